@@ -1,0 +1,1 @@
+"""Reading text as people really save it, and writing files so that nothing is lost."""

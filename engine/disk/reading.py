@@ -1,0 +1,84 @@
+"""Reading files, with errors that name the file, the place and the cause."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from engine.model.fields import Data
+from engine.model.limits import FILE_BYTES, BadInput
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _explain(failure: ValidationError) -> str:
+    error = failure.errors()[0]
+    place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error["loc"]).lstrip(".")
+    cause = {"missing": "is missing", "extra_forbidden": "is not a key that Hexfront knows"}.get(error["type"])
+    cause = cause or "is wrong: " + error["msg"].replace("Input should", "it should").removeprefix("Value error, ")
+    others = f" (and {failure.error_count() - 1} more)" if failure.error_count() > 1 else ""
+    return f"{f'“{place}”' if place else 'The content'} {cause}{others}."
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Put the name of a file, or of a part of one, in front of whatever is found wrong with it."""
+    try:
+        yield
+    except BadInput as failure:
+        raise BadInput(f"{source}: {failure}") from None
+    except ValidationError as failure:
+        raise BadInput(f"{source}: {_explain(failure)}") from None
+    except RecursionError:
+        raise BadInput(f"{source}: Its contents are nested too deeply.") from None
+    except OSError as failure:
+        raise BadInput(f"{source}: {failure.strerror or failure}.") from None
+
+
+def check_file_size(size: int) -> None:
+    if size > FILE_BYTES:
+        raise BadInput(f"It is {size >> 20:,} MB, and one file may be at most {FILE_BYTES >> 20} MB.")
+
+
+def read_bytes(path: Path) -> bytes:
+    check_file_size(path.stat().st_size)
+    return path.read_bytes()
+
+
+def decode(content: bytes) -> str:
+    """Text with plain line ends, from Unicode or a Windows code page.
+
+    Text that is not Unicode is read as Western unless that gives whole words of accented letters.
+    """
+    encoding = next((encoding for mark, encoding in _MARKS if content.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and len(content) >= 4 and (content[1:4:2] == b"\0\0") != (content[0:4:2] == b"\0\0"):
+        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+        if foreign := re.findall(rb"[^\n]{0,40}[\x80-\xff]{4}[^\n]{0,80}", content[:1_000_000]):
+            from charset_normalizer import from_bytes
+
+            guess = from_bytes(b"\n".join(foreign)).best()
+            text = content.decode(guess.encoding, errors="replace") if guess else text
+    if "\0" in text:
+        raise BadInput("It is not a text file.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> Data:
+    try:
+        return tomllib.loads(decode(read_bytes(path)))
+    except tomllib.TOMLDecodeError as failure:
+        raise BadInput(f"It is not valid TOML: {failure}.") from None

@@ -1,0 +1,1 @@
+"""Undoable edits, and the operations that make them."""

@@ -1,0 +1,33 @@
+"""Operations on formations and units."""
+
+from collections.abc import Iterable
+
+from engine.edit.edits import Edit, SetRecords, put, remove, together
+from engine.model.records import Unit
+from engine.model.scenario import FORCE_TABLES, Scenario
+
+
+def disband(scenario: Scenario, formation_ids: Iterable[str] = (), unit_ids: Iterable[str] = ()) -> Edit:
+    """Delete units, and formations with everything under them."""
+    formations = {under.id: None for id in formation_ids for under in scenario.formations_under(id)}
+    units = [*unit_ids, *(unit.id for unit in scenario.units.values() if unit.formation in formations)]
+    return together([remove("units", units), remove("formations", formations)])
+
+
+def lift(units: Iterable[Unit]) -> Edit:
+    """Take units off the map."""
+    return put("units", *(unit.but(at=None) for unit in units))
+
+
+def adopt_tables(scenario: Scenario, source: Scenario, tables: Iterable[str]) -> Edit:
+    """Make some tables the same as another scenario's, order included."""
+    edits: list[Edit] = []
+    for name in tables:
+        if list(scenario.table(name).items()) != list(source.table(name).items()):
+            edits += [remove(name, scenario.table(name)), SetRecords(name, dict(source.table(name)))]
+    return together(edits)
+
+
+def adopt_forces(scenario: Scenario, source: Scenario) -> Edit:
+    """Replace the order of battle, and the lists that it draws on, with another scenario's."""
+    return adopt_tables(scenario, source, dict.fromkeys([*FORCE_TABLES, *scenario.lists, *source.lists]))

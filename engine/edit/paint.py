@@ -1,0 +1,89 @@
+"""Painting areas of hexes: ground, cover, works and height."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.edit.edits import Edit, SetEdges, SetHexes, together
+from engine.grid.hexes import Hex, Ints, Mask
+from engine.grid.regions import flood
+from engine.model.board import Board
+from engine.model.terrain import EDGE_LAYERS, TOP_LEVEL, WATER, works_bit
+
+FILL_MATCHES = ("ground", "cover", "level")
+
+
+def _land(board: Board, cells: Ints) -> Ints:
+    return cells[~board.codes_like("ground", (*WATER, "void"))[board.flat("ground")[cells]]]
+
+
+def paint_ground(board: Board, cells: Ints, ground: str) -> Edit:
+    """Keep what may still lie on the new ground. Water keeps only roads, rail and the mouths of streams."""
+    painted = SetHexes("ground", cells, board.legend("ground").index(ground))
+    like = board.built_in(ground)
+    if like == "void":
+        return together([painted, erase(board, cells)])
+    if like not in WATER:
+        return painted
+    starts, directions = board.edges("stream", cells)
+    ends = board.grid.beside(starts, directions)
+    drowned = np.isin(ends, cells) | ~np.isin(ends, _land(board, ends[ends >= 0]))
+    return together(
+        [
+            painted,
+            SetHexes("cover", cells, 0),
+            SetHexes("works", cells, 0),
+            SetEdges("track", *board.edges("track", cells), False),
+            SetEdges("stream", starts[drowned], directions[drowned], False),
+        ]
+    )
+
+
+def paint_cover(board: Board, cells: Ints, cover: str) -> Edit:
+    """Water takes no cover."""
+    return SetHexes("cover", _land(board, cells), board.legend("cover").index(cover))
+
+
+def paint_works(board: Board, cells: Ints, works: str) -> Edit:
+    """Add to whatever works the hexes have. Water takes none."""
+    cells = _land(board, cells)
+    return SetHexes("works", cells, board.flat("works")[cells] | np.uint8(works_bit(works)))
+
+
+def paint_level(board: Board, cells: Ints, level: int, auto_contour: bool) -> Edit:
+    """Set the height. Auto-contour terraces the ground around, so no step exceeds one level but at an escarpment."""
+    level = min(max(level, 0), TOP_LEVEL)
+    if not auto_contour:
+        return SetHexes("level", cells, level)
+    levels = board.flat("level").astype(np.int8)
+    levels[cells] = level
+    settled: Mask = np.zeros(board.grid.size, bool)
+    settled[cells] = True
+    cliff = board.flat("works") & works_bit("escarpment") > 0
+    front = cells
+    while len(front):
+        ends = board.grid.beside(front[:, None], np.arange(6))
+        rows, directions = np.nonzero((ends >= 0) & ~settled[ends])
+        starts, ends = front[rows], ends[rows, directions]
+        drop = levels[starts] - levels[ends]
+        steep = (np.abs(drop) > 1) & ~cliff[np.where(drop > 0, starts, ends)]
+        levels[ends[steep]] = (levels[starts] - np.sign(drop))[steep]
+        front = np.unique(ends[steep])
+        settled[front] = True
+    changed = np.flatnonzero(settled)
+    return SetHexes("level", changed, levels[changed].astype(np.uint8))
+
+
+def erase(board: Board, cells: Ints) -> Edit:
+    """Clear everything that lies on the ground, and leave the ground and its height."""
+    edges = [SetEdges(layer, *board.edges(layer, cells), False) for layer in EDGE_LAYERS]
+    return together([SetHexes("cover", cells, 0), SetHexes("works", cells, 0), *edges])
+
+
+def fill_area(board: Board, start: Hex, matching: Sequence[str] = FILL_MATCHES) -> Ints:
+    """The connected cells that are like `start` in each of the matching layers."""
+    alike: Mask = np.ones(board.grid.shape, bool)
+    for name in matching:
+        layer = board.layers[name]
+        alike &= layer == layer[start.row, start.col]
+    return flood(board.grid, alike, start)

@@ -1,0 +1,147 @@
+"""Random deployments: a meeting engagement on any map."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from engine.edit.edits import Edit, put, together
+from engine.generate.settlements import choose_sites
+from engine.grid import plane
+from engine.grid.hexes import Floats, Hex, Mask
+from engine.grid.shapes import ring
+from engine.grid.symmetry import faces_east, twin, twin_cells, twin_direction
+from engine.model.limits import BadInput
+from engine.model.records import Formation, Objective, Orders, Unit, fresh_ids
+from engine.model.scenario import Scenario
+from engine.model.schema import Schema
+from engine.model.terrain import BUILT_UP
+
+_WIDEST_GAP = 11
+"""How far from the middle of the field each side's line is drawn, in hexes, on a map with room to spare."""
+
+
+class Quartermaster(Protocol):
+    """What deploying needs to know of the rules."""
+
+    def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None: ...
+
+    def main_ground(self) -> Mask: ...
+
+    def natural_stance(self, units: Sequence[Unit]) -> str: ...
+
+
+def place_around(
+    scenario: Scenario,
+    rules: Quartermaster,
+    units: Iterable[Unit],
+    anchor: Hex,
+    stacks: dict[Hex, list[Unit]],
+    within: Mask | None = None,
+) -> Iterator[Unit]:
+    """Each unit in the nearest empty hex that the rules allow, or stacked if none is. `stacks` is kept up to date."""
+    grid = scenario.board.grid
+
+    def nearest(unit: Unit, alone: bool) -> Hex | None:
+        for radius in range(grid.columns + grid.rows):
+            for at in ring(grid, anchor, radius):
+                if (within is None or within[grid.cell(at)]) and not (alone and stacks.get(at)):
+                    if rules.refuse_hex(unit, at, stacks.get(at, [])) is None:
+                        return at
+        return None
+
+    for unit in units:
+        at = nearest(unit, alone=True) or nearest(unit, alone=False)
+        if at is None:
+            raise BadInput(f"The map has no room for {unit.title}. Use fewer units or a map with more open ground.")
+        placed = unit.but(at=at)
+        stacks.setdefault(at, []).append(placed)
+        yield placed
+
+
+class _Field:
+    """The ground that the battle is fought over, measured in hexes from its middle: `depth` towards the second side
+    and `breadth` along the front."""
+
+    def __init__(self, scenario: Scenario, ground: Mask, mirror: bool) -> None:
+        self.grid = grid = scenario.board.grid
+        self.ground = ground & ground[twin_cells(grid)] if mirror else ground
+        if not self.ground.any():
+            raise BadInput("The map has no ground that units could stand on.")
+        points = plane.centres(grid, *grid.split(np.arange(grid.size))) / plane.FLAT_TO_FLAT
+        points -= points[self.ground].mean(axis=0)
+        spread = points[self.ground].std(axis=0)
+        east = faces_east(grid) if mirror else spread[0] * 1.15 >= spread[1]
+        self.depth: Floats = points[:, 0 if east else 1]
+        self.breadth: Floats = points[:, 1 if east else 0]
+        self.line = min(float(self.depth[self.ground].std()) * 1.05, _WIDEST_GAP)
+        self.front = min(float(self.breadth[self.ground].std()) * 1.25, 8 + len(scenario.units) / 8)
+
+    def nearest(self, depth: float, breadth: float, within: Mask) -> Hex:
+        return self.grid.hex(int(np.argmin(np.where(within, np.hypot(self.depth - depth, self.breadth - breadth), 1e9))))
+
+    def half(self, sign: int) -> Mask:
+        """One side's part of the ground, kept back from the middle where there is room."""
+        back = self.ground & (self.depth * sign > self.line * 0.45)
+        return back if back.any() else self.ground
+
+
+def _objectives(scenario: Scenario, schema: Schema, field: _Field, dice: random.Random, mirror: bool) -> list[Objective]:
+    """Two or three places worth fighting for, midway between the sides: settlements, crossroads and heights."""
+    board, grid = scenario.board, field.grid
+    ways = np.bitwise_count(board.flat("road") | board.flat("track"))
+    appeal = 60.0 + 3 * board.where("cover", BUILT_UP).reshape(-1) + (ways > 0) + 1.5 * (ways > 2)
+    appeal += 0.4 * board.flat("level") - 1.2 * np.abs(field.depth) - np.maximum(np.abs(field.breadth) - field.front, 0)
+    appeal += np.random.default_rng(dice.getrandbits(32)).random(grid.size)
+    sites = choose_sites(grid, appeal * field.ground, max(2, int(field.front * 0.55)), 3)
+    if mirror:
+        sites = list(dict.fromkeys(at for site in sites[:2] for at in (site, twin(grid, site))))
+    objectives, ids = [], fresh_ids(scenario.objectives, "o")
+    for at in sorted(sites, key=lambda site: field.breadth[grid.cell(site)]):
+        named = [label.name for label in board.labels.values() if grid.distance(label.at, at) <= 2]
+        kind = board.entry("cover", at).replace("none", "crossroads" if ways[grid.cell(at)] > 2 else "point")
+        name = named[0] if named else f"{kind.replace('_', ' ').capitalize()} {len(objectives) + 1}"
+        objectives.append(Objective(id=next(ids), name=name, at=at, neutral=True, data=schema.blank("objectives")))
+    return objectives
+
+
+def random_deployment(scenario: Scenario, schema: Schema, rules: Quartermaster, seed: int, mirror: bool = False) -> Edit:
+    """Place every unit and give every formation orders. Objectives are added if there are none.
+
+    With `mirror`, the second side is the twin of the first, whose forces it must match unit for unit.
+    """
+    dice, grid = random.Random(seed), scenario.board.grid
+    field = _Field(scenario, rules.main_ground(), mirror)
+    objectives = [one for one in scenario.objectives.values() if one.at in grid]
+    objectives = objectives or _objectives(scenario, schema, field, dice, mirror)
+    goals = sorted((objective.at for objective in objectives), key=lambda at: field.breadth[grid.cell(at)])
+    members: dict[str, list[Unit]] = {}
+    for unit in scenario.units.values():
+        members.setdefault(unit.formation, []).append(unit)
+    stacks: dict[Hex, list[Unit]] = {}
+    formations: list[Formation] = []
+    units: list[Unit] = []
+    for sign, side in zip((-1, 1), scenario.sides, strict=False):
+        manned = [formation for formation in scenario.formations_of_side(side) if formation.id in members]
+        if mirror and sign > 0:
+            for own, model in zip(manned, list(formations), strict=True):
+                waypoints = tuple(twin(grid, at) for at in model.orders.waypoints)
+                formations.append(own.but(orders=model.orders.but(waypoints=waypoints)))
+            for unit, pair in zip([one for own in manned for one in members[own.id]], list(units), strict=True):
+                units.append(unit.but(at=pair.at and twin(grid, pair.at), facing=twin_direction(grid, pair.facing)))
+            break
+        half = field.half(sign)
+        stances = {formation.id: rules.natural_stance(members[formation.id]) for formation in manned}
+        order = dice.sample(list(stances), len(stances))
+        for formation in manned:
+            stance = stances[formation.id]
+            rank = [id for id in order if stances[id] == stance]
+            share = (rank.index(formation.id) + 0.5) / len(rank)
+            depth = field.line + (dice.random() * 2 if stance == "attack" else 4)
+            anchor = field.nearest(sign * depth, (share * 2 - 1) * field.front, half)
+            goal = goals[int(share * len(goals))]
+            formations.append(formation.but(orders=Orders(stance=stance, waypoints=(goal,))))
+            for unit in place_around(scenario, rules, members[formation.id], anchor, stacks, half):
+                units.append(unit.but(facing=grid.bearing(anchor, goal)))
+    return together([put("objectives", *objectives), put("formations", *formations), put("units", *units)])

@@ -1,0 +1,1 @@
+"""Hex geometry. Only this package knows the arithmetic of offset coordinates."""

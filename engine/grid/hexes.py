@@ -1,0 +1,157 @@
+"""Hexes, directions and distances in the four layouts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Orientation = Literal["flat", "pointy"]
+Shifted = Literal["odd", "even"]
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Whole = TypeVar("Whole", int, Ints)
+
+DIRECTIONS = range(6)
+_FLAT_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
+_STEPS = {"flat": _FLAT_STEPS, "pointy": _FLAT_STEPS[1:] + _FLAT_STEPS[:1]}
+_COMPASS = {"flat": ("N", "NE", "SE", "S", "SW", "NW"), "pointy": ("NE", "E", "SE", "SW", "W", "NW")}
+
+
+class Hex(NamedTuple):
+    """A place on the map, counted from zero at the top left."""
+
+    col: int
+    row: int
+
+
+def opposite(direction: Whole) -> Whole:
+    return (direction + 3) % 6
+
+
+def axial_length(q: Whole, r: Whole) -> Whole:
+    return (abs(q) + abs(r) + abs(q + r)) // 2
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A rectangle of hexes.
+
+    `shifted` names the columns that sit half a hex lower (flat tops) or the rows that sit half a hex to the right
+    (pointy tops). Directions run clockwise from north. A *cell* is a hex as one number, `row * columns + col`,
+    which indexes a flattened layer.
+    """
+
+    columns: int
+    rows: int
+    orientation: Orientation = "flat"
+    shifted: Shifted = "odd"
+
+    @property
+    def size(self) -> int:
+        return self.columns * self.rows
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.columns
+
+    @property
+    def steps(self) -> tuple[tuple[int, int], ...]:
+        """The axial step in each direction."""
+        return _STEPS[self.orientation]
+
+    @property
+    def compass(self) -> tuple[str, ...]:
+        return _COMPASS[self.orientation]
+
+    def __contains__(self, at: Hex) -> bool:
+        return 0 <= at[0] < self.columns and 0 <= at[1] < self.rows
+
+    def holds(self, cols: Ints, rows: Ints) -> Mask:
+        return (cols >= 0) & (cols < self.columns) & (rows >= 0) & (rows < self.rows)
+
+    def cell(self, at: Hex) -> int:
+        return at[1] * self.columns + at[0]
+
+    def cells(self, hexes: Iterable[Hex]) -> Ints:
+        """The cells of those hexes that are on the map."""
+        return np.array([self.cell(at) for at in hexes if at in self], dtype=np.int64)
+
+    def hex(self, cell: int) -> Hex:
+        row, col = divmod(int(cell), self.columns)
+        return Hex(col, row)
+
+    def split(self, cells: Ints) -> tuple[Ints, Ints]:
+        """The columns and rows of cells."""
+        return cells % self.columns, cells // self.columns
+
+    def join(self, cols: Ints, rows: Ints) -> Ints:
+        """The cells at columns and rows, with -1 for any off the map."""
+        return np.where(self.holds(cols, rows), rows * self.columns + cols, -1)
+
+    def axial(self, col: Whole, row: Whole) -> tuple[Whole, Whole]:
+        """Axial coordinates, in which a direction is the same step everywhere."""
+        lead = int(self.shifted == "even")
+        if self.orientation == "flat":
+            return col, row - (col + lead) // 2
+        return col - (row + lead) // 2, row
+
+    def offset(self, q: Whole, r: Whole) -> tuple[Whole, Whole]:
+        lead = int(self.shifted == "even")
+        if self.orientation == "flat":
+            return q, r + (q + lead) // 2
+        return q + (r + lead) // 2, r
+
+    def moved(self, at: Hex, dq: int, dr: int) -> Hex:
+        q, r = self.axial(at[0], at[1])
+        return Hex(*self.offset(q + dq, r + dr))
+
+    def between(self, start: Hex, end: Hex) -> tuple[int, int]:
+        """The axial step from one hex to another."""
+        (q0, r0), (q1, r1) = self.axial(start[0], start[1]), self.axial(end[0], end[1])
+        return q1 - q0, r1 - r0
+
+    def neighbour(self, at: Hex, direction: int) -> Hex:
+        """The next hex in a direction, which may be off the map."""
+        return self.moved(at, *self.steps[direction])
+
+    def neighbours(self, at: Hex) -> list[Hex]:
+        return [beside for direction in DIRECTIONS if (beside := self.neighbour(at, direction)) in self]
+
+    def beside(self, cells: Ints, directions: Ints | int) -> Ints:
+        """The cells next to `cells`, with -1 for any off the map."""
+        q, r = self.axial(*self.split(cells))
+        step = np.array(self.steps)[directions]
+        return self.join(*self.offset(q + step[..., 0], r + step[..., 1]))
+
+    def neighbour_table(self) -> Ints:
+        """Every cell's six neighbours, with -1 for any off the map."""
+        cells = np.arange(self.size)
+        return np.stack([self.beside(cells, direction).astype(np.int32) for direction in DIRECTIONS], axis=1)
+
+    def distance(self, start: Hex, end: Hex) -> int:
+        return axial_length(*self.between(start, end))
+
+    def distances(self, start: Hex, cells: Ints) -> Ints:
+        q0, r0 = self.axial(start[0], start[1])
+        q, r = self.axial(*self.split(cells))
+        return axial_length(q - q0, r - r0)
+
+    def alignment(self, direction: int, dq: int, dr: int) -> int:
+        """How far an axial step goes along a direction: zero at exactly 90 degrees, negative behind."""
+        q, r = self.steps[direction]
+        return q * dq + r * dr + (q + r) * (dq + dr)
+
+    def bearing(self, start: Hex, end: Hex) -> int:
+        """The direction that points most nearly at `end`, clockwise on a tie."""
+        step = self.between(start, end)
+        scores = [self.alignment(direction, *step) for direction in DIRECTIONS]
+        best = scores.index(max(scores))
+        clockwise = (best + 1) % 6
+        return clockwise if scores[clockwise] == scores[best] else best
+
+    def on_edge(self, at: Hex) -> bool:
+        return at[0] in (0, self.columns - 1) or at[1] in (0, self.rows - 1)

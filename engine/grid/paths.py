@@ -1,0 +1,105 @@
+"""Cheapest routes over whole-number step costs. Ties always break the same way, so games repeat exactly."""
+
+from collections.abc import Callable, Container, Sequence
+from functools import cached_property, lru_cache
+from heapq import heappop, heappush
+from typing import Any
+
+import numpy as np
+
+from engine.grid.hexes import Ints
+
+CLOSED = 0
+"""The cost that marks a step as impossible."""
+
+UNREACHABLE = 1 << 30
+
+
+class Network:
+    """The steps that one kind of traveller can take: `costs[cell, direction]` leads to `neighbours[cell, direction]`."""
+
+    def __init__(self, neighbours: Ints, costs: Ints) -> None:
+        self._neighbours = neighbours
+        self.costs = np.where(neighbours >= 0, costs, CLOSED)
+        self.steps = lru_cache(maxsize=100_000)(self._steps)
+
+    def _steps(self, cell: int) -> tuple[tuple[int, int], ...]:
+        """The cells one step away, each with its cost."""
+        pairs = zip(self._neighbours[cell].tolist(), self.costs[cell].tolist(), strict=True)
+        return tuple(pair for pair in pairs if pair[1] != CLOSED)
+
+    def step_cost(self, start: int, end: int) -> int | None:
+        return next((cost for cell, cost in self.steps(start) if cell == end), None)
+
+    def reach(self, start: int, points: int, barred: Container[int] = ()) -> dict[int, int]:
+        """The cheapest cost of every cell within `points`, `start` included."""
+        best, queue, steps = {start: 0}, [(0, start)], self.steps
+        while queue:
+            spent, cell = heappop(queue)
+            if spent == best[cell]:
+                for onward, cost in steps(cell):
+                    cost += spent
+                    if cost <= points and cost < best.get(onward, UNREACHABLE) and onward not in barred:
+                        best[onward] = cost
+                        heappush(queue, (cost, onward))
+        return best
+
+    def route(self, start: int, goal: int, at_least: Callable[[int], int], barred: Container[int] = ()) -> list[int]:
+        """The cheapest route to `goal`, which may itself be barred. See `cheapest_route`."""
+        if self.areas[start] != self.areas[goal]:
+            return []
+        return cheapest_route(self.steps, start, goal, at_least, barred)
+
+    @cached_property
+    def _backwards(self) -> Any:
+        from scipy.sparse import csr_array
+
+        starts, directions = np.nonzero(self.costs)
+        ends = self._neighbours[starts, directions]
+        size = len(self.costs)
+        return csr_array((self.costs[starts, directions].astype(float), (ends, starts.astype(np.int32))), (size, size))
+
+    @cached_property
+    def areas(self) -> Ints:
+        """A number for each cell; there is no route between cells whose numbers differ."""
+        from scipy.sparse.csgraph import connected_components
+
+        numbers: Ints = connected_components(self._backwards, connection="weak")[1]
+        return numbers
+
+    def costs_to(self, goal: int) -> Ints:
+        """Every cell's cheapest cost to `goal`, or `UNREACHABLE`."""
+        from scipy.sparse.csgraph import dijkstra
+
+        costs: Ints = np.minimum(dijkstra(self._backwards, indices=goal), UNREACHABLE).astype(np.int32)
+        return costs
+
+
+def cheapest_route(
+    steps: Callable[[int], Sequence[tuple[int, int]]],
+    start: int,
+    goal: int,
+    at_least: Callable[[int], int],
+    barred: Container[int] = (),
+) -> list[int]:
+    """The cells entered on the way from `start` to `goal`; empty if there is no way.
+
+    `at_least` estimates a cell's remaining cost. The route is the cheapest so long as it never overestimates.
+    """
+    best, queue = {start: 0}, [(0, 0, start)]
+    came_from: dict[int, int] = {}
+    while queue:
+        _, credit, cell = heappop(queue)
+        if cell == goal:
+            route = []
+            while cell != start:
+                route.append(cell)
+                cell = came_from[cell]
+            return route[::-1]
+        if -credit == best[cell]:
+            for onward, cost in steps(cell):
+                cost -= credit
+                if cost < best.get(onward, UNREACHABLE) and (onward == goal or onward not in barred):
+                    best[onward], came_from[onward] = cost, cell
+                    heappush(queue, (cost + at_least(onward), -cost, onward))
+    return []

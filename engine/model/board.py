@@ -1,0 +1,137 @@
+"""The map: one array for each layer, and what is written on top."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from engine.grid.hexes import DIRECTIONS, Grid, Hex, Ints, Mask, opposite
+from engine.model.fields import Data, Within
+from engine.model.limits import check_map_size
+from engine.model.records import Label, Stored, TerrainType, Zone
+from engine.model.terrain import COVERS, EDGE_LAYERS, GROUNDS, LAYERS, LINKS, WORKS, Climate, works_bit
+
+Layer = NDArray[np.uint8]
+
+
+class EarthPosition(Stored):
+    """Where the middle of the map is."""
+
+    latitude: Annotated[float, Within(-90, 90)]
+    longitude: Annotated[float, Within(-180, 180)]
+
+
+class Survey(Stored):
+    """What holds for the whole map."""
+
+    tileset: str = "temperate"
+    climate: Climate = "temperate"
+    hex_metres: Annotated[int, Within(1, 1_000_000)] = Field(250, title="Metres per hex", description="Flat to flat.")
+    base_metres: Annotated[int, Within(-500, 9000)] = Field(0, title="Height of level 0 (m)")
+    level_metres: Annotated[int, Within(1, 2000)] = Field(20, title="Metres per level")
+    earth: EarthPosition | None = None
+    credit: str = Field("", description="Who made the map or its data. It is printed under every picture.")
+
+
+@dataclass(eq=False)
+class Board:
+    """Layers have the shape (rows, columns). Change links and hexsides only by `set_edges`, which tells both hexes."""
+
+    grid: Grid
+    layers: dict[str, Layer]
+    survey: Survey = field(default_factory=Survey)
+    terrain_types: dict[str, TerrainType] = field(default_factory=dict)
+    labels: dict[str, Label] = field(default_factory=dict)
+    zones: dict[str, Zone] = field(default_factory=dict)
+    unknown: Data = field(default_factory=dict)
+
+    @classmethod
+    def blank(cls, grid: Grid, survey: Survey | None = None) -> Self:
+        """Open ground at level 0."""
+        check_map_size(grid.columns, grid.rows)
+        return cls(grid, {name: np.zeros(grid.shape, np.uint8) for name in LAYERS}, survey or Survey())
+
+    def copy(self) -> Self:
+        return replace(
+            self,
+            layers={name: layer.copy() for name, layer in self.layers.items()},
+            terrain_types=dict(self.terrain_types),
+            labels=dict(self.labels),
+            zones=dict(self.zones),
+        )
+
+    def flat(self, layer: str) -> Layer:
+        """A layer indexed by cell. It shares the layer's memory."""
+        return self.layers[layer].reshape(-1)
+
+    def legend(self, layer: str) -> tuple[str, ...]:
+        """The entries of ground or cover by code: the built-in ones, then the designer's own."""
+        built_in = GROUNDS if layer == "ground" else COVERS
+        return built_in + tuple(kind.id for kind in self.terrain_types.values() if kind.like in built_in)
+
+    def built_in(self, entry: str) -> str:
+        """The entry itself, or the built-in one that a designer's own type is like."""
+        return self.terrain_types[entry].like if entry in self.terrain_types else entry
+
+    def codes_like(self, layer: str, entries: Collection[str]) -> Mask:
+        """For each code of ground or cover, whether it is one of the built-in entries or like one."""
+        return np.array([self.built_in(entry) in entries for entry in self.legend(layer)])
+
+    def where(self, layer: str, entries: Collection[str]) -> Mask:
+        return self.codes_like(layer, entries)[self.layers[layer]]
+
+    def entry(self, layer: str, at: Hex) -> str:
+        return self.legend(layer)[int(self.layers[layer][at.row, at.col])]
+
+    def level(self, at: Hex) -> int:
+        return int(self.layers["level"][at.row, at.col])
+
+    def metres(self, at: Hex) -> int:
+        return self.survey.base_metres + self.level(at) * self.survey.level_metres
+
+    def works(self, at: Hex) -> list[str]:
+        return [entry for entry in WORKS if self.layers["works"][at.row, at.col] & works_bit(entry)]
+
+    def directions(self, layer: str, at: Hex) -> list[int]:
+        """Where a link leaves a hex, or which of its sides carry a river or bridge."""
+        bits = int(self.layers[layer][at.row, at.col])
+        return [direction for direction in DIRECTIONS if bits >> direction & 1]
+
+    def has_edges(self, layer: str, cells: Ints, directions: Ints | int) -> Mask:
+        present: Mask = (self.flat(layer)[cells] >> directions & 1).astype(bool)
+        return present
+
+    def set_edges(self, layer: str, cells: Ints, directions: Ints, present: bool) -> None:
+        """Add or remove links or hexsides, in both the hexes that share each."""
+        beyond = self.grid.beside(cells, directions)
+        inland = beyond >= 0
+        both_cells = np.concatenate([cells, beyond[inland]])
+        bits = (1 << np.concatenate([directions, opposite(directions[inland])])).astype(np.uint8)
+        if present:
+            np.bitwise_or.at(self.flat(layer), both_cells, bits)
+        else:
+            np.bitwise_and.at(self.flat(layer), both_cells, ~bits)
+
+    def edges(self, layer: str, cells: Ints | None = None) -> tuple[Ints, Ints]:
+        """Every link or hexside of some cells, or of the whole map, as cells and directions."""
+        bits = self.flat(layer)
+        cells = np.flatnonzero(bits) if cells is None else cells[bits[cells] > 0]
+        which, directions = np.nonzero(bits[cells, None] >> np.arange(6) & 1)
+        return cells[which], directions
+
+    def mend_edges(self) -> None:
+        """Give both hexes any link or hexside that only one of them has, after layers were filled in directly."""
+        for layer in EDGE_LAYERS:
+            self.set_edges(layer, *self.edges(layer), True)
+
+    def census(self) -> dict[str, int]:
+        """How many hexes hold each ground, cover, works and link entry that is on the map."""
+        counts: dict[str, int] = {}
+        for layer in "ground", "cover":
+            counts.update(zip(self.legend(layer), np.bincount(self.flat(layer)).tolist(), strict=False))
+        counts.update({entry: int(np.count_nonzero(self.layers["works"] & works_bit(entry))) for entry in WORKS})
+        counts.update({link: int(np.count_nonzero(self.layers[link])) for link in LINKS})
+        return {entry: count for entry, count in counts.items() if count and entry != "none"}

@@ -1,0 +1,194 @@
+"""The field types that records and rulesets share, and a description of any model's fields.
+
+Forms, checks and templates all work from the description, so a ruleset needs no editor code.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.grid.hexes import Hex
+from engine.model.words import titled
+
+Data = dict[str, Any]
+"""Plain JSON values by name."""
+
+Path = tuple[str | int, ...]
+
+Kind = Literal[
+    "switch", "whole", "decimal", "text", "prose", "colour", "choice", "hex", "direction", "reference",
+    "group", "list", "schedule", "table",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Is:
+    """Marks a field as one of the shared types that its Python type does not reveal."""
+
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class RefersTo:
+    """Marks a field as the id of a record in one of the scenario's tables."""
+
+    table: str
+
+
+@dataclass(frozen=True)
+class Within:
+    """A range that is reported as a Problem but, unlike pydantic's, never stops a file from opening."""
+
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Unset:
+    """What an optional field means when it is left empty."""
+
+    meaning: str
+
+
+Direction = Annotated[int, Is("direction"), Within(0, 5)]
+Prose = Annotated[str, Is("prose")]
+Colour = Annotated[str, Is("colour")]
+UnitId = Annotated[str, RefersTo("units")]
+SideId = Annotated[str, RefersTo("sides")]
+CountryId = Annotated[str, RefersTo("countries")]
+FormationId = Annotated[str, RefersTo("formations")]
+ZoneId = Annotated[str, RefersTo("zones")]
+PER_TURN = Is("schedule")
+
+
+class Declared(BaseModel):
+    """The base of everything that a ruleset declares. It reads stored data, which keeps any keys that it ignores."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False)
+
+
+def number(default: int, title: str, low: int, high: int, help: str = "") -> Any:
+    """Declare a whole-number field."""
+    return Field(default, title=title, ge=low, le=high, description=help)
+
+
+def percent(default: int, title: str, help: str = "") -> Any:
+    return number(default, f"{title} (%)", 0, 100, help)
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One field. A group has `fields`; a list, schedule or table has an `item`."""
+
+    kind: Kind
+    name: str = ""
+    title: str = ""
+    help: str = ""
+    default: Any = None
+    unset: str | None = None
+    """What leaving the field empty means, or None if it must have a value."""
+    low: float | None = None
+    high: float | None = None
+    most: int | None = None
+    choices: tuple[str, ...] = ()
+    table: str = ""
+    fields: tuple["Spec", ...] = ()
+    item: "Spec | None" = None
+
+    def only(self, *names: str) -> "Spec":
+        """This group with just the named fields, in that order."""
+        by_name = {field.name: field for field in self.fields}
+        return replace(self, fields=tuple(by_name[name] for name in names))
+
+
+_PLAIN: dict[Any, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text", Hex: "hex"}
+
+
+def _marked(spec: Spec, marks: Any) -> Spec:
+    for mark in marks:
+        if isinstance(mark, Is):
+            spec = replace(spec, kind=mark.kind)
+        elif isinstance(mark, RefersTo):
+            spec = replace(spec, kind="reference", table=mark.table)
+        elif isinstance(mark, Within):
+            spec = replace(spec, low=mark.low, high=mark.high)
+        elif isinstance(mark, Unset):
+            spec = replace(spec, unset=mark.meaning)
+        elif hasattr(mark, "metadata"):
+            spec = _marked(spec, mark.metadata)
+        else:
+            low, high = getattr(mark, "ge", spec.low), getattr(mark, "le", spec.high)
+            spec = replace(spec, low=low, high=high, most=getattr(mark, "max_length", spec.most))
+    return spec
+
+
+def _spec(annotation: Any) -> Spec:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _marked(_spec(arguments[0]), arguments[1:])
+    if origin in (Union, UnionType):
+        (present,) = (argument for argument in arguments if argument is not NoneType)
+        return replace(_spec(present), unset="None")
+    if origin is Literal:
+        return Spec("choice", choices=arguments)
+    if origin in (list, tuple):
+        return Spec("list", item=_spec(arguments[0]))
+    if origin is dict:
+        return Spec("table", item=_spec(arguments[1]))
+    return Spec(_PLAIN[annotation]) if annotation in _PLAIN else describe(annotation)
+
+
+@cache
+def describe(model: type[BaseModel]) -> Spec:
+    """A model as a group of fields. A record's `id` and its ruleset's `data` are not among them."""
+    from pydantic_core import to_jsonable_python
+
+    fields = []
+    for name, info in model.model_fields.items():
+        if name not in ("id", "data"):
+            default = None if info.is_required() else to_jsonable_python(info.get_default(call_default_factory=True))
+            spec = _marked(_spec(info.annotation), info.metadata)
+            title, help = info.title or titled(name), info.description or ""
+            fields.append(replace(spec, name=name, title=title, help=help, default=default))
+    return Spec("group", title=model.model_config.get("title") or "", fields=tuple(fields))
+
+
+def parts(spec: Spec, value: Any) -> Iterator[tuple[str | int, Spec, Any]]:
+    """The parts of a stored value that fit its description, each with its key and its own description."""
+    if spec.kind == "group" and isinstance(value, Mapping):
+        yield from ((field.name, field, value[field.name]) for field in spec.fields if field.name in value)
+    elif spec.item and spec.kind == "table" and isinstance(value, Mapping):
+        yield from ((key, spec.item, part) for key, part in value.items())
+    elif spec.item and spec.kind != "table" and isinstance(value, list | tuple):
+        yield from ((index, spec.item, part) for index, part in enumerate(value))
+
+
+def walk(spec: Spec, value: Any, path: Path = ()) -> Iterator[tuple[Path, Spec, Any]]:
+    """A stored value and everything inside it."""
+    yield path, spec, value
+    if spec.fields or spec.item:
+        for key, part_spec, part in parts(spec, value):
+            yield from walk(part_spec, part, (*path, key))
+
+
+def references(model: type[BaseModel], data: Data) -> Iterator[tuple[str, str]]:
+    """The table and id of every record that the data refers to."""
+    for _, spec, value in walk(describe(model), data):
+        if spec.kind == "reference" and isinstance(value, str):
+            yield spec.table, value
+
+
+def path_title(spec: Spec, path: Path) -> str:
+    """Where a path leads, in the words of the form."""
+    titles = []
+    for key in path:
+        inner = spec.item or next((field for field in spec.fields if field.name == key), None)
+        if inner is None:
+            break
+        titles.append(inner.title or (titled(key) if isinstance(key, str) else str(key + 1)))
+        spec = inner
+    return " › ".join(titles)

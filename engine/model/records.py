@@ -1,0 +1,133 @@
+"""The records that make up a scenario.
+
+Records are immutable; an edit swaps one for another. Each keeps keys that this version does not know, and `data`
+holds whatever its ruleset declares, as plain JSON, so that unfinished or illegal values survive saving.
+"""
+
+from collections.abc import Container, Iterator
+from itertools import count
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.grid.hexes import Hex
+from engine.model.fields import Colour, CountryId, Data, Direction, FormationId, Prose, SideId, Unset, Within
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return self.model_validate({**dict(self), **changes})
+
+
+class Record(Stored):
+    id: str
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+
+class Ruled(Record):
+    """A record that carries a ruleset's data."""
+
+    data: Data = Field(default_factory=dict)
+
+    def with_data(self, **changes: Any) -> Self:
+        return self.but(data={**self.data, **changes})
+
+
+class Side(Ruled):
+    """One of the two that win or lose."""
+
+    colour: Colour = "#7fa3c8"
+    briefing: Prose = Field("", description="What this side's players are told before the game.")
+
+
+class Country(Ruled):
+    """An owner of units."""
+
+    side: Annotated[SideId | None, Unset("Neutral")] = None
+    nation: str = Field("", description="The nation and period whose templates are offered first.")
+
+
+class Seat(Record):
+    """A place at the table, for a person or the computer. Views and decisions belong to seats."""
+
+    countries: tuple[CountryId, ...] = Field((), title="Commands")
+
+
+class Orders(Stored):
+    """What the designer tells a formation to do when the computer plays it."""
+
+    stance: str | None = Field(None, title="Orders")
+    waypoints: tuple[Hex, ...] = Field((), description="Visited in order. The last is the formation's goal.")
+    hold_until: Annotated[int, Within(1, 999)] = Field(
+        1, title="Hold until turn", description="The formation stays where it is before this turn."
+    )
+
+
+class Formation(Ruled):
+    country: CountryId
+    parent: FormationId | None = Field(None, title="Part of")
+    orders: Orders = Orders()
+
+
+class Unit(Ruled):
+    formation: FormationId
+    at: Annotated[Hex | None, Unset("Not placed")] = Field(None, title="Hex")
+    facing: Direction = 0
+    notes: Prose = ""
+
+
+class Objective(Ruled):
+    at: Hex = Field(title="Hex")
+    value: Annotated[int | None, Within(0, 9999), Unset("Calculated")] = Field(
+        None, title="Points", description="Left calculated, it follows the size of the forces."
+    )
+    owner: Annotated[SideId | None, Unset("Nearest side")] = Field(None, title="First held by")
+    neutral: bool = Field(False, title="Starts neutral", description="Nobody holds it until a unit enters.")
+
+
+class Marker(Ruled):
+    """Something that a ruleset puts on the map, such as a depot."""
+
+    kind: str
+    at: Hex = Field(title="Hex")
+
+
+class Entry(Ruled):
+    """A row of one of a ruleset's named lists, such as a type of equipment."""
+
+
+class Label(Record):
+    at: Hex = Field(title="Hex")
+    style: Literal["village", "town", "water", "woods", "heights"] = "village"
+
+
+class Zone(Record):
+    hexes: tuple[Hex, ...] = ()
+
+
+class TerrainType(Record):
+    """A designer's own ground or cover. It looks and acts like a built-in type until given its own row of effects."""
+
+    like: str
+    colour: Colour | None = None
+
+
+class About(Stored):
+    title: str = "Untitled scenario"
+    author: str = ""
+    turns: Annotated[int | None, Within(1, 999), Unset("Automatic")] = Field(
+        None, description="Left automatic, the length follows the size of the forces."
+    )
+    briefing: Prose = Field("", description="The situation, as every player may read it.")
+
+
+def fresh_ids(taken: Container[str], stem: str) -> Iterator[str]:
+    """Ids that are not yet taken: `u1`, `u2` and so on."""
+    return (f"{stem}{number}" for number in count(1) if f"{stem}{number}" not in taken)

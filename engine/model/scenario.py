@@ -1,0 +1,132 @@
+"""A scenario: a map, two sides' forces, their deployment and the rules that they play by."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from engine.grid.hexes import Hex
+from engine.model.board import Board, Layer
+from engine.model.fields import Data
+from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Unit
+
+BOARD_TABLES = ("terrain_types", "labels", "zones")
+FORCE_TABLES = ("sides", "countries", "seats", "formations", "units")
+SCENARIO_TABLES = (*FORCE_TABLES, "objectives", "markers")
+
+
+@dataclass(eq=False)
+class Painted:
+    """A layer that a ruleset has the designer paint with ids, such as each hex's country. Code 0 is unpainted."""
+
+    codes: Layer
+    legend: list[str] = field(default_factory=lambda: [""])
+
+    def copy(self) -> "Painted":
+        return Painted(self.codes.copy(), list(self.legend))
+
+    def at(self, at: Hex) -> str:
+        return self.legend[int(self.codes[at.row, at.col])]
+
+
+@dataclass(eq=False)
+class Scenario:
+    """Tables keep the designer's order. Nothing here is checked: see `engine.model.checks`."""
+
+    ruleset: str
+    board: Board
+    about: About = field(default_factory=About)
+    environment: Data = field(default_factory=dict)
+    settings: Data = field(default_factory=dict)
+    sides: dict[str, Side] = field(default_factory=dict)
+    countries: dict[str, Country] = field(default_factory=dict)
+    seats: dict[str, Seat] = field(default_factory=dict)
+    formations: dict[str, Formation] = field(default_factory=dict)
+    units: dict[str, Unit] = field(default_factory=dict)
+    objectives: dict[str, Objective] = field(default_factory=dict)
+    markers: dict[str, Marker] = field(default_factory=dict)
+    lists: dict[str, dict[str, Entry]] = field(default_factory=dict)
+    painted: dict[str, Painted] = field(default_factory=dict)
+    unknown: Data = field(default_factory=dict)
+
+    def copy(self) -> Self:
+        """A copy that later edits to this one leave alone."""
+        return replace(
+            self,
+            board=self.board.copy(),
+            lists={name: dict(entries) for name, entries in self.lists.items()},
+            painted={name: layer.copy() for name, layer in self.painted.items()},
+            **{name: dict(self.table(name)) for name in SCENARIO_TABLES},  # type: ignore[arg-type]
+        )
+
+    def table(self, name: str) -> dict[str, Any]:
+        """The records of a table by id. Any name that is not built in is one of the ruleset's lists."""
+        if name in BOARD_TABLES or name in SCENARIO_TABLES:
+            records: dict[str, Any] = getattr(self.board if name in BOARD_TABLES else self, name)
+            return records
+        return self.lists.setdefault(name, {})
+
+    def painted_layer(self, name: str) -> Painted:
+        if name not in self.painted:
+            self.painted[name] = Painted(np.zeros(self.board.grid.shape, np.uint8))
+        return self.painted[name]
+
+    def side_of(self, owned: Unit | Formation | Seat) -> str | None:
+        """The side of a unit, formation or seat; None if it is neutral or its owner is missing."""
+        if isinstance(owned, Unit):
+            formation = self.formations.get(owned.formation)
+            return formation and self.side_of(formation)
+        country = self.countries.get(next(iter(owned.countries), "") if isinstance(owned, Seat) else owned.country)
+        return country.side if country and country.side in self.sides else None
+
+    def units_of_side(self, side: str) -> list[Unit]:
+        return [unit for unit in self.units.values() if self.side_of(unit) == side]
+
+    def formations_of_side(self, side: str) -> list[Formation]:
+        return [formation for formation in self.formations.values() if self.side_of(formation) == side]
+
+    def chain_of_command(self, formation_id: str) -> list[Formation]:
+        """A formation and those above it, nearest first. A loop or a missing parent ends the chain."""
+        chain: dict[str, Formation] = {}
+        above: str | None = formation_id
+        while above is not None and above in self.formations and above not in chain:
+            chain[above] = self.formations[above]
+            above = chain[above].parent
+        return list(chain.values())
+
+    def formations_under(self, formation_id: str) -> list[Formation]:
+        """A formation and all that are part of it, at any depth."""
+        return [
+            formation
+            for formation in self.formations.values()
+            if any(above.id == formation_id for above in self.chain_of_command(formation.id))
+        ]
+
+    def units_under(self, formation_id: str) -> list[Unit]:
+        formations = {formation.id for formation in self.formations_under(formation_id)}
+        return [unit for unit in self.units.values() if unit.formation in formations]
+
+    def commander(self, formation_id: str) -> Formation | None:
+        """The formation whose orders this one follows: the nearest in its chain of command that has any."""
+        return next((above for above in self.chain_of_command(formation_id) if above.orders.stance), None)
+
+    def stacks(self) -> dict[Hex, list[Unit]]:
+        stacks: dict[Hex, list[Unit]] = {}
+        for unit in self.units.values():
+            if unit.at is not None:
+                stacks.setdefault(unit.at, []).append(unit)
+        return stacks
+
+    def first_owner(self, objective: Objective) -> str | None:
+        """Who holds an objective at the start: the side named, else the one with the nearest unit. A tie is nobody."""
+        if objective.neutral or objective.owner is not None:
+            return None if objective.neutral else objective.owner
+        grid = self.board.grid
+        gaps = [
+            (grid.distance(unit.at, objective.at), side)
+            for unit in self.units.values()
+            if unit.at is not None and (side := self.side_of(unit))
+        ]
+        least = min((gap for gap, _ in gaps), default=0)
+        nearest = {side for gap, side in gaps if gap == least}
+        return nearest.pop() if len(nearest) == 1 else None

@@ -1,0 +1,50 @@
+"""What a ruleset declares about its data. Forms, checks and templates are driven by this alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.model.fields import Data, Declared
+from engine.model.records import Marker, Record
+
+STANCES = {
+    "attack": "Follow the waypoints, then seize the objectives that the enemy holds.",
+    "defend": "Hold the last waypoint, or else the starting position, and retake nearby objectives.",
+}
+
+
+@dataclass(frozen=True)
+class PaintedLayer:
+    """A layer that the designer paints with the ids of a table."""
+
+    title: str
+    table: str
+
+
+@dataclass(frozen=True)
+class Schema:
+    """Every field of a model needs a default, so that a new record can be made blank."""
+
+    settings: type[Declared] = Declared
+    environment: type[Declared] = Declared
+    tables: Mapping[str, type[Declared]] = field(default_factory=dict)
+    """What the records of `sides`, `countries`, `formations`, `units` and `objectives` carry."""
+    lists: Mapping[str, type[Declared]] = field(default_factory=dict)
+    markers: Mapping[str, type[Declared]] = field(default_factory=dict)
+    layers: Mapping[str, PaintedLayer] = field(default_factory=dict)
+    stances: Mapping[str, str] = field(default_factory=lambda: STANCES)
+    """The orders that a formation can be given, each with its explanation."""
+    facing: bool = False
+
+    def model(self, table: str, record: Record | None = None) -> type[Declared]:
+        """The model of a record's `data`."""
+        if isinstance(record, Marker):
+            return self.markers.get(record.kind, Declared)
+        return self.tables.get(table) or self.lists.get(table) or Declared
+
+    def blank(self, table: str) -> Data:
+        return defaults(self.model(table))
+
+
+def defaults(model: type[Declared]) -> Data:
+    """Every value written out, so that a later change of default never changes a stored scenario."""
+    return model().model_dump(mode="json")

@@ -1,0 +1,38 @@
+"""What happens in a game, as data that is worded on demand."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from engine.model.fields import Data
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """`facts` are plain JSON and include the arithmetic: chances, modifiers and rolls.
+
+    The studio shows four facts on the map under any ruleset: `path` (hexes moved through), `origin` and `at` (where
+    something was done from and to), and `kills`.
+    """
+
+    kind: str
+    turn: int
+    facts: Data
+    veiled: Mapping[str, Data | None] = field(default_factory=dict)
+    """For each seat that does not learn everything, the facts that it does learn, or None if it learns nothing."""
+
+    def seen_by(self, seat: str | None) -> "Event | None":
+        """The event as a seat knows it. The umpire, None, knows all."""
+        if seat not in self.veiled:
+            return self
+        facts = self.veiled[seat]
+        return None if facts is None else Event(self.kind, self.turn, facts)
+
+    def canonical(self) -> str:
+        return json.dumps([self.kind, self.turn, self.facts, self.veiled], sort_keys=True)
+
+
+def digest(events: Iterable[Event]) -> str:
+    """A fingerprint of a whole game."""
+    return hashlib.sha256("\n".join(event.canonical() for event in events).encode()).hexdigest()

@@ -1,0 +1,160 @@
+"""A game of a scenario under any ruleset, with everything that has happened in it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from engine.model.fields import Data
+from engine.model.limits import BadInput
+from engine.model.problems import errors
+from engine.model.scenario import Scenario
+from engine.play.dice import Dice
+from engine.play.events import Event, digest
+from engine.play.orders import Decision, IllegalOrder, Order
+from engine.play.referee import Outcome
+from engine.play.ruleset import Level, Ruleset
+from engine.play.views import View
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """An order that was given, who gave it, and how many events the game had afterwards."""
+
+    seat: str
+    order: Order
+    events: int
+
+
+@dataclass(frozen=True)
+class Position:
+    """All that is needed to play on from one moment."""
+
+    state: Data
+    draws: int
+    orders_given: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    scenario: Scenario
+    seed: int
+    revision: int
+    moves: tuple[Move, ...]
+    events: tuple[Event, ...]
+    position: Position
+    outcome: Outcome | None
+
+
+class Game:
+    """Runs on its own copy of the scenario. The same scenario, seed and orders always give the same events."""
+
+    def __init__(self, ruleset: Ruleset, scenario: Scenario, seed: int, position: Position | None = None) -> None:
+        if found := errors(ruleset.problems(scenario)):
+            listed = "".join(f"\n  {problem}" for problem in found[:10])
+            raise BadInput(f"“{scenario.about.title}” cannot be played yet:{listed}")
+        self.ruleset, self.scenario, self.seed = ruleset, scenario.copy(), seed
+        self.moves: list[Move] = []
+        self.events: list[Event] = []
+        self._dice = Dice(seed, draws=position.draws if position else 0)
+        self._orders_given = Counter[str](position.orders_given if position else {})
+        self._referee = ruleset.referee(self.scenario, self._dice)
+        if position:
+            self._referee.restore(position.state)
+        else:
+            self.events += self._referee.begin()
+        self.decision: Decision | None = self._referee.decision()
+
+    @classmethod
+    def resume(cls, ruleset: Ruleset, record: GameRecord) -> Self:
+        """Play on from a record's last position, under today's rules."""
+        try:
+            game = cls(ruleset, record.scenario, record.seed, record.position)
+        except (LookupError, TypeError, ValueError, AttributeError) as failure:
+            raise BadInput(f"The saved position is damaged ({failure!r}).") from None
+        game.moves, game.events = list(record.moves), list(record.events)
+        return game
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._referee.outcome()
+
+    @property
+    def digest(self) -> str:
+        return digest(self.events)
+
+    def view(self, seat: str | None) -> View:
+        """What a seat knows. None asks for the umpire's view."""
+        return self._referee.view(seat)
+
+    def refusal(self, order: Order) -> str | None:
+        """Why an order may not be given now, or None if it may."""
+        if self.decision is None:
+            return "The game is over."
+        if not any(type(order) is option.form for option in self.decision.options):
+            return "That kind of order cannot be given now."
+        return self._referee.refusal(order)
+
+    def apply(self, order: Order) -> list[Event]:
+        """Give an order for the deciding seat. An illegal one raises `IllegalOrder` and changes nothing."""
+        reason = self.refusal(order)
+        if reason or self.decision is None:
+            raise IllegalOrder(reason)
+        seat, events = self.decision.seat, list(self._referee.apply(order))
+        self.events += events
+        self.moves.append(Move(seat, order, len(self.events)))
+        self._orders_given[seat] += 1
+        self.decision = self._referee.decision()
+        return events
+
+    def computer_order(self, level: Level) -> Order:
+        """What the computer would order now.
+
+        Each choice gets fresh dice from the seat's own count of orders, so it neither disturbs the game's dice nor
+        depends on what the enemy did unseen.
+        """
+        if self.decision is None:
+            raise IllegalOrder("The game is over.")
+        seat = self.decision.seat
+        dice = Dice(self.seed, f"player/{seat}/{self._orders_given[seat]}")
+        if level == "random":
+            return self._referee.random_order(dice)
+        return self.ruleset.computer_order(self.view(seat), self.decision, level, dice)
+
+    def auto_play(self, levels: Mapping[str, Level]) -> None:
+        """Let the computer play the seats named, until the game ends or waits on another."""
+        while self.decision and self.decision.seat in levels:
+            self.apply(self.computer_order(levels[self.decision.seat]))
+
+    def position(self) -> Position:
+        return Position(self._referee.snapshot(), self._dice.draws, dict(self._orders_given))
+
+    def record(self) -> GameRecord:
+        moves, events = tuple(self.moves), tuple(self.events)
+        return GameRecord(self.scenario, self.seed, self.ruleset.revision, moves, events, self.position(), self.outcome)
+
+
+def divergence(ruleset: Ruleset, record: GameRecord) -> str | None:
+    """Play a record's orders again. Returns the first way in which the game differs, or None if it is the same."""
+    found = _first_difference(Game(ruleset, record.scenario, record.seed), record)
+    if found and record.revision != ruleset.revision:
+        found += f" It was played under revision {record.revision} of the rules, and this is {ruleset.revision}."
+    return found
+
+
+def _first_difference(game: Game, record: GameRecord) -> str | None:
+    checked = len(game.events)
+    if game.digest != digest(record.events[:checked]):
+        return "The game differs before its first order."
+    for number, move in enumerate(record.moves, start=1):
+        name = f"Order {number} ({move.order.kind}, by {move.seat})"
+        if game.decision and game.decision.seat != move.seat:
+            return f"{name} is out of turn."
+        if reason := game.refusal(move.order):
+            return f"{name} is refused: {reason}"
+        if digest(game.apply(move.order)) != digest(record.events[checked : move.events]):
+            return f"{name} has another result."
+        checked = move.events
+    if checked != len(record.events) or game.outcome != record.outcome or game.position() != record.position:
+        return "The game ends differently."
+    return None

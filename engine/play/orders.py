@@ -1,0 +1,41 @@
+"""Orders, and the decisions that ask for them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from engine.model.fields import Data, Declared
+
+
+class Order(Declared):
+    """A ruleset declares a subclass for each kind of order. Its fields are the form that a player fills in."""
+
+    kind: ClassVar[str]
+    reason: str = ""
+    """Why a computer player gave it."""
+
+
+class IllegalOrder(Exception):
+    """An order that was refused, and so changed nothing. The message is the reason."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One way to answer a decision."""
+
+    label: str
+    form: type[Order]
+    given: Data = field(default_factory=dict)
+    """Fields that are already filled in. With none left, the option is a plain choice."""
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For fields that refer to records, the ids that may be chosen."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What the game is waiting for. It may fall to any seat, in turn or out of it."""
+
+    seat: str
+    kind: str
+    prompt: str
+    options: tuple[Option, ...]

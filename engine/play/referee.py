@@ -1,0 +1,66 @@
+"""A ruleset's running game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine.model.fields import Data
+from engine.play.dice import Dice
+from engine.play.events import Event
+from engine.play.orders import Decision, Order
+from engine.play.views import View
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winner: str | None
+    """A side's id, or None for a draw."""
+    grade: str
+    """How great the victory is, such as "Notable victory"."""
+    cause: str
+    """Why the game ended."""
+    turns: int
+    scores: dict[str, int]
+    losses: dict[str, int]
+
+
+class Referee(ABC):
+    """Holds the true state and applies the rules.
+
+    Its whole state, pending decision included, is in its snapshot, and all chance comes from the dice that it is
+    made with. After it is made, exactly one of `begin` and `restore` is called.
+    """
+
+    @abstractmethod
+    def begin(self) -> Iterator[Event]:
+        """Run up to the first decision."""
+
+    @abstractmethod
+    def snapshot(self) -> Data:
+        """The state as plain JSON."""
+
+    @abstractmethod
+    def restore(self, snapshot: Data) -> None: ...
+
+    @abstractmethod
+    def decision(self) -> Decision | None:
+        """None once the game is over."""
+
+    @abstractmethod
+    def refusal(self, order: Order) -> str | None:
+        """Why the deciding seat may not give an order, judged only on what that seat knows. It changes nothing."""
+
+    @abstractmethod
+    def apply(self, order: Order) -> Iterator[Event]:
+        """Carry out an order that was not refused, and run on to the next decision."""
+
+    @abstractmethod
+    def random_order(self, dice: Dice) -> Order:
+        """Any legal order."""
+
+    @abstractmethod
+    def view(self, seat: str | None) -> View:
+        """A seat's view, or for None the umpire's."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome | None: ...

@@ -1,0 +1,96 @@
+"""The protocol that a rule system implements to become a plug-in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from typing import ClassVar, Literal, get_args
+
+from engine.edit.edits import Edit
+from engine.generate.deployment import random_deployment
+from engine.generate.forces import random_forces
+from engine.model.board import Board
+from engine.model.checks import data_problems, setup_problems
+from engine.model.fields import Data
+from engine.model.problems import Problem
+from engine.model.records import Country, Seat, Side, Unit
+from engine.model.scenario import Scenario
+from engine.model.schema import Schema, defaults
+from engine.play.dice import Dice
+from engine.play.events import Event
+from engine.play.orders import Decision, Order
+from engine.play.referee import Referee
+from engine.play.staff import Staff
+from engine.play.views import View
+from engine.templates.catalogue import Catalogue, UnitTemplate, read_catalogue
+
+Level = Literal["random", "weak", "moderate", "strong"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+DEFAULT_LEVEL: Level = "moderate"
+
+
+class Ruleset(ABC):
+    """Register a subclass under the entry point `hexfront.rulesets`."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    revision: ClassVar[int]
+    """Raised whenever the same scenario, seed and orders would give other events."""
+    schema: ClassVar[Schema]
+    orders: ClassVar[tuple[type[Order], ...]]
+    optional_rules: ClassVar[Mapping[str, str]] = {}
+    """The switches among the settings that `--rule` can turn on, each with its title."""
+
+    @abstractmethod
+    def referee(self, scenario: Scenario, dice: Dice) -> Referee:
+        """A game of a scenario that has no errors."""
+
+    @abstractmethod
+    def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
+        """A legal order for any level above `random`. It depends on nothing but its arguments."""
+
+    @abstractmethod
+    def narrate(self, event: Event, scenario: Scenario) -> str:
+        """An event in a sentence. Its facts may be veiled."""
+
+    def staff(self, scenario: Scenario) -> Staff:
+        return Staff(scenario)
+
+    def rate(self, list_name: str, row: Data) -> Data:
+        """What a scenario stores for a row of a template list."""
+        return row
+
+    def new_scenario(self, board: Board) -> Scenario:
+        """Two empty sides, each with one country and one seat."""
+        schema = self.schema
+        scenario = Scenario(self.id, board, environment=defaults(schema.environment), settings=defaults(schema.settings))
+        for id, name, colour in ("blue", "Blue", "#7fa3c8"), ("red", "Red", "#cf7563"):
+            scenario.sides[id] = Side(id=id, name=name, colour=colour, data=schema.blank("sides"))
+            scenario.countries[id] = Country(id=id, name=name, side=id, data=schema.blank("countries"))
+            scenario.seats[id] = Seat(id=id, name=name, countries=(id,))
+        return scenario
+
+    def problems(self, scenario: Scenario) -> list[Problem]:
+        """Everything wrong or unfinished, errors first."""
+        found = [*data_problems(scenario, self.schema), *setup_problems(scenario), *self.staff(scenario).problems()]
+        return sorted(found, key=lambda problem: problem.severity != "error")
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return read_catalogue(self.id, self.schema, self.rate)
+
+    def specimen(self, scenario: Scenario, template: UnitTemplate) -> tuple[Staff, Unit]:
+        """A unit made from a template, outside any force, and a staff that can report on it."""
+        lists = {name: entries | scenario.table(name) for name, entries in self.catalogue.lists.items()}
+        bench = Scenario(self.id, scenario.board, settings=scenario.settings, lists=lists)
+        unit = Unit(id="", name=template.name, formation="", data=self.schema.blank("units") | template.data)
+        return self.staff(bench), unit
+
+    def random_forces(self, scenario: Scenario, units: int, seed: int, mirror: bool = False) -> Edit:
+        def value(template: UnitTemplate) -> int:
+            staff, unit = self.specimen(scenario, template)
+            return staff.value(unit)
+
+        return random_forces(scenario, self.schema, self.catalogue, value, units, seed, mirror)
+
+    def random_deployment(self, scenario: Scenario, seed: int, mirror: bool = False) -> Edit:
+        return random_deployment(scenario, self.schema, self.staff(scenario), seed, mirror)

@@ -1,0 +1,85 @@
+"""What a ruleset can say about a scenario that is still being designed."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.grid.hexes import Hex, Mask
+from engine.grid.regions import largest_region
+from engine.model.problems import Problem
+from engine.model.records import Objective, Unit
+from engine.model.scenario import Scenario
+from engine.model.terrain import WATER
+from engine.model.words import half_up
+from engine.play.views import Counter, CounterFace, Facts, Flag
+
+
+class Staff:
+    """Answers for a scenario as it stands; make a new one after an edit.
+
+    It must never fail on unfinished or illegal data. The answers here suit simple rules, and a ruleset overrides
+    those that do not suit it.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+
+    def problems(self) -> Iterator[Problem]:
+        """The ruleset's own checks, beyond those of its declared data."""
+        for at, stack in self.scenario.stacks().items():
+            for place, unit in enumerate(stack):
+                if at in self.scenario.board.grid and (reason := self.refuse_hex(unit, at, stack[:place])):
+                    message = f"{unit.title} cannot start where it is. {reason}"
+                    yield Problem("error", message, "Move it in Deploy.", "deployment", unit.id, at)
+
+    def turns(self) -> int:
+        return self.scenario.about.turns or 10
+
+    def value(self, unit: Unit) -> int:
+        return 1
+
+    def objective_value(self, objective: Objective) -> int:
+        """The value set, or else a tenth of all the forces on both sides."""
+        if objective.value is not None:
+            return objective.value
+        return half_up(sum(map(self.value, self.scenario.units.values())) / 10)
+
+    def face(self, unit: Unit) -> CounterFace:
+        return CounterFace(label=unit.title)
+
+    def report(self, unit: Unit) -> Facts:
+        return []
+
+    def effects(self, at: Hex) -> Facts:
+        """What the terrain of a hex does."""
+        return []
+
+    def sight_refusal(self, start: Hex, end: Hex) -> str | None:
+        """Why a unit in one hex could not see another, or None if it could."""
+        return None
+
+    def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None:
+        """Why a unit may not start in a hex that already holds `stack`."""
+        if self.scenario.board.entry("ground", at) == "void":
+            return "That hex is off the map."
+        if any(self.scenario.side_of(other) != self.scenario.side_of(unit) for other in stack):
+            return "The enemy is in that hex."
+        return None
+
+    def main_ground(self) -> Mask:
+        """The largest set of cells that units can cross from end to end."""
+        board = self.scenario.board
+        return largest_region(board.grid, ~board.where("ground", (*WATER, "void"))).reshape(-1)
+
+    def natural_stance(self, units: Sequence[Unit]) -> str:
+        """The orders that suit a formation in a meeting engagement."""
+        return "attack"
+
+    def counter(self, unit: Unit, at: Hex, facing: bool) -> Counter:
+        side = self.scenario.side_of(unit)
+        return Counter(unit.id, side, unit.formation, at, self.face(unit), unit.facing % 6 if facing else None)
+
+    def flags(self) -> list[Flag]:
+        scenario = self.scenario
+        return [
+            Flag(objective.id, objective.at, self.objective_value(objective), scenario.first_owner(objective))
+            for objective in scenario.objectives.values()
+        ]

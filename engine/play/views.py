@@ -1,0 +1,93 @@
+"""What one seat knows of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.grid.hexes import Hex, Mask
+from engine.play.orders import Order
+
+Symbol = Literal[
+    "unknown", "infantry", "mechanised", "motorised", "armour", "tank_destroyer", "recon", "anti_tank", "artillery",
+    "mortar", "anti_air", "engineer", "transport", "headquarters",
+]  # fmt: skip
+
+Facts = list[tuple[str, str]]
+"""Lines of a report, each a heading and its text."""
+
+
+@dataclass(frozen=True, slots=True)
+class CounterFace:
+    """What is printed on a counter."""
+
+    symbol: Symbol = "unknown"
+    label: str = "?"
+    echelon: str = ""
+    """`•••` for a platoon, `I` a company, `II` a battalion, `III` a regiment, `X` a brigade and so on."""
+    strength: int = 0
+    full_strength: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Counter:
+    id: str
+    side: str | None
+    formation: str | None
+    at: Hex
+    face: CounterFace
+    facing: int | None = None
+    spent: bool = False
+    """Whether it has finished for the turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    id: str
+    at: Hex
+    value: int
+    holder: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """An order that a unit could be given at a hex, and what to expect of it."""
+
+    order: Order
+    text: str
+    path: tuple[Hex, ...] = ()
+    hostile: bool = False
+
+
+class View(ABC):
+    """All that a player, human or computer, may use. It holds good until the next order."""
+
+    turn: int
+    last_turn: int
+    scores: Mapping[str, int]
+
+    @abstractmethod
+    def counters(self) -> list[Counter]:
+        """The units that the seat knows of."""
+
+    def flags(self) -> list[Flag]:
+        return []
+
+    def in_sight(self) -> Mask | None:
+        """The cells that the seat can see, or None if it sees them all."""
+        return None
+
+    def situation(self) -> Facts:
+        """Anything else that the seat should have before it."""
+        return []
+
+    def report(self, unit: str) -> Facts:
+        return []
+
+    def reach(self, unit: str) -> list[Hex]:
+        """Where one of the seat's units can go now."""
+        return []
+
+    def previews(self, unit: str, at: Hex) -> list[Preview]:
+        """What pointing a unit at a hex could mean, likeliest first."""
+        return []

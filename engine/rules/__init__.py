@@ -1,0 +1,1 @@
+"""The rule systems, and the registry that names them."""

@@ -1,0 +1,37 @@
+"""Finds rulesets through the entry point `hexfront.rulesets`."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from engine.model.limits import BadInput
+from engine.model.problems import Problem
+from engine.model.scenario import Scenario
+from engine.play.ruleset import Ruleset
+
+DEFAULT_RULESET = "tactical"
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group="hexfront.rulesets")}
+
+
+def installed() -> list[str]:
+    """The ids of the rulesets, the default first."""
+    return sorted(_entry_points(), key=lambda id: (id != DEFAULT_RULESET, id))
+
+
+@cache
+def ruleset_named(id: str) -> Ruleset:
+    if id not in _entry_points():
+        raise BadInput(f"The ruleset “{id}” is not installed. Hexfront has: {', '.join(installed())}.")
+    ruleset: Ruleset = _entry_points()[id].load()()
+    return ruleset
+
+
+def check(scenario: Scenario) -> list[Problem]:
+    """Everything wrong or unfinished in a scenario, errors first."""
+    if scenario.ruleset not in _entry_points():
+        message = f"The ruleset “{scenario.ruleset}” is not installed, so its data is kept but not read."
+        return [Problem("error", message, "Install it to check or play this scenario.")]
+    return ruleset_named(scenario.ruleset).problems(scenario)

@@ -1,0 +1,1 @@
+"""Tilesets and force templates, bundled and the designer's own."""

@@ -1,0 +1,107 @@
+"""A ruleset's force templates: nations with their units and formations, and the lists that those draw on."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.disk.folders import data_files
+from engine.disk.reading import blaming, read_toml
+from engine.model.fields import Data, references
+from engine.model.limits import BadInput
+from engine.model.records import Entry
+from engine.model.schema import Schema
+
+
+class _Template(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    name: str
+
+
+class UnitTemplate(_Template):
+    data: Data = Field(default_factory=dict)
+
+
+class FormationTemplate(_Template):
+    units: tuple[str, ...] = ()
+    formations: tuple[str, ...] = ()
+    """Subordinates, which must come earlier in the file."""
+    draw: int = Field(0, ge=0)
+    """How likely random forces are to pick it, beside the nation's other formations."""
+    supports: bool = False
+    """Whether it stays behind the line."""
+
+
+class Nation(_Template):
+    """One nation in one period."""
+
+    period: str
+    opponents: tuple[str, ...] = ()
+    standard: Data = Field(default_factory=dict)
+    """What its formations carry at first."""
+    units: dict[str, UnitTemplate]
+    formations: dict[str, FormationTemplate] = Field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} · {self.period}"
+
+    def roster(self, formation: str) -> list[UnitTemplate]:
+        """Every unit of a formation template, at any depth."""
+        template = self.formations[formation]
+        below = [unit for part in template.formations for unit in self.roster(part)]
+        return [self.units[key] for key in template.units] + below
+
+
+@dataclass
+class Catalogue:
+    nations: dict[str, Nation] = field(default_factory=dict)
+    lists: dict[str, dict[str, Entry]] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+    """A message for each file that could not be read."""
+
+    @contextmanager
+    def reading(self, path: Path) -> Iterator[None]:
+        try:
+            with blaming(path):
+                yield
+        except BadInput as fault:
+            self.faults.append(str(fault))
+
+
+def read_catalogue(ruleset: str, schema: Schema, rate: Callable[[str, Data], Data]) -> Catalogue:
+    """Read `oob_templates/RULESET/`. `rate` turns a list's row, as written there, into what a scenario stores."""
+    catalogue = Catalogue(lists={name: {} for name in schema.lists})
+    for name, model in schema.lists.items():
+        for path in data_files("oob_templates", ruleset, name):
+            with catalogue.reading(path):
+                for id, row in read_toml(path).items():
+                    with blaming(f"[{id}]"):
+                        named = Entry.model_validate({"id": id, **row} if isinstance(row, dict) else row)
+                        data = model.model_validate(rate(name, named.model_extra or {})).model_dump(mode="json")
+                    catalogue.lists[name][id] = Entry(id=id, name=named.name, data=data)
+    for path in data_files("oob_templates", ruleset, "nations"):
+        with catalogue.reading(path):
+            catalogue.nations[path.stem] = _checked(Nation.model_validate(read_toml(path)), schema, catalogue)
+    return catalogue
+
+
+def _checked(nation: Nation, schema: Schema, catalogue: Catalogue) -> Nation:
+    with blaming("[standard]"):
+        schema.model("formations").model_validate(nation.standard)
+    for key, unit in nation.units.items():
+        with blaming(f"[units.{key}]"):
+            schema.model("units").model_validate(unit.data)
+            for table, id in references(schema.model("units"), unit.data):
+                if id not in catalogue.lists.get(table, [id]):
+                    raise BadInput(f"There is no “{id}” in the {table} list.")
+    earlier: set[str] = set()
+    for key, formation in nation.formations.items():
+        missing = [unit for unit in formation.units if unit not in nation.units]
+        missing += [part for part in formation.formations if part not in earlier]
+        if missing:
+            raise BadInput(f"[formations.{key}]: “{missing[0]}” is not defined above it.")
+        earlier.add(key)
+    return nation

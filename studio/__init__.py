@@ -1,0 +1,1 @@
+"""Everything a person sees: the window, the pictures and the command line."""
