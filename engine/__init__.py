@@ -1,1 +1,7 @@
-"""The Hexfront library."""
+"""The Hexfront library. These names are its public API; every module inside is internal. See docs/scripting.md."""
+
+from engine.api import Editor, auto_play, load, save
+from engine.model.limits import BadInput
+from engine.rules.registry import check
+
+__all__ = ["BadInput", "Editor", "auto_play", "check", "load", "save"]

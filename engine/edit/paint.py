@@ -8,7 +8,8 @@ from engine.edit.edits import Edit, SetEdges, SetHexes, together
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import flood
 from engine.model.board import Board
-from engine.model.terrain import EDGE_LAYERS, TOP_LEVEL, WATER, works_bit
+from engine.model.limits import BadInput
+from engine.model.terrain import EDGE_LAYERS, TOP_LEVEL, WATER, WORKS, works_bit
 
 FILL_MATCHES = ("ground", "cover", "level")
 
@@ -48,6 +49,17 @@ def paint_works(board: Board, cells: Ints, works: str) -> Edit:
     """Add to whatever works the hexes have. Water takes none."""
     cells = _land(board, cells)
     return SetHexes("works", cells, board.flat("works")[cells] | np.uint8(works_bit(works)))
+
+
+def paint(board: Board, cells: Ints, entry: str) -> Edit:
+    """Paint any ground, cover or works."""
+    if entry in board.legend("ground"):
+        return paint_ground(board, cells, entry)
+    if entry in board.legend("cover"):
+        return paint_cover(board, cells, entry)
+    if entry in WORKS:
+        return paint_works(board, cells, entry)
+    raise BadInput(f"“{entry}” is not a ground, cover or works entry of this map.")
 
 
 def paint_level(board: Board, cells: Ints, level: int, auto_contour: bool) -> Edit:

@@ -46,9 +46,9 @@ def place_around(
     def nearest(unit: Unit, alone: bool) -> Hex | None:
         for radius in range(grid.columns + grid.rows):
             for at in ring(grid, anchor, radius):
-                if (within is None or within[grid.cell(at)]) and not (alone and stacks.get(at)):
-                    if rules.refuse_hex(unit, at, stacks.get(at, [])) is None:
-                        return at
+                free = (within is None or within[grid.cell(at)]) and not (alone and stacks.get(at))
+                if free and rules.refuse_hex(unit, at, stacks.get(at, [])) is None:
+                    return at
         return None
 
     for unit in units:
@@ -79,7 +79,9 @@ class _Field:
         self.front = min(float(self.breadth[self.ground].std()) * 1.25, 8 + len(scenario.units) / 8)
 
     def nearest(self, depth: float, breadth: float, within: Mask) -> Hex:
-        return self.grid.hex(int(np.argmin(np.where(within, np.hypot(self.depth - depth, self.breadth - breadth), 1e9))))
+        return self.grid.hex(
+            int(np.argmin(np.where(within, np.hypot(self.depth - depth, self.breadth - breadth), 1e9)))
+        )
 
     def half(self, sign: int) -> Mask:
         """One side's part of the ground, kept back from the middle where there is room."""
@@ -87,7 +89,9 @@ class _Field:
         return back if back.any() else self.ground
 
 
-def _objectives(scenario: Scenario, schema: Schema, field: _Field, dice: random.Random, mirror: bool) -> list[Objective]:
+def _objectives(
+    scenario: Scenario, schema: Schema, field: _Field, dice: random.Random, mirror: bool
+) -> list[Objective]:
     """Two or three places worth fighting for, midway between the sides: settlements, crossroads and heights."""
     board, grid = scenario.board, field.grid
     ways = np.bitwise_count(board.flat("road") | board.flat("track"))
@@ -97,7 +101,7 @@ def _objectives(scenario: Scenario, schema: Schema, field: _Field, dice: random.
     sites = choose_sites(grid, appeal * field.ground, max(2, int(field.front * 0.55)), 3)
     if mirror:
         sites = list(dict.fromkeys(at for site in sites[:2] for at in (site, twin(grid, site))))
-    objectives, ids = [], fresh_ids(scenario.objectives, "o")
+    objectives, ids = list[Objective](), fresh_ids(scenario.objectives, "o")
     for at in sorted(sites, key=lambda site: field.breadth[grid.cell(site)]):
         named = [label.name for label in board.labels.values() if grid.distance(label.at, at) <= 2]
         kind = board.entry("cover", at).replace("none", "crossroads" if ways[grid.cell(at)] > 2 else "point")
@@ -106,7 +110,9 @@ def _objectives(scenario: Scenario, schema: Schema, field: _Field, dice: random.
     return objectives
 
 
-def random_deployment(scenario: Scenario, schema: Schema, rules: Quartermaster, seed: int, mirror: bool = False) -> Edit:
+def random_deployment(
+    scenario: Scenario, schema: Schema, rules: Quartermaster, seed: int, mirror: bool = False
+) -> Edit:
     """Place every unit and give every formation orders. Objectives are added if there are none.
 
     With `mirror`, the second side is the twin of the first, whose forces it must match unit for unit.

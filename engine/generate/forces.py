@@ -76,7 +76,9 @@ def random_forces(
     def worth(roll: Roll) -> int:
         return sum(values[id(template)] for _, roster in roll for template in roster)
 
-    drafts = [[_draft(nation, share, dice) for _ in range(_DRAFTS)] for nation, share in zip(nations, shares, strict=True)]
+    drafts = [
+        [_draft(nation, share, dice) for _ in range(_DRAFTS)] for nation, share in zip(nations, shares, strict=True)
+    ]
     typical = sorted(worth(roll) for rolls in drafts for roll in rolls)[len(drafts) * _DRAFTS // 2]
     first = min(drafts[0], key=lambda roll: abs(worth(roll) - typical))
     muster, edits = Muster(scenario, schema, catalogue), []

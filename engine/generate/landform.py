@@ -51,7 +51,7 @@ def drain(neighbours: Ints, heights: Floats, outlets: Mask, wander: Floats) -> D
     reached = [*outlets.tolist(), True]
     queue = [(surface[cell], cell) for cell in np.flatnonzero(outlets).tolist()]
     heapify(queue)
-    table = memoryview(np.ascontiguousarray(neighbours).reshape(-1))
+    table = (np.ascontiguousarray(neighbours).reshape(-1)).data
     while queue:
         height, cell = heappop(queue)
         order.append(cell)

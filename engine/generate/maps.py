@@ -28,8 +28,10 @@ class Landscape(Declared):
     water: int = number(5, "Water", 0, 10, "How many streams, rivers, lakes and marshes there are.")
     woods: int = number(20, "Woods (%)", 0, 80, "The share of the land under trees.")
     settlement: int = number(5, "Settlement", 0, 10, "How many towns, villages and fields there are.")
-    coast: Literal["none", "north", "east", "south", "west", "island"] = Field("none", description="Where the sea is.")
-    symmetric: bool = Field(False, description="Make the map the same for both sides.")
+    coast: Literal["none", "north", "east", "south", "west", "island"] = Field(
+        default="none", description="Where the sea is."
+    )
+    symmetric: bool = Field(default=False, description="Make the map the same for both sides.")
 
 
 def random_board(grid: Grid, landscape: Landscape, survey: Survey | None = None) -> Board:
@@ -73,7 +75,8 @@ class _Maker:
         """From 0 at the coast's edge of the map to 1 at the farthest from it."""
         x, y = self.patterns.x / self.patterns.x.max(), self.patterns.y / self.patterns.y.max()
         island = 1 - 2 * np.hypot(x - 0.5, y - 0.5)
-        return {"north": y, "south": 1 - y, "west": x, "east": 1 - x, "island": island}[self.landscape.coast]
+        slopes: dict[str, Floats] = {"north": y, "south": 1 - y, "west": x, "east": 1 - x, "island": island}
+        return slopes[self.landscape.coast]
 
     def shape_land(self) -> Drainage:
         landscape, field = self.landscape, self.patterns.field

@@ -16,8 +16,7 @@ _PARTS = {
         "ala ama ara at ayda eila ela ia ila ina ir iya oun rah ruk um un ura",
     ),
     "frozen": (
-        "Ala Bely Hauki Jänis Kala Kivi Koivu Kuusi Lumi Mets Musta Niva Pitkä Rauta Salmi Suo Tolva Tuuli "
-        "Vehka Ylä",
+        "Ala Bely Hauki Jänis Kala Kivi Koivu Kuusi Lumi Mets Musta Niva Pitkä Rauta Salmi Suo Tolva Tuuli Vehka Ylä",
         "harju joki järvi kangas koski kylä lahti mäki niemi ranta salo selkä vaara vesi",
     ),
 }

@@ -25,10 +25,10 @@ class Surveyor:
         costs = _OPEN + extra[board.layers["ground"]] + _STREAM * (board.layers["stream"] > 0)
         costs += _WOODED * board.where("cover", ("woods", "light_woods")) - 2 * board.where("cover", BUILT_UP)
         costs += (scatter(np.arange(board.grid.columns)[None], np.arange(board.grid.rows)[:, None], 5) * 3).astype(int)
-        self._costs = memoryview(np.where(board.where("ground", ["void"]), 0, costs).astype(np.int32).reshape(-1))
-        self._levels = memoryview(board.flat("level"))
-        self._rivers = memoryview((board.flat("minor_river") | board.flat("major_river")) & ~board.flat("bridge"))
-        self._laid = [memoryview(board.flat(link)) for link in shared]
+        self._costs = (np.where(board.where("ground", ["void"]), 0, costs).astype(np.int32).reshape(-1)).data
+        self._levels = (board.flat("level")).data
+        self._rivers = ((board.flat("minor_river") | board.flat("major_river")) & ~board.flat("bridge")).data
+        self._laid = [board.flat(link).data for link in shared]
 
     def _steps(self, cell: int) -> list[tuple[int, int]]:
         grid = self._board.grid

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from engine.generate.roads import Surveyor
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex, Ints, Mask
 from engine.grid.shapes import disc
 from engine.model.board import Board
 from engine.model.terrain import COVERS, RIVERS, WATER
-from engine.generate.roads import Surveyor
 
 
 def choose_sites(grid: Grid, appeal: Floats, spacing: int, count: int) -> list[Hex]:

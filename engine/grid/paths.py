@@ -16,7 +16,7 @@ UNREACHABLE = 1 << 30
 
 
 class Network:
-    """The steps that one kind of traveller can take: `costs[cell, direction]` leads to `neighbours[cell, direction]`."""
+    """The steps open to one kind of traveller: `costs[cell, direction]` leads to `neighbours[cell, direction]`."""
 
     def __init__(self, neighbours: Ints, costs: Ints) -> None:
         self._neighbours = neighbours

@@ -29,11 +29,13 @@ class Survey(Stored):
 
     tileset: str = "temperate"
     climate: Climate = "temperate"
-    hex_metres: Annotated[int, Within(1, 1_000_000)] = Field(250, title="Metres per hex", description="Flat to flat.")
-    base_metres: Annotated[int, Within(-500, 9000)] = Field(0, title="Height of level 0 (m)")
-    level_metres: Annotated[int, Within(1, 2000)] = Field(20, title="Metres per level")
+    hex_metres: Annotated[int, Within(1, 1_000_000)] = Field(
+        default=250, title="Metres per hex", description="Flat to flat."
+    )
+    base_metres: Annotated[int, Within(-500, 9000)] = Field(default=0, title="Height of level 0 (m)")
+    level_metres: Annotated[int, Within(1, 2000)] = Field(default=20, title="Metres per level")
     earth: EarthPosition | None = None
-    credit: str = Field("", description="Who made the map or its data. It is printed under every picture.")
+    credit: str = Field(default="", description="Who made the map or its data. It is printed under every picture.")
 
 
 @dataclass(eq=False)

@@ -35,7 +35,9 @@ def data_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
             if isinstance(record, Ruled):
                 findings += _declared(scenario, schema.model(table, record), record.data)
             for severity, message, remedy in findings:
-                yield Problem(severity, f"{record.title}: {message}", remedy, table, record.id, _place(scenario, record))
+                yield Problem(
+                    severity, f"{record.title}: {message}", remedy, table, record.id, _place(scenario, record)
+                )
     yield from _undeclared(scenario, schema)
     yield from _chain_of_command(scenario, schema)
 
@@ -79,9 +81,8 @@ def _fields(scenario: Scenario, whole: Spec, data: Data, reported: Iterable[Any]
             yield "error", f"{path_title(whole, path)} is “{value}”, which does not exist.", "Choose another."
         elif spec.kind == "hex" and _is_pair(value) and value not in scenario.board.grid:
             yield "error", f"{path_title(whole, path)} ({value[0]},{value[1]}) is off the map.", "Pick a hex on it."
-        elif isinstance(value, int | float) and spec.low is not None and spec.high is not None:
-            if not spec.low <= value <= spec.high:
-                yield "error", f"{path_title(whole, path)} is {value}.", f"Use {spec.low} to {spec.high}."
+        elif isinstance(value, int | float) and not spec.allows(value):
+            yield "error", f"{path_title(whole, path)} is {value}.", f"Use {spec.low} to {spec.high}."
 
 
 def _is_pair(value: Any) -> bool:

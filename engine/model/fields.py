@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from engine.grid.hexes import Hex
 from engine.model.words import titled
@@ -71,9 +71,20 @@ class Declared(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False)
 
 
+Model = TypeVar("Model", bound=Declared)
+
+
+def read_or_default(model: type[Model], data: Data) -> Model:
+    """Stored data as its model or, while it has an error that the checks will report, the defaults."""
+    try:
+        return model.model_validate(data)
+    except ValidationError:
+        return model()
+
+
 def number(default: int, title: str, low: int, high: int, help: str = "") -> Any:
     """Declare a whole-number field."""
-    return Field(default, title=title, ge=low, le=high, description=help)
+    return Field(default=default, title=title, ge=low, le=high, description=help)
 
 
 def percent(default: int, title: str, help: str = "") -> Any:
@@ -98,6 +109,9 @@ class Spec:
     table: str = ""
     fields: tuple["Spec", ...] = ()
     item: "Spec | None" = None
+
+    def allows(self, figure: float) -> bool:
+        return self.low is None or self.high is None or self.low <= figure <= self.high
 
     def only(self, *names: str) -> "Spec":
         """This group with just the named fields, in that order."""

@@ -44,41 +44,41 @@ class Side(Ruled):
     """One of the two that win or lose."""
 
     colour: Colour = "#7fa3c8"
-    briefing: Prose = Field("", description="What this side's players are told before the game.")
+    briefing: Prose = Field(default="", description="What this side's players are told before the game.")
 
 
 class Country(Ruled):
     """An owner of units."""
 
     side: Annotated[SideId | None, Unset("Neutral")] = None
-    nation: str = Field("", description="The nation and period whose templates are offered first.")
+    nation: str = Field(default="", description="The nation and period whose templates are offered first.")
 
 
 class Seat(Record):
     """A place at the table, for a person or the computer. Views and decisions belong to seats."""
 
-    countries: tuple[CountryId, ...] = Field((), title="Commands")
+    countries: tuple[CountryId, ...] = Field(default=(), title="Commands")
 
 
 class Orders(Stored):
     """What the designer tells a formation to do when the computer plays it."""
 
-    stance: str | None = Field(None, title="Orders")
-    waypoints: tuple[Hex, ...] = Field((), description="Visited in order. The last is the formation's goal.")
+    stance: str | None = Field(default=None, title="Orders")
+    waypoints: tuple[Hex, ...] = Field(default=(), description="Visited in order. The last is the formation's goal.")
     hold_until: Annotated[int, Within(1, 999)] = Field(
-        1, title="Hold until turn", description="The formation stays where it is before this turn."
+        default=1, title="Hold until turn", description="The formation stays where it is before this turn."
     )
 
 
 class Formation(Ruled):
     country: CountryId
-    parent: FormationId | None = Field(None, title="Part of")
+    parent: FormationId | None = Field(default=None, title="Part of")
     orders: Orders = Orders()
 
 
 class Unit(Ruled):
     formation: FormationId
-    at: Annotated[Hex | None, Unset("Not placed")] = Field(None, title="Hex")
+    at: Annotated[Hex | None, Unset("Not placed")] = Field(default=None, title="Hex")
     facing: Direction = 0
     notes: Prose = ""
 
@@ -86,10 +86,10 @@ class Unit(Ruled):
 class Objective(Ruled):
     at: Hex = Field(title="Hex")
     value: Annotated[int | None, Within(0, 9999), Unset("Calculated")] = Field(
-        None, title="Points", description="Left calculated, it follows the size of the forces."
+        default=None, title="Points", description="Left calculated, it follows the size of the forces."
     )
-    owner: Annotated[SideId | None, Unset("Nearest side")] = Field(None, title="First held by")
-    neutral: bool = Field(False, title="Starts neutral", description="Nobody holds it until a unit enters.")
+    owner: Annotated[SideId | None, Unset("Nearest side")] = Field(default=None, title="First held by")
+    neutral: bool = Field(default=False, title="Starts neutral", description="Nobody holds it until a unit enters.")
 
 
 class Marker(Ruled):
@@ -123,9 +123,9 @@ class About(Stored):
     title: str = "Untitled scenario"
     author: str = ""
     turns: Annotated[int | None, Within(1, 999), Unset("Automatic")] = Field(
-        None, description="Left automatic, the length follows the size of the forces."
+        default=None, description="Left automatic, the length follows the size of the forces."
     )
-    briefing: Prose = Field("", description="The situation, as every player may read it.")
+    briefing: Prose = Field(default="", description="The situation, as every player may read it.")
 
 
 def fresh_ids(taken: Container[str], stem: str) -> Iterator[str]:

@@ -75,7 +75,7 @@ class Scenario:
         """The side of a unit, formation or seat; None if it is neutral or its owner is missing."""
         if isinstance(owned, Unit):
             formation = self.formations.get(owned.formation)
-            return formation and self.side_of(formation)
+            return self.side_of(formation) if formation else None
         country = self.countries.get(next(iter(owned.countries), "") if isinstance(owned, Seat) else owned.country)
         return country.side if country and country.side in self.sides else None
 

@@ -1,7 +1,7 @@
 """A game of a scenario under any ruleset, with everything that has happened in it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,7 +13,7 @@ from engine.play.dice import Dice
 from engine.play.events import Event, digest
 from engine.play.orders import Decision, IllegalOrder, Order
 from engine.play.referee import Outcome
-from engine.play.ruleset import Level, Ruleset
+from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, Level, Ruleset
 from engine.play.views import View
 
 
@@ -132,6 +132,15 @@ class Game:
     def record(self) -> GameRecord:
         moves, events = tuple(self.moves), tuple(self.events)
         return GameRecord(self.scenario, self.seed, self.ruleset.revision, moves, events, self.position(), self.outcome)
+
+
+def seat_levels(scenario: Scenario, named: Sequence[str]) -> dict[str, Level]:
+    """Each seat's level, from one for each side. A neutral seat plays at the default level."""
+    levels = [level for name in named for level in LEVELS if level == name.strip().lower()]
+    if len(levels) != len(named) or len(named) != len(scenario.sides):
+        raise BadInput(f"Give one level for each side, from: {', '.join(LEVELS)}. “{','.join(named)}” will not do.")
+    by_side: dict[str | None, Level] = dict(zip(scenario.sides, levels, strict=True))
+    return {id: by_side.get(scenario.side_of(seat), DEFAULT_LEVEL) for id, seat in scenario.seats.items()}
 
 
 def divergence(ruleset: Ruleset, record: GameRecord) -> str | None:

@@ -62,7 +62,9 @@ class Ruleset(ABC):
     def new_scenario(self, board: Board) -> Scenario:
         """Two empty sides, each with one country and one seat."""
         schema = self.schema
-        scenario = Scenario(self.id, board, environment=defaults(schema.environment), settings=defaults(schema.settings))
+        scenario = Scenario(
+            self.id, board, environment=defaults(schema.environment), settings=defaults(schema.settings)
+        )
         for id, name, colour in ("blue", "Blue", "#7fa3c8"), ("red", "Red", "#cf7563"):
             scenario.sides[id] = Side(id=id, name=name, colour=colour, data=schema.blank("sides"))
             scenario.countries[id] = Country(id=id, name=name, side=id, data=schema.blank("countries"))

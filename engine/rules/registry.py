@@ -3,9 +3,10 @@
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
+from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.problems import Problem
-from engine.model.scenario import Scenario
+from engine.model.scenario import BOARD_TABLES, Scenario
 from engine.play.ruleset import Ruleset
 
 DEFAULT_RULESET = "tactical"
@@ -35,3 +36,9 @@ def check(scenario: Scenario) -> list[Problem]:
         message = f"The ruleset “{scenario.ruleset}” is not installed, so its data is kept but not read."
         return [Problem("error", message, "Install it to check or play this scenario.")]
     return ruleset_named(scenario.ruleset).problems(scenario)
+
+
+def check_map(board: Board) -> list[Problem]:
+    """What is wrong with a map that has no scenario around it."""
+    scenario = ruleset_named(DEFAULT_RULESET).new_scenario(board)
+    return [problem for problem in check(scenario) if problem.table in (*BOARD_TABLES, "survey")]

@@ -28,7 +28,7 @@ class FormationTemplate(_Template):
     units: tuple[str, ...] = ()
     formations: tuple[str, ...] = ()
     """Subordinates, which must come earlier in the file."""
-    draw: int = Field(0, ge=0)
+    draw: int = Field(default=0, ge=0)
     """How likely random forces are to pick it, beside the nation's other formations."""
     supports: bool = False
     """Whether it stays behind the line."""

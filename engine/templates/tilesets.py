@@ -11,11 +11,9 @@ from engine.disk.reading import blaming, read_toml
 from engine.edit.edits import Edit, SetPart, put, together
 from engine.model.board import Board
 from engine.model.fields import Data
-from engine.model.limits import BadInput
+from engine.model.limits import OWN_TERRAIN_TYPES, BadInput
 from engine.model.records import TerrainType
 from engine.model.terrain import COVERS, GROUNDS, Climate
-
-MOST_OWN_TYPES = 40
 
 
 def _colour(text: str) -> str:
@@ -131,7 +129,7 @@ def change_tileset(board: Board, key: str, tileset: Tileset) -> Edit:
     own = [
         TerrainType(id=id, **kind.model_dump()) for id, kind in tileset.terrain.items() if id not in board.terrain_types
     ]
-    if len(board.terrain_types) + len(own) > MOST_OWN_TYPES:
-        raise BadInput(f"A map can hold at most {MOST_OWN_TYPES} terrain types of your own.")
+    if len(board.terrain_types) + len(own) > OWN_TERRAIN_TYPES:
+        raise BadInput(f"A map can hold at most {OWN_TERRAIN_TYPES} terrain types of your own.")
     survey = board.survey.but(tileset=key, climate=tileset.climate)
     return together([SetPart("survey", survey), put("terrain_types", *own)])

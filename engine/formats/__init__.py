@@ -1,0 +1,1 @@
+"""The files that Hexfront reads and writes. Nothing here knows a widget."""

@@ -1,0 +1,75 @@
+"""Opening and saving Hexfront's own files. A file is known by what it says it is, whatever its name."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from engine.disk.reading import blaming, check_file_size, read_bytes
+from engine.disk.saving import BACKUPS, write_whole
+from engine.formats import text
+from engine.formats.games import read_game, write_game
+from engine.formats.maps import MapFile, read_map, write_map
+from engine.formats.scenarios import OrderOfBattle, read_forces, read_scenario, write_forces, write_scenario
+from engine.formats.versions import NOUNS, Kind, heading, upgraded
+from engine.model.board import Board
+from engine.model.limits import BadInput
+from engine.model.scenario import Scenario
+from engine.play.game import GameRecord
+
+Content = Scenario | Board | OrderOfBattle | GameRecord
+C = TypeVar("C", bound=Content)
+
+KINDS: dict[type, Kind] = {Scenario: "scenario", Board: "map", OrderOfBattle: "oob", GameRecord: "game"}
+
+
+def to_bytes(content: Content) -> bytes:
+    match content:
+        case Scenario():
+            body = write_scenario(content)
+        case Board():
+            body = write_map(content)
+        case OrderOfBattle():
+            body = write_forces(content.forces)
+        case GameRecord():
+            body = write_game(content)
+    top = heading(KINDS[type(content)])
+    return text.to_bytes(top | body | top)
+
+
+def from_bytes(raw: bytes) -> Content:
+    if raw.startswith(b"PK\3\4"):
+        raise BadInput("It is a pack or another zip file. Unpack it first.")
+    kind, body = upgraded(text.from_bytes(raw))
+    if kind == "pack":
+        raise BadInput("It is only a pack's list of contents.")
+    if kind == "map":
+        return read_map(MapFile.model_validate(body))
+    return read_scenario(body) if kind == "scenario" else read_forces(body) if kind == "oob" else read_game(body)
+
+
+def load(path: Path) -> Content:
+    with blaming(path):
+        return from_bytes(read_bytes(path))
+
+
+def load_as(wanted: type[C], path: Path) -> C:
+    """A scenario file will also give up its map or its order of battle."""
+    content = load(path)
+    parts = [content.board, OrderOfBattle(content)] if isinstance(content, Scenario) else []
+    for part in content, *parts:
+        if isinstance(part, wanted):
+            return part
+    raise BadInput(f"{path}: It is {NOUNS[KINDS[type(content)]]}, but {NOUNS[KINDS[wanted]]} is needed.")
+
+
+def save(content: Content, path: Path, backups: int = BACKUPS) -> None:
+    """What could not be opened again is not saved."""
+    raw = to_bytes(content)
+    with blaming(path):
+        check_file_size(len(raw))
+    write_whole(path, raw, backups)
+
+
+def stem(path: Path) -> str:
+    """A file's name without `.scenario.json` or the like."""
+    name = path.stem
+    return next((name[: -len(kind) - 1] for kind in KINDS.values() if name.lower().endswith(f".{kind}")), name)

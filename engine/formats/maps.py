@@ -1,0 +1,88 @@
+"""A map as a file holds it, alone or inside a scenario."""
+
+import numpy as np
+from pydantic import Field
+
+from engine.formats.tables import read_rows, read_table, write_rows, write_stored, write_table
+from engine.formats.text import in_order
+from engine.grid.hexes import Grid, Orientation, Shifted
+from engine.model.board import Board, Layer, Survey
+from engine.model.fields import Data
+from engine.model.limits import OWN_TERRAIN_TYPES, BadInput, check_map_size
+from engine.model.records import Label, Stored, TerrainType, Zone
+from engine.model.scenario import BOARD_TABLES
+from engine.model.terrain import COVERS, GROUNDS, LAYERS, TOP_LEVEL, WORKS
+
+Rows = tuple[str, ...]
+
+_VALUES = {"level": TOP_LEVEL + 1, "works": 1 << len(WORKS)}
+
+
+class MapFile(Stored):
+    """Each layer is a list of rows with one character for each hex. A layer that is left out is all zeros."""
+
+    columns: int
+    rows: int
+    orientation: Orientation = "flat"
+    shifted: Shifted = "odd"
+    survey: Survey = Survey()
+    terrain_types: tuple[TerrainType, ...] = Field(default=(), max_length=OWN_TERRAIN_TYPES)
+    labels: tuple[Label, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    ground_legend: tuple[str, ...] = Field(default=GROUNDS, min_length=1, max_length=64)
+    cover_legend: tuple[str, ...] = Field(default=COVERS, min_length=1, max_length=64)
+    ground: Rows = ()
+    cover: Rows = ()
+    level: Rows = ()
+    works: Rows = ()
+    road: Rows = ()
+    track: Rows = ()
+    rail: Rows = ()
+    stream: Rows = ()
+    minor_river: Rows = ()
+    major_river: Rows = ()
+    bridge: Rows = ()
+    blown_bridge: Rows = ()
+
+
+def write_map(board: Board) -> Data:
+    grid = board.grid
+    content: Data = {
+        "columns": grid.columns,
+        "rows": grid.rows,
+        "orientation": grid.orientation,
+        "shifted": grid.shifted,
+    }
+    content["survey"] = write_stored(board.survey)
+    content |= {name: write_table(records.values()) for name in BOARD_TABLES if (records := getattr(board, name))}
+    content |= {f"{layer}_legend": board.legend(layer) for layer in ("ground", "cover")}
+    content |= {name: write_rows(board.layers[name]) for name in LAYERS if board.layers[name].any()}
+    return {**content, **in_order(board.unknown)}
+
+
+def read_map(file: MapFile) -> Board:
+    check_map_size(file.columns, file.rows)
+    grid = Grid(file.columns, file.rows, file.orientation, file.shifted)
+    board = Board(grid, {}, file.survey, unknown=dict(file.model_extra or {}))
+    for name in BOARD_TABLES:
+        setattr(board, name, read_table(name, getattr(file, name)))
+    for kind in board.terrain_types.values():
+        if kind.id in GROUNDS + COVERS or kind.like not in GROUNDS + COVERS[1:]:
+            raise BadInput(
+                f"The terrain type “{kind.id}” needs an id of its own, and “like” must name a built-in type."
+            )
+    for name in LAYERS:
+        legend: tuple[str, ...] = getattr(file, f"{name}_legend") if name in ("ground", "cover") else ()
+        layer = read_rows(name, getattr(file, name), grid, len(legend) or _VALUES.get(name, 64))
+        board.layers[name] = _recoded(board, name, legend)[layer] if legend else layer
+    board.mend_edges()
+    return board
+
+
+def _recoded(board: Board, layer: str, legend: tuple[str, ...]) -> Layer:
+    """Today's code for each code in the file."""
+    known = board.legend(layer)
+    for entry in legend:
+        if entry not in known:
+            raise BadInput(f"“{layer}_legend” names “{entry}”, which is neither built in nor among “terrain_types”.")
+    return np.array([known.index(entry) for entry in legend], np.uint8)

@@ -1,0 +1,80 @@
+"""JSON that diffs well and is read with care."""
+
+import json
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from engine.disk.reading import decode
+from engine.model.fields import Data
+from engine.model.limits import BadInput
+
+_DEEPEST = 64
+_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)', re.DOTALL)
+
+
+class Lines(list[Any]):
+    """A list that is written with one item to a line."""
+
+
+def in_order(value: Any) -> Any:
+    """The same data with the keys of every object sorted, so that equal content gives equal bytes."""
+    if isinstance(value, dict):
+        return {key: in_order(value[key]) for key in sorted(value)}
+    return [in_order(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+_compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+def _laid_out(value: Any, indent: str) -> str:
+    inner = indent + "  "
+    if isinstance(value, Lines) and value:
+        return "[\n" + ",\n".join(inner + _compact(item) for item in value) + f"\n{indent}]"
+    if isinstance(value, dict) and (not indent or any(isinstance(part, dict | Lines) for part in value.values())):
+        lines = (f"{inner}{_compact(key)}: {_laid_out(part, inner)}" for key, part in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    return _compact(value)
+
+
+def to_bytes(content: Data) -> bytes:
+    return (_laid_out(content, "") + "\n").encode("utf-8", "backslashreplace")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Data:
+    content = dict(pairs)
+    if len(content) < len(pairs):
+        keys = [key for key, _ in pairs]
+        twice = next(key for key in content if keys.count(key) > 1)
+        raise BadInput(f"The key “{twice}” appears twice in one object.")
+    return content
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise BadInput(f"“{text}” is not a number that can be stored.")
+    return number
+
+
+def from_bytes(raw: bytes) -> Data:
+    text = decode(raw)
+    if not text.strip():
+        raise BadInput("The file is empty.")
+    bare = np.frombuffer(_STRING.sub("", text).encode("ascii", "ignore"), np.uint8) | 0x20
+    brackets = bare[(bare == ord("{")) | (bare == ord("}"))]
+    if len(brackets) and np.cumsum(ord("|") - brackets.astype(np.int32)).max() > _DEEPEST:
+        raise BadInput(f"Its contents are nested more than {_DEEPEST} deep.")
+    try:
+        content = json.loads(text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)
+    except json.JSONDecodeError as failure:
+        cause = (
+            "the file is cut short" if failure.pos >= len(text.rstrip()) else failure.msg.removesuffix(" at").lower()
+        )
+        raise BadInput(f"Line {failure.lineno}, column {failure.colno} is not valid JSON: {cause}.") from None
+    except ValueError:
+        raise BadInput("It holds a number that is too long to read.") from None
+    if not isinstance(content, dict):
+        raise BadInput("It is JSON, but not a Hexfront file, which starts with “{”.")
+    return content

@@ -1,0 +1,39 @@
+"""The kinds of file, their versions, and the upgrades from each version to the next."""
+
+from collections.abc import Callable
+from typing import Literal, get_args
+
+from engine.model.fields import Data
+from engine.model.limits import BadInput
+
+Kind = Literal["scenario", "map", "oob", "game", "pack"]
+
+UPGRADES: dict[Kind, tuple[Callable[[Data], Data], ...]] = dict.fromkeys(get_args(Kind), ())
+"""For each kind, the steps from version 1 to 2, from 2 to 3 and so on."""
+
+NOUNS: dict[Kind, str] = {
+    "scenario": "a scenario",
+    "map": "a map",
+    "oob": "an order of battle",
+    "game": "a saved game",
+    "pack": "a pack's manifest",
+}
+
+
+def heading(kind: Kind) -> Data:
+    return {"format": f"hexfront.{kind}", "version": len(UPGRADES[kind]) + 1}
+
+
+def upgraded(content: Data) -> tuple[Kind, Data]:
+    """A file's kind, and its content in today's version without the heading."""
+    kind = next((kind for kind in UPGRADES if content.get("format") == heading(kind)["format"]), None)
+    if kind is None:
+        raise BadInput("It is not a Hexfront file: “format” is missing or unknown.")
+    version, newest = content.get("version"), heading(kind)["version"]
+    if type(version) is not int or version < 1:
+        raise BadInput("“version” should be a whole number from 1.")
+    if version > newest:
+        raise BadInput(f"It is version {version}, and this Hexfront reads up to version {newest}. Update Hexfront.")
+    for upgrade in UPGRADES[kind][version - 1 :]:
+        content = upgrade(content)
+    return kind, {key: value for key, value in content.items() if key not in ("format", "version")}

@@ -1,0 +1,147 @@
+"""Every number in the rules, with its default."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.model.fields import Declared, Unset, number, percent
+
+Passage = Literal["clear", "ford", "swim", "closed"]
+
+
+class TerrainEffect(Declared):
+    passage: Passage = Field(
+        default="clear", description="Who may enter: anyone, those who ford, those who swim, or nobody."
+    )
+    base_cost: Annotated[int | None, Field(ge=1, le=50), Unset("As the ground")] = Field(
+        default=None, description="Replaces the cost of firm or soft ground."
+    )
+    extra_cost: int = number(0, "Extra cost", 0, 50)
+    blocks_road: bool = Field(default=False, description="A road gives no benefit in this hex.")
+    height: int = number(0, "Height", 0, 5, "How many levels it rises above the ground, to block sight.")
+    cover: int = percent(0, "Cover", "The chance that a direct shot misses. Only the best in a hex counts.")
+    front_cover: int = percent(0, "Cover from the front")
+    direct_save: int = percent(0, "Save against hits", "For unarmoured equipment under direct fire.")
+    shelter: int = percent(0, "Shelter from shelling", "For unarmoured equipment. Unequal shelters both count.")
+
+
+def _terrain() -> dict[str, TerrainEffect]:
+    plain, water = TerrainEffect(), TerrainEffect(passage="swim", base_cost=4)
+    screen = TerrainEffect(height=1, cover=20, shelter=20)
+    town = TerrainEffect(base_cost=2, height=1, cover=20, shelter=50)
+    obstacle = TerrainEffect(extra_cost=1, blocks_road=True)
+    return {
+        "open": plain,
+        "field": TerrainEffect(extra_cost=1),
+        "rough": TerrainEffect(extra_cost=1),
+        "hills": TerrainEffect(extra_cost=1, front_cover=20),
+        "marsh": TerrainEffect(extra_cost=2),
+        "sand": TerrainEffect(extra_cost=1),
+        "beach": plain,
+        "mountain": TerrainEffect(extra_cost=5, height=1, cover=20, shelter=20),
+        "river": water,
+        "lake": water,
+        "sea": water,
+        "ice": plain,
+        "light_woods": screen,
+        "woods": screen.model_copy(update={"extra_cost": 1}),
+        "bocage": screen.model_copy(update={"extra_cost": 2}),
+        "village": screen,
+        "town": town,
+        "city": town,
+        "building": screen.model_copy(update={"shelter": 50}),
+        "mines": obstacle,
+        "abatis": obstacle,
+        "fort": TerrainEffect(extra_cost=1, direct_save=50, shelter=50),
+        "berm": TerrainEffect(height=1, front_cover=20),
+        "escarpment": plain,
+        "stream": TerrainEffect(passage="ford", extra_cost=2),
+        "dry_stream": TerrainEffect(extra_cost=1, cover=20, shelter=20),
+        "minor_river": TerrainEffect(passage="ford", extra_cost=2),
+        "major_river": TerrainEffect(passage="swim", extra_cost=4),
+    }
+
+
+STANDARD_TERRAIN = _terrain()
+
+
+class Movement(Declared):
+    firm_cost: int = number(3, "Firm ground", 1, 50)
+    soft_cost: int = number(4, "Soft ground", 1, 50)
+    road_cost: int = number(1, "Along a road or track", 1, 50)
+    muddy_track_cost: int = number(2, "Along a soft track, if road-bound", 1, 50)
+    road_bound_cost: int = number(2, "Extra off road, if road-bound", 0, 50)
+    slope_factor: int = number(2, "Factor for changing level", 1, 10)
+    stacking: int = number(3, "Units in a hex", 1, 10)
+    settling: int = percent(10, "Chance of becoming static", "After a turn spent neither moving nor firing.")
+
+
+class Radius(Declared):
+    stationary: int = number(16, "Stationary", 1, 30)
+    moving: int = number(8, "Moving", 1, 30)
+
+
+class Seeing(Declared):
+    daylight: Radius = Radius()
+    twilight: Radius = Radius(stationary=12, moving=6)
+    night: Radius = Radius(stationary=4, moving=1)
+    night_vision: Radius = Radius(stationary=8, moving=2)
+    thermal: Radius = Radius(stationary=12, moving=6)
+    light_precipitation: int = number(2, "Lost to light precipitation", 0, 30)
+    heavy_precipitation: int = number(6, "Lost to heavy precipitation", 0, 30)
+    reporting: int = number(7, "Control needed to spot", 1, 20)
+    halted_bonus: int = number(1, "Control bonus for not moving", 0, 10)
+    static_bonus: int = number(2, "Further bonus for being static", 0, 10)
+
+
+class DirectFire(Declared):
+    target_moving: int = percent(20, "Miss if the target is moving")
+    firer_moved: int = percent(30, "Miss if the firer has moved", "Stabilised equipment is exempt.")
+    target_static: int = percent(10, "Miss if the target is static")
+    armour_die: int = number(5, "Die taken from armour", 1, 20)
+    soft_die: int = number(10, "Die for unarmoured targets", 1, 100)
+    armour_factor: int = number(8, "Armour factor without a hard attack", 1, 100)
+    most_volleys: int = number(2, "Most volleys, as a multiple of the rate", 1, 10)
+    reaction: int = percent(20, "Kill chance needed for auto-fire")
+    effective: int = percent(40, "Kill chance called effective")
+    lethal: int = percent(90, "Kill chance called lethal")
+
+
+class IndirectFire(Declared):
+    die: int = number(32, "Die, and factor on side armour", 1, 200)
+    blind: int = percent(50, "Effect on an unspotted hex")
+    scatter: int = percent(20, "Basic chance of scatter")
+    scatter_per_hex: int = percent(1, "Scatter added per hex of range")
+    scatter_per_control: int = percent(3, "Scatter removed per point of control")
+    least_scatter: int = percent(5, "Least chance of scatter")
+    most_scatter: int = percent(60, "Greatest chance of scatter")
+    intersection: int = number(3, "Roads that make an intersection", 2, 6)
+
+
+class Assault(Declared):
+    morale_die: int = number(10, "Morale die", 2, 20)
+    morale_bonus: int = number(2, "Bonus to each round's morale check", 0, 10)
+    rounds: int = number(10, "Most rounds", 1, 50)
+
+
+class Victory(Declared):
+    notable: int = percent(10, "Margin for a notable victory", "As a share of both starting forces together.")
+    brilliant: int = percent(30, "Margin for a brilliant victory")
+    pyrrhic: int = percent(50, "Losses that make a debatable victory Pyrrhic")
+
+
+class Settings(Declared):
+    simple_spotting: bool = Field(default=False, description="Every hex is spotted and every enemy seen.")
+    movement: Movement = Movement()
+    seeing: Seeing = Field(default=Seeing(), title="Sight and spotting")
+    direct_fire: DirectFire = DirectFire()
+    indirect_fire: IndirectFire = IndirectFire()
+    assault: Assault = Assault()
+    victory: Victory = Victory()
+    terrain: dict[str, TerrainEffect] = Field(default_factory=_terrain)
+
+
+class Environment(Declared):
+    lighting: Literal["daylight", "twilight", "night"] = "daylight"
+    precipitation: Literal["none", "light", "heavy"] = "none"
+    ground: Literal["firm", "soft"] = "firm"

@@ -1,0 +1,140 @@
+"""What the tactical rules say about a scenario that is being designed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from pydantic import ValidationError
+
+from engine.grid.hexes import Hex, Mask
+from engine.grid.regions import largest_region
+from engine.model.fields import read_or_default
+from engine.model.problems import Problem
+from engine.model.records import Unit
+from engine.model.terrain import WAYS
+from engine.model.words import titled
+from engine.play.staff import Staff
+from engine.play.views import CounterFace, Facts
+from engine.rules.tactical.battlefield import Battlefield
+from engine.rules.tactical.declared import MOST_PIECES
+from engine.rules.tactical.equipment import Kit, Mobility
+from engine.rules.tactical.settings import Environment, Settings
+from engine.rules.tactical.terrain import DEPTHS
+from engine.rules.tactical.troops import Troop
+
+
+class TacticalStaff(Staff):
+    @cached_property
+    def field(self) -> Battlefield:
+        scenario = self.scenario
+        settings = read_or_default(Settings, scenario.settings)
+        return Battlefield(scenario.board, settings, read_or_default(Environment, scenario.environment))
+
+    @cached_property
+    def kits(self) -> dict[str, Kit]:
+        kits = {}
+        for entry in self.scenario.table("equipment").values():
+            with suppress(ValidationError):
+                kits[entry.id] = Kit.of(entry)
+        return kits
+
+    def troop(self, unit: Unit) -> Troop | None:
+        """None if the unit's data, or its equipment's, is at fault."""
+        try:
+            return Troop.of(unit, self.kits)
+        except (ValidationError, KeyError):
+            return None
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        for unit in self.scenario.units.values():
+            troop = self.troop(unit)
+            if troop and troop.pieces + troop.carriers > MOST_PIECES:
+                message = f"{unit.title} has {troop.pieces + troop.carriers} pieces, transport included."
+                yield Problem("error", message, f"A unit holds at most {MOST_PIECES}.", "units", unit.id)
+            if troop and troop.carrier is troop.kit:
+                message = f"{unit.title} has the same type as its equipment and its transport."
+                yield Problem("error", message, "Choose another transport, or none.", "units", unit.id)
+        if self.scenario.units and not self.scenario.objectives:
+            message = "There are no objectives, so only kills will score."
+            yield Problem("warning", message, "Add some in Deploy.", "objectives")
+
+    def turns(self) -> int:
+        """As set, or else 10 and one for every ten units, two more if a side has no attacker, and at most 20."""
+        scenario = self.scenario
+        attacking = {scenario.side_of(one) for one in scenario.formations.values() if one.orders.stance == "attack"}
+        return scenario.about.turns or min(
+            20, 10 + len(scenario.units) // 10 + 2 * bool(scenario.sides.keys() - attacking)
+        )
+
+    def value(self, unit: Unit) -> int:
+        troop = self.troop(unit)
+        return troop.value if troop else 0
+
+    def face(self, unit: Unit) -> CounterFace:
+        troop = self.troop(unit)
+        return troop.face() if troop else CounterFace()
+
+    def report(self, unit: Unit) -> Facts:
+        troop = self.troop(unit)
+        return troop.report() if troop else []
+
+    def effects(self, at: Hex) -> Facts:
+        terrain, cell = self.field.terrain, self.field.grid.cell(at)
+        footing, effects = terrain.footing(cell), [terrain.effect(entry) for entry in terrain.entries(cell)]
+        depth = max(DEPTHS[effect.passage] for effect in effects)
+        if depth == DEPTHS["closed"]:
+            return [("Movement", "Closed to all")]
+        rules = self.field.settings.movement
+        ground = rules.soft_cost if self.field.environment.ground == "soft" else rules.firm_cost
+        cost = max(effect.base_cost or 0 for effect in effects) or ground
+        cost += 0 if depth == DEPTHS["swim"] else sum(effect.extra_cost for effect in effects)
+        by_road = any(terrain.board.directions(way, at) for way in ("road", "track"))
+        by_road &= not any(effect.blocks_road for effect in effects)
+        who = ("", ", if it can ford", ", if amphibious")[depth]
+        protection = {
+            f"{footing.cover}% of shots miss": footing.cover,
+            f"{footing.front_cover}% from the front miss": footing.front_cover,
+            f"{footing.direct_save}% of hits on troops are saved": footing.direct_save,
+        }
+        return [
+            ("Move cost", f"{cost}{who}" + (f"; {rules.road_cost} by road" if by_road else "")),
+            ("Cover", "; ".join(text for text, figure in protection.items() if figure) or "None"),
+            ("Shelter", f"{1 - footing.exposure:.0%} against shelling" if footing.exposure < 1 else "None"),
+            ("Line of sight", "Blocked beyond" if any(effect.height for effect in effects) else "Clear"),
+        ]
+
+    def sight_refusal(self, start: Hex, end: Hex) -> str | None:
+        if not self.field.sight.is_clear(start, end):
+            return "The line of sight is blocked."
+        radius = self.field.view_radius(None)
+        return (
+            f"The line is clear, but units see only {radius} hexes."
+            if self.field.grid.distance(start, end) > radius
+            else None
+        )
+
+    def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None:
+        if reason := super().refuse_hex(unit, at, stack):
+            return reason
+        terrain, room = self.field.terrain, self.field.settings.movement.stacking
+        if len(stack) >= room:
+            return f"A hex holds at most {room} units."
+        troop, cell = self.troop(unit), self.field.grid.cell(at)
+        wading = (troop.mover.mobility if troop else Mobility(False, 0)).wading
+        if terrain.footing(cell).depth > wading:
+            obstacle = next(entry for entry in terrain.entries(cell) if DEPTHS[terrain.effect(entry).passage] > wading)
+            return f"It cannot enter {titled(obstacle).lower()}."
+        return None
+
+    def main_ground(self) -> Mask:
+        """Where equipment that fords can drive."""
+        terrain, board = self.field.terrain, self.scenario.board
+        dry = terrain.columns["depth"] <= DEPTHS["ford"]
+        for way in WAYS:
+            dry |= board.flat(way) > 0
+        return largest_region(board.grid, dry.reshape(board.grid.shape)).reshape(-1)
+
+    def natural_stance(self, units: Sequence[Unit]) -> str:
+        troops = [troop for unit in units if (troop := self.troop(unit))]
+        return "support" if troops and all(troop.kit.indirect_range for troop in troops) else "attack"

@@ -1,0 +1,146 @@
+"""What the map does under these rules: the effects in each hex and the cost of each step."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import prod
+from typing import get_args
+
+import numpy as np
+
+from engine.grid.hexes import DIRECTIONS, Ints, Mask
+from engine.grid.paths import CLOSED, Network
+from engine.model.board import Board
+from engine.model.terrain import RIVERS, WATER, WAYS, WORKS, works_bit
+from engine.rules.tactical.equipment import Mobility
+from engine.rules.tactical.settings import STANDARD_TERRAIN, Environment, Passage, Settings, TerrainEffect
+
+DEPTHS: dict[str, int] = {passage: depth for depth, passage in enumerate(get_args(Passage))}
+_FIXED = {"none": TerrainEffect(), "void": TerrainEffect(passage="closed")}
+_BY_CLIMATE = {
+    "temperate": {},
+    "arid": {"stream": "dry_stream"},
+    "frozen": {
+        "stream": "dry_stream",
+        "minor_river": "dry_stream",
+        "major_river": "ice",
+        "river": "ice",
+        "lake": "ice",
+    },
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Footing:
+    """The effects of everything in one hex, taken together."""
+
+    depth: int
+    """The wading that it takes to stand here. A road, track or railway makes it 0."""
+    afloat: bool
+    cover: int
+    front_cover: int
+    direct_save: int
+    exposure: float
+    """The share of shelling that gets through to unarmoured equipment."""
+    landmark: bool
+    """Whether it can be shelled unspotted."""
+
+
+class Terrain:
+    def __init__(self, board: Board, settings: Settings, environment: Environment) -> None:
+        self.board, self.grid = board, board.grid
+        self._settings, self._soft = settings, environment.ground == "soft"
+        self.footing = lru_cache(maxsize=50_000)(self._footing)
+        self.network = lru_cache(maxsize=6)(self._network)
+        self.costs_to = lru_cache(maxsize=max(4, min(128, 20_000_000 // board.grid.size)))(self._costs_to)
+
+    def effect(self, entry: str) -> TerrainEffect:
+        """An entry's row, read through the climate. A designer's own type without a row acts as the one it is like."""
+        table = self._settings.terrain
+        if entry not in table:
+            entry = self.board.built_in(entry)
+        entry = _BY_CLIMATE[self.board.survey.climate].get(entry, entry)
+        return _FIXED.get(entry) or table.get(entry) or STANDARD_TERRAIN[entry]
+
+    def entries(self, cell: int) -> list[str]:
+        board, at = self.board, self.grid.hex(cell)
+        stream = ["stream"] if board.directions("stream", at) and board.entry("ground", at) not in WATER else []
+        return [board.entry("ground", at), board.entry("cover", at), *board.works(at), *stream]
+
+    def _footing(self, cell: int) -> Footing:
+        board, entries = self.board, self.entries(cell)
+        effects = [self.effect(entry) for entry in entries]
+        depth = max(DEPTHS[effect.passage] for effect in effects)
+        if depth < DEPTHS["closed"] and any(board.flat(way)[cell] for way in WAYS):
+            depth = 0
+        roads = int(board.flat("road")[cell] | board.flat("track")[cell]).bit_count()
+        return Footing(
+            depth,
+            depth == DEPTHS["swim"],
+            max(effect.cover for effect in effects),
+            max(effect.front_cover for effect in effects),
+            max(effect.direct_save for effect in effects),
+            prod(1 - shelter / 100 for shelter in sorted({effect.shelter for effect in effects})),
+            board.built_in(entries[1]) in ("town", "city") or roads >= self._settings.indirect_fire.intersection,
+        )
+
+    def _present(self) -> Iterator[tuple[TerrainEffect, Mask]]:
+        """Each entry that is on the map, as its effects and its cells."""
+        board = self.board
+        for layer in "ground", "cover":
+            codes, legend = board.flat(layer), board.legend(layer)
+            for code in np.flatnonzero(np.bincount(codes)).tolist():
+                yield self.effect(legend[code]), codes == code
+        for entry in WORKS:
+            yield self.effect(entry), board.flat("works") & works_bit(entry) > 0
+        yield self.effect("stream"), (board.flat("stream") > 0) & ~board.where("ground", WATER).reshape(-1)
+
+    @cached_property
+    def columns(self) -> dict[str, Ints]:
+        """For every cell, the sum of its extra costs and the greatest of each other figure."""
+        names = ("base_cost", "blocks_road", "height", "cover", "depth", "extra_cost")
+        columns: dict[str, Ints] = {name: np.zeros(self.grid.size, np.int16) for name in names}
+        for effect, where in self._present():
+            for name, column in columns.items():
+                if figure := DEPTHS[effect.passage] if name == "depth" else getattr(effect, name):
+                    column[where] = column[where] + figure if name == "extra_cost" else column[where].clip(figure)
+        return columns
+
+    @cached_property
+    def neighbours(self) -> Ints:
+        return self.grid.neighbour_table()
+
+    def _network(self, mobility: Mobility) -> Network:
+        costs = np.stack([self._step_costs(mobility, direction) for direction in DIRECTIONS], axis=1)
+        return Network(self.neighbours, costs)
+
+    def _step_costs(self, mobility: Mobility, direction: int) -> Ints:
+        """What it costs to leave each cell in one direction."""
+        board, rules, ends = self.board, self._settings.movement, self.neighbours[:, direction]
+        end = {name: column[ends] for name, column in self.columns.items()}
+
+        def crossed(layer: str) -> Mask:
+            return (board.flat(layer) >> direction & 1).astype(bool)
+
+        base = np.where(end["base_cost"], end["base_cost"], rules.soft_cost if self._soft else rules.firm_cost)
+        overland = base + end["extra_cost"] + mobility.road_bound * rules.road_bound_cost
+        costs = np.where(end["depth"] == DEPTHS["swim"], base, overland)
+        cut: Mask = np.zeros(len(ends), bool)
+        too_deep = cut.copy()
+        for river in RIVERS:
+            effect, unbridged = self.effect(river), crossed(river) & ~crossed("bridge")
+            costs = costs + unbridged * effect.extra_cost
+            cut |= unbridged & (effect.passage != "clear")
+            too_deep |= unbridged & (DEPTHS[effect.passage] > mobility.wading)
+        paved, track = crossed("road") & ~cut, crossed("track") & ~cut
+        muddy = rules.muddy_track_cost if self._soft and mobility.road_bound else rules.road_cost
+        costs = np.where((paved | track) & (end["blocks_road"] == 0), np.where(paved, rules.road_cost, muddy), costs)
+        rise = board.flat("level")[ends].astype(np.int16) - board.flat("level")
+        cliff = board.flat("works") & works_bit("escarpment") > 0
+        barred = (end["depth"] > mobility.wading) | (cliff[ends] & (rise > 0)) | (cliff & (rise < 0))
+        barred &= ~(paved | track | crossed("rail"))
+        barred |= too_deep | (end["depth"] == DEPTHS["closed"]) | (self.columns["depth"] == DEPTHS["closed"])
+        return np.where(barred, CLOSED, np.where(rise, costs * rules.slope_factor, costs)).astype(np.int16)
+
+    def _costs_to(self, mobility: Mobility, goal: int) -> Ints:
+        return self.network(mobility).costs_to(goal)

@@ -1,0 +1,113 @@
+"""Commands that report on files: examples, info and check."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+
+from engine import examples as bundled
+from engine.formats import files
+from engine.formats.scenarios import OrderOfBattle
+from engine.grid.hexes import Hex
+from engine.model.board import Board
+from engine.model.fields import Data
+from engine.model.limits import BadInput
+from engine.model.problems import errors
+from engine.model.scenario import Scenario
+from engine.model.terrain import HEXSIDES, LINKS
+from engine.model.words import titled
+from engine.play.game import GameRecord
+from engine.rules import registry
+from studio.cli.common import AsJson, answer, pair
+
+AnyFile = Annotated[str, typer.Argument(metavar="FILE", help="A Hexfront file, or example:NAME.")]
+
+
+def examples(as_json: AsJson = False) -> None:
+    """List the bundled scenarios. Wherever a scenario is asked for, example:NAME names one."""
+    scenarios = {name: files.load_as(Scenario, path) for name, path in bundled.examples().items()}
+    listed = [{"name": name, "ruleset": one.ruleset, "title": one.about.title} for name, one in scenarios.items()]
+    answer(
+        as_json, {"examples": listed}, (f"example:{one['name']}  {one['title']} ({one['ruleset']})" for one in listed)
+    )
+
+
+def _map_facts(board: Board) -> Data:
+    grid = board.grid
+    shape = {"columns": grid.columns, "rows": grid.rows, "orientation": grid.orientation, "shifted": grid.shifted}
+    return shape | {"terrain": board.census(), "labels": [label.name for label in board.labels.values()]}
+
+
+def _force_facts(scenario: Scenario) -> Data:
+    sides = [
+        {"id": id, "formations": len(scenario.formations_of_side(id)), "units": len(scenario.units_of_side(id))}
+        for id in scenario.sides
+    ]
+    return {"ruleset": scenario.ruleset, "sides": sides}
+
+
+def _hex_facts(board: Board, at: Hex) -> Data:
+    if at not in board.grid:
+        last = f"{board.grid.columns - 1},{board.grid.rows - 1}"
+        raise BadInput(f"Hex {at.col},{at.row} is off the map, which runs from 0,0 to {last}.")
+    return {
+        "hex": list(at),
+        "ground": board.entry("ground", at),
+        "cover": board.entry("cover", at),
+        "level": board.level(at),
+        "metres": board.metres(at),
+        "works": board.works(at),
+        "links": {link: found for link in LINKS if (found := board.directions(link, at))},
+        "hexsides": {entry: found for entry in HEXSIDES if (found := board.directions(entry, at))},
+        "labels": [label.name for label in board.labels.values() if label.at == at],
+    }
+
+
+def _worded(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_worded(part)}" for key, part in value.items())
+    if isinstance(value, list):
+        return ("; " if any(isinstance(part, dict) for part in value) else ", ").join(map(_worded, value))
+    return str(value)
+
+
+def _lines(facts: Data) -> Iterator[str]:
+    return (f"{titled(key)}: {_worded(value) or 'none'}" for key, value in facts.items())
+
+
+def info(
+    file: AnyFile,
+    hex: Annotated[str | None, typer.Option(metavar="COL,ROW", help="Describe one hex, counted from zero.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Describe a scenario, a map, an order of battle or one hex."""
+    content = files.load(bundled.locate(file))
+    content = content.scenario if isinstance(content, GameRecord) else content
+    if isinstance(content, OrderOfBattle):
+        if hex:
+            raise BadInput(f"{file}: An order of battle has no map.")
+        facts = _force_facts(content.forces)
+    elif hex:
+        facts = _hex_facts(content if isinstance(content, Board) else content.board, Hex(*pair(hex, "--hex", "13,3")))
+    elif isinstance(content, Board):
+        facts = _map_facts(content)
+    else:
+        facts = {"title": content.about.title} | _force_facts(content) | _map_facts(content.board)
+    answer(as_json, facts, _lines(facts))
+
+
+def check(file: AnyFile, as_json: AsJson = False) -> None:
+    """List what is wrong or unfinished. The exit status is 1 if any problem is an error."""
+    content = files.load(bundled.locate(file))
+    if isinstance(content, Board):
+        problems = registry.check_map(content)
+    elif isinstance(content, OrderOfBattle):
+        problems = [one for one in registry.check(content.forces) if one.table not in ("deployment", "objectives")]
+    else:
+        problems = registry.check(content.scenario if isinstance(content, GameRecord) else content)
+    listed = [
+        {"severity": one.severity, "message": one.message, "remedy": one.remedy, "where": one.where} for one in problems
+    ]
+    lines = [f"{one.severity}: {one} ({one.where})" for one in problems]
+    answer(as_json, {"problems": listed}, lines or ["No problems."])
+    raise typer.Exit(1 if errors(problems) else 0)

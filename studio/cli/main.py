@@ -1,0 +1,65 @@
+"""The entry point. With no command it opens the studio."""
+
+import io
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import typer
+
+from engine.examples import PREFIX, locate
+from engine.model.limits import BadInput
+from studio.cli import asking, making, playing
+from studio.cli.common import warn
+from studio.cli.qt import require_display
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "examples": asking.examples,
+    "new": making.new,
+    "info": asking.info,
+    "check": asking.check,
+    "play": playing.play,
+    "replay": playing.replay,
+    "import": making.import_,
+    "export": making.export,
+    "pack": making.pack,
+    "unpack": making.unpack,
+}
+
+
+def _commands() -> typer.Typer:
+    app = typer.Typer(
+        help="Design and play hex wargames. `hexfront` or `hexfront FILE` opens the studio.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, command in _COMMANDS.items():
+        app.command(name)(command)
+    return app
+
+
+def _names_a_file(word: str) -> bool:
+    return word not in _COMMANDS and word[:1] != "-" and ("." in word or word.startswith(PREFIX) or Path(word).exists())
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exit with 0 when done, 1 when the answer is no, and 2 on unusable input."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        if not arguments or (len(arguments) == 1 and _names_a_file(arguments[0])):
+            path = locate(arguments[0]) if arguments else None
+            if path and not path.is_file():
+                raise BadInput(f"{path}: There is no such file.")
+            require_display()
+            from studio.shell.application import run_studio
+
+            sys.exit(run_studio(path))
+        _commands()(arguments, prog_name="hexfront")
+    except BadInput as failure:
+        warn(str(failure))
+        sys.exit(2)

@@ -1,0 +1,112 @@
+"""Commands that make files: new, import, export, pack and unpack."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.examples import locate
+from engine.formats import files, packs
+from engine.formats.imports import import_map
+from engine.generate.maps import Landscape, random_board
+from engine.generate.mirror import mirror_board
+from engine.grid.hexes import Grid
+from engine.model.board import Board
+from engine.model.limits import BadInput, check_map_size, check_unit_count
+from engine.model.scenario import Scenario
+from engine.model.words import counted
+from engine.play.meeting import meeting_engagement
+from engine.rules.registry import DEFAULT_RULESET, ruleset_named
+from studio.cli.common import AsJson, Output, Seed, answer, pair, warn
+
+
+def new(
+    output: Output,
+    ruleset: Annotated[str, typer.Option(help="The rules to play by.")] = DEFAULT_RULESET,
+    size: Annotated[str | None, typer.Option(metavar="60x60", help="Columns by rows.")] = None,
+    map_file: Annotated[str | None, typer.Option("--map", help="Use this map, or this scenario's.")] = None,
+    random: Annotated[bool, typer.Option("--random", help="Generate whatever is not given.")] = False,
+    mirror: Annotated[bool, typer.Option("--mirror", help="Make everything alike for both sides.")] = False,
+    units: Annotated[int | None, typer.Option(help="Units on both sides together.")] = None,
+    turns: Annotated[int | None, typer.Option(min=1, max=999)] = None,
+    seed: Seed = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Make a scenario: a blank one, or with --random a playable meeting engagement."""
+    rules = ruleset_named(ruleset)
+    if size and map_file:
+        raise BadInput("Give --size or --map, not both.")
+    if not random and (mirror or units is not None):
+        raise BadInput("--mirror and --units shape what is generated, so they need --random.")
+    check_unit_count(units or 0)
+    if map_file:
+        board = files.load_as(Board, locate(map_file))
+        if mirror:
+            mirror_board(board)
+    else:
+        grid = Grid(*pair(size or "60x60", "--size", "60x40"))
+        check_map_size(grid.columns, grid.rows)
+        board = random_board(grid, Landscape(seed=seed, symmetric=mirror)) if random else Board.blank(grid)
+    scenario = meeting_engagement(rules, board, units, seed, mirror) if random else rules.new_scenario(board)
+    scenario.about = scenario.about.but(turns=turns)
+    files.save(scenario, output)
+    answer(as_json, {"files": [str(output)]}, [f"Wrote {output}."])
+
+
+def import_(
+    sources: Annotated[list[Path], typer.Argument(metavar="FILE", help="A Battle for Wesnoth map.")],
+    output: Output,
+    as_json: AsJson = False,
+) -> None:
+    """Convert another program's map. The output is a map file, or a scenario if it is named *.scenario.json."""
+    if len(sources) != 1:
+        raise BadInput("Import one map at a time.")
+    board, warnings = import_map(sources[0])
+    for warning in warnings:
+        warn(warning)
+    as_scenario = output.name.lower().endswith(".scenario.json")
+    files.save(ruleset_named(DEFAULT_RULESET).new_scenario(board) if as_scenario else board, output)
+    size = f"{board.grid.columns} × {board.grid.rows} hexes"
+    answer(as_json, {"files": [str(output)], "warnings": warnings}, [f"Wrote {output}: {size}."])
+
+
+def export(
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A scenario or a map.")],
+    output: Output,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a scenario or a map as a picture (.png or .jpg)."""
+    from studio.cli.qt import start_offscreen
+
+    start_offscreen()
+    from studio.publish.picture import PictureOptions, save_picture
+
+    content = files.load(locate(source))
+    if isinstance(content, Board):
+        content = ruleset_named(DEFAULT_RULESET).new_scenario(content)
+        content.about = content.about.but(title=files.stem(Path(source)))
+    if not isinstance(content, Scenario):
+        raise BadInput(f"{source}: Only a scenario or a map can be drawn.")
+    width, height = save_picture(content, output, PictureOptions())
+    answer(as_json, {"files": [str(output)]}, [f"Wrote {output}: {width:,} × {height:,} pixels."])
+
+
+def pack(
+    scenarios: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help="Scenario files, or example:NAME.")],
+    output: Output,
+    as_json: AsJson = False,
+) -> None:
+    """Put scenarios into one .hexpack file, to share."""
+    paths = [locate(name) for name in scenarios]
+    names = packs.save_pack([(files.stem(path), files.load_as(Scenario, path)) for path in paths], output)
+    answer(as_json, {"files": names}, [f"Wrote {output} with {counted(len(names), 'scenario')}."])
+
+
+def unpack(
+    source: Annotated[Path, typer.Argument(metavar="PACK")],
+    output: Annotated[Path, typer.Option("-o", "--output", help="The folder to unpack into.")],
+    as_json: AsJson = False,
+) -> None:
+    """Take the scenarios out of a pack."""
+    written = [str(path) for path in packs.unpack(source, output)]
+    answer(as_json, {"files": written}, [f"Wrote {path}." for path in written])

@@ -1,0 +1,81 @@
+"""Commands that play games: play and replay."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.disk.reading import blaming
+from engine.examples import locate
+from engine.formats import files
+from engine.model.limits import BadInput
+from engine.model.scenario import Scenario
+from engine.model.words import counted
+from engine.play.events import digest
+from engine.play.game import Game, GameRecord, divergence, seat_levels
+from engine.play.ruleset import DEFAULT_LEVEL
+from engine.rules.registry import ruleset_named
+from studio.cli.common import AsJson, ScenarioName, Seed, answer, warn
+
+
+def _report(record: GameRecord, as_json: bool) -> None:
+    outcome, sides = record.outcome, record.scenario.sides
+    turns = max((event.turn for event in record.events), default=0)
+    facts = {
+        "finished": outcome is not None,
+        "winner": outcome.winner if outcome else None,
+        "turns": outcome.turns if outcome else turns,
+        "scores": outcome.scores if outcome else {},
+        "losses": outcome.losses if outcome else {},
+        "events": Counter(event.kind for event in record.events),
+        "digest": digest(record.events),
+    }
+    lines = [f"The game stands unfinished in turn {turns}."]
+    if outcome:
+        result = f"{outcome.grade} for {sides[outcome.winner].title}" if outcome.winner in sides else "A draw"
+        lines = [f"{record.scenario.about.title}: {result} after {counted(outcome.turns, 'turn')}. {outcome.cause}"]
+        for id, side in sides.items():
+            lines.append(f"  {side.title}: {outcome.scores.get(id, 0):,} points, {outcome.losses.get(id, 0):,} lost")
+    answer(as_json, facts, lines)
+
+
+def play(
+    name: ScenarioName,
+    seed: Seed = 1,
+    ai: Annotated[str, typer.Option(metavar="LEVEL,LEVEL", help="For each side: random, weak, moderate or strong.")] = (
+        f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
+    ),
+    rule: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Switch on an optional rule.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="OUT", help="Save the game, to replay.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let the computer play both sides of a scenario."""
+    scenario = files.load_as(Scenario, locate(name))
+    with blaming(name):
+        ruleset = ruleset_named(scenario.ruleset)
+        for switch in rule or []:
+            if switch not in ruleset.optional_rules:
+                known = ", ".join(ruleset.optional_rules) or "none"
+                raise BadInput(f"Its rules have no optional rule “{switch}”. They have: {known}.")
+            scenario.settings = scenario.settings | {switch: True}
+        game = Game(ruleset, scenario, seed)
+    game.auto_play(seat_levels(scenario, ai.split(",")))
+    if record:
+        files.save(game.record(), record)
+    _report(game.record(), as_json)
+
+
+def replay(
+    game: Annotated[Path, typer.Argument(metavar="GAME", help="A saved game.")],
+    verify: Annotated[bool, typer.Option("--verify", help="Play its orders again, and compare.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Report on a saved game. With --verify, the exit status is 1 if it does not repeat exactly."""
+    record = files.load_as(GameRecord, game)
+    with blaming(game):
+        difference = divergence(ruleset_named(record.scenario.ruleset), record) if verify else None
+    _report(record, as_json)
+    if verify:
+        warn(f"{game}: {difference or 'It repeats exactly.'}")
+    raise typer.Exit(1 if difference else 0)
