@@ -153,5 +153,26 @@ class Grid:
         clockwise = (best + 1) % 6
         return clockwise if scores[clockwise] == scores[best] else best
 
+    def is_shifted(self, at: Hex) -> bool:
+        """Whether a hex is in one of the lines that sit half a hex lower, or further right."""
+        return at[self.orientation == "pointy"] % 2 == (self.shifted == "odd")
+
+    def shifted_lines(self) -> Ints:
+        """1 for each column, or with pointy tops each row, that is shifted."""
+        return (np.arange(self.columns if self.orientation == "flat" else self.rows) + (self.shifted == "even")) % 2
+
+    def slant(self, at: Hex, rising: bool, backwards: bool = False) -> int:
+        """What to add to a hex's place along its line, so that equal places lie on one diagonal. It is never negative.
+
+        `backwards` is for places counted from the far end of each line.
+        """
+        line, lines = (at[0], self.columns) if self.orientation == "flat" else (at[1], self.rows)
+        lead = int(self.shifted == "even")
+
+        def offset(line: int) -> int:
+            return (line * rising - (line + lead) // 2) * (-1 if backwards else 1)
+
+        return offset(line) - min(offset(0), offset(lines - 1))
+
     def on_edge(self, at: Hex) -> bool:
         return at[0] in (0, self.columns - 1) or at[1] in (0, self.rows - 1)

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from engine.grid.hexes import DIRECTIONS, Grid, Hex, Ints, Mask, opposite
-from engine.model.fields import Data, Within
+from engine.model.fields import Data, Unset, Within
 from engine.model.limits import check_map_size
+from engine.model.numbering import Numbering
 from engine.model.records import Label, Stored, TerrainType, Zone
 from engine.model.terrain import COVERS, EDGE_LAYERS, GROUNDS, LAYERS, LINKS, WORKS, Climate, works_bit
 
@@ -20,8 +21,8 @@ Layer = NDArray[np.uint8]
 class EarthPosition(Stored):
     """Where the middle of the map is."""
 
-    latitude: Annotated[float, Within(-90, 90)]
-    longitude: Annotated[float, Within(-180, 180)]
+    latitude: Annotated[float, Within(-90, 90)] = 0
+    longitude: Annotated[float, Within(-180, 180)] = 0
 
 
 class Survey(Stored):
@@ -34,7 +35,11 @@ class Survey(Stored):
     )
     base_metres: Annotated[int, Within(-500, 9000)] = Field(default=0, title="Height of level 0 (m)")
     level_metres: Annotated[int, Within(1, 2000)] = Field(default=20, title="Metres per level")
-    earth: EarthPosition | None = None
+    hard_edges: bool = Field(
+        default=False, title="Hard hex edges", description="Draw woods, water and heights exactly to their hexes."
+    )
+    numbering: Numbering = Field(default=Numbering(), title="Hex numbers")
+    earth: Annotated[EarthPosition | None, Unset("Nowhere")] = Field(default=None, title="Place on Earth")
     credit: str = Field(default="", description="Who made the map or its data. It is printed under every picture.")
 
 
@@ -87,6 +92,10 @@ class Board:
 
     def entry(self, layer: str, at: Hex) -> str:
         return self.legend(layer)[int(self.layers[layer][at.row, at.col])]
+
+    def number(self, at: Hex) -> str:
+        """The number printed on a hex."""
+        return self.survey.numbering.of(self.grid, at)
 
     def level(self, at: Hex) -> int:
         return int(self.layers["level"][at.row, at.col])

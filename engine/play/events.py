@@ -24,7 +24,7 @@ class Event:
 
     def seen_by(self, seat: str | None) -> "Event | None":
         """The event as a seat knows it. The umpire, None, knows all."""
-        if seat not in self.veiled:
+        if seat is None or seat not in self.veiled:
             return self
         facts = self.veiled[seat]
         return None if facts is None else Event(self.kind, self.turn, facts)

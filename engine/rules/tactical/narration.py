@@ -1,7 +1,6 @@
 """Tactical events in words."""
 
 from engine.grid.hexes import Hex
-from engine.grid.numbering import hex_number
 from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.play.events import Event
@@ -17,7 +16,7 @@ def narrate(event: Event, scenario: Scenario) -> str:
         return str(record.title) if record else "An unseen enemy"
 
     def place(at: list[int]) -> str:
-        return hex_number(scenario.board.grid, Hex(*at))
+        return scenario.board.number(Hex(*at))
 
     unit = name("unit")
     kills = counted(facts["kills"], "kill") if facts.get("kills") else "no effect"

@@ -1,0 +1,1 @@
+"""Pictures of a scenario, for other people. There are no widgets here."""

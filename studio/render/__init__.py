@@ -1,0 +1,1 @@
+"""Painting maps and counters with QPainter. There are no widgets here."""

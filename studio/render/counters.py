@@ -1,0 +1,155 @@
+"""Unit counters with APP-6 symbols, drawn around the origin."""
+
+import math
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+
+from engine.play.views import CounterFace, Symbol
+from studio.render.fonts import SANS, fitted, outline
+from studio.render.ink import blend, clear_image, pen, polyline, tint
+
+HALF = 22
+PAPER = "#fffdf4"
+BANDS = ("#f4f0e4", "#f2d26a", "#bcd89a", "#f3b98a", "#d6c4ea", "#a9dcd6", "#f2b8c6", "#d3d0c4")
+"""Formations are told apart by the colour behind a unit's name."""
+
+_REACH = 28
+_FRAME = QRectF(-12, -14, 24, 15.5)
+_PARTS: dict[Symbol, str] = {
+    "unknown": "query",
+    "infantry": "slash backslash",
+    "mechanised": "slash backslash track",
+    "motorised": "slash backslash upright",
+    "armour": "track",
+    "tank_destroyer": "chevron track",
+    "recon": "slash",
+    "anti_tank": "chevron",
+    "artillery": "ball",
+    "mortar": "tube",
+    "anti_air": "dome",
+    "engineer": "bridge",
+    "transport": "wheel",
+    "headquarters": "staff",
+}
+
+
+def _symbol_part(part: str) -> tuple[QPainterPath, bool]:
+    """A path around the middle of the frame, and whether it is filled."""
+    lines: dict[str, list[list[tuple[float, float]]]] = {
+        "slash": [[(-11.6, 7.4), (11.6, -7.4)]],
+        "backslash": [[(-11.6, -7.4), (11.6, 7.4)]],
+        "upright": [[(0, -7.4), (0, 7.4)]],
+        "chevron": [[(-11.6, 7.4), (0, -7.4), (11.6, 7.4)]],
+        "tube": [[(0, 2), (0, -5.5)], [(-2.6, -2.6), (0, -5.5), (2.6, -2.6)]],
+        "bridge": [[(-6, 3), (-6, -2.6), (6, -2.6), (6, 3)], [(0, -2.6), (0, 3)]],
+        "wheel": [[(-5, 0), (5, 0)], [(-2.5, -4.3), (2.5, 4.3)], [(-2.5, 4.3), (2.5, -4.3)]],
+    }
+    if part in ("query", "staff"):
+        return outline("?" if part == "query" else "HQ", SANS, 12, bold=True).translated(0, 4), True
+    path = QPainterPath()
+    for line in lines.get(part, []):
+        path.addPath(polyline(*line))
+    if part == "track":
+        path.addRoundedRect(QRectF(-8, -3.8, 16, 7.6), 3.8, 3.8)
+    elif part == "dome":
+        path.moveTo(-11.6, 7.4)
+        path.quadTo(0, -6, 11.6, 7.4)
+    elif part in ("ball", "tube", "wheel"):
+        radius = {"ball": 2.8, "tube": 1.8, "wheel": 5}[part]
+        path.addEllipse(QPointF(0, 3.8 * (part == "tube")), radius, radius)
+    return path, part == "ball"
+
+
+def _echelon(painter: QPainter, marks: str, ink: QColor) -> None:
+    step = 5.2 if "X" in marks else 3.8
+    for place, mark in enumerate(marks):
+        x = (place - (len(marks) - 1) / 2) * step
+        strokes = {
+            "I": [((x, -19.8), (x, -15.6))],
+            "X": [((x - 2, -19.8), (x + 2, -15.6)), ((x + 2, -19.8), (x - 2, -15.6))],
+        }
+        for stroke in strokes.get(mark, [((x, -17.6), (x, -17.5))]):
+            painter.strokePath(polyline(*stroke), pen(ink, 1.2 if mark in strokes else 2.6))
+
+
+def _strength(painter: QPainter, face: CounterFace, ink: QColor) -> None:
+    """A pip for each step, or a figure where there are too many."""
+    if face.full_strength > 8:
+        painter.fillPath(
+            outline(f"{face.strength} / {face.full_strength}", SANS, 9, bold=True).translated(0, 20.6), ink
+        )
+        return
+    step = min(6.2, 38 / max(face.full_strength, 1))
+    painter.setPen(pen(ink, 0.7))
+    for pip in range(face.full_strength):
+        painter.setBrush(QColor(PAPER) if pip < face.strength else tint(ink, 0.55))
+        painter.drawEllipse(QPointF((pip - (face.full_strength - 1) / 2) * step, 17.6), step / 3.1, step / 3.1)
+
+
+def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) -> None:
+    body, base = QRectF(-HALF, -HALF, 2 * HALF, 2 * HALF), QColor(colour)
+    ink = blend(base, "#000000", 0.8)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint("#1a1408", 0.1))
+    for spread in range(4):
+        painter.drawRoundedRect(
+            body.translated(1.3, 2).adjusted(-spread, -spread, spread, spread), 4.5 + spread, 4.5 + spread
+        )
+    painter.setBrush(base.lighter(106))
+    painter.setPen(pen(base.darker(210), 0.9))
+    painter.drawRoundedRect(body, 4.5, 4.5)
+    painter.strokePath(polyline((-20.8, 18), (-20.8, -18), (-18, -20.8), (18, -20.8)), pen(tint("#ffffff", 0.5), 1))
+    painter.strokePath(polyline((20.8, -18), (20.8, 18), (18, 20.8), (-18, 20.8)), pen(tint("#000000", 0.2), 1))
+    painter.setBrush(blend(base, "#ffffff", 0.78))
+    painter.setPen(pen(ink, 1.25))
+    painter.drawRect(_FRAME)
+    for part in _PARTS[face.symbol].split():
+        path, filled = _symbol_part(part)
+        if filled:
+            painter.fillPath(path.translated(_FRAME.center()), ink)
+        else:
+            painter.strokePath(path.translated(_FRAME.center()), pen(ink, 1.15))
+    _echelon(painter, face.echelon, ink)
+    painter.fillRect(QRectF(-21.4, 3.6, 42.8, 10.2), QColor(band))
+    painter.fillPath(fitted(outline(face.label[:14], SANS, 10, bold=True), 40).translated(0, 12), QColor("#181410"))
+    _strength(painter, face, ink)
+
+
+@lru_cache(maxsize=1024)
+def counter_image(face: CounterFace, colour: str, band: str, scale: float, spent: bool = False) -> QImage:
+    """A counter in the middle of a square image. A spent one is dimmed."""
+    reach = math.ceil(_REACH * scale)
+    image = clear_image(2 * reach, 2 * reach)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(reach, reach)
+        painter.scale(scale, scale)
+        paint_counter(painter, face, colour, band)
+        if spent:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+            painter.fillRect(QRectF(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH), tint("#50535a", 0.45))
+    return image
+
+
+@lru_cache(maxsize=256)
+def dart_image(colour: str, degrees: float, scale: float) -> QImage:
+    """The notched dart that shows facing, in the middle of a square image."""
+    reach = math.ceil(10 * scale)
+    image = clear_image(2 * reach, 2 * reach)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(reach, reach)
+        painter.scale(scale, scale)
+        painter.rotate(degrees)
+        dart = polyline((-5.5, -6), (7.5, 0), (-5.5, 6), (-2.2, 0), (-5.5, -6))
+        painter.strokePath(dart, pen(PAPER, 2.6))
+        painter.fillPath(dart, strong(colour))
+    return image
+
+
+def strong(colour: str) -> QColor:
+    """A side's colour, deepened for flags and arrows."""
+    base = QColor(colour)
+    return QColor.fromHsvF(max(base.hsvHueF(), 0), min(1, base.hsvSaturationF() * 1.7), base.valueF() * 0.78)

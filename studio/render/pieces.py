@@ -1,0 +1,221 @@
+"""What stands on the map: counters, objective flags, markers and the arrows of formations' orders."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from engine.grid import plane
+from engine.grid.hexes import Floats, Grid, Hex
+from engine.model.scenario import Scenario
+from engine.play.staff import Staff
+from engine.play.views import Counter, Flag
+from studio.render.counters import BANDS, HALF, PAPER, counter_image, dart_image, strong
+from studio.render.curves import frames
+from studio.render.fonts import SANS, fitted, outline
+from studio.render.ink import Paint, path_of, pen, polyline, tint
+from studio.render.patch import Box
+
+NEUTRAL = "#c9b77a"
+SELECTED = "#ffd54a"
+_COUNTERS_FROM = 0.3
+_STACK_STEP = 3.4
+
+
+class Livery:
+    """The colours of a scenario's sides and formations."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._sides = {id: side.colour for id, side in scenario.sides.items() if QColor.isValidColorName(side.colour)}
+        counts: dict[str, int] = {}
+        self._bands = {}
+        for id, formation in scenario.formations.items():
+            counts[formation.country] = counts.get(formation.country, 0) + 1
+            self._bands[id] = BANDS[counts[formation.country] % len(BANDS)]
+
+    def side(self, side: str | None) -> str:
+        return self._sides.get(side or "", NEUTRAL)
+
+    def band(self, formation: str | None) -> str:
+        return self._bands.get(formation or "", BANDS[0])
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """From a formation, through its waypoints."""
+
+    side: str | None
+    hexes: tuple[Hex, ...]
+
+
+class Pieces:
+    """The last counter given for a hex is the top of its stack."""
+
+    def __init__(self, grid: Grid, livery: Livery, counters: Sequence[Counter], flags: Sequence[Flag]) -> None:
+        self.grid, self.livery = grid, livery
+        self.flags = [flag for flag in flags if flag.at in grid]
+        self.stacks: dict[Hex, list[Counter]] = {}
+        for counter in counters:
+            if counter.at in grid:
+                self.stacks.setdefault(counter.at, []).append(counter)
+        self._listed = list(self.stacks.values())
+        self._centres = plane.centres(grid, *np.array(list(self.stacks), np.int64).reshape(-1, 2).T)
+        self._colours = np.array([livery.side(stack[-1].side) for stack in self._listed], "U9")
+        self._by_colour = {str(colour): self._centres[self._colours == colour] for colour in np.unique(self._colours)}
+
+    def paint_dots(self, painter: QPainter, view: Box, pixels: float) -> None:
+        """Each stack as a square of its side's colour, at least some device pixels wide."""
+        transform = painter.transform()
+        painter.save()
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for colour, centres in self._by_colour.items():
+            points = centres[view.holds(centres)] * transform.m11() + (transform.dx(), transform.dy())
+            size = max(round(pixels), round(2 * HALF * transform.m11()))
+            corners = (
+                np.unique(np.rint(points - size / 2).astype(np.int32).view(np.int64)).view(np.int32).reshape(-1, 2)
+            )
+            if len(corners):
+                squares = corners[:, None] + np.array([(0, 0), (size, 0), (size, size), (0, size)], float)
+                painter.fillPath(path_of(squares, winding=True), strong(colour))
+        painter.restore()
+
+    def paint_counters(self, painter: QPainter, view: Box, zoom: float, selected: Collection[str] = ()) -> None:
+        """The painter maps the plane to device pixels. A selected unit comes to the top of its stack."""
+        transform = painter.transform()
+        scale = transform.m11()
+        if zoom < _COUNTERS_FROM:
+            self.paint_dots(painter, view, 3 * scale / zoom)
+            return
+        darts = [(math.degrees(math.atan2(y, x)), x / 62, y / 62) for x, y in plane.strides(self.grid).tolist()]
+        painter.resetTransform()
+        near = np.flatnonzero(view.grown(50).holds(self._centres))
+        points = self._centres[near] * scale + (transform.dx(), transform.dy())
+        for index, (x, y) in zip(near.tolist(), points.tolist(), strict=True):
+            stack = self._listed[index]
+            stack = (sorted(stack, key=lambda counter: counter.id in selected) if selected else stack)[-4:]
+            for depth, counter in enumerate(stack):
+                colour, step = self.livery.side(counter.side), (len(stack) - 1 - depth) * _STACK_STEP * scale
+                image = counter_image(counter.face, colour, self.livery.band(counter.formation), scale, counter.spent)
+                painter.drawImage(round(x + step - image.width() / 2), round(y + step - image.width() / 2), image)
+            if counter.facing is not None and zoom >= 0.45:
+                degrees, dx, dy = darts[counter.facing]
+                image, out = dart_image(colour, degrees, scale), (HALF / max(abs(dx), abs(dy)) + 5) * scale
+                painter.drawImage(
+                    round(x + dx * out - image.width() / 2), round(y + dy * out - image.width() / 2), image
+                )
+            if counter.id in selected:
+                reach = (HALF + 2) * scale
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                for ink in pen(tint("#000000", 0.6), 4.5 * scale), pen(SELECTED, 2.6 * scale):
+                    painter.setPen(ink)
+                    painter.drawRoundedRect(QRectF(x - reach, y - reach, 2 * reach, 2 * reach), 6 * scale, 6 * scale)
+        painter.setTransform(transform)
+
+    def paint_flags(self, painter: QPainter, view: Box, zoom: float) -> None:
+        """A flag stands at the side of its hex, so that it shows beside a counter."""
+        size = max(1.1, 0.6 / zoom)
+        for flag in self.flags:
+            x, y = plane.centre(self.grid, flag.at)
+            if view.grown(60 * size).holds(np.array([x, y])):
+                colour = strong(self.livery.side(flag.holder))
+                painter.strokePath(hex_outline(self.grid, flag.at), pen(tint(colour, 0.75), 2.6))
+                painter.save()
+                painter.translate(x + (22 if flag.at in self.stacks else 0), y - (16 if flag.at in self.stacks else -6))
+                painter.scale(size, size)
+                _flag(painter, colour, f"{flag.value:,}")
+                painter.restore()
+
+
+def hex_outline(grid: Grid, at: Hex) -> QPainterPath:
+    path = path_of((plane.corners(grid) + plane.centre(grid, at))[None])
+    path.closeSubpath()
+    return path
+
+
+def _flag(painter: QPainter, colour: QColor, text: str) -> None:
+    cloth = QPainterPath(QPointF(1, -30))
+    cloth.cubicTo(10, -34, 19, -26, 30, -29)
+    cloth.lineTo(30, -12)
+    cloth.cubicTo(19, -9, 10, -17, 1, -13)
+    cloth.closeSubpath()
+    for ink in pen(PAPER, 4), pen("#2b2622", 1.8):
+        painter.strokePath(polyline((0, 0), (0, -30)), ink)
+    painter.fillPath(cloth.translated(1.5, 2), tint("#000000", 0.3))
+    painter.fillPath(cloth, colour)
+    painter.strokePath(cloth, pen(PAPER, 1.2))
+    painter.fillPath(fitted(outline(text, SANS, 13, bold=True), 24).translated(15.5, -16.8), QColor("#ffffff"))
+
+
+def paint_badge(painter: QPainter, point: tuple[float, float], text: str, colour: Paint, radius: float = 9) -> None:
+    painter.setBrush(QColor(PAPER))
+    painter.setPen(pen(colour, 1.8))
+    painter.drawEllipse(QPointF(*point), radius, radius)
+    letters = fitted(outline(text, SANS, radius * 1.35, bold=True), radius * 1.5)
+    painter.fillPath(letters.translated(point[0], point[1] + radius * 0.45), QColor(colour))
+
+
+def _spline(knots: Floats) -> Floats:
+    """A smooth line through some points."""
+    padded, t = np.concatenate([knots[:1], knots, knots[-1:]]), np.linspace(0, 1, 24, endpoint=False)[:, None]
+    legs = []
+    for before, start, end, after in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
+        reach = np.hypot(*(end - start)) / 3
+        out, back = ((way / (np.hypot(*way) + 1e-9)) * reach for way in (end - before, after - start))
+        legs.append(start * (1 - t) ** 3 + 3 * t * (1 - t) * ((start + out) * (1 - t) + (end - back) * t) + end * t**3)
+    return np.concatenate([*legs, knots[-1:]])
+
+
+def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: Livery, bold: bool = False) -> None:
+    knots = np.array([plane.centre(grid, at) for at in arrow.hexes], float)
+    colour, line = strong(colours.side(arrow.side)), _spline(knots)
+    run = np.concatenate([[0], np.hypot(*np.diff(line, axis=0).T).cumsum()])
+    if run[-1] > 50:
+        marks = np.linspace(min(26, run[-1] - 40), run[-1] - 34, 60)
+        shaft = np.stack([np.interp(marks, run, axis) for axis in line.T], axis=1)
+        along, across = (part[0] for part in frames(shaft[None]))
+        edge = across * np.linspace(4, 8, len(shaft))[:, None]
+        head = shaft[-1] + np.array([across[-1] * 18 - along[-1] * 5, along[-1] * 28, -across[-1] * 18 - along[-1] * 5])
+        shape = path_of(
+            [np.concatenate([shaft + edge, head, (shaft - edge)[::-1], shaft[:1] + edge[:1]])], winding=True
+        )
+        painter.fillPath(shape, tint(colour, 0.8 if bold else 0.42))
+        painter.strokePath(shape, QPen(tint(PAPER, 0.95 if bold else 0.6), 1.3))
+    for number, point in enumerate(knots[1 : None if bold else -1].tolist(), start=1):
+        paint_badge(painter, (point[0], point[1] + 20 * (number == len(knots) - 1)), str(number), colour)
+
+
+def deployed(scenario: Scenario, staff: Staff, facing: bool) -> Pieces:
+    """A scenario's pieces as they stand before the game."""
+    counters = [staff.counter(unit, unit.at, facing) for unit in scenario.units.values() if unit.at is not None]
+    return Pieces(scenario.board.grid, Livery(scenario), counters, staff.flags())
+
+
+def order_arrows(scenario: Scenario) -> Mapping[str, Arrow]:
+    """For each formation with waypoints, an arrow from the unit that is nearest to the middle of its own."""
+    grid = scenario.board.grid
+    commanders = {id: commander.id for id in scenario.formations if (commander := scenario.commander(id))}
+    places: dict[str, list[Hex]] = {}
+    for unit in scenario.units.values():
+        if unit.at is not None and unit.formation in commanders:
+            places.setdefault(commanders[unit.formation], []).append(unit.at)
+    arrows = {}
+    for id, formation in scenario.formations.items():
+        if waypoints := [at for at in formation.orders.waypoints if at in grid]:
+            own = places.get(id) or waypoints[:1]
+            middle = [sum(axis) / len(own) for axis in zip(*own, strict=True)]
+            arrows[id] = Arrow(
+                scenario.side_of(formation), (min(own, key=lambda at: math.dist(at, middle)), *waypoints)
+            )
+    return arrows
+
+
+def paint_markers(painter: QPainter, scenario: Scenario) -> None:
+    """A ruleset's own markers, each as a disc with the first letters of its kind."""
+    for marker in scenario.markers.values():
+        if marker.at in scenario.board.grid:
+            x, y = plane.centre(scenario.board.grid, marker.at)
+            paint_badge(painter, (x - 18, y - 16), marker.kind[:2].capitalize(), "#5a3c8c", 11)

@@ -1,0 +1,175 @@
+"""The small marks that are scattered over terrain. Each comes in several variants, drawn around the origin."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+
+from engine.templates.tilesets import Palette
+from studio.render.ink import blend, clear_image, pen, polyline, tint
+
+VARIANTS = 9
+
+
+def _dots(*circles: tuple[float, float, float]) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for x, y, radius in circles:
+        path.addEllipse(QPointF(x, y), radius, radius)
+    return path
+
+
+def _leaf(colours: Palette, variant: int) -> QColor:
+    return QColor(colours.trees[variant % len(colours.trees)])
+
+
+def _round_tree(painter: QPainter, colours: Palette, variant: int) -> None:
+    lobes = [(variant + lobe * 1.26, 2.35 + 0.35 * math.sin(variant * 3 + lobe * 2)) for lobe in range(5)]
+    crown = _dots((0, 0, 2.5), *((2.4 * math.cos(angle), 2.4 * math.sin(angle), size) for angle, size in lobes))
+    painter.fillPath(crown.translated(1.1, 1.5), tint(colours.tree_shadow, 0.55))
+    painter.fillPath(crown, _leaf(colours, variant).darker(104))
+    painter.fillPath(_dots((-1.1, -1.3, 2.7), (0.9, -1.9, 1.6)), tint(_leaf(colours, variant).lighter(116), 0.75))
+
+
+def _fir(painter: QPainter, colours: Palette, variant: int) -> None:
+    edge = [(0, -7.2), (2.2, -2.8), (1.2, -2.8), (3.2, 0.6), (2, 0.6), (4.2, 4), (0, 4)]
+    painter.fillPath(polyline((-1, 3.4), (7, 3.2), (8, 4.8), (0, 5.6)), tint(colours.shadow, 0.2))
+    painter.fillPath(polyline(*edge), _leaf(colours, variant).darker(118))
+    painter.fillPath(polyline(*((0.2 - x, y) for x, y in edge)), _leaf(colours, variant).lighter(118))
+    painter.fillPath(polyline((0, -7.2), (-2, -2.9), (0.5, -3.8)), tint("#ffffff", 0.85))
+
+
+def _palm(painter: QPainter, colours: Palette, variant: int) -> None:
+    fronds = QPainterPath()
+    fronds.setFillRule(Qt.FillRule.WindingFill)
+    for frond in range(7):
+        x, y = math.cos(variant + frond * 0.9), math.sin(variant + frond * 0.9)
+        fronds.moveTo(0, 0)
+        fronds.quadTo(3.4 * x - 2 * y, 3.4 * y + 2 * x, 6.2 * x, 6.2 * y)
+        fronds.quadTo(3.4 * x + 1.6 * y, 3.4 * y - 1.6 * x, 0, 0)
+    painter.fillPath(fronds.translated(1.3, 1.4), tint(colours.shadow, 0.24))
+    painter.fillPath(fronds, _leaf(colours, variant))
+
+
+def _bush(painter: QPainter, colours: Palette, variant: int) -> None:
+    painter.fillPath(_dots((0.7, 0.9, 2.2)), tint(colours.tree_shadow, 0.5))
+    painter.fillPath(_dots((0, 0, 2.1)), _leaf(colours, variant))
+
+
+def _tuft(painter: QPainter, colours: Palette, variant: int) -> None:
+    for blade in -1, 0, 1:
+        painter.strokePath(
+            polyline((blade, 1), (blade * 2, abs(blade) * 0.7 - 2)), pen(tint(colours.hedge, 0.55), 0.65)
+        )
+
+
+def _grains(painter: QPainter, colours: Palette, variant: int) -> None:
+    grains = (
+        (6 * math.sin(variant * 5 + grain * 2.4), 4.5 * math.cos(variant + grain * 4.1), 0.65) for grain in range(5)
+    )
+    painter.fillPath(_dots(*grains), tint(colours.contour, 0.45))
+
+
+def _reeds(painter: QPainter, colours: Palette, variant: int) -> None:
+    ink = pen(colours.reed, 0.75)
+    if variant % 3 == 0:
+        painter.strokePath(polyline((-1, 7.5), (8, 7.5)), pen(tint(colours.water, 0.6), 3))
+    painter.strokePath(polyline((-5.5, 1.5), (5.5, 1.5)), ink)
+    painter.strokePath(polyline((-2.4, 3.6), (3.2, 3.6)), ink)
+    for stalk in range(-2, 3):
+        painter.strokePath(polyline((stalk * 1.2, 1), (stalk * 2.2, abs(stalk) * 1.2 - 4.5)), ink)
+
+
+def _stones(painter: QPainter, colours: Palette, variant: int) -> None:
+    for x, y, size in (-2.5, 0.5, 1), (3, 2 - variant % 3 * 2, 0.65):
+        stone = polyline(
+            *(
+                (x + dx * size, y + dy * size)
+                for dx, dy in ((-3, 1.5), (-2, -1.4), (0.8, -2.3), (3, 0), (2.2, 1.8), (-3, 1.5))
+            )
+        )
+        painter.fillPath(stone.translated(0.8, 0.8), tint(colours.shadow, 0.4))
+        painter.fillPath(stone, blend(colours.rock, colours.light, 0.1 * (variant % 4)))
+
+
+def _dune(painter: QPainter, colours: Palette, variant: int) -> None:
+    crest = QPainterPath(QPointF(-9, 2))
+    crest.cubicTo(-4, -4, 2, -3.5, 9, 1)
+    painter.strokePath(crest.translated(0.5, 1.5), pen(tint(colours.contour, 0.13), 3))
+    painter.strokePath(crest, pen(tint(colours.contour, 0.6), 0.8))
+
+
+def _hummock(painter: QPainter, colours: Palette, variant: int) -> None:
+    hill = QPainterPath(QPointF(-11, 4))
+    hill.cubicTo(-5, -7, 4, -8, 11, 4)
+    shade = QPainterPath(QPointF(0, -4.6))
+    shade.quadTo(6, -4.2, 11, 4)
+    shade.quadTo(5, 5, 0, -4.6)
+    painter.fillPath(hill, tint(colours.light, 0.4))
+    painter.fillPath(shade, tint(colours.shadow, 0.25))
+    painter.strokePath(hill, pen(tint(colours.earthworks, 0.75), 0.9))
+
+
+def _peak(painter: QPainter, colours: Palette, variant: int) -> None:
+    top, spur = (variant % 3 - 1.0, -12.0), [(1.8, -4.0), (-0.8, 1.0), (2.0, 8.0)]
+    west, east = [(-13.0, 7.0), (-7.0, -2.0), (-5.0, -3.0)], [(13.0, 7.0), (8.5, -1.0), (6.0, -2.0)]
+    painter.fillPath(polyline(*west, top, *spur), blend(colours.rock, colours.light, 0.6))
+    painter.fillPath(polyline(*east, top, *spur), blend(colours.rock, colours.shadow, 0.38))
+    painter.strokePath(polyline(*west, top, *east[::-1]), pen(tint(colours.ink, 0.7), 0.9))
+
+
+def _ripple(painter: QPainter, colours: Palette, variant: int) -> None:
+    painter.strokePath(
+        polyline(*((x, 1.1 * math.sin(x * 0.8)) for x in range(-8, 9))), pen(tint(colours.shallows, 0.65), 0.8)
+    )
+
+
+def _crack(painter: QPainter, colours: Palette, variant: int) -> None:
+    painter.rotate(variant * 67)
+    for crack in polyline((-13, -3), (-6, 0), (-1, -1.5), (5, 2), (13, 1)), polyline((-1, -1.5), (1, -7), (-1, -12)):
+        painter.strokePath(crack, pen(tint("#ffffff", 0.65), 0.9))
+
+
+SYMBOLS: dict[str, Callable[[QPainter, Palette, int], None]] = {
+    "round": _round_tree,
+    "fir": _fir,
+    "palm": _palm,
+    "bush": _bush,
+    "tuft": _tuft,
+    "grains": _grains,
+    "reeds": _reeds,
+    "stones": _stones,
+    "dune": _dune,
+    "hummock": _hummock,
+    "peak": _peak,
+    "ripple": _ripple,
+    "crack": _crack,
+}
+_REACH = {
+    "peak": 17,
+    "crack": 17,
+    "hummock": 15,
+    "dune": 13,
+    "reeds": 12,
+    "ripple": 11,
+    "fir": 10,
+    "bush": 4,
+    "tuft": 4,
+}
+
+
+@lru_cache(maxsize=256)
+def sprites(kind: str, colours: Palette, scale: float) -> list[QImage]:
+    """Every variant of a symbol, each in the middle of a square image."""
+    reach = math.ceil(_REACH.get(kind, 9) * scale) + 1
+    images = [clear_image(2 * reach, 2 * reach) for _ in range(VARIANTS)]
+    for variant, image in enumerate(images):
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(reach, reach)
+            size = scale * (0.84 + 0.04 * variant)
+            painter.scale(size, size)
+            SYMBOLS[kind](painter, colours, variant)
+    return images

@@ -1,0 +1,104 @@
+"""Roads, tracks and railways, and the bridges that carry them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from engine.grid import plane
+from engine.grid.hexes import Floats, Ints
+from studio.render.curves import frames
+from studio.render.easel import Easel
+from studio.render.ink import tint
+from studio.render.shapes import Area
+from studio.render.water import RIVER_WIDTHS, paint_river
+
+_DECKS = {"road": 5.0, "rail": 4.4, "track": 3.6}
+_BLOWN = "#c0281c"
+
+
+def _dashes(curves: Floats, starts: tuple[int, ...], points: int) -> Floats:
+    """Dashes are cut hex by hex, so that they fall alike in every drawing."""
+    return np.concatenate([curves[:, start : start + points] for start in starts])
+
+
+def _near(curves: Floats, point: Floats, reach: float) -> Floats:
+    near: Floats = curves[(np.linalg.norm(curves - point, axis=-1) < reach).any(axis=1)]
+    return near
+
+
+def _crossings(ways: Floats, water: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Each point where a way crosses water, with the way's direction there."""
+    if len(ways) and len(water):
+        points = shapely.intersection(shapely.MultiLineString(list(ways)), shapely.MultiLineString(list(water)))
+        tangents = frames(ways)[0].reshape(-1, 2)
+        for point in shapely.get_coordinates(points):
+            yield point, tangents[np.hypot(*(ways.reshape(-1, 2) - point).T).argmin()]
+
+
+def _spans(easel: Easel, bits: Ints) -> Iterator[tuple[Floats, Floats, float, int]]:
+    """Where hexsides are crossed: the point, the direction, half the width of the deck and the size of the river."""
+    patch, curves = easel.patch, easel.curves
+    places, directions = patch.edges(bits)
+    strides = plane.strides(patch.grid)[directions]
+    middles = patch.centres[places] + strides / 2
+    once = ((directions < 3) | ~patch.real[patch.beside(places, directions)]) & patch.box.grown(44).holds(middles)
+    for index in np.flatnonzero(once):
+        middle, place, direction = middles[index], (places[0][index], places[1][index]), directions[index]
+        size = 1 + int(patch.layers["major_river"][place] >> direction & 1)
+        river = _near(np.concatenate(list(curves.rivers.values())), middle, 22)
+        found = [
+            (*min(met, key=lambda crossing: float(np.hypot(*(crossing[0] - middle)))), deck, size)
+            for way, deck in _DECKS.items()
+            if patch.layers[way][place] >> direction & 1
+            and (met := list(_crossings(_near(getattr(curves, way), middle, 24), river)))
+        ]
+        points = river.reshape(-1, 2) if len(river) else middle[None]
+        nearest = points[np.hypot(*(points - middle).T).argmin()]
+        yield from found or [(nearest, strides[index] / np.hypot(*strides[index]), _DECKS["track"], size)]
+
+
+def _bridge(easel: Easel, point: Floats, along: Floats, deck: float, length: float, line: float = 1.6) -> None:
+    frame = np.array([along, along[::-1] * (1, -1)])
+    easel.fill(
+        point + np.array([[(-length, -deck), (length, -deck), (length, deck), (-length, deck)]]) @ frame,
+        easel.colours.halo,
+    )
+    parapet = np.array(
+        [(-length - 2 * line, deck + 2 * line), (-length, deck), (length, deck), (length + 2 * line, deck + 2 * line)]
+    )
+    easel.stroke(point + np.array([parapet, parapet * (1, -1)]) @ frame, easel.colours.ink, line)
+
+
+def _gap(easel: Easel, point: Floats, size: int) -> None:
+    """Let the river run over a way that has no bridge."""
+    with easel.inside([point + 12 * plane.corners(easel.patch.grid) / plane.RADIUS]):
+        paint_river(easel, _near(easel.curves.rivers[size], point, 24), size)
+
+
+def paint_ways(easel: Easel, sheet: Area) -> None:
+    layers, colours, curves = easel.patch.layers, easel.colours, easel.curves
+    easel.stroke(curves.track, tint(colours.halo, 0.7), 4, flat=True)
+    for way in ("road", "rail") if sheet else ():
+        with easel.inside(sheet.rings):
+            easel.stroke(getattr(curves, way) + np.array((1.5, 2.5)), tint(colours.ink, 0.2), 13)
+            easel.stroke(getattr(curves, way), colours.ink, 2 * _DECKS[way] + 2.4)
+            easel.stroke(getattr(curves, way), colours.halo, 2 * _DECKS[way] - 0.6)
+    for way in ("road", "rail") if easel.detailed and easel.climate != "arid" else ():
+        for point, along in _crossings(getattr(curves, way), curves.stream):
+            _bridge(easel, point, along, _DECKS[way] - 0.6, 3.2, 1.1)
+    for point, along, deck, size in _spans(easel, layers["bridge"] | layers["blown_bridge"]):
+        _bridge(easel, point, along, deck, RIVER_WIDTHS[size] / 2 + 3.5)
+    easel.stroke(_dashes(curves.track, (0, 4, 8), 4), colours.track, 1.8, flat=True)
+    easel.stroke(curves.road, colours.casing, 5.6)
+    easel.stroke(curves.road, colours.road, 3.4)
+    easel.stroke(curves.rail, colours.ink, 3.8)
+    easel.stroke(_dashes(curves.rail, (1, 7), 4), colours.halo, 2, flat=True)
+    unbridged = (layers["minor_river"] | layers["major_river"]) & ~layers["bridge"]
+    for point, _, _, size in _spans(easel, unbridged & (layers["road"] | layers["track"] | layers["rail"])):
+        _gap(easel, point, size)
+    for point, _, _, size in _spans(easel, layers["blown_bridge"]):
+        _gap(easel, point, size)
+        cross = point + np.array([[(-4.5, -4.5), (4.5, 4.5)], [(-4.5, 4.5), (4.5, -4.5)]])
+        easel.stroke(cross, colours.halo, 4)
+        easel.stroke(cross, _BLOWN, 2)
