@@ -1,6 +1,6 @@
 """Every change to a scenario is one of these edits. Applying one returns its inverse and says what changed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -14,6 +14,7 @@ from engine.model.scenario import Painted, Scenario
 from engine.model.terrain import HEX_LAYERS
 
 WHOLE_BOARD = "board"
+EVERYTHING = "everything"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Change:
         return bool(self.parts)
 
     def touches(self, *parts: str) -> bool:
-        return not self.parts.isdisjoint(parts)
+        return not self.parts.isdisjoint((*parts, EVERYTHING))
 
 
 def _changed(part: str, cells: Ints) -> Change:
@@ -180,6 +181,14 @@ class Together:
 
 def together(edits: Iterable[Edit]) -> Together:
     return Together(tuple(edits))
+
+
+def sparing(edit: Edit, locked: Container[str]) -> Edit:
+    """An edit less whatever it would do to some layers and tables."""
+    if isinstance(edit, Together):
+        return together(sparing(part, locked) for part in edit.edits)
+    part = "painted" if isinstance(edit, PaintIds) else getattr(edit, "layer", None) or getattr(edit, "table", None)
+    return together([]) if part in locked else edit
 
 
 def put(table: str, *records: Record) -> SetRecords:

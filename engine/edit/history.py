@@ -28,6 +28,10 @@ class History:
         """A number that is the same whenever undo or redo returns to the same point."""
         return self.done[-1].serial if self.done else 0
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.done or self._gesture)
+
     def do(self, name: str, edit: Edit) -> Change:
         """Apply an edit as one step. One that changes nothing leaves no step."""
         change = self.extend(edit)

@@ -7,10 +7,9 @@ import numpy as np
 
 from engine.edit.edits import Edit, SetEdges, together
 from engine.grid.hexes import Hex, Ints
+from engine.grid.hexsides import Hexside
 from engine.model.board import Board
 from engine.model.terrain import BRIDGES, RIVERS, WATER, WAYS
-
-Hexside = tuple[Hex, int]
 
 
 def _arrays(board: Board, hexsides: Iterable[Hexside]) -> tuple[Ints, Ints]:
@@ -63,17 +62,18 @@ class _Plan:
         self._new.setdefault(end, set()).add(start)
 
 
-def lay_link(board: Board, path: Sequence[Hex], link: str, auto_contour: bool) -> Edit:
+def lay_link(board: Board, path: Sequence[Hex], link: str, auto_contour: bool, finished: bool = True) -> Edit:
     """Lay a road, track, rail or stream through a chain of adjacent hexes, whose ends may be off the map.
 
     Auto-contour joins each loose end to a like neighbour, leaves out links that would close a triangle, and bridges
-    the rivers crossed. Without it, exactly the links drawn are laid.
+    the rivers crossed. Without it, exactly the links drawn are laid. The ends of a stroke that is not `finished` are
+    left loose.
     """
     plan, grid = _Plan(board, link), board.grid
     for start, end in pairwise(path):
         if start != end and plan.is_allowed(start, end) and not (auto_contour and plan.within_reach(start, end, 2)):
             plan.add(start, end)
-    for end in dict.fromkeys([*path[:1], *path[-1:]] if auto_contour else []):
+    for end in dict.fromkeys([*path[:1], *path[-1:]] if auto_contour and finished else []):
         for beside in grid.neighbours(end) if end in grid else []:
             loose = len(plan.joined(end)) < 2 and board.directions(link, beside)
             if loose and plan.is_allowed(end, beside) and not plan.within_reach(end, beside, 4):
@@ -81,6 +81,14 @@ def lay_link(board: Board, path: Sequence[Hex], link: str, auto_contour: bool) -
     cells, directions = _arrays(board, plan.laid)
     bridges = _bridge(*_having(board, RIVERS, cells, directions)) if auto_contour and link in WAYS else []
     return together([SetEdges(link, cells, directions, True), *bridges])
+
+
+def lift_hexsides(board: Board, hexsides: Iterable[Hexside], entry: str) -> Edit:
+    """Remove links, rivers or bridges from some hexsides. A river takes its bridges with it."""
+    cells, directions = _arrays(board, hexsides)
+    bridged = _having(board, [entry], cells, directions)
+    bridges = [SetEdges(bridge, *bridged, False) for bridge in BRIDGES if entry in RIVERS]
+    return together([SetEdges(entry, cells, directions, False), *bridges])
 
 
 def lay_hexsides(board: Board, hexsides: Iterable[Hexside], entry: str, auto_contour: bool) -> Edit:

@@ -1,4 +1,4 @@
-"""Painting areas of hexes: ground, cover, works and height."""
+"""Painting areas of hexes: ground, cover and works."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import flood
 from engine.model.board import Board
 from engine.model.limits import BadInput
-from engine.model.terrain import EDGE_LAYERS, TOP_LEVEL, WATER, WORKS, works_bit
+from engine.model.terrain import EDGE_LAYERS, WATER, WORKS, works_bit
 
 FILL_MATCHES = ("ground", "cover", "level")
 
@@ -28,7 +28,7 @@ def paint_ground(board: Board, cells: Ints, ground: str) -> Edit:
         return painted
     starts, directions = board.edges("stream", cells)
     ends = board.grid.beside(starts, directions)
-    drowned = np.isin(ends, cells) | ~np.isin(ends, _land(board, ends[ends >= 0]))
+    drowned = np.isin(ends, cells, kind="table") | ~np.isin(ends, _land(board, ends[ends >= 0]))
     return together(
         [
             painted,
@@ -62,40 +62,29 @@ def paint(board: Board, cells: Ints, entry: str) -> Edit:
     raise BadInput(f"“{entry}” is not a ground, cover or works entry of this map.")
 
 
-def paint_level(board: Board, cells: Ints, level: int, auto_contour: bool) -> Edit:
-    """Set the height. Auto-contour terraces the ground around, so no step exceeds one level but at an escarpment."""
-    level = min(max(level, 0), TOP_LEVEL)
-    if not auto_contour:
-        return SetHexes("level", cells, level)
-    levels = board.flat("level").astype(np.int8)
-    levels[cells] = level
-    settled: Mask = np.zeros(board.grid.size, bool)
-    settled[cells] = True
-    cliff = board.flat("works") & works_bit("escarpment") > 0
-    front = cells
-    while len(front):
-        ends = board.grid.beside(front[:, None], np.arange(6))
-        rows, directions = np.nonzero((ends >= 0) & ~settled[ends])
-        starts, ends = front[rows], ends[rows, directions]
-        drop = levels[starts] - levels[ends]
-        steep = (np.abs(drop) > 1) & ~cliff[np.where(drop > 0, starts, ends)]
-        levels[ends[steep]] = (levels[starts] - np.sign(drop))[steep]
-        front = np.unique(ends[steep])
-        settled[front] = True
-    changed = np.flatnonzero(settled)
-    return SetHexes("level", changed, levels[changed].astype(np.uint8))
-
-
 def erase(board: Board, cells: Ints) -> Edit:
     """Clear everything that lies on the ground, and leave the ground and its height."""
     edges = [SetEdges(layer, *board.edges(layer, cells), False) for layer in EDGE_LAYERS]
     return together([SetHexes("cover", cells, 0), SetHexes("works", cells, 0), *edges])
 
 
-def fill_area(board: Board, start: Hex, matching: Sequence[str] = FILL_MATCHES) -> Ints:
-    """The connected cells that are like `start` in each of the matching layers."""
+def unpaint(board: Board, cells: Ints, entry: str) -> Edit:
+    """Take one entry off some hexes, and leave all else. Ground goes back to open."""
+    if entry in EDGE_LAYERS:
+        return SetEdges(entry, *board.edges(entry, cells), False)
+    if entry in WORKS:
+        return SetHexes("works", cells, board.flat("works")[cells] & ~np.uint8(works_bit(entry)))
+    layer = "ground" if entry in board.legend("ground") else "cover"
+    return SetHexes(layer, cells[board.flat(layer)[cells] == board.legend(layer).index(entry)], 0)
+
+
+def fill_area(board: Board, start: Hex, matching: Sequence[str] = FILL_MATCHES, contiguous: bool = True) -> Ints:
+    """The cells that are like `start` in each of the matching layers: those connected to it, or all.
+
+    Hexes match in a layer of links or hexsides if both have some, or neither has.
+    """
     alike: Mask = np.ones(board.grid.shape, bool)
     for name in matching:
-        layer = board.layers[name]
+        layer = board.layers[name] > 0 if name in EDGE_LAYERS else board.layers[name]
         alike &= layer == layer[start.row, start.col]
-    return flood(board.grid, alike, start)
+    return flood(board.grid, alike, start) if contiguous else np.flatnonzero(alike)

@@ -7,6 +7,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -41,7 +42,10 @@ def file_name(wanted: str) -> str:
 
 
 def save_pack(scenarios: Sequence[tuple[str, Scenario]], path: Path) -> list[str]:
-    """Pack scenarios, each given with a name for its file. The same scenarios always give the same bytes."""
+    """Pack scenarios, each given with a name for its file. The same scenarios always give the same bytes.
+
+    A tracing image is left out, since it names a file on the designer's own machine.
+    """
     entries: dict[str, bytes] = {}
     listed = text.Lines()
     for wanted, scenario in scenarios:
@@ -49,7 +53,8 @@ def save_pack(scenarios: Sequence[tuple[str, Scenario]], path: Path) -> list[str
             f"{file_name(wanted)}{f' {copy}' if copy > 1 else ''}.scenario.json" for copy in range(1, len(entries) + 2)
         )
         name = next(name for name in names if name.casefold() not in map(str.casefold, entries))
-        entries[name] = files.to_bytes(scenario)
+        shared = replace(scenario.board, survey=scenario.board.survey.but(tracing=None))
+        entries[name] = files.to_bytes(replace(scenario, board=shared))
         listed.append(
             {"name": name, "title": scenario.about.title, "sha256": hashlib.sha256(entries[name]).hexdigest()}
         )

@@ -132,6 +132,15 @@ class Grid:
         cells = np.arange(self.size)
         return np.stack([self.beside(cells, direction).astype(np.int32) for direction in DIRECTIONS], axis=1)
 
+    def fringe(self, member: Mask) -> Ints:
+        """The cells of a mask that have a neighbour outside it. The map's edge does not count."""
+        padded = np.pad(member.reshape(self.shape), 1, constant_values=True)
+        solid = padded[:-2] & padded[1:-1] & padded[2:]
+        near = np.flatnonzero(member.reshape(self.shape) & ~(solid[:, :-2] & solid[:, 1:-1] & solid[:, 2:]))
+        beyond = self.beside(near[:, None], np.arange(6))
+        fringe: Ints = near[((beyond >= 0) & ~member[beyond]).any(axis=1)]
+        return fringe
+
     def distance(self, start: Hex, end: Hex) -> int:
         return axial_length(*self.between(start, end))
 

@@ -40,15 +40,18 @@ def line(grid: Grid, start: Hex, end: Hex) -> list[Hex]:
     return [*hexes, end]
 
 
-def ring(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
-    """The hexes of the map at exactly `radius`, clockwise."""
-    if radius == 0:
-        return [centre] if centre in grid else []
-    hexes = []
+def circuit(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
+    """Every hex at exactly `radius`, clockwise, on the map or off it."""
+    hexes = [] if radius else [centre]
     for side in DIRECTIONS:
         (q, r), (dq, dr) = grid.steps[side], grid.steps[(side + 2) % 6]
         hexes += [grid.moved(centre, q * radius + dq * step, r * radius + dr * step) for step in range(radius)]
-    return [at for at in hexes if at in grid]
+    return hexes
+
+
+def ring(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
+    """The hexes of the map at exactly `radius`, clockwise."""
+    return [at for at in circuit(grid, centre, radius) if at in grid]
 
 
 def disc(grid: Grid, centre: Hex, radius: int) -> list[Hex]:

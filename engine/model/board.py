@@ -25,6 +25,17 @@ class EarthPosition(Stored):
     longitude: Annotated[float, Within(-180, 180)] = 0
 
 
+class Tracing(Stored):
+    """An image to trace over, kept in its own file. `x` and `y` place its top left corner on the drawing plane."""
+
+    file: str
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+    degrees: float = 0
+    opacity: Annotated[int, Within(5, 100)] = 50
+
+
 class Survey(Stored):
     """What holds for the whole map."""
 
@@ -40,6 +51,7 @@ class Survey(Stored):
     )
     numbering: Numbering = Field(default=Numbering(), title="Hex numbers")
     earth: Annotated[EarthPosition | None, Unset("Nowhere")] = Field(default=None, title="Place on Earth")
+    tracing: Tracing | None = None
     credit: str = Field(default="", description="Who made the map or its data. It is printed under every picture.")
 
 

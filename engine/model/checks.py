@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Data, Spec, describe, path_title, walk
+from engine.model.fields import Data, Spec, describe, is_hex, path_title, walk
 from engine.model.problems import Problem, Severity
 from engine.model.records import Record, Ruled, Stored
 from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES, Scenario
@@ -79,14 +79,10 @@ def _fields(scenario: Scenario, whole: Spec, data: Data, reported: Iterable[Any]
             yield from _unknown_keys(key for key in value if key not in known)
         elif spec.kind == "reference" and isinstance(value, str) and value not in scenario.table(spec.table):
             yield "error", f"{path_title(whole, path)} is “{value}”, which does not exist.", "Choose another."
-        elif spec.kind == "hex" and _is_pair(value) and value not in scenario.board.grid:
+        elif spec.kind == "hex" and is_hex(value) and value not in scenario.board.grid:
             yield "error", f"{path_title(whole, path)} ({value[0]},{value[1]}) is off the map.", "Pick a hex on it."
         elif isinstance(value, int | float) and not spec.allows(value):
             yield "error", f"{path_title(whole, path)} is {value}.", f"Use {spec.low} to {spec.high}."
-
-
-def _is_pair(value: Any) -> bool:
-    return isinstance(value, list | tuple) and len(value) == 2 and all(isinstance(part, int) for part in value)
 
 
 def _undeclared(scenario: Scenario, schema: Schema) -> Iterator[Problem]:

@@ -34,7 +34,10 @@ class Is:
 
 @dataclass(frozen=True)
 class RefersTo:
-    """Marks a field as the id of a record in one of the scenario's tables."""
+    """Marks a field as the id of a record in one of the scenario's tables.
+
+    On a table of rows, it means that each such record may be given a row too.
+    """
 
     table: str
 
@@ -127,7 +130,7 @@ def _marked(spec: Spec, marks: Any) -> Spec:
         if isinstance(mark, Is):
             spec = replace(spec, kind=mark.kind)
         elif isinstance(mark, RefersTo):
-            spec = replace(spec, kind="reference", table=mark.table)
+            spec = replace(spec, kind="table" if spec.kind == "table" else "reference", table=mark.table)
         elif isinstance(mark, Within):
             spec = replace(spec, low=mark.low, high=mark.high)
         elif isinstance(mark, Unset):
@@ -169,6 +172,11 @@ def describe(model: type[BaseModel]) -> Spec:
             title, help = info.title or titled(name), info.description or ""
             fields.append(replace(spec, name=name, title=title, help=help, default=default))
     return Spec("group", title=model.model_config.get("title") or "", fields=tuple(fields))
+
+
+def is_hex(value: Any) -> bool:
+    """Whether a stored value has the shape of a hex."""
+    return isinstance(value, list | tuple) and [type(part) for part in value] == [int, int]
 
 
 def parts(spec: Spec, value: Any) -> Iterator[tuple[str | int, Spec, Any]]:

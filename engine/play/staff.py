@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.grid.hexes import Hex, Mask
+from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
 from engine.model.problems import Problem
 from engine.model.records import Objective, Unit
@@ -54,6 +54,10 @@ class Staff:
 
     def sight_refusal(self, start: Hex, end: Hex) -> str | None:
         """Why a unit in one hex could not see another, or None if it could."""
+        return None
+
+    def field_of_view(self, at: Hex) -> Ints | None:
+        """The cells that a unit in a hex could see, or None if these rules have no lines of sight."""
         return None
 
     def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None:

@@ -45,7 +45,8 @@ def _link_curves(patch: Patch, bits: Ints, ease: float, shift: tuple[float, floa
     nodes = patch.centres + shift + pull[bits] * ease
 
     def gate(places: tuple[Ints, ...], directions: Ints) -> Floats:
-        return (nodes[places] + nodes[patch.beside(places, directions)]) / 2
+        midway: Floats = (nodes[places] + nodes[patch.beside(places, directions)]) / 2
+        return midway
 
     through = np.nonzero(counts > 1)
     pairs = _STRAIGHTEST[bits[through]]

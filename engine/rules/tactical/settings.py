@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.model.fields import Declared, Unset, number, percent
+from engine.model.fields import Declared, RefersTo, Unset, number, percent
 
 Passage = Literal["clear", "ford", "swim", "closed"]
 
@@ -138,7 +138,7 @@ class Settings(Declared):
     indirect_fire: IndirectFire = IndirectFire()
     assault: Assault = Assault()
     victory: Victory = Victory()
-    terrain: dict[str, TerrainEffect] = Field(default_factory=_terrain)
+    terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_terrain)
 
 
 class Environment(Declared):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pydantic import ValidationError
 
-from engine.grid.hexes import Hex, Mask
+from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
 from engine.model.fields import read_or_default
 from engine.model.problems import Problem
@@ -113,6 +113,10 @@ class TacticalStaff(Staff):
             if self.field.grid.distance(start, end) > radius
             else None
         )
+
+    def field_of_view(self, at: Hex) -> Ints:
+        outlook = self.field.outlook(self.field.grid.cell(at))
+        return outlook.cells[: outlook.within[self.field.view_radius(None)]]
 
     def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None:
         if reason := super().refuse_hex(unit, at, stack):

@@ -1,0 +1,98 @@
+"""Shaping the land."""
+
+import numpy as np
+
+from engine.edit.edits import Edit, SetHexes, together
+from engine.edit.paint import paint_ground
+from engine.grid import plane
+from engine.grid.hexes import Floats, Hex, Ints, Mask
+from engine.grid.regions import flood
+from engine.model.board import Board
+from engine.model.limits import BadInput
+from engine.model.terrain import TOP_LEVEL, WATER, works_bit
+
+_HEXES_A_LEVEL = 3
+"""How fast the land falls away beyond what has been sketched."""
+
+
+def set_levels(board: Board, cells: Ints, wanted: Ints | int, auto_contour: bool) -> Edit:
+    """Auto-contour terraces the ground around, so that no step exceeds one level but at an escarpment."""
+    wanted = np.clip(wanted, 0, TOP_LEVEL).astype(np.uint8)
+    if not auto_contour:
+        return SetHexes("level", cells, wanted)
+    levels = board.flat("level").astype(np.int8)
+    levels[cells] = wanted
+    settled: Mask = np.zeros(board.grid.size, bool)
+    settled[cells] = True
+    cliff = board.flat("works") & works_bit("escarpment") > 0
+    front = board.grid.fringe(settled) if len(cells) > 2000 else cells
+    while len(front):
+        ends = board.grid.beside(front[:, None], np.arange(6))
+        rows, directions = np.nonzero((ends >= 0) & ~settled[ends])
+        starts, ends = front[rows], ends[rows, directions]
+        drop = levels[starts] - levels[ends]
+        steep = (np.abs(drop) > 1) & ~cliff[np.where(drop > 0, starts, ends)]
+        levels[ends[steep]] = (levels[starts] - np.sign(drop))[steep]
+        front = np.unique(ends[steep])
+        settled[front] = True
+    changed = np.flatnonzero(settled)
+    return SetHexes("level", changed, levels[changed].astype(np.uint8))
+
+
+def _local_mean(values: Floats | Ints, cells: Ints, around: Ints) -> Floats:
+    """The mean of each cell and its neighbours. Off the map, the cell stands in for them."""
+    mean: Floats = (values[np.where(around >= 0, around, cells[:, None])].sum(axis=1, dtype=float) + values[cells]) / 7
+    return mean
+
+
+def smooth(board: Board, cells: Ints) -> Edit:
+    mean = _local_mean(board.flat("level"), cells, board.grid.beside(cells[:, None], np.arange(6)))
+    return SetHexes("level", cells, np.rint(mean).astype(np.uint8))
+
+
+def hollow(board: Board, start: Hex, level: int) -> Ints:
+    """The cells that would be covered if `start` were flooded up to a level: all that connect and lie below it."""
+    return flood(board.grid, (board.layers["level"] < level) & ~board.where("ground", ["void"]), start)
+
+
+def flood_to(board: Board, cells: Ints, level: int, with_water: bool) -> Edit:
+    """Fill a hollow with earth up to a level, or with a lake that lies one level lower than that shore."""
+    if not with_water:
+        return SetHexes("level", cells, level)
+    return together([SetHexes("level", cells, max(level - 1, 0)), paint_ground(board, cells, "lake")])
+
+
+def fill_in_heights(board: Board, within: Mask | None = None) -> Edit:
+    """Give a height to every dry hex at level 0, sloping evenly between the levels that have been sketched.
+
+    Sketched hexes and water keep their levels. Beyond the sketch, the land falls gently towards the map's edge.
+    """
+    from scipy.interpolate import LinearNDInterpolator
+    from scipy.spatial import KDTree
+
+    grid, levels = board.grid, board.flat("level")
+    if not levels.any():
+        raise BadInput(
+            "Sketch some contours or spot heights first: choose Height in the tiles, and switch off auto-contour."
+        )
+    known = (levels > 0) | board.where("ground", WATER).reshape(-1)
+    points = plane.centres(grid, *grid.split(np.arange(grid.size))) / plane.FLAT_TO_FLAT
+    sketch, blank = grid.fringe(known), np.flatnonzero(~known)
+    if not len(blank):
+        return together([])
+    (left, top), (right, bottom) = points.min(axis=0) - 1, points.max(axis=0) + 1
+    across, down = np.linspace(left, right, grid.columns // 2 + 2), np.linspace(top, bottom, grid.rows // 2 + 2)
+    rim = np.array(
+        [(x, y) for x in across for y in (top, bottom)] + [(x, y) for x in (left, right) for y in down[1:-1]]
+    )
+    gaps, nearest = KDTree(points[sketch]).query(rim)
+    falling = np.maximum(levels[sketch[nearest]] - gaps / _HEXES_A_LEVEL, 0)
+    surface = levels.astype(float)
+    surface[blank] = LinearNDInterpolator(
+        np.concatenate([points[sketch], rim]), np.concatenate([levels[sketch], falling]), 0
+    )(points[blank])
+    around = grid.beside(blank[:, None], np.arange(6))
+    for _ in range(2):
+        surface[blank] = _local_mean(surface, blank, around)
+    blank = blank if within is None else blank[within[blank]]
+    return SetHexes("level", blank, np.rint(surface[blank]).astype(np.uint8))

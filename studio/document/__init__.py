@@ -1,0 +1,1 @@
+"""The open scenario: its history, its file, its problems and its picture."""

@@ -1,0 +1,147 @@
+"""The open scenario. Every change passes through here, and every view listens here."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.edit.edits import EVERYTHING, WHOLE_BOARD, Change, Edit
+from engine.edit.history import History
+from engine.grid.hexes import Grid
+from engine.model.board import Board
+from engine.model.scenario import Scenario
+from engine.model.terrain import LAYERS
+from engine.play.ruleset import Ruleset
+from engine.play.staff import Staff
+from engine.rules.registry import DEFAULT_RULESET, ruleset_named
+from engine.templates.tilesets import find_tilesets
+from studio.document.checker import Checker
+from studio.render.backdrop import Backdrop
+from studio.render.patch import Style, top_level
+from studio.render.pieces import Pieces, deployed
+from studio.widgets.camera import Camera
+
+MAP_PARTS = frozenset([*LAYERS, "labels", "zones", "painted", "survey", "terrain_types"])
+
+
+class Document(QObject):
+    changed = Signal(object)
+    """Carries the `Change`. Opening another scenario changes everything."""
+    stepped = Signal()
+    """The history or the file has moved on."""
+    interrupted = Signal()
+    """Any gesture under way must be abandoned now."""
+    said = Signal(str)
+    """A passing remark for the status bar."""
+    sought = Signal(object)
+    """A `Problem` that the designer wants to be shown."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tilesets, self.camera = find_tilesets(), Camera()
+        scenario = ruleset_named(DEFAULT_RULESET).new_scenario(Board.blank(Grid(30, 22)))
+        self.backdrop = Backdrop(scenario.board, Style(self.tilesets.of(scenario.board)))
+        self.checker = Checker(self)
+        self.open(scenario)
+
+    def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False) -> None:
+        """Raises `BadInput`, and changes nothing, if the scenario's ruleset is not installed."""
+        ruleset = ruleset_named(scenario.ruleset)
+        self.interrupted.emit()
+        self.scenario, self.history, self.path = scenario, History(scenario), path
+        self.ruleset: Ruleset = ruleset
+        self._saved_state = -1 if unsaved else self.history.state
+        self.saved_at: datetime | None = None
+        self.camera.grid = scenario.board.grid
+        self._announce(Change(frozenset([EVERYTHING])))
+        self.camera.fit(least=0.45)
+        self.stepped.emit()
+
+    @property
+    def board(self) -> Board:
+        return self.scenario.board
+
+    @property
+    def modified(self) -> bool:
+        return self.history.state != self._saved_state
+
+    def mark_saved(self, path: Path) -> None:
+        self.path, self._saved_state, self.saved_at = path, self.history.state, datetime.now()
+        self.stepped.emit()
+
+    @cached_property
+    def staff(self) -> Staff:
+        return self.ruleset.staff(self.scenario)
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return deployed(self.scenario, self.staff, self.ruleset.schema.facing)
+
+    def do(self, name: str, edit: Edit) -> None:
+        """Apply an edit as one step."""
+        self.extend(edit)
+        self.finish(name)
+
+    def extend(self, edit: Edit) -> None:
+        """Apply part of a gesture."""
+        self._announce(self.history.extend(edit))
+
+    def finish(self, name: str) -> None:
+        self.history.finish(name)
+        self.stepped.emit()
+
+    def cancel(self) -> None:
+        self._announce(self.history.cancel())
+
+    def undo(self) -> None:
+        """In mid-gesture, this takes back the gesture alone."""
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, move: Callable[[], Change]) -> None:
+        change = move()
+        self.interrupted.emit()
+        self._announce(change)
+        self.stepped.emit()
+
+    def go_to_step(self, steps_done: int) -> None:
+        self.interrupted.emit()
+        while len(self.history.done) > steps_done:
+            self.undo()
+        while len(self.history.done) < steps_done and self.history.undone:
+            self.redo()
+
+    def restyle(self, **changes: object) -> None:
+        """Change how the map is shown, which is no edit."""
+        style = replace(self.backdrop.style, **changes)  # type: ignore[arg-type]
+        if style != self.backdrop.style:
+            self.backdrop.restyle(style)
+
+    def reload_tilesets(self) -> None:
+        self.tilesets = find_tilesets()
+        self._announce(Change(frozenset(["survey"])))
+
+    def _announce(self, change: Change) -> None:
+        if not change:
+            return
+        self.__dict__.pop("staff", None)
+        if not change.parts <= MAP_PARTS:
+            self.__dict__.pop("pieces", None)
+        board, backdrop, style = self.board, self.backdrop, self.backdrop.style
+        if change.touches(WHOLE_BOARD, "level", "survey"):
+            style = replace(style, tileset=self.tilesets.of(board), top_level=top_level(board))
+        if change.touches(WHOLE_BOARD):
+            self.camera.grid = board.grid
+            backdrop.show(board, style)
+            self.camera.pan(0, 0)
+        elif style != backdrop.style or change.touches("survey", "terrain_types"):
+            backdrop.restyle(style)
+        else:
+            backdrop.repaint(change)
+        self.checker.check_soon(self.scenario, another=EVERYTHING in change.parts)
+        self.changed.emit(change)

@@ -1,0 +1,126 @@
+"""Opening, importing and saving, with the questions that go with them."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
+
+from engine.examples import examples
+from engine.formats import files, packs
+from engine.formats.imports import IMPORTERS, import_map
+from engine.formats.scenarios import OrderOfBattle
+from engine.model.board import Board
+from engine.model.limits import BadInput
+from engine.model.scenario import Scenario
+from engine.play.game import GameRecord
+from engine.rules.registry import DEFAULT_RULESET, ruleset_named
+from studio.document.document import Document
+from studio.widgets.dialogs import Cancelled, ask, file_to_open, file_to_save, preferences, tell, wait_for
+
+_MOST_RECENT = 10
+IMPORTS = ";;".join(f"{importer.title} (*{suffix})" for suffix, importer in IMPORTERS.items())
+
+
+def recent_files() -> list[Path]:
+    names = preferences().value("recent", [], list)
+    return [Path(name) for name in (names if isinstance(names, list) else []) if Path(name).is_file()]
+
+
+def _remember(path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files()])
+    preferences().setValue("recent", [str(one) for one in paths][:_MOST_RECENT])
+
+
+class Filing:
+    """Each method raises `Cancelled` or `BadInput` if it does not finish, and the open scenario is then untouched."""
+
+    def __init__(self, window: QWidget, document: Document) -> None:
+        self._window, self._document = window, document
+
+    def settle(self) -> None:
+        """End any gesture, and take in whatever is half typed."""
+        self._document.interrupted.emit()
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
+            focused.setFocus()
+
+    def keep_work(self) -> None:
+        """Offer to save, before the open scenario is put away."""
+        self.settle()
+        if self._document.modified:
+            question = f"“{self._document.scenario.about.title}” has changes that are not saved."
+            if ask(self._window, "Save your work?", question, "Save", "Discard them") == "Save":
+                self.save()
+
+    def suggested_name(self) -> str:
+        document = self._document
+        return files.stem(document.path) if document.path else packs.file_name(document.scenario.about.title)
+
+    def save(self) -> None:
+        self._save_to(self._document.path) if self._document.path else self.save_as()
+
+    def save_as(self) -> None:
+        self.settle()
+        kinds = "Scenarios (*.scenario.json)"
+        self._save_to(file_to_save(self._window, "Save the scenario", self.suggested_name(), kinds, ".scenario.json"))
+
+    def _save_to(self, path: Path) -> None:
+        self.settle()
+        self.write(self._document.scenario, path)
+        self._document.mark_saved(path)
+        _remember(path)
+
+    def write(self, content: files.Content, path: Path) -> None:
+        wait_for(self._window, f"Saving {path.name}…", lambda _: files.save(content, path), cancellable=False)
+        self._document.said.emit(f"Saved {path.name}.")
+
+    def choose_and_open(self) -> None:
+        imported = " ".join(f"*{suffix}" for suffix in IMPORTERS)
+        kinds = f"Scenarios, maps and packs (*.json *.hexpack {imported});;All files (*)"
+        self.open(file_to_open(self._window, "Open", kinds))
+
+    def open(self, path: Path) -> None:
+        """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
+        self.keep_work()
+        suffix, warnings = path.suffix.lower(), list[str]()
+        content: files.Content
+        if suffix == ".hexpack":
+            content = self._one_of(
+                path, wait_for(self._window, f"Opening {path.name}…", lambda _: packs.load_pack(path))
+            )
+        elif suffix in IMPORTERS:
+            content, warnings = wait_for(self._window, f"Importing {path.name}…", lambda _: import_map(path))
+        else:
+            content = wait_for(self._window, f"Opening {path.name}…", lambda _: files.load(path))
+        bundled = path in examples().values()
+        own = isinstance(content, Scenario) and suffix != ".hexpack" and not bundled
+        self._document.open(self._as_scenario(content, files.stem(path)), path if own else None)
+        if not bundled:
+            _remember(path)
+        if warnings:
+            tell(self._window, "Imported, with gaps", "\n".join(warnings))
+
+    def _one_of(self, path: Path, scenarios: dict[str, Scenario]) -> Scenario:
+        if not scenarios:
+            raise BadInput(f"{path}: The pack holds no scenario.")
+        name, chosen = next(iter(scenarios)), True
+        if len(scenarios) > 1:
+            name, chosen = QInputDialog.getItem(
+                self._window, "Open", "Which scenario?", list(scenarios), editable=False
+            )
+        if not chosen:
+            raise Cancelled
+        return scenarios[name]
+
+    def _as_scenario(self, content: files.Content, name: str) -> Scenario:
+        if isinstance(content, Scenario):
+            return content
+        if isinstance(content, GameRecord):
+            return content.scenario
+        if isinstance(content, OrderOfBattle):
+            scenario = content.forces
+            fresh = ruleset_named(scenario.ruleset).new_scenario(Board.blank(self._document.board.grid))
+            scenario.board, scenario.settings, scenario.environment = fresh.board, fresh.settings, fresh.environment
+        else:
+            scenario = ruleset_named(DEFAULT_RULESET).new_scenario(content)
+        scenario.about = scenario.about.but(title=name)
+        return scenario

@@ -1,0 +1,38 @@
+"""The dialogs of the Scenario menu."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.edit.edits import SetPart, put
+from engine.model.fields import Spec, describe
+from engine.model.records import About, Seat
+from studio.document.document import Document
+from studio.widgets.forms.dialog import fill_in
+from studio.workspaces.shared.records import form_context
+
+
+def edit_details(window: QWidget, document: Document) -> None:
+    about = document.scenario.about.model_dump(mode="json")
+    edited = fill_in(window, "Scenario details", describe(About), about, form_context(document))
+    document.do("Edit the details", SetPart("about", About.model_validate(edited)))
+
+
+def edit_settings(window: QWidget, document: Document) -> None:
+    spec, note = (
+        describe(document.ruleset.schema.settings),
+        "These apply to this scenario alone, and are saved with it.",
+    )
+    edited = fill_in(window, "Rule settings", spec, document.scenario.settings, form_context(document), note=note)
+    document.do("Change the rule settings", SetPart("settings", edited))
+
+
+def edit_seats(window: QWidget, document: Document) -> None:
+    seats, seat_spec = document.scenario.seats, describe(Seat)
+    spec = Spec(
+        "group", fields=tuple(Spec("group", id, seat.title, fields=seat_spec.fields) for id, seat in seats.items())
+    )
+    stored, note = (
+        {id: seat.model_dump(mode="json") for id, seat in seats.items()},
+        "A seat is one player, human or computer.",
+    )
+    edited = fill_in(window, "Seats", spec, stored, form_context(document), note=note)
+    document.do("Change the seats", put("seats", *map(Seat.model_validate, edited.values())))

@@ -1,0 +1,94 @@
+"""Commands as declarations. One entry supplies the menu item, the button, the shortcut and the enabled state."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from studio.widgets.dialogs import preferences, reporting
+from studio.widgets.parts import tip
+from studio.widgets.theme import icon
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str
+    title: str
+    run: Callable[[], object]
+    keys: str = ""
+    """Shortcuts, parted by semicolons."""
+    icon: str = ""
+    menu: str = ""
+    """A menu's name and, after a slash, the number of the group within it."""
+    help: str = ""
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+
+
+class Commands:
+    """A command with a scope works only in the workspace of that name, so two workspaces may use one key."""
+
+    def __init__(self, window: QWidget) -> None:
+        self._window = window
+        self.declared: dict[str, Command] = {}
+        self.scopes: dict[str, str] = {}
+        self._actions: dict[str, QAction] = {}
+        self.scope = ""
+
+    def __getitem__(self, id: str) -> QAction:
+        return self._actions[id]
+
+    def add(self, *commands: Command, scope: str = "") -> None:
+        saved = preferences()
+        for command in commands:
+            self.declared[command.id], self.scopes[command.id] = command, scope
+            self._actions[command.id] = action = QAction(command.title, self._window)
+            action.setObjectName(command.id)
+            action.setCheckable(command.checked is not None)
+            if command.icon:
+                action.setIcon(icon(command.icon))
+                action.setIconVisibleInMenu(command.checked is None)
+            action.triggered.connect(lambda _=False, id=command.id: self.run(id))
+            self._window.addAction(action)
+            self._bind(command.id, str(saved.value(f"keys/{command.id}", command.keys)))
+
+    def run(self, id: str) -> None:
+        with reporting(self._window):
+            self.declared[id].run()
+        self.refresh()
+
+    def refresh(self) -> None:
+        for id, command in self.declared.items():
+            self._actions[id].setEnabled(self.scopes[id] in ("", self.scope) and bool(command.enabled()))
+            if command.checked:
+                self._actions[id].setChecked(command.checked())
+
+    def keys(self, id: str) -> str:
+        return QKeySequence.listToString(self._actions[id].shortcuts(), QKeySequence.SequenceFormat.NativeText)
+
+    def _bind(self, id: str, keys: str) -> None:
+        command, action = self.declared[id], self._actions[id]
+        action.setShortcuts([QKeySequence(key.strip()) for key in keys.split(";") if key.strip()])
+        shortcut = f"  ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if keys else ""
+        action.setToolTip(tip(f"{command.title.rstrip('…')}{shortcut}\n{command.help}".strip()))
+
+    def rebind(self, id: str, keys: str) -> list[str]:
+        """Give a command a shortcut, or none. Returns the titles of the commands that it was taken from."""
+        robbed = []
+        for other, action in self._actions.items():
+            together = "" in (self.scopes[id], self.scopes[other]) or self.scopes[id] == self.scopes[other]
+            if keys and other != id and together and QKeySequence(keys) in action.shortcuts():
+                self._store(other, "; ".join(key.toString() for key in action.shortcuts() if key != QKeySequence(keys)))
+                robbed.append(self.declared[other].title)
+        self._store(id, keys)
+        return robbed
+
+    def _store(self, id: str, keys: str) -> None:
+        preferences().setValue(f"keys/{id}", keys)
+        self._bind(id, keys)
+
+    def restore_keys(self) -> None:
+        preferences().remove("keys")
+        for id, command in self.declared.items():
+            self._bind(id, command.keys)

@@ -1,0 +1,80 @@
+"""What every editor in a form has in common."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from engine.grid.hexes import Hex
+from engine.model.fields import Spec
+from engine.model.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Context:
+    """What editors need to know of the scenario."""
+
+    scenario: Callable[[], Scenario]
+    pick_hex: Callable[[QWidget, str], Hex]
+    """Lets the designer click a hex on the map, or raises `Cancelled`."""
+    choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For some fields by name, the only values to offer, each with its title."""
+
+
+class _WheelGuard(QObject):
+    """Scrolling a form must not change the values that pass under the pointer."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+
+class Editor(QWidget):
+    """Holds a plain JSON value. A stored value of the wrong kind is kept as it is until the designer changes it."""
+
+    edited = Signal()
+    wide = False
+    """Whether it needs the form's whole width."""
+
+    def __init__(self, spec: Spec, context: Context) -> None:
+        super().__init__()
+        self.spec, self.context = spec, context
+        self.value: Any = None
+        self._showing = False
+        self.setObjectName(spec.name)
+        self.build()
+
+    def build(self) -> None:
+        """Make the widgets."""
+
+    def display(self, value: Any) -> None:
+        """Show a value in them."""
+
+    def set_value(self, value: Any) -> None:
+        self.value, self._showing = value, True
+        try:
+            self.display(value)
+        finally:
+            self._showing = False
+
+    def commit(self, value: Any) -> None:
+        """Take a value from the designer."""
+        if not self._showing and value != self.value:
+            self.value = value
+            self.edited.emit()
+
+    def lay(self, main: QWidget, *others: QWidget) -> None:
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(main, 1)
+        for other in others:
+            layout.addWidget(other)
+        main.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        main.installEventFilter(_WheelGuard(main))
+        main.setAccessibleName(self.spec.title)
+        self.setFocusProxy(main)

@@ -1,0 +1,165 @@
+"""Editors for single values."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit
+
+from engine.grid.hexes import Hex
+from engine.model.fields import is_hex
+from engine.model.words import titled
+from studio.widgets.dialogs import Cancelled
+from studio.widgets.forms.base import Editor
+from studio.widgets.parts import button, configured, icon_button, literal
+
+_HUGE = 999_999_999
+
+
+class Switch(Editor):
+    wide = True
+
+    def build(self) -> None:
+        self._box = QCheckBox(literal(self.spec.title))
+        self._box.toggled.connect(self.commit)
+        self.lay(self._box)
+
+    def display(self, value: Any) -> None:
+        self._box.setChecked(value is True)
+
+
+class Number(Editor):
+    """An optional number is unset one step below its range."""
+
+    def build(self) -> None:
+        spec, whole = self.spec, self.spec.kind == "whole"
+        self._box = configured(QDoubleSpinBox(), keyboardTracking=False, decimals=0 if whole else 5)
+        low = -_HUGE if spec.low is None else spec.low
+        self._box.setRange(low - (spec.unset is not None), _HUGE if spec.high is None else spec.high)
+        self._box.setSpecialValueText(spec.unset or "")
+        self._box.setMinimumWidth(70)
+        self._box.valueChanged.connect(
+            lambda value: self.commit(None if value < low else int(value) if whole else value)
+        )
+        self.lay(self._box)
+
+    def display(self, value: Any) -> None:
+        known = isinstance(value, int | float) and abs(value) <= _HUGE
+        self._box.setValue(value if known else self._box.minimum())
+
+
+class Text(Editor):
+    def build(self) -> None:
+        self._line = QLineEdit(placeholderText=self.spec.unset or "")
+        self._line.editingFinished.connect(self._finished)
+        self.lay(self._line)
+
+    def _finished(self) -> None:
+        if self._line.isModified():
+            self._line.setModified(False)
+            self.commit(self._read(self._line.text()))
+
+    def _read(self, text: str) -> Any:
+        return text or (None if self.spec.unset else "")
+
+    def display(self, value: Any) -> None:
+        self._line.setText("" if value is None else str(value))
+        self._line.setCursorPosition(0)
+
+
+class Figures(Text):
+    """A short list of whole numbers, on one line."""
+
+    def _read(self, text: str) -> Any:
+        return [int(figure) for figure in re.findall(r"-?\d{1,9}", text)]
+
+    def display(self, value: Any) -> None:
+        super().display(", ".join(map(str, value)) if isinstance(value, list) else value)
+
+
+class Prose(Editor):
+    def build(self) -> None:
+        self._text = QPlainTextEdit(tabChangesFocus=True)
+        self._text.setFixedHeight(84)
+        self._text.setMinimumWidth(100)
+        self.lay(self._text)
+        self._text.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide) and self._text.document().isModified():
+            self._text.document().setModified(False)
+            self.commit(self._text.toPlainText())
+        return False
+
+    def display(self, value: Any) -> None:
+        if (text := str(value or "")) != self._text.toPlainText():
+            self._text.setPlainText(text)
+
+
+class Colour(Editor):
+    def build(self) -> None:
+        self._button = button("Choose…", self._choose)
+        self.lay(self._button)
+
+    def _choose(self) -> None:
+        if (colour := QColorDialog.getColor(QColor(str(self.value)), self, self.spec.title)).isValid():
+            self.display(colour.name())
+            self.commit(colour.name())
+
+    def display(self, value: Any) -> None:
+        swatch = QPixmap(16, 16)
+        swatch.fill(QColor(str(value)))
+        self._button.setIcon(swatch)
+
+
+class Choice(Editor):
+    """One of a few values: fixed choices, a direction, or a record of one of the scenario's tables."""
+
+    def build(self) -> None:
+        self._box = QComboBox(minimumContentsLength=6)
+        self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._box.activated.connect(lambda index: self.commit(self._values[index]))
+        self._values: list[Any] = []
+        self.lay(self._box)
+
+    def options(self) -> dict[Any, str]:
+        spec = self.spec
+        options: dict[Any, str] = {None: spec.unset} if spec.unset else {}
+        if spec.name in self.context.choices:
+            return options | dict(self.context.choices[spec.name])
+        if spec.kind == "direction":
+            return options | dict(enumerate(self.context.scenario().board.grid.compass))
+        if spec.kind == "reference":
+            return options | {id: record.title for id, record in self.context.scenario().table(spec.table).items()}
+        return options | {choice: titled(choice) if str(choice).islower() else str(choice) for choice in spec.choices}
+
+    def display(self, value: Any) -> None:
+        options = self.options()
+        self._values = list(options)
+        self._box.clear()
+        self._box.addItems(list(options.values()))
+        self._box.setPlaceholderText("Choose…" if value in (None, "") else f"{value} (unknown)")
+        self._box.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+
+class Place(Editor):
+    """A hex, which is picked on the map."""
+
+    def build(self) -> None:
+        self._button = button("", self._pick, "crosshairs-gps")
+        clear = [icon_button("close", self.spec.unset, lambda: self._set(None))] if self.spec.unset else []
+        self.lay(self._button, *clear)
+
+    def _set(self, value: list[int] | None) -> None:
+        self.display(value)
+        self.commit(value)
+
+    def _pick(self) -> None:
+        with suppress(Cancelled):
+            self._set(list(self.context.pick_hex(self, self.spec.title)))
+
+    def display(self, value: Any) -> None:
+        board = self.context.scenario().board
+        self._button.setText(board.number(Hex(*value)) if is_hex(value) else self.spec.unset or "Pick a hex…")

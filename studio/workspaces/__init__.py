@@ -1,0 +1,1 @@
+"""The workspaces: Map, Forces, Deploy, Play and Publish."""

@@ -1,0 +1,1 @@
+"""The Deploy workspace: placing units, and setting objectives, orders and the environment."""

@@ -1,0 +1,1 @@
+"""The Forces workspace: building orders of battle."""

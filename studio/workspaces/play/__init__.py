@@ -1,0 +1,1 @@
+"""The Play workspace: test games."""

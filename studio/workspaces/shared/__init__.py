@@ -1,0 +1,1 @@
+"""What the workspaces are built from."""

@@ -1,0 +1,65 @@
+"""A workspace with the map in its middle."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QToolBar
+
+from engine.grid.hexes import Hex
+from engine.model.words import titled
+from studio.render.backdrop import Backdrop
+from studio.render.pieces import Pieces
+from studio.widgets.camera import Camera
+from studio.widgets.canvas import MapCanvas, Tool
+from studio.widgets.minimap import Minimap
+from studio.widgets.parts import configured, spring
+from studio.workspaces.shared.workspace import RIGHT, Workspace
+
+_OFFERED = (0.25, 0.45, 0.7, 1, 1.5, 2, 3)
+
+
+class _ZoomBox(QComboBox):
+    def __init__(self, camera: Camera) -> None:
+        super().__init__()
+        configured(self, toolTip="Zoom")
+        self._camera = camera
+        self.setFixedWidth(74)
+        self.addItems([f"{zoom:.0%}" for zoom in _OFFERED])
+        self.activated.connect(lambda index: camera.zoom_to(_OFFERED[index]))
+        camera.moved.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        zoom = self._camera.zoom
+        self.setPlaceholderText(f"{zoom:.0%}" if zoom >= 0.1 else f"{zoom:.1%}")
+        self.setCurrentIndex(_OFFERED.index(zoom) if zoom in _OFFERED else -1)
+
+
+class MapView(Workspace):
+    def add_map(self, backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces | None]) -> None:
+        self.canvas, self.minimap = MapCanvas(backdrop, camera), Minimap(backdrop, camera, pieces)
+        self.setCentralWidget(self.canvas)
+        self.setFocusProxy(self.canvas)
+        self.dock("Overview", self.minimap, RIGHT, 290, 170)
+        self.canvas.pointed.connect(self._describe)
+        self.document.interrupted.connect(self.canvas.interrupt)
+
+    def add_view_buttons(self, toolbar: QToolBar) -> None:
+        toolbar.addWidget(spring())
+        toolbar.addActions([self.commands[id] for id in ("grid", "numbers", "zoom_out")])
+        toolbar.addWidget(_ZoomBox(self.canvas.camera))
+        toolbar.addActions([self.commands[id] for id in ("zoom_in", "zoom_fit")])
+
+    def use(self, tool: Tool) -> None:
+        self.canvas.use(tool)
+        self.set_hint(tool.hint)
+        self.commands.refresh()
+
+    def _describe(self, at: Hex | None) -> None:
+        board = self.canvas.backdrop.board
+        if at is None or at not in board.grid:
+            self.pointed.emit("")
+            return
+        entries = [board.entry("ground", at), board.entry("cover", at), *board.works(at)]
+        names = [board.terrain_types[one].title if one in board.terrain_types else titled(one) for one in entries]
+        terrain = ", ".join(name for name in names if name != "None")
+        self.pointed.emit(f"Hex {board.number(at)}  ·  {terrain}  ·  level {board.level(at)}, {board.metres(at):,} m")

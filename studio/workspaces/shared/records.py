@@ -1,0 +1,141 @@
+"""Forms for the open scenario's records. Each change is one undo step."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+
+from engine.edit.edits import put
+from engine.grid.hexes import Hex
+from engine.model.fields import Data, describe
+from engine.model.records import Record, Ruled
+from studio.document.document import Document
+from studio.render.backdrop import Backdrop
+from studio.render.ink import pen
+from studio.render.patch import Box
+from studio.render.pieces import Pieces, hex_outline
+from studio.widgets.camera import Camera
+from studio.widgets.canvas import MapCanvas, Pointer, Tool
+from studio.widgets.dialogs import run_dialog
+from studio.widgets.forms.base import Context
+from studio.widgets.forms.nested import Group
+from studio.widgets.parts import label
+
+
+class _Picker(Tool):
+    def __init__(self, dialog: QDialog, backdrop: Backdrop) -> None:
+        self._dialog, self._board = dialog, backdrop.board
+        self.picked = Hex(0, 0)
+
+    def release(self, pointer: Pointer) -> None:
+        if pointer.on_map:
+            self.picked = pointer.at
+            self._dialog.accept()
+
+    def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
+        if pointer and pointer.on_map:
+            painter.strokePath(hex_outline(self._board.grid, pointer.at), pen("#ffd54a", 3))
+
+    def caption(self, pointer: Pointer) -> str:
+        return self._board.number(pointer.at) if pointer.on_map else ""
+
+
+def hex_picker(backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces]) -> Callable[[QWidget, str], Hex]:
+    """Asks for a hex in a window of its own, so that it works from any form."""
+
+    def pick(parent: QWidget, title: str) -> Hex:
+        dialog, size = QDialog(parent.window()), camera.size
+        dialog.setWindowTitle(title)
+        canvas = MapCanvas(backdrop, camera)
+        canvas.tool = picker = _Picker(dialog, backdrop)
+        canvas.overlays.append(lambda painter, view: pieces().paint_counters(painter, view, camera.zoom))
+        layout = QVBoxLayout(dialog)
+        layout.addWidget(label("Click a hex. Ctrl and the wheel zoom, and the middle button or Space pans.", "muted"))
+        layout.addWidget(canvas, 1)
+        dialog.resize(900, 640)
+        try:
+            run_dialog(dialog)
+        finally:
+            camera.size = size
+        return picker.picked
+
+    return pick
+
+
+def form_context(document: Document, choices: Mapping[str, Mapping[str, str]] | None = None) -> Context:
+    picker = hex_picker(document.backdrop, document.camera, lambda: document.pieces)
+    return Context(lambda: document.scenario, picker, choices or {})
+
+
+def differences(before: Data, after: Data) -> Data:
+    """The values that changed. Within a group, only those."""
+    return {
+        key: differences(before[key], value) if isinstance(value, dict) and isinstance(before.get(key), dict) else value
+        for key, value in after.items()
+        if key not in before or before[key] != value
+    }
+
+
+def merged(base: Data, changes: Data) -> Data:
+    return base | {
+        key: merged(base[key], value) if isinstance(value, dict) and isinstance(base.get(key), dict) else value
+        for key, value in changes.items()
+    }
+
+
+class RecordForm(QWidget):
+    """Some of a record's own fields, and whatever its ruleset declares.
+
+    Given several records, it shows the first and writes each change to them all.
+    """
+
+    def __init__(
+        self, document: Document, table: str, ids: Sequence[str], fields: Sequence[str], declared: bool = True
+    ) -> None:
+        super().__init__()
+        self._document, self._table, self._ids = document, table, list(ids)
+        record, ruleset = self._records()[0], document.ruleset
+        choices = {
+            "stance": {stance: stance.capitalize() for stance in ruleset.schema.stances},
+            "nation": {key: nation.title for key, nation in ruleset.catalogue.nations.items()},
+        }
+        self._own = Group(describe(type(record)).only(*fields), form_context(document, choices))
+        spec = describe(ruleset.schema.model(table, record))
+        self._data = Group(
+            spec if declared and isinstance(record, Ruled) else replace(spec, fields=()), form_context(document)
+        )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for form in self._own, self._data:
+            layout.addWidget(form)
+            form.edited.connect(self._write)
+        self._shown: dict[str, Any] = {}
+        document.changed.connect(self._notice)
+        self._read()
+
+    def _records(self) -> list[Record]:
+        table = self._document.scenario.table(self._table)
+        return [table[id] for id in self._ids if id in table]
+
+    def _notice(self) -> None:
+        if self.isVisible():
+            self._read()
+
+    def showEvent(self, event: object) -> None:
+        self._read()
+
+    def _read(self) -> None:
+        if (records := self._records()) and (shown := records[0].model_dump(mode="json")) != self._shown:
+            self._shown = shown
+            self._own.set_value(shown)
+            self._data.set_value(shown.get("data", {}))
+
+    def _write(self) -> None:
+        data = {"data": self._data.value} if "data" in self._shown else {}
+        changes, records = differences(self._shown, self._own.value | data), self._records()
+        if changes and records:
+            changed = [type(one).model_validate(merged(one.model_dump(mode="json"), changes)) for one in records]
+            subject = records[0].title if len(records) == 1 else f"{len(records)} {self._table}"
+            self._document.do(f"Edit {subject}", put(self._table, *changed))
