@@ -1,5 +1,7 @@
 """Shaping the land."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from engine.edit.edits import Edit, SetHexes, together
@@ -65,10 +67,10 @@ def flood_to(board: Board, cells: Ints, level: int, with_water: bool) -> Edit:
 def fill_in_heights(board: Board, within: Mask | None = None) -> Edit:
     """Give a height to every dry hex at level 0, sloping evenly between the levels that have been sketched.
 
-    Sketched hexes and water keep their levels. Beyond the sketch, the land falls gently towards the map's edge.
+    Sketched hexes and water keep their levels. Beyond the sketch, the land falls gently away.
     """
     from scipy.interpolate import LinearNDInterpolator
-    from scipy.spatial import KDTree
+    from scipy.spatial import KDTree, QhullError
 
     grid, levels = board.grid, board.flat("level")
     if not levels.any():
@@ -80,17 +82,13 @@ def fill_in_heights(board: Board, within: Mask | None = None) -> Edit:
     sketch, blank = grid.fringe(known), np.flatnonzero(~known)
     if not len(blank):
         return together([])
-    (left, top), (right, bottom) = points.min(axis=0) - 1, points.max(axis=0) + 1
-    across, down = np.linspace(left, right, grid.columns // 2 + 2), np.linspace(top, bottom, grid.rows // 2 + 2)
-    rim = np.array(
-        [(x, y) for x in across for y in (top, bottom)] + [(x, y) for x in (left, right) for y in down[1:-1]]
-    )
-    gaps, nearest = KDTree(points[sketch]).query(rim)
-    falling = np.maximum(levels[sketch[nearest]] - gaps / _HEXES_A_LEVEL, 0)
-    surface = levels.astype(float)
-    surface[blank] = LinearNDInterpolator(
-        np.concatenate([points[sketch], rim]), np.concatenate([levels[sketch], falling]), 0
-    )(points[blank])
+    surface = np.where(known, levels, np.nan)
+    with suppress(QhullError):  # the sketch is a point or a line, and so has no inside
+        surface[blank] = LinearNDInterpolator(points[sketch], levels[sketch])(points[blank])
+    edge, beyond = grid.fringe(~np.isnan(surface)), np.flatnonzero(np.isnan(surface))
+    if len(beyond):
+        gaps, nearest = KDTree(points[edge]).query(points[beyond])
+        surface[beyond] = np.maximum(surface[edge[nearest]] - gaps / _HEXES_A_LEVEL, 0)
     around = grid.beside(blank[:, None], np.arange(6))
     for _ in range(2):
         surface[blank] = _local_mean(surface, blank, around)

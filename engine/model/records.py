@@ -63,7 +63,7 @@ class Seat(Record):
 class Orders(Stored):
     """What the designer tells a formation to do when the computer plays it."""
 
-    stance: str | None = Field(default=None, title="Orders")
+    stance: Annotated[str | None, Unset("No orders")] = Field(default=None, title="Task")
     waypoints: tuple[Hex, ...] = Field(default=(), description="Visited in order. The last is the formation's goal.")
     hold_until: Annotated[int, Within(1, 999)] = Field(
         default=1, title="Hold until turn", description="The formation stays where it is before this turn."

@@ -124,7 +124,7 @@ class Pieces:
                 colour = strong(self.livery.side(flag.holder))
                 painter.strokePath(hex_outline(self.grid, flag.at), pen(tint(colour, 0.75), 2.6))
                 painter.save()
-                painter.translate(x + (22 if flag.at in self.stacks else 0), y - (16 if flag.at in self.stacks else -6))
+                painter.translate(x + (27 if flag.at in self.stacks else -6), y + 14)
                 painter.scale(size, size)
                 _flag(painter, colour, f"{flag.value:,}")
                 painter.restore()

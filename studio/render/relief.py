@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from engine.grid.hexes import Floats
 from engine.grid.noise import noise
+from engine.model.terrain import TOP_LEVEL
 from studio.render.easel import Easel
 from studio.render.ink import blend, image_of, rgb, tint
 from studio.render.patch import Style
@@ -23,13 +24,16 @@ def level_colour(style: Style, level: int) -> QColor:
 
 
 class Relief:
-    """The surface is held near each hex's own level at its centre, so that every level can be read."""
+    """The surface is held near each hex's own level at its centre, so that every level can be read.
+
+    Gentle land is blurred broadly, for sweeping contours. Steep land is not, or each hex would show as a pimple.
+    """
 
     def __init__(self, easel: Easel) -> None:
         from scipy.ndimage import gaussian_filter
 
         self._easel, patch = easel, easel.patch
-        self._step = step = 4 if easel.zoom >= 0.7 else 8 if easel.zoom >= 0.35 else 12
+        self._step = step = 4 if easel.zoom >= 0.7 else 8 if easel.zoom >= 0.35 else 12 if easel.zoom >= 0.17 else 20
         box, reach = patch.box.grown(_MARGIN), _BLUR_REACH // step
         across = np.arange(box.left // step - reach, box.right // step + reach + 2) * step
         points = np.stack(
@@ -44,11 +48,14 @@ class Relief:
         places = patch.under(points + (0.01, 0.02))
         levels = patch.layers["level"][places].astype(float)
         broad = gaussian_filter(levels, 48 / step, radius=reach)[inner]
-        surface = 0.45 * gaussian_filter(levels, 22 / step, truncate=3)[inner] + 0.55 * broad
+        close = gaussian_filter(levels, 20 / step, truncate=3)[inner]
+        broadness = 0.5 / (1 + (np.abs(close - broad) / 0.3) ** 4)
+        surface = close + broadness * (broad - close)
         steepness = np.minimum(np.hypot(*np.gradient(surface, step)) * 110, 1)
         surface += (0.13 * noise(x, y, 58, 3) + 0.04 * noise(x, y, 25, 4)) * steepness
         off_centre = np.hypot(*(points[inner] - patch.centres[places[0][inner], places[1][inner]]).transpose(2, 0, 1))
         slack = 0.4 + (np.maximum(off_centre - 5, 0) / 34) ** 2 * np.maximum(1, np.abs(surface - levels[inner]))
+        slack += TOP_LEVEL * ~patch.real[places[0][inner], places[1][inner]]
         self._broad = 0.7 * broad + 0.3 * surface
         self._surface = gaussian_filter(
             np.clip(surface, levels[inner] - slack, levels[inner] + slack), 2.8 / step, radius=2
@@ -82,14 +89,14 @@ class Relief:
     def paint_shading(self) -> None:
         """Light from the north-west. Ridges grow with height, without which hills look smudged."""
         x, y, step, colours = self._x, self._y, self._step, self._easel.colours
-        height, ruggedness = self._broad, np.clip(self._broad - 0.3, 0, 3.5) / 3.5
+        height, ruggedness = self._broad, np.clip(self._broad - 0.2, 0, 3) / 3
         if ruggedness.any():
             medium, fine = noise(x, y, 58, 3), noise(x, y, 25, 4)
             ridges = 0.34 * (0.4 - np.abs(noise(x + 7 * fine, y + 12 * medium, 105, 6))) + 0.13 * (0.4 - np.abs(medium))
             height = height + ruggedness * (ridges + 0.03 * fine)
         down, across = np.gradient(height, step)
-        light = np.tanh(44 * (0.62 * across + 0.78 * down)) + 0.07 * noise(x, y, 150, 9)
-        opacity = np.where(light < 0, -0.33 * light, 0.42 * light)[..., None]
+        light = np.tanh(58 * (0.62 * across + 0.78 * down)) + 0.07 * noise(x, y, 150, 9)
+        opacity = np.where(light < 0, -0.35 * light, 0.42 * light)[..., None]
         colour = np.where(light[..., None] < 0, np.append(rgb(colours.shadow), 255), np.append(rgb(colours.light), 255))
         place = QRectF(x[0, 0] - step / 2, y[0, 0] - step / 2, x.shape[1] * step, x.shape[0] * step)
         self._easel.painter.drawImage(place, image_of(np.rint(colour * opacity).astype(np.uint8)))

@@ -17,7 +17,7 @@ from studio.shell.new_scenario import Start, ask_for_scenario
 from studio.shell.start_page import StartPage
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import preferences, reporting
-from studio.widgets.parts import button, column, configured, label, row
+from studio.widgets.parts import button, column, configured, label, row, tight
 from studio.widgets.theme import THEMES, apply_theme, icon
 from studio.workspaces.deploy.workspace import DeployWorkspace
 from studio.workspaces.forces.workspace import ForcesWorkspace
@@ -30,6 +30,8 @@ _KINDS: tuple[type[Workspace], ...] = (MapWorkspace, ForcesWorkspace, DeployWork
 _SETTINGS_OF = {"about": "details", "settings": "settings", "seats": "seats", "survey": "survey"}
 """The command that opens the form in which each part of a scenario is mended."""
 _REMARK_MS = 6000
+_FRAME = QSize(2, 30)
+"""Room left on the screen for the title bar and borders."""
 
 
 class MainWindow(QMainWindow):
@@ -52,7 +54,7 @@ class MainWindow(QMainWindow):
         document.stepped.connect(self._follow_file)
         document.changed.connect(self._follow_change)
         document.sought.connect(self._show_problem)
-        self.resize(QSize(1600, 1000).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1600, 1000).boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.go_to("start")
@@ -86,7 +88,7 @@ class MainWindow(QMainWindow):
         self._file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.playtest = button("Playtest", partial(self.commands.run, "playtest"), "play", primary=True)
         self.playtest.setToolTip(self.commands["playtest"].toolTip())
-        masthead = row(brand, *self.tabs.values(), self._file, row(self.playtest, margin=6), spacing=2)
+        masthead = row(brand, *self.tabs.values(), self._file, tight(row(self.playtest, margin=6)), spacing=2)
         masthead.setObjectName("masthead")
         masthead.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         masthead.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

@@ -1,9 +1,10 @@
 """The whole map in small, with the view marked on it. Click or drag to go there."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, QTimer
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.grid import plane
@@ -11,16 +12,22 @@ from studio.render.backdrop import Backdrop
 from studio.render.ink import pen, tint
 from studio.render.patch import Box
 from studio.render.pieces import Pieces
+from studio.render.thumbnails import MOST_DRAWN, thumbnail
 from studio.widgets.camera import Camera
+from studio.widgets.dialogs import in_background
 
 
 class Minimap(QWidget):
+    _drawn = Signal(object)
+
     def __init__(self, backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces | None]) -> None:
         super().__init__()
         self._backdrop, self._camera, self._pieces = backdrop, camera, pieces
-        self._image = QImage()
-        self._later = QTimer(self, singleShot=True, interval=120)
-        self._later.timeout.connect(self._forget)
+        self._land = self._image = QImage()
+        self._later = QTimer(self, singleShot=True, interval=400)
+        self._later.timeout.connect(self._redraw)
+        self._drawn.connect(self._take, Qt.ConnectionType.QueuedConnection)
+        self._job: Future[QImage] | None = None
         self.setMinimumHeight(110)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         backdrop.recoloured.connect(self.refresh)
@@ -30,12 +37,45 @@ class Minimap(QWidget):
         return QSize(260, 170)
 
     def refresh(self) -> None:
-        if not self._later.isActive():
-            self._later.start()
+        """Redraw the land, once the brush has paused."""
+        self._later.start()
 
-    def _forget(self) -> None:
-        self._image = QImage()
+    def _redraw(self) -> None:
+        """A small map is drawn properly, on another thread. For a large one the overview is detail enough."""
+        backdrop, sharpness = self._backdrop, self.devicePixelRatioF()
+        if not self.isVisible():
+            return
+        size = (self._placing()[0].size() * sharpness).toSize().expandedTo(QSize(1, 1))
+        if backdrop.board.grid.size <= MOST_DRAWN:
+            board, style = backdrop.board.copy(), backdrop.style
+            self._job = in_background(lambda: thumbnail(board, style, size, names=False))
+            self._job.add_done_callback(self._drawn.emit)
+        else:
+            self._job = None
+            self._show(backdrop.overview.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation).copy())
+
+    def _take(self, job: "Future[QImage]") -> None:
+        if job is self._job:
+            self._show(job.result())
+
+    def _show(self, land: QImage) -> None:
+        self._land = land
+        self.refresh_pieces()
+
+    def refresh_pieces(self) -> None:
+        self._image = image = self._land.copy()
+        if not image.isNull() and (pieces := self._pieces()):
+            width, height = plane.extent(pieces.grid)
+            with QPainter(image) as painter:
+                painter.scale(image.width() / width, image.width() / width)
+                pieces.paint_dots(painter, Box(0, 0, width, height), 3 * self.devicePixelRatioF())
         self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def _placing(self) -> tuple[QRectF, float]:
         """Where the map goes, and at what scale."""
@@ -46,15 +86,7 @@ class Minimap(QWidget):
         return place, scale
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        (place, scale), sharpness = self._placing(), self.devicePixelRatioF()
-        size = (place.size() * sharpness).toSize().expandedTo(QSize(1, 1))
-        if self._image.size() != size:
-            smooth = Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
-            self._image = self._backdrop.overview.image.scaled(size, *smooth).copy()
-            if pieces := self._pieces():
-                with QPainter(self._image) as painter:
-                    painter.scale(scale * sharpness, scale * sharpness)
-                    pieces.paint_dots(painter, Box(0, 0, *plane.extent(pieces.grid)), 3 * sharpness)
+        place, scale = self._placing()
         left, top, right, bottom = (edge * scale for edge in self._camera.view(self._camera.size))
         with QPainter(self) as painter:
             painter.drawImage(place, self._image)

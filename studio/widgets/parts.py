@@ -109,6 +109,12 @@ def column(*parts: QWidget | None, margin: int = 0, spacing: int = 6) -> QWidget
     return _boxed(QVBoxLayout(), parts, margin, spacing)
 
 
+def tight(widget: W) -> W:
+    """A widget that takes no more width than it needs."""
+    widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+    return widget
+
+
 def spring() -> QWidget:
     made = QWidget()
     made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)

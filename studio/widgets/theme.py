@@ -55,6 +55,7 @@ QPushButton#primary:disabled { background: $heading; border-color: $line; color:
 QLineEdit, QPlainTextEdit { background: $input; border: 1px solid $line; border-radius: 4px; padding: 3px 5px; }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: $accent; }
 QAbstractSpinBox QLineEdit, QAbstractItemView QLineEdit { border: none; padding: 0; }
+QCheckBox::indicator:unchecked { background: $input; border: 1px solid $faint; border-radius: 2px; }
 QTreeView, QListView, QTableView { background: $panel; border: none; outline: 0; }
 QTreeView::item, QListView::item { padding: 2px; }
 QHeaderView::section { background: $panel; color: $muted; border: none; border-bottom: 1px solid $line;

@@ -161,7 +161,7 @@ class DeployWorkspace(MapView):
         self.__dict__.pop("_arrows", None)
         self.tree.fill(list(self.document.scenario.countries.values()))
         self._weather.set_value(self.document.scenario.environment)
-        self.minimap.refresh()
+        self.minimap.refresh_pieces()
         self._follow_selection()
 
     def _chosen_in_tree(self) -> None:

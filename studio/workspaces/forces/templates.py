@@ -7,7 +7,7 @@ from engine.templates.catalogue import Nation
 from studio.document.document import Document
 from studio.render.counters import BANDS
 from studio.widgets.parts import button, configured, label, matches, search_box, tip
-from studio.widgets.theme import icon
+from studio.widgets.theme import COLOURS, icon
 from studio.workspaces.shared.force_tree import counter_icon
 
 Choice = tuple[str, str, str]
@@ -97,5 +97,6 @@ class Templates(QWidget):
 
     def _heading(self, text: str) -> QTreeWidgetItem:
         item = QTreeWidgetItem(self.tree, [text])
-        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item.setForeground(0, COLOURS["muted"])
         return item

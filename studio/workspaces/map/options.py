@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QSpinBox, QToolBar,
 from engine.model.terrain import EDGE_LAYERS, TOP_LEVEL
 from engine.model.words import counted
 from studio.widgets.commands import Commands
-from studio.widgets.parts import configured, label, row, spring, tip
+from studio.widgets.parts import configured, label, row, spring, tight, tip
 from studio.workspaces.map.paintbox import Paintbox
 
 LARGEST_RADIUS = 12
@@ -59,9 +59,9 @@ class Options:
         self._actions: dict[str, QAction] = {}
         for name, control in controls.items():
             control.setContentsMargins(8, 0, 8, 0)
-            self._actions[name] = toolbar.addWidget(control)
+            self._actions[name] = toolbar.addWidget(tight(control))
         toolbar.addWidget(spring())
-        toolbar.addWidget(row(label("Tileset", "muted"), tileset))
+        toolbar.addWidget(tight(row(label("Tileset", "muted"), tileset)))
         box.changed.connect(self._follow)
 
     def offer(self, tool: str, options: tuple[str, ...]) -> None:

@@ -73,7 +73,7 @@ class Palette(QWidget):
 
     def _button(self, tile: Tile) -> QToolButton:
         button = configured(QToolButton(), checkable=True, iconSize=QSize(_PICTURE, _PICTURE - 4), objectName="tile")
-        button.setText(literal(tile.title))
+        button.setText(literal(tile.title.replace("Blown bridge", "Blown")))
         button.setIcon(icon("hexagon", "heading"))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -81,7 +81,7 @@ class MapWorkspace(MapView):
         document.changed.connect(self._keep_in_step)
         self.watch([WHOLE_BOARD, "survey", *BOARD_TABLES, *SCENARIO_TABLES], self._refill)
         self.watch([WHOLE_BOARD, *MAP_PARTS, "settings", "environment"], self.inspector.refresh_soon)
-        self.watch(None, self.minimap.refresh)
+        self.watch(None, self.minimap.refresh_pieces)
         self.choose_tool("brush")
 
     def _make_tools(self) -> dict[str, painting.PaintTool]:

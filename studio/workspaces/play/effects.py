@@ -27,8 +27,8 @@ def paint_fire(painter: QPainter, grid: Grid, events: Iterable[Event]) -> None:
         target = np.array(plane.centre(grid, Hex(*facts["at"])), float)
         if "origin" in facts:
             tracer = path_of(np.array([[plane.centre(grid, Hex(*facts["origin"])), target]]))
-            painter.strokePath(tracer, pen(tint("#7a1a0c", 0.7), 5))
-            painter.strokePath(tracer, pen("#ffd166", 2.2))
+            painter.strokePath(tracer, pen(tint("#ffffff", 0.8), 7))
+            painter.strokePath(tracer, pen("#e02818", 3.4))
         size = 27 if facts["kills"] else 13
         painter.strokePath(path_of(target + _BURST * size), pen(tint("#3a1408", 0.8), 2.5))
         painter.fillPath(path_of(target + _BURST * size), QColor("#f0542c" if facts["kills"] else "#d8d2c4"))

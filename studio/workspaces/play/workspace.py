@@ -22,7 +22,7 @@ from studio.render.pieces import Livery, Pieces, paint_markers
 from studio.render.wet_paint import paint_region
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import file_to_save, tell, wait_for
-from studio.widgets.parts import FactSheet, button, column, configured, label, row, scrolling
+from studio.widgets.parts import FactSheet, button, column, configured, label, row, scrolling, tight
 from studio.workspaces.play.effects import paint_fire, paint_trails
 from studio.workspaces.play.ordering import Ordering
 from studio.workspaces.play.panels import Decisions, Log, Seats
@@ -110,7 +110,7 @@ class PlayWorkspace(MapView):
         self.pace.setCurrentText("Normal")
         self.pace.currentTextChanged.connect(lambda name: setattr(self.table, "pace", PACES[name]))
         self.add_buttons("edit_again", "|", "pause", "step", worded=True)
-        self.toolbar.addWidget(row(label("Speed", "muted"), self.pace, margin=3))
+        self.toolbar.addWidget(tight(row(label("Speed", "muted"), self.pace, margin=3)))
         self.add_buttons("|", "next_unit", worded=True)
         self.add_view_buttons(self.toolbar)
         self.turn, self.state, self.result = (
@@ -190,7 +190,7 @@ class PlayWorkspace(MapView):
                     f"{outcome.grade} for {game.scenario.sides[outcome.winner].title}." if outcome.winner else "A draw."
                 )
                 self.result.setText(f"{verdict}\n{outcome.cause}")
-        self.minimap.refresh()
+        self.minimap.refresh_pieces()
         self._follow_unit()
 
     def _state(self, game: Game) -> str:

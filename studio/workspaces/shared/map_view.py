@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QComboBox, QToolBar
+from PySide6.QtWidgets import QComboBox, QListView, QToolBar
 
 from engine.grid.hexes import Hex
 from engine.model.words import titled
@@ -23,15 +23,17 @@ class _ZoomBox(QComboBox):
         configured(self, toolTip="Zoom")
         self._camera = camera
         self.setFixedWidth(74)
-        self.addItems([f"{zoom:.0%}" for zoom in _OFFERED])
-        self.activated.connect(lambda index: camera.zoom_to(_OFFERED[index]))
+        self.setView(listing := QListView())
+        self.addItems([*(f"{zoom:.0%}" for zoom in _OFFERED), "Any other zoom"])
+        listing.setRowHidden(len(_OFFERED), True)
+        self.activated.connect(lambda index: camera.zoom_to([*_OFFERED, camera.zoom][index]))
         camera.moved.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
         zoom = self._camera.zoom
-        self.setPlaceholderText(f"{zoom:.0%}" if zoom >= 0.1 else f"{zoom:.1%}")
-        self.setCurrentIndex(_OFFERED.index(zoom) if zoom in _OFFERED else -1)
+        self.setItemText(len(_OFFERED), f"{zoom:.0%}" if zoom >= 0.1 else f"{zoom:.1%}")
+        self.setCurrentIndex(_OFFERED.index(zoom) if zoom in _OFFERED else len(_OFFERED))
 
 
 class MapView(Workspace):

@@ -115,7 +115,9 @@ def advance(unit: Appraisal) -> Iterator[Proposal]:
     cells = np.fromiter(reach, np.int64)
     to_go = remaining(field, troop, unit.task, cells)
     worth = _urgency(unit) * np.minimum((to_go[0] - to_go) / max(troop.mover.speed, 3), 1.5)
-    worth += _urgency(unit) * np.array([2.0 * (view.objectives.get(cell) is False) for cell in reach])
+    worth += (
+        unit.task.seizes * _urgency(unit) * np.array([2.0 * (view.objectives.get(cell) is False) for cell in reach])
+    )
     worth += 0.0004 * troop.value * field.terrain.columns["cover"][cells] * skill.caution
     worth -= 0.02 * troop.value * np.array([len(view.stack(cell)) - (cell == troop.cell) for cell in reach])
     if unit.near:

@@ -16,6 +16,8 @@ class Task:
     """How many hexes from the goal is near enough."""
     reason: str
     mobile: bool = True
+    seizes: bool = False
+    """Whether it turns aside for an objective that is within reach."""
 
 
 def task(view: TacticalView, troop: Troop) -> Task:
@@ -39,7 +41,7 @@ def task(view: TacticalView, troop: Troop) -> Task:
     else:
         chosen = _defend(view, troop, waypoints)
     standoff = min(troop.kit.indirect_range * 2 // 3, 12) if troop.pieces else 0
-    return Task(chosen.goal, max(chosen.slack, standoff), chosen.reason)
+    return Task(chosen.goal, max(chosen.slack, standoff), chosen.reason, chosen.mobile, seizes=not standoff)
 
 
 def _worth_guarding(view: TacticalView, troop: Troop) -> bool:

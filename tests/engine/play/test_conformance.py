@@ -1,0 +1,199 @@
+"""What every ruleset must do. A new one joins by adding a `Case`."""
+
+import json
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+import parley
+from engine.formats import files
+from engine.grid.hexes import Hex
+from engine.model.fields import describe
+from engine.play.game import Game, divergence
+from engine.play.orders import IllegalOrder
+from engine.play.ruleset import LEVELS
+from engine.rules.registry import installed, ruleset_named
+from tests.support.makers import LAYOUTS, battle, blank, saved
+
+
+@dataclass(frozen=True)
+class Case:
+    scenario: Callable
+    """Makes a small scenario from a seed."""
+    disturb: Callable
+    """Changes, in a snapshot, only what a seat does not know."""
+
+
+def parley_scenario(seed):
+    places = {"north": [(2, 1), (1, 1)], "east": [(3, 2)], "south": [(2, 3)], "west": [(1, 2), (2, 2)]}
+    return parley.muster(blank(5, 5, LAYOUTS[seed % 4], "parley"), places)
+
+
+def disturb_parley(game, state, seat, dice):
+    state["plots"] = {other: plot if other == seat else ["north0", [9, 9]] for other, plot in state["plots"].items()}
+
+
+def disturb_tactical(game, state, seat, dice):
+    side, seen = list(game.scenario.sides).index(seat), game.view(seat).in_sight()
+    free = sorted(set(np.flatnonzero(~seen).tolist()) - {troop["cell"] for troop in state["troops"]})
+    for troop in state["troops"]:
+        if troop["side"] != side:
+            troop.update(points=dice.randrange(9), hold_fire=dice.random() < 0.5, volleys=dice.randrange(3))
+            if not seen[troop["cell"]] and free:
+                troop.update(cell=free.pop(dice.randrange(len(free))), facing=dice.randrange(6), pieces=1)
+                state["stacks"] = [stack for stack in state["stacks"] if troop["id"] not in stack]
+    state["seen"][1 - side] = state["spotted"][1 - side] = []
+
+
+CASES = {
+    "parley": Case(parley_scenario, disturb_parley),
+    "tactical": Case(lambda seed: battle(seed, (20, 14), 10, LAYOUTS[seed % 4], turns=4), disturb_tactical),
+}
+
+every_ruleset = pytest.mark.parametrize("name", CASES)
+
+
+def start(name, seed):
+    return Game(ruleset_named(name), CASES[name].scenario(seed), seed)
+
+
+def finish(game, level="random"):
+    game.auto_play(dict.fromkeys(game.scenario.seats, level))
+    return game
+
+
+def positions(game, level="random"):
+    """The game before each of its orders."""
+    while game.decision:
+        yield game
+        game.apply(game.computer_order(level))
+
+
+def any_value(field, scenario, dice):
+    grid = scenario.board.grid
+    if field.kind == "hex":
+        return Hex(dice.randint(-1, grid.columns), dice.randint(-1, grid.rows))
+    if field.kind == "reference":
+        return dice.choice([*scenario.table(field.table), "nobody"])
+    return dice.random() < 0.5 if field.kind == "switch" else dice.randint(-1, 7)
+
+
+def any_order(game, dice):
+    form = dice.choice(game.ruleset.orders)
+    fields = [field for field in describe(form).fields if field.name != "reason"]
+    return form(**{field.name: any_value(field, game.scenario, dice) for field in fields})
+
+
+def all_that_is_known(game, seat, seed):
+    view, dice = game.view(seat), random.Random(seed)
+    units, grid, sight = list(game.scenario.units), game.scenario.board.grid, view.in_sight()
+    known = [view.turn, view.scores, view.counters(), view.flags(), view.situation(), sight is None or sight.tolist()]
+    known += [
+        (view.report(unit), view.reach(unit), view.previews(unit, grid.hex(dice.randrange(grid.size))))
+        for unit in units
+    ]
+    if game.decision.seat == seat:
+        known += [game.decision, *(game.computer_order(level) for level in LEVELS)]
+        known += [game.refusal(any_order(game, dice)) for _ in range(20)]
+    return known
+
+
+def test_every_installed_ruleset_has_a_case():
+    assert set(installed()) == set(CASES)
+
+
+@every_ruleset
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("seed", range(4))
+def test_computer_play_always_ends_in_an_outcome_that_can_be_told(name, level, seed):
+    game = finish(start(name, seed), level)
+    assert game.outcome.winner in (None, *game.scenario.sides)
+    assert game.outcome.scores.keys() == game.outcome.losses.keys() == game.scenario.sides.keys()
+    for event in game.events:
+        assert json.loads(json.dumps(event.facts)) == event.facts
+        told = filter(None, (event.seen_by(seat) for seat in (None, *game.scenario.seats)))
+        assert all(game.ruleset.narrate(one, game.scenario) for one in told)
+    assert game.refusal(game.moves[-1].order) == "The game is over."
+
+
+@every_ruleset
+def test_a_seed_decides_the_game_and_the_scenario_is_left_alone(name):
+    scenario, rules = CASES[name].scenario(1), ruleset_named(name)
+    before = saved(scenario)
+    first, again, other = (finish(Game(rules, scenario, seed)).digest for seed in (1, 1, 2))
+    assert first == again != other
+    assert saved(scenario) == before
+
+
+@every_ruleset
+def test_an_illegal_order_gives_its_reason_and_changes_nothing(name):
+    dice, refused = random.Random(1), 0
+    for game in positions(start(name, 1)):
+        before = game.position(), len(game.events), game.decision
+        for order in (any_order(game, dice) for _ in range(4)):
+            if reason := game.refusal(order):
+                with pytest.raises(IllegalOrder) as refusal:
+                    game.apply(order)
+                assert str(refusal.value) == reason
+                refused += 1
+        assert (game.position(), len(game.events), game.decision) == before
+    assert refused > 20
+    assert game.digest == finish(start(name, 1)).digest
+
+
+@every_ruleset
+@pytest.mark.parametrize("seed", range(3))
+def test_any_order_that_is_not_refused_can_be_carried_out(name, seed):
+    game, dice = start(name, seed), random.Random(seed)
+    while game.decision:
+        orders = (any_order(game, dice) for _ in range(30))
+        game.apply(next((order for order in orders if not game.refusal(order)), game.computer_order("random")))
+    assert divergence(game.ruleset, game.record()) is None
+
+
+@every_ruleset
+@pytest.mark.parametrize("level", ["random", "moderate"])
+def test_saving_and_resuming_at_every_point_gives_the_same_ending(name, level):
+    straight, game = finish(start(name, 2), level), start(name, 2)
+    while game.decision:
+        game.apply(game.computer_order(level))
+        game = Game.resume(game.ruleset, files.from_bytes(saved(game.record())))
+    assert (game.digest, game.outcome) == (straight.digest, straight.outcome)
+
+
+@every_ruleset
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_view_leaks_nothing_that_is_hidden(name, seed):
+    dice, disturbed = random.Random(seed), 0
+    for number, game in enumerate(positions(start(name, seed), "moderate")):
+        for seat in game.scenario.seats if number % 3 == 0 else ():
+            position = game.position()
+            CASES[name].disturb(game, position.state, seat, dice)
+            disturbed += position != game.position()
+            other = Game(game.ruleset, game.scenario, game.seed, position)
+            assert all_that_is_known(other, seat, number) == all_that_is_known(game, seat, number)
+    assert disturbed > 4
+
+
+@every_ruleset
+def test_a_replay_names_the_first_order_that_differs_and_another_revision(name):
+    game = finish(start(name, 1), "moderate")
+    record = files.from_bytes(saved(game.record()))
+    assert divergence(game.ruleset, record) is None
+    number, move = next((number, move) for number, move in enumerate(record.moves, 1) if move.events > 3)
+    events = list(record.events)
+    events[move.events - 1] = replace(events[move.events - 1], turn=99)
+    found = divergence(game.ruleset, replace(record, events=tuple(events), revision=0))
+    assert found.startswith(f"Order {number} ")
+    assert "revision 0" in found
+
+
+def test_the_test_ruleset_has_four_seats_secret_plots_and_decisions_out_of_turn():
+    game = finish(start("parley", 0), "moderate")
+    assert len({move.seat for move in game.moves}) == 4
+    assert any(move.order.kind == "answer" for move in game.moves)
+    plot = next(event for event in game.events if event.kind == "plot")
+    assert ["plot" in plot.seen_by(seat).facts for seat in game.scenario.seats] == [True, False, False, False]

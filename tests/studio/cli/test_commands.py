@@ -1,0 +1,133 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QImage
+
+from studio.cli.main import main
+from tests.support.makers import ROOT
+
+EXAMPLE = "example:sorelle-crossing"
+
+
+@pytest.fixture
+def hexfront(capsys, tmp_path, monkeypatch, qapp):
+    """Runs a command with --json. Gives its answer or, on exit status 2, its message."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        with pytest.raises(SystemExit) as exit:
+            main([*line.split(), "--json"])
+        said = capsys.readouterr()
+        assert exit.value.code == status, said.err
+        return said.err if status == 2 else json.loads(said.out)
+
+    return run
+
+
+def separately(*arguments, **environment):
+    """In a process of its own, with no display."""
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    start = "import sys; from studio.cli.main import main; main(sys.argv[1:])"
+    command = [sys.executable, "-c", environment.pop("before", "") + start, *arguments]
+    return subprocess.run(command, env=bare | environment, capture_output=True, text=True, check=False)
+
+
+def test_a_map_goes_from_import_to_a_verified_game_and_a_pack(hexfront):
+    Path("a.map").write_text(
+        "\n".join(", ".join(["Gg"] * 7 + ["1 Gg^Vh" if row == 5 else "Re"] + ["Gs"] * 8) for row in range(14))
+    )
+    assert hexfront("import a.map -o a.map.json")["warnings"] == []
+    assert hexfront("info a.map.json --hex 6,4")["labels"] == ["Start 1"]
+    hexfront("new -o a.scenario.json --random --map a.map.json --units 9 --turns 5")
+    info = hexfront("info a.scenario.json")
+    assert (info["columns"], info["terrain"]["village"], sum(side["units"] for side in info["sides"])) == (14, 1, 9)
+    assert hexfront("check a.scenario.json") == {"problems": []}
+    played = hexfront("play a.scenario.json --seed 4 --ai strong,weak --record a.game.json")
+    assert sum(played["losses"].values()) > 0
+    assert hexfront("replay a.game.json --verify") == played
+    assert hexfront("pack a.scenario.json -o a.hexpack")["files"] == ["a.scenario.json"]
+    (unpacked,) = hexfront("unpack a.hexpack -o out")["files"]
+    assert Path(unpacked).read_bytes() == Path("a.scenario.json").read_bytes()
+    hexfront("export a.scenario.json -o a.png")
+    assert QImage("a.png").height() > 12 * 62
+
+
+def test_the_answer_no_has_exit_status_one(hexfront):
+    hexfront("new -o blank.scenario.json --size 5x4")
+    assert {problem["severity"] for problem in hexfront("check blank.scenario.json", 1)["problems"]} == {"error"}
+    hexfront(f"play {EXAMPLE} --record a.game.json")
+    Path("a.game.json").write_bytes(Path("a.game.json").read_bytes().replace(b'"seed": 1', b'"seed": 2'))
+    hexfront("replay a.game.json --verify", 1)
+
+
+def test_examples_are_listed_and_an_optional_rule_changes_the_game(hexfront):
+    assert {"name": "sorelle-crossing", "ruleset": "tactical", "title": "The Sorelle Crossing"} in hexfront("examples")[
+        "examples"
+    ]
+    assert hexfront(f"play {EXAMPLE} --rule simple_spotting")["digest"] != hexfront(f"play {EXAMPLE}")["digest"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("check absent.json", "absent.json: No such file"),
+        ("play example:none", "no example called “none”"),
+        (f"play {EXAMPLE} --ai clever,weak", "one level for each side"),
+        (f"play {EXAMPLE} --rule magic", "no optional rule “magic”"),
+        (f"info {EXAMPLE} --hex 99,1", "off the map"),
+        (f"export {EXAMPLE} -o a.doc", "cannot export this kind"),
+        ("new -o a.json --size 900000x9", "1 to 2,000 hexes"),
+        ("new -o a.json --size big", "should look like 60x40"),
+        ("new -o a.json --ruleset naval", "“naval” is not installed"),
+        ("new -o a.json --random --units 100001", "at most 100,000 units"),
+        ("new -o no/a.json --size 3x3", "Its folder does not exist"),
+        ("import a.xyz -o a.json", "cannot import this kind"),
+    ],
+)
+def test_unusable_input_has_exit_status_two_a_cause_and_no_output(hexfront, line, words):
+    assert words in hexfront(line, 2)
+    assert list(Path().iterdir()) == []
+
+
+def test_a_game_is_the_same_in_any_process_and_needs_no_qt():
+    no_qt = "import sys; sys.modules['PySide6'] = None; "
+    first, second = (separately("play", EXAMPLE, "--json", PYTHONHASHSEED=seed, before=no_qt) for seed in "12")
+    assert json.loads(first.stdout) == json.loads(second.stdout)
+
+
+@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="other systems always have a display")
+def test_with_no_display_the_studio_says_what_to_do():
+    done = separately()
+    assert done.returncode == 2
+    assert "hexfront play example:" in done.stderr
+
+
+def test_with_a_missing_qt_library_the_studio_says_what_to_install():
+    done = separately(QT_QPA_PLATFORM="offscreen", before="import sys; sys.modules['PySide6.QtWidgets'] = None; ")
+    assert done.returncode == 2
+    assert "sudo apt install libegl1" in done.stderr
+
+
+def test_tilesets_templates_and_examples_load_from_a_wheel(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
+        capture_output=True,
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    inside = (
+        f"import sys; sys.path.insert(0, {str(tmp_path / 'site')!r}); import engine; assert 'site' in engine.__file__; "
+    )
+    for line in f"new --random --size 12x10 -o {tmp_path / 'a.json'}", f"export {EXAMPLE} -o {tmp_path / 'a.jpg'}":
+        done = separately(*line.split(), before=inside)
+        assert done.returncode == 0, done.stderr

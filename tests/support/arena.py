@@ -1,0 +1,119 @@
+"""A small tactical battlefield, set up by hand and fought through real orders."""
+
+from engine.edit.edits import put
+from engine.edit.lay import lay_hexsides, lay_link
+from engine.edit.paint import paint
+from engine.grid.hexes import Hex
+from engine.grid.shapes import line
+from engine.model.records import Entry, Formation, Objective, Orders, Unit
+from engine.play.game import Game
+from engine.rules.registry import ruleset_named
+from engine.rules.tactical.orders import EndTurn
+from tests.support.makers import blank
+
+NORTH, SOUTH = 0, 3
+
+
+def weapon(hit=80, reach=8, soft=4, hard=0, rate=3, indirect=0):
+    return {
+        "name": "Gun",
+        "hit": [hit] * reach,
+        "hard": [hard] * reach,
+        "soft": soft,
+        "rate": rate,
+        "indirect": indirect,
+    }
+
+
+def kit(*weapons, speed=12, armour=None, traits=(), value=10):
+    plate = armour and dict(zip(("front", "side"), armour, strict=True))
+    return {"weapons": list(weapons), "speed": speed, "armour": plate, "traits": list(traits), "value": value}
+
+
+class Arena:
+    """Column 2 runs due north and south, so that a difference of rows is a range. Units hold their fire unless told."""
+
+    def __init__(self, rows=24, **environment):
+        self.scenario = blank(6, rows)
+        self.board = self.scenario.board
+        self.scenario.environment |= environment
+        for side in "blue", "red":
+            self.formation(side, side)
+
+    def formation(self, id, side, morale=10, control=6, **orders):
+        data = {"morale": morale, "control": control}
+        self.scenario.formations[id] = Formation(id=id, country=side, data=data, orders=Orders(**orders))
+
+    def paint(self, entry, *rows, col=2):
+        paint(self.board, self.board.grid.cells(Hex(col, row) for row in rows), entry).apply(self.scenario)
+
+    def across(self, entry, row):
+        for col in range(6):
+            self.paint(entry, row, col=col)
+
+    def lay(self, link, start, end):
+        lay_link(self.board, line(self.board.grid, Hex(2, start), Hex(2, end)), link, False).apply(self.scenario)
+
+    def hexside(self, entry, row):
+        """On the south side of a hex."""
+        lay_hexsides(self.board, [(Hex(2, row), SOUTH)], entry, False).apply(self.scenario)
+
+    def level(self, level, *rows):
+        self.board.layers["level"][list(rows), :] = level
+
+    def _entry(self, data):
+        entries = self.scenario.table("equipment")
+        id = next((id for id, entry in entries.items() if entry.data == data), f"e{len(entries)}")
+        put("equipment", Entry(id=id, data=data)).apply(self.scenario)
+        return id
+
+    def add(self, formation, row, equipment=None, pieces=1, facing=None, col=2, transport=None, **data):
+        id = f"u{len(self.scenario.units)}"
+        data = {"equipment": self._entry(equipment or kit()), "pieces": pieces, "hold_fire": True} | data
+        data |= {"transport": self._entry(transport)} if transport else {}
+        facing = (
+            facing if facing is not None else SOUTH if self.scenario.formations[formation].country == "blue" else NORTH
+        )
+        self.scenario.units[id] = Unit(id=id, formation=formation, at=Hex(col, row), facing=facing, data=data)
+        return id
+
+    def objective(self, row, value=100, **owner):
+        self.scenario.objectives[f"o{row}"] = Objective(id=f"o{row}", at=Hex(2, row), value=value, **owner)
+
+    def start(self, seed=1, seat="blue"):
+        """A side with no units gets a harmless one in a far corner."""
+        for side in "blue", "red":
+            if not self.scenario.units_of_side(side):
+                self.add(side, self.board.grid.rows - 1, col=5 if side == "red" else 0)
+        game = Game(ruleset_named("tactical"), self.scenario, seed)
+        return hand_to(game, seat) if seat else game
+
+    def trials(self, count=300):
+        """Fresh games with different dice."""
+        return (self.start(seed) for seed in range(count))
+
+
+def hand_to(game, seat):
+    while game.decision.seat != seat:
+        game.apply(EndTurn())
+    return game
+
+
+def next_turn(game, seat="blue"):
+    turn = game.view(None).turn
+    while game.view(None).turn == turn:
+        game.apply(EndTurn())
+    return hand_to(game, seat)
+
+
+def state(game, unit):
+    """A unit as the saved position has it, or None if it is gone."""
+    return next((troop for troop in game.position().state["troops"] if troop["id"] == unit), None)
+
+
+def where(game, unit):
+    return next((counter.at for counter in game.view(None).counters() if counter.id == unit), None)
+
+
+def of_kind(events, kind):
+    return [event.facts for event in events if event.kind == kind]
