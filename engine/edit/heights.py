@@ -90,7 +90,6 @@ def fill_in_heights(board: Board, within: Mask | None = None) -> Edit:
         gaps, nearest = KDTree(points[edge]).query(points[beyond])
         surface[beyond] = np.maximum(surface[edge[nearest]] - gaps / _HEXES_A_LEVEL, 0)
     around = grid.beside(blank[:, None], np.arange(6))
-    for _ in range(2):
-        surface[blank] = _local_mean(surface, blank, around)
+    surface[blank] = _local_mean(surface, blank, around)
     blank = blank if within is None else blank[within[blank]]
     return SetHexes("level", blank, np.rint(surface[blank]).astype(np.uint8))

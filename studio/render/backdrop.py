@@ -96,6 +96,11 @@ class Backdrop(QObject):
         """Whether all that was last on screen is in full detail."""
         return self._job is None and not self._repairs and self._next_key() is None
 
+    @property
+    def repaired(self) -> bool:
+        """Whether every edit has been drawn in full."""
+        return not self._wet
+
     def is_drawn_at(self, zoom: float) -> bool:
         """Below some zoom only the overview is shown. A small map can afford a lower one."""
         return zoom >= (0.12 if self.board.grid.size <= 8000 else 0.25)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -239,6 +239,10 @@ class MapCanvas(QWidget):
         view, scale, size = camera.view(self.size()), camera.zoom * sharpness, self.size() * sharpness
         if self._frame.size() != size:
             self._frame = QImage(size, QImage.Format.Format_RGB32)
+        if self.pointer:  # the map may have moved, or been replaced, under a pointer that has not
+            self.pointer = replace(
+                self.pointer_at(self._position), shift=self.pointer.shift, control=self.pointer.control
+            )
         self._frame.setDevicePixelRatio(1)
         self._frame.fill(COLOURS["desk"])
         corner = QPoint(round(view.left * scale), round(view.top * scale))

@@ -64,7 +64,12 @@ class Driver:
 
     def _notice_dialog(self):
         dialog = QApplication.activeModalWidget()
-        if dialog and not isinstance(dialog, QProgressDialog) and dialog not in self._handled:
+        if (
+            dialog
+            and self.window.isVisible()
+            and not isinstance(dialog, QProgressDialog)
+            and dialog not in self._handled
+        ):
             self._handled.append(dialog)
             handler = self._expected.popleft() if self._expected else None
             QTimer.singleShot(0, lambda: self._handle(dialog, handler))
@@ -167,6 +172,7 @@ class Driver:
         QApplication.processEvents()
 
     def type_in(self, box, text):
+        self.activate(box.window())
         self.click(box)
         box.setFocus()
         box.selectAll()

@@ -82,7 +82,7 @@ class SidePane(QWidget):
         value = sum(map(self._document.staff.value, units))
         self.name.setText(scenario.sides[side].title[:40] if side else "Neutral")
         self.totals.setText(
-            f"{counted(len(formations), 'formation')}  ·  {counted(len(units), 'unit')}  ·  {value:,} points"
+            f"{counted(len(formations), 'formation')}  ·  {counted(len(units), 'unit')}  ·  {counted(value, 'point')}"
         )
         self._swatch.setStyleSheet(f"background: {self._document.pieces.livery.side(side)}; border-radius: 3px")
 

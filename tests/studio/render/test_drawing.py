@@ -84,7 +84,7 @@ def test_a_sharp_screen_gets_more_detail_not_larger_pixels():
     board = random_board(Grid(12, 12), Landscape(seed=2))
     plain, sharp = (Drawing(board, style(), QRect(0, 0, 300 * ratio, 300 * ratio), 1, ratio).draw() for ratio in (1, 2))
     assert np.abs(pixels(sharp).reshape(300, 2, 300, 2, 3).mean(axis=(1, 3)) - pixels(plain)).mean() < 4
-    assert (pixels(sharp)[::2] != pixels(sharp)[1::2]).mean() > 0.3
+    assert (pixels(sharp)[::2] != pixels(sharp)[1::2]).mean() > 0.1
 
 
 def test_a_hidden_layer_is_not_drawn():

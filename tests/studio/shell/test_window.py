@@ -1,4 +1,4 @@
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QToolBar, QToolButton
 
@@ -52,8 +52,8 @@ def test_a_file_dropped_on_the_window_opens(studio, tmp_path):
     (tmp_path / "a.map").write_text("Gg, Gg, Gg\nGg, Gg^Vh, Gg\nGg, Gg, Gg\n")
     load = QMimeData()
     load.setUrls([QUrl.fromLocalFile(tmp_path / "a.map")])
-    for kind, point in (QDragEnterEvent, QPoint(300, 300)), (QDropEvent, QPointF(300, 300)):
-        QApplication.sendEvent(studio.window, kind(point, Qt.DropAction.CopyAction, load, LEFT, PLAIN))
+    for kind in QDragEnterEvent, QDropEvent:
+        QApplication.sendEvent(studio.window, kind(QPointF(300, 300), Qt.DropAction.CopyAction, load, LEFT, PLAIN))
     studio.wait(lambda: studio.board.census() == {"open": 1, "village": 1})
     assert studio.document.path is None
 

@@ -6,7 +6,7 @@ from engine.formats import files
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
 from studio.render.terrain import Drawing
-from tests.support.driver import CONTROL, MIDDLE, RIGHT, words_in
+from tests.support.driver import CONTROL, LEFT, MIDDLE, RIGHT, words_in
 from tests.support.makers import battle, blank, having, saved
 from tests.support.pictures import difference
 
@@ -193,7 +193,9 @@ def test_the_view_pans_zooms_at_the_pointer_and_follows_the_minimap(studio):
         if held:
             studio.qtbot.keyPress(studio.canvas, " ")
         start = studio.canvas.pointer_at(studio.canvas.rect().center().toPointF())
-        studio.drag((start.x, start.y), (start.x - 200, start.y), **({} if held else {"button": MIDDLE}))
+        studio.down((start.x, start.y), LEFT if held else MIDDLE)
+        studio.hover((start.x - 200, start.y))
+        studio.up((start.x, start.y), LEFT if held else MIDDLE)
         assert camera.x == pytest.approx(x + 200, abs=3)
     assert studio.steps == []
     studio.click(studio.map.minimap)

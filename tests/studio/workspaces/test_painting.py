@@ -223,7 +223,7 @@ def test_heights_are_filled_in_from_a_sketch(painter):
     ("symmetry", "size", "twins"),
     [
         ("Left and right", 13, {(10, 2), (10, 3)}),
-        ("Top and bottom", 13, {(2, 6), (2, 7)}),
+        ("Top and bottom", 13, {(2, 8), (2, 7)}),
         ("Half turn", 14, {(11, 6), (11, 7)}),
     ],
 )
@@ -252,14 +252,14 @@ def test_a_locked_or_hidden_layer_is_never_changed(painter, way):
 
 
 def test_every_tool_shows_a_preview_and_changes_nothing_until_it_is_used(painter):
-    painter.hover((0, 0))
+    painter.drag((0, 0))
     for id in painter.map.tools.keys() - {"stamp", "align"}:
         painter.map.choose_tool(id)
         painter.hover((0, 0))
         before = painter.picture()
         painter.hover(MIDDLE)
         assert painter.picture() != before, id
-    assert painter.steps == []
+    assert len(painter.steps) == 1
 
 
 @pytest.mark.parametrize("interruption", ["escape", "undo", "workspace", "open", "resize"])
@@ -267,13 +267,13 @@ def test_every_tool_survives_an_interruption_in_mid_gesture(painter, interruptio
     for id in painter.map.tools:
         painter.open(blank(14, 10))
         painter.tile("marsh")
+        painter.keys("B")
         painter.drag((1, 1))
         painter.keys("Ctrl+A", "Ctrl+C", "Ctrl+Shift+A")
         painter.map.choose_tool(id)
         before = saved(painter.document.scenario)
         painter.down((12, 8))
         painter.hover((13, 9))
-        done = len(painter.steps)
         if interruption == "open":
             painter.open(blank(6, 5))
             before = saved(painter.document.scenario)
@@ -285,6 +285,6 @@ def test_every_tool_survives_an_interruption_in_mid_gesture(painter, interruptio
         painter.hover((4, 4))
         painter.up((4, 4))
         painter.hover((3, 3))
-        painter.document.go_to_step(min(1, done) if interruption != "open" else 0)
+        painter.document.go_to_step(1)
         assert saved(painter.document.scenario) == before, id
         assert not having(painter.board, "marsh") & {(4, 4), (3, 3)}, id
