@@ -94,9 +94,11 @@ class KeyBindings(CommandFinder):
 
     def _pressed(self) -> None:
         if keys := self.keys.keySequence().toString():
-            self._bind(keys)
+            self.keys.blockSignals(True)  # it would report the same key again on losing the focus
             self.search.setFocus()
             self.keys.clear()
+            self.keys.blockSignals(False)
+            self._bind(keys)
 
     def _bind(self, keys: str) -> None:
         if id := self.chosen:

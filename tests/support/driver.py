@@ -59,7 +59,8 @@ class Driver:
             self.window.close()
         self._watch.stop()
         self.window.deleteLater()
-        assert not self.surprises
+        if self.surprises:
+            raise self.surprises[0]
         assert not unmet, "a dialog that was expected never opened"
 
     def _notice_dialog(self):
@@ -159,6 +160,7 @@ class Driver:
 
     def press(self, text, within=None):
         """Click the visible button with some text."""
+        QApplication.processEvents()
         buttons = (within or self.window).findChildren(QAbstractButton)
         button = next(one for one in buttons if one.isVisible() and one.text().replace("&", "").rstrip("…") == text)
         self.click(button, QPoint(8, button.height() // 2) if button.inherits("QCheckBox") else None)
