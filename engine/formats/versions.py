@@ -29,11 +29,11 @@ def upgraded(content: Data) -> tuple[Kind, Data]:
     kind = next((kind for kind in UPGRADES if content.get("format") == heading(kind)["format"]), None)
     if kind is None:
         raise BadInput("It is not a Hexfront file: “format” is missing or unknown.")
-    version, newest = content.get("version"), heading(kind)["version"]
-    if type(version) is not int or version < 1:
+    version, newest = content.get("version", 0), heading(kind)["version"]
+    if type(version) not in (int, float) or version % 1 or version < 1:
         raise BadInput("“version” should be a whole number from 1.")
     if version > newest:
         raise BadInput(f"It is version {version}, and this Hexfront reads up to version {newest}. Update Hexfront.")
-    for upgrade in UPGRADES[kind][version - 1 :]:
+    for upgrade in UPGRADES[kind][int(version) - 1 :]:
         content = upgrade(content)
     return kind, {key: value for key, value in content.items() if key not in ("format", "version")}

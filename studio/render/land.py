@@ -54,7 +54,7 @@ def paint_own_types(easel: Easel, layer: str, among: Mask) -> None:
 def _crops(easel: Easel, parcels: Plots, seed: int) -> None:
     kinds = (parcels.luck(seed) * len(easel.colours.fields)).astype(int)
     for kind, colour in enumerate(easel.colours.fields):
-        easel.fill(parcels.only(kinds == kind).outlines, tint(colour, 0.9))
+        easel.fill(parcels.only(kinds == kind).outlines, tint(colour, 0.72))
     if easel.detailed and len(ploughed := parcels.only(kinds % 2 == 1)):
         furrows = [np.stack([ploughed.point(u, 0.06), ploughed.point(u, 0.94)], axis=1) for u in (0.2, 0.4, 0.6, 0.8)]
         easel.stroke(np.concatenate(furrows), tint(easel.colours.hedge, 0.32), 0.6)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QStackedWidget, QWidget
 
 from engine.model.fields import Data, Spec
 from studio.widgets.dialogs import framed, run_dialog
@@ -50,6 +50,8 @@ def fill_in(
         content = row(contents, stack)
         content.setMinimumSize(700, 460)
     dialog = framed(parent, title, column(label(note, "muted", wrap=True), content) if note else content, verb)
+    if first := dialog.findChild(QLineEdit):
+        first.selectAll()
     run_dialog(dialog)
     if focused := dialog.focusWidget():
         focused.clearFocus()

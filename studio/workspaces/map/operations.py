@@ -62,7 +62,7 @@ class Operations:
                 "new_zone",
                 "New zone…",
                 self.new_zone,
-                icon="hexagon-multiple-outline",
+                icon="texture-box",
                 menu="Map/3",
                 help="It starts with the selected hexes. Paint it like any tile.",
             ),

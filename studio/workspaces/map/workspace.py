@@ -43,7 +43,7 @@ _TOOLS = (
     ("rectangle", "Rectangle", "P", "rectangle-outline", 1),
     ("polygon", "Polygon", "G", "vector-polygon", 1),
     ("fill", "Fill", "F", "format-color-fill", 1),
-    ("route", "Two-click road", "O", "road-variant", 1),
+    ("route", "Two-click road", "O", "map-marker-path", 1),
     ("eraser", "Eraser", "E", "eraser", 1),
     ("eyedropper", "Eyedropper", "I", "eyedropper", 1),
     ("select", "Select", "R", "selection", 2),
