@@ -103,7 +103,9 @@ def _objectives(
         sites = list(dict.fromkeys(at for site in sites[:2] for at in (site, twin(grid, site))))
     objectives, ids = list[Objective](), fresh_ids(scenario.objectives, "o")
     for at in sorted(sites, key=lambda site: field.breadth[grid.cell(site)]):
-        named = [label.name for label in board.labels.values() if grid.distance(label.at, at) <= 2]
+        named = [
+            label.name for label in board.labels.values() if grid.distance(label.at, at) <= 2 and label.style != "water"
+        ]
         kind = board.entry("cover", at).replace("none", "crossroads" if ways[grid.cell(at)] > 2 else "point")
         name = named[0] if named else f"{kind.replace('_', ' ').capitalize()} {len(objectives) + 1}"
         objectives.append(Objective(id=next(ids), name=name, at=at, neutral=True, data=schema.blank("objectives")))

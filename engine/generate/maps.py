@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.generate.landform import Drainage, Patterns, drain, ranked
+from engine.generate.landmarks import name_landmarks
 from engine.generate.mirror import add_twin_edges, first_half, mirror_board
 from engine.generate.names import place_names
 from engine.generate.rivers import lay_watercourses
@@ -17,7 +18,7 @@ from engine.grid.symmetry import twin, twin_cells
 from engine.model.board import Board, Survey
 from engine.model.fields import Declared, number
 from engine.model.records import Label
-from engine.model.terrain import BUILT_UP, COVERS, GROUNDS, HEX_LAYERS, WATER
+from engine.model.terrain import BUILT_UP, COVERS, EDGE_LAYERS, GROUNDS, HEX_LAYERS, WATER, works_bit
 
 
 class Landscape(Declared):
@@ -43,6 +44,7 @@ class _Maker:
         self.board, self.grid, self.landscape = board, board.grid, landscape
         self.patterns = Patterns(board.grid, landscape.seed)
         self.neighbours = board.grid.neighbour_table()
+        self.names = place_names(board.survey.climate, landscape.seed)
         self.dice = random.Random(landscape.seed)
         self.rim: Mask = np.asarray((self.neighbours < 0).any(axis=1))
 
@@ -52,11 +54,13 @@ class _Maker:
             mirror_board(self.board)
         self.settle(drainage)
         self.plant(drainage)
+        self.cut_escarpments()
         if self.landscape.symmetric:
             second, twins = ~first_half(self.grid), twin_cells(self.grid)
             for layer in HEX_LAYERS:
                 self.board.flat(layer)[second] = self.board.flat(layer)[twins[second]]
             add_twin_edges(self.board)
+        name_landmarks(self.board, self.neighbours, self.names)
         return self.board
 
     def lay(self, layer: str, entry: str, where: Mask) -> None:
@@ -88,7 +92,7 @@ class _Maker:
             heights += 0.9 * self.dice.choice([x, y, -x, -y])
             outlets = self.rim & (heights <= np.quantile(heights[self.rim], 0.3))
         else:
-            shore = ranked(self.inland() + 0.09 * heights)
+            shore = ranked(self.inland() + 0.09 * heights + 0.16 * field(span * 0.9, 12))
             share = 0.42 if landscape.coast == "island" else 0.2
             outlets = sea = shore < share
             heights = heights * np.clip((shore - share) * 5, 0, 1) + np.minimum(shore - share, 0.3) * 5
@@ -137,12 +141,12 @@ class _Maker:
         if landscape.symmetric:
             sites, towns = (places + [twin(grid, at) for at in places] for places in (sites, towns))
         self.lay_roads(sites, towns, land)
-        names, is_town = place_names(board.survey.climate, landscape.seed), set(towns)
+        is_town = set(towns)
         for index, site in enumerate(sites, start=1):
             size = self.dice.randint(6, 12) if site in is_town else self.dice.randint(1, 4)
             style: Literal["town", "village"] = "town" if site in is_town else "village"
             build_up(board, site, style, size, self.dice)
-            board.labels[f"l{index}"] = Label(id=f"l{index}", name=next(names), at=site, style=style)
+            board.labels[f"l{index}"] = Label(id=f"l{index}", name=next(self.names), at=site, style=style)
 
     def gates(self, land: Mask, across: bool) -> list[tuple[Hex, Hex]]:
         """Where a through route meets two opposite edges, each with a hex beyond. An edge all at sea has none."""
@@ -181,8 +185,18 @@ class _Maker:
                 rail.join(gate, station)
                 rail.lead_off_map(gate, beyond)
 
+    def cut_escarpments(self) -> None:
+        """In hilly country, a few stretches of the upper slopes are cliffs. They keep clear of roads and water."""
+        board, levels = self.board, self.board.flat("level")
+        brink = (np.append(levels, 99)[self.neighbours].min(axis=1) < levels) & (levels >= 3)
+        laid = np.bitwise_or.reduce([board.flat(layer) for layer in EDGE_LAYERS]) > 0
+        cliff = brink & (levels % 2 == 1) & (self.patterns.field(9, 13, octaves=1) > 0.4) & ~laid & ~self.rim
+        cliff &= ~self.having("cover", *BUILT_UP) & ~self.having("ground", *WATER, "marsh")
+        numbered = regions(self.grid, cliff.reshape(self.grid.shape)).reshape(-1)
+        board.flat("works")[cliff & (np.bincount(numbered)[numbered] >= 4)] = works_bit("escarpment")
+
     def plant(self, drainage: Drainage) -> None:
-        """Marsh in the wet lowlands, woods on the heights and away from people, and fields round the villages."""
+        """Marsh in the wet lowlands, woods on the heights (or, in a desert, by water), and fields round villages."""
         board, landscape, field = self.board, self.landscape, self.patterns.field
         built, altitude = self.having("cover", *BUILT_UP), ranked(drainage.surface)
         free = self.having("ground", "open") & ~built
@@ -200,7 +214,8 @@ class _Maker:
             self.lay("ground", "sand", self.having("ground", "open") & free & (ranked(field(9, 8) - altitude) > 0.85))
         near = sum(self.around(built, steps).astype(float) for steps in (1, 2, 3))
         leafy = np.zeros(self.grid.size)
-        leafy[free] = ranked((field(7, 9) + 0.5 * altitude - 0.22 * near)[free])
+        moisture = 1.4 * wet - altitude if board.survey.climate == "arid" else 0.5 * altitude - 0.22 * near
+        leafy[free] = ranked((field(7, 9) + moisture)[free])
         share = min(landscape.woods / 100 * np.count_nonzero(~self.having("ground", "sea")) / max(free.sum(), 1), 0.99)
         woods = leafy > 1 - share
         self.lay("cover", "woods", woods)

@@ -9,7 +9,8 @@ from engine.model.board import Board
 
 def lay_watercourses(board: Board, drainage: Drainage, neighbours: Ints, water: Mask, stream_flow: int) -> None:
     """A stream rises where `stream_flow` hexes have drained together; at several times that it is a river."""
-    cells = np.flatnonzero((drainage.flow >= stream_flow) & ~water)
+    spills = (drainage.downstream >= 0) & ~water[drainage.downstream]
+    cells = np.flatnonzero((drainage.flow >= stream_flow) & (~water | spills))
     directions = np.argmax(neighbours[cells] == drainage.downstream[cells, None], axis=1)
     is_river = drainage.flow[cells] >= stream_flow * 7
     board.set_edges("stream", cells[~is_river], directions[~is_river], True)
@@ -17,7 +18,7 @@ def lay_watercourses(board: Board, drainage: Drainage, neighbours: Ints, water: 
     inflows: dict[int, list[int]] = {}
     for cell, direction in outflow.items():
         inflows.setdefault(int(drainage.downstream[cell]), []).append(opposite(direction))
-    for cell, leaving in outflow.items():
+    for cell, leaving in ((cell, leaving) for cell, leaving in outflow.items() if not water[cell]):
         entry = "major_river" if drainage.flow[cell] >= stream_flow * 40 else "minor_river"
         sides = _bank(inflows.get(cell, []), leaving)
         board.set_edges(entry, np.full(len(sides), cell), np.array(sides, dtype=np.int64), True)

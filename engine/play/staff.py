@@ -1,6 +1,7 @@
 """What a ruleset can say about a scenario that is still being designed."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
@@ -38,9 +39,11 @@ class Staff:
 
     def objective_value(self, objective: Objective) -> int:
         """The value set, or else a tenth of all the forces on both sides."""
-        if objective.value is not None:
-            return objective.value
-        return half_up(sum(map(self.value, self.scenario.units.values())) / 10)
+        return half_up(self._total_value / 10) if objective.value is None else objective.value
+
+    @cached_property
+    def _total_value(self) -> int:
+        return sum(map(self.value, self.scenario.units.values()))
 
     def face(self, unit: Unit) -> CounterFace:
         return CounterFace(label=unit.title)

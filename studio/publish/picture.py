@@ -14,7 +14,7 @@ from engine.model.fields import Declared, number
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.model.terrain import HEXSIDES
-from engine.model.words import titled
+from engine.model.words import distance, round_length, titled
 from engine.rules.registry import ruleset_named
 from engine.templates.tilesets import find_tilesets
 from studio.render.fonts import SANS, SERIF, fitted, outline
@@ -85,6 +85,7 @@ class _Sheet:
             painter.translate(_MARGIN * self.unit, self.map.bottom())
             painter.scale(self.unit, self.unit)
             self._heading(painter)
+            self._scale_bar(painter)
             self._key(painter)
         return self.image
 
@@ -124,13 +125,27 @@ class _Sheet:
         top, ink = int(self.board.layers["level"].max()), QColor(self.colours.ink)
         step = min(48, 340 / (top + 1))
         for level in range(top + 1):
-            band = QRectF(self.width - (top + 1 - level) * step, 34, step, 16)
+            band = QRectF(self.width - (top + 1 - level) * step, 22, step, 12)
             painter.setPen(pen(ink, 0.7))
             painter.setBrush(level_colour(self.style, level))
             painter.drawRect(band)
             if step > 30 or level % 2 == 0:
                 metres = f"{survey.base_metres + level * survey.level_metres}{' m' if level == 0 else ''}"
-                painter.fillPath(outline(metres, SANS, 12).translated(band.center().x(), 66), ink)
+                painter.fillPath(outline(metres, SANS, 12).translated(band.center().x(), 47), ink)
+
+    def _scale_bar(self, painter: QPainter) -> None:
+        per_unit, ink = (
+            max(self.board.survey.hex_metres, 1) / plane.FLAT_TO_FLAT / self.zoom * self.unit,
+            self.colours.ink,
+        )
+        metres = round_length(330 * per_unit)
+        length = metres / per_unit
+        painter.setPen(pen(ink, 0.7))
+        for part in range(5):
+            painter.setBrush(QColor(self.colours.halo if part % 2 else ink))
+            painter.drawRect(QRectF(self.width - length * (1 - part / 5), 60, length / 5, 5))
+        for text, x in ("0", self.width - length), (distance(metres), self.width - 10):
+            painter.fillPath(outline(text, SANS, 12).translated(x, 79), QColor(ink))
 
     def _key(self, painter: QPainter) -> None:
         for place, entry in enumerate(self.entries):

@@ -1,9 +1,9 @@
-"""The terrain on screen: square chunks, drawn one at a time on a worker thread and kept until the map changes."""
+"""The terrain on screen: square chunks, drawn one at a time in the background and kept until the map changes."""
 
 import math
 from collections import OrderedDict
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from engine.edit.edits import Change
 from engine.grid import plane
 from engine.model.board import Board
 from engine.model.terrain import LAYERS
+from studio.render.draughtsman import draw_soon, start_helper
 from studio.render.lettering import Lettering
 from studio.render.overview import Overview
 from studio.render.patch import Style
@@ -27,8 +28,6 @@ _REPAIR_MARGIN, _RELIEF_MARGIN = 128, 200
 """How far from a changed hex's centre the picture can change."""
 
 Key = tuple[int, int]
-
-_WORKER = ThreadPoolExecutor(1, "map drawing")
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,7 @@ class Backdrop(QObject):
         self._job: _Job | None = None
         self._epoch, self._zoom, self._sharpness = 0, 1.0, 1.0
         self.show(board, style)
+        start_helper()
 
     def show(self, board: Board, style: Style) -> None:
         """Start afresh with another map."""
@@ -185,7 +185,6 @@ class Backdrop(QObject):
     def _stand_in(self, painter: QPainter, region: QRegion, with_standby: bool) -> None:
         painter.save()
         painter.setClipRegion(region)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._scale < 0.03)
         painter.scale(self._scale, self._scale)
         self.overview.paint(painter)
         scale, chunks = self._standby
@@ -214,7 +213,7 @@ class Backdrop(QObject):
             self._stale -= {key}
             drawing = Drawing(self.board, self.style, pixels, self._zoom, self._sharpness)
             self._job = job = _Job(drawing, key, 0 if self._repairs else len(self._wet), self._epoch)
-            _WORKER.submit(drawing.draw).add_done_callback(lambda future: self._finished.emit(job, future))
+            draw_soon(drawing).add_done_callback(lambda future: self._finished.emit(job, future))
 
     def _take(self, job: _Job, future: "Future[QImage]") -> None:
         self._job, image = None, future.result()

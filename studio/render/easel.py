@@ -44,7 +44,7 @@ class Easel:
             batches = [lines] if isinstance(lines, np.ndarray) else [line[None] for line in lines]
             for batch in batches:
                 if len(near := self._near(batch, width)):
-                    self.painter.strokePath(path_of(near), pen(colour, width, flat))
+                    self.painter.strokePath(path_of(near), pen(colour, width, flat or width < 1.2))
 
     @contextmanager
     def inside(self, rings: Lines) -> Iterator[None]:

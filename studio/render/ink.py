@@ -33,8 +33,10 @@ def blend(one: Paint, other: Paint, share: float) -> QColor:
 
 
 def pen(colour: Paint, width: float, flat: bool = False) -> QPen:
+    """A flat pen has no round ends or corners, and strokes several times faster."""
     cap = Qt.PenCapStyle.FlatCap if flat else Qt.PenCapStyle.RoundCap
-    return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    join = Qt.PenJoinStyle.BevelJoin if flat else Qt.PenJoinStyle.RoundJoin
+    return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, cap, join)
 
 
 def path_of(lines: Lines, winding: bool = False) -> QPainterPath:

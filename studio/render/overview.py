@@ -1,7 +1,7 @@
 """The whole map as a small shaded image, one colour to a hex. It stands in when zoomed out, and while drawing."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from engine.grid import plane
@@ -99,7 +99,7 @@ class Overview:
         board, grid = self._board, self._board.grid
         if len(cells) < grid.size // 4:
             cells = np.concatenate([cells, cells + grid.columns + 1, cells - grid.columns - 1]).clip(0, grid.size - 1)
-        colours = hex_colours(board, self._style, cells)
+        colours, self._shrunk = hex_colours(board, self._style, cells), QImage()
         cols, rows = grid.split(cells)
         line, along = (cols, rows) if self._flat else (rows, cols)
         pixels = self._pixels.T if self._flat else self._pixels
@@ -108,5 +108,9 @@ class Overview:
         pixels[:, 0], pixels[:, -1] = pixels[:, 1], pixels[:, -2]
 
     def paint(self, painter: QPainter) -> None:
-        """On the plane, with the painter's transform."""
-        painter.drawImage(QRectF(0, 0, *plane.extent(self._board.grid)), self.image)
+        """On the plane. When hexes are smaller than a pixel or two, they are averaged once and the result is kept."""
+        whole = QRectF(0, 0, *plane.extent(self._board.grid))
+        size = (whole.size() * painter.transform().m11()).toSize()
+        if size.width() < 2 * self._board.grid.columns and self._shrunk.size() != size:
+            self._shrunk = self.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation).copy()
+        painter.drawImage(whole, self._shrunk if self._shrunk.size() == size else self.image)

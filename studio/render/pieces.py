@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex
@@ -16,13 +16,14 @@ from engine.play.views import Counter, Flag
 from studio.render.counters import BANDS, HALF, PAPER, counter_image, dart_image, strong
 from studio.render.curves import frames
 from studio.render.fonts import SANS, fitted, outline
-from studio.render.ink import Paint, path_of, pen, polyline, tint
+from studio.render.ink import Paint, clear_image, path_of, pen, polyline, tint
 from studio.render.patch import Box
 
 NEUTRAL = "#c9b77a"
 SELECTED = "#ffd54a"
 _COUNTERS_FROM = 0.3
 _STACK_STEP = 3.4
+_MOST_KEPT_PIXELS = 5_000_000
 
 
 class Livery:
@@ -61,27 +62,39 @@ class Pieces:
         for counter in counters:
             if counter.at in grid:
                 self.stacks.setdefault(counter.at, []).append(counter)
+        self._dots = (0.0, 0), QImage()
         self._listed = list(self.stacks.values())
         self._centres = plane.centres(grid, *np.array(list(self.stacks), np.int64).reshape(-1, 2).T)
         self._colours = np.array([livery.side(stack[-1].side) for stack in self._listed], "U9")
         self._by_colour = {str(colour): self._centres[self._colours == colour] for colour in np.unique(self._colours)}
 
     def paint_dots(self, painter: QPainter, view: Box, pixels: float) -> None:
-        """Each stack as a square of its side's colour, at least some device pixels wide."""
-        transform = painter.transform()
+        """Each stack as a square of its side's colour, at least some device pixels wide.
+
+        When the whole map is small on screen, so that every stack is in view, they are drawn once and kept.
+        """
+        transform, (width, height) = painter.transform(), plane.extent(self.grid)
+        scale, corner = transform.m11(), QPointF(transform.dx(), transform.dy()).toPoint()
+        size = max(round(pixels), round(2 * HALF * scale))
         painter.save()
         painter.resetTransform()
+        painter.translate(corner)
+        if width * height * scale**2 > _MOST_KEPT_PIXELS:
+            self._squares(painter, view, scale, size)
+        else:
+            if self._dots[0] != (scale, size):
+                self._dots = (scale, size), clear_image(math.ceil(width * scale), math.ceil(height * scale))
+                with QPainter(self._dots[1]) as sheet:
+                    self._squares(sheet, Box(0, 0, width, height), scale, size)
+            painter.drawImage(0, 0, self._dots[1])
+        painter.restore()
+
+    def _squares(self, painter: QPainter, view: Box, scale: float, size: int) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for colour, centres in self._by_colour.items():
-            points = centres[view.holds(centres)] * transform.m11() + (transform.dx(), transform.dy())
-            size = max(round(pixels), round(2 * HALF * transform.m11()))
-            corners = (
-                np.unique(np.rint(points - size / 2).astype(np.int32).view(np.int64)).view(np.int32).reshape(-1, 2)
-            )
-            if len(corners):
-                squares = corners[:, None] + np.array([(0, 0), (size, 0), (size, size), (0, size)], float)
-                painter.fillPath(path_of(squares, winding=True), strong(colour))
-        painter.restore()
+            corners = np.rint(centres[view.grown(HALF).holds(centres)] * scale - size / 2)
+            squares = corners[:, None] + np.array([(0, 0), (size, 0), (size, size), (0, size)], float)
+            painter.fillPath(path_of(squares, winding=True), strong(colour))
 
     def paint_counters(self, painter: QPainter, view: Box, zoom: float, selected: Collection[str] = ()) -> None:
         """The painter maps the plane to device pixels. A selected unit comes to the top of its stack."""
@@ -121,7 +134,7 @@ class Pieces:
         for flag in self.flags:
             x, y = plane.centre(self.grid, flag.at)
             if view.grown(60 * size).holds(np.array([x, y])):
-                colour = strong(self.livery.side(flag.holder))
+                colour = strong(self.livery.side(flag.holder) if flag.holder else "#6f7378")
                 painter.strokePath(hex_outline(self.grid, flag.at), pen(tint(colour, 0.75), 2.6))
                 painter.save()
                 painter.translate(x + (27 if flag.at in self.stacks else -6), y + 14)

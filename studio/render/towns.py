@@ -19,7 +19,7 @@ def _blocks(easel: Easel, entry: str) -> Plots:
 
 def paint_streets(easel: Easel) -> None:
     for entry in "town", "city":
-        easel.stroke(_blocks(easel, entry).outlines, tint(easel.colours.halo, 0.9), 2)
+        easel.stroke(_blocks(easel, entry).outlines, tint(easel.colours.halo, 0.9), 2, flat=True)
 
 
 def _town_houses(easel: Easel) -> list[Floats]:

@@ -15,8 +15,9 @@ from studio.widgets.theme import icon
 
 
 def prepare_threads() -> None:
-    """Drawing happens on a worker thread that holds Python's lock, so have it hand the lock back promptly."""
+    """Have a busy thread hand Python's lock back promptly, and keep the collector from rescanning a large scenario."""
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(50_000, 20, 100)
 
 
 def run_studio(path: Path | None) -> int:
@@ -38,7 +39,6 @@ def run_studio(path: Path | None) -> int:
             showing.clear()
 
     sys.excepthook = report
-    gc.freeze()
     window.show()
     if path:
         QTimer.singleShot(0, lambda: window.open_path(path))

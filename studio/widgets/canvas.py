@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainT
 
 from engine.grid import plane
 from engine.grid.hexes import Hex
+from engine.model.words import distance, round_length
 from studio.render.backdrop import Backdrop
 from studio.render.ink import pen, polyline, tint
 from studio.render.patch import Box
@@ -272,10 +273,9 @@ class MapCanvas(QWidget):
 
     def _paint_scale(self, painter: QPainter) -> None:
         per_pixel = max(self.backdrop.board.survey.hex_metres, 1) / plane.FLAT_TO_FLAT / self.camera.zoom
-        power = 10 ** math.floor(math.log10(150 * per_pixel))
-        metres = max(figure * power for figure in (1, 2, 5) if figure * power <= 150 * per_pixel)
+        metres = round_length(150 * per_pixel)
         text, length, y = (
-            f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m",
+            distance(metres),
             metres / per_pixel,
             self.height() - 22,
         )

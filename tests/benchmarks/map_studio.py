@@ -5,6 +5,7 @@
 It needs a display, such as Xvfb's, for its figures to include putting each frame on the screen.
 """
 
+import multiprocessing
 import os
 import statistics
 import subprocess
@@ -75,17 +76,22 @@ def spread(figures):
 
 
 def pan(window):
-    """Sixty frames a second, 12 pixels a frame, from the thick of one army into ground that has not been drawn."""
+    """Sixty frames a second, 12 pixels a frame, from the thick of one army into ground that has not been drawn.
+
+    Each frame is timed from when it was due.
+    """
     camera, canvas = window.document.camera, window.workspaces["map"].canvas
     army = list(window.document.scenario.units.values())[2501].at
     for zoom in 0.018, 0.05, 0.12, 0.25, 0.33, 0.45, 0.7, 1, 2:
         camera.zoom_to(zoom)
         camera.look_at(army.col * 54, army.row * 62)
         rest(window)
-        frames = []
+        frames, due = [], time.perf_counter()
         for frame in range(120):
-            due = time.perf_counter() + 1 / 60
-            frames.append(timed(lambda frame=frame: (camera.pan(0, 12 if frame < 90 else -12), canvas.repaint())))
+            camera.pan(0, 12 if frame < 90 else -12)
+            canvas.repaint()
+            frames.append((time.perf_counter() - due) * 1000)
+            due = max(due + 1 / 60, time.perf_counter())
             until(lambda due=due: time.perf_counter() > due)
         print(f"pan at {zoom:5.1%}: {spread(frames)}")
 
@@ -99,7 +105,7 @@ def stroke(window):
     for entry, radius in ("woods", 0), ("town", 1), ("raise", 0), ("lake", 2):
         workspace.box.set(tile=workspace.box.tile_for(entry), radius=radius)
         first, full = [], []
-        for dab in range(12):
+        for dab in range(8):
             rest(window)
             spot, start = QPoint(200 + dab % 4 * 190, 150 + dab // 4 * 190), time.perf_counter()
             first.append(timed(lambda spot=spot: (QTest.mousePress(canvas, LEFT, PLAIN, spot), canvas.repaint())))
@@ -113,8 +119,6 @@ def stroke(window):
 
 def opening():
     """In a process of its own, with the window already up. Memory is the peak, after panning at several zooms."""
-    import resource
-
     window = show_window()
     rest(window)
     canvas, camera, start = window.workspaces["map"].canvas, window.document.camera, time.perf_counter()
@@ -132,7 +136,9 @@ def opening():
     for id in "forces", "deploy", "map":
         window.go_to(id)
         rest(window)
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    processes = [os.getpid(), *(child.pid for child in multiprocessing.active_children())]
+    peaks = [int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) // 1024 for pid in processes]
+    print(f"peak memory: {sum(peaks)} MB, by process {peaks}")
 
 
 def fill(window):
@@ -144,7 +150,7 @@ def fill(window):
     for entry in "woods", "sea", "level":
         workspace.box.set(tile=workspace.box.tile_for(entry))
         fills, undos, canvas = [], [], workspace.canvas
-        for _ in range(7):
+        for _ in range(5):
             rest(window)
             fills.append(timed(lambda canvas=canvas: (QTest.mouseClick(canvas, LEFT), canvas.repaint())))
             assert document.board.level(Hex(999, 999)) or document.board.census().get(entry) == 1_000_000

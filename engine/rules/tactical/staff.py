@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from pydantic import ValidationError
 
@@ -11,6 +11,7 @@ from engine.grid.regions import largest_region
 from engine.model.fields import read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Unit
+from engine.model.scenario import Scenario
 from engine.model.terrain import WAYS
 from engine.model.words import titled
 from engine.play.staff import Staff
@@ -24,6 +25,11 @@ from engine.rules.tactical.troops import Troop
 
 
 class TacticalStaff(Staff):
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__(scenario)
+        self._troops: dict[str, Troop | None] = {}
+        self._face = cache(Troop.face)
+
     @cached_property
     def field(self) -> Battlefield:
         scenario = self.scenario
@@ -39,11 +45,14 @@ class TacticalStaff(Staff):
         return kits
 
     def troop(self, unit: Unit) -> Troop | None:
-        """None if the unit's data, or its equipment's, is at fault."""
-        try:
-            return Troop.of(unit, self.kits)
-        except (ValidationError, KeyError):
-            return None
+        """What the unit is made of, in an object that all like it share. None if its data is at fault."""
+        key = repr(unit.data)
+        if key not in self._troops:
+            try:
+                self._troops[key] = Troop.of(unit, self.kits)
+            except (ValidationError, KeyError):
+                self._troops[key] = None
+        return self._troops[key]
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
@@ -73,7 +82,7 @@ class TacticalStaff(Staff):
 
     def face(self, unit: Unit) -> CounterFace:
         troop = self.troop(unit)
-        return troop.face() if troop else CounterFace()
+        return self._face(troop) if troop else CounterFace()
 
     def report(self, unit: Unit) -> Facts:
         troop = self.troop(unit)

@@ -12,7 +12,7 @@ from engine.model.board import Board
 from engine.model.fields import describe
 from engine.model.records import Label, fresh_ids
 from engine.model.terrain import WATER
-from engine.model.words import counted
+from engine.model.words import counted, distance
 from studio.render.ink import tint
 from studio.render.patch import Box
 from studio.render.wet_paint import paint_cells, paint_path
@@ -121,9 +121,8 @@ class Ruler(Inspect):
             return ""
         board, hexes = self.document.board, self.grid.distance(self.anchor, pointer.at)
         metres, rise = hexes * board.survey.hex_metres, board.metres(pointer.at) - board.metres(self.anchor)
-        length = f"{metres / 1000:,g} km" if metres >= 1000 else f"{metres} m"
         climb = f"  ·  {abs(rise):,} m {'higher' if rise > 0 else 'lower'}" if rise else ""
-        return f"{counted(hexes, 'hex', 'hexes')}  ·  {length}{climb}"
+        return f"{counted(hexes, 'hex', 'hexes')}  ·  {distance(metres)}{climb}"
 
 
 class SightProbe(Ruler):

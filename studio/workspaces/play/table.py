@@ -10,8 +10,9 @@ from engine.play.events import Event
 from engine.play.game import Game
 from engine.play.orders import Order
 from engine.play.ruleset import DEFAULT_LEVEL, Level
+from studio.render.helper import Helper, HelperFailed
 from studio.widgets.dialogs import in_background
-from studio.workspaces.play.thinker import Briefing, Thinker, ThinkerFailed
+from studio.workspaces.play.thinker import Briefing, think
 
 PACES = {"Slow": 900, "Normal": 350, "Fast": 70, "Instant": 0}
 """The milliseconds for which each order that does something is shown."""
@@ -34,7 +35,7 @@ class Table(QObject):
         self.latest: list[Event] = []
         """What the last order brought about."""
         self.reason = ""
-        self._thinker: Thinker | None = None
+        self._thinker: Helper | None = None
         self._queue = deque[Order]()
         self._asking = self._in_step = self._stepping = False
         self._timer = QTimer(self, singleShot=True)
@@ -110,7 +111,7 @@ class Table(QObject):
 
     def _ask(self, game: Game) -> None:
         if not self._asking:
-            thinker = self._thinker = self._thinker or Thinker()
+            thinker = self._thinker = self._thinker or Helper()
             briefing = (
                 None if self._in_step else Briefing(type(game.ruleset), game.scenario, game.seed, game.position())
             )
@@ -118,13 +119,13 @@ class Table(QObject):
                 seat: self.levels.get(seat, DEFAULT_LEVEL) for seat in game.scenario.seats if seat not in self.humans
             }
             self._asking = self._in_step = True
-            in_background(lambda: thinker.orders(briefing, levels)).add_done_callback(self._answered.emit)
+            in_background(lambda: thinker.call(think, briefing, levels)).add_done_callback(self._answered.emit)
 
     def _take(self, future: "Future[list[Order]]") -> None:
         self._asking = False
         try:
             orders = future.result()
-        except ThinkerFailed as failure:
+        except HelperFailed as failure:
             if self._thinker:
                 self._thinker.stop()
                 self._thinker, self._in_step = None, False
