@@ -44,7 +44,7 @@ def test(pytest_arguments: list[str]) -> int:
         [PYTHON, "-m", "ruff", "format", "--check", "."],
         [PYTHON, "-m", "mypy"],
         [str(SCRIPTS / "lint-imports")],
-        [PYTHON, "-m", "pytest", *pytest_arguments],
+        [PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *pytest_arguments],
     ]
     offscreen = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
     statuses = [subprocess.call(check, cwd=ROOT, env=offscreen) for check in checks]

@@ -22,6 +22,7 @@ def noise(x: Floats, y: Floats, wavelength: float, seed: int) -> Floats:
     i, j = floor_u.astype(np.int32), floor_v.astype(np.int32)
     u, v = u - floor_u, v - floor_v
     u, v = u * u * (3 - 2 * u), v * v * (3 - 2 * v)
-    top = scatter(i, j, seed) * (1 - u) + scatter(i + 1, j, seed) * u
-    bottom = scatter(i, j + 1, seed) * (1 - u) + scatter(i + 1, j + 1, seed) * u
-    return (top * (1 - v) + bottom * v) * 2 - 1
+    left, right = scatter(np.stack([i, i + 1])[:, None], np.stack([j, j + 1]), seed)
+    top, bottom = left * (1 - u) + right * u
+    smooth: Floats = (top * (1 - v) + bottom * v) * 2 - 1
+    return smooth

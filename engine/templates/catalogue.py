@@ -41,6 +41,8 @@ class Nation(_Template):
     opponents: tuple[str, ...] = ()
     standard: Data = Field(default_factory=dict)
     """What its formations carry at first."""
+    country: Data = Field(default_factory=dict)
+    """What a country takes on when it is given this nation."""
     units: dict[str, UnitTemplate]
     formations: dict[str, FormationTemplate] = Field(default_factory=dict)
 

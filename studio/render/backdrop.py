@@ -24,8 +24,8 @@ from studio.render.wet_paint import paint_wet
 CHUNK = 384
 _MOST_CHUNKS = 260
 _LARGEST_REPAIR = 3 * CHUNK**2
-_REPAIR_MARGIN, _RELIEF_MARGIN = 128, 200
-"""How far from a changed hex's centre the picture can change."""
+_REACH = dict.fromkeys(LAYERS, 124) | {"cover": 92, "works": 100, "level": 176}
+"""How far from a hex's centre the picture can change when each of its layers does."""
 
 Key = tuple[int, int]
 
@@ -125,7 +125,7 @@ class Backdrop(QObject):
 
     def _spoil(self, change: Change) -> None:
         """Repair a small edit in place. After a large one, the overview shows until whole chunks are redrawn."""
-        grid, margin = self.board.grid, _RELIEF_MARGIN if change.touches("level") else _REPAIR_MARGIN
+        grid, margin = self.board.grid, max(_REACH[layer] for layer in filter(change.touches, LAYERS))
         if len(change.cells) > 2000:
             self._chunks.clear()
             self._epoch += 1

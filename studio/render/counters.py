@@ -149,6 +149,21 @@ def dart_image(colour: str, degrees: float, scale: float) -> QImage:
     return image
 
 
+@lru_cache(maxsize=8)
+def selection_image(colour: str, scale: float) -> QImage:
+    """The ring round a selected counter."""
+    reach = math.ceil(_REACH * scale)
+    image = clear_image(2 * reach, 2 * reach)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(reach, reach)
+        painter.scale(scale, scale)
+        for ink in pen(tint("#000000", 0.6), 5.5), pen(colour, 3.4):
+            painter.setPen(ink)
+            painter.drawRoundedRect(QRectF(-HALF - 2, -HALF - 2, 2 * HALF + 4, 2 * HALF + 4), 6, 6)
+    return image
+
+
 def strong(colour: str) -> QColor:
     """A side's colour, deepened for flags and arrows."""
     base = QColor(colour)

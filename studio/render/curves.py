@@ -16,6 +16,7 @@ Corner = tuple[int, int]
 
 _T = np.linspace(0, 1, POINTS)[:, None]
 _LINKS = [[direction for direction in DIRECTIONS if bits >> direction & 1] for bits in range(64)]
+_BENDS = np.array([[(len(links) == 2 and direction in links) / 2 for direction in DIRECTIONS] for links in _LINKS])
 _STRAIGHTEST = np.array(
     [
         max(combinations(links, 2), key=lambda pair: min(pair[1] - pair[0], 6 - pair[1] + pair[0]), default=(0, 0))
@@ -41,8 +42,7 @@ def _link_curves(patch: Patch, bits: Ints, ease: float, shift: tuple[float, floa
     if not bits.any():
         return np.zeros((0, POINTS, 2))
     strides, counts = plane.strides(patch.grid), np.bitwise_count(bits)
-    pull = np.array([strides[links].mean(axis=0) if len(links) == 2 else (0, 0) for links in _LINKS])
-    nodes = patch.centres + shift + pull[bits] * ease
+    nodes = patch.centres + shift + (_BENDS @ strides)[bits] * ease
 
     def gate(places: tuple[Ints, ...], directions: Ints) -> Floats:
         midway: Floats = (nodes[places] + nodes[patch.beside(places, directions)]) / 2

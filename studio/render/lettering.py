@@ -68,8 +68,8 @@ def _sprite(text: str, style: str, colours: Palette, scale: float) -> QImage:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(image.width() / 2, image.height() / 2 + 0.33 * size * scale)
         painter.scale(scale, scale)
-        painter.strokePath(shape, pen(tint(colours.halo, 0.3), 8))
-        painter.strokePath(shape, pen(tint(colours.halo, 0.85), 4))
+        painter.strokePath(shape, pen(tint(colours.halo, 0.3), 8, flat=True))
+        painter.strokePath(shape, pen(tint(colours.halo, 0.85), 4, flat=True))
         painter.fillPath(shape, inks.get(style, QColor(colours.ink)))
     return image
 

@@ -1,5 +1,7 @@
 """The whole map as a small shaded image, one colour to a hex. It stands in when zoomed out, and while drawing."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -11,16 +13,13 @@ from engine.model.terrain import TOP_LEVEL, WATER
 from engine.templates.tilesets import Palette
 from studio.render.ink import Paint, blend, rgb
 from studio.render.patch import MAP_LAYERS, PARTS, Style
-from studio.render.relief import level_colour
+from studio.render.relief import band_colour
 
 
-def flat_colour(board: Board, colours: Palette, entry: str) -> tuple[Paint, float]:
-    """The one colour that stands for a terrain entry, and how much of the ground beneath it hides."""
-    own = board.terrain_types.get(entry)
-    if own and own.colour and QColor.isValidColorName(own.colour):
-        return own.colour, 0.85
+@lru_cache(maxsize=8)
+def _flat_colours(colours: Palette) -> dict[str, tuple[Paint, float]]:
     woods = blend(colours.woods, colours.trees[0], 0.6)
-    table: dict[str, tuple[Paint, float]] = {
+    return {
         "field": (colours.fields[1 % len(colours.fields)], 0.55),
         "rough": (colours.rough, 0.7),
         "hills": (colours.rough, 0.6),
@@ -46,7 +45,29 @@ def flat_colour(board: Board, colours: Palette, entry: str) -> tuple[Paint, floa
         "rail": (colours.ink, 0.3),
         "road": (blend(colours.road, colours.casing, 0.45), 0.55),
     }
-    return table.get(board.built_in(entry), (colours.levels[0], 0))
+
+
+def flat_colour(board: Board, colours: Palette, entry: str) -> tuple[Paint, float]:
+    """The one colour that stands for a terrain entry, and how much of the ground beneath it hides."""
+    own = board.terrain_types.get(entry)
+    if own and own.colour and QColor.isValidColorName(own.colour):
+        return own.colour, 0.85
+    return _flat_colours(colours).get(board.built_in(entry), (colours.levels[0], 0))
+
+
+def _over(under: Floats, colour: Paint, opacity: float) -> Floats:
+    return under * np.float32(1 - opacity) + rgb(colour) * np.float32(opacity)
+
+
+@lru_cache(maxsize=8)
+def _colour_table(colours: Palette, top_level: int, *layers: tuple[tuple[str, float], ...]) -> Ints:
+    """Every colour that a hex can have, by slope, cover, ground and level."""
+    table: Floats = np.array([rgb(band_colour(colours, top_level, level)) for level in range(TOP_LEVEL + 1)])
+    for layer in layers:
+        table = np.array([_over(table, *flat) for flat in layer])
+    lit = np.stack([table * np.float32(1 + 0.045 * slope) for slope in range(-3, 4)]).clip(0, 255).astype(np.uint32)
+    packed: Ints = 0xFF000000 | lit[..., 0] << 16 | lit[..., 1] << 8 | lit[..., 2]
+    return packed
 
 
 def hex_colours(board: Board, style: Style, cells: Ints) -> Ints:
@@ -57,15 +78,11 @@ def hex_colours(board: Board, style: Style, cells: Ints) -> Ints:
     def values(layer: str) -> Ints:
         return np.zeros(len(cells), np.uint8) if layer in hidden else board.flat(layer)[cells]
 
-    def over(under: Floats, entry: str) -> Floats:
-        colour, opacity = flat_colour(board, colours, entry)
-        return under * np.float32(1 - opacity) + rgb(colour) * np.float32(opacity)
+    def flats(layer: str) -> tuple[tuple[str, float], ...]:
+        found = (flat_colour(board, colours, entry) for entry in board.legend(layer))
+        return tuple((QColor(colour).name(), opacity) for colour, opacity in found)
 
-    table: Floats = np.array([rgb(level_colour(style, level)) for level in range(TOP_LEVEL + 1)])
-    for layer in "ground", "cover":
-        table = np.array([over(table, entry) for entry in board.legend(layer)])
-    lit = np.stack([table * np.float32(1 + 0.045 * slope) for slope in range(-3, 4)]).clip(0, 255).astype(np.uint32)
-    packed = 0xFF000000 | lit[..., 0] << 16 | lit[..., 1] << 8 | lit[..., 2]
+    packed = _colour_table(colours, style.top_level, flats("ground"), flats("cover"))
     levels, ground = values("level"), values("ground")
     slope = np.zeros(len(cells), np.int16)
     if "level" not in hidden:
@@ -76,7 +93,9 @@ def hex_colours(board: Board, style: Style, cells: Ints) -> Ints:
     channels = result.view(np.uint8).reshape(-1, 4)
     for line in "track", "stream", "minor_river", "major_river", "rail", "road":
         crossed = np.flatnonzero(values(line))
-        channels[crossed, 2::-1] = over(channels[crossed, 2::-1].astype(np.float32), line)
+        channels[crossed, 2::-1] = _over(
+            channels[crossed, 2::-1].astype(np.float32), *flat_colour(board, colours, line)
+        )
     return result
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from engine.grid import plane
@@ -13,7 +13,7 @@ from engine.grid.hexes import Floats, Grid, Hex
 from engine.model.scenario import Scenario
 from engine.play.staff import Staff
 from engine.play.views import Counter, Flag
-from studio.render.counters import BANDS, HALF, PAPER, counter_image, dart_image, strong
+from studio.render.counters import BANDS, HALF, PAPER, counter_image, dart_image, selection_image, strong
 from studio.render.curves import frames
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import Paint, clear_image, path_of, pen, polyline, tint
@@ -23,6 +23,7 @@ NEUTRAL = "#c9b77a"
 SELECTED = "#ffd54a"
 _COUNTERS_FROM = 0.3
 _STACK_STEP = 3.4
+Sprite = tuple[int, int, QImage]
 _MOST_KEPT_PIXELS = 5_000_000
 
 
@@ -52,6 +53,10 @@ class Arrow:
     hexes: tuple[Hex, ...]
 
 
+def _centred(image: QImage, x: float, y: float) -> Sprite:
+    return round(x - image.width() / 2), round(y - image.height() / 2), image
+
+
 class Pieces:
     """The last counter given for a hex is the top of its stack."""
 
@@ -62,6 +67,8 @@ class Pieces:
         for counter in counters:
             if counter.at in grid:
                 self.stacks.setdefault(counter.at, []).append(counter)
+        self._laid_out: tuple[float, dict[int, list[Sprite]]] = 0, {}
+        self._strides = plane.strides(grid).tolist()
         self._dots = (0.0, 0), QImage()
         self._listed = list(self.stacks.values())
         self._centres = plane.centres(grid, *np.array(list(self.stacks), np.int64).reshape(-1, 2).T)
@@ -103,30 +110,38 @@ class Pieces:
         if zoom < _COUNTERS_FROM:
             self.paint_dots(painter, view, 3 * scale / zoom)
             return
-        darts = [(math.degrees(math.atan2(y, x)), x / 62, y / 62) for x, y in plane.strides(self.grid).tolist()]
-        painter.resetTransform()
+        if self._laid_out[0] != scale:
+            self._laid_out = scale, {}
+        layouts, draw = self._laid_out[1], painter.drawImage
         near = np.flatnonzero(view.grown(50).holds(self._centres))
-        points = self._centres[near] * scale + (transform.dx(), transform.dy())
+        points = np.rint(self._centres[near] * scale + (transform.dx(), transform.dy())).astype(int)
+        painter.resetTransform()
         for index, (x, y) in zip(near.tolist(), points.tolist(), strict=True):
             stack = self._listed[index]
-            stack = (sorted(stack, key=lambda counter: counter.id in selected) if selected else stack)[-4:]
-            for depth, counter in enumerate(stack):
-                colour, step = self.livery.side(counter.side), (len(stack) - 1 - depth) * _STACK_STEP * scale
-                image = counter_image(counter.face, colour, self.livery.band(counter.formation), scale, counter.spent)
-                painter.drawImage(round(x + step - image.width() / 2), round(y + step - image.width() / 2), image)
-            if counter.facing is not None and zoom >= 0.45:
-                degrees, dx, dy = darts[counter.facing]
-                image, out = dart_image(colour, degrees, scale), (HALF / max(abs(dx), abs(dy)) + 5) * scale
-                painter.drawImage(
-                    round(x + dx * out - image.width() / 2), round(y + dy * out - image.width() / 2), image
-                )
-            if counter.id in selected:
-                reach = (HALF + 2) * scale
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                for ink in pen(tint("#000000", 0.6), 4.5 * scale), pen(SELECTED, 2.6 * scale):
-                    painter.setPen(ink)
-                    painter.drawRoundedRect(QRectF(x - reach, y - reach, 2 * reach, 2 * reach), 6 * scale, 6 * scale)
+            if selected and any(counter.id in selected for counter in stack):
+                layout = self._layout(sorted(stack, key=lambda counter: counter.id in selected), scale, zoom)
+                layout.append(_centred(selection_image(SELECTED, scale), 0, 0))
+            else:
+                layout = layouts.get(index) or layouts.setdefault(index, self._layout(stack, scale, zoom))
+            for dx, dy, image in layout:
+                draw(x + dx, y + dy, image)
         painter.setTransform(transform)
+
+    def _layout(self, stack: list[Counter], scale: float, zoom: float) -> list[Sprite]:
+        """The top four counters of a stack, and the facing of the top one."""
+        livery, top, sprites = self.livery, stack[-1], []
+        for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
+            image = counter_image(
+                counter.face, livery.side(counter.side), livery.band(counter.formation), scale, counter.spent
+            )
+            sprites.append(_centred(image, depth * _STACK_STEP * scale, depth * _STACK_STEP * scale))
+        if top.facing is not None and zoom >= 0.45:
+            dx, dy = self._strides[top.facing]
+            out = (HALF / max(abs(dx), abs(dy)) + 5 / plane.FLAT_TO_FLAT) * scale
+            sprites.append(
+                _centred(dart_image(livery.side(top.side), math.degrees(math.atan2(dy, dx)), scale), dx * out, dy * out)
+            )
+        return sprites
 
     def paint_flags(self, painter: QPainter, view: Box, zoom: float) -> None:
         """A flag stands at the side of its hex, so that it shows beside a counter."""

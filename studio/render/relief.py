@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from engine.grid.hexes import Floats
 from engine.grid.noise import noise
 from engine.model.terrain import TOP_LEVEL
+from engine.templates.tilesets import Palette
 from studio.render.easel import Easel
 from studio.render.ink import blend, image_of, rgb, tint
 from studio.render.patch import Style
@@ -18,8 +19,12 @@ _MARGIN = 32
 
 
 def level_colour(style: Style, level: int) -> QColor:
-    colours = style.tileset.colours.levels
-    place = min(level / style.top_level, 1) * (len(colours) - 1)
+    return band_colour(style.tileset.colours, style.top_level, level)
+
+
+def band_colour(palette: Palette, top_level: int, level: int) -> QColor:
+    colours = palette.levels
+    place = min(level / top_level, 1) * (len(colours) - 1)
     return blend(colours[int(place)], colours[min(int(place) + 1, len(colours) - 1)], place % 1)
 
 

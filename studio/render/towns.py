@@ -18,8 +18,11 @@ def _blocks(easel: Easel, entry: str) -> Plots:
 
 
 def paint_streets(easel: Easel) -> None:
+    """Each block is a filled frame, which is quicker than a stroked outline."""
     for entry in "town", "city":
-        easel.stroke(_blocks(easel, entry).outlines, tint(easel.colours.halo, 0.9), 2, flat=True)
+        blocks = _blocks(easel, entry)
+        kerbs = blocks.part((-0.06, 1.06), (-0.06, 1.06)).outlines, blocks.part((0.94, 0.06), (0.06, 0.94)).outlines
+        easel.fill(np.concatenate(kerbs, axis=1), tint(easel.colours.halo, 0.9))
 
 
 def _town_houses(easel: Easel) -> list[Floats]:

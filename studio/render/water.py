@@ -23,7 +23,7 @@ def paint_water(easel: Easel) -> Area:
     """Returns the open water. In an arid climate a stream is a dry wadi."""
     patch, colours, curves = easel.patch, easel.colours, easel.curves
     sheet, wadi = area(patch, patch.where("ground", WATER), GENTLE), easel.climate == "arid"
-    easel.stroke(sheet.rings, tint(colours.halo, 0.7), 9)
+    easel.stroke(sheet.rings, tint(colours.halo, 0.7), 9, flat=True)
     for size, river in curves.rivers.items():
         easel.stroke(river, tint(colours.halo, 0.45), RIVER_WIDTHS[size] + 7)
     if wadi:
@@ -53,7 +53,7 @@ def _open_water(easel: Easel, sheet: Area) -> None:
             easel.fill(area(patch, patch.where("ground", [entry]), GENTLE).rings, colour)
         paint_own_types(easel, "ground", patch.where("ground", WATER))
         for width in 56, 38, 23, 11:
-            easel.stroke(sheet.rings, tint(colours.shallows, 0.25), width)
+            easel.stroke(sheet.rings, tint(colours.shallows, 0.25), width, flat=True)
         if easel.detailed:
             points, luck = sown(patch.box, 42, 21, 0.3)
             places = patch.under(points)

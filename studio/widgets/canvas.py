@@ -234,32 +234,37 @@ class MapCanvas(QWidget):
             self.camera.size = self.size()
             self.camera.moved.emit()
 
+    def _paint_plane(self, painter: QPainter, sharpness: float) -> None:
+        camera, backdrop = self.camera, self.backdrop
+        view, scale = camera.view(self.size()), camera.zoom * sharpness
+        pixels = QRect(QPoint(round(view.left * scale), round(view.top * scale)), self.size() * sharpness)
+        painter.fillRect(QRect(QPoint(), pixels.size()), COLOURS["desk"])
+        backdrop.paint(painter, pixels, camera.zoom, sharpness)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-pixels.topLeft())
+        painter.scale(scale, scale)
+        if "labels" not in backdrop.style.hidden:
+            backdrop.lettering(camera.zoom).paint(painter, backdrop.style.tileset.colours, view)
+        for overlay in self.overlays:
+            overlay(painter, view)
+        self.tool.paint(painter, view, self.pointer if self._panning is None else None)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Everything on the plane is painted in device pixels, so that it is sharp on any screen."""
-        camera, backdrop, sharpness = self.camera, self.backdrop, self.devicePixelRatioF()
-        view, scale, size = camera.view(self.size()), camera.zoom * sharpness, self.size() * sharpness
-        if self._frame.size() != size:
-            self._frame = QImage(size, QImage.Format.Format_RGB32)
+        """The plane is painted in device pixels. On a sharp screen, that takes an image of its own."""
         if self.pointer:  # the map may have moved, or been replaced, under a pointer that has not
-            self.pointer = replace(
-                self.pointer_at(self._position), shift=self.pointer.shift, control=self.pointer.control
-            )
-        self._frame.setDevicePixelRatio(1)
-        self._frame.fill(COLOURS["desk"])
-        corner = QPoint(round(view.left * scale), round(view.top * scale))
-        with QPainter(self._frame) as painter:
-            backdrop.paint(painter, QRect(corner, size), camera.zoom, sharpness)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(-corner)
-            painter.scale(scale, scale)
-            if "labels" not in backdrop.style.hidden:
-                backdrop.lettering(camera.zoom).paint(painter, backdrop.style.tileset.colours, view)
-            for overlay in self.overlays:
-                overlay(painter, view)
-            self.tool.paint(painter, view, self.pointer if self._panning is None else None)
-        self._frame.setDevicePixelRatio(sharpness)
+            keys = self.pointer
+            self.pointer = replace(self.pointer_at(self._position), shift=keys.shift, control=keys.control)
+        sharpness = self.devicePixelRatioF()
+        if sharpness != 1:
+            if self._frame.size() != self.size() * sharpness:
+                self._frame = QImage(self.size() * sharpness, QImage.Format.Format_RGB32)
+            self._frame.setDevicePixelRatio(1)
+        with QPainter(self if sharpness == 1 else self._frame) as painter:
+            self._paint_plane(painter, sharpness)
         with QPainter(self) as painter:
-            painter.drawImage(0, 0, self._frame)
+            if sharpness != 1:
+                self._frame.setDevicePixelRatio(sharpness)
+                painter.drawImage(0, 0, self._frame)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_scale(painter)
             if self.pointer and self._panning is None and (caption := self.tool.caption(self.pointer)):

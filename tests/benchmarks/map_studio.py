@@ -16,8 +16,9 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, Qt
+from PySide6.QtGui import QPixmap
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.edit.edits import put
 from engine.formats import files
@@ -75,12 +76,27 @@ def spread(figures):
     return f"median {statistics.median(figures):5.1f} ms, 95th percentile {np.percentile(figures, 95):5.1f} ms"
 
 
+def baseline(size):
+    """What this machine takes to put any picture of the canvas's size on the screen."""
+    label, picture = QLabel(), QPixmap(size)
+    picture.fill()
+    label.setPixmap(picture)
+    label.show()
+    QTest.qWaitForWindowExposed(label)
+    frames = []
+    for _ in range(60):
+        frames.append(timed(label.repaint))
+        time.sleep(1 / 60)
+    print(f"a still picture: {spread(frames)}")
+
+
 def pan(window):
     """Sixty frames a second, 12 pixels a frame, from the thick of one army into ground that has not been drawn.
 
     Each frame is timed from when it was due.
     """
     camera, canvas = window.document.camera, window.workspaces["map"].canvas
+    baseline(canvas.size())
     army = list(window.document.scenario.units.values())[2501].at
     for zoom in 0.018, 0.05, 0.12, 0.25, 0.33, 0.45, 0.7, 1, 2:
         camera.zoom_to(zoom)

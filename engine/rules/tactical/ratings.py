@@ -72,6 +72,8 @@ class PlateFigures(_Figures):
 class EquipmentFigures(_Figures):
     short: str = ""
     role: Role
+    in_service: int | None = None
+    """The year in which it first served."""
     road_kmh: float | None = Field(default=None, gt=0)
     """Left out for foot troops, and for guns that must be manhandled."""
     armour_mm: PlateFigures | None = None

@@ -15,7 +15,7 @@ from engine.model.terrain import WATER
 from engine.model.words import counted, distance
 from studio.render.ink import tint
 from studio.render.patch import Box
-from studio.render.wet_paint import paint_cells, paint_path
+from studio.render.wet_paint import paint_cells, paint_path, paint_region
 from studio.widgets.canvas import Pointer
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.map.paintbox import Paintbox
@@ -126,14 +126,16 @@ class Ruler(Inspect):
 
 
 class SightProbe(Ruler):
-    hint = "Click a hex to light up all that can be seen from it, and point at another to test the line  ·  Esc clears"
+    hint = "Click a hex to shade all that cannot be seen from it, and point at another to test the line  ·  Esc clears"
 
     def colour(self, start: Hex, end: Hex) -> str:
         return _BLOCKED if self.document.staff.sight_refusal(start, end) else _CLEAR
 
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
         if self.anchor and (seen := self.document.staff.field_of_view(self.anchor)) is not None:
-            paint_cells(painter, self.grid, view, seen, tint("#fff3a0", 0.35), "#ffd54a")
+            unseen = np.ones(self.grid.size, bool)
+            unseen[seen] = False
+            paint_region(painter, self.grid, view, unseen, tint("#1a2030", 0.35))
         super().paint(painter, view, pointer)
 
     def caption(self, pointer: Pointer) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 
 from studio.cli.main import main
 from tests.support.makers import ROOT
+from tests.support.pictures import pixels
 
 EXAMPLE = "example:sorelle-crossing"
 
@@ -115,6 +116,30 @@ def test_with_a_missing_qt_library_the_studio_says_what_to_install():
     done = separately(QT_QPA_PLATFORM="offscreen", before="import sys; sys.modules['PySide6.QtWidgets'] = None; ")
     assert done.returncode == 2
     assert "sudo apt install libegl1" in done.stderr
+
+
+def test_the_studio_opens_a_file_and_is_sharp_on_a_high_resolution_screen(tmp_path):
+    script = f"""
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from studio.shell.window import MainWindow
+show = MainWindow.show
+def watch(window):
+    canvas, timer = window.workspaces["map"].canvas, QTimer(window, interval=100)
+    def look():
+        if window.document.scenario.units and canvas.backdrop.settled:
+            canvas.grab().save({str(tmp_path / "canvas.png")!r})
+            print(canvas.width())
+            QApplication.quit()
+    timer.timeout.connect(look)
+    timer.start()
+    show(window)
+MainWindow.show = watch
+"""
+    done = separately(EXAMPLE, before=script, QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="2")
+    picture = pixels(QImage(str(tmp_path / "canvas.png")))
+    assert picture.shape[1] == 2 * int(done.stdout)
+    assert min((picture[start:-2:2] != picture[start + 1 : -1 : 2]).mean() for start in (0, 1)) > 0.02
 
 
 def test_tilesets_templates_and_examples_load_from_a_wheel(tmp_path):
