@@ -8,6 +8,11 @@ import typer
 from engine.examples import locate
 from engine.formats import files, packs
 from engine.formats.imports import import_map
+from engine.formats.scenarios import OrderOfBattle
+from engine.formats.sheets.exporting import export_sheet
+from engine.formats.sheets.importing import import_sheet, ruleset_of
+from engine.formats.sheets.mapping import Mapping, read_mapping
+from engine.formats.sheets.reading import READABLE, SUFFIXES, read_sheet
 from engine.generate.maps import Landscape, random_board
 from engine.generate.mirror import mirror_board
 from engine.grid.hexes import Grid
@@ -54,28 +59,54 @@ def new(
 
 
 def import_(
-    sources: Annotated[list[Path], typer.Argument(metavar="FILE", help="A Battle for Wesnoth map.")],
+    sources: Annotated[list[Path], typer.Argument(metavar="FILE", help="A Wesnoth map, or a CSV, TSV or XLSX sheet.")],
     output: Output,
+    mapping: Annotated[Path | None, typer.Option(metavar="FILE", help="What a sheet's columns and types mean.")] = None,
+    ruleset: Annotated[str | None, typer.Option(help="The rules that the result is for.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Convert another program's map. The output is a map file, or a scenario if it is named *.scenario.json."""
+    """Convert a sheet to an order of battle, or another program's map to a map file or a *.scenario.json."""
     if len(sources) != 1:
-        raise BadInput("Import one map at a time.")
+        raise BadInput("Import one file at a time.")
+    if sources[0].suffix.lower() in READABLE:
+        _import_sheet(sources[0], output, read_mapping(mapping) if mapping else Mapping(), ruleset, as_json)
+        return
+    if mapping:
+        raise BadInput(f"--mapping is for sheets, and {sources[0]} is not one.")
     board, warnings = import_map(sources[0])
     for warning in warnings:
         warn(warning)
     as_scenario = output.name.lower().endswith(".scenario.json")
-    files.save(ruleset_named(DEFAULT_RULESET).new_scenario(board) if as_scenario else board, output)
+    files.save(ruleset_named(ruleset or DEFAULT_RULESET).new_scenario(board) if as_scenario else board, output)
     size = f"{board.grid.columns} × {board.grid.rows} hexes"
     answer(as_json, {"files": [str(output)], "warnings": warnings}, [f"Wrote {output}: {size}."])
 
 
+def _import_sheet(source: Path, output: Path, mapping: Mapping, ruleset: str | None, as_json: bool) -> None:
+    if output.name.lower().endswith((".scenario.json", ".map.json", *READABLE)):
+        raise BadInput(f"{output}: A sheet becomes an order of battle, so name the output *.oob.json.")
+    sheet = read_sheet(source, mapping)
+    rules = ruleset_named(ruleset or ruleset_of(sheet) or DEFAULT_RULESET)
+    imported = import_sheet(sheet, mapping, rules, rules.new_scenario(Board.blank(Grid(1, 1))), adding=False)
+    for warning in imported.warnings:
+        warn(warning)
+    forces = imported.forces
+    files.save(OrderOfBattle(forces), output)
+    size = f"{counted(len(forces.units), 'unit')} in {counted(len(forces.formations), 'formation')}"
+    answer(as_json, {"files": [str(output)], "warnings": imported.warnings}, [f"Wrote {output}: {size}."])
+
+
 def export(
-    source: Annotated[str, typer.Argument(metavar="FILE", help="A scenario or a map.")],
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A scenario, a map or an order of battle.")],
     output: Output,
     as_json: AsJson = False,
 ) -> None:
-    """Draw a scenario or a map as a picture (.png or .jpg)."""
+    """Draw a scenario or a map as a picture (.png or .jpg), or list forces as a sheet (.csv, .tsv or .xlsx)."""
+    if output.suffix.lower() in SUFFIXES:
+        forces = files.load_as(OrderOfBattle, locate(source)).forces
+        export_sheet(forces, ruleset_named(forces.ruleset).schema, output)
+        answer(as_json, {"files": [str(output)]}, [f"Wrote {output}: {counted(len(forces.units), 'unit')}."])
+        return
     from studio.cli.qt import start_offscreen
 
     start_offscreen()

@@ -1,0 +1,1 @@
+"""Orders of battle as CSV, TSV and XLSX sheets, in and out."""

@@ -1,0 +1,30 @@
+"""The designer's say in how a sheet is read. Whatever is left unsaid is guessed."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.disk.reading import blaming, read_bytes, read_toml
+from engine.formats import text
+
+
+class Mapping(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    encoding: str = ""
+    separator: str = Field(default="", pattern=r'^[^"\r\n ]?$')
+    worksheet: str = ""
+    heading_row: int | None = Field(default=None, ge=0)
+    """0 if the sheet has no headings."""
+    columns: dict[str, str] = Field(default_factory=dict)
+    """A role for each heading."""
+    types: dict[str, str] = Field(default_factory=dict)
+    """A template, or "" for none, for each `TYPE` or `COUNTRY/TYPE`."""
+    sides: dict[str, str] = Field(default_factory=dict)
+    """A side, or "" for neutral, for each value of the side column or, failing that, the country column."""
+
+
+def read_mapping(path: Path) -> Mapping:
+    with blaming(path):
+        content = text.from_bytes(read_bytes(path)) if path.suffix.lower() == ".json" else read_toml(path)
+        return Mapping.model_validate(content)

@@ -1,0 +1,97 @@
+"""A field's value as the text of a cell, and back."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from engine.model.fields import Spec, is_hex
+from engine.model.records import Record
+
+UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+_SWITCH = dict.fromkeys(["yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "si", "да"], True)
+_SWITCH |= dict.fromkeys(["no", "n", "false", "0", "nein", "falsch", "non", "faux", "нет"], False)
+
+
+@lru_cache(maxsize=1 << 16)
+def folded(text: str) -> str:
+    """Text to compare by, whatever its case, accents and punctuation."""
+    bare = "".join(one for one in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(one))
+    return " ".join(re.findall(r"[^\W_]+", bare)) or text
+
+
+def is_nothing(text: str) -> bool:
+    """Whether a cell is empty, or is how a database or a typist says so."""
+    return text.casefold() in ("", "null", "none", "nil", "nan", "n/a", "#n/a", "\\n", "-", "–", "—")
+
+
+def as_cell(value: Any) -> str | int | float:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return value if float(f"{value:.15g}") == value and abs(value) < 1e15 else str(value)
+    if is_hex(value):
+        return f"({value[0]}, {value[1]})"
+    return UNWRITABLE.sub("", value).strip() if isinstance(value, str) else ""
+
+
+def from_cell(spec: Spec, text: str) -> Any:
+    """Raises `ValueError` with what was expected. A value out of range is let through, to become a Problem."""
+    if spec.kind == "switch":
+        if folded(text) not in _SWITCH:
+            raise ValueError("yes or no")
+        return _SWITCH[folded(text)]
+    if spec.kind in ("whole", "direction", "decimal"):
+        return _number(text, whole=spec.kind != "decimal")
+    if spec.kind == "hex":
+        if not (found := re.fullmatch(r"\(?\s*(-?\d{1,9})\s*[,;]\s*(-?\d{1,9})\s*\)?", text)):
+            raise ValueError("a column and a row, such as (12, 7)")
+        return [int(found[1]), int(found[2])]
+    if spec.kind == "choice":
+        chosen = [choice for choice in spec.choices if folded(str(choice)) == folded(text)]
+        if not chosen:
+            raise ValueError(f"one of {', '.join(map(str, spec.choices))}")
+        return chosen[0]
+    return text
+
+
+def _number(text: str, whole: bool) -> int | float:
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}" + ("[.,]" if whole else ",") + r"\d{3}", text):
+        raise ValueError("a number with no mark between the thousands")
+    try:
+        number = float(re.sub(r"\s", "", text).replace(",", ".").replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or (whole and not number.is_integer()):
+        raise ValueError("a whole number" if whole else "a number")
+    return int(number) if whole else number
+
+
+def has_decimal_commas(column: Iterable[str]) -> bool:
+    """Whether a column is all numbers, with a comma in one that cannot be marking thousands."""
+    filled = [cell for cell in column if not is_nothing(cell)]
+    return all(re.fullmatch(r"[+-]?\d+(,\d+)? ?%?", cell) for cell in filled) and any(
+        "," in cell and not re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell) for cell in filled
+    )
+
+
+def cited(record: Record) -> str:
+    """A record's name for the reader, with the id that still finds it after it is renamed."""
+    return record.id if folded(record.title) == folded(record.id) else f"{record.name} [{record.id}]"
+
+
+def uncited(text: str) -> tuple[str, str]:
+    """The name and the id in a cell. Text with no id in brackets may be either."""
+    name, bracket, id = text.rpartition(" [")
+    return (name, id[:-1]) if bracket and id.endswith("]") else (text, text)
+
+
+def find(records: Iterable[Record], text: str) -> str | None:
+    """The id of the record that a cell means."""
+    records, (name, id) = list(records), uncited(text)
+    found = [one for one in records if one.id == text] or [one for one in records if one.id == id]
+    found = found or [one for one in records if folded(name) in (folded(one.title), folded(one.id))]
+    return found[0].id if found and text else None
