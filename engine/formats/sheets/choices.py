@@ -1,7 +1,6 @@
 """The templates that a type in a sheet can stand for, and finding the one that it means."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass
 
 from engine.formats.sheets.values import folded
@@ -28,7 +27,6 @@ def _squeezed(text: str) -> str:
 
 class Choices:
     def __init__(self, schema: Schema, catalogue: Catalogue, own: dict[str, dict[str, Entry]]) -> None:
-        self._nations = catalogue.nations
         needed = [spec for spec in describe(schema.model("units")).fields if spec.table in schema.lists]
         self.essential: Spec | None = next((one for one in needed if one.kind == "reference" and not one.unset), None)
         """The list entry that a unit cannot do without, such as its equipment."""
@@ -68,16 +66,6 @@ class Choices:
         found += [choice for choice, known, _ in described if len(text) > 2 and words <= known]
         return self.all.get(text) or next(iter(found + named), None)
 
-    def nation_of(self, name: str, types: Iterable[str], present: str) -> str:
-        """The nation that a country's name suggests, in the period that knows most of its types. Else `present`."""
-        votes = Counter(
-            nation for text in types for nation in {choice.nation for choice in self._named.get(_squeezed(text), [])}
-        )
-        wanted = folded(name)
-        alike = [
-            key
-            for key, nation in self._nations.items()
-            if wanted in (folded(key), folded(nation.title), folded(nation.name))
-            or (len(wanted) > 4 and folded(nation.name).startswith(wanted))
-        ]
-        return present if present in alike else max(alike, key=lambda key: votes[key], default=present)
+    def nations_knowing(self, text: str) -> set[str]:
+        """Those with a template or equipment of this very name."""
+        return {choice.nation for choice in self._named.get(_squeezed(text), [])}

@@ -1,6 +1,6 @@
 """Raising forces from the rows of a sheet. Every row becomes a record, or has a warning that says why not."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from engine.disk.reading import blaming
@@ -10,6 +10,7 @@ from engine.formats.sheets.guessing import column_roles
 from engine.formats.sheets.hierarchy import inherit_owners, superiors
 from engine.formats.sheets.lines import Line, read_lines
 from engine.formats.sheets.mapping import Mapping
+from engine.formats.sheets.nations import assign_nations
 from engine.formats.sheets.owners import Owners
 from engine.formats.sheets.reading import Sheet
 from engine.formats.sheets.records import Clerk
@@ -47,6 +48,8 @@ class Imported:
     roles: list[str]
     types: list[TypeMet]
     sides: dict[str, str]
+    countries: list[str]
+    """Those whose nation was open to choice."""
     choices: Choices
     warnings: list[str]
 
@@ -77,7 +80,7 @@ class _Import:
         self._forces = replace(scenario, formations={}, units={}).copy()
         self._clerk = Clerk(self._forces, ruleset, columns)
         self._fielded = [line for line in self._lines if line.table in _FIELDED]
-        self._reserved = {line["id"] for line in self._lines if line.table}
+        self._reserved = {line["id"] for line in self._lines if line.table} | {*scenario.formations, *scenario.units}
         self._fresh = {table: fresh_ids(self._reserved, table[0]) for table in ("formations", "units")}
         self._claimed: set[tuple[str, str]] = set()
         self._implied: dict[tuple[str, str | None, str], str] = {}
@@ -95,17 +98,17 @@ class _Import:
         owners = Owners(forces, self._ruleset.schema, self._fielded, settled)
         owners.take_sides(self._mapping.sides)
         countries = {line: self._country(line, owners, above) for line in self._fielded}
-        self._find_nations(countries, settled)
+        doubts = self._find_nations(countries, settled)
         self._enter_fielded(above, countries)
         self._draw_entries()
         check_unit_count(len(forces.units))
         types = list(self._types.values())
-        warnings = [*self._sheet.warnings, *owners.warnings]
+        warnings = [*self._sheet.warnings, *owners.warnings, *doubts]
         if self._fielded and not owners.sides and not stated - {""}:
             warnings.append("No column gives a side or a country, so every unit is on the first side.")
         warnings += [self._lacking(met) for met in types if met.choice is None and self._choices.all]
         warnings += [f"Row {line.number}: {warning}" for line in self._lines for warning in line.warnings]
-        return Imported(forces, self._roles, types, owners.sides, self._choices, warnings)
+        return Imported(forces, self._roles, types, owners.sides, list(self._unsettled), self._choices, warnings)
 
     @staticmethod
     def _lacking(met: TypeMet) -> str:
@@ -148,16 +151,13 @@ class _Import:
             return ""
         return owners.country(line["side"], line["country"])
 
-    def _find_nations(self, countries: dict[Line, str], settled: set[str]) -> None:
-        types = defaultdict[str, Counter[str]](Counter)
+    def _find_nations(self, countries: dict[Line, str], settled: set[str]) -> list[str]:
+        types = self._unsettled = defaultdict[str, set[str]](set)
         for line, id in countries.items():
-            types[id][line["type"]] += 1
-        for id, country in self._forces.countries.items():
-            if id in types and id not in settled:
-                nation = self._choices.nation_of(country.name, types[id], country.nation)
-                if nation != country.nation:
-                    data = country.data | self._ruleset.catalogue.nations[nation].country
-                    self._forces.countries[id] = country.but(nation=nation, data=data)
+            if id in self._forces.countries and id not in settled:
+                types[id].add(line["type"])
+        nations = self._ruleset.catalogue.nations
+        return list(assign_nations(self._forces, nations, self._choices, types, self._mapping.nations))
 
     def _enter_fielded(self, above: dict[Line, Line], countries: dict[Line, str]) -> None:
         """A row that others are part of is a formation, and a unit in it too if its type has a template."""

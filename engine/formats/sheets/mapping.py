@@ -22,6 +22,8 @@ class Mapping(BaseModel):
     """A template, or "" for none, for each `TYPE` or `COUNTRY/TYPE`."""
     sides: dict[str, str] = Field(default_factory=dict)
     """A side, or "" for neutral, for each value of the side column or, failing that, the country column."""
+    nations: dict[str, str] = Field(default_factory=dict)
+    """A nation, or "" for none, for each country."""
 
 
 def read_mapping(path: Path) -> Mapping:

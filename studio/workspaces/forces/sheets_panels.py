@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -24,6 +25,7 @@ from engine.formats.sheets.reading import Sheet
 from engine.model.fields import Spec
 from engine.model.scenario import Scenario
 from engine.model.words import counted
+from engine.templates.catalogue import Nation
 from studio.widgets.parts import column, configured, label, matches, search_box, tip
 from studio.widgets.theme import COLOURS
 
@@ -33,9 +35,15 @@ _SIDES_SHOWN = 100
 _KEY = Qt.ItemDataRole.UserRole
 
 
+class _DropDown(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the sheet, and never changes a choice that it passes over."""
+        event.ignore()
+
+
 def drop_down(name: str, offers: Iterable[tuple[str, str]], current: str = "") -> QComboBox:
     """Each offer is a key and its title."""
-    box = QComboBox(maxVisibleItems=30)
+    box = _DropDown(maxVisibleItems=30)
     box.setAccessibleName(name)
     for key, title in offers:
         box.addItem(title, key)
@@ -113,11 +121,11 @@ class TypesPanel(QWidget):
         self.types.itemSelectionChanged.connect(self._offer)
         self.templates.itemClicked.connect(self._choose)
         self.templates.itemActivated.connect(self._choose)
-        self.templates.setColumnWidth(0, 190)
+        self.templates.setColumnWidth(0, 180)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(self.types, 1)
-        layout.addWidget(column(self.search, self.templates), 1)
+        layout.addWidget(self.types, 5)
+        layout.addWidget(column(self.search, self.templates), 6)
 
     def show_types(self, imported: Imported) -> None:
         selected, scrolled = {met.key for met in self._selected()}, self.types.verticalScrollBar().value()
@@ -160,6 +168,7 @@ class TypesPanel(QWidget):
             item = QTreeWidgetItem(self.templates, [name, source])
             item.setData(0, _KEY, key)
             item.setForeground(1, COLOURS["muted"])
+            item.setToolTip(1, tip(source))
             if taken == {key}:
                 self.templates.setCurrentItem(item)
 
@@ -168,12 +177,15 @@ class TypesPanel(QWidget):
 
 
 class SidesPanel(QWidget):
-    """A choice of side for each value of the side or country column."""
+    """A choice of side for each value of the side or country column, and of nation for each new country."""
 
     chosen = Signal(str, str)
+    nation_chosen = Signal(str, str)
 
-    def __init__(self) -> None:
+    def __init__(self, nations: dict[str, Nation]) -> None:
         super().__init__()
+        self._nations = sorted(((key, nation.title) for key, nation in nations.items()), key=lambda offer: offer[1])
+        self.nation_boxes: dict[str, QComboBox] = {}
         self._layout = QFormLayout(self)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.FieldsStayAtSizeHint)
         self.boxes: dict[str, QComboBox] = {}
@@ -190,6 +202,12 @@ class SidesPanel(QWidget):
             self._layout.addRow(label(f"“{value[:40]}” is on"), box)
         if not self.boxes:
             self._layout.addRow(label("Read a column as Side or Country to part the two sides.", "muted"))
+        self.nation_boxes = {}
+        for id in imported.countries[:_SIDES_SHOWN] if self._nations else []:
+            name, nation = imported.forces.countries[id].title, imported.forces.countries[id].nation
+            box = self.nation_boxes[name] = drop_down(f"Nation of {name}", [("", "No nation"), *self._nations], nation)
+            box.activated.connect(lambda _, name=name, box=box: self.nation_chosen.emit(name, box.currentData()))
+            self._layout.addRow(label(f"{name[:40]} has the templates of"), box)
 
 
 class ForcesPanel(QTreeWidget):

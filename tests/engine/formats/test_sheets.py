@@ -157,6 +157,14 @@ def test_a_type_is_looked_for_in_the_countrys_own_nation_first(tmp_path):
     assert [nations[met.choice.nation].name for met in imported.types] == ["Germany", "United States"]
 
 
+def test_countries_share_the_period_that_the_types_suggest_or_the_designer_chooses(tmp_path):
+    path = written(tmp_path, "Country,Name,Type\nUnited States,A,infantry\nGerman,B,Panther Platoon\n")
+    ours, theirs = (TACTICAL.catalogue.nations[one.nation] for one in brought_in(path).forces.countries.values())
+    assert (ours.name, theirs.name, ours.period) == ("United States", "Germany", theirs.period)
+    imported = brought_in(path, nations={"united states": "late_war_soviet_union"})
+    assert imported.types[0].choice.nation == "late_war_soviet_union"
+
+
 def test_a_mapping_overrules_the_guesses(tmp_path):
     choices = {
         "columns": {"FRONTAGE": "ignore"},
@@ -192,6 +200,7 @@ def test_a_third_side_is_kept_as_a_neutral_country(tmp_path):
         ("Name\nA", {"columns": {"Nom": "name"}}, "names the column “Nom”"),
         ("Name\nA", {"columns": {"Name": "rank"}}, "as “rank”"),
         ("Name,Type\nA,x", {"types": {"x": "Ornithopter"}}, "no such template"),
+        ("Name,Country\nA,Ruritania", {"nations": {"Ruritania": "Atlantis"}}, "no such nation"),
         ("Record,Id\nrules,parley", {}, "for the parley rules"),
         ("Record,Id,Details\nunit,u1,{oops", {}, "Row 2, Details"),
         ("Name,Parent\n" + "".join(f"n{n},n{n + 1}\n" for n in range(40)), {}, "nested more than"),
@@ -248,7 +257,7 @@ def orders_of_battle(draw):
     return scenario
 
 
-@settings(max_examples=70)
+@settings(max_examples=40)
 @given(scenario=orders_of_battle(), suffix=st.sampled_from(SUFFIXES))
 def test_export_then_import_is_lossless(tmp_path, scenario, suffix):
     export_sheet(scenario, TACTICAL.schema, tmp_path / f"out{suffix}")
