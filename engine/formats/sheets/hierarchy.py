@@ -53,7 +53,7 @@ def _cut_loops(above: dict[Line, Line]) -> None:
 
 def inherit_owners(lines: list[Line], above: dict[Line, Line]) -> None:
     """A row with no side or country has those of its superior, or else of the row before it."""
-    before: Line | None = None
+    before = next((line for line in lines if line["side"] or line["country"]), None)
     for line in lines:
         source, seen = line, {line}
         while not (source["side"] or source["country"]) and source in above and above[source] not in seen:

@@ -167,7 +167,7 @@ class _Import:
             for line in self._fielded
             if line.table == "formations" or line in leaders
         }
-        for line in self._fielded:
+        for line in (line for line in self._fielded if not line.is_caption):
             country = countries[line]
             parent = ids[above[line]] if line in above else self._implied_parent(line, country)
             if line in ids:

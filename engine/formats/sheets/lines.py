@@ -8,7 +8,7 @@ from engine.formats import text
 from engine.formats.sheets.columns import SHARED_ROLES, Columns
 from engine.formats.sheets.guessing import in_rank
 from engine.formats.sheets.reading import Sheet
-from engine.formats.sheets.values import folded, has_decimal_commas, is_nothing
+from engine.formats.sheets.values import folded, has_decimal_commas, is_nothing, with_decimal_point
 from engine.model.fields import Data
 
 
@@ -31,6 +31,12 @@ class Line:
     def __getitem__(self, role: str) -> str:
         return self.cells.get(role, "")
 
+    @property
+    def is_caption(self) -> bool:
+        """Whether it only says whose the rows below it are."""
+        roles = {role for role, _, _ in self.written}
+        return bool(roles) and roles <= {"side", "country"}
+
     def notes(self) -> list[str]:
         return [f"{heading}: {cell}" for role, heading, cell in self.written if role in self.kept]
 
@@ -48,7 +54,7 @@ def read_lines(sheet: Sheet, roles: list[str], columns: Columns) -> list[Line]:
                 line.warnings.append(f"“{word}” is no kind of record in these rules, so the row is read as a unit.")
         for index, (role, cell) in enumerate(zip(roles, cells, strict=True)):
             if cell and (line.table or role in ("name", "notes") or not is_nothing(cell)):
-                line.written.append((role, headings[index], cell.replace(",", ".") if index in commas else cell))
+                line.written.append((role, headings[index], with_decimal_point(cell) if index in commas else cell))
                 if role not in SHARED_ROLES:
                     line.cells[role] = cell
         if line["details"]:

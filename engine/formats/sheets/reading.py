@@ -16,6 +16,8 @@ SUFFIXES = (".xlsx", ".csv", ".tsv")
 READABLE = (*SUFFIXES, ".xlsm", ".txt", ".tab")
 
 _LOOK_AHEAD = 40
+_RULED = re.compile(r"([-=_~`*:]{3,}|```\w+)?")
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "итого", "всего")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ def read_sheet(path: Path, mapping: Mapping) -> Sheet:
             rows = pages.get(worksheet, [])
         else:
             pages, worksheet, rows = {}, "", _text_rows(text_of(content, mapping.encoding), mapping.separator)
+        rows = [row for row in rows if not all(map(_RULED.fullmatch, row[1]))]
         if not rows:
             raise BadInput("It is empty.")
         top = _heading_row(rows) if mapping.heading_row is None else mapping.heading_row
@@ -55,6 +58,8 @@ def read_sheet(path: Path, mapping: Mapping) -> Sheet:
             raise BadInput(f"Row {top} is blank, so it cannot hold the headings.")
         repeat = list(map(str.casefold, written))
         body = [(number, cells) for number, cells in rows if number > top and list(map(str.casefold, cells)) != repeat]
+        totals = {number for number, cells in body if _is_total(cells)}
+        body = [row for row in body if row[0] not in totals]
         if not body:
             raise BadInput(f"There are no rows under the headings in row {top}.")
     width = max(len(written), *(len(cells) for _, cells in body))
@@ -64,8 +69,17 @@ def read_sheet(path: Path, mapping: Mapping) -> Sheet:
         for number, cells in rows
         if number < top and sum(map(bool, cells)) > 1
     ]
+    if top and mapping.heading_row is None and not any(map(is_known, written)):
+        warnings.append(f"Row {top} was taken for the headings, though Hexfront knows none of them.")
+    warnings += [f"Row {number} adds up the others, so it is not a unit." for number in sorted(totals)]
     body = [(number, cells + [""] * (width - len(cells))) for number, cells in body]
     return Sheet(path, _headings(written, width), body, top, list(pages), worksheet, warnings)
+
+
+def _is_total(cells: list[str]) -> bool:
+    """The word Total or the like, and then only figures."""
+    first, *rest = filter(None, cells)
+    return heading_key(first) in _TOTALS and bool(rest) and not any(map(str.isalpha, "".join(rest)))
 
 
 def _familiarity(rows: list[Row]) -> int:
@@ -101,7 +115,7 @@ def _heading_row(rows: list[Row]) -> int:
     full = [row for row in first if 2 * sum(map(bool, row[1])) > widest]
     number, cells = full[0]
     for row in first:
-        if _familiarity([row]) >= 2 and (row[0] <= number or not _familiarity([full[0]])):
+        if _familiarity([row]) >= min(2, widest) and (row[0] <= number or not _familiarity([full[0]])):
             return row[0]
     if not _familiarity([full[0]]) and any(cell.isdigit() for cell in cells):
         return 0

@@ -12,6 +12,7 @@ from engine.model.records import Record
 
 UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
+_COMMA_NUMBER = re.compile(r"[+-]?(\d+|\d{1,3}([.\s]\d{3})+)(,\d+)? ?%?")
 _SWITCH = dict.fromkeys(["yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "si", "да"], True)
 _SWITCH |= dict.fromkeys(["no", "n", "false", "0", "nein", "falsch", "non", "faux", "нет"], False)
 
@@ -32,7 +33,9 @@ def as_cell(value: Any) -> str | int | float:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        return value if float(f"{value:.15g}") == value and abs(value) < 1e15 else str(value)
+        if abs(value) >= 1e15 or float(f"{value:.15g}") != value:  # more digits than a spreadsheet keeps
+            return str(value)
+        return int(value) if value == int(value) else value
     if is_hex(value):
         return f"({value[0]}, {value[1]})"
     return UNWRITABLE.sub("", value).strip() if isinstance(value, str) else ""
@@ -73,9 +76,14 @@ def _number(text: str, whole: bool) -> int | float:
 def has_decimal_commas(column: Iterable[str]) -> bool:
     """Whether a column is all numbers, with a comma in one that cannot be marking thousands."""
     filled = [cell for cell in column if not is_nothing(cell)]
-    return all(re.fullmatch(r"[+-]?\d+(,\d+)? ?%?", cell) for cell in filled) and any(
+    return all(_COMMA_NUMBER.fullmatch(cell) for cell in filled) and any(
         "," in cell and not re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell) for cell in filled
     )
+
+
+def with_decimal_point(number: str) -> str:
+    """A number from a column with decimal commas, where a point or a space can only mark thousands."""
+    return re.sub(r"[.\s](?=\d)", "", number).replace(",", ".")
 
 
 def cited(record: Record) -> str:

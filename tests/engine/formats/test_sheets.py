@@ -183,6 +183,24 @@ def test_a_cell_that_cannot_be_read_is_reported_by_row_and_kept(tmp_path):
     assert named(imported.forces, "B").notes == "Pieces: lots"
 
 
+def test_captions_ruled_lines_and_totals_are_not_units(tmp_path):
+    text = "Side;Name;Men\n---;---;---\nRed;;\n;A;1.200,5\n;B;2,5\nBlue;;\n;C;3\nTotal;;1.206\n"
+    imported = brought_in(written(tmp_path, text))
+    assert [(unit.name, imported.forces.side_of(unit), unit.notes) for unit in imported.forces.units.values()] == [
+        ("A", "red", "Men: 1200.5"),
+        ("B", "red", "Men: 2.5"),
+        ("C", "blue", "Men: 3"),
+    ]
+    assert imported.warnings[0] == "Row 8 adds up the others, so it is not a unit."
+
+
+def test_a_bare_list_of_names_loses_no_row_in_silence(tmp_path):
+    assert list(chains(brought_in(written(tmp_path, "Kursk\nUnit\nAlpha\n")).forces)) == ["Alpha"]
+    path = written(tmp_path, "Alpha\nBravo\n")
+    assert brought_in(path).warnings[0].startswith("Row 1 was taken for the headings")
+    assert list(chains(brought_in(path, heading_row=0).forces)) == ["Alpha", "Bravo"]
+
+
 def test_a_third_side_is_kept_as_a_neutral_country(tmp_path):
     imported = brought_in(written(tmp_path, "Name,Side\nA,Rome\nB,Carthage\nC,Syracuse\n"))
     assert [imported.forces.side_of(unit) for unit in imported.forces.units.values()] == ["blue", "red", None]
@@ -223,7 +241,15 @@ def test_a_workbook_that_unpacks_too_large_is_refused(tmp_path, monkeypatch):
 words = st.sampled_from([*AWKWARD_NAMES, "", "NULL", "-", "'=x", " 007 ", "a [f0]", "f1", "a\r\nb"]) | st.text(
     max_size=8
 )
-oddities = words | st.none() | st.booleans() | st.integers() | st.floats(-9, 9) | st.lists(st.integers(), max_size=2)
+oddities = (
+    words
+    | st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(-9, 9)
+    | st.just(2.0)
+    | st.lists(st.integers(), max_size=2)
+)
 
 
 @st.composite
