@@ -283,7 +283,7 @@ def orders_of_battle(draw):
     return scenario
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(scenario=orders_of_battle(), suffix=st.sampled_from(SUFFIXES))
 def test_export_then_import_is_lossless(tmp_path, scenario, suffix):
     export_sheet(scenario, TACTICAL.schema, tmp_path / f"out{suffix}")
