@@ -27,6 +27,9 @@ class Change:
     def __bool__(self) -> bool:
         return bool(self.parts)
 
+    def __or__(self, other: "Change") -> "Change":
+        return Change(self.parts | other.parts, np.concatenate([self.cells, other.cells]))
+
     def touches(self, *parts: str) -> bool:
         return not self.parts.isdisjoint((*parts, EVERYTHING))
 
@@ -135,14 +138,15 @@ class SetRecords:
 class SetPart:
     """Replace one of the scenario's single values."""
 
-    part: Literal["about", "environment", "settings", "survey"]
+    part: Literal["about", "environment", "settings", "survey", "ruleset"]
     value: Any
 
     def apply(self, scenario: Scenario) -> tuple[Edit, Change]:
         owner = scenario.board if self.part == "survey" else scenario
         before = getattr(owner, self.part)
         setattr(owner, self.part, self.value)
-        return SetPart(self.part, before), Change(frozenset([self.part] if before != self.value else []))
+        part = EVERYTHING if self.part == "ruleset" else self.part
+        return SetPart(self.part, before), Change(frozenset([part] if before != self.value else []))
 
 
 @dataclass(frozen=True, eq=False)

@@ -111,6 +111,7 @@ _LOSSES = {
     "labels": ("label", "will be removed"),
     "zones": ("zone", "will be cut short"),
     "formations": ("formation", "will lose waypoints"),
+    "triggers": ("trigger", "will lose a hex"),
 }
 
 

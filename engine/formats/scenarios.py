@@ -14,6 +14,7 @@ from engine.model.fields import Data
 from engine.model.limits import FORMATION_DEPTH, BadInput, check_unit_count
 from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Stored, Unit
 from engine.model.scenario import BOARD_TABLES, FORCE_TABLES, SCENARIO_TABLES, Painted, Scenario
+from engine.model.triggers import Trigger
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class ScenarioFile(ForcesFile):
     settings: Data = Field(default_factory=dict)
     objectives: tuple[Objective, ...] = ()
     markers: tuple[Marker, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
     map: MapFile
     painted_legends: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     painted: dict[str, Rows] = Field(default_factory=dict)
@@ -78,7 +80,12 @@ def write_forces(scenario: Scenario) -> Data:
     """Places and waypoints are left out, since they belong to a map."""
     forces = scenario.copy()
     forces.units = {id: unit.but(at=None) for id, unit in scenario.units.items()}
-    forces.formations = {id: one.but(orders=one.orders.but(waypoints=())) for id, one in scenario.formations.items()}
+    forces.formations = {
+        id: one.but(
+            orders=one.orders.but(waypoints=()), arrival=one.arrival and one.arrival.but(entry=None), setup_zone=None
+        )
+        for id, one in scenario.formations.items()
+    }
     return {"ruleset": scenario.ruleset, **_write_tables(forces, FORCE_TABLES)}
 
 

@@ -7,13 +7,14 @@ from typing import Protocol
 import numpy as np
 
 from engine.edit.edits import Edit, put, together
+from engine.edit.paint import paint_works
 from engine.generate.settlements import choose_sites
 from engine.grid import plane
 from engine.grid.hexes import Floats, Hex, Mask
 from engine.grid.shapes import ring
 from engine.grid.symmetry import faces_east, twin, twin_cells, twin_direction
 from engine.model.limits import BadInput
-from engine.model.records import Formation, Objective, Orders, Unit, fresh_ids
+from engine.model.records import Formation, Objective, Orders, Unit, Zone, fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 from engine.model.terrain import BUILT_UP
@@ -30,6 +31,8 @@ class Quartermaster(Protocol):
     def main_ground(self) -> Mask: ...
 
     def natural_stance(self, units: Sequence[Unit]) -> str: ...
+
+    def digs_in(self, unit: Unit) -> bool: ...
 
 
 def place_around(
@@ -90,13 +93,17 @@ class _Field:
 
 
 def _objectives(
-    scenario: Scenario, schema: Schema, field: _Field, dice: random.Random, mirror: bool
+    scenario: Scenario, schema: Schema, field: _Field, dice: random.Random, mirror: bool, depth: float
 ) -> list[Objective]:
-    """Two or three places worth fighting for, midway between the sides: settlements, crossroads and heights."""
+    """Two or three places worth fighting for, at some depth in the field: settlements, crossroads and heights."""
     board, grid = scenario.board, field.grid
     ways = np.bitwise_count(board.flat("road") | board.flat("track"))
     appeal = 60.0 + 3 * board.where("cover", BUILT_UP).reshape(-1) + (ways > 0) + 1.5 * (ways > 2)
-    appeal += 0.4 * board.flat("level") - 1.2 * np.abs(field.depth) - np.maximum(np.abs(field.breadth) - field.front, 0)
+    appeal += (
+        0.4 * board.flat("level")
+        - 1.2 * np.abs(field.depth - depth)
+        - np.maximum(np.abs(field.breadth) - field.front, 0)
+    )
     appeal += np.random.default_rng(dice.getrandbits(32)).random(grid.size)
     sites = choose_sites(grid, appeal * field.ground, max(2, int(field.front * 0.55)), 3)
     if mirror:
@@ -112,21 +119,66 @@ def _objectives(
     return objectives
 
 
+def deploy_units(scenario: Scenario, rules: Quartermaster, units: Sequence[Unit], zone: Zone | None = None) -> Edit:
+    """Place some units, formation by formation: in a zone, else in their set-up zone, else near their own side."""
+    grid, moving = scenario.board.grid, {unit.id for unit in units}
+    stacks = {
+        at: kept for at, stack in scenario.stacks().items() if (kept := [one for one in stack if one.id not in moving])
+    }
+    field, placed = _Field(scenario, rules.main_ground(), False), list[Unit]()
+    for formation in dict.fromkeys(unit.formation for unit in units):
+        members = [unit for unit in units if unit.formation == formation]
+        side, area = scenario.side_of(members[0]), zone or scenario.setup_zone(formation)
+        sign = -1 if side == next(iter(scenario.sides), None) else 1
+        friends = [at for at, stack in stacks.items() if at in grid and stack and scenario.side_of(stack[0]) == side]
+        comrades = [at for at in friends if any(one.formation == formation for one in stacks[at])]
+        within = np.isin(np.arange(grid.size), grid.cells(area.hexes)) if area else field.ground
+        if not within.any():
+            raise BadInput("That zone has no hexes. Paint some in Map.")
+        cells = np.flatnonzero(within) if area else grid.cells(comrades or friends)
+        spot = (field.depth[cells].mean(), field.breadth[cells].mean()) if len(cells) else (sign * field.line, 0)
+        anchor = field.nearest(spot[0], spot[1], within)
+        facing = grid.bearing(anchor, field.nearest(-sign * field.line, spot[1], field.ground))
+        placed += [unit.but(facing=facing) for unit in place_around(scenario, rules, members, anchor, stacks, within)]
+    return put("units", *placed)
+
+
+def place_along(
+    scenario: Scenario, rules: Quartermaster, units: Sequence[Unit], chain: Sequence[Hex], stacks: dict[Hex, list[Unit]]
+) -> Iterator[Unit]:
+    """Spread units evenly along a line of hexes, each as near to its own spot as the rules allow."""
+    for place, unit in enumerate(units):
+        spot = chain[round(place * (len(chain) - 1) / max(len(units) - 1, 1))]
+        yield from place_around(scenario, rules, [unit], spot, stacks)
+
+
 def random_deployment(
-    scenario: Scenario, schema: Schema, rules: Quartermaster, seed: int, mirror: bool = False
+    scenario: Scenario,
+    schema: Schema,
+    rules: Quartermaster,
+    seed: int,
+    mirror: bool = False,
+    defender: str | None = None,
 ) -> Edit:
-    """Place every unit and give every formation orders. Objectives are added if there are none.
+    """Place every unit but reinforcements, and give its formation orders. Objectives are added if there are none.
+
+    A `defender` stands around the objectives, with half its infantry in forts; otherwise both sides advance.
 
     With `mirror`, the second side is the twin of the first, whose forces it must match unit for unit.
     """
     dice, grid = random.Random(seed), scenario.board.grid
     field = _Field(scenario, rules.main_ground(), mirror)
     objectives = [one for one in scenario.objectives.values() if one.at in grid]
-    objectives = objectives or _objectives(scenario, schema, field, dice, mirror)
+    held = {side: sign * field.line * 0.7 for sign, side in zip((-1, 1), scenario.sides, strict=False)}.get(
+        defender or "", 0
+    )
+    fresh = [] if objectives else _objectives(scenario, schema, field, dice, mirror, held)
+    objectives += [one.but(neutral=False, owner=defender) for one in fresh] if defender else fresh
     goals = sorted((objective.at for objective in objectives), key=lambda at: field.breadth[grid.cell(at)])
     members: dict[str, list[Unit]] = {}
     for unit in scenario.units.values():
         members.setdefault(unit.formation, []).append(unit)
+    members = {id: units for id, units in members.items() if not scenario.arriving_with(id)}
     stacks: dict[Hex, list[Unit]] = {}
     formations: list[Formation] = []
     units: list[Unit] = []
@@ -149,7 +201,20 @@ def random_deployment(
             depth = field.line + (dice.random() * 2 if stance == "attack" else 4)
             anchor = field.nearest(sign * depth, (share * 2 - 1) * field.front, half)
             goal = goals[int(share * len(goals))]
+            within, facing = half, grid.bearing(anchor, goal)
+            if side == defender and stance == "attack":
+                stance, anchor, within = "defend", goal, field.ground
             formations.append(formation.but(orders=Orders(stance=stance, waypoints=(goal,))))
-            for unit in place_around(scenario, rules, members[formation.id], anchor, stacks, half):
-                units.append(unit.but(facing=grid.bearing(anchor, goal)))
-    return together([put("objectives", *objectives), put("formations", *formations), put("units", *units)])
+            for unit in place_around(scenario, rules, members[formation.id], anchor, stacks, within):
+                units.append(
+                    unit.but(
+                        facing=grid.bearing(anchor, field.nearest(-held * 9, 0, field.ground))
+                        if side == defender
+                        else facing
+                    )
+                )
+    diggers = [
+        unit.at for unit in units if unit.at and defender and scenario.side_of(unit) == defender and rules.digs_in(unit)
+    ]
+    forts = paint_works(scenario.board, grid.cells(diggers[::2]), "fort")
+    return together([forts, put("objectives", *objectives), put("formations", *formations), put("units", *units)])

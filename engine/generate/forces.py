@@ -1,7 +1,7 @@
 """Random orders of battle."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from engine.edit.edits import Edit, put, together
 from engine.model.limits import BadInput, check_unit_count
@@ -39,9 +39,10 @@ def _draft(nation: Nation, units: int, dice: random.Random) -> Roll:
 def _nations(countries: list[Country], catalogue: Catalogue, dice: random.Random, mirror: bool) -> list[str]:
     """Keep the nations already chosen, and pair the rest as they really fought."""
     available = [key for key, nation in catalogue.nations.items() if nation.units]
+    paired = [key for key in available if catalogue.nations[key].opponents] or available
     if not available:
         raise BadInput("These rules have no templates to raise forces from.")
-    first = next((country.nation for country in countries if country.nation in available), dice.choice(available))
+    first = next((country.nation for country in countries if country.nation in available), dice.choice(paired))
     enemies = [key for key in catalogue.nations[first].opponents if key in available] or available
     side = next((country.side for country in countries if country.nation == first), countries[0].side)
     enemy = dice.choice(enemies)
@@ -91,8 +92,46 @@ def random_forces(
     return together([*edits, muster.edit()])
 
 
+def forces_to_budget(
+    scenario: Scenario,
+    schema: Schema,
+    catalogue: Catalogue,
+    value: Callable[[UnitTemplate], int],
+    budgets: Mapping[str, int],
+    seed: int,
+) -> Edit:
+    """Add to each country named a force that comes as near to its budget as the templates allow."""
+    dice, muster, edits = random.Random(seed), Muster(scenario, schema, catalogue), list[Edit]()
+    countries = list(scenario.countries.values())
+    for country, key in zip(countries, _nations(countries, catalogue, dice, False), strict=True):
+        if budget := budgets.get(country.id):
+            nation = catalogue.nations[key]
+            values = {id(template): max(value(template), 1) for template in nation.units.values()}
+            likely = budget * len(values) // sum(values.values()) + 1
+            check_unit_count(len(scenario.units) + likely)
+            best: tuple[int, Roll] = 10**12, []
+            for _ in range(_DRAFTS * 4 if likely < 50 else 2):
+                roll, spent = Roll(), 0
+                for name, roster in _draft(nation, 4 * likely + 4, dice):
+                    taken = list[UnitTemplate]()
+                    for template in roster:
+                        if abs(spent + values[id(template)] - budget) < abs(spent - budget) and spent < budget * 0.97:
+                            spent += values[id(template)]
+                            taken.append(template)
+                    roll += [(name, taken)] if taken else []
+                best = min(best, (abs(spent - budget) * 20 // budget, roll), key=lambda draft: draft[0])
+            if not best[1]:
+                raise BadInput(f"{budget:,} points will not buy {country.title} even one unit.")
+            edits.append(assign_nation(scenario, country, key, catalogue))
+            for name, roster in best[1]:
+                formation = muster.formation(country.id, name, nation)
+                for template in roster:
+                    muster.unit(formation, template)
+    return together([*edits, muster.edit()])
+
+
 def assign_nation(scenario: Scenario, country: Country, key: str, catalogue: Catalogue) -> Edit:
     """Give a country a nation's templates, and its name too unless the designer has chosen one."""
     stock = {side.name for side in scenario.sides.values()} | {nation.name for nation in catalogue.nations.values()}
     name = catalogue.nations[key].name if country.name in stock else country.name
-    return put("countries", country.but(nation=key, name=name))
+    return put("countries", country.but(nation=key, name=name).with_data(**catalogue.nations[key].country))

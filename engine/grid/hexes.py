@@ -183,5 +183,12 @@ class Grid:
 
         return offset(line) - min(offset(0), offset(lines - 1))
 
+    def rim(self) -> list[Hex]:
+        """Every hex on the edge."""
+        across = [Hex(col, row) for row in (0, self.rows - 1) for col in range(self.columns)]
+        return list(
+            dict.fromkeys(across + [Hex(col, row) for col in (0, self.columns - 1) for row in range(self.rows)])
+        )
+
     def on_edge(self, at: Hex) -> bool:
         return at[0] in (0, self.columns - 1) or at[1] in (0, self.rows - 1)

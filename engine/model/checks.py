@@ -11,6 +11,7 @@ from engine.model.problems import Problem, Severity
 from engine.model.records import Record, Ruled, Stored
 from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES, Scenario
 from engine.model.schema import Schema
+from engine.model.triggers import Trigger
 from engine.model.words import counted
 
 Finding = tuple[Severity, str, str]
@@ -34,6 +35,8 @@ def data_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
             findings = list(_stored(scenario, record))
             if isinstance(record, Ruled):
                 findings += _declared(scenario, schema.model(table, record), record.data)
+            for weather in [one.weather for one in record.then if one.weather] if isinstance(record, Trigger) else []:
+                findings += _declared(scenario, schema.environment, weather.to)
             for severity, message, remedy in findings:
                 yield Problem(
                     severity, f"{record.title}: {message}", remedy, table, record.id, _place(scenario, record)
@@ -78,7 +81,8 @@ def _fields(scenario: Scenario, whole: Spec, data: Data, reported: Iterable[Any]
             known = {field.name for field in spec.fields}
             yield from _unknown_keys(key for key in value if key not in known)
         elif spec.kind == "reference" and isinstance(value, str) and value not in scenario.table(spec.table):
-            yield "error", f"{path_title(whole, path)} is “{value}”, which does not exist.", "Choose another."
+            fault = f"is “{value}”, which does not exist" if value else "is not chosen"
+            yield "error", f"{path_title(whole, path)} {fault}.", "Choose another." if value else "Choose one."
         elif spec.kind == "hex" and is_hex(value) and value not in scenario.board.grid:
             yield "error", f"{path_title(whole, path)} ({value[0]},{value[1]}) is off the map.", "Pick a hex on it."
         elif isinstance(value, int | float) and not spec.allows(value):
@@ -127,12 +131,13 @@ def setup_problems(scenario: Scenario) -> Iterator[Problem]:
         if not scenario.units_of_side(side.id):
             yield Problem("error", f"{side.title} has no units.", "Add some in Forces.", "sides", side.id)
     unplaced: dict[str, int] = {}
+    later = {id for id in scenario.formations if scenario.arriving_with(id)}
     for unit in scenario.units.values():
-        unplaced[unit.formation] = unplaced.get(unit.formation, 0) + (unit.at is None)
+        unplaced[unit.formation] = unplaced.get(unit.formation, 0) + (unit.at is None and unit.formation not in later)
     for formation in scenario.formations.values():
         if waiting := unplaced.get(formation.id):
             message = f"{formation.title} has {counted(waiting, 'unit')} off the map."
-            yield Problem("error", message, "Place every unit in Deploy.", "deployment", formation.id)
+            yield Problem("error", message, "Place every unit in Deploy.", "deployment", formation.id, code="unplaced")
         if formation.id in unplaced and scenario.commander(formation.id) is None:
             message = f"{formation.title} has no orders, so the computer will leave it where it stands."
-            yield Problem("warning", message, "Give it orders in Deploy.", "deployment", formation.id)
+            yield Problem("warning", message, "Give it orders in Deploy.", "deployment", formation.id, code="unordered")

@@ -21,7 +21,7 @@ Path = tuple[str | int, ...]
 
 Kind = Literal[
     "switch", "whole", "decimal", "text", "prose", "colour", "choice", "hex", "direction", "reference",
-    "group", "list", "schedule", "table",
+    "group", "list", "schedule", "table", "environment",
 ]  # fmt: skip
 
 
@@ -112,6 +112,8 @@ class Spec:
     table: str = ""
     fields: tuple["Spec", ...] = ()
     item: "Spec | None" = None
+    one_of: bool = False
+    """Whether it is a group of which just one field is set."""
 
     def allows(self, figure: float) -> bool:
         return self.low is None or self.high is None or self.low <= figure <= self.high
@@ -122,13 +124,13 @@ class Spec:
         return replace(self, fields=tuple(by_name[name] for name in names))
 
 
-_PLAIN: dict[Any, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text", Hex: "hex"}
+_PLAIN: dict[Any, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text", Hex: "hex", Any: "text"}
 
 
 def _marked(spec: Spec, marks: Any) -> Spec:
     for mark in marks:
         if isinstance(mark, Is):
-            spec = replace(spec, kind=mark.kind)
+            spec = replace(spec, kind=mark.kind, item=spec.item if mark.kind == "schedule" else None)
         elif isinstance(mark, RefersTo):
             spec = replace(spec, kind="table" if spec.kind == "table" else "reference", table=mark.table)
         elif isinstance(mark, Within):
@@ -171,7 +173,9 @@ def describe(model: type[BaseModel]) -> Spec:
             spec = _marked(_spec(info.annotation), info.metadata)
             title, help = info.title or titled(name), info.description or ""
             fields.append(replace(spec, name=name, title=title, help=help, default=default))
-    return Spec("group", title=model.model_config.get("title") or "", fields=tuple(fields))
+    return Spec(
+        "group", title=model.model_config.get("title") or "", fields=tuple(fields), one_of=hasattr(model, "one_of")
+    )
 
 
 def is_hex(value: Any) -> bool:

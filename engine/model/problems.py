@@ -20,6 +20,10 @@ class Problem:
     """The table, or other part of the scenario, that is at fault."""
     id: str = ""
     at: Hex | None = None
+    code: str = ""
+    """What kind it is, if that kind has a remedy in `engine.play.fixes`."""
+    figure: int = 0
+    """A number that the remedy needs."""
 
     @property
     def where(self) -> str:

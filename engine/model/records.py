@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Colour, CountryId, Data, Direction, FormationId, Prose, SideId, Unset, Within
+from engine.model.fields import Colour, CountryId, Data, Direction, FormationId, Prose, SideId, Unset, Within, ZoneId
 
 
 class Stored(BaseModel):
@@ -70,10 +70,24 @@ class Orders(Stored):
     )
 
 
+class Arrival(Stored):
+    turn: Annotated[int | None, Within(2, 999), Unset("When released")] = Field(
+        default=2, title="Arrives on turn", description="Left unset, it waits for a trigger to release it."
+    )
+    entry: Annotated[Hex | None, Unset("Not chosen")] = Field(
+        default=None, title="Entry hex", description="On the map's edge."
+    )
+
+
 class Formation(Ruled):
     country: CountryId
     parent: FormationId | None = Field(default=None, title="Part of")
+    auto_name: bool = Field(default=False, title="Name it after its units")
     orders: Orders = Orders()
+    arrival: Arrival | None = Field(default=None, title="Arrives later, as a reinforcement")
+    setup_zone: ZoneId | None = Field(
+        default=None, title="Set-up zone", description="Its player may rearrange its units here before the first turn."
+    )
 
 
 class Unit(Ruled):
@@ -125,6 +139,12 @@ class About(Stored):
     turns: Annotated[int | None, Within(1, 999), Unset("Automatic")] = Field(
         default=None, description="Left automatic, the length follows the size of the forces."
     )
+    overtime: Annotated[int, Within(0, 99)] = Field(
+        default=0,
+        title="Extra turns, at most",
+        description="With any, the players cannot be sure when the game will end.",
+    )
+    overtime_chance: Annotated[int, Within(1, 100)] = Field(default=50, title="Chance of each (%)")
     briefing: Prose = Field(default="", description="The situation, as every player may read it.")
 
 

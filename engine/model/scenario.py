@@ -8,11 +8,12 @@ import numpy as np
 from engine.grid.hexes import Hex
 from engine.model.board import Board, Layer
 from engine.model.fields import Data
-from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Unit
+from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Unit, Zone
+from engine.model.triggers import Trigger
 
 BOARD_TABLES = ("terrain_types", "labels", "zones")
 FORCE_TABLES = ("sides", "countries", "seats", "formations", "units")
-SCENARIO_TABLES = (*FORCE_TABLES, "objectives", "markers")
+SCENARIO_TABLES = (*FORCE_TABLES, "objectives", "markers", "triggers")
 
 
 @dataclass(eq=False)
@@ -45,6 +46,7 @@ class Scenario:
     units: dict[str, Unit] = field(default_factory=dict)
     objectives: dict[str, Objective] = field(default_factory=dict)
     markers: dict[str, Marker] = field(default_factory=dict)
+    triggers: dict[str, Trigger] = field(default_factory=dict)
     lists: dict[str, dict[str, Entry]] = field(default_factory=dict)
     painted: dict[str, Painted] = field(default_factory=dict)
     unknown: Data = field(default_factory=dict)
@@ -110,9 +112,32 @@ class Scenario:
         """The formation whose orders this one follows: the nearest in its chain of command that has any."""
         return next((above for above in self.chain_of_command(formation_id) if above.orders.stance), None)
 
+    def arriving_with(self, formation_id: str) -> Formation | None:
+        """The reinforcement that a formation is, or is part of."""
+        return next((above for above in self.chain_of_command(formation_id) if above.arrival), None)
+
+    def setup_zone(self, formation_id: str) -> Zone | None:
+        chain = self.chain_of_command(formation_id)
+        return self.board.zones.get(next((above.setup_zone for above in chain if above.setup_zone), ""))
+
+    def on_map(self) -> list[Unit]:
+        """The units that start on the map. A reinforcement does not, whatever hex its units were given."""
+        later = {id for id in self.formations if self.arriving_with(id)}
+        return [unit for unit in self.units.values() if unit.at is not None and unit.formation not in later]
+
+    def footholds(self) -> dict[str, list[Hex]]:
+        """Where each side's units start or, if it has none on the map, where they enter."""
+        sides = {id: self.side_of(formation) for id, formation in self.formations.items()}
+        placed = [(sides.get(unit.formation), unit.at) for unit in self.on_map()]
+        entering = [(sides[id], one.arrival.entry) for id, one in self.formations.items() if one.arrival]
+        return {
+            side: [at for its, at in placed if its == side and at] or [at for its, at in entering if its == side and at]
+            for side in self.sides
+        }
+
     def stacks(self) -> dict[Hex, list[Unit]]:
         stacks: dict[Hex, list[Unit]] = {}
-        for unit in self.units.values():
+        for unit in self.on_map():
             if unit.at is not None:
                 stacks.setdefault(unit.at, []).append(unit)
         return stacks
@@ -122,11 +147,7 @@ class Scenario:
         if objective.neutral or objective.owner is not None:
             return None if objective.neutral else objective.owner
         grid = self.board.grid
-        gaps = [
-            (grid.distance(unit.at, objective.at), side)
-            for unit in self.units.values()
-            if unit.at is not None and (side := self.side_of(unit))
-        ]
+        gaps = [(grid.distance(at, objective.at), side) for side, hexes in self.footholds().items() for at in hexes]
         least = min((gap for gap, _ in gaps), default=0)
         nearest = {side for gap, side in gaps if gap == least}
         return nearest.pop() if len(nearest) == 1 else None

@@ -34,6 +34,11 @@ class Schema:
     stances: Mapping[str, str] = field(default_factory=lambda: STANCES)
     """The orders that a formation can be given, each with its explanation."""
     facing: bool = False
+    reinforcements: bool = False
+    setup_zones: bool = False
+    conditions: tuple[str, ...] = ()
+    """The conditions that its triggers can use, from `engine.model.triggers`."""
+    effects: tuple[str, ...] = ()
 
     def model(self, table: str, record: Record | None = None) -> type[Declared]:
         """The model of a record's `data`."""

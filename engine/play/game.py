@@ -50,7 +50,7 @@ class Game:
     """Runs on its own copy of the scenario. The same scenario, seed and orders always give the same events."""
 
     def __init__(self, ruleset: Ruleset, scenario: Scenario, seed: int, position: Position | None = None) -> None:
-        if found := errors(ruleset.problems(scenario)):
+        if found := errors(ruleset.problems(scenario, thorough=False)):
             listed = "".join(f"\n  {problem}" for problem in found[:10])
             raise BadInput(f"“{scenario.about.title}” cannot be played yet:{listed}")
         self.ruleset, self.scenario, self.seed = ruleset, scenario.copy(), seed

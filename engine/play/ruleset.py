@@ -2,19 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import ClassVar, Literal, get_args
 
 from engine.edit.edits import Edit
 from engine.generate.deployment import random_deployment
-from engine.generate.forces import random_forces
+from engine.generate.forces import forces_to_budget, random_forces
 from engine.model.board import Board
 from engine.model.checks import data_problems, setup_problems
-from engine.model.fields import Data
+from engine.model.fields import Data, references
 from engine.model.problems import Problem
-from engine.model.records import Country, Seat, Side, Unit
+from engine.model.records import Country, Formation, Seat, Side, Unit
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema, defaults
+from engine.play import soundness
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
@@ -71,28 +73,48 @@ class Ruleset(ABC):
             scenario.seats[id] = Seat(id=id, name=name, countries=(id,))
         return scenario
 
-    def problems(self, scenario: Scenario) -> list[Problem]:
-        """Everything wrong or unfinished, errors first."""
-        found = [*data_problems(scenario, self.schema), *setup_problems(scenario), *self.staff(scenario).problems()]
+    def problems(self, scenario: Scenario, thorough: bool = True) -> list[Problem]:
+        """Everything wrong or unfinished, errors first. Unless `thorough`, slow checks that only warn are left out."""
+        schema, staff = self.schema, self.staff(scenario)
+        found = [*data_problems(scenario, schema), *setup_problems(scenario), *staff.problems()]
+        found += [*soundness.arrival_problems(scenario, schema, staff), *soundness.setup_zone_problems(scenario)]
+        found += soundness.trigger_problems(scenario, schema, staff)
+        if thorough:
+            found += [*soundness.road_problems(scenario), *soundness.objective_problems(scenario, staff)]
         return sorted(found, key=lambda problem: problem.severity != "error")
+
+    def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:
+        """A unit as a designer raises it from a template into a formation."""
+        return unit
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return read_catalogue(self.id, self.schema, self.rate)
+        return replace(read_catalogue(self.id, self.schema, self.rate), outfit=self.outfit)
+
+    def reload_templates(self) -> None:
+        self.__dict__.pop("catalogue", None)
 
     def specimen(self, scenario: Scenario, template: UnitTemplate) -> tuple[Staff, Unit]:
         """A unit made from a template, outside any force, and a staff that can report on it."""
-        lists = {name: entries | scenario.table(name) for name, entries in self.catalogue.lists.items()}
-        bench = Scenario(self.id, scenario.board, settings=scenario.settings, lists=lists)
         unit = Unit(id="", name=template.name, formation="", data=self.schema.blank("units") | template.data)
+        bench = Scenario(self.id, scenario.board, settings=scenario.settings)
+        for table, id in references(self.schema.model("units"), unit.data):
+            if entry := scenario.lists.get(table, {}).get(id) or self.catalogue.lists.get(table, {}).get(id):
+                bench.table(table)[id] = entry
         return self.staff(bench), unit
 
+    def _value(self, scenario: Scenario, template: UnitTemplate) -> int:
+        staff, unit = self.specimen(scenario, template)
+        return staff.value(unit)
+
     def random_forces(self, scenario: Scenario, units: int, seed: int, mirror: bool = False) -> Edit:
-        def value(template: UnitTemplate) -> int:
-            staff, unit = self.specimen(scenario, template)
-            return staff.value(unit)
+        return random_forces(scenario, self.schema, self.catalogue, partial(self._value, scenario), units, seed, mirror)
 
-        return random_forces(scenario, self.schema, self.catalogue, value, units, seed, mirror)
+    def forces_to_budget(self, scenario: Scenario, budgets: Mapping[str, int], seed: int) -> Edit:
+        """`budgets` are points, by country."""
+        return forces_to_budget(scenario, self.schema, self.catalogue, partial(self._value, scenario), budgets, seed)
 
-    def random_deployment(self, scenario: Scenario, seed: int, mirror: bool = False) -> Edit:
-        return random_deployment(scenario, self.schema, self.staff(scenario), seed, mirror)
+    def random_deployment(
+        self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
+    ) -> Edit:
+        return random_deployment(scenario, self.schema, self.staff(scenario), seed, mirror, defender)

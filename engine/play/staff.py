@@ -29,7 +29,7 @@ class Staff:
             for place, unit in enumerate(stack):
                 if at in self.scenario.board.grid and (reason := self.refuse_hex(unit, at, stack[:place])):
                     message = f"{unit.title} cannot start where it is. {reason}"
-                    yield Problem("error", message, "Move it in Deploy.", "deployment", unit.id, at)
+                    yield Problem("error", message, "Move it in Deploy.", "deployment", unit.id, at, "illegal")
 
     def turns(self) -> int:
         return self.scenario.about.turns or 10
@@ -80,6 +80,44 @@ class Staff:
         """The orders that suit a formation in a meeting engagement."""
         return "attack"
 
+    def digs_in(self, unit: Unit) -> bool:
+        """Whether a defending unit is the kind to be given a fort."""
+        return False
+
+    def formation_name(self, units: Sequence[Unit]) -> str:
+        """What a formation of these units is called, without its number."""
+        return "Formation"
+
+    def legal_ground(self, unit: Unit) -> Mask:
+        """The cells whose terrain would let a unit start there."""
+        return ~self.scenario.board.where("ground", ["void"]).reshape(-1)
+
+    def sight_of(self, unit: Unit) -> Ints | None:
+        """The cells that a placed unit sees, or None if these rules have no lines of sight."""
+        return None
+
+    def reach_by_turn(self, unit: Unit, turns: int) -> dict[int, int] | None:
+        """For each cell that a placed unit could get to within some turns, in which. None if the rules cannot say."""
+        return None
+
+    def turns_to_reach(self, goal: Hex, starts: Sequence[tuple[Unit, Hex, int]]) -> int | None:
+        """The earliest turn in which any of some units could be in a hex, or None if none ever could.
+
+        Each comes with where it starts and how many turns it must wait. The answer may be too early, never too late.
+        """
+        return 1
+
+    def entry_report(self, table: str, id: str) -> Facts:
+        """The figures of a row of one of the ruleset's lists."""
+        return []
+
+    def kill_chances(self, table: str, firer: str, target: str) -> dict[str, list[float]]:
+        """For each aspect of a target, the chance that one firer kills it at 1, 2, 3… hexes."""
+        return {}
+
+    def is_exit(self, objective: Objective) -> bool:
+        return False
+
     def counter(self, unit: Unit, at: Hex, facing: bool) -> Counter:
         side = self.scenario.side_of(unit)
         return Counter(unit.id, side, unit.formation, at, self.face(unit), unit.facing % 6 if facing else None)
@@ -87,6 +125,12 @@ class Staff:
     def flags(self) -> list[Flag]:
         scenario = self.scenario
         return [
-            Flag(objective.id, objective.at, self.objective_value(objective), scenario.first_owner(objective))
+            Flag(
+                objective.id,
+                objective.at,
+                self.objective_value(objective),
+                scenario.first_owner(objective),
+                self.is_exit(objective),
+            )
             for objective in scenario.objectives.values()
         ]

@@ -47,6 +47,7 @@ class Flag:
     at: Hex
     value: int
     holder: str | None
+    exit: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,8 @@ from engine.disk.folders import data_files
 from engine.disk.reading import blaming, read_toml
 from engine.model.fields import Data, references
 from engine.model.limits import BadInput
-from engine.model.records import Entry
+from engine.model.records import Entry, Formation, Unit
+from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 
 
@@ -28,6 +29,8 @@ class FormationTemplate(_Template):
     units: tuple[str, ...] = ()
     formations: tuple[str, ...] = ()
     """Subordinates, which must come earlier in the file."""
+    data: Data = Field(default_factory=dict)
+    """What it carries, where that differs from its nation's standard."""
     draw: int = Field(default=0, ge=0)
     """How likely random forces are to pick it, beside the nation's other formations."""
     supports: bool = False
@@ -45,6 +48,8 @@ class Nation(_Template):
     """What a country takes on when it is given this nation."""
     units: dict[str, UnitTemplate]
     formations: dict[str, FormationTemplate] = Field(default_factory=dict)
+    lists: dict[str, dict[str, UnitTemplate]] = Field(default_factory=dict)
+    """Rows of the ruleset's lists that only this file uses, as a scenario stores them."""
 
     @property
     def title(self) -> str:
@@ -63,6 +68,8 @@ class Catalogue:
     lists: dict[str, dict[str, Entry]] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     """A message for each file that could not be read."""
+    outfit: Callable[[Scenario, Formation, Unit], Unit] = lambda scenario, formation, unit: unit
+    """What the rules make of a unit that a designer raises into a formation."""
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[None]:
@@ -91,6 +98,13 @@ def read_catalogue(ruleset: str, schema: Schema, rate: Callable[[str, Data], Dat
 
 
 def _checked(nation: Nation, schema: Schema, catalogue: Catalogue) -> Nation:
+    for name, rows in nation.lists.items():
+        for id, row in rows.items():
+            with blaming(f"[lists.{name}.{id}]"):
+                data = schema.model(name).model_validate(row.data).model_dump(mode="json")
+            catalogue.lists.setdefault(name, {})[id] = Entry(id=id, name=row.name, data=data)
+    with blaming("[country]"):
+        schema.model("countries").model_validate(nation.country)
     with blaming("[standard]"):
         schema.model("formations").model_validate(nation.standard)
     for key, unit in nation.units.items():

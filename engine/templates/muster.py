@@ -1,66 +1,59 @@
 """Raising formations and units from templates."""
 
-import re
-from collections import Counter
-
 from engine.edit.edits import Edit, put, together
+from engine.edit.names import Roll
 from engine.model.fields import references
 from engine.model.limits import FORMATION_DEPTH, BadInput
 from engine.model.records import Entry, Formation, Unit, fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
-from engine.model.words import ordinal
 from engine.templates.catalogue import Catalogue, Nation, UnitTemplate
 
 
 class Muster:
     """Gathers new formations and units into one edit, with the list entries that they need.
 
-    Each is numbered within its country: 1st Rifle Platoon, 2nd Rifle Platoon.
+    Each is numbered within its country: 1st Rifle Platoon, 2nd Rifle Platoon. Units are exactly their templates if
+    raised `by_the_book`, and otherwise as the rules outfit them.
     """
 
-    def __init__(self, scenario: Scenario, schema: Schema, catalogue: Catalogue) -> None:
+    def __init__(self, scenario: Scenario, schema: Schema, catalogue: Catalogue, by_the_book: bool = True) -> None:
         self._scenario, self._schema, self._catalogue = scenario, schema, catalogue
         self.formations: list[Formation] = []
         self.units: list[Unit] = []
         self._entries: dict[str, dict[str, Entry]] = {}
         self._formation_ids = fresh_ids(scenario.formations, "f")
         self._unit_ids = fresh_ids(scenario.units, "u")
-        self._highest = Counter[tuple[str, str]]()
-        named = [(formation.country, formation.name) for formation in scenario.formations.values()]
-        for unit in scenario.units.values():
-            if unit.formation in scenario.formations:
-                named.append((scenario.formations[unit.formation].country, unit.name))
-        for country, name in named:
-            if numbered := re.fullmatch(r"(\d{1,6})(?:st|nd|rd|th) (.+)", name):
-                key = country, numbered[2]
-                self._highest[key] = max(self._highest[key], int(numbered[1]))
-
-    def _numbered(self, country: str, name: str) -> str:
-        self._highest[country, name] += 1
-        return f"{ordinal(self._highest[country, name])} {name}"
+        self._roll, self._by_the_book = Roll(scenario), by_the_book
 
     def formation(self, country: str, name: str, nation: Nation | None, parent: str | None = None) -> Formation:
         """An empty formation with its nation's standard ratings."""
         if parent and len(self._scenario.chain_of_command(parent)) >= FORMATION_DEPTH:
             raise BadInput(f"Formations can be nested at most {FORMATION_DEPTH} deep.")
         data = self._schema.blank("formations") | (nation.standard if nation else {})
-        id, name = next(self._formation_ids), self._numbered(country, name)
+        id, name = next(self._formation_ids), self._roll.next(country, name)
         self.formations.append(Formation(id=id, name=name, country=country, parent=parent, data=data))
         return self.formations[-1]
+
+    def named_after_units(self, country: str, nation: Nation | None, parent: str | None = None) -> Formation:
+        formation = self.formation(country, "Formation", nation, parent).but(auto_name=True)
+        self.formations[-1] = formation
+        return formation
 
     def unit(self, formation: Formation, template: UnitTemplate) -> Unit:
         data = self._schema.blank("units") | template.data
         for table, id in references(self._schema.model("units"), data):
             if id not in self._scenario.table(table) and id in self._catalogue.lists.get(table, ()):
                 self._entries.setdefault(table, {})[id] = self._catalogue.lists[table][id]
-        name = self._numbered(formation.country, template.name)
-        self.units.append(Unit(id=next(self._unit_ids), name=name, formation=formation.id, data=data))
+        name = self._roll.next(formation.country, template.name)
+        unit = Unit(id=next(self._unit_ids), name=name, formation=formation.id, data=data)
+        self.units.append(unit if self._by_the_book else self._catalogue.outfit(self._scenario, formation, unit))
         return self.units[-1]
 
     def whole_formation(self, country: str, nation: Nation, key: str, parent: str | None = None) -> Formation:
         template = nation.formations[key]
         formation = self.formation(country, template.name, nation, parent)
+        self.formations[-1] = formation = formation.with_data(**template.data)
         for unit in template.units:
             self.unit(formation, nation.units[unit])
         for part in template.formations:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.edit.edits import EVERYTHING, WHOLE_BOARD, Change, Edit
 from engine.edit.history import History
+from engine.edit.names import automatic_names
 from engine.grid.hexes import Grid
 from engine.model.board import Board
 from engine.model.scenario import Scenario
@@ -49,10 +50,9 @@ class Document(QObject):
 
     def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False) -> None:
         """Raises `BadInput`, and changes nothing, if the scenario's ruleset is not installed."""
-        ruleset = ruleset_named(scenario.ruleset)
+        ruleset_named(scenario.ruleset)
         self.interrupted.emit()
         self.scenario, self.history, self.path = scenario, History(scenario), path
-        self.ruleset: Ruleset = ruleset
         self._saved_state = -1 if unsaved else self.history.state
         self.saved_at: datetime | None = None
         self.camera.grid = scenario.board.grid
@@ -63,6 +63,10 @@ class Document(QObject):
     @property
     def board(self) -> Board:
         return self.scenario.board
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return ruleset_named(self.scenario.ruleset)
 
     @property
     def modified(self) -> bool:
@@ -81,8 +85,13 @@ class Document(QObject):
         return deployed(self.scenario, self.staff, self.ruleset.schema.facing)
 
     def do(self, name: str, edit: Edit) -> None:
-        """Apply an edit as one step."""
-        self.extend(edit)
+        """Apply an edit as one step. Formations that are named after their units keep up with it."""
+        change = self.history.extend(edit)
+        if change.touches("units", "formations"):
+            change |= self.history.extend(
+                automatic_names(self.scenario, self.ruleset.staff(self.scenario).formation_name)
+            )
+        self._announce(change)
         self.finish(name)
 
     def extend(self, edit: Edit) -> None:

@@ -68,6 +68,12 @@ class Filing:
         self.write(self._document.scenario, path)
         self._document.mark_saved(path)
         _remember(path)
+        document = self._document
+        if unfinished := wait_for(
+            self._window, "Checking…", lambda _: document.ruleset.problems(document.scenario, False), False
+        ):
+            others = f" (and {len(unfinished) - 1} more in Problems)" * (len(unfinished) > 1)
+            document.said.emit(f"Saved {path.name}, but it is unfinished: {unfinished[0].message}{others}")
 
     def write(self, content: files.Content, path: Path) -> None:
         wait_for(self._window, f"Saving {path.name}…", lambda _: files.save(content, path), cancellable=False)

@@ -22,7 +22,7 @@ from studio.render.ink import pen
 from studio.render.lettering import Lettering
 from studio.render.overview import Overview
 from studio.render.patch import Box, Style, top_level
-from studio.render.pieces import deployed, order_arrows, paint_arrow, paint_markers
+from studio.render.pieces import deployed, order_arrows, paint_arrow, paint_entries, paint_markers
 from studio.render.relief import level_colour
 from studio.render.swatches import swatch
 from studio.render.terrain import Drawing
@@ -110,6 +110,7 @@ class _Sheet:
                 pieces.paint_counters(painter, view, zoom)
                 pieces.paint_flags(painter, view, zoom)
                 paint_markers(painter, scenario)
+                paint_entries(painter, scenario, pieces.livery)
 
     def _write(
         self, painter: QPainter, text: str, x: float, y: float, size: float, width: float, bold: bool = False

@@ -88,6 +88,21 @@ def _strength(painter: QPainter, face: CounterFace, ink: QColor) -> None:
         painter.drawEllipse(QPointF((pip - (face.full_strength - 1) / 2) * step, 17.6), step / 3.1, step / 3.1)
 
 
+def paint_symbol(painter: QPainter, face: CounterFace, fill: QColor, marks: QColor) -> None:
+    """The framed symbol, with its echelon above it in the colour of `marks`."""
+    ink = blend(fill, "#000000", 0.86)
+    painter.setBrush(fill)
+    painter.setPen(pen(ink, 1.25))
+    painter.drawRect(_FRAME)
+    for part in _PARTS[face.symbol].split():
+        path, filled = _symbol_part(part)
+        if filled:
+            painter.fillPath(path.translated(_FRAME.center()), ink)
+        else:
+            painter.strokePath(path.translated(_FRAME.center()), pen(ink, 1.15))
+    _echelon(painter, face.echelon, marks)
+
+
 def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) -> None:
     body, base = QRectF(-HALF, -HALF, 2 * HALF, 2 * HALF), QColor(colour)
     ink = blend(base, "#000000", 0.8)
@@ -102,16 +117,7 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) 
     painter.drawRoundedRect(body, 4.5, 4.5)
     painter.strokePath(polyline((-20.8, 18), (-20.8, -18), (-18, -20.8), (18, -20.8)), pen(tint("#ffffff", 0.5), 1))
     painter.strokePath(polyline((20.8, -18), (20.8, 18), (18, 20.8), (-18, 20.8)), pen(tint("#000000", 0.2), 1))
-    painter.setBrush(blend(base, "#ffffff", 0.78))
-    painter.setPen(pen(ink, 1.25))
-    painter.drawRect(_FRAME)
-    for part in _PARTS[face.symbol].split():
-        path, filled = _symbol_part(part)
-        if filled:
-            painter.fillPath(path.translated(_FRAME.center()), ink)
-        else:
-            painter.strokePath(path.translated(_FRAME.center()), pen(ink, 1.15))
-    _echelon(painter, face.echelon, ink)
+    paint_symbol(painter, face, blend(base, "#ffffff", 0.78), ink)
     painter.fillRect(QRectF(-21.4, 3.6, 42.8, 10.2), QColor(band))
     painter.fillPath(fitted(outline(face.label[:14], SANS, 10, bold=True), 40).translated(0, 12), QColor("#181410"))
     _strength(painter, face, ink)

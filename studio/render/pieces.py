@@ -155,6 +155,10 @@ class Pieces:
                 painter.translate(x + (27 if flag.at in self.stacks else -6), y + 14)
                 painter.scale(size, size)
                 _flag(painter, colour, f"{flag.value:,}")
+                if flag.exit:
+                    letters = outline("EXIT", SANS, 11, bold=True).translated(15, 0)
+                    painter.strokePath(letters, pen(PAPER, 3.5))
+                    painter.fillPath(letters, colour)
                 painter.restore()
 
 
@@ -218,7 +222,7 @@ def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: Livery, bo
 
 def deployed(scenario: Scenario, staff: Staff, facing: bool) -> Pieces:
     """A scenario's pieces as they stand before the game."""
-    counters = [staff.counter(unit, unit.at, facing) for unit in scenario.units.values() if unit.at is not None]
+    counters = [staff.counter(unit, unit.at, facing) for unit in scenario.on_map() if unit.at is not None]
     return Pieces(scenario.board.grid, Livery(scenario), counters, staff.flags())
 
 
@@ -227,13 +231,14 @@ def order_arrows(scenario: Scenario) -> Mapping[str, Arrow]:
     grid = scenario.board.grid
     commanders = {id: commander.id for id in scenario.formations if (commander := scenario.commander(id))}
     places: dict[str, list[Hex]] = {}
-    for unit in scenario.units.values():
+    for unit in scenario.on_map():
         if unit.at is not None and unit.formation in commanders:
             places.setdefault(commanders[unit.formation], []).append(unit.at)
     arrows = {}
     for id, formation in scenario.formations.items():
         if waypoints := [at for at in formation.orders.waypoints if at in grid]:
-            own = places.get(id) or waypoints[:1]
+            entry = late.arrival.entry if (late := scenario.arriving_with(id)) and late.arrival else None
+            own = [entry] if entry else places.get(id) or waypoints[:1]
             middle = [sum(axis) / len(own) for axis in zip(*own, strict=True)]
             arrows[id] = Arrow(
                 scenario.side_of(formation), (min(own, key=lambda at: math.dist(at, middle)), *waypoints)
@@ -247,3 +252,14 @@ def paint_markers(painter: QPainter, scenario: Scenario) -> None:
         if marker.at in scenario.board.grid:
             x, y = plane.centre(scenario.board.grid, marker.at)
             paint_badge(painter, (x - 18, y - 16), marker.kind[:2].capitalize(), "#5a3c8c", 11)
+
+
+def paint_entries(painter: QPainter, scenario: Scenario, livery: Livery) -> None:
+    """Where reinforcements enter, each with its turn, or a question mark if it waits for a trigger."""
+    grid, turns = scenario.board.grid, dict[tuple[Hex, str | None], list[str]]()
+    for formation in scenario.formations.values():
+        if (arrival := formation.arrival) and arrival.entry and arrival.entry in grid:
+            turns.setdefault((arrival.entry, scenario.side_of(formation)), []).append(str(arrival.turn or "?"))
+    for (at, side), due in turns.items():
+        painter.fillPath(hex_outline(grid, at), tint(strong(livery.side(side)), 0.45))
+        paint_badge(painter, plane.centre(grid, at), f"T{','.join(due[:3])}", strong(livery.side(side)), 17)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from studio.document.filing import recent_files
 from studio.shell import scenario_dialogs
 from studio.shell.command_dialogs import CommandFinder, KeyBindings
+from studio.shell.report import report_dialog
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import run_dialog
 from studio.widgets.parts import literal
@@ -91,7 +92,29 @@ def general_commands(window: "MainWindow") -> list[Command]:
             menu="Scenario/1",
         ),
         Command(
+            "environment",
+            "Environment…",
+            partial(scenario_dialogs.edit_environment, window, document),
+            menu="Scenario/1",
+            enabled=lambda: document.ruleset.schema.environment.model_fields,
+        ),
+        Command(
             "settings", "Rule settings…", partial(scenario_dialogs.edit_settings, window, document), menu="Scenario/1"
+        ),
+        Command(
+            "ruleset",
+            "Change the rules…",
+            partial(scenario_dialogs.choose_ruleset, window, document),
+            menu="Scenario/1",
+        ),
+        Command(
+            "report",
+            "Report…",
+            lambda: run_dialog(report_dialog(window, document)),
+            "Ctrl+R",
+            "text-box-outline",
+            "Scenario/1",
+            "Forces, equipment, air support and what is left to do.",
         ),
         Command("seats", "Seats…", partial(scenario_dialogs.edit_seats, window, document), menu="Scenario/1"),
         Command(

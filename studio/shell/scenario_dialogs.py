@@ -5,7 +5,11 @@ from PySide6.QtWidgets import QWidget
 from engine.edit.edits import SetPart, put
 from engine.model.fields import Spec, describe
 from engine.model.records import About, Seat
+from engine.model.schema import defaults
+from engine.play.conversion import change_ruleset
+from engine.rules.registry import installed, ruleset_named
 from studio.document.document import Document
+from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.shared.records import form_context
 
@@ -16,12 +20,26 @@ def edit_details(window: QWidget, document: Document) -> None:
     document.do("Edit the details", SetPart("about", About.model_validate(edited)))
 
 
+def edit_environment(window: QWidget, document: Document) -> None:
+    spec = describe(document.ruleset.schema.environment)
+    edited = fill_in(window, "Environment", spec, document.scenario.environment, form_context(document))
+    document.do("Change the environment", SetPart("environment", edited))
+
+
 def edit_settings(window: QWidget, document: Document) -> None:
     spec, note = (
         describe(document.ruleset.schema.settings),
-        "These apply to this scenario alone, and are saved with it.",
+        "These apply to this scenario alone. Those that differ from the defaults are marked.",
     )
-    edited = fill_in(window, "Rule settings", spec, document.scenario.settings, form_context(document), note=note)
+    edited = fill_in(
+        window,
+        "Rule settings",
+        spec,
+        document.scenario.settings,
+        form_context(document),
+        note=note,
+        standard=defaults(document.ruleset.schema.settings),
+    )
     document.do("Change the rule settings", SetPart("settings", edited))
 
 
@@ -36,3 +54,23 @@ def edit_seats(window: QWidget, document: Document) -> None:
     )
     edited = fill_in(window, "Seats", spec, stored, form_context(document), note=note)
     document.do("Change the seats", put("seats", *map(Seat.model_validate, edited.values())))
+
+
+def choose_ruleset(window: QWidget, document: Document) -> None:
+    spec, titles = (
+        Spec("group", fields=(Spec("choice", "ruleset", "Rules"),)),
+        {id: ruleset_named(id).title for id in installed()},
+    )
+    context, note = form_context(document, {"ruleset": titles}), "The map is kept. You will be told what would be lost."
+    chosen = fill_in(window, "Change the rules", spec, {"ruleset": document.ruleset.id}, context, note=note)["ruleset"]
+    if chosen != document.ruleset.id:
+        edit, losses = change_ruleset(document.scenario, document.ruleset, ruleset_named(chosen))
+        if losses:
+            ask(
+                window,
+                "Change the rules?",
+                "These would be lost, though Undo brings them back:\n" + "\n".join(losses),
+                "Change",
+            )
+        document.interrupted.emit()
+        document.do("Change the rules", edit)

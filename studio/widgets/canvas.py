@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
     QEnterEvent,
     QFocusEvent,
     QHideEvent,
@@ -28,6 +31,7 @@ from studio.render.ink import pen, polyline, tint
 from studio.render.patch import Box
 from studio.widgets.camera import Camera
 from studio.widgets.dialogs import reporting
+from studio.widgets.dragging import opened
 from studio.widgets.theme import COLOURS
 
 Overlay = Callable[[QPainter, Box], None]
@@ -88,6 +92,8 @@ class MapCanvas(QWidget):
     clicked = Signal(object)
     """The `Pointer`, when the left button goes down."""
     escaped = Signal()
+    carried = Signal(object, object)
+    """Something has been dragged in from a panel: its contents, and the `Pointer` once it is dropped."""
 
     def __init__(self, backdrop: Backdrop, camera: Camera) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
@@ -166,6 +172,17 @@ class MapCanvas(QWidget):
         if self._pressed and event.button() == Qt.MouseButton.LeftButton:
             self._pressed = False
             self._hand_over(self.tool.release, event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if content := opened(event.mimeData()):
+            event.acceptProposedAction()
+            self.carried.emit(content, None)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self.track(event.position())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.carried.emit(opened(event.mimeData()), self.track(event.position()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls, sideways with Shift, and with Ctrl zooms at the pointer."""

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QCompleter,
     QFormLayout,
     QHBoxLayout,
     QLabel,
@@ -81,6 +83,17 @@ def search_box(prompt: str, typed: Callable[[str], object]) -> QLineEdit:
     made.addAction(icon("magnify", "muted"), QLineEdit.ActionPosition.LeadingPosition)
     made.textChanged.connect(typed)
     return made
+
+
+def searchable(box: QComboBox, titles: list[str]) -> QComboBox:
+    """Fill a long drop-down list, and let any part of a title be typed to find it."""
+    box.addItems(titles)
+    box.setEditable(True)
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    if completer := box.completer():
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+    return box
 
 
 def matches(query: str, text: str) -> bool:

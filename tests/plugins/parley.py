@@ -4,6 +4,7 @@ Four seats each plot one move in secret. The plots are then carried out together
 decides, out of turn, whether to stand or to yield.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -16,6 +17,7 @@ from engine.play.events import Event
 from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome, Referee
 from engine.play.ruleset import Ruleset
+from engine.play.triggers import Triggers
 from engine.play.views import Counter, CounterFace, View
 
 COUNTRIES = {"north": "blue", "east": "red", "south": "blue", "west": "red"}
@@ -80,15 +82,34 @@ class ParleyReferee(Referee):
         places = {unit.id: list(unit.at) for unit in scenario.units.values()}
         self.state = {"turn": 1, "places": places, "plots": {}, "marches": [], "lost": dict.fromkeys(scenario.sides, 0)}
 
+        self.state["ended"], self.triggers = [], Triggers(scenario, dice)
+
+    @property
+    def turn(self):
+        return self.state["turn"]
+
+    @property
+    def over(self):
+        return bool(self.state["ended"]) or self.turn > self.last_turn
+
+    def share_lost(self, side):
+        bands = self.scenario.units_of_side(side)
+        return sum(band.id not in self.state["places"] for band in bands) / len(bands)
+
+    def enact(self, effect):
+        self.state["ended"] = [effect.end.winner]
+        yield Event("peace", self.turn, {})
+
     def begin(self):
         yield Event("turn", 1, {})
+        yield from self.triggers.fire(self)
 
     def snapshot(self):
-        return {key: value if key == "turn" else value.copy() for key, value in self.state.items()}
+        return deepcopy(self.state) | {"triggers": self.triggers.snapshot()}
 
     def restore(self, snapshot):
-        self.state = snapshot
-        self.state = self.snapshot()
+        self.state = deepcopy(snapshot)
+        self.triggers.restore(self.state.pop("triggers"))
 
     def side(self, unit):
         return self.scenario.side_of(self.scenario.units[unit])
@@ -106,11 +127,11 @@ class ParleyReferee(Referee):
         return next((other for other, at in places if at == to and self.side(other) != self.side(unit)), None)
 
     def decision(self):
+        if self.over:
+            return None
         if self.state["marches"]:
             options = Option("Yield", Answer, {"stand": False}), Option("Stand", Answer, {"stand": True})
             return Decision(self.seat(self.defender()), "challenge", "You are marched upon.", options)
-        if self.state["turn"] > self.last_turn:
-            return None
         seat = next(seat for seat in self.scenario.seats if seat not in self.state["plots"])
         options = Option("Plot a march", Plot, choices={"unit": tuple(self.bands(seat))}), Option("Wait", Wait)
         return Decision(seat, "plot", "Plot in secret.", options)
@@ -124,6 +145,10 @@ class ParleyReferee(Referee):
         return None
 
     def apply(self, order):
+        yield from self.carry_out(order)
+        yield from self.triggers.fire(self)
+
+    def carry_out(self, order):
         state, turn = self.state, self.state["turn"]
         if isinstance(order, Answer):
             defender, (unit, _) = self.defender(), state["marches"].pop(0)
@@ -159,7 +184,7 @@ class ParleyReferee(Referee):
 
     def scores(self):
         lost = self.state["lost"]
-        return {side: sum(lost.values()) - lost[side] for side in self.scenario.sides}
+        return {side: sum(lost.values()) - lost[side] + self.triggers.awards[side] for side in self.scenario.sides}
 
     def view(self, seat):
         units = self.scenario.units
@@ -176,6 +201,7 @@ class ParleyReferee(Referee):
             return None
         scores = self.scores()
         winner = max(scores, key=scores.get) if len(set(scores.values())) > 1 else None
+        winner = next(filter(None, self.state["ended"]), winner)
         return Outcome(winner, "Victory", "Winter has come.", self.last_turn, scores, dict(self.state["lost"]))
 
 
@@ -188,6 +214,8 @@ class Parley(Ruleset):
         lists={"banners": Banner},
         markers={"well": Well},
         layers={"homeland": PaintedLayer("Homeland", "countries")},
+        conditions=("turn", "losses", "chance", "fired"),
+        effects=("points", "message", "end"),
     )
 
     def referee(self, scenario, dice):

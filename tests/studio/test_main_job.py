@@ -43,13 +43,8 @@ def paint_the_map(studio):
 def raise_the_forces(studio):
     studio.press("Forces")
     templates = studio.forces.templates
-    for pane, side, nation, company in (
-        (0, "Blue", "United States", "Medium Tank"),
-        (1, "Red", "Germany", "Panzer Company"),
-    ):
-        studio.row(studio.forces.panes[pane].tree, side)
-        studio.choose(templates.nations, nation)
-        studio.row(templates.tree, company, double=True)
+    studio.enlist(0, "Late war", "United States", "Medium Tank Company")
+    studio.enlist(1, "Late war", "Germany", "Panzer Company")
     studio.row(templates.tree, "Grenadier Platoon")
     studio.click(templates.add)
     assert [len(studio.document.scenario.units_of_side(side)) for side in ("blue", "red")] == [3, 4]
@@ -69,7 +64,7 @@ def deploy(studio):
     studio.drag((9, 5))
     studio.enter(studio.deploy, "value", 300)
     studio.drag((12, 9))
-    studio.click(studio.deploy.tabs.tabBar(), studio.deploy.tabs.tabBar().tabRect(1).center())
+    studio.tab(studio.deploy.tabs, "Environment")
     studio.enter(studio.deploy, "lighting", "Twilight")
     scenario = studio.document.scenario
     assert [objective.value for objective in scenario.objectives.values()] == [300, None]

@@ -5,7 +5,8 @@ from engine.edit.lay import lay_hexsides, lay_link
 from engine.edit.paint import paint
 from engine.grid.hexes import Hex
 from engine.grid.shapes import line
-from engine.model.records import Entry, Formation, Objective, Orders, Unit
+from engine.model.records import Entry, Formation, Objective, Orders, Unit, Zone
+from engine.model.triggers import Trigger
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
 from engine.rules.tactical.orders import EndTurn
@@ -43,6 +44,19 @@ class Arena:
     def formation(self, id, side, morale=10, control=6, **orders):
         data = {"morale": morale, "control": control}
         self.scenario.formations[id] = Formation(id=id, country=side, data=data, orders=Orders(**orders))
+
+    def amend(self, formation, **changes):
+        self.scenario.formations[formation] = self.scenario.formations[formation].but(**changes)
+
+    def zone(self, *rows):
+        self.board.zones["z"] = Zone(id="z", hexes=[Hex(2, row) for row in rows])
+        return "z"
+
+    def trigger(self, when, *then, id=None, **more):
+        id = id or f"t{len(self.scenario.triggers)}"
+        self.scenario.triggers[id] = Trigger(
+            id=id, when=when, then=then or [{"points": {"side": "blue", "points": 7}}], **more
+        )
 
     def paint(self, entry, *rows, col=2):
         paint(self.board, self.board.grid.cells(Hex(col, row) for row in rows), entry).apply(self.scenario)
@@ -104,6 +118,12 @@ def next_turn(game, seat="blue"):
     while game.view(None).turn == turn:
         game.apply(EndTurn())
     return hand_to(game, seat)
+
+
+def play_out(game):
+    while game.decision:
+        game.apply(EndTurn())
+    return game.outcome
 
 
 def state(game, unit):

@@ -3,7 +3,7 @@
 from collections import deque
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -166,7 +166,7 @@ class Driver:
         self.click(button, QPoint(8, button.height() // 2) if button.inherits("QCheckBox") else None)
 
     def choose(self, box, text):
-        self.click(box)
+        self.click(box, QPoint(box.width() - 8, box.height() // 2))
         index = box.model().index(box.findText(text, Qt.MatchFlag.MatchStartsWith), 0)
         assert index.isValid(), f"{text} is not on offer"
         box.view().setCurrentIndex(index)
@@ -193,6 +193,37 @@ class Driver:
             self.type_in(box, value)
         elif box.isChecked() != value:
             self.press(box.text(), editor)
+
+    def tab(self, tabs, title):
+        index = next(index for index in range(tabs.count()) if tabs.tabText(index).startswith(title))
+        self.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+
+    def carry(self, view, text, target, point):
+        """Drag a row, with whatever else is selected, to a point of another widget.
+
+        Qt's own drag loop needs a window system, so the events that it would send are sent from here.
+        """
+        item = view.findItems(text, Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)[0]
+        if not item.isSelected():
+            self.row(view, text)
+        assert view.dragEnabled()
+        assert target.acceptDrops()
+        load = view.mimeData(view.selectedItems())
+        for kind in QDragEnterEvent, QDragMoveEvent, QDropEvent:
+            QApplication.sendEvent(target, kind(QPointF(point), Qt.DropAction.CopyAction, load, LEFT, PLAIN))
+        QApplication.processEvents()
+
+    def carry_onto(self, view, text, tree, onto):
+        item = tree.findItems(onto, Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)[0]
+        self.carry(view, text, tree.viewport(), tree.visualItemRect(item).center())
+
+    def enlist(self, side, period, nation, template):
+        """In Forces, add a template to the first country of a side."""
+        tree, templates = self.forces.panes[side].tree, self.forces.templates
+        self.row(tree, tree.topLevelItem(0).text(0))
+        self.choose(templates.periods, period)
+        self.choose(templates.nations, nation)
+        self.row(templates.tree, template, double=True)
 
     def option(self, name):
         return self.map.findChild(QWidget, name)

@@ -6,7 +6,7 @@ from engine.model.fields import Data
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.rules.tactical.battle import Battle
-from engine.rules.tactical.fire import Toll, destroy, roll_shots
+from engine.rules.tactical.fire import Toll, destroy, roll_shots, spend
 from engine.rules.tactical.gunnery import volley
 from engine.rules.tactical.movement import enter, trail
 from engine.rules.tactical.troops import Troop
@@ -91,10 +91,11 @@ class Melee:
         fired: dict[int, int] = {}
         for toll in tolls:
             for shots in volley(self._battle.field, firer, toll.troop, 1, assault=True).shots:
-                rolled = roll_shots(self._dice, shots, shots.count - fired.get(id(shots.weapon), 0), toll)
-                fired[id(shots.weapon)] = fired.get(id(shots.weapon), 0) + len(rolled["rolls"])
+                rolled = roll_shots(self._dice, shots, shots.count - fired.get(shots.rack, 0), toll)
+                fired[shots.rack] = fired.get(shots.rack, 0) + len(rolled["rolls"])
                 if rolled["rolls"]:
                     yield rolled | {"unit": firer.id, "target": toll.troop.id}
+        spend(self._battle, self._dice, firer, fired)
 
     def _retreat(self, troop: Troop) -> Iterator[Event]:
         """To the legal adjacent hex that is farthest from the attacker, or to destruction if there is none."""

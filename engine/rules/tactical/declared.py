@@ -1,13 +1,14 @@
 """What tactical formations and units carry."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from engine.model.fields import Declared, RefersTo, Unset, number
 from engine.model.schema import STANCES, Schema
+from engine.model.triggers import CONDITIONS, EFFECTS
 from engine.rules.tactical.equipment import Equipment
-from engine.rules.tactical.settings import Environment, Settings
+from engine.rules.tactical.settings import Aircraft, Environment, Settings
 
 MOST_PIECES = 20
 
@@ -17,7 +18,26 @@ EquipmentId = Annotated[str, RefersTo("equipment")]
 class Ratings(Declared):
     morale: int = number(6, "Morale", 1, 10, "How steady it is in an assault.")
     control: int = number(6, "Control", 1, 10, "How well it reports what it sees and directs artillery.")
-    supply: int = number(7, "Supply", 1, 10)
+    supply: int = number(7, "Supply", 1, 10, "Its units start with this many tenths of their ammunition.")
+    equipment: int = number(10, "Equipment", 1, 10, "Units added from now on get this many tenths of their pieces.")
+
+
+class Air(Declared):
+    air_support: Literal["none", "some", "many"] = Field(
+        default="none", description="Some is 0 to 3 strikes a turn, and many 0 to 6."
+    )
+    strike_types: tuple[Aircraft, ...] = Field(default=("light_prop",), title="Aircraft, set by the nation's period")
+    strike_control: Literal["none", "partial", "full"] = Field(
+        default="none", description="Under standard command, strikes always choose their own targets."
+    )
+
+
+class Prize(Declared):
+    exit: bool = Field(
+        default=True,
+        title="An exit, if an attack ends here on the map's edge",
+        description="That side scores for units that leave by it.",
+    )
 
 
 class Establishment(Declared):
@@ -26,13 +46,14 @@ class Establishment(Declared):
     transport: Annotated[EquipmentId | None, Unset("None")] = None
     transports: int = number(0, "Transports", 0, MOST_PIECES)
     mounted: bool = Field(default=False, description="Whether it starts aboard its transport.")
+    ammunition: int = number(0, "Extra ammunition", -9, 9, "Tenths, beyond what its formation's supply gives.")
     hold_fire: bool = Field(default=False, description="Whether it starts with auto-fire off.")
 
 
 SCHEMA = Schema(
     settings=Settings,
     environment=Environment,
-    tables={"formations": Ratings, "units": Establishment},
+    tables={"countries": Air, "formations": Ratings, "units": Establishment, "objectives": Prize},
     lists={"equipment": Equipment},
     stances={
         **STANCES,
@@ -40,4 +61,8 @@ SCHEMA = Schema(
         "hunt": "Ignore the objectives, and seek out the enemy.",
     },
     facing=True,
+    reinforcements=True,
+    setup_zones=True,
+    conditions=CONDITIONS,
+    effects=EFFECTS,
 )

@@ -68,6 +68,12 @@ def roll_shots(dice: Dice, shots: Shots, count: int, toll: Toll) -> Data:
     return {"weapon": shots.weapon.name, "hit": round(shots.hit, 4), "rolls": rolls}
 
 
+def spend(battle: Battle, dice: Dice, firer: Troop, racks: Iterable[int]) -> None:
+    settings = battle.field.settings
+    for rack in () if settings.simple_ammunition else racks:
+        firer.ammunition[rack] -= dice.chance(settings.supply.depletion / 100)
+
+
 def _pay(battle: Battle, dice: Dice, firer: Troop, cell: int, rate: int) -> int:
     """Turn to the target and pay for a volley. A fraction of a point is rounded up as often as its size."""
     turning = firer.has("facing_critical") and not battle.field.in_front(firer, cell)
@@ -82,6 +88,7 @@ def _pay(battle: Battle, dice: Dice, firer: Troop, cell: int, rate: int) -> int:
 def fire_volley(battle: Battle, dice: Dice, firer: Troop, target: Troop, volley: Volley, auto: bool) -> Iterator[Event]:
     cost, toll = _pay(battle, dice, firer, target.cell, volley.rate), Toll(target)
     shots = [roll_shots(dice, shots, shots.count, toll) for shots in volley.shots]
+    spend(battle, dice, firer, (shots.rack for shots in volley.shots))
     felt: Data = {"target": target.id, "at": battle.where(target.cell), "kills": toll.kills}
     seen = felt | {
         "unit": firer.id,
@@ -107,7 +114,7 @@ def reactions(battle: Battle, dice: Dice, target: Troop) -> Iterator[Event]:
                 yield from fire_volley(battle, dice, watcher, target, volley, auto=True)
 
 
-def _shell(battle: Battle, dice: Dice, mission: Mission, troops: Iterable[Troop]) -> Iterator[tuple[Toll, Data]]:
+def shell(battle: Battle, dice: Dice, mission: Mission, troops: Iterable[Troop]) -> Iterator[tuple[Toll, Data]]:
     for troop in troops:
         toll, tests = Toll(troop), []
         for gun, shells in mission.guns:
@@ -128,7 +135,8 @@ def bombard(battle: Battle, dice: Dice, firer: Troop, cell: int, mission: Missio
     cost, roll = _pay(battle, dice, firer, cell, mission.rate), dice.share()
     around = [beside for beside in battle.field.terrain.neighbours[cell].tolist() if beside >= 0]
     landed = dice.pick(around) if roll < mission.scatter else cell
-    results = list(_shell(battle, dice, mission, battle.stacks.get(landed, [])))
+    results = list(shell(battle, dice, mission, battle.stacks.get(landed, [])))
+    spend(battle, dice, firer, mission.racks)
     fall: Data = {"at": battle.where(landed)}
     harm: Data = {"kills": sum(toll.kills for toll, _ in results), "victims": [facts for _, facts in results]}
     source: Data = {"unit": firer.id, "origin": battle.where(firer.cell)}

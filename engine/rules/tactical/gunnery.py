@@ -18,6 +18,7 @@ class Shots:
     hit: float
     kills: list[tuple[Kit, float]]
     """The types that it can harm, in the order they are shot at, each with the chance that a hit kills."""
+    rack: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,19 +75,16 @@ def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assau
     if len(victims) > 1:
         victims.sort(key=lambda kit: "vehicle" not in kit.traits)
     shots = []
-    for kit, pieces in firer.fighting():
-        for weapon in kit.weapons:
-            if distance <= len(weapon.hit) and weapon.hit[distance - 1]:
-                kills = [
-                    (victim, chance)
-                    for victim in victims
-                    if (chance := kill_chance(rules, weapon, distance, victim, front, footing.direct_save))
-                ]
-                rounds = (
-                    1 if not assault else (weapon.rate + 1) // 2 if "facing_critical" in kit.traits else weapon.rate
-                )
-                if kills:
-                    shots.append(Shots(weapon, pieces * rounds, weapon.hit[distance - 1] / 100 * passes, kills))
+    for kit, pieces, weapon, rack in firer.armed():
+        if distance <= len(weapon.hit) and weapon.hit[distance - 1]:
+            kills = [
+                (victim, chance)
+                for victim in victims
+                if (chance := kill_chance(rules, weapon, distance, victim, front, footing.direct_save))
+            ]
+            rounds = 1 if not assault else (weapon.rate + 1) // 2 if "facing_critical" in kit.traits else weapon.rate
+            if kills:
+                shots.append(Shots(weapon, pieces * rounds, weapon.hit[distance - 1] / 100 * passes, kills, rack))
     return Volley(distance, front, shots, misses)
 
 
@@ -126,6 +124,7 @@ class Mission:
     scatter: float
     effect: float
     """1 if the hex is spotted."""
+    racks: tuple[int, ...] = ()
 
     @property
     def rate(self) -> int:
@@ -135,12 +134,12 @@ class Mission:
 def mission(field: Battlefield, firer: Troop, cell: int, control: int, spotted: bool) -> Mission | None:
     """None if no weapon reaches the hex, or if it is unspotted and no landmark."""
     rules, distance = field.settings.indirect_fire, field.distance(firer.cell, cell)
-    guns = [(gun, pieces) for kit, pieces in firer.fighting() for gun in kit.weapons if gun.indirect >= distance > 0]
+    guns = {rack: (gun, pieces) for _, pieces, gun, rack in firer.armed() if gun.indirect >= distance > 0}
     if not guns or not (spotted or field.terrain.footing(cell).landmark):
         return None
     scatter = rules.scatter + rules.scatter_per_hex * distance - rules.scatter_per_control * control
     scatter = min(max(scatter, rules.least_scatter), rules.most_scatter)
-    return Mission(guns, scatter / 100, 1 if spotted else rules.blind / 100)
+    return Mission(list(guns.values()), scatter / 100, 1 if spotted else rules.blind / 100, tuple(guns))
 
 
 def shell_chance(field: Battlefield, planned: Mission, weapon: Weapon, victim: Kit, cell: int) -> float:

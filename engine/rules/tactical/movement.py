@@ -16,6 +16,7 @@ def enter(battle: Battle, troop: Troop, cell: int) -> list[Event]:
     troop.moved = troop.moving = True
     troop.static = False
     battle.place(troop, cell)
+    battle.entered[troop.side].add(cell)
     battle.look(troop)
     return occupy(battle, troop)
 

@@ -3,8 +3,10 @@
 from engine.grid.hexes import Hex
 from engine.model.scenario import Scenario
 from engine.model.words import counted
+from engine.play import triggers
 from engine.play.events import Event
 
+_COMINGS = {"arrive": "arrives", "exit": "leaves by the exit", "flee": "flees the map"}
 _FATES = {"fire": "is destroyed", "morale": "breaks and surrenders", "cut off": "is cut off and surrenders"}
 
 
@@ -51,6 +53,16 @@ def narrate(event: Event, scenario: Scenario) -> str:
             return f"{unit} {_FATES[facts['cause']]}."
         case "objective":
             return f"{name('side', 'sides')} takes {name('objective', 'objectives')}."
+        case "arrive" | "exit" | "flee":
+            return f"{unit} {_COMINGS[event.kind]} at {place(facts['at'])}."
+        case "withdraw":
+            return f"{unit} is withdrawn."
+        case "weather":
+            return "The weather changes: {lighting}, precipitation {precipitation}, {ground} ground.".format(**facts)
+        case "strike":
+            return f"An air strike for {name('side', 'sides')} hits {place(facts['at'])}: {kills}."
+        case kind if kind in triggers.NARRATED:
+            return triggers.narrate(event, scenario)
         case "merge":
             return f"The last of {unit} joins {name('into')}."
         case "mount":

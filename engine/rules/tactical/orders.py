@@ -47,8 +47,22 @@ class Rest(UnitOrder):
     kind = "rest"
 
 
+class Leave(UnitOrder):
+    """Go off the map from its edge: by an exit, for points, or else in flight."""
+
+    kind = "leave"
+    by_exit: bool = False
+
+
+class Redeploy(UnitOrder):
+    """Before the first turn, put a unit anywhere in its set-up zone."""
+
+    kind = "redeploy"
+    to: Hex
+
+
 class EndTurn(Order):
     kind = "end_turn"
 
 
-ORDERS = (Move, Fire, Face, Mount, Discipline, Rest, EndTurn)
+ORDERS = (Move, Fire, Face, Mount, Discipline, Rest, Leave, Redeploy, EndTurn)

@@ -22,6 +22,14 @@ class Knowledge(Protocol):
 
     def control(self, own: Troop) -> int: ...
 
+    def zone(self, own: Troop) -> tuple[Hex, ...]: ...
+
+    @property
+    def exits(self) -> list[int]: ...
+
+    @property
+    def objectives(self) -> dict[int, bool]: ...
+
 
 @dataclass(frozen=True, slots=True)
 class Route:
@@ -108,6 +116,8 @@ class Planner:
         shells = any(kit.indirect_range >= distance for kit, _ in troop.fighting())
         if target is None:
             return "No enemy is known to be there."
+        if not troop.armed() and troop.direct_range:
+            return "The unit is out of ammunition."
         if shells and not self.known.is_spotted(cell):
             return "Nobody has spotted that hex for the guns."
         if distance > troop.direct_range and not shells:
@@ -127,3 +137,23 @@ class Planner:
             raise IllegalOrder("A unit mounts or dismounts once a turn, before it moves or fires.")
         if self.field.terrain.footing(troop.cell).afloat:
             raise IllegalOrder("The unit is in the water.")
+
+    def leave(self, troop: Troop, by_exit: bool) -> None:
+        field, known = self.field, self.known
+        if troop.moved or not field.grid.on_edge(field.grid.hex(troop.cell)):
+            raise IllegalOrder("Only a unit on the map's edge that has not moved this turn can leave.")
+        if by_exit and not any(
+            field.distance(troop.cell, cell) <= field.settings.edges.exit_range for cell in known.exits
+        ):
+            raise IllegalOrder("The unit is not near an exit of its side's.")
+        if by_exit and not all(known.objectives.values()):
+            raise IllegalOrder("A side can use its exits only while it holds every objective.")
+
+    def redeploy(self, troop: Troop, to: Hex) -> None:
+        if to not in self.known.zone(troop):
+            raise IllegalOrder("That hex is not in the unit's set-up zone.")
+        cell = self._cell(to)
+        if cell == troop.cell or cell in self.known.barred:
+            raise IllegalOrder("The unit is already there." if cell == troop.cell else "That hex is full.")
+        if self.field.terrain.footing(cell).depth > troop.mover.mobility.wading:
+            raise IllegalOrder("The unit cannot stand there.")

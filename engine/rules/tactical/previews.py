@@ -8,15 +8,20 @@ from engine.model.words import counted
 from engine.play.orders import IllegalOrder
 from engine.play.views import Preview
 from engine.rules.tactical.gunnery import Mission, barrage_chance, rating
-from engine.rules.tactical.orders import Face, Fire, Move
+from engine.rules.tactical.orders import Face, Fire, Move, Redeploy
 from engine.rules.tactical.planning import Planner
 from engine.rules.tactical.troops import Troop
 
 
-def previews(planner: Planner, troop: Troop, at: Hex) -> list[Preview]:
+def previews(planner: Planner, troop: Troop, at: Hex, setting_up: bool) -> list[Preview]:
     """Fire comes first where an enemy is known, and movement elsewhere."""
     field, cell = planner.field, planner.field.grid.cell(at)
     fires, moves, turns = [], [], []
+    if setting_up:
+        with suppress(IllegalOrder):
+            planner.redeploy(troop, at)
+            return [Preview(Redeploy(unit=troop.id, to=at), "Set up here")]
+        return []
     targets: list[Troop | None] = [*reversed(planner.known.stack(cell))]
     for enemy in targets or [None]:
         with suppress(IllegalOrder):

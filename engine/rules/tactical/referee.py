@@ -14,8 +14,9 @@ from engine.rules.tactical.battle import Battle
 from engine.rules.tactical.fire import bombard, fire_volley, reactions
 from engine.rules.tactical.gunnery import Mission
 from engine.rules.tactical.movement import march
-from engine.rules.tactical.orders import Discipline, EndTurn, Face, Fire, Mount, Move, Rest, UnitOrder
+from engine.rules.tactical.orders import Discipline, EndTurn, Face, Fire, Leave, Mount, Move, Redeploy, Rest, UnitOrder
 from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.victory import outcome
 from engine.rules.tactical.view import TacticalView
 
 _OPTIONS = (
@@ -26,17 +27,25 @@ _OPTIONS = (
     Option("Dismount", Mount, {"mounted": False}),
     Option("Hold fire", Discipline, {"hold_fire": True}),
     Option("Auto-fire", Discipline, {"hold_fire": False}),
+    Option("Exit", Leave, {"by_exit": True}),
+    Option("Flee", Leave, {"by_exit": False}),
     Option("Done", Rest),
     Option("End turn", EndTurn),
 )
+_SETUP = (Option("Place", Redeploy), *_OPTIONS[2:5], Option("Ready", EndTurn))
 
 
 class TacticalReferee(Referee):
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        self._battle, self._dice = Battle(scenario), dice
+        self._battle, self._dice = Battle(scenario, dice), dice
         self._views: dict[str | None, TacticalView] = {}
 
     def begin(self) -> Iterator[Event]:
+        battle = self._battle
+        choosing = {
+            battle.seat_of[one.formation] for one in battle.troops.values() if battle.scenario.setup_zone(one.formation)
+        }
+        battle.waiting = [seat for seat in battle.seats if seat in choosing]
         yield from turns.next_go(self._battle, self._dice)
 
     def snapshot(self) -> Data:
@@ -48,6 +57,8 @@ class TacticalReferee(Referee):
     def decision(self) -> Decision | None:
         if self._battle.ending:
             return None
+        if not self._battle.turn:
+            return Decision(self._battle.waiting[0], "setup", "Arrange your units within their set-up zones.", _SETUP)
         return Decision(self._battle.waiting[0], "orders", "Move and fire your units, then end the turn.", _OPTIONS)
 
     def view(self, seat: str | None) -> TacticalView:
@@ -56,7 +67,7 @@ class TacticalReferee(Referee):
         return self._views[seat]
 
     def outcome(self) -> Outcome | None:
-        return turns.outcome(self._battle) if self._battle.ending else None
+        return outcome(self._battle) if self._battle.ending else None
 
     @property
     def _acting(self) -> TacticalView:
@@ -70,6 +81,12 @@ class TacticalReferee(Referee):
             return "You command no such unit."
         try:
             match order:
+                case Face() | Mount() if not self._battle.turn and not self._acting.zone(troop):
+                    return "The unit has no set-up zone, so it starts as the designer left it."
+                case Leave():
+                    planner.leave(troop, order.by_exit)
+                case Redeploy():
+                    planner.redeploy(troop, order.to)
                 case Move():
                     planner.move(troop, order.to)
                 case Fire():
@@ -90,7 +107,7 @@ class TacticalReferee(Referee):
         battle = self._battle
         if isinstance(order, UnitOrder):
             yield from self._carry_out(order, battle.troops[order.unit])
-            yield from turns.end_if_destroyed(battle)
+            yield from turns.settle(battle) if battle.turn else ()
         else:
             battle.waiting.pop(0)
             yield from turns.next_go(battle, self._dice)
@@ -114,6 +131,16 @@ class TacticalReferee(Referee):
                 yield from reactions(battle, dice, troop)
             case Face():
                 troop.facing = order.direction
+            case Leave():
+                battle.exited[troop.side] += troop.value * order.by_exit
+                battle.remove(troop)
+                facts: Data = {"unit": troop.id, "at": battle.where(troop.cell)}
+                yield battle.event("exit", facts) if order.by_exit else battle.local("flee", facts, troop)
+            case Redeploy():
+                battle.place(troop, battle.field.grid.cell(order.to))
+                battle.starts[troop.id] = troop.cell
+            case Mount() if not battle.turn:
+                troop.mounted = order.mounted
             case Mount():
                 troop.mounted, troop.remounted = order.mounted, True
                 troop.points = troop.mover.speed
@@ -128,6 +155,9 @@ class TacticalReferee(Referee):
     def random_order(self, dice: Dice) -> Order:
         """Each unit gets a few orders before it rests, and the turn ends when all do."""
         view, grid = self._acting, self._battle.field.grid
+        if not view.turn:
+            moves = [Redeploy(unit=troop.id, to=at) for troop in view.commanded for at in view.reach(troop.id)]
+            return dice.pick(moves) if moves and dice.chance(0.8) else EndTurn()
         ready = [troop for troop in view.commanded if troop.points and not troop.resting]
         if not ready:
             return EndTurn()

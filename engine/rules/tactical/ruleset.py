@@ -2,19 +2,22 @@
 
 from typing import ClassVar
 
-from engine.model.fields import Data
+from engine.model.fields import Data, read_or_default
+from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
+from engine.model.words import half_up
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import View
 from engine.rules.tactical.computer.player import choose_order
-from engine.rules.tactical.declared import SCHEMA
+from engine.rules.tactical.declared import MOST_PIECES, SCHEMA, Establishment, Ratings
 from engine.rules.tactical.narration import narrate
 from engine.rules.tactical.orders import ORDERS
 from engine.rules.tactical.ratings import EquipmentFigures
 from engine.rules.tactical.referee import TacticalReferee
+from engine.rules.tactical.settings import Settings
 from engine.rules.tactical.staff import TacticalStaff
 from engine.rules.tactical.view import TacticalView
 
@@ -25,7 +28,10 @@ class Tactical(Ruleset):
     revision = 1
     schema = SCHEMA
     orders = ORDERS
-    optional_rules: ClassVar[dict[str, str]] = {"simple_spotting": "Simple spotting"}
+    optional_rules: ClassVar[dict[str, str]] = {
+        "simple_spotting": "Simple spotting",
+        "simple_ammunition": "Simple ammunition",
+    }
 
     def referee(self, scenario: Scenario, dice: Dice) -> TacticalReferee:
         return TacticalReferee(scenario, dice)
@@ -42,3 +48,15 @@ class Tactical(Ruleset):
 
     def rate(self, list_name: str, row: Data) -> Data:
         return EquipmentFigures.model_validate(row).rated().model_dump()
+
+    def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:
+        """Pieces are scaled by the formation's equipment. They and the ammunition then vary, the same way each time."""
+        given, tenths = read_or_default(Establishment, unit.data), read_or_default(Ratings, formation.data).equipment
+        dice, odds = Dice(0, f"{unit.id}/{unit.name}"), read_or_default(Settings, scenario.settings).variation / 100
+        pieces, ammunition = (-1 if luck < odds else int(luck >= 1 - odds) for luck in (dice.share(), dice.share()))
+        room = MOST_PIECES // 2 if given.transports else MOST_PIECES
+
+        def scaled(count: int) -> int:
+            return count and min(max(half_up(count * tenths / 10) + pieces, 1), max(room, count))
+
+        return unit.with_data(pieces=scaled(given.pieces), transports=scaled(given.transports), ammunition=ammunition)

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.model.fields import Declared, RefersTo, Unset, number, percent
+from engine.model.fields import Declared, Direction, RefersTo, Unset, number, percent
 
+Aircraft = Literal["light_prop", "heavy_prop", "light_jet", "heavy_jet"]
 Passage = Literal["clear", "ford", "swim", "closed"]
 
 
@@ -124,6 +125,31 @@ class Assault(Declared):
     rounds: int = number(10, "Most rounds", 1, 50)
 
 
+class Supply(Declared):
+    depletion: int = percent(50, "Chance that a volley uses a tenth")
+    by_day: int = number(1000, "Resupply divisor by day", 1, 9999, "The chance is morale × supply × control ÷ this.")
+    in_twilight: int = number(1500, "Resupply divisor in twilight", 1, 9999)
+    at_night: int = number(3000, "Resupply divisor at night", 1, 9999)
+
+
+class AirStrikes(Declared):
+    some: int = number(3, "Most strikes a turn, with some support", 0, 20)
+    many: int = number(6, "Most strikes a turn, with many", 0, 20)
+    shots: int = number(4, "Shots in a strike", 1, 20)
+    light_prop: int = number(4, "Soft attack of a light prop", 0, 10)
+    heavy_prop: int = number(6, "Soft attack of a heavy prop", 0, 10)
+    light_jet: int = number(8, "Soft attack of a light jet", 0, 10)
+    heavy_jet: int = number(10, "Soft attack of a heavy jet", 0, 10)
+    mistake: int = percent(2, "Chance of attacking a nearby hex by mistake")
+    nearby: int = number(3, "Hexes that count as nearby", 1, 20)
+
+
+class Edges(Declared):
+    entry_spread: int = number(3, "Hexes that an arrival may spread along the edge", 0, 20)
+    exit_range: int = number(2, "Hexes from an exit at which a unit may leave", 0, 20)
+    exit_share: int = percent(20, "Share of its value that an exit scores")
+
+
 class Victory(Declared):
     notable: int = percent(10, "Margin for a notable victory", "As a share of both starting forces together.")
     brilliant: int = percent(30, "Margin for a brilliant victory")
@@ -132,12 +158,23 @@ class Victory(Declared):
 
 class Settings(Declared):
     simple_spotting: bool = Field(default=False, description="Every hex is spotted and every enemy seen.")
+    simple_ammunition: bool = Field(default=False, description="Ammunition never runs out.")
+    variation: int = number(
+        10,
+        "Variation in new units (%)",
+        0,
+        50,
+        "The chance that a new unit has a piece fewer, and again one more; likewise for ammunition.",
+    )
     movement: Movement = Movement()
     seeing: Seeing = Field(default=Seeing(), title="Sight and spotting")
     direct_fire: DirectFire = DirectFire()
     indirect_fire: IndirectFire = IndirectFire()
     assault: Assault = Assault()
-    victory: Victory = Victory()
+    supply: Supply = Field(default=Supply(), title="Ammunition")
+    air: AirStrikes = Field(default=AirStrikes(), title="Air strikes")
+    edges: Edges = Field(default=Edges(), title="Arrivals and exits")
+    victory: Victory = Field(default=Victory(), title="Victory levels")
     terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_terrain)
 
 
@@ -145,3 +182,5 @@ class Environment(Declared):
     lighting: Literal["daylight", "twilight", "night"] = "daylight"
     precipitation: Literal["none", "light", "heavy"] = "none"
     ground: Literal["firm", "soft"] = "firm"
+    wind: Literal["calm", "light", "strong"] = "calm"
+    wind_direction: Direction = Field(default=0, title="Blowing towards")

@@ -2,26 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property
+from math import prod
 
+import numpy as np
 from pydantic import ValidationError
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
 from engine.model.fields import read_or_default
 from engine.model.problems import Problem
-from engine.model.records import Unit
+from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WAYS
 from engine.model.words import titled
 from engine.play.staff import Staff
 from engine.play.views import CounterFace, Facts
+from engine.rules.tactical import marches
 from engine.rules.tactical.battlefield import Battlefield
-from engine.rules.tactical.declared import MOST_PIECES
-from engine.rules.tactical.equipment import Kit, Mobility
+from engine.rules.tactical.declared import MOST_PIECES, Prize
+from engine.rules.tactical.equipment import LONGEST_DIRECT_RANGE, Kit, Mobility
+from engine.rules.tactical.gunnery import kill_chance
 from engine.rules.tactical.settings import Environment, Settings
 from engine.rules.tactical.terrain import DEPTHS
-from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.troops import Troop, kit_report
+
+_ARMS = {"recon": "Reconnaissance", "anti_air": "Anti-aircraft", "anti_tank": "Anti-tank", "carrier": "Transport"}
 
 
 class TacticalStaff(Staff):
@@ -66,7 +73,7 @@ class TacticalStaff(Staff):
                 yield Problem("error", message, "Choose another transport, or none.", "units", unit.id)
         if self.scenario.units and not self.scenario.objectives:
             message = "There are no objectives, so only kills will score."
-            yield Problem("warning", message, "Add some in Deploy.", "objectives")
+            yield Problem("warning", message, "Add some in Deploy.", "objectives", code="aimless")
 
     def turns(self) -> int:
         """As set, or else 10 and one for every ten units, two more if a side has no attacker, and at most 20."""
@@ -151,3 +158,75 @@ class TacticalStaff(Staff):
     def natural_stance(self, units: Sequence[Unit]) -> str:
         troops = [troop for unit in units if (troop := self.troop(unit))]
         return "support" if troops and all(troop.kit.indirect_range for troop in troops) else "attack"
+
+    def digs_in(self, unit: Unit) -> bool:
+        return bool((troop := self.troop(unit)) and troop.kit.role in ("infantry", "engineer"))
+
+    def formation_name(self, units: Sequence[Unit]) -> str:
+        """The first unit's arm, and a size that is one step larger for artillery."""
+        troop = self.troop(units[0]) if units else None
+        if troop is None:
+            return super().formation_name(units)
+        size = ("Company", "Battalion", "Brigade")[(len(units) > 5) + (troop.kit.role == "artillery")]
+        return f"{_ARMS.get(troop.kit.role) or titled(troop.kit.role).title()} {size}"
+
+    def legal_ground(self, unit: Unit) -> Mask:
+        troop, board, depth = self.troop(unit), self.scenario.board, self.field.terrain.columns["depth"]
+        bridged = (np.bitwise_or.reduce([board.flat(way) for way in WAYS]) > 0) & (depth < DEPTHS["closed"])
+        legal: Mask = bridged | (depth <= (troop.mover.mobility.wading if troop else 0))
+        return legal
+
+    def sight_of(self, unit: Unit) -> Ints | None:
+        troop, grid = self.troop(unit), self.field.grid
+        if troop is None or unit.at is None or unit.at not in grid:
+            return None
+        return self.field.in_view(replace(troop, cell=grid.cell(unit.at)))
+
+    def reach_by_turn(self, unit: Unit, turns: int) -> dict[int, int] | None:
+        troop, scenario, grid = self.troop(unit), self.scenario, self.field.grid
+        if troop is None or unit.at is None or unit.at not in grid:
+            return None
+        room, side = self.field.settings.movement.stacking, scenario.side_of(unit)
+        barred = {
+            grid.cell(at)
+            for at, stack in scenario.stacks().items()
+            if len(stack) >= room or scenario.side_of(stack[0]) != side
+        }
+        return marches.reach_by_turn(self.field, troop, grid.cell(unit.at), turns, barred)
+
+    def turns_to_reach(self, goal: Hex, starts: Sequence[tuple[Unit, Hex, int]]) -> int | None:
+        grid = self.field.grid
+        troops = [(troop, grid.cell(at), delay) for unit, at, delay in starts if (troop := self.troop(unit))]
+        return marches.earliest(self.field, grid.cell(goal), troops, self.main_ground) if troops else 1
+
+    def entry_report(self, table: str, id: str) -> Facts:
+        return kit_report(self.kits[id]) if id in self.kits else []
+
+    def kill_chances(self, table: str, firer: str, target: str) -> dict[str, list[float]]:
+        """One piece's volley at a halted target in the open."""
+        if firer not in self.kits or target not in self.kits:
+            return {}
+        rules, guns, victim = self.field.settings.direct_fire, self.kits[firer].weapons, self.kits[target]
+
+        def chance(distance: int, front: bool) -> float:
+            reaching = [gun for gun in guns if distance <= len(gun.hit)]
+            return 1 - prod(
+                1 - gun.hit[distance - 1] / 100 * kill_chance(rules, gun, distance, victim, front) for gun in reaching
+            )
+
+        aspects = {"front": True, "side": False} if victim.armour else {"": True}
+        return {
+            name: [chance(hexes, front) for hexes in range(1, LONGEST_DIRECT_RANGE + 1)]
+            for name, front in aspects.items()
+        }
+
+    def exits(self, side: str) -> list[Hex]:
+        """The objectives on the map's edge at which one of a side's attacks ends, unless switched off."""
+        scenario = self.scenario
+        on_edge = [one for one in scenario.objectives.values() if self.field.grid.on_edge(one.at)]
+        orders = [formation.orders for formation in scenario.formations_of_side(side)] if on_edge else []
+        goals = {one.waypoints[-1] for one in orders if one.stance == "attack" and one.waypoints}
+        return [one.at for one in on_edge if one.at in goals and read_or_default(Prize, one.data).exit]
+
+    def is_exit(self, objective: Objective) -> bool:
+        return any(objective.at in self.exits(side) for side in self.scenario.sides)

@@ -1,7 +1,7 @@
 """A unit in a game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Self
 
 from engine.model.fields import Data
@@ -9,6 +9,8 @@ from engine.model.records import Unit
 from engine.play.views import CounterFace, Facts, Symbol
 from engine.rules.tactical.declared import Establishment
 from engine.rules.tactical.equipment import Kit, Weapon
+
+FULL_LOAD = 10
 
 _SYMBOLS: dict[str, Symbol] = {
     "tank": "armour",
@@ -48,9 +50,11 @@ class Troop:
     volleys: int = 0
     remounted: bool = False
     resting: bool = False
+    ammunition: list[int] = field(default_factory=lambda: [FULL_LOAD] * 4)
+    """In tenths, for the transport's two weapons and then the other type's."""
 
     @classmethod
-    def of(cls, unit: Unit, kits: Mapping[str, Kit], side: int = 0, cell: int = 0) -> Self:
+    def of(cls, unit: Unit, kits: Mapping[str, Kit], side: int = 0, cell: int = 0, supply: int = FULL_LOAD) -> Self:
         given = Establishment.model_validate(unit.data)
         kit, pieces = kits[given.equipment], given.pieces
         carrier = kits[given.transport] if given.transport and given.transports else None
@@ -60,6 +64,7 @@ class Troop:
         mounted = given.mounted and carrier is not None
         troop = cls(unit.id, side, unit.formation, cell, unit.facing, kit, pieces, carrier, carriers, mounted, pieces)
         troop.hold_fire = given.hold_fire
+        troop.ammunition = [min(max(supply + given.ammunition, 1), FULL_LOAD)] * 4
         return troop
 
     def as_contact(self) -> "Troop":
@@ -72,19 +77,28 @@ class Troop:
         )  # fmt: skip
 
     def snapshot(self) -> Data:
-        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        state = {part.name: getattr(self, part.name) for part in fields(self)} | {"ammunition": list(self.ammunition)}
         return state | {"kit": self.kit.id, "carrier": self.carrier.id if self.carrier else None}
 
     @classmethod
     def restored(cls, state: Data, kits: Mapping[str, Kit]) -> Self:
         carrier = kits[state["carrier"]] if state["carrier"] is not None else None
-        state = state | {"kit": kits[state["kit"]], "carrier": carrier}
+        state = state | {"kit": kits[state["kit"]], "carrier": carrier, "ammunition": list(state["ammunition"])}
         return cls(**state)
 
     def fighting(self) -> list[tuple[Kit, int]]:
         """The types that fight and can be hit, with their counts, transport first. Passengers are ignored."""
         carried = [(self.carrier, self.carriers)] if self.carrier and self.carriers else []
         return carried if self.mounted or not self.pieces else [*carried, (self.kit, self.pieces)]
+
+    def armed(self) -> list[tuple[Kit, int, Weapon, int]]:
+        """Each weapon that can fire: its type, how many there are, the weapon and its place in `ammunition`."""
+        return [
+            (kit, pieces, weapon, rack)
+            for kit, pieces in self.fighting()
+            for rack, weapon in enumerate(kit.weapons, start=0 if kit is self.carrier else 2)
+            if self.ammunition[rack]
+        ]
 
     @property
     def mover(self) -> Kit:
@@ -130,6 +144,16 @@ class Troop:
                 facts.append((f"{count} × {kit.short}", f"{kit.name}: speed {kit.speed}, {armour}"))
                 facts += [(weapon.name, _weapon_summary(weapon)) for weapon in kit.weapons]
         return [*facts, ("Value", f"{self.value:,} points")]
+
+
+def kit_report(kit: Kit) -> Facts:
+    return [
+        ("Speed", str(kit.speed)),
+        ("Armour", f"front {kit.armour.front}, side {kit.armour.side}" if kit.armour else "None"),
+        *((weapon.name, _weapon_summary(weapon)) for weapon in kit.weapons),
+        ("Characteristics", ", ".join(sorted(kit.traits)).replace("_", " ") or "None"),
+        ("Value", f"{kit.value:,} points"),
+    ]
 
 
 def _weapon_summary(weapon: Weapon) -> str:

@@ -1,4 +1,4 @@
-"""The sequence of play, and how a game ends."""
+"""The sequence of play."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,32 +6,62 @@ from statistics import mean
 
 from engine.play.dice import Dice
 from engine.play.events import Event
-from engine.play.referee import Outcome
+from engine.rules.tactical.air import air_strikes
+from engine.rules.tactical.arrivals import arrive
 from engine.rules.tactical.battle import Battle
 from engine.rules.tactical.declared import MOST_PIECES
 from engine.rules.tactical.movement import occupy
-from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.stage import TacticalStage
+from engine.rules.tactical.troops import FULL_LOAD, Troop
+from engine.rules.tactical.victory import end, end_if_destroyed
 
 
 def start_turn(battle: Battle, dice: Dice) -> Iterator[Event]:
-    """Static recovery, fresh points, views, merging and initiative, in that order."""
+    """Triggers, arrivals, static recovery and resupply, fresh points, views, merging, air strikes and initiative."""
     battle.turn += 1
-    settings = battle.field.settings
     for mask in *battle.seen, *battle.spotted:
-        mask[:] = settings.simple_spotting
+        mask[:] = battle.field.settings.simple_spotting
+    events = list(battle.triggers.fire(TacticalStage(battle)))
+    if battle.ending:
+        yield from events
+        return
+    for troop in battle.troops.values() if battle.turn > 1 else ():
+        _recover(battle, dice, troop)
+    arrived = list(arrive(battle))
     for troop in battle.troops.values():
-        if battle.turn > 1 and troop.fresh and not troop.static:
-            troop.static = dice.chance(settings.movement.settling / 100)
         troop.points, troop.volleys, troop.moving = troop.mover.speed, 0, troop.moved
         troop.moved = troop.remounted = troop.resting = False
         battle.look(troop)
-    merges = list(_merge(battle))
+    events += [battle.local("arrive", {"unit": troop.id, "at": battle.where(troop.cell)}, troop) for troop in arrived]
+    events += [
+        event for troop in (battle.troops.values() if battle.turn == 1 else arrived) for event in occupy(battle, troop)
+    ]
+    events += [*_merge(battle), *air_strikes(battle, dice)]
     first = _initiative(battle, dice)
     battle.waiting = sorted(battle.seats, key=lambda seat: battle.seats[seat] != first)
     yield battle.event("turn", {"first": battle.sides[first]})
-    yield from merges
-    for troop in battle.troops.values() if battle.turn == 1 else ():
-        yield from occupy(battle, troop)
+    yield from events
+    yield from settle(battle)
+
+
+def _recover(battle: Battle, dice: Dice, troop: Troop) -> None:
+    """After a quiet turn a unit may become static, and a static one may be resupplied."""
+    settings, ratings = battle.field.settings, battle.ratings[troop.formation]
+    if troop.fresh and not troop.static:
+        troop.static = dice.chance(settings.movement.settling / 100)
+    if troop.fresh and troop.static and not settings.simple_ammunition and min(troop.ammunition) < FULL_LOAD:
+        rules = settings.supply
+        divisor = {"daylight": rules.by_day, "twilight": rules.in_twilight, "night": rules.at_night}
+        if dice.chance(ratings.morale * ratings.supply * ratings.control / divisor[battle.field.environment.lighting]):
+            troop.ammunition = [FULL_LOAD] * 4
+
+
+def settle(battle: Battle) -> Iterator[Event]:
+    """After anything has happened: fire the triggers, and see whether a side is gone."""
+    yield from battle.triggers.fire(TacticalStage(battle))
+    battle.entered = [set(), set()]
+    if not battle.ending:
+        yield from end_if_destroyed(battle)
 
 
 def _can_join(remnant: Troop, host: Troop) -> bool:
@@ -51,15 +81,19 @@ def _merge(battle: Battle) -> Iterator[Event]:
 
 def _initiative(battle: Battle, dice: Dice) -> int:
     """The side whose formations have the higher mean of morale + control + mean speed. A die breaks a tie."""
-    agility = []
+    agility = list[Fraction]()
     for force in battle.forces:
         speeds: dict[str, list[Fraction]] = {}
         for troop in force:
             speeds.setdefault(troop.formation, []).append(Fraction(troop.mover.speed))
-        agility.append(
-            mean(battle.ratings[id].morale + battle.ratings[id].control + mean(own) for id, own in speeds.items())
-        )
+        ratings = [battle.ratings[id].morale + battle.ratings[id].control + mean(own) for id, own in speeds.items()]
+        agility.append(mean(ratings or [Fraction()]))
     return dice.roll(2) - 1 if agility[0] == agility[1] else agility.index(max(agility))
+
+
+def _runs_over(battle: Battle, dice: Dice) -> bool:
+    about = battle.scenario.about
+    return battle.turn < battle.last_turn + about.overtime and dice.chance(about.overtime_chance / 100)
 
 
 def next_go(battle: Battle, dice: Dice) -> Iterator[Event]:
@@ -72,39 +106,7 @@ def next_go(battle: Battle, dice: Dice) -> Iterator[Event]:
             return
         if battle.waiting:
             battle.waiting.pop(0)
-        elif battle.turn < battle.last_turn:
+        elif battle.turn < battle.last_turn or _runs_over(battle, dice):
             yield from start_turn(battle, dice)
         else:
-            yield from _end(battle, "The last turn has been played.")
-
-
-def end_if_destroyed(battle: Battle) -> Iterator[Event]:
-    """A side that is alone on the field holds every objective."""
-    survivors = [side for side, force in enumerate(battle.forces) if force]
-    if len(survivors) == 1:
-        battle.holders = dict.fromkeys(battle.holders, survivors[0])
-        yield from _end(battle, f"{battle.scenario.sides[battle.sides[1 - survivors[0]]].title} has no units left.")
-    elif not survivors:
-        yield from _end(battle, "Neither side has any units left.")
-
-
-def _end(battle: Battle, cause: str) -> Iterator[Event]:
-    battle.ending, battle.waiting = cause, []
-    result = outcome(battle)
-    yield battle.event("end", {"winner": result.winner, "grade": result.grade, "cause": cause})
-
-
-def outcome(battle: Battle) -> Outcome:
-    scores, rules = battle.scores(), battle.field.settings.victory
-    leader, margin = scores.index(max(scores)), Fraction(100 * abs(scores[0] - scores[1]), sum(battle.totals))
-    costly = battle.lost[leader] * 100 >= rules.pyrrhic * battle.totals[leader]
-    narrow = "Pyrrhic" if costly else "Debatable"
-    grade = "Brilliant" if margin >= rules.brilliant else "Notable" if margin >= rules.notable else narrow
-    return Outcome(
-        battle.sides[leader] if margin else None,
-        f"{grade} victory" if margin else "Draw",
-        battle.ending,
-        battle.turn,
-        dict(zip(battle.sides, scores, strict=True)),
-        dict(zip(battle.sides, battle.lost, strict=True)),
-    )
+            yield from end(battle, "The last turn has been played.")

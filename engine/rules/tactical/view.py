@@ -4,12 +4,12 @@ from functools import cached_property
 
 from engine.grid.hexes import Hex, Mask
 from engine.model.records import Formation
-from engine.model.words import titled
+from engine.model.words import counted, titled
 from engine.play.views import Counter, Facts, Flag, Preview, View
 from engine.rules.tactical.battle import Battle
 from engine.rules.tactical.planning import Planner
 from engine.rules.tactical.previews import previews
-from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.troops import FULL_LOAD, Troop
 
 
 class TacticalView(View):
@@ -68,6 +68,14 @@ class TacticalView(View):
         commander = self._battle.commanders[own.formation]
         return commander, self._battle.legs.get(commander.id, 0) if commander else 0
 
+    def zone(self, own: Troop) -> tuple[Hex, ...]:
+        zone = self._battle.scenario.setup_zone(own.formation)
+        return zone.hexes if zone else ()
+
+    @property
+    def exits(self) -> list[int]:
+        return [] if self.side is None else self._battle.exits[self.side]
+
     def start(self, own: Troop) -> int:
         return self._battle.starts[own.id]
 
@@ -93,7 +101,7 @@ class TacticalView(View):
                 grid.hex(troop.cell),
                 troop.face(),
                 troop.facing,
-                spent=acting and troop.side == self.side and (troop.resting or not troop.points),
+                spent=acting and self.turn > 0 and troop.side == self.side and (troop.resting or not troop.points),
             )
             for troop in self._known()
         ]
@@ -101,7 +109,11 @@ class TacticalView(View):
     def flags(self) -> list[Flag]:
         battle, grid = self._battle, self.field.grid
         holders = {id: None if side is None else battle.sides[side] for id, side in battle.holders.items()}
-        return [Flag(id, grid.hex(cell), value, holders[id]) for id, (cell, value) in battle.objectives.items()]
+        exits = self.exits if self._seat else [*battle.exits[0], *battle.exits[1]]
+        return [
+            Flag(id, grid.hex(cell), value, holders[id], cell in exits)
+            for id, (cell, value) in battle.objectives.items()
+        ]
 
     def in_sight(self) -> Mask | None:
         return None if self.side is None else self._battle.seen[self.side].copy()
@@ -109,7 +121,14 @@ class TacticalView(View):
     def situation(self) -> Facts:
         weather = self.field.environment
         rain = "dry" if weather.precipitation == "none" else f"{weather.precipitation} precipitation"
-        return [("Weather", f"{titled(weather.lighting)}, {rain}, {weather.ground} ground")]
+        wind = (
+            "calm"
+            if weather.wind == "calm"
+            else f"{weather.wind} wind to the {self.field.grid.compass[weather.wind_direction]}"
+        )
+        coming = sum(self._seat is None or troop.side == self.side for troop in self._battle.reserve)
+        facts = [("Weather", f"{titled(weather.lighting)}, {rain}, {weather.ground} ground, {wind}")]
+        return facts + [("To come", counted(coming, "unit"))] * bool(coming)
 
     def report(self, unit: str) -> Facts:
         troop = next((troop for troop in self._known() if troop.id == unit), None)
@@ -124,14 +143,24 @@ class TacticalView(View):
         facts = [("Status", ", ".join(state for state, holds in states.items() if holds).capitalize() or "Halted")]
         if troop.formation:
             facts.append(("Movement", f"{troop.points} of {troop.mover.speed} points left"))
+            loads = [
+                troop.ammunition[rack]
+                for kit, at in ((troop.kit, 2), (troop.carrier, 0))
+                if kit
+                for rack in range(at, at + len(kit.weapons))
+            ]
+            if loads and not self.field.settings.simple_ammunition:
+                facts.append(("Ammunition", ", ".join(f"{load / FULL_LOAD:.0%}" for load in loads)))
         elif not self.is_spotted(troop.cell):
             facts.append(("Spotting", "Seen, but not reported to the artillery"))
         return facts + troop.report()
 
     def reach(self, unit: str) -> list[Hex]:
         troop = self.own(unit)
+        if troop and not self.turn:
+            return [at for at in self.zone(troop) if self.previews(unit, at)]
         return [self.field.grid.hex(cell) for cell in self.planner.reach(troop) if cell != troop.cell] if troop else []
 
     def previews(self, unit: str, at: Hex) -> list[Preview]:
         troop = self.own(unit)
-        return previews(self.planner, troop, at) if troop and at in self.field.grid else []
+        return previews(self.planner, troop, at, not self.turn) if troop and at in self.field.grid else []

@@ -21,6 +21,8 @@ class Context:
     """Lets the designer click a hex on the map, or raises `Cancelled`."""
     choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For some fields by name, the only values to offer, each with its title."""
+    environment: Callable[[], Spec] = lambda: Spec("group")
+    """What the ruleset's environment is made of."""
 
 
 class _WheelGuard(QObject):
@@ -44,6 +46,8 @@ class Editor(QWidget):
         super().__init__()
         self.spec, self.context = spec, context
         self.value: Any = None
+        self.standard: Any = None
+        """If set, the values that a designer's changes are marked against."""
         self._showing = False
         self.setObjectName(spec.name)
         self.build()

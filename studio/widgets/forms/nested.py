@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from engine.model.fields import Spec
 from engine.model.words import titled
 from studio.widgets.dialogs import Cancelled
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Context, Editor
-from studio.widgets.parts import button, empty, icon_button, label, literal, row, tip
+from studio.widgets.parts import Slot, button, column, empty, icon_button, label, literal, row, tip
 
 _BY_KIND: dict[str, type[Editor]] = {
     "switch": plain.Switch,
@@ -26,8 +26,10 @@ _BY_KIND: dict[str, type[Editor]] = {
 
 
 def editor_for(spec: Spec, context: Context) -> Editor:
+    if spec.kind == "environment":
+        return Group(replace(spec, kind="group", fields=context.environment().fields), context)
     if spec.kind == "group":
-        return Group(spec, context)
+        return (OneOf if spec.one_of else Group)(spec, context)
     if spec.item is None:
         return (plain.Choice if spec.name in context.choices else _BY_KIND.get(spec.kind, plain.Choice))(spec, context)
     if spec.kind == "table":
@@ -39,6 +41,8 @@ def editor_for(spec: Spec, context: Context) -> Editor:
 
 def blank(spec: Spec) -> Any:
     """A first value for a field."""
+    if spec.one_of:
+        return {}
     if spec.kind == "group":
         return {
             field.name: blank(field) if field.default is None and not field.unset else field.default
@@ -65,6 +69,7 @@ class Group(Editor):
             self._present.toggled.connect(self._switch)
             layout.addRow(self._present)
         self.editors = {field.name: editor_for(field, self.context) for field in self.spec.fields}
+        self._headings: dict[str, QWidget] = {}
         for name, editor in self.editors.items():
             field = editor.spec
             editor.setToolTip(tip(field.help))
@@ -73,13 +78,28 @@ class Group(Editor):
                 heading = label(field.title, "muted")
                 heading.setToolTip(tip(field.help))
                 layout.addRow(heading, editor)
+                self._headings[name] = heading
                 continue
             if field.kind != "switch" and not field.unset:
                 layout.addRow(label(field.title, "section"))
             layout.addRow(editor)
+            self._headings |= {name: editor} if field.kind == "switch" else {}
+
+    def changed_fields(self) -> list[str]:
+        """Those that differ from the standard."""
+        standard = self.standard or {}
+        return [name for name, editor in self.editors.items() if name in standard and editor.value != standard[name]]
+
+    def _mark(self) -> None:
+        changed = self.changed_fields()
+        for name, heading in self._headings.items() if self.standard else ():
+            usual = f"The default is {self.standard[name]}." if name in changed else ""
+            heading.setStyleSheet("color: palette(link); font-weight: bold" if usual else "")
+            heading.setToolTip(tip(f"{self.editors[name].spec.help}\n{usual}".strip()))
 
     def _take(self, name: str) -> None:
         self.commit({**(self.value if isinstance(self.value, dict) else {}), name: self.editors[name].value})
+        self._mark()
 
     def _switch(self, on: bool) -> None:
         self.commit(blank(self.spec) if on else None)
@@ -92,7 +112,50 @@ class Group(Editor):
                 self._layout.setRowVisible(index, value is not None)
         given = value if isinstance(value, dict) else {}
         for name, editor in self.editors.items():
+            editor.standard = (self.standard or {}).get(name)
             editor.set_value(given.get(name, editor.spec.default))
+        self._mark()
+
+
+class OneOf(Editor):
+    """A choice of kinds, above the fields of the kind chosen. The context can narrow the kinds on offer."""
+
+    wide = True
+
+    def build(self) -> None:
+        offered = self.context.choices.get(self.spec.name)
+        self._kinds = [field for field in self.spec.fields if offered is None or field.name in offered]
+        self.box, self._slot = QComboBox(placeholderText="Choose…"), Slot()
+        self.box.addItems([field.title for field in self._kinds])
+        self.box.activated.connect(self._choose)
+        self._form: Group | None = None
+        self.lay(column(self.box, self._slot, spacing=4))
+        self.setFocusProxy(self.box)
+
+    def _choose(self, index: int) -> None:
+        """New weather starts as the scenario's own."""
+        kind = self._kinds[index]
+        if self._form is None or self._form.spec.name != kind.name:
+            weather = {
+                field.name: self.context.scenario().environment for field in kind.fields if field.kind == "environment"
+            }
+            self.commit({kind.name: blank(kind) | weather})
+            self.display(self.value)
+
+    def display(self, value: Any) -> None:
+        kind = next(
+            (field for field in self._kinds if isinstance(value, dict) and value.get(field.name) is not None), None
+        )
+        self.box.setCurrentIndex(self._kinds.index(kind) if kind else -1)
+        if kind is None:
+            self._form = None
+            self._slot.hold(None)
+            return
+        if self._form is None or self._form.spec.name != kind.name:
+            self._form = form = Group(replace(kind, unset=None), self.context)
+            form.edited.connect(lambda: self.commit({kind.name: form.value}))
+            self._slot.hold(form)
+        self._form.set_value(value[kind.name])
 
 
 class Ticks(Editor):
@@ -187,6 +250,7 @@ class Table(Editor):
 
     def _show_row(self) -> None:
         key, rows = self._keys.currentData(), {**(self.spec.default or {}), **self._rows}
+        self._row.standard = (self.standard or {}).get(key)
         self._row.set_value(rows.get(key, rows.get(getattr(self._records().get(key), "like", ""))))
 
     def display(self, value: Any) -> None:
@@ -195,7 +259,8 @@ class Table(Editor):
         current = max(self._keys.currentIndex(), 0)
         self._keys.clear()
         for key, title in titles.items():
-            self._keys.addItem(title, key)
+            changed = self.standard and self._rows.get(key, self.standard.get(key)) != self.standard.get(key)
+            self._keys.addItem(f"{title}  (changed)" if changed else title, key)
         self._keys.setCurrentIndex(current)
         self._row.setVisible(bool(titles))
         self._show_row()

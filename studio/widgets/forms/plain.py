@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox
 
 from engine.grid.hexes import Hex
 from engine.model.fields import is_hex
+from engine.model.scenario import Scenario
 from engine.model.words import titled
 from studio.widgets.dialogs import Cancelled
 from studio.widgets.forms.base import Editor
@@ -124,6 +125,13 @@ class Choice(Editor):
         self._values: list[Any] = []
         self.lay(self._box)
 
+    def _records(self, scenario: Scenario, table: str) -> dict[str, str]:
+        """A formation is shown with its country, since two countries may use one name."""
+        countries = {id: f" ({country.title})" for id, country in scenario.countries.items()}
+        return {
+            id: one.title + countries.get(getattr(one, "country", ""), "") for id, one in scenario.table(table).items()
+        }
+
     def options(self) -> dict[Any, str]:
         spec = self.spec
         options: dict[Any, str] = {None: spec.unset} if spec.unset else {}
@@ -132,7 +140,7 @@ class Choice(Editor):
         if spec.kind == "direction":
             return options | dict(enumerate(self.context.scenario().board.grid.compass))
         if spec.kind == "reference":
-            return options | {id: record.title for id, record in self.context.scenario().table(spec.table).items()}
+            return options | self._records(self.context.scenario(), spec.table)
         return options | {choice: titled(choice) if str(choice).islower() else str(choice) for choice in spec.choices}
 
     def display(self, value: Any) -> None:

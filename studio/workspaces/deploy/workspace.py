@@ -4,34 +4,53 @@ import random
 from collections.abc import Mapping
 from functools import cached_property, partial
 
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QTabWidget, QWidget
 
 from engine.edit.edits import EVERYTHING, WHOLE_BOARD, SetPart, remove, together
 from engine.edit.forces import lift
-from engine.model.fields import describe
+from engine.edit.objectives import objectives_from_orders
+from engine.generate.deployment import deploy_units
+from engine.model.fields import Data, Spec, describe
 from engine.model.limits import BadInput
 from engine.model.problems import Problem
-from engine.model.records import Formation, Unit
+from engine.model.records import Formation, Unit, Zone
 from engine.model.words import titled
 from studio.document.document import Document
 from studio.document.filing import Filing
 from studio.render.ink import pen
 from studio.render.patch import Box
-from studio.render.pieces import SELECTED, Arrow, hex_outline, order_arrows, paint_arrow, paint_markers
+from studio.render.pieces import SELECTED, Arrow, hex_outline, order_arrows, paint_arrow, paint_entries, paint_markers
 from studio.render.regions import Regions
+from studio.widgets.canvas import Pointer, Tool
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import ask, wait_for
+from studio.widgets.dialogs import wait_for
+from studio.widgets.forms.dialog import fill_in
 from studio.widgets.forms.nested import Group
-from studio.widgets.parts import FactSheet, Slot, column, label, scrolling
+from studio.widgets.parts import FactSheet, Slot, column, label, row, scrolling
+from studio.workspaces.deploy.overlays import OVERLAYS, Overlays
+from studio.workspaces.deploy.placing import LiftTool, LineTool, ReinforceTool, UnitTool
 from studio.workspaces.deploy.selection import Selection
-from studio.workspaces.deploy.tools import MarkerTool, ObjectiveTool, UnitTool, WaypointTool
+from studio.workspaces.deploy.timeline import Timeline
+from studio.workspaces.deploy.tools import MarkerTool, ObjectiveTool, WaypointTool
+from studio.workspaces.deploy.triggers import TriggerList
 from studio.workspaces.shared.force_tree import Column, ForceTree, Ref
 from studio.workspaces.shared.map_view import MapView
 from studio.workspaces.shared.notices import Notices
 from studio.workspaces.shared.records import RecordForm, form_context
+from studio.workspaces.shared.stepping import stepping_commands
 from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT
 
+_TOOLS = (
+    ("place", "Units", "U", "cursor-default-outline"),
+    ("line_up", "Line up", "L", "vector-line"),
+    ("get", "Lift", "G", "tray-arrow-up"),
+    ("reinforce", "Reinforce", "R", "clock-plus-outline"),
+    ("waypoint", "Waypoints", "W", "arrow-top-right-thick"),
+    ("objective", "Objectives", "O", "flag-outline"),
+    ("marker", "Markers", "M", "map-marker-outline"),
+)
 _MOST_ARROWS = 40
 _HELP = (
     "Select a unit or a whole formation in the list, then click the map to place it.\n\n"
@@ -39,26 +58,28 @@ _HELP = (
 )
 
 
-def _status(formation: Formation | None, units: list[Unit]) -> str:
-    waiting = sum(unit.at is None for unit in units)
-    return f"{waiting} to place" if waiting else titled(formation.orders.stance or "") if formation else ""
-
-
 class DeployWorkspace(MapView):
     id, title, icon_name = "deploy", "Deploy", "flag-outline"
+    _shaded = Signal()
 
     def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
         super().__init__(document, commands, filing)
         self.selection = selection = Selection(document)
         self.add_map(document.backdrop, document.camera, lambda: document.pieces)
-        self._marker_tool = MarkerTool(document, selection)
-        self.tools = {
-            "place": UnitTool(document, selection),
+        self._marker_tool, self._placing = MarkerTool(document, selection), UnitTool(document, selection)
+        self.overlays, self.triggers = Overlays(document, selection, self._shaded.emit), TriggerList(document)
+        self.timeline, self.notices, self.shelves = Timeline(document), Notices(document), QTabWidget()
+        self.tray = QCheckBox("Only those not yet placed")
+        self.tools: dict[str, Tool] = {
+            "place": self._placing,
+            "line_up": LineTool(document, selection),
+            "get": LiftTool(document, selection),
+            "reinforce": ReinforceTool(document, selection),
             "waypoint": WaypointTool(document, selection),
             "objective": ObjectiveTool(document, selection),
             "marker": self._marker_tool,
         }
-        state = Column("State", 78, lambda unit: document.board.number(unit.at) if unit.at else "off map", _status)
+        state = Column("State", 78, self._unit_state, self._group_state)
         self.tree, self.inspector, self.report, self.environment = (
             ForceTree(document, [state]),
             Slot(),
@@ -69,72 +90,138 @@ class DeployWorkspace(MapView):
         self._regions, self.tabs = Regions(), QTabWidget()
         self.tabs.addTab(scrolling(column(self.inspector, self.report, None, margin=10)), "Selected")
         self.tabs.addTab(scrolling(column(self.environment, None, margin=10)), "Environment")
-        self.dock("Order of battle", self.tree, LEFT, 320, 600)
+        self.shelves.addTab(column(row(self.tray, margin=6), self.tree, spacing=0), "Units")
+        self.shelves.addTab(self.triggers, "Triggers")
+        self.notices.addTab(self.timeline, "Reinforcements")
+        self.dock("Units and triggers", self.shelves, LEFT, 320, 600, caption=False)
         self.dock("Inspector", self.tabs, RIGHT, 300, 640, caption=False)
-        self.dock("Problems and history", Notices(document), BOTTOM, 0, 126, caption=False)
+        self.dock("Problems and history", self.notices, BOTTOM, 0, 126, caption=False)
         self._declare_commands()
         self.canvas.overlays.append(self._paint_over)
+        self.canvas.setAcceptDrops(True)
+        self.canvas.carried.connect(self._carried)
+        self._shaded.connect(self.canvas.update, Qt.ConnectionType.QueuedConnection)
+        self.tray.toggled.connect(self._refill)
+        self.timeline.chosen.connect(lambda id: selection.set([("formations", id)]))
         self.tree.chosen.connect(self._chosen_in_tree)
         self.tree.doubleClicked.connect(self._reveal)
         selection.changed.connect(self._follow_selection)
         document.changed.connect(self._regions.notice)
         self.watch([EVERYTHING], self._start_over)
         self.watch(None, self._refill)
-        self.watch([WHOLE_BOARD, "survey"], self._refill)
+        self.watch([WHOLE_BOARD, "survey", "zones"], self._refill)
         self.use(self.tools["place"])
 
     def _declare_commands(self) -> None:
-        def has_markers() -> bool:
-            return bool(self.document.ruleset.schema.markers)
+        document, selection = self.document, self.selection
 
-        tools = [
-            ("place", "Units", "U", "cursor-default-outline"),
-            ("waypoint", "Waypoints", "W", "arrow-top-right-thick"),
-            ("objective", "Objectives", "O", "flag-outline"),
-            ("marker", "Markers", "M", "map-marker-outline"),
-        ]
-        for id, title, key, icon in tools:
-            tool = self.tools[id]
-            enabled = has_markers if id == "marker" else lambda: True
-            self.declare(
-                Command(
-                    id,
-                    title,
-                    partial(self.use, tool),
-                    key,
-                    icon,
-                    "Tools/1",
-                    tool.hint,
-                    enabled,
-                    partial(self._is_in_hand, id),
-                )
-            )
+        def is_offered(id: str) -> bool:
+            schema = document.ruleset.schema
+            return {"marker": bool(schema.markers), "reinforce": schema.reinforcements}.get(id, True)
+
+        def from_orders() -> None:
+            document.do("Objectives from orders", objectives_from_orders(document.scenario, document.ruleset.schema))
+
+        for id, title, key, icon in _TOOLS:
+            tool, offered, in_hand = self.tools[id], partial(is_offered, id), partial(self._is_in_hand, id)
+            self.declare(Command(id, title, partial(self.use, tool), key, icon, "Tools/1", tool.hint, offered, in_hand))
         self.declare(
             Command(
+                "deploy_selected",
+                "Place the selected units for me",
+                self._deploy_selected,
+                "A",
+                "auto-fix",
+                "Edit/5",
+                enabled=lambda: selection.unit_ids,
+            ),
+            Command(
+                "deploy_in_zone",
+                "Place them in a zone…",
+                self._deploy_in_zone,
+                "Z",
+                "texture-box",
+                "Edit/5",
+                enabled=lambda: selection.unit_ids and document.board.zones,
+            ),
+            Command(
                 "lift",
-                "Take off the map",
+                "Take the selection off the map",
                 self._lift,
                 "Del",
-                "tray-arrow-up",
-                "Edit/5",
-                enabled=lambda: self.selection.refs,
+                menu="Edit/5",
+                enabled=lambda: selection.refs,
             ),
             Command("lift_all", "Take every unit off the map", self._lift_all, menu="Edit/5"),
+            Command("from_orders", "Add objectives where orders end", from_orders, menu="Edit/6"),
+            *stepping_commands(self.id, document, lambda: selection.refs, selection.set),
         )
         help = "Place every unit, give every formation orders, and add objectives if there are none."
         self.commands.add(
             Command(
-                "random_deployment", "Deploy everything", self._deploy_all, "", "dice-5-outline", "Generate/1", help
+                "random_deployment", "Deploy everything…", self._deploy_all, "", "dice-5-outline", "Generate/1", help
             )
         )
-        self.add_buttons("place", "waypoint", "objective", "marker", worded=True)
-        self.marker_kinds = QComboBox()
+        self.add_buttons("place", worded=True)
+        self.add_buttons("line_up", "get", "reinforce")
+        self.add_buttons("|", "waypoint", "objective", "marker", worded=True)
+        self.marker_kinds, self.overlay = QComboBox(), QComboBox()
         self.marker_kinds.currentIndexChanged.connect(
             lambda: setattr(self._marker_tool, "kind", self.marker_kinds.currentData())
         )
         self._marker_kinds_action = self.toolbar.addWidget(self.marker_kinds)
-        self.add_buttons("|", "lift", "random_deployment", worded=True)
+        self.add_buttons("|", "deploy_selected", "deploy_in_zone", "random_deployment", "|")
+        self.overlay.addItems(list(OVERLAYS.values()))
+        self.overlay.currentIndexChanged.connect(self._choose_overlay)
+        self.toolbar.addWidget(self.overlay)
         self.add_view_buttons(self.toolbar)
+
+    def _choose_overlay(self, index: int) -> None:
+        self.overlays.choose(list(OVERLAYS)[index])
+        self.canvas.update()
+
+    def _unit_state(self, unit: Unit) -> str:
+        later = self.document.scenario.arriving_with(unit.formation)
+        return "later" if later else self.document.board.number(unit.at) if unit.at else "off map"
+
+    def _is_waiting(self, unit: Unit) -> bool:
+        return unit.at is None and not self.document.scenario.arriving_with(unit.formation)
+
+    def _group_state(self, formation: Formation | None, units: list[Unit]) -> str:
+        if formation and formation.arrival:
+            return f"Turn {formation.arrival.turn}" if formation.arrival.turn else "On call"
+        waiting = sum(map(self._is_waiting, units))
+        return f"{waiting} to place" if waiting else titled(formation.orders.stance or "") if formation else ""
+
+    def _carried(self, content: Data, dropped_at: Pointer | None) -> None:
+        """Units dragged from the list are previewed as they come, and put down where they are dropped."""
+        self.selection.set([(table, id) for table, id in content.get("refs", [])])
+        tool = self._placing if self._placing.waiting() else self.tools["line_up"]
+        self.use(tool)
+        if dropped_at and isinstance(tool, UnitTool):
+            tool.put(dropped_at.at)
+            self.use(self._placing)
+
+    def _deploy_selected(self, zone: Zone | None = None) -> None:
+        document = self.document
+        units = [unit for unit in self.selection.units if not document.scenario.arriving_with(unit.formation)]
+        edit = wait_for(
+            self,
+            "Deploying…",
+            lambda _: deploy_units(document.scenario, document.ruleset.staff(document.scenario), units, zone),
+        )
+        document.do("Deploy the selection", edit)
+        self._reveal()
+
+    def _deploy_in_zone(self) -> None:
+        zones, spec = (
+            self.document.board.zones,
+            Spec("group", fields=(Spec("reference", "zone", "Zone", table="zones"),)),
+        )
+        chosen = fill_in(
+            self, "Place in a zone", spec, {"zone": next(iter(zones))}, form_context(self.document), "Place"
+        )
+        self._deploy_selected(zones[chosen["zone"]])
 
     def _is_in_hand(self, id: str) -> bool:
         return self.canvas.tool is self.tools[id]
@@ -159,14 +246,23 @@ class DeployWorkspace(MapView):
 
     def _refill(self) -> None:
         self.__dict__.pop("_arrows", None)
-        self.tree.fill(list(self.document.scenario.countries.values()))
+        self.tree.fill(
+            list(self.document.scenario.countries.values()), self._is_waiting if self.tray.isChecked() else None
+        )
+        self.triggers.refill()
+        self.timeline.refill()
         self._weather.set_value(self.document.scenario.environment)
         self.minimap.refresh_pieces()
         self._follow_selection()
 
     def _chosen_in_tree(self) -> None:
         self.selection.set(self.tree.selection())
-        if any(unit.at is None for unit in self.selection.units) or not self._is_in_hand("waypoint"):
+        if not any(
+            map(
+                self._is_in_hand,
+                ("line_up", "reinforce") if self._placing.waiting() else ("line_up", "reinforce", "waypoint"),
+            )
+        ):
             self.use(self.tools["place"])
 
     def _reveal(self) -> None:
@@ -206,14 +302,19 @@ class DeployWorkspace(MapView):
             ]
         if formations := selection.formations:
             title = formations[0].title if len(formations) == 1 else f"{len(formations)} formations"
+            schema = document.ruleset.schema
+            fields = ["orders"] + ["arrival"] * schema.reinforcements + ["setup_zone"] * schema.setup_zones
             orders = RecordForm(
-                document, "formations", [formation.id for formation in formations], ["orders"], declared=False
+                document, "formations", [formation.id for formation in formations], fields, declared=False
             )
-            parts += [label(title, "title", wrap=True), orders]
+            ratings = RecordForm(document, "formations", [formation.id for formation in formations], [])
+            parts += [label(title, "title", wrap=True), orders, ratings]
         return parts or [label(_HELP, "muted", wrap=True)]
 
     def _paint_over(self, painter: QPainter, view: Box) -> None:
         document, scenario, zoom = self.document, self.document.scenario, self.document.camera.zoom
+        self.overlays.paint(painter, view)
+        paint_entries(painter, scenario, document.pieces.livery)
         self._regions.paint_zones(painter, view, scenario, zoom)
         for id, arrow in self._arrows.items():
             if id in self._ordered or len(self._arrows) <= _MOST_ARROWS:
@@ -236,24 +337,29 @@ class DeployWorkspace(MapView):
         document, seed = self.document, random.randrange(1_000_000)
         if not document.scenario.units:
             raise BadInput("There are no units to deploy. Build the forces first.")
-        if any(unit.at for unit in document.scenario.units.values()):
-            ask(
-                self,
-                "Deploy everything?",
-                "Every unit will be placed afresh, with new orders. Undo takes it back.",
-                "Deploy",
-            )
-        document.do(
-            "Deploy everything",
-            wait_for(self, "Deploying…", lambda _: document.ruleset.random_deployment(document.scenario, seed)),
+        spec = Spec(
+            "group",
+            fields=(Spec("reference", "defender", "Defending side", unset="Neither: both advance", table="sides"),),
         )
+        note = "Every unit is placed afresh and given new orders. A defender digs in at the objectives."
+        defender = fill_in(self, "Deploy everything", spec, {"defender": None}, form_context(document), "Deploy", note)[
+            "defender"
+        ]
+        edit = wait_for(
+            self, "Deploying…", lambda _: document.ruleset.random_deployment(document.scenario, seed, False, defender)
+        )
+        document.do("Deploy everything", edit)
         self.summoned.emit()
 
     def takes(self, problem: Problem) -> bool:
-        return problem.table in ("deployment", "objectives", "markers", "environment")
+        return problem.table in ("deployment", "objectives", "markers", "environment", "triggers")
 
     def show_problem(self, problem: Problem) -> None:
         """A problem of deployment names a unit if it has a place, and otherwise a formation."""
+        self.shelves.setCurrentIndex(problem.table == "triggers")
+        if problem.table == "triggers":
+            self.triggers.edit(problem.id)
+            return
         table = problem.table if problem.table != "deployment" else "units" if problem.at else "formations"
         self.selection.set([(table, problem.id)] if problem.id else [])
         self.use(self.tools["objective" if table == "objectives" else "place"])

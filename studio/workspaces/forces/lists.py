@@ -1,12 +1,14 @@
 """Editing one of a ruleset's lists, such as the equipment that a scenario holds."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QListWidget, QVBoxLayout, QWidget
 
 from engine.edit.edits import put, remove
 from engine.model.records import Entry, fresh_ids
 from engine.model.words import titled
 from studio.document.document import Document
-from studio.widgets.parts import Slot, button, column, label, row, scrolling
+from studio.widgets.dialogs import reporting, run_dialog
+from studio.widgets.parts import Slot, button, column, label, row, scrolling, searchable
+from studio.workspaces.forces.comparison import Comparison, known_entries
 from studio.workspaces.shared.records import RecordForm
 
 
@@ -21,12 +23,20 @@ class ListDialog(QDialog):
         self.entries.setFixedWidth(250)
         self.entries.currentRowChanged.connect(self._show)
         tools = row(button("New", self._new, "plus"), button("Copy", self._copy), button("Delete", self._delete))
+        self._library = [one for id, one in known_entries(document, table).items() if id not in self._records]
+        self.library = searchable(QComboBox(), [entry.title for entry in self._library])
+        self.library.setFixedWidth(250)
+        self.library.setCurrentIndex(-1)
+        self.library.activated.connect(self._borrow)
+        borrowing = column(
+            label("Add from the library", "muted"), self.library, button("Compare…", self._compare, "chart-line")
+        )
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         close.rejected.connect(self.accept)
         close.button(QDialogButtonBox.StandardButton.Close).setProperty("autoDefault", False)
         layout = QVBoxLayout(self)
         layout.addWidget(label("These belong to this scenario. Templates add to them as you use them.", "muted"))
-        layout.addWidget(row(column(self.entries, tools), scrolling(self.form), spacing=12), 1)
+        layout.addWidget(row(column(self.entries, tools, borrowing), scrolling(self.form), spacing=12), 1)
         layout.addWidget(close)
         self.resize(800, 620)
         document.changed.connect(self._list)
@@ -59,6 +69,15 @@ class ListDialog(QDialog):
     def _add(self, entry: Entry) -> None:
         self._document.do(f"Add {entry.title}", put(self._table, entry.but(id=next(fresh_ids(self._records, "own")))))
         self.entries.setCurrentRow(self.entries.count() - 1)
+
+    def _borrow(self, index: int) -> None:
+        entry = self._library[index]
+        self._document.do(f"Add {entry.title}", put(self._table, self._records.get(entry.id, entry)))
+        self.entries.setCurrentRow(list(self._records).index(entry.id))
+
+    def _compare(self) -> None:
+        with reporting(self):
+            run_dialog(Comparison(self, self._document, self._table, self._current.id if self._current else None))
 
     def _new(self) -> None:
         self._add(Entry(id="", name="New entry", data=self._document.ruleset.schema.blank(self._table)))

@@ -1,11 +1,15 @@
-"""The templates on offer, by nation."""
+"""The templates on offer, by period and nation."""
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from engine.templates.catalogue import Nation
 from studio.document.document import Document
 from studio.render.counters import BANDS
+from studio.widgets.dragging import parcel
 from studio.widgets.parts import button, configured, label, matches, search_box, tip
 from studio.widgets.theme import COLOURS, icon
 from studio.workspaces.shared.force_tree import counter_icon
@@ -14,6 +18,16 @@ Choice = tuple[str, str, str]
 """A nation's key, `formations` or `units`, and the template's key."""
 
 _CHOICE = Qt.ItemDataRole.UserRole
+_MOST_FOUND = 150
+
+
+class _Shelf(QTreeWidget):
+    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
+        return parcel({"template": items[0].data(0, _CHOICE)})
+
+
+def _chronological(period: str) -> tuple[int, str]:
+    return int(year[0]) if (year := re.search(r"\d{4}", period)) else 9999, period
 
 
 class Templates(QWidget):
@@ -23,12 +37,25 @@ class Templates(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document, self._colour = document, "#7fa3c8"
-        self.nations = configured(QComboBox(), objectName="nations", minimumContentsLength=10)
-        self.nations.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.periods, self.nations = (
+            configured(QComboBox(), minimumContentsLength=10, maxVisibleItems=16) for _ in range(2)
+        )
+        for box in self.periods, self.nations:
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.periods.activated.connect(self._choose_period)
         self.nations.activated.connect(self._list)
-        self.search = search_box("Search templates", lambda _: self._list())
+        self.search, self.everywhere = (
+            search_box("Search templates", lambda _: self._list()),
+            QCheckBox("Search every nation and period"),
+        )
+        self.everywhere.toggled.connect(self._list)
         self.tree = configured(
-            QTreeWidget(), rootIsDecorated=False, iconSize=QSize(26, 26), indentation=6, uniformRowHeights=True
+            _Shelf(),
+            rootIsDecorated=False,
+            iconSize=QSize(26, 26),
+            indentation=6,
+            uniformRowHeights=True,
+            dragEnabled=True,
         )
         self.tree.setHeaderLabels(["Template", "Points"])
         self.tree.header().setStretchLastSection(False)
@@ -36,67 +63,86 @@ class Templates(QWidget):
         self.tree.setColumnWidth(1, 56)
         self.tree.itemClicked.connect(self.previewed)
         self.tree.itemActivated.connect(self.added)
-        self.add = button("Add", self.added.emit, "plus", primary=True)
-        self._faults = label(role="error", wrap=True)
+        self.add, self._faults = button("Add", self.added.emit, "plus", primary=True), label(role="error", wrap=True)
         layout = QVBoxLayout(self)
-        for part in self.nations, self.search, self.tree, self._faults, self.add:
+        for part in self.periods, self.nations, self.search, self.everywhere, self.tree, self._faults, self.add:
             layout.addWidget(part)
+
+    @property
+    def _nations(self) -> dict[str, Nation]:
+        return self._document.ruleset.catalogue.nations
 
     @property
     def choice(self) -> Choice | None:
         item = self.tree.currentItem()
         return tuple(item.data(0, _CHOICE)) if item and item.data(0, _CHOICE) else None
 
-    def refill(self) -> None:
-        catalogue, current = self._document.ruleset.catalogue, self.nations.currentData()
-        self.nations.clear()
-        for key, nation in catalogue.nations.items():
-            self.nations.addItem(nation.title, key)
-        self.nations.setCurrentIndex(max(self.nations.findData(current), 0))
-        self._faults.setText("\n".join(catalogue.faults))
-        self._faults.setVisible(bool(catalogue.faults))
-        self._list()
+    def refill(self, nation: str = "") -> None:
+        """At first the middle period is on offer."""
+        faults, current = self._document.ruleset.catalogue.faults, nation or self.nations.currentData()
+        self.periods.clear()
+        self.periods.addItems(sorted({one.period for one in self._nations.values()}, key=_chronological))
+        self.periods.setCurrentIndex((self.periods.count() - 1) // 2)
+        self._faults.setText(
+            "\n".join(faults) or ("" if self._nations else "These rules have no templates. Use Blank unit.")
+        )
+        self._faults.setVisible(bool(self._faults.text()))
+        self._offer(current)
 
     def serve(self, nation: str, colour: str) -> None:
         """Offer a country's own templates, in its side's colour."""
-        index = self.nations.findData(nation)
-        if (colour, index) not in ((self._colour, -1), (self._colour, self.nations.currentIndex())):
+        nation = nation if nation in self._nations else self.nations.currentData()
+        if (nation, colour) != (self.nations.currentData(), self._colour):
             self._colour = colour
-            self.nations.setCurrentIndex(index if index >= 0 else self.nations.currentIndex())
-            self._list()
+            self._offer(nation)
+
+    def _choose_period(self) -> None:
+        same = self.nations.currentText(), self.periods.currentText()
+        self._offer(next((key for key, nation in self._nations.items() if (nation.name, nation.period) == same), None))
+
+    def _offer(self, wanted: str | None) -> None:
+        if wanted in self._nations and wanted:
+            self.periods.setCurrentText(self._nations[wanted].period)
+        self.nations.clear()
+        for key, nation in sorted(self._nations.items(), key=lambda pair: pair[1].name):
+            if nation.period == self.periods.currentText():
+                self.nations.addItem(nation.name, key)
+        self.nations.setCurrentIndex(max(self.nations.findData(wanted), 0))
+        self._list()
 
     def _list(self) -> None:
-        document, key, chosen = self._document, self.nations.currentData(), self.choice
-        nation: Nation | None = document.ruleset.catalogue.nations.get(key)
+        chosen, query = self.choice, self.search.text()
         self.tree.clear()
-        if nation is None:
-            return
-        specimens = {
-            name: document.ruleset.specimen(document.scenario, template) for name, template in nation.units.items()
-        }
-        values = {id(nation.units[name]): staff.value(unit) for name, (staff, unit) in specimens.items()}
-        formations, units = self._heading("Formations"), self._heading("Units")
-        for name, formation in nation.formations.items():
-            roster = nation.roster(name)
-            if matches(self.search.text(), " ".join([formation.name, *(unit.name for unit in roster)])):
-                item = QTreeWidgetItem(formations, [formation.name, f"{sum(values[id(unit)] for unit in roster):,}"])
-                item.setIcon(0, icon("sitemap", "muted"))
-                item.setToolTip(0, tip("\n".join(unit.name for unit in roster)))
-                item.setData(0, _CHOICE, (key, "formations", name))
-        for name, (staff, unit) in specimens.items():
-            if matches(self.search.text(), " ".join([unit.name, *(text for _, text in staff.report(unit))])):
-                item = QTreeWidgetItem(units, [unit.name, f"{staff.value(unit):,}"])
-                item.setIcon(0, counter_icon(staff.face(unit), self._colour, BANDS[0]))
-                item.setData(0, _CHOICE, (key, "units", name))
+        widely = self.everywhere.isChecked() and query.strip()
+        self._found = 0
+        for key in self._nations if widely else filter(None, [self.nations.currentData()]):
+            if self._found < _MOST_FOUND:
+                self._list_nation(key, query, chosen, self._nations[key].title if widely else "")
         self.tree.expandAll()
-        for heading in formations, units:
-            heading.setHidden(not heading.childCount())
-            for child in map(heading.child, range(heading.childCount())):
-                if child and tuple(child.data(0, _CHOICE)) == chosen:
-                    self.tree.setCurrentItem(child)
 
-    def _heading(self, text: str) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(self.tree, [text])
-        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-        item.setForeground(0, COLOURS["muted"])
-        return item
+    def _list_nation(self, key: str, query: str, chosen: Choice | None, heading: str) -> None:
+        """A template is found by its name, its nation's, or that of anything that it holds."""
+        document, nation, headings = self._document, self._nations[key], dict[str, QTreeWidgetItem]()
+        entries = {id: entry.name for rows in document.ruleset.catalogue.lists.values() for id, entry in rows.items()}
+        rosters = {("formations", name): (one.name, nation.roster(name)) for name, one in nation.formations.items()}
+        rosters |= {("units", name): (one.name, [one]) for name, one in nation.units.items()}
+        for (kind, name), (title, roster) in rosters.items():
+            held = (
+                f"{unit.name} {' '.join(entries.get(str(value), '') for value in unit.data.values())}"
+                for unit in roster
+            )
+            if not matches(query, " ".join([title, heading, *held])):
+                continue
+            if (group := heading or kind.capitalize()) not in headings:
+                headings[group] = QTreeWidgetItem(self.tree, [group])
+                headings[group].setFlags(Qt.ItemFlag.ItemIsEnabled)
+                headings[group].setForeground(0, COLOURS["muted"])
+            specimens = [document.ruleset.specimen(document.scenario, template) for template in roster]
+            item = QTreeWidgetItem(headings[group], [title, f"{sum(staff.value(unit) for staff, unit in specimens):,}"])
+            faces = [staff.face(unit) for staff, unit in specimens[:1] if kind == "units"]
+            item.setIcon(0, counter_icon(faces[0], self._colour, BANDS[0]) if faces else icon("sitemap", "muted"))
+            item.setToolTip(0, tip("\n".join(unit.name for unit in roster[:30])))
+            item.setData(0, _CHOICE, (key, kind, name))
+            self._found += 1
+            if (key, kind, name) == chosen:
+                self.tree.setCurrentItem(item)

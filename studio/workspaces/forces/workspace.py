@@ -1,49 +1,44 @@
 """The Forces workspace: templates on the left, the two sides in the middle, and what is selected on the right."""
 
-import random
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from engine.edit.edits import EVERYTHING, Edit, together
-from engine.edit.forces import adopt_forces, disband
-from engine.formats import files
-from engine.formats.scenarios import OrderOfBattle
-from engine.generate.forces import assign_nation
-from engine.model.fields import Declared, describe, number
-from engine.model.limits import UNITS, BadInput
+from engine.edit.edits import EVERYTHING
+from engine.model.fields import Data, references
 from engine.model.problems import Problem
-from engine.model.records import Country, Formation
 from engine.model.scenario import FORCE_TABLES
 from engine.model.words import counted, titled
-from engine.templates.catalogue import UnitTemplate
-from engine.templates.muster import Muster
+from engine.templates.own import OWN_NATION
 from studio.document.document import Document
 from studio.document.filing import Filing
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import ask, file_to_open, file_to_save, reporting, run_dialog, wait_for
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.dialogs import reporting, run_dialog
 from studio.widgets.parts import FactSheet, Slot, button, column, label, literal, row, scrolling
+from studio.workspaces.forces.chart import Chart
+from studio.workspaces.forces.comparison import Comparison
 from studio.workspaces.forces.lists import ListDialog
+from studio.workspaces.forces.operations import Operations
+from studio.workspaces.forces.sheets import sheet_commands
 from studio.workspaces.forces.templates import Templates
+from studio.workspaces.forces.unit_table import UnitTable
 from studio.workspaces.shared.force_tree import Column, ForceTree, Ref
 from studio.workspaces.shared.notices import Notices
-from studio.workspaces.shared.records import RecordForm, form_context
+from studio.workspaces.shared.records import RecordForm
+from studio.workspaces.shared.stepping import stepping_commands
 from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT, Workspace
 
 _FIELDS = {
     "sides": ("name", "colour", "briefing"),
     "countries": ("name", "nation", "side"),
-    "formations": ("name", "parent"),
+    "formations": ("name", "auto_name", "parent"),
     "units": ("name", "formation", "notes"),
 }
-
-
-class RandomForces(Declared):
-    units: int = number(24, "Units in all", 2, UNITS, "They are shared evenly, in forces of nearly equal value.")
-    seed: int = number(1, "Seed", 0, 999_999_999, "The same seed gives the same forces.")
+_CONTEXT_MENU = ("cut_forces", "copy_forces", "paste_forces", "duplicate", "disband", "add_formation", "save_template")
 
 
 class SidePane(QWidget):
@@ -92,16 +87,28 @@ class ForcesWorkspace(Workspace):
 
     def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
         super().__init__(document, commands, filing)
-        self.hint = "Select a side or a formation, then double-click a template to add it there."
+        self.hint = "Drag a template onto a side or a formation, or select one and double-click the template."
+        self.operations = Operations(self, document, filing, self.select)
         self.templates, self.inspector, self.report = Templates(document), Slot(), FactSheet()
-        self.panes = [SidePane(document) for _ in range(3)]
-        self.selection: list[Ref] = []
+        self.panes, self.table, self.chart = (
+            [SidePane(document) for _ in range(3)],
+            UnitTable(document),
+            Chart(document),
+        )
         self._inspected: list[Ref] | None = None
-        splitter = QSplitter()
+        self._list_actions: list[QAction] = []
+        splitter, self.views = QSplitter(), QTabWidget()
         for pane in self.panes:
             splitter.addWidget(pane)
+            pane.tree.setAcceptDrops(True)
             pane.tree.chosen.connect(partial(self._chosen, pane))
-        self.setCentralWidget(splitter)
+            pane.tree.dropped.connect(self._dropped)
+        for title, view in ("Tree", splitter), ("Table", self.table), ("Chart", scrolling(self.chart)):
+            self.views.addTab(view, title)
+        self.views.currentChanged.connect(self._refill)
+        self.table.chosen.connect(lambda refs: self.select(refs, source=self.table))
+        self.chart.chosen.connect(self.select)
+        self.setCentralWidget(self.views)
         self.dock("Templates", self.templates, LEFT, 310, 600)
         self.dock("Inspector", scrolling(column(self.inspector, self.report, None, margin=10)), RIGHT, 330, 600)
         self.dock("Problems and history", Notices(document), BOTTOM, 0, 126, caption=False)
@@ -111,34 +118,88 @@ class ForcesWorkspace(Workspace):
         self.watch([EVERYTHING], self._start_over)
         self.watch(None, self._refill)
 
+    @property
+    def selection(self) -> list[Ref]:
+        return self.operations.selection
+
     def _declare_commands(self) -> None:
-        def removable() -> bool:
+        does = self.operations
+
+        def has_forces() -> bool:
             return any(table in ("formations", "units") for table, _ in self.selection)
 
+        def has_formation() -> bool:
+            return [table for table, _ in self.selection] == ["formations"]
+
+        def shown(run: Callable[[], None]) -> None:
+            run()
+            self.summoned.emit()
+
         self.declare(
+            Command("cut_forces", "Cut", does.cut, "Ctrl+X", "content-cut", "Edit/2", enabled=has_forces),
+            Command("copy_forces", "Copy", does.copy, "Ctrl+C", "content-copy", "Edit/2", enabled=has_forces),
+            Command("paste_forces", "Paste", does.paste, "Ctrl+V", "content-paste", "Edit/2"),
+            Command(
+                "duplicate", "Duplicate", does.duplicate, "Ctrl+D", "content-duplicate", "Edit/2", enabled=has_forces
+            ),
+            Command("disband", "Delete", does.delete, "Del", "delete-outline", "Edit/2", enabled=has_forces),
             Command(
                 "add_formation",
                 "New formation",
-                self._add_formation,
+                does.add_formation,
                 "Ins",
                 "folder-plus-outline",
                 "Edit/5",
                 "An empty one, inside whatever is selected.",
             ),
-            Command("add_unit", "Blank unit", self._add_blank_unit, "", "card-plus-outline", "Edit/5"),
-            Command("disband", "Delete", self._disband, "Del", "delete-outline", "Edit/5", enabled=removable),
+            Command("add_unit", "Blank unit", does.add_blank_unit, "", "card-plus-outline", "Edit/5"),
+            Command(
+                "save_template",
+                "Save as a template…",
+                self._save_template,
+                "",
+                "bookmark-plus-outline",
+                "Edit/5",
+                enabled=has_formation,
+            ),
+            Command(
+                "compare",
+                "Compare…",
+                self._compare,
+                "",
+                "chart-line",
+                "Tools/1",
+                "Two types of equipment, side by side.",
+                lambda: self.document.ruleset.schema.lists,
+            ),
+            Command("reload_templates", "Reload templates", self._reload, menu="Tools/1"),
+            *stepping_commands(self.id, self.document, lambda: self.selection, self.select),
         )
         self.commands.add(
-            Command("random_forces", "Random forces…", self._random_forces, icon="dice-5-outline", menu="Generate/1"),
-            Command("load_forces", "Use another order of battle…", self._load, menu="File/3"),
-            Command("save_forces", "Save the order of battle alone…", self._save, menu="File/3"),
+            Command(
+                "random_forces",
+                "Random forces…",
+                partial(shown, does.random_forces),
+                icon="dice-5-outline",
+                menu="Generate/1",
+            ),
+            Command("load_forces", "Use another order of battle…", partial(shown, does.load), menu="File/3"),
+            Command("save_forces", "Save the order of battle alone…", does.save, menu="File/3"),
+            *sheet_commands(self, self.document, self.filing),
         )
-        self.add_buttons("add_formation", "add_unit", "disband", "|", "random_forces", "|", worded=True)
-        self._list_actions: list[QAction] = []
+        self.add_buttons("add_formation", "add_unit", worded=True)
+        self.add_buttons("duplicate", "disband", "save_template", "|", "import_sheet", "export_sheet", "|")
+        self.add_buttons("random_forces", "compare", "|", worded=True)
+        for view in *(pane.tree for pane in self.panes), self.table, self.chart:
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            view.addActions([self.commands[id] for id in _CONTEXT_MENU])
 
     def _start_over(self) -> None:
         self.templates.refill()
-        self.selection, self._inspected = [("countries", id) for id in list(self.document.scenario.countries)[:1]], None
+        self.operations.selection, self._inspected = (
+            [("countries", id) for id in list(self.document.scenario.countries)[:1]],
+            None,
+        )
         for action in self._list_actions:
             self.toolbar.removeAction(action)
         self._list_actions = []
@@ -152,21 +213,27 @@ class ForcesWorkspace(Workspace):
     def _refill(self) -> None:
         scenario = self.document.scenario
         sides: list[str | None] = [*list(scenario.sides)[:2], None]
+        self.operations.selection = [(table, id) for table, id in self.selection if id in scenario.table(table)]
+        if view := (None, self.table, self.chart)[self.views.currentIndex()]:
+            view.refill()
         for pane, side in zip(self.panes, sides, strict=False):
             pane.show_side(side)
         for pane in self.panes[len(sides) :]:
             pane.hide()
-        self.select([(table, id) for table, id in self.selection if id in scenario.table(table)], scroll=False)
+        self.select(self.selection, scroll=False)
 
     def _chosen(self, pane: SidePane) -> None:
         self.select(pane.tree.selection(), scroll=False, source=pane)
 
-    def select(self, refs: list[Ref], scroll: bool = True, source: SidePane | None = None) -> None:
-        self.selection = refs
+    def select(self, refs: list[Ref], scroll: bool = True, source: QWidget | None = None) -> None:
+        self.operations.selection = refs
+        self.chart.select(refs)
+        if source is not self.table:
+            self.table.select(refs)
         for pane in self.panes:
             if pane is not source:
                 pane.tree.select(refs, scroll)
-        country, _ = self._target()
+        country, _ = self.operations.target()
         if refs != self._inspected:
             self._inspect(refs)
             if country:
@@ -211,106 +278,43 @@ class ForcesWorkspace(Workspace):
             )
             self.report.show_facts(facts)
 
-    def _target(self) -> tuple[Country | None, Formation | None]:
-        """Where something new would go."""
-        scenario = self.document.scenario
-        table, id = self.selection[-1] if self.selection else ("countries", next(iter(scenario.countries), ""))
-        formation = (
-            scenario.formations.get(scenario.units[id].formation if table == "units" else id)
-            if table != "countries"
-            else None
-        )
-        return scenario.countries.get(formation.country if formation else id), formation
-
-    def _muster(self) -> tuple[Muster, Country, Formation | None]:
-        (country, formation), ruleset = self._target(), self.document.ruleset
-        if country is None:
-            raise BadInput("Select a country or a formation first.")
-        return Muster(self.document.scenario, ruleset.schema, ruleset.catalogue), country, formation
-
     def _add_template(self) -> None:
-        """A formation goes beside the selected one if that holds units, and otherwise inside it."""
-        if not (choice := self.templates.choice):
+        if choice := self.templates.choice:
+            with reporting(self):
+                self.operations.add_template(choice)
+        else:
             self.document.said.emit("Choose a template first.")
-            return
+
+    def _dropped(self, content: Data, onto: Ref) -> None:
         with reporting(self):
-            (key, kind, name), (muster, country, formation) = choice, self._muster()
-            scenario, catalogue = self.document.scenario, self.document.ruleset.catalogue
-            nation = catalogue.nations[key]
-            edits: list[Edit] = [] if country.nation else [assign_nation(scenario, country, key, catalogue)]
-            if kind == "units":
-                formation = formation or muster.formation(country.id, "Company", nation)
-                title = muster.unit(formation, nation.units[name]).title
-            else:
-                manned = formation and any(unit.formation == formation.id for unit in scenario.units.values())
-                parent = None if formation is None else formation.parent if manned else formation.id
-                formation = muster.whole_formation(country.id, nation, name, parent)
-                title = formation.title
-            self.document.do(f"Add {title}", together([*edits, muster.edit()]))
-            self.select([("formations", formation.id)])
+            if content.get("template"):
+                self.operations.add_template(tuple(content["template"]), onto)
+            elif refs := [(table, id) for table, id in content.get("refs", []) if (table, id) != onto]:
+                self.operations.move(refs, onto)
 
-    def _add_formation(self) -> None:
-        muster, country, parent = self._muster()
-        nation = self.document.ruleset.catalogue.nations.get(country.nation)
-        formation = muster.formation(country.id, "Formation", nation, parent.id if parent else None)
-        self.document.do("New formation", muster.edit())
-        self.select([("formations", formation.id)])
+    def _save_template(self) -> None:
+        self.operations.save_template()
+        self.templates.refill(OWN_NATION)
 
-    def _add_blank_unit(self) -> None:
-        muster, country, formation = self._muster()
-        unit = muster.unit(formation or muster.formation(country.id, "Formation", None), UnitTemplate(name="Unit"))
-        self.document.do("New unit", muster.edit())
-        self.select([("units", unit.id)])
+    def _reload(self) -> None:
+        self.document.ruleset.reload_templates()
+        self.templates.refill()
 
-    def _disband(self) -> None:
-        formations, units = (
-            [id for table, id in self.selection if table == wanted] for wanted in ("formations", "units")
-        )
-        country, formation = self._target()
-        self.document.do("Delete forces", disband(self.document.scenario, formations, units))
-        left = formation and formation.id in self.document.scenario.formations
-        self.select(
-            [("formations", formation.id)] if formation and left else [("countries", country.id)] if country else []
-        )
-
-    def _random_forces(self) -> None:
-        document, start = self.document, {"units": 24, "seed": random.randrange(1, 10_000)}
-        note = "Both sides get a force from their nation's templates. It is added to any that they have."
-        wanted = RandomForces(
-            **fill_in(self, "Random forces", describe(RandomForces), start, form_context(document), "Raise them", note)
-        )
-        edit = wait_for(
-            self,
-            "Raising forces…",
-            lambda _: document.ruleset.random_forces(document.scenario, wanted.units, wanted.seed),
-        )
-        document.do("Random forces", edit)
-        self.summoned.emit()
+    def _compare(self) -> None:
+        """It starts with the equipment of the selected unit."""
+        schema, units = self.document.ruleset.schema, self.operations.detachment().units
+        used = [
+            pair
+            for unit in units[:1]
+            for pair in references(schema.model("units"), unit.data)
+            if pair[0] in schema.lists
+        ]
+        table, first = used[0] if used else (next(iter(schema.lists)), None)
+        run_dialog(Comparison(self, self.document, table, first))
 
     def _edit_list(self, table: str) -> None:
         with reporting(self):
             run_dialog(ListDialog(self, self.document, table))
-
-    def _load(self) -> None:
-        path = file_to_open(self, "Use another order of battle", "Orders of battle and scenarios (*.json)")
-        forces, scenario = (
-            wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(OrderOfBattle, path)).forces,
-            self.document.scenario,
-        )
-        if forces.ruleset != scenario.ruleset:
-            raise BadInput(
-                f"{path}: These forces are for the {forces.ruleset} rules, and this scenario is {scenario.ruleset}."
-            )
-        if scenario.units:
-            ask(self, "Replace the forces?", "Both sides' forces will be replaced. Undo brings them back.", "Replace")
-        self.document.do("Use another order of battle", adopt_forces(scenario, forces))
-        self.summoned.emit()
-
-    def _save(self) -> None:
-        path = file_to_save(
-            self, "Save the order of battle", self.filing.suggested_name(), "Orders of battle (*.oob.json)", ".oob.json"
-        )
-        self.filing.write(OrderOfBattle(self.document.scenario), path)
 
     def takes(self, problem: Problem) -> bool:
         return problem.table in (*FORCE_TABLES, *self.document.ruleset.schema.lists) and problem.table != "seats"

@@ -285,7 +285,7 @@ class MapWorkspace(MapView):
         self.document.restyle(heights=False)
 
     def takes(self, problem: Problem) -> bool:
-        return problem.table in (*BOARD_TABLES, "survey", "painted")
+        return problem.table in (*BOARD_TABLES, "survey", "painted", "road", "rail")
 
     def show_problem(self, problem: Problem) -> None:
         if problem.at:

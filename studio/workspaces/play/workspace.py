@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import takewhile
 
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox
@@ -118,6 +119,7 @@ class PlayWorkspace(MapView):
             label(role="muted", wrap=True),
             label(role="banner", wrap=True),
         )
+        self.message = label(role="banner", wrap=True)
         self.seed = configured(
             QSpinBox(),
             maximum=999_999_999,
@@ -127,7 +129,16 @@ class PlayWorkspace(MapView):
         self.scores, self.begin = FactSheet(), button("Start a game", lambda: self.commands.run("playtest"), "play")
         players = label("Players", "section"), self.seats, row(label("Dice"), self.seed), self.begin
         game = column(
-            self.turn, self.state, self.result, self.scores, self.decisions, *players, None, margin=10, spacing=8
+            self.turn,
+            self.state,
+            self.result,
+            self.scores,
+            self.decisions,
+            self.message,
+            *players,
+            None,
+            margin=10,
+            spacing=8,
         )
         self.unit_name, self.report = label(role="title", wrap=True), FactSheet()
         self.dock("Game", scrolling(game), LEFT, 290, 600)
@@ -175,11 +186,13 @@ class PlayWorkspace(MapView):
             self.turn.setText("No game yet")
             self.state.setText("Choose who plays each side, and start. Your scenario is never changed by a game.")
             self.scores.show_facts([])
+            self.message.hide()
         else:
             view = game.view(table.eyes)
             self._pieces = Pieces(game.scenario.board.grid, self._livery, view.counters(), view.flags())
             self._fog = None if (seen := view.in_sight()) is None else ~seen
-            self.turn.setText(f"Turn {view.turn} of {view.last_turn}")
+            self.turn.setText(f"Turn {view.turn} of {view.last_turn}" if view.turn else "Setting up")
+            self._brief(game)
             self.state.setText(self._state(game))
             scores: Facts = [
                 (game.scenario.sides[id].title, counted(points, "point")) for id, points in view.scores.items()
@@ -192,6 +205,16 @@ class PlayWorkspace(MapView):
                 self.result.setText(f"{verdict}\n{outcome.cause}")
         self.minimap.refresh_pieces()
         self._follow_unit()
+
+    def _brief(self, game: Game) -> None:
+        """The latest message from a trigger stays up until the turn after it. Before any, the briefing is shown."""
+        scenario, eyes, turn = game.scenario, self.table.eyes, game.view(self.table.eyes).turn
+        recent = takewhile(lambda event: event.turn >= turn - 1, reversed(game.events))
+        texts = [event.facts["text"] for event in recent if event.kind == "message" and event.seen_by(eyes)][:1]
+        side = scenario.sides.get(scenario.side_of(scenario.seats[eyes]) or "") if eyes else None
+        briefing = (side.briefing if side else "") or scenario.about.briefing
+        self.message.setText(texts[0] if texts else briefing if turn <= 1 else "")
+        self.message.setVisible(bool(self.message.text()))
 
     def _state(self, game: Game) -> str:
         table = self.table

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QItemSelectionModel, QMimeData, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from engine.model.records import Country, Formation, Unit
 from engine.play.views import CounterFace
 from studio.document.document import Document
 from studio.render.counters import counter_image
+from studio.widgets.dragging import opened, parcel
 from studio.widgets.parts import configured, picture_icon
 
 Ref = tuple[str, str]
@@ -36,6 +38,8 @@ class ForceTree(QTreeWidget):
     """Countries, their formations at any depth, and their units. Refilling keeps what is selected and folded."""
 
     chosen = Signal()
+    dropped = Signal(object, object)
+    """What was dragged, and the `Ref` that it was dropped on."""
 
     def __init__(self, document: Document, columns: Sequence[Column]) -> None:
         super().__init__()
@@ -48,7 +52,27 @@ class ForceTree(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for index, column in enumerate(columns, start=1):
             self.setColumnWidth(index, column.width)
+        self.setDragEnabled(True)
         self.itemSelectionChanged.connect(self.chosen)
+
+    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
+        return parcel({"refs": [self.ref(item) for item in items]})
+
+    def supportedDropActions(self) -> Qt.DropAction:
+        """Qt must not move any rows itself: they follow the scenario."""
+        return Qt.DropAction.CopyAction
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(opened(event.mimeData())))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        super().dragMoveEvent(event)
+        event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A drop below the last row is a drop on the last country. It is acted on once the drag has ended."""
+        if item := self.itemAt(event.position().toPoint()) or self.topLevelItem(self.topLevelItemCount() - 1):
+            QTimer.singleShot(0, self, partial(self.dropped.emit, opened(event.mimeData()), self.ref(item)))
 
     @staticmethod
     def ref(item: QTreeWidgetItem) -> Ref:
@@ -62,7 +86,7 @@ class ForceTree(QTreeWidget):
         """Select without announcing it."""
         blocked = self.blockSignals(True)
         self.clearSelection()
-        items = [self.items_by_ref[ref] for ref in refs if ref in self.items_by_ref]
+        items = [item for ref in refs if (item := self.items_by_ref.get(ref)) and item.treeWidget()]
         if items and scroll:
             self.setCurrentItem(items[0], 0, QItemSelectionModel.SelectionFlag.NoUpdate)
             self.scrollToItem(items[0])
@@ -70,11 +94,13 @@ class ForceTree(QTreeWidget):
             item.setSelected(True)
         self.blockSignals(blocked)
 
-    def fill(self, countries: Sequence[Country]) -> None:
+    def fill(self, countries: Sequence[Country], only: Callable[[Unit], bool] | None = None) -> None:
+        """With `only`, other units are left out, and so are formations that then have none."""
+        self._only = only
         scenario, selection, place = self._document.scenario, self.selection(), self.verticalScrollBar().value()
         folded = {ref for ref, item in self.items_by_ref.items() if item.childCount() and not item.isExpanded()}
         self._members: dict[str, list[Unit]] = {}
-        for unit in scenario.units.values():
+        for unit in filter(only, scenario.units.values()):
             self._members.setdefault(unit.formation, []).append(unit)
         self._parts: dict[Ref, list[Formation]] = {}
         for formation in scenario.formations.values():
@@ -105,7 +131,7 @@ class ForceTree(QTreeWidget):
         children, units = [self._unit(unit) for unit in own], list(own)
         for part in self._parts.get(ref, []):
             child, under = self._group(("formations", part.id), part.title, part)
-            children.append(child)
+            children += [child] if under or self._only is None else []
             units += under
         item = self._item(ref, [title, *(column.of_group(formation, units) for column in self._columns)])
         item.addChildren(children)

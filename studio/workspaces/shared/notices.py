@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTabWidget, QTreeWidget, QTreeWidgetItem
 
+from engine.play.fixes import FIXES
 from studio.document.document import Document
+from studio.widgets.dialogs import reporting
 from studio.widgets.parts import configured, tip
 from studio.widgets.theme import COLOURS, icon
 
@@ -23,8 +25,8 @@ class Notices(QTabWidget):
         self.problems.header().setStretchLastSection(False)
         self.problems.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.problems.setColumnWidth(1, 64)
-        self.problems.setColumnWidth(2, 230)
-        self.problems.itemClicked.connect(lambda item: document.sought.emit(item.data(0, Qt.ItemDataRole.UserRole)))
+        self.problems.setColumnWidth(2, 250)
+        self.problems.itemClicked.connect(self._clicked)
         self.history.setUniformItemSizes(True)
         self.history.clicked.connect(lambda index: document.go_to_step(index.row()))
         self.addTab(self.problems, "Problems")
@@ -38,6 +40,17 @@ class Notices(QTabWidget):
         self._list_problems()
         self._list_steps()
 
+    def _clicked(self, item: QTreeWidgetItem, column: int) -> None:
+        """A remedy is applied only while the list is up to date, so that it finds the fault as it was described."""
+        document, problem = self._document, item.data(0, Qt.ItemDataRole.UserRole)
+        if problem and column == 2 and problem.code in FIXES and document.checker.current:
+            title, make = FIXES[problem.code]
+            with reporting(self):
+                document.interrupted.emit()
+                document.do(title, make(problem, document.scenario, document.ruleset))
+        else:
+            document.sought.emit(problem)
+
     def _list_problems(self) -> None:
         if not self.isVisible():
             return
@@ -49,7 +62,10 @@ class Notices(QTabWidget):
             item = QTreeWidgetItem([problem.message, board.number(problem.at) if problem.at else "", problem.remedy])
             item.setIcon(0, icons[problem.severity])
             item.setToolTip(0, tip(str(problem)))
-            item.setForeground(2, COLOURS["muted"])
+            item.setForeground(2, COLOURS["accent" if problem.code in FIXES else "muted"])
+            if problem.code in FIXES:
+                item.setText(2, FIXES[problem.code][0])
+                item.setIcon(2, icon("auto-fix", "accent"))
             item.setData(0, Qt.ItemDataRole.UserRole, problem)
             self.problems.addTopLevelItem(item)
         if not problems and self._document.checker.current:

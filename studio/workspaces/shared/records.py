@@ -66,7 +66,20 @@ def hex_picker(backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces])
 
 def form_context(document: Document, choices: Mapping[str, Mapping[str, str]] | None = None) -> Context:
     picker = hex_picker(document.backdrop, document.camera, lambda: document.pieces)
-    return Context(lambda: document.scenario, picker, choices or {})
+    return Context(
+        lambda: document.scenario, picker, choices or {}, lambda: describe(document.ruleset.schema.environment)
+    )
+
+
+def rule_choices(document: Document) -> dict[str, dict[str, str]]:
+    """What the ruleset offers for the fields that every ruleset shares."""
+    schema, nations = document.ruleset.schema, document.ruleset.catalogue.nations
+    return {
+        "stance": {stance: stance.capitalize() for stance in schema.stances},
+        "nation": {key: nation.title for key, nation in sorted(nations.items(), key=lambda pair: pair[1].title)},
+        "when": dict.fromkeys(schema.conditions, ""),
+        "then": dict.fromkeys(schema.effects, ""),
+    }
 
 
 def differences(before: Data, after: Data) -> Data:
@@ -97,10 +110,7 @@ class RecordForm(QWidget):
         super().__init__()
         self._document, self._table, self._ids = document, table, list(ids)
         record, ruleset = self._records()[0], document.ruleset
-        choices = {
-            "stance": {stance: stance.capitalize() for stance in ruleset.schema.stances},
-            "nation": {key: nation.title for key, nation in ruleset.catalogue.nations.items()},
-        }
+        choices = rule_choices(document)
         self._own = Group(describe(type(record)).only(*fields), form_context(document, choices))
         spec = describe(ruleset.schema.model(table, record))
         self._data = Group(
@@ -135,6 +145,10 @@ class RecordForm(QWidget):
     def _write(self) -> None:
         data = {"data": self._data.value} if "data" in self._shown else {}
         changes, records = differences(self._shown, self._own.value | data), self._records()
+        if "name" in changes and "auto_name" in self._shown:
+            changes["auto_name"] = False
+        if nation := self._document.ruleset.catalogue.nations.get(changes.get("nation", "")):
+            changes["data"] = nation.country
         if changes and records:
             changed = [type(one).model_validate(merged(one.model_dump(mode="json"), changes)) for one in records]
             subject = records[0].title if len(records) == 1 else f"{len(records)} {self._table}"

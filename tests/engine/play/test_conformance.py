@@ -9,9 +9,13 @@ import numpy as np
 import pytest
 
 import parley
+from engine.edit.edits import SetPart, put
 from engine.formats import files
 from engine.grid.hexes import Hex
+from engine.grid.shapes import disc
 from engine.model.fields import describe
+from engine.model.records import Zone
+from engine.model.triggers import Trigger
 from engine.play.game import Game, divergence
 from engine.play.orders import IllegalOrder
 from engine.play.ruleset import LEVELS
@@ -32,6 +36,26 @@ def parley_scenario(seed):
     return parley.muster(blank(5, 5, LAYOUTS[seed % 4], "parley"), places)
 
 
+def tactical_scenario(seed):
+    """With an even seed it has everything: a reinforcement, a set-up zone, air support, triggers and overtime."""
+    scenario = battle(seed, (20, 14), 14, LAYOUTS[seed % 4], turns=4)
+    if seed % 2 == 0:
+        first, late = scenario.formations_of_side("blue")[0], scenario.formations_of_side("red")[-1]
+        zone = Zone(id="z", hexes=disc(scenario.board.grid, scenario.units_under(first.id)[0].at, 1))
+        release = {"when": [{"losses": {"side": "red", "share": 1}}], "then": [{"release": {"formation": late.id}}]}
+        orders = {"orders": {"formation": first.id, "orders": {"stance": "hunt"}}}
+        dusk = {"when": [{"chance": {"percent": 50}}], "then": [{"weather": {"to": {"lighting": "twilight"}}}, orders]}
+        for edit in (
+            put("zones", zone),
+            put("formations", first.but(setup_zone="z"), late.but(arrival={"turn": 3, "entry": (19, 6)})),
+            put("countries", scenario.countries["blue"].with_data(air_support="some", strike_types=["light_prop"])),
+            put("triggers", Trigger(id="release", **release), Trigger(id="dusk", **dusk)),
+            SetPart("about", scenario.about.but(overtime=1)),
+        ):
+            edit.apply(scenario)
+    return scenario
+
+
 def disturb_parley(game, state, seat, dice):
     state["plots"] = {other: plot if other == seat else ["north0", [9, 9]] for other, plot in state["plots"].items()}
 
@@ -42,6 +66,7 @@ def disturb_tactical(game, state, seat, dice):
     for troop in state["troops"]:
         if troop["side"] != side:
             troop.update(points=dice.randrange(9), hold_fire=dice.random() < 0.5, volleys=dice.randrange(3))
+            troop.update(ammunition=[dice.randrange(11)] * 4)
             if not seen[troop["cell"]] and free:
                 troop.update(cell=free.pop(dice.randrange(len(free))), facing=dice.randrange(6), pieces=1)
                 state["stacks"] = [stack for stack in state["stacks"] if troop["id"] not in stack]
@@ -50,7 +75,7 @@ def disturb_tactical(game, state, seat, dice):
 
 CASES = {
     "parley": Case(parley_scenario, disturb_parley),
-    "tactical": Case(lambda seed: battle(seed, (20, 14), 10, LAYOUTS[seed % 4], turns=4), disturb_tactical),
+    "tactical": Case(tactical_scenario, disturb_tactical),
 }
 
 every_ruleset = pytest.mark.parametrize("name", CASES)

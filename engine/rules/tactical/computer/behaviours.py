@@ -11,7 +11,7 @@ from engine.play.orders import IllegalOrder, Order
 from engine.rules.tactical.computer.ground import exchange, remaining
 from engine.rules.tactical.computer.tasks import Task
 from engine.rules.tactical.gunnery import Mission, barrage_chance, direct_volley, volley
-from engine.rules.tactical.orders import Discipline, Face, Fire, Mount, Move
+from engine.rules.tactical.orders import Discipline, Face, Fire, Leave, Mount, Move
 from engine.rules.tactical.troops import Troop
 from engine.rules.tactical.view import TacticalView
 
@@ -156,4 +156,21 @@ def stand_to(unit: Appraisal) -> Iterator[Proposal]:
         yield _FIRST, Discipline(unit=troop.id, hold_fire=False, reason="Its ambush is sprung.")
 
 
-BEHAVIOURS: tuple[Callable[[Appraisal], Iterator[Proposal]], ...] = (ride, shoot, shell, assault, advance, stand_to)
+def exit_map(unit: Appraisal) -> Iterator[Proposal]:
+    """While the enemy is in sight, the last unit stays to keep the objectives."""
+    view = unit.view
+    if unit.task.mobile and (len(view.commanded) > 1 or view.turn >= view.last_turn or not view.contacts):
+        with suppress(IllegalOrder):
+            view.planner.leave(unit.troop, by_exit=True)
+            yield _FIRST / 2, Leave(unit=unit.troop.id, by_exit=True, reason="It scores for leaving by the exit.")
+
+
+BEHAVIOURS: tuple[Callable[[Appraisal], Iterator[Proposal]], ...] = (
+    exit_map,
+    ride,
+    shoot,
+    shell,
+    assault,
+    advance,
+    stand_to,
+)

@@ -17,6 +17,8 @@ SKILLS = {
 
 def choose_order(view: TacticalView, level: Level, dice: Dice) -> Order:
     """Guns go first, while their targets are still spotted and no friend is near them; then the fastest units."""
+    if not view.turn:
+        return EndTurn(reason="It keeps to the designer's deployment.")
     ready = [troop for troop in view.commanded if not troop.resting]
     if not ready:
         return EndTurn(reason="Every unit has had its orders.")

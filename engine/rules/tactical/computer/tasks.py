@@ -32,6 +32,8 @@ def task(view: TacticalView, troop: Troop) -> Task:
         return _support(view, troop, waypoints)
     if orders.stance == "hunt":
         return _hunt(view, troop)
+    if orders.stance == "attack" and waypoints[-1:] and waypoints[-1] in view.exits and all(view.objectives.values()):
+        return Task(waypoints[-1], 0, "It makes for the exit.")
     if troop.cell in view.objectives and view.stack(troop.cell)[0] is troop and _worth_guarding(view, troop):
         return Task(troop.cell, 0, "It guards the objective.", mobile=False)
     if leg < len(waypoints) and (orders.stance == "attack" or leg < len(waypoints) - 1):

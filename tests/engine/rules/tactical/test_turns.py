@@ -2,15 +2,9 @@ import pytest
 
 from engine.grid.hexes import Hex
 from engine.rules.tactical.orders import EndTurn, Fire, Move
-from tests.support.arena import Arena, hand_to, kit, next_turn, of_kind, state, weapon
+from tests.support.arena import Arena, hand_to, kit, next_turn, of_kind, play_out, state, weapon
 
 rule = pytest.mark.rule
-
-
-def play_out(game):
-    while game.decision:
-        game.apply(EndTurn())
-    return game.outcome
 
 
 @rule("TAC-19")

@@ -1,0 +1,90 @@
+"""The remedies that are obvious enough to be one click."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.edit.edits import Edit, SetEdges, SetPart, put, remove, together
+from engine.edit.objectives import objectives_from_orders
+from engine.generate.deployment import deploy_units, place_around
+from engine.model.limits import BadInput
+from engine.model.problems import Problem
+from engine.model.records import Arrival
+from engine.model.scenario import Scenario
+from engine.model.terrain import WATER
+from engine.play.ruleset import Ruleset
+
+
+def _deploy(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    waiting = [unit for unit in scenario.units.values() if unit.formation == problem.id and unit.at is None]
+    return deploy_units(scenario, rules.staff(scenario), waiting)
+
+
+def _shift(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    unit = scenario.units[problem.id]
+    stacks = {at: [other for other in stack if other is not unit] for at, stack in scenario.stacks().items()}
+    return (
+        put("units", *place_around(scenario, rules.staff(scenario), [unit], unit.at, stacks))
+        if unit.at
+        else together([])
+    )
+
+
+def _order(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    formation = scenario.formations[problem.id]
+    stance = rules.staff(scenario).natural_stance(scenario.units_under(formation.id))
+    return put("formations", formation.but(orders=formation.orders.but(stance=stance)))
+
+
+def _enter(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    """By the usable edge hex that is nearest to the one chosen, or else to the side's other units."""
+    formation, grid, staff = scenario.formations[problem.id], scenario.board.grid, rules.staff(scenario)
+    arrival, units = formation.arrival or Arrival(), scenario.units_under(formation.id)
+    near = arrival.entry or next(iter(scenario.footholds().get(scenario.side_of(formation) or "", [])), grid.hex(0))
+    edge = sorted(grid.rim(), key=lambda at: grid.distance(near, at))
+    entry = next((at for at in edge if not any(staff.refuse_hex(unit, at, []) for unit in units)), None)
+    if entry is None:
+        raise BadInput(f"No hex on the map's edge will take all of {formation.title}.")
+    return put("formations", formation.but(arrival=arrival.but(entry=entry)))
+
+
+def _hasten(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    formation = scenario.formations[problem.id]
+    return put(
+        "formations",
+        formation.but(arrival=(formation.arrival or Arrival()).but(turn=max(2, rules.staff(scenario).turns()))),
+    )
+
+
+def _take_up(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    """Back to the shore, or to a junction."""
+    board, at, came, sides = scenario.board, problem.at, None, list[tuple[int, int]]()
+    while at and at in board.grid and board.built_in(board.entry("ground", at)) in WATER:
+        onward = [side for side in board.directions(problem.table, at) if board.grid.neighbour(at, side) != came]
+        if len(onward) != 1:
+            break
+        sides.append((board.grid.cell(at), onward[0]))
+        came, at = at, board.grid.neighbour(at, onward[0])
+    cells, directions = np.array(sides, np.int64).reshape(-1, 2).T
+    return SetEdges(problem.table, cells, directions, False)
+
+
+def _lengthen(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    return SetPart("about", scenario.about.but(turns=min(problem.figure, 999)))
+
+
+FIXES: dict[str, tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]]] = {
+    "unplaced": ("Place them for me", _deploy),
+    "illegal": ("Move it to the nearest legal hex", _shift),
+    "unordered": ("Give it suitable orders", _order),
+    "entry": ("Choose an entry hex for me", _enter),
+    "late": ("Bring it in on the last turn", _hasten),
+    "drowned": ("Take it up to the shore", _take_up),
+    "far": ("Lengthen the scenario", _lengthen),
+    "trigger": ("Delete the trigger", lambda problem, scenario, rules: remove("triggers", [problem.id])),
+    "aimless": (
+        "Add them where the orders end",
+        lambda problem, scenario, rules: objectives_from_orders(scenario, rules.schema),
+    ),
+}
+"""By a problem's code: the remedy's title, and what makes its edit."""

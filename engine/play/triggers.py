@@ -1,0 +1,108 @@
+"""Firing a scenario's triggers during a game, under any ruleset."""
+
+from collections.abc import Collection, Iterator
+from typing import Protocol
+
+from engine.model.fields import Data
+from engine.model.scenario import Scenario
+from engine.model.triggers import Condition, Effect, InPlace, Trigger
+from engine.play.dice import Dice
+from engine.play.events import Event
+
+NARRATED = ("trigger", "message", "points")
+
+
+class Stage(Protocol):
+    """What triggers need of a game. It is asked only about the conditions and effects that its ruleset declares."""
+
+    @property
+    def turn(self) -> int: ...
+
+    @property
+    def over(self) -> bool: ...
+
+    def holds(self, side: str, cells: Collection[int]) -> bool: ...
+
+    def has_entered(self, side: str, cells: Collection[int]) -> bool:
+        """Since the triggers were last looked at."""
+
+    def share_lost(self, side: str) -> float: ...
+
+    def enact(self, effect: Effect) -> Iterator[Event]:
+        """Carry out any effect but a message or an award, which the triggers see to themselves."""
+
+
+class Triggers:
+    """A referee calls `fire` at the start of each turn and after each order, and adds `awards` to the scores."""
+
+    def __init__(self, scenario: Scenario, dice: Dice) -> None:
+        self._scenario, self._dice = scenario, dice
+        self._cells: dict[int, frozenset[int]] = {}
+        self._fired: dict[str, int] = {}
+        self._rolled: dict[str, int] = {}
+        self.awards = dict.fromkeys(scenario.sides, 0)
+
+    def snapshot(self) -> Data:
+        return {"fired": dict(self._fired), "rolled": dict(self._rolled), "awards": dict(self.awards)}
+
+    def restore(self, snapshot: Data) -> None:
+        self._fired, self._rolled, self.awards = (dict(snapshot[key]) for key in ("fired", "rolled", "awards"))
+
+    def fire(self, stage: Stage) -> Iterator[Event]:
+        """In the designer's order, and again until none is left, so that one can set off another at once."""
+        triggers = self._scenario.triggers.values()
+        while not stage.over and (trigger := next((one for one in triggers if self._is_due(one, stage)), None)):
+            self._fired[trigger.id] = stage.turn
+            yield Event("trigger", stage.turn, {"trigger": trigger.id})
+            for effect in sorted(trigger.then, key=lambda effect: effect.kind == "end"):
+                yield from () if stage.over else self._enact(effect, stage)
+
+    def _is_due(self, trigger: Trigger, stage: Stage) -> bool:
+        """A chance is rolled at most once a turn, and only when everything else holds."""
+        if trigger.id in self._fired and (not trigger.repeats or self._fired[trigger.id] == stage.turn):
+            return False
+        if not all(self._holds(condition, stage) for condition in trigger.when if not condition.chance):
+            return False
+        if chances := [condition.chance.percent / 100 for condition in trigger.when if condition.chance]:
+            if self._rolled.get(trigger.id) == stage.turn:
+                return False
+            self._rolled[trigger.id] = stage.turn
+        return all(map(self._dice.chance, chances))
+
+    def _place(self, place: InPlace) -> frozenset[int]:
+        if id(place) not in self._cells:
+            board = self._scenario.board
+            hexes = [*([place.at] if place.at else []), *(board.zones[place.zone].hexes if place.zone else [])]
+            self._cells[id(place)] = frozenset(board.grid.cells(hexes).tolist())
+        return self._cells[id(place)]
+
+    def _holds(self, condition: Condition, stage: Stage) -> bool:
+        if condition.turn:
+            return stage.turn >= condition.turn.turn
+        if condition.holds:
+            return stage.holds(condition.holds.side, self._place(condition.holds))
+        if condition.enters:
+            return stage.has_entered(condition.enters.side, self._place(condition.enters))
+        if condition.losses:
+            return stage.share_lost(condition.losses.side) * 100 >= condition.losses.share - 1e-9
+        return condition.fired is not None and condition.fired.trigger in self._fired
+
+    def _enact(self, effect: Effect, stage: Stage) -> Iterator[Event]:
+        scenario = self._scenario
+        if message := effect.message:
+            others = [id for id, seat in scenario.seats.items() if message.side not in (None, scenario.side_of(seat))]
+            yield Event("message", stage.turn, {"text": message.text}, dict.fromkeys(others))
+        elif award := effect.points:
+            self.awards[award.side] += award.points
+            yield Event("points", stage.turn, {"side": award.side, "points": award.points})
+        else:
+            yield from stage.enact(effect)
+
+
+def narrate(event: Event, scenario: Scenario) -> str:
+    """For the kinds of event in `NARRATED`."""
+    if event.kind == "trigger":
+        return f"Trigger: {scenario.triggers[event.facts['trigger']].title}."
+    if event.kind == "points":
+        return f"{scenario.sides[event.facts['side']].title} is awarded {event.facts['points']:,} points."
+    return " ".join(event.facts["text"].split()) or "An empty message."

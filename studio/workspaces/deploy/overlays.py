@@ -1,0 +1,102 @@
+"""What the rules say of the deployment, shaded over the map: sight, reach, possession and legal ground."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter
+
+from engine.grid.hexes import Mask
+from engine.model.possession import possession
+from engine.model.records import Unit
+from studio.document.document import Document
+from studio.render.counters import strong
+from studio.render.ink import tint
+from studio.render.patch import Box
+from studio.render.wet_paint import paint_region
+from studio.widgets.dialogs import in_background
+from studio.workspaces.deploy.selection import Selection
+
+OVERLAYS = {
+    "none": "No overlay",
+    "sight": "What the selected units see",
+    "side_sight": "What their whole side sees",
+    "reach": "Reach in 1, 2 and 3 turns",
+    "possession": "Possession",
+}
+_TURNS = ("#35c46a", "#f0d040", "#f08a30")
+_SHADE = "#1a2030"
+_MOST_TRACED = 12
+
+Shading = list[tuple[Mask, QColor, str | None]]
+"""Each area with its fill and its edge."""
+
+
+class Overlays:
+    """Shadings are worked out on another thread, from a copy of the scenario, and kept until something changes."""
+
+    def __init__(self, document: Document, selection: Selection, ready: Callable[[], object]) -> None:
+        self._document, self._selection, self._ready = document, selection, ready
+        self.kind = "none"
+        self._job: Future[Shading] | None = None
+        self._stale, self._shown = True, Shading()
+        document.changed.connect(self.forget)
+        selection.changed.connect(self.forget)
+
+    def forget(self) -> None:
+        self._stale = True
+
+    def choose(self, kind: str) -> None:
+        self.kind, self._stale, self._shown = kind, True, []
+
+    def shading(self) -> Shading | None:
+        """None while it is out of date."""
+        if self._job and self._job.done():
+            self._shown, self._job = self._job.result(), None
+        if self._stale and self._job is None:
+            self._stale, self._job = False, in_background(self._work())
+            self._job.add_done_callback(lambda _: self._ready())
+        return None if self._job else self._shown
+
+    def _work(self) -> Callable[[], Shading]:
+        document, kind, scenario = self._document, self.kind, self._document.scenario.copy()
+        staff, size, livery, chosen = (
+            document.ruleset.staff(scenario),
+            scenario.board.grid.size,
+            document.pieces.livery,
+            self._selection.units,
+        )
+        sides = {scenario.side_of(unit) for unit in chosen} or set(list(scenario.sides)[:1])
+
+        def placed(wanted: Callable[[Unit], bool]) -> list[Unit]:
+            return list(filter(wanted, scenario.on_map()))
+
+        def work() -> Shading:
+            ids = {unit.id for unit in chosen}
+            if kind == "possession":
+                owners = possession(scenario)
+                return [
+                    (owners == place, tint(strong(livery.side(id)), 0.28), livery.side(id))
+                    for place, id in enumerate(scenario.sides)
+                ]
+            if kind == "reach":
+                turns = np.full(size, len(_TURNS) + 1)
+                for unit in placed(lambda unit: unit.id in ids)[:_MOST_TRACED]:
+                    reach = staff.reach_by_turn(unit, len(_TURNS)) or {}
+                    turns[list(reach)] = np.minimum(turns[list(reach)], list(reach.values()))
+                return [(turns == turn, tint(colour, 0.38), None) for turn, colour in enumerate(_TURNS, start=1)]
+            unseen = np.ones(size, bool)
+            for unit in placed(lambda unit: unit.id in ids if kind == "sight" else scenario.side_of(unit) in sides):
+                if (seen := staff.sight_of(unit)) is not None:
+                    unseen[seen] = False
+            return [] if unseen.all() else [(unseen, tint(_SHADE, 0.38), None)]
+
+        return work
+
+    def paint(self, painter: QPainter, view: Box) -> None:
+        grid = self._document.board.grid
+        if self.kind != "none":
+            self.shading()
+            for member, fill, edge in self._shown:
+                if len(member) == grid.size:
+                    paint_region(painter, grid, view, member, fill, edge)
