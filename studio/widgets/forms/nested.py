@@ -187,7 +187,7 @@ class Rows(Editor):
     def build(self) -> None:
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(4)
+        self._layout.setSpacing(14 if self.spec.item and self.spec.item.kind == "group" else 4)
         self._editors: list[Editor] | None = None
         assert self.spec.item is not None
         self._item = replace(self.spec.item, name=self.spec.name, title=self.spec.title)

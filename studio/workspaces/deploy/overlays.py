@@ -21,7 +21,7 @@ OVERLAYS = {
     "none": "No overlay",
     "sight": "What the selected units see",
     "side_sight": "What their whole side sees",
-    "reach": "Reach in 1, 2 and 3 turns",
+    "reach": "Reach in 1 (green), 2 and 3 turns",
     "possession": "Possession",
 }
 _TURNS = ("#35c46a", "#f0d040", "#f08a30")

@@ -20,12 +20,11 @@ class ListDialog(QDialog):
         self._document, self._table = document, table
         self.setWindowTitle(titled(table))
         self.entries, self.form = QListWidget(), Slot()
-        self.entries.setFixedWidth(250)
         self.entries.currentRowChanged.connect(self._show)
         tools = row(button("New", self._new, "plus"), button("Copy", self._copy), button("Delete", self._delete))
         self._library = [one for id, one in known_entries(document, table).items() if id not in self._records]
         self.library = searchable(QComboBox(), [entry.title for entry in self._library])
-        self.library.setFixedWidth(250)
+        self.library.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.library.setCurrentIndex(-1)
         self.library.activated.connect(self._borrow)
         borrowing = column(
@@ -36,9 +35,11 @@ class ListDialog(QDialog):
         close.button(QDialogButtonBox.StandardButton.Close).setProperty("autoDefault", False)
         layout = QVBoxLayout(self)
         layout.addWidget(label("These belong to this scenario. Templates add to them as you use them.", "muted"))
-        layout.addWidget(row(column(self.entries, tools, borrowing), scrolling(self.form), spacing=12), 1)
+        shelf = column(self.entries, tools, borrowing)
+        shelf.setFixedWidth(290)
+        layout.addWidget(row(shelf, scrolling(self.form), spacing=12), 1)
         layout.addWidget(close)
-        self.resize(800, 620)
+        self.resize(860, 760)
         document.changed.connect(self._list)
         self._list()
         self.entries.setCurrentRow(0)

@@ -96,6 +96,7 @@ class ForcesWorkspace(Workspace):
             Chart(document),
         )
         self._inspected: list[Ref] | None = None
+        self._served: tuple[list[Ref], str] | None = None
         self._list_actions: list[QAction] = []
         splitter, self.views = QSplitter(), QTabWidget()
         for pane in self.panes:
@@ -196,6 +197,7 @@ class ForcesWorkspace(Workspace):
 
     def _start_over(self) -> None:
         self.templates.refill()
+        self._served = None
         self.operations.selection, self._inspected = (
             [("countries", id) for id in list(self.document.scenario.countries)[:1]],
             None,
@@ -234,10 +236,12 @@ class ForcesWorkspace(Workspace):
             if pane is not source:
                 pane.tree.select(refs, scroll)
         country, _ = self.operations.target()
+        served = (refs, country.nation) if country else None
+        if country and served != self._served:
+            self.templates.serve(country.nation, self.document.pieces.livery.side(country.side))
+        self._served = served
         if refs != self._inspected:
             self._inspect(refs)
-            if country:
-                self.templates.serve(country.nation, self.document.pieces.livery.side(country.side))
         units = [self.document.scenario.units[id] for table, id in refs if table == "units"]
         self.report.show_facts(self.document.staff.report(units[0]) if len(units) == 1 else [])
         self.templates.add.setText(literal(f"Add to {country.title[:28]}" if country else "Add"))

@@ -27,7 +27,7 @@ def names(builder, table):
 @rule("ED-16", "ED-20", "ED-25")
 def test_the_sides_may_come_from_different_periods_and_choose_afresh(builder):
     assert builder.forces.templates.periods.count() == 12
-    builder.enlist(1, "October War", "Israel", "Tank Company")
+    builder.enlist(1, "October War", "Israel", "Magach 6 Company")
     scenario, nations = builder.document.scenario, builder.document.ruleset.catalogue.nations
     israel = nations[scenario.countries["red"].nation]
     assert (israel.name, scenario.countries["red"].data["strike_types"]) == ("Israel", israel.country["strike_types"])
