@@ -12,6 +12,10 @@ def examples() -> dict[str, Path]:
     return {stem(path): path for path in sorted(Path(__file__).parent.glob("*.scenario.json"))}
 
 
+def campaigns() -> dict[str, Path]:
+    return {stem(path): path for path in sorted(Path(__file__).parent.glob("*.campaign.json"))}
+
+
 def locate(name: str | Path) -> Path:
     """A file's path, where `example:NAME` stands for a bundled scenario."""
     if not str(name).startswith(PREFIX):

@@ -6,6 +6,7 @@ from typing import TypeVar
 from engine.disk.reading import blaming, check_file_size, read_bytes
 from engine.disk.saving import BACKUPS, write_whole
 from engine.formats import text
+from engine.formats.campaigns import read_campaign, write_campaign
 from engine.formats.games import read_game, write_game
 from engine.formats.maps import MapFile, read_map, write_map
 from engine.formats.scenarios import OrderOfBattle, read_forces, read_scenario, write_forces, write_scenario
@@ -13,12 +14,19 @@ from engine.formats.versions import NOUNS, Kind, heading, upgraded
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.play.campaign import Campaign
 from engine.play.game import GameRecord
 
-Content = Scenario | Board | OrderOfBattle | GameRecord
+Content = Scenario | Board | OrderOfBattle | Campaign | GameRecord
 C = TypeVar("C", bound=Content)
 
-KINDS: dict[type, Kind] = {Scenario: "scenario", Board: "map", OrderOfBattle: "oob", GameRecord: "game"}
+KINDS: dict[type, Kind] = {
+    Scenario: "scenario",
+    Board: "map",
+    OrderOfBattle: "oob",
+    Campaign: "campaign",
+    GameRecord: "game",
+}
 
 
 def to_bytes(content: Content) -> bytes:
@@ -29,6 +37,8 @@ def to_bytes(content: Content) -> bytes:
             body = write_map(content)
         case OrderOfBattle():
             body = write_forces(content.forces)
+        case Campaign():
+            body = write_campaign(content)
         case GameRecord():
             body = write_game(content)
     top = heading(KINDS[type(content)])
@@ -41,6 +51,8 @@ def from_bytes(raw: bytes) -> Content:
     kind, body = upgraded(text.from_bytes(raw))
     if kind == "pack":
         raise BadInput("It is only a pack's list of contents.")
+    if kind == "campaign":
+        return read_campaign(body)
     if kind == "map":
         return read_map(MapFile.model_validate(body))
     return read_scenario(body) if kind == "scenario" else read_forces(body) if kind == "oob" else read_game(body)

@@ -5,14 +5,16 @@ from dataclasses import asdict
 from pydantic import BaseModel
 
 from engine.disk.reading import blaming
+from engine.formats.campaigns import StoredProgress, embedded, read_progress, write_progress
 from engine.formats.scenarios import read_scenario, write_scenario
 from engine.formats.text import Lines
-from engine.formats.versions import heading, upgraded
+from engine.formats.versions import heading
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.play.events import Event
-from engine.play.game import GameRecord, Move, Position
+from engine.play.game import Checkpoint, GameRecord, Move, Position
 from engine.play.referee import Outcome
+from engine.play.sitting import Sitting
 from engine.rules.registry import ruleset_named
 
 _MOST_DRAWS = 50_000_000
@@ -34,6 +36,9 @@ class GameFile(BaseModel):
     moves: tuple[StoredMove, ...]
     events: tuple[Event, ...]
     position: Position
+    checkpoints: tuple[Checkpoint, ...] = ()
+    sitting: Sitting = Sitting()
+    campaign: StoredProgress | None = None
 
 
 def write_game(record: GameRecord) -> Data:
@@ -50,16 +55,21 @@ def write_game(record: GameRecord) -> Data:
         "events": Lines(
             {"kind": one.kind, "turn": one.turn, "facts": one.facts, "veiled": one.veiled} for one in record.events
         ),
-        "position": asdict(record.position),
+        "position": vars(record.position),
+        "checkpoints": Lines(vars(one) | {"position": vars(one.position)} for one in record.checkpoints),
+        "sitting": record.sitting.model_dump(mode="json"),
+        "campaign": write_progress(record.campaign) if record.campaign else None,
     }
 
 
 def read_game(content: Data) -> GameRecord:
     file = GameFile.model_validate(content)
-    if not 0 <= file.position.draws <= _MOST_DRAWS:
+    if not all(0 <= one.draws <= _MOST_DRAWS for one in (file.position, *(one.position for one in file.checkpoints))):
         raise BadInput(f"“position.draws” should be 0 to {_MOST_DRAWS:,}.")
+    if not all(0 <= one.moves <= len(file.moves) and 0 <= one.events <= len(file.events) for one in file.checkpoints):
+        raise BadInput("One of “checkpoints” lies outside the game.")
     with blaming("Its scenario"):
-        scenario = read_scenario(upgraded(file.scenario)[1])
+        scenario = read_scenario(embedded(file.scenario, "scenario"))
     forms = {form.kind: form for form in ruleset_named(scenario.ruleset).orders}
     moves = []
     for number, move in enumerate(file.moves, start=1):
@@ -67,4 +77,16 @@ def read_game(content: Data) -> GameRecord:
             if move.kind not in forms:
                 raise BadInput(f"These rules have no order “{move.kind}”.")
             moves.append(Move(move.seat, forms[move.kind].model_validate(move.order), move.events))
-    return GameRecord(scenario, file.seed, file.revision, tuple(moves), file.events, file.position, file.outcome)
+    campaign = read_progress(file.campaign) if file.campaign else None
+    return GameRecord(
+        scenario,
+        file.seed,
+        file.revision,
+        tuple(moves),
+        file.events,
+        file.position,
+        file.outcome,
+        file.checkpoints,
+        file.sitting,
+        campaign,
+    )

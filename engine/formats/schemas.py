@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from engine.formats.campaigns import CampaignFile
 from engine.formats.games import GameFile
 from engine.formats.maps import MapFile
 from engine.formats.packs import Manifest
@@ -16,6 +17,7 @@ _MODELS: dict[Kind, type[BaseModel]] = {
     "scenario": ScenarioFile,
     "map": MapFile,
     "oob": ForcesFile,
+    "campaign": CampaignFile,
     "game": GameFile,
     "pack": Manifest,
 }

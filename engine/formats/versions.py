@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
-Kind = Literal["scenario", "map", "oob", "game", "pack"]
+Kind = Literal["scenario", "map", "oob", "campaign", "game", "pack"]
 
 UPGRADES: dict[Kind, tuple[Callable[[Data], Data], ...]] = dict.fromkeys(get_args(Kind), ())
 """For each kind, the steps from version 1 to 2, from 2 to 3 and so on."""
@@ -15,6 +15,7 @@ NOUNS: dict[Kind, str] = {
     "scenario": "a scenario",
     "map": "a map",
     "oob": "an order of battle",
+    "campaign": "a campaign",
     "game": "a saved game",
     "pack": "a pack's manifest",
 }

@@ -18,6 +18,7 @@ from engine.model.records import Formation, Objective, Orders, Unit, Zone, fresh
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 from engine.model.terrain import BUILT_UP
+from engine.templates.catalogue import Edge
 
 _WIDEST_GAP = 11
 """How far from the middle of the field each side's line is drawn, in hexes, on a map with room to spare."""
@@ -67,7 +68,7 @@ class _Field:
     """The ground that the battle is fought over, measured in hexes from its middle: `depth` towards the second side
     and `breadth` along the front."""
 
-    def __init__(self, scenario: Scenario, ground: Mask, mirror: bool) -> None:
+    def __init__(self, scenario: Scenario, ground: Mask, mirror: bool, home: Edge | None = None) -> None:
         self.grid = grid = scenario.board.grid
         self.ground = ground & ground[twin_cells(grid)] if mirror else ground
         if not self.ground.any():
@@ -75,8 +76,8 @@ class _Field:
         points = plane.centres(grid, *grid.split(np.arange(grid.size))) / plane.FLAT_TO_FLAT
         points -= points[self.ground].mean(axis=0)
         spread = points[self.ground].std(axis=0)
-        east = faces_east(grid) if mirror else spread[0] * 1.15 >= spread[1]
-        self.depth: Floats = points[:, 0 if east else 1]
+        east = faces_east(grid) if mirror else home in ("east", "west") if home else spread[0] * 1.15 >= spread[1]
+        self.depth: Floats = points[:, 0 if east else 1] * (-1 if home in ("east", "south") else 1)
         self.breadth: Floats = points[:, 1 if east else 0]
         self.line = min(float(self.depth[self.ground].std()) * 1.05, _WIDEST_GAP)
         self.front = min(float(self.breadth[self.ground].std()) * 1.25, 8 + len(scenario.units) / 8)
@@ -159,15 +160,17 @@ def random_deployment(
     seed: int,
     mirror: bool = False,
     defender: str | None = None,
+    home: Edge | None = None,
 ) -> Edit:
     """Place every unit but reinforcements, and give its formation orders. Objectives are added if there are none.
 
     A `defender` stands around the objectives, with half its infantry in forts; otherwise both sides advance.
+    The first side comes from its `home` edge or, with none, along the map's length.
 
     With `mirror`, the second side is the twin of the first, whose forces it must match unit for unit.
     """
     dice, grid = random.Random(seed), scenario.board.grid
-    field = _Field(scenario, rules.main_ground(), mirror)
+    field = _Field(scenario, rules.main_ground(), mirror, home)
     objectives = [one for one in scenario.objectives.values() if one.at in grid]
     held = {side: sign * field.line * 0.7 for sign, side in zip((-1, 1), scenario.sides, strict=False)}.get(
         defender or "", 0

@@ -1,7 +1,8 @@
 """Random orders of battle."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 
 from engine.edit.edits import Edit, put, together
 from engine.model.limits import BadInput, check_unit_count
@@ -57,11 +58,12 @@ def random_forces(
     schema: Schema,
     catalogue: Catalogue,
     value: Callable[[UnitTemplate], int],
-    units: int,
+    units: int | Sequence[int],
     seed: int,
     mirror: bool = False,
 ) -> Edit:
-    """Add `units` in all, shared evenly among the countries at war, in forces of nearly equal value."""
+    """Add `units` for each country at war, or so many in all shared evenly, of nearly equal value unit for unit."""
+    given, units = (None, units) if isinstance(units, int) else (list(units), sum(units))
     check_unit_count(units)
     dice = random.Random(seed)
     countries = [country for country in scenario.countries.values() if country.side in scenario.sides]
@@ -72,10 +74,10 @@ def random_forces(
     keys = _nations(countries, catalogue, dice, mirror)
     nations = [catalogue.nations[key] for key in keys]
     values = {id(template): value(template) for nation in nations for template in nation.units.values()}
-    shares = [units // len(countries) + (place < units % len(countries)) for place in range(len(countries))]
+    shares = given or [units // len(countries) + (place < units % len(countries)) for place in range(len(countries))]
 
-    def worth(roll: Roll) -> int:
-        return sum(values[id(template)] for _, roster in roll for template in roster)
+    def worth(roll: Roll) -> float:
+        return fmean(values[id(template)] for _, roster in roll for template in roster)
 
     drafts = [
         [_draft(nation, share, dice) for _ in range(_DRAFTS)] for nation, share in zip(nations, shares, strict=True)

@@ -1,6 +1,7 @@
 """Cheapest routes over whole-number step costs. Ties always break the same way, so games repeat exactly."""
 
 from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from heapq import heappop, heappush
 from typing import Any
@@ -13,6 +14,45 @@ CLOSED = 0
 """The cost that marks a step as impossible."""
 
 UNREACHABLE = 1 << 30
+
+Steps = Callable[[int], Sequence[tuple[int, int]]]
+"""The cells one step from a cell, each with its cost."""
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """The cheapest ways from one cell to all within some points of it. The start comes first, and the dearest last."""
+
+    cells: Ints
+    costs: Ints
+    before: Ints
+    """For each, the place in `cells` of the one that it is entered from."""
+
+    def by_cell(self) -> dict[int, int]:
+        return dict(zip(self.cells.tolist(), self.costs.tolist(), strict=True))
+
+    def route(self, goal: int) -> list[int]:
+        """The cells entered on the way to one; empty if it is out of reach."""
+        place, cells, before, route = int((self.cells == goal).argmax()), self.cells.data, self.before.data, []
+        while place:
+            route.append(cells[place])
+            place = before[place]
+        return route[::-1]
+
+
+def spread(steps: Steps, start: int, points: int, barred: Container[int] = ()) -> Spread:
+    best, queue, settled = {start: 0}, [(0, start, 0)], list[int]()
+    while queue:
+        spent, cell, before = heappop(queue)
+        if spent == best[cell]:
+            place = len(settled) // 3
+            settled += cell, spent, before
+            for onward, cost in steps(cell):
+                cost += spent
+                if cost <= points and cost < best.get(onward, UNREACHABLE) and onward not in barred:
+                    best[onward] = cost
+                    heappush(queue, (cost, onward, place))
+    return Spread(*np.array(settled, np.int32).reshape(-1, 3).T.copy())
 
 
 class Network:
@@ -33,16 +73,7 @@ class Network:
 
     def reach(self, start: int, points: int, barred: Container[int] = ()) -> dict[int, int]:
         """The cheapest cost of every cell within `points`, `start` included."""
-        best, queue, steps = {start: 0}, [(0, start)], self.steps
-        while queue:
-            spent, cell = heappop(queue)
-            if spent == best[cell]:
-                for onward, cost in steps(cell):
-                    cost += spent
-                    if cost <= points and cost < best.get(onward, UNREACHABLE) and onward not in barred:
-                        best[onward] = cost
-                        heappush(queue, (cost, onward))
-        return best
+        return spread(self.steps, start, points, barred).by_cell()
 
     def route(self, start: int, goal: int, at_least: Callable[[int], int], barred: Container[int] = ()) -> list[int]:
         """The cheapest route to `goal`, which may itself be barred. See `cheapest_route`."""
@@ -76,7 +107,7 @@ class Network:
 
 
 def cheapest_route(
-    steps: Callable[[int], Sequence[tuple[int, int]]],
+    steps: Steps,
     start: int,
     goal: int,
     at_least: Callable[[int], int],

@@ -51,26 +51,29 @@ class Sight:
         self._levels = np.append(levels.ravel().astype(np.int16), np.int16(0))
         self._blocking = np.append(blocking.ravel().astype(np.int16), np.int16(_OFF_MAP))
 
-    def field_of_view(self, origin: Hex, radius: int) -> Ints:
-        """The cells seen from `origin`, itself included."""
+    def field_of_view(self, origin: Hex, radius: int, eye_lift: int = 0, target_lift: int = 0) -> Ints:
+        """The cells seen from `origin`, itself included. Either end of the lines may be lifted by some levels."""
         rays, grid = _rays(radius), self._grid
         q, r = grid.axial(origin[0], origin[1])
         cells = grid.join(*grid.offset(rays.q + q, rays.r + r))
-        eye = self._levels[grid.cell(origin)]
-        rise, obstacle = self._levels[cells] - eye, self._blocking[cells] - eye
+        eye = self._levels[grid.cell(origin)] + eye_lift
+        rise, obstacle = self._levels[cells] + target_lift - eye, self._blocking[cells] - eye
         lower = np.minimum(obstacle[rays.one_hand], obstacle[rays.other_hand])
         seen: Mask = cells >= 0
         seen[rays.target[lower * rays.length > rise[rays.target] * rays.step]] = False
         return cells[seen]
 
+    def rises_above(self, between: Hex, start: Hex, end: Hex, eye_lift: int = 0, target_lift: int = 0) -> bool:
+        """Whether a hex that a line passes is high enough to block it."""
+        grid = self._grid
+        eye = int(self._levels[grid.cell(start)]) + eye_lift
+        rise = int(self._levels[grid.cell(end)]) + target_lift - eye
+        height = int(self._blocking[grid.cell(between) if between in grid else -1]) - eye
+        return height * grid.distance(start, end) > rise * grid.distance(start, between)
+
     def is_clear(self, start: Hex, end: Hex) -> bool:
         """Whether the line between two hexes is unobstructed, however long."""
-        grid = self._grid
-        eye = int(self._levels[grid.cell(start)])
-        rise, length = int(self._levels[grid.cell(end)]) - eye, grid.distance(start, end)
-        for step, pair in enumerate(ray(*grid.between(start, end)), start=1):
-            hands = (grid.moved(start, *hand) for hand in pair)
-            lower = min(int(self._blocking[grid.cell(at) if at in grid else -1]) for at in hands)
-            if (lower - eye) * length > rise * step:
-                return False
-        return True
+        return not any(
+            all(self.rises_above(self._grid.moved(start, *hand), start, end) for hand in pair)
+            for pair in ray(*self._grid.between(start, end))
+        )

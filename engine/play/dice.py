@@ -1,7 +1,7 @@
 """Seeded dice that roll the same on every machine."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -14,10 +14,15 @@ class Dice:
     """
 
     def __init__(self, seed: int, stream: str = "game", draws: int = 0) -> None:
-        self._random = random.Random(f"{seed}/{stream}").random
-        self.draws = draws
-        for _ in range(draws):
+        self._name, self.draws = f"{seed}/{stream}", draws
+        self._random: Callable[[], float] = self._first_draw
+
+    def _first_draw(self) -> float:
+        """Seeding takes time, and many dice are never rolled."""
+        self._random = random.Random(self._name).random
+        for _ in range(self.draws - 1):
             self._random()
+        return self._random()
 
     def share(self) -> float:
         """A number from 0 up to 1."""

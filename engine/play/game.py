@@ -2,23 +2,26 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from copy import copy
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.model.problems import errors
+from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
+from engine.play.campaign import Progress
 from engine.play.dice import Dice
 from engine.play.events import Event, digest
 from engine.play.orders import Decision, IllegalOrder, Order
 from engine.play.referee import Outcome
 from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, Level, Ruleset
+from engine.play.sitting import Sitting
 from engine.play.views import View
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(NamedTuple):
     """An order that was given, who gave it, and how many events the game had afterwards."""
 
     seat: str
@@ -36,6 +39,15 @@ class Position:
 
 
 @dataclass(frozen=True)
+class Checkpoint:
+    """The position after some number of moves."""
+
+    moves: int
+    events: int
+    position: Position
+
+
+@dataclass(frozen=True)
 class GameRecord:
     scenario: Scenario
     seed: int
@@ -44,6 +56,9 @@ class GameRecord:
     events: tuple[Event, ...]
     position: Position
     outcome: Outcome | None
+    checkpoints: tuple[Checkpoint, ...] = ()
+    sitting: Sitting = field(default_factory=Sitting)
+    campaign: Progress | None = None
 
 
 class Game:
@@ -53,17 +68,32 @@ class Game:
         if found := errors(ruleset.problems(scenario, thorough=False)):
             listed = "".join(f"\n  {problem}" for problem in found[:10])
             raise BadInput(f"“{scenario.about.title}” cannot be played yet:{listed}")
-        self.ruleset, self.scenario, self.seed = ruleset, scenario.copy(), seed
+        self.ruleset, self.scenario, self._first_revision = ruleset, scenario.copy(), ruleset.revision
+        self._set_up(seed, position)
+        self.checkpoints.append(Checkpoint(0, len(self.events), self.position()))
+
+    def _set_up(self, seed: int, position: Position | None) -> None:
+        self.seed = seed
         self.moves: list[Move] = []
         self.events: list[Event] = []
+        self.checkpoints: list[Checkpoint] = []
+        """One for the start, and one for each turn. A game that has none keeps none."""
+        self.faithful_from = 0
+        """Moves before this one were played under other rules, so they cannot be played again."""
         self._dice = Dice(seed, draws=position.draws if position else 0)
         self._orders_given = Counter[str](position.orders_given if position else {})
-        self._referee = ruleset.referee(self.scenario, self._dice)
+        self._referee = self.ruleset.referee(self.scenario, self._dice)
         if position:
             self._referee.restore(position.state)
         else:
             self.events += self._referee.begin()
         self.decision: Decision | None = self._referee.decision()
+
+    def again(self, seed: int) -> Self:
+        """A new game of the same scenario, made quickly. It keeps no checkpoints."""
+        game = copy(self)
+        game._set_up(seed, None)
+        return game
 
     @classmethod
     def resume(cls, ruleset: Ruleset, record: GameRecord) -> Self:
@@ -72,7 +102,27 @@ class Game:
             game = cls(ruleset, record.scenario, record.seed, record.position)
         except (LookupError, TypeError, ValueError, AttributeError) as failure:
             raise BadInput(f"The saved position is damaged ({failure!r}).") from None
-        game.moves, game.events = list(record.moves), list(record.events)
+        game.moves, game.events, game.checkpoints = list(record.moves), list(record.events), list(record.checkpoints)
+        game._first_revision = record.revision
+        game.faithful_from = len(record.moves) * (record.revision != ruleset.revision)
+        if game.faithful_from or not game.checkpoints:
+            game.checkpoints.append(Checkpoint(len(game.moves), len(game.events), record.position))
+        return game
+
+    def as_it_stood(self, moves: int) -> Self:
+        """A separate game, as this one was after some of its moves. Giving it the same orders brings the same results.
+
+        Where those moves cannot be played again, it is as this one was when their turn began.
+        """
+        game, kept = copy(self), [one for one in self.checkpoints if one.moves <= moves] or self.checkpoints[:1]
+        try:
+            game._set_up(self.seed, kept[-1].position)
+            game.moves, game.events = self.moves[: kept[-1].moves], self.events[: kept[-1].events]
+            game.checkpoints, game.faithful_from = kept, min(self.faithful_from, kept[-1].moves)
+            for move in self.moves[kept[-1].moves : moves] if kept[-1].moves >= self.faithful_from else ():
+                game.apply(move.order)
+        except (LookupError, TypeError, ValueError, AttributeError, IllegalOrder) as failure:
+            raise BadInput(f"The record of that part of the game is damaged ({failure!r}).") from None
         return game
 
     @property
@@ -83,15 +133,23 @@ class Game:
     def digest(self) -> str:
         return digest(self.events)
 
+    @property
+    def draws(self) -> int:
+        """How many times the dice have been rolled."""
+        return self._dice.draws
+
     def view(self, seat: str | None) -> View:
         """What a seat knows. None asks for the umpire's view."""
         return self._referee.view(seat)
+
+    def veterans(self) -> tuple[list[Formation], list[Unit]]:
+        return self._referee.veterans(Dice(self.seed, "veterans"))
 
     def refusal(self, order: Order) -> str | None:
         """Why an order may not be given now, or None if it may."""
         if self.decision is None:
             return "The game is over."
-        if not any(type(order) is option.form for option in self.decision.options):
+        if type(order) not in [option.form for option in self.decision.options]:
             return "That kind of order cannot be given now."
         return self._referee.refusal(order)
 
@@ -101,10 +159,13 @@ class Game:
         if reason or self.decision is None:
             raise IllegalOrder(reason)
         seat, events = self.decision.seat, list(self._referee.apply(order))
+        new_turn = self.checkpoints and events and not (self.events and self.events[-1].turn == events[-1].turn)
         self.events += events
         self.moves.append(Move(seat, order, len(self.events)))
         self._orders_given[seat] += 1
         self.decision = self._referee.decision()
+        if new_turn:
+            self.checkpoints.append(Checkpoint(len(self.moves), len(self.events), self.position()))
         return events
 
     def computer_order(self, level: Level) -> Order:
@@ -130,8 +191,17 @@ class Game:
         return Position(self._referee.snapshot(), self._dice.draws, dict(self._orders_given))
 
     def record(self) -> GameRecord:
-        moves, events = tuple(self.moves), tuple(self.events)
-        return GameRecord(self.scenario, self.seed, self.ruleset.revision, moves, events, self.position(), self.outcome)
+        """A game that began under other rules keeps their revision."""
+        return GameRecord(
+            self.scenario,
+            self.seed,
+            self._first_revision,
+            tuple(self.moves),
+            tuple(self.events),
+            self.position(),
+            self.outcome,
+            tuple(self.checkpoints),
+        )
 
 
 def seat_levels(scenario: Scenario, named: Sequence[str]) -> dict[str, Level]:

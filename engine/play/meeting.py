@@ -1,13 +1,24 @@
-"""A whole random scenario: a meeting engagement on any map."""
+"""Whole random scenarios, on any map."""
+
+from collections.abc import Sequence
 
 from engine.model.board import Board
 from engine.model.scenario import Scenario
 from engine.play.ruleset import Ruleset
 
+FORCE_SIZES = {"small": 10, "medium": 25, "large": 50}
+
 
 def usual_units(board: Board, countries: int) -> int:
     """A number of units that suits the map and divides evenly among the countries."""
     return max(2, min(board.grid.size // 30, 60) // countries) * countries
+
+
+def name_battle(scenario: Scenario, attack: bool) -> None:
+    names = {label.name for label in scenario.board.labels.values()}
+    place = next((objective.name for objective in scenario.objectives.values() if objective.name in names), None)
+    named, nameless = ("Attack on", "A set-piece attack") if attack else ("Meeting at", "Meeting engagement")
+    scenario.about = scenario.about.but(title=f"{named} {place}" if place else nameless)
 
 
 def meeting_engagement(ruleset: Ruleset, board: Board, units: int | None, seed: int, mirror: bool = False) -> Scenario:
@@ -17,7 +28,27 @@ def meeting_engagement(ruleset: Ruleset, board: Board, units: int | None, seed: 
         scenario
     )
     ruleset.random_deployment(scenario, seed, mirror).apply(scenario)
-    names = {label.name for label in board.labels.values()}
-    place = next((objective.name for objective in scenario.objectives.values() if objective.name in names), None)
-    scenario.about = scenario.about.but(title=f"Meeting at {place}" if place else "Meeting engagement")
+    name_battle(scenario, attack=False)
+    return scenario
+
+
+def chosen_battle(
+    ruleset: Ruleset, board: Board, nations: Sequence[str], units: Sequence[int], attacker: int | None, seed: int
+) -> Scenario:
+    """Each side has a nation and a number of units. With no attacker, both advance."""
+    scenario = ruleset.new_scenario(board)
+    sides, shares = list(scenario.sides), []
+    for id, country in scenario.countries.items():
+        if country.side is not None:
+            place, allies = (
+                sides.index(country.side),
+                sum(one.side == country.side for one in scenario.countries.values()),
+            )
+            scenario.countries[id] = country.but(nation=nations[place])
+            shares.append(max(units[place] // allies, 1))
+    ruleset.random_forces(scenario, shares, seed).apply(scenario)
+    ruleset.random_deployment(scenario, seed, defender=None if attacker is None else sides[1 - attacker]).apply(
+        scenario
+    )
+    name_battle(scenario, attack=attacker is not None)
     return scenario

@@ -29,6 +29,8 @@ class Option:
     """Fields that are already filled in. With none left, the option is a plain choice."""
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For fields that refer to records, the ids that may be chosen."""
+    warning: str = ""
+    """What a player is asked to confirm, if the choice is a grave one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +41,5 @@ class Decision:
     kind: str
     prompt: str
     options: tuple[Option, ...]
+    formation: str | None = None
+    """The formation that it is about, if just one."""

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.model.fields import Data
+from engine.model.records import Formation, Unit
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
@@ -22,6 +23,10 @@ class Outcome:
     turns: int
     scores: dict[str, int]
     losses: dict[str, int]
+    sources: dict[str, dict[str, int]] = field(default_factory=dict)
+    """Each side's points, by where they came from."""
+    standings: dict[str, list[int]] = field(default_factory=dict)
+    """Each side's points at the end of each turn."""
 
 
 class Referee(ABC):
@@ -64,3 +69,10 @@ class Referee(ABC):
 
     @abstractmethod
     def outcome(self) -> Outcome | None: ...
+
+    def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
+        """Once the game is over, both sides' formations and units as they would start the next of a campaign.
+
+        Rules that carry nothing over leave both lists empty.
+        """
+        return [], []

@@ -1,7 +1,7 @@
 """The protocol that a rule system implements to become a plug-in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import ClassVar, Literal, get_args
@@ -16,13 +16,14 @@ from engine.model.problems import Problem
 from engine.model.records import Country, Formation, Seat, Side, Unit
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema, defaults
+from engine.model.words import titled
 from engine.play import soundness
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.referee import Referee
 from engine.play.staff import Staff
-from engine.play.views import View
+from engine.play.views import Facts, View
 from engine.templates.catalogue import Catalogue, UnitTemplate, read_catalogue
 
 Level = Literal["random", "weak", "moderate", "strong"]
@@ -41,6 +42,8 @@ class Ruleset(ABC):
     orders: ClassVar[tuple[type[Order], ...]]
     optional_rules: ClassVar[Mapping[str, str]] = {}
     """The switches among the settings that `--rule` can turn on, each with its title."""
+    campaigns: ClassVar[bool] = False
+    """Whether any scenario can go on as a chain of random ones. Its referee must then supply veterans."""
 
     @abstractmethod
     def referee(self, scenario: Scenario, dice: Dice) -> Referee:
@@ -53,6 +56,10 @@ class Ruleset(ABC):
     @abstractmethod
     def narrate(self, event: Event, scenario: Scenario) -> str:
         """An event in a sentence. Its facts may be veiled."""
+
+    def explain(self, event: Event, scenario: Scenario) -> Facts:
+        """The arithmetic behind an event. Its facts may be veiled."""
+        return [(titled(key), str(fact)) for key, fact in event.facts.items() if isinstance(fact, int | float)]
 
     def staff(self, scenario: Scenario) -> Staff:
         return Staff(scenario)
@@ -107,7 +114,7 @@ class Ruleset(ABC):
         staff, unit = self.specimen(scenario, template)
         return staff.value(unit)
 
-    def random_forces(self, scenario: Scenario, units: int, seed: int, mirror: bool = False) -> Edit:
+    def random_forces(self, scenario: Scenario, units: int | Sequence[int], seed: int, mirror: bool = False) -> Edit:
         return random_forces(scenario, self.schema, self.catalogue, partial(self._value, scenario), units, seed, mirror)
 
     def forces_to_budget(self, scenario: Scenario, budgets: Mapping[str, int], seed: int) -> Edit:
@@ -117,4 +124,12 @@ class Ruleset(ABC):
     def random_deployment(
         self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
     ) -> Edit:
-        return random_deployment(scenario, self.schema, self.staff(scenario), seed, mirror, defender)
+        return random_deployment(
+            scenario,
+            self.schema,
+            self.staff(scenario),
+            seed,
+            mirror,
+            defender,
+            None if mirror else self.catalogue.home_edge(scenario),
+        )

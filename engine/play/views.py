@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.grid.hexes import Hex, Mask
+from engine.grid.hexes import Hex, Ints, Mask
 from engine.play.orders import Order
 
 Symbol = Literal[
     "unknown", "infantry", "mechanised", "motorised", "armour", "tank_destroyer", "recon", "anti_tank", "artillery",
-    "mortar", "anti_air", "engineer", "transport", "headquarters",
+    "mortar", "anti_air", "engineer", "transport", "headquarters", "helicopter",
 ]  # fmt: skip
 
 Facts = list[tuple[str, str]]
@@ -39,6 +39,10 @@ class Counter:
     facing: int | None = None
     spent: bool = False
     """Whether it has finished for the turn."""
+    number: str = ""
+    """Its formation's."""
+    lamps: tuple[bool, ...] = ()
+    """For the seat's own units: whether it can fire, is in communication, and can spot."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,24 @@ class Preview:
     text: str
     path: tuple[Hex, ...] = ()
     hostile: bool = False
+    warning: str = ""
+    """What the player is asked to confirm first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A row of a report."""
+
+    cells: tuple[str, ...]
+    parts: tuple["Line", ...] = ()
+    at: Hex | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    headings: tuple[str, ...]
+    lines: tuple[Line, ...]
 
 
 class View(ABC):
@@ -90,5 +112,33 @@ class View(ABC):
         return []
 
     def previews(self, unit: str, at: Hex) -> list[Preview]:
-        """What pointing a unit at a hex could mean, likeliest first."""
+        """What pointing a unit at a hex could mean, likeliest first. `unit` is empty if none is selected."""
         return []
+
+    def aim(self, unit: str, at: Hex) -> str:
+        """Whether one of the seat's units can see a hex or fire at it."""
+        return ""
+
+    def field_of_view(self, unit: str) -> Ints | None:
+        """The cells that one of the seat's units sees."""
+        return None
+
+    def route(self, unit: str) -> tuple[Hex, ...]:
+        """The hexes to which one of the seat's units stands ordered."""
+        return ()
+
+    def formation_report(self, formation: str) -> Facts:
+        return []
+
+    def reports(self) -> list[Report]:
+        return []
+
+    def smoke(self) -> list[Hex]:
+        return []
+
+    def fires(self) -> list[Hex]:
+        return []
+
+    def works(self) -> Mapping[Hex, frozenset[str]]:
+        """The works of each hex where the seat knows them to differ from the scenario's map."""
+        return {}

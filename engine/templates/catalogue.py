@@ -1,9 +1,11 @@
 """A ruleset's force templates: nations with their units and formations, and the lists that those draw on."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -14,6 +16,12 @@ from engine.model.limits import BadInput
 from engine.model.records import Entry, Formation, Unit
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
+
+Edge = Literal["north", "east", "south", "west"]
+
+
+def chronological(period: str) -> tuple[int, str]:
+    return int(year[0]) if (year := re.search(r"\d{4}", period)) else 9999, period
 
 
 class _Template(BaseModel):
@@ -41,7 +49,8 @@ class Nation(_Template):
     """One nation in one period."""
 
     period: str
-    opponents: tuple[str, ...] = ()
+    opponents: dict[str, Edge] = Field(default_factory=dict)
+    """The nations that it really faced, each with the edge of the map from which this one comes against it."""
     standard: Data = Field(default_factory=dict)
     """What its formations carry at first."""
     country: Data = Field(default_factory=dict)
@@ -70,6 +79,12 @@ class Catalogue:
     """A message for each file that could not be read."""
     outfit: Callable[[Scenario, Formation, Unit], Unit] = lambda scenario, formation, unit: unit
     """What the rules make of a unit that a designer raises into a formation."""
+
+    def home_edge(self, scenario: Scenario) -> Edge | None:
+        """Where the first side comes from, if its nation really faced the second's."""
+        nations = [[one.nation for one in scenario.countries.values() if one.side == side] for side in scenario.sides]
+        fronts = (self.nations[own].opponents for own in (nations[0] if nations else ()) if own in self.nations)
+        return next((front[enemy] for front in fronts for enemy in nations[-1] if enemy in front), None)
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[None]:

@@ -12,11 +12,13 @@ from engine.grid.hexes import Hex
 from engine.model.board import Board
 from engine.model.fields import Data
 from engine.model.limits import BadInput
-from engine.model.problems import errors
+from engine.model.problems import Problem, errors
 from engine.model.scenario import Scenario
 from engine.model.terrain import HEXSIDES, LINKS
 from engine.model.words import titled
+from engine.play.campaign import Campaign
 from engine.play.game import GameRecord
+from engine.play.sequels import flaws
 from engine.rules import registry
 from studio.cli.common import AsJson, answer, pair
 
@@ -83,10 +85,15 @@ def info(
     """Describe a scenario, a map, an order of battle or one hex."""
     content = files.load(bundled.locate(file))
     content = content.scenario if isinstance(content, GameRecord) else content
+    if isinstance(content, OrderOfBattle | Campaign) and hex:
+        raise BadInput(f"{file}: It has no map of its own.")
     if isinstance(content, OrderOfBattle):
-        if hex:
-            raise BadInput(f"{file}: An order of battle has no map.")
         facts = _force_facts(content.forces)
+    elif isinstance(content, Campaign):
+        facts = {
+            "title": content.about.title,
+            "scenarios": [one.scenario.about.title for one in content.chapters.values()],
+        }
     elif hex:
         facts = _hex_facts(content if isinstance(content, Board) else content.board, Hex(*pair(hex, "--hex", "13,3")))
     elif isinstance(content, Board):
@@ -101,6 +108,9 @@ def check(file: AnyFile, as_json: AsJson = False) -> None:
     content = files.load(bundled.locate(file))
     if isinstance(content, Board):
         problems = registry.check_map(content)
+    elif isinstance(content, Campaign):
+        remedy = "Open it in the campaign editor."
+        problems = [Problem("error", flaw, remedy, "chapters") for flaw in flaws(content, registry.ruleset_named)]
     elif isinstance(content, OrderOfBattle):
         problems = [one for one in registry.check(content.forces) if one.table not in ("deployment", "objectives")]
     else:

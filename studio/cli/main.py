@@ -20,6 +20,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "check": asking.check,
     "play": playing.play,
     "replay": playing.replay,
+    "balance": playing.balance,
     "import": making.import_,
     "export": making.export,
     "pack": making.pack,

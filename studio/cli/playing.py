@@ -1,11 +1,13 @@
-"""Commands that play games: play and replay."""
+"""Commands that play games: play, replay and balance."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from engine.balance.batch import Tally, play_batch
 from engine.disk.reading import blaming
 from engine.examples import locate
 from engine.formats import files
@@ -14,9 +16,25 @@ from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.play.events import digest
 from engine.play.game import Game, GameRecord, divergence, seat_levels
-from engine.play.ruleset import DEFAULT_LEVEL
+from engine.play.ruleset import DEFAULT_LEVEL, Ruleset
 from engine.rules.registry import ruleset_named
 from studio.cli.common import AsJson, ScenarioName, Seed, answer, warn
+
+Levels = Annotated[str, typer.Option(metavar="LEVEL,LEVEL", help="For each side: random, weak, moderate or strong.")]
+Rules = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Switch on an optional rule.")]
+_USUAL = f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
+
+
+def _load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
+    scenario = files.load_as(Scenario, locate(name))
+    with blaming(name):
+        ruleset = ruleset_named(scenario.ruleset)
+        for switch in switches or []:
+            if switch not in ruleset.optional_rules:
+                known = ", ".join(ruleset.optional_rules) or "none"
+                raise BadInput(f"Its rules have no optional rule “{switch}”. They have: {known}.")
+            scenario.settings = scenario.settings | {switch: True}
+    return ruleset, scenario
 
 
 def _report(record: GameRecord, as_json: bool) -> None:
@@ -43,22 +61,14 @@ def _report(record: GameRecord, as_json: bool) -> None:
 def play(
     name: ScenarioName,
     seed: Seed = 1,
-    ai: Annotated[str, typer.Option(metavar="LEVEL,LEVEL", help="For each side: random, weak, moderate or strong.")] = (
-        f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
-    ),
-    rule: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Switch on an optional rule.")] = None,
+    ai: Levels = _USUAL,
+    rule: Rules = None,
     record: Annotated[Path | None, typer.Option(metavar="OUT", help="Save the game, to replay.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Let the computer play both sides of a scenario."""
-    scenario = files.load_as(Scenario, locate(name))
+    ruleset, scenario = _load(name, rule)
     with blaming(name):
-        ruleset = ruleset_named(scenario.ruleset)
-        for switch in rule or []:
-            if switch not in ruleset.optional_rules:
-                known = ", ".join(ruleset.optional_rules) or "none"
-                raise BadInput(f"Its rules have no optional rule “{switch}”. They have: {known}.")
-            scenario.settings = scenario.settings | {switch: True}
         game = Game(ruleset, scenario, seed)
     game.auto_play(seat_levels(scenario, ai.split(",")))
     if record:
@@ -79,3 +89,39 @@ def replay(
     if verify:
         warn(f"{game}: {difference or 'It repeats exactly.'}")
     raise typer.Exit(1 if difference else 0)
+
+
+def balance(
+    name: ScenarioName,
+    games: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many games to play.")] = 100,
+    seed: Seed = 1,
+    ai: Levels = _USUAL,
+    rule: Rules = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=60, help="Processes. The default is one for each core.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let the computer play many games, and count the wins. The exit status is 1 if any game fails."""
+    ruleset, scenario = _load(name, rule)
+    levels, workers = seat_levels(scenario, ai.split(",")), workers or min(os.cpu_count() or 1, 60)
+    with blaming(name):
+        tally = Tally(list(play_batch(ruleset, scenario, levels, games, seed, workers)))
+    for result in tally.failed:
+        warn(f"The game with seed {result.seed} failed: {result.failure}")
+    facts = {
+        "games": games,
+        "wins": {side: tally.wins(side) for side in scenario.sides},
+        "draws": tally.wins(None),
+        "failed": len(tally.failed),
+        "intervals": {side: tally.interval(side) for side in scenario.sides},
+        "digest": tally.digest,
+    }
+    lines = [f"{scenario.about.title}: {counted(games, 'game')}, {counted(tally.wins(None), 'draw')}."]
+    for (id, side), level in zip(scenario.sides.items(), ai.split(","), strict=True):
+        low, high = tally.interval(id)
+        lines.append(
+            f"  {side.title} ({level.strip()}): {counted(tally.wins(id), 'win')}, likely {low:.0%} to {high:.0%}"
+        )
+    answer(as_json, facts, lines)
+    raise typer.Exit(1 if tally.failed else 0)

@@ -1,5 +1,6 @@
 """Opening, importing and saving, with the questions that go with them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
@@ -11,6 +12,7 @@ from engine.formats.scenarios import OrderOfBattle
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.play.campaign import Campaign
 from engine.play.game import GameRecord
 from engine.rules.registry import DEFAULT_RULESET, ruleset_named
 from studio.document.document import Document
@@ -35,6 +37,8 @@ class Filing:
 
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document
+        self.play: Callable[[GameRecord | Campaign, Path], None] = lambda content, path: None
+        """What takes up a saved game or a campaign that is opened."""
 
     def settle(self) -> None:
         """End any gesture, and take in whatever is half typed."""
@@ -81,12 +85,11 @@ class Filing:
 
     def choose_and_open(self) -> None:
         imported = " ".join(f"*{suffix}" for suffix in IMPORTERS)
-        kinds = f"Scenarios, maps and packs (*.json *.hexpack {imported});;All files (*)"
+        kinds = f"Scenarios, maps, games and packs (*.json *.hexpack {imported});;All files (*)"
         self.open(file_to_open(self._window, "Open", kinds))
 
     def open(self, path: Path) -> None:
         """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
-        self.keep_work()
         suffix, warnings = path.suffix.lower(), list[str]()
         content: files.Content
         if suffix == ".hexpack":
@@ -97,6 +100,13 @@ class Filing:
             content, warnings = wait_for(self._window, f"Importing {path.name}…", lambda _: import_map(path))
         else:
             content = wait_for(self._window, f"Opening {path.name}…", lambda _: files.load(path))
+        if not isinstance(content, Campaign):
+            self.keep_work()
+        if isinstance(content, GameRecord | Campaign):
+            self.play(content, path)
+            return
+        if isinstance(content, Scenario) and self._document.path and self._document.path.resolve() == path.resolve():
+            content = files.load_as(Scenario, path)  # it may just have been saved over
         bundled = path in examples().values()
         own = isinstance(content, Scenario) and suffix != ".hexpack" and not bundled
         self._document.open(self._as_scenario(content, files.stem(path)), path if own else None)
@@ -117,11 +127,9 @@ class Filing:
             raise Cancelled
         return scenarios[name]
 
-    def _as_scenario(self, content: files.Content, name: str) -> Scenario:
+    def _as_scenario(self, content: Scenario | Board | OrderOfBattle, name: str) -> Scenario:
         if isinstance(content, Scenario):
             return content
-        if isinstance(content, GameRecord):
-            return content.scenario
         if isinstance(content, OrderOfBattle):
             scenario = content.forces
             fresh = ruleset_named(scenario.ruleset).new_scenario(Board.blank(self._document.board.grid))

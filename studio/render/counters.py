@@ -1,6 +1,8 @@
 """Unit counters with APP-6 symbols, drawn around the origin."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,6 +16,9 @@ HALF = 22
 PAPER = "#fffdf4"
 BANDS = ("#f4f0e4", "#f2d26a", "#bcd89a", "#f3b98a", "#d6c4ea", "#a9dcd6", "#f2b8c6", "#d3d0c4")
 """Formations are told apart by the colour behind a unit's name."""
+
+LAMPS = ("#ff4a30", "#5ef06a", "#ffe84a")
+"""Can fire, is in communication, can spot."""
 
 _REACH = 28
 _FRAME = QRectF(-12, -14, 24, 15.5)
@@ -32,6 +37,7 @@ _PARTS: dict[Symbol, str] = {
     "engineer": "bridge",
     "transport": "wheel",
     "headquarters": "staff",
+    "helicopter": "rotor",
 }
 
 
@@ -44,6 +50,7 @@ def _symbol_part(part: str) -> tuple[QPainterPath, bool]:
         "chevron": [[(-11.6, 7.4), (0, -7.4), (11.6, 7.4)]],
         "tube": [[(0, 2), (0, -5.5)], [(-2.6, -2.6), (0, -5.5), (2.6, -2.6)]],
         "bridge": [[(-6, 3), (-6, -2.6), (6, -2.6), (6, 3)], [(0, -2.6), (0, 3)]],
+        "rotor": [[(-7, -3.6), (7, 3.6), (7, -3.6), (-7, 3.6), (-7, -3.6)]],
         "wheel": [[(-5, 0), (5, 0)], [(-2.5, -4.3), (2.5, 4.3)], [(-2.5, 4.3), (2.5, -4.3)]],
     }
     if part in ("query", "staff"):
@@ -123,16 +130,42 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) 
     _strength(painter, face, ink)
 
 
-@lru_cache(maxsize=1024)
-def counter_image(face: CounterFace, colour: str, band: str, scale: float, spent: bool = False) -> QImage:
-    """A counter in the middle of a square image. A spent one is dimmed."""
-    reach = math.ceil(_REACH * scale)
-    image = clear_image(2 * reach, 2 * reach)
+def _paint_marks(painter: QPainter, number: str, lamps: tuple[bool, ...]) -> None:
+    """The formation's number to the left of the symbol, and a column of lamps to its right."""
+    painter.fillPath(fitted(outline(number, SANS, 10, bold=True), 8).translated(-17, -3), QColor("#181410"))
+    painter.setPen(pen("#181410", 0.6))
+    for place, (lit, colour) in enumerate(zip(lamps, LAMPS, strict=False)):
+        painter.setBrush(QColor(colour) if lit else tint("#181410", 0.45))
+        painter.drawEllipse(QPointF(17, -12.5 + 6 * place), 2.4, 2.4)
+
+
+@contextmanager
+def _sprite(reach: float, scale: float) -> Iterator[tuple[QImage, QPainter]]:
+    """A square image, and a painter whose origin is in its middle."""
+    half = math.ceil(reach * scale)
+    image = clear_image(2 * half, 2 * half)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(reach, reach)
+        painter.translate(half, half)
         painter.scale(scale, scale)
+        yield image, painter
+
+
+@lru_cache(maxsize=1024)
+def counter_image(
+    face: CounterFace,
+    colour: str,
+    band: str,
+    scale: float,
+    spent: bool = False,
+    number: str = "",
+    lamps: tuple[bool, ...] = (),
+) -> QImage:
+    """A counter in the middle of a square image. A spent one is dimmed."""
+    with _sprite(_REACH, scale) as (image, painter):
         paint_counter(painter, face, colour, band)
+        if number or lamps:
+            _paint_marks(painter, number, lamps)
         if spent:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
             painter.fillRect(QRectF(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH), tint("#50535a", 0.45))
@@ -142,12 +175,7 @@ def counter_image(face: CounterFace, colour: str, band: str, scale: float, spent
 @lru_cache(maxsize=256)
 def dart_image(colour: str, degrees: float, scale: float) -> QImage:
     """The notched dart that shows facing, in the middle of a square image."""
-    reach = math.ceil(10 * scale)
-    image = clear_image(2 * reach, 2 * reach)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(reach, reach)
-        painter.scale(scale, scale)
+    with _sprite(10, scale) as (image, painter):
         painter.rotate(degrees)
         dart = polyline((-5.5, -6), (7.5, 0), (-5.5, 6), (-2.2, 0), (-5.5, -6))
         painter.strokePath(dart, pen(PAPER, 2.6))
@@ -158,12 +186,7 @@ def dart_image(colour: str, degrees: float, scale: float) -> QImage:
 @lru_cache(maxsize=8)
 def selection_image(colour: str, scale: float) -> QImage:
     """The ring round a selected counter."""
-    reach = math.ceil(_REACH * scale)
-    image = clear_image(2 * reach, 2 * reach)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(reach, reach)
-        painter.scale(scale, scale)
+    with _sprite(_REACH, scale) as (image, painter):
         for ink in pen(tint("#000000", 0.6), 5.5), pen(colour, 3.4):
             painter.setPen(ink)
             painter.drawRoundedRect(QRectF(-HALF - 2, -HALF - 2, 2 * HALF + 4, 2 * HALF + 4), 6, 6)

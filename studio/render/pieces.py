@@ -132,7 +132,13 @@ class Pieces:
         livery, top, sprites = self.livery, stack[-1], []
         for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
             image = counter_image(
-                counter.face, livery.side(counter.side), livery.band(counter.formation), scale, counter.spent
+                counter.face,
+                livery.side(counter.side),
+                livery.band(counter.formation),
+                scale,
+                counter.spent,
+                counter.number,
+                counter.lamps,
             )
             sprites.append(_centred(image, depth * _STACK_STEP * scale, depth * _STACK_STEP * scale))
         if top.facing is not None and zoom >= 0.45:

@@ -17,7 +17,7 @@ from studio.widgets.parts import literal
 if TYPE_CHECKING:
     from studio.shell.window import MainWindow
 
-MENUS = ("File", "Edit", "View", "Tools", "Map", "Generate", "Scenario", "Window", "Help")
+MENUS = ("File", "Edit", "View", "Tools", "Map", "Generate", "Scenario", "Game", "Window", "Help")
 
 
 def general_commands(window: "MainWindow") -> list[Command]:

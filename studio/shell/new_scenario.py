@@ -14,10 +14,11 @@ from engine.model.fields import Declared, describe, number
 from engine.model.limits import MAP_SIDE
 from engine.model.scenario import Scenario
 from engine.model.schema import defaults
-from engine.play.meeting import meeting_engagement
+from engine.play.meeting import chosen_battle, meeting_engagement
 from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_named
 from engine.templates.tilesets import change_tileset
 from studio.document.document import Document
+from studio.shell.random_battle import ask_for_opponents
 from studio.widgets.dialogs import wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.shared.records import form_context
@@ -59,6 +60,8 @@ def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scena
     grid = replace(Grid(wanted.columns, wanted.rows), orientation=orientation, shifted=shifted)  # type: ignore[arg-type]
     ruleset, seed = ruleset_named(wanted.ruleset), random.randrange(1, 1_000_000)
 
+    opponents = ask_for_opponents(window, ruleset.catalogue.nations) if wanted.start == "battle" else None
+
     def make() -> Scenario:
         scenario = ruleset.new_scenario(blank := Board.blank(grid))
         change_tileset(blank, wanted.tileset, document.tilesets.found[wanted.tileset]).apply(scenario)
@@ -66,7 +69,9 @@ def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scena
             scenario.board = replace(
                 random_board(grid, Landscape(seed=seed), blank.survey), terrain_types=blank.terrain_types
             )
-        if wanted.start == "battle":
+        if opponents:
+            scenario = chosen_battle(ruleset, scenario.board, *opponents, seed)
+        elif wanted.start == "battle":
             scenario = meeting_engagement(ruleset, scenario.board, None, seed)
         if wanted.start != "battle" or wanted.title != NewScenario().title:
             scenario.about = scenario.about.but(title=wanted.title)

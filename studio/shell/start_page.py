@@ -45,12 +45,28 @@ class StartPage(QWidget):
             "random_scenario": button("Generate a battle…", partial(commands.run, "random_scenario"), "dice-5-outline"),
             "open": button("Open or import…", partial(commands.run, "open"), "folder-open-outline"),
         }
+        self._commands = commands
+        self.games = {
+            id: button(title, partial(commands.run, id), icon_name)
+            for id, title, icon_name in (
+                ("new_game", "New game…", "sword-cross"),
+                ("open_game", "Saved game…", "folder-play-outline"),
+                ("resume_match", "Continue the last match", "history"),
+                ("next_battle", "Next campaign scenario", "arrow-right"),
+            )
+        }
         pitch = label("Paint a map, raise two forces, and find out how the battle plays.", "muted", wrap=True)
         self._no_recent = label(
             "Files that you open or save will be listed here. You can also drop one on this window.", "muted", True
         )
         recent = column(label("Recent files", "title"), self._no_recent, self.recent)
-        begin = column(column(label("Hexfront", "headline"), pitch), column(*self.buttons.values()), recent, spacing=26)
+        begin = column(
+            column(label("Hexfront", "headline"), pitch),
+            column(*self.buttons.values()),
+            column(label("Play", "title"), *self.games.values()),
+            recent,
+            spacing=22,
+        )
         begin.setFixedWidth(320)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(56, 44, 40, 24)
@@ -60,6 +76,8 @@ class StartPage(QWidget):
         self._pictured.connect(self._take, Qt.ConnectionType.QueuedConnection)
 
     def showEvent(self, event: QShowEvent) -> None:
+        for id, made in self.games.items():
+            made.setVisible(bool(self._commands.declared[id].enabled()))
         self.recent.clear()
         for path in recent_files():
             item = QListWidgetItem(icon("file-outline", "muted"), path.name, self.recent)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragMoveEvent,
@@ -38,6 +38,8 @@ Overlay = Callable[[QPainter, Box], None]
 """Paints on the plane, given the part that is in view."""
 
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+_LEAST_SCROLL = 20
+_EDGE = 18
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class MapCanvas(QWidget):
         self._panning: QPointF | None = None
         self._wheel = 0
         self._frame = QImage()
+        self._edge_watch = QTimer(self, interval=16)
+        self._edge_watch.timeout.connect(self._scroll_from_edge)
         self.setMinimumSize(240, 180)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -121,6 +125,16 @@ class MapCanvas(QWidget):
         self._pressed = False
         self.tool.cancel()
         self.update()
+
+    def scroll_at_edges(self, on: bool) -> None:
+        """Whether the map slides for as long as the pointer rests at an edge."""
+        self._edge_watch.start() if on else self._edge_watch.stop()
+
+    def _scroll_from_edge(self) -> None:
+        spans = (self._position.x(), self.width()), (self._position.y(), self.height())
+        dx, dy = ((place > size - _EDGE) - (place < _EDGE) for place, size in spans)
+        if self.pointer and (dx or dy):
+            self.camera.pan(12 * dx, 12 * dy)
 
     def to_screen(self, x: float, y: float) -> QPointF:
         view = self.camera.view(self.size())
@@ -207,7 +221,10 @@ class MapCanvas(QWidget):
         if key == Qt.Key.Key_Space:
             self._hold_space(True)
         elif key in _ARROWS:
-            self.camera.pan(*(80 * step for step in _ARROWS[key]))
+            by_hex = (pitch * self.camera.zoom for pitch in plane.pitch(self.camera.grid))
+            shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            across, down = (self.width(), self.height()) if shifted else (max(step, _LEAST_SCROLL) for step in by_hex)
+            self.camera.pan(across * _ARROWS[key][0], down * _ARROWS[key][1])
         elif key == Qt.Key.Key_Escape:
             if self._pressed:
                 self.interrupt()

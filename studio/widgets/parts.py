@@ -38,7 +38,7 @@ def configured(widget: W, **properties: object) -> W:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """`role` picks a style: muted, error, section, title, headline, caption or banner."""
+    """`role` picks a style: muted, strong, error, section, title, headline, caption or banner."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setObjectName(role)

@@ -74,6 +74,8 @@ QLabel#caption { background: $heading; color: $muted; font-size: 12px; font-weig
 QLabel#muted { color: $muted; }
 QLabel#error { color: $error; }
 QLabel#section { font-weight: bold; padding-top: 6px; }
+QLabel#strong { font-weight: bold; }
+QFrame#card { background: $panel; border: 1px solid $accent; border-radius: 8px; }
 QLabel#title { font-size: 18px; font-weight: bold; }
 QLabel#headline { font-size: 30px; font-weight: bold; }
 QLabel#banner { background: $chosen; border: 1px solid $accent; border-radius: 4px; padding: 8px; }

@@ -1,11 +1,11 @@
 """The true state of a game."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
-
-from engine.grid.hexes import Hex, Mask
+from engine.grid.hexes import Hex
 from engine.model.fields import Data
 from engine.model.records import Formation, Orders
 from engine.model.scenario import Scenario
@@ -13,53 +13,79 @@ from engine.model.words import half_up
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.triggers import Triggers
-from engine.rules.tactical.battlefield import Battlefield
+from engine.rules.tactical.battlefield import Battlefield, shared_groundwork
 from engine.rules.tactical.declared import Air, Ratings
-from engine.rules.tactical.settings import Environment
+from engine.rules.tactical.intelligence import Intelligence, read_works, write_works
+from engine.rules.tactical.settings import Environment, Settings
 from engine.rules.tactical.staff import TacticalStaff
 from engine.rules.tactical.troops import Troop
 
+_PLAIN = (
+    "turn", "opening", "ending", "early", "victor", "orders", "due", "exited", "starts", "holders", "legs", "lost",
+    "morale", "reorganising", "changes", "relays", "standings", "departed", "merged",
+)  # fmt: skip
+"""The parts of the state that are plain JSON as they stand."""
 
-def _runs(mask: Mask) -> list[int]:
-    """The cells at which a mask turns on or off."""
-    changes: list[int] = np.flatnonzero(np.diff(mask, prepend=False)).tolist()
-    return changes
+
+class Go(NamedTuple):
+    """A seat's chance to give orders: to one formation under advanced command, and otherwise to all."""
+
+    seat: str
+    formation: str = ""
 
 
-def _mask(runs: list[int], size: int) -> Mask:
-    changes = np.zeros(size, bool)
-    changes[runs] = True
-    return np.logical_xor.accumulate(changes)
+class Sortie(NamedTuple):
+    country: str
+    aircraft: str
 
 
 class Battle:
     """Sides are numbered 0 and 1, in the scenario's order. Neutral units take no part."""
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        staff, grid = TacticalStaff(scenario), scenario.board.grid
-        self.scenario, self.field, self.kits = scenario, staff.field, staff.kits
+        staff, self.scenario, self.dice = TacticalStaff(scenario), scenario, dice
+        self.grid, self.kits, self.settings = (
+            scenario.board.grid,
+            staff.kits,
+            Settings.model_validate(scenario.settings),
+        )
+        weather = Environment.model_validate(scenario.environment)
+        groundwork = shared_groundwork(scenario.board, self.settings, weather)
+        self.field = Battlefield(groundwork, weather)
+        self.intelligence = [Intelligence(Battlefield(groundwork, weather, self.field.smoke)) for _ in range(2)]
         self.sides = list(scenario.sides)
         self.seats = {
             id: self.sides.index(side) for id, seat in scenario.seats.items() if (side := scenario.side_of(seat))
         }
+        self.seat_of_country = {country: id for id in reversed(self.seats) for country in scenario.seats[id].countries}
         self.seat_of = {
-            formation.id: next(id for id, seat in scenario.seats.items() if formation.country in seat.countries)
-            for formation in scenario.formations.values()
-            if scenario.side_of(formation)
+            id: self.seat_of_country[one.country] for id, one in scenario.formations.items() if scenario.side_of(one)
         }
         self.ratings = {id: Ratings.model_validate(formation.data) for id, formation in scenario.formations.items()}
-        self.air = [
-            [Air.model_validate(one.data) for one in scenario.countries.values() if one.side == side]
-            for side in self.sides
-        ]
+        self.air = {
+            id: Air.model_validate(scenario.countries[id].data)
+            for id in scenario.countries
+            if id in self.seat_of_country
+        }
         self.triggers = Triggers(scenario, dice)
         self.last_turn = staff.turns()
         flags = staff.flags()
-        self.objectives = {flag.id: (grid.cell(flag.at), flag.value) for flag in flags}
-        self.exits = [[grid.cell(at) for at in staff.exits(side)] for side in self.sides]
+        self.objectives = {flag.id: (self.grid.cell(flag.at), flag.value) for flag in flags}
+        self.objective_cells = {cell for cell, _ in self.objectives.values()}
+        self.exits = [[self.grid.cell(at) for at in staff.exits(side)] for side in self.sides]
 
         self.turn = 0
         """0 while the players set up."""
+        self.opening = False
+        """Whether the turn has begun, but not yet its orders."""
+        self.waiting: list[Go] = []
+        """The goes that are left in this turn. The first is being taken."""
+        self.sorties: list[Sortie] = []
+        """The air strikes that are still to be flown this turn."""
+        self.loitering: list[Sortie] = []
+        self.ending = ""
+        """Why the game is over, once it is."""
+        self.early = False
         self.victor: str | None = None
         """The side that a trigger has declared the winner."""
         self.orders: dict[str, Data] = {}
@@ -69,18 +95,26 @@ class Battle:
         """The turn in which each reinforcement arrives, or None while it waits to be released."""
         self.exited = [0, 0]
         """The value of each side's units that have left by an exit."""
+        self.departed: dict[str, list[int]] = {}
+        """The pieces and transports of each unit that have left the map alive."""
+        self.merged: dict[str, list[int]] = {}
+        """Likewise those that it has handed to another unit, less any that it has been handed."""
         self.entered: list[set[int]] = [set(), set()]
         """The cells that each side has entered since the triggers were last looked at."""
-        self.waiting: list[str] = []
-        """The seats that have yet to finish this turn. The first is acting."""
-        self.ending = ""
-        """Why the game is over, once it is."""
         self.holders = {flag.id: self.sides.index(flag.holder) if flag.holder else None for flag in flags}
         self.legs: dict[str, int] = {}
         """How many of its waypoints each commanding formation has reached."""
         self.lost = [0, 0]
-        self.seen: list[Mask] = [np.zeros(grid.size, bool) for _ in self.sides]
-        self.spotted: list[Mask] = [np.zeros(grid.size, bool) for _ in self.sides]
+        self.standings: list[list[int]] = []
+        """The scores at the end of each turn."""
+        self.morale = {id: ratings.morale for id, ratings in self.ratings.items()}
+        self.reorganising: list[str] = []
+        self.changes = [0, 0]
+        """How many written orders each side has tried to change this turn."""
+        self.relays: list[str] = []
+        """The units to which a leader may still pass orders this turn."""
+        self.fires: dict[int, int] = {}
+        """The turns for which each burning hex has yet to burn."""
         self.troops: dict[str, Troop] = {}
         self.forces: list[list[Troop]] = []
         self.stacks: dict[int, list[Troop]] = {}
@@ -89,18 +123,19 @@ class Battle:
             Troop.of(
                 unit,
                 self.kits,
-                self.sides.index(side),
-                grid.cell(unit.at or Hex(0, 0)),
+                self.seats[self.seat_of[unit.formation]],
+                self.grid.cell(unit.at or Hex(0, 0)),
                 self.ratings[unit.formation].supply,
             )
             for unit in scenario.units.values()
-            if (side := scenario.side_of(unit)) and (unit.at is not None or unit.formation in later)
+            if unit.formation in self.seat_of and (unit.at is not None or unit.formation in later)
         ]
         self.reserve = [troop for troop in troops if troop.formation in later]
         """The units that have yet to arrive."""
         self._muster(troop for troop in troops if troop.formation not in later)
         self.totals = [sum(troop.value for troop in troops if troop.side == side) for side in (0, 1)]
         self.starts = {troop.id: troop.cell for troop in self.troops.values()}
+        self._has_helicopters = any(troop.flying for troop in troops)
 
     def _commanders(self) -> dict[str, Formation | None]:
         formations = self.scenario.formations
@@ -117,7 +152,10 @@ class Battle:
     def set_weather(self, environment: Data) -> None:
         weather = Environment.model_validate(environment)
         if weather != self.field.environment:
-            self.field = Battlefield(self.scenario.board, self.field.settings, weather)
+            groundwork = shared_groundwork(self.scenario.board, self.settings, weather)
+            self.field.set_weather(groundwork, weather)
+            for side in self.intelligence:
+                side.field.set_weather(groundwork, weather)
 
     def _muster(self, troops: Iterable[Troop]) -> None:
         self.troops = {troop.id: troop for troop in troops}
@@ -127,38 +165,33 @@ class Battle:
             self.stacks.setdefault(troop.cell, []).append(troop)
 
     def snapshot(self) -> Data:
-        return {
-            "turn": self.turn,
-            "waiting": list(self.waiting),
-            "ending": self.ending,
-            "victor": self.victor,
+        return {name: deepcopy(getattr(self, name)) for name in _PLAIN} | {
+            "waiting": [list(go) for go in self.waiting],
+            "sorties": [list(sortie) for sortie in self.sorties],
+            "loitering": [list(sortie) for sortie in self.loitering],
             "weather": self.field.environment.model_dump(mode="json"),
-            "orders": dict(self.orders),
-            "due": dict(self.due),
-            "exited": list(self.exited),
-            "starts": dict(self.starts),
-            "reserve": [troop.snapshot() for troop in self.reserve],
+            "smoke": sorted(self.field.smoke),
+            "fires": [[cell, self.fires[cell]] for cell in sorted(self.fires)],
+            "works": write_works(self.field.works),
             "triggers": self.triggers.snapshot(),
-            "holders": dict(self.holders),
-            "legs": dict(self.legs),
-            "lost": list(self.lost),
-            "seen": [_runs(mask) for mask in self.seen],
-            "spotted": [_runs(mask) for mask in self.spotted],
+            "intelligence": [side.snapshot() for side in self.intelligence],
+            "reserve": [troop.snapshot() for troop in self.reserve],
             "troops": [troop.snapshot() for troop in self.troops.values()],
             "stacks": [[troop.id for troop in stack] for _, stack in sorted(self.stacks.items()) if len(stack) > 1],
         }
 
     def restore(self, snapshot: Data) -> None:
-        size = self.field.grid.size
-        self.turn, self.waiting, self.ending = snapshot["turn"], list(snapshot["waiting"]), snapshot["ending"]
-        self.holders, self.legs, self.lost = dict(snapshot["holders"]), dict(snapshot["legs"]), list(snapshot["lost"])
-        self.orders, self.due, self.starts = (dict(snapshot[key]) for key in ("orders", "due", "starts"))
-        self.victor, self.exited, self.commanders = snapshot["victor"], list(snapshot["exited"]), self._commanders()
-        self.reserve = [Troop.restored(state, self.kits) for state in snapshot["reserve"]]
-        self.triggers.restore(snapshot["triggers"])
+        for name in _PLAIN:
+            setattr(self, name, deepcopy(snapshot[name]))
+        self.waiting, self.commanders = [Go(*go) for go in snapshot["waiting"]], self._commanders()
+        self.sorties, self.loitering = ([Sortie(*one) for one in snapshot[key]] for key in ("sorties", "loitering"))
         self.set_weather(snapshot["weather"])
-        self.seen = [_mask(runs, size) for runs in snapshot["seen"]]
-        self.spotted = [_mask(runs, size) for runs in snapshot["spotted"]]
+        self.field.smoke.update(snapshot["smoke"])
+        self.fires, self.field.works = dict(snapshot["fires"]), read_works(snapshot["works"])
+        self.triggers.restore(snapshot["triggers"])
+        for side, known in zip(self.intelligence, snapshot["intelligence"], strict=True):
+            side.restore(known, self.kits)
+        self.reserve = [Troop.restored(state, self.kits) for state in snapshot["reserve"]]
         self._muster(Troop.restored(state, self.kits) for state in snapshot["troops"])
         for ids in snapshot["stacks"]:
             self.stacks[self.troops[ids[0]].cell] = [self.troops[id] for id in ids]
@@ -185,26 +218,54 @@ class Battle:
         self.forces[troop.side].remove(troop)
         del self.troops[troop.id]
 
+    def depart(self, troop: Troop) -> None:
+        """Take a unit off the map alive."""
+        self.departed[troop.id] = [troop.pieces, troop.carriers + self.departed.get(troop.id, [0, 0])[1]]
+        self.remove(troop)
+
+    def formations(self) -> dict[str, list[Troop]]:
+        """The units of each formation that is on the map. The first of each is its leader."""
+        members: dict[str, list[Troop]] = {}
+        for troop in self.troops.values():
+            members.setdefault(troop.formation, []).append(troop)
+        return members
+
+    def reports(self, troop: Troop) -> bool:
+        """Whether what a unit sees becomes spotted."""
+        rules = self.settings.seeing
+        bonus = 0 if troop.moved else rules.halted_bonus + troop.static * rules.static_bonus
+        return self.ratings[troop.formation].control + bonus >= rules.reporting
+
     def look(self, troop: Troop) -> None:
         """Add a unit's view to what its side has seen this turn and, if it reports, to what is spotted."""
-        rules, cells = self.field.settings.seeing, self.field.in_view(troop)
-        self.seen[troop.side][cells] = True
-        bonus = 0 if troop.moved else rules.halted_bonus + troop.static * rules.static_bonus
-        if self.ratings[troop.formation].control + bonus >= rules.reporting:
-            self.spotted[troop.side][cells] = True
+        known, cells = self.intelligence[troop.side], self.field.in_view(troop)
+        known.seen[cells] = True
+        if self.reports(troop):
+            known.spotted[cells] = True
+        if self._has_helicopters:
+            known.airspace[self.field.in_view(troop, at_aircraft=True)] = True
+        if self.field.works:
+            known.learn_works(self.field.works)
+
+    def is_seen(self, troop: Troop) -> bool:
+        """By its enemy."""
+        return self.intelligence[1 - troop.side].knows(troop)
+
+    def sources(self, side: int) -> dict[str, int]:
+        """A side's points. Kills are scaled so that the weaker side earns more for them."""
+        return {
+            "Kills": half_up(self.lost[1 - side] * self.totals[1 - side] / self.totals[side]),
+            "Objectives": sum(value for id, (_, value) in self.objectives.items() if self.holders[id] == side),
+            "Exits": half_up(self.exited[side] * self.settings.edges.exit_share / 100),
+            "Awards": self.triggers.awards[self.sides[side]],
+        }
 
     def scores(self) -> list[int]:
-        """Kills are scaled so that the weaker side earns more for them."""
-        return [
-            half_up(self.lost[1 - side] * self.totals[1 - side] / self.totals[side])
-            + sum(value for id, (_, value) in self.objectives.items() if self.holders[id] == side)
-            + half_up(self.exited[side] * self.field.settings.edges.exit_share / 100)
-            + self.triggers.awards[self.sides[side]]
-            for side in (0, 1)
-        ]
+        return [sum(self.sources(side).values()) for side in (0, 1)]
 
     def where(self, cell: int) -> list[int]:
-        return list(self.field.grid.hex(cell))
+        row, col = divmod(cell, self.grid.columns)
+        return [col, row]
 
     def event(self, kind: str, facts: Data) -> Event:
         """Something that both sides learn."""
@@ -214,7 +275,11 @@ class Battle:
         """Something of which one side learns less, or nothing."""
         return Event(kind, self.turn, facts, {seat: learns for seat, its in self.seats.items() if its == side})
 
+    def secret(self, kind: str, facts: Data, side: int) -> Event:
+        """Something that only one side learns."""
+        return self.veiled(kind, facts, 1 - side, None)
+
     def local(self, kind: str, facts: Data, troop: Troop) -> Event:
-        """Something that the enemy learns only if he can see the unit."""
-        enemy = 1 - troop.side
-        return self.event(kind, facts) if self.seen[enemy][troop.cell] else self.veiled(kind, facts, enemy, None)
+        """Something that a unit did or suffered in its hex, which the enemy learns only if he can see it."""
+        facts = {"unit": troop.id, "at": self.where(troop.cell)} | facts
+        return self.event(kind, facts) if self.is_seen(troop) else self.secret(kind, facts, troop.side)

@@ -1,113 +1,137 @@
-"""What everybody knows of a battle: the ground, the rules, the weather and the lines of sight."""
+"""The ground, the rules, the weather and the smoke, as one side or the umpire knows them."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+import hashlib
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Self
 
-import numpy as np
-
-from engine.grid.hexes import Ints, axial_length
-from engine.grid.sight import Sight
+from engine.grid.hexes import Ints
+from engine.grid.paths import CLOSED, Steps
 from engine.model.board import Board
-from engine.rules.tactical.equipment import LONGEST_DIRECT_RANGE
+from engine.rules.tactical.equipment import LONGEST_DIRECT_RANGE, Mobility
 from engine.rules.tactical.settings import Environment, Radius, Settings
-from engine.rules.tactical.terrain import Terrain
+from engine.rules.tactical.sightlines import Sightlines
+from engine.rules.tactical.terrain import Footing, Terrain
 from engine.rules.tactical.troops import Troop
 
+_MOST_KEPT = 2
+_MOST_REMEMBERED = 50_000
 
-@dataclass(frozen=True, slots=True)
-class Outlook:
-    """Everything with a clear line from one hex, whatever the light."""
 
-    cells: Ints
-    """Nearest first."""
-    within: list[int]
-    """How many of the cells lie within each radius."""
-    ranges: bytes
-    """A square of axial steps around the hex, holding the range of each that is in the clear and 0 for the rest."""
+class Groundwork:
+    """All that follows from a map and the rules alone. The map must not change afterwards."""
+
+    def __init__(self, board: Board, settings: Settings, environment: Environment) -> None:
+        radii = [max(radius.stationary, radius.moving) for _, radius in settings.seeing if isinstance(radius, Radius)]
+        self.settings, self.terrain = settings, Terrain(board, settings, environment)
+        self.lines = Sightlines(self.terrain, max(LONGEST_DIRECT_RANGE, *radii))
+        self.memo: dict[Any, Any] = {}
+        """Other results that hold for any game on it, each under a key that starts with its function."""
+
+    def remember(self, key: tuple[Any, ...], result: Any) -> Any:
+        if len(self.memo) >= _MOST_REMEMBERED:
+            self.memo.clear()
+        self.memo[key] = result
+        return result
+
+
+_kept: dict[bytes, Groundwork] = {}
+
+
+def shared_groundwork(board: Board, settings: Settings, environment: Environment) -> Groundwork:
+    """Games on the same ground share one, which is what makes a batch of them fast."""
+    about = board.grid, board.survey.climate, board.terrain_types, settings.model_dump_json(), environment.ground
+    fingerprint = hashlib.sha256(repr((*about, board.legend("ground"), board.legend("cover"))).encode())
+    for layer in board.layers.values():
+        fingerprint.update(layer.tobytes())
+    key = fingerprint.digest()
+    kept = _kept.pop(key, None)
+    groundwork = _kept[key] = kept or Groundwork(board, settings, environment)
+    for stale in list(_kept)[:-_MOST_KEPT]:
+        _kept.pop(stale, None)
+    return groundwork
 
 
 class Battlefield:
-    def __init__(self, board: Board, settings: Settings, environment: Environment) -> None:
-        self.grid, self.settings, self.environment = board.grid, settings, environment
-        self.terrain = Terrain(board, settings, environment)
-        self.outlook = lru_cache(maxsize=8192)(self._outlook)
-        radii = [radius for _, radius in settings.seeing if isinstance(radius, Radius)]
-        self.horizon = max(LONGEST_DIRECT_RANGE, *(max(radius.stationary, radius.moving) for radius in radii))
-        self._span = 2 * self.horizon + 1
+    def __init__(self, groundwork: Groundwork, environment: Environment, smoke: set[int] | None = None) -> None:
+        self.smoke = set() if smoke is None else smoke
+        self.works: dict[int, frozenset[str]] = {}
+        """The works of each hex where they are no longer as on the map."""
+        self.set_weather(groundwork, environment)
 
-    @cached_property
-    def axial(self) -> tuple[Ints, Ints]:
-        return self.grid.axial(*self.grid.split(np.arange(self.grid.size, dtype=np.int32)))
+    @classmethod
+    def of(cls, board: Board, settings: Settings, environment: Environment) -> Self:
+        return cls(Groundwork(board, settings, environment), environment)
 
-    @cached_property
-    def _places(self) -> tuple[memoryview, memoryview]:
-        return self.axial[0].data, self.axial[1].data
+    def set_weather(self, groundwork: Groundwork, environment: Environment) -> None:
+        self.groundwork, self.environment, self.settings = groundwork, environment, groundwork.settings
+        self.terrain, self.lines, self.grid = groundwork.terrain, groundwork.lines, groundwork.terrain.grid
+        self.distance, self.bearing = groundwork.lines.distance, groundwork.lines.bearing
+        seeing, lighting = self.settings.seeing, environment.lighting
+        lost = {"none": 0, "light": seeing.light_precipitation, "heavy": seeing.heavy_precipitation}
+        aids = (
+            [seeing.night, seeing.night_vision, seeing.thermal]
+            if lighting == "night"
+            else [getattr(seeing, lighting)] * 3
+        )
+        self._radii = [
+            [max(1, radius - lost[environment.precipitation]) for radius in (aid.stationary, aid.moving)]
+            for aid in aids
+        ]
 
-    @cached_property
-    def sight(self) -> Sight:
-        levels = self.terrain.board.flat("level")
-        return Sight(self.grid, levels, levels + self.terrain.columns["height"])
+    def footing(self, cell: int) -> Footing:
+        return self.terrain.footing(cell, self.works[cell]) if cell in self.works else self.terrain.footing(cell)
 
-    def between(self, start: int, end: int) -> tuple[int, int]:
-        q, r = self._places
-        return q[end] - q[start], r[end] - r[start]
+    def steps(self, mobility: Mobility) -> Steps:
+        return partial(self._altered_steps, mobility) if self.works else self.terrain.network(mobility).steps
 
-    def distance(self, start: int, end: int) -> int:
-        q, r = self._places
-        dq, dr = q[end] - q[start], r[end] - r[start]
-        return (abs(dq) + abs(dr) + abs(dq + dr)) >> 1
+    def _altered_steps(self, mobility: Mobility, cell: int) -> Sequence[tuple[int, int]]:
+        steps, works = self.terrain.network(mobility).steps(cell), self.works
+        if not any(onward in works for onward, _ in steps):
+            return steps
+        costs = (
+            (onward, self.terrain.entry_costs(mobility, onward, works[onward])[cell] if onward in works else cost)
+            for onward, cost in steps
+        )
+        return [step for step in costs if step[1] != CLOSED]
 
-    def bearing(self, start: int, end: int) -> int:
-        return self.grid.bearing(self.grid.hex(start), self.grid.hex(end))
+    def step_cost(self, mobility: Mobility, start: int, end: int) -> int | None:
+        """None if the step cannot be taken."""
+        for onward, cost in self.terrain.network(mobility).steps(start):
+            if onward == end:
+                return (
+                    self.terrain.entry_costs(mobility, end, self.works[end])[start] or None
+                    if end in self.works
+                    else cost
+                )
+        return None
 
     def in_front(self, troop: Troop, cell: int) -> bool:
         """Exactly 90 degrees from the facing is still front."""
-        return self.grid.alignment(troop.facing, *self.between(troop.cell, cell)) >= 0
+        return self.grid.alignment(troop.facing, *self.lines.between(troop.cell, cell)) >= 0
 
-    def _outlook(self, cell: int) -> Outlook:
-        cells = self.sight.field_of_view(self.grid.hex(cell), self.horizon)
-        dq, dr = (axis[cells] - axis[cell] for axis in self.axial)
-        distances = axial_length(dq, dr)
-        ranges = np.zeros((self._span, self._span), np.uint8)
-        ranges[dq + self.horizon, dr + self.horizon] = distances
-        within = np.bincount(distances, minlength=self.horizon + 1).cumsum().tolist()
-        return Outlook(cells[np.argsort(distances, kind="stable")].astype(np.int32), within, ranges.tobytes())
+    @property
+    def unaided_radius(self) -> int:
+        """How far a halted unit sees with its own eyes."""
+        return self._radii[0][0]
 
-    def clear_range(self, start: int, end: int) -> int:
-        """The range between two hexes if the line is clear and within the horizon, otherwise 0."""
-        (dq, dr), horizon = self.between(start, end), self.horizon
-        if abs(dq) > horizon or abs(dr) > horizon:
-            return 0
-        return self.outlook(start).ranges[(dq + horizon) * self._span + dr + horizon]
+    def halted_radius(self, troop: Troop) -> int:
+        return self._radii[troop.vision][0]
 
-    def clear_ranges(self, starts: list[int], ends: Ints) -> Ints:
-        """`clear_range` from each start (rows) to each end (columns)."""
-        dq, dr = (axis[ends] - axis[starts][:, None] for axis in self.axial)
-        near = np.maximum(np.abs(dq), np.abs(dr)) <= self.horizon
-        squares = np.frombuffer(b"".join(self.outlook(start).ranges for start in starts), np.uint8)
-        places = np.where(near, (dq + self.horizon) * self._span + dr + self.horizon, 0)
-        ranges: Ints = squares[places + np.arange(len(starts))[:, None] * self._span**2]
-        return ranges
+    def full_radius(self, troop: Troop) -> int:
+        """How far a unit would see with all its crews whole. Vision aids matter only at night."""
+        return self._radii[troop.vision][troop.moved]
 
-    def view_radius(self, troop: Troop | None) -> int:
-        """How far a unit sees, or for None a halted one with unaided eyes. Vision aids matter only at night."""
-        seeing, lighting = self.settings.seeing, self.environment.lighting
-        radius: Radius = getattr(seeing, lighting)
-        if lighting == "night" and troop:
-            radius = (
-                seeing.thermal if troop.has("thermal") else seeing.night_vision if troop.has("night_vision") else radius
-            )
-        weather = self.environment.precipitation
-        lost = (
-            0 if weather == "none" else seeing.light_precipitation if weather == "light" else seeing.heavy_precipitation
-        )
-        return max(1, (radius.moving if troop and troop.moved else radius.stationary) - lost)
+    def view_radius(self, troop: Troop) -> int:
+        radius = self._radii[troop.vision][troop.moved]
+        return max(1, radius // 2) if troop.damage and troop.is_leaderless else radius
 
-    def in_view(self, troop: Troop) -> Ints:
-        outlook = self.outlook(troop.cell)
-        return outlook.cells[: outlook.within[self.view_radius(troop)]]
+    def in_view(self, troop: Troop, at_aircraft: bool = False) -> Ints:
+        smoke = () if "thermal" in troop.traits else self.smoke
+        return self.lines.in_view(troop.cell, self.view_radius(troop), troop.flying, at_aircraft, smoke)
 
-    def sighted_range(self, troop: Troop, cell: int) -> int:
+    def sighted_range(self, troop: Troop, cell: int, at_aircraft: bool = False) -> int:
         """The range to a hex that a unit can aim at, otherwise 0. Under simple spotting only obstructions matter."""
-        distance = self.clear_range(troop.cell, cell)
+        smoke = () if "thermal" in troop.traits else self.smoke
+        distance = self.lines.clear_range(troop.cell, cell, troop.flying, at_aircraft, smoke)
         return distance if distance and (self.settings.simple_spotting or distance <= self.view_radius(troop)) else 0

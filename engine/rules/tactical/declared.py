@@ -11,12 +11,13 @@ from engine.rules.tactical.equipment import Equipment
 from engine.rules.tactical.settings import Aircraft, Environment, Settings
 
 MOST_PIECES = 20
+BEST_RATING = 10
 
 EquipmentId = Annotated[str, RefersTo("equipment")]
 
 
 class Ratings(Declared):
-    morale: int = number(6, "Morale", 1, 10, "How steady it is in an assault.")
+    morale: int = number(6, "Morale", 1, 10, "How steady it is in an assault. Below 5, it may stop to reorganise.")
     control: int = number(6, "Control", 1, 10, "How well it reports what it sees and directs artillery.")
     supply: int = number(7, "Supply", 1, 10, "Its units start with this many tenths of their ammunition.")
     equipment: int = number(10, "Equipment", 1, 10, "Units added from now on get this many tenths of their pieces.")

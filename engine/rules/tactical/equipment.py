@@ -1,8 +1,10 @@
 """A type of vehicle, squad or gun, and what it is worth."""
 
+import json
 import math
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self, get_args
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
@@ -19,7 +21,17 @@ Advantage = Literal[
 Drawback = Literal["road_bound", "facing_critical", "fragile"]
 Trait = Literal["vehicle", "infantry", "transport", Advantage, Drawback]
 Role = Literal[
-    "tank", "tank_destroyer", "recon", "artillery", "anti_air", "carrier", "infantry", "engineer", "anti_tank", "mortar"
+    "tank",
+    "tank_destroyer",
+    "recon",
+    "artillery",
+    "anti_air",
+    "carrier",
+    "infantry",
+    "engineer",
+    "anti_tank",
+    "mortar",
+    "helicopter",
 ]
 
 _PRICES = dict.fromkeys(get_args(Advantage), 0.1) | dict.fromkeys(get_args(Drawback), -0.1)
@@ -72,13 +84,13 @@ class Equipment(Declared):
         return max(1, half_up(plain * (1 + sum(_PRICES.get(trait, 0) for trait in dict.fromkeys(self.traits)))))
 
 
-@dataclass(frozen=True, slots=True)
-class Mobility:
+class Mobility(NamedTuple):
     """All that decides what a step costs."""
 
     road_bound: bool
     wading: int
-    """0 stays dry, 1 fords and 2 swims."""
+    """0 stays dry, 1 fords and 2 swims. A helicopter has 2."""
+    flying: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -98,22 +110,34 @@ class Kit:
     direct_range: int
     indirect_range: int
 
-    @classmethod
-    def of(cls, entry: Entry) -> Self:
-        """Fragile equipment counts as armoured, with armour 0."""
-        equipment = Equipment.model_validate(entry.data)
-        traits, weapons = frozenset[str](equipment.traits), equipment.weapons
-        return cls(
-            entry.id,
-            entry.title,
-            equipment.short or entry.title,
-            equipment.role,
-            equipment.speed,
-            Armour(front=0, side=0) if "fragile" in traits else equipment.armour,
-            traits,
-            weapons,
-            equipment.worth(),
-            Mobility("road_bound" in traits, 2 if "amphibious" in traits else int("fording" in traits)),
-            max((len(weapon.hit) for weapon in weapons), default=0),
-            max((weapon.indirect for weapon in weapons), default=0),
-        )
+    @staticmethod
+    def of(entry: Entry) -> "Kit":
+        """Equal entries give the same object, so that what is worked out about it serves many games."""
+        return _kit(entry.id, entry.title, json.dumps(entry.data))
+
+    @property
+    def has_sections(self) -> bool:
+        """Whether the rule `vehicle_damage` applies to it."""
+        return self.armour is not None and "vehicle" in self.traits and not self.traits & {"fragile", "helicopter"}
+
+
+@lru_cache(maxsize=2048)
+def _kit(id: str, name: str, data: str) -> Kit:
+    """Fragile equipment counts as armoured, with armour 0."""
+    equipment = Equipment.model_validate(json.loads(data))
+    traits, weapons = frozenset[str](equipment.traits), equipment.weapons
+    overland = Mobility("road_bound" in traits, 2 if "amphibious" in traits else int("fording" in traits))
+    return Kit(
+        id,
+        name,
+        equipment.short or name,
+        equipment.role,
+        equipment.speed,
+        Armour(front=0, side=0) if "fragile" in traits else equipment.armour,
+        traits,
+        weapons,
+        equipment.worth(),
+        Mobility(False, 2, True) if "helicopter" in traits else overland,
+        max((len(weapon.hit) for weapon in weapons), default=0),
+        max((weapon.indirect for weapon in weapons), default=0),
+    )

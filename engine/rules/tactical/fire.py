@@ -1,94 +1,69 @@
-"""Resolving direct, reaction and indirect fire."""
+"""Resolving direct, reaction, indirect and smoke fire."""
 
 from collections.abc import Iterable, Iterator
 
+from engine.grid.hexes import opposite
 from engine.model.fields import Data
-from engine.model.words import half_up
-from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.rules.tactical.battle import Battle
-from engine.rules.tactical.equipment import Kit
-from engine.rules.tactical.gunnery import Mission, Shots, Volley, reaction, shell_chance
+from engine.rules.tactical.gunnery import Shots, Volley, reaction, reaction_range
+from engine.rules.tactical.hiding import reveal
+from engine.rules.tactical.losses import Toll
+from engine.rules.tactical.missions import Mission, Screen, shell_chance
+from engine.rules.tactical.options import Aspect
+from engine.rules.tactical.smoke import pop_smoke
 from engine.rules.tactical.troops import Troop
 
 
-class Toll:
-    """The pieces that a unit loses to one attack. Nothing is taken from it until `settle`."""
-
-    def __init__(self, troop: Troop) -> None:
-        self.troop = troop
-        self.left = dict(troop.fighting())
-        self.kills = 0
-
-    def kill(self, kit: Kit) -> None:
-        self.left[kit] -= 1
-        self.kills += 1
-
-    def settle(self, battle: Battle) -> Iterator[Event]:
-        """A mounted unit loses the same share of its passengers as of its transports."""
-        troop, before = self.troop, self.troop.value
-        if troop.carrier in self.left:
-            carriers = self.left[troop.carrier]
-            if troop.mounted:
-                troop.pieces -= half_up(troop.pieces * (troop.carriers - carriers) / troop.carriers)
-            troop.carriers = carriers
-        if not troop.mounted:
-            troop.pieces = self.left.get(troop.kit, troop.pieces)
-        battle.lost[troop.side] += before - troop.value
-        if not troop.alive:
-            yield _strike_off(battle, troop, "fire")
-
-
-def _strike_off(battle: Battle, troop: Troop, cause: str) -> Event:
-    battle.remove(troop)
-    return battle.local("destroyed", {"unit": troop.id, "at": battle.where(troop.cell), "cause": cause}, troop)
-
-
-def destroy(battle: Battle, troop: Troop, cause: str) -> Event:
-    battle.lost[troop.side] += troop.value
-    troop.pieces = troop.carriers = 0
-    return _strike_off(battle, troop, cause)
-
-
-def roll_shots(dice: Dice, shots: Shots, count: int, toll: Toll) -> Data:
-    """Fire up to `count` shots, until nothing is left that they can harm.
+def roll_shots(battle: Battle, shots: Shots, number: int, toll: Toll, distance: int, aspect: Aspect) -> Data:
+    """Fire up to `number` shots, until nothing is left that they can harm.
 
     Each roll is recorded as [hit roll] or, for a hit, [hit roll, kill chance, kill roll]. Low rolls succeed.
     """
-    rolls = []
-    for _ in range(count):
-        kit, chance = next((aim for aim in shots.kills if toll.left[aim[0]]), (None, 0))
-        if kit is None:
+    rolls, share, left = [], battle.dice.share, toll.left
+    for _ in range(number):
+        kit, chance = shots.kills[0] if left[shots.kills[0][0]] else shots.kills[-1]
+        if not left[kit]:
             break
-        rolls.append([round(aim := dice.share(), 4)])
-        if aim < shots.hit:
-            rolls[-1] += [round(chance, 4), round(luck := dice.share(), 4)]
-            if luck < chance:
-                toll.kill(kit)
-    return {"weapon": shots.weapon.name, "hit": round(shots.hit, 4), "rolls": rolls}
+        if (aim := share()) < shots.hit:
+            luck = share()
+            rolls.append([round(aim, 4), round(chance, 4), round(luck, 4)])
+            if luck < chance or shots.weapon.hard_at(distance):
+                toll.hit(kit, aspect, luck < chance)
+        else:
+            rolls.append([round(aim, 4)])
+    return {"weapon": shots.weapon.name, "basic": shots.basic, "hit": round(shots.hit, 4), "rolls": rolls}
 
 
-def spend(battle: Battle, dice: Dice, firer: Troop, racks: Iterable[int]) -> None:
-    settings = battle.field.settings
-    for rack in () if settings.simple_ammunition else racks:
-        firer.ammunition[rack] -= dice.chance(settings.supply.depletion / 100)
+def note_fire(battle: Battle, firer: Troop, racks: Iterable[int], distance: int, spends: bool = True) -> None:
+    """Check each weapon's ammunition, and remember the range if a main gun fired."""
+    settings = battle.settings
+    for rack in dict.fromkeys(racks):
+        if spends and not settings.simple_ammunition:
+            firer.ammunition[rack] -= battle.dice.chance(settings.supply.depletion / 100)
+        if rack % 2 == 0:
+            firer.gun_fired, firer.last_range = True, distance
 
 
-def _pay(battle: Battle, dice: Dice, firer: Troop, cell: int, rate: int) -> int:
+def _pay(battle: Battle, firer: Troop, cell: int, rate: int) -> int:
     """Turn to the target and pay for a volley. A fraction of a point is rounded up as often as its size."""
-    turning = firer.has("facing_critical") and not battle.field.in_front(firer, cell)
+    turning = "facing_critical" in firer.traits and not battle.field.in_front(firer, cell)
     whole, fraction = divmod(firer.mover.speed, rate)
-    cost = sum(whole + bool(fraction and dice.roll(rate) <= fraction) for _ in range(1 + turning))
+    cost = sum(whole + bool(fraction and battle.dice.roll(rate) <= fraction) for _ in range(1 + turning))
     firer.points = max(0, firer.points - cost)
     firer.volleys += 1
     firer.facing = battle.field.bearing(firer.cell, cell)
     return cost
 
 
-def fire_volley(battle: Battle, dice: Dice, firer: Troop, target: Troop, volley: Volley, auto: bool) -> Iterator[Event]:
-    cost, toll = _pay(battle, dice, firer, target.cell, volley.rate), Toll(target)
-    shots = [roll_shots(dice, shots, shots.count, toll) for shots in volley.shots]
-    spend(battle, dice, firer, (shots.rack for shots in volley.shots))
+def fire_volley(battle: Battle, firer: Troop, target: Troop, volley: Volley, auto: bool) -> Iterator[Event]:
+    yield from reveal(battle, battle.stacks[firer.cell])
+    cost, toll = _pay(battle, firer, target.cell, volley.rate), Toll(battle, target)
+    behind = not volley.front and battle.field.bearing(target.cell, firer.cell) == opposite(target.facing)
+    aspect: Aspect = "front" if volley.front else "rear" if behind else "side"
+    shots = [roll_shots(battle, one, one.number, toll, volley.distance, aspect) for one in volley.shots]
+    note_fire(battle, firer, (one.rack for one in volley.shots), volley.distance)
+    target.shot_at = True
     felt: Data = {"target": target.id, "at": battle.where(target.cell), "kills": toll.kills}
     seen = felt | {
         "unit": firer.id,
@@ -100,51 +75,90 @@ def fire_volley(battle: Battle, dice: Dice, firer: Troop, target: Troop, volley:
         "chance": round(volley.chance, 4),
         "shots": shots,
     }
-    yield battle.veiled(
-        "fire", seen | {"cost": cost}, target.side, seen if battle.seen[target.side][firer.cell] else felt
-    )
-    yield from toll.settle(battle)
+    yield battle.veiled("fire", seen | {"cost": cost}, target.side, seen if battle.is_seen(firer) else felt)
+    yield from toll.settle()
+    yield from pop_smoke(battle, target)
 
 
-def reactions(battle: Battle, dice: Dice, target: Troop) -> Iterator[Event]:
+def watching(battle: Battle, target: Troop, steps: int = 0) -> list[tuple[Troop, int]]:
+    """The enemies who might auto-fire at a unit within some steps of where it is, each with its greatest range."""
+    return [
+        (watcher, reach)
+        for watcher, gap in battle.field.lines.distances(target.cell, battle.forces[1 - target.side]).items()
+        if gap - steps <= watcher.direct_range
+        and watcher.points
+        and not watcher.hold_fire
+        and gap - steps <= (reach := reaction_range(battle.field, watcher, target))
+    ]
+
+
+def reactions(battle: Battle, target: Troop, watchers: list[tuple[Troop, int]] | None = None) -> Iterator[Event]:
     """Let each enemy on auto-fire answer one step or volley. Auto-fire itself draws no answer."""
-    if battle.seen[1 - target.side][target.cell]:
-        for watcher in list(battle.forces[1 - target.side]):
-            if target.alive and watcher.points and (volley := reaction(battle.field, watcher, target)):
-                yield from fire_volley(battle, dice, watcher, target, volley, auto=True)
+    if target.alive and battle.is_seen(target):
+        for watcher, reach in watching(battle, target) if watchers is None else watchers:
+            in_range = target.alive and watcher.alive and battle.field.distance(watcher.cell, target.cell) <= reach
+            if in_range and (volley := reaction(battle.field, watcher, target)):
+                yield from fire_volley(battle, watcher, target, volley, auto=True)
 
 
-def shell(battle: Battle, dice: Dice, mission: Mission, troops: Iterable[Troop]) -> Iterator[tuple[Toll, Data]]:
-    for troop in troops:
-        toll, tests = Toll(troop), []
+def shell(battle: Battle, mission: Mission, cell: int, against_hidden: float = 1) -> list[tuple[Toll, Data]]:
+    """Test each shell against every piece in a hex."""
+    results = []
+    for troop in battle.stacks.get(cell, []):
+        toll, tests, troop.shot_at = Toll(battle, troop), [], True
         for gun, shells in mission.guns:
             for kit in toll.left:
-                chance, before = shell_chance(battle.field, mission, gun, kit, troop.cell), toll.kills
+                chance = shell_chance(battle.field, mission, gun, kit, cell) * (against_hidden if troop.hidden else 1)
+                before = toll.kills
                 for _ in range(shells):
                     for _ in range(toll.left[kit]):
-                        if dice.chance(chance):
-                            toll.kill(kit)
+                        if battle.dice.chance(chance):
+                            toll.hit(kit, "top")
                 tests.append(
                     {"type": kit.id, "shells": shells, "chance": round(chance, 4), "kills": toll.kills - before}
                 )
-        yield toll, {"target": troop.id, "tests": tests}
+        results.append((toll, {"target": troop.id, "tests": tests}))
+    return results
 
 
-def bombard(battle: Battle, dice: Dice, firer: Troop, cell: int, mission: Mission) -> Iterator[Event]:
+def harm(battle: Battle, results: list[tuple[Toll, Data]], side: int | None = None) -> Data:
+    """What shells did to the units that a side knows of, or for None to all."""
+    known = [(toll, tests) for toll, tests in results if side in (None, toll.troop.side) or battle.is_seen(toll.troop)]
+    return {"kills": sum(toll.kills for toll, _ in known), "victims": [tests for _, tests in known]}
+
+
+def bombard(battle: Battle, firer: Troop, cell: int, mission: Mission) -> Iterator[Event]:
     """Shells that scatter land in a random adjacent hex, on friend or foe. Each side learns what it can see."""
-    cost, roll = _pay(battle, dice, firer, cell, mission.rate), dice.share()
+    yield from reveal(battle, battle.stacks[firer.cell])
+    cost, roll = _pay(battle, firer, cell, mission.rate), battle.dice.share()
     around = [beside for beside in battle.field.terrain.neighbours[cell].tolist() if beside >= 0]
-    landed = dice.pick(around) if roll < mission.scatter else cell
-    results = list(shell(battle, dice, mission, battle.stacks.get(landed, [])))
-    spend(battle, dice, firer, mission.racks)
+    landed = battle.dice.pick(around) if roll < mission.scatter else cell
+    results = shell(battle, mission, landed)
+    note_fire(battle, firer, mission.racks, battle.field.distance(firer.cell, cell))
     fall: Data = {"at": battle.where(landed)}
-    harm: Data = {"kills": sum(toll.kills for toll, _ in results), "victims": [facts for _, facts in results]}
     source: Data = {"unit": firer.id, "origin": battle.where(firer.cell)}
     aim: Data = {"aimed": battle.where(cell), "scatter": mission.scatter, "roll": round(roll, 4), "cost": cost}
     veils: dict[str, Data | None] = {}
     for seat, side in battle.seats.items():
-        known = (source | aim | fall) if side == firer.side else source if battle.seen[side][firer.cell] else {}
-        veils[seat] = (known | fall | harm if battle.seen[side][landed] else known) or None
-    yield Event("bombard", battle.turn, source | aim | fall | harm, veils)
+        known = (source | aim | fall) if side == firer.side else source if battle.is_seen(firer) else {}
+        veils[seat] = (
+            known | fall | harm(battle, results, side) if battle.intelligence[side].sees[landed] else known
+        ) or None
+    yield Event("bombard", battle.turn, source | aim | fall | harm(battle, results), veils)
     for toll, _ in results:
-        yield from toll.settle(battle)
+        yield from toll.settle()
+        yield from pop_smoke(battle, toll.troop)
+
+
+def lay_smoke(battle: Battle, firer: Troop, cell: int, screen: Screen) -> Iterator[Event]:
+    yield from reveal(battle, battle.stacks[firer.cell])
+    cost, roll = _pay(battle, firer, cell, screen.rate), battle.dice.roll(battle.settings.smoke.die)
+    note_fire(battle, firer, [0], battle.field.distance(firer.cell, cell), spends=False)
+    fall: Data = {"at": battle.where(cell), "cause": "shells", "laid": screen.soft > roll}
+    source: Data = {"unit": firer.id, "origin": battle.where(firer.cell)}
+    if fall["laid"]:
+        battle.field.smoke.add(cell)
+    seen = fall | source if battle.is_seen(firer) else fall if fall["laid"] else None
+    yield battle.veiled(
+        "smoke", fall | source | {"soft": screen.soft, "roll": roll, "cost": cost}, 1 - firer.side, seen
+    )

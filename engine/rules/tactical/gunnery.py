@@ -1,7 +1,9 @@
-"""The chances of fire. Previews, the computer player and the referee all take their figures from here."""
+"""The chances of direct fire. Previews, the computer player and the referee all take their figures from here."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
 from math import prod
+from typing import NamedTuple
 
 from engine.rules.tactical.battlefield import Battlefield
 from engine.rules.tactical.equipment import Kit, Weapon
@@ -9,40 +11,34 @@ from engine.rules.tactical.settings import DirectFire
 from engine.rules.tactical.troops import Troop
 
 
-@dataclass(frozen=True, slots=True)
-class Shots:
+class Shots(NamedTuple):
     """One weapon, fired by every piece that carries it."""
 
     weapon: Weapon
-    count: int
+    number: int
+    basic: float
+    """The chance of a hit before the miss tests."""
     hit: float
     kills: list[tuple[Kit, float]]
     """The types that it can harm, in the order they are shot at, each with the chance that a hit kills."""
     rack: int
 
 
-@dataclass(frozen=True, slots=True)
-class Volley:
+class Volley(NamedTuple):
     distance: int
     front: bool
     """Whether it strikes the target's front."""
     shots: list[Shots]
     misses: dict[str, int]
     """The miss tests that apply to every shot, as percentages."""
-
-    @property
-    def rate(self) -> int:
-        return min(shots.weapon.rate for shots in self.shots)
-
-    @property
-    def chance(self) -> float:
-        """The chance of at least one kill."""
-        return 1 - prod((1 - shots.hit * shots.kills[0][1]) ** shots.count for shots in self.shots)
+    rate: int
+    chance: float
+    """Of at least one kill."""
+    worth: float
 
     def toll(self, target: Troop) -> float:
         """About how many points it should destroy."""
-        worth = sum(shots.count * shots.hit * shots.kills[0][1] * shots.kills[0][0].value for shots in self.shots)
-        return min(worth, self.chance * target.value)
+        return min(self.worth, self.chance * target.value)
 
 
 def kill_chance(rules: DirectFire, weapon: Weapon, distance: int, victim: Kit, front: bool, save: int = 0) -> float:
@@ -55,14 +51,15 @@ def kill_chance(rules: DirectFire, weapon: Weapon, distance: int, victim: Kit, f
     return min(1, weapon.soft / (rules.armour_factor * max(armour, 1)))
 
 
-def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assault: bool = False) -> Volley:
-    """Every weapon that reaches the target and can harm it. In an assault, all fire is against side armour."""
-    rules, footing = field.settings.direct_fire, field.terrain.footing(target.cell)
-    facing = field.in_front(target, firer.cell)
-    misses = {}
+def can_engage(firer: Kit, victim: Kit) -> bool:
+    return not victim.mobility.flying or "anti_aircraft" in firer.traits
+
+
+def _misses(field: Battlefield, firer: Troop, target: Troop, facing: bool) -> dict[str, int]:
+    rules, footing, misses = field.settings.direct_fire, field.footing(target.cell), {}
     if target.moving:
         misses["target moving"] = rules.target_moving
-    if firer.moved and not firer.has("stabilised"):
+    if firer.moved and "stabilised" not in firer.traits:
         misses["firer moved"] = rules.firer_moved
     if target.static:
         misses["target static"] = rules.target_static
@@ -70,86 +67,128 @@ def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assau
         misses["cover"] = footing.cover
     if facing and footing.front_cover:
         misses["cover from the front"] = footing.front_cover
-    passes, front = prod(1 - miss / 100 for miss in misses.values()), facing and not assault
-    victims = [kit for kit, _ in target.fighting()]
-    if len(victims) > 1:
-        victims.sort(key=lambda kit: "vehicle" not in kit.traits)
-    shots = []
-    for kit, pieces, weapon, rack in firer.armed():
-        if distance <= len(weapon.hit) and weapon.hit[distance - 1]:
+    if target.cell in field.smoke:
+        misses["smoke"] = rules.target_smoked
+    return misses
+
+
+def _rounds(kit: Kit, rate: int, assault: bool) -> int:
+    return 1 if not assault else (rate + 1) // 2 if "facing_critical" in kit.traits else rate
+
+
+def _crews(
+    field: Battlefield, firer: Troop, mounting: tuple[Kit, int, Weapon, int], distance: int, assault: bool
+) -> Iterator[tuple[float, int]]:
+    """The shots of one weapon, as a factor on its hit chance and their number.
+
+    A main gun with no loader joins every other volley, or fires half as often in an assault.
+    """
+    kit, pieces, weapon, rack = mounting
+    damaged, is_main = firer.damaged(kit), rack % 2 == 0
+    shots = Counter({1.0: (pieces - len(damaged)) * _rounds(kit, weapon.rate, assault)})
+    for vehicle in damaged:
+        slow = is_main and "loader" in vehicle.dead and weapon.rate > 1
+        blind = "commander" in vehicle.dead and distance > max(1, field.full_radius(firer) // 2)
+        silent = is_main and not vehicle.can_fire_gun(distance)
+        if not (blind or silent or (slow and not assault and firer.volleys % 2)):
+            shots[0.5 if vehicle.optics else 1.0] += _rounds(kit, weapon.rate // 2 if slow else weapon.rate, assault)
+    return ((factor, number) for factor, number in shots.items() if number)
+
+
+def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assault: bool = False) -> Volley:
+    """Every weapon that reaches the target and can harm it. In an assault, all fire is against side armour."""
+    facing = field.in_front(target, firer.cell)
+    misses, save = _misses(field, firer, target, facing), field.footing(target.cell).direct_save
+    loaded = all(firer.ammunition) and not firer.damage
+    key = volley, firer.fighting, firer.carrier, target.fighting, distance, facing, assault, save, *misses.items()
+    if loaded and (known := field.groundwork.memo.get(key)):
+        planned: Volley = known
+        return planned
+    rules, passes = field.settings.direct_fire, prod(1 - miss / 100 for miss in misses.values())
+    victims = sorted((kit for kit, _ in target.fighting), key=lambda kit: "vehicle" not in kit.traits)
+    shots, front = list[Shots](), facing and not assault
+    for mounting in firer.armed():
+        kit, _, weapon, rack = mounting
+        if distance <= len(weapon.hit) and (basic := weapon.hit[distance - 1] / 100):
+            grazes = field.settings.vehicle_damage and weapon.hard_at(distance)
+            chances = ((victim, kill_chance(rules, weapon, distance, victim, front, save)) for victim in victims)
             kills = [
-                (victim, chance)
-                for victim in victims
-                if (chance := kill_chance(rules, weapon, distance, victim, front, footing.direct_save))
+                (one, chance)
+                for one, chance in chances
+                if can_engage(kit, one) and (chance or (grazes and one.has_sections))
             ]
-            rounds = 1 if not assault else (weapon.rate + 1) // 2 if "facing_critical" in kit.traits else weapon.rate
-            if kills:
-                shots.append(Shots(weapon, pieces * rounds, weapon.hit[distance - 1] / 100 * passes, kills, rack))
-    return Volley(distance, front, shots, misses)
+            for factor, number in _crews(field, firer, mounting, distance, assault) if kills else ():
+                shots.append(Shots(weapon, number, basic * factor, basic * factor * passes, kills, rack))
+    planned = Volley(
+        distance,
+        front,
+        shots,
+        misses,
+        min((one.weapon.rate for one in shots), default=0),
+        1 - prod((1 - one.hit * one.kills[0][1]) ** one.number for one in shots),
+        sum(one.number * one.hit * one.kills[0][1] * one.kills[0][0].value for one in shots),
+    )
+    if loaded:
+        field.groundwork.remember(key, planned)
+    return planned
 
 
 def may_fire(field: Battlefield, firer: Troop, rate: int) -> bool:
     return firer.points > 0 and firer.volleys < rate * field.settings.direct_fire.most_volleys
 
 
+def is_swimming(field: Battlefield, troop: Troop) -> bool:
+    return not troop.flying and field.footing(troop.cell).afloat
+
+
 def direct_volley(field: Battlefield, firer: Troop, target: Troop) -> Volley | None:
     """The volley that a unit could fire now, or None."""
-    if firer.points <= 0 or field.distance(firer.cell, target.cell) > firer.direct_range:
-        return None
-    distance = field.sighted_range(firer, target.cell)
-    if not distance or field.terrain.footing(firer.cell).afloat:
+    distance = field.sighted_range(firer, target.cell, target.flying) if firer.points > 0 else 0
+    if not 0 < distance <= firer.direct_range or is_swimming(field, firer):
         return None
     planned = volley(field, firer, target, distance)
     return planned if planned.shots and may_fire(field, firer, planned.rate) else None
 
 
 def reaction(field: Battlefield, firer: Troop, target: Troop) -> Volley | None:
-    """The volley that a unit on auto-fire would loose unasked. Facing-critical equipment covers only its front."""
+    """The volley that a unit on auto-fire would loose unasked.
+
+    Facing-critical equipment covers only its front, and a hidden unit only the next hex.
+    """
     planned = None if firer.hold_fire else direct_volley(field, firer, target)
     if planned is None or planned.chance * 100 < field.settings.direct_fire.reaction - 1e-9:
         return None
-    return None if firer.has("facing_critical") and not field.in_front(firer, target.cell) else planned
+    blind = "facing_critical" in firer.traits and not field.in_front(firer, target.cell)
+    return None if blind or (firer.hidden and planned.distance > 1) else planned
+
+
+def reaction_range(field: Battlefield, firer: Troop, target: Troop) -> int:
+    """Beyond this, a unit would never auto-fire at a target, however exposed."""
+    key = reaction_range, firer.fighting, target.fighting
+    if (reach := field.groundwork.memo.get(key)) is None:
+        rules, victims = field.settings.direct_fire, [kit for kit, _ in target.fighting]
+
+        def best_chance(distance: int) -> float:
+            shots = (
+                (
+                    weapon.hit[distance - 1]
+                    / 100
+                    * max(
+                        kill_chance(rules, weapon, distance, one, front) for one in victims for front in (True, False)
+                    ),
+                    pieces,
+                )
+                for _, pieces, weapon, _ in firer.weapons
+                if distance <= len(weapon.hit)
+            )
+            return 1 - prod((1 - chance) ** pieces for chance, pieces in shots)
+
+        ranges = range(1, firer.direct_range + 1)
+        reach = max((one for one in ranges if best_chance(one) * 100 >= rules.reaction - 1e-9), default=0)
+        field.groundwork.remember(key, reach)
+    return int(reach)
 
 
 def rating(rules: DirectFire, chance: float) -> str:
     percent = chance * 100 + 1e-9
     return "lethal" if percent >= rules.lethal else "effective" if percent >= rules.effective else "weak"
-
-
-@dataclass(frozen=True, slots=True)
-class Mission:
-    """Indirect fire at a hex."""
-
-    guns: list[tuple[Weapon, int]]
-    scatter: float
-    effect: float
-    """1 if the hex is spotted."""
-    racks: tuple[int, ...] = ()
-
-    @property
-    def rate(self) -> int:
-        return min(weapon.rate for weapon, _ in self.guns)
-
-
-def mission(field: Battlefield, firer: Troop, cell: int, control: int, spotted: bool) -> Mission | None:
-    """None if no weapon reaches the hex, or if it is unspotted and no landmark."""
-    rules, distance = field.settings.indirect_fire, field.distance(firer.cell, cell)
-    guns = {rack: (gun, pieces) for _, pieces, gun, rack in firer.armed() if gun.indirect >= distance > 0}
-    if not guns or not (spotted or field.terrain.footing(cell).landmark):
-        return None
-    scatter = rules.scatter + rules.scatter_per_hex * distance - rules.scatter_per_control * control
-    scatter = min(max(scatter, rules.least_scatter), rules.most_scatter)
-    return Mission(list(guns.values()), scatter / 100, 1 if spotted else rules.blind / 100, tuple(guns))
-
-
-def shell_chance(field: Battlefield, planned: Mission, weapon: Weapon, victim: Kit, cell: int) -> float:
-    """The chance that one shell kills one piece in the hex where it lands."""
-    die = field.settings.indirect_fire.die
-    if victim.armour is None:
-        return min(1, weapon.soft / die) * field.terrain.footing(cell).exposure * planned.effect
-    return min(1, weapon.soft / (die * max(victim.armour.side, 1))) * planned.effect
-
-
-def barrage_chance(field: Battlefield, planned: Mission, victim: Kit, cell: int) -> float:
-    """The chance that a whole mission kills one given piece, if it lands on the hex."""
-    return 1 - prod((1 - shell_chance(field, planned, gun, victim, cell)) ** count for gun, count in planned.guns)

@@ -2,34 +2,41 @@
 
 from collections.abc import Iterator
 
-from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.rules.tactical.battle import Battle
-from engine.rules.tactical.fire import fire_volley, reactions
-from engine.rules.tactical.gunnery import reaction
+from engine.rules.tactical.engineering import meet_obstacles
+from engine.rules.tactical.fire import fire_volley, reactions, watching
+from engine.rules.tactical.gunnery import reaction, reaction_range
+from engine.rules.tactical.hiding import flush_out
+from engine.rules.tactical.losses import abandon
 from engine.rules.tactical.troops import Troop
 
 
 def enter(battle: Battle, troop: Troop, cell: int) -> list[Event]:
-    """Put a unit in the next hex, with all that follows but the cost: its view, its waypoints and any objective."""
+    """Put a unit in the next hex, with all that follows but the cost and the enemy's fire."""
     troop.facing = battle.field.bearing(troop.cell, cell)
     troop.moved = troop.moving = True
-    troop.static = False
+    troop.static = troop.hidden = False
     battle.place(troop, cell)
     battle.entered[troop.side].add(cell)
     battle.look(troop)
-    return occupy(battle, troop)
+    events = flush_out(battle, troop)
+    if not troop.flying and battle.field.footing(cell).works:
+        events += meet_obstacles(battle, troop)
+    return events + occupy(battle, troop) if troop.alive else events
 
 
 def occupy(battle: Battle, troop: Troop) -> list[Event]:
-    """Take the objectives in a unit's hex, and tick off the waypoints that it is in or next to."""
+    """Tick off the waypoints that a unit is in or next to and, on the ground, take the objectives in its hex."""
+    distance, events = battle.field.distance, []
     if commander := battle.commanders[troop.formation]:
         for waypoint in commander.orders.waypoints[battle.legs.get(commander.id, 0) :]:
-            if battle.field.distance(troop.cell, battle.field.grid.cell(waypoint)) > 1:
+            if distance(troop.cell, battle.grid.cell(waypoint)) > 1:
                 break
             battle.legs[commander.id] = battle.legs.get(commander.id, 0) + 1
-    events = []
-    for id, (cell, _) in battle.objectives.items():
+    while len(troop.written.cells) > 1 and distance(troop.cell, troop.written.cells[0]) <= 1:
+        troop.written = troop.written._replace(cells=troop.written.cells[1:])
+    for id, (cell, _) in battle.objectives.items() if troop.cell in battle.objective_cells and not troop.flying else ():
         if cell == troop.cell and battle.holders[id] != troop.side:
             battle.holders[id] = troop.side
             facts = {"objective": id, "side": battle.sides[troop.side], "at": battle.where(cell)}
@@ -37,46 +44,72 @@ def occupy(battle: Battle, troop: Troop) -> list[Event]:
     return events
 
 
-def trail(battle: Battle, troop: Troop, cells: list[int], kind: str = "move") -> Event:
+def trail(battle: Battle, troop: Troop, cells: list[int], kind: str = "move", from_hiding: bool = False) -> Event:
     """The enemy learns the hexes of a move that he can see."""
-    enemy = 1 - troop.side
-    glimpsed = [battle.where(cell) for cell in cells if battle.seen[enemy][cell]]
-    facts = {"unit": troop.id, "path": [battle.where(cell) for cell in cells]}
-    return battle.veiled(kind, facts, enemy, {"unit": troop.id, "path": glimpsed} if glimpsed else None)
+    enemy = battle.intelligence[1 - troop.side]
+    sees, path = (enemy.airspace.data if troop.flying else enemy.sees), [battle.where(cell) for cell in cells]
+    glimpsed = [
+        at for cell, at in zip(cells, path, strict=True) if sees[cell] and not (from_hiding and cell == cells[0])
+    ]
+    learns = {"unit": troop.id, "path": glimpsed} if glimpsed else None
+    return battle.veiled(kind, {"unit": troop.id, "path": path}, 1 - troop.side, learns)
 
 
-def _targets(battle: Battle, troop: Troop) -> list[Troop]:
-    """The enemies that a unit on auto-fire would shoot at from where it is."""
-    seen = battle.seen[troop.side]
-    enemies = () if troop.hold_fire or not troop.direct_range else battle.forces[1 - troop.side]
-    return [enemy for enemy in enemies if seen[enemy.cell] and reaction(battle.field, troop, enemy)]
+def _quarry(battle: Battle, troop: Troop, steps: int) -> list[tuple[Troop, int]]:
+    """The enemies that a unit on auto-fire might stop for within some steps, each with the greatest range."""
+    enemies = battle.forces[1 - troop.side] if troop.direct_range and not troop.hold_fire else []
+    return [
+        (enemy, reach)
+        for enemy, gap in battle.field.lines.distances(troop.cell, enemies).items()
+        if gap - steps <= troop.direct_range and gap - steps <= (reach := reaction_range(battle.field, troop, enemy))
+    ]
 
 
-def march(battle: Battle, dice: Dice, troop: Troop, steps: list[tuple[int, int]]) -> Iterator[Event]:
-    """Take steps, each a cell and its cost.
+def _targets(battle: Battle, troop: Troop, quarry: list[tuple[Troop, int]]) -> list[Troop]:
+    """Those that it would shoot at from where it is."""
+    field = battle.field
+    return [
+        enemy
+        for enemy, reach in quarry
+        if field.distance(troop.cell, enemy.cell) <= reach
+        and enemy.alive
+        and battle.is_seen(enemy)
+        and reaction(field, troop, enemy)
+    ]
 
-    The unit halts before an enemy's hex, on taking losses, and to shoot at an enemy who comes into effective range.
+
+def march(battle: Battle, troop: Troop, steps: list[tuple[int, int]]) -> Iterator[Event]:
+    """Take steps, each a cell and its cost as planned.
+
+    The unit halts before an enemy's hex, on taking losses or damage, and to shoot at an enemy who comes into effective
+    range.
     """
-    cells, known = [troop.cell], _targets(battle, troop)
-    for cell, cost in steps:
-        if any(other.side != troop.side for other in battle.stacks.get(cell, ())):
+    yield from abandon(battle, troop)
+    field, cells, from_hiding = battle.field, [troop.cell], troop.hidden
+    watchers, quarry = watching(battle, troop, len(steps)), _quarry(battle, troop, len(steps))
+    known = _targets(battle, troop, quarry)
+    for cell, cost in steps if troop.alive else ():
+        cost = max(cost, field.step_cost(troop.mover.mobility, troop.cell, cell) or 0) if cell in field.works else cost
+        if (cost > troop.points and not troop.fresh) or (
+            cell in battle.stacks and battle.stacks[cell][0].side != troop.side
+        ):
             break
         troop.points = max(0, troop.points - cost)
-        strength = troop.value
+        before = troop.pieces, troop.carriers, troop.damage
         events = enter(battle, troop, cell)
         cells.append(cell)
-        events += reactions(battle, dice, troop)
-        halted = troop.value < strength
-        targets = [] if halted else _targets(battle, troop)
-        sighted = next((enemy for enemy in targets if enemy not in known), None)
+        events += reactions(battle, troop, watchers) if watchers else ()
+        halted = (troop.pieces, troop.carriers, troop.damage) != before
+        targets = _targets(battle, troop, quarry) if quarry and not halted else []
+        sighted = next((enemy for enemy in targets if enemy not in known), None) if targets else None
         known = targets
-        if sighted and (volley := reaction(battle.field, troop, sighted)):
-            events += fire_volley(battle, dice, troop, sighted, volley, auto=True)
+        if sighted and (volley := reaction(field, troop, sighted)):
+            events += fire_volley(battle, troop, sighted, volley, auto=True)
         if events:
-            yield trail(battle, troop, cells)
+            yield trail(battle, troop, cells, from_hiding=from_hiding)
             yield from events
-            cells = [cell]
+            cells, from_hiding = [cell], False
         if halted or sighted:
             break
     if len(cells) > 1:
-        yield trail(battle, troop, cells)
+        yield trail(battle, troop, cells, from_hiding=from_hiding)

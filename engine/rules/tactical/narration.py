@@ -2,71 +2,98 @@
 
 from engine.grid.hexes import Hex
 from engine.model.scenario import Scenario
-from engine.model.words import counted
+from engine.model.words import counted, titled
 from engine.play import triggers
 from engine.play.events import Event
 
-_COMINGS = {"arrive": "arrives", "exit": "leaves by the exit", "flee": "flees the map"}
-_FATES = {"fire": "is destroyed", "morale": "breaks and surrenders", "cut off": "is cut off and surrenders"}
+_PLAIN = {
+    "turn": "Turn {turn}.",
+    "initiative": "{first} goes first.",
+    "arrive": "{unit} arrives at {at}.",
+    "exit": "{unit} leaves by the exit at {at}.",
+    "flee": "{unit} flees the map at {at}.",
+    "withdraw": "{unit} is withdrawn.",
+    "objective": "{side} takes {objective}.",
+    "merge": "The last of {unit} joins {into}.",
+    "revealed": "{unit} is no longer hidden.",
+    "resupply": "{unit} is resupplied.",
+    "mines": "{unit} runs into mines at {at}: {kills}.",
+    "shaken": "The morale of {formation} falls to {morale}.",
+    "no_target": "An air strike finds no target.",
+    "loiter": "The aircraft loiter, to strike in a later turn.",
+    "weather": "The weather changes: {lighting}, precipitation {precipitation}, {ground} ground.",
+}
+_FATES = {
+    "fire": "is destroyed",
+    "mines": "is destroyed",
+    "morale": "breaks and surrenders",
+    "cut off": "is cut off and surrenders",
+}
+_TABLES = {"unit": "units", "target": "units", "into": "units", "formation": "formations", "objective": "objectives"}
+_TABLES |= dict.fromkeys(("side", "first", "winner"), "sides")
 
 
 def narrate(event: Event, scenario: Scenario) -> str:
+    if event.kind in triggers.NARRATED:
+        return triggers.narrate(event, scenario)
     facts = event.facts
+    words = {"unit": "An unseen enemy", "turn": event.turn} | facts
+    words |= {key: scenario.table(table)[facts[key]].title for key, table in _TABLES.items() if facts.get(key)}
+    words |= {key: scenario.board.number(Hex(*facts[key])) for key in ("at", "aimed") if key in facts}
+    words["to"] = scenario.board.number(Hex(*facts["path"][-1])) if "path" in facts else ""
+    words["kills"] = counted(facts["kills"], "kill") if facts.get("kills") else "no kills"
+    return (_PLAIN.get(event.kind) or _pattern(event)).format(**words)
 
-    def name(key: str, table: str = "units") -> str:
-        record = scenario.table(table).get(facts.get(key, ""))
-        return str(record.title) if record else "An unseen enemy"
 
-    def place(at: list[int]) -> str:
-        return scenario.board.number(Hex(*at))
-
-    unit = name("unit")
-    kills = counted(facts["kills"], "kill") if facts.get("kills") else "no effect"
+def _pattern(event: Event) -> str:
+    """A sentence with gaps for the names. No text of a designer's goes into it."""
+    facts = event.facts
     match event.kind:
-        case "turn":
-            return f"Turn {event.turn}. {name('first', 'sides')} goes first."
         case "move" | "retreat":
-            return f"{unit} {'moves' if event.kind == 'move' else 'falls back'} to {place(facts['path'][-1])}."
+            return "{unit} moves to {to}." if event.kind == "move" else "{unit} falls back to {to}."
         case "fire":
-            odds = f" at range {facts['range']} ({facts['chance']:.0%})" if "chance" in facts else ""
-            return f"{unit} {'opens fire on' if facts.get('auto') else 'fires at'} {name('target')}{odds}: {kills}."
+            odds = " at range {range} ({chance:.0%})" * ("chance" in facts)
+            return f"{{unit}} {'opens fire on' if facts.get('auto') else 'fires at'} {{target}}{odds}: {{kills}}."
         case "bombard" if "at" not in facts:
-            return f"{unit} fires a barrage."
+            return "{unit} fires a barrage."
         case "bombard":
-            astray = (
-                f", but the shells land in {place(facts['at'])}"
-                if facts.get("aimed", facts["at"]) != facts["at"]
-                else ""
-            )
-            result = kills if "kills" in facts else "effect unseen"
-            return f"{unit} shells {place(facts['aimed' if 'aimed' in facts else 'at'])}{astray}: {result}."
+            aim = "{aimed}, but the shells land in {at}" if facts.get("aimed", facts["at"]) != facts["at"] else "{at}"
+            return f"{{unit}} shells {aim}: {'{kills}' if 'kills' in facts else 'effect unseen'}."
+        case "smoke" if facts["cause"] == "shells":
+            return "{unit} lays smoke in {at}." if facts["laid"] else "{unit} fires smoke at {at}, but too little."
+        case "smoke":
+            return "A wreck burns in {at}." if facts["cause"] == "fire" else "Smoke mortars screen {at}."
         case "melee":
-            tally = f"{counted(facts['kills'], 'kill')} for {counted(facts['losses'], 'loss', 'losses')}"
-            return f"{unit} assaults {place(facts['at'])}, round {facts['round']}: {tally}."
+            return "{unit} assaults {at}, round {round}: {kills} for " + counted(facts["losses"], "loss.", "losses.")
         case "assault":
-            return (
-                f"{unit} carries {place(facts['at'])}."
-                if facts["won"]
-                else f"The assault on {place(facts['at'])} fails."
-            )
+            return "{unit} carries {at}." if facts["won"] else "The assault on {at} fails."
         case "destroyed":
-            return f"{unit} {_FATES[facts['cause']]}."
-        case "objective":
-            return f"{name('side', 'sides')} takes {name('objective', 'objectives')}."
-        case "arrive" | "exit" | "flee":
-            return f"{unit} {_COMINGS[event.kind]} at {place(facts['at'])}."
-        case "withdraw":
-            return f"{unit} is withdrawn."
-        case "weather":
-            return "The weather changes: {lighting}, precipitation {precipitation}, {ground} ground.".format(**facts)
+            return f"{{unit}} {_FATES[facts['cause']]}."
         case "strike":
-            return f"An air strike for {name('side', 'sides')} hits {place(facts['at'])}: {kills}."
-        case kind if kind in triggers.NARRATED:
-            return triggers.narrate(event, scenario)
-        case "merge":
-            return f"The last of {unit} joins {name('into')}."
+            fall = f"hits {{at}}{' by mistake' * facts['mistaken']}: {{kills}}" if "at" in facts else "goes in, unseen"
+            return f"An air strike for {{side}} {fall}."
+        case "flak":
+            result = {"missed": "and misses", "disrupted": "and disrupts it", "shot down": "and shoots it down"}
+            return f"{{unit}} fires at an air strike {result[facts['result']]}."
+        case "mount" if facts["landing"]:
+            return "{unit} lands, and its helicopters leave."
         case "mount":
-            return f"{unit} {'mounts up' if facts['mounted'] else 'dismounts'}."
+            return "{unit} mounts up." if facts["mounted"] else "{unit} dismounts."
+        case "works":
+            return "{unit} digs in at {at}." if facts["built"] else "{unit} clears the {works} at {at}."
+        case "reorganise":
+            return "{formation} spends the turn reorganising" + (", and regains morale." if facts["rallied"] else ".")
+        case "defer":
+            return "{formation} defers, and is passed over." if facts["passed_over"] else "{formation} defers."
+        case "dispatch":
+            return "{unit} adopts its new order to {duty}." if facts["passed"] else "{unit} keeps to its old order."
+        case "abandon":
+            return f"{{unit}} abandons {counted(facts['vehicles'], 'vehicle')}."
+        case "damage":
+            hits = (
+                titled(hit.get("section") or hit["rolls"][-1][2]).lower() + " (lost)" * hit["destroyed"]
+                for hit in facts["hits"]
+            )
+            return f"Damage to {{unit}}: {', '.join(hits)}."
         case _:
-            result = f"{facts['grade']} for {name('winner', 'sides')}" if facts["winner"] else "It is a draw"
-            return f"{facts['cause']} {result}."
+            return "{cause} {grade} for {winner}." if facts["winner"] else "{cause} It is a draw."

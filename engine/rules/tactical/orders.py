@@ -7,6 +7,7 @@ from pydantic import Field
 from engine.grid.hexes import Hex
 from engine.model.fields import Direction, UnitId, Unset
 from engine.play.orders import Order
+from engine.rules.tactical.troops import MOST_WAYPOINTS, Duty
 
 
 class UnitOrder(Order):
@@ -18,12 +19,14 @@ class Move(UnitOrder):
 
     kind = "move"
     to: Hex
+    abandon: bool = Field(default=False, title="Abandon vehicles that cannot move")
 
 
 class Fire(UnitOrder):
     kind = "fire"
     at: Hex
     target: Annotated[UnitId | None, Unset("The top unit")] = None
+    smoke: bool = Field(default=False, title="Fire only smoke")
 
 
 class Face(UnitOrder):
@@ -61,8 +64,40 @@ class Redeploy(UnitOrder):
     to: Hex
 
 
+class Write(UnitOrder):
+    """Give a unit a written order."""
+
+    kind = "write"
+    duty: Duty = Field(default="hold", title="Order")
+    hexes: tuple[Hex, ...] = Field(
+        default=(), max_length=MOST_WAYPOINTS, description="The waypoints of a move, or the hex to attack or support."
+    )
+    leader: Annotated[UnitId | None, Unset("Nobody")] = Field(default=None, title="Unit to follow")
+
+
+class Strike(Order):
+    """Send the next air strike at a hex or, with none, let it choose."""
+
+    kind = "strike"
+    at: Annotated[Hex | None, Unset("The pilots' choice")] = None
+
+
+class Loiter(Order):
+    kind = "loiter"
+
+
+class Defer(Order):
+    kind = "defer"
+
+
 class EndTurn(Order):
+    """Finish the seat's go: its turn or, under advanced command, its formation's."""
+
     kind = "end_turn"
 
 
-ORDERS = (Move, Fire, Face, Mount, Discipline, Rest, Leave, Redeploy, EndTurn)
+class EndGame(Order):
+    kind = "end_game"
+
+
+ORDERS = (Move, Fire, Face, Mount, Discipline, Rest, Leave, Redeploy, Write, Strike, Loiter, Defer, EndTurn, EndGame)

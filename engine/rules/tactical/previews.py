@@ -2,58 +2,126 @@
 
 from contextlib import suppress
 from math import prod
+from typing import TYPE_CHECKING
 
 from engine.grid.hexes import Hex
 from engine.model.words import counted
 from engine.play.orders import IllegalOrder
 from engine.play.views import Preview
-from engine.rules.tactical.gunnery import Mission, barrage_chance, rating
-from engine.rules.tactical.orders import Face, Fire, Move, Redeploy
-from engine.rules.tactical.planning import Planner
-from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.describing import face
+from engine.rules.tactical.gunnery import rating
+from engine.rules.tactical.missions import Mission, Screen, barrage_chance, mission, screen
+from engine.rules.tactical.orders import Face, Fire, Move, Redeploy, Strike, Write
+from engine.rules.tactical.troops import MOST_WAYPOINTS, Troop
+
+if TYPE_CHECKING:
+    from engine.rules.tactical.view import TacticalView
 
 
-def previews(planner: Planner, troop: Troop, at: Hex, setting_up: bool) -> list[Preview]:
-    """Fire comes first where an enemy is known, and movement elsewhere."""
-    field, cell = planner.field, planner.field.grid.cell(at)
-    fires, moves, turns = [], [], []
-    if setting_up:
-        with suppress(IllegalOrder):
-            planner.redeploy(troop, at)
-            return [Preview(Redeploy(unit=troop.id, to=at), "Set up here")]
-        return []
-    targets: list[Troop | None] = [*reversed(planner.known.stack(cell))]
-    for enemy in targets or [None]:
-        with suppress(IllegalOrder):
-            fires.append(_fire(planner, troop, at, enemy))
+def placing(view: "TacticalView", troop: Troop, at: Hex) -> list[Preview]:
     with suppress(IllegalOrder):
-        moves.append(_move(planner, troop, at))
+        view.planner.redeploy(troop, at)
+        return [Preview(Redeploy(unit=troop.id, to=at), "Set up here")]
+    return []
+
+
+def strike(view: "TacticalView", at: Hex) -> list[Preview]:
+    stack = view.stack(view.field.grid.cell(at))
+    text = f"Strike {face(stack[-1]).label}" if stack else "Strike here, or the nearest rich target"
+    return [] if stack and stack[0].side == view.side else [Preview(Strike(at=at), text, hostile=True)]
+
+
+def previews(view: "TacticalView", troop: Troop, at: Hex) -> list[Preview]:
+    """Fire comes first where an enemy is known, and movement elsewhere."""
+    field, cell = view.field, view.field.grid.cell(at)
+    writings = _writings(view, troop, at) if field.settings.written_orders and view.may_write(troop) else []
+    if not view.turn:
+        return placing(view, troop, at) + writings
+    fires, moves, turns = [], [], []
+    enemies = [Fire(unit=troop.id, at=at, target=enemy.id) for enemy in reversed(view.stack(cell))]
+    for order in enemies or [Fire(unit=troop.id, at=at), Fire(unit=troop.id, at=at, smoke=True)]:
+        with suppress(IllegalOrder):
+            fires.append(_fire(view, troop, order))
+    with suppress(IllegalOrder):
+        moves.append(_move(view, troop, at))
     if cell != troop.cell and (direction := field.bearing(troop.cell, cell)) != troop.facing:
         turns.append(Preview(Face(unit=troop.id, direction=direction), f"Face {field.grid.compass[direction]}"))
     fires = list({preview.text: preview for preview in fires}.values())
-    return fires + moves + turns if planner.known.stack(cell) else moves + fires + turns
+    return (fires + moves + turns if enemies else moves + turns + fires) + writings
 
 
-def _fire(planner: Planner, troop: Troop, at: Hex, enemy: Troop | None) -> Preview:
-    field, order = planner.field, Fire(unit=troop.id, at=at, target=enemy.id if enemy else None)
-    planned, cell = planner.fire(troop, at, order.target), field.grid.cell(at)
+def _writings(view: "TacticalView", troop: Troop, at: Hex) -> list[Preview]:
+    grid, unit, stack = view.field.grid, troop.id, view.stack(view.field.grid.cell(at))
+    route = tuple(map(grid.hex, troop.written.cells)) if troop.written.duty == "move" else ()
+    orders = {
+        "move here": Write(unit=unit, duty="move", hexes=(at,)),
+        **(
+            {"then move here": Write(unit=unit, duty="move", hexes=(*route, at))}
+            if 0 < len(route) < MOST_WAYPOINTS
+            else {}
+        ),
+        "attack this hex": Write(unit=unit, duty="attack", hexes=(at,)),
+        "support this hex by fire": Write(unit=unit, duty="support", hexes=(at,)),
+        **{
+            f"follow {face(one).label}": Write(unit=unit, duty="follow", leader=one.id)
+            for one in stack
+            if one is not troop and view.own(one.id)
+        },
+        "hold": Write(unit=unit),
+    }
+    odds = f" ({view.adoption(troop):.0%} chance that it obeys)" if view.turn else ""
+    return [Preview(order, f"Write: {words}{odds}") for words, order in orders.items()]
+
+
+def _fire(view: "TacticalView", troop: Troop, order: Fire) -> Preview:
+    field, cell = view.field, view.field.grid.cell(order.at)
+    planned = view.planner.fire(troop, order.at, order.target, order.smoke)
+    if isinstance(planned, Screen):
+        return Preview(order, f"Fire smoke: {planned.chance:.0%} chance of a screen", hostile=True)
+    pieces = [part for target in view.stack(cell) for part in target.fighting]
+    harm = "penetration" if field.settings.vehicle_damage and any(kit.has_sections for kit, _ in pieces) else "kill"
     if isinstance(planned, Mission):
-        pieces = [part for target in planner.known.stack(cell) for part in target.fighting()]
         kill = 1 - prod((1 - barrage_chance(field, planned, kit, cell)) ** count for kit, count in pieces)
-        effect = f"{kill:.0%} chance of a kill if on target" if pieces else "unobserved"
+        effect = f"{kill:.0%} chance of a {harm} if on target" if pieces else "unobserved"
         return Preview(order, f"Shell the hex: {effect}, {planned.scatter:.0%} chance of scatter", hostile=True)
     target, volley = planned
     verdict = rating(field.settings.direct_fire, volley.chance)
-    aspect = (", front" if volley.front else ", flank") if any(kit.armour for kit, _ in target.fighting()) else ""
-    text = f"Fire at {target.face().label}{aspect}: {volley.chance:.0%} chance of a kill ({verdict})"
+    aspect = (", front" if volley.front else ", flank") if any(kit.armour for kit, _ in target.fighting) else ""
+    text = f"Fire at {face(target).label}{aspect}: {volley.chance:.0%} chance of a {harm} ({verdict})"
     return Preview(order, text, hostile=True)
 
 
-def _move(planner: Planner, troop: Troop, at: Hex) -> Preview:
-    route, grid = planner.move(troop, at), planner.field.grid
+def _move(view: "TacticalView", troop: Troop, at: Hex) -> Preview:
+    route, grid = view.planner.move(troop, at), view.field.grid
     path = tuple(grid.hex(cell) for cell in (troop.cell, *(cell for cell, _ in route.steps)))
+    order = Move(unit=troop.id, to=at, abandon=bool(troop.stranded))
+    warning = f"The unit will abandon {counted(len(troop.stranded), 'vehicle')}, as full losses." * order.abandon
     if route.assault:
-        return Preview(Move(unit=troop.id, to=at), "Assault", path, hostile=True)
+        return Preview(order, "Assault", path, True, warning)
     cost = sum(cost for _, cost in route.steps)
+    mined = not troop.flying and any("mines" in view.field.footing(cell).works for cell, _ in route.steps)
     text = f"Move {counted(len(route.steps), 'hex', 'hexes')} for {cost} of {counted(troop.points, 'point')}"
-    return Preview(Move(unit=troop.id, to=at), text if path[-1] == at else f"{text}, stopping short", path)
+    return Preview(
+        order, text + ", through mines" * mined + ", stopping short" * (path[-1] != at), path, False, warning
+    )
+
+
+def aim(view: "TacticalView", troop: Troop, at: Hex) -> str:
+    field, cell = view.field, view.field.grid.cell(at)
+    seen_at, spotted = (
+        field.sighted_range(troop, cell, any(one.flying for one in view.stack(cell))),
+        view.is_spotted(cell),
+    )
+    if cell == troop.cell:
+        return ""
+    if any(0 < seen_at <= len(weapon.hit) for _, _, weapon, _ in troop.armed()):
+        return "It can fire here directly."
+    if (shelling := mission(field, troop, cell, view.control(troop), spotted)) and (
+        view.stack(cell) or shelling.effect < 1
+    ):
+        return "It can fire here only indirectly."
+    if screen(field, troop, cell, spotted):
+        return "It can fire only smoke here."
+    if shelling:
+        return "It can fire here only indirectly."
+    return "It can see this hex, but not fire at it." if seen_at else "It cannot see this hex."

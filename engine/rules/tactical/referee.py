@@ -1,65 +1,71 @@
-"""A running tactical game: whose go it is, and what each order sets in motion."""
+"""A running tactical game: which orders are allowed, and what each sets in motion."""
 
 from collections.abc import Iterator
 
 from engine.model.fields import Data
+from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
 from engine.play.dice import Dice
 from engine.play.events import Event
-from engine.play.orders import Decision, IllegalOrder, Option, Order
+from engine.play.orders import Decision, IllegalOrder, Order
 from engine.play.referee import Outcome, Referee
-from engine.rules.tactical import turns
+from engine.rules.tactical import air, command, dispatches, turns
 from engine.rules.tactical.assault import Melee
-from engine.rules.tactical.battle import Battle
-from engine.rules.tactical.fire import bombard, fire_volley, reactions
-from engine.rules.tactical.gunnery import Mission
-from engine.rules.tactical.movement import march
-from engine.rules.tactical.orders import Discipline, EndTurn, Face, Fire, Leave, Mount, Move, Redeploy, Rest, UnitOrder
-from engine.rules.tactical.troops import Troop
-from engine.rules.tactical.victory import outcome
-from engine.rules.tactical.view import TacticalView
-
-_OPTIONS = (
-    Option("Move", Move),
-    Option("Fire", Fire),
-    Option("Face", Face),
-    Option("Mount", Mount, {"mounted": True}),
-    Option("Dismount", Mount, {"mounted": False}),
-    Option("Hold fire", Discipline, {"hold_fire": True}),
-    Option("Auto-fire", Discipline, {"hold_fire": False}),
-    Option("Exit", Leave, {"by_exit": True}),
-    Option("Flee", Leave, {"by_exit": False}),
-    Option("Done", Rest),
-    Option("End turn", EndTurn),
+from engine.rules.tactical.battle import Battle, Go
+from engine.rules.tactical.computer.aimless import random_order
+from engine.rules.tactical.decisions import pending
+from engine.rules.tactical.fire import bombard, fire_volley, lay_smoke, reactions
+from engine.rules.tactical.losses import abandon
+from engine.rules.tactical.missions import Mission, Screen
+from engine.rules.tactical.movement import march, occupy
+from engine.rules.tactical.orders import (
+    Defer,
+    Discipline,
+    EndGame,
+    Face,
+    Fire,
+    Leave,
+    Loiter,
+    Mount,
+    Move,
+    Redeploy,
+    Rest,
+    Strike,
+    UnitOrder,
+    Write,
 )
-_SETUP = (Option("Place", Redeploy), *_OPTIONS[2:5], Option("Ready", EndTurn))
+from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.veterans import veterans
+from engine.rules.tactical.victory import end, outcome
+from engine.rules.tactical.view import TacticalView
 
 
 class TacticalReferee(Referee):
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        self._battle, self._dice = Battle(scenario, dice), dice
+        self._battle = Battle(scenario, dice)
         self._views: dict[str | None, TacticalView] = {}
+        self._decision: Decision | None = None
 
     def begin(self) -> Iterator[Event]:
         battle = self._battle
         choosing = {
-            battle.seat_of[one.formation] for one in battle.troops.values() if battle.scenario.setup_zone(one.formation)
+            battle.seat_of[id]
+            for id in battle.formations()
+            if battle.settings.written_orders or battle.scenario.setup_zone(id)
         }
-        battle.waiting = [seat for seat in battle.seats if seat in choosing]
-        yield from turns.next_go(self._battle, self._dice)
+        battle.waiting = [Go(seat) for seat in battle.seats if seat in choosing]
+        yield from turns.next_go(battle)
+        self._decision = pending(battle)
 
     def snapshot(self) -> Data:
         return self._battle.snapshot()
 
     def restore(self, snapshot: Data) -> None:
         self._battle.restore(snapshot)
+        self._decision = pending(self._battle)
 
     def decision(self) -> Decision | None:
-        if self._battle.ending:
-            return None
-        if not self._battle.turn:
-            return Decision(self._battle.waiting[0], "setup", "Arrange your units within their set-up zones.", _SETUP)
-        return Decision(self._battle.waiting[0], "orders", "Move and fire your units, then end the turn.", _OPTIONS)
+        return self._decision
 
     def view(self, seat: str | None) -> TacticalView:
         if seat not in self._views:
@@ -69,38 +75,55 @@ class TacticalReferee(Referee):
     def outcome(self) -> Outcome | None:
         return outcome(self._battle) if self._battle.ending else None
 
+    def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
+        return veterans(self._battle, dice)
+
     @property
     def _acting(self) -> TacticalView:
-        return self.view(self._battle.waiting[0])
+        assert self._decision is not None
+        return self.view(self._decision.seat)
 
     def refusal(self, order: Order) -> str | None:
-        if not isinstance(order, UnitOrder):
-            return None
-        troop, planner = self._acting.own(order.unit), self._acting.planner
-        if troop is None:
-            return "You command no such unit."
+        view = self._acting
         try:
-            match order:
-                case Face() | Mount() if not self._battle.turn and not self._acting.zone(troop):
-                    return "The unit has no set-up zone, so it starts as the designer left it."
-                case Leave():
-                    planner.leave(troop, order.by_exit)
-                case Redeploy():
-                    planner.redeploy(troop, order.to)
-                case Move():
-                    planner.move(troop, order.to)
-                case Fire():
-                    planner.fire(troop, order.at, order.target)
-                case Mount():
-                    planner.mount(troop, order.mounted)
-                case Face() if order.direction not in range(6):
-                    return "There are six directions, numbered 0 to 5."
-                case Discipline() if order.hold_fire == troop.hold_fire:
-                    return "The unit already has that order."
-                case Rest() if troop.resting:
-                    return "The unit is already done for the turn."
+            if isinstance(order, UnitOrder):
+                return self._unit_refusal(order, view)
+            if isinstance(order, Strike) and order.at and (stack := view.stack(view.planner.cell(order.at))):
+                return "A strike is never ordered at friends." if stack[0].side == view.side else None
         except IllegalOrder as refusal:
             return str(refusal)
+        if isinstance(order, Defer) and (len(self._battle.waiting) == 1 or not view.active):
+            return "The last formation of a turn cannot defer." if view.active else "The formation has no units left."
+        return None
+
+    def _unit_refusal(self, order: UnitOrder, view: TacticalView) -> str | None:
+        troop, planner = view.own(order.unit), view.planner
+        if troop is None:
+            return "You command no such unit."
+        if not view.is_active(troop):
+            reorganising = troop.formation in self._battle.reorganising
+            return "Its formation is reorganising this turn." if reorganising else "It is not in the active formation."
+        match order:
+            case Move():
+                planner.move(troop, order.to, order.abandon)
+            case Fire():
+                planner.fire(troop, order.at, order.target, order.smoke)
+            case Rest() if troop.resting:
+                return "The unit is already done for the turn."
+            case Face() | Mount() if not view.turn and not view.zone(troop):
+                return "The unit has no set-up zone, so it starts as the designer left it."
+            case Leave():
+                planner.leave(troop, order.by_exit)
+            case Redeploy():
+                planner.redeploy(troop, order.to)
+            case Mount():
+                planner.mount(troop, order.mounted)
+            case Write():
+                planner.write(troop, order)
+            case Face() if order.direction not in range(6):
+                return "There are six directions, numbered 0 to 5."
+            case Discipline() if order.hold_fire == troop.hold_fire:
+                return "The unit already has that order."
         return None
 
     def apply(self, order: Order) -> Iterator[Event]:
@@ -108,71 +131,81 @@ class TacticalReferee(Referee):
         if isinstance(order, UnitOrder):
             yield from self._carry_out(order, battle.troops[order.unit])
             yield from turns.settle(battle) if battle.turn else ()
+            self._decision = None if battle.ending else self._decision
         else:
-            battle.waiting.pop(0)
-            yield from turns.next_go(battle, self._dice)
+            yield from self._pass_on(order)
+            yield from turns.next_go(battle)
+            self._decision = pending(battle)
         self._views.clear()
 
+    def _pass_on(self, order: Order) -> Iterator[Event]:
+        battle = self._battle
+        match order:
+            case Strike():
+                yield from air.fly(battle, None if order.at is None else battle.grid.cell(order.at))
+                yield from turns.settle(battle)
+            case Loiter():
+                yield air.loiter(battle)
+            case Defer():
+                yield command.defer(battle)
+            case EndGame():
+                battle.early = True
+                yield from end(battle, f"{battle.scenario.seats[battle.waiting[0].seat].title} has called a halt.")
+            case _:
+                battle.waiting.pop(0)
+
     def _carry_out(self, order: UnitOrder, troop: Troop) -> Iterator[Event]:
-        battle, dice, planner = self._battle, self._dice, self._acting.planner
+        battle, planner = self._battle, self._acting.planner
         match order:
             case Move():
                 route = planner.move(troop, order.to)
                 if route.assault:
-                    yield from Melee(battle, dice, troop, route.steps[0][0]).fight()
+                    yield from Melee(battle, troop, route.steps[0][0]).fight()
                 else:
-                    yield from march(battle, dice, troop, route.steps)
+                    yield from march(battle, troop, route.steps)
             case Fire():
-                planned = planner.fire(troop, order.at, order.target)
+                planned = planner.fire(troop, order.at, order.target, order.smoke)
                 if isinstance(planned, Mission):
-                    yield from bombard(battle, dice, troop, battle.field.grid.cell(order.at), planned)
+                    yield from bombard(battle, troop, battle.grid.cell(order.at), planned)
+                elif isinstance(planned, Screen):
+                    yield from lay_smoke(battle, troop, battle.grid.cell(order.at), planned)
                 else:
-                    yield from fire_volley(battle, dice, troop, battle.troops[planned[0].id], planned[1], auto=False)
-                yield from reactions(battle, dice, troop)
+                    yield from fire_volley(battle, troop, battle.troops[planned[0].id], planned[1], auto=False)
+                yield from reactions(battle, troop)
+            case Rest():
+                troop.resting = True
             case Face():
                 troop.facing = order.direction
             case Leave():
-                battle.exited[troop.side] += troop.value * order.by_exit
-                battle.remove(troop)
-                facts: Data = {"unit": troop.id, "at": battle.where(troop.cell)}
-                yield battle.event("exit", facts) if order.by_exit else battle.local("flee", facts, troop)
+                yield from abandon(battle, troop)
+                if troop.alive:
+                    battle.exited[troop.side] += troop.value * order.by_exit
+                    battle.depart(troop)
+                    facts: Data = {"unit": troop.id, "at": battle.where(troop.cell)}
+                    yield battle.event("exit", facts) if order.by_exit else battle.local("flee", facts, troop)
             case Redeploy():
-                battle.place(troop, battle.field.grid.cell(order.to))
+                battle.place(troop, battle.grid.cell(order.to))
                 battle.starts[troop.id] = troop.cell
-            case Mount() if not battle.turn:
-                troop.mounted = order.mounted
             case Mount():
-                troop.mounted, troop.remounted = order.mounted, True
-                troop.points = troop.mover.speed
-                battle.look(troop)
-                facts = {"unit": troop.id, "mounted": order.mounted, "at": battle.where(troop.cell)}
-                yield battle.local("mount", facts, troop)
+                yield from self._mount(troop, order.mounted)
             case Discipline():
                 troop.hold_fire = order.hold_fire
-            case Rest():
-                troop.resting = True
+            case Write():
+                yield from dispatches.send(battle, troop, planner.write(troop, order))
+
+    def _mount(self, troop: Troop, mounted: bool) -> Iterator[Event]:
+        """Helicopters that have landed their passengers leave the game, and are no loss."""
+        battle, landing = self._battle, troop.flying
+        troop.mounted = mounted
+        if landing:
+            battle.departed[troop.id], troop.carrier, troop.carriers = [0, troop.carriers], None, 0
+        troop.refit()
+        if battle.turn:
+            troop.remounted, troop.points = True, troop.allowance
+            battle.look(troop)
+            yield battle.local("mount", {"mounted": mounted, "landing": landing}, troop)
+            yield from occupy(battle, troop)
 
     def random_order(self, dice: Dice) -> Order:
-        """Each unit gets a few orders before it rests, and the turn ends when all do."""
-        view, grid = self._acting, self._battle.field.grid
-        if not view.turn:
-            moves = [Redeploy(unit=troop.id, to=at) for troop in view.commanded for at in view.reach(troop.id)]
-            return dice.pick(moves) if moves and dice.chance(0.8) else EndTurn()
-        ready = [troop for troop in view.commanded if troop.points and not troop.resting]
-        if not ready:
-            return EndTurn()
-        troop = dice.pick(ready)
-        enemy = grid.hex(dice.pick(view.contacts).cell if view.contacts else dice.roll(grid.size) - 1)
-        nearby = grid.hex(dice.pick(list(view.planner.reach(troop))))
-        orders: list[Order] = [
-            *[Fire(unit=troop.id, at=enemy)] * 3,
-            *[Move(unit=troop.id, to=nearby)] * 3,
-            Move(unit=troop.id, to=enemy),
-            Face(unit=troop.id, direction=dice.roll(6) - 1),
-            Mount(unit=troop.id, mounted=not troop.mounted),
-            Discipline(unit=troop.id, hold_fire=dice.chance(0.25)),
-            Rest(unit=troop.id),
-        ]
-        while self.refusal(order := dice.pick(orders)):
-            orders.remove(order)
-        return order
+        assert self._decision is not None
+        return random_order(self._acting, self._decision, self.refusal, dice)

@@ -10,8 +10,10 @@ from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
-from engine.play.views import View
+from engine.play.views import Facts, View
+from engine.rules.tactical.arithmetic import explain
 from engine.rules.tactical.computer.player import choose_order
+from engine.rules.tactical.computer.skills import SKILLS
 from engine.rules.tactical.declared import MOST_PIECES, SCHEMA, Establishment, Ratings
 from engine.rules.tactical.narration import narrate
 from engine.rules.tactical.orders import ORDERS
@@ -28,9 +30,13 @@ class Tactical(Ruleset):
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    campaigns = True
     optional_rules: ClassVar[dict[str, str]] = {
+        "advanced_command": "Advanced command",
         "simple_spotting": "Simple spotting",
         "simple_ammunition": "Simple ammunition",
+        "written_orders": "Written orders",
+        "vehicle_damage": "Vehicle damage",
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> TacticalReferee:
@@ -38,10 +44,13 @@ class Tactical(Ruleset):
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TacticalView)
-        return choose_order(view, level, dice)
+        return choose_order(view, decision, SKILLS[level], dice)
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narrate(event, scenario)
+
+    def explain(self, event: Event, scenario: Scenario) -> Facts:
+        return explain(event, scenario)
 
     def staff(self, scenario: Scenario) -> TacticalStaff:
         return TacticalStaff(scenario)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.model.fields import Declared, Direction, RefersTo, Unset, number, percent
+from engine.rules.tactical.options import OrderTests, VehicleDamage
 
 Aircraft = Literal["light_prop", "heavy_prop", "light_jet", "heavy_jet"]
 Passage = Literal["clear", "ford", "swim", "closed"]
@@ -24,12 +25,13 @@ class TerrainEffect(Declared):
     front_cover: int = percent(0, "Cover from the front")
     direct_save: int = percent(0, "Save against hits", "For unarmoured equipment under direct fire.")
     shelter: int = percent(0, "Shelter from shelling", "For unarmoured equipment. Unequal shelters both count.")
+    conceals: bool = Field(default=False, description="Concealable units that start here are hidden.")
 
 
 def _terrain() -> dict[str, TerrainEffect]:
     plain, water = TerrainEffect(), TerrainEffect(passage="swim", base_cost=4)
     screen = TerrainEffect(height=1, cover=20, shelter=20)
-    town = TerrainEffect(base_cost=2, height=1, cover=20, shelter=50)
+    town = TerrainEffect(base_cost=2, height=1, cover=20, shelter=50, conceals=True)
     obstacle = TerrainEffect(extra_cost=1, blocks_road=True)
     return {
         "open": plain,
@@ -44,8 +46,8 @@ def _terrain() -> dict[str, TerrainEffect]:
         "lake": water,
         "sea": water,
         "ice": plain,
-        "light_woods": screen,
-        "woods": screen.model_copy(update={"extra_cost": 1}),
+        "light_woods": screen.model_copy(update={"conceals": True}),
+        "woods": screen.model_copy(update={"extra_cost": 1, "conceals": True}),
         "bocage": screen.model_copy(update={"extra_cost": 2}),
         "village": screen,
         "town": town,
@@ -72,6 +74,7 @@ class Movement(Declared):
     road_cost: int = number(1, "Along a road or track", 1, 50)
     muddy_track_cost: int = number(2, "Along a soft track, if road-bound", 1, 50)
     road_bound_cost: int = number(2, "Extra off road, if road-bound", 0, 50)
+    flying_cost: int = number(1, "Any hex, for a helicopter", 1, 50)
     slope_factor: int = number(2, "Factor for changing level", 1, 10)
     stacking: int = number(3, "Units in a hex", 1, 10)
     settling: int = percent(10, "Chance of becoming static", "After a turn spent neither moving nor firing.")
@@ -99,6 +102,7 @@ class DirectFire(Declared):
     target_moving: int = percent(20, "Miss if the target is moving")
     firer_moved: int = percent(30, "Miss if the firer has moved", "Stabilised equipment is exempt.")
     target_static: int = percent(10, "Miss if the target is static")
+    target_smoked: int = percent(20, "Miss if the target is in smoke")
     armour_die: int = number(5, "Die taken from armour", 1, 20)
     soft_die: int = number(10, "Die for unarmoured targets", 1, 100)
     armour_factor: int = number(8, "Armour factor without a hard attack", 1, 100)
@@ -127,6 +131,7 @@ class Assault(Declared):
 
 class Supply(Declared):
     depletion: int = percent(50, "Chance that a volley uses a tenth")
+    low: int = number(2, "Tenths at which ammunition is called low", 0, 10)
     by_day: int = number(1000, "Resupply divisor by day", 1, 9999, "The chance is morale × supply × control ÷ this.")
     in_twilight: int = number(1500, "Resupply divisor in twilight", 1, 9999)
     at_night: int = number(3000, "Resupply divisor at night", 1, 9999)
@@ -142,6 +147,46 @@ class AirStrikes(Declared):
     heavy_jet: int = number(10, "Soft attack of a heavy jet", 0, 10)
     mistake: int = percent(2, "Chance of attacking a nearby hex by mistake")
     nearby: int = number(3, "Hexes that count as nearby", 1, 20)
+    richer: int = number(2, "How many times richer a target must be to divert a strike", 1, 20)
+    lost_per_hex: int = percent(3, "Chance of finding nothing, per hex of view lost", "To darkness or precipitation.")
+    against_hidden: int = percent(50, "Effect on hidden units")
+    run_in: int = number(8, "Hexes from which a strike runs in", 1, 30)
+    wreck_smoke: int = percent(50, "Chance that a downed aircraft smokes its hex")
+
+
+class Command(Declared):
+    agility_die: int = number(3, "Die added to agility, less 1", 1, 20, "Under advanced command.")
+    passing_over: int = percent(8, "Chance of losing a deferred go, per point of control below 10")
+    shaken: int = percent(20, "Chance that losses cost a point of morale")
+    steady: int = number(5, "Morale at which a formation never reorganises", 1, 10)
+    reorganising: int = percent(20, "Chance of reorganising, per point below that")
+    rallying: int = percent(50, "Chance that reorganising restores a point")
+
+
+class Smoke(Declared):
+    die: int = number(25, "Die that a smoke mission must beat", 1, 200)
+    clearing: int = percent(50, "Chance that smoke clears each turn")
+    calm: int = percent(0, "Chance of drifting in a calm")
+    light: int = percent(25, "Chance of drifting in a light wind")
+    strong: int = percent(75, "Chance of drifting in a strong wind")
+    fire: int = percent(25, "Chance that a vehicle kill starts a fire")
+    fire_turns: int = number(3, "Turns that a fire burns", 1, 99)
+
+
+class Engineering(Declared):
+    mine_kill: int = percent(33, "Chance that mines destroy each piece")
+    mine_spent: int = percent(5, "Chance that each such loss removes them")
+    crushing: int = percent(5, "Chance of crushing abatis, per point of front armour")
+    most_crushing: int = percent(90, "Greatest chance of crushing abatis")
+    infantry_clear: int = percent(10, "Chance that infantry clear mines or abatis")
+    engineers_clear: int = percent(25, "Chance that engineers do")
+    infantry_dig: int = percent(5, "Chance that idle infantry build a fort")
+    engineers_dig: int = percent(10, "Chance that idle engineers do")
+
+
+class CarryOver(Declared):
+    replacement: int = percent(70, "Chance that each lost piece is replaced")
+    seasoning: int = percent(30, "Chance that a surviving formation gains morale")
 
 
 class Edges(Declared):
@@ -157,8 +202,13 @@ class Victory(Declared):
 
 
 class Settings(Declared):
+    advanced_command: bool = Field(
+        default=False, description="The formations of both sides act one at a time, the most agile first."
+    )
     simple_spotting: bool = Field(default=False, description="Every hex is spotted and every enemy seen.")
     simple_ammunition: bool = Field(default=False, description="Ammunition never runs out.")
+    written_orders: bool = Field(default=False, description="Units move only as their written orders allow.")
+    vehicle_damage: bool = Field(default=False, description="Hits on armoured vehicles damage them section by section.")
     variation: int = number(
         10,
         "Variation in new units (%)",
@@ -166,6 +216,7 @@ class Settings(Declared):
         50,
         "The chance that a new unit has a piece fewer, and again one more; likewise for ammunition.",
     )
+    command: Command = Field(default=Command(), title="Command and morale")
     movement: Movement = Movement()
     seeing: Seeing = Field(default=Seeing(), title="Sight and spotting")
     direct_fire: DirectFire = DirectFire()
@@ -173,6 +224,11 @@ class Settings(Declared):
     assault: Assault = Assault()
     supply: Supply = Field(default=Supply(), title="Ammunition")
     air: AirStrikes = Field(default=AirStrikes(), title="Air strikes")
+    smoke: Smoke = Field(default=Smoke(), title="Smoke and fires")
+    engineering: Engineering = Field(default=Engineering(), title="Mines and engineering")
+    order_tests: OrderTests = Field(default=OrderTests(), title="Written orders")
+    damage: VehicleDamage = Field(default=VehicleDamage(), title="Vehicle damage")
+    carry_over: CarryOver = Field(default=CarryOver(), title="Campaigns")
     edges: Edges = Field(default=Edges(), title="Arrivals and exits")
     victory: Victory = Field(default=Victory(), title="Victory levels")
     terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_terrain)

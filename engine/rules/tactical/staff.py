@@ -22,11 +22,12 @@ from engine.play.views import CounterFace, Facts
 from engine.rules.tactical import marches
 from engine.rules.tactical.battlefield import Battlefield
 from engine.rules.tactical.declared import MOST_PIECES, Prize
+from engine.rules.tactical.describing import face, kit_report, troop_report
 from engine.rules.tactical.equipment import LONGEST_DIRECT_RANGE, Kit, Mobility
-from engine.rules.tactical.gunnery import kill_chance
+from engine.rules.tactical.gunnery import can_engage, kill_chance
 from engine.rules.tactical.settings import Environment, Settings
 from engine.rules.tactical.terrain import DEPTHS
-from engine.rules.tactical.troops import Troop, kit_report
+from engine.rules.tactical.troops import Troop
 
 _ARMS = {"recon": "Reconnaissance", "anti_air": "Anti-aircraft", "anti_tank": "Anti-tank", "carrier": "Transport"}
 
@@ -35,13 +36,13 @@ class TacticalStaff(Staff):
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
         self._troops: dict[str, Troop | None] = {}
-        self._face = cache(Troop.face)
+        self._face = cache(face)
 
     @cached_property
     def field(self) -> Battlefield:
         scenario = self.scenario
         settings = read_or_default(Settings, scenario.settings)
-        return Battlefield(scenario.board, settings, read_or_default(Environment, scenario.environment))
+        return Battlefield.of(scenario.board, settings, read_or_default(Environment, scenario.environment))
 
     @cached_property
     def kits(self) -> dict[str, Kit]:
@@ -93,7 +94,7 @@ class TacticalStaff(Staff):
 
     def report(self, unit: Unit) -> Facts:
         troop = self.troop(unit)
-        return troop.report() if troop else []
+        return troop_report(troop) if troop else []
 
     def effects(self, at: Hex) -> Facts:
         terrain, cell = self.field.terrain, self.field.grid.cell(at)
@@ -117,13 +118,14 @@ class TacticalStaff(Staff):
             ("Move cost", f"{cost}{who}" + (f"; {rules.road_cost} by road" if by_road else "")),
             ("Cover", "; ".join(text for text, figure in protection.items() if figure) or "None"),
             ("Shelter", f"{1 - footing.exposure:.0%} against shelling" if footing.exposure < 1 else "None"),
+            *[("Concealment", "Concealable units start hidden")] * footing.conceals,
             ("Line of sight", "Blocked beyond" if any(effect.height for effect in effects) else "Clear"),
         ]
 
     def sight_refusal(self, start: Hex, end: Hex) -> str | None:
-        if not self.field.sight.is_clear(start, end):
+        if not self.field.lines.sight.is_clear(start, end):
             return "The line of sight is blocked."
-        radius = self.field.view_radius(None)
+        radius = self.field.unaided_radius
         return (
             f"The line is clear, but units see only {radius} hexes."
             if self.field.grid.distance(start, end) > radius
@@ -131,8 +133,7 @@ class TacticalStaff(Staff):
         )
 
     def field_of_view(self, at: Hex) -> Ints:
-        outlook = self.field.outlook(self.field.grid.cell(at))
-        return outlook.cells[: outlook.within[self.field.view_radius(None)]]
+        return self.field.lines.in_view(self.field.grid.cell(at), self.field.unaided_radius, False, False, ())
 
     def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None:
         if reason := super().refuse_hex(unit, at, stack):
@@ -209,7 +210,7 @@ class TacticalStaff(Staff):
         rules, guns, victim = self.field.settings.direct_fire, self.kits[firer].weapons, self.kits[target]
 
         def chance(distance: int, front: bool) -> float:
-            reaching = [gun for gun in guns if distance <= len(gun.hit)]
+            reaching = [gun for gun in guns if distance <= len(gun.hit) and can_engage(self.kits[firer], victim)]
             return 1 - prod(
                 1 - gun.hit[distance - 1] / 100 * kill_chance(rules, gun, distance, victim, front) for gun in reaching
             )

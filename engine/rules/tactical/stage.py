@@ -67,7 +67,8 @@ class TacticalStage:
         """Its units leave at once, and count neither as losses nor as exits."""
         battle = self._battle
         leaving = {formation.id for formation in battle.scenario.formations_under(id)}
+        battle.departed |= {one.id: [one.pieces, one.carriers] for one in battle.reserve if one.formation in leaving}
         battle.reserve = [troop for troop in battle.reserve if troop.formation not in leaving]
         for troop in [troop for troop in battle.troops.values() if troop.formation in leaving]:
-            battle.remove(troop)
-            yield battle.local("withdraw", {"unit": troop.id, "at": battle.where(troop.cell)}, troop)
+            battle.depart(troop)
+            yield battle.local("withdraw", {}, troop)

@@ -8,8 +8,8 @@ from typing import get_args
 
 import numpy as np
 
-from engine.grid.hexes import DIRECTIONS, Ints, Mask
-from engine.grid.paths import CLOSED, Network
+from engine.grid.hexes import DIRECTIONS, Ints, Mask, opposite
+from engine.grid.paths import CLOSED, Network, Spread, spread
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER, WAYS, WORKS, works_bit
 from engine.rules.tactical.equipment import Mobility
@@ -44,14 +44,29 @@ class Footing:
     """The share of shelling that gets through to unarmoured equipment."""
     landmark: bool
     """Whether it can be shelled unspotted."""
+    conceals: bool
+    works: frozenset[str]
+
+
+_MINE_DETOUR = 20
+"""The movement points that it is worth to go round a minefield."""
+_COLUMNS = ("base_cost", "blocks_road", "height", "cover", "depth", "extra_cost")
+
+
+def _figure(effect: TerrainEffect, column: str) -> int:
+    return DEPTHS[effect.passage] if column == "depth" else getattr(effect, column) or 0
 
 
 class Terrain:
+    """Where a method takes `works`, they stand in for those that the map has in that hex."""
+
     def __init__(self, board: Board, settings: Settings, environment: Environment) -> None:
         self.board, self.grid = board, board.grid
         self._settings, self._soft = settings, environment.ground == "soft"
         self.footing = lru_cache(maxsize=50_000)(self._footing)
-        self.network = lru_cache(maxsize=6)(self._network)
+        self.network = lru_cache(maxsize=7)(self._network)
+        self.spread = lru_cache(maxsize=30_000)(self._spread)
+        self.entry_costs = lru_cache(maxsize=4096)(self._entry_costs)
         self.costs_to = lru_cache(maxsize=max(4, min(128, 20_000_000 // board.grid.size)))(self._costs_to)
 
     def effect(self, entry: str) -> TerrainEffect:
@@ -62,13 +77,18 @@ class Terrain:
         entry = _BY_CLIMATE[self.board.survey.climate].get(entry, entry)
         return _FIXED.get(entry) or table.get(entry) or STANDARD_TERRAIN[entry]
 
-    def entries(self, cell: int) -> list[str]:
+    def entries(self, cell: int, works: frozenset[str] | None = None) -> list[str]:
         board, at = self.board, self.grid.hex(cell)
         stream = ["stream"] if board.directions("stream", at) and board.entry("ground", at) not in WATER else []
-        return [board.entry("ground", at), board.entry("cover", at), *board.works(at), *stream]
+        return [
+            board.entry("ground", at),
+            board.entry("cover", at),
+            *(board.works(at) if works is None else sorted(works)),
+            *stream,
+        ]
 
-    def _footing(self, cell: int) -> Footing:
-        board, entries = self.board, self.entries(cell)
+    def _footing(self, cell: int, works: frozenset[str] | None = None) -> Footing:
+        board, entries = self.board, self.entries(cell, works)
         effects = [self.effect(entry) for entry in entries]
         depth = max(DEPTHS[effect.passage] for effect in effects)
         if depth < DEPTHS["closed"] and any(board.flat(way)[cell] for way in WAYS):
@@ -82,6 +102,8 @@ class Terrain:
             max(effect.direct_save for effect in effects),
             prod(1 - shelter / 100 for shelter in sorted({effect.shelter for effect in effects})),
             board.built_in(entries[1]) in ("town", "city") or roads >= self._settings.indirect_fire.intersection,
+            any(effect.conceals for effect in effects),
+            frozenset(entries).intersection(WORKS),
         )
 
     def _present(self) -> Iterator[tuple[TerrainEffect, Mask]]:
@@ -98,11 +120,10 @@ class Terrain:
     @cached_property
     def columns(self) -> dict[str, Ints]:
         """For every cell, the sum of its extra costs and the greatest of each other figure."""
-        names = ("base_cost", "blocks_road", "height", "cover", "depth", "extra_cost")
-        columns: dict[str, Ints] = {name: np.zeros(self.grid.size, np.int16) for name in names}
+        columns: dict[str, Ints] = {name: np.zeros(self.grid.size, np.int16) for name in _COLUMNS}
         for effect, where in self._present():
             for name, column in columns.items():
-                if figure := DEPTHS[effect.passage] if name == "depth" else getattr(effect, name):
+                if figure := _figure(effect, name):
                     column[where] = column[where] + figure if name == "extra_cost" else column[where].clip(figure)
         return columns
 
@@ -111,16 +132,37 @@ class Terrain:
         return self.grid.neighbour_table()
 
     def _network(self, mobility: Mobility) -> Network:
-        costs = np.stack([self._step_costs(mobility, direction) for direction in DIRECTIONS], axis=1)
-        return Network(self.neighbours, costs)
+        costs = []
+        for direction in DIRECTIONS:
+            end = {name: column[self.neighbours[:, direction]] for name, column in self.columns.items()}
+            costs.append(self._step_costs(mobility, slice(None), direction, end))
+        return Network(self.neighbours, np.stack(costs, axis=1))
 
-    def _step_costs(self, mobility: Mobility, direction: int) -> Ints:
-        """What it costs to leave each cell in one direction."""
-        board, rules, ends = self.board, self._settings.movement, self.neighbours[:, direction]
-        end = {name: column[ends] for name, column in self.columns.items()}
+    def _spread(self, mobility: Mobility, cell: int, points: int) -> Spread:
+        return spread(self.network(mobility).steps, cell, points)
+
+    def _entry_costs(self, mobility: Mobility, cell: int, works: frozenset[str]) -> dict[int, int]:
+        """What it costs to enter a hex from each of its neighbours."""
+        effects, around = [self.effect(entry) for entry in self.entries(cell, works)], self.neighbours[cell]
+        end = {
+            name: np.array([(sum if name == "extra_cost" else max)([_figure(effect, name) for effect in effects])])
+            for name in _COLUMNS
+        }
+        starts, directions = around[around >= 0], opposite(np.flatnonzero(around >= 0))
+        return dict(zip(starts.tolist(), self._step_costs(mobility, starts, directions, end).tolist(), strict=True))
+
+    def _step_costs(
+        self, mobility: Mobility, starts: Ints | slice, direction: Ints | int, end: dict[str, Ints]
+    ) -> Ints:
+        """What it costs to leave some cells in a direction. `end` has the columns of the cells entered."""
+        board, rules, ends = self.board, self._settings.movement, self.neighbours[starts, direction]
+        rise = board.flat("level")[ends].astype(np.int16) - board.flat("level")[starts]
+        closed = (end["depth"] == DEPTHS["closed"]) | (self.columns["depth"][starts] == DEPTHS["closed"])
+        if mobility.flying:
+            return np.where(closed, CLOSED, rules.flying_cost * np.where(rise, rules.slope_factor, 1)).astype(np.int16)
 
         def crossed(layer: str) -> Mask:
-            return (board.flat(layer) >> direction & 1).astype(bool)
+            return (board.flat(layer)[starts] >> direction & 1).astype(bool)
 
         base = np.where(end["base_cost"], end["base_cost"], rules.soft_cost if self._soft else rules.firm_cost)
         overland = base + end["extra_cost"] + mobility.road_bound * rules.road_bound_cost
@@ -135,12 +177,19 @@ class Terrain:
         paved, track = crossed("road") & ~cut, crossed("track") & ~cut
         muddy = rules.muddy_track_cost if self._soft and mobility.road_bound else rules.road_cost
         costs = np.where((paved | track) & (end["blocks_road"] == 0), np.where(paved, rules.road_cost, muddy), costs)
-        rise = board.flat("level")[ends].astype(np.int16) - board.flat("level")
         cliff = board.flat("works") & works_bit("escarpment") > 0
-        barred = (end["depth"] > mobility.wading) | (cliff[ends] & (rise > 0)) | (cliff & (rise < 0))
+        barred = (end["depth"] > mobility.wading) | (cliff[ends] & (rise > 0)) | (cliff[starts] & (rise < 0))
         barred &= ~(paved | track | crossed("rail"))
-        barred |= too_deep | (end["depth"] == DEPTHS["closed"]) | (self.columns["depth"] == DEPTHS["closed"])
+        barred |= too_deep | closed
         return np.where(barred, CLOSED, np.where(rise, costs * rules.slope_factor, costs)).astype(np.int16)
 
-    def _costs_to(self, mobility: Mobility, goal: int) -> Ints:
-        return self.network(mobility).costs_to(goal)
+    @cached_property
+    def has_mines(self) -> bool:
+        return bool((self.board.flat("works") & works_bit("mines")).any())
+
+    def _costs_to(self, mobility: Mobility, goal: int, shun_mines: bool = False) -> Ints:
+        network = self.network(mobility)
+        if shun_mines and self.has_mines and not mobility.flying:
+            mined = (self.board.flat("works") & works_bit("mines") > 0)[self.neighbours]
+            network = Network(self.neighbours, network.costs + _MINE_DETOUR * (mined & (network.costs != CLOSED)))
+        return network.costs_to(goal)

@@ -1,34 +1,35 @@
 """A unit in a game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from typing import Self
+from dataclasses import asdict, dataclass, field, fields
+from typing import Literal, NamedTuple, Self
 
 from engine.model.fields import Data
 from engine.model.records import Unit
-from engine.play.views import CounterFace, Facts, Symbol
 from engine.rules.tactical.declared import Establishment
 from engine.rules.tactical.equipment import Kit, Weapon
+from engine.rules.tactical.vehicles import Damage
 
 FULL_LOAD = 10
+MOST_WAYPOINTS = 3
 
-_SYMBOLS: dict[str, Symbol] = {
-    "tank": "armour",
-    "tank_destroyer": "tank_destroyer",
-    "recon": "recon",
-    "artillery": "artillery",
-    "anti_air": "anti_air",
-    "carrier": "transport",
-    "infantry": "infantry",
-    "engineer": "engineer",
-    "anti_tank": "anti_tank",
-    "mortar": "mortar",
-}
+Duty = Literal["hold", "move", "attack", "support", "follow"]
+
+
+class Written(NamedTuple):
+    """A unit's written order. The first cell is its goal, and is dropped when it is reached if more follow."""
+
+    duty: Duty = "hold"
+    cells: tuple[int, ...] = ()
+    leader: str = ""
 
 
 @dataclass(slots=True, eq=False)
 class Troop:
-    """`kit` is the unit's only type or, of two, the slower. The faster is the `carrier`."""
+    """`kit` is the unit's only type or, of two, the slower. The faster is the `carrier`.
+
+    Call `refit` after changing its pieces, its transport or whether it is mounted.
+    """
 
     id: str
     side: int
@@ -45,22 +46,73 @@ class Troop:
     moving: bool = False
     """Whether it is a moving target: it has moved this turn, or moved last turn and has not yet had its go."""
     hold_fire: bool = False
+    hidden: bool = False
     points: int = 0
     moved: bool = False
     volleys: int = 0
     remounted: bool = False
     resting: bool = False
+    screened: bool = False
+    """Whether it has used its smoke mortars this turn."""
     ammunition: list[int] = field(default_factory=lambda: [FULL_LOAD] * 4)
     """In tenths, for the transport's two weapons and then the other type's."""
+    last_range: int = 0
+    """Of its last shot with a main gun."""
+    damage: tuple[Damage, ...] = ()
+    written: Written = field(default_factory=Written)
+    gun_fired: bool = False
+    shot_at: bool = False
+    moved_before: bool = False
+    """Last turn, as are the next two."""
+    gun_fired_before: bool = False
+    shot_at_before: bool = False
+    quiet_turns: int = 0
+    """How many whole turns it has been moving, or been stationary, without firing or being fired on."""
+
+    fighting: tuple[tuple[Kit, int], ...] = field(init=False)
+    """The types that fight and can be hit, with their counts, transport first. Passengers are ignored."""
+    weapons: tuple[tuple[Kit, int, Weapon, int], ...] = field(init=False)
+    """Each weapon of those: its type, how many there are, the weapon and its place in `ammunition`."""
+    mover: Kit = field(init=False)
+    """The type that sets the pace."""
+    traits: frozenset[str] = field(init=False)
+    flying: bool = field(init=False)
+    vision: int = field(init=False)
+    """0 unaided, 1 with night vision and 2 with thermal sights."""
+    value: int = field(init=False)
+    direct_range: int = field(init=False)
+    indirect_range: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.refit()
+
+    def refit(self) -> None:
+        carrier, carriers = self.carrier, self.carriers
+        carried = ((carrier, carriers),) if carrier and carriers else ()
+        self.fighting = carried if self.mounted or not self.pieces else (*carried, (self.kit, self.pieces))
+        self.mover = carrier if carrier and (self.mounted or not self.pieces) else self.kit
+        self.value = self.kit.value * self.pieces + (carrier.value * carriers if carrier else 0)
+        self.weapons, self.traits, self.direct_range, self.indirect_range = (), frozenset(), 0, 0
+        for kit, pieces in self.fighting:
+            for rack, weapon in enumerate(kit.weapons, start=0 if kit is carrier else 2):
+                self.weapons += ((kit, pieces, weapon, rack),)
+            self.traits |= kit.traits
+            self.direct_range = max(self.direct_range, kit.direct_range)
+            self.indirect_range = max(self.indirect_range, kit.indirect_range)
+        self.flying = self.mover.mobility.flying
+        self.vision = 2 if "thermal" in self.traits else int("night_vision" in self.traits)
 
     @classmethod
     def of(cls, unit: Unit, kits: Mapping[str, Kit], side: int = 0, cell: int = 0, supply: int = FULL_LOAD) -> Self:
+        """Helicopters that start with their passengers already landed have left."""
         given = Establishment.model_validate(unit.data)
         kit, pieces = kits[given.equipment], given.pieces
         carrier = kits[given.transport] if given.transport and given.transports else None
         carriers = given.transports if carrier else 0
         if carrier and carrier.speed < kit.speed:
             kit, pieces, carrier, carriers = carrier, carriers, kit, pieces
+        if carrier and carrier.mobility.flying and not given.mounted:
+            carrier, carriers = None, 0
         mounted = given.mounted and carrier is not None
         troop = cls(unit.id, side, unit.formation, cell, unit.facing, kit, pieces, carrier, carriers, mounted, pieces)
         troop.hold_fire = given.hold_fire
@@ -68,8 +120,8 @@ class Troop:
         return troop
 
     def as_contact(self) -> "Troop":
-        """What the enemy can tell by looking. Its formation, passengers, orders and readiness are left out."""
-        kit, pieces = self.fighting()[-1]
+        """What the enemy can tell by looking. Its formation, passengers, orders, damage and readiness are left out."""
+        kit, pieces = self.fighting[-1]
         carrier, carriers = (self.carrier, self.carriers) if kit is not self.carrier else (None, 0)
         return Troop(
             self.id, self.side, "", self.cell, self.facing, kit, pieces, carrier, carriers, False, pieces,
@@ -77,33 +129,29 @@ class Troop:
         )  # fmt: skip
 
     def snapshot(self) -> Data:
-        state = {part.name: getattr(self, part.name) for part in fields(self)} | {"ammunition": list(self.ammunition)}
-        return state | {"kit": self.kit.id, "carrier": self.carrier.id if self.carrier else None}
+        return {name: getattr(self, name) for name in _STATE} | {
+            "kit": self.kit.id,
+            "carrier": self.carrier.id if self.carrier else None,
+            "ammunition": list(self.ammunition),
+            "damage": [asdict(vehicle) | {"dead": list(vehicle.dead)} for vehicle in self.damage],
+            "written": [self.written.duty, list(self.written.cells), self.written.leader],
+        }
 
     @classmethod
     def restored(cls, state: Data, kits: Mapping[str, Kit]) -> Self:
-        carrier = kits[state["carrier"]] if state["carrier"] is not None else None
-        state = state | {"kit": kits[state["kit"]], "carrier": carrier, "ammunition": list(state["ammunition"])}
-        return cls(**state)
-
-    def fighting(self) -> list[tuple[Kit, int]]:
-        """The types that fight and can be hit, with their counts, transport first. Passengers are ignored."""
-        carried = [(self.carrier, self.carriers)] if self.carrier and self.carriers else []
-        return carried if self.mounted or not self.pieces else [*carried, (self.kit, self.pieces)]
+        duty, cells, leader = state["written"]
+        parts: Data = {
+            "kit": kits[state["kit"]],
+            "carrier": kits[state["carrier"]] if state["carrier"] is not None else None,
+            "ammunition": list(state["ammunition"]),
+            "damage": tuple(Damage(**vehicle | {"dead": tuple(vehicle["dead"])}) for vehicle in state["damage"]),
+            "written": Written(duty, tuple(cells), leader),
+        }
+        return cls(**state | parts)
 
     def armed(self) -> list[tuple[Kit, int, Weapon, int]]:
-        """Each weapon that can fire: its type, how many there are, the weapon and its place in `ammunition`."""
-        return [
-            (kit, pieces, weapon, rack)
-            for kit, pieces in self.fighting()
-            for rack, weapon in enumerate(kit.weapons, start=0 if kit is self.carrier else 2)
-            if self.ammunition[rack]
-        ]
-
-    @property
-    def mover(self) -> Kit:
-        """The type that sets the pace."""
-        return self.carrier if self.carrier and (self.mounted or not self.pieces) else self.kit
+        """The weapons that have ammunition."""
+        return [mounting for mounting in self.weapons if self.ammunition[mounting[3]]]
 
     @property
     def alive(self) -> bool:
@@ -115,49 +163,34 @@ class Troop:
         return not self.moved and not self.volleys
 
     @property
-    def value(self) -> int:
-        return self.kit.value * self.pieces + (self.carrier.value * self.carriers if self.carrier else 0)
+    def under_fire(self) -> bool:
+        return self.shot_at or self.shot_at_before
+
+    def damaged(self, kit: Kit) -> list[Damage]:
+        return [vehicle for vehicle in self.damage if vehicle.kit == kit.id]
 
     @property
-    def direct_range(self) -> int:
-        if self.carrier is None or not self.carriers:
-            return self.kit.direct_range
-        return max(self.mover.direct_range, self.carrier.direct_range)
+    def allowance(self) -> int:
+        """Its movement points for a turn: those of its slowest vehicle that can move at all."""
+        if not self.damage:
+            return self.mover.speed
+        mobile = (one.speed(kit.speed) for kit, _ in self.fighting for one in self.damaged(kit) if not one.immobile)
+        return min([self.mover.speed, *mobile])
 
-    def has(self, trait: str) -> bool:
-        return any(trait in kit.traits for kit, _ in self.fighting())
+    @property
+    def stranded(self) -> list[Damage]:
+        """The vehicles that it would have to abandon to leave its hex."""
+        return [vehicle for kit, _ in self.fighting for vehicle in self.damaged(kit) if vehicle.immobile]
 
-    def face(self) -> CounterFace:
-        kit, pieces = (self.kit, self.pieces) if self.pieces else self.fighting()[0]
-        symbol = _SYMBOLS[kit.role]
-        if symbol == "infantry" and self.carrier and self.carriers:
-            symbol = "mechanised" if self.carrier.armour else "motorised"
-        echelon = "••" if self.full_strength < 3 else "•••" if self.full_strength < 8 else "I"
-        return CounterFace(symbol, kit.short, echelon, pieces, max(pieces, self.full_strength))
+    @property
+    def is_stuck(self) -> bool:
+        return bool(self.damage) and len(self.stranded) == sum(count for _, count in self.fighting)
 
-    def report(self) -> Facts:
-        """Its equipment, type by type."""
-        facts: Facts = []
-        for kit, count in (self.kit, self.pieces), (self.carrier, self.carriers):
-            if kit and count:
-                armour = f"armour {kit.armour.front}/{kit.armour.side}" if kit.armour else "unarmoured"
-                facts.append((f"{count} × {kit.short}", f"{kit.name}: speed {kit.speed}, {armour}"))
-                facts += [(weapon.name, _weapon_summary(weapon)) for weapon in kit.weapons]
-        return [*facts, ("Value", f"{self.value:,} points")]
+    @property
+    def is_leaderless(self) -> bool:
+        """Whether every piece has lost its commander."""
+        lost = sum("commander" in vehicle.dead for kit, _ in self.fighting for vehicle in self.damaged(kit))
+        return lost == sum(count for _, count in self.fighting)
 
 
-def kit_report(kit: Kit) -> Facts:
-    return [
-        ("Speed", str(kit.speed)),
-        ("Armour", f"front {kit.armour.front}, side {kit.armour.side}" if kit.armour else "None"),
-        *((weapon.name, _weapon_summary(weapon)) for weapon in kit.weapons),
-        ("Characteristics", ", ".join(sorted(kit.traits)).replace("_", " ") or "None"),
-        ("Value", f"{kit.value:,} points"),
-    ]
-
-
-def _weapon_summary(weapon: Weapon) -> str:
-    parts = [f"range {len(weapon.hit)}", f"rate {weapon.rate}", f"soft {weapon.soft}"]
-    parts += [f"hard {weapon.hard[0]}"] if any(weapon.hard) else []
-    parts += [f"indirect {weapon.indirect}"] if weapon.indirect else []
-    return ", ".join(parts)
+_STATE = [part.name for part in fields(Troop) if part.init]

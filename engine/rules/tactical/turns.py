@@ -1,66 +1,102 @@
 """The sequence of play."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from statistics import mean
 
-from engine.play.dice import Dice
 from engine.play.events import Event
-from engine.rules.tactical.air import air_strikes
+from engine.rules.tactical import air, command
 from engine.rules.tactical.arrivals import arrive
 from engine.rules.tactical.battle import Battle
 from engine.rules.tactical.declared import MOST_PIECES
+from engine.rules.tactical.engineering import clear_obstacles, dig_in
+from engine.rules.tactical.hiding import conceal, flush_out
+from engine.rules.tactical.losses import Toll
 from engine.rules.tactical.movement import occupy
+from engine.rules.tactical.smoke import drift
 from engine.rules.tactical.stage import TacticalStage
 from engine.rules.tactical.troops import FULL_LOAD, Troop
 from engine.rules.tactical.victory import end, end_if_destroyed
 
 
-def start_turn(battle: Battle, dice: Dice) -> Iterator[Event]:
-    """Triggers, arrivals, static recovery and resupply, fresh points, views, merging, air strikes and initiative."""
+def start_turn(battle: Battle) -> Iterator[Event]:
+    """Everything up to the air strikes, which may need a player's choice."""
+    if battle.turn:
+        battle.standings.append(battle.scores())
     battle.turn += 1
-    for mask in *battle.seen, *battle.spotted:
-        mask[:] = battle.field.settings.simple_spotting
-    events = list(battle.triggers.fire(TacticalStage(battle)))
+    battle.opening, battle.changes, battle.relays = True, [0, 0], []
+    yield battle.event("turn", {})
+    yield from battle.triggers.fire(TacticalStage(battle))
     if battle.ending:
-        yield from events
         return
-    for troop in battle.troops.values() if battle.turn > 1 else ():
-        _recover(battle, dice, troop)
-    arrived = list(arrive(battle))
+    if battle.turn == 1:
+        conceal(battle)
+    for troop in [troop for troop in battle.troops.values() if troop.damage]:
+        toll = Toll(battle, troop)
+        toll.pass_turn()
+        yield from toll.settle()
+    idle = [troop for troop in battle.troops.values() if troop.fresh and battle.turn > 1]
     for troop in battle.troops.values():
-        troop.points, troop.volleys, troop.moving = troop.mover.speed, 0, troop.moved
-        troop.moved = troop.remounted = troop.resting = False
+        _look_back(troop, battle.turn)
+    for side, known in enumerate(battle.intelligence):
+        known.start_turn(battle.turn, battle.forces[1 - side])
+    arrived = list(arrive(battle))
+    drift(battle)
+    recovered = [event for troop in idle for event in _recover(battle, troop)]
+    for troop in battle.troops.values():
+        troop.points = troop.allowance
         battle.look(troop)
-    events += [battle.local("arrive", {"unit": troop.id, "at": battle.where(troop.cell)}, troop) for troop in arrived]
-    events += [
-        event for troop in (battle.troops.values() if battle.turn == 1 else arrived) for event in occupy(battle, troop)
-    ]
-    events += [*_merge(battle), *air_strikes(battle, dice)]
-    first = _initiative(battle, dice)
-    battle.waiting = sorted(battle.seats, key=lambda seat: battle.seats[seat] != first)
-    yield battle.event("turn", {"first": battle.sides[first]})
-    yield from events
+    for troop in arrived:
+        yield battle.local("arrive", {}, troop)
+        yield from flush_out(battle, troop)
+    yield from recovered
+    yield from clear_obstacles(battle)
+    yield from dig_in(battle, idle)
+    for troop in battle.troops.values() if battle.turn == 1 else arrived:
+        yield from occupy(battle, troop)
+    yield from _merge(battle)
+    yield from command.reorganise(battle)
+    air.call_sorties(battle)
     yield from settle(battle)
 
 
-def _recover(battle: Battle, dice: Dice, troop: Troop) -> None:
-    """After a quiet turn a unit may become static, and a static one may be resupplied."""
-    settings, ratings = battle.field.settings, battle.ratings[troop.formation]
-    if troop.fresh and not troop.static:
-        troop.static = dice.chance(settings.movement.settling / 100)
-    if troop.fresh and troop.static and not settings.simple_ammunition and min(troop.ammunition) < FULL_LOAD:
+def _look_back(troop: Troop, turn: int) -> None:
+    """What a unit did this turn becomes what it did last turn."""
+    quiet = turn > 1 and not troop.volleys and not troop.shot_at
+    troop.quiet_turns = quiet * (1 + troop.quiet_turns * (troop.moved == troop.moved_before))
+    troop.moved_before, troop.gun_fired_before, troop.shot_at_before = troop.moved, troop.gun_fired, troop.shot_at
+    troop.volleys, troop.moving = 0, troop.moved
+    troop.moved = troop.remounted = troop.resting = troop.screened = troop.gun_fired = troop.shot_at = False
+
+
+def _recover(battle: Battle, troop: Troop) -> Iterator[Event]:
+    """After an idle turn a unit may become static, and a static one may be resupplied."""
+    settings, ratings, dice = battle.settings, battle.ratings[troop.formation], battle.dice
+    troop.static = troop.static or dice.chance(settings.movement.settling / 100)
+    if troop.static and not settings.simple_ammunition and min(troop.ammunition) < FULL_LOAD:
         rules = settings.supply
         divisor = {"daylight": rules.by_day, "twilight": rules.in_twilight, "night": rules.at_night}
-        if dice.chance(ratings.morale * ratings.supply * ratings.control / divisor[battle.field.environment.lighting]):
+        chance = (
+            battle.morale[troop.formation]
+            * ratings.supply
+            * ratings.control
+            / divisor[battle.field.environment.lighting]
+        )
+        if (roll := dice.share()) < chance:
             troop.ammunition = [FULL_LOAD] * 4
+            facts = {
+                "unit": troop.id,
+                "at": battle.where(troop.cell),
+                "chance": round(chance, 4),
+                "roll": round(roll, 4),
+            }
+            yield from [battle.secret("resupply", facts, troop.side)] * bool(troop.weapons or troop.kit.weapons)
 
 
 def settle(battle: Battle) -> Iterator[Event]:
     """After anything has happened: fire the triggers, and see whether a side is gone."""
-    yield from battle.triggers.fire(TacticalStage(battle))
+    if battle.scenario.triggers:
+        yield from battle.triggers.fire(TacticalStage(battle))
     battle.entered = [set(), set()]
-    if not battle.ending:
+    if not battle.ending and not all(battle.forces):
         yield from end_if_destroyed(battle)
 
 
@@ -74,39 +110,42 @@ def _merge(battle: Battle) -> Iterator[Event]:
         host = next((other for other in battle.stacks[troop.cell] if _can_join(troop, other)), None)
         if host and troop.pieces + troop.carriers == 1:
             host.pieces, host.carriers = host.pieces + troop.pieces, host.carriers + troop.carriers
-            host.points = host.mover.speed
+            for id, sign in (troop.id, 1), (host.id, -1):
+                pieces, carriers = battle.merged.get(id, [0, 0])
+                battle.merged[id] = [pieces + sign * troop.pieces, carriers + sign * troop.carriers]
+            host.damage += troop.damage
+            host.refit()
+            host.points = host.allowance
             battle.remove(troop)
-            yield battle.local("merge", {"unit": troop.id, "into": host.id, "at": battle.where(host.cell)}, host)
+            yield battle.local("merge", {"unit": troop.id, "into": host.id}, host)
 
 
-def _initiative(battle: Battle, dice: Dice) -> int:
-    """The side whose formations have the higher mean of morale + control + mean speed. A die breaks a tie."""
-    agility = list[Fraction]()
-    for force in battle.forces:
-        speeds: dict[str, list[Fraction]] = {}
-        for troop in force:
-            speeds.setdefault(troop.formation, []).append(Fraction(troop.mover.speed))
-        ratings = [battle.ratings[id].morale + battle.ratings[id].control + mean(own) for id, own in speeds.items()]
-        agility.append(mean(ratings or [Fraction()]))
-    return dice.roll(2) - 1 if agility[0] == agility[1] else agility.index(max(agility))
-
-
-def _runs_over(battle: Battle, dice: Dice) -> bool:
+def _runs_over(battle: Battle) -> bool:
     about = battle.scenario.about
-    return battle.turn < battle.last_turn + about.overtime and dice.chance(about.overtime_chance / 100)
+    return battle.turn < battle.last_turn + about.overtime and battle.dice.chance(about.overtime_chance / 100)
 
 
-def next_go(battle: Battle, dice: Dice) -> Iterator[Event]:
-    """Pass play to the next seat that has units, starting a new turn or ending the game when none is left."""
+def next_go(battle: Battle) -> Iterator[Event]:
+    """Run on until somebody must decide something, or the game ends."""
     while not battle.ending:
-        commanded = [troop for troop in battle.troops.values() if battle.seat_of[troop.formation] in battle.waiting[:1]]
-        for troop in commanded:
-            troop.moving = troop.moved
-        if commanded:
+        if battle.sorties:
+            if air.control(battle, battle.sorties[0].country) != "none":
+                return
+            yield from air.fly(battle)
+            yield from settle(battle)
+        elif battle.opening:
+            battle.opening = False
+            if battle.troops and all(troop.formation in battle.reorganising for troop in battle.troops.values()):
+                yield from end(battle, "Poor morale has made both sides disengage.")
+            else:
+                yield from command.line_up(battle)
+        elif troops := command.in_communication(battle):
+            for troop in troops:
+                troop.moving = troop.moved
             return
-        if battle.waiting:
+        elif battle.waiting:
             battle.waiting.pop(0)
-        elif battle.turn < battle.last_turn or _runs_over(battle, dice):
-            yield from start_turn(battle, dice)
+        elif battle.turn < battle.last_turn or _runs_over(battle):
+            yield from start_turn(battle)
         else:
             yield from end(battle, "The last turn has been played.")

@@ -23,7 +23,7 @@ def end_if_destroyed(battle: Battle) -> Iterator[Event]:
 
 
 def end(battle: Battle, cause: str) -> Iterator[Event]:
-    battle.ending, battle.waiting = cause, []
+    battle.ending, battle.waiting, battle.sorties = cause, [], []
     result = outcome(battle)
     yield battle.event("end", {"winner": result.winner, "grade": result.grade, "cause": cause})
 
@@ -34,11 +34,14 @@ def outcome(battle: Battle) -> Outcome:
     costly = battle.lost[leader] * 100 >= rules.pyrrhic * battle.totals[leader]
     narrow = "Pyrrhic" if costly else "Debatable"
     grade = "Brilliant" if margin >= rules.brilliant else "Notable" if margin >= rules.notable else narrow
+    verdict = "Outright victory" if battle.victor else f"{grade} victory" if margin else "Draw"
     return Outcome(
         battle.victor or (battle.sides[leader] if margin else None),
-        "Outright victory" if battle.victor else f"{grade} victory" if margin else "Draw",
+        f"{verdict} (ended early)" if battle.early else verdict,
         battle.ending,
         battle.turn,
         dict(zip(battle.sides, scores, strict=True)),
         dict(zip(battle.sides, battle.lost, strict=True)),
+        {id: battle.sources(side) for side, id in enumerate(battle.sides)},
+        {id: [standing[side] for standing in (*battle.standings, scores)] for side, id in enumerate(battle.sides)},
     )

@@ -1,67 +1,101 @@
 """What one seat knows of a tactical game."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
-from engine.grid.hexes import Hex, Mask
+from engine.grid.hexes import Hex, Ints, Mask
 from engine.model.records import Formation
-from engine.model.words import counted, titled
-from engine.play.views import Counter, Facts, Flag, Preview, View
+from engine.play.views import Counter, Facts, Flag, Preview, Report, View
+from engine.rules.tactical import command, dispatches, previews, reports
 from engine.rules.tactical.battle import Battle
+from engine.rules.tactical.describing import face
+from engine.rules.tactical.intelligence import Picture
 from engine.rules.tactical.planning import Planner
-from engine.rules.tactical.previews import previews
-from engine.rules.tactical.troops import FULL_LOAD, Troop
+from engine.rules.tactical.troops import Troop
 
 
 class TacticalView(View):
-    """Allies share what they see. An enemy is known while he stands in a hex that has been seen this turn."""
+    """Allies share what they see. An enemy is known while he stands unhidden in a hex that has been seen this turn."""
 
     def __init__(self, battle: Battle, seat: str | None) -> None:
-        self._battle, self._seat = battle, seat
-        self.side = battle.seats.get(seat or "")
-        self.field = battle.field
+        self._battle, self.seat = battle, seat
+        self.side = side = battle.seats.get(seat or "")
+        self.field = battle.field if seat is None else battle.intelligence[side or 0].field
         self.turn, self.last_turn = battle.turn, battle.last_turn
-        self.scores = dict(zip(battle.sides, battle.scores(), strict=True))
+        self.friends = [] if side is None else battle.forces[side]
+        self.objectives = {cell: battle.holders[id] == side for id, (cell, _) in battle.objectives.items()}
+        """The cell of each objective, and whether this side holds it."""
+        self._picture: Picture | None = None
+        self._barred: set[int] | None = None
+        self.planner = Planner(self)
 
     @cached_property
+    def scores(self) -> Mapping[str, int]:  # type: ignore[override]
+        return dict(zip(self._battle.sides, self._battle.scores(), strict=True))
+
+    @property
     def commanded(self) -> list[Troop]:
         """The units that take this seat's orders."""
-        battle = self._battle
-        friends = [] if self.side is None else battle.forces[self.side]
-        return [troop for troop in friends if battle.seat_of[troop.formation] == self._seat]
+        return [troop for troop in self.friends if self._battle.seat_of[troop.formation] == self.seat]
 
-    @cached_property
+    @property
+    def active(self) -> list[Troop]:
+        """Those that can be given orders now."""
+        battle = self._battle
+        return command.in_communication(battle) if battle.waiting and battle.waiting[0].seat == self.seat else []
+
+    def is_active(self, own: Troop) -> bool:
+        battle = self._battle
+        goes = (self.seat, own.formation), (self.seat, "")
+        return bool(battle.waiting) and battle.waiting[0] in goes and own.formation not in battle.reorganising
+
+    @property
+    def is_directing_air(self) -> bool:
+        battle = self._battle
+        return bool(battle.sorties) and battle.seat_of_country[battle.sorties[0].country] == self.seat
+
+    @property
+    def picture(self) -> Picture:
+        if self._picture is None:
+            battle, side = self._battle, self.side
+            self._picture = (
+                Picture({}, []) if side is None else battle.intelligence[side].picture(battle.forces[1 - side])
+            )
+        return self._picture
+
+    @property
     def contacts(self) -> list[Troop]:
-        if self.side is None:
-            return []
-        seen = self._battle.seen[self.side]
-        return [enemy.as_contact() for enemy in self._battle.forces[1 - self.side] if seen[enemy.cell]]
+        return list(self.picture.contacts.values())
 
     def stack(self, cell: int) -> list[Troop]:
         """The known units in a hex, the top one last."""
         stack = self._battle.stacks.get(cell, [])
-        if self._seat is None or not stack or stack[0].side == self.side:
+        if self.seat is None or not stack or stack[0].side == self.side:
             return stack
-        visible = self.side is not None and self._battle.seen[self.side][cell]
-        return [enemy.as_contact() for enemy in stack] if visible else []
+        contacts = self.picture.contacts
+        return [contacts[enemy.id] for enemy in stack if enemy.id in contacts]
 
-    @cached_property
+    @property
     def barred(self) -> set[int]:
         """The hexes known to be full or held by the enemy."""
-        room = self.field.settings.movement.stacking
-        full = {
-            cell for cell, stack in self._battle.stacks.items() if len(stack) >= room and stack[0].side == self.side
-        }
-        return full | {contact.cell for contact in self.contacts}
+        if self._barred is None:
+            room, stacks = self.field.settings.movement.stacking, self._battle.stacks
+            self._barred = {troop.cell for troop in self.friends if len(stacks[troop.cell]) >= room}
+            self._barred.update([contact.cell for contact in self.picture.contacts.values()])
+        return self._barred
 
     def is_spotted(self, cell: int) -> bool:
-        return self.side is not None and bool(self._battle.spotted[self.side][cell])
+        return self.side is not None and bool(self._battle.intelligence[self.side].spotted[cell])
 
     def own(self, unit: str) -> Troop | None:
         troop = self._battle.troops.get(unit)
-        return troop if troop and self._battle.seat_of[troop.formation] == self._seat else None
+        return troop if troop and self._battle.seat_of[troop.formation] == self.seat else None
 
     def control(self, own: Troop) -> int:
         return self._battle.ratings[own.formation].control
+
+    def morale(self, own: Troop) -> int:
+        return self._battle.morale[own.formation]
 
     def commander(self, own: Troop) -> tuple[Formation | None, int]:
         """The formation whose orders a unit follows, and how many of its waypoints it has reached."""
@@ -79,88 +113,117 @@ class TacticalView(View):
     def start(self, own: Troop) -> int:
         return self._battle.starts[own.id]
 
-    @cached_property
-    def objectives(self) -> dict[int, bool]:
-        """The cell of each objective, and whether this side holds it."""
-        return {cell: self._battle.holders[id] == self.side for id, (cell, _) in self._battle.objectives.items()}
+    def worth_of(self, kit: str) -> int:
+        return self._battle.kits[kit].value
 
-    @cached_property
-    def planner(self) -> Planner:
-        return Planner(self)
+    def prize(self, cell: int) -> int:
+        """What the objectives in a hex are worth."""
+        return sum(value for its, value in self._battle.objectives.values() if its == cell)
 
-    def _known(self) -> list[Troop]:
+    def written_goal(self, own: Troop) -> int | None:
+        """A unit whose leader is gone holds."""
+        leader = self._battle.troops.get(own.written.leader)
+        return leader.cell if leader else next(iter(own.written.cells), None)
+
+    def may_write(self, own: Troop) -> bool:
+        battle = self._battle
+        return not self.turn or self.is_relayed(own) or battle.changes[own.side] < battle.settings.order_tests.changes
+
+    def is_relayed(self, own: Troop) -> bool:
+        return own.id in self._battle.relays
+
+    def adoption(self, own: Troop) -> float:
+        """The chance that a unit would adopt a new written order."""
+        return dispatches.needs(self._battle, own) / self.field.settings.order_tests.die if self.turn else 1
+
+    def known(self) -> list[Troop]:
         return [troop for cell in sorted(self._battle.stacks) for troop in self.stack(cell)]
 
     def counters(self) -> list[Counter]:
-        sides, grid, acting = self._battle.sides, self.field.grid, self._battle.waiting[:1] == [self._seat]
-        return [
-            Counter(
-                troop.id,
-                sides[troop.side],
-                troop.formation or None,
-                grid.hex(troop.cell),
-                troop.face(),
-                troop.facing,
-                spent=acting and self.turn > 0 and troop.side == self.side and (troop.resting or not troop.points),
+        battle, counters, acting = self._battle, [], bool(self.turn and self.active)
+        numbers = reports.formation_numbers(battle)
+        for troop in self.known():
+            own, ready = bool(troop.formation), bool(troop.formation) and self.is_active(troop)
+            in_touch = ready if acting else troop.formation not in battle.reorganising
+            counters.append(
+                Counter(
+                    troop.id,
+                    battle.sides[troop.side],
+                    troop.formation or None,
+                    battle.grid.hex(troop.cell),
+                    face(troop),
+                    troop.facing,
+                    spent=acting and own and (troop.resting or not troop.points or not ready),
+                    number=numbers.get(troop.formation, ""),
+                    lamps=(bool(troop.armed()) and (troop.points > 0 or not self.turn), in_touch, battle.reports(troop))
+                    if own
+                    else (),
+                )
             )
-            for troop in self._known()
-        ]
+        return counters
 
     def flags(self) -> list[Flag]:
         battle, grid = self._battle, self.field.grid
         holders = {id: None if side is None else battle.sides[side] for id, side in battle.holders.items()}
-        exits = self.exits if self._seat else [*battle.exits[0], *battle.exits[1]]
+        exits = self.exits if self.seat else [*battle.exits[0], *battle.exits[1]]
         return [
             Flag(id, grid.hex(cell), value, holders[id], cell in exits)
             for id, (cell, value) in battle.objectives.items()
         ]
 
     def in_sight(self) -> Mask | None:
-        return None if self.side is None else self._battle.seen[self.side].copy()
+        return None if self.side is None else self._battle.intelligence[self.side].seen.copy()
+
+    def smoke(self) -> list[Hex]:
+        return [self.field.grid.hex(cell) for cell in sorted(self.field.smoke)]
+
+    def fires(self) -> list[Hex]:
+        return [self.field.grid.hex(cell) for cell in sorted(self._battle.fires)]
+
+    def works(self) -> Mapping[Hex, frozenset[str]]:
+        return {self.field.grid.hex(cell): there for cell, there in self.field.works.items()}
 
     def situation(self) -> Facts:
-        weather = self.field.environment
-        rain = "dry" if weather.precipitation == "none" else f"{weather.precipitation} precipitation"
-        wind = (
-            "calm"
-            if weather.wind == "calm"
-            else f"{weather.wind} wind to the {self.field.grid.compass[weather.wind_direction]}"
-        )
-        coming = sum(self._seat is None or troop.side == self.side for troop in self._battle.reserve)
-        facts = [("Weather", f"{titled(weather.lighting)}, {rain}, {weather.ground} ground, {wind}")]
-        return facts + [("To come", counted(coming, "unit"))] * bool(coming)
+        return reports.situation(self._battle, self)
 
     def report(self, unit: str) -> Facts:
-        troop = next((troop for troop in self._known() if troop.id == unit), None)
-        if troop is None:
-            return []
-        states = {
-            "mounted": troop.mounted,
-            "static": troop.static,
-            "moving": troop.moving,
-            "holding fire": troop.hold_fire,
-        }
-        facts = [("Status", ", ".join(state for state, holds in states.items() if holds).capitalize() or "Halted")]
-        if troop.formation:
-            facts.append(("Movement", f"{troop.points} of {troop.mover.speed} points left"))
-            loads = [
-                troop.ammunition[rack]
-                for kit, at in ((troop.kit, 2), (troop.carrier, 0))
-                if kit
-                for rack in range(at, at + len(kit.weapons))
-            ]
-            if loads and not self.field.settings.simple_ammunition:
-                facts.append(("Ammunition", ", ".join(f"{load / FULL_LOAD:.0%}" for load in loads)))
-        elif not self.is_spotted(troop.cell):
-            facts.append(("Spotting", "Seen, but not reported to the artillery"))
-        return facts + troop.report()
+        troop = next((troop for troop in self.known() if troop.id == unit), None)
+        return reports.unit_report(self._battle, self, troop) if troop else []
+
+    def formation_report(self, formation: str) -> Facts:
+        return reports.formation_report(self._battle, self, formation)
+
+    def reports(self) -> list[Report]:
+        return reports.all_reports(self._battle, self)
+
+    def _friend(self, unit: str) -> Troop | None:
+        troop = self._battle.troops.get(unit)
+        return troop if troop and (self.seat is None or troop.side == self.side) else None
+
+    def field_of_view(self, unit: str) -> Ints | None:
+        return self.field.in_view(troop) if (troop := self._friend(unit)) else None
+
+    def route(self, unit: str) -> tuple[Hex, ...]:
+        troop = self._friend(unit)
+        goal = self.written_goal(troop) if troop else None
+        return tuple(map(self.field.grid.hex, troop.written.cells or (goal,))) if troop and goal is not None else ()
 
     def reach(self, unit: str) -> list[Hex]:
         troop = self.own(unit)
-        if troop and not self.turn:
-            return [at for at in self.zone(troop) if self.previews(unit, at)]
-        return [self.field.grid.hex(cell) for cell in self.planner.reach(troop) if cell != troop.cell] if troop else []
+        if troop is None or not self.is_active(troop):
+            return []
+        if not self.turn:
+            return [at for at in self.zone(troop) if previews.placing(self, troop, at)]
+        return [self.field.grid.hex(cell) for cell in self.planner.reach(troop) if cell != troop.cell]
 
     def previews(self, unit: str, at: Hex) -> list[Preview]:
+        if at not in self.field.grid:
+            return []
+        if self.is_directing_air:
+            return previews.strike(self, at)
         troop = self.own(unit)
-        return previews(self.planner, troop, at, not self.turn) if troop and at in self.field.grid else []
+        return previews.previews(self, troop, at) if troop and self.is_active(troop) else []
+
+    def aim(self, unit: str, at: Hex) -> str:
+        troop = self.own(unit)
+        return previews.aim(self, troop, at) if troop and self.turn and at in self.field.grid else ""

@@ -8,7 +8,7 @@ from engine.model.words import titled
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting, run_dialog
 from studio.widgets.parts import Slot, button, column, label, row, scrolling, searchable
-from studio.workspaces.forces.comparison import Comparison, known_entries
+from studio.workspaces.shared.comparison import Comparison, known_entries
 from studio.workspaces.shared.records import RecordForm
 
 

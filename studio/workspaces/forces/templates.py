@@ -1,12 +1,11 @@
 """The templates on offer, by period and nation."""
 
-import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from engine.templates.catalogue import Nation
+from engine.templates.catalogue import Nation, chronological
 from studio.document.document import Document
 from studio.render.counters import BANDS
 from studio.widgets.dragging import parcel
@@ -24,10 +23,6 @@ _MOST_FOUND = 150
 class _Shelf(QTreeWidget):
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
         return parcel({"template": items[0].data(0, _CHOICE)})
-
-
-def _chronological(period: str) -> tuple[int, str]:
-    return int(year[0]) if (year := re.search(r"\d{4}", period)) else 9999, period
 
 
 class Templates(QWidget):
@@ -81,7 +76,7 @@ class Templates(QWidget):
         """At first the middle period is on offer."""
         faults, current = self._document.ruleset.catalogue.faults, nation or self.nations.currentData()
         self.periods.clear()
-        self.periods.addItems(sorted({one.period for one in self._nations.values()}, key=_chronological))
+        self.periods.addItems(sorted({one.period for one in self._nations.values()}, key=chronological))
         self.periods.setCurrentIndex((self.periods.count() - 1) // 2)
         self._faults.setText(
             "\n".join(faults) or ("" if self._nations else "These rules have no templates. Use Blank unit.")

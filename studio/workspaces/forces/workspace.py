@@ -20,12 +20,12 @@ from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import reporting, run_dialog
 from studio.widgets.parts import FactSheet, Slot, button, column, label, literal, row, scrolling
 from studio.workspaces.forces.chart import Chart
-from studio.workspaces.forces.comparison import Comparison
 from studio.workspaces.forces.lists import ListDialog
 from studio.workspaces.forces.operations import Operations
 from studio.workspaces.forces.sheets import sheet_commands
 from studio.workspaces.forces.templates import Templates
 from studio.workspaces.forces.unit_table import UnitTable
+from studio.workspaces.shared.comparison import Comparison
 from studio.workspaces.shared.force_tree import Column, ForceTree, Ref
 from studio.workspaces.shared.notices import Notices
 from studio.workspaces.shared.records import RecordForm

@@ -1,67 +1,133 @@
-"""A test game at the table: who plays each seat, and the pace at which the computer's orders are shown."""
+"""A game at the table: who plays each seat, whose eyes it is seen through, and which moment of it is on show."""
 
 import time
-from collections import deque
-from concurrent.futures import Future
+from collections.abc import Iterable
+from dataclasses import replace
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.play.campaign import Progress
+from engine.play.conduct import undo_refusal
 from engine.play.events import Event
-from engine.play.game import Game
-from engine.play.orders import Order
-from engine.play.ruleset import DEFAULT_LEVEL, Level
-from studio.render.helper import Helper, HelperFailed
-from studio.widgets.dialogs import in_background
-from studio.workspaces.play.thinker import Briefing, think
+from engine.play.game import Game, GameRecord
+from engine.play.orders import IllegalOrder, Order
+from engine.play.ruleset import Level
+from engine.play.sitting import Sitting
+from engine.play.views import Counter, View
+from studio.workspaces.play.computer import Computer
+from studio.workspaces.play.reel import Reel
 
-PACES = {"Slow": 900, "Normal": 350, "Fast": 70, "Instant": 0}
-"""The milliseconds for which each order that does something is shown."""
+PACES = {"Slow": 900, "Normal": 400, "Fast": 120, "Instant": 0}
+"""About the milliseconds for which a shot is shown."""
 
+UMPIRE = ""
 _FRAME_SECONDS = 0.03
 
 
 class Table(QObject):
     moved = Signal()
-    """The game, or who is to act in it, has changed."""
+    """The game, the moment on show, or who is to act has changed."""
+    leaving = Signal()
+    """The game is about to be put away."""
     failed = Signal(str)
-    _answered = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self.game: Game | None = None
-        self.humans: set[str] = set()
-        self.levels: dict[str, Level] = {}
-        self.pace, self.paused = PACES["Normal"], False
-        self.latest: list[Event] = []
-        """What the last order brought about."""
-        self.reason = ""
-        self._thinker: Helper | None = None
-        self._queue = deque[Order]()
-        self._asking = self._in_step = self._stepping = False
-        self._timer = QTimer(self, singleShot=True)
+        self._earlier: Game | None = None
+        self.sitting = Sitting()
+        self.campaign: Progress | None = None
+        self.pace, self.paused, self.replaying = PACES["Normal"], False, False
+        self.viewpoint: str | None = None
+        """The seat or `UMPIRE` whose view is asked for in a test game, or None for that of whoever is playing."""
+        self.present: str | None = None
+        """The human who has the screen."""
+        self.reel, self.reason = Reel(), ""
+        self._undoable: list[int] = []
+        self._stepping = self._skipping = False
+        self._computer, self._timer = Computer(), QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
-        self._answered.connect(self._take, Qt.ConnectionType.QueuedConnection)
+        self._computer.answered.connect(lambda: self._timer.isActive() or self._timer.start(0))
+        self._computer.failed.connect(self._fail)
 
     @property
-    def human_to_act(self) -> str | None:
-        decision = self.game.decision if self.game else None
-        return decision.seat if decision and decision.seat in self.humans else None
+    def shown(self) -> Game | None:
+        """The game at the moment that is on show."""
+        return self._earlier or self.game
+
+    @property
+    def is_test(self) -> bool:
+        return self.sitting.kind == "test"
+
+    @property
+    def humans(self) -> list[str]:
+        return [seat for seat in (self.game.scenario.seats if self.game else ()) if self.sitting.level(seat) is None]
+
+    @property
+    def awaited(self) -> str | None:
+        """The human who must take the screen before anything is shown."""
+        humans, decision = self.humans, self.game.decision if self.game else None
+        if self.viewpoint is not None or len(humans) < 2:
+            return None
+        if decision and decision.seat in humans:
+            return decision.seat if decision.seat != self.present else None
+        return None if self.present in humans else min(humans, key=lambda seat: self.sitting.watched.get(seat, 0))
 
     @property
     def eyes(self) -> str | None:
-        """Whose view to show: the human who is to act, else the first human, else the umpire."""
-        seats = self.game.scenario.seats if self.game else ()
-        return self.human_to_act or next((seat for seat in seats if seat in self.humans), None)
+        """The seat whose view is shown, or None for the umpire's."""
+        if self.viewpoint is not None:
+            return self.viewpoint or None
+        return self.present if self.present in self.humans else next(iter(self.humans), None)
 
-    def start(self, game: Game | None) -> None:
-        self.game, self.latest, self.reason, self.paused = game, [], "", False
+    @property
+    def view(self) -> View | None:
+        return self.shown.view(self.eyes) if self.shown and not self.awaited else None
+
+    @property
+    def human_to_act(self) -> str | None:
+        decision = self.game.decision if self.game and not self._earlier and not self.awaited else None
+        return decision.seat if decision and decision.seat in self.humans else None
+
+    def record(self) -> GameRecord:
+        assert self.game is not None
+        watched = {self.present: len(self.game.moves)} if self.present else {}
+        sitting = self.sitting.but(watched=self.sitting.watched | watched)
+        return replace(self.game.record(), sitting=sitting, campaign=self.campaign)
+
+    def start(self, game: Game | None, sitting: Sitting | None = None, campaign: Progress | None = None) -> None:
+        """With no game, the players stay seated for a test."""
+        if self.game:
+            self.leaving.emit()
+        self.game, self.campaign, self.present, self._undoable = game, campaign, None, []
+        self.sitting = sitting or Sitting(players=self.sitting.players)
+        self.viewpoint, self.paused = None, False
         self._rethink()
 
     def seat(self, seat: str, level: Level | None) -> None:
-        """Give a seat to the computer or, with None, to the designer."""
-        self.humans = self.humans - {seat} if level else self.humans | {seat}
-        self.levels[seat] = level or DEFAULT_LEVEL
+        """Give a seat to the computer or, with None, to a human."""
+        self.present = self.eyes
+        self.sitting = self.sitting.but(players=self.sitting.players | {seat: level or "human"})
+        self._undoable = []
         self._rethink()
+
+    def look_through(self, viewpoint: str | None) -> None:
+        self.viewpoint = viewpoint
+        self.reel.clear()
+        self.moved.emit()
+
+    def admit(self, seat: str) -> None:
+        """Give the screen to a human, who is first shown what he may see of all that he has missed."""
+        assert self.game is not None
+        self.sitting, self.present, self._undoable = self.record().sitting, seat, []
+        missed_from = self.sitting.watched.get(seat, 0)
+        events = self.game.moves[missed_from - 1].events if 0 < missed_from <= len(self.game.moves) else 0
+        if self.pace and any(
+            "at" in seen.facts or "path" in seen.facts for seen in self._seen(self.game.events[events:])
+        ):
+            self.replay(missed_from)
+        else:
+            self._rethink()
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
@@ -69,68 +135,134 @@ class Table(QObject):
         self.moved.emit()
 
     def step(self) -> None:
-        """Show the computer's next order that does something, and pause."""
-        self._stepping = True
+        """Show the next order that does something, and pause."""
+        self._stepping, self.replaying = True, self._earlier is not None
         self.pause(True)
 
-    def give(self, order: Order) -> None:
-        """A human's order. Raises `IllegalOrder`."""
+    def skip(self) -> None:
+        """Cut short whatever is being shown, and hurry on to a human's next decision or the next turn."""
+        self.reel.finish()
+        if self.replaying:
+            self._earlier, self.replaying = None, False
+        else:
+            self._skipping = not self.human_to_act
+        self.pause(False)
+
+    def give(self, orders: Iterable[Order]) -> None:
+        """A human's orders, as one step for undo. Raises `IllegalOrder`."""
+        game = self.game
+        assert game is not None
+        self.present, mark, before = self.present or self.eyes, len(game.moves), game.view(self.eyes).counters()
+        events = [event for order in orders for event in game.apply(order)]
+        self._undoable.append(mark)
+        self.paused = False
+        self._rethink()
+        self._timer.start(0 if self.awaited else self._show(game, before, events, self.pace))
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undoable and self.sitting.undo and self.human_to_act)
+
+    def undo(self) -> None:
+        """Raises `IllegalOrder`."""
         assert self.game is not None
-        self.latest, self.reason = self.game.apply(order), ""
-        self._rethink(self.pace)
+        if reason := undo_refusal(self.game, self._undoable[-1], strict=not self.is_test):
+            raise IllegalOrder(reason)
+        self.game = self.game.as_it_stood(self._undoable.pop())
+        self._rethink()
+
+    def scrub(self, moves: int) -> None:
+        """Show the game as it was after some moves. It waits meanwhile."""
+        assert self.game is not None
+        self._earlier = self.game.as_it_stood(moves) if moves < len(self.game.moves) else None
+        self.replaying, self.reason = False, ""
+        self.reel.clear()
+        self._timer.start(0)
+        self.moved.emit()
+
+    def replay(self, moves: int) -> None:
+        self.scrub(moves)
+        self.replaying = self._earlier is not None
+        self.pause(False)
+
+    def play_on_from_here(self) -> None:
+        """In a test game, forget all that came after the moment on show."""
+        self.game, self._undoable, self.paused = self.shown, [], False
+        self._rethink()
 
     def shut(self) -> None:
         self.start(None)
-        if self._thinker:
-            self._thinker.stop()
-            self._thinker = None
+        self._computer.stop()
 
-    def _rethink(self, delay: int = 0) -> None:
-        """Whatever the thinker has planned no longer applies."""
-        self._queue.clear()
-        self._in_step = False
-        self._timer.start(delay)
+    def _fail(self, message: str) -> None:
+        self.pause(True)
+        self.failed.emit(message)
+
+    def _rethink(self) -> None:
+        self._earlier, self.reason = None, ""
+        self.replaying = self._stepping = self._skipping = False
+        self._computer.forget()
+        self.reel.clear()
+        self._timer.start(0)
         self.moved.emit()
+
+    def _seen(self, events: Iterable[Event]) -> list[Event]:
+        eyes = self.eyes
+        return [seen for event in events if (seen := event.seen_by(eyes))]
+
+    def _show(self, game: Game, before: list[Counter], events: list[Event], pace: int) -> int:
+        """Animate some events, and return how long that takes."""
+        return self.reel.play(
+            game.scenario, before, game.view(self.eyes).counters() if pace else [], self._seen(events), pace
+        )
+
+    def _next_order(self) -> Order | None:
+        """The one that was given, in a replay, or else the computer's."""
+        game, earlier = self.game, self._earlier
+        if game and earlier and len(earlier.moves) < game.faithful_from:
+            following = min(one.moves for one in game.checkpoints if one.moves > len(earlier.moves))
+            self._earlier = game.as_it_stood(following) if following < len(game.moves) else None
+            return None
+        if game and earlier:
+            return game.moves[len(earlier.moves)].order
+        return self._computer.orders.popleft() if self._computer.orders else None
 
     def _advance(self) -> None:
-        game, deadline, shown = self.game, time.monotonic() + _FRAME_SECONDS, False
-        if game is None or (self.paused and not self._stepping):
+        game, deadline, delay = self.game, time.monotonic() + _FRAME_SECONDS, None
+        if (
+            game is None
+            or self.awaited
+            or (self.paused and not self._stepping)
+            or (self._earlier and not self.replaying)
+        ):
             return
-        while self._queue and not shown and time.monotonic() < deadline:
-            order, seat, eyes = self._queue.popleft(), game.decision and game.decision.seat, self.eyes
-            events = game.apply(order)
-            if any(event.seen_by(eyes) for event in events):
-                self.latest, self.reason = events, order.reason if eyes in (None, seat) else ""
-                shown = bool(self.pace or self._stepping)
-        self._stepping &= not shown
-        if self._queue:
-            self._timer.start(self.pace * shown)
-        elif game.decision and not self.human_to_act:
-            self._timer.start(self.pace) if shown else self._ask(game)
+        while delay is None and time.monotonic() < deadline and (shown := self.shown) and shown.decision:
+            seat, eyes, pace, turns = (
+                shown.decision.seat,
+                self.eyes,
+                self.pace * (not self._skipping),
+                len(shown.checkpoints),
+            )
+            if (order := self._next_order()) is None:
+                delay = 3 * self.pace if self.replaying else None
+                break
+            before, events = shown.view(eyes).counters() if pace else [], shown.apply(order)
+            self._skipping &= len(shown.checkpoints) == turns or bool(self.humans)
+            if self._seen(events) and (pace or self._stepping):
+                self.reason, self._stepping = order.reason if eyes in (None, seat) else "", False
+                delay = self._show(shown, before, events, pace)
+            if self._earlier and len(shown.moves) == len(game.moves):
+                self._earlier = None
+                break
+        was_replaying, self.replaying = self.replaying, self.replaying and self._earlier is not None
+        if delay is not None or was_replaying or self._computer.orders:
+            self._timer.start(delay or 0)
+        elif game.decision and (levels := self._levels()).get(game.decision.seat):
+            self._computer.ask(game, levels)
+        else:
+            self._skipping = False
         self.moved.emit()
 
-    def _ask(self, game: Game) -> None:
-        if not self._asking:
-            thinker = self._thinker = self._thinker or Helper()
-            briefing = (
-                None if self._in_step else Briefing(type(game.ruleset), game.scenario, game.seed, game.position())
-            )
-            levels = {
-                seat: self.levels.get(seat, DEFAULT_LEVEL) for seat in game.scenario.seats if seat not in self.humans
-            }
-            self._asking = self._in_step = True
-            in_background(lambda: thinker.call(think, briefing, levels)).add_done_callback(self._answered.emit)
-
-    def _take(self, future: "Future[list[Order]]") -> None:
-        self._asking = False
-        try:
-            orders = future.result()
-        except HelperFailed as failure:
-            if self._thinker:
-                self._thinker.stop()
-                self._thinker, self._in_step = None, False
-                self.pause(True)
-                self.failed.emit(f"The computer player stopped. Your scenario is unharmed.\n{failure}")
-            return
-        self._queue.extend(orders if self._in_step else ())
-        self._timer.start(0)
+    def _levels(self) -> dict[str, Level]:
+        seats = self.game.scenario.seats if self.game else ()
+        return {seat: level for seat in seats if (level := self.sitting.level(seat))}

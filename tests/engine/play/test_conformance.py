@@ -15,6 +15,7 @@ from engine.grid.hexes import Hex
 from engine.grid.shapes import disc
 from engine.model.fields import describe
 from engine.model.records import Zone
+from engine.model.terrain import works_bit
 from engine.model.triggers import Trigger
 from engine.play.game import Game, divergence
 from engine.play.orders import IllegalOrder
@@ -37,8 +38,13 @@ def parley_scenario(seed):
 
 
 def tactical_scenario(seed):
-    """With an even seed it has everything: a reinforcement, a set-up zone, air support, triggers and overtime."""
+    """With an even seed it has a reinforcement, a set-up zone, air support, triggers and overtime.
+
+    Seeds 2 and 3 add advanced command and vehicle damage, and seed 3 written orders and mines.
+    """
     scenario = battle(seed, (20, 14), 14, LAYOUTS[seed % 4], turns=4)
+    scenario.settings |= {"advanced_command": seed > 1, "vehicle_damage": seed > 1, "written_orders": seed == 3}
+    scenario.board.layers["works"][::2, 9] |= works_bit("mines") * (seed == 3)
     if seed % 2 == 0:
         first, late = scenario.formations_of_side("blue")[0], scenario.formations_of_side("red")[-1]
         zone = Zone(id="z", hexes=disc(scenario.board.grid, scenario.units_under(first.id)[0].at, 1))
@@ -48,7 +54,12 @@ def tactical_scenario(seed):
         for edit in (
             put("zones", zone),
             put("formations", first.but(setup_zone="z"), late.but(arrival={"turn": 3, "entry": (19, 6)})),
-            put("countries", scenario.countries["blue"].with_data(air_support="some", strike_types=["light_prop"])),
+            put(
+                "countries",
+                scenario.countries["blue"].with_data(
+                    air_support="some", strike_types=["light_prop"], strike_control="full"
+                ),
+            ),
             put("triggers", Trigger(id="release", **release), Trigger(id="dusk", **dusk)),
             SetPart("about", scenario.about.but(overtime=1)),
         ):
@@ -62,15 +73,19 @@ def disturb_parley(game, state, seat, dice):
 
 def disturb_tactical(game, state, seat, dice):
     side, seen = list(game.scenario.sides).index(seat), game.view(seat).in_sight()
+    enemy = list(game.scenario.sides)[1 - side]
     free = sorted(set(np.flatnonzero(~seen).tolist()) - {troop["cell"] for troop in state["troops"]})
     for troop in state["troops"]:
         if troop["side"] != side:
             troop.update(points=dice.randrange(9), hold_fire=dice.random() < 0.5, volleys=dice.randrange(3))
             troop.update(ammunition=[dice.randrange(11)] * 4)
-            if not seen[troop["cell"]] and free:
+            if (troop["hidden"] or not seen[troop["cell"]]) and free:
                 troop.update(cell=free.pop(dice.randrange(len(free))), facing=dice.randrange(6), pieces=1)
                 state["stacks"] = [stack for stack in state["stacks"] if troop["id"] not in stack]
-    state["seen"][1 - side] = state["spotted"][1 - side] = []
+    state["intelligence"][1 - side].update(seen=[], spotted=[], airspace=[], remembered=[])
+    state["morale"] |= {formation.id: dice.randint(1, 10) for formation in game.scenario.formations_of_side(enemy)}
+    known = {cell for cell, _ in state["works"]}
+    state["works"] += [[cell, ["fort"]] for cell in free[:3] if cell not in known]
 
 
 CASES = {
@@ -103,11 +118,14 @@ def any_value(field, scenario, dice):
         return Hex(dice.randint(-1, grid.columns), dice.randint(-1, grid.rows))
     if field.kind == "reference":
         return dice.choice([*scenario.table(field.table), "nobody"])
+    if field.kind in ("choice", "list"):
+        return dice.choice(field.choices or [[any_value(field.item, scenario, dice)] * count for count in range(3)])
     return dice.random() < 0.5 if field.kind == "switch" else dice.randint(-1, 7)
 
 
 def any_order(game, dice):
-    form = dice.choice(game.ruleset.orders)
+    """Ending the game early is left out, since nothing more would be tried."""
+    form = dice.choice([form for form in game.ruleset.orders if form.kind != "end_game"])
     fields = [field for field in describe(form).fields if field.name != "reason"]
     return form(**{field.name: any_value(field, game.scenario, dice) for field in fields})
 
@@ -117,9 +135,14 @@ def all_that_is_known(game, seat, seed):
     units, grid, sight = list(game.scenario.units), game.scenario.board.grid, view.in_sight()
     known = [view.turn, view.scores, view.counters(), view.flags(), view.situation(), sight is None or sight.tolist()]
     known += [
-        (view.report(unit), view.reach(unit), view.previews(unit, grid.hex(dice.randrange(grid.size))))
-        for unit in units
+        view.reports(),
+        view.smoke(),
+        view.works(),
+        [view.formation_report(id) for id in game.scenario.formations],
     ]
+    for unit in units:
+        at = grid.hex(dice.randrange(grid.size))
+        known += [view.report(unit), view.reach(unit), view.previews(unit, at), view.aim(unit, at), view.route(unit)]
     if game.decision.seat == seat:
         known += [game.decision, *(game.computer_order(level) for level in LEVELS)]
         known += [game.refusal(any_order(game, dice)) for _ in range(20)]
@@ -139,8 +162,9 @@ def test_computer_play_always_ends_in_an_outcome_that_can_be_told(name, level, s
     assert game.outcome.scores.keys() == game.outcome.losses.keys() == game.scenario.sides.keys()
     for event in game.events:
         assert json.loads(json.dumps(event.facts)) == event.facts
-        told = filter(None, (event.seen_by(seat) for seat in (None, *game.scenario.seats)))
-        assert all(game.ruleset.narrate(one, game.scenario) for one in told)
+        for told in filter(None, (event.seen_by(seat) for seat in (None, *game.scenario.seats))):
+            assert game.ruleset.narrate(told, game.scenario)
+            assert all(heading and text for heading, text in game.ruleset.explain(told, game.scenario))
     assert game.refusal(game.moves[-1].order) == "The game is over."
 
 
@@ -170,7 +194,7 @@ def test_an_illegal_order_gives_its_reason_and_changes_nothing(name):
 
 
 @every_ruleset
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_order_that_is_not_refused_can_be_carried_out(name, seed):
     game, dice = start(name, seed), random.Random(seed)
     while game.decision:
@@ -180,9 +204,9 @@ def test_any_order_that_is_not_refused_can_be_carried_out(name, seed):
 
 
 @every_ruleset
-@pytest.mark.parametrize("level", ["random", "moderate"])
-def test_saving_and_resuming_at_every_point_gives_the_same_ending(name, level):
-    straight, game = finish(start(name, 2), level), start(name, 2)
+@pytest.mark.parametrize(("level", "seed"), [("random", 2), ("strong", 0), ("moderate", 3)])
+def test_saving_and_resuming_at_every_point_gives_the_same_ending(name, level, seed):
+    straight, game = finish(start(name, seed), level), start(name, seed)
     while game.decision:
         game.apply(game.computer_order(level))
         game = Game.resume(game.ruleset, files.from_bytes(saved(game.record())))
@@ -190,7 +214,7 @@ def test_saving_and_resuming_at_every_point_gives_the_same_ending(name, level):
 
 
 @every_ruleset
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_view_leaks_nothing_that_is_hidden(name, seed):
     dice, disturbed = random.Random(seed), 0
     for number, game in enumerate(positions(start(name, seed), "moderate")):
@@ -214,6 +238,25 @@ def test_a_replay_names_the_first_order_that_differs_and_another_revision(name):
     found = divergence(game.ruleset, replace(record, events=tuple(events), revision=0))
     assert found.startswith(f"Order {number} ")
     assert "revision 0" in found
+
+
+@every_ruleset
+def test_a_game_can_be_taken_back_to_any_move_and_played_on_to_the_same_end(name):
+    whole = finish(start(name, 2), "moderate")
+    whole = Game.resume(whole.ruleset, files.from_bytes(saved(whole.record())))
+    for moves in range(0, len(whole.moves), 17):
+        earlier = whole.as_it_stood(moves)
+        assert len(earlier.moves) == moves
+        assert finish(earlier, "moderate").record() == replace(whole.record(), scenario=earlier.scenario)
+
+
+@every_ruleset
+def test_a_game_from_other_rules_is_viewed_only_from_its_record(name):
+    whole = finish(start(name, 1), "moderate")
+    old = Game.resume(whole.ruleset, replace(whole.record(), revision=0))
+    second_turn = whole.checkpoints[1]
+    assert old.as_it_stood(second_turn.moves + 1).position() == second_turn.position
+    assert old.record().revision == 0
 
 
 def test_the_test_ruleset_has_four_seats_secret_plots_and_decisions_out_of_turn():

@@ -114,9 +114,9 @@ def test_random_forces_can_draw_several_companies_and_their_artillery(nations):
         assert True in supports, key
 
 
-def test_every_type_but_the_helicopters_serves_some_nation(nations, rows):
+def test_every_type_serves_some_nation(nations, rows):
     used = {id for nation in nations.values() for id in types_used(nation)}
-    assert used == {id for id, row in rows if "helicopter" not in row["traits"]}
+    assert used == {id for id, _ in rows}
 
 
 def test_a_unit_has_at_most_twenty_pieces_and_rides_in_something_faster(rules, nations):

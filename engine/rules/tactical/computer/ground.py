@@ -4,57 +4,102 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints, axial_length
+from engine.grid.hexes import Floats, Grid, Ints, axial_length
 from engine.grid.paths import UNREACHABLE
 from engine.rules.tactical.battlefield import Battlefield
 from engine.rules.tactical.computer.tasks import Task
-from engine.rules.tactical.equipment import Kit
-from engine.rules.tactical.gunnery import kill_chance
-from engine.rules.tactical.settings import DirectFire
+from engine.rules.tactical.gunnery import can_engage, kill_chance
+from engine.rules.tactical.sightlines import window
 from engine.rules.tactical.troops import Troop
 
 _OPEN_HEX = 3
 _RANGES = 32
+"""A code is a range, with 0 for out of sight, plus this if the hex is on the viewer's flank."""
+_USUAL_HITS = 0.72
+"""About the share of shots that pass the miss tests."""
+_STRIDE = 512
+FURTHEST = _STRIDE // 2 - 1
+"""The greatest distance between a hex and an enemy that `exchange` can judge."""
 
 
-@lru_cache(maxsize=4096)
-def _kills_by_range(rules: DirectFire, firer: Kit, victim: Kit, front: bool) -> Floats:
-    """What one piece should kill with one volley, at each range. Range 0 stands for out of sight."""
-    kills = np.zeros(_RANGES)
-    for weapon in firer.weapons:
-        for distance, hit in enumerate(weapon.hit, start=1):
-            kills[distance] += hit / 100 * kill_chance(rules, weapon, distance, victim, front)
-    return kills
+def toll_by_range(field: Battlefield, firer: Troop, target: Troop, front: bool) -> Floats:
+    """About how many points a turn's fire would destroy, at each range."""
+    radius = field.halted_radius(firer)
+    key = toll_by_range, firer.fighting, target.fighting, front, radius
+    if (toll := field.groundwork.memo.get(key)) is None:
+        rules, toll = field.settings.direct_fire, np.zeros(_RANGES)
+        for kit, pieces, weapon, _ in firer.weapons:
+            for distance, hit in enumerate(weapon.hit[:radius], start=1):
+                kills = (
+                    (kill_chance(rules, weapon, distance, one, front), one)
+                    for one, _ in target.fighting
+                    if can_engage(kit, one)
+                )
+                chance, victim = next((kill for kill in kills if kill[0]), (0, target.kit))
+                toll[distance] += (
+                    pieces * min(one.rate for one in kit.weapons) * hit / 100 * _USUAL_HITS * chance * victim.value
+                )
+        whole = sum(kit.value * count for kit, count in target.fighting)
+        toll = field.groundwork.remember(key, toll / np.sqrt(1 + np.square(toll / whole)))
+    found: Floats = toll
+    return found
 
 
-def toll_by_range(rules: DirectFire, firer: Troop, target: Troop, front: bool = True) -> Floats:
-    """About how many points one volley would destroy."""
-    victim, pieces = target.fighting()[0]
-    kills: Floats = np.zeros(_RANGES)
-    for kit, count in firer.fighting():
-        kills = kills + count * _kills_by_range(rules, kit, victim, front)
-    toll: Floats = np.minimum(kills * 0.7, pieces) * (target.value / sum(count for _, count in target.fighting()))
-    return toll
+def _duel(field: Battlefield, troop: Troop, enemy: Troop) -> Floats:
+    """For each code, the points that the unit would lose and win in a turn. It means to show its front."""
+    key = _duel, troop.fighting, enemy.fighting, field.unaided_radius
+    if (duel := field.groundwork.memo.get(key)) is None:
+        lost = 0.8 * toll_by_range(field, enemy, troop, True) + 0.2 * toll_by_range(field, enemy, troop, False)
+        won = np.concatenate([toll_by_range(field, troop, enemy, front) for front in (True, False)])
+        duel = field.groundwork.remember(key, np.stack([np.tile(lost, 2), won]))
+    found: Floats = duel
+    return found
 
 
-def remaining(field: Battlefield, troop: Troop, task: Task, cells: Ints) -> Floats:
-    """The movement points from each cell to the goal, as the crow flies if no route leads there."""
-    crow = axial_length(*(axis[cells] - axis[task.goal] for axis in field.axial))
-    costs = field.terrain.costs_to(troop.mover.mobility, task.goal)[cells]
-    if costs[0] >= UNREACHABLE:
-        costs = crow * _OPEN_HEX
-    return np.where(crow <= task.slack, 0.0, np.maximum(costs - task.slack, 1.0))
+@lru_cache(maxsize=4)
+def _tables(horizon: int, grid: Grid) -> tuple[Ints, Ints]:
+    """The window's slot for each step, with a corner that is never in sight for those outside it; and for each facing
+    what each slot adds to a code."""
+    q, r = np.array(window(horizon).steps).T
+    slots = np.zeros(_STRIDE * _STRIDE, np.intp)
+    slots[q * _STRIDE + r] = np.arange(len(q))
+    flanks = [[_RANGES * (grid.alignment(facing, *step) < 0) for step in window(horizon).steps] for facing in range(6)]
+    return slots, np.array(flanks, np.uint8)
+
+
+def _codes(field: Battlefield, enemy: Troop, aloft: bool) -> bytes:
+    key = _codes, enemy.cell, enemy.facing, enemy.flying, aloft
+    if (codes := field.groundwork.memo.get(key)) is None:
+        ranges = np.frombuffer(field.lines.outlook(enemy.cell, enemy.flying, aloft).ranges, np.uint8)
+        codes = field.groundwork.remember(
+            key, (ranges + _tables(field.lines.horizon, field.grid)[1][enemy.facing]).tobytes()
+        )
+    return bytes(codes)
 
 
 def exchange(field: Battlefield, troop: Troop, enemies: list[Troop], cells: Ints) -> tuple[Floats, Floats]:
-    """For each cell, the points that one volley from every enemy would cost, and the best that one shot would win."""
-    rules = field.settings.direct_fire
-    ranges = field.clear_ranges([enemy.cell for enemy in enemies], cells)
+    """For each enemy (rows) and cell (columns), the points that a turn's fire would cost the unit, and win it."""
+    memo = field.groundwork.memo
+    if (known := memo.get(exchange)) is None:
+        known = memo[exchange] = (
+            field.lines.axial[0] * _STRIDE + field.lines.axial[1],
+            _tables(field.lines.horizon, field.grid)[0],
+        )
+    places, slots = known
     rows = np.arange(len(enemies))[:, None]
-    incoming = np.array([toll_by_range(rules, enemy, troop) for enemy in enemies])[rows, ranges]
-    steps = np.array([field.grid.steps[enemy.facing] for enemy in enemies])
-    dq, dr = (axis[cells] - axis[[enemy.cell for enemy in enemies]][:, None] for axis in field.axial)
-    front = steps[:, :1] * dq + steps[:, 1:] * dr + steps.sum(axis=1, keepdims=True) * (dq + dr) >= 0
-    outgoing = np.array([[toll_by_range(rules, troop, enemy, aspect) for aspect in (False, True)] for enemy in enemies])
-    danger = np.minimum(incoming.sum(axis=0), troop.value) * (1 - field.terrain.columns["cover"][cells] / 100)
-    return danger, outgoing[rows, front.astype(np.int8), ranges].max(axis=0)
+    squares = np.frombuffer(b"".join([_codes(field, enemy, troop.flying) for enemy in enemies]), np.uint8)
+    steps = places.take(cells) - places.take([enemy.cell for enemy in enemies])[:, None]
+    codes = squares.take(slots.take(steps) + rows * (len(squares) // len(enemies))) + rows * (2 * _RANGES)
+    duels = np.concatenate([_duel(field, troop, enemy) for enemy in enemies], axis=1)
+    return duels[0].take(codes), duels[1].take(codes)
+
+
+def remaining(field: Battlefield, troop: Troop, task: Task, cells: Ints) -> Ints:
+    """The movement points from each cell to the goal, as the crow flies if no route leads there."""
+    costs: Ints = field.terrain.costs_to(troop.mover.mobility, task.goal, not field.settings.written_orders).take(cells)
+    if not task.slack and costs[0] < UNREACHABLE:
+        return costs
+    crow = axial_length(*(axis.take(cells) - axis[task.goal] for axis in field.lines.axial))
+    return np.where(
+        crow <= task.slack, 0, np.maximum((costs if costs[0] < UNREACHABLE else crow * _OPEN_HEX) - task.slack, 1)
+    )

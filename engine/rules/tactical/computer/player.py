@@ -1,33 +1,37 @@
 """Choosing the next order: one unit at a time, by the best score among its behaviours."""
 
 from engine.play.dice import Dice
-from engine.play.orders import Order
-from engine.play.ruleset import Level
-from engine.rules.tactical.computer.behaviours import BEHAVIOURS, Appraisal, Skill
-from engine.rules.tactical.computer.tasks import task
+from engine.play.orders import Decision, Order
+from engine.rules.tactical.computer.appraisal import FIRST, Appraisal
+from engine.rules.tactical.computer.behaviours import BEHAVIOURS, stand_to
+from engine.rules.tactical.computer.headquarters import direct_air, dispatch
+from engine.rules.tactical.computer.skills import Skill
 from engine.rules.tactical.orders import EndTurn, Rest
 from engine.rules.tactical.view import TacticalView
 
-SKILLS = {
-    "weak": Skill(caution=0, opportunism=0, error=0.8),
-    "moderate": Skill(caution=0.3, opportunism=0.3, error=0.2),
-    "strong": Skill(caution=0.5, opportunism=0.6, error=0),
-}
 
-
-def choose_order(view: TacticalView, level: Level, dice: Dice) -> Order:
-    """Guns go first, while their targets are still spotted and no friend is near them; then the fastest units."""
+def choose_order(view: TacticalView, decision: Decision, skill: Skill, dice: Dice) -> Order:
+    """Guns go first, while no friend is near their targets; then the fastest units, which find targets for the rest."""
+    if decision.kind == "air":
+        return direct_air(view, decision)
+    if view.field.settings.written_orders and (written := dispatch(view)):
+        return written
     if not view.turn:
         return EndTurn(reason="It keeps to the designer's deployment.")
-    ready = [troop for troop in view.commanded if not troop.resting]
+    facing_matters = bool(view.picture.contacts)
+    ready = [one for one in view.active if not one.resting and (one.points or (facing_matters and one.mover.armour))]
     if not ready:
         return EndTurn(reason="Every unit has had its orders.")
-    troop = max(ready, key=lambda troop: (troop.kit.indirect_range > 0, not troop.fresh, troop.mover.speed))
-    unit = Appraisal(view, troop, task(view, troop), SKILLS[level])
-    best: tuple[float, Order] = 0, Rest(unit=troop.id, reason="It has nothing better to do.")
-    for behaviour in BEHAVIOURS if troop.points else BEHAVIOURS[-1:]:
+    troop = max(ready, key=lambda troop: troop.mover.speed + 100 * troop.remounted + 200 * (troop.indirect_range > 0))
+    if skill.lapse and dice.chance(skill.lapse):
+        return Rest(unit=troop.id, reason="It waits to see what happens.")
+    unit, best, chosen = Appraisal(view, troop, skill), 0.0, None
+    for behaviour in BEHAVIOURS if troop.points else (stand_to,):
         for score, order in behaviour(unit):
-            score *= 1 + unit.skill.error * (2 * dice.share() - 1)
-            if score > best[0]:
-                best = score, order
-    return best[1]
+            if score >= FIRST / 2:
+                return order
+            score *= 1 + (skill.error and skill.error * (2 * dice.share() - 1))
+            if score > best:
+                best, chosen = score, order
+    waiting = "It has nothing better to do." if unit.task.mobile else unit.task.reason
+    return chosen or Rest(unit=troop.id, reason=waiting)

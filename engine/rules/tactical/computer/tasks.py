@@ -1,6 +1,6 @@
 """Turning a formation's orders into a place for one unit to be."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.rules.tactical.troops import Troop
 from engine.rules.tactical.view import TacticalView
@@ -9,8 +9,7 @@ _COUNTER_ATTACK_RANGE = 6
 _SWEEP_TURNS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(NamedTuple):
     goal: int
     slack: int
     """How many hexes from the goal is near enough."""
@@ -20,12 +19,13 @@ class Task:
     """Whether it turns aside for an objective that is within reach."""
 
 
-def task(view: TacticalView, troop: Troop) -> Task:
+def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = None) -> Task:
+    """With a `turn`, it is the task that the unit will have then."""
     commander, leg = view.commander(troop)
     if commander is None:
         return Task(troop.cell, 0, "It has no orders.", mobile=False)
     orders, field = commander.orders, view.field
-    if view.turn < orders.hold_until:
+    if (turn or view.turn) < orders.hold_until:
         return Task(troop.cell, 0, f"It holds until turn {orders.hold_until}.", mobile=False)
     waypoints = [field.grid.cell(at) for at in orders.waypoints]
     if orders.stance == "support":
@@ -34,7 +34,11 @@ def task(view: TacticalView, troop: Troop) -> Task:
         return _hunt(view, troop)
     if orders.stance == "attack" and waypoints[-1:] and waypoints[-1] in view.exits and all(view.objectives.values()):
         return Task(waypoints[-1], 0, "It makes for the exit.")
-    if troop.cell in view.objectives and view.stack(troop.cell)[0] is troop and _worth_guarding(view, troop):
+    if (
+        troop.cell in view.objectives
+        and view.stack(troop.cell)[0] is troop
+        and _worth_guarding(view, troop, threatened)
+    ):
         return Task(troop.cell, 0, "It guards the objective.", mobile=False)
     if leg < len(waypoints) and (orders.stance == "attack" or leg < len(waypoints) - 1):
         chosen = Task(waypoints[leg], 0, f"It makes for waypoint {leg + 1}.")
@@ -43,13 +47,14 @@ def task(view: TacticalView, troop: Troop) -> Task:
     else:
         chosen = _defend(view, troop, waypoints)
     standoff = min(troop.kit.indirect_range * 2 // 3, 12) if troop.pieces else 0
-    return Task(chosen.goal, max(chosen.slack, standoff), chosen.reason, chosen.mobile, seizes=not standoff)
+    return Task(
+        chosen.goal, max(chosen.slack, standoff), chosen.reason, chosen.mobile, seizes=not standoff and not troop.flying
+    )
 
 
-def _worth_guarding(view: TacticalView, troop: Troop) -> bool:
+def _worth_guarding(view: TacticalView, troop: Troop, threatened: bool) -> bool:
     """The first unit into an objective stays while the enemy is near, or there is no other to take."""
-    threatened = any(view.field.distance(enemy.cell, troop.cell) <= 8 for enemy in view.contacts)
-    return threatened or all(view.objectives.values())
+    return not troop.flying and (threatened or all(view.objectives.values()))
 
 
 def _nearest(view: TacticalView, cells: list[int], to: int) -> int:
@@ -92,5 +97,5 @@ def _hunt(view: TacticalView, troop: Troop) -> Task:
     col, row = grid.hex(view.start(troop))
     across, down = grid.columns - 1 - col, grid.rows - 1 - row
     beats = [(across, down), (grid.columns // 2, grid.rows // 2), (col, down), (across, row), (col, row)]
-    col, row = beats[(view.turn - 1) // _SWEEP_TURNS % len(beats)]
+    col, row = beats[max(view.turn - 1, 0) // _SWEEP_TURNS % len(beats)]
     return Task(row * grid.columns + col, 2, "It searches for the enemy.")

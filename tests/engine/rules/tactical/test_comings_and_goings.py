@@ -143,7 +143,7 @@ def test_a_unit_starts_with_its_formations_supply_and_can_fire_it_all_away(simpl
     arena.amend("blue", data={"supply": 6})
     firer, _ = arena.add("blue", 2, kit(weapon(hit=1, rate=6))), arena.add("red", 6, pieces=20)
     game = arena.start()
-    assert (("Ammunition", "60%") in game.view("blue").report(firer)) != simple
+    assert ("ammunition 60%" in dict(game.view("blue").report(firer))["Gun"]) != simple
     for _ in range(8):
         while not game.refusal(Fire(unit=firer, at=Hex(2, 6))):
             game.apply(Fire(unit=firer, at=Hex(2, 6)))

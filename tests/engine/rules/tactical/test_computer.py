@@ -59,7 +59,7 @@ def test_a_formation_holds_until_its_turn_and_one_without_orders_for_ever():
     late, idle = arena.add("late", 2, TANK), arena.add("blue", 1, TANK)
     arena.objective(15, owner="red")
     game = let_blue_play(arena.start())
-    assert min(event.turn for event in game.events if event.facts.get("unit") == late) == 3
+    assert min(event.turn for event in game.events if event.kind == "move" and event.facts["unit"] == late) == 3
     assert visited(game, idle) == []
 
 

@@ -1,0 +1,81 @@
+"""A campaign, and the progress made in one, as files hold them."""
+
+from pydantic import BaseModel, Field
+
+from engine.disk.reading import blaming
+from engine.formats.scenarios import read_scenario, write_scenario
+from engine.formats.tables import write_stored
+from engine.formats.text import Lines, in_order
+from engine.formats.versions import NOUNS, Kind, heading, upgraded
+from engine.model.fields import Data
+from engine.model.limits import BadInput
+from engine.model.records import Stored
+from engine.play.campaign import Battle, Campaign, Chapter, Preface, Progress, Result
+
+
+class StoredChapter(Stored):
+    following: dict[Result, str] = Field(default_factory=dict)
+    carried: tuple[str, ...] = ()
+    scenario: Data
+    """A whole scenario file."""
+
+
+class CampaignFile(Stored):
+    about: Preface = Preface()
+    chapters: dict[str, StoredChapter]
+    """The first is where it starts."""
+
+
+class StoredProgress(BaseModel):
+    target: int = 0
+    chapter: str = ""
+    battles: tuple[Battle, ...] = ()
+    plan: Data | None = None
+    """A whole campaign file."""
+
+
+def embedded(content: Data, wanted: Kind) -> Data:
+    """One file that is held within another, in today's version."""
+    kind, body = upgraded(content)
+    if kind != wanted:
+        raise BadInput(f"It is {NOUNS[kind]}, but should be {NOUNS[wanted]}.")
+    return body
+
+
+def write_campaign(campaign: Campaign) -> Data:
+    chapters = {
+        id: {
+            "following": in_order(chapter.following),
+            "carried": list(chapter.carried),
+            "scenario": heading("scenario") | write_scenario(chapter.scenario),
+            **in_order(chapter.unknown),
+        }
+        for id, chapter in campaign.chapters.items()
+    }
+    return {"about": write_stored(campaign.about), "chapters": chapters, **in_order(campaign.unknown)}
+
+
+def read_campaign(content: Data) -> Campaign:
+    file, chapters = CampaignFile.model_validate(content), {}
+    for id, stored in file.chapters.items():
+        with blaming(f"Chapter “{id}”"):
+            scenario = read_scenario(embedded(stored.scenario, "scenario"))
+        chapters[id] = Chapter(scenario, stored.following, stored.carried, dict(stored.model_extra or {}))
+    return Campaign(file.about, chapters, dict(file.model_extra or {}))
+
+
+def write_progress(progress: Progress) -> Data:
+    return {
+        "target": progress.target,
+        "chapter": progress.chapter,
+        "battles": Lines(battle.model_dump(mode="json") for battle in progress.battles),
+        "plan": heading("campaign") | write_campaign(progress.plan) if progress.plan else None,
+    }
+
+
+def read_progress(stored: StoredProgress) -> Progress:
+    with blaming("Its campaign"):
+        plan = read_campaign(embedded(stored.plan, "campaign")) if stored.plan else None
+        if plan and stored.chapter not in plan.chapters:
+            raise BadInput(f"It has no chapter “{stored.chapter}”.")
+    return Progress(stored.target, plan, stored.chapter, stored.battles)

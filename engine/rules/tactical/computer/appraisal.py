@@ -1,0 +1,36 @@
+"""One unit's situation, as every behaviour is shown it."""
+
+from collections.abc import Callable, Iterator
+from math import prod
+
+from engine.play.orders import Order
+from engine.rules.tactical.computer.skills import Skill
+from engine.rules.tactical.computer.tasks import task
+from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.view import TacticalView
+
+Proposal = tuple[float, Order]
+"""An order, with about what it is worth in victory points."""
+Behaviour = Callable[["Appraisal"], Iterator[Proposal]]
+
+FIRST = 1e6
+"""The score of a free action that must come before any other."""
+
+
+class Appraisal:
+    def __init__(self, view: TacticalView, troop: Troop, skill: Skill) -> None:
+        self.view, self.field, self.troop, self.skill = view, view.field, troop, skill
+        self.gaps = view.field.lines.distances(troop.cell, view.picture.contacts.values())
+        self.gap = min(self.gaps.values(), default=999)
+        """The distance to the nearest known enemy."""
+        self.task = task(view, troop, self.gap <= skill.vigilance)
+
+    def prize(self, cell: int) -> float:
+        """What taking a hex is worth: little while it can be lost again, and at the end the whole swing in points."""
+        view = self.view
+        late = prod([view.turn / view.last_turn] * 6)
+        return (
+            view.prize(cell) * (self.skill.greed + min(late, 1) * self.skill.last_grab)
+            if view.objectives.get(cell) is False
+            else 0
+        )

@@ -1,0 +1,97 @@
+"""Behaviours that shoot: direct fire, shelling and smoke."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from engine.play.orders import IllegalOrder
+from engine.rules.tactical.computer.appraisal import Appraisal, Proposal
+from engine.rules.tactical.computer.ground import toll_by_range
+from engine.rules.tactical.gunnery import direct_volley, may_fire
+from engine.rules.tactical.missions import Mission, Screen, barrage_chance, mission
+from engine.rules.tactical.orders import Fire
+from engine.rules.tactical.troops import Troop
+
+_AMBUSH = 0.4
+"""The chance of a kill for which a hidden unit gives itself away."""
+_NEAR_THE_GOAL = 3
+_OUTGUNNED = 2
+
+
+def shoot(unit: Appraisal) -> Iterator[Proposal]:
+    """A volley is judged as if the rest of the turn were spent the same way, to compare fairly with a whole move."""
+    troop, field, skill, view = unit.troop, unit.field, unit.skill, unit.view
+    ambushing = troop.hidden and skill.caution and not unit.task.mobile
+    least = _AMBUSH if ambushing else skill.thrift * (view.turn < view.last_turn)
+    best = None
+    for enemy, gap in unit.gaps.items() if unit.gap <= troop.direct_range else ():
+        if gap <= troop.direct_range and (planned := direct_volley(field, troop, enemy)) and planned.chance > least:
+            score = min(planned.toll(enemy) * max(1, planned.rate * troop.points / troop.mover.speed), enemy.value)
+            if skill.focus:
+                score *= 1 + skill.focus * min(toll_by_range(field, enemy, troop, True)[gap] / enemy.value, 3)
+            score *= 1.5 if enemy.cell == unit.task.goal else 1
+            if best is None or (score > best[0] if skill.caution else gap < unit.gaps[best[1]]):
+                best = score, enemy, planned
+    if best:
+        score, enemy, planned = best
+        flank = " on the flank" * (not planned.front and enemy.kit.armour is not None)
+        reason = f"It has a {planned.chance:.0%} chance of a kill{flank}."
+        yield score, Fire(unit=troop.id, at=field.grid.hex(enemy.cell), target=enemy.id, reason=reason)
+
+
+def _barrage_toll(unit: Appraisal, planned: Mission, cell: int) -> float:
+    """Friends count double, against."""
+    return sum(
+        barrage_chance(unit.field, planned, kit, cell) * kit.value * count * (-2 if victim.formation else 1)
+        for victim in unit.view.stack(cell)
+        for kit, count in victim.fighting
+    )
+
+
+def shell(unit: Appraisal) -> Iterator[Proposal]:
+    """Prefer targets near the formation's goal, and those away from friends."""
+    view, troop, field = unit.view, unit.troop, unit.field
+    if unit.gap > troop.indirect_range:
+        return
+    targets = []
+    for cell in dict.fromkeys(enemy.cell for enemy, gap in unit.gaps.items() if gap <= troop.indirect_range):
+        planned = mission(field, troop, cell, view.control(troop), view.is_spotted(cell))
+        if planned and may_fire(field, troop, planned.rate):
+            weight = (
+                unit.skill.gunnery * planned.rate * (2 if field.distance(cell, unit.task.goal) <= _NEAR_THE_GOAL else 1)
+            )
+            targets.append((_barrage_toll(unit, planned, cell) * (1 - planned.scatter) * weight, cell, planned, weight))
+    for score, cell, planned, weight in sorted(targets, key=lambda target: -target[0])[:2]:
+        astray = sum(_barrage_toll(unit, planned, beside) for beside in field.terrain.neighbours[cell].tolist())
+        order = Fire(unit=troop.id, at=field.grid.hex(cell), reason="It shells the most rewarding target.")
+        yield score + astray * planned.scatter / 6 * weight, order
+
+
+def _imbalance(unit: Appraisal, friend: Troop, enemy: Troop) -> float:
+    """What a friend stands to lose to an enemy whom it cannot answer."""
+    field = unit.field
+    gap = field.lines.clear_range(enemy.cell, friend.cell, enemy.flying, friend.flying, field.smoke)
+    if gap < 2 or friend.hidden:
+        return 0
+    loss = toll_by_range(field, enemy, friend, field.in_front(friend, enemy.cell))[gap]
+    return float(loss - _OUTGUNNED * toll_by_range(field, friend, enemy, field.in_front(enemy, friend.cell))[gap])
+
+
+def screen(unit: Appraisal) -> Iterator[Proposal]:
+    """Blind an enemy who outguns a friend under fire, with smoke just in front of him. Tanks screen only themselves."""
+    troop, field, reach = unit.troop, unit.field, max(unit.troop.direct_range, unit.troop.indirect_range)
+    if not unit.skill.screening or "smoke_shells" not in troop.traits or troop.volleys or unit.gap > reach:
+        return
+    worst = None
+    for friend in (one for one in (unit.view.friends if troop.indirect_range else [troop]) if one.under_fire):
+        for enemy, gap in field.lines.distances(friend.cell, unit.gaps).items():
+            if gap <= enemy.direct_range and unit.gaps[enemy] <= reach and "thermal" not in enemy.traits:
+                danger = _imbalance(unit, friend, enemy)
+                worst = (danger, enemy, friend) if danger > (worst[0] if worst else 0) else worst
+    if worst:
+        danger, enemy, friend = worst
+        cell = int(field.terrain.neighbours[enemy.cell, field.bearing(enemy.cell, friend.cell)])
+        with suppress(IllegalOrder):
+            at = field.grid.hex(cell)
+            if cell not in field.smoke and isinstance(cloud := unit.view.planner.fire(troop, at, smoke=True), Screen):
+                order = Fire(unit=troop.id, at=at, smoke=True, reason="It blinds an enemy who outguns a friend.")
+                yield danger * cloud.chance * unit.skill.screening, order

@@ -1,0 +1,105 @@
+"""What one side has seen this turn, and what it remembers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.grid.hexes import Mask
+from engine.model.fields import Data
+from engine.rules.tactical.battlefield import Battlefield
+from engine.rules.tactical.equipment import Kit
+from engine.rules.tactical.troops import Troop
+
+_TURNS_REMEMBERED = 3
+
+
+def _runs(mask: Mask) -> list[int]:
+    """The cells at which a mask turns on or off."""
+    changes: list[int] = np.flatnonzero(np.diff(mask, prepend=False)).tolist()
+    return changes
+
+
+def _mask(runs: list[int], size: int) -> Mask:
+    changes = np.zeros(size, bool)
+    changes[runs] = True
+    return np.logical_xor.accumulate(changes)
+
+
+@dataclass(slots=True)
+class Picture:
+    """The enemy as a side knows him. The same object serves until something in it changes."""
+
+    contacts: dict[str, Troop]
+    lost_contacts: list[Troop]
+    """Where units were last seen, in hexes that are out of sight now."""
+
+
+class Intelligence:
+    def __init__(self, field: Battlefield) -> None:
+        self.field = field
+        """With only those changes to the works that this side has seen."""
+        self._masks = {name: np.zeros(field.grid.size, bool) for name in ("seen", "spotted", "airspace")}
+        self.seen, self.spotted, self.airspace = self._masks.values()
+        """`airspace` is where a helicopter would be seen."""
+        self.sees, self._sees_aloft = self.seen.data, self.airspace.data
+        self._remembered: list[tuple[int, Troop]] = []
+        self._signs: dict[tuple[Any, ...], Troop] = {}
+        self._picture = Picture({}, [])
+
+    def knows(self, enemy: Troop) -> bool:
+        return not enemy.hidden and bool((self._sees_aloft if enemy.flying else self.sees)[enemy.cell])
+
+    def picture(self, enemies: Iterable[Troop]) -> Picture:
+        sees, aloft, picture = self.sees, self._sees_aloft, self._picture
+        signs = [
+            (one, one.cell, one.facing, one.fighting, one.static, one.moving)
+            for one in enemies
+            if (aloft if one.flying else sees)[one.cell] and not one.hidden
+        ]
+        contacts = picture.contacts
+        if signs != list(self._signs):
+            self._signs = {sign: self._signs.get(sign) or sign[0].as_contact() for sign in signs}
+            contacts = {contact.id: contact for contact in self._signs.values()}
+        lost = [one for _, one in self._remembered if not sees[one.cell] and one.id not in contacts]
+        if contacts is not picture.contacts or lost != picture.lost_contacts:
+            self._picture = Picture(contacts, lost)
+        return self._picture
+
+    def start_turn(self, turn: int, enemies: Iterable[Troop]) -> None:
+        picture = self.picture(enemies)
+        self._remembered = [
+            *(
+                (when, one)
+                for when, one in self._remembered
+                if one in picture.lost_contacts and turn - when < _TURNS_REMEMBERED
+            ),
+            *((turn, one) for one in picture.contacts.values()),
+        ]
+        for mask in self._masks.values():
+            mask[:] = self.field.settings.simple_spotting
+
+    def learn_works(self, works: Mapping[int, frozenset[str]]) -> None:
+        if works != self.field.works:
+            self.field.works |= {cell: there for cell, there in works.items() if self.sees[cell]}
+
+    def snapshot(self) -> Data:
+        return {name: _runs(mask) for name, mask in self._masks.items()} | {
+            "works": write_works(self.field.works),
+            "remembered": [[turn, one.snapshot()] for turn, one in self._remembered],
+        }
+
+    def restore(self, snapshot: Data, kits: Mapping[str, Kit]) -> None:
+        for name, mask in self._masks.items():
+            mask[:] = _mask(snapshot[name], len(mask))
+        self.field.works = read_works(snapshot["works"])
+        self._remembered = [(turn, Troop.restored(state, kits)) for turn, state in snapshot["remembered"]]
+
+
+def write_works(works: Mapping[int, frozenset[str]]) -> list[Any]:
+    return [[cell, sorted(works[cell])] for cell in sorted(works)]
+
+
+def read_works(stored: list[Any]) -> dict[int, frozenset[str]]:
+    return {cell: frozenset(entries) for cell, entries in stored}

@@ -1,0 +1,130 @@
+"""Where a unit can go and by what way, from one seat's knowledge alone."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.grid.paths import Spread, Steps, cheapest_route, spread
+from engine.play.orders import IllegalOrder
+from engine.rules.tactical.troops import Troop
+
+if TYPE_CHECKING:
+    from engine.rules.tactical.view import TacticalView
+
+
+class Route(NamedTuple):
+    steps: list[tuple[int, int]]
+    """The cells that can be entered this turn, each with its cost."""
+    assault: bool = False
+
+
+class Router:
+    def __init__(self, known: "TacticalView", troop: Troop) -> None:
+        self._known, self._field, self._troop = known, known.field, troop
+        self._bound = known.field.settings.written_orders
+        self._free_steps = known.field.steps(troop.mover.mobility)
+        self._exact: Spread | None = None
+        self._steps: Steps = self._as_written if self._bound else self._free_steps
+
+    def _as_written(self, cell: int) -> Sequence[tuple[int, int]]:
+        """Only steps that bring the unit nearer to its written goal. Fire support stops once it can reach."""
+        troop, field, goal = self._troop, self._field, self._known.written_goal(self._troop)
+        if goal is None:
+            return ()
+        if troop.written.duty == "support":
+            direct = field.lines.clear_range(cell, goal, troop.flying, False, ())
+            if 0 < direct <= troop.direct_range or field.distance(cell, goal) <= troop.indirect_range:
+                return ()
+        to_go = field.terrain.costs_to(troop.mover.mobility, goal).data
+        return [step for step in self._free_steps(cell) if to_go[step[0]] < to_go[cell]]
+
+    def first_steps(self) -> dict[int, int]:
+        """Under written orders, a unit that is under fire may instead take one step into cover."""
+        troop, steps = self._troop, dict(self._steps(self._troop.cell))
+        for cell, cost in self._free_steps(troop.cell) if self._bound and troop.under_fire and not troop.moved else ():
+            footing = self._field.footing(cell)
+            if footing.cover or footing.front_cover or footing.direct_save:
+                steps[cell] = cost
+        return steps
+
+    def exact_spread(self) -> Spread:
+        if self._exact is None:
+            troop = self._troop
+            self._exact = spread(self._steps, troop.cell, 0 if troop.is_stuck else troop.points, self._known.barred)
+        return self._exact
+
+    def reach(self) -> dict[int, int]:
+        """The cost of every hex that the unit can get to now. One that has spent nothing can always take one step."""
+        troop, reach = self._troop, self.exact_spread().by_cell()
+        for cell, cost in () if troop.is_stuck else self.first_steps().items():
+            if cell not in self._known.barred and (troop.fresh or cost <= troop.points):
+                reach.setdefault(cell, min(cost, troop.points))
+        return reach
+
+    def within_reach(self, goal: int) -> list[int]:
+        """The cheapest way to a nearby hex, or empty if it takes a longer search.
+
+        The way over the bare map serves if nothing stands in it and no obstacle has been cleared.
+        """
+        troop, field = self._troop, self._field
+        if not self._bound and all(there >= field.terrain.footing(cell).works for cell, there in field.works.items()):
+            cells = field.terrain.spread(troop.mover.mobility, troop.cell, troop.mover.speed).route(goal)
+            if not cells or (self._known.barred.isdisjoint(cells[:-1]) and field.works.keys().isdisjoint(cells)):
+                return cells
+        return self.exact_spread().route(goal)
+
+    def _cheapest(self, goal: int) -> list[int]:
+        start, field = self._troop.cell, self._field
+        if cells := self.within_reach(goal):
+            return cells
+        areas = field.terrain.network(self._troop.mover.mobility).areas
+        if areas[start] != areas[goal]:
+            return []
+        return cheapest_route(self._steps, start, goal, lambda cell: field.distance(cell, goal), self._known.barred)
+
+    def _assault(self, goal: int, cost: int | None) -> Route:
+        troop = self._troop
+        if troop.flying:
+            raise IllegalOrder("Helicopters cannot assault.")
+        if cost is None:
+            forbidden = goal in dict(self._free_steps(troop.cell))
+            raise IllegalOrder(
+                "Its written order does not allow that."
+                if forbidden
+                else "The unit cannot enter that hex from here, so it cannot assault it."
+            )
+        if cost > troop.points and not troop.fresh:
+            raise IllegalOrder(f"An assault needs {cost} movement points, and the unit has {troop.points}.")
+        return Route([(goal, cost)], assault=True)
+
+    def route(self, goal: int) -> Route:
+        """A move to a distant hex that is full or held by the enemy stops next to it. Raises `IllegalOrder`."""
+        troop, field = self._troop, self._field
+        if goal == troop.cell:
+            raise IllegalOrder("The unit is already there.")
+        if not troop.points or troop.is_stuck:
+            raise IllegalOrder(
+                "None of its vehicles can move." if troop.points else "The unit has no movement points left."
+            )
+        blocked = goal in self._known.barred
+        if blocked and field.distance(troop.cell, goal) == 1:
+            if self._known.stack(goal)[0].side == troop.side:
+                raise IllegalOrder("That hex is full.")
+            return self._assault(goal, dict(self._steps(troop.cell)).get(goal))
+        direct = self.first_steps().get(goal)
+        cells = self._cheapest(goal) or [goal] * (direct is not None)
+        if not cells:
+            raise IllegalOrder(
+                "Its written order does not take it that way." if self._bound else "The unit has no way to that hex."
+            )
+        steps, points, here = [], troop.points, troop.cell
+        for cell in cells[:-1] if blocked else cells:
+            cost = field.step_cost(troop.mover.mobility, here, cell) or 0
+            if cost > points:
+                break
+            steps.append((cell, cost))
+            points, here = points - cost, cell
+        if troop.fresh and (not steps or (direct and here != goal)):
+            return Route([(goal if direct else cells[0], troop.points)])
+        if not steps:
+            raise IllegalOrder(f"The first step costs more than the {troop.points} left to the unit.")
+        return Route(steps)

@@ -1,0 +1,54 @@
+"""What is wrong with one armoured vehicle, under the rule `vehicle_damage`."""
+
+from dataclasses import dataclass
+
+from engine.model.words import counted
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    kit: str
+    wrecked_drive: bool = False
+    """It will never move again."""
+    derailed: bool = False
+    wheels_lost: int = 0
+    fire_rolls: int | None = None
+    """How often its fire has been rolled for, or None if it is not burning."""
+    fire_increases: int = 0
+    heat_rolls: int | None = None
+    """Likewise for an overheating engine."""
+    strikes: int = 0
+    gun_out: bool = False
+    jammed_at: int = 0
+    """The only range at which its main gun can fire, or 0."""
+    optics: bool = False
+    aerial: bool = False
+    dead: tuple[str, ...] = ()
+    no_driver: int = 0
+    """The starts of turns that must pass before somebody takes over."""
+    no_gunner: int = 0
+
+    @property
+    def immobile(self) -> bool:
+        return self.wrecked_drive or self.derailed or self.no_driver > 0
+
+    def speed(self, undamaged: int) -> int:
+        return max(1, undamaged >> self.wheels_lost)
+
+    def can_fire_gun(self, distance: int) -> bool:
+        return not self.gun_out and not self.no_gunner and self.jammed_at in (0, distance)
+
+    def words(self) -> str:
+        faults = {
+            f"on fire ({counted(self.fire_increases, 'increase')})": self.fire_rolls is not None,
+            "immobilised": self.wrecked_drive,
+            "track derailed": self.derailed,
+            f"{counted(self.wheels_lost, 'wheel')} lost": self.wheels_lost,
+            f"overheating ({counted(self.strikes, 'strike')})": self.heat_rolls is not None,
+            "main gun out": self.gun_out,
+            f"gun jammed at range {self.jammed_at}": self.jammed_at,
+            "optics broken": self.optics,
+            "aerial gone": self.aerial,
+            f"{', '.join(self.dead).replace('_', ' ')} killed": self.dead,
+        }
+        return "; ".join(fault for fault, holds in faults.items() if holds).capitalize() or "Sound"

@@ -1,0 +1,87 @@
+"""Asking what to play, and how."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from engine.examples import campaigns, examples
+from engine.formats import files
+from engine.model.fields import Spec
+from engine.model.scenario import Scenario
+from engine.play.campaign import Campaign
+from engine.play.sitting import Sitting
+from engine.rules.registry import ruleset_named
+from studio.document.document import Document
+from studio.document.filing import recent_files
+from studio.widgets.dialogs import file_to_open, framed, run_dialog, wait_for
+from studio.widgets.forms.dialog import fill_in
+from studio.widgets.parts import column, label, row
+from studio.workspaces.play.seats import PLAYERS
+from studio.workspaces.shared.records import form_context
+
+_KINDS = {"match": "A match, at this screen", "file": "A match, by sending files", "test": "A test game"}
+_NOTE = "A test game lets you rewind, change seats and see everything. A match does not."
+
+
+def choose_scenario(parent: QWidget, document: Document) -> Path | None:
+    """The file of a scenario or a campaign, or None for the open scenario. Raises `Cancelled`."""
+    paths = [*examples().values(), *campaigns().values()]
+    bundled = wait_for(parent, "Reading the examples…", lambda _: [files.load(path) for path in paths])
+    entries: list[tuple[str, str, Path | None]] = []
+    if document.scenario.units:
+        entries.append(
+            (f"{document.scenario.about.title} (open in the editor)", document.scenario.about.briefing, None)
+        )
+    for path, content in zip(paths, bundled, strict=True):
+        if isinstance(content, Scenario | Campaign):
+            entries.append(
+                (content.about.title + " (campaign)" * isinstance(content, Campaign), content.about.briefing, path)
+            )
+    entries += [
+        (path.name, str(path), path)
+        for path in recent_files()
+        if path.name.endswith((".scenario.json", ".campaign.json"))
+    ]
+    titles, briefing = QListWidget(), label(wrap=True)
+    titles.addItems([*(title for title, _, _ in entries), "Another file…"])
+    titles.currentRowChanged.connect(lambda line: briefing.setText(entries[line][1] if line < len(entries) else ""))
+    titles.setCurrentRow(0)
+    briefing.setFixedWidth(340)
+    dialog = framed(parent, "New game", row(titles, column(briefing, None), spacing=16), "Choose")
+    titles.itemDoubleClicked.connect(dialog.accept)
+    dialog.resize(720, 400)
+    run_dialog(dialog)
+    if titles.currentRow() == len(entries):
+        return file_to_open(parent, "New game", "Scenarios, campaigns and packs (*.json *.hexpack)")
+    return entries[titles.currentRow()][2]
+
+
+@dataclass(frozen=True)
+class Options:
+    sitting: Sitting
+    rules: dict[str, bool]
+
+
+def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> Options:
+    """Raises `Cancelled`."""
+    rules, seats = (
+        ruleset_named(scenario.ruleset).optional_rules,
+        {f"seat_{id}": seat for id, seat in scenario.seats.items()},
+    )
+    fields = (
+        Spec("choice", "kind", "Play it as"),
+        *(Spec("choice", name, seat.title[:30]) for name, seat in seats.items()),
+        *(Spec("switch", rule, title) for rule, title in rules.items()),
+        Spec("switch", "undo", "Allow undo"),
+    )
+    first = {name: "moderate" if place else "human" for place, name in enumerate(seats)}
+    given = {"kind": "match", "undo": True} | first | {rule: bool(scenario.settings.get(rule)) for rule in rules}
+    context = form_context(document, {"kind": _KINDS} | dict.fromkeys(seats, PLAYERS | {"human": "Human"}))
+    chosen = fill_in(parent, scenario.about.title, Spec("group", fields=fields), given, context, "Start", _NOTE)
+    players = {seat.id: chosen[name] for name, seat in seats.items()}
+    if chosen["kind"] == "file" and list(players.values()).count("human") < 2:
+        players = dict.fromkeys(players, "human")
+    return Options(
+        Sitting(kind=chosen["kind"], players=players, undo=chosen["undo"]), {rule: chosen[rule] for rule in rules}
+    )

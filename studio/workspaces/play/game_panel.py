@@ -1,0 +1,98 @@
+"""How the game stands, what it is waiting for, and who is playing it."""
+
+from collections.abc import Callable
+from itertools import takewhile
+
+from PySide6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
+
+from engine.model.words import counted
+from engine.play.game import Game
+from engine.play.views import View
+from studio.widgets.parts import FactSheet, button, column, configured, label, row
+from studio.workspaces.play.decisions import Decisions
+from studio.workspaces.play.result import verdict
+from studio.workspaces.play.seats import Seats
+from studio.workspaces.play.table import Table
+
+_NO_GAME = "Choose who plays each side, and start. Your scenario is never changed by a game."
+
+
+class GamePanel(QWidget):
+    def __init__(self, table: Table, decisions: Decisions, run: Callable[[str], None]) -> None:
+        super().__init__()
+        self._table, self.decisions, self.seats = table, decisions, Seats(table)
+        self.turn, self.state = label(role="title", wrap=True), label(role="muted", wrap=True)
+        self.result, self.message = label(role="banner", wrap=True), label(role="banner", wrap=True)
+        self._show_result = button("Show the result", lambda: run("show_result"), "trophy-outline")
+        self.scores, self.formation_name, self.formation = FactSheet(), label(role="section", wrap=True), FactSheet()
+        self._next_formation = button("Next formation", lambda: run("next_formation"))
+        self._formation = column(
+            self.formation_name,
+            self.formation,
+            row(button("Details…", lambda: run("game_reports")), self._next_formation),
+        )
+        self.seed = configured(
+            QSpinBox(),
+            maximum=999_999_999,
+            specialValueText="New each game",
+            toolTip="The same seed rolls the same dice.",
+        )
+        self._begin = button("Start a test game", lambda: run("playtest"), "play")
+        match = button("Start with options…", lambda: run("game_options"), "tune")
+        layout = QVBoxLayout(self)
+        for part in self.turn, self.state, self.result, self._show_result, self.scores, decisions, self._formation:
+            layout.addWidget(part)
+        for part in (
+            self.message,
+            label("Players", "section"),
+            self.seats,
+            row(label("Dice"), self.seed),
+            self._begin,
+            match,
+        ):
+            layout.addWidget(part)
+        layout.addStretch(1)
+
+    def follow(self, formation: str | None, stale: bool) -> None:
+        table, game, view = self._table, self._table.shown, self._table.view
+        outcome = game.outcome if game and view else None
+        self.result.setText(f"{verdict(game.scenario, outcome)}\n{outcome.cause}" if game and outcome else "")
+        self._begin.setText("Start again as a test" if game else "Start a test game")
+        self.decisions.follow(None)
+        if game and view:
+            self.turn.setText(f"Turn {view.turn} of {view.last_turn}" if view.turn else "Setting up")
+            self.state.setText(self._state(game) + "\nThe scenario has been edited since this game began." * stale)
+            scores = [(game.scenario.sides[id].title, counted(points, "point")) for id, points in view.scores.items()]
+            self.scores.show_facts([*scores, *view.situation(), *[("Dice", f"Seed {game.seed}")] * table.is_test])
+        else:
+            self.turn.setText("Handing over" if game else "No game yet")
+            self.state.setText("" if game else _NO_GAME)
+            self.scores.show_facts([])
+        self.message.setText(self._briefing(game, view) if game and view else "")
+        active = game.decision.formation if game and game.decision and game.decision.seat == table.eyes else None
+        facts = view.formation_report(active or formation or "") if view else []
+        self.formation.show_facts([fact for fact in facts if fact[0] not in ("Place", "Value")])
+        self.formation_name.setText(game.scenario.formations[active or formation or ""].title if game and facts else "")
+        self._formation.setVisible(bool(facts))
+        self._next_formation.setVisible(bool(table.human_to_act))
+        self._show_result.setVisible(outcome is not None)
+        for banner in self.result, self.message:
+            banner.setVisible(bool(banner.text()))
+
+    def _briefing(self, game: Game, view: View) -> str:
+        """The latest message from a trigger stays up until the turn after it. Before any, the briefing is shown."""
+        scenario, eyes = game.scenario, self._table.eyes
+        recent = takewhile(lambda event: event.turn >= view.turn - 1, reversed(game.events))
+        texts = [event.facts["text"] for event in recent if event.kind == "message" and event.seen_by(eyes)][:1]
+        side = scenario.sides.get(scenario.side_of(scenario.seats[eyes]) or "") if eyes else None
+        briefing = (side.briefing if side else "") or scenario.about.briefing
+        return str(texts[0]) if texts else briefing if view.turn <= 1 else ""
+
+    def _state(self, game: Game) -> str:
+        table = self._table
+        if game is not table.game:
+            return f"Replaying. {table.reason}" if table.replaying else "Looking back. The game waits."
+        if game.decision is None or table.human_to_act:
+            return "Your move." if game.decision else "The game is over."
+        seat = game.scenario.seats[game.decision.seat].title
+        return f"{'Paused. ' * table.paused}The computer is playing {seat}. {table.reason}"

@@ -1,0 +1,90 @@
+"""The result of a game: points by source and by turn, and how its campaign stands."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
+
+from engine.model.scenario import Scenario
+from engine.model.words import counted, round_length
+from engine.play.campaign import RESULTS, Progress
+from engine.play.referee import Outcome
+from studio.render.pieces import Livery
+from studio.widgets.line_chart import Curve, LineChart
+from studio.widgets.parts import Slot, button, label, row
+
+
+def verdict(scenario: Scenario, outcome: Outcome) -> str:
+    return f"{outcome.grade} for {scenario.sides[outcome.winner].title}." if outcome.winner else f"{outcome.grade}."
+
+
+def standing(scenario: Scenario, progress: Progress, just_fought: bool) -> str:
+    """A campaign in a sentence or two."""
+    names = [side.title for side in scenario.sides.values()]
+    points = ", ".join(f"{name} {total:,}" for name, total in zip(names, progress.totals, strict=True))
+    aim = "" if progress.plan else f" The first to lead with {progress.target:,} wins."
+    if just_fought and (result := progress.verdict):
+        return (
+            "The campaign is drawn" if result == "draw" else f"The campaign is won by {names[RESULTS.index(result)]}"
+        ) + f": {points}."
+    return f"After {counted(len(progress.battles), 'battle')} of the campaign: {points}.{aim}"
+
+
+class ResultCard(QFrame):
+    def __init__(self, run: Callable[[str], None]) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.headline, self.cause, self.campaign = (
+            label(role="title", wrap=True),
+            label(role="muted", wrap=True),
+            label(wrap=True),
+        )
+        self._points, self.chart = Slot(), LineChart("Turn", "{:,.0f}".format)
+        self.chart.setMinimumHeight(150)
+        self.onward = button("Next battle", lambda: run("next_battle"), "arrow-right", primary=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(20, 14, 20, 14)
+        buttons = row(
+            button("Replay", lambda: run("replay_game"), "replay"), None, button("See the map", self.hide), self.onward
+        )
+        for part in self.headline, self.cause, self._points, self.chart, self.campaign, buttons:
+            layout.addWidget(part, part is self.chart)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.hide()
+
+    def sizeHint(self) -> QSize:
+        return QSize(560, 500 if self.chart.isVisibleTo(self) else 220)
+
+    def tell(self, scenario: Scenario, outcome: Outcome, campaign: Progress | None) -> None:
+        self.headline.setText(verdict(scenario, outcome))
+        self.cause.setText(outcome.cause)
+        sources = dict.fromkeys(name for own in outcome.sources.values() for name, points in own.items() if points)
+        lines = {name: [outcome.sources[side].get(name, 0) for side in scenario.sides] for name in sources}
+        lines |= {"Points in all": list(outcome.scores.values()), "Value lost": list(outcome.losses.values())}
+        table = QWidget()
+        grid = QGridLayout(table)
+        grid.setContentsMargins(0, 4, 0, 4)
+        grid.setVerticalSpacing(2)
+        texts = [
+            ["", *(side.title[:24] for side in scenario.sides.values())],
+            *([name, *map("{:,}".format, points)] for name, points in lines.items()),
+        ]
+        for line, cells in enumerate(texts):
+            for place, text in enumerate(cells):
+                role = "strong" if cells[0] in ("", "Points in all") else "muted" if cells[0] == "Value lost" else ""
+                grid.addWidget(
+                    label(text, role), line, place, Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
+                )
+        self._points.hold(table)
+        livery, most = Livery(scenario), max((max(points) for points in outcome.standings.values()), default=0)
+        curves = [
+            Curve(scenario.sides[id].title, livery.side(id), False, [*map(float, points)])
+            for id, points in outcome.standings.items()
+        ]
+        step = round_length(max(most, 4) / 8)
+        self.chart.show_curves(curves, (most // (4 * step) + 1) * 4 * step)
+        self.chart.setVisible(bool(curves))
+        progress = campaign.after(scenario, outcome) if campaign else None
+        self.campaign.setText(standing(scenario, progress, just_fought=True) if progress else "")
+        self.onward.setVisible(progress is not None and progress.verdict is None)
+        self.show()

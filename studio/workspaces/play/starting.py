@@ -1,0 +1,133 @@
+"""The ways in which a game begins: as a test, with options, from a file, or as the next of a campaign."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from engine.disk.reading import blaming
+from engine.formats import files, packs
+from engine.model.limits import BadInput
+from engine.model.scenario import Scenario
+from engine.play.campaign import Campaign, Progress
+from engine.play.game import Game, GameRecord
+from engine.play.sequels import flaws, opening, random_chain, sequel
+from engine.play.sitting import Kind, Sitting
+from engine.rules.registry import ruleset_named
+from studio.document.document import Document
+from studio.document.filing import Filing
+from studio.widgets.dialogs import file_to_open, file_to_save, wait_for
+from studio.workspaces.play.choosing import choose_options, choose_scenario
+from studio.workspaces.play.keeping import GAMES, Keeper, autosave_path, saved_campaign
+from studio.workspaces.play.table import Table
+
+
+class Starter:
+    """The scenario of a game is always opened in the editor too. Each method may raise `Cancelled` or `BadInput`."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        document: Document,
+        filing: Filing,
+        table: Table,
+        keeper: Keeper,
+        seed: Callable[[], int],
+        started: Callable[[], None],
+    ) -> None:
+        self._parent, self._document, self._filing, self._table = parent, document, filing, table
+        self._keeper, self._seed, self._started = keeper, seed, started
+
+    def _begin(self, scenario: Scenario, sitting: Sitting, campaign: Progress | None, in_editor: bool = True) -> None:
+        ruleset, seed = ruleset_named(scenario.ruleset), self._seed() or random.randrange(1, 1_000_000)
+        game = wait_for(self._parent, "Setting up the game…", lambda _: Game(ruleset, scenario, seed))
+        if not in_editor:
+            self._document.open(scenario)
+        self._sit_down(game, sitting, campaign or random_chain(ruleset, scenario))
+
+    def _sit_down(self, game: Game, sitting: Sitting, campaign: Progress | None) -> None:
+        self._table.start(game, sitting, campaign)
+        self._started()
+
+    def playtest(self) -> None:
+        self._filing.settle()
+        self._begin(self._document.scenario, Sitting(players=self._table.sitting.players), None)
+
+    def with_options(self, plan: Campaign | None = None) -> None:
+        """The open scenario, or a campaign."""
+        self._filing.settle()
+        if plan and (found := list(flaws(plan, ruleset_named))):
+            raise BadInput("\n".join(found))
+        scenario, progress = opening(plan) if plan else (self._document.scenario, None)
+        options = choose_options(self._parent, self._document, scenario)
+        self._keeper.confirm_replacing(options.sitting.kind)
+        if options.sitting.kind == "file":
+            name = packs.file_name(scenario.about.title)
+            self._keeper.folder = file_to_save(
+                self._parent, "Where should the turns' files go?", name, GAMES, ".game.json"
+            ).parent
+        if plan:
+            self._filing.keep_work()
+        self._begin(replace(scenario, settings=scenario.settings | options.rules), options.sitting, progress, not plan)
+
+    def new_game(self) -> None:
+        path = choose_scenario(self._parent, self._document)
+        content = (
+            wait_for(self._parent, "Opening…", lambda _: files.load(path))
+            if path and path.suffix.lower() == ".json"
+            else None
+        )
+        if isinstance(content, Campaign):
+            self.with_options(content)
+        elif path:
+            self._filing.open(path)
+        if not isinstance(content, Campaign | GameRecord):
+            self.with_options()
+
+    def open_game(self) -> None:
+        self._filing.open(file_to_open(self._parent, "Open a saved game", GAMES))
+
+    def resume_autosave(self, kind: Kind) -> None:
+        self._keeper.flush()
+        self._filing.open(autosave_path(kind))
+
+    def resume(self, record: GameRecord, path: Path) -> None:
+        with blaming(path):
+            game = wait_for(
+                self._parent,
+                "Setting up the game…",
+                lambda _: Game.resume(ruleset_named(record.scenario.ruleset), record),
+            )
+        if path != autosave_path(record.sitting.kind):
+            self._keeper.confirm_replacing(record.sitting.kind)
+        self._document.open(record.scenario)
+        self._keeper.folder = path.parent
+        self._sit_down(game, record.sitting, record.campaign)
+
+    @property
+    def _battle_is_due(self) -> bool:
+        game, campaign = self._table.game, self._table.campaign
+        return bool(game and campaign and game.outcome and not campaign.after(game.scenario, game.outcome).verdict)
+
+    @property
+    def has_next_battle(self) -> bool:
+        return self._battle_is_due or saved_campaign() == "next"
+
+    def next_battle(self) -> None:
+        if not self._battle_is_due:
+            self.resume_autosave("match")
+        game, campaign = self._table.game, self._table.campaign
+        if game and campaign and self._battle_is_due:
+            self._filing.keep_work()
+            scenario, progress = wait_for(self._parent, "Setting up the next battle…", lambda _: sequel(game, campaign))
+            seats = dict(zip(game.scenario.seats, scenario.seats, strict=False))
+            sitting = self._table.sitting
+            players, passwords = (
+                {seats[id]: own for id, own in old.items() if id in seats}
+                for old in (sitting.players, sitting.passwords)
+            )
+            self._begin(
+                scenario, sitting.but(players=players, passwords=passwords, watched={}), progress, in_editor=False
+            )

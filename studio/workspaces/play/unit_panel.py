@@ -1,0 +1,102 @@
+"""The selected unit with its orders, or else the selected hex."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtWidgets import QComboBox, QToolButton, QVBoxLayout, QWidget
+
+from engine.grid.hexes import Hex
+from engine.model.words import counted, titled
+from engine.play.conduct import Scope
+from engine.play.views import Counter, Facts
+from studio.document.document import Document
+from studio.widgets.commands import Commands
+from studio.widgets.parts import FactSheet, Slot, button, column, label, row
+from studio.workspaces.play.decisions import Decisions
+from studio.workspaces.play.ordering import Ordering
+from studio.workspaces.play.scene import Scene
+from studio.workspaces.play.table import Table
+
+_SCOPES = ("This unit", "Its whole stack", "Its whole formation")
+
+
+class UnitPanel(QWidget):
+    def __init__(
+        self, document: Document, table: Table, scene: Scene, ordering: Ordering, orders: Decisions, commands: Commands
+    ) -> None:
+        super().__init__()
+        self._document, self._table, self._scene, self._ordering = document, table, scene, ordering
+        self.name, self.report, self.orders, self.others = label(role="title", wrap=True), FactSheet(), orders, Slot()
+        self.scopes, self._others_shown = QComboBox(), list[str]()
+        self.scopes.addItems(_SCOPES)
+        self._scope_row = row(label("Orders go to", "muted"), self.scopes)
+        tools = []
+        for id in "previous_in_formation", "next_in_formation", "centre_on_unit", "show_in_editor":
+            tools.append(QToolButton())
+            tools[-1].setDefaultAction(commands[id])
+        self._tools = row(*tools, None, spacing=2)
+        layout = QVBoxLayout(self)
+        for part in self.name, self._tools, self._scope_row, orders, self.others, self.report:
+            layout.addWidget(part)
+        layout.addStretch(1)
+
+    @property
+    def scope(self) -> Scope:
+        scope: Scope = get_args(Scope)[self.scopes.currentIndex()]
+        return scope
+
+    @property
+    def counter(self) -> Counter | None:
+        """The selected unit, if it is known to be on the map."""
+        view, pieces = self._table.view, self._scene.pieces
+        known = (
+            view.counters() if view else [one for stack in pieces.stacks.values() for one in stack] if pieces else []
+        )
+        return next((one for one in known if one.id == self._ordering.unit), None)
+
+    def follow(self) -> None:
+        game, view, counter, at = self._table.shown, self._table.view, self.counter, self._ordering.at
+        scenario = game.scenario if game else self._document.scenario
+        unit = scenario.units.get(counter.id) if counter else None
+        facts: Facts = [("", "Click a counter or a hex to see its details.")] * (view is not None or game is None)
+        if unit and counter:
+            facts = view.report(unit.id) if view else self._document.staff.report(unit)
+            formation = [("Formation", scenario.formations[counter.formation].title)] if counter.formation else []
+            facts = [*formation, *facts, *self._hex_facts(counter.at)[:3]]
+        elif at and at in scenario.board.grid:
+            facts = self._hex_facts(at)
+        self.name.setText(unit.title if unit else f"Hex {scenario.board.number(at)}" if at else "")
+        self.report.show_facts(facts)
+        self.orders.follow(unit.id if unit else None)
+        self._scope_row.setVisible(not self.orders.isHidden())
+        self._tools.setVisible(bool(unit or at))
+        stack = self._scene.pieces.stacks.get(counter.at, []) if counter and self._scene.pieces else []
+        others = [one.id for one in reversed(stack) if one.id != self._ordering.unit and one.id in scenario.units]
+        if others != self._others_shown:
+            self._others_shown = others
+            buttons = [button(scenario.units[id].title[:34], partial(self._ordering.select, id)) for id in others]
+            self.others.hold(column(label("Also in this hex", "muted"), *buttons, spacing=3) if others else None)
+
+    def _hex_facts(self, at: Hex) -> Facts:
+        """What is in it comes first, and then what the rules make of the ground."""
+        game, board, pieces = self._table.game, self._scene.backdrop.board, self._scene.pieces
+        scenario = game.scenario if game else self._document.scenario
+        entries = [board.entry("ground", at), board.entry("cover", at), *board.works(at)]
+        entries += [link for link in ("road", "track", "rail", "stream") if board.directions(link, at)]
+        entries += ["fire" if self._scene.smoke[at] else "smoke"] if at in self._scene.smoke else []
+        names = (
+            board.terrain_types[one].title if one in board.terrain_types else titled(one)
+            for one in entries
+            if one != "none"
+        )
+        facts = [("Ground", ", ".join(names)), ("Level", str(board.level(at)))]
+        for flag in (flag for flag in (pieces.flags if pieces else ()) if flag.at == at):
+            holder = f"held by {scenario.sides[flag.holder].title}" if flag.holder else "held by nobody"
+            facts.append(
+                (
+                    "Objective",
+                    f"{scenario.objectives[flag.id].title}: {counted(flag.value, 'point')}, {holder}"
+                    + "; an exit" * flag.exit,
+                )
+            )
+        return facts + ([] if self._ordering.unit else self._document.staff.effects(at))
