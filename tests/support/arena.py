@@ -1,5 +1,9 @@
 """A small tactical battlefield, set up by hand and fought through real orders."""
 
+import math
+
+import pytest
+
 from engine.edit.edits import put
 from engine.edit.lay import lay_hexsides, lay_link
 from engine.edit.paint import paint
@@ -44,6 +48,16 @@ class Arena:
     def formation(self, id, side, morale=10, control=6, **orders):
         data = {"morale": morale, "control": control}
         self.scenario.formations[id] = Formation(id=id, country=side, data=data, orders=Orders(**orders))
+
+    def rules(self, section=None, **values):
+        settings = self.scenario.settings
+        settings |= {section: settings[section] | values} if section else values
+
+    def air(self, country, aircraft="heavy_jet", support="many", control="none"):
+        countries = self.scenario.countries
+        countries[country] = countries[country].with_data(
+            air_support=support, strike_types=[aircraft], strike_control=control
+        )
 
     def amend(self, formation, **changes):
         self.scenario.formations[formation] = self.scenario.formations[formation].but(**changes)
@@ -102,13 +116,14 @@ class Arena:
         game = Game(ruleset_named("tactical"), self.scenario, seed)
         return hand_to(game, seat) if seat else game
 
-    def trials(self, count=300):
+    def trials(self, count=300, seat="blue"):
         """Fresh games with different dice."""
-        return (self.start(seed) for seed in range(count))
+        first = self.start(seat=None)
+        return (hand_to(first.again(seed), seat) if seat else first.again(seed) for seed in range(count))
 
 
 def hand_to(game, seat):
-    while game.decision.seat != seat:
+    while game.decision and game.decision.seat != seat:
         game.apply(EndTurn())
     return game
 
@@ -137,3 +152,26 @@ def where(game, unit):
 
 def of_kind(events, kind):
     return [event.facts for event in events if event.kind == kind]
+
+
+def altered(game, unit=None, **changes):
+    """The same game, with something changed in a unit or, for None, in the battle."""
+    position = game.position()
+    next((troop for troop in position.state["troops"] if troop["id"] == unit), position.state).update(changes)
+    return Game(game.ruleset, game.scenario, game.seed, position)
+
+
+def known(game, seat):
+    return {counter.id for counter in game.view(seat).counters()}
+
+
+def about(expected, count):
+    """A share of some trials, within three and a half standard errors."""
+    return pytest.approx(expected, abs=3.5 * math.sqrt(expected * (1 - expected) / count) + 1e-9)
+
+
+def is_likely(outcomes, expected):
+    outcomes = list(outcomes)
+    assert len(outcomes) >= 50
+    assert sum(map(bool, outcomes)) / len(outcomes) == about(expected, len(outcomes))
+    return True

@@ -102,6 +102,7 @@ class Battle:
         self.entered: list[set[int]] = [set(), set()]
         """The cells that each side has entered since the triggers were last looked at."""
         self.holders = {flag.id: self.sides.index(flag.holder) if flag.holder else None for flag in flags}
+        self.first_holders = dict(self.holders)
         self.legs: dict[str, int] = {}
         """How many of its waypoints each commanding formation has reached."""
         self.lost = [0, 0]

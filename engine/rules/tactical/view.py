@@ -34,6 +34,12 @@ class TacticalView(View):
         return dict(zip(self._battle.sides, self._battle.scores(), strict=True))
 
     @property
+    def lead(self) -> int:
+        """By how many points this side is ahead."""
+        first, second = self._battle.scores()
+        return second - first if self.side else first - second
+
+    @property
     def commanded(self) -> list[Troop]:
         """The units that take this seat's orders."""
         return [troop for troop in self.friends if self._battle.seat_of[troop.formation] == self.seat]
@@ -115,6 +121,16 @@ class TacticalView(View):
 
     def worth_of(self, kit: str) -> int:
         return self._battle.kits[kit].value
+
+    @property
+    def strongholds(self) -> list[int]:
+        """The objectives that the enemy started with, and holds now."""
+        battle = self._battle
+        return [
+            cell
+            for id, (cell, _) in battle.objectives.items()
+            if battle.first_holders[id] == battle.holders[id] and battle.holders[id] not in (None, self.side)
+        ]
 
     def prize(self, cell: int) -> int:
         """What the objectives in a hex are worth."""

@@ -12,9 +12,12 @@ from engine.rules.tactical.computer.appraisal import Appraisal, Proposal
 from engine.rules.tactical.computer.ground import FURTHEST, exchange, remaining
 from engine.rules.tactical.orders import Move
 
-_CROWDING = 0.02
 _LEAST_GAIN = 0.004
-"""As shares of the unit's value, the cost of each friend in a hex, and the gain for which it bothers to move."""
+"""The gain for which a unit bothers to move, as a share of its value."""
+_APPROACH = 0.6
+"""The share of the game in which an attack means to reach its goal."""
+_PER_STEP = 0.3
+"""About the share of a turn's fire that one step draws."""
 _COMPANY = 16
 _OPEN_HEX = 3
 _NOTHING: Floats = np.zeros(0)
@@ -52,19 +55,28 @@ class _Choice:
         self._danger = self._shots = self._progress = _NOTHING
 
     def _marching(self) -> Floats:
-        """A turn's march is worth more as the time to spare runs out."""
+        """A turn's march is worth more as the time to spare runs out. An attack goes by bounds, to keep together."""
         unit, troop, view = self._unit, self._unit.troop, self._unit.view
         to_go, pace = remaining(unit.field, troop, unit.task, self._cells), max(troop.mover.speed, _OPEN_HEX)
         spare = view.last_turn - view.turn - int(to_go[0]) / pace
         urgency = unit.skill.haste + unit.skill.deadline * min(max(1 - spare / unit.skill.spare, 0), 1)
-        worth: Floats = (to_go[0] - to_go) * (troop.value * urgency / pace)
+        if unit.skill.reckoning and unit.gaps and (lead := view.lead):
+            urgency *= 1 + unit.skill.reckoning if lead < 0 else 1 / (1 + unit.skill.reckoning)
+        progress = to_go[0] - to_go
+        if unit.skill.bound and unit.is_attacking:
+            in_hand = max(view.last_turn * _APPROACH - view.turn, 0) + 1
+            pace = min(pace, max(round(unit.skill.bound), int(to_go[0] / in_hand)))
+            progress = np.minimum(progress, pace)
+        worth: Floats = progress * (troop.value * urgency / pace)
         return worth
 
     def _fighting(self, cover: Ints) -> Floats | None:
         """Reverse slopes and flanks come into it by themselves, through the lines of sight and the armour."""
         unit, troop, skill, distance = self._unit, self._unit.troop, self._unit.skill, self._unit.field.distance
-        reach = min(troop.points, FURTHEST // 2)
-        near = [one for one, gap in unit.gaps.items() if gap <= reach + max(one.direct_range, troop.direct_range)]
+        reach, watch = min(troop.points, FURTHEST // 2), unit.field.unaided_radius * bool(skill.shyness)
+        near = [
+            one for one, gap in unit.gaps.items() if gap <= reach + max(one.direct_range, troop.direct_range, watch)
+        ]
         known = len(near)
         if skill.memory:
             near += [
@@ -83,31 +95,37 @@ class _Choice:
             gaps = unit.field.lines.distances(troop.cell, unit.view.friends)
             friends = [one.cell for one, gap in gaps.items() if one is not troop and not one.hidden and gap <= _COMPANY]
             cells = np.array(self._places + friends)
-        losses, gains = exchange(unit.field, troop, near, cells)
+        losses, gains, watched = exchange(unit.field, troop, near, cells)
+        own = losses[:, :count]
         if skill.company:
-            weights = weights / (1 + skill.company * np.count_nonzero(losses[:, count:], axis=1))
-        self._danger = danger = np.minimum((weights[:, None] * losses[:, :count]).sum(axis=0), troop.value) * (
-            1 - cover / 100
-        )
+            own = own * own / (own + skill.company * losses[:, count:].sum(axis=1)[:, None] + 1e-9)
+        self._danger = danger = np.minimum((weights[:, None] * own).sum(axis=0), troop.value) * (1 - cover / 100)
         self._shots = gains[: known or None, :count].max(axis=0) * bool(known and troop.armed())
         left = (troop.points - self._costs) * (skill.snap / troop.mover.speed)
         left[0] = 0
         worth: Floats = (
             self._shots * (left + skill.outlook * (unit.view.turn < unit.view.last_turn)) - skill.caution * danger
         )
+        if skill.shyness and not troop.flying:
+            plate = max(armour.side, 1) if (armour := troop.fighting[0][0].armour) else 1
+            worth -= watched[:, :count].max(axis=0) * (skill.shyness * troop.value / plate)
         if skill.wariness:
-            on_the_way = danger.take(self._before) + danger.take(self._before.take(self._before))
-            on_the_way[0] = 0
-            worth -= skill.wariness * on_the_way
+            worth -= skill.wariness * np.minimum(self._along_the_way(danger) * _PER_STEP, troop.value)
         return worth
+
+    def _along_the_way(self, figures: Floats) -> Floats:
+        """For each hex, the sum over the last sixteen that are passed on the way to it."""
+        above, total = self._before, figures.copy()
+        total[0] = 0
+        for _ in range(4):
+            total, above = total + total.take(above), above.take(above)
+        return total
 
     def _mines(self) -> Floats:
         """What the minefields on the way to each hex would cost."""
-        field, met = self._unit.field, [0]
-        for cell, before in zip(self._places[1:], self._before[1:].tolist(), strict=True):
-            met.append(met[before] + ("mines" in field.footing(cell).works))
-        losses: Floats = np.array(met) * (self._unit.troop.value * field.settings.engineering.mine_kill / 100)
-        return losses
+        field = self._unit.field
+        mined = np.array([float("mines" in field.footing(cell).works) for cell in self._places])
+        return self._along_the_way(mined) * (self._unit.troop.value * field.settings.engineering.mine_kill / 100)
 
     def _worths(self) -> Floats:
         unit, troop, terrain = self._unit, self._unit.troop, self._unit.field.terrain
@@ -120,7 +138,7 @@ class _Choice:
         for cell in unit.view.objectives if unit.task.seizes else ():
             if cell in self._places and cell != troop.cell:
                 worth[self._places.index(cell)] += unit.prize(cell)
-        worth[0] -= _CROWDING * troop.value * (len(unit.view.stack(troop.cell)) - 1)
+        worth[0] -= unit.skill.crowding * troop.value * (len(unit.view.stack(troop.cell)) - 1)
         if troop.damage:
             worth[0] += sum(unit.view.worth_of(vehicle.kit) for vehicle in troop.stranded) * 0.5
         return worth
@@ -156,7 +174,7 @@ class _Choice:
             if cell in view.barred:
                 worth[place] = -np.inf
             elif cell not in crowded and (stack := view.stack(cell)):
-                worth[place] -= _CROWDING * troop.value * len(stack)
+                worth[place] -= self._unit.skill.crowding * troop.value * len(stack)
                 crowded.add(cell)
             elif self._is_open(place):
                 to = view.field.grid.hex(cell)

@@ -25,6 +25,11 @@ class Appraisal:
         """The distance to the nearest known enemy."""
         self.task = task(view, troop, self.gap <= skill.vigilance)
 
+    @property
+    def is_attacking(self) -> bool:
+        """Whether it is making for ground that the enemy has held from the start, and where he may lie hidden."""
+        return self.task.seizes and bool(self.view.strongholds)
+
     def prize(self, cell: int) -> float:
         """What taking a hex is worth: little while it can be lost again, and at the end the whole swing in points."""
         view = self.view

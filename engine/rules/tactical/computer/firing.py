@@ -52,14 +52,15 @@ def shell(unit: Appraisal) -> Iterator[Proposal]:
     view, troop, field = unit.view, unit.troop, unit.field
     if unit.gap > troop.indirect_range:
         return
-    targets = []
+    spare = troop.ammunition[troop.weapons[0][3]] > 2 * (view.last_turn - view.turn)
+    least, targets = unit.skill.husbandry * troop.value * (not spare), []
     for cell in dict.fromkeys(enemy.cell for enemy, gap in unit.gaps.items() if gap <= troop.indirect_range):
         planned = mission(field, troop, cell, view.control(troop), view.is_spotted(cell))
-        if planned and may_fire(field, troop, planned.rate):
+        if planned and may_fire(field, troop, planned.rate) and (toll := _barrage_toll(unit, planned, cell)) > least:
             weight = (
                 unit.skill.gunnery * planned.rate * (2 if field.distance(cell, unit.task.goal) <= _NEAR_THE_GOAL else 1)
             )
-            targets.append((_barrage_toll(unit, planned, cell) * (1 - planned.scatter) * weight, cell, planned, weight))
+            targets.append((toll * (1 - planned.scatter) * weight, cell, planned, weight))
     for score, cell, planned, weight in sorted(targets, key=lambda target: -target[0])[:2]:
         astray = sum(_barrage_toll(unit, planned, beside) for beside in field.terrain.neighbours[cell].tolist())
         order = Fire(unit=troop.id, at=field.grid.hex(cell), reason="It shells the most rewarding target.")

@@ -46,12 +46,15 @@ def toll_by_range(field: Battlefield, firer: Troop, target: Troop, front: bool) 
 
 
 def _duel(field: Battlefield, troop: Troop, enemy: Troop) -> Floats:
-    """For each code, the points that the unit would lose and win in a turn. It means to show its front."""
+    """For each code, the points that the unit would lose and win in a turn, and 1 if it would be seen.
+
+    It means to show its front."""
     key = _duel, troop.fighting, enemy.fighting, field.unaided_radius
     if (duel := field.groundwork.memo.get(key)) is None:
         lost = 0.8 * toll_by_range(field, enemy, troop, True) + 0.2 * toll_by_range(field, enemy, troop, False)
+        watched = (np.arange(_RANGES) > 0) & (np.arange(_RANGES) <= field.halted_radius(enemy))
         won = np.concatenate([toll_by_range(field, troop, enemy, front) for front in (True, False)])
-        duel = field.groundwork.remember(key, np.stack([np.tile(lost, 2), won]))
+        duel = field.groundwork.remember(key, np.stack([np.tile(lost, 2), won, np.tile(watched, 2)]))
     found: Floats = duel
     return found
 
@@ -77,8 +80,8 @@ def _codes(field: Battlefield, enemy: Troop, aloft: bool) -> bytes:
     return bytes(codes)
 
 
-def exchange(field: Battlefield, troop: Troop, enemies: list[Troop], cells: Ints) -> tuple[Floats, Floats]:
-    """For each enemy (rows) and cell (columns), the points that a turn's fire would cost the unit, and win it."""
+def exchange(field: Battlefield, troop: Troop, enemies: list[Troop], cells: Ints) -> Floats:
+    """The three figures of a duel, each for every enemy (rows) and cell (columns)."""
     memo = field.groundwork.memo
     if (known := memo.get(exchange)) is None:
         known = memo[exchange] = (
@@ -91,7 +94,8 @@ def exchange(field: Battlefield, troop: Troop, enemies: list[Troop], cells: Ints
     steps = places.take(cells) - places.take([enemy.cell for enemy in enemies])[:, None]
     codes = squares.take(slots.take(steps) + rows * (len(squares) // len(enemies))) + rows * (2 * _RANGES)
     duels = np.concatenate([_duel(field, troop, enemy) for enemy in enemies], axis=1)
-    return duels[0].take(codes), duels[1].take(codes)
+    figures: Floats = duels.take(codes, axis=1)
+    return figures
 
 
 def remaining(field: Battlefield, troop: Troop, task: Task, cells: Ints) -> Ints:

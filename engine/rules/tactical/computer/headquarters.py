@@ -1,6 +1,7 @@
 """Choices that are made for a whole force: air strikes and written orders."""
 
 from engine.play.orders import Decision, Order
+from engine.rules.tactical.computer.skills import Skill
 from engine.rules.tactical.computer.tasks import task
 from engine.rules.tactical.orders import Loiter, Strike, Write
 from engine.rules.tactical.troops import MOST_WAYPOINTS, Troop
@@ -24,10 +25,11 @@ def direct_air(view: TacticalView, decision: Decision) -> Order:
     return Strike(reason="No target is in sight, so the pilots choose.")
 
 
-def _wanted(view: TacticalView, troop: Troop) -> Write | None:
+def _wanted(view: TacticalView, troop: Troop, skill: Skill) -> Write | None:
     """The written order that would suit a unit's task, unless the one that it has will do."""
     field, (commander, leg) = view.field, view.commander(troop)
-    duty = task(view, troop, threatened=True, turn=999)
+    threatened = any(gap <= skill.vigilance for gap in field.lines.distances(troop.cell, view.contacts).values())
+    duty = task(view, troop, threatened, turn=999)
     goals = [field.grid.cell(at) for at in commander.orders.waypoints[leg:]] if commander else []
     goals = goals[:MOST_WAYPOINTS] if goals[:1] == [duty.goal] else [duty.goal]
     on_the_way = len(troop.written.cells) > 1 or (
@@ -42,10 +44,10 @@ def _wanted(view: TacticalView, troop: Troop) -> Write | None:
     return Write(unit=troop.id, duty="move" if len(hexes) > 1 else "attack", hexes=hexes, reason=reason)
 
 
-def dispatch(view: TacticalView) -> Write | None:
+def dispatch(view: TacticalView, skill: Skill) -> Write | None:
     """The side's one change goes to the first unit that needs it, which favours leaders, since they can relay."""
     for troop in view.active:
         fresh = view.turn or not troop.written.cells
-        if fresh and view.may_write(troop) and (order := _wanted(view, troop)):
+        if fresh and view.may_write(troop) and (order := _wanted(view, troop, skill)):
             return order
     return None

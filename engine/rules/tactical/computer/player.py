@@ -14,7 +14,7 @@ def choose_order(view: TacticalView, decision: Decision, skill: Skill, dice: Dic
     """Guns go first, while no friend is near their targets; then the fastest units, which find targets for the rest."""
     if decision.kind == "air":
         return direct_air(view, decision)
-    if view.field.settings.written_orders and (written := dispatch(view)):
+    if view.field.settings.written_orders and (written := dispatch(view, skill)):
         return written
     if not view.turn:
         return EndTurn(reason="It keeps to the designer's deployment.")

@@ -28,8 +28,10 @@ def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = 
     if (turn or view.turn) < orders.hold_until:
         return Task(troop.cell, 0, f"It holds until turn {orders.hold_until}.", mobile=False)
     waypoints = [field.grid.cell(at) for at in orders.waypoints]
-    if orders.stance == "support":
+    if orders.stance == "support" and (view.turn < view.last_turn or troop.cell in view.objectives):
         return _support(view, troop, waypoints)
+    if orders.stance == "support":
+        return _support(view, troop, waypoints)._replace(mobile=True, seizes=not troop.flying)
     if orders.stance == "hunt":
         return _hunt(view, troop)
     if orders.stance == "attack" and waypoints[-1:] and waypoints[-1] in view.exits and all(view.objectives.values()):
@@ -48,7 +50,11 @@ def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = 
         chosen = _defend(view, troop, waypoints)
     standoff = min(troop.kit.indirect_range * 2 // 3, 12) if troop.pieces else 0
     return Task(
-        chosen.goal, max(chosen.slack, standoff), chosen.reason, chosen.mobile, seizes=not standoff and not troop.flying
+        chosen.goal,
+        max(chosen.slack, standoff),
+        chosen.reason,
+        chosen.mobile,
+        seizes=(not standoff or view.turn >= view.last_turn) and not troop.flying,
     )
 
 
