@@ -27,13 +27,8 @@ def enter(battle: Battle, troop: Troop, cell: int) -> list[Event]:
 
 
 def occupy(battle: Battle, troop: Troop) -> list[Event]:
-    """Tick off the waypoints that a unit is in or next to and, on the ground, take the objectives in its hex."""
+    """On the ground, take the objectives in a unit's hex. Tick off the waypoints next to it, if they need no taking."""
     distance, events = battle.field.distance, []
-    if commander := battle.commanders[troop.formation]:
-        for waypoint in commander.orders.waypoints[battle.legs.get(commander.id, 0) :]:
-            if distance(troop.cell, battle.grid.cell(waypoint)) > 1:
-                break
-            battle.legs[commander.id] = battle.legs.get(commander.id, 0) + 1
     while len(troop.written.cells) > 1 and distance(troop.cell, troop.written.cells[0]) <= 1:
         troop.written = troop.written._replace(cells=troop.written.cells[1:])
     for id, (cell, _) in battle.objectives.items() if troop.cell in battle.objective_cells and not troop.flying else ():
@@ -41,6 +36,13 @@ def occupy(battle: Battle, troop: Troop) -> list[Event]:
             battle.holders[id] = troop.side
             facts = {"objective": id, "side": battle.sides[troop.side], "at": battle.where(cell)}
             events.append(battle.event("objective", facts))
+    if commander := battle.commanders[troop.formation]:
+        for waypoint in map(battle.grid.cell, commander.orders.waypoints[battle.legs.get(commander.id, 0) :]):
+            if distance(troop.cell, waypoint) > 1 or any(
+                cell == waypoint and battle.holders[id] != troop.side for id, (cell, _) in battle.objectives.items()
+            ):
+                break
+            battle.legs[commander.id] = battle.legs.get(commander.id, 0) + 1
     return events
 
 

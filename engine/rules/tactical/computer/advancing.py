@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints
+from engine.grid.hexes import Floats, Ints, axial_length
 from engine.grid.paths import Spread
 from engine.play.orders import IllegalOrder
 from engine.rules.tactical.computer.appraisal import Appraisal, Proposal
@@ -16,6 +16,8 @@ _LEAST_GAIN = 0.004
 """The gain for which a unit bothers to move, as a share of its value."""
 _APPROACH = 0.6
 """The share of the game in which an attack means to reach its goal."""
+_LAST_WAIT = 0.85
+"""The share of the game after which it waits for nothing."""
 _PER_STEP = 0.3
 """About the share of a turn's fire that one step draws."""
 _COMPANY = 16
@@ -55,7 +57,10 @@ class _Choice:
         self._danger = self._shots = self._progress = _NOTHING
 
     def _marching(self) -> Floats:
-        """A turn's march is worth more as the time to spare runs out. An attack goes by bounds, to keep together."""
+        """A turn's march is worth more as the time to spare runs out.
+
+        An attack goes by bounds, to keep together, and carries its infantry no nearer than where it will dismount.
+        """
         unit, troop, view = self._unit, self._unit.troop, self._unit.view
         to_go, pace = remaining(unit.field, troop, unit.task, self._cells), max(troop.mover.speed, _OPEN_HEX)
         spare = view.last_turn - view.turn - int(to_go[0]) / pace
@@ -66,7 +71,11 @@ class _Choice:
         if unit.skill.bound and unit.is_attacking:
             in_hand = max(view.last_turn * _APPROACH - view.turn, 0) + 1
             pace = min(pace, max(round(unit.skill.bound), int(to_go[0] / in_hand)))
-            progress = np.minimum(progress, pace)
+            left = max(pace - (troop.allowance - troop.points), 0)
+            progress = np.minimum(progress, left) - np.maximum(progress - left - _OPEN_HEX, 0)
+            if troop.mounted and unit.task.goal in view.strongholds:
+                gaps = axial_length(*(axis.take(self._cells) - axis[unit.task.goal] for axis in unit.field.lines.axial))
+                progress = progress * (gaps >= unit.fighting_range)
         worth: Floats = progress * (troop.value * urgency / pace)
         return worth
 
@@ -100,6 +109,8 @@ class _Choice:
         if skill.company:
             own = own * own / (own + skill.company * losses[:, count:].sum(axis=1)[:, None] + 1e-9)
         self._danger = danger = np.minimum((weights[:, None] * own).sum(axis=0), troop.value) * (1 - cover / 100)
+        if unit.is_attacking:
+            danger = danger * (1 + skill.patience * max(1 - unit.view.turn / (unit.view.last_turn * _LAST_WAIT), 0))
         self._shots = gains[: known or None, :count].max(axis=0) * bool(known and troop.armed())
         left = (troop.points - self._costs) * (skill.snap / troop.mover.speed)
         left[0] = 0

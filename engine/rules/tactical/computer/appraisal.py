@@ -30,6 +30,14 @@ class Appraisal:
         """Whether it is making for ground that the enemy has held from the start, and where he may lie hidden."""
         return self.task.seizes and bool(self.view.strongholds)
 
+    @property
+    def fighting_range(self) -> int:
+        """How near to the enemy its passengers get out."""
+        carrier = self.troop.carrier
+        return max(self.troop.kit.direct_range, 2) + (
+            0 if carrier and carrier.armour else round(self.skill.dismounting)
+        )
+
     def prize(self, cell: int) -> float:
         """What taking a hex is worth: little while it can be lost again, and at the end the whole swing in points."""
         view = self.view

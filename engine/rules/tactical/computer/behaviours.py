@@ -36,10 +36,10 @@ def assault(unit: Appraisal) -> Iterator[Proposal]:
 def ride(unit: Appraisal) -> Iterator[Proposal]:
     """Dismount on arrival or when the enemy is near, or likely to be; mount for a long, safe march."""
     troop, task = unit.troop, unit.task
-    if troop.carrier is None or not troop.fresh or troop.remounted:
+    if troop.carrier is None or not troop.fresh or troop.remounted or unit.view.turn < unit.task.waits_until:
         return
     to_go = unit.field.distance(troop.cell, task.goal) - task.slack if task.mobile else 0
-    fighting_range = max(troop.kit.direct_range, 2) + (0 if troop.carrier.armour else unit.skill.dismounting)
+    fighting_range = unit.fighting_range
     suspected = unit.view.strongholds if unit.skill.caution else []
     gap = min([unit.gap, *(unit.field.distance(troop.cell, cell) for cell in suspected)])
     stay_aboard = gap > fighting_range and to_go > 0 and not troop.is_stuck

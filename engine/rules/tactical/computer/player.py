@@ -11,20 +11,21 @@ from engine.rules.tactical.view import TacticalView
 
 
 def choose_order(view: TacticalView, decision: Decision, skill: Skill, dice: Dice) -> Order:
-    """Guns go first, while no friend is near their targets; then the fastest units, which find targets for the rest."""
+    """Guns go first if they have targets, and otherwise last. The fastest units go early, to find the enemy."""
     if decision.kind == "air":
         return direct_air(view, decision)
     if view.field.settings.written_orders and (written := dispatch(view, skill)):
         return written
     if not view.turn:
         return EndTurn(reason="It keeps to the designer's deployment.")
-    facing_matters = bool(view.picture.contacts)
-    ready = [one for one in view.active if not one.resting and (one.points or (facing_matters and one.mover.armour))]
+    in_contact = bool(view.picture.contacts)
+    ready = [one for one in view.active if not one.resting and (one.points or (in_contact and one.mover.armour))]
     if not ready:
         return EndTurn(reason="Every unit has had its orders.")
-    troop = max(ready, key=lambda troop: troop.mover.speed + 100 * troop.remounted + 200 * (troop.indirect_range > 0))
-    if skill.lapse and dice.chance(skill.lapse):
-        return Rest(unit=troop.id, reason="It waits to see what happens.")
+    guns = 200 if any(view.is_spotted(enemy.cell) for enemy in view.picture.contacts.values()) else -200
+    troop = max(ready, key=lambda troop: troop.mover.speed + 100 * troop.remounted + guns * (troop.indirect_range > 0))
+    if skill.lapse and in_contact and dice.chance(skill.lapse):
+        return Rest(unit=troop.id, reason="It hesitates.")
     unit, best, chosen = Appraisal(view, troop, skill), 0.0, None
     for behaviour in BEHAVIOURS if troop.points else (stand_to,):
         for score, order in behaviour(unit):

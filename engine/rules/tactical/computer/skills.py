@@ -10,79 +10,63 @@ class Skill:
     error: float = 0
     """How far it misjudges each score."""
     lapse: float = 0
-    """The chance that it thinks no further about a unit."""
-    haste: float = 0.1
+    """The chance, before each order with the enemy in sight, that it hesitates and gives that unit no more."""
+    haste: float = 0.11
     """What a turn's march is worth at first, as a share of the unit's value."""
-    deadline: float = 0.7
+    deadline: float = 0.45
     """What that rises by when the unit has no time to spare."""
-    spare: float = 1.5
+    spare: float = 2
     """The turns to spare below which it starts to hurry."""
-    bound: float = 8
+    bound: float = 11
     """The movement points that an attack covers in a turn while it has time, or 0 for as many as it can."""
-    caution: float = 0.28
+    patience: float = 1.5
+    """How much more it weighs danger at the start of an attack, falling to nothing by the time it must be there."""
+    caution: float = 0.1
     """How much it weighs the fire that a hex draws."""
-    wariness: float = 0.22
+    wariness: float = 0.35
     """Likewise the fire drawn on the way there."""
-    company: float = 0.7
+    company: float = 0.3
     """How far it counts on the enemy's fire being shared with friends."""
-    memory: float = 0.2
+    memory: float = 0.4
     """How much it weighs enemies that it no longer sees."""
-    shyness: float = 0.1
+    shyness: float = 0.06
     """What it costs unarmoured equipment to stand in the enemy's sight, for his guns, as a share of its value."""
-    crowding: float = 0.03
+    crowding: float = 0.035
     """Likewise what each friend in the same hex costs."""
-    reckoning: float = 0.6
+    reckoning: float = 0.55
     """How much faster it presses on when it is losing, and how much slower when it is winning."""
-    outlook: float = 0.28
+    outlook: float = 0.25
     """How much it weighs the shots that a hex offers next turn."""
-    snap: float = 0.2
+    snap: float = 0.13
     """How much it weighs those that it could still take on arriving."""
-    cover: float = 0.01
+    cover: float = 0.04
     """What cover is worth with no enemy about, as a share of the unit's value."""
-    greed: float = 0.14
+    greed: float = 0.04
     """The share of an objective's points that taking it early is worth."""
-    last_grab: float = 0.85
+    last_grab: float = 1.7
     """What that rises by at the end."""
-    vigilance: float = 14
+    vigilance: float = 13
     """How near the enemy must be, in hexes, for a unit to stay on guard in an objective."""
-    dismounting: float = 1.6
+    dismounting: float = 1
     """How many hexes short of fighting range troops leave unarmoured transport."""
-    gunnery: float = 5
+    gunnery: float = 4.5
     """How much it weighs shelling against moving or shooting."""
-    thrift: float = 0.09
+    thrift: float = 0.08
     """The least chance of a kill that is worth ammunition."""
-    husbandry: float = 0.04
+    husbandry: float = 0.01
     """The least that a barrage must destroy while there is time to run short, as a share of the guns' value."""
-    focus: float = 0.08
+    focus: float = 0.11
     """How much it prefers targets that are dangerous to it."""
-    daring: float = 0.8
+    daring: float = 1.2
     """How much it weighs the kills of an assault against its losses."""
-    screening: float = 0.35
+    screening: float = 0.15
     """How much it weighs the fire that smoke would stop."""
 
 
 _STRONG = Skill()
-SKILLS = {
-    "weak": Skill(
-        error=0.9,
-        lapse=0.12,
-        haste=0.5,
-        reckoning=0,
-        husbandry=0,
-        gunnery=1,
-        bound=0,
-        caution=0,
-        wariness=0,
-        memory=0,
-        outlook=0,
-        snap=0,
-        cover=0,
-        thrift=0,
-        focus=0,
-        screening=0,
-    ),
-    "moderate": replace(
-        _STRONG, error=0.35, lapse=0.03, company=0, memory=0, focus=0, shyness=0, reckoning=0, husbandry=0
-    ),
-    "strong": _STRONG,
-}
+_MODERATE = replace(_STRONG, error=0.35, lapse=0.14, company=0, memory=0, shyness=0, reckoning=0, focus=0, husbandry=0)
+_WEAK = replace(
+    _MODERATE, error=0.9, lapse=0.5, haste=0.5, bound=0, caution=0, cover=0, last_grab=0.1, vigilance=3, gunnery=1,
+    thrift=0, daring=3, screening=0,
+)  # fmt: skip
+SKILLS = {"weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

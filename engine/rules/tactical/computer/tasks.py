@@ -17,6 +17,8 @@ class Task(NamedTuple):
     mobile: bool = True
     seizes: bool = False
     """Whether it turns aside for an objective that is within reach."""
+    waits_until: int = 0
+    """The turn before which it stays as it is, if the enemy is not near."""
 
 
 def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = None) -> Task:
@@ -26,12 +28,16 @@ def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = 
         return Task(troop.cell, 0, "It has no orders.", mobile=False)
     orders, field = commander.orders, view.field
     if (turn or view.turn) < orders.hold_until:
-        return Task(troop.cell, 0, f"It holds until turn {orders.hold_until}.", mobile=False)
+        return Task(
+            troop.cell,
+            0,
+            f"It holds until turn {orders.hold_until}.",
+            mobile=False,
+            waits_until=orders.hold_until * (not threatened),
+        )
     waypoints = [field.grid.cell(at) for at in orders.waypoints]
-    if orders.stance == "support" and (view.turn < view.last_turn or troop.cell in view.objectives):
-        return _support(view, troop, waypoints)
     if orders.stance == "support":
-        return _support(view, troop, waypoints)._replace(mobile=True, seizes=not troop.flying)
+        return _support(view, troop, waypoints)
     if orders.stance == "hunt":
         return _hunt(view, troop)
     if orders.stance == "attack" and waypoints[-1:] and waypoints[-1] in view.exits and all(view.objectives.values()):
@@ -88,7 +94,11 @@ def _defend(view: TacticalView, troop: Troop, waypoints: list[int]) -> Task:
 
 
 def _support(view: TacticalView, troop: Troop, waypoints: list[int]) -> Task:
-    """Guns stay put, unless the last waypoint is beyond their range."""
+    """Guns stay put, unless the last waypoint is beyond their range, or an objective lies open at the very end."""
+    if view.turn >= view.last_turn and troop.cell not in view.objectives:
+        for cell, held in view.objectives.items():
+            if not held and not view.stack(cell) and cell in view.planner.reach(troop):
+                return Task(cell, 0, "It seizes an objective.", seizes=True)
     goal, slack = waypoints[-1] if waypoints else troop.cell, max(troop.kit.indirect_range - 3, 1)
     too_far = troop.kit.indirect_range > 0 and view.field.distance(troop.cell, goal) > slack
     return Task(goal, slack, "It moves up to bring its guns into range.", mobile=too_far)
