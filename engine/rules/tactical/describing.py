@@ -63,4 +63,4 @@ def _weapon_summary(weapon: Weapon) -> str:
     parts = [f"range {len(weapon.hit)}", f"rate {weapon.rate}", f"soft {weapon.soft}"]
     parts += [f"hard {weapon.hard[0]}"] if any(weapon.hard) else []
     parts += [f"indirect {weapon.indirect}"] if weapon.indirect else []
-    return ", ".join(parts)
+    return ", ".join(parts + ["only against aircraft"] * weapon.air_only)

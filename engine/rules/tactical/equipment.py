@@ -51,6 +51,7 @@ class Weapon(Declared):
         max_length=LONGEST_DIRECT_RANGE,
     )
     indirect: int = number(0, "Indirect range", 0, 120, "In hexes. 0 if it fires only at what it sees.")
+    air_only: bool = Field(default=False, title="Only against aircraft")
 
     def hard_at(self, distance: int) -> int:
         return self.hard[distance - 1] if distance <= len(self.hard) else 0

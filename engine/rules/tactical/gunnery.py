@@ -51,8 +51,8 @@ def kill_chance(rules: DirectFire, weapon: Weapon, distance: int, victim: Kit, f
     return min(1, weapon.soft / (rules.armour_factor * max(armour, 1)))
 
 
-def can_engage(firer: Kit, victim: Kit) -> bool:
-    return not victim.mobility.flying or "anti_aircraft" in firer.traits
+def can_engage(firer: Kit, weapon: Weapon, victim: Kit) -> bool:
+    return "anti_aircraft" in firer.traits if victim.mobility.flying else not weapon.air_only
 
 
 def _misses(field: Battlefield, firer: Troop, target: Troop, facing: bool) -> dict[str, int]:
@@ -115,7 +115,7 @@ def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assau
             kills = [
                 (one, chance)
                 for one, chance in chances
-                if can_engage(kit, one) and (chance or (grazes and one.has_sections))
+                if can_engage(kit, weapon, one) and (chance or (grazes and one.has_sections))
             ]
             for factor, number in _crews(field, firer, mounting, distance, assault) if kills else ():
                 shots.append(Shots(weapon, number, basic * factor, basic * factor * passes, kills, rack))

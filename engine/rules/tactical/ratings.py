@@ -43,6 +43,7 @@ class WeaponFigures(_Figures):
     """Of vertical plate at 500 metres."""
     shot: Literal["full_bore", "sabot", "shaped_charge"] = "full_bore"
     explosive: bool = True
+    air_only: bool = False
 
     def rated(self) -> Weapon:
         reach = _within(self.direct_m / HEX_METRES, 1, LONGEST_DIRECT_RANGE)
@@ -52,6 +53,7 @@ class WeaponFigures(_Figures):
         plates = [self.penetration_mm * (1 - fall_off * (hexes - 2)) for hexes in range(1, reach + 1)]
         return Weapon(
             name=self.name,
+            air_only=self.air_only,
             soft=_SOFT.get(self.kind) or (shell if self.explosive else half_up(shell / 2)),
             rate=_RATE.get(self.kind) or _within(self.rounds_a_minute / 3, 1, 6),
             hit=tuple(half_up(near + (far - near) * step / max(reach - 1, 1)) for step in range(reach)),

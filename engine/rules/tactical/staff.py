@@ -210,7 +210,7 @@ class TacticalStaff(Staff):
         rules, guns, victim = self.field.settings.direct_fire, self.kits[firer].weapons, self.kits[target]
 
         def chance(distance: int, front: bool) -> float:
-            reaching = [gun for gun in guns if distance <= len(gun.hit) and can_engage(self.kits[firer], victim)]
+            reaching = [gun for gun in guns if distance <= len(gun.hit) and can_engage(self.kits[firer], gun, victim)]
             return 1 - prod(
                 1 - gun.hit[distance - 1] / 100 * kill_chance(rules, gun, distance, victim, front) for gun in reaching
             )

@@ -33,7 +33,7 @@ def toll_by_range(field: Battlefield, firer: Troop, target: Troop, front: bool) 
                 kills = (
                     (kill_chance(rules, weapon, distance, one, front), one)
                     for one, _ in target.fighting
-                    if can_engage(kit, one)
+                    if can_engage(kit, weapon, one)
                 )
                 chance, victim = next((kill for kill in kills if kill[0]), (0, target.kit))
                 toll[distance] += (

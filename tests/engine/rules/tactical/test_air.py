@@ -175,6 +175,13 @@ def test_only_anti_aircraft_equipment_can_harm_helicopters(traits, engages):
     assert not engages or of_kind(game.apply(order), "fire")[0]["kills"]
 
 
+def test_a_missile_that_is_only_for_aircraft_cannot_be_fired_at_the_ground():
+    arena = Arena()
+    team = arena.add("blue", 2, kit(weapon() | {"air_only": True}, traits=["anti_aircraft"]))
+    arena.add("red", 4), arena.add("red", 5, helicopter())
+    assert [arena.start().refusal(Fire(unit=team, at=Hex(2, row))) is None for row in (4, 5)] == [False, True]
+
+
 @rule("TAC-34", "TAC-32")
 def test_a_helicopter_pays_one_for_any_ground_two_for_a_slope_and_avoids_only_the_enemy_and_full_hexes():
     arena = Arena()
