@@ -88,27 +88,28 @@ class Filing:
         kinds = f"Scenarios, maps, games and packs (*.json *.hexpack {imported});;All files (*)"
         self.open(file_to_open(self._window, "Open", kinds))
 
+    def read(self, path: Path) -> tuple[files.Content, list[str]]:
+        """What a file of any kind holds, and warnings of whatever was lost in importing it."""
+        suffix, doing = path.suffix.lower(), f"Opening {path.name}…"
+        if suffix == ".hexpack":
+            return self._one_of(path, wait_for(self._window, doing, lambda _: packs.load_pack(path))), []
+        if suffix in IMPORTERS:
+            return wait_for(self._window, doing, lambda _: import_map(path))
+        return wait_for(self._window, doing, lambda _: files.load(path)), []
+
     def open(self, path: Path) -> None:
         """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
-        suffix, warnings = path.suffix.lower(), list[str]()
-        content: files.Content
-        if suffix == ".hexpack":
-            content = self._one_of(
-                path, wait_for(self._window, f"Opening {path.name}…", lambda _: packs.load_pack(path))
-            )
-        elif suffix in IMPORTERS:
-            content, warnings = wait_for(self._window, f"Importing {path.name}…", lambda _: import_map(path))
-        else:
-            content = wait_for(self._window, f"Opening {path.name}…", lambda _: files.load(path))
+        content, warnings = self.read(path)
+        saved_before = self._document.saved_at
         if not isinstance(content, Campaign):
             self.keep_work()
         if isinstance(content, GameRecord | Campaign):
             self.play(content, path)
             return
-        if isinstance(content, Scenario) and self._document.path and self._document.path.resolve() == path.resolve():
-            content = files.load_as(Scenario, path)  # it may just have been saved over
+        if self._document.saved_at != saved_before and self._document.path and self._document.path.samefile(path):
+            content = files.load_as(Scenario, path)
         bundled = path in examples().values()
-        own = isinstance(content, Scenario) and suffix != ".hexpack" and not bundled
+        own = isinstance(content, Scenario) and path.suffix.lower() != ".hexpack" and not bundled
         self._document.open(self._as_scenario(content, files.stem(path)), path if own else None)
         if not bundled:
             _remember(path)

@@ -18,6 +18,8 @@ from studio.render.patch import Style
 from studio.render.terrain import Drawing
 
 _MIDDLE = Hex(2, 2)
+_MOST_KEPT = 200
+_kept: dict[str, QImage] = {}
 
 
 def hex_picture(board: Board, style: Style, centre: tuple[float, float], width: int) -> QImage:
@@ -38,6 +40,15 @@ def hex_picture(board: Board, style: Style, centre: tuple[float, float], width: 
 
 def swatch(like: Board, tileset: Tileset, entry: str, width: int) -> QImage:
     """A sample of any entry of a map, or of `level` for a hill."""
+    key = repr((like.terrain_types.get(entry), tileset, entry, width))
+    if key not in _kept:
+        if len(_kept) >= _MOST_KEPT:
+            _kept.clear()
+        _kept[key] = _sample(like, tileset, entry, width)
+    return _kept[key]
+
+
+def _sample(like: Board, tileset: Tileset, entry: str, width: int) -> QImage:
     grid = Grid(5, 5)
     board = Board.blank(grid)
     board.terrain_types = like.terrain_types

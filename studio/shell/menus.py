@@ -54,11 +54,11 @@ def general_commands(window: "MainWindow") -> list[Command]:
         Command(
             "undo",
             "Undo",
-            document.undo,
+            lambda: document.undo() if editing() else window.commands.run("take_back"),
             "Ctrl+Z",
             "undo",
             "Edit/1",
-            enabled=lambda: editing() and document.history.can_undo,
+            enabled=lambda: document.history.can_undo if editing() else window.commands.declared["take_back"].enabled(),
         ),
         Command(
             "redo",

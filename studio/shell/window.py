@@ -171,7 +171,7 @@ class MainWindow(QMainWindow):
             self.go_to("map")
         elif self.commands.scope == "start":
             self.go_to(self._edited_in)
-        self.commands["undo"].setEnabled(self.commands.scope != "play")
+        self.commands["undo"].setEnabled(self.commands.scope != "play" or self.commands["take_back"].isEnabled())
 
     def _follow_file(self) -> None:
         document = self.document

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -60,6 +60,9 @@ class LineChart(QWidget):
                 ink, width = pen(colour, 2.4), plot.width() / len(colours)
                 ink.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
                 painter.strokePath(polyline(*(point(*pair) for pair in enumerate(values, start=1))), ink)
+                if len(values) == 1:
+                    painter.setPen(pen(colour, 7))
+                    painter.drawPoint(QPointF(*point(1, values[0])))
                 x, y = plot.left() + colours.index(colour) * width, plot.bottom() + 54 + 20 * dashed
                 painter.strokePath(polyline((x, y), (x + 28, y)), ink)
                 write(x + 36, y, caption, width - 40, Qt.AlignmentFlag.AlignLeft)

@@ -75,10 +75,10 @@ def deploy(studio):
 def auto_play(studio):
     studio.keys("F5")
     studio.choose(studio.play.pace, "Instant")
-    studio.wait(studio.play.result.isVisible)
+    studio.wait(studio.play.panel.result.isVisible)
     game = studio.play.table.game
-    assert game.outcome.cause in studio.play.result.text()
-    assert studio.play.log.count() == len(game.events)
+    assert game.outcome.cause in studio.play.panel.result.text()
+    assert studio.play.log.lines.count() == len(game.events)
     return game
 
 
@@ -154,7 +154,7 @@ def test_a_plug_in_ruleset_is_edited_and_played_through_the_generic_forms(studio
 
     studio.press("Play")
     for seat in "north", "east":
-        studio.choose(studio.play.seats.boxes[seat], "You")
+        studio.choose(studio.play.panel.seats.boxes[seat], "You")
     studio.keys("F5")
 
     def plot(dialog):
@@ -168,14 +168,16 @@ def test_a_plug_in_ruleset_is_edited_and_played_through_the_generic_forms(studio
         studio.press("Give the order", dialog)
 
     studio.expect(plot)
+    studio.press("I am North")
     studio.press("Plot a march")
+    studio.press("I am East")
     assert "East: Plot in secret." in words_in(studio.play)
-    assert "u1" not in studio.play.log.item(1).text()
+    assert "u1" not in studio.play.log.lines.item(1).text()
     studio.press("Wait")
     studio.wait(lambda: "East: You are marched upon." in words_in(studio.play))
     studio.press("Stand")
     for seat in "north", "east":
-        studio.choose(studio.play.seats.boxes[seat], "Computer, weak")
+        studio.choose(studio.play.panel.seats.boxes[seat], "Computer, weak")
     studio.choose(studio.play.pace, "Instant")
-    studio.wait(studio.play.result.isVisible)
-    assert "Victory for Red" in studio.play.result.text()
+    studio.wait(studio.play.panel.result.isVisible)
+    assert "Victory for Red" in studio.play.panel.result.text()

@@ -32,6 +32,7 @@ PLAIN, SHIFT, CONTROL = (
 
 
 def words_in(widget):
+    QApplication.processEvents()
     return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
 
 
@@ -224,6 +225,18 @@ class Driver:
         self.choose(templates.periods, period)
         self.choose(templates.nations, nation)
         self.row(templates.tree, template, double=True)
+
+    def playtest(self, scenario, *humans):
+        """Start a test game with seed 1 and no animation."""
+        self.open(scenario)
+        self.press("Play")
+        self.choose(self.play.pace, "Instant")
+        self.type_in(self.play.panel.seed, 1)
+        for seat in humans:
+            self.choose(self.play.panel.seats.boxes[seat], "You")
+        self.keys("F5")
+        self.document.camera.fit()
+        return self.play.table.game
 
     def option(self, name):
         return self.map.findChild(QWidget, name)

@@ -114,7 +114,7 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
             "take_back",
             "Undo the last order",
             play.take_back,
-            "Ctrl+Z",
+            "",
             "undo",
             "Game/4",
             enabled=lambda: table.can_undo,

@@ -46,7 +46,7 @@ class GamePanel(QWidget):
             self.message,
             label("Players", "section"),
             self.seats,
-            row(label("Dice"), self.seed),
+            row(label("Dice"), self.seed, None),
             self._begin,
             match,
         ):

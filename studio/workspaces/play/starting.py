@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.disk.reading import blaming
-from engine.formats import files, packs
+from engine.formats import packs
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign, Progress
@@ -55,36 +55,32 @@ class Starter:
         self._filing.settle()
         self._begin(self._document.scenario, Sitting(players=self._table.sitting.players), None)
 
-    def with_options(self, plan: Campaign | None = None) -> None:
-        """The open scenario, or a campaign."""
+    def with_options(self, chosen: Scenario | Campaign | None = None) -> None:
+        """With none chosen, the open scenario."""
         self._filing.settle()
-        if plan and (found := list(flaws(plan, ruleset_named))):
+        if isinstance(chosen, Campaign) and (found := list(flaws(chosen, ruleset_named))):
             raise BadInput("\n".join(found))
-        scenario, progress = opening(plan) if plan else (self._document.scenario, None)
+        scenario, progress = (
+            opening(chosen) if isinstance(chosen, Campaign) else (chosen or self._document.scenario, None)
+        )
         options = choose_options(self._parent, self._document, scenario)
         self._keeper.confirm_replacing(options.sitting.kind)
         if options.sitting.kind == "file":
-            name = packs.file_name(scenario.about.title)
-            self._keeper.folder = file_to_save(
-                self._parent, "Where should the turns' files go?", name, GAMES, ".game.json"
-            ).parent
-        if plan:
+            title, name = "Where should the turns' files go?", packs.file_name(scenario.about.title)
+            self._keeper.folder = file_to_save(self._parent, title, name, GAMES, ".game.json").parent
+        if chosen:
             self._filing.keep_work()
-        self._begin(replace(scenario, settings=scenario.settings | options.rules), options.sitting, progress, not plan)
+        self._begin(
+            replace(scenario, settings=scenario.settings | options.rules), options.sitting, progress, not chosen
+        )
 
     def new_game(self) -> None:
+        """The scenario is not shown in the editor first, since that would give away the enemy's positions."""
         path = choose_scenario(self._parent, self._document)
-        content = (
-            wait_for(self._parent, "Opening…", lambda _: files.load(path))
-            if path and path.suffix.lower() == ".json"
-            else None
-        )
-        if isinstance(content, Campaign):
-            self.with_options(content)
-        elif path:
-            self._filing.open(path)
-        if not isinstance(content, Campaign | GameRecord):
-            self.with_options()
+        content = self._filing.read(path)[0] if path else None
+        if content is not None and not isinstance(content, Scenario | Campaign):
+            raise BadInput(f"{path}: It is neither a scenario nor a campaign.")
+        self.with_options(content)
 
     def open_game(self) -> None:
         self._filing.open(file_to_open(self._parent, "Open a saved game", GAMES))

@@ -153,8 +153,9 @@ class Table(QObject):
         game = self.game
         assert game is not None
         self.present, mark, before = self.present or self.eyes, len(game.moves), game.view(self.eyes).counters()
+        go = game.decision, len(game.checkpoints)
         events = [event for order in orders for event in game.apply(order)]
-        self._undoable.append(mark)
+        self._undoable = [*self._undoable, mark] if go == (game.decision, len(game.checkpoints)) else []
         self.paused = False
         self._rethink()
         self._timer.start(0 if self.awaited else self._show(game, before, events, self.pace))

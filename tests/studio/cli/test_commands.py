@@ -156,3 +156,14 @@ def test_tilesets_templates_and_examples_load_from_a_wheel(tmp_path):
     for line in f"new --random --size 12x10 -o {tmp_path / 'a.json'}", f"export {EXAMPLE} -o {tmp_path / 'a.jpg'}":
         done = separately(*line.split(), before=inside)
         assert done.returncode == 0, done.stderr
+
+
+def test_a_batch_counts_every_game_once_and_each_can_be_played_alone(hexfront):
+    hexfront("new -o a.scenario.json --random --size 20x16 --units 8 --turns 5")
+    batch = hexfront("balance a.scenario.json --games 6 --seed 2 --ai strong,random --workers 1")
+    assert (batch["games"], sum(batch["wins"].values()) + batch["draws"], batch["failed"]) == (6, 6, 0)
+    assert all(low <= batch["wins"][side] / 6 <= high for side, (low, high) in batch["intervals"].items())
+    winners = [
+        hexfront(f"play a.scenario.json --seed {2_000_000 + game} --ai strong,random")["winner"] for game in range(6)
+    ]
+    assert batch["wins"] == {side: winners.count(side) for side in ("blue", "red")}

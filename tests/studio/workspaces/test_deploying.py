@@ -317,12 +317,12 @@ def test_a_battalion_attack_with_a_triggered_counter_attack_is_built_deployed_an
 
     studio.press("Play")
     studio.choose(studio.play.pace, "Instant")
-    studio.type_in(studio.play.seed, 1)
+    studio.type_in(studio.play.panel.seed, 1)
     studio.keys("F5")
-    studio.wait(studio.play.result.isVisible)
+    studio.wait(studio.play.panel.result.isVisible)
     events = studio.play.table.game.events
     (fired,) = (event for event in events if event.kind == "trigger")
     arrivals = [event for event in events if event.kind == "arrive"]
     assert {event.turn for event in arrivals} == {fired.turn + 1}
     assert {event.facts["unit"] for event in arrivals} & {volley["unit"] for volley in of_kind(events, "fire")}
-    studio.row(studio.play.log, "Trigger: Counter-attack.")
+    studio.row(studio.play.log.lines, "Trigger: Counter-attack.")

@@ -2,7 +2,7 @@ import pytest
 
 from engine import auto_play
 from engine.grid.hexes import Hex
-from engine.rules.tactical.orders import EndTurn, Move
+from engine.rules.tactical.orders import EndTurn, Fire, Loiter, Move, Strike
 from tests.support.arena import Arena, hand_to, kit, of_kind, state, weapon, where
 from tests.support.makers import battle
 
@@ -10,10 +10,10 @@ rule = pytest.mark.rule
 TANK = kit(weapon(soft=8, reach=4), armour=(10, 10))
 
 
-def let_blue_play(game, turns=99):
+def let_blue_play(game, turns=99, level="moderate"):
     """The other side does nothing."""
     while game.decision and game.view(None).turn <= turns:
-        game.apply(game.computer_order("moderate") if game.decision.seat == "blue" else EndTurn())
+        game.apply(game.computer_order(level) if game.decision.seat == "blue" else EndTurn())
     return game
 
 
@@ -106,6 +106,84 @@ def test_infantry_mounts_for_a_long_march_and_dismounts_at_its_end():
     assert [one["mounted"] for one in of_kind(game.events, "mount")] == [True, False]
     assert (where(game, unit), state(game, unit)["mounted"]) == ((2, 20), False)
     assert all(move.order.reason for move in game.moves if move.seat == "blue")
+
+
+def attack(rows=24, objective=16, **environment):
+    arena = Arena(rows, **environment)
+    arena.formation("blue", "blue", stance="attack", control=10)
+    arena.objective(objective, owner="red")
+    return arena
+
+
+def test_an_attack_goes_round_a_minefield():
+    arena = attack()
+    for col in range(5):
+        arena.paint("mines", 8, col=col)
+    unit = arena.add("blue", 2, TANK, pieces=5)
+    game = let_blue_play(arena.start())
+    assert ({at for at in visited(game, unit) if at.row == 8}, holders(game)) == ({(5, 8)}, ["blue"])
+
+
+def test_an_attack_takes_the_road_when_that_is_quicker():
+    arena = attack(40, 36)
+    arena.lay("road", 3, 35)
+    unit = arena.add("blue", 2, TANK, col=4)
+    game = let_blue_play(arena.start())
+    assert {at.col for at in visited(game, unit) if 6 < at.row < 34} == {2}
+
+
+def test_a_tank_that_cannot_pierce_the_front_works_round_to_the_flank():
+    arena = Arena()
+    arena.formation("blue", "blue", stance="hunt")
+    arena.add("blue", 4, kit(weapon(hard=10, reach=4), armour=(10, 10)), pieces=4)
+    arena.add("red", 9, kit(weapon(hard=30, reach=1), armour=(30, 5), value=40), pieces=4)
+    game = let_blue_play(arena.start(), level="strong")
+    shots = [move.order.reason for move in game.moves if isinstance(move.order, Fire)]
+    assert shots
+    assert all("on the flank" in reason for reason in shots)
+
+
+def test_guns_blind_an_enemy_whom_the_troops_cannot_answer():
+    arena = Arena()
+    arena.formation("blue", "blue", stance="defend", control=10), arena.formation("red", "red", control=1)
+    arena.formation("guns", "blue", stance="support")
+    arena.add("blue", 6, kit(weapon(reach=1), value=30), pieces=20)
+    arena.add("guns", 0, kit(weapon(reach=1, soft=5, indirect=30), traits=["smoke_shells"]), pieces=6)
+    tanks = arena.add("red", 12, kit(weapon(soft=6), armour=(60, 60)), pieces=5)
+    game = arena.start(seat="red")
+    game.apply(Fire(unit=tanks, at=Hex(2, 6)))
+    let_blue_play(game, turns=2, level="strong")
+    assert of_kind(game.events, "smoke")[0]["at"] == [2, 11]
+
+
+def test_aircraft_loiter_until_there_is_a_target_and_then_strike_the_richest():
+    arena = Arena(rows=40)
+    arena.rules(advanced_command=True), arena.rules("air", many=20, mistake=0)
+    arena.air("blue", control="full")
+    arena.formation("blue", "blue", stance="attack", control=10, waypoints=[(2, 14)])
+    arena.add("blue", 0, TANK), arena.add("red", 21, pieces=2), arena.add("red", 20, kit(value=50), pieces=20)
+    game = let_blue_play(arena.start(), turns=4)
+    calls = [move.order for move in game.moves if isinstance(move.order, Loiter | Strike)]
+    assert isinstance(calls[0], Loiter)
+    assert next(call.at for call in calls if isinstance(call, Strike)) == (2, 20)
+
+
+def test_infantry_storms_an_objective_that_a_weak_enemy_holds():
+    arena = attack(objective=6, lighting="night")
+    arena.paint("town", 6)
+    arena.add("blue", 4, kit(weapon(soft=2, hit=30, reach=1), speed=3), pieces=20)
+    arena.add("red", 6, kit(speed=3), pieces=12), arena.add("red", 23)
+    game = let_blue_play(arena.start())
+    assert (bool(of_kind(game.events, "assault")), holders(game)) == (True, ["blue"])
+
+
+def test_an_attack_that_holds_every_objective_leaves_by_its_exit():
+    arena = attack(objective=23)
+    arena.formation("blue", "blue", stance="attack", waypoints=[(2, 23)])
+    units = {arena.add("blue", 14, TANK, col=col) for col in (1, 2, 3)}
+    arena.add("red", 0)
+    game = let_blue_play(arena.start())
+    assert {one["unit"] for one in of_kind(game.events, "exit")} == units
 
 
 @pytest.mark.parametrize("level", ["weak", "moderate", "strong"])

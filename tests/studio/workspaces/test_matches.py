@@ -1,0 +1,205 @@
+"""Matches, saved games, play by file and campaigns, in the window."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QComboBox, QListWidget, QTreeWidget
+
+from engine.formats import files
+from engine.play.campaign import Campaign
+from studio.workspaces.play.keeping import autosave_path
+from tests.support.arena import Arena, kit, weapon, where
+from tests.support.driver import Driver, words_in
+from tests.support.makers import battle
+
+rule = pytest.mark.rule
+
+
+def duel(title="Duel"):
+    arena = Arena(rows=14, lighting="night")
+    arena.scenario.about = arena.scenario.about.but(title=title, turns=3)
+    arena.formation("blue", "blue", control=10), arena.formation("red", "red", control=1)
+    arena.add("blue", 2, kit(weapon(hit=1)), pieces=2), arena.add("red", 6, pieces=2), arena.add("red", 13, pieces=2)
+    arena.objective(1, 5, owner="blue")
+    return arena.scenario
+
+
+def start(studio, scenario, **options):
+    studio.open(scenario)
+    studio.answer("Start", **options)
+    studio.keys("Ctrl+F5")
+    studio.document.camera.fit()
+    return studio.play.table
+
+
+def autosaved(studio, kind="match"):
+    studio.play.keeper.flush()
+    return files.load(autosave_path(kind))
+
+
+def call_a_halt(studio):
+    studio.wait(lambda: studio.play.table.human_to_act)
+    studio.answer("Go ahead")
+    studio.press("End the game")
+
+
+@rule("TAC-02", "TAC-03")
+def test_a_new_game_is_chosen_from_a_list_with_four_independent_options(studio):
+    page = studio.window.start_page
+    assert [id for id, made in page.games.items() if made.isVisible()] == ["new_game", "open_game"]
+    studio.expect(
+        lambda dialog: (studio.row(dialog.findChild(QListWidget), "The Forest Road"), studio.press("Choose", dialog))
+    )
+    studio.answer("Start", seat_red="Computer, strong", advanced_command=True, simple_ammunition=True)
+    studio.press("New game", page)
+    table = studio.play.table
+    options = [
+        table.game.scenario.settings[name] for name in ("advanced_command", "simple_spotting", "simple_ammunition")
+    ]
+    assert (studio.workspace, options, table.sitting.level("red")) == (studio.play, [True, False, True], "strong")
+    assert all(
+        studio.window.commands[id].isEnabled() for id in ("new_game", "open_game", "save_game", "edit_again", "quit")
+    )
+
+
+def test_a_match_allows_no_rewinding_no_other_eyes_and_no_undo_past_a_roll(studio):
+    scenario = duel()
+    table = start(studio, scenario, vehicle_damage=True)
+    assert not scenario.settings["vehicle_damage"]
+    assert not studio.play.panel.seats.isEnabled()
+    assert "Seed" not in words_in(studio.play.panel)
+    studio.drag((2, 2)), studio.drag((1, 1)), studio.keys("Ctrl+Z")
+    assert where(table.game, "u0") == (2, 2)
+    studio.drag((2, 6)), studio.keys("Ctrl+Z")
+    assert "roll of the dice" in studio.window.hint.text()
+    studio.click(studio.play.timeline.back)
+    assert (studio.play.timeline.now.isVisible(), studio.play.timeline.play_on.isVisible(), table.human_to_act) == (
+        True,
+        False,
+        None,
+    )
+
+
+def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_what_he_missed(studio):
+    table = start(studio, duel(), seat_red="Human")
+    studio.press("I am Blue")
+    studio.document.camera.fit()
+    studio.drag((2, 2)), studio.drag((2, 3)), studio.press("End turn")
+    assert "Over to Red" in words_in(studio.play)
+    assert (studio.canvas.isVisible(), studio.play.log.lines.count(), studio.play.scene.pieces) == (False, 0, None)
+    assert "u0" not in words_in(studio.play)
+    studio.press("I am Red")
+    assert (table.replaying, table.eyes, table.human_to_act) == (True, "red", None)
+    studio.wait(lambda: table.human_to_act == "red")
+    assert {at.row for at in studio.play.scene.pieces.stacks} == {3, 6, 13}
+
+
+def test_play_by_file_writes_a_file_for_each_player_which_his_password_opens(studio, tmp_path):
+    studio.open(duel())
+    studio.answer("Start", kind="A match, by sending"), studio.name_file(tmp_path / "duel")
+    studio.keys("Ctrl+F5")
+    studio.choose(studio.play.pace, "Instant")
+    handover, table = studio.play.handover, studio.play.table
+    for name, password in ("Blue", "hunter2"), ("Red", ""):
+        studio.type_in(handover.password, password), studio.press(f"I am {name}"), studio.press("End turn")
+        (sent,) = tmp_path.glob(
+            f"*for*{'Red' if name == 'Blue' else 'Blue'}*.game.json",
+        )
+        assert sent.name in words_in(handover)
+        assert b"hunter2" not in sent.read_bytes()
+        studio.name_file(sent), studio.menu("Game", "Open a saved game")
+    studio.type_in(handover.password, "guess"), studio.press("I am Blue")
+    assert (table.view, "not this seat's password" in words_in(handover)) == (None, True)
+    studio.type_in(handover.password, "hunter2"), studio.press("I am Blue")
+    assert (table.human_to_act, table.view.turn) == ("blue", 2)
+    call_a_halt(studio)
+    assert sum(files.load(path).outcome is not None for path in tmp_path.glob("*for*Red*.game.json")) == 1
+
+
+@rule("TAC-18")
+def test_a_game_is_saved_by_hand_at_each_turn_and_on_leaving_and_resumes_where_it_was(studio, qtbot, tmp_path):
+    table = start(studio, duel())
+    studio.choose(studio.play.pace, "Instant"), studio.press("End turn")
+    studio.wait(lambda: table.human_to_act and table.view.turn == 2)
+    assert autosaved(studio).position == table.game.position()
+    studio.drag((2, 2)), studio.drag((1, 1))
+    studio.name_file(tmp_path / "mine"), studio.menu("Game", "Save the game")
+    assert files.load(tmp_path / "mine.game.json").position == table.game.position()
+    studio.drag((0, 1))
+    left = table.game.position()
+    studio.window.close()
+    again = Driver(qtbot)
+    again.press("Continue the last match")
+    assert (again.play.table.game.position(), again.play.table.human_to_act, again.play.table.is_test) == (
+        left,
+        "blue",
+        False,
+    )
+    again.close()
+
+
+@rule("TAC-02", "TAC-18", "TAC-93")
+def test_the_automatic_save_continues_the_campaign_and_is_not_replaced_unasked(studio):
+    table = start(studio, battle(turns=4))
+    studio.choose(studio.play.pace, "Instant")
+    call_a_halt(studio)
+    assert "After 1 battle of the campaign" in words_in(studio.play.result)
+    studio.keys("F5")
+    studio.answer("Start"), studio.answer("Cancel", saying="replace the automatic save")
+    studio.keys("Ctrl+F5")
+    studio.press("HEXFRONT"), studio.press("Next campaign scenario")
+    assert (len(table.campaign.battles), table.game.outcome, table.sitting.kind) == (1, None, "match")
+    assert len(autosaved(studio).campaign.battles) == 1
+    assert not studio.window.commands["next_battle"].isEnabled()
+
+
+def test_a_designer_links_scenarios_into_a_campaign_saves_it_and_plays_through_it(studio, tmp_path):
+    for title in "Won", "Lost":
+        files.save(duel(title), tmp_path / f"{title}.scenario.json")
+
+    def design(editor):
+        studio.enter(editor, "title", "Long <b>Road")
+        studio.press("Add the open scenario", editor)
+        for title in "Lost", "Won":
+            studio.name_file(tmp_path / f"{title}.scenario.json"), studio.press("Add a file", editor)
+        studio.row(editor.chapters, "1. Duel")
+        studio.choose(next(box for box in editor.findChildren(QComboBox, "first") if box.isVisible()), "3. Won")
+        tree = next(tree for tree in editor.findChildren(QTreeWidget) if tree.isVisible())
+        box = tree.visualItemRect(
+            tree.findItems("blue", Qt.MatchFlag.MatchRecursive | Qt.MatchFlag.MatchCaseSensitive)[0]
+        )
+        studio.click(tree.viewport(), QPoint(box.left() + 10, box.center().y()))
+        studio.answer("Save"), studio.name_file(tmp_path / "road"), studio.answer("Start")
+        studio.press("Play", editor)
+
+    studio.open(duel())
+    studio.expect(design), studio.menu("Game", "Campaign editor")
+    plan = files.load_as(Campaign, tmp_path / "road.campaign.json")
+    assert (plan.about.title, plan.chapters["c1"].carried) == ("Long <b>Road", ("blue",))
+    assert plan.chapters["c1"].following == {"first": "c3", "second": "c2", "draw": "c2"}
+    call_a_halt(studio), studio.press("Next battle")
+    assert studio.play.table.game.scenario.about.title == "Won"
+    call_a_halt(studio)
+    assert "The campaign is won by Blue: Blue 10, Red 0." in words_in(studio.play.result)
+    assert not studio.play.result.onward.isVisible()
+
+
+@rule("TAC-05")
+def test_a_random_battle_asks_for_a_period_real_opponents_sizes_and_a_mission(studio):
+    def choose(dialog):
+        boxes = {box.objectName(): box for box in dialog.findChildren(QComboBox)}
+        studio.choose(boxes["period"], "Blitzkrieg"), studio.choose(boxes["first"], "Poland")
+        assert [boxes["second"].itemText(line) for line in range(boxes["second"].count())] == [
+            "Germany",
+            "Soviet Union",
+        ]
+        studio.choose(boxes["second_size"], "Medium"), studio.choose(boxes["mission"], "The second side")
+        studio.press("Generate", dialog)
+
+    studio.answer("Create"), studio.expect(choose)
+    studio.press("Generate a battle")
+    scenario = studio.document.scenario
+    assert [(one.name, len(scenario.units_of_side(one.side))) for one in scenario.countries.values()] == [
+        ("Poland", 10),
+        ("Germany", 25),
+    ]
+    assert {objective.owner for objective in scenario.objectives.values()} == {"blue"}
