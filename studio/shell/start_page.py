@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 from engine.examples import examples
 from engine.formats import files
 from engine.model.scenario import Scenario
-from studio.document.document import Document
+from engine.templates.tilesets import find_tilesets
 from studio.document.filing import recent_files
 from studio.render.patch import Style
 from studio.render.thumbnails import thumbnail
@@ -25,12 +25,17 @@ _PICTURE = QSize(300, 220)
 _PATH = Qt.ItemDataRole.UserRole
 
 
+@lru_cache(maxsize=32)
+def _picture(example: Path, sharpness: float) -> tuple[Scenario, QImage]:
+    scenario = files.load_as(Scenario, example)
+    return scenario, thumbnail(scenario.board, Style(find_tilesets().of(scenario.board)), _PICTURE, sharpness)
+
+
 class StartPage(QWidget):
     _pictured = Signal(object, object)
 
-    def __init__(self, document: Document, commands: Commands, open_path: Callable[[Path], None]) -> None:
+    def __init__(self, commands: Commands, open_path: Callable[[Path], None]) -> None:
         super().__init__()
-        self._document = document
         self.examples = configured(
             QListWidget(), viewMode=QListWidget.ViewMode.IconMode, iconSize=_PICTURE, spacing=8, wordWrap=True
         )
@@ -88,15 +93,9 @@ class StartPage(QWidget):
             item = QListWidgetItem(icon("map-outline", "heading"), name, self.examples)
             item.setData(_PATH, str(path))
             item.setSizeHint(_PICTURE + QSize(12, 48))
-            in_background(partial(self._picture, path, self.devicePixelRatioF())).add_done_callback(
+            in_background(partial(_picture, path, self.devicePixelRatioF())).add_done_callback(
                 partial(self._pictured.emit, item)
             )
-
-    def _picture(self, path: Path, sharpness: float) -> tuple[Scenario, QImage]:
-        scenario = files.load_as(Scenario, path)
-        return scenario, thumbnail(
-            scenario.board, Style(self._document.tilesets.of(scenario.board)), _PICTURE, sharpness
-        )
 
     def _take(self, item: QListWidgetItem, future: "Future[tuple[Scenario, QImage]]") -> None:
         scenario, picture = future.result()

@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         self.commands, self.filing = Commands(self), Filing(self, document)
         self.commands.add(*general_commands(self))
         self.workspaces = {kind.id: kind(document, self.commands, self.filing) for kind in _KINDS}
-        self.start_page, self._pages = StartPage(document, self.commands, self.open_path), QStackedWidget()
+        self.start_page, self._pages = StartPage(self.commands, self.open_path), QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._first_layouts: dict[str, QByteArray] = {}
         self._edited_in = "map"

@@ -16,6 +16,7 @@ def studio(qtbot):
     driver.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.freeze()  # what has outlived one window need not be searched after every other
 
 
 @pytest.fixture

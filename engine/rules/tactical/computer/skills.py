@@ -64,7 +64,7 @@ class Skill:
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, error=0.35, lapse=0.14, company=0, memory=0, shyness=0, reckoning=0, focus=0, husbandry=0)
+_MODERATE = replace(_STRONG, error=0.5, lapse=0.18, company=0, memory=0, shyness=0, reckoning=0, focus=0, husbandry=0)
 _WEAK = replace(
     _MODERATE, error=0.9, lapse=0.5, haste=0.5, bound=0, caution=0, cover=0, last_grab=0.1, vigilance=3, gunnery=1,
     thrift=0, daring=3, screening=0,
