@@ -104,5 +104,5 @@ def narrate(event: Event, scenario: Scenario) -> str:
     if event.kind == "trigger":
         return f"Trigger: {scenario.triggers[event.facts['trigger']].title}."
     if event.kind == "points":
-        return f"{scenario.sides[event.facts['side']].title} is awarded {event.facts['points']:,} points."
+        return f"An award of {event.facts['points']:,} points goes to {scenario.sides[event.facts['side']].title}."
     return " ".join(event.facts["text"].split()) or "An empty message."

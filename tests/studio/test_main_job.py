@@ -168,9 +168,9 @@ def test_a_plug_in_ruleset_is_edited_and_played_through_the_generic_forms(studio
         studio.press("Give the order", dialog)
 
     studio.expect(plot)
-    studio.press("I am North")
+    studio.press("I play North")
     studio.press("Plot a march")
-    studio.press("I am East")
+    studio.press("I play East")
     assert "East: Plot in secret." in words_in(studio.play)
     assert "u1" not in studio.play.log.lines.item(1).text()
     studio.press("Wait")

@@ -8,12 +8,12 @@ from engine.play.events import Event
 
 _PLAIN = {
     "turn": "Turn {turn}.",
-    "initiative": "{first} goes first.",
+    "initiative": "The first go falls to {first}.",
     "arrive": "{unit} arrives at {at}.",
     "exit": "{unit} leaves by the exit at {at}.",
     "flee": "{unit} flees the map at {at}.",
     "withdraw": "{unit} is withdrawn.",
-    "objective": "{side} takes {objective}.",
+    "objective": "{objective} is taken by {side}.",
     "merge": "The last of {unit} joins {into}.",
     "revealed": "{unit} is no longer hidden.",
     "resupply": "{unit} is resupplied.",

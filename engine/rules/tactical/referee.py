@@ -150,7 +150,9 @@ class TacticalReferee(Referee):
                 yield command.defer(battle)
             case EndGame():
                 battle.early = True
-                yield from end(battle, f"{battle.scenario.seats[battle.waiting[0].seat].title} has called a halt.")
+                yield from end(
+                    battle, f"A halt has been called by {battle.scenario.seats[battle.waiting[0].seat].title}."
+                )
             case _:
                 battle.waiting.pop(0)
 

@@ -17,7 +17,7 @@ def end_if_destroyed(battle: Battle) -> Iterator[Event]:
     if len(survivors) == 1:
         if not battle.exited[1 - survivors[0]]:
             battle.holders = dict.fromkeys(battle.holders, survivors[0])
-        yield from end(battle, f"{battle.scenario.sides[battle.sides[1 - survivors[0]]].title} has no units left.")
+        yield from end(battle, f"No units are left to {battle.scenario.sides[battle.sides[1 - survivors[0]]].title}.")
     elif not survivors:
         yield from end(battle, "Neither side has any units left.")
 

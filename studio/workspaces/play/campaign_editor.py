@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QListWidget,
+    QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -83,6 +84,7 @@ class CampaignEditor(QDialog):
             text: button(text, partial(self._attempt, act), primary=text == "Play…") for text, act in actions.items()
         }
         shelf = column(self.about, label("Scenarios", "section"), self.chapters, row(*list(made.values())[:2]))
+        self.about.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         shelf.setFixedWidth(440)
         layout = QVBoxLayout(self)
         layout.addWidget(row(shelf, self._chapter, spacing=20), 1)

@@ -39,7 +39,7 @@ class Handover(QWidget):
         self.note.setText(
             f"Send this file to {name}:\n{written.name}" if written else "Everybody else should look away."
         )
-        self.ready.setText(literal(f"I am {name}"))
+        self.ready.setText(literal(f"I play {name}"))
         self._folder.setVisible(written is not None)
         self.password.setVisible(sitting.kind == "file" and sitting.passwords.get(seat) != "")
         self.password.setPlaceholderText(

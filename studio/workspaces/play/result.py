@@ -40,7 +40,7 @@ class ResultCard(QFrame):
             label(wrap=True),
         )
         self._points, self.chart = Slot(), LineChart("Turn", "{:,.0f}".format)
-        self.chart.setMinimumHeight(150)
+        self.chart.setMinimumHeight(210)
         self.onward = button("Next battle", lambda: run("next_battle"), "arrow-right", primary=True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(20, 14, 20, 14)
@@ -60,7 +60,8 @@ class ResultCard(QFrame):
         self.cause.setText(outcome.cause)
         sources = dict.fromkeys(name for own in outcome.sources.values() for name, points in own.items() if points)
         lines = {name: [outcome.sources[side].get(name, 0) for side in scenario.sides] for name in sources}
-        lines |= {"Points in all": list(outcome.scores.values()), "Value lost": list(outcome.losses.values())}
+        totals = {"Points in all": outcome.scores, "Value lost": outcome.losses}
+        lines |= {name: [points[side] for side in scenario.sides] for name, points in totals.items()}
         table = QWidget()
         grid = QGridLayout(table)
         grid.setContentsMargins(0, 4, 0, 4)
@@ -85,6 +86,7 @@ class ResultCard(QFrame):
         self.chart.show_curves(curves, (most // (4 * step) + 1) * 4 * step)
         self.chart.setVisible(bool(curves))
         progress = campaign.after(scenario, outcome) if campaign else None
-        self.campaign.setText(standing(scenario, progress, just_fought=True) if progress else "")
+        over_at_once = campaign and progress and not campaign.plan and not campaign.battles and progress.verdict
+        self.campaign.setText(standing(scenario, progress, just_fought=True) if progress and not over_at_once else "")
         self.onward.setVisible(progress is not None and progress.verdict is None)
         self.show()

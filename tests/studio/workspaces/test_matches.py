@@ -81,13 +81,13 @@ def test_a_match_allows_no_rewinding_no_other_eyes_and_no_undo_past_a_roll(studi
 
 def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_what_he_missed(studio):
     table = start(studio, duel(), seat_red="Human")
-    studio.press("I am Blue")
+    studio.press("I play Blue")
     studio.document.camera.fit()
     studio.drag((2, 2)), studio.drag((2, 3)), studio.press("End turn")
     assert "Over to Red" in words_in(studio.play)
     assert (studio.canvas.isVisible(), studio.play.log.lines.count(), studio.play.scene.pieces) == (False, 0, None)
     assert "u0" not in words_in(studio.play)
-    studio.press("I am Red")
+    studio.press("I play Red")
     assert (table.replaying, table.eyes, table.human_to_act) == (True, "red", None)
     studio.wait(lambda: table.human_to_act == "red")
     assert {at.row for at in studio.play.scene.pieces.stacks} == {3, 6, 13}
@@ -100,16 +100,16 @@ def test_play_by_file_writes_a_file_for_each_player_which_his_password_opens(stu
     studio.choose(studio.play.pace, "Instant")
     handover, table = studio.play.handover, studio.play.table
     for name, password in ("Blue", "hunter2"), ("Red", ""):
-        studio.type_in(handover.password, password), studio.press(f"I am {name}"), studio.press("End turn")
+        studio.type_in(handover.password, password), studio.press(f"I play {name}"), studio.press("End turn")
         (sent,) = tmp_path.glob(
             f"*for*{'Red' if name == 'Blue' else 'Blue'}*.game.json",
         )
         assert sent.name in words_in(handover)
         assert b"hunter2" not in sent.read_bytes()
         studio.name_file(sent), studio.menu("Game", "Open a saved game")
-    studio.type_in(handover.password, "guess"), studio.press("I am Blue")
+    studio.type_in(handover.password, "guess"), studio.press("I play Blue")
     assert (table.view, "not this seat's password" in words_in(handover)) == (None, True)
-    studio.type_in(handover.password, "hunter2"), studio.press("I am Blue")
+    studio.type_in(handover.password, "hunter2"), studio.press("I play Blue")
     assert (table.human_to_act, table.view.turn) == ("blue", 2)
     call_a_halt(studio)
     assert sum(files.load(path).outcome is not None for path in tmp_path.glob("*for*Red*.game.json")) == 1

@@ -82,7 +82,7 @@ def test_a_hunt_ignores_objectives_and_finds_an_unseen_enemy():
     unit, _ = arena.add("blue", 4, TANK, pieces=5), arena.add("red", 20)
     arena.objective(1, owner="red")
     game = let_blue_play(arena.start())
-    assert game.outcome.cause == "Red has no units left."
+    assert game.outcome.cause == "No units are left to Red."
     assert Hex(2, 1) not in visited(game, unit)
 
 
