@@ -64,7 +64,7 @@ def place_around(
         yield placed
 
 
-class _Field:
+class Field:
     """The ground that the battle is fought over, measured in hexes from its middle: `depth` towards the second side
     and `breadth` along the front."""
 
@@ -94,7 +94,7 @@ class _Field:
 
 
 def _objectives(
-    scenario: Scenario, schema: Schema, field: _Field, dice: random.Random, mirror: bool, depth: float
+    scenario: Scenario, schema: Schema, field: Field, dice: random.Random, mirror: bool, depth: float
 ) -> list[Objective]:
     """Two or three places worth fighting for, at some depth in the field: settlements, crossroads and heights."""
     board, grid = scenario.board, field.grid
@@ -126,7 +126,7 @@ def deploy_units(scenario: Scenario, rules: Quartermaster, units: Sequence[Unit]
     stacks = {
         at: kept for at, stack in scenario.stacks().items() if (kept := [one for one in stack if one.id not in moving])
     }
-    field, placed = _Field(scenario, rules.main_ground(), False), list[Unit]()
+    field, placed = Field(scenario, rules.main_ground(), False), list[Unit]()
     for formation in dict.fromkeys(unit.formation for unit in units):
         members = [unit for unit in units if unit.formation == formation]
         side, area = scenario.side_of(members[0]), zone or scenario.setup_zone(formation)
@@ -170,7 +170,7 @@ def random_deployment(
     With `mirror`, the second side is the twin of the first, whose forces it must match unit for unit.
     """
     dice, grid = random.Random(seed), scenario.board.grid
-    field = _Field(scenario, rules.main_ground(), mirror, home)
+    field = Field(scenario, rules.main_ground(), mirror, home)
     objectives = [one for one in scenario.objectives.values() if one.at in grid]
     held = {side: sign * field.line * 0.7 for sign, side in zip((-1, 1), scenario.sides, strict=False)}.get(
         defender or "", 0

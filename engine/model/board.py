@@ -1,6 +1,6 @@
 """The map: one array for each layer, and what is written on top."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Self
 
@@ -13,7 +13,7 @@ from engine.model.fields import Data, Unset, Within
 from engine.model.limits import check_map_size
 from engine.model.numbering import Numbering
 from engine.model.records import Label, Stored, TerrainType, Zone
-from engine.model.terrain import COVERS, EDGE_LAYERS, GROUNDS, LAYERS, LINKS, WORKS, Climate, works_bit
+from engine.model.terrain import COVERS, EDGE_LAYERS, GROUNDS, LAYERS, LINKS, WATER, WORKS, Climate, works_bit
 
 Layer = NDArray[np.uint8]
 
@@ -117,6 +117,22 @@ class Board:
 
     def works(self, at: Hex) -> list[str]:
         return [entry for entry in WORKS if self.layers["works"][at.row, at.col] & works_bit(entry)]
+
+    def features_at(self, at: Hex) -> list[str]:
+        """All that fills a hex: its ground, cover and works, and a stream unless it lies in water."""
+        ground = self.entry("ground", at)
+        stream = bool(self.directions("stream", at)) and self.built_in(ground) not in WATER
+        return [ground, self.entry("cover", at), *self.works(at), *["stream"] * stream]
+
+    def features(self) -> Iterator[tuple[str, Mask]]:
+        """The same for the whole map: each entry, with its cells."""
+        for layer in "ground", "cover":
+            codes, legend = self.flat(layer), self.legend(layer)
+            for code in np.flatnonzero(np.bincount(codes)).tolist():
+                yield legend[code], codes == code
+        for entry in WORKS:
+            yield entry, self.flat("works") & works_bit(entry) > 0
+        yield "stream", (self.flat("stream") > 0) & ~self.where("ground", WATER).reshape(-1)
 
     def directions(self, layer: str, at: Hex) -> list[int]:
         """Where a link leaves a hex, or which of its sides carry a river or bridge."""

@@ -98,7 +98,7 @@ def _undeclared(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
     for name, declared in schema.layers.items():
         layer = scenario.painted_layer(name)
         for code, painted in enumerate(layer.legend):
-            if code and painted not in scenario.table(declared.table) and (layer.codes == code).any():
+            if code and painted not in declared.titles(scenario) and (layer.codes == code).any():
                 at = scenario.board.grid.hex(int((layer.codes == code).argmax()))
                 message = f"{declared.title} is painted with “{painted}”, which does not exist."
                 yield Problem("error", message, "Paint over it.", "painted", name, at)

@@ -51,6 +51,7 @@ class Country(Ruled):
     """An owner of units."""
 
     side: Annotated[SideId | None, Unset("Neutral")] = None
+    colour: Annotated[Colour | None, Unset("Its side's")] = None
     nation: str = Field(default="", description="The nation and period whose templates are offered first.")
 
 
@@ -137,7 +138,7 @@ class About(Stored):
     title: str = "Untitled scenario"
     author: str = ""
     turns: Annotated[int | None, Within(1, 999), Unset("Automatic")] = Field(
-        default=None, description="Left automatic, the length follows the size of the forces."
+        default=None, description="Left automatic, the rules decide: by the size of the forces, or with no limit."
     )
     overtime: Annotated[int, Within(0, 99)] = Field(
         default=0,

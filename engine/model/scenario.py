@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from engine.grid.hexes import Hex
+from engine.grid.hexes import Hex, Mask
 from engine.model.board import Board, Layer
 from engine.model.fields import Data
 from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Unit, Zone
@@ -22,6 +22,11 @@ class Painted:
 
     codes: Layer
     legend: list[str] = field(default_factory=lambda: [""])
+
+    def mask(self, id: str) -> Mask:
+        """The cells that are painted with an id."""
+        painted: Mask = np.array([own == id for own in self.legend])[self.codes.reshape(-1)]
+        return painted
 
     def copy(self) -> "Painted":
         return Painted(self.codes.copy(), list(self.legend))
@@ -80,6 +85,13 @@ class Scenario:
             return self.side_of(formation) if formation else None
         country = self.countries.get(next(iter(owned.countries), "") if isinstance(owned, Seat) else owned.country)
         return country.side if country and country.side in self.sides else None
+
+    def country_of(self, unit: Unit) -> str | None:
+        return self.formations[unit.formation].country if unit.formation in self.formations else None
+
+    def seat_of(self, country: str) -> str | None:
+        """The first seat that commands a country."""
+        return next((id for id, seat in self.seats.items() if country in seat.countries), None)
 
     def units_of_side(self, side: str) -> list[Unit]:
         return [unit for unit in self.units.values() if self.side_of(unit) == side]

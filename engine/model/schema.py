@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.model.fields import Data, Declared
 from engine.model.records import Marker, Record
+from engine.model.scenario import Scenario
 
 STANCES = {
     "attack": "Follow the waypoints, then seize the objectives that the enemy holds.",
@@ -14,10 +15,14 @@ STANCES = {
 
 @dataclass(frozen=True)
 class PaintedLayer:
-    """A layer that the designer paints with the ids of a table."""
+    """A layer that the designer paints with the ids of a table, or else with fixed `entries`, each with its title."""
 
     title: str
-    table: str
+    table: str = ""
+    entries: Mapping[str, str] = field(default_factory=dict)
+
+    def titles(self, scenario: Scenario) -> Mapping[str, str]:
+        return {id: one.title for id, one in scenario.table(self.table).items()} if self.table else self.entries
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Schema:
     layers: Mapping[str, PaintedLayer] = field(default_factory=dict)
     stances: Mapping[str, str] = field(default_factory=lambda: STANCES)
     """The orders that a formation can be given, each with its explanation."""
+    objectives: bool = True
     facing: bool = False
     reinforcements: bool = False
     setup_zones: bool = False

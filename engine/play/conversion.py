@@ -13,11 +13,12 @@ def change_ruleset(scenario: Scenario, old: Ruleset, new: Ruleset) -> tuple[Edit
     heirs = dict(zip(scenario.sides, fresh.sides, strict=False))
     for id, heir in heirs.items():
         fresh.sides[heir] = scenario.sides[id].but(id=heir, data=fresh.sides[heir].data)
-    for id, objective in scenario.objectives.items():
+    for id, objective in scenario.objectives.items() if new.schema.objectives else ():
         fresh.objectives[id] = objective.but(
             data=new.schema.blank("objectives"), owner=heirs.get(objective.owner or "")
         )
     nouns = {"units": "unit", "formations": "formation", "markers": "marker", "triggers": "trigger"}
+    nouns |= {} if new.schema.objectives else {"objectives": "objective"}
     losses = [counted(len(scenario.table(table)), noun) for table, noun in nouns.items() if scenario.table(table)]
     losses += [f"The list of {name} ({len(entries):,})" for name, entries in scenario.lists.items() if entries]
     losses += [f"The painted layer “{name}”" for name, layer in scenario.painted.items() if layer.codes.any()]

@@ -88,3 +88,9 @@ FIXES: dict[str, tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]]] = {
     ),
 }
 """By a problem's code: the remedy's title, and what makes its edit."""
+
+
+def remedy(problem: Problem, rules: Ruleset) -> tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]] | None:
+    if helper := rules.assistants.get(problem.code):
+        return helper.title, lambda problem, scenario, rules: helper.edit(scenario, helper.answers(scenario), 1)
+    return FIXES.get(problem.code)

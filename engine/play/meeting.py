@@ -9,26 +9,14 @@ from engine.play.ruleset import Ruleset
 FORCE_SIZES = {"small": 10, "medium": 25, "large": 50}
 
 
-def usual_units(board: Board, countries: int) -> int:
-    """A number of units that suits the map and divides evenly among the countries."""
-    return max(2, min(board.grid.size // 30, 60) // countries) * countries
-
-
-def name_battle(scenario: Scenario, attack: bool) -> None:
-    names = {label.name for label in scenario.board.labels.values()}
-    place = next((objective.name for objective in scenario.objectives.values() if objective.name in names), None)
-    named, nameless = ("Attack on", "A set-piece attack") if attack else ("Meeting at", "Meeting engagement")
-    scenario.about = scenario.about.but(title=f"{named} {place}" if place else nameless)
-
-
 def meeting_engagement(ruleset: Ruleset, board: Board, units: int | None, seed: int, mirror: bool = False) -> Scenario:
     scenario = ruleset.new_scenario(board)
     at_war = sum(country.side is not None for country in scenario.countries.values())
-    ruleset.random_forces(scenario, usual_units(board, at_war) if units is None else units, seed, mirror).apply(
+    ruleset.random_forces(scenario, ruleset.usual_units(board, at_war) if units is None else units, seed, mirror).apply(
         scenario
     )
     ruleset.random_deployment(scenario, seed, mirror).apply(scenario)
-    name_battle(scenario, attack=False)
+    scenario.about = ruleset.name_battle(scenario, attack=False)
     return scenario
 
 
@@ -50,5 +38,5 @@ def chosen_battle(
     ruleset.random_deployment(scenario, seed, defender=None if attacker is None else sides[1 - attacker]).apply(
         scenario
     )
-    name_battle(scenario, attack=attacker is not None)
+    scenario.about = ruleset.name_battle(scenario, attack=attacker is not None)
     return scenario

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from engine.grid.hexes import Hex
 from engine.model.fields import Data, Declared
 
 
@@ -43,3 +44,5 @@ class Decision:
     options: tuple[Option, ...]
     formation: str | None = None
     """The formation that it is about, if just one."""
+    hexes: tuple[Hex, ...] = ()
+    """The hexes among which it is a choice, if it is one."""

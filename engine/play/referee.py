@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from engine.model.fields import Data
-from engine.model.records import Formation, Unit
+from engine.model.records import About, Formation, Unit
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
@@ -27,6 +27,11 @@ class Outcome:
     """Each side's points, by where they came from."""
     standings: dict[str, list[int]] = field(default_factory=dict)
     """Each side's points at the end of each turn."""
+
+
+def runs_over(about: About, turn: int, last_turn: int, dice: Dice) -> bool:
+    """Whether a game that has had its last turn gets another."""
+    return turn < last_turn + about.overtime and dice.chance(about.overtime_chance / 100)
 
 
 class Referee(ABC):

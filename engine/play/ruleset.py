@@ -13,13 +13,15 @@ from engine.model.board import Board
 from engine.model.checks import data_problems, setup_problems
 from engine.model.fields import Data, references
 from engine.model.problems import Problem
-from engine.model.records import Country, Formation, Seat, Side, Unit
+from engine.model.records import About, Country, Formation, Seat, Side, Unit
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema, defaults
 from engine.model.words import titled
 from engine.play import soundness
+from engine.play.assistants import Assistant
 from engine.play.dice import Dice
 from engine.play.events import Event
+from engine.play.newspaper import Newspaper
 from engine.play.orders import Decision, Order
 from engine.play.referee import Referee
 from engine.play.staff import Staff
@@ -41,7 +43,12 @@ class Ruleset(ABC):
     schema: ClassVar[Schema]
     orders: ClassVar[tuple[type[Order], ...]]
     optional_rules: ClassVar[Mapping[str, str]] = {}
-    """The switches among the settings that `--rule` can turn on, each with its title."""
+    """The settings that players choose as they start a game, and that `--rule` sets, each with its title."""
+    turn_name: ClassVar[str] = "Turn"
+    usual_size: ClassVar[tuple[int, int]] = 60, 60
+    """The columns and rows that suit a new map."""
+    usual_budget: ClassVar[int] = 1500
+    """The points that suit one country's force."""
     campaigns: ClassVar[bool] = False
     """Whether any scenario can go on as a chain of random ones. Its referee must then supply veterans."""
 
@@ -60,6 +67,25 @@ class Ruleset(ABC):
     def explain(self, event: Event, scenario: Scenario) -> Facts:
         """The arithmetic behind an event. Its facts may be veiled."""
         return [(titled(key), str(fact)) for key, fact in event.facts.items() if isinstance(fact, int | float)]
+
+    def newspaper(self, event: Event, scenario: Scenario) -> Newspaper:
+        """The page for an event of the kind `news`, if the rules have any."""
+        raise NotImplementedError
+
+    @property
+    def assistants(self) -> Mapping[str, Assistant]:
+        return {}
+
+    def usual_units(self, board: Board, countries: int) -> int:
+        """A number of units that suits the map and divides evenly among the countries."""
+        return max(2, min(board.grid.size // 30, 60) // countries) * countries
+
+    def name_battle(self, scenario: Scenario, attack: bool) -> About:
+        """The details of a scenario that has just been generated."""
+        names = {label.name for label in scenario.board.labels.values()}
+        place = next((objective.name for objective in scenario.objectives.values() if objective.name in names), None)
+        named, nameless = ("Attack on", "A set-piece attack") if attack else ("Meeting at", "Meeting engagement")
+        return scenario.about.but(title=f"{named} {place}" if place else nameless)
 
     def staff(self, scenario: Scenario) -> Staff:
         return Staff(scenario)

@@ -12,7 +12,6 @@ from engine.model.records import About, Formation, Orders, Unit
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign, Progress
 from engine.play.game import Game
-from engine.play.meeting import name_battle
 from engine.play.ruleset import Ruleset
 
 
@@ -54,7 +53,7 @@ def sequel(game: Game, progress: Progress) -> tuple[Scenario, Progress]:
         return _random_sequel(game, veterans, len(progress.battles)), progress
     scenario = progress.plan.chapters[following].scenario.copy()
     scenario.settings = scenario.settings | {
-        rule: True for rule in game.ruleset.optional_rules if last.settings.get(rule)
+        rule: last.settings[rule] for rule in game.ruleset.optional_rules if last.settings.get(rule)
     }
     for formation in (
         Detachment.of(veterans, progress.plan.chapters[progress.chapter].carried, ()).formations if units else ()
@@ -126,5 +125,5 @@ def _random_sequel(game: Game, veterans: Scenario, fought: int) -> Scenario:
     if budgets:
         ruleset.forces_to_budget(scenario, budgets, seed).apply(scenario)
     ruleset.random_deployment(scenario, seed, defender=loser).apply(scenario)
-    name_battle(scenario, attack=loser is not None)
+    scenario.about = ruleset.name_battle(scenario, attack=loser is not None)
     return scenario

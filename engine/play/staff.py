@@ -10,7 +10,7 @@ from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WATER
 from engine.model.words import half_up
-from engine.play.views import Counter, CounterFace, Facts, Flag
+from engine.play.views import Counter, CounterFace, Facts, Flag, Region, Site
 
 
 class Staff:
@@ -120,7 +120,21 @@ class Staff:
 
     def counter(self, unit: Unit, at: Hex, facing: bool) -> Counter:
         side = self.scenario.side_of(unit)
-        return Counter(unit.id, side, unit.formation, at, self.face(unit), unit.facing % 6 if facing else None)
+        return Counter(
+            unit.id,
+            side,
+            unit.formation,
+            at,
+            self.face(unit),
+            unit.facing % 6 if facing else None,
+            country=self.scenario.country_of(unit),
+        )
+
+    def sites(self) -> list[Site]:
+        return [Site(id, marker.at, "", marker.kind) for id, marker in self.scenario.markers.items()]
+
+    def regions(self) -> list[Region]:
+        return []
 
     def flags(self) -> list[Flag]:
         scenario = self.scenario

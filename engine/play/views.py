@@ -10,8 +10,10 @@ from engine.play.orders import Order
 
 Symbol = Literal[
     "unknown", "infantry", "mechanised", "motorised", "armour", "tank_destroyer", "recon", "anti_tank", "artillery",
-    "mortar", "anti_air", "engineer", "transport", "headquarters", "helicopter",
+    "mortar", "anti_air", "engineer", "transport", "headquarters", "helicopter", "armoured_car",
 ]  # fmt: skip
+
+Emblem = Literal["", "flag", "spanner", "factory"]
 
 Facts = list[tuple[str, str]]
 """Lines of a report, each a heading and its text."""
@@ -43,6 +45,33 @@ class Counter:
     """Its formation's."""
     lamps: tuple[bool, ...] = ()
     """For the seat's own units: whether it can fire, is in communication, and can spot."""
+    country: str | None = None
+    alias: str = ""
+    """What the seat calls it, if its name would give away too much."""
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A marker, as it is shown on the map."""
+
+    id: str
+    at: Hex
+    emblem: Emblem
+    """With none, the first letters of its kind are shown."""
+    kind: str
+    owner: str | None = None
+    """A country or, failing that, a side."""
+    ruined: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Region:
+    """A part of the map that the rules care about: a country's land or, with none, a restricted area."""
+
+    name: str
+    cells: Mask
+    country: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +116,7 @@ class View(ABC):
 
     turn: int
     last_turn: int
+    """0 if there is no limit."""
     scores: Mapping[str, int]
 
     @abstractmethod
@@ -95,6 +125,10 @@ class View(ABC):
 
     def flags(self) -> list[Flag]:
         return []
+
+    def sites(self) -> list[Site] | None:
+        """None if the markers are just as they started."""
+        return None
 
     def in_sight(self) -> Mask | None:
         """The cells that the seat can see, or None if it sees them all."""

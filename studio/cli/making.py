@@ -49,11 +49,11 @@ def new(
         if mirror:
             mirror_board(board)
     else:
-        grid = Grid(*pair(size or "60x60", "--size", "60x40"))
+        grid = Grid(*pair(size, "--size", "60x40")) if size else Grid(*rules.usual_size)
         check_map_size(grid.columns, grid.rows)
         board = random_board(grid, Landscape(seed=seed, symmetric=mirror)) if random else Board.blank(grid)
     scenario = meeting_engagement(rules, board, units, seed, mirror) if random else rules.new_scenario(board)
-    scenario.about = scenario.about.but(turns=turns)
+    scenario.about = scenario.about.but(turns=turns or scenario.about.turns)
     files.save(scenario, output)
     answer(as_json, {"files": [str(output)]}, [f"Wrote {output}."])
 

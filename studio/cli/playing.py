@@ -11,6 +11,7 @@ from engine.balance.batch import Tally, play_batch
 from engine.disk.reading import blaming
 from engine.examples import locate
 from engine.formats import files
+from engine.model.fields import describe
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.model.words import counted
@@ -21,7 +22,9 @@ from engine.rules.registry import ruleset_named
 from studio.cli.common import AsJson, ScenarioName, Seed, answer, warn
 
 Levels = Annotated[str, typer.Option(metavar="LEVEL,LEVEL", help="For each side: random, weak, moderate or strong.")]
-Rules = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Switch on an optional rule.")]
+Rules = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Switch on an optional rule, or give it a number: NAME=2.")
+]
 _USUAL = f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
 
 
@@ -29,11 +32,14 @@ def _load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
     scenario = files.load_as(Scenario, locate(name))
     with blaming(name):
         ruleset = ruleset_named(scenario.ruleset)
-        for switch in switches or []:
+        for switch, _, figure in (one.partition("=") for one in switches or []):
             if switch not in ruleset.optional_rules:
                 known = ", ".join(ruleset.optional_rules) or "none"
                 raise BadInput(f"Its rules have no optional rule “{switch}”. They have: {known}.")
-            scenario.settings = scenario.settings | {switch: True}
+            is_switch = describe(ruleset.schema.settings).only(switch).fields[0].kind == "switch"
+            if figure and (is_switch or not figure.isdecimal()):
+                raise BadInput(f"“{switch}” takes {'no' if is_switch else 'a whole'} number.")
+            scenario.settings = scenario.settings | {switch: is_switch or int(figure or 1)}
     return ruleset, scenario
 
 
@@ -49,10 +55,11 @@ def _report(record: GameRecord, as_json: bool) -> None:
         "events": Counter(event.kind for event in record.events),
         "digest": digest(record.events),
     }
-    lines = [f"The game stands unfinished in turn {turns}."]
+    turn_name = ruleset_named(record.scenario.ruleset).turn_name.lower()
+    lines = [f"The game stands unfinished in {turn_name} {turns}."]
     if outcome:
         result = f"{outcome.grade} for {sides[outcome.winner].title}" if outcome.winner in sides else "A draw"
-        lines = [f"{record.scenario.about.title}: {result} after {counted(outcome.turns, 'turn')}. {outcome.cause}"]
+        lines = [f"{record.scenario.about.title}: {result} after {counted(outcome.turns, turn_name)}. {outcome.cause}"]
         for id, side in sides.items():
             lines.append(f"  {side.title}: {outcome.scores.get(id, 0):,} points, {outcome.losses.get(id, 0):,} lost")
     answer(as_json, facts, lines)

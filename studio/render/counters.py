@@ -30,6 +30,7 @@ _PARTS: dict[Symbol, str] = {
     "armour": "track",
     "tank_destroyer": "chevron track",
     "recon": "slash",
+    "armoured_car": "slash track",
     "anti_tank": "chevron",
     "artillery": "ball",
     "mortar": "tube",

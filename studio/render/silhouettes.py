@@ -34,6 +34,7 @@ _MADE_OF: dict[Symbol, str] = {
     "motorised": "lorry wheels",
     "transport": "lorry wheels",
     "recon": "car wheels",
+    "armoured_car": "car wheels",
     "artillery": "trail howitzer wheel",
     "anti_tank": "trail gun wheel",
     "anti_air": "flak",

@@ -26,7 +26,7 @@ def arrive(battle: Battle) -> Iterator[Troop]:
                 battle.bring_on(troop, cell)
                 battle.entered[troop.side].add(cell)
                 troop.static, troop.facing = False, grid.bearing(entry, Hex(grid.columns // 2, grid.rows // 2))
-                commander = battle.commanders[troop.formation]
+                commander = battle.standing.commanders[troop.formation]
                 if battle.settings.written_orders and commander and (route := commander.orders.waypoints):
                     troop.written = Written("move", tuple(map(grid.cell, route[-MOST_WAYPOINTS:])))
                 yield troop

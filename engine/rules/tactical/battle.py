@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.fields import Data
-from engine.model.records import Formation, Orders
 from engine.model.scenario import Scenario
 from engine.model.words import half_up
 from engine.play.dice import Dice
 from engine.play.events import Event
+from engine.play.standing import StandingOrders
 from engine.play.triggers import Triggers
 from engine.rules.tactical.battlefield import Battlefield, shared_groundwork
 from engine.rules.tactical.declared import Air, Ratings
@@ -21,7 +20,7 @@ from engine.rules.tactical.staff import TacticalStaff
 from engine.rules.tactical.troops import Troop
 
 _PLAIN = (
-    "turn", "opening", "ending", "early", "victor", "orders", "due", "exited", "starts", "holders", "legs", "lost",
+    "turn", "opening", "ending", "early", "victor", "due", "exited", "starts", "holders", "lost",
     "morale", "reorganising", "changes", "relays", "standings", "departed", "merged",
 )  # fmt: skip
 """The parts of the state that are plain JSON as they stand."""
@@ -88,9 +87,7 @@ class Battle:
         self.early = False
         self.victor: str | None = None
         """The side that a trigger has declared the winner."""
-        self.orders: dict[str, Data] = {}
-        """The orders that triggers have changed, by formation."""
-        self.commanders = self._commanders()
+        self.standing = StandingOrders(scenario)
         self.due = {id: one.arrival.turn for id, one in scenario.formations.items() if one.arrival}
         """The turn in which each reinforcement arrives, or None while it waits to be released."""
         self.exited = [0, 0]
@@ -103,8 +100,6 @@ class Battle:
         """The cells that each side has entered since the triggers were last looked at."""
         self.holders = {flag.id: self.sides.index(flag.holder) if flag.holder else None for flag in flags}
         self.first_holders = dict(self.holders)
-        self.legs: dict[str, int] = {}
-        """How many of its waypoints each commanding formation has reached."""
         self.lost = [0, 0]
         self.standings: list[list[int]] = []
         """The scores at the end of each turn."""
@@ -138,18 +133,6 @@ class Battle:
         self.starts = {troop.id: troop.cell for troop in self.troops.values()}
         self._has_helicopters = any(troop.flying for troop in troops)
 
-    def _commanders(self) -> dict[str, Formation | None]:
-        formations = self.scenario.formations
-        ordered = replace(
-            self.scenario,
-            formations=formations | {id: formations[id].but(orders=new) for id, new in self.orders.items()},
-        )
-        return {id: ordered.commander(id) for id in formations}
-
-    def give_orders(self, formation: str, orders: Orders) -> None:
-        self.orders[formation] = orders.model_dump(mode="json")
-        self.commanders = self._commanders()
-
     def set_weather(self, environment: Data) -> None:
         weather = Environment.model_validate(environment)
         if weather != self.field.environment:
@@ -174,6 +157,7 @@ class Battle:
             "smoke": sorted(self.field.smoke),
             "fires": [[cell, self.fires[cell]] for cell in sorted(self.fires)],
             "works": write_works(self.field.works),
+            "standing": self.standing.snapshot(),
             "triggers": self.triggers.snapshot(),
             "intelligence": [side.snapshot() for side in self.intelligence],
             "reserve": [troop.snapshot() for troop in self.reserve],
@@ -184,7 +168,8 @@ class Battle:
     def restore(self, snapshot: Data) -> None:
         for name in _PLAIN:
             setattr(self, name, deepcopy(snapshot[name]))
-        self.waiting, self.commanders = [Go(*go) for go in snapshot["waiting"]], self._commanders()
+        self.waiting = [Go(*go) for go in snapshot["waiting"]]
+        self.standing.restore(snapshot["standing"])
         self.sorties, self.loitering = ([Sortie(*one) for one in snapshot[key]] for key in ("sorties", "loitering"))
         self.set_weather(snapshot["weather"])
         self.field.smoke.update(snapshot["smoke"])

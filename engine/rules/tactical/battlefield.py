@@ -1,6 +1,5 @@
 """The ground, the rules, the weather and the smoke, as one side or the umpire knows them."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, Self
@@ -8,13 +7,13 @@ from typing import Any, Self
 from engine.grid.hexes import Ints
 from engine.grid.paths import CLOSED, Steps
 from engine.model.board import Board
+from engine.play.shelf import Shelf
 from engine.rules.tactical.equipment import LONGEST_DIRECT_RANGE, Mobility
 from engine.rules.tactical.settings import Environment, Radius, Settings
 from engine.rules.tactical.sightlines import Sightlines
 from engine.rules.tactical.terrain import Footing, Terrain
 from engine.rules.tactical.troops import Troop
 
-_MOST_KEPT = 2
 _MOST_REMEMBERED = 50_000
 
 
@@ -35,21 +34,12 @@ class Groundwork:
         return result
 
 
-_kept: dict[bytes, Groundwork] = {}
+_shelf = Shelf[Groundwork]()
 
 
 def shared_groundwork(board: Board, settings: Settings, environment: Environment) -> Groundwork:
-    """Games on the same ground share one, which is what makes a batch of them fast."""
-    about = board.grid, board.survey.climate, board.terrain_types, settings.model_dump_json(), environment.ground
-    fingerprint = hashlib.sha256(repr((*about, board.legend("ground"), board.legend("cover"))).encode())
-    for layer in board.layers.values():
-        fingerprint.update(layer.tobytes())
-    key = fingerprint.digest()
-    kept = _kept.pop(key, None)
-    groundwork = _kept[key] = kept or Groundwork(board, settings, environment)
-    for stale in list(_kept)[:-_MOST_KEPT]:
-        _kept.pop(stale, None)
-    return groundwork
+    rules = settings.model_dump_json(), environment.ground
+    return _shelf.get(board, rules, partial(Groundwork, board, settings, environment))
 
 
 class Battlefield:

@@ -36,13 +36,14 @@ def occupy(battle: Battle, troop: Troop) -> list[Event]:
             battle.holders[id] = troop.side
             facts = {"objective": id, "side": battle.sides[troop.side], "at": battle.where(cell)}
             events.append(battle.event("objective", facts))
-    if commander := battle.commanders[troop.formation]:
-        for waypoint in map(battle.grid.cell, commander.orders.waypoints[battle.legs.get(commander.id, 0) :]):
+    commander, leg = battle.standing.of(troop.formation)
+    if commander:
+        for waypoint in map(battle.grid.cell, commander.orders.waypoints[leg:]):
             if distance(troop.cell, waypoint) > 1 or any(
                 cell == waypoint and battle.holders[id] != troop.side for id, (cell, _) in battle.objectives.items()
             ):
                 break
-            battle.legs[commander.id] = battle.legs.get(commander.id, 0) + 1
+            battle.standing.legs[commander.id] = leg = leg + 1
     return events
 
 

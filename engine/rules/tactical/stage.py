@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 
-from engine.model.records import Orders
 from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.rules.tactical.battle import Battle
@@ -41,10 +40,8 @@ class TacticalStage:
             self._release(effect.release.formation)
         elif effect.withdraw:
             yield from self._withdraw(effect.withdraw.formation)
-        elif new := effect.orders:
-            for formation in battle.scenario.formations_under(new.formation):
-                battle.give_orders(formation.id, new.orders if formation.id == new.formation else Orders())
-                battle.legs.pop(formation.id, None)
+        elif effect.orders:
+            battle.standing.change(effect.orders)
         elif effect.weather:
             battle.set_weather(battle.field.environment.model_dump() | effect.weather.to)
             for troop in battle.troops.values():
@@ -60,8 +57,7 @@ class TacticalStage:
         for formation in battle.scenario.formations_under(id):
             if formation.id in battle.due:
                 battle.due[formation.id] = battle.turn
-            if (commander := battle.commanders[formation.id]) and commander.orders.hold_until > battle.turn:
-                battle.give_orders(formation.id, commander.orders.but(hold_until=1))
+        battle.standing.release(id, battle.turn)
 
     def _withdraw(self, id: str) -> Iterator[Event]:
         """Its units leave at once, and count neither as losses nor as exits."""

@@ -1,6 +1,5 @@
 """What the map does under these rules: the effects in each hex and the cost of each step."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import prod
@@ -11,7 +10,7 @@ import numpy as np
 from engine.grid.hexes import DIRECTIONS, Ints, Mask, opposite
 from engine.grid.paths import CLOSED, Network, Spread, spread
 from engine.model.board import Board
-from engine.model.terrain import RIVERS, WATER, WAYS, WORKS, works_bit
+from engine.model.terrain import RIVERS, WAYS, WORKS, works_bit
 from engine.rules.tactical.equipment import Mobility
 from engine.rules.tactical.settings import STANDARD_TERRAIN, Environment, Passage, Settings, TerrainEffect
 
@@ -78,14 +77,8 @@ class Terrain:
         return _FIXED.get(entry) or table.get(entry) or STANDARD_TERRAIN[entry]
 
     def entries(self, cell: int, works: frozenset[str] | None = None) -> list[str]:
-        board, at = self.board, self.grid.hex(cell)
-        stream = ["stream"] if board.directions("stream", at) and board.entry("ground", at) not in WATER else []
-        return [
-            board.entry("ground", at),
-            board.entry("cover", at),
-            *(board.works(at) if works is None else sorted(works)),
-            *stream,
-        ]
+        entries = self.board.features_at(self.grid.hex(cell))
+        return entries if works is None else [*(entry for entry in entries if entry not in WORKS), *sorted(works)]
 
     def _footing(self, cell: int, works: frozenset[str] | None = None) -> Footing:
         board, entries = self.board, self.entries(cell, works)
@@ -106,22 +99,12 @@ class Terrain:
             frozenset(entries).intersection(WORKS),
         )
 
-    def _present(self) -> Iterator[tuple[TerrainEffect, Mask]]:
-        """Each entry that is on the map, as its effects and its cells."""
-        board = self.board
-        for layer in "ground", "cover":
-            codes, legend = board.flat(layer), board.legend(layer)
-            for code in np.flatnonzero(np.bincount(codes)).tolist():
-                yield self.effect(legend[code]), codes == code
-        for entry in WORKS:
-            yield self.effect(entry), board.flat("works") & works_bit(entry) > 0
-        yield self.effect("stream"), (board.flat("stream") > 0) & ~board.where("ground", WATER).reshape(-1)
-
     @cached_property
     def columns(self) -> dict[str, Ints]:
         """For every cell, the sum of its extra costs and the greatest of each other figure."""
         columns: dict[str, Ints] = {name: np.zeros(self.grid.size, np.int16) for name in _COLUMNS}
-        for effect, where in self._present():
+        for entry, where in self.board.features():
+            effect = self.effect(entry)
             for name, column in columns.items():
                 if figure := _figure(effect, name):
                     column[where] = column[where] + figure if name == "extra_cost" else column[where].clip(figure)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
+from engine.play.referee import runs_over
 from engine.rules.tactical import air, command
 from engine.rules.tactical.arrivals import arrive
 from engine.rules.tactical.battle import Battle
@@ -120,11 +121,6 @@ def _merge(battle: Battle) -> Iterator[Event]:
             yield battle.local("merge", {"unit": troop.id, "into": host.id}, host)
 
 
-def _runs_over(battle: Battle) -> bool:
-    about = battle.scenario.about
-    return battle.turn < battle.last_turn + about.overtime and battle.dice.chance(about.overtime_chance / 100)
-
-
 def next_go(battle: Battle) -> Iterator[Event]:
     """Run on until somebody must decide something, or the game ends."""
     while not battle.ending:
@@ -145,7 +141,9 @@ def next_go(battle: Battle) -> Iterator[Event]:
             return
         elif battle.waiting:
             battle.waiting.pop(0)
-        elif battle.turn < battle.last_turn or _runs_over(battle):
+        elif battle.turn < battle.last_turn or runs_over(
+            battle.scenario.about, battle.turn, battle.last_turn, battle.dice
+        ):
             yield from start_turn(battle)
         else:
             yield from end(battle, "The last turn has been played.")

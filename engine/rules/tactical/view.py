@@ -104,9 +104,7 @@ class TacticalView(View):
         return self._battle.morale[own.formation]
 
     def commander(self, own: Troop) -> tuple[Formation | None, int]:
-        """The formation whose orders a unit follows, and how many of its waypoints it has reached."""
-        commander = self._battle.commanders[own.formation]
-        return commander, self._battle.legs.get(commander.id, 0) if commander else 0
+        return self._battle.standing.of(own.formation)
 
     def zone(self, own: Troop) -> tuple[Hex, ...]:
         zone = self._battle.scenario.setup_zone(own.formation)

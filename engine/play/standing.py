@@ -1,0 +1,53 @@
+"""The designer's orders to each formation, as they stand during a game."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from engine.model.fields import Data
+from engine.model.records import Formation, Orders
+from engine.model.scenario import Scenario
+from engine.model.triggers import NewOrders
+
+
+class StandingOrders:
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._changed: dict[str, Data] = {}
+        self.legs: dict[str, int] = {}
+        """How many of its waypoints each commanding formation has reached."""
+        self.commanders = self._commanders()
+        """For each formation, the one whose orders it follows."""
+
+    def _commanders(self) -> dict[str, Formation | None]:
+        formations = self._scenario.formations
+        changed = {id: formations[id].but(orders=new) for id, new in self._changed.items()}
+        ordered = replace(self._scenario, formations=formations | changed)
+        return {id: ordered.commander(id) for id in formations}
+
+    def of(self, formation: str) -> tuple[Formation | None, int]:
+        """The formation whose orders one follows, and how many of its waypoints it has reached."""
+        commander = self.commanders[formation]
+        return commander, self.legs.get(commander.id, 0) if commander else 0
+
+    def _give(self, formation: str, orders: Orders) -> None:
+        self._changed[formation] = orders.model_dump(mode="json")
+        self.commanders = self._commanders()
+
+    def change(self, new: NewOrders) -> None:
+        """They replace those of all its parts too."""
+        for formation in self._scenario.formations_under(new.formation):
+            self._give(formation.id, new.orders if formation.id == new.formation else Orders())
+            self.legs.pop(formation.id, None)
+
+    def release(self, id: str, turn: int) -> None:
+        """Free a formation, and its parts, from being held until a later turn."""
+        for formation in self._scenario.formations_under(id):
+            if (commander := self.commanders[formation.id]) and commander.orders.hold_until > turn:
+                self._give(formation.id, commander.orders.but(hold_until=1))
+
+    def snapshot(self) -> Data:
+        return {"changed": deepcopy(self._changed), "legs": dict(self.legs)}
+
+    def restore(self, snapshot: Data) -> None:
+        self._changed, self.legs = deepcopy(snapshot["changed"]), dict(snapshot["legs"])
+        self.commanders = self._commanders()

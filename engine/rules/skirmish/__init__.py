@@ -1,0 +1,1 @@
+"""The skirmish rules: four countries in two alliances, fire duels and a daily newspaper."""

@@ -1,0 +1,43 @@
+"""What sets the levels apart. None sees more than its side does, or rolls better dice."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    """Worth is counted in points of firepower. The weights were found by self-play on generated maps."""
+
+    error: float = 0
+    """How far it misjudges each score."""
+    lapse: float = 0
+    """The chance, before each move, that it gives up the rest of its moves."""
+    body: float = 2
+    """What any unit is worth, beside its firepower."""
+    mending: float = 0.5
+    """The share of its worth that a unit loses by going to a depot."""
+    prudence: float = 1
+    """How much it weighs its own losses in a duel against the enemy's."""
+    urgency: float = 0.5
+    """The share of that which has gone by the last day."""
+    reckoning: float = 0.5
+    """How much more readily it trades units when it has more of them."""
+    push: float = 0.05
+    """What a move towards the enemy's headquarters is worth."""
+    spearhead: float = 1
+    """How far it prefers to push with its strongest units."""
+    vigilance: float = 12
+    """What closing a gate of its headquarters is worth, if the enemy is sure to reach it."""
+    foresight: float = 0.15
+    """The share of that for an enemy who is two turns away."""
+    loyalty: float = 0.8
+    """The share of that for an ally's headquarters."""
+    siege: float = 1
+    """What more it is worth to knock out a guard of the enemy's headquarters."""
+    caution: float = 0.3
+    """How much it weighs the duels that the enemy could force on a hex."""
+
+
+_STRONG = Skill()
+_MODERATE = replace(_STRONG, error=0.3, caution=0, reckoning=0, foresight=0.05, loyalty=0.3)
+_WEAK = replace(_MODERATE, error=0.8, lapse=0.15, prudence=0.4, spearhead=0, loyalty=0, vigilance=4, foresight=0)
+SKILLS = {"weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

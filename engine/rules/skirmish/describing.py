@@ -1,0 +1,41 @@
+"""Units, headquarters, depots and yards, as counters and in words."""
+
+from collections.abc import Container
+
+from engine.model.words import counted
+from engine.play.views import CounterFace, Emblem, Facts, Region, Site, Symbol
+from engine.rules.skirmish.declared import DEPOT, HEADQUARTERS, YARD
+from engine.rules.skirmish.realm import NOUNS, Post, Realm
+from engine.rules.skirmish.settings import UnitType
+
+
+def class_name(car: bool) -> str:
+    return "armoured car" if car else "tank"
+
+
+def face(kind: UnitType, concealed: bool = False) -> CounterFace:
+    symbol: Symbol = "armoured_car" if kind.car else "armour"
+    if concealed:
+        return CounterFace(symbol, "Car ?" if kind.car else "Tank ?")
+    return CounterFace(symbol, kind.label, "I" * kind.marks, kind.firepower, kind.firepower)
+
+
+def type_report(kind: UnitType) -> Facts:
+    return [
+        ("Type", kind.name),
+        ("Firepower", str(kind.firepower)),
+        ("Speed", f"{counted(kind.spaces, 'space')} a move in the open"),
+        ("Range", counted(kind.range, "space")),
+    ]
+
+
+def site(realm: Realm, post: Post, fallen: Container[str] = (), note: str = "") -> Site:
+    emblem: Emblem = "flag" if post.kind == HEADQUARTERS else "spanner" if post.kind == DEPOT else "factory"
+    ruined = post.kind != YARD and post.owner in fallen
+    return Site(post.id, realm.grid.hex(post.cell), emblem, NOUNS[post.kind].capitalize(), post.owner, ruined, note)
+
+
+def regions(realm: Realm) -> list[Region]:
+    countries = realm.scenario.countries
+    lands = [Region(one.title, realm.land(id), id) for id, one in countries.items()]
+    return [region for region in (*lands, Region("Demilitarised zone", realm.dmz)) if region.cells.any()]

@@ -1,0 +1,90 @@
+"""Events in words, and their arithmetic."""
+
+from engine.grid.hexes import Hex
+from engine.model.fields import Data
+from engine.model.scenario import Scenario
+from engine.model.words import counted, titled
+from engine.play import triggers
+from engine.play.events import Event
+from engine.play.views import Facts
+from engine.rules.skirmish.describing import class_name
+from engine.rules.skirmish.stories import front_page
+
+_PLAIN = {
+    "turn": "Day {day}: the weather is {weather}.",
+    "declaration": "War is declared. The order of play is {order}.",
+    "go": "{country} takes its turn.",
+    "place": "{unit} sets up in {to}.",
+    "ready": "{country} has set up.",
+    "idle": "{country} has no unit in the field, so gets no movement orders.",
+    "finished": "{unit} is ready to leave {marker}.",
+    "return": "{unit} returns to the field in {to}.",
+    "orders": "{division} of {country} has {moves} today.",
+    "move": "{unit} moves to {to}.",
+    "announce": "{country} announces fire from {hexes}.",
+    "fire": "{unit} fires on {target} at range {range}, and {effect}.",
+    "return_fire": "{unit} fires back, and {effect}.",
+    "report": "{unit} is {result}.",
+    "repair": "{unit} goes to {marker} for repair.",
+    "rebuild": "{unit} goes to {marker} to be rebuilt.",
+    "consent": "{country} {answer} the rebuilding of {unit}.",
+    "destroyed": "{unit} {fate}.",
+    "capture": "{unit} captures the headquarters of {country}.",
+}
+_EFFECTS = {"unharmed": "misses", "damaged": "damages it", "destroyed": "destroys it"}
+_FATES = {
+    "damaged": "is abandoned, with no depot to go to",
+    "destroyed": "is lost",
+    "scrapped": "is written off",
+    "captured": "is lost in the workshops",
+}
+_TABLES = {"unit": "units", "target": "units", "country": "countries", "division": "formations", "marker": "markers"}
+
+
+def narrate(event: Event, scenario: Scenario) -> str:
+    facts, number = event.facts, scenario.board.number
+    if event.kind in triggers.NARRATED:
+        return triggers.narrate(event, scenario)
+    if event.kind == "news":
+        paper = front_page(facts, scenario)
+        return f"{paper.name}: {paper.sections[0].stories[0].headline}"
+    if event.kind == "end":
+        return f"{facts['cause']} " + (
+            f"Victory for {scenario.sides[facts['winner']].title}." if facts["winner"] else "It is a draw."
+        )
+    words = facts | {key: scenario.table(table)[facts[key]].title for key, table in _TABLES.items() if key in facts}
+    if guise := facts.get("unit_guise"):
+        words["unit"] = f"{'An' if guise[1] else 'A'} {class_name(guise[1])} of {scenario.countries[guise[0]].title}"
+    words |= {
+        "day": event.turn,
+        "to": number(Hex(*facts["path"][-1])) if "path" in facts else "",
+        "moves": counted(facts.get("moves", 0), "move"),
+        "order": ", ".join(scenario.countries[id].title for id in facts.get("order", ())),
+        "hexes": ", ".join(number(Hex(*at)) for at in facts.get("hexes", ())),
+        "effect": _EFFECTS.get(facts.get("result", "")),
+        "answer": "agrees to" if facts.get("agree") else "refuses",
+        "fate": _FATES.get(facts.get("cause", "")),
+    }
+    return _PLAIN[event.kind].format(**words)
+
+
+def _shot(facts: Data) -> Facts:
+    parts, rolls = dict(facts["parts"]), facts["rolls"]
+    lines = [(f"At range {facts['range']}", f"{parts.pop('range')}%")]
+    lines += [(titled(name), f"{figure:+}%") for name, figure in parts.items() if figure]
+    lines.append(("To hit", f"{facts['hit']}%; rolled {rolls[0]}"))
+    return lines + [("To destroy", f"{facts['destroy']}%; rolled {roll}") for roll in rolls[1:]]
+
+
+def explain(event: Event, scenario: Scenario) -> Facts:
+    facts = event.facts
+    if "rolls" in facts:
+        return _shot(facts)
+    if "roll" in facts:
+        shifts = [(titled(name), f"{facts[name]:+}") for name in ("weather", "morale") if facts[name]]
+        return [("Basic moves", str(facts["base"])), (f"A roll of 1 to {facts['die']}", f"{facts['roll']:+}"), *shifts]
+    if "true_losses" in facts:
+        moods = [(scenario.countries[id].title, f"Morale is truly {band}") for id, band in facts["true_moods"].items()]
+        slant = f"Propaganda for {scenario.sides[facts['flattered']].title}" if facts["flattered"] else "True"
+        return [("World news", slant), *moods]
+    return [(title, str(facts[key])) for key, title in (("moves", "Moves"), ("days", "Days of work")) if key in facts]

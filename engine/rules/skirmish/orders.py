@@ -1,0 +1,96 @@
+"""The orders that a player can give."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.grid.hexes import Hex
+from engine.model.fields import RefersTo, UnitId
+from engine.play.orders import Order
+
+
+class Place(Order):
+    """Before the war, put a unit somewhere else."""
+
+    kind = "place"
+    unit: UnitId
+    to: Hex
+
+
+class Ready(Order):
+    kind = "ready"
+
+
+class Return(Order):
+    """Bring the finished unit out of its depot or yard."""
+
+    kind = "return"
+    to: Hex
+
+
+class RequestMoves(Order):
+    kind = "request_moves"
+
+
+class Move(Order):
+    """By the cheapest way."""
+
+    kind = "move"
+    unit: UnitId
+    to: Hex
+
+
+class Announce(Order):
+    """End movement, and name the units that may fire."""
+
+    kind = "announce"
+    units: tuple[UnitId, ...] = Field(default=(), title="Units that will fire")
+
+
+class AnnounceAll(Order):
+    """Likewise, naming every unit that has something to fire on."""
+
+    kind = "announce_all"
+
+
+class Fire(Order):
+    kind = "fire"
+    unit: UnitId = Field(title="Our unit")
+    target: UnitId = Field(title="The enemy")
+
+
+class Capture(Order):
+    """Fire on the headquarters that the unit stands on."""
+
+    kind = "capture"
+    unit: UnitId
+
+
+class Repair(Order):
+    kind = "repair"
+    depot: Annotated[str, RefersTo("markers")]
+
+
+class Rebuild(Order):
+    kind = "rebuild"
+
+
+class Scrap(Order):
+    kind = "scrap"
+
+
+class Consent(Order):
+    """An ally's answer about the yard."""
+
+    kind = "consent"
+    agree: bool
+
+
+class EndTurn(Order):
+    kind = "end_turn"
+
+
+ORDERS = (
+    Place, Ready, Return, RequestMoves, Move, Announce, AnnounceAll, Fire, Capture, Repair, Rebuild, Scrap, Consent,
+    EndTurn,
+)  # fmt: skip

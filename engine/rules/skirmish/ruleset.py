@@ -1,0 +1,128 @@
+"""The skirmish rules as a plug-in."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import ClassVar
+
+from engine.edit.edits import Edit
+from engine.model.board import Board
+from engine.model.records import About, Country, Seat, Side
+from engine.model.scenario import Scenario
+from engine.play.assistants import Assistant
+from engine.play.dice import Dice
+from engine.play.events import Event
+from engine.play.newspaper import Newspaper
+from engine.play.orders import Decision, Order
+from engine.play.ruleset import Level, Ruleset
+from engine.play.views import Facts, View
+from engine.rules.skirmish import line_ups, narration
+from engine.rules.skirmish.checks import FOUND, LINE_UP
+from engine.rules.skirmish.computer.player import choose_order
+from engine.rules.skirmish.computer.skills import SKILLS
+from engine.rules.skirmish.declared import SCHEMA
+from engine.rules.skirmish.deploying import deploy
+from engine.rules.skirmish.founding import Founding, found
+from engine.rules.skirmish.orders import ORDERS
+from engine.rules.skirmish.referee import SkirmishReferee
+from engine.rules.skirmish.staff import SkirmishStaff
+from engine.rules.skirmish.stories import front_page
+from engine.rules.skirmish.view import SkirmishView
+
+_ALLIANCES = {
+    ("league", "The League", "#7fa3c8"): {"Aldria": "#7fa3c8", "Brevia": "#86b596"},
+    ("compact", "The Compact", "#cf7563"): {"Corvany": "#cf7563", "Dravik": "#dba656"},
+}
+_DIVISION = 12
+_HEXES_A_UNIT = 8
+
+
+class Skirmish(Ruleset):
+    id = "skirmish"
+    title = "Skirmish: four countries, a quick game"
+    revision = 1
+    schema = SCHEMA
+    orders = ORDERS
+    turn_name = "Day"
+    usual_size = 24, 20
+    usual_budget = 37
+    optional_rules: ClassVar[dict[str, str]] = {
+        "hq_occupation": "Days to occupy a headquarters",
+        "concentrated_fire": "Concentrated fire",
+        "fire_from_cover": "Fire from cover",
+        "free_setup": "Players set up their own units",
+    }
+
+    def referee(self, scenario: Scenario, dice: Dice) -> SkirmishReferee:
+        return SkirmishReferee(scenario, dice)
+
+    def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
+        assert isinstance(view, SkirmishView)
+        return choose_order(view, decision, SKILLS[level], dice)
+
+    def narrate(self, event: Event, scenario: Scenario) -> str:
+        return narration.narrate(event, scenario)
+
+    def explain(self, event: Event, scenario: Scenario) -> Facts:
+        return narration.explain(event, scenario)
+
+    def newspaper(self, event: Event, scenario: Scenario) -> Newspaper:
+        return front_page(event.facts, scenario)
+
+    def staff(self, scenario: Scenario) -> SkirmishStaff:
+        return SkirmishStaff(scenario)
+
+    @property
+    def assistants(self) -> Mapping[str, Assistant]:
+        return {
+            FOUND: Assistant(
+                "Lay out the countries",
+                "Draws borders, and sites each headquarters, depot and yard. You can change any of it afterwards.",
+                found,
+                Founding,
+            ),
+            LINE_UP: Assistant(
+                "Choose the line-up",
+                "Choose who is at war. Divisions are raised or disbanded to suit, and each player gets a seat.",
+                partial(line_ups.line_up, self.catalogue),
+                line_ups.LineUp,
+                line_ups.current,
+                before_play=True,
+            ),
+        }
+
+    def new_scenario(self, board: Board) -> Scenario:
+        """Four countries at war, each with its own seat."""
+        scenario = super().new_scenario(board)
+        scenario.sides, scenario.countries, scenario.seats = {}, {}, {}
+        for (side, title, side_colour), members in _ALLIANCES.items():
+            scenario.sides[side] = Side(id=side, name=title, colour=side_colour)
+            for name, colour in members.items():
+                id, data = name.lower(), SCHEMA.blank("countries")
+                scenario.countries[id] = Country(
+                    id=id, name=name, side=side, colour=colour, nation=line_ups.CORPS, data=data
+                )
+                scenario.seats[id] = Seat(id=id, name=name, countries=(id,))
+        return scenario
+
+    def usual_units(self, board: Board, countries: int) -> int:
+        """A division for each country, if there is room."""
+        return countries * min(max(board.grid.size // _HEXES_A_UNIT // countries, 1), _DIVISION)
+
+    def name_battle(self, scenario: Scenario, attack: bool) -> About:
+        """It also gets a day limit that leaves time to cross the map and fight every unit."""
+        board, grid = scenario.board, scenario.board.grid
+        middle, places = grid.hex(grid.size // 2 + grid.columns // 2 * (grid.rows % 2 == 0)), board.labels.values()
+        place = min(
+            (one for one in places if one.style in ("town", "village")),
+            key=lambda one: grid.distance(one.at, middle),
+            default=None,
+        )
+        days = 10 * min(3 + len(scenario.units) // 16 + max(grid.columns, grid.rows) // 40, 20)
+        return scenario.about.but(
+            title=f"The {place.name} war" if place else "A frontier war", turns=scenario.about.turns or days
+        )
+
+    def random_deployment(
+        self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
+    ) -> Edit:
+        return deploy(scenario, seed, mirror, defender)
