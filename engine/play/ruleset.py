@@ -49,6 +49,7 @@ class Ruleset(ABC):
     """The columns and rows that suit a new map."""
     usual_budget: ClassVar[int] = 1500
     """The points that suit one country's force."""
+    has_newspaper: ClassVar[bool] = False
     campaigns: ClassVar[bool] = False
     """Whether any scenario can go on as a chain of random ones. Its referee must then supply veterans."""
 
@@ -69,7 +70,7 @@ class Ruleset(ABC):
         return [(titled(key), str(fact)) for key, fact in event.facts.items() if isinstance(fact, int | float)]
 
     def newspaper(self, event: Event, scenario: Scenario) -> Newspaper:
-        """The page for an event of the kind `news`, if the rules have any."""
+        """The page for an event of the kind `news`, if `has_newspaper`."""
         raise NotImplementedError
 
     @property

@@ -29,6 +29,8 @@ class CounterFace:
     """`•••` for a platoon, `I` a company, `II` a battalion, `III` a regiment, `X` a brigade and so on."""
     strength: int = 0
     full_strength: int = 0
+    pieces: bool = True
+    """Whether its strength is a number of vehicles or squads, rather than a rating."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,7 @@ from studio.document.checker import Checker
 from studio.render.backdrop import Backdrop
 from studio.render.patch import Style, top_level
 from studio.render.pieces import Pieces, deployed
+from studio.render.territory import Territory
 from studio.widgets.camera import Camera
 
 MAP_PARTS = frozenset([*LAYERS, "labels", "zones", "painted", "survey", "terrain_types"])
@@ -84,6 +85,10 @@ class Document(QObject):
     def pieces(self) -> Pieces:
         return deployed(self.scenario, self.staff, self.ruleset.schema.facing)
 
+    @cached_property
+    def territory(self) -> Territory:
+        return Territory(self.scenario, self.staff)
+
     def do(self, name: str, edit: Edit) -> None:
         """Apply an edit as one step. Formations that are named after their units keep up with it."""
         change = self.history.extend(edit)
@@ -141,6 +146,8 @@ class Document(QObject):
         self.__dict__.pop("staff", None)
         if not change.parts <= MAP_PARTS:
             self.__dict__.pop("pieces", None)
+        if change.touches(WHOLE_BOARD, "painted", "markers", "countries", "sides", "settings"):
+            self.__dict__.pop("territory", None)
         board, backdrop, style = self.board, self.backdrop, self.backdrop.style
         if change.touches(WHOLE_BOARD, "level", "survey"):
             style = replace(style, tileset=self.tilesets.of(board), top_level=top_level(board))

@@ -22,10 +22,11 @@ from studio.render.ink import pen
 from studio.render.lettering import Lettering
 from studio.render.overview import Overview
 from studio.render.patch import Box, Style, top_level
-from studio.render.pieces import deployed, order_arrows, paint_arrow, paint_entries, paint_markers
+from studio.render.pieces import deployed, order_arrows, paint_arrow, paint_entries
 from studio.render.relief import level_colour
 from studio.render.swatches import swatch
 from studio.render.terrain import Drawing
+from studio.render.territory import Territory
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 MOST_PIXELS = 64_000_000
@@ -103,13 +104,13 @@ class _Sheet:
         Lettering(board, zoom).paint(painter, self.colours, view)
         if self.options.units or self.options.orders:
             ruleset = ruleset_named(scenario.ruleset)
-            pieces = deployed(scenario, ruleset.staff(scenario), ruleset.schema.facing)
+            pieces = deployed(scenario, staff := ruleset.staff(scenario), ruleset.schema.facing)
+            Territory(scenario, staff).paint(painter, view, zoom)
             for arrow in order_arrows(scenario).values() if self.options.orders else ():
                 paint_arrow(painter, board.grid, arrow, pieces.livery)
             if self.options.units:
                 pieces.paint_counters(painter, view, zoom)
                 pieces.paint_flags(painter, view, zoom)
-                paint_markers(painter, scenario)
                 paint_entries(painter, scenario, pieces.livery)
 
     def _write(

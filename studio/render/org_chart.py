@@ -56,7 +56,7 @@ class OrgChart:
 
     def _place(self, formation: Formation, left: float, top: float) -> tuple[float, float, list[CounterFace], int]:
         """Returns the width taken, the x of the formation's symbol, the faces of all its units and its echelon."""
-        colour, band = self._livery.side(self._scenario.side_of(formation)), self._livery.band(formation.id)
+        colour, band = self._livery.of(formation.country), self._livery.band(formation.id)
         units, below = self._units.get(formation.id, []), top + _TIER
         faces, width, stems = (
             [self._staff.face(unit) for unit in units],

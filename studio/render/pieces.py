@@ -1,4 +1,4 @@
-"""What stands on the map: counters, objective flags, markers and the arrows of formations' orders."""
+"""What stands on the map: counters, objective flags and the arrows of formations' orders."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -28,10 +28,14 @@ _MOST_KEPT_PIXELS = 5_000_000
 
 
 class Livery:
-    """The colours of a scenario's sides and formations."""
+    """The colours of a scenario's sides, countries and formations."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._sides = {id: side.colour for id, side in scenario.sides.items() if QColor.isValidColorName(side.colour)}
+        self._countries = {
+            id: one.colour if one.colour and QColor.isValidColorName(one.colour) else self.side(one.side)
+            for id, one in scenario.countries.items()
+        }
         counts: dict[str, int] = {}
         self._bands = {}
         for id, formation in scenario.formations.items():
@@ -40,6 +44,13 @@ class Livery:
 
     def side(self, side: str | None) -> str:
         return self._sides.get(side or "", NEUTRAL)
+
+    def of(self, owner: str | None) -> str:
+        """A country's or, failing that, a side's."""
+        return self._countries.get(owner or "") or self.side(owner)
+
+    def counter(self, counter: Counter) -> str:
+        return self.of(counter.country) if counter.country else self.side(counter.side)
 
     def band(self, formation: str | None) -> str:
         return self._bands.get(formation or "", BANDS[0])
@@ -72,7 +83,7 @@ class Pieces:
         self._dots = (0.0, 0), QImage()
         self._listed = list(self.stacks.values())
         self._centres = plane.centres(grid, *np.array(list(self.stacks), np.int64).reshape(-1, 2).T)
-        self._colours = np.array([livery.side(stack[-1].side) for stack in self._listed], "U9")
+        self._colours = np.array([livery.counter(stack[-1]) for stack in self._listed], "U9")
         self._by_colour = {str(colour): self._centres[self._colours == colour] for colour in np.unique(self._colours)}
 
     def paint_dots(self, painter: QPainter, view: Box, pixels: float) -> None:
@@ -133,7 +144,7 @@ class Pieces:
         for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
             image = counter_image(
                 counter.face,
-                livery.side(counter.side),
+                livery.counter(counter),
                 livery.band(counter.formation),
                 scale,
                 counter.spent,
@@ -145,7 +156,7 @@ class Pieces:
             dx, dy = self._strides[top.facing]
             out = (HALF / max(abs(dx), abs(dy)) + 5 / plane.FLAT_TO_FLAT) * scale
             sprites.append(
-                _centred(dart_image(livery.side(top.side), math.degrees(math.atan2(dy, dx)), scale), dx * out, dy * out)
+                _centred(dart_image(livery.counter(top), math.degrees(math.atan2(dy, dx)), scale), dx * out, dy * out)
             )
         return sprites
 
@@ -250,14 +261,6 @@ def order_arrows(scenario: Scenario) -> Mapping[str, Arrow]:
                 scenario.side_of(formation), (min(own, key=lambda at: math.dist(at, middle)), *waypoints)
             )
     return arrows
-
-
-def paint_markers(painter: QPainter, scenario: Scenario) -> None:
-    """A ruleset's own markers, each as a disc with the first letters of its kind."""
-    for marker in scenario.markers.values():
-        if marker.at in scenario.board.grid:
-            x, y = plane.centre(scenario.board.grid, marker.at)
-            paint_badge(painter, (x - 18, y - 16), marker.kind[:2].capitalize(), "#5a3c8c", 11)
 
 
 def paint_entries(painter: QPainter, scenario: Scenario, livery: Livery) -> None:

@@ -18,9 +18,10 @@ _COLOURS = ("#8e5bd0", "#1f9e9a", "#d9762b", "#c94f8c", "#4f7fd9", "#6d9a1f", "#
 
 
 def region_colour(scenario: Scenario, id: str) -> str:
-    """A side has its own colour; anything else gets one that stays with its id."""
-    if id in scenario.sides and QColor.isValidColorName(scenario.sides[id].colour):
-        return scenario.sides[id].colour
+    """A side or a country has its own colour; anything else gets one that stays with its id."""
+    owner = scenario.sides.get(id) or scenario.countries.get(id)
+    if owner and owner.colour and QColor.isValidColorName(owner.colour):
+        return owner.colour
     return _COLOURS[zlib.crc32(id.encode()) % len(_COLOURS)]
 
 

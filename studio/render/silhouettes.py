@@ -71,7 +71,12 @@ def _shape(symbol: Symbol) -> QPainterPath:
 
 
 def paint_silhouette(painter: QPainter, x: float, y: float, face: CounterFace, colour: str) -> None:
-    name = fitted(outline(f"{face.strength} × {face.label}" if face.strength else face.label, SANS, 12, bold=True), 66)
+    name = fitted(
+        outline(
+            f"{face.strength} × {face.label}" if face.strength and face.pieces else face.label, SANS, 12, bold=True
+        ),
+        66,
+    )
     for shape in _shape(face.symbol).translated(x, y - 3), name.translated(x, y + 25):
         painter.strokePath(shape, pen(PAPER, 3.5))
         painter.fillPath(shape, strong(colour).darker(125))

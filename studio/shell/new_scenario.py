@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
 from engine.model.board import Board
-from engine.model.fields import Declared, describe, number
+from engine.model.fields import Data, Declared, describe, number
 from engine.model.limits import MAP_SIDE
 from engine.model.scenario import Scenario
 from engine.model.schema import defaults
@@ -26,6 +26,7 @@ from studio.workspaces.shared.records import form_context
 Start = Literal["blank", "landscape", "battle"]
 
 _STARTS = {"blank": "A blank map", "landscape": "A generated landscape", "battle": "A generated battle, ready to play"}
+_BATTLEFIELD = 36, 26
 _LAYOUTS = {
     "flat odd": "Flat tops, second column lower",
     "flat even": "Flat tops, first column lower",
@@ -52,9 +53,27 @@ def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scena
         "layout": _LAYOUTS,
         "tileset": {key: tileset.name for key, tileset in document.tilesets.found.items()},
     }
-    first = defaults(NewScenario) | {"start": start} | ({"columns": 36, "rows": 26} if start == "battle" else {})
+
+    def usual_size(ruleset: str) -> Data:
+        size = ruleset_named(ruleset).usual_size
+        return dict(zip(("columns", "rows"), min(size, _BATTLEFIELD) if start == "battle" else size, strict=True))
+
+    def resize(before: Data, after: Data) -> Data:
+        """A size that has not been touched follows the rules."""
+        untouched = usual_size(before["ruleset"]).items() <= after.items()
+        return usual_size(after["ruleset"]) if untouched and before["ruleset"] != after["ruleset"] else {}
+
+    first = defaults(NewScenario) | {"start": start} | usual_size(DEFAULT_RULESET)
     wanted = NewScenario(
-        **fill_in(window, "New scenario", describe(NewScenario), first, form_context(document, choices), "Create")
+        **fill_in(
+            window,
+            "New scenario",
+            describe(NewScenario),
+            first,
+            form_context(document, choices),
+            "Create",
+            follow=resize,
+        )
     )
     orientation, shifted = wanted.layout.split()
     grid = replace(Grid(wanted.columns, wanted.rows), orientation=orientation, shifted=shifted)  # type: ignore[arg-type]

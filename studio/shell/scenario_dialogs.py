@@ -1,16 +1,21 @@
 """The dialogs of the Scenario menu."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from engine.edit.edits import SetPart, put
 from engine.model.fields import Spec, describe
 from engine.model.records import About, Seat
 from engine.model.schema import defaults
+from engine.play.assistants import Assistant
 from engine.play.conversion import change_ruleset
 from engine.rules.registry import installed, ruleset_named
 from studio.document.document import Document
+from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import fill_in
+from studio.workspaces.shared.assistants import consult
 from studio.workspaces.shared.records import form_context
 
 
@@ -74,3 +79,24 @@ def choose_ruleset(window: QWidget, document: Document) -> None:
             )
         document.interrupted.emit()
         document.do("Change the rules", edit)
+
+
+def offer_assistants(window: QWidget, document: Document, commands: Commands) -> None:
+    """Show those of the open scenario's rules in the Scenario menu, and hide any others."""
+    rules = document.ruleset
+
+    def run(assistant: Assistant) -> None:
+        edit = consult(window, assistant, form_context(document))
+        document.interrupted.emit()
+        document.do(assistant.title, edit)
+
+    for name, one in rules.assistants.items():
+        if (id := f"assistant_{rules.id}_{name}") not in commands.declared:
+            title, help = f"{one.title}…", one.help
+            commands.add(
+                Command(
+                    id, title, partial(run, one), "", "auto-fix", "Scenario/1", help, lambda: document.ruleset is rules
+                )
+            )
+    for id in (id for id in commands.declared if id.startswith("assistant_")):
+        commands[id].setVisible(bool(commands.declared[id].enabled()))

@@ -14,6 +14,7 @@ from studio.document.document import Document
 from studio.document.filing import Filing
 from studio.shell.menus import add_menus, general_commands
 from studio.shell.new_scenario import Start, ask_for_scenario
+from studio.shell.scenario_dialogs import offer_assistants
 from studio.shell.start_page import StartPage
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import preferences, reporting
@@ -168,6 +169,7 @@ class MainWindow(QMainWindow):
         board = self.document.board
         self._extent.setText(f"{board.grid.columns} × {board.grid.rows} hexes of {board.survey.hex_metres:,} m")
         if EVERYTHING in change.parts:
+            offer_assistants(self, self.document, self.commands)
             self.go_to("map")
         elif self.commands.scope == "start":
             self.go_to(self._edited_in)

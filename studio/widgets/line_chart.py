@@ -26,7 +26,7 @@ class LineChart(QWidget):
 
     def __init__(self, axis: str, worded: Callable[[float], str]) -> None:
         super().__init__()
-        self._axis, self._worded = axis, worded
+        self.axis, self._worded = axis, worded
         self.curves: list[Curve] = []
         self._top = 1.0
 
@@ -55,7 +55,7 @@ class LineChart(QWidget):
                 write(0, point(1, value)[1], self._worded(value), 48, Qt.AlignmentFlag.AlignRight)
             for step in range(1, last + 1, 1 + (last - 1) // _MOST_TICKS):
                 write(point(step, 0)[0] - 15, plot.bottom() + 12, str(step), 30, Qt.AlignmentFlag.AlignHCenter)
-            write(plot.left(), plot.bottom() + 30, self._axis, plot.width(), Qt.AlignmentFlag.AlignHCenter)
+            write(plot.left(), plot.bottom() + 30, self.axis, plot.width(), Qt.AlignmentFlag.AlignHCenter)
             for caption, colour, dashed, values in self.curves:
                 ink, width = pen(colour, 2.4), plot.width() / len(colours)
                 ink.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)

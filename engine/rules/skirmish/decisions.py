@@ -66,8 +66,7 @@ def _firing(war: War) -> tuple[Option, ...]:
             f"Fire on HQ {war.scenario.board.number(war.grid.hex(one.cell))}",
             Capture,
             {"unit": one.id},
-            {"unit": (one.id,)},
-            capture_warning(war, one),
+            warning=capture_warning(war, one),
         )
         for one in announced
         if capture.refusal(war, one) is None

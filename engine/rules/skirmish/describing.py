@@ -17,7 +17,7 @@ def face(kind: UnitType, concealed: bool = False) -> CounterFace:
     symbol: Symbol = "armoured_car" if kind.car else "armour"
     if concealed:
         return CounterFace(symbol, "Car ?" if kind.car else "Tank ?")
-    return CounterFace(symbol, kind.label, "I" * kind.marks, kind.firepower, kind.firepower)
+    return CounterFace(symbol, kind.label, "I" * kind.marks, kind.firepower, kind.firepower, pieces=False)
 
 
 def type_report(kind: UnitType) -> Facts:

@@ -37,6 +37,7 @@ class Going:
         self.network, self.spaces, self._stops = network, spaces, stops
         self.reach = lru_cache(maxsize=2048)(self._reach)
         self.moves_to = lru_cache(maxsize=max(8, 2_000_000 // len(network.costs)))(self._moves_to)
+        self._ways = lru_cache(maxsize=8)(self._explore)
         self.steps = lru_cache(maxsize=100_000)(self._steps)
 
     def _steps(self, cell: int) -> tuple[tuple[int, int], ...]:
@@ -44,7 +45,11 @@ class Going:
         return tuple((onward, MOVE // cost) for onward, cost in self.network.steps(cell))
 
     def ways(self, start: int, moves: int, barred: Iterable[int] = (), goal: int = -1) -> dict[int, Way]:
-        return explore(self.steps, self.spaces, start, moves, frozenset(barred), self._stops, goal)
+        """The last few answers are kept, since an order is chosen, checked and carried out by the same way."""
+        return self._ways(start, moves, frozenset(barred), goal)
+
+    def _explore(self, start: int, moves: int, barred: frozenset[int], goal: int) -> dict[int, Way]:
+        return explore(self.steps, self.spaces, start, moves, barred, self._stops, goal)
 
     def _reach(self, start: int, moves: int) -> tuple[Ints, Ints]:
         """The cells within some moves, nearest first, and the moves to each."""

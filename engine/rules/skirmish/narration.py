@@ -53,6 +53,8 @@ def narrate(event: Event, scenario: Scenario) -> str:
             f"Victory for {scenario.sides[facts['winner']].title}." if facts["winner"] else "It is a draw."
         )
     words = facts | {key: scenario.table(table)[facts[key]].title for key, table in _TABLES.items() if key in facts}
+    for key in (key for key in ("unit", "target") if key in facts and "addressed" not in facts):
+        words[key] += f" ({scenario.countries[scenario.country_of(scenario.units[facts[key]]) or ''].title})"
     if guise := facts.get("unit_guise"):
         words["unit"] = f"{'An' if guise[1] else 'A'} {class_name(guise[1])} of {scenario.countries[guise[0]].title}"
     words |= {

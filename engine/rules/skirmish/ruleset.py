@@ -29,8 +29,8 @@ from engine.rules.skirmish.stories import front_page
 from engine.rules.skirmish.view import SkirmishView
 
 _ALLIANCES = {
-    ("league", "The League", "#7fa3c8"): {"Aldria": "#7fa3c8", "Brevia": "#86b596"},
-    ("compact", "The Compact", "#cf7563"): {"Corvany": "#cf7563", "Dravik": "#dba656"},
+    ("league", "Azure League", "#7fa3c8"): {"Aldria": "#7fa3c8", "Brevia": "#86b596"},
+    ("pact", "Crimson Pact", "#cf7563"): {"Corvany": "#cf7563", "Dravik": "#dba656"},
 }
 _DIVISION = 12
 _HEXES_A_UNIT = 8
@@ -42,6 +42,7 @@ class Skirmish(Ruleset):
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    has_newspaper = True
     turn_name = "Day"
     usual_size = 24, 20
     usual_budget = 37

@@ -29,11 +29,11 @@ class UnitType(Declared):
 
 
 STANDARD_TYPES = {
-    "light_car": UnitType(name="Light armoured car", label="Light", car=True, firepower=1, spaces=2),
-    "medium_car": UnitType(name="Medium armoured car", label="Medium", car=True, firepower=2, marks=1, spaces=2),
-    "light_tank": UnitType(name="Light tank", label="Light", firepower=3),
-    "medium_tank": UnitType(name="Medium battle tank", label="Medium", firepower=4, marks=1),
-    "main_battle_tank": UnitType(name="Main battle tank", label="Main", firepower=5, marks=2),
+    "light_car": UnitType(name="Light armoured car", label="Lt car", car=True, firepower=1, spaces=2),
+    "medium_car": UnitType(name="Medium armoured car", label="Med car", car=True, firepower=2, marks=1, spaces=2),
+    "light_tank": UnitType(name="Light tank", label="Lt tank", firepower=3),
+    "medium_tank": UnitType(name="Medium battle tank", label="Med tank", firepower=4, marks=1),
+    "main_battle_tank": UnitType(name="Main battle tank", label="MBT", firepower=5, marks=2),
 }
 
 _Spaces = Annotated[int | None, Field(ge=1, le=MOST_SPACES), Unset("As in the open")]

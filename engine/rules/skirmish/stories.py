@@ -114,7 +114,7 @@ class _Desk:
             for id, counts in strengths.items()
         )
         note = " A dagger marks a fallen headquarters." * bool(self._facts["fallen"])
-        table = Report("", ("", "Active", "Mending", "Lost"), tuple(lines))
+        table = Report("", ("", "Active", "Repair", "Lost"), tuple(lines))
         return Section("Battle reports", (*self._fighting(), Story("The balance of forces", balance + note)), table)
 
     def politics(self) -> Section:

@@ -78,6 +78,7 @@ class War:
         self.longest_range = max(kind.range for kind in self.types.values())
         self.standing, self.triggers = StandingOrders(scenario), Triggers(scenario, dice)
         self.seats = {country: scenario.seat_of(country) or "" for country in realm.at_war}
+        self.depots = {country: realm.depots(country) for country in realm.at_war}
         self.seat_sides = {id: self._side_of_seat(id) for id in scenario.seats}
         self.vehicles = {one.id: one for one in self._mustered()}
         self.occupants = {one.cell: one for one in self.vehicles.values()}

@@ -16,7 +16,7 @@ def offers(war: War, casualty: Casualty) -> list[Post]:
     if vehicle.country in war.captured or casualty.result == "unharmed":
         return []
     yards = war.realm.of_kind(YARD, vehicle.side) if casualty.attacker else []
-    posts = war.realm.depots(vehicle.country) if casualty.result == "damaged" else yards
+    posts = war.depots[vehicle.country] if casualty.result == "damaged" else yards
     gaps = {
         post: grid.distance(grid.hex(post.cell), grid.hex(vehicle.cell))
         for post in posts

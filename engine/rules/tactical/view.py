@@ -168,6 +168,7 @@ class TacticalView(View):
                     face(troop),
                     troop.facing,
                     spent=acting and own and (troop.resting or not troop.points or not ready),
+                    country=battle.scenario.country_of(battle.scenario.units[troop.id]),
                     number=numbers.get(troop.formation, ""),
                     lamps=(bool(troop.armed()) and (troop.points > 0 or not self.turn), in_touch, battle.reports(troop))
                     if own

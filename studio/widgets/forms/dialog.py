@@ -1,5 +1,6 @@
 """A form in a dialog."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -33,15 +34,19 @@ def fill_in(
     note: str = "",
     standard: Data | None = None,
     roomy: bool = False,
+    follow: Callable[[Data, Data], Data] | None = None,
 ) -> Data:
     """The edited value, or raises `Cancelled`. A form with many sections gets a page for each.
 
     Values that differ from `standard` are marked, and can be put back. A `roomy` form has space to grow.
+    `follow` is given the values before and after each change, and returns any others that should change with it.
     """
     edited, contents, stack = dict(value), QListWidget(), QStackedWidget()
     forms = {name: Group(replace(spec, fields=fields), context) for name, fields in _pages(spec).items()}
 
     def take(form: Group) -> None:
+        if follow and (others := follow(edited, edited | form.value)):
+            form.set_value(form.value | others)
         edited.update({name: form.value[name] for name in form.editors if name in form.value})
         for place, (name, page) in enumerate(forms.items()):
             contents.item(place).setText(f"{name}  ●" if page.changed_fields() else name)

@@ -34,7 +34,7 @@ def editor_for(spec: Spec, context: Context) -> Editor:
         return (plain.Choice if spec.name in context.choices else _BY_KIND.get(spec.kind, plain.Choice))(spec, context)
     if spec.kind == "table":
         return Table(spec, context)
-    if spec.kind == "list" and spec.item.kind in ("whole", "choice"):
+    if spec.kind == "list" and spec.item.kind in ("whole", "choice", "reference"):
         return (plain.Figures if spec.item.kind == "whole" else Ticks)(spec, context)
     return Rows(spec, context)
 
@@ -159,24 +159,27 @@ class OneOf(Editor):
 
 
 class Ticks(Editor):
-    """Any of some fixed choices."""
+    """Any of some fixed choices, or of a table's records."""
 
     wide = True
 
     def build(self) -> None:
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setVerticalSpacing(1)
-        self._boxes = {
-            choice: QCheckBox(titled(choice)) for choice in (self.spec.item.choices if self.spec.item else ())
-        }
-        for place, box in enumerate(self._boxes.values()):
-            layout.addWidget(box, place // 2, place % 2)
-            box.toggled.connect(lambda: self.commit([choice for choice, one in self._boxes.items() if one.isChecked()]))
+        self._layout = QGridLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setVerticalSpacing(1)
+        self._options: dict[Any, str] = {}
+        self.boxes: dict[Any, QCheckBox] = {}
 
     def display(self, value: Any) -> None:
-        for choice, box in self._boxes.items():
-            box.setChecked(isinstance(value, list) and choice in value)
+        assert self.spec.item is not None
+        if self._options != (options := plain.options(replace(self.spec.item, name=self.spec.name), self.context)):
+            empty(self._layout)
+            self._options, self.boxes = options, {id: QCheckBox(literal(title[:48])) for id, title in options.items()}
+            for place, box in enumerate(self.boxes.values()):
+                self._layout.addWidget(box, place // 2, place % 2)
+                box.toggled.connect(lambda: self.commit([id for id, one in self.boxes.items() if one.isChecked()]))
+        for id, box in self.boxes.items():
+            box.setChecked(isinstance(value, list) and id in value)
 
 
 class Rows(Editor):

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit
 
 from engine.grid.hexes import Hex
-from engine.model.fields import is_hex
+from engine.model.fields import Spec, is_hex
 from engine.model.scenario import Scenario
 from engine.model.words import titled
 from studio.widgets.dialogs import Cancelled
-from studio.widgets.forms.base import Editor
+from studio.widgets.forms.base import Context, Editor
 from studio.widgets.parts import button, configured, icon_button, literal
 
 _HUGE = 999_999_999
@@ -102,17 +102,40 @@ class Prose(Editor):
 class Colour(Editor):
     def build(self) -> None:
         self._button = button("Choose…", self._choose)
-        self.lay(self._button)
+        clear = [icon_button("close", self.spec.unset, lambda: self._set(None))] if self.spec.unset else []
+        self.lay(self._button, *clear)
+
+    def _set(self, value: str | None) -> None:
+        self.display(value)
+        self.commit(value)
 
     def _choose(self) -> None:
         if (colour := QColorDialog.getColor(QColor(str(self.value)), self, self.spec.title)).isValid():
-            self.display(colour.name())
-            self.commit(colour.name())
+            self._set(colour.name())
 
     def display(self, value: Any) -> None:
         swatch = QPixmap(16, 16)
         swatch.fill(QColor(str(value)))
-        self._button.setIcon(swatch)
+        self._button.setIcon(swatch if value else QPixmap())
+        self._button.setText("Choose…" if value else self.spec.unset or "Choose…")
+
+
+def _records(scenario: Scenario, table: str) -> dict[str, str]:
+    """A formation is shown with its country, since two countries may use one name."""
+    countries = {id: f" ({country.title})" for id, country in scenario.countries.items()}
+    return {id: one.title + countries.get(getattr(one, "country", ""), "") for id, one in scenario.table(table).items()}
+
+
+def options(spec: Spec, context: Context) -> dict[Any, str]:
+    """The values that a field may be given, each with its title."""
+    first: dict[Any, str] = {None: spec.unset} if spec.unset else {}
+    if spec.name in context.choices:
+        return first | dict(context.choices[spec.name])
+    if spec.kind == "direction":
+        return first | dict(enumerate(context.scenario().board.grid.compass))
+    if spec.kind == "reference":
+        return first | _records(context.scenario(), spec.table)
+    return first | {choice: titled(choice) if str(choice).islower() else str(choice) for choice in spec.choices}
 
 
 class Choice(Editor):
@@ -125,29 +148,11 @@ class Choice(Editor):
         self._values: list[Any] = []
         self.lay(self._box)
 
-    def _records(self, scenario: Scenario, table: str) -> dict[str, str]:
-        """A formation is shown with its country, since two countries may use one name."""
-        countries = {id: f" ({country.title})" for id, country in scenario.countries.items()}
-        return {
-            id: one.title + countries.get(getattr(one, "country", ""), "") for id, one in scenario.table(table).items()
-        }
-
-    def options(self) -> dict[Any, str]:
-        spec = self.spec
-        options: dict[Any, str] = {None: spec.unset} if spec.unset else {}
-        if spec.name in self.context.choices:
-            return options | dict(self.context.choices[spec.name])
-        if spec.kind == "direction":
-            return options | dict(enumerate(self.context.scenario().board.grid.compass))
-        if spec.kind == "reference":
-            return options | self._records(self.context.scenario(), spec.table)
-        return options | {choice: titled(choice) if str(choice).islower() else str(choice) for choice in spec.choices}
-
     def display(self, value: Any) -> None:
-        options = self.options()
-        self._values = list(options)
+        offered = options(self.spec, self.context)
+        self._values = list(offered)
         self._box.clear()
-        self._box.addItems(list(options.values()))
+        self._box.addItems(list(offered.values()))
         self._box.setPlaceholderText("Choose…" if value in (None, "") else f"{value} (unknown)")
         self._box.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 

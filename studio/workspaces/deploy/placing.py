@@ -169,7 +169,7 @@ class UnitTool(DeployTool):
         paint_cells(painter, self.grid, view, self.grid.cells(places), tint(_REFUSED if refusal else _ALLOWED, 0.4))
         painter.setOpacity(0.75)
         for unit, at in zip(units, places, strict=True):
-            side, (x, y) = livery.side(document.scenario.side_of(unit)), plane.centre(self.grid, at)
+            side, (x, y) = livery.of(document.scenario.country_of(unit)), plane.centre(self.grid, at)
             painter.drawImage(
                 round(x) - 28,
                 round(y) - 28,

@@ -21,7 +21,7 @@ from studio.document.document import Document
 from studio.document.filing import Filing
 from studio.render.ink import pen
 from studio.render.patch import Box
-from studio.render.pieces import SELECTED, Arrow, hex_outline, order_arrows, paint_arrow, paint_entries, paint_markers
+from studio.render.pieces import SELECTED, Arrow, hex_outline, order_arrows, paint_arrow, paint_entries
 from studio.render.regions import Regions
 from studio.widgets.canvas import Pointer, Tool
 from studio.widgets.commands import Command, Commands
@@ -117,7 +117,11 @@ class DeployWorkspace(MapView):
 
         def is_offered(id: str) -> bool:
             schema = document.ruleset.schema
-            return {"marker": bool(schema.markers), "reinforce": schema.reinforcements}.get(id, True)
+            return {
+                "marker": bool(schema.markers),
+                "reinforce": schema.reinforcements,
+                "objective": schema.objectives,
+            }.get(id, True)
 
         def from_orders() -> None:
             document.do("Objectives from orders", objectives_from_orders(document.scenario, document.ruleset.schema))
@@ -153,10 +157,16 @@ class DeployWorkspace(MapView):
                 enabled=lambda: selection.refs,
             ),
             Command("lift_all", "Take every unit off the map", self._lift_all, menu="Edit/5"),
-            Command("from_orders", "Add objectives where orders end", from_orders, menu="Edit/6"),
+            Command(
+                "from_orders",
+                "Add objectives where orders end",
+                from_orders,
+                menu="Edit/6",
+                enabled=partial(is_offered, "objective"),
+            ),
             *stepping_commands(self.id, document, lambda: selection.refs, selection.set),
         )
-        help = "Place every unit, give every formation orders, and add objectives if there are none."
+        help = "Place every unit, give every formation orders, and add whatever else the rules need on the map."
         self.commands.add(
             Command(
                 "random_deployment", "Deploy everything…", self._deploy_all, "", "dice-5-outline", "Generate/1", help
@@ -232,7 +242,9 @@ class DeployWorkspace(MapView):
         for kind in schema.markers:
             self.marker_kinds.addItem(titled(kind), kind)
         self._marker_kinds_action.setVisible(bool(schema.markers))
-        self.commands["marker"].setVisible(bool(schema.markers))
+        for id in "marker", "reinforce", "objective":
+            self.commands[id].setVisible(bool(self.commands.declared[id].enabled()))
+        self.notices.setTabVisible(self.notices.indexOf(self.timeline), schema.reinforcements)
         self._weather = form = Group(describe(schema.environment), form_context(self.document))
         form.edited.connect(lambda: self.document.do("Change the environment", SetPart("environment", form.value)))
         self.environment.hold(form if form.editors else label("These rules have no weather.", "muted"))
@@ -292,7 +304,10 @@ class DeployWorkspace(MapView):
                 RecordForm(document, "objectives", ids, ("name", "value", "owner", "neutral", "at")),
             ]
         if ids := selection.ids("markers"):
-            return [label("Marker", "title"), RecordForm(document, "markers", ids, ("name", "at"))]
+            return [
+                label(titled(document.scenario.markers[ids[0]].kind), "title"),
+                RecordForm(document, "markers", ids, ("name", "at")),
+            ]
         parts: list[QWidget] = []
         if ids := selection.ids("units"):
             title = document.scenario.units[ids[0]].title if len(ids) == 1 else f"{len(ids)} units"
@@ -314,6 +329,7 @@ class DeployWorkspace(MapView):
     def _paint_over(self, painter: QPainter, view: Box) -> None:
         document, scenario, zoom = self.document, self.document.scenario, self.document.camera.zoom
         self.overlays.paint(painter, view)
+        document.territory.paint(painter, view, zoom)
         paint_entries(painter, scenario, document.pieces.livery)
         self._regions.paint_zones(painter, view, scenario, zoom)
         for id, arrow in self._arrows.items():
@@ -321,7 +337,6 @@ class DeployWorkspace(MapView):
                 paint_arrow(painter, scenario.board.grid, arrow, document.pieces.livery, bold=id in self._ordered)
         document.pieces.paint_counters(painter, view, zoom, self.selection.unit_ids)
         document.pieces.paint_flags(painter, view, zoom)
-        paint_markers(painter, scenario)
         for table in "objectives", "markers":
             for id in self.selection.ids(table):
                 painter.strokePath(hex_outline(scenario.board.grid, scenario.table(table)[id].at), pen(SELECTED, 3))
@@ -341,7 +356,7 @@ class DeployWorkspace(MapView):
             "group",
             fields=(Spec("reference", "defender", "Defending side", unset="Neither: both advance", table="sides"),),
         )
-        note = "Every unit is placed afresh and given new orders. A defender digs in at the objectives."
+        note = "Every unit is placed afresh and given new orders. A defender holds what it has."
         defender = fill_in(self, "Deploy everything", spec, {"defender": None}, form_context(document), "Deploy", note)[
             "defender"
         ]

@@ -176,11 +176,11 @@ class Operations:
         scenario, ruleset = self._scenario, self._document.ruleset
         countries = {f"budget{place}": country for place, country in enumerate(scenario.countries.values())}
         fields = [
-            Spec("whole", key, f"Points for {country.title[:30]}", default=1500, low=0, high=10_000_000)
+            Spec("whole", key, f"Points for {country.title[:30]}", low=0, high=10_000_000)
             for key, country in countries.items()
         ]
         spec = Spec("group", fields=(*fields, Spec("whole", "seed", "Seed", low=0, high=999_999_999)))
-        start = dict.fromkeys(countries, 1500) | {"seed": random.randrange(1, 10_000)}
+        start = dict.fromkeys(countries, ruleset.usual_budget) | {"seed": random.randrange(1, 10_000)}
         note = (
             "Each country's force is drawn from its nation's templates, and added to any that it has. 0 adds nothing."
         )

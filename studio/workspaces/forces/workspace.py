@@ -34,7 +34,7 @@ from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT, Workspace
 
 _FIELDS = {
     "sides": ("name", "colour", "briefing"),
-    "countries": ("name", "nation", "side"),
+    "countries": ("name", "nation", "side", "colour"),
     "formations": ("name", "auto_name", "parent"),
     "units": ("name", "formation", "notes"),
 }
@@ -238,7 +238,7 @@ class ForcesWorkspace(Workspace):
         country, _ = self.operations.target()
         served = (refs, country.nation) if country else None
         if country and served != self._served:
-            self.templates.serve(country.nation, self.document.pieces.livery.side(country.side))
+            self.templates.serve(country.nation, self.document.pieces.livery.of(country.id))
         self._served = served
         if refs != self._inspected:
             self._inspect(refs)

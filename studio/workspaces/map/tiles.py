@@ -88,6 +88,6 @@ def tile_sections(scenario: Scenario, schema: Schema) -> dict[str, list[Tile]]:
         "Zones": [Tile("zone", id, zone.title, "zones", "A named set of hexes.") for id, zone in board.zones.items()],
     }
     for name, layer in schema.layers.items():
-        records = scenario.table(layer.table).items()
-        sections[layer.title] = [Tile("painted", id, one.title, "painted", layer.title, name) for id, one in records]
+        titles = layer.titles(scenario).items()
+        sections[layer.title] = [Tile("painted", id, title, "painted", layer.title, name) for id, title in titles]
     return sections

@@ -269,6 +269,8 @@ class MapWorkspace(MapView):
             self._regions.paint_zones(painter, view, document.scenario, document.camera.zoom)
         if self.box.tile.kind == "painted":
             self._regions.paint_layer(painter, view, document.scenario, self.box.tile.layer)
+        if "zones" not in hidden:
+            document.territory.paint(painter, view, document.camera.zoom)
         if "units" not in hidden:
             document.pieces.paint_counters(painter, view, document.camera.zoom)
             document.pieces.paint_flags(painter, view, document.camera.zoom)

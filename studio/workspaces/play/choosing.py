@@ -1,13 +1,13 @@
 """Asking what to play, and how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from engine.examples import campaigns, examples
 from engine.formats import files
-from engine.model.fields import Spec
+from engine.model.fields import Data, Spec, describe
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 from engine.play.sitting import Sitting
@@ -60,23 +60,25 @@ def choose_scenario(parent: QWidget, document: Document) -> Path | None:
 @dataclass(frozen=True)
 class Options:
     sitting: Sitting
-    rules: dict[str, bool]
+    rules: Data
 
 
 def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> Options:
     """Raises `Cancelled`."""
-    rules, seats = (
-        ruleset_named(scenario.ruleset).optional_rules,
-        {f"seat_{id}": seat for id, seat in scenario.seats.items()},
-    )
+    ruleset, seats = ruleset_named(scenario.ruleset), {f"seat_{id}": seat for id, seat in scenario.seats.items()}
+    rules = {one.name: one for one in describe(ruleset.schema.settings).only(*ruleset.optional_rules).fields}
     fields = (
         Spec("choice", "kind", "Play it as"),
         *(Spec("choice", name, seat.title[:30]) for name, seat in seats.items()),
-        *(Spec("switch", rule, title) for rule, title in rules.items()),
+        *(replace(spec, title=ruleset.optional_rules[rule]) for rule, spec in rules.items()),
         Spec("switch", "undo", "Allow undo"),
     )
     first = {name: "moderate" if place else "human" for place, name in enumerate(seats)}
-    given = {"kind": "match", "undo": True} | first | {rule: bool(scenario.settings.get(rule)) for rule in rules}
+    given = (
+        {"kind": "match", "undo": True}
+        | first
+        | {rule: scenario.settings.get(rule, spec.default) for rule, spec in rules.items()}
+    )
     context = form_context(document, {"kind": _KINDS} | dict.fromkeys(seats, PLAYERS | {"human": "Human"}))
     chosen = fill_in(parent, scenario.about.title, Spec("group", fields=fields), given, context, "Start", _NOTE)
     players = {seat.id: chosen[name] for name, seat in seats.items()}

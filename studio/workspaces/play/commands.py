@@ -4,10 +4,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.grid import plane
+from engine.model.words import ordinal
 from engine.play.campaign import Campaign
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import run_dialog
 from studio.workspaces.play import roll_call
+from studio.workspaces.play.decisions import ANSWER_KEYS
 from studio.workspaces.play.keeping import autosave_path
 from studio.workspaces.play.reports import Reports
 from studio.workspaces.play.scene import GLANCES, SWITCHES
@@ -150,8 +152,29 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
             "R",
             "text-box-outline",
             "Game/5",
-            "Formations, equipment, air strikes and conditions.",
+            "The forces, and the conditions of the game.",
             lambda: table.view,
+        ),
+        Command(
+            "newspaper",
+            "Newspaper",
+            lambda: play.newsstand.put_down() if play.newsstand.paper else play.newsstand.open(),
+            "W",
+            "newspaper-variant-outline",
+            "Game/5",
+            "Read the latest edition, or any before it.",
+            lambda: table.view and table.shown and table.shown.ruleset.has_newspaper,
+        ),
+        *(
+            Command(
+                f"answer_{number}",
+                f"Give the {ordinal(number)} answer",
+                partial(play.panel.decisions.press, number),
+                str(number),
+                help="Presses that button of the Game panel.",
+                enabled=lambda: table.human_to_act,
+            )
+            for number in range(1, ANSWER_KEYS + 1)
         ),
         Command(
             "show_result",

@@ -26,10 +26,12 @@ from studio.widgets.parts import button, empty, label, tip
 from studio.workspaces.play.ordering import Give
 from studio.workspaces.play.table import Table
 
+ANSWER_KEYS = 7
+
 
 def _is_for_a_unit(option: Option) -> bool:
     """An option that lists the units to choose among asks for one in its form."""
-    return subject(option.form) not in (None, *option.choices)
+    return subject(option.form) not in (None, *option.choices, *option.given)
 
 
 class Decisions(QWidget):
@@ -82,21 +84,29 @@ class Decisions(QWidget):
                 self.buttons[option.label] = made = button(option.label, partial(self._choose, option), primary=last)
                 made.setStyleSheet("padding: 4px 2px" * self._for_units)
                 self._grid.addWidget(made, place // across, place % across, 1, 2 if last and place % 2 == 0 else 1)
-        for option in options:
+        for number, option in enumerate(options, start=1):
             given, fields = self._open_fields(option)
             refusal = None if fields else game.refusal(option.form.model_validate(given))
             self.buttons[option.label].setEnabled(refusal is None)
-            self.buttons[option.label].setToolTip(tip(refusal or ""))
+            self.buttons[option.label].setToolTip(tip(refusal or ("" if self._for_units else f"Key: {number}")))
+
+    def press(self, number: int) -> None:
+        """As a click on a button, counted from 1."""
+        for made in list(self.buttons.values())[number - 1 : number] if self.isVisible() else ():
+            made.click()
 
     def _context(self, game: Game, option: Option, fields: list[Spec]) -> Context:
-        """A form offers only the units that the seat knows of."""
-        known, choices = [counter.id for counter in game.view(self._table.human_to_act).counters()], {}
+        """A form offers only the units that the seat knows of, by the names that it knows and their hexes."""
+        known, choices = {counter.id: counter for counter in game.view(self._table.human_to_act).counters()}, {}
         for field in fields:
             table = (field.item or field).table
             if field.name in option.choices or table == "units":
                 records = game.scenario.table(table) if table else {}
                 ids = option.choices.get(field.name, known)
                 choices[field.name] = {id: records[id].title if id in records else id for id in ids}
+                for one in (known[id] for id in ids if table == "units" and id in known):
+                    name = one.alias or choices[field.name][one.id]
+                    choices[field.name][one.id] = f"{name} ({game.scenario.board.number(one.at)})"
         return Context(lambda: game.scenario, self._pick_hex, choices)
 
     def _choose(self, option: Option) -> None:
@@ -104,8 +114,18 @@ class Decisions(QWidget):
         with reporting(self):
             if game and fields:
                 spec = replace(describe(option.form), fields=tuple(fields))
+                first = {
+                    name: ids[0]
+                    for name, ids in option.choices.items()
+                    if len(ids) == 1 and blank(spec).get(name) == ""
+                }
                 given = given | fill_in(
-                    self, option.label, spec, blank(spec), self._context(game, option, fields), "Give the order"
+                    self,
+                    option.label.rstrip("…"),
+                    spec,
+                    blank(spec) | first,
+                    self._context(game, option, fields),
+                    "Give the order",
                 )
             try:
                 order = option.form.model_validate(given)

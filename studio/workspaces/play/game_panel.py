@@ -13,6 +13,7 @@ from studio.workspaces.play.decisions import Decisions
 from studio.workspaces.play.result import verdict
 from studio.workspaces.play.seats import Seats
 from studio.workspaces.play.table import Table
+from studio.workspaces.play.telex import Telex
 
 _NO_GAME = "Choose who plays each side, and start. Your scenario is never changed by a game."
 
@@ -21,6 +22,7 @@ class GamePanel(QWidget):
     def __init__(self, table: Table, decisions: Decisions, run: Callable[[str], None]) -> None:
         super().__init__()
         self._table, self.decisions, self.seats = table, decisions, Seats(table)
+        self.telex = Telex(table)
         self.turn, self.state = label(role="title", wrap=True), label(role="muted", wrap=True)
         self.result, self.message = label(role="banner", wrap=True), label(role="banner", wrap=True)
         self._show_result = button("Show the result", lambda: run("show_result"), "trophy-outline")
@@ -40,7 +42,16 @@ class GamePanel(QWidget):
         self._begin = button("Start a test game", lambda: run("playtest"), "play")
         match = button("Start with options…", lambda: run("game_options"), "tune")
         layout = QVBoxLayout(self)
-        for part in self.turn, self.state, self.result, self._show_result, self.scores, decisions, self._formation:
+        for part in (
+            self.turn,
+            self.state,
+            self.result,
+            self._show_result,
+            self.scores,
+            decisions,
+            self.telex,
+            self._formation,
+        ):
             layout.addWidget(part)
         for part in (
             self.message,
@@ -60,7 +71,8 @@ class GamePanel(QWidget):
         self._begin.setText("Start again as a test" if game else "Start a test game")
         self.decisions.follow(None)
         if game and view:
-            self.turn.setText(f"Turn {view.turn} of {view.last_turn}" if view.turn else "Setting up")
+            limit = f" of {view.last_turn}" * bool(view.last_turn)
+            self.turn.setText(f"{game.ruleset.turn_name} {view.turn}{limit}" if view.turn else "Setting up")
             self.state.setText(self._state(game) + "\nThe scenario has been edited since this game began." * stale)
             scores = [(game.scenario.sides[id].title, counted(points, "point")) for id, points in view.scores.items()]
             self.scores.show_facts([*scores, *view.situation(), *[("Dice", f"Seed {game.seed}")] * table.is_test])
@@ -92,6 +104,10 @@ class GamePanel(QWidget):
         table = self._table
         if game is not table.game:
             return f"Replaying. {table.reason}" if table.replaying else "Looking back. The game waits."
+        if table.unread:
+            return "The paper has come."
+        if game.decision and not table.human_to_act and game.decision.seat in table.humans:
+            return f"It is for {game.scenario.seats[game.decision.seat].title} to answer."
         if game.decision is None or table.human_to_act:
             return "Your move." if game.decision else "The game is over."
         seat = game.scenario.seats[game.decision.seat].title

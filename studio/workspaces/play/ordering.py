@@ -98,6 +98,8 @@ class Ordering(Tool):
         if game and seat and self.unit and not self._scene.glance and not self._table.reel.beats:
             self._reach = game.view(seat).reach(self.unit) if self._reach is None else self._reach
             paint_cells(painter, grid, view, grid.cells(self._reach), tint("#ffffff", 0.28))
+        if game and game.decision and seat:
+            paint_cells(painter, grid, view, grid.cells(game.decision.hexes), tint(SELECTED, 0.4), SELECTED)
         if self.at:
             painter.strokePath(hex_outline(grid, self.at), pen(SELECTED, 3))
 
@@ -116,6 +118,9 @@ class Ordering(Tool):
             for counter in reversed(self._stack(pointer.at)):
                 face, status = counter.face, [text for _, text in view.report(counter.id)[:1]]
                 name = game.scenario.units[counter.id].title if counter.id in game.scenario.units else face.label
-                lines.append("  ·  ".join([name, *[f"{face.strength} × {face.label}"] * bool(face.strength), *status]))
+                strength = [f"{face.strength} × {face.label}"] * bool(face.strength and face.pieces)
+                lines.append("  ·  ".join([counter.alias or name, *strength, *status]))
+            for site in (site for site in self._scene.sites if site.at == pointer.at):
+                lines.append("  ·  ".join(filter(None, [game.scenario.markers[site.id].title, site.note])))
             lines.append(view.aim(self.unit, pointer.at) if self.unit else "")
         return "\n".join(filter(None, lines))

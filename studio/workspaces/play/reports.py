@@ -24,6 +24,8 @@ def _conditions(table: Table, game: Game, view: View) -> Facts:
     scenario, rules = game.scenario, game.ruleset.optional_rules
     leaders = [side for side, points in view.scores.items() if points == max(view.scores.values())]
     side = scenario.sides.get(scenario.side_of(scenario.seats[table.eyes]) or "") if table.eyes else None
+    chosen = ((title, scenario.settings.get(rule)) for rule, title in rules.items())
+    in_force = [title if value is True else f"{title}: {value}" for title, value in chosen if value]
     facts = [
         ("Scenario", scenario.about.title),
         ("Briefing", scenario.about.briefing),
@@ -34,7 +36,7 @@ def _conditions(table: Table, game: Game, view: View) -> Facts:
             (seat.title, f"Computer, {level}" if (level := table.sitting.level(id)) else "Human")
             for id, seat in scenario.seats.items()
         ),
-        ("Optional rules", ", ".join(title for rule, title in rules.items() if scenario.settings.get(rule)) or "None"),
+        ("Optional rules", ", ".join(in_force) or "None"),
         ("In the lead", scenario.sides[leaders[0]].title if len(leaders) == 1 else "Neither side"),
         (
             "Campaign",

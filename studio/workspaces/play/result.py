@@ -9,6 +9,7 @@ from engine.model.scenario import Scenario
 from engine.model.words import counted, round_length
 from engine.play.campaign import RESULTS, Progress
 from engine.play.referee import Outcome
+from engine.rules.registry import ruleset_named
 from studio.render.pieces import Livery
 from studio.widgets.line_chart import Curve, LineChart
 from studio.widgets.parts import Slot, button, label, row
@@ -58,6 +59,7 @@ class ResultCard(QFrame):
     def tell(self, scenario: Scenario, outcome: Outcome, campaign: Progress | None) -> None:
         self.headline.setText(verdict(scenario, outcome))
         self.cause.setText(outcome.cause)
+        self.chart.axis = ruleset_named(scenario.ruleset).turn_name
         sources = dict.fromkeys(name for own in outcome.sources.values() for name, points in own.items() if points)
         lines = {name: [outcome.sources[side].get(name, 0) for side in scenario.sides] for name in sources}
         totals = {"Points in all": outcome.scores, "Value lost": outcome.losses}

@@ -1,5 +1,6 @@
 """Everything that Play draws over the map, and the switches that say what."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +11,16 @@ from engine.edit.edits import Change
 from engine.grid import plane
 from engine.grid.hexes import Hex, Mask
 from engine.model.terrain import works_bit
+from engine.play.views import Site
+from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.render.backdrop import Backdrop
 from studio.render.counters import counter_image
 from studio.render.ink import tint
 from studio.render.patch import Box
-from studio.render.pieces import Arrow, Livery, Pieces, paint_arrow, paint_markers
+from studio.render.pieces import Arrow, Livery, Pieces, paint_arrow
 from studio.render.silhouettes import paint_silhouette
+from studio.render.territory import Territory
 from studio.render.wet_paint import paint_region
 from studio.workspaces.play.effects import paint_action, paint_smoke, paint_trails, point_along
 from studio.workspaces.play.table import Table
@@ -49,12 +53,14 @@ class Scene:
         self.smoke: dict[Hex, bool] = {}
         """Each smoked hex, and whether it is burning."""
         self.fog: Mask | None = None
-        self._livery = Livery(document.scenario)
+        self._livery, self.territory = Livery(document.scenario), document.territory
+        self.sites: Sequence[Site] = ()
 
     def show_map(self) -> None:
         """That of the game or, until one starts, of the scenario as it stands."""
         scenario = self._table.game.scenario if self._table.game else self._document.scenario
         self._livery = Livery(scenario)
+        self.territory = Territory(scenario, ruleset_named(scenario.ruleset).staff(scenario))
         self.backdrop.show(scenario.board.copy(), self._document.backdrop.style)
         self.match_style()
 
@@ -65,6 +71,7 @@ class Scene:
 
     def follow(self) -> None:
         game, view, reel = self._table.game, self._table.view, self._table.reel
+        self.sites = (view and view.sites()) or self.territory.sites
         if game is None or view is None:
             self.pieces, self.fog, self.smoke = None if game else self._document.pieces, None, {}
             return
@@ -83,6 +90,7 @@ class Scene:
 
     def paint_ground(self, painter: QPainter, box: Box) -> None:
         board, view = self.backdrop.board, self._table.view
+        self.territory.paint(painter, box, self._document.camera.zoom, self.sites)
         if "heights" in self.switches:
             top = int(board.flat("level").max())
             for level in range(1, top + 1):
@@ -108,12 +116,11 @@ class Scene:
         if self.glance == "silhouettes":
             for at, stack in pieces.stacks.items():
                 top = chosen if chosen and chosen in stack else stack[-1]
-                paint_silhouette(painter, *plane.centre(grid, at), top.face, self._livery.side(top.side))
+                paint_silhouette(painter, *plane.centre(grid, at), top.face, self._livery.counter(top))
         else:
             pieces.paint_counters(painter, box, zoom, [self.unit or ""])
         if "flags" in self.switches:
             pieces.paint_flags(painter, box, zoom)
-        paint_markers(painter, table.game.scenario if table.game else self._document.scenario)
         self._paint_action(painter)
 
     def _paint_action(self, painter: QPainter) -> None:
@@ -124,7 +131,7 @@ class Scene:
             return
         event, progress, scale = reel.beats[0].event, reel.progress, painter.transform().m11()
         if mover := reel.mover:
-            image = counter_image(mover.face, self._livery.side(mover.side), self._livery.band(mover.formation), scale)
+            image = counter_image(mover.face, self._livery.counter(mover), self._livery.band(mover.formation), scale)
             (x, y), size = point_along(grid, event.facts["path"], progress), image.width() / scale
             painter.drawImage(QRectF(x - size / 2, y - size / 2, size, size), image)
         if event.kind == "smoke" and event.facts.get("laid", True):

@@ -22,6 +22,8 @@ from studio.widgets.dialogs import file_to_open, file_to_save, wait_for
 from studio.workspaces.play.choosing import choose_options, choose_scenario
 from studio.workspaces.play.keeping import GAMES, Keeper, autosave_path, saved_campaign
 from studio.workspaces.play.table import Table
+from studio.workspaces.shared.assistants import consult
+from studio.workspaces.shared.records import form_context
 
 
 class Starter:
@@ -63,6 +65,10 @@ class Starter:
         scenario, progress = (
             opening(chosen) if isinstance(chosen, Campaign) else (chosen or self._document.scenario, None)
         )
+        for assistant in (one for one in ruleset_named(scenario.ruleset).assistants.values() if one.before_play):
+            scenario = scenario.copy()
+            context = replace(form_context(self._document), scenario=scenario.copy)
+            consult(self._parent, assistant, context, "Next").apply(scenario)
         options = choose_options(self._parent, self._document, scenario)
         self._keeper.confirm_replacing(options.sitting.kind)
         if options.sitting.kind == "file":

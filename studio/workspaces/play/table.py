@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -22,6 +23,8 @@ PACES = {"Slow": 900, "Normal": 400, "Fast": 120, "Instant": 0}
 
 UMPIRE = ""
 _FRAME_SECONDS = 0.03
+_LINGER = 4
+"""Paces."""
 
 
 class Table(QObject):
@@ -43,8 +46,11 @@ class Table(QObject):
         self.present: str | None = None
         """The human who has the screen."""
         self.reel, self.reason = Reel(), ""
+        self.takes_paper = True
+        """Whether a game with a human in it stops for each edition of its newspaper."""
+        self._read: dict[str | None, Event] = {}
         self._undoable: list[int] = []
-        self._stepping = self._skipping = False
+        self._stepping = self._skipping = self._lingering = False
         self._computer, self._timer = Computer(), QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
         self._computer.answered.connect(lambda: self._timer.isActive() or self._timer.start(0))
@@ -67,7 +73,7 @@ class Table(QObject):
     def awaited(self) -> str | None:
         """The human who must take the screen before anything is shown."""
         humans, decision = self.humans, self.game.decision if self.game else None
-        if self.viewpoint is not None or len(humans) < 2:
+        if self.viewpoint is not None or len(humans) < 2 or self._lingering:
             return None
         if decision and decision.seat in humans:
             return decision.seat if decision.seat != self.present else None
@@ -86,8 +92,30 @@ class Table(QObject):
 
     @property
     def human_to_act(self) -> str | None:
-        decision = self.game.decision if self.game and not self._earlier and not self.awaited else None
+        held = self._earlier or self._lingering or self.awaited or self.unread
+        decision = self.game.decision if self.game and not held else None
         return decision.seat if decision and decision.seat in self.humans else None
+
+    @property
+    def _reader(self) -> str | None:
+        """Players at one screen read the paper together."""
+        return self.present if self.sitting.kind == "file" else None
+
+    @property
+    def unread(self) -> Event | None:
+        """The edition of the newspaper that the game is waiting on."""
+        game, by_file = self.game, self.sitting.kind == "file"
+        if game is None or self._earlier or not (self.takes_paper and self.humans) or (by_file and self.awaited):
+            return None
+        recent = takewhile(lambda event: event.turn >= game.events[-1].turn - 1, reversed(game.events))
+        latest = next((event for event in recent if event.kind == "news"), None) if game.ruleset.has_newspaper else None
+        return None if latest == self._read.get(self._reader) else latest
+
+    def put_paper_down(self) -> None:
+        if edition := self.unread:
+            self._read[self._reader] = edition
+        self._timer.start(0)
+        self.moved.emit()
 
     def record(self) -> GameRecord:
         assert self.game is not None
@@ -101,7 +129,7 @@ class Table(QObject):
             self.leaving.emit()
         self.game, self.campaign, self.present, self._undoable = game, campaign, None, []
         self.sitting = sitting or Sitting(players=self.sitting.players)
-        self.viewpoint, self.paused = None, False
+        self.viewpoint, self.paused, self._read = None, False, {}
         self._rethink()
 
     def seat(self, seat: str, level: Level | None) -> None:
@@ -149,7 +177,7 @@ class Table(QObject):
         self.pause(False)
 
     def give(self, orders: Iterable[Order]) -> None:
-        """A human's orders, as one step for undo. Raises `IllegalOrder`."""
+        """A human's orders, as one step for undo. Shots are shown before any hand-over. Raises `IllegalOrder`."""
         game = self.game
         assert game is not None
         self.present, mark, before = self.present or self.eyes, len(game.moves), game.view(self.eyes).counters()
@@ -157,8 +185,11 @@ class Table(QObject):
         events = [event for order in orders for event in game.apply(order)]
         self._undoable = [*self._undoable, mark] if go == (game.decision, len(game.checkpoints)) else []
         self.paused = False
-        self._rethink()
-        self._timer.start(0 if self.awaited else self._show(game, before, events, self.pace))
+        self._rethink(quietly=True)
+        self._lingering = bool(self.pace and self.awaited) and any("kills" in event.facts for event in events)
+        showing = 0 if self.awaited else self._show(game, before, events, self.pace)
+        self._timer.start(showing + _LINGER * self.pace * self._lingering)
+        self.moved.emit()
 
     @property
     def can_undo(self) -> bool:
@@ -199,13 +230,14 @@ class Table(QObject):
         self.pause(True)
         self.failed.emit(message)
 
-    def _rethink(self) -> None:
+    def _rethink(self, quietly: bool = False) -> None:
         self._earlier, self.reason = None, ""
-        self.replaying = self._stepping = self._skipping = False
+        self.replaying = self._stepping = self._skipping = self._lingering = False
         self._computer.forget()
         self.reel.clear()
         self._timer.start(0)
-        self.moved.emit()
+        if not quietly:
+            self.moved.emit()
 
     def _seen(self, events: Iterable[Event]) -> list[Event]:
         eyes = self.eyes
@@ -230,8 +262,13 @@ class Table(QObject):
 
     def _advance(self) -> None:
         game, deadline, delay = self.game, time.monotonic() + _FRAME_SECONDS, None
+        if self._lingering or self.unread:
+            self._lingering = False
+            self.reel.finish()
+            self.moved.emit()
         if (
             game is None
+            or self.unread
             or self.awaited
             or (self.paused and not self._stepping)
             or (self._earlier and not self.replaying)
@@ -252,6 +289,8 @@ class Table(QObject):
             if self._seen(events) and (pace or self._stepping):
                 self.reason, self._stepping = order.reason if eyes in (None, seat) else "", False
                 delay = self._show(shown, before, events, pace)
+            if self.unread:
+                delay = delay or 0
             if self._earlier and len(shown.moves) == len(game.moves):
                 self._earlier = None
                 break

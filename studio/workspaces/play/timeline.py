@@ -58,6 +58,8 @@ class Timeline(QWidget):
                 self.slider.setMaximum(len(game.moves))
                 self.slider.setPageStep(max(len(game.moves) // 20, 1))
                 self.slider.setValue(len(shown.moves))
-            self.moment.setText("Now" if shown is game else f"Turn {view.turn}" if view.turn else "Set-up")
+            self.moment.setText(
+                "Now" if shown is game else f"{game.ruleset.turn_name} {view.turn}" if view.turn else "Set-up"
+            )
             self.now.setVisible(shown is not game)
             self.play_on.setVisible(shown is not game and self._table.is_test)

@@ -65,7 +65,9 @@ class UnitPanel(QWidget):
             facts = [*formation, *facts, *self._hex_facts(counter.at)[:3]]
         elif at and at in scenario.board.grid:
             facts = self._hex_facts(at)
-        self.name.setText(unit.title if unit else f"Hex {scenario.board.number(at)}" if at else "")
+        self.name.setText(
+            counter.alias or unit.title if unit and counter else f"Hex {scenario.board.number(at)}" if at else ""
+        )
         self.report.show_facts(facts)
         self.orders.follow(unit.id if unit else None)
         self._scope_row.setVisible(not self.orders.isHidden())
@@ -99,4 +101,6 @@ class UnitPanel(QWidget):
                     + "; an exit" * flag.exit,
                 )
             )
+        for site in (site for site in self._scene.sites if site.at == at):
+            facts.append((site.kind, ", ".join(filter(None, [scenario.markers[site.id].title, site.note]))))
         return facts + ([] if self._ordering.unit else self._document.staff.effects(at))

@@ -28,6 +28,7 @@ from studio.workspaces.play.game_panel import GamePanel
 from studio.workspaces.play.handover import Handover
 from studio.workspaces.play.keeping import Keeper
 from studio.workspaces.play.log import Log
+from studio.workspaces.play.newsstand import Newsstand
 from studio.workspaces.play.ordering import Ordering
 from studio.workspaces.play.result import ResultCard
 from studio.workspaces.play.scene import GLANCES, Scene
@@ -60,6 +61,7 @@ class PlayWorkspace(MapView):
         self.unit_panel = UnitPanel(document, table, self.scene, self.ordering, orders, commands)
         self.log, self.timeline = Log(table, document.camera.reveal), Timeline(table)
         self.handover, self.result = Handover(table), ResultCard(commands.run)
+        self.newsstand = Newsstand(table, self.scene, self._follow_game)
         self._lay_out()
         self.canvas.overlays += [self.scene.paint_ground, self.ordering.paint_reach, self.scene.paint_pieces]
         self.use(self.ordering)
@@ -84,7 +86,7 @@ class PlayWorkspace(MapView):
         self.add_buttons("new_game", "open_game", "save_game", "take_back", "|")
         self.add_buttons("pause", "step", "skip", worded=True)
         self.toolbar.addWidget(tight(row(label("Speed", "muted"), self.pace, margin=3)))
-        self.add_buttons("|", "next_unit", "game_reports", worded=True)
+        self.add_buttons("|", "next_unit", "game_reports", "newspaper", worded=True)
         self.add_buttons("|", *(f"glance_{glance}" for glance in GLANCES))
         self.add_view_buttons(self.toolbar)
         over_the_map = QVBoxLayout(self.canvas)
@@ -95,6 +97,7 @@ class PlayWorkspace(MapView):
         self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._pages.addWidget(column(self.canvas, self.timeline, spacing=0))
         self._pages.addWidget(self.handover)
+        self._pages.addWidget(self.newsstand)
         self.setCentralWidget(self._pages)
         self.dock("Game", scrolling(self.panel), LEFT, 290, 600)
         self.dock("Unit", scrolling(self.unit_panel), RIGHT, 310, 640)
@@ -134,6 +137,7 @@ class PlayWorkspace(MapView):
     def _restage(self) -> None:
         if self.isVisible():
             self.scene.follow()
+            self.panel.telex.follow()
             self.minimap.refresh_pieces()
             self.canvas.update()
             facts = self.table.reel.beats[0].event.facts if self.table.reel.beats else {}
@@ -144,17 +148,24 @@ class PlayWorkspace(MapView):
         table, game = self.table, self.table.shown
         if not self.isVisible():
             return
-        self._pages.setCurrentIndex(table.awaited is not None)
+        self.newsstand.follow()
+        self._pages.setCurrentIndex(2 if self.newsstand.paper else table.awaited is not None)
+        self.commands["newspaper"].setVisible((game.ruleset if game else self.document.ruleset).has_newspaper)
+        self.panel.telex.follow()
         self.handover.follow(self.keeper.written)
         self.scene.follow()
         self.minimap.refresh_pieces()
         self.log.follow()
         self.timeline.follow()
-        if self._prompted != (prompted := (game, game and game.decision, table.eyes, table.awaited)):
+        if self._prompted != (
+            prompted := (game, game and game.decision, table.eyes, table.awaited, table.human_to_act)
+        ):
             self._prompted = prompted
             self.show_result()
             if table.human_to_act and game and game.decision and game.decision.formation:
                 self.go_to(roll_call.next_ready(table, None))
+            if table.human_to_act and game and game.decision and game.decision.hexes:
+                self.document.camera.reveal(game.decision.hexes[0])
         self._follow_selection()
 
     def _follow_selection(self) -> None:

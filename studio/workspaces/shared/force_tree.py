@@ -143,7 +143,7 @@ class ForceTree(QTreeWidget):
     def _unit(self, unit: Unit) -> QTreeWidgetItem:
         document, livery = self._document, self._document.pieces.livery
         item = self._item(("units", unit.id), [unit.title, *(column.of_unit(unit) for column in self._columns)])
-        look = document.staff.face(unit), livery.side(document.scenario.side_of(unit)), livery.band(unit.formation)
+        look = document.staff.face(unit), livery.of(document.scenario.country_of(unit)), livery.band(unit.formation)
         if look not in self._icons:
             self._icons[look] = counter_icon(*look)
         item.setIcon(0, self._icons[look])

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTabWidget, QTreeWidget, QTreeWidgetItem
 
-from engine.play.fixes import FIXES
+from engine.play.fixes import remedy
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting
 from studio.widgets.parts import configured, tip
@@ -43,8 +43,8 @@ class Notices(QTabWidget):
     def _clicked(self, item: QTreeWidgetItem, column: int) -> None:
         """A remedy is applied only while the list is up to date, so that it finds the fault as it was described."""
         document, problem = self._document, item.data(0, Qt.ItemDataRole.UserRole)
-        if problem and column == 2 and problem.code in FIXES and document.checker.current:
-            title, make = FIXES[problem.code]
+        if problem and column == 2 and (fix := remedy(problem, document.ruleset)) and document.checker.current:
+            title, make = fix
             with reporting(self):
                 document.interrupted.emit()
                 document.do(title, make(problem, document.scenario, document.ruleset))
@@ -62,9 +62,10 @@ class Notices(QTabWidget):
             item = QTreeWidgetItem([problem.message, board.number(problem.at) if problem.at else "", problem.remedy])
             item.setIcon(0, icons[problem.severity])
             item.setToolTip(0, tip(str(problem)))
-            item.setForeground(2, COLOURS["accent" if problem.code in FIXES else "muted"])
-            if problem.code in FIXES:
-                item.setText(2, FIXES[problem.code][0])
+            fix = remedy(problem, self._document.ruleset)
+            item.setForeground(2, COLOURS["accent" if fix else "muted"])
+            if fix:
+                item.setText(2, fix[0])
                 item.setIcon(2, icon("auto-fix", "accent"))
             item.setData(0, Qt.ItemDataRole.UserRole, problem)
             self.problems.addTopLevelItem(item)

@@ -1,29 +1,15 @@
 """How the war looks to the country in turn: what threatens its headquarters, and what each duel would be worth."""
 
-from functools import cached_property, lru_cache
-
-import numpy as np
+from functools import cached_property
 
 from engine.grid.hexes import Floats
 from engine.rules.skirmish import duels
+from engine.rules.skirmish.computer.exchanges import Exchange, exchanges
 from engine.rules.skirmish.computer.skills import Skill
 from engine.rules.skirmish.intelligence import Intelligence
-from engine.rules.skirmish.settings import LONGEST_RANGE, Band, Duels, UnitType, Weather
 from engine.rules.skirmish.war import Vehicle, War
 
 _USUAL_DAYS = 60
-_REBUILDING = 0.8
-"""The share of its worth that a unit loses by going to the yard."""
-
-
-@lru_cache(maxsize=4096)
-def _chances(rules: Duels, edge: int, reach: int, aggressor: bool, weather: Weather, morale: Band) -> Floats:
-    """By range, the chances to destroy and to damage."""
-    chances = np.zeros((2, LONGEST_RANGE + 1))
-    for distance in range(1, reach + 1):
-        shot = duels.shot(rules, distance, edge, aggressor, weather, morale)
-        chances[:, distance] = shot.hit * shot.destroy / 10_000, shot.hit * (100 - shot.destroy) / 10_000
-    return chances
 
 
 def standing_posts(war: War, own: bool) -> dict[str, int]:
@@ -40,7 +26,10 @@ class Appraisal:
         self.war, self._intel, self.skill = war, intel, skill
         self.enemies = war.enemies(war.side)
         self.targets = [one for one in self.enemies if not duels.is_sheltered(war, one)]
-        self._exchanges: dict[tuple[object, ...], tuple[Floats, Floats, Floats, Floats]] = {}
+        self._exchanges = exchanges(
+            war.settings.duels, tuple(war.types.items()), skill, war.weather, intel.morale(war.country)
+        )
+        self._duels: dict[tuple[object, ...], Floats] = {}
         friends = sum(one.side == war.side for one in war.occupants.values())
         odds = (len(war.occupants) - friends) / friends
         lateness = min(war.day / (war.scenario.about.turns or _USUAL_DAYS), 1)
@@ -80,48 +69,29 @@ class Appraisal:
         """What it is worth to stand in each gate of the side's headquarters."""
         return self._threats[0]
 
-    def worth(self, kind: UnitType) -> float:
-        return kind.firepower + self.skill.body
-
     @cached_property
-    def _mending(self) -> dict[str, float]:
-        """For each country, the share of a damaged unit's worth that it loses."""
-        war = self.war
-        return {
-            country: self.skill.mending
-            if country not in war.captured and any(one.cell not in war.occupants for one in war.realm.depots(country))
-            else 1
+    def _guises(self) -> dict[Vehicle, tuple[str | bool, tuple[bool, bool]]]:
+        """For each enemy: what it is known to be, and whether we and it have a depot free."""
+        war, knows = self.war, self._intel.knows
+        free = {
+            country: country not in war.captured and any(one.cell not in war.occupants for one in war.depots[country])
             for country in war.realm.at_war
         }
+        return {
+            one: (one.type if knows(one) else war.types[one.type].car, (free[war.country], free[one.country]))
+            for one in self.targets
+        }
 
-    def _exchange(self, own: str, enemy: Vehicle, aggressor: bool) -> tuple[Floats, Floats, Floats, Floats]:
-        """By range: the chance to hit, the harm done, the chance of being hit and the harm suffered."""
-        war, known = self.war, self._intel.knows(enemy)
-        mending = self._mending[enemy.country]
-        key = own, enemy.type if known else war.types[enemy.type].car, mending, aggressor
-        if key not in self._exchanges:
-            rules, ours, kinds, sums = war.settings.duels, war.types[own], self._intel.types(enemy), []
-            for theirs in kinds:
-                edge = ours.firepower - theirs.firepower
-                out = _chances(rules, edge, ours.range, aggressor, war.weather, self._intel.morale(war.country))
-                back = _chances(rules, -edge, theirs.range, not aggressor, war.weather, "steady")
-                done = (out[0] + out[1] * mending) * self.worth(theirs)
-                suffered = back[0] * (_REBUILDING if aggressor else 1) + back[1] * self._mending[war.country]
-                sums.append((out[0] + out[1], done, back[0] + back[1], suffered * self.worth(ours)))
-            hit, done, struck, suffered = sums[0] if known else np.mean(sums, axis=0)
-            self._exchanges[key] = hit, done, struck, suffered
-        return self._exchanges[key]
+    def exchange(self, own: str, enemy: Vehicle) -> Exchange:
+        return self._exchanges.between(own, *self._guises[enemy])
 
     def duel(self, own: str, enemy: Vehicle, answered: bool = True, stake: float = 0) -> Floats:
         """By range, what it is worth for a type to attack an enemy. `stake` is what more its own loss would cost."""
-        hit, done, struck, suffered = self._exchange(own, enemy, True)
-        gain: Floats = done + hit * self._threats[1].get(enemy.id, 0)
-        return np.where(hit > 0, gain - (suffered * self.prudence + struck * stake), 0) if answered else gain
-
-    def peril(self, own: str, enemy: Vehicle) -> float:
-        """What a type stands to lose if an enemy attacks it at the range that suits him."""
-        _, done, _, suffered = self._exchange(own, enemy, False)
-        return float((suffered - done).max())
+        bounty = self._threats[1].get(enemy.id, 0)
+        if (key := (own, self._guises[enemy], answered, stake, bounty)) not in self._duels:
+            hit, done, struck, suffered, _ = self.exchange(own, enemy)
+            self._duels[key] = done + hit * bounty - (suffered * self.prudence + struck * stake) * answered
+        return self._duels[key]
 
     def shot(self, firer: Vehicle, target: Vehicle) -> float:
         """From where they stand. A guard that is hit leaves its gate open."""

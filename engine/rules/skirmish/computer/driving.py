@@ -66,7 +66,7 @@ class Driver:
     def _perils(self, vehicle: Vehicle, cells: Ints, gaps: Ints) -> Floats:
         """The worst duel that the enemy could force on each cell, less as he must drive further for it."""
         war, targets, rules = self._war, self._appraisal.targets, self._war.settings.moves
-        perils = np.array([self._appraisal.peril(vehicle.type, one) for one in targets])
+        perils = np.array([self._appraisal.exchange(vehicle.type, one).peril for one in targets])
         strides = np.array([war.types[one.type].spaces for one in targets]) * (rules.base + rules.die)
         drives = gaps - np.minimum(war.ground.fire_range[cells], war.longest_range)[:, None]
         worst: Floats = (np.clip(1 - drives / strides, 0, 1) * perils).max(axis=1)
@@ -111,7 +111,7 @@ class Driver:
         if skill.caution and gaps.size:
             parts["It is keeping out of harm's way."] = -skill.caution * self._perils(vehicle, cells, gaps)
         worths = sum(parts.values(), np.zeros(len(cells)))
-        scores = np.where(self._taken[cells], 0, (worths - worths[0]) / (costs + 1))
+        scores = np.where(self._taken[cells], 0, (worths - worths[0]) / (costs + skill.stride))
         best = int(scores.argmax())
         score = scores.item(best) * (1 + skill.error * (2 * self._dice.share() - 1))
         reason = max(parts, key=lambda name: parts[name][best] - parts[name][0])
@@ -128,15 +128,16 @@ class Driver:
     def best_move(self) -> Move | None:
         """Plans ignore the enemy's units in the way, until the best is found to be blocked by them."""
         war, plans, checked = self._war, dict[Vehicle, _Plan](), set[Vehicle]()
+        most = max(*war.turn.granted.values(), war.settings.moves.base + war.settings.moves.die + 2)
         for one in filter(self._is_free, war.acting()):
-            cells, costs = war.ground.going(war.types[one.type]).reach(one.cell, war.turn.granted[one.division])
+            cells, costs = war.ground.going(war.types[one.type]).reach(one.cell, most)
             count = costs.searchsorted(war.turn.moves[one.division], "right")
             plans[one] = self._plan(one, cells[:count], costs[:count])
         while plans:
             vehicle, plan = max(plans.items(), key=lambda item: item[1].score)
             if plan.score < _LEAST_GAIN:
                 break
-            if vehicle in checked or plan.cell in movement.ways(war, vehicle, plan.moves, plan.cell):
+            if vehicle in checked or ((way := movement.way_to(war, vehicle, plan.cell)) and way.moves <= plan.moves):
                 return Move(unit=vehicle.id, to=war.grid.hex(plan.cell), reason=plan.reason)
             ways = movement.ways(war, vehicle, war.turn.moves[vehicle.division])
             plans[vehicle] = self._plan(vehicle, np.array(list(ways)), np.array([way.moves for way in ways.values()]))

@@ -23,6 +23,8 @@ class Skill:
     """How much more readily it trades units when it has more of them."""
     push: float = 0.05
     """What a move towards the enemy's headquarters is worth."""
+    stride: float = 1
+    """The moves that it adds to the cost of any order, which makes it prefer long ones."""
     spearhead: float = 1
     """How far it prefers to push with its strongest units."""
     vigilance: float = 12

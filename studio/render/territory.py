@@ -1,0 +1,121 @@
+"""What a ruleset marks on the ground itself: borders, restricted areas, and sites such as depots."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from engine.grid import plane
+from engine.grid.hexes import Floats, Grid
+from engine.model.scenario import Scenario
+from engine.play.staff import Staff
+from engine.play.views import Region, Site
+from studio.render.counters import PAPER, strong
+from studio.render.fonts import SANS, SERIF, fitted, outline
+from studio.render.ink import path_of, pen, polyline, tint
+from studio.render.patch import Box
+from studio.render.pieces import Livery, hex_outline, paint_badge
+from studio.render.wet_paint import hexside_lines, paint_region
+
+_FRONTIER, _RESTRICTED, _RUIN = "#8c1f1a", "#f5d327", "#55524e"
+_INSET = 0.89
+_NAME_ROOM = 90
+
+
+class _Outline(NamedTuple):
+    region: Region
+    sides: Floats
+    """Its hexsides, but for those on the map's edge."""
+    inset: Floats
+    """The same, drawn a little inside it."""
+    heart: tuple[float, float]
+    """Where its name goes: near the middle, and clear of other names."""
+
+
+def _outline(grid: Grid, region: Region, busy: Floats) -> _Outline:
+    fringe, cells = grid.fringe(region.cells), np.flatnonzero(region.cells)
+    beyond = grid.beside(fringe[:, None], np.arange(6))
+    which, directions = np.nonzero((beyond >= 0) & ~region.cells[beyond])
+    sides = hexside_lines(grid, fringe[which], directions)
+    inward = plane.centres(grid, *grid.split(fringe[which]))[:, None] - sides.mean(axis=1, keepdims=True)
+    centres = plane.centres(grid, *grid.split(cells[:: len(cells) // 2000 + 1]))
+    crowd = np.concatenate([busy, sides[:: len(sides) // 400 + 1, 0], [(0, 0)]])
+    room = np.hypot(*((centres[:, None] - crowd) * (0.45, 1)).T).min(axis=0)
+    x, y = centres[
+        (np.minimum(room, _NAME_ROOM) - 0.15 * np.hypot(*(centres - centres.mean(axis=0)).T)).argmax()
+    ].tolist()
+    return _Outline(region, sides, sides + inward * (1 - _INSET), (x, y))
+
+
+def _emblem(site: Site) -> QPainterPath:
+    if site.emblem == "factory":
+        return polyline(
+            (-14, 9), (-14, -3), (-6, -9), (-6, -3), (2, -9), (2, -3), (7, -3), (8, -16), (13, -16), (14, 9)
+        )
+    if site.emblem == "flag":
+        return polyline((-11, 10), (-11, -17), (14, -17), (8, -10), (14, -3), (-8, -3), (-8, 10))
+    head = QPainterPath()
+    head.addEllipse(QPointF(6, -9), 8, 8)
+    spanner = head.united(polyline((-13, 6), (2, -9), (6, -5), (-9, 10)))
+    return spanner.subtracted(polyline((3, -10), (13, -20), (17, -16), (7, -6)))
+
+
+class Territory:
+    def __init__(self, scenario: Scenario, staff: Staff) -> None:
+        self._grid, self._livery, self.sites = scenario.board.grid, Livery(scenario), staff.sites()
+        marked = [*(site.at for site in self.sites), *(label.at for label in scenario.board.labels.values())][:400]
+        busy = plane.centres(self._grid, *np.array(marked, np.int64).reshape(-1, 2).T)
+        self._outlines = [_outline(self._grid, region, busy) for region in staff.regions() if region.cells.any()]
+
+    def paint(self, painter: QPainter, view: Box, zoom: float, sites: Iterable[Site] | None = None) -> None:
+        """It belongs under the counters. `sites` replace its own."""
+        self.paint_borders(painter, view, zoom)
+        for region, _, _, heart in self._outlines:
+            if region.country and view.grown(400).holds(np.array(heart)):
+                name = outline(region.name[:30].upper(), SERIF, 30 / min(zoom * 2, 1), bold=True, spacing=9)
+                painter.strokePath(name.translated(*heart), pen(tint(PAPER, 0.55), 5))
+                painter.fillPath(
+                    name.translated(*heart), tint(strong(self._livery.of(region.country)).darker(125), 0.7)
+                )
+        for site in self.sites if sites is None else sites:
+            if site.at in self._grid and view.grown(60).holds(np.array(plane.centre(self._grid, site.at))):
+                self._paint_site(painter, site)
+
+    def paint_borders(self, painter: QPainter, view: Box, zoom: float) -> None:
+        grown, bold = view.grown(40), 1 / min(zoom * 2, 1)
+        for region, sides, inset, _ in sorted(self._outlines, key=lambda one: one.region.country is not None):
+            shown = grown.holds(sides[:, 0])
+            if region.country is None:
+                paint_region(painter, self._grid, view, region.cells, tint(_RESTRICTED, 0.17))
+                painter.strokePath(path_of(sides[shown]), pen(tint(_RESTRICTED, 0.9), 2.4 * bold))
+            else:
+                painter.strokePath(path_of(inset[shown]), pen(tint(strong(self._livery.of(region.country)), 0.55), 6))
+                painter.strokePath(path_of(sides[shown]), pen(_FRONTIER, 2.2 * bold))
+
+    def _paint_site(self, painter: QPainter, site: Site) -> None:
+        x, y = plane.centre(self._grid, site.at)
+        if not site.emblem:
+            paint_badge(painter, (x - 18, y - 16), site.kind[:2].capitalize(), "#5a3c8c", 11)
+            return
+        colour = QColor(_RUIN) if site.ruined else strong(self._livery.of(site.owner))
+        chief, hexagon = site.emblem == "flag", hex_outline(self._grid, site.at)
+        painter.fillPath(hexagon, tint(colour, 0.92 if chief else 0.3))
+        painter.strokePath(hexagon, pen(PAPER if chief else colour, 2.4))
+        painter.save()
+        painter.translate(x, y)
+        if not chief:
+            painter.setPen(pen(colour, 1.6))
+            painter.setBrush(QColor(PAPER))
+            painter.drawRoundedRect(QRectF(-21, -22, 42, 44), 7, 7, Qt.SizeMode.AbsoluteSize)
+        word = "HQ" if chief else site.kind.split()[-1].upper()
+        for shape in (
+            _emblem(site),
+            fitted(outline(word, SANS, 15 if chief else 10, bold=True), 38).translated(0, 19 + 4 * chief),
+        ):
+            painter.fillPath(shape, QColor(PAPER) if chief else colour)
+        if site.ruined:
+            for slope in -1, 1:
+                painter.strokePath(polyline((-19, -19 * slope), (19, 19 * slope)), pen("#c8281c", 3.5))
+        painter.restore()
