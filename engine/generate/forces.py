@@ -135,5 +135,5 @@ def forces_to_budget(
 def assign_nation(scenario: Scenario, country: Country, key: str, catalogue: Catalogue) -> Edit:
     """Give a country a nation's templates, and its name too unless the designer has chosen one."""
     stock = {side.name for side in scenario.sides.values()} | {nation.name for nation in catalogue.nations.values()}
-    name = catalogue.nations[key].name if country.name in stock else country.name
+    name = catalogue.nations[key].name if country.name in stock and not catalogue.nations[key].generic else country.name
     return put("countries", country.but(nation=key, name=name).with_data(**catalogue.nations[key].country))

@@ -29,7 +29,7 @@ class Option:
     given: Data = field(default_factory=dict)
     """Fields that are already filled in. With none left, the option is a plain choice."""
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """For fields that refer to records, the ids that may be chosen."""
+    """For fields that refer to records, the ids that may be chosen. With none for a field, it cannot be used."""
     warning: str = ""
     """What a player is asked to confirm, if the choice is a grave one."""
 

@@ -49,6 +49,8 @@ class Nation(_Template):
     """One nation in one period."""
 
     period: str
+    generic: bool = False
+    """Whether it serves any country, and so lends none its name."""
     opponents: dict[str, Edge] = Field(default_factory=dict)
     """The nations that it really faced, each with the edge of the map from which this one comes against it."""
     standard: Data = Field(default_factory=dict)

@@ -88,7 +88,7 @@ class Territory:
         for region, sides, inset, _ in sorted(self._outlines, key=lambda one: one.region.country is not None):
             shown = grown.holds(sides[:, 0])
             if region.country is None:
-                paint_region(painter, self._grid, view, region.cells, tint(_RESTRICTED, 0.17))
+                paint_region(painter, self._grid, view, region.cells, tint(_RESTRICTED, 0.13))
                 painter.strokePath(path_of(sides[shown]), pen(tint(_RESTRICTED, 0.9), 2.4 * bold))
             else:
                 painter.strokePath(path_of(inset[shown]), pen(tint(strong(self._livery.of(region.country)), 0.55), 6))

@@ -48,9 +48,9 @@ def jumbled_board(grid, seed):
     return board
 
 
-def battle(seed=1, size=(20, 16), units=12, layout=("flat", "odd"), mirror=False, turns=6):
+def battle(seed=1, size=(20, 16), units=12, layout=("flat", "odd"), mirror=False, turns=6, ruleset="tactical"):
     board = random_board(Grid(*size, *layout), Landscape(seed=seed, symmetric=mirror))
-    scenario = meeting_engagement(ruleset_named("tactical"), board, units, seed, mirror)
+    scenario = meeting_engagement(ruleset_named(ruleset), board, units, seed, mirror)
     scenario.about = scenario.about.but(turns=turns)
     return scenario
 

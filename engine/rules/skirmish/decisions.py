@@ -69,9 +69,9 @@ def _firing(war: War) -> tuple[Option, ...]:
             warning=capture_warning(war, one),
         )
         for one in announced
-        if capture.refusal(war, one) is None
+        if (post := war.headquarters_at(one.cell)) and post.owner not in war.captured
     )
-    return *[Option("Fire on a unit…", Fire, choices=choices)] * bool(choices["unit"]), *captures, _END
+    return Option("Fire on a unit…", Fire, choices=choices), *captures, _END
 
 
 def pending(war: War) -> Decision:
@@ -94,4 +94,5 @@ def pending(war: War) -> Decision:
         options = Option("Move…", Move), Option("Announce all fire", AnnounceAll), some, _END
         return Decision(seat, phase, "Move your units, then announce those that will fire.", options)
     options = _firing(war)
-    return Decision(seat, phase, "Fire with your announced units." if options[1:] else "No fire is left.", options)
+    left = options[0].choices["unit"] or options[2:]
+    return Decision(seat, phase, "Fire with your announced units." if left else "No unit has a shot left.", options)

@@ -63,12 +63,12 @@ class SkirmishStaff(Staff):
 
     def effects(self, at: Hex) -> Facts:
         scenario, ground, cell = self.scenario, self.ground, self.ground.grid.cell(at)
-        owner = next((one.title for id, one in scenario.countries.items() if self.realm.land(id)[cell]), "None")
+        owner = next((one.title for id, one in scenario.countries.items() if self.realm.land(id)[cell]), "")
         tank, car = (ground.spaces(cell, self.settings.type(id)) for id in ("light_tank", "light_car"))
         limit = int(ground.fire_range[cell])
         cover = f"Into or through it, only at range {limit}" if limit <= LONGEST_RANGE else "Clear"
         return [
-            ("Country", owner + ", demilitarised" * bool(self.realm.dmz[cell])),
+            *[("Country", owner + ", demilitarised" * bool(self.realm.dmz[cell]))] * bool(owner),
             (
                 "Movement",
                 ground_refusal(self.realm, ground, at) or f"A tank {counted(tank, 'space')} a move, a car {car}",

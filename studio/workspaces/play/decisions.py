@@ -87,6 +87,7 @@ class Decisions(QWidget):
         for number, option in enumerate(options, start=1):
             given, fields = self._open_fields(option)
             refusal = None if fields else game.refusal(option.form.model_validate(given))
+            refusal = refusal if all(option.choices.values()) else "There is nothing to choose."
             self.buttons[option.label].setEnabled(refusal is None)
             self.buttons[option.label].setToolTip(tip(refusal or ("" if self._for_units else f"Key: {number}")))
 

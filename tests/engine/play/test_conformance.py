@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import parley
-from engine.edit.edits import SetPart, put
+from engine.edit.edits import SetPart, put, remove
 from engine.formats import files
 from engine.grid.hexes import Hex
 from engine.grid.shapes import disc
@@ -67,6 +67,43 @@ def tactical_scenario(seed):
     return scenario
 
 
+def skirmish_scenario(seed):
+    """Seeds 0 and 1 have four seats, seed 2 a lone country and every variant, and seed 3 a seat with two countries."""
+    rules = ruleset_named("skirmish")
+    scenario = battle(seed, (12, 10), 16, LAYOUTS[seed % 4], turns=5, ruleset="skirmish")
+    if seed == 2:
+        scenario.countries["brevia"] = scenario.countries["brevia"].but(side=None)
+        scenario.formations = {
+            id: one.but(country=one.country.replace("brevia", "aldria")) for id, one in scenario.formations.items()
+        }
+        scenario.painted["country"].legend = [
+            id.replace("brevia", "aldria") for id in scenario.painted["country"].legend
+        ]
+        remove("markers", [id for id, one in scenario.markers.items() if one.name.startswith("Brevia")]).apply(scenario)
+        scenario.settings |= dict.fromkeys(rules.optional_rules, True) | {"hq_occupation": 1}
+    if seed == 3:
+        rules.assistants["line_up"].edit(scenario, {"at_war": list(scenario.countries), "joint": ["pact"]}, 1).apply(
+            scenario
+        )
+    return scenario
+
+
+def disturb_skirmish(game, state, seat, dice):
+    scenario, units = game.scenario, state["vehicles"]
+    for id, country in scenario.countries.items():
+        if country.side not in (None, scenario.side_of(scenario.seats[seat])):
+            state["morale"][id] = dice.randint(1, 9)
+            own = [units[unit] for unit in units if scenario.country_of(scenario.units[unit]) == id]
+            for kind in "car", "tank":
+                concealed = [one for one in own if not one[3] and one[0].endswith(kind)]
+                for one, type in zip(
+                    concealed, dice.sample([one[0] for one in concealed], len(concealed)), strict=True
+                ):
+                    one[0] = type
+    for one in units.values():
+        one[4] += one[2] in ("repair", "rebuild") and one[4] > state["day"]
+
+
 def disturb_parley(game, state, seat, dice):
     state["plots"] = {other: plot if other == seat else ["north0", [9, 9]] for other, plot in state["plots"].items()}
 
@@ -91,6 +128,7 @@ def disturb_tactical(game, state, seat, dice):
 CASES = {
     "parley": Case(parley_scenario, disturb_parley),
     "tactical": Case(tactical_scenario, disturb_tactical),
+    "skirmish": Case(skirmish_scenario, disturb_skirmish),
 }
 
 every_ruleset = pytest.mark.parametrize("name", CASES)
@@ -137,6 +175,7 @@ def all_that_is_known(game, seat, seed):
     known += [
         view.reports(),
         view.smoke(),
+        view.sites(),
         view.works(),
         [view.formation_report(id) for id in game.scenario.formations],
     ]

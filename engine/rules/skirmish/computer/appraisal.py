@@ -48,8 +48,11 @@ class Appraisal:
         free = [
             (one, war.ground.going(war.types[one.type])) for one in self.enemies if one.cell not in war.realm.post_at
         ]
-        for country, cell in standing_posts(war, own=True).items():
-            stake = self.skill.vigilance * (1 if country == war.country else self.skill.loyalty)
+        posts, skill = standing_posts(war, own=True), self.skill
+        for country, cell in posts.items():
+            stake = skill.vigilance * (
+                skill.last_stand if len(posts) == 1 else 1 if country == war.country else skill.loyalty
+            )
             for gate in war.ground.gates(cell) if free else ():
                 marches = [going.moves_to(gate).item(one.cell) + 1 / going.spaces for one, going in free]
                 gates[gate] = stake * self._arrival(min(marches))

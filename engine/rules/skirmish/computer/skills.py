@@ -11,35 +11,48 @@ class Skill:
     """How far it misjudges each score."""
     lapse: float = 0
     """The chance, before each move, that it gives up the rest of its moves."""
-    body: float = 2
+    body: float = 5.5
     """What any unit is worth, beside its firepower."""
-    mending: float = 0.5
+    mending: float = 0.45
     """The share of its worth that a unit loses by going to a depot."""
-    prudence: float = 1
+    prudence: float = 0.55
     """How much it weighs its own losses in a duel against the enemy's."""
-    urgency: float = 0.5
+    urgency: float = 0.9
     """The share of that which has gone by the last day."""
-    reckoning: float = 0.5
+    reckoning: float = 0.8
     """How much more readily it trades units when it has more of them."""
-    push: float = 0.05
+    push: float = 0.1
     """What a move towards the enemy's headquarters is worth."""
-    stride: float = 1
+    stride: float = 0.8
     """The moves that it adds to the cost of any order, which makes it prefer long ones."""
-    spearhead: float = 1
+    spearhead: float = 0.9
     """How far it prefers to push with its strongest units."""
-    vigilance: float = 12
+    vigilance: float = 4
     """What closing a gate of its headquarters is worth, if the enemy is sure to reach it."""
-    foresight: float = 0.15
+    last_stand: float = 2.5
+    """How many times more that is if the war would be lost with it."""
+    foresight: float = 0.08
     """The share of that for an enemy who is two turns away."""
-    loyalty: float = 0.8
+    loyalty: float = 1
     """The share of that for an ally's headquarters."""
     siege: float = 1
     """What more it is worth to knock out a guard of the enemy's headquarters."""
-    caution: float = 0.3
+    caution: float = 0.25
     """How much it weighs the duels that the enemy could force on a hex."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, error=0.3, caution=0, reckoning=0, foresight=0.05, loyalty=0.3)
-_WEAK = replace(_MODERATE, error=0.8, lapse=0.15, prudence=0.4, spearhead=0, loyalty=0, vigilance=4, foresight=0)
+_MODERATE = replace(_STRONG, error=0.5, lapse=0.1, body=2, prudence=1, urgency=0.5, caution=0, reckoning=0, loyalty=0.3)
+_WEAK = replace(
+    _MODERATE,
+    error=0.9,
+    lapse=0.35,
+    prudence=0.2,
+    spearhead=0,
+    loyalty=0,
+    vigilance=2,
+    foresight=0,
+    siege=0,
+    last_stand=1,
+)
 SKILLS = {"weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
