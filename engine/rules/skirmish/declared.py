@@ -38,7 +38,7 @@ SCHEMA = Schema(
     markers={HEADQUARTERS: National, DEPOT: National, YARD: Allied},
     layers={
         LAND: PaintedLayer("Country", "countries"),
-        DMZ: PaintedLayer("Demilitarised zone", entries={"zone": "Demilitarised"}),
+        DMZ: PaintedLayer("Demilitarised zone", entries={"zone": "DMZ"}),
     },
     stances={
         "attack": "Guard the headquarters, follow the waypoints, then make for the enemy's headquarters.",

@@ -69,7 +69,7 @@ def _type_mark(intel: Intelligence, vehicles: list[Vehicle]) -> str:
     active = sum(one.status == "active" for one in vehicles)
     if active:
         return str(active) if intel.is_friend(vehicles[0].side) else "?"
-    return "R" if any(one.status != "lost" for one in vehicles) else "X"
+    return "R (recovering)" if any(one.status != "lost" for one in vehicles) else "X (none left)"
 
 
 def all_reports(war: War, intel: Intelligence) -> list[Report]:
@@ -87,7 +87,7 @@ def all_reports(war: War, intel: Intelligence) -> list[Report]:
         )
         rolls.append(Line((name, "", ""), tuple(units)))
     headings = (
-        "Country (R: recovering, X: all lost)",
+        "Country",
         "Alliance",
         "Headquarters",
         *(one.name for one in war.types.values()),

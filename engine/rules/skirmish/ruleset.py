@@ -98,7 +98,7 @@ class Skirmish(Ruleset):
         for (side, title, side_colour), members in _ALLIANCES.items():
             scenario.sides[side] = Side(id=side, name=title, colour=side_colour)
             for name, colour in members.items():
-                id, data = name.lower(), SCHEMA.blank("countries")
+                id, data = name.lower(), {"alliance": side}
                 scenario.countries[id] = Country(
                     id=id, name=name, side=side, colour=colour, nation=line_ups.CORPS, data=data
                 )

@@ -167,3 +167,25 @@ def test_a_batch_counts_every_game_once_and_each_can_be_played_alone(hexfront):
         hexfront(f"play a.scenario.json --seed {2_000_000 + game} --ai strong,random")["winner"] for game in range(6)
     ]
     assert batch["wins"] == {side: winners.count(side) for side in ("blue", "red")}
+
+
+def test_a_ruleset_from_another_package_is_found_through_its_entry_point(hexfront, tmp_path):
+    (tmp_path / "winter.py").write_text(
+        "from engine.rules.skirmish.ruleset import Skirmish\n\nclass Winter(Skirmish):\n    id = 'winter'\n"
+    )
+    (about := tmp_path / "winter-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Metadata-Version: 2.1\nName: winter\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[hexfront.rulesets]\nwinter = winter:Winter\n")
+    made = tmp_path / "a.scenario.json"
+    assert separately("new", "--ruleset", "winter", "-o", made, PYTHONPATH=str(tmp_path)).returncode == 0
+    assert json.loads(made.read_bytes())["ruleset"] == "winter"
+    assert "“winter” is not installed" in hexfront(f"play {made.name}", 2)
+
+
+def test_an_optional_rule_can_take_a_number(hexfront):
+    play = "play example:winter-quarrel --ai random,random --record a.game.json --rule"
+    hexfront(f"{play} hq_occupation=2")
+    assert json.loads(Path("a.game.json").read_bytes())["scenario"]["settings"]["hq_occupation"] == 2
+    assert "less than or equal to 3" in hexfront(f"{play} hq_occupation=9", 2)
+    assert "takes a whole number" in hexfront(f"{play} hq_occupation=x", 2)
+    assert "takes no number" in hexfront(f"{play} concentrated_fire=2", 2)

@@ -46,7 +46,7 @@ def test_a_war_is_built_from_a_blank_map_and_started_with_a_line_up_and_variants
     studio.document.camera.fit()
     assert (scenario.board.grid.columns, scenario.board.grid.rows) == (24, 20)
     studio.tile("Aldria"), studio.keys("P"), studio.drag((0, 0), (11, 9))
-    studio.tile("Demilitarised"), studio.drag((9, 0), (9, 3))
+    studio.tile("DMZ"), studio.drag((9, 0), (9, 3))
     assert [int(region.cells.sum()) for region in studio.document.staff.regions()] == [120, 4]
     studio.press("Deploy")
     assert not studio.window.commands["objective"].isVisible()

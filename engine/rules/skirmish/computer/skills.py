@@ -10,7 +10,7 @@ class Skill:
     error: float = 0
     """How far it misjudges each score."""
     lapse: float = 0
-    """The chance, before each move, that it gives up the rest of its moves."""
+    """The chance, before any move but one that closes a gate, that it gives up the rest of its moves."""
     body: float = 5.5
     """What any unit is worth, beside its firepower."""
     mending: float = 0.45
@@ -42,11 +42,13 @@ class Skill:
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, error=0.5, lapse=0.1, body=2, prudence=1, urgency=0.5, caution=0, reckoning=0, loyalty=0.3)
+_MODERATE = replace(
+    _STRONG, error=0.5, lapse=0.15, body=2, prudence=1, urgency=0.5, caution=0, reckoning=0, loyalty=0.3
+)
 _WEAK = replace(
     _MODERATE,
     error=0.9,
-    lapse=0.35,
+    lapse=0.5,
     prudence=0.2,
     spearhead=0,
     loyalty=0,

@@ -6,7 +6,7 @@ from engine.grid.hexes import Hex
 from engine.model.triggers import Trigger
 from engine.play.ruleset import LEVELS
 from tests.support.arena import of_kind, where
-from tests.support.frontier import Frontier, next_turn, pass_turn
+from tests.support.frontier import Frontier, pass_turn
 
 thinking = pytest.mark.parametrize("level", LEVELS[1:])
 
@@ -52,7 +52,7 @@ def test_an_open_gate_is_closed_against_a_car_within_reach(level):
     guard = frontier.add("aldria", 5, col=10)
     frontier.add("corvany", 13, 1, col=10)
     frontier.paint("woods", 13, col=10)
-    assert sum(where(play_turn(game, level), guard) == (10, 3) for game in frontier.trials(10)) >= 6
+    assert all(where(play_turn(game, level), guard) == (10, 3) for game in frontier.trials(10))
 
 
 @pytest.mark.parametrize("level", LEVELS[2:])
@@ -80,8 +80,10 @@ def test_it_obeys_the_designers_orders(level):
     for _ in range(2):
         pass_turn(play_turn(game, level))
     assert (where(game, held), where(game, idle)) == ((6, 8), (7, 8))
+    for _ in range(3):
+        if game.decision and play_turn(game, level).decision:
+            pass_turn(game)
     route = [Hex(*at) for move in of_kind(game.events, "move") if move["unit"] == scout for at in move["path"]]
     assert min(grid.distance(at, Hex(13, 8)) for at in route) <= 1 < grid.distance(route[-1], Hex(13, 8))
-    play_turn(next_turn(game), level)
     assert where(game, held) != (6, 8)
     assert grid.distance(where(game, sentry), Hex(2, 10)) <= 3

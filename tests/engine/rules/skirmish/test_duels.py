@@ -219,6 +219,6 @@ def test_the_enemy_sees_which_types_are_all_recovering_or_all_lost():
         duel(game, firer, victim)
         game.apply(answer)
     assert [game.view(seat).reports()[0].lines[1].cells[3:6] for seat in ("aldria", "corvany")] == [
-        ("R", "X", "?"),
-        ("R", "X", "1"),
+        ("R (recovering)", "X (none left)", "?"),
+        ("R (recovering)", "X (none left)", "1"),
     ]
