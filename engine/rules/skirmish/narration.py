@@ -22,8 +22,8 @@ _PLAIN = {
     "orders": "{division} of {country} has {moves} today.",
     "move": "{unit} moves to {to}.",
     "announce": "{country} announces fire from {hexes}.",
-    "fire": "{unit} fires on {target} at range {range}, and {effect}.",
-    "return_fire": "{unit} fires back, and {effect}.",
+    "fire": "{unit} {effect} {target} at range {range}.",
+    "return_fire": "{unit} fires back, and {effect} it.",
     "report": "{unit} is {result}.",
     "repair": "{unit} goes to {marker} for repair.",
     "rebuild": "{unit} goes to {marker} to be rebuilt.",
@@ -31,7 +31,7 @@ _PLAIN = {
     "destroyed": "{unit} {fate}.",
     "capture": "{unit} captures the headquarters of {country}.",
 }
-_EFFECTS = {"unharmed": "misses", "damaged": "damages it", "destroyed": "destroys it"}
+_EFFECTS = {"unharmed": "misses", "damaged": "damages", "destroyed": "destroys"}
 _FATES = {
     "damaged": "is abandoned, with no depot to go to",
     "destroyed": "is lost",

@@ -1,5 +1,4 @@
 import json
-import random
 
 import pytest
 from hypothesis import given
@@ -118,31 +117,6 @@ def test_formations_nested_beyond_the_limit_are_refused():
     scenario.formations = {str(n): Formation(id=str(n), country="blue", parent=str(n + 1)) for n in range(33)}
     with pytest.raises(BadInput, match="nested more than 32 deep"):
         files.from_bytes(saved(scenario))
-
-
-def leaves(value):
-    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
-        yield value, key
-        yield from leaves(value[key])
-
-
-def test_any_damaged_value_is_refused_or_reported_but_never_a_crash(tmp_path, text):
-    dice, path, opened = random.Random(1), tmp_path / "a.scenario.json", 0
-    for _ in range(400):
-        content = json.loads(text)
-        holder, key = dice.choice(
-            [leaf for leaf in leaves(content) if leaf[0] not in content["settings"]["terrain"].values()]
-        )
-        holder[key] = dice.choice([None, -1, 10**30, 0.5, "", "x", [], {}, [[]], [99, 99], True])
-        path.write_text(json.dumps(content))
-        try:
-            scenario = files.load_as(Scenario, path)
-        except BadInput:
-            continue
-        opened += 1
-        check(scenario)
-        assert saved(files.from_bytes(saved(scenario))) == saved(scenario)
-    assert 100 < opened < 400
 
 
 def test_an_older_version_goes_through_each_upgrade(text, monkeypatch):

@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -14,13 +15,15 @@ from engine.formats import files
 from engine.grid.hexes import Hex
 from engine.grid.shapes import disc
 from engine.model.fields import describe
+from engine.model.limits import BadInput
+from engine.model.problems import errors
 from engine.model.records import Zone
 from engine.model.terrain import works_bit
 from engine.model.triggers import Trigger
 from engine.play.game import Game, divergence
 from engine.play.orders import IllegalOrder
 from engine.play.ruleset import LEVELS
-from engine.rules.registry import installed, ruleset_named
+from engine.rules.registry import check, installed, ruleset_named
 from tests.support.makers import LAYOUTS, battle, blank, saved
 
 
@@ -131,6 +134,8 @@ CASES = {
     "skirmish": Case(skirmish_scenario, disturb_skirmish),
 }
 
+TRIES = 150
+
 every_ruleset = pytest.mark.parametrize("name", CASES)
 
 
@@ -186,6 +191,12 @@ def all_that_is_known(game, seat, seed):
         known += [game.decision, *(game.computer_order(level) for level in LEVELS)]
         known += [game.refusal(any_order(game, dice)) for _ in range(20)]
     return known
+
+
+def leaves(value):
+    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
+        yield value, key
+        yield from leaves(value[key])
 
 
 def test_every_installed_ruleset_has_a_case():
@@ -296,6 +307,29 @@ def test_a_game_from_other_rules_is_viewed_only_from_its_record(name):
     second_turn = whole.checkpoints[1]
     assert old.as_it_stood(second_turn.moves + 1).position() == second_turn.position
     assert old.record().revision == 0
+
+
+@every_ruleset
+def test_any_damaged_value_is_refused_or_reported_or_plays_but_never_crashes(name, tmp_path):
+    dice, text, opened = random.Random(1), saved(CASES[name].scenario(0)), 0
+    for _ in range(TRIES):
+        content = json.loads(text)
+        settings = list(leaves(content["settings"]))
+        held = {id(holder) for holder, _ in settings}
+        holder, key = dice.choice(
+            settings if dice.random() < 0.2 else [leaf for leaf in leaves(content) if id(leaf[0]) not in held]
+        )
+        holder[key] = dice.choice([None, -1, 0, 1, 10**30, 0.5, "", "x", [], {}, [[]], [0, 0], [99, 99], True])
+        (path := tmp_path / "a.scenario.json").write_text(json.dumps(content))
+        try:
+            scenario = files.load(path)
+        except BadInput:
+            continue
+        opened += 1
+        assert saved(files.from_bytes(saved(scenario))) == saved(scenario)
+        if not errors(check(scenario)):
+            list(islice(positions(Game(ruleset_named(name), scenario, 1), "moderate"), 12))
+    assert TRIES / 5 < opened < TRIES
 
 
 def test_the_test_ruleset_has_four_seats_secret_plots_and_decisions_out_of_turn():
