@@ -6,6 +6,7 @@ from engine.formats.files import stem
 from engine.model.limits import BadInput
 
 PREFIX = "example:"
+TUTORIAL = "aller-crossing"
 
 
 def examples() -> dict[str, Path]:

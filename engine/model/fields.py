@@ -57,6 +57,14 @@ class Unset:
     meaning: str
 
 
+@dataclass(frozen=True)
+class Sheet:
+    """Marks a table, a schedule or a list of lists as edited in a grid. A list of lists needs both sets of titles."""
+
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+
+
 Direction = Annotated[int, Is("direction"), Within(0, 5)]
 Prose = Annotated[str, Is("prose")]
 Colour = Annotated[str, Is("colour")]
@@ -90,6 +98,13 @@ def number(default: int, title: str, low: int, high: int, help: str = "") -> Any
     return Field(default=default, title=title, ge=low, le=high, description=help)
 
 
+def optional(meaning: str, low: int, high: int) -> Any:
+    """The marks of a whole number that may be left unset: `Annotated[int | None, optional(...)]`."""
+    marks = Field(ge=low, le=high)
+    marks.metadata.append(Unset(meaning))
+    return marks
+
+
 def percent(default: int, title: str, help: str = "") -> Any:
     return number(default, f"{title} (%)", 0, 100, help)
 
@@ -112,6 +127,7 @@ class Spec:
     table: str = ""
     fields: tuple["Spec", ...] = ()
     item: "Spec | None" = None
+    sheet: Sheet | None = None
     one_of: bool = False
     """Whether it is a group of which just one field is set."""
 
@@ -135,6 +151,8 @@ def _marked(spec: Spec, marks: Any) -> Spec:
             spec = replace(spec, kind="table" if spec.kind == "table" else "reference", table=mark.table)
         elif isinstance(mark, Within):
             spec = replace(spec, low=mark.low, high=mark.high)
+        elif isinstance(mark, Sheet):
+            spec = replace(spec, sheet=mark)
         elif isinstance(mark, Unset):
             spec = replace(spec, unset=mark.meaning)
         elif hasattr(mark, "metadata"):

@@ -76,7 +76,7 @@ class Arrival(Stored):
         default=2, title="Arrives on turn", description="Left unset, it waits for a trigger to release it."
     )
     entry: Annotated[Hex | None, Unset("Not chosen")] = Field(
-        default=None, title="Entry hex", description="On the map's edge."
+        default=None, title="Entry hex", description="Under most rules, on the map's edge."
     )
 
 

@@ -41,6 +41,8 @@ class Schema:
     objectives: bool = True
     facing: bool = False
     reinforcements: bool = False
+    entry_anywhere: bool = False
+    """Whether a reinforcement's entry hex may be away from the map's edge."""
     setup_zones: bool = False
     conditions: tuple[str, ...] = ()
     """The conditions that its triggers can use, from `engine.model.triggers`."""

@@ -62,5 +62,7 @@ def undo_refusal(game: Game, moves: int, strict: bool) -> str | None:
         return "Undo cannot go back past a hand-over."
     if strict and earlier.draws != game.draws:
         return "In a match, undo cannot go back past a roll of the dice."
+    if strict and (final := [one for one in game.events[len(earlier.events) :] if one.facts.get("irrevocable")]):
+        return f"In a match, this cannot be undone. {game.ruleset.narrate(final[0], game.scenario)}"
     before, after = ({one.id for one in state.view(seat).counters()} for state in (earlier, game))
     return "In a match, undo cannot go back past a sighting." if strict and after - before else None

@@ -14,7 +14,8 @@ class Event:
 
     The studio shows four facts on the map under any ruleset: `path` (hexes moved through), `origin` and `at` (where
     something was done from and to), and `kills`. One with the fact `addressed`, a seat, is shown to that seat as a
-    dispatch. One of the kind `news` is an edition of the ruleset's newspaper.
+    dispatch. One with `irrevocable` cannot be undone in a match. One of the kind `news` is an edition
+    of the ruleset's newspaper.
     """
 
     kind: str

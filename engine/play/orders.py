@@ -15,6 +15,10 @@ class Order(Declared):
     reason: str = ""
     """Why a computer player gave it."""
 
+    @property
+    def name(self) -> str:
+        return self.kind.replace("_", " ")
+
 
 class IllegalOrder(Exception):
     """An order that was refused, and so changed nothing. The message is the reason."""
@@ -32,6 +36,8 @@ class Option:
     """For fields that refer to records, the ids that may be chosen. With none for a field, it cannot be used."""
     warning: str = ""
     """What a player is asked to confirm, if the choice is a grave one."""
+    listed: bool = True
+    """Whether it gets a button. Otherwise the view offers it, through previews, actions or aids."""
 
 
 @dataclass(frozen=True, slots=True)

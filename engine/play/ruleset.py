@@ -23,6 +23,7 @@ from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.newspaper import Newspaper
 from engine.play.orders import Decision, Order
+from engine.play.overlays import Overlay
 from engine.play.referee import Referee
 from engine.play.staff import Staff
 from engine.play.views import Facts, View
@@ -44,6 +45,17 @@ class Ruleset(ABC):
     orders: ClassVar[tuple[type[Order], ...]]
     optional_rules: ClassVar[Mapping[str, str]] = {}
     """The settings that players choose as they start a game, and that `--rule` sets, each with its title."""
+    side_options: ClassVar[tuple[str, ...]] = ()
+    """The fields of a side's data that players choose likewise."""
+    overlays: ClassVar[Mapping[str, Overlay]] = {}
+    compares: ClassVar[str] = ""
+    """The list, if any, for whose rows its staff gives kill chances."""
+    moves_stacks: ClassVar[bool] = False
+    """Whether some units of a stack can be selected to move as one."""
+    formal: ClassVar[bool] = False
+    """Whether a match hands over before every player's turn, even against the computer, and undoes just one order."""
+    hex_metres: ClassVar[int] = 250
+    """The scale of a new map."""
     turn_name: ClassVar[str] = "Turn"
     usual_size: ClassVar[tuple[int, int]] = 60, 60
     """The columns and rows that suit a new map."""

@@ -13,6 +13,7 @@ from engine.play.ruleset import DEFAULT_LEVEL, Level
 Kind = Literal["test", "match", "file"]
 """A test game allows rewinding, changing seats and the umpire's view. A match does not, at one screen or by file."""
 
+LONGEST_NAME = 45
 _ROUNDS = 100_000
 
 
@@ -20,10 +21,23 @@ def _hashed(password: str, salt: str) -> str:
     return f"{salt}${hashlib.pbkdf2_hmac('sha256', password.encode(), salt.encode(), _ROUNDS).hex()}"
 
 
+class Correspondent(Stored):
+    name: str = Field(default="", max_length=LONGEST_NAME)
+    address: str = Field(default="", max_length=LONGEST_NAME, title="Email address")
+
+
 class Sitting(Stored):
     kind: Kind = "test"
     players: dict[str, Level | Literal["human"]] = Field(default_factory=dict)
     undo: bool = True
+    replay: bool = True
+    autosave: bool = True
+    stem: str = ""
+    """What the files of a match by file are named after."""
+    secure: bool = True
+    people: dict[str, Correspondent] = Field(default_factory=dict)
+    bid: tuple[Correspondent, Correspondent] | None = None
+    """Who has proposed the options, and who has yet to choose a side."""
     passwords: dict[str, str] = Field(default_factory=dict)
     """Salted hashes, by seat. An empty one means that its player wants none."""
     watched: dict[str, int] = Field(default_factory=dict)
@@ -33,6 +47,13 @@ class Sitting(Stored):
         """None for a human."""
         player = self.players.get(seat, DEFAULT_LEVEL)
         return None if player == "human" else player
+
+    def with_sides_chosen(self, chosen: str, other: str) -> Self:
+        proposer, opponent = self.bid or (Correspondent(), Correspondent())
+        return self.but(bid=None, people={chosen: opponent, other: proposer})
+
+    def asks_password(self, seat: str) -> bool:
+        return self.kind == "file" and self.secure and not self.bid and self.passwords.get(seat) != ""
 
     def with_password(self, seat: str, password: str) -> Self:
         return self.but(passwords=self.passwords | {seat: password and _hashed(password, secrets.token_hex(8))})

@@ -36,8 +36,12 @@ def arrival_problems(scenario: Scenario, schema: Schema, staff: Staff) -> Iterat
                 "Place it on the map.",
                 *where,
             )
-        elif arrival.entry is None or (arrival.entry in grid and not grid.on_edge(arrival.entry)):
-            message = f"{name} arrives later, but has no entry hex on the map's edge."
+        elif arrival.entry is None or (
+            arrival.entry in grid and not (schema.entry_anywhere or grid.on_edge(arrival.entry))
+        ):
+            message = (
+                f"{name} arrives later, but has no entry hex" + (" on the map's edge.", ".")[schema.entry_anywhere]
+            )
             yield Problem("error", message, "Give it one in Deploy.", *where, code="entry")
         elif arrival.entry in grid:
             refusals = (staff.refuse_hex(unit, arrival.entry, []) for unit in scenario.units_under(formation.id))
@@ -49,7 +53,7 @@ def arrival_problems(scenario: Scenario, schema: Schema, staff: Staff) -> Iterat
                     *where,
                     code="entry",
                 )
-        if arrival.turn is None and formation.id not in released:
+        if arrival.turn is None and formation.id not in released and not staff.releases(formation):
             yield Problem(
                 "warning",
                 f"{name} waits to be released, but no trigger releases it.",

@@ -6,11 +6,12 @@ from functools import cached_property
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
 from engine.model.problems import Problem
-from engine.model.records import Objective, Unit
+from engine.model.records import Formation, Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WATER
 from engine.model.words import half_up
-from engine.play.views import Counter, CounterFace, Facts, Flag, Region, Site
+from engine.play.overlays import Shading, Site
+from engine.play.views import Counter, CounterFace, Facts, Flag, Region
 
 
 class Staff:
@@ -114,6 +115,14 @@ class Staff:
     def kill_chances(self, table: str, firer: str, target: str) -> dict[str, list[float]]:
         """For each aspect of a target, the chance that one firer kills it at 1, 2, 3… hexes."""
         return {}
+
+    def releases(self, formation: Formation) -> bool:
+        """Whether the rules themselves can release a reinforcement that has no turn."""
+        return False
+
+    def shading(self, overlay: str, unit: str) -> Shading:
+        """One of the ruleset's overlays that is offered `in_deploy`, as it would be when the game begins."""
+        return Shading()
 
     def is_exit(self, objective: Objective) -> bool:
         return False

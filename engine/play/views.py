@@ -1,19 +1,22 @@
 """What one seat knows of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from engine.grid.hexes import Hex, Ints, Mask
+from engine.play.aids import Advice, Asset, Engagement
 from engine.play.orders import Order
+from engine.play.overlays import Shading, Site
 
 Symbol = Literal[
     "unknown", "infantry", "mechanised", "motorised", "armour", "tank_destroyer", "recon", "anti_tank", "artillery",
     "mortar", "anti_air", "engineer", "transport", "headquarters", "helicopter", "armoured_car",
+    "airborne", "ship", "supply",
 ]  # fmt: skip
 
-Emblem = Literal["", "flag", "spanner", "factory"]
+Readiness = Literal["", "ready", "acted", "unsupplied", "unsupplied_acted", "isolated"]
 
 Facts = list[tuple[str, str]]
 """Lines of a report, each a heading and its text."""
@@ -31,6 +34,11 @@ class CounterFace:
     full_strength: int = 0
     pieces: bool = True
     """Whether its strength is a number of vehicles or squads, rather than a rating."""
+    quality: int = 0
+    """1 for elite, and -1 for substandard."""
+    badge: str | None = None
+    """A few letters to show before its label or, if empty, its silhouette."""
+    dug_in: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,21 +58,8 @@ class Counter:
     country: str | None = None
     alias: str = ""
     """What the seat calls it, if its name would give away too much."""
-
-
-@dataclass(frozen=True, slots=True)
-class Site:
-    """A marker, as it is shown on the map."""
-
-    id: str
-    at: Hex
-    emblem: Emblem
-    """With none, the first letters of its kind are shown."""
-    kind: str
-    owner: str | None = None
-    """A country or, failing that, a side."""
-    ruined: bool = False
-    note: str = ""
+    readiness: Readiness = ""
+    """It is shown as a bar on the top counter of its stack."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,6 +90,12 @@ class Preview:
     hostile: bool = False
     warning: str = ""
     """What the player is asked to confirm first."""
+    beyond: tuple[Hex, ...] = ()
+    """The rest of the way, which is too far for now."""
+    casual: bool = True
+    """Whether a plain click may give it. Otherwise it is only in the menu."""
+    engages: bool = False
+    """Whether the player first assembles the order in the combat panel."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,3 +179,47 @@ class View(ABC):
     def works(self) -> Mapping[Hex, frozenset[str]]:
         """The works of each hex where the seat knows them to differ from the scenario's map."""
         return {}
+
+    def bridges(self) -> Mapping[tuple[Hex, int], bool]:
+        """Whether each hexside has a whole bridge or a blown one, where that differs from the scenario's map."""
+        return {}
+
+    def is_muddy(self) -> bool:
+        return False
+
+    def hex_report(self, at: Hex) -> Facts | None:
+        """None if the staff's account of the terrain says all."""
+        return None
+
+    def standings(self) -> Mapping[str, Sequence[int]]:
+        """Each side's points at the end of each turn so far, if players may know them."""
+        return {}
+
+    def shading(self, overlay: str, unit: str, country: str) -> Shading:
+        """One of the ruleset's overlays, for the selected unit, if any, and the country in hand."""
+        return Shading()
+
+    def together(self, units: Sequence[str]) -> "View":
+        """This view, with its reach and previews for a unit that moves in company with others of its stack."""
+        return self
+
+    def actions(self, unit: str) -> list[Preview]:
+        """What one of the seat's units could do where it stands, beside the decision's listed options."""
+        return []
+
+    def searches(self, country: str) -> Mapping[str, Sequence[str]]:
+        """Lists of a country's units for a player to step through, by title."""
+        return {}
+
+    def assets(self, country: str) -> list[Asset]:
+        return []
+
+    def has_advisor(self) -> bool:
+        return False
+
+    def advice(self, country: str) -> list[Advice]:
+        return []
+
+    def engagement(self, at: Hex, country: str, chosen: frozenset[str]) -> Engagement | None:
+        """None if the country cannot attack the hex."""
+        return None

@@ -16,7 +16,7 @@ from engine.formats.sheets.reading import READABLE, SUFFIXES, read_sheet
 from engine.generate.maps import Landscape, random_board
 from engine.generate.mirror import mirror_board
 from engine.grid.hexes import Grid
-from engine.model.board import Board
+from engine.model.board import Board, Survey
 from engine.model.limits import BadInput, check_map_size, check_unit_count
 from engine.model.scenario import Scenario
 from engine.model.words import counted
@@ -51,7 +51,10 @@ def new(
     else:
         grid = Grid(*pair(size, "--size", "60x40")) if size else Grid(*rules.usual_size)
         check_map_size(grid.columns, grid.rows)
-        board = random_board(grid, Landscape(seed=seed, symmetric=mirror)) if random else Board.blank(grid)
+        survey = Survey(hex_metres=rules.hex_metres)
+        board = (
+            random_board(grid, Landscape(seed=seed, symmetric=mirror), survey) if random else Board.blank(grid, survey)
+        )
     scenario = meeting_engagement(rules, board, units, seed, mirror) if random else rules.new_scenario(board)
     scenario.about = scenario.about.but(turns=turns or scenario.about.turns)
     files.save(scenario, output)

@@ -37,7 +37,7 @@ class Filing:
 
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document
-        self.play: Callable[[GameRecord | Campaign, Path], None] = lambda content, path: None
+        self.play: Callable[[GameRecord | Campaign | Scenario, Path], None] = lambda content, path: None
         """What takes up a saved game or a campaign that is opened."""
 
     def settle(self) -> None:

@@ -105,12 +105,13 @@ class _Sheet:
         if self.options.units or self.options.orders:
             ruleset = ruleset_named(scenario.ruleset)
             pieces = deployed(scenario, staff := ruleset.staff(scenario), ruleset.schema.facing)
-            Territory(scenario, staff).paint(painter, view, zoom)
+            (territory := Territory(scenario, staff)).paint(painter, view, zoom)
             for arrow in order_arrows(scenario).values() if self.options.orders else ():
                 paint_arrow(painter, board.grid, arrow, pieces.livery)
             if self.options.units:
                 pieces.paint_counters(painter, view, zoom)
                 pieces.paint_flags(painter, view, zoom)
+                territory.paint_small_sites(painter, view, zoom)
                 paint_entries(painter, scenario, pieces.livery)
 
     def _write(

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
-from engine.play.views import CounterFace, Symbol
+from engine.play.views import CounterFace, Readiness, Symbol
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import blend, clear_image, pen, polyline, tint
+from studio.render.silhouettes import silhouette
 
 HALF = 22
 PAPER = "#fffdf4"
@@ -20,6 +21,12 @@ BANDS = ("#f4f0e4", "#f2d26a", "#bcd89a", "#f3b98a", "#d6c4ea", "#a9dcd6", "#f2b
 LAMPS = ("#ff4a30", "#5ef06a", "#ffe84a")
 """Can fire, is in communication, can spot."""
 
+READINESS: dict[Readiness, str] = {
+    "": "#ffffff", "ready": "#35c24f", "acted": "#ffe23a", "unsupplied": "#9aa0a8", "unsupplied_acted": "#ff8c1f",
+    "isolated": "#f0281c",
+}  # fmt: skip
+
+_QUALITIES = {1: "#ffd23f", -1: "#f5a9a0"}
 _REACH = 28
 _FRAME = QRectF(-12, -14, 24, 15.5)
 _PARTS: dict[Symbol, str] = {
@@ -39,6 +46,9 @@ _PARTS: dict[Symbol, str] = {
     "transport": "wheel",
     "headquarters": "staff",
     "helicopter": "rotor",
+    "airborne": "slash backslash wings",
+    "ship": "anchor",
+    "supply": "bar",
 }
 
 
@@ -52,6 +62,9 @@ def _symbol_part(part: str) -> tuple[QPainterPath, bool]:
         "tube": [[(0, 2), (0, -5.5)], [(-2.6, -2.6), (0, -5.5), (2.6, -2.6)]],
         "bridge": [[(-6, 3), (-6, -2.6), (6, -2.6), (6, 3)], [(0, -2.6), (0, 3)]],
         "rotor": [[(-7, -3.6), (7, 3.6), (7, -3.6), (-7, 3.6), (-7, -3.6)]],
+        "wings": [[(-5, 6), (-2.5, 3.6), (0, 6), (2.5, 3.6), (5, 6)]],
+        "anchor": [[(0, -5.5), (0, 5)], [(-2.5, -3), (2.5, -3)], [(-5, 1), (-3, 4), (0, 5), (3, 4), (5, 1)]],
+        "bar": [[(-11.6, 3.4), (11.6, 3.4)]],
         "wheel": [[(-5, 0), (5, 0)], [(-2.5, -4.3), (2.5, 4.3)], [(-2.5, 4.3), (2.5, -4.3)]],
     }
     if part in ("query", "staff"):
@@ -125,10 +138,33 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) 
     painter.drawRoundedRect(body, 4.5, 4.5)
     painter.strokePath(polyline((-20.8, 18), (-20.8, -18), (-18, -20.8), (18, -20.8)), pen(tint("#ffffff", 0.5), 1))
     painter.strokePath(polyline((20.8, -18), (20.8, 18), (18, 20.8), (-18, 20.8)), pen(tint("#000000", 0.2), 1))
-    paint_symbol(painter, face, blend(base, "#ffffff", 0.78), ink)
+    paint_symbol(painter, face, QColor(_QUALITIES[face.quality]) if face.quality else blend(base, "#ffffff", 0.78), ink)
     painter.fillRect(QRectF(-21.4, 3.6, 42.8, 10.2), QColor(band))
-    painter.fillPath(fitted(outline(face.label[:14], SANS, 10, bold=True), 40).translated(0, 12), QColor("#181410"))
+    if face.badge is None:
+        painter.fillPath(fitted(outline(face.label[:14], SANS, 10, bold=True), 40).translated(0, 12), QColor("#181410"))
+    else:
+        painter.fillPath(
+            fitted(outline(face.label[:7], SANS, 12, bold=True), 24).translated(8, 12.8), QColor("#181410")
+        )
+        painter.fillRect(QRectF(-21.4, 3.6, 16, 10.2), ink)
+        badge = fitted(outline(face.badge, SANS, 9, bold=True), 14).translated(0, 3.2)
+        badge = badge if face.badge else QTransform.fromScale(0.24, 0.28).map(silhouette(face.symbol))
+        painter.fillPath(badge.translated(-13.4, 8.7), QColor(PAPER))
     _strength(painter, face, ink)
+    if face.dug_in:
+        parapet = pen("#4a3218", 3, flat=True)
+        parapet.setDashPattern([1.4, 1])
+        painter.setPen(parapet)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(body.adjusted(-1.8, -1.8, 1.8, 1.8), 5, 5)
+
+
+def _paint_bars(painter: QPainter, bars: tuple[Readiness, ...]) -> None:
+    """One for each unit of the stack, from the top down."""
+    painter.setPen(pen("#181410", 0.6))
+    for place, bar in enumerate(bars[:4]):
+        painter.setBrush(QColor(READINESS[bar]))
+        painter.drawRect(QRectF(14, -19.5 + 5.5 * place, 6.5, 5))
 
 
 def _paint_marks(painter: QPainter, number: str, lamps: tuple[bool, ...]) -> None:
@@ -161,6 +197,7 @@ def counter_image(
     spent: bool = False,
     number: str = "",
     lamps: tuple[bool, ...] = (),
+    bars: tuple[Readiness, ...] = (),
 ) -> QImage:
     """A counter in the middle of a square image. A spent one is dimmed."""
     with _sprite(_REACH, scale) as (image, painter):
@@ -170,6 +207,8 @@ def counter_image(
         if spent:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
             painter.fillRect(QRectF(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH), tint("#50535a", 0.45))
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        _paint_bars(painter, bars)
     return image
 
 

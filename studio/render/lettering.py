@@ -143,12 +143,14 @@ class Lettering:
         for cell in self._cells(box):
             self._taken.setdefault(cell, []).append(box)
 
-    def paint(self, painter: QPainter, colours: Palette, view: Box) -> None:
+    def paint(self, painter: QPainter, colours: Palette, view: Box, villages: bool = True) -> None:
         """The painter maps the plane to device pixels."""
         transform = painter.transform()
         painter.resetTransform()
         for index in np.flatnonzero(view.grown(self._widest / 2 + 20).holds(self._middles)).tolist():
             label, box = self.placed[index]
+            if label.style == "village" and not villages:
+                continue
             image = _sprite(_text(label), label.style, colours, round(transform.m11() * self.enlargement, 3))
             corner = transform.map(box.center()) - QPointF(image.width() / 2, image.height() / 2)
             painter.drawImage(corner.toPoint(), image)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -10,7 +11,8 @@ from engine.grid import plane
 from engine.grid.hexes import Floats, Hex, Ints, Mask
 from engine.model.board import Board
 from engine.model.terrain import EDGE_LAYERS
-from engine.templates.tilesets import Tileset
+from engine.templates.tilesets import Palette, Tileset
+from studio.render.ink import blend
 
 MapLayer = Literal["ground", "level", "cover", "works", "rivers", "ways"]
 MAP_LAYERS: tuple[MapLayer, ...] = get_args(MapLayer)
@@ -109,3 +111,19 @@ class Patch:
 
     def hexes(self, where: Mask) -> list[Hex]:
         return list(map(Hex, self.cols[where].tolist(), self.rows[where].tolist()))
+
+
+@lru_cache(maxsize=4)
+def _muddy(colours: Palette) -> Palette:
+    def wet(colour: str) -> str:
+        return blend(colour, "#7a6244", 0.42).name()
+
+    several = {name: tuple(map(wet, getattr(colours, name))) for name in ("levels", "fields")}
+    return colours.model_copy(
+        update=several | {name: wet(getattr(colours, name)) for name in ("rough", "sand", "marsh")}
+    )
+
+
+def muddied(tileset: Tileset) -> Tileset:
+    """The same country after rain."""
+    return tileset.model_copy(update={"colours": _muddy(tileset.colours)})

@@ -12,12 +12,13 @@ from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex
 from engine.model.scenario import Scenario
 from engine.play.staff import Staff
-from engine.play.views import Counter, Flag
+from engine.play.views import Counter, CounterFace, Flag
 from studio.render.counters import BANDS, HALF, PAPER, counter_image, dart_image, selection_image, strong
 from studio.render.curves import frames
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import Paint, clear_image, path_of, pen, polyline, tint
 from studio.render.patch import Box
+from studio.render.silhouettes import silhouette
 
 NEUTRAL = "#c9b77a"
 SELECTED = "#ffd54a"
@@ -150,6 +151,7 @@ class Pieces:
                 counter.spent,
                 counter.number,
                 counter.lamps,
+                () if depth or not top.readiness else tuple(one.readiness for one in reversed(stack)),
             )
             sprites.append(_centred(image, depth * _STACK_STEP * scale, depth * _STACK_STEP * scale))
         if top.facing is not None and zoom >= 0.45:
@@ -272,3 +274,15 @@ def paint_entries(painter: QPainter, scenario: Scenario, livery: Livery) -> None
     for (at, side), due in turns.items():
         painter.fillPath(hex_outline(grid, at), tint(strong(livery.side(side)), 0.45))
         paint_badge(painter, plane.centre(grid, at), f"T{','.join(due[:3])}", strong(livery.side(side)), 17)
+
+
+def paint_silhouette(painter: QPainter, x: float, y: float, face: CounterFace, colour: str) -> None:
+    name = fitted(
+        outline(
+            f"{face.strength} × {face.label}" if face.strength and face.pieces else face.label, SANS, 12, bold=True
+        ),
+        66,
+    )
+    for shape in silhouette(face.symbol).translated(x, y - 3), name.translated(x, y + 25):
+        painter.strokePath(shape, pen(PAPER, 3.5))
+        painter.fillPath(shape, strong(colour).darker(125))

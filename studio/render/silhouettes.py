@@ -3,14 +3,13 @@
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QPainterPath
 
-from engine.play.views import CounterFace, Symbol
-from studio.render.counters import PAPER, strong
-from studio.render.fonts import SANS, fitted, outline
-from studio.render.ink import pen, polyline
+from engine.play.views import Symbol
+from studio.render.ink import polyline
 
 _SHAPES = {
+    "warship": "-30,2 -12,2 -12,-5 -4,-5 -4,-14 0,-14 0,-5 10,-5 10,2 31,0 24,12 -26,12",
     "hull": "-27,2 -22,-3 20,-3 28,2 27,5 -27,5",
     "turret": "-11,-3 -8,-12 6,-12 11,-9 34,-9 34,-7 11,-6.5 10,-3",
     "casemate": "-20,-3 -17,-10 6,-10 10,-8 35,-8 35,-6 13,-5.5 16,-3",
@@ -39,6 +38,8 @@ _MADE_OF: dict[Symbol, str] = {
     "anti_tank": "trail gun wheel",
     "anti_air": "flak",
     "mortar": "mortar",
+    "supply": "lorry wheels",
+    "ship": "warship",
     "helicopter": "helicopter",
 }
 
@@ -63,20 +64,8 @@ def _part(name: str) -> QPainterPath:
 
 
 @cache
-def _shape(symbol: Symbol) -> QPainterPath:
+def silhouette(symbol: Symbol) -> QPainterPath:
     whole = QPainterPath()
     for name in _MADE_OF.get(symbol, "squad").split():
         whole = whole.united(_part(name))
     return whole
-
-
-def paint_silhouette(painter: QPainter, x: float, y: float, face: CounterFace, colour: str) -> None:
-    name = fitted(
-        outline(
-            f"{face.strength} × {face.label}" if face.strength and face.pieces else face.label, SANS, 12, bold=True
-        ),
-        66,
-    )
-    for shape in _shape(face.symbol).translated(x, y - 3), name.translated(x, y + 25):
-        painter.strokePath(shape, pen(PAPER, 3.5))
-        painter.fillPath(shape, strong(colour).darker(125))

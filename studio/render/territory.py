@@ -1,6 +1,7 @@
 """What a ruleset marks on the ground itself: borders, restricted areas, and sites such as depots."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,10 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid
 from engine.model.scenario import Scenario
+from engine.play.overlays import Site
 from engine.play.staff import Staff
-from engine.play.views import Region, Site
+from engine.play.views import Region
+from studio.render.badges import CORNERS, paint_small_site
 from studio.render.counters import PAPER, strong
 from studio.render.fonts import SANS, SERIF, fitted, outline
 from studio.render.ink import path_of, pen, polyline, tint
@@ -79,9 +82,22 @@ class Territory:
                 painter.fillPath(
                     name.translated(*heart), tint(strong(self._livery.of(region.country)).darker(125), 0.7)
                 )
-        for site in self.sites if sites is None else sites:
-            if site.at in self._grid and view.grown(60).holds(np.array(plane.centre(self._grid, site.at))):
+        for site in self._in_view(view, sites):
+            if site.emblem not in CORNERS:
                 self._paint_site(painter, site)
+
+    def paint_small_sites(self, painter: QPainter, view: Box, zoom: float, sites: Iterable[Site] | None = None) -> None:
+        """These belong over the counters."""
+        for site in (one for one in self._in_view(view, sites) if one.emblem in CORNERS):
+            colour = QColor(_RUIN) if site.ruined else strong(self._livery.of(site.owner)).darker(135)
+            paint_small_site(
+                painter, plane.centre(self._grid, site.at), site.emblem, colour, site.figure, max(1, 0.6 / zoom)
+            )
+
+    def _in_view(self, view: Box, sites: Iterable[Site] | None) -> list[Site]:
+        shown = [site for site in (self.sites if sites is None else sites) if site.at in self._grid]
+        centres = plane.centres(self._grid, *np.array([site.at for site in shown], np.int64).reshape(-1, 2).T)
+        return list(compress(shown, view.grown(60).holds(centres).tolist()))
 
     def paint_borders(self, painter: QPainter, view: Box, zoom: float) -> None:
         grown, bold = view.grown(40), 1 / min(zoom * 2, 1)

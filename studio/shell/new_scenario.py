@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
-from engine.model.board import Board
+from engine.model.board import Board, Survey
 from engine.model.fields import Data, Declared, describe, number
 from engine.model.limits import MAP_SIDE
 from engine.model.scenario import Scenario
@@ -82,7 +82,7 @@ def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scena
     opponents = ask_for_opponents(window, ruleset.catalogue.nations) if wanted.start == "battle" else None
 
     def make() -> Scenario:
-        scenario = ruleset.new_scenario(blank := Board.blank(grid))
+        scenario = ruleset.new_scenario(blank := Board.blank(grid, Survey(hex_metres=ruleset.hex_metres)))
         change_tileset(blank, wanted.tileset, document.tilesets.found[wanted.tileset]).apply(scenario)
         if wanted.start != "blank":
             scenario.board = replace(

@@ -7,22 +7,23 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QTabBar, QWidget
 
 from engine.examples import examples
 from engine.formats import files
 from engine.model.scenario import Scenario
+from engine.rules.registry import installed
 from engine.templates.tilesets import find_tilesets
 from studio.document.filing import recent_files
 from studio.render.patch import Style
 from studio.render.thumbnails import thumbnail
 from studio.widgets.commands import Commands
 from studio.widgets.dialogs import in_background
-from studio.widgets.parts import button, column, configured, label, picture_icon, tip
+from studio.widgets.parts import button, column, configured, label, picture_icon, row, tight, tip
 from studio.widgets.theme import icon
 
 _PICTURE = QSize(300, 220)
-_PATH = Qt.ItemDataRole.UserRole
+_PATH, _BRIEFING, _FOLDER = (Qt.ItemDataRole.UserRole + place for place in range(3))
 
 
 @lru_cache(maxsize=32)
@@ -34,17 +35,27 @@ def _picture(example: Path, sharpness: float) -> tuple[Scenario, QImage]:
 class StartPage(QWidget):
     _pictured = Signal(object, object)
 
-    def __init__(self, commands: Commands, open_path: Callable[[Path], None]) -> None:
+    def __init__(
+        self, commands: Commands, open_path: Callable[[Path], None], play_path: Callable[[Path], None]
+    ) -> None:
         super().__init__()
         self.examples = configured(
             QListWidget(), viewMode=QListWidget.ViewMode.IconMode, iconSize=_PICTURE, spacing=8, wordWrap=True
         )
         self.examples.setMovement(QListWidget.Movement.Static)
         self.examples.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.recent = QListWidget()
-        for shelf in self.examples, self.recent:
-            shelf.setCursor(Qt.CursorShape.PointingHandCursor)
-            shelf.itemClicked.connect(lambda item: open_path(Path(item.data(_PATH))))
+        self.recent, self._unpictured, self._drawing = QListWidget(), list[QListWidgetItem](), False
+        self.recent.setCursor(Qt.CursorShape.PointingHandCursor)
+        for chosen in self.examples.itemDoubleClicked, self.recent.itemClicked:
+            chosen.connect(lambda item: open_path(Path(item.data(_PATH))))
+        self.folders, self.briefing = configured(QTabBar(), expanding=False, drawBase=False), label(wrap=True)
+        for folder in "All", *installed():
+            self.folders.addTab(folder.capitalize())
+        self.folders.currentChanged.connect(self._sift)
+        self.examples.currentItemChanged.connect(self._brief)
+        self.briefing.setMinimumHeight(60)
+        self.play = button("Play…", lambda: play_path(self._chosen), "sword-cross", primary=True)
+        self.edit = button("Edit", lambda: open_path(self._chosen), "pencil-outline")
         self.buttons = {
             "new": button("New scenario…", partial(commands.run, "new"), "file-outline", primary=True),
             "random_scenario": button("Generate a battle…", partial(commands.run, "random_scenario"), "dice-5-outline"),
@@ -55,6 +66,7 @@ class StartPage(QWidget):
             id: button(title, partial(commands.run, id), icon_name)
             for id, title, icon_name in (
                 ("new_game", "New game…", "sword-cross"),
+                ("tutorial", "Take the tutorial", "school-outline"),
                 ("open_game", "Saved game…", "folder-play-outline"),
                 ("resume_match", "Continue the last match", "history"),
                 ("next_battle", "Next campaign scenario", "arrow-right"),
@@ -77,8 +89,36 @@ class StartPage(QWidget):
         layout.setContentsMargins(56, 44, 40, 24)
         layout.setSpacing(56)
         layout.addWidget(begin)
-        layout.addWidget(column(label("Examples", "title"), self.examples), 1)
+        layout.addWidget(
+            column(
+                label("Examples", "title"),
+                self.folders,
+                self.examples,
+                row(self.briefing, tight(row(self.play, self.edit)), spacing=12),
+            ),
+            1,
+        )
         self._pictured.connect(self._take, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def _chosen(self) -> Path:
+        return Path(self.examples.currentItem().data(_PATH))
+
+    def _brief(self) -> None:
+        item = self.examples.currentItem()
+        self.briefing.setText((item.data(_BRIEFING) or "") if item else "")
+
+    def _sift(self) -> None:
+        folder = self.folders.tabText(self.folders.currentIndex()).lower()
+        items = [self.examples.item(place) for place in range(self.examples.count())]
+        for item in items:
+            item.setHidden(folder not in ("all", item.data(_FOLDER)))
+        shown = [item for item in items if not item.isHidden()]
+        if shown and self.examples.currentItem() not in shown:
+            self.examples.setCurrentItem(shown[0])
+        for made in self.play, self.edit:
+            made.setEnabled(bool(shown))
+        self._brief()
 
     def showEvent(self, event: QShowEvent) -> None:
         for id, made in self.games.items():
@@ -93,12 +133,23 @@ class StartPage(QWidget):
             item = QListWidgetItem(icon("map-outline", "heading"), name, self.examples)
             item.setData(_PATH, str(path))
             item.setSizeHint(_PICTURE + QSize(12, 48))
-            in_background(partial(_picture, path, self.devicePixelRatioF())).add_done_callback(
-                partial(self._pictured.emit, item)
-            )
+            self._unpictured.append(item)
+        self._sift()
+        self._draw_next()
+
+    def _draw_next(self) -> None:
+        """One at a time, and only while the page shows, so that opening a file is never kept waiting."""
+        if self._unpictured and self.isVisible() and not self._drawing:
+            item, self._drawing = self._unpictured.pop(0), True
+            drawn = in_background(partial(_picture, Path(item.data(_PATH)), self.devicePixelRatioF()))
+            drawn.add_done_callback(partial(self._pictured.emit, item))
 
     def _take(self, item: QListWidgetItem, future: "Future[tuple[Scenario, QImage]]") -> None:
         scenario, picture = future.result()
         item.setText(f"{scenario.about.title}\n{scenario.ruleset.capitalize()}  ·  {len(scenario.units)} units")
-        item.setToolTip(tip(scenario.about.briefing))
+        item.setData(_BRIEFING, scenario.about.briefing)
+        item.setData(_FOLDER, scenario.ruleset)
         item.setIcon(picture_icon(picture))
+        self._drawing = False
+        self._sift()
+        self._draw_next()

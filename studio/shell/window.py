@@ -8,7 +8,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from engine.edit.edits import EVERYTHING, Change
+from engine.formats import files
 from engine.model.problems import Problem, errors
+from engine.model.scenario import Scenario
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.document.filing import Filing
@@ -45,7 +47,7 @@ class MainWindow(QMainWindow):
         self.commands, self.filing = Commands(self), Filing(self, document)
         self.commands.add(*general_commands(self))
         self.workspaces = {kind.id: kind(document, self.commands, self.filing) for kind in _KINDS}
-        self.start_page, self._pages = StartPage(self.commands, self.open_path), QStackedWidget()
+        self.start_page, self._pages = StartPage(self.commands, self.open_path, self._play_path), QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._first_layouts: dict[str, QByteArray] = {}
         self._edited_in = "map"
@@ -62,6 +64,10 @@ class MainWindow(QMainWindow):
         self._follow_file()
         if document.tilesets.faults:
             QTimer.singleShot(0, self, partial(self.commands.run, "reload_tilesets"))
+
+    def _play_path(self, path: Path) -> None:
+        with reporting(self):
+            self.filing.play(files.load_as(Scenario, path), path)
 
     def _masthead(self) -> QWidget:
         beside = Qt.ToolButtonStyle.ToolButtonTextBesideIcon

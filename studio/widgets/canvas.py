@@ -278,7 +278,9 @@ class MapCanvas(QWidget):
         painter.translate(-pixels.topLeft())
         painter.scale(scale, scale)
         if "labels" not in backdrop.style.hidden:
-            backdrop.lettering(camera.zoom).paint(painter, backdrop.style.tileset.colours, view)
+            backdrop.lettering(camera.zoom).paint(
+                painter, backdrop.style.tileset.colours, view, "villages" not in backdrop.style.hidden
+            )
         for overlay in self.overlays:
             overlay(painter, view)
         self.tool.paint(painter, view, self.pointer if self._panning is None else None)

@@ -23,6 +23,7 @@ class Minimap(QWidget):
     def __init__(self, backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces | None]) -> None:
         super().__init__()
         self._backdrop, self._camera, self._pieces = backdrop, camera, pieces
+        self.paint_more: Callable[[QPainter, Box], None] = lambda painter, view: None
         self._land = self._image = QImage()
         self._later = QTimer(self, singleShot=True, interval=400)
         self._later.timeout.connect(self._redraw)
@@ -64,11 +65,13 @@ class Minimap(QWidget):
 
     def refresh_pieces(self) -> None:
         self._image = image = self._land.copy()
-        if not image.isNull() and (pieces := self._pieces()):
-            width, height = plane.extent(pieces.grid)
+        if not image.isNull():
+            width, height = plane.extent(self._backdrop.board.grid)
             with QPainter(image) as painter:
                 painter.scale(image.width() / width, image.width() / width)
-                pieces.paint_dots(painter, Box(0, 0, width, height), 3 * self.devicePixelRatioF())
+                self.paint_more(painter, Box(0, 0, width, height))
+                if pieces := self._pieces():
+                    pieces.paint_dots(painter, Box(0, 0, width, height), 3 * self.devicePixelRatioF())
         self.update()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -80,6 +80,7 @@ QLabel#title { font-size: 18px; font-weight: bold; }
 QLabel#headline { font-size: 30px; font-weight: bold; }
 QLabel#telex { background: #f4eedd; color: #211d18; border: 1px dashed #8a8270; padding: 6px;
     font-family: monospace; font-size: 12px; }
+QLabel#result { background: $input; border-radius: 3px; padding: 2px 0; font-size: 12px; }
 QLabel#banner { background: $chosen; border: 1px solid $accent; border-radius: 4px; padding: 8px; }
 """)
 

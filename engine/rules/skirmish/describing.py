@@ -3,7 +3,8 @@
 from collections.abc import Container
 
 from engine.model.words import counted
-from engine.play.views import CounterFace, Emblem, Facts, Region, Site, Symbol
+from engine.play.overlays import Emblem, Site
+from engine.play.views import CounterFace, Facts, Region, Symbol
 from engine.rules.skirmish.declared import DEPOT, HEADQUARTERS, YARD
 from engine.rules.skirmish.realm import NOUNS, Post, Realm
 from engine.rules.skirmish.settings import UnitType

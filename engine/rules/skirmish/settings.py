@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from engine.model.fields import Declared, RefersTo, Unset, number, percent
+from engine.model.fields import Declared, RefersTo, Unset, number, optional, percent
 
 TypeId = Literal["light_car", "medium_car", "light_tank", "medium_tank", "main_battle_tank"]
 Weather = Literal["fine", "overcast", "foul"]
@@ -36,7 +36,7 @@ STANDARD_TYPES = {
     "main_battle_tank": UnitType(name="Main battle tank", label="MBT", firepower=5, marks=2),
 }
 
-_Spaces = Annotated[int | None, Field(ge=1, le=MOST_SPACES), Unset("As in the open")]
+_Spaces = Annotated[int | None, optional("As in the open", 1, MOST_SPACES)]
 
 
 class TerrainEffect(Declared):
@@ -47,7 +47,7 @@ class TerrainEffect(Declared):
     car_spaces: _Spaces = Field(default=None, title="A car's spaces a move")
     slow_to_leave: bool = Field(default=False, title="Leaving it is as slow as entering")
     blocks_fire: bool = Field(default=False, title="It blocks all fire")
-    fire_range: Annotated[int | None, Field(ge=1, le=LONGEST_RANGE), Unset("Any")] = Field(
+    fire_range: Annotated[int | None, optional("Any", 1, LONGEST_RANGE)] = Field(
         default=None,
         title="Longest range",
         description="For fire into, within or through it. Any limit makes it cover.",

@@ -11,8 +11,9 @@ from engine.model.problems import Problem
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.words import counted
+from engine.play.overlays import Site
 from engine.play.staff import Staff
-from engine.play.views import CounterFace, Facts, Region, Site
+from engine.play.views import CounterFace, Facts, Region
 from engine.rules.skirmish import checks, describing
 from engine.rules.skirmish.declared import Model
 from engine.rules.skirmish.ground import Ground

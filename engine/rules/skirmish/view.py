@@ -6,7 +6,8 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints
 from engine.model.words import counted
-from engine.play.views import Counter, Facts, Preview, Report, Site, View
+from engine.play.overlays import Site
+from engine.play.views import Counter, Facts, Preview, Report, View
 from engine.rules.skirmish import describing, duels, movement, previews, reports
 from engine.rules.skirmish.decisions import can_fire, pending
 from engine.rules.skirmish.declared import HEADQUARTERS

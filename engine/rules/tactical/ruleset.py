@@ -31,6 +31,7 @@ class Tactical(Ruleset):
     schema = SCHEMA
     orders = ORDERS
     campaigns = True
+    compares = "equipment"
     optional_rules: ClassVar[dict[str, str]] = {
         "advanced_command": "Advanced command",
         "simple_spotting": "Simple spotting",

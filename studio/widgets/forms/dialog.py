@@ -11,6 +11,7 @@ from engine.model.fields import Data, Spec
 from studio.widgets.dialogs import framed, run_dialog
 from studio.widgets.forms.base import Context
 from studio.widgets.forms.nested import Group
+from studio.widgets.forms.sheet import SheetEditor
 from studio.widgets.parts import button, column, label, row, scrolling
 
 _MOST_SECTIONS = 2
@@ -64,7 +65,8 @@ def fill_in(
         page = column(form, None, margin=6)
         tall = roomy or len(forms) > 1 or page.sizeHint().height() > 560
         stack.addWidget(scrolling(page) if tall else page)
-        stack.setMinimumSize(QSize(500, 520) if tall else QSize(400, 0))
+        least = QSize(900, 560) if form.findChild(SheetEditor) else QSize(500, 520) if tall else QSize(400, 0)
+        stack.setMinimumSize(least.expandedTo(stack.minimumSize()))
     take(form)
     contents.setFixedWidth(180)
     contents.currentRowChanged.connect(stack.setCurrentIndex)

@@ -12,6 +12,7 @@ from engine.model.words import titled
 from studio.widgets.dialogs import Cancelled
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Context, Editor
+from studio.widgets.forms.sheet import SheetEditor
 from studio.widgets.parts import Slot, button, column, empty, icon_button, label, literal, row, tip
 
 _BY_KIND: dict[str, type[Editor]] = {
@@ -32,6 +33,8 @@ def editor_for(spec: Spec, context: Context) -> Editor:
         return (OneOf if spec.one_of else Group)(spec, context)
     if spec.item is None:
         return (plain.Choice if spec.name in context.choices else _BY_KIND.get(spec.kind, plain.Choice))(spec, context)
+    if spec.sheet:
+        return SheetEditor(spec, context)
     if spec.kind == "table":
         return Table(spec, context)
     if spec.kind == "list" and spec.item.kind in ("whole", "choice", "reference"):

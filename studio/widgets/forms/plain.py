@@ -54,6 +54,8 @@ class Number(Editor):
 class Text(Editor):
     def build(self) -> None:
         self._line = QLineEdit(placeholderText=self.spec.unset or "")
+        if self.spec.kind == "text" and self.spec.most:
+            self._line.setMaxLength(self.spec.most)
         self._line.editingFinished.connect(self._finished)
         self.lay(self._line)
 

@@ -1,4 +1,4 @@
-"""What the rules say of the deployment, shaded over the map: sight, reach, possession and legal ground."""
+"""What the rules say of the deployment, shaded over the map: sight, reach, possession and their own overlays."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -9,10 +9,12 @@ from PySide6.QtGui import QColor, QPainter
 from engine.grid.hexes import Mask
 from engine.model.possession import possession
 from engine.model.records import Unit
+from engine.play.overlays import Shading
 from studio.document.document import Document
 from studio.render.counters import strong
 from studio.render.ink import tint
 from studio.render.patch import Box
+from studio.render.shading import paint_figures, paint_key, paint_shading
 from studio.render.wet_paint import paint_region
 from studio.widgets.dialogs import in_background
 from studio.workspaces.deploy.selection import Selection
@@ -28,7 +30,7 @@ _TURNS = ("#35c46a", "#f0d040", "#f08a30")
 _SHADE = "#1a2030"
 _MOST_TRACED = 12
 
-Shading = list[tuple[Mask, QColor, str | None]]
+Tints = list[tuple[Mask, QColor, str | None]]
 """Each area with its fill and its edge."""
 
 
@@ -38,8 +40,9 @@ class Overlays:
     def __init__(self, document: Document, selection: Selection, ready: Callable[[], object]) -> None:
         self._document, self._selection, self._ready = document, selection, ready
         self.kind = "none"
-        self._job: Future[Shading] | None = None
-        self._stale, self._shown = True, Shading()
+        self._job: Future[Tints | Shading] | None = None
+        self._stale = True
+        self._shown: Tints | Shading = []
         document.changed.connect(self.forget)
         selection.changed.connect(self.forget)
 
@@ -49,7 +52,7 @@ class Overlays:
     def choose(self, kind: str) -> None:
         self.kind, self._stale, self._shown = kind, True, []
 
-    def shading(self) -> Shading | None:
+    def shading(self) -> Tints | Shading | None:
         """None while it is out of date."""
         if self._job and self._job.done():
             self._shown, self._job = self._job.result(), None
@@ -58,7 +61,7 @@ class Overlays:
             self._job.add_done_callback(lambda _: self._ready())
         return None if self._job else self._shown
 
-    def _work(self) -> Callable[[], Shading]:
+    def _work(self) -> Callable[[], Tints | Shading]:
         document, kind, scenario = self._document, self.kind, self._document.scenario.copy()
         staff, size, livery, chosen = (
             document.ruleset.staff(scenario),
@@ -71,7 +74,9 @@ class Overlays:
         def placed(wanted: Callable[[Unit], bool]) -> list[Unit]:
             return list(filter(wanted, scenario.on_map()))
 
-        def work() -> Shading:
+        def work() -> Tints | Shading:
+            if kind not in OVERLAYS:
+                return staff.shading(kind, chosen[0].id if chosen else "")
             ids = {unit.id for unit in chosen}
             if kind == "possession":
                 owners = possession(scenario)
@@ -97,6 +102,14 @@ class Overlays:
         grid = self._document.board.grid
         if self.kind != "none":
             self.shading()
-            for member, fill, edge in self._shown:
-                if len(member) == grid.size:
-                    paint_region(painter, grid, view, member, fill, edge)
+        if isinstance(self._shown, Shading):
+            paint_shading(painter, grid, view, self._document.camera.zoom, self._shown)
+            return
+        for member, fill, edge in self._shown:
+            if len(member) == grid.size:
+                paint_region(painter, grid, view, member, fill, edge)
+
+    def paint_over(self, painter: QPainter, view: Box) -> None:
+        if isinstance(shown := self._shown, Shading):
+            paint_figures(painter, self._document.board.grid, view, self._document.camera.zoom, shown.figures)
+            paint_key(painter, self._document.camera.zoom, ((area.name, area.tone) for area in shown.areas))

@@ -215,7 +215,10 @@ class ReinforceTool(DeployTool):
             for unit in self.document.scenario.units_under(formation.id)
         ):
             return "Only a formation that is off the map can be a reinforcement. Lift it first."
-        return "" if at in self.grid and self.grid.on_edge(at) else "Reinforcements enter on the map's edge."
+        anywhere = self.document.ruleset.schema.entry_anywhere
+        return (
+            "" if at in self.grid and (anywhere or self.grid.on_edge(at)) else "Reinforcements enter on the map's edge."
+        )
 
     def press(self, pointer: Pointer) -> None:
         if refusal := self._refusal(pointer.at):
@@ -233,9 +236,10 @@ class ReinforceTool(DeployTool):
 
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
         inland = np.pad(np.ones((max(self.grid.rows - 2, 0), max(self.grid.columns - 2, 0)), bool), 1)
-        paint_region(
-            painter, self.grid, view, inland[: self.grid.rows, : self.grid.columns].ravel(), tint(_SHADE, 0.25)
-        )
+        if not self.document.ruleset.schema.entry_anywhere:
+            paint_region(
+                painter, self.grid, view, inland[: self.grid.rows, : self.grid.columns].ravel(), tint(_SHADE, 0.25)
+            )
         super().paint(painter, view, pointer)
 
     def caption(self, pointer: Pointer) -> str:

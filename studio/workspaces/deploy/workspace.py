@@ -181,13 +181,12 @@ class DeployWorkspace(MapView):
         )
         self._marker_kinds_action = self.toolbar.addWidget(self.marker_kinds)
         self.add_buttons("|", "deploy_selected", "deploy_in_zone", "random_deployment", "|")
-        self.overlay.addItems(list(OVERLAYS.values()))
         self.overlay.currentIndexChanged.connect(self._choose_overlay)
         self.toolbar.addWidget(self.overlay)
         self.add_view_buttons(self.toolbar)
 
     def _choose_overlay(self, index: int) -> None:
-        self.overlays.choose(list(OVERLAYS)[index])
+        self.overlays.choose(self.overlay.itemData(index) or "none")
         self.canvas.update()
 
     def _unit_state(self, unit: Unit) -> str:
@@ -238,6 +237,10 @@ class DeployWorkspace(MapView):
 
     def _start_over(self) -> None:
         schema = self.document.ruleset.schema
+        self.overlay.clear()
+        own = {id: one.title for id, one in self.document.ruleset.overlays.items() if one.in_deploy}
+        for id, title in (OVERLAYS | own).items():
+            self.overlay.addItem(title, id)
         self.marker_kinds.clear()
         for kind in schema.markers:
             self.marker_kinds.addItem(titled(kind), kind)
@@ -337,6 +340,8 @@ class DeployWorkspace(MapView):
                 paint_arrow(painter, scenario.board.grid, arrow, document.pieces.livery, bold=id in self._ordered)
         document.pieces.paint_counters(painter, view, zoom, self.selection.unit_ids)
         document.pieces.paint_flags(painter, view, zoom)
+        document.territory.paint_small_sites(painter, view, zoom)
+        self.overlays.paint_over(painter, view)
         for table in "objectives", "markers":
             for id in self.selection.ids(table):
                 painter.strokePath(hex_outline(scenario.board.grid, scenario.table(table)[id].at), pen(SELECTED, 3))

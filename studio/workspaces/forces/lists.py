@@ -27,9 +27,8 @@ class ListDialog(QDialog):
         self.library.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.library.setCurrentIndex(-1)
         self.library.activated.connect(self._borrow)
-        borrowing = column(
-            label("Add from the library", "muted"), self.library, button("Compare…", self._compare, "chart-line")
-        )
+        compare = [button("Compare…", self._compare, "chart-line")] if table == document.ruleset.compares else []
+        borrowing = column(label("Add from the library", "muted"), self.library, *compare)
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         close.rejected.connect(self.accept)
         close.button(QDialogButtonBox.StandardButton.Close).setProperty("autoDefault", False)

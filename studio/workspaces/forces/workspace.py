@@ -171,7 +171,7 @@ class ForcesWorkspace(Workspace):
                 "chart-line",
                 "Tools/1",
                 "Two types of equipment, side by side.",
-                lambda: self.document.ruleset.schema.lists,
+                lambda: self.document.ruleset.compares,
             ),
             Command("reload_templates", "Reload templates", self._reload, menu="Tools/1"),
             *stepping_commands(self.id, self.document, lambda: self.selection, self.select),
@@ -311,9 +311,9 @@ class ForcesWorkspace(Workspace):
             pair
             for unit in units[:1]
             for pair in references(schema.model("units"), unit.data)
-            if pair[0] in schema.lists
+            if pair[0] == self.document.ruleset.compares
         ]
-        table, first = used[0] if used else (next(iter(schema.lists)), None)
+        table, first = used[0] if used else (self.document.ruleset.compares, None)
         run_dialog(Comparison(self, self.document, table, first))
 
     def _edit_list(self, table: str) -> None:

@@ -274,6 +274,7 @@ class MapWorkspace(MapView):
         if "units" not in hidden:
             document.pieces.paint_counters(painter, view, document.camera.zoom)
             document.pieces.paint_flags(painter, view, document.camera.zoom)
+            document.territory.paint_small_sites(painter, view, document.camera.zoom)
         if self.box.selection is not None:
             paint_region(painter, grid, view, self.box.selection, tint(selecting.SELECTION, 0.25), "#ffffff")
         if self.tool_id == "inspect" and self.inspector.at in grid:

@@ -10,17 +10,19 @@ from engine.formats import files
 from engine.model.fields import Data, Spec, describe
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
-from engine.play.sitting import Sitting
+from engine.play.sitting import Correspondent, Sitting
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.document.filing import recent_files
 from studio.widgets.dialogs import file_to_open, framed, run_dialog, wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.widgets.parts import column, label, row
+from studio.workspaces.play.correspondence import ask_for_players
 from studio.workspaces.play.seats import PLAYERS
 from studio.workspaces.shared.records import form_context
 
 _KINDS = {"match": "A match, at this screen", "file": "A match, by sending files", "test": "A test game"}
+_SWITCHES = {"undo": "Allow undo", "replay": "Allow replays", "autosave": "Save after every turn"}
 _NOTE = "A test game lets you rewind, change seats and see everything. A match does not."
 
 
@@ -61,29 +63,44 @@ def choose_scenario(parent: QWidget, document: Document) -> Path | None:
 class Options:
     sitting: Sitting
     rules: Data
+    sides: dict[str, Data]
+
+    def applied_to(self, scenario: Scenario) -> Scenario:
+        sides = {id: side.with_data(**self.sides.get(id, {})) for id, side in scenario.sides.items()}
+        return replace(scenario, settings=scenario.settings | self.rules, sides=sides)
 
 
 def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> Options:
     """Raises `Cancelled`."""
     ruleset, seats = ruleset_named(scenario.ruleset), {f"seat_{id}": seat for id, seat in scenario.seats.items()}
     rules = {one.name: one for one in describe(ruleset.schema.settings).only(*ruleset.optional_rules).fields}
+    own = describe(ruleset.schema.model("sides")).only(*ruleset.side_options)
+    sides = {f"side_{id}": side for id, side in scenario.sides.items() if own.fields}
     fields = (
         Spec("choice", "kind", "Play it as"),
         *(Spec("choice", name, seat.title[:30]) for name, seat in seats.items()),
         *(replace(spec, title=ruleset.optional_rules[rule]) for rule, spec in rules.items()),
-        Spec("switch", "undo", "Allow undo"),
+        *(Spec("switch", name, title) for name, title in _SWITCHES.items()),
+        *[Spec("switch", "bid", "A bid: my opponent will choose his side")] * (bool(sides) and len(seats) == 2),
+        *(replace(own, name=name, title=side.title[:30]) for name, side in sides.items()),
     )
     first = {name: "moderate" if place else "human" for place, name in enumerate(seats)}
     given = (
-        {"kind": "match", "undo": True}
+        {"kind": "match", "bid": False}
+        | dict.fromkeys(_SWITCHES, True)
         | first
+        | {name: {one.name: side.data.get(one.name, one.default) for one in own.fields} for name, side in sides.items()}
         | {rule: scenario.settings.get(rule, spec.default) for rule, spec in rules.items()}
     )
     context = form_context(document, {"kind": _KINDS} | dict.fromkeys(seats, PLAYERS | {"human": "Human"}))
     chosen = fill_in(parent, scenario.about.title, Spec("group", fields=fields), given, context, "Start", _NOTE)
     players = {seat.id: chosen[name] for name, seat in seats.items()}
-    if chosen["kind"] == "file" and list(players.values()).count("human") < 2:
+    if chosen["bid"] or (chosen["kind"] == "file" and list(players.values()).count("human") < 2):
         players = dict.fromkeys(players, "human")
+    bid = (Correspondent(), Correspondent()) if chosen["bid"] else None
+    sitting = Sitting(kind=chosen["kind"], players=players, bid=bid).but(**{name: chosen[name] for name in _SWITCHES})
+    if sitting.kind == "file":
+        sitting = ask_for_players(parent, context, scenario, sitting)
     return Options(
-        Sitting(kind=chosen["kind"], players=players, undo=chosen["undo"]), {rule: chosen[rule] for rule in rules}
+        sitting, {rule: chosen[rule] for rule in rules}, {side.id: chosen[name] for name, side in sides.items()}
     )

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 from engine.grid import plane
 from engine.model.words import ordinal
 from engine.play.campaign import Campaign
+from engine.play.ruleset import Ruleset
 from studio.widgets.commands import Command
-from studio.widgets.dialogs import run_dialog
 from studio.workspaces.play import roll_call
 from studio.workspaces.play.decisions import ANSWER_KEYS
 from studio.workspaces.play.keeping import autosave_path
-from studio.workspaces.play.reports import Reports
 from studio.workspaces.play.scene import GLANCES, SWITCHES
 
 if TYPE_CHECKING:
@@ -33,6 +32,7 @@ def opening_commands(play: "PlayWorkspace") -> list[Command]:
         ),
         Command("new_game", "New game…", starter.new_game, "", "sword-cross", "Game/1"),
         Command("game_options", "Play this scenario with options…", starter.with_options, "Ctrl+F5", menu="Game/1"),
+        Command("tutorial", "Take the tutorial", starter.tutorial, "", "school-outline", "Help/1"),
         Command("open_game", "Open a saved game…", starter.open_game, "", "folder-open-outline", "Game/1"),
         Command(
             "resume_match",
@@ -99,6 +99,15 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
         if at := counter.at if counter else play.ordering.at:
             camera.look_at(*plane.centre(camera.grid, at))
 
+    def may_replay() -> bool:
+        return bool(table.view and table.sitting.replay)
+
+    def whole_stack() -> None:
+        if (counter := play.unit_panel.counter) and play.scene.pieces:
+            play.ordering.take_along(
+                one.id for one in play.scene.pieces.stacks.get(counter.at, ()) if one.id != counter.id
+            )
+
     def selected() -> bool:
         return bool(play.ordering.unit or play.ordering.at)
 
@@ -142,13 +151,37 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
             "Hurry on to your next move, or the next turn.",
             running,
         ),
+        Command("replay_game", "Replay from the start", partial(table.replay, 0), menu="Game/4", enabled=may_replay),
         Command(
-            "replay_game", "Replay from the start", partial(table.replay, 0), menu="Game/4", enabled=lambda: table.view
+            "replay_turn",
+            "Replay the opponent's last turn",
+            table.replay_opponent,
+            "B",
+            menu="Game/4",
+            enabled=may_replay,
+        ),
+        Command("to_combat", "Play on to the next combat", table.step_to_combat, ",", menu="Game/4", enabled=running),
+        Command(
+            "advisor",
+            "Combat advisor",
+            play.ordering.consult,
+            "O",
+            "lightbulb-outline",
+            "Tools/3",
+            enabled=lambda: table.human_to_act and table.view and table.view.has_advisor(),
+        ),
+        Command(
+            "whole_stack",
+            "Select the whole stack",
+            whole_stack,
+            "A",
+            menu="Tools/1",
+            enabled=lambda: own_unit() and table.game and table.game.ruleset.moves_stacks,
         ),
         Command(
             "game_reports",
             "Reports…",
-            lambda: run_dialog(Reports(play, play.document, table, camera.reveal)),
+            play.show_reports,
             "R",
             "text-box-outline",
             "Game/5",
@@ -233,7 +266,7 @@ def view_commands(play: "PlayWorkspace") -> list[Command]:
     def switch(name: str) -> None:
         scene.switches ^= {name}
         play.canvas.scroll_at_edges("edges" in scene.switches)
-        play.canvas.update()
+        play.refresh()
 
     def glance(name: str) -> None:
         scene.glance = "" if scene.glance == name else name
@@ -252,3 +285,35 @@ def view_commands(play: "PlayWorkspace") -> list[Command]:
             for name, title in SWITCHES.items()
         ),
     ]
+
+
+def offer_overlays(play: "PlayWorkspace", rules: Ruleset) -> None:
+    """Give those of the rules in play their commands, and hide any others."""
+    commands, scene = play.commands, play.scene
+
+    def switch(name: str) -> None:
+        scene.overlays[name] = not scene.shows(name)
+        play.refresh()
+
+    def in_play() -> bool:
+        return (play.table.game.ruleset if play.table.game else play.document.ruleset) is rules
+
+    for name, one in rules.overlays.items():
+        if (id := f"overlay_{rules.id}_{name}") not in commands.declared:
+            play.declare(
+                Command(
+                    id,
+                    one.title,
+                    partial(switch, name),
+                    one.key,
+                    one.icon,
+                    "View/6",
+                    "",
+                    in_play,
+                    partial(scene.shows, name),
+                )
+            )
+            if one.icon:
+                play.toolbar.insertAction(play.overlay_place, commands[id])
+    for id in (id for id in commands.declared if id.startswith("overlay_")):
+        commands[id].setVisible(bool(commands.declared[id].enabled()))

@@ -65,7 +65,11 @@ class Decisions(QWidget):
     def follow(self, unit: str | None) -> None:
         game, self._unit = self._table.game, unit
         decision = game.decision if game and self._table.human_to_act else None
-        options = [one for one in (decision.options if decision else ()) if _is_for_a_unit(one) == self._for_units]
+        options = [
+            one
+            for one in (decision.options if decision else ())
+            if one.listed and _is_for_a_unit(one) == self._for_units
+        ]
         commanded = (
             game
             and unit

@@ -19,7 +19,7 @@ _NO_GAME = "Choose who plays each side, and start. Your scenario is never change
 
 
 class GamePanel(QWidget):
-    def __init__(self, table: Table, decisions: Decisions, run: Callable[[str], None]) -> None:
+    def __init__(self, table: Table, decisions: Decisions, staff: QWidget, run: Callable[[str], None]) -> None:
         super().__init__()
         self._table, self.decisions, self.seats = table, decisions, Seats(table)
         self.telex = Telex(table)
@@ -50,11 +50,12 @@ class GamePanel(QWidget):
             self.scores,
             decisions,
             self.telex,
+            staff,
+            self.message,
             self._formation,
         ):
             layout.addWidget(part)
         for part in (
-            self.message,
             label("Players", "section"),
             self.seats,
             row(label("Dice"), self.seed, None),

@@ -1,19 +1,22 @@
-"""The screen that hides a game while it passes from one human to another."""
+"""The screen that hides a game while it passes from one player to another, or while a bid is answered."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QUrl, QUrlQuery
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from studio.widgets.parts import button, column, label, literal, row
+from engine.play.terms import terms
+from studio.widgets.parts import Slot, button, column, label, literal, row
 from studio.workspaces.play.table import Table
 
 
 class Handover(QWidget):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, go_back: Callable[[], None]) -> None:
         super().__init__()
-        self._table, self._file = table, Path()
+        self._table, self._file, self._address = table, Path(), ""
         self.headline, self.note, self.refusal = (
             label(role="headline", wrap=True),
             label(role="muted", wrap=True),
@@ -21,9 +24,12 @@ class Handover(QWidget):
         )
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.password.returnPressed.connect(self._admit)
-        self.ready = button("", self._admit, primary=True)
+        self.ready, self._sides = button("", self._admit, primary=True), Slot()
         self._folder = button("Show the file's folder", self._show_folder, "folder-open-outline")
-        card = column(self.headline, self.note, self._folder, self.password, self.refusal, self.ready, spacing=12)
+        self._write = button("", self._write_letter, "email-outline")
+        self._back = button("Go back to my turn instead", go_back, "undo")
+        parts = self._folder, self._write, self._back, self.password, self.refusal, self.ready, self._sides
+        card = column(self.headline, self.note, *parts, spacing=12)
         card.setFixedWidth(440)
         for text in self.headline, self.note, self.refusal:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -31,17 +37,28 @@ class Handover(QWidget):
 
     def follow(self, written: Path | None) -> None:
         """`written` is the file that has just been made for the next player, if one has."""
-        game, seat, sitting = self._table.game, self._table.awaited, self._table.sitting
+        table, game, seat, sitting = self._table, self._table.game, self._table.awaited, self._table.sitting
         if game is None or seat is None:
             return
-        name, self._file = game.scenario.seats[seat].title, written or Path()
-        self.headline.setText(f"Over to {name}")
-        self.note.setText(
-            f"Send this file to {name}:\n{written.name}" if written else "Everybody else should look away."
+        person = sitting.bid[1] if sitting.bid else sitting.people.get(seat)
+        title, computer = game.scenario.seats[seat].title, sitting.level(seat) is not None
+        name = (person and person.name) or ("your opponent" if sitting.bid else title)
+        self._file, self._address = written or Path(), person.address if person else ""
+        note = "The computer plays next." if computer else "Everybody else should look away." * (len(table.humans) > 1)
+        note = f"Send this file to {name}:\n{written.name}" if written else "" if sitting.bid else note
+        self.headline.setText("A bid: choose your side" if sitting.bid else f"Over to {title}")
+        self.note.setText("\n".join(filter(None, [note, *(terms(game.ruleset, game.scenario) if sitting.bid else ())])))
+        self.ready.setText("Go on" if computer else literal(f"I play {title}"))
+        self.ready.setVisible(not sitting.bid)
+        choices = (
+            button(f"I take {one.title}", partial(table.answer_bid, id)) for id, one in game.scenario.seats.items()
         )
-        self.ready.setText(literal(f"I play {name}"))
+        self._sides.hold(row(*choices) if sitting.bid else None)
         self._folder.setVisible(written is not None)
-        self.password.setVisible(sitting.kind == "file" and sitting.passwords.get(seat) != "")
+        self._write.setText(literal(f"Write to {self._address}"))
+        self._write.setVisible(bool(written and self._address))
+        self._back.setVisible(written is not None and table.can_go_back)
+        self.password.setVisible(sitting.asks_password(seat))
         self.password.setPlaceholderText(
             "Your password" if seat in sitting.passwords else "Choose a password, or leave it empty"
         )
@@ -49,12 +66,21 @@ class Handover(QWidget):
     def _show_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._file.parent))
 
+    def _write_letter(self) -> None:
+        """The mail program cannot be made to attach the file, so the letter names it."""
+        letter, query = QUrl(), QUrlQuery()
+        letter.setScheme("mailto")
+        letter.setPath(self._address)
+        query.addQueryItem("subject", self._file.name)
+        letter.setQuery(query)
+        QDesktopServices.openUrl(letter)
+
     def _admit(self) -> None:
         table, seat, password = self._table, self._table.awaited, self.password.text()
         self.password.clear()
         if seat is None:
             return
-        if table.sitting.kind == "file" and seat not in table.sitting.passwords:
+        if table.sitting.asks_password(seat) and seat not in table.sitting.passwords:
             table.sitting = table.sitting.with_password(seat, password)
         admitted = table.sitting.admits(seat, password)
         self.refusal.setText("" if admitted else "That is not this seat's password.")

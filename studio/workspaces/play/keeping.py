@@ -67,14 +67,22 @@ class Keeper(QObject):
         table, game = self._table, self._table.game
         if game is None:
             return
-        if self._kept != (kept := (game.scenario, len(game.checkpoints), game.decision is None)):
+        if self._kept != (
+            kept := (
+                game.scenario,
+                len(game.checkpoints),
+                game.decision is None,
+                game.ruleset.formal and game.decision and game.decision.seat,
+            )
+        ):
             self._kept = kept
             self._autosave()
         others = [seat for seat in table.humans if seat != table.present]
         unseen_ending = game.decision is None and any(
             table.sitting.watched.get(seat, 0) < len(game.moves) for seat in others
         )
-        if table.sitting.kind != "file" or table.present is None or not (table.awaited or unseen_ending):
+        due = table.proposing or (table.present is not None and (table.awaited or unseen_ending))
+        if table.sitting.kind != "file" or not due:
             self.written = None
         elif self._sent != (sent := (game.scenario, len(game.moves))):
             self._sent = sent
@@ -84,12 +92,23 @@ class Keeper(QObject):
     def _send(self, seat: str) -> None:
         record = self._table.record()
         turn, name = max((event.turn for event in record.events), default=0), record.scenario.seats[seat].title
-        stem = packs.file_name(f"{record.scenario.about.title} turn {turn} move {len(record.moves)} for {name}")
+        part = "bid" if record.sitting.bid else f"turn {turn} move {len(record.moves)} for {name}"
+        stem = packs.file_name(f"{record.sitting.stem or record.scenario.about.title} {part}")
         self._filing.write(record, self.folder / f"{stem}.game.json")
         self.written = self.folder / f"{stem}.game.json"
 
+    def withhold(self) -> None:
+        """Delete the file that has just been written for the next player, and go back into the turn."""
+        with reporting(self._parent), blaming(self.written or Path()):
+            if self.written and self._table.can_go_back:
+                self.written.unlink(missing_ok=True)
+                self._sent = ()
+                self._table.go_back()
+
     def _autosave(self) -> None:
         """A save that has not yet begun gives way to a later one."""
+        if not self._table.sitting.autosave:
+            return
         record = self._table.record()
         kind, path = record.sitting.kind, autosave_path(record.sitting.kind)
         if kind == "match":

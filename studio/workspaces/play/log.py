@@ -83,6 +83,13 @@ class Log(QSplitter):
         if colour:
             item.setForeground(COLOURS[colour])
 
+    def open_combat(self, since: int) -> None:
+        """Show the arithmetic and losses of the latest combat after some moves, if there has been one."""
+        for entry in reversed(self._entries):
+            if entry.moves > since and entry.event and entry.event.kind == "combat" and (game := self._table.shown):
+                self.details.show_facts(game.ruleset.explain(entry.event, game.scenario))
+                return
+
     def _open(self, line: int) -> None:
         game = self._table.shown
         if game is None or not 0 <= line < len(self._entries):

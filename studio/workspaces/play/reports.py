@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTabWidget, QTreeWidget, QTr
 
 from engine.grid.hexes import Hex
 from engine.play.game import Game
+from engine.play.terms import optional_rules, terms
 from engine.play.views import Facts, Line, Report, View
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting, run_dialog
@@ -21,11 +22,9 @@ _PLACE = Qt.ItemDataRole.UserRole
 
 
 def _conditions(table: Table, game: Game, view: View) -> Facts:
-    scenario, rules = game.scenario, game.ruleset.optional_rules
+    scenario = game.scenario
     leaders = [side for side, points in view.scores.items() if points == max(view.scores.values())]
     side = scenario.sides.get(scenario.side_of(scenario.seats[table.eyes]) or "") if table.eyes else None
-    chosen = ((title, scenario.settings.get(rule)) for rule, title in rules.items())
-    in_force = [title if value is True else f"{title}: {value}" for title, value in chosen if value]
     facts = [
         ("Scenario", scenario.about.title),
         ("Briefing", scenario.about.briefing),
@@ -36,7 +35,8 @@ def _conditions(table: Table, game: Game, view: View) -> Facts:
             (seat.title, f"Computer, {level}" if (level := table.sitting.level(id)) else "Human")
             for id, seat in scenario.seats.items()
         ),
-        ("Optional rules", ", ".join(in_force) or "None"),
+        ("Optional rules", ", ".join(optional_rules(game.ruleset, scenario)) or "None"),
+        ("Set-up", "\n".join(terms(game.ruleset, scenario)[:-1])),
         ("In the lead", scenario.sides[leaders[0]].title if len(leaders) == 1 else "Neither side"),
         (
             "Campaign",
@@ -52,7 +52,9 @@ def _conditions(table: Table, game: Game, view: View) -> Facts:
 
 
 class Reports(QDialog):
-    def __init__(self, parent: QWidget, document: Document, table: Table, reveal: Callable[[Hex], None]) -> None:
+    def __init__(
+        self, parent: QWidget, document: Document, table: Table, overview: QWidget, reveal: Callable[[Hex], None]
+    ) -> None:
         super().__init__(parent)
         game, view = table.shown, table.view
         assert game is not None
@@ -62,15 +64,17 @@ class Reports(QDialog):
         self.trees = {report.title: self._tree(report) for report in view.reports()}
         for title, tree in self.trees.items():
             self.tabs.addTab(tree, title)
+        if view.standings():
+            self.tabs.insertTab(1, overview, "The whole map")
         self.conditions.show_facts(_conditions(table, game, view))
         self.tabs.addTab(scrolling(column(self.conditions, None, margin=10)), "Conditions")
-        compare = [button("Compare two types…", self._compare, "chart-line")] if game.ruleset.schema.lists else []
+        compare = [button("Compare two types…", self._compare, "chart-line")] if game.ruleset.compares else []
         layout = QVBoxLayout(self)
         layout.addWidget(self.tabs, 1)
         layout.addWidget(
             row(*compare, label("Double-click a unit to go to it.", "muted"), None, button("Close", self.accept))
         )
-        self.resize(960, 620)
+        self.resize(1040, 640)
 
     def _tree(self, report: Report) -> QTreeWidget:
         tree = configured(QTreeWidget(), uniformRowHeights=True)
@@ -87,7 +91,9 @@ class Reports(QDialog):
             add(tree, line)
         tree.header().setStretchLastSection(False)
         tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        tree.header().setSectionResizeMode(
+            0 if report.headings[-1] else len(report.headings) - 1, QHeaderView.ResizeMode.Stretch
+        )
         tree.itemDoubleClicked.connect(self._go_to)
         return tree
 
@@ -98,4 +104,4 @@ class Reports(QDialog):
 
     def _compare(self) -> None:
         with reporting(self):
-            run_dialog(Comparison(self, self._document, next(iter(self._document.ruleset.schema.lists)), None))
+            run_dialog(Comparison(self, self._document, self._document.ruleset.compares, None))

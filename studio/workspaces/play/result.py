@@ -1,6 +1,6 @@
 """The result of a game: points by source and by turn, and how its campaign stands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
@@ -31,6 +31,17 @@ def standing(scenario: Scenario, progress: Progress, just_fought: bool) -> str:
     return f"After {counted(len(progress.battles), 'battle')} of the campaign: {points}.{aim}"
 
 
+def chart_points(chart: LineChart, scenario: Scenario, standings: Mapping[str, Sequence[int]]) -> None:
+    livery, most = Livery(scenario), max((max(points, default=0) for points in standings.values()), default=0)
+    curves = [
+        Curve(scenario.sides[id].title, livery.side(id), False, [*map(float, points)])
+        for id, points in standings.items()
+        if points
+    ]
+    step, chart.axis = round_length(max(most, 4) / 8), ruleset_named(scenario.ruleset).turn_name
+    chart.show_curves(curves, (most // (4 * step) + 1) * 4 * step)
+
+
 class ResultCard(QFrame):
     def __init__(self, run: Callable[[str], None]) -> None:
         super().__init__()
@@ -59,7 +70,6 @@ class ResultCard(QFrame):
     def tell(self, scenario: Scenario, outcome: Outcome, campaign: Progress | None) -> None:
         self.headline.setText(verdict(scenario, outcome))
         self.cause.setText(outcome.cause)
-        self.chart.axis = ruleset_named(scenario.ruleset).turn_name
         sources = dict.fromkeys(name for own in outcome.sources.values() for name, points in own.items() if points)
         lines = {name: [outcome.sources[side].get(name, 0) for side in scenario.sides] for name in sources}
         totals = {"Points in all": outcome.scores, "Value lost": outcome.losses}
@@ -79,14 +89,8 @@ class ResultCard(QFrame):
                     label(text, role), line, place, Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
                 )
         self._points.hold(table)
-        livery, most = Livery(scenario), max((max(points) for points in outcome.standings.values()), default=0)
-        curves = [
-            Curve(scenario.sides[id].title, livery.side(id), False, [*map(float, points)])
-            for id, points in outcome.standings.items()
-        ]
-        step = round_length(max(most, 4) / 8)
-        self.chart.show_curves(curves, (most // (4 * step) + 1) * 4 * step)
-        self.chart.setVisible(bool(curves))
+        chart_points(self.chart, scenario, outcome.standings)
+        self.chart.setVisible(bool(outcome.standings))
         progress = campaign.after(scenario, outcome) if campaign else None
         over_at_once = campaign and progress and not campaign.plan and not campaign.battles and progress.verdict
         self.campaign.setText(standing(scenario, progress, just_fought=True) if progress and not over_at_once else "")

@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.disk.reading import blaming
-from engine.formats import packs
+from engine.examples import TUTORIAL, examples
+from engine.formats import files, packs
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign, Progress
@@ -47,10 +48,10 @@ class Starter:
         game = wait_for(self._parent, "Setting up the game…", lambda _: Game(ruleset, scenario, seed))
         if not in_editor:
             self._document.open(scenario)
-        self._sit_down(game, sitting, campaign or random_chain(ruleset, scenario))
+        self._sit_down(game, sitting, campaign or random_chain(ruleset, scenario), proposing=sitting.bid is not None)
 
-    def _sit_down(self, game: Game, sitting: Sitting, campaign: Progress | None) -> None:
-        self._table.start(game, sitting, campaign)
+    def _sit_down(self, game: Game, sitting: Sitting, campaign: Progress | None, proposing: bool = False) -> None:
+        self._table.start(game, sitting, campaign, proposing)
         self._started()
 
     def playtest(self) -> None:
@@ -72,13 +73,14 @@ class Starter:
         options = choose_options(self._parent, self._document, scenario)
         self._keeper.confirm_replacing(options.sitting.kind)
         if options.sitting.kind == "file":
-            title, name = "Where should the turns' files go?", packs.file_name(scenario.about.title)
+            title, name = (
+                "Where should the turns' files go?",
+                packs.file_name(options.sitting.stem or scenario.about.title),
+            )
             self._keeper.folder = file_to_save(self._parent, title, name, GAMES, ".game.json").parent
         if chosen:
             self._filing.keep_work()
-        self._begin(
-            replace(scenario, settings=scenario.settings | options.rules), options.sitting, progress, not chosen
-        )
+        self._begin(options.applied_to(scenario), options.sitting, progress, not chosen)
 
     def new_game(self) -> None:
         """The scenario is not shown in the editor first, since that would give away the enemy's positions."""
@@ -87,6 +89,14 @@ class Starter:
         if content is not None and not isinstance(content, Scenario | Campaign):
             raise BadInput(f"{path}: It is neither a scenario nor a campaign.")
         self.with_options(content)
+
+    def tutorial(self) -> None:
+        """A test game as the first side, against a weak player. Its triggers explain each step."""
+        self._filing.settle()
+        self._filing.keep_work()
+        scenario = files.load_as(Scenario, examples()[TUTORIAL])
+        players = {id: "weak" if place else "human" for place, id in enumerate(scenario.seats)}
+        self._begin(scenario, Sitting().but(players=players), None, in_editor=False)
 
     def open_game(self) -> None:
         self._filing.open(file_to_open(self._parent, "Open a saved game", GAMES))

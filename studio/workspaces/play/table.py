@@ -50,6 +50,8 @@ class Table(QObject):
         """Whether a game with a human in it stops for each edition of its newspaper."""
         self._read: dict[str | None, Event] = {}
         self._undoable: list[int] = []
+        self._begun: str | None = None
+        self._seeking_combat = self.proposing = False
         self._stepping = self._skipping = self._lingering = False
         self._computer, self._timer = Computer(), QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
@@ -70,9 +72,17 @@ class Table(QObject):
         return [seat for seat in (self.game.scenario.seats if self.game else ()) if self.sitting.level(seat) is None]
 
     @property
+    def _announces(self) -> bool:
+        """Whether a lone human is told of each turn before it begins."""
+        formal = self.game is not None and self.game.ruleset.formal and not self.is_test
+        return formal and len(self.humans) == 1 and not self.reel.beats
+
+    @property
     def awaited(self) -> str | None:
-        """The human who must take the screen before anything is shown."""
+        """The seat whose player must take the screen, or whose turn must be acknowledged, before anything is shown."""
         humans, decision = self.humans, self.game.decision if self.game else None
+        if decision and (self.sitting.bid or (self._announces and decision.seat != self._begun)):
+            return decision.seat
         if self.viewpoint is not None or len(humans) < 2 or self._lingering:
             return None
         if decision and decision.seat in humans:
@@ -123,13 +133,20 @@ class Table(QObject):
         sitting = self.sitting.but(watched=self.sitting.watched | watched)
         return replace(self.game.record(), sitting=sitting, campaign=self.campaign)
 
-    def start(self, game: Game | None, sitting: Sitting | None = None, campaign: Progress | None = None) -> None:
-        """With no game, the players stay seated for a test."""
+    def start(
+        self,
+        game: Game | None,
+        sitting: Sitting | None = None,
+        campaign: Progress | None = None,
+        proposing: bool = False,
+    ) -> None:
+        """With no game, the players stay seated for a test. `proposing` says that a bid has just been made here."""
         if self.game:
             self.leaving.emit()
         self.game, self.campaign, self.present, self._undoable = game, campaign, None, []
         self.sitting = sitting or Sitting(players=self.sitting.players)
-        self.viewpoint, self.paused, self._read = None, False, {}
+        self.viewpoint, self.paused, self._read, self._begun = None, False, {}, None
+        self.proposing = proposing
         self._rethink()
 
     def seat(self, seat: str, level: Level | None) -> None:
@@ -147,6 +164,10 @@ class Table(QObject):
     def admit(self, seat: str) -> None:
         """Give the screen to a human, who is first shown what he may see of all that he has missed."""
         assert self.game is not None
+        if len(self.humans) == 1:
+            self._begun = seat
+            self._rethink()
+            return
         self.sitting, self.present, self._undoable = self.record().sitting, seat, []
         missed_from = self.sitting.watched.get(seat, 0)
         events = self.game.moves[missed_from - 1].events if 0 < missed_from <= len(self.game.moves) else 0
@@ -157,6 +178,24 @@ class Table(QObject):
         else:
             self._rethink()
 
+    def answer_bid(self, seat: str) -> None:
+        """The opponent takes a seat. If that does not move first, the game goes back to the proposer."""
+        assert self.game is not None
+        self.sitting = self.sitting.with_sides_chosen(seat, next(id for id in self.game.scenario.seats if id != seat))
+        self.present, self.proposing = None if self.awaited == seat else seat, False
+        self._rethink()
+
+    @property
+    def can_go_back(self) -> bool:
+        """Whether the player at the screen has just ended his turn, and seen nothing since."""
+        last = self.game.moves[-1] if self.game and self.game.moves and self.awaited else None
+        return last is not None and last.seat == self.present and last.order.kind == "end_turn"
+
+    def go_back(self) -> None:
+        assert self.game is not None
+        self.game = self.game.as_it_stood(len(self.game.moves) - 1)
+        self._rethink()
+
     def pause(self, paused: bool) -> None:
         self.paused = paused
         self._timer.start(0)
@@ -166,6 +205,18 @@ class Table(QObject):
         """Show the next order that does something, and pause."""
         self._stepping, self.replaying = True, self._earlier is not None
         self.pause(True)
+
+    def step_to_combat(self) -> None:
+        """Go on until an order has been fought out, and pause."""
+        self._seeking_combat = True
+        self.step()
+
+    def replay_opponent(self) -> None:
+        """From the start of the last run of orders that were not the viewer's own."""
+        assert self.game is not None
+        theirs = [move.seat != self.eyes for move in self.game.moves]
+        end = next((place for place in reversed(range(len(theirs))) if theirs[place]), 0)
+        self.replay(next((place + 1 for place in reversed(range(end)) if not theirs[place]), 0))
 
     def skip(self) -> None:
         """Cut short whatever is being shown, and hurry on to a human's next decision or the next turn."""
@@ -183,7 +234,8 @@ class Table(QObject):
         self.present, mark, before = self.present or self.eyes, len(game.moves), game.view(self.eyes).counters()
         go = game.decision, len(game.checkpoints)
         events = [event for order in orders for event in game.apply(order)]
-        self._undoable = [*self._undoable, mark] if go == (game.decision, len(game.checkpoints)) else []
+        earlier = self._undoable if self.is_test or not game.ruleset.formal else []
+        self._undoable = [*earlier, mark] if go == (game.decision, len(game.checkpoints)) else []
         self.paused = False
         self._rethink(quietly=True)
         self._lingering = bool(self.pace and self.awaited) and any("kills" in event.facts for event in events)
@@ -232,7 +284,7 @@ class Table(QObject):
 
     def _rethink(self, quietly: bool = False) -> None:
         self._earlier, self.reason = None, ""
-        self.replaying = self._stepping = self._skipping = self._lingering = False
+        self.replaying = self._stepping = self._skipping = self._lingering = self._seeking_combat = False
         self._computer.forget()
         self.reel.clear()
         self._timer.start(0)
@@ -262,7 +314,7 @@ class Table(QObject):
 
     def _advance(self) -> None:
         game, deadline, delay = self.game, time.monotonic() + _FRAME_SECONDS, None
-        if self._lingering or self.unread:
+        if self._lingering or self.unread or (game and game.ruleset.formal and self.reel.beats and not self.paused):
             self._lingering = False
             self.reel.finish()
             self.moved.emit()
@@ -287,7 +339,8 @@ class Table(QObject):
             before, events = shown.view(eyes).counters() if pace else [], shown.apply(order)
             self._skipping &= len(shown.checkpoints) == turns or bool(self.humans)
             if self._seen(events) and (pace or self._stepping):
-                self.reason, self._stepping = order.reason if eyes in (None, seat) else "", False
+                self._seeking_combat &= not any("kills" in event.facts for event in self._seen(events))
+                self.reason, self._stepping = order.reason if eyes in (None, seat) else "", self._seeking_combat
                 delay = self._show(shown, before, events, pace)
             if self.unread:
                 delay = delay or 0

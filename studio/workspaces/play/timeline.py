@@ -52,7 +52,7 @@ class Timeline(QWidget):
 
     def follow(self) -> None:
         game, shown, view = self._table.game, self._table.shown, self._table.view
-        self.setVisible(view is not None)
+        self.setVisible(view is not None and self._table.sitting.replay)
         if game and shown and view:
             if not self.slider.isSliderDown() and not self._later.isActive():
                 self.slider.setMaximum(len(game.moves))

@@ -3,31 +3,40 @@
 from functools import partial
 from typing import get_args
 
-from PySide6.QtWidgets import QComboBox, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton, QVBoxLayout, QWidget
 
 from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
 from engine.play.conduct import Scope
-from engine.play.views import Counter, Facts
+from engine.play.views import Counter, Facts, Preview
 from studio.document.document import Document
 from studio.widgets.commands import Commands
-from studio.widgets.parts import FactSheet, Slot, button, column, label, row
+from studio.widgets.parts import FactSheet, Slot, button, column, configured, label, row, tight
 from studio.workspaces.play.decisions import Decisions
-from studio.workspaces.play.ordering import Ordering
+from studio.workspaces.play.ordering import Give, Ordering, site_name
 from studio.workspaces.play.scene import Scene
 from studio.workspaces.play.table import Table
 
+_SHORT = 18
 _SCOPES = ("This unit", "Its whole stack", "Its whole formation")
 
 
 class UnitPanel(QWidget):
     def __init__(
-        self, document: Document, table: Table, scene: Scene, ordering: Ordering, orders: Decisions, commands: Commands
+        self,
+        document: Document,
+        table: Table,
+        scene: Scene,
+        ordering: Ordering,
+        orders: Decisions,
+        commands: Commands,
+        give: Give,
     ) -> None:
         super().__init__()
         self._document, self._table, self._scene, self._ordering = document, table, scene, ordering
         self.name, self.report, self.orders, self.others = label(role="title", wrap=True), FactSheet(), orders, Slot()
-        self.scopes, self._others_shown = QComboBox(), list[str]()
+        self.scopes, self._others_shown = QComboBox(), list[object]()
+        self._give, self._actions, self._actions_shown = give, Slot(), list[Preview]()
         self.scopes.addItems(_SCOPES)
         self._scope_row = row(label("Orders go to", "muted"), self.scopes)
         tools = []
@@ -36,7 +45,7 @@ class UnitPanel(QWidget):
             tools[-1].setDefaultAction(commands[id])
         self._tools = row(*tools, None, spacing=2)
         layout = QVBoxLayout(self)
-        for part in self.name, self._tools, self._scope_row, orders, self.others, self.report:
+        for part in self.name, self._tools, self._scope_row, orders, self._actions, self.others, self.report:
             layout.addWidget(part)
         layout.addStretch(1)
 
@@ -74,10 +83,35 @@ class UnitPanel(QWidget):
         self._tools.setVisible(bool(unit or at))
         stack = self._scene.pieces.stacks.get(counter.at, []) if counter and self._scene.pieces else []
         others = [one.id for one in reversed(stack) if one.id != self._ordering.unit and one.id in scenario.units]
-        if others != self._others_shown:
-            self._others_shown = others
-            buttons = [button(scenario.units[id].title[:34], partial(self._ordering.select, id)) for id in others]
-            self.others.hold(column(label("Also in this hex", "muted"), *buttons, spacing=3) if others else None)
+        names = {one.id: one.alias or scenario.units[one.id].title for one in stack if one.id in others}
+        joinable = bool(
+            game and game.ruleset.moves_stacks and self._table.human_to_act and counter and counter.formation
+        )
+        if self._others_shown != (shown := [names, joinable, self._scene.company]):
+            self._others_shown, heading = shown, "Also in this hex" + "; tick to take along" * joinable
+            lines = [self._neighbour(id, names[id], joinable) for id in others]
+            self.others.hold(column(label(heading, "muted"), *lines, spacing=3) if others else None)
+        self._offer(view.actions(unit.id) if view and unit and self._table.human_to_act else [])
+
+    def _neighbour(self, id: str, name: str, joinable: bool) -> QWidget:
+        choose, company = button(name[:34], partial(self._ordering.select, id)), self._scene.company
+        if not joinable:
+            return choose
+        box = configured(QCheckBox(), checked=id in company, objectName=id, accessibleName=name)
+        box.clicked.connect(lambda: self._ordering.take_along(company ^ {id}))
+        return row(tight(box), choose)
+
+    def _offer(self, actions: list[Preview]) -> None:
+        """Short ones go two to a line."""
+        if actions != self._actions_shown:
+            self._actions_shown = actions
+            buttons = [button(one.text, partial(self._give, one.order, one.warning, None)) for one in actions]
+            short = [made for made in buttons if len(made.text()) <= _SHORT]
+            lines = [
+                *(made for made in buttons if made not in short),
+                *(row(*short[at : at + 2], spacing=3) for at in range(0, len(short), 2)),
+            ]
+            self._actions.hold(column(*lines, spacing=3) if lines else None)
 
     def _hex_facts(self, at: Hex) -> Facts:
         """What is in it comes first, and then what the rules make of the ground."""
@@ -101,6 +135,8 @@ class UnitPanel(QWidget):
                     + "; an exit" * flag.exit,
                 )
             )
+        if (view := self._table.view) and (own := view.hex_report(at)) is not None:
+            return facts + own
         for site in (site for site in self._scene.sites if site.at == at):
-            facts.append((site.kind, ", ".join(filter(None, [scenario.markers[site.id].title, site.note]))))
+            facts.append((site.kind, ", ".join(filter(None, [site_name(scenario, site), site.note]))))
         return facts + ([] if self._ordering.unit else self._document.staff.effects(at))

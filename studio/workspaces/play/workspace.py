@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QVBoxLayou
 
 from engine.edit.edits import EVERYTHING, Change
 from engine.examples import campaigns
+from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.model.problems import Problem
+from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 from engine.play.conduct import spread
 from engine.play.game import GameRecord
@@ -19,10 +21,13 @@ from studio.document.document import MAP_PARTS, Document
 from studio.document.filing import Filing
 from studio.widgets.commands import Commands
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
+from studio.widgets.line_chart import LineChart
+from studio.widgets.minimap import Minimap
 from studio.widgets.parts import column, configured, label, row, scrolling, tight
 from studio.workspaces.play import roll_call
 from studio.workspaces.play.campaign_editor import CampaignEditor
-from studio.workspaces.play.commands import game_commands, opening_commands, view_commands
+from studio.workspaces.play.combat_panel import CombatPanel
+from studio.workspaces.play.commands import game_commands, offer_overlays, opening_commands, view_commands
 from studio.workspaces.play.decisions import Decisions
 from studio.workspaces.play.game_panel import GamePanel
 from studio.workspaces.play.handover import Handover
@@ -30,8 +35,10 @@ from studio.workspaces.play.keeping import Keeper
 from studio.workspaces.play.log import Log
 from studio.workspaces.play.newsstand import Newsstand
 from studio.workspaces.play.ordering import Ordering
-from studio.workspaces.play.result import ResultCard
+from studio.workspaces.play.reports import Reports
+from studio.workspaces.play.result import ResultCard, chart_points
 from studio.workspaces.play.scene import GLANCES, Scene
+from studio.workspaces.play.staff_panel import StaffPanel
 from studio.workspaces.play.starting import Starter
 from studio.workspaces.play.table import PACES, Table
 from studio.workspaces.play.timeline import Timeline
@@ -50,17 +57,26 @@ class PlayWorkspace(MapView):
         self.scene, self.keeper = Scene(document, table), Keeper(self, table, filing)
         self._played_state: int | None = None
         self._prompted: tuple[object, ...] = ()
-        self.add_map(self.scene.backdrop, document.camera, lambda: self.scene.pieces)
+        self.add_map(
+            self.scene.backdrop,
+            document.camera,
+            lambda: self.scene.pieces if "small_units" in self.scene.switches else None,
+        )
+        self.minimap.paint_more = self.scene.paint_small_front
         self.ordering = Ordering(self, table, self.scene, self._follow_selection, self.give)
         picker = hex_picker(self.scene.backdrop, document.camera, lambda: self.scene.pieces or document.pieces)
-        self.panel = GamePanel(table, Decisions(table, picker, self.give, for_units=False), commands.run)
+        self.staff, self.combat = (
+            StaffPanel(table, self.ordering, self.give, self._centre),
+            CombatPanel(table, self.ordering, self._centre),
+        )
+        self.panel = GamePanel(table, Decisions(table, picker, self.give, for_units=False), self.staff, commands.run)
         self.starter = Starter(self, document, filing, table, self.keeper, self.panel.seed.value, self._started)
         commands.add(*opening_commands(self))
         self.declare(*game_commands(self), *view_commands(self))
         orders = Decisions(table, picker, self.give, for_units=True)
-        self.unit_panel = UnitPanel(document, table, self.scene, self.ordering, orders, commands)
+        self.unit_panel = UnitPanel(document, table, self.scene, self.ordering, orders, commands, self.give)
         self.log, self.timeline = Log(table, document.camera.reveal), Timeline(table)
-        self.handover, self.result = Handover(table), ResultCard(commands.run)
+        self.handover, self.result = Handover(table, self.keeper.withhold), ResultCard(commands.run)
         self.newsstand = Newsstand(table, self.scene, self._follow_game)
         self._lay_out()
         self.canvas.overlays += [self.scene.paint_ground, self.ordering.paint_reach, self.scene.paint_pieces]
@@ -88,6 +104,7 @@ class PlayWorkspace(MapView):
         self.toolbar.addWidget(tight(row(label("Speed", "muted"), self.pace, margin=3)))
         self.add_buttons("|", "next_unit", "game_reports", "newspaper", worded=True)
         self.add_buttons("|", *(f"glance_{glance}" for glance in GLANCES))
+        self.overlay_place = self.toolbar.addSeparator()
         self.add_view_buttons(self.toolbar)
         over_the_map = QVBoxLayout(self.canvas)
         over_the_map.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
@@ -100,7 +117,10 @@ class PlayWorkspace(MapView):
         self._pages.addWidget(self.newsstand)
         self.setCentralWidget(self._pages)
         self.dock("Game", scrolling(self.panel), LEFT, 290, 600)
-        self.dock("Unit", scrolling(self.unit_panel), RIGHT, 310, 640)
+        self._unit_pages = QStackedWidget()
+        for page in self.unit_panel, self.combat:
+            self._unit_pages.addWidget(scrolling(page))
+        self.dock("Unit", self._unit_pages, RIGHT, 320, 640)
         self.dock("Log", self.log, BOTTOM, 0, 150, caption=False)
 
     def _started(self) -> None:
@@ -112,8 +132,10 @@ class PlayWorkspace(MapView):
         self.ordering.select(None)
         self._follow_game()
 
-    def _take_file(self, content: GameRecord | Campaign, path: Path) -> None:
-        if isinstance(content, GameRecord):
+    def _take_file(self, content: GameRecord | Campaign | Scenario, path: Path) -> None:
+        if isinstance(content, Scenario):
+            self.starter.with_options(content)
+        elif isinstance(content, GameRecord):
             self.starter.resume(content, path)
         else:
             self.edit_campaign(content, None if path in campaigns().values() else path)
@@ -148,6 +170,7 @@ class PlayWorkspace(MapView):
         table, game = self.table, self.table.shown
         if not self.isVisible():
             return
+        offer_overlays(self, game.ruleset if game else self.document.ruleset)
         self.newsstand.follow()
         self._pages.setCurrentIndex(2 if self.newsstand.paper else table.awaited is not None)
         self.commands["newspaper"].setVisible((game.ruleset if game else self.document.ruleset).has_newspaper)
@@ -156,6 +179,8 @@ class PlayWorkspace(MapView):
         self.scene.follow()
         self.minimap.refresh_pieces()
         self.log.follow()
+        if table.paused and game:
+            self.log.open_combat(len(game.moves) - 1)
         self.timeline.follow()
         if self._prompted != (
             prompted := (game, game and game.decision, table.eyes, table.awaited, table.human_to_act)
@@ -170,10 +195,43 @@ class PlayWorkspace(MapView):
 
     def _follow_selection(self) -> None:
         counter = self.unit_panel.counter
+        if not self.table.reel.beats:
+            self.scene.shade()
         self.unit_panel.follow()
+        self.staff.follow()
+        self.combat.follow()
+        self._unit_pages.setCurrentIndex(self.combat.engagement is not None)
         self.panel.follow(counter.formation if counter else None, self._played_state != self.document.history.state)
+        last = self.table.game.moves[-1].order if self.table.game and self.table.can_undo else None
+        self.commands["take_back"].setText(f"Undo: {last.name}" if last else "Undo the last order")
+        self.commands["take_back"].setToolTip(self.commands["take_back"].text())
         self.commands.refresh()
         self.canvas.update()
+
+    def refresh(self) -> None:
+        """After a switch of what is shown."""
+        self.scene.match_style()
+        self._follow_game()
+
+    def _centre(self, at: Hex) -> None:
+        self.document.camera.look_at(*plane.centre(self.document.camera.grid, at))
+        self.canvas.update()
+
+    def show_reports(self) -> None:
+        """With the whole map, and the points so far."""
+        game, view, camera = self.table.shown, self.table.view, self.document.camera
+        if game and view:
+            whole, chart = (
+                Minimap(self.scene.backdrop, camera, lambda: self.scene.pieces),
+                LineChart("", "{:,.0f}".format),
+            )
+            whole.paint_more = self.scene.paint_small_front
+            whole.setMinimumWidth(560)
+            chart.setMinimumWidth(360)
+            chart_points(chart, game.scenario, view.standings())
+            overview = row(whole, chart)
+            reports = Reports(self, self.document, self.table, overview, camera.reveal)
+            run_dialog(reports)
 
     def show_result(self) -> None:
         game = self.table.shown
@@ -189,7 +247,9 @@ class PlayWorkspace(MapView):
             try:
                 if (game := self.table.game) and self.table.human_to_act:
                     self.scene.glance = ""
+                    moves = len(game.moves)
                     self.table.give(spread(game, order, self.unit_panel.scope, at))
+                    self.log.open_combat(moves)
             except IllegalOrder as refusal:
                 tell(self, "The order is refused", str(refusal))
 

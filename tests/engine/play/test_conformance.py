@@ -91,6 +91,44 @@ def skirmish_scenario(seed):
     return scenario
 
 
+def operational_scenario(seed):
+    """Seed 0 has a reinforcement. The others have hidden units, and seeds 2 and 3 every option and asset."""
+    scenario = battle(seed, (16, 12), 16, LAYOUTS[seed % 4], turns=5, ruleset="operational")
+    scenario.sides = {id: side.with_data(hidden=seed > 0) for id, side in scenario.sides.items()}
+    if seed == 0:
+        late = scenario.formations_of_side("axis")[-1]
+        scenario.formations[late.id] = late.but(arrival={"turn": 2, "entry": scenario.units_under(late.id)[0].at})
+    if seed > 1:
+        scenario.settings |= dict.fromkeys(ruleset_named("operational").optional_rules, True)
+        for id, country in scenario.countries.items():
+            plenty = dict.fromkeys(country.data["schedule"][0], 1) | {"supply": 75}
+            scenario.countries[id] = country.with_data(schedule=[plenty])
+    return scenario
+
+
+def disturb_operational(game, state, seat, dice):
+    """Hidden guns keep their places, since the combat panel shows their shifts."""
+    battle, shown = game.view(seat).battle, {one.id: one for one in game.view(seat).counters()}
+    own = [battle.grid.cell(one.at) for one in shown.values() if one.side == seat]
+    taken = {one["cell"] for one in state["regiments"].values()}
+    unseen = [
+        cell
+        for cell in np.flatnonzero(battle.terrain.land).tolist()
+        if cell not in taken and all(battle.terrain.distance(cell, at) > 5 for at in own)
+    ]
+    for id, one in state["regiments"].items():
+        regiment = battle.regiments[id]
+        if not one["proven"]:
+            one.update(factor=dice.choice([80, 120]), shock_change=dice.choice([-1, 1]))
+        if battle.sides[regiment.side] != seat and one["state"] == "active":
+            one.update(reserve=dice.randrange(20), timed=dice.randrange(3), crates=dice.randrange(3))
+            if id not in shown and not regiment.kind.guns and not regiment.division and unseen:
+                one.update(cell=unseen.pop(dice.randrange(len(unseen))), steps=1, countdowns=[])
+    for country in battle.countries[1 - battle.sides.index(seat)]:
+        state["supply"][country] = [[], []]
+        state["now"]["stocks"][country]["infantry"] += 1
+
+
 def disturb_skirmish(game, state, seat, dice):
     scenario, units = game.scenario, state["vehicles"]
     for id, country in scenario.countries.items():
@@ -132,6 +170,7 @@ CASES = {
     "parley": Case(parley_scenario, disturb_parley),
     "tactical": Case(tactical_scenario, disturb_tactical),
     "skirmish": Case(skirmish_scenario, disturb_skirmish),
+    "operational": Case(operational_scenario, disturb_operational),
 }
 
 TRIES = 150
@@ -161,6 +200,8 @@ def any_value(field, scenario, dice):
         return Hex(dice.randint(-1, grid.columns), dice.randint(-1, grid.rows))
     if field.kind == "reference":
         return dice.choice([*scenario.table(field.table), "nobody"])
+    if field.kind == "group":
+        return {part.name: any_value(part, scenario, dice) for part in field.fields}
     if field.kind in ("choice", "list"):
         return dice.choice(field.choices or [[any_value(field.item, scenario, dice)] * count for count in range(3)])
     return dice.random() < 0.5 if field.kind == "switch" else dice.randint(-1, 7)
@@ -187,6 +228,13 @@ def all_that_is_known(game, seat, seed):
     for unit in units:
         at = grid.hex(dice.randrange(grid.size))
         known += [view.report(unit), view.reach(unit), view.previews(unit, at), view.aim(unit, at), view.route(unit)]
+        known += [view.actions(unit), view.hex_report(at)]
+    for country in game.scenario.countries:
+        known += [view.searches(country), view.advice(country), [one.left for one in view.assets(country)]]
+        known += [view.engagement(one.at, country, frozenset(units)) for one in view.counters()[::3]]
+    for overlay in game.ruleset.overlays:
+        shading = view.shading(overlay, dice.choice(units), dice.choice(list(game.scenario.countries)))
+        known += [[area.cells.tolist() for area in shading.areas], shading.figures, shading.paths, shading.sites]
     if game.decision.seat == seat:
         known += [game.decision, *(game.computer_order(level) for level in LEVELS)]
         known += [game.refusal(any_order(game, dice)) for _ in range(20)]

@@ -18,7 +18,7 @@ def test_work_is_saved_reopened_and_listed_as_recent(painter, tmp_path):
     assert not painter.document.modified
     assert len(having(files.load(path).board, "woods")) == 2
     painter.press("HEXFRONT")
-    painter.row(painter.window.start_page.examples, "Sorelle")
+    painter.row(painter.window.start_page.examples, "Sorelle", double=True)
     assert (painter.document.scenario.about.title, painter.document.path) == ("The Sorelle Crossing", None)
     painter.press("HEXFRONT")
     painter.row(painter.window.start_page.recent, "Übung 1")

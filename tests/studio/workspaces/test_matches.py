@@ -45,7 +45,7 @@ def call_a_halt(studio):
 @rule("TAC-02", "TAC-03")
 def test_a_new_game_is_chosen_from_a_list_with_four_independent_options(studio):
     page = studio.window.start_page
-    assert [id for id, made in page.games.items() if made.isVisible()] == ["new_game", "open_game"]
+    assert [id for id, made in page.games.items() if made.isVisible()] == ["new_game", "tutorial", "open_game"]
     studio.expect(
         lambda dialog: (studio.row(dialog.findChild(QListWidget), "The Forest Road"), studio.press("Choose", dialog))
     )
@@ -95,7 +95,7 @@ def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_w
 
 def test_play_by_file_writes_a_file_for_each_player_which_his_password_opens(studio, tmp_path):
     studio.open(duel())
-    studio.answer("Start", kind="A match, by sending"), studio.name_file(tmp_path / "duel")
+    studio.answer("Start", kind="A match, by sending"), studio.answer("Next"), studio.name_file(tmp_path / "duel")
     studio.keys("Ctrl+F5")
     studio.choose(studio.play.pace, "Instant")
     handover, table = studio.play.handover, studio.play.table

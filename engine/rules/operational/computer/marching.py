@@ -1,0 +1,179 @@
+"""Choosing where each unit ends its turn. They choose one after another, each knowing where the others will be."""
+
+from collections import Counter
+
+import numpy as np
+
+from engine.grid.hexes import Floats, Ints
+from engine.play.dice import Dice
+from engine.rules.operational import movement, supply
+from engine.rules.operational.computer.attacking import STEP
+from engine.rules.operational.computer.outlook import UNREACHABLE, Outlook
+from engine.rules.operational.computer.skills import Skill
+from engine.rules.operational.definitions import Truck
+from engine.rules.operational.orders import Leg, March
+from engine.rules.operational.regiments import Regiment
+from engine.rules.operational.results import RESISTANCES
+
+_FACING = np.array([1.3, 1, 0.5], np.float32)
+"""By distance, the share of a friend's defence that answers a threat."""
+_POST = 5
+"""The OPs within which a defender is at its post."""
+_OPS_A_HEX = 2.7
+_CLOSED = 1e6
+
+
+class Marshal:
+    def __init__(self, outlook: Outlook, skill: Skill, dice: Dice) -> None:
+        self._outlook, self._skill, self._battle = outlook, skill, outlook.battle
+        battle, terrain, size = outlook.battle, outlook.battle.terrain, outlook.battle.grid.size
+        self._dice, self._places = dice, {one: one.cell for one in battle.forces[outlook.side]}
+        self._counts = Counter(self._places.values())
+        self._faced, self._held = np.zeros((2, size), np.float32)
+        for one in self._places:
+            self._stand(one, one.cell, 1)
+        self._ours = battle.owners == outlook.side
+        self._ours[list(battle.contested)] = True
+        self._shelter = np.array([RESISTANCES[row.table] for row in terrain.rows], np.float32)[terrain.codes]
+        self._common = np.zeros(size, np.float32)
+        if any(one.mode == "amphibious" for one in outlook.units):
+            self._common[terrain.beach & battle.lanes[outlook.side]] -= STEP / 2
+        self._common[[cell for cell, count in self._counts.items() if count >= battle.settings.movement.stacking]] -= (
+            _CLOSED
+        )
+        self._unfed = {country: np.ones(size, np.float32) for country in outlook.countries}
+        for country, unfed in self._unfed.items():
+            unfed[list(battle.supply[country])] = 0
+        self._closing = np.zeros(size, np.float32)
+        for cell in outlook.enemies:
+            if touching := sum(one in self._counts for one in terrain.beside(cell)):
+                self._closing[list(terrain.beside(cell))] += skill.envelop * min(touching, 3) ** 0.5
+
+    def _stand(self, regiment: Regiment, cell: int, sign: int) -> None:
+        if regiment.fights:
+            cells, gaps = self._battle.terrain.within(cell, 2)
+            self._faced[cells] += _FACING[gaps] * (sign * regiment.defence)
+            self._held[cell] += sign * regiment.defence
+
+    def _progress(self, regiment: Regiment, cells: Ints) -> Floats:
+        task = self._outlook.task(regiment)
+        marches = np.minimum(self._outlook.marches(regiment, task.goal)[cells], UNREACHABLE)
+        progress: Floats = -self._skill.push * (marches if task.attacking else np.maximum(marches, _POST) / 2)
+        return progress
+
+    def _fighting(self, regiment: Regiment, cells: Ints) -> Floats:
+        battle, outlook, skill = self._battle, self._outlook, self._skill
+        worth, threat, friends = self._progress(regiment, cells), outlook.threat[cells], self._held[cells]
+        faced = self._faced[cells]
+        column = threat / (max(regiment.defence, 1) + friends + 0.3 * faced) - self._shelter[cells]
+        column[0] -= regiment.entrenched
+        worth -= np.clip(column + 1, 0, 9) * (skill.caution * (1 + 1 / regiment.steps)) * (outlook.near[cells] < 4)
+        worth += np.clip((threat - faced) / (regiment.defence + 1), 0, 1) * (self._ours[cells] * skill.line)
+        worth += self._closing[cells] * (friends == 0)
+        worth -= self._unfed[regiment.country][cells] * (
+            skill.hunger * (1 + 2 * (not regiment.supplied) / (regiment.bullets + 0.5))
+        )
+        comrades = [
+            self._places[one]
+            for one in battle.members[regiment.division]
+            if one is not regiment and one in self._places
+        ]
+        if regiment.division and comrades and skill.cohesion:
+            spread = (
+                battle.terrain.gaps(cells, np.array(comrades)).max(axis=1) - battle.divisions[regiment.division].radius
+            )
+            worth -= np.clip(spread, 0, 2) * (skill.cohesion * (0.3 + 0.7 * (outlook.near[cells] < 4)))
+        worth[0] += skill.inertia * regiment.entrenched
+        for cell, prize in outlook.prizes.items():
+            if not self._held[cell] and (not self._ours[cell] or outlook.threat[cell]):
+                worth[cells == cell] += skill.prize * prize * (0.4 if self._ours[cell] else 1)
+        return worth
+
+    def _danger(self, cells: Ints) -> Floats:
+        """For a unit that cannot fight."""
+        near, alone = self._outlook.near[cells], self._held[cells] == 0
+        danger: Floats = STEP * (np.clip(3 - near, 0, 2) * (0.25 + 0.75 * alone) + 0.7 * ~self._ours[cells])
+        return danger
+
+    def _wards(self, regiment: Regiment, rivals: list[Regiment]) -> list[Regiment]:
+        """Its country's combat units that are nearer to it than to any rival, or else the nearest few."""
+        own = [one for one in self._places if one.fights and one.country == regiment.country]
+        if not own:
+            return []
+        gaps = self._battle.terrain.gaps(
+            np.array([self._places[one] for one in own]), np.array([self._places[one] for one in (regiment, *rivals)])
+        )
+        nearest = np.flatnonzero(gaps[:, 0] <= gaps.min(axis=1)).tolist()
+        kin = [one for one in own if one.formation == regiment.formation]
+        return kin or [own[place] for place in nearest or np.argsort(gaps[:, 0], kind="stable")[:3].tolist()]
+
+    def _supplying(self, regiment: Regiment, truck: Truck, cells: Ints) -> Floats:
+        """A truck keeps as near to its units as its trace allows."""
+        battle, terrain = self._battle, self._battle.terrain
+        wards = self._wards(
+            regiment, [one for one in self._places if one.kind.truck and one is not regiment and not one.afloat]
+        )
+        sources = [
+            one.cell for one in battle.depots if regiment.country in one.countries and battle.now.turn <= one.rules.last
+        ]
+        if not wards or not sources:
+            return self._progress(regiment, cells) / 4
+        traces = np.min([terrain.marches(truck.trace, cell)[cells] for cell in sources], axis=0) + 2
+        bursts = np.array([0, *(supply.burst_ops(truck, battle.now.coming, level) for level in (1, 2, 3))])
+        most = supply.allowance(battle, regiment.country, truck)
+        levels = (traces <= most) * (1 + (traces < truck.reduced_under) + (traces < truck.maximum_under))
+        places = [self._places[one] for one in wards]
+        short = np.maximum(terrain.gaps(cells, np.array(places)) + 1 - (bursts[levels] / _OPS_A_HEX)[:, None], 0)
+        worth: Floats = -3 * short.mean(axis=1) - np.clip(traces - most, 0, 99) - STEP * (levels == 0)
+        worth -= np.minimum(traces, 99) / 50
+        return worth
+
+    def _supporting(self, regiment: Regiment, cells: Ints) -> Floats:
+        """Guns keep within range of the enemy, and engineers go to blown bridges."""
+        outlook, battle, guns = self._outlook, self._battle, regiment.kind.guns
+        near, wards = outlook.near[cells], [self._places[one] for one in self._wards(regiment, [])]
+        worth = self._progress(regiment, cells) / 2 - self._unfed[regiment.country][cells] * self._skill.hunger
+        if wards:
+            worth = worth - 2 * np.maximum(battle.terrain.gaps(cells, np.array(wards)).min(axis=1) - 1, 0)
+        worth += 6 * (near <= min(guns.range, 4) if guns else near == 2)
+        if "repair" in regiment.kind.abilities:
+            broken = [cell for side, whole in battle.bridges.items() if not whole for cell in side]
+            worth += STEP * (
+                np.isin(cells, broken)
+                | (battle.terrain.board.flat("blown_bridge")[cells] > 0)
+                & ~np.isin(cells, [cell for side in battle.bridges for cell in side])
+            )
+        return worth
+
+    def _choose(self, regiment: Regiment) -> int:
+        cells, truck = movement.reach(self._battle, [regiment]).cells, regiment.kind.truck
+        if regiment.fights:
+            worth = self._fighting(regiment, cells)
+        else:
+            worth = (
+                self._supplying(regiment, truck, cells) if truck else self._supporting(regiment, cells)
+            ) - self._danger(cells)
+        worth += self._common[cells]
+        if self._skill.blur:
+            worth += self._skill.blur * np.modf(cells * (0.618 + self._dice.share()) + self._dice.share())[0]
+        worth[0] += 0.3
+        return int(cells[worth.argmax()])
+
+    def _settle(self, regiment: Regiment, cell: int, sign: int) -> None:
+        full = self._battle.settings.movement.stacking
+        was_full, self._counts[cell] = self._counts[cell] >= full, self._counts[cell] + sign
+        self._common[cell] += _CLOSED * (was_full - (self._counts[cell] >= full))
+        self._stand(regiment, cell, sign)
+
+    def march(self) -> March:
+        """Combat units go first, the foremost leading, and trucks last."""
+        outlook, legs = self._outlook, []
+        movers = [one for one in outlook.units if not (one.skipped or one.afloat) and one.ops and outlook.is_free(one)]
+        for one in sorted(movers, key=lambda one: (not one.fights, one.kind.truck is not None, outlook.gaps[one])):
+            if self._dice.chance(self._skill.lapse):
+                continue
+            self._settle(one, one.cell, -1)
+            self._places[one] = cell = self._choose(one)
+            self._settle(one, cell, 1)
+            legs += [Leg(unit=one.id, to=self._battle.grid.hex(cell))] * (cell != one.cell)
+        return March(legs=tuple(legs), rest=True, reason="Each unit is taking its place for the enemy's turn.")

@@ -1,0 +1,137 @@
+"""What the side in turn knows of the enemy, and where its orders send each unit."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.grid.hexes import Floats, Ints
+from engine.rules.operational import advisor, exposure, victory
+from engine.rules.operational.battle import Battle
+from engine.rules.operational.regiments import Regiment
+
+FAR = 6
+UNREACHABLE = 10_000
+_PRESSURE = np.array([0, 1, 0.8, 0.5, 0.25, 0.1], np.float32)
+"""By distance, the share of an enemy's strength that bears on a hex."""
+_RETAKING = 4
+
+
+class Task(NamedTuple):
+    goal: int
+    attacking: bool
+
+
+class Outlook:
+    def __init__(self, battle: Battle) -> None:
+        self.battle, self.side = battle, battle.now.side
+        own = [country for country in battle.countries[self.side] if battle.commands(country)]
+        self.units = [one for one in battle.forces[self.side] if one.country in own]
+        self.countries = own
+        self._tasks: dict[tuple[str, int], Task] = {}
+
+    @cached_property
+    def enemies(self) -> dict[int, int]:
+        """The cells that the enemy is known to hold, each with its attack strength."""
+        battle = self.battle
+        strengths = dict.fromkeys(advisor.targets(battle), 0)
+        for one, level in exposure.exposed(battle, self.side).items():
+            if one.cell in strengths:
+                strengths[one.cell] += one.attack if level == exposure.FULL else advisor.GUESSED_STRENGTH
+        return strengths
+
+    @cached_property
+    def gaps(self) -> dict[Regiment, int]:
+        """How far each unit is from the nearest known enemy."""
+        if not self.enemies or not self.units:
+            return dict.fromkeys(self.units, 99)
+        gaps = self.battle.terrain.gaps(np.array([one.cell for one in self.units]), np.array(list(self.enemies)))
+        return dict(zip(self.units, gaps.min(axis=1).tolist(), strict=True))
+
+    @cached_property
+    def _fields(self) -> tuple[Floats, Ints]:
+        battle = self.battle
+        threat, near = np.zeros(battle.grid.size, np.float32), np.full(battle.grid.size, FAR, np.int64)
+        for cell, strength in self.enemies.items():
+            cells, gaps = battle.terrain.within(cell, FAR - 1)
+            threat[cells] += _PRESSURE[gaps] * strength
+            near[cells] = np.minimum(near[cells], gaps)
+        return threat, near
+
+    @property
+    def threat(self) -> Floats:
+        """The strength that could be brought against each cell."""
+        return self._fields[0]
+
+    @property
+    def near(self) -> Ints:
+        """Each cell's distance from the enemy, up to `FAR`."""
+        return self._fields[1]
+
+    @cached_property
+    def prizes(self) -> dict[int, float]:
+        """What having each objective, rather than the enemy, is worth over the next few turns."""
+        battle, now = self.battle, self.battle.now
+        turns = range(now.turn, max(min(now.turn + 3, battle.last_turn), now.turn) + 1)
+        return {
+            cell: sum(victory.per_turn(battle, id, side, turn) for side in (0, 1) for turn in turns) / 2
+            + victory.prize(battle, id, self.side).capture * (self.side not in now.captors.get(id, ()))
+            for id, (cell, _) in battle.objectives.items()
+        }
+
+    def is_free(self, regiment: Regiment) -> bool:
+        """One that has no orders, or is being held, stays where it is."""
+        commander = self.battle.standing.commanders[regiment.formation]
+        return commander is not None and commander.orders.hold_until <= self.battle.now.turn
+
+    def _nearest(self, cells: list[int], start: int) -> int | None:
+        terrain = self.battle.terrain
+        marches = {
+            cell: terrain.marches("leg", cell).item(start) if terrain.land[start] else terrain.distance(cell, start)
+            for cell in cells
+        }
+        return min((cell for cell in cells if marches[cell] < UNREACHABLE), key=marches.__getitem__, default=None)
+
+    def _assault(self, start: int) -> Task:
+        """The nearest objective that it lacks. With all in hand it defends one, and with none it seeks the enemy."""
+        battle = self.battle
+        wanted = self._nearest([cell for cell in self.prizes if battle.owners[cell] != self.side], start)
+        if wanted is None and (held := self._nearest(list(self.prizes), start)) is not None:
+            return Task(held, False)
+        sought = list(self.enemies) or [one.cell for one in battle.depots if one.side != self.side] or [start]
+        return Task(
+            min(sought, key=lambda cell: battle.terrain.distance(cell, start)) if wanted is None else wanted, True
+        )
+
+    def task(self, regiment: Regiment) -> Task:
+        battle = self.battle
+        commander, leg = battle.standing.of(regiment.formation)
+        if commander is None:
+            return Task(regiment.cell, False)
+        waypoints, attacking = commander.orders.waypoints, commander.orders.stance == "attack"
+        if leg < len(waypoints):
+            return Task(battle.grid.cell(waypoints[leg]), attacking)
+        if attacking:
+            if (key := (regiment.formation, regiment.afloat)) not in self._tasks:
+                self._tasks[key] = self._assault(
+                    next(one.cell for one in self.units if (one.formation, one.afloat) == key)
+                )
+            return self._tasks[key]
+        start = None if battle.scenario.arriving_with(regiment.formation) else battle.scenario.units[regiment.id].at
+        if (post := waypoints[-1] if waypoints else start) is None:
+            return Task(self._assault(regiment.cell).goal, False)
+        lost = [
+            cell
+            for cell in self.prizes
+            if battle.owners[cell] != self.side and battle.terrain.distance(cell, battle.grid.cell(post)) <= _RETAKING
+        ]
+        return Task(lost[0], True) if lost else Task(battle.grid.cell(post), False)
+
+    def marches(self, regiment: Regiment, goal: int, start: int | None = None) -> Floats:
+        """Every cell's OPs to a goal, as the unit would go or, if it cannot get there, on foot."""
+        field = self.battle.terrain.marches(regiment.kind.movement.replace("motorised_leg", "tracked"), goal)
+        return (
+            field
+            if field[regiment.cell if start is None else start] < UNREACHABLE
+            else self.battle.terrain.marches("leg", goal)
+        )

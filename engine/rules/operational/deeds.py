@@ -1,0 +1,148 @@
+"""What a unit can do where it stands: dig in, extend its move, take a step, detach, board transport or land."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.play.events import Event
+from engine.rules.operational import exposure, losses, movement, supply
+from engine.rules.operational.battle import Battle
+from engine.rules.operational.orders import Deed
+from engine.rules.operational.regiments import Regiment
+
+SPENT = "Its action is spent."
+_SHARES = {"full": 100, "half": 50, "none": 0}
+_STOCKS = {"truck": "trucks", "rail": "trains"}
+
+
+class Risk(NamedTuple):
+    dice: int
+    hits_on: int
+    enemy_steps: int
+
+
+def landing_risk(battle: Battle, regiment: Regiment) -> Risk:
+    rules = battle.settings.landings
+    near = [
+        cell
+        for cell in battle.terrain.within(regiment.cell, rules.range)[0].tolist()
+        if battle.holder(cell) == 1 - regiment.side
+    ]
+    steps = sum(one.steps for cell in near for one in battle.stacks.get(cell, ()))
+    steps += sum(battle.forts[cell].steps for cell in near if cell in battle.forts)
+    bands = sum(steps >= least for least in rules.steps)
+    return Risk(min(regiment.steps, steps) * bool(bands), 7 - bands, steps)
+
+
+def _boarding_refusal(battle: Battle, regiment: Regiment, deed: Deed) -> str | None:
+    cell, terrain = regiment.cell, battle.terrain
+    on_line = terrain.road[cell] if deed == "truck" else terrain.board.flat("rail")[cell]
+    if not battle.now.stocks[regiment.country][_STOCKS[deed]]:
+        return f"No {_STOCKS[deed]} are left."
+    if regiment.moved or not on_line or battle.owners[cell] != regiment.side:
+        return f"It must begin the turn on a friendly {'road' if deed == 'truck' else 'rail'} hex."
+    return (
+        "It is next to an enemy hex."
+        if any(battle.owners[one] == 1 - regiment.side for one in terrain.beside(cell))
+        else None
+    )
+
+
+def _replacement_refusal(battle: Battle, regiment: Regiment) -> str | None:
+    kind = regiment.kind.replacements
+    if kind == "none" or regiment.steps == regiment.full_steps:
+        return "It takes no replacements." if kind == "none" else "It is at full strength."
+    if not battle.supply[regiment.country].get(regiment.cell, 0) & supply.REPLACEMENTS:
+        return "Its hex is not supplied with replacements."
+    return None if battle.now.stocks[regiment.country][kind] else f"No {kind} replacements are left."
+
+
+def refusal(battle: Battle, regiment: Regiment, deed: Deed) -> str | None:
+    kind, cell = regiment.kind, regiment.cell
+    if deed == "skip":
+        return "It has the skip mark already." if regiment.skipped else None
+    if deed == "land":
+        return (
+            None
+            if regiment.mode == "amphibious" and battle.terrain.beach[cell]
+            else "Only landing craft on a beach can land."
+        )
+    if regiment.afloat or not regiment.action:
+        return "It is afloat." if regiment.afloat else SPENT
+    if deed == "replace":
+        return _replacement_refusal(battle, regiment)
+    if deed == "extend":
+        return (
+            "It cannot extend its move."
+            if kind.extended <= kind.capacity
+            else None
+            if regiment.reserve
+            else "Its reserve is empty."
+        )
+    if ("detachment" if deed == "detach" else deed) not in kind.abilities:
+        return "It is not able to."
+    if deed in _STOCKS:
+        return _boarding_refusal(battle, regiment, deed)
+    if battle.owners[cell] != regiment.side:
+        return "The hex is not yet friendly."
+    if deed == "entrench":
+        return "It is entrenched already." if regiment.entrenched else None
+    return None if losses.can_detach(battle, cell) else "The hex has mines, a strongpoint or a detachment."
+
+
+def embark(battle: Battle, regiment: Regiment) -> None:
+    """Give a unit the OPs of whatever carries it."""
+    power = battle.powers[regiment.country]
+    by_land = 2 * {"truck": power.truck_ops, "rail": power.rail_ops}.get(regiment.mode, 0)
+    regiment.lift = movement.SEA_STEP * battle.settings.movement.sea if regiment.afloat else by_land
+
+
+def _land(battle: Battle, regiment: Regiment) -> Iterator[Event]:
+    risk, rules = landing_risk(battle, regiment), battle.settings.landings
+    rolls = [battle.dice.roll(6) for _ in range(risk.dice)]
+    hits = sum(roll >= risk.hits_on for roll in rolls)
+    regiment.mode, regiment.share, regiment.moved, regiment.skipped = "land", _SHARES[rules.movement], True, False
+    regiment.action &= rules.keeps_action
+    movement.claim(battle, regiment.side, [regiment.cell])
+    exposure.prove(battle, regiment, [regiment.cell])
+    battle.changed()
+    facts = {
+        "at": battle.place(regiment.cell),
+        "rolls": rolls,
+        "hits_on": risk.hits_on,
+        "kills": hits,
+        "irrevocable": True,
+    }
+    yield exposure.about(battle, "land", regiment, facts)
+    for _ in range(hits):
+        yield from losses.lose_step(battle, regiment, in_combat=False)
+
+
+def perform(battle: Battle, regiment: Regiment, deed: Deed) -> Iterator[Event]:
+    stocks = battle.now.stocks[regiment.country]
+    match deed:
+        case "skip":
+            regiment.skipped = True
+            return
+        case "land":
+            yield from _land(battle, regiment)
+            return
+        case "entrench":
+            regiment.entrenched = True
+        case "extend":
+            regiment.extended = True
+        case "replace":
+            stocks[regiment.kind.replacements] -= 1
+            losses.replace_step(regiment)
+        case "detach":
+            losses.leave_detachment(battle, regiment)
+        case "truck" | "rail":
+            stocks[_STOCKS[deed]] -= 1
+            regiment.mode, regiment.entrenched = deed, False
+            embark(battle, regiment)
+    regiment.act()
+    battle.changed(
+        *((name, regiment.side, False) for name in ("zones", "tolls")),
+        ("ground", regiment.side),
+        ("exposed", regiment.side),
+    )
+    yield exposure.about(battle, deed, regiment, {})

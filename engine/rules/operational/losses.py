@@ -1,0 +1,79 @@
+"""Losing steps, and getting them back."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from engine.play.events import Event
+from engine.rules.operational.battle import Battle
+from engine.rules.operational.regiments import Regiment
+
+
+def _countdown(running: list[int], delay: int) -> None:
+    running.append(max(delay, max(running, default=0) + 1))
+
+
+def can_detach(battle: Battle, cell: int) -> bool:
+    return cell not in battle.marks.mines and cell not in battle.marks.detachments and cell not in battle.forts
+
+
+def leave_detachment(battle: Battle, regiment: Regiment) -> None:
+    """One that is left in the enemy's turn, before its own side has moved, lasts as if left the turn before."""
+    life, first = battle.armies[regiment.side].detachment_turns, int(battle.settings.second_side_first)
+    early = battle.now.side == first != regiment.side
+    battle.marks.detachments[regiment.cell] = [regiment.side, battle.now.turn + life - early]
+
+
+def lose_step(battle: Battle, regiment: Regiment, in_combat: bool = True) -> Iterator[Event]:
+    kind, now = regiment.kind, battle.now
+    now.lost[regiment.side] += -(-kind.points // regiment.full_steps)
+    regiment.steps, regiment.fresh_losses = regiment.steps - 1, regiment.fresh_losses + 1
+    battle.changed()
+    if regiment.steps:
+        if regiment.timed:
+            regiment.timed -= 1
+            _countdown(regiment.countdowns, kind.delay)
+        return
+    battle.take_off(regiment)
+    regiment.countdowns, now.kills[1 - regiment.side] = [], now.kills[1 - regiment.side] + kind.points
+    if in_combat:
+        battle.marks.remnants[regiment.cell] = [regiment.side]
+        if "detachment" in kind.abilities and regiment.mode != "amphibious" and can_detach(battle, regiment.cell):
+            leave_detachment(battle, regiment)
+    yield battle.event("destroyed", {"unit": regiment.id, "points": kind.points})
+
+
+def share_out(regiments: Sequence[Regiment], steps: int, strength: Callable[[Regiment], int]) -> Iterator[Regiment]:
+    """Who takes each loss, in rounds: most steps first, and then the weakest. Take each before asking for the next."""
+    while steps and (standing := [one for one in regiments if one.state == "active"]):
+        for regiment in sorted(standing, key=lambda one: (-one.steps, strength(one)))[:steps]:
+            steps -= 1
+            yield regiment
+
+
+def batter(battle: Battle, cell: int, steps: int) -> Iterator[Event]:
+    """Take steps from a strongpoint. Any beyond its last are wasted."""
+    fort = battle.forts[cell]
+    for _ in range(min(steps, fort.steps)):
+        fort.steps -= 1
+        battle.now.lost[fort.side] += -(-fort.kind.points // fort.kind.steps)
+        if fort.kind.delay:
+            _countdown(fort.countdowns, fort.kind.delay)
+    battle.changed()
+    if not fort.steps:
+        del battle.forts[cell]
+        battle.now.kills[1 - fort.side] += fort.kind.points
+        yield battle.event("razed", {"at": battle.place(cell), "points": fort.kind.points})
+
+
+def count_down(countdowns: list[int], turns: int) -> int:
+    """How many steps return."""
+    before = len(countdowns)
+    countdowns[:] = [left - turns for left in countdowns if left > turns]
+    return before - len(countdowns)
+
+
+def replace_step(regiment: Regiment) -> None:
+    """A regular loss is filled first. Otherwise the longest wait ends, and its timed replacement is kept."""
+    if regiment.steps + len(regiment.countdowns) == regiment.full_steps:
+        regiment.countdowns.remove(max(regiment.countdowns))
+        regiment.timed += 1
+    regiment.steps += 1

@@ -1,0 +1,203 @@
+"""The odds of an attack. The preview, the advisor, the computer and the combat itself all ask here.
+
+Strengths are in hundredths, so that halved ones keep their fractions.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from engine.rules.operational.battle import Battle
+from engine.rules.operational.regiments import Regiment
+from engine.rules.operational.results import LAST_COLUMN, ResultsTable
+
+SUPPORTS = {"leader": "Leader", "sortie": "Air support", "barrage": "Barrage"}
+Shifts = list[tuple[str, int]]
+
+
+class Defence(NamedTuple):
+    cell: int
+    strength: int
+    steps: int
+    table: str
+    anti_shock: int
+    two_dice: int
+    """The chance, in percent."""
+    shifts: Shifts
+    isolated: bool
+
+
+class Flank(NamedTuple):
+    """What a hex beside the target means for those who attack from it."""
+
+    strength: int
+    """The percentage of theirs that counts."""
+    river: bool
+    fouled: str
+    """The enemy's mines or detachment, if it holds either."""
+    enemy_steps: int
+
+
+class Odds(NamedTuple):
+    attack: int
+    defence: Defence
+    raw: int
+    shifts: Shifts
+    column: int
+    """It is negative if the attack is too weak to be made."""
+    shock: int
+    modifier: int
+    overrun: bool
+    firepower: int
+    table: ResultsTable
+
+
+def raw_column(attack: int, defence: int) -> int:
+    """Rounded in the defender's favour. 1:2 is column 0, and a defence of nothing gives the last."""
+    if not defence or not attack:
+        return LAST_COLUMN if attack else -LAST_COLUMN * 10
+    return attack // defence if attack >= defence else 2 + defence // -attack
+
+
+def _defending_guns(battle: Battle, side: int, cell: int) -> list[int]:
+    batteries = battle.recall(
+        ("batteries", side),
+        lambda: [
+            (one.cell, guns)
+            for one in battle.forces[side]
+            if (guns := one.kind.guns) and one.mode != "amphibious" and not one.isolated
+        ],
+    )
+    return sorted(
+        (guns.defence for at, guns in batteries if battle.terrain.distance(at, cell) <= guns.range), reverse=True
+    )
+
+
+def _defence(battle: Battle, cell: int) -> Defence:
+    stack, fort, rules, row = (
+        battle.stacks.get(cell, []),
+        battle.forts.get(cell),
+        battle.settings.combat,
+        battle.terrain.row(cell),
+    )
+    side = battle.holder(cell) or 0
+    strength = sum(battle.defence(one) * (rules.isolated if one.isolated else 100) for one in stack)
+    table: str = (
+        fort.kind.table if fort else row.table if any(one.kind.role == "combat" for one in stack) else "non_combat"
+    )
+    steps = fort.steps if fort else sum(one.steps for one in stack)
+    short = (rules.two_dice if fort or table == "non_combat" else row.two_dice) - steps
+    two_dice = min(max(100 - rules.two_dice_step * short, 0), 100)
+    anti_shock = max([one.kind.anti_shock for one in stack if not one.afloat] + [fort.kind.anti_shock if fort else 0])
+    shifts = [
+        ("Elite defender", -rules.elite * any(one.kind.quality == "elite" and not one.isolated for one in stack)),
+        ("Entrenched", -battle.armies[side].entrenchment * any(one.entrenched for one in stack)),
+        ("Defending artillery", -sum(_defending_guns(battle, side, cell)[: 1 + bool(two_dice)])),
+        ("Defender in mines", rules.mined * (battle.marks.mines.get(cell, [side])[0] != side)),
+    ]
+    return Defence(
+        cell,
+        max(strength, 100 * fort.strength if fort else 0),
+        steps,
+        table,
+        anti_shock + (row.anti_shock_bad if battle.now.mud else row.anti_shock),
+        two_dice,
+        [shift for shift in shifts if shift[1]],
+        not fort and all(one.isolated for one in stack),
+    )
+
+
+def defence(battle: Battle, cell: int) -> Defence:
+    """Of a hex that holds a unit or a strongpoint."""
+    return battle.recall(("defence", cell), lambda: _defence(battle, cell))
+
+
+def flank(battle: Battle, side: int, cell: int, target: int, counted: Collection[Regiment] | None = None) -> Flank:
+    """If only some enemy units are to be `counted`, say which."""
+    terrain, rules, marks = battle.terrain, battle.settings.combat, battle.marks
+    river = terrain.river(cell, terrain.around(cell).index(target))
+    strength = 100 if not river else rules.flooded_river if battle.now.mud and river == "major_river" else rules.river
+    fouled = "mines" if cell in marks.mines and marks.mines[cell][0] != side else ""
+    fouled = "a detachment" if cell in marks.detachments and marks.detachments[cell][0] != side else fouled
+    steps = 0
+    for beside in terrain.beside(cell):
+        if beside != target and battle.holder(beside) == 1 - side and terrain.land[beside]:
+            steps += sum(one.steps for one in battle.stacks.get(beside, ()) if counted is None or one in counted)
+            steps += battle.forts[beside].steps if beside in battle.forts else 0
+    return Flank(strength, bool(river), fouled, steps)
+
+
+def gives_shift(battle: Battle, approach: Flank, attackers: Sequence[Regiment]) -> bool:
+    if approach.river or approach.fouled or all(one.kind.quality == "substandard" for one in attackers):
+        return False
+    return sum(one.steps for one in attackers) + battle.settings.combat.equal_steps > approach.enemy_steps
+
+
+def gun_shifts(regiment: Regiment) -> int:
+    return regiment.kind.guns.attack if regiment.kind.guns and regiment.kind.quality != "substandard" else 0
+
+
+def reckon(
+    battle: Battle,
+    target: Defence,
+    wings: Sequence[tuple[Flank, Sequence[Regiment]]],
+    guns: Sequence[Regiment],
+    support: Collection[str],
+) -> Odds:
+    """`wings` are the attackers, hex by hex."""
+    rules, army = battle.settings.combat, battle.armies[battle.now.side]
+    attack = hexes = shock = 0
+    elite = False
+    for approach, attackers in wings:
+        hexes += gives_shift(battle, approach, attackers)
+        for one in attackers:
+            attack += battle.attack(one) * approach.strength
+            shock, elite = max(shock, one.shock), elite or (one.kind.quality == "elite" and not approach.fouled)
+    artillery = sum(map(gun_shifts, guns))
+    shifts = [
+        ("Tactical", rules.baseline + sum(rules.hex_shifts[:hexes])),
+        ("Elite attacker", rules.elite * elite),
+        ("Artillery", artillery),
+        ("Artillery doctrine", army.artillery * bool(artillery)),
+        *((SUPPORTS[one], rules.asset) for one in SUPPORTS if one in support),
+    ]
+    shifts = [shift for shift in shifts if shift[1]] + target.shifts
+    raw, table = raw_column(attack, target.strength), battle.settings.table(target.table)
+    column = min(raw + sum(shift for _, shift in shifts), LAST_COLUMN)
+    modifier = min(max(shock - target.anti_shock, 0), rules.most_shock) + army.dice_bonus
+    firepower = artillery + ("sortie" in support) + ("barrage" in support)
+    return Odds(
+        attack,
+        target,
+        raw,
+        shifts,
+        column,
+        shock,
+        modifier,
+        column >= (table.overrun or LAST_COLUMN + 1),
+        firepower,
+        table,
+    )
+
+
+def split(units: Sequence[Regiment]) -> tuple[list[Regiment], list[Regiment]]:
+    """The combat units of an attack, and its artillery."""
+    return [one for one in units if one.kind.role == "combat"], [one for one in units if one.kind.role != "combat"]
+
+
+def as_it_stands(battle: Battle, cell: int, units: Sequence[Regiment], support: Collection[str]) -> Odds:
+    attackers, guns = split(units)
+    wings = [
+        (flank(battle, battle.now.side, beside, cell), [one for one in attackers if one.cell == beside])
+        for beside in dict.fromkeys(one.cell for one in attackers)
+    ]
+    return reckon(battle, defence(battle, cell), wings, guns, support)
+
+
+def residue(battle: Battle, odds: Odds, support: Collection[str]) -> int:
+    """0 for none, 1 for light and 2 for heavy."""
+    rules = battle.settings.combat
+    return (
+        2
+        if "carpet" in support or odds.firepower >= rules.heavy_residue
+        else int(odds.firepower >= rules.light_residue)
+    )

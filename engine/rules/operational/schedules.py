@@ -1,0 +1,53 @@
+"""What the designer sets turn by turn. After a schedule's last row, that row holds."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeVar, get_args
+
+from pydantic import Field
+
+from engine.model.fields import PER_TURN, Declared, Sheet, Unset, number, optional
+
+Weather = Literal["clear", "overcast", "rain", "storm"]
+WEATHERS: tuple[Weather, ...] = get_args(Weather)
+SUPPLY_LEVELS = 25, 50, 75, 100
+_Odds = Annotated[int | None, optional("Usual", 0, 100)]
+Row = TypeVar("Row", bound=Declared)
+
+
+class Day(Declared):
+    date: str = ""
+    time: str = Field(default="", title="Time of day")
+    weather: Weather = "clear"
+    ground: Literal["good", "bad"] = "good"
+    air: Annotated[Literal["good", "poor"] | None, Unset("By weather")] = None
+    clear: _Odds = Field(default=None, title="Odds: clear", description="With random weather.")
+    overcast: _Odds = Field(default=None, title="overcast")
+    rain: _Odds = Field(default=None, title="rain")
+    storm: _Odds = Field(default=None, title="storm")
+    note: str = ""
+
+
+class Calendar(Declared):
+    days: Annotated[tuple[Day, ...], PER_TURN, Sheet()] = Field(default=(Day(),), title="Turn by turn", min_length=1)
+
+
+class Allotment(Declared):
+    """What a country gets in a turn."""
+
+    supply: Literal[25, 50, 75, 100] = Field(default=100, title="Supply (%)")
+    infantry: int = number(1, "Infantry steps", 0, 99)
+    mechanised: int = number(0, "Mech. steps", 0, 99)
+    trucks: int = number(1, "Trucks", 0, 99)
+    trains: int = number(0, "Trains", 0, 99)
+    air: int = number(0, "Air interdiction", 0, 99)
+    partisans: int = number(0, "Partisans", 0, 99)
+    minefield: int = number(0, "Minefields", 0, 99)
+    strongpoint: int = number(0, "Strongpoints", 0, 99)
+    leader: int = number(1, "Leaders", 0, 99)
+    sortie: int = number(0, "Air sorties", 0, 99)
+    barrage: int = number(0, "Barrages", 0, 99)
+    carpet: int = number(0, "Carpet bombing", 0, 99)
+
+
+def on_turn(schedule: Sequence[Row], turn: int) -> Row:
+    return schedule[min(max(turn, 1), len(schedule)) - 1]

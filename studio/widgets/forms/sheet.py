@@ -1,0 +1,201 @@
+"""Editing a table, a schedule or a list of lists in a grid, as in a spreadsheet."""
+
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.model.fields import Sheet, Spec
+from engine.model.words import titled
+from studio.widgets.dialogs import Cancelled, framed, run_dialog
+from studio.widgets.forms import plain
+from studio.widgets.forms.base import Editor
+from studio.widgets.parts import button, column, icon_button, label, row, tip
+from studio.widgets.theme import COLOURS
+
+Index = QModelIndex | QPersistentModelIndex
+_ROW = 24
+_MOST_ROWS_SHOWN = 20
+
+
+class _Choices(QStyledItemDelegate):
+    """A column of choices is edited with a list."""
+
+    def __init__(self, sheet: "SheetEditor") -> None:
+        super().__init__(sheet)
+        self._sheet = sheet
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if (spec := self._sheet.columns[index.column()][1]).kind != "choice":
+            return super().createEditor(parent, option, index)
+        box = QComboBox(parent)
+        box.addItems(list(plain.options(spec, self._sheet.context).values()))
+        box.activated.connect(lambda _: self.commitData.emit(box))
+        return box
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, QComboBox):
+            model.setData(index, editor.currentText())
+        else:
+            super().setModelData(editor, model, index)
+
+
+class SheetEditor(Editor):
+    """What cannot be read is put back as it was. Ctrl+V pastes a block of cells, or fills the selection with one."""
+
+    wide = True
+
+    def build(self) -> None:
+        item, titles = self.spec.item, self.spec.sheet or Sheet()
+        assert item is not None
+        self.columns: list[tuple[str | int, Spec]] = [(field.name, field) for field in item.fields]
+        self.columns += [(place, item.item) for place in range(len(titles.columns)) if item.item]
+        self._keys: list[str | int] = []
+        self.grid = grid = QTableWidget(0, len(self.columns))
+        grid.setHorizontalHeaderLabels([*(field.title for field in item.fields), *titles.columns])
+        for place, field in enumerate(item.fields):
+            if heading := grid.horizontalHeaderItem(place):
+                heading.setToolTip(tip(field.help))
+        grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        grid.horizontalHeader().setStretchLastSection(item.fields[-1].kind == "text" if item.fields else False)
+        grid.verticalHeader().setDefaultSectionSize(_ROW)
+        grid.setAlternatingRowColors(True)
+        grid.setItemDelegate(_Choices(self))
+        grid.itemChanged.connect(lambda cell: self._enter({(cell.row(), cell.column()): cell.text()}))
+        QShortcut(QKeySequence.StandardKey.Paste, grid, self._paste, context=Qt.ShortcutContext.WidgetShortcut)
+        growing = [button("Add a turn", self._add, "plus"), button("Remove", self._remove)] * (
+            self.spec.kind == "schedule"
+        )
+        self.enlarge = icon_button("arrow-expand", "Open it in a larger window", self._enlarge)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(grid, 1)
+        layout.addWidget(row(*growing, None, self.enlarge))
+        self.setFocusProxy(grid)
+
+    def _rows(self) -> dict[str | int, Any]:
+        """A record with no row of its own shows the row that it is like."""
+        value = self.value
+        if self.spec.kind != "table":
+            return dict(enumerate(value if isinstance(value, list) else []))
+        rows = (self.spec.default or {}) | (value if isinstance(value, dict) else {})
+        records = self.context.scenario().table(self.spec.table) if self.spec.table else {}
+        return {id: rows.get(getattr(one, "like", ""), {}) for id, one in records.items()} | rows
+
+    def _cell(self, line: Any, key: str | int, spec: Spec) -> Any:
+        with suppress(LookupError, TypeError):
+            return line[key]
+        return spec.default
+
+    def _written(self, spec: Spec, value: Any) -> str:
+        if spec.kind == "choice" and isinstance(value, str | int | None):
+            return plain.options(spec, self.context).get(value, str(value))
+        return spec.unset or "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+    def _read(self, spec: Spec, text: str) -> Any:
+        """Raises `ValueError`."""
+        text = text.strip()
+        if spec.kind == "choice":
+            titles = {title.casefold(): value for value, title in plain.options(spec, self.context).items()}
+            return list(titles.values())[list(titles).index(text.casefold())]
+        if spec.unset and text.casefold() in ("", spec.unset.casefold()):
+            return None
+        if spec.kind in ("whole", "decimal") and not spec.allows(
+            figure := (int if spec.kind == "whole" else float)(text)
+        ):
+            raise ValueError(text)
+        return figure if spec.kind in ("whole", "decimal") else text
+
+    def display(self, value: Any) -> None:
+        rows, fixed = self._rows(), (self.spec.sheet or Sheet()).rows
+        records = self.context.scenario().table(self.spec.table) if self.spec.table else {}
+        self._keys, grid = list(rows), self.grid
+        grid.blockSignals(True)
+        grid.setRowCount(len(rows))
+        names = (
+            records[key].title if key in records else titled(key) if isinstance(key, str) else str(key + 1)
+            for key in rows
+        )
+        grid.setVerticalHeaderLabels(list(fixed or names))
+        for place, (name, line) in enumerate(rows.items()):
+            usual = self._cell(self.standard, name, Spec("group"))
+            for across, (key, spec) in enumerate(self.columns):
+                cell, own = grid.item(place, across) or QTableWidgetItem(), self._cell(line, key, spec)
+                cell.setText(self._written(spec, own))
+                cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                cell.setForeground(
+                    COLOURS[
+                        "accent"
+                        if usual and own != self._cell(usual, key, spec)
+                        else "muted"
+                        if own is None
+                        else "text"
+                    ]
+                )
+                if grid.item(place, across) is None:
+                    grid.setItem(place, across, cell)
+        grid.blockSignals(False)
+        grid.setMinimumHeight(44 + _ROW * min(len(rows), _MOST_ROWS_SHOWN))
+
+    def _change(self, value: Any) -> None:
+        self.commit(value)
+        self.display(self.value)
+
+    def _enter(self, texts: dict[tuple[int, int], str]) -> None:
+        rows = deepcopy(self._rows())
+        for (place, across), text in texts.items():
+            with suppress(ValueError, LookupError, TypeError):
+                key, spec = self.columns[across]
+                rows[self._keys[place]] = line = deepcopy(rows[self._keys[place]])
+                line[key] = self._read(spec, text)
+        kept = {key: line for key, line in rows.items() if key in (self.value or ()) or line != self._rows()[key]}
+        self._change(kept if self.spec.kind == "table" else list(rows.values()))
+
+    def _paste(self) -> None:
+        block, cells = (
+            [line.split("\t") for line in QApplication.clipboard().text().splitlines()],
+            self.grid.selectedIndexes(),
+        )
+        if block and cells:
+            top, left = min(one.row() for one in cells), min(one.column() for one in cells)
+            texts = {
+                (top + down, left + along): text for down, line in enumerate(block) for along, text in enumerate(line)
+            }
+            self._enter(texts if len(texts) > 1 else {(one.row(), one.column()): block[0][0] for one in cells})
+
+    def _add(self) -> None:
+        """A new turn starts as a copy of the last."""
+        rows = list(self._rows().values())
+        self._change([*rows, *deepcopy(rows[-1:] or [{}])])
+
+    def _remove(self) -> None:
+        rows = list(self._rows().values())
+        going = {one.row() for one in self.grid.selectedIndexes()} or {len(rows) - 1}
+        self._change([line for place, line in enumerate(rows) if place not in going] or rows[:1])
+
+    def _enlarge(self) -> None:
+        large = SheetEditor(self.spec, self.context)
+        large.standard = self.standard
+        large.set_value(self.value)
+        large.enlarge.hide()
+        note = "After the last row, that row holds." * (self.spec.kind == "schedule")
+        dialog = framed(
+            self.window(), self.spec.title, column(label(f"{self.spec.help} {note}".strip(), "muted"), large)
+        )
+        dialog.resize(1120, 620)
+        with suppress(Cancelled):
+            run_dialog(dialog)
+            self._change(large.value)

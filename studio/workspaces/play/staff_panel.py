@@ -1,0 +1,105 @@
+"""A player's staff: which country is in hand, its assets, the combat advisor, and finding its units."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+
+from engine.grid.hexes import Hex
+from engine.play.aids import Asset
+from studio.widgets.parts import Slot, button, column, configured, icon_button, label, row, tip
+from studio.workspaces.play.ordering import Give, Ordering
+from studio.workspaces.play.table import Table
+
+
+class StaffPanel(QWidget):
+    """It shows itself only under rules whose views offer searches."""
+
+    def __init__(self, table: Table, ordering: Ordering, give: Give, centre: Callable[[Hex], None]) -> None:
+        super().__init__()
+        self._table, self._ordering, self._give, self._centre = table, ordering, give, centre
+        self.countries, self.searches = (
+            QComboBox(),
+            configured(QComboBox(), maxVisibleItems=24, minimumContentsLength=8),
+        )
+        self.searches.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.countries.activated.connect(lambda _: ordering.switch_country(self.countries.currentData()))
+        self.searches.activated.connect(self._next)
+        self.next = icon_button("chevron-right", "Go to the next of them", self._next)
+        self._assets, self._shown = Slot(), list[object]()
+        self.advisor = configured(button("Combat advisor", ordering.consult, "lightbulb-outline"), checkable=True)
+        self.advice, self.bring_up = label(wrap=True), button("Bring them up", ordering.follow_advice, primary=True)
+        finder = row(self.searches, self.next, spacing=2)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for part in self.countries, finder, self.advisor, self.advice, self.bring_up, self._assets:
+            layout.addWidget(part)
+
+    def _next(self) -> None:
+        view, ordering = self._table.view, self._ordering
+        units = list(view.searches(ordering.country).get(self.searches.currentData(), ())) if view else []
+        if view and units:
+            unit = units[(units.index(ordering.unit) + 1) % len(units) if ordering.unit in units else 0]
+            ordering.select(unit)
+            self._centre(next(one.at for one in view.counters() if one.id == unit))
+
+    def _asset(self, asset: Asset, number: Callable[[Hex], str]) -> list[QWidget]:
+        place = button(f"{asset.title} ({asset.left})", partial(self._ordering.hold, asset.title))
+        configured(
+            place,
+            checkable=True,
+            checked=self._ordering.in_hand == asset.title,
+            enabled=bool(asset.left),
+            toolTip=tip(asset.help),
+        )
+        placed = (
+            row(
+                button(f"At {number(at)}", partial(self._centre, at), "crosshairs-gps"),
+                icon_button("close", "Take it back", partial(self._give, order, "", None)),
+            )
+            for at, order in asset.placed
+        )
+        return [place, *placed]
+
+    def follow(self) -> None:
+        game, view, seat, ordering = self._table.game, self._table.view, self._table.human_to_act, self._ordering
+        searches = view.searches(ordering.country) if view and seat else {}
+        self.setVisible(bool(searches))
+        if not (game and view and seat and searches):
+            return
+        scenario, assets, advice = game.scenario, view.assets(ordering.country), ordering.advice_in_hand
+        boxes = {
+            self.countries: (
+                {id: scenario.countries[id].title for id in scenario.seats[seat].countries},
+                ordering.country,
+            ),
+            self.searches: (
+                {title: f"{title}: {len(units)}" for title, units in searches.items()},
+                self.searches.currentData(),
+            ),
+        }
+        for box, (titles, current) in boxes.items():
+            box.clear()
+            for id, title in titles.items():
+                box.addItem(title, id)
+            box.setCurrentIndex(max(box.findData(current), 0))
+        self.countries.setVisible(self.countries.count() > 1)
+        self.advisor.setChecked(ordering.advice is not None)
+        self.advisor.setVisible(view.has_advisor())
+        needed = ", ".join(scenario.units[id].title for id in advice.units if id in scenario.units) if advice else ""
+        self.advice.setText(
+            f"{advice.grade}: {advice.odds}, with {needed}."
+            if advice
+            else "Click a marked hex."
+            if ordering.advice
+            else "No attack can be made."
+        )
+        self.advice.setVisible(ordering.advice is not None)
+        self.bring_up.setVisible(advice is not None)
+        self.bring_up.setText("Bring them up" if advice and advice.approach else "Prepare the attack")
+        shown: list[object] = [ordering.in_hand, *((one.title, one.left, one.placed) for one in assets)]
+        if self._shown != shown:
+            self._shown = shown
+            self._assets.hold(
+                column(*(part for one in assets for part in self._asset(one, scenario.board.number)), spacing=3)
+            )
