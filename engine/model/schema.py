@@ -40,6 +40,8 @@ class Schema:
     """The orders that a formation can be given, each with its explanation."""
     objectives: bool = True
     facing: bool = False
+    sight: bool = False
+    """Whether its staff traces lines of sight."""
     reinforcements: bool = False
     entry_anywhere: bool = False
     """Whether a reinforcement's entry hex may be away from the map's edge."""

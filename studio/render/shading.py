@@ -41,7 +41,7 @@ def paint_shading(painter: QPainter, grid: Grid, view: Box, zoom: float, shading
             grid,
             view,
             area.cells,
-            tint(colour, 0.2 if area.tone == "plain" else 0.34),
+            tint(colour, {"plain": 0.15, "dark": 0.34}.get(area.tone, 0.24)),
             colour if area.tone == "plain" else None,
         )
     if shading.front and len(shading.front[0]) == grid.size:
@@ -53,13 +53,16 @@ def paint_shading(painter: QPainter, grid: Grid, view: Box, zoom: float, shading
 def paint_figures(
     painter: QPainter, grid: Grid, view: Box, zoom: float, figures: Mapping[Hex, tuple[str, Tone]], bold: bool = False
 ) -> None:
-    """Each on a plate at the foot of its hex or, if `bold`, across its middle."""
-    if not figures or (zoom < _FIGURES_FROM and not bold):
+    """Each on a plate at the foot of its hex or, if `bold`, across its middle. From afar, only its colour shows."""
+    if not figures:
         return
     hexes = list(figures)
     centres, size = plane.centres(grid, *np.array(hexes).T), 21 / min(zoom * 1.4, 1) if bold else 15
     for place in np.flatnonzero(view.grown(40).holds(centres)).tolist():
         (text, tone), (x, y) = figures[hexes[place]], centres[place] + (0, 0 if bold else 24)
+        if zoom < _FIGURES_FROM and not bold:
+            painter.fillRect(QRectF(x - 10, y - 20, 20, 20), tint(TONES[tone], 0.8))
+            continue
         letters = outline(text, SANS, size, bold=True)
         width = letters.boundingRect().width() + size * 0.6
         painter.setPen(pen(tint("#000000", 0.6), 1))

@@ -29,10 +29,11 @@ from engine.rules.operational.declared import (
     Stakes,
 )
 from engine.rules.operational.definitions import Definition
+from engine.rules.operational.going import Hexside
 from engine.rules.operational.regiments import Fort, Regiment
 from engine.rules.operational.schedules import Allotment, Calendar, Weather, on_turn
 from engine.rules.operational.settings import Settings
-from engine.rules.operational.terrain import Hexside, Terrain
+from engine.rules.operational.terrain import Terrain
 
 T = TypeVar("T")
 USUAL_TURNS = 12

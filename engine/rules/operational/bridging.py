@@ -6,9 +6,9 @@ from engine.grid.hexes import DIRECTIONS
 from engine.play.events import Event
 from engine.rules.operational.battle import Battle
 from engine.rules.operational.deeds import SPENT
+from engine.rules.operational.going import hexside
 from engine.rules.operational.orders import Work
 from engine.rules.operational.regiments import Regiment
-from engine.rules.operational.terrain import hexside
 
 
 def refusal(battle: Battle, regiment: Regiment, direction: int, work: Work) -> str | None:

@@ -90,9 +90,13 @@ class Power(Declared):
     refit: int = number(200, "Refit value (%)", 0, 999)
     truck_ops: int = number(30, "OPs by truck", 0, 999)
     rail_ops: int = number(60, "OPs by rail", 0, 999)
-    alert_step: int = number(10, "Alert points for a replacement", 1, 999)
-    alert_unit: int = number(25, "Alert points for a unit", 1, 999)
-    works_depth: _Depth = Field(default=None, title="Mines and strongpoints, from the front")
+    alert_step: int = number(10, "Alert for a step", 1, 999, "The alert points that give a replacement.")
+    alert_unit: int = number(25, "Alert for a unit", 1, 999, "The alert points that release one.")
+    works_depth: _Depth = Field(
+        default=None,
+        title="Depth of its works",
+        description="How far from the front it may place mines and strongpoints.",
+    )
     schedule: Annotated[tuple[Allotment, ...], PER_TURN, Sheet()] = Field(
         default=(Allotment(),), title="Turn by turn", min_length=1
     )

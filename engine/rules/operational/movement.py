@@ -34,7 +34,7 @@ def sailing(battle: Battle, regiment: Regiment) -> Steps:
 
     def steps(cell: int) -> list[tuple[int, int]]:
         onward = (one for one in terrain.beside(cell) if waters[one] and (terrain.water[one] or terrain.water[cell]))
-        return [(one, SEA_STEP) for one in onward]
+        return [(one, SEA_STEP) for one in onward if waters[cell]]
 
     return steps
 
@@ -126,7 +126,10 @@ def _follow_waypoints(battle: Battle, regiment: Regiment, route: list[int]) -> N
 
 
 def move(battle: Battle, party: Sequence[Regiment], goal: int) -> Iterator[Event]:
-    side, planned = party[0].side, plan(battle, party, goal).route
+    """If the move would be refused, nothing happens."""
+    side, (planned, _, _, fault) = party[0].side, plan(battle, party, goal)
+    if fault == "overstacked" or not planned[1:]:
+        return
     seen = exposure.exposed(battle, side) if battle.armies[1 - side].hidden else None
     route, cost = _walk(battle, party, planned)
     learned = route != planned

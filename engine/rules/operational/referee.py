@@ -83,8 +83,7 @@ class OperationalReferee(Referee):
         battle = self._battle
         for leg in order.legs:
             regiment, goal = battle.regiments[leg.unit], battle.grid.cell(leg.to)
-            if movement.refusal(battle, [regiment], goal) is None:
-                yield from movement.move(battle, [regiment], goal)
+            yield from movement.move(battle, [regiment], goal)
             regiment.skipped |= regiment.cell != goal or regiment.afloat
         battle.now.aim = battle.grid.cell(order.aim) if order.aim else -1
         for one in battle.forces[battle.now.side] if order.rest else ():

@@ -127,9 +127,8 @@ class Landings(Declared):
 
 class Logistics(Declared):
     through_friends: bool = Field(
-        default=True,
+        default=False,
         title="Supply ignores zones of control where a friendly unit stands",
-        description="Otherwise most units that touch the enemy are out of supply.",
     )
     dump_trace: int = number(40, "OPs for a dump's trace", 0, 999)
 

@@ -124,7 +124,7 @@ class OperationalStaff(Staff):
 
     def main_ground(self) -> Mask:
         """Where tracks can go from end to end."""
-        network = self.terrain.network("tracked")
+        network = self.terrain.network("tracked", frozenset())
         firm = network.costs.any(axis=1)
         main: Mask = firm & (network.areas == np.bincount(network.areas[firm], minlength=1).argmax())
         return main
@@ -150,7 +150,7 @@ class OperationalStaff(Staff):
 
     def turns_to_reach(self, goal: Hex, starts: Sequence[tuple[Unit, Hex, int]]) -> int | None:
         """At an OP a hex, which no unit betters without transport."""
-        grid, areas = self.terrain.grid, self.terrain.network("leg").areas
+        grid, areas = self.terrain.grid, self.terrain.network("leg", frozenset()).areas
         able = [
             (unit, at, wait)
             for unit, at, wait in starts

@@ -33,6 +33,7 @@ class Allied(Declared):
 
 SCHEMA = Schema(
     settings=Settings,
+    sight=True,
     environment=Climate,
     tables={"countries": Leaning, "units": Model},
     markers={HEADQUARTERS: National, DEPOT: National, YARD: Allied},

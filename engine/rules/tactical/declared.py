@@ -53,6 +53,7 @@ class Establishment(Declared):
 
 SCHEMA = Schema(
     settings=Settings,
+    sight=True,
     environment=Environment,
     tables={"countries": Air, "formations": Ratings, "units": Establishment, "objectives": Prize},
     lists={"equipment": Equipment},

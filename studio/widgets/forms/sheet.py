@@ -4,12 +4,13 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QHeaderView,
+    QSizePolicy,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableWidget,
@@ -23,12 +24,32 @@ from engine.model.words import titled
 from studio.widgets.dialogs import Cancelled, framed, run_dialog
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Editor
-from studio.widgets.parts import button, column, icon_button, label, row, tip
+from studio.widgets.parts import button, column, configured, icon_button, label, row, tip
 from studio.widgets.theme import COLOURS
 
 Index = QModelIndex | QPersistentModelIndex
-_ROW = 24
+_ROW, _NARROWEST = 24, 52
 _MOST_ROWS_SHOWN = 20
+
+
+def _wanted(spec: Spec) -> str:
+    if spec.kind == "choice":
+        return "one of its choices"
+    return f"a {'whole ' * (spec.kind == 'whole')}number from {spec.low} to {spec.high}"
+
+
+class _Grid(QTableWidget):
+    """While it has the focus, Paste is its own and not the window's."""
+
+    pasted = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste):
+            if event.type() == QEvent.Type.KeyPress:
+                self.pasted.emit()
+            event.accept()
+            return True
+        return super().event(event)
 
 
 class _Choices(QStyledItemDelegate):
@@ -54,7 +75,7 @@ class _Choices(QStyledItemDelegate):
 
 
 class SheetEditor(Editor):
-    """What cannot be read is put back as it was. Ctrl+V pastes a block of cells, or fills the selection with one."""
+    """What cannot be read is refused, with the reason. Ctrl+V pastes a block, or fills the selection with one."""
 
     wide = True
 
@@ -64,26 +85,33 @@ class SheetEditor(Editor):
         self.columns: list[tuple[str | int, Spec]] = [(field.name, field) for field in item.fields]
         self.columns += [(place, item.item) for place in range(len(titles.columns)) if item.item]
         self._keys: list[str | int] = []
-        self.grid = grid = QTableWidget(0, len(self.columns))
+        self.grid = grid = _Grid(0, len(self.columns))
         grid.setHorizontalHeaderLabels([*(field.title for field in item.fields), *titles.columns])
         for place, field in enumerate(item.fields):
             if heading := grid.horizontalHeaderItem(place):
                 heading.setToolTip(tip(field.help))
         grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         grid.horizontalHeader().setStretchLastSection(item.fields[-1].kind == "text" if item.fields else False)
+        grid.horizontalHeader().setMinimumSectionSize(_NARROWEST)
         grid.verticalHeader().setDefaultSectionSize(_ROW)
+        grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         grid.setAlternatingRowColors(True)
         grid.setItemDelegate(_Choices(self))
         grid.itemChanged.connect(lambda cell: self._enter({(cell.row(), cell.column()): cell.text()}))
-        QShortcut(QKeySequence.StandardKey.Paste, grid, self._paste, context=Qt.ShortcutContext.WidgetShortcut)
+        grid.pasted.connect(self._paste)
         growing = [button("Add a turn", self._add, "plus"), button("Remove", self._remove)] * (
             self.spec.kind == "schedule"
         )
         self.enlarge = icon_button("arrow-expand", "Open it in a larger window", self._enlarge)
+        self.enlarge.setMinimumHeight(_ROW)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        self.refusal = configured(label(role="error", wrap=True), visible=False)
         layout.addWidget(grid, 1)
+        layout.addWidget(self.refusal)
         layout.addWidget(row(*growing, None, self.enlarge))
+        if self.spec.help:
+            layout.addWidget(label(self.spec.help, "muted", wrap=True))
         self.setFocusProxy(grid)
 
     def _rows(self) -> dict[str | int, Any]:
@@ -155,12 +183,18 @@ class SheetEditor(Editor):
         self.display(self.value)
 
     def _enter(self, texts: dict[tuple[int, int], str]) -> None:
-        rows = deepcopy(self._rows())
+        rows, refusal = deepcopy(self._rows()), ""
         for (place, across), text in texts.items():
-            with suppress(ValueError, LookupError, TypeError):
+            try:
                 key, spec = self.columns[across]
                 rows[self._keys[place]] = line = deepcopy(rows[self._keys[place]])
                 line[key] = self._read(spec, text)
+            except ValueError:
+                refusal = refusal or f"Row {place + 1}, column {across + 1}: “{text[:30]}” is not {_wanted(spec)}."
+            except (LookupError, TypeError):
+                refusal = refusal or f"There is no cell at row {place + 1}, column {across + 1}."
+        self.refusal.setText(refusal)
+        self.refusal.setVisible(bool(refusal))
         kept = {key: line for key, line in rows.items() if key in (self.value or ()) or line != self._rows()[key]}
         self._change(kept if self.spec.kind == "table" else list(rows.values()))
 
@@ -192,9 +226,7 @@ class SheetEditor(Editor):
         large.set_value(self.value)
         large.enlarge.hide()
         note = "After the last row, that row holds." * (self.spec.kind == "schedule")
-        dialog = framed(
-            self.window(), self.spec.title, column(label(f"{self.spec.help} {note}".strip(), "muted"), large)
-        )
+        dialog = framed(self.window(), self.spec.title, column(label(note, "muted"), large))
         dialog.resize(1120, 620)
         with suppress(Cancelled):
             run_dialog(dialog)

@@ -240,7 +240,8 @@ class DeployWorkspace(MapView):
         self.overlay.clear()
         own = {id: one.title for id, one in self.document.ruleset.overlays.items() if one.in_deploy}
         for id, title in (OVERLAYS | own).items():
-            self.overlay.addItem(title, id)
+            if schema.sight or not id.endswith("sight"):
+                self.overlay.addItem(title, id)
         self.marker_kinds.clear()
         for kind in schema.markers:
             self.marker_kinds.addItem(titled(kind), kind)

@@ -47,7 +47,7 @@ class Rosette(QWidget):
                 angle, colour = math.atan2(dy, dx), QColor(_STATES[one.state])
                 painter.save()
                 painter.rotate(math.degrees(angle))
-                arrow = polyline((10, 0), (32, -11), (32, 11), (10, 0))
+                arrow = polyline((8, 0), (21, -9), (21, -4), (34, -4), (34, 4), (21, 4), (21, 9), (8, 0))
                 painter.strokePath(arrow, pen(colour, 1.6))
                 painter.fillPath(arrow, QColor(0, 0, 0, 0) if one.state == "would_give" else colour)
                 painter.restore()

@@ -171,8 +171,10 @@ class Table(QObject):
         self.sitting, self.present, self._undoable = self.record().sitting, seat, []
         missed_from = self.sitting.watched.get(seat, 0)
         events = self.game.moves[missed_from - 1].events if 0 < missed_from <= len(self.game.moves) else 0
-        if self.pace and any(
-            "at" in seen.facts or "path" in seen.facts for seen in self._seen(self.game.events[events:])
+        if (
+            self.pace
+            and self.sitting.replay
+            and any("at" in seen.facts or "path" in seen.facts for seen in self._seen(self.game.events[events:]))
         ):
             self.replay(missed_from)
         else:

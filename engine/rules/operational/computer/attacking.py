@@ -68,22 +68,31 @@ class Attacker:
         )
         return skill.ground + skill.prize * self._outlook.prizes.get(target.cell, 0) / 2 + STEP * (not ways)
 
+    def _promise(self, cell: int, units: advisor.Candidates) -> float:
+        """Roughly the column that an attack could reach, with something for an objective."""
+        outlook, flanks = self._outlook, min(len({place for places in units.values() for place in places}), len(units))
+        ratio = sum(one.attack for one in units) / max(outlook.defences[cell], 1)
+        return ratio + min(flanks, 2) + flanks + 2 * (cell in outlook.prizes)
+
     def _best(self, cells: list[int], gather: int) -> advisor.Plan | None:
+        """With nothing to `gather`, it is of one cell, by those who are next to it."""
         battle, outlook, skill, best = self._battle, self._outlook, self._skill, None
         remembered = gather == 0 or self._dice.chance(skill.fire_plan)
         for country in outlook.countries:
-            able = [
-                one
-                for one in outlook.units
-                if one.country == country and outlook.gaps[one] <= max(gather, 1) and combat.can_attack(one)
-            ]
+            near = (
+                (one for one in outlook.units if outlook.gaps[one] <= gather)
+                if gather
+                else (one for beside in battle.terrain.beside(cells[0]) for one in battle.stacks.get(beside, ()))
+            )
+            able = [one for one in near if one.country == country and combat.can_attack(one)]
             mobile = [one for one in able if gather and one.ops and not one.skipped and outlook.is_free(one)]
             guns, support = (
                 (advisor.batteries(battle, country), advisor.supports(battle, country)) if remembered else ([], [])
             )
-            for cell, units in advisor.candidates(
-                battle, cells, mobile, [one for one in able if one not in mobile]
-            ).items():
+            found = advisor.candidates(battle, cells, mobile, [one for one in able if one not in mobile])
+            for cell, units in sorted(found.items(), key=lambda pair: gather and -self._promise(*pair))[
+                : skill.breadth
+            ]:
                 target = advisor.known_defence(battle, cell)
                 plan = advisor.assemble(
                     battle,
@@ -116,7 +125,7 @@ class Attacker:
     def as_planned(self) -> Order | None:
         """The attack that the last move was made for, if it is still worth making."""
         aim = self._battle.now.aim
-        plan = self._best([aim], 0) if aim in self._outlook.enemies else None
+        plan = self._best([aim], 0) if aim >= 0 and aim in self._outlook.enemies else None
         return self._order(plan) if plan else None
 
     def next_attack(self) -> Order | None:

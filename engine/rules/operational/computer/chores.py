@@ -21,7 +21,8 @@ def hasten(outlook: Outlook) -> Order | None:
             outlook.gaps[one] >= FAR
             and one.action
             and one.supplied
-            and not (one.moved or one.skipped or one.afloat)
+            and not (one.moved or one.skipped or one.afloat or battle.terrain.banks[one.cell])
+            and "repair" not in one.kind.abilities
             and outlook.is_free(one)
         ):
             way = outlook.marches(one, outlook.task(one).goal).item(one.cell)
@@ -62,8 +63,11 @@ def use_action(outlook: Outlook) -> Order | None:
     for one in (one for one in idle if one.supplied or one.bullets > 2):
         if not one.afloat and battle.terrain.banks[one.cell] and (order := _bridge_work(outlook, one)):
             return order
-        if outlook.gaps[one] < 4 and one.fights and not one.entrenched and not deeds.refusal(battle, one, "entrench"):
-            return Act(unit=one.id, deed="entrench", reason="The enemy is near.")
+        if one.fights and not one.entrenched and not deeds.refusal(battle, one, "entrench"):
+            if outlook.gaps[one] < 4:
+                return Act(unit=one.id, deed="entrench", reason="The enemy is near.")
+            if not one.moved and not outlook.task(one).attacking:
+                return Act(unit=one.id, deed="entrench", reason="It is at its post.")
         if one.kind.guns and one.kind.guns.interdicts and outlook.gaps[one] <= one.kind.guns.range:
             cell = min(outlook.enemies, key=lambda cell: battle.terrain.distance(cell, one.cell))
             if [one.country, "shelling", cell] not in battle.now.placed and not assets.shelling_refusal(

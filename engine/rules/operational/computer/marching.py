@@ -1,6 +1,7 @@
 """Choosing where each unit ends its turn. They choose one after another, each knowing where the others will be."""
 
 from collections import Counter
+from collections.abc import Container
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from engine.grid.hexes import Floats, Ints
 from engine.play.dice import Dice
 from engine.rules.operational import movement, supply
 from engine.rules.operational.computer.attacking import STEP
-from engine.rules.operational.computer.outlook import UNREACHABLE, Outlook
+from engine.rules.operational.computer.outlook import FAR, UNREACHABLE, Outlook
 from engine.rules.operational.computer.skills import Skill
 from engine.rules.operational.definitions import Truck
 from engine.rules.operational.orders import Leg, March
@@ -21,6 +22,12 @@ _POST = 5
 """The OPs within which a defender is at its post."""
 _OPS_A_HEX = 2.7
 _CLOSED = 1e6
+
+
+def _between(values: Floats | Ints, most: int) -> Floats:
+    """Held between 0 and a limit, several times as fast as by `clip`."""
+    held: Floats = np.minimum(np.maximum(values, 0.0), most)
+    return held
 
 
 class Marshal:
@@ -46,14 +53,15 @@ class Marshal:
             unfed[list(battle.supply[country])] = 0
         self._closing = np.zeros(size, np.float32)
         for cell in outlook.enemies:
-            if touching := sum(one in self._counts for one in terrain.beside(cell)):
-                self._closing[list(terrain.beside(cell))] += skill.envelop * min(touching, 3) ** 0.5
+            ring = list(terrain.beside(cell))
+            if self._faced[cell] > outlook.enemies[cell] or any(one in self._counts for one in ring):
+                self._closing[ring] = np.maximum(self._closing[ring], skill.envelop)
 
     def _stand(self, regiment: Regiment, cell: int, sign: int) -> None:
         if regiment.fights:
-            cells, gaps = self._battle.terrain.within(cell, 2)
-            self._faced[cells] += _FACING[gaps] * (sign * regiment.defence)
-            self._held[cell] += sign * regiment.defence
+            (cells, gaps), defence = self._battle.terrain.within(cell, 2), sign * regiment.defence
+            self._faced[cells] += _FACING[gaps] * defence
+            self._held[cell] += defence
 
     def _progress(self, regiment: Regiment, cells: Ints) -> Floats:
         task = self._outlook.task(regiment)
@@ -61,18 +69,18 @@ class Marshal:
         progress: Floats = -self._skill.push * (marches if task.attacking else np.maximum(marches, _POST) / 2)
         return progress
 
-    def _fighting(self, regiment: Regiment, cells: Ints) -> Floats:
+    def _fighting(self, regiment: Regiment, cells: Ints, reach: Container[int]) -> Floats:
         battle, outlook, skill = self._battle, self._outlook, self._skill
-        worth, threat, friends = self._progress(regiment, cells), outlook.threat[cells], self._held[cells]
-        faced = self._faced[cells]
-        column = threat / (max(regiment.defence, 1) + friends + 0.3 * faced) - self._shelter[cells]
-        column[0] -= regiment.entrenched
-        worth -= np.clip(column + 1, 0, 9) * (skill.caution * (1 + 1 / regiment.steps)) * (outlook.near[cells] < 4)
-        worth += np.clip((threat - faced) / (regiment.defence + 1), 0, 1) * (self._ours[cells] * skill.line)
-        worth += self._closing[cells] * (friends == 0)
-        worth -= self._unfed[regiment.country][cells] * (
-            skill.hunger * (1 + 2 * (not regiment.supplied) / (regiment.bullets + 0.5))
-        )
+        worth, near, defence = self._progress(regiment, cells), outlook.near[cells] < 4, max(regiment.defence, 1)
+        if (threat := outlook.threat[cells]).any():
+            faced, friends = self._faced[cells], self._held[cells]
+            column = threat / (defence + friends + 0.3 * faced) - self._shelter[cells]
+            column[0] -= regiment.entrenched
+            worth -= _between(column + 1, 9) * (skill.caution * (1 + 1 / regiment.steps)) * near
+            worth += _between((threat - faced) / (defence + 1), 1) * (self._ours[cells] * skill.line)
+            worth += self._closing[cells] * (friends == 0)
+        need = 0.3 + 0.7 * (outlook.gaps[regiment] < FAR) if regiment.supplied else 1 + 2 / (regiment.bullets + 0.5)
+        worth -= self._unfed[regiment.country][cells] * (skill.hunger * need)
         comrades = [
             self._places[one]
             for one in battle.members[regiment.division]
@@ -82,17 +90,17 @@ class Marshal:
             spread = (
                 battle.terrain.gaps(cells, np.array(comrades)).max(axis=1) - battle.divisions[regiment.division].radius
             )
-            worth -= np.clip(spread, 0, 2) * (skill.cohesion * (0.3 + 0.7 * (outlook.near[cells] < 4)))
+            worth -= _between(spread, 2) * (skill.cohesion * (0.3 + 0.7 * near))
         worth[0] += skill.inertia * regiment.entrenched
         for cell, prize in outlook.prizes.items():
-            if not self._held[cell] and (not self._ours[cell] or outlook.threat[cell]):
+            if cell in reach and not self._held[cell] and (not self._ours[cell] or outlook.threat[cell]):
                 worth[cells == cell] += skill.prize * prize * (0.4 if self._ours[cell] else 1)
         return worth
 
     def _danger(self, cells: Ints) -> Floats:
         """For a unit that cannot fight."""
         near, alone = self._outlook.near[cells], self._held[cells] == 0
-        danger: Floats = STEP * (np.clip(3 - near, 0, 2) * (0.25 + 0.75 * alone) + 0.7 * ~self._ours[cells])
+        danger: Floats = STEP * (_between(3 - near, 2) * (0.25 + 0.75 * alone) + 0.7 * ~self._ours[cells])
         return danger
 
     def _wards(self, regiment: Regiment, rivals: list[Regiment]) -> list[Regiment]:
@@ -118,13 +126,13 @@ class Marshal:
         ]
         if not wards or not sources:
             return self._progress(regiment, cells) / 4
-        traces = np.min([terrain.marches(truck.trace, cell)[cells] for cell in sources], axis=0) + 2
+        traces = np.min([terrain.marches(truck.trace, cell, battle.bridged)[cells] for cell in sources], axis=0) + 2
         bursts = np.array([0, *(supply.burst_ops(truck, battle.now.coming, level) for level in (1, 2, 3))])
         most = supply.allowance(battle, regiment.country, truck)
         levels = (traces <= most) * (1 + (traces < truck.reduced_under) + (traces < truck.maximum_under))
         places = [self._places[one] for one in wards]
         short = np.maximum(terrain.gaps(cells, np.array(places)) + 1 - (bursts[levels] / _OPS_A_HEX)[:, None], 0)
-        worth: Floats = -3 * short.mean(axis=1) - np.clip(traces - most, 0, 99) - STEP * (levels == 0)
+        worth: Floats = -3 * short.mean(axis=1) - _between(traces - most, 99) - STEP * (levels == 0)
         worth -= np.minimum(traces, 99) / 50
         return worth
 
@@ -145,18 +153,32 @@ class Marshal:
             )
         return worth
 
-    def _choose(self, regiment: Regiment) -> int:
-        cells, truck = movement.reach(self._battle, [regiment]).cells, regiment.kind.truck
+    def _is_content(self, regiment: Regiment) -> bool:
+        """Guns that are safe, supplied and in range stay where they are, as does a garrison that is left in peace."""
+        outlook, guns = self._outlook, regiment.kind.guns
+        if not regiment.supplied:
+            return False
         if regiment.fights:
-            worth = self._fighting(regiment, cells)
+            return regiment.entrenched and outlook.gaps[regiment] >= FAR and self._is_at_its_post(regiment)
+        return guns is not None and 2 + (not self._held[regiment.cell]) <= outlook.gaps[regiment] <= guns.range
+
+    def _is_at_its_post(self, regiment: Regiment) -> bool:
+        task = self._outlook.task(regiment)
+        return not task.attacking and self._outlook.marches(regiment, task.goal).item(regiment.cell) <= _POST
+
+    def _choose(self, regiment: Regiment) -> int:
+        reach = movement.reach(self._battle, [regiment])
+        cells, truck = reach.cells, regiment.kind.truck
+        if regiment.fights:
+            worth = self._fighting(regiment, cells, reach.costs)
         else:
             worth = (
                 self._supplying(regiment, truck, cells) if truck else self._supporting(regiment, cells)
             ) - self._danger(cells)
         worth += self._common[cells]
         if self._skill.blur:
-            worth += self._skill.blur * np.modf(cells * (0.618 + self._dice.share()) + self._dice.share())[0]
-        worth[0] += 0.3
+            worth[1:] += self._skill.blur * ((cells[1:] * (0.618 + self._dice.share()) + self._dice.share()) % 1 - 0.8)
+        worth[0] += self._skill.rest
         return int(cells[worth.argmax()])
 
     def _settle(self, regiment: Regiment, cell: int, sign: int) -> None:
@@ -170,7 +192,7 @@ class Marshal:
         outlook, legs = self._outlook, []
         movers = [one for one in outlook.units if not (one.skipped or one.afloat) and one.ops and outlook.is_free(one)]
         for one in sorted(movers, key=lambda one: (not one.fights, one.kind.truck is not None, outlook.gaps[one])):
-            if self._dice.chance(self._skill.lapse):
+            if self._dice.chance(self._skill.lapse) or self._is_content(one):
                 continue
             self._settle(one, one.cell, -1)
             self._places[one] = cell = self._choose(one)

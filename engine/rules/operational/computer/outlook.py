@@ -41,6 +41,16 @@ class Outlook:
         return strengths
 
     @cached_property
+    def defences(self) -> dict[int, int]:
+        """The same cells, each with its defence before any bonus."""
+        battle = self.battle
+        strengths = {cell: battle.forts[cell].strength if cell in battle.forts else 0 for cell in self.enemies}
+        for one, level in exposure.exposed(battle, self.side).items():
+            if one.cell in strengths:
+                strengths[one.cell] += one.defence if level == exposure.FULL else advisor.GUESSED_STRENGTH
+        return strengths
+
+    @cached_property
     def gaps(self) -> dict[Regiment, int]:
         """How far each unit is from the nearest known enemy."""
         if not self.enemies or not self.units:
@@ -75,7 +85,11 @@ class Outlook:
         turns = range(now.turn, max(min(now.turn + 3, battle.last_turn), now.turn) + 1)
         return {
             cell: sum(victory.per_turn(battle, id, side, turn) for side in (0, 1) for turn in turns) / 2
-            + victory.prize(battle, id, self.side).capture * (self.side not in now.captors.get(id, ()))
+            + sum(
+                victory.prize(battle, id, side).capture
+                for side in (0, 1)
+                if side != battle.owners[cell] and side not in now.captors.get(id, ())
+            )
             for id, (cell, _) in battle.objectives.items()
         }
 
@@ -113,9 +127,8 @@ class Outlook:
             return Task(battle.grid.cell(waypoints[leg]), attacking)
         if attacking:
             if (key := (regiment.formation, regiment.afloat)) not in self._tasks:
-                self._tasks[key] = self._assault(
-                    next(one.cell for one in self.units if (one.formation, one.afloat) == key)
-                )
+                members = (one for one in self.units if one.formation == regiment.formation)
+                self._tasks[key] = self._assault(next(one.cell for one in members if one.afloat == regiment.afloat))
             return self._tasks[key]
         start = None if battle.scenario.arriving_with(regiment.formation) else battle.scenario.units[regiment.id].at
         if (post := waypoints[-1] if waypoints else start) is None:
@@ -129,7 +142,7 @@ class Outlook:
 
     def marches(self, regiment: Regiment, goal: int, start: int | None = None) -> Floats:
         """Every cell's OPs to a goal, as the unit would go or, if it cannot get there, on foot."""
-        field = self.battle.terrain.marches(regiment.kind.movement.replace("motorised_leg", "tracked"), goal)
+        field = self.battle.terrain.marches(regiment.kind.movement, goal, self.battle.bridged)
         return (
             field
             if field[regiment.cell if start is None else start] < UNREACHABLE

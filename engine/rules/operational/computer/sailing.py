@@ -11,6 +11,8 @@ from engine.rules.operational.orders import Act, Leg, March, Shell
 from engine.rules.operational.regiments import Regiment
 from engine.rules.operational.routes import Reach
 
+_LONGEST_LANE = 200 * movement.SEA_STEP
+
 
 def bombardment(outlook: Outlook, guns: list[Regiment]) -> Order | None:
     """A strongpoint on a beach comes first, and then the weakest."""
@@ -46,7 +48,7 @@ def _beach(outlook: Outlook, craft: Regiment, counts: Counter[int]) -> int:
     """The best beach with room or, if that is out of reach or must wait, the nearest water to it."""
     battle, terrain, stacking = outlook.battle, outlook.battle.terrain, outlook.battle.settings.movement.stacking
     reach, goal = movement.reach(battle, [craft]), outlook.task(craft).goal
-    lane = Reach(movement.sailing(battle, craft), np.zeros(battle.grid.size, np.int8), {craft.cell: 0}, UNREACHABLE)
+    lane = Reach(movement.sailing(battle, craft), np.zeros(battle.grid.size, np.int8), {craft.cell: 0}, _LONGEST_LANE)
     beaches = [cell for cell in lane.costs if terrain.beach[cell]]
 
     def is_open(cell: int) -> bool:

@@ -15,6 +15,8 @@ class Skill:
     """The chance that it makes no more attacks this turn, or leaves a unit where it is."""
     gather: int = 3
     """From how many hexes away it brings units to an attack."""
+    breadth: int = 6
+    """How many of the most promising targets it works out attacks on."""
     fire_plan: float = 1
     """The chance that it remembers its artillery and assets in an attack."""
     thrift: float = 1
@@ -31,18 +33,20 @@ class Skill:
     """How much it weighs the attacks that a hex invites."""
     line: float = 5
     """What it is worth to face an enemy whom no friend faces."""
-    envelop: float = 1.5
-    """What it is worth to close a hex beside an enemy that a friend already touches."""
+    envelop: float = 4
+    """What it is worth to close one more hex beside an enemy whom its friends touch or outweigh."""
     hunger: float = 5
     """What it costs to stand out of supply."""
     cohesion: float = 1.5
     """What it costs to stand a hex too far from its division."""
+    rest: float = 2
+    """What it is worth not to move."""
     inertia: float = 2
     """What it is worth to stay entrenched."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, error=0.4, blur=2, lapse=0.05, gather=2, cohesion=0.5)
+_MODERATE = replace(_STRONG, error=0.3, blur=1.2, lapse=0.03, gather=2, breadth=3, cohesion=1)
 _WEAK = replace(_MODERATE, error=0.8, blur=5, lapse=0.2, gather=2, fire_plan=0.4, thrift=0.5, caution=0.4, cohesion=0)
 _RANDOM = replace(_WEAK, error=2, blur=30, lapse=0.45, gather=1, fire_plan=0.15, thrift=0.2, caution=0, push=0.3)
 SKILLS = {"random": _RANDOM, "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
