@@ -28,6 +28,7 @@ SHARED_ROLES = ("keep", "echelon", "ignore")
 FIELD = "field:"
 RULES = "rules"
 _ONE_CELL = ("switch", "whole", "decimal", "text", "prose", "colour", "choice", "hex", "direction", "reference")
+_LISTED = ("whole", "choice")
 NOUNS = {"sides": "side", "countries": "country", "seats": "seat", "formations": "formation", "units": "unit"}
 _RECORDS: dict[str, type[Record]] = {
     "sides": Side, "countries": Country, "seats": Seat, "formations": Formation, "units": Unit,
@@ -111,7 +112,7 @@ class Columns:
             found += [(spec, False) for spec in own if spec.name not in ("name", "notes", *LINKS[table])]
             self.fields[table] = {}
             for spec, ruled in found:
-                if spec.kind in _ONE_CELL:
+                if spec.kind in _ONE_CELL or (spec.kind == "list" and spec.item and spec.item.kind in _LISTED):
                     role, heading = FIELD + spec.name, spec.title
                     if role in self.headings or spec.name in ROLES or heading_key(heading) in taken:
                         role, heading = f"{FIELD}{NOUNS[table]}_{spec.name}", titled(f"{NOUNS[table]}_{spec.name}")

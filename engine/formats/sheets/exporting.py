@@ -10,7 +10,7 @@ from engine.formats.sheets.columns import LINKS, NOUNS, RULES, Columns
 from engine.formats.sheets.delimited import write_delimited
 from engine.formats.sheets.reading import SUFFIXES
 from engine.formats.sheets.records import ABSENT
-from engine.formats.sheets.values import UNWRITABLE, as_cell, cited, from_cell, uncited
+from engine.formats.sheets.values import UNWRITABLE, as_cell, cited, field_cell, from_cell, uncited
 from engine.formats.sheets.workbooks import write_workbook
 from engine.model.fields import Data, Spec, describe
 from engine.model.limits import BadInput
@@ -51,7 +51,7 @@ def _same(one: Any, other: Any) -> bool:
 
 
 def _reads_back(spec: Spec, value: Any, default: Any) -> bool:
-    text = str(as_cell(value))
+    text = str(field_cell(spec, value))
     try:
         return _same(from_cell(spec, text) if text else default, value)
     except ValueError:
@@ -88,7 +88,7 @@ def _row(scenario: Scenario, table: str, record: Record, columns: Columns, blank
     for role, (spec, ruled) in columns.fields.get(table, {}).items():
         holder = data if ruled else details
         if (name := spec.name) in holder:
-            cells[role] = as_cell(holder[name])
+            cells[role] = field_cell(spec, holder[name])
             if _reads_back(spec, holder[name], spec.default):
                 del holder[name]
     details = {key: value for key, value in details.items() if key not in defaults or not _same(value, defaults[key])}

@@ -6,7 +6,7 @@ from typing import Any
 from engine.disk.reading import blaming
 from engine.formats.sheets.columns import FIELD, Columns, record_type
 from engine.formats.sheets.lines import Line
-from engine.formats.sheets.values import as_cell, find, from_cell
+from engine.formats.sheets.values import as_cell, field_cell, find, from_cell
 from engine.model.fields import Data, Spec
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
@@ -41,7 +41,7 @@ class Clerk:
             elif role in fields:
                 spec, ruled = fields[role]
                 name, holder = spec.name, exact if ruled else content
-                if name not in holder or str(as_cell(holder[name])) != cell:
+                if name not in holder or str(field_cell(spec, holder[name])) != cell:
                     try:
                         (data if ruled else content)[name] = self._value(spec, cell)
                     except ValueError as expected:

@@ -41,8 +41,17 @@ def as_cell(value: Any) -> str | int | float:
     return UNWRITABLE.sub("", value).strip() if isinstance(value, str) else ""
 
 
+def field_cell(spec: Spec, value: Any) -> str | int | float:
+    """A list is divided by bars, which no spreadsheet takes for a date or a number."""
+    if spec.kind == "list" and isinstance(value, list):
+        return " | ".join(str(as_cell(one)) for one in value)
+    return as_cell(value)
+
+
 def from_cell(spec: Spec, text: str) -> Any:
     """Raises `ValueError` with what was expected. A value out of range is let through, to become a Problem."""
+    if spec.item:
+        return [from_cell(spec.item, part.strip()) for part in re.split(r"[|,;/]", text) if part.strip()]
     if spec.kind == "switch":
         if folded(text) not in _SWITCH:
             raise ValueError("yes or no")

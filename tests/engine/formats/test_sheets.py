@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
+from engine.examples import examples
 from engine.formats import files
 from engine.formats.scenarios import OrderOfBattle
 from engine.formats.sheets import workbooks
@@ -395,3 +396,15 @@ def test_the_command_line_imports_with_a_mapping_and_exports_without_qt(tmp_path
 def test_real_sheets_lose_no_unit(name, units, first):
     found = list(brought_in(SAMPLES / "oob" / name).forces.units.values())
     assert (len(found), found[0].name) == (units, first)
+
+
+def test_a_list_of_figures_or_choices_has_a_cell_of_its_own(tmp_path):
+    operational = ruleset_named("operational")
+    rows = [["Side", "Name", "Attack at 1, 2… steps", "Defence at 1, 2… steps", "Abilities"]]
+    rows.append(["Allies", "9th Foot", "3 | 5", "4/7", "Recon, entrench"])
+    (unit,) = brought_in(written(tmp_path, rows), operational).forces.units.values()
+    assert [unit.data[key] for key in ("attack", "defence", "abilities")] == [[3, 5], [4, 7], ["recon", "entrench"]]
+    landing = files.load(examples()["normandy"])
+    export_sheet(landing, operational.schema, tmp_path / "out.csv")
+    assert ",2 | 4 | 6,4 | 6 | 8," in (tmp_path / "out.csv").read_text("utf-8-sig")
+    assert tables(brought_in(tmp_path / "out.csv", operational).forces) == tables(landing)

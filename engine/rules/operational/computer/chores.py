@@ -4,13 +4,22 @@ import numpy as np
 
 from engine.grid.hexes import DIRECTIONS
 from engine.play.orders import Order
-from engine.rules.operational import assets, bridging, deeds
+from engine.rules.operational import assets, bridging, deeds, tolls
 from engine.rules.operational.computer.outlook import FAR, UNREACHABLE, Outlook
 from engine.rules.operational.orders import Act, Bridge, Place, Shell, Work
 from engine.rules.operational.regiments import Regiment
+from engine.rules.operational.routes import BARRED, Reach
 
 _LONG_WAY = 1.6
 """In turns of marching."""
+
+
+def _gain_by_rail(outlook: Outlook, regiment: Regiment) -> float:
+    """The OPs of marching that a train would save."""
+    battle, marches = outlook.battle, outlook.marches(regiment, outlook.task(regiment).goal)
+    penalties = np.where(battle.owners == 1 - outlook.side, BARRED, tolls.tolls(battle, outlook.side, as_known=True))
+    line = Reach(battle.steps("rail"), penalties, {regiment.cell: 0}, 2 * battle.powers[regiment.country].rail_ops)
+    return float(marches[regiment.cell] - marches[line.cells].min())
 
 
 def hasten(outlook: Outlook) -> Order | None:
@@ -28,6 +37,8 @@ def hasten(outlook: Outlook) -> Order | None:
             way = outlook.marches(one, outlook.task(one).goal).item(one.cell)
             if not _LONG_WAY * one.ops / 2 < way < UNREACHABLE:
                 continue
+            if not deeds.refusal(battle, one, "rail") and _gain_by_rail(outlook, one) > _LONG_WAY * one.ops / 2:
+                return Act(unit=one.id, deed="rail", reason="The railway goes its way.")
             if one.kind.movement in ("leg", "horse") and not deeds.refusal(battle, one, "truck"):
                 return Act(unit=one.id, deed="truck", reason="It has far to go.")
             if one.allowance(True) > one.allowance(False) + 6 and not deeds.refusal(battle, one, "extend"):
@@ -68,6 +79,8 @@ def use_action(outlook: Outlook) -> Order | None:
                 return Act(unit=one.id, deed="entrench", reason="The enemy is near.")
             if not one.moved and not outlook.task(one).attacking:
                 return Act(unit=one.id, deed="entrench", reason="It is at its post.")
+        if outlook.gaps[one] == 1 and one.bullets > 1 and not deeds.refusal(battle, one, "detach"):
+            return Act(unit=one.id, deed="detach", reason="It will slow the enemy if he takes the hex.")
         if one.kind.guns and one.kind.guns.interdicts and outlook.gaps[one] <= one.kind.guns.range:
             cell = min(outlook.enemies, key=lambda cell: battle.terrain.distance(cell, one.cell))
             if [one.country, "shelling", cell] not in battle.now.placed and not assets.shelling_refusal(

@@ -119,3 +119,15 @@ def test_the_landing_gets_ashore_builds_up_supply_and_pushes_inland():
     assert later[1] >= 0.75 * later[0]
     assert (later[2] > 2.5 * first[2], later[3] > 1.5 * first[3]) == (True, True)
     assert sum(flag.holder == "allies" for flag in game.view(None).flags()) >= 3
+
+
+@pytest.mark.parametrize(
+    ("line", "goal", "deed"), [("rail", 25, "rail"), ("rail", (9, 0), None), ("road", 25, "truck")]
+)
+def test_a_unit_with_far_to_go_takes_transport_that_goes_its_way(line, goal, deed):
+    sector = Sector()
+    sector.allot(US, trains=1, trucks=1), sector.link(line, 0, 12)
+    sector.formation(US, orders={"stance": "attack", "waypoints": [at(goal)]})
+    sector.add(US, 0, capacity=2, extended=0)
+    kinds = {event.kind for event in played(sector, "strong").events}
+    assert kinds & {"rail", "truck"} == {deed} - {None}
