@@ -1,6 +1,6 @@
 """The checks that hold under every ruleset."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from engine.grid.hexes import Hex
 from engine.model.fields import Data, Spec, describe, is_hex, path_title, walk
 from engine.model.problems import Problem, Severity
-from engine.model.records import Record, Ruled, Stored
+from engine.model.records import Record, Ruled, Stored, Unit
 from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES, Scenario
 from engine.model.schema import Schema
 from engine.model.triggers import Trigger
@@ -125,7 +125,7 @@ def _chain_of_command(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
             yield Problem("error", message, "Give it other orders.", "formations", formation.id)
 
 
-def setup_problems(scenario: Scenario) -> Iterator[Problem]:
+def setup_problems(scenario: Scenario, waits_off_map: Callable[[Unit], bool]) -> Iterator[Problem]:
     """What is unfinished in the forces and their deployment."""
     for side in scenario.sides.values():
         if not scenario.units_of_side(side.id):
@@ -133,7 +133,8 @@ def setup_problems(scenario: Scenario) -> Iterator[Problem]:
     unplaced: dict[str, int] = {}
     later = {id for id in scenario.formations if scenario.arriving_with(id)}
     for unit in scenario.units.values():
-        unplaced[unit.formation] = unplaced.get(unit.formation, 0) + (unit.at is None and unit.formation not in later)
+        forgotten = unit.at is None and unit.formation not in later and not waits_off_map(unit)
+        unplaced[unit.formation] = unplaced.get(unit.formation, 0) + forgotten
     for formation in scenario.formations.values():
         if waiting := unplaced.get(formation.id):
             message = f"{formation.title} has {counted(waiting, 'unit')} off the map."

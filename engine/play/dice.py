@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+_BATCH = 500
+"""So few trials that the chance of no hit cannot underflow."""
 
 
 class Dice:
@@ -35,6 +37,22 @@ class Dice:
 
     def chance(self, probability: float) -> bool:
         return self.share() < probability
+
+    def hits(self, trials: int, probability: float) -> int:
+        """How many of some trials succeed. It takes few draws, and only arithmetic that every machine does alike."""
+        if probability > 0.5:
+            return trials - self.hits(trials, 1 - probability)
+        hits, miss = 0, 1 - probability
+        while trials > 0 and probability > 0:
+            batch, trials, term, power = min(trials, _BATCH), trials - _BATCH, 1.0, miss
+            for bit in range(batch.bit_length()):
+                term, power = term * power if batch >> bit & 1 else term, power * power
+            left, count, odds = self.share() - term, 0, probability / miss
+            while left >= 0 and count < batch:
+                term *= odds * (batch - count) / (count + 1)
+                left, count = left - term, count + 1
+            hits += count
+        return hits
 
     def pick(self, options: Sequence[T]) -> T:
         return options[self.roll(len(options)) - 1]

@@ -16,8 +16,8 @@ from engine.play.ruleset import Ruleset
 
 
 def _deploy(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
-    waiting = [unit for unit in scenario.units.values() if unit.formation == problem.id and unit.at is None]
-    return deploy_units(scenario, rules.staff(scenario), waiting)
+    staff, own = rules.staff(scenario), (unit for unit in scenario.units.values() if unit.formation == problem.id)
+    return deploy_units(scenario, staff, [unit for unit in own if unit.at is None and not staff.waits_off_map(unit)])
 
 
 def _shift(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:

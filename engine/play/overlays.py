@@ -5,8 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from engine.grid.hexes import Hex, Mask
+from engine.model.fields import Colour
 
-Emblem = Literal["", "flag", "spanner", "factory", "crate", "fort", "mines", "picket", "aircraft", "partisan", "cross"]
+Emblem = Literal[
+    "", "flag", "spanner", "factory", "crate", "fort", "mines", "picket", "aircraft", "partisan", "cross", "star",
+    "ferry",
+]  # fmt: skip
 Tone = Literal["best", "good", "fair", "poor", "bad", "dark", "plain"]
 """The theme gives each its colour."""
 
@@ -44,7 +48,7 @@ class Area(NamedTuple):
 
     name: str
     cells: Mask
-    tone: Tone
+    tone: Tone | Colour
 
 
 @dataclass(frozen=True)
@@ -53,5 +57,7 @@ class Shading:
     figures: Mapping[Hex, tuple[str, Tone]] = field(default_factory=dict)
     paths: tuple[tuple[Hex, ...], ...] = ()
     sites: tuple[Site, ...] = ()
+    arrows: tuple[tuple[str, tuple[Hex, ...]], ...] = ()
+    """Each with its side. They are drawn over the counters."""
     front: tuple[Mask, Mask] | None = None
     """A line is drawn where these two meet."""

@@ -54,6 +54,8 @@ class Ruleset(ABC):
     """Whether some units of a stack can be selected to move as one."""
     formal: ClassVar[bool] = False
     """Whether a match hands over before every player's turn, even against the computer, and undoes just one order."""
+    secret_orders: ClassVar[bool] = False
+    """Whether players write orders that the other must not see, so that quitting a match is confirmed first."""
     hex_metres: ClassVar[int] = 250
     """The scale of a new map."""
     turn_name: ClassVar[str] = "Turn"
@@ -122,11 +124,14 @@ class Ruleset(ABC):
     def problems(self, scenario: Scenario, thorough: bool = True) -> list[Problem]:
         """Everything wrong or unfinished, errors first. Unless `thorough`, slow checks that only warn are left out."""
         schema, staff = self.schema, self.staff(scenario)
-        found = [*data_problems(scenario, schema), *setup_problems(scenario), *staff.problems()]
+        found = [*data_problems(scenario, schema), *setup_problems(scenario, staff.waits_off_map), *staff.problems()]
         found += [*soundness.arrival_problems(scenario, schema, staff), *soundness.setup_zone_problems(scenario)]
         found += soundness.trigger_problems(scenario, schema, staff)
         if thorough:
-            found += [*soundness.road_problems(scenario), *soundness.objective_problems(scenario, staff)]
+            found += [
+                *soundness.road_problems(scenario),
+                *(soundness.objective_problems(scenario, staff) if schema.objectives else ()),
+            ]
         return sorted(found, key=lambda problem: problem.severity != "error")
 
     def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:

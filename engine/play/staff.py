@@ -116,6 +116,10 @@ class Staff:
         """For each aspect of a target, the chance that one firer kills it at 1, 2, 3… hexes."""
         return {}
 
+    def waits_off_map(self, unit: Unit) -> bool:
+        """Whether a unit that is not placed is held in reserve, rather than forgotten."""
+        return False
+
     def releases(self, formation: Formation) -> bool:
         """Whether the rules themselves can release a reinforcement that has no turn."""
         return False

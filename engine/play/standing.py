@@ -1,12 +1,14 @@
 """The designer's orders to each formation, as they stand during a game."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
+from engine.grid.surroundings import Surroundings
 from engine.model.fields import Data
 from engine.model.records import Formation, Orders
 from engine.model.scenario import Scenario
-from engine.model.triggers import NewOrders
+from engine.model.triggers import Effect, NewOrders
 
 
 class StandingOrders:
@@ -44,6 +46,22 @@ class StandingOrders:
         for formation in self._scenario.formations_under(id):
             if (commander := self.commanders[formation.id]) and commander.orders.hold_until > turn:
                 self._give(formation.id, commander.orders.but(hold_until=1))
+
+    def obey(self, effect: Effect, turn: int) -> None:
+        """Whatever a trigger's effect means for the orders."""
+        if effect.release:
+            self.release(effect.release.formation, turn)
+        elif effect.orders:
+            self.change(effect.orders)
+
+    def pass_by(self, formation: str, route: Sequence[int], ground: Surroundings) -> None:
+        """A unit that comes next to its formation's waypoint has reached it for them all."""
+        commander, leg = self.of(formation)
+        while commander and leg < len(commander.orders.waypoints):
+            goal = ground.grid.cell(commander.orders.waypoints[leg])
+            if min(ground.distance(goal, cell) for cell in route) > 1:
+                return
+            self.legs[commander.id] = leg = leg + 1
 
     def snapshot(self) -> Data:
         return {"changed": deepcopy(self._changed), "legs": dict(self.legs)}

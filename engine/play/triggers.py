@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Protocol
 
 from engine.model.fields import Data
+from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.triggers import Condition, Effect, InPlace, Trigger
 from engine.play.dice import Dice
@@ -30,6 +31,12 @@ class Stage(Protocol):
 
     def enact(self, effect: Effect) -> Iterator[Event]:
         """Carry out any effect but a message or an award, which the triggers see to themselves."""
+
+
+def concerned(scenario: Scenario, effect: Effect) -> list[Unit]:
+    """The units that an effect releases or withdraws."""
+    order = effect.release or effect.withdraw
+    return scenario.units_under(order.formation) if order else []
 
 
 class Triggers:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.grid.hexes import Hex, Ints, Mask
-from engine.play.aids import Advice, Asset, Engagement
+from engine.play.aids import Advice, Asset, Desk, Engagement, Toggle
 from engine.play.orders import Order
 from engine.play.overlays import Shading, Site
 
@@ -205,6 +205,12 @@ class View(ABC):
 
     def actions(self, unit: str) -> list[Preview]:
         """What one of the seat's units could do where it stands, beside the decision's listed options."""
+        return []
+
+    def toggles(self, unit: str) -> list[Toggle]:
+        return []
+
+    def desks(self) -> list[Desk]:
         return []
 
     def searches(self, country: str) -> Mapping[str, Sequence[str]]:

@@ -11,7 +11,8 @@ from engine.balance.batch import Tally, play_batch
 from engine.disk.reading import blaming
 from engine.examples import locate
 from engine.formats import files
-from engine.model.fields import describe
+from engine.formats.sheets.values import from_cell
+from engine.model.fields import Spec, describe
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.model.words import counted
@@ -28,6 +29,14 @@ Rules = Annotated[
 _USUAL = f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
 
 
+def _setting(spec: Spec, text: str) -> object:
+    """Named alone, a switch is on and a number is 1."""
+    try:
+        return from_cell(spec, text or "1")
+    except ValueError as expected:
+        raise BadInput(f"“{spec.name}” takes {expected}.") from None
+
+
 def _load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
     scenario = files.load_as(Scenario, locate(name))
     with blaming(name):
@@ -36,10 +45,8 @@ def _load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
             if switch not in ruleset.optional_rules:
                 known = ", ".join(ruleset.optional_rules) or "none"
                 raise BadInput(f"Its rules have no optional rule “{switch}”. They have: {known}.")
-            is_switch = describe(ruleset.schema.settings).only(switch).fields[0].kind == "switch"
-            if figure and (is_switch or not figure.isdecimal()):
-                raise BadInput(f"“{switch}” takes {'no' if is_switch else 'a whole'} number.")
-            scenario.settings = scenario.settings | {switch: is_switch or int(figure or 1)}
+            spec = describe(ruleset.schema.settings).only(switch).fields[0]
+            scenario.settings = scenario.settings | {switch: _setting(spec, figure)}
     return ruleset, scenario
 
 

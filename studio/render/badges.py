@@ -12,7 +12,7 @@ from studio.render.ink import pen, polyline
 
 CORNERS: dict[Emblem, tuple[float, float]] = {
     "fort": (-24, -17), "crate": (-24, 18), "mines": (0, 27), "picket": (23, 19), "aircraft": (23, -18),
-    "partisan": (0, -27), "cross": (0, 0),
+    "partisan": (0, -27), "cross": (0, 0), "star": (-23, -18), "ferry": (23, 19),
 }  # fmt: skip
 _HALF_TOWER = (-11, 9), (-11, -11), (-6, -11), (-6, -7), (-2.5, -7), (-2.5, -11)
 
@@ -26,12 +26,13 @@ def _shape(emblem: Emblem) -> QPainterPath:
     shape = QPainterPath()
     if emblem == "crate":
         shape.addRoundedRect(QRectF(-10, -9, 20, 18), 2, 2)
-    elif emblem in ("partisan", "aircraft"):
+    elif emblem in ("partisan", "aircraft", "ferry"):
         shape.addEllipse(QPointF(), 10.5, 10.5)
     return {
         "fort": polyline(*_HALF_TOWER, *((-x, y) for x, y in reversed(_HALF_TOWER)), _HALF_TOWER[0]),
         "mines": _star(8, 12, 8),
         "picket": polyline((0, -10), (10, 8), (-10, 8), (0, -10)),
+        "star": _star(5, 14, 6),
         "cross": _star(4, 17, 5),
     }.get(emblem, shape)
 
@@ -39,6 +40,7 @@ def _shape(emblem: Emblem) -> QPainterPath:
 _STROKES: dict[Emblem, list[list[tuple[float, float]]]] = {
     "crate": [[(-6, -5), (6, 5)], [(-6, 5), (6, -5)], [(-6, -5), (6, -5), (6, 5), (-6, 5), (-6, -5)]],
     "aircraft": [[(0, -7), (0, 7)], [(-7, 1), (0, -2), (7, 1)], [(-3, 6), (3, 6)]],
+    "ferry": [[(-7, 1), (-4, 5), (4, 5), (7, 1), (-7, 1)], [(0, 1), (0, -6), (4, -2)]],
     "partisan": [[(2, -7), (-3, 1), (3, -1), (-2, 7)]],
 }
 

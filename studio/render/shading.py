@@ -1,6 +1,8 @@
 """Drawing a ruleset's overlays, and the key to them."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,17 +11,18 @@ from PySide6.QtGui import QColor, QPainter
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex, Mask
 from engine.play.overlays import Shading, Tone
-from studio.render.fonts import SANS, outline
-from studio.render.ink import path_of, pen, tint
+from studio.render.fonts import SANS, fitted, outline
+from studio.render.ink import path_of, pen, polyline, tint
 from studio.render.patch import Box
 from studio.render.wet_paint import cells_in, hexside_lines, paint_path, paint_region
 
-TONES: dict[Tone, str] = {
+TONES: dict[str, str] = {
     "best": "#2fb457", "good": "#f4e03a", "fair": "#e6b93c", "poor": "#ef8330", "bad": "#e0402e", "dark": "#141926",
     "plain": "#ffffff",
 }  # fmt: skip
 _FRONT = "#d8231b"
 _FIGURES_FROM = 0.35
+_ARROW = (-15, -5), (1, -5), (1, -13), (18, 0), (1, 13), (1, 5), (-15, 5), (-15, -5)
 
 
 def paint_front(painter: QPainter, grid: Grid, view: Box, front: tuple[Mask, Mask], width: float) -> None:
@@ -35,19 +38,30 @@ def paint_front(painter: QPainter, grid: Grid, view: Box, front: tuple[Mask, Mas
 def paint_shading(painter: QPainter, grid: Grid, view: Box, zoom: float, shading: Shading) -> None:
     """All that belongs under the counters."""
     for area in (one for one in shading.areas if len(one.cells) == grid.size):
-        colour = TONES[area.tone]
+        colour = TONES.get(area.tone, area.tone)
         paint_region(
             painter,
             grid,
             view,
             area.cells,
-            tint(colour, {"plain": 0.15, "dark": 0.34}.get(area.tone, 0.24)),
+            tint(colour, {"plain": 0.15, "dark": 0.34}.get(area.tone, 0.24 if area.tone in TONES else 0.45)),
             colour if area.tone == "plain" else None,
         )
     if shading.front and len(shading.front[0]) == grid.size:
         paint_front(painter, grid, view, shading.front, 3.4 / min(zoom * 2, 1))
     for path in (one for one in shading.paths if len(one) > 1):
         paint_path(painter, plane.centres(grid, *np.array(path).T), "#ffffff", dashed=True)
+
+
+def paint_step_arrow(painter: QPainter, grid: Grid, hexes: Sequence[Hex], colour: QColor) -> None:
+    """A stout arrow across each hexside of a short path."""
+    for (x, y), (onward_x, onward_y) in pairwise(plane.centre(grid, at) for at in hexes):
+        painter.save()
+        painter.translate((x + onward_x) / 2, (y + onward_y) / 2)
+        painter.rotate(math.degrees(math.atan2(onward_y - y, onward_x - x)))
+        painter.strokePath(arrow := polyline(*_ARROW), pen("#ffffff", 3.5))
+        painter.fillPath(arrow, colour)
+        painter.restore()
 
 
 def paint_figures(
@@ -71,7 +85,19 @@ def paint_figures(
         painter.fillPath(letters.translated(x, y + size * 0.33), QColor("#181410"))
 
 
-def paint_key(painter: QPainter, zoom: float, entries: Iterable[tuple[str, Tone]]) -> None:
+def paint_caption(painter: QPainter, zoom: float, text: str) -> None:
+    """Along the top of the screen."""
+    width = painter.window().width()
+    sharpness, letters = painter.transform().m11() / zoom, fitted(outline(text, SANS, 15, bold=True), width - 40)
+    painter.save()
+    painter.resetTransform()
+    painter.scale(sharpness, sharpness)
+    painter.fillRect(QRectF(0, 0, width, 32), tint("#1b1e23", 0.9))
+    painter.fillPath(letters.translated(width / 2, 21), QColor("#ffffff"))
+    painter.restore()
+
+
+def paint_key(painter: QPainter, zoom: float, entries: Iterable[tuple[str, str]]) -> None:
     """In the top left corner of the screen."""
     lines, sharpness = list(dict.fromkeys(entries)), painter.transform().m11() / zoom
     if not lines:
@@ -85,7 +111,7 @@ def paint_key(painter: QPainter, zoom: float, entries: Iterable[tuple[str, Tone]
     )
     for place, ((_, tone), name) in enumerate(zip(lines, names, strict=True)):
         painter.setPen(pen("#98a1ad", 1))
-        painter.setBrush(QColor(TONES[tone]))
+        painter.setBrush(QColor(TONES.get(tone, tone)))
         painter.drawRect(QRectF(16, 15 + 19 * place, 13, 13))
         painter.fillPath(name.translated(36 - name.boundingRect().left(), 26 + 19 * place), QColor("#dde2e8"))
     painter.restore()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from engine.grid import plane
-from engine.grid.hexes import Floats, Grid
+from engine.grid.hexes import Floats, Grid, Mask
 from engine.model.scenario import Scenario
 from engine.play.overlays import Site
 from engine.play.staff import Staff
@@ -30,17 +30,17 @@ _NAME_ROOM = 90
 class _Outline(NamedTuple):
     region: Region
     sides: Floats
-    """Its hexsides, but for those on the map's edge."""
+    """Its hexsides, but for those on the map's edge and a country's coast."""
     inset: Floats
     """The same, drawn a little inside it."""
     heart: tuple[float, float]
     """Where its name goes: near the middle, and clear of other names."""
 
 
-def _outline(grid: Grid, region: Region, busy: Floats) -> _Outline:
+def _outline(grid: Grid, region: Region, sea: Mask, busy: Floats) -> _Outline:
     fringe, cells = grid.fringe(region.cells), np.flatnonzero(region.cells)
     beyond = grid.beside(fringe[:, None], np.arange(6))
-    which, directions = np.nonzero((beyond >= 0) & ~region.cells[beyond])
+    which, directions = np.nonzero((beyond >= 0) & ~region.cells[beyond] & ~(sea[beyond] & bool(region.country)))
     sides = hexside_lines(grid, fringe[which], directions)
     inward = plane.centres(grid, *grid.split(fringe[which]))[:, None] - sides.mean(axis=1, keepdims=True)
     centres = plane.centres(grid, *grid.split(cells[:: len(cells) // 2000 + 1]))
@@ -70,7 +70,9 @@ class Territory:
         self._grid, self._livery, self.sites = scenario.board.grid, Livery(scenario), staff.sites()
         marked = [*(site.at for site in self.sites), *(label.at for label in scenario.board.labels.values())][:400]
         busy = plane.centres(self._grid, *np.array(marked, np.int64).reshape(-1, 2).T)
-        self._outlines = [_outline(self._grid, region, busy) for region in staff.regions() if region.cells.any()]
+        regions = [region for region in staff.regions() if region.cells.any()]
+        sea = scenario.board.where("ground", ["sea"]).reshape(-1) if regions else np.zeros(0, bool)
+        self._outlines = [_outline(self._grid, region, sea, busy) for region in regions]
 
     def paint(self, painter: QPainter, view: Box, zoom: float, sites: Iterable[Site] | None = None) -> None:
         """It belongs under the counters. `sites` replace its own."""

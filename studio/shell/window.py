@@ -212,6 +212,8 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
         with reporting(self):
+            for workspace in self.workspaces.values():
+                workspace.confirm_leaving()
             self.filing.keep_work()
             event.accept()
             saved = preferences()

@@ -303,8 +303,7 @@ class Battle:
         return own * (100 + self.integrity(regiment)) // 100 + digging
 
     def place(self, cell: int) -> list[int]:
-        row, col = divmod(cell, self.grid.columns)
-        return [col, row]
+        return self.terrain.place(cell)
 
     def event(self, kind: str, facts: Data) -> Event:
         return Event(kind, self.now.turn, facts)

@@ -116,15 +116,6 @@ def claim(battle: Battle, side: int, cells: Sequence[int]) -> None:
     battle.entered.update(cells)
 
 
-def _follow_waypoints(battle: Battle, regiment: Regiment, route: list[int]) -> None:
-    commander, leg = battle.standing.of(regiment.formation)
-    while commander and regiment.fights and leg < len(commander.orders.waypoints):
-        goal = battle.grid.cell(commander.orders.waypoints[leg])
-        if min(battle.terrain.distance(goal, cell) for cell in route) > 1:
-            return
-        battle.standing.legs[commander.id] = leg = leg + 1
-
-
 def move(battle: Battle, party: Sequence[Regiment], goal: int) -> Iterator[Event]:
     """If the move would be refused, nothing happens."""
     side, (planned, _, _, fault) = party[0].side, plan(battle, party, goal)
@@ -144,7 +135,8 @@ def move(battle: Battle, party: Sequence[Regiment], goal: int) -> Iterator[Event
         regiment.entrenched = False
         battle.put(regiment, route[-1])
         learned |= exposure.prove(battle, regiment, route)
-        _follow_waypoints(battle, regiment, route)
+        if regiment.fights:
+            battle.standing.pass_by(regiment.formation, route, battle.terrain)
         if not regiment.afloat and not battle.supply[regiment.country].keys().isdisjoint(route[1:]):
             supply.resupply(battle, regiment)
     claim(battle, side, [] if party[0].afloat else route[1:])

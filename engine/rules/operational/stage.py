@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from engine.model.triggers import Effect
 from engine.play.events import Event
+from engine.play.triggers import concerned
 from engine.rules.operational import exposure
 from engine.rules.operational.battle import Battle
 
@@ -34,17 +35,13 @@ class OperationalStage:
         )
 
     def enact(self, effect: Effect) -> Iterator[Event]:
-        battle, order = self._battle, effect.release or effect.withdraw
-        formations = {one.id for one in battle.scenario.formations_under(order.formation)} if order else set()
-        for one in [one for one in battle.regiments.values() if one.formation in formations]:
+        battle = self._battle
+        for one in filter(None, (battle.regiments.get(unit.id) for unit in concerned(battle.scenario, effect))):
             if effect.release and one.state == "waiting":
                 one.due = battle.now.turn
             elif effect.withdraw and one.state in ("waiting", "active"):
                 yield from [exposure.about(battle, "withdraw", one, {})] * (one.state == "active")
                 battle.take_off(one, withdrawn=True)
-        if effect.release:
-            battle.standing.release(effect.release.formation, battle.now.turn)
-        elif effect.orders:
-            battle.standing.change(effect.orders)
-        elif effect.end:
+        battle.standing.obey(effect, battle.now.turn)
+        if effect.end:
             battle.now.ending, battle.now.victor = "A trigger has ended the game.", effect.end.winner

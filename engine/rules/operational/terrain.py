@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import DIRECTIONS, Floats, Ints, axial_length
-from engine.grid.shapes import disc
+from engine.grid.hexes import Floats, Ints
+from engine.grid.surroundings import Surroundings
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER
 from engine.play.shelf import Shelf
@@ -20,11 +20,12 @@ from engine.rules.operational.settings import (
 _shelf = Shelf["Terrain"]()
 
 
-class Terrain:
+class Terrain(Surroundings):
     """Games on the same map share one, so it holds nothing that a game changes."""
 
     def __init__(self, board: Board, settings: Settings) -> None:
-        self.board, self.grid, self._rows = board, board.grid, settings.terrain
+        super().__init__(board.grid)
+        self.board, self._rows = board, settings.terrain
         grounds, covers = board.legend("ground"), board.legend("cover")
         self.void, self.sea = (board.where("ground", [one]).reshape(-1) for one in ("void", "sea"))
         self.water, self.beach = board.where("ground", WATER).reshape(-1), board.where("ground", ["beach"]).reshape(-1)
@@ -37,17 +38,10 @@ class Terrain:
         covered = (board.flat("cover") > 0) & ~self.water
         self.codes: Ints = np.where(covered, board.flat("cover").astype(np.int16) + len(grounds), board.flat("ground"))
         self.enemy_hex: Ints = np.array([row.enemy_hex for row in self.rows], np.int16)[self.codes]
-        self._q, self._r = (
-            axis.astype(np.int32) for axis in self.grid.axial(*self.grid.split(np.arange(self.grid.size)))
-        )
         self._bits = {
             name: board.flat(name).data for name in ("road", "track", "rail", *RIVERS, "bridge", "blown_bridge")
         }
         self.atlas = Atlas(self.grid.columns)
-        self.around = lru_cache(maxsize=100_000)(self._around)
-        self.beside = lru_cache(maxsize=100_000)(self._beside)
-        self.within = lru_cache(maxsize=20_000)(self._within)
-        self.distance = lru_cache(maxsize=200_000)(self._distance)
         self.marches = lru_cache(maxsize=max(8, 2_000_000 // self.grid.size))(self._marches)
         costs = StepCosts(board, settings, self.rows, self.codes)
         self.steps, self.network = costs.steps, costs.network
@@ -66,28 +60,6 @@ class Terrain:
 
     def name(self, cell: int) -> str:
         return self.names[self.codes.item(cell)]
-
-    def _around(self, cell: int) -> tuple[int, ...]:
-        """By direction, with -1 for any off the map."""
-        grid, at = self.grid, self.grid.hex(cell)
-        return tuple(
-            grid.cell(one) if (one := grid.neighbour(at, direction)) in grid else -1 for direction in DIRECTIONS
-        )
-
-    def _beside(self, cell: int) -> tuple[int, ...]:
-        return tuple(one for one in self.around(cell) if one >= 0)
-
-    def _within(self, cell: int, radius: int) -> tuple[Ints, Ints]:
-        """The cells within a radius, nearest first, and their distances."""
-        cells = self.grid.cells(disc(self.grid, self.grid.hex(cell), radius))
-        return cells, self.gaps(cells, np.array([cell]))[:, 0]
-
-    def _distance(self, one: int, other: int) -> int:
-        return axial_length(self._q.item(one) - self._q.item(other), self._r.item(one) - self._r.item(other))
-
-    def gaps(self, some: Ints, others: Ints) -> Ints:
-        """The distance from each of some cells to each of others."""
-        return axial_length(self._q[some][:, None] - self._q[others], self._r[some][:, None] - self._r[others])
 
     def has(self, layer: str, cell: int, direction: int) -> bool:
         return bool(self._bits[layer][cell] >> direction & 1)

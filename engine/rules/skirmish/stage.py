@@ -31,11 +31,8 @@ class SkirmishStage:
 
     def enact(self, effect: Effect) -> Iterator[Event]:
         war = self._war
-        if effect.release:
-            war.standing.release(effect.release.formation, war.day)
-        elif effect.orders:
-            war.standing.change(effect.orders)
-        elif effect.end:
+        war.standing.obey(effect, war.day)
+        if effect.end:
             scores = war.scores()
             leaders = [side for side, points in scores.items() if points == max(scores.values())]
             war.ending, war.victor = (

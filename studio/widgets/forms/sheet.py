@@ -30,10 +30,11 @@ from studio.widgets.theme import COLOURS
 Index = QModelIndex | QPersistentModelIndex
 _ROW, _NARROWEST = 24, 52
 _MOST_ROWS_SHOWN = 20
+_CHOSEN = ("choice", "reference", "switch")
 
 
 def _wanted(spec: Spec) -> str:
-    if spec.kind == "choice":
+    if spec.kind in _CHOSEN:
         return "one of its choices"
     return f"a {'whole ' * (spec.kind == 'whole')}number from {spec.low} to {spec.high}"
 
@@ -60,10 +61,10 @@ class _Choices(QStyledItemDelegate):
         self._sheet = sheet
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        if (spec := self._sheet.columns[index.column()][1]).kind != "choice":
+        if (spec := self._sheet.columns[index.column()][1]).kind not in _CHOSEN:
             return super().createEditor(parent, option, index)
         box = QComboBox(parent)
-        box.addItems(list(plain.options(spec, self._sheet.context).values()))
+        box.addItems(list(self._sheet.options(spec).values()))
         box.activated.connect(lambda _: self.commitData.emit(box))
         return box
 
@@ -99,9 +100,9 @@ class SheetEditor(Editor):
         grid.setItemDelegate(_Choices(self))
         grid.itemChanged.connect(lambda cell: self._enter({(cell.row(), cell.column()): cell.text()}))
         grid.pasted.connect(self._paste)
-        growing = [button("Add a turn", self._add, "plus"), button("Remove", self._remove)] * (
-            self.spec.kind == "schedule"
-        )
+        adding = "Add a turn" if self.spec.kind == "schedule" else "Add"
+        grows = self.spec.kind != "table" and not titles.rows
+        growing = [button(adding, self._add, "plus"), button("Remove", self._remove)] if grows else []
         self.enlarge = icon_button("arrow-expand", "Open it in a larger window", self._enlarge)
         self.enlarge.setMinimumHeight(_ROW)
         layout = QVBoxLayout(self)
@@ -113,6 +114,9 @@ class SheetEditor(Editor):
         if self.spec.help:
             layout.addWidget(label(self.spec.help, "muted", wrap=True))
         self.setFocusProxy(grid)
+
+    def options(self, spec: Spec) -> dict[Any, str]:
+        return {True: "Yes", False: "No"} if spec.kind == "switch" else plain.options(spec, self.context)
 
     def _rows(self) -> dict[str | int, Any]:
         """A record with no row of its own shows the row that it is like."""
@@ -129,15 +133,15 @@ class SheetEditor(Editor):
         return spec.default
 
     def _written(self, spec: Spec, value: Any) -> str:
-        if spec.kind == "choice" and isinstance(value, str | int | None):
-            return plain.options(spec, self.context).get(value, str(value))
+        if spec.kind in _CHOSEN and isinstance(value, str | int | None):
+            return self.options(spec).get(value, str(value))
         return spec.unset or "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
     def _read(self, spec: Spec, text: str) -> Any:
         """Raises `ValueError`."""
         text = text.strip()
-        if spec.kind == "choice":
-            titles = {title.casefold(): value for value, title in plain.options(spec, self.context).items()}
+        if spec.kind in _CHOSEN:
+            titles = {title.casefold(): value for value, title in self.options(spec).items()}
             return list(titles.values())[list(titles).index(text.casefold())]
         if spec.unset and text.casefold() in ("", spec.unset.casefold()):
             return None
@@ -211,14 +215,19 @@ class SheetEditor(Editor):
             self._enter(texts if len(texts) > 1 else {(one.row(), one.column()): block[0][0] for one in cells})
 
     def _add(self) -> None:
-        """A new turn starts as a copy of the last."""
+        """A new row starts as a copy of the last."""
         rows = list(self._rows().values())
-        self._change([*rows, *deepcopy(rows[-1:] or [{}])])
+        first = {
+            key: spec.default or next(iter(self.options(spec)), "") if spec.kind == "reference" else spec.default
+            for key, spec in self.columns
+        }
+        self._change([*rows, *deepcopy(rows[-1:] or [first])])
 
     def _remove(self) -> None:
         rows = list(self._rows().values())
         going = {one.row() for one in self.grid.selectedIndexes()} or {len(rows) - 1}
-        self._change([line for place, line in enumerate(rows) if place not in going] or rows[:1])
+        kept = [line for place, line in enumerate(rows) if place not in going]
+        self._change(kept or rows[: self.spec.kind == "schedule"])
 
     def _enlarge(self) -> None:
         large = SheetEditor(self.spec, self.context)

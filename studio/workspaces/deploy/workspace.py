@@ -191,10 +191,12 @@ class DeployWorkspace(MapView):
 
     def _unit_state(self, unit: Unit) -> str:
         later = self.document.scenario.arriving_with(unit.formation)
-        return "later" if later else self.document.board.number(unit.at) if unit.at else "off map"
+        waiting = "off map" if self._is_waiting(unit) else "reserve"
+        return "later" if later else self.document.board.number(unit.at) if unit.at else waiting
 
     def _is_waiting(self, unit: Unit) -> bool:
-        return unit.at is None and not self.document.scenario.arriving_with(unit.formation)
+        elsewhere = unit.at is not None or self.document.scenario.arriving_with(unit.formation)
+        return not (elsewhere or self.document.staff.waits_off_map(unit))
 
     def _group_state(self, formation: Formation | None, units: list[Unit]) -> str:
         if formation and formation.arrival:

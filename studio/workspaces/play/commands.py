@@ -151,6 +151,14 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
             "Hurry on to your next move, or the next turn.",
             running,
         ),
+        Command(
+            "blank",
+            "Blank the screen",
+            lambda: table.blank(True),
+            "H",
+            menu="Game/5",
+            enabled=lambda: table.view,
+        ),
         Command("replay_game", "Replay from the start", partial(table.replay, 0), menu="Game/4", enabled=may_replay),
         Command(
             "replay_turn",

@@ -49,6 +49,9 @@ class Handover(QWidget):
         self.headline.setText("A bid: choose your side" if sitting.bid else f"Over to {title}")
         self.note.setText("\n".join(filter(None, [note, *(terms(game.ruleset, game.scenario) if sitting.bid else ())])))
         self.ready.setText("Go on" if computer else literal(f"I play {title}"))
+        if table.blanked:
+            self.headline.setText("The game is hidden")
+            self.ready.setText("Show it again")
         self.ready.setVisible(not sitting.bid)
         choices = (
             button(f"I take {one.title}", partial(table.answer_bid, id)) for id, one in game.scenario.seats.items()

@@ -65,7 +65,7 @@ class Keeper(QObject):
 
     def _follow(self) -> None:
         table, game = self._table, self._table.game
-        if game is None:
+        if game is None or table.blanked:
             return
         if self._kept != (
             kept := (

@@ -25,7 +25,7 @@ def _length(event: Event) -> float:
     facts = event.facts
     if "path" in facts:
         return min(0.3 * len(facts["path"]), _LONGEST_MOVE)
-    if "flight" in facts:
+    if "flight" in facts or event.kind == "combat":
         return 2.5
     return 1.2 if "at" in facts and ("kills" in facts or "origin" in facts) else 0.8 if event.kind == "smoke" else 0
 

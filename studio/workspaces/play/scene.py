@@ -16,11 +16,11 @@ from engine.play.views import View
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.render.backdrop import Backdrop
-from studio.render.counters import counter_image
+from studio.render.counters import counter_image, strong
 from studio.render.ink import pen, tint
 from studio.render.patch import Box, muddied
 from studio.render.pieces import Arrow, Livery, Pieces, hex_outline, paint_arrow, paint_silhouette
-from studio.render.shading import paint_figures, paint_front, paint_key, paint_shading
+from studio.render.shading import paint_caption, paint_figures, paint_front, paint_key, paint_shading, paint_step_arrow
 from studio.render.territory import Territory
 from studio.render.wet_paint import paint_region
 from studio.workspaces.play.effects import paint_action, paint_smoke, paint_trails, point_along
@@ -188,8 +188,12 @@ class Scene:
         self.territory.paint_small_sites(painter, box, zoom, self.sites)
         for shading in self._shown:
             paint_figures(painter, grid, box, zoom, shading.figures)
+            for side, hexes in () if table.reel.beats else shading.arrows:
+                paint_step_arrow(painter, grid, hexes, strong(self._livery.side(side)))
         self._paint_action(painter)
         paint_key(painter, zoom, ((area.name, area.tone) for one in self._shown for area in one.areas))
+        if table.game and table.reel.beats and (event := table.reel.beats[0].event).kind == "combat":
+            paint_caption(painter, zoom, table.game.ruleset.narrate(event, table.game.scenario))
 
     def paint_small_front(self, painter: QPainter, box: Box) -> None:
         if "small_front" in self.switches and (front := self.shadings.get("front", Shading()).front):

@@ -1,4 +1,4 @@
-"""A player's staff: which country is in hand, its assets, the combat advisor, and finding its units."""
+"""A player's staff: which country is in hand, its assets and desks, the combat advisor, and finding its units."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,10 @@ from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
 from engine.grid.hexes import Hex
 from engine.play.aids import Asset
+from studio.widgets.dialogs import reporting
+from studio.widgets.forms.base import Context
 from studio.widgets.parts import Slot, button, column, configured, icon_button, label, row, tip
+from studio.workspaces.play.desk import draw_up
 from studio.workspaces.play.ordering import Give, Ordering
 from studio.workspaces.play.table import Table
 
@@ -15,8 +18,16 @@ from studio.workspaces.play.table import Table
 class StaffPanel(QWidget):
     """It shows itself only under rules whose views offer searches."""
 
-    def __init__(self, table: Table, ordering: Ordering, give: Give, centre: Callable[[Hex], None]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        ordering: Ordering,
+        give: Give,
+        centre: Callable[[Hex], None],
+        pick_hex: Callable[[QWidget, str], Hex],
+    ) -> None:
         super().__init__()
+        self._pick_hex = pick_hex
         self._table, self._ordering, self._give, self._centre = table, ordering, give, centre
         self.countries, self.searches = (
             QComboBox(),
@@ -24,24 +35,31 @@ class StaffPanel(QWidget):
         )
         self.searches.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.countries.activated.connect(lambda _: ordering.switch_country(self.countries.currentData()))
-        self.searches.activated.connect(self._next)
-        self.next = icon_button("chevron-right", "Go to the next of them", self._next)
+        self.searches.activated.connect(lambda _: self._step(1))
+        self.next = icon_button("chevron-right", "Go to the next of them", partial(self._step, 1))
+        self.previous = icon_button("chevron-left", "Go to the previous one", partial(self._step, -1))
         self._assets, self._shown = Slot(), list[object]()
         self.advisor = configured(button("Combat advisor", ordering.consult, "lightbulb-outline"), checkable=True)
         self.advice, self.bring_up = label(wrap=True), button("Bring them up", ordering.follow_advice, primary=True)
-        finder = row(self.searches, self.next, spacing=2)
+        finder = row(self.searches, self.previous, self.next, spacing=2)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for part in self.countries, finder, self.advisor, self.advice, self.bring_up, self._assets:
             layout.addWidget(part)
 
-    def _next(self) -> None:
+    def _step(self, step: int) -> None:
         view, ordering = self._table.view, self._ordering
         units = list(view.searches(ordering.country).get(self.searches.currentData(), ())) if view else []
         if view and units:
-            unit = units[(units.index(ordering.unit) + 1) % len(units) if ordering.unit in units else 0]
+            unit = units[(units.index(ordering.unit) + step) % len(units) if ordering.unit in units else 0]
             ordering.select(unit)
             self._centre(next(one.at for one in view.counters() if one.id == unit))
+
+    def _sit_at(self, title: str) -> None:
+        game, view = self._table.game, self._table.view
+        with reporting(self):
+            if game and view and (desk := next((one for one in view.desks() if one.title == title), None)):
+                self._give(draw_up(self, desk, Context(lambda: game.scenario, self._pick_hex), game.refusal), "", None)
 
     def _asset(self, asset: Asset, number: Callable[[Hex], str]) -> list[QWidget]:
         place = button(f"{asset.title} ({asset.left})", partial(self._ordering.hold, asset.title))
@@ -83,7 +101,7 @@ class StaffPanel(QWidget):
             for id, title in titles.items():
                 box.addItem(title, id)
             box.setCurrentIndex(max(box.findData(current), 0))
-        self.countries.setVisible(self.countries.count() > 1)
+        self.countries.setVisible(any(view.searches(id) != searches for id in scenario.seats[seat].countries))
         self.advisor.setChecked(ordering.advice is not None)
         self.advisor.setVisible(view.has_advisor())
         needed = ", ".join(scenario.units[id].title for id in advice.units if id in scenario.units) if advice else ""
@@ -97,9 +115,10 @@ class StaffPanel(QWidget):
         self.advice.setVisible(ordering.advice is not None)
         self.bring_up.setVisible(advice is not None)
         self.bring_up.setText("Bring them up" if advice and advice.approach else "Prepare the attack")
-        shown: list[object] = [ordering.in_hand, *((one.title, one.left, one.placed) for one in assets)]
+        desks = [one.title for one in view.desks()]
+        shown: list[object] = [ordering.in_hand, *desks, *((one.title, one.left, one.placed) for one in assets)]
         if self._shown != shown:
             self._shown = shown
-            self._assets.hold(
-                column(*(part for one in assets for part in self._asset(one, scenario.board.number)), spacing=3)
-            )
+            parts = [part for one in assets for part in self._asset(one, scenario.board.number)]
+            parts += [button(f"{title}…", partial(self._sit_at, title)) for title in desks]
+            self._assets.hold(column(*parts, spacing=3))

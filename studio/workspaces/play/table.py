@@ -51,7 +51,7 @@ class Table(QObject):
         self._read: dict[str | None, Event] = {}
         self._undoable: list[int] = []
         self._begun: str | None = None
-        self._seeking_combat = self.proposing = False
+        self._seeking_combat = self.proposing = self.blanked = False
         self._stepping = self._skipping = self._lingering = False
         self._computer, self._timer = Computer(), QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
@@ -81,6 +81,8 @@ class Table(QObject):
     def awaited(self) -> str | None:
         """The seat whose player must take the screen, or whose turn must be acknowledged, before anything is shown."""
         humans, decision = self.humans, self.game.decision if self.game else None
+        if self.blanked and self.game:
+            return self.eyes or next(iter(self.game.scenario.seats))
         if decision and (self.sitting.bid or (self._announces and decision.seat != self._begun)):
             return decision.seat
         if self.viewpoint is not None or len(humans) < 2 or self._lingering:
@@ -146,7 +148,7 @@ class Table(QObject):
         self.game, self.campaign, self.present, self._undoable = game, campaign, None, []
         self.sitting = sitting or Sitting(players=self.sitting.players)
         self.viewpoint, self.paused, self._read, self._begun = None, False, {}, None
-        self.proposing = proposing
+        self.proposing, self.blanked = proposing, False
         self._rethink()
 
     def seat(self, seat: str, level: Level | None) -> None:
@@ -161,9 +163,19 @@ class Table(QObject):
         self.reel.clear()
         self.moved.emit()
 
+    def blank(self, blanked: bool) -> None:
+        """Hide the game from whoever has walked in, or show it again."""
+        self.blanked = blanked
+        self.reel.finish()
+        self._timer.start(0)
+        self.moved.emit()
+
     def admit(self, seat: str) -> None:
         """Give the screen to a human, who is first shown what he may see of all that he has missed."""
         assert self.game is not None
+        if self.blanked:
+            self.blank(False)
+            return
         if len(self.humans) == 1:
             self._begun = seat
             self._rethink()
@@ -190,7 +202,7 @@ class Table(QObject):
     @property
     def can_go_back(self) -> bool:
         """Whether the player at the screen has just ended his turn, and seen nothing since."""
-        last = self.game.moves[-1] if self.game and self.game.moves and self.awaited else None
+        last = self.game.moves[-1] if self.game and self.game.moves and self.awaited and not self.blanked else None
         return last is not None and last.seat == self.present and last.order.kind == "end_turn"
 
     def go_back(self) -> None:

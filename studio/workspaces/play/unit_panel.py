@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton, QVBoxLayout, QW
 
 from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
+from engine.play.aids import Toggle
 from engine.play.conduct import Scope
 from engine.play.views import Counter, Facts, Preview
 from studio.document.document import Document
@@ -37,6 +38,7 @@ class UnitPanel(QWidget):
         self.name, self.report, self.orders, self.others = label(role="title", wrap=True), FactSheet(), orders, Slot()
         self.scopes, self._others_shown = QComboBox(), list[object]()
         self._give, self._actions, self._actions_shown = give, Slot(), list[Preview]()
+        self.toggles, self._toggles_shown = Slot(), list[Toggle]()
         self.scopes.addItems(_SCOPES)
         self._scope_row = row(label("Orders go to", "muted"), self.scopes)
         tools = []
@@ -45,7 +47,16 @@ class UnitPanel(QWidget):
             tools[-1].setDefaultAction(commands[id])
         self._tools = row(*tools, None, spacing=2)
         layout = QVBoxLayout(self)
-        for part in self.name, self._tools, self._scope_row, orders, self._actions, self.others, self.report:
+        for part in (
+            self.name,
+            self._tools,
+            self._scope_row,
+            orders,
+            self._actions,
+            self.others,
+            self.toggles,
+            self.report,
+        ):
             layout.addWidget(part)
         layout.addStretch(1)
 
@@ -68,19 +79,23 @@ class UnitPanel(QWidget):
         scenario = game.scenario if game else self._document.scenario
         unit = scenario.units.get(counter.id) if counter else None
         facts: Facts = [("", "Click a counter or a hex to see its details.")] * (view is not None or game is None)
-        if unit and counter:
-            facts = view.report(unit.id) if view else self._document.staff.report(unit)
+        if counter:
+            facts = view.report(counter.id) if view else self._document.staff.report(unit) if unit else []
             formation = [("Formation", scenario.formations[counter.formation].title)] if counter.formation else []
             facts = [*formation, *facts, *self._hex_facts(counter.at)[:3]]
         elif at and at in scenario.board.grid:
             facts = self._hex_facts(at)
         self.name.setText(
-            counter.alias or unit.title if unit and counter else f"Hex {scenario.board.number(at)}" if at else ""
+            counter.alias or (unit.title if unit else "")
+            if counter
+            else f"Hex {scenario.board.number(at)}"
+            if at
+            else ""
         )
         self.report.show_facts(facts)
         self.orders.follow(unit.id if unit else None)
         self._scope_row.setVisible(not self.orders.isHidden())
-        self._tools.setVisible(bool(unit or at))
+        self._tools.setVisible(bool(counter or at))
         stack = self._scene.pieces.stacks.get(counter.at, []) if counter and self._scene.pieces else []
         others = [one.id for one in reversed(stack) if one.id != self._ordering.unit and one.id in scenario.units]
         names = {one.id: one.alias or scenario.units[one.id].title for one in stack if one.id in others}
@@ -92,6 +107,18 @@ class UnitPanel(QWidget):
             lines = [self._neighbour(id, names[id], joinable) for id in others]
             self.others.hold(column(label(heading, "muted"), *lines, spacing=3) if others else None)
         self._offer(view.actions(unit.id) if view and unit and self._table.human_to_act else [])
+        self._set_out(view.toggles(unit.id) if view and unit else [])
+
+    def _set_out(self, toggles: list[Toggle]) -> None:
+        if toggles != self._toggles_shown:
+            self._toggles_shown, lines = toggles, list[QWidget]()
+            for one in toggles:
+                choices = [button(title, partial(self._give, order, "", None)) for title, order in one.choices.items()]
+                for made in choices:
+                    configured(made, checkable=True, autoExclusive=True, checked=made.text() == one.current)
+                    made.setStyleSheet("padding: 2px")
+                lines += [label(one.title, "muted"), configured(row(*choices, spacing=2), enabled=one.settable)]
+            self.toggles.hold(column(*lines, spacing=2) if lines else None)
 
     def _neighbour(self, id: str, name: str, joinable: bool) -> QWidget:
         choose, company = button(name[:34], partial(self._ordering.select, id)), self._scene.company

@@ -66,7 +66,7 @@ class PlayWorkspace(MapView):
         self.ordering = Ordering(self, table, self.scene, self._follow_selection, self.give)
         picker = hex_picker(self.scene.backdrop, document.camera, lambda: self.scene.pieces or document.pieces)
         self.staff, self.combat = (
-            StaffPanel(table, self.ordering, self.give, self._centre),
+            StaffPanel(table, self.ordering, self.give, self._centre, picker),
             CombatPanel(table, self.ordering, self._centre),
         )
         self.panel = GamePanel(table, Decisions(table, picker, self.give, for_units=False), self.staff, commands.run)
@@ -287,6 +287,12 @@ class PlayWorkspace(MapView):
         """A game waits while the designer edits."""
         if self.table.game and not event.spontaneous():
             self.table.pause(True)
+
+    def confirm_leaving(self) -> None:
+        game = self.table.game
+        if game and game.decision and game.ruleset.secret_orders and not self.table.is_test:
+            saving = "will be saved as it stands" if self.table.sitting.autosave else "will be lost unless you save it"
+            ask(self, "Quit?", f"A match is under way. It {saving}.", "Quit")
 
     def shut(self) -> None:
         self.table.shut()

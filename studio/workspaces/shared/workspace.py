@@ -129,5 +129,8 @@ class Workspace(QMainWindow):
     def show_problem(self, problem: Problem) -> None:
         """Select whatever is at fault."""
 
+    def confirm_leaving(self) -> None:
+        """Before the window closes. It may raise `Cancelled`."""
+
     def shut(self) -> None:
         """The window is closing: stop any work in the background."""

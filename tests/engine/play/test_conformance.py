@@ -17,7 +17,7 @@ from engine.grid.shapes import disc
 from engine.model.fields import describe
 from engine.model.limits import BadInput
 from engine.model.problems import errors
-from engine.model.records import Zone
+from engine.model.records import Entry, Zone
 from engine.model.terrain import works_bit
 from engine.model.triggers import Trigger
 from engine.play.game import Game, divergence
@@ -106,6 +106,43 @@ def operational_scenario(seed):
     return scenario
 
 
+def theater_scenario(seed):
+    """Seed 0 has a convoy and a campaign, seed 1 a reserve, seed 2 chemicals and seed 3 every chore left to the staff."""
+    scenario = battle(seed, (18, 12), 14, LAYOUTS[seed % 4], turns=4, ruleset="theater")
+    scenario.settings |= {"special": scenario.settings["special"] | {"closing": 0}, "chemical": seed == 2}
+    scenario.settings |= {"air_campaign": seed != 3, "deployments": seed != 3, "competence": "random"}
+    if seed == 0:
+        late = scenario.formations_of_side("blue")[-1]
+        arrival = {"entry": scenario.units_under(late.id)[0].at}
+        put("convoys", Entry(id="first", data={"side": "blue", "turn": 2})).apply(scenario)
+        put("campaigns", Entry(id="north", data={"first": {"chance": 30, "by_forces": True}})).apply(scenario)
+        put("formations", late.but(arrival=arrival).with_data(convoy="first")).apply(scenario)
+    for side in scenario.sides if seed < 2 else ():
+        put("units", scenario.units_of_side(side)[0].but(at=None).with_data(role="airborne")).apply(scenario)
+    return scenario
+
+
+def disturb_theater(game, state, seat, dice):
+    """Who owns each hex is no secret, so an unseen unit stays on its own side's ground."""
+    war, shown = game.view(seat).war, {one.id for one in game.view(seat).counters()}
+    enemy = 1 - war.sides.index(seat)
+    taken = {*war.stacks, *(cell for one in war.forces(1 - enemy) for cell in war.terrain.beside(one.cell))}
+    taken |= {cell for cell, _ in war.now.ghosts[1 - enemy]}
+    unseen = [cell for cell in np.flatnonzero(war.owners == enemy).tolist() if cell not in taken]
+    for one in war.forces(enemy):
+        own = state["divisions"][one.id]
+        own.update(mps=dice.randrange(13), settled=dice.random() < 0.5, plot=[war.terrain.beside(one.cell)[0]])
+        own["parts"] = [[[-(-n // 2) for n in counts], dice.randrange(101), "rest"] for counts, *_ in own["parts"]]
+        if one.id not in shown and unseen:
+            own["cell"] = unseen.pop(dice.randrange(len(unseen)))
+    for wing in war.air_force(enemy):
+        state["wings"][wing.id] = [wing.count + 1, dice.randrange(101), [1] + [0] * 7]
+    now = state["now"]
+    now["weather"][1:] = [["storms", "cold"]] * len(now["forecasts"])
+    now["teams"][enemy] += 1
+    now["special"][enemy], now["spotted"][enemy], now["ghosts"][enemy] = {"teams": [1]}, [], []
+
+
 def disturb_operational(game, state, seat, dice):
     """Hidden guns keep their places, since the combat panel shows their shifts."""
     battle, shown = game.view(seat).battle, {one.id: one for one in game.view(seat).counters()}
@@ -171,6 +208,7 @@ CASES = {
     "tactical": Case(tactical_scenario, disturb_tactical),
     "skirmish": Case(skirmish_scenario, disturb_skirmish),
     "operational": Case(operational_scenario, disturb_operational),
+    "theater": Case(theater_scenario, disturb_theater),
 }
 
 TRIES = 150
@@ -228,13 +266,15 @@ def all_that_is_known(game, seat, seed):
     for unit in units:
         at = grid.hex(dice.randrange(grid.size))
         known += [view.report(unit), view.reach(unit), view.previews(unit, at), view.aim(unit, at), view.route(unit)]
-        known += [view.actions(unit), view.hex_report(at)]
+        known += [view.actions(unit), view.hex_report(at), view.toggles(unit)]
+    known += [(desk.note, desk.shares, desk.plans, desk.fields) for desk in view.desks()]
     for country in game.scenario.countries:
         known += [view.searches(country), view.advice(country), [one.left for one in view.assets(country)]]
         known += [view.engagement(one.at, country, frozenset(units)) for one in view.counters()[::3]]
     for overlay in game.ruleset.overlays:
         shading = view.shading(overlay, dice.choice(units), dice.choice(list(game.scenario.countries)))
         known += [[area.cells.tolist() for area in shading.areas], shading.figures, shading.paths, shading.sites]
+        known += [shading.arrows]
     if game.decision.seat == seat:
         known += [game.decision, *(game.computer_order(level) for level in LEVELS)]
         known += [game.refusal(any_order(game, dice)) for _ in range(20)]

@@ -188,4 +188,4 @@ def test_an_optional_rule_can_take_a_number(hexfront):
     assert json.loads(Path("a.game.json").read_bytes())["scenario"]["settings"]["hq_occupation"] == 2
     assert "less than or equal to 3" in hexfront(f"{play} hq_occupation=9", 2)
     assert "takes a whole number" in hexfront(f"{play} hq_occupation=x", 2)
-    assert "takes no number" in hexfront(f"{play} concentrated_fire=2", 2)
+    assert "takes yes or no" in hexfront(f"{play} concentrated_fire=2", 2)

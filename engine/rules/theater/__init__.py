@@ -1,0 +1,1 @@
+"""Divisions on 25 km hexes, with orders that both sides plot and that are resolved together."""

@@ -1,0 +1,34 @@
+"""A sound allotment of aircraft. The rules use it with the air campaign off, and offer it to any player."""
+
+from engine.rules.theater import air
+from engine.rules.theater.divisions import Wing
+from engine.rules.theater.orders import MISSIONS, Mission
+from engine.rules.theater.war import War
+
+_SHARES: dict[str, dict[Mission, float]] = {
+    "superiority": {"superiority": 1},
+    "support": {"support": 1},
+    "strike": {"troops": 0.6, "airbases": 0.4},
+    "recce": {"tactical": 0.7, "deep": 0.3},
+}
+_FRESH, _TIRED = 85, 55
+_WORTH_FLYING = 40
+"""In percent of effectiveness."""
+
+
+def suggest(war: War, wing: Wing) -> tuple[int, ...]:
+    """A type does what it is best at. It flies hard while fresh, and rests while tired or when it would do little."""
+    kind, effective = wing.kind, air.effectiveness(war, wing)
+    if air.is_grounded(war, wing) or wing.readiness < _TIRED or effective < _WORTH_FLYING:
+        return (0,) * len(MISSIONS)
+    best = "recce" if kind.recce else max(_SHARES, key=lambda rating: getattr(kind, rating))
+    shares = _SHARES[best]
+    if best == "strike" and not any(one.side != wing.side for one in war.wings.values()):
+        shares = {"troops": 1}
+    flying = wing.count * min((1 if wing.readiness >= _FRESH else 0.5) * effective / 75, 1)
+    return tuple(int(flying * shares.get(mission, 0)) for mission in MISSIONS)
+
+
+def allot_all(war: War) -> None:
+    for wing in war.wings.values():
+        wing.allotted = list(suggest(war, wing))

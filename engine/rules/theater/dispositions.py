@@ -1,0 +1,130 @@
+"""How a scenario stands before its first turn. All of it copes with one that is unfinished."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.grid.hexes import Hex, Ints, Mask
+from engine.model.fields import Model, read_or_default
+from engine.model.possession import possession
+from engine.model.records import Marker, Unit
+from engine.model.scenario import Scenario
+from engine.rules.theater.declared import CITY, COUNTRY, OWNER, ROUTE, SOURCE, Corps, KeyCity, Route, Source
+from engine.rules.theater.divisions import NEUTRAL, Division, Part
+from engine.rules.theater.equipment import Equipment, Establishment
+from engine.rules.theater.overseas import Convoy
+from engine.rules.theater.terrain import Crossing, Terrain
+
+
+class City(NamedTuple):
+    marker: str
+    cell: int
+    country: str
+    morale: int
+
+
+def entries(scenario: Scenario, table: str, model: type[Model]) -> dict[str, Model]:
+    records = scenario.table(table) if table in ("sides", "countries", "formations") else scenario.lists.get(table, {})
+    return {id: read_or_default(model, one.data) for id, one in records.items()}
+
+
+def side_number(scenario: Scenario, side: str | None) -> int:
+    return next((place for place, id in zip((0, 1), scenario.sides, strict=False) if id == side), NEUTRAL)
+
+
+def painted(scenario: Scenario, layer: str, id: str) -> Mask:
+    return scenario.painted[layer].mask(id) if layer in scenario.painted else np.zeros(scenario.board.grid.size, bool)
+
+
+def raise_unit(
+    unit: Unit, equipment: Mapping[str, Equipment], light: int, country: str = "", corps: str = ""
+) -> Division:
+    kind = read_or_default(Establishment, unit.data)
+    division = Division(
+        unit.id, country, unit.formation, corps, kind, [Part(one, equipment, light) for one in kind.sub_units]
+    )
+    division.muster()
+    return division
+
+
+def muster(scenario: Scenario, corps: Mapping[str, Corps], light: int) -> Iterator[Division]:
+    """Every unit that has a country and some equipment."""
+    grid, equipment, convoys = (
+        scenario.board.grid,
+        entries(scenario, "equipment", Equipment),
+        entries(scenario, "convoys", Convoy),
+    )
+    chains = {id: scenario.chain_of_command(id) for id in scenario.formations}
+    heads = {
+        id: next((one for one in chain if corps[one.id].independent), chain[-1]).id for id, chain in chains.items()
+    }
+    later = {id: scenario.arriving_with(id) for id in scenario.formations}
+    for unit in scenario.units.values():
+        if (country := scenario.countries.get(scenario.country_of(unit) or "")) is None:
+            continue
+        one = raise_unit(unit, equipment, light, country.id, heads[unit.formation])
+        one.side = side_number(scenario, country.side)
+        if (late := later[unit.formation]) and late.arrival:
+            convoy = convoys.get(corps[late.id].convoy or "")
+            one.due = convoy.turn if convoy else late.arrival.turn or 0
+        elif unit.at is not None and unit.at in grid:
+            one.state, one.cell = "active", grid.cell(unit.at)
+        elif one.kind.lands:
+            one.state = "reserve"
+        yield from [one] * bool(one.living)
+
+
+def first_owners(scenario: Scenario, terrain: Terrain, divisions: list[Division]) -> Ints:
+    """As its country, or else the nearest side's. An occupation, and then a unit in the hex, overrule that."""
+    owners, claimed = np.full(terrain.grid.size, NEUTRAL, np.int8), ~terrain.land
+    sides = [(COUNTRY, id, one.side) for id, one in scenario.countries.items()]
+    for layer, id, side in sides + [(OWNER, id, id) for id in scenario.sides]:
+        cells = painted(scenario, layer, id)
+        owners[cells], claimed = side_number(scenario, side), claimed | cells
+    if not claimed.all():
+        owners = np.where(claimed, owners, possession(scenario).clip(0, 1).astype(np.int8))
+    for one in (one for one in divisions if one.state == "active"):
+        owners[one.cell] = one.side
+    owners[~terrain.land] = NEUTRAL
+    return owners
+
+
+def _markers(scenario: Scenario, kind: str) -> Iterator[tuple[Marker, int]]:
+    grid = scenario.board.grid
+    return ((one, grid.cell(one.at)) for one in scenario.markers.values() if one.kind == kind and one.at in grid)
+
+
+def country_at(scenario: Scenario, at: Hex, owners: Ints) -> str:
+    """As painted, or else the first country of the side that owns the hex."""
+    owner = owners[scenario.board.grid.cell(at)]
+    own = (id for id, one in scenario.countries.items() if side_number(scenario, one.side) == owner != NEUTRAL)
+    return (scenario.painted[COUNTRY].at(at) if COUNTRY in scenario.painted else "") or next(own, "")
+
+
+def cities(scenario: Scenario, owners: Ints) -> Iterator[City]:
+    for marker, cell in _markers(scenario, CITY):
+        rules = read_or_default(KeyCity, marker.data)
+        if (country := rules.country or country_at(scenario, marker.at, owners)) in scenario.countries:
+            yield City(marker.id, cell, country, rules.morale)
+
+
+def sources(scenario: Scenario, owners: Ints) -> dict[str, tuple[int, int]]:
+    """Each one's cell and side. One in a neutral country has none, and serves the side that the country joins."""
+    named = ((marker, cell, read_or_default(Source, marker.data).side) for marker, cell in _markers(scenario, SOURCE))
+    return {one.id: (cell, side_number(scenario, side) if side else int(owners[cell])) for one, cell, side in named}
+
+
+def crossings(scenario: Scenario, terrain: Terrain) -> Iterator[Crossing]:
+    """An entry that is not given is the next hex towards the other end, and water for choice."""
+    grid = terrain.grid
+
+    def way(marker: Marker, start: int, end: int, entry: Hex | None, least: int) -> Crossing:
+        nearest = min(terrain.beside(start), key=lambda cell: (terrain.distance(cell, end), bool(terrain.land[cell])))
+        return Crossing(marker.id, start, grid.cell(entry) if entry and entry in grid else nearest, end, least)
+
+    for marker, cell in _markers(scenario, ROUTE):
+        rules = read_or_default(Route, marker.data)
+        if rules.end and rules.end in grid and rules.end != marker.at:
+            yield way(marker, cell, grid.cell(rules.end), rules.entry, rules.least)
+            yield way(marker, grid.cell(rules.end), cell, rules.far_entry, rules.least)

@@ -1,0 +1,127 @@
+"""Units, their sub-units and air wings, in play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from engine.model.fields import Data
+from engine.rules.theater.equipment import Aircraft, Equipment, Establishment, SubUnit
+from engine.rules.theater.orders import MISSIONS
+from engine.rules.theater.settings import Deployment
+
+NEUTRAL = -1
+
+
+class Part:
+    """A sub-unit. `sums` are of its lethality, artillery, light survivability and other survivability."""
+
+    __slots__ = ("_light", "counts", "deployment", "full", "kinds", "name", "readiness", "sums", "types")
+
+    def __init__(self, raised: SubUnit, equipment: Mapping[str, Equipment], light: int) -> None:
+        held = [one for one in raised.equipment if one.type in equipment]
+        self.name, self.readiness, self._light = raised.name, raised.readiness, light
+        self.deployment: Deployment = raised.deployment
+        self.types, self.kinds = [one.type for one in held], [equipment[one.type] for one in held]
+        self.full = sum(one.count for one in held)
+        self.recount([one.count for one in held])
+
+    def recount(self, counts: list[int]) -> None:
+        self.counts, lethality, artillery, survivability = counts, 0, 0, [0, 0]
+        for kind, count in zip(self.kinds, counts, strict=True):
+            lethality += count * kind.lethality
+            artillery += count * kind.artillery
+            survivability[kind.survivability > self._light] += count * kind.survivability
+        self.sums = lethality, artillery, *survivability
+
+    @property
+    def value(self) -> int:
+        """In twentieths of a point."""
+        return sum(self.sums)
+
+    def tire(self, points: int) -> None:
+        self.readiness = min(max(self.readiness - points, 0), 100)
+
+
+@dataclass(slots=True, eq=False)
+class Division:
+    """Any unit, whatever its size. The fields up to `parts` come from the scenario."""
+
+    id: str
+    country: str
+    formation: str
+    corps: str
+    kind: Establishment
+    parts: list[Part]
+    living: list[Part] = field(default_factory=list)
+    side: int = NEUTRAL
+    state: Literal["waiting", "reserve", "active", "sent", "lost", "withdrawn"] = "waiting"
+    cell: int = -1
+    due: int = 0
+    """While it waits, the turn on which it arrives, or 0 until it is released."""
+    campaign: str = ""
+    mps: int = 0
+    """Before any plot is paid for."""
+    plot: tuple[int, ...] = ()
+    settled: bool = False
+    """Whether it began the turn ready enough to be static, and has not stirred."""
+    supplied: bool = True
+
+    def muster(self) -> None:
+        self.living = [part for part in self.parts if any(part.counts)]
+
+    def snapshot(self) -> Data:
+        parts = [[list(part.counts), part.readiness, part.deployment] for part in self.parts]
+        return {name: getattr(self, name) for name in _STATE} | {"plot": list(self.plot), "parts": parts}
+
+    def restore(self, state: Data) -> None:
+        for name in _STATE:
+            setattr(self, name, state[name])
+        self.plot = tuple(self.plot)
+        for part, (counts, readiness, deployment) in zip(self.parts, state["parts"], strict=True):
+            part.readiness, part.deployment = readiness, deployment
+            part.recount(list(counts))
+        self.muster()
+
+    @property
+    def static(self) -> bool:
+        return self.settled and not self.plot
+
+    @property
+    def readiness(self) -> float:
+        return sum([part.readiness for part in self.living]) / (len(self.living) or 1)
+
+    @property
+    def value(self) -> int:
+        return (sum(part.value for part in self.parts) + 10) // 20
+
+    def tire(self, points: int) -> None:
+        for part in self.living:
+            part.tire(points)
+
+
+_STATE = [one.name for one in fields(Division)][7:]
+
+
+@dataclass(slots=True, eq=False)
+class Wing:
+    """All the aircraft of a type."""
+
+    id: str
+    side: int
+    kind: Aircraft
+    count: int
+    readiness: int
+    allotted: list[int] = field(default_factory=lambda: [0] * len(MISSIONS))
+
+    def snapshot(self) -> list[Any]:
+        return [self.count, self.readiness, list(self.allotted)]
+
+    def lose(self, aircraft: int) -> int:
+        """Each mission shrinks in proportion. It gives the number that there were to lose."""
+        lost = min(aircraft, self.count)
+        self.allotted = [number * (self.count - lost) // (self.count or 1) for number in self.allotted]
+        self.count -= lost
+        return lost
+
+    def tire(self, points: int) -> None:
+        self.readiness = min(max(self.readiness - points, 0), 100)

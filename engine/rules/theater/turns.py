@@ -1,0 +1,89 @@
+"""The order of play."""
+
+from collections.abc import Iterator
+
+from engine.play.events import Event
+from engine.play.referee import runs_over
+from engine.rules.theater import (
+    air,
+    air_staff,
+    arrivals,
+    campaigns,
+    maneuvers,
+    politics,
+    postures,
+    raids,
+    spotting,
+    supply,
+    weather,
+)
+from engine.rules.theater.settings import COMPETENCES
+from engine.rules.theater.stage import TheaterStage
+from engine.rules.theater.war import War
+
+
+def prepare(war: War) -> None:
+    """The weather and supply, as they stand before anybody moves."""
+    chosen = war.settings.competence
+    war.now.competence = war.dice.pick(COMPETENCES) if chosen == "random" else chosen
+    weather.advance(war)
+    supply.trace(war)
+    supply.issue(war)
+
+
+def begin(war: War) -> Iterator[Event]:
+    prepare(war)
+    spotting.gather(war, (0, 0))
+    air_staff.allot_all(war)
+    yield from _open_turn(war)
+
+
+def _open_turn(war: War) -> Iterator[Event]:
+    now = war.now
+    now.side, (day, pm) = int(war.settings.second_side_first), war.time(now.turn)
+    yield war.event("turn", {"day": day, "pm": pm, "weather": now.weather[0]})
+    yield from war.triggers.fire(TheaterStage(war))
+
+
+def _resolve(war: War) -> Iterator[Event]:
+    now, settings = war.now, war.settings
+    if not settings.air_campaign:
+        air_staff.allot_all(war)
+    if not settings.deployments:
+        postures.deploy_all(war)
+    yield from air.fight(war)
+    yield from maneuvers.carry_out(war)
+    yield from raids.harass(war)
+    yield from campaigns.resolve(war)
+    yield from arrivals.arrive(war)
+    supply.resupply(war)
+    spotting.gather(war, [raids.launch(war, side, "intelligence") for side in (0, 1)])
+    yield from politics.take_stock(war)
+    weather.advance(war)
+    now.special = [{}, {}]
+    now.standings.append(politics.scores(war))
+    yield war.event("score", {"scores": now.standings[-1], "level": politics.level(war)})
+
+
+def end_orders(war: War) -> Iterator[Event]:
+    """A side with several seats takes each in turn, within its one orders phase."""
+    now = war.now
+    now.given, now.seat = [], (now.seat + 1) % len(war.seats[now.side])
+    if now.seat:
+        return
+    if now.side == war.settings.second_side_first:
+        now.side = 1 - now.side
+        yield war.event("go", {"side": war.sides[now.side]})
+        return
+    yield from _resolve(war)
+    yield from war.triggers.fire(TheaterStage(war))
+    if (
+        not now.ending
+        and now.turn >= war.last_turn
+        and not runs_over(war.scenario.about, now.turn, war.last_turn, war.dice)
+    ):
+        now.ending = "The last turn is over."
+    if not now.ending:
+        now.turn += 1
+        supply.issue(war)
+        yield from _open_turn(war)
