@@ -1,4 +1,5 @@
 import gc
+import random
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -10,7 +11,8 @@ from tests.support.makers import blank
 
 @pytest.fixture
 def studio(qtbot):
-    """The real window, on its start page."""
+    """The real window, on its start page. The seeds that it makes up are the same in every run."""
+    random.seed(1)
     driver = Driver(qtbot)
     yield driver
     driver.close()

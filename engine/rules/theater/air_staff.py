@@ -25,7 +25,7 @@ def suggest(war: War, wing: Wing) -> tuple[int, ...]:
     shares = _SHARES[best]
     if best == "strike" and not any(one.side != wing.side for one in war.wings.values()):
         shares = {"troops": 1}
-    flying = wing.count * min((1 if wing.readiness >= _FRESH else 0.5) * effective / 75, 1)
+    flying = wing.count * (1 if wing.readiness >= _FRESH else 0.5) * min(effective / 75, 1)
     return tuple(int(flying * shares.get(mission, 0)) for mission in MISSIONS)
 
 

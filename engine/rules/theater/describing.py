@@ -33,7 +33,7 @@ def face(division: Division, own: Strength, static: bool = False) -> CounterFace
 def inventory(scenario: Scenario, part: Part) -> str:
     names = scenario.lists.get("equipment", {})
     return (
-        ", ".join(f"{count} {names[id].title}" for id, count in zip(part.types, part.counts, strict=True) if count)
+        ", ".join(f"{count} × {names[id].title}" for id, count in zip(part.types, part.counts, strict=True) if count)
         or "Lost"
     )
 

@@ -25,9 +25,12 @@ _RECCE_DEPTHS = 0, 0.6, 0.8, 1
 
 
 class Front:
-    """The first side has the ground of negative depth, unless the designer has painted its countries."""
+    """The first side has the ground of negative depth, unless the designer has painted its countries.
 
-    def __init__(self, scenario: Scenario, mirror: bool, home: Edge | None) -> None:
+    Where units are `deployed` and will stay, each side has the ground that is nearest to its own.
+    """
+
+    def __init__(self, scenario: Scenario, mirror: bool, home: Edge | None, deployed: bool = False) -> None:
         self.staff, grid = TheaterStaff(scenario), scenario.board.grid
         self.field = field = Field(scenario, self.staff.main_ground(), mirror, home)
         self.leaders = [
@@ -43,7 +46,7 @@ class Front:
                 field.depth < field.depth[twins],
             )
         owners = dispositions.first_owners(scenario, self.staff.terrain, [])
-        self.halves: list[Mask] = [first, ~first] if self.blank else [owners == 0, owners == 1]
+        self.halves: list[Mask] = [first, ~first] if self.blank and not deployed else [owners == 0, owners == 1]
         self.grounds = [
             own if (own := half & field.ground).any() else half & self.staff.terrain.land for half in self.halves
         ]
@@ -78,6 +81,7 @@ def _sites(scenario: Scenario, front: Front, side: int) -> Iterator[tuple[str, H
 
 def _furnish(scenario: Scenario, front: Front, mirror: bool) -> Iterator[Edit]:
     war, grid, ids = front.staff.war, scenario.board.grid, fresh_ids(scenario.markers, "m")
+    ashore = ~scenario.board.where("ground", ["sea", "void"]).reshape(-1)
     has = (
         {(SOURCE, side) for _, side in war.sources.values()}
         | {(CITY, war.now.alignments[one.country]) for one in war.cities}
@@ -94,7 +98,7 @@ def _furnish(scenario: Scenario, front: Front, mirror: bool) -> Iterator[Edit]:
             for name, near, far in zip(REGIONS, bands, bands[1:], strict=False)
         }
         yield put("sides", record.with_data(home=home, retreats=list(towards(home)), **regions))
-        yield PaintIds(COUNTRY, np.flatnonzero(front.halves[side] & front.staff.terrain.land & front.blank), leader)
+        yield PaintIds(COUNTRY, np.flatnonzero(front.halves[side] & ashore & front.blank), leader)
         for kind, at in _sites(scenario, front, 0 if mirror else side):
             at = twin(grid, at) if mirror and side else at
             named = next(
@@ -116,7 +120,10 @@ def _furnish(scenario: Scenario, front: Front, mirror: bool) -> Iterator[Edit]:
 
 def lay_out(scenario: Scenario, answers: Data, seed: int) -> Edit:
     """Whatever the designer has painted or placed is kept."""
-    return together(_furnish(scenario, Front(scenario, False, None), False) if len(scenario.sides) == 2 else [])
+    deployed = all(any(unit.at for unit in scenario.units_of_side(side)) for side in scenario.sides)
+    return together(
+        _furnish(scenario, Front(scenario, False, None, deployed), False) if len(scenario.sides) == 2 else []
+    )
 
 
 def air_forces(catalogue: Callable[[], Catalogue], scenario: Scenario, answers: Data, seed: int) -> Edit:

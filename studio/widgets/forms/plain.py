@@ -31,12 +31,20 @@ class Switch(Editor):
         self._box.setChecked(value is True)
 
 
+class _Figure(QDoubleSpinBox):
+    """It shows no trailing zeros."""
+
+    def textFromValue(self, value: float) -> str:
+        text = super().textFromValue(value)
+        return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
+
+
 class Number(Editor):
     """An optional number is unset one step below its range."""
 
     def build(self) -> None:
         spec, whole = self.spec, self.spec.kind == "whole"
-        self._box = configured(QDoubleSpinBox(), keyboardTracking=False, decimals=0 if whole else 5)
+        self._box = configured(_Figure(), keyboardTracking=False, decimals=0 if whole else 5)
         low = -_HUGE if spec.low is None else spec.low
         self._box.setRange(low - (spec.unset is not None), _HUGE if spec.high is None else spec.high)
         self._box.setSpecialValueText(spec.unset or "")

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSpinBox, QWidget
 
 from engine.model.fields import describe
 from engine.play.aids import Amounts, Desk, Share
@@ -94,8 +94,8 @@ def draw_up(parent: QWidget, desk: Desk, context: Context, refusal: Callable[[Or
 
     def check() -> None:
         reason.setText(refusal(form.order) or "")
-        if boxes := dialog.findChild(QDialogButtonBox):
-            boxes.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not reason.text())
+        if go := dialog.findChild(QPushButton, "primary"):
+            go.setEnabled(not reason.text())
 
     form, reason = DeskForm(desk, context, check), label(role="error", wrap=True)
     plans = (tight(button(title, partial(form.fill, amounts))) for title, amounts in desk.plans.items() if desk.shares)

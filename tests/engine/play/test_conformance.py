@@ -107,7 +107,7 @@ def operational_scenario(seed):
 
 
 def theater_scenario(seed):
-    """Seed 0 has a convoy and a campaign, seed 1 a reserve, seed 2 chemicals and seed 3 every chore left to the staff."""
+    """Seed 0 has a convoy and a campaign, seed 1 a reserve, seed 2 chemicals and seed 3 automatic chores."""
     scenario = battle(seed, (18, 12), 14, LAYOUTS[seed % 4], turns=4, ruleset="theater")
     scenario.settings |= {"special": scenario.settings["special"] | {"closing": 0}, "chemical": seed == 2}
     scenario.settings |= {"air_campaign": seed != 3, "deployments": seed != 3, "competence": "random"}

@@ -276,7 +276,8 @@ def test_a_solo_match_announces_each_turn_and_replays_the_opponents(studio):
             studio.press("Start", dialog),
         )
 
-    studio.open(sector.scenario), studio.expect(set_up), studio.keys("Ctrl+F5")
+    studio.open(sector.scenario), studio.press("Play"), studio.type_in(studio.play.panel.seed, 1)
+    studio.expect(set_up), studio.keys("Ctrl+F5")
     table = studio.play.table
     studio.choose(studio.play.pace, "Instant"), take_seat(studio, "Allies")
     assert (table.game.scenario.sides["axis"].data["handicap"], studio.play.staff.advisor.isVisible()) == (

@@ -52,7 +52,8 @@ class Outlook:
             row, known = war.terrain.row(one.cell), found.get(one.cell, Enemy(0, 0))
             lethality, light, other = war.paper_strengths[one.resembles.id]
             survivability = (light * row.light / 100 + other) * row.survivability / 100
-            found[one.cell] = Enemy(known.lethality + lethality * _WORN, known.survivability + survivability * _WORN)
+            left = _WORN * (1 if war.nets[1 - self.side, one.cell] else self._skill.starved)
+            found[one.cell] = Enemy(known.lethality + lethality * left, known.survivability + survivability * left)
         return found
 
     @cached_property
