@@ -38,10 +38,15 @@ def allotment(outlook: Outlook, skill: Skill, dice: Dice) -> Allot:
 
 
 def _landing_hex(outlook: Outlook, division: Division) -> int | None:
-    """An enemy town with no known enemy beside it, or a key city of its own that is open and threatened."""
+    """An enemy town with no known enemy beside it, or a key city of its own that is open and threatened.
+
+    An enemy's key city is taken to have a garrison, unless a friend is beside it to see.
+    """
     war, side = outlook.war, outlook.side
     open_ground = (war.terrain.coast if division.kind.role == "marine" else war.terrain.land) & (war.owners >= 0)
     open_ground[[*outlook.enemies, *(one.cell for one in outlook.forces)]] = False
+    watched = {cell for one in outlook.forces for cell in war.terrain.beside(one.cell)}
+    open_ground[[one.cell for one in war.cities if war.owners[one.cell] != side and one.cell not in watched]] = False
     danger = outlook.threat / max(war.paper_strengths[division.id][0], 1)
     worth = (
         np.where(war.owners == side, (outlook.prizes - 10) * (danger > 0), outlook.prizes - 2 * danger) * open_ground

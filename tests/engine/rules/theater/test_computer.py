@@ -72,7 +72,8 @@ def test_a_defender_prefers_good_ground(level):
 
 @competent
 def test_it_flies_its_aircraft_and_uses_its_teams_missiles_and_reserves(level):
-    (front := Front()).aircraft("jet", RED, support=9), front.aircraft("hawk", BLUE), front.mark("key_city", 18)
+    (front := Front()).aircraft("jet", RED, support=9), front.aircraft("hawk", BLUE), front.paint("town", 18)
+    front.mark("key_city", 16)
     front.entry("campaigns", "north", first={"chance": 1, "by_forces": True}, second={"force": 900, "chance": 0})
     units = [front.add(RED, None, role="airborne") for _ in range(2)]
     game = play_on(front.start(), level, 4)
