@@ -1,7 +1,7 @@
 """The Hexfront library. These names are its public API; every module inside is internal. See docs/commands.md."""
 
-from engine.api import Editor, auto_play, load, save
+from engine.api import Editor, auto_play, load, play_batch, save
 from engine.model.limits import BadInput
 from engine.rules.registry import check
 
-__all__ = ["BadInput", "Editor", "auto_play", "check", "load", "save"]
+__all__ = ["BadInput", "Editor", "auto_play", "check", "load", "play_batch", "save"]

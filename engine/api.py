@@ -1,9 +1,13 @@
 """What a script can rely on. It is all exported from `engine`."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from engine.balance import batch
+from engine.balance.crews import MOST_WORKERS, Crew, Processes
+from engine.balance.matchup import Matchup
 from engine.edit.edits import put
 from engine.edit.history import History
 from engine.edit.paint import paint
@@ -33,6 +37,35 @@ def auto_play(scenario: Scenario, seed: int = 1, ai: Sequence[str] = ("moderate"
     game.auto_play(seat_levels(scenario, ai))
     assert game.outcome is not None
     return game.outcome
+
+
+@dataclass(frozen=True)
+class Balance:
+    """How a batch went. `wins` and their 95% `intervals` are by side id. `failed` has the seed of any game that did."""
+
+    games: int
+    wins: dict[str, int]
+    draws: int
+    failed: list[int]
+    intervals: dict[str, tuple[float, float]]
+
+
+def play_batch(
+    scenario: Scenario, games: int = 100, seed: int = 1, ai: Sequence[str] = ("moderate", "moderate"), workers: int = 1
+) -> Balance:
+    """Let the computer play many games. With several workers, a script needs `if __name__ == "__main__"`."""
+    if not (1 <= games <= batch.MOST_GAMES and 1 <= workers <= MOST_WORKERS):
+        raise BadInput(f"A batch has 1 to {batch.MOST_GAMES:,} games, and 1 to {MOST_WORKERS} workers.")
+    with Crew() if workers == 1 else Processes(workers) as crew:
+        tally = batch.play_batch(Matchup(ruleset_named(scenario.ruleset), scenario, ai), batch.Plan(games, seed), crew)
+    shares = {id: tally.wins(side) for side, id in enumerate(scenario.sides)}
+    return Balance(
+        games,
+        {id: int(share.wins) for id, share in shares.items()},
+        int(tally.wins(None).wins),
+        [one.seed for one in tally.failed],
+        {id: share.interval for id, share in shares.items()},
+    )
 
 
 class Editor:

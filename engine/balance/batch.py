@@ -1,95 +1,117 @@
 """Playing a batch of games. The results depend on the seed alone, never on how many workers share them."""
 
-import hashlib
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from multiprocessing import get_context
 
-from engine.model.scenario import Scenario
-from engine.play.game import Game
-from engine.play.ruleset import Level, Ruleset
+from engine.balance.crews import Crew
+from engine.balance.journal import Journal
+from engine.balance.matchup import Matchup
+from engine.balance.statistics import Z, is_narrow
+from engine.balance.tally import Played, Result, Tally
 
-_Z = 1.959964
-"""For intervals of 95%."""
-_SEEDS_PER_BATCH = 1_000_000
+MOST_GAMES = 1_000_000
+_PULSE, _SAVE_EVERY = 0.1, 5.0
+"""In seconds."""
+_LOOK_AHEAD = 20
+"""How many games a worker may finish beyond one that is slow."""
 
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    seed: int
-    """`hexfront play` with this seed plays the same game."""
-    winner: str | None = None
-    digest: str = ""
-    failure: str = ""
-
-
-class Player:
-    """Plays one game after another of a scenario, which is checked once."""
-
-    def __init__(self, ruleset: type[Ruleset], scenario: Scenario, levels: Mapping[str, Level]) -> None:
-        self._first, self._levels = Game(ruleset(), scenario, 0), levels
-
-    def play(self, seed: int) -> Result:
-        try:
-            game = self._first.again(seed)
-            game.auto_play(self._levels)
-            assert game.outcome is not None
-            return Result(seed, game.outcome.winner, game.digest)
-        except Exception as failure:
-            return Result(seed, failure=repr(failure))
-
-
-_in_this_worker: list[Player] = []
-
-
-def _start_worker(ruleset: type[Ruleset], scenario: Scenario, levels: Mapping[str, Level]) -> None:
-    _in_this_worker.append(Player(ruleset, scenario, levels))
-
-
-def _play(seed: int) -> Result:
-    return _in_this_worker[0].play(seed)
-
-
-def play_batch(
-    ruleset: Ruleset, scenario: Scenario, levels: Mapping[str, Level], games: int, seed: int, workers: int
-) -> Iterator[Result]:
-    """The results, in order. Raises `BadInput` if the scenario cannot be played."""
-    setting = type(ruleset), scenario, levels
-    player, seeds = Player(*setting), range(seed * _SEEDS_PER_BATCH, seed * _SEEDS_PER_BATCH + games)
-    if min(workers, games) <= 1:
-        yield from map(player.play, seeds)
-        return
-    pool = ProcessPoolExecutor(min(workers, games), get_context("spawn"), _start_worker, setting)
-    try:
-        yield from pool.map(_play, seeds, chunksize=2)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def wilson(wins: int, games: int) -> tuple[float, float]:
-    """The 95% interval of a share."""
-    middle = wins + _Z**2 / 2
-    half = _Z * math.sqrt((wins * (games - wins) / games if games else 0) + _Z**2 / 4)
-    return max((middle - half) / (games + _Z**2), 0), min((middle + half) / (games + _Z**2), 1)
+Watch = Callable[[Tally], None]
+"""Shown the tally as it grows, several times a second. It may raise, to cancel."""
 
 
 @dataclass(frozen=True)
-class Tally:
-    results: Sequence[Result]
+class Plan:
+    games: int
+    seed: int = 1
+    margin: float = 0
+    """With one, it stops as soon as each side's share of wins is known to within that."""
+    skipped: int = 0
+    """How many of the seed's games to pass over."""
 
     @property
-    def failed(self) -> list[Result]:
-        return [result for result in self.results if result.failure]
-
-    def wins(self, side: str | None) -> int:
-        """None counts the draws."""
-        return sum(result.winner == side and not result.failure for result in self.results)
-
-    def interval(self, side: str) -> tuple[float, float]:
-        return wilson(self.wins(side), len(self.results) - len(self.failed))
+    def first_seed(self) -> int:
+        return self.seed * MOST_GAMES + self.skipped
 
     @property
-    def digest(self) -> str:
-        return hashlib.sha256(" ".join(result.digest for result in self.results).encode()).hexdigest()
+    def most_needed(self) -> int:
+        return min(self.games, math.ceil((Z / self.margin / 2) ** 2)) if self.margin else self.games
+
+    def is_met(self, tally: Tally) -> bool:
+        narrow = self.margin and tally.points.games and is_narrow(map(tally.wins, (0, 1)), self.margin)
+        return bool(narrow) or len(tally.results) >= self.games
+
+
+class _Dispatcher:
+    """Hands out seeds, and takes their results back in order. A game whose worker dies gets one more try."""
+
+    def __init__(self, matchup: Matchup, plan: Plan, crew: Crew, tally: Tally) -> None:
+        self._matchup, self._plan, self._crew, self._tally = matchup, plan, crew, tally
+        self._next = plan.first_seed + len(tally.results)
+        self._in_hand: dict[Future[Played], int] = {}
+        self._early: dict[int, Played] = {}
+        self._again, self._retried = deque[int](), set[int]()
+
+    def _hand_out(self) -> None:
+        plan, hands = self._plan, self._crew.hands
+        end = plan.first_seed + min(plan.games, len(self._tally.results) + _LOOK_AHEAD * hands)
+        while len(self._in_hand) < hands and (self._again or self._next < end):
+            seed, self._next = (self._again.popleft(), self._next) if self._again else (self._next, self._next + 1)
+            self._in_hand[self._crew.play(self._matchup, seed)] = seed
+
+    def _take(self, future: "Future[Played]") -> None:
+        seed = self._in_hand.pop(future)
+        if future.exception() is None:
+            self._early[seed] = future.result()
+        elif seed in self._retried:
+            self._early[seed] = Played(Result(seed, failure=f"Its worker died twice: {future.exception()}"), {})
+        else:
+            self._retried.add(seed)
+            self._again.append(seed)
+            self._tally.mishaps.append(f"A worker died with seed {seed} in hand. That game was played again.")
+
+    def step(self) -> None:
+        self._hand_out()
+        for future in wait(self._in_hand, _PULSE, FIRST_COMPLETED).done:
+            self._take(future)
+        plan, tally = self._plan, self._tally
+        while not plan.is_met(tally) and (played := self._early.pop(plan.first_seed + len(tally.results), None)):
+            tally.add(played)
+
+
+def play_batch(matchup: Matchup, plan: Plan, crew: Crew, watch: Watch = lambda tally: None) -> Tally:
+    """If it is interrupted in any way, the same call later goes on from about where it stopped."""
+    journal = Journal(matchup, plan.first_seed)
+    tally = journal.read()
+    if overshoots := _overshoots(plan, tally):
+        tally = Tally()
+    dispatcher, saved = _Dispatcher(matchup, plan, crew, tally), time.monotonic()
+    try:
+        watch(tally)
+        while not plan.is_met(tally):
+            dispatcher.step()
+            watch(tally)
+            if time.monotonic() - saved > _SAVE_EVERY * (1 + len(tally.results) / 5000) and not overshoots:
+                journal.write(tally)
+                saved = time.monotonic()
+    except BaseException:
+        if tally.results and tally.is_whole and not overshoots:
+            journal.write(tally)
+        raise
+    tally.mishaps += crew.mishaps()
+    if not overshoots:
+        journal.close()
+    return tally
+
+
+def _overshoots(plan: Plan, kept: Tally) -> bool:
+    """Whether a batch that was interrupted had already played more games than this plan would."""
+    so_far = Tally()
+    for result in kept.results:
+        if plan.is_met(so_far):
+            return True
+        so_far.add(Played(result, {}))
+    return False

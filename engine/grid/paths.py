@@ -31,13 +31,17 @@ class Spread:
     def by_cell(self) -> dict[int, int]:
         return dict(zip(self.cells.tolist(), self.costs.tolist(), strict=True))
 
-    def route(self, goal: int) -> list[int]:
-        """The cells entered on the way to one; empty if it is out of reach."""
-        place, cells, before, route = int((self.cells == goal).argmax()), self.cells.data, self.before.data, []
+    def steps(self, goal: int) -> list[tuple[int, int]]:
+        """The cells entered on the way to one, each with its cost; empty if it is out of reach."""
+        place, steps = int((self.cells == goal).argmax()), []
+        cells, costs, before = self.cells.data, self.costs.data, self.before.data
         while place:
-            route.append(cells[place])
+            steps.append((cells[place], costs[place] - costs[before[place]]))
             place = before[place]
-        return route[::-1]
+        return steps[::-1]
+
+    def route(self, goal: int) -> list[int]:
+        return [cell for cell, _ in self.steps(goal)]
 
 
 def spread(steps: Steps, start: int, points: int, barred: Container[int] = ()) -> Spread:

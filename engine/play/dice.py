@@ -1,12 +1,19 @@
 """Seeded dice that roll the same on every machine."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import TypeVar
 
 T = TypeVar("T")
+_SLICE = 6
 _BATCH = 500
 """So few trials that the chance of no hit cannot underflow."""
+
+
+def _stream(seed: int, name: str, skipped: int) -> Iterator[float]:
+    """Seeding takes time, and many dice are never rolled, so it waits for the first draw."""
+    yield from islice(iter(random.Random(f"{seed}/{name}").random, None), skipped, None)
 
 
 class Dice:
@@ -15,16 +22,10 @@ class Dice:
     The seed, the stream's name and the count of draws are the whole state.
     """
 
-    def __init__(self, seed: int, stream: str = "game", draws: int = 0) -> None:
-        self._name, self.draws = f"{seed}/{stream}", draws
-        self._random: Callable[[], float] = self._first_draw
-
-    def _first_draw(self) -> float:
-        """Seeding takes time, and many dice are never rolled."""
-        self._random = random.Random(self._name).random
-        for _ in range(self.draws - 1):
-            self._random()
-        return self._random()
+    def __init__(self, seed: int, stream: str = "game", draws: int = 0, first: Sequence[float] = ()) -> None:
+        """Any numbers that come `first` are given before the stream's own."""
+        self.draws = draws
+        self._random: Callable[[], float] = chain(first, _stream(seed, stream, draws)).__next__
 
     def share(self) -> float:
         """A number from 0 up to 1."""
@@ -56,3 +57,20 @@ class Dice:
 
     def pick(self, options: Sequence[T]) -> T:
         return options[self.roll(len(options)) - 1]
+
+
+class Hunches:
+    """The dice for a computer player's choices: fresh ones for each of its orders, quickly.
+
+    Seeding is slow, so the first few draws of every order are a slice of one stream.
+    """
+
+    def __init__(self, seed: int, seat: str) -> None:
+        self._seed, self._stream, self._drawn = seed, f"player/{seat}", list[float]()
+        self._random = random.Random(f"{seed}/{self._stream}").random
+
+    def for_order(self, number: int) -> Dice:
+        start = number * _SLICE
+        while len(self._drawn) < start + _SLICE:
+            self._drawn += [self._random() for _ in range(64 * _SLICE)]
+        return Dice(self._seed, f"{self._stream}/{number}", first=self._drawn[start : start + _SLICE])

@@ -12,7 +12,8 @@ from engine.model.problems import errors
 from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
 from engine.play.campaign import Progress
-from engine.play.dice import Dice
+from engine.play.chronicle import Chronicle
+from engine.play.dice import Dice, Hunches
 from engine.play.events import Event, digest
 from engine.play.orders import Decision, IllegalOrder, Order
 from engine.play.referee import Outcome
@@ -82,6 +83,7 @@ class Game:
         """Moves before this one were played under other rules, so they cannot be played again."""
         self._dice = Dice(seed, draws=position.draws if position else 0)
         self._orders_given = Counter[str](position.orders_given if position else {})
+        self._hunches = {seat: Hunches(seed, seat) for seat in self.scenario.seats}
         self._referee = self.ruleset.referee(self.scenario, self._dice)
         if position:
             self._referee.restore(position.state)
@@ -128,6 +130,10 @@ class Game:
     @property
     def outcome(self) -> Outcome | None:
         return self._referee.outcome()
+
+    @property
+    def chronicle(self) -> Chronicle:
+        return self._referee.chronicle
 
     @property
     def digest(self) -> str:
@@ -177,7 +183,7 @@ class Game:
         if self.decision is None:
             raise IllegalOrder("The game is over.")
         seat = self.decision.seat
-        dice = Dice(self.seed, f"player/{seat}/{self._orders_given[seat]}")
+        dice = self._hunches[seat].for_order(self._orders_given[seat])
         if level == "random":
             return self._referee.random_order(dice)
         return self.ruleset.computer_order(self.view(seat), self.decision, level, dice)

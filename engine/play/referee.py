@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from engine.model.fields import Data
 from engine.model.records import About, Formation, Unit
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
@@ -40,6 +41,11 @@ class Referee(ABC):
     Its whole state, pending decision included, is in its snapshot, and all chance comes from the dice that it is
     made with. After it is made, exactly one of `begin` and `restore` is called.
     """
+
+    @property
+    def chronicle(self) -> Chronicle:
+        """Of all the fighting since it was made. With none, the balance lab maps only movement."""
+        return Chronicle()
 
     @abstractmethod
     def begin(self) -> Iterator[Event]:

@@ -21,6 +21,7 @@ from engine.play import soundness
 from engine.play.assistants import Assistant
 from engine.play.dice import Dice
 from engine.play.events import Event
+from engine.play.levers import LENGTH, Lever
 from engine.play.newspaper import Newspaper
 from engine.play.orders import Decision, Order
 from engine.play.overlays import Overlay
@@ -48,6 +49,8 @@ class Ruleset(ABC):
     side_options: ClassVar[tuple[str, ...]] = ()
     """The fields of a side's data that players choose likewise."""
     overlays: ClassVar[Mapping[str, Overlay]] = {}
+    levers: ClassVar[Mapping[str, Lever]] = {"length": LENGTH}
+    """What the tuner may change."""
     compares: ClassVar[str] = ""
     """The list, if any, for whose rows its staff gives kill chances."""
     moves_stacks: ClassVar[bool] = False

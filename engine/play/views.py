@@ -129,6 +129,10 @@ class View(ABC):
     def flags(self) -> list[Flag]:
         return []
 
+    def stakes(self) -> list[Flag]:
+        """The objectives or markers whose holders the balance lab follows."""
+        return self.flags()
+
     def sites(self) -> list[Site] | None:
         """None if the markers are just as they started."""
         return None

@@ -9,7 +9,7 @@ import typer
 
 from engine.examples import PREFIX, locate
 from engine.model.limits import BadInput
-from studio.cli import asking, making, playing
+from studio.cli import asking, balancing, making, playing
 from studio.cli.common import warn
 from studio.cli.qt import require_display
 
@@ -20,7 +20,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "check": asking.check,
     "play": playing.play,
     "replay": playing.replay,
-    "balance": playing.balance,
+    "balance": balancing.balance,
+    "tune": balancing.tune,
     "import": making.import_,
     "export": making.export,
     "pack": making.pack,

@@ -1,13 +1,11 @@
-"""Commands that play games: play, replay and balance."""
+"""Commands that play games: play and replay."""
 
-import os
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from engine.balance.batch import Tally, play_batch
 from engine.disk.reading import blaming
 from engine.examples import locate
 from engine.formats import files
@@ -26,7 +24,7 @@ Levels = Annotated[str, typer.Option(metavar="LEVEL,LEVEL", help="For each side:
 Rules = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="Switch on an optional rule, or give it a number: NAME=2.")
 ]
-_USUAL = f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
+USUAL_LEVELS = f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
 
 
 def _setting(spec: Spec, text: str) -> object:
@@ -37,7 +35,7 @@ def _setting(spec: Spec, text: str) -> object:
         raise BadInput(f"“{spec.name}” takes {expected}.") from None
 
 
-def _load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
+def load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
     scenario = files.load_as(Scenario, locate(name))
     with blaming(name):
         ruleset = ruleset_named(scenario.ruleset)
@@ -75,13 +73,13 @@ def _report(record: GameRecord, as_json: bool) -> None:
 def play(
     name: ScenarioName,
     seed: Seed = 1,
-    ai: Levels = _USUAL,
+    ai: Levels = USUAL_LEVELS,
     rule: Rules = None,
     record: Annotated[Path | None, typer.Option(metavar="OUT", help="Save the game, to replay.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Let the computer play both sides of a scenario."""
-    ruleset, scenario = _load(name, rule)
+    ruleset, scenario = load(name, rule)
     with blaming(name):
         game = Game(ruleset, scenario, seed)
     game.auto_play(seat_levels(scenario, ai.split(",")))
@@ -103,39 +101,3 @@ def replay(
     if verify:
         warn(f"{game}: {difference or 'It repeats exactly.'}")
     raise typer.Exit(1 if difference else 0)
-
-
-def balance(
-    name: ScenarioName,
-    games: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many games to play.")] = 100,
-    seed: Seed = 1,
-    ai: Levels = _USUAL,
-    rule: Rules = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=60, help="Processes. The default is one for each core.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Let the computer play many games, and count the wins. The exit status is 1 if any game fails."""
-    ruleset, scenario = _load(name, rule)
-    levels, workers = seat_levels(scenario, ai.split(",")), workers or min(os.cpu_count() or 1, 60)
-    with blaming(name):
-        tally = Tally(list(play_batch(ruleset, scenario, levels, games, seed, workers)))
-    for result in tally.failed:
-        warn(f"The game with seed {result.seed} failed: {result.failure}")
-    facts = {
-        "games": games,
-        "wins": {side: tally.wins(side) for side in scenario.sides},
-        "draws": tally.wins(None),
-        "failed": len(tally.failed),
-        "intervals": {side: tally.interval(side) for side in scenario.sides},
-        "digest": tally.digest,
-    }
-    lines = [f"{scenario.about.title}: {counted(games, 'game')}, {counted(tally.wins(None), 'draw')}."]
-    for (id, side), level in zip(scenario.sides.items(), ai.split(","), strict=True):
-        low, high = tally.interval(id)
-        lines.append(
-            f"  {side.title} ({level.strip()}): {counted(tally.wins(id), 'win')}, likely {low:.0%} to {high:.0%}"
-        )
-    answer(as_json, facts, lines)
-    raise typer.Exit(1 if tally.failed else 0)

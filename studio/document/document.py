@@ -40,6 +40,8 @@ class Document(QObject):
     """A passing remark for the status bar."""
     sought = Signal(object)
     """A `Problem` that the designer wants to be shown."""
+    shown = Signal(object, object)
+    """A finished `Game` that he wants to watch, and the level that played each seat."""
 
     def __init__(self) -> None:
         super().__init__()

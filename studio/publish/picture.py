@@ -53,15 +53,59 @@ def picture_zoom(scenario: Scenario, options: PictureOptions) -> float:
     return min(options.size / 100, math.sqrt(MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
 
 
+def _style(scenario: Scenario, options: PictureOptions) -> Style:
+    return Style(find_tilesets().of(scenario.board), top_level(scenario.board), options.grid, options.numbers)
+
+
+def _pixels(scenario: Scenario, zoom: float) -> tuple[int, int]:
+    width, height = plane.extent(scenario.board.grid)
+    return math.ceil(width * zoom), math.ceil(height * zoom)
+
+
+def _paint_map(painter: QPainter, scenario: Scenario, options: PictureOptions, zoom: float, progress: Progress) -> None:
+    board, style = scenario.board, _style(scenario, options)
+    whole = QRect(0, 0, *_pixels(scenario, zoom))
+    corners = [(x, y) for y in range(0, whole.height(), _TILE) for x in range(0, whole.width(), _TILE)]
+    for done, (x, y) in enumerate(corners if zoom >= _DRAWN_FROM else []):
+        progress(done / len(corners))
+        painter.drawImage(x, y, Drawing(board, style, QRect(x, y, _TILE, _TILE) & whole, zoom).draw())
+    painter.scale(zoom, zoom)
+    if zoom < _DRAWN_FROM:
+        Overview(board, style).paint(painter)
+    view = Box(0, 0, *plane.extent(board.grid))
+    Lettering(board, zoom).paint(painter, style.tileset.colours, view)
+    if options.units or options.orders:
+        ruleset = ruleset_named(scenario.ruleset)
+        pieces = deployed(scenario, staff := ruleset.staff(scenario), ruleset.schema.facing)
+        (territory := Territory(scenario, staff)).paint(painter, view, zoom)
+        for arrow in order_arrows(scenario).values() if options.orders else ():
+            paint_arrow(painter, board.grid, arrow, pieces.livery)
+        if options.units:
+            pieces.paint_counters(painter, view, zoom)
+            pieces.paint_flags(painter, view, zoom)
+            territory.paint_small_sites(painter, view, zoom)
+            paint_entries(painter, scenario, pieces.livery)
+
+
+def draw_map(scenario: Scenario, options: PictureOptions, zoom: float, progress: Progress) -> QImage:
+    """With no frame or key."""
+    image = QImage(*_pixels(scenario, zoom), QImage.Format.Format_RGB32)
+    image.fill(QColor("#ffffff"))
+    with QPainter(image) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        _paint_map(painter, scenario, options, zoom, progress)
+    return image
+
+
 class _Sheet:
     def __init__(self, scenario: Scenario, options: PictureOptions, zoom: float) -> None:
         board = scenario.board
         self.scenario, self.board, self.options, self.zoom = scenario, board, options, zoom
-        self.style = Style(find_tilesets().of(board), top_level(board), options.grid, options.numbers)
+        self.style = _style(scenario, options)
         self.colours = self.style.tileset.colours
         self.entries = [entry for entry in board.census() if entry != "void"]
         self.entries += [entry for entry in HEXSIDES if board.layers[entry].any()]
-        width, height = (math.ceil(side * zoom) for side in plane.extent(board.grid))
+        width, height = _pixels(scenario, zoom)
         self.unit = max(width / 2400, min(zoom, 1), 0.8)
         """Pixels to one unit of the frame, which grows with the picture."""
         self.width = max(width / self.unit, _NARROWEST)
@@ -78,7 +122,7 @@ class _Sheet:
             painter.save()
             painter.setClipRect(self.map)
             painter.translate(self.map.topLeft())
-            self._map(painter, progress)
+            _paint_map(painter, self.scenario, self.options, self.zoom, progress)
             painter.restore()
             for gap, line in (0, 1), (7, 2.5):
                 painter.setPen(pen(self.colours.ink, line * self.unit))
@@ -89,30 +133,6 @@ class _Sheet:
             self._scale_bar(painter)
             self._key(painter)
         return self.image
-
-    def _map(self, painter: QPainter, progress: Progress) -> None:
-        scenario, board, zoom = self.scenario, self.board, self.zoom
-        whole = QRect(0, 0, self.map.width(), self.map.height())
-        corners = [(x, y) for y in range(0, whole.height(), _TILE) for x in range(0, whole.width(), _TILE)]
-        for done, (x, y) in enumerate(corners if zoom >= _DRAWN_FROM else []):
-            progress(done / len(corners))
-            painter.drawImage(x, y, Drawing(board, self.style, QRect(x, y, _TILE, _TILE) & whole, zoom).draw())
-        painter.scale(zoom, zoom)
-        if zoom < _DRAWN_FROM:
-            Overview(board, self.style).paint(painter)
-        view = Box(0, 0, *plane.extent(board.grid))
-        Lettering(board, zoom).paint(painter, self.colours, view)
-        if self.options.units or self.options.orders:
-            ruleset = ruleset_named(scenario.ruleset)
-            pieces = deployed(scenario, staff := ruleset.staff(scenario), ruleset.schema.facing)
-            (territory := Territory(scenario, staff)).paint(painter, view, zoom)
-            for arrow in order_arrows(scenario).values() if self.options.orders else ():
-                paint_arrow(painter, board.grid, arrow, pieces.livery)
-            if self.options.units:
-                pieces.paint_counters(painter, view, zoom)
-                pieces.paint_flags(painter, view, zoom)
-                territory.paint_small_sites(painter, view, zoom)
-                paint_entries(painter, scenario, pieces.livery)
 
     def _write(
         self, painter: QPainter, text: str, x: float, y: float, size: float, width: float, bold: bool = False

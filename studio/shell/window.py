@@ -22,6 +22,7 @@ from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import preferences, reporting
 from studio.widgets.parts import button, column, configured, label, row, tight
 from studio.widgets.theme import THEMES, apply_theme, icon
+from studio.workspaces.balance.workspace import BalanceWorkspace
 from studio.workspaces.deploy.workspace import DeployWorkspace
 from studio.workspaces.forces.workspace import ForcesWorkspace
 from studio.workspaces.map.workspace import MapWorkspace
@@ -29,7 +30,14 @@ from studio.workspaces.play.workspace import PlayWorkspace
 from studio.workspaces.publish.workspace import PublishWorkspace
 from studio.workspaces.shared.workspace import Workspace
 
-_KINDS: tuple[type[Workspace], ...] = (MapWorkspace, ForcesWorkspace, DeployWorkspace, PlayWorkspace, PublishWorkspace)
+_KINDS: tuple[type[Workspace], ...] = (
+    MapWorkspace,
+    ForcesWorkspace,
+    DeployWorkspace,
+    PlayWorkspace,
+    BalanceWorkspace,
+    PublishWorkspace,
+)
 _SETTINGS_OF = {"about": "details", "settings": "settings", "seats": "seats", "survey": "survey"}
 """The command that opens the form in which each part of a scenario is mended."""
 _REMARK_MS = 6000

@@ -42,7 +42,7 @@ class Driver:
     def __init__(self, qtbot, size=(1400, 900)):
         self.qtbot, self.window = qtbot, MainWindow()
         self.document = self.window.document
-        self.map, self.forces, self.deploy, self.play, self.publish = self.window.workspaces.values()
+        self.map, self.forces, self.deploy, self.play, self.balance, self.publish = self.window.workspaces.values()
         self.surprises, self._expected, self._handled = [], deque(), []
         self._watch = QTimer(interval=5, timeout=self._notice_dialog)
         self._watch.start()

@@ -103,5 +103,6 @@ def shell(battle: Battle, regiment: Regiment, cell: int, interdict: bool) -> Ite
     yield Event(event.kind, event.turn, event.facts, dict.fromkeys(event.veiled, shown | result))
     if interdict:
         battle.now.placed.append([regiment.country, "shelling", cell])
-    elif hit:
-        yield from losses.batter(battle, cell, 1)
+    else:
+        battle.chronicle.engage([regiment], ())
+        yield from losses.batter(battle, cell, 1) if hit else ()

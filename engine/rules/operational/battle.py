@@ -12,6 +12,7 @@ from engine.grid.paths import Steps
 from engine.model.fields import Data, read_or_default
 from engine.model.scenario import Scenario
 from engine.model.terrain import works_bit
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.standing import StandingOrders
@@ -99,6 +100,7 @@ class Battle:
     """It can be made from an unfinished scenario that has two sides."""
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
+        self.chronicle = Chronicle()
         self.scenario, self.dice, self.grid, self.sides = scenario, dice, scenario.board.grid, list(scenario.sides)[:2]
         self.settings = read_or_default(Settings, scenario.settings)
         self.calendar = read_or_default(Calendar, scenario.environment)

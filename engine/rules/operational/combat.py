@@ -120,6 +120,7 @@ def attack(battle: Battle, cell: int, units: Sequence[Regiment], support: Collec
     final, holders = odds.as_it_stands(battle, cell, units, support), victory.holders(battle)
     for one in support:
         battle.now.stocks[units[0].country][one] -= 1
+    battle.chronicle.engage(units, stack)
     if "carpet" in support:
         yield from _carpet_bomb(battle, cell)
     if battle.holder(cell) is not None:

@@ -24,7 +24,10 @@ def leave_detachment(battle: Battle, regiment: Regiment) -> None:
 
 def lose_step(battle: Battle, regiment: Regiment, in_combat: bool = True) -> Iterator[Event]:
     kind, now = regiment.kind, battle.now
-    now.lost[regiment.side] += -(-kind.points // regiment.full_steps)
+    now.lost[regiment.side] += (value := -(-kind.points // regiment.full_steps))
+    if not in_combat:
+        battle.chronicle.engage((), [regiment])
+    battle.chronicle.lose(regiment, value)
     regiment.steps, regiment.fresh_losses = regiment.steps - 1, regiment.fresh_losses + 1
     battle.changed()
     if regiment.steps:

@@ -18,6 +18,7 @@ from engine.rules.operational.checks import SOURCES
 from engine.rules.operational.computer.player import choose_order
 from engine.rules.operational.computer.skills import SKILLS
 from engine.rules.operational.declared import SCHEMA
+from engine.rules.operational.levers import LEVERS
 from engine.rules.operational.orders import ORDERS
 from engine.rules.operational.overlays import OVERLAYS
 from engine.rules.operational.provisioning import provision
@@ -38,6 +39,7 @@ class Operational(Ruleset):
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    levers = LEVERS
     overlays = OVERLAYS
     moves_stacks = formal = True
     hex_metres = 4000

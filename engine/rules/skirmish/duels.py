@@ -93,6 +93,7 @@ def fight(war: War, attacker: Vehicle, defender: Vehicle) -> Iterator[Event]:
     results: dict[str, Result] = {attacker.id: "unharmed"}
     results |= {target.id: facts["result"] for _, target, facts in shots}
     for firer, target, facts in shots:
+        war.chronicle.engage([firer], [target])
         public = {
             "unit": firer.id,
             "target": target.id,

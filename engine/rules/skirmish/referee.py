@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
@@ -34,6 +35,10 @@ from engine.rules.skirmish.war import War
 class SkirmishReferee(Referee):
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         self._war = War(scenario, dice)
+
+    @property
+    def chronicle(self) -> Chronicle:
+        return self._war.chronicle
 
     def begin(self) -> Iterator[Event]:
         yield from turns.begin(self._war)

@@ -22,6 +22,7 @@ from engine.rules.skirmish.computer.skills import SKILLS
 from engine.rules.skirmish.declared import SCHEMA
 from engine.rules.skirmish.deploying import deploy
 from engine.rules.skirmish.founding import Founding, found
+from engine.rules.skirmish.levers import LEVERS
 from engine.rules.skirmish.orders import ORDERS
 from engine.rules.skirmish.referee import SkirmishReferee
 from engine.rules.skirmish.staff import SkirmishStaff
@@ -42,6 +43,7 @@ class Skirmish(Ruleset):
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    levers = LEVERS
     has_newspaper = True
     turn_name = "Day"
     usual_size = 24, 20

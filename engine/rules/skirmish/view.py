@@ -7,7 +7,7 @@ import numpy as np
 from engine.grid.hexes import Hex, Ints
 from engine.model.words import counted
 from engine.play.overlays import Site
-from engine.play.views import Counter, Facts, Preview, Report, View
+from engine.play.views import Counter, Facts, Flag, Preview, Report, View
 from engine.rules.skirmish import describing, duels, movement, previews, reports
 from engine.rules.skirmish.decisions import can_fire, pending
 from engine.rules.skirmish.declared import HEADQUARTERS
@@ -64,6 +64,14 @@ class SkirmishView(View):
             )
             for one in war.vehicles.values()
             if one.status != "lost"
+        ]
+
+    def stakes(self) -> list[Flag]:
+        war, sides = self.war, self.war.realm.at_war
+        posts = (post for post in war.realm.of_kind(HEADQUARTERS) if post.owner in sides)
+        return [
+            Flag(one.id, war.grid.hex(one.cell), 0, sides[war.captured.get(own := one.owner or "", own)])
+            for one in posts
         ]
 
     def sites(self) -> list[Site]:

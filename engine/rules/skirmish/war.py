@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.standing import StandingOrders
@@ -70,6 +71,7 @@ class Turn:
 
 class War:
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
+        self.chronicle = Chronicle()
         self.scenario, self.dice, self.grid = scenario, dice, scenario.board.grid
         self.settings, self.climate = Settings(**scenario.settings), Climate(**scenario.environment)
         self.realm = realm = Realm(scenario, self.settings)

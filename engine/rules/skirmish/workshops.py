@@ -39,6 +39,7 @@ def report(war: War) -> Iterator[Event]:
 
 
 def write_off(war: War, vehicle: Vehicle, cause: str) -> Event:
+    war.chronicle.lose(vehicle, war.types[vehicle.type].firepower)
     war.put(vehicle, vehicle.cell, "lost")
     return war.event("destroyed", {"unit": vehicle.id, "cause": cause})
 

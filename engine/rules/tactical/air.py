@@ -117,6 +117,7 @@ def fly(battle: Battle, aimed: int | None = None) -> Iterator[Event]:
             shots = (rules.shots + 1) // 2 if result == "disrupted" else shots
     bombs = Weapon(name=aircraft, soft=getattr(rules, aircraft))
     mission = Mission([(bombs, shots)], 0, min(1, field.unaided_radius / daylight))
+    battle.chronicle.engage((), battle.stacks.get(cell, ()))
     results = shell(battle, mission, cell, rules.against_hidden / 100)
     fall = facts | {"at": battle.where(cell), "flight": battle.where(run[0]), "mistaken": mistaken}
     veils: dict[str, Data | None] = {}

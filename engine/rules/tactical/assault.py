@@ -29,6 +29,7 @@ class Melee:
         battle, attacker = self._battle, self._attacker
         attacker.facing = battle.field.bearing(attacker.cell, self._cell)
         attacker.points, attacker.moved, attacker.moving, attacker.static = 0, True, True, False
+        battle.chronicle.engage([attacker], self._defenders)
         yield from abandon(battle, attacker)
         yield from reveal(battle, [*battle.stacks.get(attacker.cell, []), *self._defenders])
         for helicopter in [defender for defender in self._defenders if defender.flying]:

@@ -8,6 +8,7 @@ from engine.grid.hexes import Hex
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.model.words import half_up
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.standing import StandingOrders
@@ -42,6 +43,7 @@ class Battle:
     """Sides are numbered 0 and 1, in the scenario's order. Neutral units take no part."""
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
+        self.chronicle = Chronicle()
         staff, self.scenario, self.dice = TacticalStaff(scenario), scenario, dice
         self.grid, self.kits, self.settings = (
             scenario.board.grid,
@@ -131,6 +133,9 @@ class Battle:
         self._muster(troop for troop in troops if troop.formation not in later)
         self.totals = [sum(troop.value for troop in troops if troop.side == side) for side in (0, 1)]
         self.starts = {troop.id: troop.cell for troop in self.troops.values()}
+        self.longest_range = max((kit.direct_range for kit in self.kits.values()), default=0)
+        self.ambushes = True
+        """False once no unit can be hidden."""
         self._has_helicopters = any(troop.flying for troop in troops)
 
     def set_weather(self, environment: Data) -> None:
@@ -204,6 +209,11 @@ class Battle:
         self.forces[troop.side].remove(troop)
         del self.troops[troop.id]
 
+    def charge(self, troop: Troop, value: int) -> None:
+        """Count what a unit has lost."""
+        self.lost[troop.side] += value
+        self.chronicle.lose(troop, value)
+
     def depart(self, troop: Troop) -> None:
         """Take a unit off the map alive."""
         self.departed[troop.id] = [troop.pieces, troop.carriers + self.departed.get(troop.id, [0, 0])[1]]
@@ -224,14 +234,17 @@ class Battle:
 
     def look(self, troop: Troop) -> None:
         """Add a unit's view to what its side has seen this turn and, if it reports, to what is spotted."""
-        known, cells = self.intelligence[troop.side], self.field.in_view(troop)
-        known.seen[cells] = True
-        if self.reports(troop):
+        known, field, reports = self.intelligence[troop.side], self.field, self.reports(troop)
+        if (glance := (troop.cell, field.view_radius(troop), troop.vision, troop.flying, reports)) in known.glances:
+            return
+        known.glances.add(glance)
+        known.seen[cells := field.in_view(troop)] = True
+        if reports:
             known.spotted[cells] = True
         if self._has_helicopters:
-            known.airspace[self.field.in_view(troop, at_aircraft=True)] = True
-        if self.field.works:
-            known.learn_works(self.field.works)
+            known.airspace[field.in_view(troop, at_aircraft=True)] = True
+        if field.works:
+            known.learn_works(field.works)
 
     def is_seen(self, troop: Troop) -> bool:
         """By its enemy."""

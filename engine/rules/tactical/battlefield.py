@@ -77,7 +77,7 @@ class Battlefield:
 
     def _altered_steps(self, mobility: Mobility, cell: int) -> Sequence[tuple[int, int]]:
         steps, works = self.terrain.network(mobility).steps(cell), self.works
-        if not any(onward in works for onward, _ in steps):
+        if works.keys().isdisjoint(self.terrain.beside(cell)):
             return steps
         costs = (
             (onward, self.terrain.entry_costs(mobility, onward, works[onward])[cell] if onward in works else cost)

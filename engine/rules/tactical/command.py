@@ -56,6 +56,8 @@ def in_communication(battle: Battle) -> list[Troop]:
     if not battle.waiting:
         return []
     (seat, formation), seat_of, reorganising = battle.waiting[0], battle.seat_of, battle.reorganising
+    if not (formation or reorganising) and len(battle.seats) == 2:
+        return list(battle.forces[battle.seats[seat]])
     return [
         troop
         for troop in battle.forces[battle.seats[seat]]

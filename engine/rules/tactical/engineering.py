@@ -29,6 +29,7 @@ def meet_obstacles(battle: Battle, troop: Troop) -> Iterator[Event]:
     """As a ground unit enters a hex. Every piece rolls for mines before any loss rolls to remove them."""
     rules, dice, works = battle.settings.engineering, battle.dice, battle.field.footing(troop.cell).works
     if "mines" in works:
+        battle.chronicle.engage((), [troop])
         toll, rolls = Toll(battle, troop), []
         for kit, count in troop.fighting:
             for _ in range(count):

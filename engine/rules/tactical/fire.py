@@ -58,6 +58,7 @@ def _pay(battle: Battle, firer: Troop, cell: int, rate: int) -> int:
 
 def fire_volley(battle: Battle, firer: Troop, target: Troop, volley: Volley, auto: bool) -> Iterator[Event]:
     yield from reveal(battle, battle.stacks[firer.cell])
+    battle.chronicle.engage([firer], [target])
     cost, toll = _pay(battle, firer, target.cell, volley.rate), Toll(battle, target)
     behind = not volley.front and battle.field.bearing(target.cell, firer.cell) == opposite(target.facing)
     aspect: Aspect = "front" if volley.front else "rear" if behind else "side"
@@ -80,11 +81,11 @@ def fire_volley(battle: Battle, firer: Troop, target: Troop, volley: Volley, aut
     yield from pop_smoke(battle, target)
 
 
-def watching(battle: Battle, target: Troop, steps: int = 0) -> list[tuple[Troop, int]]:
+def watching(battle: Battle, target: Troop, near: list[tuple[Troop, int]], steps: int = 0) -> list[tuple[Troop, int]]:
     """The enemies who might auto-fire at a unit within some steps of where it is, each with its greatest range."""
     return [
         (watcher, reach)
-        for watcher, gap in battle.field.lines.distances(target.cell, battle.forces[1 - target.side]).items()
+        for watcher, gap in near
         if gap - steps <= watcher.direct_range
         and watcher.points
         and not watcher.hold_fire
@@ -95,7 +96,10 @@ def watching(battle: Battle, target: Troop, steps: int = 0) -> list[tuple[Troop,
 def reactions(battle: Battle, target: Troop, watchers: list[tuple[Troop, int]] | None = None) -> Iterator[Event]:
     """Let each enemy on auto-fire answer one step or volley. Auto-fire itself draws no answer."""
     if target.alive and battle.is_seen(target):
-        for watcher, reach in watching(battle, target) if watchers is None else watchers:
+        if watchers is None:
+            near = battle.field.lines.near(target.cell, battle.forces[1 - target.side], battle.longest_range)
+            watchers = watching(battle, target, near)
+        for watcher, reach in watchers:
             in_range = target.alive and watcher.alive and battle.field.distance(watcher.cell, target.cell) <= reach
             if in_range and (volley := reaction(battle.field, watcher, target)):
                 yield from fire_volley(battle, watcher, target, volley, auto=True)
@@ -131,8 +135,8 @@ def bombard(battle: Battle, firer: Troop, cell: int, mission: Mission) -> Iterat
     """Shells that scatter land in a random adjacent hex, on friend or foe. Each side learns what it can see."""
     yield from reveal(battle, battle.stacks[firer.cell])
     cost, roll = _pay(battle, firer, cell, mission.rate), battle.dice.share()
-    around = [beside for beside in battle.field.terrain.neighbours[cell].tolist() if beside >= 0]
-    landed = battle.dice.pick(around) if roll < mission.scatter else cell
+    landed = battle.dice.pick(battle.field.terrain.beside(cell)) if roll < mission.scatter else cell
+    battle.chronicle.engage([firer], battle.stacks.get(landed, ()))
     results = shell(battle, mission, landed)
     note_fire(battle, firer, mission.racks, battle.field.distance(firer.cell, cell))
     fall: Data = {"at": battle.where(landed)}

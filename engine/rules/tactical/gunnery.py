@@ -1,7 +1,6 @@
 """The chances of direct fire. Previews, the computer player and the referee all take their figures from here."""
 
 from collections import Counter
-from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
@@ -78,12 +77,14 @@ def _rounds(kit: Kit, rate: int, assault: bool) -> int:
 
 def _crews(
     field: Battlefield, firer: Troop, mounting: tuple[Kit, int, Weapon, int], distance: int, assault: bool
-) -> Iterator[tuple[float, int]]:
+) -> list[tuple[float, int]]:
     """The shots of one weapon, as a factor on its hit chance and their number.
 
     A main gun with no loader joins every other volley, or fires half as often in an assault.
     """
     kit, pieces, weapon, rack = mounting
+    if not firer.damage:
+        return [(1.0, pieces * _rounds(kit, weapon.rate, assault))]
     damaged, is_main = firer.damaged(kit), rack % 2 == 0
     shots = Counter({1.0: (pieces - len(damaged)) * _rounds(kit, weapon.rate, assault)})
     for vehicle in damaged:
@@ -92,16 +93,27 @@ def _crews(
         silent = is_main and not vehicle.can_fire_gun(distance)
         if not (blind or silent or (slow and not assault and firer.volleys % 2)):
             shots[0.5 if vehicle.optics else 1.0] += _rounds(kit, weapon.rate // 2 if slow else weapon.rate, assault)
-    return ((factor, number) for factor, number in shots.items() if number)
+    return [(factor, number) for factor, number in shots.items() if number]
 
 
 def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assault: bool = False) -> Volley:
     """Every weapon that reaches the target and can harm it. In an assault, all fire is against side armour."""
     facing = field.in_front(target, firer.cell)
     misses, save = _misses(field, firer, target, facing), field.footing(target.cell).direct_save
-    loaded = all(firer.ammunition) and not firer.damage
-    key = volley, firer.fighting, firer.carrier, target.fighting, distance, facing, assault, save, *misses.items()
-    if loaded and (known := field.groundwork.memo.get(key)):
+    racks, whole = all(firer.ammunition) or tuple(map(bool, firer.ammunition)), not firer.damage
+    key = (
+        volley,
+        firer.fighting,
+        firer.carrier,
+        racks,
+        target.fighting,
+        distance,
+        facing,
+        assault,
+        save,
+        *misses.items(),
+    )
+    if whole and (known := field.groundwork.memo.get(key)):
         planned: Volley = known
         return planned
     rules, passes = field.settings.direct_fire, prod(1 - miss / 100 for miss in misses.values())
@@ -128,7 +140,7 @@ def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assau
         1 - prod((1 - one.hit * one.kills[0][1]) ** one.number for one in shots),
         sum(one.number * one.hit * one.kills[0][1] * one.kills[0][0].value for one in shots),
     )
-    if loaded:
+    if whole:
         field.groundwork.remember(key, planned)
     return planned
 

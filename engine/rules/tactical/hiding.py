@@ -28,7 +28,7 @@ def reveal(battle: Battle, troops: Iterable[Troop]) -> list[Event]:
 def flush_out(battle: Battle, mover: Troop, own_hex: bool = True) -> list[Event]:
     """A unit that enters a hex uncovers whoever is in it, and every enemy next to it."""
     found, stacks = list(battle.stacks[mover.cell]) if own_hex else [], battle.stacks
-    for cell in battle.field.terrain.neighbours[mover.cell].tolist():
+    for cell in battle.field.terrain.beside(mover.cell):
         if cell in stacks and stacks[cell][0].side != mover.side:
             found += stacks[cell]
     return reveal(battle, found)

@@ -43,7 +43,9 @@ class Intelligence:
         self._masks = {name: np.zeros(field.grid.size, bool) for name in ("seen", "spotted", "airspace")}
         self.seen, self.spotted, self.airspace = self._masks.values()
         """`airspace` is where a helicopter would be seen."""
-        self.sees, self._sees_aloft = self.seen.data, self.airspace.data
+        self.sees, self.spots, self._sees_aloft = self.seen.data, self.spotted.data, self.airspace.data
+        self.glances: set[tuple[int, int, int, bool, bool]] = set()
+        """The looks taken since the smoke last drifted. Taking one again would show nothing new."""
         self._remembered: list[tuple[int, Troop]] = []
         self._signs: dict[tuple[Any, ...], Troop] = {}
         self._picture = Picture({}, [])

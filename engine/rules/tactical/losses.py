@@ -94,7 +94,7 @@ class Toll:
             troop.pieces = self.left.get(troop.kit, troop.pieces)
         if troop.alive:
             troop.refit()
-        battle.lost[troop.side] += before - troop.value * troop.alive
+        battle.charge(troop, before - troop.value * troop.alive)
         if not troop.alive:
             battle.remove(troop)
             yield battle.local("destroyed", {"cause": cause}, troop)
@@ -114,7 +114,7 @@ def _shake(battle: Battle, troop: Troop) -> Iterator[Event]:
 
 
 def destroy(battle: Battle, troop: Troop, cause: str) -> list[Event]:
-    battle.lost[troop.side] += troop.value
+    battle.charge(troop, troop.value)
     troop.pieces = troop.carriers = 0
     battle.remove(troop)
     return [battle.local("destroyed", {"cause": cause}, troop), *_shake(battle, troop)]

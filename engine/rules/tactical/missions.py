@@ -18,10 +18,8 @@ class Mission(NamedTuple):
     effect: float
     """1 if the hex is spotted."""
     racks: tuple[int, ...] = ()
-
-    @property
-    def rate(self) -> int:
-        return min(weapon.rate for weapon, _ in self.guns)
+    rate: int = 1
+    shells: tuple[int, ...] = ()
 
 
 class Screen(NamedTuple):
@@ -45,12 +43,26 @@ def mission(field: Battlefield, firer: Troop, cell: int, control: int, spotted: 
     rules, distance = field.settings.indirect_fire, field.distance(firer.cell, cell)
     if not 0 < distance <= firer.indirect_range or not (spotted or field.footing(cell).landmark):
         return None
+    key = mission, firer.fighting, firer.carrier, distance, control, spotted
+    loaded = all(firer.ammunition) and not firer.damage
+    planned: Mission | None = field.groundwork.memo.get(key) if loaded else None
+    if planned:
+        return planned
     guns = {rack: (gun, pieces) for _, pieces, gun, rack in _serviceable(firer, distance) if gun.indirect >= distance}
+    if not guns:
+        return None
     scatter = rules.scatter + rules.scatter_per_hex * distance - rules.scatter_per_control * control
-    scatter = min(max(scatter, rules.least_scatter), rules.most_scatter)
-    return (
-        Mission(list(guns.values()), scatter / 100, 1 if spotted else rules.blind / 100, tuple(guns)) if guns else None
+    planned = Mission(
+        list(guns.values()),
+        min(max(scatter, rules.least_scatter), rules.most_scatter) / 100,
+        1 if spotted else rules.blind / 100,
+        tuple(guns),
+        min(gun.rate for gun, _ in guns.values()),
+        tuple(pieces for _, pieces in guns.values()),
     )
+    if loaded:
+        field.groundwork.remember(key, planned)
+    return planned
 
 
 def screen(field: Battlefield, firer: Troop, cell: int, spotted: bool) -> Screen | None:

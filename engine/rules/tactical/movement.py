@@ -20,7 +20,7 @@ def enter(battle: Battle, troop: Troop, cell: int) -> list[Event]:
     battle.place(troop, cell)
     battle.entered[troop.side].add(cell)
     battle.look(troop)
-    events = flush_out(battle, troop)
+    events = flush_out(battle, troop) if battle.ambushes else []
     if not troop.flying and battle.field.footing(cell).works:
         events += meet_obstacles(battle, troop)
     return events + occupy(battle, troop) if troop.alive else events
@@ -37,7 +37,7 @@ def occupy(battle: Battle, troop: Troop) -> list[Event]:
             facts = {"objective": id, "side": battle.sides[troop.side], "at": battle.where(cell)}
             events.append(battle.event("objective", facts))
     commander, leg = battle.standing.of(troop.formation)
-    if commander:
+    if commander and leg < len(commander.orders.waypoints):
         for waypoint in map(battle.grid.cell, commander.orders.waypoints[leg:]):
             if distance(troop.cell, waypoint) > 1 or any(
                 cell == waypoint and battle.holders[id] != troop.side for id, (cell, _) in battle.objectives.items()
@@ -58,12 +58,11 @@ def trail(battle: Battle, troop: Troop, cells: list[int], kind: str = "move", fr
     return battle.veiled(kind, {"unit": troop.id, "path": path}, 1 - troop.side, learns)
 
 
-def _quarry(battle: Battle, troop: Troop, steps: int) -> list[tuple[Troop, int]]:
+def _quarry(battle: Battle, troop: Troop, near: list[tuple[Troop, int]], steps: int) -> list[tuple[Troop, int]]:
     """The enemies that a unit on auto-fire might stop for within some steps, each with the greatest range."""
-    enemies = battle.forces[1 - troop.side] if troop.direct_range and not troop.hold_fire else []
     return [
         (enemy, reach)
-        for enemy, gap in battle.field.lines.distances(troop.cell, enemies).items()
+        for enemy, gap in (near if troop.direct_range and not troop.hold_fire else ())
         if gap - steps <= troop.direct_range and gap - steps <= (reach := reaction_range(battle.field, troop, enemy))
     ]
 
@@ -89,8 +88,9 @@ def march(battle: Battle, troop: Troop, steps: list[tuple[int, int]]) -> Iterato
     """
     yield from abandon(battle, troop)
     field, cells, from_hiding = battle.field, [troop.cell], troop.hidden
-    watchers, quarry = watching(battle, troop, len(steps)), _quarry(battle, troop, len(steps))
-    known = _targets(battle, troop, quarry)
+    near = field.lines.near(troop.cell, battle.forces[1 - troop.side], len(steps) + battle.longest_range)
+    watchers, quarry = watching(battle, troop, near, len(steps)), _quarry(battle, troop, near, len(steps))
+    known = _targets(battle, troop, quarry) if quarry else []
     for cell, cost in steps if troop.alive else ():
         cost = max(cost, field.step_cost(troop.mover.mobility, troop.cell, cell) or 0) if cell in field.works else cost
         if (cost > troop.points and not troop.fresh) or (

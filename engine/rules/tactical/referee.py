@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.model.fields import Data
 from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, IllegalOrder, Order
@@ -45,6 +46,10 @@ class TacticalReferee(Referee):
         self._battle = Battle(scenario, dice)
         self._views: dict[str | None, TacticalView] = {}
         self._decision: Decision | None = None
+
+    @property
+    def chronicle(self) -> Chronicle:
+        return self._battle.chronicle
 
     def begin(self) -> Iterator[Event]:
         battle = self._battle
@@ -128,6 +133,9 @@ class TacticalReferee(Referee):
 
     def apply(self, order: Order) -> Iterator[Event]:
         battle = self._battle
+        if isinstance(order, Rest):  # Nothing follows from it, and the views still hold.
+            battle.troops[order.unit].resting = True
+            return
         if isinstance(order, UnitOrder):
             yield from self._carry_out(order, battle.troops[order.unit])
             yield from turns.settle(battle) if battle.turn else ()
@@ -174,8 +182,6 @@ class TacticalReferee(Referee):
                 else:
                     yield from fire_volley(battle, troop, battle.troops[planned[0].id], planned[1], auto=False)
                 yield from reactions(battle, troop)
-            case Rest():
-                troop.resting = True
             case Face():
                 troop.facing = order.direction
             case Leave():

@@ -1,6 +1,8 @@
 """Where a unit can go and by what way, from one seat's knowledge alone."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.grid.paths import Spread, Steps, cheapest_route, spread
@@ -60,26 +62,32 @@ class Router:
                 reach.setdefault(cell, min(cost, troop.points))
         return reach
 
-    def within_reach(self, goal: int) -> list[int]:
-        """The cheapest way to a nearby hex, or empty if it takes a longer search.
+    def _over_bare_map(self, goal: int) -> list[tuple[int, int]]:
+        """The way that is kept for a nearby hex, if nothing stands in it and no obstacle has been cleared."""
+        troop, field, works = self._troop, self._field, self._field.works
+        cleared = field.terrain.has_works and any(
+            not there >= field.terrain.footing(cell).works for cell, there in works.items()
+        )
+        steps = (
+            []
+            if self._bound or cleared
+            else field.terrain.spread(troop.mover.mobility, troop.cell, troop.mover.speed).steps(goal)
+        )
+        barred = self._known.barred
+        for cell, _ in steps:
+            if cell in works or (cell in barred and cell != goal):
+                return []
+        return steps
 
-        The way over the bare map serves if nothing stands in it and no obstacle has been cleared.
-        """
-        troop, field = self._troop, self._field
-        if not self._bound and all(there >= field.terrain.footing(cell).works for cell, there in field.works.items()):
-            cells = field.terrain.spread(troop.mover.mobility, troop.cell, troop.mover.speed).route(goal)
-            if not cells or (self._known.barred.isdisjoint(cells[:-1]) and field.works.keys().isdisjoint(cells)):
-                return cells
-        return self.exact_spread().route(goal)
-
-    def _cheapest(self, goal: int) -> list[int]:
-        start, field = self._troop.cell, self._field
-        if cells := self.within_reach(goal):
-            return cells
-        areas = field.terrain.network(self._troop.mover.mobility).areas
+    def _cheapest(self, goal: int) -> list[tuple[int, int]]:
+        start, field, mobility = self._troop.cell, self._field, self._troop.mover.mobility
+        if steps := self._over_bare_map(goal):
+            return steps
+        areas = field.terrain.network(mobility).areas
         if areas[start] != areas[goal]:
             return []
-        return cheapest_route(self._steps, start, goal, lambda cell: field.distance(cell, goal), self._known.barred)
+        cells = cheapest_route(self._steps, start, goal, partial(field.distance, goal), self._known.barred)
+        return [(cell, field.step_cost(mobility, here, cell) or 0) for here, cell in pairwise([start, *cells])]
 
     def _assault(self, goal: int, cost: int | None) -> Route:
         troop = self._troop
@@ -110,21 +118,19 @@ class Router:
             if self._known.stack(goal)[0].side == troop.side:
                 raise IllegalOrder("That hex is full.")
             return self._assault(goal, dict(self._steps(troop.cell)).get(goal))
-        direct = self.first_steps().get(goal)
-        cells = self._cheapest(goal) or [goal] * (direct is not None)
-        if not cells:
+        direct = self.first_steps().get(goal) if field.distance(troop.cell, goal) == 1 else None
+        way = self._cheapest(goal) or ([] if direct is None else [(goal, direct)])
+        if not way:
             raise IllegalOrder(
                 "Its written order does not take it that way." if self._bound else "The unit has no way to that hex."
             )
-        steps, points, here = [], troop.points, troop.cell
-        for cell in cells[:-1] if blocked else cells:
-            cost = field.step_cost(troop.mover.mobility, here, cell) or 0
-            if cost > points:
+        steps, points = [], troop.points
+        for step in way[:-1] if blocked else way:
+            if (points := points - step[1]) < 0:
                 break
-            steps.append((cell, cost))
-            points, here = points - cost, cell
-        if troop.fresh and (not steps or (direct and here != goal)):
-            return Route([(goal if direct else cells[0], troop.points)])
+            steps.append(step)
+        if troop.fresh and (not steps or (direct and steps[-1][0] != goal)):
+            return Route([(goal if direct else way[0][0], troop.points)])
         if not steps:
             raise IllegalOrder(f"The first step costs more than the {troop.points} left to the unit.")
         return Route(steps)

@@ -15,6 +15,7 @@ from engine.rules.tactical.arithmetic import explain
 from engine.rules.tactical.computer.player import choose_order
 from engine.rules.tactical.computer.skills import SKILLS
 from engine.rules.tactical.declared import MOST_PIECES, SCHEMA, Establishment, Ratings
+from engine.rules.tactical.levers import LEVERS
 from engine.rules.tactical.narration import narrate
 from engine.rules.tactical.orders import ORDERS
 from engine.rules.tactical.ratings import EquipmentFigures
@@ -30,6 +31,7 @@ class Tactical(Ruleset):
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    levers = LEVERS
     campaigns = True
     compares = "equipment"
     optional_rules: ClassVar[dict[str, str]] = {

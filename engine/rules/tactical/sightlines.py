@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Ints, Mask, axial_length
+from engine.grid.hexes import Ints, axial_length
 from engine.grid.shapes import ray
 from engine.grid.sight import Sight
 from engine.rules.tactical.terrain import Terrain
@@ -43,6 +44,16 @@ class Outlook:
     """How many of the cells lie within each radius."""
     ranges: bytes
     """The window, holding the range of each hex that is in the clear and 0 for the rest."""
+    clear: int
+    """The slots of its cells, as bits."""
+
+
+class Shadow(NamedTuple):
+    """What one smoked hex hides from a viewer, as bits for the slots of his window."""
+
+    hidden: int
+    grazed: tuple[tuple[int, int], ...]
+    """The lines along its sides, by the cell on their other hand. They are hidden if that is smoked too."""
 
 
 class Window:
@@ -52,18 +63,15 @@ class Window:
         span = range(-horizon, horizon + 1)
         self.steps = [(q, r) for q in span for r in span]
         self.slots = {q * _STRIDE + r: slot for slot, (q, r) in enumerate(self.steps)}
-        self.shades = np.zeros((len(self.steps),) * 2, bool)
-        """For smoke in a slot, the slots whose lines pass through it."""
+        self.shades = [0] * len(self.steps)
+        """For smoke in a slot, as bits, the slots whose lines pass through it."""
         self.grazes: list[list[tuple[int, int]]] = [[] for _ in self.steps]
         """For smoke in a slot, the slots whose lines run along its sides, each with the slot on the other hand."""
-        self.crossed: list[dict[int, int | None]] = [{} for _ in self.steps]
-        """For the line to a slot, each step that it passes, with the slot on the other hand if it only grazes it."""
         for slot, step in enumerate(self.steps):
             for hands in ray(*step) if 1 < axial_length(*step) <= horizon else ():
                 one, other = (self.slots[q * _STRIDE + r] for q, r in hands)
-                for (q, r), own, partner in (hands[0], one, other), (hands[1], other, one):
-                    self.crossed[slot][q * _STRIDE + r] = None if own == partner else partner
-                    self.shades[own, slot] = own == partner
+                for own, partner in (one, other), (other, one):
+                    self.shades[own] |= (own == partner) << slot
                     self.grazes[own] += [(slot, partner)] * (own != partner)
 
 
@@ -76,7 +84,7 @@ class Sightlines:
     def __init__(self, terrain: Terrain, horizon: int) -> None:
         self._terrain, self.grid, self.horizon = terrain, terrain.grid, horizon
         self.outlook = lru_cache(maxsize=8192)(self._outlook)
-        self._through_smoke = lru_cache(maxsize=1024)(self._in_view_through)
+        self._shadow = lru_cache(maxsize=32_768)(self._shadow_of)
         self._bearings: dict[int, int] = {}
 
     @cached_property
@@ -112,6 +120,11 @@ class Sightlines:
         places, origin = self.places, self.places[start]
         return {troop: _LENGTHS[places[troop.cell] - origin] for troop in troops}
 
+    def near(self, start: int, troops: Iterable[Troop], radius: int) -> list[tuple[Troop, int]]:
+        """Those within a radius, each with its distance."""
+        places, origin = self.places, self.places[start]
+        return [(troop, gap) for troop in troops if (gap := _LENGTHS[places[troop.cell] - origin]) <= radius]
+
     def bearing(self, start: int, end: int) -> int:
         step = self.places[end] - self.places[start]
         if (bearing := self._bearings.get(step)) is None:
@@ -129,43 +142,49 @@ class Sightlines:
         ranges[slots] = distances
         within = np.bincount(distances, minlength=horizon + 1).cumsum().tolist()
         order = np.argsort(distances, kind="stable")
-        return Outlook(cells[order].astype(np.intp), slots[order].astype(np.int16), within, ranges.tobytes())
+        clear = int.from_bytes(np.packbits(ranges, bitorder="little").tobytes(), "little") | 1 << len(ranges) // 2
+        return Outlook(cells[order].astype(np.intp), slots[order].astype(np.intp), within, ranges.tobytes(), clear)
 
-    def _is_walled(self, start: int, slot: int, partner: int, lifts: tuple[bool, bool], smoke: Collection[int]) -> bool:
-        """Whether a line that runs along the side of a smoked hex is blocked by the hex on its other hand."""
+    def _rises(self, start: int, slot: int, partner: int, lifts: tuple[bool, bool]) -> int:
+        """The cell on the other hand of a line that grazes a hex, or -1 if it is high enough to block the line."""
         grid, origin = self.grid, self.grid.hex(start)
         end, beside = (grid.moved(origin, *self.window.steps[one]) for one in (slot, partner))
-        return beside not in grid or grid.cell(beside) in smoke or self.sight.rises_above(beside, origin, end, *lifts)
+        return -1 if beside not in grid or self.sight.rises_above(beside, origin, end, *lifts) else grid.cell(beside)
+
+    def _shadow_of(self, start: int, cloud: int, aloft: bool, at_aircraft: bool) -> Shadow:
+        outlook, window = self.outlook(start, aloft, at_aircraft), self.window
+        screen = window.slots[self.places[cloud] - self.places[start]]
+        shaded, grazed = window.shades[screen], dict[int, int]()
+        for slot, partner in window.grazes[screen]:
+            if outlook.ranges[slot]:
+                beside = self._rises(start, slot, partner, (aloft, at_aircraft))
+                grazed[beside] = grazed.get(beside, 0) | 1 << slot
+        return Shadow(shaded & outlook.clear | grazed.pop(-1, 0), tuple(grazed.items()))
+
+    def _shade(self, start: int, radius: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> int:
+        """The slots, as bits, that smoke within less than a radius hides from a hex."""
+        places, origin, shade = self.places, self.places[start], 0
+        for cloud in smoke:
+            if 0 < _LENGTHS[places[cloud] - origin] < radius:
+                hidden, grazed = self._shadow(start, cloud, aloft, at_aircraft)
+                shade |= hidden
+                for beside, slots in grazed:
+                    shade |= slots if beside in smoke else 0
+        return shade
 
     def clear_range(self, start: int, end: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> int:
         """The range between two hexes if the line is clear and within the horizon, otherwise 0."""
-        window, places = self.window, self.places
-        origin = places[start]
-        if (slot := window.slots.get(places[end] - origin)) is None:
+        if (slot := self.window.slots.get(self.places[end] - self.places[start])) is None:
             return 0
-        distance, crossed = self.outlook(start, aloft, at_aircraft).ranges[slot], window.crossed[slot]
-        for cloud in smoke if distance > 1 else ():
-            if (step := places[cloud] - origin) in crossed:
-                partner = crossed[step]
-                if partner is None or self._is_walled(start, slot, partner, (aloft, at_aircraft), smoke):
-                    return 0
-        return distance
+        distance = self.outlook(start, aloft, at_aircraft).ranges[slot]
+        smoked = distance > 1 and smoke and self._shade(start, distance, aloft, at_aircraft, smoke) >> slot & 1
+        return 0 if smoked else distance
 
     def in_view(self, start: int, radius: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> Ints:
-        if smoke:
-            places, origin = self.places, self.places[start]
-            if near := [cloud for cloud in smoke if 0 < _LENGTHS[places[cloud] - origin] < radius]:
-                return self._through_smoke(start, radius, aloft, at_aircraft, frozenset(near))
         outlook = self.outlook(start, aloft, at_aircraft)
-        return outlook.cells[: outlook.within[radius]]
-
-    def _in_view_through(self, start: int, radius: int, aloft: bool, at_aircraft: bool, smoke: frozenset[int]) -> Ints:
-        outlook, window = self.outlook(start, aloft, at_aircraft), self.window
-        screens = [window.slots[self.places[cloud] - self.places[start]] for cloud in smoke]
-        shaded: Mask = np.logical_or.reduce(window.shades.take(screens, axis=0))
-        for screen in screens:
-            for slot, partner in window.grazes[screen]:
-                if 0 < outlook.ranges[slot] <= radius and not shaded[slot]:
-                    shaded[slot] = self._is_walled(start, slot, partner, (aloft, at_aircraft), smoke)
         count = outlook.within[radius]
-        return outlook.cells[:count][~shaded.take(outlook.slots[:count])]
+        if smoke and (shade := self._shade(start, radius, aloft, at_aircraft, smoke)):
+            bits = (outlook.clear & ~shade).to_bytes(len(outlook.ranges) // 8 + 1, "little")
+            clear = np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").take(outlook.slots[:count])
+            return outlook.cells.compress(clear)
+        return outlook.cells[:count]

@@ -63,6 +63,7 @@ class Terrain:
         self.board, self.grid = board, board.grid
         self._settings, self._soft = settings, environment.ground == "soft"
         self.footing = lru_cache(maxsize=50_000)(self._footing)
+        self.beside = lru_cache(maxsize=50_000)(self._beside)
         self.network = lru_cache(maxsize=7)(self._network)
         self.spread = lru_cache(maxsize=30_000)(self._spread)
         self.entry_costs = lru_cache(maxsize=4096)(self._entry_costs)
@@ -113,6 +114,9 @@ class Terrain:
     @cached_property
     def neighbours(self) -> Ints:
         return self.grid.neighbour_table()
+
+    def _beside(self, cell: int) -> tuple[int, ...]:
+        return tuple(one for one in self.neighbours[cell].tolist() if one >= 0)
 
     def _network(self, mobility: Mobility) -> Network:
         costs = []
@@ -165,6 +169,10 @@ class Terrain:
         barred &= ~(paved | track | crossed("rail"))
         barred |= too_deep | closed
         return np.where(barred, CLOSED, np.where(rise, costs * rules.slope_factor, costs)).astype(np.int16)
+
+    @cached_property
+    def has_works(self) -> bool:
+        return bool(self.board.flat("works").any())
 
     @cached_property
     def has_mines(self) -> bool:

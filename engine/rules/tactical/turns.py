@@ -41,6 +41,9 @@ def start_turn(battle: Battle) -> Iterator[Event]:
         known.start_turn(battle.turn, battle.forces[1 - side])
     arrived = list(arrive(battle))
     drift(battle)
+    for known in battle.intelligence:
+        known.glances.clear()
+    battle.ambushes = any(troop.hidden for troop in battle.troops.values())
     recovered = [event for troop in idle for event in _recover(battle, troop)]
     for troop in battle.troops.values():
         troop.points = troop.allowance

@@ -27,6 +27,8 @@ class TacticalView(View):
         """The cell of each objective, and whether this side holds it."""
         self._picture: Picture | None = None
         self._barred: set[int] | None = None
+        self._active: list[Troop] | None = None
+        self._strongholds: list[int] | None = None
         self.planner = Planner(self)
 
     @cached_property
@@ -48,7 +50,10 @@ class TacticalView(View):
     def active(self) -> list[Troop]:
         """Those that can be given orders now."""
         battle = self._battle
-        return command.in_communication(battle) if battle.waiting and battle.waiting[0].seat == self.seat else []
+        if self._active is None:
+            in_turn = battle.waiting and battle.waiting[0].seat == self.seat
+            self._active = command.in_communication(battle) if in_turn else []
+        return self._active
 
     def is_active(self, own: Troop) -> bool:
         battle = self._battle
@@ -91,7 +96,12 @@ class TacticalView(View):
         return self._barred
 
     def is_spotted(self, cell: int) -> bool:
-        return self.side is not None and bool(self._battle.intelligence[self.side].spotted[cell])
+        return self.side is not None and bool(self._battle.intelligence[self.side].spots[cell])
+
+    @property
+    def has_spotted_enemy(self) -> bool:
+        spots = self._battle.intelligence[self.side or 0].spots
+        return any(spots[enemy.cell] for enemy in self.picture.contacts.values())
 
     def own(self, unit: str) -> Troop | None:
         troop = self._battle.troops.get(unit)
@@ -124,11 +134,13 @@ class TacticalView(View):
     def strongholds(self) -> list[int]:
         """The objectives that the enemy started with, and holds now."""
         battle = self._battle
-        return [
-            cell
-            for id, (cell, _) in battle.objectives.items()
-            if battle.first_holders[id] == battle.holders[id] and battle.holders[id] not in (None, self.side)
-        ]
+        if self._strongholds is None:
+            self._strongholds = [
+                cell
+                for id, (cell, _) in battle.objectives.items()
+                if battle.first_holders[id] == battle.holders[id] and battle.holders[id] not in (None, self.side)
+            ]
+        return self._strongholds
 
     def prize(self, cell: int) -> int:
         """What the objectives in a hex are worth."""

@@ -60,6 +60,7 @@ def _strike_troops(war: War, side: int, strikes: int) -> Iterator[Event]:
     rules = war.settings.air
     for division in war.forces(1 - side) if strikes else ():
         hits, items = 0, 0
+        war.chronicle.engage((), [division])
         for part in division.living:
             for _ in range(war.dice.hits(strikes, rules.troop_chance / 100)):
                 hits, items = hits + 1, items + losses.batter_part(war, division, part, rules.troop_ratio)

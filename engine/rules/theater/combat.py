@@ -85,6 +85,7 @@ def fight(war: War, attack: Party, cell: int, busy: Collection[Division]) -> Ite
     rules, defence = war.settings.combat, Party(list(war.stacks[cell]), False)
     parties, side = (attack, defence), attack.units[0].side
     war.now.attacks[side] += 1
+    war.chronicle.engage(attack.units, defence.units)
     assault = any(one.static for one in defence.units)
     guns = [artillery(war, party, cell, busy) for party in parties]
     shelled, first_losses = _exchange(war, parties, guns, rules.artillery_ratio, 0)

@@ -14,6 +14,7 @@ def _keep(war: War, division: Division, part: Part, counts: list[int]) -> int:
     broken = sum(counts) * 100 < part.full * war.settings.combat.broken or not any(counts)
     part.recount([0] * len(counts) if broken else counts)
     war.now.lost[division.side] += value - part.value
+    war.chronicle.lose(division, (value - part.value) / 20)
     if broken:
         war.now.broken[division.country] = war.now.broken.get(division.country, 0) + 1
         division.muster()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Option, Order
@@ -38,6 +39,10 @@ _ENDINGS = (
 class TheaterReferee(Referee):
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         self._war = War(scenario, dice)
+
+    @property
+    def chronicle(self) -> Chronicle:
+        return self._war.chronicle
 
     def begin(self) -> Iterator[Event]:
         yield from turns.begin(self._war)

@@ -19,6 +19,7 @@ from engine.rules.theater.checks import AIR, FRONT
 from engine.rules.theater.computer.player import choose_order
 from engine.rules.theater.computer.skills import SKILLS
 from engine.rules.theater.declared import CITY, SCHEMA, towards
+from engine.rules.theater.levers import LEVERS
 from engine.rules.theater.orders import ORDERS
 from engine.rules.theater.overlays import OVERLAYS
 from engine.rules.theater.referee import TheaterReferee
@@ -34,6 +35,7 @@ class Theater(Ruleset):
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    levers = LEVERS
     overlays = OVERLAYS
     secret_orders = True
     hex_metres = 25_000

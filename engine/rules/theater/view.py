@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from engine.grid.hexes import Hex
 from engine.play.aids import Desk, Toggle
 from engine.play.overlays import Shading, Site
-from engine.play.views import Counter, Facts, Preview, Report, View
+from engine.play.views import Counter, Facts, Flag, Preview, Report, View
 from engine.rules.theater import describing, desks, overlays, politics, previews, reports
 from engine.rules.theater.divisions import NEUTRAL, Division
 from engine.rules.theater.intelligence import Intelligence
@@ -48,6 +48,13 @@ class TheaterView(View):
             for one in intel.sightings
         )
         return [*map(self._counter, sorted(intel.known, key=lambda one: not one.kind.supports)), *enemies]
+
+    def stakes(self) -> list[Flag]:
+        war = self.war
+        return [
+            Flag(one.marker, war.grid.hex(one.cell), one.morale, [*war.sides, None][war.owners[one.cell]])
+            for one in war.cities
+        ]
 
     def sites(self) -> list[Site]:
         return overlays.sites(self.war)

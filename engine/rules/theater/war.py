@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.model.fields import Data, read_or_default
 from engine.model.scenario import Scenario
+from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.standing import StandingOrders
@@ -79,6 +80,7 @@ class War:
     """It can be made from an unfinished scenario that has two sides."""
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
+        self.chronicle = Chronicle()
         self.scenario, self.dice, self.grid, self.sides = scenario, dice, scenario.board.grid, list(scenario.sides)[:2]
         self.settings = settings = read_or_default(Settings, scenario.settings)
         self.calendar, self.terrain = (

@@ -378,12 +378,13 @@ class DeployWorkspace(MapView):
         return problem.table in ("deployment", "objectives", "markers", "environment", "triggers")
 
     def show_problem(self, problem: Problem) -> None:
-        """A problem of deployment names a unit if it has a place, and otherwise a formation."""
+        """A problem of deployment names a formation or, if it has a place, perhaps a unit."""
         self.shelves.setCurrentIndex(problem.table == "triggers")
         if problem.table == "triggers":
             self.triggers.edit(problem.id)
             return
-        table = problem.table if problem.table != "deployment" else "units" if problem.at else "formations"
+        is_unit = problem.at and problem.id in self.document.scenario.units
+        table = problem.table if problem.table != "deployment" else "units" if is_unit else "formations"
         self.selection.set([(table, problem.id)] if problem.id else [])
         self.use(self.tools["objective" if table == "objectives" else "place"])
         self.tabs.setCurrentIndex(table == "environment")

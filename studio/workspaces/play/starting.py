@@ -1,7 +1,7 @@
 """The ways in which a game begins: as a test, with options, from a file, or as the next of a campaign."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign, Progress
 from engine.play.game import Game, GameRecord
+from engine.play.ruleset import Level
 from engine.play.sequels import flaws, opening, random_chain, sequel
 from engine.play.sitting import Kind, Sitting
 from engine.rules.registry import ruleset_named
@@ -53,6 +54,11 @@ class Starter:
     def _sit_down(self, game: Game, sitting: Sitting, campaign: Progress | None, proposing: bool = False) -> None:
         self._table.start(game, sitting, campaign, proposing)
         self._started()
+
+    def watch(self, game: Game, levels: Mapping[str, Level]) -> None:
+        """Replay a finished game, as a test game."""
+        self._sit_down(game, Sitting(players=dict(levels)), None)
+        self._table.replay(0)
 
     def playtest(self) -> None:
         self._filing.settle()

@@ -87,6 +87,7 @@ class PlayWorkspace(MapView):
         table.failed.connect(lambda message: tell(self, "Hexfront", message))
         self.keeper.failed.connect(document.said)
         document.changed.connect(self._notice_opening)
+        document.shown.connect(self.starter.watch)
         document.backdrop.recoloured.connect(self.scene.match_style)
         filing.play = self._take_file
         self.watch(None, self._preview)

@@ -131,7 +131,7 @@ def test_a_name_that_looks_like_markup_is_shown_as_text_everywhere(studio):
         scenario.table(table).update({id: record.but(name=name) for id, record in scenario.table(table).items()})
     design = saved(scenario)
     studio.open(scenario)
-    for keys in "Ctrl+2", "Ctrl+3", "F5", "Ctrl+5":
+    for keys in "Ctrl+2", "Ctrl+3", "F5", "Ctrl+5", "Ctrl+6":
         studio.keys(keys)
         labels = [label for label in studio.window.findChildren(QLabel) if name in label.text()]
         assert labels

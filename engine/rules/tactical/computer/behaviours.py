@@ -36,12 +36,13 @@ def assault(unit: Appraisal) -> Iterator[Proposal]:
 def ride(unit: Appraisal) -> Iterator[Proposal]:
     """Dismount on arrival or when the enemy is near, or likely to be; mount for a long, safe march."""
     troop, task = unit.troop, unit.task
-    if troop.carrier is None or not troop.fresh or troop.remounted or unit.view.turn < unit.task.waits_until:
+    if not troop.fresh or troop.remounted or unit.view.turn < unit.task.waits_until:
         return
     to_go = unit.field.distance(troop.cell, task.goal) - task.slack if task.mobile else 0
     fighting_range = unit.fighting_range
-    suspected = unit.view.strongholds if unit.skill.caution else []
-    gap = min([unit.gap, *(unit.field.distance(troop.cell, cell) for cell in suspected)])
+    gap = unit.gap
+    for cell in unit.view.strongholds if unit.skill.caution else ():
+        gap = min(gap, unit.field.distance(troop.cell, cell))
     stay_aboard = gap > fighting_range and to_go > 0 and not troop.is_stuck
     wanted = stay_aboard if troop.mounted else to_go > 2 and gap > fighting_range + 2 and not troop.stranded
     if wanted != troop.mounted:
@@ -66,10 +67,21 @@ def stand_to(unit: Appraisal) -> Iterator[Proposal]:
 def exit_map(unit: Appraisal) -> Iterator[Proposal]:
     """While the enemy is in sight, the last unit stays to keep the objectives."""
     view = unit.view
-    if view.exits and unit.task.mobile and (len(view.friends) > 1 or view.turn >= view.last_turn or not unit.gaps):
+    if unit.task.mobile and (len(view.friends) > 1 or view.turn >= view.last_turn or not unit.gaps):
         with suppress(IllegalOrder):
             view.planner.leave(unit.troop, by_exit=True)
             yield FIRST / 2, Leave(unit=unit.troop.id, by_exit=True, reason="It scores for leaving by the exit.")
 
 
-BEHAVIOURS: tuple[Behaviour, ...] = (exit_map, ride, shoot, shell, screen, assault, advance, stand_to)
+def behaviours(unit: Appraisal) -> Iterator[Behaviour]:
+    """Those that could have anything to propose."""
+    troop, gap = unit.troop, unit.gap
+    if troop.points:
+        if unit.view.exits:
+            yield exit_map
+        if troop.carrier:
+            yield ride
+        if gap <= troop.direct_range or gap <= troop.indirect_range or gap == 1:
+            yield from (shoot, screen, shell, assault)
+        yield advance
+    yield stand_to

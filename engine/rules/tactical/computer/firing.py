@@ -40,11 +40,14 @@ def shoot(unit: Appraisal) -> Iterator[Proposal]:
 
 def _barrage_toll(unit: Appraisal, planned: Mission, cell: int) -> float:
     """Friends count double, against."""
-    return sum(
-        barrage_chance(unit.field, planned, kit, cell) * kit.value * count * (-2 if victim.formation else 1)
-        for victim in unit.view.stack(cell)
-        for kit, count in victim.fighting
-    )
+    field, total = unit.field, 0.0
+    for victim in unit.view.stack(cell):
+        key = _barrage_toll, unit.troop.fighting, planned.racks, planned.shells, planned.effect, victim.fighting
+        if (toll := field.groundwork.memo.get(placed := (key, field.footing(cell).exposure))) is None:
+            tolls = (barrage_chance(field, planned, kit, cell) * kit.value * count for kit, count in victim.fighting)
+            toll = field.groundwork.remember(placed, sum(tolls))
+        total += -2 * toll if victim.formation else toll
+    return total
 
 
 def shell(unit: Appraisal) -> Iterator[Proposal]:
@@ -52,19 +55,21 @@ def shell(unit: Appraisal) -> Iterator[Proposal]:
     view, troop, field = unit.view, unit.troop, unit.field
     if unit.gap > troop.indirect_range:
         return
-    spare = troop.ammunition[troop.weapons[0][3]] > 2 * (view.last_turn - view.turn)
+    spare, control = troop.ammunition[troop.weapons[0][3]] > 2 * (view.last_turn - view.turn), view.control(troop)
     least, targets = unit.skill.husbandry * troop.value * (not spare), []
-    for cell in dict.fromkeys(enemy.cell for enemy, gap in unit.gaps.items() if gap <= troop.indirect_range):
-        planned = mission(field, troop, cell, view.control(troop), view.is_spotted(cell))
+    for cell in {enemy.cell: None for enemy, gap in unit.gaps.items() if gap <= troop.indirect_range}:
+        planned = mission(field, troop, cell, control, view.is_spotted(cell))
         if planned and may_fire(field, troop, planned.rate) and (toll := _barrage_toll(unit, planned, cell)) > least:
             weight = (
                 unit.skill.gunnery * planned.rate * (2 if field.distance(cell, unit.task.goal) <= _NEAR_THE_GOAL else 1)
             )
-            targets.append((toll * (1 - planned.scatter) * weight, cell, planned, weight))
-    for score, cell, planned, weight in sorted(targets, key=lambda target: -target[0])[:2]:
-        astray = sum(_barrage_toll(unit, planned, beside) for beside in field.terrain.neighbours[cell].tolist())
+            targets.append((-toll * (1 - planned.scatter) * weight, cell, planned, weight))
+    for cost, cell, planned, weight in sorted(targets)[:2]:
+        astray = sum(
+            [_barrage_toll(unit, planned, beside) for beside in field.terrain.beside(cell) if view.stack(beside)]
+        )
         order = Fire(unit=troop.id, at=field.grid.hex(cell), reason="It shells the most rewarding target.")
-        yield score + astray * planned.scatter / 6 * weight, order
+        yield astray * planned.scatter / 6 * weight - cost, order
 
 
 def _imbalance(unit: Appraisal, friend: Troop, enemy: Troop) -> float:
@@ -83,9 +88,15 @@ def screen(unit: Appraisal) -> Iterator[Proposal]:
     if not unit.skill.screening or "smoke_shells" not in troop.traits or troop.volleys or unit.gap > reach:
         return
     worst = None
-    for friend in (one for one in (unit.view.friends if troop.indirect_range else [troop]) if one.under_fire):
-        for enemy, gap in field.lines.distances(friend.cell, unit.gaps).items():
-            if gap <= enemy.direct_range and unit.gaps[enemy] <= reach and "thermal" not in enemy.traits:
+    enemies = [
+        one for one, gap in unit.gaps.items() if gap <= reach and one.direct_range > 1 and "thermal" not in one.traits
+    ]
+    friends = [
+        one for one in (unit.view.friends if troop.indirect_range else [troop]) if one.shot_at or one.shot_at_before
+    ]
+    for enemy in enemies if friends else ():
+        for friend, gap in field.lines.near(enemy.cell, friends, enemy.direct_range):
+            if gap > 1:
                 danger = _imbalance(unit, friend, enemy)
                 worst = (danger, enemy, friend) if danger > (worst[0] if worst else 0) else worst
     if worst:

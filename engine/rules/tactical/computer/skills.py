@@ -61,10 +61,13 @@ class Skill:
     """How much it weighs the kills of an assault against its losses."""
     screening: float = 0.15
     """How much it weighs the fire that smoke would stop."""
+    second_thoughts: bool = True
+    """Whether it thinks of moving on after a move that nothing disturbed, or of moving guns that have a target."""
 
 
 _STRONG = Skill()
 _MODERATE = replace(_STRONG, error=0.5, lapse=0.18, company=0, memory=0, shyness=0, reckoning=0, focus=0, husbandry=0)
+_MODERATE = replace(_MODERATE, second_thoughts=False)
 _WEAK = replace(
     _MODERATE, error=0.9, lapse=0.5, haste=0.5, bound=0, caution=0, cover=0, last_grab=0.1, vigilance=3, gunnery=1,
     thrift=0, daring=3, screening=0,

@@ -1,0 +1,122 @@
+"""Playing one game of a batch, and noting what happened in it.
+
+The totals that it adds to, with values in hundredths of a point:
+
+| Key | Total |
+| `traffic`, `losses` or `fire`, side, cell | steps into a hex, value lost in it, or attacks made from it |
+| `dealt` or `lost`, formation | value |
+| `fought` or `arrived`, formation | games |
+| `arrival`, formation | the turn on which it first arrived |
+| `held`, objective, turn, side | games. Turn 0 stands for the end, and side `NOBODY` for no holder. |
+| `contested`, objective | games in which both sides held it |
+| `fired`, `firings` or `first_fired`, trigger | games, times, or the turn of the first |
+"""
+
+import gc
+import hashlib
+from collections import Counter
+from functools import lru_cache
+
+from engine.balance.matchup import Matchup, Parcel
+from engine.balance.tally import Key, Played, Result
+from engine.play.game import Game
+
+NOBODY = 2
+_YOUNG_OBJECTS = 50_000
+"""A game makes much that dies young. Collecting it less often saves a tenth of the time."""
+
+
+def _play_out(game: Game, matchup: Matchup, sides: dict[str | None, int], totals: Counter[Key]) -> None:
+    """The holders for a turn are those as the next begins."""
+    holders: dict[str, set[int]] = {}
+
+    def note_holders(*turns: int) -> None:
+        for flag in game.view(None).stakes():
+            holders.setdefault(flag.id, set()).add(side := sides[flag.holder])
+            totals.update(("held", flag.id, turn, side) for turn in turns)
+
+    note_holders()
+    turn = 1
+    while game.decision:
+        events = game.apply(game.computer_order(matchup.seats[game.decision.seat]))
+        if events and events[-1].turn > turn:
+            note_holders(*range(turn, turn := events[-1].turn))
+    note_holders(turn, 0)
+    totals.update(("contested", id) for id, held in holders.items() if held >= {0, 1})
+
+
+def _note_events(game: Game, side_of: dict[str, int], totals: Counter[Key]) -> None:
+    columns, units = game.scenario.board.grid.columns, game.scenario.units
+    for event in game.events:
+        facts = event.facts
+        if "path" in facts and (side := side_of.get(facts.get("unit", ""))) is not None:
+            totals.update([("traffic", side, row * columns + col) for col, row in facts["path"][1:]])
+        elif event.kind == "arrive" and ("arrived", formation := units[facts["unit"]].formation) not in totals:
+            totals["arrived", formation], totals["arrival", formation] = 1, event.turn
+        elif event.kind == "trigger":
+            totals["fired", facts["trigger"]] = 1
+            totals["firings", facts["trigger"]] += 1
+            totals.setdefault(("first_fired", facts["trigger"]), event.turn)
+
+
+def _note_fighting(game: Game, side_of: dict[str, int], totals: Counter[Key]) -> None:
+    chronicle, units = game.chronicle, game.scenario.units
+    totals.update([("fire", side_of[id], cell) for id, cell in chronicle.fire if cell >= 0])
+    for id in chronicle.fought:
+        totals["fought", units[id].formation] = 1
+    for loss in chronicle.losses:
+        value, side = round(loss.value * 100), side_of[loss.unit]
+        totals["lost", units[loss.unit].formation] += value
+        if loss.cell >= 0:
+            totals["losses", side, loss.cell] += value
+        for foe in (foe for foe in loss.foes if side_of[foe] != side):
+            totals["dealt", units[foe].formation] += value // len(loss.foes)
+
+
+def _sides_of_units(game: Game, sides: dict[str | None, int]) -> dict[str, int]:
+    """As the game ends, by when a neutral may have taken a side."""
+    scenario, view = game.scenario, game.view(None)
+    joined = {one.country: one.side for one in view.counters() if one.side}
+    return {
+        id: sides[scenario.side_of(unit) or joined.get(scenario.country_of(unit))]
+        for id, unit in scenario.units.items()
+    }
+
+
+def _result(game: Game, sides: dict[str | None, int], totals: Counter[Key]) -> Result:
+    """Its digest is of the outcome, the dice and the totals, since hashing every event would slow a batch."""
+    outcome = game.outcome
+    assert outcome is not None
+    first, second = (outcome.standings.get(id) or [outcome.scores[id]] for id in game.scenario.sides)
+    return Result(
+        game.seed,
+        None if outcome.winner is None else sides[outcome.winner],
+        outcome.grade,
+        tuple(outcome.scores[id] for id in game.scenario.sides),
+        tuple(own - other for own, other in zip(first, second, strict=True)),
+        hashlib.sha256(repr((outcome, game.draws, len(game.events), sum(totals.values()))).encode()).hexdigest()[:16],
+    )
+
+
+def observe(matchup: Matchup, seed: int) -> Played:
+    """A game that fails gives a result that says so, and no totals."""
+    sides: dict[str | None, int] = {None: NOBODY} | {id: place for place, id in enumerate(matchup.scenario.sides)}
+    totals, thresholds = Counter[Key](), gc.get_threshold()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    try:
+        _play_out(game := matchup.first.again(seed), matchup, sides, totals)
+        _note_events(game, side_of := _sides_of_units(game, sides), totals)
+        _note_fighting(game, side_of, totals)
+        return Played(_result(game, sides, totals), dict(totals))
+    except Exception as failure:
+        return Played(Result(seed, failure=f"{type(failure).__name__}: {failure}"), {})
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+_unpacked = lru_cache(maxsize=2)(Matchup.unpacked)
+
+
+def observe_parcel(parcel: Parcel, seed: int) -> Played:
+    """What a worker runs."""
+    return observe(_unpacked(parcel), seed)

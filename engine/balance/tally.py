@@ -1,0 +1,80 @@
+"""What is kept of a batch: a line for each game, and totals of everything else."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.balance.statistics import Share
+
+Key = tuple[str | int, ...]
+"""What a total is of: `observing` names them all."""
+
+
+class Result(NamedTuple):
+    """Sides are 0 and 1, in the scenario's order."""
+
+    seed: int
+    """`hexfront play` with this seed plays the same game."""
+    winner: int | None = None
+    grade: str = ""
+    scores: tuple[int, ...] = ()
+    leads: tuple[int, ...] = ()
+    """The first side's points less the second's, at the end of each turn."""
+    digest: str = ""
+    failure: str = ""
+
+    @property
+    def points(self) -> float:
+        """The first side's, with a draw as half."""
+        return 0.5 if self.winner is None else 1 - self.winner
+
+
+class Played(NamedTuple):
+    result: Result
+    totals: dict[Key, int]
+
+
+@dataclass
+class Tally:
+    """Its totals are whole numbers, so the order in which games finish cannot alter them."""
+
+    results: list[Result] = field(default_factory=list)
+    """In the order of their seeds, with any that failed."""
+    totals: Counter[Key] = field(default_factory=Counter)
+    mishaps: list[str] = field(default_factory=list, compare=False)
+    """What went wrong with the workers, without costing a result."""
+
+    def __post_init__(self) -> None:
+        self._winners = Counter(one.winner for one in self.finished)
+
+    def add(self, played: Played) -> None:
+        self.results.append(played.result)
+        self.totals.update(played.totals)
+        self._winners[played.result.winner] += not played.result.failure
+
+    @property
+    def is_whole(self) -> bool:
+        """False only if `add` was cut short, as Ctrl+C could do."""
+        return len(self.finished) == self._winners.total()
+
+    @property
+    def finished(self) -> list[Result]:
+        return [one for one in self.results if not one.failure]
+
+    @property
+    def failed(self) -> list[Result]:
+        return [one for one in self.results if one.failure]
+
+    def wins(self, side: int | None) -> Share:
+        """None counts the draws."""
+        return Share(self._winners[side], self._winners.total())
+
+    @property
+    def points(self) -> Share:
+        """The first side's, with a draw as half."""
+        return Share(self._winners[0] + self._winners[None] / 2, self._winners.total())
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(" ".join(one.digest for one in self.results).encode()).hexdigest()

@@ -1,0 +1,192 @@
+"""The balance lab's commands: balance and tune."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.balance.batch import MOST_GAMES, Plan, play_batch
+from engine.balance.crews import MOST_WORKERS, Crew, Processes
+from engine.balance.findings import account, findings, headline
+from engine.balance.matchup import Matchup
+from engine.balance.study import Progress, Study, compare, cross_check, difference, other_level, verdict
+from engine.balance.summary import Summary
+from engine.balance.tally import Tally
+from engine.balance.tuning import USUAL_GAMES
+from engine.balance.tuning import tune as find_tuning
+from engine.disk.reading import blaming
+from engine.formats import files
+from engine.model.fields import Data
+from engine.model.limits import BadInput
+from engine.play.game import seat_levels
+from studio.cli.common import AsJson, Output, ScenarioName, Seed, answer, warn
+from studio.cli.playing import USUAL_LEVELS, Levels, Rules, load
+from studio.cli.qt import start_offscreen
+
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=MOST_WORKERS, help="Processes. The default is one for each core.")
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")]
+
+
+def _matchup(name: str, rules: list[str] | None, ai: str) -> Matchup:
+    ruleset, scenario = load(name, rules)
+    with blaming(name):
+        return Matchup(ruleset, scenario, ai.split(","))
+
+
+def _crew(workers: int | None, scheduler: str | None) -> Crew:
+    if scheduler:
+        from engine.balance.cluster import Cluster
+
+        return Cluster(scheduler)
+    return Crew() if workers == 1 else Processes(workers)
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    """A bar, if somebody is watching."""
+    if not sys.stderr.isatty():
+        yield lambda doing, tally, games: None
+        return
+    from rich import console, progress
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+    )
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("")
+
+        def show(doing: str, tally: Tally, games: int) -> None:
+            bar.update(task, description=f"{doing[:48]}: {tally.points}", completed=len(tally.results), total=games)
+
+        yield show
+
+
+def _check_folder(path: Path | None) -> None:
+    """Before any game is played for it."""
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        raise BadInput(
+            f"{path} cannot be written: {'It is a folder' if path.is_dir() else 'Its folder does not exist'}."
+        )
+
+
+def _figures(summary: Summary) -> Data:
+    wins = dict(zip(summary.scenario.sides, summary.wins, strict=True))
+    return {
+        "games": summary.games + len(summary.failed),
+        "levels": summary.matchup.levels,
+        "wins": {side: share.wins for side, share in wins.items()},
+        "draws": summary.draws.wins,
+        "failed": len(summary.failed),
+        "intervals": {side: share.interval for side, share in wins.items()},
+        "share": summary.points.value,
+        "verdict": verdict(summary) if summary.games else None,
+    }
+
+
+def balance(
+    name: ScenarioName,
+    games: Annotated[
+        int | None, typer.Option(min=1, max=MOST_GAMES, help="How many games to play: 100, or with --margin the most.")
+    ] = None,
+    margin: Annotated[
+        float | None,
+        typer.Option(min=0.001, max=0.5, help="Stop once the shares are known to within this, as in 0.05."),
+    ] = None,
+    seed: Seed = 1,
+    ai: Levels = USUAL_LEVELS,
+    rule: Rules = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    check: Annotated[
+        str | None,
+        typer.Option(metavar="LEVEL", help="See whether the verdict holds at this level. A report always does."),
+    ] = None,
+    against: Annotated[str | None, typer.Option(metavar="OTHER", help="Compare with another revision.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write the full report.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let the computer play many games, and say how they went. The exit status is 1 if any game fails.
+
+    If it is interrupted, the same command goes on from where it stopped.
+    """
+    matchup, rival = _matchup(name, rule, ai), _matchup(against, rule, ai) if against else None
+    plan, level = (
+        Plan(games or (MOST_GAMES if margin else 100), seed, margin or 0),
+        check or (report and other_level(matchup)),
+    )
+    seat_levels(matchup.scenario, [check or "weak"] * 2)
+    _check_folder(report)
+    if report:
+        start_offscreen()
+    with _crew(workers, scheduler) as crew, _progress() as progress:
+        tally = play_batch(matchup, plan, crew, lambda tally: progress("Playing", tally, plan.most_needed))
+        study = Study(Summary(matchup, tally), plan)
+        study = cross_check(study, level, crew, progress) if level else study
+        study = compare(study, rival, against or "", crew, progress) if rival else study
+    summary, batches = study.main, [one for one in (study.main, study.check, study.rival) if one]
+    for one in batches:
+        for trouble in *one.mishaps, *(f"The game with seed {game.seed} failed. {game.failure}" for game in one.failed):
+            warn(trouble)
+    if report:
+        from studio.publish.balance_report import save_report
+
+        save_report(study, report)
+    found = [one for one in findings(summary) if one.table]
+    facts = _figures(summary) | {
+        "digest": tally.digest,
+        "findings": [{"message": one.message, "where": one.where} for one in found],
+    }
+    facts |= {"check": _figures(study.check)} if study.check else {}
+    if study.rival:
+        change = difference(summary, study.rival)
+        facts["against"] = _figures(study.rival) | {"difference": change.mean, "interval": change[1:]}
+    shares = (
+        *(f"{side.title} {wins}" for side, wins in zip(summary.sides, summary.wins, strict=True)),
+        f"draws {summary.draws}",
+    )
+    lines = f"{summary.scenario.about.title}: {headline(summary)}.", f"Wins: {', '.join(shares)}.", *account(study)
+    answer(as_json, facts, [*lines, *(f"  {one.message}" for one in found)])
+    raise typer.Exit(1 if any(one.failed for one in batches) else 0)
+
+
+def tune(
+    name: ScenarioName,
+    output: Output,
+    target: Annotated[
+        float, typer.Option(min=0.05, max=0.95, help="The first side's share, with a draw as half.")
+    ] = 0.5,
+    lever: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Change only this: objectives, victory, length, arrivals or strength."),
+    ] = None,
+    games: Annotated[int, typer.Option(min=20, max=10_000, help="How many games confirm a change.")] = USUAL_GAMES,
+    seed: Seed = 1,
+    ai: Levels = USUAL_LEVELS,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find a small change that balances a scenario. If there is none, nothing is written and the exit status is 1."""
+    matchup = _matchup(name, None, ai)
+    _check_folder(output)
+    with _crew(workers, scheduler) as crew, _progress() as progress, blaming(name):
+        tuning = find_tuning(matchup, target, lever or list(matchup.ruleset.levers), Plan(games, seed), crew, progress)
+    if tuning.reached:
+        files.save(tuning.scenario, output)
+    facts = {
+        "reached": tuning.reached,
+        "changes": tuning.changes,
+        "before": tuning.before.points.value,
+        "after": tuning.after.points.value,
+        "draws": {"before": tuning.before.draws.value, "after": tuning.after.draws.value},
+    }
+    lines = *tuning.account(), *(f"  {change}" for change in tuning.changes)
+    answer(as_json, facts, [*lines, f"Wrote {output}." if tuning.reached else "Nothing was written."])
+    raise typer.Exit(0 if tuning.reached else 1)

@@ -1,0 +1,71 @@
+"""Asking what to tune for, and offering what the tuner has found."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from engine.balance.tuning import USUAL_GAMES, Tuning
+from engine.model.fields import Spec
+from studio.document.document import Document
+from studio.widgets.forms.dialog import fill_in
+from studio.widgets.parts import button, label, row
+from studio.workspaces.shared.records import form_context
+
+_NOTE = (
+    "The tuner looks for a small change that meets your target, with a draw as half a win. It plays about five times "
+    "as many games as it confirms with, and changes nothing until you agree."
+)
+
+
+class Aim(NamedTuple):
+    target: float
+    levers: list[str]
+    games: int
+
+
+def ask_for_aim(parent: QWidget, document: Document) -> Aim:
+    """Raises `Cancelled`."""
+    levers, first = document.ruleset.levers, next(iter(document.scenario.sides.values()))
+    switches = tuple(Spec("switch", id, lever.title) for id, lever in levers.items())
+    fields = (
+        Spec("whole", "target", f"Share for {first.title[:24]} (%)", low=5, high=95),
+        Spec("whole", "games", "Games to confirm it", low=20, high=10_000),
+        Spec("group", "levers", "It may change", fields=switches),
+    )
+    given = {"target": 50, "games": USUAL_GAMES, "levers": dict.fromkeys(levers, True)}
+    chosen = fill_in(
+        parent, "Tune the scenario", Spec("group", fields=fields), given, form_context(document), "Tune", _NOTE
+    )
+    return Aim(chosen["target"] / 100, [id for id in levers if chosen["levers"][id]], chosen["games"])
+
+
+class Offer(QWidget):
+    def __init__(self, accept: Callable[[], object]) -> None:
+        super().__init__()
+        self._headline, self._account = label(role="headline", wrap=True), label(wrap=True)
+        self._changes, self._note = label(role="banner", wrap=True), label(role="muted", wrap=True)
+        self._apply = button("", accept, "check", primary=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(23, 8, 23, 8)
+        layout.setSpacing(10)
+        for part in self._headline, self._account, self._changes, row(self._apply, None), self._note:
+            layout.addWidget(part)
+        layout.addStretch(1)
+
+    def show_tuning(self, tuning: Tuning, is_current: bool, is_applied: bool) -> None:
+        changes = tuning.changes
+        self._headline.setText(
+            "Out of reach" if not tuning.reached else "A change that works" if changes else "On target"
+        )
+        self._account.setText("\n".join(tuning.account()))
+        self._changes.setText("\n".join(changes))
+        self._changes.setVisible(bool(changes))
+        self._apply.setText("Make the change" if tuning.reached else "Make this change anyway")
+        self._apply.setVisible(bool(changes) and is_current)
+        stale = (
+            "It is done. Undo takes it all back."
+            if is_applied
+            else "You have edited the scenario since. Undo that, or tune it again."
+        )
+        self._note.setText("" if is_current or not changes else stale)
