@@ -63,7 +63,7 @@ def account(study: Study) -> Iterator[str]:
 
 
 def _seldom(share: float, never: str, seldom: str) -> str:
-    return f"{seldom} in only {share:.0%} of games" if share >= 0.005 else never
+    return f"{seldom} in only {share:.0%} of games" if share > 0.005 else never
 
 
 def _lateness(summary: Summary, one: Service) -> str:

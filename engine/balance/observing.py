@@ -111,6 +111,7 @@ def observe(matchup: Matchup, seed: int) -> Played:
     except Exception as failure:
         return Played(Result(seed, failure=f"{type(failure).__name__}: {failure}"), {})
     finally:
+        gc.collect(0)
         gc.set_threshold(*thresholds)
 
 

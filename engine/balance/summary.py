@@ -14,6 +14,7 @@ from engine.model.triggers import Trigger
 
 Heat = Literal["traffic", "losses", "fire"]
 HEATS: tuple[Heat, ...] = get_args(Heat)
+_HARDLY_ANY = 97
 
 
 class Grade(NamedTuple):
@@ -73,19 +74,18 @@ class Summary:
         self.decided = self._decided()
 
     def _decided(self) -> list[tuple[int, int]]:
-        """For each game that was won, the winner and the turn from which he stayed ahead of par.
+        """For each game that was won, the winner and the turn from which his lead stayed safe.
 
-        Par for a turn is the lead that as many games fall short of as the second side wins. It allows for a side that
-        is meant to start behind. Where one side wins every game, par is no lead at all.
+        A lead is safe if he does better than that, at that turn, in hardly any game that he fails to win. This allows
+        for a side that is meant to start behind. If he wins every game, any lead is safe.
         """
-        won = [place for place, one in enumerate(self.results) if one.winner is not None]
-        leads, winners = self.leads[won], np.array([self.results[place].winner for place in won], int)
-        second, ranked = int(winners.sum()), np.sort(leads, axis=0)
-        par = (ranked[second - 1] + ranked[second]) / 2 if 0 < second < len(won) else 0
-        behind = (leads - par) * (1 - 2 * winners)[:, None] <= 0
-        turns = (behind * np.arange(1, leads.shape[1] + 1)).max(axis=1, initial=0) + 1
-        lengths = (len(self.results[place].leads) for place in won)
-        return list(zip(winners.tolist(), map(min, turns.tolist(), lengths), strict=True))
+        decided, lengths = [], np.array([len(one.leads) for one in self.results], int)
+        for side, leads in enumerate((self.leads, -self.leads)):
+            won = np.array([one.winner == side for one in self.results], bool)
+            safe = 0 if won.all() else np.percentile(leads[~won], _HARDLY_ANY, axis=0, method="higher")
+            turns = ((leads[won] <= safe) * np.arange(1, leads.shape[1] + 1)).max(axis=1, initial=0) + 1
+            decided += [(side, turn) for turn in np.minimum(turns, lengths[won]).tolist()]
+        return decided
 
     @property
     def decided_by(self) -> float:

@@ -116,8 +116,9 @@ def cheapest_route(
     goal: int,
     at_least: Callable[[int], int],
     barred: Container[int] = (),
+    most: int = UNREACHABLE,
 ) -> list[int]:
-    """The cells entered on the way from `start` to `goal`; empty if there is no way.
+    """The cells entered on the way from `start` to `goal`; empty if there is no way that costs at `most` so much.
 
     `at_least` estimates a cell's remaining cost. The route is the cheapest so long as it never overestimates.
     """
@@ -136,5 +137,6 @@ def cheapest_route(
                 cost -= credit
                 if cost < best.get(onward, UNREACHABLE) and (onward == goal or onward not in barred):
                     best[onward], came_from[onward] = cost, cell
-                    heappush(queue, (cost + at_least(onward), -cost, onward))
+                    if (total := cost + at_least(onward)) <= most:
+                        heappush(queue, (total, -cost, onward))
     return []

@@ -1,26 +1,30 @@
 """Fields of view over uneven ground, from precomputed rays."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
-from engine.grid.hexes import Grid, Hex, Ints, Mask, axial_length
+from engine.grid.hexes import Grid, Hex, Ints, axial_length
 from engine.grid.shapes import ray
 
 _OFF_MAP = 1000
 """The blocking level off the map, so that a line along the edge is judged by the hex that is on it."""
+_LONGEST_SMALL = 30
+"""Below this radius, that level times a line's length fits in 16 bits."""
 
 
 @dataclass(frozen=True)
 class _Rays:
-    """Every line from the origin to a hex within a radius. The last five arrays have an entry per hex crossed."""
+    """Every line from the origin to a hex within a radius. The last four arrays have an entry for each crossing."""
 
     q: Ints
     r: Ints
-    target: Ints
     one_hand: Ints
     other_hand: Ints
+    """Of each gate: a hex that some line crosses, twice over, or the two that it runs between."""
+    target: Ints
+    gate: Ints
     step: Ints
     length: Ints
 
@@ -29,14 +33,40 @@ class _Rays:
 def _rays(radius: int) -> _Rays:
     span = range(-radius, radius + 1)
     targets = [(q, r) for q in span for r in span if axial_length(q, r) <= radius]
-    slot = {target: index for index, target in enumerate(targets)}
+    slot, gates = {target: index for index, target in enumerate(targets)}, dict[tuple[int, int], int]()
     crossed = [
-        (index, slot[one_hand], slot[other_hand], step, axial_length(*target))
+        (index, gates.setdefault((slot[one_hand], slot[other_hand]), len(gates)), step, axial_length(*target))
         for index, target in enumerate(targets)
         for step, (one_hand, other_hand) in enumerate(ray(*target), start=1)
     ]
-    columns = (*np.array(targets).T, *np.array(crossed, dtype=np.int64).reshape(-1, 5).T)
-    return _Rays(*(np.ascontiguousarray(column) for column in columns))
+    q, r = np.array(targets).T.copy()
+    one_hand, other_hand = np.array(list(gates), np.intp).reshape(-1, 2).T.copy()
+    target, gate, step, length = np.array(crossed, np.intp).reshape(-1, 4).T.copy()
+    small = np.int16 if radius < _LONGEST_SMALL else np.int32
+    return _Rays(q, r, one_hand, other_hand, target, gate, step.astype(small), length.astype(small))
+
+
+class _Margined:
+    """A map's layers within a margin, so that no ray leaves them and each is the same step from anywhere."""
+
+    def __init__(self, grid: Grid, levels: Ints, blocking: Ints, radius: int) -> None:
+        self.rays, self._radius, self._width = _rays(radius), radius, grid.columns + 2 * radius
+        layers = (np.arange(grid.size, dtype=np.int32), -1), (levels[:-1], 0), (blocking[:-1], _OFF_MAP)
+        self.cells, self.levels, self.blocking = (
+            np.pad(layer.reshape(grid.shape), radius, constant_values=beyond).reshape(-1) for layer, beyond in layers
+        )
+        self.crossings = np.bincount(self.rays.target, minlength=len(self.rays.q))
+        self._line, self._steps = int(grid.orientation == "pointy"), []
+        for parity in 0, 1:
+            q, r = grid.axial(parity, parity)
+            cols, rows = grid.offset(self.rays.q + q, self.rays.r + r)
+            self._steps.append((rows - parity) * self._width + cols - parity)
+
+    def around(self, origin: Hex) -> Ints:
+        """The place in these layers of each ray's target."""
+        return self._steps[origin[self._line] % 2] + (
+            (origin[1] + self._radius) * self._width + origin[0] + self._radius
+        )
 
 
 class Sight:
@@ -50,18 +80,17 @@ class Sight:
         self._grid = grid
         self._levels = np.append(levels.ravel().astype(np.int16), np.int16(0))
         self._blocking = np.append(blocking.ravel().astype(np.int16), np.int16(_OFF_MAP))
+        self._margined = lru_cache(maxsize=2)(partial(_Margined, grid, self._levels, self._blocking))
 
     def field_of_view(self, origin: Hex, radius: int, eye_lift: int = 0, target_lift: int = 0) -> Ints:
         """The cells seen from `origin`, itself included. Either end of the lines may be lifted by some levels."""
-        rays, grid = _rays(radius), self._grid
-        q, r = grid.axial(origin[0], origin[1])
-        cells = grid.join(*grid.offset(rays.q + q, rays.r + r))
-        eye = self._levels[grid.cell(origin)] + eye_lift
-        rise, obstacle = self._levels[cells] + target_lift - eye, self._blocking[cells] - eye
-        lower = np.minimum(obstacle[rays.one_hand], obstacle[rays.other_hand])
-        seen: Mask = cells >= 0
-        seen[rays.target[lower * rays.length > rise[rays.target] * rays.step]] = False
-        return cells[seen]
+        layers, eye = self._margined(radius), self._levels.item(self._grid.cell(origin)) + eye_lift
+        rays, places = layers.rays, layers.around(origin)
+        rise, obstacle = layers.levels.take(places) + (target_lift - eye), layers.blocking.take(places) - eye
+        lower = np.minimum(obstacle.take(rays.one_hand), obstacle.take(rays.other_hand)).take(rays.gate)
+        cells = layers.cells.take(places)
+        cells[rays.target.compress(lower * rays.length > rise.repeat(layers.crossings) * rays.step)] = -1
+        return cells.compress(cells >= 0)
 
     def rises_above(self, between: Hex, start: Hex, end: Hex, eye_lift: int = 0, target_lift: int = 0) -> bool:
         """Whether a hex that a line passes is high enough to block it."""

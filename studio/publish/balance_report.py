@@ -16,7 +16,7 @@ from engine.grid import plane
 from engine.rules.registry import ruleset_named
 from studio.publish import exhibits
 from studio.publish.picture import PictureOptions, Progress, draw_map
-from studio.render.heat import hottest, paint_heat, vivid
+from studio.render.heat import paint_heat, vivid
 from studio.render.patch import Box
 from studio.render.pieces import deployed
 
@@ -33,17 +33,20 @@ def _maps(summary: Summary, progress: Progress) -> Iterator[tuple[str, str, str]
     scenario, ruleset = summary.scenario, ruleset_named(summary.scenario.ruleset)
     view = Box(0, 0, *(extent := plane.extent(grid := scenario.board.grid)))
     zoom, pieces = min(_MAP_PIXELS / max(extent), 1), deployed(scenario, ruleset.staff(scenario), False)
-    yield "The start", "", _embedded(draw_map(scenario, PictureOptions(numbers=False), zoom, progress), "jpeg")
+    yield (
+        "The start",
+        "Where the units begin.",
+        _embedded(draw_map(scenario, PictureOptions(numbers=False), zoom, progress), "jpeg"),
+    )
     bare = draw_map(scenario, PictureOptions(numbers=False, units=False), zoom, progress)
     for kind in HEATS:
-        image, heat, (title, counted) = bare.copy(), summary.heat(kind), exhibits.HEAT_TITLES[kind]
+        image, heat = bare.copy(), summary.heat(kind)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(zoom, zoom)
             paint_heat(painter, grid, view, heat, [side.colour for side in summary.sides])
             pieces.paint_flags(painter, view, zoom)
-        note = f"The darkest hexes have {hottest(heat):,.3g} {counted} a game." if heat.any() else "There was none."
-        yield title, note, _embedded(image, "jpeg")
+        yield exhibits.HEAT_TITLES[kind][0], exhibits.heat_note(kind, heat), _embedded(image, "jpeg")
 
 
 def save_report(study: Study, path: Path, progress: Progress = lambda done: None) -> None:

@@ -42,7 +42,7 @@ class _Easel:
 
 
 def _ticks(low: float, high: float, most: float) -> list[float]:
-    step = max(round_length((high - low) / max(most, 1) * 2.5), 1)
+    step = max(round_length((high - low) / max(most, 1) * 2), 1)
     return [step * place for place in range(-int(-low // step), int(high // step) + 1)]
 
 

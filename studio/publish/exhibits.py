@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.balance.summary import Heat, Summary
+from engine.grid.hexes import Floats
 from engine.model.problems import Problem
 from engine.model.records import Objective
 from studio.publish.charts import NEUTRAL, Bands, Bar, Chart, Histogram, Holders, Shares
+from studio.render.heat import hottest
 
 HEAT_TITLES: dict[Heat, tuple[str, str]] = {
-    "traffic": ("Traffic", "units entering"),
+    "traffic": ("Traffic", "entries"),
     "losses": ("Losses", "points lost"),
-    "fire": ("Where fire came from", "attacks made"),
+    "fire": ("Where fire came from", "attacks"),
 }
 """Each with what it counts."""
 
@@ -29,6 +31,15 @@ class Table(NamedTuple):
     note: str
     headings: tuple[str, ...]
     rows: list[Row]
+
+
+def figure(mean: float) -> str:
+    return f"{mean:,.0f}" if mean >= 10 else f"{mean:.1f}" if mean >= 1 else f"{mean:.2f}" if mean else "0"
+
+
+def heat_note(kind: Heat, heat: Floats) -> str:
+    darkest = f"The darkest hexes see {figure(hottest(heat))} {HEAT_TITLES[kind][1]} in an average game."
+    return darkest if heat.any() else "There was none."
 
 
 def _colours(summary: Summary) -> dict[int | None, str]:
@@ -82,7 +93,7 @@ def overview(summary: Summary) -> list[Chart]:
         ),
         Histogram(
             "When games were decided",
-            "From then on, the winner always stood better than the games that he loses.",
+            "From then on, the winner held a lead that is hardly ever lost.",
             f"Wins by {turn.lower()}",
             decided,
             (1, summary.leads.shape[1]),
@@ -116,10 +127,9 @@ def _formations(summary: Summary) -> Table:
             (
                 one.formation.title,
                 summary.sides[one.side].title,
-                *(
-                    f"{points:,.0f}" if points >= 10 else f"{points:.1f}"
-                    for points in (one.value, one.destroyed, one.lost)
-                ),
+                f"{one.value:,}",
+                figure(one.destroyed),
+                figure(one.lost),
                 f"{one.lost / (one.value or 1):.0%}",
                 f"{one.fought:.0%}",
                 f"{one.arrival:.0f}" if one.arrival else "",

@@ -39,6 +39,17 @@ class Sortie(NamedTuple):
     aircraft: str
 
 
+class RollCall(NamedTuple):
+    """The units that can be given orders at some moment."""
+
+    moment: tuple[object, ...]
+    troops: list[Troop]
+    by_pace: list[Troop]
+    """The same, with those that started with the fastest equipment first."""
+    gunners: list[Troop]
+    """Those of them that have indirect fire, mounted or not."""
+
+
 class Battle:
     """Sides are numbered 0 and 1, in the scenario's order. Neutral units take no part."""
 
@@ -134,6 +145,10 @@ class Battle:
         self.totals = [sum(troop.value for troop in troops if troop.side == side) for side in (0, 1)]
         self.starts = {troop.id: troop.cell for troop in self.troops.values()}
         self.longest_range = max((kit.direct_range for kit in self.kits.values()), default=0)
+        self.roll_call, self.paces = (
+            RollCall((), [], [], []),
+            {troop.id: (troop.carrier or troop.kit).speed for troop in troops},
+        )
         self.ambushes = True
         """False once no unit can be hidden."""
         self._has_helicopters = any(troop.flying for troop in troops)

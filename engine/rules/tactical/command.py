@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from engine.play.events import Event
-from engine.rules.tactical.battle import Battle, Go
+from engine.rules.tactical.battle import Battle, Go, RollCall
 from engine.rules.tactical.declared import BEST_RATING
 from engine.rules.tactical.troops import Troop
 
@@ -51,19 +51,24 @@ def line_up(battle: Battle) -> Iterator[Event]:
     yield Event("initiative", battle.turn, facts | ratings, dict.fromkeys(battle.seats, facts))
 
 
+def roll_call(battle: Battle) -> RollCall:
+    """It is kept for as long as it holds."""
+    (seat, formation), seat_of, reorganising = battle.waiting[0], battle.seat_of, battle.reorganising
+    forces = battle.forces[battle.seats[seat]]
+    if battle.roll_call.moment != (moment := (battle.turn, seat, formation, len(forces), len(battle.reserve))):
+        addressed = (
+            one for one in forces if (one.formation == formation if formation else seat_of[one.formation] == seat)
+        )
+        troops = [one for one in addressed if one.formation not in reorganising]
+        by_pace = sorted(troops, key=lambda one: -battle.paces[one.id])
+        gunners = [one for one in by_pace if any(kit and kit.indirect_range for kit in (one.kit, one.carrier))]
+        battle.roll_call = RollCall(moment, troops, by_pace, gunners)
+    return battle.roll_call
+
+
 def in_communication(battle: Battle) -> list[Troop]:
     """The units that can be given orders now."""
-    if not battle.waiting:
-        return []
-    (seat, formation), seat_of, reorganising = battle.waiting[0], battle.seat_of, battle.reorganising
-    if not (formation or reorganising) and len(battle.seats) == 2:
-        return list(battle.forces[battle.seats[seat]])
-    return [
-        troop
-        for troop in battle.forces[battle.seats[seat]]
-        if (troop.formation == formation if formation else seat_of[troop.formation] == seat)
-        and troop.formation not in reorganising
-    ]
+    return roll_call(battle).troops if battle.waiting else []
 
 
 def passing_over(battle: Battle) -> float:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.grid.paths import Spread, Steps, cheapest_route, spread
+from engine.grid.paths import UNREACHABLE, Spread, Steps, cheapest_route, spread
 from engine.play.orders import IllegalOrder
 from engine.rules.tactical.troops import Troop
 
@@ -25,6 +25,7 @@ class Router:
         self._bound = known.field.settings.written_orders
         self._free_steps = known.field.steps(troop.mover.mobility)
         self._exact: Spread | None = None
+        self._nearby: dict[int, list[tuple[int, int]]] = {}
         self._steps: Steps = self._as_written if self._bound else self._free_steps
 
     def _as_written(self, cell: int) -> Sequence[tuple[int, int]]:
@@ -79,15 +80,22 @@ class Router:
                 return []
         return steps
 
-    def _cheapest(self, goal: int) -> list[tuple[int, int]]:
+    def _search(self, goal: int, most: int) -> list[tuple[int, int]]:
         start, field, mobility = self._troop.cell, self._field, self._troop.mover.mobility
-        if steps := self._over_bare_map(goal):
-            return steps
-        areas = field.terrain.network(mobility).areas
-        if areas[start] != areas[goal]:
-            return []
-        cells = cheapest_route(self._steps, start, goal, partial(field.distance, goal), self._known.barred)
+        cells = cheapest_route(self._steps, start, goal, partial(field.distance, goal), self._known.barred, most)
         return [(cell, field.step_cost(mobility, here, cell) or 0) for here, cell in pairwise([start, *cells])]
+
+    def within_reach(self, goal: int) -> list[tuple[int, int]]:
+        """The cheapest way to a nearby hex, or empty if it takes a longer search."""
+        if goal not in self._nearby:
+            self._nearby[goal] = self._over_bare_map(goal) or self._search(goal, self._troop.points)
+        return self._nearby[goal]
+
+    def _cheapest(self, goal: int) -> list[tuple[int, int]]:
+        if steps := self.within_reach(goal):
+            return steps
+        areas = self._field.terrain.network(self._troop.mover.mobility).areas
+        return self._search(goal, UNREACHABLE) if areas[self._troop.cell] == areas[goal] else []
 
     def _assault(self, goal: int, cost: int | None) -> Route:
         troop = self._troop

@@ -122,8 +122,13 @@ class Sightlines:
 
     def near(self, start: int, troops: Iterable[Troop], radius: int) -> list[tuple[Troop, int]]:
         """Those within a radius, each with its distance."""
-        places, origin = self.places, self.places[start]
-        return [(troop, gap) for troop in troops if (gap := _LENGTHS[places[troop.cell] - origin]) <= radius]
+        places, origin, rows = self.places, self.places[start], (radius + 1) * self.grid.columns
+        first, last = start - rows, start + rows
+        return [
+            (troop, gap)
+            for troop in troops
+            if first < troop.cell < last and (gap := _LENGTHS[places[troop.cell] - origin]) <= radius
+        ]
 
     def bearing(self, start: int, end: int) -> int:
         step = self.places[end] - self.places[start]
@@ -164,8 +169,9 @@ class Sightlines:
     def _shade(self, start: int, radius: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> int:
         """The slots, as bits, that smoke within less than a radius hides from a hex."""
         places, origin, shade = self.places, self.places[start], 0
+        first, last = start - radius * self.grid.columns, start + radius * self.grid.columns
         for cloud in smoke:
-            if 0 < _LENGTHS[places[cloud] - origin] < radius:
+            if first < cloud < last and 0 < _LENGTHS[places[cloud] - origin] < radius:
                 hidden, grazed = self._shadow(start, cloud, aloft, at_aircraft)
                 shade |= hidden
                 for beside, slots in grazed:

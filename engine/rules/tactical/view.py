@@ -27,7 +27,6 @@ class TacticalView(View):
         """The cell of each objective, and whether this side holds it."""
         self._picture: Picture | None = None
         self._barred: set[int] | None = None
-        self._active: list[Troop] | None = None
         self._strongholds: list[int] | None = None
         self.planner = Planner(self)
 
@@ -50,10 +49,12 @@ class TacticalView(View):
     def active(self) -> list[Troop]:
         """Those that can be given orders now."""
         battle = self._battle
-        if self._active is None:
-            in_turn = battle.waiting and battle.waiting[0].seat == self.seat
-            self._active = command.in_communication(battle) if in_turn else []
-        return self._active
+        return command.in_communication(battle) if battle.waiting and battle.waiting[0].seat == self.seat else []
+
+    @property
+    def by_pace(self) -> tuple[list[Troop], list[Troop]]:
+        """In the seat's go, the active units with the fastest first, and those of them that have indirect fire."""
+        return command.roll_call(self._battle)[2:]
 
     def is_active(self, own: Troop) -> bool:
         battle = self._battle

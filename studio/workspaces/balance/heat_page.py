@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 from engine.balance.summary import HEATS, Summary
 from engine.grid.hexes import Floats, Hex
 from studio.document.document import Document
-from studio.publish.exhibits import HEAT_TITLES
-from studio.render.heat import hottest, paint_heat, vivid
+from studio.publish.exhibits import HEAT_TITLES, figure, heat_note
+from studio.render.heat import paint_heat, vivid
 from studio.render.patch import Box
 from studio.render.shading import paint_key
 from studio.widgets.canvas import MapCanvas
@@ -45,8 +45,8 @@ class HeatPage(QWidget):
             for place, side in enumerate(summary.sides, start=1):
                 self.side.setItemText(place, side.title[:30])
             shown = np.array([[self.side.currentIndex() in (0, place)] for place in (1, 2)])
-            self.heat = heat = summary.heat(HEATS[self.kind.currentIndex()]) * shown
-            note = f"The darkest hexes have {hottest(heat):,.3g} {self._counted}." if heat.any() else "There was none."
+            self.heat = summary.heat(kind := HEATS[self.kind.currentIndex()]) * shown
+            note = heat_note(kind, self.heat)
         elif summary:
             note = "The map has changed its shape since these games."
         self._note.setText(note)
@@ -63,8 +63,8 @@ class HeatPage(QWidget):
         ):
             return ""
         figures = (
-            f"{side.title} {figure:,.3g}"
-            for side, figure in zip(self._summary.sides, self.heat[:, grid.cell(at)], strict=True)
+            f"{side.title} {figure(mean)}"
+            for side, mean in zip(self._summary.sides, self.heat[:, grid.cell(at)], strict=True)
         )
         return f"Hex {self._document.board.number(at)}  ·  {self._counted}: {', '.join(figures)}"
 

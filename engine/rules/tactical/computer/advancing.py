@@ -148,6 +148,8 @@ class _Choice:
 
     def _is_open(self, place: int) -> bool:
         troop, planner, cell = self._unit.troop, self._unit.view.planner, self._places[place]
+        if not planner.router(troop).within_reach(cell) and planner.field.distance(troop.cell, cell) > 1:
+            return False
         return planner.move(troop, planner.field.grid.hex(cell)).steps[-1][0] == cell
 
     def best(self) -> Iterator[Proposal]:

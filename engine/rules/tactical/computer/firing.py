@@ -72,14 +72,12 @@ def shell(unit: Appraisal) -> Iterator[Proposal]:
         yield astray * planned.scatter / 6 * weight - cost, order
 
 
-def _imbalance(unit: Appraisal, friend: Troop, enemy: Troop) -> float:
-    """What a friend stands to lose to an enemy whom it cannot answer."""
+def _imbalance(unit: Appraisal, friend: Troop, enemy: Troop, gap: int) -> float:
+    """What a friend stands to lose to an enemy whom it cannot answer, if they see each other."""
     field = unit.field
-    gap = field.lines.clear_range(enemy.cell, friend.cell, enemy.flying, friend.flying, field.smoke)
-    if gap < 2 or friend.hidden:
-        return 0
-    loss = toll_by_range(field, enemy, friend, field.in_front(friend, enemy.cell))[gap]
-    return float(loss - _OUTGUNNED * toll_by_range(field, friend, enemy, field.in_front(enemy, friend.cell))[gap])
+    if loss := toll_by_range(field, enemy, friend, field.in_front(friend, enemy.cell)).item(gap):
+        loss -= _OUTGUNNED * toll_by_range(field, friend, enemy, field.in_front(enemy, friend.cell)).item(gap)
+    return loss
 
 
 def screen(unit: Appraisal) -> Iterator[Proposal]:
@@ -87,7 +85,7 @@ def screen(unit: Appraisal) -> Iterator[Proposal]:
     troop, field, reach = unit.troop, unit.field, max(unit.troop.direct_range, unit.troop.indirect_range)
     if not unit.skill.screening or "smoke_shells" not in troop.traits or troop.volleys or unit.gap > reach:
         return
-    worst = None
+    worst, lines = None, field.lines
     enemies = [
         one for one, gap in unit.gaps.items() if gap <= reach and one.direct_range > 1 and "thermal" not in one.traits
     ]
@@ -95,10 +93,17 @@ def screen(unit: Appraisal) -> Iterator[Proposal]:
         one for one in (unit.view.friends if troop.indirect_range else [troop]) if one.shot_at or one.shot_at_before
     ]
     for enemy in enemies if friends else ():
-        for friend, gap in field.lines.near(enemy.cell, friends, enemy.direct_range):
-            if gap > 1:
-                danger = _imbalance(unit, friend, enemy)
-                worst = (danger, enemy, friend) if danger > (worst[0] if worst else 0) else worst
+        for friend, gap in lines.near(enemy.cell, friends, enemy.direct_range):
+            if (
+                gap > 1
+                and not friend.hidden
+                and lines.clear_range(enemy.cell, friend.cell, enemy.flying, friend.flying, ())
+            ):
+                danger = _imbalance(unit, friend, enemy, gap)
+                if danger > (worst[0] if worst else 0) and lines.clear_range(
+                    enemy.cell, friend.cell, enemy.flying, friend.flying, field.smoke
+                ):
+                    worst = danger, enemy, friend
     if worst:
         danger, enemy, friend = worst
         cell = int(field.terrain.neighbours[enemy.cell, field.bearing(enemy.cell, friend.cell)])

@@ -1,5 +1,7 @@
 """Choosing the next order: one unit at a time, by the best score among its behaviours."""
 
+from itertools import chain
+
 from engine.play.dice import Dice
 from engine.play.orders import Decision, Order
 from engine.rules.tactical.computer.appraisal import FIRST, Appraisal
@@ -14,13 +16,15 @@ from engine.rules.tactical.view import TacticalView
 
 def _next_up(view: TacticalView, in_contact: bool) -> Troop | None:
     """Guns go first if they have targets, and otherwise last. The fastest units go early, to find the enemy."""
-    guns, best, chosen = 200 if view.has_spotted_enemy else -200, -999, None
-    for troop in view.active:
+    everybody, gunners = view.by_pace
+    guns, others = (
+        (one for one in gunners if one.indirect_range),
+        (one for one in everybody if not (one.resting or one.indirect_range)),
+    )
+    for troop in chain(guns, others) if gunners and view.has_spotted_enemy else chain(others, guns):
         if not troop.resting and (troop.points or (in_contact and troop.mover.armour)):
-            rank = troop.mover.speed + (100 if troop.remounted else 0) + (guns if troop.indirect_range else 0)
-            if rank > best:
-                best, chosen = rank, troop
-    return chosen
+            return troop
+    return None
 
 
 def choose_order(view: TacticalView, decision: Decision, skill: Skill, dice: Dice) -> Order:

@@ -70,7 +70,7 @@ def test_support_stays_where_it_is_and_shells_near_its_objective_first(row):
     arena.formation("blue", "blue", stance="support", waypoints=[(2, row)])
     guns = arena.add("blue", 0, kit(weapon(reach=1, indirect=30)), pieces=2)
     arena.add("red", 8, pieces=20), arena.add("red", 14, pieces=20)
-    game = let_blue_play(arena.start(), turns=3)
+    game = let_blue_play(arena.start(), turns=3, level="strong")
     assert of_kind(game.events, "bombard")[0]["aimed"] == [2, row]
     assert where(game, guns) == (2, 0)
 
@@ -188,6 +188,6 @@ def test_an_attack_that_holds_every_objective_leaves_by_its_exit():
 
 @pytest.mark.parametrize("level", ["weak", "moderate", "strong"])
 def test_every_level_beats_random_play_from_either_seat(level):
-    scenarios = [battle(seed, (24, 18), 16, mirror=True, turns=8) for seed in range(4)]
+    scenarios = [battle(seed, (24, 18), 16, mirror=True, turns=8) for seed in range(8)]
     wins = sum(auto_play(one, 1, (level, "random")).winner == "blue" for one in scenarios)
-    assert wins + sum(auto_play(one, 1, ("random", level)).winner == "red" for one in scenarios) >= 6
+    assert wins + sum(auto_play(one, 1, ("random", level)).winner == "red" for one in scenarios) >= 12
