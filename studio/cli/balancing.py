@@ -1,5 +1,6 @@
 """The balance lab's commands: balance and tune."""
 
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,12 @@ Workers = Annotated[
     int | None, typer.Option(min=1, max=MOST_WORKERS, help="Processes. The default is one for each core.")
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")]
+
+
+def _is_a_number(share: float | None) -> float | None:
+    if share is not None and math.isnan(share):
+        raise typer.BadParameter("It should be a number, such as 0.5.")
+    return share
 
 
 def _matchup(name: str, rules: list[str] | None, ai: str) -> Matchup:
@@ -97,7 +104,9 @@ def balance(
     ] = None,
     margin: Annotated[
         float | None,
-        typer.Option(min=0.001, max=0.5, help="Stop once the shares are known to within this, as in 0.05."),
+        typer.Option(
+            min=0.001, max=0.5, callback=_is_a_number, help="Stop once the shares are known to within this, as in 0.05."
+        ),
     ] = None,
     seed: Seed = 1,
     ai: Levels = USUAL_LEVELS,
@@ -160,7 +169,8 @@ def tune(
     name: ScenarioName,
     output: Output,
     target: Annotated[
-        float, typer.Option(min=0.05, max=0.95, help="The first side's share, with a draw as half.")
+        float,
+        typer.Option(min=0.05, max=0.95, callback=_is_a_number, help="The first side's share, with a draw as half."),
     ] = 0.5,
     lever: Annotated[
         list[str] | None,

@@ -18,7 +18,7 @@ from engine.play.events import digest
 from engine.play.game import Game, GameRecord, divergence, seat_levels
 from engine.play.ruleset import DEFAULT_LEVEL, Ruleset
 from engine.rules.registry import ruleset_named
-from studio.cli.common import AsJson, ScenarioName, Seed, answer, warn
+from studio.cli.common import AsJson, ScenarioName, answer, warn
 
 Levels = Annotated[str, typer.Option(metavar="LEVEL,LEVEL", help="For each side: random, weak, moderate or strong.")]
 Rules = Annotated[
@@ -72,7 +72,7 @@ def _report(record: GameRecord, as_json: bool) -> None:
 
 def play(
     name: ScenarioName,
-    seed: Seed = 1,
+    seed: Annotated[int, typer.Option(min=0, max=10**15, help="The same seed gives the same game.")] = 1,
     ai: Levels = USUAL_LEVELS,
     rule: Rules = None,
     record: Annotated[Path | None, typer.Option(metavar="OUT", help="Save the game, to replay.")] = None,

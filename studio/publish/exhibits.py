@@ -183,7 +183,7 @@ def games(summary: Summary, every: int = 0) -> Table:
         for title, one in (summary.notable() | numbered).items()
     ]
     headings = "Game", "Result", "Score", f"{summary.matchup.ruleset.turn_name}s", "Seed"
-    return Table("Games", "A test game with the same seed and players is the same game.", headings, rows)
+    return Table("Games", "The same seed and players always play the same game.", headings, rows)
 
 
 def tables(summary: Summary) -> list[Table]:

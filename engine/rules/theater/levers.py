@@ -36,7 +36,8 @@ def _moved(scenario: Scenario, lower: int, upper: int) -> Adjustment:
     old = _bounds(scenario)
     new = {name: min(max(level + by, -999), 999) for (name, level), by in zip(old.items(), (lower, upper), strict=True)}
     settings = scenario.settings | {"victory": scenario.settings.get("victory", {}) | new}
-    words = "A draw is a victory level of {} to {}, not {} to {}.".format(*new.values(), *old.values())
+    how = f"{'rise' if lower > 0 else 'fall'} by {abs(lower)}" if lower == upper else "close in"
+    words = "The bounds of a draw {}, to {} and {}.".format(how, *new.values())
     return Adjustment(SetPart("settings", settings), [words])
 
 

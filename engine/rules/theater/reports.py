@@ -30,7 +30,7 @@ def status(intel: Intelligence) -> Facts:
     facts = [
         ("Time", _time(war, war.now.turn)),
         ("Weather", _weather(war.now.weather[0])),
-        ("Level", f"{politics.level(war)}: {verdict}\nA draw is {lower} to {upper}"),
+        ("Level", f"{politics.level(war)}: {verdict}\nA draw is {lower}" + f" to {upper}" * (upper > lower)),
     ]
     return facts + [("Stockpile", str(war.now.stockpiles[side])) for side in intel.sides[:1]]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from engine.balance.findings import FEWEST_GAMES, account, findings, headline
 from engine.balance.study import Study
@@ -95,12 +95,14 @@ class Listing(QWidget):
         self.tree = configured(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True, accessibleName=hint)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.tree.header().setMinimumSectionSize(86)
+        self.tree.setStyleSheet("QTreeView::item { padding-right: 18px; }")
         self.tree.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.tree.setSortingEnabled(True)
         self.tree.itemActivated.connect(lambda item: chosen(self._rows[item.data(0, _PAYLOAD)]))
         layout = QVBoxLayout(self)
         layout.addWidget(self._note)
         layout.addWidget(self.tree)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
     def show_table(self, table: Table) -> None:
         self._note.setText(f"{table.note} {self._hint}".strip() if table.rows else "This scenario has none.")
@@ -109,7 +111,8 @@ class Listing(QWidget):
             self.tree.clear()
             self.tree.setColumnCount(len(table.headings))
             self.tree.setHeaderLabels(table.headings)
-            self.tree.addTopLevelItems([self._item(place, row) for place, row in enumerate(table.rows)])
+            for place, row in enumerate(table.rows):
+                self.tree.addTopLevelItem(self._item(place, row))
             self.tree.doItemsLayout()
             self.tree.verticalScrollBar().setValue(scrolled)
 

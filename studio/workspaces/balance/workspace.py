@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from engine.balance.batch import play_batch
 from engine.balance.crews import Crew
@@ -102,6 +102,7 @@ class BalanceWorkspace(MapView):
             Figure(),
             Offer(self._apply),
         )
+        self.holders.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.listings = [Listing("Double-click one to go to it.", self._open) for _ in range(3)]
         self.games, self.findings = (
             Listing("Double-click one to watch it.", self._open),

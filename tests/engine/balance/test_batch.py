@@ -1,40 +1,108 @@
+"""Batches: their seeds, their workers, and what goes wrong."""
+
+import multiprocessing
+
 import pytest
 
-from engine import auto_play
-from engine.balance.batch import Tally, play_batch, wilson
-from engine.rules.tactical.ruleset import Tactical
+import engine
+from engine.balance.batch import Plan, play_batch
+from engine.balance.crews import Crew, Processes
+from engine.balance.journal import Journal
+from engine.balance.matchup import Matchup
+from engine.rules.registry import ruleset_named
 from tests.support.makers import battle
+from tests.support.wagers import Cursed, wager
 
-LEVELS = {"blue": "moderate", "red": "weak"}
+FIFTH = 1_000_004
+
+
+class Stop(Exception):
+    pass
+
+
+def stop_after(games):
+    def watch(tally):
+        if len(tally.results) >= games:
+            raise Stop
+
+    return watch
+
+
+class Counting(Crew):
+    def __init__(self):
+        self.seeds = []
+
+    def play(self, matchup, seed):
+        self.seeds.append(seed)
+        return super().play(matchup, seed)
 
 
 def test_a_batch_is_the_same_on_any_number_of_workers_and_each_game_can_be_played_again():
-    scenario = battle(turns=3)
-    alone, shared = (Tally(list(play_batch(Tactical(), scenario, LEVELS, 6, 1, workers))) for workers in (1, 2))
-    assert alone == shared
-    assert len({result.digest for result in alone.results}) == 6
-    assert alone.wins("blue") + alone.wins("red") + alone.wins(None) == 6
-    assert [auto_play(scenario, one.seed, ("moderate", "weak")).winner for one in alone.results] == [
-        one.winner for one in alone.results
-    ]
+    matchup = Matchup(ruleset_named("tactical"), battle(turns=3), ("moderate", "weak"))
+    with Processes(2) as crew:
+        alone, shared = (play_batch(matchup, Plan(6), one) for one in (Crew(), crew))
+        assert play_batch(wager(edge=40), plan := Plan(9999, margin=0.1), crew) == play_batch(
+            wager(edge=40), plan, Crew()
+        )
+    assert (alone, alone.digest, len({one.digest for one in alone.results})) == (shared, shared.digest, 6)
+    for one in alone.results:
+        assert tuple(engine.auto_play(matchup.scenario, one.seed, matchup.levels).scores.values()) == one.scores
+    assert tuple(matchup.replayed(one.seed).outcome.scores.values()) == one.scores
+    public = engine.play_batch(matchup.scenario, 6, ai=matchup.levels)
+    assert (public.wins["red"], public.intervals["red"]) == (alone.wins(1).wins, alone.wins(1).interval)
 
 
-class Faulty(Tactical):
-    def computer_order(self, view, decision, level, dice):
-        if dice.chance(0.01):
-            raise RuntimeError("Stuck")
-        return super().computer_order(view, decision, level, dice)
+def test_a_lopsided_batch_stops_sooner_than_an_even_one():
+    even, lopsided = (play_batch(wager(edge=edge), Plan(9999, margin=0.05), Crew()) for edge in (0, 45))
+    assert (len(even.results), len(lopsided.results) < 200) == (385, True)
+    assert len(play_batch(wager(), Plan(50, margin=0.05), Crew()).results) == 50
 
 
-def test_a_game_that_fails_is_counted_apart_and_spoils_no_other():
-    tally = Tally(list(play_batch(Faulty(), battle(turns=3), LEVELS, 12, 1, 1)))
-    assert 0 < len(tally.failed) < 12
-    assert "Stuck" in tally.failed[0].failure
-    assert tally.wins("blue") + tally.wins("red") + tally.wins(None) + len(tally.failed) == 12
+def test_a_game_that_fails_is_named_and_spoils_no_other():
+    clean, tally = (play_batch(wager(Cursed, cursed=seed, curse="raise"), Plan(9), Crew()) for seed in (-1, FIFTH))
+    assert [(one.seed, one.failure) for one in tally.failed] == [(FIFTH, "RuntimeError: Stuck")]
+    assert (tally.finished, tally.points.games) == ([one for one in clean.results if one.seed != FIFTH], 8)
+
+
+def test_a_worker_that_dies_is_reported_with_its_seed_and_costs_no_other_result(tmp_path):
+    clean = play_batch(wager(Cursed), Plan(9), Crew())
+    with Processes(2) as crew:
+        once, always = (
+            play_batch(wager(Cursed, cursed=FIFTH, curse=one), Plan(9), crew) for one in (str(tmp_path / "x"), "die")
+        )
+    assert (once, [str(FIFTH) in one for one in once.mishaps]) == (clean, [True])
+    assert [(one.seed, "died twice" in one.failure) for one in always.failed] == [(FIFTH, True)]
+    assert always.finished == [one for one in clean.results if one.seed != FIFTH]
+    assert all(one.daemon for one in multiprocessing.active_children())
+
+
+def test_an_interrupted_batch_resumes_where_it_stopped_and_a_finished_one_is_forgotten():
+    matchup = Matchup(ruleset_named("tactical"), battle(turns=2), ("weak", "weak"))
+    whole = play_batch(matchup, Plan(6), Crew())
+    with pytest.raises(Stop):
+        play_batch(matchup, Plan(6), Crew(), stop_after(4))
+    assert (play_batch(matchup, Plan(6), crew := Counting()), crew.seeds) == (whole, [FIFTH, FIFTH + 1])
+    assert (play_batch(matchup, Plan(6), crew := Counting()), len(crew.seeds)) == (whole, 6)
 
 
 @pytest.mark.parametrize(
-    ("wins", "games", "interval"), [(50, 100, (0.4038, 0.5962)), (0, 10, (0, 0.2775)), (0, 0, (0, 1))]
+    ("matchup", "plan"),
+    [
+        (wager(edge=1), Plan(9)),
+        (wager(levels=("weak", "weak")), Plan(9)),
+        (wager(), Plan(9, seed=2)),
+        (wager(), Plan(3)),
+    ],
 )
-def test_wilson_intervals(wins, games, interval):
-    assert wilson(wins, games) == pytest.approx(interval, abs=1e-4)
+def test_another_batch_neither_uses_nor_loses_an_interrupted_one(matchup, plan):
+    with pytest.raises(Stop):
+        play_batch(wager(), Plan(9), Crew(), stop_after(5))
+    play_batch(matchup, plan, other := Counting()), play_batch(wager(), Plan(9), again := Counting())
+    assert (len(other.seeds), len(again.seeds)) == (plan.games, 4)
+
+
+@pytest.mark.parametrize("damage", [b"", b"[]", b"\xff{", b'{"results": [[1]], "totals": 3}', b"[" * 100_000])
+def test_a_damaged_journal_is_done_without(damage):
+    (path := Journal(wager(), Plan(3).first_seed).path).parent.mkdir()
+    path.write_bytes(damage)
+    assert len(play_batch(wager(), Plan(3), Crew()).results) == 3

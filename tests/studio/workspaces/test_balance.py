@@ -1,0 +1,176 @@
+"""The Balance workspace, and its report."""
+
+import multiprocessing
+import re
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from engine.balance.batch import Plan, play_batch
+from engine.balance.crews import Crew
+from engine.balance.matchup import Matchup
+from engine.balance.study import Study
+from engine.balance.summary import Summary
+from engine.formats import files
+from engine.grid.hexes import Hex
+from engine.rules.registry import ruleset_named
+from studio.publish.balance_report import save_report
+from tests.support.arena import Arena, kit, weapon
+from tests.support.driver import words_in
+from tests.support.makers import AWKWARD_NAMES, blank, saved
+
+
+def skirmish_line():
+    """Blue holds an objective that Red cannot reach, and has a formation that never fights."""
+    arena = Arena()
+    arena.scenario.about = arena.scenario.about.but(turns=3)
+    arena.formation("blue", "blue", stance="defend"), arena.formation("red", "red", stance="defend")
+    arena.formation("Reserve", "blue", stance="defend"), arena.add("Reserve", 0)
+    arena.add("blue", 10, kit(weapon()), pieces=20), arena.add("red", 15, kit(weapon()), pieces=20)
+    arena.objective(1, 300, owner="blue")
+    arena.trigger([{"turn": {"turn": 2}}], name="Dawn")
+    return arena.scenario
+
+
+def run(studio, games=12, check=False):
+    controls = studio.balance.controls
+    studio.press("Balance"), studio.type_in(controls.games, games), studio.type_in(controls.workers, 1)
+    _ = controls.check.isChecked() == check or studio.press("Check at another level")
+    studio.click(controls.go)
+    return studio.balance
+
+
+def workers():
+    """The map's drawing process is a daemon."""
+    return [one for one in multiprocessing.active_children() if not one.daemon]
+
+
+def finish(studio):
+    studio.wait(lambda: not studio.balance.lab.is_busy)
+    return studio.balance
+
+
+def activate(studio, tree, text):
+    studio.row(tree, text)
+    QTest.keyClick(tree, Qt.Key.Key_Return)
+
+
+def test_a_batch_is_played_read_on_every_page_followed_to_its_places_and_saved(studio, tmp_path):
+    studio.open(skirmish_line()), run(studio, check=True)
+    lab = finish(studio)
+    told = words_in(lab.results)
+    assert ("Favours Blue" in told, "over 12 games" in told, "holds between strong computer players" in told) == (
+        True,
+    ) * 3
+    assert all(one.drawing.isVisible() for one in lab.results.figures)
+    assert not workers()
+
+    studio.tab(lab.tabs, "Heat maps"), studio.document.camera.fit()
+    traffic = studio.picture()
+    studio.choose(lab.heat.kind, "Where fire came from"), studio.choose(lab.heat.side, "Red")
+    assert (studio.picture() != traffic, lab.heat.heat.nonzero()[1].tolist()) == (True, [15 * 6 + 2])
+    assert re.search(r"attacks a game: Blue 0, Red \d", lab.heat.reading(studio.board.grid.hex(15 * 6 + 2)))
+    for page, listing, text in zip(
+        ("Objectives", "Formations", "Triggers"),
+        lab.listings,
+        (studio.document.scenario.objectives["o1"].title, "Reserve", "Dawn"),
+        strict=True,
+    ):
+        studio.tab(lab.tabs, page), studio.row(listing.tree, text)
+
+    studio.row(lab.findings, "Reserve never fights")
+    assert (studio.workspace, studio.deploy.selection.ids("formations")) == (studio.deploy, ["Reserve"])
+    studio.press("Balance"), studio.tab(lab.tabs, "Games")
+    assert lab.games.tree.topLevelItem(0).text(0) == "The typical game"
+    activate(studio, lab.games.tree, "The most lopsided win for Blue")
+    table, best = studio.play.table, max(lab.study.main.results, key=lambda one: one.leads[-1])
+    assert (studio.workspace, table.replaying, tuple(table.game.outcome.scores.values())) == (
+        studio.play,
+        True,
+        best.scores,
+    )
+
+    studio.press("Balance"), studio.name_file(tmp_path / "report"), studio.press("Save the report")
+    assert "Reserve never fights" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_editing_goes_on_during_a_batch_which_can_be_cancelled_and_resumed(studio):
+    studio.open(skirmish_line())
+    lab = run(studio, 100_000)
+    studio.wait(lambda: lab.study and lab.study.main.games > 20)
+    assert (lab.controls.bar.isVisible(), lab.controls.bar.maximum()) == (True, 100_000)
+    studio.press("Map"), studio.tile("woods"), studio.drag((2, 12)), studio.press("Balance")
+    assert "You have edited the scenario since" in words_in(lab)
+    assert lab.study.main.scenario.board.entry("cover", Hex(2, 12)) == "none"
+    studio.press("Cancel"), finish(studio), studio.keys("Ctrl+Z")
+    played, counts = lab.study.main.games, []
+    assert ("You have edited" in words_in(lab), "Cancelled." in words_in(lab), workers()) == (
+        False,
+        True,
+        [],
+    )
+    lab.lab.progressed.connect(lambda doing, done, games: counts.append(done))
+    studio.type_in(lab.controls.games, played + 5), studio.press("Resume the batch"), finish(studio)
+    assert (counts[0], lab.study.main.games, lab.controls.go.text()) == (played, played + 5, "Play the batch")
+
+
+def test_a_batch_is_compared_with_the_revision_before_and_with_a_file(studio, tmp_path):
+    files.save(skirmish_line(), tmp_path / "old.scenario.json")
+    studio.open(skirmish_line()), run(studio), finish(studio)
+    (
+        studio.press("Deploy"),
+        studio.press("Objectives"),
+        studio.document.camera.fit(),
+        studio.drag((2, 1)),
+        studio.keys("Del"),
+    )
+    studio.drag((2, 22)), run(studio)
+    lab = finish(studio)
+    assert re.search("In the revision before, the share is 100%.* better for Red", words_in(lab.results))
+    studio.name_file(tmp_path / "old.scenario.json"), studio.press("Compare with a file"), finish(studio)
+    assert "In old.scenario.json, the share is 100%" in words_in(lab.results)
+
+
+def test_the_tuner_offers_one_undoable_edit_but_not_over_later_ones(studio):
+    studio.open(skirmish_line()), studio.press("Balance"), studio.type_in(studio.balance.controls.workers, 1)
+    before = saved(studio.document.scenario)
+    (
+        studio.answer("Tune", games=40, objectives=False, length=False, arrivals=False, strength=False),
+        studio.press("Tune it"),
+    )
+    lab = finish(studio)
+    assert re.search(r"A change that works.*gives Red \d+ points", words_in(lab.offer), re.S)
+    assert saved(studio.document.scenario) == before
+    studio.press("Map"), studio.tile("woods"), studio.drag((2, 12)), studio.press("Balance")
+    assert "Undo that, or tune it again." in words_in(lab.offer)
+    studio.keys("Ctrl+Z"), studio.press("Make the change")
+    assert (studio.steps, saved(studio.document.scenario)) == (["Tune the balance"], saved(lab.tuning.scenario))
+    studio.keys("Ctrl+Z")
+    assert saved(studio.document.scenario) == before
+
+
+def test_an_unplayable_scenario_is_refused_and_opening_another_ends_the_batch(studio):
+    studio.open(blank()), studio.answer("OK", saying="cannot be played yet"), studio.keys("F6")
+    studio.open(skirmish_line())
+    lab = run(studio, 100_000)
+    studio.wait(lambda: lab.study), studio.open(blank()), studio.press("Balance")
+    assert (lab.lab.is_busy, workers(), lab.results.headline.text()) == (
+        False,
+        [],
+        "Is it balanced?",
+    )
+
+
+def test_the_report_needs_no_other_file_and_a_designers_text_stays_text(qapp, tmp_path):
+    scenario, nasty = skirmish_line(), '<script>"&</script>'
+    scenario.about = scenario.about.but(title=nasty)
+    for table in scenario.sides, scenario.formations, scenario.objectives, scenario.triggers:
+        table |= {id: one.but(name=name + nasty) for (id, one), name in zip(table.items(), AWKWARD_NAMES, strict=False)}
+    matchup = Matchup(ruleset_named("tactical"), scenario, ("weak", "weak"))
+    save_report(Study(Summary(matchup, play_batch(matchup, Plan(10), Crew())), Plan(10)), tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert ("<script" in page, escape("5-я гв. ТА<script>") in page, page.count("<img")) == (False, True, 9)
+    links = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert all(link.startswith("data:") or f'id="{link[1:]}"' in page for link in links)
+    assert any(link.startswith("#") for link in links)
