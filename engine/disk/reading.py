@@ -55,16 +55,21 @@ def read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def encoding_of(head: bytes) -> str:
+    """The kind of Unicode that a file's first four bytes suggest."""
+    encoding = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and len(head) >= 4 and (head[1:4:2] == b"\0\0") != (head[0:4:2] == b"\0\0"):
+        return "utf-16-be" if head[0] == 0 else "utf-16-le"
+    return encoding
+
+
 def decode(content: bytes) -> str:
     """Text with plain line ends, from Unicode or a Windows code page.
 
     Text that is not Unicode is read as Western unless that gives whole words of accented letters.
     """
-    encoding = next((encoding for mark, encoding in _MARKS if content.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and len(content) >= 4 and (content[1:4:2] == b"\0\0") != (content[0:4:2] == b"\0\0"):
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
     try:
-        text = content.decode(encoding)
+        text = content.decode(encoding_of(content[:4]))
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
         if foreign := re.findall(rb"[^\n]{0,40}[\x80-\xff]{4}[^\n]{0,80}", content[:1_000_000]):

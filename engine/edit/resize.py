@@ -1,6 +1,5 @@
 """Growing and cropping a map, with everything that stands on it or refers to it."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,6 +12,7 @@ from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
 from engine.model.board import Board, Layer, Survey
 from engine.model.fields import Declared, Spec, describe, is_hex, number, parts
+from engine.model.globe import metres_a_pixel
 from engine.model.limits import MAP_SIDE, check_map_size
 from engine.model.records import Record, Ruled
 from engine.model.scenario import SCENARIO_TABLES, Painted, Scenario
@@ -20,7 +20,6 @@ from engine.model.schema import Schema
 from engine.model.terrain import EDGE_LAYERS
 from engine.model.words import counted
 
-_METRES_A_DEGREE = 111_200
 _LOST = object()
 
 
@@ -97,10 +96,9 @@ class _Resizer:
         if tracing := survey.tracing:
             survey = survey.but(tracing=tracing.but(x=tracing.x + dx, y=tracing.y + dy))
         if earth := survey.earth:
-            shift = (np.subtract(plane.extent(self.grid), plane.extent(self.old)) / 2 - (dx, dy)).tolist()
-            east, south = (part * survey.hex_metres / plane.FLAT_TO_FLAT / _METRES_A_DEGREE for part in shift)
-            east /= max(math.cos(math.radians(earth.latitude)), 0.01)
-            survey = survey.but(earth=earth.but(latitude=earth.latitude - south, longitude=earth.longitude + east))
+            shift = np.subtract(plane.extent(self.grid), plane.extent(self.old)) / 2 - (dx, dy)
+            east, south = (shift * metres_a_pixel(self.grid, survey.hex_metres)).tolist()
+            survey = survey.but(earth=earth.but(east=round(earth.east + east, 2), north=round(earth.north - south, 2)))
         return survey
 
 

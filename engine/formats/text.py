@@ -3,11 +3,12 @@
 import json
 import math
 import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from engine.disk.reading import decode
+from engine.disk.reading import decode, read_bytes, read_toml
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
@@ -26,17 +27,17 @@ def in_order(value: Any) -> Any:
     return [in_order(item) for item in value] if isinstance(value, list | tuple) else value
 
 
-_compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def _laid_out(value: Any, indent: str) -> str:
     inner = indent + "  "
     if isinstance(value, Lines) and value:
-        return "[\n" + ",\n".join(inner + _compact(item) for item in value) + f"\n{indent}]"
+        return "[\n" + ",\n".join(inner + compact(item) for item in value) + f"\n{indent}]"
     if isinstance(value, dict) and (not indent or any(isinstance(part, dict | Lines) for part in value.values())):
-        lines = (f"{inner}{_compact(key)}: {_laid_out(part, inner)}" for key, part in value.items())
+        lines = (f"{inner}{compact(key)}: {_laid_out(part, inner)}" for key, part in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    return _compact(value)
+    return compact(value)
 
 
 def to_bytes(content: Data) -> bytes:
@@ -58,7 +59,7 @@ def _finite(text: str) -> float:
     return number
 
 
-def from_bytes(raw: bytes) -> Data:
+def from_bytes(raw: bytes, expected: str = "a Hexfront file") -> Data:
     text = decode(raw)
     if not text.strip():
         raise BadInput("The file is empty.")
@@ -76,5 +77,10 @@ def from_bytes(raw: bytes) -> Data:
     except ValueError:
         raise BadInput("It holds a number that is too long to read.") from None
     if not isinstance(content, dict):
-        raise BadInput("It is JSON, but not a Hexfront file, which starts with “{”.")
+        raise BadInput(f"It is JSON, but not {expected}, which starts with “{{”.")
     return content
+
+
+def read_settings(path: Path) -> Data:
+    """A file that a designer may have written, in JSON or, by any other name, TOML."""
+    return from_bytes(read_bytes(path)) if path.suffix.lower() == ".json" else read_toml(path)

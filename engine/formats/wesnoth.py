@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from engine.disk.reading import blaming, decode, read_bytes
-from engine.grid.hexes import DIRECTIONS, Grid, Hex
+from engine.formats.links import join_up
+from engine.grid.hexes import Grid, Hex
 from engine.model.board import Board, Survey
 from engine.model.limits import BadInput
 from engine.model.records import Label
@@ -130,30 +129,13 @@ def _cells(text: str) -> list[list[str]]:
     return [row[1:-1] for row in rows[1:-1]]
 
 
-def _join_up(board: Board, link: str, paved: dict[Hex, _Reading]) -> None:
-    """Lay bridges and rails as they are drawn, then join neighbours unless a way of three steps joins them already."""
-    grid, joined, laid = board.grid, dict[Hex, set[Hex]](), []
-    drawn = [(at, direction) for at, reading in paved.items() for direction in reading.span]
-    implied = [(at, direction) for at in paved for direction in DIRECTIONS if grid.neighbour(at, direction) in paved]
-    for number, (at, direction) in enumerate(drawn + implied):
-        beside = grid.neighbour(at, direction)
-        if beside in grid and (beside in paved or board.entry("ground", beside) not in (*WATER, "void")):
-            near, far = joined.setdefault(at, {at}), joined.setdefault(beside, {beside})
-            if number < len(drawn) or not any(joined[step] & far for step in near):
-                near.add(beside)
-                far.add(at)
-                laid.append((grid.cell(at), direction))
-    cells, directions = np.array(laid, np.int64).reshape(-1, 2).T
-    board.set_edges(link, cells, directions, True)
-
-
 def import_wesnoth(path: Path) -> tuple[Board, list[str]]:
     """The map, with starts and named places as labels, and a warning for each code that is not understood."""
     with blaming(path):
         rows = _cells(decode(read_bytes(path)))
         board = Board.blank(Grid(len(rows[0]), len(rows), "flat", "odd"))
     unknown: dict[str, list[Hex]] = {}
-    paved: dict[str, dict[Hex, _Reading]] = {"road": {}, "rail": {}}
+    paved: dict[str, dict[Hex, tuple[int, ...]]] = {"road": {}, "rail": {}}
     climates = Counter[Climate]()
     for cell, text in enumerate(text for row in rows for text in row):
         at, (*names, code) = board.grid.hex(cell), text.split()
@@ -164,14 +146,14 @@ def import_wesnoth(path: Path) -> tuple[Board, list[str]]:
         board.layers["works"][at.row, at.col] = works_bit(reading.works) if reading.works else 0
         climates[reading.climate] += reading.ground != "void"
         if reading.link:
-            paved[reading.link][at] = reading
+            paved[reading.link][at] = reading.span
         if not understood:
             unknown.setdefault(code, []).append(at)
         for name in names:
             id = f"l{len(board.labels) + 1}"
             board.labels[id] = Label(id=id, name=f"Start {name}" if name.isdigit() else name, at=at)
     for link, hexes in paved.items():
-        _join_up(board, link, hexes)
+        join_up(board, link, hexes)
     climate = climates.most_common(1)[0][0]
     board.survey = Survey(tileset=climate, climate=climate)
     return board, [

@@ -1,6 +1,7 @@
 """Chains of hexsides, from corner to corner."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -23,15 +24,20 @@ def nearest_hexside(grid: Grid, x: float, y: float) -> Hexside:
     return (at, direction) if at in grid else (grid.neighbour(at, direction), opposite(direction))
 
 
-def hexsides_between(grid: Grid, start: Point, end: Point) -> list[Hexside]:
-    """An unbroken chain from one corner to another, less any of it that is off the map."""
-    hexsides = []
-    while start != end:
+def corners_between(grid: Grid, start: Point, end: Point) -> list[Point]:
+    """An unbroken chain from one corner to another, with both its ends."""
+    chain = [start]
+    while math.dist(start, end) > plane.RADIUS + 1:
         around = [(start[0] + dx, start[1] + dy) for dx, dy in plane.corners(grid).tolist()]
         corners = [point for point in around if plane.centre(grid, plane.hex_at(grid, *point)) != point]
-        onward = min(corners, key=lambda corner: math.dist(corner, end))
-        hexsides.append(nearest_hexside(grid, (start[0] + onward[0]) / 2, (start[1] + onward[1]) / 2))
-        start = onward
+        chain.append(start := min(corners, key=lambda corner: math.dist(corner, end)))
+    return chain if start == end else [*chain, end]
+
+
+def hexsides_between(grid: Grid, start: Point, end: Point) -> list[Hexside]:
+    """An unbroken chain from one corner to another, less any of it that is off the map."""
+    steps = pairwise(corners_between(grid, start, end))
+    hexsides = (nearest_hexside(grid, (x0 + x1) / 2, (y0 + y1) / 2) for (x0, y0), (x1, y1) in steps)
     return [(at, direction) for at, direction in hexsides if at in grid]
 
 

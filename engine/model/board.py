@@ -19,10 +19,12 @@ Layer = NDArray[np.uint8]
 
 
 class EarthPosition(Stored):
-    """Where the middle of the map is."""
+    """The origin of the map's projection. It is the middle of the map, until the map is grown or cropped."""
 
-    latitude: Annotated[float, Within(-90, 90)] = 0
-    longitude: Annotated[float, Within(-180, 180)] = 0
+    latitude: Annotated[float, Within(-90, 90)] = Field(default=0, description="Of the middle of the map.")
+    longitude: Annotated[float, Within(-180, 180)] = Field(default=0, description="Of the middle of the map.")
+    east: float = Field(default=0, title="Then east by (m)", description="How far resizing has moved the middle.")
+    north: float = Field(default=0, title="And north by (m)", description="How far resizing has moved the middle.")
 
 
 class Tracing(Stored):

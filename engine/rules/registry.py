@@ -1,5 +1,6 @@
 """Finds rulesets through the entry point `hexfront.rulesets`."""
 
+import math
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
@@ -42,3 +43,11 @@ def check_map(board: Board) -> list[Problem]:
     """What is wrong with a map that has no scenario around it."""
     scenario = ruleset_named(DEFAULT_RULESET).new_scenario(board)
     return [problem for problem in check(scenario) if problem.table in (*BOARD_TABLES, "survey")]
+
+
+def ruleset_for(board: Board) -> Ruleset:
+    """For a map of real ground, the rules whose scale is nearest to its own. For any other, the default."""
+    names = [DEFAULT_RULESET, *(name for name in installed() if board.survey.earth)]
+    return min(
+        map(ruleset_named, names), key=lambda one: abs(math.log(one.hex_metres / max(board.survey.hex_metres, 1)))
+    )

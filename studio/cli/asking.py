@@ -11,6 +11,7 @@ from engine.formats.scenarios import OrderOfBattle
 from engine.grid.hexes import Hex
 from engine.model.board import Board
 from engine.model.fields import Data
+from engine.model.globe import globe_of, worded
 from engine.model.limits import BadInput
 from engine.model.problems import Problem, errors
 from engine.model.scenario import Scenario
@@ -20,7 +21,7 @@ from engine.play.campaign import Campaign
 from engine.play.game import GameRecord
 from engine.play.sequels import flaws
 from engine.rules import registry
-from studio.cli.common import AsJson, answer, pair
+from studio.cli.common import AsJson, answer, figures, pair
 
 AnyFile = Annotated[str, typer.Argument(metavar="FILE", help="A Hexfront file, or example:NAME.")]
 
@@ -52,6 +53,8 @@ def _hex_facts(board: Board, at: Hex) -> Data:
     if at not in board.grid:
         last = f"{board.grid.columns - 1},{board.grid.rows - 1}"
         raise BadInput(f"Hex {at.col},{at.row} is off the map, which runs from 0,0 to {last}.")
+    globe = globe_of(board)
+    place = {"at": [round(degrees, 6) for degrees in globe.place_of(at)]} if globe else {}
     return {
         "hex": list(at),
         "ground": board.entry("ground", at),
@@ -62,7 +65,16 @@ def _hex_facts(board: Board, at: Hex) -> Data:
         "links": {link: found for link in LINKS if (found := board.directions(link, at))},
         "hexsides": {entry: found for entry in HEXSIDES if (found := board.directions(entry, at))},
         "labels": [label.name for label in board.labels.values() if label.at == at],
-    }
+    } | place
+
+
+def _hex_at(file: str, board: Board, place: str) -> Hex:
+    latitude, longitude = figures(place, "--at", "42.507,1.521")
+    if not (globe := globe_of(board)):
+        raise BadInput(f"{file}: The map has no place on Earth.")
+    if abs(latitude) > 90 or abs(longitude) > 360 or (at := globe.hex_at(latitude, longitude)) not in board.grid:
+        raise BadInput(f"{file}: {worded(latitude, longitude)} is off the map.")
+    return at
 
 
 def _worded(value: Any) -> str:
@@ -80,12 +92,15 @@ def _lines(facts: Data) -> Iterator[str]:
 def info(
     file: AnyFile,
     hex: Annotated[str | None, typer.Option(metavar="COL,ROW", help="Describe one hex, counted from zero.")] = None,
+    at: Annotated[str | None, typer.Option(metavar="LAT,LON", help="Describe the hex at a place on Earth.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Describe a scenario, a map, an order of battle or one hex."""
+    if hex and at:
+        raise BadInput("Give --hex or --at, not both.")
     content = files.load(bundled.locate(file))
     content = content.scenario if isinstance(content, GameRecord) else content
-    if isinstance(content, OrderOfBattle | Campaign) and hex:
+    if isinstance(content, OrderOfBattle | Campaign) and (hex or at):
         raise BadInput(f"{file}: It has no map of its own.")
     if isinstance(content, OrderOfBattle):
         facts = _force_facts(content.forces)
@@ -94,8 +109,9 @@ def info(
             "title": content.about.title,
             "scenarios": [one.scenario.about.title for one in content.chapters.values()],
         }
-    elif hex:
-        facts = _hex_facts(content if isinstance(content, Board) else content.board, Hex(*pair(hex, "--hex", "13,3")))
+    elif hex or at:
+        board = content if isinstance(content, Board) else content.board
+        facts = _hex_facts(board, _hex_at(file, board, at) if at else Hex(*pair(hex or "", "--hex", "13,3")))
     elif isinstance(content, Board):
         facts = _map_facts(content)
     else:

@@ -32,3 +32,11 @@ def pair(text: str, option: str, example: str) -> tuple[int, int]:
     if found is None:
         raise BadInput(f"{option} should look like {example}, not “{text}”.")
     return int(found[1]), int(found[2])
+
+
+def figures(text: str, option: str, example: str) -> list[float]:
+    """As many decimal numbers as the example has, between commas."""
+    parts = text.split(",")
+    if len(parts) != example.count(",") + 1 or not all(re.fullmatch(r"\s*[-+]?\d*\.?\d+\s*", one) for one in parts):
+        raise BadInput(f"{option} should look like {example}, not “{text}”.")
+    return list(map(float, parts))

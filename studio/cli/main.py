@@ -9,7 +9,7 @@ import typer
 
 from engine.examples import PREFIX, locate
 from engine.model.limits import BadInput
-from studio.cli import asking, balancing, making, playing
+from studio.cli import asking, balancing, importing, making, playing
 from studio.cli.common import warn
 from studio.cli.qt import require_display
 
@@ -22,7 +22,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "replay": playing.replay,
     "balance": balancing.balance,
     "tune": balancing.tune,
-    "import": making.import_,
+    "import": importing.import_,
     "export": making.export,
     "pack": making.pack,
     "unpack": making.unpack,

@@ -7,12 +7,9 @@ import typer
 
 from engine.examples import locate
 from engine.formats import files, packs
-from engine.formats.imports import import_map
 from engine.formats.scenarios import OrderOfBattle
 from engine.formats.sheets.exporting import export_sheet
-from engine.formats.sheets.importing import import_sheet, ruleset_of
-from engine.formats.sheets.mapping import Mapping, read_mapping
-from engine.formats.sheets.reading import READABLE, SUFFIXES, read_sheet
+from engine.formats.sheets.reading import SUFFIXES
 from engine.generate.maps import Landscape, random_board
 from engine.generate.mirror import mirror_board
 from engine.grid.hexes import Grid
@@ -22,7 +19,7 @@ from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.play.meeting import meeting_engagement
 from engine.rules.registry import DEFAULT_RULESET, ruleset_named
-from studio.cli.common import AsJson, Output, Seed, answer, pair, warn
+from studio.cli.common import AsJson, Output, Seed, answer, pair
 
 
 def new(
@@ -61,44 +58,6 @@ def new(
     answer(as_json, {"files": [str(output)]}, [f"Wrote {output}."])
 
 
-def import_(
-    sources: Annotated[list[Path], typer.Argument(metavar="FILE", help="A Wesnoth map, or a CSV, TSV or XLSX sheet.")],
-    output: Output,
-    mapping: Annotated[Path | None, typer.Option(metavar="FILE", help="What a sheet's columns and types mean.")] = None,
-    ruleset: Annotated[str | None, typer.Option(help="The rules that the result is for.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Convert a sheet to an order of battle, or another program's map to a map file or a *.scenario.json."""
-    if len(sources) != 1:
-        raise BadInput("Import one file at a time.")
-    if sources[0].suffix.lower() in READABLE:
-        _import_sheet(sources[0], output, read_mapping(mapping) if mapping else Mapping(), ruleset, as_json)
-        return
-    if mapping:
-        raise BadInput(f"--mapping is for sheets, and {sources[0]} is not one.")
-    board, warnings = import_map(sources[0])
-    for warning in warnings:
-        warn(warning)
-    as_scenario = output.name.lower().endswith(".scenario.json")
-    files.save(ruleset_named(ruleset or DEFAULT_RULESET).new_scenario(board) if as_scenario else board, output)
-    size = f"{board.grid.columns} × {board.grid.rows} hexes"
-    answer(as_json, {"files": [str(output)], "warnings": warnings}, [f"Wrote {output}: {size}."])
-
-
-def _import_sheet(source: Path, output: Path, mapping: Mapping, ruleset: str | None, as_json: bool) -> None:
-    if output.name.lower().endswith((".scenario.json", ".map.json", *READABLE)):
-        raise BadInput(f"{output}: A sheet becomes an order of battle, so name the output *.oob.json.")
-    sheet = read_sheet(source, mapping)
-    rules = ruleset_named(ruleset or ruleset_of(sheet) or DEFAULT_RULESET)
-    imported = import_sheet(sheet, mapping, rules, rules.new_scenario(Board.blank(Grid(1, 1))), adding=False)
-    for warning in imported.warnings:
-        warn(warning)
-    forces = imported.forces
-    files.save(OrderOfBattle(forces), output)
-    size = f"{counted(len(forces.units), 'unit')} in {counted(len(forces.formations), 'formation')}"
-    answer(as_json, {"files": [str(output)], "warnings": imported.warnings}, [f"Wrote {output}: {size}."])
-
-
 def export(
     source: Annotated[str, typer.Argument(metavar="FILE", help="A scenario, a map or an order of battle.")],
     output: Output,
@@ -121,6 +80,12 @@ def export(
         content.about = content.about.but(title=files.stem(Path(source)))
     if not isinstance(content, Scenario):
         raise BadInput(f"{source}: Only a scenario or a map can be drawn.")
+    if output.suffix.lower() in (".tmx", ".tmj"):
+        from studio.publish.tiled import save_tiled
+
+        written = [str(path) for path in save_tiled(content, output)]
+        answer(as_json, {"files": written}, [f"Wrote {path}." for path in written])
+        return
     width, height = save_picture(content, output, PictureOptions())
     answer(as_json, {"files": [str(output)]}, [f"Wrote {output}: {width:,} × {height:,} pixels."])
 

@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
 from engine.examples import examples
 from engine.formats import files, packs
-from engine.formats.imports import IMPORTERS, import_map
+from engine.formats.imports import SUFFIXES, kind_of
 from engine.formats.scenarios import OrderOfBattle
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 from engine.play.game import GameRecord
-from engine.rules.registry import DEFAULT_RULESET, ruleset_named
+from engine.rules.registry import ruleset_for, ruleset_named
 from studio.document.document import Document
+from studio.importers.choosing import bring_in, patterns
 from studio.widgets.dialogs import Cancelled, ask, file_to_open, file_to_save, preferences, tell, wait_for
 
 _MOST_RECENT = 10
-IMPORTS = ";;".join(f"{importer.title} (*{suffix})" for suffix, importer in IMPORTERS.items())
 
 
 def recent_files() -> list[Path]:
@@ -84,22 +84,24 @@ class Filing:
         self._document.said.emit(f"Saved {path.name}.")
 
     def choose_and_open(self) -> None:
-        imported = " ".join(f"*{suffix}" for suffix in IMPORTERS)
-        kinds = f"Scenarios, maps, games and packs (*.json *.hexpack {imported});;All files (*)"
+        kinds = f"Scenarios, maps, games and packs (*.hexpack {patterns(*SUFFIXES)});;All files (*)"
         self.open(file_to_open(self._window, "Open", kinds))
 
-    def read(self, path: Path) -> tuple[files.Content, list[str]]:
-        """What a file of any kind holds, and warnings of whatever was lost in importing it."""
+    def read(self, path: Path, *others: Path) -> tuple[files.Content, list[str]]:
+        """What a file of any kind holds, and warnings of whatever was lost in importing it.
+
+        The others count only if they are all files of real ground.
+        """
         suffix, doing = path.suffix.lower(), f"Opening {path.name}…"
         if suffix == ".hexpack":
             return self._one_of(path, wait_for(self._window, doing, lambda _: packs.load_pack(path))), []
-        if suffix in IMPORTERS:
-            return wait_for(self._window, doing, lambda _: import_map(path))
+        if kind := wait_for(self._window, doing, lambda _: kind_of(path)):
+            return bring_in(self._window, self._document.tilesets, kind, [path, *others])
         return wait_for(self._window, doing, lambda _: files.load(path)), []
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, *others: Path) -> None:
         """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
-        content, warnings = self.read(path)
+        content, warnings = self.read(path, *others)
         saved_before = self._document.saved_at
         if not isinstance(content, Campaign):
             self.keep_work()
@@ -115,6 +117,11 @@ class Filing:
             _remember(path)
         if warnings:
             tell(self._window, "Imported, with gaps", "\n".join(warnings))
+
+    def start_from_real_ground(self) -> None:
+        board, _ = bring_in(self._window, self._document.tilesets, "earth", [])
+        self.keep_work()
+        self._document.open(self._as_scenario(board, next((one.name for one in board.labels.values()), "Real ground")))
 
     def _one_of(self, path: Path, scenarios: dict[str, Scenario]) -> Scenario:
         if not scenarios:
@@ -136,6 +143,6 @@ class Filing:
             fresh = ruleset_named(scenario.ruleset).new_scenario(Board.blank(self._document.board.grid))
             scenario.board, scenario.settings, scenario.environment = fresh.board, fresh.settings, fresh.environment
         else:
-            scenario = ruleset_named(DEFAULT_RULESET).new_scenario(content)
+            scenario = ruleset_for(content).new_scenario(content)
         scenario.about = scenario.about.but(title=name)
         return scenario

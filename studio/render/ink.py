@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QDataStream, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QDataStream, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
 from engine.grid.hexes import Floats
+from engine.model.limits import BadInput
 
 Lines = Floats | Sequence[Floats]
 """Polylines: an array of shape (lines, points, 2), or a list of arrays of any lengths."""
@@ -71,3 +72,15 @@ def clear_image(width: int, height: int) -> QImage:
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     return image
+
+
+def pixels_of(image: QImage) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
+    """The rows of a 32-bit image as blue, green, red and alpha. They share its memory."""
+    return np.frombuffer(image.bits(), np.uint8).reshape(image.height(), image.width(), 4)
+
+
+def encoded(image: QImage, kind: str) -> bytes:
+    """As a PNG or JPEG file."""
+    if not image.save(buffer := QBuffer(), kind, 92 if kind == "JPEG" else -1):  # type: ignore[call-overload]
+        raise BadInput("The picture is too large for this machine's memory. Choose a smaller size.")
+    return bytes(buffer.data().data())

@@ -7,7 +7,7 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QTransform
 from engine.edit.lay import lay_hexsides, lay_link
 from engine.edit.paint import paint
 from engine.grid import plane
-from engine.grid.hexes import Grid, Hex
+from engine.grid.hexes import Grid, Hex, Orientation
 from engine.grid.shapes import disc
 from engine.model.board import Board
 from engine.model.scenario import Scenario
@@ -38,18 +38,17 @@ def hex_picture(board: Board, style: Style, centre: tuple[float, float], width: 
     return image
 
 
-def swatch(like: Board, tileset: Tileset, entry: str, width: int) -> QImage:
+def swatch(like: Board, tileset: Tileset, entry: str, width: int, orientation: Orientation = "flat") -> QImage:
     """A sample of any entry of a map, or of `level` for a hill."""
-    key = repr((like.terrain_types.get(entry), tileset, entry, width))
+    key = repr((like.terrain_types.get(entry), tileset, entry, width, orientation))
     if key not in _kept:
         if len(_kept) >= _MOST_KEPT:
             _kept.clear()
-        _kept[key] = _sample(like, tileset, entry, width)
+        _kept[key] = _sample(like, tileset, entry, width, Grid(5, 5, orientation))
     return _kept[key]
 
 
-def _sample(like: Board, tileset: Tileset, entry: str, width: int) -> QImage:
-    grid = Grid(5, 5)
+def _sample(like: Board, tileset: Tileset, entry: str, width: int, grid: Grid) -> QImage:
     board = Board.blank(grid)
     board.terrain_types = like.terrain_types
     bench, centre = Scenario("", board), np.array(plane.centre(grid, _MIDDLE), float)

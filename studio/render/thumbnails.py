@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
@@ -14,6 +15,7 @@ from studio.render.patch import Box, Style, top_level
 from studio.render.terrain import Drawing
 
 MOST_DRAWN = 2000
+_CLOSE = 0.45
 
 
 def thumbnail(board: Board, style: Style, size: QSize, sharpness: float = 1, names: bool = True) -> QImage:
@@ -34,4 +36,21 @@ def thumbnail(board: Board, style: Style, size: QSize, sharpness: float = 1, nam
             painter.scale(zoom * sharpness, zoom * sharpness)
             Lettering(board, zoom).paint(painter, style.tileset.colours, Box(0, 0, width, height))
     image.setDevicePixelRatio(sharpness)
+    return image
+
+
+def close_up(board: Board, style: Style, size: QSize, shares: tuple[float, float], sharpness: float = 1) -> QImage:
+    """The map in full detail around a point, given as shares of its width and height. This may run on any thread."""
+    scale, style = _CLOSE * sharpness, replace(style, top_level=top_level(board), numbers=False, hidden=frozenset())
+    whole, shown = np.multiply(plane.extent(board.grid), scale), np.multiply(size.toTuple(), sharpness)
+    shown = np.minimum(shown, whole)
+    corner = (whole * shares - shown / 2).clip(0, whole - shown)
+    image = Drawing(
+        board, style, QRect(*corner.astype(int).tolist(), *shown.astype(int).tolist()), _CLOSE, sharpness
+    ).draw()
+    with QPainter(image) as painter:
+        painter.translate(*(-corner).tolist())
+        painter.scale(scale, scale)
+        view = Box(*(corner / scale).tolist(), *((corner + shown) / scale).tolist())
+        Lettering(board, _CLOSE).paint(painter, style.tileset.colours, view)
     return image

@@ -48,6 +48,7 @@ def general_commands(window: "MainWindow") -> list[Command]:
     return [
         Command("new", "New…", partial(window.new_scenario, "blank"), "Ctrl+N", "file-outline", "File/1"),
         Command("open", "Open or import…", filing.choose_and_open, "Ctrl+O", "folder-open-outline", "File/1"),
+        Command("new_real", "New from a real place…", filing.start_from_real_ground, icon="earth", menu="File/1"),
         Command("save", "Save", filing.save, "Ctrl+S", "content-save-outline", "File/2"),
         Command("save_as", "Save as…", filing.save_as, "Ctrl+Shift+S", menu="File/2"),
         Command("quit", "Quit", window.close, "Ctrl+Q", menu="File/9"),

@@ -59,6 +59,7 @@ class StartPage(QWidget):
         self.buttons = {
             "new": button("New scenario…", partial(commands.run, "new"), "file-outline", primary=True),
             "random_scenario": button("Generate a battle…", partial(commands.run, "random_scenario"), "dice-5-outline"),
+            "new_real": button("Map a real place…", partial(commands.run, "new_real"), "earth"),
             "open": button("Open or import…", partial(commands.run, "open"), "folder-open-outline"),
         }
         self._commands = commands

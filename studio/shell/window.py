@@ -175,9 +175,9 @@ class MainWindow(QMainWindow):
         self.filing.keep_work()
         self.document.open(ask_for_scenario(self, self.document, start))
 
-    def open_path(self, path: Path) -> None:
+    def open_path(self, path: Path, *others: Path) -> None:
         with reporting(self):
-            self.filing.open(path)
+            self.filing.open(path, *others)
 
     def _follow_change(self, change: Change) -> None:
         board = self.document.board
@@ -214,8 +214,8 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         """The file is opened once the drop has ended, so that the program it came from is not kept waiting."""
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-        QTimer.singleShot(0, self, partial(self.open_path, path))
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        QTimer.singleShot(0, self, partial(self.open_path, *paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()

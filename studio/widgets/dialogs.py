@@ -58,6 +58,15 @@ def tell(parent: QWidget, title: str, text: str, details: str = "") -> None:
     box.deleteLater()
 
 
+def inform(parent: QWidget, title: str, text: str) -> None:
+    """Text to read or copy."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.exec()
+    box.deleteLater()
+
+
 @contextmanager
 def reporting(parent: QWidget) -> Iterator[None]:
     """Show what is refused, and pass over what is cancelled."""
@@ -88,6 +97,11 @@ def framed(parent: QWidget, title: str, content: QWidget, verb: str = "OK") -> Q
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path:
     chosen, _ = QFileDialog.getOpenFileName(parent, title, str(preferences().value("folder", Path.home())), kinds)
     return _remembered(chosen)
+
+
+def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    chosen, _ = QFileDialog.getOpenFileNames(parent, title, str(preferences().value("folder", Path.home())), kinds)
+    return [_remembered(one) for one in chosen or [""]]
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str, *suffixes: str) -> Path:

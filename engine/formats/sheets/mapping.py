@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.disk.reading import blaming, read_bytes, read_toml
+from engine.disk.reading import blaming
 from engine.formats import text
 
 
@@ -28,5 +28,4 @@ class Mapping(BaseModel):
 
 def read_mapping(path: Path) -> Mapping:
     with blaming(path):
-        content = text.from_bytes(read_bytes(path)) if path.suffix.lower() == ".json" else read_toml(path)
-        return Mapping.model_validate(content)
+        return Mapping.model_validate(text.read_settings(path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -23,6 +23,14 @@ class Context:
     """For some fields by name, the only values to offer, each with its title."""
     environment: Callable[[], Spec] = lambda: Spec("group")
     """What the ruleset's environment is made of."""
+
+
+def _no_scenario(*_: object) -> NoReturn:
+    raise LookupError("This form has a field that needs a scenario.")
+
+
+NO_SCENARIO = Context(_no_scenario, _no_scenario)
+"""For a form of plain values."""
 
 
 class _WheelGuard(QObject):

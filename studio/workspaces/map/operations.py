@@ -12,13 +12,14 @@ from engine.edit.edits import SetBoard, SetPart, put, remove
 from engine.edit.heights import fill_in_heights
 from engine.edit.resize import Margins, resize
 from engine.formats import files
-from engine.formats.imports import IMPORTERS, import_map
+from engine.formats.imports import kind_of
 from engine.model.board import Board, Survey, Tracing
 from engine.model.fields import describe
 from engine.model.records import Zone, fresh_ids
 from engine.model.schema import defaults
 from engine.templates.tilesets import change_tileset
-from studio.document.filing import IMPORTS, Filing
+from studio.document.filing import Filing
+from studio.importers.choosing import FILTERS, bring_in
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, tell, wait_for
 from studio.widgets.forms.dialog import fill_in
@@ -44,7 +45,11 @@ class Operations:
 
         return [
             Command(
-                "load_map", "Use another map…", self.load_map, menu="File/3", help="From a file, a scenario or Wesnoth."
+                "load_map",
+                "Use another map…",
+                self.load_map,
+                menu="File/3",
+                help="From a file, a scenario, Tiled or Wesnoth.",
             ),
             Command("save_map", "Save the map alone…", self.save_map, menu="File/3"),
             Command("resize", "Resize or crop…", self.resize, icon="crop", menu="Map/1"),
@@ -86,6 +91,14 @@ class Operations:
             Command("own_folder", "Open the folder for your own tilesets", self.open_folder, menu="Map/5"),
             Command("reload_tilesets", "Reload tilesets", self.reload_tilesets, menu="Map/5"),
             Command("generate_map", "Landscape…", self.generate, "Ctrl+L", "dice-5-outline", "Generate/1"),
+            Command(
+                "real_ground",
+                "A real place…",
+                self.map_real_ground,
+                icon="earth",
+                menu="Generate/1",
+                help="Replace the map with one made from elevation and OpenStreetMap files.",
+            ),
         ]
 
     def _replace(self, name: str, board: Board) -> None:
@@ -100,17 +113,19 @@ class Operations:
     def generate(self) -> None:
         self._replace("Generate a landscape", self._generator.choose())
 
+    def map_real_ground(self) -> None:
+        self._replace("Map a real place", bring_in(self._window, self._document.tilesets, "earth", [])[0])
+
     def clear(self) -> None:
         old = self._document.board
         self._replace("Clear the map", replace(old, layers=Board.blank(old.grid).layers, labels={}))
 
     def load_map(self) -> None:
-        path = file_to_open(self._window, "Use another map", f"Maps and scenarios (*.json);;{IMPORTS};;All files (*)")
-
-        def read() -> tuple[Board, list[str]]:
-            return import_map(path) if path.suffix.lower() in IMPORTERS else (files.load_as(Board, path), [])
-
-        board, warnings = wait_for(self._window, f"Opening {path.name}…", lambda _: read())
+        path = file_to_open(self._window, "Use another map", f"Maps and scenarios (*.json);;{FILTERS};;All files (*)")
+        if kind := kind_of(path):
+            board, warnings = bring_in(self._window, self._document.tilesets, kind, [path])
+        else:
+            board, warnings = wait_for(self._window, f"Opening {path.name}…", lambda _: files.load_as(Board, path)), []
         self._replace("Use another map", board)
         if warnings:
             tell(self._window, "Imported, with gaps", "\n".join(warnings))

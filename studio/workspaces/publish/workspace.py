@@ -2,9 +2,8 @@
 
 from concurrent.futures import Future
 
-from PySide6.QtCore import QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QImage
 
 from engine.edit.edits import EVERYTHING, SetPart
 from engine.formats import packs
@@ -17,43 +16,16 @@ from engine.model.words import counted
 from studio.document.document import MAP_PARTS, Document
 from studio.document.filing import Filing
 from studio.publish.picture import FORMATS, PictureOptions, draw_picture, picture_zoom, save_picture
+from studio.publish.tiled import save_tiled
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import Cancelled, ask, file_to_save, in_background, wait_for
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import button, column, label, scrolling
-from studio.widgets.theme import COLOURS
+from studio.widgets.preview import Picture
 from studio.workspaces.shared.records import form_context
 from studio.workspaces.shared.workspace import LEFT, Workspace
 
 _PREVIEW_PIXELS = 1700
-
-
-class Preview(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.image = QImage()
-        self._fitted = QImage()
-
-    def show_image(self, image: QImage) -> None:
-        self.image, self._fitted = image, QImage()
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), COLOURS["desk"])
-            if self.image.isNull():
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
-                return
-            size = self.image.size().scaled(
-                self.rect().adjusted(16, 16, -16, -16).size(), Qt.AspectRatioMode.KeepAspectRatio
-            )
-            if self._fitted.size() != size * self.devicePixelRatioF():
-                self._fitted = self.image.scaled(
-                    size * self.devicePixelRatioF(), mode=Qt.TransformationMode.SmoothTransformation
-                )
-            place = QRectF(0, 0, size.width(), size.height())
-            place.moveCenter(self.rect().center().toPointF())
-            painter.drawImage(place.toRect(), self._fitted)
 
 
 class PublishWorkspace(Workspace):
@@ -66,13 +38,14 @@ class PublishWorkspace(Workspace):
         context, self._draft = form_context(document), 0
         self.about, self.options = Group(describe(About), context), Group(describe(PictureOptions), context)
         self.options.set_value(defaults(PictureOptions))
-        self.preview, self._size, self._verdict = Preview(), label(role="muted"), label(role="muted", wrap=True)
+        self.preview, self._size, self._verdict = Picture(16), label(role="muted"), label(role="muted", wrap=True)
         self._later = QTimer(self, singleShot=True, interval=150)
         commands.add(
             Command("export_pack", "Export a pack…", self._export_pack, "Ctrl+E", "package-variant-closed", "File/4"),
             Command(
                 "export_picture", "Export a picture…", self._export_picture, "Ctrl+Shift+E", "image-outline", "File/4"
             ),
+            Command("export_tiled", "Export for Tiled…", self._export_tiled, icon="hexagon-multiple", menu="File/4"),
         )
         self.pack_button = button("Export a pack…", lambda: commands.run("export_pack"), "package-variant-closed", True)
         self.picture_button = button("Export a picture…", lambda: commands.run("export_picture"), "image-outline")
@@ -146,6 +119,15 @@ class PublishWorkspace(Workspace):
             self, "Drawing the picture…", lambda progress: save_picture(scenario, path, options, progress)
         )
         self.document.said.emit(f"Exported {path.name}: {width:,} × {height:,} pixels.")
+
+    def _export_tiled(self) -> None:
+        self.filing.settle()
+        path = file_to_save(
+            self, "Export for Tiled", self.filing.suggested_name(), "Tiled maps (*.tmx *.tmj)", ".tmx", ".tmj"
+        )
+        scenario = self.document.scenario.copy()
+        written = wait_for(self, "Exporting…", lambda _: save_tiled(scenario, path), cancellable=False)
+        self.document.said.emit(f"Exported {' and '.join(one.name for one in written)}. Keep them together.")
 
     def shut(self) -> None:
         self._draft += 1

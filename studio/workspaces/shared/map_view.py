@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QListView, QToolBar
 
 from engine.grid.hexes import Hex
+from engine.model.globe import globe_of, worded
 from engine.model.words import titled
 from studio.render.backdrop import Backdrop
 from studio.render.pieces import Pieces
@@ -64,4 +65,7 @@ class MapView(Workspace):
         entries = [board.entry("ground", at), board.entry("cover", at), *board.works(at)]
         names = [board.terrain_types[one].title if one in board.terrain_types else titled(one) for one in entries]
         terrain = ", ".join(name for name in names if name != "None")
-        self.pointed.emit(f"Hex {board.number(at)}  ·  {terrain}  ·  level {board.level(at)}, {board.metres(at):,} m")
+        facts = [f"Hex {board.number(at)}", terrain, f"level {board.level(at)}, {board.metres(at):,} m"]
+        if globe := globe_of(board):
+            facts.append(worded(*globe.place_of(at), places=4 if board.survey.hex_metres < 1000 else 2))
+        self.pointed.emit("  ·  ".join(facts))

@@ -1,0 +1,1 @@
+"""Maps of real ground, from elevation and feature files."""

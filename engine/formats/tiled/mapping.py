@@ -1,0 +1,30 @@
+"""The designer's say in what a Tiled map's tiles are. Whatever is left unsaid is guessed."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.disk.reading import blaming
+from engine.disk.saving import write_whole
+from engine.formats import text
+from engine.grid.hexes import Orientation
+
+
+class TileMapping(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    tiles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """The entries for each `TILESET/ID`. `level:3` is a level, and `road:03` a road in directions 0 and 3."""
+    orientation: Orientation | None = None
+    """For a map too old to say."""
+
+
+def read_tile_mapping(path: Path) -> TileMapping:
+    with blaming(path):
+        return TileMapping.model_validate(text.read_settings(path))
+
+
+def save_tile_mapping(mapping: TileMapping, path: Path) -> None:
+    lines = ",\n".join(f"    {text.compact(key)}: {text.compact(one)}" for key, one in mapping.tiles.items())
+    tops = text.compact(mapping.orientation)
+    write_whole(path, f'{{\n  "orientation": {tops},\n  "tiles": {{\n{lines}\n  }}\n}}\n'.encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""The dialogs that turn other programs' files into maps."""

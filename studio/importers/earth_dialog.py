@@ -1,0 +1,188 @@
+"""Making a map of a real place: the files, the box, the choices and a preview."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from pydantic import Field
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QPushButton, QWidget
+
+from engine.formats.earth.boxes import Box
+from engine.formats.earth.making import make_map
+from engine.formats.earth.sources import WIDEST, Source, open_source, proposed_box
+from engine.formats.earth.wishes import Wishes
+from engine.model.board import Board
+from engine.model.fields import Declared, describe
+from engine.model.schema import defaults
+from engine.model.words import counted, distance
+from engine.templates.tilesets import Tilesets
+from studio.importers.choosing import patterns
+from studio.importers.coverage import Coverage, sketch
+from studio.widgets.dialogs import files_to_open, framed, inform, reporting, run_dialog, wait_for
+from studio.widgets.forms.base import NO_SCENARIO
+from studio.widgets.forms.nested import Group
+from studio.widgets.parts import Slot, button, column, configured, label, row, scrolling, tip
+from studio.widgets.preview import MapPreview
+from studio.widgets.theme import icon
+
+WHERE_FROM = """Hexfront reads files that you have downloaded. Either kind works alone.
+
+Heights
+•  OpenTopography (portal.opentopography.org): draw a box and get one GeoTIFF. It needs a free account.
+•  Viewfinder Panoramas (viewfinderpanoramas.org): zipped SRTM tiles of the whole world.
+•  Any ESRI grid (.asc), or a greyscale picture in which white is high.
+
+Woods, water, roads and names
+•  openstreetmap.org, under Export: a few kilometres across, as an .osm file.
+•  extract.bbbike.org: any box, as an .osm.pbf file.
+•  download.geofabrik.de: whole regions and countries, as .osm.pbf files.
+•  Any GeoJSON file, such as Natural Earth's for a whole theater."""
+
+_USUAL = ("hex_metres", "orientation", "levels", "roads", "waters", "rivers", "sea", "railways", "steep", "names")
+
+
+class _Extent(Declared):
+    latitude: float = Field(default=0, ge=-89, le=89, description="Of the middle. South is negative.")
+    longitude: float = Field(default=0, ge=-180, le=180, description="Of the middle. West is negative.")
+    width: float = Field(default=1, ge=0.05, le=WIDEST / 1000, title="Width (km)")
+    height: float = Field(default=1, ge=0.05, le=WIDEST / 1000, title="Height (km)")
+
+
+class EarthDialog(QWidget):
+    def __init__(self, parent: QWidget, tilesets: Tilesets) -> None:
+        super().__init__()
+        self._parent, self.sources = parent, list[Source]()
+        self.files = configured(QListWidget(), maximumHeight=92, accessibleName="Files")
+        self.coverage, self.preview = Coverage(), MapPreview(tilesets, QSize(440, 360))
+        self.extent, self._choices = Group(describe(_Extent), NO_SCENARIO), Slot()
+        self.wishes = self._form(defaults(Wishes))
+        self.summary, self.warnings = label(role="strong"), label(role="muted", wrap=True)
+        self._bar = configured(QProgressBar(), textVisible=False, maximumHeight=6)
+        self.add = button("Add files…", self._choose_files, "plus")
+        self.remove = button("Remove", self._remove, "close")
+        where = button("Where from?", partial(inform, self, "Where to get files", WHERE_FROM), "help-circle-outline")
+        left = column(
+            label("Files", "section"), self.files, row(self.add, self.remove, where),
+            label("Box", "section"), self.coverage, self.extent,
+        )  # fmt: skip
+        left.setFixedWidth(370)
+        choices = scrolling(column(label("Hexes", "section"), self._choices, None))
+        choices.setFixedWidth(335)
+        notes = configured(scrolling(column(self.warnings, None)), maximumHeight=74)
+        parts = row(left, column(self.preview, self._bar, self.summary, notes), choices, spacing=14)
+        self.setLayout(parts.layout())  # type: ignore[arg-type]
+        self.setAcceptDrops(True)
+        self.dialog = framed(parent, "A map of a real place", self, "Make the map")
+        self.dialog.resize(QSize(1480, 820).boundedTo(parent.screen().availableSize() - QSize(20, 50)))
+        self.extent.edited.connect(self._typed)
+        self.coverage.dragged.connect(lambda: self._set_box(self.coverage.box))
+        self.preview.changed.connect(self._report)
+        self._changed_files()
+
+    def _form(self, values: object) -> Group:
+        """With the choices that these files call for."""
+        shades = any(raster.shades for source in self.sources for raster in source.rasters)
+        counts = [source.store.counts for source in self.sources if source.store]
+        others = [f"other_{shape}s" for shape in ("line", "area") if any(one[f"other_{shape}"] for one in counts)]
+        form = Group(describe(Wishes).only(*_USUAL, *("black", "white") * shades, *others), NO_SCENARIO)
+        form.set_value(values)
+        form.edited.connect(self._make)
+        self._choices.hold(form)
+        return form
+
+    def _choose_files(self) -> None:
+        with reporting(self):
+            self.add_files(
+                files_to_open(self, "Add files", f"Heights and features ({patterns('earth')});;All files (*)")
+            )
+
+    def add_files(self, paths: Sequence[Path]) -> None:
+        """A file that cannot be read is reported, and the others are kept."""
+        for path in paths:
+            if path not in (source.path for source in self.sources):
+                with reporting(self):
+                    self.sources.append(wait_for(self, f"Reading {path.name}…", partial(open_source, path)))
+        self._changed_files()
+
+    def _remove(self) -> None:
+        del self.sources[self.files.currentRow()]
+        self._changed_files()
+
+    def _changed_files(self) -> None:
+        self.files.clear()
+        for source in self.sources:
+            held = counted(source.store.counts.total(), "feature") if source.store else "heights"
+            item = QListWidgetItem(icon("road-variant" if source.store else "terrain"), f"{source.path.name}: {held}")
+            item.setToolTip(tip(f"It covers {source.box}." if source.box else "It does not say where it is."))
+            self.files.addItem(item)
+        self.files.setCurrentRow(len(self.sources) - 1)
+        for part in self.remove, self.extent:
+            part.setEnabled(bool(self.sources))
+        self.wishes = self._form(self.wishes.value)
+        self.coverage.sketch = sketch([], lambda done: None)
+        with reporting(self):
+            self.coverage.sketch = wait_for(self, "Drawing what the files cover…", partial(sketch, list(self.sources)))
+        if self.sources:
+            self.coverage.show_box(proposed_box(self.sources))
+            self._set_box(self.coverage.box)
+        else:
+            self.preview.want(None)
+            self.preview.show_image(QImage(), f"Add files, or drop them here.\n\n{WHERE_FROM}")
+        self.coverage.update()
+
+    def _set_box(self, box: Box) -> None:
+        (latitude, longitude), (width, height) = box.middle, box.metres
+        self.extent.set_value(
+            {"latitude": round(latitude, 5), "longitude": round((longitude + 180) % 360 - 180, 5)}
+            | {"width": round(width / 1000, 2), "height": round(height / 1000, 2)}
+        )
+        self._make()
+
+    def _typed(self) -> None:
+        given = self.extent.value
+        self.coverage.show_box(
+            Box.about(given["latitude"], given["longitude"], given["width"] * 1000, given["height"] * 1000)
+        )
+        self._make()
+
+    def _make(self) -> None:
+        if self.sources:
+            self.preview.want(partial(make_map, list(self.sources), self.coverage.box, Wishes(**self.wishes.value)))
+
+    def _report(self) -> None:
+        preview = self.preview
+        self._bar.setValue(round((preview.progress or 0) * 100))
+        if preview.made:
+            (board, warnings), survey = preview.made, preview.made[0].survey
+            size = f"{board.grid.columns} × {board.grid.rows} hexes of {distance(survey.hex_metres)}"
+            levels = f"{survey.level_metres:,} m a level" * bool(board.layers["level"].any())
+            self.summary.setText("  ·  ".join(filter(None, [size, levels, survey.credit])))
+            self.warnings.setText("\n".join(warnings))
+        else:
+            self.summary.setText("" if preview.progress is None else "Making the map…")
+            self.warnings.setText("")
+        if go := self.dialog.findChild(QPushButton, "primary"):
+            go.setEnabled(bool(self.sources) and not preview.refusal)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        QTimer.singleShot(0, self, partial(self.add_files, paths))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter ends the typing of a figure. It does not close the dialog."""
+        event.setAccepted(event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
+
+    def choose(self, paths: Sequence[Path]) -> Board:
+        if paths:
+            QTimer.singleShot(0, self, partial(self.add_files, paths))
+        try:
+            run_dialog(self.dialog)
+        except BaseException:
+            self.preview.want(None)
+            raise
+        return self.preview.result(self._parent, "Making the map…")[0]
