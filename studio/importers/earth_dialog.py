@@ -30,15 +30,15 @@ from studio.widgets.theme import icon
 WHERE_FROM = """Hexfront reads files that you have downloaded. Either kind works alone.
 
 Heights
-•  OpenTopography (portal.opentopography.org): draw a box and get one GeoTIFF. It needs a free account.
-•  Viewfinder Panoramas (viewfinderpanoramas.org): zipped SRTM tiles of the whole world.
-•  Any ESRI grid (.asc), or a greyscale picture in which white is high.
+OpenTopography (portal.opentopography.org): draw a box and get one GeoTIFF. It needs a free account.
+Viewfinder Panoramas (viewfinderpanoramas.org): zipped SRTM tiles of the whole world.
+Any ESRI grid (.asc), or a greyscale picture in which white is high.
 
 Woods, water, roads and names
-•  openstreetmap.org, under Export: a few kilometres across, as an .osm file.
-•  extract.bbbike.org: any box, as an .osm.pbf file.
-•  download.geofabrik.de: whole regions and countries, as .osm.pbf files.
-•  Any GeoJSON file, such as Natural Earth's for a whole theater."""
+openstreetmap.org, under Export: a few kilometres across, as an .osm file.
+extract.bbbike.org: any box, as an .osm.pbf file.
+download.geofabrik.de: whole regions and countries, as .osm.pbf files.
+Any GeoJSON file, such as Natural Earth's for a whole theater."""
 
 _USUAL = ("hex_metres", "orientation", "levels", "roads", "waters", "rivers", "sea", "railways", "steep", "names")
 
@@ -50,7 +50,7 @@ class _Extent(Declared):
     height: float = Field(default=1, ge=0.05, le=WIDEST / 1000, title="Height (km)")
 
 
-class EarthDialog(QWidget):
+class EarthDialog(Slot):
     def __init__(self, parent: QWidget, tilesets: Tilesets) -> None:
         super().__init__()
         self._parent, self.sources = parent, list[Source]()
@@ -72,7 +72,7 @@ class EarthDialog(QWidget):
         choices.setFixedWidth(335)
         notes = configured(scrolling(column(self.warnings, None)), maximumHeight=74)
         parts = row(left, column(self.preview, self._bar, self.summary, notes), choices, spacing=14)
-        self.setLayout(parts.layout())  # type: ignore[arg-type]
+        self.hold(parts)
         self.setAcceptDrops(True)
         self.dialog = framed(parent, "A map of a real place", self, "Make the map")
         self.dialog.resize(QSize(1480, 820).boundedTo(parent.screen().availableSize() - QSize(20, 50)))

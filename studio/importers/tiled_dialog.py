@@ -31,7 +31,7 @@ from engine.model.terrain import HEXSIDES, LINKS, TOP_LEVEL, WORKS
 from engine.model.words import counted, titled
 from engine.templates.tilesets import Tilesets
 from studio.widgets.dialogs import file_to_open, file_to_save, framed, reporting, run_dialog, wait_for
-from studio.widgets.parts import button, column, configured, label, picture_icon, row, scrolling, tip
+from studio.widgets.parts import Slot, button, column, configured, label, picture_icon, row, scrolling, tip
 from studio.widgets.preview import MapPreview
 
 _COLUMNS = ("Tile", "Hexes", "Ground", "Cover", "Also", "Level", "Guessed from")
@@ -72,7 +72,7 @@ class _Chooser(QStyledItemDelegate):
             self._dialog.assign(index.row(), index.data(_WORD), editor.currentData())
 
 
-class TiledDialog(QWidget):
+class TiledDialog(Slot):
     def __init__(self, tilesets: Tilesets, tiled: TiledMap) -> None:
         super().__init__()
         self.tiled, self.mapping = tiled, TileMapping()
@@ -97,7 +97,7 @@ class TiledDialog(QWidget):
         notes = configured(scrolling(column(self.warnings, None)), maximumHeight=64)
         tops = [] if tiled.document.staggeraxis else [self.tops]
         right = column(label("Layers to read", "section"), self.layers, *tops, self.preview, notes)
-        self.setLayout(row(left, right, spacing=14).layout())  # type: ignore[arg-type]
+        self.hold(row(left, right, spacing=14))
         self.layers.itemChanged.connect(self._list_tiles)
         self.tops.activated.connect(lambda place: self._use(orientation=("pointy", "flat")[place]))
         self.preview.changed.connect(lambda: self.warnings.setText("\n".join((self.preview.made or ("", ()))[1])))

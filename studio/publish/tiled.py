@@ -68,7 +68,7 @@ def _sheet(board: Board, words: Sequence[str]) -> bytes:
             elif entry in EDGE_LAYERS:
                 _lines(painter, board, tileset, entry, list(map(int, figures)))
             else:
-                painter.fillPath(outline, tint(tileset.colours.earthworks, min(0.5 * int(figures) / top, 0.8)))
+                painter.fillPath(outline, tint(tileset.colours.earthworks, min(0.3 * int(figures) / top, 0.7)))
     return encoded(sheet, "PNG")
 
 

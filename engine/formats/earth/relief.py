@@ -112,7 +112,7 @@ def set_levels(board: Board, metres: Floats, levels: int) -> None:
     """Spread the land's heights over the levels. The sea is at the lowest, and each lake at one level."""
     sea = board.where("ground", ["sea"])
     land = metres[~sea] if not sea.all() else np.zeros(1)
-    lowest = min(land.min(), 0) if sea.any() else land.min()
+    lowest = 0 if sea.any() and land.min() > -10 else land.min()
     base = max(round(lowest), -500)
     step = min(max(math.ceil((land.max() - base) / max(levels - 1, 1)), _LEAST_LEVEL), 2000)
     level = np.rint((metres - base) / step).clip(0, levels - 1)

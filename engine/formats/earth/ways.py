@@ -44,6 +44,6 @@ def lay_ways(board: Board, roads: Features, rails: Features, waters: Features, s
     lay_web(board, "rail", [(start, end) for start, end, _ in trace_links(board.grid, rails, lambda rank: 5, banks)])
     ways = np.bitwise_or.reduce([board.flat(link) for link in WAYS])
     board.flat("bridge")[:] = ways & (board.flat("minor_river") | board.flat("major_river"))
-    # A road along a shore is on the land, however little of the hex that is.
-    shore = board.where("ground", ["lake", "sea"]).reshape(-1) & (shares["lake"] + shares["sea"] < 0.85)
-    put(board, shore & (ways > 0), "open")
+    # A road along a shore, or out on a pier, is on the land, however little of the hex that is.
+    ashore = (shares["lake"] + shares["sea"] < 0.85) | (np.bitwise_count(ways) == 1)
+    put(board, board.where("ground", ["lake", "sea"]).reshape(-1) & ashore & (ways > 0), "open")

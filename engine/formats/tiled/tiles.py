@@ -107,5 +107,11 @@ class Tilesets:
                 cell = picture.transform((_SMALL, _SMALL), Image.Transform.EXTENT, extent)
                 (picture := picture.copy()).thumbnail((_SMALL, _SMALL))
             stated = str(tile.properties[OURS]) if OURS in tile.properties else None
-            found[gid] = UsedTile(f"{tileset.name}/{id}", tuple(filter(None, names)), stated, picture, cell)
+            found[gid] = UsedTile(
+                f"{tileset.name}/{id}",
+                tuple(name for name in names if any(map(str.isalpha, name))),
+                stated,
+                picture,
+                cell,
+            )
         return found

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.formats.imports import import_map
+from engine.formats.wesnoth import import_wesnoth
 from engine.grid.hexes import Grid, Hex
 from engine.model.limits import BadInput
 from tests.support.makers import SAMPLES, edges_agree, having, saved
@@ -18,7 +18,7 @@ Xv, Xv,        Xv,     Xv,      Xv,        Xv
 
 def imported(folder, text, encoding="utf-8"):
     (folder / "a.map").write_bytes(text.encode(encoding))
-    return import_map(folder / "a.map")
+    return import_wesnoth(folder / "a.map")
 
 
 def test_the_border_goes_and_even_game_columns_stay_lower(tmp_path):
@@ -86,6 +86,6 @@ def test_every_village_and_nothing_else_is_a_village(tmp_path_factory, codes):
     ],
 )
 def test_real_maps_come_in_whole(name, size, villages, start):
-    board, _ = import_map(SAMPLES / "wesnoth" / f"{name}.map")
+    board, _ = import_wesnoth(SAMPLES / "wesnoth" / f"{name}.map")
     assert ((board.grid.columns, board.grid.rows), board.census().get("village", 0)) == (size, villages)
     assert next(label.at for label in board.labels.values() if label.name == "Start 1") == start
