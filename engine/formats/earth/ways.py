@@ -36,14 +36,14 @@ def lay_waters(board: Board, waters: Features, course: Rivers) -> None:
 
 def lay_ways(board: Board, roads: Features, rails: Features, waters: Features, shares: Shares) -> None:
     """Lesser roads are left out sooner where others run near them, so that a town is not a knot."""
-    riverside = (board.flat("minor_river") | board.flat("major_river")) > 0
+    riverside = board.flat("minor_river") | board.flat("major_river")
     banks = (waters.shapes, riverside) if riverside.any() else None
     steps = list(trace_links(board.grid, roads, lambda rank: 4 if rank < _LANE else 7, banks))
     lay_web(board, "road", [(start, end) for start, end, rank in steps if rank < _TRACK])
     lay_web(board, "track", [(start, end) for start, end, rank in steps if rank == _TRACK])
     lay_web(board, "rail", [(start, end) for start, end, _ in trace_links(board.grid, rails, lambda rank: 5, banks)])
     ways = np.bitwise_or.reduce([board.flat(link) for link in WAYS])
-    board.flat("bridge")[:] = ways & (board.flat("minor_river") | board.flat("major_river"))
+    board.flat("bridge")[:] = ways & riverside
     # A road along a shore, or out on a pier, is on the land, however little of the hex that is.
     ashore = (shares["lake"] + shares["sea"] < 0.85) | (np.bitwise_count(ways) == 1)
     put(board, board.where("ground", ["lake", "sea"]).reshape(-1) & ashore & (ways > 0), "open")

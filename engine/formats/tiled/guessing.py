@@ -71,7 +71,7 @@ def _by_name(tile: UsedTile, grid: Grid) -> tuple[str, ...]:
         spaced = re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()
         found = []
         for word in re.findall(r"light_woods|[a-z]{3,}", re.sub(r"light\W(wood|forest)s?", "light_woods", spaced)):
-            near = difflib.get_close_matches(word, _ENTRIES, 1, 0.88) if len(word) > 5 else []
+            near = difflib.get_close_matches(word.removesuffix("s"), _ENTRIES, 1, 0.88) if len(word) > 5 else []
             found += [_ENTRIES[one] for one in (word, word.removesuffix("s"), *near) if one in _ENTRIES][:1]
         if "river" in found and not _solid(tile, grid):
             return ("stream",) if _middle(tile, grid)[112, 3] > 0.5 else ("minor_river",)

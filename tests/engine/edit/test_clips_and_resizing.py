@@ -1,6 +1,5 @@
 from itertools import combinations
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +16,7 @@ from engine.grid.hexes import Grid, Hex
 from engine.grid.motions import Motion, mirror
 from engine.grid.shapes import line
 from engine.model.board import Board, EarthPosition, Tracing
+from engine.model.globe import globe_of
 from engine.model.limits import BadInput
 from engine.model.records import Label, Marker, Objective, TerrainType, Zone
 from engine.model.scenario import Scenario
@@ -134,10 +134,11 @@ def test_the_tracing_image_and_the_place_on_earth_stay_with_the_ground():
     x, y = plane.centre(scenario.board.grid, Hex(3, 3))
     earth, tracing = EarthPosition(latitude=60, longitude=10), Tracing(file="a.png", x=x, y=y)
     scenario.board.survey = scenario.board.survey.but(tracing=tracing, earth=earth)
+    place = globe_of(scenario.board).place_of(Hex(3, 3))
     resize(scenario, parley.Parley.schema, Margins(west=3, north=2)).edit.apply(scenario)
     survey = scenario.board.survey
     assert (survey.tracing.x, survey.tracing.y) == plane.centre(scenario.board.grid, Hex(6, 5))
-    assert np.allclose([survey.earth.latitude, survey.earth.longitude], [60.00225, 9.99413], atol=1e-5)
+    assert globe_of(scenario.board).place_of(Hex(6, 5)) == pytest.approx(place, abs=1e-6)
 
 
 @pytest.mark.parametrize("east", [-12, 1989])

@@ -372,7 +372,7 @@ def test_the_command_line_imports_with_a_mapping_and_exports_without_qt(tmp_path
     script = (
         "import sys; from pathlib import Path; from studio.cli.making import export, import_;"
         "folder = Path(sys.argv[1]);"
-        "import_([folder / 'forces.csv'], folder / 'in.oob.json', folder / 'mapping.toml', as_json=True);"
+        "import_([folder / 'forces.csv'], folder / 'in.oob.json', mapping=folder / 'mapping.toml', as_json=True);"
         "export(str(folder / 'in.oob.json'), folder / 'out.TSV');"
         "assert not {'PySide6', 'openpyxl'} & set(sys.modules)"
     )

@@ -130,7 +130,7 @@ def test_hidden_layers_are_read_under_visible_ones_or_alone(tmp_path):
     path = write_tmx(tmp_path, layer([[4, 0, 0], [0, 0, 0]]), hidden)
     assert entries(imported(path)[0])[:2] == ["sand", "sea"]
     assert entries(imported(path, ["Draft"])[0])[:2] == ["sea", "sea"]
-    with pytest.raises(BadInput, match="no tile layer “Roads”. Its tile layers are Ground, Draft"):
+    with pytest.raises(BadInput, match=r"no tile layer “Roads”\. Its tile layers are Ground, Draft"):
         imported(path, ["Roads"])
 
 

@@ -9,6 +9,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from studio.cli.main import main
+from tests.support.ground import BOX, place, valley, write_tile
 from tests.support.makers import ROOT
 from tests.support.pictures import pixels
 
@@ -222,3 +223,23 @@ def test_balance_reports_and_compares_and_tune_writes_only_what_reaches_its_targ
 )
 def test_the_balance_lab_refuses_bad_input_before_it_plays(hexfront, line, cause):
     assert cause in hexfront(line, 2)
+
+
+def test_real_ground_is_imported_asked_about_and_taken_through_tiled(hexfront, tmp_path):
+    valley().save(tmp_path)
+    write_tile(tmp_path / "N50E010.hgt", lambda east, north: 2000 * north)
+    box = ",".join(map(str, BOX))
+    made = f"import N50E010.hgt here.osm -o a.map.json --bbox {box} --hex-size 250 --levels 3 --roads none"
+    assert hexfront(made)["warnings"] == []
+    assert "road" not in (terrain := hexfront("info a.map.json")["terrain"])
+    wood = hexfront("info a.map.json --at {1},{0}".format(*place(1, 4)))
+    assert (wood["cover"], wood["level"], wood["metres"]) == ("woods", 2, pytest.approx(1027, abs=25))
+    assert "off the map" in hexfront("info a.map.json --at 12,12", 2)
+    for suffix in "tmx", "tmj":
+        hexfront(f"export a.map.json -o b.{suffix}")
+        assert "OpenStreetMap" in Path(f"b.{suffix}").read_text(encoding="utf-8")
+        hexfront(f"import b.{suffix} -o c.map.json")
+        assert hexfront("info c.map.json")["terrain"] == terrain
+    assert "--bbox is not for" in hexfront("import b.tmx -o d.map.json --bbox 1,2,3,4", 2)
+    assert "--bbox should look like" in hexfront("import here.osm -o d.map.json --bbox 1,2,3", 2)
+    assert "roads" in hexfront("import here.osm -o d.map.json --roads some", 2)

@@ -101,7 +101,7 @@ def projected(crs, cell, side):
     x, y = Transformer.from_crs(4326, crs, always_xy=True).transform(10.5, 50.5)
     place = Affine(cell, 0, x - cell * side / 2, 0, -cell, y + cell * side / 2)
     across, down = np.meshgrid(np.arange(side) + 0.5, np.arange(side) + 0.5)
-    return place, slope(*Transformer.from_crs(crs, 4326, always_xy=True).transform(*place * (across, down)))
+    return place, slope(*Transformer.from_crs(crs, 4326, always_xy=True).transform(*place @ (across, down)))
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ TERRAIN = SAMPLES / "terrain"
     [
         (
             "andorra/N42E001.hgt.zip", (1201, 1201), 349, 3100, 7652,
-            {(42.50694, 1.52125): 1031, (42.57314, 1.61809): 1571, (42.5918, 1.44367): 2911, (42.64531, 1.48672): np.nan},
+            {(42.50694, 1.52125): 1031, (42.57314, 1.61809): 1571, (42.5918, 1.44367): 2911,
+             (42.64531, 1.48672): np.nan},
         ),
         ("monaco/N43E007.hgt.zip", (1201, 1201), -11, 2064, 1595, {(43.73125, 7.41974): 60, (43.727, 7.434): 0}),
         ("extra/S29W072.hgt.zip", (1201, 1201), -5, 1899, 21, {(-28.83167, -71.03833): 1899}),
@@ -31,7 +32,8 @@ def test_real_elevation(name, shape, low, high, voids, heights):
     values = raster.read(slice(0, shape[0], 1), slice(0, shape[1], 1))
     assert (raster.shape, np.isnan(values).sum()) == (shape, voids)
     assert (np.nanmin(values), np.nanmax(values)) == pytest.approx((low, high), abs=1)
-    columns, rows = raster.pixels(np.array(list(heights))[:, ::-1], raster.box).astype(int).T
+    places = np.array(list(heights))[:, ::-1] - 1e-7  # a place midway between two samples has the south-western one
+    columns, rows = raster.pixels(places, raster.box).astype(int).T
     assert values[rows, columns].tolist() == pytest.approx(list(heights.values()), abs=1, nan_ok=True)
 
 
