@@ -19,7 +19,17 @@ def bundled_folder(name: str) -> Path:
     return installed if installed.is_dir() else _ENGINE.parent / name
 
 
+def library_folder() -> Path:
+    return user_folder() / "library"
+
+
+def pack_folders() -> list[Path]:
+    """Those of the installed packs."""
+    return sorted(path for path in library_folder().glob("*") if path.is_dir() and not path.name.startswith("."))
+
+
 def data_files(name: str, *inner: str) -> list[Path]:
-    """The bundled TOML files of a kind and then the designer's own, each in order of name."""
-    folders = (bundled_folder(name).joinpath(*inner), user_folder().joinpath(name, *inner))
-    return [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix.lower() == ".toml"]
+    """The TOML files of a kind: installed packs', then the bundled ones, then the designer's own. Later ones win."""
+    homes = (*(pack / name for pack in pack_folders()), bundled_folder(name), user_folder() / name)
+    paths = (path for home in homes for path in sorted(home.joinpath(*inner).glob("*")))
+    return [path for path in paths if path.suffix.lower() == ".toml" and not path.name.startswith(".")]

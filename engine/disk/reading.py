@@ -83,7 +83,11 @@ def decode(content: bytes) -> str:
 
 
 def read_toml(path: Path) -> Data:
+    return parse_toml(read_bytes(path))
+
+
+def parse_toml(content: bytes) -> Data:
     try:
-        return tomllib.loads(decode(read_bytes(path)))
+        return tomllib.loads(decode(content))
     except tomllib.TOMLDecodeError as failure:
         raise BadInput(f"It is not valid TOML: {failure}.") from None

@@ -39,6 +39,6 @@ def element(parent: Element | None, tag: str, text: str | None = None, /, **attr
     return made
 
 
-def xml_bytes(root: Element) -> bytes:
-    ElementTree.indent(root, " ")
+def xml_bytes(root: Element, indent: str = " ") -> bytes:
+    ElementTree.indent(root, indent)
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode").encode() + b"\n"

@@ -1,142 +1,156 @@
-"""Packs: zip files of scenarios, with a manifest of checksums."""
+"""Packs: zip files of scenarios, campaigns and what they need, with a manifest of checksums."""
 
 import hashlib
-import io
 import re
-import unicodedata
-import zipfile
-import zlib
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from engine.disk.reading import blaming, check_file_size
+from engine.disk.reading import blaming, check_file_size, parse_toml, read_bytes
 from engine.disk.saving import BACKUPS, write_whole
 from engine.formats import files, text
 from engine.formats.versions import heading, upgraded
-from engine.model.limits import PACK_ENTRIES, UNPACKED_BYTES, BadInput
+from engine.formats.zips import check_path, check_totals, unzipped, zipped
+from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.play.campaign import Campaign
 
-MANIFEST = "manifest.json"
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[. ]+|[. ]+$')
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-_CLUTTER = re.compile(r"__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db|desktop\.ini)", re.IGNORECASE)
+SUFFIX, MANIFEST = ".hexpack", "manifest.json"
+_PLAYABLE = re.compile(r"[^/]+\.(scenario|campaign)\.json")
+_SUPPORTING = re.compile(r"thumbnails/[^/]+\.png|tilesets/[^/]+\.toml|oob_templates/\w+/\w+/[^/]+\.toml")
+
+Playable = Scenario | Campaign
+
+
+class Cover(BaseModel):
+    title: str = "Untitled pack"
+    author: str = ""
+    edition: str = Field(default="", description="The designer's own version, such as 1.2.")
+    licence: str = ""
+    credits: str = ""
+
+
+class Offering(BaseModel):
+    """What a player is told of a scenario or a campaign before he opens it."""
+
+    file: str
+    title: str = ""
+    ruleset: str = ""
+    extent: str = ""
+    briefing: str = ""
+    balance: str = ""
+    thumbnail: str = ""
 
 
 class Listed(BaseModel):
     name: str
-    title: str = ""
     sha256: str
 
 
 class Manifest(BaseModel):
+    about: Cover = Field(default_factory=Cover)
+    offerings: tuple[Offering, ...]
     files: tuple[Listed, ...]
 
 
-def file_name(wanted: str) -> str:
-    """The nearest name that is safe on every system."""
-    name = _UNSAFE.sub("_", unicodedata.normalize("NFC", wanted).encode()[:180].decode(errors="ignore")) or "scenario"
-    return f"_{name}" if _DEVICES.fullmatch(name) else name
+@dataclass(frozen=True)
+class Pack:
+    manifest: Manifest
+    files: Mapping[str, bytes]
+    """By name, the manifest included."""
 
-
-def save_pack(scenarios: Sequence[tuple[str, Scenario]], path: Path) -> list[str]:
-    """Pack scenarios, each given with a name for its file. The same scenarios always give the same bytes.
-
-    A tracing image is left out, since it names a file on the designer's own machine.
-    """
-    entries: dict[str, bytes] = {}
-    listed = text.Lines()
-    for wanted, scenario in scenarios:
-        names = (
-            f"{file_name(wanted)}{f' {copy}' if copy > 1 else ''}.scenario.json" for copy in range(1, len(entries) + 2)
-        )
-        name = next(name for name in names if name.casefold() not in map(str.casefold, entries))
-        shared = replace(scenario.board, survey=scenario.board.survey.but(tracing=None))
-        entries[name] = files.to_bytes(replace(scenario, board=shared))
-        listed.append(
-            {"name": name, "title": scenario.about.title, "sha256": hashlib.sha256(entries[name]).hexdigest()}
-        )
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as pack:
-        for name, content in {MANIFEST: text.to_bytes(heading("pack") | {"files": listed}), **entries}.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            pack.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    write_whole(path, buffer.getvalue())
-    return list(entries)
-
-
-def _entries(pack: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """The pack's files by name. A zip made by hand may hold them all in one folder."""
-    if len(pack.infolist()) > PACK_ENTRIES:
-        raise BadInput(f"It has {len(pack.infolist()):,} entries, and a pack may have at most {PACK_ENTRIES:,}.")
-    if sum(entry.file_size for entry in pack.infolist()) > UNPACKED_BYTES:
-        raise BadInput(f"Unpacked, it would be larger than the limit of {UNPACKED_BYTES >> 30} GB.")
-    kept = [entry for entry in pack.infolist() if not entry.is_dir() and not _CLUTTER.fullmatch(entry.filename)]
-    folder = next((one.filename.removesuffix(MANIFEST) for one in kept if one.filename.endswith(f"/{MANIFEST}")), "")
-    entries: dict[str, zipfile.ZipInfo] = {}
-    for entry in kept:
-        name = unicodedata.normalize("NFC", entry.filename.removeprefix(folder))
-        if _UNSAFE.search(name) or _DEVICES.fullmatch(name) or len(name.encode()) > 240:
-            raise BadInput(f"The entry “{entry.filename}” has a name that is not safe to unpack.")
-        if name.casefold() in map(str.casefold, entries):
-            raise BadInput(f"It holds “{name}” twice.")
+    def playable(self, name: str) -> Playable:
         with blaming(name):
-            check_file_size(entry.file_size)
-        entries[name] = entry
-    return entries
+            return _playable(self.files[name])
 
 
-def _checked(pack: zipfile.ZipFile) -> dict[str, bytes]:
-    entries = _entries(pack)
-    if MANIFEST not in entries:
-        raise BadInput(f"It is a zip file but not a pack: it has no {MANIFEST}.")
+def _playable(raw: bytes) -> Playable:
+    if not isinstance(content := files.from_bytes(raw), Scenario | Campaign):
+        raise BadInput("It is neither a scenario nor a campaign.")
+    return content
+
+
+def load_playable(path: Path) -> Playable:
+    with blaming(path):
+        return _playable(read_bytes(path))
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def bind(about: Cover, offerings: Sequence[Offering], contents: Mapping[str, bytes]) -> Pack:
+    listed = tuple(Listed(name=name, sha256=_checksum(content)) for name, content in contents.items())
+    manifest = Manifest(about=about, offerings=tuple(offerings), files=listed)
+    body = manifest.model_dump()
+    lines = {key: text.Lines(body[key]) for key in ("offerings", "files")}
+    return Pack(manifest, {MANIFEST: text.to_bytes(heading("pack") | body | lines), **contents})
+
+
+def save_pack(pack: Pack, path: Path) -> None:
+    """The same pack always gives the same bytes. One that could not be opened again is not saved."""
+    raw = zipped(pack.files)
+    with blaming(path):
+        check_totals(len(pack.files), sum(map(len, pack.files.values())))
+        check_file_size(max(len(raw), *map(len, pack.files.values())))
+    write_whole(path, raw)
+
+
+def read_manifest(raw: bytes) -> Manifest:
     with blaming(MANIFEST):
-        manifest = Manifest.model_validate(upgraded(text.from_bytes(pack.read(entries.pop(MANIFEST))))[1])
-    sums = {listed.name: listed.sha256 for listed in manifest.files}
-    for name in sorted(sums.keys() ^ entries.keys()):
-        raise BadInput(
-            f"“{name}” is {'listed in the manifest but missing' if name in sums else 'not in the manifest'}."
-        )
-    contents = {name: pack.read(entries[name]) for name in sums}
-    for name, content in contents.items():
-        if hashlib.sha256(content).hexdigest() != sums[name]:
-            raise BadInput(f"“{name}” has been changed or damaged since it was packed.")
-    return contents
+        manifest = Manifest.model_validate(upgraded(text.from_bytes(raw))[1])
+        names = {listed.name for listed in manifest.files}
+        for name in sorted(names):
+            check_path(name)
+            if not _PLAYABLE.fullmatch(name) and not _SUPPORTING.fullmatch(name):
+                raise BadInput(f"“{name}” is not a kind of file that belongs in a pack.")
+        for one in manifest.offerings:
+            if not _PLAYABLE.fullmatch(one.file) or not {one.file, one.thumbnail or one.file} <= names:
+                raise BadInput(f"“{one.file}” is offered, but it or its thumbnail is not among the files.")
+        if not manifest.offerings:
+            raise BadInput("It offers no scenario.")
+        return manifest
 
 
-def _read(path: Path) -> dict[str, bytes]:
-    try:
-        with zipfile.ZipFile(path) as pack:
-            return _checked(pack)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as failure:
-        raise BadInput(f"It is not a pack, or it is damaged ({failure}).") from None
-
-
-def _scenario(name: str, raw: bytes) -> Scenario:
-    with blaming(name):
-        content = files.from_bytes(raw)
-        if not isinstance(content, Scenario):
-            raise BadInput("It is not a scenario.")
-        return content
-
-
-def load_pack(path: Path) -> dict[str, Scenario]:
-    """The scenarios in a pack, by file name."""
+def load_pack(path: Path) -> Pack:
+    """It is checked whole."""
     with blaming(path):
-        return {name: _scenario(name, raw) for name, raw in _read(path).items()}
+        contents = unzipped(path, MANIFEST)
+        if MANIFEST not in contents:
+            raise BadInput(f"It is a zip file but not a pack: it has no {MANIFEST}.")
+        pack = Pack(read_manifest(contents[MANIFEST]), contents)
+        sums = {listed.name: listed.sha256 for listed in pack.manifest.files}
+        for name in sorted(sums.keys() ^ (contents.keys() - {MANIFEST})):
+            fault = "listed in the manifest but missing" if name in sums else "not in the manifest"
+            raise BadInput(f"“{name}” is {fault}.")
+        for name in sums:
+            if _checksum(contents[name]) != sums[name]:
+                raise BadInput(f"“{name}” has been changed or damaged since it was packed.")
+            if _PLAYABLE.fullmatch(name):
+                pack.playable(name)
+            elif name.endswith(".toml"):
+                with blaming(name):
+                    parse_toml(contents[name])
+        return pack
 
 
-def unpack(path: Path, folder: Path) -> list[Path]:
-    """Nothing is written unless the whole pack is sound. A file that is replaced leaves a backup."""
-    with blaming(path):
-        contents = _read(path)
-        for name, raw in contents.items():
-            _scenario(name, raw)
+def in_the_way(pack: Pack, folder: Path) -> list[Path]:
+    """The files that unpacking would change."""
     with blaming(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    for name, raw in contents.items():
+        there = {folder / name: raw for name, raw in pack.files.items() if (folder / name).exists()}
+        return [path for path, raw in there.items() if path.stat().st_size != len(raw) or path.read_bytes() != raw]
+
+
+def unpack(pack: Pack, folder: Path, overwrite: bool = False) -> list[Path]:
+    """A file that is overwritten leaves a backup."""
+    if (clashes := in_the_way(pack, folder)) and not overwrite:
+        names = ", ".join(path.name for path in clashes[:5])
+        raise BadInput(f"{folder} already has other files called {names}. Choose another folder, or --overwrite.")
+    with blaming(folder):
+        for name in pack.files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    for name, raw in pack.files.items():
         write_whole(folder / name, raw, BACKUPS)
-    return [folder / name for name in contents]
+    return [folder / name for name in pack.files]

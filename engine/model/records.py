@@ -147,6 +147,9 @@ class About(Stored):
     )
     overtime_chance: Annotated[int, Within(1, 100)] = Field(default=50, title="Chance of each (%)")
     briefing: Prose = Field(default="", description="The situation, as every player may read it.")
+    edition: str = Field(default="", title="Version", description="Your own number for it, such as 1.2.")
+    licence: str = Field(default="", description="What others may do with it, such as CC BY 4.0.")
+    credits: Prose = Field(default="", description="Sources and thanks.")
 
 
 def fresh_ids(taken: Container[str], stem: str) -> Iterator[str]:

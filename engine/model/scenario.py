@@ -66,6 +66,11 @@ class Scenario:
             **{name: dict(self.table(name)) for name in SCENARIO_TABLES},  # type: ignore[arg-type]
         )
 
+    @property
+    def credits(self) -> list[str]:
+        """What everything published of it must carry."""
+        return [line for line in (self.about.credits.strip(), self.board.survey.credit) if line]
+
     def table(self, name: str) -> dict[str, Any]:
         """The records of a table by id. Any name that is not built in is one of the ruleset's lists."""
         if name in BOARD_TABLES or name in SCENARIO_TABLES:

@@ -1,10 +1,10 @@
-"""Triggers in words."""
+"""Triggers and arrivals in words."""
 
 from engine.model.scenario import Scenario
 from engine.model.triggers import Condition, Effect, InPlace, Trigger
 
 
-def _name(scenario: Scenario, table: str, id: str) -> str:
+def name_of(scenario: Scenario, table: str, id: str) -> str:
     record = scenario.table(table).get(id)
     return str(record.title) if record else "(nothing chosen)"
 
@@ -12,31 +12,31 @@ def _name(scenario: Scenario, table: str, id: str) -> str:
 def _place(scenario: Scenario, place: InPlace) -> str:
     named = [objective.title for objective in scenario.objectives.values() if objective.at == place.at]
     hexes = [named[0] if named else f"hex {scenario.board.number(place.at)}"] if place.at else []
-    return " or ".join(hexes + ([_name(scenario, "zones", place.zone)] if place.zone else [])) or "(nowhere)"
+    return " or ".join(hexes + ([name_of(scenario, "zones", place.zone)] if place.zone else [])) or "(nowhere)"
 
 
 def _condition(scenario: Scenario, clause: Condition) -> str:
     if place := clause.holds or clause.enters:
-        return f"{_name(scenario, 'sides', place.side)} {clause.kind} {_place(scenario, place)}"
+        return f"{name_of(scenario, 'sides', place.side)} {clause.kind} {_place(scenario, place)}"
     if clause.turn:
         return f"turn {clause.turn.turn} has come"
     if clause.losses:
-        return f"{_name(scenario, 'sides', clause.losses.side)} has lost {clause.losses.share}%"
+        return f"{name_of(scenario, 'sides', clause.losses.side)} has lost {clause.losses.share}%"
     if clause.chance:
         return f"a {clause.chance.percent}% chance comes up"
-    return f"“{_name(scenario, 'triggers', clause.fired.trigger)}” has fired" if clause.fired else "(unknown)"
+    return f"“{name_of(scenario, 'triggers', clause.fired.trigger)}” has fired" if clause.fired else "(unknown)"
 
 
 def _effect(scenario: Scenario, clause: Effect) -> str:
     if order := clause.release or clause.withdraw:
-        return f"{clause.kind} {_name(scenario, 'formations', order.formation)}"
+        return f"{clause.kind} {name_of(scenario, 'formations', order.formation)}"
     if clause.orders:
         stance = clause.orders.orders.stance or "stand"
-        return f"order {_name(scenario, 'formations', clause.orders.formation)} to {stance}"
+        return f"order {name_of(scenario, 'formations', clause.orders.formation)} to {stance}"
     if clause.points:
-        return f"award {clause.points.points:,} points to {_name(scenario, 'sides', clause.points.side)}"
+        return f"award {clause.points.points:,} points to {name_of(scenario, 'sides', clause.points.side)}"
     if clause.end and clause.end.winner:
-        return f"end the game in a win for {_name(scenario, 'sides', clause.end.winner)}"
+        return f"end the game in a win for {name_of(scenario, 'sides', clause.end.winner)}"
     plain = {"weather": "change the weather", "message": "show a message", "end": "end the game"}
     return plain.get(clause.kind, "(unknown)")
 
@@ -45,3 +45,11 @@ def trigger_in_words(scenario: Scenario, trigger: Trigger) -> str:
     when = " and ".join(_condition(scenario, clause) for clause in trigger.when) or "the game begins"
     then = ", then ".join(_effect(scenario, clause) for clause in trigger.then) or "do nothing"
     return f"{'Whenever' if trigger.repeats else 'When'} {when}: {then}."
+
+
+def arrival_in_words(scenario: Scenario, formation: str, turn_name: str) -> str:
+    """Empty unless the formation is a reinforcement, or part of one."""
+    if not (late := scenario.arriving_with(formation)) or not late.arrival:
+        return ""
+    when = f"{turn_name} {late.arrival.turn}" if late.arrival.turn else "When released"
+    return f"{when}, at {scenario.board.number(late.arrival.entry)}" if late.arrival.entry else when

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from engine.model.fields import Data
 from engine.model.records import About, Formation, Unit
+from engine.model.scenario import Scenario
 from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
@@ -28,6 +29,9 @@ class Outcome:
     """Each side's points, by where they came from."""
     standings: dict[str, list[int]] = field(default_factory=dict)
     """Each side's points at the end of each turn."""
+
+    def verdict(self, scenario: Scenario) -> str:
+        return f"{self.grade} for {scenario.sides[self.winner].title}." if self.winner else f"{self.grade}."
 
 
 def runs_over(about: About, turn: int, last_turn: int, dice: Dice) -> bool:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
+from engine.model.charts import Chart
 from engine.model.problems import Problem
 from engine.model.records import Formation, Objective, Unit
 from engine.model.scenario import Scenario
@@ -115,6 +116,10 @@ class Staff:
     def kill_chances(self, table: str, firer: str, target: str) -> dict[str, list[float]]:
         """For each aspect of a target, the chance that one firer kills it at 1, 2, 3… hexes."""
         return {}
+
+    def charts(self) -> list[Chart]:
+        """Combat tables for printing, worked out from the settings. Tables among the settings are printed anyway."""
+        return []
 
     def waits_off_map(self, unit: Unit) -> bool:
         """Whether a unit that is not placed is held in reserve, rather than forgotten."""

@@ -1,12 +1,13 @@
 """Commands that report on files: examples, info and check."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from engine import examples as bundled
-from engine.formats import files
+from engine.formats import files, packs
 from engine.formats.scenarios import OrderOfBattle
 from engine.grid.hexes import Hex
 from engine.model.board import Board
@@ -95,9 +96,14 @@ def info(
     at: Annotated[str | None, typer.Option(metavar="LAT,LON", help="Describe the hex at a place on Earth.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Describe a scenario, a map, an order of battle or one hex."""
+    """Describe a scenario, a map, an order of battle, a pack or one hex."""
     if hex and at:
         raise BadInput("Give --hex or --at, not both.")
+    if file.lower().endswith(packs.SUFFIX) and not (hex or at):
+        manifest = packs.load_pack(Path(file)).manifest
+        facts = manifest.about.model_dump() | {"scenarios": [one.title for one in manifest.offerings]}
+        answer(as_json, facts, _lines(facts))
+        return
     content = files.load(bundled.locate(file))
     content = content.scenario if isinstance(content, GameRecord) else content
     if isinstance(content, OrderOfBattle | Campaign) and (hex or at):

@@ -18,6 +18,7 @@ from engine.balance.summary import Summary
 from engine.balance.tally import Tally
 from engine.balance.tuning import USUAL_GAMES
 from engine.balance.tuning import tune as find_tuning
+from engine.balance.verdicts import remember
 from engine.disk.reading import blaming
 from engine.formats import files
 from engine.model.fields import Data
@@ -139,6 +140,7 @@ def balance(
         study = Study(Summary(matchup, tally), plan)
         study = cross_check(study, level, crew, progress) if level else study
         study = compare(study, rival, against or "", crew, progress) if rival else study
+    remember(study)
     summary, batches = study.main, [one for one in (study.main, study.check, study.rival) if one]
     for one in batches:
         for trouble in *one.mishaps, *(f"The game with seed {game.seed} failed. {game.failure}" for game in one.failed):

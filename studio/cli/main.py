@@ -9,7 +9,7 @@ import typer
 
 from engine.examples import PREFIX, locate
 from engine.model.limits import BadInput
-from studio.cli import asking, balancing, importing, making, playing
+from studio.cli import asking, balancing, importing, making, playing, publishing
 from studio.cli.common import warn
 from studio.cli.qt import require_display
 
@@ -23,9 +23,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "balance": balancing.balance,
     "tune": balancing.tune,
     "import": importing.import_,
-    "export": making.export,
-    "pack": making.pack,
-    "unpack": making.unpack,
+    "export": publishing.export,
+    "pack": publishing.pack,
+    "unpack": publishing.unpack,
 }
 
 

@@ -1,22 +1,16 @@
-"""Commands that make files: new, import, export, pack and unpack."""
+"""The command that makes a scenario."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from engine.examples import locate
-from engine.formats import files, packs
-from engine.formats.scenarios import OrderOfBattle
-from engine.formats.sheets.exporting import export_sheet
-from engine.formats.sheets.reading import SUFFIXES
+from engine.formats import files
 from engine.generate.maps import Landscape, random_board
 from engine.generate.mirror import mirror_board
 from engine.grid.hexes import Grid
 from engine.model.board import Board, Survey
 from engine.model.limits import BadInput, check_map_size, check_unit_count
-from engine.model.scenario import Scenario
-from engine.model.words import counted
 from engine.play.meeting import meeting_engagement
 from engine.rules.registry import DEFAULT_RULESET, ruleset_named
 from studio.cli.common import AsJson, Output, Seed, answer, pair
@@ -56,56 +50,3 @@ def new(
     scenario.about = scenario.about.but(turns=turns or scenario.about.turns)
     files.save(scenario, output)
     answer(as_json, {"files": [str(output)]}, [f"Wrote {output}."])
-
-
-def export(
-    source: Annotated[str, typer.Argument(metavar="FILE", help="A scenario, a map or an order of battle.")],
-    output: Output,
-    as_json: AsJson = False,
-) -> None:
-    """Draw a scenario or a map as a picture (.png or .jpg), or list forces as a sheet (.csv, .tsv or .xlsx)."""
-    if output.suffix.lower() in SUFFIXES:
-        forces = files.load_as(OrderOfBattle, locate(source)).forces
-        export_sheet(forces, ruleset_named(forces.ruleset).schema, output)
-        answer(as_json, {"files": [str(output)]}, [f"Wrote {output}: {counted(len(forces.units), 'unit')}."])
-        return
-    from studio.cli.qt import start_offscreen
-
-    start_offscreen()
-    from studio.publish.picture import PictureOptions, save_picture
-
-    content = files.load(locate(source))
-    if isinstance(content, Board):
-        content = ruleset_named(DEFAULT_RULESET).new_scenario(content)
-        content.about = content.about.but(title=files.stem(Path(source)))
-    if not isinstance(content, Scenario):
-        raise BadInput(f"{source}: Only a scenario or a map can be drawn.")
-    if output.suffix.lower() in (".tmx", ".tmj"):
-        from studio.publish.tiled import save_tiled
-
-        written = [str(path) for path in save_tiled(content, output)]
-        answer(as_json, {"files": written}, [f"Wrote {path}." for path in written])
-        return
-    width, height = save_picture(content, output, PictureOptions())
-    answer(as_json, {"files": [str(output)]}, [f"Wrote {output}: {width:,} × {height:,} pixels."])
-
-
-def pack(
-    scenarios: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help="Scenario files, or example:NAME.")],
-    output: Output,
-    as_json: AsJson = False,
-) -> None:
-    """Put scenarios into one .hexpack file, to share."""
-    paths = [locate(name) for name in scenarios]
-    names = packs.save_pack([(files.stem(path), files.load_as(Scenario, path)) for path in paths], output)
-    answer(as_json, {"files": names}, [f"Wrote {output} with {counted(len(names), 'scenario')}."])
-
-
-def unpack(
-    source: Annotated[Path, typer.Argument(metavar="PACK")],
-    output: Annotated[Path, typer.Option("-o", "--output", help="The folder to unpack into.")],
-    as_json: AsJson = False,
-) -> None:
-    """Take the scenarios out of a pack."""
-    written = [str(path) for path in packs.unpack(source, output)]
-    answer(as_json, {"files": written}, [f"Wrote {path}." for path in written])

@@ -15,9 +15,10 @@ from engine.grid.hexes import Grid
 from engine.model.board import Board
 from engine.model.scenario import Scenario
 from engine.model.terrain import LAYERS
+from engine.play.game import Game
 from engine.play.ruleset import Ruleset
 from engine.play.staff import Staff
-from engine.rules.registry import DEFAULT_RULESET, ruleset_named
+from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_named
 from engine.templates.tilesets import find_tilesets
 from studio.document.checker import Checker
 from studio.render.backdrop import Backdrop
@@ -40,6 +41,8 @@ class Document(QObject):
     """A passing remark for the status bar."""
     sought = Signal(object)
     """A `Problem` that the designer wants to be shown."""
+    restocked = Signal()
+    """The tilesets and templates have been read again."""
     shown = Signal(object, object)
     """A finished `Game` that he wants to watch, and the level that played each seat."""
 
@@ -49,6 +52,8 @@ class Document(QObject):
         scenario = ruleset_named(DEFAULT_RULESET).new_scenario(Board.blank(Grid(30, 22)))
         self.backdrop = Backdrop(scenario.board, Style(self.tilesets.of(scenario.board)))
         self.checker = Checker(self)
+        self.played: Callable[[], Game | None] = lambda: None
+        """The game in Play, if it has begun and has no secrets to keep."""
         self.open(scenario)
 
     def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False) -> None:
@@ -141,6 +146,12 @@ class Document(QObject):
     def reload_tilesets(self) -> None:
         self.tilesets = find_tilesets()
         self._announce(Change(frozenset(["survey"])))
+
+    def restock(self) -> None:
+        self.reload_tilesets()
+        for name in installed():
+            ruleset_named(name).reload_templates()
+        self.restocked.emit()
 
     def _announce(self, change: Change) -> None:
         if not change:

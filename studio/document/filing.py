@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
-from engine.examples import examples
-from engine.formats import files, packs
+from engine.disk.names import file_name
+from engine.examples import campaigns, examples
+from engine.formats import files, library, packs
 from engine.formats.imports import SUFFIXES, kind_of
 from engine.formats.scenarios import OrderOfBattle
 from engine.model.board import Board
-from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 from engine.play.game import GameRecord
@@ -27,6 +27,11 @@ def recent_files() -> list[Path]:
     return [Path(name) for name in (names if isinstance(names, list) else []) if Path(name).is_file()]
 
 
+def is_lent(path: Path) -> bool:
+    """Whether it is an example or part of an installed pack, and so is never saved back to."""
+    return path in (*examples().values(), *campaigns().values()) or library.holds(path)
+
+
 def _remember(path: Path) -> None:
     paths = dict.fromkeys([path.resolve(), *recent_files()])
     preferences().setValue("recent", [str(one) for one in paths][:_MOST_RECENT])
@@ -37,8 +42,9 @@ class Filing:
 
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document
-        self.play: Callable[[GameRecord | Campaign | Scenario, Path], None] = lambda content, path: None
-        """What takes up a saved game or a campaign that is opened."""
+        self.play: Callable[[GameRecord | Campaign | Scenario, Path | None], None] = lambda content, path: None
+        """What takes up a saved game or a campaign that is opened or, with no path, begins a game of something."""
+        self.show_pack: Callable[[packs.Pack], None] = lambda pack: None
 
     def settle(self) -> None:
         """End any gesture, and take in whatever is half typed."""
@@ -57,7 +63,7 @@ class Filing:
 
     def suggested_name(self) -> str:
         document = self._document
-        return files.stem(document.path) if document.path else packs.file_name(document.scenario.about.title)
+        return files.stem(document.path) if document.path else file_name(document.scenario.about.title)
 
     def save(self) -> None:
         self._save_to(self._document.path) if self._document.path else self.save_as()
@@ -93,14 +99,17 @@ class Filing:
         The others count only if they are all files of real ground.
         """
         suffix, doing = path.suffix.lower(), f"Opening {path.name}…"
-        if suffix == ".hexpack":
-            return self._one_of(path, wait_for(self._window, doing, lambda _: packs.load_pack(path))), []
+        if suffix == packs.SUFFIX:
+            return self._one_of(self._pack(path)), []
         if kind := wait_for(self._window, doing, lambda _: kind_of(path)):
             return bring_in(self._window, self._document.tilesets, kind, [path, *others])
         return wait_for(self._window, doing, lambda _: files.load(path)), []
 
     def open(self, path: Path, *others: Path) -> None:
         """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
+        if path.suffix.lower() == packs.SUFFIX:
+            self.show_pack(self._pack(path))
+            return
         content, warnings = self.read(path, *others)
         saved_before = self._document.saved_at
         if not isinstance(content, Campaign):
@@ -110,10 +119,9 @@ class Filing:
             return
         if self._document.saved_at != saved_before and self._document.path and self._document.path.samefile(path):
             content = files.load_as(Scenario, path)
-        bundled = path in examples().values()
-        own = isinstance(content, Scenario) and path.suffix.lower() != ".hexpack" and not bundled
+        own = isinstance(content, Scenario) and not is_lent(path)
         self._document.open(self._as_scenario(content, files.stem(path)), path if own else None)
-        if not bundled:
+        if not is_lent(path):
             _remember(path)
         if warnings:
             tell(self._window, "Imported, with gaps", "\n".join(warnings))
@@ -123,17 +131,17 @@ class Filing:
         self.keep_work()
         self._document.open(self._as_scenario(board, next((one.name for one in board.labels.values()), "Real ground")))
 
-    def _one_of(self, path: Path, scenarios: dict[str, Scenario]) -> Scenario:
-        if not scenarios:
-            raise BadInput(f"{path}: The pack holds no scenario.")
-        name, chosen = next(iter(scenarios)), True
-        if len(scenarios) > 1:
-            name, chosen = QInputDialog.getItem(
-                self._window, "Open", "Which scenario?", list(scenarios), editable=False
-            )
+    def _pack(self, path: Path) -> packs.Pack:
+        return wait_for(self._window, f"Opening {path.name}…", lambda _: packs.load_pack(path))
+
+    def _one_of(self, pack: packs.Pack) -> packs.Playable:
+        names = [one.file for one in pack.manifest.offerings]
+        name, chosen = names[0], True
+        if len(names) > 1:
+            name, chosen = QInputDialog.getItem(self._window, "Open", "Which scenario?", names, editable=False)
         if not chosen:
             raise Cancelled
-        return scenarios[name]
+        return pack.playable(name)
 
     def _as_scenario(self, content: Scenario | Board | OrderOfBattle, name: str) -> Scenario:
         if isinstance(content, Scenario):

@@ -5,51 +5,41 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment
-from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QPainter
 
 from engine.balance.findings import account, findings, headline
 from engine.balance.study import Study
 from engine.balance.summary import HEATS, Summary
 from engine.disk.saving import write_whole
-from engine.grid import plane
-from engine.rules.registry import ruleset_named
 from studio.publish import exhibits
-from studio.publish.picture import PictureOptions, Progress, draw_map
+from studio.publish.drawing import MapDrawing, Progress, Showing, unwatched, zoom_within
 from studio.render.heat import paint_heat, vivid
-from studio.render.patch import Box
-from studio.render.pieces import deployed
+from studio.render.ink import encoded
 
 _CHART_WIDTH, _MAP_PIXELS = 500, 1400
 
 
-def _embedded(image: QImage, kind: str = "png") -> str:
-    image.save(buffer := QBuffer(), kind, 85 if kind == "jpeg" else -1)  # type: ignore[call-overload]
-    return f"data:image/{kind};base64,{base64.b64encode(buffer.data().data()).decode()}"
+def _embedded(image: QImage, kind: str = "PNG") -> str:
+    return f"data:image/{kind.lower()};base64,{base64.b64encode(encoded(image, kind)).decode()}"
 
 
 def _maps(summary: Summary, progress: Progress) -> Iterator[tuple[str, str, str]]:
     """Each with its title and note."""
-    scenario, ruleset = summary.scenario, ruleset_named(summary.scenario.ruleset)
-    view = Box(0, 0, *(extent := plane.extent(grid := scenario.board.grid)))
-    zoom, pieces = min(_MAP_PIXELS / max(extent), 1), deployed(scenario, ruleset.staff(scenario), False)
-    yield (
-        "The start",
-        "Where the units begin.",
-        _embedded(draw_map(scenario, PictureOptions(numbers=False), zoom, progress), "jpeg"),
-    )
-    bare = draw_map(scenario, PictureOptions(numbers=False, units=False), zoom, progress)
+    scenario, zoom = summary.scenario, zoom_within(summary.scenario.board, _MAP_PIXELS)
+    start = MapDrawing(scenario, Showing(numbers=False), zoom)
+    yield "The start", "Where the units begin.", _embedded(start.image(progress), "JPEG")
+    bare = MapDrawing(scenario, Showing(numbers=False, units=False, objectives=False), zoom).image(progress)
     for kind in HEATS:
         image, heat = bare.copy(), summary.heat(kind)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(zoom, zoom)
-            paint_heat(painter, grid, view, heat, [side.colour for side in summary.sides])
-            pieces.paint_flags(painter, view, zoom)
-        yield exhibits.HEAT_TITLES[kind][0], exhibits.heat_note(kind, heat), _embedded(image, "jpeg")
+            paint_heat(painter, scenario.board.grid, start.whole, heat, [side.colour for side in summary.sides])
+            start.pieces.paint_flags(painter, start.whole, zoom)
+        yield exhibits.HEAT_TITLES[kind][0], exhibits.heat_note(kind, heat), _embedded(image, "JPEG")
 
 
-def save_report(study: Study, path: Path, progress: Progress = lambda done: None) -> None:
+def save_report(study: Study, path: Path, progress: Progress = unwatched) -> None:
     summary = study.main
     charts = exhibits.overview(summary) if summary.games else []
     holders = exhibits.holders(summary) if summary.games else None

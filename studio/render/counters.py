@@ -28,6 +28,7 @@ READINESS: dict[Readiness, str] = {
 
 _QUALITIES = {1: "#ffd23f", -1: "#f5a9a0"}
 _REACH = 28
+_BODY = QRectF(-HALF, -HALF, 2 * HALF, 2 * HALF)
 _FRAME = QRectF(-12, -14, 24, 15.5)
 _PARTS: dict[Symbol, str] = {
     "unknown": "query",
@@ -125,8 +126,7 @@ def paint_symbol(painter: QPainter, face: CounterFace, fill: QColor, marks: QCol
 
 
 def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) -> None:
-    body, base = QRectF(-HALF, -HALF, 2 * HALF, 2 * HALF), QColor(colour)
-    ink = blend(base, "#000000", 0.8)
+    body, base = _BODY, QColor(colour)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint("#1a1408", 0.1))
     for spread in range(4):
@@ -138,6 +138,12 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) 
     painter.drawRoundedRect(body, 4.5, 4.5)
     painter.strokePath(polyline((-20.8, 18), (-20.8, -18), (-18, -20.8), (18, -20.8)), pen(tint("#ffffff", 0.5), 1))
     painter.strokePath(polyline((20.8, -18), (20.8, 18), (18, 20.8), (-18, 20.8)), pen(tint("#000000", 0.2), 1))
+    paint_face(painter, face, colour, band)
+
+
+def paint_face(painter: QPainter, face: CounterFace, colour: str, band: str) -> None:
+    """What is printed on a counter, without the counter."""
+    body, base, ink = _BODY, QColor(colour), blend(colour, "#000000", 0.8)
     paint_symbol(painter, face, QColor(_QUALITIES[face.quality]) if face.quality else blend(base, "#ffffff", 0.78), ink)
     painter.fillRect(QRectF(-21.4, 3.6, 42.8, 10.2), QColor(band))
     if face.badge is None:
@@ -212,14 +218,35 @@ def counter_image(
     return image
 
 
+def paint_marker(painter: QPainter, word: str, owner: str, colour: str) -> None:
+    """What is printed on a counter that is no unit."""
+    for text, size, y in (word, 14, 0), (owner[:24], 9, 13):
+        painter.fillPath(
+            fitted(outline(text, SANS, size, bold=True), 38).translated(0, y), blend(colour, "#000000", 0.85)
+        )
+
+
+def marker_image(word: str, owner: str, colour: str, scale: float) -> QImage:
+    with _sprite(_REACH, scale) as (image, painter):
+        painter.setBrush(QColor(colour))
+        painter.setPen(pen(QColor(colour).darker(210), 0.9))
+        painter.drawEllipse(_BODY)
+        paint_marker(painter, word, owner, colour)
+    return image
+
+
+def paint_dart(painter: QPainter, colour: str, degrees: float, x: float = 0, y: float = 0) -> None:
+    shape = polyline((-5.5, -6), (7.5, 0), (-5.5, 6), (-2.2, 0), (-5.5, -6))
+    dart = QTransform.fromTranslate(x, y).rotate(degrees).map(shape)
+    painter.strokePath(dart, pen(PAPER, 2.6))
+    painter.fillPath(dart, strong(colour))
+
+
 @lru_cache(maxsize=256)
 def dart_image(colour: str, degrees: float, scale: float) -> QImage:
     """The notched dart that shows facing, in the middle of a square image."""
     with _sprite(10, scale) as (image, painter):
-        painter.rotate(degrees)
-        dart = polyline((-5.5, -6), (7.5, 0), (-5.5, 6), (-2.2, 0), (-5.5, -6))
-        painter.strokePath(dart, pen(PAPER, 2.6))
-        painter.fillPath(dart, strong(colour))
+        paint_dart(painter, colour, degrees)
     return image
 
 

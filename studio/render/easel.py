@@ -54,17 +54,16 @@ class Easel:
         self.painter.restore()
 
     def stamp(self, kind: str, points: Floats, luck: Floats) -> None:
-        """Symbols land on whole pixels, which keeps them sharp."""
         near = self.patch.box.grown(20).holds(points)
         if near.any():
-            painter, images = self.painter, sprites(kind, self.colours, self.scale)
-            transform = painter.transform()
-            corners = (
-                np.rint(points[near] * self.scale) + np.rint([transform.dx(), transform.dy()]) - images[0].width() // 2
-            )
-            painter.resetTransform()
-            for (x, y), variant in zip(
-                corners.astype(int).tolist(), (luck[near] * 997 % VARIANTS).astype(int).tolist(), strict=True
-            ):
-                painter.drawImage(x, y, images[variant])
-            painter.setTransform(transform)
+            self._scatter(kind, points[near], (luck[near] * 997 % VARIANTS).astype(int).tolist())
+
+    def _scatter(self, kind: str, points: Floats, variants: list[int]) -> None:
+        """Symbols land on whole pixels, which keeps them sharp."""
+        painter, images = self.painter, sprites(kind, self.colours, self.scale)
+        transform = painter.transform()
+        corners = np.rint(points * self.scale) + np.rint([transform.dx(), transform.dy()]) - images[0].width() // 2
+        painter.resetTransform()
+        for (x, y), variant in zip(corners.astype(int).tolist(), variants, strict=True):
+            painter.drawImage(x, y, images[variant])
+        painter.setTransform(transform)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QByteArray, QDataStream, Qt
-from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen
 
 from engine.grid.hexes import Floats
 from engine.model.limits import BadInput
@@ -84,3 +84,8 @@ def encoded(image: QImage, kind: str) -> bytes:
     if not image.save(buffer := QBuffer(), kind, 92 if kind == "JPEG" else -1):  # type: ignore[call-overload]
         raise BadInput("The picture is too large for this machine's memory. Choose a smaller size.")
     return bytes(buffer.data().data())
+
+
+def is_vector(painter: QPainter) -> bool:
+    """Whether it keeps shapes as shapes, so that images of them would be a loss."""
+    return painter.paintEngine().type() != QPaintEngine.Type.Raster

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QTransform
 
 from engine.grid import plane
 from engine.model.board import Board
@@ -14,7 +14,7 @@ from engine.model.records import Label
 from engine.model.terrain import BUILT_UP
 from engine.templates.tilesets import Palette
 from studio.render.fonts import SERIF, font, outline
-from studio.render.ink import clear_image, pen, tint
+from studio.render.ink import clear_image, is_vector, pen, tint
 from studio.render.patch import Box
 
 _MINOR_FROM = 0.4
@@ -54,23 +54,28 @@ def _metrics(style: str) -> QFontMetricsF:
     return QFontMetricsF(font(SERIF, _FACES[style].size, True, _FACES[style].italic))
 
 
-@lru_cache(maxsize=512)
-def _sprite(text: str, style: str, colours: Palette, scale: float) -> QImage:
-    """A name and its halo, with the middle of its capitals at the middle of the image."""
-    shape, size = _shape(text, style), _FACES[style].size
-    image = clear_image(2 * math.ceil((shape.boundingRect().width() / 2 + 6) * scale), 2 * math.ceil(size * scale))
+def _write(painter: QPainter, text: str, style: str, colours: Palette) -> None:
+    """A name and its halo, with the middle of its capitals at the origin."""
+    shape = _shape(text, style).translated(0, 0.33 * _FACES[style].size)
     inks = {
         "water": QColor(colours.water_ink),
         "woods": QColor(colours.tree_shadow).darker(150),
         "heights": QColor(colours.earthworks),
     }
+    painter.strokePath(shape, pen(tint(colours.halo, 0.3), 8, flat=True))
+    painter.strokePath(shape, pen(tint(colours.halo, 0.85), 4, flat=True))
+    painter.fillPath(shape, inks.get(style, QColor(colours.ink)))
+
+
+@lru_cache(maxsize=512)
+def _sprite(text: str, style: str, colours: Palette, scale: float) -> QImage:
+    width, size = _shape(text, style).boundingRect().width(), _FACES[style].size
+    image = clear_image(2 * math.ceil((width / 2 + 6) * scale), 2 * math.ceil(size * scale))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(image.width() / 2, image.height() / 2 + 0.33 * size * scale)
+        painter.translate(image.width() / 2, image.height() / 2)
         painter.scale(scale, scale)
-        painter.strokePath(shape, pen(tint(colours.halo, 0.3), 8, flat=True))
-        painter.strokePath(shape, pen(tint(colours.halo, 0.85), 4, flat=True))
-        painter.fillPath(shape, inks.get(style, QColor(colours.ink)))
+        _write(painter, text, style, colours)
     return image
 
 
@@ -145,11 +150,16 @@ class Lettering:
 
     def paint(self, painter: QPainter, colours: Palette, view: Box, villages: bool = True) -> None:
         """The painter maps the plane to device pixels."""
-        transform = painter.transform()
+        transform, vector = painter.transform(), is_vector(painter)
         painter.resetTransform()
         for index in np.flatnonzero(view.grown(self._widest / 2 + 20).holds(self._middles)).tolist():
             label, box = self.placed[index]
             if label.style == "village" and not villages:
+                continue
+            if vector:
+                place = QTransform(self.enlargement, 0, 0, self.enlargement, box.center().x(), box.center().y())
+                painter.setTransform(place * transform)
+                _write(painter, _text(label), label.style, colours)
                 continue
             image = _sprite(_text(label), label.style, colours, round(transform.m11() * self.enlargement, 3))
             corner = transform.map(box.center()) - QPointF(image.width() / 2, image.height() / 2)

@@ -13,10 +13,20 @@ from engine.grid.hexes import Floats, Grid, Hex
 from engine.model.scenario import Scenario
 from engine.play.staff import Staff
 from engine.play.views import Counter, CounterFace, Flag
-from studio.render.counters import BANDS, HALF, PAPER, counter_image, dart_image, selection_image, strong
+from studio.render.counters import (
+    BANDS,
+    HALF,
+    PAPER,
+    counter_image,
+    dart_image,
+    paint_counter,
+    paint_dart,
+    selection_image,
+    strong,
+)
 from studio.render.curves import frames
 from studio.render.fonts import SANS, fitted, outline
-from studio.render.ink import Paint, clear_image, path_of, pen, polyline, tint
+from studio.render.ink import Paint, clear_image, is_vector, path_of, pen, polyline, tint
 from studio.render.patch import Box
 from studio.render.silhouettes import silhouette
 
@@ -69,6 +79,13 @@ def _centred(image: QImage, x: float, y: float) -> Sprite:
     return round(x - image.width() / 2), round(y - image.height() / 2), image
 
 
+def dart_place(grid: Grid, facing: int) -> tuple[float, float, float]:
+    """The angle of the dart that shows a facing, and where it stands from the middle of its counter."""
+    dx, dy = plane.strides(grid)[facing].tolist()
+    out = HALF / max(abs(dx), abs(dy)) + 5 / plane.FLAT_TO_FLAT
+    return math.degrees(math.atan2(dy, dx)), dx * out, dy * out
+
+
 class Pieces:
     """The last counter given for a hex is the top of its stack."""
 
@@ -80,7 +97,6 @@ class Pieces:
             if counter.at in grid:
                 self.stacks.setdefault(counter.at, []).append(counter)
         self._laid_out: tuple[float, dict[int, list[Sprite]]] = 0, {}
-        self._strides = plane.strides(grid).tolist()
         self._dots = (0.0, 0), QImage()
         self._listed = list(self.stacks.values())
         self._centres = plane.centres(grid, *np.array(list(self.stacks), np.int64).reshape(-1, 2).T)
@@ -119,6 +135,9 @@ class Pieces:
         """The painter maps the plane to device pixels. A selected unit comes to the top of its stack."""
         transform = painter.transform()
         scale = transform.m11()
+        if is_vector(painter):
+            self._trace_counters(painter)
+            return
         if zoom < _COUNTERS_FROM:
             self.paint_dots(painter, view, 3 * scale / zoom)
             return
@@ -155,12 +174,19 @@ class Pieces:
             )
             sprites.append(_centred(image, depth * _STACK_STEP * scale, depth * _STACK_STEP * scale))
         if top.facing is not None and zoom >= 0.45:
-            dx, dy = self._strides[top.facing]
-            out = (HALF / max(abs(dx), abs(dy)) + 5 / plane.FLAT_TO_FLAT) * scale
-            sprites.append(
-                _centred(dart_image(livery.counter(top), math.degrees(math.atan2(dy, dx)), scale), dx * out, dy * out)
-            )
+            degrees, x, y = dart_place(self.grid, top.facing)
+            sprites.append(_centred(dart_image(livery.counter(top), degrees, scale), x * scale, y * scale))
         return sprites
+
+    def _trace_counters(self, painter: QPainter) -> None:
+        for at, stack in self.stacks.items():
+            for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
+                painter.save()
+                painter.translate(*(figure + depth * _STACK_STEP for figure in plane.centre(self.grid, at)))
+                paint_counter(painter, counter.face, self.livery.counter(counter), self.livery.band(counter.formation))
+                if counter.facing is not None and not depth:
+                    paint_dart(painter, self.livery.counter(counter), *dart_place(self.grid, counter.facing))
+                painter.restore()
 
     def paint_flags(self, painter: QPainter, view: Box, zoom: float) -> None:
         """A flag stands at the side of its hex, so that it shows beside a counter."""

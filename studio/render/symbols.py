@@ -160,6 +160,12 @@ _REACH = {
 }
 
 
+def paint_variant(painter: QPainter, kind: str, colours: Palette, variant: int, scale: float = 1) -> None:
+    size = scale * (0.84 + 0.04 * variant)
+    painter.scale(size, size)
+    SYMBOLS[kind](painter, colours, variant)
+
+
 @lru_cache(maxsize=256)
 def sprites(kind: str, colours: Palette, scale: float) -> list[QImage]:
     """Every variant of a symbol, each in the middle of a square image."""
@@ -169,7 +175,5 @@ def sprites(kind: str, colours: Palette, scale: float) -> list[QImage]:
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(reach, reach)
-            size = scale * (0.84 + 0.04 * variant)
-            painter.scale(size, size)
-            SYMBOLS[kind](painter, colours, variant)
+            paint_variant(painter, kind, colours, variant, scale)
     return images

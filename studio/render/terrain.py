@@ -41,11 +41,11 @@ class Drawing:
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             painter.translate(_GUTTER - pixels.left(), _GUTTER - pixels.top())
             painter.scale(self.scale, self.scale)
-            _paint(Easel(painter, self._patch, self._style, self._zoom, self.scale))
+            paint_terrain(Easel(painter, self._patch, self._style, self._zoom, self.scale))
         return image.copy(_GUTTER, _GUTTER, pixels.width(), pixels.height())
 
 
-def _paint(easel: Easel) -> None:
+def paint_terrain(easel: Easel) -> None:
     patch, relief = easel.patch, Relief(easel)
     relief.paint_bands()
     paint_ground(easel)

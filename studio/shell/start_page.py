@@ -1,4 +1,4 @@
-"""What the studio shows first: ways to begin, the examples, and recent files."""
+"""What the studio shows first: ways to begin, the examples, installed packs and recent files."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -10,20 +10,25 @@ from PySide6.QtGui import QImage, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QTabBar, QWidget
 
 from engine.examples import examples
-from engine.formats import files
+from engine.formats import files, library
+from engine.formats.library import Installed
+from engine.formats.packs import Manifest
 from engine.model.scenario import Scenario
 from engine.rules.registry import installed
 from engine.templates.tilesets import find_tilesets
 from studio.document.filing import recent_files
 from studio.render.patch import Style
 from studio.render.thumbnails import thumbnail
+from studio.shell.pack_dialog import installed_file
 from studio.widgets.commands import Commands
 from studio.widgets.dialogs import in_background
+from studio.widgets.pack_view import caption, picture_of
 from studio.widgets.parts import button, column, configured, label, picture_icon, row, tight, tip
 from studio.widgets.theme import icon
 
 _PICTURE = QSize(300, 220)
 _PATH, _BRIEFING, _FOLDER = (Qt.ItemDataRole.UserRole + place for place in range(3))
+_LIBRARY = "your library"
 
 
 @lru_cache(maxsize=32)
@@ -36,7 +41,11 @@ class StartPage(QWidget):
     _pictured = Signal(object, object)
 
     def __init__(
-        self, commands: Commands, open_path: Callable[[Path], None], play_path: Callable[[Path], None]
+        self,
+        commands: Commands,
+        open_path: Callable[[Path], None],
+        play_path: Callable[[Path], None],
+        show_pack: Callable[[Installed], None],
     ) -> None:
         super().__init__()
         self.examples = configured(
@@ -49,13 +58,15 @@ class StartPage(QWidget):
         for chosen in self.examples.itemDoubleClicked, self.recent.itemClicked:
             chosen.connect(lambda item: open_path(Path(item.data(_PATH))))
         self.folders, self.briefing = configured(QTabBar(), expanding=False, drawBase=False), label(wrap=True)
-        for folder in "All", *installed():
+        for folder in "All", *installed(), _LIBRARY:
             self.folders.addTab(folder.capitalize())
         self.folders.currentChanged.connect(self._sift)
         self.examples.currentItemChanged.connect(self._brief)
         self.briefing.setMinimumHeight(60)
         self.play = button("Play…", lambda: play_path(self._chosen), "sword-cross", primary=True)
         self.edit = button("Edit", lambda: open_path(self._chosen), "pencil-outline")
+        self.pack = button("Its pack…", lambda: show_pack(self._packs[self._chosen]), "package-variant-closed")
+        self._packs: dict[Path, Installed] = {}
         self.buttons = {
             "new": button("New scenario…", partial(commands.run, "new"), "file-outline", primary=True),
             "random_scenario": button("Generate a battle…", partial(commands.run, "random_scenario"), "dice-5-outline"),
@@ -92,10 +103,10 @@ class StartPage(QWidget):
         layout.addWidget(begin)
         layout.addWidget(
             column(
-                label("Examples", "title"),
+                label("Scenarios", "title"),
                 self.folders,
                 self.examples,
-                row(self.briefing, tight(row(self.play, self.edit)), spacing=12),
+                row(self.briefing, tight(row(self.play, self.edit, self.pack)), spacing=12),
             ),
             1,
         )
@@ -107,13 +118,48 @@ class StartPage(QWidget):
 
     def _brief(self) -> None:
         item = self.examples.currentItem()
-        self.briefing.setText((item.data(_BRIEFING) or "") if item else "")
+        chosen, empty = bool(item and not item.isHidden()), "Open or drop a pack to install it here."
+        self.briefing.setText((item.data(_BRIEFING) or "")[:900] if chosen else empty * (self._folder == _LIBRARY))
+        self.pack.setVisible(chosen and self._chosen in self._packs)
+
+    @property
+    def _folder(self) -> str:
+        return self.folders.tabText(self.folders.currentIndex()).lower()
+
+    def _add(self, name: str, path: Path) -> QListWidgetItem:
+        item = QListWidgetItem(icon("map-outline", "heading"), name, self.examples)
+        item.setData(_PATH, str(path))
+        item.setSizeHint(_PICTURE + QSize(12, 48))
+        return item
+
+    def _list_library(self) -> None:
+        """Its scenarios follow the examples."""
+        found = {pack.folder / one.file: pack for pack in library.installed() for one in pack.manifest.offerings}
+        if found == self._packs:
+            return
+        for _ in self._packs:
+            self.examples.takeItem(self.examples.count() - 1)
+        self._packs = found
+        for path, pack in found.items():
+            offering = next(one for one in pack.manifest.offerings if one.file == path.name)
+            item = self._add(caption(offering), path)
+            item.setIcon(picture_icon(picture_of(installed_file(pack, offering.thumbnail))))
+            item.setData(_BRIEFING, "\n".join(filter(None, [offering.briefing, offering.balance])))
+            item.setData(_FOLDER, offering.ruleset)
+            item.setToolTip(tip(f"From the pack “{pack.manifest.about.title}”."))
+
+    def show_library(self, newest: Manifest) -> None:
+        self._list_library()
+        self.folders.setCurrentIndex(self.folders.count() - 1)
+        if places := [place for place, pack in enumerate(self._packs.values()) if pack.manifest == newest]:
+            self.examples.setCurrentRow(self.examples.count() - len(self._packs) + places[0])
+        self._sift()
 
     def _sift(self) -> None:
-        folder = self.folders.tabText(self.folders.currentIndex()).lower()
         items = [self.examples.item(place) for place in range(self.examples.count())]
         for item in items:
-            item.setHidden(folder not in ("all", item.data(_FOLDER)))
+            lent = Path(item.data(_PATH)) in self._packs
+            item.setHidden(self._folder not in ("all", item.data(_FOLDER), _LIBRARY * lent))
         shown = [item for item in items if not item.isHidden()]
         if shown and self.examples.currentItem() not in shown:
             self.examples.setCurrentItem(shown[0])
@@ -131,10 +177,8 @@ class StartPage(QWidget):
             item.setToolTip(tip(str(path)))
         self._no_recent.setVisible(not self.recent.count())
         for name, path in examples().items() if not self.examples.count() else ():
-            item = QListWidgetItem(icon("map-outline", "heading"), name, self.examples)
-            item.setData(_PATH, str(path))
-            item.setSizeHint(_PICTURE + QSize(12, 48))
-            self._unpictured.append(item)
+            self._unpictured.append(self._add(name, path))
+        self._list_library()
         self._sift()
         self._draw_next()
 

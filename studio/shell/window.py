@@ -8,14 +8,16 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from engine.edit.edits import EVERYTHING, Change
-from engine.formats import files
+from engine.formats import packs
+from engine.formats.library import Installed
+from engine.formats.packs import Pack
 from engine.model.problems import Problem, errors
-from engine.model.scenario import Scenario
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.document.filing import Filing
 from studio.shell.menus import add_menus, general_commands
 from studio.shell.new_scenario import Start, ask_for_scenario
+from studio.shell.pack_dialog import show_pack
 from studio.shell.scenario_dialogs import offer_assistants
 from studio.shell.start_page import StartPage
 from studio.widgets.commands import Command, Commands
@@ -55,7 +57,11 @@ class MainWindow(QMainWindow):
         self.commands, self.filing = Commands(self), Filing(self, document)
         self.commands.add(*general_commands(self))
         self.workspaces = {kind.id: kind(document, self.commands, self.filing) for kind in _KINDS}
-        self.start_page, self._pages = StartPage(self.commands, self.open_path, self._play_path), QStackedWidget()
+        self.start_page, self._pages = (
+            StartPage(self.commands, self.open_path, self._play_path, self._show_pack),
+            QStackedWidget(),
+        )
+        self.filing.show_pack = self._show_pack
         self._pages.addWidget(self.start_page)
         self._first_layouts: dict[str, QByteArray] = {}
         self._edited_in = "map"
@@ -75,7 +81,14 @@ class MainWindow(QMainWindow):
 
     def _play_path(self, path: Path) -> None:
         with reporting(self):
-            self.filing.play(files.load_as(Scenario, path), path)
+            self.filing.play(packs.load_playable(path), None)
+
+    def _show_pack(self, pack: Pack | Installed) -> None:
+        with reporting(self):
+            show_pack(self, pack)
+            self.document.restock()
+            self.go_to("start")
+            self.start_page.show_library(pack.manifest)
 
     def _masthead(self) -> QWidget:
         beside = Qt.ToolButtonStyle.ToolButtonTextBesideIcon

@@ -104,6 +104,10 @@ def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
     return [_remembered(one) for one in chosen or [""]]
 
 
+def folder_to_use(parent: QWidget, title: str) -> Path:
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, str(preferences().value("folder", Path.home()))))
+
+
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str, *suffixes: str) -> Path:
     """A name typed without one of the suffixes gets the first."""
     start = Path(str(preferences().value("folder", Path.home()))) / f"{name}{suffixes[0]}"

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.grid.hexes import Hex, Ints, Mask
+from engine.model.charts import Chart
 from engine.model.fields import read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Unit
@@ -16,6 +17,7 @@ from engine.play.staff import Staff
 from engine.play.views import CounterFace, Facts, Region
 from engine.rules.skirmish import checks, describing
 from engine.rules.skirmish.declared import Model
+from engine.rules.skirmish.duels import shot
 from engine.rules.skirmish.ground import Ground
 from engine.rules.skirmish.movement import ground_refusal, setup_refusal
 from engine.rules.skirmish.realm import Realm
@@ -41,6 +43,16 @@ class SkirmishStaff(Staff):
     @property
     def _longest_range(self) -> int:
         return max(self.settings.type(id).range for id in TYPES)
+
+    def charts(self) -> list[Chart]:
+        powers, ranges = [self.settings.type(id).firepower for id in TYPES], range(1, self._longest_range + 1)
+        rows = []
+        for edge in sorted({firer - target for firer in powers for target in powers}):
+            shots = [shot(self.settings.duels, spaces, edge, False, "fine", "steady") for spaces in ranges]
+            rows.append([f"{edge:+}", *(str(one.hit) for one in shots), str(shots[0].destroy)])
+        headings = ["Firepower over the target's", *(f"Hit at {spaces}" for spaces in ranges), "A hit destroys"]
+        note = "Chances (%) by range, in fine weather at steady morale. See Fire duels for what the aggressor adds."
+        return [Chart("Duel table", headings, rows, note)]
 
     def problems(self) -> Iterator[Problem]:
         """Until the map has countries, no unit is blamed for standing outside its own."""

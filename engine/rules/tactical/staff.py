@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import permutations
 from math import prod
 
 import numpy as np
@@ -11,17 +12,19 @@ from pydantic import ValidationError
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
-from engine.model.fields import read_or_default
+from engine.model.charts import Chart
+from engine.model.fields import read_or_default, references
 from engine.model.problems import Problem
 from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WAYS
+from engine.model.wording import name_of
 from engine.model.words import titled
 from engine.play.staff import Staff
 from engine.play.views import CounterFace, Facts
 from engine.rules.tactical import marches
 from engine.rules.tactical.battlefield import Battlefield
-from engine.rules.tactical.declared import MOST_PIECES, Prize
+from engine.rules.tactical.declared import MOST_PIECES, Establishment, Prize
 from engine.rules.tactical.describing import face, kit_report, troop_report
 from engine.rules.tactical.equipment import LONGEST_DIRECT_RANGE, Kit, Mobility
 from engine.rules.tactical.gunnery import can_engage, kill_chance
@@ -220,6 +223,28 @@ class TacticalStaff(Staff):
             name: [chance(hexes, front) for hexes in range(1, LONGEST_DIRECT_RANGE + 1)]
             for name, front in aspects.items()
         }
+
+    def charts(self) -> list[Chart]:
+        """One for each type that can harm an enemy."""
+        scenario, charts = self.scenario, []
+        used = [
+            dict.fromkeys(id for unit in scenario.units_of_side(side) for _, id in references(Establishment, unit.data))
+            for side in scenario.sides
+        ]
+        for firer in dict.fromkeys(id for own in used for id in own):
+            targets = dict.fromkeys(id for own, enemy in permutations(used, 2) if firer in own for id in enemy)
+            rows = {
+                f"{name_of(scenario, 'equipment', target)}{f', {aspect}' * bool(aspect)}": chances
+                for target in targets
+                for aspect, chances in self.kill_chances("equipment", firer, target).items()
+                if any(chances)
+            }
+            reach = max((hexes for row in rows.values() for hexes, chance in enumerate(row, 1) if chance), default=0)
+            cells = [[name, *(f"{one:.0%}"[:-1] if one else "–" for one in row[:reach])] for name, row in rows.items()]
+            note = "The chance (%) that one of them kills a halted target in the open, by the range in hexes."
+            title, ranges = f"Fire of {name_of(scenario, 'equipment', firer)}", map(str, range(1, reach + 1))
+            charts += [Chart(title, ["Target", *ranges], cells, note)] if cells else []
+        return charts
 
     def exits(self, side: str) -> list[Hex]:
         """The objectives on the map's edge at which one of a side's attacks ends, unless switched off."""

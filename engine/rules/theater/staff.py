@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Mask
 from engine.grid.regions import largest_region
+from engine.model.charts import Chart
 from engine.model.fields import describe, read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Formation, Unit
@@ -17,6 +18,7 @@ from engine.play.overlays import Shading, Site
 from engine.play.staff import Staff
 from engine.play.views import CounterFace, Facts, Region
 from engine.rules.theater import checks, describing, dispositions, overlays, turns
+from engine.rules.theater.combat import ratio
 from engine.rules.theater.declared import COUNTRY, SCHEMA
 from engine.rules.theater.divisions import Division
 from engine.rules.theater.equipment import Equipment
@@ -83,6 +85,16 @@ class TheaterStaff(Staff):
         return [
             (one.title, str(data.get(one.name))) for one in describe(SCHEMA.model(table)).fields if one.kind == "whole"
         ]
+
+    def charts(self) -> list[Chart]:
+        rules, odds = self.settings.combat, ((1, 4), (1, 3), (1, 2), (2, 3), (1, 1), (3, 2), (2, 1), (3, 1), (4, 1))
+        scales = {"Artillery": (rules.artillery_ratio, 0), "Ground fire": (rules.ground_ratio, rules.least_ratio)}
+        rows = [[name, *(str(ratio(*one, *scale)) for one in odds)] for name, scale in scales.items()]
+        note = (
+            "The share (%) of the target's equipment that tests for loss, by the firer's strength against its"
+            f" survivability. A tested item dies {rules.frailty} times in its own survivability and {rules.toughness}."
+        )
+        return [Chart("Combat ratios", ["", *(f"{firing}:{target}" for firing, target in odds)], rows, note)]
 
     def effects(self, at: Hex) -> Facts:
         return describing.terrain_report(self.terrain, self.settings, self.terrain.grid.cell(at))

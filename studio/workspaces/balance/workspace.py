@@ -14,10 +14,12 @@ from engine.balance.study import Progress, Study, compare, cross_check, other_le
 from engine.balance.summary import Summary
 from engine.balance.tally import Tally
 from engine.balance.tuning import Tuning, tune
+from engine.balance.verdicts import remember
 from engine.disk.reading import blaming
 from engine.edit.edits import EVERYTHING, Change
 from engine.formats import files
 from engine.model.limits import BadInput
+from engine.model.problems import Problem
 from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.rules.registry import ruleset_named
@@ -203,8 +205,10 @@ class BalanceWorkspace(MapView):
                 play_batch(matchup, plan, crew, watch)
             finally:
                 hand_over(study := Study(Summary(matchup, seen[0]), plan, None, rival, "the revision before"))
+            remember(study)
             if checks:
-                hand_over(cross_check(study, other_level(matchup), crew, progress))
+                hand_over(study := cross_check(study, other_level(matchup), crew, progress))
+                remember(study)
 
         self.study, self._states["study"], self._interrupted = None, self.document.history.state, self._request
         self.lab.start(work, self._take_study, self.controls.workers.value())
@@ -291,6 +295,9 @@ class BalanceWorkspace(MapView):
             self.study = self.tuning = self._last_whole = None
             self._states, self._interrupted = {}, ()
             self.controls.status.clear()
+
+    def takes(self, problem: Problem) -> bool:
+        return problem.table == "balance"
 
     def shut(self) -> None:
         self.lab.abandon()

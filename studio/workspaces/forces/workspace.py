@@ -107,6 +107,7 @@ class ForcesWorkspace(Workspace):
         for title, view in ("Tree", splitter), ("Table", self.table), ("Chart", scrolling(self.chart)):
             self.views.addTab(view, title)
         self.views.currentChanged.connect(self._refill)
+        document.restocked.connect(self.templates.refill)
         self.table.chosen.connect(lambda refs: self.select(refs, source=self.table))
         self.chart.chosen.connect(self.select)
         self.setCentralWidget(self.views)

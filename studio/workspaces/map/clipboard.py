@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from engine.disk.folders import user_folder
+from engine.disk.names import file_name
 from engine.disk.reading import blaming
 from engine.edit.clips import Clip, cleared, middle_of
-from engine.formats import files, packs
+from engine.formats import files
 from engine.grid.hexes import Hex, Ints
 from engine.grid.motions import Motion
 from engine.model.board import Board
@@ -21,7 +22,7 @@ def saved_stamps() -> dict[str, Path]:
 
 
 def stamp_path(name: str) -> Path:
-    return user_folder() / "stamps" / f"{packs.file_name(name)}.map.json"
+    return user_folder() / "stamps" / f"{file_name(name)}.map.json"
 
 
 class Clipboard(QObject):

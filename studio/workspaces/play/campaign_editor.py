@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.formats import files, packs
+from engine.disk.names import file_name
+from engine.formats import files
 from engine.model.fields import describe
 from engine.model.records import fresh_ids
 from engine.model.scenario import Scenario
@@ -229,7 +230,7 @@ class CampaignEditor(QDialog):
 
     def _save_as(self) -> None:
         self.setFocus()
-        name = packs.file_name(self.campaign.about.title)
+        name = file_name(self.campaign.about.title)
         self._save_to(file_to_save(self, "Save the campaign", name, _CAMPAIGNS, ".campaign.json"))
 
     def _save_to(self, path: Path) -> None:

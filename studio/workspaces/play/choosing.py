@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from engine.examples import campaigns, examples
-from engine.formats import files
+from engine.formats import files, library
 from engine.model.fields import Data, Spec, describe
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
@@ -40,6 +40,11 @@ def choose_scenario(parent: QWidget, document: Document) -> Path | None:
             entries.append(
                 (content.about.title + " (campaign)" * isinstance(content, Campaign), content.about.briefing, path)
             )
+    entries += [
+        (f"{one.title} ({pack.manifest.about.title})", one.briefing, pack.folder / one.file)
+        for pack in library.installed()
+        for one in pack.manifest.offerings
+    ]
     entries += [
         (path.name, str(path), path)
         for path in recent_files()

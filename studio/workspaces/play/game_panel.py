@@ -10,7 +10,6 @@ from engine.play.game import Game
 from engine.play.views import View
 from studio.widgets.parts import FactSheet, button, column, configured, label, row
 from studio.workspaces.play.decisions import Decisions
-from studio.workspaces.play.result import verdict
 from studio.workspaces.play.seats import Seats
 from studio.workspaces.play.table import Table
 from studio.workspaces.play.telex import Telex
@@ -68,7 +67,7 @@ class GamePanel(QWidget):
     def follow(self, formation: str | None, stale: bool) -> None:
         table, game, view = self._table, self._table.shown, self._table.view
         outcome = game.outcome if game and view else None
-        self.result.setText(f"{verdict(game.scenario, outcome)}\n{outcome.cause}" if game and outcome else "")
+        self.result.setText(f"{outcome.verdict(game.scenario)}\n{outcome.cause}" if game and outcome else "")
         self._begin.setText("Start again as a test" if game else "Start a test game")
         self.decisions.follow(None)
         if game and view:

@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.disk.folders import user_folder
+from engine.disk.names import file_name
 from engine.disk.reading import blaming
-from engine.formats import files, packs
+from engine.formats import files
 from engine.model.limits import BadInput
 from engine.play.game import GameRecord
 from engine.play.sitting import Kind
@@ -93,7 +94,7 @@ class Keeper(QObject):
         record = self._table.record()
         turn, name = max((event.turn for event in record.events), default=0), record.scenario.seats[seat].title
         part = "bid" if record.sitting.bid else f"turn {turn} move {len(record.moves)} for {name}"
-        stem = packs.file_name(f"{record.sitting.stem or record.scenario.about.title} {part}")
+        stem = file_name(f"{record.sitting.stem or record.scenario.about.title} {part}")
         self._filing.write(record, self.folder / f"{stem}.game.json")
         self.written = self.folder / f"{stem}.game.json"
 

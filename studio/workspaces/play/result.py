@@ -15,10 +15,6 @@ from studio.widgets.line_chart import Curve, LineChart
 from studio.widgets.parts import Slot, button, label, row
 
 
-def verdict(scenario: Scenario, outcome: Outcome) -> str:
-    return f"{outcome.grade} for {scenario.sides[outcome.winner].title}." if outcome.winner else f"{outcome.grade}."
-
-
 def standing(scenario: Scenario, progress: Progress, just_fought: bool) -> str:
     """A campaign in a sentence or two."""
     names = [side.title for side in scenario.sides.values()]
@@ -57,7 +53,11 @@ class ResultCard(QFrame):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(20, 14, 20, 14)
         buttons = row(
-            button("Replay", lambda: run("replay_game"), "replay"), None, button("See the map", self.hide), self.onward
+            button("Replay", lambda: run("replay_game"), "replay"),
+            button("Save as a GIF…", lambda: run("export_animation"), "movie-open-outline"),
+            None,
+            button("See the map", self.hide),
+            self.onward,
         )
         for part in self.headline, self.cause, self._points, self.chart, self.campaign, buttons:
             layout.addWidget(part, part is self.chart)
@@ -68,7 +68,7 @@ class ResultCard(QFrame):
         return QSize(560, 500 if self.chart.isVisibleTo(self) else 220)
 
     def tell(self, scenario: Scenario, outcome: Outcome, campaign: Progress | None) -> None:
-        self.headline.setText(verdict(scenario, outcome))
+        self.headline.setText(outcome.verdict(scenario))
         self.cause.setText(outcome.cause)
         sources = dict.fromkeys(name for own in outcome.sources.values() for name, points in own.items() if points)
         lines = {name: [outcome.sources[side].get(name, 0) for side in scenario.sides] for name in sources}

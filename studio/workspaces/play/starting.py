@@ -7,9 +7,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from engine.disk.names import file_name
 from engine.disk.reading import blaming
 from engine.examples import TUTORIAL, examples
-from engine.formats import files, packs
+from engine.formats import files
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign, Progress
@@ -81,7 +82,7 @@ class Starter:
         if options.sitting.kind == "file":
             title, name = (
                 "Where should the turns' files go?",
-                packs.file_name(options.sitting.stem or scenario.about.title),
+                file_name(options.sitting.stem or scenario.about.title),
             )
             self._keeper.folder = file_to_save(self._parent, title, name, GAMES, ".game.json").parent
         if chosen:

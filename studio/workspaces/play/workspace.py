@@ -7,18 +7,17 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QVBoxLayout
 
 from engine.edit.edits import EVERYTHING, Change
-from engine.examples import campaigns
 from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.model.problems import Problem
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 from engine.play.conduct import spread
-from engine.play.game import GameRecord
+from engine.play.game import Game, GameRecord
 from engine.play.orders import IllegalOrder, Order
 from engine.play.views import Counter
 from studio.document.document import MAP_PARTS, Document
-from studio.document.filing import Filing
+from studio.document.filing import Filing, is_lent
 from studio.widgets.commands import Commands
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
 from studio.widgets.line_chart import LineChart
@@ -89,7 +88,7 @@ class PlayWorkspace(MapView):
         document.changed.connect(self._notice_opening)
         document.shown.connect(self.starter.watch)
         document.backdrop.recoloured.connect(self.scene.match_style)
-        filing.play = self._take_file
+        filing.play, document.played = self._take_file, self._open_to_view
         self.watch(None, self._preview)
         self.watch(MAP_PARTS, self._preview)
 
@@ -133,13 +132,17 @@ class PlayWorkspace(MapView):
         self.ordering.select(None)
         self._follow_game()
 
-    def _take_file(self, content: GameRecord | Campaign | Scenario, path: Path) -> None:
-        if isinstance(content, Scenario):
-            self.starter.with_options(content)
-        elif isinstance(content, GameRecord):
-            self.starter.resume(content, path)
+    def _take_file(self, content: GameRecord | Campaign | Scenario, path: Path | None) -> None:
+        if isinstance(content, GameRecord):
+            self.starter.resume(content, path or Path())
+        elif isinstance(content, Campaign) and path:
+            self.edit_campaign(content, None if is_lent(path) else path)
         else:
-            self.edit_campaign(content, None if path in campaigns().values() else path)
+            self.starter.with_options(content)
+
+    def _open_to_view(self) -> Game | None:
+        game = self.table.game
+        return game if game and game.moves and (self.table.is_test or game.outcome) else None
 
     def edit_campaign(self, campaign: Campaign, path: Path | None) -> None:
         run_dialog(editor := CampaignEditor(self.window(), self.document, self.filing, campaign, path))

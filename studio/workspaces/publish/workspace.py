@@ -1,133 +1,160 @@
-"""The Publish workspace: a preview of the picture, beside what can be exported."""
+"""The Publish workspace: what can be exported, a proof of it, and what to put right first."""
 
 from concurrent.futures import Future
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QShowEvent
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
 
-from engine.edit.edits import EVERYTHING, SetPart
-from engine.formats import packs
-from engine.grid import plane
-from engine.model.fields import describe
-from engine.model.problems import errors
-from engine.model.records import About
-from engine.model.schema import defaults
-from engine.model.words import counted
+from engine.edit.edits import EVERYTHING
+from engine.model.limits import BadInput
+from engine.model.problems import Problem
 from studio.document.document import MAP_PARTS, Document
 from studio.document.filing import Filing
-from studio.publish.picture import FORMATS, PictureOptions, draw_picture, picture_zoom, save_picture
-from studio.publish.tiled import save_tiled
+from studio.publish.packing import omissions
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import Cancelled, ask, file_to_save, in_background, wait_for
-from studio.widgets.forms.nested import Group
-from studio.widgets.parts import button, column, label, scrolling
+from studio.widgets.dialogs import Cancelled, file_to_save, in_background, wait_for
+from studio.widgets.pack_view import PackView
+from studio.widgets.parts import button, column, configured, icon_button, label, row, scrolling, tight
 from studio.widgets.preview import Picture
-from studio.workspaces.shared.records import form_context
-from studio.workspaces.shared.workspace import LEFT, Workspace
+from studio.widgets.theme import icon
+from studio.workspaces.publish.pack import PackProduct
+from studio.workspaces.publish.products import (
+    AnimationProduct,
+    PictureProduct,
+    PrintProduct,
+    Product,
+    Proof,
+    TiledProduct,
+    VassalProduct,
+)
+from studio.workspaces.shared.notices import Notices
+from studio.workspaces.shared.workspace import BOTTOM, LEFT, Workspace
 
-_PREVIEW_PIXELS = 1700
+_KINDS = PackProduct, PictureProduct, PrintProduct, VassalProduct, AnimationProduct, TiledProduct
 
 
 class PublishWorkspace(Workspace):
     id, title, icon_name = "publish", "Publish", "export-variant"
-    _drawn = Signal(int, object)
+    _proved = Signal(int, object)
 
     def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
         super().__init__(document, commands, filing)
-        self.hint = "A pack is one file that holds the whole scenario. Anyone with Hexfront can open it and play."
-        context, self._draft = form_context(document), 0
-        self.about, self.options = Group(describe(About), context), Group(describe(PictureOptions), context)
-        self.options.set_value(defaults(PictureOptions))
-        self.preview, self._size, self._verdict = Picture(16), label(role="muted"), label(role="muted", wrap=True)
-        self._later = QTimer(self, singleShot=True, interval=150)
-        commands.add(
-            Command("export_pack", "Export a pack…", self._export_pack, "Ctrl+E", "package-variant-closed", "File/4"),
-            Command(
-                "export_picture", "Export a picture…", self._export_picture, "Ctrl+Shift+E", "image-outline", "File/4"
-            ),
-            Command("export_tiled", "Export for Tiled…", self._export_tiled, icon="hexagon-multiple", menu="File/4"),
-        )
-        self.pack_button = button("Export a pack…", lambda: commands.run("export_pack"), "package-variant-closed", True)
-        self.picture_button = button("Export a picture…", lambda: commands.run("export_picture"), "image-outline")
-        pack = label("Scenario", "title"), self.about, self._verdict, self.pack_button
-        picture = label("Picture", "title"), self.options, self._size, self.picture_button
-        self.dock(
-            "Export", scrolling(column(column(*pack), column(*picture), None, margin=12, spacing=22)), LEFT, 340, 600
-        )
-        self.setCentralWidget(self.preview)
-        self.about.edited.connect(lambda: document.do("Edit the details", SetPart("about", About(**self.about.value))))
-        self.options.edited.connect(self._refresh)
+        self.hint = "Choose what to make along the top. Problems lists what to put right before you share it."
+        self.products: list[Product] = [kind(document, self) for kind in _KINDS]
+        self.tabs = configured(QTabBar(), expanding=False, drawBase=False, accessibleName="What to make")
+        self._forms, self._draft, self._later = QStackedWidget(), 0, QTimer(self, singleShot=True, interval=150)
+        self.proof: Proof | None = None
+        """The one on show, if it is up to date."""
+        for one in self.products:
+            id = f"export_{one.id}"
+            commands.add(
+                Command(id, one.verb, partial(self._export, one), one.keys, one.icon_name, "File/4", one.about)
+            )
+            self.tabs.addTab(icon(one.icon_name), one.title)
+            form = scrolling(column(label(one.about, "muted", wrap=True), one, None, margin=12, spacing=12))
+            go = button(one.verb, partial(commands.run, id), one.icon_name, primary=True)
+            self._forms.addWidget(column(form, row(go, margin=12), spacing=0))
+            one.changed.connect(self._refresh)
+        self._lay_out()
+        self.tabs.currentChanged.connect(self._switch)
         self._later.timeout.connect(self._draw)
-        self._drawn.connect(self._take, Qt.ConnectionType.QueuedConnection)
-        document.checker.checked.connect(self._judge)
-        self.watch([EVERYTHING], lambda: self.preview.show_image(QImage()))
-        self.watch(None, self._refresh)
-        self.watch(MAP_PARTS, self._refresh)
+        self._proved.connect(self._take, Qt.ConnectionType.QueuedConnection)
+        self.watch([EVERYTHING], self._switch)
+        self.watch(None, self._follow)
+        self.watch(MAP_PARTS, self._follow)
+
+    def _lay_out(self) -> None:
+        self.preview, self.pack_view, self.notices = Picture(16), PackView(), Notices(self.document)
+        self.note, self.pages = label(role="muted", wrap=True), configured(QComboBox(), accessibleName="Page")
+        self.pages.setMinimumWidth(220)
+        self.pages.activated.connect(self._refresh)
+        self.back = icon_button("chevron-left", "The page before", partial(self._turn, -1))
+        self.onward = icon_button("chevron-right", "The next page", partial(self._turn, 1))
+        self._pager, self._proofs = tight(row(self.back, self.pages, self.onward)), QStackedWidget()
+        self._proofs.addWidget(self.preview)
+        self._proofs.addWidget(self.pack_view)
+        foot = row(self.note, self._pager, margin=6)
+        foot.setFixedHeight(46)
+        self.setCentralWidget(column(self.tabs, self._proofs, foot, spacing=0))
+        self.dock("Export", self._forms, LEFT, 370, 600)
+        self.dock("Problems", self.notices, BOTTOM, 0, 150, caption=False)
 
     @property
-    def _options(self) -> PictureOptions:
-        return PictureOptions.model_validate(self.options.value)
+    def product(self) -> Product:
+        return self.products[self.tabs.currentIndex()]
 
-    def _judge(self) -> None:
-        found = errors(self.document.checker.problems)
-        self._verdict.setText(
-            f"It cannot be played yet: see the {counted(len(found), 'error')} in Problems." if found else ""
-        )
-        self._verdict.setVisible(bool(found))
+    def showEvent(self, event: QShowEvent) -> None:
+        """A game or a batch may have been played meanwhile."""
+        super().showEvent(event)
+        self._refresh()
+
+    def _switch(self) -> None:
+        self._forms.setCurrentIndex(self.tabs.currentIndex())
+        self.pages.clear()
+        self._show(Proof())
+        self._refresh()
+
+    def _turn(self, by: int) -> None:
+        self.pages.setCurrentIndex((self.pages.currentIndex() + by) % self.pages.count())
+        self._refresh()
+
+    def _follow(self) -> None:
+        for one in self.products:
+            one.follow()
+        self._refresh()
 
     def _refresh(self) -> None:
-        scenario = self.document.scenario
-        self.about.set_value(scenario.about.model_dump(mode="json"))
-        width, height = (
-            round(side * picture_zoom(scenario, self._options)) for side in plane.extent(scenario.board.grid)
-        )
-        self._size.setText(f"The map will be {width:,} × {height:,} pixels.")
-        self._draft += 1
+        self.proof, self._draft = None, self._draft + 1
         self._later.start()
 
     def _draw(self) -> None:
-        """A drawing that has been overtaken by another change gives up."""
-        scenario, options, draft = self.document.scenario.copy(), self._options, self._draft
-        zoom = min(picture_zoom(scenario, options), _PREVIEW_PIXELS / max(plane.extent(scenario.board.grid)))
+        """A proof that has been overtaken by another change gives up."""
+        if not self.isVisible():
+            return
+        scenario, draft = self.document.scenario.copy(), self._draft
+        proving = self.product.proof(scenario, max(self.pages.currentIndex(), 0))
 
         def progress(share: float) -> None:
             if draft != self._draft:
                 raise Cancelled
 
-        in_background(lambda: draw_picture(scenario, options, zoom, progress)).add_done_callback(
-            lambda done: self._drawn.emit(draft, done)
-        )
+        def work() -> tuple[Proof, list[Problem]]:
+            try:
+                proof = proving(progress)
+            except BadInput as refusal:
+                proof = Proof(note=str(refusal))
+            return proof, omissions(scenario)
 
-    def _take(self, draft: int, future: "Future[QImage]") -> None:
+        in_background(work).add_done_callback(partial(self._proved.emit, draft))
+
+    def _take(self, draft: int, future: "Future[tuple[Proof, list[Problem]]]") -> None:
         if draft == self._draft:
-            self.preview.show_image(future.result())
+            self.proof, omitted = future.result()
+            self._show(self.proof)
+            self.notices.add_to_list(omitted)
 
-    def _export_pack(self) -> None:
-        self.filing.settle()
-        document, name = self.document, self.filing.suggested_name()
-        if found := errors(wait_for(self, "Checking…", lambda _: document.ruleset.problems(document.scenario))):
-            ask(self, "Export it unfinished?", f"The scenario cannot be played yet. {found[0]}", "Export it anyway")
-        path = file_to_save(self, "Export a pack", name, "Packs (*.hexpack)", ".hexpack")
-        wait_for(self, "Packing…", lambda _: packs.save_pack([(name, document.scenario)], path), cancellable=False)
-        document.said.emit(f"Exported {path.name}.")
+    def _show(self, proof: Proof) -> None:
+        page, refused = max(self.pages.currentIndex(), 0), proof.image.isNull() and not proof.pack
+        self._proofs.setCurrentWidget(self.pack_view if proof.pack else self.preview)
+        self.preview.show_image(QImage(proof.image), proof.note or "Drawing…")
+        if proof.pack:
+            self.pack_view.show_pack(proof.pack.manifest, proof.pack.files.__getitem__)
+        self.note.setText("" if refused else proof.note)
+        self.pages.clear()
+        self.pages.addItems([f"{number}. {title[:40]}" for number, title in enumerate(proof.pages, start=1)])
+        self.pages.setCurrentIndex(min(page, len(proof.pages) - 1))
+        self._pager.setVisible(bool(proof.pages))
 
-    def _export_picture(self) -> None:
+    def _export(self, product: Product) -> None:
         self.filing.settle()
-        path = file_to_save(self, "Export a picture", self.filing.suggested_name(), "Pictures (*.png *.jpg)", *FORMATS)
-        scenario, options = self.document.scenario.copy(), self._options
-        width, height = wait_for(
-            self, "Drawing the picture…", lambda progress: save_picture(scenario, path, options, progress)
-        )
-        self.document.said.emit(f"Exported {path.name}: {width:,} × {height:,} pixels.")
-
-    def _export_tiled(self) -> None:
-        self.filing.settle()
-        path = file_to_save(
-            self, "Export for Tiled", self.filing.suggested_name(), "Tiled maps (*.tmx *.tmj)", ".tmx", ".tmj"
-        )
-        scenario = self.document.scenario.copy()
-        written = wait_for(self, "Exporting…", lambda _: save_tiled(scenario, path), cancellable=False)
-        self.document.said.emit(f"Exported {' and '.join(one.name for one in written)}. Keep them together.")
+        self._catch_up()
+        product.confirm()
+        kinds = f"{product.kind} ({' '.join(f'*{suffix}' for suffix in product.suffixes)})"
+        path = file_to_save(self, product.verb.rstrip("…"), self.filing.suggested_name(), kinds, *product.suffixes)
+        remark = wait_for(self, f"Making {path.name}…", product.export(self.document.scenario.copy(), path))
+        self.document.said.emit(f"Exported {path.name}. {remark}")
 
     def shut(self) -> None:
         self._draft += 1

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTabWidget, QTreeWidget, QTreeWidgetItem
 
+from engine.model.problems import Problem
 from engine.play.fixes import remedy
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting
@@ -16,7 +17,7 @@ _MOST_LISTED = 500
 class Notices(QTabWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._others = document, list[Problem]()
         self.problems, self.history = (
             configured(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True),
             QListWidget(),
@@ -40,6 +41,11 @@ class Notices(QTabWidget):
         self._list_problems()
         self._list_steps()
 
+    def add_to_list(self, others: list[Problem]) -> None:
+        """List these after the scenario's own, in place of any given before."""
+        self._others = others
+        self._list_problems()
+
     def _clicked(self, item: QTreeWidgetItem, column: int) -> None:
         """A remedy is applied only while the list is up to date, so that it finds the fault as it was described."""
         document, problem = self._document, item.data(0, Qt.ItemDataRole.UserRole)
@@ -54,7 +60,7 @@ class Notices(QTabWidget):
     def _list_problems(self) -> None:
         if not self.isVisible():
             return
-        problems, board = self._document.checker.problems, self._document.board
+        problems, board = self._document.checker.problems + self._others, self._document.board
         icons = {"error": icon("close-circle", "error"), "warning": icon("alert", "warning")}
         self.setTabText(0, f"Problems  {len(problems):,}" if problems else "Problems")
         self.problems.clear()

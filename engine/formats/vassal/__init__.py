@@ -1,0 +1,1 @@
+"""Modules for VASSAL, written from its source and from modules that it saved."""

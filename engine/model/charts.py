@@ -1,0 +1,80 @@
+"""Stored values in words, and any ruleset's settings as tables for printing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from engine.grid.hexes import Hex
+from engine.model.fields import Spec, is_hex, parts
+from engine.model.scenario import Scenario
+from engine.model.wording import name_of
+from engine.model.words import titled
+
+
+class Chart(NamedTuple):
+    """With no headings, each row is a name and its value."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    keys: Sequence[str] = ()
+    """What each row is stored under."""
+
+
+def worded(scenario: Scenario, spec: Spec, value: Any) -> str:
+    if value is None:
+        return "–" if spec.unset in (None, "None") else str(spec.unset)
+    if spec.kind == "group":
+        return "; ".join(f"{inner.title} {worded(scenario, inner, part)}" for _, inner, part in parts(spec, value))
+    if spec.item:
+        return ", ".join(worded(scenario, inner, part) for _, inner, part in parts(spec, value)) or "–"
+    if spec.kind == "hex" and is_hex(value):
+        return scenario.board.number(Hex(*value))
+    if spec.kind == "reference":
+        return name_of(scenario, spec.table, str(value))
+    if isinstance(value, bool):
+        return "Yes" if value else "–"
+    return titled(str(value)) if spec.kind == "choice" and str(value).islower() else str(value)
+
+
+def _fits_a_cell(spec: Spec) -> bool:
+    return not spec.fields and not (spec.item and (spec.kind == "table" or spec.item.fields or spec.item.item))
+
+
+def _row_title(scenario: Scenario, spec: Spec, key: str | int) -> str:
+    if isinstance(key, int):
+        return spec.sheet.rows[key] if spec.sheet and key < len(spec.sheet.rows) else str(key + 1)
+    own = scenario.table(spec.table).get(key) if spec.table else None
+    return str(own.title) if own else titled(key)
+
+
+def _filled(spec: Spec, value: Any) -> Any:
+    given = value if isinstance(value, dict) else {}
+    return {field.name: given.get(field.name, field.default) for field in spec.fields} if spec.fields else value
+
+
+def _cells(scenario: Scenario, spec: Spec, row: Any) -> list[str]:
+    cells = [worded(scenario, inner, part) for _, inner, part in parts(spec, _filled(spec, row))]
+    return cells or [worded(scenario, spec, row)]
+
+
+def tabulated(scenario: Scenario, title: str, spec: Spec, value: Any) -> Iterator[Chart]:
+    found = list(parts(spec, _filled(spec, value)))
+    if spec.item is None:
+        cells = [(inner.title, worded(scenario, inner, part)) for _, inner, part in found if _fits_a_cell(inner)]
+        wide = [(inner, part) for _, inner, part in found if not _fits_a_cell(inner)]
+        if len(wide) == 1 and len(cells) <= 1:
+            note = " ".join(f"{name}: {words}." for name, words in cells)
+            yield from (one._replace(note=f"{note} {one.note}".strip()) for one in tabulated(scenario, title, *wide[0]))
+            return
+        yield from [Chart(title, (), cells)] if cells else []
+        for inner, part in wide:
+            yield from tabulated(scenario, inner.title, inner, part)
+    elif all(map(_fits_a_cell, spec.item.fields)):
+        rows = [[_row_title(scenario, spec, key), *_cells(scenario, inner, part)] for key, inner, part in found]
+        columns = [field.title for field in spec.item.fields] or (spec.sheet.columns if spec.sheet else [""])
+        headings, keys = ["Turn" * (spec.kind == "schedule"), *columns], [str(key) for key, _, _ in found]
+        yield from [Chart(title, headings, rows, spec.help, keys)] if rows else []
+    else:
+        for key, inner, part in found:
+            yield from tabulated(scenario, f"{title}: {_row_title(scenario, spec, key)}", inner, part)

@@ -1,0 +1,107 @@
+"""A scenario's map, and what stands on it, for any export."""
+
+import math
+from collections.abc import Callable
+
+from pydantic import Field
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from engine.grid import plane
+from engine.model.board import Board
+from engine.model.fields import Declared
+from engine.model.scenario import Scenario
+from engine.model.terrain import HEXSIDES
+from engine.model.words import titled
+from engine.rules.registry import ruleset_named
+from engine.templates.tilesets import find_tilesets
+from studio.render.lettering import Lettering
+from studio.render.overview import Overview
+from studio.render.patch import Box, Style, top_level
+from studio.render.pieces import deployed, order_arrows, paint_arrow, paint_entries
+from studio.render.terrain import Drawing
+from studio.render.territory import Territory
+
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+_TILE = 768
+_DRAWN_FROM = 0.2
+
+Progress = Callable[[float], None]
+"""Told the share of the work that is done. It may raise, to cancel."""
+
+
+def unwatched(done: float) -> None:
+    """Progress that nobody follows."""
+
+
+class Showing(Declared):
+    units: bool = True
+    objectives: bool = Field(default=True, title="Objectives, borders and markers")
+    orders: bool = Field(default=False, title="Arrows of orders")
+    grid: bool = Field(default=True, title="Hex grid")
+    numbers: bool = Field(default=True, title="Hex numbers")
+
+
+def legend(board: Board) -> dict[str, str]:
+    """Every entry on a map, with its title."""
+    entries = [entry for entry in board.census() if entry != "void"]
+    entries += [entry for entry in HEXSIDES if board.layers[entry].any()]
+    return {one: board.terrain_types[one].title if one in board.terrain_types else titled(one) for one in entries}
+
+
+class MapDrawing:
+    """Its painters are scaled to pixels for the terrain, and to the plane for what lies over that."""
+
+    def __init__(self, scenario: Scenario, showing: Showing, zoom: float) -> None:
+        self.scenario, self.board, self.showing, self.zoom = scenario, scenario.board, showing, zoom
+        self.style = Style(find_tilesets().of(self.board), top_level(self.board), showing.grid, showing.numbers)
+        self.whole = Box(0, 0, *plane.extent(self.board.grid))
+        self.pixels = QRect(0, 0, math.ceil(self.whole.right * zoom), math.ceil(self.whole.bottom * zoom))
+        ruleset = ruleset_named(scenario.ruleset)
+        self.pieces = deployed(scenario, staff := ruleset.staff(scenario), ruleset.schema.facing)
+        self.territory, self._lettering = Territory(scenario, staff), Lettering(self.board, zoom)
+
+    def paint_terrain(self, painter: QPainter, progress: Progress) -> None:
+        if self.zoom < _DRAWN_FROM:
+            painter.save()
+            painter.scale(self.zoom, self.zoom)
+            Overview(self.board, self.style).paint(painter)
+            painter.restore()
+            return
+        across, down = (range(0, side, _TILE) for side in self.pixels.size().toTuple())
+        for done, (x, y) in enumerate((x, y) for y in down for x in across):
+            progress(done / len(across) / len(down))
+            part = QRect(x, y, _TILE, _TILE) & self.pixels
+            painter.drawImage(x, y, Drawing(self.board, self.style, part, self.zoom).draw())
+
+    def paint_over(self, painter: QPainter, view: Box) -> None:
+        showing, pieces, zoom = self.showing, self.pieces, self.zoom
+        self._lettering.paint(painter, self.style.tileset.colours, view)
+        if showing.objectives:
+            self.territory.paint(painter, view, zoom)
+        for arrow in order_arrows(self.scenario).values() if showing.orders else ():
+            paint_arrow(painter, self.board.grid, arrow, pieces.livery)
+        if showing.units:
+            pieces.paint_counters(painter, view, zoom)
+            paint_entries(painter, self.scenario, pieces.livery)
+        if showing.objectives:
+            pieces.paint_flags(painter, view, zoom)
+            self.territory.paint_small_sites(painter, view, zoom)
+
+    def paint(self, painter: QPainter, progress: Progress) -> None:
+        self.paint_terrain(painter, progress)
+        painter.scale(self.zoom, self.zoom)
+        self.paint_over(painter, self.whole)
+
+    def image(self, progress: Progress = unwatched) -> QImage:
+        image = QImage(self.pixels.size(), QImage.Format.Format_RGB32)
+        image.fill(QColor("#ffffff"))
+        with QPainter(image) as painter:
+            painter.setRenderHints(SMOOTH)
+            self.paint(painter, progress)
+        return image
+
+
+def zoom_within(board: Board, pixels: float) -> float:
+    """The zoom, up to 100%, at which a map's longer side is so many pixels."""
+    return min(pixels / max(plane.extent(board.grid)), 1)

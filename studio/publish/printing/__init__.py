@@ -1,0 +1,1 @@
+"""Print and play: a whole game as the pages of one PDF."""

@@ -1,0 +1,113 @@
+"""Counters to cut out."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from engine.model.records import Unit
+from engine.model.scenario import Scenario
+from engine.play.ruleset import Ruleset
+from engine.play.views import CounterFace
+from studio.publish.printing.pages import INK, PAPERS, Page, PrintOptions, body, write
+from studio.publish.printing.roster import Roster
+from studio.render.counters import HALF, paint_face, paint_marker
+from studio.render.ink import pen, polyline, tint
+from studio.render.pieces import Livery
+
+_OF_A_HEX = 0.8
+_GUTTER, _BLEED, _HEAD = 8, 0.8, 9
+_CELL = 2 * HALF + 3
+
+
+class _Chit(NamedTuple):
+    colour: str
+    paint: Callable[[QPainter], None]
+
+
+def counter_mm(options: PrintOptions) -> float:
+    return round(options.hex_mm * _OF_A_HEX)
+
+
+def _paint_unit(
+    painter: QPainter, face: CounterFace, inks: tuple[str, str], serial: str, start: str, front: bool
+) -> None:
+    """Its number is at the left, and where it starts at the right."""
+    paint_face(painter, face, *inks)
+    for words, x in (serial, -15), (start, 20.4):
+        painter.save()
+        painter.translate(x, -9)
+        painter.rotate(-90)
+        write(painter, words, (0, 0), 8 if x < 0 else 7, 0.5, 26, bold=x < 0)
+        painter.restore()
+    if front:
+        painter.fillPath(polyline((-12, -17), (-9.5, -21.5), (-7, -17)), QColor(INK))
+
+
+def _chits(scenario: Scenario, ruleset: Ruleset, rosters: Sequence[Roster]) -> list[list[_Chit]]:
+    """Each side's, and then the markers."""
+    livery, staff = Livery(scenario), ruleset.staff(scenario)
+
+    def unit(one: Unit, serial: int) -> _Chit:
+        late, colour = scenario.arriving_with(one.formation), livery.of(scenario.country_of(one))
+        start = (
+            f"T{late.arrival.turn or '?'}" if late and late.arrival else scenario.board.number(one.at) if one.at else ""
+        )
+        face, inks = staff.face(one), (colour, livery.band(one.formation))
+        return _Chit(
+            colour, lambda painter: _paint_unit(painter, face, inks, str(serial), start, ruleset.schema.facing)
+        )
+
+    def marker(word: str, owner: str, colour: str) -> _Chit:
+        return _Chit(colour, partial(paint_marker, word=word, owner=owner, colour=colour))
+
+    markers = [marker(ruleset.turn_name.upper(), "", "#e8e2d0")]
+    for id, side in scenario.sides.items():
+        markers += [marker("HELD", side.title, livery.side(id))] * max(len(scenario.objectives), 4)
+    return [*([unit(one, serial) for one, serial in roster.numbered()] for roster in rosters), markers]
+
+
+def _paint_strip(painter: QPainter, chits: Sequence[_Chit], left: float, top: float, size: float, across: int) -> None:
+    """Up to two rows. Their colour runs past the outer cuts, so that a slip of the knife leaves no white."""
+    cells = [
+        QRectF(left + place % across * size, top + place // across * size, size, size) for place in range(len(chits))
+    ]
+    for bleed in _BLEED, 0:
+        for chit, cell in zip(chits, cells, strict=True):
+            painter.fillRect(cell.adjusted(-bleed, -bleed, bleed, bleed), QColor(chit.colour).lighter(106))
+    for chit, cell in zip(chits, cells, strict=True):
+        painter.save()
+        painter.translate(cell.center())
+        painter.scale(size / _CELL, size / _CELL)
+        chit.paint(painter)
+        painter.restore()
+    columns, rows = min(len(chits), across), -(-len(chits) // across)
+    right, bottom = left + columns * size, top + rows * size
+    painter.setPen(pen(tint(INK, 0.8), 0.1, flat=True))
+    painter.drawLines([QLineF(left + n * size, top - 3, left + n * size, bottom + 3) for n in range(columns + 1)])
+    painter.drawLines([QLineF(left - 3, top + n * size, right + 3, top + n * size) for n in range(rows + 1)])
+
+
+def counter_pages(scenario: Scenario, ruleset: Ruleset, rosters: Sequence[Roster], options: PrintOptions) -> list[Page]:
+    paper, size = PAPERS[options.paper], counter_mm(options)
+    room = body(paper).adjusted(3, _HEAD, -3, -3)
+    across = int(room.width() // size)
+    sheets, top = list[list[tuple[float, list[_Chit]]]](), room.bottom()
+    for chits in _chits(scenario, ruleset, rosters):
+        for first in range(0, len(chits), 2 * across):
+            strip = chits[first : first + 2 * across]
+            if top + (height := size * -(-len(strip) // across)) > room.bottom():
+                sheets.append([])
+                top = room.top()
+            sheets[-1].append((top, strip))
+            top += height + _GUTTER
+
+    def paint(strips: list[tuple[float, list[_Chit]]], painter: QPainter) -> None:
+        advice = f"Counters of {size:g} mm. Glue the sheet to card, and cut along the lines."
+        write(painter, advice, (room.left(), room.top() - 6), 3.4)
+        for top, strip in strips:
+            _paint_strip(painter, strip, room.left(), top, size, across)
+
+    return [Page("Counters", paper, partial(paint, strips)) for strips in sheets]

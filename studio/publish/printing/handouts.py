@@ -1,0 +1,172 @@
+"""The pages of words and tables: the cover, each side's orders, the turn track and the charts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from jinja2 import Environment
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from engine.grid import plane
+from engine.model.charts import Chart, tabulated, worded
+from engine.model.fields import describe
+from engine.model.records import Ruled, Unit
+from engine.model.scenario import Scenario
+from engine.model.terrain import COVERS, GROUNDS
+from engine.model.wording import arrival_in_words, name_of, trigger_in_words
+from engine.model.words import counted, distance, titled
+from engine.play.ruleset import Ruleset
+from engine.templates.tilesets import find_tilesets
+from studio.publish.drawing import SMOOTH, MapDrawing, Showing, legend, zoom_within
+from studio.publish.printing.map_sheets import Tiling, sheet_name
+from studio.publish.printing.pages import PAPERS, Page, PrintOptions, write
+from studio.publish.printing.roster import Command, Roster
+from studio.publish.printing.typesetting import PIXELS_A_MM, text_room, typeset
+from studio.render.ink import blend, pen
+from studio.render.pieces import Livery
+from studio.render.swatches import swatch
+
+_MAP_PIXELS, _MAP_HEIGHT = 1700, 400
+_MOST_BOXES = 8
+_TEMPLATE = Environment(autoescape=True, trim_blocks=True).from_string(
+    Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+)
+
+
+class Handouts:
+    def __init__(self, scenario: Scenario, ruleset: Ruleset, options: PrintOptions, tiling: Tiling) -> None:
+        self.scenario, self.ruleset, self.options, self.tiling = scenario, ruleset, options, tiling
+        self.board, self.staff, self.livery = scenario.board, ruleset.staff(scenario), Livery(scenario)
+        self.legend, tileset = legend(self.board), find_tilesets().of(self.board)
+        self._places = {entry: f"key{place}" for place, entry in enumerate(self.legend)}
+        self._pictures: dict[str, Callable[[], QImage]] = {
+            name: partial(swatch, self.board, tileset, entry, 144) for entry, name in self._places.items()
+        }
+        width, height = plane.extent(self.board.grid)
+        fit = min((text_room(PAPERS[options.paper]).width() * PIXELS_A_MM - 4) / width, _MAP_HEIGHT / height)
+        self.map_size = max(int(width * fit), 1), max(int(height * fit), 1)
+
+    def _set(self, title: str, part: str, picture: Callable[[], QImage] = QImage, /, **facts: object) -> list[Page]:
+        markup = _TEMPLATE.render(book=self, scenario=self.scenario, part=part, swatches=self._places, **facts)
+        return typeset(title, markup, PAPERS[self.options.paper], self._pictures | {"map": picture})
+
+    def _small_map(self, scenario: Scenario, units: bool) -> QImage:
+        showing = Showing(units=units, numbers=False)
+        return MapDrawing(scenario, showing, zoom_within(self.board, _MAP_PIXELS)).image()
+
+    def _index_map(self) -> QImage:
+        """With the outline of every sheet."""
+        image, tiling = self._small_map(self.scenario, False), self.tiling
+        with QPainter(image) as painter:
+            painter.setRenderHints(SMOOTH)
+            size = 11 * tiling.extent[0] / self.map_size[0]
+            painter.scale(image.width() / tiling.extent[0], image.height() / tiling.extent[1])
+            for place in range(tiling.columns * tiling.rows) if tiling.columns * tiling.rows > 1 else ():
+                column, row = place % tiling.columns, place // tiling.columns
+                window = tiling.window(column, row)
+                painter.setPen(pen("#4a4640", size / 14))
+                painter.drawPolyline([window.bottomLeft(), window.topLeft(), window.topRight()])
+                painter.fillRect(QRectF(window.left(), window.top(), size * 2.3, size * 1.3), QColor("#4a4640"))
+                spot = window.left() + size * 1.15, window.top() + size
+                write(painter, sheet_name(column, row), spot, size, 0.5, colour="#ffffff", bold=True)
+        return image
+
+    def cover(self) -> list[Page]:
+        scenario, survey, flags = self.scenario, self.board.survey, self.staff.flags()
+        length = counted(self.staff.turns(), self.ruleset.turn_name.lower())
+        facts = [f"{self.ruleset.id.capitalize()} rules", length, f"{distance(survey.hex_metres)} a hex"]
+        objectives = [
+            [name_of(scenario, "objectives", one.id), self.board.number(one.at), f"{one.value:,}"]
+            + [name_of(scenario, "sides", one.holder) if one.holder else "Nobody", "Yes" if one.exit else "–"]
+            for one in flags
+        ]
+        charts = [Chart("Objectives", ["", "Hex", "Points", "First held by", "Exit"], objectives)] if flags else []
+        charts += tabulated(scenario, "Conditions", describe(self.ruleset.schema.environment), scenario.environment)
+        rules = [(one.title, trigger_in_words(scenario, one)) for one in scenario.triggers.values()]
+        return self._set("The scenario", "cover", self._index_map, facts=facts, charts=charts, rules=rules)
+
+    def _details(self, table: str, record: Ruled) -> str:
+        fields = describe(self.ruleset.schema.model(table)).fields
+        values = ((one, record.data.get(one.name, one.default)) for one in fields if not one.item and not one.fields)
+        return "; ".join(f"{one.title}: {worded(self.scenario, one, value)}" for one, value in values if value)
+
+    def heading(self, command: Command) -> list[str]:
+        """What is said beside a formation's name."""
+        formation, zone = command.formation, self.board.zones.get(command.formation.setup_zone or "")
+        where = f"Sets up in {zone.title}: {', '.join(map(self.board.number, sorted(zone.hexes)))}" if zone else ""
+        return list(filter(None, [self._details("formations", formation), where]))
+
+    def start(self, unit: Unit) -> str:
+        if late := arrival_in_words(self.scenario, unit.formation, self.ruleset.turn_name):
+            return late
+        facing = f" facing {self.board.grid.compass[unit.facing % 6]}" * self.ruleset.schema.facing
+        return f"{self.board.number(unit.at)}{facing}" if unit.at else "Off the map"
+
+    def figures(self, unit: Unit) -> str:
+        return "; ".join(f"{name}: {text}" for name, text in self.staff.report(unit))
+
+    def steps(self, unit: Unit) -> str:
+        """Boxes in which to tick off losses."""
+        strength = self.staff.face(unit).strength
+        return "☐" * strength if strength <= _MOST_BOXES else str(strength)
+
+    def orders(self, roster: Roster) -> list[Page]:
+        scenario, schema, side = self.scenario, self.ruleset.schema, roster.side
+        id, ids = side.id if side else None, {command.formation.id for command in roster.commands}
+        own = replace(
+            scenario,
+            units={one.id: one for one, _ in roster.numbered()},
+            formations={key: one for key, one in scenario.formations.items() if key in ids},
+            objectives={
+                flag.id: scenario.objectives[flag.id].but(value=flag.value, owner=flag.holder, neutral=not flag.holder)
+                for flag in self.staff.flags()
+                if flag.id in scenario.objectives
+            },
+        )
+        countries = [one for one in scenario.countries.values() if one.side == id]
+        charts = list(tabulated(scenario, side.title, describe(schema.model("sides")), side.data)) if side else []
+        for country in countries:
+            charts += tabulated(scenario, country.title, describe(schema.model("countries")), country.data)
+        owners = {id, *(country.id for country in countries)}
+        sites = [(one.kind, self.board.number(one.at)) for one in self.staff.sites() if one.owner in owners]
+        charts += [Chart("On the map", (), sites)] if sites else []
+        title, colour = side.title if side else "Neutrals", self.livery.side(id)
+        tints = {"tint": blend(colour, "#ffffff", 0.45).name(), "pale": blend(colour, "#ffffff", 0.8).name()}
+        picture = partial(self._small_map, own, True)
+        return self._set(title, "orders", picture, title=title, roster=roster, charts=charts, **tints)
+
+    def track(self) -> list[Page]:
+        scenario, due = self.scenario, defaultdict[int | None, list[tuple[str, str]]](list)
+        for formation in scenario.formations.values():
+            if arrival := formation.arrival:
+                where = f", at {self.board.number(arrival.entry)}" if arrival.entry else ""
+                colour = blend(self.livery.of(formation.country), "#ffffff", 0.45).name()
+                due[arrival.turn].append((colour, f"{formation.title}{where}"))
+        turns = range(1, self.staff.turns() + scenario.about.overtime + 1)
+        box = max(self.options.hex_mm, 16) * PIXELS_A_MM
+        across = min(int(text_room(PAPERS[self.options.paper]).width() * PIXELS_A_MM // box), 6)
+        return self._set(f"{self.ruleset.turn_name} track", "track", turns=turns, due=due, box=box, across=across)
+
+    def _on_this_map(self, chart: Chart) -> Chart:
+        """Without the rows for ground and cover that the map does not have."""
+        absent = {*GROUNDS, *COVERS, *self.board.terrain_types} - self.legend.keys()
+        if not any(key in self.legend for key in chart.keys):
+            return chart._replace(keys=())
+        kept = [place for place, key in enumerate(chart.keys) if key not in absent]
+        return chart._replace(rows=[chart.rows[place] for place in kept], keys=[chart.keys[place] for place in kept])
+
+    def _lists(self) -> Iterator[Chart]:
+        for name in self.ruleset.schema.lists:
+            reports = ((one.title, self.staff.entry_report(name, id)) for id, one in self.scenario.table(name).items())
+            rows = [(title, "; ".join(f"{key}: {text}" for key, text in facts)) for title, facts in reports if facts]
+            yield from [Chart(titled(name), ["Type", "Figures"], rows)] if rows else []
+
+    def charts(self) -> list[Page]:
+        settings = describe(self.ruleset.schema.settings)
+        found = list(map(self._on_this_map, tabulated(self.scenario, "General", settings, self.scenario.settings)))
+        tables = sorted((one for one in found if one.headings), key=lambda one: not one.keys)
+        charts = [*tables, *self.staff.charts(), *self._lists()]
+        return self._set("Charts", "charts", charts=charts, figures=[one for one in found if not one.headings])

@@ -1,0 +1,104 @@
+"""Exporting a VASSAL module: the pictures of its board and counters."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QImage, QPainter
+
+from engine.disk.saving import write_whole
+from engine.formats.vassal.grid import nearest_numbering
+from engine.formats.vassal.module import Artwork, Piece, module_bytes
+from engine.grid.hexes import DIRECTIONS
+from engine.model.limits import BadInput
+from engine.model.records import Unit
+from engine.model.scenario import Scenario
+from engine.model.wording import arrival_in_words
+from engine.play.views import CounterFace
+from engine.rules.registry import ruleset_named
+from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched
+from studio.publish.frame import Frame
+from studio.publish.picture import draw_picture, largest_size
+from studio.render.counters import counter_image, marker_image, paint_dart
+from studio.render.ink import clear_image, encoded
+from studio.render.pieces import Livery, dart_place
+
+_MOST_STEPS = 16
+_DART_REACH = 40
+
+
+def for_vassal(scenario: Scenario) -> tuple[Scenario, int, list[str]]:
+    """The scenario with hex numbers that VASSAL can follow, the scale of its board, and any warning."""
+    board, scale = scenario.board, min(largest_size(scenario) // 100, 2)
+    if not scale:
+        raise BadInput("The map is too large for a VASSAL board. The largest that fits has about 18,000 hexes.")
+    numbering = nearest_numbering(board.grid, board.survey.numbering)
+    warning = "VASSAL cannot count hexes as this map does, so the module numbers them from the top left."
+    renumbered = replace(scenario, board=replace(board, survey=board.survey.but(numbering=numbering)))
+    return renumbered, scale, [warning] * (numbering != board.survey.numbering)
+
+
+class _CounterMix:
+    """Counters that look alike share one picture."""
+
+    def __init__(self, scenario: Scenario, scale: int) -> None:
+        self._scenario, self._scale, self._livery = scenario, scale, Livery(scenario)
+        self._ruleset = ruleset_named(scenario.ruleset)
+        self._staff, self._names = self._ruleset.staff(scenario), dict[object, str]()
+        self.images: dict[str, bytes] = {}
+
+    def _keep(self, look: object, image: QImage) -> str:
+        if look not in self._names:
+            self._names[look] = name = f"counter{len(self._names)}.png"
+            self.images[name] = encoded(image, "PNG")
+        return self._names[look]
+
+    def _face(self, face: CounterFace, colour: str, band: str) -> str:
+        return self._keep((face, colour, band), counter_image(face, colour, band, self._scale))
+
+    def _dart(self, colour: str, facing: int) -> str:
+        image = clear_image(*[2 * _DART_REACH * self._scale] * 2)
+        with QPainter(image) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.scale(self._scale, self._scale)
+            painter.translate(_DART_REACH, _DART_REACH)
+            paint_dart(painter, colour, *dart_place(self._scenario.board.grid, facing))
+        return self._keep((colour, facing), image)
+
+    def _unit(self, unit: Unit) -> Piece:
+        scenario, face, late = self._scenario, self._staff.face(unit), self._scenario.arriving_with(unit.formation)
+        colour, band = self._livery.of(scenario.country_of(unit)), self._livery.band(unit.formation)
+        side = scenario.sides[own].title if (own := scenario.side_of(unit)) else "Neutral"
+        stepped = 0 < face.strength <= face.full_strength <= _MOST_STEPS
+        steps = range(face.full_strength, 0, -1) if stepped else range(face.strength, face.strength + 1)
+        return Piece(
+            unit.title,
+            side,
+            scenario.formations[unit.formation].title if unit.formation in scenario.formations else "",
+            [self._face(replace(face, strength=step), colour, band) for step in steps],
+            unit.at if not late and unit.at and unit.at in scenario.board.grid else None,
+            f"{side}: {arrival_in_words(scenario, unit.formation, self._ruleset.turn_name) or 'Off the map'}",
+            steps.index(face.strength),
+            [self._dart(colour, facing) for facing in DIRECTIONS] if self._ruleset.schema.facing else (),
+            unit.facing % 6,
+        )
+
+    def pieces(self, progress: Progress) -> Iterator[Piece]:
+        for unit in self._scenario.units.values():
+            progress(0.9)
+            yield self._unit(unit)
+        for id, side in self._scenario.sides.items():
+            flag = self._keep(id, marker_image("HELD", side.title, self._livery.side(id), self._scale))
+            yield Piece(f"Held by {side.title}", side.title, "", [flag], tray="Markers")
+
+
+def save_module(scenario: Scenario, path: Path, progress: Progress = unwatched) -> list[str]:
+    """Returns any warnings."""
+    scenario, scale, warnings = for_vassal(scenario)
+    board = draw_picture(
+        Frame(MapDrawing(scenario, Showing(units=False), scale), False), lambda done: progress(done * 0.9)
+    )
+    pieces = list((mix := _CounterMix(scenario, scale)).pieces(progress))
+    art = Artwork({"board.jpg": encoded(board, "JPEG"), **mix.images}, "board.jpg", scale, 56 * scale)
+    write_whole(path, module_bytes(scenario, pieces, art))
+    return warnings

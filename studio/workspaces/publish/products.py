@@ -1,0 +1,209 @@
+"""The things that a scenario can be published as: the choices for each, its proof, and its export."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from engine.formats.packs import Pack
+from engine.model.fields import Declared, describe, number
+from engine.model.scenario import Scenario
+from engine.model.schema import defaults
+from engine.model.words import counted
+from engine.play.game import Game, seat_levels
+from engine.play.ruleset import DEFAULT_LEVEL
+from studio.document.document import Document
+from studio.publish.animation import AnimationOptions, Film
+from studio.publish.drawing import MapDrawing, Progress, Showing, zoom_within
+from studio.publish.picture import FORMATS, PictureOptions, draw_picture, framed, picture_zoom, save_picture
+from studio.publish.printing.booklet import Booklet
+from studio.publish.printing.pages import PrintOptions
+from studio.publish.tiled import save_tiled
+from studio.publish.vassal import for_vassal, save_module
+from studio.widgets.forms.base import NO_SCENARIO
+from studio.widgets.forms.nested import Group
+from studio.widgets.parts import Slot
+
+_PROOF_PIXELS = 1700
+
+
+@dataclass(frozen=True)
+class Proof:
+    image: QImage = field(default_factory=QImage)
+    note: str = ""
+    pages: Sequence[str] = ()
+    pack: Pack | None = None
+
+
+class Product(Slot):
+    """Its methods take in the choices, and return work that may then run on any thread."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    verb: ClassVar[str]
+    icon_name: ClassVar[str]
+    about: ClassVar[str]
+    kind: ClassVar[str]
+    """What its files are called."""
+    suffixes: ClassVar[tuple[str, ...]]
+    keys: ClassVar[str] = ""
+    choices: ClassVar[type[Declared]] = Declared
+    changed = Signal()
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__()
+        self.document, self.owner, self.form = document, window, Group(describe(self.choices), NO_SCENARIO)
+        self.form.set_value(defaults(self.choices))
+        self.form.edited.connect(self.changed)
+        self.hold(self.form)
+
+    def follow(self) -> None:
+        """The scenario has changed."""
+
+    def confirm(self) -> None:
+        """Before a file is named. It may raise `Cancelled` or `BadInput`."""
+
+    def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
+        raise NotImplementedError
+
+    def export(self, scenario: Scenario, path: Path) -> Callable[[Progress], str]:
+        """The work returns a remark."""
+        raise NotImplementedError
+
+
+def _plain_proof(scenario: Scenario, showing: Showing, progress: Progress) -> QImage:
+    return MapDrawing(scenario, showing, zoom_within(scenario.board, _PROOF_PIXELS)).image(progress)
+
+
+class PictureProduct(Product):
+    id, title, verb, icon_name, keys = "picture", "Picture", "Export a picture…", "image-outline", "Ctrl+Shift+E"
+    about = "Name the file .png, .jpg or .svg. An SVG stays sharp at any size, and opens in drawing programs."
+    kind, suffixes, choices = "Pictures", tuple(FORMATS), PictureOptions
+
+    def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
+        options = PictureOptions(**self.form.value)
+
+        def work(progress: Progress) -> Proof:
+            full = framed(scenario, options, picture_zoom(scenario, options))
+            small = framed(scenario, options, min(full.zoom, zoom_within(scenario.board, _PROOF_PIXELS)))
+            return Proof(draw_picture(small, progress), f"{full.size.width():,} × {full.size.height():,} pixels.")
+
+        return work
+
+    def export(self, scenario: Scenario, path: Path) -> Callable[[Progress], str]:
+        options = PictureOptions(**self.form.value)
+        return lambda progress: "{:,} × {:,} pixels.".format(*save_picture(scenario, path, options, progress).toTuple())
+
+
+class PrintProduct(Product):
+    id, title, verb, icon_name, keys = "print", "Print and play", "Export a PDF…", "printer-outline", "Ctrl+P"
+    about = "One PDF with the map, counters, each side's briefing and order of battle, a turn track and the charts."
+    kind, suffixes, choices = "PDF files", (".pdf",), PrintOptions
+
+    def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
+        options = PrintOptions(**self.form.value)
+
+        def work(progress: Progress) -> Proof:
+            booklet = Booklet(scenario, options)
+            progress(0.5)
+            image = booklet.image(min(page, len(booklet.pages) - 1), _PROOF_PIXELS)
+            return Proof(image, booklet.summary, [one.title for one in booklet.pages])
+
+        return work
+
+    def export(self, scenario: Scenario, path: Path) -> Callable[[Progress], str]:
+        options = PrintOptions(**self.form.value)
+
+        def work(progress: Progress) -> str:
+            (booklet := Booklet(scenario, options)).save(path, progress)
+            return booklet.summary
+
+        return work
+
+
+class VassalProduct(Product):
+    id, title, verb, icon_name = "vassal", "VASSAL", "Export a VASSAL module…", "view-grid-outline"
+    about = (
+        "A board with a numbered grid, counters in their starting hexes, and trays of reinforcements. VASSAL does not"
+        " apply the rules, so give players the printed charts too."
+    )
+    kind, suffixes = "VASSAL modules", (".vmod",)
+
+    def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
+        def work(progress: Progress) -> Proof:
+            shown, _, warnings = for_vassal(scenario)
+            placed = len(scenario.on_map())
+            tally = f"{counted(placed, 'counter')} on the board, and {len(scenario.units) - placed:,} in the trays."
+            return Proof(_plain_proof(shown, Showing(), progress), " ".join([tally, *warnings]))
+
+        return work
+
+    def export(self, scenario: Scenario, path: Path) -> Callable[[Progress], str]:
+        return lambda progress: " ".join(save_module(scenario, path, progress))
+
+
+class _Filming(AnimationOptions):
+    seed: int = number(1, "Seed", 1, 999_999_999, "For the computer's own game.")
+
+
+class AnimationProduct(Product):
+    id, title, verb, icon_name = "animation", "Animation", "Export the game as a GIF…", "movie-open-outline"
+    about = "The test game or finished match that is in Play. If there is none, the computer plays one."
+    kind, suffixes, choices = "Animations", (".gif",), _Filming
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(document, window)
+        self._games: dict[int, Game] = {}
+
+    def follow(self) -> None:
+        self._games = {}
+
+    def _film(self, scenario: Scenario) -> Callable[[Progress], Film]:
+        options, ruleset, games = _Filming(**self.form.value), self.document.ruleset, self._games
+        given = played.as_it_stood(len(played.moves)) if (played := self.document.played()) else None
+
+        def work(progress: Progress) -> Film:
+            if (game := given or games.get(options.seed)) is None:
+                game, levels = Game(ruleset, scenario, options.seed), seat_levels(scenario, [DEFAULT_LEVEL] * 2)
+                while game.decision:
+                    progress(0)
+                    game.apply(game.computer_order(levels[game.decision.seat]))
+                games.clear()
+                games[options.seed] = game
+            return Film(game, options, progress)
+
+        return work
+
+    def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
+        filming, whose = self._film(scenario), "the game in Play" if self.document.played() else "the computer's game"
+
+        def work(progress: Progress) -> Proof:
+            count = len((film := filming(progress)).moments)
+            return Proof(film.frame(min(page, count - 1)), f"{counted(count, 'frame')} of {whose}.", ["Frame"] * count)
+
+        return work
+
+    def export(self, scenario: Scenario, path: Path) -> Callable[[Progress], str]:
+        filming = self._film(scenario)
+
+        def work(progress: Progress) -> str:
+            (film := filming(progress)).save(path, progress)
+            return f"{counted(len(film.moments), 'frame')}."
+
+        return work
+
+
+class TiledProduct(Product):
+    id, title, verb, icon_name = "tiled", "Tiled", "Export for Tiled…", "hexagon-multiple"
+    about = "The map alone, with a picture of its tiles beside it. Hexfront reads it back with the terrain unchanged."
+    kind, suffixes = "Tiled maps", (".tmx", ".tmj")
+
+    def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
+        return lambda progress: Proof(_plain_proof(scenario, Showing(units=False, objectives=False), progress))
+
+    def export(self, scenario: Scenario, path: Path) -> Callable[[Progress], str]:
+        return lambda _: f"Keep {' and '.join(one.name for one in save_tiled(scenario, path))} together."
