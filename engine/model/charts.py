@@ -30,15 +30,19 @@ def worded(scenario: Scenario, spec: Spec, value: Any) -> str:
         return ", ".join(worded(scenario, inner, part) for _, inner, part in parts(spec, value)) or "–"
     if spec.kind == "hex" and is_hex(value):
         return scenario.board.number(Hex(*value))
+    if spec.kind == "direction" and isinstance(value, int):
+        return scenario.board.grid.compass[value % 6]
     if spec.kind == "reference":
         return name_of(scenario, spec.table, str(value))
     if isinstance(value, bool):
-        return "Yes" if value else "–"
+        return "Yes" if value else "No"
     return titled(str(value)) if spec.kind == "choice" and str(value).islower() else str(value)
 
 
 def _fits_a_cell(spec: Spec) -> bool:
-    return not spec.fields and not (spec.item and (spec.kind == "table" or spec.item.fields or spec.item.item))
+    """A plain value, or a pair or list of them."""
+    inner = [spec.item] if spec.item else spec.fields
+    return spec.kind != "table" and len(inner) <= 2 and not any(one.fields or one.item for one in inner)
 
 
 def _row_title(scenario: Scenario, spec: Spec, key: str | int) -> str:
@@ -49,7 +53,10 @@ def _row_title(scenario: Scenario, spec: Spec, key: str | int) -> str:
 
 
 def _filled(spec: Spec, value: Any) -> Any:
+    """With any missing fields, and with rows in their usual order."""
     given = value if isinstance(value, dict) else {}
+    if spec.kind == "table":
+        return {key: given[key] for key in (*(spec.default or ()), *given) if key in given}
     return {field.name: given.get(field.name, field.default) for field in spec.fields} if spec.fields else value
 
 

@@ -36,6 +36,10 @@ class Staff:
     def turns(self) -> int:
         return self.scenario.about.turns or 10
 
+    def length(self) -> int:
+        """The turns that a game lasts as the scenario is set, where `turns` allows for what players may choose."""
+        return self.turns()
+
     def value(self, unit: Unit) -> int:
         return 1
 

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from engine.grid import plane
 from engine.model.words import distance, round_length
@@ -37,15 +37,18 @@ class Frame:
         self.size = QSize(total, margin + height + round(self._foot * self.unit)) if shown else self.map.size()
 
     def paint(self, painter: QPainter, progress: Progress) -> None:
-        painter.fillRect(0, 0, self.size.width(), self.size.height(), QColor(self.colours.halo))
+        """The margin is painted over the map's edges, since Qt's SVG loses its way among nested clips."""
         painter.save()
-        painter.setClipRect(self.map)
         painter.translate(self.map.topLeft())
         self._drawing.paint(painter, progress)
         painter.restore()
         if not self._shown:
             paint_credit(painter, self.board.survey.credit, self.map, self.unit)
             return
+        margin = QPainterPath()
+        margin.addRect(QRectF(0, 0, self.size.width(), self.size.height()))
+        margin.addRect(QRectF(self.map))
+        painter.fillPath(margin, QColor(self.colours.halo))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for gap, line in (0, 1), (7, 2.5):
             painter.setPen(pen(self.colours.ink, line * self.unit))

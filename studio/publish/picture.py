@@ -53,6 +53,7 @@ def framed(scenario: Scenario, options: PictureOptions, zoom: float) -> Frame:
 
 def draw_picture(frame: Frame, progress: Progress = unwatched) -> QImage:
     image = QImage(frame.size, QImage.Format.Format_RGB32)
+    image.fill(0xFFFFFF)
     with QPainter(image) as painter:
         painter.setRenderHints(SMOOTH)
         frame.paint(painter, progress)

@@ -55,7 +55,7 @@ def report_dialog(parent: QWidget, document: Document) -> QDialog:
             ("Map", f"{grid.columns} × {grid.rows} hexes"),
             (
                 "Length",
-                counted(document.staff.turns(), document.ruleset.turn_name.lower())
+                counted(document.staff.length(), document.ruleset.turn_name.lower())
                 + f", and up to {scenario.about.overtime} more" * bool(scenario.about.overtime),
             ),
             ("Objectives", f"{len(scenario.objectives)}, worth {sum(flag.value for flag in document.pieces.flags):,}"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -28,7 +28,8 @@ class PackView(QWidget):
         self.offerings = configured(
             QListWidget(), iconSize=_PICTURE, spacing=3, wordWrap=True, accessibleName="Contents"
         )
-        self.offerings.setFixedWidth(440)
+        self.offerings.setFixedWidth(470)
+        self.offerings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.briefing, self.balance = label(wrap=True), label(role="muted", wrap=True)
         details = column(self.briefing, self.balance, None, margin=4, spacing=12)
         layout = QVBoxLayout(self)

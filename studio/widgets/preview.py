@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from concurrent.futures import wait as wait_on
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -51,6 +51,32 @@ class Picture(QWidget):
             place = QRectF(0, 0, size.width(), size.height())
             place.moveCenter(self.rect().center().toPointF())
             painter.drawImage(place.toRect(), self._fitted)
+
+
+class Magnifiable(Picture):
+    """While the button is held, it shows the part under the pointer at full size."""
+
+    _held: QPointF | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._held = event.position() if event.buttons() else None
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._held is None or self.image.isNull():
+            super().paintEvent(event)
+            return
+        gain = self.image.width() / self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio).width()
+        under = (self._held - self.rect().center().toPointF()) * gain + self.image.rect().center().toPointF()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), COLOURS["desk"])
+            painter.drawImage(self._held - under, self.image)
 
 
 @dataclass

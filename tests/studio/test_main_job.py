@@ -97,11 +97,13 @@ def test_a_designer_paints_raises_deploys_plays_and_publishes(studio, tmp_path):
     studio.name_file(tmp_path / "bridge")
     studio.press("Export a pack")
     studio.name_file(tmp_path / "bridge")
-    studio.press("Export a picture")
+    studio.keys("Ctrl+Shift+E")
     assert QImage(str(tmp_path / "bridge.png")).width() > 18 * 54
     studio.name_file(tmp_path / "bridge.hexpack")
-    studio.answer("Discard them", saying="“Brücke <b>&” has changes")
+    studio.answer("Install")
     studio.keys("Ctrl+O")
+    studio.answer("Discard them", saying="“Brücke <b>&” has changes")
+    studio.press("Edit")
     assert studio.steps == []
     assert saved(studio.document.scenario) == design
 

@@ -92,3 +92,14 @@ def steepest_step(board):
     levels = np.append(board.flat("level").astype(int), -1)
     table = board.grid.neighbour_table()
     return int((np.abs(levels[table] - levels[:-1, None]) * (table >= 0)).max())
+
+
+def awkward(ruleset="tactical"):
+    """A battle with the awkward names wherever a name can go, on a map that must be credited."""
+    scenario, all_of_them = battle(size=(16, 12), ruleset=ruleset), " ".join(AWKWARD_NAMES)
+    scenario.about = scenario.about.but(title=all_of_them, author=all_of_them, briefing=all_of_them)
+    scenario.board.survey = scenario.board.survey.but(credit="© OpenStreetMap contributors")
+    for table in "sides", "formations", "units", "objectives", "labels":
+        records = scenario.table(table)
+        records |= {id: one.but(name=name) for (id, one), name in zip(records.items(), AWKWARD_NAMES, strict=False)}
+    return scenario

@@ -19,7 +19,7 @@ from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WAYS
 from engine.model.wording import name_of
-from engine.model.words import titled
+from engine.model.words import half_up, titled
 from engine.play.staff import Staff
 from engine.play.views import CounterFace, Facts
 from engine.rules.tactical import marches
@@ -233,14 +233,16 @@ class TacticalStaff(Staff):
         ]
         for firer in dict.fromkeys(id for own in used for id in own):
             targets = dict.fromkeys(id for own, enemy in permutations(used, 2) if firer in own for id in enemy)
-            rows = {
-                f"{name_of(scenario, 'equipment', target)}{f', {aspect}' * bool(aspect)}": chances
-                for target in targets
-                for aspect, chances in self.kill_chances("equipment", firer, target).items()
-                if any(chances)
-            }
-            reach = max((hexes for row in rows.values() for hexes, chance in enumerate(row, 1) if chance), default=0)
-            cells = [[name, *(f"{one:.0%}"[:-1] if one else "–" for one in row[:reach])] for name, row in rows.items()]
+            alike: dict[tuple[int, ...], list[str]] = {}
+            for target in targets:
+                for aspect, chances in self.kill_chances("equipment", firer, target).items():
+                    name = name_of(scenario, "equipment", target) + f" ({aspect})" * bool(aspect)
+                    alike.setdefault(tuple(half_up(100 * one) for one in chances), []).append(name)
+            reach = max((hexes for row in alike for hexes, chance in enumerate(row, 1) if chance), default=0)
+            cells = [
+                [", ".join(alike[row]), *(str(one or "–") for one in row[:reach])]
+                for row in sorted(filter(any, alike), reverse=True)
+            ]
             note = "The chance (%) that one of them kills a halted target in the open, by the range in hexes."
             title, ranges = f"Fire of {name_of(scenario, 'equipment', firer)}", map(str, range(1, reach + 1))
             charts += [Chart(title, ["Target", *ranges], cells, note)] if cells else []

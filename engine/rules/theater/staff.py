@@ -26,7 +26,7 @@ from engine.rules.theater.intelligence import Intelligence
 from engine.rules.theater.settings import Settings
 from engine.rules.theater.strengths import on_paper
 from engine.rules.theater.terrain import Terrain
-from engine.rules.theater.war import USUAL_TURNS, War
+from engine.rules.theater.war import USUAL_TURNS, War, last_turn
 
 
 class TheaterStaff(Staff):
@@ -66,6 +66,9 @@ class TheaterStaff(Staff):
     def turns(self) -> int:
         """The longer of its two lengths, since players may choose either."""
         return max(self.scenario.about.turns or USUAL_TURNS, self.settings.victory.long_turns)
+
+    def length(self) -> int:
+        return last_turn(self.scenario, self.settings)
 
     def value(self, unit: Unit) -> int:
         return self.raised(unit).value

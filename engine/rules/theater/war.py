@@ -76,6 +76,10 @@ class Ledger:
     victor: str | None = None
 
 
+def last_turn(scenario: Scenario, settings: Settings) -> int:
+    return settings.victory.long_turns if settings.long_game else scenario.about.turns or USUAL_TURNS
+
+
 class War:
     """It can be made from an unfinished scenario that has two sides."""
 
@@ -87,7 +91,7 @@ class War:
             read_or_default(Calendar, scenario.environment),
             Terrain.of(scenario.board, settings),
         )
-        self.last_turn = settings.victory.long_turns if settings.long_game else scenario.about.turns or USUAL_TURNS
+        self.last_turn = last_turn(scenario, settings)
         self.postures = STANDARD_POSTURES | settings.postures
         self.alliances, self.nations = (
             list(entries(scenario, "sides", Alliance).values()),

@@ -106,6 +106,7 @@ def counter_pages(scenario: Scenario, ruleset: Ruleset, rosters: Sequence[Roster
 
     def paint(strips: list[tuple[float, list[_Chit]]], painter: QPainter) -> None:
         advice = f"Counters of {size:g} mm. Glue the sheet to card, and cut along the lines."
+        advice += " The triangle marks a unit's front." * ruleset.schema.facing
         write(painter, advice, (room.left(), room.top() - 6), 3.4)
         for top, strip in strips:
             _paint_strip(painter, strip, room.left(), top, size, across)

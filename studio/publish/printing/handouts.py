@@ -31,9 +31,9 @@ from studio.render.swatches import swatch
 
 _MAP_PIXELS, _MAP_HEIGHT = 1700, 400
 _MOST_BOXES = 8
-_TEMPLATE = Environment(autoescape=True, trim_blocks=True).from_string(
-    Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-)
+_JINJA = Environment(autoescape=True, trim_blocks=True)
+_JINJA.tests["short"] = lambda pair: len(pair[1]) < 12
+_TEMPLATE = _JINJA.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 
 class Handouts:
@@ -50,8 +50,15 @@ class Handouts:
         self.map_size = max(int(width * fit), 1), max(int(height * fit), 1)
 
     def _set(self, title: str, part: str, picture: Callable[[], QImage] = QImage, /, **facts: object) -> list[Page]:
-        markup = _TEMPLATE.render(book=self, scenario=self.scenario, part=part, swatches=self._places, **facts)
-        return typeset(title, markup, PAPERS[self.options.paper], self._pictures | {"map": picture})
+        """Any map is shrunk, if that saves a page."""
+
+        def pages(share: float) -> list[Page]:
+            given = facts | {"map_size": [int(side * share) or 1 for side in self.map_size], "swatches": self._places}
+            markup = _TEMPLATE.render(book=self, scenario=self.scenario, part=part, **given)
+            return typeset(title, markup, PAPERS[self.options.paper], self._pictures | {"map": picture})
+
+        full = pages(1)
+        return min(full, pages(0.66), key=len) if picture is not QImage and 1 < len(full) < 6 else full
 
     def _small_map(self, scenario: Scenario, units: bool) -> QImage:
         showing = Showing(units=units, numbers=False)
@@ -76,7 +83,7 @@ class Handouts:
 
     def cover(self) -> list[Page]:
         scenario, survey, flags = self.scenario, self.board.survey, self.staff.flags()
-        length = counted(self.staff.turns(), self.ruleset.turn_name.lower())
+        length = counted(self.staff.length(), self.ruleset.turn_name.lower())
         facts = [f"{self.ruleset.id.capitalize()} rules", length, f"{distance(survey.hex_metres)} a hex"]
         objectives = [
             [name_of(scenario, "objectives", one.id), self.board.number(one.at), f"{one.value:,}"]
@@ -85,7 +92,10 @@ class Handouts:
         ]
         charts = [Chart("Objectives", ["", "Hex", "Points", "First held by", "Exit"], objectives)] if flags else []
         charts += tabulated(scenario, "Conditions", describe(self.ruleset.schema.environment), scenario.environment)
-        rules = [(one.title, trigger_in_words(scenario, one)) for one in scenario.triggers.values()]
+        rules = [
+            (one.title, trigger_in_words(scenario, one), " ".join(to.message.text for to in one.then if to.message))
+            for one in scenario.triggers.values()
+        ]
         return self._set("The scenario", "cover", self._index_map, facts=facts, charts=charts, rules=rules)
 
     def _details(self, table: str, record: Ruled) -> str:
@@ -97,7 +107,8 @@ class Handouts:
         """What is said beside a formation's name."""
         formation, zone = command.formation, self.board.zones.get(command.formation.setup_zone or "")
         where = f"Sets up in {zone.title}: {', '.join(map(self.board.number, sorted(zone.hexes)))}" if zone else ""
-        return list(filter(None, [self._details("formations", formation), where]))
+        country = name_of(self.scenario, "countries", formation.country) * (len(self.scenario.countries) > 2)
+        return list(filter(None, [country, self._details("formations", formation), where]))
 
     def start(self, unit: Unit) -> str:
         if late := arrival_in_words(self.scenario, unit.formation, self.ruleset.turn_name):
@@ -127,12 +138,16 @@ class Handouts:
             },
         )
         countries = [one for one in scenario.countries.values() if one.side == id]
-        charts = list(tabulated(scenario, side.title, describe(schema.model("sides")), side.data)) if side else []
-        for country in countries:
-            charts += tabulated(scenario, country.title, describe(schema.model("countries")), country.data)
-        owners = {id, *(country.id for country in countries)}
-        sites = [(one.kind, self.board.number(one.at)) for one in self.staff.sites() if one.owner in owners]
-        charts += [Chart("On the map", (), sites)] if sites else []
+        charts = [
+            one if one.title == owner.title else one._replace(title=f"{owner.title}: {one.title.lower()}")
+            for table, owners in (("sides", [side] if side else []), ("countries", countries))
+            for owner in owners
+            for one in tabulated(scenario, owner.title, describe(schema.model(table)), owner.data)
+        ]
+        sites = defaultdict[str, list[str]](list)
+        for site in (one for one in self.staff.sites() if one.owner in (id, *(country.id for country in countries))):
+            sites[site.kind].append(self.board.number(site.at))
+        charts += [Chart("On the map", (), [(kind, ", ".join(at)) for kind, at in sites.items()])] if sites else []
         title, colour = side.title if side else "Neutrals", self.livery.side(id)
         tints = {"tint": blend(colour, "#ffffff", 0.45).name(), "pale": blend(colour, "#ffffff", 0.8).name()}
         picture = partial(self._small_map, own, True)
@@ -145,7 +160,7 @@ class Handouts:
                 where = f", at {self.board.number(arrival.entry)}" if arrival.entry else ""
                 colour = blend(self.livery.of(formation.country), "#ffffff", 0.45).name()
                 due[arrival.turn].append((colour, f"{formation.title}{where}"))
-        turns = range(1, self.staff.turns() + scenario.about.overtime + 1)
+        turns = range(1, self.staff.length() + scenario.about.overtime + 1)
         box = max(self.options.hex_mm, 16) * PIXELS_A_MM
         across = min(int(text_room(PAPERS[self.options.paper]).width() * PIXELS_A_MM // box), 6)
         return self._set(f"{self.ruleset.turn_name} track", "track", turns=turns, due=due, box=box, across=across)
@@ -154,7 +169,7 @@ class Handouts:
         """Without the rows for ground and cover that the map does not have."""
         absent = {*GROUNDS, *COVERS, *self.board.terrain_types} - self.legend.keys()
         if not any(key in self.legend for key in chart.keys):
-            return chart._replace(keys=())
+            return chart
         kept = [place for place, key in enumerate(chart.keys) if key not in absent]
         return chart._replace(rows=[chart.rows[place] for place in kept], keys=[chart.keys[place] for place in kept])
 
@@ -167,6 +182,6 @@ class Handouts:
     def charts(self) -> list[Page]:
         settings = describe(self.ruleset.schema.settings)
         found = list(map(self._on_this_map, tabulated(self.scenario, "General", settings, self.scenario.settings)))
-        tables = sorted((one for one in found if one.headings), key=lambda one: not one.keys)
+        tables = sorted((one for one in found if one.headings), key=lambda one: self.legend.keys().isdisjoint(one.keys))
         charts = [*tables, *self.staff.charts(), *self._lists()]
         return self._set("Charts", "charts", charts=charts, figures=[one for one in found if not one.headings])

@@ -17,7 +17,7 @@ from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import Cancelled, file_to_save, in_background, wait_for
 from studio.widgets.pack_view import PackView
 from studio.widgets.parts import button, column, configured, icon_button, label, row, scrolling, tight
-from studio.widgets.preview import Picture
+from studio.widgets.preview import Magnifiable
 from studio.widgets.theme import icon
 from studio.workspaces.publish.pack import PackProduct
 from studio.workspaces.publish.products import (
@@ -41,7 +41,7 @@ class PublishWorkspace(Workspace):
 
     def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
         super().__init__(document, commands, filing)
-        self.hint = "Choose what to make along the top. Problems lists what to put right before you share it."
+        self.hint = "Choose what to make along the top. Hold the button down on the preview to look closer."
         self.products: list[Product] = [kind(document, self) for kind in _KINDS]
         self.tabs = configured(QTabBar(), expanding=False, drawBase=False, accessibleName="What to make")
         self._forms, self._draft, self._later = QStackedWidget(), 0, QTimer(self, singleShot=True, interval=150)
@@ -66,7 +66,7 @@ class PublishWorkspace(Workspace):
         self.watch(MAP_PARTS, self._follow)
 
     def _lay_out(self) -> None:
-        self.preview, self.pack_view, self.notices = Picture(16), PackView(), Notices(self.document)
+        self.preview, self.pack_view, self.notices = Magnifiable(16), PackView(), Notices(self.document)
         self.note, self.pages = label(role="muted", wrap=True), configured(QComboBox(), accessibleName="Page")
         self.pages.setMinimumWidth(220)
         self.pages.activated.connect(self._refresh)

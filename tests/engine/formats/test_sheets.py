@@ -370,7 +370,8 @@ def test_the_command_line_imports_with_a_mapping_and_exports_without_qt(tmp_path
     written(tmp_path, CLEAN)
     (tmp_path / "mapping.toml").write_text(f'[types]\nZouaves = "{PANTHERS}"\n')
     script = (
-        "import sys; from pathlib import Path; from studio.cli.making import export, import_;"
+        "import sys; from pathlib import Path; from studio.cli.importing import import_;"
+        "from studio.cli.publishing import export;"
         "folder = Path(sys.argv[1]);"
         "import_([folder / 'forces.csv'], folder / 'in.oob.json', mapping=folder / 'mapping.toml', as_json=True);"
         "export(str(folder / 'in.oob.json'), folder / 'out.TSV');"

@@ -56,8 +56,8 @@ def test_a_map_goes_from_import_to_a_verified_game_and_a_pack(hexfront):
     played = hexfront("play a.scenario.json --seed 4 --ai strong,weak --record a.game.json")
     assert sum(played["losses"].values()) > 0
     assert hexfront("replay a.game.json --verify") == played
-    assert hexfront("pack a.scenario.json -o a.hexpack")["files"] == ["a.scenario.json"]
-    (unpacked,) = hexfront("unpack a.hexpack -o out")["files"]
+    assert hexfront("pack a.scenario.json -o a.hexpack")["files"] == ["a.scenario.json", "thumbnails/a.png"]
+    _, unpacked, _ = hexfront("unpack a.hexpack -o out")["files"]
     assert Path(unpacked).read_bytes() == Path("a.scenario.json").read_bytes()
     hexfront("export a.scenario.json -o a.png")
     assert QImage("a.png").height() > 12 * 62
@@ -243,3 +243,30 @@ def test_real_ground_is_imported_asked_about_and_taken_through_tiled(hexfront, t
     assert "--bbox is not for" in hexfront("import b.tmx -o d.map.json --bbox 1,2,3,4", 2)
     assert "--bbox should look like" in hexfront("import here.osm -o d.map.json --bbox 1,2,3", 2)
     assert "roads" in hexfront("import here.osm -o d.map.json --roads some", 2)
+
+
+def test_packing_stops_at_errors_and_unpacking_at_other_files_unless_told(hexfront):
+    hexfront("new -o a.scenario.json --size 6x6")
+    assert hexfront(f"pack {EXAMPLE} a.scenario.json -o a.hexpack", 1)["errors"]
+    assert not Path("a.hexpack").exists()
+    hexfront(f"pack {EXAMPLE} a.scenario.json -o a.hexpack --force --title Two --licence CC0")
+    assert [hexfront("info a.hexpack")[key] for key in ("title", "licence")] == ["Two", "CC0"]
+    hexfront("new -o a.scenario.json --size 7x7")
+    assert "--overwrite" in hexfront("unpack a.hexpack -o .", 2)
+    assert not Path("manifest.json").exists()
+    hexfront("unpack a.hexpack -o . --overwrite")
+    assert hexfront("info a.scenario.json")["columns"] == 6
+
+
+def test_exports_take_their_options(hexfront):
+    hexfront("new -o a.scenario.json --random --size 10x8 --units 4 --turns 3")
+    hexfront("export a.scenario.json -o a.png --size 50 --no-frame --no-units")
+    assert QImage("a.png").size().toTuple() == (279, 264)
+    hexfront("export a.scenario.json -o a.pdf --hex-mm 12.5 --paper letter")
+    assert b"/MediaBox [0 0 612" in Path("a.pdf").read_bytes()
+    hexfront("play a.scenario.json --record a.game.json")
+    hexfront("export a.game.json -o a.gif --pixels 400")
+    assert Path("a.gif").read_bytes()[:8] == b"GIF89a" + (400).to_bytes(2, "little")
+    assert "a saved game is needed" in hexfront("export a.scenario.json -o b.gif", 2)
+    assert "'A4', 'A3', 'Letter'" in hexfront("export a.scenario.json -o b.pdf --paper B9", 2)
+    assert "hex_mm" in hexfront("export a.scenario.json -o b.pdf --hex-mm nan", 2)
