@@ -12,6 +12,7 @@ from engine.model.wording import arrival_in_words
 from studio.publish.printing.booklet import Booklet
 from studio.publish.printing.map_sheets import tiling_for
 from studio.publish.printing.pages import PrintOptions
+from studio.publish.printing.roster import rosters
 from tests.support.makers import AWKWARD_NAMES, LAYOUTS, awkward, blank, every_hex
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -28,6 +29,10 @@ def printed(tmp_path, scenario, only="", **options):
 
 def words(pages):
     return " ".join(" ".join(page.get_textpage().get_text_range() for page in pages).split())
+
+
+def texts(page):
+    return page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT], textpage=page.get_textpage())
 
 
 def grey(page, dots_a_mm):
@@ -124,9 +129,11 @@ def test_the_pages_hold_all_that_the_table_needs(tmp_path, name, chart):
             assert f"{unit.title} {start}" in text
     track = part(next(title for title in titles if title.endswith("track")))
     assert all(one.title in track for one in scenario.formations.values() if one.arrival)
-    sheets = [page.get_textpage() for page, title in zip(pages, titles, strict=False) if title == "Counters"]
-    runs = {text.get_text_bounded(*text.get_rect(n)).strip() for text in sheets for n in range(text.count_rects())}
-    assert set(map(str, range(1, len(scenario.units) + 1))) <= runs
+    sheets = [page for page, title in zip(pages, titles, strict=False) if title == "Counters"]
+    printed_on = "".join(letter.extract().strip() for page in sheets for letter in texts(page))
+    for unit, serial in (one for roster in rosters(scenario) for one in roster.numbered()):
+        assert f"{serial}{scenario.board.number(unit.at) if unit in scenario.on_map() else ''}" in printed_on
+    assert sum(len(roster.numbered()) for roster in rosters(scenario)) == len(scenario.units)
     assert ("Terrain" in part("Charts"), chart in part("Charts"), files.to_bytes(scenario)) == (True, True, before)
 
 
