@@ -14,7 +14,7 @@ def user_folder() -> Path:
 
 
 def bundled_folder(name: str) -> Path:
-    """`tilesets` or `oob_templates`: inside the package when installed from a wheel, beside it in a checkout."""
+    """`tilesets`, `oob_templates` or `docs`: inside the package if it came from a wheel, and else beside it."""
     installed = _ENGINE / "templates" / "bundled" / name
     return installed if installed.is_dir() else _ENGINE.parent / name
 

@@ -41,6 +41,8 @@ def blaming(source: object) -> Iterator[None]:
         raise BadInput(f"{source}: {_explain(failure)}") from None
     except RecursionError:
         raise BadInput(f"{source}: Its contents are nested too deeply.") from None
+    except MemoryError:
+        raise BadInput(f"{source}: It is too large for this machine's memory.") from None
     except OSError as failure:
         raise BadInput(f"{source}: {failure.strerror or failure}.") from None
 
@@ -51,6 +53,9 @@ def check_file_size(size: int) -> None:
 
 
 def read_bytes(path: Path) -> bytes:
+    """A pipe or a device is refused, since it might never end."""
+    if not (path.is_file() or path.is_dir()) and path.exists():
+        raise BadInput("It is not an ordinary file.")
     check_file_size(path.stat().st_size)
     return path.read_bytes()
 

@@ -3,10 +3,10 @@
 from pydantic import BaseModel, Field
 
 from engine.disk.reading import blaming
+from engine.disk.versions import NOUNS, Kind, heading, upgraded
 from engine.formats.scenarios import read_scenario, write_scenario
 from engine.formats.tables import write_stored
 from engine.formats.text import Lines, in_order
-from engine.formats.versions import NOUNS, Kind, heading, upgraded
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.model.records import Stored

@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from engine.disk.reading import blaming, check_file_size, read_bytes
 from engine.disk.saving import BACKUPS, write_whole
+from engine.disk.versions import NOUNS, Kind, heading, upgraded
 from engine.formats import text
 from engine.formats.campaigns import read_campaign, write_campaign
 from engine.formats.games import read_game, write_game
 from engine.formats.maps import MapFile, read_map, write_map
 from engine.formats.scenarios import OrderOfBattle, read_forces, read_scenario, write_forces, write_scenario
-from engine.formats.versions import NOUNS, Kind, heading, upgraded
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from pydantic import BaseModel
 
 from engine.disk.reading import blaming
+from engine.disk.versions import heading
 from engine.formats.campaigns import StoredProgress, embedded, read_progress, write_progress
 from engine.formats.scenarios import read_scenario, write_scenario
 from engine.formats.text import Lines
-from engine.formats.versions import heading
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.play.events import Event

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 
 from engine.disk.reading import blaming, check_file_size, parse_toml, read_bytes
 from engine.disk.saving import BACKUPS, write_whole
+from engine.disk.versions import heading, upgraded
 from engine.formats import files, text
-from engine.formats.versions import heading, upgraded
 from engine.formats.zips import check_path, check_totals, unzipped, zipped
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from engine.disk.versions import Kind, heading
 from engine.formats.campaigns import CampaignFile
 from engine.formats.games import GameFile
 from engine.formats.maps import MapFile
 from engine.formats.packs import Manifest
 from engine.formats.scenarios import ForcesFile, ScenarioFile
-from engine.formats.versions import Kind, heading
 
 _MODELS: dict[Kind, type[BaseModel]] = {
     "scenario": ScenarioFile,

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from engine.disk.folders import data_files
 from engine.disk.reading import blaming, read_toml
+from engine.disk.versions import upgraded_by_hand
 from engine.model.fields import Data, references
 from engine.model.limits import BadInput
 from engine.model.records import Entry, Formation, Unit
@@ -73,6 +74,10 @@ class Nation(_Template):
         return [self.units[key] for key in template.units] + below
 
 
+def read_nation(content: Data) -> Nation:
+    return Nation.model_validate(upgraded_by_hand("nation", content))
+
+
 @dataclass
 class Catalogue:
     nations: dict[str, Nation] = field(default_factory=dict)
@@ -103,14 +108,14 @@ def read_catalogue(ruleset: str, schema: Schema, rate: Callable[[str, Data], Dat
     for name, model in schema.lists.items():
         for path in data_files("oob_templates", ruleset, name):
             with catalogue.reading(path):
-                for id, row in read_toml(path).items():
+                for id, row in upgraded_by_hand("list", read_toml(path)).items():
                     with blaming(f"[{id}]"):
                         named = Entry.model_validate({"id": id, **row} if isinstance(row, dict) else row)
                         data = model.model_validate(rate(name, named.model_extra or {})).model_dump(mode="json")
                     catalogue.lists[name][id] = Entry(id=id, name=named.name, data=data)
     for path in data_files("oob_templates", ruleset, "nations"):
         with catalogue.reading(path):
-            catalogue.nations[path.stem] = _checked(Nation.model_validate(read_toml(path)), schema, catalogue)
+            catalogue.nations[path.stem] = _checked(read_nation(read_toml(path)), schema, catalogue)
     return catalogue
 
 

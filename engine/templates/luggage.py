@@ -13,7 +13,7 @@ from engine.disk.reading import blaming, parse_toml, read_bytes
 from engine.edit.names import unnumbered
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from engine.templates.catalogue import Nation
+from engine.templates.catalogue import read_nation
 
 
 def _own_files(name: str, *inner: str) -> dict[str, bytes]:
@@ -34,7 +34,7 @@ def _marked(stem: str, raw: bytes) -> str:
 
 def _is_used(scenario: Scenario, stem: str, raw: bytes) -> bool:
     with suppress(BadInput), blaming(Path(stem)):
-        offered = {unit.name for unit in Nation.model_validate(parse_toml(raw)).units.values()}
+        offered = {unit.name for unit in read_nation(parse_toml(raw)).units.values()}
         named = stem in (country.nation for country in scenario.countries.values())
         return named or any(unnumbered(unit.title) in offered for unit in scenario.units.values())
     return False

@@ -8,9 +8,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from engine.disk.folders import bundled_folder, data_files
 from engine.disk.reading import blaming, read_toml
+from engine.disk.versions import upgraded_by_hand
 from engine.edit.edits import Edit, SetPart, put, together
 from engine.model.board import Board
-from engine.model.fields import Data
 from engine.model.limits import OWN_TERRAIN_TYPES, BadInput
 from engine.model.records import TerrainType
 from engine.model.terrain import COVERS, GROUNDS, Climate
@@ -102,7 +102,7 @@ class Tilesets:
 
 
 def _read(path: Path) -> Tileset:
-    content: Data = read_toml(path)
+    content = upgraded_by_hand("tileset", read_toml(path))
     if (base := content.pop("based_on", None)) is not None:
         bundled = {file.stem: file for file in bundled_folder("tilesets").glob("*.toml")}
         if not isinstance(base, str) or base not in bundled:

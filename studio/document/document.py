@@ -21,6 +21,8 @@ from engine.play.staff import Staff
 from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_named
 from engine.templates.tilesets import find_tilesets
 from studio.document.checker import Checker
+from studio.document.claim import Claim
+from studio.document.journal import Journal
 from studio.render.backdrop import Backdrop
 from studio.render.patch import Style, top_level
 from studio.render.pieces import Pieces, deployed
@@ -51,22 +53,36 @@ class Document(QObject):
         self.tilesets, self.camera = find_tilesets(), Camera()
         scenario = ruleset_named(DEFAULT_RULESET).new_scenario(Board.blank(Grid(30, 22)))
         self.backdrop = Backdrop(scenario.board, Style(self.tilesets.of(scenario.board)))
-        self.checker = Checker(self)
+        self.checker, self.claim = Checker(self), Claim()
+        self.journal = Journal(self, self.claim, lambda: self.scenario.copy() if self.modified else None)
+        self.journal.failed.connect(self.said)
+        self.stepped.connect(self.journal.touch)
         self.played: Callable[[], Game | None] = lambda: None
         """The game in Play, if it has begun and has no secrets to keep."""
         self.open(scenario)
 
-    def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False) -> None:
-        """Raises `BadInput`, and changes nothing, if the scenario's ruleset is not installed."""
+    def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False, seen: str = "") -> None:
+        """Raises `BadInput`, and changes nothing, if its ruleset is not installed. `seen` is its file's fingerprint."""
         ruleset_named(scenario.ruleset)
         self.interrupted.emit()
-        self.scenario, self.history, self.path = scenario, History(scenario), path
+        self.scenario, self.history = scenario, History(scenario)
+        self.claim.take(path, seen)
         self._saved_state = -1 if unsaved else self.history.state
         self.saved_at: datetime | None = None
         self.camera.grid = scenario.board.grid
         self._announce(Change(frozenset([EVERYTHING])))
         self.camera.fit(least=0.45)
         self.stepped.emit()
+
+    def close(self) -> None:
+        """Its work has been saved or given up."""
+        self.checker.stop()
+        self.journal.close()
+        self.claim.take(None)
+
+    @property
+    def path(self) -> Path | None:
+        return self.claim.path
 
     @property
     def board(self) -> Board:
@@ -80,8 +96,8 @@ class Document(QObject):
     def modified(self) -> bool:
         return self.history.state != self._saved_state
 
-    def mark_saved(self, path: Path) -> None:
-        self.path, self._saved_state, self.saved_at = path, self.history.state, datetime.now()
+    def mark_saved(self) -> None:
+        self._saved_state, self.saved_at = self.history.state, datetime.now()
         self.stepped.emit()
 
     @cached_property

@@ -1,21 +1,26 @@
 """Opening, importing and saving, with the questions that go with them."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
 from engine.disk.names import file_name
+from engine.disk.saving import backups_of
 from engine.examples import campaigns, examples
 from engine.formats import files, library, packs
 from engine.formats.imports import SUFFIXES, kind_of
 from engine.formats.scenarios import OrderOfBattle
 from engine.model.board import Board
+from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 from engine.play.game import GameRecord
 from engine.rules.registry import ruleset_for, ruleset_named
+from studio.document.claim import Claim, fingerprint
 from studio.document.document import Document
+from studio.document.journal import LostWork
 from studio.importers.choosing import bring_in, patterns
 from studio.widgets.dialogs import Cancelled, ask, file_to_open, file_to_save, preferences, tell, wait_for
 
@@ -42,9 +47,11 @@ class Filing:
 
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document
-        self.play: Callable[[GameRecord | Campaign | Scenario, Path | None], None] = lambda content, path: None
-        """What takes up a saved game or a campaign that is opened or, with no path, begins a game of something."""
+        self.resume: Callable[[GameRecord, Path], None] = lambda record, path: None
+        self.begin: Callable[[packs.Playable], None] = lambda content: None
+        self.edit_campaign: Callable[[Campaign, Path | None, LostWork | None], None] = lambda *_: None
         self.show_pack: Callable[[packs.Pack], None] = lambda pack: None
+        """Other parts of the studio supply these four."""
 
     def settle(self) -> None:
         """End any gesture, and take in whatever is half typed."""
@@ -66,17 +73,44 @@ class Filing:
         return files.stem(document.path) if document.path else file_name(document.scenario.about.title)
 
     def save(self) -> None:
-        self._save_to(self._document.path) if self._document.path else self.save_as()
+        self._save_to(self._document.path)
 
     def save_as(self) -> None:
-        self.settle()
-        kinds = "Scenarios (*.scenario.json)"
-        self._save_to(file_to_save(self._window, "Save the scenario", self.suggested_name(), kinds, ".scenario.json"))
+        self._save_to(None)
 
-    def _save_to(self, path: Path) -> None:
+    def save_claimed(self, parent: QWidget, content: packs.Playable, claim: Claim, path: Path | None) -> Path:
+        """Asks where, if there is no path, and before overwriting what another program or window has made."""
+        kind, name = (
+            files.KINDS[type(content)],
+            files.stem(claim.path) if claim.path else file_name(content.about.title),
+        )
+        while path is None or self._backs_off(parent, claim, path):
+            path = file_to_save(
+                parent, f"Save the {kind}", name, f"{kind.capitalize()}s (*.{kind}.json)", f".{kind}.json"
+            )
+
+        def work(_: object) -> str:
+            files.save(content, path)
+            return fingerprint(path)
+
+        claim.take(path, wait_for(parent, f"Saving {path.name}…", work, cancellable=False))
+        self._document.said.emit(f"Saved {path.name}.")
+        return path
+
+    def _backs_off(self, parent: QWidget, claim: Claim, path: Path) -> bool:
+        if wait_for(parent, "Checking…", lambda _: claim.has_changed(path), cancellable=False):
+            danger = "has been changed by another program or window since you opened or saved it"
+        elif claim.is_open_elsewhere(path):
+            danger = "is open in another window"
+        else:
+            return False
+        question = f"{path.name} {danger}. If you overwrite it, what it holds now is kept as a backup."
+        return ask(parent, "Overwrite it?", question, "Save under another name…", "Overwrite it") != "Overwrite it"
+
+    def _save_to(self, path: Path | None) -> None:
         self.settle()
-        self.write(self._document.scenario, path)
-        self._document.mark_saved(path)
+        path = self.save_claimed(self._window, self._document.scenario, self._document.claim, path)
+        self._document.mark_saved()
         _remember(path)
         document = self._document
         if unfinished := wait_for(
@@ -110,26 +144,51 @@ class Filing:
         if path.suffix.lower() == packs.SUFFIX:
             self.show_pack(self._pack(path))
             return
-        content, warnings = self.read(path, *others)
-        saved_before = self._document.saved_at
-        if not isinstance(content, Campaign):
-            self.keep_work()
-        if isinstance(content, GameRecord | Campaign):
-            self.play(content, path)
+        seen = fingerprint(path) if path.suffix.lower() == ".json" else ""
+        try:
+            content, warnings = self.read(path, *others)
+        except BadInput as failure:
+            if not (backups := backups_of(path)):
+                raise
+            ask(self._window, "Open a backup?", f"{failure}\nIt has a backup.", "Open the backup")
+            self.restore(path, backups[0])
+            return
+        if isinstance(content, Campaign):
+            self.edit_campaign(content, None if is_lent(path) else path, None)
+            return
+        own, saved_before = isinstance(content, Scenario) and not is_lent(path), self._document.saved_at
+        if own and self._document.claim.is_open_elsewhere(path):
+            question = f"{path.name} is already open in another window."
+            own = ask(self._window, "Open it twice?", question, "Open a copy", "Open it anyway") != "Open a copy"
+        self.keep_work()
+        if isinstance(content, GameRecord):
+            self.resume(content, path)
             return
         if self._document.saved_at != saved_before and self._document.path and self._document.path.samefile(path):
-            content = files.load_as(Scenario, path)
-        own = isinstance(content, Scenario) and not is_lent(path)
-        self._document.open(self._as_scenario(content, files.stem(path)), path if own else None)
+            content, seen = files.load_as(Scenario, path), fingerprint(path)
+        own &= not re.fullmatch(r"\.bak\d", path.suffix)
+        imported = isinstance(content, Board) and not path.name.lower().endswith(".map.json")
+        self._document.open(self._as_scenario(content, files.stem(path)), path if own else None, imported, seen)
         if not is_lent(path):
             _remember(path)
         if warnings:
             tell(self._window, "Imported, with gaps", "\n".join(warnings))
 
+    def restore(self, path: Path, backup: Path) -> None:
+        """Open a backup as unsaved changes to its file, which is not touched until they are saved."""
+        content = wait_for(self._window, f"Opening {backup.name}…", lambda _: files.load(backup))
+        if not isinstance(content, Scenario):
+            self.open(backup)
+            return
+        self.keep_work()
+        self._document.open(content, path, unsaved=True, seen=fingerprint(path))
+        self._document.said.emit(f"Restored {backup.name}. Save to keep it.")
+
     def start_from_real_ground(self) -> None:
         board, _ = bring_in(self._window, self._document.tilesets, "earth", [])
         self.keep_work()
-        self._document.open(self._as_scenario(board, next((one.name for one in board.labels.values()), "Real ground")))
+        name = next((one.name for one in board.labels.values()), "Real ground")
+        self._document.open(self._as_scenario(board, name), unsaved=True)
 
     def _pack(self, path: Path) -> packs.Pack:
         return wait_for(self._window, f"Opening {path.name}…", lambda _: packs.load_pack(path))

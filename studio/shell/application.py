@@ -2,15 +2,14 @@
 
 import gc
 import sys
-import traceback
+import threading
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from studio.shell.faults import Faults
 from studio.shell.window import MainWindow
-from studio.widgets.dialogs import tell
 from studio.widgets.theme import icon
 
 
@@ -25,21 +24,10 @@ def run_studio(path: Path | None) -> int:
     application = QApplication(["Hexfront"])
     application.setApplicationName("Hexfront")
     application.setWindowIcon(icon("hexagon", "#e3b04b"))
-    window, showing = MainWindow(), list[bool]()
-
-    def report(kind: type[BaseException], failure: BaseException, trace: TracebackType | None) -> None:
-        details = "".join(traceback.format_exception(kind, failure, trace))
-        print(details, file=sys.stderr)
-        if not showing:
-            showing.append(True)
-            advice = (
-                "Hexfront met a fault of its own. Your scenario is still open: save it under a new name to be safe."
-            )
-            tell(window, "Something went wrong", advice, details)
-            showing.clear()
-
-    sys.excepthook = report
+    window = MainWindow()
+    faults = Faults(window, window.document)
+    sys.excepthook = faults.notice
+    threading.excepthook = lambda fault: faults.notice(fault.exc_type, fault.exc_value, fault.exc_traceback)
     window.show()
-    if path:
-        QTimer.singleShot(0, lambda: window.open_path(path))
+    QTimer.singleShot(0, lambda: window.greet(path))
     return application.exec()

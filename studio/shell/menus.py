@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from studio.document.filing import recent_files
 from studio.shell import scenario_dialogs
 from studio.shell.command_dialogs import CommandFinder, KeyBindings
+from studio.shell.manual import show_manual
 from studio.shell.report import report_dialog
+from studio.shell.rescue import choose_backup, offer_lost_work
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import run_dialog
 from studio.widgets.parts import literal
@@ -40,6 +42,10 @@ def general_commands(window: "MainWindow") -> list[Command]:
             window.go_to(window.commands.scopes[id] or window.commands.scope)
             window.commands.run(id)
 
+    def recover() -> None:
+        if not offer_lost_work(window, document, filing):
+            document.said.emit("There is no more work to recover.")
+
     def about() -> None:
         QMessageBox.about(
             window, "About Hexfront", f"Hexfront {version('hexfront')}\nA studio for designing hex wargames."
@@ -51,6 +57,17 @@ def general_commands(window: "MainWindow") -> list[Command]:
         Command("new_real", "New from a real place…", filing.start_from_real_ground, icon="earth", menu="File/1"),
         Command("save", "Save", filing.save, "Ctrl+S", "content-save-outline", "File/2"),
         Command("save_as", "Save as…", filing.save_as, "Ctrl+Shift+S", menu="File/2"),
+        Command(
+            "restore",
+            "Restore a backup…",
+            partial(choose_backup, window, document, filing),
+            icon="backup-restore",
+            menu="File/2",
+            enabled=lambda: document.path,
+        ),
+        Command(
+            "recover", "Recover unsaved work…", recover, menu="File/2", help="What was open when Hexfront last crashed."
+        ),
         Command("quit", "Quit", window.close, "Ctrl+Q", menu="File/9"),
         Command(
             "undo",
@@ -129,6 +146,23 @@ def general_commands(window: "MainWindow") -> list[Command]:
         ),
         Command("start_page", "Start page", partial(window.go_to, "start"), menu="Window/2"),
         Command("reset_layout", "Put the panels back", window.reset_layout, menu="Window/2"),
+        Command(
+            "manual",
+            "Manual",
+            lambda: show_manual(window, window.commands, window.commands.scope),
+            "F1",
+            "book-open-variant",
+            "Help/1",
+        ),
+        Command(
+            "first_steps",
+            "Your first scenario",
+            partial(show_manual, window, window.commands, "tutorial"),
+            menu="Help/1",
+        ),
+        Command(
+            "shortcuts", "List of shortcuts", partial(show_manual, window, window.commands, "shortcuts"), menu="Help/1"
+        ),
         Command("find_command", "Find a command…", find_command, "Ctrl+Shift+P", "magnify", "Help/1"),
         Command("about", "About Hexfront", about, menu="Help/2"),
     ]

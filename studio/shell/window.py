@@ -18,6 +18,7 @@ from studio.document.filing import Filing
 from studio.shell.menus import add_menus, general_commands
 from studio.shell.new_scenario import Start, ask_for_scenario
 from studio.shell.pack_dialog import show_pack
+from studio.shell.rescue import offer_lost_work
 from studio.shell.scenario_dialogs import offer_assistants
 from studio.shell.start_page import StartPage
 from studio.widgets.commands import Command, Commands
@@ -79,9 +80,17 @@ class MainWindow(QMainWindow):
         if document.tilesets.faults:
             QTimer.singleShot(0, self, partial(self.commands.run, "reload_tilesets"))
 
+    def greet(self, path: Path | None) -> None:
+        """At the start, offer whatever a crash has left. Unless that is taken up, open the file asked for."""
+        with reporting(self):
+            if offer_lost_work(self, self.document, self.filing):
+                return
+        if path:
+            self.open_path(path)
+
     def _play_path(self, path: Path) -> None:
         with reporting(self):
-            self.filing.play(packs.load_playable(path), None)
+            self.filing.begin(packs.load_playable(path))
 
     def _show_pack(self, pack: Pack | Installed) -> None:
         with reporting(self):
@@ -241,6 +250,6 @@ class MainWindow(QMainWindow):
             saved.setValue("geometry", self.saveGeometry())
             for id in self._first_layouts:
                 saved.setValue(f"docks/{id}", self.workspaces[id].saveState())
-            self.document.checker.stop()
+            self.document.close()
             for workspace in self.workspaces.values():
                 workspace.shut()

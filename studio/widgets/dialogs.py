@@ -35,10 +35,11 @@ def run_dialog(dialog: QDialog) -> None:
         raise Cancelled
 
 
-def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:
+def ask(parent: QWidget, title: str, text: str, *answers: str, cancel: str = "Cancel") -> str:
     """The answer chosen; the first is the default. Raises `Cancelled`."""
     box = QMessageBox(QMessageBox.Icon.Question, title, text, QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.button(QMessageBox.StandardButton.Cancel).setText(cancel)
     buttons = {answer: box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers}
     box.setDefaultButton(buttons[answers[0]])
     box.exec()

@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.disk.reading import blaming
+from engine.disk.versions import upgraded_by_hand
 from engine.formats import text
 
 
@@ -28,4 +29,4 @@ class Mapping(BaseModel):
 
 def read_mapping(path: Path) -> Mapping:
     with blaming(path):
-        return Mapping.model_validate(text.read_settings(path))
+        return Mapping.model_validate(upgraded_by_hand("sheet_mapping", text.read_settings(path)))

@@ -12,11 +12,11 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from engine.disk.saving import write_whole
+from engine.disk.versions import heading
 from engine.formats import text
 from engine.formats.maps import write_map
 from engine.formats.markup import element, xml_bytes
 from engine.formats.tiled.tiles import OURS
-from engine.formats.versions import heading
 from engine.grid import plane
 from engine.grid.hexes import DIRECTIONS, Hex, Ints
 from engine.model.board import Board

@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from engine.disk.reading import blaming
+from engine.disk.versions import upgraded
 from engine.formats import text
 from engine.formats.links import join_up
 from engine.formats.maps import MapFile, read_map
@@ -14,7 +15,6 @@ from engine.formats.tiled.guessing import guess_tiles, sides_drawn
 from engine.formats.tiled.mapping import TileMapping
 from engine.formats.tiled.reading import TiledMap
 from engine.formats.tiled.tiles import OURS, UsedTile
-from engine.formats.versions import upgraded
 from engine.grid.hexes import Grid, Hex, Ints
 from engine.grid.motions import mirror
 from engine.model.board import Board

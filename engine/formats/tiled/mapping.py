@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from engine.disk.reading import blaming
 from engine.disk.saving import write_whole
+from engine.disk.versions import upgraded_by_hand
 from engine.formats import text
 from engine.grid.hexes import Orientation
 
@@ -21,7 +22,7 @@ class TileMapping(BaseModel):
 
 def read_tile_mapping(path: Path) -> TileMapping:
     with blaming(path):
-        return TileMapping.model_validate(text.read_settings(path))
+        return TileMapping.model_validate(upgraded_by_hand("tile_mapping", text.read_settings(path)))
 
 
 def save_tile_mapping(mapping: TileMapping, path: Path) -> None:

@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.disk.names import file_name
 from engine.formats import files
 from engine.model.fields import describe
 from engine.model.records import fresh_ids
@@ -26,9 +25,11 @@ from engine.model.scenario import Scenario
 from engine.play.campaign import RESULTS, Campaign, Chapter, Preface, Result
 from engine.play.sequels import flaws
 from engine.rules.registry import ruleset_named
+from studio.document.claim import Claim, fingerprint
 from studio.document.document import Document
-from studio.document.filing import Filing
-from studio.widgets.dialogs import ask, file_to_open, file_to_save, reporting, wait_for
+from studio.document.filing import Filing, is_lent
+from studio.document.journal import Journal, LostWork
+from studio.widgets.dialogs import ask, file_to_open, reporting, wait_for
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import Slot, button, column, configured, label, row
 from studio.workspaces.shared.records import form_context
@@ -51,16 +52,22 @@ class CampaignEditor(QDialog):
     """It is accepted if the campaign is to be played."""
 
     def __init__(
-        self, parent: QWidget, document: Document, filing: Filing, campaign: Campaign, path: Path | None
+        self,
+        parent: QWidget,
+        document: Document,
+        filing: Filing,
+        campaign: Campaign,
+        path: Path | None,
+        recovered: LostWork | None,
     ) -> None:
         super().__init__(parent)
-        self._document, self._filing, self.campaign, self._saved, self._path = (
-            document,
-            filing,
-            campaign,
-            campaign,
-            path,
-        )
+        self._document, self._filing, self._campaign, self._claim = document, filing, campaign, Claim()
+        self._saved = None if recovered else campaign
+        self._claim.take(path, recovered.seen if recovered else fingerprint(path) if path else "")
+        self._journal = Journal(self, self._claim, lambda: self.campaign if self.campaign != self._saved else None)
+        self.finished.connect(self._let_go)
+        if recovered:
+            self._journal.adopt(recovered)
         self.setWindowTitle("Campaign editor")
         self.about, self.chapters, self._chapter = (
             Group(describe(Preface), form_context(document)),
@@ -93,6 +100,19 @@ class CampaignEditor(QDialog):
         layout.addWidget(row(*list(made.values())[2:5], None, button("Close", self.reject), made["Play…"]))
         self.resize(960, 680)
         self._change(campaign)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self._campaign
+
+    @campaign.setter
+    def campaign(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._journal.touch()
+
+    def _let_go(self) -> None:
+        self._journal.close()
+        self._claim.take(None)
 
     def _attempt(self, action: Callable[[], None]) -> None:
         with reporting(self):
@@ -222,21 +242,24 @@ class CampaignEditor(QDialog):
     def _open(self) -> None:
         self._keep_work()
         path = file_to_open(self, "Open a campaign", _CAMPAIGNS)
-        self._saved, self._path = wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(Campaign, path)), path
+        seen, self._saved = (
+            fingerprint(path),
+            wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(Campaign, path)),
+        )
+        self._claim.take(None if is_lent(path) else path, seen)
         self._change(self._saved)
 
     def _save(self) -> None:
-        self._save_to(self._path) if self._path else self._save_as()
+        self._save_to(self._claim.path)
 
     def _save_as(self) -> None:
-        self.setFocus()
-        name = file_name(self.campaign.about.title)
-        self._save_to(file_to_save(self, "Save the campaign", name, _CAMPAIGNS, ".campaign.json"))
+        self._save_to(None)
 
-    def _save_to(self, path: Path) -> None:
+    def _save_to(self, path: Path | None) -> None:
         self.setFocus()
-        self._filing.write(self.campaign, path)
-        self._saved, self._path = self.campaign, path
+        self._filing.save_claimed(self, self.campaign, self._claim, path)
+        self._saved = self.campaign
+        self._journal.touch()
 
     def _play(self) -> None:
         self._keep_work()

@@ -10,14 +10,14 @@ from engine.edit.edits import EVERYTHING, Change
 from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.model.problems import Problem
-from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 from engine.play.conduct import spread
-from engine.play.game import Game, GameRecord
+from engine.play.game import Game
 from engine.play.orders import IllegalOrder, Order
 from engine.play.views import Counter
 from studio.document.document import MAP_PARTS, Document
-from studio.document.filing import Filing, is_lent
+from studio.document.filing import Filing
+from studio.document.journal import LostWork
 from studio.widgets.commands import Commands
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
 from studio.widgets.line_chart import LineChart
@@ -88,7 +88,8 @@ class PlayWorkspace(MapView):
         document.changed.connect(self._notice_opening)
         document.shown.connect(self.starter.watch)
         document.backdrop.recoloured.connect(self.scene.match_style)
-        filing.play, document.played = self._take_file, self._open_to_view
+        filing.resume, filing.begin = self.starter.resume, self.starter.with_options
+        filing.edit_campaign, document.played = self.edit_campaign, self._open_to_view
         self.watch(None, self._preview)
         self.watch(MAP_PARTS, self._preview)
 
@@ -132,20 +133,12 @@ class PlayWorkspace(MapView):
         self.ordering.select(None)
         self._follow_game()
 
-    def _take_file(self, content: GameRecord | Campaign | Scenario, path: Path | None) -> None:
-        if isinstance(content, GameRecord):
-            self.starter.resume(content, path or Path())
-        elif isinstance(content, Campaign) and path:
-            self.edit_campaign(content, None if is_lent(path) else path)
-        else:
-            self.starter.with_options(content)
-
     def _open_to_view(self) -> Game | None:
         game = self.table.game
         return game if game and game.moves and (self.table.is_test or game.outcome) else None
 
-    def edit_campaign(self, campaign: Campaign, path: Path | None) -> None:
-        run_dialog(editor := CampaignEditor(self.window(), self.document, self.filing, campaign, path))
+    def edit_campaign(self, campaign: Campaign, path: Path | None, recovered: LostWork | None = None) -> None:
+        run_dialog(editor := CampaignEditor(self.window(), self.document, self.filing, campaign, path, recovered))
         self.starter.with_options(editor.campaign)
 
     def _notice_opening(self, change: Change) -> None:

@@ -1,27 +1,72 @@
+import errno
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
 from engine.disk.reading import decode
-from engine.disk.saving import backup_path, write_whole
+from engine.disk.saving import backup_path, backups_of, write_whole
 from engine.model.limits import BadInput
 
+STEPS = [(Path, "open"), (os, "fsync"), (shutil, "copymode"), (shutil, "copystat"), (Path, "replace")]
 
-@pytest.mark.parametrize(("owner", "step"), [(os, "fsync"), (shutil, "copymode"), (shutil, "copy2"), (Path, "replace")])
-def test_a_save_that_fails_at_any_step_leaves_the_old_file_whole(tmp_path, monkeypatch, owner, step):
-    path = tmp_path / "a.json"
-    path.write_bytes(b"old")
 
-    def fail(*arguments):
-        raise OSError(28, "No space left on device")
+@pytest.mark.parametrize("fault", [errno.ENOSPC, errno.EACCES])
+def test_a_save_that_fails_at_any_step_leaves_the_old_file_whole(tmp_path, monkeypatch, fault):
+    path, left = tmp_path / "a.json", [0]
 
-    monkeypatch.setattr(owner, step, fail)
-    with pytest.raises(BadInput, match=r"a\.json could not be saved: No space left"):
-        write_whole(path, b"new", backups=3)
-    assert path.read_bytes() == b"old"
-    assert list(tmp_path.iterdir()) == [path]
+    def failing(step):
+        def attempt(*arguments, **options):
+            left[0] -= 1
+            if left[0] == -1:
+                raise OSError(fault, os.strerror(fault))
+            return step(*arguments, **options)
+
+        return attempt
+
+    for version in b"1", b"2", b"3", b"old":
+        write_whole(path, version, backups=3)
+    for owner, name in STEPS:
+        monkeypatch.setattr(owner, name, failing(getattr(owner, name)))
+    for sound_steps in range(12):
+        left[0] = sound_steps
+        with pytest.raises(BadInput, match=rf"a\.json could not be saved: {os.strerror(fault)}"):
+            write_whole(path, b"new", backups=3)
+        assert (path.read_bytes(), list(tmp_path.glob(".*"))) == (b"old", [])
+        assert {one.read_bytes() for one in backups_of(path)} <= {b"1", b"2", b"3", b"old"}
+    write_whole(path, b"new", backups=3)
+    assert (path.read_bytes(), backups_of(path)[0].read_bytes()) == (b"new", b"old")
+
+
+def test_a_disk_that_fills_in_mid_write_leaves_the_old_file_whole(tmp_path):
+    resource = pytest.importorskip("resource")
+    (path := tmp_path / "a.json").write_bytes(b"old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, limits[1]))
+    try:
+        with pytest.raises(BadInput, match="could not be saved"):
+            write_whole(path, bytes(2 << 20), backups=3)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (path := tmp_path / "a.json").write_bytes(b"old")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # a superuser may write to anything
+    with pytest.raises(BadInput, match="It is read-only"):
+        write_whole(path, b"new")
+
+
+def test_the_draft_that_a_crash_left_is_swept_up_later(tmp_path, monkeypatch):
+    (draft := tmp_path / ".hexfront-0123456789ab.tmp").touch()
+    write_whole(tmp_path / "a.json", b"1", backups=3)
+    assert draft.exists(), "it may be another window's"
+    monkeypatch.setattr(time, "time", lambda: draft.stat().st_ctime + 4000)
+    write_whole(tmp_path / "a.json", b"2", backups=3)
+    assert not draft.exists()
 
 
 def test_the_last_three_versions_are_kept(tmp_path):

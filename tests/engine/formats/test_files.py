@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import check
+from engine.disk import versions
 from engine.edit.edits import put
 from engine.examples import examples
-from engine.formats import files, versions
+from engine.formats import files
 from engine.formats.scenarios import OrderOfBattle
 from engine.formats.schemas import schemas
 from engine.model.board import Board

@@ -1,15 +1,19 @@
 """The kinds of file, their versions, and the upgrades from each version to the next."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
 Kind = Literal["scenario", "map", "oob", "campaign", "game", "pack"]
 
-UPGRADES: dict[Kind, tuple[Callable[[Data], Data], ...]] = dict.fromkeys(get_args(Kind), ())
-"""For each kind, the steps from version 1 to 2, from 2 to 3 and so on."""
+HandWritten = Literal["tileset", "nation", "list", "tile_mapping", "sheet_mapping"]
+Steps = tuple[Callable[[Data], Data], ...]
+"""From version 1 to 2, from 2 to 3 and so on."""
+
+UPGRADES: dict[Kind, Steps] = dict.fromkeys(get_args(Kind), ())
+HAND_UPGRADES: dict[HandWritten, Steps] = dict.fromkeys(get_args(HandWritten), ())
 
 NOUNS: dict[Kind, str] = {
     "scenario": "a scenario",
@@ -30,11 +34,22 @@ def upgraded(content: Data) -> tuple[Kind, Data]:
     kind = next((kind for kind in UPGRADES if content.get("format") == heading(kind)["format"]), None)
     if kind is None:
         raise BadInput("It is not a Hexfront file: “format” is missing or unknown.")
-    version, newest = content.get("version", 0), heading(kind)["version"]
+    content = _raised(content, content.get("version", 0), UPGRADES[kind])
+    return kind, {key: value for key, value in content.items() if key not in ("format", "version")}
+
+
+def upgraded_by_hand(kind: HandWritten, content: Data) -> Data:
+    """The content, in today's version, of a file that a designer writes. One that names no version is the first."""
+    named = not isinstance(content.get("version", {}), dict)
+    body = {key: value for key, value in content.items() if key != "version" or not named}
+    return _raised(body, content["version"] if named else 1, HAND_UPGRADES[kind])
+
+
+def _raised(content: Data, version: Any, steps: Steps) -> Data:
     if type(version) not in (int, float) or version % 1 or version < 1:
         raise BadInput("“version” should be a whole number from 1.")
-    if version > newest:
+    if version > (newest := len(steps) + 1):
         raise BadInput(f"It is version {version}, and this Hexfront reads up to version {newest}. Update Hexfront.")
-    for upgrade in UPGRADES[kind][int(version) - 1 :]:
+    for upgrade in steps[int(version) - 1 :]:
         content = upgrade(content)
-    return kind, {key: value for key, value in content.items() if key not in ("format", "version")}
+    return content

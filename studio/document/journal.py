@@ -1,0 +1,138 @@
+"""Keeping unsaved work in the user folder, and finding what a crash has left there."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from engine.disk.folders import user_folder
+from engine.disk.reading import blaming
+from engine.disk.saving import sweep_drafts, write_whole
+from engine.formats import files
+from engine.formats.packs import Playable, load_playable
+from engine.model.limits import BadInput
+from studio.document.claim import Claim, lock_in
+
+_DELAY_MS = 300
+_ORIGIN = "recovery"
+
+
+def _folder() -> Path:
+    return user_folder() / "recovery"
+
+
+@dataclass(frozen=True)
+class LostWork:
+    """It is locked, so that no other window offers it too."""
+
+    content: Playable
+    path: Path | None
+    seen: str
+    time: datetime
+    file: Path
+    lock: QLockFile
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.file.unlink()
+
+
+def _abandoned() -> Iterator[tuple[Path, QLockFile]]:
+    """The newest first."""
+    with suppress(OSError):
+        for file in sorted(_folder().glob("*.json"), key=lambda one: -one.stat().st_mtime):
+            if (lock := lock_in(_folder(), file.stem)).tryLock(0):
+                yield file, lock
+
+
+def lost_work(faults: list[str]) -> Iterator[LostWork]:
+    """A journal that says no more than its file is dropped. One that cannot be read is set aside, among `faults`."""
+    sweep_drafts(_folder())
+    for file, lock in _abandoned():
+        try:
+            content, time = load_playable(file), datetime.fromtimestamp(file.stat().st_mtime)
+        except BadInput as failure:
+            faults.append(f"{failure} It has been kept as {file.rename(file.with_suffix('.damaged')).name}.")
+            continue
+        origin = content.unknown.pop(_ORIGIN, {})
+        work = LostWork(
+            content, Path(origin["path"]) if origin.get("path") else None, origin.get("seen", ""), time, file, lock
+        )
+        saved = False
+        with suppress(OSError):
+            saved = work.path is not None and work.path.is_file() and work.path.read_bytes() == files.to_bytes(content)
+        if saved:
+            work.discard()
+        else:
+            yield work
+
+
+class Journal(QObject):
+    """It is the whole document, in its usual format, rewritten on another thread soon after each edit."""
+
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, claim: Claim, unsaved: Callable[[], Playable | None]) -> None:
+        """`unsaved` gives a copy of the work, or None if it is all saved."""
+        super().__init__(parent)
+        self._claim, self._unsaved, self._writer = claim, unsaved, ThreadPoolExecutor(1)
+        self.file = _folder() / f"{secrets.token_hex(8)}.json"
+        self._lock = lock_in(_folder(), self.file.stem)
+        self._lock.tryLock(0)
+        self._writing: Future[None] | None = None
+        self._closed = False
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self.write)
+
+    def touch(self) -> None:
+        """The work has changed. More changes do not put the writing off."""
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def write(self) -> None:
+        self._timer.stop()
+        if not self._closed:
+            content, path = self._unsaved(), self._claim.path
+            origin = {_ORIGIN: {"path": str(path.absolute()) if path else "", "seen": self._claim.seen}}
+            self._submit(content and replace(content, unknown=content.unknown | origin))
+
+    def _submit(self, content: Playable | None) -> None:
+        """A writing that has not begun gives way to a later one."""
+        if self._writing:
+            self._writing.cancel()
+        self._writing = self._writer.submit(self._keep, content)
+
+    def _keep(self, content: Playable | None) -> None:
+        try:
+            with blaming(_folder()):
+                if content is None:
+                    self.file.unlink(missing_ok=True)
+                    return
+                _folder().mkdir(parents=True, exist_ok=True)
+            write_whole(self.file, files.to_bytes(content))
+        except BadInput as failure:
+            self.failed.emit(f"Your work is not protected against a crash, so save it often. {failure}")
+
+    def flush(self) -> None:
+        self.write()
+        if self._writing:
+            self._writing.result()
+
+    def adopt(self, work: LostWork) -> None:
+        """Once the work is open. There is no moment at which it is in neither journal."""
+        self.flush()
+        if self.file.exists():
+            work.discard()
+
+    def close(self) -> None:
+        """The work has been saved or given up."""
+        if not self._closed:
+            self._submit(None)
+            self._closed = True
+            self._writer.shutdown()
+            self._lock.unlock()
