@@ -1,4 +1,4 @@
-"""The Hexfront library. These names are its public API; every module inside is internal. See docs/commands.md."""
+"""The Hexfront library. These names are its public API; every module inside is internal. See docs/scripting.md."""
 
 from engine.api import Editor, auto_play, load, play_batch, save
 from engine.model.limits import BadInput

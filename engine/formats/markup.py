@@ -14,13 +14,18 @@ from engine.model.limits import BadInput
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def undeclared(text: str) -> str:
+    """XML that has been decoded, without the line that says what its encoding was."""
+    return re.sub(r"^(\s*)<\?xml[^>]*>", r"\1", text)
+
+
 def read_xml(content: bytes) -> Element:
     """A DOCTYPE is accepted, but what it points to is never loaded."""
     text = decode(content)
     if not text.strip():
         raise BadInput("The file is empty.")
     try:
-        root: Element = fromstring(re.sub(r"^(\s*)<\?xml[^>]*>", r"\1", text))
+        root: Element = fromstring(undeclared(text))
     except ElementTree.ParseError as failure:
         line, column = failure.position
         raise BadInput(f"Line {line}, column {column + 1} is not valid XML: {ErrorString(failure.code)}.") from None

@@ -10,9 +10,10 @@ import numpy as np
 
 from engine.disk.reading import decode, read_bytes, read_toml
 from engine.model.fields import Data
-from engine.model.limits import BadInput
+from engine.model.limits import JSON_PARTS, BadInput
 
 _DEEPEST = 64
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"{}[]"))
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)', re.DOTALL)
 
 
@@ -59,14 +60,21 @@ def _finite(text: str) -> float:
     return number
 
 
+def _check_shape(text: str) -> None:
+    """Before it is parsed, since its objects take many times the memory of its text."""
+    if text.count("{") + text.count("[") > JSON_PARTS:
+        raise BadInput(f"It has over {JSON_PARTS:,} objects and lists, which is the limit.")
+    bare = _STRING.sub("", text).encode("ascii", "ignore").translate(None, _NOT_BRACKETS)
+    brackets = np.frombuffer(bare, np.uint8)[: 2 * JSON_PARTS] | 0x20
+    if len(brackets) and np.cumsum(ord("|") - brackets.astype(np.int32)).max() > _DEEPEST:
+        raise BadInput(f"Its contents are nested more than {_DEEPEST} deep.")
+
+
 def from_bytes(raw: bytes, expected: str = "a Hexfront file") -> Data:
     text = decode(raw)
     if not text.strip():
         raise BadInput("The file is empty.")
-    bare = np.frombuffer(_STRING.sub("", text).encode("ascii", "ignore"), np.uint8) | 0x20
-    brackets = bare[(bare == ord("{")) | (bare == ord("}"))]
-    if len(brackets) and np.cumsum(ord("|") - brackets.astype(np.int32)).max() > _DEEPEST:
-        raise BadInput(f"Its contents are nested more than {_DEEPEST} deep.")
+    _check_shape(text)
     try:
         content = json.loads(text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as failure:

@@ -21,6 +21,9 @@ from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, Level, Ruleset
 from engine.play.sitting import Sitting
 from engine.play.views import View
 
+_DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError
+"""What a ruleset may raise on a position that it did not write."""
+
 
 class Move(NamedTuple):
     """An order that was given, who gave it, and how many events the game had afterwards."""
@@ -102,7 +105,8 @@ class Game:
         """Play on from a record's last position, under today's rules."""
         try:
             game = cls(ruleset, record.scenario, record.seed, record.position)
-        except (LookupError, TypeError, ValueError, AttributeError) as failure:
+            game._look_over(record.events)
+        except _DAMAGE as failure:
             raise BadInput(f"The saved position is damaged ({failure!r}).") from None
         game.moves, game.events, game.checkpoints = list(record.moves), list(record.events), list(record.checkpoints)
         game._first_revision = record.revision
@@ -110,6 +114,16 @@ class Game:
         if game.faithful_from or not game.checkpoints:
             game.checkpoints.append(Checkpoint(len(game.moves), len(game.events), record.position))
         return game
+
+    def _look_over(self, events: Sequence[Event]) -> None:
+        """Ask for what players will be shown, so that damage comes to light at once."""
+        for view in map(self.view, (None, *self.scenario.seats)):
+            view.flags()
+            view.situation()
+            for counter in view.counters():
+                view.report(counter.id)
+        for event in events:
+            self.ruleset.narrate(event, self.scenario)
 
     def as_it_stood(self, moves: int) -> Self:
         """A separate game, as this one was after some of its moves. Giving it the same orders brings the same results.
@@ -123,7 +137,7 @@ class Game:
             game.checkpoints, game.faithful_from = kept, min(self.faithful_from, kept[-1].moves)
             for move in self.moves[kept[-1].moves : moves] if kept[-1].moves >= self.faithful_from else ():
                 game.apply(move.order)
-        except (LookupError, TypeError, ValueError, AttributeError, IllegalOrder) as failure:
+        except (*_DAMAGE, IllegalOrder) as failure:
             raise BadInput(f"The record of that part of the game is damaged ({failure!r}).") from None
         return game
 

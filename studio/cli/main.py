@@ -29,7 +29,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 
-def _commands() -> typer.Typer:
+def commands() -> typer.Typer:
     app = typer.Typer(
         help="Design and play hex wargames. `hexfront` or `hexfront FILE` opens the studio.",
         add_completion=False,
@@ -61,7 +61,7 @@ def main(arguments: list[str] | None = None) -> None:
             from studio.shell.application import run_studio
 
             sys.exit(run_studio(path))
-        _commands()(arguments, prog_name="hexfront")
+        commands()(arguments, prog_name="hexfront")
     except BadInput as failure:
         warn(str(failure))
         sys.exit(2)

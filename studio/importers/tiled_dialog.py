@@ -31,7 +31,7 @@ from engine.model.terrain import HEXSIDES, LINKS, TOP_LEVEL, WORKS
 from engine.model.words import counted, titled
 from engine.templates.tilesets import Tilesets
 from studio.widgets.dialogs import file_to_open, file_to_save, framed, reporting, run_dialog, wait_for
-from studio.widgets.parts import Slot, button, column, configured, label, picture_icon, row, scrolling, tip
+from studio.widgets.parts import Slot, button, column, configured, label, named, picture_icon, row, scrolling, tip
 from studio.widgets.preview import MapPreview
 
 _COLUMNS = ("Tile", "Hexes", "Ground", "Cover", "Also", "Level", "Guessed from")
@@ -56,7 +56,7 @@ class _Chooser(QStyledItemDelegate):
         self._dialog = dialog
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        box = QComboBox(parent, maxVisibleItems=20)
+        box = named(QComboBox(parent, maxVisibleItems=20), _COLUMNS[index.column()])
         for word in dict.fromkeys(["", *self._dialog.offered[index.column() - _GROUND], index.data(_WORD)]):
             box.addItem(self._dialog.title(word), word)
         box.activated.connect(lambda: self.commitData.emit(box))

@@ -19,7 +19,7 @@ from engine.rules.registry import ruleset_named
 from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched
 from studio.publish.frame import Frame
 from studio.publish.picture import draw_picture, largest_size
-from studio.render.counters import counter_image, marker_image, paint_dart
+from studio.render.counters import Band, counter_image, marker_image, paint_dart
 from studio.render.ink import clear_image, encoded
 from studio.render.pieces import Livery, dart_place
 
@@ -53,7 +53,7 @@ class _CounterMix:
             self.images[name] = encoded(image, "PNG")
         return self._names[look]
 
-    def _face(self, face: CounterFace, colour: str, band: str) -> str:
+    def _face(self, face: CounterFace, colour: str, band: Band) -> str:
         return self._keep((face, colour, band), counter_image(face, colour, band, self._scale))
 
     def _dart(self, colour: str, facing: int) -> str:

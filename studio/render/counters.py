@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
@@ -51,6 +52,12 @@ _PARTS: dict[Symbol, str] = {
     "ship": "anchor",
     "supply": "bar",
 }
+
+
+class Band(NamedTuple):
+    colour: str
+    cornered: bool = False
+    """Whether its counter has black corners, which tell the second side's to an eye that confuses colours."""
 
 
 def _symbol_part(part: str) -> tuple[QPainterPath, bool]:
@@ -125,7 +132,7 @@ def paint_symbol(painter: QPainter, face: CounterFace, fill: QColor, marks: QCol
     _echelon(painter, face.echelon, marks)
 
 
-def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) -> None:
+def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: Band) -> None:
     body, base = _BODY, QColor(colour)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint("#1a1408", 0.1))
@@ -141,11 +148,14 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: str) 
     paint_face(painter, face, colour, band)
 
 
-def paint_face(painter: QPainter, face: CounterFace, colour: str, band: str) -> None:
+def paint_face(painter: QPainter, face: CounterFace, colour: str, band: Band) -> None:
     """What is printed on a counter, without the counter."""
     body, base, ink = _BODY, QColor(colour), blend(colour, "#000000", 0.8)
+    for x, y in ((-1, -1), (1, -1), (-1, 1), (1, 1)) if band.cornered else ():
+        corner = (21.6, 13.8), (21.6, 19), (19, 21.6), (13.8, 21.6)
+        painter.fillPath(polyline(*((x * across, y * down) for across, down in corner)), QColor("#181410"))
     paint_symbol(painter, face, QColor(_QUALITIES[face.quality]) if face.quality else blend(base, "#ffffff", 0.78), ink)
-    painter.fillRect(QRectF(-21.4, 3.6, 42.8, 10.2), QColor(band))
+    painter.fillRect(QRectF(-21.4, 3.6, 42.8, 10.2), QColor(band.colour))
     if face.badge is None:
         painter.fillPath(fitted(outline(face.label[:14], SANS, 10, bold=True), 40).translated(0, 12), QColor("#181410"))
     else:
@@ -198,7 +208,7 @@ def _sprite(reach: float, scale: float) -> Iterator[tuple[QImage, QPainter]]:
 def counter_image(
     face: CounterFace,
     colour: str,
-    band: str,
+    band: Band,
     scale: float,
     spent: bool = False,
     number: str = "",

@@ -10,7 +10,7 @@ from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
 from engine.play.staff import Staff
 from engine.play.views import CounterFace
-from studio.render.counters import paint_counter, paint_symbol
+from studio.render.counters import Band, paint_counter, paint_symbol
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import pen, polyline
 from studio.render.pieces import SELECTED, Livery
@@ -25,7 +25,7 @@ class Node:
     title: str
     face: CounterFace
     colour: str
-    band: str
+    band: Band
     box: QRectF
 
 

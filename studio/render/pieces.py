@@ -17,6 +17,7 @@ from studio.render.counters import (
     BANDS,
     HALF,
     PAPER,
+    Band,
     counter_image,
     dart_image,
     paint_counter,
@@ -48,10 +49,11 @@ class Livery:
             for id, one in scenario.countries.items()
         }
         counts: dict[str, int] = {}
-        self._bands = {}
+        self._bands, self._second = {}, list(scenario.sides)[1:2]
         for id, formation in scenario.formations.items():
             counts[formation.country] = counts.get(formation.country, 0) + 1
-            self._bands[id] = BANDS[counts[formation.country] % len(BANDS)]
+            colour = BANDS[counts[formation.country] % len(BANDS)]
+            self._bands[id] = Band(colour, self.is_second(scenario.side_of(formation)))
 
     def side(self, side: str | None) -> str:
         return self._sides.get(side or "", NEUTRAL)
@@ -63,8 +65,15 @@ class Livery:
     def counter(self, counter: Counter) -> str:
         return self.of(counter.country) if counter.country else self.side(counter.side)
 
-    def band(self, formation: str | None) -> str:
-        return self._bands.get(formation or "", BANDS[0])
+    def is_second(self, side: str | None) -> bool:
+        return side in self._second
+
+    def band(self, formation: str | None) -> Band:
+        return self._bands.get(formation or "", Band(BANDS[0]))
+
+    def band_of(self, counter: Counter) -> Band:
+        """A counter's formation may be unknown, and its country may have changed sides."""
+        return Band(self.band(counter.formation).colour, self.is_second(counter.side))
 
 
 @dataclass(frozen=True)
@@ -165,7 +174,7 @@ class Pieces:
             image = counter_image(
                 counter.face,
                 livery.counter(counter),
-                livery.band(counter.formation),
+                livery.band_of(counter),
                 scale,
                 counter.spent,
                 counter.number,
@@ -183,7 +192,7 @@ class Pieces:
             for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
                 painter.save()
                 painter.translate(*(figure + depth * _STACK_STEP for figure in plane.centre(self.grid, at)))
-                paint_counter(painter, counter.face, self.livery.counter(counter), self.livery.band(counter.formation))
+                paint_counter(painter, counter.face, self.livery.counter(counter), self.livery.band_of(counter))
                 if counter.facing is not None and not depth:
                     paint_dart(painter, self.livery.counter(counter), *dart_place(self.grid, counter.facing))
                 painter.restore()
@@ -199,7 +208,7 @@ class Pieces:
                 painter.save()
                 painter.translate(x + (27 if flag.at in self.stacks else -6), y + 14)
                 painter.scale(size, size)
-                _flag(painter, colour, f"{flag.value:,}")
+                _flag(painter, colour, f"{flag.value:,}", self.livery.is_second(flag.holder))
                 if flag.exit:
                     letters = outline("EXIT", SANS, 11, bold=True).translated(15, 0)
                     painter.strokePath(letters, pen(PAPER, 3.5))
@@ -213,9 +222,11 @@ def hex_outline(grid: Grid, at: Hex) -> QPainterPath:
     return path
 
 
-def _flag(painter: QPainter, colour: QColor, text: str) -> None:
+def _flag(painter: QPainter, colour: QColor, text: str, swallowtail: bool) -> None:
     cloth = QPainterPath(QPointF(1, -30))
     cloth.cubicTo(10, -34, 19, -26, 30, -29)
+    for x, y in ((38, -30), (30, -20.5), (38, -12)) if swallowtail else ():
+        cloth.lineTo(x, y)
     cloth.lineTo(30, -12)
     cloth.cubicTo(19, -9, 10, -17, 1, -13)
     cloth.closeSubpath()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from studio.widgets.commands import Commands
-from studio.widgets.parts import button, configured, label, matches, row, search_box
+from studio.widgets.parts import button, configured, label, matches, named, row, search_box
 from studio.widgets.theme import COLOURS
 
 _ID = Qt.ItemDataRole.UserRole
@@ -29,7 +29,7 @@ class CommandFinder(QDialog):
         self.setWindowTitle("Find a command")
         self.search, self.tree = (
             search_box("Type part of a command's name", lambda _: self.refill()),
-            configured(QTreeWidget(), rootIsDecorated=False),
+            configured(named(QTreeWidget(), "Commands"), rootIsDecorated=False),
         )
         self.tree.setHeaderLabels(["Command", "Where", "Key"])
         self.tree.header().setStretchLastSection(False)
@@ -79,7 +79,10 @@ class KeyBindings(CommandFinder):
     def __init__(self, parent: QWidget, commands: Commands) -> None:
         super().__init__(parent, commands)
         self.setWindowTitle("Keyboard shortcuts")
-        self.keys, self.notice = QKeySequenceEdit(maximumSequenceLength=1), label(role="muted", wrap=True)
+        self.keys, self.notice = (
+            named(QKeySequenceEdit(maximumSequenceLength=1), "New key"),
+            label(role="muted", wrap=True),
+        )
         self.keys.keySequenceChanged.connect(self._pressed)
         others = (
             button("No key", lambda: self._bind("")),

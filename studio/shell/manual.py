@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QListWidgetItem
 
 from engine.disk.folders import bundled_folder
 from studio.widgets.commands import Commands
+from studio.widgets.key_pointer import HELP
 from studio.widgets.parts import column, configured, matches, search_box
 from studio.widgets.theme import COLOURS
 
@@ -35,7 +36,11 @@ def _shortcuts(commands: Commands) -> str:
         f"<h2>{scope.capitalize() or 'Everywhere'}</h2><table width=520>{rows}</table>"
         for scope, rows in tables.items()
     )
-    return "<h1>Shortcuts</h1><p><i>Edit › Keyboard shortcuts</i> changes them.</p>" + "".join(parts)
+    return (
+        "<h1>Shortcuts</h1><p><i>Edit › Keyboard shortcuts</i> changes them.</p>"
+        + f"<p>On a map, {HELP}</p>"
+        + "".join(parts)
+    )
 
 
 class Manual(QDialog):

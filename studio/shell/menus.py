@@ -19,7 +19,7 @@ from studio.widgets.parts import literal
 if TYPE_CHECKING:
     from studio.shell.window import MainWindow
 
-MENUS = ("File", "Edit", "View", "Tools", "Map", "Generate", "Scenario", "Game", "Window", "Help")
+MENUS = ("&File", "&Edit", "&View", "&Tools", "&Map", "Gene&rate", "&Scenario", "&Game", "&Window", "&Help")
 
 
 def general_commands(window: "MainWindow") -> list[Command]:
@@ -170,8 +170,8 @@ def general_commands(window: "MainWindow") -> list[Command]:
 
 def add_menus(window: "MainWindow") -> None:
     """A menu is filled as it opens, with the commands of the workspace in view."""
-    for name in MENUS:
-        menu = window.menuBar().addMenu(name)
+    for title in MENUS:
+        menu, name = window.menuBar().addMenu(title), title.replace("&", "")
         menu.aboutToShow.connect(partial(_fill, window, menu, name))
         _fill(window, menu, name)
 

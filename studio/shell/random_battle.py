@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 from engine.play.meeting import FORCE_SIZES
 from engine.templates.catalogue import Nation, chronological
 from studio.widgets.dialogs import framed, run_dialog
-from studio.widgets.parts import configured, label
+from studio.widgets.parts import configured, label, named
 
 
 class Opponents(NamedTuple):
@@ -25,7 +25,12 @@ class _Form(QWidget):
         super().__init__()
         self._nations = nations
         names = "period", "first", "second", "first_size", "second_size", "mission"
-        self.boxes = boxes = {name: configured(QComboBox(), objectName=name, maxVisibleItems=16) for name in names}
+        self.boxes = boxes = {
+            name: configured(
+                named(QComboBox(), name.replace("_", " ").capitalize()), objectName=name, maxVisibleItems=16
+            )
+            for name in names
+        }
         grid = QGridLayout(self)
         rows = {
             "Period": ["period"],

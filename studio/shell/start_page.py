@@ -23,7 +23,7 @@ from studio.shell.pack_dialog import installed_file
 from studio.widgets.commands import Commands
 from studio.widgets.dialogs import in_background
 from studio.widgets.pack_view import caption, picture_of
-from studio.widgets.parts import button, column, configured, label, picture_icon, row, tight, tip
+from studio.widgets.parts import button, column, configured, label, named, picture_icon, row, tight, tip
 from studio.widgets.theme import icon
 
 _PICTURE = QSize(300, 220)
@@ -49,11 +49,19 @@ class StartPage(QWidget):
     ) -> None:
         super().__init__()
         self.examples = configured(
-            QListWidget(), viewMode=QListWidget.ViewMode.IconMode, iconSize=_PICTURE, spacing=8, wordWrap=True
+            named(QListWidget(), "Scenarios"),
+            viewMode=QListWidget.ViewMode.IconMode,
+            iconSize=_PICTURE,
+            spacing=8,
+            wordWrap=True,
         )
         self.examples.setMovement(QListWidget.Movement.Static)
         self.examples.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.recent, self._unpictured, self._drawing = QListWidget(), list[QListWidgetItem](), False
+        self.recent, self._unpictured, self._drawing = (
+            named(QListWidget(), "Recent files"),
+            list[QListWidgetItem](),
+            False,
+        )
         self.recent.setCursor(Qt.CursorShape.PointingHandCursor)
         for chosen in self.examples.itemDoubleClicked, self.recent.itemClicked:
             chosen.connect(lambda item: open_path(Path(item.data(_PATH))))

@@ -32,12 +32,12 @@ from studio.render.patch import Box
 from studio.widgets.camera import Camera
 from studio.widgets.dialogs import reporting
 from studio.widgets.dragging import opened
+from studio.widgets.key_pointer import ARROWS, HELP, KeyPointer
 from studio.widgets.theme import COLOURS
 
 Overlay = Callable[[QPainter, Box], None]
 """Paints on the plane, given the part that is in view."""
 
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _LEAST_SCROLL = 20
 _EDGE = 18
 
@@ -113,6 +113,9 @@ class MapCanvas(QWidget):
         self.setMinimumSize(240, 180)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setAccessibleName("The map")
+        self.setAccessibleDescription(HELP)
+        KeyPointer(self, self._step_pointer)
         backdrop.changed.connect(self.update)
         camera.moved.connect(self.update)
 
@@ -153,6 +156,13 @@ class MapCanvas(QWidget):
             self.pointed.emit(pointer.at if pointer.on_map else None)
         self.update()
         return pointer
+
+    def _step_pointer(self, across: int, down: int) -> QPointF:
+        grid, start = self.backdrop.board.grid, (self.pointer or self.pointer_at(self.rect().center().toPointF())).at
+        at = Hex(min(max(start.col + across, 0), grid.columns - 1), min(max(start.row + down, 0), grid.rows - 1))
+        if not self.rect().toRectF().contains(self.to_screen(*plane.centre(grid, at))):
+            self.camera.reveal(at)
+        return self.to_screen(*plane.centre(grid, at))
 
     def _hand_over(self, gesture: Callable[[Pointer], None], event: QMouseEvent) -> None:
         with reporting(self):
@@ -220,11 +230,11 @@ class MapCanvas(QWidget):
         key = Qt.Key(event.key())
         if key == Qt.Key.Key_Space:
             self._hold_space(True)
-        elif key in _ARROWS:
+        elif key in ARROWS:
             by_hex = (pitch * self.camera.zoom for pitch in plane.pitch(self.camera.grid))
             shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             across, down = (self.width(), self.height()) if shifted else (max(step, _LEAST_SCROLL) for step in by_hex)
-            self.camera.pan(across * _ARROWS[key][0], down * _ARROWS[key][1])
+            self.camera.pan(across * ARROWS[key][0], down * ARROWS[key][1])
         elif key == Qt.Key.Key_Escape:
             if self._pressed:
                 self.interrupt()

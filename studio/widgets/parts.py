@@ -37,6 +37,12 @@ def configured(widget: W, **properties: object) -> W:
     return widget
 
 
+def named(widget: W, name: str) -> W:
+    """A control with the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """`role` picks a style: muted, strong, error, section, title, headline, caption or banner."""
     made = QLabel()
@@ -79,7 +85,7 @@ def icon_button(icon_name: str, help: str, clicked: Callable[[], object]) -> QTo
 
 
 def search_box(prompt: str, typed: Callable[[str], object]) -> QLineEdit:
-    made = QLineEdit(placeholderText=prompt, clearButtonEnabled=True)
+    made = named(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), prompt)
     made.addAction(icon("magnify", "muted"), QLineEdit.ActionPosition.LeadingPosition)
     made.textChanged.connect(typed)
     return made

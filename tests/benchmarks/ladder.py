@@ -1,5 +1,6 @@
 """How the computer's levels fare against each other: `python -m tests.benchmarks.ladder RULESET`."""
 
+import statistics
 import sys
 
 from engine.balance.batch import Plan, play_batch
@@ -10,8 +11,8 @@ from engine.grid.hexes import Grid
 from engine.play.meeting import meeting_engagement
 from engine.rules.registry import ruleset_named
 
-MAPS = range(101, 111)
-GAMES_A_SEAT = {("weak", "random"): 5, ("moderate", "random"): 5, ("strong", "weak"): 5, ("strong", "moderate"): 20}
+MAPS = range(101, 151)
+GAMES_A_SEAT = {("weak", "random"): 1, ("moderate", "random"): 1, ("strong", "weak"): 2, ("strong", "moderate"): 4}
 
 
 def share(crew, ruleset, scenario, better, worse, games):
@@ -30,10 +31,8 @@ def main(name, crew):
     scenarios = [meeting_engagement(ruleset, board, 24, seed, mirror=True) for seed, board in boards.items()]
     for (better, worse), games in GAMES_A_SEAT.items():
         shares = [share(crew, ruleset, scenario, better, worse, games) for scenario in scenarios]
-        spread = f"{min(shares):.0%} to {max(shares):.0%} by map"
-        print(
-            f"{better} takes {sum(shares) / len(shares):.0%} from {worse} in {2 * games * len(MAPS)} games ({spread})"
-        )
+        mean, margin = statistics.mean(shares), 2 * statistics.stdev(shares) / len(shares) ** 0.5
+        print(f"{better} takes {mean:.0%} ± {margin:.0%} from {worse} in {2 * games * len(MAPS)} games")
 
 
 if __name__ == "__main__":

@@ -3,12 +3,14 @@
 import random
 import sys
 import traceback
+from contextlib import suppress
 
 from engine.formats import files
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
 from engine.model.board import Survey
 from engine.model.fields import describe
+from engine.model.limits import BadInput
 from engine.play.game import Game, seat_levels
 from engine.play.meeting import meeting_engagement
 from engine.play.ruleset import LEVELS
@@ -43,7 +45,10 @@ def generated(ruleset, dice):
 def play(ruleset, seed):
     """To the end, through a save and a load at some point, with every event put into words."""
     dice = random.Random(seed)
-    scenario = generated(ruleset, dice)
+    scenario = None
+    while scenario is None:
+        with suppress(BadInput):  # a map may be all water
+            scenario = generated(ruleset, dice)
     game, levels = Game(ruleset, scenario, seed), seat_levels(scenario, dice.choices(LEVELS, k=2))
     pause = dice.randrange(150)
     while game.decision:

@@ -30,5 +30,6 @@ def test_random_gestures_and_commands_raise_nothing_and_undo_to_the_first_bytes(
         assert saved(scenario) == first
         studio.document.go_to_step(steps)
         assert saved(scenario) == last
+        assert not studio.unusable, "\n".join(sorted(studio.unusable))
     finally:
         studio.close()

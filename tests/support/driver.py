@@ -244,7 +244,9 @@ class Driver:
     def menu(self, name, entry):
         bar = self.window.menuBar()
         self.activate(self.window)
-        self.click(bar, bar.actionGeometry(next(one for one in bar.actions() if one.text() == name)).center())
+        self.click(
+            bar, bar.actionGeometry(next(one for one in bar.actions() if one.text().replace("&", "") == name)).center()
+        )
         menu = QApplication.activePopupWidget()
         assert isinstance(menu, QMenu)
         action = next(one for one in menu.actions() if one.text().startswith(entry))

@@ -16,6 +16,7 @@ from engine.rules.registry import ruleset_named
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT.parent / "shared" / "samples"
+RELEASED = ROOT / "tests" / "released"
 LAYOUTS = [(orientation, shifted) for orientation in ("flat", "pointy") for shifted in ("odd", "even")]
 AWKWARD_NAMES = ["Großdeutschland", "5-я гв. ТА", "1/7 Foot", "<b>&", "=A1", 'a "quoted"\\ name']
 

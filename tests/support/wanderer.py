@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QApplication,
+    QColorDialog,
     QComboBox,
     QFileDialog,
     QLineEdit,
@@ -20,14 +21,15 @@ from PySide6.QtWidgets import (
 )
 
 from studio.widgets.canvas import MapCanvas
+from tests.support.access import inaccessible
 from tests.support.driver import CONTROL, LEFT, PLAIN, RIGHT, SHIFT, Driver
 from tests.support.makers import AWKWARD_NAMES
 
 _CONTROLS = QAbstractButton | QComboBox | QTabBar | QAbstractItemView | QLineEdit | QPlainTextEdit | QAbstractSlider
 _KEYS = [getattr(Qt.Key, f"Key_{name}") for name in ("Escape", "Return", "Delete", "Down", "Right", "Tab", "Insert")]
 LEAVING = (
-    "quit", "new", "random_scenario", "new_game", "tutorial", "resume_match", "resume_test", "resume_file", "next_battle",
-    "campaign_editor", "start_page",
+    "quit", "new", "random_scenario", "new_game", "tutorial", "resume_match", "resume_test", "resume_file",
+    "next_battle", "campaign_editor", "start_page",
 )  # fmt: skip
 """Commands that would put the scenario, and so its history, away."""
 _OUTSIDE = ("own_folder", "light_theme", "key_bindings", "find_command")
@@ -38,12 +40,19 @@ class Wanderer(Driver):
     def __init__(self, qtbot, seed):
         super().__init__(qtbot)
         self.dice, self.trail, self.visits, self._depth = random.Random(seed), deque(maxlen=12), Counter(), 0
+        self.unusable = set()
         self._watch.timeout.connect(self._answer_menu)
         self._barred = {*LEAVING, *_OUTSIDE}
         for id in self._barred & self.window.commands.declared.keys():
             self.window.commands[id].triggered.disconnect()
         run = self.window.commands.run
         self.window.commands.run = lambda id: id in self._barred or run(id)
+
+    def close(self):
+        self.balance.shut()
+        self.play.table.start(None)
+        self.document.interrupted.emit()
+        super().close()
 
     def _answer_menu(self):
         if popup := QApplication.activePopupWidget():
@@ -58,6 +67,7 @@ class Wanderer(Driver):
         self._depth += 1
         try:
             self.trail.append(f"dialog {dialog.windowTitle()}")
+            self.unusable.update(() if isinstance(dialog, QFileDialog | QColorDialog) else inaccessible(dialog))
             if self._depth < 3 and not isinstance(dialog, QFileDialog):
                 for _ in range(self.dice.randrange(4)):
                     self._use_a_control(dialog)
@@ -132,6 +142,7 @@ class Wanderer(Driver):
         dice, luck = self.dice, self.dice.random()
         canvas = next((one for one in self.workspace.findChildren(MapCanvas) if one.isVisible()), None)
         self.visits[self.workspace.id] += 1
+        self.unusable.update(inaccessible(self.window) if luck < 0.2 else ())
         if luck < 0.05:
             self.click(self.window.tabs[dice.choice([*self.window.tabs, "map", "forces", "deploy", "play"])])
         elif luck < 0.3:
@@ -145,3 +156,4 @@ class Wanderer(Driver):
             self._use_a_control(self.workspace)
         QApplication.processEvents()
         self._answer_menu()
+        self.wait(lambda: not QApplication.activeModalWidget())

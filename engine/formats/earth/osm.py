@@ -1,6 +1,8 @@
 """Reading OpenStreetMap files: plain, compressed or PBF."""
 
+import codecs
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -10,9 +12,11 @@ from typing import Any
 import osmium
 import shapely
 
+from engine.disk.reading import decode, read_bytes
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.store import Store
 from engine.formats.earth.tags import KEYS, Sort, by_tags
+from engine.formats.markup import undeclared
 from engine.model.limits import BadInput
 
 CREDIT = "© OpenStreetMap contributors"
@@ -37,6 +41,15 @@ def _format(path: Path) -> str:
     )
 
 
+def _is_utf8(path: Path) -> bool:
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    with suppress(UnicodeDecodeError), path.open("rb") as file:
+        while block := file.read(1 << 20):
+            decoder.decode(block)
+        return True
+    return False
+
+
 class OsmReader:
     """It passes over the file once for each kind of object, so the objects may come in any order."""
 
@@ -52,6 +65,11 @@ class OsmReader:
     def read(self) -> None:
         try:
             with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                if _format(self._path) == "osm" and not _is_utf8(self._path):
+                    (copy := Path(folder, "recoded.osm")).write_bytes(
+                        undeclared(decode(read_bytes(self._path))).encode()
+                    )
+                    self._file = osmium.io.File(str(copy))
                 small = self._path.stat().st_size < _SMALL
                 self._read("flex_mem" if small else f"sparse_file_array,{Path(folder) / 'nodes'}")
         except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as failure:

@@ -13,7 +13,7 @@ from engine.play.ruleset import Ruleset
 from engine.play.views import CounterFace
 from studio.publish.printing.pages import INK, PAPERS, Page, PrintOptions, body, write
 from studio.publish.printing.roster import Roster
-from studio.render.counters import HALF, paint_face, paint_marker
+from studio.render.counters import HALF, Band, paint_face, paint_marker
 from studio.render.ink import pen, polyline, tint
 from studio.render.pieces import Livery
 
@@ -32,7 +32,7 @@ def counter_mm(options: PrintOptions) -> float:
 
 
 def _paint_unit(
-    painter: QPainter, face: CounterFace, inks: tuple[str, str], serial: str, start: str, front: bool
+    painter: QPainter, face: CounterFace, inks: tuple[str, Band], serial: str, start: str, front: bool
 ) -> None:
     """Its number is at the left, and where it starts at the right."""
     paint_face(painter, face, *inks)

@@ -88,5 +88,5 @@ class Editor(QWidget):
             layout.addWidget(other)
         main.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         main.installEventFilter(_WheelGuard(main))
-        main.setAccessibleName(self.spec.title)
+        main.setAccessibleName(self.spec.title or "Value")
         self.setFocusProxy(main)

@@ -12,7 +12,7 @@ from studio.widgets.dialogs import framed, run_dialog
 from studio.widgets.forms.base import Context
 from studio.widgets.forms.nested import Group
 from studio.widgets.forms.sheet import SheetEditor
-from studio.widgets.parts import button, column, label, row, scrolling
+from studio.widgets.parts import button, column, label, named, row, scrolling
 
 _MOST_SECTIONS = 2
 
@@ -42,7 +42,7 @@ def fill_in(
     Values that differ from `standard` are marked, and can be put back. A `roomy` form has space to grow.
     `follow` is given the values before and after each change, and returns any others that should change with it.
     """
-    edited, contents, stack = dict(value), QListWidget(), QStackedWidget()
+    edited, contents, stack = dict(value), named(QListWidget(), "Pages"), QStackedWidget()
     forms = {name: Group(replace(spec, fields=fields), context) for name, fields in _pages(spec).items()}
 
     def take(form: Group) -> None:

@@ -13,7 +13,7 @@ from studio.widgets.dialogs import Cancelled
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Context, Editor
 from studio.widgets.forms.sheet import SheetEditor
-from studio.widgets.parts import Slot, button, column, empty, icon_button, label, literal, row, tip
+from studio.widgets.parts import Slot, button, column, empty, icon_button, label, literal, named, row, tip
 
 _BY_KIND: dict[str, type[Editor]] = {
     "switch": plain.Switch,
@@ -128,7 +128,7 @@ class OneOf(Editor):
     def build(self) -> None:
         offered = self.context.choices.get(self.spec.name)
         self._kinds = [field for field in self.spec.fields if offered is None or field.name in offered]
-        self.box, self._slot = QComboBox(placeholderText="Choose…"), Slot()
+        self.box, self._slot = named(QComboBox(placeholderText="Choose…"), "Kind"), Slot()
         self.box.addItems([field.title for field in self._kinds])
         self.box.activated.connect(self._choose)
         self._form: Group | None = None
@@ -239,7 +239,7 @@ class Table(Editor):
 
     def build(self) -> None:
         assert self.spec.item is not None
-        self._keys, self._row = QComboBox(), editor_for(self.spec.item, self.context)
+        self._keys, self._row = named(QComboBox(), self.spec.title), editor_for(self.spec.item, self.context)
         self._keys.activated.connect(lambda: self._show_row())
         self._row.edited.connect(lambda: self.commit({**self._rows, self._keys.currentData(): self._row.value}))
         layout = QVBoxLayout(self)

@@ -24,7 +24,7 @@ from engine.model.words import titled
 from studio.widgets.dialogs import Cancelled, framed, run_dialog
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Editor
-from studio.widgets.parts import button, column, configured, icon_button, label, row, tip
+from studio.widgets.parts import button, column, configured, icon_button, label, named, row, tip
 from studio.widgets.theme import COLOURS
 
 Index = QModelIndex | QPersistentModelIndex
@@ -63,7 +63,7 @@ class _Choices(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         if (spec := self._sheet.columns[index.column()][1]).kind not in _CHOSEN:
             return super().createEditor(parent, option, index)
-        box = QComboBox(parent)
+        box = named(QComboBox(parent), spec.title)
         box.addItems(list(self._sheet.options(spec).values()))
         box.activated.connect(lambda _: self.commitData.emit(box))
         return box
@@ -86,7 +86,7 @@ class SheetEditor(Editor):
         self.columns: list[tuple[str | int, Spec]] = [(field.name, field) for field in item.fields]
         self.columns += [(place, item.item) for place in range(len(titles.columns)) if item.item]
         self._keys: list[str | int] = []
-        self.grid = grid = _Grid(0, len(self.columns))
+        self.grid = grid = named(_Grid(0, len(self.columns)), self.spec.title or "Table")
         grid.setHorizontalHeaderLabels([*(field.title for field in item.fields), *titles.columns])
         for place, field in enumerate(item.fields):
             if heading := grid.horizontalHeaderItem(place):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QProgressBar, Q
 from engine.balance.batch import MOST_GAMES, Plan
 from engine.balance.crews import MOST_WORKERS
 from engine.play.ruleset import DEFAULT_LEVEL, LEVELS
-from studio.widgets.parts import button, configured, label, tip
+from studio.widgets.parts import button, configured, label, named, tip
 
 _MARGINS = {"After a number of games": 0.0} | {
     f"When sure to ±{points} points": points / 100 for points in (10, 5, 3, 2, 1)
@@ -24,7 +24,10 @@ class Controls(QWidget):
     def __init__(self, run: Callable[[str], object]) -> None:
         """`run` is given the id of a command."""
         super().__init__()
-        self.players, self._names = [QComboBox(), QComboBox()], [label(), label()]
+        self.players, self._names = (
+            [named(QComboBox(), f"The {side} side's player") for side in ("first", "second")],
+            [label(), label()],
+        )
         self.ending = configured(QComboBox(), toolTip=tip("A closer figure takes more games: ±5 takes about 400."))
         self.games = _spin(1, MOST_GAMES, 200, "How many games to play.", 50)
         self.seed = _spin(0, 999_999_999, 1, "The same seed plays the same games.")

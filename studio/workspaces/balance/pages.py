@@ -128,6 +128,7 @@ class Listing(QWidget):
 class Findings(QTreeWidget):
     def __init__(self, chosen: Callable[[Problem | None], object]) -> None:
         super().__init__()
+        self.setAccessibleName("Findings")
         configured(self, rootIsDecorated=False, uniformRowHeights=True, accessibleName="Findings")
         self.setHeaderLabels(["Finding", "Where", "What to try"])
         self.header().setStretchLastSection(False)

@@ -18,6 +18,7 @@ class Timeline(QTableWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self.setAccessibleName("Reinforcements by turn")
         self._document, self._ids, self._turns = document, list[str](), list[int | None]()
         self._row: int | None = None
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)

@@ -10,7 +10,7 @@ from engine.model.wording import trigger_in_words
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting
 from studio.widgets.forms.dialog import fill_in
-from studio.widgets.parts import button, configured, label, row
+from studio.widgets.parts import button, configured, label, named, row
 from studio.workspaces.shared.records import form_context, rule_choices
 
 _ABOUT = "A trigger makes something happen during a game: a counter-attack when a town falls, or rain on turn 8."
@@ -20,7 +20,10 @@ class TriggerList(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.list, self._about = configured(QListWidget(), wordWrap=True, spacing=3), label(role="muted", wrap=True)
+        self.list, self._about = (
+            configured(named(QListWidget(), "Triggers"), wordWrap=True, spacing=3),
+            label(role="muted", wrap=True),
+        )
         self.list.itemActivated.connect(lambda: self.edit())
         self._buttons = row(
             button("New…", self.add, "plus", primary=True), button("Edit…", self.edit), button("Delete", self._delete)

@@ -28,7 +28,7 @@ from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.widgets.forms.nested import Group
-from studio.widgets.parts import FactSheet, Slot, column, label, row, scrolling
+from studio.widgets.parts import FactSheet, Slot, column, label, named, row, scrolling
 from studio.workspaces.deploy.overlays import OVERLAYS, Overlays
 from studio.workspaces.deploy.placing import LiftTool, LineTool, ReinforceTool, UnitTool
 from studio.workspaces.deploy.selection import Selection
@@ -175,7 +175,7 @@ class DeployWorkspace(MapView):
         self.add_buttons("place", worded=True)
         self.add_buttons("line_up", "get", "reinforce")
         self.add_buttons("|", "waypoint", "objective", "marker", worded=True)
-        self.marker_kinds, self.overlay = QComboBox(), QComboBox()
+        self.marker_kinds, self.overlay = named(QComboBox(), "Kind of marker"), named(QComboBox(), "Overlay")
         self.marker_kinds.currentIndexChanged.connect(
             lambda: setattr(self._marker_tool, "kind", self.marker_kinds.currentData())
         )

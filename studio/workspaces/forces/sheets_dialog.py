@@ -23,7 +23,7 @@ from engine.model.limits import BadInput
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.widgets.dialogs import wait_for
-from studio.widgets.parts import button, column, configured, label, row, scrolling
+from studio.widgets.parts import button, column, configured, label, named, row, scrolling
 from studio.workspaces.forces.sheets_panels import ColumnsPanel, ForcesPanel, SidesPanel, TypesPanel, drop_down
 
 _ENCODINGS = {
@@ -72,7 +72,9 @@ class SheetDialog(QDialog):
         self.encoding = drop_down("Encoding", _ENCODINGS.items())
         self.separator = drop_down("Separator", [("", "Automatic"), *SEPARATORS.items()])
         self.worksheet = drop_down("Worksheet", [(name, name) for name in sheet.worksheets], sheet.worksheet)
-        self.heading_row = configured(QSpinBox(), maximum=999_999, value=sheet.heading_row, specialValueText="None")
+        self.heading_row = configured(
+            named(QSpinBox(), "Row of headings"), maximum=999_999, value=sheet.heading_row, specialValueText="None"
+        )
         self.heading_row.setKeyboardTracking(False)
         self.heading_row.valueChanged.connect(lambda number: self._reread(heading_row=number))
         parts: list[QWidget] = []
@@ -88,7 +90,7 @@ class SheetDialog(QDialog):
         self.columns = ColumnsPanel(Columns(self._document.ruleset.schema).roles)
         self.types, self.forces = TypesPanel(), ForcesPanel()
         self.sides = SidesPanel(self._document.ruleset.catalogue.nations)
-        self.warnings = QPlainTextEdit(readOnly=True, placeholderText="Every row was understood.")
+        self.warnings = named(QPlainTextEdit(readOnly=True, placeholderText="Every row was understood."), "Warnings")
         self.columns.chosen.connect(self._set_role)
         self.types.chosen.connect(
             lambda keys, choice: self._change(types=self._mapping.types | dict.fromkeys(keys, choice))

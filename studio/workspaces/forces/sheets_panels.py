@@ -26,7 +26,7 @@ from engine.model.fields import Spec
 from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.templates.catalogue import Nation
-from studio.widgets.parts import column, configured, label, matches, search_box, tip
+from studio.widgets.parts import column, configured, label, matches, named, search_box, tip
 from studio.widgets.theme import COLOURS
 
 _ROWS_SHOWN = 200
@@ -52,7 +52,7 @@ def drop_down(name: str, offers: Iterable[tuple[str, str]], current: str = "") -
 
 
 def _tree(*headings: str) -> QTreeWidget:
-    tree = configured(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True)
+    tree = configured(named(QTreeWidget(), "What the sheet holds"), rootIsDecorated=False, uniformRowHeights=True)
     tree.setHeaderLabels(headings)
     return tree
 
@@ -64,6 +64,8 @@ class ColumnsPanel(QTableWidget):
 
     def __init__(self, roles: dict[str, str]) -> None:
         super().__init__()
+        self.setAccessibleName("Columns")
+        self.setAccessibleName("Meaning")
         self._roles = roles
         self.boxes: list[QComboBox] = []
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -215,6 +217,7 @@ class ForcesPanel(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setAccessibleName("Forces")
         configured(self, uniformRowHeights=True, headerHidden=True, columnCount=2, indentation=14)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 

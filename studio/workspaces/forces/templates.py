@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTreeWidget, QT
 
 from engine.templates.catalogue import Nation, chronological
 from studio.document.document import Document
-from studio.render.counters import BANDS
+from studio.render.counters import BANDS, Band
 from studio.widgets.dragging import parcel
-from studio.widgets.parts import button, configured, label, matches, search_box, tip
+from studio.widgets.parts import button, configured, label, matches, named, search_box, tip
 from studio.widgets.theme import COLOURS, icon
 from studio.workspaces.shared.force_tree import counter_icon
 
@@ -33,7 +33,8 @@ class Templates(QWidget):
         super().__init__()
         self._document, self._colour = document, "#7fa3c8"
         self.periods, self.nations = (
-            configured(QComboBox(), minimumContentsLength=10, maxVisibleItems=16) for _ in range(2)
+            configured(named(QComboBox(), name), minimumContentsLength=10, maxVisibleItems=16)
+            for name in ("Period", "Nation")
         )
         for box in self.periods, self.nations:
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -45,7 +46,7 @@ class Templates(QWidget):
         )
         self.everywhere.toggled.connect(self._list)
         self.tree = configured(
-            _Shelf(),
+            named(_Shelf(), "Templates"),
             rootIsDecorated=False,
             iconSize=QSize(26, 26),
             indentation=6,
@@ -135,7 +136,7 @@ class Templates(QWidget):
             specimens = [document.ruleset.specimen(document.scenario, template) for template in roster]
             item = QTreeWidgetItem(headings[group], [title, f"{sum(staff.value(unit) for staff, unit in specimens):,}"])
             faces = [staff.face(unit) for staff, unit in specimens[:1] if kind == "units"]
-            item.setIcon(0, counter_icon(faces[0], self._colour, BANDS[0]) if faces else icon("sitemap", "muted"))
+            item.setIcon(0, counter_icon(faces[0], self._colour, Band(BANDS[0])) if faces else icon("sitemap", "muted"))
             item.setToolTip(0, tip("\n".join(unit.name for unit in roster[:30])))
             item.setData(0, _CHOICE, (key, kind, name))
             self._found += 1

@@ -63,6 +63,7 @@ class UnitTable(QTableView):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self.setAccessibleName("Units")
         self._document, self._rows, self._selected = document, _Rows(), list[Ref]()
         self._following = False
         self.setModel(self._rows)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QSpinBox, QToolBar,
 from engine.model.terrain import EDGE_LAYERS, TOP_LEVEL
 from engine.model.words import counted
 from studio.widgets.commands import Commands
-from studio.widgets.parts import configured, label, row, spring, tight, tip
+from studio.widgets.parts import configured, label, named, row, spring, tight, tip
 from studio.workspaces.map.paintbox import Paintbox
 
 LARGEST_RADIUS = 12
@@ -93,7 +93,7 @@ class Options:
         return row(box)
 
     def _choice(self, option: str, title: str, choices: dict[str, object]) -> QWidget:
-        box, values = configured(QComboBox(), objectName=option), list(choices.values())
+        box, values = configured(named(QComboBox(), option.capitalize()), objectName=option), list(choices.values())
         box.addItems(list(choices))
         box.activated.connect(lambda index: self._set(option, values[index]))
         self._followers.append(lambda: box.setCurrentIndex(values.index(getattr(self._box, option))))
@@ -101,7 +101,12 @@ class Options:
 
     def _size(self) -> QWidget:
         slider, hexes = (
-            configured(QSlider(Qt.Orientation.Horizontal), maximum=LARGEST_RADIUS, pageStep=1, objectName="size"),
+            configured(
+                named(QSlider(Qt.Orientation.Horizontal), "Brush size"),
+                maximum=LARGEST_RADIUS,
+                pageStep=1,
+                objectName="size",
+            ),
             label(),
         )
         slider.setFixedWidth(110)
@@ -114,7 +119,7 @@ class Options:
         return row(label("Size", "muted"), slider, hexes)
 
     def _level(self) -> QWidget:
-        level = configured(QSpinBox(), maximum=TOP_LEVEL, objectName="level")
+        level = configured(named(QSpinBox(), "Level"), maximum=TOP_LEVEL, objectName="level")
         level.valueChanged.connect(partial(self._set, "level"))
         self._followers.append(lambda: level.setValue(self._box.level))
         return row(label("Level", "muted"), level)

@@ -11,7 +11,7 @@ from engine.model.limits import BadInput
 from studio.document.document import Document
 from studio.render.thumbnails import thumbnail
 from studio.widgets.dialogs import ask, reporting
-from studio.widgets.parts import button, configured, label, picture_icon, row, tip
+from studio.widgets.parts import button, configured, label, named, picture_icon, row, tip
 from studio.widgets.theme import icon
 from studio.workspaces.map.clipboard import Clipboard, saved_stamps
 
@@ -22,7 +22,7 @@ class Stamps(QWidget):
     def __init__(self, document: Document, clipboard: Clipboard) -> None:
         super().__init__()
         self._document, self._clipboard = document, clipboard
-        self.list = configured(QListWidget(), iconSize=_PICTURE)
+        self.list = configured(named(QListWidget(), "Stamps"), iconSize=_PICTURE)
         self.list.itemClicked.connect(self._take_up)
         layout = QVBoxLayout(self)
         layout.addWidget(

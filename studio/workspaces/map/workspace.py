@@ -19,7 +19,7 @@ from studio.render.wet_paint import paint_region
 from studio.widgets.canvas import Pointer
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import reporting
-from studio.widgets.parts import configured, scrolling
+from studio.widgets.parts import configured, named, scrolling
 from studio.workspaces.map import painting_tools as painting
 from studio.workspaces.map import selecting_tools as selecting
 from studio.workspaces.map import survey_tools as surveying
@@ -190,7 +190,7 @@ class MapWorkspace(MapView):
         self.add_buttons("generate_map", "fill_heights", "new_zone", "resize")
         self.add_view_buttons(self.toolbar)
         self.addToolBarBreak()
-        self.tileset = configured(QComboBox(), objectName="tileset")
+        self.tileset = configured(named(QComboBox(), "Tileset"), objectName="tileset")
         self.tileset.activated.connect(self._use_tileset)
         self._options = Options(self.add_toolbar("options"), self.box, self.commands, self.tileset)
         self.shelves = QTabWidget()

@@ -31,7 +31,7 @@ from studio.document.filing import Filing, is_lent
 from studio.document.journal import Journal, LostWork
 from studio.widgets.dialogs import ask, file_to_open, reporting, wait_for
 from studio.widgets.forms.nested import Group
-from studio.widgets.parts import Slot, button, column, configured, label, row
+from studio.widgets.parts import Slot, button, column, configured, label, named, row
 from studio.workspaces.shared.records import form_context
 
 _CAMPAIGNS = "Campaigns (*.campaign.json)"
@@ -71,7 +71,7 @@ class CampaignEditor(QDialog):
         self.setWindowTitle("Campaign editor")
         self.about, self.chapters, self._chapter = (
             Group(describe(Preface), form_context(document)),
-            QListWidget(),
+            named(QListWidget(), "Scenarios"),
             Slot(),
         )
         self.chapters.setSpacing(3)
@@ -161,7 +161,7 @@ class CampaignEditor(QDialog):
         chapter, form = self.campaign.chapters[id], QFormLayout(links)
         form.setContentsMargins(0, 0, 0, 0)
         for result, words in _outcomes(chapter.scenario).items():
-            box = configured(QComboBox(), objectName=result)
+            box = configured(named(QComboBox(), words), objectName=result)
             box.addItems(["The campaign ends", *map(self._title, targets[1:])])
             box.setCurrentIndex(targets.index(to) if (to := chapter.following.get(result, "")) in targets else 0)
             box.activated.connect(lambda index, result=result: self._link(result, targets[index]))
@@ -187,7 +187,7 @@ class CampaignEditor(QDialog):
         self._amend(following={key: target for key, target in following.items() if target})
 
     def _formations(self, chapter: Chapter) -> QTreeWidget:
-        tree, scenario = configured(QTreeWidget(), headerHidden=True), chapter.scenario
+        tree, scenario = configured(named(QTreeWidget(), "Formations that go on"), headerHidden=True), chapter.scenario
         for side in scenario.sides.values():
             items = {"": QTreeWidgetItem(tree, [side.title])}
             for formation in sorted(

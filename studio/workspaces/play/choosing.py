@@ -16,7 +16,7 @@ from studio.document.document import Document
 from studio.document.filing import recent_files
 from studio.widgets.dialogs import file_to_open, framed, run_dialog, wait_for
 from studio.widgets.forms.dialog import fill_in
-from studio.widgets.parts import column, label, row
+from studio.widgets.parts import column, label, named, row
 from studio.workspaces.play.correspondence import ask_for_players
 from studio.workspaces.play.seats import PLAYERS
 from studio.workspaces.shared.records import form_context
@@ -50,7 +50,7 @@ def choose_scenario(parent: QWidget, document: Document) -> Path | None:
         for path in recent_files()
         if path.name.endswith((".scenario.json", ".campaign.json"))
     ]
-    titles, briefing = QListWidget(), label(wrap=True)
+    titles, briefing = named(QListWidget(), "Scenarios"), label(wrap=True)
     titles.addItems([*(title for title, _, _ in entries), "Another file…"])
     titles.currentRowChanged.connect(lambda line: briefing.setText(entries[line][1] if line < len(entries) else ""))
     titles.setCurrentRow(0)

@@ -55,6 +55,7 @@ class DeskForm(QWidget):
             for amount in share.amounts
         ]
         for place, (box, title) in enumerate(zip(boxes, self._desk.columns, strict=True)):
+            box.setAccessibleName(f"{share.title}: {title}")
             configured(box, accessibleName=f"{share.title}: {title}").setFixedWidth(_COLUMN)
             self._grid.addWidget(box, line, place + 2)
             box.setVisible(place not in share.barred)

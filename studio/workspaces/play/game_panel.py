@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 from engine.model.words import counted
 from engine.play.game import Game
 from engine.play.views import View
-from studio.widgets.parts import FactSheet, button, column, configured, label, row
+from studio.widgets.parts import FactSheet, button, column, configured, label, named, row
 from studio.workspaces.play.decisions import Decisions
 from studio.workspaces.play.seats import Seats
 from studio.workspaces.play.table import Table
@@ -33,7 +33,7 @@ class GamePanel(QWidget):
             row(button("Details…", lambda: run("game_reports")), self._next_formation),
         )
         self.seed = configured(
-            QSpinBox(),
+            named(QSpinBox(), "Seed"),
             maximum=999_999_999,
             specialValueText="New each game",
             toolTip="The same seed rolls the same dice.",

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from engine.play.terms import terms
-from studio.widgets.parts import Slot, button, column, label, literal, row
+from studio.widgets.parts import Slot, button, column, label, literal, named, row
 from studio.workspaces.play.table import Table
 
 
@@ -22,7 +22,7 @@ class Handover(QWidget):
             label(role="muted", wrap=True),
             label(role="error"),
         )
-        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        self.password = named(QLineEdit(echoMode=QLineEdit.EchoMode.Password), "Password")
         self.password.returnPressed.connect(self._admit)
         self.ready, self._sides = button("", self._admit, primary=True), Slot()
         self._folder = button("Show the file's folder", self._show_folder, "folder-open-outline")

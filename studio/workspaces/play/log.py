@@ -9,7 +9,7 @@ from engine.grid.hexes import Hex
 from engine.play.conduct import subject
 from engine.play.events import Event
 from engine.play.game import Game
-from studio.widgets.parts import FactSheet, column, configured, row, scrolling
+from studio.widgets.parts import FactSheet, column, configured, named, row, scrolling
 from studio.widgets.theme import COLOURS
 from studio.workspaces.play.table import Table
 
@@ -27,7 +27,7 @@ class Log(QSplitter):
     def __init__(self, table: Table, reveal: Callable[[Hex], None]) -> None:
         super().__init__()
         self._table, self._reveal = table, reveal
-        self.lines, self.details = configured(QListWidget(), uniformItemSizes=True), FactSheet()
+        self.lines, self.details = configured(named(QListWidget(), "Log"), uniformItemSizes=True), FactSheet()
         self.every_order = QCheckBox("List every order of the computer's")
         self._entries: list[_Entry] = []
         self._of: tuple[object, ...] = ()

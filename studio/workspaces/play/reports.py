@@ -12,7 +12,7 @@ from engine.play.terms import optional_rules, terms
 from engine.play.views import Facts, Line, Report, View
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting, run_dialog
-from studio.widgets.parts import FactSheet, button, column, configured, label, row, scrolling
+from studio.widgets.parts import FactSheet, button, column, configured, label, named, row, scrolling
 from studio.workspaces.play.result import standing
 from studio.workspaces.play.table import Table
 from studio.workspaces.shared.comparison import Comparison
@@ -77,7 +77,7 @@ class Reports(QDialog):
         self.resize(1040, 640)
 
     def _tree(self, report: Report) -> QTreeWidget:
-        tree = configured(QTreeWidget(), uniformRowHeights=True)
+        tree = configured(named(QTreeWidget(), "Report"), uniformRowHeights=True)
         tree.setHeaderLabels(list(report.headings))
 
         def add(parent: QTreeWidget | QTreeWidgetItem, line: Line) -> None:

@@ -207,7 +207,7 @@ class Scene:
             return
         event, progress, scale = reel.beats[0].event, reel.progress, painter.transform().m11()
         if mover := reel.mover:
-            image = counter_image(mover.face, self._livery.counter(mover), self._livery.band(mover.formation), scale)
+            image = counter_image(mover.face, self._livery.counter(mover), self._livery.band_of(mover), scale)
             (x, y), size = point_along(grid, event.facts["path"], progress), image.width() / scale
             painter.drawImage(QRectF(x - size / 2, y - size / 2, size, size), image)
         if event.kind == "smoke" and event.facts.get("laid", True):

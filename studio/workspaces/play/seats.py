@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from engine.model.scenario import Scenario
 from engine.play.ruleset import LEVELS
-from studio.widgets.parts import configured, label
+from studio.widgets.parts import configured, label, named
 from studio.workspaces.play.table import UMPIRE, Table
 
 PLAYERS = {"human": "You"} | {str(level): f"Computer, {level}" for level in LEVELS}
@@ -23,7 +23,7 @@ class Seats(QWidget):
         table = self._table
         while self._layout.rowCount():
             self._layout.removeRow(0)
-        self.boxes = {id: QComboBox() for id in scenario.seats}
+        self.boxes = {id: named(QComboBox(), f"Who plays {seat.title}") for id, seat in scenario.seats.items()}
         for id, box in self.boxes.items():
             box.addItems(list(PLAYERS.values()))
             box.setCurrentText(PLAYERS[table.sitting.level(id) or "human"])
@@ -32,7 +32,7 @@ class Seats(QWidget):
         viewpoints = {None: "Whoever is playing", UMPIRE: "The umpire"} | {
             id: one.title[:24] for id, one in scenario.seats.items()
         }
-        self.eyes = configured(QComboBox(), enabled=table.game is not None)
+        self.eyes = configured(named(QComboBox(), "Whose view"), enabled=table.game is not None)
         self.eyes.addItems(list(viewpoints.values()))
         self.eyes.activated.connect(lambda index: table.look_through(list(viewpoints)[index]))
         self._layout.addRow(label("Seen by"), self.eyes)

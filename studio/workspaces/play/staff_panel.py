@@ -9,7 +9,7 @@ from engine.grid.hexes import Hex
 from engine.play.aids import Asset
 from studio.widgets.dialogs import reporting
 from studio.widgets.forms.base import Context
-from studio.widgets.parts import Slot, button, column, configured, icon_button, label, row, tip
+from studio.widgets.parts import Slot, button, column, configured, icon_button, label, named, row, tip
 from studio.workspaces.play.desk import draw_up
 from studio.workspaces.play.ordering import Give, Ordering
 from studio.workspaces.play.table import Table
@@ -30,8 +30,8 @@ class StaffPanel(QWidget):
         self._pick_hex = pick_hex
         self._table, self._ordering, self._give, self._centre = table, ordering, give, centre
         self.countries, self.searches = (
-            QComboBox(),
-            configured(QComboBox(), maxVisibleItems=24, minimumContentsLength=8),
+            named(QComboBox(), "Country in hand"),
+            configured(named(QComboBox(), "Find units"), maxVisibleItems=24, minimumContentsLength=8),
         )
         self.searches.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.countries.activated.connect(lambda _: ordering.switch_country(self.countries.currentData()))

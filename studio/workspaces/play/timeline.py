@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from studio.widgets.dialogs import reporting
-from studio.widgets.parts import button, icon_button, label
+from studio.widgets.parts import button, icon_button, label, named
 from studio.workspaces.play.table import Table
 
 _SETTLING_MS = 25
@@ -13,7 +13,11 @@ _SETTLING_MS = 25
 class Timeline(QWidget):
     def __init__(self, table: Table) -> None:
         super().__init__()
-        self._table, self.slider, self.moment = table, QSlider(Qt.Orientation.Horizontal), label(role="muted")
+        self._table, self.slider, self.moment = (
+            table,
+            named(QSlider(Qt.Orientation.Horizontal), "Moment of the game"),
+            label(role="muted"),
+        )
         self.back = icon_button("skip-previous", "Back a turn", lambda: self._by_turn(back=True))
         self.replay = icon_button("replay", "Replay from here", self._replay)
         self.onward = icon_button("skip-next", "On a turn", lambda: self._by_turn(back=False))

@@ -12,7 +12,7 @@ from engine.play.conduct import Scope
 from engine.play.views import Counter, Facts, Preview
 from studio.document.document import Document
 from studio.widgets.commands import Commands
-from studio.widgets.parts import FactSheet, Slot, button, column, configured, label, row, tight
+from studio.widgets.parts import FactSheet, Slot, button, column, configured, label, named, row, tight
 from studio.workspaces.play.decisions import Decisions
 from studio.workspaces.play.ordering import Give, Ordering, site_name
 from studio.workspaces.play.scene import Scene
@@ -36,7 +36,7 @@ class UnitPanel(QWidget):
         super().__init__()
         self._document, self._table, self._scene, self._ordering = document, table, scene, ordering
         self.name, self.report, self.orders, self.others = label(role="title", wrap=True), FactSheet(), orders, Slot()
-        self.scopes, self._others_shown = QComboBox(), list[object]()
+        self.scopes, self._others_shown = named(QComboBox(), "Whom the order is for"), list[object]()
         self._give, self._actions, self._actions_shown = give, Slot(), list[Preview]()
         self.toggles, self._toggles_shown = Slot(), list[Toggle]()
         self.scopes.addItems(_SCOPES)

@@ -22,7 +22,7 @@ from studio.widgets.commands import Commands
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
 from studio.widgets.line_chart import LineChart
 from studio.widgets.minimap import Minimap
-from studio.widgets.parts import column, configured, label, row, scrolling, tight
+from studio.widgets.parts import column, configured, label, named, row, scrolling, tight
 from studio.workspaces.play import roll_call
 from studio.workspaces.play.campaign_editor import CampaignEditor
 from studio.workspaces.play.combat_panel import CombatPanel
@@ -94,7 +94,7 @@ class PlayWorkspace(MapView):
         self.watch(MAP_PARTS, self._preview)
 
     def _lay_out(self) -> None:
-        self.pace = configured(QComboBox(), objectName="pace")
+        self.pace = configured(named(QComboBox(), "Speed"), objectName="pace")
         self.pace.addItems(list(PACES))
         self.pace.setCurrentText("Normal")
         self.pace.currentTextChanged.connect(lambda name: setattr(self.table, "pace", PACES[name]))

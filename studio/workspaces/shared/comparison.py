@@ -6,7 +6,7 @@ from engine.model.records import Entry
 from engine.model.scenario import Scenario
 from studio.document.document import Document
 from studio.widgets.line_chart import Curve, LineChart
-from studio.widgets.parts import FactSheet, column, label, row, searchable
+from studio.widgets.parts import FactSheet, column, label, named, row, searchable
 
 _INKS = ("#4f93d8", "#e0705a")
 
@@ -25,7 +25,7 @@ class Comparison(QDialog):
         self.setWindowTitle("Compare")
         self._document, self._table, self._entries = document, table, known_entries(document, table)
         self.boxes, self.sheets, self.chart = (
-            [QComboBox(), QComboBox()],
+            [named(QComboBox(), name) for name in ("The first type", "The second type")],
             [FactSheet(), FactSheet()],
             LineChart("Range in hexes", "{:.0%}".format),
         )

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from engine.model.records import Country, Formation, Unit
 from engine.play.views import CounterFace
 from studio.document.document import Document
-from studio.render.counters import counter_image
+from studio.render.counters import Band, counter_image
 from studio.widgets.dragging import opened, parcel
 from studio.widgets.parts import configured, picture_icon
 
@@ -30,7 +30,7 @@ class Column:
     """For a formation, or None for a country, with every unit under it."""
 
 
-def counter_icon(face: CounterFace, colour: str, band: str) -> QIcon:
+def counter_icon(face: CounterFace, colour: str, band: Band) -> QIcon:
     return picture_icon(counter_image(face, colour, band, 1))
 
 
@@ -43,6 +43,7 @@ class ForceTree(QTreeWidget):
 
     def __init__(self, document: Document, columns: Sequence[Column]) -> None:
         super().__init__()
+        self.setAccessibleName("Forces")
         configured(self, uniformRowHeights=True, iconSize=QSize(26, 26), indentation=14)
         self._document, self._columns = document, columns
         self.items_by_ref: dict[Ref, QTreeWidgetItem] = {}
@@ -108,7 +109,7 @@ class ForceTree(QTreeWidget):
             attached = len(chain) > 1 and chain[-1].parent != formation.id
             above = ("formations", chain[1].id) if attached else ("countries", formation.country)
             self._parts.setdefault(above, []).append(formation)
-        self._icons: dict[tuple[CounterFace, str, str], QIcon] = {}
+        self._icons: dict[tuple[CounterFace, str, Band], QIcon] = {}
         self.blockSignals(True)
         self.items_by_ref = {}
         self.clear()

@@ -8,7 +8,7 @@ from engine.model.problems import Problem
 from engine.play.fixes import remedy
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting
-from studio.widgets.parts import configured, tip
+from studio.widgets.parts import configured, named, tip
 from studio.widgets.theme import COLOURS, icon
 
 _MOST_LISTED = 500
@@ -19,8 +19,8 @@ class Notices(QTabWidget):
         super().__init__()
         self._document, self._others = document, list[Problem]()
         self.problems, self.history = (
-            configured(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True),
-            QListWidget(),
+            configured(named(QTreeWidget(), "Problems"), rootIsDecorated=False, uniformRowHeights=True),
+            named(QListWidget(), "History"),
         )
         self.problems.setHeaderLabels(["Problem", "Where", "Remedy"])
         self.problems.header().setStretchLastSection(False)
