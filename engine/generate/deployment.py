@@ -58,7 +58,8 @@ def place_around(
     for unit in units:
         at = nearest(unit, alone=True) or nearest(unit, alone=False)
         if at is None:
-            raise BadInput(f"The map has no room for {unit.title}. Use fewer units or a map with more open ground.")
+            reason = rules.refuse_hex(unit, anchor, []) or "Use fewer units or a map with more open ground."
+            raise BadInput(f"The map has no room for {unit.title}. {reason}")
         placed = unit.but(at=at)
         stacks.setdefault(at, []).append(placed)
         yield placed

@@ -1,12 +1,14 @@
 """The remedies that are obvious enough to be one click."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from engine.edit.edits import Edit, SetEdges, SetPart, put, remove, together
-from engine.edit.objectives import objectives_from_orders
+from engine.edit.objectives import new_objectives, objectives_from_orders
 from engine.generate.deployment import deploy_units, place_around
+from engine.grid.hexes import Hex
 from engine.model.limits import BadInput
 from engine.model.problems import Problem
 from engine.model.records import Arrival
@@ -73,6 +75,21 @@ def _lengthen(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     return SetPart("about", scenario.about.but(turns=min(problem.figure, 999)))
 
 
+def _aim(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    """Where the orders end or, if they lead nowhere, on the settlements or other ground nearest the middle."""
+    with suppress(BadInput):
+        return objectives_from_orders(scenario, rules.schema)
+    board, ground = scenario.board, rules.staff(scenario).main_ground()
+    grid, cells = board.grid, np.flatnonzero(ground)
+    middle = Hex(grid.columns // 2, grid.rows // 2)
+    places = [one.at for one in board.labels.values() if one.style in ("town", "village") and one.at in grid]
+    places = sorted({at for at in places if ground[grid.cell(at)]}, key=lambda at: (grid.distance(middle, at), at))
+    places = places[:3] or [
+        grid.hex(int(cell)) for cell in cells[grid.distances(middle, cells).argsort(kind="stable")[:1]]
+    ]
+    return put("objectives", *new_objectives(scenario, rules.schema, places))
+
+
 FIXES: dict[str, tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]]] = {
     "unplaced": ("Place them for me", _deploy),
     "illegal": ("Move it to the nearest legal hex", _shift),
@@ -82,10 +99,7 @@ FIXES: dict[str, tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]]] = {
     "drowned": ("Take it up to the shore", _take_up),
     "far": ("Lengthen the scenario", _lengthen),
     "trigger": ("Delete the trigger", lambda problem, scenario, rules: remove("triggers", [problem.id])),
-    "aimless": (
-        "Add them where the orders end",
-        lambda problem, scenario, rules: objectives_from_orders(scenario, rules.schema),
-    ),
+    "aimless": ("Add some for me", _aim),
 }
 """By a problem's code: the remedy's title, and what makes its edit."""
 

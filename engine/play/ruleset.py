@@ -127,7 +127,7 @@ class Ruleset(ABC):
     def problems(self, scenario: Scenario, thorough: bool = True) -> list[Problem]:
         """Everything wrong or unfinished, errors first. Unless `thorough`, slow checks that only warn are left out."""
         schema, staff = self.schema, self.staff(scenario)
-        found = [*data_problems(scenario, schema), *setup_problems(scenario, staff.waits_off_map), *staff.problems()]
+        found = [*data_problems(scenario, schema), *staff.problems(), *setup_problems(scenario, staff.waits_off_map)]
         found += [*soundness.arrival_problems(scenario, schema, staff), *soundness.setup_zone_problems(scenario)]
         found += soundness.trigger_problems(scenario, schema, staff)
         if thorough:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Mask
+from engine.model.board import Board
 from engine.model.scenario import Scenario
 from engine.play.overlays import Site
 from engine.play.staff import Staff
@@ -52,6 +53,13 @@ def _outline(grid: Grid, region: Region, sea: Mask, busy: Floats) -> _Outline:
     return _Outline(region, sides, sides + inward * (1 - _INSET), (x, y))
 
 
+def _open_water(board: Board, regions: list[Region]) -> Mask:
+    """The sea, and any lake that is no country's."""
+    claimed = np.any([one.cells for one in regions if one.country], axis=0)
+    water: Mask = board.where("ground", ["sea"]).reshape(-1) | (board.where("ground", ["lake"]).reshape(-1) & ~claimed)
+    return water
+
+
 def _emblem(site: Site) -> QPainterPath:
     if site.emblem == "factory":
         return polyline(
@@ -71,7 +79,7 @@ class Territory:
         marked = [*(site.at for site in self.sites), *(label.at for label in scenario.board.labels.values())][:400]
         busy = plane.centres(self._grid, *np.array(marked, np.int64).reshape(-1, 2).T)
         regions = [region for region in staff.regions() if region.cells.any()]
-        sea = scenario.board.where("ground", ["sea"]).reshape(-1) if regions else np.zeros(0, bool)
+        sea = _open_water(scenario.board, regions) if regions else np.zeros(0, bool)
         self._outlines = [_outline(self._grid, region, sea, busy) for region in regions]
 
     def paint(self, painter: QPainter, view: Box, zoom: float, sites: Iterable[Site] | None = None) -> None:

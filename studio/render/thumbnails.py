@@ -14,7 +14,7 @@ from studio.render.overview import Overview
 from studio.render.patch import Box, Style, top_level
 from studio.render.terrain import Drawing
 
-MOST_DRAWN = 2000
+MOST_DRAWN = 3200
 _CLOSE = 0.45
 
 

@@ -26,7 +26,7 @@ from studio.widgets.pack_view import caption, picture_of
 from studio.widgets.parts import button, column, configured, label, named, picture_icon, row, tight, tip
 from studio.widgets.theme import icon
 
-_PICTURE = QSize(300, 220)
+_PICTURE = QSize(264, 194)
 _PATH, _BRIEFING, _FOLDER = (Qt.ItemDataRole.UserRole + place for place in range(3))
 _LIBRARY = "your library"
 
@@ -80,13 +80,14 @@ class StartPage(QWidget):
             "random_scenario": button("Generate a battle…", partial(commands.run, "random_scenario"), "dice-5-outline"),
             "new_real": button("Map a real place…", partial(commands.run, "new_real"), "earth"),
             "open": button("Open or import…", partial(commands.run, "open"), "folder-open-outline"),
+            "first_steps": button("Your first scenario", partial(commands.run, "first_steps"), "book-open-variant"),
         }
         self._commands = commands
         self.games = {
             id: button(title, partial(commands.run, id), icon_name)
             for id, title, icon_name in (
                 ("new_game", "New game…", "sword-cross"),
-                ("tutorial", "Take the tutorial", "school-outline"),
+                ("tutorial", "Learn to play", "school-outline"),
                 ("open_game", "Saved game…", "folder-play-outline"),
                 ("resume_match", "Continue the last match", "history"),
                 ("next_battle", "Next campaign scenario", "arrow-right"),

@@ -1,5 +1,7 @@
 """Finding controls that a screen reader could not name, or a keyboard could not reach."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -7,8 +9,10 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QHeaderView,
+    QLabel,
     QLineEdit,
     QPlainTextEdit,
+    QScrollArea,
     QSlider,
     QTabBar,
     QToolButton,
@@ -58,3 +62,22 @@ def inaccessible(window):
                 yield f"{place} has no name"
             if not control.focusPolicy() & Qt.FocusPolicy.TabFocus and not is_command:
                 yield f"{place} ({words}) takes no focus"
+
+
+def clipped_or_raw(window):
+    """Words that do not fit their panel or their label, and names that were meant for a program."""
+    for area in window.findChildren(QScrollArea):
+        if area.isVisible() and area.horizontalScrollBar().maximum() > 0 and not area.widget().inherits("OrgChart"):
+            parts = [
+                one
+                for one in area.findChildren(QWidget)
+                if one.isVisible() and isinstance(one, QLabel | QAbstractButton)
+            ]
+            widest = max(parts, key=lambda one: one.minimumSizeHint().width(), default=None)
+            yield f"“{widest and widest.text()}” is too wide for its panel"
+    for one in window.findChildren(QWidget):
+        if one.isVisible() and isinstance(one, QLabel | QAbstractButton | QComboBox):
+            texts = map(one.itemText, range(one.count())) if isinstance(one, QComboBox) else [one.text()]
+            yield from (
+                f"“{text}” is raw" for text in texts if re.search(r"\b[a-z]+_[a-z_]+\b", text) and "/" not in text
+            )

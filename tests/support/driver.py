@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QProgressDialog,
     QScrollArea,
     QWidget,
@@ -190,7 +191,7 @@ class Driver:
         box = editor.focusProxy()
         if isinstance(box, QComboBox):
             self.choose(box, value)
-        elif isinstance(box, QAbstractSpinBox | QLineEdit):
+        elif isinstance(box, QAbstractSpinBox | QLineEdit | QPlainTextEdit):
             self.type_in(box, value)
         elif box.isChecked() != value:
             self.press(box.text(), editor)

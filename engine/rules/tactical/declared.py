@@ -36,8 +36,8 @@ class Air(Declared):
 class Prize(Declared):
     exit: bool = Field(
         default=True,
-        title="An exit, if an attack ends here on the map's edge",
-        description="That side scores for units that leave by it.",
+        title="It can be an exit",
+        description="It is one if it is on the edge and an attack ends there. That side scores for leaving by it.",
     )
 
 

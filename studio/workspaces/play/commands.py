@@ -32,7 +32,7 @@ def opening_commands(play: "PlayWorkspace") -> list[Command]:
         ),
         Command("new_game", "New game…", starter.new_game, "", "sword-cross", "Game/1"),
         Command("game_options", "Play this scenario with options…", starter.with_options, "Ctrl+F5", menu="Game/1"),
-        Command("tutorial", "Take the tutorial", starter.tutorial, "", "school-outline", "Help/1"),
+        Command("tutorial", "Learn to play", starter.tutorial, "", "school-outline", "Help/1"),
         Command("open_game", "Open a saved game…", starter.open_game, "", "folder-open-outline", "Game/1"),
         Command(
             "resume_match",

@@ -114,8 +114,9 @@ class Workspace(QMainWindow):
             self._catch_up()
 
     def _catch_up(self) -> None:
+        """In the order in which they began to watch, whichever fell due first."""
         while self._overdue:
-            refresh = next(iter(self._overdue))
+            refresh = next(one for _, one in self._watchers if one in self._overdue)
             del self._overdue[refresh]
             refresh()
 

@@ -258,7 +258,7 @@ def test_the_start_page_sorts_and_briefs_the_examples_and_offers_the_tutorial(st
     assert "Over to Allies" in words_in(studio.play)
     studio.press("HEXFRONT"), studio.press("Continue the last match", page)
     assert studio.play.table.sitting.kind == "match"
-    studio.press("HEXFRONT"), studio.press("Take the tutorial", page)
+    studio.press("HEXFRONT"), studio.press("Learn to play", page)
     studio.wait(lambda: "In the combat panel press Maximum" in words_in(studio.play.panel))
 
 
