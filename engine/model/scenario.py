@@ -83,6 +83,10 @@ class Scenario:
             self.painted[name] = Painted(np.zeros(self.board.grid.shape, np.uint8))
         return self.painted[name]
 
+    def painted_with(self, layer: str, id: str) -> Mask:
+        """The cells of a painted layer that hold an id."""
+        return self.painted[layer].mask(id) if layer in self.painted else np.zeros(self.board.grid.size, bool)
+
     def side_of(self, owned: Unit | Formation | Seat) -> str | None:
         """The side of a unit, formation or seat; None if it is neutral or its owner is missing."""
         if isinstance(owned, Unit):

@@ -1,5 +1,9 @@
-"""Triggers and arrivals in words."""
+"""Triggers, arrivals and events in words."""
 
+from collections.abc import Mapping
+
+from engine.grid.hexes import Hex
+from engine.model.fields import Data, is_hex
 from engine.model.scenario import Scenario
 from engine.model.triggers import Condition, Effect, InPlace, Trigger
 
@@ -53,3 +57,17 @@ def arrival_in_words(scenario: Scenario, formation: str, turn_name: str) -> str:
         return ""
     when = f"{turn_name} {late.arrival.turn}" if late.arrival.turn else "When released"
     return f"{when}, at {scenario.board.number(late.arrival.entry)}" if late.arrival.entry else when
+
+
+def in_words(scenario: Scenario, facts: Data, tables: Mapping[str, str]) -> Data:
+    """An event's facts, with hexes as their numbers and ids as titles. `tables` has the table for each key of an id.
+
+    The end of a path is `to`, and a unit known only by its `guise` is called after that country.
+    """
+    hexes = {key: facts.get(key) for key in ("at", "aimed", "to")} | (
+        {"to": facts["path"][-1]} if "path" in facts else {}
+    )
+    words = {"unit": "An unseen enemy"} | facts
+    words |= {key: scenario.table(table)[facts[key]].title for key, table in tables.items() if facts.get(key)}
+    words |= {key: scenario.board.number(Hex(*at)) for key, at in hexes.items() if is_hex(at) and at}
+    return words | ({"unit": f"A unit of {scenario.countries[facts['guise']].title}"} if "guise" in facts else {})

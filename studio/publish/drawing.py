@@ -15,10 +15,11 @@ from engine.model.terrain import HEXSIDES
 from engine.model.words import titled
 from engine.rules.registry import ruleset_named
 from engine.templates.tilesets import find_tilesets
+from studio.render.arrows import order_arrows, paint_arrow
 from studio.render.lettering import Lettering
 from studio.render.overview import Overview
 from studio.render.patch import Box, Style, top_level
-from studio.render.pieces import deployed, order_arrows, paint_arrow, paint_entries
+from studio.render.pieces import deployed, paint_entries
 from studio.render.terrain import Drawing
 from studio.render.territory import Territory
 

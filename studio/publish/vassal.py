@@ -21,7 +21,8 @@ from studio.publish.frame import Frame
 from studio.publish.picture import draw_picture, largest_size
 from studio.render.counters import Band, counter_image, marker_image, paint_dart
 from studio.render.ink import clear_image, encoded
-from studio.render.pieces import Livery, dart_place
+from studio.render.livery import Livery
+from studio.render.pieces import dart_place
 
 _MOST_STEPS = 16
 _DART_REACH = 40

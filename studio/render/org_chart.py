@@ -13,7 +13,8 @@ from engine.play.views import CounterFace
 from studio.render.counters import Band, paint_counter, paint_symbol
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import pen, polyline
-from studio.render.pieces import SELECTED, Livery
+from studio.render.livery import Livery
+from studio.render.pieces import SELECTED
 
 _COLUMN, _TIER, _ROW = 190, 104, 50
 _ECHELONS = ("•••", "I", "II", "III", "X", "XX", "XXX", "XXXX")

@@ -1,23 +1,20 @@
-"""What stands on the map: counters, objective flags and the arrows of formations' orders."""
+"""What stands on the map: counters, objective flags and the entries of reinforcements."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from engine.grid import plane
-from engine.grid.hexes import Floats, Grid, Hex
+from engine.grid.hexes import Grid, Hex
 from engine.model.scenario import Scenario
 from engine.play.staff import Staff
 from engine.play.views import Counter, CounterFace, Flag
 from studio.render.counters import (
-    BANDS,
     HALF,
     PAPER,
-    Band,
     counter_image,
     dart_image,
     paint_counter,
@@ -25,63 +22,17 @@ from studio.render.counters import (
     selection_image,
     strong,
 )
-from studio.render.curves import frames
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import Paint, clear_image, is_vector, path_of, pen, polyline, tint
+from studio.render.livery import Livery
 from studio.render.patch import Box
 from studio.render.silhouettes import silhouette
 
-NEUTRAL = "#c9b77a"
 SELECTED = "#ffd54a"
 _COUNTERS_FROM = 0.3
 _STACK_STEP = 3.4
 Sprite = tuple[int, int, QImage]
 _MOST_KEPT_PIXELS = 5_000_000
-
-
-class Livery:
-    """The colours of a scenario's sides, countries and formations."""
-
-    def __init__(self, scenario: Scenario) -> None:
-        self._sides = {id: side.colour for id, side in scenario.sides.items() if QColor.isValidColorName(side.colour)}
-        self._countries = {
-            id: one.colour if one.colour and QColor.isValidColorName(one.colour) else self.side(one.side)
-            for id, one in scenario.countries.items()
-        }
-        counts: dict[str, int] = {}
-        self._bands, self._second = {}, list(scenario.sides)[1:2]
-        for id, formation in scenario.formations.items():
-            counts[formation.country] = counts.get(formation.country, 0) + 1
-            colour = BANDS[counts[formation.country] % len(BANDS)]
-            self._bands[id] = Band(colour, self.is_second(scenario.side_of(formation)))
-
-    def side(self, side: str | None) -> str:
-        return self._sides.get(side or "", NEUTRAL)
-
-    def of(self, owner: str | None) -> str:
-        """A country's or, failing that, a side's."""
-        return self._countries.get(owner or "") or self.side(owner)
-
-    def counter(self, counter: Counter) -> str:
-        return self.of(counter.country) if counter.country else self.side(counter.side)
-
-    def is_second(self, side: str | None) -> bool:
-        return side in self._second
-
-    def band(self, formation: str | None) -> Band:
-        return self._bands.get(formation or "", Band(BANDS[0]))
-
-    def band_of(self, counter: Counter) -> Band:
-        """A counter's formation may be unknown, and its country may have changed sides."""
-        return Band(self.band(counter.formation).colour, self.is_second(counter.side))
-
-
-@dataclass(frozen=True)
-class Arrow:
-    """From a formation, through its waypoints."""
-
-    side: str | None
-    hexes: tuple[Hex, ...]
 
 
 def _centred(image: QImage, x: float, y: float) -> Sprite:
@@ -246,60 +197,10 @@ def paint_badge(painter: QPainter, point: tuple[float, float], text: str, colour
     painter.fillPath(letters.translated(point[0], point[1] + radius * 0.45), QColor(colour))
 
 
-def _spline(knots: Floats) -> Floats:
-    """A smooth line through some points."""
-    padded, t = np.concatenate([knots[:1], knots, knots[-1:]]), np.linspace(0, 1, 24, endpoint=False)[:, None]
-    legs = []
-    for before, start, end, after in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
-        reach = np.hypot(*(end - start)) / 3
-        out, back = ((way / (np.hypot(*way) + 1e-9)) * reach for way in (end - before, after - start))
-        legs.append(start * (1 - t) ** 3 + 3 * t * (1 - t) * ((start + out) * (1 - t) + (end - back) * t) + end * t**3)
-    return np.concatenate([*legs, knots[-1:]])
-
-
-def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: Livery, bold: bool = False) -> None:
-    knots = np.array([plane.centre(grid, at) for at in arrow.hexes], float)
-    colour, line = strong(colours.side(arrow.side)), _spline(knots)
-    run = np.concatenate([[0], np.hypot(*np.diff(line, axis=0).T).cumsum()])
-    if run[-1] > 50:
-        marks = np.linspace(min(26, run[-1] - 40), run[-1] - 34, 60)
-        shaft = np.stack([np.interp(marks, run, axis) for axis in line.T], axis=1)
-        along, across = (part[0] for part in frames(shaft[None]))
-        edge = across * np.linspace(4, 8, len(shaft))[:, None]
-        head = shaft[-1] + np.array([across[-1] * 18 - along[-1] * 5, along[-1] * 28, -across[-1] * 18 - along[-1] * 5])
-        shape = path_of(
-            [np.concatenate([shaft + edge, head, (shaft - edge)[::-1], shaft[:1] + edge[:1]])], winding=True
-        )
-        painter.fillPath(shape, tint(colour, 0.8 if bold else 0.42))
-        painter.strokePath(shape, QPen(tint(PAPER, 0.95 if bold else 0.6), 1.3))
-    for number, point in enumerate(knots[1 : None if bold else -1].tolist(), start=1):
-        paint_badge(painter, (point[0], point[1] + 20 * (number == len(knots) - 1)), str(number), colour)
-
-
 def deployed(scenario: Scenario, staff: Staff, facing: bool) -> Pieces:
     """A scenario's pieces as they stand before the game."""
     counters = [staff.counter(unit, unit.at, facing) for unit in scenario.on_map() if unit.at is not None]
     return Pieces(scenario.board.grid, Livery(scenario), counters, staff.flags())
-
-
-def order_arrows(scenario: Scenario) -> Mapping[str, Arrow]:
-    """For each formation with waypoints, an arrow from the unit that is nearest to the middle of its own."""
-    grid = scenario.board.grid
-    commanders = {id: commander.id for id in scenario.formations if (commander := scenario.commander(id))}
-    places: dict[str, list[Hex]] = {}
-    for unit in scenario.on_map():
-        if unit.at is not None and unit.formation in commanders:
-            places.setdefault(commanders[unit.formation], []).append(unit.at)
-    arrows = {}
-    for id, formation in scenario.formations.items():
-        if waypoints := [at for at in formation.orders.waypoints if at in grid]:
-            entry = late.arrival.entry if (late := scenario.arriving_with(id)) and late.arrival else None
-            own = [entry] if entry else places.get(id) or waypoints[:1]
-            middle = [sum(axis) / len(own) for axis in zip(*own, strict=True)]
-            arrows[id] = Arrow(
-                scenario.side_of(formation), (min(own, key=lambda at: math.dist(at, middle)), *waypoints)
-            )
-    return arrows
 
 
 def paint_entries(painter: QPainter, scenario: Scenario, livery: Livery) -> None:

@@ -19,8 +19,9 @@ from studio.render.badges import CORNERS, paint_small_site
 from studio.render.counters import PAPER, strong
 from studio.render.fonts import SANS, SERIF, fitted, outline
 from studio.render.ink import path_of, pen, polyline, tint
+from studio.render.livery import Livery
 from studio.render.patch import Box
-from studio.render.pieces import Livery, hex_outline, paint_badge
+from studio.render.pieces import hex_outline, paint_badge
 from studio.render.wet_paint import hexside_lines, paint_region
 
 _FRONTIER, _RESTRICTED, _RUIN = "#8c1f1a", "#f5d327", "#55524e"

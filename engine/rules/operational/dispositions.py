@@ -29,13 +29,9 @@ class Depot:
     rules: Source
 
 
-def _painted(scenario: Scenario, layer: str, id: str) -> Mask:
-    return scenario.painted[layer].mask(id) if layer in scenario.painted else np.zeros(scenario.board.grid.size, bool)
-
-
 def lanes(scenario: Scenario, terrain: Terrain, side: str) -> Mask:
     """A side's sea lanes, with the beaches that touch them."""
-    painted = _painted(scenario, LANES, side) & (terrain.water | terrain.beach)
+    painted = scenario.painted_with(LANES, side) & (terrain.water | terrain.beach)
     shore = terrain.grid.beside(np.flatnonzero(painted)[:, None], np.arange(6)).ravel()
     painted[shore[(shore >= 0) & terrain.beach[shore]]] = True
     return painted
@@ -72,7 +68,7 @@ def muster(scenario: Scenario) -> Iterator[Regiment]:
 def first_owners(scenario: Scenario, terrain: Terrain, regiments: list[Regiment]) -> Ints:
     """As painted, or else the nearest side's. An objective's own holder, and then a unit in the hex, overrule that."""
     sides, grid = list(scenario.sides)[:2], scenario.board.grid
-    painted = [_painted(scenario, OWNER, side) for side in sides]
+    painted = [scenario.painted_with(OWNER, side) for side in sides]
     owners = np.full(grid.size, NOBODY, np.int8)
     if (terrain.land & ~np.any(painted, axis=0)).any():
         nearest = possession(scenario)

@@ -1,8 +1,8 @@
 """Events in words, and their arithmetic."""
 
-from engine.grid.hexes import Hex
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
+from engine.model.wording import in_words
 from engine.model.words import counted, titled
 from engine.play import triggers
 from engine.play.events import Event
@@ -90,14 +90,7 @@ def narrate(event: Event, scenario: Scenario) -> str:
     if event.kind in triggers.NARRATED:
         return triggers.narrate(event, scenario)
     facts = event.facts | ({"unit": event.facts["attackers"][0]} if event.kind == "combat" else {})
-    words = (
-        {"unit": "An unseen enemy"}
-        | facts
-        | {key: scenario.table(table)[facts[key]].title for key, table in _TABLES.items() if facts.get(key)}
-    )
-    words |= {key: scenario.board.number(Hex(*facts[key])) for key in ("at", "to") if key in facts}
-    words |= {"to": scenario.board.number(Hex(*facts["path"][-1]))} if "path" in facts else {}
-    words |= {"unit": f"A unit of {scenario.countries[facts['guise']].title}"} if "guise" in facts else {}
+    words = in_words(scenario, facts, _TABLES)
     words |= {
         "kills": counted(facts["kills"], "step") if facts.get("kills") else "nothing",
         "asset": TITLES.get(facts.get("asset", "")),

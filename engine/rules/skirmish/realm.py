@@ -79,13 +79,9 @@ class Realm:
         neutrals = self.alliances.keys() - self.at_war.keys() if self.is_outnumbered(country) else set()
         return [post for post in self.of_kind(DEPOT) if post.owner == country or post.owner in neutrals]
 
-    def _painted(self, layer: str, id: str) -> Mask:
-        painted = self.scenario.painted.get(layer)
-        return painted.mask(id) if painted else np.zeros(self.grid.size, bool)
-
     def land(self, country: str) -> Mask:
         if country not in self._lands:
-            self._lands[country] = self._painted(LAND, country)
+            self._lands[country] = self.scenario.painted_with(LAND, country)
         return self._lands[country]
 
     def territory(self, side: str) -> Mask:
@@ -106,4 +102,4 @@ class Realm:
     @cached_property
     def dmz(self) -> Mask:
         depth = self._settings.borders.dmz_depth
-        return self._painted(DMZ, "zone") | (self.depths(depth) <= depth)
+        return self.scenario.painted_with(DMZ, "zone") | (self.depths(depth) <= depth)

@@ -1,7 +1,7 @@
 """Tactical events in words."""
 
-from engine.grid.hexes import Hex
 from engine.model.scenario import Scenario
+from engine.model.wording import in_words
 from engine.model.words import counted, titled
 from engine.play import triggers
 from engine.play.events import Event
@@ -37,10 +37,7 @@ def narrate(event: Event, scenario: Scenario) -> str:
     if event.kind in triggers.NARRATED:
         return triggers.narrate(event, scenario)
     facts = event.facts
-    words = {"unit": "An unseen enemy", "turn": event.turn} | facts
-    words |= {key: scenario.table(table)[facts[key]].title for key, table in _TABLES.items() if facts.get(key)}
-    words |= {key: scenario.board.number(Hex(*facts[key])) for key in ("at", "aimed") if key in facts}
-    words["to"] = scenario.board.number(Hex(*facts["path"][-1])) if "path" in facts else ""
+    words = {"turn": event.turn} | in_words(scenario, facts, _TABLES)
     words["kills"] = counted(facts["kills"], "kill") if facts.get("kills") else "no kills"
     return (_PLAIN.get(event.kind) or _pattern(event)).format(**words)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from engine.model.problems import Problem
 from engine.model.words import counted
-from engine.rules.theater import dispositions
 from engine.rules.theater.declared import CITY, COUNTRY, ROUTE
 from engine.rules.theater.divisions import NEUTRAL
 from engine.rules.theater.war import War
@@ -88,7 +87,7 @@ def _lists(war: War) -> Iterator[Problem]:
                 entry.id,
             )
     for id in war.members(NEUTRAL):
-        if war.nations[id].invader and not dispositions.painted(scenario, COUNTRY, id).any():
+        if war.nations[id].invader and not scenario.painted_with(COUNTRY, id).any():
             yield Problem(
                 "warning",
                 f"{scenario.countries[id].title} can be invaded, but has no land.",

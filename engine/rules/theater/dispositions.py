@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Hex, Ints, Mask
+from engine.grid.hexes import Hex, Ints
 from engine.model.fields import Model, read_or_default
 from engine.model.possession import possession
 from engine.model.records import Marker, Unit
@@ -31,10 +31,6 @@ def entries(scenario: Scenario, table: str, model: type[Model]) -> dict[str, Mod
 
 def side_number(scenario: Scenario, side: str | None) -> int:
     return next((place for place, id in zip((0, 1), scenario.sides, strict=False) if id == side), NEUTRAL)
-
-
-def painted(scenario: Scenario, layer: str, id: str) -> Mask:
-    return scenario.painted[layer].mask(id) if layer in scenario.painted else np.zeros(scenario.board.grid.size, bool)
 
 
 def raise_unit(
@@ -80,7 +76,7 @@ def first_owners(scenario: Scenario, terrain: Terrain, divisions: list[Division]
     owners, claimed = np.full(terrain.grid.size, NEUTRAL, np.int8), ~terrain.land
     sides = [(COUNTRY, id, one.side) for id, one in scenario.countries.items()]
     for layer, id, side in sides + [(OWNER, id, id) for id in scenario.sides]:
-        cells = painted(scenario, layer, id)
+        cells = scenario.painted_with(layer, id)
         owners[cells], claimed = side_number(scenario, side), claimed | cells
     if not claimed.all():
         owners = np.where(claimed, owners, possession(scenario).clip(0, 1).astype(np.int8))

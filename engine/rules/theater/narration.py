@@ -1,8 +1,8 @@
 """Events in words, and their arithmetic."""
 
-from engine.grid.hexes import Hex
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
+from engine.model.wording import in_words
 from engine.model.words import counted
 from engine.play import triggers
 from engine.play.events import Event
@@ -70,10 +70,7 @@ def narrate(event: Event, scenario: Scenario) -> str:
     if event.kind in triggers.NARRATED:
         return triggers.narrate(event, scenario)
     facts = event.facts | ({"unit": event.facts["attackers"][0]} if event.kind == "combat" else {})
-    words = facts | {key: scenario.table(table)[facts[key]].title for key, table in _TABLES.items() if facts.get(key)}
-    hexes = {"at": facts.get("at"), "to": facts.get("path", [None])[-1]}
-    words |= {key: scenario.board.number(Hex(*at)) for key, at in hexes.items() if at}
-    words |= {"unit": f"A unit of {scenario.countries[facts['guise']].title}"} if "guise" in facts else {}
+    words = in_words(scenario, facts, _TABLES)
     words |= {"items": counted(facts["items"], "item")} if event.kind == "trapped" else {}
     pattern = _PLAIN.get(event.kind) or _pattern(event)
     return pattern.format(**words)

@@ -140,9 +140,7 @@ class TheaterStaff(Staff):
 
     def regions(self) -> list[Region]:
         scenario = self.scenario
-        return [
-            Region(one.title, dispositions.painted(scenario, COUNTRY, id), id) for id, one in scenario.countries.items()
-        ]
+        return [Region(one.title, scenario.painted_with(COUNTRY, id), id) for id, one in scenario.countries.items()]
 
     def shading(self, overlay: str, unit: str) -> Shading:
         """For the selected unit's side, or else the first."""

@@ -206,7 +206,7 @@ class War:
 
     def soil(self, country: str) -> list[int]:
         """The cells of a country that are still neutral."""
-        cells = np.flatnonzero(dispositions.painted(self.scenario, COUNTRY, country)).tolist()
+        cells = np.flatnonzero(self.scenario.painted_with(COUNTRY, country)).tolist()
         posts = [one.cell for one in self.divisions.values() if one.country == country and one.state == "active"]
         return sorted(self.neutral_cells.intersection(cells + posts))
 

@@ -15,7 +15,7 @@ from studio.publish.printing.pages import INK, PAPERS, Page, PrintOptions, body,
 from studio.publish.printing.roster import Roster
 from studio.render.counters import HALF, Band, paint_face, paint_marker
 from studio.render.ink import pen, polyline, tint
-from studio.render.pieces import Livery
+from studio.render.livery import Livery
 
 _OF_A_HEX = 0.8
 _GUTTER, _BLEED, _HEAD = 8, 0.8, 9

@@ -26,7 +26,7 @@ from studio.publish.printing.pages import PAPERS, Page, PrintOptions, write
 from studio.publish.printing.roster import Command, Roster
 from studio.publish.printing.typesetting import PIXELS_A_MM, text_room, typeset
 from studio.render.ink import blend, pen
-from studio.render.pieces import Livery
+from studio.render.livery import Livery
 from studio.render.swatches import swatch
 
 _MAP_PIXELS, _MAP_HEIGHT = 1700, 400

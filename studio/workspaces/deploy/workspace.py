@@ -19,9 +19,10 @@ from engine.model.records import Formation, Unit, Zone
 from engine.model.words import titled
 from studio.document.document import Document
 from studio.document.filing import Filing
+from studio.render.arrows import Arrow, order_arrows, paint_arrow
 from studio.render.ink import pen
 from studio.render.patch import Box
-from studio.render.pieces import SELECTED, Arrow, hex_outline, order_arrows, paint_arrow, paint_entries
+from studio.render.pieces import SELECTED, hex_outline, paint_entries
 from studio.render.regions import Regions
 from studio.widgets.canvas import Pointer, Tool
 from studio.widgets.commands import Command, Commands

@@ -10,7 +10,7 @@ from engine.model.words import counted, round_length
 from engine.play.campaign import RESULTS, Progress
 from engine.play.referee import Outcome
 from engine.rules.registry import ruleset_named
-from studio.render.pieces import Livery
+from studio.render.livery import Livery
 from studio.widgets.line_chart import Curve, LineChart
 from studio.widgets.parts import Slot, button, label, row
 

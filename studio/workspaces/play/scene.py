@@ -15,12 +15,14 @@ from engine.play.overlays import Shading, Site
 from engine.play.views import View
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
+from studio.render.arrows import Arrow, paint_arrow
 from studio.render.backdrop import Backdrop
 from studio.render.counters import counter_image, strong
 from studio.render.effects import paint_action, paint_smoke, paint_trails, point_along
 from studio.render.ink import pen, tint
+from studio.render.livery import Livery
 from studio.render.patch import Box, muddied
-from studio.render.pieces import Arrow, Livery, Pieces, hex_outline, paint_arrow, paint_silhouette
+from studio.render.pieces import Pieces, hex_outline, paint_silhouette
 from studio.render.shading import paint_caption, paint_figures, paint_front, paint_key, paint_shading, paint_step_arrow
 from studio.render.territory import Territory
 from studio.render.wet_paint import paint_region

@@ -21,6 +21,7 @@ from engine.model.limits import BadInput
 from engine.model.records import Label, Marker, Objective, TerrainType, Zone
 from engine.model.scenario import Scenario
 from engine.model.terrain import LAYERS
+from engine.model.triggers import Trigger
 from tests.support.makers import LAYOUTS, blank, breadth_first, edges_agree, every_hex, having, jumbled_board, saved
 
 layouts = st.sampled_from(LAYOUTS)
@@ -76,6 +77,7 @@ def furnished(layout):
         put("formations", north.but(orders=north.orders.but(waypoints=[(0, 1), (4, 5)]))),
         put("objectives", Objective(id="kept", at=Hex(5, 5)), Objective(id="edge", at=Hex(0, 2))),
         put("markers", Marker(id="well", kind="well", at=Hex(3, 4))),
+        put("triggers", Trigger(id="taken", when=[{"holds": {"side": "north", "at": (5, 4)}}])),
         put("labels", Label(id="name", at=Hex(4, 3))),
         put("zones", Zone(id="zone", hexes=[(0, 3), (3, 3)])),
         PaintIds("homeland", scenario.board.grid.cells([Hex(5, 3)]), "north"),
@@ -104,12 +106,13 @@ def test_growing_or_cropping_any_edge_keeps_every_distance_and_every_hex(layout,
         scenario.formations["north"].orders.waypoints[-1],
         scenario.objectives["kept"].at,
         scenario.markers["well"].at,
+        scenario.triggers["taken"].when[0].holds.at,
         new.labels["name"].at,
         new.zones["zone"].hexes[-1],
         scenario.settings["shrines"][-1],
         new.grid.hex(scenario.painted["homeland"].codes.argmax()),
     ]
-    were = [(4, 4), (5, 4), (4, 5), (5, 5), (3, 4), (4, 3), (3, 3), (6, 4), (5, 3)]
+    were = [(4, 4), (5, 4), (4, 5), (5, 5), (3, 4), (5, 4), (4, 3), (3, 3), (6, 4), (5, 3)]
     assert [Hex(*at) for at in places] == [moved[at] for at in were]
 
 

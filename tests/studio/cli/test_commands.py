@@ -143,7 +143,7 @@ MainWindow.show = watch
     assert min((picture[start:-2:2] != picture[start + 1 : -1 : 2]).mean() for start in (0, 1)) > 0.02
 
 
-def test_tilesets_templates_and_examples_load_from_a_wheel(tmp_path):
+def test_tilesets_templates_examples_pages_and_the_manual_load_from_a_wheel(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
         cwd=ROOT,
@@ -154,7 +154,16 @@ def test_tilesets_templates_and_examples_load_from_a_wheel(tmp_path):
     inside = (
         f"import sys; sys.path.insert(0, {str(tmp_path / 'site')!r}); import engine; assert 'site' in engine.__file__; "
     )
-    for line in f"new --random --size 12x10 -o {tmp_path / 'a.json'}", f"export {EXAMPLE} -o {tmp_path / 'a.jpg'}":
+    inside += (
+        "from engine.disk.folders import bundled_folder as at; assert 'site' in str(*at('docs').glob('tutorial.md')); "
+    )
+    made = tmp_path / "a.json"
+    for line in (
+        f"new --random --size 12x10 --units 4 -o {made}",
+        f"export {made} -o {made}.pdf --hex-mm 8",
+        f"balance {made} --games 2 --workers 1 --report {made}.html",
+        f"pack {EXAMPLE} -o {made}.hexpack",
+    ):
         done = separately(*line.split(), before=inside)
         assert done.returncode == 0, done.stderr
 

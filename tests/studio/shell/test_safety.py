@@ -183,6 +183,7 @@ def test_a_fault_shows_its_log_once_and_the_document_survives(studio, mine, home
         assert QApplication.clipboard().text() == dialog.findChild(QPlainTextEdit).toPlainText()
         studio.press("Carry on", dialog)
 
+    QApplication.clipboard().clear()
     monkeypatch.setattr(sys, "excepthook", Faults(studio.window, studio.document).notice)
     with monkeypatch.context() as broken:
         broken.setattr(studio.canvas.tool, "release", lambda pointer: 1 / 0)

@@ -1,11 +1,12 @@
 import pytest
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QLabel
 
 from engine.formats import files
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
+from studio.render import backdrop
 from studio.render.terrain import Drawing
+from studio.widgets.preview import MapPreview
 from tests.support.driver import CONTROL, LEFT, MIDDLE, RIGHT, words_in
 from tests.support.makers import battle, blank, having, saved
 from tests.support.pictures import difference
@@ -90,11 +91,11 @@ def test_the_palette_parts_ground_from_overlays_and_tiles_and_hexes_are_describe
 @rule("ED-14")
 def test_a_generated_landscape_is_previewed_and_can_then_be_edited(painter):
     def choose(dialog):
-        preview = dialog.findChild(QLabel, "preview")
-        painter.wait(lambda: not preview.pixmap().isNull())
-        first = preview.pixmap().toImage()
+        preview = dialog.findChild(MapPreview)
+        painter.wait(lambda: not preview.image.isNull())
+        first = preview.image
         painter.enter(dialog, "coast", "West")
-        painter.wait(lambda: preview.pixmap().toImage() != first)
+        painter.wait(lambda: preview.image != first)
         painter.press("Use it", dialog)
 
     painter.expect(choose)
@@ -225,3 +226,18 @@ def test_after_many_strokes_the_screen_is_the_same_as_a_fresh_drawing(studio):
     view.setRect(0, 0, *(int(side * camera.zoom) - 60 for side in plane.extent(studio.board.grid)))
     fresh = Drawing(studio.board, studio.document.backdrop.style, view, camera.zoom).draw()
     assert difference(shown.copy(view.translated(corner)), fresh) < 0.001
+
+
+def test_the_drawing_done_follows_what_is_on_screen_and_not_the_maps_size(studio, monkeypatch):
+    drawn, draw = [], backdrop.draw_soon
+    monkeypatch.setattr(backdrop, "draw_soon", lambda drawing: drawn.append(drawing._patch.real.size) or draw(drawing))
+
+    def hexes_drawn(side, zoom):
+        studio.open(blank(side, side))
+        studio.document.camera.zoom_to(zoom)
+        drawn.clear()
+        studio.picture()
+        return sum(drawn)
+
+    assert 0 < hexes_drawn(900, 1) < 1.5 * hexes_drawn(90, 1)
+    assert hexes_drawn(900, 0.02) == 0, "from afar, a map is one ready-made image"

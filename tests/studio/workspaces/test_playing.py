@@ -10,7 +10,7 @@ from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.play.game import divergence
 from engine.rules.tactical.orders import Fire
-from studio.render.counters import counter_image
+from studio.render.counters import Band, counter_image
 from tests.support.arena import Arena, kit, of_kind, state, weapon, where
 from tests.support.driver import LEFT, PLAIN, RIGHT, words_in
 from tests.support.makers import battle, blank, saved
@@ -183,7 +183,8 @@ def test_a_counter_shows_its_formation_and_lamps_that_follow_the_game(studio):
     assert top().lamps == (False, True, False)
     assert lit.red() > 200 > colour(studio, (2, 6), 17, -12.5).red()
     assert (
-        len({bytes(counter_image(top().face, "#7fa3c8", "#ffffff", 2, number=number).bits()) for number in "12"}) == 2
+        len({bytes(counter_image(top().face, "#7fa3c8", Band("#ffffff"), 2, number=number).bits()) for number in "12"})
+        == 2
     )
 
 
