@@ -34,6 +34,7 @@ def install(extras: str) -> None:
         print("The tested versions do not install here; trying the newest ones.", file=sys.stderr, flush=True)
         if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
             sys.exit("Could not install Hexfront's libraries. Check the internet connection and try again.")
+    subprocess.call([PYTHON, "-m", "compileall", "-qq", "engine", "studio"], cwd=ROOT)
     stamp.write_text(wanted + extras)
 
 

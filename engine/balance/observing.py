@@ -14,21 +14,25 @@ The totals that it adds to, with values in hundredths of a point:
 
 import gc
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache
 
 from engine.balance.matchup import Matchup, Parcel
 from engine.balance.tally import Key, Played, Result
+from engine.model.scenario import Scenario
+from engine.play.events import Event
 from engine.play.game import Game
 
 NOBODY = 2
 _YOUNG_OBJECTS = 50_000
 """A game makes much that dies young. Collecting it less often saves a tenth of the time."""
+_Steps = defaultdict[str, list[int]]
+"""The cells that each unit has entered."""
 
 
-def _play_out(game: Game, matchup: Matchup, sides: dict[str | None, int], totals: Counter[Key]) -> None:
-    """The holders for a turn are those as the next begins."""
-    holders: dict[str, set[int]] = {}
+def _play_out(game: Game, matchup: Matchup, sides: dict[str | None, int], totals: Counter[Key]) -> _Steps:
+    """The holders for a turn are those as the next begins. Events are noted and dropped, since keeping them is slow."""
+    holders, steps = dict[str, set[int]](), defaultdict[str, list[int]](list)
 
     def note_holders(*turns: int) -> None:
         for flag in game.view(None).stakes():
@@ -36,21 +40,25 @@ def _play_out(game: Game, matchup: Matchup, sides: dict[str | None, int], totals
             totals.update(("held", flag.id, turn, side) for turn in turns)
 
     note_holders()
+    _note_events(game.scenario, game.events, steps, totals)
     turn = 1
     while game.decision:
-        events = game.apply(game.computer_order(matchup.seats[game.decision.seat]))
+        events = game.apply_unrecorded(game.computer_order(matchup.seats[game.decision.seat]))
+        if events:
+            _note_events(game.scenario, events, steps, totals)
         if events and events[-1].turn > turn:
             note_holders(*range(turn, turn := events[-1].turn))
     note_holders(turn, 0)
     totals.update(("contested", id) for id, held in holders.items() if held >= {0, 1})
+    return steps
 
 
-def _note_events(game: Game, side_of: dict[str, int], totals: Counter[Key]) -> None:
-    columns, units = game.scenario.board.grid.columns, game.scenario.units
-    for event in game.events:
+def _note_events(scenario: Scenario, events: list[Event], steps: _Steps, totals: Counter[Key]) -> None:
+    columns, units = scenario.board.grid.columns, scenario.units
+    for event in events:
         facts = event.facts
-        if "path" in facts and (side := side_of.get(facts.get("unit", ""))) is not None:
-            totals.update([("traffic", side, row * columns + col) for col, row in facts["path"][1:]])
+        if "path" in facts and facts.get("unit") in units:
+            steps[facts["unit"]] += [row * columns + col for col, row in facts["path"][1:]]
         elif event.kind == "arrive" and ("arrived", formation := units[facts["unit"]].formation) not in totals:
             totals["arrived", formation], totals["arrival", formation] = 1, event.turn
         elif event.kind == "trigger":
@@ -94,20 +102,26 @@ def _result(game: Game, sides: dict[str | None, int], totals: Counter[Key]) -> R
         outcome.grade,
         tuple(outcome.scores[id] for id in game.scenario.sides),
         tuple(own - other for own, other in zip(first, second, strict=True)),
-        hashlib.sha256(repr((outcome, game.draws, len(game.events), sum(totals.values()))).encode()).hexdigest()[:16],
+        hashlib.sha256(repr((outcome, game.draws, sum(totals.values()))).encode()).hexdigest()[:16],
     )
+
+
+def _observed(matchup: Matchup, seed: int) -> Played:
+    sides: dict[str | None, int] = {None: NOBODY} | {id: place for place, id in enumerate(matchup.scenario.sides)}
+    game, totals = matchup.first.again(seed), Counter[Key]()
+    steps = _play_out(game, matchup, sides, totals)
+    side_of = _sides_of_units(game, sides)
+    totals.update([("traffic", side_of[unit], cell) for unit, cells in steps.items() for cell in cells])
+    _note_fighting(game, side_of, totals)
+    return Played(_result(game, sides, totals), dict(totals))
 
 
 def observe(matchup: Matchup, seed: int) -> Played:
     """A game that fails gives a result that says so, and no totals."""
-    sides: dict[str | None, int] = {None: NOBODY} | {id: place for place, id in enumerate(matchup.scenario.sides)}
-    totals, thresholds = Counter[Key](), gc.get_threshold()
+    thresholds = gc.get_threshold()
     gc.set_threshold(_YOUNG_OBJECTS)
     try:
-        _play_out(game := matchup.first.again(seed), matchup, sides, totals)
-        _note_events(game, side_of := _sides_of_units(game, sides), totals)
-        _note_fighting(game, side_of, totals)
-        return Played(_result(game, sides, totals), dict(totals))
+        return _observed(matchup, seed)
     except Exception as failure:
         return Played(Result(seed, failure=f"{type(failure).__name__}: {failure}"), {})
     finally:

@@ -23,10 +23,9 @@ _READ = bytes(SIGNS.find(byte) % 256 for byte in range(256))
 
 def write_stored(stored: Stored) -> Data:
     content = stored.model_dump(mode="json")
-    free = sorted(key for key in content if key == "data" or key not in type(stored).model_fields)
-    return {key: value for key, value in content.items() if key not in free} | {
-        key: in_order(content[key]) for key in free
-    }
+    for key in sorted({"data", *(stored.model_extra or ())} & content.keys()):
+        content[key] = in_order(content.pop(key))
+    return content
 
 
 def write_table(records: Iterable[Record]) -> Lines:

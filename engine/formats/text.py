@@ -13,6 +13,7 @@ from engine.model.fields import Data
 from engine.model.limits import JSON_PARTS, BadInput
 
 _DEEPEST = 64
+_NESTING = dict, list, tuple
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"{}[]"))
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$)', re.DOTALL)
 
@@ -24,8 +25,8 @@ class Lines(list[Any]):
 def in_order(value: Any) -> Any:
     """The same data with the keys of every object sorted, so that equal content gives equal bytes."""
     if isinstance(value, dict):
-        return {key: in_order(value[key]) for key in sorted(value)}
-    return [in_order(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: in_order(part) if isinstance(part := value[key], _NESTING) else part for key in sorted(value)}
+    return [in_order(item) for item in value] if isinstance(value, _NESTING) else value
 
 
 compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode

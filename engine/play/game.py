@@ -175,17 +175,22 @@ class Game:
 
     def apply(self, order: Order) -> list[Event]:
         """Give an order for the deciding seat. An illegal one raises `IllegalOrder` and changes nothing."""
+        seat, events = self.decision.seat if self.decision else "", self.apply_unrecorded(order)
+        new_turn = self.checkpoints and events and not (self.events and self.events[-1].turn == events[-1].turn)
+        self.events += events
+        self.moves.append(Move(seat, order, len(self.events)))
+        if new_turn:
+            self.checkpoints.append(Checkpoint(len(self.moves), len(self.events), self.position()))
+        return events
+
+    def apply_unrecorded(self, order: Order) -> list[Event]:
+        """The same, for a game that will never be looked back on. It keeps neither the order nor its events."""
         reason = self.refusal(order)
         if reason or self.decision is None:
             raise IllegalOrder(reason)
         seat, events = self.decision.seat, list(self._referee.apply(order))
-        new_turn = self.checkpoints and events and not (self.events and self.events[-1].turn == events[-1].turn)
-        self.events += events
-        self.moves.append(Move(seat, order, len(self.events)))
         self._orders_given[seat] += 1
         self.decision = self._referee.decision()
-        if new_turn:
-            self.checkpoints.append(Checkpoint(len(self.moves), len(self.events), self.position()))
         return events
 
     def computer_order(self, level: Level) -> Order:

@@ -1,11 +1,10 @@
 """A played game as an animated GIF, as an umpire saw it."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from PIL import Image
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -85,29 +84,23 @@ class Film:
             x = strip.width() - 12 - shape.boundingRect().right() if right else 12 - shape.boundingRect().left()
             painter.fillPath(shape.translated(x, strip.top() + y), QColor(ink))
 
-    def _stills(self, progress: Progress) -> Iterator[Image.Image]:
-        """They share one palette, so that the file need hold only what changes."""
-        count = len(self.moments)
-        palette = _for_pillow(self.frame(count // 2)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
-        for place in range(count):
-            progress(place / count)
-            yield _for_pillow(self.frame(place)).quantize(palette=palette, dither=Image.Dither.NONE)
-
     def save(self, path: Path, progress: Progress = unwatched) -> None:
-        stills, count, scenario = self._stills(progress), len(self.moments), self._game.scenario
+        """The frames share one palette, so that the file need hold only what changes."""
+        from PIL import Image
+
+        count, scenario = len(self.moments), self._game.scenario
+
+        def still(place: int) -> Image.Image:
+            progress(place / count)
+            frame = self.frame(place)
+            return Image.fromarray(pixels_of(frame)[..., 2::-1].copy())
+
+        palette = still(count // 2).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+        stills = (still(place).quantize(palette=palette, dither=Image.Dither.NONE) for place in range(count))
         lasting = [max(self._options.seconds * 1000 * self.turns // count, 60)] * (count - 1) + [_LAST_MS]
-        comment = "\n".join([scenario.about.title, *scenario.credits]).encode(errors="replace")
-        next(stills).save(
-            buffer := io.BytesIO(),
-            "GIF",
-            save_all=True,
-            append_images=stills,
-            duration=lasting,
-            loop=0,
-            comment=comment,
-        )
+        notes = {
+            "duration": lasting,
+            "comment": "\n".join([scenario.about.title, *scenario.credits]).encode(errors="replace"),
+        }
+        next(stills).save(buffer := io.BytesIO(), "GIF", save_all=True, append_images=stills, loop=0, **notes)
         write_whole(path, buffer.getvalue())
-
-
-def _for_pillow(image: QImage) -> Image.Image:
-    return Image.fromarray(pixels_of(image)[..., 2::-1].copy())

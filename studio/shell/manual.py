@@ -4,7 +4,6 @@ import html
 import re
 from pathlib import Path
 
-from markdown_it import MarkdownIt
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QListWidgetItem, QTextBrowser, QWidget
@@ -88,6 +87,8 @@ class Manual(QDialog):
         return f'{found[0]} width="{_PICTURE_WIDTH}"'
 
     def turn_to(self, page: str, heading: str = "") -> None:
+        from markdown_it import MarkdownIt
+
         if page != self.page or page == _SHORTCUTS:
             self.page, markup = (
                 page,

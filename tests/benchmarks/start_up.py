@@ -1,11 +1,14 @@
 """How soon the window is painted, and the journal written: `python -m tests.benchmarks.start_up`."""
 
+import compileall
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+
+from tests.support.makers import ROOT, battle, jumbled_board
 
 _FIRST_PAINT = """
 import os
@@ -29,7 +32,6 @@ def journalling(side, units):
     from engine.edit.edits import SetPart
     from engine.grid.hexes import Grid
     from studio.document.document import Document
-    from tests.support.makers import battle, jumbled_board
 
     application, scenario = QApplication.instance() or QApplication([]), battle()
     unit, document = next(iter(scenario.units.values())), Document()
@@ -37,6 +39,7 @@ def journalling(side, units):
     scenario.units = {f"u{number}": unit.but(id=f"u{number}") for number in range(units)}
     document.open(scenario)
     document.checker.stop()
+    document.journal.flush()
     started = time.perf_counter()
     document.do("Edit", SetPart("about", scenario.about.but(author="x")))
     while not document.journal.file.exists():
@@ -50,6 +53,8 @@ def journalling(side, units):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["HEXFRONT_HOME"]:
+        for package in "engine", "studio":
+            compileall.compile_dir(ROOT / package, quiet=2)
         print(f"The window is painted after {statistics.median(starting() for _ in range(7)):.2f} s")
         for size in (60, 80), (700, 10_000), (2000, 100_000):
             journalling(*size)

@@ -144,7 +144,8 @@ class TacticalReferee(Referee):
             yield from self._pass_on(order)
             yield from turns.next_go(battle)
             self._decision = pending(battle)
-        self._views.clear()
+        while self._views:
+            self._views.popitem()[1].lapse()
 
     def _pass_on(self, order: Order) -> Iterator[Event]:
         battle = self._battle

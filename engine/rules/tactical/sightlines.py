@@ -1,35 +1,42 @@
 """Ranges, bearings and lines of sight on one map, worked out once and kept."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Ints, axial_length
+from engine.grid.hexes import Grid, Ints, axial_length
 from engine.grid.shapes import ray
 from engine.grid.sight import Sight
 from engine.rules.tactical.terrain import Terrain
 from engine.rules.tactical.troops import Troop
 
-_STRIDE = 1 << 13
-"""More than twice any axial step on a map, so that one number can stand for a step."""
-_LONGEST_KEPT = 150
+_STRIDE = (1 << 16) + 67
+"""More than twice any axial step on a map, so that one number can stand for a step. A power of two would make such
+numbers collide as keys."""
+_MOST_LISTED = 100_000
 
 
-class _Lengths(dict[int, int]):
-    """The hexes in each step. Only the shorter ones are kept."""
-
-    def __missing__(self, step: int) -> int:
-        dq, dr = divmod(step + _STRIDE // 2, _STRIDE)
-        length = axial_length(dq, dr - _STRIDE // 2)
-        if length <= _LONGEST_KEPT:
-            self[step] = length
-        return length
+def _quickest(figures: Ints) -> Sequence[int]:
+    """A list is the quicker to index, and a view takes far less memory."""
+    return figures.tolist() if len(figures) <= _MOST_LISTED else figures.data
 
 
-_LENGTHS = _Lengths()
+class _Ruler:
+    """`lengths[marks[end] - marks[start] + zero]` is a distance. The difference of two `places` names a step."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.axial: tuple[Ints, Ints] = grid.axial(*grid.split(np.arange(grid.size, dtype=np.int32)))
+        q, r = self.axial
+        across, down = (np.arange(-np.ptp(axis), np.ptp(axis) + 1, dtype=np.int16) for axis in self.axial)
+        self.lengths = _quickest(axial_length(across[:, None], down).reshape(-1))
+        self.marks, self.zero = _quickest(q * len(down) + r), len(self.lengths) // 2
+        self.axes, self.places = (_quickest(q), _quickest(r)), _quickest(q * _STRIDE + r)
+
+
+_ruler = lru_cache(maxsize=2)(_Ruler)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,23 +93,13 @@ class Sightlines:
         self.outlook = lru_cache(maxsize=8192)(self._outlook)
         self._shadow = lru_cache(maxsize=32_768)(self._shadow_of)
         self._bearings: dict[int, int] = {}
+        ruler = _ruler(self.grid)
+        self.axial, self.places, self._axes = ruler.axial, ruler.places, ruler.axes
+        self._marks, self._lengths, self._zero = ruler.marks, ruler.lengths, ruler.zero
 
     @cached_property
     def window(self) -> Window:
         return window(self.horizon)
-
-    @cached_property
-    def axial(self) -> tuple[Ints, Ints]:
-        return self.grid.axial(*self.grid.split(np.arange(self.grid.size, dtype=np.int32)))
-
-    @cached_property
-    def places(self) -> memoryview:
-        """A number for each cell, such that the difference of two names the step between them."""
-        return (self.axial[0] * _STRIDE + self.axial[1]).data
-
-    @cached_property
-    def _axes(self) -> tuple[memoryview, memoryview]:
-        return self.axial[0].data, self.axial[1].data
 
     @cached_property
     def sight(self) -> Sight:
@@ -114,21 +111,16 @@ class Sightlines:
         return q[end] - q[start], r[end] - r[start]
 
     def distance(self, start: int, end: int) -> int:
-        return _LENGTHS[self.places[end] - self.places[start]]
+        return self._lengths[self._marks[end] - self._marks[start] + self._zero]
 
     def distances(self, start: int, troops: Iterable[Troop]) -> dict[Troop, int]:
-        places, origin = self.places, self.places[start]
-        return {troop: _LENGTHS[places[troop.cell] - origin] for troop in troops}
+        marks, lengths, origin = self._marks, self._lengths, self._marks[start] - self._zero
+        return {troop: lengths[marks[troop.cell] - origin] for troop in troops}
 
     def near(self, start: int, troops: Iterable[Troop], radius: int) -> list[tuple[Troop, int]]:
         """Those within a radius, each with its distance."""
-        places, origin, rows = self.places, self.places[start], (radius + 1) * self.grid.columns
-        first, last = start - rows, start + rows
-        return [
-            (troop, gap)
-            for troop in troops
-            if first < troop.cell < last and (gap := _LENGTHS[places[troop.cell] - origin]) <= radius
-        ]
+        marks, lengths, origin = self._marks, self._lengths, self._marks[start] - self._zero
+        return [(troop, gap) for troop in troops if (gap := lengths[marks[troop.cell] - origin]) <= radius]
 
     def bearing(self, start: int, end: int) -> int:
         step = self.places[end] - self.places[start]
@@ -168,10 +160,9 @@ class Sightlines:
 
     def _shade(self, start: int, radius: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> int:
         """The slots, as bits, that smoke within less than a radius hides from a hex."""
-        places, origin, shade = self.places, self.places[start], 0
-        first, last = start - radius * self.grid.columns, start + radius * self.grid.columns
+        marks, lengths, origin, shade = self._marks, self._lengths, self._marks[start] - self._zero, 0
         for cloud in smoke:
-            if first < cloud < last and 0 < _LENGTHS[places[cloud] - origin] < radius:
+            if radius > lengths[marks[cloud] - origin] > 0:
                 hidden, grazed = self._shadow(start, cloud, aloft, at_aircraft)
                 shade |= hidden
                 for beside, slots in grazed:

@@ -28,7 +28,17 @@ class TacticalView(View):
         self._picture: Picture | None = None
         self._barred: set[int] | None = None
         self._strongholds: list[int] | None = None
-        self.planner = Planner(self)
+        self._planner: Planner | None = None
+
+    @property
+    def planner(self) -> Planner:
+        if self._planner is None:
+            self._planner = Planner(self)
+        return self._planner
+
+    def lapse(self) -> None:
+        """It and its planner refer to each other. Parting them frees both at once, which is far the cheapest way."""
+        self._planner = None
 
     @cached_property
     def scores(self) -> Mapping[str, int]:  # type: ignore[override]

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -29,11 +29,20 @@ from studio.render.ink import blend, pen
 from studio.render.livery import Livery
 from studio.render.swatches import swatch
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 _MAP_PIXELS, _MAP_HEIGHT = 1700, 400
 _MOST_BOXES = 8
-_JINJA = Environment(autoescape=True, trim_blocks=True)
-_JINJA.tests["short"] = lambda pair: len(pair[1]) < 12
-_TEMPLATE = _JINJA.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment
+
+    jinja = Environment(autoescape=True, trim_blocks=True)
+    jinja.tests["short"] = lambda pair: len(pair[1]) < 12
+    return jinja.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 
 class Handouts:
@@ -54,7 +63,7 @@ class Handouts:
 
         def pages(share: float) -> list[Page]:
             given = facts | {"map_size": [int(side * share) or 1 for side in self.map_size], "swatches": self._places}
-            markup = _TEMPLATE.render(book=self, scenario=self.scenario, part=part, **given)
+            markup = _template().render(book=self, scenario=self.scenario, part=part, **given)
             return typeset(title, markup, PAPERS[self.options.paper], self._pictures | {"map": picture})
 
         full = pages(1)

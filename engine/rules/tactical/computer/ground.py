@@ -4,19 +4,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Grid, Ints
+from engine.grid.hexes import Floats, Ints
 from engine.rules.tactical.battlefield import Battlefield, Groundwork
 from engine.rules.tactical.equipment import Kit
 from engine.rules.tactical.gunnery import can_engage, kill_chance
-from engine.rules.tactical.sightlines import window
 from engine.rules.tactical.troops import Troop
 
 _RANGES = 32
 """A code is a range, with 0 for out of sight, plus this if the hex is on the viewer's flank."""
 _USUAL_HITS = 0.72
 """About the share of shots that pass the miss tests."""
-_STRIDE = 512
-FURTHEST = _STRIDE // 2 - 1
+_STRIDE = 520
+"""A power of two would put a whole column of steps into one line of the processor's cache."""
+FURTHEST = 255
 """The greatest distance between a hex and an enemy that an `Exchange` can judge."""
 
 
@@ -61,20 +61,21 @@ def _duel(field: Battlefield, troop: Troop, enemy: Troop) -> bytes:
     return duel.tobytes()
 
 
-@lru_cache(maxsize=4)
-def _tables(horizon: int, grid: Grid) -> tuple[Ints, Ints]:
+def _tables(ground: Groundwork) -> tuple[Ints, Ints]:
     """The window's slot for each step, with a corner that is never in sight for those outside it; and for each facing
     what each slot adds to a code."""
-    q, r = np.array(window(horizon).steps).T
-    slots = np.zeros(_STRIDE * _STRIDE, np.intp)
-    slots[q * _STRIDE + r] = np.arange(len(q))
-    flanks = [[_RANGES * (grid.alignment(facing, *step) < 0) for step in window(horizon).steps] for facing in range(6)]
-    return slots, np.array(flanks, np.uint8)
+    if (tables := ground.memo.get(_tables)) is None:
+        steps, grid, slots = ground.lines.window.steps, ground.lines.grid, np.zeros(_STRIDE * _STRIDE, np.intp)
+        slots[np.array(steps) @ (_STRIDE, 1)] = np.arange(len(steps))
+        flanks = [[_RANGES * (grid.alignment(facing, *step) < 0) for step in steps] for facing in range(6)]
+        tables = ground.memo[_tables] = slots, np.array(flanks, np.uint8)
+    found: tuple[Ints, Ints] = tables
+    return found
 
 
 def _codes(field: Battlefield, enemy: Troop, aloft: bool) -> bytes:
     ranges = np.frombuffer(field.lines.outlook(enemy.cell, enemy.flying, aloft).ranges, np.uint8)
-    return bytes(ranges + _tables(field.lines.horizon, field.grid)[1][enemy.facing])
+    return bytes(ranges + _tables(field.groundwork)[1][enemy.facing])
 
 
 def squares(ground: Groundwork) -> Ints:
@@ -103,8 +104,8 @@ class Exchange:
             windows.append(ground.memo.get(sight) or ground.remember(sight, _codes(field, enemy, aloft)))
             pair = _duel, troop.fighting, enemy.fighting, radius
             duels.append(ground.memo.get(pair) or ground.remember(pair, _duel(field, troop, enemy)))
-        steps = hexes - squares(ground).take([[enemy.cell] for enemy in enemies])
-        slots = _tables(field.lines.horizon, field.grid)[0].take(steps) + _rows(len(enemies), len(windows[0]))
+        steps = hexes - squares(ground).take([enemy.cell for enemy in enemies])[:, None]
+        slots = _tables(ground)[0].take(steps) + _rows(len(enemies), len(windows[0]))
         self._codes = np.frombuffer(b"".join(windows), np.uint8).take(slots) + _rows(len(enemies), 6 * _RANGES)
         self._duels = np.frombuffer(b"".join(duels))
 
