@@ -85,7 +85,8 @@ QLabel#banner { background: $chosen; border: 1px solid $accent; border-radius: 4
 """)
 
 
-def apply_theme(name: str) -> None:
+def apply_theme(name: str, styled: bool = True) -> None:
+    """Widgets are much quicker to put together before they are `styled`."""
     colours, application = THEMES[name], QApplication.instance()
     assert isinstance(application, QApplication)
     for key, colour in colours.items():
@@ -109,7 +110,8 @@ def apply_theme(name: str) -> None:
         application.setStyle("Fusion")
         application.setFont(font(SANS, 14))
         application.setPalette(palette)
-        application.setStyleSheet(_SHEET.substitute(colours))
+    if styled and application.styleSheet() != (sheet := _SHEET.substitute(colours)):
+        application.setStyleSheet(sheet)
 
 
 def icon(name: str, colour: str = "text") -> QIcon:

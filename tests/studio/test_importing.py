@@ -128,12 +128,11 @@ def test_tiles_are_guessed_corrected_and_remembered(studio, tmp_path):
     def second(dialog):
         studio.name_file(tmp_path / "mine.tiles.json")
         studio.press("Use a saved mapping", dialog)
+        studio.answer("Discard them", "not saved")
         studio.press("Import", dialog)
 
     for handler, corner in (first, "open"), (second, "sand"):
         studio.expect(handler)
-        if studio.document.modified:
-            studio.answer("Discard them")
         studio.window.open_path(source)
         assert [studio.board.entry("ground", Hex(0, row)) for row in (0, 1)] == [corner, "marsh"]
     assert ["marsh"] in json.loads((tmp_path / "mine.tiles.json").read_text())["tiles"].values()

@@ -22,7 +22,6 @@ from studio.publish.drawing import MapDrawing, Progress, Showing, zoom_within
 from studio.publish.picture import FORMATS, PictureOptions, draw_picture, framed, picture_zoom, save_picture
 from studio.publish.printing.booklet import Booklet
 from studio.publish.printing.pages import PrintOptions
-from studio.publish.tiled import save_tiled
 from studio.publish.vassal import for_vassal, save_module
 from studio.widgets.forms.base import NO_SCENARIO
 from studio.widgets.forms.nested import Group
@@ -206,4 +205,6 @@ class TiledProduct(Product):
         return lambda progress: Proof(_plain_proof(scenario, Showing(units=False, objectives=False), progress))
 
     def export(self, scenario: Scenario, path: Path) -> Callable[[Progress], str]:
+        from studio.publish.tiled import save_tiled
+
         return lambda _: f"Keep {' and '.join(one.name for one in save_tiled(scenario, path))} together."
