@@ -127,6 +127,8 @@ class Battle:
         self.troops: dict[str, Troop] = {}
         self.forces: list[list[Troop]] = []
         self.stacks: dict[int, list[Troop]] = {}
+        self.full: tuple[set[int], set[int]] = set(), set()
+        """For each side, the cells that have no room for more of its units."""
         later = {id for id in scenario.formations if scenario.arriving_with(id)}
         troops = [
             Troop.of(
@@ -164,9 +166,9 @@ class Battle:
     def _muster(self, troops: Iterable[Troop]) -> None:
         self.troops = {troop.id: troop for troop in troops}
         self.forces = [[troop for troop in self.troops.values() if troop.side == side] for side in (0, 1)]
-        self.stacks = {}
+        self.stacks, self.full = {}, (set(), set())
         for troop in self.troops.values():
-            self.stacks.setdefault(troop.cell, []).append(troop)
+            self._land(troop)
 
     def snapshot(self) -> Data:
         return {name: deepcopy(getattr(self, name)) for name in _PLAIN} | {
@@ -203,21 +205,28 @@ class Battle:
             self.stacks[self.troops[ids[0]].cell] = [self.troops[id] for id in ids]
 
     def _lift(self, troop: Troop) -> None:
-        self.stacks[troop.cell].remove(troop)
-        if not self.stacks[troop.cell]:
+        (stack := self.stacks[troop.cell]).remove(troop)
+        if len(stack) < self.settings.movement.stacking:
+            self.full[troop.side].discard(troop.cell)
+        if not stack:
             del self.stacks[troop.cell]
+
+    def _land(self, troop: Troop) -> None:
+        (stack := self.stacks.setdefault(troop.cell, [])).append(troop)
+        if len(stack) >= self.settings.movement.stacking:
+            self.full[troop.side].add(troop.cell)
 
     def place(self, troop: Troop, cell: int) -> None:
         """Put a unit on top of the stack in another hex."""
         self._lift(troop)
         troop.cell = cell
-        self.stacks.setdefault(cell, []).append(troop)
+        self._land(troop)
 
     def bring_on(self, troop: Troop, cell: int) -> None:
         self.reserve.remove(troop)
         self.troops[troop.id], troop.cell, self.starts[troop.id] = troop, cell, cell
         self.forces[troop.side].append(troop)
-        self.stacks.setdefault(cell, []).append(troop)
+        self._land(troop)
 
     def remove(self, troop: Troop) -> None:
         self._lift(troop)

@@ -101,8 +101,7 @@ class TacticalView(View):
     def barred(self) -> set[int]:
         """The hexes known to be full or held by the enemy."""
         if self._barred is None:
-            room, stacks = self.field.settings.movement.stacking, self._battle.stacks
-            self._barred = {troop.cell for troop in self.friends if len(stacks[troop.cell]) >= room}
+            self._barred = set(() if self.side is None else self._battle.full[self.side])
             self._barred.update([contact.cell for contact in self.picture.contacts.values()])
         return self._barred
 

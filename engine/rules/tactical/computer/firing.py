@@ -89,9 +89,11 @@ def screen(unit: Appraisal) -> Iterator[Proposal]:
     enemies = [
         one for one, gap in unit.gaps.items() if gap <= reach and one.direct_range > 1 and "thermal" not in one.traits
     ]
-    friends = [
+    pressed = [
         one for one in (unit.view.friends if troop.indirect_range else [troop]) if one.shot_at or one.shot_at_before
     ]
+    within = max([unit.gaps[one] + one.direct_range for one in enemies], default=0)
+    friends = [one for one, _ in lines.near(troop.cell, pressed, within)]
     for enemy in enemies if friends else ():
         for friend, gap in lines.near(enemy.cell, friends, enemy.direct_range):
             if (

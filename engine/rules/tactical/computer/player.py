@@ -1,7 +1,5 @@
 """Choosing the next order: one unit at a time, by the best score among its behaviours."""
 
-from itertools import chain
-
 from engine.play.dice import Dice
 from engine.play.orders import Decision, Order
 from engine.rules.tactical.computer.appraisal import FIRST, Appraisal
@@ -17,13 +15,15 @@ from engine.rules.tactical.view import TacticalView
 def _next_up(view: TacticalView, in_contact: bool) -> Troop | None:
     """Guns go first if they have targets, and otherwise last. The fastest units go early, to find the enemy."""
     everybody, gunners = view.by_pace
-    guns, others = (
-        (one for one in gunners if one.indirect_range),
-        (one for one in everybody if not (one.resting or one.indirect_range)),
-    )
-    for troop in chain(guns, others) if gunners and view.has_spotted_enemy else chain(others, guns):
-        if not troop.resting and (troop.points or (in_contact and troop.mover.armour)):
-            return troop
+    guns, others = (gunners, True), (everybody, False)
+    for troops, indirect in (guns, others) if gunners and view.has_spotted_enemy else (others, guns):
+        for troop in troops:
+            if (
+                not troop.resting
+                and (troop.points or (in_contact and troop.mover.armour))
+                and bool(troop.indirect_range) == indirect
+            ):
+                return troop
     return None
 
 
