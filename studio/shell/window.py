@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         configured(self, acceptDrops=True)
         self.theme = theme if (theme := str(preferences().value("theme"))) in THEMES else "dark"
-        apply_theme(self.theme, styled=False)
+        apply_theme(self.theme)
         self.document = document = Document()
         self.commands, self.filing = Commands(self), Filing(self, document)
         self.commands.add(*general_commands(self))
@@ -69,7 +69,6 @@ class MainWindow(QMainWindow):
         self._add_status_bar()
         self.setCentralWidget(column(self._masthead(), self._pages, spacing=0))
         add_menus(self)
-        apply_theme(self.theme)
         document.stepped.connect(self._follow_file)
         document.changed.connect(self._follow_change)
         document.sought.connect(self._show_problem)

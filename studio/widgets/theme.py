@@ -85,8 +85,7 @@ QLabel#banner { background: $chosen; border: 1px solid $accent; border-radius: 4
 """)
 
 
-def apply_theme(name: str, styled: bool = True) -> None:
-    """Widgets are much quicker to put together before they are `styled`."""
+def apply_theme(name: str) -> None:
     colours, application = THEMES[name], QApplication.instance()
     assert isinstance(application, QApplication)
     for key, colour in colours.items():
@@ -110,8 +109,7 @@ def apply_theme(name: str, styled: bool = True) -> None:
         application.setStyle("Fusion")
         application.setFont(font(SANS, 14))
         application.setPalette(palette)
-    if styled and application.styleSheet() != (sheet := _SHEET.substitute(colours)):
-        application.setStyleSheet(sheet)
+        application.setStyleSheet(_SHEET.substitute(colours))
 
 
 def icon(name: str, colour: str = "text") -> QIcon:

@@ -21,9 +21,8 @@ def _site(battle: Battle, regiment: Regiment, wanting: list[Regiment]) -> int:
     """Near a unit and its unsupplied comrades, on a road if there is one, and away from the enemy."""
     terrain, taken = battle.terrain, [one.cell for one in battle.depots]
     cells = terrain.within(regiment.cell, 3)[0]
-    cells = cells[
-        (terrain.marches("leg", regiment.cell)[cells] <= _BURST / 2) & (battle.owners[cells] == regiment.side)
-    ]
+    near = terrain.marches("leg", regiment.cell)[cells] <= _BURST / 2
+    cells = cells[(near & (battle.owners[cells] == regiment.side)) | (cells == regiment.cell)]
     served = (terrain.gaps(cells, np.array([one.cell for one in wanting])) <= 4).sum(axis=1)
     enemies = np.array([one.cell for one in battle.forces[1 - regiment.side]] or [regiment.cell])
     worth = (
@@ -37,7 +36,8 @@ def provision(scenario: Scenario, answers: Data, seed: int, mirror: bool = False
     draft, edits, tried = scenario.copy(), list[Edit](), set[str]()
     while len(edits) < _MOST_ADDED and (battle := OperationalStaff(draft).battle):
         served = {country for depot in battle.depots for country in depot.countries}
-        ashore = [one for side in battle.forces for one in side if not one.afloat and one.id not in tried]
+        untried = [one for side in battle.forces for one in side if one.id not in tried]
+        ashore = [one for one in untried if not one.afloat and battle.terrain.land[one.cell]]
         if not (wanting := [one for one in ashore if not one.supplied or one.country not in served]):
             break
         first = wanting[0]

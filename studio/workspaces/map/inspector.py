@@ -44,7 +44,7 @@ class Inspector(QWidget):
     def __init__(self, box: Paintbox) -> None:
         super().__init__()
         self._box, self._document = box, box.document
-        self.at = Hex(0, 0)
+        self._at = Hex(0, 0)
         self._choices: dict[str, dict[str, str]] = {"ground": {}, "cover": {}}
         self._picture, self.title, self._subtitle = (
             QLabel(),
@@ -83,8 +83,13 @@ class Inspector(QWidget):
         self._later = QTimer(self, singleShot=True, interval=150)
         self._later.timeout.connect(self.refresh)
 
+    @property
+    def at(self) -> Hex:
+        """The hex last chosen, or the first one if the map no longer reaches that far."""
+        return self._at if self._at in self._document.board.grid else Hex(0, 0)
+
     def inspect(self, at: Hex) -> None:
-        self.at = at
+        self._at = at
         self.refresh_soon()
 
     def refresh_soon(self) -> None:
@@ -92,8 +97,7 @@ class Inspector(QWidget):
         self._later.start()
 
     def refresh(self) -> None:
-        board, style = self._document.board, self._document.backdrop.style
-        self.at = at = self.at if self.at in board.grid else Hex(0, 0)
+        at, board, style = self.at, self._document.board, self._document.backdrop.style
         for layer, choices in self._choices.items():
             choices.clear()
             for entry in board.legend(layer):

@@ -277,7 +277,7 @@ class MapWorkspace(MapView):
             document.territory.paint_small_sites(painter, view, document.camera.zoom)
         if self.box.selection is not None:
             paint_region(painter, grid, view, self.box.selection, tint(selecting.SELECTION, 0.25), "#ffffff")
-        if self.tool_id == "inspect" and self.inspector.at in grid:
+        if self.tool_id == "inspect":
             painter.strokePath(hex_outline(grid, self.inspector.at), pen(SELECTED, 3))
 
     def showEvent(self, event: QShowEvent) -> None:

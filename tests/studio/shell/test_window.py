@@ -3,6 +3,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QToolBar, QToolButton
 
 from engine.formats import files
+from studio.render.fonts import SANS
 from tests.support.driver import LEFT, PLAIN, Driver, words_in
 from tests.support.makers import battle, having, saved
 
@@ -90,6 +91,12 @@ def test_keys_theme_and_docks_are_remembered(painter, qtbot):
     again.menu("Window", "Put the panels back")
     assert again.map.layers.isVisible()
     again.close()
+
+
+def test_the_window_is_lettered_in_the_bundled_font(studio):
+    for key in "123456":
+        studio.keys(f"Ctrl+{key}")
+        assert {one.font().family() for one in studio.window.findChildren(QToolButton) if one.isVisible()} == {SANS}
 
 
 def test_no_two_commands_in_a_workspace_share_a_key(studio):

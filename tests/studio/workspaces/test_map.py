@@ -47,6 +47,16 @@ def test_cropping_warns_first_and_a_cancelled_dialog_leaves_no_step(studio):
     assert studio.problems() == []
 
 
+def test_the_inspector_leaves_a_hex_that_is_no_longer_on_the_map(painter):
+    painter.answer("Resize", east=3)
+    painter.menu("Map", "Resize")
+    painter.tile("woods")
+    painter.drag((painter.board.grid.columns - 1, 3))
+    painter.keys("Ctrl+Z", "Ctrl+Z")
+    painter.click(painter.map.inspector.works["fort"])
+    assert "fort" in painter.board.works(Hex(0, 0))
+
+
 @rule("ED-05")
 def test_the_tileset_changes_the_look_and_the_rules_and_changes_back(studio):
     studio.open(battle())

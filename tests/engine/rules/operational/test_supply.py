@@ -4,6 +4,7 @@ import pytest
 
 from engine.edit.edits import PaintIds, put
 from engine.model.records import Entry
+from engine.rules.operational.provisioning import provision
 from engine.rules.registry import check
 from tests.support.sector import (
     DE,
@@ -248,3 +249,13 @@ def test_the_overlays_show_who_feeds_each_hex_and_what_a_truck_could_do():
     assert rows("bursts_storm") == [("Minimum burst", [8]), ("Reduced burst", [7, 9]), ("Maximum burst", [6, 10])]
     assert [own for _, own in rows("traces")] == [list(range(12, 21)), list(range(6, 12)), list(range(6))]
     assert dict(view.report(id))["Burst"] == "Maximum; 1 crate; traces 20 OPs"
+
+
+def test_sources_are_added_for_those_on_land_though_a_unit_was_left_in_a_lake():
+    sector = Sector(supplied=False)
+    sector.across("lake", *range(8))
+    sector.add(US, 2), sector.add(US, 10), sector.add(DE, 20)
+    provision(sector.scenario, {}, 1).apply(sector.scenario)
+    sources = sector.scenario.markers.values()
+    assert sorted(one.data["country"] for one in sources) == sorted([US, DE])
+    assert all(one.at.row >= 8 for one in sources)
