@@ -22,6 +22,10 @@ class Lines(list[Any]):
     """A list that is written with one item to a line."""
 
 
+class Encoded(Lines):
+    """Lines whose items are JSON text already."""
+
+
 def in_order(value: Any) -> Any:
     """The same data with the keys of every object sorted, so that equal content gives equal bytes."""
     if isinstance(value, dict):
@@ -35,7 +39,8 @@ compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 def _laid_out(value: Any, indent: str) -> str:
     inner = indent + "  "
     if isinstance(value, Lines) and value:
-        return "[\n" + ",\n".join(inner + compact(item) for item in value) + f"\n{indent}]"
+        items = f",\n{inner}".join(value if isinstance(value, Encoded) else map(compact, value))
+        return f"[\n{inner}{items}\n{indent}]"
     if isinstance(value, dict) and (not indent or any(isinstance(part, dict | Lines) for part in value.values())):
         lines = (f"{inner}{compact(key)}: {_laid_out(part, inner)}" for key, part in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

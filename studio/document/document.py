@@ -67,6 +67,7 @@ class Document(QObject):
         self.interrupted.emit()
         self.scenario, self.history = scenario, History(scenario)
         self.claim.take(path, seen)
+        self.journal.prepare(scenario)
         self._saved_state = -1 if unsaved else self.history.state
         self.saved_at: datetime | None = None
         self.camera.grid = scenario.board.grid

@@ -15,11 +15,14 @@ from engine.disk.reading import blaming
 from engine.disk.saving import sweep_drafts, write_whole
 from engine.formats import files
 from engine.formats.packs import Playable, load_playable
+from engine.formats.rewriting import Rewriter
 from engine.model.limits import BadInput
+from engine.model.scenario import Scenario
 from studio.document.claim import Claim, lock_in
 
 _DELAY_MS = 300
 _ORIGIN = "recovery"
+_MANY_UNITS = 15_000
 
 
 def _folder() -> Path:
@@ -85,9 +88,14 @@ class Journal(QObject):
         self._lock = lock_in(_folder(), self.file.stem)
         self._lock.tryLock(0)
         self._writing: Future[None] | None = None
-        self._closed = False
+        self._closed, self._rewriter = False, Rewriter()
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.write)
+
+    def prepare(self, scenario: Scenario) -> None:
+        """A great army is written out ahead, so that the first edit is kept as quickly as later ones."""
+        if len(scenario.units) > _MANY_UNITS and not self._closed:
+            self._writer.submit(self._rewriter.learn, dict(scenario.units))
 
     def touch(self) -> None:
         """The work has changed. More changes do not put the writing off."""
@@ -114,7 +122,8 @@ class Journal(QObject):
                     self.file.unlink(missing_ok=True)
                     return
                 _folder().mkdir(parents=True, exist_ok=True)
-            write_whole(self.file, files.to_bytes(content))
+            raw = self._rewriter.to_bytes(content) if isinstance(content, Scenario) else files.to_bytes(content)
+            write_whole(self.file, raw)
         except BadInput as failure:
             self.failed.emit(f"Your work is not protected against a crash, so save it often. {failure}")
 
