@@ -15,22 +15,22 @@ MAPS = range(101, 151)
 GAMES_A_SEAT = {("weak", "random"): 1, ("moderate", "random"): 1, ("strong", "weak"): 2, ("strong", "moderate"): 4}
 
 
-def share(crew, ruleset, scenario, better, worse, games):
+def share(crew, ruleset, scenario, better, worse, plan):
     """Of the points, over both seats, with a draw as half."""
     first, second = (
-        play_batch(Matchup(ruleset, scenario, levels), Plan(games), crew)
-        for levels in ((better, worse), (worse, better))
+        play_batch(Matchup(ruleset, scenario, levels), plan, crew) for levels in ((better, worse), (worse, better))
     )
     assert not first.failed + second.failed
     return (first.points.value + 1 - second.points.value) / 2
 
 
 def main(name, crew):
+    """Each map has dice of its own. Were they shared, a seed's luck would repeat on every map, and not average out."""
     ruleset = ruleset_named(name)
     boards = {seed: random_board(Grid(28, 22), Landscape(seed=seed, symmetric=True)) for seed in MAPS}
-    scenarios = [meeting_engagement(ruleset, board, 24, seed, mirror=True) for seed, board in boards.items()]
+    scenarios = {seed: meeting_engagement(ruleset, board, 24, seed, mirror=True) for seed, board in boards.items()}
     for (better, worse), games in GAMES_A_SEAT.items():
-        shares = [share(crew, ruleset, scenario, better, worse, games) for scenario in scenarios]
+        shares = [share(crew, ruleset, one, better, worse, Plan(games, seed)) for seed, one in scenarios.items()]
         mean, margin = statistics.mean(shares), 2 * statistics.stdev(shares) / len(shares) ** 0.5
         print(f"{better} takes {mean:.0%} ± {margin:.0%} from {worse} in {2 * games * len(MAPS)} games")
 
