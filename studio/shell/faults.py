@@ -34,9 +34,10 @@ class Faults(QObject):
         self._met.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def notice(self, kind: type[BaseException], failure: BaseException | None, trace: TracebackType | None) -> None:
-        details = "".join(traceback.format_exception(kind, failure, trace))
-        if details not in self._seen:
-            self._seen.add(details)
+        """A fault is known by its kind and place, since its message may name a different hex each time."""
+        if (fault := kind.__name__ + "".join(traceback.format_tb(trace))) not in self._seen:
+            self._seen.add(fault)
+            details = "".join(traceback.format_exception(kind, failure, trace))
             versions = f"Hexfront {version('hexfront')}, Python {platform.python_version()}, Qt {qVersion()}"
             entry = f"{datetime.now():%Y-%m-%d %H:%M:%S}  {versions}, {platform.platform()}\n{details}\n"
             print(entry, file=sys.stderr)

@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit
 
 from engine.disk.saving import backups_of
@@ -12,7 +14,7 @@ from engine.formats import files
 from engine.play.campaign import Campaign
 from studio.document.journal import lost_work
 from studio.shell.faults import Faults
-from tests.support.driver import Driver, words_in
+from tests.support.driver import LEFT, PLAIN, Driver, words_in
 from tests.support.killing import kill, lost_by
 from tests.support.makers import battle, blank, having, saved
 
@@ -183,14 +185,25 @@ def test_a_fault_shows_its_log_once_and_the_document_survives(studio, mine, home
         assert QApplication.clipboard().text() == dialog.findChild(QPlainTextEdit).toPlainText()
         studio.press("Carry on", dialog)
 
+    def let_go(place):
+        """Through the event loop. Called by QTest, PySide would hold the exception back and raise it elsewhere."""
+        spot, up = QPointF(studio.point(place)), QEvent.Type.MouseButtonRelease
+        QApplication.postEvent(studio.canvas, QMouseEvent(up, spot, spot, LEFT, Qt.MouseButton.NoButton, PLAIN))
+        studio.wait(lambda: place in met and QApplication.clipboard().text())
+        studio.up(place)
+
+    def release(pointer):
+        met.append(pointer.at)
+        raise ZeroDivisionError(pointer.at)
+
+    met = []
     QApplication.clipboard().clear()
     monkeypatch.setattr(sys, "excepthook", Faults(studio.window, studio.document).notice)
     with monkeypatch.context() as broken:
-        broken.setattr(studio.canvas.tool, "release", lambda pointer: 1 / 0)
+        broken.setattr(studio.canvas.tool, "release", release)
         studio.expect(read)
-        for _ in range(2):
-            studio.drag((5, 5), (7, 5))
-            studio.wait(lambda: QApplication.clipboard().text())
+        for end in (7, 5), (9, 5):
+            studio.down((5, 5)), studio.hover(end), let_go(end)
     assert "ZeroDivisionError" in QApplication.clipboard().text() in Path(home / "faults.log").read_text()
     studio.keys("Escape")
     studio.drag((8, 8))
