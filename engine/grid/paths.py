@@ -19,6 +19,11 @@ Steps = Callable[[int], Sequence[tuple[int, int]]]
 """The cells one step from a cell, each with its cost."""
 
 
+def bound(keys: int, most: int) -> int | None:
+    """The size for a cache that may keep `most`. One that can never fill is quicker with no size at all."""
+    return most if keys > most else None
+
+
 @dataclass(frozen=True, slots=True)
 class Spread:
     """The cheapest ways from one cell to all within some points of it. The start comes first, and the dearest last."""
@@ -45,7 +50,8 @@ class Spread:
 
 
 def spread(steps: Steps, start: int, points: int, barred: Container[int] = ()) -> Spread:
-    best, queue, settled = {start: 0}, [(0, start, 0)], list[int]()
+    best, queue, beyond = {start: 0}, [(0, start, 0)], points + 1
+    settled: list[int] = []
     while queue:
         spent, cell, before = heappop(queue)
         if spent == best[cell]:
@@ -53,7 +59,7 @@ def spread(steps: Steps, start: int, points: int, barred: Container[int] = ()) -
             settled += cell, spent, before
             for onward, cost in steps(cell):
                 cost += spent
-                if cost <= points and cost < best.get(onward, UNREACHABLE) and onward not in barred:
+                if cost < best.get(onward, beyond) and onward not in barred:
                     best[onward] = cost
                     heappush(queue, (cost, onward, place))
     return Spread(*np.array(settled, np.int32).reshape(-1, 3).T.copy())
@@ -65,7 +71,7 @@ class Network:
     def __init__(self, neighbours: Ints, costs: Ints) -> None:
         self._neighbours = neighbours
         self.costs = np.where(neighbours >= 0, costs, CLOSED)
-        self.steps = lru_cache(maxsize=100_000)(self._steps)
+        self.steps = lru_cache(bound(len(neighbours), 100_000))(self._steps)
 
     def _steps(self, cell: int) -> tuple[tuple[int, int], ...]:
         """The cells one step away, each with its cost."""

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,10 +22,9 @@ class Dice:
     The seed, the stream's name and the count of draws are the whole state.
     """
 
-    def __init__(self, seed: int, stream: str = "game", draws: int = 0, first: Sequence[float] = ()) -> None:
-        """Any numbers that come `first` are given before the stream's own."""
+    def __init__(self, seed: int, stream: str = "game", draws: int = 0) -> None:
         self.draws = draws
-        self._random: Callable[[], float] = chain(first, _stream(seed, stream, draws)).__next__
+        self._random: Callable[[], float] = _stream(seed, stream, draws).__next__
 
     def share(self) -> float:
         """A number from 0 up to 1."""
@@ -59,18 +58,27 @@ class Dice:
         return options[self.roll(len(options)) - 1]
 
 
-class Hunches:
-    """The dice for a computer player's choices: fresh ones for each of its orders, quickly.
+class Hunches(Dice):
+    """The dice for a computer player's choices, which start afresh for each of its orders.
 
     Seeding is slow, so the first few draws of every order are a slice of one stream.
     """
 
     def __init__(self, seed: int, seat: str) -> None:
-        self._seed, self._stream, self._drawn = seed, f"player/{seat}", list[float]()
-        self._random = random.Random(f"{seed}/{self._stream}").random
+        self._seed, self._stream, self._order, self.draws = seed, f"player/{seat}", 0, 0
+        self._slices, self._drawn = _stream(seed, self._stream, 0), list[float]()
 
     def for_order(self, number: int) -> Dice:
-        start = number * _SLICE
-        while len(self._drawn) < start + _SLICE:
-            self._drawn += [self._random() for _ in range(64 * _SLICE)]
-        return Dice(self._seed, f"{self._stream}/{number}", first=self._drawn[start : start + _SLICE])
+        self._order, self.draws = number, 0
+        while len(self._drawn) < (number + 1) * _SLICE:
+            self._drawn += islice(self._slices, 64 * _SLICE)
+        return self
+
+    def share(self) -> float:
+        draws = self.draws
+        if draws < _SLICE:
+            self.draws += 1
+            return self._drawn[self._order * _SLICE + draws]
+        if draws == _SLICE:
+            self._random = _stream(self._seed, f"{self._stream}/{self._order}", 0).__next__
+        return super().share()

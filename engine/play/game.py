@@ -169,9 +169,10 @@ class Game:
         """Why an order may not be given now, or None if it may."""
         if self.decision is None:
             return "The game is over."
-        if type(order) not in [option.form for option in self.decision.options]:
-            return "That kind of order cannot be given now."
-        return self._referee.refusal(order)
+        for option in self.decision.options:
+            if option.form is type(order):
+                return self._referee.refusal(order)
+        return "That kind of order cannot be given now."
 
     def apply(self, order: Order) -> list[Event]:
         """Give an order for the deciding seat. An illegal one raises `IllegalOrder` and changes nothing."""

@@ -17,14 +17,16 @@ class StandingOrders:
         self._changed: dict[str, Data] = {}
         self.legs: dict[str, int] = {}
         """How many of its waypoints each commanding formation has reached."""
-        self.commanders = self._commanders()
-        """For each formation, the one whose orders it follows."""
+        self._take_command()
 
-    def _commanders(self) -> dict[str, Formation | None]:
-        formations = self._scenario.formations
+    def _take_command(self) -> None:
+        formations, grid = self._scenario.formations, self._scenario.board.grid
         changed = {id: formations[id].but(orders=new) for id, new in self._changed.items()}
         ordered = replace(self._scenario, formations=formations | changed)
-        return {id: ordered.commander(id) for id in formations}
+        self.commanders = {id: ordered.commander(id) for id in formations}
+        """For each formation, the one whose orders it follows."""
+        self.waypoints = {id: list(map(grid.cell, one.orders.waypoints)) for id, one in ordered.formations.items()}
+        """The cells named in each formation's own orders."""
 
     def of(self, formation: str) -> tuple[Formation | None, int]:
         """The formation whose orders one follows, and how many of its waypoints it has reached."""
@@ -33,7 +35,7 @@ class StandingOrders:
 
     def _give(self, formation: str, orders: Orders) -> None:
         self._changed[formation] = orders.model_dump(mode="json")
-        self.commanders = self._commanders()
+        self._take_command()
 
     def change(self, new: NewOrders) -> None:
         """They replace those of all its parts too."""
@@ -57,8 +59,8 @@ class StandingOrders:
     def pass_by(self, formation: str, route: Sequence[int], ground: Surroundings) -> None:
         """A unit that comes next to its formation's waypoint has reached it for them all."""
         commander, leg = self.of(formation)
-        while commander and leg < len(commander.orders.waypoints):
-            goal = ground.grid.cell(commander.orders.waypoints[leg])
+        while commander and leg < len(self.waypoints[commander.id]):
+            goal = self.waypoints[commander.id][leg]
             if min(ground.distance(goal, cell) for cell in route) > 1:
                 return
             self.legs[commander.id] = leg = leg + 1
@@ -68,4 +70,4 @@ class StandingOrders:
 
     def restore(self, snapshot: Data) -> None:
         self._changed, self.legs = deepcopy(snapshot["changed"]), dict(snapshot["legs"])
-        self.commanders = self._commanders()
+        self._take_command()

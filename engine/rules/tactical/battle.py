@@ -45,7 +45,7 @@ class RollCall(NamedTuple):
     moment: tuple[object, ...]
     troops: list[Troop]
     by_pace: list[Troop]
-    """The same, with those that started with the fastest equipment first."""
+    """Those that are not resting, with those that started with the fastest equipment first."""
     gunners: list[Troop]
     """Those of them that have indirect fire, mounted or not."""
 

@@ -73,10 +73,11 @@ class Battlefield:
         return self.terrain.footing(cell, self.works[cell]) if cell in self.works else self.terrain.footing(cell)
 
     def steps(self, mobility: Mobility) -> Steps:
-        return partial(self._altered_steps, mobility) if self.works else self.terrain.network(mobility).steps
+        mapped = self.terrain.network(mobility).steps
+        return partial(self._altered_steps, mobility, mapped) if self.works else mapped
 
-    def _altered_steps(self, mobility: Mobility, cell: int) -> Sequence[tuple[int, int]]:
-        steps, works = self.terrain.network(mobility).steps(cell), self.works
+    def _altered_steps(self, mobility: Mobility, mapped: Steps, cell: int) -> Sequence[tuple[int, int]]:
+        steps, works = mapped(cell), self.works
         if works.keys().isdisjoint(self.terrain.beside(cell)):
             return steps
         costs = (

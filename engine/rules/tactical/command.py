@@ -11,8 +11,9 @@ from engine.rules.tactical.troops import Troop
 
 def agility(battle: Battle, formation: str, troops: list[Troop]) -> Fraction:
     """Supply counts only under advanced command."""
-    ratings, speed = battle.ratings[formation], Fraction(sum(troop.allowance for troop in troops), len(troops))
-    return battle.morale[formation] + ratings.control + ratings.supply * battle.settings.advanced_command + speed
+    ratings = battle.ratings[formation]
+    rated = battle.morale[formation] + ratings.control + ratings.supply * battle.settings.advanced_command
+    return Fraction(sum([rated + troop.allowance for troop in troops]), len(troops))
 
 
 def reorganise(battle: Battle) -> Iterator[Event]:
@@ -60,10 +61,17 @@ def roll_call(battle: Battle) -> RollCall:
             one for one in forces if (one.formation == formation if formation else seat_of[one.formation] == seat)
         )
         troops = [one for one in addressed if one.formation not in reorganising]
-        by_pace = sorted(troops, key=lambda one: -battle.paces[one.id])
-        gunners = [one for one in by_pace if any(kit and kit.indirect_range for kit in (one.kit, one.carrier))]
+        by_pace = sorted([one for one in troops if not one.resting], key=lambda one: -battle.paces[one.id])
+        gunners = [one for one in by_pace if one.kit.indirect_range or (one.carrier and one.carrier.indirect_range)]
         battle.roll_call = RollCall(moment, troops, by_pace, gunners)
     return battle.roll_call
+
+
+def rest(battle: Battle, troop: Troop) -> None:
+    call, troop.resting = roll_call(battle), True
+    call.by_pace.remove(troop)
+    if troop in call.gunners:
+        call.gunners.remove(troop)
 
 
 def in_communication(battle: Battle) -> list[Troop]:

@@ -27,11 +27,11 @@ def roll_shots(battle: Battle, shots: Shots, number: int, toll: Toll, distance: 
             break
         if (aim := share()) < shots.hit:
             luck = share()
-            rolls.append([round(aim, 4), round(chance, 4), round(luck, 4)])
+            rolls.append([round(aim * 1e4) / 1e4, round(chance, 4), round(luck * 1e4) / 1e4])
             if luck < chance or shots.weapon.hard_at(distance):
                 toll.hit(kit, aspect, luck < chance)
         else:
-            rolls.append([round(aim, 4)])
+            rolls.append([round(aim * 1e4) / 1e4])
     return {"weapon": shots.weapon.name, "basic": shots.basic, "hit": round(shots.hit, 4), "rolls": rolls}
 
 
@@ -49,7 +49,9 @@ def _pay(battle: Battle, firer: Troop, cell: int, rate: int) -> int:
     """Turn to the target and pay for a volley. A fraction of a point is rounded up as often as its size."""
     turning = "facing_critical" in firer.traits and not battle.field.in_front(firer, cell)
     whole, fraction = divmod(firer.mover.speed, rate)
-    cost = sum(whole + bool(fraction and battle.dice.roll(rate) <= fraction) for _ in range(1 + turning))
+    cost = 0
+    for _ in range(1 + turning):
+        cost += whole + bool(fraction and battle.dice.roll(rate) <= fraction)
     firer.points = max(0, firer.points - cost)
     firer.volleys += 1
     firer.facing = battle.field.bearing(firer.cell, cell)

@@ -99,23 +99,16 @@ def _crews(
 def volley(field: Battlefield, firer: Troop, target: Troop, distance: int, assault: bool = False) -> Volley:
     """Every weapon that reaches the target and can harm it. In an assault, all fire is against side armour."""
     facing = field.in_front(target, firer.cell)
-    misses, save = _misses(field, firer, target, facing), field.footing(target.cell).direct_save
+    footing, smoked = field.footing(target.cell), target.cell in field.smoke
     racks, whole = all(firer.ammunition) or tuple(map(bool, firer.ammunition)), not firer.damage
     key = (
-        volley,
-        firer.fighting,
-        firer.carrier,
-        racks,
-        target.fighting,
-        distance,
-        facing,
-        assault,
-        save,
-        *misses.items(),
-    )
+        volley, firer.fighting, firer.carrier, racks, firer.moved, target.fighting, target.moving, target.static,
+        distance, facing, assault, footing.cover, footing.front_cover, footing.direct_save, smoked,
+    )  # fmt: skip
     if whole and (known := field.groundwork.memo.get(key)):
         planned: Volley = known
         return planned
+    misses, save = _misses(field, firer, target, facing), footing.direct_save
     rules, passes = field.settings.direct_fire, prod(1 - miss / 100 for miss in misses.values())
     victims = sorted((kit for kit, _ in target.fighting), key=lambda kit: "vehicle" not in kit.traits)
     shots, front = list[Shots](), facing and not assault

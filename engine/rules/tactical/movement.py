@@ -37,8 +37,8 @@ def occupy(battle: Battle, troop: Troop) -> list[Event]:
             facts = {"objective": id, "side": battle.sides[troop.side], "at": battle.where(cell)}
             events.append(battle.event("objective", facts))
     commander, leg = battle.standing.of(troop.formation)
-    if commander and leg < len(commander.orders.waypoints):
-        for waypoint in map(battle.grid.cell, commander.orders.waypoints[leg:]):
+    if commander:
+        for waypoint in battle.standing.waypoints[commander.id][leg:]:
             if distance(troop.cell, waypoint) > 1 or any(
                 cell == waypoint and battle.holders[id] != troop.side for id, (cell, _) in battle.objectives.items()
             ):

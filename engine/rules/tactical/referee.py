@@ -134,7 +134,7 @@ class TacticalReferee(Referee):
     def apply(self, order: Order) -> Iterator[Event]:
         battle = self._battle
         if isinstance(order, Rest):  # Nothing follows from it, and the views still hold.
-            battle.troops[order.unit].resting = True
+            command.rest(battle, battle.troops[order.unit])
             return
         if isinstance(order, UnitOrder):
             yield from self._carry_out(order, battle.troops[order.unit])

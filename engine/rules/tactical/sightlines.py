@@ -120,7 +120,13 @@ class Sightlines:
     def near(self, start: int, troops: Iterable[Troop], radius: int) -> list[tuple[Troop, int]]:
         """Those within a radius, each with its distance."""
         marks, lengths, origin = self._marks, self._lengths, self._marks[start] - self._zero
-        return [(troop, gap) for troop in troops if (gap := lengths[marks[troop.cell] - origin]) <= radius]
+        band = (radius + 1) * self.grid.columns
+        first, last = start - band, start + band
+        return [
+            (troop, gap)
+            for troop in troops
+            if first < (cell := troop.cell) < last and (gap := lengths[marks[cell] - origin]) <= radius
+        ]
 
     def bearing(self, start: int, end: int) -> int:
         step = self.places[end] - self.places[start]

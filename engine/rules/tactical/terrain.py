@@ -1,14 +1,14 @@
 """What the map does under these rules: the effects in each hex and the cost of each step."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import prod
 from typing import get_args
 
 import numpy as np
 
 from engine.grid.hexes import DIRECTIONS, Ints, Mask, opposite
-from engine.grid.paths import CLOSED, Network, Spread, spread
+from engine.grid.paths import CLOSED, Network, Spread, bound, spread
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WAYS, WORKS, works_bit
 from engine.rules.tactical.equipment import Mobility
@@ -62,9 +62,9 @@ class Terrain:
     def __init__(self, board: Board, settings: Settings, environment: Environment) -> None:
         self.board, self.grid = board, board.grid
         self._settings, self._soft = settings, environment.ground == "soft"
-        self.footing = lru_cache(maxsize=50_000)(self._footing)
-        self.beside = lru_cache(maxsize=50_000)(self._beside)
-        self.network = lru_cache(maxsize=7)(self._network)
+        self.footing = lru_cache(bound(self.grid.size, 50_000))(self._footing)
+        self.beside = lru_cache(bound(self.grid.size, 50_000))(self._beside)
+        self.network = cache(self._network)
         self.spread = lru_cache(maxsize=30_000)(self._spread)
         self.entry_costs = lru_cache(maxsize=4096)(self._entry_costs)
         self.costs_to = lru_cache(maxsize=max(4, min(128, 20_000_000 // board.grid.size)))(self._costs_to)

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Literal, NamedTuple, Self
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, Self
 
 from engine.model.fields import Data
 from engine.model.records import Unit
@@ -22,6 +23,31 @@ class Written(NamedTuple):
     duty: Duty = "hold"
     cells: tuple[int, ...] = ()
     leader: str = ""
+
+
+@lru_cache(maxsize=4096)
+def _fitted(kit: Kit, pieces: int, carrier: Kit | None, carriers: int, mounted: bool) -> tuple[Any, ...]:
+    """The fields of a `Troop` that follow from its equipment, in their order."""
+    carried = ((carrier, carriers),) if carrier and carriers else ()
+    fighting = carried if mounted or not pieces else (*carried, (kit, pieces))
+    weapons = tuple(
+        (one, count, weapon, rack)
+        for one, count in fighting
+        for rack, weapon in enumerate(one.weapons, start=0 if one is carrier else 2)
+    )
+    mover = carrier if carrier and (mounted or not pieces) else kit
+    traits = frozenset(trait for one, _ in fighting for trait in one.traits)
+    return (
+        fighting,
+        weapons,
+        mover,
+        traits,
+        mover.mobility.flying,
+        2 if "thermal" in traits else int("night_vision" in traits),
+        kit.value * pieces + (carrier.value * carriers if carrier else 0),
+        max((one.direct_range for one, _ in fighting), default=0),
+        max((one.indirect_range for one, _ in fighting), default=0),
+    )
 
 
 @dataclass(slots=True, eq=False)
@@ -87,20 +113,10 @@ class Troop:
         self.refit()
 
     def refit(self) -> None:
-        carrier, carriers = self.carrier, self.carriers
-        carried = ((carrier, carriers),) if carrier and carriers else ()
-        self.fighting = carried if self.mounted or not self.pieces else (*carried, (self.kit, self.pieces))
-        self.mover = carrier if carrier and (self.mounted or not self.pieces) else self.kit
-        self.value = self.kit.value * self.pieces + (carrier.value * carriers if carrier else 0)
-        self.weapons, self.traits, self.direct_range, self.indirect_range = (), frozenset(), 0, 0
-        for kit, pieces in self.fighting:
-            for rack, weapon in enumerate(kit.weapons, start=0 if kit is carrier else 2):
-                self.weapons += ((kit, pieces, weapon, rack),)
-            self.traits |= kit.traits
-            self.direct_range = max(self.direct_range, kit.direct_range)
-            self.indirect_range = max(self.indirect_range, kit.indirect_range)
-        self.flying = self.mover.mobility.flying
-        self.vision = 2 if "thermal" in self.traits else int("night_vision" in self.traits)
+        (
+            self.fighting, self.weapons, self.mover, self.traits, self.flying, self.vision, self.value,
+            self.direct_range, self.indirect_range,
+        ) = _fitted(self.kit, self.pieces, self.carrier, self.carriers, self.mounted)  # fmt: skip
 
     @classmethod
     def of(cls, unit: Unit, kits: Mapping[str, Kit], side: int = 0, cell: int = 0, supply: int = FULL_LOAD) -> Self:

@@ -63,8 +63,9 @@ class TacticalView(View):
 
     @property
     def by_pace(self) -> tuple[list[Troop], list[Troop]]:
-        """In the seat's go, the active units with the fastest first, and those of them that have indirect fire."""
-        return command.roll_call(self._battle)[2:]
+        """In the seat's go, the active units that are not resting, fastest first, and those with indirect fire."""
+        call = command.roll_call(self._battle)
+        return call.by_pace, call.gunners
 
     def is_active(self, own: Troop) -> bool:
         battle = self._battle
@@ -125,6 +126,9 @@ class TacticalView(View):
 
     def commander(self, own: Troop) -> tuple[Formation | None, int]:
         return self._battle.standing.of(own.formation)
+
+    def waypoints(self, commander: Formation) -> list[int]:
+        return self._battle.standing.waypoints[commander.id]
 
     def zone(self, own: Troop) -> tuple[Hex, ...]:
         zone = self._battle.scenario.setup_zone(own.formation)

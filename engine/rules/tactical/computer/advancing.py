@@ -125,7 +125,7 @@ class _Choice:
         if unit.field.terrain.has_mines and not troop.flying:
             worth -= self._mines()
         for cell, held in view.objectives.items() if unit.task.seizes else ():
-            if not held and cell != troop.cell and cell in self._places:
+            if not held and 0 < unit.field.distance(troop.cell, cell) <= troop.points and cell in self._places:
                 worth[self._places.index(cell)] += unit.prize(cell)
         if company := len(view.stack(troop.cell)) - 1:
             worth[0] -= unit.skill.crowding * troop.value * company
@@ -157,7 +157,8 @@ class _Choice:
         view, troop = self._unit.view, self._unit.troop
         if len(self._places) == 1:
             return
-        worth, crowded = self._worths(), set[int]()
+        crowded: set[int] = set()
+        worth = self._worths()
         enough = worth.item(0) + _LEAST_GAIN * troop.value
         while (gain := worth.item(place := int(worth.argmax())) - enough) > 0:
             cell = self._places[place]

@@ -30,7 +30,7 @@ def _wanted(view: TacticalView, troop: Troop, skill: Skill) -> Write | None:
     field, (commander, leg) = view.field, view.commander(troop)
     threatened = any(gap <= skill.vigilance for gap in field.lines.distances(troop.cell, view.contacts).values())
     duty = task(view, troop, threatened, turn=999)
-    goals = [field.grid.cell(at) for at in commander.orders.waypoints[leg:]] if commander else []
+    goals = view.waypoints(commander)[leg:] if commander else []
     goals = goals[:MOST_WAYPOINTS] if goals[:1] == [duty.goal] else [duty.goal]
     on_the_way = len(troop.written.cells) > 1 or (
         troop.written.cells

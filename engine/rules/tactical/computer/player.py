@@ -1,5 +1,7 @@
 """Choosing the next order: one unit at a time, by the best score among its behaviours."""
 
+from functools import lru_cache
+
 from engine.play.dice import Dice
 from engine.play.orders import Decision, Order
 from engine.rules.tactical.computer.appraisal import FIRST, Appraisal
@@ -12,17 +14,18 @@ from engine.rules.tactical.troops import Troop
 from engine.rules.tactical.view import TacticalView
 
 
+@lru_cache(maxsize=4096)
+def _rest(unit: str, reason: str) -> Rest:
+    return Rest(unit=unit, reason=reason)
+
+
 def _next_up(view: TacticalView, in_contact: bool) -> Troop | None:
     """Guns go first if they have targets, and otherwise last. The fastest units go early, to find the enemy."""
     everybody, gunners = view.by_pace
     guns, others = (gunners, True), (everybody, False)
     for troops, indirect in (guns, others) if gunners and view.has_spotted_enemy else (others, guns):
         for troop in troops:
-            if (
-                not troop.resting
-                and (troop.points or (in_contact and troop.mover.armour))
-                and bool(troop.indirect_range) == indirect
-            ):
+            if (troop.points or (in_contact and troop.mover.armour)) and bool(troop.indirect_range) == indirect:
                 return troop
     return None
 
@@ -38,7 +41,7 @@ def choose_order(view: TacticalView, decision: Decision, skill: Skill, dice: Dic
     if (troop := _next_up(view, in_contact)) is None:
         return EndTurn(reason="Every unit has had its orders.")
     if skill.lapse and in_contact and dice.chance(skill.lapse):
-        return Rest(unit=troop.id, reason="It hesitates.")
+        return _rest(troop.id, "It hesitates.")
     unit, best, chosen = Appraisal(view, troop, skill), 0.0, None
     for behaviour in behaviours(unit):
         for score, order in behaviour(unit):
@@ -50,4 +53,4 @@ def choose_order(view: TacticalView, decision: Decision, skill: Skill, dice: Dic
         if chosen and behaviour is shell and not skill.second_thoughts and unit.gap > 1:
             break
     waiting = "It has nothing better to do." if unit.task.mobile else unit.task.reason
-    return chosen or Rest(unit=troop.id, reason=waiting)
+    return chosen or _rest(troop.id, waiting)

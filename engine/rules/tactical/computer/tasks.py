@@ -1,6 +1,7 @@
 """Turning a formation's orders into a place for one unit to be."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import partial
 
 from engine.rules.tactical.troops import Troop
 from engine.rules.tactical.view import TacticalView
@@ -9,7 +10,8 @@ _COUNTER_ATTACK_RANGE = 6
 _SWEEP_TURNS = 4
 
 
-class Task(NamedTuple):
+@dataclass(slots=True)
+class Task:
     goal: int
     slack: int
     """How many hexes from the goal is near enough."""
@@ -26,7 +28,7 @@ def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = 
     commander, leg = view.commander(troop)
     if commander is None:
         return Task(troop.cell, 0, "It has no orders.", mobile=False)
-    orders, field = commander.orders, view.field
+    orders = commander.orders
     if (turn or view.turn) < orders.hold_until:
         return Task(
             troop.cell,
@@ -35,12 +37,12 @@ def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = 
             mobile=False,
             waits_until=orders.hold_until * (not threatened),
         )
-    waypoints = [field.grid.cell(at) for at in orders.waypoints]
-    if orders.stance == "support":
+    stance, waypoints = orders.stance, view.waypoints(commander)
+    if stance == "support":
         return _support(view, troop, waypoints)
-    if orders.stance == "hunt":
+    if stance == "hunt":
         return _hunt(view, troop)
-    if orders.stance == "attack" and waypoints[-1:] and waypoints[-1] in view.exits and all(view.objectives.values()):
+    if stance == "attack" and waypoints[-1:] and waypoints[-1] in view.exits and all(view.objectives.values()):
         return Task(waypoints[-1], 0, "It makes for the exit.")
     if (
         troop.cell in view.objectives
@@ -48,20 +50,16 @@ def task(view: TacticalView, troop: Troop, threatened: bool, turn: int | None = 
         and _worth_guarding(view, troop, threatened)
     ):
         return Task(troop.cell, 0, "It guards the objective.", mobile=False)
-    if leg < len(waypoints) and (orders.stance == "attack" or leg < len(waypoints) - 1):
+    if leg < len(waypoints) and (stance == "attack" or leg < len(waypoints) - 1):
         chosen = Task(waypoints[leg], 0, f"It makes for waypoint {leg + 1}.")
-    elif orders.stance == "attack":
+    elif stance == "attack":
         chosen = _attack(view, troop, waypoints)
     else:
         chosen = _defend(view, troop, waypoints)
     standoff = min(troop.kit.indirect_range * 2 // 3, 12) if troop.pieces else 0
-    return Task(
-        chosen.goal,
-        max(chosen.slack, standoff),
-        chosen.reason,
-        chosen.mobile,
-        seizes=(not standoff or view.turn >= view.last_turn) and not troop.flying,
-    )
+    chosen.slack = max(chosen.slack, standoff)
+    chosen.seizes = (not standoff or view.turn >= view.last_turn) and not troop.flying
+    return chosen
 
 
 def _worth_guarding(view: TacticalView, troop: Troop, threatened: bool) -> bool:
@@ -70,7 +68,7 @@ def _worth_guarding(view: TacticalView, troop: Troop, threatened: bool) -> bool:
 
 
 def _nearest(view: TacticalView, cells: list[int], to: int) -> int:
-    return min(cells, key=lambda cell: view.field.distance(cell, to))
+    return min(cells, key=partial(view.field.distance, to))
 
 
 def _attack(view: TacticalView, troop: Troop, waypoints: list[int]) -> Task:
