@@ -39,7 +39,7 @@ class Journal:
         kept = {"format": _FORMAT[0], "version": _FORMAT[1], "results": tally.results, "totals": totals}
         with suppress(OSError, BadInput):
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(self.path, json.dumps(kept | {"mishaps": tally.mishaps}).encode())
+            write_whole(self.path, json.dumps(kept | {"mishaps": tally.mishaps}).encode(), backups=0)
             for stale in sorted(self.path.parent.glob("*.json"), key=lambda path: path.stat().st_mtime)[:-_MOST_KEPT]:
                 stale.unlink()
 

@@ -35,7 +35,7 @@ def remember(study: Study) -> None:
         path = _path(study.main.matchup.ruleset, study.main.scenario)
         with suppress(OSError, BadInput):
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, words.encode(errors="replace"))
+            write_whole(path, words.encode(errors="replace"), backups=0)
             for stale in sorted(path.parent.glob("*.txt"), key=lambda one: one.stat().st_mtime)[:-_MOST_KEPT]:
                 stale.unlink()
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from engine.disk.inputs import note_input
 from engine.model.fields import Data
 from engine.model.limits import FILE_BYTES, BadInput
 
@@ -57,6 +58,7 @@ def read_bytes(path: Path) -> bytes:
     if not (path.is_file() or path.is_dir()) and path.exists():
         raise BadInput("It is not an ordinary file.")
     check_file_size(path.stat().st_size)
+    note_input(path)
     return path.read_bytes()
 
 

@@ -1,6 +1,5 @@
-"""Replacing a file whole: write beside it, flush, read back, keep a backup, swap."""
+"""The one way in which Hexfront writes a file: beside it, flushed, read back, swapped in, and the old one kept."""
 
-import errno
 import os
 import secrets
 import shutil
@@ -8,48 +7,89 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from engine.model.limits import BadInput
+from engine.disk.inputs import is_input
+from engine.disk.kinds import kind_of_document
+from engine.disk.versions import NOUNS, Kind
+from engine.model.limits import FILE_BYTES, BadInput
 
 BACKUPS = 3
 _DRAFT = ".hexfront-{}.tmp"
 _ABANDONED_AFTER = 3600
+_UNSHELVED = 0
+"""The age of the old version while the new one is being swapped in."""
 
 
 def backup_path(path: Path, age: int) -> Path:
-    """Age 1 is the version before the last save."""
+    """Where an earlier version is kept. Age 1 is the version before the last save."""
     return path.with_name(f"{path.name}.bak{age}")
 
 
 def backups_of(path: Path) -> list[Path]:
-    """The newest first."""
+    """A file's earlier versions, the newest first."""
     target = Path(os.path.realpath(path))
-    return [backup for age in range(1, BACKUPS + 1) if (backup := backup_path(target, age)).is_file()]
+    return [backup for age in range(_UNSHELVED, BACKUPS + 1) if (backup := backup_path(target, age)).is_file()]
 
 
-def write_whole(path: Path, content: bytes, backups: int = 0) -> None:
-    """Whatever fails, `path` is afterwards the old file or the new one, complete. So is each backup."""
-    target = Path(os.path.realpath(path))
-    draft, spare = (target.with_name(_DRAFT.format(secrets.token_hex(6))) for _ in range(2))
+def check_output(path: Path, kind: Kind | None) -> None:
+    """Raise `BadInput` if a document of some kind, or with None any other file, may not be written there.
+
+    `write_whole` always checks. A command that has long work to do asks first.
+    """
     try:
-        if target.exists() and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, "It is read-only")
+        refusal = _refusal(Path(os.path.realpath(path)), kind)
+    except OSError as failure:
+        refusal = failure.strerror or str(failure)
+    if refusal:
+        raise BadInput(f"{path} could not be saved: {refusal}. Nothing was changed.")
+
+
+def _refusal(target: Path, kind: Kind | None) -> str | None:
+    if not target.parent.is_dir():
+        return "Its folder does not exist"
+    if not target.exists():
+        return None
+    if not target.is_file():
+        return "It is a folder" if target.is_dir() else "It is not an ordinary file"
+    if not os.access(target, os.W_OK):
+        return "It is read-only"
+    if is_input(target):
+        return "It is one of this command's own inputs, so choose another name"
+    present = kind_of_document(target.read_bytes()) if target.stat().st_size <= FILE_BYTES else None
+    if present not in (None, kind):
+        return f"It holds {NOUNS[present]}, which this kind of file may not replace, so choose another name"
+    return None
+
+
+def write_whole(path: Path, content: bytes, backups: int = BACKUPS) -> None:
+    """Write a file, keeping the versions that it replaces. Only Hexfront's own working files do without backups.
+
+    Whatever fails, `path` is afterwards the old file or the new one, complete, and no backup has been given up for a
+    version that was not saved.
+    """
+    target = Path(os.path.realpath(path))
+    if backups:
+        check_output(path, kind_of_document(content))
+    draft = _draft_beside(target)
+    try:
         _write(draft, content)
         if target.exists():
             shutil.copymode(target, draft)
-            if backups and (old := target.read_bytes()) != content:
-                _write(spare, old)
-                shutil.copystat(target, spare)
-                _shelve(spare, target, backups)
-        draft.replace(target)
+        if backups and target.exists() and target.read_bytes() != content:
+            _swap_keeping_old(draft, target, backups)
+        else:
+            draft.replace(target)
     except OSError as failure:
-        cause = failure.strerror or failure if target.parent.is_dir() else "Its folder does not exist"
+        cause = failure.strerror or failure
         raise BadInput(f"{path} could not be saved: {cause}. Any earlier version is untouched.") from None
     finally:
-        for leftover in draft, spare:
-            with suppress(OSError):
-                leftover.unlink()
+        with suppress(OSError):
+            draft.unlink()
     if backups:
         sweep_drafts(target.parent)
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(_DRAFT.format(secrets.token_hex(6)))
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -61,15 +101,37 @@ def _write(path: Path, content: bytes) -> None:
         raise OSError("What was written did not read back the same")
 
 
-def _shelve(newest: Path, path: Path, backups: int) -> None:
-    for age in range(backups - 1, 0, -1):
-        with suppress(FileNotFoundError):
-            backup_path(path, age).replace(backup_path(path, age + 1))
-    newest.replace(backup_path(path, 1))
+def _swap_keeping_old(draft: Path, target: Path, backups: int) -> None:
+    """The backups move up only after the swap, so that a swap that fails leaves them as they were."""
+    old = target.read_bytes()
+    unshelved = backup_path(target, _UNSHELVED)
+    if unshelved.is_file() and unshelved.read_bytes() != old:
+        _shelve(target, backups)  # The last save was interrupted after its swap.
+    copy = _draft_beside(target)
+    try:
+        _write(copy, old)
+        shutil.copystat(target, copy)
+        copy.replace(unshelved)
+        draft.replace(target)
+    except OSError:
+        for leftover in copy, unshelved:
+            with suppress(OSError):
+                leftover.unlink()
+        raise
+    # The save has succeeded. If a backup cannot be moved, the old version stays where it is until the next save.
+    with suppress(OSError):
+        _shelve(target, backups)
+
+
+def _shelve(target: Path, backups: int) -> None:
+    """Make each backup one older, as far as the first gap. With no gap, the oldest is dropped."""
+    gap = next((age for age in range(1, backups) if not backup_path(target, age).exists()), backups)
+    for age in reversed(range(_UNSHELVED, gap)):
+        backup_path(target, age).replace(backup_path(target, age + 1))
 
 
 def sweep_drafts(folder: Path) -> None:
-    """Remove those that a crash left behind."""
+    """Remove the drafts that a crash left behind."""
     with suppress(OSError):
         for draft in folder.glob(_DRAFT.format("?" * 12)):
             if time.time() - draft.stat().st_ctime > _ABANDONED_AFTER:

@@ -21,7 +21,7 @@ NOUNS: dict[Kind, str] = {
     "oob": "an order of battle",
     "campaign": "a campaign",
     "game": "a saved game",
-    "pack": "a pack's manifest",
+    "pack": "a pack",
 }
 
 
@@ -29,9 +29,14 @@ def heading(kind: Kind) -> Data:
     return {"format": f"hexfront.{kind}", "version": len(UPGRADES[kind]) + 1}
 
 
+def kind_named(format: object) -> Kind | None:
+    """The kind that a file's “format” names, if any."""
+    return next((kind for kind in UPGRADES if format == heading(kind)["format"]), None)
+
+
 def upgraded(content: Data) -> tuple[Kind, Data]:
     """A file's kind, and its content in today's version without the heading."""
-    kind = next((kind for kind in UPGRADES if content.get("format") == heading(kind)["format"]), None)
+    kind = kind_named(content.get("format"))
     if kind is None:
         raise BadInput("It is not a Hexfront file: “format” is missing or unknown.")
     content = _raised(content, content.get("version", 0), UPGRADES[kind])

@@ -11,7 +11,7 @@ from engine.grid import plane
 from engine.grid.hexes import DIRECTIONS, Grid, Hex, Ints
 from engine.grid.motions import Motion
 from engine.model.board import Board, Layer
-from engine.model.limits import OWN_TERRAIN_TYPES, BadInput
+from engine.model.limits import BadInput, check_terrain_type_count
 from engine.model.records import Label, TerrainType, fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.terrain import EDGE_LAYERS, GROUNDS, HEX_LAYERS, LAYERS
@@ -86,8 +86,7 @@ class Clip:
         grid, landing = board.grid, self.cells(board.grid, handle)
         on_map, cells = landing >= 0, landing[landing >= 0]
         strangers = {id: kind for id, kind in self.terrain_types.items() if id not in board.terrain_types}
-        if len(board.terrain_types) + len(strangers) > OWN_TERRAIN_TYPES:
-            raise BadInput(f"A map can hold at most {OWN_TERRAIN_TYPES} terrain types of your own.")
+        check_terrain_type_count(len(board.terrain_types) + len(strangers))
         widened = replace(board, terrain_types=board.terrain_types | strangers)
         edits: list[Edit] = [put("terrain_types", *strangers.values())]
         for name in HEX_LAYERS:

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.edit.edits import Edit, put, together
 from engine.model.fields import Spec, describe, parts, references
-from engine.model.limits import FORMATION_DEPTH, BadInput
+from engine.model.limits import BadInput, check_formation_depth
 from engine.model.records import Entry, Formation, Orders, Unit, fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
@@ -58,8 +58,8 @@ class Detachment:
 
 def _check_depth(scenario: Scenario, formations: Collection[Formation]) -> None:
     after = replace(scenario, formations=scenario.formations | {formation.id: formation for formation in formations})
-    if any(len(after.chain_of_command(formation.id)) > FORMATION_DEPTH for formation in formations):
-        raise BadInput(f"Formations can be nested at most {FORMATION_DEPTH} deep.")
+    for formation in formations:
+        check_formation_depth(len(after.chain_of_command(formation.id)))
 
 
 def transfer(scenario: Scenario, moving: Detachment, country: str, parent: str | None) -> Edit:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 from engine.edit.edits import Change, Edit, Together, together
+from engine.edit.limits import Limits
+from engine.edit.memory import bytes_held
+from engine.model.limits import UNDO_BYTES, BadInput
 from engine.model.scenario import Scenario
 
 
@@ -11,10 +14,15 @@ class Step:
     name: str
     reversal: Edit
     serial: int
+    bytes: int
+    """Roughly, the memory that its reversal holds."""
 
 
 class History:
-    """Undo and redo share one path: each applies a step's edit and keeps the inverse that it returns."""
+    """Undo and redo share one path: each applies a step's edit and keeps the inverse that it returns.
+
+    The oldest steps are forgotten once the history holds more than `UNDO_BYTES`. The latest never is.
+    """
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -22,11 +30,19 @@ class History:
         self.undone: list[Step] = []
         self._gesture: list[Edit] = []
         self._serial = 0
+        self._forgotten_serial = 0
+        """That of the last step to have been forgotten."""
+        self._limits = Limits(scenario)
+
+    @property
+    def reaches_start(self) -> bool:
+        """Whether undo can still go back to the scenario as it was opened."""
+        return not self._forgotten_serial
 
     @property
     def state(self) -> int:
         """A number that is the same whenever undo or redo returns to the same point."""
-        return self.done[-1].serial if self.done else 0
+        return self.done[-1].serial if self.done else self._forgotten_serial
 
     @property
     def can_undo(self) -> bool:
@@ -39,8 +55,16 @@ class History:
         return change
 
     def extend(self, edit: Edit) -> Change:
-        """Apply part of a gesture, which becomes one step at `finish` or none at `cancel`."""
+        """Apply part of a gesture, which becomes one step at `finish` or none at `cancel`.
+
+        An edit that would pass a limit raises `BadInput`, and changes nothing.
+        """
         reversal, change = edit.apply(self.scenario)
+        try:
+            self._limits.check(change)
+        except (BadInput, MemoryError):
+            reversal.apply(self.scenario)
+            raise
         if change:
             self._gesture.append(reversal)
         return change
@@ -48,8 +72,17 @@ class History:
     def finish(self, name: str) -> None:
         if self._gesture:
             self._serial += 1
-            self.done.append(Step(name, self._end_gesture(), self._serial))
+            reversal = self._end_gesture()
+            self.done.append(Step(name, reversal, self._serial, bytes_held(reversal)))
             self.undone.clear()
+            self._forget_oldest()
+
+    def _forget_oldest(self) -> None:
+        held = sum(step.bytes for step in self.done)
+        while held > UNDO_BYTES and len(self.done) > 1:
+            oldest = self.done.pop(0)
+            held -= oldest.bytes
+            self._forgotten_serial = oldest.serial
 
     def cancel(self) -> Change:
         return self._end_gesture().apply(self.scenario)[1]
@@ -68,7 +101,7 @@ class History:
     def _move(self, source: list[Step], target: list[Step]) -> Change:
         if not source:
             return Change()
+        reversal, change = source[-1].reversal.apply(self.scenario)
         step = source.pop()
-        reversal, change = step.reversal.apply(self.scenario)
-        target.append(Step(step.name, reversal, step.serial))
+        target.append(Step(step.name, reversal, step.serial, bytes_held(reversal)))
         return change

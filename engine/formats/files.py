@@ -74,10 +74,11 @@ def load_as(wanted: type[C], path: Path) -> C:
 
 
 def save(content: Content, path: Path, backups: int = BACKUPS) -> None:
-    """What could not be opened again is not saved."""
+    """Write a file. It is opened from memory first, so that what could not be opened again is never saved."""
     raw = to_bytes(content)
-    with blaming(path):
+    with blaming(f"{path} could not be saved"):
         check_file_size(len(raw))
+        from_bytes(raw)
     write_whole(path, raw, backups)
 
 

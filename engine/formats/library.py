@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.disk.folders import library_folder, pack_folders
+from engine.disk.kinds import PACK_MANIFEST
 from engine.disk.names import file_name
 from engine.disk.reading import blaming, read_bytes
-from engine.formats.packs import MANIFEST, Cover, Manifest, Pack, read_manifest, unpack
+from engine.formats.packs import Cover, Manifest, Pack, read_manifest, unpack
 from engine.model.limits import BadInput
 
 
@@ -25,7 +26,7 @@ def installed() -> list[Installed]:
     found = []
     for folder in pack_folders():
         with suppress(OSError, BadInput):
-            found.append(Installed(folder, read_manifest(read_bytes(folder / MANIFEST))))
+            found.append(Installed(folder, read_manifest(read_bytes(folder / PACK_MANIFEST))))
     return found
 
 

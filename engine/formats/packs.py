@@ -8,8 +8,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from engine.disk.kinds import PACK_MANIFEST, kind_of_document
 from engine.disk.reading import blaming, check_file_size, parse_toml, read_bytes
-from engine.disk.saving import BACKUPS, write_whole
+from engine.disk.saving import check_output, write_whole
 from engine.disk.versions import heading, upgraded
 from engine.formats import files, text
 from engine.formats.zips import check_path, check_totals, unzipped, zipped
@@ -17,7 +18,7 @@ from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign
 
-SUFFIX, MANIFEST = ".hexpack", "manifest.json"
+SUFFIX = ".hexpack"
 _PLAYABLE = re.compile(r"[^/]+\.(scenario|campaign)\.json")
 _SUPPORTING = re.compile(r"thumbnails/[^/]+\.png|tilesets/[^/]+\.toml|oob_templates/\w+/\w+/[^/]+\.toml")
 
@@ -86,7 +87,7 @@ def bind(about: Cover, offerings: Sequence[Offering], contents: Mapping[str, byt
     manifest = Manifest(about=about, offerings=tuple(offerings), files=listed)
     body = manifest.model_dump()
     lines = {key: text.Lines(body[key]) for key in ("offerings", "files")}
-    return Pack(manifest, {MANIFEST: text.to_bytes(heading("pack") | body | lines), **contents})
+    return Pack(manifest, {PACK_MANIFEST: text.to_bytes(heading("pack") | body | lines), **contents})
 
 
 def save_pack(pack: Pack, path: Path) -> None:
@@ -99,7 +100,7 @@ def save_pack(pack: Pack, path: Path) -> None:
 
 
 def read_manifest(raw: bytes) -> Manifest:
-    with blaming(MANIFEST):
+    with blaming(PACK_MANIFEST):
         manifest = Manifest.model_validate(upgraded(text.from_bytes(raw))[1])
         names = {listed.name for listed in manifest.files}
         for name in sorted(names):
@@ -117,12 +118,12 @@ def read_manifest(raw: bytes) -> Manifest:
 def load_pack(path: Path) -> Pack:
     """It is checked whole."""
     with blaming(path):
-        contents = unzipped(path, MANIFEST)
-        if MANIFEST not in contents:
-            raise BadInput(f"It is a zip file but not a pack: it has no {MANIFEST}.")
-        pack = Pack(read_manifest(contents[MANIFEST]), contents)
+        contents = unzipped(path, PACK_MANIFEST)
+        if PACK_MANIFEST not in contents:
+            raise BadInput(f"It is a zip file but not a pack: it has no {PACK_MANIFEST}.")
+        pack = Pack(read_manifest(contents[PACK_MANIFEST]), contents)
         sums = {listed.name: listed.sha256 for listed in pack.manifest.files}
-        for name in sorted(sums.keys() ^ (contents.keys() - {MANIFEST})):
+        for name in sorted(sums.keys() ^ (contents.keys() - {PACK_MANIFEST})):
             fault = "listed in the manifest but missing" if name in sums else "not in the manifest"
             raise BadInput(f"“{name}” is {fault}.")
         for name in sums:
@@ -152,5 +153,7 @@ def unpack(pack: Pack, folder: Path, overwrite: bool = False) -> list[Path]:
         for name in pack.files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
     for name, raw in pack.files.items():
-        write_whole(folder / name, raw, BACKUPS)
+        check_output(folder / name, kind_of_document(raw))
+    for name, raw in pack.files.items():
+        write_whole(folder / name, raw)
     return [folder / name for name in pack.files]

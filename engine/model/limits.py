@@ -8,10 +8,21 @@ FILE_BYTES = 256 << 20
 JSON_PARTS = 8_000_000
 UNPACKED_BYTES = 1 << 30
 PACK_ENTRIES = 10_000
+UNDO_BYTES = 256 << 20
 
 
 class BadInput(Exception):
     """A file or request that cannot be used. The message names the cause and is fit to show to a designer."""
+
+
+def failure_in_words(failure: BadInput | OSError | MemoryError) -> str:
+    """What to tell a designer when his input, his disk or his machine's memory has stopped something."""
+    if isinstance(failure, MemoryError):
+        return "There is not enough memory for that. Close other programs, or try something smaller."
+    if isinstance(failure, OSError):
+        cause = failure.strerror or failure
+        return f"{failure.filename}: {cause}." if failure.filename else f"The system refused: {cause}."
+    return str(failure)
 
 
 def check_map_size(columns: int, rows: int) -> None:
@@ -22,3 +33,13 @@ def check_map_size(columns: int, rows: int) -> None:
 def check_unit_count(units: int) -> None:
     if units > UNITS:
         raise BadInput(f"A scenario holds at most {UNITS:,} units, but this one would have {units:,}.")
+
+
+def check_formation_depth(depth: int) -> None:
+    if depth > FORMATION_DEPTH:
+        raise BadInput(f"Formations can be nested at most {FORMATION_DEPTH} deep.")
+
+
+def check_terrain_type_count(types: int) -> None:
+    if types > OWN_TERRAIN_TYPES:
+        raise BadInput(f"A map can hold at most {OWN_TERRAIN_TYPES} terrain types of your own.")

@@ -32,9 +32,19 @@ def _shift(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     )
 
 
+def _has_nothing_to_take(scenario: Scenario, rules: Ruleset, side: str | None) -> bool:
+    """Whether a side starts with every objective or, if there are none, has given every formation a defensive task."""
+    if flags := rules.staff(scenario).flags():
+        return all(flag.holder == side for flag in flags)
+    stances = {formation.orders.stance for formation in scenario.formations_of_side(side or "")}
+    return "defend" in stances and "attack" not in stances
+
+
 def _order(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     formation = scenario.formations[problem.id]
     stance = rules.staff(scenario).natural_stance(scenario.units_under(formation.id))
+    if stance == "attack" and _has_nothing_to_take(scenario, rules, scenario.side_of(formation)):
+        stance = "defend"
     return put("formations", formation.but(orders=formation.orders.but(stance=stance)))
 
 

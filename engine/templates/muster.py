@@ -3,7 +3,7 @@
 from engine.edit.edits import Edit, put, together
 from engine.edit.names import Roll
 from engine.model.fields import references
-from engine.model.limits import FORMATION_DEPTH, BadInput
+from engine.model.limits import check_formation_depth
 from engine.model.records import Entry, Formation, Unit, fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
@@ -28,8 +28,8 @@ class Muster:
 
     def formation(self, country: str, name: str, nation: Nation | None, parent: str | None = None) -> Formation:
         """An empty formation with its nation's standard ratings."""
-        if parent and len(self._scenario.chain_of_command(parent)) >= FORMATION_DEPTH:
-            raise BadInput(f"Formations can be nested at most {FORMATION_DEPTH} deep.")
+        if parent:
+            check_formation_depth(len(self._scenario.chain_of_command(parent)) + 1)
         data = self._schema.blank("formations") | (nation.standard if nation else {})
         id, name = next(self._formation_ids), self._roll.next(country, name)
         self.formations.append(Formation(id=id, name=name, country=country, parent=parent, data=data))

@@ -8,7 +8,7 @@ import tomli_w
 
 from engine.disk.folders import user_folder
 from engine.disk.reading import blaming, read_toml
-from engine.disk.saving import BACKUPS, write_whole
+from engine.disk.saving import write_whole
 from engine.edit.grafts import Detachment, repointed
 from engine.edit.names import unnumbered
 from engine.model.fields import Data, describe
@@ -73,5 +73,5 @@ def save_as_template(scenario: Scenario, schema: Schema, catalogue: Catalogue, f
         )
 
     kept(formation, name)
-    write_whole(path, tomli_w.dumps(file).encode(), BACKUPS)
+    write_whole(path, tomli_w.dumps(file).encode())
     return path

@@ -11,7 +11,7 @@ from engine.disk.reading import blaming, read_toml
 from engine.disk.versions import upgraded_by_hand
 from engine.edit.edits import Edit, SetPart, put, together
 from engine.model.board import Board
-from engine.model.limits import OWN_TERRAIN_TYPES, BadInput
+from engine.model.limits import BadInput, check_terrain_type_count
 from engine.model.records import TerrainType
 from engine.model.terrain import COVERS, GROUNDS, Climate
 
@@ -129,7 +129,6 @@ def change_tileset(board: Board, key: str, tileset: Tileset) -> Edit:
     own = [
         TerrainType(id=id, **kind.model_dump()) for id, kind in tileset.terrain.items() if id not in board.terrain_types
     ]
-    if len(board.terrain_types) + len(own) > OWN_TERRAIN_TYPES:
-        raise BadInput(f"A map can hold at most {OWN_TERRAIN_TYPES} terrain types of your own.")
+    check_terrain_type_count(len(board.terrain_types) + len(own))
     survey = board.survey.but(tileset=key, climate=tileset.climate)
     return together([SetPart("survey", survey), put("terrain_types", *own)])

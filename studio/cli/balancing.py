@@ -20,9 +20,9 @@ from engine.balance.tuning import USUAL_GAMES
 from engine.balance.tuning import tune as find_tuning
 from engine.balance.verdicts import remember
 from engine.disk.reading import blaming
+from engine.disk.saving import check_output
 from engine.formats import files
 from engine.model.fields import Data
-from engine.model.limits import BadInput
 from engine.play.game import seat_levels
 from studio.cli.common import AsJson, Output, ScenarioName, Seed, answer, warn
 from studio.cli.playing import USUAL_LEVELS, Levels, Rules, load
@@ -76,14 +76,6 @@ def _progress() -> Iterator[Progress]:
         yield show
 
 
-def _check_folder(path: Path | None) -> None:
-    """Before any game is played for it."""
-    if path and (path.is_dir() or not path.parent.is_dir()):
-        raise BadInput(
-            f"{path} cannot be written: {'It is a folder' if path.is_dir() else 'Its folder does not exist'}."
-        )
-
-
 def _figures(summary: Summary) -> Data:
     wins = dict(zip(summary.scenario.sides, summary.wins, strict=True))
     return {
@@ -132,8 +124,8 @@ def balance(
         check or (report and other_level(matchup)),
     )
     seat_levels(matchup.scenario, [check or "weak"] * 2)
-    _check_folder(report)
     if report:
+        check_output(report, None)
         start_offscreen()
     with _crew(workers, scheduler) as crew, _progress() as progress:
         tally = play_batch(matchup, plan, crew, lambda tally: progress("Playing", tally, plan.most_needed))
@@ -187,7 +179,7 @@ def tune(
 ) -> None:
     """Find a small change that balances a scenario. If there is none, nothing is written and the exit status is 1."""
     matchup = _matchup(name, None, ai)
-    _check_folder(output)
+    check_output(output, "scenario")
     with _crew(workers, scheduler) as crew, _progress() as progress, blaming(name):
         tuning = find_tuning(matchup, target, lever or list(matchup.ruleset.levers), Plan(games, seed), crew, progress)
     if tuning.reached:

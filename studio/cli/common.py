@@ -13,7 +13,9 @@ from engine.model.fields import Data
 from engine.model.limits import BadInput
 
 AsJson = Annotated[bool, typer.Option("--json", help="Answer with one JSON object.")]
-Output = Annotated[Path, typer.Option("-o", "--output", help="Where to write. An existing file is replaced.")]
+Output = Annotated[
+    Path, typer.Option("-o", "--output", help="Where to write. A file that is there is kept as a backup.")
+]
 Seed = Annotated[int, typer.Option(min=0, max=999_999_999, help="The same seed gives the same result.")]
 ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario file, or example:NAME.")]
 

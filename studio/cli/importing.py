@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from engine.disk.inputs import note_input
 from engine.disk.reading import blaming, read_bytes
 from engine.formats import files, text
 from engine.formats.imports import SUFFIXES, TITLES, kind_of
@@ -64,6 +65,8 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Convert real ground or another program's map to a *.map.json or *.scenario.json, or a sheet to a *.oob.json."""
+    for source in sources:
+        note_input(source)
     kinds = [_kind(source) for source in sources]
     if len(sources) > 1 and set(kinds) != {"earth"}:
         raise BadInput("Import one file at a time. Only elevation and feature files go together.")

@@ -1,14 +1,17 @@
 """The entry point. With no command it opens the studio."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import typer
 
+from engine.disk.inputs import protecting_inputs
 from engine.examples import PREFIX, locate
-from engine.model.limits import BadInput
+from engine.model.limits import BadInput, failure_in_words
 from studio.cli import asking, balancing, importing, making, playing, publishing
 from studio.cli.common import warn
 from studio.cli.qt import require_display
@@ -46,22 +49,40 @@ def _names_a_file(word: str) -> bool:
     return word not in _COMMANDS and word[:1] != "-" and ("." in word or word.startswith(PREFIX) or Path(word).exists())
 
 
+def _run(arguments: list[str]) -> None:
+    if not arguments or (len(arguments) == 1 and _names_a_file(arguments[0])):
+        path = locate(arguments[0]) if arguments else None
+        if path and not path.is_file():
+            raise BadInput(f"{path}: There is no such file.")
+        require_display()
+        from studio.shell.application import run_studio
+
+        sys.exit(run_studio(path))
+    try:
+        with protecting_inputs():
+            commands()(arguments, prog_name="hexfront")
+    finally:
+        _flush_answer()
+
+
+def _flush_answer() -> None:
+    """Write out what has been printed, so that a full disk is met here rather than as Python exits."""
+    try:
+        sys.stdout.flush()
+    except OSError as failure:
+        # Python would try once more at exit, and complain of it.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise BadInput(f"The answer could not be written: {failure.strerror}.") from None
+
+
 def main(arguments: list[str] | None = None) -> None:
-    """Exit with 0 when done, 1 when the answer is no, and 2 on unusable input."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    """Exit with 0 when done, 1 when the answer is no, and 2 on unusable input or for want of memory or disk."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        if not arguments or (len(arguments) == 1 and _names_a_file(arguments[0])):
-            path = locate(arguments[0]) if arguments else None
-            if path and not path.is_file():
-                raise BadInput(f"{path}: There is no such file.")
-            require_display()
-            from studio.shell.application import run_studio
-
-            sys.exit(run_studio(path))
-        commands()(arguments, prog_name="hexfront")
-    except BadInput as failure:
-        warn(str(failure))
+        _run(sys.argv[1:] if arguments is None else arguments)
+    except (BadInput, OSError, MemoryError) as failure:
+        with suppress(OSError):
+            warn(failure_in_words(failure))
         sys.exit(2)

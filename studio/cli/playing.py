@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from engine.disk.reading import blaming
+from engine.disk.saving import check_output
 from engine.examples import locate
 from engine.formats import files
 from engine.formats.sheets.values import from_cell
@@ -80,6 +81,8 @@ def play(
 ) -> None:
     """Let the computer play both sides of a scenario."""
     ruleset, scenario = load(name, rule)
+    if record:
+        check_output(record, "game")
     with blaming(name):
         game = Game(ruleset, scenario, seed)
     game.auto_play(seat_levels(scenario, ai.split(",")))

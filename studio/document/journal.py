@@ -123,7 +123,7 @@ class Journal(QObject):
                     return
                 _folder().mkdir(parents=True, exist_ok=True)
             raw = self._rewriter.to_bytes(content) if isinstance(content, Scenario) else files.to_bytes(content)
-            write_whole(self.file, raw)
+            write_whole(self.file, raw, backups=0)
         except BadInput as failure:
             self.failed.emit(f"Your work is not protected against a crash, so save it often. {failure}")
 

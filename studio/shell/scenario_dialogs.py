@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.edit.edits import SetPart, put
+from engine.edit.edits import SetPart, put, together
 from engine.model.fields import Spec, describe
 from engine.model.records import About, Seat
 from engine.model.schema import defaults
+from engine.model.words import distance
 from engine.play.assistants import Assistant
 from engine.play.conversion import change_ruleset
 from engine.rules.registry import installed, ruleset_named
@@ -68,17 +69,25 @@ def choose_ruleset(window: QWidget, document: Document) -> None:
     )
     context, note = form_context(document, {"ruleset": titles}), "The map is kept. You will be told what would be lost."
     chosen = fill_in(window, "Change the rules", spec, {"ruleset": document.ruleset.id}, context, note=note)["ruleset"]
-    if chosen != document.ruleset.id:
-        edit, losses = change_ruleset(document.scenario, document.ruleset, ruleset_named(chosen))
-        if losses:
-            ask(
-                window,
-                "Change the rules?",
-                "These would be lost, though Undo brings them back:\n" + "\n".join(losses),
-                "Change",
-            )
-        document.interrupted.emit()
-        document.do("Change the rules", edit)
+    if chosen == document.ruleset.id:
+        return
+    rules = ruleset_named(chosen)
+    conversion = change_ruleset(document.scenario, document.ruleset, rules)
+    edits = [conversion.edit]
+    lines = ["These would be lost, though Undo brings them back:", *conversion.losses, ""] if conversion.losses else []
+    if conversion.scale_warning:
+        survey = document.board.survey
+        rescale = f"Change, to {distance(rules.hex_metres)} a hex"
+        keep_scale = f"Change, and keep {distance(survey.hex_metres)}"
+        lines.append(conversion.scale_warning)
+        if survey.earth:
+            lines.append("With another scale, the map no longer has a place on Earth.")
+        if ask(window, "Change the rules?", "\n".join(lines), rescale, keep_scale) == rescale:
+            edits.append(SetPart("survey", survey.but(hex_metres=rules.hex_metres, earth=None)))
+    elif lines:
+        ask(window, "Change the rules?", "\n".join(lines).strip(), "Change")
+    document.interrupted.emit()
+    document.do("Change the rules", together(edits))
 
 
 def offer_assistants(window: QWidget, document: Document, commands: Commands) -> None:

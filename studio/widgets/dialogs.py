@@ -11,7 +11,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QProgressDialog, QVBoxLayout, QWidget
 
 from engine.disk.folders import user_folder
-from engine.model.limits import BadInput
+from engine.model.limits import BadInput, failure_in_words
 from studio.widgets.parts import label
 
 T = TypeVar("T")
@@ -70,13 +70,13 @@ def inform(parent: QWidget, title: str, text: str) -> None:
 
 @contextmanager
 def reporting(parent: QWidget) -> Iterator[None]:
-    """Show what is refused, and pass over what is cancelled."""
+    """Show what is refused, for bad input or for want of disk or memory, and pass over what is cancelled."""
     try:
         yield
     except Cancelled:
         pass
-    except BadInput as failure:
-        tell(parent, "Hexfront", str(failure))
+    except (BadInput, OSError, MemoryError) as failure:
+        tell(parent, "Hexfront", failure_in_words(failure))
 
 
 def framed(parent: QWidget, title: str, content: QWidget, verb: str = "OK") -> QDialog:

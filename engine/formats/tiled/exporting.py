@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from engine.disk.saving import write_whole
+from engine.disk.saving import check_output, write_whole
 from engine.disk.versions import heading
 from engine.formats import text
 from engine.formats.maps import write_map
@@ -139,6 +139,7 @@ def export_tiled(scenario: Scenario, path: Path, draw: DrawSheet) -> list[Path]:
     """Write the map and, beside it, the picture of its tiles. Returns both."""
     picture = path.with_name(f"{path.stem}.tiles.png")
     content, words = _map(scenario, picture.name)
+    check_output(path, None)  # before its picture is replaced
     write_whole(picture, draw(words))
     if path.suffix.lower() == ".tmx":
         write_whole(path, xml_bytes(_as_xml(None, "map", content)))

@@ -210,7 +210,7 @@ class Settings(Declared):
     written_orders: bool = Field(default=False, description="Units move only as their written orders allow.")
     vehicle_damage: bool = Field(default=False, description="Hits on armoured vehicles damage them section by section.")
     variation: int = number(
-        10,
+        0,
         "Variation in new units (%)",
         0,
         50,

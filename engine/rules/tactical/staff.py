@@ -75,6 +75,10 @@ class TacticalStaff(Staff):
             if troop and troop.carrier is troop.kit:
                 message = f"{unit.title} has the same type as its equipment and its transport."
                 yield Problem("error", message, "Choose another transport, or none.", "units", unit.id)
+            elif troop and troop.carrier and "transport" not in troop.carrier.traits:
+                message = f"{unit.title} has {troop.carrier.name} as its transport, which is not made to carry troops."
+                remedy = "Choose another transport, or give that type the trait Transport."
+                yield Problem("warning", message, remedy, "units", unit.id)
         if self.scenario.units and not self.scenario.objectives:
             message = "There are no objectives, so only kills will score."
             yield Problem("warning", message, "Add some in Deploy.", "objectives", code="aimless")

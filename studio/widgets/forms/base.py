@@ -1,6 +1,6 @@
 """What every editor in a form has in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Spec
+from engine.model.fields import Data, Spec
 from engine.model.scenario import Scenario
 
 
@@ -56,6 +56,9 @@ class Editor(QWidget):
         self.value: Any = None
         self.standard: Any = None
         """If set, the values that a designer's changes are marked against."""
+        self.mixed = False
+        """Whether it stands for several records whose values differ."""
+        self._overruled = False
         self._showing = False
         self.setObjectName(spec.name)
         self.build()
@@ -66,18 +69,35 @@ class Editor(QWidget):
     def display(self, value: Any) -> None:
         """Show a value in them."""
 
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        """Show that the values differ. An editor that cannot goes on showing the first."""
+
     def set_value(self, value: Any) -> None:
-        self.value, self._showing = value, True
+        self.set_values([value])
+
+    def set_values(self, values: Sequence[Any]) -> None:
+        """Stand for several records at once. Where they differ, any value that is entered is an edit."""
+        self.value = values[0]
+        self.mixed = any(value != self.value for value in values[1:])
+        self._overruled = False
+        self._showing = True
         try:
-            self.display(value)
+            self.display(self.value)
+            if self.mixed:
+                self.display_mixed(values)
         finally:
             self._showing = False
 
     def commit(self, value: Any) -> None:
         """Take a value from the designer."""
-        if not self._showing and value != self.value:
+        if not self._showing and (self.mixed or value != self.value):
             self.value = value
+            self._overruled = self.mixed
             self.edited.emit()
+
+    def overruled(self) -> Data:
+        """What the designer has entered in place of differing values, under the name of its field."""
+        return {self.spec.name: self.value} if self._overruled else {}
 
     def lay(self, main: QWidget, *others: QWidget) -> None:
         layout = QHBoxLayout(self)

@@ -1,5 +1,6 @@
 """Editors that hold other editors: groups, lists and tables."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -7,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from engine.model.fields import Spec
+from engine.model.fields import Data, Spec
 from engine.model.words import titled
 from studio.widgets.dialogs import Cancelled
 from studio.widgets.forms import plain
@@ -118,6 +119,19 @@ class Group(Editor):
             editor.standard = (self.standard or {}).get(name)
             editor.set_value(given.get(name, editor.spec.default))
         self._mark()
+
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        groups = [value for value in values if isinstance(value, dict)]
+        if self.value is not None:
+            for name, editor in self.editors.items():
+                editor.set_values([group.get(name, editor.spec.default) for group in groups] or [editor.value])
+
+    def overruled_fields(self) -> Data:
+        return {name: value for editor in self.editors.values() for name, value in editor.overruled().items()}
+
+    def overruled(self) -> Data:
+        fields = self.overruled_fields()
+        return {self.spec.name: fields} if fields else {}
 
 
 class OneOf(Editor):

@@ -1,10 +1,11 @@
 """Editors for single values."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit
 
@@ -17,6 +18,7 @@ from studio.widgets.forms.base import Context, Editor
 from studio.widgets.parts import button, configured, icon_button, literal
 
 _HUGE = 999_999_999
+_MIXED = "Mixed"
 
 
 class Switch(Editor):
@@ -24,17 +26,25 @@ class Switch(Editor):
 
     def build(self) -> None:
         self._box = QCheckBox(literal(self.spec.title))
-        self._box.toggled.connect(self.commit)
+        self._box.checkStateChanged.connect(lambda state: self.commit(state == Qt.CheckState.Checked))
         self.lay(self._box)
 
     def display(self, value: Any) -> None:
-        self._box.setChecked(value is True)
+        self._box.setTristate(False)
+        self._box.setCheckState(Qt.CheckState.Checked if value is True else Qt.CheckState.Unchecked)
+
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        self._box.setCheckState(Qt.CheckState.PartiallyChecked)
 
 
 class _Figure(QDoubleSpinBox):
-    """It shows no trailing zeros."""
+    """It shows no trailing zeros. While it is `mixed`, its least value stands for none, and shows as blank."""
+
+    mixed = False
 
     def textFromValue(self, value: float) -> str:
+        if self.mixed and value == self.minimum():
+            return ""
         text = super().textFromValue(value)
         return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
 
@@ -46,17 +56,29 @@ class Number(Editor):
         spec, whole = self.spec, self.spec.kind == "whole"
         self._box = configured(_Figure(), keyboardTracking=False, decimals=0 if whole else 5)
         low = -_HUGE if spec.low is None else spec.low
-        self._box.setRange(low - (spec.unset is not None), _HUGE if spec.high is None else spec.high)
-        self._box.setSpecialValueText(spec.unset or "")
+        self._least = low - (spec.unset is not None)
+        self._box.setRange(self._least, _HUGE if spec.high is None else spec.high)
+        self._set_mixed(False)
         self._box.setMinimumWidth(70)
         self._box.valueChanged.connect(
             lambda value: self.commit(None if value < low else int(value) if whole else value)
         )
         self.lay(self._box)
 
+    def _set_mixed(self, mixed: bool) -> None:
+        self._box.mixed = mixed
+        self._box.setMinimum(self._least - 1 if mixed else self._least)
+        self._box.setSpecialValueText("" if mixed else self.spec.unset or "")
+        self._box.lineEdit().setPlaceholderText(_MIXED if mixed else "")
+
     def display(self, value: Any) -> None:
+        self._set_mixed(False)
         known = isinstance(value, int | float) and abs(value) <= _HUGE
         self._box.setValue(value if known else self._box.minimum())
+
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        self._set_mixed(True)
+        self._box.setValue(self._box.minimum())
 
 
 class Text(Editor):
@@ -77,7 +99,12 @@ class Text(Editor):
 
     def display(self, value: Any) -> None:
         self._line.setText("" if value is None else str(value))
+        self._line.setPlaceholderText(self.spec.unset or "")
         self._line.setCursorPosition(0)
+
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        self._line.clear()
+        self._line.setPlaceholderText(_MIXED)
 
 
 class Figures(Text):
@@ -107,6 +134,11 @@ class Prose(Editor):
     def display(self, value: Any) -> None:
         if (text := str(value or "")) != self._text.toPlainText():
             self._text.setPlainText(text)
+        self._text.setPlaceholderText("")
+
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        self._text.setPlainText("")
+        self._text.setPlaceholderText(_MIXED)
 
 
 class Colour(Editor):
@@ -166,6 +198,10 @@ class Choice(Editor):
         self._box.setPlaceholderText("Choose…" if value in (None, "") else f"{value} (unknown)")
         self._box.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        self._box.setPlaceholderText(_MIXED)
+        self._box.setCurrentIndex(-1)
+
 
 class Place(Editor):
     """A hex, which is picked on the map."""
@@ -186,3 +222,6 @@ class Place(Editor):
     def display(self, value: Any) -> None:
         board = self.context.scenario().board
         self._button.setText(board.number(Hex(*value)) if is_hex(value) else self.spec.unset or "Pick a hex…")
+
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        self._button.setText(_MIXED)

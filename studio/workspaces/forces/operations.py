@@ -17,6 +17,7 @@ from engine.model.fields import Spec, describe
 from engine.model.limits import BadInput
 from engine.model.records import Country, Formation
 from engine.model.scenario import Scenario
+from engine.model.words import counted
 from engine.templates.catalogue import UnitTemplate
 from engine.templates.muster import Muster
 from engine.templates.own import save_as_template
@@ -117,10 +118,13 @@ class Operations:
 
     def move(self, refs: list[Ref], onto: Ref) -> None:
         country, formation = self._place(onto)
-        self._document.do(
-            "Move forces",
-            transfer(self._scenario, self.detachment(refs), country.id, formation.id if formation else None),
-        )
+        moving = self.detachment(refs)
+        edit = transfer(self._scenario, moving, country.id, formation.id if formation else None)
+        leaving = [unit for unit in moving.units if unit.at and self._scenario.country_of(unit) != country.id]
+        if leaving:
+            question = f"{counted(len(leaving), 'unit')} will be taken off the map on joining {country.title}."
+            ask(self._window, "Move them to another country?", question, "Move them")
+        self._document.do("Move forces", edit)
 
     def _graft(self, name: str, source: Scenario, country: Country, parent: str | None) -> None:
         edit, copies = graft(self._scenario, self._document.ruleset.schema, source, country.id, parent)
@@ -200,7 +204,8 @@ class Operations:
             ask(
                 self._window,
                 "Replace the forces?",
-                "Both sides' forces will be replaced. Undo brings them back.",
+                "Both sides' forces will be replaced, with their places, orders and equipment, and so will the sides,"
+                " their briefings, the countries and the seats. Undo brings them back.",
                 "Replace",
             )
         unplaced = files.from_bytes(files.to_bytes(OrderOfBattle(forces)))

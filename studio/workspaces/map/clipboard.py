@@ -94,7 +94,7 @@ class Clipboard(QObject):
         board, path = self._document.board, stamp_path(name)
         with blaming(path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
-        files.save((self.in_hand or Clip.copied(board, self.selected)).as_map(board.grid)[0], path, backups=0)
+        files.save((self.in_hand or Clip.copied(board, self.selected)).as_map(board.grid)[0], path)
 
     def load_stamp(self, path: Path) -> None:
         self.take_up(Clip.of_map(files.load_as(Board, path)))

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from engine.disk.folders import user_folder
 from engine.disk.reading import blaming
-from engine.edit.edits import SetBoard, SetPart, put, remove
+from engine.edit.edits import SetPart, put, remove
 from engine.edit.heights import fill_in_heights
-from engine.edit.resize import Margins, resize
+from engine.edit.resize import Margins, replace_map, resize
 from engine.formats import files
 from engine.formats.imports import kind_of
 from engine.model.board import Board, Survey, Tracing
@@ -102,12 +102,17 @@ class Operations:
         ]
 
     def _replace(self, name: str, board: Board) -> None:
-        """Layers painted over the old map are kept if the new one is the same shape."""
+        """Put another map under the scenario, after saying what that would drop or shift."""
         document = self._document
         document.interrupted.emit()
-        same = board.grid == document.board.grid
-        document.do(name, SetBoard(board, document.scenario.painted if same else {}))
-        if not same:
+        same_shape = board.grid == document.board.grid
+        replaced = wait_for(
+            self._window, "Changing the map…", lambda _: replace_map(document.scenario, document.ruleset.schema, board)
+        )
+        if replaced.losses:
+            ask(self._window, f"{name}?", "\n".join(f"{line}." for line in replaced.losses), "Change the map")
+        document.do(name, replaced.edit)
+        if not same_shape:
             document.camera.fit(least=0.45)
 
     def generate(self) -> None:
@@ -140,6 +145,7 @@ class Operations:
         document, grid = self._document, self._document.board.grid
         start = defaults(Margins)
         note = f"The map is {grid.columns} columns by {grid.rows} rows. Negative numbers crop it."
+        note += " A change on the west or north shifts the hex numbers."
         if len(cells := self._clipboard.selected):
             cols, rows = grid.split(cells)
             start |= {"west": -int(cols.min()), "east": int(cols.max()) + 1 - grid.columns}

@@ -83,7 +83,8 @@ class Notices(QTabWidget):
         if self.history.isVisible():
             history = self._document.history
             self.history.clear()
-            self.history.addItems(["As opened", *(step.name for step in [*history.done, *reversed(history.undone)])])
+            first = "As opened" if history.reaches_start else "The earliest that is still kept"
+            self.history.addItems([first, *(step.name for step in [*history.done, *reversed(history.undone)])])
             for index in range(len(history.done) + 1, self.history.count()):
                 self.history.item(index).setForeground(COLOURS["faint"])
             self.history.setCurrentRow(len(history.done))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 from engine.edit.edits import put
 from engine.grid.hexes import Hex
 from engine.model.fields import Data, describe
+from engine.model.limits import BadInput
 from engine.model.records import Record, Ruled
 from studio.document.document import Document
 from studio.render.backdrop import Backdrop
@@ -18,7 +18,7 @@ from studio.render.patch import Box
 from studio.render.pieces import Pieces, hex_outline
 from studio.widgets.camera import Camera
 from studio.widgets.canvas import MapCanvas, Pointer, Tool
-from studio.widgets.dialogs import run_dialog
+from studio.widgets.dialogs import run_dialog, tell
 from studio.widgets.forms.base import Context
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import label
@@ -101,7 +101,7 @@ def merged(base: Data, changes: Data) -> Data:
 class RecordForm(QWidget):
     """Some of a record's own fields, and whatever its ruleset declares.
 
-    Given several records, it shows the first and writes each change to them all.
+    Given several records, it marks the fields in which they differ, and writes each change to them all.
     """
 
     def __init__(
@@ -121,7 +121,7 @@ class RecordForm(QWidget):
         for form in self._own, self._data:
             layout.addWidget(form)
             form.edited.connect(self._write)
-        self._shown: dict[str, Any] = {}
+        self._shown: list[Record] = []
         document.changed.connect(self._notice)
         self._read()
 
@@ -137,19 +137,29 @@ class RecordForm(QWidget):
         self._read()
 
     def _read(self) -> None:
-        if (records := self._records()) and (shown := records[0].model_dump(mode="json")) != self._shown:
-            self._shown = shown
-            self._own.set_value(shown)
-            self._data.set_value(shown.get("data", {}))
+        if (records := self._records()) and records != self._shown:
+            self._shown = records
+            stored = [record.model_dump(mode="json") for record in records]
+            self._own.set_values(stored)
+            self._data.set_values([record.get("data", {}) for record in stored])
 
     def _write(self) -> None:
-        data = {"data": self._data.value} if "data" in self._shown else {}
-        changes, records = differences(self._shown, self._own.value | data), self._records()
-        if "name" in changes and "auto_name" in self._shown:
+        first = self._shown[0].model_dump(mode="json")
+        records = self._records()
+        data = {"data": self._data.value} if "data" in first else {}
+        changes = merged(differences(first, self._own.value | data), self._own.overruled_fields())
+        if overruled := self._data.overruled_fields():
+            changes = merged(changes, {"data": overruled})
+        if "name" in changes and "auto_name" in first:
             changes["auto_name"] = False
         if nation := self._document.ruleset.catalogue.nations.get(changes.get("nation", "")):
             changes["data"] = nation.country
         if changes and records:
             changed = [type(one).model_validate(merged(one.model_dump(mode="json"), changes)) for one in records]
             subject = records[0].title if len(records) == 1 else f"{len(records)} {self._table}"
-            self._document.do(f"Edit {subject}", put(self._table, *changed))
+            try:
+                self._document.do(f"Edit {subject}", put(self._table, *changed))
+            except BadInput as refusal:
+                self._shown = []
+                self._read()
+                tell(self, "Hexfront", str(refusal))

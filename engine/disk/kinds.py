@@ -1,0 +1,34 @@
+"""Telling which kind of Hexfront document some bytes are, without opening the document."""
+
+import io
+import json
+import re
+import zipfile
+from contextlib import suppress
+
+from engine.disk.reading import encoding_of
+from engine.disk.versions import Kind, kind_named
+
+PACK_MANIFEST = "manifest.json"
+_HEADING = re.compile(r'\s*\{\s*"format"\s*:\s*"([^"]*)"')
+
+
+def kind_of_document(content: bytes) -> Kind | None:
+    """The kind that a file says it is, or None if it is no Hexfront document. A damaged one still has its kind."""
+    if content.startswith(b"PK\3\4"):
+        return "pack" if _has_manifest(content) else None
+    encoding = encoding_of(content[:4])
+    start = content[:1000].decode(encoding, errors="replace")
+    if heading := _HEADING.match(start):
+        return kind_named(heading[1])
+    if start.lstrip().startswith("{"):
+        # Another program may have put the keys in another order.
+        with suppress(ValueError, RecursionError):
+            return kind_named(json.loads(content.decode(encoding, errors="replace")).get("format"))
+    return None
+
+
+def _has_manifest(content: bytes) -> bool:
+    with suppress(zipfile.BadZipFile, ValueError, NotImplementedError), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return any(name.rpartition("/")[2] == PACK_MANIFEST for name in archive.namelist())
+    return False

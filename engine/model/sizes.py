@@ -1,0 +1,52 @@
+"""How much room a scenario's records take in a file, worked out without writing one."""
+
+from typing import NamedTuple
+
+from engine.model.records import Record, Zone
+from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES, Scenario
+from engine.model.terrain import LAYERS
+
+_BYTES_A_HEX = len("[1999, 1999], ")
+_LINE_BYTES = 16
+"""For a line's indent, quotes and end."""
+
+
+class Size(NamedTuple):
+    bytes: int
+    parts: int
+    """JSON objects and lists."""
+
+
+def size_of(record: Record) -> Size:
+    """A record's size in a file, or a little more."""
+    if isinstance(record, Zone) and record.hexes:
+        # A zone can have millions of hexes, and writing them out would take seconds.
+        bare = size_of(record.model_copy(update={"hexes": ()}))
+        return Size(bare.bytes + _BYTES_A_HEX * len(record.hexes), bare.parts + len(record.hexes))
+    text = record.model_dump_json().encode()
+    spaces = text.count(b",") + text.count(b":")
+    return Size(len(text) + spaces + _LINE_BYTES, text.count(b"{") + text.count(b"["))
+
+
+class ScenarioSize:
+    """Measures a scenario again and again. A record that has not been replaced is measured only once."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._measured: dict[int, tuple[Record, Size]] = {}
+        """By the record's identity. Holding the record keeps that from being reused."""
+
+    def measure(self) -> Size:
+        """The size of its records, and of its map with every layer in use."""
+        scenario = self._scenario
+        known = self._measured
+        tables = [scenario.table(name) for name in (*BOARD_TABLES, *SCENARIO_TABLES, *scenario.lists)]
+        self._measured = {
+            id(record): known.get(id(record)) or (record, size_of(record))
+            for table in tables
+            for record in table.values()
+        }
+        sizes = [size for _, size in self._measured.values()]
+        grid = scenario.board.grid
+        layer_bytes = (len(LAYERS) + len(scenario.painted)) * (grid.size + _LINE_BYTES * grid.rows)
+        return Size(layer_bytes + sum(size.bytes for size in sizes), sum(size.parts for size in sizes))
