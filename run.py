@@ -29,7 +29,12 @@ def install(extras: str) -> None:
     if subprocess.call([sys.executable, "-m", "venv", str(VENV)], stdout=sys.stderr):
         sys.exit("Could not make .venv. On Debian or Ubuntu, install the package python3-venv and try again.")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
-    pinned = ["--constraint", "constraints.txt", "--only-binary", "numpy,scipy,shapely,contourpy,pydantic-core"]
+    pinned = [
+        "--constraint",
+        "constraints.txt",
+        "--only-binary",
+        "numpy,scipy,shapely,contourpy,pydantic-core,cryptography",
+    ]
     if subprocess.call([*pip, *pinned], cwd=ROOT, stdout=sys.stderr):
         print("The tested versions do not install here; trying the newest ones.", file=sys.stderr, flush=True)
         if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):

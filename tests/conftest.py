@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from engine.rules.registry import installed, ruleset_named
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 settings.register_profile(
@@ -13,7 +15,10 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """Each test has a user folder of its own."""
+    """Each test has a user folder of its own. Templates that were read from it are forgotten afterwards."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HEXFRONT_HOME", str(folder))
-    return folder
+    yield folder
+    if (folder / "oob_templates").exists() or (folder / "library").exists():
+        for name in installed():
+            ruleset_named(name).reload_templates()

@@ -17,6 +17,7 @@ from engine.formats.tiled.mapping import TileMapping, read_tile_mapping
 from engine.formats.tiled.reading import read_tiled
 from engine.play.game import Game, seat_levels
 from engine.play.sequels import opening, sequel
+from engine.play.verification import divergence
 from engine.rules.registry import ruleset_named
 from engine.templates.tilesets import find_tilesets
 from tests.support.interface import RESULTS, interface
@@ -72,6 +73,25 @@ def test_a_released_scenario_plays_and_a_released_game_plays_on(ruleset):
     played_out(Game(ruleset_named(ruleset), scenario, 1))
     game = played_out(Game.resume(ruleset_named(ruleset), record))
     assert (len(game.moves) > len(record.moves), tuple(game.events[: len(record.events)])) == (True, record.events)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_released_game_verifies_as_it_was_saved_and_after_it_is_played_out(ruleset):
+    rules, record = ruleset_named(ruleset), files.load(V1 / f"{ruleset}.game.json")
+    assert divergence(rules, record) is None
+    finished = played_out(Game.resume(rules, record)).record()
+    assert divergence(rules, files.from_bytes(files.to_bytes(finished))) is None
+
+
+def test_a_released_design_keeps_the_defaults_that_it_relied_on_and_only_a_game_keeps_the_old_scoring():
+    operational, tactical = (json.loads((V1 / f"{name}.scenario.json").read_bytes()) for name in RULESETS[2::-2])
+    for side in operational["sides"]:
+        del side["data"]["hidden"]
+    del tactical["settings"]["variation"]
+    operational, tactical = (files.from_bytes(json.dumps(content).encode()) for content in (operational, tactical))
+    assert [side.data["hidden"] for side in operational.sides.values()] == [False, False]
+    assert (tactical.settings["variation"], tactical.settings["literal_scoring"]) == (10, False)
+    assert files.load(V1 / "tactical.game.json").scenario.settings["literal_scoring"] is True
 
 
 def test_a_released_campaign_goes_on_from_its_start_or_from_a_saved_game():

@@ -28,8 +28,12 @@ def pack_folders() -> list[Path]:
     return sorted(path for path in library_folder().glob("*") if path.is_dir() and not path.name.startswith("."))
 
 
-def data_files(name: str, *inner: str) -> list[Path]:
+def toml_files(folder: Path) -> list[Path]:
+    paths = sorted(folder.glob("*"))
+    return [path for path in paths if path.suffix.lower() == ".toml" and not path.name.startswith(".")]
+
+
+def data_files(name: str) -> list[Path]:
     """The TOML files of a kind: installed packs', then the bundled ones, then the designer's own. Later ones win."""
     homes = (*(pack / name for pack in pack_folders()), bundled_folder(name), user_folder() / name)
-    paths = (path for home in homes for path in sorted(home.joinpath(*inner).glob("*")))
-    return [path for path in paths if path.suffix.lower() == ".toml" and not path.name.startswith(".")]
+    return [path for home in homes for path in toml_files(home)]

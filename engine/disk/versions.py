@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, get_args
 
+from engine.disk import upgrades
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
@@ -12,7 +13,14 @@ HandWritten = Literal["tileset", "nation", "list", "tile_mapping", "sheet_mappin
 Steps = tuple[Callable[[Data], Data], ...]
 """From version 1 to 2, from 2 to 3 and so on."""
 
-UPGRADES: dict[Kind, Steps] = dict.fromkeys(get_args(Kind), ())
+UPGRADES: dict[Kind, Steps] = {
+    "scenario": (upgrades.scenario_to_2,),
+    "map": (),
+    "oob": (upgrades.forces_to_2,),
+    "campaign": (upgrades.campaign_to_2,),
+    "game": (upgrades.game_to_2,),
+    "pack": (),
+}
 HAND_UPGRADES: dict[HandWritten, Steps] = dict.fromkeys(get_args(HandWritten), ())
 
 NOUNS: dict[Kind, str] = {

@@ -132,7 +132,7 @@ class _Resizer:
 
     def losses_in_words(self) -> list[str]:
         return [
-            f"{_subject(table, count)} {_PLAINER.get((table, fate)) or _agreeing(fate, count)}"
+            f"{_subject(table, count)} {_PLAINER.get((table, fate)) or _agreeing(fate, table, count)}"
             for (table, fate), count in self.losses.items()
         ]
 
@@ -167,8 +167,8 @@ def _subject(table: str, count: int) -> str:
     return counted(count, *_NOUNS.get(table, (f"row of {table}", f"rows of {table}")))
 
 
-def _agreeing(fate: str, count: int) -> str:
-    return fate if count == 1 else fate.replace(" its ", " their ", 1)
+def _agreeing(fate: str, table: str, count: int) -> str:
+    return fate.replace(" its ", " their ", 1) if count > 1 or table == "settings" else fate
 
 
 def _resized_grid(old: Grid, margins: Margins) -> Grid:

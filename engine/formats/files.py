@@ -7,10 +7,11 @@ from engine.disk.reading import blaming, check_file_size, read_bytes
 from engine.disk.saving import BACKUPS, write_whole
 from engine.disk.versions import NOUNS, Kind, heading, upgraded
 from engine.formats import text
-from engine.formats.campaigns import read_campaign, write_campaign
+from engine.formats.campaigns import embedded, read_campaign, write_campaign
 from engine.formats.games import read_game, write_game
 from engine.formats.maps import MapFile, read_map, write_map
 from engine.formats.scenarios import OrderOfBattle, read_forces, read_scenario, write_forces, write_scenario
+from engine.formats.sealing import SEALED, seal, unseal
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
@@ -49,6 +50,8 @@ def from_bytes(raw: bytes) -> Content:
     if raw.startswith(b"PK\3\4"):
         raise BadInput("It is a pack or another zip file. Unpack it first.")
     kind, body = upgraded(text.from_bytes(raw))
+    if kind == "game" and SEALED in body:
+        body = embedded(text.from_bytes(unseal(body)), "game")
     if kind == "pack":
         raise BadInput("It is only a pack's list of contents.")
     if kind == "campaign":
@@ -74,11 +77,16 @@ def load_as(wanted: type[C], path: Path) -> C:
 
 
 def save(content: Content, path: Path, backups: int = BACKUPS) -> None:
-    """Write a file. It is opened from memory first, so that what could not be opened again is never saved."""
+    """Write a file. It is opened from memory first, so that what could not be opened again is never saved.
+
+    A turn file, and any match that is not over, is sealed.
+    """
     raw = to_bytes(content)
     with blaming(f"{path} could not be saved"):
         check_file_size(len(raw))
         from_bytes(raw)
+    if isinstance(content, GameRecord) and (content.has_secrets or content.sitting.kind == "file"):
+        raw = text.to_bytes(heading("game") | seal(raw))
     write_whole(path, raw, backups)
 
 

@@ -1,6 +1,6 @@
 """A saved game as a file holds it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from pydantic import BaseModel
 
@@ -11,11 +11,12 @@ from engine.formats.scenarios import read_scenario, write_scenario
 from engine.formats.text import Lines
 from engine.model.fields import Data
 from engine.model.limits import BadInput
+from engine.play.endings import ENDING_ORDERS
 from engine.play.events import Event
 from engine.play.game import Checkpoint, GameRecord, Move, Position
 from engine.play.referee import Outcome
 from engine.play.sitting import Sitting
-from engine.rules.registry import ruleset_named
+from engine.rules.registry import ruleset_named, shareable
 
 _MOST_DRAWS = 50_000_000
 
@@ -39,9 +40,19 @@ class GameFile(BaseModel):
     checkpoints: tuple[Checkpoint, ...] = ()
     sitting: Sitting = Sitting()
     campaign: StoredProgress | None = None
+    begun_in_version_1: bool = False
+
+
+def _shared(record: GameRecord) -> GameRecord:
+    """A game is passed to other people, so it holds nothing that is its designer's alone."""
+    campaign = record.campaign
+    if campaign and campaign.plan:
+        campaign = replace(campaign, plan=campaign.plan.with_scenarios(shareable))
+    return replace(record, scenario=shareable(record.scenario), campaign=campaign)
 
 
 def write_game(record: GameRecord) -> Data:
+    record = _shared(record)
     moves = (
         {"seat": move.seat, "kind": move.order.kind, "order": move.order.model_dump(mode="json"), "events": move.events}
         for move in record.moves
@@ -59,6 +70,7 @@ def write_game(record: GameRecord) -> Data:
         "checkpoints": Lines(vars(one) | {"position": vars(one.position)} for one in record.checkpoints),
         "sitting": record.sitting.model_dump(mode="json"),
         "campaign": write_progress(record.campaign) if record.campaign else None,
+        "begun_in_version_1": record.begun_in_version_1,
     }
 
 
@@ -70,7 +82,7 @@ def read_game(content: Data) -> GameRecord:
         raise BadInput("One of “checkpoints” lies outside the game.")
     with blaming("Its scenario"):
         scenario = read_scenario(embedded(file.scenario, "scenario"))
-    forms = {form.kind: form for form in ruleset_named(scenario.ruleset).orders}
+    forms = {form.kind: form for form in (*ENDING_ORDERS, *ruleset_named(scenario.ruleset).orders)}
     moves = []
     for number, move in enumerate(file.moves, start=1):
         with blaming(f"Order {number}"):
@@ -89,4 +101,5 @@ def read_game(content: Data) -> GameRecord:
         file.checkpoints,
         file.sitting,
         campaign,
+        file.begun_in_version_1,
     )

@@ -30,16 +30,29 @@ def installed() -> list[Installed]:
     return found
 
 
-def _folder_for(about: Cover) -> Path:
-    """Packs with the same title and author are editions of one pack."""
-    title, author = (" ".join(part.casefold().split()) for part in (about.title, about.author))
-    mark = hashlib.sha256(ascii((title, author)).encode()).hexdigest()[:8]
-    return library_folder() / f"{file_name(title[:40])} {mark}"
+def _identity(about: Cover) -> tuple[str, ...]:
+    return tuple(" ".join(part.casefold().split()) for part in (about.title, about.author))
 
 
-def edition_of(about: Cover) -> Installed | None:
-    """The one that installing a pack would replace."""
-    return next((one for one in installed() if one.folder == _folder_for(about)), None)
+def namesakes(manifest: Manifest) -> list[Installed]:
+    """The other installed packs with the same title and author. They may be editions of it, or have no connection."""
+    return [
+        pack
+        for pack in installed()
+        if pack.manifest != manifest and _identity(pack.manifest.about) == _identity(manifest.about)
+    ]
+
+
+def copy_of(manifest: Manifest) -> Installed | None:
+    """The very same pack, if it is installed."""
+    return next((pack for pack in installed() if pack.manifest == manifest), None)
+
+
+def _folder_for(manifest: Manifest) -> Path:
+    if present := copy_of(manifest):
+        return present.folder
+    mark = hashlib.sha256(ascii(manifest.model_dump()).encode()).hexdigest()[:12]
+    return library_folder() / f"{file_name(_identity(manifest.about)[0][:40])} {mark}"
 
 
 def holds(path: Path) -> bool:
@@ -58,8 +71,8 @@ def _out_of_sight() -> Iterator[Path]:
 
 
 def install(pack: Pack) -> Installed:
-    """Any other edition stays until this one is complete."""
-    folder = _folder_for(pack.manifest.about)
+    """Add a pack to the library, or mend it if it is there. No other pack is touched."""
+    folder = _folder_for(pack.manifest)
     with _out_of_sight() as scratch:
         unpack(pack, scratch / "new")
         with blaming(folder):

@@ -12,26 +12,28 @@ from engine.formats.games import GameFile
 from engine.formats.maps import MapFile
 from engine.formats.packs import Manifest
 from engine.formats.scenarios import ForcesFile, ScenarioFile
+from engine.formats.sealing import SealedFile
 
-_MODELS: dict[Kind, type[BaseModel]] = {
-    "scenario": ScenarioFile,
-    "map": MapFile,
-    "oob": ForcesFile,
-    "campaign": CampaignFile,
-    "game": GameFile,
-    "pack": Manifest,
+_MODELS: dict[str, tuple[Kind, type[BaseModel]]] = {
+    "scenario": ("scenario", ScenarioFile),
+    "map": ("map", MapFile),
+    "oob": ("oob", ForcesFile),
+    "campaign": ("campaign", CampaignFile),
+    "game": ("game", GameFile),
+    "sealed-game": ("game", SealedFile),
+    "pack": ("pack", Manifest),
 }
 
 
 def schemas() -> dict[str, str]:
     """The text of each schema, by file name."""
     texts = {}
-    for kind, model in _MODELS.items():
+    for name, (kind, model) in _MODELS.items():
         schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **model.model_json_schema()}
-        schema["title"] = f"Hexfront {kind} file"
+        schema["title"] = f"Hexfront {name} file"
         schema["properties"] = {key: {"const": value} for key, value in heading(kind).items()} | schema["properties"]
         schema["required"] = [*heading(kind), *schema["required"]]
-        texts[f"{kind}.schema.json"] = json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
+        texts[f"{name}.schema.json"] = json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
     return texts
 
 

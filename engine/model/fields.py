@@ -226,6 +226,14 @@ def references(model: type[BaseModel], data: Data) -> Iterator[tuple[str, str]]:
             yield spec.table, value
 
 
+def referenced_tables(spec: Spec) -> set[str]:
+    """The tables that a value of some description can refer to."""
+    if spec.kind == "reference":
+        return {spec.table}
+    inner = [spec.item] if spec.item else spec.fields
+    return {table for part in inner for table in referenced_tables(part)}
+
+
 def path_title(spec: Spec, path: Path) -> str:
     """Where a path leads, in the words of the form."""
     titles = []

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from engine.model.fields import Data, Declared
+from engine.model.fields import Data, Declared, describe, referenced_tables
 from engine.model.records import Marker, Record
 from engine.model.scenario import Scenario
 
@@ -55,6 +55,10 @@ class Schema:
         if isinstance(record, Marker):
             return self.markers.get(record.kind, Declared)
         return self.tables.get(table) or self.lists.get(table) or Declared
+
+    def unit_lists(self) -> set[str]:
+        """The lists, such as equipment, whose rows serve only the units that refer to them."""
+        return referenced_tables(describe(self.model("units"))) & self.lists.keys()
 
     def blank(self, table: str) -> Data:
         return defaults(self.model(table))

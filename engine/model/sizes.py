@@ -1,6 +1,9 @@
 """How much room a scenario's records take in a file, worked out without writing one."""
 
+import json
 from typing import NamedTuple
+
+from pydantic_core import PydanticSerializationError
 
 from engine.model.records import Record, Zone
 from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES, Scenario
@@ -23,7 +26,11 @@ def size_of(record: Record) -> Size:
         # A zone can have millions of hexes, and writing them out would take seconds.
         bare = size_of(record.model_copy(update={"hexes": ()}))
         return Size(bare.bytes + _BYTES_A_HEX * len(record.hexes), bare.parts + len(record.hexes))
-    text = record.model_dump_json().encode()
+    try:
+        text = record.model_dump_json().encode()
+    except PydanticSerializationError:
+        # Half of a surrogate pair, which a file can hold and the quick encoder cannot.
+        text = json.dumps(record.model_dump(mode="json")).encode()
     spaces = text.count(b",") + text.count(b":")
     return Size(len(text) + spaces + _LINE_BYTES, text.count(b"{") + text.count(b"["))
 

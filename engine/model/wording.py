@@ -1,11 +1,25 @@
 """Triggers, arrivals and events in words."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.fields import Data, is_hex
 from engine.model.scenario import Scenario
+from engine.model.secrets import effects_known_to
 from engine.model.triggers import Condition, Effect, InPlace, Trigger
+
+
+class SpecialRule(NamedTuple):
+    """A trigger, as players read it."""
+
+    title: str
+    words: str
+    messages: str
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.title and f"{self.title}.", self.words, self.messages]))
 
 
 def name_of(scenario: Scenario, table: str, id: str) -> str:
@@ -71,3 +85,27 @@ def in_words(scenario: Scenario, facts: Data, tables: Mapping[str, str]) -> Data
     words |= {key: scenario.table(table)[facts[key]].title for key, table in tables.items() if facts.get(key)}
     words |= {key: scenario.board.number(Hex(*at)) for key, at in hexes.items() if is_hex(at) and at}
     return words | ({"unit": f"A unit of {scenario.countries[facts['guise']].title}"} if "guise" in facts else {})
+
+
+def special_rules(scenario: Scenario, side: str | None) -> list[SpecialRule]:
+    """What everybody may read of the triggers or, for a side, what it may read besides."""
+    rules = []
+    readable = _with_names_hidden(scenario, side)
+    for trigger in scenario.triggers.values():
+        public = effects_known_to(scenario, trigger, None)
+        known = effects_known_to(scenario, trigger, side)
+        if known and (side is None or known != public):
+            # The name of a trigger can give away what else it does.
+            title = trigger.title if known == trigger.then else ""
+            words = trigger_in_words(readable, trigger.but(then=known))
+            rules.append(SpecialRule(title, words, " ".join(effect.message.text for effect in known if effect.message)))
+    return rules
+
+
+def _with_names_hidden(scenario: Scenario, side: str | None) -> Scenario:
+    """A scenario in which each trigger that a side may not read whole is called only “another rule”."""
+    triggers = {
+        id: trigger if effects_known_to(scenario, trigger, side) == trigger.then else trigger.but(name="another rule")
+        for id, trigger in scenario.triggers.items()
+    }
+    return replace(scenario, triggers=triggers)

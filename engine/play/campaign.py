@@ -1,5 +1,6 @@
 """Campaigns: a designer's linked scenarios, and how far the players of any campaign have got."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -50,6 +51,11 @@ class Campaign:
         }
         return replace(self, chapters=kept)
 
+    def with_scenarios(self, changed: Callable[[Scenario], Scenario]) -> Self:
+        """A copy in which each scenario has been put through a function."""
+        chapters = {id: replace(chapter, scenario=changed(chapter.scenario)) for id, chapter in self.chapters.items()}
+        return replace(self, chapters=chapters)
+
     def starting_with(self, id: str) -> Self:
         return replace(self, chapters={id: self.chapters[id]} | self.chapters)
 
@@ -76,7 +82,9 @@ class Battle(Stored):
     def of(cls, scenario: Scenario, outcome: Outcome) -> Self:
         first, second = scenario.sides
         result: Result = "draw" if outcome.winner is None else "first" if outcome.winner == first else "second"
-        scores = outcome.scores[first], outcome.scores[second]
+        # A side that resigns or is wiped out while ahead on points must not gain on the winner by it.
+        most = outcome.scores[outcome.winner] if outcome.winner else max(outcome.scores.values())
+        scores = min(outcome.scores[first], most), min(outcome.scores[second], most)
         return cls(title=scenario.about.title, result=result, grade=outcome.grade, scores=scores)
 
 

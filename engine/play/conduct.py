@@ -1,11 +1,11 @@
 """What a human player may do besides giving one order: give it to many units, and take it back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from engine.grid.hexes import Hex
 from engine.model.fields import describe
-from engine.play.game import Game
+from engine.play.game import Game, Move
 from engine.play.orders import Order
 
 Scope = Literal["unit", "stack", "formation"]
@@ -26,13 +26,16 @@ def in_scope(game: Game, unit: str, scope: Scope) -> list[str]:
     return [unit, *(one.id for one in alike if one is not first)]
 
 
-def spread(game: Game, order: Order, scope: Scope, at: Hex | None = None) -> Iterator[Order]:
-    """The order for each unit in scope that can obey it. Give each before asking for the next.
+def spread(
+    game: Game, order: Order, scope: Scope, at: Hex | None = None, company: Sequence[str] = ()
+) -> Iterator[Order]:
+    """The order for each unit in scope, or in `company`, that can obey it. Give each before asking for the next.
 
     An order that came from pointing `at` a hex becomes whichever of its kind each unit could be given there.
     """
     field, decision = subject(type(order)), game.decision
-    others = in_scope(game, getattr(order, field), scope)[1:] if field else []
+    units = [*in_scope(game, getattr(order, field), scope), *company] if field else []
+    others = list(dict.fromkeys(units))[1:]
     yield order
     for unit in others:
         if game.decision is None or game.decision != decision or field is None:
@@ -64,5 +67,21 @@ def undo_refusal(game: Game, moves: int, strict: bool) -> str | None:
         return "In a match, undo cannot go back past a roll of the dice."
     if strict and (final := [one for one in game.events[len(earlier.events) :] if one.facts.get("irrevocable")]):
         return f"In a match, this cannot be undone. {game.ruleset.narrate(final[0], game.scenario)}"
-    before, after = ({one.id for one in state.view(seat).counters()} for state in (earlier, game))
-    return "In a match, undo cannot go back past a sighting." if strict and after - before else None
+    if strict and seat and _has_learned(earlier, game.moves[moves:], seat):
+        return "In a match, undo cannot go back past a sighting, even of empty ground."
+    return None
+
+
+def _has_learned(earlier: Game, moves: Sequence[Move], seat: str) -> bool:
+    """Whether any of some moves, given again to an earlier game, shows a seat an enemy or ground that is new."""
+    view = earlier.view(seat)
+    scouted = view.scouted()
+    known = {counter.id for counter in view.counters()}
+    for move in moves:
+        earlier.apply(move.order)
+        view = earlier.view(seat)
+        if any(counter.id not in known for counter in view.counters()):
+            return True
+        if scouted is not None and (now := view.scouted()) is not None and (now > scouted).any():
+            return True
+    return False

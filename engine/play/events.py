@@ -26,9 +26,10 @@ class Event:
 
     def seen_by(self, seat: str | None) -> "Event | None":
         """The event as a seat knows it. The umpire, None, knows all."""
-        if seat is None or seat not in self.veiled:
+        if seat is None or not self.veiled:
             return self
-        facts = self.veiled[seat]
+        # Even a seat that learns everything is not told how much the others saw.
+        facts = self.veiled.get(seat, self.facts)
         return None if facts is None else Event(self.kind, self.turn, facts)
 
     def canonical(self) -> str:

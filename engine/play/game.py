@@ -1,7 +1,7 @@
 """A game of a scenario under any ruleset, with everything that has happened in it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -14,6 +14,7 @@ from engine.model.scenario import Scenario
 from engine.play.campaign import Progress
 from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice, Hunches
+from engine.play.endings import ENDING_ORDERS, AnswerProposal, ProposeEnd, Resign, proposal
 from engine.play.events import Event, digest
 from engine.play.orders import Decision, IllegalOrder, Order
 from engine.play.referee import Outcome
@@ -40,6 +41,8 @@ class Position:
     state: Data
     draws: int
     orders_given: Mapping[str, int]
+    asked: tuple[str, ...] = ()
+    """The seats that have yet to answer a proposal to end the game."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,34 @@ class GameRecord:
     checkpoints: tuple[Checkpoint, ...] = ()
     sitting: Sitting = field(default_factory=Sitting)
     campaign: Progress | None = None
+    begun_in_version_1: bool = False
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether it is a match that is not over."""
+        return self.sitting.kind != "test" and self.outcome is None
+
+    @property
+    def turn(self) -> int:
+        """The one that it has reached, or 0 while the players set up."""
+        return self.events[-1].turn if self.events else 0
+
+    @property
+    def humans(self) -> list[str]:
+        return [seat for seat in self.scenario.seats if self.sitting.level(seat) is None]
+
+    def open_events(self) -> list[Event]:
+        """The events that may be shown to whoever has the file, which in a match may be any of its players."""
+        if not self.has_secrets:
+            return list(self.events)
+        seats = self.humans or list(self.scenario.seats)
+        return [
+            Event(event.kind, event.turn, {})
+            if event.veiled.keys() & seats
+            else Event(event.kind, event.turn, event.facts)
+            for event in self.events
+            if all(event.seen_by(seat) for seat in seats)
+        ]
 
 
 class Game:
@@ -73,6 +104,7 @@ class Game:
             listed = "".join(f"\n  {problem}" for problem in found[:10])
             raise BadInput(f"“{scenario.about.title}” cannot be played yet:{listed}")
         self.ruleset, self.scenario, self._first_revision = ruleset, scenario.copy(), ruleset.revision
+        self._begun_in_version_1 = False
         self._set_up(seed, position)
         self.checkpoints.append(Checkpoint(0, len(self.events), self.position()))
 
@@ -92,7 +124,11 @@ class Game:
             self._referee.restore(position.state)
         else:
             self.events += self._referee.begin()
-        self.decision: Decision | None = self._referee.decision()
+        self._asked = position.asked if position else ()
+        self.decision: Decision | None = self._pending()
+
+    def _pending(self) -> Decision | None:
+        return proposal(self._asked[0]) if self._asked else self._referee.decision()
 
     def again(self, seed: int) -> Self:
         """A new game of the same scenario, made quickly. It keeps no checkpoints."""
@@ -110,6 +146,7 @@ class Game:
             raise BadInput(f"The saved position is damaged ({failure!r}).") from None
         game.moves, game.events, game.checkpoints = list(record.moves), list(record.events), list(record.checkpoints)
         game._first_revision = record.revision
+        game._begun_in_version_1 = record.begun_in_version_1
         game.faithful_from = len(record.moves) * (record.revision != ruleset.revision)
         if game.faithful_from or not game.checkpoints:
             game.checkpoints.append(Checkpoint(len(game.moves), len(game.events), record.position))
@@ -165,13 +202,50 @@ class Game:
     def veterans(self) -> tuple[list[Formation], list[Unit]]:
         return self._referee.veterans(Dice(self.seed, "veterans"))
 
+    @property
+    def may_end_early(self) -> bool:
+        """Whether the deciding seat may resign, or propose an end."""
+        if self.decision is None or self._asked or not self._referee.ends_early:
+            return False
+        return self.scenario.side_of(self.scenario.seats[self.decision.seat]) is not None
+
+    def opponents_to_ask(self, seat: str) -> list[str]:
+        """The seats that must agree if a seat proposes an end. There are none if their side has nothing left."""
+        enemy = self._enemy_of(seat)
+        seats = [id for id, other in self.scenario.seats.items() if self.scenario.side_of(other) == enemy]
+        return seats if self._referee.has_units(enemy) else []
+
+    def _enemy_of(self, seat: str) -> str:
+        own = self.scenario.side_of(self.scenario.seats[seat])
+        return next(side for side in self.scenario.sides if side != own)
+
+    def _end_early(self, seat: str, order: Order) -> Iterator[Event]:
+        """Carry out one of the `ENDING_ORDERS`."""
+        title = self.scenario.seats[seat].title
+        if isinstance(order, Resign):
+            yield from self._referee.end_early(f"{title} has resigned.", self._enemy_of(seat))
+            return
+        if isinstance(order, AnswerProposal):
+            self._asked = self._asked[1:] if order.agree else ()
+            text = f"{title} agrees to end the game." if order.agree else f"{title} chooses to play on."
+            cause = "The players have agreed to stop." if order.agree else ""
+        else:
+            self._asked = tuple(self.opponents_to_ask(seat))
+            text = f"{title} proposes to end the game as it stands."
+            cause = f"A halt has been called by {title}, whose opponent has nothing left."
+        yield Event("message", self.view(None).turn, {"text": text})
+        if cause and not self._asked:
+            yield from self._referee.end_early(cause, None)
+
     def refusal(self, order: Order) -> str | None:
         """Why an order may not be given now, or None if it may."""
         if self.decision is None:
             return "The game is over."
         for option in self.decision.options:
             if option.form is type(order):
-                return self._referee.refusal(order)
+                return None if self._asked else self._referee.refusal(order)
+        if isinstance(order, Resign | ProposeEnd) and self.may_end_early:
+            return None
         return "That kind of order cannot be given now."
 
     def apply(self, order: Order) -> list[Event]:
@@ -189,9 +263,10 @@ class Game:
         reason = self.refusal(order)
         if reason or self.decision is None:
             raise IllegalOrder(reason)
-        seat, events = self.decision.seat, list(self._referee.apply(order))
+        seat = self.decision.seat
+        events = list(self._end_early(seat, order) if type(order) in ENDING_ORDERS else self._referee.apply(order))
         self._orders_given[seat] += 1
-        self.decision = self._referee.decision()
+        self.decision = self._pending()
         return events
 
     def computer_order(self, level: Level) -> Order:
@@ -202,6 +277,8 @@ class Game:
         """
         if self.decision is None:
             raise IllegalOrder("The game is over.")
+        if self._asked:
+            return AnswerProposal(agree=False, reason="The computer plays every game out.")
         seat = self.decision.seat
         dice = self._hunches[seat].for_order(self._orders_given[seat])
         if level == "random":
@@ -214,7 +291,7 @@ class Game:
             self.apply(self.computer_order(levels[self.decision.seat]))
 
     def position(self) -> Position:
-        return Position(self._referee.snapshot(), self._dice.draws, dict(self._orders_given))
+        return Position(self._referee.snapshot(), self._dice.draws, dict(self._orders_given), self._asked)
 
     def record(self) -> GameRecord:
         """A game that began under other rules keeps their revision."""
@@ -227,6 +304,7 @@ class Game:
             self.position(),
             self.outcome,
             tuple(self.checkpoints),
+            begun_in_version_1=self._begun_in_version_1,
         )
 
 
@@ -237,29 +315,3 @@ def seat_levels(scenario: Scenario, named: Sequence[str]) -> dict[str, Level]:
         raise BadInput(f"Give one level for each side, from: {', '.join(LEVELS)}. “{','.join(named)}” will not do.")
     by_side: dict[str | None, Level] = dict(zip(scenario.sides, levels, strict=True))
     return {id: by_side.get(scenario.side_of(seat), DEFAULT_LEVEL) for id, seat in scenario.seats.items()}
-
-
-def divergence(ruleset: Ruleset, record: GameRecord) -> str | None:
-    """Play a record's orders again. Returns the first way in which the game differs, or None if it is the same."""
-    found = _first_difference(Game(ruleset, record.scenario, record.seed), record)
-    if found and record.revision != ruleset.revision:
-        found += f" It was played under revision {record.revision} of the rules, and this is {ruleset.revision}."
-    return found
-
-
-def _first_difference(game: Game, record: GameRecord) -> str | None:
-    checked = len(game.events)
-    if game.digest != digest(record.events[:checked]):
-        return "The game differs before its first order."
-    for number, move in enumerate(record.moves, start=1):
-        name = f"Order {number} ({move.order.kind}, by {move.seat})"
-        if game.decision and game.decision.seat != move.seat:
-            return f"{name} is out of turn."
-        if reason := game.refusal(move.order):
-            return f"{name} is refused: {reason}"
-        if digest(game.apply(move.order)) != digest(record.events[checked : move.events]):
-            return f"{name} has another result."
-        checked = move.events
-    if checked != len(record.events) or game.outcome != record.outcome or game.position() != record.position:
-        return "The game ends differently."
-    return None

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from engine.model.fields import Data
 from engine.model.records import About, Formation, Unit
@@ -12,6 +13,9 @@ from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.views import View
+
+WITHHELD = "withheld"
+"""The key of a snapshot for whatever serves only to keep things from a seat, and has no part in what happens."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,9 @@ class Referee(ABC):
     Its whole state, pending decision included, is in its snapshot, and all chance comes from the dice that it is
     made with. After it is made, exactly one of `begin` and `restore` is called.
     """
+
+    ends_early: ClassVar[bool] = False
+    """Whether it has `end_early`, so that players can resign or agree to stop."""
 
     @property
     def chronicle(self) -> Chronicle:
@@ -84,6 +91,14 @@ class Referee(ABC):
 
     @abstractmethod
     def outcome(self) -> Outcome | None: ...
+
+    def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
+        """End the game now, in a win for a side or, with None, as it stands."""
+        raise NotImplementedError
+
+    def has_units(self, side: str) -> bool:
+        """Whether a side has any on the map, or yet to come."""
+        return True
 
     def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
         """Once the game is over, both sides' formations and units as they would start the next of a campaign.

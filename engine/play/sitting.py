@@ -13,6 +13,7 @@ from engine.play.ruleset import DEFAULT_LEVEL, Level
 Kind = Literal["test", "match", "file"]
 """A test game allows rewinding, changing seats and the umpire's view. A match does not, at one screen or by file."""
 
+KIND_TITLES: dict[Kind, str] = {"test": "A test game", "match": "A match", "file": "A match by file"}
 LONGEST_NAME = 45
 _ROUNDS = 100_000
 
@@ -34,6 +35,8 @@ class Sitting(Stored):
     autosave: bool = True
     stem: str = ""
     """What the files of a match by file are named after."""
+    match: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$")
+    """What tells one match by file from another."""
     secure: bool = True
     people: dict[str, Correspondent] = Field(default_factory=dict)
     bid: tuple[Correspondent, Correspondent] | None = None
@@ -47,6 +50,10 @@ class Sitting(Stored):
         """None for a human."""
         player = self.players.get(seat, DEFAULT_LEVEL)
         return None if player == "human" else player
+
+    def for_new_game(self) -> Self:
+        """The same players and options, for a game of which nobody has seen anything."""
+        return self.but(watched={}, match=secrets.token_hex(8) if self.kind == "file" else "")
 
     def with_sides_chosen(self, chosen: str, other: str) -> Self:
         proposer, opponent = self.bid or (Correspondent(), Correspondent())

@@ -140,6 +140,14 @@ class Staff:
     def is_exit(self, objective: Objective) -> bool:
         return False
 
+    def is_setup_secret(self, side: str) -> bool:
+        """Whether the enemy is not shown where a side's units start."""
+        return False
+
+    def disguise(self, unit: Unit) -> CounterFace | None:
+        """What the enemy sees of a unit whose place he knows but whose type he does not, if it starts so."""
+        return None
+
     def counter(self, unit: Unit, at: Hex, facing: bool) -> Counter:
         side = self.scenario.side_of(unit)
         return Counter(

@@ -6,6 +6,7 @@ from typing import Protocol
 from engine.model.fields import Data
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
+from engine.model.secrets import effects_known_to
 from engine.model.triggers import Condition, Effect, InPlace, Trigger
 from engine.play.dice import Dice
 from engine.play.events import Event
@@ -60,9 +61,18 @@ class Triggers:
         triggers = self._scenario.triggers.values()
         while not stage.over and (trigger := next((one for one in triggers if self._is_due(one, stage)), None)):
             self._fired[trigger.id] = stage.turn
-            yield Event("trigger", stage.turn, {"trigger": trigger.id})
+            yield Event("trigger", stage.turn, {"trigger": trigger.id}, dict.fromkeys(self._kept_from(trigger)))
             for effect in sorted(trigger.then, key=lambda effect: effect.kind == "end"):
                 yield from () if stage.over else self._enact(effect, stage)
+
+    def _kept_from(self, trigger: Trigger) -> list[str]:
+        """The seats that do not learn of all that a trigger does. Its very name could tell them."""
+        scenario = self._scenario
+        return [
+            id
+            for id, seat in scenario.seats.items()
+            if effects_known_to(scenario, trigger, scenario.side_of(seat)) != trigger.then
+        ]
 
     def _is_due(self, trigger: Trigger, stage: Stage) -> bool:
         """A chance is rolled at most once a turn, and only when everything else holds."""

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.play.aids import Advice, Asset, Desk, Engagement, Toggle
 from engine.play.orders import Order
@@ -140,6 +142,14 @@ class View(ABC):
     def in_sight(self) -> Mask | None:
         """The cells that the seat can see, or None if it sees them all."""
         return None
+
+    def scouted(self) -> Ints | None:
+        """For each cell, how closely the seat has looked for hidden enemies there, from 0 for not at all.
+
+        A match allows no undo of an order that raises any figure. None if looking can find nothing new.
+        """
+        seen = self.in_sight()
+        return None if seen is None else seen.astype(np.int64)
 
     def situation(self) -> Facts:
         """Anything else that the seat should have before it."""

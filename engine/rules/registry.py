@@ -8,6 +8,7 @@ from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.problems import Problem
 from engine.model.scenario import BOARD_TABLES, Scenario
+from engine.model.secrets import for_sharing
 from engine.play.ruleset import Ruleset
 
 DEFAULT_RULESET = "tactical"
@@ -51,3 +52,8 @@ def ruleset_for(board: Board) -> Ruleset:
     return min(
         map(ruleset_named, names), key=lambda one: abs(math.log(one.hex_metres / max(board.survey.hex_metres, 1)))
     )
+
+
+def shareable(scenario: Scenario) -> Scenario:
+    """A scenario without what is its designer's alone, whether or not its ruleset is installed."""
+    return for_sharing(scenario, ruleset_named(scenario.ruleset).schema if scenario.ruleset in installed() else None)

@@ -1,5 +1,6 @@
 """A ruleset's force templates: nations with their units and formations, and the lists that those draw on."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,10 +10,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.disk.folders import data_files
+from engine.disk.folders import bundled_folder, pack_folders, toml_files, user_folder
 from engine.disk.reading import blaming, read_toml
 from engine.disk.versions import upgraded_by_hand
-from engine.model.fields import Data, references
+from engine.edit.grafts import repointed
+from engine.model.fields import Data, describe, references
 from engine.model.limits import BadInput
 from engine.model.records import Entry, Formation, Unit
 from engine.model.scenario import Scenario
@@ -82,6 +84,9 @@ def read_nation(content: Data) -> Nation:
 class Catalogue:
     nations: dict[str, Nation] = field(default_factory=dict)
     lists: dict[str, dict[str, Entry]] = field(default_factory=dict)
+    bundled_nations: set[str] = field(default_factory=set)
+    bundled_rows: set[tuple[str, str]] = field(default_factory=set)
+    """By list and id. Every player has these rows and nations, so no pack need carry them."""
     faults: list[str] = field(default_factory=list)
     """A message for each file that could not be read."""
     outfit: Callable[[Scenario, Formation, Unit], Unit] = lambda scenario, formation, unit: unit
@@ -102,29 +107,91 @@ class Catalogue:
             self.faults.append(str(fault))
 
 
+@dataclass
+class _Source:
+    """What one folder of templates holds: a pack's, the bundled one or the designer's own."""
+
+    rows: dict[tuple[str, str], Entry] = field(default_factory=dict)
+    """By list and id."""
+    nations: dict[Path, Nation] = field(default_factory=dict)
+
+
 def read_catalogue(ruleset: str, schema: Schema, rate: Callable[[str, Data], Data]) -> Catalogue:
-    """Read `oob_templates/RULESET/`. `rate` turns a list's row, as written there, into what a scenario stores."""
+    """Read `oob_templates/RULESET/`. `rate` turns a list's row, as written there, into what a scenario stores.
+
+    The designer's own templates replace bundled ones of the same name. A pack's replace nothing.
+    """
     catalogue = Catalogue(lists={name: {} for name in schema.lists})
+    homes = [pack / "oob_templates" for pack in pack_folders()]
+    homes += [bundled_folder("oob_templates"), user_folder() / "oob_templates"]
+    *packs, bundled, own = sources = [_read_source(home / ruleset, schema, rate, catalogue) for home in homes]
+    packs = [_kept_apart(pack, sources, schema) for pack in packs]
+    for source in *packs, bundled, own:
+        for (name, id), entry in source.rows.items():
+            catalogue.lists.setdefault(name, {})[id] = entry
+    for source in *packs, bundled, own:
+        for path, nation in source.nations.items():
+            with catalogue.reading(path):
+                _check(nation, schema, catalogue)
+                key = path.stem
+                if source is not bundled and source is not own and catalogue.nations.get(key, nation) != nation:
+                    key = f"{key}-{_mark(nation)}"
+                catalogue.nations[key] = nation
+    catalogue.bundled_rows = bundled.rows.keys() - own.rows.keys()
+    catalogue.bundled_nations = {path.stem for path in bundled.nations} - {path.stem for path in own.nations}
+    return catalogue
+
+
+def _read_source(folder: Path, schema: Schema, rate: Callable[[str, Data], Data], catalogue: Catalogue) -> _Source:
+    """A file that cannot be read goes among the catalogue's faults."""
+    source = _Source()
     for name, model in schema.lists.items():
-        for path in data_files("oob_templates", ruleset, name):
+        for path in toml_files(folder / name):
             with catalogue.reading(path):
                 for id, row in upgraded_by_hand("list", read_toml(path)).items():
                     with blaming(f"[{id}]"):
                         named = Entry.model_validate({"id": id, **row} if isinstance(row, dict) else row)
                         data = model.model_validate(rate(name, named.model_extra or {})).model_dump(mode="json")
-                    catalogue.lists[name][id] = Entry(id=id, name=named.name, data=data)
-    for path in data_files("oob_templates", ruleset, "nations"):
+                    source.rows[name, id] = Entry(id=id, name=named.name, data=data)
+    for path in toml_files(folder / "nations"):
         with catalogue.reading(path):
-            catalogue.nations[path.stem] = _checked(read_nation(read_toml(path)), schema, catalogue)
-    return catalogue
+            nation = read_nation(read_toml(path))
+            for name, rows in nation.lists.items():
+                for id, template in rows.items():
+                    with blaming(f"[lists.{name}.{id}]"):
+                        data = schema.model(name).model_validate(template.data).model_dump(mode="json")
+                    source.rows[name, id] = Entry(id=id, name=template.name, data=data)
+            source.nations[path] = nation
+    return source
 
 
-def _checked(nation: Nation, schema: Schema, catalogue: Catalogue) -> Nation:
-    for name, rows in nation.lists.items():
-        for id, row in rows.items():
-            with blaming(f"[lists.{name}.{id}]"):
-                data = schema.model(name).model_validate(row.data).model_dump(mode="json")
-            catalogue.lists.setdefault(name, {})[id] = Entry(id=id, name=row.name, data=data)
+def _mark(content: BaseModel) -> str:
+    return hashlib.sha256(content.model_dump_json().encode()).hexdigest()[:8]
+
+
+def _kept_apart(pack: _Source, sources: list[_Source], schema: Schema) -> _Source:
+    """A pack whose templates use an id of their own for each row that another source defines differently."""
+    renamed: dict[str, dict[str, str]] = {}
+    for (name, id), entry in pack.rows.items():
+        if any(other.rows.get((name, id), entry) != entry for other in sources):
+            renamed.setdefault(name, {})[id] = f"{id}-{_mark(entry)}"
+    # The first id stays in use too, since the designer's own templates may refer to it.
+    apart = _Source(dict(pack.rows))
+    for (name, id), entry in pack.rows.items():
+        new_id = renamed.get(name, {}).get(id, id)
+        apart.rows[name, new_id] = entry.but(
+            id=new_id, data=repointed(describe(schema.model(name)), entry.data, renamed)
+        )
+    for path, nation in pack.nations.items():
+        units = {
+            key: unit.model_copy(update={"data": repointed(describe(schema.model("units")), unit.data, renamed)})
+            for key, unit in nation.units.items()
+        }
+        apart.nations[path] = nation.model_copy(update={"units": units})
+    return apart
+
+
+def _check(nation: Nation, schema: Schema, catalogue: Catalogue) -> None:
     with blaming("[country]"):
         schema.model("countries").model_validate(nation.country)
     with blaming("[standard]"):
@@ -142,4 +209,3 @@ def _checked(nation: Nation, schema: Schema, catalogue: Catalogue) -> Nation:
         if missing:
             raise BadInput(f"[formations.{key}]: “{missing[0]}” is not defined above it.")
         earlier.add(key)
-    return nation

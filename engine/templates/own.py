@@ -21,16 +21,16 @@ from engine.templates.catalogue import Catalogue
 OWN_NATION = "my_templates"
 
 
-def _without_none(value: Any) -> Any:
-    """TOML has no way to write that a value is unset, so it is left out."""
+def without_nulls(value: Any) -> Any:
+    """Data less its unset values, which TOML has no way to write."""
     if isinstance(value, dict):
-        return {key: _without_none(part) for key, part in value.items() if part is not None}
-    return [_without_none(part) for part in value] if isinstance(value, list) else value
+        return {key: without_nulls(part) for key, part in value.items() if part is not None}
+    return [without_nulls(part) for part in value] if isinstance(value, list) else value
 
 
 def _keep(shelf: Data, row: Data, taken: Any = ()) -> str:
     """Add a row unless it is there already, and return its key."""
-    row, stem = _without_none(row), "my_" + re.sub(r"\W+", "_", row["name"].casefold())
+    row, stem = without_nulls(row), "my_" + re.sub(r"\W+", "_", row["name"].casefold())
     key = next((key for key, kept in shelf.items() if kept == row), None) or next(
         fresh_ids({*shelf, *taken}, f"{stem}_")
     )

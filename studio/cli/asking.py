@@ -105,6 +105,7 @@ def info(
         answer(as_json, facts, _lines(facts))
         return
     content = files.load(bundled.locate(file))
+    has_secrets = isinstance(content, GameRecord) and content.has_secrets
     content = content.scenario if isinstance(content, GameRecord) else content
     if isinstance(content, OrderOfBattle | Campaign) and (hex or at):
         raise BadInput(f"{file}: It has no map of its own.")
@@ -120,6 +121,8 @@ def info(
         facts = _hex_facts(board, _hex_at(file, board, at) if at else Hex(*pair(hex or "", "--hex", "13,3")))
     elif isinstance(content, Board):
         facts = _map_facts(content)
+    elif has_secrets:
+        facts = {"title": content.about.title, "ruleset": content.ruleset} | _map_facts(content.board)
     else:
         facts = {"title": content.about.title} | _force_facts(content) | _map_facts(content.board)
     answer(as_json, facts, _lines(facts))
@@ -128,6 +131,8 @@ def info(
 def check(file: AnyFile, as_json: AsJson = False) -> None:
     """List what is wrong or unfinished. The exit status is 1 if any problem is an error."""
     content = files.load(bundled.locate(file))
+    if isinstance(content, GameRecord) and content.has_secrets:
+        raise BadInput(f"{file}: The match is not over, and its problems would show what each side has hidden.")
     if isinstance(content, Board):
         problems = registry.check_map(content)
     elif isinstance(content, Campaign):

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from engine.disk.reading import blaming
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
@@ -21,7 +22,9 @@ ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenari
 
 
 def answer(as_json: bool, facts: Data, lines: Iterable[str]) -> None:
-    print(json.dumps(facts) if as_json else "\n".join(lines))
+    text = json.dumps(facts) if as_json else "\n".join(lines)
+    with blaming("The answer could not be written"):
+        print(text, flush=True)
 
 
 def warn(message: str) -> None:

@@ -58,21 +58,16 @@ def _run(arguments: list[str]) -> None:
         from studio.shell.application import run_studio
 
         sys.exit(run_studio(path))
-    try:
-        with protecting_inputs():
-            commands()(arguments, prog_name="hexfront")
-    finally:
-        _flush_answer()
+    with protecting_inputs():
+        commands()(arguments, prog_name="hexfront")
 
 
-def _flush_answer() -> None:
-    """Write out what has been printed, so that a full disk is met here rather than as Python exits."""
+def _drop_unwritten_output() -> None:
+    """Python would try once more to write it at exit, and complain of the failure."""
     try:
         sys.stdout.flush()
-    except OSError as failure:
-        # Python would try once more at exit, and complain of it.
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise BadInput(f"The answer could not be written: {failure.strerror}.") from None
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -83,6 +78,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         _run(sys.argv[1:] if arguments is None else arguments)
     except (BadInput, OSError, MemoryError) as failure:
+        _drop_unwritten_output()
         with suppress(OSError):
             warn(failure_in_words(failure))
         sys.exit(2)

@@ -16,8 +16,9 @@ from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.play.events import digest
-from engine.play.game import Game, GameRecord, divergence, seat_levels
+from engine.play.game import Game, GameRecord, seat_levels
 from engine.play.ruleset import DEFAULT_LEVEL, Ruleset
+from engine.play.verification import divergence
 from engine.rules.registry import ruleset_named
 from studio.cli.common import AsJson, ScenarioName, answer, warn
 
@@ -51,15 +52,16 @@ def load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
 
 def _report(record: GameRecord, as_json: bool) -> None:
     outcome, sides = record.outcome, record.scenario.sides
-    turns = max((event.turn for event in record.events), default=0)
+    turns = record.turn
+    events = record.open_events()
     facts = {
         "finished": outcome is not None,
         "winner": outcome.winner if outcome else None,
         "turns": outcome.turns if outcome else turns,
         "scores": outcome.scores if outcome else {},
         "losses": outcome.losses if outcome else {},
-        "events": Counter(event.kind for event in record.events),
-        "digest": digest(record.events),
+        "events": Counter(event.kind for event in events),
+        "digest": digest(events),
     }
     turn_name = ruleset_named(record.scenario.ruleset).turn_name.lower()
     lines = [f"The game stands unfinished in {turn_name} {turns}."]

@@ -45,7 +45,7 @@ def _animate(source: str, output: Path, chosen: Data) -> str:
 
     record = files.load_as(GameRecord, locate(source))
     with blaming(source):
-        if record.sitting.kind != "test" and not record.outcome:
+        if record.has_secrets:
             raise BadInput("The match is not over, and its animation would show what each side has hidden.")
         game = Game.resume(ruleset_named(record.scenario.ruleset), record)
     with blaming("The options"):

@@ -32,6 +32,11 @@ from studio.widgets.camera import Camera
 MAP_PARTS = frozenset([*LAYERS, "labels", "zones", "painted", "survey", "terrain_types"])
 
 
+def blank_scenario() -> Scenario:
+    """What the editor holds when nothing is open."""
+    return ruleset_named(DEFAULT_RULESET).new_scenario(Board.blank(Grid(30, 22)))
+
+
 class Document(QObject):
     changed = Signal(object)
     """Carries the `Change`. Opening another scenario changes everything."""
@@ -51,7 +56,7 @@ class Document(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.tilesets, self.camera = find_tilesets(), Camera()
-        scenario = ruleset_named(DEFAULT_RULESET).new_scenario(Board.blank(Grid(30, 22)))
+        scenario = blank_scenario()
         self.backdrop = Backdrop(scenario.board, Style(self.tilesets.of(scenario.board)))
         self.checker, self.claim = Checker(self), Claim()
         self.journal = Journal(self, self.claim, lambda: self.scenario.copy() if self.modified else None)

@@ -1,7 +1,6 @@
 """Gathering a pack, and what should be put right before one is shared."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 
 from PySide6.QtCore import QSize
@@ -15,8 +14,8 @@ from engine.model.records import About
 from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.play.sequels import flaws
-from engine.rules.registry import check, installed, ruleset_named
-from engine.templates.luggage import with_luggage
+from engine.rules.registry import check, installed, ruleset_named, shareable
+from engine.templates.attachments import with_templates, with_tileset
 from engine.templates.tilesets import find_tilesets
 from studio.publish.drawing import Progress, unwatched
 from studio.render.ink import encoded
@@ -70,17 +69,19 @@ def cover_for(contents: Sequence[Named], **given: str | None) -> Cover:
     )
 
 
-def _shared(content: Playable, luggage: dict[str, bytes]) -> Playable:
-    def packed(scenario: Scenario) -> Scenario:
-        lists = ruleset_named(scenario.ruleset).schema.lists if scenario.ruleset in installed() else ()
-        shared, needed = with_luggage(scenario, lists)
-        luggage.update(needed)
-        return shared
+def _shared(content: Playable, attachments: dict[str, bytes]) -> Playable:
+    """A scenario or campaign as a pack holds it. The files that it needs are added to the attachments."""
 
-    if isinstance(content, Scenario):
-        return packed(content)
-    chapters = {id: replace(one, scenario=packed(one.scenario)) for id, one in content.chapters.items()}
-    return replace(content, chapters=chapters)
+    def packed(scenario: Scenario) -> Scenario:
+        scenario, tileset = with_tileset(shareable(scenario))
+        attachments.update(tileset)
+        if scenario.ruleset in installed():
+            ruleset = ruleset_named(scenario.ruleset)
+            scenario, templates = with_templates(scenario, ruleset.schema, ruleset.catalogue, ruleset.campaigns)
+            attachments.update(templates)
+        return scenario
+
+    return packed(content) if isinstance(content, Scenario) else content.with_scenarios(packed)
 
 
 def extent(content: Playable) -> str:
@@ -90,7 +91,7 @@ def extent(content: Playable) -> str:
 
 
 def gather(contents: Sequence[Named], cover: Cover, progress: Progress = unwatched) -> Pack:
-    entries, luggage, offerings, taken = dict[str, bytes](), dict[str, bytes](), [], set[str]()
+    entries, attachments, offerings, taken = dict[str, bytes](), dict[str, bytes](), [], set[str]()
     tilesets = find_tilesets()
     for done, (wanted, content) in enumerate(contents):
         progress(done / len(contents))
@@ -98,7 +99,7 @@ def gather(contents: Sequence[Named], cover: Cover, progress: Progress = unwatch
         taken.add((stem := next(stem for stem in stems if stem.casefold() not in taken)).casefold())
         about, name = content.about, f"{stem}.{files.KINDS[type(content)]}.json"
         offering = Offering(file=name, title=about.title, extent=extent(content), briefing=about.briefing)
-        entries[name] = files.to_bytes(_shared(content, luggage))
+        entries[name] = files.to_bytes(_shared(content, attachments))
         for first in _scenarios(content)[:1]:
             offering.ruleset, offering.thumbnail = first.ruleset, f"thumbnails/{stem}.png"
             picture = thumbnail(first.board, Style(tilesets.of(first.board)), _THUMBNAIL)
@@ -106,4 +107,4 @@ def gather(contents: Sequence[Named], cover: Cover, progress: Progress = unwatch
             if first is content and first.ruleset in installed():
                 offering.balance = recall(ruleset_named(first.ruleset), first)
         offerings.append(offering)
-    return bind(cover, offerings, entries | dict(sorted(luggage.items())))
+    return bind(cover, offerings, entries | dict(sorted(attachments.items())))

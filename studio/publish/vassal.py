@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from engine.disk.saving import write_whole
 from engine.formats.vassal.grid import nearest_numbering
-from engine.formats.vassal.module import Artwork, Piece, module_bytes
+from engine.formats.vassal.module import Artwork, Piece, SideSheet, module_bytes
 from engine.grid.hexes import DIRECTIONS
 from engine.model.limits import BadInput
 from engine.model.records import Unit
@@ -19,6 +19,7 @@ from engine.rules.registry import ruleset_named
 from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched
 from studio.publish.frame import Frame
 from studio.publish.picture import draw_picture, largest_size
+from studio.publish.side_sheet import draw_side_sheet
 from studio.render.counters import Band, counter_image, marker_image, paint_dart
 from studio.render.ink import clear_image, encoded
 from studio.render.livery import Livery
@@ -69,7 +70,11 @@ class _CounterMix:
     def _unit(self, unit: Unit) -> Piece:
         scenario, face, late = self._scenario, self._staff.face(unit), self._scenario.arriving_with(unit.formation)
         colour, band = self._livery.of(scenario.country_of(unit)), self._livery.band(unit.formation)
-        side = scenario.sides[own].title if (own := scenario.side_of(unit)) else "Neutral"
+        owner = scenario.side_of(unit)
+        side = scenario.sides[owner].title if owner else "Neutral"
+        disguise = self._staff.disguise(unit)
+        plain_band = Band(self._livery.band(None).colour, self._livery.is_second(owner))
+        waits = arrival_in_words(scenario, unit.formation, self._ruleset.turn_name) or "Off the map"
         stepped = 0 < face.strength <= face.full_strength <= _MOST_STEPS
         steps = range(face.full_strength, 0, -1) if stepped else range(face.strength, face.strength + 1)
         return Piece(
@@ -78,10 +83,13 @@ class _CounterMix:
             scenario.formations[unit.formation].title if unit.formation in scenario.formations else "",
             [self._face(replace(face, strength=step), colour, band) for step in steps],
             unit.at if not late and unit.at and unit.at in scenario.board.grid else None,
-            f"{side}: {arrival_in_words(scenario, unit.formation, self._ruleset.turn_name) or 'Off the map'}",
-            steps.index(face.strength),
-            [self._dart(colour, facing) for facing in DIRECTIONS] if self._ruleset.schema.facing else (),
-            unit.facing % 6,
+            waits if owner else f"{side}: {waits}",
+            owner=owner,
+            hidden=owner is not None and self._staff.is_setup_secret(owner),
+            disguise=self._face(disguise, colour, plain_band) if disguise else "",
+            lost=steps.index(face.strength),
+            darts=[self._dart(colour, facing) for facing in DIRECTIONS] if self._ruleset.schema.facing else (),
+            facing=unit.facing % 6,
         )
 
     def pieces(self, progress: Progress) -> Iterator[Piece]:
@@ -100,6 +108,13 @@ def save_module(scenario: Scenario, path: Path, progress: Progress = unwatched) 
         Frame(MapDrawing(scenario, Showing(units=False), scale), False), lambda done: progress(done * 0.9)
     )
     pieces = list((mix := _CounterMix(scenario, scale)).pieces(progress))
-    art = Artwork({"board.jpg": encoded(board, "JPEG"), **mix.images}, "board.jpg", scale, 56 * scale)
+    images = {"board.jpg": encoded(board, "JPEG"), **mix.images}
+    sheets = {}
+    for number, side in enumerate(scenario.sides):
+        waiting = [piece for piece in pieces if piece.owner == side and piece.at is None]
+        picture, trays = draw_side_sheet(scenario, side, waiting, scale)
+        sheets[side] = SideSheet(f"orders{number}.png", trays)
+        images[sheets[side].image] = encoded(picture, "PNG")
+    art = Artwork(images, "board.jpg", scale, 56 * scale, sheets)
     write_whole(path, module_bytes(scenario, pieces, art))
     return warnings

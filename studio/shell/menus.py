@@ -1,5 +1,6 @@
 """The commands that belong to no one workspace, and the menus that are made from all commands."""
 
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING
@@ -20,6 +21,13 @@ if TYPE_CHECKING:
     from studio.shell.window import MainWindow
 
 MENUS = ("&File", "&Edit", "&View", "&Tools", "&Map", "Gene&rate", "&Scenario", "&Game", "&Window", "&Help")
+
+_IN_MATCH = {
+    "new", "open", "new_real", "random_scenario", "recover", "quit", "undo", "key_bindings", "grid", "numbers",
+    "zoom_in", "zoom_out", "zoom_normal", "zoom_fit", "light_theme", "start_page", "reset_layout", "edit_again",
+    "manual", "first_steps", "shortcuts", "find_command", "about",
+}  # fmt: skip
+"""The commands here that show nothing of the open scenario's forces."""
 
 
 def general_commands(window: "MainWindow") -> list[Command]:
@@ -51,7 +59,7 @@ def general_commands(window: "MainWindow") -> list[Command]:
             window, "About Hexfront", f"Hexfront {version('hexfront')}\nA studio for designing hex wargames."
         )
 
-    return [
+    commands = [
         Command("new", "New…", partial(window.new_scenario, "blank"), "Ctrl+N", "file-outline", "File/1"),
         Command("open", "Open or import…", filing.choose_and_open, "Ctrl+O", "folder-open-outline", "File/1"),
         Command("new_real", "New from a real place…", filing.start_from_real_ground, icon="earth", menu="File/1"),
@@ -166,6 +174,7 @@ def general_commands(window: "MainWindow") -> list[Command]:
         Command("find_command", "Find a command…", find_command, "Ctrl+Shift+P", "magnify", "Help/1"),
         Command("about", "About Hexfront", about, menu="Help/2"),
     ]
+    return [replace(command, in_match=command.id in _IN_MATCH) for command in commands]
 
 
 def add_menus(window: "MainWindow") -> None:

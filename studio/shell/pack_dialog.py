@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QVBoxLayout, QWidget
 
 from engine.formats import library, packs
 from engine.formats.library import Installed
@@ -26,16 +26,17 @@ class PackDialog(QDialog):
 
     def __init__(self, parent: QWidget, pack: Pack | Installed) -> None:
         super().__init__(parent)
-        self.view, self._pack, self._present = PackView(), pack, library.edition_of(pack.manifest.about)
+        self.view, self._pack, self._present = PackView(), pack, library.copy_of(pack.manifest)
         self.status = label(role="muted", wrap=True)
         buttons = [button("Remove from the library…", self._acting(self._remove))] if self._present else []
         if isinstance(pack, Pack):
             self.view.show_pack(pack.manifest, pack.files.__getitem__)
             buttons.append(button("Unpack to a folder…", self._acting(lambda: self._unpack(pack))))
-            buttons.append(button(self._verb(), self._acting(lambda: self._install(pack)), primary=True))
-            buttons[-1].setDefault(True)
+            buttons += self._install_buttons(pack)
         else:
             self.view.show_pack(pack.manifest, lambda name: installed_file(pack, name))
+        for made in buttons[:-1]:
+            made.setAutoDefault(False)
         layout = QVBoxLayout(self)
         layout.addWidget(self.view, 1)
         layout.addWidget(self.status)
@@ -43,16 +44,22 @@ class PackDialog(QDialog):
         self.setWindowTitle("Scenario pack")
         self.resize(900, 600)
 
-    def _verb(self) -> str:
-        if self._present is None:
-            self.status.setText("Installing puts it in your library, on the start page.")
-            return "Install"
-        if self._present.manifest == self._pack.manifest:
+    def _install_buttons(self, pack: Pack) -> list[QPushButton]:
+        """The last is the default, and removes nothing."""
+        namesakes = library.namesakes(pack.manifest)
+        buttons = []
+        verb = "Install"
+        self.status.setText("Installing puts it in your library, on the start page.")
+        if self._present:
+            verb = "Install again"
             self.status.setText("This is already in your library.")
-            return "Install again"
-        edition = self._present.manifest.about.edition
-        self.status.setText(f"It will replace {f'version {edition}' if edition else 'the one'} in your library.")
-        return "Update"
+        elif namesakes:
+            verb = "Install, and keep both"
+            self.status.setText("Your library has another pack with this title and author.")
+            buttons.append(button("Update the other…", self._acting(lambda: self._update(pack, namesakes))))
+        buttons.append(button(verb, self._acting(lambda: self._install(pack)), primary=True))
+        buttons[-1].setDefault(True)
+        return buttons
 
     def _acting(self, action: Callable[[], None]) -> Callable[[], None]:
         def act() -> None:
@@ -63,6 +70,18 @@ class PackDialog(QDialog):
 
     def _install(self, pack: Pack) -> None:
         wait_for(self, "Installing…", lambda _: library.install(pack), cancellable=False)
+        self.accept()
+
+    def _update(self, pack: Pack, old_packs: list[Installed]) -> None:
+        """They are removed only once the new one is in place."""
+        lines = ["These will be removed from your library:"]
+        for old in old_packs:
+            edition = f" (version {old.manifest.about.edition})" if old.manifest.about.edition else ""
+            lines += [f"{offering.title}{edition}" for offering in old.manifest.offerings]
+        ask(self, "Update the pack?", "\n".join(lines), "Remove them, and install")
+        wait_for(self, "Installing…", lambda _: library.install(pack), cancellable=False)
+        for old in old_packs:
+            library.remove(old)
         self.accept()
 
     def _remove(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QTabBar
 
 from engine.examples import examples
 from engine.formats import files, library
+from engine.formats.autosaves import Autosave
 from engine.formats.library import Installed
 from engine.formats.packs import Manifest
 from engine.model.scenario import Scenario
@@ -19,6 +20,7 @@ from engine.templates.tilesets import find_tilesets
 from studio.document.filing import recent_files
 from studio.render.patch import Style
 from studio.render.thumbnails import thumbnail
+from studio.shell.game_list import GameList
 from studio.shell.pack_dialog import installed_file
 from studio.widgets.commands import Commands
 from studio.widgets.dialogs import in_background
@@ -46,6 +48,7 @@ class StartPage(QWidget):
         open_path: Callable[[Path], None],
         play_path: Callable[[Path], None],
         show_pack: Callable[[Installed], None],
+        autosaves: Callable[[], list[Autosave]],
     ) -> None:
         super().__init__()
         self.examples = configured(
@@ -83,6 +86,7 @@ class StartPage(QWidget):
             "first_steps": button("Your first scenario", partial(commands.run, "first_steps"), "book-open-variant"),
         }
         self._commands = commands
+        self.game_list = GameList(autosaves, open_path, self._offer_games)
         self.games = {
             id: button(title, partial(commands.run, id), icon_name)
             for id, title, icon_name in (
@@ -112,6 +116,7 @@ class StartPage(QWidget):
         layout.addWidget(begin)
         layout.addWidget(
             column(
+                self.game_list,
                 label("Scenarios", "title"),
                 self.folders,
                 self.examples,
@@ -176,9 +181,12 @@ class StartPage(QWidget):
             made.setEnabled(bool(shown))
         self._brief()
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def _offer_games(self) -> None:
         for id, made in self.games.items():
             made.setVisible(bool(self._commands.declared[id].enabled()))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.game_list.refill()
         self.recent.clear()
         for path in recent_files():
             item = QListWidgetItem(icon("file-outline", "muted"), path.name, self.recent)

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -58,8 +59,11 @@ class MainWindow(QMainWindow):
         self.commands, self.filing = Commands(self), Filing(self, document)
         self.commands.add(*general_commands(self))
         self.workspaces = {kind.id: kind(document, self.commands, self.filing) for kind in _KINDS}
+        self._play = cast(PlayWorkspace, self.workspaces["play"])
         self.start_page, self._pages = (
-            StartPage(self.commands, self.open_path, self._play_path, self._show_pack),
+            StartPage(
+                self.commands, self.open_path, self._play_path, self._show_pack, self._play.starter.latest_autosaves
+            ),
             QStackedWidget(),
         )
         self.filing.show_pack = self._show_pack
@@ -111,7 +115,14 @@ class MainWindow(QMainWindow):
             go, there = partial(self.go_to, id), partial(self._is_in, id)
             self.commands.add(
                 Command(
-                    f"go_{id}", workspace.title, go, f"Ctrl+{number}", workspace.icon_name, "Window/1", checked=there
+                    f"go_{id}",
+                    workspace.title,
+                    go,
+                    f"Ctrl+{number}",
+                    workspace.icon_name,
+                    "Window/1",
+                    checked=there,
+                    in_match=id == "play",
                 )
             )
             self.tabs[id] = configured(QToolButton(), objectName="tab", toolButtonStyle=beside, iconSize=QSize(20, 20))
@@ -125,6 +136,7 @@ class MainWindow(QMainWindow):
         self._file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.playtest = button("Playtest", partial(self.commands.run, "playtest"), "play", primary=True)
         self.playtest.setToolTip(self.commands["playtest"].toolTip())
+        self.commands["playtest"].enabledChanged.connect(self.playtest.setEnabled)
         masthead = row(brand, *self.tabs.values(), self._file, tight(row(self.playtest, margin=6)), spacing=2)
         masthead.setObjectName("masthead")
         masthead.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -165,7 +177,9 @@ class MainWindow(QMainWindow):
         return self.commands.scope == id
 
     def go_to(self, id: str) -> None:
-        """Show a workspace, or the start page."""
+        """Show a workspace, or the start page. During a match the only workspace is Play."""
+        if self.commands.match_under_way and id != "start":
+            id = "play"
         self.filing.settle()
         self.commands.scope = id
         self._edited_in = id if id in ("map", "forces", "deploy") else self._edited_in
@@ -181,7 +195,10 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
 
     def edit_again(self) -> None:
-        self.go_to(self._edited_in)
+        """Go back to the editor. After leaving a match that was not begun there, it has nothing to show."""
+        scenario = self.document.scenario
+        self._play.leave_match()
+        self.go_to(self._edited_in if self.document.scenario is scenario else "start")
 
     def reset_layout(self) -> None:
         for id, layout in self._first_layouts.items():

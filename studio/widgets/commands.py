@@ -1,11 +1,12 @@
 """Commands as declarations. One entry supplies the menu item, the button, the shortcut and the enabled state."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from engine.model.limits import BadInput
 from studio.widgets.dialogs import preferences, reporting
 from studio.widgets.parts import tip
 from studio.widgets.theme import icon
@@ -24,6 +25,12 @@ class Command:
     help: str = ""
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], bool] | None = None
+    in_match: bool = False
+    """Whether it cannot show the open scenario's forces, and so may be used during a match."""
+
+
+def usable_in_match(*commands: Command) -> list[Command]:
+    return [replace(command, in_match=True) for command in commands]
 
 
 class Commands:
@@ -35,6 +42,8 @@ class Commands:
         self.scopes: dict[str, str] = {}
         self._actions: dict[str, QAction] = {}
         self.scope = ""
+        self.match_under_way = False
+        """While it is, the open scenario is a secret, and only the commands that are marked `in_match` work."""
 
     def __getitem__(self, id: str) -> QAction:
         return self._actions[id]
@@ -53,14 +62,21 @@ class Commands:
             self._window.addAction(action)
             self._bind(command.id, str(saved.value(f"keys/{command.id}", command.keys)))
 
+    def is_barred(self, id: str) -> bool:
+        """Whether a match keeps a command from being used."""
+        return self.match_under_way and not self.declared[id].in_match
+
     def run(self, id: str) -> None:
         with reporting(self._window):
+            if self.is_barred(id):
+                raise BadInput("That would show what the players have hidden. Leave the match first.")
             self.declared[id].run()
         self.refresh()
 
     def refresh(self) -> None:
         for id, command in self.declared.items():
-            self._actions[id].setEnabled(self.scopes[id] in ("", self.scope) and bool(command.enabled()))
+            in_scope = self.scopes[id] in ("", self.scope)
+            self._actions[id].setEnabled(in_scope and not self.is_barred(id) and bool(command.enabled()))
             if command.checked:
                 self._actions[id].setChecked(command.checked())
 

@@ -98,7 +98,9 @@ class Arena:
     def add(self, formation, row, equipment=None, pieces=1, facing=None, col=2, transport=None, **data):
         id = f"u{len(self.scenario.units)}"
         data = {"equipment": self._entry(equipment or kit()), "pieces": pieces, "hold_fire": True} | data
-        data |= {"transport": self._entry(transport)} if transport else {}
+        data |= (
+            {"transport": self._entry(transport | {"traits": [*transport["traits"], "transport"]})} if transport else {}
+        )
         facing = (
             facing if facing is not None else SOUTH if self.scenario.formations[formation].country == "blue" else NORTH
         )

@@ -168,6 +168,7 @@ class Driver:
         self.click(button, QPoint(8, button.height() // 2) if button.inherits("QCheckBox") else None)
 
     def choose(self, box, text):
+        self._spot(box)  # scrolls it into view
         self.click(box, QPoint(box.width() - 8, box.height() // 2))
         index = box.model().index(box.findText(text, Qt.MatchFlag.MatchStartsWith), 0)
         assert index.isValid(), f"{text} is not on offer"

@@ -36,7 +36,8 @@ def steps(count, attack=6, defence=8):
 class Sector:
     """Open ground. The allies own the rows above 13, and any hex that a unit of theirs starts in.
 
-    If `supplied`, each side has a source whose burst covers the map. Formations have no integrity unless it is given.
+    If `supplied`, each side has a source whose burst covers the map. Formations have no integrity, and no side is
+    hidden, unless a test says so.
     """
 
     def __init__(self, supplied=True, **settings):
@@ -44,6 +45,7 @@ class Sector:
         self.board = scenario.board
         scenario.settings |= settings
         scenario.about = scenario.about.but(turns=30)
+        self.side("allies", hidden=False), self.side("axis", hidden=False)
         self.own("allies", range(13)), self.own("axis", range(13, GRID.rows))
         if supplied:
             self.mark("supply_source", (9, 0), burst=999), self.mark("supply_source", (9, 25), burst=999)

@@ -3,7 +3,7 @@
 import html
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from xml.etree.ElementTree import Element
 
@@ -14,6 +14,7 @@ from engine.formats.zips import zipped
 from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.model.scenario import Scenario
+from engine.model.wording import special_rules
 
 _VASSAL_VERSION = "3.7.0"
 _M, _WIDGET = "VASSAL.build.module", "VASSAL.build.widget"
@@ -34,9 +35,24 @@ class Piece:
     at: Hex | None = None
     tray: str = ""
     """Where it waits, if it is not on the map."""
+    owner: str | None = None
+    """The id of the side whose secret it is. It then waits on that side's sheet, and can be hidden on the map."""
+    hidden: bool = False
+    """Whether only its owner sees it at first."""
+    disguise: str = ""
+    """The image that everybody else sees in its place, if any."""
     lost: int = 0
     darts: Sequence[str] = ()
     facing: int = 0
+
+
+@dataclass(frozen=True)
+class SideSheet:
+    """A picture of a side's briefing, on which its reinforcements wait."""
+
+    image: str
+    trays: Mapping[str, tuple[int, int]]
+    """Where on it each tray's counters lie, in pixels."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +62,29 @@ class Artwork:
     scale: int
     """Pixels to one unit of the drawing plane."""
     counter_pixels: int
+    sheets: Mapping[str, SideSheet] = field(default_factory=dict)
+    """By the side's id."""
+
+
+def seat_names(scenario: Scenario) -> dict[str, str]:
+    """What VASSAL calls each side. It keeps secrets by these names, so no two are alike."""
+    names = {id: pieces.plain(side.title) for id, side in scenario.sides.items()}
+    if len(set(names.values())) < len(names):
+        return {id: f"{name} {number}" for number, (id, name) in enumerate(names.items(), start=1)}
+    return names
 
 
 class _Builder:
     def __init__(self, scenario: Scenario, art: Artwork) -> None:
         self._scenario, self._art, self._ids = scenario, art, count()
+        self._seats = seat_names(scenario)
 
     def _slot(self, parent: Element, piece: Piece) -> None:
         id, traits = next(self._ids), [pieces.prototype(_PROTOTYPE)]
+        if piece.owner:
+            traits.insert(0, pieces.invisible(self._seats[piece.owner], piece.hidden))
+        if piece.owner and piece.disguise:
+            traits.append(pieces.mask(self._seats[piece.owner], piece.disguise, f"A unit of {piece.side}"))
         if piece.darts:
             turns = ("Turn right", "R"), ("Turn left", "E")
             traits.append(pieces.layer("Facing", piece.darts, piece.facing + 1, *turns, loops=True))
@@ -88,8 +119,27 @@ class _Builder:
             if piece.at is not None:
                 self._slot(stacks[piece.at], piece)
 
+    def _side_window(self, root: Element, side: str, waiting: Sequence[Piece]) -> None:
+        """A window that only one side's player can open."""
+        seat = self._seats[side]
+        sheet = self._art.sheets[side]
+        title = f"{seat}: orders"
+        access = {"side": pieces.joined(",", seat), "visible": False, "launch": True, "buttonName": title}
+        # Moves are not reported, since the report would name the counters to everybody.
+        silence = dict.fromkeys(("moveWithinFormat", "moveToFormat", "createFormat", "changeFormat"), "")
+        window = element(root, f"{_M}.PrivateMap", mapName=title, markMoved="Never", icon="", **access, **silence)
+        boards = element(window, f"{_M}.map.BoardPicker")
+        element(boards, f"{_M}.map.boardPicker.Board", name=title, image=sheet.image, reversible=False)
+        for part in _MAP_PARTS:
+            element(window, f"{_M}.map.{part}")
+        for tray, (x, y) in sheet.trays.items():
+            stack = element(window, f"{_M}.map.SetupStack", name=tray, owningBoard=title, x=x, y=y)
+            for piece in waiting:
+                if piece.tray == tray:
+                    self._slot(stack, piece)
+
     def _trays(self, root: Element, waiting: Sequence[Piece]) -> None:
-        window = element(root, f"{_M}.PieceWindow", name="Reinforcements", text="Reinforcements", hidden=False)
+        window = element(root, f"{_M}.PieceWindow", name="Markers", text="Markers", hidden=False)
         tabs, trays = element(window, f"{_WIDGET}.TabWidget", entryName="Trays"), dict[str, Element]()
         for piece in waiting:
             if piece.tray not in trays:
@@ -102,13 +152,16 @@ class _Builder:
         help = element(root, f"{_M}.Documentation")
         element(help, f"{_M}.documentation.HelpFile", fileName=f"/{_BRIEFING}", fileType="resource", title="Briefing")
         roster = element(root, f"{_M}.PlayerRoster")
-        for side in self._scenario.sides.values():
-            element(roster, "entry", pieces.plain(side.title))
+        for seat in self._seats.values():
+            element(roster, "entry", seat)
         element(root, f"{_M}.GlobalOptions", chatterHTMLSupport="Never")
         common = pieces.piece(pieces.delete(), pieces.basic())
         element(element(root, f"{_M}.PrototypesContainer"), f"{_M}.PrototypeDefinition", common, name=_PROTOTYPE)
         self._map(root, counters)
-        self._trays(root, [piece for piece in counters if piece.at is None])
+        waiting = [piece for piece in counters if piece.at is None]
+        for side in self._art.sheets:
+            self._side_window(root, side, [piece for piece in waiting if piece.owner == side])
+        self._trays(root, [piece for piece in waiting if piece.owner is None])
         for part in "Chatter", "KeyNamer":
             element(root, f"{_M}.{part}")
         root.set("nextPieceSlotId", str(next(self._ids)))
@@ -116,8 +169,10 @@ class _Builder:
 
 
 def _briefing(scenario: Scenario) -> bytes:
+    """The page under Help, which every player can open."""
     about = scenario.about
-    sections = [(about.title, about.briefing), *((side.title, side.briefing) for side in scenario.sides.values())]
+    sections = [(about.title, about.briefing)]
+    sections += [("Special rules", "\n".join(map(str, special_rules(scenario, None))))]
     sections += [("Credits", "\n".join([about.author, *scenario.credits, about.licence]).strip())]
     page = "".join(f"<h2>{html.escape(title)}</h2><p>{html.escape(text)}</p>" for title, text in sections if text)
     return f"<html><body>{page}</body></html>".replace("\n", "<br>").encode("ascii", "xmlcharrefreplace")

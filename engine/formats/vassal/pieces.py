@@ -44,6 +44,23 @@ def delete() -> Trait:
     return Trait(joined(";", "delete", "Delete", _control("D"), ""))
 
 
+def _only(side: str) -> str:
+    """Who may use a trait."""
+    return "sides:" + joined(":", side)
+
+
+def invisible(side: str, hidden: bool) -> Trait:
+    """Lets a side's player hide a counter from everybody else."""
+    type = joined(";", "hide", _control("I"), "Hide or reveal", "", _only(side), "0.7", "", "false")
+    return Trait(type, side if hidden else "null")
+
+
+def mask(side: str, image: str, name: str) -> Trait:
+    """Shows everybody else only an image and a name, until the side's player reveals the counter."""
+    type = joined(";", "obs", _control("M"), image, "Conceal or reveal", "I", plain(name), _only(side), "", "", "false")
+    return Trait(type, joined(";", side, ""))
+
+
 def layer(
     name: str, images: Sequence[str], level: int, on: tuple[str, str], back: tuple[str, str], loops: bool
 ) -> Trait:

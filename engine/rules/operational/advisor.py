@@ -40,7 +40,7 @@ def known_defence(battle: Battle, cell: int) -> Defence:
         not battle.armies[1 - side].hidden
         or exposure.levels(battle, side, [cell, cell], [False, True]) == [exposure.FULL] * 2
     ):
-        return odds.defence(battle, cell)
+        return odds.defence(battle, cell, as_known=True)
     count, fort, row = (
         sum(one.cell == cell for one in exposure.exposed(battle, side)),
         battle.forts.get(cell),
@@ -105,11 +105,7 @@ def _growing(
 ) -> Iterator[tuple[dict[Regiment, int], list[tuple[Flank, list[Regiment]]]]]:
     """Ever larger attacks. Each adds the unit, and hex, that does most for the odds."""
     side, shifts = battle.now.side, (*battle.settings.combat.hex_shifts, *[0] * 6)
-    counted = (
-        {one for one, level in exposure.exposed(battle, side).items() if level == exposure.FULL}
-        if battle.armies[1 - side].hidden
-        else None
-    )
+    counted = exposure.fully_exposed(battle, side) if battle.armies[1 - side].hidden else None
     flanks = {
         cell: odds.flank(battle, side, cell, target.cell, counted)
         for cell in {cell for cells in able.values() for cell in cells}

@@ -118,6 +118,9 @@ class Battle:
         self.lanes = [dispositions.lanes(scenario, self.terrain, side) for side in self.sides]
         self.standing, self.triggers = StandingOrders(scenario), Triggers(scenario, dice)
         self.regiments = {one.id: one for one in dispositions.muster(scenario)}
+        manned = {regiment.country for regiment in self.regiments.values()}
+        self.taking_part = set(self.powers) if self.settings.empty_countries_act else manned
+        """The countries that get assets and replacements."""
         self.members: dict[str, list[Regiment]] = {}
         for one in self.regiments.values():
             self.members.setdefault(one.division, []).append(one)
@@ -230,7 +233,14 @@ class Battle:
         air = on_turn(self.calendar.days, self.now.turn).air
         return air == "good" if air else self.now.weather in ("clear", "overcast")
 
+    def has_units(self, side: int) -> bool:
+        """Whether a side has any on the map, or yet to arrive."""
+        return bool(self.forces[side]) or any(
+            regiment.side == side and regiment.state == "waiting" for regiment in self.regiments.values()
+        )
+
     def allotment(self, country: str) -> Allotment:
+        """What a country gets this turn."""
         return on_turn(self.powers[country].schedule, self.now.turn)
 
     def steps(self, *goings: str) -> Steps:
@@ -296,13 +306,14 @@ class Battle:
     def attack(self, regiment: Regiment) -> int:
         return regiment.attack * (100 + self.integrity(regiment)) // 100
 
-    def defence(self, regiment: Regiment) -> int:
-        """Before isolation halves it."""
+    def defence(self, regiment: Regiment, integrity: bool = True) -> int:
+        """A unit's defence before isolation halves it, with or without its division's bonus."""
         if regiment.mode == "amphibious":
             return 1
         own = regiment.defence
         digging = max(own * regiment.kind.entrenchment // 100, 1) if regiment.entrenched else 0
-        return own * (100 + self.integrity(regiment)) // 100 + digging
+        bonus = self.integrity(regiment) if integrity else 0
+        return own * (100 + bonus) // 100 + digging
 
     def place(self, cell: int) -> list[int]:
         return self.terrain.place(cell)

@@ -72,7 +72,7 @@ def _carpet_bomb(battle: Battle, cell: int) -> Iterator[Event]:
 
 
 def _roll(battle: Battle, final: odds.Odds) -> tuple[list[int], list[str], Result]:
-    """Carpet bombing never leaves an attack below the first column."""
+    """Neither carpet bombing nor a hidden defence leaves an attack below the first column."""
     now, chance = battle.now, final.defence.two_dice
     rolls = [
         battle.dice.roll(6) for _ in range(1 + (chance == 100 or (chance > 0 and battle.dice.roll(100) <= chance)))
@@ -117,14 +117,15 @@ def _fight(battle: Battle, cell: int, attackers: list[Regiment], final: odds.Odd
 
 def attack(battle: Battle, cell: int, units: Sequence[Regiment], support: Collection[str]) -> Iterator[Event]:
     (attackers, guns), stack = odds.split(units), list(battle.stacks.get(cell, ()))
-    final, holders = odds.as_it_stands(battle, cell, units, support), victory.holders(battle)
+    final = odds.as_it_stands(battle, cell, units, support, as_known=False)
+    holders = victory.holders(battle)
     for one in support:
         battle.now.stocks[units[0].country][one] -= 1
     battle.chronicle.engage(units, stack)
     if "carpet" in support:
         yield from _carpet_bomb(battle, cell)
     if battle.holder(cell) is not None:
-        final = odds.as_it_stands(battle, cell, units, support)
+        final = odds.as_it_stands(battle, cell, units, support, as_known=False)
         yield from _fight(battle, cell, attackers, final)
     for regiment in guns if final.overrun else units:
         regiment.act()

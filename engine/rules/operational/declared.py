@@ -42,7 +42,7 @@ class Army(Declared):
     replacements: int = number(0, "More replacements", 0, 2)
     dice: int = number(0, "Added to attack dice", 0, 2)
     points: int = number(0, "Starting points", 0, 99_999)
-    hidden: bool = Field(default=False, title="Its units are hidden")
+    hidden: bool = Field(default=True, title="Its units are hidden")
     minefield: int = number(4, "Penalty of its minefields", 0, 9)
     remnant: int = number(2, "Penalty of its remnants", 0, 9)
     detachment: int = number(3, "Penalty of its detachments", 0, 9)

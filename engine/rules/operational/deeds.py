@@ -20,14 +20,15 @@ class Risk(NamedTuple):
     enemy_steps: int
 
 
-def landing_risk(battle: Battle, regiment: Regiment) -> Risk:
+def landing_risk(battle: Battle, regiment: Regiment, as_known: bool = False) -> Risk:
+    """What landing here would risk or, `as_known`, what the units that are in plain view would make it risk."""
     rules = battle.settings.landings
-    near = [
-        cell
-        for cell in battle.terrain.within(regiment.cell, rules.range)[0].tolist()
-        if battle.holder(cell) == 1 - regiment.side
-    ]
-    steps = sum(one.steps for cell in near for one in battle.stacks.get(cell, ()))
+    near = battle.terrain.within(regiment.cell, rules.range)[0].tolist()
+    near = [cell for cell in near if battle.holder(cell) == 1 - regiment.side]
+    enemies = {unit for cell in near for unit in battle.stacks.get(cell, ())}
+    if as_known:
+        enemies &= exposure.fully_exposed(battle, regiment.side)
+    steps = sum(unit.steps for unit in enemies)
     steps += sum(battle.forts[cell].steps for cell in near if cell in battle.forts)
     bands = sum(steps >= least for least in rules.steps)
     return Risk(min(regiment.steps, steps) * bool(bands), 7 - bands, steps)

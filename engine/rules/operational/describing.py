@@ -154,9 +154,10 @@ def own_report(battle: Battle, regiment: Regiment) -> Facts:
 
 
 def landing(battle: Battle, regiment: Regiment) -> str:
-    risk, reach = deeds.landing_risk(battle, regiment), battle.settings.landings.range
+    risk, reach = deeds.landing_risk(battle, regiment, as_known=True), battle.settings.landings.range
     dice = f"{counted(risk.dice, 'die', 'dice')}, each hitting on {risk.hits_on}+" if risk.dice else "no dice"
-    return f"{counted(risk.enemy_steps, 'enemy step')} within {reach} hexes: {dice}"
+    noun = "known enemy step" if battle.armies[1 - regiment.side].hidden else "enemy step"
+    return f"{counted(risk.enemy_steps, noun)} within {reach} hexes: {dice}"
 
 
 def standing(battle: Battle, regiment: Regiment) -> str:

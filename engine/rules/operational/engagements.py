@@ -18,10 +18,7 @@ def _approach(battle: Battle, cell: int, beside: int, attackers: list[Regiment])
     side = battle.now.side
     if beside < 0 or not battle.terrain.land[beside]:
         return Approach("never", "No land")
-    seen = exposure.exposed(battle, side)
-    flank = odds.flank(
-        battle, side, beside, cell, None if attackers else [one for one in seen if seen[one] == exposure.FULL]
-    )
+    flank = odds.flank(battle, side, beside, cell, exposure.fully_exposed(battle, side))
     if flank.river:
         return Approach("never", f"River: {flank.strength}% strength")
     if flank.fouled:
@@ -33,6 +30,12 @@ def _approach(battle: Battle, cell: int, beside: int, attackers: list[Regiment])
     if flank.enemy_steps:
         return Approach("not_now", f"Needs {flank.enemy_steps + 1 - battle.settings.combat.equal_steps} steps")
     return Approach("would_give", "Would give a shift")
+
+
+def _caveat(battle: Battle) -> list[tuple[str, str]]:
+    if battle.armies[1 - battle.now.side].hidden:
+        return [("Unseen", "Hidden guns, or the rest of its division, may make the odds worse")]
+    return []
 
 
 def _notes(battle: Battle, final: odds.Odds, support: list[str], most: int) -> tuple[tuple[str, str], ...]:
@@ -51,6 +54,7 @@ def _notes(battle: Battle, final: odds.Odds, support: list[str], most: int) -> t
         ("Two dice", f"{target.two_dice}%"),
         ("Residue", _RESIDUES[odds.residue(battle, final, support)]),
         *[("Isolated", "Its results are worse")] * target.isolated,
+        *_caveat(battle),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.grid.hexes import Ints
 from engine.model.fields import Data
 from engine.play.events import Event
 from engine.rules.operational.battle import Battle
@@ -45,6 +46,22 @@ def exposed(battle: Battle, side: int) -> dict[Regiment, int]:
         return {one: level for one, level in zip(enemies, seen, strict=True) if level}
 
     return battle.recall(("exposed", side), look)
+
+
+def fully_exposed(battle: Battle, side: int) -> set[Regiment]:
+    """The enemy units of which a side knows everything."""
+    return battle.recall(
+        ("fully exposed", side), lambda: {unit for unit, level in exposed(battle, side).items() if level == FULL}
+    )
+
+
+def scouted(battle: Battle, side: int) -> Ints:
+    """For each cell in which an enemy could be, how much the side would see of one, combat unit and other together."""
+    cells = np.flatnonzero(battle.owners != side).tolist()
+    closeness = np.zeros(battle.grid.size, np.int64)
+    for combat in False, True:
+        closeness[cells] += np.array(levels(battle, side, cells, [combat] * len(cells)), np.int64)
+    return closeness
 
 
 def about(battle: Battle, kind: str, regiment: Regiment, facts: Data) -> Event:

@@ -6,7 +6,9 @@ Strengths are in hundredths, so that halved ones keep their fractions.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from engine.rules.operational import exposure
 from engine.rules.operational.battle import Battle
+from engine.rules.operational.definitions import Guns
 from engine.rules.operational.regiments import Regiment
 from engine.rules.operational.results import LAST_COLUMN, ResultsTable
 
@@ -58,21 +60,29 @@ def raw_column(attack: int, defence: int) -> int:
     return attack // defence if attack >= defence else 2 + defence // -attack
 
 
-def _defending_guns(battle: Battle, side: int, cell: int) -> list[int]:
-    batteries = battle.recall(
-        ("batteries", side),
-        lambda: [
-            (one.cell, guns)
-            for one in battle.forces[side]
-            if (guns := one.kind.guns) and one.mode != "amphibious" and not one.isolated
-        ],
-    )
+def _defending_guns(battle: Battle, side: int, cell: int, as_known: bool) -> list[int]:
+    def ready_guns() -> list[tuple[int, Guns]]:
+        units = exposure.fully_exposed(battle, 1 - side) if as_known else battle.forces[side]
+        return [
+            (unit.cell, unit.kind.guns)
+            for unit in units
+            if unit.kind.guns and unit.mode != "amphibious" and not unit.isolated
+        ]
+
+    batteries = battle.recall(("batteries", side, as_known), ready_guns)
     return sorted(
         (guns.defence for at, guns in batteries if battle.terrain.distance(at, cell) <= guns.range), reverse=True
     )
 
 
-def _defence(battle: Battle, cell: int) -> Defence:
+def _known_strength(battle: Battle, regiment: Regiment) -> int:
+    """A unit's defence as its enemy can tell. Integrity counts only if he sees all that is left of the division."""
+    seen = exposure.fully_exposed(battle, 1 - regiment.side)
+    members = battle.members[regiment.division] if regiment.division else ()
+    return battle.defence(regiment, integrity=all(member in seen or member.state == "lost" for member in members))
+
+
+def _defence(battle: Battle, cell: int, as_known: bool) -> Defence:
     stack, fort, rules, row = (
         battle.stacks.get(cell, []),
         battle.forts.get(cell),
@@ -80,7 +90,10 @@ def _defence(battle: Battle, cell: int) -> Defence:
         battle.terrain.row(cell),
     )
     side = battle.holder(cell) or 0
-    strength = sum(battle.defence(one) * (rules.isolated if one.isolated else 100) for one in stack)
+    strength = sum(
+        (_known_strength(battle, one) if as_known else battle.defence(one)) * (rules.isolated if one.isolated else 100)
+        for one in stack
+    )
     table: str = (
         fort.kind.table if fort else row.table if any(one.kind.role == "combat" for one in stack) else "non_combat"
     )
@@ -91,7 +104,7 @@ def _defence(battle: Battle, cell: int) -> Defence:
     shifts = [
         ("Elite defender", -rules.elite * any(one.kind.quality == "elite" and not one.isolated for one in stack)),
         ("Entrenched", -battle.armies[side].entrenchment * any(one.entrenched for one in stack)),
-        ("Defending artillery", -sum(_defending_guns(battle, side, cell)[: 1 + bool(two_dice)])),
+        ("Defending artillery", -sum(_defending_guns(battle, side, cell, as_known)[: 1 + bool(two_dice)])),
         ("Defender in mines", rules.mined * (battle.marks.mines.get(cell, [side])[0] != side)),
     ]
     return Defence(
@@ -106,9 +119,10 @@ def _defence(battle: Battle, cell: int) -> Defence:
     )
 
 
-def defence(battle: Battle, cell: int) -> Defence:
-    """Of a hex that holds a unit or a strongpoint."""
-    return battle.recall(("defence", cell), lambda: _defence(battle, cell))
+def defence(battle: Battle, cell: int, as_known: bool) -> Defence:
+    """Of a hex that holds a unit or a strongpoint. `as_known` leaves out any help from units that are hidden."""
+    as_known &= battle.armies[1 - battle.now.side].hidden
+    return battle.recall(("defence", cell, as_known), lambda: _defence(battle, cell, as_known))
 
 
 def flank(battle: Battle, side: int, cell: int, target: int, counted: Collection[Regiment] | None = None) -> Flank:
@@ -184,13 +198,16 @@ def split(units: Sequence[Regiment]) -> tuple[list[Regiment], list[Regiment]]:
     return [one for one in units if one.kind.role == "combat"], [one for one in units if one.kind.role != "combat"]
 
 
-def as_it_stands(battle: Battle, cell: int, units: Sequence[Regiment], support: Collection[str]) -> Odds:
+def as_it_stands(
+    battle: Battle, cell: int, units: Sequence[Regiment], support: Collection[str], as_known: bool = True
+) -> Odds:
+    """The odds as the attacker can tell them. Only the combat itself asks for the true ones, which may be worse."""
     attackers, guns = split(units)
     wings = [
         (flank(battle, battle.now.side, beside, cell), [one for one in attackers if one.cell == beside])
         for beside in dict.fromkeys(one.cell for one in attackers)
     ]
-    return reckon(battle, defence(battle, cell), wings, guns, support)
+    return reckon(battle, defence(battle, cell, as_known), wings, guns, support)
 
 
 def residue(battle: Battle, odds: Odds, support: Collection[str]) -> int:

@@ -25,6 +25,8 @@ _OPTIONS = (
 
 
 class OperationalReferee(Referee):
+    ends_early = True
+
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         self._battle = Battle(scenario, dice)
 
@@ -55,7 +57,16 @@ class OperationalReferee(Referee):
         yield from self._carry_out(order)
         yield from battle.triggers.fire(OperationalStage(battle))
         battle.entered.clear()
+        victory.end_if_destroyed(battle)
         yield from self._ending()
+
+    def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
+        self._battle.now.ending = cause
+        self._battle.now.victor = winner
+        yield from self._ending()
+
+    def has_units(self, side: str) -> bool:
+        return self._battle.has_units(self._battle.sides.index(side))
 
     def _ending(self) -> Iterator[Event]:
         if result := self.outcome():

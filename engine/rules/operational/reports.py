@@ -8,6 +8,7 @@ from engine.play.views import Facts, Line, Report
 from engine.rules.operational import arrivals, describing, victory, weather
 from engine.rules.operational.battle import Battle
 from engine.rules.operational.intelligence import Intelligence
+from engine.rules.operational.regiments import Regiment
 from engine.rules.operational.results import LAST_COLUMN, RESISTANCES, odds_name
 from engine.rules.operational.schedules import Allotment, on_turn
 from engine.rules.operational.settings import GOINGS, STANDARD_CROSSINGS, STANDARD_TERRAIN, Costs
@@ -66,6 +67,17 @@ def status(intel: Intelligence) -> Facts:
     return [fact for fact in facts if fact[1]]
 
 
+def _standing(intel: Intelligence, regiment: Regiment) -> str:
+    """Of a hidden enemy, a seat knows only when the scenario says that he is due, and whether he is destroyed."""
+    battle = intel.battle
+    in_the_open = intel.is_friend(regiment.side) or not battle.armies[regiment.side].hidden
+    if in_the_open or intel.knows(regiment) or regiment.state == "lost":
+        return describing.standing(battle, regiment)
+    late = battle.scenario.arriving_with(regiment.formation)
+    due = late.arrival.turn if late and late.arrival else None
+    return f"Due on turn {due}" if due and due > battle.now.turn else "Not in sight"
+
+
 def _forces(intel: Intelligence, side: int) -> Iterator[Line]:
     battle, scenario = intel.battle, intel.battle.scenario
     for formation in scenario.formations_of_side(battle.sides[side]):
@@ -73,7 +85,7 @@ def _forces(intel: Intelligence, side: int) -> Iterator[Line]:
             Line(
                 (
                     scenario.units[one.id].title,
-                    describing.standing(battle, one),
+                    _standing(intel, one),
                     f"{one.steps} of {one.full_steps}" * intel.knows(one),
                 ),
                 at=battle.grid.hex(one.cell) if one.state == "lost" or intel.knows(one) else None,

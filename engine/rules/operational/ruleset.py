@@ -9,6 +9,7 @@ from engine.model.records import Country, Seat, Side
 from engine.model.scenario import Scenario
 from engine.play.assistants import Assistant
 from engine.play.dice import Dice
+from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
@@ -50,6 +51,7 @@ class Operational(Ruleset):
         "random_weather": "Random weather",
         "unknown_units": "Unknown units",
         "advisor": "Combat advisor",
+        "literal_scoring": LITERAL_SCORING,
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> OperationalReferee:

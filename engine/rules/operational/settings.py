@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from engine.model.fields import Declared, RefersTo, Sheet, number, optional, percent
+from engine.play.endings import literal_scoring_setting
 from engine.rules.operational.results import STANDARD_TABLES, ResultsTable, TableName
 
 Going = Literal["tracked", "wheeled", "leg", "horse", "supply"]
@@ -163,6 +164,12 @@ class Settings(Declared):
     random_weather: bool = False
     unknown_units: bool = Field(default=False, description="Strengths vary, and are learned only on meeting the enemy.")
     advisor: bool = Field(default=True, title="Combat advisor")
+    literal_scoring: bool = literal_scoring_setting()
+    empty_countries_act: bool = Field(
+        default=False,
+        title="A country with no units gets its assets",
+        description="For a resistance movement or an air force that is a country of its own.",
+    )
     movement: Movement = Field(default=Movement(), title="Movement and mines")
     combat: Combat = Combat()
     landings: Landings = Landings()

@@ -17,7 +17,7 @@ from engine.play.staff import Staff
 from engine.play.views import CounterFace, Facts, Flag, Region
 from engine.rules.operational import checks, describing, dispositions, inspection, overlays, turns
 from engine.rules.operational.battle import USUAL_TURNS, Battle
-from engine.rules.operational.declared import DETACHMENT, LANES, MINEFIELD, OWNER, SOURCE, STRONGPOINT, Division
+from engine.rules.operational.declared import DETACHMENT, LANES, MINEFIELD, OWNER, SOURCE, STRONGPOINT, Army, Division
 from engine.rules.operational.definitions import Definition, Establishment
 from engine.rules.operational.intelligence import Intelligence
 from engine.rules.operational.routes import Reach
@@ -128,6 +128,9 @@ class OperationalStaff(Staff):
         firm = network.costs.any(axis=1)
         main: Mask = firm & (network.areas == np.bincount(network.areas[firm], minlength=1).argmax())
         return main
+
+    def is_setup_secret(self, side: str) -> bool:
+        return read_or_default(Army, self.scenario.sides[side].data).hidden
 
     def digs_in(self, unit: Unit) -> bool:
         return "entrench" in self.kind(unit).abilities and self.kind(unit).role == "combat"

@@ -45,6 +45,8 @@ def _weather_marks(battle: Battle, side: int) -> Iterator[Event]:
 
 def _allot(battle: Battle, side: int) -> None:
     for country in battle.countries[side]:
+        if country not in battle.taking_part:
+            continue
         stocks, fresh = battle.now.stocks[country], battle.allotment(country).model_dump(exclude={"supply"})
         fresh["infantry"] = max(fresh["infantry"] + battle.armies[side].extra_replacements, 0)
         fresh |= {} if battle.good_air else dict.fromkeys(_GROUNDED, 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.play.endings import nothing_left, rightful_winner
 from engine.play.events import Event
 from engine.play.referee import Outcome
 from engine.rules.operational import arrivals
@@ -88,9 +89,27 @@ def verdict(battle: Battle, points: list[int]) -> tuple[str | None, str]:
     return (battle.sides[points[1] > points[0]], reached[-1]) if reached else (None, "Draw")
 
 
+def end_if_destroyed(battle: Battle) -> None:
+    """End the game once a side has no units on the map or to come."""
+    if not all(battle.forces) and not battle.now.ending and not battle.settings.literal_scoring:
+        gone = [battle.scenario.sides[id].title for side, id in enumerate(battle.sides) if not battle.has_units(side)]
+        battle.now.ending = nothing_left(gone) if gone else ""
+
+
+def _is_wiped_out(battle: Battle, side: int) -> bool:
+    """Whether a side has no units left. In the last turn it is too late for any to arrive."""
+    if battle.settings.literal_scoring or battle.forces[side]:
+        return False
+    return battle.now.turn >= battle.last_turn or not battle.has_units(side)
+
+
 def outcome(battle: Battle) -> Outcome:
     now, points = battle.now, scores(battle)
-    winner, grade = (now.victor, "Outright victory") if now.victor else verdict(battle, points)
+    leader, grade = verdict(battle, points)
+    wiped_out = [id for side, id in enumerate(battle.sides) if _is_wiped_out(battle, side)]
+    winner = now.victor or rightful_winner(leader, battle.sides, wiped_out)
+    if now.victor or winner != leader:
+        grade = "Outright victory" if winner else "Draw"
     history = now.standings + [points] * (len(now.standings) < now.turn)
     return Outcome(
         winner,

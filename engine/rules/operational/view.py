@@ -6,12 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.grid.hexes import Hex
+from engine.grid.hexes import Hex, Ints
 from engine.model.terrain import works_bit
 from engine.play.aids import Advice, Asset, Engagement
 from engine.play.overlays import Shading, Site
 from engine.play.views import Counter, CounterFace, Facts, Flag, Preview, Report, View
-from engine.rules.operational import describing, engagements, inspection, movement, overlays, previews, reports, victory
+from engine.rules.operational import (
+    describing,
+    engagements,
+    exposure,
+    inspection,
+    movement,
+    overlays,
+    previews,
+    reports,
+    victory,
+)
 from engine.rules.operational.battle import Battle
 from engine.rules.operational.intelligence import Intelligence
 from engine.rules.operational.regiments import Regiment
@@ -88,6 +98,10 @@ class OperationalView(View):
     def is_muddy(self) -> bool:
         return self.battle.now.mud
 
+    def scouted(self) -> Ints | None:
+        battle, side = self.battle, self._intel.side
+        return exposure.scouted(battle, side) if battle.armies[1 - side].hidden else None
+
     def situation(self) -> Facts:
         return reports.status(self._intel)
 
@@ -106,6 +120,8 @@ class OperationalView(View):
         if not intel.knows(regiment):
             return [("State", "Only its nationality is known")]
         steps = f"{regiment.steps} of {regiment.full_steps} steps" + ", entrenched" * regiment.entrenched
+        if regiment.isolated:
+            steps += ", isolated"
         return [("State", steps), *describing.definition_report(regiment.kind, regiment)]
 
     def formation_report(self, formation: str) -> Facts:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.model.words import counted
+from engine.play.endings import nothing_left
 from engine.play.events import Event
 from engine.play.referee import Outcome
 from engine.rules.skirmish.declared import DEPOT, YARD
@@ -38,10 +39,10 @@ def decide(war: War) -> None:
     fallen = [side for side in sides if war.captured.keys() >= set(war.realm.members(side))]
     spent = sides.keys() - {one.side for one in war.occupants.values()}
     if len(spent) == len(sides):
-        war.ending = "Neither side has any units left."
+        war.ending = nothing_left([side.title for side in sides.values()])
     elif beaten := next(iter(fallen or spent), None):
         name = sides[beaten].title
-        war.ending = f"No {'headquarters is' if fallen else 'units are'} left to {name}."
+        war.ending = f"No headquarters is left to {name}." if fallen else nothing_left([name])
         (war.victor,) = sides.keys() - {beaten}
 
 

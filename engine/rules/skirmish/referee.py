@@ -33,6 +33,8 @@ from engine.rules.skirmish.war import War
 
 
 class SkirmishReferee(Referee):
+    ends_early = True
+
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         self._war = War(scenario, dice)
 
@@ -104,6 +106,11 @@ class SkirmishReferee(Referee):
                 yield from turns.confirm_setup(war)
             case _:
                 yield from turns.end_turn(war)
+
+    def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
+        self._war.ending = cause
+        self._war.victor = winner or ""
+        yield from turns.finish(self._war)
 
     def random_order(self, dice: Dice) -> Order:
         decision = decisions.pending(self._war)

@@ -71,6 +71,9 @@ class SkirmishStaff(Staff):
     def face(self, unit: Unit) -> CounterFace:
         return describing.face(self._type(unit))
 
+    def disguise(self, unit: Unit) -> CounterFace:
+        return describing.face(self._type(unit), concealed=True)
+
     def report(self, unit: Unit) -> Facts:
         return describing.type_report(self._type(unit))
 

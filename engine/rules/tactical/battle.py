@@ -11,6 +11,7 @@ from engine.model.words import half_up
 from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
+from engine.play.referee import WITHHELD
 from engine.play.standing import StandingOrders
 from engine.play.triggers import Triggers
 from engine.rules.tactical.battlefield import Battlefield, shared_groundwork
@@ -114,6 +115,8 @@ class Battle:
         self.holders = {flag.id: self.sides.index(flag.holder) if flag.holder else None for flag in flags}
         self.first_holders = dict(self.holders)
         self.lost = [0, 0]
+        self.lost_unseen = [0, 0]
+        """How much of that was lost out of the enemy's sight."""
         self.standings: list[list[int]] = []
         """The scores at the end of each turn."""
         self.morale = {id: ratings.morale for id, ratings in self.ratings.items()}
@@ -172,6 +175,7 @@ class Battle:
 
     def snapshot(self) -> Data:
         return {name: deepcopy(getattr(self, name)) for name in _PLAIN} | {
+            WITHHELD: {"lost_unseen": list(self.lost_unseen)},
             "waiting": [list(go) for go in self.waiting],
             "sorties": [list(sortie) for sortie in self.sorties],
             "loitering": [list(sortie) for sortie in self.loitering],
@@ -190,6 +194,8 @@ class Battle:
     def restore(self, snapshot: Data) -> None:
         for name in _PLAIN:
             setattr(self, name, deepcopy(snapshot[name]))
+        if WITHHELD in snapshot:
+            self.lost_unseen = list(snapshot[WITHHELD]["lost_unseen"])
         self.waiting = [Go(*go) for go in snapshot["waiting"]]
         self.standing.restore(snapshot["standing"])
         self.sorties, self.loitering = ([Sortie(*one) for one in snapshot[key]] for key in ("sorties", "loitering"))
@@ -236,6 +242,8 @@ class Battle:
     def charge(self, troop: Troop, value: int) -> None:
         """Count what a unit has lost."""
         self.lost[troop.side] += value
+        if not self.is_seen(troop):
+            self.lost_unseen[troop.side] += value
         self.chronicle.lose(troop, value)
 
     def depart(self, troop: Troop) -> None:
@@ -274,10 +282,15 @@ class Battle:
         """By its enemy."""
         return self.intelligence[1 - troop.side].knows(troop)
 
-    def sources(self, side: int) -> dict[str, int]:
-        """A side's points. Kills are scaled so that the weaker side earns more for them."""
+    def has_units(self, side: int) -> bool:
+        """Whether a side has any on the map, or yet to arrive."""
+        return bool(self.forces[side]) or any(troop.side == side for troop in self.reserve)
+
+    def sources(self, side: int, only_seen: bool = False) -> dict[str, int]:
+        """A side's points, perhaps for only the kills that it saw. Kills are scaled so that the weaker earns more."""
+        killed = self.lost[1 - side] - (self.lost_unseen[1 - side] if only_seen else 0)
         return {
-            "Kills": half_up(self.lost[1 - side] * self.totals[1 - side] / self.totals[side]),
+            "Kills": half_up(killed * self.totals[1 - side] / self.totals[side]),
             "Objectives": sum(value for id, (_, value) in self.objectives.items() if self.holders[id] == side),
             "Exits": half_up(self.exited[side] * self.settings.edges.exit_share / 100),
             "Awards": self.triggers.awards[self.sides[side]],
@@ -285,6 +298,12 @@ class Battle:
 
     def scores(self) -> list[int]:
         return [sum(self.sources(side).values()) for side in (0, 1)]
+
+    def scores_known_to(self, viewer: int | None) -> list[int]:
+        """Until the game is over, a side cannot count the kills that it did not see. With None, neither's count."""
+        if self.ending:
+            return self.scores()
+        return [sum(self.sources(side, only_seen=viewer in (None, side)).values()) for side in (0, 1)]
 
     def where(self, cell: int) -> list[int]:
         row, col = divmod(cell, self.grid.columns)

@@ -37,11 +37,13 @@ from engine.rules.tactical.orders import (
 )
 from engine.rules.tactical.troops import Troop
 from engine.rules.tactical.veterans import veterans
-from engine.rules.tactical.victory import end, outcome
+from engine.rules.tactical.victory import end_early, outcome
 from engine.rules.tactical.view import TacticalView
 
 
 class TacticalReferee(Referee):
+    ends_early = True
+
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         self._battle = Battle(scenario, dice)
         self._views: dict[str | None, TacticalView] = {}
@@ -79,6 +81,14 @@ class TacticalReferee(Referee):
 
     def outcome(self) -> Outcome | None:
         return outcome(self._battle) if self._battle.ending else None
+
+    def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
+        yield from end_early(self._battle, cause, winner)
+        self._decision = None
+        self._drop_views()
+
+    def has_units(self, side: str) -> bool:
+        return self._battle.has_units(self._battle.sides.index(side))
 
     def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
         return veterans(self._battle, dice)
@@ -144,6 +154,9 @@ class TacticalReferee(Referee):
             yield from self._pass_on(order)
             yield from turns.next_go(battle)
             self._decision = pending(battle)
+        self._drop_views()
+
+    def _drop_views(self) -> None:
         while self._views:
             self._views.popitem()[1].lapse()
 
@@ -158,10 +171,8 @@ class TacticalReferee(Referee):
             case Defer():
                 yield command.defer(battle)
             case EndGame():
-                battle.early = True
-                yield from end(
-                    battle, f"A halt has been called by {battle.scenario.seats[battle.waiting[0].seat].title}."
-                )
+                caller = battle.scenario.seats[battle.waiting[0].seat].title
+                yield from end_early(battle, f"A halt has been called by {caller}.", None)
             case _:
                 battle.waiting.pop(0)
 

@@ -7,6 +7,7 @@ from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import half_up
 from engine.play.dice import Dice
+from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
@@ -40,6 +41,7 @@ class Tactical(Ruleset):
         "simple_ammunition": "Simple ammunition",
         "written_orders": "Written orders",
         "vehicle_damage": "Vehicle damage",
+        "literal_scoring": LITERAL_SCORING,
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> TacticalReferee:

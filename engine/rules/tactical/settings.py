@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.model.fields import Declared, Direction, RefersTo, Unset, number, percent
+from engine.play.endings import literal_scoring_setting
 from engine.rules.tactical.options import OrderTests, VehicleDamage
 
 Aircraft = Literal["light_prop", "heavy_prop", "light_jet", "heavy_jet"]
@@ -209,6 +210,7 @@ class Settings(Declared):
     simple_ammunition: bool = Field(default=False, description="Ammunition never runs out.")
     written_orders: bool = Field(default=False, description="Units move only as their written orders allow.")
     vehicle_damage: bool = Field(default=False, description="Hits on armoured vehicles damage them section by section.")
+    literal_scoring: bool = literal_scoring_setting()
     variation: int = number(
         0,
         "Variation in new units (%)",

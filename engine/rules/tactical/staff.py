@@ -252,6 +252,9 @@ class TacticalStaff(Staff):
             charts += [Chart(title, ["Target", *ranges], cells, note)] if cells else []
         return charts
 
+    def is_setup_secret(self, side: str) -> bool:
+        return not self.field.settings.simple_spotting
+
     def exits(self, side: str) -> list[Hex]:
         """The objectives on the map's edge at which one of a side's attacks ends, unless switched off."""
         scenario = self.scenario

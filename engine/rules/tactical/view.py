@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+import numpy as np
+
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.model.records import Formation
 from engine.play.views import Counter, Facts, Flag, Preview, Report, View
@@ -42,12 +44,14 @@ class TacticalView(View):
 
     @cached_property
     def scores(self) -> Mapping[str, int]:  # type: ignore[override]
-        return dict(zip(self._battle.sides, self._battle.scores(), strict=True))
+        battle = self._battle
+        points = battle.scores() if self.seat is None else battle.scores_known_to(self.side)
+        return dict(zip(battle.sides, points, strict=True))
 
     @property
     def lead(self) -> int:
-        """By how many points this side is ahead."""
-        first, second = self._battle.scores()
+        """By how many points this side is ahead, as far as it knows."""
+        first, second = self._battle.scores_known_to(self.side)
         return second - first if self.side else first - second
 
     @property
@@ -214,6 +218,17 @@ class TacticalView(View):
 
     def in_sight(self) -> Mask | None:
         return None if self.side is None else self._battle.intelligence[self.side].seen.copy()
+
+    def scouted(self) -> Ints | None:
+        """A hex counts once if it is seen, and once more if helicopters would be. Cover is searched from beside it."""
+        battle = self._battle
+        if self.side is None or battle.settings.simple_spotting:
+            return None
+        known = battle.intelligence[self.side]
+        closeness: Ints = known.seen.astype(np.int64) + known.airspace
+        beside = {cell for troop in self.friends for cell in (troop.cell, *self.field.terrain.beside(troop.cell))}
+        closeness[[cell for cell in beside if self.field.footing(cell).conceals]] += 1
+        return closeness
 
     def smoke(self) -> list[Hex]:
         return [self.field.grid.hex(cell) for cell in sorted(self.field.smoke)]

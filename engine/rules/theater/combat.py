@@ -3,12 +3,15 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from engine.model.fields import Data
 from engine.model.words import half_up
 from engine.play.events import Event
 from engine.rules.theater import losses, spotting, weather
 from engine.rules.theater.divisions import Division
 from engine.rules.theater.strengths import strength
 from engine.rules.theater.war import War
+
+_RATIO_PER_KILL = 20
 
 
 class Party(NamedTuple):
@@ -76,8 +79,33 @@ def _retreat(war: War, division: Division) -> Iterator[Event]:
         yield spotting.moving(war, "retreat", division, [start, division.cell], 0, {})
     else:
         division.tire(rules.trapped_fatigue)
-        yield war.event("trapped", {"unit": division.id, "items": losses.forfeit(war, division, rules.trapped)})
+        facts = {"unit": division.id, "items": losses.forfeit(war, division, rules.trapped)}
+        shown = {"unit": division.id, "guise": division.country} if war.settings.limited_intelligence else facts
+        yield war.veiled("trapped", side, facts, shown)
         yield from losses.bury(war, [division])
+
+
+def _as_seen(parties: tuple[Party, Party], facts: Data, own: int | None) -> Data:
+    """A combat as one party, or with None neither, knows it: its own figures, and the ratios of the ground fire."""
+    shown = dict(facts)
+    for key in "artillery", "artillery_ratios", "lethality", "items":
+        shown[key] = [figure if place == own else None for place, figure in enumerate(facts[key])]
+    for place, role in enumerate(("attackers", "defenders")):
+        if place != own:
+            shown[role] = [None] * len(facts[role])
+    if own != 0:
+        shown["guise"] = parties[0].units[0].country
+    if own != 1:
+        # The size of the explosion must not tell how much the defender lost.
+        shown["kills"] = -(-facts["ratios"][1] // _RATIO_PER_KILL)
+    return shown
+
+
+def _veils(war: War, parties: tuple[Party, Party], facts: Data) -> dict[str, Data | None]:
+    if not war.settings.limited_intelligence:
+        return {}
+    places = {seat: place for place, party in enumerate(parties) for seat in war.seats[party.units[0].side]}
+    return {seat: _as_seen(parties, facts, places.get(seat)) for seat in war.scenario.seats}
 
 
 def fight(war: War, attack: Party, cell: int, busy: Collection[Division]) -> Iterator[Event]:
@@ -104,7 +132,7 @@ def fight(war: War, attack: Party, cell: int, busy: Collection[Division]) -> Ite
         "lethality": [round(one, 1) for one in fire], "ratios": ratios, "items": items, "kills": -(-items[1] // 50),
         "holding": sum(bool(one.living) for one in defence.units) - len(fleeing),
     }  # fmt: skip
-    yield war.event("combat", facts)
+    yield Event("combat", war.now.turn, facts, _veils(war, parties, facts))
     yield from losses.bury(war, attack.units + defence.units)
     for one in fleeing:
         yield from _retreat(war, one)

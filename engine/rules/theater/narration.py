@@ -71,20 +71,23 @@ def narrate(event: Event, scenario: Scenario) -> str:
         return triggers.narrate(event, scenario)
     facts = event.facts | ({"unit": event.facts["attackers"][0]} if event.kind == "combat" else {})
     words = in_words(scenario, facts, _TABLES)
-    words |= {"items": counted(facts["items"], "item")} if event.kind == "trapped" else {}
+    if event.kind == "trapped":
+        words["items"] = counted(facts["items"], "item") if "items" in facts else "equipment"
     pattern = _PLAIN.get(event.kind) or _pattern(event)
     return pattern.format(**words)
 
 
 def _combat(facts: Data, scenario: Scenario) -> Facts:
     def both(key: str, unit: str = "") -> str:
-        return f"Attackers {facts[key][0]:g}{unit}, defenders {facts[key][1]:g}{unit}"
+        attackers, defenders = ("not known" if figure is None else f"{figure:g}{unit}" for figure in facts[key])
+        return f"Attackers {attackers}, defenders {defenders}"
+
+    def party(ids: list[str]) -> str:
+        return ", ".join(scenario.units[id].title for id in ids) if all(ids) else counted(len(ids), "unit")
 
     return [
-        *(
-            (role.capitalize(), ", ".join(scenario.units[id].title for id in facts[role]))
-            for role in ("attackers", "defenders")
-        ),
+        ("Attackers", party(facts["attackers"])),
+        ("Defenders", party(facts["defenders"])),
         ("Artillery", both("artillery")),
         ("Tested by it", both("artillery_ratios", "%")),
         ("Lethality", both("lethality")),

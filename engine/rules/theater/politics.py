@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.model.words import half_up
+from engine.play.endings import nothing_left, rightful_winner
 from engine.play.events import Event
 from engine.play.referee import Outcome
 from engine.rules.theater import spotting, supply
@@ -105,8 +106,23 @@ def leader(war: War) -> str | None:
     return war.sides[1] if level(war) < lower else war.sides[0] if level(war) > upper else None
 
 
+def end_if_destroyed(war: War) -> None:
+    """End the game once a side has no units on the map or to come."""
+    gone = [war.scenario.sides[id].title for side, id in enumerate(war.sides) if not war.has_units(side)]
+    if gone and not war.now.ending and not war.settings.literal_scoring:
+        war.now.ending = nothing_left(gone)
+
+
+def _is_wiped_out(war: War, side: int) -> bool:
+    """Whether a side has no units left. In the last turn it is too late for any to arrive."""
+    return not war.settings.literal_scoring and not war.has_units(side, to_come=war.now.turn < war.last_turn)
+
+
 def outcome(war: War) -> Outcome:
-    now, points, winner = war.now, scores(war), war.now.victor or leader(war)
+    now = war.now
+    points = scores(war)
+    wiped_out = [id for side, id in enumerate(war.sides) if _is_wiped_out(war, side)]
+    winner = now.victor or rightful_winner(leader(war), war.sides, wiped_out)
     history = now.standings + [points] * (len(now.standings) < now.turn)
     return Outcome(
         winner,

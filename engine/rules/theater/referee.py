@@ -37,6 +37,8 @@ _ENDINGS = (
 
 
 class TheaterReferee(Referee):
+    ends_early = True
+
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         self._war = War(scenario, dice)
 
@@ -74,7 +76,16 @@ class TheaterReferee(Referee):
             war.now.given = [*war.now.given[-9:], order.kind]
         yield from self._carry_out(order)
         yield from war.triggers.fire(TheaterStage(war))
+        politics.end_if_destroyed(war)
         yield from self._wind_up()
+
+    def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
+        self._war.now.ending = cause
+        self._war.now.victor = winner
+        yield from self._wind_up()
+
+    def has_units(self, side: str) -> bool:
+        return self._war.has_units(self._war.sides.index(side))
 
     def _wind_up(self) -> Iterator[Event]:
         self._war.entered = [set(), set()]

@@ -10,6 +10,7 @@ from engine.model.records import About
 from engine.model.scenario import Scenario
 from engine.play.assistants import Assistant
 from engine.play.dice import Dice
+from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
@@ -50,6 +51,7 @@ class Theater(Ruleset):
         "air_campaign": "Air campaign",
         "deployments": "Sub-unit deployments",
         "limited_intelligence": "Limited intelligence",
+        "literal_scoring": LITERAL_SCORING,
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> TheaterReferee:

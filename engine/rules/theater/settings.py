@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from engine.model.fields import Declared, RefersTo, Sheet, number, optional, percent
+from engine.play.endings import literal_scoring_setting
 
 Deployment = Literal["forward", "reserve", "rest"]
 Sky = Literal["fair", "cloudy", "storms"]
@@ -208,6 +209,7 @@ class Settings(Declared):
     air_campaign: bool = Field(default=True, description="Otherwise the computer allots both sides' aircraft.")
     deployments: bool = Field(default=True, title="Sub-unit deployments", description="Or the computer sets them.")
     limited_intelligence: bool = True
+    literal_scoring: bool = literal_scoring_setting()
     second_side_first: bool = Field(default=False, title="The second side gives its orders first")
     forecasts: _Percents = Field(default=(90, 80, 70), max_length=9, title="Accuracy of the forecasts (%)")
     movement: Movement = Movement()

@@ -120,6 +120,12 @@ class TheaterStaff(Staff):
     def formation_name(self, units: Sequence[Unit]) -> str:
         return "Corps"
 
+    def is_setup_secret(self, side: str) -> bool:
+        return self.settings.limited_intelligence
+
+    def disguise(self, unit: Unit) -> CounterFace:
+        return describing.guise(self.raised(unit).kind)
+
     def waits_off_map(self, unit: Unit) -> bool:
         return self.raised(unit).kind.lands
 

@@ -77,6 +77,7 @@ def end_orders(war: War) -> Iterator[Event]:
         return
     yield from _resolve(war)
     yield from war.triggers.fire(TheaterStage(war))
+    politics.end_if_destroyed(war)
     if (
         not now.ending
         and now.turn >= war.last_turn

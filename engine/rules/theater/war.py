@@ -107,12 +107,11 @@ class War:
         self.sub_units = dict.fromkeys(scenario.countries, 0)
         for one in self.divisions.values():
             self.sub_units[one.country] += len(one.living)
-        self.timetable = {id: one.due for id, one in self.divisions.items()}
         self.paper_strengths = {
             id: tuple(sum(part.sums[place] for part in one.parts) / 10 for place in (0, 2, 3))
             for id, one in self.divisions.items()
         }
-        """Anybody may know when each unit is due, and its full lethality and light and other survivability."""
+        """Each unit's full lethality, and its light and other survivability. Only its own side knows them."""
         self.wings = {
             id: Wing(id, side, kind, kind.count, kind.readiness)
             for id, kind in entries(scenario, "aircraft", Aircraft).items()
@@ -191,6 +190,11 @@ class War:
     def forces(self, side: int) -> list[Division]:
         """The units on the map, in the order of battle."""
         return [one for one in self.divisions.values() if one.side == side and one.state == "active"]
+
+    def has_units(self, side: int, to_come: bool = True) -> bool:
+        """Whether a side has any on the map or, if those `to_come` count, in its reserve or yet to arrive."""
+        states = ("active", "reserve", "waiting") if to_come else ("active",)
+        return any(division.side == side and division.state in states for division in self.divisions.values())
 
     def air_force(self, side: int) -> list[Wing]:
         return [one for one in self.wings.values() if one.side == side]

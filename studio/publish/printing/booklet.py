@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from engine.disk.saving import write_whole
 from engine.model.scenario import Scenario
 from engine.model.words import counted
-from engine.rules.registry import ruleset_named
+from engine.rules.registry import ruleset_named, shareable
 from studio.publish.drawing import SMOOTH, Progress, unwatched
 from studio.publish.printing.counter_sheets import counter_mm, counter_pages
 from studio.publish.printing.handouts import Handouts
@@ -23,17 +23,14 @@ class Booklet:
     """Raises `BadInput` if the map would be too large. It must be used on the thread that made it."""
 
     def __init__(self, scenario: Scenario, options: PrintOptions) -> None:
-        self._scenario, ruleset, sides = scenario, ruleset_named(scenario.ruleset), rosters(scenario)
+        self._scenario = scenario = shareable(scenario)
+        ruleset = ruleset_named(scenario.ruleset)
         sheets = MapSheets(scenario, options)
         handouts, map_pages = Handouts(scenario, ruleset, options, sheets.tiling), sheets.pages()
-        self.pages = [
-            *handouts.cover(),
-            *(page for roster in sides for page in handouts.orders(roster)),
-            *handouts.track(),
-            *handouts.charts(),
-            *counter_pages(scenario, ruleset, sides, options),
-            *map_pages,
-        ]
+        self.pages = [*handouts.cover(), *handouts.track(), *handouts.charts(), *map_pages]
+        # The secret pages come last, where they can be handed out without being read.
+        for roster in rosters(scenario):
+            self.pages += [*handouts.orders(roster), *counter_pages(scenario, ruleset, roster, options)]
         width, height = sheets.tiling.extent
         self.summary = (
             f"{counted(len(self.pages), 'page')}. The map is {width:,.0f} × {height:,.0f} mm, on"
@@ -46,7 +43,7 @@ class Booklet:
         painter.save()
         painter.setRenderHints(SMOOTH)
         painter.scale(dots_a_mm, dots_a_mm)
-        left, right = "  ·  ".join(filter(None, [credit, scenario.about.title])), f"{page.title[:40]}  ·  {number + 1}"
+        left, right = "  ·  ".join(filter(None, [credit, scenario.about.title])), f"{page.title[:48]}  ·  {number + 1}"
         write(painter, left, (MARGIN, height - MARGIN), 2.8, 0, width * 0.6)
         write(painter, right, (width - MARGIN, height - MARGIN), 2.8, 1, bold=True)
         page.paint(painter)

@@ -46,8 +46,7 @@ def _paint_unit(
         painter.fillPath(polyline((-12, -17), (-9.5, -21.5), (-7, -17)), QColor(INK))
 
 
-def _chits(scenario: Scenario, ruleset: Ruleset, rosters: Sequence[Roster]) -> list[list[_Chit]]:
-    """Each side's, and then the markers."""
+def _unit_chits(scenario: Scenario, ruleset: Ruleset, roster: Roster) -> list[_Chit]:
     livery, staff = Livery(scenario), ruleset.staff(scenario)
 
     def unit(one: Unit, serial: int) -> _Chit:
@@ -60,13 +59,11 @@ def _chits(scenario: Scenario, ruleset: Ruleset, rosters: Sequence[Roster]) -> l
             colour, lambda painter: _paint_unit(painter, face, inks, str(serial), start, ruleset.schema.facing)
         )
 
-    def marker(word: str, owner: str, colour: str) -> _Chit:
-        return _Chit(colour, partial(paint_marker, word=word, owner=owner, colour=colour))
+    return [unit(one, serial) for one, serial in roster.numbered()]
 
-    markers = [marker(ruleset.turn_name.upper(), "", "#e8e2d0")]
-    for id, side in scenario.sides.items():
-        markers += [marker("HELD", side.title, livery.side(id))] * max(len(scenario.objectives), 4)
-    return [*([unit(one, serial) for one, serial in roster.numbered()] for roster in rosters), markers]
+
+def _marker(word: str, owner: str, colour: str) -> _Chit:
+    return _Chit(colour, partial(paint_marker, word=word, owner=owner, colour=colour))
 
 
 def _paint_strip(painter: QPainter, chits: Sequence[_Chit], left: float, top: float, size: float, across: int) -> None:
@@ -90,12 +87,17 @@ def _paint_strip(painter: QPainter, chits: Sequence[_Chit], left: float, top: fl
     painter.drawLines([QLineF(left - 3, top + n * size, right + 3, top + n * size) for n in range(rows + 1)])
 
 
-def counter_pages(scenario: Scenario, ruleset: Ruleset, rosters: Sequence[Roster], options: PrintOptions) -> list[Page]:
+def counter_pages(scenario: Scenario, ruleset: Ruleset, roster: Roster, options: PrintOptions) -> list[Page]:
+    """One side's counters and markers. They show where it sets up, so they share no page with the other's."""
+    markers = []
+    if roster.side:
+        held = _marker("HELD", roster.side.title, Livery(scenario).side(roster.side.id))
+        markers = [_marker(ruleset.turn_name.upper(), "", "#e8e2d0"), *[held] * max(len(scenario.objectives), 4)]
     paper, size = PAPERS[options.paper], counter_mm(options)
     room = body(paper).adjusted(3, _HEAD, -3, -3)
     across = int(room.width() // size)
     sheets, top = list[list[tuple[float, list[_Chit]]]](), room.bottom()
-    for chits in _chits(scenario, ruleset, rosters):
+    for chits in _unit_chits(scenario, ruleset, roster), markers:
         for first in range(0, len(chits), 2 * across):
             strip = chits[first : first + 2 * across]
             if top + (height := size * -(-len(strip) // across)) > room.bottom():
@@ -111,4 +113,4 @@ def counter_pages(scenario: Scenario, ruleset: Ruleset, rosters: Sequence[Roster
         for top, strip in strips:
             _paint_strip(painter, strip, room.left(), top, size, across)
 
-    return [Page("Counters", paper, partial(paint, strips)) for strips in sheets]
+    return [Page(f"Counters: {roster.page_title}", paper, partial(paint, strips)) for strips in sheets]

@@ -1,5 +1,6 @@
 """The pages of words and tables: the cover, each side's orders, the turn track and the charts."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -16,7 +17,7 @@ from engine.model.fields import describe
 from engine.model.records import Ruled, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import COVERS, GROUNDS
-from engine.model.wording import arrival_in_words, name_of, trigger_in_words
+from engine.model.wording import arrival_in_words, name_of, special_rules
 from engine.model.words import counted, distance, titled
 from engine.play.ruleset import Ruleset
 from engine.templates.tilesets import find_tilesets
@@ -101,10 +102,7 @@ class Handouts:
         ]
         charts = [Chart("Objectives", ["", "Hex", "Points", "First held by", "Exit"], objectives)] if flags else []
         charts += tabulated(scenario, "Conditions", describe(self.ruleset.schema.environment), scenario.environment)
-        rules = [
-            (one.title, trigger_in_words(scenario, one), " ".join(to.message.text for to in one.then if to.message))
-            for one in scenario.triggers.values()
-        ]
+        rules = special_rules(scenario, None)
         return self._set("The scenario", "cover", self._index_map, facts=facts, charts=charts, rules=rules)
 
     def _details(self, table: str, record: Ruled) -> str:
@@ -160,19 +158,30 @@ class Handouts:
         title, colour = side.title if side else "Neutrals", self.livery.side(id)
         tints = {"tint": blend(colour, "#ffffff", 0.45).name(), "pale": blend(colour, "#ffffff", 0.8).name()}
         picture = partial(self._small_map, own, True)
-        return self._set(title, "orders", picture, title=title, roster=roster, charts=charts, **tints)
+        rules = special_rules(scenario, id) if id else []
+        facts = {"title": title, "roster": roster, "charts": charts, "rules": rules, "due": self._arrivals(id)}
+        return self._set(roster.page_title, "orders", picture, **facts, **tints)
+
+    def _arrivals(self, side: str | None) -> list[tuple[str, str]]:
+        """A side's reinforcements in order, each with its turn and entry hex."""
+        scenario = self.scenario
+        late = [
+            (formation.arrival.turn or math.inf, formation)
+            for formation in scenario.formations.values()
+            if formation.arrival and scenario.side_of(formation) == side
+        ]
+        return [
+            (arrival_in_words(scenario, formation.id, self.ruleset.turn_name), formation.title)
+            for _, formation in sorted(late, key=lambda pair: pair[0])
+        ]
 
     def track(self) -> list[Page]:
-        scenario, due = self.scenario, defaultdict[int | None, list[tuple[str, str]]](list)
-        for formation in scenario.formations.values():
-            if arrival := formation.arrival:
-                where = f", at {self.board.number(arrival.entry)}" if arrival.entry else ""
-                colour = blend(self.livery.of(formation.country), "#ffffff", 0.45).name()
-                due[arrival.turn].append((colour, f"{formation.title}{where}"))
+        """Reinforcements are not on it, since both players read it."""
+        scenario = self.scenario
         turns = range(1, self.staff.length() + scenario.about.overtime + 1)
         box = max(self.options.hex_mm, 16) * PIXELS_A_MM
         across = min(int(text_room(PAPERS[self.options.paper]).width() * PIXELS_A_MM // box), 6)
-        return self._set(f"{self.ruleset.turn_name} track", "track", turns=turns, due=due, box=box, across=across)
+        return self._set(f"{self.ruleset.turn_name} track", "track", turns=turns, box=box, across=across)
 
     def _on_this_map(self, chart: Chart) -> Chart:
         """Without the rows for ground and cover that the map does not have."""

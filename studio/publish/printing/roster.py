@@ -19,6 +19,10 @@ class Roster(NamedTuple):
     """None for the neutrals."""
     commands: list[Command]
 
+    @property
+    def page_title(self) -> str:
+        return f"{self.side.title[:32]} only" if self.side else "Neutrals"
+
     def numbered(self) -> list[tuple[Unit, int]]:
         return [one for command in self.commands for one in command.units]
 

@@ -60,10 +60,16 @@ class Number(Editor):
         self._box.setRange(self._least, _HUGE if spec.high is None else spec.high)
         self._set_mixed(False)
         self._box.setMinimumWidth(70)
-        self._box.valueChanged.connect(
-            lambda value: self.commit(None if value < low else int(value) if whole else value)
-        )
+        self._box.valueChanged.connect(self._take)
         self.lay(self._box)
+
+    def _take(self, value: float) -> None:
+        if value < self._least:
+            return
+        if self.spec.unset is not None and value < self._least + 1:
+            self.commit(None)
+        else:
+            self.commit(int(value) if self.spec.kind == "whole" else value)
 
     def _set_mixed(self, mixed: bool) -> None:
         self._box.mixed = mixed

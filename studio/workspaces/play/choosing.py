@@ -1,6 +1,7 @@
 """Asking what to play, and how."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QWidget
@@ -14,7 +15,7 @@ from engine.play.sitting import Correspondent, Sitting
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.document.filing import recent_files
-from studio.widgets.dialogs import file_to_open, framed, run_dialog, wait_for
+from studio.widgets.dialogs import file_to_open, framed, run_dialog, tell, wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.widgets.parts import column, label, named, row
 from studio.workspaces.play.correspondence import ask_for_players
@@ -26,15 +27,13 @@ _SWITCHES = {"undo": "Allow undo", "replay": "Allow replays", "autosave": "Save 
 _NOTE = "A test game lets you rewind, change seats and see everything. A match does not."
 
 
-def choose_scenario(parent: QWidget, document: Document) -> Path | None:
+def choose_scenario(parent: QWidget, open_scenario: Scenario | None) -> Path | None:
     """The file of a scenario or a campaign, or None for the open scenario. Raises `Cancelled`."""
     paths = [*examples().values(), *campaigns().values()]
     bundled = wait_for(parent, "Reading the examples…", lambda _: [files.load(path) for path in paths])
     entries: list[tuple[str, str, Path | None]] = []
-    if document.scenario.units:
-        entries.append(
-            (f"{document.scenario.about.title} (open in the editor)", document.scenario.about.briefing, None)
-        )
+    if open_scenario and open_scenario.units:
+        entries.append((f"{open_scenario.about.title} (open in the editor)", open_scenario.about.briefing, None))
     for path, content in zip(paths, bundled, strict=True):
         if isinstance(content, Scenario | Campaign):
             entries.append(
@@ -75,6 +74,24 @@ class Options:
         return replace(scenario, settings=scenario.settings | self.rules, sides=sides)
 
 
+def _seat_humans(seats: list[str], before: Data, after: Data) -> Data:
+    """On choosing a bid or a match by file, give the seats to humans in the form, where that can be seen and undone."""
+    newly_by_file = after["kind"] == "file" and before["kind"] != "file"
+    newly_a_bid = after["bid"] and not before["bid"]
+    return dict.fromkeys(seats, "human") if (newly_by_file or newly_a_bid) and _refusal(after, seats) else {}
+
+
+def _refusal(chosen: Data, seats: list[str]) -> str | None:
+    """Why a game cannot be played with the players chosen."""
+    if sum(chosen[seat] == "human" for seat in seats) >= 2:
+        return None
+    if chosen["bid"]:
+        return "A bid is between two people. Give both seats to humans, or untick the bid."
+    if chosen["kind"] == "file":
+        return "A match by file needs two people. Give another seat to a human, or play at this screen."
+    return None
+
+
 def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> Options:
     """Raises `Cancelled`."""
     ruleset, seats = ruleset_named(scenario.ruleset), {f"seat_{id}": seat for id, seat in scenario.seats.items()}
@@ -98,10 +115,13 @@ def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> O
         | {rule: scenario.settings.get(rule, spec.default) for rule, spec in rules.items()}
     )
     context = form_context(document, {"kind": _KINDS} | dict.fromkeys(seats, PLAYERS | {"human": "Human"}))
-    chosen = fill_in(parent, scenario.about.title, Spec("group", fields=fields), given, context, "Start", _NOTE)
+    form = Spec("group", fields=fields)
+    follow = partial(_seat_humans, list(seats))
+    chosen = fill_in(parent, scenario.about.title, form, given, context, "Start", _NOTE, follow=follow)
+    while refusal := _refusal(chosen, list(seats)):
+        tell(parent, "Who plays?", refusal)
+        chosen = fill_in(parent, scenario.about.title, form, chosen, context, "Start", _NOTE, follow=follow)
     players = {seat.id: chosen[name] for name, seat in seats.items()}
-    if chosen["bid"] or (chosen["kind"] == "file" and list(players.values()).count("human") < 2):
-        players = dict.fromkeys(players, "human")
     bid = (Correspondent(), Correspondent()) if chosen["bid"] else None
     sitting = Sitting(kind=chosen["kind"], players=players, bid=bid).but(**{name: chosen[name] for name in _SWITCHES})
     if sitting.kind == "file":

@@ -10,7 +10,6 @@ from engine.play.ruleset import Ruleset
 from studio.widgets.commands import Command
 from studio.workspaces.play import roll_call
 from studio.workspaces.play.decisions import ANSWER_KEYS
-from studio.workspaces.play.keeping import autosave_path
 from studio.workspaces.play.scene import GLANCES, SWITCHES
 
 if TYPE_CHECKING:
@@ -30,30 +29,35 @@ def opening_commands(play: "PlayWorkspace") -> list[Command]:
             "Scenario/2",
             "Start a test game on a copy of the scenario.",
         ),
-        Command("new_game", "New game…", starter.new_game, "", "sword-cross", "Game/1"),
+        Command("new_game", "New game…", starter.new_game, "", "sword-cross", "Game/1", in_match=True),
         Command("game_options", "Play this scenario with options…", starter.with_options, "Ctrl+F5", menu="Game/1"),
-        Command("tutorial", "Learn to play", starter.tutorial, "", "school-outline", "Help/1"),
-        Command("open_game", "Open a saved game…", starter.open_game, "", "folder-open-outline", "Game/1"),
+        Command("tutorial", "Learn to play", starter.tutorial, "", "school-outline", "Help/1", in_match=True),
+        Command(
+            "open_game", "Open a saved game…", starter.open_game, "", "folder-open-outline", "Game/1", in_match=True
+        ),
         Command(
             "resume_match",
             "Continue the last match",
-            partial(starter.resume_autosave, "match"),
+            partial(starter.resume_last, "match"),
             menu="Game/2",
-            enabled=lambda: autosave_path("match").exists(),
+            enabled=lambda: starter.last_of_kind("match"),
+            in_match=True,
         ),
         Command(
             "resume_test",
             "Continue the last test game",
-            partial(starter.resume_autosave, "test"),
+            partial(starter.resume_last, "test"),
             menu="Game/2",
-            enabled=lambda: autosave_path("test").exists(),
+            enabled=lambda: starter.last_of_kind("test"),
+            in_match=True,
         ),
         Command(
             "resume_file",
             "Continue the last match by file",
-            partial(starter.resume_autosave, "file"),
+            partial(starter.resume_last, "file"),
             menu="Game/2",
-            enabled=lambda: autosave_path("file").exists(),
+            enabled=lambda: starter.last_of_kind("file"),
+            in_match=True,
         ),
         Command(
             "next_battle",
@@ -61,6 +65,7 @@ def opening_commands(play: "PlayWorkspace") -> list[Command]:
             starter.next_battle,
             menu="Game/2",
             enabled=lambda: starter.has_next_battle,
+            in_match=True,
         ),
         Command(
             "campaign_editor",
@@ -120,6 +125,15 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
             "content-save-outline",
             "Game/3",
             enabled=lambda: table.game,
+        ),
+        Command(
+            "end_game",
+            "End the game…",
+            play.end_game,
+            icon="flag-outline",
+            menu="Game/3",
+            help="In a match: resign, or propose to stop.",
+            enabled=lambda: table.human_to_act and table.game and table.game.may_end_early,
         ),
         Command(
             "take_back",

@@ -39,7 +39,8 @@ class GamePanel(QWidget):
             toolTip="The same seed rolls the same dice.",
         )
         self._begin = button("Start a test game", lambda: run("playtest"), "play")
-        match = button("Start with options…", lambda: run("game_options"), "tune")
+        self._with_options = button("Start with options…", lambda: run("game_options"), "tune")
+        self._starting = column(row(label("Dice"), self.seed, None), self._begin, self._with_options)
         layout = QVBoxLayout(self)
         for part in (
             self.turn,
@@ -57,9 +58,7 @@ class GamePanel(QWidget):
         for part in (
             label("Players", "section"),
             self.seats,
-            row(label("Dice"), self.seed, None),
-            self._begin,
-            match,
+            self._starting,
         ):
             layout.addWidget(part)
         layout.addStretch(1)
@@ -69,6 +68,7 @@ class GamePanel(QWidget):
         outcome = game.outcome if game and view else None
         self.result.setText(f"{outcome.verdict(game.scenario)}\n{outcome.cause}" if game and outcome else "")
         self._begin.setText("Start again as a test" if game else "Start a test game")
+        self._starting.setVisible(not table.has_secrets)
         self.decisions.follow(None)
         if game and view:
             limit = f" of {view.last_turn}" * bool(view.last_turn)

@@ -1,6 +1,5 @@
 """The screen that hides a game while it passes from one player to another, or while a bid is answered."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,12 +9,14 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from engine.play.terms import terms
 from studio.widgets.parts import Slot, button, column, label, literal, named, row
+from studio.workspaces.play.keeping import Keeper
 from studio.workspaces.play.table import Table
 
 
 class Handover(QWidget):
-    def __init__(self, table: Table, go_back: Callable[[], None]) -> None:
+    def __init__(self, table: Table, keeper: Keeper) -> None:
         super().__init__()
+        self._keeper = keeper
         self._table, self._file, self._address = table, Path(), ""
         self.headline, self.note, self.refusal = (
             label(role="headline", wrap=True),
@@ -27,16 +28,20 @@ class Handover(QWidget):
         self.ready, self._sides = button("", self._admit, primary=True), Slot()
         self._folder = button("Show the file's folder", self._show_folder, "folder-open-outline")
         self._write = button("", self._write_letter, "email-outline")
-        self._back = button("Go back to my turn instead", go_back, "undo")
-        parts = self._folder, self._write, self._back, self.password, self.refusal, self.ready, self._sides
+        self._elsewhere = button("Put the file in another folder…", keeper.send_elsewhere, "folder-move-outline")
+        self._back = button("Go back to my turn instead", keeper.withhold, "undo")
+        sending = self._folder, self._write, self._elsewhere, self._back
+        parts = *sending, self.password, self.refusal, self.ready, self._sides
         card = column(self.headline, self.note, *parts, spacing=12)
         card.setFixedWidth(440)
         for text in self.headline, self.note, self.refusal:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         QVBoxLayout(self).addWidget(column(None, row(None, card, None), None))
 
-    def follow(self, written: Path | None) -> None:
-        """`written` is the file that has just been made for the next player, if one has."""
+    def follow(self) -> None:
+        """Once the game has passed to another computer, its next player's seat is not offered at this one."""
+        written = self._keeper.written
+        gone = self._keeper.awaits_reply and not self._table.blanked
         table, game, seat, sitting = self._table, self._table.game, self._table.awaited, self._table.sitting
         if game is None or seat is None:
             return
@@ -46,22 +51,26 @@ class Handover(QWidget):
         self._file, self._address = written or Path(), person.address if person else ""
         note = "The computer plays next." if computer else "Everybody else should look away." * (len(table.humans) > 1)
         note = f"Send this file to {name}:\n{written.name}" if written else "" if sitting.bid else note
-        self.headline.setText("A bid: choose your side" if sitting.bid else f"Over to {title}")
+        if gone and not written:
+            note = f"The file for {name} has not been written yet."
+        bid = "Your bid is made" if gone else "A bid: choose your side"
+        self.headline.setText(bid if sitting.bid else f"Over to {title}")
         self.note.setText("\n".join(filter(None, [note, *(terms(game.ruleset, game.scenario) if sitting.bid else ())])))
         self.ready.setText("Go on" if computer else literal(f"I play {title}"))
         if table.blanked:
             self.headline.setText("The game is hidden")
             self.ready.setText("Show it again")
-        self.ready.setVisible(not sitting.bid)
+        self.ready.setVisible(not sitting.bid and not gone)
         choices = (
             button(f"I take {one.title}", partial(table.answer_bid, id)) for id, one in game.scenario.seats.items()
         )
-        self._sides.hold(row(*choices) if sitting.bid else None)
+        self._sides.hold(row(*choices) if sitting.bid and not gone else None)
         self._folder.setVisible(written is not None)
         self._write.setText(literal(f"Write to {self._address}"))
         self._write.setVisible(bool(written and self._address))
+        self._elsewhere.setVisible(gone)
         self._back.setVisible(written is not None and table.can_go_back)
-        self.password.setVisible(sitting.asks_password(seat))
+        self.password.setVisible(sitting.asks_password(seat) and not gone)
         self.password.setPlaceholderText(
             "Your password" if seat in sitting.passwords else "Choose a password, or leave it empty"
         )

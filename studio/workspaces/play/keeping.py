@@ -6,122 +6,153 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.disk.folders import user_folder
-from engine.disk.names import file_name
 from engine.disk.reading import blaming
-from engine.formats import files
-from engine.model.limits import BadInput
-from engine.play.game import GameRecord
-from engine.play.sitting import Kind
+from engine.formats.autosaves import Autosave, AutosaveWriter, Summary, autosave_at
+from engine.formats.turn_files import turn_file_name
+from engine.model.limits import BadInput, failure_in_words
+from engine.play.game import GameRecord, Move
+from engine.play.sitting import Sitting
 from studio.document.filing import Filing
-from studio.widgets.dialogs import ask, file_to_save, preferences, reporting
+from studio.widgets.dialogs import file_to_save, folder_to_use, reporting
 from studio.workspaces.play.table import Table
 
 GAMES = "Games (*.game.json)"
-
-
-def autosave_path(kind: Kind) -> Path:
-    """Test games, matches and matches by file each have their own, so that a test never costs a campaign."""
-    return user_folder() / "autosaves" / f"{kind}.game.json"
-
-
-def saved_campaign() -> str:
-    """`next` if the last match awaits its campaign's next battle, `running` if it is in one, and otherwise empty."""
-    return str(preferences().value("campaign", "")) if autosave_path("match").exists() else ""
-
-
-def _campaign_state(record: GameRecord) -> str:
-    if record.campaign and record.outcome:
-        return "" if record.campaign.after(record.scenario, record.outcome).verdict else "next"
-    return "running" if record.campaign and (record.campaign.battles or record.campaign.plan) else ""
+WHERE_TO_SEND = "Where should the turns' files go?"
 
 
 class Keeper(QObject):
     failed = Signal(str)
+    saved = Signal()
+    """An automatic save has been written."""
 
     def __init__(self, parent: QWidget, table: Table, filing: Filing) -> None:
         super().__init__(parent)
-        self._parent, self._table, self._filing = parent, table, filing
-        self._writer = ThreadPoolExecutor(1)
-        self._writing: dict[Kind, Future[None]] = {}
-        self._kept: tuple[object, ...] = ()
-        self._sent: tuple[object, ...] = ()
-        self.folder = Path()
+        self._parent = parent
+        self._table = table
+        self._filing = filing
+        self._thread = ThreadPoolExecutor(1)
+        self._writing: dict[AutosaveWriter, Future[None]] = {}
+        self._writer = AutosaveWriter()
+        self._not_worth_saving: list[Move] | None = None
+        self._saved_moment: tuple[object, ...] = ()
+        self._sent_moment: tuple[object, ...] = ()
+        self.folder: Path | None = None
         """Where the files of a match by file are written."""
         self.written: Path | None = None
+        """The turn file of the present position."""
         table.moved.connect(self._follow)
         table.leaving.connect(self._autosave)
+
+    def take_up(self, moves: list[Move], sitting: Sitting, autosave: Autosave | None, folder: Path | None) -> None:
+        """Get ready for another game, once the last has been put away. With no automatic save yet, it gets its own."""
+        self._writer = AutosaveWriter(autosave.path if autosave else None)
+        self.folder = folder
+        self.written = None
+        self._saved_moment = self._sent_moment = ()
+        # A test in which nothing has happened, or a game that is just as its own file has it, is no work to lose.
+        is_safe = not autosave and sitting.kind != "file" and (sitting.kind == "test" or bool(moves))
+        self._not_worth_saving = list(moves) if is_safe else None
+
+    def note_sent(self, path: Path, record: GameRecord) -> None:
+        """The game that is about to start has been sent to its next player already."""
+        self.written = path
+        self._sent_moment = len(record.moves), record.sitting.bid is None
+
+    @property
+    def awaits_reply(self) -> bool:
+        """Whether the game has passed to a player at another computer."""
+        return self._table.game is not None and self._sent_moment == self._moment()
+
+    def current_autosave(self) -> Autosave | None:
+        return autosave_at(self._writer.path)
+
+    def save_now(self) -> None:
+        """Bring the automatic save of the game in hand up to date, and wait for it."""
+        self._autosave()
+        self.flush()
 
     def save_as(self) -> None:
         path = file_to_save(self._parent, "Save the game", self._filing.suggested_name(), GAMES, ".game.json")
         self._filing.write(self._table.record(), path)
-
-    def confirm_replacing(self, kind: Kind) -> None:
-        if kind == "match" and saved_campaign():
-            question = "This will replace the automatic save of the campaign that is under way."
-            ask(self._parent, "Leave the campaign?", question, "Replace it")
+        self._autosave()
 
     def flush(self) -> None:
         wait(self._writing.values())
+        self._writing.clear()
+
+    def _moment(self) -> tuple[object, ...]:
+        assert self._table.game is not None
+        return len(self._table.game.moves), self._table.sitting.bid is None
 
     def _follow(self) -> None:
         table, game = self._table, self._table.game
         if game is None or table.blanked:
             return
-        if self._kept != (
-            kept := (
-                game.scenario,
-                len(game.checkpoints),
-                game.decision is None,
-                game.ruleset.formal and game.decision and game.decision.seat,
-            )
-        ):
-            self._kept = kept
-            self._autosave()
-        others = [seat for seat in table.humans if seat != table.present]
-        unseen_ending = game.decision is None and any(
-            table.sitting.watched.get(seat, 0) < len(game.moves) for seat in others
-        )
-        due = table.proposing or (table.present is not None and (table.awaited or unseen_ending))
-        if table.sitting.kind != "file" or not due:
+        if not self.awaits_reply:
             self.written = None
-        elif self._sent != (sent := (game.scenario, len(game.moves))):
-            self._sent = sent
-            with reporting(self._parent):
-                self._send(table.awaited or others[0])
+            self._sent_moment = ()
+            if self._is_due_to_send():
+                self._sent_moment = self._moment()
+                with reporting(self._parent):
+                    self._send()
+        deciding = game.decision.seat if game.decision and game.ruleset.formal else None
+        moment = len(game.checkpoints), game.decision is None, deciding, self._sent_moment
+        if moment != self._saved_moment:
+            self._saved_moment = moment
+            self._autosave()
 
-    def _send(self, seat: str) -> None:
+    def _others(self) -> list[str]:
+        return [seat for seat in self._table.humans if seat != self._table.present]
+
+    def _is_due_to_send(self) -> bool:
+        table, game = self._table, self._table.game
+        if game is None or table.sitting.kind != "file":
+            return False
+        unseen_ending = game.decision is None and any(
+            table.sitting.watched.get(seat, 0) < len(game.moves) for seat in self._others()
+        )
+        return table.proposing or (table.present is not None and (table.awaited is not None or unseen_ending))
+
+    def _send(self) -> None:
         record = self._table.record()
-        turn, name = max((event.turn for event in record.events), default=0), record.scenario.seats[seat].title
-        part = "bid" if record.sitting.bid else f"turn {turn} move {len(record.moves)} for {name}"
-        stem = file_name(f"{record.sitting.stem or record.scenario.about.title} {part}")
-        self._filing.write(record, self.folder / f"{stem}.game.json")
-        self.written = self.folder / f"{stem}.game.json"
+        self.folder = self.folder or folder_to_use(self._parent, WHERE_TO_SEND)
+        path = self.folder / turn_file_name(record, self._table.awaited or self._others()[0])
+        self._filing.write(record, path)
+        self.written = path
+
+    def send_elsewhere(self) -> None:
+        """Write the turn file again, in a folder that the later ones will go to as well."""
+        with reporting(self._parent):
+            self.folder = folder_to_use(self._parent, WHERE_TO_SEND)
+            self._send()
+            self._autosave()
+            self._table.moved.emit()
 
     def withhold(self) -> None:
         """Delete the file that has just been written for the next player, and go back into the turn."""
         with reporting(self._parent), blaming(self.written or Path()):
             if self.written and self._table.can_go_back:
                 self.written.unlink(missing_ok=True)
-                self._sent = ()
                 self._table.go_back()
 
     def _autosave(self) -> None:
-        """A save that has not yet begun gives way to a later one."""
-        if not self._table.sitting.autosave:
+        """A match by file is always saved, since that is what the next file to arrive is checked against."""
+        table, game = self._table, self._table.game
+        if game is None or game.moves == self._not_worth_saving:
             return
-        record = self._table.record()
-        kind, path = record.sitting.kind, autosave_path(record.sitting.kind)
-        if kind == "match":
-            preferences().setValue("campaign", _campaign_state(record))
-        if kind in self._writing:
-            self._writing[kind].cancel()
-        self._writing[kind] = self._writer.submit(self._write, record, path)
+        if not table.sitting.autosave and table.sitting.kind != "file":
+            return
+        self._not_worth_saving = None
+        record = table.record()
+        if waiting := self._writing.get(self._writer):
+            waiting.cancel()  # One that has not yet begun gives way to this.
+        summary = Summary.of(record, self.folder, self.written)
+        self._writing[self._writer] = self._thread.submit(self._write, self._writer, record, summary)
 
-    def _write(self, record: GameRecord, path: Path) -> None:
+    def _write(self, writer: AutosaveWriter, record: GameRecord, summary: Summary) -> None:
         try:
-            with blaming(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            files.save(record, path, backups=1)
-        except BadInput as failure:
-            self.failed.emit(f"The game was not saved automatically. {failure}")
+            writer.write(record, summary)
+        except (BadInput, MemoryError) as failure:
+            self.failed.emit(f"The game was not saved automatically. {failure_in_words(failure)}")
+        else:
+            self.saved.emit()

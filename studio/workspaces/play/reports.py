@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTabWidget, QTreeWidget, QTr
 
 from engine.grid.hexes import Hex
 from engine.play.game import Game
+from engine.play.sitting import KIND_TITLES
 from engine.play.terms import optional_rules, terms
 from engine.play.views import Facts, Line, Report, View
 from studio.document.document import Document
@@ -17,7 +18,6 @@ from studio.workspaces.play.result import standing
 from studio.workspaces.play.table import Table
 from studio.workspaces.shared.comparison import Comparison
 
-_KINDS = {"test": "A test game", "match": "A match", "file": "A match by file"}
 _PLACE = Qt.ItemDataRole.UserRole
 
 
@@ -30,7 +30,7 @@ def _conditions(table: Table, game: Game, view: View) -> Facts:
         ("Briefing", scenario.about.briefing),
         ("Your orders", side.briefing if side else ""),
         *view.situation(),
-        ("Played as", _KINDS[table.sitting.kind] + ", with no undo" * (not table.sitting.undo)),
+        ("Played as", KIND_TITLES[table.sitting.kind] + ", with no undo" * (not table.sitting.undo)),
         *(
             (seat.title, f"Computer, {level}" if (level := table.sitting.level(id)) else "Human")
             for id, seat in scenario.seats.items()

@@ -1,9 +1,11 @@
 """The ways in which a game begins: as a test, with options, from a file, or as the next of a campaign."""
 
 import random
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +13,8 @@ from engine.disk.names import file_name
 from engine.disk.reading import blaming
 from engine.examples import TUTORIAL, examples
 from engine.formats import files
+from engine.formats.autosaves import Autosave, autosave_at, autosave_of_match, autosaves
+from engine.formats.turn_files import check_turn_file
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign import Campaign, Progress
@@ -21,12 +25,24 @@ from engine.play.sitting import Kind, Sitting
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.document.filing import Filing
-from studio.widgets.dialogs import file_to_open, file_to_save, wait_for
+from studio.widgets.dialogs import ask, file_to_open, file_to_save, inform, wait_for
 from studio.workspaces.play.choosing import choose_options, choose_scenario
-from studio.workspaces.play.keeping import GAMES, Keeper, autosave_path, saved_campaign
+from studio.workspaces.play.keeping import GAMES, WHERE_TO_SEND, Keeper
 from studio.workspaces.play.table import Table
 from studio.workspaces.shared.assistants import consult
 from studio.workspaces.shared.records import form_context
+
+
+class _Resumed(NamedTuple):
+    record: GameRecord
+    autosave: Autosave | None = None
+    sent: Path | None = None
+    """The turn file in which it has gone to the next player, if it has."""
+
+
+def _progress(record: GameRecord) -> tuple[int, bool]:
+    """How far a match has got: its orders, and whether any bid has been answered."""
+    return len(record.moves), record.sitting.bid is None
 
 
 class Starter:
@@ -44,13 +60,34 @@ class Starter:
     ) -> None:
         self._parent, self._document, self._filing, self._table = parent, document, filing, table
         self._keeper, self._seed, self._started = keeper, seed, started
+        self._listed = autosaves()
+        self.opened_for_play: Scenario | None = None
+        """The game's scenario, if it is in the editor only because the game was begun or opened."""
 
-    def _begin(self, scenario: Scenario, sitting: Sitting, campaign: Progress | None, in_editor: bool = True) -> None:
-        ruleset, seed = ruleset_named(scenario.ruleset), self._seed() or random.randrange(1, 1_000_000)
+    def _begin(
+        self,
+        scenario: Scenario,
+        sitting: Sitting,
+        campaign: Progress | None,
+        in_editor: bool = True,
+        folder: Path | None = None,
+    ) -> None:
+        ruleset = ruleset_named(scenario.ruleset)
+        # Whoever chose the dice of a match by file could rehearse it.
+        seed = secrets.randbits(48) if sitting.kind == "file" else self._seed() or random.randrange(1, 1_000_000)
         game = wait_for(self._parent, "Setting up the game…", lambda _: Game(ruleset, scenario, seed))
-        if not in_editor:
-            self._document.open(scenario)
+        sitting = sitting.for_new_game()
+        self._make_way(None if in_editor else scenario)
+        self._keeper.take_up(game.moves, sitting, None, folder)
         self._sit_down(game, sitting, campaign or random_chain(ruleset, scenario), proposing=sitting.bid is not None)
+
+    def _make_way(self, scenario: Scenario | None) -> None:
+        """Put away any game, and open the next one's scenario unless it is the open one."""
+        if self._table.game:
+            self._table.start(None)
+        if scenario:
+            self._document.open(scenario)
+        self.opened_for_play = scenario
 
     def _sit_down(self, game: Game, sitting: Sitting, campaign: Progress | None, proposing: bool = False) -> None:
         self._table.start(game, sitting, campaign, proposing)
@@ -58,7 +95,10 @@ class Starter:
 
     def watch(self, game: Game, levels: Mapping[str, Level]) -> None:
         """Replay a finished game, as a test game."""
-        self._sit_down(game, Sitting(players=dict(levels)), None)
+        sitting = Sitting(players=dict(levels))
+        self._make_way(None)
+        self._keeper.take_up(game.moves, sitting, None, None)
+        self._sit_down(game, sitting, None)
         self._table.replay(0)
 
     def playtest(self) -> None:
@@ -78,20 +118,17 @@ class Starter:
             context = replace(form_context(self._document), scenario=scenario.copy)
             consult(self._parent, assistant, context, "Next").apply(scenario)
         options = choose_options(self._parent, self._document, scenario)
-        self._keeper.confirm_replacing(options.sitting.kind)
+        folder = None
         if options.sitting.kind == "file":
-            title, name = (
-                "Where should the turns' files go?",
-                file_name(options.sitting.stem or scenario.about.title),
-            )
-            self._keeper.folder = file_to_save(self._parent, title, name, GAMES, ".game.json").parent
+            name = file_name(options.sitting.stem or scenario.about.title)
+            folder = file_to_save(self._parent, WHERE_TO_SEND, name, GAMES, ".game.json").parent
         if chosen:
             self._filing.keep_work()
-        self._begin(options.applied_to(scenario), options.sitting, progress, not chosen)
+        self._begin(options.applied_to(scenario), options.sitting, progress, not chosen, folder)
 
     def new_game(self) -> None:
         """The scenario is not shown in the editor first, since that would give away the enemy's positions."""
-        path = choose_scenario(self._parent, self._document)
+        path = choose_scenario(self._parent, None if self._table.has_secrets else self._document.scenario)
         content = self._filing.read(path)[0] if path else None
         if content is not None and not isinstance(content, Scenario | Campaign):
             raise BadInput(f"{path}: It is neither a scenario nor a campaign.")
@@ -108,22 +145,67 @@ class Starter:
     def open_game(self) -> None:
         self._filing.open(file_to_open(self._parent, "Open a saved game", GAMES))
 
-    def resume_autosave(self, kind: Kind) -> None:
-        self._keeper.flush()
-        self._filing.open(autosave_path(kind))
+    def last_of_kind(self, kind: Kind) -> Autosave | None:
+        """The latest automatic save of a kind of game."""
+        return next((autosave for autosave in self._listed if autosave.summary.kind == kind), None)
+
+    def resume_last(self, kind: Kind) -> None:
+        self.latest_autosaves()
+        if autosave := self.last_of_kind(kind):
+            self._filing.open(autosave.path)
+
+    def latest_autosaves(self) -> list[Autosave]:
+        """All of them, once that of the game in hand is up to date."""
+        self._keeper.save_now()
+        self.list_autosaves()
+        return self._listed
+
+    def list_autosaves(self) -> None:
+        """Read the list again. The commands ask about it far too often to read it each time."""
+        self._listed = autosaves()
 
     def resume(self, record: GameRecord, path: Path) -> None:
+        """Play on from a file. A match by file goes on from the latest that this computer knows of it."""
+        self._keeper.save_now()
+        own = autosave_at(path)
+        # An automatic save is read again, since it may be that of the game in hand, which has only now been written.
+        record, autosave, sent = (
+            _Resumed(self._load(own), own, own.summary.sent) if own else self._checked(record, path)
+        )
+        ruleset = ruleset_named(record.scenario.ruleset)
         with blaming(path):
-            game = wait_for(
-                self._parent,
-                "Setting up the game…",
-                lambda _: Game.resume(ruleset_named(record.scenario.ruleset), record),
-            )
-        if path != autosave_path(record.sitting.kind):
-            self._keeper.confirm_replacing(record.sitting.kind)
-        self._document.open(record.scenario)
-        self._keeper.folder = path.parent
+            game = wait_for(self._parent, "Setting up the game…", lambda _: Game.resume(ruleset, record))
+        self._make_way(record.scenario)
+        self._keeper.flush()
+        folder = autosave.summary.folder if autosave else None
+        self._keeper.take_up(game.moves, record.sitting, autosave, folder if folder or own else path.resolve().parent)
+        if sent:
+            self._keeper.note_sent(sent, record)
         self._sit_down(game, record.sitting, record.campaign)
+
+    def _load(self, autosave: Autosave) -> GameRecord:
+        return wait_for(self._parent, "Opening the game…", lambda _: files.load_as(GameRecord, autosave.path))
+
+    def _checked(self, record: GameRecord, path: Path) -> _Resumed:
+        """What to play on from, given a file that may have come from an opponent."""
+        if record.sitting.kind != "file":
+            return _Resumed(record)
+        autosave = autosave_of_match(record.sitting.match)
+        kept = self._load(autosave) if autosave else None
+        with blaming(path):
+            seat = wait_for(self._parent, "Checking the file…", lambda _: check_turn_file(record, kept))
+        if kept is None and any(move.seat == seat for move in record.moves):
+            question = (
+                f"This computer has no record of the match in {path.name}. Its orders keep to the rules, but Hexfront"
+                " cannot tell whether yours are the ones that you gave."
+            )
+            ask(self._parent, "Open it unchecked?", question, "Open it")
+        if autosave is None or kept is None or _progress(record) > _progress(kept):
+            return _Resumed(record, autosave)
+        if _progress(record) == _progress(kept):
+            return _Resumed(kept, autosave)
+        inform(self._parent, "An earlier file", f"The match has gone on since {path.name}. It opens where you left it.")
+        return _Resumed(kept, autosave, autosave.summary.sent)
 
     @property
     def _battle_is_due(self) -> bool:
@@ -132,11 +214,14 @@ class Starter:
 
     @property
     def has_next_battle(self) -> bool:
-        return self._battle_is_due or saved_campaign() == "next"
+        return self._battle_is_due or self._next_battle_due() is not None
+
+    def _next_battle_due(self) -> Autosave | None:
+        return next((autosave for autosave in self._listed if autosave.summary.state == "next_battle"), None)
 
     def next_battle(self) -> None:
-        if not self._battle_is_due:
-            self.resume_autosave("match")
+        if not self._battle_is_due and (autosave := self._next_battle_due()):
+            self._filing.open(autosave.path)
         game, campaign = self._table.game, self._table.campaign
         if game and campaign and self._battle_is_due:
             self._filing.keep_work()
@@ -147,6 +232,12 @@ class Starter:
                 {seats[id]: own for id, own in old.items() if id in seats}
                 for old in (sitting.players, sitting.passwords)
             )
+            self._keeper.save_now()
+            fought = self._keeper.current_autosave()
             self._begin(
-                scenario, sitting.but(players=players, passwords=passwords, watched={}), progress, in_editor=False
+                scenario, sitting.but(players=players, passwords=passwords), progress, False, self._keeper.folder
             )
+            self._keeper.save_now()
+            if fought:
+                fought.mark_finished()
+            self.list_autosaves()

@@ -68,6 +68,26 @@ class Table(QObject):
         return self.sitting.kind == "test"
 
     @property
+    def has_secrets(self) -> bool:
+        """Whether a match is under way."""
+        return self.game is not None and self.game.decision is not None and not self.is_test
+
+    def moments(self) -> list[int]:
+        """The numbers of moves after which the viewer knows that something had happened, from 0 to the present."""
+        game, eyes = self.game, self.eyes
+        assert game is not None
+        if not self.has_secrets:
+            return list(range(len(game.moves) + 1))
+        moments = [0]
+        events_before = game.checkpoints[0].events
+        for number, move in enumerate(game.moves, start=1):
+            if move.seat == eyes or self._seen(game.events[events_before : move.events]):
+                moments.append(number)
+            events_before = move.events
+        moments[-1] = len(game.moves)
+        return moments
+
+    @property
     def humans(self) -> list[str]:
         return [seat for seat in (self.game.scenario.seats if self.game else ()) if self.sitting.level(seat) is None]
 

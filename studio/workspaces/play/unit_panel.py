@@ -1,5 +1,6 @@
 """The selected unit with its orders, or else the selected hex."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
@@ -9,6 +10,7 @@ from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
 from engine.play.aids import Toggle
 from engine.play.conduct import Scope
+from engine.play.orders import Order
 from engine.play.views import Counter, Facts, Preview
 from studio.document.document import Document
 from studio.widgets.commands import Commands
@@ -32,8 +34,11 @@ class UnitPanel(QWidget):
         orders: Decisions,
         commands: Commands,
         give: Give,
+        act: Callable[[Order, str], None],
     ) -> None:
+        """`act` gives an order to the selected unit, and to each that is ticked to go with it."""
         super().__init__()
+        self._act = act
         self._document, self._table, self._scene, self._ordering = document, table, scene, ordering
         self.name, self.report, self.orders, self.others = label(role="title", wrap=True), FactSheet(), orders, Slot()
         self.scopes, self._others_shown = named(QComboBox(), "Whom the order is for"), list[object]()
@@ -62,6 +67,9 @@ class UnitPanel(QWidget):
 
     @property
     def scope(self) -> Scope:
+        """Whom an order is for. A choice that the player cannot see does not count."""
+        if self._scope_row.isHidden():
+            return "unit"
         scope: Scope = get_args(Scope)[self.scopes.currentIndex()]
         return scope
 
@@ -132,7 +140,7 @@ class UnitPanel(QWidget):
         """Short ones go two to a line."""
         if actions != self._actions_shown:
             self._actions_shown = actions
-            buttons = [button(one.text, partial(self._give, one.order, one.warning, None)) for one in actions]
+            buttons = [button(one.text, partial(self._act, one.order, one.warning)) for one in actions]
             short = [made for made in buttons if len(made.text()) <= _SHORT]
             lines = [
                 *(made for made in buttons if made not in short),

@@ -1,5 +1,6 @@
 """The Play workspace. A game runs on its own copy of the scenario, so nothing here can alter the design."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -12,13 +13,14 @@ from engine.grid.hexes import Hex
 from engine.model.problems import Problem
 from engine.play.campaign import Campaign
 from engine.play.conduct import spread
+from engine.play.endings import UNILATERAL
 from engine.play.game import Game
 from engine.play.orders import IllegalOrder, Order
 from engine.play.views import Counter
-from studio.document.document import MAP_PARTS, Document
+from studio.document.document import MAP_PARTS, Document, blank_scenario
 from studio.document.filing import Filing
 from studio.document.journal import LostWork
-from studio.widgets.commands import Commands
+from studio.widgets.commands import Command, Commands, usable_in_match
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
 from studio.widgets.line_chart import LineChart
 from studio.widgets.minimap import Minimap
@@ -28,6 +30,7 @@ from studio.workspaces.play.campaign_editor import CampaignEditor
 from studio.workspaces.play.combat_panel import CombatPanel
 from studio.workspaces.play.commands import game_commands, offer_overlays, opening_commands, view_commands
 from studio.workspaces.play.decisions import Decisions
+from studio.workspaces.play.ending import ask_how_to_end
 from studio.workspaces.play.game_panel import GamePanel
 from studio.workspaces.play.handover import Handover
 from studio.workspaces.play.keeping import Keeper
@@ -73,14 +76,16 @@ class PlayWorkspace(MapView):
         commands.add(*opening_commands(self))
         self.declare(*game_commands(self), *view_commands(self))
         orders = Decisions(table, picker, self.give, for_units=True)
-        self.unit_panel = UnitPanel(document, table, self.scene, self.ordering, orders, commands, self.give)
+        self.unit_panel = UnitPanel(document, table, self.scene, self.ordering, orders, commands, self.give, self._act)
         self.log, self.timeline = Log(table, document.camera.reveal), Timeline(table)
-        self.handover, self.result = Handover(table, self.keeper.withhold), ResultCard(commands.run)
+        self.handover, self.result = Handover(table, self.keeper), ResultCard(commands.run)
         self.newsstand = Newsstand(table, self.scene, self._follow_game)
         self._lay_out()
         self.canvas.overlays += [self.scene.paint_ground, self.ordering.paint_reach, self.scene.paint_pieces]
         self.use(self.ordering)
+        table.moved.connect(self._keep_secrets)
         table.moved.connect(self._follow_game)
+        self.keeper.saved.connect(self._notice_autosave)
         table.reel.restaged.connect(self._restage)
         table.reel.frame.connect(self.canvas.update)
         table.failed.connect(lambda message: tell(self, "Hexfront", message))
@@ -92,6 +97,10 @@ class PlayWorkspace(MapView):
         filing.edit_campaign, document.played = self.edit_campaign, self._open_to_view
         self.watch(None, self._preview)
         self.watch(MAP_PARTS, self._preview)
+
+    def declare(self, *commands: Command) -> None:
+        """Play's own commands show only what the seat knows."""
+        super().declare(*usable_in_match(*commands))
 
     def _lay_out(self) -> None:
         self.pace = configured(named(QComboBox(), "Speed"), objectName="pace")
@@ -129,15 +138,40 @@ class PlayWorkspace(MapView):
         self._played_state = self.document.history.state
         self.scene.show_map()
         self.panel.seats.refill(self.table.game.scenario)
+        self.unit_panel.scopes.setCurrentIndex(0)
         self.summoned.emit()
         self.ordering.select(None)
         self._follow_game()
+
+    def _keep_secrets(self) -> None:
+        """Close the editor to the players while a match is under way."""
+        if self.commands.match_under_way != self.table.has_secrets:
+            self.commands.match_under_way = self.table.has_secrets
+            back = self.commands["edit_again"]
+            back.setText("Leave the match" if self.table.has_secrets else self.commands.declared["edit_again"].title)
+            self.commands.refresh()
+
+    def _notice_autosave(self) -> None:
+        self.starter.list_autosaves()
+        self.commands.refresh()
+
+    def leave_match(self) -> None:
+        """Put away any match that is under way, and its scenario unless that was open before. Raises `Cancelled`."""
+        if not self.table.has_secrets:
+            return
+        if not self.table.sitting.autosave and self.table.sitting.kind != "file":
+            ask(self, "Leave the match?", "It will be lost unless you save it.", "Leave it")
+        self.table.start(None)
+        if self.document.scenario is self.starter.opened_for_play:
+            self.document.open(blank_scenario())
+        self._preview()
 
     def _open_to_view(self) -> Game | None:
         game = self.table.game
         return game if game and game.moves and (self.table.is_test or game.outcome) else None
 
     def edit_campaign(self, campaign: Campaign, path: Path | None, recovered: LostWork | None = None) -> None:
+        self.leave_match()
         run_dialog(editor := CampaignEditor(self.window(), self.document, self.filing, campaign, path, recovered))
         self.starter.with_options(editor.campaign)
 
@@ -146,6 +180,7 @@ class PlayWorkspace(MapView):
         game = self.table.game
         if game and (EVERYTHING in change.parts or game.scenario.board.grid != self.document.board.grid):
             self.table.start(None)
+            self._preview()
 
     def _preview(self) -> None:
         if self.table.game is None:
@@ -172,7 +207,7 @@ class PlayWorkspace(MapView):
         self._pages.setCurrentIndex(2 if self.newsstand.paper else table.awaited is not None)
         self.commands["newspaper"].setVisible((game.ruleset if game else self.document.ruleset).has_newspaper)
         self.panel.telex.follow()
-        self.handover.follow(self.keeper.written)
+        self.handover.follow()
         self.scene.follow()
         self.minimap.refresh_pieces()
         self.log.follow()
@@ -237,18 +272,33 @@ class PlayWorkspace(MapView):
         else:
             self.result.hide()
 
-    def give(self, order: Order, warning: str = "", at: Hex | None = None) -> None:
+    def give(self, order: Order, warning: str = "", at: Hex | None = None, company: Sequence[str] = ()) -> None:
+        game = self.table.game
+        if game is None or not self.table.human_to_act:
+            return
         with reporting(self):
+            if order.kind == UNILATERAL and game.may_end_early and not self.table.is_test:
+                self.end_game()
+                return
             if warning:
                 ask(self, "Are you sure?", warning, "Go ahead")
-            try:
-                if (game := self.table.game) and self.table.human_to_act:
-                    self.scene.glance = ""
-                    moves = len(game.moves)
-                    self.table.give(spread(game, order, self.unit_panel.scope, at))
-                    self.log.open_combat(moves)
-            except IllegalOrder as refusal:
-                tell(self, "The order is refused", str(refusal))
+            self._give_all(spread(game, order, self.unit_panel.scope, at, company))
+
+    def _act(self, order: Order, warning: str) -> None:
+        self.give(order, warning, None, sorted(self.scene.company))
+
+    def end_game(self) -> None:
+        self._give_all(ask_how_to_end(self, self.table))
+
+    def _give_all(self, orders: Iterable[Order]) -> None:
+        try:
+            if (game := self.table.game) and self.table.human_to_act:
+                self.scene.glance = ""
+                moves = len(game.moves)
+                self.table.give(orders)
+                self.log.open_combat(moves)
+        except IllegalOrder as refusal:
+            tell(self, "The order is refused", str(refusal))
 
     def take_back(self) -> None:
         try:

@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,7 +23,18 @@ from engine.model.records import Label, Marker, Objective, TerrainType, Zone
 from engine.model.scenario import Scenario
 from engine.model.terrain import LAYERS
 from engine.model.triggers import Trigger
-from tests.support.makers import LAYOUTS, blank, breadth_first, edges_agree, every_hex, having, jumbled_board, saved
+from engine.rules.registry import ruleset_named
+from tests.support.makers import (
+    LAYOUTS,
+    battle,
+    blank,
+    breadth_first,
+    edges_agree,
+    every_hex,
+    having,
+    jumbled_board,
+    saved,
+)
 
 layouts = st.sampled_from(LAYOUTS)
 
@@ -125,10 +137,27 @@ def test_cropping_lifts_units_and_drops_what_falls_outside_and_says_so():
     assert scenario.formations["north"].orders.waypoints == (Hex(3, 5),)
     assert scenario.settings["shrines"] == [[5, 4]]
     assert resized.losses == [
-        "1 unit will be taken off the map",
-        "1 objective will be removed",
         "1 zone will be cut short",
         "1 formation will lose waypoints",
+        "1 unit will be taken off the map",
+        "1 objective will be removed",
+        "The settings will lose some of their “Shrines”",
+    ]
+
+
+@pytest.mark.fault("W8")
+def test_cropping_names_the_very_thing_that_each_record_loses():
+    scenario = battle(ruleset="operational")
+    first, second, *_ = scenario.formations.values()
+    scenario.formations = {id: one.but(orders={}) for id, one in scenario.formations.items()}
+    scenario.formations[first.id] = first.but(orders={}, arrival={"entry": (0, 3)})
+    scenario.formations[second.id] = second.but(orders={}).with_data(alternate=[0, 4])
+    PaintIds("owner", np.array([0]), "allies").apply(scenario)
+    losses = resize(scenario, ruleset_named("operational").schema, Margins(west=-1)).losses
+    assert [line for line in losses if "formation" in line or "layer" in line] == [
+        "1 painted layer will be cut short",
+        "1 formation will lose its “Entry hex”",
+        "1 formation will lose its “Alternate entry hex”",
     ]
 
 

@@ -91,8 +91,8 @@ def test_a_link_written_in_one_hex_only_is_given_to_both(text):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"version": 1', '"version": 2', "version 2, and this Hexfront reads up to version 1"),
-        ('"version": 1', '"version": true', "“version” should be a whole number"),
+        ('"version": 2', '"version": 3', "version 3, and this Hexfront reads up to version 2"),
+        ('"version": 2', '"version": true', "“version” should be a whole number"),
         ('"hexfront.scenario"', '"tiled"', "not a Hexfront file"),
         ('"columns": 10', '"columns": 900000', "1 to 2,000 hexes a side"),
         ('"columns": 10', '"columns": 11', "Row 0 of “ground” has 10 hexes"),
@@ -125,7 +125,7 @@ def test_an_older_version_goes_through_each_upgrade(text, monkeypatch):
         return content | {"about": {"title": content["about"]["title"] + "!"}}
 
     monkeypatch.setitem(versions.UPGRADES, "scenario", (retitle, retitle))
-    loaded = files.from_bytes(text.encode())
+    loaded = files.from_bytes(text.replace('"version": 2', '"version": 1').encode())
     assert loaded.about.title.endswith("!!")
     assert json.loads(saved(loaded))["version"] == 3
 

@@ -111,16 +111,19 @@ def test_unpacking_never_overwrites_unasked(tmp_path):
     assert len(packs.unpack(made(), tmp_path)) == 3, "files that are the same are not in the way"
 
 
-def test_a_library_holds_one_edition_of_each_pack(home):
-    library.install(made("1", **{"old.scenario.json": saved(blank())}))
+@pytest.mark.fault("L7")
+def test_installing_a_pack_removes_no_other_even_with_the_same_title_and_author(home):
+    older = library.install(made("1", **{"old.scenario.json": saved(blank())}))
     other, newer = library.install(made(title="../Other")), library.install(made("2", title="two  BATTLES"))
-    assert set(map(str, library.installed())) == {str(other), str(newer)}
+    assert set(map(str, library.installed())) == {str(older), str(other), str(newer)}
+    assert library.namesakes(newer.manifest) == [older]
+    assert library.install(made("2", title="two  BATTLES")) == newer
     assert sorted(path.name for path in newer.folder.iterdir()) == sorted(made().files)
-    library.remove(newer)
+    library.remove(newer), library.remove(older)
     assert list((home / "library").iterdir()) == [other.folder]
 
 
-def test_an_update_that_fails_leaves_the_old_edition(monkeypatch):
+def test_installing_a_pack_again_leaves_the_old_copy_if_it_fails(monkeypatch):
     old, rename = library.install(made("1")), Path.rename
 
     def failing(path, to):
@@ -130,5 +133,5 @@ def test_an_update_that_fails_leaves_the_old_edition(monkeypatch):
 
     monkeypatch.setattr(Path, "rename", failing)
     with pytest.raises(BadInput, match="No space left"):
-        library.install(made("2"))
+        library.install(made("1"))
     assert library.installed() == [old]

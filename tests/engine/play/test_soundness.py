@@ -1,5 +1,6 @@
 import pytest
 
+import engine
 from engine import check
 from engine.edit.objectives import objectives_from_orders
 from engine.grid.hexes import Hex
@@ -7,7 +8,7 @@ from engine.model.limits import BadInput
 from engine.model.possession import possession
 from engine.model.records import Objective
 from engine.play.conversion import change_ruleset
-from engine.play.fixes import FIXES
+from engine.play.fixes import FIXES, remedy
 from engine.rules.registry import ruleset_named
 from engine.rules.tactical import marches
 from tests.support.arena import Arena, kit
@@ -126,15 +127,45 @@ def test_changing_the_rules_keeps_the_map_lists_the_losses_and_can_be_undone():
     scenario = battle()
     scenario.settings["simple_spotting"] = True
     before, board = saved(scenario), saved(scenario.board)
-    edit, losses = change_ruleset(scenario, TACTICAL, ruleset_named("parley"))
-    undo, _ = edit.apply(scenario)
+    conversion = change_ruleset(scenario, TACTICAL, ruleset_named("parley"))
+    undo, _ = conversion.edit.apply(scenario)
     assert (scenario.ruleset, saved(scenario.board), len(scenario.seats), len(scenario.objectives)) == (
         "parley",
         board,
-        4,
+        2,
         3,
     )
-    assert {"12 units", "Your changes to the rule settings"} <= set(losses)
+    assert {"12 units", "Your changes to the rule settings"} <= set(conversion.losses)
     assert {problem.table for problem in check(scenario)} == {"sides"}
     undo.apply(scenario)
     assert saved(scenario) == before
+
+
+@pytest.mark.fault("W5")
+def test_a_transport_that_is_not_made_to_carry_troops_is_a_problem():
+    scenario = engine.load("example:forest-road")
+    roles = {id: row.data["role"] for id, row in scenario.lists["equipment"].items()}
+    unit = next(unit for unit in scenario.units.values() if roles[unit.data["equipment"]] == "infantry")
+    tank = next(id for id, role in roles.items() if role == "tank")
+    assert check(scenario) == []
+    scenario.units[unit.id] = unit.with_data(transport=tank, transports=1)
+    assert [(problem.id, "not made to carry" in problem.message) for problem in check(scenario)] == [(unit.id, True)]
+
+
+def test_every_bundled_transport_is_made_to_carry_troops():
+    catalogue = TACTICAL.catalogue
+    used = {unit.data.get("transport") for nation in catalogue.nations.values() for unit in nation.units.values()}
+    assert [id for id in used - {None} if "transport" not in catalogue.lists["equipment"][id].data["traits"]] == []
+
+
+@pytest.mark.fault("W13")
+@pytest.mark.parametrize(("side", "stance"), [("red", "defend"), ("blue", "attack")])
+def test_suitable_orders_defend_what_a_side_already_holds(side, stance):
+    scenario = engine.load("example:sorelle-crossing")
+    staff = TACTICAL.staff(scenario)
+    manned = (one for one in scenario.formations_of_side(side) if one.parent is None and scenario.units_under(one.id))
+    formation = next(one for one in manned if staff.natural_stance(scenario.units_under(one.id)) != "support")
+    scenario.formations[formation.id] = formation.but(orders={})
+    problem = next(problem for problem in check(scenario) if problem.code == "unordered")
+    remedy(problem, TACTICAL)[1](problem, scenario, TACTICAL).apply(scenario)
+    assert scenario.formations[problem.id].orders.stance == stance

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 import zipfile
@@ -8,39 +7,12 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QImage
 
-from studio.cli.main import main
+from tests.support.commands import separately
 from tests.support.ground import BOX, place, valley, write_tile
 from tests.support.makers import ROOT
 from tests.support.pictures import pixels
 
 EXAMPLE = "example:sorelle-crossing"
-
-
-@pytest.fixture
-def hexfront(capsys, tmp_path, monkeypatch, qapp):
-    """Runs a command with --json. Gives its answer or, on exit status 2, its message."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, status=0):
-        with pytest.raises(SystemExit) as exit:
-            main([*line.split(), "--json"])
-        said = capsys.readouterr()
-        assert exit.value.code == status, said.err
-        return said.err if status == 2 else json.loads(said.out)
-
-    return run
-
-
-def separately(*arguments, **environment):
-    """In a process of its own, with no display."""
-    bare = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    }
-    start = "import sys; from studio.cli.main import main; main(sys.argv[1:])"
-    command = [sys.executable, "-c", environment.pop("before", "") + start, *arguments]
-    return subprocess.run(command, env=bare | environment, capture_output=True, text=True, check=False)
 
 
 def test_a_map_goes_from_import_to_a_verified_game_and_a_pack(hexfront):
@@ -202,7 +174,7 @@ def test_an_optional_rule_can_take_a_number(hexfront):
 
 
 def test_balance_reports_and_compares_and_tune_writes_only_what_reaches_its_target(hexfront):
-    hexfront("new -o a.scenario.json --random --size 12x10 --units 4 --turns 2 --seed 3")
+    hexfront("new -o a.scenario.json --random --size 16x12 --units 8 --turns 2 --seed 3")
     tuned = hexfront("tune a.scenario.json -o b.scenario.json --target 0.05 --games 20 --lever victory --workers 1")
     assert (tuned["reached"], tuned["after"] < tuned["before"], len(tuned["changes"])) == (True, True, 1)
     batch = hexfront("balance b.scenario.json --games 30 --workers 1 --against a.scenario.json --report r.html")
@@ -213,7 +185,7 @@ def test_balance_reports_and_compares_and_tune_writes_only_what_reaches_its_targ
     )
     assert batch["against"]["difference"] == pytest.approx(batch["share"] - batch["against"]["share"])
     assert batch["against"]["interval"][1] < 0
-    assert "Favours" in Path("r.html").read_text(encoding="utf-8")
+    assert "favours red" in Path("r.html").read_text(encoding="utf-8").lower()
     assert hexfront("balance b.scenario.json --margin 0.2 --workers 1")["games"] <= 25
     missed = hexfront("tune b.scenario.json -o c.scenario.json --games 20 --lever arrivals --workers 1", 1)
     assert (missed["reached"], Path("c.scenario.json").exists()) == (False, False)

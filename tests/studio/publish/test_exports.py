@@ -107,12 +107,12 @@ def test_a_module_has_each_unit_in_its_hex_or_a_tray(tmp_path, name):
 
     placed = [
         (name, module.number_at(int(stack.get("x")), int(stack.get("y"))))
-        for stack in module.all("SetupStack")
+        for stack in module.all("SetupStack", module.all("Map")[0])
         for name in names(stack)
     ]
     assert sorted(placed) == sorted((unit.title, board.number(unit.at)) for unit in scenario.on_map())
     later = [unit.title for unit in scenario.units.values() if unit not in scenario.on_map()]
-    assert sorted(names(module.all("PieceWindow")[0])[:-2]) == sorted(later)
+    assert sorted(name for window in module.all("PrivateMap") for name in names(window)) == sorted(later)
     ids = [int(slot.get("gpid")) for slot in module.all("PieceSlot")]
     assert (len(set(ids)), int(module.root.get("nextPieceSlotId")) > max(ids)) == (len(ids), True)
     fields = [fields for slot in module.all("PieceSlot") for fields, _ in traits(slot.text)]
@@ -122,7 +122,8 @@ def test_a_module_has_each_unit_in_its_hex_or_a_tray(tmp_path, name):
         if one[0] in ("emb2", "piece")
         for image in split(one[-2 if one[0] == "piece" else 16], ",")
     }
-    assert {f"images/{image}" for image in (*shown, "board.jpg")} == {one for one in module.files if "/" in one}
+    shown |= {one[2] for one in fields if one[0] == "obs"} | {one.get("image") for one in module.all("Board")}
+    assert {f"images/{image}" for image in shown} == {one for one in module.files if "/" in one}
     assert Image.open(io.BytesIO(module.files["images/board.jpg"])).size == tuple(
         np.array(plane.extent(board.grid)) * 2
     )
@@ -166,7 +167,11 @@ def test_a_pack_brings_its_tileset_and_templates_to_a_machine_that_has_others_of
     scenario, rules = battle(), type(ruleset_named("tactical"))
     own_tileset(home, "#112233")
     change_tileset(scenario.board, "moor", find_tilesets().found["moor"]).apply(scenario)
-    save_as_template(scenario, rules.schema, rules().catalogue, next(iter(scenario.formations.values())), "My own")
+    formation = scenario.formations[next(iter(scenario.units.values())).formation].but(name="My own")
+    scenario.formations[formation.id] = formation
+    scenario.units |= {unit.id: unit.but(name="Picket") for unit in scenario.units_under(formation.id)}
+    save_as_template(scenario, rules.schema, rules().catalogue, formation, "My own")
+    ruleset_named("tactical").reload_templates()
     pack = packed(("a", scenario))
     assert [name.split("/")[0] for name in pack.files if name.endswith(".toml")] == ["oob_templates", "tilesets"]
     monkeypatch.setenv("HEXFRONT_HOME", str(tmp_path))

@@ -112,8 +112,8 @@ def test_a_map_too_large_to_print_is_refused_with_the_size_that_fits(options):
 def test_the_pages_hold_all_that_the_table_needs(tmp_path, name, chart):
     scenario = engine.load(f"example:{name}")
     before, booklet = files.to_bytes(scenario), Booklet(scenario, PrintOptions())
-    titles = [page.title for page in booklet.pages]
     booklet.pages = [page for page in booklet.pages if not page.title.startswith("Map")]
+    titles = [page.title for page in booklet.pages]
     booklet.save(tmp_path / "a.pdf")
     pages = list(pypdfium2.PdfDocument((tmp_path / "a.pdf").read_bytes()))
 
@@ -121,15 +121,15 @@ def test_the_pages_hold_all_that_the_table_needs(tmp_path, name, chart):
         return words(page for page, its in zip(pages, titles, strict=False) if its == title)
 
     for side in scenario.sides.values():
-        text = part(side.title)
+        text = part(f"{side.title} only")
         assert " ".join(side.briefing.split()[:8]) in text
         for unit in scenario.units_of_side(side.id):
             placed = scenario.board.number(unit.at) if unit.at else "Off the map"
             start = arrival_in_words(scenario, unit.formation, "Turn") or placed
             assert f"{unit.title} {start}" in text
-    track = part(next(title for title in titles if title.endswith("track")))
-    assert all(one.title in track for one in scenario.formations.values() if one.arrival)
-    sheets = [page for page, title in zip(pages, titles, strict=False) if title == "Counters"]
+        for formation in (one for one in scenario.formations_of_side(side.id) if one.arrival):
+            assert f"{arrival_in_words(scenario, formation.id, 'Turn')}: {formation.title}" in text
+    sheets = [page for page, title in zip(pages, titles, strict=False) if title.startswith("Counters")]
     printed_on = "".join(letter.extract().strip() for page in sheets for letter in texts(page))
     for unit, serial in (one for roster in rosters(scenario) for one in roster.numbered()):
         assert f"{serial}{scenario.board.number(unit.at) if unit in scenario.on_map() else ''}" in printed_on

@@ -5,40 +5,25 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QListWidget, QTreeWidget
 
 from engine.formats import files
+from engine.formats.autosaves import autosaves
 from engine.play.campaign import Campaign
-from studio.workspaces.play.keeping import autosave_path
-from tests.support.arena import Arena, kit, weapon, where
+from tests.support.arena import where
 from tests.support.driver import Driver, words_in
 from tests.support.makers import battle
+from tests.support.matches import duel, start
 
 rule = pytest.mark.rule
 
 
-def duel(title="Duel"):
-    arena = Arena(rows=14, lighting="night")
-    arena.scenario.about = arena.scenario.about.but(title=title, turns=3)
-    arena.formation("blue", "blue", control=10), arena.formation("red", "red", control=1)
-    arena.add("blue", 2, kit(weapon(hit=1)), pieces=2), arena.add("red", 6, pieces=2), arena.add("red", 13, pieces=2)
-    arena.objective(1, 5, owner="blue")
-    return arena.scenario
-
-
-def start(studio, scenario, **options):
-    studio.open(scenario)
-    studio.answer("Start", **options)
-    studio.keys("Ctrl+F5")
-    studio.document.camera.fit()
-    return studio.play.table
-
-
-def autosaved(studio, kind="match"):
+def autosaved(studio):
+    """The latest."""
     studio.play.keeper.flush()
-    return files.load(autosave_path(kind))
+    return files.load(autosaves()[0].path)
 
 
-def call_a_halt(studio):
+def resign(studio):
     studio.wait(lambda: studio.play.table.human_to_act)
-    studio.answer("Go ahead")
+    studio.answer("Resign")
     studio.press("End the game")
 
 
@@ -93,28 +78,6 @@ def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_w
     assert {at.row for at in studio.play.scene.pieces.stacks} == {3, 6, 13}
 
 
-def test_play_by_file_writes_a_file_for_each_player_which_his_password_opens(studio, tmp_path):
-    studio.open(duel())
-    studio.answer("Start", kind="A match, by sending"), studio.answer("Next"), studio.name_file(tmp_path / "duel")
-    studio.keys("Ctrl+F5")
-    studio.choose(studio.play.pace, "Instant")
-    handover, table = studio.play.handover, studio.play.table
-    for name, password in ("Blue", "hunter2"), ("Red", ""):
-        studio.type_in(handover.password, password), studio.press(f"I play {name}"), studio.press("End turn")
-        (sent,) = tmp_path.glob(
-            f"*for*{'Red' if name == 'Blue' else 'Blue'}*.game.json",
-        )
-        assert sent.name in words_in(handover)
-        assert b"hunter2" not in sent.read_bytes()
-        studio.name_file(sent), studio.menu("Game", "Open a saved game")
-    studio.type_in(handover.password, "guess"), studio.press("I play Blue")
-    assert (table.view, "not this seat's password" in words_in(handover)) == (None, True)
-    studio.type_in(handover.password, "hunter2"), studio.press("I play Blue")
-    assert (table.human_to_act, table.view.turn) == ("blue", 2)
-    call_a_halt(studio)
-    assert sum(files.load(path).outcome is not None for path in tmp_path.glob("*for*Red*.game.json")) == 1
-
-
 @rule("TAC-18")
 def test_a_game_is_saved_by_hand_at_each_turn_and_on_leaving_and_resumes_where_it_was(studio, qtbot, tmp_path):
     table = start(studio, duel())
@@ -138,17 +101,16 @@ def test_a_game_is_saved_by_hand_at_each_turn_and_on_leaving_and_resumes_where_i
 
 
 @rule("TAC-02", "TAC-18", "TAC-93")
-def test_the_automatic_save_continues_the_campaign_and_is_not_replaced_unasked(studio):
+def test_the_automatic_save_continues_the_campaign_whatever_is_played_meanwhile(studio):
     table = start(studio, battle(turns=4))
     studio.choose(studio.play.pace, "Instant")
-    call_a_halt(studio)
+    resign(studio)
     assert "After 1 battle of the campaign" in words_in(studio.play.result)
     studio.keys("F5")
-    studio.answer("Start"), studio.answer("Cancel", saying="replace the automatic save")
-    studio.keys("Ctrl+F5")
+    studio.answer("Start"), studio.keys("Ctrl+F5")
     studio.press("HEXFRONT"), studio.press("Next campaign scenario")
     assert (len(table.campaign.battles), table.game.outcome, table.sitting.kind) == (1, None, "match")
-    assert len(autosaved(studio).campaign.battles) == 1
+    assert max(len(files.load(one.path).campaign.battles) for one in autosaves()) == 1
     assert not studio.window.commands["next_battle"].isEnabled()
 
 
@@ -159,10 +121,10 @@ def test_a_designer_links_scenarios_into_a_campaign_saves_it_and_plays_through_i
     def design(editor):
         studio.enter(editor, "title", "Long <b>Road")
         studio.press("Add the open scenario", editor)
-        for title in "Lost", "Won":
+        for title in "Won", "Lost":
             studio.name_file(tmp_path / f"{title}.scenario.json"), studio.press("Add a file", editor)
         studio.row(editor.chapters, "1. Duel")
-        studio.choose(next(box for box in editor.findChildren(QComboBox, "first") if box.isVisible()), "3. Won")
+        studio.choose(next(box for box in editor.findChildren(QComboBox, "second") if box.isVisible()), "3. Lost")
         tree = next(tree for tree in editor.findChildren(QTreeWidget) if tree.isVisible())
         box = tree.visualItemRect(
             tree.findItems("blue", Qt.MatchFlag.MatchRecursive | Qt.MatchFlag.MatchCaseSensitive)[0]
@@ -175,11 +137,11 @@ def test_a_designer_links_scenarios_into_a_campaign_saves_it_and_plays_through_i
     studio.expect(design), studio.menu("Game", "Campaign editor")
     plan = files.load_as(Campaign, tmp_path / "road.campaign.json")
     assert (plan.about.title, plan.chapters["c1"].carried) == ("Long <b>Road", ("blue",))
-    assert plan.chapters["c1"].following == {"first": "c3", "second": "c2", "draw": "c2"}
-    call_a_halt(studio), studio.press("Next battle")
-    assert studio.play.table.game.scenario.about.title == "Won"
-    call_a_halt(studio)
-    assert "The campaign is won by Blue: Blue 10, Red 0." in words_in(studio.play.result)
+    assert plan.chapters["c1"].following == {"first": "c2", "second": "c3", "draw": "c2"}
+    resign(studio), studio.press("Next battle")
+    assert studio.play.table.game.scenario.about.title == "Lost"
+    resign(studio)
+    assert "The campaign is won by Red: Blue 0, Red 10." in words_in(studio.play.result)
     assert not studio.play.result.onward.isVisible()
 
 

@@ -3,14 +3,14 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QListWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QListWidget, QPushButton, QTabWidget, QWidget
 
 from engine.formats import files
+from engine.formats.autosaves import autosaves
 from engine.model.records import Label
 from studio.widgets.forms.sheet import SheetEditor
 from studio.widgets.line_chart import LineChart
 from studio.workspaces.play.correspondence import profiles
-from studio.workspaces.play.keeping import autosave_path
 from tests.support.arena import of_kind
 from tests.support.driver import CONTROL, SHIFT, words_in
 from tests.support.sector import DE, GUNS, RING, TARGET, TRUCK, UK, US, Sector, at, steps, unit, where
@@ -266,7 +266,7 @@ def test_the_start_page_sorts_and_briefs_the_examples_and_offers_the_tutorial(st
 def test_a_solo_match_announces_each_turn_and_replays_the_opponents(studio):
     sector = Sector().always("D1")
     id = sector.add(US, 12, **steps(4, defence=2))
-    sector.add(DE, 14, **steps(3, 20))
+    sector.add(DE, 14, **steps(3, 20)), sector.add(US, 0)
 
     def set_up(dialog):
         studio.enter(dialog.findChild(QWidget, "side_axis"), "handicap", "Double plus")
@@ -311,7 +311,7 @@ def test_hot_seat_saves_after_each_turn_and_replays_only_if_asked(studio, on):
     table = match(studio, sector, seat_axis="Human", autosave=on, replay=on)
     take_seat(studio, "Allies"), studio.drag(at(10)), studio.drag(at(9)), studio.press("End the turn")
     studio.choose(studio.play.pace, "Slow"), studio.play.keeper.flush()
-    assert (autosave_path("match").exists() and len(files.load(autosave_path("match")).moves)) == 2 * on
+    assert [len(files.load(autosave.path).moves) for autosave in autosaves()] == ([2] if on else [])
     studio.press("I play Axis")
     assert (table.replaying, studio.window.commands["replay_turn"].isEnabled()) == (on, on)
 
@@ -333,7 +333,7 @@ def test_a_bid_is_sent_by_file_and_the_opponent_chooses_his_side(studio, tmp_pat
     studio.open(sector.scenario), studio.expect(bid), studio.expect(name_players), studio.name_file(tmp_path / "any")
     studio.keys("Ctrl+F5")
     (offer,), stem = tmp_path.glob("*bid.game.json"), "Club night " + "x" * 34
-    assert (offer.name.replace("-", " ").startswith(stem + " bid"), set(profiles())) == (True, {"Proposer", "Opponent"})
+    assert (offer.name.replace("-", " ").startswith(stem), set(profiles())) == (True, {"Proposer", "Opponent"})
     studio.name_file(offer), studio.menu("Game", "Open a saved game")
     handover, table = studio.play.handover, studio.play.table
     assert "150" in words_in(handover)
@@ -345,3 +345,16 @@ def test_a_bid_is_sent_by_file_and_the_opponent_chooses_his_side(studio, tmp_pat
     assert not files.load(sent).sitting.admits("allies", "guess")
     studio.press("Go back to my turn instead")
     assert (sent.exists(), table.human_to_act) == (False, "allies")
+
+
+@pytest.mark.fault("W10")
+def test_an_action_goes_to_every_unit_that_is_ticked(studio):
+    sector = Sector(supplied=False)
+    sector.across("sea", *range(12)), sector.across("beach", 12), sector.own("allies", range(12), "sea_lane")
+    selected, ticked, left = (sector.add(US, 12, mode="amphibious") for _ in range(3))
+    table = sit_down(studio, sector)
+    studio.play.ordering.select(selected)
+    studio.click(studio.play.unit_panel.findChild(QCheckBox, ticked))
+    buttons = studio.play.unit_panel.findChildren(QPushButton)
+    studio.click(next(one for one in buttons if one.isVisible() and one.text().startswith("Land")))
+    assert [unit(table.game, id).mode for id in (selected, ticked, left)] == ["land", "land", "amphibious"]

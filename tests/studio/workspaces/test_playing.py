@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from engine.formats import files
 from engine.grid import plane
 from engine.grid.hexes import Hex
-from engine.play.game import divergence
+from engine.play.verification import divergence
 from engine.rules.tactical.orders import Fire
 from studio.render.counters import Band, counter_image
 from tests.support.arena import Arena, kit, of_kind, state, weapon, where

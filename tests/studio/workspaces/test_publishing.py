@@ -80,7 +80,7 @@ def test_each_product_is_previewed_and_exported(studio, tmp_path):
     studio.enter(studio.publish, "paper", "Letter")
     proof(studio)
     studio.click(studio.publish.back)
-    assert (proof(studio).image != cover, studio.publish.pages.currentText().endswith("Map")) == (True, True)
+    assert (proof(studio).image != cover, studio.publish.pages.currentText().endswith("Red only")) == (True, True)
     studio.name_file(tmp_path / "a.pdf")
     studio.press("Export a PDF")
     pdf = pypdfium2.PdfDocument((tmp_path / "a.pdf").read_bytes())
@@ -123,7 +123,12 @@ def test_a_pack_is_dropped_installed_played_updated_and_removed(studio, tmp_path
     studio.answer("Start", kind="A test game")
     studio.press("Play", page)
     assert (saved(studio.play.table.game.scenario), studio.document.path) == (saved(awkward()), None)
-    studio.answer("Update", "replace version 1")
+
+    def update(dialog):
+        studio.answer("Remove them, and install", "(version 1)")
+        studio.press("Update the other", dialog)
+
+    studio.expect(update)
     studio.window.open_path(write_pack(tmp_path / "2.hexpack", "2"))
     assert [one.manifest.about.edition for one in library.installed()] == ["2"]
     studio.press("Edit", page)

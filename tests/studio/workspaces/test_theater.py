@@ -173,9 +173,14 @@ def test_a_match_for_two_hides_the_screen_between_players_and_confirms_quitting_
     assert (play.scene.shadings["plots"].arrows, at(8) in play.scene.pieces.stacks) == ((), False)
     studio.answer("Cancel", saying="A match is under way."), studio.window.close()
     assert studio.window.isVisible()
-    studio.answer("Go ahead", saying="The game will end now"), studio.press("End the game")
+    studio.answer("Propose to stop"), studio.press("End the game"), studio.press("I play Red")
+    studio.wait(lambda: table.human_to_act == RED)
+    studio.answer("Go ahead"), studio.press("Agree to end it")
     studio.wait(lambda: play.result.isVisible())
-    assert ("The victory level is 0" in words_in(play.result), at(8) in play.scene.pieces.stacks) == (True, True)
+    assert ("The victory level is 0" in words_in(play.result), len(play.scene.pieces.stacks)) == (
+        True,
+        len(war(table.game).stacks),
+    )
     assert where(table.game, first) == at(12)
 
 

@@ -11,6 +11,7 @@ from engine.rules.theater.divisions import Division
 from engine.rules.theater.orders import Allot, Invade, Sortie, Special
 
 _WORTH_A_DROP = 4
+_SHARE_FOR_PORTS = 3
 _SPREE = 8
 """The turns over which it spends its teams and missiles."""
 
@@ -81,11 +82,8 @@ def special_operations(outlook: Outlook) -> Special:
     war, side, now = outlook.war, outlook.side, outlook.war.now
     turns = max(min(war.last_turn - now.turn, _SPREE), 1)
     teams, salvos = -(-now.teams[side] // turns), -(-raids.salvos(war, side) // turns)
-    due = sum(
-        one.side == 1 - side and one.kind.role == "line" and war.timetable[one.id] == now.turn
-        for one in war.divisions.values()
-    )
-    ports = min(due, teams)
+    # It does not know when the enemy's units are due, but teams that find none in the ports are not used up.
+    ports = teams // _SHARE_FOR_PORTS
     scouts = min(teams - ports, int(war.settings.limited_intelligence))
     flying = int(any(one.side != side for one in war.wings.values()))
     rest = teams - ports - scouts

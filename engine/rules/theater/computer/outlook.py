@@ -8,6 +8,7 @@ import numpy as np
 from engine.grid.hexes import Floats
 from engine.grid.regions import steps_from
 from engine.rules.theater import postures, spotting
+from engine.rules.theater.computer.estimates import Estimates
 from engine.rules.theater.computer.skills import Skill
 from engine.rules.theater.divisions import Division
 from engine.rules.theater.strengths import Strength, strength
@@ -46,11 +47,12 @@ class Outlook:
 
     @cached_property
     def enemies(self) -> dict[int, Enemy]:
-        """By cell, judged from the paper strength of what they seem to be."""
+        """By cell, judged from what they seem to be."""
         war, found = self.war, dict[int, Enemy]()
+        estimates = Estimates(war, self.side)
         for one in spotting.sightings(war, self.side):
             row, known = war.terrain.row(one.cell), found.get(one.cell, Enemy(0, 0))
-            lethality, light, other = war.paper_strengths[one.resembles.id]
+            lethality, light, other = estimates.of(one.resembles.kind.symbol, one.resembles.kind.size)
             survivability = (light * row.light / 100 + other) * row.survivability / 100
             left = _WORN * (1 if war.nets[1 - self.side, one.cell] else self._skill.starved)
             found[one.cell] = Enemy(known.lethality + lethality * left, known.survivability + survivability * left)

@@ -44,7 +44,7 @@ def driven_back(sector, *defenders):
 def test_strength_follows_the_steps_and_only_combat_units_attack():
     sector = Sector().always("A1 D1")
     id, guns = sector.add(US, 12, attack=[1, 5, 9, 20], defence=[1] * 4), sector.add(US, 12, **GUNS, guns={})
-    enemy = sector.add(DE, 13, defence=[2, 5, 7])
+    enemy, _ = sector.add(DE, 13, defence=[2, 5, 7]), sector.add(DE, 25)
     game, seen = sector.start(), []
     assert "needs a combat unit" in game.refusal(Attack(at=TARGET, units=(guns,)))
     for _ in range(3):

@@ -227,7 +227,7 @@ def test_a_zone_of_control_costs_one_more_than_its_steps_up_to_nine(units, fort,
 @rule("OPR-36")
 def test_a_destroyed_unit_leaves_a_remnant_until_the_turn_ends():
     sector = Sector().always("D3")
-    sector.side("axis", remnant=5)
+    sector.side("axis", remnant=5), sector.add(DE, 25)
     id, _ = sector.add(US, 12), sector.add(DE, 13)
     game = sector.start()
     attack(game, id)

@@ -176,6 +176,7 @@ def test_the_lead_in_kills_objectives_and_handicap_gives_the_level_of_victory(ha
     sector = Sector().always("D3")
     sector.scenario.about = sector.scenario.about.but(turns=1)
     sector.side("axis", points=handicap), sector.objective(5, 50), sector.mark("strongpoint", 13, points=50)
+    sector.add(DE, 25)
     units, _ = [sector.add(US, 12), sector.add(US, 12)], sector.add(DE, 13, points=200)
     game = sector.start()
     attack(game, units[0]), attack(game, units[1])

@@ -300,3 +300,13 @@ def test_carpet_bombing_strikes_each_defender_and_ends_entrenchment_before_the_o
         assert [unit(game, one).steps for one in enemies] == [3 - (roll >= 4) for roll in bombing["rolls"]]
         assert (combat["defence"], combat["shifts"]) == (16 - 2 * bombing["kills"], [["Tactical", 2]])
     assert "No carpet" in next_turn(sector.start()).refusal(order)
+
+
+@pytest.mark.fault("W12")
+@pytest.mark.parametrize(
+    ("has_units", "switch", "gets"), [(False, False, False), (True, False, True), (False, True, True)]
+)
+def test_a_country_with_no_units_gets_no_partisans_unless_the_designer_says_so(has_units, switch, gets):
+    sector = Sector(empty_countries_act=switch)
+    sector.add(UK if has_units else US, 5)
+    assert bool(own_view(sector.start()).assets(UK)) == gets

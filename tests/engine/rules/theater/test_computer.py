@@ -28,7 +28,9 @@ def test_a_corps_concentrates_on_one_enemy_and_declines_a_hopeless_attack(level)
         front.add(RED, (col, 11), part(), part(), part())
     combats = of_kind(play_on(front.start(), level, 2).events, "combat")
     assert max(len(one["attackers"]) for one in combats) >= 2
-    (front := Front()).add(BLUE, 13, part(plain=2000)), front.add(RED, 12)
+    (front := Front()).add(RED, 12, size="brigade"), front.side(RED, fair=100)
+    for _ in range(2):
+        front.add(BLUE, 13, size="corps")
     assert not of_kind(play_on(front.start(), level, 3).events, "combat")
 
 

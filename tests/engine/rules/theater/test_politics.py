@@ -123,7 +123,7 @@ def test_a_broken_country_may_make_peace_and_takes_its_units_and_aircraft_with_i
 @pytest.mark.rule("THR-77", "THR-81")
 @pytest.mark.parametrize(("broken", "winner"), [([BLUE], RED), ([RED], BLUE), ([RED, BLUE], BLUE)])
 def test_an_essential_countrys_peace_loses_the_game_at_once_whatever_the_level(broken, winner):
-    (front := Front()).rules("victory", lower=500, upper=500)
+    (front := Front(literal_scoring=True)).rules("victory", lower=500, upper=500)
     for id in broken:
         front.country(id, morale=0, essential=True, peace=100)
     outcome = turns(front.start(), 1).outcome

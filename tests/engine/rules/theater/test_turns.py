@@ -74,7 +74,7 @@ def test_a_turn_resolves_air_ground_campaigns_arrivals_supply_spotting_morale_an
 
 @pytest.mark.rule("THR-04")
 def test_a_saved_game_resumes_with_the_options_that_it_was_set_up_with():
-    options = {"long_game": True, "season": "winter", "competence": "random", "chemical": True}
+    options = {"long_game": True, "season": "winter", "competence": "random", "chemical": True, "literal_scoring": True}
     options |= dict.fromkeys(("special_operations", "air_campaign", "deployments", "limited_intelligence"), False)
     assert set(RULES.optional_rules) == set(options)
     game = turns(Front(**options).start(), 1)

@@ -1,0 +1,75 @@
+"""The steps from one version of a format to the next.
+
+They work on unchecked JSON, so each passes over whatever has the wrong shape, and leaves it for the reader to name.
+They name rulesets and settings as those stood at the time, and so must not follow later changes to the rules.
+"""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from engine.model.fields import Data
+
+_VERSION_1_DEFAULTS: dict[str, Data] = {"tactical": {"variation": 10}}
+"""By ruleset, the settings whose defaults were different in version 1."""
+
+_VERSION_1_FAULTS: dict[str, tuple[str, ...]] = {
+    "tactical": ("literal_scoring",),
+    "operational": ("literal_scoring", "empty_countries_act"),
+    "theater": ("literal_scoring",),
+}
+"""By ruleset, the switches that bring back what version 1 always did. A design loses that, and a game keeps it."""
+
+
+def _with_defaults(holder: Any, key: str, defaults: Data) -> Any:
+    """An object in which the object under `key` has some defaults written out."""
+    if not defaults or not isinstance(holder, dict) or not isinstance(holder.get(key, {}), dict):
+        return holder
+    return holder | {key: defaults | holder.get(key, {})}
+
+
+def forces_to_2(content: Data) -> Data:
+    """Operational units were in plain view unless their side said otherwise."""
+    if content.get("ruleset") != "operational" or not isinstance(content.get("sides"), list):
+        return content
+    return content | {"sides": [_with_defaults(side, "data", {"hidden": False}) for side in content["sides"]]}
+
+
+def scenario_to_2(content: Data) -> Data:
+    ruleset = str(content.get("ruleset"))
+    defaults = _VERSION_1_DEFAULTS.get(ruleset, {}) | dict.fromkeys(_VERSION_1_FAULTS.get(ruleset, ()), False)
+    upgraded: Data = _with_defaults(forces_to_2(content), "settings", defaults)
+    return upgraded
+
+
+def _with_file_upgraded(holder: Any, key: str, step: Callable[[Data], Data]) -> Any:
+    """An object in which the whole file under `key` is at version 2, if it was at version 1."""
+    file = holder.get(key) if isinstance(holder, dict) else None
+    if not isinstance(file, dict) or file.get("version") != 1:
+        return holder
+    return holder | {key: step(file) | {"version": 2}}
+
+
+def campaign_to_2(content: Data) -> Data:
+    chapters = content.get("chapters")
+    if not isinstance(chapters, dict):
+        return content
+    upgraded = {id: _with_file_upgraded(chapter, "scenario", scenario_to_2) for id, chapter in chapters.items()}
+    return content | {"chapters": upgraded}
+
+
+def _played_scenario_to_2(content: Data) -> Data:
+    faults = dict.fromkeys(_VERSION_1_FAULTS.get(str(content.get("ruleset")), ()), True)
+    return scenario_to_2(_with_defaults(content, "settings", faults))
+
+
+def game_to_2(content: Data) -> Data:
+    """A game keeps the rules that it began with, and a match by file gets an id that both its players arrive at."""
+    upgraded: Data = _with_file_upgraded(content, "scenario", _played_scenario_to_2) | {"begun_in_version_1": True}
+    if content.get("campaign"):
+        upgraded["campaign"] = _with_file_upgraded(content["campaign"], "plan", campaign_to_2)
+    sitting = content.get("sitting")
+    if isinstance(sitting, dict) and sitting.get("kind") == "file":
+        mark = hashlib.sha256(ascii((content.get("seed"), sitting.get("stem"))).encode()).hexdigest()[:16]
+        upgraded["sitting"] = sitting | {"match": mark}
+    return upgraded

@@ -1,0 +1,55 @@
+"""What in a scenario is for its designer alone, and what is for one side alone."""
+
+from dataclasses import replace
+
+from engine.model.fields import references
+from engine.model.records import Ruled
+from engine.model.scenario import SCENARIO_TABLES, Scenario
+from engine.model.schema import Schema
+from engine.model.triggers import Effect, Trigger
+
+
+def for_sharing(scenario: Scenario, schema: Schema | None) -> Scenario:
+    """A scenario as other people get it: with no notes, tracing image or unused equipment. It plays the same.
+
+    The schema is None if its ruleset is not installed, and its lists are then kept whole.
+    """
+    board = replace(scenario.board, survey=scenario.board.survey.but(tracing=None))
+    units = {id: unit.but(notes="") if unit.notes else unit for id, unit in scenario.units.items()}
+    lists = dict(scenario.lists)
+    if schema:
+        used = _rows_in_use(scenario, schema)
+        for name in schema.unit_lists() & lists.keys():
+            lists[name] = {id: row for id, row in lists[name].items() if (name, id) in used}
+    return replace(scenario, board=board, units=units, lists=lists)
+
+
+def _rows_in_use(scenario: Scenario, schema: Schema) -> set[tuple[str, str]]:
+    """The table and id of all that the scenario refers to, directly or through a row of a list."""
+    wanted = {*references(schema.settings, scenario.settings), *references(schema.environment, scenario.environment)}
+    for table in *SCENARIO_TABLES, *(scenario.lists.keys() - schema.unit_lists()):
+        # Many units are alike, and walking each one's data is slow.
+        alike = {repr(record.data): record for record in scenario.table(table).values() if isinstance(record, Ruled)}
+        for record in alike.values():
+            wanted.update(references(schema.model(table, record), record.data))
+    used: set[tuple[str, str]] = set()
+    while wanted:
+        table, id = reference = wanted.pop()
+        used.add(reference)
+        if row := scenario.lists.get(table, {}).get(id):
+            wanted |= set(references(schema.model(table), row.data)) - used
+    return used
+
+
+def secret_of(scenario: Scenario, effect: Effect) -> str | None:
+    """The one side that learns of a trigger's effect, or None if everybody does."""
+    if effect.message:
+        return effect.message.side
+    order = effect.release or effect.withdraw or effect.orders
+    formation = scenario.formations.get(order.formation) if order else None
+    return scenario.side_of(formation) if formation else None
+
+
+def effects_known_to(scenario: Scenario, trigger: Trigger, side: str | None) -> tuple[Effect, ...]:
+    """Those of a trigger's effects that a side may know of. With None, those that everybody may."""
+    return tuple(effect for effect in trigger.then if secret_of(scenario, effect) in (None, side))

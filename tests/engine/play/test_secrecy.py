@@ -1,0 +1,206 @@
+"""A seat, human or computer, is shown nothing that it does not know, under every ruleset."""
+
+import random
+
+import pytest
+
+import engine
+from engine.grid.hexes import Hex
+from engine.play.conduct import undo_refusal
+from engine.play.game import Game
+from engine.play.ruleset import LEVELS
+from engine.rules.operational.orders import Attack
+from engine.rules.operational.orders import Move as March
+from engine.rules.registry import ruleset_named
+from engine.rules.tactical.orders import Move
+from engine.rules.theater.computer.outlook import Outlook
+from engine.rules.theater.computer.skills import SKILLS
+from tests.support import front, sector
+from tests.support.arena import Arena, next_turn
+from tests.support.cases import CASES, any_order, every_ruleset, positions, start
+from tests.support.disturbances import redesign
+from tests.support.front import BLUE, RED, Front, part, plotting
+from tests.support.makers import battle
+from tests.support.sector import DE, GUNS, TARGET, US, Sector, steps
+
+fault = pytest.mark.fault
+
+
+def listed(cells):
+    return None if cells is None else cells.tolist()
+
+
+def all_that_is_shown(game, seat, seed):
+    """By what it is, so that a failure names the leak."""
+    view, dice, scenario = game.view(seat), random.Random(seed), game.scenario
+    units, grid, counters = list(scenario.units), scenario.board.grid, view.counters()
+    whole_game = "counters flags stakes situation reports smoke fires sites works bridges standings is_muddy"
+    shown = {name: getattr(view, name)() for name in whole_game.split()}
+    shown |= {"turn": view.turn, "scores": view.scores, "in sight": listed(view.in_sight())}
+    shown |= {("formation", id): view.formation_report(id) for id in scenario.formations}
+    enemy_hexes = [counter.at for counter in counters if counter.formation is None]
+    for unit in units:
+        shown["unit", unit] = [view.report(unit), view.reach(unit), view.route(unit), listed(view.field_of_view(unit))]
+        shown["actions", unit] = [view.actions(unit), view.toggles(unit)]
+        for at in grid.hex(dice.randrange(grid.size)), *dice.sample(enemy_hexes, min(len(enemy_hexes), 2)):
+            shown["pointing", unit, at] = [view.previews(unit, at), view.aim(unit, at)]
+            shown["hex", at] = view.hex_report(at)
+    shown["desks"] = [(desk.note, desk.shares, desk.plans, desk.fields, desk.choices) for desk in view.desks()]
+    for country in scenario.countries:
+        shown["aids", country] = [view.searches(country), view.advice(country)]
+        shown["assets", country] = [(asset.left, listed(asset.legal())) for asset in view.assets(country)]
+        shown |= {("attack", country, at): view.engagement(at, country, frozenset(units)) for at in enemy_hexes}
+    for overlay in game.ruleset.overlays:
+        shading = view.shading(overlay, dice.choice(units), dice.choice(list(scenario.countries)))
+        areas = [area.cells.tolist() for area in shading.areas]
+        shown["overlay", overlay] = [areas, shading.figures, shading.paths, shading.sites, shading.arrows]
+    if game.decision and game.decision.seat == seat:
+        shown["decision"] = game.decision
+        shown |= {("computer", level): game.computer_order(level) for level in LEVELS}
+        shown["refusals"] = [game.refusal(any_order(game, dice)) for _ in range(20)]
+    return shown
+
+
+def seen_by(seat, events):
+    return [seen for event in events if (seen := event.seen_by(seat))]
+
+
+def disturbed(name, game, seat, dice):
+    """The same game as far as a seat can tell."""
+    position, scenario = game.position(), game.scenario.copy()
+    redesign(scenario, seat, dice)
+    CASES[name].disturb(game, position.state, scenario, seat, dice)
+    return Game(game.ruleset, scenario, game.seed, position)
+
+
+@fault("K9", "K11", "K12")
+@every_ruleset
+@pytest.mark.parametrize("seed", range(4))
+def test_changing_what_is_hidden_changes_nothing_that_is_shown_nor_the_computers_next_order(name, seed):
+    dice, changed = random.Random(seed), 0
+    for number, game in enumerate(positions(start(name, seed), "moderate")):
+        for seat in game.scenario.seats if number % 4 == seed else ():
+            other = disturbed(name, game, seat, dice)
+            changed += other.position() != game.position()
+            assert all_that_is_shown(other, seat, number) == all_that_is_shown(game, seat, number)
+    assert changed > 3
+
+
+@fault("K8")
+@every_ruleset
+@pytest.mark.parametrize("seed", [1, 2])
+def test_an_order_that_a_match_lets_a_player_undo_has_told_him_nothing(name, seed):
+    game, dice = start(name, seed), random.Random(seed)
+    while game.decision:
+        seat, order = game.decision.seat, game.computer_order(dice.choice(["random", "moderate"]))
+        other = disturbed(name, game, seat, dice)
+        events = game.apply(order)
+        if game.decision and dice.random() < 0.5 and not undo_refusal(game, len(game.moves) - 1, strict=True):
+            other_events = other.apply(order)
+            assert seen_by(seat, events) == seen_by(seat, other_events), order
+            assert game.view(seat).counters() == other.view(seat).counters(), order
+
+
+@fault("K8")
+def test_a_match_allows_no_undo_of_a_move_that_shows_empty_ground():
+    (arena := Arena()).across("woods", 5)
+    scout, idler = arena.add("blue", 4), arena.add("blue", 1)
+    game = arena.start()
+    game.apply(Move(unit=idler, to=Hex(2, 0)))
+    assert undo_refusal(game, 0, strict=True) is None
+    game.apply(Move(unit=scout, to=Hex(2, 5)))
+    assert "sighting" in undo_refusal(game, 1, strict=True)
+    assert undo_refusal(game, 1, strict=False) is None
+
+
+@fault("K8")
+def test_a_match_allows_no_undo_of_a_march_that_looks_into_hidden_ground():
+    (ground := Sector()).side("axis", hidden=True)
+    unit, _ = ground.add(US, 5), ground.add(DE, 25)
+    game = ground.start()
+    game.apply(March(unit=unit, to=sector.at(7)))
+    assert undo_refusal(game, 0, strict=True) is None
+    game.apply(March(unit=unit, to=sector.at(11)))
+    assert "sighting" in undo_refusal(game, 1, strict=True)
+
+
+@fault("K9")
+def test_kills_that_a_side_did_not_see_are_not_in_its_score_until_the_game_is_over():
+    (arena := Arena()).air("blue"), arena.across("woods", 5)
+    arena.scenario.about = arena.scenario.about.but(turns=4)
+    arena.add("blue", 1), [arena.add("red", 20, pieces=20, col=col) for col in range(4)]
+    game = next(game for game in map(next_turn, arena.trials()) if game.view(None).scores["blue"])
+    assert (game.view("blue").scores["blue"], game.view("red").scores) == (0, game.view(None).scores)
+    game.auto_play({"blue": "weak", "red": "weak"})
+    assert game.view("blue").scores == game.outcome.scores
+
+
+@fault("K10")
+@pytest.mark.parametrize("limited", [True, False])
+def test_a_theater_combat_tells_each_side_only_its_own_figures(limited):
+    line = Front(bloody=True, limited_intelligence=limited)
+    attacker, _ = line.add(RED, 12, part(plain=310, gun=17)), line.add(BLUE, 13, part(plain=190, gun=23))
+    combat = next(one for one in front.turn(line.start(), [plotting(attacker, 13)]) if one.kind == "combat")
+    for own, seat in enumerate((RED, BLUE)):
+        told = dict(front.RULES.explain(combat.seen_by(seat), line.scenario))
+        for heading, key in ("Lethality", "lethality"), ("Artillery", "artillery"), ("Items lost", "items"):
+            figures = [one.split(" ", 1)[1] for one in told[heading].split(", ")]
+            assert figures[own] == f"{combat.facts[key][own]:g}"
+            assert figures[1 - own] == ("not known" if limited else f"{combat.facts[key][1 - own]:g}")
+
+
+@fault("K11")
+def test_the_theater_computer_judges_an_enemy_by_his_looks():
+    def reckoned(items):
+        line = Front()
+        line.add(RED, 12), line.add(BLUE, 13, part(plain=items))
+        return Outlook(front.war(line.start()), SKILLS["strong"]).enemies
+
+    assert reckoned(10) == reckoned(1000) != {}
+
+
+def attack_with_help(helper=None):
+    """On a unit of a hidden division, which may have a gun or a division-mate out of sight."""
+    (ground := Sector().always("-")).side("axis", hidden=True)
+    ground.formation(DE, integrity=50, radius=4)
+    attacker = ground.add(US, 12, **steps(3, attack=24))
+    ground.add(DE, 13, **steps(3))
+    ground.add(DE, 16 if helper == "mate" else 25)
+    ground.add(DE, 16 if helper == "gun" else 24, "guns", **GUNS, guns={"defence": 3, "range": 3})
+    game = ground.start()
+    view = game.view("allies")
+    shown = [view.previews(attacker, TARGET), view.engagement(TARGET, US, frozenset([attacker])), view.advice(US)]
+    shown += [game.refusal(Attack(at=TARGET, units=(attacker,))), game.computer_order("strong")]
+    return shown, sector.attack(game, attacker)
+
+
+@fault("K12")
+@pytest.mark.parametrize("helper", ["gun", "mate"])
+def test_hidden_help_tells_in_an_operational_combat_but_not_before_it(helper):
+    (shown, combat), (shown_with_help, harder) = attack_with_help(), attack_with_help(helper)
+    assert shown == shown_with_help
+    assert harder["column"] < combat["column"]
+
+
+def test_a_trigger_is_named_only_to_those_who_learn_all_that_it_does():
+    (arena := Arena()).trigger([], {"message": {"text": "Now!", "side": "red"}}, id="ambush")
+    arena.trigger([], {"message": {"text": "Dawn"}}, id="dawn")
+    fired = [event for event in arena.start().events if event.kind == "trigger"]
+    assert [[event.facts["trigger"] for event in fired if event.seen_by(seat)] for seat in ("blue", "red")] == [
+        ["dawn"],
+        ["ambush", "dawn"],
+    ]
+
+
+@fault("K13")
+@pytest.mark.parametrize("name", ["normandy", "aller-crossing", "ister-line", "orfeld", "operational", "theater"])
+def test_examples_and_new_scenarios_hide_units_from_the_enemy(name):
+    new = name in CASES
+    scenario = battle(size=(30, 24), ruleset=name) if new else engine.load(f"example:{name}")
+    game = Game(ruleset_named(scenario.ruleset), scenario, 1)
+    for seat in scenario.seats:
+        enemies = [counter for counter in game.view(None).counters() if counter.side != seat]
+        assert any(
+            counter.face not in [one.face for one in game.view(seat).counters() if one.id == counter.id]
+            for counter in enemies
+        )

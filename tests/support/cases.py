@@ -1,0 +1,161 @@
+"""A small scenario of each ruleset, for the tests that every ruleset must pass. A new one adds a `Case`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pytest
+
+import parley
+from engine.edit.edits import SetPart, put, remove
+from engine.grid.hexes import Hex
+from engine.grid.shapes import disc
+from engine.model.fields import describe
+from engine.model.records import Entry, Zone
+from engine.model.terrain import works_bit
+from engine.model.triggers import Trigger
+from engine.play.game import Game
+from engine.rules.registry import ruleset_named
+from tests.support import disturbances
+from tests.support.makers import LAYOUTS, battle, blank
+
+
+@dataclass(frozen=True)
+class Case:
+    scenario: Callable
+    """Makes a small scenario from a seed."""
+    disturb: Callable
+    """Changes, in a snapshot and in a copy of the scenario, only what a seat does not know."""
+
+
+def parley_scenario(seed):
+    places = {"north": [(2, 1), (1, 1)], "east": [(3, 2)], "south": [(2, 3)], "west": [(1, 2), (2, 2)]}
+    return parley.muster(blank(5, 5, LAYOUTS[seed % 4], "parley"), places)
+
+
+def tactical_scenario(seed):
+    """With an even seed it has a reinforcement, a set-up zone, air support, triggers and overtime.
+
+    Seeds 2 and 3 add advanced command and vehicle damage, and seed 3 written orders and mines.
+    """
+    scenario = battle(seed, (20, 14), 14, LAYOUTS[seed % 4], turns=4)
+    scenario.settings |= {"advanced_command": seed > 1, "vehicle_damage": seed > 1, "written_orders": seed == 3}
+    scenario.board.layers["works"][::2, 9] |= works_bit("mines") * (seed == 3)
+    if seed % 2 == 0:
+        first, late = scenario.formations_of_side("blue")[0], scenario.formations_of_side("red")[-1]
+        zone = Zone(id="z", hexes=disc(scenario.board.grid, scenario.units_under(first.id)[0].at, 1))
+        release = {"when": [{"losses": {"side": "red", "share": 1}}], "then": [{"release": {"formation": late.id}}]}
+        orders = {"orders": {"formation": first.id, "orders": {"stance": "hunt"}}}
+        dusk = {"when": [{"chance": {"percent": 50}}], "then": [{"weather": {"to": {"lighting": "twilight"}}}, orders]}
+        for edit in (
+            put("zones", zone),
+            put("formations", first.but(setup_zone="z"), late.but(arrival={"turn": 3, "entry": (19, 6)})),
+            put(
+                "countries",
+                scenario.countries["blue"].with_data(
+                    air_support="some", strike_types=["light_prop"], strike_control="full"
+                ),
+            ),
+            put("triggers", Trigger(id="release", **release), Trigger(id="dusk", **dusk)),
+            SetPart("about", scenario.about.but(overtime=1)),
+        ):
+            edit.apply(scenario)
+    return scenario
+
+
+def skirmish_scenario(seed):
+    """Seeds 0 and 1 have four seats, seed 2 a lone country and every variant, and seed 3 a seat with two countries."""
+    rules = ruleset_named("skirmish")
+    scenario = battle(seed, (12, 10), 16, LAYOUTS[seed % 4], turns=5, ruleset="skirmish")
+    if seed == 2:
+        scenario.countries["brevia"] = scenario.countries["brevia"].but(side=None)
+        scenario.formations = {
+            id: one.but(country=one.country.replace("brevia", "aldria")) for id, one in scenario.formations.items()
+        }
+        scenario.painted["country"].legend = [
+            id.replace("brevia", "aldria") for id in scenario.painted["country"].legend
+        ]
+        remove("markers", [id for id, one in scenario.markers.items() if one.name.startswith("Brevia")]).apply(scenario)
+        scenario.settings |= dict.fromkeys(rules.optional_rules, True) | {"hq_occupation": 1}
+    if seed == 3:
+        rules.assistants["line_up"].edit(scenario, {"at_war": list(scenario.countries), "joint": ["pact"]}, 1).apply(
+            scenario
+        )
+    return scenario
+
+
+def operational_scenario(seed):
+    """Seed 0 has a reinforcement. The others have hidden units, and seeds 2 and 3 every option and asset."""
+    scenario = battle(seed, (16, 12), 16, LAYOUTS[seed % 4], turns=5, ruleset="operational")
+    scenario.sides = {id: side.with_data(hidden=seed > 0) for id, side in scenario.sides.items()}
+    if seed == 0:
+        late = scenario.formations_of_side("axis")[-1]
+        scenario.formations[late.id] = late.but(arrival={"turn": 2, "entry": scenario.units_under(late.id)[0].at})
+    if seed > 1:
+        scenario.settings |= dict.fromkeys(ruleset_named("operational").optional_rules, True)
+        for id, country in scenario.countries.items():
+            plenty = dict.fromkeys(country.data["schedule"][0], 1) | {"supply": 75}
+            scenario.countries[id] = country.with_data(schedule=[plenty])
+    return scenario
+
+
+def theater_scenario(seed):
+    """Seed 0 has a convoy and a campaign, seed 1 a reserve, seed 2 chemicals and seed 3 automatic chores."""
+    scenario = battle(seed, (18, 12), 14, LAYOUTS[seed % 4], turns=4, ruleset="theater")
+    scenario.settings |= {"special": scenario.settings["special"] | {"closing": 0}, "chemical": seed == 2}
+    scenario.settings |= {"air_campaign": seed != 3, "deployments": seed != 3, "competence": "random"}
+    if seed == 0:
+        late = scenario.formations_of_side("blue")[-1]
+        arrival = {"entry": scenario.units_under(late.id)[0].at}
+        put("convoys", Entry(id="first", data={"side": "blue", "turn": 2})).apply(scenario)
+        put("campaigns", Entry(id="north", data={"first": {"chance": 30, "by_forces": True}})).apply(scenario)
+        put("formations", late.but(arrival=arrival).with_data(convoy="first")).apply(scenario)
+    for side in scenario.sides if seed < 2 else ():
+        put("units", scenario.units_of_side(side)[0].but(at=None).with_data(role="airborne")).apply(scenario)
+    return scenario
+
+
+CASES = {
+    "parley": Case(parley_scenario, disturbances.parley),
+    "tactical": Case(tactical_scenario, disturbances.tactical),
+    "skirmish": Case(skirmish_scenario, disturbances.skirmish),
+    "operational": Case(operational_scenario, disturbances.operational),
+    "theater": Case(theater_scenario, disturbances.theater),
+}
+
+every_ruleset = pytest.mark.parametrize("name", CASES)
+
+
+def start(name, seed):
+    return Game(ruleset_named(name), CASES[name].scenario(seed), seed)
+
+
+def finish(game, level="random"):
+    game.auto_play(dict.fromkeys(game.scenario.seats, level))
+    return game
+
+
+def positions(game, level="random"):
+    """The game before each of its orders."""
+    while game.decision:
+        yield game
+        game.apply(game.computer_order(level))
+
+
+def any_value(field, scenario, dice):
+    grid = scenario.board.grid
+    if field.kind == "hex":
+        return Hex(dice.randint(-1, grid.columns), dice.randint(-1, grid.rows))
+    if field.kind == "reference":
+        return dice.choice([*scenario.table(field.table), "nobody"])
+    if field.kind == "group":
+        return {part.name: any_value(part, scenario, dice) for part in field.fields}
+    if field.kind in ("choice", "list"):
+        return dice.choice(field.choices or [[any_value(field.item, scenario, dice)] * count for count in range(3)])
+    return dice.random() < 0.5 if field.kind == "switch" else dice.randint(-1, 7)
+
+
+def any_order(game, dice):
+    """Ending the game early is left out, since nothing more would be tried."""
+    form = dice.choice([form for form in game.ruleset.orders if form.kind != "end_game"])
+    fields = [field for field in describe(form).fields if field.name != "reason"]
+    return form(**{field.name: any_value(field, game.scenario, dice) for field in fields})
