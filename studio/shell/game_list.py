@@ -4,7 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
 
 from engine.formats.autosaves import Autosave, Summary
 from engine.model.words import counted
@@ -45,6 +53,7 @@ class GameList(QWidget):
         layout.setContentsMargins(0, 0, 0, 12)
         layout.addWidget(row(label("Your games", "title"), None, tight(buttons)))
         layout.addWidget(self.tree)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def refill(self) -> None:
         """Unfinished games come first, and the latest of them first."""

@@ -43,6 +43,7 @@ QToolButton:checked, QPushButton:checked { background: $chosen; border-color: $a
 QToolButton#tab { border: none; border-radius: 0; border-bottom: 2px solid transparent; padding: 8px 14px;
     font-size: 15px; color: $muted; }
 QToolButton#tab:checked { background: $panel; border-bottom-color: $accent; color: $text; font-weight: bold; }
+QToolButton#tab:disabled { color: $faint; }
 QToolButton#brand { color: $accent; font-size: 17px; font-weight: bold; padding: 4px 12px; }
 QToolButton#chip { border-color: $line; padding: 1px; font-size: 11px; color: $muted; }
 QToolButton#chip:checked { border-color: $accent; color: $text; }

@@ -127,8 +127,8 @@ class PrintProduct(Product):
 class VassalProduct(Product):
     id, title, verb, icon_name = "vassal", "VASSAL", "Export a VASSAL module…", "view-grid-outline"
     about = (
-        "A board with a numbered grid, counters in their starting hexes, and trays of reinforcements. VASSAL does not"
-        " apply the rules, so give players the printed charts too."
+        "A board with a numbered grid, counters in their starting hexes, and a private window for each side with its"
+        " briefing and reinforcements. VASSAL does not apply the rules, so give players the printed charts too."
     )
     kind, suffixes = "VASSAL modules", (".vmod",)
 
@@ -136,7 +136,7 @@ class VassalProduct(Product):
         def work(progress: Progress) -> Proof:
             shown, _, warnings = for_vassal(scenario)
             placed = len(scenario.on_map())
-            tally = f"{counted(placed, 'counter')} on the board, and {len(scenario.units) - placed:,} in the trays."
+            tally = f"{counted(placed, 'counter')} on the board, and {len(scenario.units) - placed:,} waiting off it."
             return Proof(_plain_proof(shown, Showing(), progress), " ".join([tally, *warnings]))
 
         return work

@@ -199,8 +199,6 @@ def test_examples_and_new_scenarios_hide_units_from_the_enemy(name):
     scenario = battle(size=(30, 24), ruleset=name) if new else engine.load(f"example:{name}")
     game = Game(ruleset_named(scenario.ruleset), scenario, 1)
     for seat in scenario.seats:
-        enemies = [counter for counter in game.view(None).counters() if counter.side != seat]
-        assert any(
-            counter.face not in [one.face for one in game.view(seat).counters() if one.id == counter.id]
-            for counter in enemies
-        )
+        present = {counter.id for counter in game.view(None).counters() if counter.side != seat}
+        shown = {counter.id for counter in game.view(seat).counters()}
+        assert present - shown
