@@ -33,7 +33,7 @@ def install(extras: str) -> None:
         "--constraint",
         "constraints.txt",
         "--only-binary",
-        "numpy,scipy,shapely,contourpy,pydantic-core,cryptography",
+        "numpy,scipy,shapely,contourpy,pydantic-core,cryptography,pyogrio,ironcalc",
     ]
     if subprocess.call([*pip, *pinned], cwd=ROOT, stdout=sys.stderr):
         print("The tested versions do not install here; trying the newest ones.", file=sys.stderr, flush=True)

@@ -6,8 +6,9 @@ import re
 import zipfile
 from contextlib import suppress
 
-from engine.disk.reading import encoding_of
+from engine.disk.encodings import ascii_outline, decode
 from engine.disk.versions import Kind, kind_named
+from engine.model.limits import BadInput
 
 PACK_MANIFEST = "manifest.json"
 _HEADING = re.compile(r'\s*\{\s*"format"\s*:\s*"([^"]*)"')
@@ -17,14 +18,13 @@ def kind_of_document(content: bytes) -> Kind | None:
     """The kind that a file says it is, or None if it is no Hexfront document. A damaged one still has its kind."""
     if content.startswith(b"PK\3\4"):
         return "pack" if _has_manifest(content) else None
-    encoding = encoding_of(content[:4])
-    start = content[:1000].decode(encoding, errors="replace")
+    start = ascii_outline(content[:1000]).decode()
     if heading := _HEADING.match(start):
         return kind_named(heading[1])
     if start.lstrip().startswith("{"):
         # Another program may have put the keys in another order.
-        with suppress(ValueError, RecursionError):
-            return kind_named(json.loads(content.decode(encoding, errors="replace")).get("format"))
+        with suppress(BadInput, ValueError, RecursionError):
+            return kind_named(json.loads(decode(content).text).get("format"))
     return None
 
 

@@ -1,7 +1,5 @@
 """Reading files, with errors that name the file, the place and the cause."""
 
-import codecs
-import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,17 +7,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from engine.disk.encodings import decode
 from engine.disk.inputs import note_input
 from engine.model.fields import Data
 from engine.model.limits import FILE_BYTES, BadInput
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def _explain(failure: ValidationError) -> str:
@@ -37,7 +28,7 @@ def blaming(source: object) -> Iterator[None]:
     try:
         yield
     except BadInput as failure:
-        raise BadInput(f"{source}: {failure}") from None
+        raise type(failure)(f"{source}: {failure}") from None
     except ValidationError as failure:
         raise BadInput(f"{source}: {_explain(failure)}") from None
     except RecursionError:
@@ -62,39 +53,12 @@ def read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def encoding_of(head: bytes) -> str:
-    """The kind of Unicode that a file's first four bytes suggest."""
-    encoding = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and len(head) >= 4 and (head[1:4:2] == b"\0\0") != (head[0:4:2] == b"\0\0"):
-        return "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return encoding
-
-
-def decode(content: bytes) -> str:
-    """Text with plain line ends, from Unicode or a Windows code page.
-
-    Text that is not Unicode is read as Western unless that gives whole words of accented letters.
-    """
-    try:
-        text = content.decode(encoding_of(content[:4]))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-        if foreign := re.findall(rb"[^\n]{0,40}[\x80-\xff]{4}[^\n]{0,80}", content[:1_000_000]):
-            from charset_normalizer import from_bytes
-
-            guess = from_bytes(b"\n".join(foreign)).best()
-            text = content.decode(guess.encoding, errors="replace") if guess else text
-    if "\0" in text:
-        raise BadInput("It is not a text file.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def read_toml(path: Path) -> Data:
     return parse_toml(read_bytes(path))
 
 
 def parse_toml(content: bytes) -> Data:
     try:
-        return tomllib.loads(decode(content))
+        return tomllib.loads(decode(content).text)
     except tomllib.TOMLDecodeError as failure:
         raise BadInput(f"It is not valid TOML: {failure}.") from None

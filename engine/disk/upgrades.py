@@ -28,6 +28,11 @@ def _with_defaults(holder: Any, key: str, defaults: Data) -> Any:
     return holder | {key: defaults | holder.get(key, {})}
 
 
+def map_to_2(content: Data) -> Data:
+    """Version 2 only adds the doubts of an import."""
+    return content
+
+
 def forces_to_2(content: Data) -> Data:
     """Operational units were in plain view unless their side said otherwise."""
     if content.get("ruleset") != "operational" or not isinstance(content.get("sides"), list):

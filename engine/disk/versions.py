@@ -15,7 +15,7 @@ Steps = tuple[Callable[[Data], Data], ...]
 
 UPGRADES: dict[Kind, Steps] = {
     "scenario": (upgrades.scenario_to_2,),
-    "map": (),
+    "map": (upgrades.map_to_2,),
     "oob": (upgrades.forces_to_2,),
     "campaign": (upgrades.campaign_to_2,),
     "game": (upgrades.game_to_2,),

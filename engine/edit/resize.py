@@ -14,7 +14,7 @@ from engine.model.board import Board, Layer, Survey
 from engine.model.fields import Declared, Spec, describe, is_hex, number, parts
 from engine.model.globe import metres_a_pixel
 from engine.model.limits import MAP_SIDE, check_map_size
-from engine.model.records import Record, Ruled
+from engine.model.records import Doubt, Record, Ruled
 from engine.model.scenario import SCENARIO_TABLES, Painted, Scenario
 from engine.model.schema import Schema
 from engine.model.terrain import EDGE_LAYERS
@@ -113,6 +113,15 @@ class _Resizer:
         moved = self.records(table, scenario.table(table), schema)
         return {id: record for id, record in moved.items() if record}
 
+    def doubts(self, board: Board) -> dict[str, Doubt]:
+        """A doubt about a hex goes with that hex."""
+        kept = {}
+        for id, doubt in board.doubts.items():
+            at = doubt.at and Hex(doubt.at.col + self.margins.west, doubt.at.row + self.margins.north)
+            if at is None or at in self.grid:
+                kept[id] = doubt.but(at=at)
+        return kept
+
     def edits(self, scenario: Scenario, schema: Schema, board: Board) -> Edit:
         """Put a scenario on a board of the new grid, with its painted layers, records and settings."""
         painted = {}
@@ -191,6 +200,7 @@ def resize(scenario: Scenario, schema: Schema, margins: Margins) -> Resized:
     board: Board = replace(old, grid=resizer.grid, layers=layers, survey=resizer.survey(old.survey))
     board.labels = resizer.kept_records("labels", scenario, schema)
     board.zones = resizer.kept_records("zones", scenario, schema)
+    board.doubts = resizer.doubts(old)
     if any(layers[name].any() for name in EDGE_LAYERS):
         board.mend_edges()
     return Resized(resizer.edits(scenario, schema, board), resizer.losses_in_words())

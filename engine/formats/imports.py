@@ -5,37 +5,60 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from engine.disk.reading import decode, read_bytes
+from engine.disk.encodings import ascii_outline
+from engine.disk.reading import read_bytes
 from engine.model.limits import BadInput
 
-Kind = Literal["wesnoth", "tiled", "earth"]
+Kind = Literal["wesnoth", "tiled", "earth", "vassal", "sheet"]
 
-ELEVATION = (".hgt", ".zip", ".tif", ".tiff", ".asc", ".png", ".jpg", ".jpeg", ".bmp")
-OPENSTREETMAP = (".osm", ".pbf", ".gz", ".bz2")
+ELEVATION = (".hgt", ".tif", ".tiff", ".asc", ".png", ".jpg", ".jpeg", ".bmp")
+FEATURES = (".osm", ".pbf", ".geojson", ".shp", ".gpkg", ".kml")
+ARCHIVES = (".zip", ".kmz", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 TITLES: dict[Kind, str] = {
-    "earth": "Elevation, OpenStreetMap and GeoJSON",
+    "earth": "Heights and features of real ground",
     "tiled": "Tiled maps",
     "wesnoth": "Battle for Wesnoth maps",
+    "vassal": "VASSAL modules",
+    "sheet": "Sheets and ORBAT Mapper scenarios",
 }
 SUFFIXES: dict[Kind, tuple[str, ...]] = {
-    "earth": (*ELEVATION, *OPENSTREETMAP, ".geojson", ".json"),
-    "tiled": (".tmx", ".tmj", ".json"),
-    "wesnoth": (".map",),
+    "earth": (*ELEVATION, *FEATURES, *ARCHIVES, ".json", ".xml"),
+    "tiled": (".tmx", ".tmj", ".json", ".xml"),
+    "wesnoth": (".map", ".cfg"),
+    "vassal": (".vmod",),
+    "sheet": (".xlsx", ".csv", ".tsv", ".xlsm", ".txt", ".tab", ".json"),
 }
-_OWN_NAME = re.compile(r"\.(scenario|oob|campaign|game)\.json$", re.IGNORECASE)
-_SIGNS: dict[Kind | None, str] = {
-    None: r'"format"\s*:\s*"hexfront\.',
-    "tiled": r'"(tilewidth|staggeraxis|tiledversion|compressionlevel)"\s*:',
-    "earth": r'"(coordinates|features)"\s*:',
+MAP_KINDS: tuple[Kind, ...] = ("earth", "tiled", "wesnoth", "vassal")
+
+_OWN_NAME = re.compile(r"\.(scenario|oob|campaign|game)\.json$|\.bak\d$", re.IGNORECASE)
+_SIGNS: dict[Kind | None, bytes] = {
+    None: rb'"format"\s*:\s*"hexfront\.',
+    "sheet": rb'"type"\s*:\s*"ORBAT-mapper',
+    "tiled": rb'"(tilewidth|staggeraxis|tiledversion|compressionlevel)"\s*:|<map\s[^>]*orientation',
+    "earth": rb'"(coordinates|features|elements)"\s*:|<(osm|kml)[\s>]',
 }
+_HEAD_BYTES = 4096
+
+
+def is_own_name(path: Path) -> bool:
+    """Whether it is named as one of Hexfront's own documents is."""
+    return _OWN_NAME.search(path.name) is not None or path.name.lower().endswith(".map.json")
 
 
 def kind_of(path: Path) -> Kind | None:
-    """None for any other file, such as Hexfront's own. One named `.json` is known by what it holds."""
-    if path.suffix.lower() != ".json":
-        return next((kind for kind, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes), None)
-    if not _OWN_NAME.search(path.name):
-        with suppress(OSError, BadInput):
-            content = decode(read_bytes(path))
-            return next((kind for kind, sign in _SIGNS.items() if re.search(sign, content)), None)
+    """None for any other file, such as Hexfront's own. Where the name does not settle it, the content does."""
+    suffix = path.suffix.lower()
+    kinds = [kind for kind, suffixes in SUFFIXES.items() if suffix in suffixes]
+    if len(kinds) == 1:
+        return kinds[0]
+    if _OWN_NAME.search(path.name) or not path.is_file():
+        return None
+    with suppress(OSError, BadInput):
+        if suffix == ".json":
+            content = read_bytes(path)
+        else:
+            with path.open("rb") as file:
+                content = file.read(_HEAD_BYTES)
+        outline = ascii_outline(content)
+        return next((kind for kind, sign in _SIGNS.items() if re.search(sign, outline)), None)
     return None

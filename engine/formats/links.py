@@ -7,7 +7,7 @@ import numpy as np
 from engine.grid.hexes import DIRECTIONS, Hex
 from engine.grid.thinning import Web
 from engine.model.board import Board
-from engine.model.terrain import WATER
+from engine.model.terrain import RIVERS, WATER, WAYS
 
 
 def lay_web(board: Board, link: str, steps: Sequence[tuple[int, int]]) -> None:
@@ -29,3 +29,10 @@ def join_up(board: Board, link: str, paved: Mapping[Hex, Sequence[int]]) -> None
             if beside in paved:
                 web.offer(grid.cell(at), grid.cell(beside), 0, 3)
     lay_web(board, link, [(start, end) for start, end, _ in web])
+
+
+def bridge_crossings(board: Board) -> None:
+    """Put a bridge wherever a road, track or railway crosses a river's hexside, unless one has been blown there."""
+    ways = np.bitwise_or.reduce([board.flat(link) for link in WAYS])
+    rivers = np.bitwise_or.reduce([board.flat(river) for river in RIVERS])
+    board.flat("bridge")[:] |= ways & rivers & ~board.flat("blown_bridge")

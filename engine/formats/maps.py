@@ -9,7 +9,7 @@ from engine.grid.hexes import Grid, Orientation, Shifted
 from engine.model.board import Board, Layer, Survey
 from engine.model.fields import Data
 from engine.model.limits import OWN_TERRAIN_TYPES, BadInput, check_map_size
-from engine.model.records import Label, Stored, TerrainType, Zone
+from engine.model.records import Doubt, Label, Stored, TerrainType, Zone
 from engine.model.scenario import BOARD_TABLES
 from engine.model.terrain import COVERS, GROUNDS, LAYERS, TOP_LEVEL, WORKS
 
@@ -29,6 +29,7 @@ class MapFile(Stored):
     terrain_types: tuple[TerrainType, ...] = Field(default=(), max_length=OWN_TERRAIN_TYPES)
     labels: tuple[Label, ...] = ()
     zones: tuple[Zone, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     ground_legend: tuple[str, ...] = Field(default=GROUNDS, min_length=1, max_length=64)
     cover_legend: tuple[str, ...] = Field(default=COVERS, min_length=1, max_length=64)
     ground: Rows = ()

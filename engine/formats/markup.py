@@ -3,34 +3,53 @@
 import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
-from xml.parsers.expat import ErrorString
+from xml.parsers.expat import ErrorString, errors
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from engine.disk.reading import decode
+from engine.disk.encodings import WrongEncoding, ascii_outline, decode, encoding_named, is_unicode
 from engine.model.limits import BadInput
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)["']""")
+_ENCODING_FAULTS = (errors.XML_ERROR_INVALID_TOKEN, errors.XML_ERROR_INCORRECT_ENCODING)
 
 
-def undeclared(text: str) -> str:
-    """XML that has been decoded, without the line that says what its encoding was."""
-    return re.sub(r"^(\s*)<\?xml[^>]*>", r"\1", text)
+def declared_encoding(content: bytes) -> str:
+    """The encoding that XML says it is in. XML that does not say is Unicode."""
+    declaration = _DECLARATION.match(ascii_outline(content[:400]))
+    return encoding_named(declaration[1].decode()) if declaration else "utf-8"
 
 
-def read_xml(content: bytes) -> Element:
-    """A DOCTYPE is accepted, but what it points to is never loaded."""
-    text = decode(content)
-    if not text.strip():
+def xml_fault(line: int, column: int, code: int) -> BadInput:
+    """The refusal for an error of the XML parser."""
+    message = f"Line {line}, column {column + 1} is not valid XML: {ErrorString(code)}."
+    if ErrorString(code) in _ENCODING_FAULTS:
+        return WrongEncoding(f"{message} If the file is not in the encoding that it declares, choose another.")
+    return BadInput(message)
+
+
+def parser_lacks(encoding: str) -> bool:
+    """Whether an encoding has letters of several bytes and is not Unicode, which the XML parser cannot read."""
+    return not is_unicode(encoding) and len("".join(map(chr, range(0x4E00, 0x4E10))).encode(encoding, "ignore")) > 0
+
+
+def read_xml(content: bytes, encoding: str = "") -> Element:
+    """An encoding that is named overrules the file's own. A DOCTYPE is accepted, but never loaded."""
+    content = content.lstrip()
+    if not content:
         raise BadInput("The file is empty.")
+    if not encoding and parser_lacks(declared_encoding(content)):
+        encoding = declared_encoding(content)
     try:
-        root: Element = fromstring(undeclared(text))
+        root: Element = fromstring(decode(content, encoding).text.lstrip() if encoding else content)
     except ElementTree.ParseError as failure:
-        line, column = failure.position
-        raise BadInput(f"Line {line}, column {column + 1} is not valid XML: {ErrorString(failure.code)}.") from None
+        raise xml_fault(*failure.position, failure.code) from None
     except DefusedXmlException:
         raise BadInput("It declares XML entities, which Hexfront does not expand.") from None
+    except (ValueError, LookupError):
+        raise WrongEncoding("It declares an encoding that cannot be read. Choose another.") from None
     return root
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.disk.reading import decode, read_bytes, read_toml
+from engine.disk.encodings import decode
+from engine.disk.reading import read_bytes, read_toml
 from engine.model.fields import Data
 from engine.model.limits import JSON_PARTS, BadInput
 
@@ -66,21 +67,25 @@ def _finite(text: str) -> float:
     return number
 
 
-def _check_shape(text: str) -> None:
+def _check_shape(text: str, deepest: int) -> None:
     """Before it is parsed, since its objects take many times the memory of its text."""
     if text.count("{") + text.count("[") > JSON_PARTS:
         raise BadInput(f"It has over {JSON_PARTS:,} objects and lists, which is the limit.")
     bare = _STRING.sub("", text).encode("ascii", "ignore").translate(None, _NOT_BRACKETS)
     brackets = np.frombuffer(bare, np.uint8)[: 2 * JSON_PARTS] | 0x20
-    if len(brackets) and np.cumsum(ord("|") - brackets.astype(np.int32)).max() > _DEEPEST:
-        raise BadInput(f"Its contents are nested more than {_DEEPEST} deep.")
+    if len(brackets) and np.cumsum(ord("|") - brackets.astype(np.int32)).max() > deepest:
+        raise BadInput(f"Its contents are nested more than {deepest} deep.")
 
 
 def from_bytes(raw: bytes, expected: str = "a Hexfront file") -> Data:
-    text = decode(raw)
+    return parse(decode(raw).text, expected)
+
+
+def parse(text: str, expected: str, deepest: int = _DEEPEST) -> Data:
+    """The object that some JSON holds. `expected` says what kind of file was wanted, for the refusal."""
     if not text.strip():
         raise BadInput("The file is empty.")
-    _check_shape(text)
+    _check_shape(text, deepest)
     try:
         content = json.loads(text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as failure:

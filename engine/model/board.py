@@ -12,7 +12,7 @@ from engine.grid.hexes import DIRECTIONS, Grid, Hex, Ints, Mask, opposite
 from engine.model.fields import Data, Unset, Within
 from engine.model.limits import check_map_size
 from engine.model.numbering import Numbering
-from engine.model.records import Label, Stored, TerrainType, Zone
+from engine.model.records import Doubt, Label, Stored, TerrainType, Zone
 from engine.model.terrain import COVERS, EDGE_LAYERS, GROUNDS, LAYERS, LINKS, WATER, WORKS, Climate, works_bit
 
 Layer = NDArray[np.uint8]
@@ -34,6 +34,8 @@ class Tracing(Stored):
     x: float = 0
     y: float = 0
     scale: float = 1
+    stretch: float = 1
+    """How many times more it is enlarged downwards than across."""
     degrees: float = 0
     opacity: Annotated[int, Within(5, 100)] = 50
 
@@ -67,6 +69,7 @@ class Board:
     terrain_types: dict[str, TerrainType] = field(default_factory=dict)
     labels: dict[str, Label] = field(default_factory=dict)
     zones: dict[str, Zone] = field(default_factory=dict)
+    doubts: dict[str, Doubt] = field(default_factory=dict)
     unknown: Data = field(default_factory=dict)
 
     @classmethod
@@ -82,6 +85,7 @@ class Board:
             terrain_types=dict(self.terrain_types),
             labels=dict(self.labels),
             zones=dict(self.zones),
+            doubts=dict(self.doubts),
         )
 
     def flat(self, layer: str) -> Layer:

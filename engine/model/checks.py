@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Data, Spec, describe, is_hex, path_title, walk
+from engine.model.fields import NOT_IN_FORMS, Data, Spec, describe, is_hex, path_title, walk
 from engine.model.problems import Problem, Severity
 from engine.model.records import Record, Ruled, Stored, Unit
 from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES, Scenario
@@ -45,6 +45,18 @@ def data_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
     yield from _chain_of_command(scenario, schema)
 
 
+def doubt_problems(scenario: Scenario) -> Iterator[Problem]:
+    """What imports could not interpret."""
+    remedy = "Put it right if need be, and dismiss this."
+    for doubt in scenario.board.doubts.values():
+        yield Problem("warning", doubt.message, remedy, "doubts", doubt.id, _place(scenario, doubt), "doubt")
+    for table in "sides", "countries", "formations", "units":
+        for record in scenario.table(table).values():
+            for number, message in enumerate(record.doubts):
+                at = _place(scenario, record)
+                yield Problem("warning", f"{record.title}: {message}", remedy, table, record.id, at, "doubt", number)
+
+
 def _place(scenario: Scenario, record: Record) -> Hex | None:
     at = getattr(record, "at", None)
     return at if isinstance(at, Hex) and at in scenario.board.grid else None
@@ -56,7 +68,7 @@ def _unknown_keys(keys: Iterable[str]) -> Iterator[Finding]:
 
 
 def _stored(scenario: Scenario, stored: Stored) -> Iterator[Finding]:
-    yield from _fields(scenario, describe(type(stored)), stored.model_dump(exclude={"id", "data"}))
+    yield from _fields(scenario, describe(type(stored)), stored.model_dump(exclude=NOT_IN_FORMS))
 
 
 def _declared(scenario: Scenario, model: type[BaseModel], data: Data) -> Iterator[Finding]:

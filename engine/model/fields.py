@@ -17,6 +17,9 @@ from engine.model.words import titled
 Data = dict[str, Any]
 """Plain JSON values by name."""
 
+NOT_IN_FORMS = {"id", "data", "doubts", "symbol_code"}
+"""The parts of a record that a designer does not fill in, or that its ruleset describes."""
+
 Path = tuple[str | int, ...]
 
 Kind = Literal[
@@ -181,12 +184,12 @@ def _spec(annotation: Any) -> Spec:
 
 @cache
 def describe(model: type[BaseModel]) -> Spec:
-    """A model as a group of fields. A record's `id` and its ruleset's `data` are not among them."""
+    """A model as a group of fields. Those of `NOT_IN_FORMS` are not among them."""
     from pydantic_core import to_jsonable_python
 
     fields = []
     for name, info in model.model_fields.items():
-        if name not in ("id", "data"):
+        if name not in NOT_IN_FORMS:
             default = None if info.is_required() else to_jsonable_python(info.get_default(call_default_factory=True))
             spec = _marked(_spec(info.annotation), info.metadata)
             title, help = info.title or titled(name), info.description or ""

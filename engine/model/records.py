@@ -40,14 +40,21 @@ class Ruled(Record):
         return self.but(data={**self.data, **changes})
 
 
-class Side(Ruled):
+class ForceRecord(Ruled):
+    """A side, country, formation or unit."""
+
+    doubts: tuple[str, ...] = Field(default=(), exclude_if=lambda doubts: not doubts)
+    """What its import could not interpret. Each is a Problem until the designer dismisses it."""
+
+
+class Side(ForceRecord):
     """One of the two that win or lose."""
 
     colour: Colour = "#7fa3c8"
     briefing: Prose = Field(default="", description="What this side's players are told before the game.")
 
 
-class Country(Ruled):
+class Country(ForceRecord):
     """An owner of units."""
 
     side: Annotated[SideId | None, Unset("Neutral")] = None
@@ -80,7 +87,14 @@ class Arrival(Stored):
     )
 
 
-class Formation(Ruled):
+class Fielded(ForceRecord):
+    """A formation or a unit."""
+
+    symbol_code: str = Field(default="", exclude_if=lambda code: not code)
+    """The APP-6 code that it was imported with, which goes out again to ORBAT Mapper."""
+
+
+class Formation(Fielded):
     country: CountryId
     parent: FormationId | None = Field(default=None, title="Part of")
     auto_name: bool = Field(default=False, title="Name it after its units")
@@ -91,7 +105,7 @@ class Formation(Ruled):
     )
 
 
-class Unit(Ruled):
+class Unit(Fielded):
     formation: FormationId
     at: Annotated[Hex | None, Unset("Not placed")] = Field(default=None, title="Hex")
     facing: Direction = 0
@@ -125,6 +139,13 @@ class Label(Record):
 
 class Zone(Record):
     hexes: tuple[Hex, ...] = ()
+
+
+class Doubt(Record):
+    """Something that a map's import could not interpret. It is a Problem until the designer dismisses it."""
+
+    message: str
+    at: Annotated[Hex | None, Unset("Nowhere")] = Field(default=None, title="Hex")
 
 
 class TerrainType(Record):

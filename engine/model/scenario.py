@@ -11,7 +11,7 @@ from engine.model.fields import Data
 from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Unit, Zone
 from engine.model.triggers import Trigger
 
-BOARD_TABLES = ("terrain_types", "labels", "zones")
+BOARD_TABLES = ("terrain_types", "labels", "zones", "doubts")
 FORCE_TABLES = ("sides", "countries", "seats", "formations", "units")
 SCENARIO_TABLES = (*FORCE_TABLES, "objectives", "markers", "triggers")
 

@@ -1,27 +1,42 @@
 """What in a scenario is for its designer alone, and what is for one side alone."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from engine.model.fields import references
-from engine.model.records import Ruled
+from engine.model.records import ForceRecord, Ruled
 from engine.model.scenario import SCENARIO_TABLES, Scenario
 from engine.model.schema import Schema
 from engine.model.triggers import Effect, Trigger
 
+R = TypeVar("R", bound=ForceRecord)
+
 
 def for_sharing(scenario: Scenario, schema: Schema | None) -> Scenario:
-    """A scenario as other people get it: with no notes, tracing image or unused equipment. It plays the same.
+    """A scenario as other people get it: with no notes, doubts, tracing image or unused equipment. It plays the same.
 
     The schema is None if its ruleset is not installed, and its lists are then kept whole.
     """
-    board = replace(scenario.board, survey=scenario.board.survey.but(tracing=None))
+    board = replace(scenario.board, survey=scenario.board.survey.but(tracing=None), doubts={})
     units = {id: unit.but(notes="") if unit.notes else unit for id, unit in scenario.units.items()}
     lists = dict(scenario.lists)
     if schema:
         used = _rows_in_use(scenario, schema)
         for name in schema.unit_lists() & lists.keys():
             lists[name] = {id: row for id, row in lists[name].items() if (name, id) in used}
-    return replace(scenario, board=board, units=units, lists=lists)
+    return replace(
+        scenario,
+        board=board,
+        sides=_without_doubts(scenario.sides),
+        countries=_without_doubts(scenario.countries),
+        formations=_without_doubts(scenario.formations),
+        units=_without_doubts(units),
+        lists=lists,
+    )
+
+
+def _without_doubts(records: dict[str, R]) -> dict[str, R]:
+    return {id: record.but(doubts=()) if record.doubts else record for id, record in records.items()}
 
 
 def _rows_in_use(scenario: Scenario, schema: Schema) -> set[tuple[str, str]]:

@@ -100,6 +100,14 @@ def _aim(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     return put("objectives", *new_objectives(scenario, rules.schema, places))
 
 
+def _dismiss_doubt(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    if problem.table == "doubts":
+        return remove("doubts", [problem.id])
+    record = scenario.table(problem.table)[problem.id]
+    others = [doubt for number, doubt in enumerate(record.doubts) if number != problem.figure]
+    return put(problem.table, record.but(doubts=others))
+
+
 FIXES: dict[str, tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]]] = {
     "unplaced": ("Place them for me", _deploy),
     "illegal": ("Move it to the nearest legal hex", _shift),
@@ -110,6 +118,7 @@ FIXES: dict[str, tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]]] = {
     "far": ("Lengthen the scenario", _lengthen),
     "trigger": ("Delete the trigger", lambda problem, scenario, rules: remove("triggers", [problem.id])),
     "aimless": ("Add some for me", _aim),
+    "doubt": ("I have checked it: dismiss", _dismiss_doubt),
 }
 """By a problem's code: the remedy's title, and what makes its edit."""
 

@@ -10,7 +10,7 @@ from engine.edit.edits import Edit
 from engine.generate.deployment import random_deployment
 from engine.generate.forces import forces_to_budget, random_forces
 from engine.model.board import Board
-from engine.model.checks import data_problems, setup_problems
+from engine.model.checks import data_problems, doubt_problems, setup_problems
 from engine.model.fields import Data, references
 from engine.model.problems import Problem
 from engine.model.records import About, Country, Formation, Seat, Side, Unit
@@ -19,6 +19,7 @@ from engine.model.schema import Schema, defaults
 from engine.model.words import titled
 from engine.play import soundness
 from engine.play.assistants import Assistant
+from engine.play.counters import CounterFigures
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.levers import LENGTH, Lever
@@ -69,6 +70,10 @@ class Ruleset(ABC):
     has_newspaper: ClassVar[bool] = False
     campaigns: ClassVar[bool] = False
     """Whether any scenario can go on as a chain of random ones. Its referee must then supply veterans."""
+    usual_sides: ClassVar[Mapping[str, str]] = {}
+    """For a sheet that names no sides: the side of a new scenario that each country or alliance is on, by its name."""
+    reads_counters: ClassVar[bool] = False
+    """Whether a unit can be made from a counter's figures, by `from_counter`."""
 
     @abstractmethod
     def referee(self, scenario: Scenario, dice: Dice) -> Referee:
@@ -130,6 +135,7 @@ class Ruleset(ABC):
         found = [*data_problems(scenario, schema), *staff.problems(), *setup_problems(scenario, staff.waits_off_map)]
         found += [*soundness.arrival_problems(scenario, schema, staff), *soundness.setup_zone_problems(scenario)]
         found += soundness.trigger_problems(scenario, schema, staff)
+        found += doubt_problems(scenario)
         if thorough:
             found += [
                 *soundness.road_problems(scenario),
@@ -140,6 +146,10 @@ class Ruleset(ABC):
     def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:
         """A unit as a designer raises it from a template into a formation."""
         return unit
+
+    def from_counter(self, scenario: Scenario, data: Data, figures: CounterFigures) -> Data:
+        """The values to change in a unit's data, so that it has a counter's figures. Only if `reads_counters`."""
+        raise NotImplementedError
 
     @cached_property
     def catalogue(self) -> Catalogue:

@@ -23,6 +23,8 @@ from engine.play.game import GameRecord
 from engine.play.sequels import flaws
 from engine.rules import registry
 from studio.cli.common import AsJson, answer, figures, pair
+from studio.cli.qt import start_offscreen
+from studio.render.legibility import font_problems
 
 AnyFile = Annotated[str, typer.Argument(metavar="FILE", help="A Hexfront file, or example:NAME.")]
 
@@ -128,6 +130,13 @@ def info(
     answer(as_json, facts, _lines(facts))
 
 
+def _font_problems(content: files.Content) -> list[Problem]:
+    if isinstance(content, Board):
+        return font_problems(Scenario("", content), start_offscreen)
+    scenario = content.forces if isinstance(content, OrderOfBattle) else content
+    return font_problems(scenario, start_offscreen) if isinstance(scenario, Scenario) else []
+
+
 def check(file: AnyFile, as_json: AsJson = False) -> None:
     """List what is wrong or unfinished. The exit status is 1 if any problem is an error."""
     content = files.load(bundled.locate(file))
@@ -142,6 +151,7 @@ def check(file: AnyFile, as_json: AsJson = False) -> None:
         problems = [one for one in registry.check(content.forces) if one.table not in ("deployment", "objectives")]
     else:
         problems = registry.check(content.scenario if isinstance(content, GameRecord) else content)
+    problems += _font_problems(content)
     listed = [
         {"severity": one.severity, "message": one.message, "remedy": one.remedy, "where": one.where} for one in problems
     ]

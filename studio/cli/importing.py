@@ -1,49 +1,84 @@
 """The command that brings in other programs' files."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from engine.disk.encodings import encoding_named
 from engine.disk.inputs import note_input
 from engine.disk.reading import blaming, read_bytes
+from engine.disk.saving import write_whole
 from engine.formats import files, text
-from engine.formats.imports import SUFFIXES, TITLES, kind_of
+from engine.formats.account import Account, ImportedMap, listed
+from engine.formats.imports import SUFFIXES, TITLES, Kind, kind_of
 from engine.formats.scenarios import OrderOfBattle
 from engine.formats.sheets.importing import import_sheet, ruleset_of
 from engine.formats.sheets.mapping import Mapping, read_mapping
-from engine.formats.sheets.reading import READABLE, read_sheet
-from engine.formats.wesnoth import import_wesnoth
+from engine.formats.sheets.reading import read_sheet
+from engine.formats.wesnoth.importing import import_wesnoth
 from engine.grid.hexes import Grid
 from engine.model.board import Board
 from engine.model.fields import Data
 from engine.model.limits import BadInput
+from engine.model.scenario import Scenario
 from engine.model.words import counted
-from engine.rules.registry import DEFAULT_RULESET, ruleset_for, ruleset_named
+from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_for, ruleset_named
 from studio.cli.common import AsJson, Output, answer, figures, pair, warn
+from studio.cli.qt import start_offscreen
+from studio.render.legibility import font_problems, is_drawable
 
-_OPTIONS = {
-    "sheet": ("mapping",),
-    "tiled": ("mapping", "layer"),
-    "wesnoth": (),
-    "earth": ("bbox", "hex-size", "levels", "roads", "waters", "rivers", "shades"),
+_OPTIONS: dict[Kind, tuple[str, ...]] = {
+    "sheet": ("mapping", "encoding"),
+    "tiled": ("mapping", "layer", "encoding"),
+    "wesnoth": ("encoding",),
+    "vassal": ("board",),
+    "earth": ("bbox", "hex-size", "levels", "roads", "waters", "rivers", "shades", "sea", "height-unit", "encoding"),
 }
+_MOST_REASONS_PRINTED = 12
 
 
-def _kind(source: Path) -> str:
-    if kind := "sheet" if source.suffix.lower() in READABLE else kind_of(source):
+def _kind(source: Path) -> Kind:
+    if kind := kind_of(source):
         return kind
-    if source.suffix.lower() == ".json":
-        with blaming(source):
+    with blaming(source):
+        source.stat()
+        if source.suffix.lower() == ".json":
             text.from_bytes(read_bytes(source), "a Tiled map or GeoJSON")
     known = "; ".join(f"{TITLES[kind]} ({' '.join(suffixes)})" for kind, suffixes in SUFFIXES.items())
-    raise BadInput(f"{source}: Hexfront cannot import this kind of file. It imports {known}; and sheets.")
+    raise BadInput(
+        f"{source}: Hexfront cannot import this kind of file, or does not know its content. It imports {known}."
+    )
+
+
+def _account_lines(account: Account) -> Iterator[str]:
+    yield f"{account.file}: read {account.read_in_words}." if account.file else f"Made {account.read_in_words}."
+    for omission in account.left_out[:_MOST_REASONS_PRINTED]:
+        places = listed(omission.places, omission.count, most=3)
+        yield f"  Left out {omission}" + (f" ({places})." if places else ".")
+    if more := len(account.left_out[_MOST_REASONS_PRINTED:]):
+        yield f"  --json gives {counted(more, 'more reason')}."
+
+
+def _report(written: list[Path], summary: str, accounts: list[Account], warnings: list[str], as_json: bool) -> None:
+    for warning in warnings:
+        warn(warning)
+    facts = {"files": list(map(str, written)), "warnings": warnings}
+    lines = [line for account in accounts for line in _account_lines(account)]
+    lines.append(f"Wrote {' and '.join(map(str, written))}: {summary}.")
+    answer(as_json, facts | {"account": [account.as_json() for account in accounts]}, lines)
+
+
+def _font_warnings(scenario: Scenario) -> list[str]:
+    return [str(problem) for problem in font_problems(scenario, start_offscreen)]
 
 
 def import_(
     sources: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Elevation and feature files; or one Tiled map, Wesnoth map or sheet."),
+        typer.Argument(metavar="FILE...", help="Files of real ground; or one map, VASSAL module or sheet."),
     ],
     output: Output,
     bbox: Annotated[str | None, typer.Option(metavar="W,S,E,N", help="The ground to map, in degrees.")] = None,
@@ -62,6 +97,10 @@ def import_(
         Path | None, typer.Option(metavar="FILE", help="What tiles, or a sheet's columns, mean.")
     ] = None,
     ruleset: Annotated[str | None, typer.Option(help="The rules that the result is for.")] = None,
+    sea: Annotated[str | None, typer.Option(help="by_the_coast, all_below_sea_level or none.")] = None,
+    height_unit: Annotated[str | None, typer.Option(help="metres, feet, decimetres or centimetres.")] = None,
+    board: Annotated[str | None, typer.Option(metavar="NAME", help="Which board of a VASSAL module.")] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Of a text file, such as cp1251.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Convert real ground or another program's map to a *.map.json or *.scenario.json, or a sheet to a *.oob.json."""
@@ -70,30 +109,39 @@ def import_(
     kinds = [_kind(source) for source in sources]
     if len(sources) > 1 and set(kinds) != {"earth"}:
         raise BadInput("Import one file at a time. Only elevation and feature files go together.")
-    wishes: Data = {"levels": levels, "roads": roads, "waters": waters, "rivers": rivers}
-    given = wishes | {"bbox": bbox, "hex-size": hex_size, "shades": shades, "layer": layer, "mapping": mapping}
-    for option in (option for option, value in given.items() if value and option not in _OPTIONS[kinds[0]]):
-        raise BadInput(f"--{option} is not for a file such as {sources[0]}.")
-    if kinds[0] == "sheet":
-        _import_sheet(sources[0], output, read_mapping(mapping) if mapping else Mapping(), ruleset, as_json)
+    kind = kinds[0]
+    wishes: Data = {"levels": levels, "roads": roads, "waters": waters, "rivers": rivers, "sea": sea}
+    given = wishes | {"bbox": bbox, "hex-size": hex_size, "shades": shades, "height-unit": height_unit}
+    given |= {"layer": layer, "mapping": mapping, "board": board, "encoding": encoding}
+    for option, value in given.items():
+        if value and option not in _OPTIONS[kind]:
+            raise BadInput(f"--{option} is not for a file such as {sources[0]}.")
+    encoding = encoding_named(encoding) if encoding else ""
+    if kind == "sheet":
+        _import_sheet(sources[0], output, mapping, encoding, ruleset, as_json)
         return
     rules = ruleset_named(ruleset) if ruleset else None
-    if kinds[0] == "earth":
-        wishes |= dict(zip(("black", "white"), pair(shades, "--shades", "0,200"), strict=True)) if shades else {}
-        board, warnings = _import_earth(sources, bbox, wishes | {"hex_metres": hex_size})
-    elif kinds[0] == "tiled":
-        board, warnings = _import_tiled(sources[0], mapping, layer)
+    written = [output]
+    if kind == "earth":
+        wishes |= {"hex_metres": hex_size, "height_unit": height_unit}
+        if shades:
+            wishes["black"], wishes["white"] = pair(shades, "--shades", "0,200")
+        imported = _import_earth(sources, bbox, wishes, encoding)
+    elif kind == "tiled":
+        imported = _import_tiled(sources[0], mapping, layer, encoding)
+    elif kind == "vassal":
+        imported, picture = _import_board(sources[0], board or "", output)
+        written.append(picture)
     else:
-        board, warnings = import_wesnoth(sources[0])
-    for warning in warnings:
-        warn(warning)
+        imported = import_wesnoth(sources[0], encoding)
+    made = imported.board
     as_scenario = output.name.lower().endswith(".scenario.json")
-    files.save((rules or ruleset_for(board)).new_scenario(board) if as_scenario else board, output)
-    size = f"{board.grid.columns} × {board.grid.rows} hexes"
-    answer(as_json, {"files": [str(output)], "warnings": warnings}, [f"Wrote {output}: {size}."])
+    files.save((rules or ruleset_for(made)).new_scenario(made) if as_scenario else made, output)
+    warnings = imported.warnings + _font_warnings(Scenario("", made))
+    _report(written, f"{made.grid.columns} × {made.grid.rows} hexes", imported.accounts, warnings, as_json)
 
 
-def _import_earth(paths: list[Path], bbox: str | None, chosen: Data) -> tuple[Board, list[str]]:
+def _import_earth(paths: list[Path], bbox: str | None, chosen: Data, encoding: str) -> ImportedMap:
     from engine.formats.earth.boxes import Box
     from engine.formats.earth.making import grid_for, make_map
     from engine.formats.earth.sources import open_source, proposed_box
@@ -103,28 +151,46 @@ def _import_earth(paths: list[Path], bbox: str | None, chosen: Data) -> tuple[Bo
         wishes = Wishes.model_validate({key: value for key, value in chosen.items() if value is not None})
     box = Box.checked(*figures(bbox, "--bbox", "1.41,42.43,1.79,42.66")) if bbox else None
     if box:
+        # A map that would be too large is refused before any file is read.
         grid_for(box, wishes)
-    sources = [open_source(path) for path in paths]
-    return make_map(sources, box or proposed_box(sources), wishes)
+    sources = [open_source(path, encoding=encoding) for path in paths]
+    can_draw = partial(is_drawable, start_qt=start_offscreen)
+    return make_map(sources, box or proposed_box(sources), wishes, can_draw=can_draw)
 
 
-def _import_tiled(path: Path, mapping: Path | None, layers: list[str] | None) -> tuple[Board, list[str]]:
+def _import_tiled(path: Path, mapping: Path | None, layers: list[str] | None, encoding: str) -> ImportedMap:
     from engine.formats.tiled.importing import import_tiled
     from engine.formats.tiled.mapping import TileMapping, read_tile_mapping
     from engine.formats.tiled.reading import read_tiled
 
-    return import_tiled(read_tiled(path), read_tile_mapping(mapping) if mapping else TileMapping(), layers or None)
+    tiled = read_tiled(path, encoding)
+    return import_tiled(tiled, read_tile_mapping(mapping) if mapping else TileMapping(), layers or None)
 
 
-def _import_sheet(source: Path, output: Path, mapping: Mapping, ruleset: str | None, as_json: bool) -> None:
-    if output.name.lower().endswith((".scenario.json", ".map.json", *READABLE)):
+def _import_board(path: Path, name: str, output: Path) -> tuple[ImportedMap, Path]:
+    """The map, and the picture of its board, which is saved beside the output."""
+    from engine.formats.vassal.boards import import_board, read_module
+
+    module = read_module(path)
+    board = module.board_named(name)
+    picture = output.with_name(f"{files.stem(output)}.board{board.picture.suffix}")
+    imported = import_board(module, board, picture)
+    write_whole(picture, board.picture.read())
+    return imported, picture
+
+
+def _import_sheet(
+    source: Path, output: Path, mapping_file: Path | None, encoding: str, ruleset: str | None, as_json: bool
+) -> None:
+    if output.name.lower().endswith((".scenario.json", ".map.json", ".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".tab")):
         raise BadInput(f"{output}: A sheet becomes an order of battle, so name the output *.oob.json.")
+    mapping = read_mapping(mapping_file) if mapping_file else Mapping()
+    mapping = mapping.model_copy(update={"encoding": encoding or mapping.encoding})
     sheet = read_sheet(source, mapping)
-    rules = ruleset_named(ruleset or ruleset_of(sheet) or DEFAULT_RULESET)
+    hinted = sheet.ruleset if sheet.ruleset in installed() else None
+    rules = ruleset_named(ruleset or ruleset_of(sheet) or hinted or DEFAULT_RULESET)
     imported = import_sheet(sheet, mapping, rules, rules.new_scenario(Board.blank(Grid(1, 1))), adding=False)
-    for warning in imported.warnings:
-        warn(warning)
     forces = imported.forces
     files.save(OrderOfBattle(forces), output)
     size = f"{counted(len(forces.units), 'unit')} in {counted(len(forces.formations), 'formation')}"
-    answer(as_json, {"files": [str(output)], "warnings": imported.warnings}, [f"Wrote {output}: {size}."])
+    _report([output], size, [imported.account], imported.warnings + _font_warnings(forces), as_json)

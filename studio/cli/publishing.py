@@ -9,8 +9,8 @@ from engine.disk.reading import blaming
 from engine.examples import locate
 from engine.formats import files, packs
 from engine.formats.scenarios import OrderOfBattle
-from engine.formats.sheets.exporting import export_sheet
-from engine.formats.sheets.reading import SUFFIXES as SHEETS
+from engine.formats.sheets.exporting import ORBAT_SUFFIX, export_orbat, export_sheet
+from engine.formats.sheets.exporting import SUFFIXES as SHEETS
 from engine.model.board import Board
 from engine.model.fields import Data
 from engine.model.limits import BadInput
@@ -26,7 +26,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".svg"), _PICTURE),
     ".pdf": ("hex_mm", "paper", "one_sheet", "overlap"),
     ".gif": ("pixels", "seconds"),
-    **dict.fromkeys((".vmod", ".tmx", ".tmj", *SHEETS), ()),
+    **dict.fromkeys((".vmod", ".tmx", ".tmj", *SHEETS, ORBAT_SUFFIX), ()),
 }
 
 
@@ -76,9 +76,12 @@ def _print(scenario: Scenario, output: Path, chosen: Data) -> str:
 def _export(source: str, output: Path, chosen: Data) -> tuple[list[Path], str]:
     """The files written, and a few words about them."""
     suffix = output.suffix.lower()
-    if suffix in SHEETS:
+    if suffix in (*SHEETS, ORBAT_SUFFIX):
         forces = files.load_as(OrderOfBattle, locate(source)).forces
-        export_sheet(forces, ruleset_named(forces.ruleset).schema, output)
+        if suffix == ORBAT_SUFFIX:
+            export_orbat(forces, ruleset_named(forces.ruleset), output)
+        else:
+            export_sheet(forces, ruleset_named(forces.ruleset).schema, output)
         return [output], counted(len(forces.units), "unit")
     start_offscreen()
     if suffix == ".gif":
@@ -115,7 +118,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Export a picture (.png, .jpg, .svg), print-and-play pages (.pdf), a VASSAL module (.vmod), a Tiled map (.tmx,
-    .tmj), forces as a sheet (.csv, .tsv, .xlsx), or a game as an animation (.gif)."""
+    .tmj), forces as a sheet (.csv, .tsv, .xlsx) or for ORBAT Mapper (.json), or a game as an animation (.gif)."""
     if (allowed := _OPTIONS.get(output.suffix.lower())) is None:
         raise BadInput(f"{output}: Hexfront cannot export this kind of file. It exports {' '.join(_OPTIONS)}.")
     given: Data = dict(zip(_PICTURE, (size, units, objectives, orders, grid, numbers, frame), strict=True))

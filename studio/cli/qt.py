@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 from engine.model.limits import BadInput
 
@@ -33,6 +34,9 @@ def start_offscreen() -> object:
     _import_qt()
     from PySide6.QtGui import QGuiApplication
 
+    if os.name == "nt":
+        # With no display, Qt on Windows finds the system's fonts only if it is told where they are.
+        os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts")))
     return QGuiApplication.instance() or QGuiApplication(["hexfront", "-platform", "offscreen"])
 
 

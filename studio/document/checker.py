@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from engine.model.problems import Problem
 from engine.model.scenario import Scenario
 from engine.rules.registry import check
+from studio.render.legibility import font_problems
 from studio.widgets.dialogs import in_background
 
 _PAUSE_MS = 350
@@ -43,7 +44,7 @@ class Checker(QObject):
     def _start(self) -> None:
         if self._waiting is not None and not self._running:
             copy, self._waiting, self._running = self._waiting.copy(), None, True
-            in_background(lambda: check(copy)).add_done_callback(self._finished.emit)
+            in_background(lambda: check(copy) + font_problems(copy)).add_done_callback(self._finished.emit)
 
     def _take(self, future: "Future[list[Problem]]") -> None:
         self._running = False

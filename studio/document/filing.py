@@ -22,7 +22,7 @@ from studio.document.claim import Claim, fingerprint
 from studio.document.document import Document
 from studio.document.journal import LostWork
 from studio.importers.choosing import bring_in, patterns
-from studio.widgets.dialogs import Cancelled, ask, file_to_open, file_to_save, preferences, tell, wait_for
+from studio.widgets.dialogs import Cancelled, ask, file_to_open, file_to_save, preferences, wait_for
 
 _MOST_RECENT = 10
 
@@ -51,7 +51,8 @@ class Filing:
         self.begin: Callable[[packs.Playable], None] = lambda content: None
         self.edit_campaign: Callable[[Campaign, Path | None, LostWork | None], None] = lambda *_: None
         self.show_pack: Callable[[packs.Pack], None] = lambda pack: None
-        """Other parts of the studio supply these four."""
+        self.import_sheet: Callable[[Path], None] = lambda path: None
+        """Other parts of the studio supply these five."""
 
     def settle(self) -> None:
         """End any gesture, and take in whatever is half typed."""
@@ -124,29 +125,29 @@ class Filing:
         self._document.said.emit(f"Saved {path.name}.")
 
     def choose_and_open(self) -> None:
-        kinds = f"Scenarios, maps, games and packs (*.hexpack {patterns(*SUFFIXES)});;All files (*)"
+        kinds = f"Scenarios, maps, sheets, games and packs (*.hexpack {patterns(*SUFFIXES)});;All files (*)"
         self.open(file_to_open(self._window, "Open", kinds))
 
-    def read(self, path: Path, *others: Path) -> tuple[files.Content, list[str]]:
-        """What a file of any kind holds, and warnings of whatever was lost in importing it.
-
-        The others count only if they are all files of real ground.
-        """
+    def read(self, path: Path, *others: Path) -> files.Content:
+        """What a file of any kind holds. The others count only if they are all files of real ground."""
         suffix, doing = path.suffix.lower(), f"Opening {path.name}…"
         if suffix == packs.SUFFIX:
-            return self._one_of(self._pack(path)), []
+            return self._one_of(self._pack(path))
         if kind := wait_for(self._window, doing, lambda _: kind_of(path)):
             return bring_in(self._window, self._document.tilesets, kind, [path, *others])
-        return wait_for(self._window, doing, lambda _: files.load(path)), []
+        return wait_for(self._window, doing, lambda _: files.load(path))
 
     def open(self, path: Path, *others: Path) -> None:
         """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
         if path.suffix.lower() == packs.SUFFIX:
             self.show_pack(self._pack(path))
             return
+        if wait_for(self._window, f"Opening {path.name}…", lambda _: kind_of(path)) == "sheet":
+            self.import_sheet(path)
+            return
         seen = fingerprint(path) if path.suffix.lower() == ".json" else ""
         try:
-            content, warnings = self.read(path, *others)
+            content = self.read(path, *others)
         except BadInput as failure:
             if not (backups := backups_of(path)):
                 raise
@@ -171,8 +172,6 @@ class Filing:
         self._document.open(self._as_scenario(content, files.stem(path)), path if own else None, imported, seen)
         if not is_lent(path):
             _remember(path)
-        if warnings:
-            tell(self._window, "Imported, with gaps", "\n".join(warnings))
 
     def restore(self, path: Path, backup: Path) -> None:
         """Open a backup as unsaved changes to its file, which is not touched until they are saved."""
@@ -185,7 +184,7 @@ class Filing:
         self._document.said.emit(f"Restored {backup.name}. Save to keep it.")
 
     def start_from_real_ground(self) -> None:
-        board, _ = bring_in(self._window, self._document.tilesets, "earth", [])
+        board = bring_in(self._window, self._document.tilesets, "earth", [])
         self.keep_work()
         name = next((one.name for one in board.labels.values()), "Real ground")
         self._document.open(self._as_scenario(board, name), unsaved=True)

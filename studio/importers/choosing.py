@@ -5,28 +5,35 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.formats.imports import SUFFIXES, TITLES, Kind
-from engine.formats.wesnoth import import_wesnoth
+from engine.formats.imports import MAP_KINDS, SUFFIXES, TITLES, Kind
+from engine.model.board import Board
+from engine.model.limits import BadInput
 from engine.templates.tilesets import Tilesets
-from studio.widgets.dialogs import wait_for
-from studio.widgets.preview import Made
 
 
 def patterns(*kinds: Kind) -> str:
     return " ".join(dict.fromkeys(f"*{suffix}" for kind in kinds for suffix in SUFFIXES[kind]))
 
 
-FILTERS = ";;".join(f"{title} ({patterns(kind)})" for kind, title in TITLES.items())
+FILTERS = ";;".join(f"{TITLES[kind]} ({patterns(kind)})" for kind in MAP_KINDS)
 
 
-def bring_in(parent: QWidget, tilesets: Tilesets, kind: Kind, paths: Sequence[Path]) -> Made:
-    """The map, and any warnings that the designer has not yet seen. Raises `Cancelled` or `BadInput`."""
+def bring_in(parent: QWidget, tilesets: Tilesets, kind: Kind, paths: Sequence[Path]) -> Board:
+    """The map, once the designer has seen its preview. Raises `Cancelled` or `BadInput`."""
     if kind == "earth":
         from studio.importers.earth_dialog import EarthDialog
 
-        return EarthDialog(parent, tilesets).choose(paths), []
+        return EarthDialog(parent, tilesets).choose(paths)
     if kind == "tiled":
         from studio.importers.tiled_dialog import choose_tiled
 
-        return choose_tiled(parent, tilesets, paths[0]), []
-    return wait_for(parent, f"Opening {paths[0].name}…", lambda _: import_wesnoth(paths[0]))
+        return choose_tiled(parent, tilesets, paths[0])
+    if kind == "vassal":
+        from studio.importers.vassal_dialog import choose_board
+
+        return choose_board(parent, paths[0])
+    if kind == "wesnoth":
+        from studio.importers.wesnoth_dialog import choose_wesnoth
+
+        return choose_wesnoth(parent, tilesets, paths[0])
+    raise BadInput(f"{paths[0]}: It holds forces, and not a map. Choose File › Import a sheet.")

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engine.formats.earth.boxes import Box, metres_a_degree
 from engine.formats.earth.relief import measure
 from engine.formats.earth.sources import Source
+from engine.formats.earth.wishes import Wishes
 from studio.render.ink import image_of, path_of, pen, tint
 from studio.widgets.parts import configured
 from studio.widgets.theme import COLOURS
@@ -33,7 +34,7 @@ class Sketch:
 def _shaded(sources: Sequence[Source], box: Box) -> QImage:
     places = np.meshgrid(np.linspace(box.west, box.east, _SIDE), np.linspace(box.north, box.south, _SIDE))
     rasters = [raster for source in sources for raster in source.rasters]
-    metres = measure(rasters, np.stack(places, axis=-1), box, (0, 200), lambda done: None).metres
+    metres = measure(rasters, np.stack(places, axis=-1), box, Wishes(), lambda done: None).metres
     known, metres = ~np.isnan(metres), np.nan_to_num(metres)
     slope = np.add(*np.gradient(metres))
     high = ((metres - metres.min()) / max(np.ptp(metres), 1))[..., None]

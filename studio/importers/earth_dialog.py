@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QPushButton, QWidget
 
+from engine.disk.encodings import is_unicode
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.making import make_map
 from engine.formats.earth.sources import WIDEST, Source, open_source, proposed_box
@@ -20,6 +21,8 @@ from engine.model.words import counted, distance
 from engine.templates.tilesets import Tilesets
 from studio.importers.choosing import patterns
 from studio.importers.coverage import Coverage, sketch
+from studio.render.legibility import is_drawable
+from studio.widgets.account_view import AccountView, asking_for_encoding, encoding_box, show_encoding
 from studio.widgets.dialogs import files_to_open, framed, inform, reporting, run_dialog, wait_for
 from studio.widgets.forms.base import NO_SCENARIO
 from studio.widgets.forms.nested import Group
@@ -38,7 +41,7 @@ Woods, water, roads and names
 openstreetmap.org, under Export: a few kilometres across, as an .osm file.
 extract.bbbike.org: any box, as an .osm.pbf file.
 download.geofabrik.de: whole regions and countries, as .osm.pbf files.
-Any GeoJSON file, such as Natural Earth's for a whole theater."""
+Any GeoJSON, shapefile, GeoPackage or KML, such as Natural Earth's for a whole theater."""
 
 _USUAL = ("hex_metres", "orientation", "levels", "roads", "waters", "rivers", "sea", "railways", "steep", "names")
 
@@ -58,24 +61,30 @@ class EarthDialog(Slot):
         self.coverage, self.preview = Coverage(), MapPreview(tilesets, QSize(440, 360))
         self.extent, self._choices = Group(describe(_Extent), NO_SCENARIO), Slot()
         self.wishes = self._form(defaults(Wishes))
-        self.summary, self.warnings = label(role="strong"), label(role="muted", wrap=True)
+        self.summary = label(role="strong")
+        self.account = configured(AccountView(), minimumHeight=110, maximumHeight=170)
+        self.encoding = encoding_box()
+        self._encoding_row = row(label("Encoding", "muted"), self.encoding, None)
+        self._encodings: dict[Path, str] = {}
+        """Those that the designer chose."""
         self._bar = configured(QProgressBar(), textVisible=False, maximumHeight=6)
         self.add = button("Add files…", self._choose_files, "plus")
         self.remove = button("Remove", self._remove, "close")
         where = button("Where from?", partial(inform, self, "Where to get files", WHERE_FROM), "help-circle-outline")
         left = column(
-            label("Files", "section"), self.files, row(self.add, self.remove, where),
+            label("Files", "section"), self.files, row(self.add, self.remove, where), self._encoding_row,
             label("Box", "section"), self.coverage, self.extent,
         )  # fmt: skip
         left.setFixedWidth(370)
         choices = scrolling(column(label("Hexes", "section"), self._choices, None))
         choices.setFixedWidth(335)
-        notes = configured(scrolling(column(self.warnings, None)), maximumHeight=74)
-        parts = row(left, column(self.preview, self._bar, self.summary, notes), choices, spacing=14)
+        parts = row(left, column(self.preview, self._bar, self.summary, self.account), choices, spacing=14)
         self.hold(parts)
         self.setAcceptDrops(True)
         self.dialog = framed(parent, "A map of a real place", self, "Make the map")
         self.dialog.resize(QSize(1480, 820).boundedTo(parent.screen().availableSize() - QSize(20, 50)))
+        self.files.currentRowChanged.connect(self._show_encoding)
+        self.encoding.activated.connect(self._reread)
         self.extent.edited.connect(self._typed)
         self.coverage.dragged.connect(lambda: self._set_box(self.coverage.box))
         self.preview.changed.connect(self._report)
@@ -86,7 +95,11 @@ class EarthDialog(Slot):
         shades = any(raster.shades for source in self.sources for raster in source.rasters)
         counts = [source.store.counts for source in self.sources if source.store]
         others = [f"other_{shape}s" for shape in ("line", "area") if any(one[f"other_{shape}"] for one in counts)]
-        form = Group(describe(Wishes).only(*_USUAL, *("black", "white") * shades, *others), NO_SCENARIO)
+        if shades:
+            others += ["black", "white"]
+        if any(not raster.shades for source in self.sources for raster in source.rasters):
+            others.append("height_unit")
+        form = Group(describe(Wishes).only(*_USUAL, *others), NO_SCENARIO)
         form.set_value(values)
         form.edited.connect(self._make)
         self._choices.hold(form)
@@ -103,8 +116,30 @@ class EarthDialog(Slot):
         for path in paths:
             if path not in (source.path for source in self.sources):
                 with reporting(self):
-                    self.sources.append(wait_for(self, f"Reading {path.name}…", partial(open_source, path)))
+                    source, self._encodings[path] = asking_for_encoding(self, partial(self._read, path))
+                    self.sources.append(source)
         self._changed_files()
+
+    def _read(self, path: Path, encoding: str) -> Source:
+        return wait_for(self, f"Reading {path.name}…", partial(open_source, path, encoding=encoding))
+
+    def _show_encoding(self, index: int) -> None:
+        """Of the selected file, if it is text and its encoding is in any doubt."""
+        source = self.sources[index] if 0 <= index < len(self.sources) else None
+        chosen = self._encodings[source.path] if source else ""
+        found = source.account.encoding if source else ""
+        self._encoding_row.setVisible(bool(chosen or (found and not is_unicode(found))))
+        if source:
+            show_encoding(self.encoding, source.account, chosen)
+
+    def _reread(self) -> None:
+        index = self.files.currentRow()
+        path = self.sources[index].path
+        with reporting(self):
+            self.sources[index] = self._read(path, self.encoding.currentData())
+            self._encodings[path] = self.encoding.currentData()
+            self._make()
+        self._show_encoding(index)
 
     def _remove(self) -> None:
         del self.sources[self.files.currentRow()]
@@ -118,6 +153,7 @@ class EarthDialog(Slot):
             item.setToolTip(tip(f"It covers {source.box}." if source.box else "It does not say where it is."))
             self.files.addItem(item)
         self.files.setCurrentRow(len(self.sources) - 1)
+        self._show_encoding(self.files.currentRow())
         for part in self.remove, self.extent:
             part.setEnabled(bool(self.sources))
         self.wishes = self._form(self.wishes.value)
@@ -149,20 +185,22 @@ class EarthDialog(Slot):
 
     def _make(self) -> None:
         if self.sources:
-            self.preview.want(partial(make_map, list(self.sources), self.coverage.box, Wishes(**self.wishes.value)))
+            wishes = Wishes(**self.wishes.value)
+            self.preview.want(partial(make_map, list(self.sources), self.coverage.box, wishes, can_draw=is_drawable))
 
     def _report(self) -> None:
         preview = self.preview
         self._bar.setValue(round((preview.progress or 0) * 100))
         if preview.made:
-            (board, warnings), survey = preview.made, preview.made[0].survey
+            board = preview.made.board
+            survey = board.survey
             size = f"{board.grid.columns} × {board.grid.rows} hexes of {distance(survey.hex_metres)}"
             levels = f"{survey.level_metres:,} m a level" * bool(board.layers["level"].any())
             self.summary.setText("  ·  ".join(filter(None, [size, levels, survey.credit])))
-            self.warnings.setText("\n".join(warnings))
+            self.account.show_accounts(preview.made.accounts)
         else:
             self.summary.setText("" if preview.progress is None else "Making the map…")
-            self.warnings.setText("")
+            self.account.clear()
         if go := self.dialog.findChild(QPushButton, "primary"):
             go.setEnabled(bool(self.sources) and not preview.refusal)
 
@@ -185,4 +223,4 @@ class EarthDialog(Slot):
         except BaseException:
             self.preview.want(None)
             raise
-        return self.preview.result(self._parent, "Making the map…")[0]
+        return self.preview.result(self._parent, "Making the map…").board

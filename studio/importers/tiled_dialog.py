@@ -30,8 +30,9 @@ from engine.model.board import Board
 from engine.model.terrain import HEXSIDES, LINKS, TOP_LEVEL, WORKS
 from engine.model.words import counted, titled
 from engine.templates.tilesets import Tilesets
+from studio.widgets.account_view import AccountView, asking_for_encoding, encoding_box, show_encoding
 from studio.widgets.dialogs import file_to_open, file_to_save, framed, reporting, run_dialog, wait_for
-from studio.widgets.parts import Slot, button, column, configured, label, named, picture_icon, row, scrolling, tip
+from studio.widgets.parts import Slot, button, column, configured, label, named, picture_icon, row, tip
 from studio.widgets.preview import MapPreview
 
 _COLUMNS = ("Tile", "Hexes", "Ground", "Cover", "Also", "Level", "Guessed from")
@@ -73,14 +74,19 @@ class _Chooser(QStyledItemDelegate):
 
 
 class TiledDialog(Slot):
-    def __init__(self, tilesets: Tilesets, tiled: TiledMap) -> None:
+    def __init__(self, tilesets: Tilesets, tiled: TiledMap, encoding: str = "") -> None:
         super().__init__()
+        self.encoding = encoding_box()
+        self._encoding = encoding
+        show_encoding(self.encoding, tiled.account, encoding)
+        self.encoding.activated.connect(self._reread)
         self.tiled, self.mapping = tiled, TileMapping()
         self._blank, self._guesses = blank_board(tiled, tiled.grid()), guess_tiles(tiled, tiled.grid())
         levels = [f"level:{level}" for level in range(1, TOP_LEVEL + 1)]
         self.offered: list[Sequence[str]] = [self._blank.legend("ground"), self._blank.legend("cover")[1:]]
         self.offered += [(*LINKS, *HEXSIDES, *WORKS), levels]
-        self.preview, self.warnings = MapPreview(tilesets, QSize(380, 320)), label(role="muted", wrap=True)
+        self.preview = MapPreview(tilesets, QSize(380, 240))
+        self.account = configured(AccountView(), minimumHeight=100, maximumHeight=160)
         self.layers = configured(QListWidget(), maximumHeight=120, accessibleName="Layers")
         for layer in tiled.layers:
             QListWidgetItem(layer.name + " (hidden)" * (not layer.visible), self.layers).setCheckState(
@@ -92,16 +98,33 @@ class TiledDialog(Slot):
         self.load = button("Use a saved mapping…", self._load, "folder-open-outline")
         self.save = button("Save this mapping…", self._save, "content-save-outline")
         how = label("Click a cell to change it. A dash leaves the hex as the layers below have it.", "muted", True)
-        left = column(label("What each tile is", "section"), how, self.table, row(self.load, self.save, None))
+        left = column(
+            label("What each tile is", "section"),
+            how,
+            self.table,
+            row(self.load, self.save, None, label("Encoding", "muted"), self.encoding),
+        )
         left.setMinimumWidth(700)
-        notes = configured(scrolling(column(self.warnings, None)), maximumHeight=64)
         tops = [] if tiled.document.staggeraxis else [self.tops]
-        right = column(label("Layers to read", "section"), self.layers, *tops, self.preview, notes)
+        right = column(label("Layers to read", "section"), self.layers, *tops, self.preview, self.account)
         self.hold(row(left, right, spacing=14))
         self.layers.itemChanged.connect(self._list_tiles)
         self.tops.activated.connect(lambda place: self._use(orientation=("pointy", "flat")[place]))
-        self.preview.changed.connect(lambda: self.warnings.setText("\n".join((self.preview.made or ("", ()))[1])))
+        self.preview.changed.connect(self._show_account)
         self._list_tiles()
+
+    def _show_account(self) -> None:
+        self.account.show_accounts(self.preview.made.accounts if self.preview.made else [])
+
+    def _reread(self) -> None:
+        path = self.tiled.path
+        encoding = self.encoding.currentData()
+        with reporting(self):
+            self.tiled = wait_for(self, f"Reading {path.name}…", lambda _: read_tiled(path, encoding))
+            self._encoding = encoding
+            self._guesses = guess_tiles(self.tiled, self.tiled.grid())
+            self._list_tiles()
+        show_encoding(self.encoding, self.tiled.account, self._encoding)
 
     def _table(self) -> QTableWidget:
         table = configured(
@@ -193,10 +216,13 @@ class TiledDialog(Slot):
 
 
 def choose_tiled(parent: QWidget, tilesets: Tilesets, path: Path) -> Board:
-    tiled = wait_for(parent, f"Opening {path.name}…", lambda _: read_tiled(path))
-    content = TiledDialog(tilesets, tiled)
+    def read(encoding: str) -> TiledMap:
+        return wait_for(parent, f"Opening {path.name}…", lambda _: read_tiled(path, encoding))
+
+    tiled, encoding = asking_for_encoding(parent, read)
+    content = TiledDialog(tilesets, tiled, encoding)
     rows, columns = tiled.shape
     dialog = framed(parent, f"Import {path.name}: {columns} × {counted(rows, 'hex', 'hexes')}", content, "Import")
     dialog.resize(QSize(1380, 800).boundedTo(parent.screen().availableSize() - QSize(20, 50)))
     run_dialog(dialog)
-    return content.preview.result(parent, "Importing…")[0]
+    return content.preview.result(parent, "Importing…").board

@@ -1,11 +1,12 @@
-"""The bundled fonts, so that a map looks the same on every machine."""
+"""The bundled fonts, so that a map looks the same on every machine. The system's supply any letter that they lack."""
 
+import unicodedata
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontDatabase, QPainterPath, QTransform
+from PySide6.QtGui import QFont, QFontDatabase, QPainterPath, QTextLayout, QTransform
 
 SANS, SERIF = "Source Sans Pro", "Source Serif Pro"
 _FILES = {
@@ -13,6 +14,8 @@ _FILES = {
     "font_source_serif_pro": ("SourceSerifPro", ("Regular", "Bold", "It", "BoldIt")),
 }
 _OUTLINE_SIZE = 64
+_AFTER_CYRILLIC = "\u0530"
+_MISSING_GLYPH = 0
 
 
 @cache
@@ -34,14 +37,32 @@ def font(family: str, pixels: int, bold: bool = False, italic: bool = False) -> 
     return made
 
 
+def is_european(text: str) -> bool:
+    """Whether its letters are Latin, Greek or Cyrillic. Other scripts have no italics, and some join their letters."""
+    return all(
+        letter < _AFTER_CYRILLIC or not letter.isalpha() or "LATIN" in unicodedata.name(letter, "") for letter in text
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def can_draw(text: str) -> bool:
+    """Whether our fonts and the system's, between them, have every letter."""
+    layout = QTextLayout(" ".join(text.split()), font(SERIF, _OUTLINE_SIZE))
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return not any(_MISSING_GLYPH in run.glyphIndexes() for run in layout.glyphRuns())
+
+
 @lru_cache(maxsize=2048)
 def outline(
     text: str, family: str, size: float, bold: bool = False, italic: bool = False, spacing: float = 0
 ) -> QPainterPath:
     """Text as a shape, centred on x = 0 with its baseline at y = 0. The shape is shared: do not change it."""
     shrink = size / _OUTLINE_SIZE
-    large = font(family, _OUTLINE_SIZE, bold, italic)
-    large.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing / shrink)
+    large = font(family, _OUTLINE_SIZE, bold, italic and is_european(text))
+    if is_european(text):
+        large.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing / shrink)
     path = QPainterPath()
     path.addText(0, 0, large, " ".join(text.split()))
     path.setFillRule(Qt.FillRule.WindingFill)

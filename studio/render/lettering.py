@@ -13,7 +13,7 @@ from engine.model.board import Board
 from engine.model.records import Label
 from engine.model.terrain import BUILT_UP
 from engine.templates.tilesets import Palette
-from studio.render.fonts import SERIF, font, outline
+from studio.render.fonts import SERIF, font, is_european, outline
 from studio.render.ink import clear_image, is_vector, pen, tint
 from studio.render.patch import Box
 
@@ -49,9 +49,15 @@ def _shape(text: str, style: str) -> QPainterPath:
     return outline(text, SERIF, face.size, True, face.italic, face.spacing)
 
 
-@lru_cache(maxsize=len(_FACES))
-def _metrics(style: str) -> QFontMetricsF:
-    return QFontMetricsF(font(SERIF, _FACES[style].size, True, _FACES[style].italic))
+@lru_cache(maxsize=2 * len(_FACES))
+def _metrics(size: int, italic: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(SERIF, size, True, italic))
+
+
+def _width(text: str, face: _Face) -> float:
+    if not is_european(text):
+        return _metrics(face.size, False).horizontalAdvance(text)
+    return _metrics(face.size, face.italic).horizontalAdvance(text) + face.spacing * len(text)
 
 
 def _write(painter: QPainter, text: str, style: str, colours: Palette) -> None:
@@ -117,7 +123,7 @@ class Lettering:
 
     def _place(self, label: Label) -> None:
         face, text, grow = _FACES[label.style], _text(label), self.enlargement
-        width = (_metrics(label.style).horizontalAdvance(text) + face.spacing * len(text) + 8) * grow
+        width = (_width(text, face) + 8) * grow
         height, (x, y), (right, bottom) = (
             (face.size + 3) * grow,
             plane.centre(self._board.grid, label.at),

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.model.board import Board
+from engine.formats.account import ImportedMap
 from engine.model.limits import BadInput
 from engine.templates.tilesets import Tilesets
 from studio.render.patch import Style
@@ -18,8 +18,6 @@ from studio.widgets.dialogs import Cancelled, in_background, wait_for
 from studio.widgets.theme import COLOURS
 
 Progress = Callable[[float], None]
-Made = tuple[Board, list[str]]
-"""A map, and warnings about it."""
 
 
 class Picture(QWidget):
@@ -81,8 +79,8 @@ class Magnifiable(Picture):
 
 @dataclass
 class _Job:
-    make: Callable[[Progress], Made]
-    future: "Future[tuple[Made, QImage]] | None" = None
+    make: Callable[[Progress], ImportedMap]
+    future: "Future[tuple[ImportedMap, QImage]] | None" = None
     done: float = 0
     dropped: bool = False
 
@@ -107,7 +105,7 @@ class MapPreview(Picture):
         self._close: tuple[float, float] | None = None
         self._wanted: _Job | None = None
         self._running: _Job | None = None
-        self.made: Made | None = None
+        self.made: ImportedMap | None = None
         """The map that is wanted, once it is shown."""
         self.refusal = ""
         self._timer = QTimer(self, interval=30)
@@ -118,7 +116,7 @@ class MapPreview(Picture):
         """None unless a map is being made."""
         return self._wanted.done if self._wanted and self._timer.isActive() else None
 
-    def want(self, make: Callable[[Progress], Made] | None) -> None:
+    def want(self, make: Callable[[Progress], ImportedMap] | None) -> None:
         if self._wanted:
             self._wanted.dropped = True
         self._wanted, self.made, self.refusal = _Job(make) if make else None, None, ""
@@ -132,17 +130,18 @@ class MapPreview(Picture):
             self._close = None if self._close else (0.5 + offset.x() / shown.width(), 0.5 + offset.y() / shown.height())
             self.want(lambda _: made)
 
-    def _start(self, job: _Job) -> "Future[tuple[Made, QImage]]":
+    def _start(self, job: _Job) -> "Future[tuple[ImportedMap, QImage]]":
         tilesets, size, sharpness = self._tilesets, self.size().expandedTo(self.minimumSize()), self.devicePixelRatioF()
         close = self._close
 
-        def work() -> tuple[Made, QImage]:
-            board, warnings = job.make(job.report)
+        def work() -> tuple[ImportedMap, QImage]:
+            made = job.make(job.report)
+            board = made.board
             style = Style(tilesets.of(board))
             image = (
                 close_up(board, style, size, close, sharpness) if close else thumbnail(board, style, size, sharpness)
             )
-            return (board, warnings), image
+            return made, image
 
         self._running, job.future = job, job.future or in_background(work)
         return job.future
@@ -159,14 +158,14 @@ class MapPreview(Picture):
                 self.show_image(QImage(), self.refusal)
         self.changed.emit()
 
-    def result(self, parent: QWidget, doing: str) -> Made:
+    def result(self, parent: QWidget, doing: str) -> ImportedMap:
         """The map that is wanted, once it is ready. Raises `Cancelled` or `BadInput`."""
         job = self._wanted
         assert job
         self._timer.stop()
         future = self._start(job)
 
-        def wait(progress: Progress) -> Made:
+        def wait(progress: Progress) -> ImportedMap:
             try:
                 while not wait_on([future], 0.05).done:
                     progress(job.done)

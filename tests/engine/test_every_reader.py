@@ -9,6 +9,7 @@ import re
 import shutil
 import traceback
 import zipfile
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -24,7 +25,7 @@ from engine.formats.sheets.reading import read_sheet
 from engine.formats.tiled.importing import import_tiled
 from engine.formats.tiled.mapping import TileMapping, read_tile_mapping
 from engine.formats.tiled.reading import read_tiled
-from engine.formats.wesnoth import import_wesnoth
+from engine.formats.wesnoth.importing import import_wesnoth
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
@@ -87,7 +88,8 @@ def ground(path):
 
 
 def tiled(path):
-    return files.to_bytes(import_tiled(read_tiled(path), TileMapping())[0])
+    """Its doubts name the file, so they are left out."""
+    return files.to_bytes(replace(import_tiled(read_tiled(path), TileMapping()).board, doubts={}))
 
 
 @cache

@@ -13,11 +13,16 @@ from engine.formats.tiled.importing import import_tiled
 from engine.formats.tiled.mapping import TileMapping
 from engine.formats.tiled.reading import read_tiled
 from engine.grid.hexes import Hex
+from engine.model.records import Label
 from studio.importers import earth_dialog
 from studio.importers.earth_dialog import EarthDialog
 from studio.importers.tiled_dialog import TiledDialog
+from studio.importers.wesnoth_dialog import WesnothDialog
+from studio.render.fonts import SERIF, can_draw, outline
 from tests.support.driver import LEFT, PLAIN, words_in
 from tests.support.ground import hex_at, valley, write_tile
+from tests.support.makers import CASES, blank
+from tests.support.modules import write_module
 from tests.support.tiled import layer, write_tmx
 
 
@@ -84,7 +89,7 @@ def test_dragging_the_box_changes_the_map_and_a_box_off_the_data_is_named(studio
 def test_cancelling_a_slow_map_stops_the_work_and_changes_nothing(painter, tmp_path, monkeypatch):
     stopped, studio = threading.Event(), painter
 
-    def endless(sources, box, wishes, progress):
+    def endless(sources, box, wishes, progress, can_draw):
         try:
             while not stopped.wait(0.01):
                 progress(0.5)
@@ -154,3 +159,78 @@ def test_a_map_exported_for_tiled_has_its_tiles_and_reads_back(painter, tmp_path
     red, _, blue, alpha = lake.getpixel((lake.width // 2, lake.height // 2))
     assert (blue > red + 40, alpha, lake.getpixel((0, 0))[3]) == (True, 255, 0)
     assert not QImage(str(next(tmp_path.glob("*.png")))).isNull()
+
+
+def lines_of(view):
+    return [item.text(0) for item in view.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)]
+
+
+def test_the_preview_accounts_for_a_file_and_its_doubt_is_then_a_problem(studio):
+    def look(dialog):
+        earth = dialog.findChild(EarthDialog)
+        studio.wait(lambda: earth.sources), previewed(studio, earth)
+        assert "seems to run backwards" in lines_of(earth.account)[0]
+        assert any(line.startswith("island-clockwise.osm: Read 1 ") for line in lines_of(earth.account))
+        studio.press("Make the map", dialog)
+
+    studio.name_file(CASES / "terrain" / "island-clockwise.osm"), studio.expect(look), studio.keys("Ctrl+O")
+    studio.wait(lambda: studio.board.survey.earth)
+    assert any("seems to run backwards" in problem.message for problem in studio.problems())
+
+
+def test_xml_that_is_not_what_it_declares_is_read_once_its_encoding_is_chosen(studio, tmp_path):
+    path = write_tmx(tmp_path, layer([[1] * 3] * 2), '<objectgroup><object name="Орёл" x="16" y="16"/></objectgroup>')
+    path.write_bytes(path.read_text("utf-8").encode("cp1251"))
+
+    def choose(dialog):
+        assert "is not valid XML" in words_in(dialog)
+        studio.press("Try this one", dialog)
+
+    def correct(dialog):
+        tiles = dialog.findChild(TiledDialog)
+        assert previewed(studio, tiles).labels["l1"].name == "Îð¸ë"
+        studio.choose(tiles.encoding, "Cyrillic (Windows")
+        studio.wait(lambda: previewed(studio, tiles).labels["l1"].name == "Орёл")
+        studio.press("Import", dialog)
+
+    studio.name_file(path), studio.expect(choose), studio.expect(correct), studio.keys("Ctrl+O")
+    assert [label.name for label in studio.board.labels.values()] == ["Орёл"]
+
+
+def test_a_wesnoth_scenario_is_previewed_with_its_account(studio):
+    def look(dialog):
+        content = dialog.findChild(WesnothDialog)
+        previewed(studio, content)
+        assert {"2 sides: only a scenario's map is read", "line 13"} <= set(lines_of(content.account))
+        studio.press("Import", dialog)
+
+    studio.name_file(CASES / "maps" / "scenario-with-map-data.cfg"), studio.expect(look), studio.keys("Ctrl+O")
+    assert studio.board.census()["village"] == 2
+
+
+def test_a_vassal_board_is_laid_under_a_map_of_its_own_hexes(painter, tmp_path):
+    grid = {"dx": 54, "dy": 62, "x0": 36, "y0": 31}
+    painter.name_file(write_module(tmp_path / "a.vmod", (640, 480), grid, {"hOff": 7, "vOff": 3, "stagger": False}))
+    painter.answer("Import", "12 × 8 hexes")
+    painter.menu("Map", "Choose a tracing image")
+    tracing = painter.board.survey.tracing
+    assert (painter.board.number((0, 0)), tracing.x, tracing.y, tracing.scale) == ("0703", 0, 0, 1)
+    assert QImage(tracing.file).size().toTuple() == (640, 480)
+    assert painter.steps == ["Trace a VASSAL board"]
+
+
+def test_a_name_that_no_font_can_draw_is_a_problem(studio):
+    scenario = blank()
+    for id, name in {"l1": "Ιερός Łódź", "l2": "\U00030a00\u0378"}.items():
+        scenario.board.labels[id] = Label(id=id, name=name, at=(2, 2))
+    studio.open(scenario)
+    assert [problem.id for problem in studio.problems() if "No font" in problem.message] == ["l2"]
+
+
+@pytest.mark.parametrize("name", ["القاهرة", "หนองหมอกทอง", "서울특별시"])
+def test_a_name_in_any_script_is_drawn_in_every_style_if_the_system_has_its_letters(qapp, name):
+    if not can_draw(name):
+        pytest.skip("this machine has no font for it")
+    plain = outline(name, SERIF, 21, True)
+    assert outline(name, SERIF, 21, True, True, 5) == plain
+    assert outline(name[::-1], SERIF, 21, True) != plain

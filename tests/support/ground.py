@@ -29,7 +29,9 @@ def square(west, south, east, north):
 
 
 def made(*paths, box=BOX, **wishes):
-    return make_map([open_source(path) for path in paths], box, Wishes(**{"hex_metres": 250} | wishes))
+    """The map and its warnings."""
+    imported = make_map([open_source(path) for path in paths], box, Wishes(**{"hex_metres": 250} | wishes))
+    return imported.board, imported.warnings
 
 
 def write_tile(path, heights):

@@ -16,6 +16,8 @@ from engine.rules.registry import ruleset_named
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT.parent / "shared" / "samples"
+CASES = ROOT / "tests" / "cases"
+"""Small made-up files of the kinds that are easy to misread."""
 RELEASED = ROOT / "tests" / "released"
 LAYOUTS = [(orientation, shifted) for orientation in ("flat", "pointy") for shifted in ("odd", "even")]
 AWKWARD_NAMES = ["Großdeutschland", "5-я гв. ТА", "1/7 Foot", "<b>&", "=A1", 'a "quoted"\\ name']

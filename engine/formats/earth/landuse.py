@@ -7,13 +7,17 @@ import numpy as np
 import shapely
 
 from engine.formats.earth.store import Features, Shapes
+from engine.formats.earth.tags import LAND_COVERS, LAND_GROUNDS, MIXED_LAND
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Ints, Mask
 from engine.model.board import Board
 from engine.model.terrain import COVERS, GROUNDS, WATER
 
-AREAS = ("open", "field", "orchard", "rough", "marsh", "sand", "beach", "woods", "built", "wide_river", "lake", "sea")
-_HEX_AREA = 54 * 62
+_PLAIN_AREAS = ("open", *LAND_GROUNDS, *LAND_COVERS, "wide_river", "lake", "sea")
+AREAS = (*_PLAIN_AREAS, *MIXED_LAND)
+DRY_AREAS = tuple(kind for kind in AREAS if set(kind.split("+")) & {"field", *LAND_COVERS})
+"""The kinds that cannot lie under the sea, as a marsh or a beach can at high tide."""
+HEX_AREA = 54 * 62
 _BAND = 2_000_000
 """How many points are looked at together."""
 
@@ -32,7 +36,7 @@ def _covered(grid: Grid, shapes: Shapes, codes: Ints, kinds: int, progress: Call
     from rasterio.transform import Affine
 
     counts = np.zeros((kinds + 1, grid.size), np.uint8)
-    step = max(9.0, math.sqrt(grid.size * _HEX_AREA / 20_000_000))
+    step = max(9.0, math.sqrt(grid.size * HEX_AREA / 20_000_000))
     columns, rows = (math.ceil(side / step) for side in plane.extent(grid))
     bounds, depth = shapely.bounds(shapes), max(_BAND // columns, 1)
     for top in range(0, rows if len(shapes) else 0, depth):
@@ -53,15 +57,24 @@ def measure_shares(grid: Grid, features: Features, progress: Callable[[float], N
     """A small area lies on top of a large one, as a clearing does on a wood. Buildings are counted apart."""
     areas = features.of(*AREAS)
     areas = areas[np.lexsort([-shapely.area(areas.shapes), areas.kinds == "sea"])]
-    codes = np.array([AREAS.index(kind) for kind in areas.kinds], int)
-    shares = dict(zip(AREAS, _covered(grid, areas.shapes, codes, len(AREAS), progress), strict=True))
+    kinds, codes = np.unique(areas.kinds, return_inverse=True)
+    shares: Shares = {kind: np.zeros(grid.size, np.float32) for kind in _PLAIN_AREAS}
+    for kind, share in zip(kinds, _covered(grid, areas.shapes, codes, len(kinds), progress), strict=True):
+        for part in kind.split("+"):
+            shares[part] += share
     buildings = features.of("building").shapes
-    size = shapely.area(buildings) / _HEX_AREA
+    size = shapely.area(buildings) / HEX_AREA
     large = size > 0.2
     cells = cells_at(grid, shapely.get_coordinates(shapely.centroid(buildings[~large])))
     shares["building"] = _covered(grid, buildings[large], np.zeros(large.sum(), int), 1, lambda done: None)[0]
     shares["building"] += np.bincount(cells[cells >= 0], size[~large][cells >= 0], grid.size)
     return shares
+
+
+def mapped_land(shares: Shares) -> Mask:
+    """The cells that are mostly fields, woods or houses."""
+    total: Floats = np.sum([shares[kind] for kind in ("field", "building", *LAND_COVERS)], axis=0)
+    return total >= 0.5
 
 
 def put(board: Board, where: Mask | Ints, entry: str) -> None:

@@ -1,77 +1,77 @@
-"""Reading OpenStreetMap files: plain, compressed or PBF."""
+"""Reading OpenStreetMap's nodes, ways and multipolygons into a store."""
 
-import codecs
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import os
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import groupby
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import osmium
 import shapely
 
-from engine.disk.reading import decode, read_bytes
+from engine.formats.account import Account
+from engine.formats.archives import DataFile
 from engine.formats.earth.boxes import Box
-from engine.formats.earth.store import Store
-from engine.formats.earth.tags import KEYS, Sort, by_tags
-from engine.formats.markup import undeclared
+from engine.formats.earth.multipolygons import assemble
+from engine.formats.earth.osm_text import Rewritten
+from engine.formats.earth.store import Gap, Identity, KeptWay, Store
+from engine.formats.earth.tags import KEYS, Sort, by_tags, why_not_shown
 from engine.model.limits import BadInput
 
 CREDIT = "© OpenStreetMap contributors"
 
 _SMALL = 4 << 20
 """The nodes of a file with more bytes than this are indexed on disk."""
+_BYTES_AN_OBJECT = 150
+_LACKING = "it is not whole in the file"
+
+Point = tuple[float, float]
 
 
-def _format(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(64)
-    if not head:
-        raise BadInput("The file is empty.")
-    return (
-        "osm.gz"
-        if head[:2] == b"\x1f\x8b"
-        else "osm.bz2"
-        if head[:3] == b"BZh"
-        else "pbf"
-        if b"OSMHeader" in head
-        else "osm"
-    )
+def _identity(tags: Mapping[str, str], origin: str) -> Identity:
+    english = tags.get("name:en") or tags.get("int_name") or ""
+    return Identity(tags.get("name") or english, english, origin)
 
 
-def _is_utf8(path: Path) -> bool:
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    with suppress(UnicodeDecodeError), path.open("rb") as file:
-        while block := file.read(1 << 20):
-            decoder.decode(block)
-        return True
-    return False
+def _box_around(shapes: list[bytes]) -> Box | None:
+    return Box(*shapely.total_bounds(shapely.from_wkb(shapes)).tolist()) if shapes else None
+
+
+def _broken_outline(area: Sort) -> str:
+    kind = area.kind.replace("_", " ").replace("+", " and ")
+    return f"it is an area ({kind}) whose outline is not whole"
+
+
+def _osmium_file(data: DataFile | Rewritten) -> tuple[Any, int]:
+    """What osmium is to read, and its size."""
+    if isinstance(data, Rewritten):
+        return osmium.io.FileBuffer(data.opl, "opl.gz"), len(data.opl)
+    # On Windows, osmium can open a file only by a name in ASCII.
+    if data.path and (os.name != "nt" or str(data.path.resolve()).isascii()):
+        return osmium.io.File(os.fsencode(data.path.resolve()), "pbf"), data.size or 0  # type: ignore[arg-type]
+    content = data.read()
+    return osmium.io.FileBuffer(content, "pbf"), len(content)
 
 
 class OsmReader:
-    """It passes over the file once for each kind of object, so the objects may come in any order."""
+    """It passes over the data once for each kind of object, so the objects may come in any order."""
 
-    def __init__(self, path: Path, store: Store, progress: Callable[[float], None]) -> None:
-        self._path, self._store, self._progress = path, store, progress
-        self._file, self._shapes = osmium.io.File(str(path.resolve()), _format(path)), osmium.geom.WKBFactory()
-        self._seen, self._expected = 0, path.stat().st_size / 150
-        self.box: Box | None = None
+    def __init__(
+        self, data: DataFile | Rewritten, store: Store, account: Account, progress: Callable[[float], None]
+    ) -> None:
+        """`data` is a PBF file, or a text file that has been rewritten."""
+        self._file, self._size = _osmium_file(data)
+        self._store = store
+        self._account = account
+        self._progress = progress
+        self._shapes = osmium.geom.WKBFactory()
+        self._seen = 0
+        self.bounds = list(data.bounds) if isinstance(data, Rewritten) else []
         """What the file says that it covers."""
-        self.broken = self.cut = 0
-        """Multipolygons that could not be built, and ways with nodes missing."""
 
     def read(self) -> None:
         try:
-            with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                if _format(self._path) == "osm" and not _is_utf8(self._path):
-                    (copy := Path(folder, "recoded.osm")).write_bytes(
-                        undeclared(decode(read_bytes(self._path))).encode()
-                    )
-                    self._file = osmium.io.File(str(copy))
-                small = self._path.stat().st_size < _SMALL
-                self._read("flex_mem" if small else f"sparse_file_array,{Path(folder) / 'nodes'}")
+            self._read()
         except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as failure:
             raise BadInput(f"It is not an OpenStreetMap file, or it is damaged ({failure}).") from None
 
@@ -80,90 +80,135 @@ class OsmReader:
             for found in osmium.OsmFileIterator(reader, *handlers):
                 self._seen += 1
                 if self._seen % 500 == 0:
-                    self._progress(self._seen / (self._seen + self._expected))
+                    self._progress(self._seen / (self._seen + self._size / _BYTES_AN_OBJECT))
                 if getattr(found, "visible", True):
                     yield found
 
-    def _multipolygons(self) -> Iterator[Any]:
-        return self._each(osmium.osm.RELATION, osmium.filter.TagFilter(("type", "multipolygon")))
-
-    def _read(self, index: str) -> None:
+    def _read_bounds(self) -> None:
         with osmium.io.Reader(self._file, osmium.osm.NOTHING) as reader:
-            if (stated := reader.header().box()).valid():
-                self.box = Box(
-                    stated.bottom_left.lon, stated.bottom_left.lat, stated.top_right.lon, stated.top_right.lat
-                )
-        locations = osmium.NodeLocationsForWays(osmium.index.create_map(index))
-        locations.ignore_errors()
-        for node in self._each(osmium.osm.NODE, locations, osmium.filter.KeyFilter("place", "natural")):
-            if (sort := by_tags(node.tags, "point")) and node.location.valid():
-                self._store.add(sort, node.tags.get("name", ""), bytes.fromhex(self._shapes.create_point(node)))
+            box = reader.header().box()
+        if box.valid():
+            self.bounds.append(Box(box.bottom_left.lon, box.bottom_left.lat, box.top_right.lon, box.top_right.lat))
+
+    def _member_ways(self) -> Any:
+        """The ids, without their signs, of the ways that multipolygons need."""
         members = osmium.index.IdSet()
-        for relation in self._multipolygons():
+        for relation in self._each(osmium.osm.RELATION, osmium.filter.TagFilter(("type", "multipolygon"))):
             for member in relation.members:
                 members.set(abs(member.ref))
-        ways = self._each(osmium.osm.WAY)
-        located = next((any(node.location.valid() for node in way.nodes) for way in ways), False)
-        ways.close()  # type: ignore[attr-defined]
-        for way in self._each(osmium.osm.WAY, *([] if located else [locations])):
+        return members
+
+    def _ways_have_locations(self) -> bool:
+        with osmium.io.Reader(self._file, osmium.osm.WAY) as reader:
+            for way in osmium.OsmFileIterator(reader):
+                return any(node.location.valid() for node in way.nodes)  # type: ignore[union-attr]
+        return False
+
+    def _read(self) -> None:
+        self._read_bounds()
+        # Given no file name, osmium keeps the index in a nameless temporary file, which cannot be left behind.
+        index = osmium.index.create_map("flex_mem" if self._size < _SMALL else "sparse_file_array")
+        locations = osmium.NodeLocationsForWays(index)
+        locations.ignore_errors()
+        for node in self._each(osmium.osm.NODE, locations, osmium.filter.EmptyTagFilter()):
+            self._node(node)
+        members = self._member_ways()
+        handlers = [] if self._ways_have_locations() else [locations]
+        for way in self._each(osmium.osm.WAY, *handlers):
             self._way(way, abs(way.id) in members)
-        for relation in self._multipolygons():
-            self._multipolygon(relation)
+        for relation in self._each(osmium.osm.RELATION):
+            if relation.tags.get("type") == "multipolygon":
+                self._multipolygon(relation)
+            else:
+                self._account.leave_out("relation", "only multipolygons are read", f"relation {relation.id}")
+
+    def _node(self, node: Any) -> None:
+        origin = f"node {node.id}"
+        sort = by_tags(node.tags, "point")
+        if sort is None:
+            self._account.leave_out("node", why_not_shown(node.tags), origin)
+        elif node.location.valid():
+            self._store.add(sort, _identity(node.tags, origin), bytes.fromhex(self._shapes.create_point(node)))
+        else:
+            self._lacks("node", _identity(node.tags, origin), "has no position", [])
 
     @cached_property
-    def _new_nodes(self) -> dict[int, Any]:
+    def _new_nodes(self) -> dict[int, Point]:
         """Nodes drawn by hand have negative ids, which the index does not keep."""
         nodes = (node for node in self._each(osmium.osm.NODE) if node.id < 0 and node.location.valid())
         return {node.id: (node.location.lon, node.location.lat) for node in nodes}
+
+    def _point(self, node: Any) -> Point | None:
+        if node.location.valid():
+            return node.lon, node.lat
+        return self._new_nodes.get(node.ref) if node.ref < 0 else None
 
     def _pieces(self, way: Any) -> tuple[list[bytes], bool]:
         """The way as lines, and whether it is whole."""
         try:
             return [bytes.fromhex(self._shapes.create_linestring(way))], True
         except (osmium.InvalidLocationError, RuntimeError):
-            points = [
-                (node.lon, node.lat)
-                if node.location.valid()
-                else self._new_nodes.get(node.ref)
-                if node.ref < 0
-                else None
-                for node in way.nodes
-            ]
+            points = [self._point(node) for node in way.nodes]
         runs = [list(run) for present, run in groupby(points, bool) if present]
-        return [shapely.LineString(run).wkb for run in runs if len(run) > 1], all(points)  # type: ignore[arg-type]
+        pieces = [shapely.LineString(run).wkb for run in runs if len(run) > 1]  # type: ignore[arg-type]
+        return pieces, bool(pieces) and all(points)
 
-    def _way(self, way: Any, member: bool) -> None:
+    def _lacks(self, noun: str, identity: Identity, fate: str, shapes: list[bytes]) -> None:
+        self._account.leave_out(noun, _LACKING, str(identity))
+        self._store.gaps.append(Gap(f"{identity} {fate}.", _box_around(shapes)))
+
+    def _way(self, way: Any, is_member: bool) -> None:
         tags = dict(way.tags) if any(key in way.tags for key in KEYS) else {}
-        line, area = by_tags(tags, "line"), by_tags(tags, "area")
-        if not (line or area or member):
+        line = by_tags(tags, "line")
+        area = by_tags(tags, "area")
+        identity = _identity(tags, f"way {way.id}")
+        if not (line or area or is_member):
+            self._account.leave_out("way", why_not_shown(tags), identity.origin)
             return
-        (pieces, whole), name, number = self._pieces(way), tags.get("name", ""), 0
-        self.cut += not whole
-        for piece in pieces if line else ():
-            self._store.add(line or Sort(""), name, piece)
-        if area and whole and pieces and len(way.nodes) > 3 and way.is_closed():
+        pieces, whole = self._pieces(way)
+        if line:
+            for piece in pieces:
+                self._store.add(line, identity, piece)
+            if not whole:
+                self._lacks("stretch", identity, "has a stretch missing from the file", pieces)
+        number = 0
+        if area and whole and len(way.nodes) > 3 and way.is_closed():
             ring = shapely.get_coordinates(shapely.from_wkb(pieces[0]))
-            number = self._store.add(area, name, shapely.Polygon(ring).wkb) if len(ring) > 3 else 0
-        if member and whole and pieces:
-            self._store.keep_way(way.id, area.kind if area else "", name, number, pieces[0])
+            number = self._store.add(area, identity, shapely.Polygon(ring).wkb) if len(ring) > 3 else 0
+        if area and not (number or line or is_member):
+            if area.kind == "building":
+                self._account.leave_out("building", _LACKING, str(identity))
+            else:
+                self._lacks("area", identity, f"was left out: {_broken_outline(area)}", pieces)
+        if is_member and whole:
+            self._store.keep_way(way.id, KeptWay(area.kind if area else "", identity.name, number, pieces[0]))
 
     def _multipolygon(self, relation: Any) -> None:
-        """Older data has the tags on the outer way, and none on the relation."""
         tags = dict(relation.tags)
-        ways = {one.ref: (one.role, self._store.way(one.ref)) for one in relation.members if one.type == "w"}
-        outer = [way for role, way in ways.values() if way and role != "inner"]
-        sort, name = by_tags(tags, "area"), tags.get("name", "")
-        if not any(key in tags for key in KEYS) and (tagged := next((way for way in outer if way[0]), None)):
-            sort, name = Sort(tagged[0]), name or tagged[1]
-        area = None
-        if ways and all(way for _, way in ways.values()):
-            lines = shapely.from_wkb([way[3] for _, way in ways.values() if way])
-            rings = shapely.MultiLineString(list(lines))
-            area = shapely.build_area(shapely.node(rings)) if rings.boundary.is_empty else None
-        if area is None or area.is_empty:
-            self.broken += 1
-        elif sort:
-            for kind, _, number, _ in outer:
-                if number and kind == sort.kind:
-                    self._store.drop(number)
-            self._store.add(sort, name, area.wkb)
+        identity = _identity(tags, f"relation {relation.id}")
+        roles = {member.ref: member.role for member in relation.members if member.type == "w"}
+        outer = [self._store.way(id) for id, role in roles.items() if role != "inner"]
+        inner = [self._store.way(id) for id, role in roles.items() if role == "inner"]
+        sort = by_tags(tags, "area")
+        # Older data has the tags on the outer way, and none on the relation.
+        tagged = next((way for way in outer if way and way.kind), None)
+        if tagged and not any(key in tags for key in KEYS):
+            sort = Sort(tagged.kind)
+            identity = identity._replace(name=identity.name or tagged.name)
+        if sort is None:
+            self._account.leave_out("multipolygon", why_not_shown(tags), identity.origin)
+            return
+        outer_shapes = [way.shape if way else None for way in outer]
+        assembled = assemble(outer_shapes, [way.shape if way else None for way in inner])
+        if assembled.lacks_outer:
+            fate = "is only partly there" if assembled.area else "was left out"
+            shapes = [shape for shape in outer_shapes if shape]
+            self._lacks("multipolygon", identity, f"{fate}: {_broken_outline(sort)}", shapes)
+        if assembled.area is None:
+            return
+        if assembled.lacks_inner:
+            self._account.leave_out("hole", _LACKING, str(identity))
+        for way in outer:
+            if way and way.feature and way.kind == sort.kind:
+                self._store.drop(way.feature, way.kind)
+        self._store.add(sort, identity, assembled.area.wkb)

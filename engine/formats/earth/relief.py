@@ -9,12 +9,15 @@ from scipy import ndimage
 
 from engine.disk.reading import blaming
 from engine.formats.earth.boxes import Box
-from engine.formats.earth.rasters import Raster
-from engine.grid.hexes import Floats, Grid, Mask
+from engine.formats.earth.rasters import HEIGHT_UNITS, Raster
+from engine.formats.earth.wishes import Wishes
+from engine.grid.hexes import Floats, Mask
 from engine.grid.regions import regions
 from engine.model.board import Board
 
 _MOST_READ = 12_000_000
+_LOWEST, _HIGHEST = -11_100, 9000
+"""No ground on Earth lies outside these heights."""
 _LEAST_LEVEL = 5
 """Elevation data is too noisy for levels of fewer metres."""
 
@@ -29,6 +32,7 @@ class Relief:
     """The standard deviation of heights within the hex."""
     covered: Mask
     """Where some file reaches, void or not."""
+    doubts: list[str]
 
 
 def _window(raster: Raster, pixels: Floats, inside: Mask) -> tuple[slice, slice, int]:
@@ -42,15 +46,44 @@ def _window(raster: Raster, pixels: Floats, inside: Mask) -> tuple[slice, slice,
     return slice(int(low[1]), int(high[1]), step), slice(int(low[0]), int(high[0]), step), max(round(across / step), 1)
 
 
-def measure(
-    rasters: Sequence[Raster], places: Floats, box: Box, shades: tuple[int, int], progress: Callable[[float], None]
-) -> Relief:
-    """Heights around a grid of longitudes and latitudes. `shades` are the heights of black and white in a picture.
+def _likely_unit(raster: Raster, values: Floats, box: Box) -> tuple[str, str]:
+    """For a file that does not give its unit of height: the likeliest, and why it is not metres."""
+    known = values[~np.isnan(values)]
+    highest = np.percentile(known, 99) if len(known) else 0
+    if highest > _HIGHEST:
+        latitude, longitude = box.middle
+        in_north_america = latitude > 15 and -180 <= longitude < -50
+        units = ["feet"] if in_north_america else []
+        units += ["decimetres", "centimetres"]
+        unit = next((unit for unit in units if highest * HEIGHT_UNITS[unit] <= _HIGHEST), units[-1])
+        return unit, f"Its values reach {highest:,.0f}, which is too high to be metres"
+    if raster.crs and raster.crs.is_projected and "foot" in raster.crs.axis_info[0].unit_name.lower():
+        return "metres", "It gives no unit of height, and may be in feet as its projection is"
+    return "metres", ""
 
-    Where files overlap, the first that has a height gives it.
-    """
+
+def _in_metres(raster: Raster, values: Floats, box: Box, wishes: Wishes, doubts: list[str]) -> Floats:
+    if raster.shades:
+        return wishes.black + values * (wishes.white - wishes.black)
+    metres = HEIGHT_UNITS.get(wishes.height_unit) or raster.unit
+    if metres is None:
+        unit, reason = _likely_unit(raster, values, box)
+        metres = HEIGHT_UNITS[unit]
+        if reason:
+            doubts.append(f"{raster.file}: {reason}. Its heights were taken as {unit}; choose another unit if need be.")
+    heights = values * metres
+    impossible = (heights < _LOWEST) | (heights > _HIGHEST)
+    if impossible.mean() > 0.01:
+        doubts.append(f"{raster.file}: {impossible.mean():.0%} of its heights are too high or low for their unit.")
+    return np.where(impossible, np.nan, heights)
+
+
+def measure(
+    rasters: Sequence[Raster], places: Floats, box: Box, wishes: Wishes, progress: Callable[[float], None]
+) -> Relief:
+    """Heights around a grid of longitudes and latitudes. Where files overlap, the first that has a height gives it."""
     shape = places.shape[:2]
-    relief = Relief(np.full(shape, np.nan), np.zeros(shape), np.zeros(shape, bool))
+    relief = Relief(np.full(shape, np.nan), np.zeros(shape), np.zeros(shape, bool), [])
     for done, raster in enumerate(rasters):
         progress(done / len(rasters))
         if (covers := raster.box) and not covers.overlap(box.grown(0.1 * (box.east - box.west))):
@@ -58,14 +91,15 @@ def measure(
         pixels = raster.pixels(places, box)
         inside = ((pixels >= 0) & (pixels < raster.shape[::-1])).all(axis=-1)
         relief.covered[inside] = True
-        if not (inside := inside & np.isnan(relief.metres)).any():
+        inside &= np.isnan(relief.metres)
+        if not inside.any():
             continue
         rows, columns, across = _window(raster, pixels, inside)
-        with blaming(raster.path):
-            values = raster.read(rows, columns)
-        values = shades[0] + values * (shades[1] - shades[0]) if raster.shades else values
+        with blaming(raster.file):
+            values = _in_metres(raster, raster.read(rows, columns), box, wishes, relief.doubts)
         at = ((pixels[inside] - 0.5 - (columns.start, rows.start)) / rows.step).T[::-1]
-        known, values = ~np.isnan(values), np.nan_to_num(values)
+        known = ~np.isnan(values)
+        values = np.nan_to_num(values)
         weight, total, squares = (
             ndimage.map_coordinates(_averaged(layer, across), at, np.float64, order=1, mode="nearest")
             for layer in (known.astype(np.float32), values, values * values)
@@ -93,19 +127,6 @@ def filled(metres: Floats) -> Floats:
     for _ in range(30):
         heights[void] = ndimage.uniform_filter(heights, 3, mode="nearest")[void]
     return heights
-
-
-def level_sea(grid: Grid, relief: Relief) -> Mask:
-    """Elevation files show the sea as a flat at 0 m. Only one that reaches the map's edge, or is wide, is taken for it.
-
-    SRTM has no tiles of open sea, so what no file covers is sea too if it adjoins some.
-    """
-    flat = (np.abs(relief.metres) < 0.5) & (relief.spread < 1.5)
-    numbered = regions(grid, flat | ~relief.covered)
-    sizes = np.bincount(numbered[flat], minlength=numbered.max() + 1)
-    rim = np.concatenate([numbered[0], numbered[-1], numbered[:, 0], numbered[:, -1]])
-    wide: Mask = (sizes >= 200) | ((sizes >= 4) & (np.bincount(rim, minlength=len(sizes)) > 0))
-    return wide[numbered] & (numbered > 0)
 
 
 def set_levels(board: Board, metres: Floats, levels: int) -> None:

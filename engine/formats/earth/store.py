@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -20,7 +20,39 @@ Shapes = NDArray[Any]
 """An array of shapely geometries."""
 
 _BATCH = 4000
-_WITHIN = "east >= ? and north >= ? and west <= ? and south <= ?"
+_LONGEST_NAME = 120
+_WITHIN = " or ".join(["east >= ? and north >= ? and west <= ? and south <= ?"] * 3)
+
+
+class Identity(NamedTuple):
+    """What a feature is called, and where its file has it."""
+
+    name: str = ""
+    english: str = ""
+    origin: str = ""
+    """Such as “way 123”."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.origin})" if self.name else self.origin
+
+
+class Gap(NamedTuple):
+    """Something that a map would show, but that its file holds only a part of."""
+
+    message: str
+    box: Box | None
+    """Around whatever the file has of it."""
+
+
+class KeptWay(NamedTuple):
+    """A way that a multipolygon needs."""
+
+    kind: str
+    """That of the area which it makes alone, if any."""
+    name: str
+    feature: int
+    """That area's number in the store, or 0."""
+    shape: bytes
 
 
 @dataclass(frozen=True)
@@ -30,11 +62,16 @@ class Features:
     shapes: Shapes
     kinds: NDArray[np.str_]
     ranks: NDArray[np.float64]
+    widths: NDArray[np.float64]
     names: NDArray[np.object_]
+    english: NDArray[np.object_]
+    origins: NDArray[np.object_]
 
     @staticmethod
     def all_of(kind: str, shapes: Shapes) -> "Features":
-        return Features(shapes, np.full(len(shapes), kind), np.zeros(len(shapes)), np.full(len(shapes), "", object))
+        zeros = np.zeros(len(shapes))
+        blanks = np.full(len(shapes), "", object)
+        return Features(shapes, np.full(len(shapes), kind), zeros, zeros, blanks, blanks, blanks)
 
     @staticmethod
     def joined(parts: Sequence["Features"]) -> "Features":
@@ -42,7 +79,7 @@ class Features:
         return Features(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def __getitem__(self, which: Any) -> "Features":
-        return Features(self.shapes[which], self.kinds[which], self.ranks[which], self.names[which])
+        return Features(*(array[which] for array in vars(self).values()))
 
     def __len__(self) -> int:
         return len(self.shapes)
@@ -50,72 +87,104 @@ class Features:
     def of(self, *kinds: str) -> "Features":
         return self[np.isin(self.kinds, kinds)]
 
+    def identity(self, index: int) -> Identity:
+        return Identity(self.names[index], self.english[index], self.origins[index])
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.encode(errors="replace").decode().split())[:_LONGEST_NAME]
+
+
+def _three_turns(box: Box) -> list[float]:
+    """The sides of a box, and of the same box a turn of the Earth to either side."""
+    return [side for turn in (0, -360, 360) for side in (box.west + turn, box.south, box.east + turn, box.north)]
+
 
 class Store:
-    """Shapes are in longitude and latitude. The database is a temporary file that goes when this does."""
+    """Shapes are in longitude and latitude. The database is a nameless temporary file, which cannot be left behind."""
 
     def __init__(self) -> None:
-        self._lock, self._database = threading.RLock(), sqlite3.connect("", check_same_thread=False)
+        self._lock = threading.RLock()
+        self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(
-            "create table features (kind, rank, name, west, south, east, north, shape);"
+            "create table features (kind, rank, width, name, english, origin, west, south, east, north, shape);"
             "create table ways (id integer primary key, kind, name, feature, shape)"
         )
-        self._waiting: list[tuple[Sort, str, bytes]] = []
+        self._waiting: list[tuple[Sort, Identity, bytes]] = []
+        self._added = 0
         self.counts = Counter[str]()
         """How many features there are of each kind."""
+        self.gaps: list[Gap] = []
+
+    def _write_waiting(self) -> None:
+        waiting = self._waiting
+        self._waiting = []
+        bounds = shapely.bounds(shapely.from_wkb([shape for _, _, shape in waiting])).tolist()
+        rows = ((*sort, *identity, *box, shape) for (sort, identity, shape), box in zip(waiting, bounds, strict=True))
+        self._database.executemany(f"insert into features values ({', '.join('?' * 11)})", rows)
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
         try:
             with self._lock:
-                waiting, self._waiting = self._waiting, []
-                bounds = (
-                    shapely.bounds(shapely.from_wkb([shape for _, _, shape in waiting])).tolist() if waiting else []
-                )
-                self._database.executemany(
-                    "insert into features values (?, ?, ?, ?, ?, ?, ?, ?)",
-                    ((*sort, name, *box, shape) for (sort, name, shape), box in zip(waiting, bounds, strict=True)),
-                )
+                if self._waiting:
+                    self._write_waiting()
                 yield self._database
         except sqlite3.OperationalError as failure:
             raise BadInput(f"Its features could not be kept in the temporary folder: {failure}.") from None
 
-    def add(self, sort: Sort, name: str, shape: bytes) -> int:
+    def add(self, sort: Sort, identity: Identity, shape: bytes) -> int:
         """Keep a shape, given as well-known binary, and return its number."""
-        self._waiting.append((sort, " ".join(name.encode(errors="replace").decode().split())[:120], shape))
+        self._waiting.append((sort, Identity(*map(_tidy, identity)), shape))
+        self._added += 1
         self.counts[sort.kind] += 1
         if len(self._waiting) >= _BATCH:
             with self._open():
                 pass
-        return self.counts.total()
+        return self._added
 
-    def drop(self, number: int) -> None:
+    def drop(self, number: int, kind: str) -> None:
         with self._open() as database:
-            database.execute("update features set kind = '' where rowid = ?", [number])
+            change = database.execute("update features set kind = '' where rowid = ? and kind != ''", [number])
+        self.counts[kind] -= change.rowcount
 
-    def keep_way(self, id: int, kind: str, name: str, feature: int, shape: bytes) -> None:
-        """A way that a multipolygon needs, with the kind and number of the area that it makes alone, if any."""
+    def keep_way(self, id: int, way: KeptWay) -> None:
         with self._open() as database:
-            database.execute("insert or replace into ways values (?, ?, ?, ?, ?)", (id, kind, name, feature, shape))
+            database.execute("insert or replace into ways values (?, ?, ?, ?, ?)", (id, *way))
 
-    def way(self, id: int) -> tuple[str, str, int, bytes] | None:
+    def way(self, id: int) -> KeptWay | None:
         with self._open() as database:
             found = database.execute("select kind, name, feature, shape from ways where id = ?", [id]).fetchone()
-        return tuple(found) if found else None
+        return KeptWay(*found) if found else None
 
     def _features(self, condition: str, values: Sequence[object]) -> Features:
+        query = f"select shape, kind, rank, width, name, english, origin from features where {condition}"
         with self._open() as database:
-            rows = database.execute(
-                f"select shape, kind, rank, name from features where {condition}", values
-            ).fetchall()
-        shapes, kinds, ranks, names = np.array(rows, object).reshape(-1, 4).T
-        return Features(np.asarray(shapely.from_wkb(shapes)), kinds.astype(str), ranks.astype(float), names)
+            rows = database.execute(query, values).fetchall()
+        shapes, kinds, ranks, widths, *identities = np.array(rows, object).reshape(-1, 7).T
+        shapes = np.asarray(shapely.from_wkb(shapes))
+        return Features(shapes, kinds.astype(str), ranks.astype(float), widths.astype(float), *identities)
 
     def within(self, box: Box, kinds: Sequence[str], worst: float) -> Features:
         """Those of some kinds, down to a rank, that may reach into a box."""
-        turns = [side for turn in (0, -360, 360) for side in (box.west + turn, box.south, box.east + turn, box.north)]
-        condition = f"kind in ({', '.join('?' * len(kinds))}) and rank <= ? and ({' or '.join([_WITHIN] * 3)})"
-        return self._features(condition, [*kinds, worst, *turns])
+        condition = f"kind in ({', '.join('?' * len(kinds))}) and rank <= ? and ({_WITHIN})"
+        return self._features(condition, [*kinds, worst, *_three_turns(box)])
+
+    def census(self, condition: str, values: Sequence[object], most: int) -> tuple[int, list[Identity]]:
+        """How many features meet a condition, and the first of them."""
+        where = f"from features where kind != '' and {condition}"
+        with self._open() as database:
+            (count,) = database.execute(f"select count(*) {where}", values).fetchone()
+            rows = database.execute(f"select name, english, origin {where} limit ?", [*values, most]).fetchall()
+        return count, [Identity(*row) for row in rows]
+
+    def outside(self, box: Box, most: int) -> tuple[int, list[Identity]]:
+        return self.census(f"not ({_WITHIN})", _three_turns(box), most)
+
+    def lesser(self, box: Box, kinds: Sequence[str], worst: float, most: int) -> tuple[int, list[Identity]]:
+        """Those of some kinds within a box that rank below `worst`."""
+        condition = f"kind in ({', '.join('?' * len(kinds))}) and rank > ? and ({_WITHIN})"
+        return self.census(condition, [*kinds, worst, *_three_turns(box)], most)
 
     def sketch(self, most: int) -> Features:
         """The lines that say most about where things are."""
@@ -129,12 +198,22 @@ class Store:
             latitude, longitude = database.execute(f"{query} order by count(*) desc limit 1").fetchone()
         return latitude, longitude
 
-    def box(self, strays: float = 0) -> Box | None:
-        """Around the features, less a share of them on each side."""
-        if not self.counts:
-            return None
-        query = "select {0} from features order by {0} {1} limit 1 offset ?"
-        sides = zip(Box._fields, ("asc", "asc", "desc", "desc"), strict=True)
+    def _extreme(self, side: str, order: str, skipped: int) -> float:
         with self._open() as database:
-            found = [database.execute(query.format(*side), [int(self.counts.total() * strays)]) for side in sides]
-            return Box(*(one.fetchone()[0] for one in found))
+            query = f"select {side} from features order by 1 {order} limit 1 offset ?"
+            return float(database.execute(query, [skipped]).fetchone()[0])
+
+    def box(self, strays: float = 0) -> Box | None:
+        """Around the features, less a share of them on each side. It crosses the date line if that is narrower."""
+        if not self._added:
+            return None
+        skipped = int(self._added * strays)
+        south = self._extreme("south", "asc", skipped)
+        north = self._extreme("north", "desc", skipped)
+        box = Box(self._extreme("west", "asc", skipped), south, self._extreme("east", "desc", skipped), north)
+        if box.east - box.west > 180:
+            west = self._extreme("west + 360 * (west < 0)", "asc", skipped)
+            east = self._extreme("east + 360 * (west < 0)", "desc", skipped)
+            if east - west < 180:
+                return Box(west, south, east, north)
+        return box

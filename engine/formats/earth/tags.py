@@ -1,4 +1,4 @@
-"""What a feature is, by its OpenStreetMap tags or by the words in its properties."""
+"""What a feature is, by its OpenStreetMap tags."""
 
 import re
 from collections.abc import Mapping
@@ -12,39 +12,54 @@ ROADS = ("motorways", "main_roads", "secondary_roads", "country_roads", "lanes",
 WATERS = ("great_rivers", "rivers", "streams")
 KEYS = ("natural", "landuse", "leisure", "waterway", "highway", "railway", "building", "place")
 
+LAND_GROUNDS = ("marsh", "beach", "sand", "rough", "field")
+LAND_COVERS = ("built", "woods", "orchard")
+"""Where an area's tags give two grounds, or two covers, the earlier wins."""
+MIXED_LAND = tuple(f"{ground}+{cover}" for ground in LAND_GROUNDS for cover in LAND_COVERS)
+"""The kinds of area that have both a ground and a cover."""
+GREAT_RIVER_METRES = 60
+"""A river this wide cannot be forded."""
+
 
 class Sort(NamedTuple):
     kind: str
     rank: float = 0
     """The lowest matters most."""
+    width: float = 0
+    """Of a river, in metres, if it is stated."""
 
 
-def _table(entries: Mapping[str, Any]) -> dict[str, Any]:
+def by_each_word(entries: Mapping[str, Any]) -> dict[str, Any]:
+    """A table in which every word of each key is a key of its own."""
     return {word: meaning for words, meaning in entries.items() for word in words.split()}
 
 
-_AREAS: dict[str, dict[str, str]] = {
-    "waterway": _table({"riverbank": "wide_river", "dock": "lake"}),
-    "natural": _table(
+AREA_TAGS: dict[str, dict[str, str]] = {
+    "waterway": by_each_word({"riverbank": "wide_river", "dock": "lake"}),
+    "natural": by_each_word(
         {
-            "water": "lake", "wood": "woods", "scrub heath fell scree bare_rock shingle glacier": "rough",
-            "wetland marsh mud": "marsh", "sand dune": "sand", "beach": "beach", "grassland": "open",
+            "water": "lake", "wood": "woods", "wetland marsh mud": "marsh", "sand dune desert": "sand",
+            "scrub shrubbery heath moor fell scree blockfield bare_rock rock shingle glacier": "rough",
+            "beach": "beach", "grassland tundra": "open",
         }
     ),
-    "landuse": _table(
+    "landuse": by_each_word(
         {
-            "reservoir basin": "lake", "forest wood": "woods", "farmland farm meadow vineyard allotments": "field",
-            "orchard": "orchard", "residential industrial commercial retail farmyard": "built", "quarry": "rough",
-            "grass cemetery recreation_ground": "open",
+            "reservoir basin salt_pond aquaculture": "lake", "forest wood": "woods", "orchard": "orchard",
+            "farmland farm meadow vineyard allotments plant_nursery greenhouse_horticulture paddy": "field",
+            "residential industrial commercial retail farmyard garages education institutional": "built",
+            "quarry landfill": "rough", "grass cemetery recreation_ground village_green greenfield": "open",
         }
     ),
-    "leisure": _table({"park garden golf_course": "open"}),
+    "landcover": by_each_word({"trees": "woods", "grass": "open"}),
+    "wetland": by_each_word({"swamp mangrove": "woods"}),
+    "leisure": by_each_word({"park garden golf_course": "open"}),
 }  # fmt: skip
-_LINES: dict[str, dict[str, Sort]] = {
+LINE_TAGS: dict[str, dict[str, Sort]] = {
     "natural": {"coastline": Sort("coast")},
-    "waterway": _table({"river canal": Sort("water", 1), "stream": Sort("water", 2)}),
-    "railway": _table({"rail narrow_gauge": Sort("rail")}),
-    "highway": _table(
+    "waterway": by_each_word({"river canal": Sort("water", 1), "stream tidal_channel": Sort("water", 2)}),
+    "railway": by_each_word({"rail narrow_gauge preserved": Sort("rail")}),
+    "highway": by_each_word(
         {
             "motorway trunk": Sort("road", 0), "primary": Sort("road", 1), "secondary": Sort("road", 2),
             "tertiary": Sort("road", 3), "unclassified road": Sort("road", 4),
@@ -52,30 +67,13 @@ _LINES: dict[str, dict[str, Sort]] = {
         }
     ),
 }  # fmt: skip
-_WORDS: dict[Shape, dict[str, Sort]] = {
-    "point": _table(
-        {
-            "city capital": Sort("city"), "town": Sort("town"), "village populated settlement": Sort("village"),
-            "hamlet farm": Sort("hamlet"), "suburb": Sort("suburb"), "peak summit mountain hill": Sort("peak"),
-        }
-    ),
-    "line": _LINES["highway"] | _table(
-        {
-            "river canal lake waterway": Sort("water", 1), "stream creek brook": Sort("water", 2),
-            "rail railway railroad": Sort("rail"), "highway": Sort("road", 1), "road": Sort("road", 3),
-            "street": Sort("road", 5), "trail path": Sort("road", 6), "coast coastline": Sort("coast"),
-        }
-    ),
-    "area": {word: Sort(kind) for values in _AREAS.values() for word, kind in values.items()} | _table(
-        {
-            "pond lake": Sort("lake"), "river": Sort("wide_river"), "sea ocean": Sort("sea"),
-            "land country island": Sort("land"), "woodland tree": Sort("woods"), "swamp bog": Sort("marsh"),
-            "desert": Sort("sand"), "field crop cropland": Sort("field"), "urban town city village": Sort("built"),
-            "building": Sort("building"),
-        }
-    ),
-}  # fmt: skip
-_KIND_KEYS = ("featurecla", "fclass", "terrain", "kind", "class", "type", "category", "layer", "landcover", "feature")
+_POINT_TAGS = {
+    "place": {place: place for place in PLACES} | by_each_word({"suburb borough quarter": "suburb"}),
+    "natural": by_each_word({"peak volcano hill": "peak"}),
+}
+_FLOWING = ("river", "canal", "stream", "rapids", "lock")
+_OPEN_TO_THE_SKY = ("", "no", "f", "false", "0", "building_passage", "avalanche_protector", "passage")
+_METRES = by_each_word({"m metre metres meter meters": 1, "km": 1000, "ft feet '": 0.3048, "yd": 0.9144, "mi": 1609})
 
 
 def figure(text: object) -> float:
@@ -84,38 +82,78 @@ def figure(text: object) -> float:
     return float(re.sub(r"\D", "", found[1])[:12]) if found else 0
 
 
-def _ranked(sort: Sort, tags: Mapping[str, Any]) -> Sort:
+def width_in_metres(text: object) -> float:
+    """A width such as “400”, “0,4 km” or “1300 ft”. Of a range, it is the lower end. Failing that, 0."""
+    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", str(text).lower())
+    found = re.match(r"\s*~?(\d{1,6}(?:[.,]\d+)?)(?:\s*[-;]\s*[\d.,]+)?\s*([a-z]+|')?", plain)
+    if not found:
+        return 0
+    return float(found[1].replace(",", ".")) * float(_METRES.get(found[2] or "m", 0))
+
+
+def is_underground(tags: Mapping[str, Any]) -> bool:
+    return str(tags.get("tunnel", "")).lower() not in _OPEN_TO_THE_SKY or tags.get("location") == "underground"
+
+
+def ranked(sort: Sort, tags: Mapping[str, Any]) -> Sort:
+    """A sort with whatever the other tags add: a place's size, a river's width, or that a line runs underground."""
     if sort.kind == "peak":
-        return Sort("peak", -figure(re.split(r"\.", str(tags.get("ele") or tags.get("elevation")))[0]))
+        height = str(tags.get("ele") or tags.get("elevation"))
+        return Sort("peak", -figure(height.partition(".")[0]))
     if sort.kind in PLACES:
         return Sort(sort.kind, -figure(tags.get("population") or tags.get("pop_max")))
-    if sort == Sort("water", 1):
+    if sort.kind in ("road", "rail", "water") and is_underground(tags):
+        return Sort(f"{sort.kind}_tunnel", sort.rank)
+    if sort.kind == "water":
+        width = width_in_metres(tags.get("width") or tags.get("est_width"))
         navigable = tags.get("ship") == "yes" or "CEMT" in tags or "cemt" in tags
         renowned = tags.get("scalerank") is not None and figure(tags["scalerank"]) <= 4
-        return Sort("water", 0 if navigable or renowned or figure(tags.get("width")) >= 60 else 1)
+        great = width >= GREAT_RIVER_METRES or (sort.rank == 1 and (navigable or renowned))
+        return Sort("water", 0 if great else sort.rank, width)
     return sort
 
 
-def by_tags(tags: Mapping[str, str], shape: Shape) -> Sort | None:
-    if shape == "point":
-        kind = tags.get("place") or tags.get("natural", "").replace("volcano", "peak")
-        return _ranked(Sort(kind), tags) if kind in (*PLACES, "suburb", "peak") else None
-    if shape == "line":
-        if tags.get("area") == "yes" or ("railway" in tags and "service" in tags):
-            return None
-        found = (sorts.get(tags.get(key, "").removesuffix("_link")) for key, sorts in _LINES.items())
-        return next((_ranked(sort, tags) for sort in found if sort), None)
+def _holds_water(tags: Mapping[str, str]) -> bool:
+    """A covered reservoir, or a basin that fills only in a storm, is no obstacle."""
+    covered = tags.get("covered") == "yes" or is_underground(tags)
+    return not covered and tags.get("basin") not in ("detention", "infiltration")
+
+
+def _area_by_tags(tags: Mapping[str, str]) -> Sort | None:
     if tags.get("building", "no") != "no":
         return Sort("building")
-    if tags.get("natural") == "water" and tags.get("water") in ("river", "canal"):
-        return Sort("wide_river")
-    return next((Sort(kinds[tags[key]]) for key, kinds in _AREAS.items() if tags.get(key) in kinds), None)
+    kinds = {values.get(tags.get(key, "")) for key, values in AREA_TAGS.items()}
+    if kinds & {"wide_river", "lake"} and _holds_water(tags):
+        return Sort("wide_river" if "wide_river" in kinds or tags.get("water") in _FLOWING else "lake")
+    grounds = [ground for ground in LAND_GROUNDS if ground in kinds]
+    covers = [cover for cover in LAND_COVERS if cover in kinds]
+    if grounds or covers:
+        return Sort("+".join(grounds[:1] + covers[:1]))
+    return Sort("open") if "open" in kinds else None
 
 
-def by_words(properties: Mapping[str, Any], shape: Shape, file_name: str) -> Sort | None:
-    """A property that says what kind of thing it is decides. With none, the file's name does."""
-    for text in [str(properties[key]) for key in _KIND_KEYS if properties.get(key)] or [file_name]:
-        for word in re.findall(r"[a-z]+", text.lower()):
-            if sort := _WORDS[shape].get(word) or _WORDS[shape].get(word.removesuffix("s")):
-                return _ranked(sort, properties)
+def by_tags(tags: Mapping[str, str], shape: Shape) -> Sort | None:
+    """None for what a map does not show."""
+    if shape == "area":
+        return _area_by_tags(tags)
+    if shape == "point":
+        for key, kinds in _POINT_TAGS.items():
+            if kind := kinds.get(tags.get(key, "")):
+                return ranked(Sort(kind), tags)
+        return None
+    if tags.get("area") == "yes":
+        return None
+    for key, sorts in LINE_TAGS.items():
+        sort = sorts.get(tags.get(key, "").removesuffix("_link"))
+        is_siding = key == "railway" and "service" in tags
+        if sort and not is_siding:
+            return ranked(sort, tags)
     return None
+
+
+def why_not_shown(tags: Mapping[str, str]) -> str:
+    """The reason to give for leaving out a feature that has no sort."""
+    for key in KEYS:
+        if key in tags:
+            return f"a map does not show {key}={tags[key][:40]}"
+    return "it has no tag that a map shows"

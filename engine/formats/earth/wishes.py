@@ -33,7 +33,10 @@ class Wishes(Declared):
     waters: Waters = Field(default="to_suit_the_scale", title="Keep waters down to")
     rivers: Rivers = Field(default="to_suit_the_scale", title="Rivers run")
     sea: Sea = Field(
-        default="by_the_coast", description="Where the files have no coastline, flat ground at 0 m is taken for sea."
+        default="by_the_coast", description="Where the files have no coastline, their heights show the sea."
+    )
+    height_unit: Literal["as_the_file_says", "metres", "feet", "decimetres", "centimetres"] = Field(
+        default="as_the_file_says", title="Heights are in"
     )
     steep: bool = Field(default=True, title="Steep ground is rough, hills or mountain")
     names: bool = Field(default=True, title="Name places, peaks and waters")

@@ -1,6 +1,7 @@
 """What a column can mean, and the headings that suggest each meaning."""
 
-from engine.formats.sheets.values import folded
+from engine.formats.sheets.symbols import SIZES, size_named
+from engine.formats.sheets.words import folded
 from engine.model.fields import Spec, describe
 from engine.model.records import Country, Entry, Formation, Record, Seat, Side, Unit
 from engine.model.schema import Schema
@@ -14,6 +15,8 @@ ROLES = {
     "country": "Country",
     "parent": "Part of",
     "echelon": "Echelon",
+    "depth": "Depth in the tree",
+    "symbol_code": "Symbol code",
     "id": "Id",
     "notes": "Notes",
     "ignore": "Leave out",
@@ -21,6 +24,14 @@ ROLES = {
     "details": "Details",
 }
 """Each with its title. Any other role is `field:` and the name of a field."""
+
+COUNTER_ROLES = {
+    "counter_attack": "Counter's attack",
+    "counter_defence": "Counter's defence",
+    "counter_movement": "Counter's movement",
+    "counter_factors": "Counter's 4-5-6",
+}
+"""For rules that can make a unit from a counter's figures."""
 
 SHARED_ROLES = ("keep", "echelon", "ignore")
 """Those that several columns may have."""
@@ -58,10 +69,23 @@ HEADINGS = {
                      "unterstellt,соединение"),
     "id": _words("id,unit id,uid,key,code,ref,no,nr,number"),
     "notes": _words("notes,note,remarks,comments,comment,description,bemerkung,bemerkungen,notizen,notas,примечание"),
+    "symbol_code": _words("symbol code,sidc"),
     "record": _words("record"),
     "details": _words("details"),
 }  # fmt: skip
 """The likeliest heading comes first."""
+
+COUNTER_HEADINGS = {
+    "counter_attack": _words("attack,att,atk,af,attack factor,attack strength,combat,cf,combat factor,combat strength,"
+                             "angriff,attaque"),
+    "counter_defence": _words("defence,defense,def,df,defence factor,defense factor,defence strength,defense strength,"
+                              "verteidigung"),
+    "counter_movement": _words("movement,move,mov,mv,ma,mf,mp,movement allowance,movement factor,movement points,"
+                               "bewegung,mouvement"),
+    "counter_factors": _words("factors,values,ratings,counter,front,strength,adm"),
+}  # fmt: skip
+DEPTH_HEADINGS = _words("depth,level,lvl,tier,indent,outline level,ebene,niveau,echelon")
+SIZE_HEADINGS = _words("unit size,echelon,level,größe,taille")
 
 ECHELONS = tuple(map(_words, (
     "army group,front,heeresgruppe,фронт", "army,armee,ejército,армия", "wing", "corps,korps,cuerpo,корпус",
@@ -92,6 +116,20 @@ def echelon_rank(heading: str) -> int | None:
     return next((rank for rank, words in enumerate(ECHELONS) if key.removesuffix("name") in words), None)
 
 
+def in_rank(headings: list[str], echelons: list[int]) -> list[int]:
+    """Echelon columns, highest first: by their headings if all are known, or else from left to right."""
+    ranks = {index: echelon_rank(headings[index]) for index in sorted(echelons)}
+    return list(ranks) if None in ranks.values() else sorted(ranks, key=lambda index: ranks[index] or 0)
+
+
+def depth_in(cell: str) -> int | None:
+    """How far down the tree a row is, by a number or by a word such as Division."""
+    if cell.isdecimal() and len(cell) < 4:
+        return int(cell)
+    size = size_named(cell)
+    return -SIZES.index(size) if size else None
+
+
 def record_type(table: str) -> type[Record]:
     return _RECORDS.get(table, Entry)
 
@@ -99,7 +137,8 @@ def record_type(table: str) -> type[Record]:
 class Columns:
     """The fields of units and formations that fit in one cell, and so can have a column."""
 
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, reads_counters: bool = False) -> None:
+        self.reads_counters = reads_counters
         self.fields: dict[str, dict[str, tuple[Spec, bool]]] = {}
         """By table and role: a field, and whether it is in the ruleset's data."""
         self.headings: dict[str, str] = {}
@@ -124,4 +163,4 @@ class Columns:
 
     @property
     def roles(self) -> dict[str, str]:
-        return ROLES | self.headings
+        return ROLES | (COUNTER_ROLES if self.reads_counters else {}) | self.headings

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from engine.disk.reading import decode
+from engine.formats.sheets.words import Shown
 from engine.model.limits import FILE_BYTES, UNITS, BadInput
 
 Row = tuple[int, list[str]]
@@ -24,7 +24,7 @@ def looks_like_formula(text: str) -> bool:
 
 def keep(rows: list[Row], number: int, cells: Iterable[str]) -> None:
     """Add a row, without the spaces around its cells or the empty cells at its end, unless it is blank."""
-    trimmed = [cell.strip() for cell in cells]
+    trimmed = [cell if isinstance(cell, Shown) else cell.strip() for cell in cells]
     while trimmed and not trimmed[-1]:
         trimmed.pop()
     if len(trimmed) > MOST_COLUMNS:
@@ -35,27 +35,17 @@ def keep(rows: list[Row], number: int, cells: Iterable[str]) -> None:
         raise BadInput(f"It has more than {MOST_ROWS:,} rows, and a scenario holds at most {UNITS:,} units.")
 
 
-def text_of(content: bytes, encoding: str) -> str:
-    """With no encoding named, it is guessed."""
-    if not encoding:
-        return decode(content).lstrip("\ufeff").rstrip("\x1a")
-    try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise BadInput(f"“{encoding}” is not an encoding that Hexfront knows.") from None
-    except UnicodeError:
-        raise BadInput(f"It is not written in {encoding}. Choose another encoding.") from None
-    return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
-
-
 def glance(text: str, separator: str) -> list[Row]:
     """The first rows, to judge a separator by."""
     lines = csv.reader(io.StringIO(text[:60_000]), delimiter=separator, skipinitialspace=True)
     return [(number, cells) for number, cells in enumerate(lines, 1) if any(cells)]
 
 
-def read_delimited(text: str, separator: str) -> list[Row]:
-    """Stray quotation marks are forgiven, unless they would run two rows into one."""
+def read_delimited(text: str, separator: str) -> tuple[list[Row], dict[int, int]]:
+    """The rows, and by its number how many cells each was written with, counting the empty ones at its end.
+
+    Stray quotation marks are forgiven, unless they would run two rows into one.
+    """
     csv.field_size_limit(FILE_BYTES)
     try:
         return _rows(text, separator, strict=True)
@@ -63,15 +53,17 @@ def read_delimited(text: str, separator: str) -> list[Row]:
         return _rows(text, separator, strict=False)
 
 
-def _rows(text: str, separator: str, strict: bool) -> list[Row]:
+def _rows(text: str, separator: str, strict: bool) -> tuple[list[Row], dict[int, int]]:
     rows: list[Row] = []
-    for number, cells in enumerate(
-        csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict), 1
-    ):
+    widths = {}
+    lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    for number, cells in enumerate(lines, 1):
         if not strict and any("\n" in cell for cell in cells):
             raise BadInput(f"Row {number} opens a quotation mark that it does not close.")
         keep(rows, number, (cell[1:] if cell[:1] == "'" and looks_like_formula(cell) else cell for cell in cells))
-    return rows
+        if rows and rows[-1][0] == number:
+            widths[number] = len(cells)
+    return rows, widths
 
 
 def write_delimited(rows: Iterable[Sequence[object]], separator: str) -> bytes:

@@ -6,9 +6,10 @@ from typing import Any
 
 from engine.disk.reading import blaming
 from engine.disk.saving import write_whole
+from engine.formats.imports import is_own_name
 from engine.formats.sheets.columns import LINKS, NOUNS, RULES, Columns
 from engine.formats.sheets.delimited import write_delimited
-from engine.formats.sheets.reading import SUFFIXES
+from engine.formats.sheets.orbat_writing import orbat_bytes
 from engine.formats.sheets.records import ABSENT
 from engine.formats.sheets.values import UNWRITABLE, as_cell, cited, field_cell, from_cell, uncited
 from engine.formats.sheets.workbooks import write_workbook
@@ -17,6 +18,10 @@ from engine.model.limits import BadInput
 from engine.model.records import Formation, Record, Unit
 from engine.model.scenario import FORCE_TABLES, Scenario
 from engine.model.schema import Schema
+from engine.play.ruleset import Ruleset
+
+SUFFIXES = (".xlsx", ".csv", ".tsv")
+ORBAT_SUFFIX = ".json"
 
 _LINKED = {"side": "sides", "country": "countries", "parent": "formations"}
 
@@ -28,10 +33,18 @@ def export_sheet(scenario: Scenario, schema: Schema, path: Path) -> None:
         if suffix not in SUFFIXES:
             raise BadInput(f"A sheet's name ends in one of {', '.join(SUFFIXES)}.")
         rows = sheet_rows(scenario, schema)
-        content = (
-            write_workbook(rows) if suffix == ".xlsx" else write_delimited(rows, "," if suffix == ".csv" else "\t")
-        )
+        if suffix == ".xlsx":
+            content = write_workbook(rows)
+        else:
+            content = write_delimited(rows, "," if suffix == ".csv" else "\t")
     write_whole(path, content)
+
+
+def export_orbat(scenario: Scenario, ruleset: Ruleset, path: Path) -> None:
+    """Write the forces for ORBAT Mapper."""
+    if is_own_name(path):
+        raise BadInput(f"{path}: That name is for a Hexfront file. For ORBAT Mapper, use one such as forces.json.")
+    write_whole(path, orbat_bytes(scenario, ruleset))
 
 
 def sheet_rows(scenario: Scenario, schema: Schema) -> list[list[Any]]:

@@ -1,27 +1,38 @@
 """Guessing what each column of a sheet means, from its heading and its cells."""
 
+from itertools import pairwise
+
 from engine.formats.sheets.columns import (
+    COUNTER_HEADINGS,
+    DEPTH_HEADINGS,
     FIELD,
     HEADINGS,
     SHARED_ROLES,
+    SIZE_HEADINGS,
     Columns,
+    depth_in,
     echelon_rank,
     heading_key,
+    in_rank,
 )
+from engine.formats.sheets.counter_lists import factors_in, figures_in
 from engine.formats.sheets.mapping import Mapping
-from engine.formats.sheets.reading import Sheet
-from engine.formats.sheets.values import folded, from_cell, is_nothing
+from engine.formats.sheets.sheet import Sheet
+from engine.formats.sheets.symbols import arm_named
+from engine.formats.sheets.values import from_cell
+from engine.formats.sheets.words import folded, is_nothing
 from engine.model.fields import Spec
 from engine.model.limits import BadInput
 
-_ARMS = {"infantry", "cavalry", "artillery", "armour", "armor", "tank", "tanks", "hq", "engineer", "recon"}
 
-
-def column_roles(sheet: Sheet, mapping: Mapping, columns: Columns) -> list[str]:
+def column_roles(sheet: Sheet, mapping: Mapping, columns: Columns, ruleset: str) -> list[str]:
     """A role for each column: the mapping's, or else a guess."""
     guess = _Guess(sheet, _given(sheet, mapping, columns))
-    guess.exported(columns)
+    guess.exported(columns, ruleset)
     guess.by_heading()
+    guess.depth()
+    if columns.reads_counters:
+        guess.counter_figures()
     guess.fields(columns)
     guess.by_content()
     return [guess.roles.get(index, "keep") for index in range(len(sheet.headings))]
@@ -70,11 +81,14 @@ class _Guess:
         if candidates and role not in self.roles.values():
             self.roles[candidates[0]] = role
 
-    def exported(self, columns: Columns) -> None:
+    def exported(self, columns: Columns, ruleset: str) -> None:
         """A sheet that says what each row is has Hexfront's own headings."""
         for index in self._headed("record", "kind"):
             if {"unit", "formation", "rules"} & set(map(folded, self._filled(index))):
                 self._offer("record", [index])
+        if self._sheet.places:
+            is_for_these_rules = self._sheet.ruleset == ruleset
+            self._offer("details" if is_for_these_rules else "ignore", self._headed("details"))
         if "record" in self.roles.values():
             for role, heading in columns.roles.items():
                 if role not in SHARED_ROLES:
@@ -89,14 +103,40 @@ class _Guess:
             if rank is not None:
                 self.roles[index] = "echelon"
 
+    def _is_outline(self, index: int) -> bool:
+        """Whether a column gives each row's depth in a tree, and not its experience or its size."""
+        depths = [depth_in(cell) for cell in self._sheet.column(index) if cell]
+        known = [depth for depth in depths if depth is not None]
+        if len(known) < len(depths) or len(set(known)) < 2:
+            return False
+        if self._keys[index] == "depth":
+            return True
+        rows = [cells for _, cells in self._sheet.rows if cells[index]]
+        leaders = [row for row, (depth, below) in zip(rows, pairwise(known), strict=False) if below > depth]
+        types = [place for place, role in self.roles.items() if role == "type"]
+        if types:
+            return 2 * sum(not row[types[0]] for row in leaders) > len(leaders)
+        return bool(leaders) and known[0] == min(known)
+
+    def depth(self) -> None:
+        if not {"parent", "record"} & set(self.roles.values()):
+            self._offer("depth", [index for index in self._headed(*DEPTH_HEADINGS) if self._is_outline(index)])
+
+    def counter_figures(self) -> None:
+        for role, keys in COUNTER_HEADINGS.items():
+            read = factors_in if role == "counter_factors" else figures_in
+            for index in self._headed(*keys):
+                cells = self._filled(index)
+                if cells and 2 * sum(read(cell) is not None for cell in cells) >= len(cells):
+                    self._offer(role, [index])
+
     def fields(self, columns: Columns) -> None:
         """A ruleset's field takes the column of its name, if at least half of the cells would do for it."""
         for table, fields in columns.fields.items():
             for role, (spec, ruled) in fields.items():
                 if ruled and (table == "units" or {"parent", "echelon"} & set(self.roles.values())):
-                    for index in self._headed(
-                        heading_key(role.removeprefix(FIELD)), heading_key(columns.headings[role])
-                    ):
+                    keys = [heading_key(role.removeprefix(FIELD)), heading_key(columns.headings[role])]
+                    for index in self._headed(*keys, *(SIZE_HEADINGS if spec.name == "size" else ())):
                         cells = self._filled(index)
                         if 2 * sum(_fits(spec, cell) for cell in cells) >= len(cells):
                             self._offer(role, [index])
@@ -104,10 +144,10 @@ class _Guess:
     def by_content(self) -> None:
         """Types are known by the arms that they name. Names are the lowest echelon, or else the most varied words."""
         cells = {index: list(map(folded, self._filled(index))) for index in self._open()}
-        arms = {index: sum(cell in _ARMS for cell in column) for index, column in cells.items()}
+        arms = {index: sum(arm_named(cell) is not None for cell in column) for index, column in cells.items()}
         typed = [index for index in cells if 2 * arms[index] > len(cells[index])]
         self._offer("type", sorted(typed, key=lambda index: -arms[index]))
-        echelons = in_rank(self._sheet, [index for index, role in self.roles.items() if role == "echelon"])
+        echelons = in_rank(self._sheet.headings, [index for index, role in self.roles.items() if role == "echelon"])
         if echelons and echelons[-1] not in self._given:
             owners = [index for index, role in self.roles.items() if role in ("side", "country")]
             paths = [tuple(row[index] for index in owners + echelons) for _, row in self._sheet.rows]
@@ -119,9 +159,3 @@ class _Guess:
         }
         worded = [index for index, count in variety.items() if 2 * count > len(self._sheet.rows)]
         self._offer("name", sorted(worded, key=lambda index: -variety[index]))
-
-
-def in_rank(sheet: Sheet, echelons: list[int]) -> list[int]:
-    """Echelon columns, highest first: by their headings if all are known, or else from left to right."""
-    ranks = {index: echelon_rank(sheet.headings[index]) for index in sorted(echelons)}
-    return list(ranks) if None in ranks.values() else sorted(ranks, key=lambda index: ranks[index] or 0)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine.formats.sheets.choices import Choices
-from engine.formats.sheets.values import folded
+from engine.formats.sheets.countries import country_key, is_country
+from engine.formats.sheets.words import folded
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.templates.catalogue import Nation
@@ -14,13 +15,17 @@ def _called(name: str, nations: dict[str, Nation]) -> list[str]:
     """German will do for Germany."""
     wanted = folded(name)
     exact = [key for key, one in nations.items() if wanted in (folded(key), folded(one.title), folded(one.name))]
-    return exact or [key for key, one in nations.items() if len(wanted) > 4 and folded(one.name).startswith(wanted)]
+    country = country_key(name)
+    same = [key for key, nation in nations.items() if country_key(nation.name) == country]
+    if not same and country == "germany":
+        same = [key for key, nation in nations.items() if country_key(nation.name) == "west germany"]
+    return exact or same
 
 
 def assign_nations(
     forces: Scenario, nations: dict[str, Nation], choices: Choices, types: dict[str, set[str]], chosen: dict[str, str]
 ) -> Iterator[str]:
-    """Give the countries in `types` their nations, and yield a warning for each period that was a toss-up.
+    """Give the countries in `types` their nations, and yield a note for each that was a toss-up or a stand-in.
 
     A country's name suggests its nation. The period is one that they all share and that knows most of their types.
     """
@@ -47,5 +52,8 @@ def assign_nations(
         if best and best[0] != country.nation:
             data = country.data | (nations[best[0]].country if best[0] else {})
             forces.countries[id] = country.but(nation=best[0], data=data)
+        is_borrowed = bool(best and best[0]) and not nations[best[0]].generic and not _called(country.name, nations)
+        if is_borrowed and is_country(country.name) and folded(country.title) not in chosen:
+            yield f"These rules have no templates for {country.title}, so it has those of {nations[best[0]].title}."
         if len(best) > 1:
             yield f"Nothing in the sheet settles the period, so {country.title} is {nations[best[0]].title}."

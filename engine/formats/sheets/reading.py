@@ -2,78 +2,126 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
+from engine.disk.encodings import decode
 from engine.disk.reading import blaming, read_bytes
+from engine.formats.account import Account
 from engine.formats.sheets.columns import heading_key, is_known
-from engine.formats.sheets.delimited import SEPARATORS, Row, glance, read_delimited, text_of
+from engine.formats.sheets.delimited import SEPARATORS, Row, glance, read_delimited
 from engine.formats.sheets.mapping import Mapping
-from engine.formats.sheets.workbooks import read_workbook
+from engine.formats.sheets.orbat_reading import is_orbat, read_orbat
+from engine.formats.sheets.sheet import Sheet
+from engine.formats.sheets.workbooks import Page, read_workbook
 from engine.model.limits import BadInput
-
-SUFFIXES = (".xlsx", ".csv", ".tsv")
-READABLE = (*SUFFIXES, ".xlsm", ".txt", ".tab")
 
 _LOOK_AHEAD = 40
 _RULED = re.compile(r"([-=_~`*:]{3,}|```\w+)?")
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "итого", "всего")
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """No two headings are alike, and every row has a cell for each."""
-
-    path: Path
-    headings: list[str]
-    rows: list[Row]
-    heading_row: int
-    worksheets: list[str]
-    """Empty for a text file."""
-    worksheet: str
-    warnings: list[str]
-
-    def column(self, index: int) -> list[str]:
-        return [cells[index] for _, cells in self.rows]
+_DOS_END = b"\n\x1a"
 
 
 def read_sheet(path: Path, mapping: Mapping) -> Sheet:
-    """A workbook is known by its content, whatever its name."""
+    """A workbook, and a scenario from ORBAT Mapper, are known by their content, whatever their names."""
+    account = Account(path.name)
     with blaming(path):
         content = read_bytes(path)
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise BadInput("It is an old or a locked Excel workbook. Save it as XLSX or CSV, with no password.")
         if content.startswith(b"PK\3\4"):
-            pages = read_workbook(content)
-            worksheet = _worksheet(pages, mapping.worksheet)
-            rows = pages.get(worksheet, [])
+            return _workbook_sheet(path, content, mapping, account)
+        decoded = decode(content[:-1] if content.endswith(_DOS_END) else content, mapping.encoding)
+        account.used_encoding(decoded.encoding, chosen=bool(mapping.encoding))
+        if path.suffix.lower() == ".json" or is_orbat(decoded.text):
+            return read_orbat(path, decoded.text, account)
+        rows, widths = _text_rows(decoded.text.rstrip("\x1a"), mapping.separator)
+        return _table(path, rows, widths, mapping, account)
+
+
+def _workbook_sheet(path: Path, content: bytes, mapping: Mapping, account: Account) -> Sheet:
+    pages = read_workbook(content)
+    chosen = _worksheet({name: page.rows for name, page in pages.items()}, mapping.worksheet)
+    for name in pages:
+        if name != chosen:
+            account.leave_out("worksheet", "only one is read at a time", name)
+            account.note(f"The worksheet “{name}” was not read, only “{chosen}”.")
+    page = pages.get(chosen, Page())
+    sheet = _table(path, page.rows, {}, mapping, account)
+    return replace(sheet, worksheets=list(pages), worksheet=chosen, doubts=page.doubts)
+
+
+def _body(rows: list[Row], top: int, headings: list[str], account: Account) -> list[Row]:
+    """The rows under the headings that may be forces."""
+    repeat = [heading.casefold() for heading in headings]
+    body = []
+    for number, cells in rows:
+        if number < top:
+            account.leave_out("row", "it is above the headings", f"row {number}")
+            if sum(map(bool, cells)) > 1:
+                account.note(f"Row {number} is above the headings, so it was taken for a title.")
+        elif number == top:
+            continue
+        elif [cell.casefold() for cell in cells] == repeat:
+            account.leave_out("row", "it repeats the headings", f"row {number}")
+        elif _is_total(cells):
+            account.leave_out("row", "it adds up the others", f"row {number}")
+            account.note(f"Row {number} adds up the others, so it is not a unit.")
         else:
-            pages, worksheet, rows = {}, "", _text_rows(text_of(content, mapping.encoding), mapping.separator)
-        rows = [row for row in rows if not all(map(_RULED.fullmatch, row[1]))]
-        if not rows:
-            raise BadInput("It is empty.")
-        top = _heading_row(rows) if mapping.heading_row is None else mapping.heading_row
-        written = next((cells for number, cells in rows if number == top), [])
-        if top and not written:
-            raise BadInput(f"Row {top} is blank, so it cannot hold the headings.")
-        repeat = list(map(str.casefold, written))
-        body = [(number, cells) for number, cells in rows if number > top and list(map(str.casefold, cells)) != repeat]
-        totals = {number for number, cells in body if _is_total(cells)}
-        body = [row for row in body if row[0] not in totals]
-        if not body:
-            raise BadInput(f"There are no rows under the headings in row {top}.")
-    width = max(len(written), *(len(cells) for _, cells in body))
-    warnings = [f"The worksheet “{name}” was not read, only “{worksheet}”." for name in pages if name != worksheet]
-    warnings += [
-        f"Row {number} is above the headings, so it was taken for a title."
-        for number, cells in rows
-        if number < top and sum(map(bool, cells)) > 1
+            body.append((number, cells))
+    return body
+
+
+def _rejoin_numbers(cells: list[str], excess: int) -> list[str] | None:
+    """The cells with “3” and “050” made one again, if just as many such pairs as there are cells too many."""
+    splits = [
+        index
+        for index, (before, after) in enumerate(pairwise(cells), 1)
+        if re.fullmatch(r"\d{1,3}", before) and re.fullmatch(r"\d{3}", after)
     ]
+    if len(splits) != excess:
+        return None
+    joined: list[str] = []
+    for index, cell in enumerate(cells):
+        joined.append(joined.pop() + cell if index in splits else cell)
+    return joined
+
+
+def _mend_long_rows(body: list[Row], widths: dict[int, int], top: int) -> dict[int, list[str]]:
+    """Deal with rows that were written with more cells than there are headings. Returns the doubts, by row."""
+    long = [(number, cells) for number, cells in body if widths[number] > widths[top]]
+    if len(long) == len(body) > 1 and len({widths[number] for number, _ in long}) == 1:
+        return {}
+    doubts = {}
+    for number, cells in long:
+        fault = f"It has {widths[number]} cells, and there are only {widths[top]} headings"
+        if joined := _rejoin_numbers(cells, widths[number] - widths[top]):
+            cells[:] = joined
+            doubts[number] = [f"{fault}. A number that was split at its thousands was joined again."]
+        elif len(cells) > widths[top]:
+            doubts[number] = [f"{fault}, so its values may be in the wrong columns."]
+    return doubts
+
+
+def _table(path: Path, rows: list[Row], widths: dict[int, int], mapping: Mapping, account: Account) -> Sheet:
+    """`widths` are those that the rows of a text file were written with."""
+    rows = [row for row in rows if not all(map(_RULED.fullmatch, row[1]))]
+    if not rows:
+        raise BadInput("It is empty.")
+    top = _heading_row(rows) if mapping.heading_row is None else mapping.heading_row
+    written = next((cells for number, cells in rows if number == top), [])
+    if top and not written:
+        raise BadInput(f"Row {top} is blank, so it cannot hold the headings.")
+    body = _body(rows, top, written, account)
+    if not body:
+        raise BadInput(f"There are no rows under the headings in row {top}.")
     if top and mapping.heading_row is None and not any(map(is_known, written)):
-        warnings.append(f"Row {top} was taken for the headings, though Hexfront knows none of them.")
-    warnings += [f"Row {number} adds up the others, so it is not a unit." for number in sorted(totals)]
+        account.doubt(f"Row {top} was taken for the headings, though Hexfront knows none of them.")
+    doubts = _mend_long_rows(body, widths, top) if top and widths else {}
+    width = max(len(written), *(len(cells) for _, cells in body))
     body = [(number, cells + [""] * (width - len(cells))) for number, cells in body]
-    return Sheet(path, _headings(written, width), body, top, list(pages), worksheet, warnings)
+    return Sheet(path, _headings(written, width), body, account, top, doubts=doubts)
 
 
 def _is_total(cells: list[str]) -> bool:
@@ -95,7 +143,7 @@ def _worksheet(pages: dict[str, list[Row]], wanted: str) -> str:
     return wanted
 
 
-def _text_rows(text: str, separator: str) -> list[Row]:
+def _text_rows(text: str, separator: str) -> tuple[list[Row], dict[int, int]]:
     if declared := re.match(r'"?sep=([^"\n ])"?\n', text, re.IGNORECASE):
         text, separator = text[declared.end() :], separator or declared[1]
 

@@ -1,11 +1,13 @@
 """Making a record from the cells of a row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.disk.reading import blaming
+from engine.formats.account import Account
 from engine.formats.sheets.columns import FIELD, Columns, record_type
 from engine.formats.sheets.lines import Line
+from engine.formats.sheets.symbols import symbol_code
 from engine.formats.sheets.values import as_cell, field_cell, find, from_cell
 from engine.model.fields import Data, Spec
 from engine.model.limits import BadInput
@@ -19,8 +21,11 @@ ABSENT = "absent data"
 class Clerk:
     """A cell outranks the row's Details, unless it only shows what Details holds more exactly."""
 
-    def __init__(self, forces: Scenario, ruleset: Ruleset, columns: Columns) -> None:
-        self._forces, self._ruleset, self._columns = forces, ruleset, columns
+    def __init__(self, forces: Scenario, ruleset: Ruleset, columns: Columns, account: Account) -> None:
+        self._forces = forces
+        self._ruleset = ruleset
+        self._columns = columns
+        self._account = account
         self._blanks: dict[str, Data] = {}
         self._found: dict[tuple[str, str], str] = {}
 
@@ -29,7 +34,7 @@ class Clerk:
         content = dict(line.details)
         absent, exact = content.pop(ABSENT, []), content.pop("data", {})
         if not isinstance(absent, list) or not isinstance(exact, dict):
-            raise BadInput(f"Row {line.number}, Details: “data” should be an object, and “{ABSENT}” a list.")
+            raise BadInput(f"{line.place}, Details: “data” should be an object, and “{ABSENT}” a list.")
         if table not in self._blanks:
             self._blanks[table] = self._ruleset.schema.blank(table)
         data = {key: value for key, value in self._blanks[table].items() if key not in absent} | dict(template) | exact
@@ -37,7 +42,7 @@ class Clerk:
         for role, cell in line.cells.items():
             if role in ("name", "notes") and role in model:
                 if as_cell(content.get(role)) != cell:
-                    content[role] = cell
+                    content[role] = str(cell)
             elif role in fields:
                 spec, ruled = fields[role]
                 name, holder = spec.name, exact if ruled else content
@@ -46,7 +51,9 @@ class Clerk:
                         (data if ruled else content)[name] = self._value(spec, cell)
                     except ValueError as expected:
                         line.kept.add(role)
-                        line.warnings.append(f"{spec.title} is “{cell}”, but it should be {expected}.")
+                        line.doubts.append(f"{spec.title} is “{cell}”, but it should be {expected}.")
+            elif role == "symbol_code" and role in model:
+                content[role] = symbol_code(cell)
             elif role.startswith(FIELD) or role == "notes":
                 line.kept.add(role)
         return content | ({"data": data} if "data" in model else {})
@@ -59,14 +66,19 @@ class Clerk:
             self._found[spec.table, cell] = find(entries.values(), cell) or cell
         return self._found[spec.table, cell]
 
-    def enter(self, table: str, line: Line, content: Data) -> Any:
-        """Add the record to the forces, with the row's other cells as its notes."""
+    def enter(self, table: str, line: Line, content: Data, doubts: Sequence[str] = ()) -> Any:
+        """Add the record to the forces. It keeps the row's other cells as notes, and its doubts with any others."""
+        model = record_type(table)
         if notes := line.notes():
-            if "notes" in record_type(table).model_fields:
+            if "notes" in model.model_fields:
                 content["notes"] = "\n".join(filter(None, [str(content.get("notes", "")), *notes]))
             else:
-                line.warnings.append(f"It is not a unit and has no notes, so this is left out: {'; '.join(notes)}.")
-        with blaming(f"Row {line.number}"):
-            record = record_type(table).model_validate(content)
+                for note in notes:
+                    self._account.leave_out("cell", "only units have notes", f"{line.place}, {note[:80]}")
+        earlier = content.get("doubts", ())
+        if "doubts" in model.model_fields and (line.doubts or doubts) and isinstance(earlier, list | tuple):
+            content["doubts"] = [*earlier, *line.doubts, *doubts]
+        with blaming(line.place):
+            record = model.model_validate(content)
         self._forces.table(table)[record.id] = record
         return record

@@ -2,11 +2,11 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
+from engine.formats.sheets.symbols import arm_named, size_named
+from engine.formats.sheets.words import Shown, folded, is_nothing
 from engine.model.fields import Spec, is_hex
 from engine.model.records import Record
 
@@ -15,18 +15,6 @@ UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 _COMMA_NUMBER = re.compile(r"[+-]?(\d+|\d{1,3}([.\s]\d{3})+)(,\d+)? ?%?")
 _SWITCH = dict.fromkeys(["yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "si", "да"], True)
 _SWITCH |= dict.fromkeys(["no", "n", "false", "0", "nein", "falsch", "non", "faux", "нет"], False)
-
-
-@lru_cache(maxsize=1 << 16)
-def folded(text: str) -> str:
-    """Text to compare by, whatever its case, accents and punctuation."""
-    bare = "".join(one for one in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(one))
-    return " ".join(re.findall(r"[^\W_]+", bare)) or text
-
-
-def is_nothing(text: str) -> bool:
-    """Whether a cell is empty, or is how a database or a typist says so."""
-    return text.casefold() in ("", "null", "none", "nil", "nan", "n/a", "#n/a", "\\n", "-", "–", "—")
 
 
 def as_cell(value: Any) -> str | int | float:
@@ -57,13 +45,16 @@ def from_cell(spec: Spec, text: str) -> Any:
             raise ValueError("yes or no")
         return _SWITCH[folded(text)]
     if spec.kind in ("whole", "direction", "decimal"):
-        return _number(text, whole=spec.kind != "decimal")
+        is_formatted = isinstance(text, Shown) and text.bare and not re.fullmatch(r"-?\d+(\.\d+)?%?", text)
+        return _number(text.bare if is_formatted else text, whole=spec.kind != "decimal")  # type: ignore[attr-defined]
     if spec.kind == "hex":
         if not (found := re.fullmatch(r"\(?\s*(-?\d{1,9})\s*[,;]\s*(-?\d{1,9})\s*\)?", text)):
             raise ValueError("a column and a row, such as (12, 7)")
         return [int(found[1]), int(found[2])]
     if spec.kind == "choice":
-        chosen = [choice for choice in spec.choices if folded(str(choice)) == folded(text)]
+        size = size_named(text)
+        meanings = folded(text), size and size.name, folded(arm_named(text) or "")
+        chosen = [choice for meaning in meanings for choice in spec.choices if folded(str(choice)) == meaning]
         if not chosen:
             raise ValueError(f"one of {', '.join(map(str, spec.choices))}")
         return chosen[0]
@@ -74,7 +65,7 @@ def _number(text: str, whole: bool) -> int | float:
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}" + ("[.,]" if whole else ",") + r"\d{3}", text):
         raise ValueError("a number with no mark between the thousands")
     try:
-        number = float(re.sub(r"\s", "", text).replace(",", ".").replace("−", "-"))
+        number = float(re.sub(r"\s", "", text).replace(",", ".").replace("−", "-").removesuffix("%"))
     except ValueError:
         number = math.nan
     if not math.isfinite(number) or (whole and not number.is_integer()):

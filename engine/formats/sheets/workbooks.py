@@ -4,32 +4,64 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import date, time, timedelta
 from typing import Any
 
-from engine.formats.sheets.delimited import Row, keep, looks_like_formula
+from engine.formats.sheets.delimited import MOST_COLUMNS, MOST_ROWS, Row, keep, looks_like_formula
+from engine.formats.sheets.formulas import Address, NumberFormatter, work_out
+from engine.formats.sheets.words import Shown
 from engine.model.limits import PACK_ENTRIES, UNPACKED_BYTES, BadInput
 
 _LAST_ROW = 1 << 20
 _LONGEST_CELL = 32_767
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_PLAIN_FORMATS = ("general", "@", "")
+_SYSTEM_DATE_FORMATS = ("mm-dd-yy", "m/d/yy h:mm")
+"""Each machine shows these in its own way."""
 
 
-def read_workbook(content: bytes) -> dict[str, list[Row]]:
-    """Each worksheet that holds anything. A formula gives its last result or, if none was saved, its own text."""
+@dataclass
+class Page:
+    """A worksheet."""
+
+    rows: list[Row] = field(default_factory=list)
+    doubts: dict[int, list[str]] = field(default_factory=dict)
+    """By the number of a row."""
+
+
+@dataclass
+class _Cells:
+    """Those of one worksheet that hold anything."""
+
+    values: dict[Address, Any] = field(default_factory=dict)
+    formulas: dict[Address, str] = field(default_factory=dict)
+    """Only those with no saved result."""
+    formats: dict[Address, str] = field(default_factory=dict)
+    merges: list[str] = field(default_factory=list)
+
+
+def read_workbook(content: bytes) -> dict[str, Page]:
+    """Each worksheet that holds anything, as it is shown. A formula gives its saved result, or is worked out."""
     try:
         _check_size(content)
         with warnings.catch_warnings(action="ignore"):
-            pages = _pages(content, results=False)
-            if any(cell.startswith("=") for rows in pages.values() for _, cells in rows for cell in cells):
-                results = _pages(content, results=True)
-                pages = {name: _worked_out(rows, dict(results[name])) for name, rows in pages.items()}
-    except BadInput:
+            sheets = _read_cells(content)
+    except (BadInput, MemoryError):
         raise
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise
         raise BadInput("It is damaged, or is not an XLSX workbook. Save it again as XLSX or CSV.") from None
-    return {name: rows for name, rows in pages.items() if rows}
+    if any(cells.formulas for cells in sheets.values()):
+        values = {name: cells.values for name, cells in sheets.items()}
+        for name, results in work_out(values, {name: cells.formulas for name, cells in sheets.items()}).items():
+            sheets[name].values |= results
+    formatter = NumberFormatter()
+    pages = {name: _page(cells, formatter) for name, cells in sheets.items()}
+    return {name: page for name, page in pages.items() if page.rows}
 
 
 def _check_size(content: bytes) -> None:
@@ -41,42 +73,104 @@ def _check_size(content: bytes) -> None:
         raise BadInput(f"It unpacks to {size >> 20:,} MB, and a workbook may be at most {UNPACKED_BYTES >> 20:,} MB.")
 
 
-def _pages(content: bytes, results: bool) -> dict[str, list[Row]]:
+def _worksheets(content: bytes, results: bool) -> Iterator[Any]:
     from openpyxl import load_workbook
 
-    pages: dict[str, list[Row]] = {}
     with closing(load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)) as book:
-        sheets: list[Any] = book.worksheets
-        for sheet in sheets:
-            sheet.reset_dimensions()
-            rows = pages[sheet.title] = []
-            for number, cells in enumerate(sheet.iter_rows(), 1):
-                if number > _LAST_ROW:
-                    raise BadInput(f"The worksheet “{sheet.title}” runs past row {_LAST_ROW:,}.")
-                keep(rows, number, ("" if cell.value is None else _shown(cell, results) for cell in cells))
-    return pages
+        yield from book.worksheets
 
 
-def _shown(cell: Any, results: bool) -> str:
-    value = cell.value
-    if cell.data_type == "f" and not results:
-        return value if isinstance(value, str) else "="
+def _stored_cells(sheet: Any) -> Iterator[tuple[Address, Any]]:
+    """Those that have a value, or whose formula's result is empty text."""
+    sheet.reset_dimensions()
+    rows = 0
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        stored = [
+            ((number, column), cell)
+            for column, cell in enumerate(cells, 1)
+            if cell.value is not None or cell.data_type == "str"
+        ]
+        rows += bool(stored)
+        if number > _LAST_ROW or rows > MOST_ROWS:
+            raise BadInput(f"The worksheet “{sheet.title}” has more than {MOST_ROWS:,} rows, which is the limit.")
+        yield from stored
+
+
+def _read_cells(content: bytes) -> dict[str, _Cells]:
+    sheets: dict[str, _Cells] = {}
+    for sheet in _worksheets(content, results=False):
+        cells = sheets[sheet.title] = _Cells()
+        for address, cell in _stored_cells(sheet):
+            if cell.data_type == "f":
+                cells.formulas[address] = str(getattr(cell.value, "text", cell.value))
+            elif cell.value is not None:
+                cells.values[address] = cell.value
+            if not isinstance(cell.value, str) or cell.data_type == "f":
+                cells.formats[address] = cell.number_format or ""
+        # Read row by row, as a large workbook must be, a worksheet does not give its merged cells.
+        with sheet._get_source() as source:
+            cells.merges = [merge.decode() for merge in _MERGE.findall(source.read())]
+    if any(cells.formulas for cells in sheets.values()):
+        for sheet in _worksheets(content, results=True):
+            cells = sheets[sheet.title]
+            for address, cell in _stored_cells(sheet):
+                if cells.formulas.pop(address, None) is not None:
+                    cells.values[address] = "" if cell.value is None else cell.value
+    return sheets
+
+
+def _shown(value: Any, number_format: str, formatter: NumberFormatter) -> str:
+    from openpyxl.utils.datetime import to_excel
+
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        digits = len(cell.number_format) if re.fullmatch("0+", cell.number_format or "") else 0
-        return f"{value:.15g}".zfill(digits) if isinstance(value, float) else str(value).zfill(digits)
-    if isinstance(value, datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return re.sub(r"\r\n?", "\n", str(value))
+        bare = f"{value:.15g}" if isinstance(value, float) else str(value)
+        if number_format.lower() in _PLAIN_FORMATS or not abs(value) < 1e15:
+            return bare
+        shown = Shown(formatter.show(value, number_format) or bare)
+        shown.bare = bare
+        return shown
+    if isinstance(value, date | time | timedelta):
+        serial = to_excel(value)  # type: ignore[no-untyped-call]
+        formatted = "" if number_format in _SYSTEM_DATE_FORMATS else formatter.show(serial, number_format)
+        return Shown(formatted or str(value).removesuffix(" 00:00:00"))
+    return re.sub(r"\r\n?", "\n", str(value or ""))
 
 
-def _worked_out(rows: list[Row], results: dict[int, list[str]]) -> list[Row]:
-    worked: list[Row] = []
-    for number, cells in rows:
-        known = results.get(number, []) + [""] * len(cells)
-        worked.append((number, [result or cell for cell, result in zip(cells, known, strict=False)]))
-    return worked
+def _fill_merged(rows: dict[int, dict[int, str]], merges: list[str]) -> None:
+    """A cell that is merged down a column counts for each of its rows that holds anything else."""
+    from openpyxl.utils import range_boundaries
+
+    numbers = sorted(rows)
+    filled = 0
+    for merge in merges:
+        left, top, _, bottom = (side or 0 for side in range_boundaries(merge))
+        if text := rows.get(top, {}).get(left):
+            below = numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]
+            filled += len(below)
+            if filled > len(numbers) * MOST_COLUMNS:
+                raise BadInput("Its merged cells overlap. Save it again as XLSX or CSV.")
+            for number in below:
+                rows[number].setdefault(left, text)
+
+
+def _page(cells: _Cells, formatter: NumberFormatter) -> Page:
+    from openpyxl.utils import get_column_letter
+
+    page = Page()
+    rows = defaultdict[int, dict[int, str]](dict)
+    for (number, column), value in cells.values.items():
+        rows[number][column] = _shown(value, cells.formats.get((number, column), ""), formatter)
+    for (number, column), formula in cells.formulas.items():
+        if (number, column) not in cells.values:
+            rows[number][column] = ""
+            doubt = f"The formula {formula[:60]} in {get_column_letter(column)}{number} has no saved result."
+            page.doubts.setdefault(number, []).append(f"{doubt} Open the workbook, and save it again.")
+    _fill_merged(rows, cells.merges)
+    for number, row in sorted(rows.items()):
+        keep(page.rows, number, (row.get(column, "") for column in range(1, max(row) + 1)))
+    return page
 
 
 def write_workbook(rows: Sequence[Sequence[Any]]) -> bytes:

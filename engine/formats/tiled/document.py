@@ -1,14 +1,16 @@
 """A Tiled map as its JSON form holds it. The XML form is turned into the same."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from xml.etree.ElementTree import Element
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from engine.disk.reading import decode, read_bytes
+from engine.disk.encodings import ascii_outline, decode, encoding_named
+from engine.disk.reading import read_bytes
 from engine.formats import text
-from engine.formats.markup import read_xml
+from engine.formats.account import Account
+from engine.formats.markup import declared_encoding, read_xml
 from engine.model.fields import Data
 
 
@@ -46,8 +48,38 @@ class Pictured(Part):
     """A picture in base64, which only the XML form can hold."""
 
 
+def _numbers(given: Any) -> Any:
+    """The XML form has a list of numbers as text. Before Tiled 1.5 it was in hexadecimal, which is not read."""
+    if not isinstance(given, str):
+        return given
+    return [] if given.startswith("0x") else [part.strip() or -1 for part in given.split(",")]
+
+
+Numbers = Annotated[list[int], BeforeValidator(_numbers)]
+
+
 class Tile(Pictured):
     id: int
+    x: int = Field(default=0, ge=0, le=100_000)
+    y: int = Field(default=0, ge=0, le=100_000)
+    width: int = Field(default=0, ge=0, le=8192)
+    height: int = Field(default=0, ge=0, le=8192)
+    """With `x` and `y`, the part of its picture that it shows. 0 is all of it."""
+    terrain: Numbers = []
+    """Before Tiled 1.5: the terrain of each corner, counted from 0."""
+
+
+class WangTile(BaseModel):
+    tileid: int
+    wangid: Numbers = []
+    """The terrain of each side and corner, counted from 1."""
+
+
+class WangSet(Part):
+    """What Tiled calls a terrain set."""
+
+    colors: list[Part] = []
+    wangtiles: list[WangTile] = []
 
 
 class Tileset(Pictured):
@@ -61,15 +93,23 @@ class Tileset(Pictured):
     objectalignment: str = "unspecified"
     transparentcolor: str = ""
     tiles: list[Tile] = []
+    wangsets: list[WangSet] = []
+    terrains: list[Part] = []
+
+
+class Text(BaseModel):
+    text: str = ""
 
 
 class Thing(Part, Spot):
     """An object."""
 
+    id: int = 0
+    text: Text | None = None
     width: float = 0
     height: float = 0
     rotation: float = 0
-    gid: int = 0
+    gid: int = Field(default=0, ge=0, lt=1 << 32)
     template: str = ""
     polygon: list[Spot] = []
     polyline: list[Spot] = []
@@ -112,7 +152,10 @@ class Document(Part):
 
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group", "imagelayer": "imagelayer"}
-_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"} | dict.fromkeys(_LAYERS, "layers")
+_LISTS = {
+    "tileset": "tilesets", "tile": "tiles", "object": "objects", "wangset": "wangsets", "wangcolor": "colors",
+    "wangtile": "wangtiles", "terrain": "terrains", **dict.fromkeys(_LAYERS, "layers"),
+}  # fmt: skip
 
 
 def _properties(node: Element) -> Data:
@@ -133,6 +176,10 @@ def _as_json(node: Element) -> Data:
             content[_LISTS[child.tag]] = listed = content.get(_LISTS[child.tag]) or []
             if isinstance(listed, list):
                 listed.append(_as_json(child))
+        elif child.tag in ("wangsets", "terraintypes"):
+            content |= _as_json(child)
+        elif child.tag == "text":
+            content["text"] = {"text": child.text or ""}
         elif child.tag == "properties":
             content["properties"] = _properties(child)
         elif child.tag == "image":
@@ -150,11 +197,17 @@ def _as_json(node: Element) -> Data:
     return content
 
 
-def read_either(path: Path) -> Data:
-    """A map, a tileset or a template, in XML or JSON, whatever its name."""
+def read_either(path: Path, encoding: str = "", account: Account | None = None) -> Data:
+    """A map, a tileset or a template, in XML or JSON, whatever its name. The account is told its encoding."""
     content = read_bytes(path)
-    is_json = decode(content[:4096]).lstrip("\ufeffï»¿ \t\n")[:1] in ("{", "[")
-    return text.from_bytes(content, "a Tiled file") if is_json else _as_json(read_xml(content))
+    account = account or Account()
+    if ascii_outline(content[:4096]).lstrip().startswith((b"{", b"[")):
+        decoded = decode(content, encoding)
+        account.used_encoding(decoded.encoding, chosen=bool(encoding))
+        return text.parse(decoded.text, "a Tiled file")
+    root = read_xml(content, encoding)
+    account.encoding = encoding_named(encoding) if encoding else declared_encoding(content)
+    return _as_json(root)
 
 
 def beside(path: Path, named: str) -> Path | None:

@@ -98,7 +98,7 @@ def _map(scenario: Scenario, picture: str) -> tuple[Data, list[str]]:
         ],
     }  # fmt: skip
     bare = {name: layer[:0] for name, layer in board.layers.items()}
-    rest = write_map(replace(board, layers=bare, labels={}, survey=board.survey.but(tracing=None)))
+    rest = write_map(replace(board, layers=bare, labels={}, doubts={}, survey=board.survey.but(tracing=None)))
     return {
         "type": "map", "version": "1.8", "orientation": "hexagonal", "renderorder": "right-down",
         "width": grid.columns, "height": grid.rows, "tilewidth": width, "tileheight": height, "infinite": False,

@@ -1,22 +1,24 @@
 """Opening a Tiled map: its layers as arrays, the tiles that they use, and its named objects."""
 
-import math
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from engine.disk.reading import blaming
+from engine.formats.account import Account, listed, several
 from engine.formats.tiled.cells import TILE, Gids, read_cells
-from engine.formats.tiled.document import Chunk, Document, Layer, Thing, beside, read_either
+from engine.formats.tiled.document import Chunk, Document, Layer, read_either
+from engine.formats.tiled.objects import MapObject, ObjectReader
 from engine.formats.tiled.tiles import OURS, Tilesets, UsedTile
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex, Orientation
 from engine.model.limits import UNPACKED_BYTES, BadInput, check_map_size
 
 _SHAPES = {"orthogonal": "square (orthogonal)", "staggered": "isometric (staggered)"}
+_MOST_IN_A_HEX = 4
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,8 @@ class TileLayer:
     name: str
     visible: bool
     gids: Gids
-
-
-@dataclass(frozen=True)
-class Named:
-    """An object. Its middle is in pixels, from the top left of Tiled's cell 0,0."""
-
-    name: str
-    type: str
-    x: float
-    y: float
+    of_objects: bool = False
+    """Whether its tiles were placed as objects."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +39,9 @@ class TiledMap:
     shape: tuple[int, int]
     layers: list[TileLayer]
     tiles: dict[int, UsedTile]
-    objects: list[Named]
-    warnings: list[str]
+    objects: list[MapObject]
+    """Those that have names."""
+    account: Account
 
     def grid(self, orientation: Orientation | None = None) -> Grid:
         """`orientation` is only for a map too old to have one. Tiled takes such a map as pointy."""
@@ -54,7 +49,7 @@ class TiledMap:
         odd = (self.document.staggerindex == "odd") != bool(self.origin[tops == "pointy"] % 2)
         return Grid(self.shape[1], self.shape[0], tops, "odd" if odd else "even")
 
-    def hex_of(self, thing: Named, grid: Grid) -> Hex:
+    def hex_of(self, thing: MapObject, grid: Grid) -> Hex:
         """Tiled's hexes are often squashed, so its pixels are stretched to fit ours."""
         size, side = np.array([self.document.tilewidth, self.document.tileheight]), self.document.hexsidelength
         flat = grid.orientation == "flat"
@@ -86,6 +81,13 @@ def _check_size(document: Document, layers: list[Layer], cells: int) -> None:
         raise BadInput(f"Unpacked, its layers would be larger than the limit of {UNPACKED_BYTES >> 30} GB.")
 
 
+def _unused_name(layer: Layer, others: list[TileLayer]) -> str:
+    name = layer.name or "Layer"
+    while name in (other.name for other in others):
+        name += "+"
+    return name
+
+
 def _tile_layers(document: Document, layers: list[Layer]) -> tuple[Hex, list[TileLayer]]:
     """An infinite map is cut down to the cells that it uses."""
     low, high = np.zeros(2, int), np.array([document.width, document.height], object)
@@ -111,50 +113,81 @@ def _tile_layers(document: Document, layers: list[Layer]) -> tuple[Hex, list[Til
             cols_here, rows_here = columns + chunk.x - low[0], rows + chunk.y - low[1]
             on = grid.holds(cols_here, rows_here)
             cells[rows_here[on], cols_here[on]] = gids[rows[on], columns[on]]
-        name = layer.name or "Layer"
-        while name in (one.name for one in found):
-            name += "+"
-        found.append(TileLayer(name, layer.visible, cells))
+        found.append(TileLayer(_unused_name(layer, found), layer.visible, cells))
     return Hex(*low.tolist()), found
 
 
-def _named(path: Path, thing: Thing, tilesets: Tilesets, shift: tuple[float, float]) -> Named:
-    if thing.template and (template := beside(path, thing.template)):
-        with suppress(BadInput, LookupError, TypeError), blaming(template):
-            content = read_either(template)
-            own = thing.model_dump(exclude_defaults=True)
-            thing = Thing.model_validate((content.get("object") or content["objects"][0]) | own)
-    x, y = thing.width / 2, thing.height / 2
-    if outline := thing.polygon or thing.polyline:
-        x, y = np.mean([(spot.x, spot.y) for spot in outline], axis=0).tolist()
-    elif thing.gid:
-        held = tilesets.holding(thing.gid & TILE)
-        anchor = held[0].objectalignment if held and held[0].objectalignment != "unspecified" else "bottomleft"
-        x, y = x * (("left" in anchor) - ("right" in anchor)), y * (("top" in anchor) - ("bottom" in anchor))
-    sin, cos = math.sin(math.radians(thing.rotation)), math.cos(math.radians(thing.rotation))
-    return Named(thing.name, thing.type, thing.x + x * cos - y * sin + shift[0], thing.y + x * sin + y * cos + shift[1])
+def _layer_of_objects(tiled: TiledMap, layer: Layer, things: list[MapObject]) -> list[TileLayer]:
+    """Tiles that were placed as objects, each in the hex under its middle. Several in one hex need several layers."""
+    grid = tiled.grid()
+    depths = Counter[Hex]()
+    found: list[TileLayer] = []
+    for thing in things:
+        at = tiled.hex_of(thing, grid)
+        if at not in grid:
+            tiled.account.leave_out("tile object", "it lies off the map", thing.place)
+        elif depths[at] >= _MOST_IN_A_HEX:
+            tiled.account.leave_out("tile object", f"its hex already has {_MOST_IN_A_HEX}", thing.place)
+        else:
+            if depths[at] == len(found):
+                name = _unused_name(layer, tiled.layers + found)
+                found.append(TileLayer(name, layer.visible, np.zeros(grid.shape, np.uint32), of_objects=True))
+            found[depths[at]].gids[at.row, at.col] = thing.gid
+            depths[at] += 1
+    return found
 
 
-def read_tiled(path: Path) -> TiledMap:
+def _read_objects(tiled: TiledMap, layers: list[Layer], reader: ObjectReader, first: Layer) -> None:
+    """Add the objects' tiles to the map as layers, and their names. `first` is the layer that the grid follows."""
+    credit = tiled.document.properties.get("credit")
+    nameless = []
+    for layer in layers:
+        shift = layer.offsetx - first.offsetx, layer.offsety - first.offsety
+        things = [reader.read(thing, layer.name, shift) for thing in layer.objects]
+        if OURS in layer.properties:
+            for thing in things:
+                tiled.account.leave_out("object", "units and objectives are not part of a map", thing.place)
+            continue
+        tiled.layers.extend(_layer_of_objects(tiled, layer, [thing for thing in things if thing.gid]))
+        tiled.objects.extend(thing for thing in things if thing.name and thing.name != credit)
+        nameless += [thing.place for thing in things if not (thing.name or thing.gid)]
+    for place in nameless:
+        tiled.account.leave_out("object", "it has no name, text or tile", place)
+    if nameless:
+        tiled.account.doubt(f"Left out {several(len(nameless), 'object')} with no name or tile: {listed(nameless)}.")
+
+
+def _doubt_shifted_layers(document: Document, layers: list[Layer], account: Account) -> None:
+    first = layers[0]
+    for layer in layers:
+        across = abs(layer.offsetx - first.offsetx) / document.tilewidth
+        down = abs(layer.offsety - first.offsety) / document.tileheight
+        if max(across, down) > 0.6:
+            account.doubt(f"Tiled draws the layer “{layer.name}” shifted to other hexes. It was read unshifted.")
+
+
+def read_tiled(path: Path, encoding: str = "") -> TiledMap:
+    """An encoding that is named overrules the map's own. Its tilesets and templates keep theirs."""
+    account = Account(path.name)
     with blaming(path):
-        content = read_either(path)
+        content = read_either(path, encoding, account)
         if "orientation" not in content:
             raise BadInput("It is not a Tiled map. If it is a tileset, choose a map that uses it.")
         if (shape := str(content["orientation"])) != "hexagonal":
             raise BadInput(f"This Tiled map is {_SHAPES.get(shape, shape)}. Only a hexagonal map can be imported.")
-        document, warnings = Document.model_validate(content), list[str]()
+        document = Document.model_validate(content)
         everything = list(_flattened(document.layers, Layer()))
-        tiled = [layer for layer in everything if layer.type == "tilelayer"]
-        if not tiled:
+        tile_layers = [layer for layer in everything if layer.type == "tilelayer"]
+        if not tile_layers:
             raise BadInput("It has no layer of tiles.")
-        origin, layers = _tile_layers(document, tiled)
-        tilesets = Tilesets(path, document, warnings)
-        tiles = tilesets.used(sorted({gid for one in layers for gid in np.unique(one.gids & TILE).tolist()} - {0}))
-        objects = [
-            _named(path, thing, tilesets, (layer.offsetx - tiled[0].offsetx, layer.offsety - tiled[0].offsety))
-            for layer in everything
-            if OURS not in layer.properties
-            for thing in layer.objects
-        ]
-    named = [thing for thing in objects if thing.name.strip()]
-    return TiledMap(path, document, origin, layers[0].gids.shape, layers, tiles, named, warnings)
+        origin, layers = _tile_layers(document, tile_layers)
+        _doubt_shifted_layers(document, tile_layers, account)
+        tilesets = Tilesets(path, document, account)
+        tiled = TiledMap(path, document, origin, layers[0].gids.shape, layers, {}, [], account)
+        _read_objects(tiled, everything, ObjectReader(path, tilesets, account), tile_layers[0])
+        gids = {gid for layer in tiled.layers for gid in np.unique(layer.gids & TILE).tolist()}
+        tiled.tiles.update(tilesets.used(sorted(gids - {0})))
+    for layer in everything:
+        if layer.type == "imagelayer":
+            account.leave_out("layer", "it is a picture, which you can use as a tracing image", layer.name)
+    return tiled

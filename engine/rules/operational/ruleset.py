@@ -5,9 +5,11 @@ from typing import ClassVar
 
 from engine.edit.edits import Edit, put, remove, together
 from engine.model.board import Board
+from engine.model.fields import Data, read_or_default
 from engine.model.records import Country, Seat, Side
 from engine.model.scenario import Scenario
 from engine.play.assistants import Assistant
+from engine.play.counters import CounterFigures
 from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
@@ -18,6 +20,7 @@ from engine.rules.operational import narration
 from engine.rules.operational.checks import SOURCES
 from engine.rules.operational.computer.player import choose_order
 from engine.rules.operational.computer.skills import SKILLS
+from engine.rules.operational.counters import counter_values
 from engine.rules.operational.declared import SCHEMA
 from engine.rules.operational.levers import LEVERS
 from engine.rules.operational.orders import ORDERS
@@ -25,6 +28,7 @@ from engine.rules.operational.overlays import OVERLAYS
 from engine.rules.operational.provisioning import provision
 from engine.rules.operational.referee import OperationalReferee
 from engine.rules.operational.schedules import Allotment
+from engine.rules.operational.settings import Settings
 from engine.rules.operational.staff import OperationalStaff
 from engine.rules.operational.view import OperationalView
 
@@ -32,6 +36,11 @@ _SIDES: dict[tuple[str, str, str], dict[str, tuple[str, str | None]]] = {
     ("allies", "Allies", "#9fb27c"): {"united_states": ("United States", None), "britain": ("Britain", "#cdb17e")},
     ("axis", "Axis", "#93a3b4"): {"germany": ("Germany", None)},
 }
+_ALLIES = (
+    "United States", "Britain", "Soviet Union", "France", "Canada", "Australia", "New Zealand", "South Africa", "India",
+    "Poland", "Belgium", "Netherlands", "Norway", "Greece", "Yugoslavia", "Czechoslovakia", "China", "Brazil", "Allied",
+)  # fmt: skip
+_AXIS = ("Germany", "Italy", "Japan", "Romania", "Hungary", "Finland", "Bulgaria", "Slovakia")
 
 
 class Operational(Ruleset):
@@ -53,6 +62,11 @@ class Operational(Ruleset):
         "advisor": "Combat advisor",
         "literal_scoring": LITERAL_SCORING,
     }
+    reads_counters = True
+    usual_sides = dict.fromkeys(_ALLIES, "allies") | dict.fromkeys(_AXIS, "axis")
+
+    def from_counter(self, scenario: Scenario, data: Data, figures: CounterFigures) -> Data:
+        return counter_values(data, figures, read_or_default(Settings, scenario.settings))
 
     def referee(self, scenario: Scenario, dice: Dice) -> OperationalReferee:
         return OperationalReferee(scenario, dice)

@@ -29,6 +29,15 @@ from engine.rules.theater.view import TheaterView
 
 _AGGRESSOR = {"competence": True, "teams": 40, "missiles": 360, "fewest_ghosts": 1, "most_ghosts": 10}
 
+_PACT = (
+    "Warsaw Pact", "Pact", "WP", "Soviet Union", "East Germany", "Poland", "Czechoslovakia", "Hungary", "Romania",
+    "Bulgaria",
+)  # fmt: skip
+_NATO = (
+    "NATO", "United States", "Britain", "West Germany", "Germany", "France", "Belgium", "Netherlands", "Denmark",
+    "Canada", "Italy", "Norway", "Greece", "Turkey", "Spain", "Portugal", "Austria",
+)  # fmt: skip
+
 
 class Theater(Ruleset):
     id = "theater"
@@ -53,6 +62,7 @@ class Theater(Ruleset):
         "limited_intelligence": "Limited intelligence",
         "literal_scoring": LITERAL_SCORING,
     }
+    usual_sides = dict.fromkeys(_PACT, "red") | dict.fromkeys(_NATO, "blue")
 
     def referee(self, scenario: Scenario, dice: Dice) -> TheaterReferee:
         return TheaterReferee(scenario, dice)

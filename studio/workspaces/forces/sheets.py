@@ -1,37 +1,57 @@
 """The commands that bring order-of-battle sheets in and send them out."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from engine.edit.forces import adopt_forces
-from engine.formats.sheets.exporting import export_sheet
+from engine.formats.imports import SUFFIXES as READABLE
+from engine.formats.imports import TITLES
+from engine.formats.sheets.exporting import ORBAT_SUFFIX, SUFFIXES, export_orbat, export_sheet
 from engine.formats.sheets.joining import joined
 from engine.formats.sheets.mapping import Mapping
-from engine.formats.sheets.reading import READABLE, SUFFIXES, read_sheet
+from engine.formats.sheets.reading import read_sheet
+from engine.formats.sheets.sheet import Sheet
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.document.filing import Filing
+from studio.widgets.account_view import asking_for_encoding
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, run_dialog, wait_for
 from studio.workspaces.forces.sheets_dialog import SheetDialog
 
+_ORBAT_MAPPER = "For ORBAT Mapper"
+
 
 def sheet_commands(window: QWidget, document: Document, filing: Filing) -> list[Command]:
-    bring_in, send_out = (partial(run, window, document, filing) for run in (_import, _export))
+    filing.import_sheet = partial(_import, window, document, filing)
+    choose = partial(_choose_and_import, window, filing)
+    send_out = partial(_export, window, document, filing)
     return [
-        Command("import_sheet", "Import a sheet…", bring_in, icon="table-arrow-left", menu="File/3"),
+        Command(
+            "import_sheet",
+            "Import a sheet…",
+            choose,
+            icon="table-arrow-left",
+            menu="File/3",
+            help="Forces from a spreadsheet, a counter list or ORBAT Mapper.",
+        ),
         Command("export_sheet", "Export a sheet…", send_out, icon="table-arrow-right", menu="File/3"),
     ]
 
 
-def _import(window: QWidget, document: Document, filing: Filing) -> None:
+def _choose_and_import(window: QWidget, filing: Filing) -> None:
+    suffixes = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in READABLE["sheet"])
+    filing.import_sheet(file_to_open(window, "Import a sheet", f"{TITLES['sheet']} ({suffixes});;All files (*)"))
+
+
+def _import(window: QWidget, document: Document, filing: Filing, path: Path) -> None:
+    def read(encoding: str) -> Sheet:
+        return wait_for(window, f"Reading {path.name}…", lambda _: read_sheet(path, Mapping(encoding=encoding)))
+
     filing.settle()
-    kinds = f"Sheets ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in READABLE)});;All files (*)"
-    path = file_to_open(window, "Import a sheet", kinds)
-    dialog = SheetDialog(
-        window, document, wait_for(window, f"Reading {path.name}…", lambda _: read_sheet(path, Mapping()))
-    )
+    dialog = SheetDialog(window, document, *asking_for_encoding(window, read))
     run_dialog(dialog)
     assert dialog.imported is not None
     forces, scenario, schema = dialog.imported.forces, document.scenario, document.ruleset.schema
@@ -49,10 +69,15 @@ def _export(window: QWidget, document: Document, filing: Filing) -> None:
     filing.settle()
     kinds = {suffix[1:].upper(): suffix for suffix in SUFFIXES}
     question = "Which kind of sheet? XLSX is the safest to edit, since a spreadsheet may take 1/7 in a CSV for a date."
-    kind = ask(window, "Export a sheet", question, *kinds)
-    path = file_to_save(
-        window, "Export a sheet", filing.suggested_name(), f"{kind} sheets (*{kinds[kind]})", kinds[kind], *SUFFIXES
-    )
-    scenario, schema = document.scenario, document.ruleset.schema
-    wait_for(window, f"Saving {path.name}…", lambda _: export_sheet(scenario, schema, path), cancellable=False)
+    kind = ask(window, "Export a sheet", question, *kinds, _ORBAT_MAPPER)
+    name = filing.suggested_name()
+    scenario = document.scenario
+    ruleset = document.ruleset
+    if kind == _ORBAT_MAPPER:
+        path = file_to_save(window, "Export for ORBAT Mapper", name, "ORBAT Mapper scenarios (*.json)", ORBAT_SUFFIX)
+        export = partial(export_orbat, scenario, ruleset, path)
+    else:
+        path = file_to_save(window, "Export a sheet", name, f"{kind} sheets (*{kinds[kind]})", kinds[kind], *SUFFIXES)
+        export = partial(export_sheet, scenario, ruleset.schema, path)
+    wait_for(window, f"Saving {path.name}…", lambda _: export(), cancellable=False)
     document.said.emit(f"Saved {path.name}.")

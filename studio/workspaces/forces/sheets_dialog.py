@@ -5,7 +5,6 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import (
     QDialog,
-    QPlainTextEdit,
     QRadioButton,
     QSpinBox,
     QSplitter,
@@ -18,39 +17,24 @@ from engine.formats.sheets.columns import SHARED_ROLES, Columns
 from engine.formats.sheets.delimited import SEPARATORS
 from engine.formats.sheets.importing import Imported, import_sheet
 from engine.formats.sheets.mapping import Mapping
-from engine.formats.sheets.reading import Sheet, read_sheet
+from engine.formats.sheets.reading import read_sheet
+from engine.formats.sheets.sheet import Sheet
 from engine.model.limits import BadInput
 from engine.model.words import counted
 from studio.document.document import Document
+from studio.widgets.account_view import AccountView, encoding_box, show_encoding
 from studio.widgets.dialogs import wait_for
 from studio.widgets.parts import button, column, configured, label, named, row, scrolling
 from studio.workspaces.forces.sheets_panels import ColumnsPanel, ForcesPanel, SidesPanel, TypesPanel, drop_down
-
-_ENCODINGS = {
-    "": "Automatic",
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western (Windows-1252)",
-    "mac_roman": "Western (Mac)",
-    "cp850": "Western (DOS)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "koi8_r": "Cyrillic (KOI8-R)",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1257": "Baltic",
-    "cp932": "Japanese",
-    "gb18030": "Chinese",
-}
 
 
 class SheetDialog(QDialog):
     """`imported` follows every choice, and is None while the choices cannot be met."""
 
-    def __init__(self, parent: QWidget, document: Document, sheet: Sheet) -> None:
+    def __init__(self, parent: QWidget, document: Document, sheet: Sheet, encoding: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {sheet.path.name}")
-        self._document, self._sheet, self._mapping = document, sheet, Mapping()
+        self._document, self._sheet, self._mapping = document, sheet, Mapping(encoding=encoding)
         self._stale = False
         self.imported: Imported | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -69,7 +53,8 @@ class SheetDialog(QDialog):
 
     def _file_choices(self) -> QWidget:
         sheet = self._sheet
-        self.encoding = drop_down("Encoding", _ENCODINGS.items())
+        self.encoding = encoding_box()
+        show_encoding(self.encoding, sheet.account, self._mapping.encoding)
         self.separator = drop_down("Separator", [("", "Automatic"), *SEPARATORS.items()])
         self.worksheet = drop_down("Worksheet", [(name, name) for name in sheet.worksheets], sheet.worksheet)
         self.heading_row = configured(
@@ -79,18 +64,20 @@ class SheetDialog(QDialog):
         self.heading_row.valueChanged.connect(lambda number: self._reread(heading_row=number))
         parts: list[QWidget] = []
         for key, box in ("worksheet", self.worksheet), ("encoding", self.encoding), ("separator", self.separator):
-            if (key == "worksheet") == bool(sheet.worksheets):
+            if (key == "worksheet") == bool(sheet.worksheets) and not (key == "separator" and sheet.places):
                 box.activated.connect(
                     lambda _, key=key, box=box: self._reread(**{key: box.currentData()}, heading_row=None)
                 )
                 parts.append(row(label(box.accessibleName(), "muted"), box))
-        return row(*parts, row(label("Row of headings", "muted"), self.heading_row), None, spacing=18)
+        if not sheet.places:
+            parts.append(row(label("Row of headings", "muted"), self.heading_row))
+        return row(*parts, None, spacing=18)
 
     def _panels(self) -> QWidget:
-        self.columns = ColumnsPanel(Columns(self._document.ruleset.schema).roles)
+        self.columns = ColumnsPanel(Columns(self._document.ruleset.schema, self._document.ruleset.reads_counters).roles)
         self.types, self.forces = TypesPanel(), ForcesPanel()
         self.sides = SidesPanel(self._document.ruleset.catalogue.nations)
-        self.warnings = named(QPlainTextEdit(readOnly=True, placeholderText="Every row was understood."), "Warnings")
+        self.account = AccountView()
         self.columns.chosen.connect(self._set_role)
         self.types.chosen.connect(
             lambda keys, choice: self._change(types=self._mapping.types | dict.fromkeys(keys, choice))
@@ -101,7 +88,7 @@ class SheetDialog(QDialog):
         self.choices.addTab(self.types, "Types")
         self.choices.addTab(scrolling(self.sides), "Sides and nations")
         self.results.addTab(self.forces, "Forces")
-        self.results.addTab(self.warnings, "Warnings")
+        self.results.addTab(self.account, "What was read")
         below, both = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
         below.addWidget(column(self.choices, margin=4))
         below.addWidget(column(self.results, margin=4))
@@ -176,8 +163,9 @@ class SheetDialog(QDialog):
         self.choices.setTabVisible(0, bool(imported.choices.all and imported.types))
         self.sides.show_sides(imported)
         self.forces.show_forces(forces, imported.choices.essential)
-        self.warnings.setPlainText("\n\n".join(imported.warnings))
-        self.results.setTabText(1, f"Warnings ({len(imported.warnings):,})" if imported.warnings else "Warnings")
+        self.account.show_accounts([imported.account])
+        warnings = len(imported.warnings)
+        self.results.setTabText(1, f"What was read: {counted(warnings, 'warning')}" if warnings else "What was read")
         self._summary.setText(
             f"{counted(len(self._sheet.rows), 'row')}: {counted(len(forces.units), 'unit')} in "
             f"{counted(len(forces.formations), 'formation')}"

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from engine.formats.sheets.choices import Choice
 from engine.formats.sheets.importing import Imported, TypeMet
-from engine.formats.sheets.reading import Sheet
+from engine.formats.sheets.sheet import Sheet
 from engine.model.fields import Spec
 from engine.model.scenario import Scenario
 from engine.model.words import counted
@@ -126,7 +126,7 @@ class TypesPanel(QWidget):
         self.templates.setColumnWidth(0, 180)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(self.types, 5)
+        layout.addWidget(self.types, 7)
         layout.addWidget(column(self.search, self.templates), 6)
 
     def show_types(self, imported: Imported) -> None:
@@ -137,7 +137,8 @@ class TypesPanel(QWidget):
             items = []
             for met in self._met:
                 template = met.choice.name if met.choice else "None yet"
-                item = QTreeWidgetItem(self.types, [met.country, met.text or "(blank)", f"{len(met.rows):,}", template])
+                kind = f"{met.text or '(blank)'} {met.size}".strip()
+                item = QTreeWidgetItem(self.types, [met.country, kind, f"{len(met.rows):,}", template])
                 item.setForeground(3, COLOURS["text" if met.choice else "warning"])
                 item.setToolTip(3, tip(met.choice.source if met.choice else ""))
                 items.append(item)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
+from engine.formats.account import ImportedMap
 from engine.generate.maps import Landscape, random_board
 from engine.model.board import Board
 from engine.model.fields import describe
@@ -33,7 +34,7 @@ class Generator:
         def show(choices: object) -> None:
             form.set_value(choices)
             landscape = Landscape.model_validate(choices)
-            preview.want(lambda _: (random_board(old.grid, landscape, old.survey), []))
+            preview.want(lambda _: ImportedMap(random_board(old.grid, landscape, old.survey), []))
 
         form.setFixedWidth(230)
         form.edited.connect(lambda: show(form.value))

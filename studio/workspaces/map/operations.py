@@ -49,7 +49,7 @@ class Operations:
                 "Use another map…",
                 self.load_map,
                 menu="File/3",
-                help="From a file, a scenario, Tiled or Wesnoth.",
+                help="From a file, a scenario, Tiled, Wesnoth or a VASSAL module.",
             ),
             Command("save_map", "Save the map alone…", self.save_map, menu="File/3"),
             Command("resize", "Resize or crop…", self.resize, icon="crop", menu="Map/1"),
@@ -119,21 +119,19 @@ class Operations:
         self._replace("Generate a landscape", self._generator.choose())
 
     def map_real_ground(self) -> None:
-        self._replace("Map a real place", bring_in(self._window, self._document.tilesets, "earth", [])[0])
+        self._replace("Map a real place", bring_in(self._window, self._document.tilesets, "earth", []))
 
     def clear(self) -> None:
         old = self._document.board
-        self._replace("Clear the map", replace(old, layers=Board.blank(old.grid).layers, labels={}))
+        self._replace("Clear the map", replace(old, layers=Board.blank(old.grid).layers, labels={}, doubts={}))
 
     def load_map(self) -> None:
         path = file_to_open(self._window, "Use another map", f"Maps and scenarios (*.json);;{FILTERS};;All files (*)")
         if kind := kind_of(path):
-            board, warnings = bring_in(self._window, self._document.tilesets, kind, [path])
+            board = bring_in(self._window, self._document.tilesets, kind, [path])
         else:
-            board, warnings = wait_for(self._window, f"Opening {path.name}…", lambda _: files.load_as(Board, path)), []
+            board = wait_for(self._window, f"Opening {path.name}…", lambda _: files.load_as(Board, path))
         self._replace("Use another map", board)
-        if warnings:
-            tell(self._window, "Imported, with gaps", "\n".join(warnings))
 
     def save_map(self) -> None:
         path = file_to_save(
@@ -204,9 +202,12 @@ class Operations:
         self._clipboard.save_stamp(name)
 
     def load_tracing(self) -> None:
-        self.tracing.load(
-            file_to_open(self._window, "Choose an image to trace", "Images (*.png *.jpg *.jpeg *.bmp *.gif *.webp)")
-        )
+        kinds = "Images and VASSAL modules (*.png *.jpg *.jpeg *.bmp *.gif *.webp *.vmod)"
+        path = file_to_open(self._window, "Choose an image to trace", kinds)
+        if kind_of(path) == "vassal":
+            self._replace("Trace a VASSAL board", bring_in(self._window, self._document.tilesets, "vassal", [path]))
+            return
+        self.tracing.load(path)
         self._document.said.emit("To line it up with the hexes, choose Map › Align the tracing image.")
 
     def fade_tracing(self) -> None:

@@ -73,7 +73,7 @@ class TracingLayer:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.translate(tracing.x, tracing.y)
             painter.rotate(tracing.degrees)
-            painter.scale(tracing.scale, tracing.scale)
+            painter.scale(tracing.scale, tracing.scale * tracing.stretch)
             painter.drawImage(0, 0, image)
             painter.restore()
 

@@ -129,7 +129,7 @@ class Starter:
     def new_game(self) -> None:
         """The scenario is not shown in the editor first, since that would give away the enemy's positions."""
         path = choose_scenario(self._parent, None if self._table.has_secrets else self._document.scenario)
-        content = self._filing.read(path)[0] if path else None
+        content = self._filing.read(path) if path else None
         if content is not None and not isinstance(content, Scenario | Campaign):
             raise BadInput(f"{path}: It is neither a scenario nor a campaign.")
         self.with_options(content)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from engine.disk.reading import decode
 from engine.disk.saving import backup_path, backups_of, write_whole
 from engine.model.limits import BadInput
 
@@ -142,8 +141,3 @@ def test_the_last_three_versions_are_kept(tmp_path):
 def test_a_missing_folder_is_named_as_the_cause(tmp_path):
     with pytest.raises(BadInput, match="Its folder does not exist"):
         write_whole(tmp_path / "nowhere" / "a.json", b"new")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-def test_text_reads_alike_however_it_was_saved(encoding):
-    assert decode("Garde à Pied\r\nGroßdeutschland\r".encode(encoding)) == "Garde à Pied\nGroßdeutschland\n"

@@ -1,5 +1,4 @@
 import csv
-import io
 import json
 import subprocess
 import sys
@@ -14,19 +13,15 @@ from engine.examples import examples
 from engine.formats import files
 from engine.formats.scenarios import OrderOfBattle
 from engine.formats.sheets import workbooks
-from engine.formats.sheets.exporting import export_sheet
-from engine.formats.sheets.importing import import_sheet
+from engine.formats.sheets.exporting import SUFFIXES, export_sheet
 from engine.formats.sheets.joining import joined
-from engine.formats.sheets.mapping import Mapping
-from engine.formats.sheets.reading import SUFFIXES, read_sheet
-from engine.grid.hexes import Grid
-from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.records import Entry, Formation, Orders, Unit
 from engine.model.scenario import FORCE_TABLES
 from engine.rules.registry import ruleset_named
 from parley import Parley, muster
 from tests.support.makers import AWKWARD_NAMES, ROOT, SAMPLES, battle, blank
+from tests.support.sheets import brought_in, chains, named, written
 
 TACTICAL = ruleset_named("tactical")
 PANTHERS = "late_war_germany/panthers"
@@ -36,16 +31,6 @@ CLEAN = [
     ["Allies", "1/7 Foot", "B Company", "Smith, Jones; and Co", "Zouaves", "", "2"],
     ["Axis", "Großdeutschland", "", "<b>&", "Panther Platoon", "2", "0.25"],
 ]
-
-
-def written(folder, rows, separator=",", encoding="utf-8", name="forces.csv"):
-    text = io.StringIO()
-    if isinstance(rows, str):
-        text.write(rows)
-    else:
-        csv.writer(text, delimiter=separator).writerows(rows)
-    (folder / name).write_bytes(text.getvalue().encode(encoding))
-    return folder / name
 
 
 def workbook(folder, **pages):
@@ -58,24 +43,10 @@ def workbook(folder, **pages):
     return folder / "forces.xlsx"
 
 
-def brought_in(path, ruleset=TACTICAL, into=None, **choices):
-    mapping, scenario = Mapping(**choices), into or ruleset.new_scenario(Board.blank(Grid(20, 16)))
-    return import_sheet(read_sheet(path, mapping), mapping, ruleset, scenario, adding=into is not None)
-
-
 def tables(scenario):
     names = [*FORCE_TABLES, *(name for name, entries in scenario.lists.items() if entries)]
     dumps = {name: [record.model_dump(mode="json") for record in scenario.table(name).values()] for name in names}
     return json.dumps(dumps, sort_keys=True, indent=1).splitlines()
-
-
-def chains(forces):
-    """Each unit's name with the formations above it, nearest first."""
-    return {unit.name: [one.name for one in forces.chain_of_command(unit.formation)] for unit in forces.units.values()}
-
-
-def named(forces, name):
-    return next(unit for unit in forces.units.values() if unit.name == name)
 
 
 def test_a_clean_sheet_gives_sides_formations_templates_and_notes(tmp_path):

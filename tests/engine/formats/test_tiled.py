@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -27,7 +28,8 @@ LAYOUTS = list(product("xy", ("odd", "even")))
 
 
 def imported(path, only=None, **mapping):
-    return import_tiled(read_tiled(path), TileMapping(**mapping), only)
+    made = import_tiled(read_tiled(path), TileMapping(**mapping), only)
+    return made.board, made.warnings
 
 
 def entries(board, of="ground"):
@@ -38,7 +40,8 @@ def entries(board, of="ground"):
 def test_every_encoding_gives_the_same_terrain_guessed_by_colour(tmp_path, form):
     board, warnings = imported(write_tmx(tmp_path, layer(GIDS, form=form)))
     assert (entries(board), entries(board, "cover")[1]) == (EXPECTED, "woods")
-    assert warnings == ["a.tmx: With no name to go by, the terrain of 5 tiles is a guess."]
+    tiles = ", ".join(f"plain/{id}" for id in range(5))
+    assert warnings == [f"a.tmx: With no name to go by, the terrain of 5 tiles is a guess: {tiles}."]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +116,7 @@ def test_objects_of_any_shape_are_named_at_their_middles(tmp_path):
         "Shape": (0, 1, "village"),
         "Camp": (0, 0, "village"),
     }
-    assert "“Far” lies off the map" in warnings[-1]
+    assert "“Far” lies off the map" in warnings[0]
 
 
 def test_a_name_or_class_outweighs_a_colour(tmp_path):
@@ -217,8 +220,9 @@ def test_an_exported_map_comes_back_whole(tmp_path, axis, index, suffix):
         f"l{n}": Label(id=f"l{n}", name=name, at=Hex(n, n), style="water") for n, name in enumerate(names, 1)
     }
     path, _ = export_tiled(Scenario("tactical", board), tmp_path / f"5-я & co{suffix}", lambda words: b"")
-    back, _ = imported(path)
-    assert files.to_bytes(back) == files.to_bytes(board)
+    back, warnings = imported(path)
+    assert all("The picture" in warning for warning in warnings), "which this test leaves empty"
+    assert files.to_bytes(replace(back, doubts={})) == files.to_bytes(board)
 
 
 @pytest.mark.skipif(not SAMPLES.exists(), reason="the samples are not here")
@@ -255,4 +259,4 @@ def test_real_maps(name, grid, layers, cells, flagged, probe):
 @pytest.mark.parametrize("names", ["*mini*.tm?", "*infinite_flat_top_odd.tm?", "hexagonal/map.*"])
 def test_each_form_of_a_real_map_imports_alike(names):
     paths = list(SAMPLES.rglob(names))
-    assert (len(paths) > 1, len({files.to_bytes(imported(path)[0]) for path in paths})) == (True, 1)
+    assert (len(paths) > 1, len({files.to_bytes(replace(imported(path)[0], doubts={})) for path in paths})) == (True, 1)

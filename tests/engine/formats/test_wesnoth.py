@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.formats.wesnoth import import_wesnoth
+from engine.formats.wesnoth.importing import import_wesnoth
 from engine.grid.hexes import Grid, Hex
 from engine.model.limits import BadInput
 from tests.support.makers import SAMPLES, edges_agree, having, saved
@@ -18,7 +18,8 @@ Xv, Xv,        Xv,     Xv,      Xv,        Xv
 
 def imported(folder, text, encoding="utf-8"):
     (folder / "a.map").write_bytes(text.encode(encoding))
-    return import_wesnoth(folder / "a.map")
+    made = import_wesnoth(folder / "a.map")
+    return made.board, made.warnings
 
 
 def test_the_border_goes_and_even_game_columns_stay_lower(tmp_path):

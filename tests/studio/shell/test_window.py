@@ -51,6 +51,7 @@ def test_a_bad_file_is_named_and_the_open_scenario_stays(painter, tmp_path):
 
 def test_a_file_dropped_on_the_window_opens(studio, tmp_path):
     (tmp_path / "a.map").write_text("Gg, Gg, Gg\nGg, Gg^Vh, Gg\nGg, Gg, Gg\n")
+    studio.answer("Import")
     load = QMimeData()
     load.setUrls([QUrl.fromLocalFile(tmp_path / "a.map")])
     for kind in QDragEnterEvent, QDropEvent:

@@ -158,6 +158,7 @@ def test_a_match_under_any_rules_can_be_resigned_from_the_menu(studio):
     studio.answer("Next")
     table = start(studio, battle(size=(12, 10), ruleset="skirmish"))
     table.takes_paper = False
+    table.put_paper_down()
     studio.choose(studio.play.pace, "Instant"), studio.wait(lambda: table.human_to_act)
     studio.answer("Resign"), studio.menu("Game", "End the game")
     assert "has resigned" in table.game.outcome.cause

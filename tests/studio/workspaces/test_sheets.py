@@ -1,5 +1,7 @@
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from studio.workspaces.shared.notices import Notices
 from tests.support.driver import words_in
 from tests.support.makers import battle, blank, saved
 
@@ -76,8 +78,9 @@ def test_a_sheet_adds_to_the_forces_unless_told_to_replace_them(studio, tmp_path
 
 def test_the_designer_chooses_the_encoding_and_a_wrong_one_cannot_be_imported(painter, tmp_path):
     def recode(dialog):
+        assert dialog.encoding.currentText() == "Automatic: Cyrillic (Windows-1251)"
         painter.choose(dialog.encoding, "Unicode (UTF-8)")
-        painter.wait(lambda: "It is not written in utf-8" in words_in(dialog))
+        painter.wait(lambda: "Line 2 is not written in utf-8" in words_in(dialog))
         assert not dialog.findChild(QPushButton, "primary").isEnabled()
         painter.choose(dialog.encoding, "Cyrillic (Windows")
         painter.wait(lambda: dialog.columns.item(1, 0).text() == "5-я гв. ТА")
@@ -105,3 +108,34 @@ def test_exported_forces_come_back_as_they_were(studio, tmp_path):
     import_sheet(studio, tmp_path / "forces.xlsx", lambda dialog: studio.press("Import", dialog))
     for table in "sides", "countries", "seats", "formations", "units", "equipment":
         assert studio.document.scenario.table(table) == scenario.table(table)
+
+
+def test_a_dropped_counter_list_is_previewed_and_its_doubt_is_dismissed_in_problems(studio, tmp_path):
+    def look(dialog):
+        studio.tab(dialog.results, "What was read: 1 warning")
+        assert "No template is known for “Zeppelin”" in dialog.account.topLevelItem(0).text(0)
+        studio.press("Import", dialog)
+
+    studio.open(blank(ruleset="operational"))
+    studio.name_file(
+        sheet(tmp_path, "Side,Unit,Type,Size,Attack,Defense\nAxis,21,ARM,XX,12,7\nAllies,R1,Zeppelin,I,1,1\n")
+    )
+    studio.expect(look)
+    studio.keys("Ctrl+O")
+    panzers, airship = studio.document.scenario.units.values()
+    assert (panzers.data["attack"][-1], panzers.data["size"]) == (12, "division")
+    assert [problem.id for problem in studio.problems() if problem.table == "units"] == [airship.id]
+    tree = studio.workspace.findChild(Notices).problems
+    (item,) = tree.findItems("Zeppelin", Qt.MatchFlag.MatchContains)
+    tree.scrollToItem(item)
+    studio.click(tree.viewport(), tree.visualRect(tree.indexFromItem(item, 2)).center())
+    assert not [problem for problem in studio.problems() if problem.table == "units"]
+
+
+def test_forces_go_out_to_orbat_mapper_and_come_back(studio, tmp_path):
+    studio.open(scenario := battle(ruleset="operational"))
+    units = len(scenario.units)
+    studio.answer("For ORBAT Mapper"), studio.name_file(tmp_path / "out.json")
+    studio.menu("File", "Export a sheet")
+    import_sheet(studio, tmp_path / "out.json", lambda dialog: studio.press("Import", dialog))
+    assert len(studio.document.scenario.units) == 2 * units

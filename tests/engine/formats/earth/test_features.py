@@ -95,7 +95,9 @@ def test_a_multipolygon_keeps_its_hole_and_a_broken_one_is_counted(tmp_path, old
     osm.multipolygon([osm.way([(5, 4), (5, 1), (5.8, 1)])], **wood)
     board, warnings = made(osm.save(tmp_path))
     assert seen(board, "cover", (1, 1), (2.2, 2.2), (5.5, 2)) == ["woods", "none", "none"]
-    assert warnings == ["here.osm: Skipped 2 broken multipolygons, with parts missing."]
+    assert len(warnings) == 2
+    assert all("was left out: it is an area (woods) whose outline is not whole" in warning for warning in warnings)
+    assert all(doubt.at.col > hex_at(board, 4.5, 2).col for doubt in board.doubts.values())
 
 
 def test_a_roundabout_is_no_area_and_a_cut_road_keeps_its_pieces(tmp_path):
@@ -104,7 +106,8 @@ def test_a_roundabout_is_no_area_and_a_cut_road_keeps_its_pieces(tmp_path):
     osm.way([(4, 0.5), (4, 2), None, (5, 3), (5, 4.5)], highway="primary")
     board, warnings = made(osm.save(tmp_path))
     assert networkx.number_connected_components(network(board, "road")) == 3
-    assert (set(board.census()), warnings) == ({"open", "road"}, ["here.osm: Only part of 1 way is in the file."])
+    assert set(board.census()) == {"open", "road"}
+    assert warnings == ["here.osm: way 10 has a stretch missing from the file."]
 
 
 @pytest.mark.parametrize(("shore", "warned"), [([(2, 6), (2.2, 2), (2, -1)], 0), ([(2, 4.5), (2.2, 2), (2, 0.6)], 1)])
@@ -122,8 +125,8 @@ def test_the_sea_is_on_the_right_of_its_coastline_even_one_that_stops_short(tmp_
 def test_a_box_beside_the_coast_is_all_land_or_all_sea(tmp_path, direction, ground):
     osm = Osm()
     osm.way([(-1, 9), (-1, -3)][::direction], natural="coastline")
-    osm.node(3, 3, natural="peak")
-    assert set(made(osm.save(tmp_path))[0].census()) == {ground}
+    osm.way([(2, 3), (3, 3)], highway="track")
+    assert set(made(osm.save(tmp_path), roads="none")[0].census()) == {ground}
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -226,8 +229,8 @@ def test_geojson_is_read_by_its_tags_or_its_words(tmp_path, crs):
     assert {"stream", "road"} <= board.census().keys()
     assert ([label.name for label in board.labels.values()], board.survey.credit) == (["Mill"], "")
     assert warnings == [
-        "a.json: Skipped 1 feature with no shape, or a broken one.",
-        "Left out 1 area of no known kind.",
+        "a.json: Left out 1 area of no known kind: feature 5.",
+        "a.json: feature 6 was left out: it has no shape, or a broken one.",
     ]
     assert seen(made(path, other_areas="marsh")[0], "ground", (1, 2)) == ["marsh"]
 
@@ -245,7 +248,7 @@ def test_all_that_is_not_land_is_sea_on_both_sides_of_the_date_line(tmp_path):
     ("name", "content", "cause"),
     [
         ("a.osm", b"", "empty"),
-        ("a.osm", valley().text().encode()[:700], "damaged.*line"),
+        ("a.osm", valley().text().encode()[:700], r"Line \d+, column \d+ is not valid XML"),
         ("a.osm", b'<osm version="0.6"><node id="1" lat="x" lon="2"/></osm>', "damaged"),
         ("a.osm", b'<osm version="0.6"/>', "holds no woods"),
         ("a.osm.gz", gzip.compress(valley().text().encode())[:200], "damaged"),

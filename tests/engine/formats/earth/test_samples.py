@@ -43,7 +43,7 @@ def test_andorra():
     assert proposed_box([source]) == pytest.approx((1.422104, 42.43509, 1.780386, 42.65717), abs=1e-5)
     board, warnings = made(*(TERRAIN / "andorra").iterdir(), box=Box(1.41, 42.43, 1.79, 42.66), levels=16)
     at, names = globe_of(board).hex_at, {label.name: label.at for label in board.labels.values()}
-    assert warnings == ["andorra.osm.pbf: Skipped 2 broken multipolygons, with parts missing."]
+    assert [warning.split()[1:3] for warning in warnings] == [["way", "8166678"], ["way", "22932948"]]
     assert (names["Andorra la Vella"], names["Pic de Comapedrosa"]) == (at(42.50694, 1.52125), at(42.5918, 1.44367))
     for place, metres in {(42.50694, 1.52125): 1031, (42.5918, 1.44367): 2911, (42.52038, 1.51239): 1709}.items():
         assert board.metres(at(*place)) == pytest.approx(metres, abs=140)
@@ -63,7 +63,7 @@ def test_monaco(box, short):
     assert (names["Monaco"], names["Monte-Carlo"]) == (at(43.73125, 7.41974), at(43.73894, 7.42524))
     assert [board.entry("ground", at(*one)) for one in ((43.727, 7.434), (43.72662, 7.41884))] == ["sea", "open"]
     assert {board.entry("ground", near) for near in disc(board.grid, at(43.73917, 7.43019), 1)} == {"sea", "open"}
-    assert ("1 broken multipolygon" in warnings[0], "stops short" in warnings[-1]) == (True, short)
+    assert ["stops short" in warning for warning in warnings] == [True] * short
 
 
 def test_the_rivers_of_the_world():
@@ -72,4 +72,4 @@ def test_the_rivers_of_the_world():
     )
     assert {"Elbe", "Danube", "Po"} <= {label.name for label in board.labels.values()}
     assert board.directions("major_river", globe_of(board).hex_at(48.2, 16.4))
-    assert "Skipped 1 feature" in warnings[0]
+    assert "Loire (feature 461) was left out" in warnings[0]

@@ -1,0 +1,135 @@
+"""An ORBAT Mapper scenario as a sheet, with a row for each of its units."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.formats import text
+from engine.formats.account import Account
+from engine.formats.sheets.delimited import Row, keep
+from engine.formats.sheets.sheet import Sheet
+from engine.formats.sheets.symbols import symbol_code, type_of_code
+from engine.model.fields import Data
+from engine.model.limits import FORMATION_DEPTH, BadInput
+
+TYPE = "ORBAT-mapper"
+OURS = "hexfront"
+"""The key under which our own export keeps a unit's values, with the symbol code that they go with."""
+FRIEND, NEUTRAL, HOSTILE = "3", "4", "6"
+
+_HEADINGS = ["Side", "Country", "Id", "Part of", "Name", "Type", "Symbol code", "Notes", "Details"]
+_DEEPEST = 2 * FORMATION_DEPTH + 12
+"""Each level of formations is a list within an object."""
+
+
+class _Named(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    name: str | None = ""
+
+
+class _Holding(_Named):
+    count: float | None = None
+
+
+class _Unit(_Named):
+    sidc: str = ""
+    shortName: str | None = ""
+    description: str | None = ""
+    subUnits: list[Self] | None = None
+    equipment: list[_Holding] | None = None
+    personnel: list[_Holding] | None = None
+    location: Any = None
+    state: Any = None
+    ours: Data = Field(default_factory=dict, alias="hexfront")
+
+
+class _Group(_Named):
+    subUnits: list[_Unit] | None = None
+    units: list[_Unit] | None = None
+    """Early versions had these in place of `subUnits`."""
+
+
+class _Side(_Named):
+    standardIdentity: str = FRIEND
+    groups: list[_Group] = []
+    subUnits: list[_Unit] | None = None
+
+
+class _Scenario(BaseModel):
+    sides: list[_Side]
+    events: list[Any] = []
+    layerStack: list[Any] = []
+    layers: list[Any] = []
+    ours: Data = Field(default_factory=dict, alias="hexfront")
+
+
+def is_orbat(content: str) -> bool:
+    return content.lstrip().startswith("{") and re.search(rf'"type"\s*:\s*"{TYPE}', content) is not None
+
+
+def _notes(unit: _Unit) -> str:
+    notes = [unit.description or ""]
+    for title, holdings in ("Equipment", unit.equipment), ("Personnel", unit.personnel):
+        if holdings:
+            notes.append(f"{title}: {', '.join(f'{held.count or 0:g} × {held.name}' for held in holdings)}")
+    return "\n".join(filter(None, notes))
+
+
+def _side_names(sides: list[_Side]) -> list[str]:
+    """More than two sides are gathered into friends and enemies, if the scenario says which they are."""
+    names = [side.name or f"Side {number}" for number, side in enumerate(sides, 1)]
+    identities = [side.standardIdentity for side in sides]
+    if len(sides) <= 2 or not {FRIEND, HOSTILE} <= set(identities):
+        return names
+    return ["Neutral" if identity == NEUTRAL else names[identities.index(identity)] for identity in identities]
+
+
+class _Rows:
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self.rows: list[Row] = []
+        self.places: dict[int, str] = {}
+
+    def add(self, unit: _Unit, side: str, country: str, parent: str) -> None:
+        """A unit that has others under it is a formation, so its symbol picks no template."""
+        number = len(self.rows) + 1
+        name = unit.name or unit.shortName or "Unnamed"
+        self.places[number] = f"“{name}”"
+        code = symbol_code(unit.sidc)
+        kind = "" if unit.subUnits or not code else type_of_code(code)
+        is_unchanged = unit.ours.get("sidc") == unit.sidc and isinstance(unit.ours.get("data"), dict)
+        details = json.dumps({"data": unit.ours["data"]}) if is_unchanged else ""
+        cells = [side, country, f"n{number}", parent, name, "" if details else kind, unit.sidc, _notes(unit), details]
+        keep(self.rows, number, cells)
+        if unit.location or unit.state:
+            self._account.leave_out("position", "units are placed in Deploy", self.places[number])
+        for below in unit.subUnits or ():
+            self.add(below, side, country, f"n{number}")
+
+
+def read_orbat(path: Path, content: str, account: Account) -> Sheet:
+    """Each of a side's groups is a country."""
+    parsed = text.parse(content, "an ORBAT Mapper scenario", _DEEPEST)
+    if parsed.get("type") == f"{TYPE}-encrypted":
+        raise BadInput("It is locked with a password. Save it from ORBAT Mapper without one.")
+    if parsed.get("type") != TYPE:
+        raise BadInput(f"It is JSON, but not from ORBAT Mapper: its “type” is not “{TYPE}”.")
+    scenario = _Scenario.model_validate(parsed)
+    rows = _Rows(account)
+    for side, side_name in zip(scenario.sides, _side_names(scenario.sides), strict=True):
+        for group in *side.groups, _Group(subUnits=side.subUnits):
+            units = group.subUnits or group.units or []
+            is_unnamed = (group.name or "").lower() in ("", "units")
+            for unit in units:
+                rows.add(unit, side_name, (side.name or side_name) if is_unnamed else str(group.name), "")
+    if not rows.rows:
+        raise BadInput("It has no units.")
+    for noun, things in ("event", scenario.events), ("map layer", scenario.layerStack or scenario.layers):
+        for number in range(1, len(things) + 1):
+            account.leave_out(noun, "only the order of battle is read", f"{noun} {number}")
+    padded = [(number, cells + [""] * (len(_HEADINGS) - len(cells))) for number, cells in rows.rows]
+    return Sheet(path, _HEADINGS, padded, account, places=rows.places, ruleset=str(scenario.ours.get("ruleset", "")))

@@ -1,0 +1,25 @@
+"""The text of a cell, as it is compared."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+class Shown(str):
+    """The text that a spreadsheet shows for a number or a date, where that is more than the bare number."""
+
+    bare = ""
+    """The number without its format, or "" for a date."""
+
+
+@lru_cache(maxsize=1 << 16)
+def folded(text: str) -> str:
+    """Text to compare by, whatever its case, accents and punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W_]+", bare)) or text
+
+
+def is_nothing(text: str) -> bool:
+    """Whether a cell is empty, or is how a database or a typist says so."""
+    return text.casefold() in ("", "null", "none", "nil", "nan", "n/a", "#n/a", "\\n", "-", "–", "—")

@@ -1,0 +1,1 @@
+"""Importing maps from Battle for Wesnoth."""

@@ -1,0 +1,116 @@
+"""From a Wesnoth map, or the scenario that holds one, to a map of our own."""
+
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from engine.disk.encodings import decode
+from engine.disk.reading import blaming, read_bytes
+from engine.formats.account import Account, ImportedMap, hex_place, imported_map, several
+from engine.formats.links import join_up
+from engine.formats.wesnoth.codes import read_code
+from engine.formats.wesnoth.scenarios import ScenarioMap, find_map_file, is_scenario, read_scenario
+from engine.grid.hexes import Grid, Hex
+from engine.model.board import Board, Survey
+from engine.model.limits import BadInput
+from engine.model.records import Label
+from engine.model.terrain import COVERS, GROUNDS, Climate, works_bit
+
+_CODE = re.compile(r"[A-Za-z_/|\\*]{1,4}(\^[A-Za-z_/|\\*]{0,4})?")
+_HEADER = re.compile(r"\s*([A-Za-z_]+)\s*=\s*\"?([^\"]*)\"?\s*")
+
+
+def _cells(text: str, first_line: int) -> list[list[str]]:
+    """The playable cells, without the header or the border."""
+    header = {}
+    rows: list[list[str]] = []
+    for number, line in enumerate(text.split("\n"), start=first_line):
+        if not line.strip(", \t") or line.lstrip().startswith("#"):
+            continue
+        if not rows and (setting := _HEADER.fullmatch(line)):
+            header[setting[1].lower()] = setting[2].strip().lower()
+            continue
+        row = [cell.strip() for cell in line.rstrip(", \t").split(",")]
+        for column, cell in enumerate(row, start=1):
+            if not cell or not _CODE.fullmatch(cell.split()[-1]):
+                raise BadInput(f"Line {number}, cell {column}: “{cell[:30]}” is not a Wesnoth terrain code.")
+        if rows and len(row) != len(rows[0]):
+            raise BadInput(f"Line {number} has {several(len(row), 'cell')}, but the first row has {len(rows[0])}.")
+        rows.append(row)
+    if header.get("usage") == "mask":
+        raise BadInput("It is a mask, which patches another map, and not a map of its own.")
+    if header.get("border_size") == "0" and rows:
+        return rows
+    if len(rows) < 3 or len(rows[0]) < 3:
+        raise BadInput("It has no hexes inside its border.")
+    return [row[1:-1] for row in rows[1:-1]]
+
+
+def _add_label(board: Board, name: str, at: Hex) -> None:
+    id = f"l{len(board.labels) + 1}"
+    board.labels[id] = Label(id=id, name=name, at=at)
+
+
+def _paint(board: Board, rows: list[list[str]], account: Account) -> None:
+    unknown = defaultdict[str, list[Hex]](list)
+    paved: dict[str, dict[Hex, tuple[int, ...]]] = {"road": {}, "rail": {}}
+    climates = Counter[Climate]()
+    for cell, text in enumerate(text for row in rows for text in row):
+        at = board.grid.hex(cell)
+        *names, code = text.split()
+        meaning, understood = read_code(code)
+        board.flat("ground")[cell] = GROUNDS.index(meaning.ground)
+        board.flat("cover")[cell] = COVERS.index(meaning.cover)
+        board.flat("level")[cell] = meaning.level
+        board.flat("works")[cell] = works_bit(meaning.works) if meaning.works else 0
+        climates[meaning.climate] += meaning.ground != "void"
+        if meaning.link:
+            paved[meaning.link][at] = meaning.span
+        if not understood:
+            unknown[code].append(at)
+            account.leave_out("terrain code", f"“{code}” is unknown", hex_place(at))
+        for name in names:
+            _add_label(board, f"Start {name}" if name.isdigit() else name, at)
+    for link, hexes in paved.items():
+        join_up(board, link, hexes)
+    climate = climates.most_common(1)[0][0]
+    board.survey = Survey(tileset=climate, climate=climate)
+    for code, places in unknown.items():
+        first = places[0]
+        account.doubt(
+            f"The terrain code “{code}” is unknown ({several(len(places), 'hex')}, the first at {first.col},"
+            f"{first.row}). An unknown base is read as open ground, and an unknown overlay is left off.",
+            first,
+        )
+
+
+def _add_scenario_labels(board: Board, scenario: ScenarioMap, account: Account) -> None:
+    for label in scenario.labels:
+        x, y = (label.get(key, "").strip() for key in "xy")
+        at = Hex(int(x) - 1, int(y) - 1) if re.fullmatch(r"\d{1,6},\d{1,6}", f"{x},{y}") else None
+        # What comes before a caret is a hint to translators.
+        name = " ".join(label.get("text", "").rpartition("^")[2].split())
+        if at is not None and at in board.grid and name:
+            _add_label(board, name, at)
+        else:
+            account.leave_out("label", "it has no text, or no hex on the map", f"line {label['line']}")
+
+
+def import_wesnoth(path: Path, encoding: str = "") -> ImportedMap:
+    """The map, with starts and named places as labels."""
+    account = Account(path.name)
+    with blaming(path):
+        decoded = decode(read_bytes(path), encoding)
+        account.used_encoding(decoded.encoding, chosen=bool(encoding))
+        scenario = read_scenario(decoded.text, account) if is_scenario(decoded.text) else ScenarioMap(decoded.text)
+        if scenario.file:
+            map_file = find_map_file(path, scenario.file)
+            with blaming(map_file.name):
+                rows = _cells(decode(read_bytes(map_file), encoding).text, 1)
+        else:
+            rows = _cells(scenario.text, scenario.first_line)
+        board = Board.blank(Grid(len(rows[0]), len(rows), "flat", "odd"))
+    _paint(board, rows, account)
+    _add_scenario_labels(board, scenario, account)
+    account.read.update({"hex": board.grid.size, "name": len(board.labels)})
+    return imported_map(board, account)

@@ -1,0 +1,37 @@
+"""Finding the names that no font on this machine can draw. Qt is needed only for those not in Latin letters."""
+
+from collections.abc import Callable
+
+from engine.model.problems import Problem
+from engine.model.scenario import Scenario
+
+_AFTER_LATIN = "\u0180"
+"""The bundled fonts have the letters before this."""
+_NAMED_TABLES = ("labels", "sides", "countries", "formations", "units", "objectives")
+
+
+def is_drawable(name: str, start_qt: Callable[[], object] = lambda: None) -> bool:
+    if max(name, default="") < _AFTER_LATIN:
+        return True
+    start_qt()
+    from studio.render.fonts import can_draw
+
+    return can_draw(name)
+
+
+def font_problems(scenario: Scenario, start_qt: Callable[[], object] = lambda: None) -> list[Problem]:
+    """These depend on the machine, so they are found afresh and never stored."""
+    remedy = "Install a font for its script, such as one of Noto's, or rename it."
+    return [
+        Problem(
+            "warning",
+            f"No font on this computer has all the letters of “{record.name}”.",
+            remedy,
+            table,
+            record.id,
+            getattr(record, "at", None),
+        )
+        for table in _NAMED_TABLES
+        for record in scenario.table(table).values()
+        if not is_drawable(record.name, start_qt)
+    ]
