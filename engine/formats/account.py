@@ -1,5 +1,6 @@
 """An importer's account of a file: what it read, what it left out and why, and what it could not interpret."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -155,7 +156,9 @@ class ImportedMap(NamedTuple):
 
 
 def imported_map(board: Board, *accounts: Account) -> ImportedMap:
-    """A map that now holds the doubts of its import."""
+    """A map that now holds the doubts of its import. In its names, each accent is one with its letter."""
+    for id, label in board.labels.items():
+        board.labels[id] = label.but(name=unicodedata.normalize("NFC", label.name))
     ids = fresh_ids(board.doubts, "d")
     for account in accounts:
         doubts = account.doubts[:MOST_DOUBTS]

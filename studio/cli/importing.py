@@ -43,9 +43,8 @@ _MOST_REASONS_PRINTED = 12
 def _kind(source: Path) -> Kind:
     if kind := kind_of(source):
         return kind
-    with blaming(source):
-        source.stat()
-        if source.suffix.lower() == ".json":
+    if source.suffix.lower() == ".json":
+        with blaming(source):
             text.from_bytes(read_bytes(source), "a Tiled map or GeoJSON")
     known = "; ".join(f"{TITLES[kind]} ({' '.join(suffixes)})" for kind, suffixes in SUFFIXES.items())
     raise BadInput(

@@ -37,7 +37,7 @@ class Rewritten:
 
 
 def _escaped(text: object) -> str:
-    return _SPECIAL.sub(lambda found: f"%{ord(found[0]):x}%", str(text)[:250])
+    return _SPECIAL.sub(lambda found: f"%{ord(found[0]):x}%", str("" if text is None else text).replace("\0", "")[:250])
 
 
 class _Writer:

@@ -113,6 +113,10 @@ def ranked(sort: Sort, tags: Mapping[str, Any]) -> Sort:
     return sort
 
 
+def _word(tags: Mapping[str, str], key: str) -> str:
+    return tags.get(key, "").strip().lower()
+
+
 def _holds_water(tags: Mapping[str, str]) -> bool:
     """A covered reservoir, or a basin that fills only in a storm, is no obstacle."""
     covered = tags.get("covered") == "yes" or is_underground(tags)
@@ -122,7 +126,7 @@ def _holds_water(tags: Mapping[str, str]) -> bool:
 def _area_by_tags(tags: Mapping[str, str]) -> Sort | None:
     if tags.get("building", "no") != "no":
         return Sort("building")
-    kinds = {values.get(tags.get(key, "")) for key, values in AREA_TAGS.items()}
+    kinds = {values.get(_word(tags, key)) for key, values in AREA_TAGS.items()}
     if kinds & {"wide_river", "lake"} and _holds_water(tags):
         return Sort("wide_river" if "wide_river" in kinds or tags.get("water") in _FLOWING else "lake")
     grounds = [ground for ground in LAND_GROUNDS if ground in kinds]
@@ -138,13 +142,13 @@ def by_tags(tags: Mapping[str, str], shape: Shape) -> Sort | None:
         return _area_by_tags(tags)
     if shape == "point":
         for key, kinds in _POINT_TAGS.items():
-            if kind := kinds.get(tags.get(key, "")):
+            if kind := kinds.get(_word(tags, key)):
                 return ranked(Sort(kind), tags)
         return None
     if tags.get("area") == "yes":
         return None
     for key, sorts in LINE_TAGS.items():
-        sort = sorts.get(tags.get(key, "").removesuffix("_link"))
+        sort = sorts.get(_word(tags, key).removesuffix("_link"))
         is_siding = key == "railway" and "service" in tags
         if sort and not is_siding:
             return ranked(sort, tags)

@@ -1,7 +1,7 @@
 """What a column can mean, and the headings that suggest each meaning."""
 
 from engine.formats.sheets.symbols import SIZES, size_named
-from engine.formats.sheets.words import folded
+from engine.formats.sheets.words import folded, small_number
 from engine.model.fields import Spec, describe
 from engine.model.records import Country, Entry, Formation, Record, Seat, Side, Unit
 from engine.model.schema import Schema
@@ -124,10 +124,8 @@ def in_rank(headings: list[str], echelons: list[int]) -> list[int]:
 
 def depth_in(cell: str) -> int | None:
     """How far down the tree a row is, by a number or by a word such as Division."""
-    if cell.isdecimal() and len(cell) < 4:
-        return int(cell)
     size = size_named(cell)
-    return -SIZES.index(size) if size else None
+    return -SIZES.index(size) if size else small_number(cell)
 
 
 def record_type(table: str) -> type[Record]:

@@ -4,17 +4,15 @@ import re
 
 from engine.formats.sheets.columns import COUNTER_ROLES
 from engine.formats.sheets.lines import Line
+from engine.formats.sheets.words import small_number
 from engine.play.counters import CounterFigures
-
-_FIGURE = r"[(\[]?\d{1,3}(?:[.,]0)?[)\]*]?"
 
 
 def figures_in(cell: str) -> tuple[int, ...] | None:
     """The figures of a cell such as “7”, “(3)” or “7/4”, weakest first. None if it holds anything else."""
-    parts = [part.strip() for part in re.split(r"[|;/]", cell)]
-    if not all(re.fullmatch(_FIGURE, part) for part in parts):
-        return None
-    return tuple(sorted(int(re.findall(r"\d+", part)[0]) for part in parts))
+    parts = [small_number(part.strip(" ()[]*")) for part in re.split(r"[|;/]", cell)]
+    figures = [part for part in parts if part is not None]
+    return tuple(sorted(figures)) if len(figures) == len(parts) else None
 
 
 def factors_in(cell: str) -> CounterFigures | None:
@@ -26,8 +24,8 @@ def factors_in(cell: str) -> CounterFigures | None:
     return CounterFigures(known[0], known[-2], known[-1][-1])
 
 
-def counter_of(line: Line) -> CounterFigures | None:
-    """None if the row has no such figures. A cell that cannot be read becomes a doubt."""
+def counter_of(line: Line, roles: list[str]) -> CounterFigures | None:
+    """None if the row has no such figures. A cell that cannot be read, or is blank among others, becomes a doubt."""
     read: dict[str, tuple[int, ...]] = {}
     whole = CounterFigures()
     for role, title in COUNTER_ROLES.items():
@@ -45,4 +43,10 @@ def counter_of(line: Line) -> CounterFigures | None:
         read.get("counter_defence", whole.defence),
         read["counter_movement"][-1] if "counter_movement" in read else whole.movement,
     )
-    return None if counter == CounterFigures() else counter
+    if counter == CounterFigures():
+        return None
+    for role, title in COUNTER_ROLES.items():
+        is_blank = role in roles and not line[role] and "counter_factors" not in roles
+        if is_blank:
+            line.doubts.append(f"{title} is blank, so Hexfront has chosen one.")
+    return counter

@@ -105,13 +105,12 @@ class _Guess:
 
     def _is_outline(self, index: int) -> bool:
         """Whether a column gives each row's depth in a tree, and not its experience or its size."""
-        depths = [depth_in(cell) for cell in self._sheet.column(index) if cell]
-        known = [depth for depth in depths if depth is not None]
-        if len(known) < len(depths) or len(set(known)) < 2:
+        rows = [cells for _, cells in self._sheet.rows if depth_in(cells[index]) is not None]
+        known = [depth_in(cells[index]) or 0 for cells in rows]
+        if 2 * len(known) <= len(self._filled(index)) or len(set(known)) < 2:
             return False
         if self._keys[index] == "depth":
             return True
-        rows = [cells for _, cells in self._sheet.rows if cells[index]]
         leaders = [row for row, (depth, below) in zip(rows, pairwise(known), strict=False) if below > depth]
         types = [place for place, role in self.roles.items() if role == "type"]
         if types:

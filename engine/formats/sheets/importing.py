@@ -324,7 +324,7 @@ class _Import:
 
     def _enter_unit(self, line: Line, formation: str | None, country: str) -> None:
         name = line["type"] or line["id"] or line.place
-        counter = counter_of(line)
+        counter = counter_of(line, self._roles)
         template, doubts = self._template(line, country, counter is not None)
         content: Data = {} if line.table else {"name": name}
         content |= self._clerk.content("units", line, template) | {"id": self._id("units", line)}

@@ -1,6 +1,7 @@
 """The rows of a sheet, once it is known what each column means."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -69,6 +70,8 @@ def _read_line(line: Line, cells: list[str], roles: list[str], headings: list[st
     for index, (role, cell) in enumerate(zip(roles, cells, strict=True)):
         if not cell or (is_nothing(cell) and not line.table and role not in ("name", "notes")):
             continue
+        if not (line.table or cell.isascii()):
+            cell = unicodedata.normalize("NFC", cell.replace("\xa0", " "))
         line.written.append((role, headings[index], with_decimal_point(cell) if index in commas else cell))
         if role not in SHARED_ROLES:
             line.cells[role] = cell

@@ -23,3 +23,11 @@ def folded(text: str) -> str:
 def is_nothing(text: str) -> bool:
     """Whether a cell is empty, or is how a database or a typist says so."""
     return text.casefold() in ("", "null", "none", "nil", "nan", "n/a", "#n/a", "\\n", "-", "–", "—")
+
+
+def small_number(text: str) -> int | None:
+    """A whole number from 0 to 999, however a spreadsheet writes it: 12, 12.0, 12,0 or 1.2E+01."""
+    if not re.fullmatch(r"\d+([.,]\d{1,2})?|\d+([.,]\d+)?[eE][+-]?\d{1,2}", text):
+        return None
+    number = float(text.replace(",", "."))
+    return int(number) if number < 1000 and number.is_integer() else None

@@ -42,7 +42,7 @@ def _listed(cells: Any, width: int) -> Gids:
     if not isinstance(cells, list):
         raise BadInput("It has no list of tiles.")
     for place, cell in enumerate(cells):
-        if not (cell in range(1 << 32) if type(cell) is int else _is_gid(str(cell).strip())):
+        if not (cell % 1 == 0 and 0 <= cell < 1 << 32 if type(cell) in (int, float) else _is_gid(str(cell).strip())):
             row, column = divmod(place, max(width, 1))
             raise BadInput(f"Column {column}, row {row}: “{str(cell).strip()[:30]}” is not the number of a tile.")
     return np.array([int(cell) for cell in cells], np.uint32)

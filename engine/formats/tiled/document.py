@@ -201,7 +201,8 @@ def read_either(path: Path, encoding: str = "", account: Account | None = None) 
     """A map, a tileset or a template, in XML or JSON, whatever its name. The account is told its encoding."""
     content = read_bytes(path)
     account = account or Account()
-    if ascii_outline(content[:4096]).lstrip().startswith((b"{", b"[")):
+    start = ascii_outline(content[:4096]).lstrip()
+    if start.startswith((b"{", b"[")) or (path.suffix.lower().endswith(("j", "json")) and not start.startswith(b"<")):
         decoded = decode(content, encoding)
         account.used_encoding(decoded.encoding, chosen=bool(encoding))
         return text.parse(decoded.text, "a Tiled file")

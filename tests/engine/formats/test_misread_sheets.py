@@ -109,6 +109,7 @@ def test_counters_move_as_far_as_they_say_and_can_be_played():
         ("Factors", "4-5-6", [2, 3, 4], [2, 4, 5]),
         ("Strength", "6-4", [2, 4, 6], [2, 4, 6]),
         ("AF,DF,MA", "8/4,6/3,5", [4, 8], [3, 6]),
+        ("Attack,Defence", "1.2E+01,9.0", [4, 8, 12], [3, 6, 9]),
         ("Combat,Steps", "(6),2", [3, 6], [3, 6]),
     ],
 )
@@ -116,6 +117,11 @@ def test_counter_figures_are_read_as_games_print_them(tmp_path, headings, cells,
     forces = brought_in(written(tmp_path, f"Side,Name,Type,{headings}\nAxis,A,INF,{cells}\n"), OPERATIONAL).forces
     assert [named(forces, "A").data[key] for key in ("attack", "defence")] == [attack, defence]
     assert doubted(forces) == []
+
+
+def test_a_blank_among_a_counters_figures_is_a_problem(tmp_path):
+    text = "Side,Name,Type,Attack,Defence\nAxis,A,INF,,4\nAxis,B,INF,3,4\nAxis,C,INF,,\n"
+    assert doubted(brought_in(written(tmp_path, text), OPERATIONAL).forces) == ["A"]
 
 
 def test_rules_that_cannot_use_counter_figures_say_so_in_the_document():

@@ -184,7 +184,7 @@ def test_a_name_that_cannot_be_drawn_gives_way_to_its_english_one():
     [
         ({"landuse": "forest", "natural": "scrub"}, {"rough", "woods"}),
         ({"natural": "wetland", "wetland": "swamp"}, {"marsh", "woods"}),
-        ({"leisure": "park", "natural": "wood"}, {"open", "woods"}),
+        ({"leisure": "park", "natural": " Wood"}, {"open", "woods"}),
         ({"landuse": "farmland", "natural": "wetland"}, {"marsh", "none"}),
         ({"landuse": "reservoir", "covered": "yes", "natural": "grassland"}, {"open", "none"}),
     ],
