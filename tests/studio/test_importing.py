@@ -211,7 +211,7 @@ def test_a_wesnoth_scenario_is_previewed_with_its_account(studio):
 def test_a_vassal_board_is_laid_under_a_map_of_its_own_hexes(painter, tmp_path):
     grid = {"dx": 54, "dy": 62, "x0": 36, "y0": 31}
     painter.name_file(write_module(tmp_path / "a.vmod", (640, 480), grid, {"hOff": 7, "vOff": 3, "stagger": False}))
-    painter.answer("Import", "11 × 8 hexes")
+    painter.answer("Import", "11 × 7 hexes")
     painter.menu("Map", "Choose a tracing image")
     tracing = painter.board.survey.tracing
     assert (painter.board.number((0, 0)), tracing.x, tracing.y, tracing.scale) == ("0703", 0, 0, 1)
