@@ -38,8 +38,3 @@ class Surroundings:
     def gaps(self, some: Ints, others: Ints) -> Ints:
         """The distance from each of some cells to each of others."""
         return axial_length(self._q[some][:, None] - self._q[others], self._r[some][:, None] - self._r[others])
-
-    def place(self, cell: int) -> list[int]:
-        """A cell as an event gives it."""
-        row, col = divmod(cell, self.grid.columns)
-        return [col, row]

@@ -1,7 +1,6 @@
 """The designer's orders to each formation, as they stand during a game."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import replace
 
 from engine.grid.surroundings import Surroundings
@@ -9,9 +8,14 @@ from engine.model.fields import Data
 from engine.model.records import Formation, Orders
 from engine.model.scenario import Scenario
 from engine.model.triggers import Effect, NewOrders
+from engine.play.kernel.saving import Saveable, Saved
 
 
-class StandingOrders:
+class StandingOrders(Saveable):
+    """It follows each formation along its waypoints, and takes in the changes that triggers make."""
+
+    SAVED = (Saved("changed", dict[str, Data], "_changed"), Saved("legs", dict[str, int]))
+
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._changed: dict[str, Data] = {}
@@ -65,9 +69,5 @@ class StandingOrders:
                 return
             self.legs[commander.id] = leg = leg + 1
 
-    def snapshot(self) -> Data:
-        return {"changed": deepcopy(self._changed), "legs": dict(self.legs)}
-
-    def restore(self, snapshot: Data) -> None:
-        self._changed, self.legs = deepcopy(snapshot["changed"]), dict(snapshot["legs"])
+    def after_restore(self) -> None:
         self._take_command()

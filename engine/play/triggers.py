@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 from typing import Protocol
 
-from engine.model.fields import Data
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.secrets import effects_known_to
 from engine.model.triggers import Condition, Effect, InPlace, Trigger
 from engine.play.dice import Dice
 from engine.play.events import Event
+from engine.play.kernel.saving import Saveable, Saved
 
 NARRATED = ("trigger", "message", "points")
 
@@ -40,21 +40,24 @@ def concerned(scenario: Scenario, effect: Effect) -> list[Unit]:
     return scenario.units_under(order.formation) if order else []
 
 
-class Triggers:
+class Triggers(Saveable):
     """A referee calls `fire` at the start of each turn and after each order, and adds `awards` to the scores."""
 
+    SAVED = (
+        Saved("fired", dict[str, int], "_fired"),
+        Saved("rolled", dict[str, int], "_rolled"),
+        Saved("awards", dict[str, int]),
+    )
+
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        self._scenario, self._dice = scenario, dice
+        self._scenario = scenario
+        self._dice = dice
         self._cells: dict[int, frozenset[int]] = {}
         self._fired: dict[str, int] = {}
+        """The turn in which each trigger last fired."""
         self._rolled: dict[str, int] = {}
+        """The turn in which each trigger's chance was last rolled."""
         self.awards = dict.fromkeys(scenario.sides, 0)
-
-    def snapshot(self) -> Data:
-        return {"fired": dict(self._fired), "rolled": dict(self._rolled), "awards": dict(self.awards)}
-
-    def restore(self, snapshot: Data) -> None:
-        self._fired, self._rolled, self.awards = (dict(snapshot[key]) for key in ("fired", "rolled", "awards"))
 
     def fire(self, stage: Stage) -> Iterator[Event]:
         """In the designer's order, and again until none is left, so that one can set off another at once."""

@@ -19,13 +19,13 @@ def entries(battle: Battle, regiment: Regiment) -> list[int]:
 
 def _is_taken(battle: Battle, cell: int, side: int) -> bool:
     """A hex that the enemy has owned from the start, such as a drop zone, is lost only while he stands in it."""
-    return battle.holder(cell) == 1 - side or battle.owners[cell] == 1 - side != battle.first_owners[cell]
+    return battle.holder(cell) == 1 - side or battle.owners[cell] == 1 - side != battle.ownership.initial[cell]
 
 
 def arrive(battle: Battle, side: int) -> Iterator[Regiment]:
     """A unit whose hex is full, or whose hexes are both lost, waits."""
     for one in battle.regiments.values():
-        if one.state == "waiting" and one.side == side and 0 < one.due <= battle.now.turn:
+        if one.state == "waiting" and one.side == side and 0 < one.due <= battle.turn:
             cell = next((cell for cell in entries(battle, one) if not _is_taken(battle, cell, side)), None)
             if cell is not None and len(battle.stacks.get(cell, ())) < battle.settings.movement.stacking:
                 battle.put(one, cell)
@@ -55,5 +55,5 @@ def alert(battle: Battle, country: str, points: int) -> Iterator[Event]:
     battle.now.stocks[country]["infantry"] += steps
     released = on_alert(battle, country)[:units]
     for one in released:
-        one.due = battle.now.turn + 1
-    yield battle.event("alert", {"country": country, "points": points, "steps": steps, "units": len(released)})
+        one.due = battle.turn + 1
+    yield battle.public("alert", {"country": country, "points": points, "steps": steps, "units": len(released)})

@@ -55,7 +55,7 @@ def place(battle: Battle, country: str, asset: AssetKind, cell: int) -> Event:
     elif asset == "strongpoint":
         battle.forts[cell] = Fort(side, kind, kind.steps)
     battle.changed()
-    return battle.event("place", {"country": country, "asset": asset, "at": battle.place(cell)})
+    return battle.public("place", {"country": country, "asset": asset, "at": battle.coordinates(cell)})
 
 
 def lift(battle: Battle, country: str, asset: AssetKind, cell: int) -> Event:
@@ -66,7 +66,7 @@ def lift(battle: Battle, country: str, asset: AssetKind, cell: int) -> Event:
     elif asset == "strongpoint":
         del battle.forts[cell]
     battle.changed()
-    return battle.event("lift", {"country": country, "asset": asset, "at": battle.place(cell)})
+    return battle.public("lift", {"country": country, "asset": asset, "at": battle.coordinates(cell)})
 
 
 def gun_refusal(battle: Battle, regiment: Regiment, cell: int) -> str | None:
@@ -90,7 +90,7 @@ def shelling_refusal(battle: Battle, regiment: Regiment, cell: int, interdict: b
 
 def shell(battle: Battle, regiment: Regiment, cell: int, interdict: bool) -> Iterator[Event]:
     regiment.act()
-    shown, needs = {"at": battle.place(cell)}, regiment.kind.guns and regiment.kind.guns.bombard
+    shown, needs = {"at": battle.coordinates(cell)}, regiment.kind.guns and regiment.kind.guns.bombard
     rolls = [] if interdict else [battle.dice.roll(6)]
     hit = any(roll >= (needs or 0) for roll in rolls)
     result = {} if interdict else {"rolls": rolls, "hits_on": needs, "kills": int(hit)}
@@ -98,9 +98,9 @@ def shell(battle: Battle, regiment: Regiment, cell: int, interdict: bool) -> Ite
         battle,
         "interdict" if interdict else "bombard",
         regiment,
-        {"origin": battle.place(regiment.cell), **shown, **result},
+        {"origin": battle.coordinates(regiment.cell), **shown, **result},
     )
-    yield Event(event.kind, event.turn, event.facts, dict.fromkeys(event.veiled, shown | result))
+    yield battle.by_seat(event.kind, event.facts, dict.fromkeys(event.veiled, shown | result))
     if interdict:
         battle.now.placed.append([regiment.country, "shelling", cell])
     else:

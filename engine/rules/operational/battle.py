@@ -1,7 +1,7 @@
 """The whole state of a game. Sides are 0 and 1, in the scenario's order."""
 
-from collections.abc import Callable, Iterable
-from copy import deepcopy
+from bisect import insort
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, TypeVar
@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from engine.grid.paths import Steps
-from engine.model.fields import Data, read_or_default
+from engine.model.fields import read_or_default
 from engine.model.scenario import Scenario
 from engine.model.terrain import works_bit
-from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
-from engine.play.events import Event
-from engine.play.standing import StandingOrders
-from engine.play.triggers import Triggers
+from engine.play.kernel.ownership import SAVED_OWNERS, Ownership
+from engine.play.kernel.saving import CELL_SET, Converted, Each, Part, Saveable, Saved
+from engine.play.kernel.stacks import Stacks
+from engine.play.kernel.state import GameState
 from engine.rules.operational import dispositions
 from engine.rules.operational.declared import (
     DETACHMENT,
@@ -40,9 +40,35 @@ T = TypeVar("T")
 USUAL_TURNS = 12
 
 
+_MARK_ROWS = Converted(
+    list[list[int]],
+    lambda marks: [[cell, *mark] for cell, mark in marks.items()],
+    lambda rows, _: {cell: mark for cell, *mark in rows},
+)
+_FORT_ROWS = Converted(
+    list[tuple[int, int, Fortification, int, str, list[int]]],
+    lambda forts: [
+        (cell, fort.side, fort.kind, fort.steps, fort.marker, fort.countdowns) for cell, fort in forts.items()
+    ],
+    lambda rows, _: {cell: Fort(*fort) for cell, *fort in rows},
+)
+_BRIDGE_ROWS = Converted(
+    list[tuple[int, int, bool]],
+    lambda bridges: [(*hexside, whole) for hexside, whole in bridges.items()],
+    lambda rows, _: {(cell, other): whole for cell, other, whole in rows},
+)
+_CELLS_AND_FLAGS = Converted(
+    tuple[list[int], list[int]],
+    lambda net: (list(net), list(net.values())),
+    lambda stored, _: dict(zip(*stored, strict=True)),
+)
+
+
 @dataclass(slots=True)
-class Marks:
+class Marks(Saveable):
     """What lies on the ground for a while, each kind by cell."""
+
+    SAVED = tuple(Saved(key, _MARK_ROWS) for key in ("mines", "detachments", "residue", "remnants", "congestion"))
 
     mines: dict[int, list[int]] = field(default_factory=dict)
     """Side and value."""
@@ -57,10 +83,14 @@ class Marks:
 
 
 @dataclass(slots=True)
-class Ledger:
-    """The parts of the state that are plain JSON."""
+class Ledger(Saveable):
+    """Who is playing, the weather, and the running accounts of stocks and points."""
 
-    turn: int = 1
+    SAVED = (
+        "side", "seat", "weather", "coming", "mud", "aim", "stocks", "placed", "stores", "working", "traces", "alerts",
+        "captors", "held", "earned", "kills", "lost", "rolls", "rolled",
+    )  # fmt: skip
+
     side: int = 0
     seat: int = 0
     """The place, among its side's seats, of the one that is playing."""
@@ -88,54 +118,82 @@ class Ledger:
     """Each side's attack dice in its latest turn."""
     rolled: list[list[int]] = field(default_factory=lambda: [[0, 0], [0, 0]])
     """How many it has rolled in all, and their sum."""
-    standings: list[list[int]] = field(default_factory=list)
-    ending: str = ""
-    victor: str | None = None
 
 
-_MARKS, _LEDGER = Marks.__slots__, Ledger.__slots__
+class Battle(GameState):
+    """An operational game. It can be made from an unfinished scenario that has two sides."""
 
-
-class Battle:
-    """It can be made from an unfinished scenario that has two sides."""
+    SAVED = (
+        Saved("now", Part()),
+        Saved("now.turn", attribute="turn"),
+        Saved("now.ending", attribute="ending"),
+        Saved("now.victor", attribute="victor"),
+        Saved("now.standings", attribute="standings"),
+        Saved("regiments", Each(Part())),
+        SAVED_OWNERS,
+        Saved("contested", CELL_SET),
+        Saved("marks", Part()),
+        Saved("forts", _FORT_ROWS),
+        Saved("bridges", _BRIDGE_ROWS),
+        Saved("supply", Each(_CELLS_AND_FLAGS)),
+        Saved("orders", Part(), "standing"),
+        Saved("triggers", Part()),
+    )
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        self.chronicle = Chronicle()
-        self.scenario, self.dice, self.grid, self.sides = scenario, dice, scenario.board.grid, list(scenario.sides)[:2]
+        super().__init__(scenario, dice)
         self.settings = read_or_default(Settings, scenario.settings)
+        self.literal_scoring = self.settings.literal_scoring
         self.calendar = read_or_default(Calendar, scenario.environment)
-        self.terrain, self.last_turn = Terrain.of(scenario.board, self.settings), scenario.about.turns or USUAL_TURNS
+        self.terrain = Terrain.of(scenario.board, self.settings)
+        self.last_turn = scenario.about.turns or USUAL_TURNS
         self.armies = [read_or_default(Army, scenario.sides[id].data) for id in self.sides]
-        self.countries = [[id for id, one in scenario.countries.items() if one.side == side] for side in self.sides]
-        self.powers = {id: read_or_default(Power, one.data) for id, one in scenario.countries.items()}
-        self.divisions = {id: read_or_default(Division, one.data) for id, one in scenario.formations.items()}
-        self.seats = [list(dict.fromkeys(filter(None, map(scenario.seat_of, own)))) for own in self.countries]
+        self.countries = [self._countries_of(side) for side in self.sides]
+        self.powers = {id: read_or_default(Power, country.data) for id, country in scenario.countries.items()}
+        self.divisions = {
+            id: read_or_default(Division, formation.data) for id, formation in scenario.formations.items()
+        }
         self.objectives = {
-            id: (self.grid.cell(one.at), read_or_default(Stakes, one.data))
-            for id, one in scenario.objectives.items()
-            if one.at in self.grid
+            id: (self.grid.cell(objective.at), read_or_default(Stakes, objective.data))
+            for id, objective in scenario.objectives.items()
+            if objective.at in self.grid
         }
         self.lanes = [dispositions.lanes(scenario, self.terrain, side) for side in self.sides]
-        self.standing, self.triggers = StandingOrders(scenario), Triggers(scenario, dice)
-        self.regiments = {one.id: one for one in dispositions.muster(scenario)}
+        self.regiments = {regiment.id: regiment for regiment in dispositions.muster(scenario)}
         manned = {regiment.country for regiment in self.regiments.values()}
         self.taking_part = set(self.powers) if self.settings.empty_countries_act else manned
         """The countries that get assets and replacements."""
         self.members: dict[str, list[Regiment]] = {}
-        for one in self.regiments.values():
-            self.members.setdefault(one.division, []).append(one)
-        self.first_owners = dispositions.first_owners(scenario, self.terrain, list(self.regiments.values()))
-        self.owners, self.contested = self.first_owners.copy(), set[int]()
+        """The units of each division."""
+        for regiment in self.regiments.values():
+            self.members.setdefault(regiment.division, []).append(regiment)
+        self.ownership = Ownership(dispositions.first_owners(scenario, self.terrain, list(self.regiments.values())))
+        self.owners = self.ownership.current
+        self.contested: set[int] = set()
         self.depots = list(dispositions.depots(scenario, self.owners))
-        self.marks, self.forts, self.bridges = Marks(), dict[int, Fort](), dict[Hexside, bool]()
+        self.marks = Marks()
+        self.forts: dict[int, Fort] = {}
+        self.bridges: dict[Hexside, bool] = {}
+        """Whether each hexside has a whole bridge or a blown one, where that differs from the map."""
         self.supply: dict[str, dict[int, int]] = {id: {} for own in self.countries for id in own}
         """For each country, the flags of each supplied cell."""
-        self.now = Ledger(stores={one.id: one.rules.stock for one in self.depots})
-        self.now.held, self.now.earned = ({id: [0, 0] for id in self.objectives} for _ in range(2))
+        self.now = Ledger(
+            stores={depot.id: depot.rules.stock for depot in self.depots},
+            held={id: [0, 0] for id in self.objectives},
+            earned={id: [0, 0] for id in self.objectives},
+        )
         self.entered: set[int] = set()
         """The cells moved through under the order in hand."""
         self._fortify()
         self._index()
+
+    def _countries_of(self, side: str) -> list[str]:
+        return [id for id, country in self.scenario.countries.items() if country.side == side]
+
+    def seats_of(self, side: str) -> list[str]:
+        """A side's seats play in the order of its countries."""
+        seats = [self.scenario.seat_of(country) for country in self._countries_of(side)]
+        return list(dict.fromkeys(seat for seat in seats if seat))
 
     def _fortify(self) -> None:
         """Mines and forts that are painted on the map belong to whoever starts with their hexes."""
@@ -153,57 +211,24 @@ class Battle:
             self.marks.detachments[cell] = [side, 1 + self.armies[side].detachment_turns]
         for marker, cell, side in list(dispositions.markers(scenario, STRONGPOINT, self.owners)):
             kind = read_or_default(Fortification, marker.data)
-            self.forts[cell], self.owners[cell], self.first_owners[cell] = (
-                Fort(side, kind, kind.steps, marker.id),
-                side,
-                side,
-            )
+            self.forts[cell] = Fort(side, kind, kind.steps, marker.id)
+            self.owners[cell] = side
+            self.ownership.initial[cell] = side
 
     def _index(self) -> None:
-        self.forces = [
-            [one for one in self.regiments.values() if one.side == side and one.state == "active"] for side in (0, 1)
-        ]
+        places = {id: place for place, id in enumerate(self.regiments)}
+        self._place_in_order: Callable[[Regiment], int] = lambda regiment: places[regiment.id]
+        active = [regiment for regiment in self.regiments.values() if regiment.state == "active"]
+        self.forces = [[regiment for regiment in active if regiment.side == side] for side in (0, 1)]
         """The active units, in the order of battle."""
-        self.stacks: dict[int, list[Regiment]] = {}
-        for one in (one for one in self.regiments.values() if one.state == "active"):
-            self.stacks.setdefault(one.cell, []).append(one)
-        self._places = {id: place for place, id in enumerate(self.regiments)}
+        self.stacks = Stacks(active, self._place_in_order)
         self._worked_out: dict[tuple[object, ...], Any] = {}
         self._cohesion: dict[str, int] = {}
         self.bridged = frozenset(self.bridges.items())
 
-    def snapshot(self) -> Data:
-        changed = np.flatnonzero(self.owners != self.first_owners)
-        return {
-            "now": {name: deepcopy(getattr(self.now, name)) for name in _LEDGER},
-            "regiments": {id: one.snapshot() for id, one in self.regiments.items()},
-            "owners": [changed.tolist(), self.owners[changed].tolist()],
-            "contested": sorted(self.contested),
-            "marks": {name: [[cell, *mark] for cell, mark in getattr(self.marks, name).items()] for name in _MARKS},
-            "forts": [[cell, *fort.snapshot()] for cell, fort in self.forts.items()],
-            "bridges": [[*side, whole] for side, whole in self.bridges.items()],
-            "supply": {id: [list(net), list(net.values())] for id, net in self.supply.items()},
-            "orders": self.standing.snapshot(),
-            "triggers": self.triggers.snapshot(),
-        }
-
-    def restore(self, state: Data) -> None:
-        self.now = Ledger(**deepcopy(state["now"]))
-        for id, one in self.regiments.items():
-            one.restore(state["regiments"][id])
-            one.kind = self.successor(one) if one.evolved else one.raised
-        self.owners = self.first_owners.copy()
-        self.owners[state["owners"][0]] = state["owners"][1]
-        self.contested = set(state["contested"])
-        self.marks = Marks(**{name: {cell: mark for cell, *mark in state["marks"][name]} for name in _MARKS})
-        self.forts = {
-            cell: Fort(side, Fortification(**kind), steps, marker, list(countdowns))
-            for cell, side, kind, steps, marker, countdowns in state["forts"]
-        }
-        self.bridges = {(one, other): whole for one, other, whole in state["bridges"]}
-        self.supply = {id: dict(zip(*net, strict=True)) for id, net in state["supply"].items()}
-        self.standing.restore(state["orders"])
-        self.triggers.restore(state["triggers"])
+    def after_restore(self) -> None:
+        for regiment in self.regiments.values():
+            regiment.kind = self.successor(regiment) if regiment.evolved else regiment.raised
         self._index()
 
     def successor(self, regiment: Regiment) -> Definition:
@@ -222,7 +247,7 @@ class Battle:
 
     @property
     def seat(self) -> str:
-        return self.seats[self.now.side][self.now.seat]
+        return self.side_seats[self.now.side][self.now.seat]
 
     def commands(self, country: str) -> bool:
         """Whether the seat that is playing commands a country."""
@@ -230,18 +255,19 @@ class Battle:
 
     @property
     def good_air(self) -> bool:
-        air = on_turn(self.calendar.days, self.now.turn).air
+        air = on_turn(self.calendar.days, self.turn).air
         return air == "good" if air else self.now.weather in ("clear", "overcast")
 
-    def has_units(self, side: int) -> bool:
-        """Whether a side has any on the map, or yet to arrive."""
-        return bool(self.forces[side]) or any(
+    def has_units(self, side: int, to_come: bool = True) -> bool:
+        if self.forces[side]:
+            return True
+        return to_come and any(
             regiment.side == side and regiment.state == "waiting" for regiment in self.regiments.values()
         )
 
     def allotment(self, country: str) -> Allotment:
         """What a country gets this turn."""
-        return on_turn(self.powers[country].schedule, self.now.turn)
+        return on_turn(self.powers[country].schedule, self.turn)
 
     def steps(self, *goings: str) -> Steps:
         return self.terrain.steps(goings, self.now.mud, self.bridged)
@@ -263,30 +289,21 @@ class Battle:
                 return True
         return False
 
-    def _in_order(self, regiments: list[Regiment]) -> None:
-        regiments.sort(key=lambda one: self._places[one.id])
-
     def put(self, regiment: Regiment, cell: int) -> None:
         """Move a unit, or bring it on. The caller says what has `changed`."""
         if regiment.state == "active":
-            self._lift(regiment)
+            self.stacks.remove(regiment)
         else:
-            self.forces[regiment.side].append(regiment)
-            self._in_order(self.forces[regiment.side])
-        regiment.state, regiment.cell = "active", cell
-        self.stacks.setdefault(cell, []).append(regiment)
-        self._in_order(self.stacks[cell])
-        self._cohesion.pop(regiment.division, None)
-
-    def _lift(self, regiment: Regiment) -> None:
-        self.stacks[regiment.cell].remove(regiment)
-        if not self.stacks[regiment.cell]:
-            del self.stacks[regiment.cell]
+            insort(self.forces[regiment.side], regiment, key=self._place_in_order)
+        regiment.state = "active"
+        regiment.cell = cell
+        self.stacks.put(regiment)
         self._cohesion.pop(regiment.division, None)
 
     def take_off(self, regiment: Regiment, withdrawn: bool = False) -> None:
         if regiment.state == "active":
-            self._lift(regiment)
+            self.stacks.remove(regiment)
+            self._cohesion.pop(regiment.division, None)
             self.forces[regiment.side].remove(regiment)
         regiment.state = "withdrawn" if withdrawn else "lost"
         self.changed()
@@ -314,14 +331,3 @@ class Battle:
         digging = max(own * regiment.kind.entrenchment // 100, 1) if regiment.entrenched else 0
         bonus = self.integrity(regiment) if integrity else 0
         return own * (100 + bonus) // 100 + digging
-
-    def place(self, cell: int) -> list[int]:
-        return self.terrain.place(cell)
-
-    def event(self, kind: str, facts: Data) -> Event:
-        return Event(kind, self.now.turn, facts)
-
-    def veiled(self, kind: str, side: int, facts: Data, shown: Data | None = None) -> Event:
-        """One that a side learns in full, and everybody else only as `shown`, if at all."""
-        others: Iterable[str] = (id for id in self.scenario.seats if id not in self.seats[side])
-        return Event(kind, self.now.turn, facts, dict.fromkeys(others, shown))

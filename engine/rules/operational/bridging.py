@@ -36,11 +36,11 @@ def carry_out(battle: Battle, regiment: Regiment, direction: int, work: Work) ->
         battle.bridged = frozenset(battle.bridges.items())
     if work != "blow":
         penalty = battle.settings.crossing(battle.terrain.river(regiment.cell, direction) or "").congestion
-        last = battle.now.turn + battle.settings.movement.congestion_turns - 1
+        last = battle.turn + battle.settings.movement.congestion_turns - 1
         battle.marks.congestion |= {
             cell: [max(penalty, battle.marks.congestion.get(cell, [0])[0]), last] for cell in side
         }
     battle.changed()
-    shown = {"at": battle.place(side[0]), "to": battle.place(side[1]), "work": work, "done": done}
+    shown = {"at": battle.coordinates(side[0]), "to": battle.coordinates(side[1]), "work": work, "done": done}
     own = {"unit": regiment.id, "rolls": rolls, "hits_on": regiment.demolition, "irrevocable": True}
-    yield battle.veiled("bridge", regiment.side, shown | own, shown if done else None)
+    yield battle.private("bridge", shown | own, to=battle.audience(regiment.side), others_see=shown if done else None)

@@ -61,7 +61,7 @@ def _markers(battle: Battle) -> Iterator[Problem]:
     for marker in (one for one in scenario.markers.values() if one.at in battle.grid):
         cell, side, where = (
             battle.grid.cell(marker.at),
-            dispositions.side_of(scenario, marker, battle.first_owners),
+            dispositions.side_of(scenario, marker, battle.ownership.initial),
             ("markers", marker.id, marker.at),
         )
         if not battle.terrain.land[cell]:

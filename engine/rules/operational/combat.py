@@ -60,8 +60,8 @@ def against_isolated(result: Result) -> Result:
 def _carpet_bomb(battle: Battle, cell: int) -> Iterator[Event]:
     stack, needs = list(battle.stacks.get(cell, ())), battle.settings.combat.carpet
     rolls = [battle.dice.roll(6) for _ in range(len(stack) + (cell in battle.forts))]
-    at, hits = battle.place(cell), sum(roll >= needs for roll in rolls)
-    yield battle.event(
+    at, hits = battle.coordinates(cell), sum(roll >= needs for roll in rolls)
+    yield battle.public(
         "carpet", {"at": at, "flight": [at[0], max(at[1] - 6, 0)], "rolls": rolls, "hits_on": needs, "kills": hits}
     )
     for regiment, roll in zip(stack, rolls, strict=False):
@@ -103,14 +103,15 @@ def _fight(battle: Battle, cell: int, attackers: list[Regiment], final: odds.Odd
             aftermath += losses.lose_step(battle, regiment)
     aftermath += losses.batter(battle, cell, result.defender) if fortified else ()
     facts = {
-        "at": battle.place(cell), "origin": battle.place(attackers[0].cell), "attackers": [one.id for one in attackers],
+        "at": battle.coordinates(cell),
+        "origin": battle.coordinates(attackers[0].cell), "attackers": [one.id for one in attackers],
         "attack": final.attack / 100, "defence": final.defence.strength / 100, "raw": final.raw,
         "shifts": [list(shift) for shift in final.shifts], "column": max(final.column, 0), "table": final.defence.table,
         "modifier": final.modifier, "overrun": final.overrun, "isolated": final.defence.isolated, "rolls": rolls,
         "results": written, "hurt": dict(hurt), "kills": min(result.defender, final.defence.steps),
         "losses": sum(hurt[one.id] for one in attackers), "retreat": result.retreat and not fortified,
     }  # fmt: skip
-    yield battle.event("combat", facts)
+    yield battle.public("combat", facts)
     yield from aftermath
     yield from retreats.retreat(battle, [one for one in stack if one.state == "active"]) if facts["retreat"] else ()
 

@@ -107,7 +107,7 @@ def _land(battle: Battle, regiment: Regiment) -> Iterator[Event]:
     exposure.prove(battle, regiment, [regiment.cell])
     battle.changed()
     facts = {
-        "at": battle.place(regiment.cell),
+        "at": battle.coordinates(regiment.cell),
         "rolls": rolls,
         "hits_on": risk.hits_on,
         "kills": hits,

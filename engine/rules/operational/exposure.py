@@ -68,19 +68,20 @@ def about(battle: Battle, kind: str, regiment: Regiment, facts: Data) -> Event:
     """Something that a unit does, which the enemy learns only if it is fully exposed."""
     facts = {"unit": regiment.id} | facts
     if battle.armies[regiment.side].hidden and exposed(battle, 1 - regiment.side).get(regiment) != FULL:
-        return battle.veiled(kind, regiment.side, facts)
-    return battle.event(kind, facts)
+        return battle.private(kind, facts, to=battle.audience(regiment.side))
+    return battle.public(kind, facts)
 
 
 def moving(battle: Battle, kind: str, regiment: Regiment, cells: Sequence[int], facts: Data) -> Event:
     """The enemy sees only the part of a path on which the unit shows."""
-    path = list(map(battle.place, cells))
+    path = list(map(battle.coordinates, cells))
     seen = [FULL] * len(cells)
     if battle.armies[regiment.side].hidden:
         seen = levels(battle, 1 - regiment.side, cells, [regiment.kind.role == "combat"] * len(cells))
     shown = {"unit": regiment.id, "path": [at for at, level in zip(path, seen, strict=True) if level]}
     shown |= {} if FULL in seen else {"guise": regiment.country}
-    return battle.veiled(kind, regiment.side, {"unit": regiment.id, "path": path} | facts, shown if any(seen) else None)
+    whole = {"unit": regiment.id, "path": path} | facts
+    return battle.private(kind, whole, to=battle.audience(regiment.side), others_see=shown if any(seen) else None)
 
 
 def prove(battle: Battle, regiment: Regiment, cells: Sequence[int]) -> bool:

@@ -10,13 +10,13 @@ from engine.rules.operational.regiments import Regiment
 class Intelligence:
     def __init__(self, battle: Battle, seat: str | None) -> None:
         self.battle, self.seat, self.umpire = battle, seat, seat is None
-        self.side = next((side for side in (0, 1) if seat in battle.seats[side]), battle.now.side)
+        self.side = next((side for side in (0, 1) if seat in battle.side_seats[side]), battle.now.side)
         """For the umpire, the side in turn."""
-        self.neutral = not self.umpire and seat not in battle.seats[self.side]
+        self.neutral = not self.umpire and seat not in battle.side_seats[self.side]
 
     @property
     def deciding(self) -> bool:
-        return not self.battle.now.ending and self.seat == self.battle.seat
+        return not self.battle.ending and self.seat == self.battle.seat
 
     def is_friend(self, side: int) -> bool:
         return self.umpire or (side == self.side and not self.neutral)

@@ -19,7 +19,7 @@ def leave_detachment(battle: Battle, regiment: Regiment) -> None:
     """One that is left in the enemy's turn, before its own side has moved, lasts as if left the turn before."""
     life, first = battle.armies[regiment.side].detachment_turns, int(battle.settings.second_side_first)
     early = battle.now.side == first != regiment.side
-    battle.marks.detachments[regiment.cell] = [regiment.side, battle.now.turn + life - early]
+    battle.marks.detachments[regiment.cell] = [regiment.side, battle.turn + life - early]
 
 
 def lose_step(battle: Battle, regiment: Regiment, in_combat: bool = True) -> Iterator[Event]:
@@ -41,7 +41,7 @@ def lose_step(battle: Battle, regiment: Regiment, in_combat: bool = True) -> Ite
         battle.marks.remnants[regiment.cell] = [regiment.side]
         if "detachment" in kind.abilities and regiment.mode != "amphibious" and can_detach(battle, regiment.cell):
             leave_detachment(battle, regiment)
-    yield battle.event("destroyed", {"unit": regiment.id, "points": kind.points})
+    yield battle.public("destroyed", {"unit": regiment.id, "points": kind.points})
 
 
 def share_out(regiments: Sequence[Regiment], steps: int, strength: Callable[[Regiment], int]) -> Iterator[Regiment]:
@@ -64,7 +64,7 @@ def batter(battle: Battle, cell: int, steps: int) -> Iterator[Event]:
     if not fort.steps:
         del battle.forts[cell]
         battle.now.kills[1 - fort.side] += fort.kind.points
-        yield battle.event("razed", {"at": battle.place(cell), "points": fort.kind.points})
+        yield battle.public("razed", {"at": battle.coordinates(cell), "points": fort.kind.points})
 
 
 def count_down(countdowns: list[int], turns: int) -> int:

@@ -2,15 +2,65 @@
 
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
-from engine.model.wording import in_words
 from engine.model.words import counted, titled
-from engine.play import triggers
 from engine.play.events import Event
+from engine.play.kernel.narrator import Narrator, Sentence
 from engine.play.views import Facts
 from engine.rules.operational.assets import TITLES
 from engine.rules.operational.results import odds_name
 
-_PLAIN = {
+_BRIDGE_WORK = {"blow": "blows", "repair": "repairs", "build": "builds"}
+
+
+def _turn(facts: Data) -> str:
+    return "Turn {turn}: {weather}, with mud." if facts["mud"] else "Turn {turn}: {weather}, with good ground."
+
+
+def _move(facts: Data) -> str:
+    return "{unit} is halted at {to}." if facts.get("halted") else "{unit} moves to {to}."
+
+
+def _attack(facts: Data) -> str:
+    who = "{unit} with others" if len(facts["attackers"]) > 1 else "{unit}"
+    verb = "overruns" if facts["overrun"] else "attacks"
+    return f"{who} {verb} {{at}} at {odds_name(facts['column'])}: {' and '.join(facts['results'])}."
+
+
+def _harried(facts: Data) -> str:
+    plight = "{unit} cannot retreat" if facts["trapped"] else "{unit} retreats unsupported"
+    return f"{plight}, and loses a step." if facts["lost"] else f"{plight}."
+
+
+def _bombard(facts: Data) -> str:
+    return "{unit} bombards {at}, and hits." if facts["kills"] else "{unit} bombards {at}, and misses."
+
+
+def _bridge(facts: Data) -> str:
+    verb = _BRIDGE_WORK[facts["work"]] if facts["done"] else "fails to blow"
+    return f"{{unit}} {verb} the bridge between {{at}} and {{to}}."
+
+
+def _alert(facts: Data) -> str:
+    gains = f"{counted(facts['steps'], 'step')} and {counted(facts['units'], 'unit')}"
+    return f"{{country}} gets {counted(facts['points'], 'alert point')}: {gains}."
+
+
+def _supply(facts: Data) -> str:
+    if not facts["unsupplied"]:
+        return "Supply for {side}: every unit has it."
+    isolated = ", {isolated} isolated" if facts["isolated"] else ""
+    return f"Supply for {{side}}: {counted(facts['unsupplied'], 'unit')} out of supply{isolated}."
+
+
+_SENTENCES: dict[str, Sentence] = {
+    "turn": _turn,
+    "move": _move,
+    "combat": _attack,
+    "harried": _harried,
+    "bombard": _bombard,
+    "bridge": _bridge,
+    "alert": _alert,
+    "supply": _supply,
     "go": "The turn passes to {side}.",
     "arrive": "{unit} arrives at {at}.",
     "evolve": "{unit} becomes {into}.",
@@ -33,69 +83,21 @@ _PLAIN = {
     "lift": "{asset} of {country}: taken back from {at}.",
     "objective": "{objective} is taken by {side}.",
 }
-_TABLES = {
-    "unit": "units",
-    "side": "sides",
-    "winner": "sides",
-    "country": "countries",
-    "objective": "objectives",
-    "into": "definitions",
-}
-_DONE = {"blow": "blows", "repair": "repairs", "build": "builds"}
+_TABLES = {"unit": "units", "side": "sides", "country": "countries", "objective": "objectives", "into": "definitions"}
 
 
-def _pattern(event: Event) -> str:
-    """A sentence with gaps for the names. No text of a designer's goes into it."""
+def _more_words(event: Event, scenario: Scenario) -> Data:
     facts = event.facts
-    match event.kind:
-        case "turn":
-            return f"Turn {event.turn}: {facts['weather']}, with {'mud' if facts['mud'] else 'good ground'}."
-        case "move":
-            return "{unit} is halted at {to}." if facts.get("halted") else "{unit} moves to {to}."
-        case "combat":
-            result: str = (
-                f"{'overruns' if facts['overrun'] else 'attacks'} {{at}} at {odds_name(facts['column'])}: "
-                f"{' and '.join(facts['results'])}"
-            )
-            return f"{{unit}}{' with others' * (len(facts['attackers']) > 1)} {result}."
-        case "harried":
-            return (
-                "{unit} "
-                + ("cannot retreat" if facts["trapped"] else "retreats unsupported")
-                + ", and loses a step" * bool(facts["lost"])
-                + "."
-            )
-        case "bombard":
-            return f"{{unit}} bombards {{at}}, and {'hits' if facts['kills'] else 'misses'}."
-        case "bridge":
-            return (
-                f"{{unit}} {_DONE[facts['work']] if facts['done'] else 'fails to blow'} "
-                f"the bridge between {{at}} and {{to}}."
-            )
-        case "alert":
-            return "{country} gets " + (
-                f"{counted(facts['points'], 'alert point')}: "
-                f"{counted(facts['steps'], 'step')} and {counted(facts['units'], 'unit')}."
-            )
-        case "supply":
-            cut_off = (
-                f"{counted(facts['unsupplied'], 'unit')} out of supply"
-                + f", {facts['isolated']} isolated" * bool(facts["isolated"])
-            )
-            return f"Supply for {{side}}: {cut_off if facts['unsupplied'] else 'every unit has it'}."
-    return "{cause} {grade} for {winner}." if facts["winner"] else "{cause} It is a draw."
-
-
-def narrate(event: Event, scenario: Scenario) -> str:
-    if event.kind in triggers.NARRATED:
-        return triggers.narrate(event, scenario)
-    facts = event.facts | ({"unit": event.facts["attackers"][0]} if event.kind == "combat" else {})
-    words = in_words(scenario, facts, _TABLES)
-    words |= {
+    words = {
         "kills": counted(facts["kills"], "step") if facts.get("kills") else "nothing",
         "asset": TITLES.get(facts.get("asset", "")),
     }
-    return (_PLAIN.get(event.kind) or _pattern(event)).format(**words)
+    if event.kind == "combat":
+        words["unit"] = scenario.units[facts["attackers"][0]].title
+    return words
+
+
+narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 
 def _combat(facts: Data, scenario: Scenario) -> Facts:

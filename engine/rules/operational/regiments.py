@@ -1,10 +1,10 @@
 """Units and strongpoints in play. OPs are counted in halves."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.model.fields import Data
 from engine.model.words import half_up
+from engine.play.kernel.saving import Saveable
 from engine.rules.operational.declared import Fortification
 from engine.rules.operational.definitions import Definition, Establishment, Mode
 
@@ -12,8 +12,14 @@ DEMOLITION = 4
 
 
 @dataclass(slots=True, eq=False)
-class Regiment:
+class Regiment(Saveable):
     """Any unit, whatever its size. The fields up to `kind` come from the scenario."""
+
+    SAVED = (
+        "state", "cell", "due", "steps", "mode", "bullets", "supplied", "action", "entrenched", "reserve", "received",
+        "spent", "share", "lift", "extended", "moved", "skipped", "attacked", "timed", "countdowns", "fresh_losses",
+        "factor", "shock_change", "proven", "crates", "level", "evolved",
+    )  # fmt: skip
 
     id: str
     side: int
@@ -55,14 +61,6 @@ class Regiment:
     level: int = 0
     """A truck's burst this turn, from 0 for none to 3."""
     evolved: bool = False
-
-    def snapshot(self) -> Data:
-        return {name: getattr(self, name) for name in _STATE} | {"countdowns": list(self.countdowns)}
-
-    def restore(self, state: Data) -> None:
-        for name in _STATE:
-            setattr(self, name, state[name])
-        self.countdowns = list(self.countdowns)
 
     @property
     def full_steps(self) -> int:
@@ -131,9 +129,6 @@ class Regiment:
         self.action, self.bullets = False, max(self.bullets - 1, 0)
 
 
-_STATE = [one.name for one in fields(Regiment)][7:]
-
-
 @dataclass(slots=True, eq=False)
 class Fort:
     side: int
@@ -145,6 +140,3 @@ class Fort:
     @property
     def strength(self) -> int:
         return self.steps * self.kind.strength
-
-    def snapshot(self) -> list[object]:
-        return [self.side, self.kind.model_dump(mode="json"), self.steps, self.marker, list(self.countdowns)]

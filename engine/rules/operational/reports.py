@@ -39,21 +39,21 @@ def _ground(mud: bool) -> str:
 def _next_ground(battle: Battle) -> str:
     if battle.settings.random_weather:
         return f"{weather.chance_of_change(battle)}% chance of {_ground(not battle.now.mud)}"
-    return _ground(on_turn(battle.calendar.days, battle.now.turn + 1).ground == "bad")
+    return _ground(on_turn(battle.calendar.days, battle.turn + 1).ground == "bad")
 
 
 def status(intel: Intelligence) -> Facts:
     battle, now = intel.battle, intel.battle.now
     day, own = (
-        on_turn(battle.calendar.days, now.turn),
+        on_turn(battle.calendar.days, battle.turn),
         [id for id in battle.countries[intel.side] if intel.is_friend(intel.side)],
     )
-    scheduled = now.turn <= len(battle.calendar.days)
+    scheduled = battle.turn <= len(battle.calendar.days)
     facts = [
         ("Date", ", ".join(filter(None, (day.date, day.time))) * scheduled),
-        ("To move", battle.scenario.sides[battle.sides[now.side]].title * (not now.ending)),
+        ("To move", battle.scenario.sides[battle.sides[now.side]].title * (not battle.ending)),
         ("Weather", f"{titled(now.weather)}, {_ground(now.mud)}" + ", no flying" * (not battle.good_air)),
-        ("Next turn", f"{titled(now.coming)}, {_next_ground(battle)}" * (now.turn < battle.last_turn)),
+        ("Next turn", f"{titled(now.coming)}, {_next_ground(battle)}" * (battle.turn < battle.last_turn)),
         (
             "Supply",
             ", ".join(
@@ -61,7 +61,7 @@ def status(intel: Intelligence) -> Facts:
                 for id in own
             ),
         ),
-        ("As it stands", _verdict(battle, victory.projected(battle)) * (not now.ending)),
+        ("As it stands", _verdict(battle, victory.projected(battle)) * (not battle.ending)),
         ("Note", day.note * scheduled),
     ]
     return [fact for fact in facts if fact[1]]
@@ -75,7 +75,7 @@ def _standing(intel: Intelligence, regiment: Regiment) -> str:
         return describing.standing(battle, regiment)
     late = battle.scenario.arriving_with(regiment.formation)
     due = late.arrival.turn if late and late.arrival else None
-    return f"Due on turn {due}" if due and due > battle.now.turn else "Not in sight"
+    return f"Due on turn {due}" if due and due > battle.turn else "Not in sight"
 
 
 def _forces(intel: Intelligence, side: int) -> Iterator[Line]:
@@ -117,7 +117,7 @@ def _forecast(intel: Intelligence) -> Report:
     """A row for each thing, and a column for each turn that may be seen."""
     battle, now = intel.battle, intel.battle.now
     ahead = 1 if battle.settings.random_weather else battle.settings.climate.forecast
-    turns = range(now.turn, max(min(now.turn + ahead, battle.last_turn), now.turn) + 1)
+    turns = range(battle.turn, max(min(battle.turn + ahead, battle.last_turn), battle.turn) + 1)
     days = [on_turn(battle.calendar.days, turn) for turn in turns]
     skies = [now.weather, now.coming, *(day.weather for day in days[2:])][: len(turns)]
     grounds = [_ground(now.mud), _next_ground(battle), *(_ground(day.ground == "bad") for day in days[2:])][

@@ -63,5 +63,5 @@ def retreat(battle: Battle, stack: list[Regiment]) -> Iterator[Event]:
             chance = getattr(rules, "substandard_loss" if regiment.isolated else f"{regiment.kind.quality}_loss")
             roll = battle.dice.roll(100)
             facts = {"unit": regiment.id, "trapped": not cells, "chance": chance, "roll": roll, "lost": roll <= chance}
-            yield battle.event("harried", facts)
+            yield battle.public("harried", facts)
             yield from losses.lose_step(battle, regiment) if roll <= chance else ()

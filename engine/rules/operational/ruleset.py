@@ -17,6 +17,7 @@ from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.operational import narration
+from engine.rules.operational.battle import Battle
 from engine.rules.operational.checks import SOURCES
 from engine.rules.operational.computer.player import choose_order
 from engine.rules.operational.computer.skills import SKILLS
@@ -69,7 +70,7 @@ class Operational(Ruleset):
         return counter_values(data, figures, read_or_default(Settings, scenario.settings))
 
     def referee(self, scenario: Scenario, dice: Dice) -> OperationalReferee:
-        return OperationalReferee(scenario, dice)
+        return OperationalReferee(Battle(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, OperationalView)

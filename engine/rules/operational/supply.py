@@ -78,7 +78,7 @@ class Tracer:
 
 def _is_open(battle: Battle, depot: Depot, keeping: bool) -> bool:
     now, rules, taken = battle.now, depot.rules, battle.owners[depot.cell] == 1 - depot.side
-    if not rules.first <= now.turn <= rules.last or now.stores[depot.id] < 0:
+    if not rules.first <= battle.turn <= rules.last or now.stores[depot.id] < 0:
         return False
     if taken and keeping and rules.stopped == "for_good_once_taken" and depot.id in now.working:
         now.stores[depot.id] = -1

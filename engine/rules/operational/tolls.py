@@ -44,7 +44,7 @@ def _is_suppressed(battle: Battle, side: int, kind: str, cell: int) -> bool:
         if reach is not None and one.mode != "amphibious" and distance(one.cell, cell) <= reach:
             return True
     return kind == "air" and any(
-        stakes.flak and battle.first_owners[at] == side and not battle.now.captors.get(id)
+        stakes.flak and battle.ownership.initial[at] == side and not battle.now.captors.get(id)
         and distance(at, cell) <= battle.settings.movement.objective_flak
         for id, (at, stakes) in battle.objectives.items()
     )  # fmt: skip

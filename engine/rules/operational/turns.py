@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.play.referee import runs_over
 from engine.rules.operational import supply, upkeep, victory, weather
 from engine.rules.operational.battle import Battle
 from engine.rules.operational.schedules import Allotment
@@ -38,15 +37,15 @@ def begin(battle: Battle) -> Iterator[Event]:
 def _open_turn(battle: Battle) -> Iterator[Event]:
     now = battle.now
     now.side = int(battle.settings.second_side_first)
-    yield battle.event("turn", {"weather": now.weather, "mud": now.mud})
-    yield from battle.triggers.fire(OperationalStage(battle))
-    yield from () if now.ending else _open_side(battle)
+    yield battle.public("turn", {"weather": now.weather, "mud": now.mud})
+    yield from OperationalStage(battle).fire()
+    yield from () if battle.ending else _open_side(battle)
 
 
 def _open_side(battle: Battle) -> Iterator[Event]:
     now, before = battle.now, victory.holders(battle)
     now.seat = 0
-    yield battle.event("go", {"side": battle.sides[now.side]})
+    yield battle.public("go", {"side": battle.sides[now.side]})
     yield from upkeep.open_turn(battle, now.side)
     yield from victory.captures(battle, before)
 
@@ -54,7 +53,7 @@ def _open_side(battle: Battle) -> Iterator[Event]:
 def end_turn(battle: Battle) -> Iterator[Event]:
     """A side with several seats plays each in turn, within its one player turn."""
     now, before = battle.now, victory.holders(battle)
-    if now.seat + 1 < len(battle.seats[now.side]):
+    if now.seat + 1 < len(battle.side_seats[now.side]):
         now.seat += 1
         return
     upkeep.close_turn(battle, now.side)
@@ -64,9 +63,9 @@ def end_turn(battle: Battle) -> Iterator[Event]:
         yield from _open_side(battle)
         return
     victory.score_turn(battle)
-    if now.turn >= battle.last_turn and not runs_over(battle.scenario.about, now.turn, battle.last_turn, battle.dice):
-        now.ending = "The last turn is over."
+    if not battle.gets_another_turn():
+        battle.end("The last turn is over.")
         return
-    now.turn += 1
+    battle.turn += 1
     weather.advance(battle)
     yield from _open_turn(battle)

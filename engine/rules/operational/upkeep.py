@@ -29,14 +29,14 @@ def _weather_marks(battle: Battle, side: int) -> Iterator[Event]:
         mark[1] -= _clearing(battle, cell, side)
         if mark[1] <= 0:
             del marks.mines[cell]
-            yield battle.event("cleared", {"at": battle.place(cell)})
+            yield battle.public("cleared", {"at": battle.coordinates(cell)})
     marks.residue = {
         cell: [by, level - (by == side)] for cell, (by, level) in marks.residue.items() if level > (by == side)
     }
     marks.detachments = {
-        cell: mark for cell, mark in marks.detachments.items() if mark[0] != side or mark[1] > now.turn
+        cell: mark for cell, mark in marks.detachments.items() if mark[0] != side or mark[1] > battle.turn
     }
-    marks.congestion = {cell: mark for cell, mark in marks.congestion.items() if mark[1] >= now.turn}
+    marks.congestion = {cell: mark for cell, mark in marks.congestion.items() if mark[1] >= battle.turn}
     now.placed = [one for one in now.placed if one[0] not in battle.countries[side]]
     for fort in (one for one in battle.forts.values() if one.side == side):
         fort.steps += losses.count_down(fort.countdowns, 1)
@@ -82,7 +82,7 @@ def refit_gain(battle: Battle, regiment: Regiment) -> int:
 
 def _renew(battle: Battle, one: Regiment, arrived: bool) -> int:
     """Returns how many steps have come back."""
-    refits = battle.now.turn > 1 and not arrived and would_refit(battle, one)
+    refits = battle.turn > 1 and not arrived and would_refit(battle, one)
     if refits:
         one.reserve = min(one.reserve + refit_gain(battle, one), 2 * one.kind.most_reserve)
     returned = losses.count_down(one.countdowns, 1 + refits) if one.countdowns else 0
@@ -103,9 +103,9 @@ def open_turn(battle: Battle, side: int) -> Iterator[Event]:
     _allot(battle, side)
     arrived = list(arrivals.arrive(battle, side))
     for one in arrived:
-        yield exposure.about(battle, "arrive", one, {"at": battle.place(one.cell)})
+        yield exposure.about(battle, "arrive", one, {"at": battle.coordinates(one.cell)})
     for one in battle.forces[side]:
-        if one.raised.evolution and not one.evolved and one.raised.evolution.turn <= now.turn:
+        if one.raised.evolution and not one.evolved and one.raised.evolution.turn <= battle.turn:
             _evolve(battle, one)
             yield exposure.about(battle, "evolve", one, {"into": one.raised.evolution.into})
     supply.work_out(battle, side)
@@ -116,7 +116,7 @@ def open_turn(battle: Battle, side: int) -> Iterator[Event]:
     battle.changed()
     cut_off = [one for one in battle.forces[side] if not one.supplied]
     facts = {"side": battle.sides[side], "unsupplied": len(cut_off), "isolated": sum(one.isolated for one in cut_off)}
-    yield battle.veiled("supply", side, facts)
+    yield battle.private("supply", facts, to=battle.audience(side))
 
 
 def close_turn(battle: Battle, side: int) -> None:

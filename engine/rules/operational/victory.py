@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from engine.play.endings import nothing_left, rightful_winner
 from engine.play.events import Event
 from engine.play.referee import Outcome
 from engine.rules.operational import arrivals
@@ -36,8 +35,9 @@ def captures(battle: Battle, before: dict[str, int]) -> Iterator[Event]:
             award, first = prize(battle, id, side).capture * (side not in captors), not captors
             captors += [side] * (side not in captors)
             now.earned[id][side] += award
-            yield battle.event(
-                "objective", {"objective": id, "side": battle.sides[side], "points": award, "at": battle.place(cell)}
+            yield battle.public(
+                "objective",
+                {"objective": id, "side": battle.sides[side], "points": award, "at": battle.coordinates(cell)},
             )
             if first and stakes.alert and stakes.alerted in now.stocks and stakes.alerted:
                 yield from arrivals.alert(battle, stakes.alerted, stakes.alert)
@@ -48,8 +48,8 @@ def score_turn(battle: Battle) -> None:
     for id, (cell, _) in battle.objectives.items():
         if (side := int(battle.owners[cell])) >= 0:
             now.held[id][side] += 1
-            now.earned[id][side] += per_turn(battle, id, side, now.turn)
-    now.standings.append(scores(battle))
+            now.earned[id][side] += per_turn(battle, id, side, battle.turn)
+    battle.standings.append(scores(battle))
 
 
 def sources(battle: Battle, side: int) -> dict[str, int]:
@@ -67,9 +67,9 @@ def scores(battle: Battle) -> list[int]:
 
 def projected(battle: Battle) -> list[int]:
     """The final scores, if nothing changes."""
-    totals, turns = scores(battle), range(len(battle.now.standings) + 1, battle.last_turn + 1)
+    totals, turns = scores(battle), range(len(battle.standings) + 1, battle.last_turn + 1)
     for id, (cell, _) in battle.objectives.items():
-        if (side := int(battle.owners[cell])) >= 0 and not battle.now.ending:
+        if (side := int(battle.owners[cell])) >= 0 and not battle.ending:
             totals[side] += sum(per_turn(battle, id, side, turn) for turn in turns)
     return totals
 
@@ -89,35 +89,9 @@ def verdict(battle: Battle, points: list[int]) -> tuple[str | None, str]:
     return (battle.sides[points[1] > points[0]], reached[-1]) if reached else (None, "Draw")
 
 
-def end_if_destroyed(battle: Battle) -> None:
-    """End the game once a side has no units on the map or to come."""
-    if not all(battle.forces) and not battle.now.ending and not battle.settings.literal_scoring:
-        gone = [battle.scenario.sides[id].title for side, id in enumerate(battle.sides) if not battle.has_units(side)]
-        battle.now.ending = nothing_left(gone) if gone else ""
-
-
-def _is_wiped_out(battle: Battle, side: int) -> bool:
-    """Whether a side has no units left. In the last turn it is too late for any to arrive."""
-    if battle.settings.literal_scoring or battle.forces[side]:
-        return False
-    return battle.now.turn >= battle.last_turn or not battle.has_units(side)
-
-
 def outcome(battle: Battle) -> Outcome:
-    now, points = battle.now, scores(battle)
-    leader, grade = verdict(battle, points)
-    wiped_out = [id for side, id in enumerate(battle.sides) if _is_wiped_out(battle, side)]
-    winner = now.victor or rightful_winner(leader, battle.sides, wiped_out)
-    if now.victor or winner != leader:
+    leader, grade = verdict(battle, scores(battle))
+    winner = battle.winner(leader)
+    if battle.victor or winner != leader:
         grade = "Outright victory" if winner else "Draw"
-    history = now.standings + [points] * (len(now.standings) < now.turn)
-    return Outcome(
-        winner,
-        grade,
-        now.ending,
-        now.turn,
-        dict(zip(battle.sides, points, strict=True)),
-        dict(zip(battle.sides, now.lost, strict=True)),
-        {id: sources(battle, side) for side, id in enumerate(battle.sides)},
-        {id: [turn[side] for turn in history] for side, id in enumerate(battle.sides)},
-    )
+    return battle.outcome(winner, grade, battle.now.lost, [sources(battle, side) for side in (0, 1)])

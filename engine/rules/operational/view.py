@@ -30,7 +30,7 @@ from engine.rules.operational.regiments import Regiment
 class OperationalView(View):
     def __init__(self, battle: Battle, seat: str | None) -> None:
         self.battle, self._seat, self._company = battle, seat, tuple[str, ...]()
-        self.turn, self.last_turn = battle.now.turn, battle.last_turn
+        self.turn, self.last_turn = battle.turn, battle.last_turn
 
     @cached_property
     def _intel(self) -> Intelligence:
@@ -109,7 +109,7 @@ class OperationalView(View):
         return reports.all_reports(self._intel)
 
     def standings(self) -> Mapping[str, Sequence[int]]:
-        return {id: [turn[side] for turn in self.battle.now.standings] for side, id in enumerate(self.battle.sides)}
+        return {id: [turn[side] for turn in self.battle.standings] for side, id in enumerate(self.battle.sides)}
 
     def report(self, unit: str) -> Facts:
         regiment, intel = self.battle.regiments.get(unit), self._intel

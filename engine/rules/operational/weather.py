@@ -21,10 +21,10 @@ def _draw(battle: Battle, turn: int) -> Weather:
 def advance(battle: Battle) -> None:
     """To the turn that has just begun. The first is always as scheduled."""
     now, days, by_chance = battle.now, battle.calendar.days, battle.settings.random_weather
-    if by_chance and now.turn > 1:
+    if by_chance and battle.turn > 1:
         now.mud ^= battle.dice.roll(100) <= chance_of_change(battle)
         now.weather = now.coming
     else:
-        now.weather, now.mud = on_turn(days, now.turn).weather, on_turn(days, now.turn).ground == "bad"
-    now.coming = _draw(battle, now.turn + 1) if by_chance else on_turn(days, now.turn + 1).weather
+        now.weather, now.mud = on_turn(days, battle.turn).weather, on_turn(days, battle.turn).ground == "bad"
+    now.coming = _draw(battle, battle.turn + 1) if by_chance else on_turn(days, battle.turn + 1).weather
     battle.changed()

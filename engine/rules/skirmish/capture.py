@@ -15,19 +15,19 @@ def refusal(war: War, vehicle: Vehicle) -> str | None:
     post = war.headquarters_at(vehicle.cell)
     if post is None or post.owner in war.captured:
         return "It is not on an enemy headquarters that still stands."
-    wait = vehicle.day + war.settings.hq_occupation - war.day
+    wait = vehicle.day + war.settings.hq_occupation - war.turn
     return f"It must hold the headquarters for {counted(wait, 'more day')} first." if wait > 0 else None
 
 
 def capture(war: War, vehicle: Vehicle) -> Iterator[Event]:
     """It always succeeds. Whatever is in the country's depots, or its alliance's yard, is lost with it."""
     country, realm = war.realm.post_at[vehicle.cell].owner or "", war.realm
-    war.turn.announced.remove(vehicle.id)
+    war.now.announced.remove(vehicle.id)
     war.captured[country] = vehicle.country
     war.shift_morale(vehicle.country, war.settings.morale.capture)
     war.shift_morale(country, -war.settings.morale.capture)
-    war.deeds.append({"at": war.place(vehicle.cell), "countries": [vehicle.country, country]})
-    yield war.about("capture", vehicle, {"country": country, "at": war.place(vehicle.cell), "kills": 3})
+    war.deeds.append({"at": war.coordinates(vehicle.cell), "countries": [vehicle.country, country]})
+    yield war.about("capture", vehicle, {"country": country, "at": war.coordinates(vehicle.cell), "kills": 3})
     for post in *realm.of_kind(DEPOT, country), *realm.of_kind(YARD, realm.at_war[country]):
         if post.cell in war.occupants:
             yield write_off(war, war.occupants[post.cell], "captured")
@@ -39,22 +39,17 @@ def decide(war: War) -> None:
     fallen = [side for side in sides if war.captured.keys() >= set(war.realm.members(side))]
     spent = sides.keys() - {one.side for one in war.occupants.values()}
     if len(spent) == len(sides):
-        war.ending = nothing_left([side.title for side in sides.values()])
+        war.end(nothing_left([side.title for side in sides.values()]))
     elif beaten := next(iter(fallen or spent), None):
         name = sides[beaten].title
-        war.ending = f"No headquarters is left to {name}." if fallen else nothing_left([name])
-        (war.victor,) = sides.keys() - {beaten}
+        (victor,) = sides.keys() - {beaten}
+        war.end(f"No headquarters is left to {name}." if fallen else nothing_left([name]), victor)
 
 
 def outcome(war: War) -> Outcome:
-    scores, sides = war.scores(), war.scenario.sides
-    return Outcome(
-        war.victor or None,
+    return war.outcome(
+        war.victor,
         "Victory" if war.victor else "Draw",
-        war.ending,
-        war.day,
-        scores,
-        {side: war.firepower(side, "lost") for side in sides},
-        {side: war.sources(side) for side in sides},
-        {side: [*(day[place] for day in war.standings), scores[side]] for place, side in enumerate(sides)},
+        losses=[war.firepower(side, "lost") for side in war.sides],
+        sources=[war.sources(side) for side in war.sides],
     )

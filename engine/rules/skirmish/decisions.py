@@ -37,12 +37,12 @@ def capture_warning(war: War, vehicle: Vehicle) -> str:
 def _offer(war: War) -> Decision:
     casualty, scenario = war.casualties[0], war.scenario
     vehicle, posts = war.vehicles[casualty.unit], workshops.offers(war, casualty)
-    name, seat = scenario.units[vehicle.id].title, war.seats[vehicle.country]
+    name, seat = scenario.units[vehicle.id].title, war.country_seats[vehicle.country]
     hexes = tuple(war.grid.hex(post.cell) for post in posts)
     if casualty.asking:
         prompt = f"{scenario.countries[vehicle.country].title} asks for our shared yard, to rebuild {name}."
         answers = Option("Refuse", Consent, {"agree": False}), Option("Agree", Consent, {"agree": True})
-        return Decision(war.seats[casualty.asking[0]], "consent", prompt, answers, hexes=hexes[:1])
+        return Decision(war.country_seats[casualty.asking[0]], "consent", prompt, answers, hexes=hexes[:1])
     if casualty.result == "destroyed":
         options = Option("Write it off", Scrap), Option("Rebuild it", Rebuild)
         return Decision(seat, "rebuild", f"{name} is destroyed, but the yard is free.", options, hexes=hexes[:1])
@@ -55,7 +55,7 @@ def _offer(war: War) -> Decision:
 
 
 def _firing(war: War) -> tuple[Option, ...]:
-    announced = [war.vehicles[id] for id in war.turn.announced]
+    announced = [war.vehicles[id] for id in war.now.announced]
     aims = {one.id: duels.targets(war, one) for one in announced}
     choices = {
         "unit": tuple(id for id, targets in aims.items() if targets),
@@ -78,7 +78,7 @@ def pending(war: War) -> Decision:
     """It stays the same throughout movement, so that moves can be taken back."""
     if war.casualties:
         return _offer(war)
-    seat, phase = war.seats[war.country], war.turn.phase
+    seat, phase = war.country_seats[war.country], war.now.phase
     if phase == "setup":
         options: tuple[Option, ...] = Option("Place…", Place), Option("Confirm the set-up", Ready)
         return Decision(seat, phase, "Put your units where you want them, then confirm.", options)

@@ -59,7 +59,7 @@ def line_refusal(war: War, firer: Vehicle, target: Vehicle) -> str | None:
 
 
 def is_engaged(war: War, target: Vehicle) -> bool:
-    return target.id in war.turn.fired_on and not war.settings.concentrated_fire
+    return target.id in war.now.fired_on and not war.settings.concentrated_fire
 
 
 def targets(war: War, firer: Vehicle) -> list[Vehicle]:
@@ -84,8 +84,8 @@ def _shoot(war: War, firer: Vehicle, target: Vehicle, aggressor: bool) -> Data:
 
 def fight(war: War, attacker: Vehicle, defender: Vehicle) -> Iterator[Event]:
     """Both shoot at once, and each side learns the other's type. It learns nothing of the other's morale."""
-    war.turn.announced.remove(attacker.id)
-    war.turn.fired_on.append(defender.id)
+    war.now.announced.remove(attacker.id)
+    war.now.fired_on.append(defender.id)
     attacker.revealed = defender.revealed = True
     shots = [(attacker, defender, _shoot(war, attacker, defender, True))]
     if line_refusal(war, defender, attacker) is None:
@@ -97,16 +97,17 @@ def fight(war: War, attacker: Vehicle, defender: Vehicle) -> Iterator[Event]:
         public = {
             "unit": firer.id,
             "target": target.id,
-            "origin": war.place(firer.cell),
-            "at": war.place(target.cell),
+            "origin": war.coordinates(firer.cell),
+            "at": war.coordinates(target.cell),
             "range": distance(war, firer, target),
             "result": facts["result"],
             "kills": int(facts["result"] != "unharmed"),
         }
-        yield war.hidden_from_enemy("fire" if firer is attacker else "return_fire", firer.side, public | facts, public)
+        kind = "fire" if firer is attacker else "return_fire"
+        yield war.private(kind, public | facts, to=war.seats_with(firer.side), others_see=public)
     war.deeds.append(
         {
-            "at": war.place(defender.cell),
+            "at": war.coordinates(defender.cell),
             "countries": [attacker.country, defender.country],
             "types": [attacker.type, defender.type],
             "results": [results[attacker.id], results[defender.id]],

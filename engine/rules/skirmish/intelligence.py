@@ -9,7 +9,9 @@ class Intelligence:
     """With no seat, it is the umpire's."""
 
     def __init__(self, war: War, seat: str | None) -> None:
-        self._war, self._umpire, self.side = war, seat is None, war.seat_sides.get(seat or "")
+        self._war = war
+        self._umpire = seat is None
+        self.side = war.sides[war.seat_sides[seat]] if seat in war.seat_sides else None
 
     def is_friend(self, side: str) -> bool:
         return self._umpire or side == self.side

@@ -15,15 +15,15 @@ from engine.rules.skirmish.war import Vehicle, War
 def request_moves(war: War) -> Iterator[Event]:
     """Each division that has an active unit rolls for itself."""
     rules, country, manned = war.settings.moves, war.country, {one.division for one in war.acting()}
-    war.turn.phase = "move"
-    for division in filter(manned.__contains__, war.slots[war.turn.slot].divisions):
+    war.now.phase = "move"
+    for division in filter(manned.__contains__, war.slots[war.now.slot].divisions):
         parts = {
             "base": rules.base,
             "roll": war.dice.roll(rules.die),
             "weather": getattr(rules, war.weather),
             "morale": getattr(rules, war.band(country)),
         }
-        war.turn.moves[division] = war.turn.granted[division] = moves = max(sum(parts.values()), 0)
+        war.now.moves[division] = war.now.granted[division] = moves = max(sum(parts.values()), 0)
         public = {"country": country, "division": division, "moves": moves}
         yield war.dispatch("orders", country, public | parts | {"die": rules.die}, public)
 
@@ -59,7 +59,7 @@ def ways(war: War, vehicle: Vehicle, moves: int, goal: int = -1, start: int | No
 
 
 def way_to(war: War, vehicle: Vehicle, cell: int) -> Way | None:
-    return ways(war, vehicle, war.turn.moves.get(vehicle.division, 0), cell).get(cell)
+    return ways(war, vehicle, war.now.moves.get(vehicle.division, 0), cell).get(cell)
 
 
 def prizes(war: War) -> list[int]:
@@ -78,7 +78,7 @@ def _garrison_refusal(war: War, vehicle: Vehicle, cell: int, cost: int) -> str |
     held = prizes(war)
     empty = [one for one in held if one != cell and (one == vehicle.cell or one not in war.occupants)]
     for other in war.acting() if len(empty) == 1 else ():
-        start, moves = cell if other is vehicle else other.cell, war.turn.moves.get(other.division, 0)
+        start, moves = cell if other is vehicle else other.cell, war.now.moves.get(other.division, 0)
         moves -= cost * (other.division == vehicle.division)
         if start not in held and empty[0] in ways(war, other, moves, empty[0], start):
             return None
@@ -103,15 +103,15 @@ def refusal(war: War, vehicle: Vehicle, to: Hex) -> str | None:
     if cell in war.occupants:
         return end_refusal(war, vehicle, cell, Way(0, ()))
     if (way := way_to(war, vehicle, cell)) is None:
-        return f"There is no way there within the {counted(war.turn.moves.get(vehicle.division, 0), 'move')} left."
+        return f"There is no way there within the {counted(war.now.moves.get(vehicle.division, 0), 'move')} left."
     return end_refusal(war, vehicle, cell, way)
 
 
 def move(war: War, vehicle: Vehicle, to: Hex) -> Iterator[Event]:
     way = way_to(war, vehicle, war.grid.cell(to))
     assert way is not None
-    path = [war.place(cell) for cell in (vehicle.cell, *way.cells)]
-    war.turn.moves[vehicle.division] -= way.moves
+    path = [war.coordinates(cell) for cell in (vehicle.cell, *way.cells)]
+    war.now.moves[vehicle.division] -= way.moves
     war.put(vehicle, way.cells[-1])
     war.entered.update(way.cells)
     commander, leg = war.standing.of(vehicle.formation)

@@ -4,14 +4,15 @@ from engine.grid.hexes import Hex
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
-from engine.play import triggers
 from engine.play.events import Event
+from engine.play.kernel.narrator import Narrator
 from engine.play.views import Facts
 from engine.rules.skirmish.describing import class_name
 from engine.rules.skirmish.stories import front_page
 
-_PLAIN = {
-    "turn": "Day {day}: the weather is {weather}.",
+_SENTENCES = {
+    "news": "{paper}: {headline}",
+    "turn": "Day {turn}: the weather is {weather}.",
     "declaration": "War is declared. The order of play is {order}.",
     "go": "{country} takes its turn.",
     "place": "{unit} sets up in {to}.",
@@ -41,33 +42,36 @@ _FATES = {
 _TABLES = {"unit": "units", "target": "units", "country": "countries", "division": "formations", "marker": "markers"}
 
 
-def narrate(event: Event, scenario: Scenario) -> str:
-    facts, number = event.facts, scenario.board.number
-    if event.kind in triggers.NARRATED:
-        return triggers.narrate(event, scenario)
+def _unit_names(facts: Data, scenario: Scenario) -> Data:
+    """Units with their countries, except in a message to their own commander. One of unknown type has its class."""
+    names: Data = {}
+    for key in "unit", "target":
+        if key in facts and "addressed" not in facts:
+            unit = scenario.units[facts[key]]
+            names[key] = f"{unit.title} ({scenario.countries[scenario.country_of(unit) or ''].title})"
+    if "unit_guise" in facts:
+        country, is_car = facts["unit_guise"]
+        article = "An" if is_car else "A"
+        names["unit"] = f"{article} {class_name(is_car)} of {scenario.countries[country].title}"
+    return names
+
+
+def _more_words(event: Event, scenario: Scenario) -> Data:
+    facts = event.facts
     if event.kind == "news":
         paper = front_page(facts, scenario)
-        return f"{paper.name}: {paper.sections[0].stories[0].headline}"
-    if event.kind == "end":
-        return f"{facts['cause']} " + (
-            f"Victory for {scenario.sides[facts['winner']].title}." if facts["winner"] else "It is a draw."
-        )
-    words = facts | {key: scenario.table(table)[facts[key]].title for key, table in _TABLES.items() if key in facts}
-    for key in (key for key in ("unit", "target") if key in facts and "addressed" not in facts):
-        words[key] += f" ({scenario.countries[scenario.country_of(scenario.units[facts[key]]) or ''].title})"
-    if guise := facts.get("unit_guise"):
-        words["unit"] = f"{'An' if guise[1] else 'A'} {class_name(guise[1])} of {scenario.countries[guise[0]].title}"
-    words |= {
-        "day": event.turn,
-        "to": number(Hex(*facts["path"][-1])) if "path" in facts else "",
+        return {"paper": paper.name, "headline": paper.sections[0].stories[0].headline}
+    return _unit_names(facts, scenario) | {
         "moves": counted(facts.get("moves", 0), "move"),
         "order": ", ".join(scenario.countries[id].title for id in facts.get("order", ())),
-        "hexes": ", ".join(number(Hex(*at)) for at in facts.get("hexes", ())),
+        "hexes": ", ".join(scenario.board.number(Hex(*at)) for at in facts.get("hexes", ())),
         "effect": _EFFECTS.get(facts.get("result", "")),
         "answer": "agrees to" if facts.get("agree") else "refuses",
         "fate": _FATES.get(facts.get("cause", "")),
     }
-    return _PLAIN[event.kind].format(**words)
+
+
+narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 
 def _shot(facts: Data) -> Facts:

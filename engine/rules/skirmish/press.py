@@ -51,7 +51,7 @@ def edition(war: War, day: int) -> Event:
         "strengths": strengths,
         "fallen": list(war.captured),
         "forecast": None if war.ending else war.weather,
-        "victor": war.victor,
+        "victor": war.victor or "",
     }
     truth = {"true_losses": losses, "true_moods": moods, "flattered": flattered}
-    return Event("news", war.day, printed | truth, dict.fromkeys(war.seat_sides, printed))
+    return war.private("news", printed | truth, to=(), others_see=printed)

@@ -7,9 +7,9 @@ from engine.model.words import counted
 from engine.play.views import Preview
 from engine.rules.skirmish import capture, duels, movement, workshops
 from engine.rules.skirmish.decisions import capture_warning
+from engine.rules.skirmish.handlers import refusal
 from engine.rules.skirmish.intelligence import Intelligence
 from engine.rules.skirmish.orders import AnnounceAll, Capture, Fire, Move, Place, Repair, Return
-from engine.rules.skirmish.refusals import refusal
 from engine.rules.skirmish.war import Vehicle, War
 
 _NO_MORE_MOVES = "Movement will end, and every unit that has something to fire on will be announced."
@@ -34,7 +34,7 @@ def odds(war: War, intel: Intelligence, firer: Vehicle, target: Vehicle) -> str:
 
 
 def _shots(war: War, intel: Intelligence, vehicle: Vehicle, at: Hex) -> list[Preview]:
-    target, firing = war.occupants.get(war.grid.cell(at)), war.turn.phase == "fire"
+    target, firing = war.occupants.get(war.grid.cell(at)), war.now.phase == "fire"
     if target is vehicle and capture.refusal(war, vehicle) is None:
         text, warning = "Fire on the headquarters", capture_warning(war, vehicle)
         shot: Capture | Fire = Capture(unit=vehicle.id)
@@ -53,7 +53,7 @@ def _shots(war: War, intel: Intelligence, vehicle: Vehicle, at: Hex) -> list[Pre
 
 def at_hex(war: War, intel: Intelligence, vehicle: Vehicle | None, at: Hex) -> list[Preview]:
     """For the seat that is deciding."""
-    phase, offered = war.turn.phase, list[Preview]()
+    phase, offered = war.now.phase, list[Preview]()
     if at not in war.grid:
         return []
     if war.casualties:
@@ -66,7 +66,7 @@ def at_hex(war: War, intel: Intelligence, vehicle: Vehicle | None, at: Hex) -> l
     elif vehicle and phase in ("move", "fire"):
         offered = _shots(war, intel, vehicle, at)
         if phase == "move" and (way := movement.way_to(war, vehicle, war.grid.cell(at))):
-            text = f"Move here: {way.moves} of {counted(war.turn.moves.get(vehicle.division, 0), 'move')}"
+            text = f"Move here: {way.moves} of {counted(war.now.moves.get(vehicle.division, 0), 'move')}"
             path = tuple(map(war.grid.hex, (vehicle.cell, *way.cells)))
             offered.append(Preview(Move(unit=vehicle.id, to=at), text, path))
     return [preview for preview in offered if refusal(war, preview.order) is None]

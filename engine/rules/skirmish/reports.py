@@ -41,7 +41,7 @@ def status(war: War, intel: Intelligence) -> Facts:
     """Of the country whose turn it is."""
     if war.ending:
         return []
-    scenario, turn, country = war.scenario, war.turn, war.country
+    scenario, turn, country = war.scenario, war.now, war.country
     states = Counter(one.status for one in war.vehicles.values() if one.country == country)
     yards = [post.cell in war.occupants for post in war.realm.of_kind(YARD, war.side)]
     living = {one.division for one in war.occupants.values()}

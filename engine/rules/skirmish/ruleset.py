@@ -28,6 +28,7 @@ from engine.rules.skirmish.referee import SkirmishReferee
 from engine.rules.skirmish.staff import SkirmishStaff
 from engine.rules.skirmish.stories import front_page
 from engine.rules.skirmish.view import SkirmishView
+from engine.rules.skirmish.war import War
 
 _ALLIANCES = {
     ("league", "Azure League", "#7fa3c8"): {"Aldria": "#7fa3c8", "Brevia": "#86b596"},
@@ -56,7 +57,7 @@ class Skirmish(Ruleset):
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> SkirmishReferee:
-        return SkirmishReferee(scenario, dice)
+        return SkirmishReferee(War(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, SkirmishView)

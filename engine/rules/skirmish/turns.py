@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.play.referee import runs_over
-from engine.rules.skirmish import capture, press, workshops
-from engine.rules.skirmish.settings import LONGEST_WAR, WEATHERS, Weather
+from engine.rules.skirmish import press, workshops
+from engine.rules.skirmish.settings import WEATHERS, Weather
 from engine.rules.skirmish.stage import SkirmishStage
-from engine.rules.skirmish.war import Slot, Turn, War
+from engine.rules.skirmish.war import Ledger, Slot, War
 
 
 def _draw_slots(war: War) -> list[Slot]:
@@ -34,25 +33,25 @@ def _draw_weather(war: War) -> Weather:
 
 def begin(war: War) -> Iterator[Event]:
     war.slots, war.weather = _draw_slots(war), war.climate.first_day or _draw_weather(war)
-    war.day = int(not war.settings.free_setup)
-    yield war.event("declaration", {"order": [slot.country for slot in war.slots]})
+    war.turn = int(not war.settings.free_setup)
+    yield war.public("declaration", {"order": [slot.country for slot in war.slots]})
     yield press.edition(war, 0)
     if war.settings.free_setup:
-        war.turn.phase = "setup"
+        war.now.phase = "setup"
     else:
         yield from _run_on(war, 0)
 
 
 def confirm_setup(war: War) -> Iterator[Event]:
-    yield war.event("ready", {"country": war.country})
-    war.turn.slot += 1
-    if war.turn.slot == len(war.slots):
-        war.day = 1
+    yield war.public("ready", {"country": war.country})
+    war.now.slot += 1
+    if war.now.slot == len(war.slots):
+        war.turn = 1
         yield from _run_on(war, 0)
 
 
 def end_turn(war: War) -> Iterator[Event]:
-    yield from _run_on(war, war.turn.slot + 1)
+    yield from _run_on(war, war.now.slot + 1)
 
 
 def _run_on(war: War, slot: int) -> Iterator[Event]:
@@ -62,14 +61,14 @@ def _run_on(war: War, slot: int) -> Iterator[Event]:
             yield from _evening(war)
             slot = 0
             continue
-        war.turn = Turn(slot)
+        war.now = Ledger(slot)
         if not slot:
-            yield war.event("turn", {"weather": war.weather})
-            yield from war.triggers.fire(SkirmishStage(war))
+            yield war.public("turn", {"weather": war.weather})
+            yield from SkirmishStage(war).fire()
         if not war.ending and any(one.status != "lost" for one in war.in_turn()):
-            yield war.event("go", {"country": war.country})
+            yield war.public("go", {"country": war.country})
             yield from call_back(war)
-            if war.turn.phase == "return" or war.acting():
+            if war.now.phase == "return" or war.acting():
                 return
             yield war.dispatch("idle", war.country, {"country": war.country}, {"country": war.country})
         slot += 1
@@ -78,27 +77,19 @@ def _run_on(war: War, slot: int) -> Iterator[Event]:
 def call_back(war: War) -> Iterator[Event]:
     """Announce the next unit that is ready to return or, with none, go on to the movement orders."""
     vehicle = workshops.finished(war)
-    war.turn.phase = "return" if vehicle else "orders"
+    war.now.phase = "return" if vehicle else "orders"
     if vehicle:
         facts = {"unit": vehicle.id, "marker": war.realm.post_at[vehicle.cell].id, "work": vehicle.status}
         yield war.dispatch("finished", war.country, facts, None)
 
 
 def _evening(war: War) -> Iterator[Event]:
-    about = war.scenario.about
-    last_day = about.turns or LONGEST_WAR
-    if war.day >= last_day and not runs_over(about, war.day, last_day, war.dice):
-        war.ending = "The last day has passed, and both sides still stand."
+    if not war.gets_another_turn():
+        war.end("The last day has passed, and both sides still stand.")
         return
     for country, balance in press.tally(war).items():
         war.shift_morale(country, war.settings.morale.day * ((balance > 0) - (balance < 0)))
     war.weather = _draw_weather(war)
-    yield press.edition(war, war.day)
+    yield press.edition(war, war.turn)
     war.standings.append(list(war.scores().values()))
-    war.day, war.deeds = war.day + 1, []
-
-
-def finish(war: War) -> Iterator[Event]:
-    yield press.edition(war, war.day)
-    result = capture.outcome(war)
-    yield war.event("end", {"winner": result.winner, "cause": result.cause})
+    war.turn, war.deeds = war.turn + 1, []

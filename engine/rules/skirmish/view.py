@@ -20,7 +20,7 @@ _STATES = {"active": "In the field", "repair": "Under repair", "rebuild": "Being
 class SkirmishView(View):
     def __init__(self, war: War, seat: str | None) -> None:
         self.war, self._seat, self.intel = war, seat, Intelligence(war, seat)
-        self.turn, self.last_turn = war.day, war.scenario.about.turns or 0
+        self.turn, self.last_turn = war.turn, war.scenario.about.turns or 0
 
     @cached_property
     def scores(self) -> dict[str, int]:  # type: ignore[override]
@@ -40,11 +40,11 @@ class SkirmishView(View):
         return next((one for one in war.acting() if one.id == unit), None) if self._deciding else None
 
     def _is_spent(self, vehicle: Vehicle) -> bool:
-        war, turn = self.war, self.war.turn
-        if vehicle.status != "active" or war.ending or war.seats[war.country] != self._seat:
+        war, turn = self.war, self.war.now
+        if vehicle.status != "active" or war.ending or war.country_seats[war.country] != self._seat:
             return vehicle.status != "active"
         if vehicle.division not in war.slots[turn.slot].divisions:
-            return war.seats[vehicle.country] == self._seat
+            return war.country_seats[vehicle.country] == self._seat
         if turn.phase == "fire":
             return vehicle.id not in turn.announced or not can_fire(war, vehicle)
         return turn.phase == "move" and not turn.moves.get(vehicle.division) and not can_fire(war, vehicle)
@@ -106,12 +106,12 @@ class SkirmishView(View):
 
     def reach(self, unit: str) -> list[Hex]:
         war, vehicle = self.war, self._acting(unit)
-        if vehicle and war.turn.phase == "setup":
+        if vehicle and war.now.phase == "setup":
             legal = np.flatnonzero(war.realm.land(vehicle.country) & ~war.realm.dmz & war.ground.passable).tolist()
             return [war.grid.hex(cell) for cell in legal if cell not in war.occupants and cell not in war.realm.post_at]
-        if vehicle is None or war.turn.phase != "move":
+        if vehicle is None or war.now.phase != "move":
             return []
-        ways = movement.ways(war, vehicle, war.turn.moves.get(vehicle.division, 0))
+        ways = movement.ways(war, vehicle, war.now.moves.get(vehicle.division, 0))
         return [war.grid.hex(cell) for cell, way in ways.items() if not movement.end_refusal(war, vehicle, cell, way)]
 
     def previews(self, unit: str, at: Hex) -> list[Preview]:

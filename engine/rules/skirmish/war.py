@@ -1,20 +1,19 @@
 """The whole state of a game."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, astuple, dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
-from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
-from engine.play.standing import StandingOrders
-from engine.play.triggers import Triggers
+from engine.play.kernel.saving import Each, Made, Part, Saveable, Saved
+from engine.play.kernel.state import EventFacts, GameState
 from engine.rules.skirmish.declared import HEADQUARTERS, Model
 from engine.rules.skirmish.ground import Ground
 from engine.rules.skirmish.realm import Post, Realm
-from engine.rules.skirmish.settings import TYPES, Band, Climate, Settings, UnitType, Weather
+from engine.rules.skirmish.settings import LONGEST_WAR, TYPES, Band, Climate, Settings, UnitType, Weather
 
 Status = Literal["active", "repair", "rebuild", "lost"]
 Result = Literal["unharmed", "damaged", "destroyed"]
@@ -22,8 +21,10 @@ Phase = Literal["setup", "return", "orders", "move", "fire"]
 
 
 @dataclass(slots=True, eq=False)
-class Vehicle:
+class Vehicle(Saveable):
     """A unit in play. The first five fields come from the scenario."""
+
+    SAVED = ("type", "cell", "status", "revealed", "day")
 
     id: str
     side: str
@@ -47,8 +48,10 @@ class Slot(NamedTuple):
 
 
 @dataclass(slots=True)
-class Casualty:
+class Casualty(Saveable):
     """A unit that has been in a duel, whose commander has yet to finish with its report."""
+
+    SAVED = ("unit", "result", "attacker", "asking")
 
     unit: str
     result: Result
@@ -58,7 +61,11 @@ class Casualty:
 
 
 @dataclass(slots=True)
-class Turn:
+class Ledger(Saveable):
+    """How far one country's turn has got."""
+
+    SAVED = ("slot", "phase", "moves", "granted", "announced", "fired_on")
+
     slot: int = 0
     phase: Phase = "orders"
     moves: dict[str, int] = field(default_factory=dict)
@@ -69,38 +76,60 @@ class Turn:
     fired_on: list[str] = field(default_factory=list)
 
 
-class War:
+class War(GameState):
+    """A skirmish. Its turns are days, in each of which every country moves. Its rules name sides by their ids."""
+
+    SAVED = (
+        Saved("day", attribute="turn"),
+        Saved("turn", Part(), "now"),
+        Saved("slots", list[Slot]),
+        Saved("weather", Weather),
+        Saved("morale", dict[str, int]),
+        Saved("captured", dict[str, str]),
+        Saved("vehicles", Each(Part(as_row=True))),
+        Saved("casualties", Made(lambda stored, _: Casualty(stored["unit"], "unharmed", attacker=False))),
+        Saved("deeds", list[Data]),
+        "standings",
+        Saved("ending", tuple[str, str], "_ending_and_victor"),
+        Saved("orders", Part(), "standing"),
+        Saved("triggers", Part()),
+    )
+
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        self.chronicle = Chronicle()
-        self.scenario, self.dice, self.grid = scenario, dice, scenario.board.grid
-        self.settings, self.climate = Settings(**scenario.settings), Climate(**scenario.environment)
-        self.realm = realm = Realm(scenario, self.settings)
-        self.ground = Ground.of(scenario.board, self.settings, realm.posts.values())
+        self.settings = Settings(**scenario.settings)
+        self.realm = Realm(scenario, self.settings)
+        super().__init__(scenario, dice)
+        self.last_turn = scenario.about.turns or LONGEST_WAR
+        self.climate = Climate(**scenario.environment)
+        self.ground = Ground.of(scenario.board, self.settings, self.realm.posts.values())
         self.types: dict[str, UnitType] = {id: self.settings.type(id) for id in TYPES}
         self.longest_range = max(kind.range for kind in self.types.values())
-        self.standing, self.triggers = StandingOrders(scenario), Triggers(scenario, dice)
-        self.seats = {country: scenario.seat_of(country) or "" for country in realm.at_war}
-        self.depots = {country: realm.depots(country) for country in realm.at_war}
-        self.seat_sides = {id: self._side_of_seat(id) for id in scenario.seats}
-        self.vehicles = {one.id: one for one in self._mustered()}
-        self.occupants = {one.cell: one for one in self.vehicles.values()}
-        """Those in depots and yards too."""
-        self.day, self.turn, self.slots = 1, Turn(), list[Slot]()
+        at_war = self.realm.at_war
+        self.country_seats = {country: scenario.seat_of(country) or "" for country in at_war}
+        self.depots = {country: self.realm.depots(country) for country in at_war}
+        self.vehicles = {vehicle.id: vehicle for vehicle in self._mustered()}
+        self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values()}
+        """The unit in each cell, including those in depots and yards."""
+        self.now = Ledger()
+        self.slots: list[Slot] = []
         self.weather: Weather = "fine"
-        self.morale = dict.fromkeys(realm.at_war, min(self.settings.morale.start, self.settings.morale.most))
+        self.morale = dict.fromkeys(at_war, min(self.settings.morale.start, self.settings.morale.most))
         self.captured: dict[str, str] = {}
         """Each country whose headquarters has fallen, with its captor."""
         self.casualties: list[Casualty] = []
         self.deeds: list[Data] = []
         """The day's duels and captures, for the evening's paper."""
-        self.standings: list[list[int]] = []
-        self.ending, self.victor = "", ""
         self.entered: set[int] = set()
         """The cells driven through under the order in hand."""
 
-    def _side_of_seat(self, seat: str) -> str | None:
-        sides = (self.realm.at_war.get(country) for country in self.scenario.seats[seat].countries)
-        return next(filter(None, sides), None)
+    def seats_of(self, side: str) -> list[str]:
+        """A seat is on the side of the first of its countries that is at war."""
+        at_war = self.realm.at_war
+        return [
+            id
+            for id, seat in self.scenario.seats.items()
+            if next((at_war[country] for country in seat.countries if country in at_war), None) == side
+        ]
 
     def _mustered(self) -> Iterable[Vehicle]:
         """A neutral country's units take no part."""
@@ -112,40 +141,22 @@ class War:
                 kind, cell = Model(**unit.data).type, self.grid.cell(unit.at)
                 yield Vehicle(unit.id, side, division.country, division.id, unit.formation, kind, cell)
 
-    def snapshot(self) -> Data:
-        return {
-            "day": self.day,
-            "turn": asdict(self.turn),
-            "slots": [[slot.country, list(slot.divisions)] for slot in self.slots],
-            "weather": self.weather,
-            "morale": dict(self.morale),
-            "captured": dict(self.captured),
-            "vehicles": {id: list(astuple(one)[5:]) for id, one in self.vehicles.items()},
-            "casualties": [asdict(one) for one in self.casualties],
-            "deeds": list(self.deeds),
-            "standings": list(self.standings),
-            "ending": [self.ending, self.victor],
-            "orders": self.standing.snapshot(),
-            "triggers": self.triggers.snapshot(),
-        }
+    @property
+    def _ending_and_victor(self) -> tuple[str, str]:
+        return self.ending, self.victor or ""
 
-    def restore(self, state: Data) -> None:
-        self.day, self.weather, (self.ending, self.victor) = state["day"], state["weather"], state["ending"]
-        self.turn = Turn(**asdict(Turn(**state["turn"])))
-        self.slots = [Slot(country, tuple(divisions)) for country, divisions in state["slots"]]
-        self.morale, self.captured = dict(state["morale"]), dict(state["captured"])
-        for id, one in self.vehicles.items():
-            one.type, one.cell, one.status, one.revealed, one.day = state["vehicles"][id]
-        self.occupants = {one.cell: one for one in self.vehicles.values() if one.status != "lost"}
-        self.casualties = [Casualty(**asdict(Casualty(**one))) for one in state["casualties"]]
-        self.deeds, self.standings = list(state["deeds"]), list(state["standings"])
-        self.standing.restore(state["orders"])
-        self.triggers.restore(state["triggers"])
+    @_ending_and_victor.setter
+    def _ending_and_victor(self, stored: tuple[str, str]) -> None:
+        ending, victor = stored
+        self.end(ending, victor or None)
+
+    def after_restore(self) -> None:
+        self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values() if vehicle.status != "lost"}
 
     @property
     def country(self) -> str:
         """Whose turn it is."""
-        return self.slots[self.turn.slot].country
+        return self.slots[self.now.slot].country
 
     @property
     def side(self) -> str:
@@ -153,7 +164,7 @@ class War:
 
     def in_turn(self) -> list[Vehicle]:
         """The units of the divisions whose turn it is, wherever they are."""
-        divisions = self.slots[self.turn.slot].divisions
+        divisions = self.slots[self.now.slot].divisions
         return [one for one in self.vehicles.values() if one.division in divisions]
 
     def acting(self) -> list[Vehicle]:
@@ -175,7 +186,7 @@ class War:
 
     def put(self, vehicle: Vehicle, cell: int, status: Status = "active", day: int | None = None) -> None:
         del self.occupants[vehicle.cell]
-        vehicle.cell, vehicle.status, vehicle.day = cell, status, self.day if day is None else day
+        vehicle.cell, vehicle.status, vehicle.day = cell, status, self.turn if day is None else day
         if status != "lost":
             self.occupants[cell] = vehicle
 
@@ -194,30 +205,25 @@ class War:
     def scores(self) -> dict[str, int]:
         return {side: sum(self.sources(side).values()) for side in self.scenario.sides}
 
-    def place(self, cell: int) -> list[int]:
-        return list(self.grid.hex(cell))
-
     def known_as(self, vehicle: Vehicle, key: str = "unit") -> Data:
         """The facts that name a unit to an enemy who has not learned its type."""
         guise = {f"{key}_guise": [vehicle.country, self.types[vehicle.type].car]}
         return {key: vehicle.id} | ({} if vehicle.revealed else guise)
 
-    def event(self, kind: str, facts: Data, seen: Mapping[str | None, Data | None] | None = None) -> Event:
-        """`seen` has what a side learns, if that is not all. None stands for a seat with no side."""
-        sides = self.seat_sides.items() if seen else ()
-        return Event(kind, self.day, facts, {seat: seen[side] for seat, side in sides if seen and side in seen})
+    def seats_with(self, side: str) -> Collection[str]:
+        """The seats that learn the secrets of a side, given by its id."""
+        return self.audience(self.sides.index(side))
 
-    def hidden_from_enemy(self, kind: str, side: str, facts: Data, shown: Data | None) -> Event:
-        return self.event(kind, facts, dict.fromkeys({*self.scenario.sides, None} - {side}, shown))
-
-    def about(self, kind: str, vehicle: Vehicle, facts: Data) -> Event:
-        """Something that everybody sees a unit do."""
+    def about(self, kind: str, vehicle: Vehicle, facts: EventFacts) -> Event:
+        """An event in which everybody sees a unit act, though the enemy may not know its type."""
+        whole = {"unit": vehicle.id, **facts}
         if vehicle.revealed:
-            return self.event(kind, {"unit": vehicle.id} | facts)
-        return self.hidden_from_enemy(kind, vehicle.side, {"unit": vehicle.id} | facts, self.known_as(vehicle) | facts)
+            return self.public(kind, whole)
+        return self.private(
+            kind, whole, to=self.seats_with(vehicle.side), others_see={**self.known_as(vehicle), **facts}
+        )
 
-    def dispatch(self, kind: str, country: str, facts: Data, public: Data | None) -> Event:
-        """A message to one commander. The others learn only what is `public`, if anything."""
-        seat = self.seats[country]
-        others = dict.fromkeys((id for id in self.seat_sides if id != seat), public)
-        return Event(kind, self.day, facts | {"addressed": seat}, others)
+    def dispatch(self, kind: str, country: str, facts: EventFacts, others_see: EventFacts | None) -> Event:
+        """A message to one country's commander."""
+        seat = self.country_seats[country]
+        return self.private(kind, {**facts, "addressed": seat}, to=[seat], others_see=others_see)

@@ -41,7 +41,7 @@ def report(war: War) -> Iterator[Event]:
 def write_off(war: War, vehicle: Vehicle, cause: str) -> Event:
     war.chronicle.lose(vehicle, war.types[vehicle.type].firepower)
     war.put(vehicle, vehicle.cell, "lost")
-    return war.event("destroyed", {"unit": vehicle.id, "cause": cause})
+    return war.public("destroyed", {"unit": vehicle.id, "cause": cause})
 
 
 def scrap(war: War, cause: str = "scrapped") -> Iterator[Event]:
@@ -54,9 +54,9 @@ def admit(war: War, post: Post) -> Iterator[Event]:
     vehicle, rules, repair = war.vehicles[war.casualties.pop(0).unit], war.settings.workshops, post.kind == DEPOT
     base, die = (rules.repair_days, rules.repair_die) if repair else (rules.rebuild_days, rules.rebuild_die)
     days = base + war.dice.roll(die)
-    war.put(vehicle, post.cell, "repair" if repair else "rebuild", war.day + days)
-    public = {"unit": vehicle.id, "marker": post.id, "at": war.place(post.cell)}
-    yield Event(vehicle.status, war.day, public | {"days": days}, dict.fromkeys(war.seat_sides, public))
+    war.put(vehicle, post.cell, "repair" if repair else "rebuild", war.turn + days)
+    public = {"unit": vehicle.id, "marker": post.id, "at": war.coordinates(post.cell)}
+    yield war.private(vehicle.status, public | {"days": days}, to=(), others_see=public)
     yield from report(war)
 
 
@@ -67,7 +67,7 @@ def ask_for_yard(war: War) -> Iterator[Event]:
     casualty.asking = [
         ally
         for ally in war.realm.members(vehicle.side)
-        if war.seats[ally] != war.seats[vehicle.country] and ally not in war.captured
+        if war.country_seats[ally] != war.country_seats[vehicle.country] and ally not in war.captured
     ]
     if not casualty.asking:
         yield from admit(war, offers(war, casualty)[0])
@@ -97,5 +97,5 @@ def exits(war: War, vehicle: Vehicle) -> list[int]:
 
 def finished(war: War) -> Vehicle | None:
     """The next unit of the turn that is ready to leave its depot or yard."""
-    ready = (one for one in war.in_turn() if one.status in ("repair", "rebuild") and one.day <= war.day)
+    ready = (one for one in war.in_turn() if one.status in ("repair", "rebuild") and one.day <= war.turn)
     return next((one for one in ready if exits(war, one)), None)

@@ -32,7 +32,9 @@ def loiter(battle: Battle) -> Event:
     saved = [sortie for sortie in battle.sorties if sortie.country == country]
     battle.sorties = [sortie for sortie in battle.sorties if sortie.country != country]
     battle.loitering += saved
-    return battle.secret("loiter", {"strikes": len(saved)}, battle.seats[battle.seat_of_country[country]])
+    return battle.private(
+        "loiter", {"strikes": len(saved)}, to=battle.audience(battle.seat_sides[battle.seat_of_country[country]])
+    )
 
 
 def _target(battle: Battle, side: int, aimed: int | None) -> int | None:
@@ -90,11 +92,13 @@ def _flak(battle: Battle, gunner: Troop, run: list[int]) -> tuple[int, str, Data
 def fly(battle: Battle, aimed: int | None = None) -> Iterator[Event]:
     """Fly the next sortie. Poor light and weather weaken it, and may hide every target from it."""
     (country, aircraft), field, rules, dice = battle.sorties.pop(0), battle.field, battle.settings.air, battle.dice
-    side, daylight = battle.seats[battle.seat_of_country[country]], battle.settings.seeing.daylight.stationary
+    side, daylight = battle.seat_sides[battle.seat_of_country[country]], battle.settings.seeing.daylight.stationary
     facts: Data = {"side": battle.sides[side], "aircraft": aircraft}
     lost, roll = max(daylight - field.unaided_radius, 0) * rules.lost_per_hex / 100, dice.share()
     if roll < lost or (cell := _target(battle, side, aimed)) is None:
-        yield battle.secret("no_target", facts | {"chance": round(lost, 4), "roll": round(roll, 4)}, side)
+        yield battle.private(
+            "no_target", facts | {"chance": round(lost, 4), "roll": round(roll, 4)}, to=battle.audience(side)
+        )
         return
     others = [other for other in sorted(battle.stacks) if 0 < field.distance(cell, other) <= rules.nearby]
     mistaken = dice.chance(rules.mistake / 100) and bool(others)
@@ -106,24 +110,28 @@ def fly(battle: Battle, aimed: int | None = None) -> Iterator[Event]:
             over, result, arithmetic = fired
             felt = facts | {"result": result}
             whole = (
-                felt | {"unit": gunner.id, "origin": battle.where(gunner.cell), "at": battle.where(over)} | arithmetic
+                felt
+                | {"unit": gunner.id, "origin": battle.coordinates(gunner.cell), "at": battle.coordinates(over)}
+                | arithmetic
             )
-            yield battle.veiled("flak", whole, side, whole if battle.is_seen(gunner) else felt)
+            yield battle.private(
+                "flak", whole, to=battle.audience(1 - side), others_see=whole if battle.is_seen(gunner) else felt
+            )
             if result == "shot down":
                 if dice.chance(rules.wreck_smoke / 100):
                     field.smoke.add(over)
-                    yield battle.event("smoke", {"at": battle.where(over), "cause": "fire"})
+                    yield battle.public("smoke", {"at": battle.coordinates(over), "cause": "fire"})
                 return
             shots = (rules.shots + 1) // 2 if result == "disrupted" else shots
     bombs = Weapon(name=aircraft, soft=getattr(rules, aircraft))
     mission = Mission([(bombs, shots)], 0, min(1, field.unaided_radius / daylight))
     battle.chronicle.engage((), battle.stacks.get(cell, ()))
     results = shell(battle, mission, cell, rules.against_hidden / 100)
-    fall = facts | {"at": battle.where(cell), "flight": battle.where(run[0]), "mistaken": mistaken}
+    fall = facts | {"at": battle.coordinates(cell), "flight": battle.coordinates(run[0]), "mistaken": mistaken}
     veils: dict[str, Data | None] = {}
-    for seat, its in battle.seats.items():
+    for seat, its in battle.seat_sides.items():
         known = harm(battle, results, its)
         veils[seat] = fall | known if known["victims"] else facts
-    yield Event("strike", battle.turn, fall | harm(battle, results), veils)
+    yield battle.by_seat("strike", fall | harm(battle, results), veils)
     for toll, _ in results:
         yield from toll.settle()

@@ -44,7 +44,7 @@ class Melee:
             for defender in self._defenders:
                 yield from self._retreat(defender)
         won, start = attacker.alive and not self._defenders, attacker.cell
-        yield battle.event("assault", {"unit": attacker.id, "at": battle.where(self._cell), "won": won})
+        yield battle.public("assault", {"unit": attacker.id, "at": battle.coordinates(self._cell), "won": won})
         if won:
             taken = enter(battle, attacker, self._cell)
             yield trail(battle, attacker, [start, self._cell])
@@ -86,8 +86,8 @@ class Melee:
                 panicked = role if roll > best else None
         facts = {
             "unit": attacker.id,
-            "origin": battle.where(attacker.cell),
-            "at": battle.where(self._cell),
+            "origin": battle.coordinates(attacker.cell),
+            "at": battle.coordinates(self._cell),
             "round": number,
             "checks": checks,
             "shots": shots,
@@ -95,7 +95,7 @@ class Melee:
             "losses": sides["attacker"][0].kills,
             "panics": panics,
         }
-        return [battle.event("melee", facts), *after], panicked
+        return [battle.public("melee", facts), *after], panicked
 
     def _fire(self, firer: Troop, tolls: list[Toll]) -> Iterator[Data]:
         """Shots that are left when one unit has nothing more to lose go on to the next."""

@@ -1,31 +1,24 @@
 """The true state of a game."""
 
-from collections.abc import Iterable
-from copy import deepcopy
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.model.words import half_up
-from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
+from engine.play.endings import nothing_left
 from engine.play.events import Event
+from engine.play.kernel.saving import Converted, Each, Part, Saved
+from engine.play.kernel.stacks import Stacks
+from engine.play.kernel.state import EventFacts, GameState
 from engine.play.referee import WITHHELD
-from engine.play.standing import StandingOrders
-from engine.play.triggers import Triggers
 from engine.rules.tactical.battlefield import Battlefield, shared_groundwork
 from engine.rules.tactical.declared import Air, Ratings
-from engine.rules.tactical.intelligence import Intelligence, read_works, write_works
+from engine.rules.tactical.intelligence import SAVED_WORKS, Intelligence
 from engine.rules.tactical.settings import Environment, Settings
 from engine.rules.tactical.staff import TacticalStaff
-from engine.rules.tactical.troops import Troop
-
-_PLAIN = (
-    "turn", "opening", "ending", "early", "victor", "due", "exited", "starts", "holders", "lost",
-    "morale", "reorganising", "changes", "relays", "standings", "departed", "merged",
-)  # fmt: skip
-"""The parts of the state that are plain JSON as they stand."""
+from engine.rules.tactical.troops import SAVED_TROOPS, Troop
 
 
 class Go(NamedTuple):
@@ -51,26 +44,61 @@ class RollCall(NamedTuple):
     """Those of them that have indirect fire, mounted or not."""
 
 
-class Battle:
-    """Sides are numbered 0 and 1, in the scenario's order. Neutral units take no part."""
+class Battle(GameState):
+    """A tactical game. Neutral units take no part."""
+
+    SAVED = (
+        "turn",
+        "ending",
+        "victor",
+        "standings",
+        Saved("opening", bool),
+        Saved("early", bool),
+        Saved("due", dict[str, int | None]),
+        Saved("exited", list[int]),
+        Saved("starts", dict[str, int]),
+        Saved("holders", dict[str, int | None]),
+        Saved("lost", list[int]),
+        Saved("morale", dict[str, int]),
+        Saved("reorganising", list[str]),
+        Saved("changes", list[int]),
+        Saved("relays", list[str]),
+        Saved("departed", dict[str, list[int]]),
+        Saved("merged", dict[str, list[int]]),
+        Saved(f"{WITHHELD}.lost_unseen", list[int], "lost_unseen"),
+        Saved("waiting", list[Go]),
+        Saved("sorties", list[Sortie]),
+        Saved("loitering", list[Sortie]),
+        Saved("weather", Environment),
+        Saved("smoke", list[int], "_smoke_cells"),
+        Saved(
+            "fires", Converted(list[tuple[int, int]], lambda fires: sorted(fires.items()), lambda rows, _: dict(rows))
+        ),
+        Saved("works", SAVED_WORKS, "field.works"),
+        Saved("standing", Part()),
+        Saved("triggers", Part()),
+        Saved("intelligence", Each(Part())),
+        Saved("reserve", SAVED_TROOPS),
+        Saved("troops", SAVED_TROOPS, "_on_map"),
+        Saved("stacks", list[list[str]], "_stacking_orders"),
+    )
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        self.chronicle = Chronicle()
-        staff, self.scenario, self.dice = TacticalStaff(scenario), scenario, dice
-        self.grid, self.kits, self.settings = (
-            scenario.board.grid,
-            staff.kits,
-            Settings.model_validate(scenario.settings),
-        )
+        super().__init__(scenario, dice)
+        staff = TacticalStaff(scenario)
+        self.kits = staff.kits
+        self.settings = Settings.model_validate(scenario.settings)
+        self.literal_scoring = self.settings.literal_scoring
         weather = Environment.model_validate(scenario.environment)
         groundwork = shared_groundwork(scenario.board, self.settings, weather)
         self.field = Battlefield(groundwork, weather)
         self.intelligence = [Intelligence(Battlefield(groundwork, weather, self.field.smoke)) for _ in range(2)]
-        self.sides = list(scenario.sides)
-        self.seats = {
-            id: self.sides.index(side) for id, seat in scenario.seats.items() if (side := scenario.side_of(seat))
+        self._audiences = [
+            {seat for seat in scenario.seats if seat not in enemies} for enemies in self.side_seats[::-1]
+        ]
+        self.seat_of_country = {
+            country: id for id in reversed(self.seat_sides) for country in scenario.seats[id].countries
         }
-        self.seat_of_country = {country: id for id in reversed(self.seats) for country in scenario.seats[id].countries}
         self.seat_of = {
             id: self.seat_of_country[one.country] for id, one in scenario.formations.items() if scenario.side_of(one)
         }
@@ -80,7 +108,6 @@ class Battle:
             for id in scenario.countries
             if id in self.seat_of_country
         }
-        self.triggers = Triggers(scenario, dice)
         self.last_turn = staff.turns()
         flags = staff.flags()
         self.objectives = {flag.id: (self.grid.cell(flag.at), flag.value) for flag in flags}
@@ -88,7 +115,6 @@ class Battle:
         self.exits = [[self.grid.cell(at) for at in staff.exits(side)] for side in self.sides]
 
         self.turn = 0
-        """0 while the players set up."""
         self.opening = False
         """Whether the turn has begun, but not yet its orders."""
         self.waiting: list[Go] = []
@@ -96,12 +122,8 @@ class Battle:
         self.sorties: list[Sortie] = []
         """The air strikes that are still to be flown this turn."""
         self.loitering: list[Sortie] = []
-        self.ending = ""
-        """Why the game is over, once it is."""
         self.early = False
-        self.victor: str | None = None
-        """The side that a trigger has declared the winner."""
-        self.standing = StandingOrders(scenario)
+        """Whether the players stopped before the end."""
         self.due = {id: one.arrival.turn for id, one in scenario.formations.items() if one.arrival}
         """The turn in which each reinforcement arrives, or None while it waits to be released."""
         self.exited = [0, 0]
@@ -117,8 +139,6 @@ class Battle:
         self.lost = [0, 0]
         self.lost_unseen = [0, 0]
         """How much of that was lost out of the enemy's sight."""
-        self.standings: list[list[int]] = []
-        """The scores at the end of each turn."""
         self.morale = {id: ratings.morale for id, ratings in self.ratings.items()}
         self.reorganising: list[str] = []
         self.changes = [0, 0]
@@ -129,7 +149,7 @@ class Battle:
         """The turns for which each burning hex has yet to burn."""
         self.troops: dict[str, Troop] = {}
         self.forces: list[list[Troop]] = []
-        self.stacks: dict[int, list[Troop]] = {}
+        self.stacks = Stacks[Troop]()
         self.full: tuple[set[int], set[int]] = set(), set()
         """For each side, the cells that have no room for more of its units."""
         later = {id for id in scenario.formations if scenario.arriving_with(id)}
@@ -137,7 +157,7 @@ class Battle:
             Troop.of(
                 unit,
                 self.kits,
-                self.seats[self.seat_of[unit.formation]],
+                self.seat_sides[self.seat_of[unit.formation]],
                 self.grid.cell(unit.at or Hex(0, 0)),
                 self.ratings[unit.formation].supply,
             )
@@ -158,8 +178,12 @@ class Battle:
         """False once no unit can be hidden."""
         self._has_helicopters = any(troop.flying for troop in troops)
 
-    def set_weather(self, environment: Data) -> None:
-        weather = Environment.model_validate(environment)
+    @property
+    def weather(self) -> Environment:
+        return self.field.environment
+
+    @weather.setter
+    def weather(self, weather: Environment) -> None:
         if weather != self.field.environment:
             groundwork = shared_groundwork(self.scenario.board, self.settings, weather)
             self.field.set_weather(groundwork, weather)
@@ -169,57 +193,46 @@ class Battle:
     def _muster(self, troops: Iterable[Troop]) -> None:
         self.troops = {troop.id: troop for troop in troops}
         self.forces = [[troop for troop in self.troops.values() if troop.side == side] for side in (0, 1)]
-        self.stacks, self.full = {}, (set(), set())
+        self.stacks = Stacks()
+        self.full = set(), set()
         for troop in self.troops.values():
             self._land(troop)
 
-    def snapshot(self) -> Data:
-        return {name: deepcopy(getattr(self, name)) for name in _PLAIN} | {
-            WITHHELD: {"lost_unseen": list(self.lost_unseen)},
-            "waiting": [list(go) for go in self.waiting],
-            "sorties": [list(sortie) for sortie in self.sorties],
-            "loitering": [list(sortie) for sortie in self.loitering],
-            "weather": self.field.environment.model_dump(mode="json"),
-            "smoke": sorted(self.field.smoke),
-            "fires": [[cell, self.fires[cell]] for cell in sorted(self.fires)],
-            "works": write_works(self.field.works),
-            "standing": self.standing.snapshot(),
-            "triggers": self.triggers.snapshot(),
-            "intelligence": [side.snapshot() for side in self.intelligence],
-            "reserve": [troop.snapshot() for troop in self.reserve],
-            "troops": [troop.snapshot() for troop in self.troops.values()],
-            "stacks": [[troop.id for troop in stack] for _, stack in sorted(self.stacks.items()) if len(stack) > 1],
-        }
+    @property
+    def _smoke_cells(self) -> list[int]:
+        return sorted(self.field.smoke)
 
-    def restore(self, snapshot: Data) -> None:
-        for name in _PLAIN:
-            setattr(self, name, deepcopy(snapshot[name]))
-        if WITHHELD in snapshot:
-            self.lost_unseen = list(snapshot[WITHHELD]["lost_unseen"])
-        self.waiting = [Go(*go) for go in snapshot["waiting"]]
-        self.standing.restore(snapshot["standing"])
-        self.sorties, self.loitering = ([Sortie(*one) for one in snapshot[key]] for key in ("sorties", "loitering"))
-        self.set_weather(snapshot["weather"])
-        self.field.smoke.update(snapshot["smoke"])
-        self.fires, self.field.works = dict(snapshot["fires"]), read_works(snapshot["works"])
-        self.triggers.restore(snapshot["triggers"])
-        for side, known in zip(self.intelligence, snapshot["intelligence"], strict=True):
-            side.restore(known, self.kits)
-        self.reserve = [Troop.restored(state, self.kits) for state in snapshot["reserve"]]
-        self._muster(Troop.restored(state, self.kits) for state in snapshot["troops"])
-        for ids in snapshot["stacks"]:
+    @_smoke_cells.setter
+    def _smoke_cells(self, cells: list[int]) -> None:
+        # Each side's battlefield has this same set.
+        self.field.smoke.update(cells)
+
+    @property
+    def _on_map(self) -> list[Troop]:
+        return list(self.troops.values())
+
+    @_on_map.setter
+    def _on_map(self, troops: list[Troop]) -> None:
+        self._muster(troops)
+
+    @property
+    def _stacking_orders(self) -> list[list[str]]:
+        """The units of each stack that has several, from the bottom up."""
+        return [[troop.id for troop in stack] for _, stack in sorted(self.stacks.items()) if len(stack) > 1]
+
+    @_stacking_orders.setter
+    def _stacking_orders(self, stacks: list[list[str]]) -> None:
+        for ids in stacks:
             self.stacks[self.troops[ids[0]].cell] = [self.troops[id] for id in ids]
 
     def _lift(self, troop: Troop) -> None:
-        (stack := self.stacks[troop.cell]).remove(troop)
-        if len(stack) < self.settings.movement.stacking:
+        self.stacks.remove(troop)
+        if len(self.stacks.at(troop.cell)) < self.settings.movement.stacking:
             self.full[troop.side].discard(troop.cell)
-        if not stack:
-            del self.stacks[troop.cell]
 
     def _land(self, troop: Troop) -> None:
-        (stack := self.stacks.setdefault(troop.cell, [])).append(troop)
-        if len(stack) >= self.settings.movement.stacking:
+        self.stacks.put(troop)
+        if len(self.stacks[troop.cell]) >= self.settings.movement.stacking:
             self.full[troop.side].add(troop.cell)
 
     def place(self, troop: Troop, cell: int) -> None:
@@ -282,9 +295,30 @@ class Battle:
         """By its enemy."""
         return self.intelligence[1 - troop.side].knows(troop)
 
-    def has_units(self, side: int) -> bool:
-        """Whether a side has any on the map, or yet to arrive."""
-        return bool(self.forces[side]) or any(troop.side == side for troop in self.reserve)
+    def has_units(self, side: int, to_come: bool = True) -> bool:
+        return bool(self.forces[side]) or (to_come and any(troop.side == side for troop in self.reserve))
+
+    def is_wiped_out(self, side: int) -> bool:
+        """A side that has left by an exit has survived."""
+        return not self.exited[side] and super().is_wiped_out(side)
+
+    def end(self, cause: str, victor: str | None = None) -> None:
+        super().end(cause, victor)
+        self.waiting = []
+        self.sorties = []
+
+    def end_if_destroyed(self) -> None:
+        """A side that is alone on the field holds every objective, unless the other has left by an exit.
+
+        The game ends even under literal scoring. Reinforcements that have yet to arrive keep a side in it.
+        """
+        if self.ending or all(self.forces):
+            return
+        gone = [side for side in (0, 1) if not self.has_units(side)]
+        if len(gone) == 1 and not self.exited[gone[0]]:
+            self.holders = dict.fromkeys(self.holders, 1 - gone[0])
+        if gone:
+            self.end(nothing_left([self.scenario.sides[self.sides[side]].title for side in gone]))
 
     def sources(self, side: int, only_seen: bool = False) -> dict[str, int]:
         """A side's points, perhaps for only the kills that it saw. Kills are scaled so that the weaker earns more."""
@@ -305,23 +339,13 @@ class Battle:
             return self.scores()
         return [sum(self.sources(side, only_seen=viewer in (None, side)).values()) for side in (0, 1)]
 
-    def where(self, cell: int) -> list[int]:
-        row, col = divmod(cell, self.grid.columns)
-        return [col, row]
+    def audience(self, side: int) -> Collection[str]:
+        """A neutral seat takes no part, so nothing is kept from it."""
+        return self._audiences[side]
 
-    def event(self, kind: str, facts: Data) -> Event:
-        """Something that both sides learn."""
-        return Event(kind, self.turn, facts)
-
-    def veiled(self, kind: str, facts: Data, side: int, learns: Data | None) -> Event:
-        """Something of which one side learns less, or nothing."""
-        return Event(kind, self.turn, facts, {seat: learns for seat, its in self.seats.items() if its == side})
-
-    def secret(self, kind: str, facts: Data, side: int) -> Event:
-        """Something that only one side learns."""
-        return self.veiled(kind, facts, 1 - side, None)
-
-    def local(self, kind: str, facts: Data, troop: Troop) -> Event:
+    def local(self, kind: str, facts: EventFacts, troop: Troop) -> Event:
         """Something that a unit did or suffered in its hex, which the enemy learns only if he can see it."""
-        facts = {"unit": troop.id, "at": self.where(troop.cell)} | facts
-        return self.event(kind, facts) if self.is_seen(troop) else self.secret(kind, facts, troop.side)
+        whole = {"unit": troop.id, "at": self.coordinates(troop.cell), **facts}
+        if self.is_seen(troop):
+            return self.public(kind, whole)
+        return self.private(kind, whole, to=self.audience(troop.side))

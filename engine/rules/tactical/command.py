@@ -28,8 +28,10 @@ def reorganise(battle: Battle) -> Iterator[Event]:
             for troop in troops:
                 troop.hold_fire = False
             facts = {"formation": id, "morale": battle.morale[id], "rallied": rallied}
-            yield battle.secret(
-                "reorganise", facts | {"chance": min(chance, 1), "roll": round(roll, 4)}, troops[0].side
+            yield battle.private(
+                "reorganise",
+                facts | {"chance": min(chance, 1), "roll": round(roll, 4)},
+                to=battle.audience(troops[0].side),
             )
 
 
@@ -46,16 +48,16 @@ def line_up(battle: Battle) -> Iterator[Event]:
     by_side = [[own for id, own in agilities.items() if formations[id][0].side == side] for side in (0, 1)]
     means = [Fraction(sum(own), max(len(own), 1)) for own in by_side]
     first = dice.roll(2) - 1 if means[0] == means[1] else means.index(max(means))
-    battle.waiting = [Go(seat) for seat in sorted(battle.seats, key=lambda seat: battle.seats[seat] != first)]
+    battle.waiting = [Go(seat) for seat in sorted(battle.seat_sides, key=lambda seat: battle.seat_sides[seat] != first)]
     facts = {"first": battle.sides[first]}
     ratings = {"ratings": {side: round(float(mean), 2) for side, mean in zip(battle.sides, means, strict=True)}}
-    yield Event("initiative", battle.turn, facts | ratings, dict.fromkeys(battle.seats, facts))
+    yield battle.by_seat("initiative", facts | ratings, dict.fromkeys(battle.seat_sides, facts))
 
 
 def roll_call(battle: Battle) -> RollCall:
     """It is kept for as long as it holds."""
     (seat, formation), seat_of, reorganising = battle.waiting[0], battle.seat_of, battle.reorganising
-    forces = battle.forces[battle.seats[seat]]
+    forces = battle.forces[battle.seat_sides[seat]]
     if battle.roll_call.moment != (moment := (battle.turn, seat, formation, len(forces), len(battle.reserve))):
         addressed = (
             one for one in forces if (one.formation == formation if formation else seat_of[one.formation] == seat)
@@ -95,4 +97,4 @@ def defer(battle: Battle) -> Event:
     if roll >= chance:
         battle.waiting.append(go)
     facts = {"formation": go.formation, "passed_over": roll < chance, "chance": chance, "roll": round(roll, 4)}
-    return battle.secret("defer", facts, battle.seats[go.seat])
+    return battle.private("defer", facts, to=battle.audience(battle.seat_sides[go.seat]))

@@ -49,10 +49,8 @@ def _options(written: bool, advanced: bool) -> tuple[Option, ...]:
     )
 
 
-def pending(battle: Battle) -> Decision | None:
+def pending(battle: Battle) -> Decision:
     written, advanced = battle.settings.written_orders, battle.settings.advanced_command
-    if battle.ending:
-        return None
     if battle.sorties:
         country, aircraft = battle.sorties[0]
         left = counted(sum(sortie.country == country for sortie in battle.sorties), "strike")

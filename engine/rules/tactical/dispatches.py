@@ -47,14 +47,16 @@ def needs(battle: Battle, troop: Troop) -> int:
 
 def send(battle: Battle, troop: Troop, written: Written) -> Iterator[Event]:
     """Before the first turn an order is simply written down. A leader that adopts one may then relay to its units."""
-    facts = {"unit": troop.id, "at": battle.where(troop.cell), "duty": written.duty}
+    facts = {"unit": troop.id, "at": battle.coordinates(troop.cell), "duty": written.duty}
     if not battle.turn:
         troop.written = written
         return
     rules, relayed = battle.settings.order_tests, troop.id in battle.relays
     most, roll = needs(battle, troop), battle.dice.roll(rules.die)
     test = {"morale": battle.morale[troop.formation], "modifiers": modifiers(rules, troop, relayed), "needs": most}
-    yield battle.secret("dispatch", facts | test | {"roll": roll, "passed": roll <= most}, troop.side)
+    yield battle.private(
+        "dispatch", facts | test | {"roll": roll, "passed": roll <= most}, to=battle.audience(troop.side)
+    )
     if relayed:
         battle.relays.remove(troop.id)
     else:

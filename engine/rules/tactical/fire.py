@@ -67,10 +67,10 @@ def fire_volley(battle: Battle, firer: Troop, target: Troop, volley: Volley, aut
     shots = [roll_shots(battle, one, one.number, toll, volley.distance, aspect) for one in volley.shots]
     note_fire(battle, firer, (one.rack for one in volley.shots), volley.distance)
     target.shot_at = True
-    felt: Data = {"target": target.id, "at": battle.where(target.cell), "kills": toll.kills}
+    felt: Data = {"target": target.id, "at": battle.coordinates(target.cell), "kills": toll.kills}
     seen = felt | {
         "unit": firer.id,
-        "origin": battle.where(firer.cell),
+        "origin": battle.coordinates(firer.cell),
         "auto": auto,
         "range": volley.distance,
         "front": volley.front,
@@ -78,7 +78,12 @@ def fire_volley(battle: Battle, firer: Troop, target: Troop, volley: Volley, aut
         "chance": round(volley.chance, 4),
         "shots": shots,
     }
-    yield battle.veiled("fire", seen | {"cost": cost}, target.side, seen if battle.is_seen(firer) else felt)
+    yield battle.private(
+        "fire",
+        seen | {"cost": cost},
+        to=battle.audience(firer.side),
+        others_see=seen if battle.is_seen(firer) else felt,
+    )
     yield from toll.settle()
     yield from pop_smoke(battle, target)
 
@@ -141,16 +146,16 @@ def bombard(battle: Battle, firer: Troop, cell: int, mission: Mission) -> Iterat
     battle.chronicle.engage([firer], battle.stacks.get(landed, ()))
     results = shell(battle, mission, landed)
     note_fire(battle, firer, mission.racks, battle.field.distance(firer.cell, cell))
-    fall: Data = {"at": battle.where(landed)}
-    source: Data = {"unit": firer.id, "origin": battle.where(firer.cell)}
-    aim: Data = {"aimed": battle.where(cell), "scatter": mission.scatter, "roll": round(roll, 4), "cost": cost}
+    fall: Data = {"at": battle.coordinates(landed)}
+    source: Data = {"unit": firer.id, "origin": battle.coordinates(firer.cell)}
+    aim: Data = {"aimed": battle.coordinates(cell), "scatter": mission.scatter, "roll": round(roll, 4), "cost": cost}
     veils: dict[str, Data | None] = {}
-    for seat, side in battle.seats.items():
+    for seat, side in battle.seat_sides.items():
         known = (source | aim | fall) if side == firer.side else source if battle.is_seen(firer) else {}
         veils[seat] = (
             known | fall | harm(battle, results, side) if battle.intelligence[side].sees[landed] else known
         ) or None
-    yield Event("bombard", battle.turn, source | aim | fall | harm(battle, results), veils)
+    yield battle.by_seat("bombard", source | aim | fall | harm(battle, results), veils)
     for toll, _ in results:
         yield from toll.settle()
         yield from pop_smoke(battle, toll.troop)
@@ -160,11 +165,10 @@ def lay_smoke(battle: Battle, firer: Troop, cell: int, screen: Screen) -> Iterat
     yield from reveal(battle, battle.stacks[firer.cell])
     cost, roll = _pay(battle, firer, cell, screen.rate), battle.dice.roll(battle.settings.smoke.die)
     note_fire(battle, firer, [0], battle.field.distance(firer.cell, cell), spends=False)
-    fall: Data = {"at": battle.where(cell), "cause": "shells", "laid": screen.soft > roll}
-    source: Data = {"unit": firer.id, "origin": battle.where(firer.cell)}
+    fall: Data = {"at": battle.coordinates(cell), "cause": "shells", "laid": screen.soft > roll}
+    source: Data = {"unit": firer.id, "origin": battle.coordinates(firer.cell)}
     if fall["laid"]:
         battle.field.smoke.add(cell)
     seen = fall | source if battle.is_seen(firer) else fall if fall["laid"] else None
-    yield battle.veiled(
-        "smoke", fall | source | {"soft": screen.soft, "roll": roll, "cost": cost}, 1 - firer.side, seen
-    )
+    whole = fall | source | {"soft": screen.soft, "roll": roll, "cost": cost}
+    yield battle.private("smoke", whole, to=battle.audience(firer.side), others_see=seen)

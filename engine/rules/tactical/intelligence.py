@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.grid.hexes import Mask
 from engine.model.fields import Data
+from engine.play.kernel.saving import Converted, Saveable, Saved
 from engine.rules.tactical.battlefield import Battlefield
-from engine.rules.tactical.equipment import Kit
-from engine.rules.tactical.troops import Troop
+from engine.rules.tactical.troops import SAVED_TROOPS, Troop
 
 _TURNS_REMEMBERED = 3
 
@@ -36,19 +36,61 @@ class Picture:
     """Where units were last seen, in hexes that are out of sight now."""
 
 
-class Intelligence:
+_MASK = Converted(list[int], _runs, lambda runs, battle: _mask(runs, battle.grid.size))
+
+SAVED_WORKS = Converted(
+    list[tuple[int, list[str]]],
+    lambda works: [(cell, sorted(works[cell])) for cell in sorted(works)],
+    lambda rows, _: {cell: frozenset(entries) for cell, entries in rows},
+)
+"""The codec for the changes to a battlefield's works."""
+
+
+def _read_sightings(rows: list[tuple[int, Data]], battle: Any) -> list[tuple[int, Troop]]:
+    contacts = SAVED_TROOPS.load([contact for _, contact in rows], [], battle)
+    return [(turn, contact) for (turn, _), contact in zip(rows, contacts, strict=True)]
+
+
+_SIGHTINGS = Converted(
+    list[tuple[int, Data]],
+    lambda sightings: [(turn, contact.snapshot()) for turn, contact in sightings],
+    _read_sightings,
+)
+
+
+class Intelligence(Saveable):
+    """One side's sight and memory. It is part of the true state, which a seat's view then filters by it."""
+
+    SAVED = (
+        Saved("seen", _MASK),
+        Saved("spotted", _MASK),
+        Saved("airspace", _MASK),
+        Saved("works", SAVED_WORKS, "field.works"),
+        Saved("remembered", _SIGHTINGS, "_remembered"),
+    )
+
     def __init__(self, field: Battlefield) -> None:
         self.field = field
         """With only those changes to the works that this side has seen."""
-        self._masks = {name: np.zeros(field.grid.size, bool) for name in ("seen", "spotted", "airspace")}
-        self.seen, self.spotted, self.airspace = self._masks.values()
-        """`airspace` is where a helicopter would be seen."""
-        self.sees, self.spots, self._sees_aloft = self.seen.data, self.spotted.data, self.airspace.data
+        self.seen: Mask = np.zeros(field.grid.size, bool)
+        self.spotted: Mask = np.zeros(field.grid.size, bool)
+        self.airspace: Mask = np.zeros(field.grid.size, bool)
+        """Where a helicopter would be seen."""
+        self._open_buffers()
         self.glances: set[tuple[int, int, int, bool, bool]] = set()
         """The looks taken since the smoke last drifted. Taking one again would show nothing new."""
         self._remembered: list[tuple[int, Troop]] = []
         self._signs: dict[tuple[Any, ...], Troop] = {}
         self._picture = Picture({}, [])
+
+    def _open_buffers(self) -> None:
+        # Reading one cell of a buffer is several times quicker than indexing its array.
+        self.sees = self.seen.data
+        self.spots = self.spotted.data
+        self._sees_aloft = self.airspace.data
+
+    def after_restore(self) -> None:
+        self._open_buffers()
 
     def knows(self, enemy: Troop) -> bool:
         return not enemy.hidden and bool((self._sees_aloft if enemy.flying else self.sees)[enemy.cell])
@@ -79,29 +121,9 @@ class Intelligence:
             ),
             *((turn, one) for one in picture.contacts.values()),
         ]
-        for mask in self._masks.values():
+        for mask in self.seen, self.spotted, self.airspace:
             mask[:] = self.field.settings.simple_spotting
 
     def learn_works(self, works: Mapping[int, frozenset[str]]) -> None:
         if works != self.field.works:
             self.field.works |= {cell: there for cell, there in works.items() if self.sees[cell]}
-
-    def snapshot(self) -> Data:
-        return {name: _runs(mask) for name, mask in self._masks.items()} | {
-            "works": write_works(self.field.works),
-            "remembered": [[turn, one.snapshot()] for turn, one in self._remembered],
-        }
-
-    def restore(self, snapshot: Data, kits: Mapping[str, Kit]) -> None:
-        for name, mask in self._masks.items():
-            mask[:] = _mask(snapshot[name], len(mask))
-        self.field.works = read_works(snapshot["works"])
-        self._remembered = [(turn, Troop.restored(state, kits)) for turn, state in snapshot["remembered"]]
-
-
-def write_works(works: Mapping[int, frozenset[str]]) -> list[Any]:
-    return [[cell, sorted(works[cell])] for cell in sorted(works)]
-
-
-def read_works(stored: list[Any]) -> dict[int, frozenset[str]]:
-    return {cell: frozenset(entries) for cell, entries in stored}

@@ -101,7 +101,7 @@ class Toll:
         if any(battle.dice.chance(battle.settings.smoke.fire / 100) for _ in range(self._wrecks)):
             battle.fires[troop.cell] = battle.settings.smoke.fire_turns
             battle.field.smoke.add(troop.cell)
-            yield battle.event("smoke", {"at": battle.where(troop.cell), "cause": "fire"})
+            yield battle.public("smoke", {"at": battle.coordinates(troop.cell), "cause": "fire"})
         yield from _shake(battle, troop)
 
 
@@ -110,7 +110,9 @@ def _shake(battle: Battle, troop: Troop) -> Iterator[Event]:
     if roll < chance and battle.morale[troop.formation] > 1:
         battle.morale[troop.formation] -= 1
         facts = {"formation": troop.formation, "morale": battle.morale[troop.formation]}
-        yield battle.secret("shaken", facts | {"chance": chance, "roll": round(roll, 4)}, troop.side)
+        yield battle.private(
+            "shaken", facts | {"chance": chance, "roll": round(roll, 4)}, to=battle.audience(troop.side)
+        )
 
 
 def destroy(battle: Battle, troop: Troop, cause: str) -> list[Event]:

@@ -34,8 +34,8 @@ def occupy(battle: Battle, troop: Troop) -> list[Event]:
     for id, (cell, _) in battle.objectives.items() if troop.cell in battle.objective_cells and not troop.flying else ():
         if cell == troop.cell and battle.holders[id] != troop.side:
             battle.holders[id] = troop.side
-            facts = {"objective": id, "side": battle.sides[troop.side], "at": battle.where(cell)}
-            events.append(battle.event("objective", facts))
+            facts = {"objective": id, "side": battle.sides[troop.side], "at": battle.coordinates(cell)}
+            events.append(battle.public("objective", facts))
     commander, leg = battle.standing.of(troop.formation)
     if commander:
         for waypoint in battle.standing.waypoints[commander.id][leg:]:
@@ -50,12 +50,12 @@ def occupy(battle: Battle, troop: Troop) -> list[Event]:
 def trail(battle: Battle, troop: Troop, cells: list[int], kind: str = "move", from_hiding: bool = False) -> Event:
     """The enemy learns the hexes of a move that he can see."""
     enemy = battle.intelligence[1 - troop.side]
-    sees, path = (enemy.airspace.data if troop.flying else enemy.sees), [battle.where(cell) for cell in cells]
+    sees, path = (enemy.airspace.data if troop.flying else enemy.sees), [battle.coordinates(cell) for cell in cells]
     glimpsed = [
         at for cell, at in zip(cells, path, strict=True) if sees[cell] and not (from_hiding and cell == cells[0])
     ]
     learns = {"unit": troop.id, "path": glimpsed} if glimpsed else None
-    return battle.veiled(kind, {"unit": troop.id, "path": path}, 1 - troop.side, learns)
+    return battle.private(kind, {"unit": troop.id, "path": path}, to=battle.audience(troop.side), others_see=learns)
 
 
 def _quarry(battle: Battle, troop: Troop, near: list[tuple[Troop, int]], steps: int) -> list[tuple[Troop, int]]:

@@ -1,12 +1,91 @@
 """Tactical events in words."""
 
+from engine.model.fields import Data
 from engine.model.scenario import Scenario
-from engine.model.wording import in_words
 from engine.model.words import counted, titled
-from engine.play import triggers
 from engine.play.events import Event
+from engine.play.kernel.narrator import Narrator, Sentence
 
-_PLAIN = {
+_FATES = {
+    "fire": "is destroyed",
+    "mines": "is destroyed",
+    "morale": "breaks and surrenders",
+    "cut off": "is cut off and surrenders",
+}
+_FLAK_RESULTS = {"missed": "and misses", "disrupted": "and disrupts it", "shot down": "and shoots it down"}
+
+
+def _fire(facts: Data) -> str:
+    verb = "opens fire on" if facts.get("auto") else "fires at"
+    odds = " at range {range} ({chance:.0%})" if "chance" in facts else ""
+    return f"{{unit}} {verb} {{target}}{odds}: {{kills}}."
+
+
+def _bombard(facts: Data) -> str:
+    if "at" not in facts:
+        return "{unit} fires a barrage."
+    scattered = facts.get("aimed", facts["at"]) != facts["at"]
+    aim = "{aimed}, but the shells land in {at}" if scattered else "{at}"
+    effect = "{kills}" if "kills" in facts else "effect unseen"
+    return f"{{unit}} shells {aim}: {effect}."
+
+
+def _smoke(facts: Data) -> str:
+    if facts["cause"] == "shells":
+        return "{unit} lays smoke in {at}." if facts["laid"] else "{unit} fires smoke at {at}, but too little."
+    return "A wreck burns in {at}." if facts["cause"] == "fire" else "Smoke mortars screen {at}."
+
+
+def _melee(facts: Data) -> str:
+    return "{unit} assaults {at}, round {round}: {kills} for " + counted(facts["losses"], "loss.", "losses.")
+
+
+def _assault(facts: Data) -> str:
+    return "{unit} carries {at}." if facts["won"] else "The assault on {at} fails."
+
+
+def _strike(facts: Data) -> str:
+    if "at" not in facts:
+        return "An air strike for {side} goes in, unseen."
+    if facts["mistaken"]:
+        return "An air strike for {side} hits {at} by mistake: {kills}."
+    return "An air strike for {side} hits {at}: {kills}."
+
+
+def _mount(facts: Data) -> str:
+    if facts["landing"]:
+        return "{unit} lands, and its helicopters leave."
+    return "{unit} mounts up." if facts["mounted"] else "{unit} dismounts."
+
+
+def _works(facts: Data) -> str:
+    return "{unit} digs in at {at}." if facts["built"] else "{unit} clears the {works} at {at}."
+
+
+def _reorganise(facts: Data) -> str:
+    if facts["rallied"]:
+        return "{formation} spends the turn reorganising, and regains morale."
+    return "{formation} spends the turn reorganising."
+
+
+def _defer(facts: Data) -> str:
+    return "{formation} defers, and is passed over." if facts["passed_over"] else "{formation} defers."
+
+
+def _dispatch(facts: Data) -> str:
+    return "{unit} adopts its new order to {duty}." if facts["passed"] else "{unit} keeps to its old order."
+
+
+def _damage(facts: Data) -> str:
+    parts = []
+    for hit in facts["hits"]:
+        # Without a section, the part is what the last table gave.
+        part = titled(hit.get("section") or hit["rolls"][-1][2]).lower()
+        parts.append(f"{part} (lost)" if hit["destroyed"] else part)
+    return f"Damage to {{unit}}: {', '.join(parts)}."
+
+
+_SENTENCES: dict[str, Sentence] = {
     "turn": "Turn {turn}.",
     "initiative": "The first go falls to {first}.",
     "arrive": "{unit} arrives at {at}.",
@@ -22,75 +101,38 @@ _PLAIN = {
     "no_target": "An air strike finds no target.",
     "loiter": "The aircraft loiter, to strike in a later turn.",
     "weather": "The weather changes: {lighting}, precipitation {precipitation}, {ground} ground.",
+    "move": "{unit} moves to {to}.",
+    "retreat": "{unit} falls back to {to}.",
+    "destroyed": lambda facts: f"{{unit}} {_FATES[facts['cause']]}.",
+    "flak": lambda facts: f"{{unit}} fires at an air strike {_FLAK_RESULTS[facts['result']]}.",
+    "abandon": lambda facts: f"{{unit}} abandons {counted(facts['vehicles'], 'vehicle')}.",
+    "fire": _fire,
+    "bombard": _bombard,
+    "smoke": _smoke,
+    "melee": _melee,
+    "assault": _assault,
+    "strike": _strike,
+    "mount": _mount,
+    "works": _works,
+    "reorganise": _reorganise,
+    "defer": _defer,
+    "dispatch": _dispatch,
+    "damage": _damage,
 }
-_FATES = {
-    "fire": "is destroyed",
-    "mines": "is destroyed",
-    "morale": "breaks and surrenders",
-    "cut off": "is cut off and surrenders",
+_TABLES = {
+    "unit": "units",
+    "target": "units",
+    "into": "units",
+    "formation": "formations",
+    "objective": "objectives",
+    "side": "sides",
+    "first": "sides",
 }
-_TABLES = {"unit": "units", "target": "units", "into": "units", "formation": "formations", "objective": "objectives"}
-_TABLES |= dict.fromkeys(("side", "first", "winner"), "sides")
 
 
-def narrate(event: Event, scenario: Scenario) -> str:
-    if event.kind in triggers.NARRATED:
-        return triggers.narrate(event, scenario)
-    facts = event.facts
-    words = {"turn": event.turn} | in_words(scenario, facts, _TABLES)
-    words["kills"] = counted(facts["kills"], "kill") if facts.get("kills") else "no kills"
-    return (_PLAIN.get(event.kind) or _pattern(event)).format(**words)
+def _more_words(event: Event, scenario: Scenario) -> Data:
+    kills = event.facts.get("kills")
+    return {"kills": counted(kills, "kill") if kills else "no kills"}
 
 
-def _pattern(event: Event) -> str:
-    """A sentence with gaps for the names. No text of a designer's goes into it."""
-    facts = event.facts
-    match event.kind:
-        case "move" | "retreat":
-            return "{unit} moves to {to}." if event.kind == "move" else "{unit} falls back to {to}."
-        case "fire":
-            odds = " at range {range} ({chance:.0%})" * ("chance" in facts)
-            return f"{{unit}} {'opens fire on' if facts.get('auto') else 'fires at'} {{target}}{odds}: {{kills}}."
-        case "bombard" if "at" not in facts:
-            return "{unit} fires a barrage."
-        case "bombard":
-            aim = "{aimed}, but the shells land in {at}" if facts.get("aimed", facts["at"]) != facts["at"] else "{at}"
-            return f"{{unit}} shells {aim}: {'{kills}' if 'kills' in facts else 'effect unseen'}."
-        case "smoke" if facts["cause"] == "shells":
-            return "{unit} lays smoke in {at}." if facts["laid"] else "{unit} fires smoke at {at}, but too little."
-        case "smoke":
-            return "A wreck burns in {at}." if facts["cause"] == "fire" else "Smoke mortars screen {at}."
-        case "melee":
-            return "{unit} assaults {at}, round {round}: {kills} for " + counted(facts["losses"], "loss.", "losses.")
-        case "assault":
-            return "{unit} carries {at}." if facts["won"] else "The assault on {at} fails."
-        case "destroyed":
-            return f"{{unit}} {_FATES[facts['cause']]}."
-        case "strike":
-            fall = f"hits {{at}}{' by mistake' * facts['mistaken']}: {{kills}}" if "at" in facts else "goes in, unseen"
-            return f"An air strike for {{side}} {fall}."
-        case "flak":
-            result = {"missed": "and misses", "disrupted": "and disrupts it", "shot down": "and shoots it down"}
-            return f"{{unit}} fires at an air strike {result[facts['result']]}."
-        case "mount" if facts["landing"]:
-            return "{unit} lands, and its helicopters leave."
-        case "mount":
-            return "{unit} mounts up." if facts["mounted"] else "{unit} dismounts."
-        case "works":
-            return "{unit} digs in at {at}." if facts["built"] else "{unit} clears the {works} at {at}."
-        case "reorganise":
-            return "{formation} spends the turn reorganising" + (", and regains morale." if facts["rallied"] else ".")
-        case "defer":
-            return "{formation} defers, and is passed over." if facts["passed_over"] else "{formation} defers."
-        case "dispatch":
-            return "{unit} adopts its new order to {duty}." if facts["passed"] else "{unit} keeps to its old order."
-        case "abandon":
-            return f"{{unit}} abandons {counted(facts['vehicles'], 'vehicle')}."
-        case "damage":
-            hits = (
-                titled(hit.get("section") or hit["rolls"][-1][2]).lower() + " (lost)" * hit["destroyed"]
-                for hit in facts["hits"]
-            )
-            return f"Damage to {{unit}}: {', '.join(hits)}."
-        case _:
-            return "{cause} {grade} for {winner}." if facts["winner"] else "{cause} It is a draw."
+narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def _is_own(battle: Battle, view: "TacticalView", formation: str) -> bool:
-    return formation in battle.seat_of and (view.seat is None or battle.seats[battle.seat_of[formation]] == view.side)
+    return formation in battle.seat_of and (
+        view.seat is None or battle.seat_sides[battle.seat_of[formation]] == view.side
+    )
 
 
 def formation_numbers(battle: Battle) -> dict[str, str]:
@@ -23,8 +25,8 @@ def formation_numbers(battle: Battle) -> dict[str, str]:
     manned, counts, numbers = {unit.formation for unit in battle.scenario.units.values()}, [0, 0], {}
     for id, seat in battle.seat_of.items():
         if id in manned:
-            counts[battle.seats[seat]] += 1
-            numbers[id] = str(counts[battle.seats[seat]])
+            counts[battle.seat_sides[seat]] += 1
+            numbers[id] = str(counts[battle.seat_sides[seat]])
     return numbers
 
 
@@ -166,7 +168,7 @@ def _air(battle: Battle, view: "TacticalView") -> Report:
     lines = []
     for country, support in battle.air.items():
         most = 0 if support.air_support == "none" else getattr(battle.settings.air, support.air_support)
-        own = view.seat is None or battle.seats[battle.seat_of_country[country]] == view.side
+        own = view.seat is None or battle.seat_sides[battle.seat_of_country[country]] == view.side
         waiting = sum(sortie.country == country for sortie in (*battle.sorties, *battle.loitering))
         cells = f"0 to {most}", ", ".join(map(titled, support.strike_types)), titled(air.control(battle, country))
         lines.append(

@@ -13,6 +13,7 @@ from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.tactical.arithmetic import explain
+from engine.rules.tactical.battle import Battle
 from engine.rules.tactical.computer.player import choose_order
 from engine.rules.tactical.computer.skills import SKILLS
 from engine.rules.tactical.declared import MOST_PIECES, SCHEMA, Establishment, Ratings
@@ -45,7 +46,7 @@ class Tactical(Ruleset):
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> TacticalReferee:
-        return TacticalReferee(scenario, dice)
+        return TacticalReferee(Battle(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TacticalView)

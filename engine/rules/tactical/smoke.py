@@ -12,7 +12,7 @@ def pop_smoke(battle: Battle, troop: Troop) -> Iterator[Event]:
     if troop.alive and "smoke_mortars" in troop.traits and not troop.screened:
         troop.screened = True
         battle.field.smoke.add(troop.cell)
-        yield battle.event("smoke", {"at": battle.where(troop.cell), "cause": "mortars"})
+        yield battle.public("smoke", {"at": battle.coordinates(troop.cell), "cause": "mortars"})
 
 
 def drift(battle: Battle) -> None:

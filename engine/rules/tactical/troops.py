@@ -1,12 +1,13 @@
 """A unit in a game."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self
 
 from engine.model.fields import Data
 from engine.model.records import Unit
+from engine.play.kernel.saving import Converted, Made, Saveable, Saved
 from engine.rules.tactical.declared import Establishment
 from engine.rules.tactical.equipment import Kit, Weapon
 from engine.rules.tactical.vehicles import Damage
@@ -23,6 +24,13 @@ class Written(NamedTuple):
     duty: Duty = "hold"
     cells: tuple[int, ...] = ()
     leader: str = ""
+
+
+_KIT_BY_ID = Converted(
+    str | None,
+    lambda kit: kit.id if kit else None,
+    lambda id, battle: None if id is None else battle.kits[id],
+)
 
 
 @lru_cache(maxsize=4096)
@@ -51,11 +59,18 @@ def _fitted(kit: Kit, pieces: int, carrier: Kit | None, carriers: int, mounted: 
 
 
 @dataclass(slots=True, eq=False)
-class Troop:
+class Troop(Saveable):
     """`kit` is the unit's only type or, of two, the slower. The faster is the `carrier`.
 
     Call `refit` after changing its pieces, its transport or whether it is mounted.
     """
+
+    SAVED = (
+        "id", "side", "formation", "cell", "facing", Saved("kit", _KIT_BY_ID), "pieces", Saved("carrier", _KIT_BY_ID),
+        "carriers", "mounted", "full_strength", "static", "moving", "hold_fire", "hidden", "points", "moved", "volleys",
+        "remounted", "resting", "screened", "ammunition", "last_range", "damage", "written", "gun_fired", "shot_at",
+        "moved_before", "gun_fired_before", "shot_at_before", "quiet_turns",
+    )  # fmt: skip
 
     id: str
     side: int
@@ -144,26 +159,8 @@ class Troop:
             self.static, self.moving,
         )  # fmt: skip
 
-    def snapshot(self) -> Data:
-        return {name: getattr(self, name) for name in _STATE} | {
-            "kit": self.kit.id,
-            "carrier": self.carrier.id if self.carrier else None,
-            "ammunition": list(self.ammunition),
-            "damage": [asdict(vehicle) | {"dead": list(vehicle.dead)} for vehicle in self.damage],
-            "written": [self.written.duty, list(self.written.cells), self.written.leader],
-        }
-
-    @classmethod
-    def restored(cls, state: Data, kits: Mapping[str, Kit]) -> Self:
-        duty, cells, leader = state["written"]
-        parts: Data = {
-            "kit": kits[state["kit"]],
-            "carrier": kits[state["carrier"]] if state["carrier"] is not None else None,
-            "ammunition": list(state["ammunition"]),
-            "damage": tuple(Damage(**vehicle | {"dead": tuple(vehicle["dead"])}) for vehicle in state["damage"]),
-            "written": Written(duty, tuple(cells), leader),
-        }
-        return cls(**state | parts)
+    def after_restore(self) -> None:
+        self.refit()
 
     def armed(self) -> list[tuple[Kit, int, Weapon, int]]:
         """The weapons that have ammunition."""
@@ -209,4 +206,11 @@ class Troop:
         return lost == sum(count for _, count in self.fighting)
 
 
-_STATE = [part.name for part in fields(Troop) if part.init]
+def _blank(stored: Data, battle: Any) -> Troop:
+    """A unit with only what cannot have a default, for the rest to be loaded into."""
+    kit = battle.kits[stored["kit"]]
+    return Troop(stored["id"], stored["side"], stored["formation"], stored["cell"], 0, kit, 1, None, 0, False, 1)
+
+
+SAVED_TROOPS = Made(_blank)
+"""The codec for a list of units."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.play.referee import runs_over
 from engine.rules.tactical import air, command
 from engine.rules.tactical.arrivals import arrive
 from engine.rules.tactical.battle import Battle
@@ -15,7 +14,6 @@ from engine.rules.tactical.movement import occupy
 from engine.rules.tactical.smoke import drift
 from engine.rules.tactical.stage import TacticalStage
 from engine.rules.tactical.troops import FULL_LOAD, Troop
-from engine.rules.tactical.victory import end, end_if_destroyed
 
 
 def start_turn(battle: Battle) -> Iterator[Event]:
@@ -24,8 +22,8 @@ def start_turn(battle: Battle) -> Iterator[Event]:
         battle.standings.append(battle.scores())
     battle.turn += 1
     battle.opening, battle.changes, battle.relays = True, [0, 0], []
-    yield battle.event("turn", {})
-    yield from battle.triggers.fire(TacticalStage(battle))
+    yield battle.public("turn", {})
+    yield from TacticalStage(battle).fire()
     if battle.ending:
         return
     if battle.turn == 1:
@@ -88,20 +86,20 @@ def _recover(battle: Battle, troop: Troop) -> Iterator[Event]:
             troop.ammunition = [FULL_LOAD] * 4
             facts = {
                 "unit": troop.id,
-                "at": battle.where(troop.cell),
+                "at": battle.coordinates(troop.cell),
                 "chance": round(chance, 4),
                 "roll": round(roll, 4),
             }
-            yield from [battle.secret("resupply", facts, troop.side)] * bool(troop.weapons or troop.kit.weapons)
+            if troop.weapons or troop.kit.weapons:
+                yield battle.private("resupply", facts, to=battle.audience(troop.side))
 
 
 def settle(battle: Battle) -> Iterator[Event]:
     """After anything has happened: fire the triggers, and see whether a side is gone."""
     if battle.scenario.triggers:
-        yield from battle.triggers.fire(TacticalStage(battle))
+        yield from TacticalStage(battle).fire()
     battle.entered = [set(), set()]
-    if not battle.ending and not all(battle.forces):
-        yield from end_if_destroyed(battle)
+    battle.end_if_destroyed()
 
 
 def _can_join(remnant: Troop, host: Troop) -> bool:
@@ -135,7 +133,7 @@ def next_go(battle: Battle) -> Iterator[Event]:
         elif battle.opening:
             battle.opening = False
             if battle.troops and all(troop.formation in battle.reorganising for troop in battle.troops.values()):
-                yield from end(battle, "Poor morale has made both sides disengage.")
+                battle.end("Poor morale has made both sides disengage.")
             else:
                 yield from command.line_up(battle)
         elif troops := command.in_communication(battle):
@@ -144,9 +142,7 @@ def next_go(battle: Battle) -> Iterator[Event]:
             return
         elif battle.waiting:
             battle.waiting.pop(0)
-        elif battle.turn < battle.last_turn or runs_over(
-            battle.scenario.about, battle.turn, battle.last_turn, battle.dice
-        ):
+        elif battle.gets_another_turn():
             yield from start_turn(battle)
         else:
-            yield from end(battle, "The last turn has been played.")
+            battle.end("The last turn has been played.")

@@ -7,6 +7,8 @@ from engine.model.words import counted
 
 @dataclass(frozen=True, slots=True)
 class Damage:
+    """Its fields are stored under these same names, so they must not change."""
+
     kit: str
     wrecked_drive: bool = False
     """It will never move again."""

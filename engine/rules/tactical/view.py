@@ -21,7 +21,7 @@ class TacticalView(View):
 
     def __init__(self, battle: Battle, seat: str | None) -> None:
         self._battle, self.seat = battle, seat
-        self.side = side = battle.seats.get(seat or "")
+        self.side = side = battle.seat_sides.get(seat or "")
         self.field = battle.field if seat is None else battle.intelligence[side or 0].field
         self.turn, self.last_turn = battle.turn, battle.last_turn
         self.friends = [] if side is None else battle.forces[side]

@@ -66,8 +66,8 @@ def _strike_troops(war: War, side: int, strikes: int) -> Iterator[Event]:
                 hits, items = hits + 1, items + losses.batter_part(war, division, part, rules.troop_ratio)
                 part.tire(war.dice.roll(rules.troop_fatigue))
         if hits:
-            facts = {"unit": division.id, "at": war.terrain.place(division.cell), "hits": hits, "items": items}
-            yield war.veiled("strike", 1 - side, facts, {"unit": division.id})
+            facts = {"unit": division.id, "at": war.coordinates(division.cell), "hits": hits, "items": items}
+            yield war.private("strike", facts, to=war.audience(1 - side), others_see={"unit": division.id})
             yield from losses.bury(war, [division])
 
 
@@ -107,5 +107,6 @@ def fight(war: War) -> Iterator[Event]:
         public: Data = {"side": war.sides[side], "claimed": claimed, "support": now.support[side]}
         own = public | {"lost": lost, "strikes": [airbases, supply, troops]}
         now.air_reports[side] = own | {"hit": [one.facts["unit"] for one in hits if one.kind == "strike"]}
-        yield from [war.veiled("air", side, own, public)] * bool(war.wings)
+        if war.wings:
+            yield war.private("air", own, to=war.audience(side), others_see=public)
         yield from hits

@@ -25,7 +25,7 @@ def _berth(war: War, division: Division) -> int | None:
 def _dock(war: War, side: int, waiting: list[Division]) -> Iterator[Event]:
     now = war.now
     for id, convoy in war.convoys.items():
-        if (convoy.side, convoy.turn) == (war.sides[side], now.turn):
+        if (convoy.side, convoy.turn) == (war.sides[side], war.turn):
             share = campaigns.attrition(war, side)
             now.stockpiles[side] += convoy.supplies * (100 - share) // 100
             yield war.headline("convoy", {"convoy": id, "side": war.sides[side], "share": share})
@@ -41,7 +41,7 @@ def arrive(war: War) -> Iterator[Event]:
         due = [
             one
             for one in war.divisions.values()
-            if one.state == "waiting" and one.side == side and 0 < one.due <= war.now.turn
+            if one.state == "waiting" and one.side == side and 0 < one.due <= war.turn
         ]
         yield from _dock(war, side, due)
         arrived = []
@@ -52,6 +52,5 @@ def arrive(war: War) -> Iterator[Event]:
                 arrived.append(one)
         raided = raids.ambush(war, 1 - side, arrived)
         for one in arrived:
-            yield war.veiled(
-                "arrive", side, {"unit": one.id, "at": war.terrain.place(one.cell), "raided": one in raided}
-            )
+            facts = {"unit": one.id, "at": war.coordinates(one.cell), "raided": one in raided}
+            yield war.private("arrive", facts, to=war.audience(side))

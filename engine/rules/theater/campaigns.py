@@ -47,7 +47,7 @@ def _send_reserves(war: War, side: int) -> Iterator[Event]:
     order, states = war.now.special[side], war.now.campaigns
     if (id := order.get("campaign")) and (division := war.divisions[order["reserve"]]).state == "reserve":
         division.state, division.campaign = "sent", id
-        yield war.veiled("sent", side, {"unit": division.id, "campaign": id})
+        yield war.private("sent", {"unit": division.id, "campaign": id}, to=war.audience(side))
         if side == 0 and states[id] == "unattacked":
             states[id] = "contested"
             yield war.headline("assault", {"campaign": id, "side": war.sides[side]})

@@ -81,7 +81,7 @@ def _retreat(war: War, division: Division) -> Iterator[Event]:
         division.tire(rules.trapped_fatigue)
         facts = {"unit": division.id, "items": losses.forfeit(war, division, rules.trapped)}
         shown = {"unit": division.id, "guise": division.country} if war.settings.limited_intelligence else facts
-        yield war.veiled("trapped", side, facts, shown)
+        yield war.private("trapped", facts, to=war.audience(side), others_see=shown)
         yield from losses.bury(war, [division])
 
 
@@ -104,7 +104,7 @@ def _as_seen(parties: tuple[Party, Party], facts: Data, own: int | None) -> Data
 def _veils(war: War, parties: tuple[Party, Party], facts: Data) -> dict[str, Data | None]:
     if not war.settings.limited_intelligence:
         return {}
-    places = {seat: place for place, party in enumerate(parties) for seat in war.seats[party.units[0].side]}
+    places = {seat: place for place, party in enumerate(parties) for seat in war.side_seats[party.units[0].side]}
     return {seat: _as_seen(parties, facts, places.get(seat)) for seat in war.scenario.seats}
 
 
@@ -126,13 +126,13 @@ def fight(war: War, attack: Party, cell: int, busy: Collection[Division]) -> Ite
     items = [first + second for first, second in zip(first_losses, second_losses, strict=True)]
     origin = attack.units[0].cell if attack.units[0].state == "active" else cell
     facts = {
-        "at": war.terrain.place(cell), "origin": war.terrain.place(origin), "assault": assault,
+        "at": war.coordinates(cell), "origin": war.coordinates(origin), "assault": assault,
         "attackers": [one.id for one in attack.units], "defenders": [one.id for one in defence.units],
         "artillery": [round(one, 1) for one in guns], "artillery_ratios": shelled,
         "lethality": [round(one, 1) for one in fire], "ratios": ratios, "items": items, "kills": -(-items[1] // 50),
         "holding": sum(bool(one.living) for one in defence.units) - len(fleeing),
     }  # fmt: skip
-    yield Event("combat", war.now.turn, facts, _veils(war, parties, facts))
+    yield war.by_seat("combat", facts, _veils(war, parties, facts))
     yield from losses.bury(war, attack.units + defence.units)
     for one in fleeing:
         yield from _retreat(war, one)

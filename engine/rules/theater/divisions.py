@@ -1,21 +1,25 @@
 """Units, their sub-units and air wings, in play."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Literal
 
-from engine.model.fields import Data
+from engine.play.kernel import saving
+from engine.play.kernel.saving import Each, Saveable, Saved
 from engine.rules.theater.equipment import Aircraft, Equipment, Establishment, SubUnit
 from engine.rules.theater.orders import MISSIONS
 from engine.rules.theater.settings import Deployment
 
 NEUTRAL = -1
+TWENTIETHS_PER_POINT = 20
+"""Values are kept in whole twentieths, so that games repeat exactly."""
 
 
-class Part:
+class Part(Saveable):
     """A sub-unit. `sums` are of its lethality, artillery, light survivability and other survivability."""
 
     __slots__ = ("_light", "counts", "deployment", "full", "kinds", "name", "readiness", "sums", "types")
+    SAVED = (Saved("counts", list[int]), Saved("readiness", int), Saved("deployment", Deployment))
 
     def __init__(self, raised: SubUnit, equipment: Mapping[str, Equipment], light: int) -> None:
         held = [one for one in raised.equipment if one.type in equipment]
@@ -24,6 +28,9 @@ class Part:
         self.types, self.kinds = [one.type for one in held], [equipment[one.type] for one in held]
         self.full = sum(one.count for one in held)
         self.recount([one.count for one in held])
+
+    def after_restore(self) -> None:
+        self.recount(self.counts)
 
     def recount(self, counts: list[int]) -> None:
         self.counts, lethality, artillery, survivability = counts, 0, 0, [0, 0]
@@ -43,8 +50,13 @@ class Part:
 
 
 @dataclass(slots=True, eq=False)
-class Division:
+class Division(Saveable):
     """Any unit, whatever its size. The fields up to `parts` come from the scenario."""
+
+    SAVED = (
+        "side", "state", "cell", "due", "campaign", "mps", "plot", "settled", "supplied",
+        Saved("parts", Each(saving.Part(as_row=True))),
+    )  # fmt: skip
 
     id: str
     country: str
@@ -69,17 +81,7 @@ class Division:
     def muster(self) -> None:
         self.living = [part for part in self.parts if any(part.counts)]
 
-    def snapshot(self) -> Data:
-        parts = [[list(part.counts), part.readiness, part.deployment] for part in self.parts]
-        return {name: getattr(self, name) for name in _STATE} | {"plot": list(self.plot), "parts": parts}
-
-    def restore(self, state: Data) -> None:
-        for name in _STATE:
-            setattr(self, name, state[name])
-        self.plot = tuple(self.plot)
-        for part, (counts, readiness, deployment) in zip(self.parts, state["parts"], strict=True):
-            part.readiness, part.deployment = readiness, deployment
-            part.recount(list(counts))
+    def after_restore(self) -> None:
         self.muster()
 
     @property
@@ -99,12 +101,11 @@ class Division:
             part.tire(points)
 
 
-_STATE = [one.name for one in fields(Division)][7:]
-
-
 @dataclass(slots=True, eq=False)
-class Wing:
+class Wing(Saveable):
     """All the aircraft of a type."""
+
+    SAVED = ("count", "readiness", "allotted")
 
     id: str
     side: int
@@ -112,9 +113,6 @@ class Wing:
     count: int
     readiness: int
     allotted: list[int] = field(default_factory=lambda: [0] * len(MISSIONS))
-
-    def snapshot(self) -> list[Any]:
-        return [self.count, self.readiness, list(self.allotted)]
 
     def lose(self, aircraft: int) -> int:
         """Each mission shrinks in proportion. It gives the number that there were to lose."""

@@ -10,14 +10,14 @@ from engine.rules.theater.war import War
 
 class Intelligence:
     def __init__(self, war: War, seat: str | None) -> None:
-        self.war, self.seat, self.umpire = war, seat, seat is None or bool(war.now.ending)
-        self.side = next((side for side in (0, 1) if seat in war.seats[side]), war.now.side)
+        self.war, self.seat, self.umpire = war, seat, seat is None or bool(war.ending)
+        self.side = next((side for side in (0, 1) if seat in war.side_seats[side]), war.now.side)
         """For the umpire, the side in turn."""
-        self._partisan = seat in war.seats[self.side]
+        self._partisan = seat in war.side_seats[self.side]
 
     @property
     def deciding(self) -> bool:
-        return not self.war.now.ending and self.seat == self.war.seat
+        return not self.war.ending and self.seat == self.war.seat
 
     @property
     def sides(self) -> list[int]:

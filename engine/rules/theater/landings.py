@@ -9,7 +9,7 @@ from engine.rules.theater.war import War
 
 
 def is_too_late(war: War) -> bool:
-    return war.now.turn > war.last_turn - war.settings.special.closing
+    return war.turn > war.last_turn - war.settings.special.closing
 
 
 def refusal(war: War, cell: int) -> str | None:
@@ -28,17 +28,17 @@ def toll(war: War, side: int, cell: int) -> tuple[int, int]:
 
 def land(war: War, division: Division, cell: int, busy: Collection[Division]) -> Iterator[Event]:
     """One that aborts stays in the reserve."""
-    side, at = division.side, war.terrain.place(cell)
+    side, at = division.side, war.coordinates(cell)
     inland = division.kind.role == "marine" and not war.terrain.coast[cell]
     if inland or (war.holder(cell) == side and not war.has_room(cell)):
-        yield war.veiled("abort", side, {"unit": division.id, "at": at, "inland": inland})
+        yield war.private("abort", {"unit": division.id, "at": at, "inland": inland}, to=war.audience(side))
         return
     share, fatigue = toll(war, side, cell)
     losses.forfeit(war, division, share)
     division.tire(fatigue)
     flight = [at[0] + (6 if war.alliances[side].home == "east" else -6), at[1]]
     shown = {"unit": division.id, "at": at} | ({"flight": flight} if division.kind.role == "airborne" else {})
-    yield war.veiled("landing", side, shown | {"share": share}, shown)
+    yield war.private("landing", shown | {"share": share}, to=war.audience(side), others_see=shown)
     if division.living and war.holder(cell) == 1 - side:
         yield from combat.fight(war, combat.Party([division], True, war.settings.special.surprise / 100), cell, busy)
     if war.holder(cell) == 1 - side:

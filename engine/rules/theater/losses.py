@@ -46,4 +46,4 @@ def bury(war: War, divisions: list[Division]) -> Iterator[Event]:
     for one in [one for one in divisions if not one.living and one.state != "lost"]:
         war.lift(one)
         one.state, one.plot = "lost", ()
-        yield war.event("destroyed", {"unit": one.id})
+        yield war.public("destroyed", {"unit": one.id})

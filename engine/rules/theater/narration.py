@@ -2,13 +2,38 @@
 
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
-from engine.model.wording import in_words
 from engine.model.words import counted
-from engine.play import triggers
 from engine.play.events import Event
+from engine.play.kernel.narrator import Narrator, Sentence
 from engine.play.views import Facts
 
-_PLAIN = {
+
+def _turn(facts: Data) -> str:
+    half = "PM" if facts["pm"] else "AM"
+    return f"Turn {{turn}}, day {{day}} {half}: {' and '.join(facts['weather'])}."
+
+
+def _attack(facts: Data) -> str:
+    who = "{unit} with others" if len(facts["attackers"]) > 1 else "{unit}"
+    verb = "assaults" if facts["assault"] else "attacks"
+    result = "holds" if facts["holding"] else "gives way"
+    return f"{who} {verb} {{at}}. Attackers test {{ratios[0]}}%, and defenders {{ratios[1]}}%. The defence {result}."
+
+
+def _abort(facts: Data) -> str:
+    fault = "not next to the sea" if facts["inland"] else "full"
+    return f"{{unit}} aborts its landing: {{at}} is {fault}."
+
+
+def _arrive(facts: Data) -> str:
+    return "{unit} arrives at {at}, disrupted by a raid." if facts["raided"] else "{unit} arrives at {at}."
+
+
+_SENTENCES: dict[str, Sentence] = {
+    "turn": _turn,
+    "combat": _attack,
+    "abort": _abort,
+    "arrive": _arrive,
     "go": "{side} gives its orders.",
     "travel": "{unit} travels to {to}.",
     "maneuver": "{unit} maneuvers to {to}.",
@@ -29,52 +54,19 @@ _PLAIN = {
     "air": "In the air, {side} claims {claimed} kills, and has {support} points of close support.",
     "score": "The victory level is {level}.",
 }
-_TABLES = {
-    "unit": "units",
-    "side": "sides",
-    "winner": "sides",
-    "country": "countries",
-    "campaign": "campaigns",
-    "convoy": "convoys",
-}
+_TABLES = {"unit": "units", "side": "sides", "country": "countries", "campaign": "campaigns", "convoy": "convoys"}
 
 
-def _pattern(event: Event) -> str:
-    """A sentence with gaps for the names. No text of a designer's goes into it."""
+def _more_words(event: Event, scenario: Scenario) -> Data:
     facts = event.facts
-    match event.kind:
-        case "turn":
-            return (
-                f"Turn {event.turn}, day {facts['day']} {'PM' if facts['pm'] else 'AM'}: "
-                f"{' and '.join(facts['weather'])}."
-            )
-        case "combat":
-            who = (
-                "{unit}"
-                + " with others" * (len(facts["attackers"]) > 1)
-                + (" assaults" if facts["assault"] else " attacks")
-            )
-            result = "holds" if facts["holding"] else "gives way"
-            return (
-                f"{who} {{at}}. Attackers test {facts['ratios'][0]}%, "
-                f"and defenders {facts['ratios'][1]}%. The defence {result}."
-            )
-        case "abort":
-            return "{unit} aborts its landing: {at} is " + ("not next to the sea." if facts["inland"] else "full.")
-        case "arrive":
-            return "{unit} arrives at {at}" + ", disrupted by a raid" * bool(facts["raided"]) + "."
-    return "{cause} Victory for {winner}." if facts["winner"] else "{cause} It is a draw."
-
-
-def narrate(event: Event, scenario: Scenario) -> str:
-    if event.kind in triggers.NARRATED:
-        return triggers.narrate(event, scenario)
-    facts = event.facts | ({"unit": event.facts["attackers"][0]} if event.kind == "combat" else {})
-    words = in_words(scenario, facts, _TABLES)
+    if event.kind == "combat" and "guise" not in facts and (first := facts["attackers"][0]):
+        return {"unit": scenario.units[first].title}
     if event.kind == "trapped":
-        words["items"] = counted(facts["items"], "item") if "items" in facts else "equipment"
-    pattern = _PLAIN.get(event.kind) or _pattern(event)
-    return pattern.format(**words)
+        return {"items": counted(facts["items"], "item") if "items" in facts else "equipment"}
+    return {}
+
+
+narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 
 def _combat(facts: Data, scenario: Scenario) -> Facts:

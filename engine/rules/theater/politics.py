@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from engine.model.words import half_up
-from engine.play.endings import nothing_left, rightful_winner
 from engine.play.events import Event
 from engine.play.referee import Outcome
 from engine.rules.theater import spotting, supply
-from engine.rules.theater.divisions import NEUTRAL
+from engine.rules.theater.divisions import NEUTRAL, TWENTIETHS_PER_POINT
 from engine.rules.theater.war import War
 
 
@@ -77,8 +76,10 @@ def take_stock(war: War) -> Iterator[Event]:
         _reckon(war)
         supply.trace(war)
     if fallen := {now.alignments[id] for id in leaving if war.nations[id].essential}:
-        now.ending = "Both alliances have collapsed." if len(fallen) > 1 else "An alliance has collapsed."
-        now.victor = None if len(fallen) > 1 else war.sides[1 - fallen.pop()]
+        if len(fallen) > 1:
+            war.end("Both alliances have collapsed.")
+        else:
+            war.end("An alliance has collapsed.", war.sides[1 - fallen.pop()])
 
 
 def _average(war: War, side: int) -> int:
@@ -106,34 +107,15 @@ def leader(war: War) -> str | None:
     return war.sides[1] if level(war) < lower else war.sides[0] if level(war) > upper else None
 
 
-def end_if_destroyed(war: War) -> None:
-    """End the game once a side has no units on the map or to come."""
-    gone = [war.scenario.sides[id].title for side, id in enumerate(war.sides) if not war.has_units(side)]
-    if gone and not war.now.ending and not war.settings.literal_scoring:
-        war.now.ending = nothing_left(gone)
-
-
-def _is_wiped_out(war: War, side: int) -> bool:
-    """Whether a side has no units left. In the last turn it is too late for any to arrive."""
-    return not war.settings.literal_scoring and not war.has_units(side, to_come=war.now.turn < war.last_turn)
-
-
 def outcome(war: War) -> Outcome:
-    now = war.now
-    points = scores(war)
-    wiped_out = [id for side, id in enumerate(war.sides) if _is_wiped_out(war, side)]
-    winner = now.victor or rightful_winner(leader(war), war.sides, wiped_out)
-    history = now.standings + [points] * (len(now.standings) < now.turn)
-    return Outcome(
+    winner = war.winner(leader(war))
+    return war.outcome(
         winner,
         "Victory" if winner else "Draw",
-        f"{now.ending} The victory level is {level(war)}.",
-        now.turn,
-        dict(zip(war.sides, points, strict=True)),
-        {id: lost // 20 for id, lost in zip(war.sides, now.lost, strict=True)},
-        {
-            id: {"Average morale": _average(war, side), "Awards": war.triggers.awards[id]}
+        losses=[lost // TWENTIETHS_PER_POINT for lost in war.now.lost],
+        sources=[
+            {"Average morale": _average(war, side), "Awards": war.triggers.awards[id]}
             for side, id in enumerate(war.sides)
-        },
-        {id: [turn[side] for turn in history] for side, id in enumerate(war.sides)},
+        ],
+        cause=f"{war.ending} The victory level is {level(war)}.",
     )

@@ -44,7 +44,7 @@ def harass(war: War) -> Iterator[Event]:
         supplies = sum(air.strike_supply(war, side) for _ in range(rear))
         if airfields or rear:
             facts = {"side": war.sides[side], "raids": airfields + rear, "aircraft": aircraft, "supplies": supplies}
-            yield war.event("raids", facts)
+            yield war.public("raids", facts)
 
 
 def ambush(war: War, side: int, arrivals: list[Division]) -> list[Division]:

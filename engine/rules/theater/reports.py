@@ -28,7 +28,7 @@ def status(intel: Intelligence) -> Facts:
     lower, upper = politics.bounds(war)
     verdict = f"{war.scenario.sides[leader].title} leads" if leader else "a draw"
     facts = [
-        ("Time", _time(war, war.now.turn)),
+        ("Time", _time(war, war.turn)),
         ("Weather", _weather(war.now.weather[0])),
         ("Level", f"{politics.level(war)}: {verdict}\nA draw is {lower}" + f" to {upper}" * (upper > lower)),
     ]
@@ -99,7 +99,7 @@ def _forecast(war: War) -> Report:
         ("Readiness lost in a combat", f"At least {war.settings.combat.fatigue + gas.fatigue}"),
     ]
     for ahead, (pair, accuracy) in enumerate(zip(now.forecasts, war.settings.forecasts, strict=True), start=1):
-        lines.append((_time(war, now.turn + ahead), f"{_weather(pair)}; the forecast is right {accuracy}% of the time"))
+        lines.append((_time(war, war.turn + ahead), f"{_weather(pair)}; the forecast is right {accuracy}% of the time"))
     return Report("Weather", ("", ""), tuple(map(Line, lines)))
 
 

@@ -26,6 +26,7 @@ from engine.rules.theater.overlays import OVERLAYS
 from engine.rules.theater.referee import TheaterReferee
 from engine.rules.theater.staff import TheaterStaff
 from engine.rules.theater.view import TheaterView
+from engine.rules.theater.war import War
 
 _AGGRESSOR = {"competence": True, "teams": 40, "missiles": 360, "fewest_ghosts": 1, "most_ghosts": 10}
 
@@ -65,7 +66,7 @@ class Theater(Ruleset):
     usual_sides = dict.fromkeys(_PACT, "red") | dict.fromkeys(_NATO, "blue")
 
     def referee(self, scenario: Scenario, dice: Dice) -> TheaterReferee:
-        return TheaterReferee(scenario, dice)
+        return TheaterReferee(War(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TheaterView)

@@ -52,9 +52,11 @@ def look_around(war: War, division: Division) -> bool:
 
 def moving(war: War, kind: str, division: Division, cells: Sequence[int], seen_from: int | None, facts: Data) -> Event:
     """The enemy sees a path from the place at which he had spotted the unit, if he ever had."""
-    path = list(map(war.terrain.place, cells))
+    path = list(map(war.coordinates, cells))
     shown = None if seen_from is None else {"unit": division.id, "guise": division.country, "path": path[seen_from:]}
-    return war.veiled(kind, division.side, {"unit": division.id, "path": path} | facts, shown)
+    return war.private(
+        kind, {"unit": division.id, "path": path} | facts, to=war.audience(division.side), others_see=shown
+    )
 
 
 def region(war: War, side: int, name: str) -> Mask:

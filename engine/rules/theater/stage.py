@@ -1,46 +1,38 @@
-"""A war as its triggers see it."""
+"""A theater game as its triggers see it."""
 
 from collections.abc import Collection, Iterator
 
 from engine.model.triggers import Effect
 from engine.play.events import Event
+from engine.play.kernel.trigger_host import StandardTriggerHost
 from engine.play.triggers import concerned
 from engine.rules.theater.war import War
 
 
-class TheaterStage:
-    def __init__(self, war: War) -> None:
-        self._war = war
-
-    @property
-    def turn(self) -> int:
-        return self._war.now.turn
-
-    @property
-    def over(self) -> bool:
-        return bool(self._war.now.ending)
-
+class TheaterStage(StandardTriggerHost[War]):
     def holds(self, side: str, cells: Collection[int]) -> bool:
-        """It owns some of the place, and the enemy none."""
-        return {self._war.sides[owner] for owner in self._war.owners[list(cells)].tolist() if owner >= 0} == {side}
+        return self.state.ownership.holds(self.state.sides.index(side), cells)
 
     def has_entered(self, side: str, cells: Collection[int]) -> bool:
-        return not self._war.entered[self._war.sides.index(side)].isdisjoint(cells)
+        return not self.state.entered[self.state.sides.index(side)].isdisjoint(cells)
 
     def share_lost(self, side: str) -> float:
-        number = self._war.sides.index(side)
-        left = sum(part.value for one in self._war.divisions.values() if one.side == number for part in one.parts)
-        return self._war.now.lost[number] / max(left + self._war.now.lost[number], 1)
+        number = self.state.sides.index(side)
+        own = [division for division in self.state.divisions.values() if division.side == number]
+        left = sum(part.value for division in own for part in division.parts)
+        lost = self.state.now.lost[number]
+        return lost / max(left + lost, 1)
 
-    def enact(self, effect: Effect) -> Iterator[Event]:
-        war = self._war
-        for one in (war.divisions.get(unit.id) for unit in concerned(war.scenario, effect)):
-            if one and effect.release and one.state == "waiting":
-                one.due = war.now.turn
-            elif one and effect.withdraw and one.state in ("waiting", "reserve", "active"):
-                war.lift(one)
-                one.state, one.plot = "withdrawn", ()
-                yield war.veiled("withdraw", one.side, {"unit": one.id})
-        war.standing.obey(effect, war.now.turn)
-        if effect.end:
-            war.now.ending, war.now.victor = "A trigger has ended the game.", effect.end.winner
+    def affect_units(self, effect: Effect) -> Iterator[Event]:
+        war = self.state
+        for unit in concerned(war.scenario, effect):
+            division = war.divisions.get(unit.id)
+            if division is None:
+                continue
+            if effect.release and division.state == "waiting":
+                division.due = war.turn
+            elif effect.withdraw and division.state in ("waiting", "reserve", "active"):
+                war.lift(division)
+                division.state = "withdrawn"
+                division.plot = ()
+                yield war.private("withdraw", {"unit": division.id}, to=war.audience(division.side))

@@ -14,7 +14,7 @@ CLOSED = 1000
 
 
 def _jams(war: War, side: int) -> int:
-    return war.settings.movement.jam * (weather.jams_roads(war) + (war.now.turn <= war.alliances[side].congestion))
+    return war.settings.movement.jam * (weather.jams_roads(war) + (war.turn <= war.alliances[side].congestion))
 
 
 def cost(war: War, side: int, start: int, end: int) -> int:

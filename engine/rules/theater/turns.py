@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.play.referee import runs_over
 from engine.rules.theater import (
     air,
     air_staff,
@@ -40,9 +39,9 @@ def begin(war: War) -> Iterator[Event]:
 
 def _open_turn(war: War) -> Iterator[Event]:
     now = war.now
-    now.side, (day, pm) = int(war.settings.second_side_first), war.time(now.turn)
-    yield war.event("turn", {"day": day, "pm": pm, "weather": now.weather[0]})
-    yield from war.triggers.fire(TheaterStage(war))
+    now.side, (day, pm) = int(war.settings.second_side_first), war.time(war.turn)
+    yield war.public("turn", {"day": day, "pm": pm, "weather": now.weather[0]})
+    yield from TheaterStage(war).fire()
 
 
 def _resolve(war: War) -> Iterator[Event]:
@@ -61,30 +60,26 @@ def _resolve(war: War) -> Iterator[Event]:
     yield from politics.take_stock(war)
     weather.advance(war)
     now.special = [{}, {}]
-    now.standings.append(politics.scores(war))
-    yield war.event("score", {"scores": now.standings[-1], "level": politics.level(war)})
+    war.standings.append(politics.scores(war))
+    yield war.public("score", {"scores": war.standings[-1], "level": politics.level(war)})
 
 
 def end_orders(war: War) -> Iterator[Event]:
     """A side with several seats takes each in turn, within its one orders phase."""
     now = war.now
-    now.given, now.seat = [], (now.seat + 1) % len(war.seats[now.side])
+    now.given, now.seat = [], (now.seat + 1) % len(war.side_seats[now.side])
     if now.seat:
         return
     if now.side == war.settings.second_side_first:
         now.side = 1 - now.side
-        yield war.event("go", {"side": war.sides[now.side]})
+        yield war.public("go", {"side": war.sides[now.side]})
         return
     yield from _resolve(war)
-    yield from war.triggers.fire(TheaterStage(war))
-    politics.end_if_destroyed(war)
-    if (
-        not now.ending
-        and now.turn >= war.last_turn
-        and not runs_over(war.scenario.about, now.turn, war.last_turn, war.dice)
-    ):
-        now.ending = "The last turn is over."
-    if not now.ending:
-        now.turn += 1
+    yield from TheaterStage(war).fire()
+    war.end_if_destroyed()
+    if not war.ending and not war.gets_another_turn():
+        war.end("The last turn is over.")
+    if not war.ending:
+        war.turn += 1
         supply.issue(war)
         yield from _open_turn(war)

@@ -16,11 +16,11 @@ from engine.rules.theater.war import War
 class TheaterView(View):
     def __init__(self, war: War, seat: str | None) -> None:
         self.war, self._intel = war, Intelligence(war, seat)
-        self.turn, self.last_turn = war.now.turn, war.last_turn
+        self.turn, self.last_turn = war.turn, war.last_turn
         self.scores = dict(zip(war.sides, politics.scores(war), strict=True))
 
     def _counter(self, one: Division) -> Counter:
-        war, ordering = self.war, one.side == self.war.now.side and not self.war.now.ending
+        war, ordering = self.war, one.side == self.war.now.side and not self.war.ending
         return Counter(
             one.id,
             [*war.sides, None][one.side],
@@ -66,7 +66,7 @@ class TheaterView(View):
         return reports.all_reports(self._intel)
 
     def standings(self) -> Mapping[str, Sequence[int]]:
-        return {id: [turn[side] for turn in self.war.now.standings] for side, id in enumerate(self.war.sides)}
+        return {id: [turn[side] for turn in self.war.standings] for side, id in enumerate(self.war.sides)}
 
     def report(self, unit: str) -> Facts:
         if division := self._intel.friend(unit):

@@ -9,11 +9,12 @@ import numpy as np
 
 from engine.model.fields import Data, read_or_default
 from engine.model.scenario import Scenario
-from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
-from engine.play.standing import StandingOrders
-from engine.play.triggers import Triggers
+from engine.play.kernel.ownership import SAVED_OWNERS, Ownership
+from engine.play.kernel.saving import Converted, Each, Part, Saveable, Saved
+from engine.play.kernel.stacks import Stacks
+from engine.play.kernel.state import EventFacts, GameState
 from engine.rules.theater import dispositions
 from engine.rules.theater.declared import COUNTRY, Alliance, Calendar, Corps, Nation
 from engine.rules.theater.dispositions import entries
@@ -24,6 +25,7 @@ from engine.rules.theater.settings import STANDARD_POSTURES, Settings
 from engine.rules.theater.terrain import Terrain
 
 USUAL_TURNS = 20
+_HEADLINES_KEPT = 20
 
 
 def _pair(first: Any) -> Callable[[], list[Any]]:
@@ -31,10 +33,15 @@ def _pair(first: Any) -> Callable[[], list[Any]]:
 
 
 @dataclass(slots=True)
-class Ledger:
-    """The parts of the state that are plain JSON. A list of two has an entry for each side."""
+class Ledger(Saveable):
+    """Who is giving orders, the weather, and the running accounts. A list of two has an entry for each side."""
 
-    turn: int = 1
+    SAVED = (
+        "side", "seat", "given", "competence", "weather", "forecasts", "stockpiles", "attacks", "teams", "missiles",
+        "special", "support", "recce", "air_reports", "ghosts", "campaigns", "alignments", "at_peace", "morale",
+        "setbacks", "broken", "homeland", "lost", "news",
+    )  # fmt: skip
+
     side: int = 0
     seat: int = 0
     """The place, among its side's seats, of the one that is giving orders."""
@@ -51,10 +58,9 @@ class Ledger:
     special: list[Data] = field(default_factory=_pair({}))
     """This turn's order for special operations."""
     support: list[int] = field(default_factory=_pair(0))
-    recce: list[list[float]] = field(default_factory=_pair([]))
+    recce: list[list[int | float]] = field(default_factory=_pair([]))
     """This turn's points, by region."""
     air_reports: list[Data] = field(default_factory=_pair({}))
-    spotted: list[list[str]] = field(default_factory=_pair([]))
     ghosts: list[list[list[Any]]] = field(default_factory=_pair([]))
     """The false units that each side sees: a cell, and the unit that it looks like."""
     campaigns: dict[str, str] = field(default_factory=dict)
@@ -71,45 +77,54 @@ class Ledger:
     """In twentieths of a point."""
     news: list[list[Any]] = field(default_factory=list)
     """The turn, kind and facts of each event that everybody has heard of."""
-    standings: list[list[int]] = field(default_factory=list)
-    ending: str = ""
-    victor: str | None = None
 
 
 def last_turn(scenario: Scenario, settings: Settings) -> int:
     return settings.victory.long_turns if settings.long_game else scenario.about.turns or USUAL_TURNS
 
 
-class War:
-    """It can be made from an unfinished scenario that has two sides."""
+class War(GameState):
+    """A theater game. It can be made from an unfinished scenario that has two sides."""
+
+    SAVED = (
+        Saved("now", Part()),
+        Saved("now.turn", attribute="turn"),
+        Saved("now.ending", attribute="ending"),
+        Saved("now.victor", attribute="victor"),
+        Saved("now.standings", attribute="standings"),
+        Saved("now.spotted", Each(Converted(list[str], sorted, lambda ids, _: set(ids))), "spotted"),
+        Saved("divisions", Each(Part())),
+        Saved("wings", Each(Part(as_row=True))),
+        SAVED_OWNERS,
+        Saved("unsupplied", tuple[list[int], list[int]], "_supply_exceptions"),
+        Saved("orders", Part(), "standing"),
+        Saved("triggers", Part()),
+    )
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
-        self.chronicle = Chronicle()
-        self.scenario, self.dice, self.grid, self.sides = scenario, dice, scenario.board.grid, list(scenario.sides)[:2]
-        self.settings = settings = read_or_default(Settings, scenario.settings)
-        self.calendar, self.terrain = (
-            read_or_default(Calendar, scenario.environment),
-            Terrain.of(scenario.board, settings),
-        )
+        super().__init__(scenario, dice)
+        settings = read_or_default(Settings, scenario.settings)
+        self.settings = settings
+        self.literal_scoring = settings.literal_scoring
+        self.calendar = read_or_default(Calendar, scenario.environment)
+        self.terrain = Terrain.of(scenario.board, settings)
         self.last_turn = last_turn(scenario, settings)
         self.postures = STANDARD_POSTURES | settings.postures
-        self.alliances, self.nations = (
-            list(entries(scenario, "sides", Alliance).values()),
-            entries(scenario, "countries", Nation),
-        )
-        self.corps, self.campaigns = entries(scenario, "formations", Corps), entries(scenario, "campaigns", Campaign)
+        self.alliances = list(entries(scenario, "sides", Alliance).values())
+        self.nations = entries(scenario, "countries", Nation)
+        self.corps = entries(scenario, "formations", Corps)
+        self.campaigns = entries(scenario, "campaigns", Campaign)
         self.convoys = entries(scenario, "convoys", Convoy)
-        self.seats = [
-            [id for id, seat in scenario.seats.items() if scenario.side_of(seat) == side] for side in self.sides
-        ]
-        self.standing, self.triggers = StandingOrders(scenario), Triggers(scenario, dice)
-        self.divisions = {one.id: one for one in dispositions.muster(scenario, self.corps, settings.combat.light)}
+        self.divisions = {
+            division.id: division for division in dispositions.muster(scenario, self.corps, settings.combat.light)
+        }
         self.sub_units = dict.fromkeys(scenario.countries, 0)
-        for one in self.divisions.values():
-            self.sub_units[one.country] += len(one.living)
+        """How many each country started with."""
+        for division in self.divisions.values():
+            self.sub_units[division.country] += len(division.living)
         self.paper_strengths = {
-            id: tuple(sum(part.sums[place] for part in one.parts) / 10 for place in (0, 2, 3))
-            for id, one in self.divisions.items()
+            id: tuple(sum(part.sums[place] for part in division.parts) / 10 for place in (0, 2, 3))
+            for id, division in self.divisions.items()
         }
         """Each unit's full lethality, and its light and other survivability. Only its own side knows them."""
         self.wings = {
@@ -117,75 +132,63 @@ class War:
             for id, kind in entries(scenario, "aircraft", Aircraft).items()
             if (side := dispositions.side_number(scenario, kind.side)) != NEUTRAL
         }
-        self.first_owners = dispositions.first_owners(scenario, self.terrain, list(self.divisions.values()))
-        self.owners, self.nets = self.first_owners.copy(), np.zeros((2, self.grid.size), bool)
-        self.cities, self.sources = (
-            list(dispositions.cities(scenario, self.owners)),
-            dispositions.sources(scenario, self.owners),
-        )
+        self.ownership = Ownership(dispositions.first_owners(scenario, self.terrain, list(self.divisions.values())))
+        self.owners = self.ownership.current
+        self.nets = np.zeros((2, self.grid.size), bool)
+        """For each side, the cells that its supply reaches."""
+        self.cities = list(dispositions.cities(scenario, self.owners))
+        self.sources = dispositions.sources(scenario, self.owners)
         self.crossings = tuple(dispositions.crossings(scenario, self.terrain))
         self.now = Ledger(
-            stockpiles=[min(one.stockpile, settings.logistics.most) for one in self.alliances],
-            teams=[one.teams for one in self.alliances],
-            missiles=[one.missiles for one in self.alliances],
-            campaigns={id: one.state for id, one in self.campaigns.items()},
-            alignments={id: dispositions.side_number(scenario, one.side) for id, one in scenario.countries.items()},
-            morale={id: float(one.morale) for id, one in self.nations.items()},
+            stockpiles=[min(alliance.stockpile, settings.logistics.most) for alliance in self.alliances],
+            teams=[alliance.teams for alliance in self.alliances],
+            missiles=[alliance.missiles for alliance in self.alliances],
+            campaigns={id: campaign.state for id, campaign in self.campaigns.items()},
+            alignments={
+                id: dispositions.side_number(scenario, country.side) for id, country in scenario.countries.items()
+            },
+            morale={id: float(nation.morale) for id, nation in self.nations.items()},
             homeland=[self.territory(side) for side in (0, 1)],
         )
+        self.spotted: list[set[str]] = [set(), set()]
+        """The enemy units that each side has spotted."""
         self.entered: list[set[int]] = [set(), set()]
         """The cells that each side has moved through since the triggers were last looked at."""
         self._index()
 
     def _index(self) -> None:
-        self._places = {id: place for place, id in enumerate(self.divisions)}
-        self.stacks: dict[int, list[Division]] = {}
-        for one in (one for one in self.divisions.values() if one.state == "active"):
-            self.stacks.setdefault(one.cell, []).append(one)
-        self.spotted = [set(ids) for ids in self.now.spotted]
+        places = {id: place for place, id in enumerate(self.divisions)}
+        active = [division for division in self.divisions.values() if division.state == "active"]
+        self.stacks = Stacks(active, lambda division: places[division.id])
         self.close_borders()
+
+    def after_restore(self) -> None:
+        self._index()
+
+    @property
+    def _supply_exceptions(self) -> tuple[list[int], ...]:
+        """For each side, the cells where its supply net differs from its ground. These few are all that is stored."""
+        return tuple(np.flatnonzero((self.owners == side) != self.nets[side]).tolist() for side in (0, 1))
+
+    @_supply_exceptions.setter
+    def _supply_exceptions(self, exceptions: tuple[list[int], ...]) -> None:
+        for side, cells in enumerate(exceptions):
+            self.nets[side] = self.owners == side
+            self.nets[side, cells] ^= True
 
     def close_borders(self) -> None:
         self.neutral_cells = frozenset(np.flatnonzero(self.terrain.land & (self.owners == NEUTRAL)).tolist())
 
-    def snapshot(self) -> Data:
-        changed = np.flatnonzero(self.owners != self.first_owners)
-        self.now.spotted = [sorted(ids) for ids in self.spotted]
-        return {
-            "now": {name: deepcopy(getattr(self.now, name)) for name in Ledger.__slots__},
-            "divisions": {id: one.snapshot() for id, one in self.divisions.items()},
-            "wings": {id: one.snapshot() for id, one in self.wings.items()},
-            "owners": [changed.tolist(), self.owners[changed].tolist()],
-            "unsupplied": [np.flatnonzero((self.owners == side) != self.nets[side]).tolist() for side in (0, 1)],
-            "orders": self.standing.snapshot(),
-            "triggers": self.triggers.snapshot(),
-        }
-
-    def restore(self, state: Data) -> None:
-        self.now = Ledger(**deepcopy(state["now"]))
-        for id, one in self.divisions.items():
-            one.restore(state["divisions"][id])
-        for id, wing in self.wings.items():
-            wing.count, wing.readiness, wing.allotted = deepcopy(state["wings"][id])
-        self.owners = self.first_owners.copy()
-        self.owners[state["owners"][0]] = state["owners"][1]
-        for side, exceptions in enumerate(state["unsupplied"]):
-            self.nets[side] = self.owners == side
-            self.nets[side, exceptions] ^= True
-        self.standing.restore(state["orders"])
-        self.triggers.restore(state["triggers"])
-        self._index()
-
     @property
     def seat(self) -> str:
-        return self.seats[self.now.side][self.now.seat]
+        return self.side_seats[self.now.side][self.now.seat]
 
     def commands(self, country: str) -> bool:
         """Whether the seat that is giving orders commands a country. A neutral that joins goes to its side's first."""
         if self.now.alignments[country] != self.now.side:
             return False
         own = self.scenario.seat_of(country)
-        return (own if own in self.seats[self.now.side] else self.seats[self.now.side][0]) == self.seat
+        return (own if own in self.side_seats[self.now.side] else self.side_seats[self.now.side][0]) == self.seat
 
     def forces(self, side: int) -> list[Division]:
         """The units on the map, in the order of battle."""
@@ -221,7 +224,7 @@ class War:
 
     @property
     def is_pm(self) -> bool:
-        return self.time(self.now.turn)[1]
+        return self.time(self.turn)[1]
 
     def holder(self, cell: int) -> int | None:
         return self.stacks[cell][0].side if cell in self.stacks else None
@@ -232,9 +235,10 @@ class War:
     def put(self, division: Division, cell: int) -> None:
         """Move a unit, or bring it on. The hex becomes its side's."""
         self.lift(division)
-        division.state, division.cell, division.settled = "active", cell, False
-        self.stacks.setdefault(cell, []).append(division)
-        self.stacks[cell].sort(key=lambda one: self._places[one.id])
+        division.state = "active"
+        division.cell = cell
+        division.settled = False
+        self.stacks.put(division)
         self.owners[cell] = division.side
         self.entered[division.side].add(cell)
 
@@ -245,19 +249,9 @@ class War:
     def lift(self, division: Division) -> None:
         """Take a unit off its hex. The caller says what becomes of it."""
         if division.state == "active":
-            self.stacks[division.cell].remove(division)
-            if not self.stacks[division.cell]:
-                del self.stacks[division.cell]
+            self.stacks.remove(division)
 
-    def event(self, kind: str, facts: Data) -> Event:
-        return Event(kind, self.now.turn, facts)
-
-    def headline(self, kind: str, facts: Data) -> Event:
-        self.now.news = [*self.now.news[-19:], [self.now.turn, kind, facts]]
-        return self.event(kind, facts)
-
-    def veiled(self, kind: str, side: int, facts: Data, shown: Data | None = None) -> Event:
-        """One that a side learns in full, and everybody else only as `shown`, if at all."""
-        return Event(
-            kind, self.now.turn, facts, {id: shown for id in self.scenario.seats if id not in self.seats[side]}
-        )
+    def headline(self, kind: str, facts: EventFacts) -> Event:
+        """A public event that is also kept for the news report."""
+        self.now.news = [*self.now.news[1 - _HEADLINES_KEPT :], [self.turn, kind, dict(facts)]]
+        return self.public(kind, facts)

@@ -122,7 +122,7 @@ class Marshal:
             regiment, [one for one in self._places if one.kind.truck and one is not regiment and not one.afloat]
         )
         sources = [
-            one.cell for one in battle.depots if regiment.country in one.countries and battle.now.turn <= one.rules.last
+            one.cell for one in battle.depots if regiment.country in one.countries and battle.turn <= one.rules.last
         ]
         if not wards or not sources:
             return self._progress(regiment, cells) / 4

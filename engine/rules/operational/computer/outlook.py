@@ -82,7 +82,7 @@ class Outlook:
     def prizes(self) -> dict[int, float]:
         """What having each objective, rather than the enemy, is worth over the next few turns."""
         battle, now = self.battle, self.battle.now
-        turns = range(now.turn, max(min(now.turn + 3, battle.last_turn), now.turn) + 1)
+        turns = range(battle.turn, max(min(battle.turn + 3, battle.last_turn), battle.turn) + 1)
         return {
             cell: sum(victory.per_turn(battle, id, side, turn) for side in (0, 1) for turn in turns) / 2
             + sum(
@@ -96,7 +96,7 @@ class Outlook:
     def is_free(self, regiment: Regiment) -> bool:
         """One that has no orders, or is being held, stays where it is."""
         commander = self.battle.standing.commanders[regiment.formation]
-        return commander is not None and commander.orders.hold_until <= self.battle.now.turn
+        return commander is not None and commander.orders.hold_until <= self.battle.turn
 
     def _nearest(self, cells: list[int], start: int) -> int | None:
         terrain = self.battle.terrain

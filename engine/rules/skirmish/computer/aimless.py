@@ -20,12 +20,12 @@ def _move(war: War, dice: Dice) -> Move | None:
     free = [
         one
         for one in war.acting()
-        if war.turn.moves.get(one.division) and one.cell not in gates and one.cell not in war.realm.post_at
+        if war.now.moves.get(one.division) and one.cell not in gates and one.cell not in war.realm.post_at
     ]
     if not free or dice.chance(_IDLENESS):
         return None
     vehicle, goals = dice.pick(free), list(standing_posts(war, own=False).values())
-    ways = movement.ways(war, vehicle, dice.roll(war.turn.moves[vehicle.division]))
+    ways = movement.ways(war, vehicle, dice.roll(war.now.moves[vehicle.division]))
     cells = [cell for cell, way in ways.items() if not movement.end_refusal(war, vehicle, cell, way)]
     if not cells:
         return None
@@ -41,7 +41,7 @@ def aimless_order(view: SkirmishView, decision: Decision, dice: Dice) -> Order:
     if decision.kind == "move":
         return _move(war, dice) or (AnnounceAll() if any(can_fire(war, one) for one in war.acting()) else EndTurn())
     if decision.kind == "fire":
-        shots = [(id, target.id) for id in war.turn.announced for target in duels.targets(war, war.vehicles[id])]
+        shots = [(id, target.id) for id in war.now.announced for target in duels.targets(war, war.vehicles[id])]
         unit, target = dice.pick(shots) if shots else ("", "")
         return Fire(unit=unit, target=target) if shots else EndTurn()
     option = dice.pick(decision.options)

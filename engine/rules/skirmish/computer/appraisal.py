@@ -32,7 +32,7 @@ class Appraisal:
         self._duels: dict[tuple[object, ...], Floats] = {}
         friends = sum(one.side == war.side for one in war.occupants.values())
         odds = (len(war.occupants) - friends) / friends
-        lateness = min(war.day / (war.scenario.about.turns or _USUAL_DAYS), 1)
+        lateness = min(war.turn / (war.scenario.about.turns or _USUAL_DAYS), 1)
         self.prudence: float = skill.prudence * min(odds**skill.reckoning, 1.2) * (1 - skill.urgency * lateness)
 
     def _arrival(self, moves: float) -> float:

@@ -122,16 +122,16 @@ class Driver:
     def _is_free(self, vehicle: Vehicle) -> bool:
         """One that has no orders, or is held, or stands on a headquarters, stays where it is."""
         war, commander = self._war, self._war.standing.commanders[vehicle.formation]
-        held = commander is None or commander.orders.hold_until > war.day
-        return not held and vehicle.cell not in war.realm.post_at and war.turn.moves.get(vehicle.division, 0) > 0
+        held = commander is None or commander.orders.hold_until > war.turn
+        return not held and vehicle.cell not in war.realm.post_at and war.now.moves.get(vehicle.division, 0) > 0
 
     def best_move(self) -> Move | None:
         """Plans ignore the enemy's units in the way, until the best is found to be blocked by them."""
         war, plans, checked = self._war, dict[Vehicle, _Plan](), set[Vehicle]()
-        most = max(*war.turn.granted.values(), war.settings.moves.base + war.settings.moves.die + 2)
+        most = max(*war.now.granted.values(), war.settings.moves.base + war.settings.moves.die + 2)
         for one in filter(self._is_free, war.acting()):
             cells, costs = war.ground.going(war.types[one.type]).reach(one.cell, most)
-            count = costs.searchsorted(war.turn.moves[one.division], "right")
+            count = costs.searchsorted(war.now.moves[one.division], "right")
             plans[one] = self._plan(one, cells[:count], costs[:count])
         while plans:
             vehicle, plan = max(plans.items(), key=lambda item: item[1].score)
@@ -139,7 +139,7 @@ class Driver:
                 break
             if vehicle in checked or ((way := movement.way_to(war, vehicle, plan.cell)) and way.moves <= plan.moves):
                 return Move(unit=vehicle.id, to=war.grid.hex(plan.cell), reason=plan.reason)
-            ways = movement.ways(war, vehicle, war.turn.moves[vehicle.division])
+            ways = movement.ways(war, vehicle, war.now.moves[vehicle.division])
             plans[vehicle] = self._plan(vehicle, np.array(list(ways)), np.array([way.moves for way in ways.values()]))
             checked.add(vehicle)
         return None

@@ -14,7 +14,7 @@ def duty(war: War, decision: Decision) -> Order | None:
         at = war.grid.hex(cell)
         vehicle = next(one for one in war.acting() if not movement.refusal(war, one, at))
         return Move(unit=vehicle.id, to=at, reason="A captured headquarters must be held.")
-    for id in war.turn.announced if decision.kind == "fire" else ():
+    for id in war.now.announced if decision.kind == "fire" else ():
         if capture.refusal(war, war.vehicles[id]) is None:
             return Capture(unit=id, reason="The headquarters is there for the taking.")
     return None

@@ -25,10 +25,10 @@ def choose_order(view: SkirmishView, decision: Decision, skill: Skill, dice: Dic
         )
         return Return(to=war.grid.hex(cell), reason="It is needed at the front, or else at the gate.")
     if decision.kind == "move":
-        move = Driver(appraisal, dice).best_move() if any(war.turn.moves.values()) else None
+        move = Driver(appraisal, dice).best_move() if any(war.now.moves.values()) else None
         if move and (appraisal.gates.get(war.grid.cell(move.to)) or not dice.chance(skill.lapse)):
             return move
         return AnnounceAll() if must_announce(war) or appraisal.pairings(war.acting()) else EndTurn()
-    for _, firer, target in appraisal.pairings([war.vehicles[id] for id in war.turn.announced]):
+    for _, firer, target in appraisal.pairings([war.vehicles[id] for id in war.now.announced]):
         return Fire(unit=firer.id, target=target.id, reason="The duel is worth its risk.")
     return EndTurn()

@@ -70,7 +70,7 @@ def _commitment(outlook: Outlook) -> Data:
         and (side == 0 or war.now.campaigns[id] == "contested")
         and sum(one.campaign == id and one.side == side for one in war.divisions.values()) < 2
     ]
-    if reserve and telling and (war.now.turn % 2 or landings.is_too_late(war)):
+    if reserve and telling and (war.turn % 2 or landings.is_too_late(war)):
         return {"reserve": reserve[-1].id, "campaign": telling[0]}
     for one in [] if landings.is_too_late(war) else reserve:
         if (cell := _landing_hex(outlook, one)) is not None:
@@ -80,7 +80,7 @@ def _commitment(outlook: Outlook) -> Data:
 
 def special_operations(outlook: Outlook) -> Special:
     war, side, now = outlook.war, outlook.side, outlook.war.now
-    turns = max(min(war.last_turn - now.turn, _SPREE), 1)
+    turns = max(min(war.last_turn - war.turn, _SPREE), 1)
     teams, salvos = -(-now.teams[side] // turns), -(-raids.salvos(war, side) // turns)
     # It does not know when the enemy's units are due, but teams that find none in the ports are not used up.
     ports = teams // _SHARE_FOR_PORTS

@@ -35,7 +35,7 @@ class Marshal:
             self._corps.setdefault(one.corps, []).extend([one] * (not one.kind.supports))
         self._places = {one: one.cell for one in outlook.forces}
         self._loot = outlook.prizes * (war.owners != outlook.side) * np.float32(skill.greed)
-        self._homeland = war.first_owners != 1 - outlook.side
+        self._homeland = war.ownership.initial != 1 - outlook.side
         self._shelter = war.terrain.column("survivability") / 100
         self._middles: dict[tuple[str, bool], int] = {}
         self._targets: dict[str, int] = {}

@@ -93,7 +93,7 @@ class Outlook:
     def is_free(self, division: Division) -> bool:
         """One that has no orders, or is being held, stays where it is."""
         commander = self.war.standing.commanders[division.formation]
-        return commander is not None and commander.orders.hold_until <= self.war.now.turn
+        return commander is not None and commander.orders.hold_until <= self.war.turn
 
     def marches(self, goal: int) -> Floats:
         return self.war.terrain.marches(goal, self.war.neutral_cells, self.war.crossings)

@@ -1,0 +1,1 @@
+"""What a ruleset builds its game from: shared state, order handlers, saving, seats' knowledge and wording."""

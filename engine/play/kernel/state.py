@@ -1,0 +1,142 @@
+"""The part of a game's true state that is the same under every ruleset."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, ClassVar
+
+from engine.model.scenario import Scenario
+from engine.play.chronicle import Chronicle
+from engine.play.dice import Dice
+from engine.play.endings import nothing_left, rightful_winner
+from engine.play.events import Event
+from engine.play.kernel.saving import Part, Saveable, Saved
+from engine.play.referee import Outcome, runs_over
+from engine.play.standing import StandingOrders
+from engine.play.triggers import Triggers
+
+EventFacts = Mapping[str, Any]
+"""The facts of an event, usually as the `TypedDict` that its ruleset declares for the kind."""
+
+
+class GameState(Saveable):
+    """A ruleset extends it with its units and whatever else its rules need. Sides are numbered 0 and 1."""
+
+    SAVED: ClassVar[tuple[Saved | str, ...]] = (
+        "turn",
+        "ending",
+        "victor",
+        "standings",
+        Saved("orders", Part(), "standing"),
+        Saved("triggers", Part()),
+    )
+
+    turn: int
+    """0 while the players set up."""
+    last_turn: int
+    ending: str
+    """Why the game is over, once it is."""
+    victor: str | None
+    """The side that has won whatever the scores, by a trigger, a resignation or the rules."""
+    standings: list[list[int]]
+    """Each side's score at the end of each turn."""
+    literal_scoring = False
+    """Whether points alone decide, so that a side can win with no units left."""
+
+    def __init__(self, scenario: Scenario, dice: Dice) -> None:
+        self.scenario = scenario
+        self.dice = dice
+        self.grid = scenario.board.grid
+        self.sides = list(scenario.sides)[:2]
+        self.side_seats = [self.seats_of(side) for side in self.sides]
+        """The seats of each side, in the order in which they play."""
+        self.seat_sides = {
+            seat: side for seat in scenario.seats for side, seats in enumerate(self.side_seats) if seat in seats
+        }
+        """The side of each seat that has one."""
+        self.chronicle = Chronicle()
+        self.triggers = Triggers(scenario, dice)
+        self.standing = StandingOrders(scenario)
+        self.turn = 1
+        self.last_turn = scenario.about.turns or 0
+        self.ending = ""
+        self.victor = None
+        self.standings = []
+
+    def seats_of(self, side: str) -> list[str]:
+        """The seats that play for a side. It is asked once, as the state is made."""
+        return [id for id, seat in self.scenario.seats.items() if self.scenario.side_of(seat) == side]
+
+    def has_units(self, side: int, to_come: bool = True) -> bool:
+        """Whether a side has any units on the map or, if those `to_come` count, any yet to arrive."""
+        return True
+
+    def coordinates(self, cell: int) -> list[int]:
+        """A cell's column and row, as events give them."""
+        row, column = divmod(cell, self.grid.columns)
+        return [column, row]
+
+    def audience(self, side: int) -> Collection[str]:
+        """The seats that learn a side's secrets."""
+        return self.side_seats[side]
+
+    def public(self, kind: str, facts: EventFacts) -> Event:
+        """An event that every seat learns of in full."""
+        return Event(kind, self.turn, dict(facts))
+
+    def private(self, kind: str, facts: EventFacts, to: Collection[str], others_see: EventFacts | None = None) -> Event:
+        """An event that some seats learn of in full. The rest learn only what `others_see`, or nothing at all."""
+        return self.by_seat(kind, facts, {seat: others_see for seat in self.scenario.seats if seat not in to})
+
+    def by_seat(self, kind: str, facts: EventFacts, learned: Mapping[str, EventFacts | None]) -> Event:
+        """An event of which each seat that is listed learns its own part, or nothing. The rest learn it in full."""
+        veiled = {seat: None if part is None else dict(part) for seat, part in learned.items()}
+        return Event(kind, self.turn, dict(facts), veiled)
+
+    def gets_another_turn(self) -> bool:
+        """Whether the game goes on after this turn. After the last one, this rolls for any overtime."""
+        return self.turn < self.last_turn or runs_over(self.scenario.about, self.turn, self.last_turn, self.dice)
+
+    def end(self, cause: str, victor: str | None = None) -> None:
+        """End the game, in a win for a side or, with none, as the scores stand. The referee announces it."""
+        self.ending = cause
+        self.victor = victor
+
+    def end_if_destroyed(self) -> None:
+        """End the game once a side has no units on the map or to come."""
+        if self.ending or self.literal_scoring:
+            return
+        gone = [self.scenario.sides[id].title for side, id in enumerate(self.sides) if not self.has_units(side)]
+        if gone:
+            self.end(nothing_left(gone))
+
+    def is_wiped_out(self, side: int) -> bool:
+        """Whether a side has no units left. In the last turn it is too late for any to arrive."""
+        return not self.literal_scoring and not self.has_units(side, to_come=self.turn < self.last_turn)
+
+    def winner(self, leader: str | None) -> str | None:
+        """Who has won, given who leads on points."""
+        wiped_out = [id for side, id in enumerate(self.sides) if self.is_wiped_out(side)]
+        return self.victor or rightful_winner(leader, self.sides, wiped_out)
+
+    def outcome(
+        self,
+        winner: str | None,
+        grade: str,
+        losses: Sequence[int],
+        sources: Sequence[Mapping[str, int]],
+        cause: str = "",
+    ) -> Outcome:
+        """The result of a game that has ended, from each side's `losses` and the `sources` of its score."""
+        scores = [sum(points.values()) for points in sources]
+        standings = list(self.standings)
+        if len(standings) < max(self.turn, 1):
+            standings.append(scores)
+        return Outcome(
+            winner,
+            grade,
+            cause or self.ending,
+            self.turn,
+            scores=dict(zip(self.sides, scores, strict=True)),
+            losses=dict(zip(self.sides, losses, strict=True)),
+            sources={id: dict(points) for id, points in zip(self.sides, sources, strict=True)},
+            standings={id: [turn[side] for turn in standings] for side, id in enumerate(self.sides)},
+        )
