@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from engine.balance import batch
-from engine.balance.crews import MOST_WORKERS, Crew, Processes
 from engine.balance.matchup import Matchup
+from engine.balance.worker_pools import MOST_WORKERS, ProcessPool, WorkerPool
 from engine.edit.edits import put
 from engine.edit.history import History
 from engine.edit.paint import paint
@@ -56,14 +56,14 @@ def play_batch(
     """Let the computer play many games. With several workers, a script needs `if __name__ == "__main__"`."""
     if not (1 <= games <= batch.MOST_GAMES and 1 <= workers <= MOST_WORKERS):
         raise BadInput(f"A batch has 1 to {batch.MOST_GAMES:,} games, and 1 to {MOST_WORKERS} workers.")
-    with Crew() if workers == 1 else Processes(workers) as crew:
-        tally = batch.play_batch(Matchup(ruleset_named(scenario.ruleset), scenario, ai), batch.Plan(games, seed), crew)
+    with WorkerPool() if workers == 1 else ProcessPool(workers) as pool:
+        tally = batch.play_batch(Matchup(ruleset_named(scenario.ruleset), scenario, ai), batch.Plan(games, seed), pool)
     shares = {id: tally.wins(side) for side, id in enumerate(scenario.sides)}
     return Balance(
         games,
         {id: int(share.wins) for id, share in shares.items()},
         int(tally.wins(None).wins),
-        [one.seed for one in tally.failed],
+        [result.seed for result in tally.failed],
         {id: share.interval for id, share in shares.items()},
     )
 

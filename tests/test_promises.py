@@ -15,8 +15,8 @@ from engine.formats.sheets.reading import read_sheet
 from engine.formats.tiled.importing import import_tiled
 from engine.formats.tiled.mapping import TileMapping, read_tile_mapping
 from engine.formats.tiled.reading import read_tiled
+from engine.play.campaign.progression import opening, sequel
 from engine.play.game import Game, seat_levels
-from engine.play.sequels import opening, sequel
 from engine.play.verification import divergence
 from engine.rules.registry import ruleset_named
 from engine.templates.tilesets import find_tilesets

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
-from engine.balance.crews import Crew
 from engine.balance.journal import Journal
 from engine.balance.matchup import Matchup
 from engine.balance.statistics import Z, is_narrow
 from engine.balance.tally import Played, Result, Tally
+from engine.balance.worker_pools import WorkerPool
 
 MOST_GAMES = 1_000_000
-_PULSE, _SAVE_EVERY = 0.1, 5.0
+_PULSE = 0.1
+_SAVE_EVERY = 5.0
 """In seconds."""
 _LOOK_AHEAD = 20
 """How many games a worker may finish beyond one that is slow."""
@@ -48,19 +49,24 @@ class Plan:
 class _Dispatcher:
     """Hands out seeds, and takes their results back in order. A game whose worker dies gets one more try."""
 
-    def __init__(self, matchup: Matchup, plan: Plan, crew: Crew, tally: Tally) -> None:
-        self._matchup, self._plan, self._crew, self._tally = matchup, plan, crew, tally
+    def __init__(self, matchup: Matchup, plan: Plan, pool: WorkerPool, tally: Tally) -> None:
+        self._matchup = matchup
+        self._plan = plan
+        self._pool = pool
+        self._tally = tally
         self._next = plan.first_seed + len(tally.results)
         self._in_hand: dict[Future[Played], int] = {}
         self._early: dict[int, Played] = {}
-        self._again, self._retried = deque[int](), set[int]()
+        self._again = deque[int]()
+        self._retried = set[int]()
 
     def _hand_out(self) -> None:
-        plan, hands = self._plan, self._crew.hands
+        plan = self._plan
+        hands = self._pool.hands
         end = plan.first_seed + min(plan.games, len(self._tally.results) + _LOOK_AHEAD * hands)
         while len(self._in_hand) < hands and (self._again or self._next < end):
             seed, self._next = (self._again.popleft(), self._next) if self._again else (self._next, self._next + 1)
-            self._in_hand[self._crew.play(self._matchup, seed)] = seed
+            self._in_hand[self._pool.play(self._matchup, seed)] = seed
 
     def _take(self, future: "Future[Played]") -> None:
         seed = self._in_hand.pop(future)
@@ -77,18 +83,20 @@ class _Dispatcher:
         self._hand_out()
         for future in wait(self._in_hand, _PULSE, FIRST_COMPLETED).done:
             self._take(future)
-        plan, tally = self._plan, self._tally
+        plan = self._plan
+        tally = self._tally
         while not plan.is_met(tally) and (played := self._early.pop(plan.first_seed + len(tally.results), None)):
             tally.add(played)
 
 
-def play_batch(matchup: Matchup, plan: Plan, crew: Crew, watch: Watch = lambda tally: None) -> Tally:
+def play_batch(matchup: Matchup, plan: Plan, pool: WorkerPool, watch: Watch = lambda tally: None) -> Tally:
     """If it is interrupted in any way, the same call later goes on from about where it stopped."""
     journal = Journal(matchup, plan.first_seed)
     tally = journal.read()
     if overshoots := _overshoots(plan, tally):
         tally = Tally()
-    dispatcher, saved = _Dispatcher(matchup, plan, crew, tally), time.monotonic()
+    dispatcher = _Dispatcher(matchup, plan, pool, tally)
+    saved = time.monotonic()
     try:
         watch(tally)
         while not plan.is_met(tally):
@@ -101,7 +109,7 @@ def play_batch(matchup: Matchup, plan: Plan, crew: Crew, watch: Watch = lambda t
         if tally.results and tally.is_whole and not overshoots:
             journal.write(tally)
         raise
-    tally.mishaps += crew.mishaps()
+    tally.mishaps += pool.mishaps()
     if not overshoots:
         journal.close()
     return tally

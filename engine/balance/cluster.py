@@ -4,17 +4,17 @@ import secrets
 from concurrent.futures import Future
 from typing import Any, cast
 
-from engine.balance.crews import Crew
 from engine.balance.matchup import Matchup
 from engine.balance.observing import observe_parcel
 from engine.balance.tally import Played
+from engine.balance.worker_pools import WorkerPool
 from engine.model.limits import BadInput
 
 _PATIENCE = 10
 """In seconds."""
 
 
-class Cluster(Crew):
+class Cluster(WorkerPool):
     """The scheduler gives a dead worker's games to another. Raises `BadInput` if there is none to reach."""
 
     def __init__(self, address: str) -> None:
@@ -26,7 +26,9 @@ class Cluster(Crew):
             self._client = cast(Any, Client)(address, timeout=_PATIENCE, set_as_default=False)
         except (OSError, ValueError) as failure:
             raise BadInput(f"There is no Dask scheduler at {address}: {failure}") from None
-        self._name, self._tasks, self._told = f"hexfront{secrets.token_hex(4)}", dict[str, Any](), set[str]()
+        self._name = f"hexfront{secrets.token_hex(4)}"
+        self._tasks = dict[str, Any]()
+        self._told = set[str]()
         try:
             self._client.wait_for_workers(1, timeout=_PATIENCE)
         except TimeoutError:
@@ -45,7 +47,7 @@ class Cluster(Crew):
                 future.set_exception(RuntimeError(repr(failure)))
             self._tasks.pop(key, None)
 
-        self._tasks[key] = task = self._client.submit(observe_parcel, matchup.parcel, seed, key=key)
+        self._tasks[key] = task = self._client.submit(observe_parcel, matchup.packed, seed, key=key)
         task.add_done_callback(hand_over)
         return future
 

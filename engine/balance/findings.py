@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.balance.study import FAIR, Study, difference, verdict
-from engine.balance.summary import Service, Summary
+from engine.balance.summary import FormationStats, Summary
 from engine.model.problems import Problem
 from engine.model.records import Objective
 from engine.model.words import counted
@@ -19,7 +19,8 @@ _MOST_FAILURES = 10
 def headline(summary: Summary) -> str:
     if not summary.games:
         return "No game has been finished"
-    kind, (low, high) = verdict(summary), summary.points.interval
+    kind = verdict(summary)
+    (low, high) = summary.points.interval
     if kind == "undecided":
         return "Undecided: most games are drawn"
     if kind == "balanced":
@@ -37,7 +38,8 @@ def _players(summary: Summary) -> str:
 
 def account(study: Study) -> Iterator[str]:
     """The verdict, who was measured, and any comparison."""
-    main, first = study.main, study.main.sides[0].title
+    main = study.main
+    first = study.main.sides[0].title
     if not main.games:
         return
     yield f"The share for {first} is {main.points} over {counted(main.games, 'game')}, with a draw as half a win."
@@ -66,32 +68,34 @@ def _seldom(share: float, never: str, seldom: str) -> str:
     return f"{seldom} in only {share:.0%} of games" if share > 0.005 else never
 
 
-def _lateness(summary: Summary, one: Service) -> str:
-    if one.arrived < 0.5:
-        return _seldom(one.arrived, "never arrives", "arrives")
-    if one.fought < _SELDOM * one.arrived:
-        fights = _seldom(one.fought, "never fights", "fights")
-        return f"comes too late to matter: it arrives on turn {one.arrival:.0f}, and {fights}"
-    late = one.arrival > summary.decided_by > 0 and min(one.value for one in summary.wins) > 0
-    return f"arrives on turn {one.arrival:.0f}, when most games are already decided" if late else ""
+def _lateness(summary: Summary, stats: FormationStats) -> str:
+    if stats.arrived < 0.5:
+        return _seldom(stats.arrived, "never arrives", "arrives")
+    if stats.fought < _SELDOM * stats.arrived:
+        fights = _seldom(stats.fought, "never fights", "fights")
+        return f"comes too late to matter: it arrives on turn {stats.arrival:.0f}, and {fights}"
+    late = stats.arrival > summary.decided_by > 0 and min(share.value for share in summary.wins) > 0
+    return f"arrives on turn {stats.arrival:.0f}, when most games are already decided" if late else ""
 
 
 def _formations(summary: Summary) -> Iterator[Problem]:
-    services, scenario = summary.services(), summary.scenario
-    for one in services:
-        name, where = one.formation.title, ("deployment", one.formation.id, one.at)
-        own = [other.destroyed for other in services if other.side == one.side]
-        if late := scenario.arriving_with(one.formation.id):
+    services = summary.services()
+    scenario = summary.scenario
+    for stats in services:
+        name = stats.formation.title
+        where = ("deployment", stats.formation.id, stats.at)
+        own = [other.destroyed for other in services if other.side == stats.side]
+        if late := scenario.arriving_with(stats.formation.id):
             meant_for_longer = (
                 late.arrival and (late.arrival.turn or 0) > summary.matchup.first.view(None).last_turn > 0
             )
-            if (fault := _lateness(summary, one)) and not meant_for_longer:
+            if (fault := _lateness(summary, stats)) and not meant_for_longer:
                 yield Problem("warning", f"{name} {fault}.", "Bring it in sooner, or nearer.", *where)
-        elif one.fought < _NEVER:
-            message = f"{name} {_seldom(one.fought, 'never fights', 'fights')}."
+        elif stats.fought < _NEVER:
+            message = f"{name} {_seldom(stats.fought, 'never fights', 'fights')}."
             yield Problem("warning", message, "Give it other orders, start it nearer, or leave it out.", *where)
-        if len(own) > 3 and one.destroyed > _CARRIES * sum(own):
-            message = f"{name} does {one.destroyed / sum(own):.0%} of its side's damage."
+        if len(own) > 3 and stats.destroyed > _CARRIES * sum(own):
+            message = f"{name} does {stats.destroyed / sum(own):.0%} of its side's damage."
             yield Problem("warning", message, "The game may hang on it alone.", *where)
 
 
@@ -115,14 +119,15 @@ def _stakes(summary: Summary) -> Iterator[Problem]:
 
 def findings(summary: Summary) -> Iterator[Problem]:
     """The gravest first."""
-    for one in summary.failed[:_MOST_FAILURES]:
-        yield Problem("error", f"The game with seed {one.seed} failed. {one.failure}", "It is not counted.")
+    for result in summary.failed[:_MOST_FAILURES]:
+        yield Problem("error", f"The game with seed {result.seed} failed. {result.failure}", "It is not counted.")
     if len(summary.failed) > _MOST_FAILURES:
         yield Problem("error", f"{len(summary.failed) - _MOST_FAILURES:,} more games failed.", "They are not counted.")
     yield from (Problem("warning", mishap, "No result was lost.") for mishap in summary.mishaps)
     if summary.games < FEWEST_GAMES:
         return
-    turn_name, kind = summary.matchup.ruleset.turn_name.lower(), verdict(summary)
+    turn_name = summary.matchup.ruleset.turn_name.lower()
+    kind = verdict(summary)
     if kind == "undecided":
         message = f"{summary.draws.value:.0%} of games are drawn."
         yield Problem("warning", message, "Tune it, or make a victory easier to reach.", "settings")
@@ -130,14 +135,14 @@ def findings(summary: Summary) -> Iterator[Problem]:
         side = int(kind == "second")
         message = f"{summary.wins[side].value:.0%} of games are won by {summary.sides[side].title}."
         yield Problem("warning", message, "Tune it, or say in the briefing that it is meant to be uneven.", "about")
-    if 0 < summary.decided_by <= summary.length * 0.4 and min(one.value for one in summary.wins) >= 0.1:
+    if 0 < summary.decided_by <= summary.length * 0.4 and min(share.value for share in summary.wins) >= 0.1:
         message = (
             f"Three games in four are decided by {turn_name} {summary.decided_by:.0f}, of about {summary.length:.0f}."
         )
         yield Problem("warning", message, "Shorten it, or give the loser a second chance.", "about")
     yield from _stakes(summary)
     yield from _formations(summary)
-    for trigger in (one.trigger for one in summary.firings() if not one.share.wins):
+    for trigger in (firing.trigger for firing in summary.firings() if not firing.share.wins):
         yield Problem(
             "warning", f"The trigger “{trigger.title}” never fires.", "Check its conditions.", "triggers", trigger.id
         )

@@ -19,17 +19,18 @@ class Journal:
 
     def __init__(self, matchup: Matchup, first_seed: int) -> None:
         self._first_seed = first_seed
-        self.path = user_folder() / "batches" / f"{matchup.parcel.key[:32]}-{first_seed}.json"
+        self.path = user_folder() / "batches" / f"{matchup.packed.key[:32]}-{first_seed}.json"
 
     def read(self) -> Tally:
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             kept = json.loads(self.path.read_bytes())
             results = [Result(*row) for row in kept["results"]]
             results = [
-                one._replace(scores=tuple(map(int, one.scores)), leads=tuple(map(int, one.leads))) for one in results
+                result._replace(scores=tuple(map(int, result.scores)), leads=tuple(map(int, result.leads)))
+                for result in results
             ]
             totals = Counter({tuple(key): int(total) for *key, total in kept["totals"]})
-            in_order = [one.seed - self._first_seed for one in results] == list(range(len(results)))
+            in_order = [result.seed - self._first_seed for result in results] == list(range(len(results)))
             if (kept["format"], kept["version"]) == _FORMAT and in_order:
                 return Tally(results, totals, list(map(str, kept["mishaps"])))
         return Tally()

@@ -14,7 +14,7 @@ from engine.play.game import Game, seat_levels
 from engine.play.ruleset import Ruleset
 
 
-class Parcel(NamedTuple):
+class PackedMatchup(NamedTuple):
     """A matchup as it is sent to a worker."""
 
     key: str
@@ -25,25 +25,29 @@ class Matchup:
     """It keeps its own copy of the scenario. Raises `BadInput` if that cannot be played, or a level is unknown."""
 
     def __init__(self, ruleset: Ruleset, scenario: Scenario, levels: Sequence[str]) -> None:
-        self.ruleset, self.seats, self.first = ruleset, seat_levels(scenario, levels), Game(ruleset, scenario, 0)
-        self.scenario, self.levels = self.first.scenario, tuple(level.strip().lower() for level in levels)
+        self.ruleset = ruleset
+        self.seats = seat_levels(scenario, levels)
+        self.first = Game(ruleset, scenario, 0)
+        self.scenario = self.first.scenario
+        self.levels = tuple(level.strip().lower() for level in levels)
 
     @cached_property
-    def parcel(self) -> Parcel:
+    def packed(self) -> PackedMatchup:
         """Its key is the same for matchups that play the same games."""
         rules = version("hexfront"), type(self.ruleset).__qualname__, self.ruleset.revision, self.levels
         key = hashlib.sha256(repr(rules).encode() + files.to_bytes(self.scenario)).hexdigest()
-        return Parcel(key, zlib.compress(pickle.dumps((type(self.ruleset), self.scenario, self.levels)), 1))
+        return PackedMatchup(key, zlib.compress(pickle.dumps((type(self.ruleset), self.scenario, self.levels)), 1))
 
     @classmethod
-    def unpacked(cls, parcel: Parcel) -> "Matchup":
-        ruleset, scenario, levels = pickle.loads(zlib.decompress(parcel.packed))
+    def unpacked(cls, packed: PackedMatchup) -> "Matchup":
+        ruleset, scenario, levels = pickle.loads(zlib.decompress(packed.packed))
         return cls(ruleset(), scenario, levels)
 
     @cached_property
     def values(self) -> dict[str, int]:
         """The points of each formation that has units of its own and a side."""
-        scenario, values = self.scenario, dict[str, int]()
+        scenario = self.scenario
+        values = dict[str, int]()
         staff = self.ruleset.staff(scenario)
         for unit in (one for one in scenario.units.values() if scenario.side_of(one)):
             values[unit.formation] = values.get(unit.formation, 0) + staff.value(unit)

@@ -17,7 +17,7 @@ import hashlib
 from collections import Counter, defaultdict
 from functools import lru_cache
 
-from engine.balance.matchup import Matchup, Parcel
+from engine.balance.matchup import Matchup, PackedMatchup
 from engine.balance.tally import Key, Played, Result
 from engine.model.scenario import Scenario
 from engine.play.events import Event
@@ -32,7 +32,8 @@ _Steps = defaultdict[str, list[int]]
 
 def _play_out(game: Game, matchup: Matchup, sides: dict[str | None, int], totals: Counter[Key]) -> _Steps:
     """The holders for a turn are those as the next begins. Events are noted and dropped, since keeping them is slow."""
-    holders, steps = dict[str, set[int]](), defaultdict[str, list[int]](list)
+    holders = dict[str, set[int]]()
+    steps = defaultdict[str, list[int]](list)
 
     def note_holders(*turns: int) -> None:
         for flag in game.view(None).stakes():
@@ -54,13 +55,15 @@ def _play_out(game: Game, matchup: Matchup, sides: dict[str | None, int], totals
 
 
 def _note_events(scenario: Scenario, events: list[Event], steps: _Steps, totals: Counter[Key]) -> None:
-    columns, units = scenario.board.grid.columns, scenario.units
+    columns = scenario.board.grid.columns
+    units = scenario.units
     for event in events:
         facts = event.facts
         if "path" in facts and facts.get("unit") in units:
             steps[facts["unit"]] += [row * columns + col for col, row in facts["path"][1:]]
         elif event.kind == "arrive" and ("arrived", formation := units[facts["unit"]].formation) not in totals:
-            totals["arrived", formation], totals["arrival", formation] = 1, event.turn
+            totals["arrived", formation] = 1
+            totals["arrival", formation] = event.turn
         elif event.kind == "trigger":
             totals["fired", facts["trigger"]] = 1
             totals["firings", facts["trigger"]] += 1
@@ -68,12 +71,14 @@ def _note_events(scenario: Scenario, events: list[Event], steps: _Steps, totals:
 
 
 def _note_fighting(game: Game, side_of: dict[str, int], totals: Counter[Key]) -> None:
-    chronicle, units = game.chronicle, game.scenario.units
+    chronicle = game.chronicle
+    units = game.scenario.units
     totals.update([("fire", side_of[id], cell) for id, cell in chronicle.fire if cell >= 0])
     for id in chronicle.fought:
         totals["fought", units[id].formation] = 1
     for loss in chronicle.losses:
-        value, side = round(loss.value * 100), side_of[loss.unit]
+        value = round(loss.value * 100)
+        side = side_of[loss.unit]
         totals["lost", units[loss.unit].formation] += value
         if loss.cell >= 0:
             totals["losses", side, loss.cell] += value
@@ -83,8 +88,9 @@ def _note_fighting(game: Game, side_of: dict[str, int], totals: Counter[Key]) ->
 
 def _sides_of_units(game: Game, sides: dict[str | None, int]) -> dict[str, int]:
     """As the game ends, by when a neutral may have taken a side."""
-    scenario, view = game.scenario, game.view(None)
-    joined = {one.country: one.side for one in view.counters() if one.side}
+    scenario = game.scenario
+    view = game.view(None)
+    joined = {counter.country: counter.side for counter in view.counters() if counter.side}
     return {
         id: sides[scenario.side_of(unit) or joined.get(scenario.country_of(unit))]
         for id, unit in scenario.units.items()
@@ -108,7 +114,8 @@ def _result(game: Game, sides: dict[str | None, int], totals: Counter[Key]) -> R
 
 def _observed(matchup: Matchup, seed: int) -> Played:
     sides: dict[str | None, int] = {None: NOBODY} | {id: place for place, id in enumerate(matchup.scenario.sides)}
-    game, totals = matchup.first.again(seed), Counter[Key]()
+    game = matchup.first.again(seed)
+    totals = Counter[Key]()
     steps = _play_out(game, matchup, sides, totals)
     side_of = _sides_of_units(game, sides)
     totals.update([("traffic", side_of[unit], cell) for unit, cells in steps.items() for cell in cells])
@@ -132,6 +139,6 @@ def observe(matchup: Matchup, seed: int) -> Played:
 _unpacked = lru_cache(maxsize=2)(Matchup.unpacked)
 
 
-def observe_parcel(parcel: Parcel, seed: int) -> Played:
+def observe_parcel(packed: PackedMatchup, seed: int) -> Played:
     """What a worker runs."""
-    return observe(_unpacked(parcel), seed)
+    return observe(_unpacked(packed), seed)

@@ -37,7 +37,7 @@ def is_narrow(shares: Iterable[Share], margin: float) -> bool:
     Each is judged by the value in its interval that is nearest to a half. Stopping as soon as the interval itself is
     narrow would favour lucky runs of one result, and it would hold the truth too seldom.
     """
-    worst = ((min(max(0.5, one.interval[0]), one.interval[1]), one.games) for one in shares)
+    worst = ((min(max(0.5, share.interval[0]), share.interval[1]), share.games) for share in shares)
     return all(Z**2 * share * (1 - share) <= margin**2 * games for share, games in worst)
 
 
@@ -56,7 +56,8 @@ class Difference(NamedTuple):
 
 def paired(differences: Sequence[float]) -> Difference:
     """Of figures from -1 to 1. As in Bonett and Price's method, one of each extreme is added, to widen a few."""
-    count, total = len(differences) + 2, sum(differences)
+    count = len(differences) + 2
+    total = sum(differences)
     middle = total / count
     half = Z * math.sqrt(((sum(one * one for one in differences) + 2) / count - middle**2) / count)
     return Difference(total / (len(differences) or 1), max(middle - half, -1), min(middle + half, 1))

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.balance.batch import Plan, play_batch
-from engine.balance.crews import Crew
 from engine.balance.matchup import Matchup
 from engine.balance.statistics import Difference, paired
 from engine.balance.summary import Summary
 from engine.balance.tally import Tally
+from engine.balance.worker_pools import WorkerPool
 
 Verdict = Literal["undecided", "first", "balanced", "second"]
 """First and second are the side that it favours."""
@@ -27,8 +27,8 @@ def verdict(summary: Summary) -> Verdict:
 
 def difference(summary: Summary, other: Summary) -> Difference:
     """How much more the first side takes than in another batch, over the seeds that both finished."""
-    theirs = {one.seed: one.points for one in other.results}
-    return paired([one.points - theirs[one.seed] for one in summary.results if one.seed in theirs])
+    theirs = {result.seed: result.points for result in other.results}
+    return paired([result.points - theirs[result.seed] for result in summary.results if result.seed in theirs])
 
 
 @dataclass(frozen=True)
@@ -49,20 +49,20 @@ def other_level(matchup: Matchup) -> str:
     return "moderate" if set(matchup.levels) == {"strong"} else "strong"
 
 
-def cross_check(study: Study, level: str, crew: Crew, progress: Progress) -> Study:
+def cross_check(study: Study, level: str, pool: WorkerPool, progress: Progress) -> Study:
     """On the first quarter of the same seeds."""
-    main, games = study.main, study.main.games + len(study.main.failed)
-    matchup, games = (
-        Matchup(main.matchup.ruleset, main.scenario, (level, level)),
-        min(games, max(games // 4, _LEAST_CHECK)),
-    )
-    plan, doing = replace(study.plan, games=games, margin=0), f"Checking with {level} players"
-    tally = play_batch(matchup, plan, crew, lambda tally: progress(doing, tally, games))
+    main = study.main
+    games = study.main.games + len(study.main.failed)
+    matchup = Matchup(main.matchup.ruleset, main.scenario, (level, level))
+    games = min(games, max(games // 4, _LEAST_CHECK))
+    plan = replace(study.plan, games=games, margin=0)
+    doing = f"Checking with {level} players"
+    tally = play_batch(matchup, plan, pool, lambda tally: progress(doing, tally, games))
     return replace(study, check=Summary(matchup, tally))
 
 
-def compare(study: Study, rival: Matchup, name: str, crew: Crew, progress: Progress) -> Study:
+def compare(study: Study, rival: Matchup, name: str, pool: WorkerPool, progress: Progress) -> Study:
     """On the same seeds."""
     plan = replace(study.plan, games=study.main.games + len(study.main.failed), margin=0)
-    tally = play_batch(rival, plan, crew, lambda tally: progress(f"Playing {name}", tally, plan.games))
+    tally = play_batch(rival, plan, pool, lambda tally: progress(f"Playing {name}", tally, plan.games))
     return replace(study, rival=Summary(rival, tally), rival_name=name)

@@ -34,7 +34,7 @@ class Stake(NamedTuple):
     """The share of games in which both sides hold it at some time."""
 
 
-class Service(NamedTuple):
+class FormationStats(NamedTuple):
     """A formation's record, without its parts'. Values are points a game."""
 
     formation: Formation
@@ -63,14 +63,17 @@ class Summary:
 
     def __init__(self, matchup: Matchup, tally: Tally) -> None:
         self.matchup, self.scenario, self.sides = matchup, matchup.scenario, list(matchup.scenario.sides.values())
-        self.results, self.failed, self.mishaps = tally.finished, tally.failed, list(tally.mishaps)
+        self.results = tally.finished
+        self.failed = tally.failed
+        self.mishaps = list(tally.mishaps)
         self.wins, self.draws, self.points = (tally.wins(0), tally.wins(1)), tally.wins(None), tally.points
-        self.games, self._totals = len(self.results), dict(tally.totals)
-        turns = max((len(one.leads) for one in self.results), default=1)
-        carried = [one.leads + one.leads[-1:] * (turns - len(one.leads)) for one in self.results]
+        self.games = len(self.results)
+        self._totals = dict(tally.totals)
+        turns = max((len(result.leads) for result in self.results), default=1)
+        carried = [result.leads + result.leads[-1:] * (turns - len(result.leads)) for result in self.results]
         self.leads: Floats = np.array(carried, float).reshape(self.games, turns)
         """By game and turn. A game that ends early keeps its last lead."""
-        self.length = float(np.median([len(one.leads) for one in self.results] or [0]))
+        self.length = float(np.median([len(result.leads) for result in self.results] or [0]))
         self.decided = self._decided()
 
     def _decided(self) -> list[tuple[int, int]]:
@@ -79,9 +82,10 @@ class Summary:
         A lead is safe if he does better than that, at that turn, in hardly any game that he fails to win. This allows
         for a side that is meant to start behind. If he wins every game, any lead is safe.
         """
-        decided, lengths = [], np.array([len(one.leads) for one in self.results], int)
+        decided = []
+        lengths = np.array([len(result.leads) for result in self.results], int)
         for side, leads in enumerate((self.leads, -self.leads)):
-            won = np.array([one.winner == side for one in self.results], bool)
+            won = np.array([result.winner == side for result in self.results], bool)
             safe = 0 if won.all() else np.percentile(leads[~won], _HARDLY_ANY, axis=0, method="higher")
             turns = ((leads[won] <= safe) * np.arange(1, leads.shape[1] + 1)).max(axis=1, initial=0) + 1
             decided += [(side, turn) for turn in np.minimum(turns, lengths[won]).tolist()]
@@ -98,8 +102,8 @@ class Summary:
     def grades(self) -> list[Grade]:
         """From the first side's best to the second's."""
         leads = defaultdict[tuple[int | None, str], list[int]](list)
-        for one in self.results:
-            leads[one.winner, one.grade].append(one.leads[-1])
+        for result in self.results:
+            leads[result.winner, result.grade].append(result.leads[-1])
         ranked = sorted(leads, key=lambda key: (0.5 if key[0] is None else key[0], -np.median(leads[key]), key[1]))
         return [Grade(*key, Share(len(leads[key]), self.games)) for key in ranked]
 
@@ -116,7 +120,8 @@ class Summary:
             games = sum(self._totals.get(("held", id, turn, side), 0) for side in range(3))
             return self._mean("held", id, turn, 0, over=games), self._mean("held", id, turn, 1, over=games)
 
-        scenario, turns = self.scenario, range(1, self.leads.shape[1] + 1)
+        scenario = self.scenario
+        turns = range(1, self.leads.shape[1] + 1)
         return [
             Stake(
                 scenario.objectives.get(id) or scenario.markers[id],
@@ -127,14 +132,16 @@ class Summary:
             for id in (flag.id for flag in self.matchup.first.view(None).stakes())
         ]
 
-    def services(self) -> list[Service]:
+    def services(self) -> list[FormationStats]:
         """By side, in the order of battle."""
-        scenario, sides, values = self.scenario, list(self.scenario.sides), self.matchup.values
+        scenario = self.scenario
+        sides = list(self.scenario.sides)
+        values = self.matchup.values
         places = {unit.formation: unit.at for unit in reversed(scenario.on_map())}
         services = [
-            Service(
-                one,
-                sides.index(scenario.side_of(one) or ""),
+            FormationStats(
+                formation,
+                sides.index(scenario.side_of(formation) or ""),
                 late.arrival.entry if (late := scenario.arriving_with(id)) and late.arrival else places.get(id),
                 values[id],
                 self._mean("dealt", id) / 100,
@@ -143,36 +150,37 @@ class Summary:
                 self._mean("arrived", id),
                 self._mean("arrival", id, over=self._totals.get(("arrived", id), 0)),
             )
-            for id, one in scenario.formations.items()
+            for id, formation in scenario.formations.items()
             if id in values
         ]
-        return sorted(services, key=lambda one: one.side)
+        return sorted(services, key=lambda stats: stats.side)
 
     def firings(self) -> list[Firing]:
         return [
             Firing(
-                one,
+                trigger,
                 Share(games := self._totals.get(("fired", id), 0), self.games),
                 self._mean("firings", id, over=games),
                 self._mean("first_fired", id, over=games),
             )
-            for id, one in self.scenario.triggers.items()
+            for id, trigger in self.scenario.triggers.items()
         ]
 
     def notable(self) -> dict[str, Result]:
         """Games worth watching, by what marks each out."""
         if not self.results:
             return {}
-        middle, games = np.median(self.leads, axis=0), {}
-        likeliest = max((0, 1, None), key=lambda side: sum(one.winner == side for one in self.results))
-        usual = np.array([one.winner == likeliest for one in self.results])
+        middle = np.median(self.leads, axis=0)
+        games = {}
+        likeliest = max((0, 1, None), key=lambda side: sum(result.winner == side for result in self.results))
+        usual = np.array([result.winner == likeliest for result in self.results])
         oddness = np.abs(self.leads - middle).sum(axis=1)
         games["The typical game"] = self.results[int(np.where(usual, oddness, np.inf).argmin())]
         for side, sign in (0, 1), (1, -1):
-            if wins := [one for one in self.results if one.winner == side]:
-                ranked = sorted(wins, key=lambda one: sign * one.leads[-1])
+            if wins := [result for result in self.results if result.winner == side]:
+                ranked = sorted(wins, key=lambda result: sign * result.leads[-1])
                 games[f"The most lopsided win for {self.sides[side].title}"] = ranked[-1]
                 games[f"The narrowest win for {self.sides[side].title}"] = ranked[0]
-        if draws := [one for one in self.results if one.winner is None]:
+        if draws := [result for result in self.results if result.winner is None]:
             games["A draw"] = draws[0]
         return games

@@ -46,7 +46,7 @@ class Tally:
     """What went wrong with the workers, without costing a result."""
 
     def __post_init__(self) -> None:
-        self._winners = Counter(one.winner for one in self.finished)
+        self._winners = Counter(result.winner for result in self.finished)
 
     def add(self, played: Played) -> None:
         self.results.append(played.result)
@@ -60,11 +60,11 @@ class Tally:
 
     @property
     def finished(self) -> list[Result]:
-        return [one for one in self.results if not one.failure]
+        return [result for result in self.results if not result.failure]
 
     @property
     def failed(self) -> list[Result]:
-        return [one for one in self.results if one.failure]
+        return [result for result in self.results if result.failure]
 
     def wins(self, side: int | None) -> Share:
         """None counts the draws."""
@@ -77,4 +77,4 @@ class Tally:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(" ".join(one.digest for one in self.results).encode()).hexdigest()
+        return hashlib.sha256(" ".join(result.digest for result in self.results).encode()).hexdigest()

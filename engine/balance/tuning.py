@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.balance.batch import Plan, play_batch
-from engine.balance.crews import Crew
 from engine.balance.matchup import Matchup
 from engine.balance.statistics import Z
 from engine.balance.study import MOST_DRAWS, Progress
 from engine.balance.summary import Summary
+from engine.balance.worker_pools import WorkerPool
 from engine.edit.edits import Edit, together
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
@@ -21,7 +21,8 @@ from engine.play.levers import Dial, Need
 USUAL_GAMES = 400
 _CLOSE_ENOUGH = 0.05
 _MORE_DRAWS = 0.1
-_ROUNDS, _REFINEMENTS = 6, 3
+_ROUNDS = 6
+_REFINEMENTS = 3
 _WORTH_TURNING = 0.1
 
 Setting = dict[Dial, int]
@@ -41,7 +42,9 @@ class Tuning:
     after: Summary
 
     def account(self) -> Iterator[str]:
-        first, before, after = self.before.sides[0].title, self.before, self.after
+        first = self.before.sides[0].title
+        before = self.before
+        after = self.after
         if self.reached and not self.changes:
             yield "No change is needed."
         if not self.reached:
@@ -69,17 +72,21 @@ class _Gauge:
     """What is known of one dial's effect. It is taken to push one way only."""
 
     def __init__(self, dial: Dial, start: Summary, target: float) -> None:
-        self.dial, self.readings, self._target = dial, [_Reading(0, start)], target
+        self.dial = dial
+        self.readings = [_Reading(0, start)]
+        self._target = target
         self._sign = 1 if target > start.points.value else -1
 
     def rung(self) -> float:
         """Where the target lies, or infinity if it is beyond the dial."""
         from scipy.optimize import isotonic_regression
 
-        rungs = sorted({one.rung for one in self.readings})
-        points = [[one.summary.points for one in self.readings if one.rung == rung] for rung in rungs]
-        games = [sum(one.games for one in own) or 1 for own in points]
-        shares = [self._sign * sum(one.wins for one in own) / count for own, count in zip(points, games, strict=True)]
+        rungs = sorted({reading.rung for reading in self.readings})
+        points = [[reading.summary.points for reading in self.readings if reading.rung == rung] for rung in rungs]
+        games = [sum(share.games for share in own) or 1 for own in points]
+        shares = [
+            self._sign * sum(share.wins for share in own) / count for own, count in zip(points, games, strict=True)
+        ]
         odds = [self._sign * _odds(abs(share)) for share in isotonic_regression(shares, weights=games).x]
         wanted = self._sign * _odds(self._target)
         if (above := next((place for place, one in enumerate(odds) if one >= wanted), None)) is None:
@@ -91,18 +98,24 @@ class _Gauge:
 
     def gain(self) -> float:
         """At its largest. The lead still shows progress where one side wins every game."""
-        start, top = (one.summary for one in self.readings[:2])
+        start, top = (reading.summary for reading in self.readings[:2])
         lead = (top.leads[:, -1].mean() - start.leads[:, -1].mean()) / max(start.leads[:, -1].std(), 1)
         return self._sign * (top.points.value - start.points.value + min(max(float(lead), -2), 2) / 8)
 
 
 class _Tuner:
     def __init__(
-        self, matchup: Matchup, target: float, levers: Collection[str], plan: Plan, crew: Crew, progress: Progress
+        self, matchup: Matchup, target: float, levers: Collection[str], plan: Plan, pool: WorkerPool, progress: Progress
     ) -> None:
-        self._matchup, self._target, self._plan, self._crew, self._progress = matchup, target, plan, crew, progress
-        self._levers = {id: one for id, one in matchup.ruleset.levers.items() if id in levers}
-        self._played, self._setting, self._spent = 0, Setting(), set[tuple[str | None, str, int]]()
+        self._matchup = matchup
+        self._target = target
+        self._plan = plan
+        self._pool = pool
+        self._progress = progress
+        self._levers = {id: lever for id, lever in matchup.ruleset.levers.items() if id in levers}
+        self._played = 0
+        self._setting = Setting()
+        self._spent = set[tuple[str | None, str, int]]()
         self._tolerance = max(_CLOSE_ENOUGH, Z * math.sqrt(target * (1 - target) / plan.games))
         self._before = self._measure({}, plan.games, "Playing it as it stands")
         self._most_draws = min(self._before.draws.value + _MORE_DRAWS, MOST_DRAWS)
@@ -110,7 +123,9 @@ class _Tuner:
         self._decider: Dial | None = None
 
     def _changed(self, setting: Setting) -> tuple[Scenario, Edit, list[str]]:
-        scenario, edits, words = self._matchup.scenario.copy(), [], []
+        scenario = self._matchup.scenario.copy()
+        edits = []
+        words = []
         for adjustment in (dial.turn(scenario, rung) for dial, rung in setting.items() if rung):
             adjustment.edit.apply(scenario)
             edits.append(adjustment.edit)
@@ -119,8 +134,9 @@ class _Tuner:
 
     def _measure(self, setting: Setting, games: int, doing: str) -> Summary:
         matchup = Matchup(self._matchup.ruleset, self._changed(setting)[0], self._matchup.levels)
-        plan, self._played = Plan(games, self._plan.seed, skipped=self._played), self._played + games
-        tally = play_batch(matchup, plan, self._crew, lambda tally: self._progress(doing, tally, games))
+        plan = Plan(games, self._plan.seed, skipped=self._played)
+        self._played = self._played + games
+        tally = play_batch(matchup, plan, self._pool, lambda tally: self._progress(doing, tally, games))
         if failed := tally.failed:
             raise BadInput(
                 f"Tuning has stopped, because the game with seed {failed[0].seed} failed. {failed[0].failure}"
@@ -137,14 +153,17 @@ class _Tuner:
 
     def _dials(self, now: Summary, side: int | None) -> dict[tuple[str | None, str, int], Dial]:
         """Those not yet turned, that would leave it playable."""
-        sign, leads, id = -1 if side else 1, now.leads[:, -1], None if side is None else now.sides[side].id
-        holds = {one.record.id: sign * float(np.subtract(*np.mean(one.by_turn, axis=0))) for one in now.stakes()}
+        sign = -1 if side else 1
+        leads = now.leads[:, -1]
+        id = None if side is None else now.sides[side].id
+        holds = {stake.record.id: sign * float(np.subtract(*np.mean(stake.by_turn, axis=0))) for stake in now.stakes()}
         need = Need(id, sign * float(leads.mean()), float(leads.std()), holds, now.matchup.first.view(None).last_turn)
-        ruleset, dials = self._matchup.ruleset, {}
+        ruleset = self._matchup.ruleset
+        dials = {}
         for name, lever in self._levers.items():
             for place, dial in enumerate(lever.dials(ruleset.staff(now.scenario), need)):
                 scenario = self._changed(self._setting | {dial: dial.rungs})[0]
-                playable = all(one.severity != "error" for one in ruleset.problems(scenario, thorough=False))
+                playable = all(problem.severity != "error" for problem in ruleset.problems(scenario, thorough=False))
                 if playable and (id, name, place) not in self._spent:
                     dials[id, name, place] = dial
         return dials
@@ -154,7 +173,8 @@ class _Tuner:
         dial = self._decider = self._decider or next(iter(self._dials(now, None).values()), None)
         if dial is None or (low := self._setting.get(dial, 0)) == dial.rungs:
             return False
-        high, wanted = dial.rungs, min(self._most_draws - 0.04, 0.3)
+        high = dial.rungs
+        wanted = min(self._most_draws - 0.04, 0.3)
         while high - low > 1:
             middle = (low + high) // 2
             low, high = (low, middle) if self._try(dial, middle, 4).draws.value <= wanted else (middle, high)
@@ -174,7 +194,7 @@ class _Tuner:
                 gauge.readings.append(_Reading(top // 2, self._try(gauge.dial, top // 2, 8)))
 
         def draws_too_many(gauge: _Gauge) -> bool:
-            nearest = min(gauge.readings[1:], key=lambda one: abs(one.rung - gauge.nearest_rung()))
+            nearest = min(gauge.readings[1:], key=lambda reading: abs(reading.rung - gauge.nearest_rung()))
             return nearest.summary.draws.value > self._most_draws + 0.1 and not self._dials(now, None)
 
         fit = {key: one for key, one in gauges.items() if one.gain() > _WORTH_TURNING and not draws_too_many(one)}
@@ -195,7 +215,8 @@ class _Tuner:
         for _ in range(_REFINEMENTS):
             if (rung := gauge.nearest_rung()) > 0 and gauge.rung() < math.inf:
                 gauge.readings.append(_Reading(rung, self._try(gauge.dial, rung, 4)))
-        self._gauge, self._setting[gauge.dial] = gauge, max(gauge.nearest_rung(), 1)
+        self._gauge = gauge
+        self._setting[gauge.dial] = max(gauge.nearest_rung(), 1)
         return True
 
     def _miss(self, now: Summary) -> tuple[bool, float]:
@@ -224,7 +245,7 @@ class _Tuner:
 
 
 def tune(
-    matchup: Matchup, target: float, levers: Collection[str], plan: Plan, crew: Crew, progress: Progress
+    matchup: Matchup, target: float, levers: Collection[str], plan: Plan, pool: WorkerPool, progress: Progress
 ) -> Tuning:
     """`target` is the first side's share of the points. The plan's games are those of each confirmation.
 
@@ -233,4 +254,4 @@ def tune(
     """
     if unknown := [one for one in levers if one not in matchup.ruleset.levers]:
         raise BadInput(f"These rules have no lever “{unknown[0]}”. They have: {', '.join(matchup.ruleset.levers)}.")
-    return _Tuner(matchup, target, levers, plan, crew, progress).tune()
+    return _Tuner(matchup, target, levers, plan, pool, progress).tune()

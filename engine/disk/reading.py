@@ -23,7 +23,7 @@ def _explain(failure: ValidationError) -> str:
 
 
 @contextmanager
-def blaming(source: object) -> Iterator[None]:
+def errors_from(source: object) -> Iterator[None]:
     """Put the name of a file, or of a part of one, in front of whatever is found wrong with it."""
     try:
         yield

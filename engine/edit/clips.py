@@ -45,7 +45,8 @@ class Clip:
     def copied(cls, board: Board, cells: Ints, handle: Hex | None = None) -> Self:
         """It is held by its middle unless a handle is given."""
         grid = board.grid
-        (q, r), (q0, r0) = grid.axial(*grid.split(cells)), grid.axial(*handle or middle_of(grid, cells))
+        (q, r) = grid.axial(*grid.split(cells))
+        (q0, r0) = grid.axial(*handle or middle_of(grid, cells))
         layers = {name: board.flat(name)[cells] for name in LAYERS}
         own = [_OWN.steps.index(step) for step in grid.steps]
         layers |= {name: _renumbered(layers[name], own) for name in EDGE_LAYERS}
@@ -83,8 +84,10 @@ class Clip:
 
     def stamped(self, board: Board, handle: Hex) -> Edit:
         """Replace whatever lies under the clip. What falls off the map is dropped."""
-        grid, landing = board.grid, self.cells(board.grid, handle)
-        on_map, cells = landing >= 0, landing[landing >= 0]
+        grid = board.grid
+        landing = self.cells(board.grid, handle)
+        on_map = landing >= 0
+        cells = landing[landing >= 0]
         strangers = {id: kind for id, kind in self.terrain_types.items() if id not in board.terrain_types}
         check_terrain_type_count(len(board.terrain_types) + len(strangers))
         widened = replace(board, terrain_types=board.terrain_types | strangers)
@@ -113,8 +116,10 @@ class Clip:
     def as_map(self, like: Grid) -> tuple[Board, Hex]:
         """The clip on a void map just large enough for it, and where its handle is."""
         cols, rows = like.offset(self.q, self.r)
-        left, top = int(cols.min()) - 1, int(rows.min()) - 1
-        left, top = left - left % 2, top - top % 2
+        left = int(cols.min()) - 1
+        top = int(rows.min()) - 1
+        left = left - left % 2
+        top = top - top % 2
         board = Board.blank(
             replace(like, columns=min(int(cols.max()) - left + 2, 2000), rows=min(int(rows.max()) - top + 2, 2000))
         )
@@ -127,7 +132,8 @@ def _unlabelled(board: Board, cells: Ints) -> Edit:
     inside = np.zeros(board.grid.size, bool)
     inside[cells] = True
     return remove(
-        "labels", [id for id, one in board.labels.items() if one.at in board.grid and inside[board.grid.cell(one.at)]]
+        "labels",
+        [id for id, label in board.labels.items() if label.at in board.grid and inside[board.grid.cell(label.at)]],
     )
 
 

@@ -74,7 +74,8 @@ class SetEdges:
     def apply(self, scenario: Scenario) -> tuple[Edit, Change]:
         board = scenario.board
         differs = board.has_edges(self.layer, self.cells, self.directions) != self.present
-        cells, directions = self.cells[differs], self.directions[differs]
+        cells = self.cells[differs]
+        directions = self.directions[differs]
         board.set_edges(self.layer, cells, directions, self.present)
         touched = np.concatenate([cells, board.grid.beside(cells, directions)])
         return SetEdges(self.layer, cells, directions, not self.present), _changed(self.layer, touched[touched >= 0])
@@ -187,10 +188,10 @@ def together(edits: Iterable[Edit]) -> Together:
     return Together(tuple(edits))
 
 
-def sparing(edit: Edit, locked: Container[str]) -> Edit:
+def without_locked(edit: Edit, locked: Container[str]) -> Edit:
     """An edit less whatever it would do to some layers and tables."""
     if isinstance(edit, Together):
-        return together(sparing(part, locked) for part in edit.edits)
+        return together(without_locked(part, locked) for part in edit.edits)
     part = "painted" if isinstance(edit, PaintIds) else getattr(edit, "layer", None) or getattr(edit, "table", None)
     return together([]) if part in locked else edit
 

@@ -31,7 +31,8 @@ def set_levels(board: Board, cells: Ints, wanted: Ints | int, auto_contour: bool
     while len(front):
         ends = board.grid.beside(front[:, None], np.arange(6))
         rows, directions = np.nonzero((ends >= 0) & ~settled[ends])
-        starts, ends = front[rows], ends[rows, directions]
+        starts = front[rows]
+        ends = ends[rows, directions]
         drop = levels[starts] - levels[ends]
         steep = (np.abs(drop) > 1) & ~cliff[np.where(drop > 0, starts, ends)]
         levels[ends[steep]] = (levels[starts] - np.sign(drop))[steep]
@@ -72,20 +73,23 @@ def fill_in_heights(board: Board, within: Mask | None = None) -> Edit:
     from scipy.interpolate import LinearNDInterpolator
     from scipy.spatial import KDTree, QhullError
 
-    grid, levels = board.grid, board.flat("level")
+    grid = board.grid
+    levels = board.flat("level")
     if not levels.any():
         raise BadInput(
             "Sketch some contours or spot heights first: choose Height in the tiles, and switch off auto-contour."
         )
     known = (levels > 0) | board.where("ground", WATER).reshape(-1)
     points = plane.centres(grid, *grid.split(np.arange(grid.size))) / plane.FLAT_TO_FLAT
-    sketch, blank = grid.fringe(known), np.flatnonzero(~known)
+    sketch = grid.fringe(known)
+    blank = np.flatnonzero(~known)
     if not len(blank):
         return together([])
     surface = np.where(known, levels, np.nan)
     with suppress(QhullError):  # the sketch is a point or a line, and so has no inside
         surface[blank] = LinearNDInterpolator(points[sketch], levels[sketch])(points[blank])
-    edge, beyond = grid.fringe(~np.isnan(surface)), np.flatnonzero(np.isnan(surface))
+    edge = grid.fringe(~np.isnan(surface))
+    beyond = np.flatnonzero(np.isnan(surface))
     if len(beyond):
         gaps, nearest = KDTree(points[edge]).query(points[beyond])
         surface[beyond] = np.maximum(surface[edge[nearest]] - gaps / _HEXES_A_LEVEL, 0)

@@ -95,7 +95,8 @@ class History:
         return Change() if self._gesture else self._move(self.undone, self.done)
 
     def _end_gesture(self) -> Together:
-        reversal, self._gesture = together(reversed(self._gesture)), []
+        reversal = together(reversed(self._gesture))
+        self._gesture = []
         return reversal
 
     def _move(self, source: list[Step], target: list[Step]) -> Change:

@@ -31,7 +31,8 @@ class _Plan:
     """A link layer with the links being laid."""
 
     def __init__(self, board: Board, link: str) -> None:
-        self._board, self._link = board, link
+        self._board = board
+        self._link = link
         self.laid: list[Hexside] = []
         self._new: dict[Hex, set[Hex]] = {}
 
@@ -69,7 +70,8 @@ def lay_link(board: Board, path: Sequence[Hex], link: str, auto_contour: bool, f
     the rivers crossed. Without it, exactly the links drawn are laid. The ends of a stroke that is not `finished` are
     left loose.
     """
-    plan, grid = _Plan(board, link), board.grid
+    plan = _Plan(board, link)
+    grid = board.grid
     for start, end in pairwise(path):
         if start != end and plan.is_allowed(start, end) and not (auto_contour and plan.within_reach(start, end, 2)):
             plan.add(start, end)

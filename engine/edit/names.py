@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from engine.edit.edits import Edit, put, together
-from engine.edit.grafts import Detachment
+from engine.edit.transfers import Detachment
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.words import ordinal
@@ -17,7 +17,7 @@ def unnumbered(name: str) -> str:
     return numbered[2] if (numbered := _NUMBERED.fullmatch(name)) else name
 
 
-class Roll:
+class NameCounter:
     """Hands out the next free number for each name, within each country."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -25,9 +25,9 @@ class Roll:
         formations = scenario.formations
         named = [(formation.country, formation.name) for formation in formations.values()]
         named += [
-            (formations[one.formation].country, one.name)
-            for one in scenario.units.values()
-            if one.formation in formations
+            (formations[unit.formation].country, unit.name)
+            for unit in scenario.units.values()
+            if unit.formation in formations
         ]
         for country, name in named:
             if numbered := _NUMBERED.fullmatch(name):
@@ -41,7 +41,7 @@ class Roll:
 
 def renumbered(scenario: Scenario, copies: Detachment, country: str) -> Edit:
     """Give copies the next free numbers. A name with no number is left as it is."""
-    roll = Roll(scenario)
+    roll = NameCounter(scenario)
 
     def fresh(name: str) -> str:
         return name if name == unnumbered(name) else roll.next(country, unnumbered(name))
@@ -54,9 +54,10 @@ def renumbered(scenario: Scenario, copies: Detachment, country: str) -> Edit:
 
 def automatic_names(scenario: Scenario, name_of: Callable[[Sequence[Unit]], str]) -> Edit:
     """Rename each formation that is named automatically, if its units now call for another name."""
-    roll, renamed = None, []
+    roll = None
+    renamed = []
     for formation in scenario.formations.values():
         if formation.auto_name and (name := name_of(scenario.units_under(formation.id))) != unnumbered(formation.name):
-            roll = roll or Roll(scenario)
+            roll = roll or NameCounter(scenario)
             renamed.append(formation.but(name=roll.next(formation.country, name)))
     return put("formations", *renamed)

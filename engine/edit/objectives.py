@@ -10,7 +10,9 @@ from engine.model.schema import Schema
 
 def new_objectives(scenario: Scenario, schema: Schema, hexes: list[Hex]) -> list[Objective]:
     """Each takes the name of a place in or beside its hex."""
-    objectives, ids, board = list[Objective](), fresh_ids(scenario.objectives, "o"), scenario.board
+    objectives = list[Objective]()
+    ids = fresh_ids(scenario.objectives, "o")
+    board = scenario.board
     for at in hexes:
         gap, name = min(
             ((board.grid.distance(label.at, at), label.name) for label in board.labels.values()), default=(9, "")

@@ -54,7 +54,8 @@ class _Resizer:
         self._stays = False
 
     def layer(self, old: Layer, extend: bool = False) -> Layer:
-        cols, rows = np.arange(self.grid.columns) - self.margins.west, np.arange(self.grid.rows) - self.margins.north
+        cols = np.arange(self.grid.columns) - self.margins.west
+        rows = np.arange(self.grid.rows) - self.margins.north
         layer: Layer = old[np.ix_(rows.clip(0, self.old.rows - 1), cols.clip(0, self.old.columns - 1))]
         layer[~self.old.holds(cols[None], rows[:, None]) & (not extend)] = 0
         return layer

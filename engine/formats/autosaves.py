@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from engine.disk.folders import user_folder
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.saving import backups_of, write_whole
 from engine.formats import files
 from engine.model.limits import BadInput
@@ -73,7 +73,7 @@ class Autosave:
     saved_at: datetime
 
     def remove(self) -> None:
-        with blaming(self.path):
+        with errors_from(self.path):
             for path in self.path, *backups_of(self.path), _summary_path(self.path):
                 path.unlink(missing_ok=True)
 
@@ -144,7 +144,7 @@ class AutosaveWriter:
         if self._stamp_now() not in (None, self._stamp):
             # Another window has played on from the same save, and its game is not this one's to replace.
             self.path = self._new_path()
-        with blaming(self.path):
+        with errors_from(self.path):
             _folder().mkdir(parents=True, exist_ok=True)
         files.save(record, self.path, backups=1)
         self._stamp = self._stamp_now()

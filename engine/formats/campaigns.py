@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.versions import NOUNS, Kind, heading, upgraded
 from engine.formats.scenarios import read_scenario, write_scenario
 from engine.formats.tables import write_stored
@@ -10,7 +10,7 @@ from engine.formats.text import Lines, in_order
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.model.records import Stored
-from engine.play.campaign import Battle, Campaign, Chapter, Preface, Progress, Result
+from engine.play.campaign.model import Battle, Campaign, Chapter, Preface, Progress, Result
 
 
 class StoredChapter(Stored):
@@ -56,9 +56,10 @@ def write_campaign(campaign: Campaign) -> Data:
 
 
 def read_campaign(content: Data) -> Campaign:
-    file, chapters = CampaignFile.model_validate(content), {}
+    file = CampaignFile.model_validate(content)
+    chapters = {}
     for id, stored in file.chapters.items():
-        with blaming(f"Chapter “{id}”"):
+        with errors_from(f"Chapter “{id}”"):
             scenario = read_scenario(embedded(stored.scenario, "scenario"))
         chapters[id] = Chapter(scenario, stored.following, stored.carried, dict(stored.model_extra or {}))
     return Campaign(file.about, chapters, dict(file.model_extra or {}))
@@ -74,7 +75,7 @@ def write_progress(progress: Progress) -> Data:
 
 
 def read_progress(stored: StoredProgress) -> Progress:
-    with blaming("Its campaign"):
+    with errors_from("Its campaign"):
         plan = read_campaign(embedded(stored.plan, "campaign")) if stored.plan else None
         if plan and stored.chapter not in plan.chapters:
             raise BadInput(f"It has no chapter “{stored.chapter}”.")

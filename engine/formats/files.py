@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TypeVar
 
-from engine.disk.reading import blaming, check_file_size, read_bytes
+from engine.disk.reading import check_file_size, errors_from, read_bytes
 from engine.disk.saving import BACKUPS, write_whole
 from engine.disk.versions import NOUNS, Kind, heading, upgraded
 from engine.formats import text
@@ -15,7 +15,7 @@ from engine.formats.sealing import SEALED, seal, unseal
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
 from engine.play.game import GameRecord
 
 Content = Scenario | Board | OrderOfBattle | Campaign | GameRecord
@@ -62,7 +62,7 @@ def from_bytes(raw: bytes) -> Content:
 
 
 def load(path: Path) -> Content:
-    with blaming(path):
+    with errors_from(path):
         return from_bytes(read_bytes(path))
 
 
@@ -82,7 +82,7 @@ def save(content: Content, path: Path, backups: int = BACKUPS) -> None:
     A turn file, and any match that is not over, is sealed.
     """
     raw = to_bytes(content)
-    with blaming(f"{path} could not be saved"):
+    with errors_from(f"{path} could not be saved"):
         check_file_size(len(raw))
         from_bytes(raw)
     if isinstance(content, GameRecord) and (content.has_secrets or content.sitting.kind == "file"):

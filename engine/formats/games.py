@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from pydantic import BaseModel
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.versions import heading
 from engine.formats.campaigns import StoredProgress, embedded, read_progress, write_progress
 from engine.formats.scenarios import read_scenario, write_scenario
@@ -64,10 +64,13 @@ def write_game(record: GameRecord) -> Data:
         "scenario": heading("scenario") | write_scenario(record.scenario),
         "moves": Lines(moves),
         "events": Lines(
-            {"kind": one.kind, "turn": one.turn, "facts": one.facts, "veiled": one.veiled} for one in record.events
+            {"kind": event.kind, "turn": event.turn, "facts": event.facts, "veiled": event.veiled}
+            for event in record.events
         ),
         "position": vars(record.position),
-        "checkpoints": Lines(vars(one) | {"position": vars(one.position)} for one in record.checkpoints),
+        "checkpoints": Lines(
+            vars(checkpoint) | {"position": vars(checkpoint.position)} for checkpoint in record.checkpoints
+        ),
         "sitting": record.sitting.model_dump(mode="json"),
         "campaign": write_progress(record.campaign) if record.campaign else None,
         "begun_in_version_1": record.begun_in_version_1,
@@ -76,16 +79,22 @@ def write_game(record: GameRecord) -> Data:
 
 def read_game(content: Data) -> GameRecord:
     file = GameFile.model_validate(content)
-    if not all(0 <= one.draws <= _MOST_DRAWS for one in (file.position, *(one.position for one in file.checkpoints))):
+    if not all(
+        0 <= position.draws <= _MOST_DRAWS
+        for position in (file.position, *(checkpoint.position for checkpoint in file.checkpoints))
+    ):
         raise BadInput(f"“position.draws” should be 0 to {_MOST_DRAWS:,}.")
-    if not all(0 <= one.moves <= len(file.moves) and 0 <= one.events <= len(file.events) for one in file.checkpoints):
+    if not all(
+        0 <= checkpoint.moves <= len(file.moves) and 0 <= checkpoint.events <= len(file.events)
+        for checkpoint in file.checkpoints
+    ):
         raise BadInput("One of “checkpoints” lies outside the game.")
-    with blaming("Its scenario"):
+    with errors_from("Its scenario"):
         scenario = read_scenario(embedded(file.scenario, "scenario"))
     forms = {form.kind: form for form in (*ENDING_ORDERS, *ruleset_named(scenario.ruleset).orders)}
     moves = []
     for number, move in enumerate(file.moves, start=1):
-        with blaming(f"Order {number}"):
+        with errors_from(f"Order {number}"):
             if move.kind not in forms:
                 raise BadInput(f"These rules have no order “{move.kind}”.")
             moves.append(Move(move.seat, forms[move.kind].model_validate(move.order), move.events))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from engine.disk.folders import library_folder, pack_folders
 from engine.disk.kinds import PACK_MANIFEST
 from engine.disk.names import file_name
-from engine.disk.reading import blaming, read_bytes
+from engine.disk.reading import errors_from, read_bytes
 from engine.formats.packs import Cover, Manifest, Pack, read_manifest, unpack
 from engine.model.limits import BadInput
 
@@ -61,7 +61,7 @@ def holds(path: Path) -> bool:
 
 @contextmanager
 def _out_of_sight() -> Iterator[Path]:
-    with blaming(library_folder()):
+    with errors_from(library_folder()):
         library_folder().mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=".", dir=library_folder()))
     try:
@@ -75,7 +75,7 @@ def install(pack: Pack) -> Installed:
     folder = _folder_for(pack.manifest)
     with _out_of_sight() as scratch:
         unpack(pack, scratch / "new")
-        with blaming(folder):
+        with errors_from(folder):
             if folder.exists():
                 folder.rename(scratch / "old")
             try:
@@ -88,5 +88,5 @@ def install(pack: Pack) -> Installed:
 
 
 def remove(pack: Installed) -> None:
-    with _out_of_sight() as scratch, blaming(pack.folder):
+    with _out_of_sight() as scratch, errors_from(pack.folder):
         pack.folder.rename(scratch / "old")

@@ -19,7 +19,8 @@ def lay_web(board: Board, link: str, steps: Sequence[tuple[int, int]]) -> None:
 
 def join_up(board: Board, link: str, paved: Mapping[Hex, Sequence[int]]) -> None:
     """Lay the directions that are given, then join neighbours unless a way of three steps joins them already."""
-    grid, web = board.grid, Web[int]()
+    grid = board.grid
+    web = Web[int]()
     for at, directions in paved.items():
         for beside in (grid.neighbour(at, direction) for direction in directions):
             if beside in grid and (beside in paved or board.entry("ground", beside) not in (*WATER, "void")):

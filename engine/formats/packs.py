@@ -9,14 +9,14 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from engine.disk.kinds import PACK_MANIFEST, kind_of_document
-from engine.disk.reading import blaming, check_file_size, parse_toml, read_bytes
+from engine.disk.reading import check_file_size, errors_from, parse_toml, read_bytes
 from engine.disk.saving import check_output, write_whole
 from engine.disk.versions import heading, upgraded
 from engine.formats import files, text
 from engine.formats.zips import check_path, check_totals, unzipped, zipped
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
 
 SUFFIX = ".hexpack"
 _PLAYABLE = re.compile(r"[^/]+\.(scenario|campaign)\.json")
@@ -63,7 +63,7 @@ class Pack:
     """By name, the manifest included."""
 
     def playable(self, name: str) -> Playable:
-        with blaming(name):
+        with errors_from(name):
             return _playable(self.files[name])
 
 
@@ -74,7 +74,7 @@ def _playable(raw: bytes) -> Playable:
 
 
 def load_playable(path: Path) -> Playable:
-    with blaming(path):
+    with errors_from(path):
         return _playable(read_bytes(path))
 
 
@@ -82,7 +82,7 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def bind(about: Cover, offerings: Sequence[Offering], contents: Mapping[str, bytes]) -> Pack:
+def make_pack(about: Cover, offerings: Sequence[Offering], contents: Mapping[str, bytes]) -> Pack:
     listed = tuple(Listed(name=name, sha256=_checksum(content)) for name, content in contents.items())
     manifest = Manifest(about=about, offerings=tuple(offerings), files=listed)
     body = manifest.model_dump()
@@ -93,23 +93,26 @@ def bind(about: Cover, offerings: Sequence[Offering], contents: Mapping[str, byt
 def save_pack(pack: Pack, path: Path) -> None:
     """The same pack always gives the same bytes. One that could not be opened again is not saved."""
     raw = zipped(pack.files)
-    with blaming(path):
+    with errors_from(path):
         check_totals(len(pack.files), sum(map(len, pack.files.values())))
         check_file_size(max(len(raw), *map(len, pack.files.values())))
     write_whole(path, raw)
 
 
 def read_manifest(raw: bytes) -> Manifest:
-    with blaming(PACK_MANIFEST):
+    with errors_from(PACK_MANIFEST):
         manifest = Manifest.model_validate(upgraded(text.from_bytes(raw))[1])
         names = {listed.name for listed in manifest.files}
         for name in sorted(names):
             check_path(name)
             if not _PLAYABLE.fullmatch(name) and not _SUPPORTING.fullmatch(name):
                 raise BadInput(f"“{name}” is not a kind of file that belongs in a pack.")
-        for one in manifest.offerings:
-            if not _PLAYABLE.fullmatch(one.file) or not {one.file, one.thumbnail or one.file} <= names:
-                raise BadInput(f"“{one.file}” is offered, but it or its thumbnail is not among the files.")
+        for offering in manifest.offerings:
+            if (
+                not _PLAYABLE.fullmatch(offering.file)
+                or not {offering.file, offering.thumbnail or offering.file} <= names
+            ):
+                raise BadInput(f"“{offering.file}” is offered, but it or its thumbnail is not among the files.")
         if not manifest.offerings:
             raise BadInput("It offers no scenario.")
         return manifest
@@ -117,7 +120,7 @@ def read_manifest(raw: bytes) -> Manifest:
 
 def load_pack(path: Path) -> Pack:
     """It is checked whole."""
-    with blaming(path):
+    with errors_from(path):
         contents = unzipped(path, PACK_MANIFEST)
         if PACK_MANIFEST not in contents:
             raise BadInput(f"It is a zip file but not a pack: it has no {PACK_MANIFEST}.")
@@ -132,14 +135,14 @@ def load_pack(path: Path) -> Pack:
             if _PLAYABLE.fullmatch(name):
                 pack.playable(name)
             elif name.endswith(".toml"):
-                with blaming(name):
+                with errors_from(name):
                     parse_toml(contents[name])
         return pack
 
 
 def in_the_way(pack: Pack, folder: Path) -> list[Path]:
     """The files that unpacking would change."""
-    with blaming(folder):
+    with errors_from(folder):
         there = {folder / name: raw for name, raw in pack.files.items() if (folder / name).exists()}
         return [path for path, raw in there.items() if path.stat().st_size != len(raw) or path.read_bytes() != raw]
 
@@ -149,7 +152,7 @@ def unpack(pack: Pack, folder: Path, overwrite: bool = False) -> list[Path]:
     if (clashes := in_the_way(pack, folder)) and not overwrite:
         names = ", ".join(path.name for path in clashes[:5])
         raise BadInput(f"{folder} already has other files called {names}. Choose another folder, or --overwrite.")
-    with blaming(folder):
+    with errors_from(folder):
         for name in pack.files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
     for name, raw in pack.files.items():

@@ -27,10 +27,8 @@ class Rewriter:
     def to_bytes(self, scenario: Scenario) -> bytes:
         """The same bytes as a save would write. One unit is left in, to keep the table's place in the file."""
         self.learn(scenario.units)
-        top, body = (
-            heading("scenario"),
-            write_scenario(replace(scenario, units=dict(islice(scenario.units.items(), 1)))),
-        )
+        top = heading("scenario")
+        body = write_scenario(replace(scenario, units=dict(islice(scenario.units.items(), 1))))
         if scenario.units:
             body["units"] = text.Encoded(line for _, line in self._written.values())
         return text.to_bytes(top | body | top)

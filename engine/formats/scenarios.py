@@ -54,7 +54,8 @@ def _write_tables(scenario: Scenario, names: tuple[str, ...]) -> Data:
 
 def _write_painted(scenario: Scenario) -> Data:
     """Legends hold only the ids in use, in order, so that the order of painting leaves no trace."""
-    legends, layers = {}, {}
+    legends = {}
+    layers = {}
     for name, layer in sorted(scenario.painted.items()):
         if used := sorted({layer.legend[code] for code in np.unique(layer.codes).tolist()} - {""}):
             legends[name] = legend = ["", *used]
@@ -81,10 +82,12 @@ def write_forces(scenario: Scenario) -> Data:
     forces = scenario.copy()
     forces.units = {id: unit.but(at=None) for id, unit in scenario.units.items()}
     forces.formations = {
-        id: one.but(
-            orders=one.orders.but(waypoints=()), arrival=one.arrival and one.arrival.but(entry=None), setup_zone=None
+        id: formation.but(
+            orders=formation.orders.but(waypoints=()),
+            arrival=formation.arrival and formation.arrival.but(entry=None),
+            setup_zone=None,
         )
-        for id, one in scenario.formations.items()
+        for id, formation in scenario.formations.items()
     }
     return {"ruleset": scenario.ruleset, **_write_tables(forces, FORCE_TABLES)}
 
@@ -117,7 +120,9 @@ def read_scenario(content: Data) -> Scenario:
     _count_units(content)
     file = ScenarioFile.model_validate(content)
     scenario = _read_forces(file, read_map(file.map), SCENARIO_TABLES)
-    scenario.about, scenario.environment, scenario.settings = file.about, file.environment, file.settings
+    scenario.about = file.about
+    scenario.environment = file.environment
+    scenario.settings = file.settings
     for name, rows in file.painted.items():
         legend = file.painted_legends.get(name, ())
         if legend[:1] != ("",):

@@ -41,7 +41,8 @@ def read_table(name: str, records: Sequence[R]) -> dict[str, R]:
 
 
 def write_rows(layer: Layer) -> Lines:
-    text, columns = layer.tobytes().translate(_WRITE).decode(), layer.shape[1]
+    text = layer.tobytes().translate(_WRITE).decode()
+    columns = layer.shape[1]
     return Lines(text[start : start + columns] for start in range(0, len(text), columns))
 
 

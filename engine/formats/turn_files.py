@@ -17,7 +17,7 @@ _TERMS = "kind", "players", "undo", "replay", "secure"
 def turn_file_name(record: GameRecord, seat: str) -> str:
     """The name of a file for a seat. It counts hand-overs, since the number of orders is a secret."""
     sitting = record.sitting
-    handovers = 1 + sum(one.seat != following.seat for one, following in pairwise(record.moves))
+    handovers = 1 + sum(move.seat != following.seat for move, following in pairwise(record.moves))
     part = "bid" if sitting.bid else f"turn {record.turn}.{handovers} for {record.scenario.seats[seat].title}"
     stem = (sitting.stem or record.scenario.about.title)[:60]
     return f"{file_name(f'{stem} {sitting.match[:4]} {part}')}.game.json"

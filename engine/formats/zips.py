@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from engine.disk.names import is_safe
-from engine.disk.reading import blaming, check_file_size, read_bytes
+from engine.disk.reading import check_file_size, errors_from, read_bytes
 from engine.model.limits import PACK_ENTRIES, UNPACKED_BYTES, BadInput
 
 _CLUTTER = re.compile(r"__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db|desktop\.ini)", re.IGNORECASE)
@@ -20,7 +20,8 @@ def zipped(entries: Mapping[str, bytes]) -> bytes:
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in entries.items():
             entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            entry.create_system = 3
+            entry.external_attr = 0o100644 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
@@ -42,7 +43,8 @@ def _entries(archive: zipfile.ZipFile, landmark: str) -> dict[str, zipfile.ZipIn
     check_totals(len(listed), sum(entry.file_size for entry in listed))
     kept = [entry for entry in listed if not entry.is_dir() and not _CLUTTER.fullmatch(entry.filename)]
     folder = next((one.filename.removesuffix(landmark) for one in kept if one.filename.endswith(f"/{landmark}")), "")
-    entries, taken = dict[str, zipfile.ZipInfo](), set[str]()
+    entries = dict[str, zipfile.ZipInfo]()
+    taken = set[str]()
     for entry in kept:
         check_path(entry.filename)
         name = unicodedata.normalize("NFC", entry.filename.removeprefix(folder))
@@ -52,7 +54,7 @@ def _entries(archive: zipfile.ZipFile, landmark: str) -> dict[str, zipfile.ZipIn
             raise BadInput(f"The entry “{name}” is encrypted, or compressed in an unusual way.")
         if name.casefold() in taken:
             raise BadInput(f"It holds “{name}” twice.")
-        with blaming(name):
+        with errors_from(name):
             check_file_size(entry.file_size)
         entries[name] = entry
         taken.add(name.casefold())

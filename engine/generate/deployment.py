@@ -24,7 +24,7 @@ _WIDEST_GAP = 11
 """How far from the middle of the field each side's line is drawn, in hexes, on a map with room to spare."""
 
 
-class Quartermaster(Protocol):
+class DeploymentRules(Protocol):
     """What deploying needs to know of the rules."""
 
     def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None: ...
@@ -38,7 +38,7 @@ class Quartermaster(Protocol):
 
 def place_around(
     scenario: Scenario,
-    rules: Quartermaster,
+    rules: DeploymentRules,
     units: Iterable[Unit],
     anchor: Hex,
     stacks: dict[Hex, list[Unit]],
@@ -98,7 +98,8 @@ def _objectives(
     scenario: Scenario, schema: Schema, field: Field, dice: random.Random, mirror: bool, depth: float
 ) -> list[Objective]:
     """Two or three places worth fighting for, at some depth in the field: settlements, crossroads and heights."""
-    board, grid = scenario.board, field.grid
+    board = scenario.board
+    grid = field.grid
     ways = np.bitwise_count(board.flat("road") | board.flat("track"))
     appeal = 60.0 + 3 * board.where("cover", BUILT_UP).reshape(-1) + (ways > 0) + 1.5 * (ways > 2)
     appeal += (
@@ -110,7 +111,8 @@ def _objectives(
     sites = choose_sites(grid, appeal * field.ground, max(2, int(field.front * 0.55)), 3)
     if mirror:
         sites = list(dict.fromkeys(at for site in sites[:2] for at in (site, twin(grid, site))))
-    objectives, ids = list[Objective](), fresh_ids(scenario.objectives, "o")
+    objectives = list[Objective]()
+    ids = fresh_ids(scenario.objectives, "o")
     for at in sorted(sites, key=lambda site: field.breadth[grid.cell(site)]):
         named = [
             label.name for label in board.labels.values() if grid.distance(label.at, at) <= 2 and label.style != "water"
@@ -121,19 +123,24 @@ def _objectives(
     return objectives
 
 
-def deploy_units(scenario: Scenario, rules: Quartermaster, units: Sequence[Unit], zone: Zone | None = None) -> Edit:
+def deploy_units(scenario: Scenario, rules: DeploymentRules, units: Sequence[Unit], zone: Zone | None = None) -> Edit:
     """Place some units, formation by formation: in a zone, else in their set-up zone, else near their own side."""
-    grid, moving = scenario.board.grid, {unit.id for unit in units}
+    grid = scenario.board.grid
+    moving = {unit.id for unit in units}
     stacks = {
-        at: kept for at, stack in scenario.stacks().items() if (kept := [one for one in stack if one.id not in moving])
+        at: kept
+        for at, stack in scenario.stacks().items()
+        if (kept := [unit for unit in stack if unit.id not in moving])
     }
-    field, placed = Field(scenario, rules.main_ground(), False), list[Unit]()
+    field = Field(scenario, rules.main_ground(), False)
+    placed = list[Unit]()
     for formation in dict.fromkeys(unit.formation for unit in units):
         members = [unit for unit in units if unit.formation == formation]
-        side, area = scenario.side_of(members[0]), zone or scenario.setup_zone(formation)
+        side = scenario.side_of(members[0])
+        area = zone or scenario.setup_zone(formation)
         sign = -1 if side == next(iter(scenario.sides), None) else 1
         friends = [at for at, stack in stacks.items() if at in grid and stack and scenario.side_of(stack[0]) == side]
-        comrades = [at for at in friends if any(one.formation == formation for one in stacks[at])]
+        comrades = [at for at in friends if any(unit.formation == formation for unit in stacks[at])]
         within = np.isin(np.arange(grid.size), grid.cells(area.hexes)) if area else field.ground
         if not within.any():
             raise BadInput("That zone has no hexes. Paint some in Map.")
@@ -146,7 +153,11 @@ def deploy_units(scenario: Scenario, rules: Quartermaster, units: Sequence[Unit]
 
 
 def place_along(
-    scenario: Scenario, rules: Quartermaster, units: Sequence[Unit], chain: Sequence[Hex], stacks: dict[Hex, list[Unit]]
+    scenario: Scenario,
+    rules: DeploymentRules,
+    units: Sequence[Unit],
+    chain: Sequence[Hex],
+    stacks: dict[Hex, list[Unit]],
 ) -> Iterator[Unit]:
     """Spread units evenly along a line of hexes, each as near to its own spot as the rules allow."""
     for place, unit in enumerate(units):
@@ -157,7 +168,7 @@ def place_along(
 def random_deployment(
     scenario: Scenario,
     schema: Schema,
-    rules: Quartermaster,
+    rules: DeploymentRules,
     seed: int,
     mirror: bool = False,
     defender: str | None = None,
@@ -170,14 +181,15 @@ def random_deployment(
 
     With `mirror`, the second side is the twin of the first, whose forces it must match unit for unit.
     """
-    dice, grid = random.Random(seed), scenario.board.grid
+    dice = random.Random(seed)
+    grid = scenario.board.grid
     field = Field(scenario, rules.main_ground(), mirror, home)
-    objectives = [one for one in scenario.objectives.values() if one.at in grid]
+    objectives = [objective for objective in scenario.objectives.values() if objective.at in grid]
     held = {side: sign * field.line * 0.7 for sign, side in zip((-1, 1), scenario.sides, strict=False)}.get(
         defender or "", 0
     )
     fresh = [] if objectives else _objectives(scenario, schema, field, dice, mirror, held)
-    objectives += [one.but(neutral=False, owner=defender) for one in fresh] if defender else fresh
+    objectives += [objective.but(neutral=False, owner=defender) for objective in fresh] if defender else fresh
     goals = sorted((objective.at for objective in objectives), key=lambda at: field.breadth[grid.cell(at)])
     members: dict[str, list[Unit]] = {}
     for unit in scenario.units.values():
@@ -205,9 +217,12 @@ def random_deployment(
             depth = field.line + (dice.random() * 2 if stance == "attack" else 4)
             anchor = field.nearest(sign * depth, (share * 2 - 1) * field.front, half)
             goal = goals[int(share * len(goals))]
-            within, facing = half, grid.bearing(anchor, goal)
+            within = half
+            facing = grid.bearing(anchor, goal)
             if side == defender and stance == "attack":
-                stance, anchor, within = "defend", goal, field.ground
+                stance = "defend"
+                anchor = goal
+                within = field.ground
             formations.append(formation.but(orders=Orders(stance=stance, waypoints=(goal,))))
             for unit in place_around(scenario, rules, members[formation.id], anchor, stacks, within):
                 units.append(

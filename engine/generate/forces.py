@@ -28,9 +28,11 @@ def _draft(nation: Nation, units: int, dice: random.Random) -> Roll:
         keys = [key for key, template in drawn.items() if template.supports == due] or list(drawn)
         if keys:
             (key,) = dice.choices(keys, [drawn[key].draw for key in keys])
-            name, roster = drawn[key].name, nation.roster(key)
+            name = drawn[key].name
+            roster = nation.roster(key)
         else:
-            name, roster = "Force", dice.choices(list(nation.units.values()), k=4)
+            name = "Force"
+            roster = dice.choices(list(nation.units.values()), k=4)
         roll.append((name, roster[: units - raised]))
         raised += len(roll[-1][1])
         supporting += due * len(roll[-1][1])
@@ -48,8 +50,8 @@ def _nations(countries: list[Country], catalogue: Catalogue, dice: random.Random
     side = next((country.side for country in countries if country.nation == first), countries[0].side)
     enemy = dice.choice(enemies)
     return [
-        first if mirror else one.nation if one.nation in available else first if one.side == side else enemy
-        for one in countries
+        first if mirror else country.nation if country.nation in available else first if country.side == side else enemy
+        for country in countries
     ]
 
 
@@ -84,7 +86,8 @@ def random_forces(
     ]
     typical = sorted(worth(roll) for rolls in drafts for roll in rolls)[len(drafts) * _DRAFTS // 2]
     first = min(drafts[0], key=lambda roll: abs(worth(roll) - typical))
-    muster, edits = Muster(scenario, schema, catalogue), []
+    muster = Muster(scenario, schema, catalogue)
+    edits = []
     for country, key, nation, rolls in zip(countries, keys, nations, drafts, strict=True):
         edits.append(assign_nation(scenario, country, key, catalogue))
         for name, roster in first if mirror else min(rolls, key=lambda roll: abs(worth(roll) - worth(first))):
@@ -103,7 +106,9 @@ def forces_to_budget(
     seed: int,
 ) -> Edit:
     """Add to each country named a force that comes as near to its budget as the templates allow."""
-    dice, muster, edits = random.Random(seed), Muster(scenario, schema, catalogue), list[Edit]()
+    dice = random.Random(seed)
+    muster = Muster(scenario, schema, catalogue)
+    edits = list[Edit]()
     countries = list(scenario.countries.values())
     for country, key in zip(countries, _nations(countries, catalogue, dice, False), strict=True):
         if budget := budgets.get(country.id):
@@ -113,7 +118,8 @@ def forces_to_budget(
             check_unit_count(len(scenario.units) + likely)
             best: tuple[int, Roll] = 10**12, []
             for _ in range(_DRAFTS * 4 if likely < 50 else 2):
-                roll, spent = Roll(), 0
+                roll = Roll()
+                spent = 0
                 for name, roster in _draft(nation, 4 * likely + 4, dice):
                     taken = list[UnitTemplate]()
                     for template in roster:

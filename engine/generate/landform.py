@@ -46,8 +46,10 @@ class Drainage:
 
 def drain(neighbours: Ints, heights: Floats, outlets: Mask, wander: Floats) -> Drainage:
     """Flood the land upwards from its outlets. Across a filled hollow water falls by `wander` a step."""
-    surface, rise = heights.tolist(), wander.tolist()
-    downstream, order = [-1] * len(surface), []
+    surface = heights.tolist()
+    rise = wander.tolist()
+    downstream = [-1] * len(surface)
+    order = []
     reached = [*outlets.tolist(), True]
     queue = [(surface[cell], cell) for cell in np.flatnonzero(outlets).tolist()]
     heapify(queue)
@@ -57,7 +59,8 @@ def drain(neighbours: Ints, heights: Floats, outlets: Mask, wander: Floats) -> D
         order.append(cell)
         for beside in table[cell * 6 : cell * 6 + 6]:
             if not reached[beside]:
-                reached[beside], downstream[beside] = True, cell
+                reached[beside] = True
+                downstream[beside] = cell
                 surface[beside] = max(surface[beside], height + rise[beside])
                 heappush(queue, (surface[beside], beside))
     flow = [1] * (len(surface) + 1)

@@ -33,14 +33,17 @@ _DEEPEST = 4
 
 def _hearts(board: Board, neighbours: Ints, member: Mask, least: int) -> list[Hex]:
     """For each area of at least some hexes, the hex that is deepest inside it and, of those, nearest its middle."""
-    grid, depth, inside = board.grid, np.zeros(len(member), np.int8), member
+    grid = board.grid
+    depth = np.zeros(len(member), np.int8)
+    inside = member
     numbers = regions(grid, member.reshape(grid.shape)).reshape(-1)
     for _ in range(_DEEPEST):
         inside = inside & np.append(inside, False)[neighbours].all(axis=1)
         depth += inside
     sizes = np.bincount(numbers)
     cells = np.flatnonzero(member & (sizes[numbers] >= least))
-    points, owners = plane.centres(grid, *grid.split(cells)), numbers[cells]
+    points = plane.centres(grid, *grid.split(cells))
+    owners = numbers[cells]
     gaps = np.hypot(*(axis - np.bincount(owners, axis, len(sizes))[owners] / sizes[owners] for axis in points.T))
     ranked = cells[np.lexsort((gaps, -depth[cells], owners))]
     return [grid.hex(cell) for cell in ranked[np.unique(numbers[ranked], return_index=True)[1]]]
@@ -48,7 +51,9 @@ def _hearts(board: Board, neighbours: Ints, member: Mask, least: int) -> list[He
 
 def name_landmarks(board: Board, neighbours: Ints, names: Iterator[str]) -> None:
     """Heights are the highest level of the map, where it is not wooded or built on."""
-    levels, forms, ids = board.layers["level"], _FORMS[board.survey.climate], fresh_ids(board.labels, "l")
+    levels = board.layers["level"]
+    forms = _FORMS[board.survey.climate]
+    ids = fresh_ids(board.labels, "l")
     bare = ~board.where("cover", ("woods", "light_woods", *BUILT_UP)) & ~board.where("ground", ("lake", "marsh"))
     features = {
         "woods": (board.where("cover", ("woods", "light_woods")), 40),
@@ -59,7 +64,8 @@ def name_landmarks(board: Board, neighbours: Ints, names: Iterator[str]) -> None
     }
     for feature, (member, least) in features.items():
         for at in _hearts(board, neighbours, member.reshape(-1), least):
-            style, id = feature if feature in ("woods", "heights") else "water", next(ids)
+            style = feature if feature in ("woods", "heights") else "water"
+            id = next(ids)
             board.labels[id] = Label.model_validate(
                 {"id": id, "name": forms[feature].format(next(names)), "at": at, "style": style}
             )

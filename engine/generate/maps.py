@@ -41,7 +41,9 @@ def random_board(grid: Grid, landscape: Landscape, survey: Survey | None = None)
 
 class _Maker:
     def __init__(self, board: Board, landscape: Landscape) -> None:
-        self.board, self.grid, self.landscape = board, board.grid, landscape
+        self.board = board
+        self.grid = board.grid
+        self.landscape = landscape
         self.patterns = Patterns(board.grid, landscape.seed)
         self.neighbours = board.grid.neighbour_table()
         self.names = place_names(board.survey.climate, landscape.seed)
@@ -56,7 +58,8 @@ class _Maker:
         self.plant(drainage)
         self.cut_escarpments()
         if self.landscape.symmetric:
-            second, twins = ~first_half(self.grid), twin_cells(self.grid)
+            second = ~first_half(self.grid)
+            twins = twin_cells(self.grid)
             for layer in HEX_LAYERS:
                 self.board.flat(layer)[second] = self.board.flat(layer)[twins[second]]
             add_twin_edges(self.board)
@@ -83,7 +86,8 @@ class _Maker:
         return slopes[self.landscape.coast]
 
     def shape_land(self) -> Drainage:
-        landscape, field = self.landscape, self.patterns.field
+        landscape = self.landscape
+        field = self.patterns.field
         span = float(np.clip(max(self.grid.shape) / 2.4, 9, 24))
         heights = field(span, 1, octaves=4) + 0.7 * field(span * 3, 2, octaves=1)
         if landscape.coast == "none":
@@ -127,7 +131,9 @@ class _Maker:
             levels = lowered
 
     def settle(self, drainage: Drainage) -> None:
-        board, grid, landscape = self.board, self.grid, self.landscape
+        board = self.board
+        grid = self.grid
+        landscape = self.landscape
         land = ~self.having("ground", *WATER)
         waterside = (board.flat("stream") | board.flat("minor_river") | board.flat("major_river")) > 0
         appeal = 2 + self.patterns.field(2, 5, octaves=1) + waterside - 0.8 * ranked(drainage.surface)
@@ -150,7 +156,9 @@ class _Maker:
 
     def gates(self, land: Mask, across: bool) -> list[tuple[Hex, Hex]]:
         """Where a through route meets two opposite edges, each with a hex beyond. An edge all at sea has none."""
-        grid, share, gates = self.grid, self.dice.uniform(0.3, 0.7), []
+        grid = self.grid
+        share = self.dice.uniform(0.3, 0.7)
+        gates = []
         for last in False, True:
             if across:
                 edge = [Hex(last * (grid.columns - 1), row) for row in range(grid.rows)]
@@ -159,13 +167,15 @@ class _Maker:
             wanted = (1 - share if last else share) * len(edge)
             dry = [(abs(place - wanted), at) for place, at in enumerate(edge) if land[grid.cell(at)]]
             if dry:
-                at, out = min(dry)[1], 4 if last else -4
+                at = min(dry)[1]
+                out = 4 if last else -4
                 gates.append((at, Hex(at.col + out * across, at.row + out * (not across))))
         return gates
 
     def lay_roads(self, sites: list[Hex], towns: list[Hex], land: Mask) -> None:
         """Roads join the towns and cross the map, tracks reach the villages, and a railway serves the towns."""
-        grid, neighbours = self.grid, self.neighbours
+        grid = self.grid
+        neighbours = self.neighbours
         road = RoadBuilder(self.board, "road", neighbours)
         gates = self.gates(land, across=True) + self.gates(land, across=False)
         hubs = towns or [Hex(grid.columns // 2, grid.rows // 2)]
@@ -187,7 +197,8 @@ class _Maker:
 
     def cut_escarpments(self) -> None:
         """In hilly country, a few stretches of the upper slopes are cliffs. They keep clear of roads and water."""
-        board, levels = self.board, self.board.flat("level")
+        board = self.board
+        levels = self.board.flat("level")
         brink = (np.append(levels, 99)[self.neighbours].min(axis=1) < levels) & (levels >= 3)
         laid = np.bitwise_or.reduce([board.flat(layer) for layer in EDGE_LAYERS]) > 0
         cliff = brink & (levels % 2 == 1) & (self.patterns.field(9, 13, octaves=1) > 0.4) & ~laid & ~self.rim
@@ -197,8 +208,11 @@ class _Maker:
 
     def plant(self, drainage: Drainage) -> None:
         """Marsh in the wet lowlands, woods on the heights (or, in a desert, by water), and fields round villages."""
-        board, landscape, field = self.board, self.landscape, self.patterns.field
-        built, altitude = self.having("cover", *BUILT_UP), ranked(drainage.surface)
+        board = self.board
+        landscape = self.landscape
+        field = self.patterns.field
+        built = self.having("cover", *BUILT_UP)
+        altitude = ranked(drainage.surface)
         free = self.having("ground", "open") & ~built
         travelled = (board.flat("road") | board.flat("rail")) > 0
         wet = self.around(self.having("ground", "lake")) + 0.6 * self.around(board.flat("stream") > 0)

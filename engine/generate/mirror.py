@@ -33,11 +33,14 @@ def add_twin_edges(board: Board) -> None:
 
 def mirror_board(board: Board) -> None:
     """Replace the second half of a map with the twin of the first. Labels there go, with the places they named."""
-    second, twins = ~first_half(board.grid), twin_cells(board.grid)
+    second = ~first_half(board.grid)
+    twins = twin_cells(board.grid)
     for layer in HEX_LAYERS:
         board.flat(layer)[second] = board.flat(layer)[twins[second]]
     for layer in EDGE_LAYERS:
         board.flat(layer)[second] = 0
     add_twin_edges(board)
     grid = board.grid
-    board.labels = {id: one for id, one in board.labels.items() if one.at in grid and not second[grid.cell(one.at)]}
+    board.labels = {
+        id: label for id, label in board.labels.items() if label.at in grid and not second[grid.cell(label.at)]
+    }

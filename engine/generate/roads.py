@@ -12,7 +12,11 @@ from engine.model.terrain import BUILT_UP
 
 _OPEN = 8
 _EXTRA = {"rough": 3, "hills": 5, "sand": 2, "marsh": 24, "mountain": 40, "river": 50, "lake": 160, "sea": 400}
-_WOODED, _STREAM, _RIVER, _CLIMB, _SHARED = 5, 8, 40, 9, 4
+_WOODED = 5
+_STREAM = 8
+_RIVER = 40
+_CLIMB = 9
+_SHARED = 4
 
 
 class Surveyor:
@@ -33,7 +37,9 @@ class Surveyor:
     def _steps(self, cell: int) -> list[tuple[int, int]]:
         grid = self._board.grid
         around = grid.beside(np.array(cell), np.arange(6)) if self._neighbours is None else self._neighbours[cell]
-        laid, level, rivers = 0, self._levels[cell], self._rivers[cell]
+        laid = 0
+        level = self._levels[cell]
+        rivers = self._rivers[cell]
         for layer in self._laid:
             laid |= layer[cell]
         steps = []

@@ -55,7 +55,8 @@ def neighbouring_pairs(grid: Grid, sites: list[Hex]) -> list[tuple[Hex, Hex]]:
     pairs = {}
     for one in range(len(sites)):
         for place in range(1, nearest.shape[1]):
-            other, gap = int(nearest[one, place]), float(gaps[one, place])
+            other = int(nearest[one, place])
+            gap = float(gaps[one, place])
             closer = points[nearest[one, 1:place]]
             if not (np.hypot(*(closer - points[other]).T) < gap - 1e-6).any():
                 pairs[min(one, other), max(one, other)] = gap
@@ -66,7 +67,8 @@ class RoadBuilder:
     """Lays one kind of link straight onto a board."""
 
     def __init__(self, board: Board, link: str, neighbours: Ints) -> None:
-        self._board, self._link = board, link
+        self._board = board
+        self._link = link
         self._surveyor = Surveyor(board, ("road", "track") if link == "track" else (link,), neighbours)
 
     def join(self, start: Hex, end: Hex) -> None:

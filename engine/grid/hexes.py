@@ -111,7 +111,8 @@ class Grid:
 
     def between(self, start: Hex, end: Hex) -> tuple[int, int]:
         """The axial step from one hex to another."""
-        (q0, r0), (q1, r1) = self.axial(start[0], start[1]), self.axial(end[0], end[1])
+        (q0, r0) = self.axial(start[0], start[1])
+        (q1, r1) = self.axial(end[0], end[1])
         return q1 - q0, r1 - r0
 
     def neighbour(self, at: Hex, direction: int) -> Hex:

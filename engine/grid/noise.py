@@ -17,11 +17,16 @@ def scatter(i: Ints, j: Ints, seed: int) -> Floats:
 
 def noise(x: Floats, y: Floats, wavelength: float, seed: int) -> Floats:
     """Smooth value noise from -1 to 1, on a tilted lattice so that it shows no grain along the map's axes."""
-    u, v = (x * 0.8 + y * 0.6) / wavelength, (y * 0.8 - x * 0.6) / wavelength
-    floor_u, floor_v = np.floor(u), np.floor(v)
-    i, j = floor_u.astype(np.int32), floor_v.astype(np.int32)
-    u, v = u - floor_u, v - floor_v
-    u, v = u * u * (3 - 2 * u), v * v * (3 - 2 * v)
+    u = (x * 0.8 + y * 0.6) / wavelength
+    v = (y * 0.8 - x * 0.6) / wavelength
+    floor_u = np.floor(u)
+    floor_v = np.floor(v)
+    i = floor_u.astype(np.int32)
+    j = floor_v.astype(np.int32)
+    u = u - floor_u
+    v = v - floor_v
+    u = u * u * (3 - 2 * u)
+    v = v * v * (3 - 2 * v)
     left, right = scatter(np.stack([i, i + 1])[:, None], np.stack([j, j + 1]), seed)
     top, bottom = left * (1 - u) + right * u
     smooth: Floats = (top * (1 - v) + bottom * v) * 2 - 1

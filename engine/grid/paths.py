@@ -25,7 +25,7 @@ def bound(keys: int, most: int) -> int | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Spread:
+class PathTree:
     """The cheapest ways from one cell to all within some points of it. The start comes first, and the dearest last."""
 
     cells: Ints
@@ -38,8 +38,11 @@ class Spread:
 
     def steps(self, goal: int) -> list[tuple[int, int]]:
         """The cells entered on the way to one, each with its cost; empty if it is out of reach."""
-        place, steps = int((self.cells == goal).argmax()), []
-        cells, costs, before = self.cells.data, self.costs.data, self.before.data
+        place = int((self.cells == goal).argmax())
+        steps = []
+        cells = self.cells.data
+        costs = self.costs.data
+        before = self.before.data
         while place:
             steps.append((cells[place], costs[place] - costs[before[place]]))
             place = before[place]
@@ -49,8 +52,10 @@ class Spread:
         return [cell for cell, _ in self.steps(goal)]
 
 
-def spread(steps: Steps, start: int, points: int, barred: Container[int] = ()) -> Spread:
-    best, queue, beyond = {start: 0}, [(0, start, 0)], points + 1
+def spread(steps: Steps, start: int, points: int, barred: Container[int] = ()) -> PathTree:
+    best = {start: 0}
+    queue = [(0, start, 0)]
+    beyond = points + 1
     settled: list[int] = []
     while queue:
         spent, cell, before = heappop(queue)
@@ -62,7 +67,7 @@ def spread(steps: Steps, start: int, points: int, barred: Container[int] = ()) -
                 if cost < best.get(onward, beyond) and onward not in barred:
                     best[onward] = cost
                     heappush(queue, (cost, onward, place))
-    return Spread(*np.array(settled, np.int32).reshape(-1, 3).T.copy())
+    return PathTree(*np.array(settled, np.int32).reshape(-1, 3).T.copy())
 
 
 class Network:
@@ -128,7 +133,8 @@ def cheapest_route(
 
     `at_least` estimates a cell's remaining cost. The route is the cheapest so long as it never overestimates.
     """
-    best, queue = {start: 0}, [(0, 0, start)]
+    best = {start: 0}
+    queue = [(0, 0, start)]
     came_from: dict[int, int] = {}
     while queue:
         _, credit, cell = heappop(queue)
@@ -142,7 +148,8 @@ def cheapest_route(
             for onward, cost in steps(cell):
                 cost -= credit
                 if cost < best.get(onward, UNREACHABLE) and (onward == goal or onward not in barred):
-                    best[onward], came_from[onward] = cost, cell
+                    best[onward] = cost
+                    came_from[onward] = cell
                     if (total := cost + at_least(onward)) <= most:
                         heappush(queue, (total, -cost, onward))
     return []

@@ -68,12 +68,15 @@ def hexes_at(grid: Grid, x: Floats, y: Floats) -> tuple[Ints, Ints]:
     u, v = (x, y) if grid.orientation == "flat" else (y, x)
     line = (u - RADIUS) / _PITCH
     along = (v - _lead(grid)) / FLAT_TO_FLAT - line / 2
-    whole_line, whole_along = np.rint(line), np.rint(along)
-    off_line, off_along = line - whole_line, along - whole_along
+    whole_line = np.rint(line)
+    whole_along = np.rint(along)
+    off_line = line - whole_line
+    off_along = along - whole_along
     line_is_worse = np.abs(off_line) >= np.abs(off_along)
     whole_line = whole_line + np.where(line_is_worse, np.rint(off_line + off_along / 2), 0)
     whole_along = whole_along + np.where(line_is_worse, 0, np.rint(off_along + off_line / 2))
-    first, second = whole_line.astype(np.int64), whole_along.astype(np.int64)
+    first = whole_line.astype(np.int64)
+    second = whole_along.astype(np.int64)
     return grid.offset(first, second) if grid.orientation == "flat" else grid.offset(second, first)
 
 

@@ -33,7 +33,8 @@ def largest_region(grid: Grid, member: Mask) -> Mask:
 
 def steps_from(grid: Grid, member: Mask, farthest: int) -> Ints:
     """For each cell, how many hexes away the nearest cell of a mask is. Any beyond `farthest` gets one more."""
-    steps, frontier = np.where(member, 0, farthest + 1), grid.fringe(member)
+    steps = np.where(member, 0, farthest + 1)
+    frontier = grid.fringe(member)
     for step in range(1, farthest + 1):
         beyond = np.unique(grid.beside(frontier[:, None], np.arange(6)))
         frontier = beyond[(beyond >= 0) & (steps[beyond] > step)]

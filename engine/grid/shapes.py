@@ -9,8 +9,12 @@ Step = tuple[int, int]
 
 def _nearest(q: float, r: float) -> Step:
     s = -q - r
-    whole_q, whole_r, whole_s = round(q), round(r), round(s)
-    off_q, off_r, off_s = abs(whole_q - q), abs(whole_r - r), abs(whole_s - s)
+    whole_q = round(q)
+    whole_r = round(r)
+    whole_s = round(s)
+    off_q = abs(whole_q - q)
+    off_r = abs(whole_r - r)
+    off_s = abs(whole_s - s)
     if off_q > off_r and off_q > off_s:
         return -whole_r - whole_s, whole_r
     if off_r > off_s:
@@ -44,7 +48,8 @@ def circuit(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
     """Every hex at exactly `radius`, clockwise, on the map or off it."""
     hexes = [] if radius else [centre]
     for side in DIRECTIONS:
-        (q, r), (dq, dr) = grid.steps[side], grid.steps[(side + 2) % 6]
+        (q, r) = grid.steps[side]
+        (dq, dr) = grid.steps[(side + 2) % 6]
         hexes += [grid.moved(centre, q * radius + dq * step, r * radius + dr * step) for step in range(radius)]
     return hexes
 

@@ -33,7 +33,8 @@ class _Rays:
 def _rays(radius: int) -> _Rays:
     span = range(-radius, radius + 1)
     targets = [(q, r) for q in span for r in span if axial_length(q, r) <= radius]
-    slot, gates = {target: index for index, target in enumerate(targets)}, dict[tuple[int, int], int]()
+    slot = {target: index for index, target in enumerate(targets)}
+    gates = dict[tuple[int, int], int]()
     crossed = [
         (index, gates.setdefault((slot[one_hand], slot[other_hand]), len(gates)), step, axial_length(*target))
         for index, target in enumerate(targets)
@@ -50,13 +51,16 @@ class _Margined:
     """A map's layers within a margin, so that no ray leaves them and each is the same step from anywhere."""
 
     def __init__(self, grid: Grid, levels: Ints, blocking: Ints, radius: int) -> None:
-        self.rays, self._radius, self._width = _rays(radius), radius, grid.columns + 2 * radius
+        self.rays = _rays(radius)
+        self._radius = radius
+        self._width = grid.columns + 2 * radius
         layers = (np.arange(grid.size, dtype=np.int32), -1), (levels[:-1], 0), (blocking[:-1], _OFF_MAP)
         self.cells, self.levels, self.blocking = (
             np.pad(layer.reshape(grid.shape), radius, constant_values=beyond).reshape(-1) for layer, beyond in layers
         )
         self.crossings = np.bincount(self.rays.target, minlength=len(self.rays.q))
-        self._line, self._steps = int(grid.orientation == "pointy"), []
+        self._line = int(grid.orientation == "pointy")
+        self._steps = []
         for parity in 0, 1:
             q, r = grid.axial(parity, parity)
             cols, rows = grid.offset(self.rays.q + q, self.rays.r + r)
@@ -84,9 +88,12 @@ class Sight:
 
     def field_of_view(self, origin: Hex, radius: int, eye_lift: int = 0, target_lift: int = 0) -> Ints:
         """The cells seen from `origin`, itself included. Either end of the lines may be lifted by some levels."""
-        layers, eye = self._margined(radius), self._levels.item(self._grid.cell(origin)) + eye_lift
-        rays, places = layers.rays, layers.around(origin)
-        rise, obstacle = layers.levels.take(places) + (target_lift - eye), layers.blocking.take(places) - eye
+        layers = self._margined(radius)
+        eye = self._levels.item(self._grid.cell(origin)) + eye_lift
+        rays = layers.rays
+        places = layers.around(origin)
+        rise = layers.levels.take(places) + (target_lift - eye)
+        obstacle = layers.blocking.take(places) - eye
         lower = np.minimum(obstacle.take(rays.one_hand), obstacle.take(rays.other_hand)).take(rays.gate)
         cells = layers.cells.take(places)
         cells[rays.target.compress(lower * rays.length > rise.repeat(layers.crossings) * rays.step)] = -1

@@ -19,7 +19,8 @@ class Surroundings:
 
     def _around(self, cell: int) -> tuple[int, ...]:
         """By direction, with -1 for any off the map."""
-        grid, at = self.grid, self.grid.hex(cell)
+        grid = self.grid
+        at = self.grid.hex(cell)
         return tuple(
             grid.cell(one) if (one := grid.neighbour(at, direction)) in grid else -1 for direction in DIRECTIONS
         )

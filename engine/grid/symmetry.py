@@ -16,7 +16,8 @@ def faces_east(grid: Grid) -> bool:
 
 
 def _twin(grid: Grid, col: Whole, row: Whole) -> tuple[Whole, Whole]:
-    across, down = grid.columns - 1 - col, grid.rows - 1 - row
+    across = grid.columns - 1 - col
+    down = grid.rows - 1 - row
     if _turns(grid):
         return across, down
     return (across, row) if grid.orientation == "flat" else (col, down)

@@ -22,7 +22,8 @@ class Web(Generic[Node]):
             self.join(start, end, rank)
 
     def _around(self, node: Node, reach: int) -> set[Node]:
-        found, frontier = {node}, {node}
+        found = {node}
+        frontier = {node}
         for _ in range(reach):
             frontier = {beyond for near in frontier for beyond in self._steps[near]} - found
             found |= frontier

@@ -133,7 +133,8 @@ class Board:
     def features(self) -> Iterator[tuple[str, Mask]]:
         """The same for the whole map: each entry, with its cells."""
         for layer in "ground", "cover":
-            codes, legend = self.flat(layer), self.legend(layer)
+            codes = self.flat(layer)
+            legend = self.legend(layer)
             for code in np.flatnonzero(np.bincount(codes)).tolist():
                 yield legend[code], codes == code
         for entry in WORKS:

@@ -72,7 +72,9 @@ def tabulated(scenario: Scenario, title: str, spec: Spec, value: Any) -> Iterato
         wide = [(inner, part) for _, inner, part in found if not _fits_a_cell(inner)]
         if len(wide) == 1 and len(cells) <= 1:
             note = " ".join(f"{name}: {words}." for name, words in cells)
-            yield from (one._replace(note=f"{note} {one.note}".strip()) for one in tabulated(scenario, title, *wide[0]))
+            yield from (
+                chart._replace(note=f"{note} {chart.note}".strip()) for chart in tabulated(scenario, title, *wide[0])
+            )
             return
         yield from [Chart(title, (), cells)] if cells else []
         for inner, part in wide:
@@ -80,7 +82,8 @@ def tabulated(scenario: Scenario, title: str, spec: Spec, value: Any) -> Iterato
     elif all(map(_fits_a_cell, spec.item.fields)):
         rows = [[_row_title(scenario, spec, key), *_cells(scenario, inner, part)] for key, inner, part in found]
         columns = [field.title for field in spec.item.fields] or (spec.sheet.columns if spec.sheet else [""])
-        headings, keys = ["Turn" * (spec.kind == "schedule"), *columns], [str(key) for key, _, _ in found]
+        headings = ["Turn" * (spec.kind == "schedule"), *columns]
+        keys = [str(key) for key, _, _ in found]
         yield from [Chart(title, headings, rows, spec.help, keys)] if rows else []
     else:
         for key, inner, part in found:

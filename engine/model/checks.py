@@ -35,7 +35,9 @@ def data_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
             findings = list(_stored(scenario, record))
             if isinstance(record, Ruled):
                 findings += _declared(scenario, schema.model(table, record), record.data)
-            for weather in [one.weather for one in record.then if one.weather] if isinstance(record, Trigger) else []:
+            for weather in (
+                [effect.weather for effect in record.then if effect.weather] if isinstance(record, Trigger) else []
+            ):
                 findings += _declared(scenario, schema.environment, weather.to)
             for severity, message, remedy in findings:
                 yield Problem(
@@ -72,7 +74,8 @@ def _stored(scenario: Scenario, stored: Stored) -> Iterator[Finding]:
 
 
 def _declared(scenario: Scenario, model: type[BaseModel], data: Data) -> Iterator[Finding]:
-    spec, invalid = describe(model), []
+    spec = describe(model)
+    invalid = []
     try:
         model.model_validate(data)
     except ValidationError as failure:

@@ -161,13 +161,15 @@ def _marked(spec: Spec, marks: Any) -> Spec:
         elif hasattr(mark, "metadata"):
             spec = _marked(spec, mark.metadata)
         else:
-            low, high = getattr(mark, "ge", spec.low), getattr(mark, "le", spec.high)
+            low = getattr(mark, "ge", spec.low)
+            high = getattr(mark, "le", spec.high)
             spec = replace(spec, low=low, high=high, most=getattr(mark, "max_length", spec.most))
     return spec
 
 
 def _spec(annotation: Any) -> Spec:
-    origin, arguments = get_origin(annotation), get_args(annotation)
+    origin = get_origin(annotation)
+    arguments = get_args(annotation)
     if origin is Annotated:
         return _marked(_spec(arguments[0]), arguments[1:])
     if origin in (Union, UnionType):
@@ -192,7 +194,8 @@ def describe(model: type[BaseModel]) -> Spec:
         if name not in NOT_IN_FORMS:
             default = None if info.is_required() else to_jsonable_python(info.get_default(call_default_factory=True))
             spec = _marked(_spec(info.annotation), info.metadata)
-            title, help = info.title or titled(name), info.description or ""
+            title = info.title or titled(name)
+            help = info.description or ""
             fields.append(replace(spec, name=name, title=title, help=help, default=default))
     return Spec(
         "group", title=model.model_config.get("title") or "", fields=tuple(fields), one_of=hasattr(model, "one_of")

@@ -29,7 +29,8 @@ def metres_a_pixel(grid: Grid, hex_metres: float) -> Floats:
 
 
 def worded(latitude: float, longitude: float, places: int = 4) -> str:
-    north, east = "NS"[latitude < 0], "EW"[longitude < 0]
+    north = "NS"[latitude < 0]
+    east = "EW"[longitude < 0]
     return f"{abs(latitude):.{places}f}° {north}, {abs(longitude):.{places}f}° {east}"
 
 
@@ -40,7 +41,8 @@ class Globe:
     """
 
     def __init__(self, grid: Grid, hex_metres: float, earth: EarthPosition) -> None:
-        self.grid, self.hex_metres = grid, hex_metres
+        self.grid = grid
+        self.hex_metres = hex_metres
         self._project = _projection(earth.latitude, earth.longitude)
         self._scale = metres_a_pixel(grid, hex_metres) * (1, -1)
         self._origin = np.array(plane.extent(grid)) / 2 - (earth.east, earth.north) / self._scale

@@ -13,7 +13,8 @@ def _letters(index: int, doubled: bool) -> str:
     """A to Z, then AA, AB… or, doubled, AA, BB…"""
     if index < 0:
         return "-" + _letters(-index - 1, doubled)
-    rounds, letter = index // 26, chr(ord("A") + index % 26)
+    rounds = index // 26
+    letter = chr(ord("A") + index % 26)
     return letter * (min(rounds, 80) + 1) if doubled else (_letters(rounds - 1, False) if rounds else "") + letter
 
 

@@ -16,7 +16,8 @@ def possession(scenario: Scenario) -> Ints:
     """For each cell, the place in `scenario.sides` of the side with the nearest foothold, or -1 on a tie."""
     from scipy.spatial import KDTree
 
-    grid, footholds = scenario.board.grid, scenario.footholds()
+    grid = scenario.board.grid
+    footholds = scenario.footholds()
     everywhere = _cubes(grid, np.arange(grid.size))
     gaps = np.full((len(footholds) + 1, grid.size), np.inf)
     for place, hexes in enumerate(footholds.values()):

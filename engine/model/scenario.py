@@ -150,7 +150,9 @@ class Scenario:
         """Where each side's units start or, if it has none on the map, where they enter."""
         sides = {id: self.side_of(formation) for id, formation in self.formations.items()}
         placed = [(sides.get(unit.formation), unit.at) for unit in self.on_map()]
-        entering = [(sides[id], one.arrival.entry) for id, one in self.formations.items() if one.arrival]
+        entering = [
+            (sides[id], formation.arrival.entry) for id, formation in self.formations.items() if formation.arrival
+        ]
         return {
             side: [at for its, at in placed if its == side and at] or [at for its, at in entering if its == side and at]
             for side in self.sides

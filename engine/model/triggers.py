@@ -97,7 +97,8 @@ class Effect(Clause):
     end: Ending | None = Field(default=None, title="End the game")
 
 
-CONDITIONS, EFFECTS = tuple(Condition.model_fields), tuple(Effect.model_fields)
+CONDITIONS = tuple(Condition.model_fields)
+EFFECTS = tuple(Effect.model_fields)
 
 
 class Trigger(Record):

@@ -34,7 +34,8 @@ class Chronicle:
 
     def engage(self, attackers: Iterable[Fighter], defenders: Iterable[Fighter]) -> None:
         """With no attackers, the harm comes from mines, aircraft or the like."""
-        fire, targets = [(one.id, one.cell) for one in attackers], tuple([one.id for one in defenders])
+        fire = [(fighter.id, fighter.cell) for fighter in attackers]
+        targets = tuple([fighter.id for fighter in defenders])
         firers = tuple([id for id, _ in fire])
         self.fire += fire
         self.fought.update(firers and firers + targets)

@@ -42,15 +42,23 @@ class Dice:
         """How many of some trials succeed. It takes few draws, and only arithmetic that every machine does alike."""
         if probability > 0.5:
             return trials - self.hits(trials, 1 - probability)
-        hits, miss = 0, 1 - probability
+        hits = 0
+        miss = 1 - probability
         while trials > 0 and probability > 0:
-            batch, trials, term, power = min(trials, _BATCH), trials - _BATCH, 1.0, miss
+            batch = min(trials, _BATCH)
+            trials = trials - _BATCH
+            term = 1.0
+            power = miss
             for bit in range(batch.bit_length()):
-                term, power = term * power if batch >> bit & 1 else term, power * power
-            left, count, odds = self.share() - term, 0, probability / miss
+                term = term * power if batch >> bit & 1 else term
+                power = power * power
+            left = self.share() - term
+            count = 0
+            odds = probability / miss
             while left >= 0 and count < batch:
                 term *= odds * (batch - count) / (count + 1)
-                left, count = left - term, count + 1
+                left = left - term
+                count = count + 1
             hits += count
         return hits
 
@@ -58,18 +66,23 @@ class Dice:
         return options[self.roll(len(options)) - 1]
 
 
-class Hunches(Dice):
+class AiDice(Dice):
     """The dice for a computer player's choices, which start afresh for each of its orders.
 
     Seeding is slow, so the first few draws of every order are a slice of one stream.
     """
 
     def __init__(self, seed: int, seat: str) -> None:
-        self._seed, self._stream, self._order, self.draws = seed, f"player/{seat}", 0, 0
-        self._slices, self._drawn = _stream(seed, self._stream, 0), list[float]()
+        self._seed = seed
+        self._stream = f"player/{seat}"
+        self._order = 0
+        self.draws = 0
+        self._slices = _stream(seed, self._stream, 0)
+        self._drawn = list[float]()
 
     def for_order(self, number: int) -> Dice:
-        self._order, self.draws = number, 0
+        self._order = number
+        self.draws = 0
         while len(self._drawn) < (number + 1) * _SLICE:
             self._drawn += islice(self._slices, 64 * _SLICE)
         return self

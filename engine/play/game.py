@@ -11,9 +11,9 @@ from engine.model.limits import BadInput
 from engine.model.problems import errors
 from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
-from engine.play.campaign import Progress
+from engine.play.campaign.model import Progress
 from engine.play.chronicle import Chronicle
-from engine.play.dice import Dice, Hunches
+from engine.play.dice import AiDice, Dice
 from engine.play.endings import ENDING_ORDERS, AnswerProposal, ProposeEnd, Resign, proposal
 from engine.play.events import Event, digest
 from engine.play.orders import Decision, IllegalOrder, Order
@@ -103,7 +103,9 @@ class Game:
         if found := errors(ruleset.problems(scenario, thorough=False)):
             listed = "".join(f"\n  {problem}" for problem in found[:10])
             raise BadInput(f"“{scenario.about.title}” cannot be played yet:{listed}")
-        self.ruleset, self.scenario, self._first_revision = ruleset, scenario.copy(), ruleset.revision
+        self.ruleset = ruleset
+        self.scenario = scenario.copy()
+        self._first_revision = ruleset.revision
         self._begun_in_version_1 = False
         self._set_up(seed, position)
         self.checkpoints.append(Checkpoint(0, len(self.events), self.position()))
@@ -118,7 +120,7 @@ class Game:
         """Moves before this one were played under other rules, so they cannot be played again."""
         self._dice = Dice(seed, draws=position.draws if position else 0)
         self._orders_given = Counter[str](position.orders_given if position else {})
-        self._hunches = {seat: Hunches(seed, seat) for seat in self.scenario.seats}
+        self._ai_dice = {seat: AiDice(seed, seat) for seat in self.scenario.seats}
         self._referee = self.ruleset.referee(self.scenario, self._dice)
         if position:
             self._referee.restore(position.state)
@@ -144,7 +146,9 @@ class Game:
             game._look_over(record.events)
         except _DAMAGE as failure:
             raise BadInput(f"The saved position is damaged ({failure!r}).") from None
-        game.moves, game.events, game.checkpoints = list(record.moves), list(record.events), list(record.checkpoints)
+        game.moves = list(record.moves)
+        game.events = list(record.events)
+        game.checkpoints = list(record.checkpoints)
         game._first_revision = record.revision
         game._begun_in_version_1 = record.begun_in_version_1
         game.faithful_from = len(record.moves) * (record.revision != ruleset.revision)
@@ -162,15 +166,17 @@ class Game:
         for event in events:
             self.ruleset.narrate(event, self.scenario)
 
-    def as_it_stood(self, moves: int) -> Self:
+    def rewound_to(self, moves: int) -> Self:
         """A separate game, as this one was after some of its moves. Giving it the same orders brings the same results.
 
         Where those moves cannot be played again, it is as this one was when their turn began.
         """
-        game, kept = copy(self), [one for one in self.checkpoints if one.moves <= moves] or self.checkpoints[:1]
+        game = copy(self)
+        kept = [checkpoint for checkpoint in self.checkpoints if checkpoint.moves <= moves] or self.checkpoints[:1]
         try:
             game._set_up(self.seed, kept[-1].position)
-            game.moves, game.events = self.moves[: kept[-1].moves], self.events[: kept[-1].events]
+            game.moves = self.moves[: kept[-1].moves]
+            game.events = self.events[: kept[-1].events]
             game.checkpoints, game.faithful_from = kept, min(self.faithful_from, kept[-1].moves)
             for move in self.moves[kept[-1].moves : moves] if kept[-1].moves >= self.faithful_from else ():
                 game.apply(move.order)
@@ -250,7 +256,8 @@ class Game:
 
     def apply(self, order: Order) -> list[Event]:
         """Give an order for the deciding seat. An illegal one raises `IllegalOrder` and changes nothing."""
-        seat, events = self.decision.seat if self.decision else "", self.apply_unrecorded(order)
+        seat = self.decision.seat if self.decision else ""
+        events = self.apply_unrecorded(order)
         new_turn = self.checkpoints and events and not (self.events and self.events[-1].turn == events[-1].turn)
         self.events += events
         self.moves.append(Move(seat, order, len(self.events)))
@@ -280,7 +287,7 @@ class Game:
         if self._asked:
             return AnswerProposal(agree=False, reason="The computer plays every game out.")
         seat = self.decision.seat
-        dice = self._hunches[seat].for_order(self._orders_given[seat])
+        dice = self._ai_dice[seat].for_order(self._orders_given[seat])
         if level == "random":
             return self._referee.random_order(dice)
         return self.ruleset.computer_order(self.view(seat), self.decision, level, dice)

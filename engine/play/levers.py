@@ -65,7 +65,8 @@ def _objectives(staff: Staff, need: Need) -> Iterator[Dial]:
     leanings = {id: lean for id, lean in need.holds.items() if abs(lean) > 0.25 and id in staff.scenario.objectives}
 
     def turn(scenario: Scenario, rung: int) -> Adjustment:
-        changed, words = [], []
+        changed = []
+        words = []
         for id, lean in leanings.items():
             old = staff.objective_value(objective := scenario.objectives[id])
             grain = max(int(round_length(max(old, 1) / 20)), 1)
@@ -86,8 +87,9 @@ def _last(turns: int, step: int, scenario: Scenario, rung: int) -> Adjustment:
 
 def _length(staff: Staff, need: Need) -> Iterator[Dial]:
     """It stays long enough for every reinforcement to play a turn."""
-    turns, scenario = need.last_turn, staff.scenario
-    arrivals = (one.arrival.turn or 0 for one in scenario.formations.values() if one.arrival)
+    turns = need.last_turn
+    scenario = staff.scenario
+    arrivals = (formation.arrival.turn or 0 for formation in scenario.formations.values() if formation.arrival)
     shorter = turns - max([turns * 2 // 3, 1, *(turn + 1 for turn in arrivals if turn <= turns)])
     for step, rungs in (1, min(turns // 2, 999 - turns)), (-1, shorter):
         if rungs > 0 and need.side:
@@ -104,11 +106,17 @@ def more_time(staff: Staff, need: Need) -> Iterator[Dial]:
 
 def _arrivals(staff: Staff, need: Need) -> Iterator[Dial]:
     """The side's reinforcements come sooner, and the enemy's later."""
-    last, rungs = need.last_turn or 999, max(min(need.last_turn // 2, 10), 1)
-    due = {id: one.arrival.turn for id, one in staff.scenario.formations.items() if one.arrival and one.arrival.turn}
+    last = need.last_turn or 999
+    rungs = max(min(need.last_turn // 2, 10), 1)
+    due = {
+        id: formation.arrival.turn
+        for id, formation in staff.scenario.formations.items()
+        if formation.arrival and formation.arrival.turn
+    }
 
     def turn(scenario: Scenario, rung: int) -> Adjustment:
-        changed, words = [], []
+        changed = []
+        words = []
         for id, old in due.items():
             late = scenario.formations[id]
             new = max(old - rung, 2) if scenario.side_of(late) == need.side else max(min(old + rung, last - 1), old)
@@ -121,7 +129,8 @@ def _arrivals(staff: Staff, need: Need) -> Iterator[Dial]:
         yield Dial(rungs, 0.35, turn)
 
 
-OBJECTIVES, LENGTH = Lever("Objective values", _objectives), Lever("Length", _length)
+OBJECTIVES = Lever("Objective values", _objectives)
+LENGTH = Lever("Length", _length)
 ARRIVALS = Lever("Arrival turns", _arrivals)
 
 Notch = Callable[[Scenario, Unit, int], Unit]
@@ -132,7 +141,8 @@ def strength(notch: Notch, gains: str, loses: str, passes: int = 2) -> Lever:
     """The side's units get stronger, or the enemy's weaker: one by one, starting with the largest formation."""
 
     def turn(queue: list[tuple[int, Unit]], sign: int, rungs: int, scenario: Scenario, rung: int) -> Adjustment:
-        units, words = dict[str, Unit](), []
+        units = dict[str, Unit]()
+        words = []
         taken = queue[: -(-len(queue) * rung // rungs)]
         for (formation, again), group in groupby(taken, lambda one: (one[1].formation, one[0])):
             before = [units.get(unit.id) or scenario.units[unit.id] for _, unit in group]
@@ -167,7 +177,9 @@ def head_start(shortfall: float, need: Need, give: Callable[[Scenario, int], Adj
 def _award(side: str, scenario: Scenario, more: int) -> Adjustment:
     """Any that an earlier tuning gave are netted off."""
     effects = scenario.triggers[HANDICAP].then if HANDICAP in scenario.triggers else ()
-    net = more + sum(one.points.points * (1 if one.points.side == side else -1) for one in effects if one.points)
+    net = more + sum(
+        effect.points.points * (1 if effect.points.side == side else -1) for effect in effects if effect.points
+    )
     if not net:
         return Adjustment(remove("triggers", [HANDICAP]), ["Neither side starts with any points."])
     side, points = (side, net) if net > 0 else (other_side(scenario, side), -net)

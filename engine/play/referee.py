@@ -38,7 +38,7 @@ class Outcome:
         return f"{self.grade} for {scenario.sides[self.winner].title}." if self.winner else f"{self.grade}."
 
 
-def runs_over(about: About, turn: int, last_turn: int, dice: Dice) -> bool:
+def goes_to_overtime(about: About, turn: int, last_turn: int, dice: Dice) -> bool:
     """Whether a game that has had its last turn gets another."""
     return turn < last_turn + about.overtime and dice.chance(about.overtime_chance / 100)
 

@@ -17,9 +17,9 @@ from engine.model.records import About, Country, Formation, Seat, Side, Unit
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema, defaults
 from engine.model.words import titled
-from engine.play import soundness
 from engine.play.assistants import Assistant
 from engine.play.counters import CounterFigures
+from engine.play.design import checks
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.levers import LENGTH, Lever
@@ -131,15 +131,16 @@ class Ruleset(ABC):
 
     def problems(self, scenario: Scenario, thorough: bool = True) -> list[Problem]:
         """Everything wrong or unfinished, errors first. Unless `thorough`, slow checks that only warn are left out."""
-        schema, staff = self.schema, self.staff(scenario)
+        schema = self.schema
+        staff = self.staff(scenario)
         found = [*data_problems(scenario, schema), *staff.problems(), *setup_problems(scenario, staff.waits_off_map)]
-        found += [*soundness.arrival_problems(scenario, schema, staff), *soundness.setup_zone_problems(scenario)]
-        found += soundness.trigger_problems(scenario, schema, staff)
+        found += [*checks.arrival_problems(scenario, schema, staff), *checks.setup_zone_problems(scenario)]
+        found += checks.trigger_problems(scenario, schema, staff)
         found += doubt_problems(scenario)
         if thorough:
             found += [
-                *soundness.road_problems(scenario),
-                *(soundness.objective_problems(scenario, staff) if schema.objectives else ()),
+                *checks.road_problems(scenario),
+                *(checks.objective_problems(scenario, staff) if schema.objectives else ()),
             ]
         return sorted(found, key=lambda problem: problem.severity != "error")
 

@@ -24,12 +24,15 @@ class StandingOrders(Saveable):
         self._take_command()
 
     def _take_command(self) -> None:
-        formations, grid = self._scenario.formations, self._scenario.board.grid
+        formations = self._scenario.formations
+        grid = self._scenario.board.grid
         changed = {id: formations[id].but(orders=new) for id, new in self._changed.items()}
         ordered = replace(self._scenario, formations=formations | changed)
         self.commanders = {id: ordered.commander(id) for id in formations}
         """For each formation, the one whose orders it follows."""
-        self.waypoints = {id: list(map(grid.cell, one.orders.waypoints)) for id, one in ordered.formations.items()}
+        self.waypoints = {
+            id: list(map(grid.cell, formation.orders.waypoints)) for id, formation in ordered.formations.items()
+        }
         """The cells named in each formation's own orders."""
 
     def of(self, formation: str) -> tuple[Formation | None, int]:

@@ -14,7 +14,7 @@ from engine.play.kernel.saving import Saveable, Saved
 NARRATED = ("trigger", "message", "points")
 
 
-class Stage(Protocol):
+class TriggerHost(Protocol):
     """What triggers need of a game. It is asked only about the conditions and effects that its ruleset declares."""
 
     @property
@@ -59,14 +59,14 @@ class Triggers(Saveable):
         """The turn in which each trigger's chance was last rolled."""
         self.awards = dict.fromkeys(scenario.sides, 0)
 
-    def fire(self, stage: Stage) -> Iterator[Event]:
+    def fire(self, host: TriggerHost) -> Iterator[Event]:
         """In the designer's order, and again until none is left, so that one can set off another at once."""
         triggers = self._scenario.triggers.values()
-        while not stage.over and (trigger := next((one for one in triggers if self._is_due(one, stage)), None)):
-            self._fired[trigger.id] = stage.turn
-            yield Event("trigger", stage.turn, {"trigger": trigger.id}, dict.fromkeys(self._kept_from(trigger)))
+        while not host.over and (trigger := next((one for one in triggers if self._is_due(one, host)), None)):
+            self._fired[trigger.id] = host.turn
+            yield Event("trigger", host.turn, {"trigger": trigger.id}, dict.fromkeys(self._kept_from(trigger)))
             for effect in sorted(trigger.then, key=lambda effect: effect.kind == "end"):
-                yield from () if stage.over else self._enact(effect, stage)
+                yield from () if host.over else self._enact(effect, host)
 
     def _kept_from(self, trigger: Trigger) -> list[str]:
         """The seats that do not learn of all that a trigger does. Its very name could tell them."""
@@ -77,16 +77,16 @@ class Triggers(Saveable):
             if effects_known_to(scenario, trigger, scenario.side_of(seat)) != trigger.then
         ]
 
-    def _is_due(self, trigger: Trigger, stage: Stage) -> bool:
+    def _is_due(self, trigger: Trigger, host: TriggerHost) -> bool:
         """A chance is rolled at most once a turn, and only when everything else holds."""
-        if trigger.id in self._fired and (not trigger.repeats or self._fired[trigger.id] == stage.turn):
+        if trigger.id in self._fired and (not trigger.repeats or self._fired[trigger.id] == host.turn):
             return False
-        if not all(self._holds(condition, stage) for condition in trigger.when if not condition.chance):
+        if not all(self._holds(condition, host) for condition in trigger.when if not condition.chance):
             return False
         if chances := [condition.chance.percent / 100 for condition in trigger.when if condition.chance]:
-            if self._rolled.get(trigger.id) == stage.turn:
+            if self._rolled.get(trigger.id) == host.turn:
                 return False
-            self._rolled[trigger.id] = stage.turn
+            self._rolled[trigger.id] = host.turn
         return all(map(self._dice.chance, chances))
 
     def _place(self, place: InPlace) -> frozenset[int]:
@@ -96,27 +96,27 @@ class Triggers(Saveable):
             self._cells[id(place)] = frozenset(board.grid.cells(hexes).tolist())
         return self._cells[id(place)]
 
-    def _holds(self, condition: Condition, stage: Stage) -> bool:
+    def _holds(self, condition: Condition, host: TriggerHost) -> bool:
         if condition.turn:
-            return stage.turn >= condition.turn.turn
+            return host.turn >= condition.turn.turn
         if condition.holds:
-            return stage.holds(condition.holds.side, self._place(condition.holds))
+            return host.holds(condition.holds.side, self._place(condition.holds))
         if condition.enters:
-            return stage.has_entered(condition.enters.side, self._place(condition.enters))
+            return host.has_entered(condition.enters.side, self._place(condition.enters))
         if condition.losses:
-            return stage.share_lost(condition.losses.side) * 100 >= condition.losses.share - 1e-9
+            return host.share_lost(condition.losses.side) * 100 >= condition.losses.share - 1e-9
         return condition.fired is not None and condition.fired.trigger in self._fired
 
-    def _enact(self, effect: Effect, stage: Stage) -> Iterator[Event]:
+    def _enact(self, effect: Effect, host: TriggerHost) -> Iterator[Event]:
         scenario = self._scenario
         if message := effect.message:
             others = [id for id, seat in scenario.seats.items() if message.side not in (None, scenario.side_of(seat))]
-            yield Event("message", stage.turn, {"text": message.text}, dict.fromkeys(others))
+            yield Event("message", host.turn, {"text": message.text}, dict.fromkeys(others))
         elif award := effect.points:
             self.awards[award.side] += award.points
-            yield Event("points", stage.turn, {"side": award.side, "points": award.points})
+            yield Event("points", host.turn, {"side": award.side, "points": award.points})
         else:
-            yield from stage.enact(effect)
+            yield from host.enact(effect)
 
 
 def narrate(event: Event, scenario: Scenario) -> str:

@@ -50,7 +50,8 @@ def ruleset_for(board: Board) -> Ruleset:
     """For a map of real ground, the rules whose scale is nearest to its own. For any other, the default."""
     names = [DEFAULT_RULESET, *(name for name in installed() if board.survey.earth)]
     return min(
-        map(ruleset_named, names), key=lambda one: abs(math.log(one.hex_metres / max(board.survey.hex_metres, 1)))
+        map(ruleset_named, names),
+        key=lambda ruleset: abs(math.log(ruleset.hex_metres / max(board.survey.hex_metres, 1))),
     )
 
 

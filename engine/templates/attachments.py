@@ -9,7 +9,7 @@ import tomli_w
 
 from engine.disk.folders import bundled_folder, data_files
 from engine.disk.names import file_name
-from engine.disk.reading import blaming, read_toml
+from engine.disk.reading import errors_from, read_toml
 from engine.edit.names import unnumbered
 from engine.model.fields import Data, references
 from engine.model.limits import BadInput
@@ -33,7 +33,7 @@ def with_tileset(scenario: Scenario) -> tuple[Scenario, dict[str, bytes]]:
     path = {path.stem: path for path in data_files("tilesets")}.get(survey.tileset)
     if path and not path.is_relative_to(bundled_folder("tilesets")):
         # One that cannot be read is not in use.
-        with suppress(BadInput), blaming(path):
+        with suppress(BadInput), errors_from(path):
             # Writing it afresh leaves the designer's comments behind.
             raw = tomli_w.dumps(read_toml(path)).encode()
             name = _marked(survey.tileset, raw)

@@ -11,9 +11,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.disk.folders import bundled_folder, pack_folders, toml_files, user_folder
-from engine.disk.reading import blaming, read_toml
+from engine.disk.reading import errors_from, read_toml
 from engine.disk.versions import upgraded_by_hand
-from engine.edit.grafts import repointed
+from engine.edit.transfers import repointed
 from engine.model.fields import Data, describe, references
 from engine.model.limits import BadInput
 from engine.model.records import Entry, Formation, Unit
@@ -94,14 +94,17 @@ class Catalogue:
 
     def home_edge(self, scenario: Scenario) -> Edge | None:
         """Where the first side comes from, if its nation really faced the second's."""
-        nations = [[one.nation for one in scenario.countries.values() if one.side == side] for side in scenario.sides]
+        nations = [
+            [country.nation for country in scenario.countries.values() if country.side == side]
+            for side in scenario.sides
+        ]
         fronts = (self.nations[own].opponents for own in (nations[0] if nations else ()) if own in self.nations)
         return next((front[enemy] for front in fronts for enemy in nations[-1] if enemy in front), None)
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[None]:
         try:
-            with blaming(path):
+            with errors_from(path):
                 yield
         except BadInput as fault:
             self.faults.append(str(fault))
@@ -149,7 +152,7 @@ def _read_source(folder: Path, schema: Schema, rate: Callable[[str, Data], Data]
         for path in toml_files(folder / name):
             with catalogue.reading(path):
                 for id, row in upgraded_by_hand("list", read_toml(path)).items():
-                    with blaming(f"[{id}]"):
+                    with errors_from(f"[{id}]"):
                         named = Entry.model_validate({"id": id, **row} if isinstance(row, dict) else row)
                         data = model.model_validate(rate(name, named.model_extra or {})).model_dump(mode="json")
                     source.rows[name, id] = Entry(id=id, name=named.name, data=data)
@@ -158,7 +161,7 @@ def _read_source(folder: Path, schema: Schema, rate: Callable[[str, Data], Data]
             nation = read_nation(read_toml(path))
             for name, rows in nation.lists.items():
                 for id, template in rows.items():
-                    with blaming(f"[lists.{name}.{id}]"):
+                    with errors_from(f"[lists.{name}.{id}]"):
                         data = schema.model(name).model_validate(template.data).model_dump(mode="json")
                     source.rows[name, id] = Entry(id=id, name=template.name, data=data)
             source.nations[path] = nation
@@ -192,12 +195,12 @@ def _kept_apart(pack: _Source, sources: list[_Source], schema: Schema) -> _Sourc
 
 
 def _check(nation: Nation, schema: Schema, catalogue: Catalogue) -> None:
-    with blaming("[country]"):
+    with errors_from("[country]"):
         schema.model("countries").model_validate(nation.country)
-    with blaming("[standard]"):
+    with errors_from("[standard]"):
         schema.model("formations").model_validate(nation.standard)
     for key, unit in nation.units.items():
-        with blaming(f"[units.{key}]"):
+        with errors_from(f"[units.{key}]"):
             schema.model("units").model_validate(unit.data)
             for table, id in references(schema.model("units"), unit.data):
                 if id not in catalogue.lists.get(table, [id]):

@@ -1,7 +1,7 @@
 """Raising formations and units from templates."""
 
 from engine.edit.edits import Edit, put, together
-from engine.edit.names import Roll
+from engine.edit.names import NameCounter
 from engine.model.fields import references
 from engine.model.limits import check_formation_depth
 from engine.model.records import Entry, Formation, Unit, fresh_ids
@@ -18,20 +18,24 @@ class Muster:
     """
 
     def __init__(self, scenario: Scenario, schema: Schema, catalogue: Catalogue, by_the_book: bool = True) -> None:
-        self._scenario, self._schema, self._catalogue = scenario, schema, catalogue
+        self._scenario = scenario
+        self._schema = schema
+        self._catalogue = catalogue
         self.formations: list[Formation] = []
         self.units: list[Unit] = []
         self._entries: dict[str, dict[str, Entry]] = {}
         self._formation_ids = fresh_ids(scenario.formations, "f")
         self._unit_ids = fresh_ids(scenario.units, "u")
-        self._roll, self._by_the_book = Roll(scenario), by_the_book
+        self._roll = NameCounter(scenario)
+        self._by_the_book = by_the_book
 
     def formation(self, country: str, name: str, nation: Nation | None, parent: str | None = None) -> Formation:
         """An empty formation with its nation's standard ratings."""
         if parent:
             check_formation_depth(len(self._scenario.chain_of_command(parent)) + 1)
         data = self._schema.blank("formations") | (nation.standard if nation else {})
-        id, name = next(self._formation_ids), self._roll.next(country, name)
+        id = next(self._formation_ids)
+        name = self._roll.next(country, name)
         self.formations.append(Formation(id=id, name=name, country=country, parent=parent, data=data))
         return self.formations[-1]
 

@@ -7,10 +7,10 @@ from typing import Any
 import tomli_w
 
 from engine.disk.folders import user_folder
-from engine.disk.reading import blaming, read_toml
+from engine.disk.reading import errors_from, read_toml
 from engine.disk.saving import write_whole
-from engine.edit.grafts import Detachment, repointed
 from engine.edit.names import unnumbered
+from engine.edit.transfers import Detachment, repointed
 from engine.model.fields import Data, describe
 from engine.model.limits import BadInput
 from engine.model.records import Formation, fresh_ids
@@ -44,7 +44,7 @@ def save_as_template(scenario: Scenario, schema: Schema, catalogue: Catalogue, f
     whole = Detachment.of(scenario, [formation.id], ())
     if not whole.units or not whole.heads():
         raise BadInput(f"{formation.title} has no units, or is part of itself, so it would make no template.")
-    with blaming(path):
+    with errors_from(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         file: Data = read_toml(path) if path.exists() else {"name": "My templates", "period": "Your own"}
     renamed: dict[str, dict[str, str]] = {}

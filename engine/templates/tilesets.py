@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from engine.disk.folders import bundled_folder, data_files
-from engine.disk.reading import blaming, read_toml
+from engine.disk.reading import errors_from, read_toml
 from engine.disk.versions import upgraded_by_hand
 from engine.edit.edits import Edit, SetPart, put, together
 from engine.model.board import Board
@@ -107,17 +107,19 @@ def _read(path: Path) -> Tileset:
         bundled = {file.stem: file for file in bundled_folder("tilesets").glob("*.toml")}
         if not isinstance(base, str) or base not in bundled:
             raise BadInput(f"“based_on” is wrong: it should be one of {', '.join(sorted(bundled))}.")
-        inherited, colours = read_toml(bundled[base]), content.get("colours", {})
+        inherited = read_toml(bundled[base])
+        colours = content.get("colours", {})
         colours = inherited["colours"] | colours if isinstance(colours, dict) else colours
         content = inherited | {"name": path.stem} | content | {"colours": colours}
     return Tileset.model_validate(content)
 
 
 def find_tilesets() -> Tilesets:
-    found, faults = {}, []
+    found = {}
+    faults = []
     for path in data_files("tilesets"):
         try:
-            with blaming(path):
+            with errors_from(path):
                 found[path.stem] = _read(path)
         except BadInput as fault:
             faults.append(str(fault))

@@ -18,9 +18,9 @@ from engine.model.problems import Problem, errors
 from engine.model.scenario import Scenario
 from engine.model.terrain import HEXSIDES, LINKS
 from engine.model.words import titled
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
+from engine.play.campaign.progression import campaign_problems
 from engine.play.game import GameRecord
-from engine.play.sequels import flaws
 from engine.rules import registry
 from studio.cli.common import AsJson, answer, figures, pair
 from studio.cli.qt import start_offscreen
@@ -32,7 +32,10 @@ AnyFile = Annotated[str, typer.Argument(metavar="FILE", help="A Hexfront file, o
 def examples(as_json: AsJson = False) -> None:
     """List the bundled scenarios. Wherever a scenario is asked for, example:NAME names one."""
     scenarios = {name: files.load_as(Scenario, path) for name, path in bundled.examples().items()}
-    listed = [{"name": name, "ruleset": one.ruleset, "title": one.about.title} for name, one in scenarios.items()]
+    listed = [
+        {"name": name, "ruleset": scenario.ruleset, "title": scenario.about.title}
+        for name, scenario in scenarios.items()
+    ]
     answer(
         as_json, {"examples": listed}, (f"example:{one['name']}  {one['title']} ({one['ruleset']})" for one in listed)
     )
@@ -103,7 +106,7 @@ def info(
         raise BadInput("Give --hex or --at, not both.")
     if file.lower().endswith(packs.SUFFIX) and not (hex or at):
         manifest = packs.load_pack(Path(file)).manifest
-        facts = manifest.about.model_dump() | {"scenarios": [one.title for one in manifest.offerings]}
+        facts = manifest.about.model_dump() | {"scenarios": [offering.title for offering in manifest.offerings]}
         answer(as_json, facts, _lines(facts))
         return
     content = files.load(bundled.locate(file))
@@ -116,7 +119,7 @@ def info(
     elif isinstance(content, Campaign):
         facts = {
             "title": content.about.title,
-            "scenarios": [one.scenario.about.title for one in content.chapters.values()],
+            "scenarios": [chapter.scenario.about.title for chapter in content.chapters.values()],
         }
     elif hex or at:
         board = content if isinstance(content, Board) else content.board
@@ -146,15 +149,20 @@ def check(file: AnyFile, as_json: AsJson = False) -> None:
         problems = registry.check_map(content)
     elif isinstance(content, Campaign):
         remedy = "Open it in the campaign editor."
-        problems = [Problem("error", flaw, remedy, "chapters") for flaw in flaws(content, registry.ruleset_named)]
+        problems = [
+            Problem("error", flaw, remedy, "chapters") for flaw in campaign_problems(content, registry.ruleset_named)
+        ]
     elif isinstance(content, OrderOfBattle):
-        problems = [one for one in registry.check(content.forces) if one.table not in ("deployment", "objectives")]
+        problems = [
+            problem for problem in registry.check(content.forces) if problem.table not in ("deployment", "objectives")
+        ]
     else:
         problems = registry.check(content.scenario if isinstance(content, GameRecord) else content)
     problems += _font_problems(content)
     listed = [
-        {"severity": one.severity, "message": one.message, "remedy": one.remedy, "where": one.where} for one in problems
+        {"severity": problem.severity, "message": problem.message, "remedy": problem.remedy, "where": problem.where}
+        for problem in problems
     ]
-    lines = [f"{one.severity}: {one} ({one.where})" for one in problems]
+    lines = [f"{problem.severity}: {problem} ({problem.where})" for problem in problems]
     answer(as_json, {"problems": listed}, lines or ["No problems."])
     raise typer.Exit(1 if errors(problems) else 0)

@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from engine.balance.batch import MOST_GAMES, Plan, play_batch
-from engine.balance.crews import MOST_WORKERS, Crew, Processes
 from engine.balance.findings import account, findings, headline
 from engine.balance.matchup import Matchup
 from engine.balance.study import Progress, Study, compare, cross_check, difference, other_level, verdict
@@ -19,7 +18,8 @@ from engine.balance.tally import Tally
 from engine.balance.tuning import USUAL_GAMES
 from engine.balance.tuning import tune as find_tuning
 from engine.balance.verdicts import remember
-from engine.disk.reading import blaming
+from engine.balance.worker_pools import MOST_WORKERS, ProcessPool, WorkerPool
+from engine.disk.reading import errors_from
 from engine.disk.saving import check_output
 from engine.formats import files
 from engine.model.fields import Data
@@ -42,16 +42,16 @@ def _is_a_number(share: float | None) -> float | None:
 
 def _matchup(name: str, rules: list[str] | None, ai: str) -> Matchup:
     ruleset, scenario = load(name, rules)
-    with blaming(name):
+    with errors_from(name):
         return Matchup(ruleset, scenario, ai.split(","))
 
 
-def _crew(workers: int | None, scheduler: str | None) -> Crew:
+def _pool(workers: int | None, scheduler: str | None) -> WorkerPool:
     if scheduler:
         from engine.balance.cluster import Cluster
 
         return Cluster(scheduler)
-    return Crew() if workers == 1 else Processes(workers)
+    return WorkerPool() if workers == 1 else ProcessPool(workers)
 
 
 @contextmanager
@@ -118,22 +118,22 @@ def balance(
 
     If it is interrupted, the same command goes on from where it stopped.
     """
-    matchup, rival = _matchup(name, rule, ai), _matchup(against, rule, ai) if against else None
-    plan, level = (
-        Plan(games or (MOST_GAMES if margin else 100), seed, margin or 0),
-        check or (report and other_level(matchup)),
-    )
+    matchup = _matchup(name, rule, ai)
+    rival = _matchup(against, rule, ai) if against else None
+    plan = Plan(games or (MOST_GAMES if margin else 100), seed, margin or 0)
+    level = check or (report and other_level(matchup))
     seat_levels(matchup.scenario, [check or "weak"] * 2)
     if report:
         check_output(report, None)
         start_offscreen()
-    with _crew(workers, scheduler) as crew, _progress() as progress:
-        tally = play_batch(matchup, plan, crew, lambda tally: progress("Playing", tally, plan.most_needed))
+    with _pool(workers, scheduler) as pool, _progress() as progress:
+        tally = play_batch(matchup, plan, pool, lambda tally: progress("Playing", tally, plan.most_needed))
         study = Study(Summary(matchup, tally), plan)
-        study = cross_check(study, level, crew, progress) if level else study
-        study = compare(study, rival, against or "", crew, progress) if rival else study
+        study = cross_check(study, level, pool, progress) if level else study
+        study = compare(study, rival, against or "", pool, progress) if rival else study
     remember(study)
-    summary, batches = study.main, [one for one in (study.main, study.check, study.rival) if one]
+    summary = study.main
+    batches = [one for one in (study.main, study.check, study.rival) if one]
     for one in batches:
         for trouble in *one.mishaps, *(f"The game with seed {game.seed} failed. {game.failure}" for game in one.failed):
             warn(trouble)
@@ -141,10 +141,10 @@ def balance(
         from studio.publish.balance_report import save_report
 
         save_report(study, report)
-    found = [one for one in findings(summary) if one.table]
+    found = [problem for problem in findings(summary) if problem.table]
     facts = _figures(summary) | {
         "digest": tally.digest,
-        "findings": [{"message": one.message, "where": one.where} for one in found],
+        "findings": [{"message": problem.message, "where": problem.where} for problem in found],
     }
     facts |= {"check": _figures(study.check)} if study.check else {}
     if study.rival:
@@ -155,7 +155,7 @@ def balance(
         f"draws {summary.draws}",
     )
     lines = f"{summary.scenario.about.title}: {headline(summary)}.", f"Wins: {', '.join(shares)}.", *account(study)
-    answer(as_json, facts, [*lines, *(f"  {one.message}" for one in found)])
+    answer(as_json, facts, [*lines, *(f"  {problem.message}" for problem in found)])
     raise typer.Exit(1 if any(one.failed for one in batches) else 0)
 
 
@@ -180,8 +180,8 @@ def tune(
     """Find a small change that balances a scenario. If there is none, nothing is written and the exit status is 1."""
     matchup = _matchup(name, None, ai)
     check_output(output, "scenario")
-    with _crew(workers, scheduler) as crew, _progress() as progress, blaming(name):
-        tuning = find_tuning(matchup, target, lever or list(matchup.ruleset.levers), Plan(games, seed), crew, progress)
+    with _pool(workers, scheduler) as pool, _progress() as progress, errors_from(name):
+        tuning = find_tuning(matchup, target, lever or list(matchup.ruleset.levers), Plan(games, seed), pool, progress)
     if tuning.reached:
         files.save(tuning.scenario, output)
     facts = {

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
@@ -23,7 +23,7 @@ ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenari
 
 def answer(as_json: bool, facts: Data, lines: Iterable[str]) -> None:
     text = json.dumps(facts) if as_json else "\n".join(lines)
-    with blaming("The answer could not be written"):
+    with errors_from("The answer could not be written"):
         print(text, flush=True)
 
 

@@ -9,7 +9,7 @@ import typer
 
 from engine.disk.encodings import encoding_named
 from engine.disk.inputs import note_input
-from engine.disk.reading import blaming, read_bytes
+from engine.disk.reading import errors_from, read_bytes
 from engine.disk.saving import write_whole
 from engine.formats import files, text
 from engine.formats.account import Account, ImportedMap, listed
@@ -44,7 +44,7 @@ def _kind(source: Path) -> Kind:
     if kind := kind_of(source):
         return kind
     if source.suffix.lower() == ".json":
-        with blaming(source):
+        with errors_from(source):
             text.from_bytes(read_bytes(source), "a Tiled map or GeoJSON")
     known = "; ".join(f"{TITLES[kind]} ({' '.join(suffixes)})" for kind, suffixes in SUFFIXES.items())
     raise BadInput(
@@ -143,11 +143,11 @@ def import_(
 def _import_earth(paths: list[Path], bbox: str | None, chosen: Data, encoding: str) -> ImportedMap:
     from engine.formats.earth.boxes import Box
     from engine.formats.earth.making import grid_for, make_map
+    from engine.formats.earth.options import EarthOptions
     from engine.formats.earth.sources import open_source, proposed_box
-    from engine.formats.earth.wishes import Wishes
 
-    with blaming("The options"):
-        wishes = Wishes.model_validate({key: value for key, value in chosen.items() if value is not None})
+    with errors_from("The options"):
+        wishes = EarthOptions.model_validate({key: value for key, value in chosen.items() if value is not None})
     box = Box.checked(*figures(bbox, "--bbox", "1.41,42.43,1.79,42.66")) if bbox else None
     if box:
         # A map that would be too large is refused before any file is read.

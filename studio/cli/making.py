@@ -11,7 +11,7 @@ from engine.generate.mirror import mirror_board
 from engine.grid.hexes import Grid
 from engine.model.board import Board, Survey
 from engine.model.limits import BadInput, check_map_size, check_unit_count
-from engine.play.meeting import meeting_engagement
+from engine.play.design.random_scenarios import meeting_engagement
 from engine.rules.registry import DEFAULT_RULESET, ruleset_named
 from studio.cli.common import AsJson, Output, Seed, answer, pair
 

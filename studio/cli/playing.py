@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.saving import check_output
 from engine.examples import locate
 from engine.formats import files
@@ -39,7 +39,7 @@ def _setting(spec: Spec, text: str) -> object:
 
 def load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
     scenario = files.load_as(Scenario, locate(name))
-    with blaming(name):
+    with errors_from(name):
         ruleset = ruleset_named(scenario.ruleset)
         for switch, _, figure in (one.partition("=") for one in switches or []):
             if switch not in ruleset.optional_rules:
@@ -51,7 +51,8 @@ def load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
 
 
 def _report(record: GameRecord, as_json: bool) -> None:
-    outcome, sides = record.outcome, record.scenario.sides
+    outcome = record.outcome
+    sides = record.scenario.sides
     turns = record.turn
     events = record.open_events()
     facts = {
@@ -85,7 +86,7 @@ def play(
     ruleset, scenario = load(name, rule)
     if record:
         check_output(record, "game")
-    with blaming(name):
+    with errors_from(name):
         game = Game(ruleset, scenario, seed)
     game.auto_play(seat_levels(scenario, ai.split(",")))
     if record:
@@ -100,7 +101,7 @@ def replay(
 ) -> None:
     """Report on a saved game. With --verify, the exit status is 1 if it does not repeat exactly."""
     record = files.load_as(GameRecord, game)
-    with blaming(game):
+    with errors_from(game):
         difference = divergence(ruleset_named(record.scenario.ruleset), record) if verify else None
     _report(record, as_json)
     if verify:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.examples import locate
 from engine.formats import files, packs
 from engine.formats.scenarios import OrderOfBattle
@@ -44,11 +44,11 @@ def _animate(source: str, output: Path, chosen: Data) -> str:
     from studio.publish.animation import AnimationOptions, Film
 
     record = files.load_as(GameRecord, locate(source))
-    with blaming(source):
+    with errors_from(source):
         if record.has_secrets:
             raise BadInput("The match is not over, and its animation would show what each side has hidden.")
         game = Game.resume(ruleset_named(record.scenario.ruleset), record)
-    with blaming("The options"):
+    with errors_from("The options"):
         options = AnimationOptions.model_validate(chosen)
     (film := Film(game, options)).save(output)
     return counted(len(film.moments), "frame")
@@ -57,7 +57,7 @@ def _animate(source: str, output: Path, chosen: Data) -> str:
 def _draw(scenario: Scenario, output: Path, chosen: Data) -> str:
     from studio.publish.picture import PictureOptions, save_picture
 
-    with blaming("The options"):
+    with errors_from("The options"):
         options = PictureOptions.model_validate(chosen)
     size = save_picture(scenario, output, options)
     return f"{size.width():,} × {size.height():,} pixels"
@@ -67,7 +67,7 @@ def _print(scenario: Scenario, output: Path, chosen: Data) -> str:
     from studio.publish.printing.booklet import Booklet
     from studio.publish.printing.pages import PrintOptions
 
-    with blaming("The options"):
+    with errors_from("The options"):
         options = PrintOptions.model_validate(chosen)
     (booklet := Booklet(scenario, options)).save(output)
     return booklet.summary.rstrip(".")
@@ -157,8 +157,8 @@ def pack(
         raise typer.Exit(1)
     cover = cover_for(contents, title=title, author=author, edition=edition, licence=licence, credits=credits)
     packs.save_pack(made := gather(contents, cover), output)
-    offered = "; ".join(one.title for one in made.manifest.offerings)
-    answer(as_json, {"files": [one.name for one in made.manifest.files]}, [f"Wrote {output}: {offered}."])
+    offered = "; ".join(offering.title for offering in made.manifest.offerings)
+    answer(as_json, {"files": [listed.name for listed in made.manifest.files]}, [f"Wrote {output}: {offered}."])
 
 
 def unpack(

@@ -58,7 +58,8 @@ def _x11_answers() -> bool:
 
 def require_display() -> None:
     """Qt aborts the process when it cannot open a display, so where that is in doubt a child process tries first."""
-    on_linux, chosen = sys.platform.startswith("linux"), os.environ.get("QT_QPA_PLATFORM")
+    on_linux = sys.platform.startswith("linux")
+    chosen = os.environ.get("QT_QPA_PLATFORM")
     if on_linux and not (chosen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise BadInput(f"The studio needs a display, and there is none. {_NO_DISPLAY}")
     _import_qt()

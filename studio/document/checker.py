@@ -43,7 +43,9 @@ class Checker(QObject):
 
     def _start(self) -> None:
         if self._waiting is not None and not self._running:
-            copy, self._waiting, self._running = self._waiting.copy(), None, True
+            copy = self._waiting.copy()
+            self._waiting = None
+            self._running = True
             in_background(lambda: check(copy) + font_problems(copy)).add_done_callback(self._finished.emit)
 
     def _take(self, future: "Future[list[Problem]]") -> None:

@@ -21,11 +21,11 @@ from engine.play.staff import Staff
 from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_named
 from engine.templates.tilesets import find_tilesets
 from studio.document.checker import Checker
-from studio.document.claim import Claim
+from studio.document.file_lock import FileLock
 from studio.document.journal import Journal
-from studio.render.backdrop import Backdrop
 from studio.render.patch import Style, top_level
 from studio.render.pieces import Pieces, deployed
+from studio.render.terrain_cache import TerrainCache
 from studio.render.territory import Territory
 from studio.widgets.camera import Camera
 
@@ -55,10 +55,12 @@ class Document(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tilesets, self.camera = find_tilesets(), Camera()
+        self.tilesets = find_tilesets()
+        self.camera = Camera()
         scenario = blank_scenario()
-        self.backdrop = Backdrop(scenario.board, Style(self.tilesets.of(scenario.board)))
-        self.checker, self.claim = Checker(self), Claim()
+        self.terrain_cache = TerrainCache(scenario.board, Style(self.tilesets.of(scenario.board)))
+        self.checker = Checker(self)
+        self.claim = FileLock()
         self.journal = Journal(self, self.claim, lambda: self.scenario.copy() if self.modified else None)
         self.journal.failed.connect(self.said)
         self.stepped.connect(self.journal.touch)
@@ -70,7 +72,8 @@ class Document(QObject):
         """Raises `BadInput`, and changes nothing, if its ruleset is not installed. `seen` is its file's fingerprint."""
         ruleset_named(scenario.ruleset)
         self.interrupted.emit()
-        self.scenario, self.history = scenario, History(scenario)
+        self.scenario = scenario
+        self.history = History(scenario)
         self.claim.take(path, seen)
         self.journal.prepare(scenario)
         self._saved_state = -1 if unsaved else self.history.state
@@ -103,7 +106,8 @@ class Document(QObject):
         return self.history.state != self._saved_state
 
     def mark_saved(self) -> None:
-        self._saved_state, self.saved_at = self.history.state, datetime.now()
+        self._saved_state = self.history.state
+        self.saved_at = datetime.now()
         self.stepped.emit()
 
     @cached_property
@@ -161,9 +165,9 @@ class Document(QObject):
 
     def restyle(self, **changes: object) -> None:
         """Change how the map is shown, which is no edit."""
-        style = replace(self.backdrop.style, **changes)  # type: ignore[arg-type]
-        if style != self.backdrop.style:
-            self.backdrop.restyle(style)
+        style = replace(self.terrain_cache.style, **changes)  # type: ignore[arg-type]
+        if style != self.terrain_cache.style:
+            self.terrain_cache.restyle(style)
 
     def reload_tilesets(self) -> None:
         self.tilesets = find_tilesets()
@@ -183,16 +187,18 @@ class Document(QObject):
             self.__dict__.pop("pieces", None)
         if change.touches(WHOLE_BOARD, "painted", "markers", "countries", "sides", "settings"):
             self.__dict__.pop("territory", None)
-        board, backdrop, style = self.board, self.backdrop, self.backdrop.style
+        board = self.board
+        terrain_cache = self.terrain_cache
+        style = self.terrain_cache.style
         if change.touches(WHOLE_BOARD, "level", "survey"):
             style = replace(style, tileset=self.tilesets.of(board), top_level=top_level(board))
         if change.touches(WHOLE_BOARD):
             self.camera.grid = board.grid
-            backdrop.show(board, style)
+            terrain_cache.show(board, style)
             self.camera.pan(0, 0)
-        elif style != backdrop.style or change.touches("survey", "terrain_types"):
-            backdrop.restyle(style)
+        elif style != terrain_cache.style or change.touches("survey", "terrain_types"):
+            terrain_cache.restyle(style)
         else:
-            backdrop.repaint(change)
+            terrain_cache.repaint(change)
         self.checker.check_soon(self.scenario, another=EVERYTHING in change.parts)
         self.changed.emit(change)

@@ -11,14 +11,14 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from engine.disk.folders import user_folder
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.saving import sweep_drafts, write_whole
 from engine.formats import files
 from engine.formats.packs import Playable, load_playable
 from engine.formats.rewriting import Rewriter
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from studio.document.claim import Claim, lock_in
+from studio.document.file_lock import FileLock, lock_in
 
 _DELAY_MS = 300
 _ORIGIN = "recovery"
@@ -48,7 +48,7 @@ class LostWork:
 def _abandoned() -> Iterator[tuple[Path, QLockFile]]:
     """The newest first."""
     with suppress(OSError):
-        for file in sorted(_folder().glob("*.json"), key=lambda one: -one.stat().st_mtime):
+        for file in sorted(_folder().glob("*.json"), key=lambda path: -path.stat().st_mtime):
             if (lock := lock_in(_folder(), file.stem)).tryLock(0):
                 yield file, lock
 
@@ -58,7 +58,8 @@ def lost_work(faults: list[str]) -> Iterator[LostWork]:
     sweep_drafts(_folder())
     for file, lock in _abandoned():
         try:
-            content, time = load_playable(file), datetime.fromtimestamp(file.stat().st_mtime)
+            content = load_playable(file)
+            time = datetime.fromtimestamp(file.stat().st_mtime)
         except BadInput as failure:
             faults.append(f"{failure} It has been kept as {file.rename(file.with_suffix('.damaged')).name}.")
             continue
@@ -80,15 +81,18 @@ class Journal(QObject):
 
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, claim: Claim, unsaved: Callable[[], Playable | None]) -> None:
+    def __init__(self, parent: QObject, claim: FileLock, unsaved: Callable[[], Playable | None]) -> None:
         """`unsaved` gives a copy of the work, or None if it is all saved."""
         super().__init__(parent)
-        self._claim, self._unsaved, self._writer = claim, unsaved, ThreadPoolExecutor(1)
+        self._claim = claim
+        self._unsaved = unsaved
+        self._writer = ThreadPoolExecutor(1)
         self.file = _folder() / f"{secrets.token_hex(8)}.json"
         self._lock = lock_in(_folder(), self.file.stem)
         self._lock.tryLock(0)
         self._writing: Future[None] | None = None
-        self._closed, self._rewriter = False, Rewriter()
+        self._closed = False
+        self._rewriter = Rewriter()
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.write)
 
@@ -105,7 +109,8 @@ class Journal(QObject):
     def write(self) -> None:
         self._timer.stop()
         if not self._closed:
-            content, path = self._unsaved(), self._claim.path
+            content = self._unsaved()
+            path = self._claim.path
             origin = {_ORIGIN: {"path": str(path.absolute()) if path else "", "seen": self._claim.seen}}
             self._submit(content and replace(content, unknown=content.unknown | origin))
 
@@ -117,7 +122,7 @@ class Journal(QObject):
 
     def _keep(self, content: Playable | None) -> None:
         try:
-            with blaming(_folder()):
+            with errors_from(_folder()):
                 if content is None:
                     self.file.unlink(missing_ok=True)
                     return

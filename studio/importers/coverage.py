@@ -10,9 +10,9 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPaintEve
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.formats.earth.boxes import Box, metres_a_degree
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.relief import measure
 from engine.formats.earth.sources import Source
-from engine.formats.earth.wishes import Wishes
 from studio.render.ink import image_of, path_of, pen, tint
 from studio.widgets.parts import configured
 from studio.widgets.theme import COLOURS
@@ -34,8 +34,9 @@ class Sketch:
 def _shaded(sources: Sequence[Source], box: Box) -> QImage:
     places = np.meshgrid(np.linspace(box.west, box.east, _SIDE), np.linspace(box.north, box.south, _SIDE))
     rasters = [raster for source in sources for raster in source.rasters]
-    metres = measure(rasters, np.stack(places, axis=-1), box, Wishes(), lambda done: None).metres
-    known, metres = ~np.isnan(metres), np.nan_to_num(metres)
+    metres = measure(rasters, np.stack(places, axis=-1), box, EarthOptions(), lambda done: None).metres
+    known = ~np.isnan(metres)
+    metres = np.nan_to_num(metres)
     slope = np.add(*np.gradient(metres))
     high = ((metres - metres.min()) / max(np.ptp(metres), 1))[..., None]
     colours = ((1 - high) * (176, 196, 150) + high * (226, 210, 186)) * (1 + 0.13 * slope / (slope.std() + 1e-6))[
@@ -49,7 +50,9 @@ def sketch(sources: Sequence[Source], progress: Callable[[float], None]) -> Sket
     """This may run on any thread."""
     measured = [source.box for source in sources if source.rasters and source.box]
     relief = (
-        (Box.around(measured), _shaded([one for one in sources if one.box], Box.around(measured))) if measured else None
+        (Box.around(measured), _shaded([source for source in sources if source.box], Box.around(measured)))
+        if measured
+        else None
     )
     lines = {kind: QPainterPath() for kind in _INKS}
     for store in (source.store for source in sources if source.store):
@@ -71,17 +74,20 @@ class Coverage(QWidget):
         self.setToolTip("Drag the box or its edges, or drag outside it for a new one. The wheel zooms.")
         self.setMinimumSize(300, 180)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.sketch, self.box = Sketch([], None, {}), Box(-1, -1, 1, 1)
+        self.sketch = Sketch([], None, {})
+        self.box = Box(-1, -1, 1, 1)
         self._view = self.box
         self._drag: tuple[QPointF, Box, tuple[bool, ...]] | None = None
 
     def show_box(self, box: Box) -> None:
         """With as much again around it."""
-        self.box, self._view = box, Box.about(*box.middle, *(side * 1.9 for side in box.metres))
+        self.box = box
+        self._view = Box.about(*box.middle, *(side * 1.9 for side in box.metres))
         self.update()
 
     def _to_screen(self) -> QTransform:
-        (width, height), (latitude, longitude) = self._view.metres, self._view.middle
+        (width, height) = self._view.metres
+        (latitude, longitude) = self._view.middle
         across, up = np.multiply(metres_a_degree(latitude), min(self.width() / width, self.height() / height))
         return (
             QTransform.fromTranslate(self.width() / 2, self.height() / 2)
@@ -131,7 +137,8 @@ class Coverage(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag is None:
-            held, shapes = self._held(event.position()), Qt.CursorShape
+            held = self._held(event.position())
+            shapes = Qt.CursorShape
             edge = shapes.SizeHorCursor if held[0] or held[2] else shapes.SizeVerCursor
             self.setCursor({0: shapes.CrossCursor, 1: edge}.get(sum(held), shapes.SizeAllCursor))
             return
@@ -145,12 +152,14 @@ class Coverage(QWidget):
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag, self._drag = self._drag, None
+        drag = self._drag
+        self._drag = None
         if drag and self.box != drag[1]:
             self.dragged.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        factor, under = 0.8 ** (event.angleDelta().y() / 120), self._to_screen().inverted()[0].map(event.position())
+        factor = 0.8 ** (event.angleDelta().y() / 120)
+        under = self._to_screen().inverted()[0].map(event.position())
         anchor = np.array((under.x(), under.y()) * 2)
         view = Box(*(anchor + (np.array(self._view) - anchor) * factor).tolist())
         if 1e-3 < view.east - view.west < 720 and abs(view.middle[0]) < 85:

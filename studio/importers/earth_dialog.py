@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QPushB
 from engine.disk.encodings import is_unicode
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.making import make_map
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.sources import WIDEST, Source, open_source, proposed_box
-from engine.formats.earth.wishes import Wishes
 from engine.model.board import Board
 from engine.model.fields import Declared, describe
 from engine.model.schema import defaults
@@ -26,7 +26,7 @@ from studio.widgets.account_view import AccountView, asking_for_encoding, encodi
 from studio.widgets.dialogs import files_to_open, framed, inform, reporting, run_dialog, wait_for
 from studio.widgets.forms.base import NO_SCENARIO
 from studio.widgets.forms.nested import Group
-from studio.widgets.parts import Slot, button, column, configured, label, row, scrolling, tip
+from studio.widgets.parts import WidgetHolder, button, column, configured, label, row, scrolling, tip
 from studio.widgets.preview import MapPreview
 from studio.widgets.theme import icon
 
@@ -53,14 +53,17 @@ class _Extent(Declared):
     height: float = Field(default=1, ge=0.05, le=WIDEST / 1000, title="Height (km)")
 
 
-class EarthDialog(Slot):
+class EarthDialog(WidgetHolder):
     def __init__(self, parent: QWidget, tilesets: Tilesets) -> None:
         super().__init__()
-        self._parent, self.sources = parent, list[Source]()
+        self._parent = parent
+        self.sources = list[Source]()
         self.files = configured(QListWidget(), maximumHeight=92, accessibleName="Files")
-        self.coverage, self.preview = Coverage(), MapPreview(tilesets, QSize(440, 360))
-        self.extent, self._choices = Group(describe(_Extent), NO_SCENARIO), Slot()
-        self.wishes = self._form(defaults(Wishes))
+        self.coverage = Coverage()
+        self.preview = MapPreview(tilesets, QSize(440, 360))
+        self.extent = Group(describe(_Extent), NO_SCENARIO)
+        self._choices = WidgetHolder()
+        self.wishes = self._form(defaults(EarthOptions))
         self.summary = label(role="strong")
         self.account = configured(AccountView(), minimumHeight=110, maximumHeight=170)
         self.encoding = encoding_box()
@@ -94,12 +97,14 @@ class EarthDialog(Slot):
         """With the choices that these files call for."""
         shades = any(raster.shades for source in self.sources for raster in source.rasters)
         counts = [source.store.counts for source in self.sources if source.store]
-        others = [f"other_{shape}s" for shape in ("line", "area") if any(one[f"other_{shape}"] for one in counts)]
+        others = [
+            f"other_{shape}s" for shape in ("line", "area") if any(counter[f"other_{shape}"] for counter in counts)
+        ]
         if shades:
             others += ["black", "white"]
         if any(not raster.shades for source in self.sources for raster in source.rasters):
             others.append("height_unit")
-        form = Group(describe(Wishes).only(*_USUAL, *others), NO_SCENARIO)
+        form = Group(describe(EarthOptions).only(*_USUAL, *others), NO_SCENARIO)
         form.set_value(values)
         form.edited.connect(self._make)
         self._choices.hold(form)
@@ -169,7 +174,8 @@ class EarthDialog(Slot):
         self.coverage.update()
 
     def _set_box(self, box: Box) -> None:
-        (latitude, longitude), (width, height) = box.middle, box.metres
+        (latitude, longitude) = box.middle
+        (width, height) = box.metres
         self.extent.set_value(
             {"latitude": round(latitude, 5), "longitude": round((longitude + 180) % 360 - 180, 5)}
             | {"width": round(width / 1000, 2), "height": round(height / 1000, 2)}
@@ -185,7 +191,7 @@ class EarthDialog(Slot):
 
     def _make(self) -> None:
         if self.sources:
-            wishes = Wishes(**self.wishes.value)
+            wishes = EarthOptions(**self.wishes.value)
             self.preview.want(partial(make_map, list(self.sources), self.coverage.box, wishes, can_draw=is_drawable))
 
     def _report(self) -> None:

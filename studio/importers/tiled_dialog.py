@@ -32,11 +32,12 @@ from engine.model.words import counted, titled
 from engine.templates.tilesets import Tilesets
 from studio.widgets.account_view import AccountView, asking_for_encoding, encoding_box, show_encoding
 from studio.widgets.dialogs import file_to_open, file_to_save, framed, reporting, run_dialog, wait_for
-from studio.widgets.parts import Slot, button, column, configured, label, named, picture_icon, row, tip
+from studio.widgets.parts import WidgetHolder, button, column, configured, label, named, picture_icon, row, tip
 from studio.widgets.preview import MapPreview
 
 _COLUMNS = ("Tile", "Hexes", "Ground", "Cover", "Also", "Level", "Guessed from")
-_GROUND, _WORD = _COLUMNS.index("Ground"), Qt.ItemDataRole.UserRole
+_GROUND = _COLUMNS.index("Ground")
+_WORD = Qt.ItemDataRole.UserRole
 _WHY = {"its own word": "Hexfront's export", "being clear": "Its being clear", "nothing": "Nothing"}
 _WHY |= {"name": "Its name", "colour": "Its colour", "lying on named ground": "Being a marker"}
 Index = QModelIndex | QPersistentModelIndex
@@ -73,15 +74,17 @@ class _Chooser(QStyledItemDelegate):
             self._dialog.assign(index.row(), index.data(_WORD), editor.currentData())
 
 
-class TiledDialog(Slot):
+class TiledDialog(WidgetHolder):
     def __init__(self, tilesets: Tilesets, tiled: TiledMap, encoding: str = "") -> None:
         super().__init__()
         self.encoding = encoding_box()
         self._encoding = encoding
         show_encoding(self.encoding, tiled.account, encoding)
         self.encoding.activated.connect(self._reread)
-        self.tiled, self.mapping = tiled, TileMapping()
-        self._blank, self._guesses = blank_board(tiled, tiled.grid()), guess_tiles(tiled, tiled.grid())
+        self.tiled = tiled
+        self.mapping = TileMapping()
+        self._blank = blank_board(tiled, tiled.grid())
+        self._guesses = guess_tiles(tiled, tiled.grid())
         levels = [f"level:{level}" for level in range(1, TOP_LEVEL + 1)]
         self.offered: list[Sequence[str]] = [self._blank.legend("ground"), self._blank.legend("cover")[1:]]
         self.offered += [(*LINKS, *HEXSIDES, *WORKS), levels]
@@ -150,7 +153,9 @@ class TiledDialog(Slot):
 
     def _chosen_layers(self) -> list[str]:
         ticks = (self.layers.item(place).checkState() for place in range(self.layers.count()))
-        return [one.name for one, tick in zip(self.tiled.layers, ticks, strict=True) if tick == Qt.CheckState.Checked]
+        return [
+            layer.name for layer, tick in zip(self.tiled.layers, ticks, strict=True) if tick == Qt.CheckState.Checked
+        ]
 
     def _words(self, gid: int) -> tuple[str, ...]:
         return self.mapping.tiles.get(self.tiled.tiles[gid].key, self._guesses[gid].entries)
@@ -193,7 +198,9 @@ class TiledDialog(Slot):
                 self._put(place, part, self.title(word := next(fitting, "")), word)
             said = self.tiled.tiles[gid].key in self.mapping.tiles
             self._put(place, len(_COLUMNS) - 1, "Your choice" if said else _WHY[self._guesses[gid].by])
-        tiled, mapping, layers = self.tiled, self.mapping, self._chosen_layers()
+        tiled = self.tiled
+        mapping = self.mapping
+        layers = self._chosen_layers()
         self.preview.want(lambda _: import_tiled(tiled, mapping, layers))
 
     def assign(self, place: int, old: str, new: str) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from engine.disk.folders import user_folder
 from engine.disk.names import file_name
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.saving import write_whole
 from engine.formats.account import ImportedMap
 from engine.formats.vassal.boards import Module, ModuleBoard, import_board, read_module
@@ -23,7 +23,7 @@ from studio.render.fonts import SANS, font
 from studio.render.ink import path_of, pen
 from studio.widgets.account_view import AccountView
 from studio.widgets.dialogs import framed, run_dialog, wait_for
-from studio.widgets.parts import Slot, column, configured, label, named, row
+from studio.widgets.parts import WidgetHolder, column, configured, label, named, row
 from studio.widgets.preview import Magnifiable
 
 _LONGEST_SIDE = 3000
@@ -66,14 +66,14 @@ def _preview(board: Board, picture: bytes) -> QImage:
 
 def _take(module: Module, board: ModuleBoard) -> _Taken:
     """The picture's place is in the designer's own folder. Its name follows its content, so it replaces no other."""
-    with blaming(module.path):
+    with errors_from(module.path):
         picture = board.picture.read()
     name = f"{file_name(module.path.stem)} {hashlib.sha256(picture).hexdigest()[:8]}{board.picture.suffix}"
     imported = import_board(module, board, user_folder() / "tracings" / name)
     return _Taken(imported, picture, _preview(imported.board, picture))
 
 
-class VassalDialog(Slot):
+class VassalDialog(WidgetHolder):
     def __init__(self, parent: QWidget, module: Module) -> None:
         super().__init__()
         self._module = module
@@ -116,7 +116,7 @@ def choose_board(parent: QWidget, path: Path) -> Board:
     board = content.taken.imported.board
     assert board.survey.tracing
     picture = Path(board.survey.tracing.file)
-    with blaming(picture.parent):
+    with errors_from(picture.parent):
         picture.parent.mkdir(parents=True, exist_ok=True)
     write_whole(picture, content.taken.picture, backups=0)
     return board

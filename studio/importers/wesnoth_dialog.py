@@ -11,11 +11,11 @@ from engine.model.board import Board
 from engine.templates.tilesets import Tilesets
 from studio.widgets.account_view import AccountView, encoding_box, show_encoding
 from studio.widgets.dialogs import framed, run_dialog, wait_for
-from studio.widgets.parts import Slot, column, configured, label, row
+from studio.widgets.parts import WidgetHolder, column, configured, label, row
 from studio.widgets.preview import MapPreview
 
 
-class WesnothDialog(Slot):
+class WesnothDialog(WidgetHolder):
     def __init__(self, parent: QWidget, tilesets: Tilesets, path: Path, first: ImportedMap) -> None:
         super().__init__()
         self._path = path

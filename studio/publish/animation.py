@@ -21,7 +21,8 @@ from studio.render.ink import pixels_of
 from studio.render.pieces import Pieces
 
 _CAPTION = 56
-_MOST_FRAMES, _MOST_PIXELS = 160, 200_000_000
+_MOST_FRAMES = 160
+_MOST_PIXELS = 200_000_000
 _A_TURN = 4
 _LAST_MS = 4000
 
@@ -33,7 +34,9 @@ class AnimationOptions(Declared):
 
 class Film:
     def __init__(self, game: Game, options: AnimationOptions, progress: Progress = unwatched) -> None:
-        self._game, self._options, scenario = game, options, game.scenario
+        self._game = game
+        self._options = options
+        scenario = game.scenario
         bare = Showing(units=False, objectives=False, numbers=False)
         self._drawing = MapDrawing(scenario, bare, zoom_within(scenario.board, options.pixels))
         self._map = self._drawing.image(lambda done: progress(0))
@@ -45,7 +48,9 @@ class Film:
 
     def frame(self, place: int) -> QImage:
         """With the marks of what happened since the frame before."""
-        game, drawing, before = self._game.as_it_stood(self.moments[place]), self._drawing, self.moments[place - 1]
+        game = self._game.rewound_to(self.moments[place])
+        drawing = self._drawing
+        before = self.moments[place - 1]
         since = game.events[self._game.moves[before - 1].events if before else 0 :] if place else []
         image = self._map.copy(0, 0, max(self._map.width(), 360), self._map.height() + _CAPTION)
         with QPainter(image) as painter:
@@ -58,8 +63,11 @@ class Film:
         return image
 
     def _paint_battle(self, painter: QPainter, game: Game, events: Sequence[Event]) -> None:
-        drawing, view, grid = self._drawing, game.view(None), self._drawing.board.grid
-        pieces, seen = Pieces(grid, drawing.pieces.livery, view.counters(), view.flags()), (drawing.whole, drawing.zoom)
+        drawing = self._drawing
+        view = game.view(None)
+        grid = self._drawing.board.grid
+        pieces = Pieces(grid, drawing.pieces.side_colours, view.counters(), view.flags())
+        seen = (drawing.whole, drawing.zoom)
         drawing.territory.paint(painter, *seen, view.sites())
         for at in view.smoke():
             paint_smoke(painter, grid, at, at in view.fires())
@@ -71,13 +79,15 @@ class Film:
             paint_action(painter, grid, event.facts, tracers=True)
 
     def _paint_caption(self, painter: QPainter, game: Game, strip: QRect) -> None:
-        scenario, view, colours = game.scenario, game.view(None), self._drawing.style.tileset.colours
+        scenario = game.scenario
+        view = game.view(None)
+        colours = self._drawing.style.tileset.colours
         moment = game.outcome.verdict(scenario) if game.outcome else f"{game.ruleset.turn_name} {max(view.turn, 1)}"
         scores = game.outcome.scores if game.outcome else view.scores
         painter.fillRect(strip, QColor(colours.halo))
         lines = [(scenario.about.title, SERIF, colours.ink, 0, 24), (moment, SANS, colours.ink, 0, 46)]
         for (id, side), y in zip(scenario.sides.items(), (24, 46), strict=False):
-            ink = strong(self._drawing.pieces.livery.side(id)).name()
+            ink = strong(self._drawing.pieces.side_colours.side(id)).name()
             lines.append((f"{side.title[:40]}  {scores.get(id, 0):,}", SANS, ink, 1, y))
         for words, family, ink, right, y in lines:
             shape = fitted(outline(words[:80], family, 18, bold=True), strip.width() * (0.36 if right else 0.56))
@@ -88,7 +98,8 @@ class Film:
         """The frames share one palette, so that the file need hold only what changes."""
         from PIL import Image
 
-        count, scenario = len(self.moments), self._game.scenario
+        count = len(self.moments)
+        scenario = self._game.scenario
 
         def still(place: int) -> Image.Image:
             progress(place / count)

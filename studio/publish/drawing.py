@@ -54,13 +54,17 @@ class MapDrawing:
     """Its painters are scaled to pixels for the terrain, and to the plane for what lies over that."""
 
     def __init__(self, scenario: Scenario, showing: Showing, zoom: float) -> None:
-        self.scenario, self.board, self.showing, self.zoom = scenario, scenario.board, showing, zoom
+        self.scenario = scenario
+        self.board = scenario.board
+        self.showing = showing
+        self.zoom = zoom
         self.style = Style(find_tilesets().of(self.board), top_level(self.board), showing.grid, showing.numbers)
         self.whole = Box(0, 0, *plane.extent(self.board.grid))
         self.pixels = QRect(0, 0, math.ceil(self.whole.right * zoom), math.ceil(self.whole.bottom * zoom))
         ruleset = ruleset_named(scenario.ruleset)
         self.pieces = deployed(scenario, staff := ruleset.staff(scenario), ruleset.schema.facing)
-        self.territory, self._lettering = Territory(scenario, staff), Lettering(self.board, zoom)
+        self.territory = Territory(scenario, staff)
+        self._lettering = Lettering(self.board, zoom)
 
     def paint_terrain(self, painter: QPainter, progress: Progress) -> None:
         if self.zoom < _DRAWN_FROM:
@@ -76,15 +80,17 @@ class MapDrawing:
             painter.drawImage(x, y, Drawing(self.board, self.style, part, self.zoom).draw())
 
     def paint_over(self, painter: QPainter, view: Box) -> None:
-        showing, pieces, zoom = self.showing, self.pieces, self.zoom
+        showing = self.showing
+        pieces = self.pieces
+        zoom = self.zoom
         self._lettering.paint(painter, self.style.tileset.colours, view)
         if showing.objectives:
             self.territory.paint(painter, view, zoom)
         for arrow in order_arrows(self.scenario).values() if showing.orders else ():
-            paint_arrow(painter, self.board.grid, arrow, pieces.livery)
+            paint_arrow(painter, self.board.grid, arrow, pieces.side_colours)
         if showing.units:
             pieces.paint_counters(painter, view, zoom)
-            paint_entries(painter, self.scenario, pieces.livery)
+            paint_entries(painter, self.scenario, pieces.side_colours)
         if showing.objectives:
             pieces.paint_flags(painter, view, zoom)
             self.territory.paint_small_sites(painter, view, zoom)

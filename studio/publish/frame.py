@@ -14,18 +14,28 @@ from studio.render.relief import level_colour
 from studio.render.swatches import swatch
 
 _NARROWEST = 900
-_MARGIN, _HEAD, _KEY_ROW, _KEY_STEP = 32, 84, 78, 76
+_MARGIN = 32
+_HEAD = 84
+_KEY_ROW = 78
+_KEY_STEP = 76
 
 
 class Frame:
     """One that is not `shown` leaves the map alone."""
 
     def __init__(self, drawing: MapDrawing, shown: bool) -> None:
-        self._drawing, self._shown, scenario = drawing, shown, drawing.scenario
-        self.scenario, self.board, self.zoom, self.style = scenario, drawing.board, drawing.zoom, drawing.style
-        self.colours, self.entries = self.style.tileset.colours, legend(self.board)
+        self._drawing = drawing
+        self._shown = shown
+        scenario = drawing.scenario
+        self.scenario = scenario
+        self.board = drawing.board
+        self.zoom = drawing.zoom
+        self.style = drawing.style
+        self.colours = self.style.tileset.colours
+        self.entries = legend(self.board)
         self._small_print = "  ·  ".join(filter(None, [*reversed(scenario.credits), scenario.about.licence]))
-        width, height = drawing.pixels.width(), drawing.pixels.height()
+        width = drawing.pixels.width()
+        height = drawing.pixels.height()
         self.unit = max(width / 2400, min(self.zoom, 1), 0.8)
         """Pixels to one unit of the frame, which grows with the picture."""
         self.width = max(width / self.unit, _NARROWEST)
@@ -66,12 +76,15 @@ class Frame:
         painter.fillPath(letters.translated(x - letters.boundingRect().left(), y), QColor(self.colours.ink))
 
     def _heading(self, painter: QPainter) -> None:
-        about, survey, room = self.scenario.about, self.board.survey, self.width - 380
+        about = self.scenario.about
+        survey = self.board.survey
+        room = self.width - 380
         scale = f"1 hex = {survey.hex_metres:,} m  ·  {survey.level_metres:,} m a level"
         self._write(painter, about.title, 0, 52, 32, room, bold=True)
         self._write(painter, "  ·  ".join(filter(None, [about.author, scale])), 0, 76, 15, room)
         self._write(painter, self._small_print, 0, self._foot - 20, 13, self.width)
-        top, ink = int(self.board.layers["level"].max()), QColor(self.colours.ink)
+        top = int(self.board.layers["level"].max())
+        ink = QColor(self.colours.ink)
         step = min(48, 340 / (top + 1))
         for level in range(top + 1):
             band = QRectF(self.width - (top + 1 - level) * step, 22, step, 12)
@@ -83,10 +96,8 @@ class Frame:
                 painter.fillPath(outline(metres, SANS, 12).translated(band.center().x(), 47), ink)
 
     def _scale_bar(self, painter: QPainter) -> None:
-        per_unit, ink = (
-            max(self.board.survey.hex_metres, 1) / plane.FLAT_TO_FLAT / self.zoom * self.unit,
-            self.colours.ink,
-        )
+        per_unit = max(self.board.survey.hex_metres, 1) / plane.FLAT_TO_FLAT / self.zoom * self.unit
+        ink = self.colours.ink
         metres = round_length(330 * per_unit)
         length = metres / per_unit
         painter.setPen(pen(ink, 0.7))

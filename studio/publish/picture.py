@@ -69,6 +69,7 @@ def save_picture(scenario: Scenario, path: Path, options: PictureOptions, progre
         image = draw_picture(framed(scenario, options, picture_zoom(scenario, options)), progress)
         for key, words in ("Title", scenario.about.title), ("Copyright", "\n".join(scenario.credits)):
             image.setText(key, words)
-        content, size = encoded(image, kind), image.size()
+        content = encoded(image, kind)
+        size = image.size()
     write_whole(path, content)
     return size

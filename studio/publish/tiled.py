@@ -29,7 +29,9 @@ def _overlay(board: Board, tileset: Tileset, entry: str) -> QImage:
 
 
 def _lines(painter: QPainter, board: Board, tileset: Tileset, entry: str, directions: list[int]) -> None:
-    colours, corners, middles = tileset.colours, plane.corners(board.grid), plane.strides(board.grid) / 2
+    colours = tileset.colours
+    corners = plane.corners(board.grid)
+    middles = plane.strides(board.grid) / 2
     strokes: dict[str, list[tuple[str, float]]] = {
         "stream": [(colours.bank, 4), (colours.water, 2.5)], "minor_river": [(colours.bank, 7), (colours.water, 5)],
         "major_river": [(colours.bank, 13), (colours.water, 11)], "track": [(colours.track, 2)],
@@ -45,17 +47,17 @@ def _lines(painter: QPainter, board: Board, tileset: Tileset, entry: str, direct
 
 
 def _sheet(board: Board, words: Sequence[str]) -> bytes:
-    tileset, corners = find_tilesets().of(board), plane.corners(board.grid)
+    tileset = find_tilesets().of(board)
+    corners = plane.corners(board.grid)
     width, height = (2 * corners.max(axis=0)).astype(int).tolist()
-    sheet, outline = (
-        clear_image(width * SHEET_COLUMNS, height * -(-len(words) // SHEET_COLUMNS)),
-        path_of(corners[None]),
-    )
+    sheet = clear_image(width * SHEET_COLUMNS, height * -(-len(words) // SHEET_COLUMNS))
+    outline = path_of(corners[None])
     top = max(int(board.layers["level"].max()), TOP_LEVEL // 3)
     with QPainter(sheet) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, word in enumerate(words):
-            (row, column), (entry, _, figures) = divmod(place, SHEET_COLUMNS), word.partition(":")
+            (row, column) = divmod(place, SHEET_COLUMNS)
+            (entry, _, figures) = word.partition(":")
             painter.resetTransform()
             painter.setClipRect(column * width, row * height, width, height, Qt.ClipOperation.ReplaceClip)
             painter.translate((column + 0.5) * width, (row + 0.5) * height)

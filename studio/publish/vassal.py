@@ -22,8 +22,8 @@ from studio.publish.picture import draw_picture, largest_size
 from studio.publish.side_sheet import draw_side_sheet
 from studio.render.counters import Band, counter_image, marker_image, paint_dart
 from studio.render.ink import clear_image, encoded
-from studio.render.livery import Livery
 from studio.render.pieces import dart_place
+from studio.render.side_colours import SideColours
 
 _MOST_STEPS = 16
 _DART_REACH = 40
@@ -31,7 +31,8 @@ _DART_REACH = 40
 
 def for_vassal(scenario: Scenario) -> tuple[Scenario, int, list[str]]:
     """The scenario with hex numbers that VASSAL can follow, the scale of its board, and any warning."""
-    board, scale = scenario.board, min(largest_size(scenario) // 100, 2)
+    board = scenario.board
+    scale = min(largest_size(scenario) // 100, 2)
     if not scale:
         raise BadInput("The map is too large for a VASSAL board. The largest that fits has about 18,000 hexes.")
     numbering = nearest_numbering(board.grid, board.survey.numbering)
@@ -44,9 +45,12 @@ class _CounterMix:
     """Counters that look alike share one picture."""
 
     def __init__(self, scenario: Scenario, scale: int) -> None:
-        self._scenario, self._scale, self._livery = scenario, scale, Livery(scenario)
+        self._scenario = scenario
+        self._scale = scale
+        self._side_colours = SideColours(scenario)
         self._ruleset = ruleset_named(scenario.ruleset)
-        self._staff, self._names = self._ruleset.staff(scenario), dict[object, str]()
+        self._staff = self._ruleset.staff(scenario)
+        self._names = dict[object, str]()
         self.images: dict[str, bytes] = {}
 
     def _keep(self, look: object, image: QImage) -> str:
@@ -68,12 +72,15 @@ class _CounterMix:
         return self._keep((colour, facing), image)
 
     def _unit(self, unit: Unit) -> Piece:
-        scenario, face, late = self._scenario, self._staff.face(unit), self._scenario.arriving_with(unit.formation)
-        colour, band = self._livery.of(scenario.country_of(unit)), self._livery.band(unit.formation)
+        scenario = self._scenario
+        face = self._staff.face(unit)
+        late = self._scenario.arriving_with(unit.formation)
+        colour = self._side_colours.of(scenario.country_of(unit))
+        band = self._side_colours.band(unit.formation)
         owner = scenario.side_of(unit)
         side = scenario.sides[owner].title if owner else "Neutral"
         disguise = self._staff.disguise(unit)
-        plain_band = Band(self._livery.band(None).colour, self._livery.is_second(owner))
+        plain_band = Band(self._side_colours.band(None).colour, self._side_colours.is_second(owner))
         waits = arrival_in_words(scenario, unit.formation, self._ruleset.turn_name) or "Off the map"
         stepped = 0 < face.strength <= face.full_strength <= _MOST_STEPS
         steps = range(face.full_strength, 0, -1) if stepped else range(face.strength, face.strength + 1)
@@ -97,7 +104,7 @@ class _CounterMix:
             progress(0.9)
             yield self._unit(unit)
         for id, side in self._scenario.sides.items():
-            flag = self._keep(id, marker_image("HELD", side.title, self._livery.side(id), self._scale))
+            flag = self._keep(id, marker_image("HELD", side.title, self._side_colours.side(id), self._scale))
             yield Piece(f"Held by {side.title}", side.title, "", [flag], tray="Markers")
 
 

@@ -14,17 +14,18 @@ from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing
 from studio.publish.frame import Frame
-from studio.render.easel import Easel
+from studio.render.paint_context import PaintContext
 from studio.render.patch import Patch
 from studio.render.symbols import paint_variant
 from studio.render.terrain import paint_terrain
 
 MOST_HEXES = 12_000
-_XLINK, _MARK = "http://www.w3.org/1999/xlink", "symbols:"
+_XLINK = "http://www.w3.org/1999/xlink"
+_MARK = "symbols:"
 _Scatter = tuple[str, Floats, list[int]]
 
 
-class _Stencil(Easel):
+class _Stencil(PaintContext):
     """Qt has no way to repeat a shape, so this writes a mark where each batch of symbols belongs."""
 
     batches: list[_Scatter]
@@ -47,7 +48,8 @@ class _Tracing(MapDrawing):
 
 
 def _traced(size: QSize, paint: Callable[[QPainter], None]) -> Element:
-    generator, buffer = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11), QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    buffer = QBuffer()
     generator.setOutputDevice(buffer)
     generator.setViewBox(QRect(0, 0, size.width(), size.height()))
     generator.setResolution(96)
@@ -68,10 +70,13 @@ def _traced(size: QSize, paint: Callable[[QPainter], None]) -> Element:
 
 
 def _place_symbols(root: Element, drawing: _Tracing) -> None:
-    symbols, colours = dict[str, Element](), drawing.style.tileset.colours
+    symbols = dict[str, Element]()
+    colours = drawing.style.tileset.colours
     for mark in [one for one in root.iter("text") if (one.text or "").startswith(_MARK)]:
         kind, points, variants = drawing.batches[int((mark.text or "").removeprefix(_MARK))]
-        mark.tag, mark.text, mark.attrib = "g", None, {}
+        mark.tag = "g"
+        mark.text = None
+        mark.attrib = {}
         for (x, y), variant in zip(points.round(1).tolist(), variants, strict=True):
             if (id := f"{kind}{variant}") not in symbols:
                 paint = partial(paint_variant, kind=kind, colours=colours, variant=variant)
@@ -88,7 +93,8 @@ def draw_svg(
     if (hexes := scenario.board.grid.size) > MOST_HEXES:
         raise BadInput(f"The largest map that fits an SVG has {MOST_HEXES:,} hexes, not {hexes:,}. Export a PNG.")
     frame = Frame(drawing := _Tracing(scenario, showing, 1), framed)
-    root, size = _traced(frame.size, partial(frame.paint, progress=progress)), frame.size * zoom
+    root = _traced(frame.size, partial(frame.paint, progress=progress))
+    size = frame.size * zoom
     _place_symbols(root, drawing)
     root.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": _XLINK}
     root.attrib |= {"width": str(size.width()), "height": str(size.height())}

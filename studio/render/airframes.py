@@ -16,7 +16,8 @@ _SIZE = 52
 
 
 def airframe_image(airframe: Airframe, colour: QColor, sharpness: float) -> QImage:
-    half, image = _HALVES[airframe], clear_image(round(_SIZE * sharpness), round(_SIZE * sharpness))
+    half = _HALVES[airframe]
+    image = clear_image(round(_SIZE * sharpness), round(_SIZE * sharpness))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(sharpness, sharpness)

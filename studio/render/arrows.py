@@ -16,8 +16,8 @@ from studio.render.counters import (
 )
 from studio.render.curves import frames
 from studio.render.ink import path_of, tint
-from studio.render.livery import Livery
 from studio.render.pieces import paint_badge
+from studio.render.side_colours import SideColours
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Arrow:
 
 def _spline(knots: Floats) -> Floats:
     """A smooth line through some points."""
-    padded, t = np.concatenate([knots[:1], knots, knots[-1:]]), np.linspace(0, 1, 24, endpoint=False)[:, None]
+    padded = np.concatenate([knots[:1], knots, knots[-1:]])
+    t = np.linspace(0, 1, 24, endpoint=False)[:, None]
     legs = []
     for before, start, end, after in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
         reach = np.hypot(*(end - start)) / 3
@@ -39,9 +40,10 @@ def _spline(knots: Floats) -> Floats:
     return np.concatenate([*legs, knots[-1:]])
 
 
-def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: Livery, bold: bool = False) -> None:
+def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: SideColours, bold: bool = False) -> None:
     knots = np.array([plane.centre(grid, at) for at in arrow.hexes], float)
-    colour, line = strong(colours.side(arrow.side)), _spline(knots)
+    colour = strong(colours.side(arrow.side))
+    line = _spline(knots)
     run = np.concatenate([[0], np.hypot(*np.diff(line, axis=0).T).cumsum()])
     if run[-1] > 50:
         marks = np.linspace(min(26, run[-1] - 40), run[-1] - 34, 60)

@@ -133,7 +133,8 @@ def paint_symbol(painter: QPainter, face: CounterFace, fill: QColor, marks: QCol
 
 
 def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: Band) -> None:
-    body, base = _BODY, QColor(colour)
+    body = _BODY
+    base = QColor(colour)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint("#1a1408", 0.1))
     for spread in range(4):
@@ -150,7 +151,9 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: Band)
 
 def paint_face(painter: QPainter, face: CounterFace, colour: str, band: Band) -> None:
     """What is printed on a counter, without the counter."""
-    body, base, ink = _BODY, QColor(colour), blend(colour, "#000000", 0.8)
+    body = _BODY
+    base = QColor(colour)
+    ink = blend(colour, "#000000", 0.8)
     for x, y in ((-1, -1), (1, -1), (-1, 1), (1, 1)) if band.cornered else ():
         corner = (21.6, 13.8), (21.6, 19), (19, 21.6), (13.8, 21.6)
         painter.fillPath(polyline(*((x * across, y * down) for across, down in corner)), QColor("#181410"))

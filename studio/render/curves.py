@@ -41,7 +41,8 @@ def _link_curves(patch: Patch, bits: Ints, ease: float, shift: tuple[float, floa
     """A bend is eased towards its neighbours. At a junction the straightest pair runs through and the rest join it."""
     if not bits.any():
         return np.zeros((0, POINTS, 2))
-    strides, counts = plane.strides(patch.grid), np.bitwise_count(bits)
+    strides = plane.strides(patch.grid)
+    counts = np.bitwise_count(bits)
     nodes = patch.centres + shift + (_BENDS @ strides)[bits] * ease
 
     def gate(places: tuple[Ints, ...], directions: Ints) -> Floats:
@@ -51,7 +52,8 @@ def _link_curves(patch: Patch, bits: Ints, ease: float, shift: tuple[float, floa
     through = np.nonzero(counts > 1)
     pairs = _STRAIGHTEST[bits[through]]
     main = bezier(gate(through, pairs[:, 0]), nodes[through], gate(through, pairs[:, 1]))
-    hubs, rest = nodes.copy(), bits.astype(np.int64)
+    hubs = nodes.copy()
+    rest = bits.astype(np.int64)
     hubs[through] = main[:, POINTS // 2]
     rest[through] &= ~(1 << pairs[:, 0] | 1 << pairs[:, 1])
     places, directions = patch.edges(rest)
@@ -59,10 +61,8 @@ def _link_curves(patch: Patch, bits: Ints, ease: float, shift: tuple[float, floa
     spurs = bezier(gates, (gates + nodes[places]) / 2, hubs[places])
     places, directions = patch.edges(bits)
     leaving = ~patch.real[patch.beside(places, directions)]
-    gates, onward = (
-        gate(places, directions)[leaving],
-        (nodes[patch.beside(places, directions)] - nodes[places])[leaving],
-    )
+    gates = gate(places, directions)[leaving]
+    onward = (nodes[patch.beside(places, directions)] - nodes[places])[leaving]
     return np.concatenate([main, spurs, bezier(gates, gates + onward / 2, gates + onward)])
 
 
@@ -89,7 +89,8 @@ def _hexside_curves(patch: Patch, sizes: dict[int, Ints], outlets: Mask | None) 
     controls: dict[int, list[tuple[Floats, Floats, Floats]]] = {size: [] for size in sizes}
     for corner, others in sorted(joins.items()):
         ranked = sorted(others, key=lambda other: (-others[other], other))
-        node, gates = nodes[corner], [(nodes[corner] + nodes[other]) / 2 for other in ranked]
+        node = nodes[corner]
+        gates = [(nodes[corner] + nodes[other]) / 2 for other in ranked]
         if len(gates) > 1:
             controls[others[ranked[1]]].append((gates[0], node, gates[1]))
             node = (gates[0] + 2 * node + gates[1]) / 4
@@ -108,7 +109,8 @@ class Curves:
     """Every line in a patch."""
 
     def __init__(self, patch: Patch) -> None:
-        self._patch, self._layers = patch, patch.layers
+        self._patch = patch
+        self._layers = patch.layers
 
     @cached_property
     def road(self) -> Floats:
@@ -133,7 +135,8 @@ class Curves:
     @cached_property
     def stream(self) -> Floats:
         """A stream that ends beside a river is led into it."""
-        patch, bits = self._patch, self._layers["stream"]
+        patch = self._patch
+        bits = self._layers["stream"]
         banks = self._layers["minor_river"] | self._layers["major_river"]
         curves = wobbled(_link_curves(patch, bits, 0.3), ((40, 6), (15, 3.5)))
         places = patch.under(curves[:, -1])
@@ -158,7 +161,8 @@ class Curves:
         """The downhill sides of each escarpment. One with none is marked on its southern sides, so that it shows."""
         patch = self._patch
         places = np.nonzero(self._layers["works"] & works_bit("escarpment"))
-        bits, levels = np.zeros(patch.real.shape, np.uint8), self._layers["level"]
+        bits = np.zeros(patch.real.shape, np.uint8)
+        levels = self._layers["level"]
         for direction in DIRECTIONS:
             lower = levels[patch.beside(places, np.array(direction))] < levels[places]
             bits[places] |= (lower << direction).astype(np.uint8)

@@ -15,7 +15,7 @@ from engine.model.fields import Data
 from engine.play.events import Event
 from studio.render.counters import PAPER
 from studio.render.ink import clear_image, path_of, pen, polyline, tint
-from studio.render.wet_paint import paint_path
+from studio.render.quick_marks import paint_path
 
 _BURST = np.array([[(math.cos(ray * math.pi / 9), math.sin(ray * math.pi / 9)) for ray in range(19)]])
 _BURST *= np.array([(1, 0.5, 0.8, 0.45)[ray % 4] if ray < 18 else 1 for ray in range(19)])[:, None]
@@ -81,7 +81,8 @@ def paint_action(painter: QPainter, grid: Grid, facts: Data, tracers: bool, prog
     """A shot or a strike at some point of its animation or, with None, the mark that it leaves."""
     if "at" not in facts:
         return
-    target, lobbed = _centre(grid, facts["at"]), "victims" in facts or "aimed" in facts or "laid" in facts
+    target = _centre(grid, facts["at"])
+    lobbed = "victims" in facts or "aimed" in facts or "laid" in facts
     if tracers and "origin" in facts and (progress is None or progress < _IMPACT * 1.4):
         span = (0, 1) if progress is None else (progress / _IMPACT - 0.4, progress / _IMPACT)
         _paint_tracer(painter, _centre(grid, facts["origin"]), target, span, lobbed)
@@ -94,14 +95,16 @@ def paint_action(painter: QPainter, grid: Grid, facts: Data, tracers: bool, prog
 
 @lru_cache(maxsize=8)
 def _cloud(pattern: int, burning: bool) -> QImage:
-    image, dice = clear_image(4 * _CLOUD, 4 * _CLOUD), random.Random(pattern)
+    image = clear_image(4 * _CLOUD, 4 * _CLOUD)
+    dice = random.Random(pattern)
     with QPainter(image) as painter:
         painter.translate(2 * _CLOUD, 2 * _CLOUD)
         painter.scale(2, 2)
         painter.setPen(Qt.PenStyle.NoPen)
         for layer, shade in enumerate(("#2c2a28", "#5a5652") if burning else ("#6f747c", "#f4f5f7")):
             for puff in range(11):
-                out, angle = 28 * math.sqrt(puff / 10), puff * _GOLDEN_ANGLE + dice.random()
+                out = 28 * math.sqrt(puff / 10)
+                angle = puff * _GOLDEN_ANGLE + dice.random()
                 middle = QPointF(out * math.cos(angle) - 2 * layer, out * math.sin(angle) - 3 * layer)
                 glow = QRadialGradient(middle, radius := dice.uniform(15, 21) - 2 * layer)
                 for stop, opacity in (0, 0.7), (0.6, 0.5), (1, 0):
@@ -116,6 +119,7 @@ def _cloud(pattern: int, burning: bool) -> QImage:
 
 
 def paint_smoke(painter: QPainter, grid: Grid, at: Hex, burning: bool, growth: float = 1) -> None:
-    (x, y), reach = plane.centre(grid, at), _CLOUD * growth
+    (x, y) = plane.centre(grid, at)
+    reach = _CLOUD * growth
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(QRectF(x - reach, y - reach, 2 * reach, 2 * reach), _cloud((at.col + 2 * at.row) % 4, burning))

@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QPainterPath, QTextLayout, QTransform
 
-SANS, SERIF = "Source Sans Pro", "Source Serif Pro"
+SANS = "Source Sans Pro"
+SERIF = "Source Serif Pro"
 _FILES = {
     "font_source_sans_pro": ("SourceSansPro", ("Regular", "Bold", "It")),
     "font_source_serif_pro": ("SourceSerifPro", ("Regular", "Bold", "It", "BoldIt")),

@@ -19,23 +19,29 @@ from studio.render.terrain import Drawing
 from studio.render.territory import Territory
 
 WIDTH = 960
-PAPER, INK = "#f4eedd", "#211d18"
-_MARGIN, _GUTTER = 30, 22
+PAPER = "#f4eedd"
+INK = "#211d18"
+_MARGIN = 30
+_GUTTER = 22
 _COLUMNS = 4
 _COLUMN = (WIDTH - 2 * _MARGIN - (_COLUMNS - 1) * _GUTTER) / _COLUMNS
 _SKETCH = QRect(0, 0, round(2 * _COLUMN + _GUTTER), 190)
 _SKETCH_ZOOM = 0.5
-_LEFT, _CENTRE, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+_LEFT = Qt.AlignmentFlag.AlignLeft
+_CENTRE = Qt.AlignmentFlag.AlignHCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight
 
 
 def sketch_map(paper: Newspaper, board: Board, style: Style, territory: Territory, sharpness: float) -> QImage:
     """The ground around the day's scene in black and white, with a star for each clash. It may run on any thread."""
-    extent, size = np.array(plane.extent(board.grid)), np.array([_SKETCH.width(), _SKETCH.height()])
+    extent = np.array(plane.extent(board.grid))
+    size = np.array([_SKETCH.width(), _SKETCH.height()])
     zoom = max(_SKETCH_ZOOM, float((size / extent).max()) * 1.1)
     corner = np.clip(np.array(plane.centre(board.grid, paper.scene)) - size / zoom / 2, 18, extent - 18 - size / zoom)
     pixels = QRect(*np.rint(np.append(corner * zoom, size) * sharpness).astype(int).tolist())
     plain = replace(style, grid=False, numbers=False, heights=False, hidden=frozenset())
-    image, view = Drawing(board, plain, pixels, zoom, sharpness).draw(), Box(*corner, *(corner + size / zoom))
+    image = Drawing(board, plain, pixels, zoom, sharpness).draw()
+    view = Box(*corner, *(corner + size / zoom))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(-pixels.left(), -pixels.top())
@@ -52,7 +58,8 @@ def sketch_map(paper: Newspaper, board: Board, style: Style, territory: Territor
 
 def _paint_sky(painter: QPainter, sky: Sky) -> None:
     """Around the origin."""
-    shape, ink = QPainterPath(), pen(INK, 2)
+    shape = QPainterPath()
+    ink = pen(INK, 2)
     if sky == "sun":
         shape.addEllipse(QPointF(0, 0), 13, 13)
         for dx, dy in ((math.cos(ray * math.pi / 6), math.sin(ray * math.pi / 6)) for ray in range(12)):
@@ -116,14 +123,17 @@ class _Compositor:
         """Its stories are shared among its columns by length."""
         top = self.heading(section.title, x, top, columns * (_COLUMN + _GUTTER) - _GUTTER)
         lengths = [len(story.text) + 50 for story in section.stories]
-        total, heights, before = sum(lengths) + 200 * bool(section.table), [top] * columns, 0
+        total = sum(lengths) + 200 * bool(section.table)
+        heights = [top] * columns
+        before = 0
         if section.sky:
             self._painter.translate(x + _COLUMN / 2, top + 32)
             _paint_sky(self._painter, section.sky)
             self._painter.translate(-x - _COLUMN / 2, -top - 32)
             heights[0] += 68
         for story, length in zip(section.stories, lengths, strict=True):
-            place, before = int((before + length / 2) / total * columns), before + length
+            place = int((before + length / 2) / total * columns)
+            before = before + length
             place = columns - 1 if section.table and story is section.stories[-1] else place
             left = x + place * (_COLUMN + _GUTTER)
             below = self.text(story.headline, left, heights[place], _COLUMN, 15, "bold")
@@ -135,7 +145,9 @@ class _Compositor:
 
 def compose(paper: Newspaper, sketch: QImage) -> tuple[QPicture, float]:
     """The page, `WIDTH` wide, and its height. The second section gets the columns that the later ones leave."""
-    picture, full, (front, *rest) = QPicture(), WIDTH - 2 * _MARGIN, paper.sections
+    picture = QPicture()
+    full = WIDTH - 2 * _MARGIN
+    (front, *rest) = paper.sections
     with QPainter(picture) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         page = _Compositor(painter)
@@ -153,7 +165,10 @@ def compose(paper: Newspaper, sketch: QImage) -> tuple[QPicture, float]:
         painter.setPen(pen(INK, 1))
         painter.drawRect(frame)
         y = max(y, page.text(paper.caption, frame.left(), frame.bottom() + 2, frame.width(), 12, "italic"))
-        top, x, bottom, lefts = page.rule(_MARGIN, y + 5, full, 2) + 6, float(_MARGIN), y, []
+        top = page.rule(_MARGIN, y + 5, full, 2) + 6
+        x = float(_MARGIN)
+        bottom = y
+        lefts = []
         for section in rest:
             columns = max(_COLUMNS - len(rest) + 1, 1) if section is rest[0] else 1
             bottom = max(bottom, page.section(section, x, top, columns))

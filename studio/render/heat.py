@@ -8,7 +8,7 @@ from engine.grid import plane
 from engine.grid.hexes import Floats, Grid
 from studio.render.ink import blend, tint
 from studio.render.patch import Box
-from studio.render.wet_paint import paint_cells
+from studio.render.quick_marks import paint_cells
 
 _SHADES = 7
 _MIXES = 3
@@ -16,7 +16,8 @@ _MIXES = 3
 
 def vivid(colour: str) -> QColor:
     """A side's colour, strong enough to stand out from the ground."""
-    hue, saturation = QColor(colour).hsvHue(), QColor(colour).hsvSaturation()
+    hue = QColor(colour).hsvHue()
+    saturation = QColor(colour).hsvSaturation()
     return QColor.fromHsv(hue, min(saturation * 2 + 20, 255) * (hue >= 0), 190 if hue >= 0 else 60)
 
 

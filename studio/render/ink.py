@@ -45,9 +45,11 @@ def path_of(lines: Lines, winding: bool = False) -> QPainterPath:
     path = QPainterPath()
     if len(lines):
         if isinstance(lines, np.ndarray):
-            points, starts = lines.reshape(-1, 2), np.arange(len(lines)) * lines.shape[1]
+            points = lines.reshape(-1, 2)
+            starts = np.arange(len(lines)) * lines.shape[1]
         else:
-            points, starts = np.concatenate(lines), np.cumsum([0, *map(len, lines[:-1])])
+            points = np.concatenate(lines)
+            starts = np.cumsum([0, *map(len, lines[:-1])])
         elements = np.ones(len(points), _ELEMENT)
         elements["draws"][starts] = 0
         elements["x"], elements["y"] = np.rint(points.T * 64) / 64

@@ -75,7 +75,8 @@ def _write(painter: QPainter, text: str, style: str, colours: Palette) -> None:
 
 @lru_cache(maxsize=512)
 def _sprite(text: str, style: str, colours: Palette, scale: float) -> QImage:
-    width, size = _shape(text, style).boundingRect().width(), _FACES[style].size
+    width = _shape(text, style).boundingRect().width()
+    size = _FACES[style].size
     image = clear_image(2 * math.ceil((width / 2 + 6) * scale), 2 * math.ceil(size * scale))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -114,7 +115,8 @@ class Lettering:
 
     def _rise(self, label: Label) -> float:
         """How far above its hex a name must go to clear the buildings there."""
-        board, y = self._board, plane.centre(self._board.grid, label.at)[1]
+        board = self._board
+        y = plane.centre(self._board.grid, label.at)[1]
         for rows in range(3):
             at = label.at._replace(row=label.at.row - rows)
             if at not in board.grid or not self._built[board.layers["cover"][at.row, at.col]]:
@@ -122,13 +124,13 @@ class Lettering:
         return 30
 
     def _place(self, label: Label) -> None:
-        face, text, grow = _FACES[label.style], _text(label), self.enlargement
+        face = _FACES[label.style]
+        text = _text(label)
+        grow = self.enlargement
         width = (_width(text, face) + 8) * grow
-        height, (x, y), (right, bottom) = (
-            (face.size + 3) * grow,
-            plane.centre(self._board.grid, label.at),
-            plane.extent(self._board.grid),
-        )
+        height = (face.size + 3) * grow
+        (x, y) = plane.centre(self._board.grid, label.at)
+        (right, bottom) = plane.extent(self._board.grid)
         rise = self._rise(label)
         first = -rise - height / 2 + 10 if rise else 0
         offsets = [(0, first), (0, 30 + height / 2), (width / 2 + 34, 0), (-width / 2 - 34, 0)]
@@ -156,7 +158,8 @@ class Lettering:
 
     def paint(self, painter: QPainter, colours: Palette, view: Box, villages: bool = True) -> None:
         """The painter maps the plane to device pixels."""
-        transform, vector = painter.transform(), is_vector(painter)
+        transform = painter.transform()
+        vector = is_vector(painter)
         painter.resetTransform()
         for index in np.flatnonzero(view.grown(self._widest / 2 + 20).holds(self._middles)).tolist():
             label, box = self.placed[index]

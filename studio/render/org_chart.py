@@ -13,10 +13,12 @@ from engine.play.views import CounterFace
 from studio.render.counters import Band, paint_counter, paint_symbol
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import pen, polyline
-from studio.render.livery import Livery
 from studio.render.pieces import SELECTED
+from studio.render.side_colours import SideColours
 
-_COLUMN, _TIER, _ROW = 190, 104, 50
+_COLUMN = 190
+_TIER = 104
+_ROW = 50
 _ECHELONS = ("•••", "I", "II", "III", "X", "XX", "XXX", "XXXX")
 
 
@@ -34,7 +36,9 @@ class OrgChart:
     """Each country that has forces is a block of its own, one under another."""
 
     def __init__(self, scenario: Scenario, staff: Staff) -> None:
-        self._scenario, self._staff, self._livery = scenario, staff, Livery(scenario)
+        self._scenario = scenario
+        self._staff = staff
+        self._side_colours = SideColours(scenario)
         self.nodes: list[Node] = []
         self._lines: list[tuple[tuple[float, float], ...]] = []
         self._headings: list[tuple[str, float]] = []
@@ -57,13 +61,13 @@ class OrgChart:
 
     def _place(self, formation: Formation, left: float, top: float) -> tuple[float, float, list[CounterFace], int]:
         """Returns the width taken, the x of the formation's symbol, the faces of all its units and its echelon."""
-        colour, band = self._livery.of(formation.country), self._livery.band(formation.id)
-        units, below = self._units.get(formation.id, []), top + _TIER
-        faces, width, stems = (
-            [self._staff.face(unit) for unit in units],
-            float(_COLUMN * bool(units)),
-            [left + 8] * bool(units),
-        )
+        colour = self._side_colours.of(formation.country)
+        band = self._side_colours.band(formation.id)
+        units = self._units.get(formation.id, [])
+        below = top + _TIER
+        faces = [self._staff.face(unit) for unit in units]
+        width = float(_COLUMN * bool(units))
+        stems = [left + 8] * bool(units)
         echelon = max((_ECHELONS.index(face.echelon) for face in faces if face.echelon in _ECHELONS), default=0)
         for place, (unit, face) in enumerate(zip(units, faces, strict=True)):
             box = QRectF(left + 18, below + place * _ROW, _COLUMN - 24, _ROW - 2)
@@ -74,8 +78,12 @@ class OrgChart:
         for part in self._parts.get(formation.id, []):
             taken, x, its_faces, its_echelon = self._place(part, left + width, below)
             self._lines.append(((x, below - 14), (x, below)))
-            width, stems, faces, echelon = width + taken, [*stems, x], faces + its_faces, max(echelon, its_echelon)
-        width, echelon = max(width, _COLUMN), min(echelon + 1, len(_ECHELONS) - 1)
+            width = width + taken
+            stems = [*stems, x]
+            faces = faces + its_faces
+            echelon = max(echelon, its_echelon)
+        width = max(width, _COLUMN)
+        echelon = min(echelon + 1, len(_ECHELONS) - 1)
         x = left + width / 2
         if stems:
             self._lines += [

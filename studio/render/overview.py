@@ -83,10 +83,12 @@ def hex_colours(board: Board, style: Style, cells: Ints) -> Ints:
         return tuple((QColor(colour).name(), opacity) for colour, opacity in found)
 
     packed = _colour_table(colours, style.top_level, flats("ground"), flats("cover"))
-    levels, ground = values("level"), values("ground")
+    levels = values("level")
+    ground = values("ground")
     slope = np.zeros(len(cells), np.int16)
     if "level" not in hidden:
-        heights, step = board.flat("level"), board.grid.columns + 1
+        heights = board.flat("level")
+        step = board.grid.columns + 1
         slope = heights.take(cells + step, mode="clip").astype(np.int16) - heights.take(cells - step, mode="clip")
         slope[board.codes_like("ground", (*WATER, "void"))[ground]] = 0
     result: Ints = packed[slope.clip(-3, 3) + 3, values("cover"), ground, levels]
@@ -103,7 +105,9 @@ class Overview:
     """Each hex is two pixels along its line, so that the shifted lines can be shown shifted."""
 
     def __init__(self, board: Board, style: Style) -> None:
-        self._board, self._style, grid = board, style, board.grid
+        self._board = board
+        self._style = style
+        grid = board.grid
         self._flat = grid.orientation == "flat"
         size = (grid.columns, 2 * grid.rows + 1) if self._flat else (2 * grid.columns + 1, grid.rows)
         self._pixels = np.zeros(size[::-1], np.uint32)
@@ -115,10 +119,12 @@ class Overview:
         return QImage(self._pixels.data, width, height, QImage.Format.Format_RGB32)
 
     def refresh(self, cells: Ints) -> None:
-        board, grid = self._board, self._board.grid
+        board = self._board
+        grid = self._board.grid
         if len(cells) < grid.size // 4:
             cells = np.concatenate([cells, cells + grid.columns + 1, cells - grid.columns - 1]).clip(0, grid.size - 1)
-        colours, self._shrunk = hex_colours(board, self._style, cells), QImage()
+        colours = hex_colours(board, self._style, cells)
+        self._shrunk = QImage()
         cols, rows = grid.split(cells)
         line, along = (cols, rows) if self._flat else (rows, cols)
         pixels = self._pixels.T if self._flat else self._pixels

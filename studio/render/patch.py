@@ -66,9 +66,12 @@ class Patch:
     """Arrays have the shape (rows, columns) of the patch. Beyond the map's edge the nearest hex is repeated."""
 
     def __init__(self, board: Board, box: Box, hidden: frozenset[str] = frozenset()) -> None:
-        self.grid, self.survey, self.box = board.grid, board.survey, box
+        self.grid = board.grid
+        self.survey = board.survey
+        self.box = box
         across, down = plane.pitch(self.grid)
-        self._left, self._top = int(box.left // across) - HALO, int(box.top // down) - HALO
+        self._left = int(box.left // across) - HALO
+        self._top = int(box.top // down) - HALO
         cols = np.arange(self._left, int(box.right // across) + HALO + 1)
         rows = np.arange(self._top, int(box.bottom // down) + HALO + 1)
         self.cols, self.rows = np.meshgrid(cols, rows)

@@ -24,8 +24,8 @@ from studio.render.counters import (
 )
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import Paint, clear_image, is_vector, path_of, pen, polyline, tint
-from studio.render.livery import Livery
 from studio.render.patch import Box
+from studio.render.side_colours import SideColours
 from studio.render.silhouettes import silhouette
 
 SELECTED = "#ffd54a"
@@ -49,8 +49,11 @@ def dart_place(grid: Grid, facing: int) -> tuple[float, float, float]:
 class Pieces:
     """The last counter given for a hex is the top of its stack."""
 
-    def __init__(self, grid: Grid, livery: Livery, counters: Sequence[Counter], flags: Sequence[Flag]) -> None:
-        self.grid, self.livery = grid, livery
+    def __init__(
+        self, grid: Grid, side_colours: SideColours, counters: Sequence[Counter], flags: Sequence[Flag]
+    ) -> None:
+        self.grid = grid
+        self.side_colours = side_colours
         self.flags = [flag for flag in flags if flag.at in grid]
         self.stacks: dict[Hex, list[Counter]] = {}
         for counter in counters:
@@ -60,7 +63,7 @@ class Pieces:
         self._dots = (0.0, 0), QImage()
         self._listed = list(self.stacks.values())
         self._centres = plane.centres(grid, *np.array(list(self.stacks), np.int64).reshape(-1, 2).T)
-        self._colours = np.array([livery.counter(stack[-1]) for stack in self._listed], "U9")
+        self._colours = np.array([side_colours.counter(stack[-1]) for stack in self._listed], "U9")
         self._by_colour = {str(colour): self._centres[self._colours == colour] for colour in np.unique(self._colours)}
 
     def paint_dots(self, painter: QPainter, view: Box, pixels: float) -> None:
@@ -68,8 +71,10 @@ class Pieces:
 
         When the whole map is small on screen, so that every stack is in view, they are drawn once and kept.
         """
-        transform, (width, height) = painter.transform(), plane.extent(self.grid)
-        scale, corner = transform.m11(), QPointF(transform.dx(), transform.dy()).toPoint()
+        transform = painter.transform()
+        (width, height) = plane.extent(self.grid)
+        scale = transform.m11()
+        corner = QPointF(transform.dx(), transform.dy()).toPoint()
         size = max(round(pixels), round(2 * HALF * scale))
         painter.save()
         painter.resetTransform()
@@ -103,7 +108,8 @@ class Pieces:
             return
         if self._laid_out[0] != scale:
             self._laid_out = scale, {}
-        layouts, draw = self._laid_out[1], painter.drawImage
+        layouts = self._laid_out[1]
+        draw = painter.drawImage
         near = np.flatnonzero(view.grown(50).holds(self._centres))
         points = np.rint(self._centres[near] * scale + (transform.dx(), transform.dy())).astype(int)
         painter.resetTransform()
@@ -120,12 +126,14 @@ class Pieces:
 
     def _layout(self, stack: list[Counter], scale: float, zoom: float) -> list[Sprite]:
         """The top four counters of a stack, and the facing of the top one."""
-        livery, top, sprites = self.livery, stack[-1], []
+        side_colours = self.side_colours
+        top = stack[-1]
+        sprites = []
         for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
             image = counter_image(
                 counter.face,
-                livery.counter(counter),
-                livery.band_of(counter),
+                side_colours.counter(counter),
+                side_colours.band_of(counter),
                 scale,
                 counter.spent,
                 counter.number,
@@ -135,7 +143,7 @@ class Pieces:
             sprites.append(_centred(image, depth * _STACK_STEP * scale, depth * _STACK_STEP * scale))
         if top.facing is not None and zoom >= 0.45:
             degrees, x, y = dart_place(self.grid, top.facing)
-            sprites.append(_centred(dart_image(livery.counter(top), degrees, scale), x * scale, y * scale))
+            sprites.append(_centred(dart_image(side_colours.counter(top), degrees, scale), x * scale, y * scale))
         return sprites
 
     def _trace_counters(self, painter: QPainter) -> None:
@@ -143,9 +151,11 @@ class Pieces:
             for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
                 painter.save()
                 painter.translate(*(figure + depth * _STACK_STEP for figure in plane.centre(self.grid, at)))
-                paint_counter(painter, counter.face, self.livery.counter(counter), self.livery.band_of(counter))
+                paint_counter(
+                    painter, counter.face, self.side_colours.counter(counter), self.side_colours.band_of(counter)
+                )
                 if counter.facing is not None and not depth:
-                    paint_dart(painter, self.livery.counter(counter), *dart_place(self.grid, counter.facing))
+                    paint_dart(painter, self.side_colours.counter(counter), *dart_place(self.grid, counter.facing))
                 painter.restore()
 
     def paint_flags(self, painter: QPainter, view: Box, zoom: float) -> None:
@@ -154,12 +164,12 @@ class Pieces:
         for flag in self.flags:
             x, y = plane.centre(self.grid, flag.at)
             if view.grown(60 * size).holds(np.array([x, y])):
-                colour = strong(self.livery.side(flag.holder) if flag.holder else "#6f7378")
+                colour = strong(self.side_colours.side(flag.holder) if flag.holder else "#6f7378")
                 painter.strokePath(hex_outline(self.grid, flag.at), pen(tint(colour, 0.75), 2.6))
                 painter.save()
                 painter.translate(x + (27 if flag.at in self.stacks else -6), y + 14)
                 painter.scale(size, size)
-                _flag(painter, colour, f"{flag.value:,}", self.livery.is_second(flag.holder))
+                _flag(painter, colour, f"{flag.value:,}", self.side_colours.is_second(flag.holder))
                 if flag.exit:
                     letters = outline("EXIT", SANS, 11, bold=True).translated(15, 0)
                     painter.strokePath(letters, pen(PAPER, 3.5))
@@ -200,18 +210,19 @@ def paint_badge(painter: QPainter, point: tuple[float, float], text: str, colour
 def deployed(scenario: Scenario, staff: Staff, facing: bool) -> Pieces:
     """A scenario's pieces as they stand before the game."""
     counters = [staff.counter(unit, unit.at, facing) for unit in scenario.on_map() if unit.at is not None]
-    return Pieces(scenario.board.grid, Livery(scenario), counters, staff.flags())
+    return Pieces(scenario.board.grid, SideColours(scenario), counters, staff.flags())
 
 
-def paint_entries(painter: QPainter, scenario: Scenario, livery: Livery) -> None:
+def paint_entries(painter: QPainter, scenario: Scenario, side_colours: SideColours) -> None:
     """Where reinforcements enter, each with its turn, or a question mark if it waits for a trigger."""
-    grid, turns = scenario.board.grid, dict[tuple[Hex, str | None], list[str]]()
+    grid = scenario.board.grid
+    turns = dict[tuple[Hex, str | None], list[str]]()
     for formation in scenario.formations.values():
         if (arrival := formation.arrival) and arrival.entry and arrival.entry in grid:
             turns.setdefault((arrival.entry, scenario.side_of(formation)), []).append(str(arrival.turn or "?"))
     for (at, side), due in turns.items():
-        painter.fillPath(hex_outline(grid, at), tint(strong(livery.side(side)), 0.45))
-        paint_badge(painter, plane.centre(grid, at), f"T{','.join(due[:3])}", strong(livery.side(side)), 17)
+        painter.fillPath(hex_outline(grid, at), tint(strong(side_colours.side(side)), 0.45))
+        paint_badge(painter, plane.centre(grid, at), f"T{','.join(due[:3])}", strong(side_colours.side(side)), 17)
 
 
 def paint_silhouette(painter: QPainter, x: float, y: float, face: CounterFace, colour: str) -> None:

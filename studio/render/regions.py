@@ -12,7 +12,7 @@ from engine.model.scenario import Scenario
 from studio.render.fonts import SANS, outline
 from studio.render.ink import pen, tint
 from studio.render.patch import Box
-from studio.render.wet_paint import paint_cells, paint_region
+from studio.render.quick_marks import paint_cells, paint_region
 
 _COLOURS = ("#8e5bd0", "#1f9e9a", "#d9762b", "#c94f8c", "#4f7fd9", "#6d9a1f", "#b3452f", "#8a7a1a")
 

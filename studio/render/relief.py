@@ -9,8 +9,8 @@ from engine.grid.hexes import Floats
 from engine.grid.noise import noise
 from engine.model.terrain import TOP_LEVEL
 from engine.templates.tilesets import Palette
-from studio.render.easel import Easel
 from studio.render.ink import blend, image_of, rgb, tint
+from studio.render.paint_context import PaintContext
 from studio.render.patch import Style
 from studio.render.shapes import area
 
@@ -34,19 +34,24 @@ class Relief:
     Gentle land is blurred broadly, for sweeping contours. Steep land is not, or each hex would show as a pimple.
     """
 
-    def __init__(self, easel: Easel) -> None:
+    def __init__(self, context: PaintContext) -> None:
         from scipy.ndimage import gaussian_filter
 
-        self._easel, patch = easel, easel.patch
-        self._step = step = 4 if easel.zoom >= 0.7 else 8 if easel.zoom >= 0.35 else 12 if easel.zoom >= 0.17 else 20
-        box, reach = patch.box.grown(_MARGIN), _BLUR_REACH // step
+        self._context = context
+        patch = context.patch
+        self._step = step = (
+            4 if context.zoom >= 0.7 else 8 if context.zoom >= 0.35 else 12 if context.zoom >= 0.17 else 20
+        )
+        box = patch.box.grown(_MARGIN)
+        reach = _BLUR_REACH // step
         across = np.arange(box.left // step - reach, box.right // step + reach + 2) * step
         points = np.stack(
             np.meshgrid(across, np.arange(box.top // step - reach, box.bottom // step + reach + 2) * step), -1
         )
         inner = np.s_[reach:-reach, reach:-reach]
         self._x, self._y = x, y = points[inner][..., 0], points[inner][..., 1]
-        self._low, self._high = int(patch.layers["level"].min()), int(patch.layers["level"].max())
+        self._low = int(patch.layers["level"].min())
+        self._high = int(patch.layers["level"].max())
         if self._low == self._high:
             self._surface = self._broad = np.full(x.shape, float(self._low))
             return
@@ -75,28 +80,34 @@ class Relief:
         return list(self._tracer.lines(height))  # type: ignore[arg-type]
 
     def _exact(self, level: int) -> list[Floats]:
-        return area(self._easel.patch, self._easel.patch.layers["level"] >= level).rings
+        return area(self._context.patch, self._context.patch.layers["level"] >= level).rings
 
     def paint_bands(self) -> None:
-        easel, box = self._easel, self._easel.patch.box.grown(_MARGIN)
-        hard = easel.patch.survey.hard_edges
+        context = self._context
+        box = self._context.patch.box.grown(_MARGIN)
+        hard = context.patch.survey.hard_edges
         steps = range(self._low + 1, self._high + 1) if hard else self._steps()
         whole = QRectF(box.left, box.top, box.right - box.left, box.bottom - box.top)
-        easel.painter.fillRect(whole, level_colour(easel.style, steps.start - 1))
+        context.painter.fillRect(whole, level_colour(context.style, steps.start - 1))
         for level in steps:
             if hard:
                 rings = self._exact(level)
             else:
                 parts = zip(*self._tracer.filled(level - 0.5, 99), strict=True)
                 rings = [ring for points, starts in parts for ring in np.split(points, starts[1:-1])]
-            easel.fill(rings, level_colour(easel.style, level))
+            context.fill(rings, level_colour(context.style, level))
 
     def paint_shading(self) -> None:
         """Light from the north-west. Ridges grow with height, without which hills look smudged."""
-        x, y, step, colours = self._x, self._y, self._step, self._easel.colours
-        height, ruggedness = self._broad, np.clip(self._broad - 0.2, 0, 3) / 3
+        x = self._x
+        y = self._y
+        step = self._step
+        colours = self._context.colours
+        height = self._broad
+        ruggedness = np.clip(self._broad - 0.2, 0, 3) / 3
         if ruggedness.any():
-            medium, fine = noise(x, y, 58, 3), noise(x, y, 25, 4)
+            medium = noise(x, y, 58, 3)
+            fine = noise(x, y, 25, 4)
             ridges = 0.34 * (0.4 - np.abs(noise(x + 7 * fine, y + 12 * medium, 105, 6))) + 0.13 * (0.4 - np.abs(medium))
             height = height + ruggedness * (ridges + 0.03 * fine)
         down, across = np.gradient(height, step)
@@ -104,15 +115,16 @@ class Relief:
         opacity = np.where(light < 0, -0.35 * light, 0.42 * light)[..., None]
         colour = np.where(light[..., None] < 0, np.append(rgb(colours.shadow), 255), np.append(rgb(colours.light), 255))
         place = QRectF(x[0, 0] - step / 2, y[0, 0] - step / 2, x.shape[1] * step, x.shape[0] * step)
-        self._easel.painter.drawImage(place, image_of(np.rint(colour * opacity).astype(np.uint8)))
+        self._context.painter.drawImage(place, image_of(np.rint(colour * opacity).astype(np.uint8)))
 
     def paint_contours(self) -> None:
-        easel, ink = self._easel, self._easel.colours.contour
-        if easel.patch.survey.hard_edges:
+        context = self._context
+        ink = self._context.colours.contour
+        if context.patch.survey.hard_edges:
             for level in range(self._low + 1, self._high + 1):
-                easel.stroke(self._exact(level), tint(ink, 0.85), 1.4)
+                context.stroke(self._exact(level), tint(ink, 0.85), 1.4)
             return
         for level in self._steps():
-            easel.stroke(self._lines(level - 0.5), tint(ink, 0.85), 1.9 if level % 5 == 0 else 1.15)
-            if easel.detailed and easel.style.top_level <= 8:
-                easel.stroke(self._lines(level - 0.83) + self._lines(level - 0.17), tint(ink, 0.36), 0.65)
+            context.stroke(self._lines(level - 0.5), tint(ink, 0.85), 1.9 if level % 5 == 0 else 1.15)
+            if context.detailed and context.style.top_level <= 8:
+                context.stroke(self._lines(level - 0.83) + self._lines(level - 0.17), tint(ink, 0.36), 0.65)

@@ -14,7 +14,7 @@ from engine.play.overlays import Shading, Tone
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.ink import path_of, pen, polyline, tint
 from studio.render.patch import Box
-from studio.render.wet_paint import cells_in, hexside_lines, paint_path, paint_region
+from studio.render.quick_marks import cells_in, hexside_lines, paint_path, paint_region
 
 TONES: dict[str, str] = {
     "best": "#2fb457", "good": "#f4e03a", "fair": "#e6b93c", "poor": "#ef8330", "bad": "#e0402e", "dark": "#141926",
@@ -71,9 +71,11 @@ def paint_figures(
     if not figures:
         return
     hexes = list(figures)
-    centres, size = plane.centres(grid, *np.array(hexes).T), 21 / min(zoom * 1.4, 1) if bold else 15
+    centres = plane.centres(grid, *np.array(hexes).T)
+    size = 21 / min(zoom * 1.4, 1) if bold else 15
     for place in np.flatnonzero(view.grown(40).holds(centres)).tolist():
-        (text, tone), (x, y) = figures[hexes[place]], centres[place] + (0, 0 if bold else 24)
+        (text, tone) = figures[hexes[place]]
+        (x, y) = centres[place] + (0, 0 if bold else 24)
         if zoom < _FIGURES_FROM and not bold:
             painter.fillRect(QRectF(x - 10, y - 20, 20, 20), tint(TONES[tone], 0.8))
             continue
@@ -88,7 +90,8 @@ def paint_figures(
 def paint_caption(painter: QPainter, zoom: float, text: str) -> None:
     """Along the top of the screen."""
     width = painter.window().width()
-    sharpness, letters = painter.transform().m11() / zoom, fitted(outline(text, SANS, 15, bold=True), width - 40)
+    sharpness = painter.transform().m11() / zoom
+    letters = fitted(outline(text, SANS, 15, bold=True), width - 40)
     painter.save()
     painter.resetTransform()
     painter.scale(sharpness, sharpness)
@@ -99,7 +102,8 @@ def paint_caption(painter: QPainter, zoom: float, text: str) -> None:
 
 def paint_key(painter: QPainter, zoom: float, entries: Iterable[tuple[str, str]]) -> None:
     """In the top left corner of the screen."""
-    lines, sharpness = list(dict.fromkeys(entries)), painter.transform().m11() / zoom
+    lines = list(dict.fromkeys(entries))
+    sharpness = painter.transform().m11() / zoom
     if not lines:
         return
     painter.save()
@@ -107,7 +111,8 @@ def paint_key(painter: QPainter, zoom: float, entries: Iterable[tuple[str, str]]
     painter.scale(sharpness, sharpness)
     names = [outline(name, SANS, 13) for name, _ in lines]
     painter.fillRect(
-        QRectF(8, 8, max(one.boundingRect().width() for one in names) + 38, 19 * len(lines) + 8), tint("#1b1e23", 0.85)
+        QRectF(8, 8, max(path.boundingRect().width() for path in names) + 38, 19 * len(lines) + 8),
+        tint("#1b1e23", 0.85),
     )
     for place, ((_, tone), name) in enumerate(zip(lines, names, strict=True)):
         painter.setPen(pen("#98a1ad", 1))

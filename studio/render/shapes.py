@@ -82,7 +82,8 @@ def area(patch: Patch, where: Mask, waves: Waves = RAGGED) -> Area:
 
 def sown(box: Box, spacing: float, seed: int, jitter: float = 0.35) -> tuple[Floats, Floats]:
     """Points on a jittered triangular lattice, from the top down, each with a number from 0 up to 1."""
-    rise, box = spacing * 0.87, box.grown(spacing + 16)
+    rise = spacing * 0.87
+    box = box.grown(spacing + 16)
     across = np.arange(math.floor(box.left / spacing), math.ceil(box.right / spacing))
     i, j = (
         index.ravel()
@@ -111,7 +112,8 @@ class Plots:
         return scatter(self.i, self.j, seed)
 
     def point(self, along: Floats | float, across: Floats | float) -> Floats:
-        u, v = np.asarray(along)[..., None], np.asarray(across)[..., None]
+        u = np.asarray(along)[..., None]
+        v = np.asarray(across)[..., None]
         a, b, c, d = self.corners.transpose(1, 0, 2)
         point: Floats = (a + (b - a) * u) * (1 - v) + (d + (c - d) * u) * v
         return point
@@ -134,7 +136,8 @@ def plots(patch: Patch, where: Mask, size: float) -> Plots:
         return Plots(np.zeros((0, 4, 2)), np.zeros(0, np.int64), np.zeros(0, np.int64))
     turn = np.array([(0.912, 0.41), (-0.41, 0.912)])
     turned = near @ turn.T
-    low, high = (turned.min(axis=0) - 100) // size, (turned.max(axis=0) + 100) // size + 1
+    low = (turned.min(axis=0) - 100) // size
+    high = (turned.max(axis=0) + 100) // size + 1
     i, j = np.meshgrid(np.arange(int(low[0]), int(high[0]) + 1), np.arange(int(low[1]), int(high[1]) + 1))
     lattice = np.stack([i + 0.22 * scatter(i, j, 1), j + 0.22 * scatter(i, j, 2)], axis=-1) * size
     posts = wobbled(lattice @ turn, ((230, 40),))

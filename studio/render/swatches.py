@@ -26,7 +26,8 @@ def hex_picture(board: Board, style: Style, centre: tuple[float, float], width: 
     """What a hex at some point of a map would show, `width` pixels from corner to corner."""
     scale = width / (2 * plane.RADIUS)
     pixels = QRect(round(centre[0] * scale - width / 2), round(centre[1] * scale - width / 2), width, width)
-    drawn, image = Drawing(board, style, pixels, 1, scale).draw(), clear_image(width, width)
+    drawn = Drawing(board, style, pixels, 1, scale).draw()
+    image = clear_image(width, width)
     shape = QTransform.fromTranslate(width / 2, width / 2).map(
         path_of(plane.corners(board.grid)[None] * (scale * 0.98))
     )
@@ -51,7 +52,8 @@ def swatch(like: Board, tileset: Tileset, entry: str, width: int, orientation: O
 def _sample(like: Board, tileset: Tileset, entry: str, width: int, grid: Grid) -> QImage:
     board = Board.blank(grid)
     board.terrain_types = like.terrain_types
-    bench, centre = Scenario("", board), np.array(plane.centre(grid, _MIDDLE), float)
+    bench = Scenario("", board)
+    centre = np.array(plane.centre(grid, _MIDDLE), float)
     if entry in ("level", "escarpment"):
         board.layers["level"][_MIDDLE.row, _MIDDLE.col] = 2 if entry == "level" else 1
     if entry in LINKS:

@@ -113,8 +113,10 @@ def _hummock(painter: QPainter, colours: Palette, variant: int) -> None:
 
 
 def _peak(painter: QPainter, colours: Palette, variant: int) -> None:
-    top, spur = (variant % 3 - 1.0, -12.0), [(1.8, -4.0), (-0.8, 1.0), (2.0, 8.0)]
-    west, east = [(-13.0, 7.0), (-7.0, -2.0), (-5.0, -3.0)], [(13.0, 7.0), (8.5, -1.0), (6.0, -2.0)]
+    top = (variant % 3 - 1.0, -12.0)
+    spur = [(1.8, -4.0), (-0.8, 1.0), (2.0, 8.0)]
+    west = [(-13.0, 7.0), (-7.0, -2.0), (-5.0, -3.0)]
+    east = [(13.0, 7.0), (8.5, -1.0), (6.0, -2.0)]
     painter.fillPath(polyline(*west, top, *spur), blend(colours.rock, colours.light, 0.6))
     painter.fillPath(polyline(*east, top, *spur), blend(colours.rock, colours.shadow, 0.38))
     painter.strokePath(polyline(*west, top, *east[::-1]), pen(tint(colours.ink, 0.7), 0.9))

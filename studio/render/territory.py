@@ -19,12 +19,14 @@ from studio.render.badges import CORNERS, paint_small_site
 from studio.render.counters import PAPER, strong
 from studio.render.fonts import SANS, SERIF, fitted, outline
 from studio.render.ink import path_of, pen, polyline, tint
-from studio.render.livery import Livery
 from studio.render.patch import Box
 from studio.render.pieces import hex_outline, paint_badge
-from studio.render.wet_paint import hexside_lines, paint_region
+from studio.render.quick_marks import hexside_lines, paint_region
+from studio.render.side_colours import SideColours
 
-_FRONTIER, _RESTRICTED, _RUIN = "#8c1f1a", "#f5d327", "#55524e"
+_FRONTIER = "#8c1f1a"
+_RESTRICTED = "#f5d327"
+_RUIN = "#55524e"
 _INSET = 0.89
 _NAME_ROOM = 90
 
@@ -40,7 +42,8 @@ class _Outline(NamedTuple):
 
 
 def _outline(grid: Grid, region: Region, sea: Mask, busy: Floats) -> _Outline:
-    fringe, cells = grid.fringe(region.cells), np.flatnonzero(region.cells)
+    fringe = grid.fringe(region.cells)
+    cells = np.flatnonzero(region.cells)
     beyond = grid.beside(fringe[:, None], np.arange(6))
     which, directions = np.nonzero((beyond >= 0) & ~region.cells[beyond] & ~(sea[beyond] & bool(region.country)))
     sides = hexside_lines(grid, fringe[which], directions)
@@ -56,7 +59,7 @@ def _outline(grid: Grid, region: Region, sea: Mask, busy: Floats) -> _Outline:
 
 def _open_water(board: Board, regions: list[Region]) -> Mask:
     """The sea, and any lake that is no country's."""
-    claimed = np.any([one.cells for one in regions if one.country], axis=0)
+    claimed = np.any([region.cells for region in regions if region.country], axis=0)
     water: Mask = board.where("ground", ["sea"]).reshape(-1) | (board.where("ground", ["lake"]).reshape(-1) & ~claimed)
     return water
 
@@ -76,7 +79,9 @@ def _emblem(site: Site) -> QPainterPath:
 
 class Territory:
     def __init__(self, scenario: Scenario, staff: Staff) -> None:
-        self._grid, self._livery, self.sites = scenario.board.grid, Livery(scenario), staff.sites()
+        self._grid = scenario.board.grid
+        self._side_colours = SideColours(scenario)
+        self.sites = staff.sites()
         marked = [*(site.at for site in self.sites), *(label.at for label in scenario.board.labels.values())][:400]
         busy = plane.centres(self._grid, *np.array(marked, np.int64).reshape(-1, 2).T)
         regions = [region for region in staff.regions() if region.cells.any()]
@@ -91,7 +96,7 @@ class Territory:
                 name = outline(region.name[:30].upper(), SERIF, 30 / min(zoom * 2, 1), bold=True, spacing=9)
                 painter.strokePath(name.translated(*heart), pen(tint(PAPER, 0.55), 5))
                 painter.fillPath(
-                    name.translated(*heart), tint(strong(self._livery.of(region.country)).darker(125), 0.7)
+                    name.translated(*heart), tint(strong(self._side_colours.of(region.country)).darker(125), 0.7)
                 )
         for site in self._in_view(view, sites):
             if site.emblem not in CORNERS:
@@ -100,7 +105,7 @@ class Territory:
     def paint_small_sites(self, painter: QPainter, view: Box, zoom: float, sites: Iterable[Site] | None = None) -> None:
         """These belong over the counters."""
         for site in (one for one in self._in_view(view, sites) if one.emblem in CORNERS):
-            colour = QColor(_RUIN) if site.ruined else strong(self._livery.of(site.owner)).darker(135)
+            colour = QColor(_RUIN) if site.ruined else strong(self._side_colours.of(site.owner)).darker(135)
             paint_small_site(
                 painter, plane.centre(self._grid, site.at), site.emblem, colour, site.figure, max(1, 0.6 / zoom)
             )
@@ -111,14 +116,17 @@ class Territory:
         return list(compress(shown, view.grown(60).holds(centres).tolist()))
 
     def paint_borders(self, painter: QPainter, view: Box, zoom: float) -> None:
-        grown, bold = view.grown(40), 1 / min(zoom * 2, 1)
+        grown = view.grown(40)
+        bold = 1 / min(zoom * 2, 1)
         for region, sides, inset, _ in sorted(self._outlines, key=lambda one: one.region.country is not None):
             shown = grown.holds(sides[:, 0])
             if region.country is None:
                 paint_region(painter, self._grid, view, region.cells, tint(_RESTRICTED, 0.13))
                 painter.strokePath(path_of(sides[shown]), pen(tint(_RESTRICTED, 0.9), 2.4 * bold))
             else:
-                painter.strokePath(path_of(inset[shown]), pen(tint(strong(self._livery.of(region.country)), 0.55), 6))
+                painter.strokePath(
+                    path_of(inset[shown]), pen(tint(strong(self._side_colours.of(region.country)), 0.55), 6)
+                )
                 painter.strokePath(path_of(sides[shown]), pen(_FRONTIER, 2.2 * bold))
 
     def _paint_site(self, painter: QPainter, site: Site) -> None:
@@ -126,8 +134,9 @@ class Territory:
         if not site.emblem:
             paint_badge(painter, (x - 18, y - 16), site.kind[:2].capitalize(), "#5a3c8c", 11)
             return
-        colour = QColor(_RUIN) if site.ruined else strong(self._livery.of(site.owner))
-        chief, hexagon = site.emblem == "flag", hex_outline(self._grid, site.at)
+        colour = QColor(_RUIN) if site.ruined else strong(self._side_colours.of(site.owner))
+        chief = site.emblem == "flag"
+        hexagon = hex_outline(self._grid, site.at)
         painter.fillPath(hexagon, tint(colour, 0.92 if chief else 0.3))
         painter.strokePath(hexagon, pen(PAPER if chief else colour, 2.4))
         painter.save()

@@ -21,10 +21,8 @@ _CLOSE = 0.45
 def thumbnail(board: Board, style: Style, size: QSize, sharpness: float = 1, names: bool = True) -> QImage:
     """A whole map within a size. This may run on any thread."""
     width, height = plane.extent(board.grid)
-    zoom, style = (
-        min(size.width() / width, size.height() / height),
-        replace(style, top_level=top_level(board), grid=False, hidden=frozenset()),
-    )
+    zoom = min(size.width() / width, size.height() / height)
+    style = replace(style, top_level=top_level(board), grid=False, hidden=frozenset())
     pixels = QRect(0, 0, math.ceil(width * zoom * sharpness), math.ceil(height * zoom * sharpness))
     if board.grid.size <= MOST_DRAWN:
         image = Drawing(board, style, pixels, zoom, sharpness).draw()
@@ -41,8 +39,10 @@ def thumbnail(board: Board, style: Style, size: QSize, sharpness: float = 1, nam
 
 def close_up(board: Board, style: Style, size: QSize, shares: tuple[float, float], sharpness: float = 1) -> QImage:
     """The map in full detail around a point, given as shares of its width and height. This may run on any thread."""
-    scale, style = _CLOSE * sharpness, replace(style, top_level=top_level(board), numbers=False, hidden=frozenset())
-    whole, shown = np.multiply(plane.extent(board.grid), scale), np.multiply(size.toTuple(), sharpness)
+    scale = _CLOSE * sharpness
+    style = replace(style, top_level=top_level(board), numbers=False, hidden=frozenset())
+    whole = np.multiply(plane.extent(board.grid), scale)
+    shown = np.multiply(size.toTuple(), sharpness)
     shown = np.minimum(shown, whole)
     corner = (whole * shares - shown / 2).clip(0, whole - shown)
     image = Drawing(

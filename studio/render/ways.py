@@ -8,8 +8,8 @@ import shapely
 from engine.grid import plane
 from engine.grid.hexes import Floats, Ints
 from studio.render.curves import frames
-from studio.render.easel import Easel
 from studio.render.ink import tint
+from studio.render.paint_context import PaintContext
 from studio.render.shapes import Area
 from studio.render.water import RIVER_WIDTHS, paint_river
 
@@ -36,15 +36,18 @@ def _crossings(ways: Floats, water: Floats) -> Iterator[tuple[Floats, Floats]]:
             yield point, tangents[np.hypot(*(ways.reshape(-1, 2) - point).T).argmin()]
 
 
-def _spans(easel: Easel, bits: Ints) -> Iterator[tuple[Floats, Floats, float, int]]:
+def _spans(context: PaintContext, bits: Ints) -> Iterator[tuple[Floats, Floats, float, int]]:
     """Where hexsides are crossed: the point, the direction, half the width of the deck and the size of the river."""
-    patch, curves = easel.patch, easel.curves
+    patch = context.patch
+    curves = context.curves
     places, directions = patch.edges(bits)
     strides = plane.strides(patch.grid)[directions]
     middles = patch.centres[places] + strides / 2
     once = ((directions < 3) | ~patch.real[patch.beside(places, directions)]) & patch.box.grown(44).holds(middles)
     for index in np.flatnonzero(once):
-        middle, place, direction = middles[index], (places[0][index], places[1][index]), directions[index]
+        middle = middles[index]
+        place = (places[0][index], places[1][index])
+        direction = directions[index]
         size = 1 + int(patch.layers["major_river"][place] >> direction & 1)
         river = _near(np.concatenate(list(curves.rivers.values())), middle, 22)
         found = [
@@ -58,47 +61,49 @@ def _spans(easel: Easel, bits: Ints) -> Iterator[tuple[Floats, Floats, float, in
         yield from found or [(nearest, strides[index] / np.hypot(*strides[index]), _DECKS["track"], size)]
 
 
-def _bridge(easel: Easel, point: Floats, along: Floats, deck: float, length: float, line: float = 1.6) -> None:
+def _bridge(context: PaintContext, point: Floats, along: Floats, deck: float, length: float, line: float = 1.6) -> None:
     frame = np.array([along, along[::-1] * (1, -1)])
-    easel.fill(
+    context.fill(
         point + np.array([[(-length, -deck), (length, -deck), (length, deck), (-length, deck)]]) @ frame,
-        easel.colours.halo,
+        context.colours.halo,
     )
     parapet = np.array(
         [(-length - 2 * line, deck + 2 * line), (-length, deck), (length, deck), (length + 2 * line, deck + 2 * line)]
     )
-    easel.stroke(point + np.array([parapet, parapet * (1, -1)]) @ frame, easel.colours.ink, line)
+    context.stroke(point + np.array([parapet, parapet * (1, -1)]) @ frame, context.colours.ink, line)
 
 
-def _gap(easel: Easel, point: Floats, size: int) -> None:
+def _gap(context: PaintContext, point: Floats, size: int) -> None:
     """Let the river run over a way that has no bridge."""
-    with easel.inside([point + 12 * plane.corners(easel.patch.grid) / plane.RADIUS]):
-        paint_river(easel, _near(easel.curves.rivers[size], point, 24), size)
+    with context.inside([point + 12 * plane.corners(context.patch.grid) / plane.RADIUS]):
+        paint_river(context, _near(context.curves.rivers[size], point, 24), size)
 
 
-def paint_ways(easel: Easel, sheet: Area) -> None:
-    layers, colours, curves = easel.patch.layers, easel.colours, easel.curves
-    easel.stroke(curves.track, tint(colours.halo, 0.7), 4, flat=True)
+def paint_ways(context: PaintContext, sheet: Area) -> None:
+    layers = context.patch.layers
+    colours = context.colours
+    curves = context.curves
+    context.stroke(curves.track, tint(colours.halo, 0.7), 4, flat=True)
     for way in ("road", "rail") if sheet else ():
-        with easel.inside(sheet.rings):
-            easel.stroke(getattr(curves, way) + np.array((1.5, 2.5)), tint(colours.ink, 0.2), 13)
-            easel.stroke(getattr(curves, way), colours.ink, 2 * _DECKS[way] + 2.4)
-            easel.stroke(getattr(curves, way), colours.halo, 2 * _DECKS[way] - 0.6)
-    for way in ("road", "rail") if easel.detailed and easel.climate != "arid" else ():
+        with context.inside(sheet.rings):
+            context.stroke(getattr(curves, way) + np.array((1.5, 2.5)), tint(colours.ink, 0.2), 13)
+            context.stroke(getattr(curves, way), colours.ink, 2 * _DECKS[way] + 2.4)
+            context.stroke(getattr(curves, way), colours.halo, 2 * _DECKS[way] - 0.6)
+    for way in ("road", "rail") if context.detailed and context.climate != "arid" else ():
         for point, along in _crossings(getattr(curves, way), curves.stream):
-            _bridge(easel, point, along, _DECKS[way] - 0.6, 3.2, 1.1)
-    for point, along, deck, size in _spans(easel, layers["bridge"] | layers["blown_bridge"]):
-        _bridge(easel, point, along, deck, RIVER_WIDTHS[size] / 2 + 3.5)
-    easel.stroke(_dashes(curves.track, (0, 4, 8), 4), colours.track, 1.8, flat=True)
-    easel.stroke(curves.road, colours.casing, 5.6)
-    easel.stroke(curves.road, colours.road, 3.4)
-    easel.stroke(curves.rail, colours.ink, 3.8)
-    easel.stroke(_dashes(curves.rail, (1, 7), 4), colours.halo, 2, flat=True)
+            _bridge(context, point, along, _DECKS[way] - 0.6, 3.2, 1.1)
+    for point, along, deck, size in _spans(context, layers["bridge"] | layers["blown_bridge"]):
+        _bridge(context, point, along, deck, RIVER_WIDTHS[size] / 2 + 3.5)
+    context.stroke(_dashes(curves.track, (0, 4, 8), 4), colours.track, 1.8, flat=True)
+    context.stroke(curves.road, colours.casing, 5.6)
+    context.stroke(curves.road, colours.road, 3.4)
+    context.stroke(curves.rail, colours.ink, 3.8)
+    context.stroke(_dashes(curves.rail, (1, 7), 4), colours.halo, 2, flat=True)
     unbridged = (layers["minor_river"] | layers["major_river"]) & ~layers["bridge"]
-    for point, _, _, size in _spans(easel, unbridged & (layers["road"] | layers["track"] | layers["rail"])):
-        _gap(easel, point, size)
-    for point, _, _, size in _spans(easel, layers["blown_bridge"]):
-        _gap(easel, point, size)
+    for point, _, _, size in _spans(context, unbridged & (layers["road"] | layers["track"] | layers["rail"])):
+        _gap(context, point, size)
+    for point, _, _, size in _spans(context, layers["blown_bridge"]):
+        _gap(context, point, size)
         cross = point + np.array([[(-4.5, -4.5), (4.5, 4.5)], [(-4.5, 4.5), (4.5, -4.5)]])
-        easel.stroke(cross, colours.halo, 4)
-        easel.stroke(cross, _BLOWN, 2)
+        context.stroke(cross, colours.halo, 4)
+        context.stroke(cross, _BLOWN, 2)

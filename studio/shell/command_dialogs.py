@@ -27,10 +27,8 @@ class CommandFinder(QDialog):
         super().__init__(parent)
         self._commands = commands
         self.setWindowTitle("Find a command")
-        self.search, self.tree = (
-            search_box("Type part of a command's name", lambda _: self.refill()),
-            configured(named(QTreeWidget(), "Commands"), rootIsDecorated=False),
-        )
+        self.search = search_box("Type part of a command's name", lambda _: self.refill())
+        self.tree = configured(named(QTreeWidget(), "Commands"), rootIsDecorated=False)
         self.tree.setHeaderLabels(["Command", "Where", "Key"])
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -53,7 +51,8 @@ class CommandFinder(QDialog):
 
     def refill(self) -> None:
         """Commands whose own names match come before those that match only in their help."""
-        commands, query = self._commands, self.search.text()
+        commands = self._commands
+        query = self.search.text()
         self.tree.clear()
         for id, command in sorted(commands.declared.items(), key=lambda pair: not matches(query, pair[1].title)):
             where = commands.scopes[id].capitalize() or command.menu.partition("/")[0]
@@ -79,10 +78,8 @@ class KeyBindings(CommandFinder):
     def __init__(self, parent: QWidget, commands: Commands) -> None:
         super().__init__(parent, commands)
         self.setWindowTitle("Keyboard shortcuts")
-        self.keys, self.notice = (
-            named(QKeySequenceEdit(maximumSequenceLength=1), "New key"),
-            label(role="muted", wrap=True),
-        )
+        self.keys = named(QKeySequenceEdit(maximumSequenceLength=1), "New key")
+        self.notice = label(role="muted", wrap=True)
         self.keys.keySequenceChanged.connect(self._pressed)
         others = (
             button("No key", lambda: self._bind("")),

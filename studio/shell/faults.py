@@ -34,7 +34,9 @@ class Faults(QObject):
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
-        self._window, self._document, self._seen = window, document, set[str]()
+        self._window = window
+        self._document = document
+        self._seen = set[str]()
         self._log: QPlainTextEdit | None = None
         self._met.connect(self._show, Qt.ConnectionType.QueuedConnection)
         self._telling = False

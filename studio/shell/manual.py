@@ -16,7 +16,8 @@ from studio.widgets.theme import COLOURS
 
 _PAGES = {"map": "maps", "play": "playing", "publish": "publishing", "start": "studio"}
 """For the workspaces whose pages have other names."""
-_SHORTCUTS, _PAGE = "shortcuts.md", Qt.ItemDataRole.UserRole
+_SHORTCUTS = "shortcuts.md"
+_PAGE = Qt.ItemDataRole.UserRole
 _PICTURE_WIDTH = 720
 _STYLE = """
 h1 {{ font-size: 26px; }} h2 {{ font-size: 19px; margin-top: 20px; }} li {{ margin-bottom: 4px; }}
@@ -45,7 +46,9 @@ def _shortcuts(commands: Commands) -> str:
 class Manual(QDialog):
     def __init__(self, parent: QWidget, commands: Commands) -> None:
         super().__init__(parent)
-        self._commands, self._folder, self.page = commands, bundled_folder("docs").resolve(), ""
+        self._commands = commands
+        self._folder = bundled_folder("docs").resolve()
+        self.page = ""
         self.contents = configured(QListWidget(), accessibleName="Contents")
         self.text = configured(QTextBrowser(), openLinks=False, accessibleName="Page")
         self.text.document().setDocumentMargin(18)
@@ -98,7 +101,7 @@ class Manual(QDialog):
                 r"<h(\d)>([^<]*)", lambda found: f'<h{found[1]}><a name="{anchor(found[2])}"></a>{found[2]}', markup
             )
             self.text.document().setDefaultStyleSheet(
-                _STYLE.format(**{key: one.name() for key, one in COLOURS.items()})
+                _STYLE.format(**{key: colour.name() for key, colour in COLOURS.items()})
             )
             self.text.setHtml(re.sub(r'<img src="([^"]+)"', self._picture, markup))
             for item in (one for one in self._items if one.data(_PAGE) == page):

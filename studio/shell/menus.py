@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from studio.document.filing import recent_files
+from studio.document.file_actions import recent_files
 from studio.shell import scenario_dialogs
 from studio.shell.command_dialogs import CommandFinder, KeyBindings
 from studio.shell.manual import show_manual
+from studio.shell.recovery import choose_backup, offer_lost_work
 from studio.shell.report import report_dialog
-from studio.shell.rescue import choose_backup, offer_lost_work
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import run_dialog
 from studio.widgets.parts import literal
@@ -31,14 +31,16 @@ _IN_MATCH = {
 
 
 def general_commands(window: "MainWindow") -> list[Command]:
-    document, filing, camera = window.document, window.filing, window.document.camera
+    document = window.document
+    file_actions = window.file_actions
+    camera = window.document.camera
 
     def editing() -> bool:
         return window.commands.scope != "play"
 
     def switch(name: str, title: str, keys: str, icon: str) -> Command:
         def is_on() -> bool:
-            return bool(getattr(document.backdrop.style, name))
+            return bool(getattr(document.terrain_cache.style, name))
 
         return Command(
             name, title, lambda: document.restyle(**{name: not is_on()}), keys, icon, "View/1", checked=is_on
@@ -51,7 +53,7 @@ def general_commands(window: "MainWindow") -> list[Command]:
             window.commands.run(id)
 
     def recover() -> None:
-        if not offer_lost_work(window, document, filing):
+        if not offer_lost_work(window, document, file_actions):
             document.said.emit("There is no more work to recover.")
 
     def about() -> None:
@@ -61,14 +63,14 @@ def general_commands(window: "MainWindow") -> list[Command]:
 
     commands = [
         Command("new", "New…", partial(window.new_scenario, "blank"), "Ctrl+N", "file-outline", "File/1"),
-        Command("open", "Open or import…", filing.choose_and_open, "Ctrl+O", "folder-open-outline", "File/1"),
-        Command("new_real", "New from a real place…", filing.start_from_real_ground, icon="earth", menu="File/1"),
-        Command("save", "Save", filing.save, "Ctrl+S", "content-save-outline", "File/2"),
-        Command("save_as", "Save as…", filing.save_as, "Ctrl+Shift+S", menu="File/2"),
+        Command("open", "Open or import…", file_actions.choose_and_open, "Ctrl+O", "folder-open-outline", "File/1"),
+        Command("new_real", "New from a real place…", file_actions.start_from_real_ground, icon="earth", menu="File/1"),
+        Command("save", "Save", file_actions.save, "Ctrl+S", "content-save-outline", "File/2"),
+        Command("save_as", "Save as…", file_actions.save_as, "Ctrl+Shift+S", menu="File/2"),
         Command(
             "restore",
             "Restore a backup…",
-            partial(choose_backup, window, document, filing),
+            partial(choose_backup, window, document, file_actions),
             icon="backup-restore",
             menu="File/2",
             enabled=lambda: document.path,
@@ -180,7 +182,8 @@ def general_commands(window: "MainWindow") -> list[Command]:
 def add_menus(window: "MainWindow") -> None:
     """A menu is filled as it opens, with the commands of the workspace in view."""
     for title in MENUS:
-        menu, name = window.menuBar().addMenu(title), title.replace("&", "")
+        menu = window.menuBar().addMenu(title)
+        name = title.replace("&", "")
         menu.aboutToShow.connect(partial(_fill, window, menu, name))
         _fill(window, menu, name)
 
@@ -191,8 +194,8 @@ def _fill(window: "MainWindow", menu: QMenu, name: str) -> None:
     commands.refresh()
     ids = [
         id
-        for id, one in commands.declared.items()
-        if one.menu.startswith(f"{name}/") and commands.scopes[id] in ("", commands.scope)
+        for id, command in commands.declared.items()
+        if command.menu.startswith(f"{name}/") and commands.scopes[id] in ("", commands.scope)
     ]
     for group in sorted({commands.declared[id].menu for id in ids}):
         menu.addSeparator()

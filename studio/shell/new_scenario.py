@@ -14,7 +14,7 @@ from engine.model.fields import Data, Declared, describe, number
 from engine.model.limits import MAP_SIDE
 from engine.model.scenario import Scenario
 from engine.model.schema import defaults
-from engine.play.meeting import chosen_battle, meeting_engagement
+from engine.play.design.random_scenarios import chosen_battle, meeting_engagement
 from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_named
 from engine.templates.tilesets import change_tileset
 from studio.document.document import Document
@@ -77,7 +77,8 @@ def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scena
     )
     orientation, shifted = wanted.layout.split()
     grid = replace(Grid(wanted.columns, wanted.rows), orientation=orientation, shifted=shifted)  # type: ignore[arg-type]
-    ruleset, seed = ruleset_named(wanted.ruleset), random.randrange(1, 1_000_000)
+    ruleset = ruleset_named(wanted.ruleset)
+    seed = random.randrange(1, 1_000_000)
 
     opponents = ask_for_opponents(window, ruleset.catalogue.nations) if wanted.start == "battle" else None
 

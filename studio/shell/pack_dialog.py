@@ -26,7 +26,9 @@ class PackDialog(QDialog):
 
     def __init__(self, parent: QWidget, pack: Pack | Installed) -> None:
         super().__init__(parent)
-        self.view, self._pack, self._present = PackView(), pack, library.copy_of(pack.manifest)
+        self.view = PackView()
+        self._pack = pack
+        self._present = library.copy_of(pack.manifest)
         self.status = label(role="muted", wrap=True)
         buttons = [button("Remove from the library…", self._acting(self._remove))] if self._present else []
         if isinstance(pack, Pack):

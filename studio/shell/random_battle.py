@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from engine.play.meeting import FORCE_SIZES
+from engine.play.design.random_scenarios import FORCE_SIZES
 from engine.templates.catalogue import Nation, chronological
 from studio.widgets.dialogs import framed, run_dialog
 from studio.widgets.parts import configured, label, named
@@ -59,7 +59,8 @@ class _Form(QWidget):
 
     def _offer_first(self) -> None:
         self._offer(
-            "first", [key for key, one in self._nations.items() if one.period == self.boxes["period"].currentText()]
+            "first",
+            [key for key, nation in self._nations.items() if nation.period == self.boxes["period"].currentText()],
         )
         self._offer_second()
 
@@ -73,19 +74,22 @@ class _Form(QWidget):
 def ask_for_opponents(parent: QWidget, nations: Mapping[str, Nation]) -> Opponents | None:
     """None if the templates pair no nations. Raises `Cancelled`."""
     paired = {
-        key: one for key, one in nations.items() if one.units and any(enemy in nations for enemy in one.opponents)
+        key: nation
+        for key, nation in nations.items()
+        if nation.units and any(enemy in nations for enemy in nation.opponents)
     }
     if not paired:
         return None
     form = _Form(
         {
-            key: one
-            for key, one in nations.items()
+            key: nation
+            for key, nation in nations.items()
             if key in paired or any(key in other.opponents for other in paired.values())
         }
     )
     run_dialog(framed(parent, "Who fights?", form, "Generate"))
-    boxes, sizes = form.boxes, list(FORCE_SIZES.values())
+    boxes = form.boxes
+    sizes = list(FORCE_SIZES.values())
     return Opponents(
         [boxes[side].currentData() or boxes["first"].currentData() for side in ("first", "second")],
         [sizes[boxes[f"{side}_size"].currentIndex()] for side in ("first", "second")],

@@ -15,8 +15,11 @@ _MOST_LISTED = 60
 
 
 def _side(document: Document, side: str) -> Facts:
-    scenario, staff, schema = document.scenario, document.staff, document.ruleset.schema
-    units, formations = scenario.units_of_side(side), scenario.formations_of_side(side)
+    scenario = document.scenario
+    staff = document.staff
+    schema = document.ruleset.schema
+    units = scenario.units_of_side(side)
+    formations = scenario.formations_of_side(side)
     placed = sum(scenario.side_of(unit) == side for unit in scenario.on_map())
     later = sum(scenario.arriving_with(unit.formation) is not None for unit in units)
     worth = sum(map(staff.value, units))
@@ -48,7 +51,9 @@ def _side(document: Document, side: str) -> Facts:
 
 
 def report_dialog(parent: QWidget, document: Document) -> QDialog:
-    scenario, grid, problems = document.scenario, document.board.grid, document.checker.problems
+    scenario = document.scenario
+    grid = document.board.grid
+    problems = document.checker.problems
     grave = len(errors(problems))
     sections = {
         scenario.about.title: [

@@ -10,13 +10,13 @@ from engine.model.records import About, Seat
 from engine.model.schema import defaults
 from engine.model.words import distance
 from engine.play.assistants import Assistant
-from engine.play.conversion import change_ruleset
+from engine.play.design.conversion import change_ruleset
 from engine.rules.registry import installed, ruleset_named
 from studio.document.document import Document
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import fill_in
-from studio.workspaces.shared.assistants import consult
+from studio.workspaces.shared.assistants import run_assistant
 from studio.workspaces.shared.records import form_context
 
 
@@ -33,10 +33,8 @@ def edit_environment(window: QWidget, document: Document) -> None:
 
 
 def edit_settings(window: QWidget, document: Document) -> None:
-    spec, note = (
-        describe(document.ruleset.schema.settings),
-        "These apply to this scenario alone. Those that differ from the defaults are marked.",
-    )
+    spec = describe(document.ruleset.schema.settings)
+    note = "These apply to this scenario alone. Those that differ from the defaults are marked."
     edited = fill_in(
         window,
         "Rule settings",
@@ -50,24 +48,22 @@ def edit_settings(window: QWidget, document: Document) -> None:
 
 
 def edit_seats(window: QWidget, document: Document) -> None:
-    seats, seat_spec = document.scenario.seats, describe(Seat)
+    seats = document.scenario.seats
+    seat_spec = describe(Seat)
     spec = Spec(
         "group", fields=tuple(Spec("group", id, seat.title, fields=seat_spec.fields) for id, seat in seats.items())
     )
-    stored, note = (
-        {id: seat.model_dump(mode="json") for id, seat in seats.items()},
-        "A seat is one player, human or computer.",
-    )
+    stored = {id: seat.model_dump(mode="json") for id, seat in seats.items()}
+    note = "A seat is one player, human or computer."
     edited = fill_in(window, "Seats", spec, stored, form_context(document), note=note)
     document.do("Change the seats", put("seats", *map(Seat.model_validate, edited.values())))
 
 
 def choose_ruleset(window: QWidget, document: Document) -> None:
-    spec, titles = (
-        Spec("group", fields=(Spec("choice", "ruleset", "Rules"),)),
-        {id: ruleset_named(id).title for id in installed()},
-    )
-    context, note = form_context(document, {"ruleset": titles}), "The map is kept. You will be told what would be lost."
+    spec = Spec("group", fields=(Spec("choice", "ruleset", "Rules"),))
+    titles = {id: ruleset_named(id).title for id in installed()}
+    context = form_context(document, {"ruleset": titles})
+    note = "The map is kept. You will be told what would be lost."
     chosen = fill_in(window, "Change the rules", spec, {"ruleset": document.ruleset.id}, context, note=note)["ruleset"]
     if chosen == document.ruleset.id:
         return
@@ -95,13 +91,14 @@ def offer_assistants(window: QWidget, document: Document, commands: Commands) ->
     rules = document.ruleset
 
     def run(assistant: Assistant) -> None:
-        edit = consult(window, assistant, form_context(document))
+        edit = run_assistant(window, assistant, form_context(document))
         document.interrupted.emit()
         document.do(assistant.title, edit)
 
     for name, one in rules.assistants.items():
         if (id := f"assistant_{rules.id}_{name}") not in commands.declared:
-            title, help = f"{one.title}…", one.help
+            title = f"{one.title}…"
+            help = one.help
             commands.add(
                 Command(
                     id, title, partial(run, one), "", "auto-fix", "Scenario/1", help, lambda: document.ruleset is rules

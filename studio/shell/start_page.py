@@ -17,7 +17,7 @@ from engine.formats.packs import Manifest
 from engine.model.scenario import Scenario
 from engine.rules.registry import installed
 from engine.templates.tilesets import find_tilesets
-from studio.document.filing import recent_files
+from studio.document.file_actions import recent_files
 from studio.render.patch import Style
 from studio.render.thumbnails import thumbnail
 from studio.shell.game_list import GameList
@@ -60,15 +60,14 @@ class StartPage(QWidget):
         )
         self.examples.setMovement(QListWidget.Movement.Static)
         self.examples.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.recent, self._unpictured, self._drawing = (
-            named(QListWidget(), "Recent files"),
-            list[QListWidgetItem](),
-            False,
-        )
+        self.recent = named(QListWidget(), "Recent files")
+        self._unpictured = list[QListWidgetItem]()
+        self._drawing = False
         self.recent.setCursor(Qt.CursorShape.PointingHandCursor)
         for chosen in self.examples.itemDoubleClicked, self.recent.itemClicked:
             chosen.connect(lambda item: open_path(Path(item.data(_PATH))))
-        self.folders, self.briefing = configured(QTabBar(), expanding=False, drawBase=False), label(wrap=True)
+        self.folders = configured(QTabBar(), expanding=False, drawBase=False)
+        self.briefing = label(wrap=True)
         for folder in "All", *installed(), _LIBRARY:
             self.folders.addTab(folder.capitalize())
         self.folders.currentChanged.connect(self._sift)
@@ -132,7 +131,8 @@ class StartPage(QWidget):
 
     def _brief(self) -> None:
         item = self.examples.currentItem()
-        chosen, empty = bool(item and not item.isHidden()), "Open or drop a pack to install it here."
+        chosen = bool(item and not item.isHidden())
+        empty = "Open or drop a pack to install it here."
         self.briefing.setText((item.data(_BRIEFING) or "")[:900] if chosen else empty * (self._folder == _LIBRARY))
         self.pack.setVisible(chosen and self._chosen in self._packs)
 
@@ -202,7 +202,8 @@ class StartPage(QWidget):
     def _draw_next(self) -> None:
         """One at a time, and only while the page shows, so that opening a file is never kept waiting."""
         if self._unpictured and self.isVisible() and not self._drawing:
-            item, self._drawing = self._unpictured.pop(0), True
+            item = self._unpictured.pop(0)
+            self._drawing = True
             drawn = in_background(partial(_picture, Path(item.data(_PATH)), self.devicePixelRatioF()))
             drawn.add_done_callback(partial(self._pictured.emit, item))
 

@@ -15,11 +15,11 @@ from engine.formats.packs import Pack
 from engine.model.problems import Problem, errors
 from engine.model.words import counted
 from studio.document.document import Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.shell.menus import add_menus, general_commands
 from studio.shell.new_scenario import Start, ask_for_scenario
 from studio.shell.pack_dialog import show_pack
-from studio.shell.rescue import offer_lost_work
+from studio.shell.recovery import offer_lost_work
 from studio.shell.scenario_dialogs import offer_assistants
 from studio.shell.start_page import StartPage
 from studio.widgets.commands import Command, Commands
@@ -56,17 +56,16 @@ class MainWindow(QMainWindow):
         self.theme = theme if (theme := str(preferences().value("theme"))) in THEMES else "dark"
         apply_theme(self.theme)
         self.document = document = Document()
-        self.commands, self.filing = Commands(self), Filing(self, document)
+        self.commands = Commands(self)
+        self.file_actions = FileActions(self, document)
         self.commands.add(*general_commands(self))
-        self.workspaces = {kind.id: kind(document, self.commands, self.filing) for kind in _KINDS}
+        self.workspaces = {kind.id: kind(document, self.commands, self.file_actions) for kind in _KINDS}
         self._play = cast(PlayWorkspace, self.workspaces["play"])
-        self.start_page, self._pages = (
-            StartPage(
-                self.commands, self.open_path, self._play_path, self._show_pack, self._play.starter.latest_autosaves
-            ),
-            QStackedWidget(),
+        self.start_page = StartPage(
+            self.commands, self.open_path, self._play_path, self._show_pack, self._play.starter.latest_autosaves
         )
-        self.filing.show_pack = self._show_pack
+        self._pages = QStackedWidget()
+        self.file_actions.show_pack = self._show_pack
         self._pages.addWidget(self.start_page)
         self._first_layouts: dict[str, QByteArray] = {}
         self._edited_in = "map"
@@ -87,14 +86,14 @@ class MainWindow(QMainWindow):
     def greet(self, path: Path | None) -> None:
         """At the start, offer whatever a crash has left. Unless that is taken up, open the file asked for."""
         with reporting(self):
-            if offer_lost_work(self, self.document, self.filing):
+            if offer_lost_work(self, self.document, self.file_actions):
                 return
         if path:
             self.open_path(path)
 
     def _play_path(self, path: Path) -> None:
         with reporting(self):
-            self.filing.begin(packs.load_playable(path))
+            self.file_actions.begin(packs.load_playable(path))
 
     def _show_pack(self, pack: Pack | Installed) -> None:
         with reporting(self):
@@ -112,7 +111,8 @@ class MainWindow(QMainWindow):
         brand.clicked.connect(lambda: self.go_to("start"))
         self.tabs: dict[str, QToolButton] = {}
         for number, (id, workspace) in enumerate(self.workspaces.items(), start=1):
-            go, there = partial(self.go_to, id), partial(self._is_in, id)
+            go = partial(self.go_to, id)
+            there = partial(self._is_in, id)
             self.commands.add(
                 Command(
                     f"go_{id}",
@@ -180,7 +180,7 @@ class MainWindow(QMainWindow):
         """Show a workspace, or the start page. During a match the only workspace is Play."""
         if self.commands.match_under_way and id != "start":
             id = "play"
-        self.filing.settle()
+        self.file_actions.settle()
         self.commands.scope = id
         self._edited_in = id if id in ("map", "forces", "deploy") else self._edited_in
         page = self.workspaces.get(id, self.start_page)
@@ -211,12 +211,12 @@ class MainWindow(QMainWindow):
         self.document.checker.checked.emit()
 
     def new_scenario(self, start: Start) -> None:
-        self.filing.keep_work()
+        self.file_actions.keep_work()
         self.document.open(ask_for_scenario(self, self.document, start))
 
     def open_path(self, path: Path, *others: Path) -> None:
         with reporting(self):
-            self.filing.open(path, *others)
+            self.file_actions.open(path, *others)
 
     def _follow_change(self, change: Change) -> None:
         board = self.document.board
@@ -230,7 +230,8 @@ class MainWindow(QMainWindow):
 
     def _follow_file(self) -> None:
         document = self.document
-        title, saved_at = " ".join(document.scenario.about.title.split()), document.saved_at
+        title = " ".join(document.scenario.about.title.split())
+        saved_at = document.saved_at
         state = "not saved" if document.modified else f"saved {saved_at:%H:%M}" if saved_at else ""
         self._file.setText("  ·  ".join(filter(None, [title, state])))
         self.setWindowTitle(f"{document.path.name if document.path else title}{' *' * document.modified} – Hexfront")
@@ -261,7 +262,7 @@ class MainWindow(QMainWindow):
         with reporting(self):
             for workspace in self.workspaces.values():
                 workspace.confirm_leaving()
-            self.filing.keep_work()
+            self.file_actions.keep_work()
             event.accept()
             saved = preferences()
             saved.setValue("geometry", self.saveGeometry())

@@ -37,12 +37,15 @@ class Camera(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.grid = Grid(1, 1)
-        self.zoom, self.x, self.y = 1.0, 0.0, 0.0
+        self.zoom = 1.0
+        self.x = 0.0
+        self.y = 0.0
         self.size = QSize(900, 640)
         """That of the canvas that was last shown."""
 
     def view(self, size: QSize) -> Box:
-        across, down = size.width() / 2 / self.zoom, size.height() / 2 / self.zoom
+        across = size.width() / 2 / self.zoom
+        down = size.height() / 2 / self.zoom
         return Box(self.x - across, self.y - down, self.x + across, self.y + down)
 
     def look_at(self, x: float, y: float) -> None:
@@ -64,7 +67,8 @@ class Camera(QObject):
 
     def zoom_to(self, zoom: float, around: tuple[float, float] | None = None) -> None:
         """Keep one point of the plane where it is on screen."""
-        (x, y), ratio = around or (self.x, self.y), self.zoom / zoom
+        (x, y) = around or (self.x, self.y)
+        ratio = self.zoom / zoom
         self.zoom = zoom
         self.look_at(x + (self.x - x) * ratio, y + (self.y - y) * ratio)
 

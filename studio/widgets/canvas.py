@@ -26,9 +26,9 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainT
 from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.model.words import distance, round_length
-from studio.render.backdrop import Backdrop
 from studio.render.ink import pen, polyline, tint
 from studio.render.patch import Box
+from studio.render.terrain_cache import TerrainCache
 from studio.widgets.camera import Camera
 from studio.widgets.dialogs import reporting
 from studio.widgets.dragging import opened
@@ -97,9 +97,10 @@ class MapCanvas(QWidget):
     carried = Signal(object, object)
     """Something has been dragged in from a panel: its contents, and the `Pointer` once it is dropped."""
 
-    def __init__(self, backdrop: Backdrop, camera: Camera) -> None:
+    def __init__(self, terrain_cache: TerrainCache, camera: Camera) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.backdrop, self.camera = backdrop, camera
+        self.terrain_cache = terrain_cache
+        self.camera = camera
         self.overlays: list[Overlay] = []
         self.tool = Tool()
         self.pointer: Pointer | None = None
@@ -116,7 +117,7 @@ class MapCanvas(QWidget):
         self.setAccessibleName("The map")
         self.setAccessibleDescription(HELP)
         KeyPointer(self, self._step_pointer)
-        backdrop.changed.connect(self.update)
+        terrain_cache.changed.connect(self.update)
         camera.moved.connect(self.update)
 
     def use(self, tool: Tool) -> None:
@@ -144,13 +145,16 @@ class MapCanvas(QWidget):
         return QPointF(x - view.left, y - view.top) * self.camera.zoom
 
     def pointer_at(self, position: QPointF, keys: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> Pointer:
-        view, grid = self.camera.view(self.size()), self.backdrop.board.grid
+        view = self.camera.view(self.size())
+        grid = self.terrain_cache.board.grid
         x, y = view.left + position.x() / self.camera.zoom, view.top + position.y() / self.camera.zoom
-        at, modifier = plane.hex_at(grid, x, y), Qt.KeyboardModifier
+        at = plane.hex_at(grid, x, y)
+        modifier = Qt.KeyboardModifier
         return Pointer(x, y, at, at in grid, bool(keys & modifier.ShiftModifier), bool(keys & modifier.ControlModifier))
 
     def track(self, position: QPointF, keys: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> Pointer:
-        before, self._position = self.pointer, position
+        before = self.pointer
+        self._position = position
         self.pointer = pointer = self.pointer_at(position, keys)
         if before is None or before.at != pointer.at:
             self.pointed.emit(pointer.at if pointer.on_map else None)
@@ -158,7 +162,8 @@ class MapCanvas(QWidget):
         return pointer
 
     def _step_pointer(self, across: int, down: int) -> QPointF:
-        grid, start = self.backdrop.board.grid, (self.pointer or self.pointer_at(self.rect().center().toPointF())).at
+        grid = self.terrain_cache.board.grid
+        start = (self.pointer or self.pointer_at(self.rect().center().toPointF())).at
         at = Hex(min(max(start.col + across, 0), grid.columns - 1), min(max(start.row + down, 0), grid.rows - 1))
         if not self.rect().toRectF().contains(self.to_screen(*plane.centre(grid, at))):
             self.camera.reveal(at)
@@ -174,7 +179,8 @@ class MapCanvas(QWidget):
             self._panning = event.position()
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
         elif left:
-            self._pressed, twice = True, event.type() == QEvent.Type.MouseButtonDblClick
+            self._pressed = True
+            twice = event.type() == QEvent.Type.MouseButtonDblClick
             self._hand_over(self.tool.double_click if twice else self.tool.press, event)
             self.clicked.emit(self.pointer_at(event.position()))
         elif self._pressed:
@@ -184,7 +190,8 @@ class MapCanvas(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._panning is not None:
-            step, self._panning = self._panning - event.position(), event.position()
+            step = self._panning - event.position()
+            self._panning = event.position()
             self.camera.pan(step.x(), step.y())
         else:
             self._hand_over(self.tool.drag if self._pressed else self.tool.hover, event)
@@ -210,7 +217,8 @@ class MapCanvas(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls, sideways with Shift, and with Ctrl zooms at the pointer."""
-        pointer, turn = self.pointer_at(event.position(), event.modifiers()), event.angleDelta()
+        pointer = self.pointer_at(event.position(), event.modifiers())
+        turn = event.angleDelta()
         if pointer.control:
             self._wheel += turn.y()
             while abs(self._wheel) >= 120:
@@ -279,17 +287,19 @@ class MapCanvas(QWidget):
             self.camera.moved.emit()
 
     def _paint_plane(self, painter: QPainter, sharpness: float) -> None:
-        camera, backdrop = self.camera, self.backdrop
-        view, scale = camera.view(self.size()), camera.zoom * sharpness
+        camera = self.camera
+        terrain_cache = self.terrain_cache
+        view = camera.view(self.size())
+        scale = camera.zoom * sharpness
         pixels = QRect(QPoint(round(view.left * scale), round(view.top * scale)), self.size() * sharpness)
         painter.fillRect(QRect(QPoint(), pixels.size()), COLOURS["desk"])
-        backdrop.paint(painter, pixels, camera.zoom, sharpness)
+        terrain_cache.paint(painter, pixels, camera.zoom, sharpness)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(-pixels.topLeft())
         painter.scale(scale, scale)
-        if "labels" not in backdrop.style.hidden:
-            backdrop.lettering(camera.zoom).paint(
-                painter, backdrop.style.tileset.colours, view, "villages" not in backdrop.style.hidden
+        if "labels" not in terrain_cache.style.hidden:
+            terrain_cache.lettering(camera.zoom).paint(
+                painter, terrain_cache.style.tileset.colours, view, "villages" not in terrain_cache.style.hidden
             )
         for overlay in self.overlays:
             overlay(painter, view)
@@ -323,13 +333,11 @@ class MapCanvas(QWidget):
         painter.setPen(pen("#f2f4f7", 1.4))
 
     def _paint_scale(self, painter: QPainter) -> None:
-        per_pixel = max(self.backdrop.board.survey.hex_metres, 1) / plane.FLAT_TO_FLAT / self.camera.zoom
+        per_pixel = max(self.terrain_cache.board.survey.hex_metres, 1) / plane.FLAT_TO_FLAT / self.camera.zoom
         metres = round_length(150 * per_pixel)
-        text, length, y = (
-            distance(metres),
-            metres / per_pixel,
-            self.height() - 22,
-        )
+        text = distance(metres)
+        length = metres / per_pixel
+        y = self.height() - 22
         self._plate(painter, QRectF(10, y - 13, length + 30 + self.fontMetrics().horizontalAdvance(text), 26))
         painter.strokePath(
             polyline((20, y - 4), (20, y + 3), (20 + length, y + 3), (20 + length, y - 4)), painter.pen()

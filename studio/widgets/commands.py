@@ -51,7 +51,8 @@ class Commands:
     def add(self, *commands: Command, scope: str = "") -> None:
         saved = preferences()
         for command in commands:
-            self.declared[command.id], self.scopes[command.id] = command, scope
+            self.declared[command.id] = command
+            self.scopes[command.id] = scope
             self._actions[command.id] = action = QAction(command.title, self._window)
             action.setObjectName(command.id)
             action.setCheckable(command.checked is not None)
@@ -84,7 +85,8 @@ class Commands:
         return QKeySequence.listToString(self._actions[id].shortcuts(), QKeySequence.SequenceFormat.NativeText)
 
     def _bind(self, id: str, keys: str) -> None:
-        command, action = self.declared[id], self._actions[id]
+        command = self.declared[id]
+        action = self._actions[id]
         action.setShortcuts([QKeySequence(key.strip()) for key in keys.split(";") if key.strip()])
         shortcut = f"  ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if keys else ""
         action.setToolTip(tip(f"{command.title.rstrip('…')}{shortcut}\n{command.help}".strip()))

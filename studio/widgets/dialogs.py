@@ -145,7 +145,9 @@ def wait_for(parent: QWidget, doing: str, work: Callable[[Callable[[float], None
 
     On Cancel this raises `Cancelled` at once. The work stops at its next report, and its result is never used.
     """
-    done, stop, finished = [0.0], threading.Event(), threading.Event()
+    done = [0.0]
+    stop = threading.Event()
+    finished = threading.Event()
 
     def report(share: float) -> None:
         done[0] = share
@@ -155,7 +157,8 @@ def wait_for(parent: QWidget, doing: str, work: Callable[[Callable[[float], None
     future = in_background(lambda: work(report))
     future.add_done_callback(lambda _: finished.set())
     if not finished.wait(_PATIENCE):
-        dialog, loop = QProgressDialog(parent), QEventLoop()
+        dialog = QProgressDialog(parent)
+        loop = QEventLoop()
         dialog.setWindowTitle("Hexfront")
         dialog.setLabel(label(doing))
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)

@@ -9,7 +9,7 @@ from engine.model.fields import Data
 PARCEL = "application/x-hexfront-drag"
 
 
-def parcel(content: Data) -> QMimeData:
+def packed(content: Data) -> QMimeData:
     carried = QMimeData()
     carried.setData(PARCEL, json.dumps(content).encode())
     return carried

@@ -10,7 +10,8 @@ HELP = (
     "Alt and the arrows move a pointer. Alt+Enter clicks, with Shift holds or lets go, and the Menu key right-clicks."
 )
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-_BUTTON, _HELD = Qt.MouseButton, Qt.KeyboardModifier
+_BUTTON = Qt.MouseButton
+_HELD = Qt.KeyboardModifier
 
 
 class KeyPointer(QObject):
@@ -21,7 +22,9 @@ class KeyPointer(QObject):
 
     def __init__(self, canvas: QWidget, step: Callable[[int, int], QPointF]) -> None:
         super().__init__(canvas)
-        self._canvas, self._step, self._down = canvas, step, _BUTTON.NoButton
+        self._canvas = canvas
+        self._step = step
+        self._down = _BUTTON.NoButton
         canvas.installEventFilter(self)
 
     def _send(self, kind: QEvent.Type, place: QPointF, button: Qt.MouseButton = _BUTTON.NoButton) -> None:
@@ -36,7 +39,8 @@ class KeyPointer(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        key, alt = Qt.Key(event.key()), event.modifiers() & _HELD.AltModifier
+        key = Qt.Key(event.key())
+        alt = event.modifiers() & _HELD.AltModifier
         if alt and key in ARROWS:
             self._send(QEvent.Type.MouseMove, self._step(*ARROWS[key]))
         elif key == Qt.Key.Key_Menu or (alt and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):

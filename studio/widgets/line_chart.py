@@ -26,12 +26,14 @@ class LineChart(QWidget):
 
     def __init__(self, axis: str, worded: Callable[[float], str]) -> None:
         super().__init__()
-        self.axis, self._worded = axis, worded
+        self.axis = axis
+        self._worded = worded
         self.curves: list[Curve] = []
         self._top = 1.0
 
     def show_curves(self, curves: list[Curve], top: float) -> None:
-        self.curves, self._top = curves, top
+        self.curves = curves
+        self._top = top
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -57,7 +59,8 @@ class LineChart(QWidget):
                 write(point(step, 0)[0] - 15, plot.bottom() + 12, str(step), 30, Qt.AlignmentFlag.AlignHCenter)
             write(plot.left(), plot.bottom() + 30, self.axis, plot.width(), Qt.AlignmentFlag.AlignHCenter)
             for caption, colour, dashed, values in self.curves:
-                ink, width = pen(colour, 2.4), plot.width() / len(colours)
+                ink = pen(colour, 2.4)
+                width = plot.width() / len(colours)
                 ink.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
                 painter.strokePath(polyline(*(point(*pair) for pair in enumerate(values, start=1))), ink)
                 if len(values) == 1:

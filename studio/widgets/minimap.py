@@ -8,10 +8,10 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from engine.grid import plane
-from studio.render.backdrop import Backdrop
 from studio.render.ink import pen, tint
 from studio.render.patch import Box
 from studio.render.pieces import Pieces
+from studio.render.terrain_cache import TerrainCache
 from studio.render.thumbnails import MOST_DRAWN, thumbnail
 from studio.widgets.camera import Camera
 from studio.widgets.dialogs import in_background
@@ -20,9 +20,11 @@ from studio.widgets.dialogs import in_background
 class Minimap(QWidget):
     _drawn = Signal(object)
 
-    def __init__(self, backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces | None]) -> None:
+    def __init__(self, terrain_cache: TerrainCache, camera: Camera, pieces: Callable[[], Pieces | None]) -> None:
         super().__init__()
-        self._backdrop, self._camera, self._pieces = backdrop, camera, pieces
+        self._terrain_cache = terrain_cache
+        self._camera = camera
+        self._pieces = pieces
         self.paint_more: Callable[[QPainter, Box], None] = lambda painter, view: None
         self._land = self._image = QImage()
         self._later = QTimer(self, singleShot=True, interval=400)
@@ -31,7 +33,7 @@ class Minimap(QWidget):
         self._job: Future[QImage] | None = None
         self.setMinimumHeight(110)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        backdrop.recoloured.connect(self.refresh)
+        terrain_cache.recoloured.connect(self.refresh)
         camera.moved.connect(self.update)
 
     def sizeHint(self) -> QSize:
@@ -43,17 +45,21 @@ class Minimap(QWidget):
 
     def _redraw(self) -> None:
         """A small map is drawn properly, on another thread. For a large one the overview is detail enough."""
-        backdrop, sharpness = self._backdrop, self.devicePixelRatioF()
+        terrain_cache = self._terrain_cache
+        sharpness = self.devicePixelRatioF()
         if not self.isVisible():
             return
         size = (self._placing()[0].size() * sharpness).toSize().expandedTo(QSize(1, 1))
-        if backdrop.board.grid.size <= MOST_DRAWN:
-            board, style = backdrop.board.copy(), backdrop.style
+        if terrain_cache.board.grid.size <= MOST_DRAWN:
+            board = terrain_cache.board.copy()
+            style = terrain_cache.style
             self._job = in_background(lambda: thumbnail(board, style, size, names=False))
             self._job.add_done_callback(self._drawn.emit)
         else:
             self._job = None
-            self._show(backdrop.overview.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation).copy())
+            self._show(
+                terrain_cache.overview.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation).copy()
+            )
 
     def _take(self, job: "Future[QImage]") -> None:
         if job is self._job:
@@ -66,7 +72,7 @@ class Minimap(QWidget):
     def refresh_pieces(self) -> None:
         self._image = image = self._land.copy()
         if not image.isNull():
-            width, height = plane.extent(self._backdrop.board.grid)
+            width, height = plane.extent(self._terrain_cache.board.grid)
             with QPainter(image) as painter:
                 painter.scale(image.width() / width, image.width() / width)
                 self.paint_more(painter, Box(0, 0, width, height))
@@ -82,7 +88,7 @@ class Minimap(QWidget):
 
     def _placing(self) -> tuple[QRectF, float]:
         """Where the map goes, and at what scale."""
-        width, height = plane.extent(self._backdrop.board.grid)
+        width, height = plane.extent(self._terrain_cache.board.grid)
         scale = max(min((self.width() - 16) / width, (self.height() - 16) / height), 1e-6)
         place = QRectF(QPointF(), QSizeF(width, height) * scale)
         place.moveCenter(QRectF(self.rect()).center())

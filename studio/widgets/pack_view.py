@@ -24,13 +24,16 @@ def picture_of(content: bytes) -> QImage:
 class PackView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.facts, self._manifest = label(role="title", wrap=True), FactSheet(), list[Manifest]()
+        self.title = label(role="title", wrap=True)
+        self.facts = FactSheet()
+        self._manifest = list[Manifest]()
         self.offerings = configured(
             QListWidget(), iconSize=_PICTURE, spacing=3, wordWrap=True, accessibleName="Contents"
         )
         self.offerings.setFixedWidth(470)
         self.offerings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.briefing, self.balance = label(wrap=True), label(role="muted", wrap=True)
+        self.briefing = label(wrap=True)
+        self.balance = label(role="muted", wrap=True)
         details = column(self.briefing, self.balance, None, margin=4, spacing=12)
         layout = QVBoxLayout(self)
         layout.addWidget(column(self.title, self.facts))
@@ -42,7 +45,8 @@ class PackView(QWidget):
         return self._manifest[0].offerings[max(self.offerings.currentRow(), 0)]
 
     def show_pack(self, manifest: Manifest, read: Callable[[str], bytes]) -> None:
-        about, folders = manifest.about, [one.name.partition("/")[0] for one in manifest.files]
+        about = manifest.about
+        folders = [listed.name.partition("/")[0] for listed in manifest.files]
         extras = {"tileset": folders.count("tilesets"), "template file": folders.count("oob_templates")}
         also = ", ".join(counted(count, noun) for noun, count in extras.items() if count)
         facts = {"By": about.author, "Version": about.edition, "Licence": about.licence, "Credits": about.credits}
@@ -50,9 +54,9 @@ class PackView(QWidget):
         self.facts.show_facts([(name, text[:600]) for name, text in (facts | {"Also holds": also}).items() if text])
         self.offerings.clear()
         self._manifest = [manifest]
-        for one in manifest.offerings:
-            picture = picture_of(read(one.thumbnail)) if one.thumbnail else QImage()
-            QListWidgetItem(picture_icon(picture), caption(one), self.offerings)
+        for offering in manifest.offerings:
+            picture = picture_of(read(offering.thumbnail)) if offering.thumbnail else QImage()
+            QListWidgetItem(picture_icon(picture), caption(offering), self.offerings)
         self.offerings.setCurrentRow(0)
 
     def _describe(self, place: int) -> None:

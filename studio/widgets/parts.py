@@ -155,13 +155,14 @@ def empty(layout: QLayout) -> None:
 
 def picture_icon(image: QImage) -> QIcon:
     """An icon that keeps its colours when its row is selected."""
-    made, pixmap = QIcon(), QPixmap.fromImage(image)
+    made = QIcon()
+    pixmap = QPixmap.fromImage(image)
     for mode in QIcon.Mode.Normal, QIcon.Mode.Selected:
         made.addPixmap(pixmap, mode)
     return made
 
 
-class Slot(QWidget):
+class WidgetHolder(QWidget):
     """Holds one widget at a time."""
 
     def __init__(self) -> None:

@@ -25,11 +25,16 @@ class Picture(QWidget):
 
     def __init__(self, margin: int = 0) -> None:
         super().__init__()
-        self.image, self.words, self._fitted, self._margin = QImage(), "Drawing…", QImage(), margin
+        self.image = QImage()
+        self.words = "Drawing…"
+        self._fitted = QImage()
+        self._margin = margin
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_image(self, image: QImage, words: str = "Drawing…") -> None:
-        self.image, self.words, self._fitted = image, words, QImage()
+        self.image = image
+        self.words = words
+        self._fitted = QImage()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -119,7 +124,9 @@ class MapPreview(Picture):
     def want(self, make: Callable[[Progress], ImportedMap] | None) -> None:
         if self._wanted:
             self._wanted.dropped = True
-        self._wanted, self.made, self.refusal = _Job(make) if make else None, None, ""
+        self._wanted = _Job(make) if make else None
+        self.made = None
+        self.refusal = ""
         self._timer.start() if make else self._timer.stop()
         self.changed.emit()
 
@@ -131,7 +138,9 @@ class MapPreview(Picture):
             self.want(lambda _: made)
 
     def _start(self, job: _Job) -> "Future[tuple[ImportedMap, QImage]]":
-        tilesets, size, sharpness = self._tilesets, self.size().expandedTo(self.minimumSize()), self.devicePixelRatioF()
+        tilesets = self._tilesets
+        size = self.size().expandedTo(self.minimumSize())
+        sharpness = self.devicePixelRatioF()
         close = self._close
 
         def work() -> tuple[ImportedMap, QImage]:
@@ -143,7 +152,8 @@ class MapPreview(Picture):
             )
             return made, image
 
-        self._running, job.future = job, job.future or in_background(work)
+        self._running = job
+        job.future = job.future or in_background(work)
         return job.future
 
     def _follow(self) -> None:

@@ -87,11 +87,13 @@ QLabel#banner { background: $chosen; border: 1px solid $accent; border-radius: 4
 
 
 def apply_theme(name: str) -> None:
-    colours, application = THEMES[name], QApplication.instance()
+    colours = THEMES[name]
+    application = QApplication.instance()
     assert isinstance(application, QApplication)
     for key, colour in colours.items():
         COLOURS[key].setRgb(QColor(colour).rgb())
-    role, palette = QPalette.ColorRole, QPalette(COLOURS["heading"], COLOURS["panel"])
+    role = QPalette.ColorRole
+    palette = QPalette(COLOURS["heading"], COLOURS["panel"])
     roles = {
         "text": (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText),
         "input": (role.Base, role.ToolTipBase),

@@ -14,9 +14,9 @@ import networkx
 import numpy as np
 
 from engine.balance.batch import Plan, play_batch
-from engine.balance.crews import Crew, Processes
 from engine.balance.matchup import Matchup
 from engine.balance.observing import observe
+from engine.balance.worker_pools import ProcessPool, WorkerPool
 from engine.grid.hexes import Grid
 from engine.grid.paths import Network
 from engine.grid.sight import Sight
@@ -70,8 +70,8 @@ def workers(games=300):
     rates = []
     for hands in 1, 2, 2, 1:
         started = time.perf_counter()
-        with Processes(hands) as crew:
-            play_batch(reference(), Plan(games // 2), crew)
+        with ProcessPool(hands) as pool:
+            play_batch(reference(), Plan(games // 2), pool)
         rates.append(games / 2 / (time.perf_counter() - started) * 60)
     one, two = (rates[0] + rates[3]) / 2, (rates[1] + rates[2]) / 2
     print(f"{one:.0f} games a minute on one worker, and {two:.0f} on two: {two / one:.2f} times")
@@ -92,7 +92,7 @@ def memory(games=2000):
         if len(tally.results) % 500 == 0:
             peaks[len(tally.results)] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
-    play_batch(reference(), Plan(games), Crew(), watch)
+    play_batch(reference(), Plan(games), WorkerPool(), watch)
     print(", ".join(f"{size} MB after {count} games" for count, size in peaks.items()))
 
 

@@ -24,7 +24,7 @@ from engine.edit.edits import put
 from engine.formats import files
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid, Hex
-from engine.play.meeting import meeting_engagement
+from engine.play.design.random_scenarios import meeting_engagement
 from engine.rules.registry import ruleset_named
 from studio.shell.application import prepare_threads
 from studio.shell.window import MainWindow
@@ -59,9 +59,9 @@ def until(condition):
 def rest(window):
     """Until the map is drawn and the checks are done."""
     window.workspaces["map"].canvas.repaint()
-    until(lambda: window.document.backdrop.settled and window.document.checker.current)
+    until(lambda: window.document.terrain_cache.settled and window.document.checker.current)
     deadline = time.perf_counter() + 0.6
-    until(lambda: time.perf_counter() > deadline and window.document.backdrop.settled)
+    until(lambda: time.perf_counter() > deadline and window.document.terrain_cache.settled)
 
 
 def show_window():
@@ -125,7 +125,7 @@ def stroke(window):
             rest(window)
             spot, start = QPoint(200 + dab % 4 * 190, 150 + dab // 4 * 190), time.perf_counter()
             first.append(timed(lambda spot=spot: (QTest.mousePress(canvas, LEFT, PLAIN, spot), canvas.repaint())))
-            until(lambda: document.backdrop.repaired)
+            until(lambda: document.terrain_cache.repaired)
             canvas.repaint()
             full.append((time.perf_counter() - start) * 1000)
             QTest.mouseRelease(canvas, LEFT, PLAIN, spot)
@@ -141,14 +141,14 @@ def opening():
     window.open_path(BIG)
     canvas.repaint()
     first = time.perf_counter() - start
-    until(lambda: window.document.backdrop.settled)
+    until(lambda: window.document.terrain_cache.settled)
     print(f"open: first picture {first:.2f} s, full detail {time.perf_counter() - start:.2f} s")
     for zoom in 0.018, 0.25, 0.45, 1:
         camera.zoom_to(zoom)
         for _ in range(12):
             camera.pan(900, 0)
             canvas.repaint()
-            until(lambda: window.document.backdrop.settled)
+            until(lambda: window.document.terrain_cache.settled)
     for id in "forces", "deploy", "map":
         window.go_to(id)
         rest(window)

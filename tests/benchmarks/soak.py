@@ -11,8 +11,8 @@ from engine.grid.hexes import Grid
 from engine.model.board import Survey
 from engine.model.fields import describe
 from engine.model.limits import BadInput
+from engine.play.design.random_scenarios import meeting_engagement
 from engine.play.game import Game, seat_levels
-from engine.play.meeting import meeting_engagement
 from engine.play.ruleset import LEVELS
 from engine.rules.registry import ruleset_named
 from tests.support.makers import LAYOUTS

@@ -15,7 +15,7 @@ from functools import cache
 import pytest
 
 from engine.disk.folders import user_folder
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats import files, packs
 from engine.formats.scenarios import OrderOfBattle
 from engine.formats.sheets.exporting import export_sheet
@@ -29,9 +29,9 @@ from engine.formats.wesnoth.importing import import_wesnoth
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
+from engine.play.campaign.progression import campaign_problems
 from engine.play.game import Game, GameRecord
-from engine.play.sequels import flaws
 from engine.rules.registry import check, check_map, ruleset_named
 from engine.templates.catalogue import read_catalogue
 from engine.templates.tilesets import find_tilesets
@@ -48,11 +48,11 @@ def own(path):
     """All that opening it does."""
     content = files.load(path)
     if isinstance(content, GameRecord):
-        with blaming(path):
+        with errors_from(path):
             Game.resume(ruleset_named(content.scenario.ruleset), content).view(None).counters()
     elif isinstance(content, Campaign):
-        with blaming(path):
-            list(flaws(content, ruleset_named))
+        with errors_from(path):
+            list(campaign_problems(content, ruleset_named))
     else:
         check_map(content) if isinstance(content, Board) else check(
             content if isinstance(content, Scenario) else content.forces

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget
 import engine
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
-from engine.play.fixes import remedy
+from engine.play.design.fixes import remedy
 from engine.rules.registry import ruleset_named
 from studio.render.counters import counter_image
 from studio.shell.manual import Manual
@@ -119,7 +119,8 @@ def test_two_sides_of_one_colour_can_still_be_told_apart(studio):
     pieces = studio.document.pieces
     tops = {stack[0].side: stack[0] for stack in pieces.stacks.values()}
     corners = [
-        counter_image(one.face, "#88aa66", pieces.livery.band_of(one), 1).pixelColor(9, 9) for one in tops.values()
+        counter_image(one.face, "#88aa66", pieces.side_colours.band_of(one), 1).pixelColor(9, 9)
+        for one in tops.values()
     ]
     assert abs(corners[0].lightness() - corners[1].lightness()) > 80
 

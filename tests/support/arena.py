@@ -13,7 +13,7 @@ from engine.model.records import Entry, Formation, Objective, Orders, Unit, Zone
 from engine.model.triggers import Trigger
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
-from engine.rules.tactical.orders import EndTurn
+from engine.rules.tactical.schema.orders import EndTurn
 from tests.support.makers import blank
 
 NORTH, SOUTH = 0, 3

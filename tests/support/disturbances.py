@@ -5,7 +5,7 @@ Each is given the game, a snapshot and a copy of the scenario to change, the sea
 
 import numpy as np
 
-from engine.rules.operational import exposure
+from engine.rules.operational.mechanics import exposure
 
 
 def redesign(scenario, seat, dice):
@@ -29,7 +29,7 @@ def delay_arrivals(scenario, side):
 
 def theater(game, state, scenario, seat, dice):
     """Who owns each hex is no secret, so an unseen unit stays on its own side's ground."""
-    war, shown = game.view(seat).war, {one.id for one in game.view(seat).counters()}
+    war, shown = game.view(seat).state, {one.id for one in game.view(seat).counters()}
     enemy = 1 - war.sides.index(seat)
     taken = {*war.stacks, *(cell for one in war.forces(1 - enemy) for cell in war.terrain.beside(one.cell))}
     taken |= {cell for cell, _ in war.now.ghosts[1 - enemy]}
@@ -64,7 +64,7 @@ def theater(game, state, scenario, seat, dice):
 
 def operational(game, state, scenario, seat, dice):
     """A hidden unit goes anywhere on its own side's ground that it would still be hidden, however near the front."""
-    battle, shown = game.view(seat).battle, {one.id: one for one in game.view(seat).counters()}
+    battle, shown = game.view(seat).state, {one.id: one for one in game.view(seat).counters()}
     side = battle.sides.index(seat)
     taken = {one["cell"] for one in state["regiments"].values()}
     behind = np.flatnonzero(battle.terrain.land & (battle.owners == 1 - side)).tolist()

@@ -313,7 +313,7 @@ class Driver:
     def picture(self):
         """The canvas once it is drawn in full."""
         self.canvas.repaint()
-        self.wait(lambda: self.canvas.backdrop.settled)
+        self.wait(lambda: self.canvas.terrain_cache.settled)
         return self.canvas.grab().toImage()
 
     def problems(self):

@@ -9,8 +9,8 @@ from engine.grid.hexes import Grid, Hex
 from engine.model.records import Country, Entry, Formation, Marker, Orders, Unit
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
-from engine.rules.theater.orders import MISSIONS, Allot, EndTurn, Plot, Sortie, Travel
-from engine.rules.theater.settings import SKIES, TEMPERATURES
+from engine.rules.theater.schema.orders import MISSIONS, Allot, EndTurn, Plot, Sortie, Travel
+from engine.rules.theater.schema.settings import SKIES, TEMPERATURES
 from tests.support.arena import of_kind
 from tests.support.makers import blank
 
@@ -119,7 +119,7 @@ class Front:
 
 
 def war(game):
-    return game.view(None).war
+    return game.view(None).state
 
 
 def unit(game, id):

@@ -8,8 +8,8 @@ from engine.grid.hexes import Hex
 from engine.model.records import Formation, Marker, Orders, Unit
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
-from engine.rules.skirmish.orders import Announce, Capture, EndTurn, Fire, Move, RequestMoves, Return
-from engine.rules.skirmish.settings import TYPES
+from engine.rules.skirmish.schema.orders import Announce, Capture, EndTurn, Fire, Move, RequestMoves, Return
+from engine.rules.skirmish.schema.settings import TYPES
 from tests.support.makers import blank
 
 RULES = ruleset_named("skirmish")

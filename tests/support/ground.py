@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.making import make_map
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.sources import open_source
-from engine.formats.earth.wishes import Wishes
 from engine.model.globe import globe_of
 
 BOX = Box.about(50.5, 10.5, 6000, 5000)
@@ -30,7 +30,7 @@ def square(west, south, east, north):
 
 def made(*paths, box=BOX, **wishes):
     """The map and its warnings."""
-    imported = make_map([open_source(path) for path in paths], box, Wishes(**{"hex_metres": 250} | wishes))
+    imported = make_map([open_source(path) for path in paths], box, EarthOptions(**{"hex_metres": 250} | wishes))
     return imported.board, imported.warnings
 
 

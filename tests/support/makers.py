@@ -11,7 +11,7 @@ from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid, Hex
 from engine.model.board import Board
 from engine.model.terrain import EDGE_LAYERS, LAYERS
-from engine.play.meeting import meeting_engagement
+from engine.play.design.random_scenarios import meeting_engagement
 from engine.rules.registry import ruleset_named
 
 ROOT = Path(__file__).parents[2]

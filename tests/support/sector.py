@@ -8,7 +8,7 @@ from engine.edit.paint import paint
 from engine.grid.hexes import Grid, Hex
 from engine.model.records import Formation, Marker, Objective, Orders, Unit
 from engine.play.game import Game
-from engine.rules.operational.orders import Act, Attack, EndTurn, Move
+from engine.rules.operational.schema.orders import Act, Attack, EndTurn, Move
 from engine.rules.registry import ruleset_named
 from tests.support.makers import blank
 
@@ -129,7 +129,7 @@ class Sector:
 
 
 def battle(game):
-    return game.view(None).battle
+    return game.view(None).state
 
 
 def unit(game, id):

@@ -10,7 +10,8 @@ from engine.grid.hexes import Floats
 from engine.model.globe import worded
 from engine.model.limits import BadInput
 
-_RADIUS, _FLATTENED = 6_378_137, 0.00669438
+_RADIUS = 6_378_137
+_FLATTENED = 0.00669438
 """WGS 84: the equator's radius, and the square of the eccentricity."""
 
 

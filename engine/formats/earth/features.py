@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.formats.account import Account
 from engine.formats.earth.properties import NOT_SHOWN, by_properties, stated_kinds
 from engine.formats.earth.store import Gap, Identity, Store
-from engine.formats.earth.tags import KEYS, Shape, Sort, by_tags, why_not_shown
+from engine.formats.earth.tags import KEYS, FeatureKind, Shape, by_tags, why_not_shown
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
@@ -115,5 +115,5 @@ class FeatureReader:
         sort = by_properties(properties, shape, self._titles)
         if sort == NOT_SHOWN:
             return f"a map does not show “{(stated_kinds(properties) or self._titles)[0][:40]}”"
-        self._store.add(sort or Sort(f"other_{shape}"), identity, part.wkb)
+        self._store.add(sort or FeatureKind(f"other_{shape}"), identity, part.wkb)
         return ""

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from engine.formats.earth.boxes import Box
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.store import Features, Shapes, Store
-from engine.formats.earth.wishes import Wishes
 from engine.grid import plane
 from engine.grid.hexes import Grid
 from engine.model.globe import Globe
@@ -29,7 +29,7 @@ def _clipped(shapes: Shapes, box: Box) -> Shapes:
 
 
 class Fetcher:
-    def __init__(self, stores: list[Store], grid: Grid, globe: Globe, box: Box, wishes: Wishes) -> None:
+    def __init__(self, stores: list[Store], grid: Grid, globe: Globe, box: Box, wishes: EarthOptions) -> None:
         self._stores = stores
         self._globe = globe
         self._box = box

@@ -38,7 +38,8 @@ def _covered(grid: Grid, shapes: Shapes, codes: Ints, kinds: int, progress: Call
     counts = np.zeros((kinds + 1, grid.size), np.uint8)
     step = max(9.0, math.sqrt(grid.size * HEX_AREA / 20_000_000))
     columns, rows = (math.ceil(side / step) for side in plane.extent(grid))
-    bounds, depth = shapely.bounds(shapes), max(_BAND // columns, 1)
+    bounds = shapely.bounds(shapes)
+    depth = max(_BAND // columns, 1)
     for top in range(0, rows if len(shapes) else 0, depth):
         progress(top / rows)
         near = np.flatnonzero((bounds[:, 3] >= top * step) & (bounds[:, 1] <= (top + depth) * step))
@@ -84,7 +85,8 @@ def put(board: Board, where: Mask | Ints, entry: str) -> None:
 
 def lay_steep_ground(board: Board, spread: Floats) -> None:
     """By the standard deviation of heights within each hex. In a small hex, what would be hills is a rough slope."""
-    metres, spread = board.survey.hex_metres, spread.reshape(-1)
+    metres = board.survey.hex_metres
+    spread = spread.reshape(-1)
     put(board, spread > 50, "hills" if metres >= 500 else "rough")
     put(board, spread > 110 * (metres / 1000) ** 0.2, "mountain")
 
@@ -110,9 +112,11 @@ def lay_ground(board: Board, shares: Shares, rivers_fill_hexes: bool) -> None:
 
 def lay_cover(board: Board, shares: Shares, streets: Floats) -> None:
     """`streets` is the kilometres of them to a square kilometre, which shows a town whose houses are not mapped."""
-    metres, dry = board.survey.hex_metres, ~board.where("ground", WATER).reshape(-1)
+    metres = board.survey.hex_metres
+    dry = ~board.where("ground", WATER).reshape(-1)
     land = (1 - shares["sea"] - shares["lake"] - shares["wide_river"]).clip(0.3)
-    woods, houses = shares["woods"] / land, shares["building"] / land
+    woods = shares["woods"] / land
+    houses = shares["building"] / land
     built = np.maximum.reduce([shares["built"] / land * 0.7, houses * 3, streets / 25 if metres >= 100 else houses])
     wide = metres > 1500
     for entry, where in {

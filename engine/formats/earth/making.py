@@ -11,6 +11,7 @@ from engine.formats.earth import landuse, places, relief
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.coast import sea_within, without_lake_islets
 from engine.formats.earth.fetching import Fetcher
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.sea_from_heights import sea_from_heights
 from engine.formats.earth.sources import WIDEST, Source, check_cover
 from engine.formats.earth.store import Features, Identity, Shapes
@@ -18,7 +19,6 @@ from engine.formats.earth.tags import PLACES, ROADS
 from engine.formats.earth.tracing import length_in_hexes
 from engine.formats.earth.tunnels import short_culverts, tunnels_under_land
 from engine.formats.earth.ways import broad_rivers, lay_waters, lay_ways
-from engine.formats.earth.wishes import Wishes
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
 from engine.model.board import Board, EarthPosition, Survey
@@ -35,7 +35,7 @@ _CLEAR_OF_THE_SEA = 15
 _MOST_HEIGHT_SIGNS = 5000
 
 
-def grid_for(box: Box, wishes: Wishes) -> Grid:
+def grid_for(box: Box, wishes: EarthOptions) -> Grid:
     width, height = box.metres
     metres = wishes.hex_size(box)
     if max(width, height) > WIDEST:
@@ -50,7 +50,7 @@ def grid_for(box: Box, wishes: Wishes) -> Grid:
 
 
 class _Maker:
-    def __init__(self, sources: Sequence[Source], box: Box, wishes: Wishes, progress: Progress) -> None:
+    def __init__(self, sources: Sequence[Source], box: Box, wishes: EarthOptions, progress: Progress) -> None:
         self.sources = sources
         self.box = box
         self.wishes = wishes
@@ -251,7 +251,7 @@ class _Maker:
 def make_map(
     sources: Sequence[Source],
     box: Box,
-    wishes: Wishes,
+    wishes: EarthOptions,
     progress: Progress = lambda done: None,
     can_draw: Callable[[str], bool] = lambda name: True,
 ) -> ImportedMap:

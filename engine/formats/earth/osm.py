@@ -15,7 +15,7 @@ from engine.formats.earth.boxes import Box
 from engine.formats.earth.multipolygons import assemble
 from engine.formats.earth.osm_text import Rewritten
 from engine.formats.earth.store import Gap, Identity, KeptWay, Store
-from engine.formats.earth.tags import KEYS, Sort, by_tags, why_not_shown
+from engine.formats.earth.tags import KEYS, FeatureKind, by_tags, why_not_shown
 from engine.model.limits import BadInput
 
 CREDIT = "© OpenStreetMap contributors"
@@ -37,7 +37,7 @@ def _box_around(shapes: list[bytes]) -> Box | None:
     return Box(*shapely.total_bounds(shapely.from_wkb(shapes)).tolist()) if shapes else None
 
 
-def _broken_outline(area: Sort) -> str:
+def _broken_outline(area: FeatureKind) -> str:
     kind = area.kind.replace("_", " ").replace("+", " and ")
     return f"it is an area ({kind}) whose outline is not whole"
 
@@ -193,7 +193,7 @@ class OsmReader:
         # Older data has the tags on the outer way, and none on the relation.
         tagged = next((way for way in outer if way and way.kind), None)
         if tagged and not any(key in tags for key in KEYS):
-            sort = Sort(tagged.kind)
+            sort = FeatureKind(tagged.kind)
             identity = identity._replace(name=identity.name or tagged.name)
         if sort is None:
             self._account.leave_out("multipolygon", why_not_shown(tags), identity.origin)

@@ -39,7 +39,8 @@ def _shown(board: Board, features: Features, kind: str) -> Features:
 
 def lay_places(board: Board, features: Features) -> None:
     """A place is built up even if its houses are not mapped. One on a shore is on land."""
-    metres, cover = board.survey.hex_metres, board.flat("cover")
+    metres = board.survey.hex_metres
+    cover = board.flat("cover")
     for kind, entry in zip(PLACES, reversed(_SIZES), strict=True):
         cells = cells_at(board.grid, shapely.get_coordinates(_shown(board, features, kind).shapes))
         cells = cells[cells >= 0]

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats.earth.boxes import Box
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.rasters import HEIGHT_UNITS, Raster
-from engine.formats.earth.wishes import Wishes
 from engine.grid.hexes import Floats, Mask
 from engine.grid.regions import regions
 from engine.model.board import Board
 
 _MOST_READ = 12_000_000
-_LOWEST, _HIGHEST = -11_100, 9000
+_LOWEST = -11_100
+_HIGHEST = 9000
 """No ground on Earth lies outside these heights."""
 _LEAST_LEVEL = 5
 """Elevation data is too noisy for levels of fewer metres."""
@@ -62,7 +63,7 @@ def _likely_unit(raster: Raster, values: Floats, box: Box) -> tuple[str, str]:
     return "metres", ""
 
 
-def _in_metres(raster: Raster, values: Floats, box: Box, wishes: Wishes, doubts: list[str]) -> Floats:
+def _in_metres(raster: Raster, values: Floats, box: Box, wishes: EarthOptions, doubts: list[str]) -> Floats:
     if raster.shades:
         return wishes.black + values * (wishes.white - wishes.black)
     metres = HEIGHT_UNITS.get(wishes.height_unit) or raster.unit
@@ -79,7 +80,7 @@ def _in_metres(raster: Raster, values: Floats, box: Box, wishes: Wishes, doubts:
 
 
 def measure(
-    rasters: Sequence[Raster], places: Floats, box: Box, wishes: Wishes, progress: Callable[[float], None]
+    rasters: Sequence[Raster], places: Floats, box: Box, wishes: EarthOptions, progress: Callable[[float], None]
 ) -> Relief:
     """Heights around a grid of longitudes and latitudes. Where files overlap, the first that has a height gives it."""
     shape = places.shape[:2]
@@ -95,7 +96,7 @@ def measure(
         if not inside.any():
             continue
         rows, columns, across = _window(raster, pixels, inside)
-        with blaming(raster.file):
+        with errors_from(raster.file):
             values = _in_metres(raster, raster.read(rows, columns), box, wishes, relief.doubts)
         at = ((pixels[inside] - 0.5 - (columns.start, rows.start)) / rows.step).T[::-1]
         known = ~np.isnan(values)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.disk.encodings import ascii_outline, decode
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats import text
 from engine.formats.account import Account, listed
 from engine.formats.archives import DataFile, files_in
@@ -179,7 +179,7 @@ def _wanted(members: list[DataFile], account: Account) -> list[DataFile]:
 
 def open_source(path: Path, progress: Progress = lambda done: None, encoding: str = "") -> Source:
     """Read a file of heights or features, or an archive of them. With no encoding named, a text file's own is used."""
-    with blaming(path):
+    with errors_from(path):
         path.stat()
         if kind_of(path) != "earth":
             raise BadInput("It is neither an elevation file nor a file of features.")
@@ -187,7 +187,7 @@ def open_source(path: Path, progress: Progress = lambda done: None, encoding: st
         files = files_in(path)
         is_archive = len(files) != 1 or files[0].name not in (path.name, path.stem)
         for file in _wanted(files, reader.source.account) if is_archive else files:
-            with blaming(file.name) if is_archive else nullcontext():
+            with errors_from(file.name) if is_archive else nullcontext():
                 reader.read(file)
         return reader.finish()
 

@@ -13,7 +13,7 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.formats.earth.boxes import Box
-from engine.formats.earth.tags import Sort
+from engine.formats.earth.tags import FeatureKind
 from engine.model.limits import BadInput
 
 Shapes = NDArray[Any]
@@ -110,7 +110,7 @@ class Store:
             "create table features (kind, rank, width, name, english, origin, west, south, east, north, shape);"
             "create table ways (id integer primary key, kind, name, feature, shape)"
         )
-        self._waiting: list[tuple[Sort, Identity, bytes]] = []
+        self._waiting: list[tuple[FeatureKind, Identity, bytes]] = []
         self._added = 0
         self.counts = Counter[str]()
         """How many features there are of each kind."""
@@ -133,7 +133,7 @@ class Store:
         except sqlite3.OperationalError as failure:
             raise BadInput(f"Its features could not be kept in the temporary folder: {failure}.") from None
 
-    def add(self, sort: Sort, identity: Identity, shape: bytes) -> int:
+    def add(self, sort: FeatureKind, identity: Identity, shape: bytes) -> int:
         """Keep a shape, given as well-known binary, and return its number."""
         self._waiting.append((sort, Identity(*map(_tidy, identity)), shape))
         self._added += 1

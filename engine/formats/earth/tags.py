@@ -21,7 +21,7 @@ GREAT_RIVER_METRES = 60
 """A river this wide cannot be forded."""
 
 
-class Sort(NamedTuple):
+class FeatureKind(NamedTuple):
     kind: str
     rank: float = 0
     """The lowest matters most."""
@@ -55,15 +55,17 @@ AREA_TAGS: dict[str, dict[str, str]] = {
     "wetland": by_each_word({"swamp mangrove": "woods"}),
     "leisure": by_each_word({"park garden golf_course": "open"}),
 }  # fmt: skip
-LINE_TAGS: dict[str, dict[str, Sort]] = {
-    "natural": {"coastline": Sort("coast")},
-    "waterway": by_each_word({"river canal": Sort("water", 1), "stream tidal_channel": Sort("water", 2)}),
-    "railway": by_each_word({"rail narrow_gauge preserved": Sort("rail")}),
+LINE_TAGS: dict[str, dict[str, FeatureKind]] = {
+    "natural": {"coastline": FeatureKind("coast")},
+    "waterway": by_each_word({"river canal": FeatureKind("water", 1), "stream tidal_channel": FeatureKind("water", 2)}),
+    "railway": by_each_word({"rail narrow_gauge preserved": FeatureKind("rail")}),
     "highway": by_each_word(
         {
-            "motorway trunk": Sort("road", 0), "primary": Sort("road", 1), "secondary": Sort("road", 2),
-            "tertiary": Sort("road", 3), "unclassified road": Sort("road", 4),
-            "residential living_street": Sort("road", 5), "track": Sort("road", 6),
+            "motorway trunk": FeatureKind("road", 0),
+            "primary": FeatureKind("road", 1),
+            "secondary": FeatureKind("road", 2),
+            "tertiary": FeatureKind("road", 3), "unclassified road": FeatureKind("road", 4),
+            "residential living_street": FeatureKind("road", 5), "track": FeatureKind("road", 6),
         }
     ),
 }  # fmt: skip
@@ -95,21 +97,21 @@ def is_underground(tags: Mapping[str, Any]) -> bool:
     return str(tags.get("tunnel", "")).lower() not in _OPEN_TO_THE_SKY or tags.get("location") == "underground"
 
 
-def ranked(sort: Sort, tags: Mapping[str, Any]) -> Sort:
+def ranked(sort: FeatureKind, tags: Mapping[str, Any]) -> FeatureKind:
     """A sort with whatever the other tags add: a place's size, a river's width, or that a line runs underground."""
     if sort.kind == "peak":
         height = str(tags.get("ele") or tags.get("elevation"))
-        return Sort("peak", -figure(height.partition(".")[0]))
+        return FeatureKind("peak", -figure(height.partition(".")[0]))
     if sort.kind in PLACES:
-        return Sort(sort.kind, -figure(tags.get("population") or tags.get("pop_max")))
+        return FeatureKind(sort.kind, -figure(tags.get("population") or tags.get("pop_max")))
     if sort.kind in ("road", "rail", "water") and is_underground(tags):
-        return Sort(f"{sort.kind}_tunnel", sort.rank)
+        return FeatureKind(f"{sort.kind}_tunnel", sort.rank)
     if sort.kind == "water":
         width = width_in_metres(tags.get("width") or tags.get("est_width"))
         navigable = tags.get("ship") == "yes" or "CEMT" in tags or "cemt" in tags
         renowned = tags.get("scalerank") is not None and figure(tags["scalerank"]) <= 4
         great = width >= GREAT_RIVER_METRES or (sort.rank == 1 and (navigable or renowned))
-        return Sort("water", 0 if great else sort.rank, width)
+        return FeatureKind("water", 0 if great else sort.rank, width)
     return sort
 
 
@@ -123,27 +125,27 @@ def _holds_water(tags: Mapping[str, str]) -> bool:
     return not covered and tags.get("basin") not in ("detention", "infiltration")
 
 
-def _area_by_tags(tags: Mapping[str, str]) -> Sort | None:
+def _area_by_tags(tags: Mapping[str, str]) -> FeatureKind | None:
     if tags.get("building", "no") != "no":
-        return Sort("building")
+        return FeatureKind("building")
     kinds = {values.get(_word(tags, key)) for key, values in AREA_TAGS.items()}
     if kinds & {"wide_river", "lake"} and _holds_water(tags):
-        return Sort("wide_river" if "wide_river" in kinds or tags.get("water") in _FLOWING else "lake")
+        return FeatureKind("wide_river" if "wide_river" in kinds or tags.get("water") in _FLOWING else "lake")
     grounds = [ground for ground in LAND_GROUNDS if ground in kinds]
     covers = [cover for cover in LAND_COVERS if cover in kinds]
     if grounds or covers:
-        return Sort("+".join(grounds[:1] + covers[:1]))
-    return Sort("open") if "open" in kinds else None
+        return FeatureKind("+".join(grounds[:1] + covers[:1]))
+    return FeatureKind("open") if "open" in kinds else None
 
 
-def by_tags(tags: Mapping[str, str], shape: Shape) -> Sort | None:
+def by_tags(tags: Mapping[str, str], shape: Shape) -> FeatureKind | None:
     """None for what a map does not show."""
     if shape == "area":
         return _area_by_tags(tags)
     if shape == "point":
         for key, kinds in _POINT_TAGS.items():
             if kind := kinds.get(_word(tags, key)):
-                return ranked(Sort(kind), tags)
+                return ranked(FeatureKind(kind), tags)
         return None
     if tags.get("area") == "yes":
         return None

@@ -41,7 +41,9 @@ def _on_own_bank(grid: Grid, points: Floats, cells: Ints, rivers: Shapes, rivers
     choices = np.column_stack([cells[near], grid.beside(cells[near, None], np.arange(6))])
     centres = plane.centres(grid, *grid.split(choices))
     gaps = np.where(choices >= 0, np.hypot(*np.moveaxis(centres - points[near, None], -1, 0)), np.inf)
-    tree, cells, unsettled = shapely.STRtree(rivers), cells.copy(), np.arange(len(near))
+    tree = shapely.STRtree(rivers)
+    cells = cells.copy()
+    unsettled = np.arange(len(near))
     for choice in gaps.argsort(axis=1).T[:3]:
         unsettled = unsettled[np.isfinite(gaps[unsettled, choice[unsettled]])]
         reaches = shapely.linestrings(np.stack([points[near[unsettled]], centres[unsettled, choice[unsettled]]], 1))

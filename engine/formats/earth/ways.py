@@ -6,16 +6,18 @@ import numpy as np
 import shapely
 
 from engine.formats.earth.landuse import Shares, put
+from engine.formats.earth.options import Rivers
 from engine.formats.earth.store import Features
 from engine.formats.earth.tags import GREAT_RIVER_METRES, ROADS, WATERS
 from engine.formats.earth.tracing import trace_hexsides, trace_links
-from engine.formats.earth.wishes import Rivers
 from engine.formats.links import bridge_crossings, lay_web
 from engine.grid import plane
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER, WAYS
 
-_STREAM, _LANE, _TRACK = WATERS.index("streams"), ROADS.index("lanes"), ROADS.index("tracks")
+_STREAM = WATERS.index("streams")
+_LANE = ROADS.index("lanes")
+_TRACK = ROADS.index("tracks")
 _FILLS_HEXES = -1
 """The rank, above all others, of a river that becomes hexes of water."""
 _WIDEST_RIVER = 20_000

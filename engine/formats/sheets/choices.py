@@ -37,7 +37,9 @@ class Choices:
         catalogue = ruleset.catalogue
         own = forces.lists
         needed = [spec for spec in describe(schema.model("units")).fields if spec.table in schema.lists]
-        self.essential: Spec | None = next((one for one in needed if one.kind == "reference" and not one.unset), None)
+        self.essential: Spec | None = next(
+            (spec for spec in needed if spec.kind == "reference" and not spec.unset), None
+        )
         """The list entry that a unit cannot do without, such as its equipment."""
         table, field = (self.essential.table, self.essential.name) if self.essential else ("", "")
         entries = catalogue.lists.get(table, {}) | own.get(table, {})

@@ -150,10 +150,13 @@ class Columns:
             self.fields[table] = {}
             for spec, ruled in found:
                 if spec.kind in _ONE_CELL or (spec.kind == "list" and spec.item and spec.item.kind in _LISTED):
-                    role, heading = FIELD + spec.name, spec.title
+                    role = FIELD + spec.name
+                    heading = spec.title
                     if role in self.headings or spec.name in ROLES or heading_key(heading) in taken:
-                        role, heading = f"{FIELD}{NOUNS[table]}_{spec.name}", titled(f"{NOUNS[table]}_{spec.name}")
-                    self.fields[table][role], self.headings[role] = (spec, ruled), heading
+                        role = f"{FIELD}{NOUNS[table]}_{spec.name}"
+                        heading = titled(f"{NOUNS[table]}_{spec.name}")
+                    self.fields[table][role] = (spec, ruled)
+                    self.headings[role] = heading
                     taken.add(heading_key(heading))
         self.tables = {folded(word): table for table, noun in NOUNS.items() for word in (table, noun)}
         """What the word in a Record cell stands for."""

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.saving import write_whole
 from engine.formats.imports import is_own_name
 from engine.formats.sheets.columns import LINKS, NOUNS, RULES, Columns
@@ -29,7 +29,7 @@ _LINKED = {"side": "sides", "country": "countries", "parent": "formations"}
 def export_sheet(scenario: Scenario, schema: Schema, path: Path) -> None:
     """The kind of sheet follows the file's suffix."""
     suffix = path.suffix.lower()
-    with blaming(path):
+    with errors_from(path):
         if suffix not in SUFFIXES:
             raise BadInput(f"A sheet's name ends in one of {', '.join(SUFFIXES)}.")
         rows = sheet_rows(scenario, schema)

@@ -65,7 +65,9 @@ def _fits(spec: Spec, text: str) -> bool:
 
 class _Guess:
     def __init__(self, sheet: Sheet, given: dict[int, str]) -> None:
-        self._sheet, self.roles, self._given = sheet, dict(given), given
+        self._sheet = sheet
+        self.roles = dict(given)
+        self._given = given
         self._keys = list(map(heading_key, sheet.headings))
 
     def _open(self) -> list[int]:

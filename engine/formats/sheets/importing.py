@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats.account import Account, listed
 from engine.formats.sheets.choices import Choice, Choices
 from engine.formats.sheets.columns import COUNTER_HEADINGS, FIELD, RULES, Columns, heading_key
@@ -14,7 +14,7 @@ from engine.formats.sheets.lines import Line, read_lines
 from engine.formats.sheets.mapping import Mapping
 from engine.formats.sheets.nations import assign_nations
 from engine.formats.sheets.owners import Owners
-from engine.formats.sheets.records import Clerk
+from engine.formats.sheets.records import RecordBuilder
 from engine.formats.sheets.sheet import Sheet
 from engine.formats.sheets.symbols import arm_named, symbol_code, type_of_code
 from engine.formats.sheets.values import as_cell, find, uncited
@@ -79,7 +79,7 @@ def ruleset_of(sheet: Sheet) -> str | None:
 
 def import_sheet(sheet: Sheet, mapping: Mapping, ruleset: Ruleset, scenario: Scenario, adding: bool) -> Imported:
     """The scenario is left alone. It lends its sides, countries, seats and lists where the sheet has none."""
-    with blaming(sheet.path):
+    with errors_from(sheet.path):
         if (named := ruleset_of(sheet)) not in (None, ruleset.id):
             raise BadInput(f"These forces are for the {named} rules, not the {ruleset.id} rules.")
         return _Import(sheet, mapping, ruleset, scenario).run(adding)
@@ -87,13 +87,16 @@ def import_sheet(sheet: Sheet, mapping: Mapping, ruleset: Ruleset, scenario: Sce
 
 class _Import:
     def __init__(self, sheet: Sheet, mapping: Mapping, ruleset: Ruleset, scenario: Scenario) -> None:
-        self._sheet, self._mapping, self._ruleset, self._scenario = sheet, mapping, ruleset, scenario
+        self._sheet = sheet
+        self._mapping = mapping
+        self._ruleset = ruleset
+        self._scenario = scenario
         self._account = sheet.account.copy()
         columns = self._columns = Columns(ruleset.schema, ruleset.reads_counters)
         self._roles = column_roles(sheet, mapping, columns, ruleset.id)
         self._lines = read_lines(sheet, self._roles, columns)
         self._forces = replace(scenario, formations={}, units={}).copy()
-        self._clerk = Clerk(self._forces, ruleset, columns, self._account)
+        self._builder = RecordBuilder(self._forces, ruleset, columns, self._account)
         self._fielded = [line for line in self._lines if line.table in _FIELDED]
         self._reserved = {line["id"] for line in self._lines if line.table} | {*scenario.formations, *scenario.units}
         self._fresh = {table: fresh_ids(self._reserved, table[0]) for table in ("formations", "units")}
@@ -103,12 +106,13 @@ class _Import:
         self._chosen = {folded(key): choice for key, choice in mapping.types.items()}
 
     def run(self, adding: bool) -> Imported:
-        forces, stated = self._forces, {line.table for line in self._lines}
+        forces = self._forces
+        stated = {line.table for line in self._lines}
         self._enter_stated(stated)
         self._choices = Choices(self._ruleset, forces)
         above = superiors(self._fielded)
         inherit_owners(self._fielded, above)
-        settled = {one.country for one in self._scenario.formations.values()} if adding else set()
+        settled = {formation.country for formation in self._scenario.formations.values()} if adding else set()
         settled = set(forces.countries) if "countries" in stated else settled
         owners = Owners(forces, self._ruleset, self._fielded, settled, self._account)
         owners.take_sides(self._mapping.sides)
@@ -191,10 +195,10 @@ class _Import:
             if table in stated and table not in self._ruleset.schema.lists:
                 forces.table(table).clear()
             for line in (line for line in self._lines if line.table == table):
-                content = self._clerk.content(table, line, {}) | {"id": self._id(table, line)}
+                content = self._builder.content(table, line, {}) | {"id": self._id(table, line)}
                 if table == "countries" and line["side"]:
                     content["side"] = find(forces.sides.values(), line["side"]) or line["side"]
-                self._clerk.enter(table, line, content)
+                self._builder.enter(table, line, content)
 
     def _country(self, line: Line, owners: Owners, above: dict[Line, Line]) -> str:
         if line.table == "formations" and isinstance(exact := line.details.get("country"), str):
@@ -216,7 +220,8 @@ class _Import:
 
     def _enter_fielded(self, above: dict[Line, Line], countries: dict[Line, str]) -> None:
         """A row that others are part of is a formation, and a unit in it too if its type has a template."""
-        leaders, forces = set(above.values()), self._forces
+        leaders = set(above.values())
+        forces = self._forces
         ids = {
             line: self._id("formations", line)
             for line in self._fielded
@@ -226,19 +231,19 @@ class _Import:
             country = countries[line]
             parent = ids[above[line]] if line in above else self._implied_parent(line, country)
             if line in ids:
-                content = self._clerk.content("formations", line, self._standard(country))
+                content = self._builder.content("formations", line, self._standard(country))
                 content |= {"id": ids[line], "country": country} | ({"parent": parent} if parent is not None else {})
                 content["name"] = content.get("name", "" if line.table else line["id"])
                 if not line.table and line["type"] and self._type(line, country).choice:
-                    self._clerk.enter("formations", Line(line.number, line.place), content)
+                    self._builder.enter("formations", Line(line.number, line.place), content)
                     line.kept = {"keep"}
                     self._enter_unit(line, ids[line], country)
                 else:
                     line.kept = line.kept - {"id"} | {"type"}
-                    self._clerk.enter("formations", line, content)
+                    self._builder.enter("formations", line, content)
             elif line.path and parent and not (line.table or line["name"] or line["type"] or self._has_fields(line)):
-                content = self._clerk.content("formations", line, forces.formations[parent].data)
-                self._clerk.enter("formations", line, dict(forces.formations[parent]) | content)
+                content = self._builder.content("formations", line, forces.formations[parent].data)
+                self._builder.enter("formations", line, dict(forces.formations[parent]) | content)
             else:
                 if line in above and country and countries[above[line]] != country:
                     line.doubts.append(f"It takes the country of “{line['parent']}”, which it is part of.")
@@ -327,7 +332,7 @@ class _Import:
         counter = counter_of(line, self._roles)
         template, doubts = self._template(line, country, counter is not None)
         content: Data = {} if line.table else {"name": name}
-        content |= self._clerk.content("units", line, template) | {"id": self._id("units", line)}
+        content |= self._builder.content("units", line, template) | {"id": self._id("units", line)}
         if counter:
             self._apply_counter(line, content, counter)
         if formation is None and "formation" not in content:
@@ -339,7 +344,7 @@ class _Import:
             table = essential.table
             if id not in self._forces.table(table) and id not in self._ruleset.catalogue.lists[table]:
                 self._account.note(f"{line.place}: There is no “{id}” in the {table} list.")
-        self._clerk.enter("units", line, content, doubts)
+        self._builder.enter("units", line, content, doubts)
 
     def _apply_counter(self, line: Line, content: Data, counter: CounterFigures) -> None:
         """A value that has a cell of its own is left as that cell has it."""

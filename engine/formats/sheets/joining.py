@@ -19,9 +19,10 @@ def joined(scenario: Scenario, forces: Scenario, schema: Schema) -> Scenario:
     changes.
     """
     check_unit_count(len(scenario.units) + len(forces.units))
-    both, new = scenario.copy(), _new_ids(scenario, forces, schema)
+    both = scenario.copy()
+    new = _new_ids(scenario, forces, schema)
     fielded = {formation.country for formation in scenario.formations.values()}
-    sides = {one.side for one in scenario.countries.values() if one.id in fielded and one.side}
+    sides = {country.side for country in scenario.countries.values() if country.id in fielded and country.side}
     settled = {"countries": fielded, "sides": sides}
     for table in ("sides", "countries", *schema.lists, "formations", "units"):
         for record in forces.table(table).values():
@@ -37,7 +38,8 @@ def _new_ids(scenario: Scenario, forces: Scenario, schema: Schema) -> NewIds:
     new = {"sides": dict(zip((id for id in forces.sides if id not in scenario.sides), spare, strict=False))}
     fielded = {formation.country for formation in scenario.formations.values()}
     for table in ("countries", *schema.lists, "formations", "units"):
-        ours, theirs = scenario.table(table), forces.table(table)
+        ours = scenario.table(table)
+        theirs = forces.table(table)
         clashes = [id for id in theirs if id in ours]
         if table == "countries":
             clashes = [

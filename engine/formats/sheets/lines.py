@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats import text
 from engine.formats.sheets.columns import FIELD, SHARED_ROLES, Columns, in_rank
 from engine.formats.sheets.sheet import Sheet
@@ -84,7 +84,7 @@ def _read_line(line: Line, cells: list[str], roles: list[str], headings: list[st
     if size := size_named(line[f"{FIELD}size"]):
         line.size = size.name
     if line["details"]:
-        with blaming(f"{line.place}, Details"):
+        with errors_from(f"{line.place}, Details"):
             line.details = text.parse(line["details"], "a record's details")
 
 
@@ -111,13 +111,16 @@ def _trace_echelons(sheet: Sheet, echelons: list[int], lines: list[Line]) -> Non
     """In an outline, where each formation is written only once, the blank cells that start a row mean “as above”."""
     highest = list(map(folded, sheet.column(echelons[0]))) if echelons else []
     outline = not any(one and one == other for one, other in pairwise(highest))
-    above, side = [""] * len(echelons), ""
+    above = [""] * len(echelons)
+    side = ""
     for line, (_, cells) in zip(lines, sheet.rows, strict=True):
         path = ["" if is_nothing(cells[index]) else cells[index] for index in echelons]
         if line["side"] and folded(line["side"]) != side:
-            above, side = [""] * len(echelons), folded(line["side"])
+            above = [""] * len(echelons)
+            side = folded(line["side"])
         for level, index in enumerate(echelons):
             if cells[index] or not outline:
                 break
             path[level] = above[level]
-        above, line.path = path, tuple(filter(None, path))
+        above = path
+        line.path = tuple(filter(None, path))

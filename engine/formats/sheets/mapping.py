@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.versions import upgraded_by_hand
 from engine.formats import text
 
@@ -28,5 +28,5 @@ class Mapping(BaseModel):
 
 
 def read_mapping(path: Path) -> Mapping:
-    with blaming(path):
+    with errors_from(path):
         return Mapping.model_validate(upgraded_by_hand("sheet_mapping", text.read_settings(path)))

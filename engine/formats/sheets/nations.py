@@ -14,7 +14,9 @@ from engine.templates.catalogue import Nation
 def _called(name: str, nations: dict[str, Nation]) -> list[str]:
     """German will do for Germany."""
     wanted = folded(name)
-    exact = [key for key, one in nations.items() if wanted in (folded(key), folded(one.title), folded(one.name))]
+    exact = [
+        key for key, nation in nations.items() if wanted in (folded(key), folded(nation.title), folded(nation.name))
+    ]
     country = country_key(name)
     same = [key for key, nation in nations.items() if country_key(nation.name) == country]
     if not same and country == "germany":
@@ -46,7 +48,8 @@ def assign_nations(
         for key in filter(None, keys):
             periods[nations[key].period] += 1 + votes[id][key]
     for id in types:
-        country, keys = forces.countries[id], candidates[id]
+        country = forces.countries[id]
+        keys = candidates[id]
         scores = [(periods[nations[key].period], votes[id][key]) if key else (0, 0) for key in keys]
         best = [key for key, score in zip(keys, scores, strict=True) if score == max(scores)]
         if best and best[0] != country.nation:

@@ -18,7 +18,9 @@ from engine.model.limits import FORMATION_DEPTH, BadInput
 TYPE = "ORBAT-mapper"
 OURS = "hexfront"
 """The key under which our own export keeps a unit's values, with the symbol code that they go with."""
-FRIEND, NEUTRAL, HOSTILE = "3", "4", "6"
+FRIEND = "3"
+NEUTRAL = "4"
+HOSTILE = "6"
 
 _HEADINGS = ["Side", "Country", "Id", "Part of", "Name", "Type", "Symbol code", "Notes", "Details"]
 _DEEPEST = 2 * FORMATION_DEPTH + 12

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from engine.disk.encodings import decode
-from engine.disk.reading import blaming, read_bytes
+from engine.disk.reading import errors_from, read_bytes
 from engine.formats.account import Account
 from engine.formats.sheets.columns import heading_key, is_known
 from engine.formats.sheets.delimited import SEPARATORS, Row, glance, read_delimited
@@ -26,7 +26,7 @@ _DOS_END = b"\n\x1a"
 def read_sheet(path: Path, mapping: Mapping) -> Sheet:
     """A workbook, and a scenario from ORBAT Mapper, are known by their content, whatever their names."""
     account = Account(path.name)
-    with blaming(path):
+    with errors_from(path):
         content = read_bytes(path)
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise BadInput("It is an old or a locked Excel workbook. Save it as XLSX or CSV, with no password.")
@@ -145,7 +145,8 @@ def _worksheet(pages: dict[str, list[Row]], wanted: str) -> str:
 
 def _text_rows(text: str, separator: str) -> tuple[list[Row], dict[int, int]]:
     if declared := re.match(r'"?sep=([^"\n ])"?\n', text, re.IGNORECASE):
-        text, separator = text[declared.end() :], separator or declared[1]
+        text = text[declared.end() :]
+        separator = separator or declared[1]
 
     def fit(candidate: str) -> tuple[int, int, int]:
         rows = glance(text, candidate)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats.account import Account
 from engine.formats.sheets.columns import FIELD, Columns, record_type
 from engine.formats.sheets.lines import Line
@@ -18,7 +18,7 @@ ABSENT = "absent data"
 """The key in Details that lists the fields for which a record stores no value."""
 
 
-class Clerk:
+class RecordBuilder:
     """A cell outranks the row's Details, unless it only shows what Details holds more exactly."""
 
     def __init__(self, forces: Scenario, ruleset: Ruleset, columns: Columns, account: Account) -> None:
@@ -32,20 +32,23 @@ class Clerk:
     def content(self, table: str, line: Line, template: Mapping[str, Any]) -> Data:
         """All that a row says of a record, but for its id and its place in the order of battle."""
         content = dict(line.details)
-        absent, exact = content.pop(ABSENT, []), content.pop("data", {})
+        absent = content.pop(ABSENT, [])
+        exact = content.pop("data", {})
         if not isinstance(absent, list) or not isinstance(exact, dict):
             raise BadInput(f"{line.place}, Details: “data” should be an object, and “{ABSENT}” a list.")
         if table not in self._blanks:
             self._blanks[table] = self._ruleset.schema.blank(table)
         data = {key: value for key, value in self._blanks[table].items() if key not in absent} | dict(template) | exact
-        fields, model = self._columns.fields.get(table, {}), record_type(table).model_fields
+        fields = self._columns.fields.get(table, {})
+        model = record_type(table).model_fields
         for role, cell in line.cells.items():
             if role in ("name", "notes") and role in model:
                 if as_cell(content.get(role)) != cell:
                     content[role] = str(cell)
             elif role in fields:
                 spec, ruled = fields[role]
-                name, holder = spec.name, exact if ruled else content
+                name = spec.name
+                holder = exact if ruled else content
                 if name not in holder or str(field_cell(spec, holder[name])) != cell:
                     try:
                         (data if ruled else content)[name] = self._value(spec, cell)
@@ -78,7 +81,7 @@ class Clerk:
         earlier = content.get("doubts", ())
         if "doubts" in model.model_fields and (line.doubts or doubts) and isinstance(earlier, list | tuple):
             content["doubts"] = [*earlier, *line.doubts, *doubts]
-        with blaming(line.place):
+        with errors_from(line.place):
             record = model.model_validate(content)
         self._forces.table(table)[record.id] = record
         return record

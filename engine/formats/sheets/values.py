@@ -99,7 +99,8 @@ def uncited(text: str) -> tuple[str, str]:
 
 def find(records: Iterable[Record], text: str) -> str | None:
     """The id of the record that a cell means."""
-    records, (name, id) = list(records), uncited(text)
-    found = [one for one in records if one.id == text] or [one for one in records if one.id == id]
-    found = found or [one for one in records if folded(name) in (folded(one.title), folded(one.id))]
+    records = list(records)
+    (name, id) = uncited(text)
+    found = [record for record in records if record.id == text] or [record for record in records if record.id == id]
+    found = found or [record for record in records if folded(name) in (folded(record.title), folded(record.id))]
     return found[0].id if found and text else None

@@ -194,7 +194,8 @@ def write_workbook(rows: Sequence[Sequence[Any]]) -> bytes:
         if not isinstance(value, str) or not value:
             return None if value == "" else value
         cell = WriteOnlyCell(sheet, value)
-        cell.data_type, cell.number_format = "s", "@"
+        cell.data_type = "s"
+        cell.number_format = "@"
         if looks_like_formula(value):
             cell.quotePrefix = True
         if heading:

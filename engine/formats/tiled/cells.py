@@ -21,7 +21,10 @@ Gids = NDArray[np.uint32]
 
 TILE = 0x0FFFFFFF
 """The bits of a GID that name the tile. The other four mirror and turn it."""
-LEFT_RIGHT, TOP_BOTTOM, TURN_60, TURN_120 = 8, 4, 2, 1
+LEFT_RIGHT = 8
+TOP_BOTTOM = 4
+TURN_60 = 2
+TURN_120 = 1
 
 
 def _unpacked(packed: bytes, compression: str, size: int) -> bytes:

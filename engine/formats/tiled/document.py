@@ -101,7 +101,7 @@ class Text(BaseModel):
     text: str = ""
 
 
-class Thing(Part, Spot):
+class TiledObject(Part, Spot):
     """An object."""
 
     id: int = 0
@@ -133,7 +133,7 @@ class Layer(Part):
     compression: str = ""
     data: Any = None
     chunks: list[Chunk] = []
-    objects: list[Thing] = []
+    objects: list[TiledObject] = []
     layers: list[Self] = []
 
 
@@ -160,8 +160,8 @@ _LISTS = {
 
 def _properties(node: Element) -> Data:
     return {
-        one.get("name", ""): _properties(one[0]) if len(one) else one.get("value", one.text or "")
-        for one in node.findall("property")
+        element.get("name", ""): _properties(element[0]) if len(element) else element.get("value", element.text or "")
+        for element in node.findall("property")
     }
 
 

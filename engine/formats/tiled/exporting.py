@@ -51,9 +51,12 @@ def _properties(**values: str) -> list[Data]:
 
 
 def _map(scenario: Scenario, picture: str) -> tuple[Data, list[str]]:
-    board, grid, ids = scenario.board, scenario.board.grid, count(1)
+    board = scenario.board
+    grid = scenario.board.grid
+    ids = count(1)
     width, height = (2 * plane.corners(grid).max(axis=0)).astype(int).tolist()
-    words, layers = list[str](), list[Data]()
+    words = list[str]()
+    layers = list[Data]()
     for name, (tiles, codes) in _layers(board).items():
         gids = np.where(codes, codes.astype(int) + len(words), 0).astype("<u4")
         layers.append(
@@ -75,7 +78,11 @@ def _map(scenario: Scenario, picture: str) -> tuple[Data, list[str]]:
     units = ((unit.title, title, unit.at) for id, title in sides.items() for unit in scenario.units_of_side(id))
     layers += [
         points("Labels", ((label.name, label.style, label.at) for label in board.labels.values())),
-        points("Objectives", ((one.title, "objective", one.at) for one in scenario.objectives.values()), "not labels"),
+        points(
+            "Objectives",
+            ((objective.title, "objective", objective.at) for objective in scenario.objectives.values()),
+            "not labels",
+        ),
         points("Units", units, "not labels"),
     ]
     if credit := board.survey.credit:

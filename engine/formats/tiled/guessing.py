@@ -69,7 +69,8 @@ def sides_drawn(tile: UsedTile, grid: Grid, along: bool) -> list[int]:
     """The hexsides that a see-through tile draws along, or those that it draws a line out to."""
     if not tile.cell or _solid(tile, grid):
         return []
-    starts, ends = plane.corners(grid), np.roll(plane.corners(grid), -1, axis=0)
+    starts = plane.corners(grid)
+    ends = np.roll(plane.corners(grid), -1, axis=0)
     shares = np.array([0.25, 0.5, 0.75] if along else [0.5])[:, None, None]
     points = (starts + (ends - starts) * shares) * np.linspace(0.78, 0.98, 9)[:, None, None, None]
     return np.flatnonzero((_ink(tile, grid, points)[..., 3] > 0.5).any(axis=0).all(axis=0)).tolist()
@@ -135,7 +136,8 @@ def _by_names(tile: UsedTile, grid: Grid) -> Guess | None:
 def _by_colour(pixels: Floats) -> tuple[str, ...]:
     pixels = pixels[pixels[:, 3] > 0.5, :3]
     turn, saturation, value = colorsys.rgb_to_hsv(*pixels.mean(axis=0).tolist())
-    hue, busy = turn * 360, pixels.mean(axis=1).std() > 0.085
+    hue = turn * 360
+    busy = pixels.mean(axis=1).std() > 0.085
     if saturation < 0.17 or (saturation < 0.25 and not 70 < hue < 170):
         return ("open",) if value > 0.8 else ("mountain",)
     if 175 <= hue < 270:

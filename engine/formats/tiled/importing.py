@@ -6,7 +6,7 @@ from typing import get_args
 
 import numpy as np
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.versions import upgraded
 from engine.formats import text
 from engine.formats.account import MOST_PLACES, ImportedMap, hex_place, imported_map, listed, several
@@ -31,7 +31,7 @@ def blank_board(tiled: TiledMap, grid: Grid) -> Board:
     """With the scale, place, zones and terrain types that one of our own exports carries."""
     if OURS not in tiled.document.properties:
         return Board.blank(grid)
-    with blaming(tiled.path), blaming(f"The property “{OURS}”"):
+    with errors_from(tiled.path), errors_from(f"The property “{OURS}”"):
         _, stored = upgraded(text.from_bytes(str(tiled.document.properties[OURS]).encode(errors="replace")))
         return read_map(MapFile.model_validate(stored | vars(grid)))
 
@@ -170,7 +170,7 @@ def import_tiled(tiled: TiledMap, mapping: TileMapping, only: Collection[str] | 
     work = _Import(tiled, mapping)
     if not (tiled.document.staggeraxis or mapping.orientation):
         work.account.doubt("It is too old to say which way its hexes lie. They are read as pointy, as Tiled does.")
-    with blaming(tiled.path):
+    with errors_from(tiled.path):
         for layer in sorted(tiled.layers, key=lambda layer: layer.visible):
             if only is None or layer.name in only:
                 work.paint_layer(layer)

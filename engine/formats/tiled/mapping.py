@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.disk.saving import write_whole
 from engine.disk.versions import upgraded_by_hand
 from engine.formats import text
@@ -21,7 +21,7 @@ class TileMapping(BaseModel):
 
 
 def read_tile_mapping(path: Path) -> TileMapping:
-    with blaming(path):
+    with errors_from(path):
         return TileMapping.model_validate(upgraded_by_hand("tile_mapping", text.read_settings(path)))
 
 

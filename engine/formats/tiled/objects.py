@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats.account import Account
 from engine.formats.tiled.cells import TILE
-from engine.formats.tiled.document import Thing, Tileset, beside, read_either
+from engine.formats.tiled.document import TiledObject, Tileset, beside, read_either
 from engine.formats.tiled.tiles import Tilesets
 from engine.model.limits import BadInput
 
@@ -32,16 +32,16 @@ class ObjectReader:
         self._path = path
         self._tilesets = tilesets
         self._account = account
-        self._templates: dict[str, Thing] = {}
+        self._templates: dict[str, TiledObject] = {}
 
-    def _read_template(self, name: str) -> Thing:
+    def _read_template(self, name: str) -> TiledObject:
         """With its tile counted as the map counts it."""
         path = beside(self._path, name)
         if path is None:
             raise BadInput("It was not found.")
         content = read_either(path)
         try:
-            template = Thing.model_validate(content.get("object") or content["objects"][0])
+            template = TiledObject.model_validate(content.get("object") or content["objects"][0])
             if template.gid:
                 tileset = Tileset.model_validate(content.get("tileset") or content["tilesets"][0])
                 template.gid = self._tilesets.gid_in_map(template.gid, tileset, path)
@@ -49,18 +49,18 @@ class ObjectReader:
             raise BadInput("It lacks its object, or that object's tileset.") from None
         return template
 
-    def _with_template(self, thing: Thing) -> Thing:
+    def _with_template(self, thing: TiledObject) -> TiledObject:
         if thing.template not in self._templates:
             try:
-                with blaming(f"The template “{thing.template}”"):
+                with errors_from(f"The template “{thing.template}”"):
                     self._templates[thing.template] = self._read_template(thing.template)
             except BadInput as failure:
-                self._templates[thing.template] = Thing()
+                self._templates[thing.template] = TiledObject()
                 self._account.doubt(str(failure))
         own = {key: value for key, value in thing if key in thing.model_fields_set and (value != "" or key != "type")}
         return self._templates[thing.template].model_copy(update=own)
 
-    def _middle(self, thing: Thing) -> tuple[float, float]:
+    def _middle(self, thing: TiledObject) -> tuple[float, float]:
         """From its own origin, before it is turned."""
         if outline := thing.polygon or thing.polyline:
             x, y = np.mean([(spot.x, spot.y) for spot in outline], axis=0).tolist()
@@ -73,7 +73,7 @@ class ObjectReader:
         down = ("top" in anchor) - ("bottom" in anchor)
         return right * (thing.width or tileset.tilewidth) / 2, down * (thing.height or tileset.tileheight) / 2
 
-    def read(self, thing: Thing, layer: str, shift: tuple[float, float]) -> MapObject:
+    def read(self, thing: TiledObject, layer: str, shift: tuple[float, float]) -> MapObject:
         if thing.template:
             thing = self._with_template(thing)
         across, down = self._middle(thing)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats.account import Account, listed, several
 from engine.formats.tiled.cells import TILE, Gids, read_cells
 from engine.formats.tiled.document import Chunk, Document, Layer, read_either
@@ -51,7 +51,8 @@ class TiledMap:
 
     def hex_of(self, thing: MapObject, grid: Grid) -> Hex:
         """Tiled's hexes are often squashed, so its pixels are stretched to fit ours."""
-        size, side = np.array([self.document.tilewidth, self.document.tileheight]), self.document.hexsidelength
+        size = np.array([self.document.tilewidth, self.document.tileheight])
+        side = self.document.hexsidelength
         flat = grid.orientation == "flat"
         spacing = np.where([flat, not flat], (size + side) / 2, size)
         from_first = (np.clip((thing.x, thing.y), -1e12, 1e12) - size / 2) / spacing - self.origin
@@ -62,15 +63,17 @@ def _flattened(layers: list[Layer], within: Layer) -> Iterator[Layer]:
     """With what each inherits from its groups."""
     for layer in layers:
         layer.visible &= within.visible
-        layer.offsetx, layer.offsety = layer.offsetx + within.offsetx, layer.offsety + within.offsety
+        layer.offsetx = layer.offsetx + within.offsetx
+        layer.offsety = layer.offsety + within.offsety
         yield layer
         yield from _flattened(layer.layers, layer)
 
 
 def _pieces(document: Document, layer: Layer) -> list[tuple[Chunk, Gids]]:
-    width, height = layer.width or document.width, layer.height or document.height
+    width = layer.width or document.width
+    height = layer.height or document.height
     whole = [] if document.infinite and not layer.data else [Chunk(width=width, height=height, data=layer.data)]
-    with blaming(f"Layer “{layer.name}”"):
+    with errors_from(f"Layer “{layer.name}”"):
         return [(chunk, read_cells(layer, chunk)) for chunk in layer.chunks or whole]
 
 
@@ -90,7 +93,8 @@ def _unused_name(layer: Layer, others: list[TileLayer]) -> str:
 
 def _tile_layers(document: Document, layers: list[Layer]) -> tuple[Hex, list[TileLayer]]:
     """An infinite map is cut down to the cells that it uses."""
-    low, high = np.zeros(2, int), np.array([document.width, document.height], object)
+    low = np.zeros(2, int)
+    high = np.array([document.width, document.height], object)
     if not document.infinite:
         check_map_size(*high)
     _check_size(document, layers, 0 if document.infinite else document.width * document.height)
@@ -99,18 +103,18 @@ def _tile_layers(document: Document, layers: list[Layer]) -> tuple[Hex, list[Til
         used = [np.argwhere(gids.T) + (chunk.x, chunk.y) for chunks in pieces for chunk, gids in chunks if gids.any()]
         if not used:
             raise BadInput("It is an infinite map with no tiles.")
-        low, high = (
-            np.min([one.min(axis=0) for one in used], axis=0),
-            np.max([one.max(axis=0) for one in used], axis=0) + 1,
-        )
+        low = np.min([one.min(axis=0) for one in used], axis=0)
+        high = np.max([one.max(axis=0) for one in used], axis=0) + 1
         check_map_size(*(high - low))
         _check_size(document, layers, int(np.prod(high - low)))
-    grid, found = Grid(int(high[0] - low[0]), int(high[1] - low[1])), list[TileLayer]()
+    grid = Grid(int(high[0] - low[0]), int(high[1] - low[1]))
+    found = list[TileLayer]()
     for layer, chunks in zip(layers, pieces, strict=True):
         cells = np.zeros(grid.shape, np.uint32)
         for chunk, gids in chunks:
             rows, columns = np.nonzero(gids)
-            cols_here, rows_here = columns + chunk.x - low[0], rows + chunk.y - low[1]
+            cols_here = columns + chunk.x - low[0]
+            rows_here = rows + chunk.y - low[1]
             on = grid.holds(cols_here, rows_here)
             cells[rows_here[on], cols_here[on]] = gids[rows[on], columns[on]]
         found.append(TileLayer(_unused_name(layer, found), layer.visible, cells))
@@ -169,7 +173,7 @@ def _doubt_shifted_layers(document: Document, layers: list[Layer], account: Acco
 def read_tiled(path: Path, encoding: str = "") -> TiledMap:
     """An encoding that is named overrules the map's own. Its tilesets and templates keep theirs."""
     account = Account(path.name)
-    with blaming(path):
+    with errors_from(path):
         content = read_either(path, encoding, account)
         if "orientation" not in content:
             raise BadInput("It is not a Tiled map. If it is a tileset, choose a map that uses it.")

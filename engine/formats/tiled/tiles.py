@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats.account import Account
 from engine.formats.pictures import open_picture
 from engine.formats.tiled.document import Document, Pictured, Tile, Tileset, beside, read_either
@@ -84,7 +84,7 @@ class Tilesets:
 
     def _add(self, tileset: Tileset, home: Path) -> None:
         if tileset.source and (found := beside(home, tileset.source)):
-            with blaming(found.name):
+            with errors_from(found.name):
                 tileset = Tileset.model_validate(read_either(found) | {"firstgid": tileset.firstgid})
             home = found
         elif tileset.source:
@@ -128,7 +128,8 @@ class Tilesets:
         sheet = self._picture(tileset, home, tileset.transparentcolor)
         if not (sheet and tileset.tilewidth and tileset.tileheight):
             return None
-        across, down = tileset.tilewidth + tileset.spacing, tileset.tileheight + tileset.spacing
+        across = tileset.tilewidth + tileset.spacing
+        down = tileset.tileheight + tileset.spacing
         row, column = divmod(id, max((sheet.width - tileset.margin + tileset.spacing) // across, 1))
         x, y = tileset.margin + column * across, tileset.margin + row * down
         return sheet.crop((x, y, x + tileset.tilewidth, y + tileset.tileheight)) if y < sheet.height else None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats.account import Account, ImportedMap, imported_map
 from engine.formats.archives import DataFile, zip_members
 from engine.formats.markup import read_xml
@@ -68,12 +68,12 @@ def _hex_grids(board: Element) -> list[tuple[Element, Element | None]]:
 def read_module(path: Path) -> Module:
     account = Account(path.name)
     boards: list[ModuleBoard] = []
-    with blaming(path):
+    with errors_from(path):
         files = {file.name: file for file in zip_members(path)}
         build_file = files.get("buildFile.xml") or files.get("buildFile")
         if build_file is None:
             raise BadInput("It is not a VASSAL module: it has no buildFile.")
-        with blaming(build_file.name):
+        with errors_from(build_file.name):
             root = read_xml(build_file.read())
         for element in root.iter():
             if _kind(element) == "PieceSlot":
@@ -235,7 +235,7 @@ def _numbering(layout: _Layout, account: Account) -> Numbering:
 def import_board(module: Module, board: ModuleBoard, picture_path: Path) -> ImportedMap:
     """The map refers to its picture at `picture_path`, where the caller is to save it."""
     account = module.account.copy()
-    with blaming(module.path), blaming(f"The board “{board.name}”"):
+    with errors_from(module.path), errors_from(f"The board “{board.name}”"):
         layout = _Layout(board, open_picture(board.picture.read()).size)
         survey = Survey(numbering=_numbering(layout, account), tracing=layout.tracing(str(picture_path.absolute())))
         made = Board.blank(layout.grid(), survey)

@@ -38,7 +38,8 @@ def hex_grid(grid: Grid, scale: int) -> Data:
 
 def hex_numbers(grid: Grid, numbering: Numbering) -> Data:
     """For a numbering that VASSAL can follow. Its H part counts the lines of hexes, and V counts along them."""
-    flat, lettered = grid.orientation == "flat", numbering.style.startswith("A")
+    flat = grid.orientation == "flat"
+    lettered = numbering.style.startswith("A")
     firsts = (numbering.first_column, numbering.first_row)[:: 1 if flat else -1]
     lead = "H" if (numbering.first == "column") == flat else "V"
     zeros = len(numbering.of(grid, Hex(0, 0))) // 2 - 1 if numbering.style == "0101" else 0

@@ -17,8 +17,11 @@ from engine.model.scenario import Scenario
 from engine.model.wording import special_rules
 
 _VASSAL_VERSION = "3.7.0"
-_M, _WIDGET = "VASSAL.build.module", "VASSAL.build.widget"
-_BOARD, _PROTOTYPE, _BRIEFING = "Board", "Counter", "briefing.html"
+_M = "VASSAL.build.module"
+_WIDGET = "VASSAL.build.widget"
+_BOARD = "Board"
+_PROTOTYPE = "Counter"
+_BRIEFING = "briefing.html"
 _MAP_PARTS = (
     "StackMetrics", "ForwardToKeyBuffer", "Scroller", "ForwardToChatter", "MenuDisplayer", "MapCenterer",
     "StackExpander", "PieceMover", "KeyBufferer", "ImageSaver", "CounterDetailViewer", "Zoomer",
@@ -76,11 +79,14 @@ def seat_names(scenario: Scenario) -> dict[str, str]:
 
 class _Builder:
     def __init__(self, scenario: Scenario, art: Artwork) -> None:
-        self._scenario, self._art, self._ids = scenario, art, count()
+        self._scenario = scenario
+        self._art = art
+        self._ids = count()
         self._seats = seat_names(scenario)
 
     def _slot(self, parent: Element, piece: Piece) -> None:
-        id, traits = next(self._ids), [pieces.prototype(_PROTOTYPE)]
+        id = next(self._ids)
+        traits = [pieces.prototype(_PROTOTYPE)]
         if piece.owner:
             traits.insert(0, pieces.invisible(self._seats[piece.owner], piece.hidden))
         if piece.owner and piece.disguise:
@@ -99,7 +105,9 @@ class _Builder:
         element(parent, f"{_WIDGET}.PieceSlot", pieces.piece(*traits), entryName=piece.name, gpid=id, **size)
 
     def _map(self, root: Element, placed: Sequence[Piece]) -> None:
-        board, scale, picker = self._scenario.board, self._art.scale, f"{_M}.map.boardPicker"
+        board = self._scenario.board
+        scale = self._art.scale
+        picker = f"{_M}.map.boardPicker"
         looks = {"edgeWidth": 80, "edgeHeight": 80, "backgroundcolor": "235,230,215", "markMoved": "Never"}
         map = element(root, f"{_M}.Map", mapName="Map", allowMultiple=False, **looks)
         boards = element(map, f"{_M}.map.BoardPicker")
@@ -140,7 +148,8 @@ class _Builder:
 
     def _trays(self, root: Element, waiting: Sequence[Piece]) -> None:
         window = element(root, f"{_M}.PieceWindow", name="Markers", text="Markers", hidden=False)
-        tabs, trays = element(window, f"{_WIDGET}.TabWidget", entryName="Trays"), dict[str, Element]()
+        tabs = element(window, f"{_WIDGET}.TabWidget", entryName="Trays")
+        trays = dict[str, Element]()
         for piece in waiting:
             if piece.tray not in trays:
                 trays[piece.tray] = element(tabs, f"{_WIDGET}.ListWidget", entryName=piece.tray)

@@ -76,5 +76,6 @@ def piece(*traits: Trait) -> str:
     """The outermost trait is given first, and the basic piece last."""
     type, state = traits[-1]
     for trait in reversed(traits[:-1]):
-        type, state = joined("\t", trait.type, type), joined("\t", trait.state, state)
+        type = joined("\t", trait.type, type)
+        state = joined("\t", trait.state, state)
     return "+/" + joined("/", "null", type, state)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from engine.disk.encodings import decode
-from engine.disk.reading import blaming, read_bytes
+from engine.disk.reading import errors_from, read_bytes
 from engine.formats.account import Account, ImportedMap, hex_place, imported_map, several
 from engine.formats.links import join_up
 from engine.formats.wesnoth.codes import read_code
@@ -99,13 +99,13 @@ def _add_scenario_labels(board: Board, scenario: ScenarioMap, account: Account) 
 def import_wesnoth(path: Path, encoding: str = "") -> ImportedMap:
     """The map, with starts and named places as labels."""
     account = Account(path.name)
-    with blaming(path):
+    with errors_from(path):
         decoded = decode(read_bytes(path), encoding)
         account.used_encoding(decoded.encoding, chosen=bool(encoding))
         scenario = read_scenario(decoded.text, account) if is_scenario(decoded.text) else ScenarioMap(decoded.text)
         if scenario.file:
             map_file = find_map_file(path, scenario.file)
-            with blaming(map_file.name):
+            with errors_from(map_file.name):
                 rows = _cells(decode(read_bytes(map_file), encoding).text, 1)
         else:
             rows = _cells(scenario.text, scenario.first_line)

@@ -9,7 +9,7 @@ from engine.play.dice import Dice
 from engine.play.endings import nothing_left, rightful_winner
 from engine.play.events import Event
 from engine.play.kernel.saving import Part, Saveable, Saved
-from engine.play.referee import Outcome, runs_over
+from engine.play.referee import Outcome, goes_to_overtime
 from engine.play.standing import StandingOrders
 from engine.play.triggers import Triggers
 
@@ -93,7 +93,7 @@ class GameState(Saveable):
 
     def gets_another_turn(self) -> bool:
         """Whether the game goes on after this turn. After the last one, this rolls for any overtime."""
-        return self.turn < self.last_turn or runs_over(self.scenario.about, self.turn, self.last_turn, self.dice)
+        return self.turn < self.last_turn or goes_to_overtime(self.scenario.about, self.turn, self.last_turn, self.dice)
 
     def end(self, cause: str, victor: str | None = None) -> None:
         """End the game, in a win for a side or, with none, as the scores stand. The referee announces it."""

@@ -7,14 +7,14 @@ from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
-from engine.rules.operational import turns, victory
-from engine.rules.operational.battle import Battle
-from engine.rules.operational.computer.player import choose_order
-from engine.rules.operational.computer.skills import SKILLS
-from engine.rules.operational.handlers import HANDLERS
-from engine.rules.operational.orders import ORDERS, EndTurn
-from engine.rules.operational.stage import OperationalStage
-from engine.rules.operational.view import OperationalView
+from engine.rules.operational.ai.player import choose_order
+from engine.rules.operational.ai.skills import SKILLS
+from engine.rules.operational.mechanics import turns, victory
+from engine.rules.operational.mechanics.handlers import HANDLERS
+from engine.rules.operational.mechanics.trigger_host import OperationalTriggerHost
+from engine.rules.operational.schema.orders import ORDERS, EndTurn
+from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.view.view import OperationalView
 
 _OPTIONS = (
     *(Option(form.kind, form, listed=False) for form in ORDERS if form is not EndTurn),
@@ -22,7 +22,7 @@ _OPTIONS = (
 )
 
 
-class OperationalReferee(StandardReferee[Battle]):
+class OperationalReferee(StandardReferee[OperationalState]):
     orders = ORDERS
     handlers = HANDLERS
 
@@ -38,7 +38,7 @@ class OperationalReferee(StandardReferee[Battle]):
         yield from super().apply(order)
 
     def after_order(self, order: Order) -> Iterator[Event]:
-        yield from OperationalStage(self.state).fire()
+        yield from OperationalTriggerHost(self.state).fire()
         self.state.entered.clear()
         self.state.end_if_destroyed()
 

@@ -16,22 +16,22 @@ from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
-from engine.rules.operational import narration
-from engine.rules.operational.battle import Battle
-from engine.rules.operational.checks import SOURCES
-from engine.rules.operational.computer.player import choose_order
-from engine.rules.operational.computer.skills import SKILLS
-from engine.rules.operational.counters import counter_values
-from engine.rules.operational.declared import SCHEMA
-from engine.rules.operational.levers import LEVERS
-from engine.rules.operational.orders import ORDERS
-from engine.rules.operational.overlays import OVERLAYS
-from engine.rules.operational.provisioning import provision
+from engine.rules.operational.ai.player import choose_order
+from engine.rules.operational.ai.skills import SKILLS
+from engine.rules.operational.design.checks import SOURCES
+from engine.rules.operational.design.counters import counter_values
+from engine.rules.operational.design.levers import LEVERS
+from engine.rules.operational.design.provisioning import provision
+from engine.rules.operational.design.staff import OperationalStaff
 from engine.rules.operational.referee import OperationalReferee
-from engine.rules.operational.schedules import Allotment
-from engine.rules.operational.settings import Settings
-from engine.rules.operational.staff import OperationalStaff
-from engine.rules.operational.view import OperationalView
+from engine.rules.operational.schema.orders import ORDERS
+from engine.rules.operational.schema.record_fields import SCHEMA
+from engine.rules.operational.schema.schedules import Allotment
+from engine.rules.operational.schema.settings import Settings
+from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.view import narration
+from engine.rules.operational.view.overlays import OVERLAYS
+from engine.rules.operational.view.view import OperationalView
 
 _SIDES: dict[tuple[str, str, str], dict[str, tuple[str, str | None]]] = {
     ("allies", "Allies", "#9fb27c"): {"united_states": ("United States", None), "britain": ("Britain", "#cdb17e")},
@@ -70,11 +70,11 @@ class Operational(Ruleset):
         return counter_values(data, figures, read_or_default(Settings, scenario.settings))
 
     def referee(self, scenario: Scenario, dice: Dice) -> OperationalReferee:
-        return OperationalReferee(Battle(scenario, dice))
+        return OperationalReferee(OperationalState(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, OperationalView)
-        return choose_order(view.battle, SKILLS[level], dice)
+        return choose_order(view.state, SKILLS[level], dice)
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narration.narrate(event, scenario)
@@ -96,7 +96,9 @@ class Operational(Ruleset):
     def new_scenario(self, board: Board) -> Scenario:
         """Two allied countries against one. Only the allies have partisans."""
         scenario = super().new_scenario(board)
-        scenario.sides, scenario.countries, scenario.seats = {}, {}, {}
+        scenario.sides = {}
+        scenario.countries = {}
+        scenario.seats = {}
         for (side, title, colour), members in _SIDES.items():
             scenario.sides[side] = Side(id=side, name=title, colour=colour, data=SCHEMA.blank("sides"))
             scenario.seats[side] = Seat(id=side, name=title, countries=tuple(members))
@@ -108,15 +110,18 @@ class Operational(Ruleset):
 
     def random_forces(self, scenario: Scenario, units: int | Sequence[int], seed: int, mirror: bool = False) -> Edit:
         """An empty scenario keeps one country a side. Mirrored sides get plain names, since both have one nation."""
-        draft, at_war = scenario.copy(), [one for one in scenario.countries.values() if one.side in scenario.sides]
+        draft = scenario.copy()
+        at_war = [country for country in scenario.countries.values() if country.side in scenario.sides]
         if not isinstance(units, int):
             units = [
-                sum(count for count, one in zip(units, at_war, strict=True) if one.side == side)
+                sum(count for count, country in zip(units, at_war, strict=True) if country.side == side)
                 for side in scenario.sides
             ]
-        leaders = {one.side: one.id for one in reversed(at_war)}
-        spare = [] if scenario.units else [one.id for one in at_war if leaders[one.side] != one.id]
-        seats = (one.but(countries=[id for id in one.countries if id not in spare]) for one in scenario.seats.values())
+        leaders = {country.side: country.id for country in reversed(at_war)}
+        spare = [] if scenario.units else [country.id for country in at_war if leaders[country.side] != country.id]
+        seats = (
+            seat.but(countries=[id for id in seat.countries if id not in spare]) for seat in scenario.seats.values()
+        )
         edits: list[Edit] = [remove("countries", spare), put("seats", *seats)]
         together(edits).apply(draft)
         edits.append(raised := super().random_forces(draft, units, seed, mirror))
@@ -133,7 +138,8 @@ class Operational(Ruleset):
     def random_deployment(
         self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
     ) -> Edit:
-        draft, deployed = scenario.copy(), super().random_deployment(scenario, seed, mirror, defender)
+        draft = scenario.copy()
+        deployed = super().random_deployment(scenario, seed, mirror, defender)
         deployed.apply(draft)
         return together([deployed, provision(draft, {}, seed, mirror)])
 

@@ -7,18 +7,16 @@ from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Order
 from engine.play.referee import Outcome
-from engine.rules.skirmish import capture, decisions, press, turns
-from engine.rules.skirmish.computer.aimless import aimless_order
-from engine.rules.skirmish.handlers import HANDLERS
-from engine.rules.skirmish.orders import (
-    ORDERS,
-)
-from engine.rules.skirmish.stage import SkirmishStage
-from engine.rules.skirmish.view import SkirmishView
-from engine.rules.skirmish.war import War
+from engine.rules.skirmish.ai.random_player import random_order
+from engine.rules.skirmish.mechanics import capture, decisions, press, turns
+from engine.rules.skirmish.mechanics.handlers import HANDLERS
+from engine.rules.skirmish.mechanics.trigger_host import SkirmishTriggerHost
+from engine.rules.skirmish.schema.orders import ORDERS
+from engine.rules.skirmish.state.game_state import SkirmishState
+from engine.rules.skirmish.view.view import SkirmishView
 
 
-class SkirmishReferee(StandardReferee[War]):
+class SkirmishReferee(StandardReferee[SkirmishState]):
     orders = ORDERS
     handlers = HANDLERS
     announces_grade = False
@@ -31,11 +29,11 @@ class SkirmishReferee(StandardReferee[War]):
 
     def after_order(self, order: Order) -> Iterator[Event]:
         """The war is not decided, and no trigger fires, until a duel's reports are settled."""
-        war = self.state
-        if war.turn and not war.casualties and not war.ending:
-            capture.decide(war)
-            yield from SkirmishStage(war).fire()
-        war.entered.clear()
+        state = self.state
+        if state.turn and not state.casualties and not state.ending:
+            capture.decide(state)
+            yield from SkirmishTriggerHost(state).fire()
+        state.entered.clear()
 
     def before_end(self) -> Iterator[Event]:
         yield press.edition(self.state, self.state.turn)
@@ -45,7 +43,7 @@ class SkirmishReferee(StandardReferee[War]):
 
     def random_order(self, dice: Dice) -> Order:
         decision = self.pending()
-        return aimless_order(self.view(decision.seat), decision, dice)
+        return random_order(self.view(decision.seat), decision, dice)
 
     def view(self, seat: str | None) -> SkirmishView:
         return SkirmishView(self.state, seat)

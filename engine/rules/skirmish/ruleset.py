@@ -15,20 +15,21 @@ from engine.play.newspaper import Newspaper
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
-from engine.rules.skirmish import line_ups, narration
-from engine.rules.skirmish.checks import FOUND, LINE_UP
-from engine.rules.skirmish.computer.player import choose_order
-from engine.rules.skirmish.computer.skills import SKILLS
-from engine.rules.skirmish.declared import SCHEMA
-from engine.rules.skirmish.deploying import deploy
-from engine.rules.skirmish.founding import Founding, found
-from engine.rules.skirmish.levers import LEVERS
-from engine.rules.skirmish.orders import ORDERS
+from engine.rules.skirmish.ai.player import choose_order
+from engine.rules.skirmish.ai.skills import SKILLS
+from engine.rules.skirmish.design import line_ups
+from engine.rules.skirmish.design.checks import FOUND, LINE_UP
+from engine.rules.skirmish.design.country_setup import Founding, found
+from engine.rules.skirmish.design.deploying import deploy
+from engine.rules.skirmish.design.levers import LEVERS
+from engine.rules.skirmish.design.staff import SkirmishStaff
 from engine.rules.skirmish.referee import SkirmishReferee
-from engine.rules.skirmish.staff import SkirmishStaff
-from engine.rules.skirmish.stories import front_page
-from engine.rules.skirmish.view import SkirmishView
-from engine.rules.skirmish.war import War
+from engine.rules.skirmish.schema.orders import ORDERS
+from engine.rules.skirmish.schema.record_fields import SCHEMA
+from engine.rules.skirmish.state.game_state import SkirmishState
+from engine.rules.skirmish.view import narration
+from engine.rules.skirmish.view.stories import front_page
+from engine.rules.skirmish.view.view import SkirmishView
 
 _ALLIANCES = {
     ("league", "Azure League", "#7fa3c8"): {"Aldria": "#7fa3c8", "Brevia": "#86b596"},
@@ -57,7 +58,7 @@ class Skirmish(Ruleset):
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> SkirmishReferee:
-        return SkirmishReferee(War(scenario, dice))
+        return SkirmishReferee(SkirmishState(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, SkirmishView)
@@ -97,11 +98,14 @@ class Skirmish(Ruleset):
     def new_scenario(self, board: Board) -> Scenario:
         """Four countries at war, each with its own seat."""
         scenario = super().new_scenario(board)
-        scenario.sides, scenario.countries, scenario.seats = {}, {}, {}
+        scenario.sides = {}
+        scenario.countries = {}
+        scenario.seats = {}
         for (side, title, side_colour), members in _ALLIANCES.items():
             scenario.sides[side] = Side(id=side, name=title, colour=side_colour)
             for name, colour in members.items():
-                id, data = name.lower(), {"alliance": side}
+                id = name.lower()
+                data = {"alliance": side}
                 scenario.countries[id] = Country(
                     id=id, name=name, side=side, colour=colour, nation=line_ups.CORPS, data=data
                 )
@@ -114,11 +118,13 @@ class Skirmish(Ruleset):
 
     def name_battle(self, scenario: Scenario, attack: bool) -> About:
         """It also gets a day limit that leaves time to cross the map and fight every unit."""
-        board, grid = scenario.board, scenario.board.grid
-        middle, places = grid.hex(grid.size // 2 + grid.columns // 2 * (grid.rows % 2 == 0)), board.labels.values()
+        board = scenario.board
+        grid = scenario.board.grid
+        middle = grid.hex(grid.size // 2 + grid.columns // 2 * (grid.rows % 2 == 0))
+        places = board.labels.values()
         place = min(
-            (one for one in places if one.style in ("town", "village")),
-            key=lambda one: grid.distance(one.at, middle),
+            (label for label in places if label.style in ("town", "village")),
+            key=lambda label: grid.distance(label.at, middle),
             default=None,
         )
         days = 10 * min(3 + len(scenario.units) // 16 + max(grid.columns, grid.rows) // 40, 20)

@@ -8,42 +8,38 @@ from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Order
 from engine.play.referee import Outcome
-from engine.rules.tactical import turns
-from engine.rules.tactical.battle import Battle, Go
-from engine.rules.tactical.computer.aimless import random_order
-from engine.rules.tactical.decisions import pending
-from engine.rules.tactical.handlers import HANDLERS, Acting
-from engine.rules.tactical.orders import (
-    ORDERS,
-    Rest,
-    UnitOrder,
-)
-from engine.rules.tactical.veterans import veterans
-from engine.rules.tactical.victory import concede, outcome
-from engine.rules.tactical.view import TacticalView
+from engine.rules.tactical.ai.random_player import random_order
+from engine.rules.tactical.mechanics import turns
+from engine.rules.tactical.mechanics.decisions import pending
+from engine.rules.tactical.mechanics.handlers import HANDLERS, Acting
+from engine.rules.tactical.mechanics.veterans import veterans
+from engine.rules.tactical.mechanics.victory import concede, outcome
+from engine.rules.tactical.schema.orders import ORDERS, Rest, UnitOrder
+from engine.rules.tactical.state.game_state import Activation, TacticalState
+from engine.rules.tactical.view.view import TacticalView
 
 
-class TacticalReferee(StandardReferee[Battle]):
+class TacticalReferee(StandardReferee[TacticalState]):
     """It keeps each seat's view, and the routes planned on it, until an order changes something."""
 
     orders = ORDERS
     handlers = HANDLERS
 
-    def __init__(self, battle: Battle) -> None:
-        super().__init__(battle)
+    def __init__(self, state: TacticalState) -> None:
+        super().__init__(state)
         self._views: dict[str | None, TacticalView] = {}
         self._decision: Decision | None = None
         self._acting: Acting | None = None
 
     def open_game(self) -> Iterator[Event]:
-        battle = self.state
+        state = self.state
         choosing = {
-            battle.seat_of[id]
-            for id in battle.formations()
-            if battle.settings.written_orders or battle.scenario.setup_zone(id)
+            state.seat_of[id]
+            for id in state.formations()
+            if state.settings.written_orders or state.scenario.setup_zone(id)
         }
-        battle.waiting = [Go(seat) for seat in battle.seat_sides if seat in choosing]
-        return turns.next_go(battle)
+        state.waiting = [Activation(seat) for seat in state.seat_sides if seat in choosing]
+        return turns.next_go(state)
 
     def pending(self) -> Decision:
         # An order to a unit never changes it, and it is asked for after every order.

@@ -12,19 +12,19 @@ from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
-from engine.rules.tactical.arithmetic import explain
-from engine.rules.tactical.battle import Battle
-from engine.rules.tactical.computer.player import choose_order
-from engine.rules.tactical.computer.skills import SKILLS
-from engine.rules.tactical.declared import MOST_PIECES, SCHEMA, Establishment, Ratings
-from engine.rules.tactical.levers import LEVERS
-from engine.rules.tactical.narration import narrate
-from engine.rules.tactical.orders import ORDERS
-from engine.rules.tactical.ratings import EquipmentFigures
+from engine.rules.tactical.ai.player import choose_order
+from engine.rules.tactical.ai.skills import SKILLS
+from engine.rules.tactical.design.levers import LEVERS
+from engine.rules.tactical.design.staff import TacticalStaff
 from engine.rules.tactical.referee import TacticalReferee
-from engine.rules.tactical.settings import Settings
-from engine.rules.tactical.staff import TacticalStaff
-from engine.rules.tactical.view import TacticalView
+from engine.rules.tactical.schema.orders import ORDERS
+from engine.rules.tactical.schema.ratings import EquipmentFigures
+from engine.rules.tactical.schema.record_fields import MOST_PIECES, SCHEMA, Establishment, Ratings
+from engine.rules.tactical.schema.settings import Settings
+from engine.rules.tactical.state.game_state import TacticalState
+from engine.rules.tactical.view.explanations import explain
+from engine.rules.tactical.view.narration import narrate
+from engine.rules.tactical.view.view import TacticalView
 
 
 class Tactical(Ruleset):
@@ -46,7 +46,7 @@ class Tactical(Ruleset):
     }
 
     def referee(self, scenario: Scenario, dice: Dice) -> TacticalReferee:
-        return TacticalReferee(Battle(scenario, dice))
+        return TacticalReferee(TacticalState(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TacticalView)
@@ -66,8 +66,10 @@ class Tactical(Ruleset):
 
     def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:
         """Pieces are scaled by the formation's equipment. They and the ammunition then vary, the same way each time."""
-        given, tenths = read_or_default(Establishment, unit.data), read_or_default(Ratings, formation.data).equipment
-        dice, odds = Dice(0, f"{unit.id}/{unit.name}"), read_or_default(Settings, scenario.settings).variation / 100
+        given = read_or_default(Establishment, unit.data)
+        tenths = read_or_default(Ratings, formation.data).equipment
+        dice = Dice(0, f"{unit.id}/{unit.name}")
+        odds = read_or_default(Settings, scenario.settings).variation / 100
         pieces, ammunition = (-1 if luck < odds else int(luck >= 1 - odds) for luck in (dice.share(), dice.share()))
         room = MOST_PIECES // 2 if given.transports else MOST_PIECES
 

@@ -7,11 +7,12 @@ from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
-from engine.rules.theater import politics, turns
-from engine.rules.theater.computer.player import choose_order
-from engine.rules.theater.computer.skills import SKILLS
-from engine.rules.theater.handlers import HANDLERS
-from engine.rules.theater.orders import (
+from engine.rules.theater.ai.player import choose_order
+from engine.rules.theater.ai.skills import SKILLS
+from engine.rules.theater.mechanics import politics, turns
+from engine.rules.theater.mechanics.handlers import HANDLERS
+from engine.rules.theater.mechanics.trigger_host import TheaterTriggerHost
+from engine.rules.theater.schema.orders import (
     ORDERS,
     Allot,
     Deploy,
@@ -23,9 +24,8 @@ from engine.rules.theater.orders import (
     Special,
     Travel,
 )
-from engine.rules.theater.stage import TheaterStage
-from engine.rules.theater.view import TheaterView
-from engine.rules.theater.war import War
+from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.view.view import TheaterView
 
 _UNLISTED = tuple(Option(form.kind, form, listed=False) for form in (Travel, Plot, Deploy, Directive, Allot, Special))
 _ENDINGS = (
@@ -35,7 +35,7 @@ _ENDINGS = (
 _KINDS_REMEMBERED = 10
 
 
-class TheaterReferee(StandardReferee[War]):
+class TheaterReferee(StandardReferee[TheaterState]):
     orders = ORDERS
     handlers = HANDLERS
     announces_grade = False
@@ -45,13 +45,13 @@ class TheaterReferee(StandardReferee[War]):
         self.state.entered = [set(), set()]
 
     def pending(self) -> Decision:
-        war = self.state
-        neutrals = {id: war.scenario.countries[id].title for id in politics.invadable(war, war.now.side)}
+        state = self.state
+        neutrals = {id: state.scenario.countries[id].title for id in politics.invadable(state, state.now.side)}
         invasions = [
             Option(f"Invade {name}", Invade, {"country": id}, warning=f"{name} will join the enemy at once.")
             for id, name in neutrals.items()
         ]
-        return Decision(war.seat, "orders", "Travel now, and plot your attacks.", (*_UNLISTED, *invasions, *_ENDINGS))
+        return Decision(state.seat, "orders", "Travel now, and plot your attacks.", (*_UNLISTED, *invasions, *_ENDINGS))
 
     def apply(self, order: Order) -> Iterator[Event]:
         # The computer tells from these how far it has got with its turn.
@@ -61,7 +61,7 @@ class TheaterReferee(StandardReferee[War]):
         yield from super().apply(order)
 
     def after_order(self, order: Order) -> Iterator[Event]:
-        yield from TheaterStage(self.state).fire()
+        yield from TheaterTriggerHost(self.state).fire()
         self.state.entered = [set(), set()]
         self.state.end_if_destroyed()
 

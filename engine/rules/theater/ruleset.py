@@ -15,18 +15,19 @@ from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
-from engine.rules.theater import layout, narration
-from engine.rules.theater.checks import AIR, FRONT
-from engine.rules.theater.computer.player import choose_order
-from engine.rules.theater.computer.skills import SKILLS
-from engine.rules.theater.declared import CITY, SCHEMA, towards
-from engine.rules.theater.levers import LEVERS
-from engine.rules.theater.orders import ORDERS
-from engine.rules.theater.overlays import OVERLAYS
+from engine.rules.theater.ai.player import choose_order
+from engine.rules.theater.ai.skills import SKILLS
+from engine.rules.theater.design import layout
+from engine.rules.theater.design.checks import AIR, FRONT
+from engine.rules.theater.design.levers import LEVERS
+from engine.rules.theater.design.staff import TheaterStaff
 from engine.rules.theater.referee import TheaterReferee
-from engine.rules.theater.staff import TheaterStaff
-from engine.rules.theater.view import TheaterView
-from engine.rules.theater.war import War
+from engine.rules.theater.schema.orders import ORDERS
+from engine.rules.theater.schema.record_fields import CITY, SCHEMA, towards
+from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.view import narration
+from engine.rules.theater.view.overlays import OVERLAYS
+from engine.rules.theater.view.view import TheaterView
 
 _AGGRESSOR = {"competence": True, "teams": 40, "missiles": 360, "fewest_ghosts": 1, "most_ghosts": 10}
 
@@ -66,11 +67,11 @@ class Theater(Ruleset):
     usual_sides = dict.fromkeys(_PACT, "red") | dict.fromkeys(_NATO, "blue")
 
     def referee(self, scenario: Scenario, dice: Dice) -> TheaterReferee:
-        return TheaterReferee(War(scenario, dice))
+        return TheaterReferee(TheaterState(scenario, dice))
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TheaterView)
-        return choose_order(view.war, SKILLS[level], dice)
+        return choose_order(view.state, SKILLS[level], dice)
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narration.narrate(event, scenario)
@@ -102,13 +103,17 @@ class Theater(Ruleset):
 
     def random_forces(self, scenario: Scenario, units: int | Sequence[int], seed: int, mirror: bool = False) -> Edit:
         """With air forces. Mirrored sides keep their own names, and have the second's special forces."""
-        draft, edits = scenario.copy(), [super().random_forces(scenario, units, seed, mirror)]
+        draft = scenario.copy()
+        edits = [super().random_forces(scenario, units, seed, mirror)]
         edits[0].apply(draft)
         if mirror:
             first, second = scenario.sides.values()
             edits.append(put("sides", first.with_data(**{name: second.data[name] for name in _AGGRESSOR})))
             edits.append(
-                put("countries", *(one.but(name=scenario.countries[id].name) for id, one in draft.countries.items()))
+                put(
+                    "countries",
+                    *(country.but(name=scenario.countries[id].name) for id, country in draft.countries.items()),
+                )
             )
         return together([*edits, self.assistants[AIR].edit(draft, {}, seed)])
 
@@ -125,6 +130,11 @@ class Theater(Ruleset):
     def name_battle(self, scenario: Scenario, attack: bool) -> About:
         names = {label.name for label in scenario.board.labels.values()}
         city = next(
-            (one.name for one in reversed(scenario.markers.values()) if one.kind == CITY and one.name in names), None
+            (
+                marker.name
+                for marker in reversed(scenario.markers.values())
+                if marker.kind == CITY and marker.name in names
+            ),
+            None,
         )
         return scenario.about.but(title=f"The road to {city}" if city else "A border war")

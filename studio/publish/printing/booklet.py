@@ -16,7 +16,8 @@ from studio.publish.printing.map_sheets import MapSheets
 from studio.publish.printing.pages import MARGIN, PrintOptions, write
 from studio.publish.printing.roster import rosters
 
-_DOTS_AN_INCH, _MM_AN_INCH = 1200, 25.4
+_DOTS_AN_INCH = 1200
+_MM_AN_INCH = 25.4
 
 
 class Booklet:
@@ -26,7 +27,8 @@ class Booklet:
         self._scenario = scenario = shareable(scenario)
         ruleset = ruleset_named(scenario.ruleset)
         sheets = MapSheets(scenario, options)
-        handouts, map_pages = Handouts(scenario, ruleset, options, sheets.tiling), sheets.pages()
+        handouts = Handouts(scenario, ruleset, options, sheets.tiling)
+        map_pages = sheets.pages()
         self.pages = [*handouts.cover(), *handouts.track(), *handouts.charts(), *map_pages]
         # The secret pages come last, where they can be handed out without being read.
         for roster in rosters(scenario):
@@ -38,12 +40,15 @@ class Booklet:
         )
 
     def _paint(self, painter: QPainter, number: int, dots_a_mm: float) -> None:
-        page, scenario = self.pages[number], self._scenario
-        (width, height), credit = page.size, scenario.board.survey.credit
+        page = self.pages[number]
+        scenario = self._scenario
+        (width, height) = page.size
+        credit = scenario.board.survey.credit
         painter.save()
         painter.setRenderHints(SMOOTH)
         painter.scale(dots_a_mm, dots_a_mm)
-        left, right = "  ·  ".join(filter(None, [credit, scenario.about.title])), f"{page.title[:48]}  ·  {number + 1}"
+        left = "  ·  ".join(filter(None, [credit, scenario.about.title]))
+        right = f"{page.title[:48]}  ·  {number + 1}"
         write(painter, left, (MARGIN, height - MARGIN), 2.8, 0, width * 0.6)
         write(painter, right, (width - MARGIN, height - MARGIN), 2.8, 1, bold=True)
         page.paint(painter)
@@ -58,7 +63,8 @@ class Booklet:
         return image
 
     def save(self, path: Path, progress: Progress = unwatched) -> None:
-        buffer, about = QBuffer(), self._scenario.about
+        buffer = QBuffer()
+        about = self._scenario.about
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         pdf = QPdfWriter(buffer)
         pdf.setTitle(about.title)

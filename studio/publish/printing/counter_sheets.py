@@ -15,10 +15,12 @@ from studio.publish.printing.pages import INK, PAPERS, Page, PrintOptions, body,
 from studio.publish.printing.roster import Roster
 from studio.render.counters import HALF, Band, paint_face, paint_marker
 from studio.render.ink import pen, polyline, tint
-from studio.render.livery import Livery
+from studio.render.side_colours import SideColours
 
 _OF_A_HEX = 0.8
-_GUTTER, _BLEED, _HEAD = 8, 0.8, 9
+_GUTTER = 8
+_BLEED = 0.8
+_HEAD = 9
 _CELL = 2 * HALF + 3
 
 
@@ -47,14 +49,17 @@ def _paint_unit(
 
 
 def _unit_chits(scenario: Scenario, ruleset: Ruleset, roster: Roster) -> list[_Chit]:
-    livery, staff = Livery(scenario), ruleset.staff(scenario)
+    side_colours = SideColours(scenario)
+    staff = ruleset.staff(scenario)
 
     def unit(one: Unit, serial: int) -> _Chit:
-        late, colour = scenario.arriving_with(one.formation), livery.of(scenario.country_of(one))
+        late = scenario.arriving_with(one.formation)
+        colour = side_colours.of(scenario.country_of(one))
         start = (
             f"T{late.arrival.turn or '?'}" if late and late.arrival else scenario.board.number(one.at) if one.at else ""
         )
-        face, inks = staff.face(one), (colour, livery.band(one.formation))
+        face = staff.face(one)
+        inks = (colour, side_colours.band(one.formation))
         return _Chit(
             colour, lambda painter: _paint_unit(painter, face, inks, str(serial), start, ruleset.schema.facing)
         )
@@ -80,8 +85,10 @@ def _paint_strip(painter: QPainter, chits: Sequence[_Chit], left: float, top: fl
         painter.scale(size / _CELL, size / _CELL)
         chit.paint(painter)
         painter.restore()
-    columns, rows = min(len(chits), across), -(-len(chits) // across)
-    right, bottom = left + columns * size, top + rows * size
+    columns = min(len(chits), across)
+    rows = -(-len(chits) // across)
+    right = left + columns * size
+    bottom = top + rows * size
     painter.setPen(pen(tint(INK, 0.8), 0.1, flat=True))
     painter.drawLines([QLineF(left + n * size, top - 3, left + n * size, bottom + 3) for n in range(columns + 1)])
     painter.drawLines([QLineF(left - 3, top + n * size, right + 3, top + n * size) for n in range(rows + 1)])
@@ -91,12 +98,14 @@ def counter_pages(scenario: Scenario, ruleset: Ruleset, roster: Roster, options:
     """One side's counters and markers. They show where it sets up, so they share no page with the other's."""
     markers = []
     if roster.side:
-        held = _marker("HELD", roster.side.title, Livery(scenario).side(roster.side.id))
+        held = _marker("HELD", roster.side.title, SideColours(scenario).side(roster.side.id))
         markers = [_marker(ruleset.turn_name.upper(), "", "#e8e2d0"), *[held] * max(len(scenario.objectives), 4)]
-    paper, size = PAPERS[options.paper], counter_mm(options)
+    paper = PAPERS[options.paper]
+    size = counter_mm(options)
     room = body(paper).adjusted(3, _HEAD, -3, -3)
     across = int(room.width() // size)
-    sheets, top = list[list[tuple[float, list[_Chit]]]](), room.bottom()
+    sheets = list[list[tuple[float, list[_Chit]]]]()
+    top = room.bottom()
     for chits in _unit_chits(scenario, ruleset, roster), markers:
         for first in range(0, len(chits), 2 * across):
             strip = chits[first : first + 2 * across]

@@ -27,13 +27,14 @@ from studio.publish.printing.pages import PAPERS, Page, PrintOptions, write
 from studio.publish.printing.roster import Command, Roster
 from studio.publish.printing.typesetting import PIXELS_A_MM, text_room, typeset
 from studio.render.ink import blend, pen
-from studio.render.livery import Livery
+from studio.render.side_colours import SideColours
 from studio.render.swatches import swatch
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_MAP_PIXELS, _MAP_HEIGHT = 1700, 400
+_MAP_PIXELS = 1700
+_MAP_HEIGHT = 400
 _MOST_BOXES = 8
 
 
@@ -48,9 +49,15 @@ def _template() -> "Template":
 
 class Handouts:
     def __init__(self, scenario: Scenario, ruleset: Ruleset, options: PrintOptions, tiling: Tiling) -> None:
-        self.scenario, self.ruleset, self.options, self.tiling = scenario, ruleset, options, tiling
-        self.board, self.staff, self.livery = scenario.board, ruleset.staff(scenario), Livery(scenario)
-        self.legend, tileset = legend(self.board), find_tilesets().of(self.board)
+        self.scenario = scenario
+        self.ruleset = ruleset
+        self.options = options
+        self.tiling = tiling
+        self.board = scenario.board
+        self.staff = ruleset.staff(scenario)
+        self.side_colours = SideColours(scenario)
+        self.legend = legend(self.board)
+        tileset = find_tilesets().of(self.board)
         self._places = {entry: f"key{place}" for place, entry in enumerate(self.legend)}
         self._pictures: dict[str, Callable[[], QImage]] = {
             name: partial(swatch, self.board, tileset, entry, 144) for entry, name in self._places.items()
@@ -76,7 +83,8 @@ class Handouts:
 
     def _index_map(self) -> QImage:
         """With the outline of every sheet."""
-        image, tiling = self._small_map(self.scenario, False), self.tiling
+        image = self._small_map(self.scenario, False)
+        tiling = self.tiling
         with QPainter(image) as painter:
             painter.setRenderHints(SMOOTH)
             size = 11 * tiling.extent[0] / self.map_size[0]
@@ -92,13 +100,15 @@ class Handouts:
         return image
 
     def cover(self) -> list[Page]:
-        scenario, survey, flags = self.scenario, self.board.survey, self.staff.flags()
+        scenario = self.scenario
+        survey = self.board.survey
+        flags = self.staff.flags()
         length = counted(self.staff.length(), self.ruleset.turn_name.lower())
         facts = [f"{self.ruleset.id.capitalize()} rules", length, f"{distance(survey.hex_metres)} a hex"]
         objectives = [
-            [name_of(scenario, "objectives", one.id), self.board.number(one.at), f"{one.value:,}"]
-            + [name_of(scenario, "sides", one.holder) if one.holder else "Nobody", "Yes" if one.exit else "–"]
-            for one in flags
+            [name_of(scenario, "objectives", flag.id), self.board.number(flag.at), f"{flag.value:,}"]
+            + [name_of(scenario, "sides", flag.holder) if flag.holder else "Nobody", "Yes" if flag.exit else "–"]
+            for flag in flags
         ]
         charts = [Chart("Objectives", ["", "Hex", "Points", "First held by", "Exit"], objectives)] if flags else []
         charts += tabulated(scenario, "Conditions", describe(self.ruleset.schema.environment), scenario.environment)
@@ -107,12 +117,15 @@ class Handouts:
 
     def _details(self, table: str, record: Ruled) -> str:
         fields = describe(self.ruleset.schema.model(table)).fields
-        values = ((one, record.data.get(one.name, one.default)) for one in fields if not one.item and not one.fields)
-        return "; ".join(f"{one.title}: {worded(self.scenario, one, value)}" for one, value in values if value)
+        values = (
+            (spec, record.data.get(spec.name, spec.default)) for spec in fields if not spec.item and not spec.fields
+        )
+        return "; ".join(f"{spec.title}: {worded(self.scenario, spec, value)}" for spec, value in values if value)
 
     def heading(self, command: Command) -> list[str]:
         """What is said beside a formation's name."""
-        formation, zone = command.formation, self.board.zones.get(command.formation.setup_zone or "")
+        formation = command.formation
+        zone = self.board.zones.get(command.formation.setup_zone or "")
         where = f"Sets up in {zone.title}: {', '.join(map(self.board.number, sorted(zone.hexes)))}" if zone else ""
         country = name_of(self.scenario, "countries", formation.country) * (len(self.scenario.countries) > 2)
         return list(filter(None, [country, self._details("formations", formation), where]))
@@ -132,30 +145,34 @@ class Handouts:
         return "☐" * strength if strength <= _MOST_BOXES else str(strength)
 
     def orders(self, roster: Roster) -> list[Page]:
-        scenario, schema, side = self.scenario, self.ruleset.schema, roster.side
-        id, ids = side.id if side else None, {command.formation.id for command in roster.commands}
+        scenario = self.scenario
+        schema = self.ruleset.schema
+        side = roster.side
+        id = side.id if side else None
+        ids = {command.formation.id for command in roster.commands}
         own = replace(
             scenario,
-            units={one.id: one for one, _ in roster.numbered()},
-            formations={key: one for key, one in scenario.formations.items() if key in ids},
+            units={unit.id: unit for unit, _ in roster.numbered()},
+            formations={key: formation for key, formation in scenario.formations.items() if key in ids},
             objectives={
                 flag.id: scenario.objectives[flag.id].but(value=flag.value, owner=flag.holder, neutral=not flag.holder)
                 for flag in self.staff.flags()
                 if flag.id in scenario.objectives
             },
         )
-        countries = [one for one in scenario.countries.values() if one.side == id]
+        countries = [country for country in scenario.countries.values() if country.side == id]
         charts = [
-            one if one.title == owner.title else one._replace(title=f"{owner.title}: {one.title.lower()}")
+            chart if chart.title == owner.title else chart._replace(title=f"{owner.title}: {chart.title.lower()}")
             for table, owners in (("sides", [side] if side else []), ("countries", countries))
             for owner in owners
-            for one in tabulated(scenario, owner.title, describe(schema.model(table)), owner.data)
+            for chart in tabulated(scenario, owner.title, describe(schema.model(table)), owner.data)
         ]
         sites = defaultdict[str, list[str]](list)
         for site in (one for one in self.staff.sites() if one.owner in (id, *(country.id for country in countries))):
             sites[site.kind].append(self.board.number(site.at))
         charts += [Chart("On the map", (), [(kind, ", ".join(at)) for kind, at in sites.items()])] if sites else []
-        title, colour = side.title if side else "Neutrals", self.livery.side(id)
+        title = side.title if side else "Neutrals"
+        colour = self.side_colours.side(id)
         tints = {"tint": blend(colour, "#ffffff", 0.45).name(), "pale": blend(colour, "#ffffff", 0.8).name()}
         picture = partial(self._small_map, own, True)
         rules = special_rules(scenario, id) if id else []
@@ -200,6 +217,8 @@ class Handouts:
     def charts(self) -> list[Page]:
         settings = describe(self.ruleset.schema.settings)
         found = list(map(self._on_this_map, tabulated(self.scenario, "General", settings, self.scenario.settings)))
-        tables = sorted((one for one in found if one.headings), key=lambda one: self.legend.keys().isdisjoint(one.keys))
+        tables = sorted(
+            (chart for chart in found if chart.headings), key=lambda chart: self.legend.keys().isdisjoint(chart.keys)
+        )
         charts = [*tables, *self.staff.charts(), *self._lists()]
-        return self._set("Charts", "charts", charts=charts, figures=[one for one in found if not one.headings])
+        return self._set("Charts", "charts", charts=charts, figures=[chart for chart in found if not chart.headings])

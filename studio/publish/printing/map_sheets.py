@@ -23,7 +23,8 @@ MOST_SHEETS = 200
 LONGEST_MM = 5000
 """PDF readers refuse a page of over 200 inches."""
 _MOST_AREA = MOST_SHEETS * 190 * 270
-_DOTS_A_MM, _MOST_SHARPNESS = 8, 3
+_DOTS_A_MM = 8
+_MOST_SHARPNESS = 3
 _TILE = 1200
 _MARK = 4
 
@@ -58,7 +59,8 @@ def _best_tiling(grid: Grid, options: PrintOptions, hex_mm: float) -> Tiling | N
         return Tiling(sheet, 1, 1, 0, (width, height)) if fits else None
 
     def tiling(paper: tuple[float, float]) -> Tiling:
-        lap, room = options.overlap, body(paper)
+        lap = options.overlap
+        room = body(paper)
         counts = ((width - lap) / (room.width() - lap), (height - lap) / (room.height() - lap))
         return Tiling(paper, max(math.ceil(counts[0]), 1), max(math.ceil(counts[1]), 1), lap, (width, height))
 
@@ -86,7 +88,8 @@ class MapSheets:
     """The terrain is an image. The grid, its numbers and the names are shapes and text."""
 
     def __init__(self, scenario: Scenario, options: PrintOptions) -> None:
-        self._board, self.tiling = scenario.board, tiling_for(scenario.board.grid, options)
+        self._board = scenario.board
+        self.tiling = tiling_for(scenario.board.grid, options)
         self._drawing = MapDrawing(scenario, Showing(units=False, grid=False, numbers=False), 1)
         self._scale = mm_a_unit(self._board.grid, options.hex_mm)
 
@@ -99,7 +102,8 @@ class MapSheets:
         ]
 
     def _paint(self, column: int, row: int, painter: QPainter) -> None:
-        window, (across, down) = self.tiling.window(column, row), self._scale
+        window = self.tiling.window(column, row)
+        (across, down) = self._scale
         shown = QRectF(MARGIN, MARGIN, window.width(), window.height())
         view = Box(window.left() / across, window.top() / down, window.right() / across, window.bottom() / down)
         sharpness = min(min(painter.transform().m11(), _DOTS_A_MM) * down, _MOST_SHARPNESS)
@@ -125,9 +129,11 @@ class MapSheets:
         painter.restore()
 
     def _paint_hexes(self, painter: QPainter, view: Box) -> None:
-        patch, colours = Patch(self._board, view), self._drawing.style.tileset.colours
+        patch = Patch(self._board, view)
+        colours = self._drawing.style.tileset.colours
         shown = patch.real & ~patch.where("ground", ["void"]) & view.grown(plane.RADIUS).holds(patch.centres)
-        centres, crowded = patch.centres[shown], patch.where("cover", (*BUILT_UP, "woods"))[shown]
+        centres = patch.centres[shown]
+        crowded = patch.where("cover", (*BUILT_UP, "woods"))[shown]
         outlines = centres[:, None] + plane.corners(patch.grid)[np.arange(7) % 6]
         painter.strokePath(path_of(outlines), pen(tint(colours.grid, 0.55), 0.7, flat=True))
         for at, (x, y), backed in zip(patch.hexes(shown), centres.tolist(), crowded.tolist(), strict=True):
@@ -141,8 +147,10 @@ class MapSheets:
 
     def _paint_marks(self, painter: QPainter, shown: QRectF, column: int, row: int) -> None:
         """Crop marks at the corners, and red ones where the next sheet's cut edge goes."""
-        tiling, (left, top, right, bottom) = self.tiling, (shown.left(), shown.top(), shown.right(), shown.bottom())
-        uprights, levels = {left: INK, right: INK}, {top: INK, bottom: INK}
+        tiling = self.tiling
+        (left, top, right, bottom) = (shown.left(), shown.top(), shown.right(), shown.bottom())
+        uprights = {left: INK, right: INK}
+        levels = {top: INK, bottom: INK}
         uprights |= {right - tiling.overlap: "#d0281c"} if column < tiling.columns - 1 else {}
         levels |= {bottom - tiling.overlap: "#d0281c"} if row < tiling.rows - 1 else {}
         for x, colour in uprights.items():

@@ -14,7 +14,8 @@ Paper = Literal["A4", "A3", "Letter", "Tabloid"]
 PAPERS: dict[Paper, tuple[float, float]] = {
     "A4": (210, 297), "A3": (297, 420), "Letter": (215.9, 279.4), "Tabloid": (279.4, 431.8),
 }  # fmt: skip
-MARGIN, FOOT = 10, 7
+MARGIN = 10
+FOOT = 7
 """Clear on every side, and at the bottom as well for the running foot."""
 INK = "#1d1a16"
 _TYPE_PIXELS = 40
@@ -42,7 +43,8 @@ def write(
     colour: QColor | str = INK, bold: bool = False,
 ) -> None:  # fmt: skip
     """One line of real text, cut to the room that it has. `anchor` runs from 0 at its left to 1 at its right."""
-    face, shrink = font(SANS, _TYPE_PIXELS, bold), size / _TYPE_PIXELS
+    face = font(SANS, _TYPE_PIXELS, bold)
+    shrink = size / _TYPE_PIXELS
     metrics = QFontMetricsF(face)
     line = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, room / shrink)
     painter.save()

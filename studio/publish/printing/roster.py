@@ -28,7 +28,8 @@ class Roster(NamedTuple):
 
 
 def rosters(scenario: Scenario) -> list[Roster]:
-    own, below = defaultdict[str, list[Unit]](list), defaultdict[str | None, list[Formation]](list)
+    own = defaultdict[str, list[Unit]](list)
+    below = defaultdict[str | None, list[Formation]](list)
     for unit in scenario.units.values():
         own[unit.formation].append(unit)
     for formation in scenario.formations.values():
@@ -41,7 +42,8 @@ def rosters(scenario: Scenario) -> list[Roster]:
         for part in below[formation.id]:
             yield from descend(part, depth + 1)
 
-    found, serial = [], 0
+    found = []
+    serial = 0
     for side in *scenario.sides.values(), None:
         heads = [one for one in below[None] if scenario.side_of(one) == (side.id if side else None)]
         commands = []

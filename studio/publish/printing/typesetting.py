@@ -33,11 +33,13 @@ def text_room(paper: tuple[float, float]) -> QRectF:
 
 def _keep_rows_whole(text: QTextDocument, table: QTextTable) -> None:
     """Qt breaks a page between any two lines, so a row that would be cut is padded down to the next page."""
-    page, layout = text.pageSize().height(), text.documentLayout()
+    page = text.pageSize().height()
+    layout = text.documentLayout()
     for row in range(table.rows()):
         cells = [table.cellAt(row, column) for column in range(table.columns())]
         places = [layout.blockBoundingRect(cell.lastCursorPosition().block()) for cell in cells]
-        top, bottom = min(one.top() for one in places), max(one.bottom() for one in places)
+        top = min(rect.top() for rect in places)
+        bottom = max(rect.bottom() for rect in places)
         for cell in cells if top // page != bottom // page and bottom - top < page / 4 else ():
             (format := cell.format().toTableCellFormat()).setTopPadding(page - top % page)
             cell.setFormat(format)
@@ -47,7 +49,8 @@ def _keep_tables_whole(text: QTextDocument) -> None:
     """A short table that would be cut by the end of a page starts the next."""
     page = text.pageSize().height()
     for table in text.rootFrame().childFrames():
-        place, format = text.documentLayout().frameBoundingRect(table), table.frameFormat()
+        place = text.documentLayout().frameBoundingRect(table)
+        format = table.frameFormat()
         if place.top() // page != (place.bottom() - 1) // page and place.height() < page / 2:
             format.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             table.setFrameFormat(format)
@@ -57,8 +60,10 @@ def _keep_tables_whole(text: QTextDocument) -> None:
 
 def typeset(title: str, markup: str, paper: tuple[float, float], pictures: Pictures) -> list[Page]:
     QEventLoop()  # A text starts timers, and on a worker's thread that needs the dispatcher that this makes.
-    text, room = _Text(), text_room(paper)
-    text.pictures, size = pictures, QSizeF(room.width(), room.height()) * PIXELS_A_MM
+    text = _Text()
+    room = text_room(paper)
+    text.pictures = pictures
+    size = QSizeF(room.width(), room.height()) * PIXELS_A_MM
     text.setDefaultFont(font(SANS, 13))
     (wrapping := QTextOption()).setWrapMode(QTextOption.WrapMode.WordWrap)
     text.setDefaultTextOption(wrapping)

@@ -52,7 +52,8 @@ class Editor(QWidget):
 
     def __init__(self, spec: Spec, context: Context) -> None:
         super().__init__()
-        self.spec, self.context = spec, context
+        self.spec = spec
+        self.context = context
         self.value: Any = None
         self.standard: Any = None
         """If set, the values that a designer's changes are marked against."""

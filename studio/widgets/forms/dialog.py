@@ -42,7 +42,9 @@ def fill_in(
     Values that differ from `standard` are marked, and can be put back. A `roomy` form has space to grow.
     `follow` is given the values before and after each change, and returns any others that should change with it.
     """
-    edited, contents, stack = dict(value), named(QListWidget(), "Pages"), QStackedWidget()
+    edited = dict(value)
+    contents = named(QListWidget(), "Pages")
+    stack = QStackedWidget()
     forms = {name: Group(replace(spec, fields=fields), context) for name, fields in _pages(spec).items()}
 
     def take(form: Group) -> None:

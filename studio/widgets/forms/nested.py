@@ -14,7 +14,7 @@ from studio.widgets.dialogs import Cancelled
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Context, Editor
 from studio.widgets.forms.sheet import SheetEditor
-from studio.widgets.parts import Slot, button, column, empty, icon_button, label, literal, named, row, tip
+from studio.widgets.parts import WidgetHolder, button, column, empty, icon_button, label, literal, named, row, tip
 
 _BY_KIND: dict[str, type[Editor]] = {
     "switch": plain.Switch,
@@ -142,7 +142,8 @@ class OneOf(Editor):
     def build(self) -> None:
         offered = self.context.choices.get(self.spec.name)
         self._kinds = [field for field in self.spec.fields if offered is None or field.name in offered]
-        self.box, self._slot = named(QComboBox(placeholderText="Choose…"), "Kind"), Slot()
+        self.box = named(QComboBox(placeholderText="Choose…"), "Kind")
+        self._slot = WidgetHolder()
         self.box.addItems([field.title for field in self._kinds])
         self.box.activated.connect(self._choose)
         self._form: Group | None = None
@@ -191,7 +192,8 @@ class Ticks(Editor):
         assert self.spec.item is not None
         if self._options != (options := plain.options(replace(self.spec.item, name=self.spec.name), self.context)):
             empty(self._layout)
-            self._options, self.boxes = options, {id: QCheckBox(literal(title[:48])) for id, title in options.items()}
+            self._options = options
+            self.boxes = {id: QCheckBox(literal(title[:48])) for id, title in options.items()}
             for place, box in enumerate(self.boxes.values()):
                 self._layout.addWidget(box, place // 2, place % 2)
                 box.toggled.connect(lambda: self.commit([id for id, one in self.boxes.items() if one.isChecked()]))
@@ -269,7 +271,8 @@ class Table(Editor):
         return self.context.scenario().table(self.spec.table) if self.spec.table else {}
 
     def _show_row(self) -> None:
-        key, rows = self._keys.currentData(), {**(self.spec.default or {}), **self._rows}
+        key = self._keys.currentData()
+        rows = {**(self.spec.default or {}), **self._rows}
         self._row.standard = (self.standard or {}).get(key)
         self._row.set_value(rows.get(key, rows.get(getattr(self._records().get(key), "like", ""))))
 

@@ -53,7 +53,8 @@ class Number(Editor):
     """An optional number is unset one step below its range."""
 
     def build(self) -> None:
-        spec, whole = self.spec, self.spec.kind == "whole"
+        spec = self.spec
+        whole = self.spec.kind == "whole"
         self._box = configured(_Figure(), keyboardTracking=False, decimals=0 if whole else 5)
         low = -_HUGE if spec.low is None else spec.low
         self._least = low - (spec.unset is not None)

@@ -28,7 +28,8 @@ from studio.widgets.parts import button, column, configured, icon_button, label,
 from studio.widgets.theme import COLOURS
 
 Index = QModelIndex | QPersistentModelIndex
-_ROW, _NARROWEST = 24, 52
+_ROW = 24
+_NARROWEST = 52
 _MOST_ROWS_SHOWN = 20
 _CHOSEN = ("choice", "reference", "switch")
 
@@ -81,7 +82,8 @@ class SheetEditor(Editor):
     wide = True
 
     def build(self) -> None:
-        item, titles = self.spec.item, self.spec.sheet or Sheet()
+        item = self.spec.item
+        titles = self.spec.sheet or Sheet()
         assert item is not None
         self.columns: list[tuple[str | int, Spec]] = [(field.name, field) for field in item.fields]
         self.columns += [(place, item.item) for place in range(len(titles.columns)) if item.item]
@@ -152,7 +154,8 @@ class SheetEditor(Editor):
         return figure if spec.kind in ("whole", "decimal") else text
 
     def display(self, value: Any) -> None:
-        rows, fixed = self._rows(), (self.spec.sheet or Sheet()).rows
+        rows = self._rows()
+        fixed = (self.spec.sheet or Sheet()).rows
         records = self.context.scenario().table(self.spec.table) if self.spec.table else {}
         self._keys, grid = list(rows), self.grid
         grid.blockSignals(True)
@@ -165,7 +168,8 @@ class SheetEditor(Editor):
         for place, (name, line) in enumerate(rows.items()):
             usual = self._cell(self.standard, name, Spec("group"))
             for across, (key, spec) in enumerate(self.columns):
-                cell, own = grid.item(place, across) or QTableWidgetItem(), self._cell(line, key, spec)
+                cell = grid.item(place, across) or QTableWidgetItem()
+                own = self._cell(line, key, spec)
                 cell.setText(self._written(spec, own))
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 cell.setForeground(
@@ -187,7 +191,8 @@ class SheetEditor(Editor):
         self.display(self.value)
 
     def _enter(self, texts: dict[tuple[int, int], str]) -> None:
-        rows, refusal = deepcopy(self._rows()), ""
+        rows = deepcopy(self._rows())
+        refusal = ""
         for (place, across), text in texts.items():
             try:
                 key, spec = self.columns[across]
@@ -203,16 +208,15 @@ class SheetEditor(Editor):
         self._change(kept if self.spec.kind == "table" else list(rows.values()))
 
     def _paste(self) -> None:
-        block, cells = (
-            [line.split("\t") for line in QApplication.clipboard().text().splitlines()],
-            self.grid.selectedIndexes(),
-        )
+        block = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+        cells = self.grid.selectedIndexes()
         if block and cells:
-            top, left = min(one.row() for one in cells), min(one.column() for one in cells)
+            top = min(index.row() for index in cells)
+            left = min(index.column() for index in cells)
             texts = {
                 (top + down, left + along): text for down, line in enumerate(block) for along, text in enumerate(line)
             }
-            self._enter(texts if len(texts) > 1 else {(one.row(), one.column()): block[0][0] for one in cells})
+            self._enter(texts if len(texts) > 1 else {(index.row(), index.column()): block[0][0] for index in cells})
 
     def _add(self) -> None:
         """A new row starts as a copy of the last."""
@@ -225,7 +229,7 @@ class SheetEditor(Editor):
 
     def _remove(self) -> None:
         rows = list(self._rows().values())
-        going = {one.row() for one in self.grid.selectedIndexes()} or {len(rows) - 1}
+        going = {index.row() for index in self.grid.selectedIndexes()} or {len(rows) - 1}
         kept = [line for place, line in enumerate(rows) if place not in going]
         self._change(kept or rows[: self.spec.kind == "schedule"])
 

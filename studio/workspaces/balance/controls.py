@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QProgressBar, QSpinBox, QVBoxLayout, QWidget
 
 from engine.balance.batch import MOST_GAMES, Plan
-from engine.balance.crews import MOST_WORKERS
+from engine.balance.worker_pools import MOST_WORKERS
 from engine.play.ruleset import DEFAULT_LEVEL, LEVELS
 from studio.widgets.parts import button, configured, label, named, tip
 
@@ -24,10 +24,8 @@ class Controls(QWidget):
     def __init__(self, run: Callable[[str], object]) -> None:
         """`run` is given the id of a command."""
         super().__init__()
-        self.players, self._names = (
-            [named(QComboBox(), f"The {side} side's player") for side in ("first", "second")],
-            [label(), label()],
-        )
+        self.players = [named(QComboBox(), f"The {side} side's player") for side in ("first", "second")]
+        self._names = [label(), label()]
         self.ending = configured(QComboBox(), toolTip=tip("A closer figure takes more games: ±5 takes about 400."))
         self.games = _spin(1, MOST_GAMES, 200, "How many games to play.", 50)
         self.seed = _spin(0, 999_999_999, 1, "The same seed plays the same games.")
@@ -54,7 +52,8 @@ class Controls(QWidget):
         self.ending.currentIndexChanged.connect(lambda index: form.setRowVisible(self.games, not index))
         self.go = button("Play the batch", lambda: run("play_batch"), "play", primary=True)
         self.cancel = button("Cancel", lambda: run("cancel_batch"), "stop")
-        self.bar, self.status = configured(QProgressBar(), format="%v of %m"), label(role="muted", wrap=True)
+        self.bar = configured(QProgressBar(), format="%v of %m")
+        self.status = label(role="muted", wrap=True)
         self._more = {
             id: button(text, partial(run, id), icon)
             for id, text, icon in (
@@ -63,7 +62,8 @@ class Controls(QWidget):
                 ("save_report", "Save the report…", "file-chart-outline"),
             )
         }
-        self._settings, layout = settings, QVBoxLayout(self)
+        self._settings = settings
+        layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 12, 12, 12)
         for part in label("Computer players", "title"), settings, self.go, self.cancel, self.bar, self.status:
             layout.addWidget(part)

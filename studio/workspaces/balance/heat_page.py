@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 from engine.balance.summary import HEATS, Summary
 from engine.grid.hexes import Floats, Hex
 from studio.document.document import Document
-from studio.publish.exhibits import HEAT_TITLES, figure, heat_note
+from studio.publish.balance_figures import HEAT_TITLES, figure, heat_note
 from studio.render.heat import paint_heat, vivid
 from studio.render.patch import Box
 from studio.render.shading import paint_key
@@ -18,7 +18,8 @@ from studio.widgets.parts import configured, label, row
 class HeatPage(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self.canvas = document, MapCanvas(document.backdrop, document.camera)
+        self._document = document
+        self.canvas = MapCanvas(document.terrain_cache, document.camera)
         self._summary: Summary | None = None
         self.heat: Floats | None = None
         self.kind, self.side = (configured(QComboBox(), accessibleName=name) for name in ("Heat map", "Side"))
@@ -40,7 +41,9 @@ class HeatPage(QWidget):
         return f"{HEAT_TITLES[HEATS[self.kind.currentIndex()]][1]} a game"
 
     def show_summary(self, summary: Summary | None) -> None:
-        self._summary, self.heat, note = summary, None, ""
+        self._summary = summary
+        self.heat = None
+        note = ""
         if summary and summary.scenario.board.grid == self._document.board.grid:
             for place, side in enumerate(summary.sides, start=1):
                 self.side.setItemText(place, side.title[:30])
@@ -69,7 +72,9 @@ class HeatPage(QWidget):
         return f"Hex {self._document.board.number(at)}  ·  {self._counted}: {', '.join(figures)}"
 
     def _paint(self, painter: QPainter, view: Box) -> None:
-        document, zoom, sides = self._document, self._document.camera.zoom, self._summary.sides if self._summary else []
+        document = self._document
+        zoom = self._document.camera.zoom
+        sides = self._summary.sides if self._summary else []
         hot = self.heat is not None and self.heat.shape[1] == document.board.grid.size
         if hot and self.heat is not None:
             paint_heat(painter, document.board.grid, view, self.heat, [side.colour for side in sides])

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.balance.crews import Crew, Processes
 from engine.balance.study import Progress
 from engine.balance.tally import Tally
+from engine.balance.worker_pools import ProcessPool, WorkerPool
 from studio.widgets.dialogs import Cancelled, in_background
 
 T = TypeVar("T")
@@ -25,7 +25,8 @@ class Lab(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._job: Future[Any] | None = None
-        self._stop, self._ticket = threading.Event(), object()
+        self._stop = threading.Event()
+        self._ticket = object()
         self._called.connect(self._answer, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -37,7 +38,10 @@ class Lab(QObject):
             call()
 
     def start(
-        self, work: Callable[[Crew, Progress, Callable[[T], None]], object], take: Callable[[T], object], workers: int
+        self,
+        work: Callable[[WorkerPool, Progress, Callable[[T], None]], object],
+        take: Callable[[T], object],
+        workers: int,
     ) -> None:
         """`work` is given its workers, where to report, and a function that hands a result to `take` in the window."""
         stop, ticket = self._stop, self._ticket = threading.Event(), object()
@@ -51,8 +55,8 @@ class Lab(QObject):
                 self._called.emit(ticket, lambda: self.progressed.emit(*news))
 
         def run() -> None:
-            with Processes(workers) as crew:
-                work(crew, progress, lambda result: self._called.emit(ticket, lambda: take(result)))
+            with ProcessPool(workers) as pool:
+                work(pool, progress, lambda result: self._called.emit(ticket, lambda: take(result)))
 
         self._job = in_background(run)
         self._job.add_done_callback(lambda job: self._called.emit(ticket, lambda: self._end(job)))
@@ -68,4 +72,5 @@ class Lab(QObject):
         """Cancel, wait for the workers to stop, and hear no more of the job."""
         self.cancel()
         wait([self._job] if self._job else [])
-        self._job, self._ticket = None, object()
+        self._job = None
+        self._ticket = object()

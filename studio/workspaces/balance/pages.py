@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QHeaderView, QSizePolicy, QTreeWidget
 from engine.balance.findings import FEWEST_GAMES, account, findings, headline
 from engine.balance.study import Study
 from engine.model.problems import Problem
-from studio.publish import exhibits
+from studio.publish import balance_figures
+from studio.publish.balance_figures import Row, Table
 from studio.publish.charts import Chart, Inks
-from studio.publish.exhibits import Row, Table
 from studio.widgets.parts import configured, label, tip
 from studio.widgets.theme import COLOURS, icon
 
@@ -36,7 +36,9 @@ class Figure(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._title, self._note, self.drawing = label(role="strong"), label(role="muted", wrap=True), _Drawing()
+        self._title = label(role="strong")
+        self._note = label(role="muted", wrap=True)
+        self.drawing = _Drawing()
         layout = QVBoxLayout(self)
         layout.setSpacing(2)
         for part in self._title, self._note, self.drawing:
@@ -54,8 +56,10 @@ class Figure(QWidget):
 class Results(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.headline, self.account = label(role="headline", wrap=True), label(wrap=True)
-        self.figures, grid = [Figure() for _ in range(4)], QGridLayout(self)
+        self.headline = label(role="headline", wrap=True)
+        self.account = label(wrap=True)
+        self.figures = [Figure() for _ in range(4)]
+        grid = QGridLayout(self)
         grid.setContentsMargins(14, 8, 14, 4)
         for line, text in enumerate((self.headline, self.account)):
             text.setContentsMargins(9, 0, 9, 0)
@@ -68,7 +72,9 @@ class Results(QWidget):
     def show_study(self, study: Study | None) -> None:
         self.headline.setText(headline(study.main) if study else "Is it balanced?")
         self.account.setText("\n".join(account(study)) if study else _INVITATION)
-        charts: list[Chart | None] = [*exhibits.overview(study.main)] if study and study.main.games else [None] * 4
+        charts: list[Chart | None] = (
+            [*balance_figures.overview(study.main)] if study and study.main.games else [None] * 4
+        )
         for figure, chart in zip(self.figures, charts, strict=True):
             figure.show_chart(chart)
 
@@ -91,7 +97,9 @@ class Listing(QWidget):
 
     def __init__(self, hint: str, chosen: Callable[[Row], object]) -> None:
         super().__init__()
-        self._hint, self._note, self._rows = hint, label(role="muted", wrap=True), list[Row]()
+        self._hint = hint
+        self._note = label(role="muted", wrap=True)
+        self._rows = list[Row]()
         self.tree = configured(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True, accessibleName=hint)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.tree.header().setMinimumSectionSize(86)
@@ -144,14 +152,17 @@ class Findings(QTreeWidget):
             return
         self._shown = shown
         self.clear()
-        for one in found:
-            where = study.main.scenario.board.number(one.at) if study and one.at else ""
-            item = QTreeWidgetItem(self, [one.message, where, one.remedy])
+        for problem in found:
+            where = study.main.scenario.board.number(problem.at) if study and problem.at else ""
+            item = QTreeWidgetItem(self, [problem.message, where, problem.remedy])
             item.setIcon(
-                0, icon("close-circle", "error") if one.severity == "error" else icon("lightbulb-on-outline", "accent")
+                0,
+                icon("close-circle", "error")
+                if problem.severity == "error"
+                else icon("lightbulb-on-outline", "accent"),
             )
-            item.setToolTip(0, tip(str(one)))
+            item.setToolTip(0, tip(str(problem)))
             item.setForeground(2, COLOURS["muted"])
-            item.setData(0, _PAYLOAD, one)
+            item.setData(0, _PAYLOAD, problem)
         if shown[1] and not found:
             QTreeWidgetItem(self, ["Nothing stands out."]).setIcon(0, icon("check-circle", "good"))

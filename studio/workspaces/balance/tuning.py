@@ -26,7 +26,8 @@ class Aim(NamedTuple):
 
 def ask_for_aim(parent: QWidget, document: Document) -> Aim:
     """Raises `Cancelled`."""
-    levers, first = document.ruleset.levers, next(iter(document.scenario.sides.values()))
+    levers = document.ruleset.levers
+    first = next(iter(document.scenario.sides.values()))
     switches = tuple(Spec("switch", id, lever.title) for id, lever in levers.items())
     fields = (
         Spec("whole", "target", f"Share for {first.title[:24]} (%)", low=5, high=95),
@@ -43,8 +44,10 @@ def ask_for_aim(parent: QWidget, document: Document) -> Aim:
 class Offer(QWidget):
     def __init__(self, accept: Callable[[], object]) -> None:
         super().__init__()
-        self._headline, self._account = label(role="headline", wrap=True), label(wrap=True)
-        self._changes, self._note = label(role="banner", wrap=True), label(role="muted", wrap=True)
+        self._headline = label(role="headline", wrap=True)
+        self._account = label(wrap=True)
+        self._changes = label(role="banner", wrap=True)
+        self._note = label(role="muted", wrap=True)
         self._apply = button("", accept, "check", primary=True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(23, 8, 23, 8)

@@ -8,14 +8,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from engine.balance.batch import play_batch
-from engine.balance.crews import Crew
 from engine.balance.matchup import Matchup
 from engine.balance.study import Progress, Study, compare, cross_check, other_level
 from engine.balance.summary import Summary
 from engine.balance.tally import Tally
 from engine.balance.tuning import Tuning, tune
 from engine.balance.verdicts import remember
-from engine.disk.reading import blaming
+from engine.balance.worker_pools import WorkerPool
+from engine.disk.reading import errors_from
 from engine.edit.edits import EVERYTHING, Change
 from engine.formats import files
 from engine.model.limits import BadInput
@@ -24,9 +24,9 @@ from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.rules.registry import ruleset_named
 from studio.document.document import MAP_PARTS, Document
-from studio.document.filing import Filing
-from studio.publish import exhibits
-from studio.publish.exhibits import Row
+from studio.document.file_actions import FileActions
+from studio.publish import balance_figures
+from studio.publish.balance_figures import Row
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import Cancelled, file_to_open, file_to_save, reporting, wait_for
 from studio.widgets.parts import column, label, scrolling
@@ -45,12 +45,15 @@ _STALE = "You have edited the scenario since these games. Play the batch again t
 
 
 class BalanceWorkspace(MapView):
-    id, title, icon_name = "balance", "Balance", "scale-balance"
+    id = "balance"
+    title = "Balance"
+    icon_name = "scale-balance"
 
-    def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
-        super().__init__(document, commands, filing)
+    def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
+        super().__init__(document, commands, file_actions)
         self.hint = "Click a finding to go to its place  ·  double-click a game to watch it"
-        self.lab, self.controls = Lab(), Controls(commands.run)
+        self.lab = Lab()
+        self.controls = Controls(commands.run)
         self.study: Study | None = None
         self.tuning: Tuning | None = None
         self._last_whole: Study | None = None
@@ -110,7 +113,9 @@ class BalanceWorkspace(MapView):
             Listing("Double-click one to watch it.", self._open),
             Findings(self.document.sought.emit),
         )
-        self.tabs, self._stale, self.canvas = QTabWidget(), label(_STALE, "banner", wrap=True), self.heat.canvas
+        self.tabs = QTabWidget()
+        self._stale = label(_STALE, "banner", wrap=True)
+        self.canvas = self.heat.canvas
         pages: dict[str, QWidget] = {
             "Results": scrolling(self.results),
             "Heat maps": self.heat,
@@ -146,7 +151,8 @@ class BalanceWorkspace(MapView):
 
     def _show(self) -> None:
         """Only the page in view is kept up to date."""
-        summary, page = self.study.main if self.study and self.study.main.games else None, self.tabs.currentIndex()
+        summary = self.study.main if self.study and self.study.main.games else None
+        page = self.tabs.currentIndex()
         self.controls.name_sides([side.title for side in self.document.scenario.sides.values()])
         self._show_state()
         for place in range(1, self.tabs.count()):
@@ -157,10 +163,10 @@ class BalanceWorkspace(MapView):
         elif self.tabs.currentWidget() is self.heat:
             self.heat.show_summary(summary)
         elif summary and self.tabs.currentWidget() is self.games:
-            self.games.show_table(exhibits.games(summary, 0 if self.lab.is_busy else _MOST_LISTED))
+            self.games.show_table(balance_figures.games(summary, 0 if self.lab.is_busy else _MOST_LISTED))
         elif summary:
-            self.holders.show_chart(exhibits.holders(summary))
-            for listing, table in zip(self.listings, exhibits.tables(summary), strict=True):
+            self.holders.show_chart(balance_figures.holders(summary))
+            for listing, table in zip(self.listings, balance_figures.tables(summary), strict=True):
                 listing.show_table(table)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -174,8 +180,10 @@ class BalanceWorkspace(MapView):
 
     def _matchup(self) -> Matchup:
         """Raises `BadInput` if the scenario cannot be played."""
-        self.filing.settle()
-        ruleset, scenario, levels = self.document.ruleset, self.document.scenario.copy(), self.controls.levels
+        self.file_actions.settle()
+        ruleset = self.document.ruleset
+        scenario = self.document.scenario.copy()
+        levels = self.controls.levels
         return wait_for(self, "Checking the scenario…", lambda _: Matchup(ruleset, scenario, levels))
 
     def _started(self, doing: str) -> None:
@@ -185,12 +193,14 @@ class BalanceWorkspace(MapView):
 
     def _play(self) -> None:
         """It is compared with the batch before, if only the scenario has changed."""
-        matchup, plan, checks = self._matchup(), self.controls.plan, self.controls.check.isChecked()
+        matchup = self._matchup()
+        plan = self.controls.plan
+        checks = self.controls.check.isChecked()
         earlier = self._last_whole
         alike = earlier and (earlier.main.matchup.levels, earlier.plan.seed) == (matchup.levels, plan.seed)
         rival = earlier.main if earlier and alike and not self._is_current("whole") else None
 
-        def work(crew: Crew, progress: Progress, hand_over: Callable[[Study], None]) -> None:
+        def work(pool: WorkerPool, progress: Progress, hand_over: Callable[[Study], None]) -> None:
             seen: list[Tally] = [Tally()]
             due = [time.monotonic()]
 
@@ -202,12 +212,12 @@ class BalanceWorkspace(MapView):
                     due[0] = started + max(_REFRESH, 20 * (time.monotonic() - started))
 
             try:
-                play_batch(matchup, plan, crew, watch)
+                play_batch(matchup, plan, pool, watch)
             finally:
                 hand_over(study := Study(Summary(matchup, seen[0]), plan, None, rival, "the revision before"))
             remember(study)
             if checks:
-                hand_over(study := cross_check(study, other_level(matchup), crew, progress))
+                hand_over(study := cross_check(study, other_level(matchup), pool, progress))
                 remember(study)
 
         self.study, self._states["study"], self._interrupted = None, self.document.history.state, self._request
@@ -215,18 +225,16 @@ class BalanceWorkspace(MapView):
         self._started("Playing")
 
     def _compare(self) -> None:
-        study, path = (
-            self.study,
-            file_to_open(self, "Compare with", "Scenarios (*.scenario.json *.bak?);;All files (*)"),
-        )
+        study = self.study
+        path = file_to_open(self, "Compare with", "Scenarios (*.scenario.json *.bak?);;All files (*)")
         assert study is not None
         other = wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(Scenario, path))
-        with blaming(path):
+        with errors_from(path):
             rival = wait_for(
                 self, "Checking it…", lambda _: Matchup(ruleset_named(other.ruleset), other, study.main.matchup.levels)
             )
         self.lab.start(
-            lambda crew, progress, hand_over: hand_over(compare(study, rival, path.name, crew, progress)),
+            lambda pool, progress, hand_over: hand_over(compare(study, rival, path.name, pool, progress)),
             self._take_study,
             self.controls.workers.value(),
         )
@@ -235,16 +243,18 @@ class BalanceWorkspace(MapView):
 
     def _tune(self) -> None:
         matchup = self._matchup()
-        aim, state = ask_for_aim(self, self.document), self.document.history.state
+        aim = ask_for_aim(self, self.document)
+        state = self.document.history.state
         plan = replace(self.controls.plan, games=aim.games, margin=0)
 
         def take(tuning: Tuning) -> None:
-            self.tuning, self._states["tuning"] = tuning, state
+            self.tuning = tuning
+            self._states["tuning"] = state
             self._show()
             self.tabs.setCurrentIndex(self.tabs.count() - 1)
 
         self.lab.start(
-            lambda crew, progress, hand_over: hand_over(tune(matchup, aim.target, aim.levers, plan, crew, progress)),
+            lambda pool, progress, hand_over: hand_over(tune(matchup, aim.target, aim.levers, plan, pool, progress)),
             take,
             self.controls.workers.value(),
         )
@@ -259,7 +269,9 @@ class BalanceWorkspace(MapView):
     def _end(self, failure: BaseException | None) -> None:
         study = self.study
         if study and study.plan.is_met(Tally([*study.main.results, *study.main.failed])):
-            self._last_whole, self._states["whole"], self._interrupted = study, self._states["study"], ()
+            self._last_whole = study
+            self._states["whole"] = self._states["study"]
+            self._interrupted = ()
         played = f" {counted(study.main.games, 'game')} played." if study and self._interrupted else ""
         self.controls.status.setText(f"Cancelled.{played}" if isinstance(failure, Cancelled) else "")
         self._show()
@@ -283,7 +295,8 @@ class BalanceWorkspace(MapView):
     def _save(self) -> None:
         from studio.publish.balance_report import save_report
 
-        study, name = self.study, f"{self.filing.suggested_name()} balance"
+        study = self.study
+        name = f"{self.file_actions.suggested_name()} balance"
         assert study is not None
         path = file_to_save(self, "Save the balance report", name, "Web pages (*.html)", ".html", ".htm")
         wait_for(self, "Writing the report…", lambda progress: save_report(study, path, progress))
@@ -293,7 +306,8 @@ class BalanceWorkspace(MapView):
         if EVERYTHING in change.parts:
             self.lab.abandon()
             self.study = self.tuning = self._last_whole = None
-            self._states, self._interrupted = {}, ()
+            self._states = {}
+            self._interrupted = ()
             self.controls.status.clear()
 
     def takes(self, problem: Problem) -> bool:

@@ -14,8 +14,8 @@ from studio.document.document import Document
 from studio.render.counters import strong
 from studio.render.ink import tint
 from studio.render.patch import Box
+from studio.render.quick_marks import paint_region
 from studio.render.shading import paint_figures, paint_key, paint_shading
-from studio.render.wet_paint import paint_region
 from studio.widgets.dialogs import in_background
 from studio.workspaces.deploy.selection import Selection
 
@@ -38,7 +38,9 @@ class Overlays:
     """Shadings are worked out on another thread, from a copy of the scenario, and kept until something changes."""
 
     def __init__(self, document: Document, selection: Selection, ready: Callable[[], object]) -> None:
-        self._document, self._selection, self._ready = document, selection, ready
+        self._document = document
+        self._selection = selection
+        self._ready = ready
         self.kind = "none"
         self._job: Future[Tints | Shading] | None = None
         self._stale = True
@@ -50,25 +52,28 @@ class Overlays:
         self._stale = True
 
     def choose(self, kind: str) -> None:
-        self.kind, self._stale, self._shown = kind, True, []
+        self.kind = kind
+        self._stale = True
+        self._shown = []
 
     def shading(self) -> Tints | Shading | None:
         """None while it is out of date."""
         if self._job and self._job.done():
-            self._shown, self._job = self._job.result(), None
+            self._shown = self._job.result()
+            self._job = None
         if self._stale and self._job is None:
             self._stale, self._job = False, in_background(self._work())
             self._job.add_done_callback(lambda _: self._ready())
         return None if self._job else self._shown
 
     def _work(self) -> Callable[[], Tints | Shading]:
-        document, kind, scenario = self._document, self.kind, self._document.scenario.copy()
-        staff, size, livery, chosen = (
-            document.ruleset.staff(scenario),
-            scenario.board.grid.size,
-            document.pieces.livery,
-            self._selection.units,
-        )
+        document = self._document
+        kind = self.kind
+        scenario = self._document.scenario.copy()
+        staff = document.ruleset.staff(scenario)
+        size = scenario.board.grid.size
+        side_colours = document.pieces.side_colours
+        chosen = self._selection.units
         sides = {scenario.side_of(unit) for unit in chosen} or set(list(scenario.sides)[:1])
 
         def placed(wanted: Callable[[Unit], bool]) -> list[Unit]:
@@ -81,7 +86,7 @@ class Overlays:
             if kind == "possession":
                 owners = possession(scenario)
                 return [
-                    (owners == place, tint(strong(livery.side(id)), 0.28), livery.side(id))
+                    (owners == place, tint(strong(side_colours.side(id)), 0.28), side_colours.side(id))
                     for place, id in enumerate(scenario.sides)
                 ]
             if kind == "reach":

@@ -16,12 +16,14 @@ from studio.document.document import Document
 from studio.render.counters import counter_image
 from studio.render.ink import tint
 from studio.render.patch import Box
-from studio.render.wet_paint import paint_cells, paint_region
+from studio.render.quick_marks import paint_cells, paint_region
 from studio.widgets.canvas import Pointer
 from studio.workspaces.deploy.selection import Selection
 from studio.workspaces.deploy.tools import DeployTool
 
-_ALLOWED, _REFUSED, _SHADE = "#7be07b", "#ff6a5a", "#1a2030"
+_ALLOWED = "#7be07b"
+_REFUSED = "#ff6a5a"
+_SHADE = "#1a2030"
 _MOST_PREVIEWED = 60
 
 
@@ -66,8 +68,12 @@ class UnitTool(DeployTool):
 
     def _work_out(self, to: Hex, most: int) -> tuple[list[Unit], str]:
         """Carried units keep their pattern. Others spread out, and face the middle of the map."""
-        scenario, staff, grid, start = self.document.scenario, self.document.staff, self.grid, self._from or to
-        moving, units = {unit.id for unit in self._subjects()}, self._subjects()[: most or None]
+        scenario = self.document.scenario
+        staff = self.document.staff
+        grid = self.grid
+        start = self._from or to
+        moving = {unit.id for unit in self._subjects()}
+        units = self._subjects()[: most or None]
         stacks = {at: [unit for unit in stack if unit.id not in moving] for at, stack in scenario.stacks().items()}
         inward = grid.bearing(to, Hex(grid.columns // 2, grid.rows // 2))
         if to not in grid:
@@ -117,7 +123,8 @@ class UnitTool(DeployTool):
         elif not stack:
             self.selection.set([])
         else:
-            self._from, self._carrying = pointer.at, True
+            self._from = pointer.at
+            self._carrying = True
             self._cycles = not pointer.shift and not self.selection.unit_ids.isdisjoint(stack)
             chosen = [*(unit.id for unit in self.selection.units), *stack] if pointer.shift else stack[-1:]
             if not self._cycles:
@@ -128,7 +135,8 @@ class UnitTool(DeployTool):
         if self._from and (pointer.at != self._from or not self._carrying):
             self.put(pointer.at)
         elif self._from and self._cycles:
-            stack, chosen = self.stack_at(self._from), self.selection.ids("units")
+            stack = self.stack_at(self._from)
+            chosen = self.selection.ids("units")
             self.selection.set(
                 [("units", stack[stack.index(chosen[0]) - 1 if len(chosen) == 1 and chosen[0] in stack else -1])]
             )
@@ -142,7 +150,8 @@ class UnitTool(DeployTool):
             )
 
     def cancel(self) -> None:
-        self._from, self._carrying = None, False
+        self._from = None
+        self._carrying = False
 
     def escape(self) -> None:
         self.selection.set([])
@@ -153,7 +162,8 @@ class UnitTool(DeployTool):
     def illegal(self) -> Mask:
         """Where the first of the units in hand may not stand."""
         if self._illegal is None:
-            unit, staff = self._subjects()[0], self.document.staff
+            unit = self._subjects()[0]
+            staff = self.document.staff
             self._illegal = ~staff.legal_ground(unit)
             for at, stack in self.document.scenario.stacks().items():
                 if at in self.grid and staff.refuse_hex(unit, at, [other for other in stack if other.id != unit.id]):
@@ -163,17 +173,20 @@ class UnitTool(DeployTool):
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
         if not (pointer and self._proposes(pointer) and self._subjects()):
             return super().paint(painter, view, pointer)
-        (units, refusal), document = self._plan(pointer.at, _MOST_PREVIEWED), self.document
-        places, livery = [unit.at for unit in units if unit.at], document.pieces.livery
+        (units, refusal) = self._plan(pointer.at, _MOST_PREVIEWED)
+        document = self.document
+        places = [unit.at for unit in units if unit.at]
+        side_colours = document.pieces.side_colours
         paint_region(painter, self.grid, view, self.illegal(), tint(_SHADE, 0.45))
         paint_cells(painter, self.grid, view, self.grid.cells(places), tint(_REFUSED if refusal else _ALLOWED, 0.4))
         painter.setOpacity(0.75)
         for unit, at in zip(units, places, strict=True):
-            side, (x, y) = livery.of(document.scenario.country_of(unit)), plane.centre(self.grid, at)
+            side = side_colours.of(document.scenario.country_of(unit))
+            (x, y) = plane.centre(self.grid, at)
             painter.drawImage(
                 round(x) - 28,
                 round(y) - 28,
-                counter_image(document.staff.face(unit), side, livery.band(unit.formation), 1),
+                counter_image(document.staff.face(unit), side, side_colours.band(unit.formation), 1),
             )
         painter.setOpacity(1)
 
@@ -225,13 +238,15 @@ class ReinforceTool(DeployTool):
             self.document.said.emit(refusal)
         else:
             late = (
-                one.but(arrival=(one.arrival or Arrival()).but(entry=pointer.at)) for one in self.selection.formations
+                formation.but(arrival=(formation.arrival or Arrival()).but(entry=pointer.at))
+                for formation in self.selection.formations
             )
             self.document.do("Make a reinforcement", put("formations", *late))
 
     def right_click(self, pointer: Pointer) -> None:
         self.document.do(
-            "Cancel a reinforcement", put("formations", *(one.but(arrival=None) for one in self.selection.formations))
+            "Cancel a reinforcement",
+            put("formations", *(formation.but(arrival=None) for formation in self.selection.formations)),
         )
 
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:

@@ -26,7 +26,8 @@ class Selection(QObject):
         return [(table, id) for table, id in self._refs if id in self._document.scenario.table(table)]
 
     def set(self, refs: list[Ref]) -> None:
-        self._refs, self._unit_ids = refs, None
+        self._refs = refs
+        self._unit_ids = None
         self.changed.emit()
 
     def ids(self, table: str) -> list[str]:
@@ -36,9 +37,10 @@ class Selection(QObject):
     def unit_ids(self) -> frozenset[str]:
         """Those selected, and all under the selected formations and countries."""
         if self._unit_ids is None:
-            scenario, countries = self._document.scenario, self.ids("countries")
+            scenario = self._document.scenario
+            countries = self.ids("countries")
             formations = {under.id for id in self.ids("formations") for under in scenario.formations_under(id)}
-            formations |= {one.id for one in scenario.formations.values() if one.country in countries}
+            formations |= {formation.id for formation in scenario.formations.values() if formation.country in countries}
             under = (unit.id for unit in scenario.units.values() if unit.formation in formations)
             self._unit_ids = frozenset([*self.ids("units"), *under])
         return self._unit_ids
@@ -51,7 +53,8 @@ class Selection(QObject):
     @property
     def formations(self) -> list[Formation]:
         """Those that orders would go to: the ones selected, a country's own, or those of the selected units."""
-        scenario, countries = self._document.scenario, self.ids("countries")
+        scenario = self._document.scenario
+        countries = self.ids("countries")
         ids = self.ids("formations") + [
             one.id for one in scenario.formations.values() if one.country in countries and not one.parent
         ]

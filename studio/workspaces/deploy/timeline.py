@@ -19,7 +19,9 @@ class Timeline(QTableWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setAccessibleName("Reinforcements by turn")
-        self._document, self._ids, self._turns = document, list[str](), list[int | None]()
+        self._document = document
+        self._ids = list[str]()
+        self._turns = list[int | None]()
         self._row: int | None = None
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
@@ -31,7 +33,8 @@ class Timeline(QTableWidget):
         document.interrupted.connect(self._abandon)
 
     def refill(self) -> None:
-        scenario, livery = self._document.scenario, self._document.pieces.livery
+        scenario = self._document.scenario
+        side_colours = self._document.pieces.side_colours
         late = {id: formation for id, formation in scenario.formations.items() if formation.arrival}
         given = {formation.arrival.turn for formation in late.values() if formation.arrival and formation.arrival.turn}
         self._ids, self._turns = (
@@ -48,7 +51,7 @@ class Timeline(QTableWidget):
         for row, formation in enumerate(late.values()):
             item = QTableWidgetItem(str(len(scenario.units_under(formation.id))))
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-            item.setBackground(strong(livery.side(scenario.side_of(formation))))
+            item.setBackground(strong(side_colours.side(scenario.side_of(formation))))
             item.setForeground(QColor("#ffffff"))
             self.setItem(row, self._turns.index(formation.arrival.turn or None if formation.arrival else None), item)
 

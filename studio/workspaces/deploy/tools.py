@@ -11,14 +11,15 @@ from engine.model.words import titled
 from studio.document.document import Document
 from studio.render.ink import tint
 from studio.render.patch import Box
-from studio.render.wet_paint import paint_cells
+from studio.render.quick_marks import paint_cells
 from studio.widgets.canvas import Pointer, Tool
 from studio.workspaces.deploy.selection import Selection
 
 
 class DeployTool(Tool):
     def __init__(self, document: Document, selection: Selection) -> None:
-        self.document, self.selection = document, selection
+        self.document = document
+        self.selection = selection
 
     @property
     def grid(self) -> Grid:
@@ -31,7 +32,8 @@ class DeployTool(Tool):
 
 class ObjectiveTool(DeployTool):
     hint = "Click to add an objective, or to select one  ·  drag it to move it  ·  right click removes it"
-    table, noun = "objectives", "objective"
+    table = "objectives"
+    noun = "objective"
     _held: Objective | Marker | None = None
 
     def _at(self, at: Hex) -> Objective | Marker | None:
@@ -66,11 +68,13 @@ class ObjectiveTool(DeployTool):
 
 class MarkerTool(ObjectiveTool):
     hint = "Click to add a marker, or to select one  ·  drag it to move it  ·  right click removes it"
-    table, noun = "markers", "marker"
+    table = "markers"
+    noun = "marker"
     kind = ""
 
     def fresh(self, at: Hex) -> Marker:
-        markers, data = self.document.scenario.markers, defaults(self.document.ruleset.schema.markers[self.kind])
+        markers = self.document.scenario.markers
+        data = defaults(self.document.ruleset.schema.markers[self.kind])
         return Marker(
             id=next(fresh_ids(markers, "m")),
             name=f"{titled(self.kind)} {len(markers) + 1}",
@@ -90,13 +94,13 @@ class WaypointTool(DeployTool):
             self.document.said.emit("Select a formation first.")
         elif pointer.on_map:
             ordered = [
-                one.but(
-                    orders=one.orders.but(
-                        stance=one.orders.stance or first, waypoints=(*one.orders.waypoints, pointer.at)
+                formation.but(
+                    orders=formation.orders.but(
+                        stance=formation.orders.stance or first, waypoints=(*formation.orders.waypoints, pointer.at)
                     )
                 )
-                for one in self.selection.formations
-                if one.orders.waypoints[-1:] != (pointer.at,)
+                for formation in self.selection.formations
+                if formation.orders.waypoints[-1:] != (pointer.at,)
             ]
             self.document.do("Add a waypoint", put("formations", *ordered))
 

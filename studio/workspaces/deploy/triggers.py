@@ -20,10 +20,8 @@ class TriggerList(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.list, self._about = (
-            configured(named(QListWidget(), "Triggers"), wordWrap=True, spacing=3),
-            label(role="muted", wrap=True),
-        )
+        self.list = configured(named(QListWidget(), "Triggers"), wordWrap=True, spacing=3)
+        self._about = label(role="muted", wrap=True)
         self.list.itemActivated.connect(lambda: self.edit())
         self._buttons = row(
             button("New…", self.add, "plus", primary=True), button("Edit…", self.edit), button("Delete", self._delete)
@@ -33,11 +31,9 @@ class TriggerList(QWidget):
             layout.addWidget(part)
 
     def refill(self) -> None:
-        scenario, place, able = (
-            self._document.scenario,
-            self.list.currentRow(),
-            bool(self._document.ruleset.schema.effects),
-        )
+        scenario = self._document.scenario
+        place = self.list.currentRow()
+        able = bool(self._document.ruleset.schema.effects)
         self._about.setText(_ABOUT if able else "These rules have no triggers.")
         self._buttons.setEnabled(able)
         self.list.clear()

@@ -18,7 +18,7 @@ from engine.model.problems import Problem
 from engine.model.records import Formation, Unit, Zone
 from engine.model.words import titled
 from studio.document.document import Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.render.arrows import Arrow, order_arrows, paint_arrow
 from studio.render.ink import pen
 from studio.render.patch import Box
@@ -29,7 +29,7 @@ from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.widgets.forms.nested import Group
-from studio.widgets.parts import FactSheet, Slot, column, label, named, row, scrolling
+from studio.widgets.parts import FactSheet, WidgetHolder, column, label, named, row, scrolling
 from studio.workspaces.deploy.overlays import OVERLAYS, Overlays
 from studio.workspaces.deploy.placing import LiftTool, LineTool, ReinforceTool, UnitTool
 from studio.workspaces.deploy.selection import Selection
@@ -60,16 +60,22 @@ _HELP = (
 
 
 class DeployWorkspace(MapView):
-    id, title, icon_name = "deploy", "Deploy", "flag-outline"
+    id = "deploy"
+    title = "Deploy"
+    icon_name = "flag-outline"
     _shaded = Signal()
 
-    def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
-        super().__init__(document, commands, filing)
+    def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
+        super().__init__(document, commands, file_actions)
         self.selection = selection = Selection(document)
-        self.add_map(document.backdrop, document.camera, lambda: document.pieces)
-        self._marker_tool, self._placing = MarkerTool(document, selection), UnitTool(document, selection)
-        self.overlays, self.triggers = Overlays(document, selection, self._shaded.emit), TriggerList(document)
-        self.timeline, self.notices, self.shelves = Timeline(document), Notices(document), QTabWidget()
+        self.add_map(document.terrain_cache, document.camera, lambda: document.pieces)
+        self._marker_tool = MarkerTool(document, selection)
+        self._placing = UnitTool(document, selection)
+        self.overlays = Overlays(document, selection, self._shaded.emit)
+        self.triggers = TriggerList(document)
+        self.timeline = Timeline(document)
+        self.notices = Notices(document)
+        self.shelves = QTabWidget()
         self.tray = QCheckBox("Only those not yet placed")
         self.tools: dict[str, Tool] = {
             "place": self._placing,
@@ -81,14 +87,13 @@ class DeployWorkspace(MapView):
             "marker": self._marker_tool,
         }
         state = Column("State", 78, self._unit_state, self._group_state)
-        self.tree, self.inspector, self.report, self.environment = (
-            ForceTree(document, [state]),
-            Slot(),
-            FactSheet(),
-            Slot(),
-        )
+        self.tree = ForceTree(document, [state])
+        self.inspector = WidgetHolder()
+        self.report = FactSheet()
+        self.environment = WidgetHolder()
         self._inspected: list[Ref] | None = None
-        self._regions, self.tabs = Regions(), QTabWidget()
+        self._regions = Regions()
+        self.tabs = QTabWidget()
         self.tabs.addTab(scrolling(column(self.inspector, self.report, None, margin=10)), "Selected")
         self.tabs.addTab(scrolling(column(self.environment, None, margin=10)), "Environment")
         self.shelves.addTab(column(row(self.tray, margin=6), self.tree, spacing=0), "Units")
@@ -114,7 +119,8 @@ class DeployWorkspace(MapView):
         self.use(self.tools["place"])
 
     def _declare_commands(self) -> None:
-        document, selection = self.document, self.selection
+        document = self.document
+        selection = self.selection
 
         def is_offered(id: str) -> bool:
             schema = document.ruleset.schema
@@ -128,7 +134,9 @@ class DeployWorkspace(MapView):
             document.do("Objectives from orders", objectives_from_orders(document.scenario, document.ruleset.schema))
 
         for id, title, key, icon in _TOOLS:
-            tool, offered, in_hand = self.tools[id], partial(is_offered, id), partial(self._is_in_hand, id)
+            tool = self.tools[id]
+            offered = partial(is_offered, id)
+            in_hand = partial(self._is_in_hand, id)
             self.declare(Command(id, title, partial(self.use, tool), key, icon, "Tools/1", tool.hint, offered, in_hand))
         self.declare(
             Command(
@@ -176,7 +184,8 @@ class DeployWorkspace(MapView):
         self.add_buttons("place", worded=True)
         self.add_buttons("line_up", "get", "reinforce")
         self.add_buttons("|", "waypoint", "objective", "marker", worded=True)
-        self.marker_kinds, self.overlay = named(QComboBox(), "Kind of marker"), named(QComboBox(), "Overlay")
+        self.marker_kinds = named(QComboBox(), "Kind of marker")
+        self.overlay = named(QComboBox(), "Overlay")
         self.marker_kinds.currentIndexChanged.connect(
             lambda: setattr(self._marker_tool, "kind", self.marker_kinds.currentData())
         )
@@ -226,10 +235,8 @@ class DeployWorkspace(MapView):
         self._reveal()
 
     def _deploy_in_zone(self) -> None:
-        zones, spec = (
-            self.document.board.zones,
-            Spec("group", fields=(Spec("reference", "zone", "Zone", table="zones"),)),
-        )
+        zones = self.document.board.zones
+        spec = Spec("group", fields=(Spec("reference", "zone", "Zone", table="zones"),))
         chosen = fill_in(
             self, "Place in a zone", spec, {"zone": next(iter(zones))}, form_context(self.document), "Place"
         )
@@ -241,7 +248,7 @@ class DeployWorkspace(MapView):
     def _start_over(self) -> None:
         schema = self.document.ruleset.schema
         self.overlay.clear()
-        own = {id: one.title for id, one in self.document.ruleset.overlays.items() if one.in_deploy}
+        own = {id: overlay.title for id, overlay in self.document.ruleset.overlays.items() if overlay.in_deploy}
         for id, title in (OVERLAYS | own).items():
             if schema.sight or not id.endswith("sight"):
                 self.overlay.addItem(title, id)
@@ -289,7 +296,8 @@ class DeployWorkspace(MapView):
             self.document.camera.reveal(at)
 
     def _follow_selection(self) -> None:
-        refs, units = self.selection.refs, self.selection.ids("units")
+        refs = self.selection.refs
+        units = self.selection.ids("units")
         if refs != self.tree.selection():
             self.tree.select(refs)
         if refs != self._inspected:
@@ -304,7 +312,8 @@ class DeployWorkspace(MapView):
         self.canvas.update()
 
     def _forms(self) -> list[QWidget]:
-        document, selection = self.document, self.selection
+        document = self.document
+        selection = self.selection
         if ids := selection.ids("objectives"):
             return [
                 label("Objective", "title"),
@@ -334,14 +343,16 @@ class DeployWorkspace(MapView):
         return parts or [label(_HELP, "muted", wrap=True)]
 
     def _paint_over(self, painter: QPainter, view: Box) -> None:
-        document, scenario, zoom = self.document, self.document.scenario, self.document.camera.zoom
+        document = self.document
+        scenario = self.document.scenario
+        zoom = self.document.camera.zoom
         self.overlays.paint(painter, view)
         document.territory.paint(painter, view, zoom)
-        paint_entries(painter, scenario, document.pieces.livery)
+        paint_entries(painter, scenario, document.pieces.side_colours)
         self._regions.paint_zones(painter, view, scenario, zoom)
         for id, arrow in self._arrows.items():
             if id in self._ordered or len(self._arrows) <= _MOST_ARROWS:
-                paint_arrow(painter, scenario.board.grid, arrow, document.pieces.livery, bold=id in self._ordered)
+                paint_arrow(painter, scenario.board.grid, arrow, document.pieces.side_colours, bold=id in self._ordered)
         document.pieces.paint_counters(painter, view, zoom, self.selection.unit_ids)
         document.pieces.paint_flags(painter, view, zoom)
         document.territory.paint_small_sites(painter, view, zoom)
@@ -358,7 +369,8 @@ class DeployWorkspace(MapView):
         self.document.do("Take every unit off the map", lift(self.document.scenario.units.values()))
 
     def _deploy_all(self) -> None:
-        document, seed = self.document, random.randrange(1_000_000)
+        document = self.document
+        seed = random.randrange(1_000_000)
         if not document.scenario.units:
             raise BadInput("There are no units to deploy. Build the forces first.")
         spec = Spec(

@@ -15,7 +15,8 @@ class Chart(QWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self._selected = document, list[Ref]()
+        self._document = document
+        self._selected = list[Ref]()
         self.chart: OrgChart | None = None
 
     def refill(self) -> None:

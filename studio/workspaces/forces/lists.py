@@ -7,7 +7,7 @@ from engine.model.records import Entry, fresh_ids
 from engine.model.words import titled
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting, run_dialog
-from studio.widgets.parts import Slot, button, column, label, named, row, scrolling, searchable
+from studio.widgets.parts import WidgetHolder, button, column, label, named, row, scrolling, searchable
 from studio.workspaces.shared.comparison import Comparison, known_entries
 from studio.workspaces.shared.records import RecordForm
 
@@ -17,12 +17,14 @@ class ListDialog(QDialog):
 
     def __init__(self, parent: QWidget, document: Document, table: str) -> None:
         super().__init__(parent)
-        self._document, self._table = document, table
+        self._document = document
+        self._table = table
         self.setWindowTitle(titled(table))
-        self.entries, self.form = named(QListWidget(), "In this scenario"), Slot()
+        self.entries = named(QListWidget(), "In this scenario")
+        self.form = WidgetHolder()
         self.entries.currentRowChanged.connect(self._show)
         tools = row(button("New", self._new, "plus"), button("Copy", self._copy), button("Delete", self._delete))
-        self._library = [one for id, one in known_entries(document, table).items() if id not in self._records]
+        self._library = [entry for id, entry in known_entries(document, table).items() if id not in self._records]
         self.library = searchable(named(QComboBox(), "Add from the library"), [entry.title for entry in self._library])
         self.library.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.library.setCurrentIndex(-1)

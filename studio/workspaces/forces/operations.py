@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.edit.edits import Edit, together
 from engine.edit.forces import adopt_forces, disband
-from engine.edit.grafts import Detachment, graft, transfer
 from engine.edit.names import renumbered, unnumbered
+from engine.edit.transfers import Detachment, graft, transfer
 from engine.formats import files
 from engine.formats.scenarios import OrderOfBattle
 from engine.generate.forces import assign_nation
@@ -22,7 +22,7 @@ from engine.templates.catalogue import UnitTemplate
 from engine.templates.muster import Muster
 from engine.templates.own import save_as_template
 from studio.document.document import Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.forces.templates import Choice
@@ -34,9 +34,12 @@ _FORCES = "application/x-hexfront-forces"
 
 class Operations:
     def __init__(
-        self, window: QWidget, document: Document, filing: Filing, select: Callable[[list[Ref]], None]
+        self, window: QWidget, document: Document, file_actions: FileActions, select: Callable[[list[Ref]], None]
     ) -> None:
-        self._window, self._document, self._filing, self._select = window, document, filing, select
+        self._window = window
+        self._document = document
+        self._file_actions = file_actions
+        self._select = select
         self.selection: list[Ref] = []
 
     @property
@@ -73,7 +76,9 @@ class Operations:
 
     def add_template(self, choice: Choice, onto: Ref | None = None) -> None:
         """A formation that is dropped on another goes inside it. Otherwise it goes beside one that has units."""
-        (key, kind, name), (country, formation), muster = choice, self._place(onto), self._muster()
+        (key, kind, name) = choice
+        (country, formation) = self._place(onto)
+        muster = self._muster()
         catalogue = self._document.ruleset.catalogue
         nation = catalogue.nations[key]
         edits: list[Edit] = (
@@ -93,23 +98,27 @@ class Operations:
         self._select([("formations", formation.id)])
 
     def add_formation(self) -> None:
-        (country, parent), muster = self._place(), self._muster()
+        (country, parent) = self._place()
+        muster = self._muster()
         nation = self._document.ruleset.catalogue.nations.get(country.nation)
         formation = muster.named_after_units(country.id, nation, parent.id if parent else None)
         self._document.do("New formation", muster.edit())
         self._select([("formations", formation.id)])
 
     def add_blank_unit(self) -> None:
-        (country, formation), ruleset = self._place(), self._document.ruleset
+        (country, formation) = self._place()
+        ruleset = self._document.ruleset
         muster = Muster(self._scenario, ruleset.schema, ruleset.catalogue)
         unit = muster.unit(formation or muster.named_after_units(country.id, None), UnitTemplate(name="Unit"))
         self._document.do("New unit", muster.edit())
         self._select([("units", unit.id)])
 
     def delete(self) -> None:
-        going, (country, formation) = self.detachment(), self.target()
+        going = self.detachment()
+        (country, formation) = self.target()
         self._document.do(
-            "Delete forces", disband(self._scenario, [one.id for one in going.heads()], [one.id for one in going.units])
+            "Delete forces",
+            disband(self._scenario, [one.id for one in going.heads()], [unit.id for unit in going.units]),
         )
         left = formation and formation.id in self._scenario.formations
         self._select(
@@ -130,7 +139,10 @@ class Operations:
         edit, copies = graft(self._scenario, self._document.ruleset.schema, source, country.id, parent)
         self._document.do(name, together([edit, renumbered(self._scenario, copies, country.id)]))
         self._select(
-            [*(("formations", one.id) for one in copies.heads()), *(("units", one.id) for one in copies.strays())]
+            [
+                *(("formations", formation.id) for formation in copies.heads()),
+                *(("units", unit.id) for unit in copies.strays()),
+            ]
         )
 
     def _selected_forces(self) -> Scenario:
@@ -170,14 +182,17 @@ class Operations:
         )
 
     def save_template(self) -> None:
-        formation, ruleset = self.detachment().heads()[0], self._document.ruleset
-        spec, start = describe(Formation).only("name"), {"name": unnumbered(formation.title)}
+        formation = self.detachment().heads()[0]
+        ruleset = self._document.ruleset
+        spec = describe(Formation).only("name")
+        start = {"name": unnumbered(formation.title)}
         name = fill_in(self._window, "Save as a template", spec, start, form_context(self._document), "Save")["name"]
         save_as_template(self._scenario, ruleset.schema, ruleset.catalogue, formation, name or formation.title)
         ruleset.reload_templates()
 
     def random_forces(self) -> None:
-        scenario, ruleset = self._scenario, self._document.ruleset
+        scenario = self._scenario
+        ruleset = self._document.ruleset
         countries = {f"budget{place}": country for place, country in enumerate(scenario.countries.values())}
         fields = [
             Spec("whole", key, f"Points for {country.title[:30]}", low=0, high=10_000_000)
@@ -212,8 +227,9 @@ class Operations:
         self._document.do("Use another order of battle", adopt_forces(self._scenario, self._suitable(unplaced)))
 
     def save(self) -> None:
-        name, kinds = self._filing.suggested_name(), "Orders of battle (*.oob.json)"
-        self._filing.write(
+        name = self._file_actions.suggested_name()
+        kinds = "Orders of battle (*.oob.json)"
+        self._file_actions.write(
             OrderOfBattle(self._scenario),
             file_to_save(self._window, "Save the order of battle", name, kinds, ".oob.json"),
         )

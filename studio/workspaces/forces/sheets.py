@@ -15,7 +15,7 @@ from engine.formats.sheets.reading import read_sheet
 from engine.formats.sheets.sheet import Sheet
 from engine.model.words import counted
 from studio.document.document import Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.widgets.account_view import asking_for_encoding
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, run_dialog, wait_for
@@ -24,10 +24,10 @@ from studio.workspaces.forces.sheets_dialog import SheetDialog
 _ORBAT_MAPPER = "For ORBAT Mapper"
 
 
-def sheet_commands(window: QWidget, document: Document, filing: Filing) -> list[Command]:
-    filing.import_sheet = partial(_import, window, document, filing)
-    choose = partial(_choose_and_import, window, filing)
-    send_out = partial(_export, window, document, filing)
+def sheet_commands(window: QWidget, document: Document, file_actions: FileActions) -> list[Command]:
+    file_actions.import_sheet = partial(_import, window, document, file_actions)
+    choose = partial(_choose_and_import, window, file_actions)
+    send_out = partial(_export, window, document, file_actions)
     return [
         Command(
             "import_sheet",
@@ -41,20 +41,22 @@ def sheet_commands(window: QWidget, document: Document, filing: Filing) -> list[
     ]
 
 
-def _choose_and_import(window: QWidget, filing: Filing) -> None:
+def _choose_and_import(window: QWidget, file_actions: FileActions) -> None:
     suffixes = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in READABLE["sheet"])
-    filing.import_sheet(file_to_open(window, "Import a sheet", f"{TITLES['sheet']} ({suffixes});;All files (*)"))
+    file_actions.import_sheet(file_to_open(window, "Import a sheet", f"{TITLES['sheet']} ({suffixes});;All files (*)"))
 
 
-def _import(window: QWidget, document: Document, filing: Filing, path: Path) -> None:
+def _import(window: QWidget, document: Document, file_actions: FileActions, path: Path) -> None:
     def read(encoding: str) -> Sheet:
         return wait_for(window, f"Reading {path.name}…", lambda _: read_sheet(path, Mapping(encoding=encoding)))
 
-    filing.settle()
+    file_actions.settle()
     dialog = SheetDialog(window, document, *asking_for_encoding(window, read))
     run_dialog(dialog)
     assert dialog.imported is not None
-    forces, scenario, schema = dialog.imported.forces, document.scenario, document.ruleset.schema
+    forces = dialog.imported.forces
+    scenario = document.scenario
+    schema = document.ruleset.schema
     adding = dialog.adding
     edit = wait_for(
         window,
@@ -65,12 +67,12 @@ def _import(window: QWidget, document: Document, filing: Filing, path: Path) -> 
     document.said.emit(f"Imported {counted(len(forces.units), 'unit')} from {path.name}.")
 
 
-def _export(window: QWidget, document: Document, filing: Filing) -> None:
-    filing.settle()
+def _export(window: QWidget, document: Document, file_actions: FileActions) -> None:
+    file_actions.settle()
     kinds = {suffix[1:].upper(): suffix for suffix in SUFFIXES}
     question = "Which kind of sheet? XLSX is the safest to edit, since a spreadsheet may take 1/7 in a CSV for a date."
     kind = ask(window, "Export a sheet", question, *kinds, _ORBAT_MAPPER)
-    name = filing.suggested_name()
+    name = file_actions.suggested_name()
     scenario = document.scenario
     ruleset = document.ruleset
     if kind == _ORBAT_MAPPER:

@@ -34,7 +34,9 @@ class SheetDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document, sheet: Sheet, encoding: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {sheet.path.name}")
-        self._document, self._sheet, self._mapping = document, sheet, Mapping(encoding=encoding)
+        self._document = document
+        self._sheet = sheet
+        self._mapping = Mapping(encoding=encoding)
         self._stale = False
         self.imported: Imported | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -75,7 +77,8 @@ class SheetDialog(QDialog):
 
     def _panels(self) -> QWidget:
         self.columns = ColumnsPanel(Columns(self._document.ruleset.schema, self._document.ruleset.reads_counters).roles)
-        self.types, self.forces = TypesPanel(), ForcesPanel()
+        self.types = TypesPanel()
+        self.forces = ForcesPanel()
         self.sides = SidesPanel(self._document.ruleset.catalogue.nations)
         self.account = AccountView()
         self.columns.chosen.connect(self._set_role)
@@ -84,12 +87,14 @@ class SheetDialog(QDialog):
         )
         self.sides.chosen.connect(lambda value, side: self._change(sides=self._mapping.sides | {value: side}))
         self.sides.nation_chosen.connect(lambda name, key: self._change(nations=self._mapping.nations | {name: key}))
-        self.choices, self.results = QTabWidget(), QTabWidget()
+        self.choices = QTabWidget()
+        self.results = QTabWidget()
         self.choices.addTab(self.types, "Types")
         self.choices.addTab(scrolling(self.sides), "Sides and nations")
         self.results.addTab(self.forces, "Forces")
         self.results.addTab(self.account, "What was read")
-        below, both = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
+        below = QSplitter(childrenCollapsible=False)
+        both = QSplitter(Qt.Orientation.Vertical)
         below.addWidget(column(self.choices, margin=4))
         below.addWidget(column(self.results, margin=4))
         below.setSizes([830, 330])
@@ -99,11 +104,13 @@ class SheetDialog(QDialog):
         return both
 
     def _foot(self) -> QWidget:
-        self._add, replace = QRadioButton("Add to the forces"), QRadioButton("Replace the forces")
+        self._add = QRadioButton("Add to the forces")
+        replace = QRadioButton("Replace the forces")
         fielded = bool(self._document.scenario.formations)
         (self._add if fielded else replace).setChecked(True)
         self._add.toggled.connect(lambda _: self._change())
-        self._summary, self._error = label(role="muted"), label(role="error", wrap=True)
+        self._summary = label(role="muted")
+        self._error = label(role="error", wrap=True)
         self._go = button("Import", self._import, primary=True)
         foot = row(self._add, replace, None, self._summary, button("Cancel", self.reject), self._go, spacing=12)
         return column(self._error, foot)
@@ -132,7 +139,10 @@ class SheetDialog(QDialog):
 
     def _refresh(self) -> None:
         self._soon.stop()
-        document, mapping, adding, path = self._document, self._mapping, self.adding, self._sheet.path
+        document = self._document
+        mapping = self._mapping
+        adding = self.adding
+        path = self._sheet.path
         try:
             if self._stale:
                 self._sheet = wait_for(self, f"Reading {path.name}…", lambda _: read_sheet(path, mapping), False)
@@ -157,7 +167,8 @@ class SheetDialog(QDialog):
             part.setEnabled(self.imported is not None)
 
     def _show(self, imported: Imported) -> None:
-        forces, lacking = imported.forces, sum(len(met.rows) for met in imported.types if met.choice is None)
+        forces = imported.forces
+        lacking = sum(len(met.rows) for met in imported.types if met.choice is None)
         self.columns.show_roles(imported.roles)
         self.types.show_types(imported)
         self.choices.setTabVisible(0, bool(imported.choices.all and imported.types))

@@ -117,7 +117,8 @@ class TypesPanel(QWidget):
         super().__init__()
         self._met: list[TypeMet] = []
         self._choices: list[Choice] = []
-        self.types, self.templates = _tree("Country", "Type", "Rows", "Template"), _tree("Template", "From")
+        self.types = _tree("Country", "Type", "Rows", "Template")
+        self.templates = _tree("Template", "From")
         self.types.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.search = search_box("Search, then click a template for the selected type", lambda _: self._offer())
         self.types.itemSelectionChanged.connect(self._offer)
@@ -130,8 +131,10 @@ class TypesPanel(QWidget):
         layout.addWidget(column(self.search, self.templates), 6)
 
     def show_types(self, imported: Imported) -> None:
-        selected, scrolled = {met.key for met in self._selected()}, self.types.verticalScrollBar().value()
-        self._met, self._choices = imported.types, list(imported.choices.all.values())
+        selected = {met.key for met in self._selected()}
+        scrolled = self.types.verticalScrollBar().value()
+        self._met = imported.types
+        self._choices = list(imported.choices.all.values())
         with QSignalBlocker(self.types):
             self.types.clear()
             items = []
@@ -157,7 +160,8 @@ class TypesPanel(QWidget):
         return [self._met[self.types.indexOfTopLevelItem(item)] for item in self.types.selectedItems()]
 
     def _offer(self) -> None:
-        selected, query = self._selected(), self.search.text()
+        selected = self._selected()
+        query = self.search.text()
         nations = {met.nation for met in selected} - {""}
         offers = [
             (choice.key, choice.name, choice.source)
@@ -207,7 +211,8 @@ class SidesPanel(QWidget):
             self._layout.addRow(label("Read a column as Side or Country to part the two sides.", "muted"))
         self.nation_boxes = {}
         for id in imported.countries[:_SIDES_SHOWN] if self._nations else []:
-            name, nation = imported.forces.countries[id].title, imported.forces.countries[id].nation
+            name = imported.forces.countries[id].title
+            nation = imported.forces.countries[id].nation
             box = self.nation_boxes[name] = drop_down(f"Nation of {name}", [("", "No nation"), *self._nations], nation)
             box.activated.connect(lambda _, name=name, box=box: self.nation_chosen.emit(name, box.currentData()))
             self._layout.addRow(label(f"{name[:40]} has the templates of"), box)

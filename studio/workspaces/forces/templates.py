@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTreeWidget, QT
 from engine.templates.catalogue import Nation, chronological
 from studio.document.document import Document
 from studio.render.counters import BANDS, Band
-from studio.widgets.dragging import parcel
+from studio.widgets.dragging import packed
 from studio.widgets.parts import button, configured, label, matches, named, search_box, tip
 from studio.widgets.theme import COLOURS, icon
 from studio.workspaces.shared.force_tree import counter_icon
@@ -22,7 +22,7 @@ _MOST_FOUND = 150
 
 class _Shelf(QTreeWidget):
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
-        return parcel({"template": items[0].data(0, _CHOICE)})
+        return packed({"template": items[0].data(0, _CHOICE)})
 
 
 class Templates(QWidget):
@@ -31,7 +31,8 @@ class Templates(QWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self._colour = document, "#7fa3c8"
+        self._document = document
+        self._colour = "#7fa3c8"
         self.periods, self.nations = (
             configured(named(QComboBox(), name), minimumContentsLength=10, maxVisibleItems=16)
             for name in ("Period", "Nation")
@@ -40,10 +41,8 @@ class Templates(QWidget):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.periods.activated.connect(self._choose_period)
         self.nations.activated.connect(self._list)
-        self.search, self.everywhere = (
-            search_box("Search templates", lambda _: self._list()),
-            QCheckBox("Search every nation and period"),
-        )
+        self.search = search_box("Search templates", lambda _: self._list())
+        self.everywhere = QCheckBox("Search every nation and period")
         self.everywhere.toggled.connect(self._list)
         self.tree = configured(
             named(_Shelf(), "Templates"),
@@ -59,7 +58,8 @@ class Templates(QWidget):
         self.tree.setColumnWidth(1, 56)
         self.tree.itemClicked.connect(self.previewed)
         self.tree.itemActivated.connect(self.added)
-        self.add, self._faults = button("Add", self.added.emit, "plus", primary=True), label(role="error", wrap=True)
+        self.add = button("Add", self.added.emit, "plus", primary=True)
+        self._faults = label(role="error", wrap=True)
         layout = QVBoxLayout(self)
         for part in self.periods, self.nations, self.search, self.everywhere, self.tree, self._faults, self.add:
             layout.addWidget(part)
@@ -75,7 +75,8 @@ class Templates(QWidget):
 
     def refill(self, nation: str = "") -> None:
         """At first the middle period is on offer."""
-        faults, current = self._document.ruleset.catalogue.faults, nation or self.nations.currentData()
+        faults = self._document.ruleset.catalogue.faults
+        current = nation or self.nations.currentData()
         self.periods.clear()
         self.periods.addItems(sorted({one.period for one in self._nations.values()}, key=chronological))
         self.periods.setCurrentIndex((self.periods.count() - 1) // 2)
@@ -107,7 +108,8 @@ class Templates(QWidget):
         self._list()
 
     def _list(self) -> None:
-        chosen, query = self.choice, self.search.text()
+        chosen = self.choice
+        query = self.search.text()
         self.tree.clear()
         widely = self.everywhere.isChecked() and query.strip()
         self._found = 0
@@ -118,10 +120,14 @@ class Templates(QWidget):
 
     def _list_nation(self, key: str, query: str, chosen: Choice | None, heading: str) -> None:
         """A template is found by its name, its nation's, or that of anything that it holds."""
-        document, nation, headings = self._document, self._nations[key], dict[str, QTreeWidgetItem]()
+        document = self._document
+        nation = self._nations[key]
+        headings = dict[str, QTreeWidgetItem]()
         entries = {id: entry.name for rows in document.ruleset.catalogue.lists.values() for id, entry in rows.items()}
-        rosters = {("formations", name): (one.name, nation.roster(name)) for name, one in nation.formations.items()}
-        rosters |= {("units", name): (one.name, [one]) for name, one in nation.units.items()}
+        rosters = {
+            ("formations", name): (template.name, nation.roster(name)) for name, template in nation.formations.items()
+        }
+        rosters |= {("units", name): (template.name, [template]) for name, template in nation.units.items()}
         for (kind, name), (title, roster) in rosters.items():
             held = (
                 f"{unit.name} {' '.join(entries.get(str(value), '') for value in unit.data.values())}"

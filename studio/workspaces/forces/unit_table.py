@@ -64,7 +64,9 @@ class UnitTable(QTableView):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setAccessibleName("Units")
-        self._document, self._rows, self._selected = document, _Rows(), list[Ref]()
+        self._document = document
+        self._rows = _Rows()
+        self._selected = list[Ref]()
         self._following = False
         self.setModel(self._rows)
         configured(self, showGrid=False, alternatingRowColors=True, wordWrap=False)
@@ -88,14 +90,19 @@ class UnitTable(QTableView):
         return "" if value is None or value is False else "Yes" if value is True else value
 
     def refill(self) -> None:
-        document, scenario, header = self._document, self._document.scenario, self.horizontalHeader()
+        document = self._document
+        scenario = self._document.scenario
+        header = self.horizontalHeader()
         fields = [
-            one for one in describe(document.ruleset.schema.model("units")).fields if not one.fields and not one.item
+            spec
+            for spec in describe(document.ruleset.schema.model("units")).fields
+            if not spec.fields and not spec.item
         ]
         titles = ["Name", "Side", "Formation", "Points", *(field.title for field in fields)]
         rows = []
         for unit in scenario.units.values():
-            side, formation = scenario.sides.get(scenario.side_of(unit) or ""), scenario.formations.get(unit.formation)
+            side = scenario.sides.get(scenario.side_of(unit) or "")
+            formation = scenario.formations.get(unit.formation)
             cells = [
                 unit.title,
                 side.title if side else "",
@@ -104,13 +111,16 @@ class UnitTable(QTableView):
             ]
             rows.append((unit.id, cells + [self._cell(field, unit) for field in fields]))
         refit = titles != self._rows.titles or not self._rows.rows
-        self._rows.titles, self._rows.rows = titles, rows
+        self._rows.titles = titles
+        self._rows.rows = rows
         self._rows.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         if refit:
             self.resizeColumnsToContents()
 
     def select(self, refs: list[Ref]) -> None:
-        self._selected, ids, selection = refs, {id for table, id in refs if table == "units"}, QItemSelection()
+        self._selected = refs
+        ids = {id for table, id in refs if table == "units"}
+        selection = QItemSelection()
         for row in (row for row, (id, _) in enumerate(self._rows.rows) if id in ids):
             selection.select(self._rows.index(row, 0), self._rows.index(row, len(self._rows.titles) - 1))
         self._following = True

@@ -15,10 +15,10 @@ from engine.model.scenario import FORCE_TABLES
 from engine.model.words import counted, titled
 from engine.templates.own import OWN_NATION
 from studio.document.document import Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import reporting, run_dialog
-from studio.widgets.parts import FactSheet, Slot, button, column, label, literal, row, scrolling
+from studio.widgets.parts import FactSheet, WidgetHolder, button, column, label, literal, row, scrolling
 from studio.workspaces.forces.chart import Chart
 from studio.workspaces.forces.lists import ListDialog
 from studio.workspaces.forces.operations import Operations
@@ -54,11 +54,9 @@ class SidePane(QWidget):
             lambda unit: f"{document.staff.value(unit):,}",
             lambda _, units: f"{sum(map(document.staff.value, units)):,}",
         )
-        self.tree, self.name, self.totals = (
-            ForceTree(document, [points]),
-            label(role="title"),
-            label(role="muted", wrap=True),
-        )
+        self.tree = ForceTree(document, [points])
+        self.name = label(role="title")
+        self.totals = label(role="muted", wrap=True)
         self._swatch = label()
         self._swatch.setFixedSize(6, 42)
         layout = QVBoxLayout(self)
@@ -66,39 +64,45 @@ class SidePane(QWidget):
         layout.addWidget(self.tree, 1)
 
     def show_side(self, side: str | None) -> None:
-        scenario, self.side = self._document.scenario, side
+        scenario = self._document.scenario
+        self.side = side
         countries = [
-            one for one in scenario.countries.values() if (one.side if one.side in scenario.sides else None) == side
+            country
+            for country in scenario.countries.values()
+            if (country.side if country.side in scenario.sides else None) == side
         ]
         self.tree.fill(countries)
         self.setVisible(side is not None or bool(countries))
-        formations = [one for one in scenario.formations.values() if scenario.side_of(one) == side]
+        formations = [formation for formation in scenario.formations.values() if scenario.side_of(formation) == side]
         units = [unit for unit in scenario.units.values() if scenario.side_of(unit) == side]
         value = sum(map(self._document.staff.value, units))
         self.name.setText(scenario.sides[side].title[:40] if side else "Neutral")
         self.totals.setText(
             f"{counted(len(formations), 'formation')}  ·  {counted(len(units), 'unit')}  ·  {counted(value, 'point')}"
         )
-        self._swatch.setStyleSheet(f"background: {self._document.pieces.livery.side(side)}; border-radius: 3px")
+        self._swatch.setStyleSheet(f"background: {self._document.pieces.side_colours.side(side)}; border-radius: 3px")
 
 
 class ForcesWorkspace(Workspace):
-    id, title, icon_name = "forces", "Forces", "sitemap"
+    id = "forces"
+    title = "Forces"
+    icon_name = "sitemap"
 
-    def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
-        super().__init__(document, commands, filing)
+    def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
+        super().__init__(document, commands, file_actions)
         self.hint = "Drag a template onto a side or a formation, or select one and double-click the template."
-        self.operations = Operations(self, document, filing, self.select)
-        self.templates, self.inspector, self.report = Templates(document), Slot(), FactSheet()
-        self.panes, self.table, self.chart = (
-            [SidePane(document) for _ in range(3)],
-            UnitTable(document),
-            Chart(document),
-        )
+        self.operations = Operations(self, document, file_actions, self.select)
+        self.templates = Templates(document)
+        self.inspector = WidgetHolder()
+        self.report = FactSheet()
+        self.panes = [SidePane(document) for _ in range(3)]
+        self.table = UnitTable(document)
+        self.chart = Chart(document)
         self._inspected: list[Ref] | None = None
         self._served: tuple[list[Ref], str] | None = None
         self._list_actions: list[QAction] = []
-        splitter, self.views = QSplitter(), QTabWidget()
+        splitter = QSplitter()
+        self.views = QTabWidget()
         for pane in self.panes:
             splitter.addWidget(pane)
             pane.tree.setAcceptDrops(True)
@@ -187,7 +191,7 @@ class ForcesWorkspace(Workspace):
             ),
             Command("load_forces", "Use another order of battle…", partial(shown, does.load), menu="File/3"),
             Command("save_forces", "Save the order of battle alone…", does.save, menu="File/3"),
-            *sheet_commands(self, self.document, self.filing),
+            *sheet_commands(self, self.document, self.file_actions),
         )
         self.add_buttons("add_formation", "add_unit", worded=True)
         self.add_buttons("duplicate", "disband", "save_template", "|", "import_sheet", "export_sheet", "|")
@@ -199,10 +203,8 @@ class ForcesWorkspace(Workspace):
     def _start_over(self) -> None:
         self.templates.refill()
         self._served = None
-        self.operations.selection, self._inspected = (
-            [("countries", id) for id in list(self.document.scenario.countries)[:1]],
-            None,
-        )
+        self.operations.selection = [("countries", id) for id in list(self.document.scenario.countries)[:1]]
+        self._inspected = None
         for action in self._list_actions:
             self.toolbar.removeAction(action)
         self._list_actions = []
@@ -239,7 +241,7 @@ class ForcesWorkspace(Workspace):
         country, _ = self.operations.target()
         served = (refs, country.nation) if country else None
         if country and served != self._served:
-            self.templates.serve(country.nation, self.document.pieces.livery.of(country.id))
+            self.templates.serve(country.nation, self.document.pieces.side_colours.of(country.id))
         self._served = served
         if refs != self._inspected:
             self._inspect(refs)
@@ -249,7 +251,8 @@ class ForcesWorkspace(Workspace):
         self.commands.refresh()
 
     def _inspect(self, refs: list[Ref]) -> None:
-        self._inspected, scenario = refs, self.document.scenario
+        self._inspected = refs
+        scenario = self.document.scenario
         if not refs:
             self.inspector.hold(
                 label("Select a country, a formation or some units to change them.", "muted", wrap=True)
@@ -270,7 +273,8 @@ class ForcesWorkspace(Workspace):
     def _preview(self) -> None:
         if choice := self.templates.choice:
             key, kind, name = choice
-            nation, self._inspected = self.document.ruleset.catalogue.nations[key], None
+            nation = self.document.ruleset.catalogue.nations[key]
+            self._inspected = None
             if kind == "units":
                 staff, unit = self.document.ruleset.specimen(self.document.scenario, nation.units[name])
                 facts = staff.report(unit)
@@ -307,7 +311,8 @@ class ForcesWorkspace(Workspace):
 
     def _compare(self) -> None:
         """It starts with the equipment of the selected unit."""
-        schema, units = self.document.ruleset.schema, self.operations.detachment().units
+        schema = self.document.ruleset.schema
+        units = self.operations.detachment().units
         used = [
             pair
             for unit in units[:1]
@@ -329,6 +334,8 @@ class ForcesWorkspace(Workspace):
         if problem.table in scenario.lists:
             self._edit_list(problem.table)
         elif problem.table == "sides":
-            self.select([("countries", one.id) for one in scenario.countries.values() if one.side == problem.id][:1])
+            self.select(
+                [("countries", country.id) for country in scenario.countries.values() if country.side == problem.id][:1]
+            )
         elif problem.id in scenario.table(problem.table):
             self.select([(problem.table, problem.id)])

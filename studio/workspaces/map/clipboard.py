@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.disk.folders import user_folder
 from engine.disk.names import file_name
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.edit.clips import Clip, cleared, middle_of
 from engine.formats import files
 from engine.grid.hexes import Hex, Ints
@@ -31,7 +31,8 @@ class Clipboard(QObject):
 
     def __init__(self, box: Paintbox) -> None:
         super().__init__()
-        self._box, self._document = box, box.document
+        self._box = box
+        self._document = box.document
         self.copied: Clip | None = None
         self.in_hand: Clip | None = None
 
@@ -91,8 +92,9 @@ class Clipboard(QObject):
             self.move(name, Clip.copied(self._document.board, self.selected, middle).moved(motion), middle)
 
     def save_stamp(self, name: str) -> None:
-        board, path = self._document.board, stamp_path(name)
-        with blaming(path.parent):
+        board = self._document.board
+        path = stamp_path(name)
+        with errors_from(path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
         files.save((self.in_hand or Clip.copied(board, self.selected)).as_map(board.grid)[0], path)
 

@@ -23,13 +23,16 @@ class Generator:
     """It remembers the last choices."""
 
     def __init__(self, window: QWidget, document: Document) -> None:
-        self._window, self._document = window, document
+        self._window = window
+        self._document = document
         self._choices = defaults(Landscape) | {"seed": random.randrange(1, 10_000)}
 
     def choose(self) -> Board:
         """A new map of the same size, which keeps the old one's zones and terrain types. Raises `Cancelled`."""
-        form, status = Group(describe(Landscape), form_context(self._document)), label(role="muted", wrap=True)
-        old, preview = self._document.board, MapPreview(self._document.tilesets, QSize(660, 500))
+        form = Group(describe(Landscape), form_context(self._document))
+        status = label(role="muted", wrap=True)
+        old = self._document.board
+        preview = MapPreview(self._document.tilesets, QSize(660, 500))
 
         def show(choices: object) -> None:
             form.set_value(choices)

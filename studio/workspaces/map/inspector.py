@@ -43,19 +43,16 @@ def _chip(text: str, name: str) -> QToolButton:
 class Inspector(QWidget):
     def __init__(self, box: Paintbox) -> None:
         super().__init__()
-        self._box, self._document = box, box.document
+        self._box = box
+        self._document = box.document
         self._at = Hex(0, 0)
         self._choices: dict[str, dict[str, str]] = {"ground": {}, "cover": {}}
-        self._picture, self.title, self._subtitle = (
-            QLabel(),
-            label(role="title", wrap=True),
-            label(role="muted", wrap=True),
-        )
+        self._picture = QLabel()
+        self.title = label(role="title", wrap=True)
+        self._subtitle = label(role="muted", wrap=True)
         self._picture.setFixedSize(_PICTURE, _PICTURE)
-        self.form, self.effects = (
-            Group(Spec("group", fields=_FIELDS), form_context(box.document, self._choices)),
-            FactSheet(),
-        )
+        self.form = Group(Spec("group", fields=_FIELDS), form_context(box.document, self._choices))
+        self.effects = FactSheet()
         for name, editor in self.form.editors.items():
             editor.edited.connect(partial(self._write, name))
         self.works = {entry: _chip(titled(entry).replace("Escarpment", "Scarp"), entry) for entry in WORKS}
@@ -97,18 +94,23 @@ class Inspector(QWidget):
         self._later.start()
 
     def refresh(self) -> None:
-        at, board, style = self.at, self._document.board, self._document.backdrop.style
+        at = self.at
+        board = self._document.board
+        style = self._document.terrain_cache.style
         for layer, choices in self._choices.items():
             choices.clear()
             for entry in board.legend(layer):
                 choices[entry] = board.terrain_types[entry].title if entry in board.terrain_types else titled(entry)
-        ground, cover, name = board.entry("ground", at), board.entry("cover", at), label_at(board, at).name
+        ground = board.entry("ground", at)
+        cover = board.entry("cover", at)
+        name = label_at(board, at).name
         self.title.setText(
             name or (self._choices["ground"][ground] if cover == "none" else self._choices["cover"][cover])
         )
         zones = [zone.title for zone in board.zones.values() if at in zone.hexes]
         self._subtitle.setText("  ·  ".join([f"Hex {board.number(at)}", f"{board.metres(at):,} m", *zones]))
-        sharpness, plain = self.devicePixelRatioF(), replace(style, grid=False, numbers=False, heights=False)
+        sharpness = self.devicePixelRatioF()
+        plain = replace(style, grid=False, numbers=False, heights=False)
         picture = hex_picture(board, plain, plane.centre(board.grid, at), round(_PICTURE * sharpness))
         picture.setDevicePixelRatio(sharpness)
         self._picture.setPixmap(QPixmap.fromImage(picture))
@@ -121,7 +123,8 @@ class Inspector(QWidget):
         self.effects.show_facts(self._document.staff.effects(at))
 
     def _write(self, field: str) -> None:
-        board, value = self._document.board, self.form.editors[field].value
+        board = self._document.board
+        value = self.form.editors[field].value
         cells = board.grid.cells([self.at])
         if field == "name":
             write_label(self._box, label_at(board, self.at).but(name=value))
@@ -138,7 +141,8 @@ class Inspector(QWidget):
         self.refresh()
 
     def _toggle_edge(self, layer: str, side: int) -> None:
-        board, hexside = self._document.board, [(self.at, side)]
+        board = self._document.board
+        hexside = [(self.at, side)]
         if self._box.may_change(layer):
             if side in board.directions(layer, self.at):
                 edit = lift_hexsides(board, hexside, layer)

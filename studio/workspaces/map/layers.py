@@ -27,7 +27,7 @@ class Layers(QWidget):
     def __init__(self, box: Paintbox) -> None:
         super().__init__()
         self._box = box
-        self.eyes = {
+        self.viewing_seat = {
             layer: icon_button("eye-outline", f"Show or hide: {title}", partial(self._show, layer))
             for layer, title in _LAYERS.items()
         }
@@ -40,20 +40,21 @@ class Layers(QWidget):
         layout.setContentsMargins(6, 2, 6, 2)
         layout.setSpacing(0)
         for place, (layer, title) in enumerate(_LAYERS.items()):
-            line, first = place % 5, place // 5 * 3
-            layout.addWidget(self.eyes[layer], line, first)
+            line = place % 5
+            first = place // 5 * 3
+            layout.addWidget(self.viewing_seat[layer], line, first)
             layout.addWidget(label(title), line, first + 2)
             layout.setColumnStretch(first + 2, 1)
             if layer in self.locks:
                 layout.addWidget(self.locks[layer], line, first + 1)
-        for button in *self.eyes.values(), *self.locks.values():
+        for button in *self.viewing_seat.values(), *self.locks.values():
             button.setIconSize(QSize(15, 15))
         layout.setRowStretch(5, 1)
         self._follow()
 
     def _show(self, layer: str) -> None:
         document = self._box.document
-        document.restyle(hidden=document.backdrop.style.hidden ^ {layer})
+        document.restyle(hidden=document.terrain_cache.style.hidden ^ {layer})
         self._follow()
 
     def _lock(self, layer: str) -> None:
@@ -61,8 +62,8 @@ class Layers(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        hidden = self._box.document.backdrop.style.hidden
-        for layer, eye in self.eyes.items():
+        hidden = self._box.document.terrain_cache.style.hidden
+        for layer, eye in self.viewing_seat.items():
             eye.setIcon(icon("eye-off-outline", "faint") if layer in hidden else icon("eye-outline"))
         for layer, lock in self.locks.items():
             lock.setIcon(

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from engine.disk.folders import user_folder
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.edit.edits import SetPart, put, remove
 from engine.edit.heights import fill_in_heights
 from engine.edit.resize import Margins, replace_map, resize
@@ -18,7 +18,7 @@ from engine.model.fields import describe
 from engine.model.records import Zone, fresh_ids
 from engine.model.schema import defaults
 from engine.templates.tilesets import change_tileset
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.importers.choosing import FILTERS, bring_in
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, tell, wait_for
@@ -33,10 +33,14 @@ _SURVEY = ("hex_metres", "base_metres", "level_metres", "credit", "hard_edges", 
 
 
 class Operations:
-    def __init__(self, window: QWidget, box: Paintbox, clipboard: Clipboard, filing: Filing) -> None:
-        self._window, self._box, self._clipboard, self._filing = window, box, clipboard, filing
+    def __init__(self, window: QWidget, box: Paintbox, clipboard: Clipboard, file_actions: FileActions) -> None:
+        self._window = window
+        self._box = box
+        self._clipboard = clipboard
+        self._file_actions = file_actions
         self._document = document = box.document
-        self._context, self._generator = form_context(document), Generator(window, document)
+        self._context = form_context(document)
+        self._generator = Generator(window, document)
         self.tracing = TracingLayer(document)
 
     def commands(self) -> list[Command]:
@@ -135,12 +139,13 @@ class Operations:
 
     def save_map(self) -> None:
         path = file_to_save(
-            self._window, "Save the map", self._filing.suggested_name(), "Maps (*.map.json)", ".map.json"
+            self._window, "Save the map", self._file_actions.suggested_name(), "Maps (*.map.json)", ".map.json"
         )
-        self._filing.write(self._document.board, path)
+        self._file_actions.write(self._document.board, path)
 
     def resize(self) -> None:
-        document, grid = self._document, self._document.board.grid
+        document = self._document
+        grid = self._document.board.grid
         start = defaults(Margins)
         note = f"The map is {grid.columns} columns by {grid.rows} rows. Negative numbers crop it."
         note += " A change on the west or north shifts the hex numbers."
@@ -163,13 +168,15 @@ class Operations:
             document.camera.fit(least=0.45)
 
     def settings(self) -> None:
-        spec, survey = describe(Survey).only(*_SURVEY), self._document.board.survey
+        spec = describe(Survey).only(*_SURVEY)
+        survey = self._document.board.survey
         edited = fill_in(self._window, "Scale and hex numbers", spec, survey.model_dump(mode="json"), self._context)
         self._document.do("Change the map's settings", SetPart("survey", Survey.model_validate(edited)))
 
     def fill_heights(self) -> None:
         if self._box.may_change("level"):
-            board, within = self._document.board, self._box.selection
+            board = self._document.board
+            within = self._box.selection
             self._box.do(
                 "Fill in heights", wait_for(self._window, "Shaping the land…", lambda _: fill_in_heights(board, within))
             )
@@ -180,10 +187,8 @@ class Operations:
 
     def new_zone(self) -> None:
         board = self._document.board
-        name, hexes = (
-            self._named("New zone", f"Zone {len(board.zones) + 1}"),
-            map(board.grid.hex, self._clipboard.selected),
-        )
+        name = self._named("New zone", f"Zone {len(board.zones) + 1}")
+        hexes = map(board.grid.hex, self._clipboard.selected)
         zone = Zone(id=next(fresh_ids(board.zones, "z")), name=name, hexes=tuple(hexes))
         self._document.do("New zone", put("zones", zone))
         self._box.set(tile=self._box.tile_for(zone.id, "zone"), selection=None)
@@ -232,7 +237,7 @@ class Operations:
 
     def open_folder(self) -> None:
         folder = user_folder() / "tilesets"
-        with blaming(folder):
+        with errors_from(folder):
             folder.mkdir(parents=True, exist_ok=True)
         QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
         self._document.said.emit(f"Your tilesets are read from {folder}")

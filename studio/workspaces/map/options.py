@@ -65,7 +65,8 @@ class Options:
         box.changed.connect(self._follow)
 
     def offer(self, tool: str, options: tuple[str, ...]) -> None:
-        self._tool, self._wanted = tool, options
+        self._tool = tool
+        self._wanted = options
         self._follow()
 
     def _follow(self) -> None:
@@ -93,22 +94,21 @@ class Options:
         return row(box)
 
     def _choice(self, option: str, title: str, choices: dict[str, object]) -> QWidget:
-        box, values = configured(named(QComboBox(), option.capitalize()), objectName=option), list(choices.values())
+        box = configured(named(QComboBox(), option.capitalize()), objectName=option)
+        values = list(choices.values())
         box.addItems(list(choices))
         box.activated.connect(lambda index: self._set(option, values[index]))
         self._followers.append(lambda: box.setCurrentIndex(values.index(getattr(self._box, option))))
         return row(label(title, "muted"), box)
 
     def _size(self) -> QWidget:
-        slider, hexes = (
-            configured(
-                named(QSlider(Qt.Orientation.Horizontal), "Brush size"),
-                maximum=LARGEST_RADIUS,
-                pageStep=1,
-                objectName="size",
-            ),
-            label(),
+        slider = configured(
+            named(QSlider(Qt.Orientation.Horizontal), "Brush size"),
+            maximum=LARGEST_RADIUS,
+            pageStep=1,
+            objectName="size",
         )
+        hexes = label()
         slider.setFixedWidth(110)
         hexes.setMinimumWidth(62)
         slider.valueChanged.connect(partial(self._set, "radius"))

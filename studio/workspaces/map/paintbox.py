@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPainter
 
-from engine.edit.edits import Edit, PaintIds, put, sparing
+from engine.edit.edits import Edit, PaintIds, put, without_locked
 from engine.edit.heights import flood_to, hollow, set_levels, smooth
 from engine.edit.lay import lay_hexsides, lay_link, lift_hexsides
 from engine.edit.paint import FILL_MATCHES, erase, paint, unpaint
@@ -20,8 +20,8 @@ from studio.document.document import Document
 from studio.render.ink import Paint, path_of, pen, tint
 from studio.render.overview import flat_colour
 from studio.render.patch import MAP_LAYERS, PARTS, Box
+from studio.render.quick_marks import hexside_lines, paint_border, paint_cells, paint_path
 from studio.render.relief import level_colour
-from studio.render.wet_paint import hexside_lines, paint_border, paint_cells, paint_path
 from studio.workspaces.map.tiles import Tile, tile_sections
 
 ERASING = "#ff8a7a"
@@ -47,7 +47,8 @@ class Paintbox(QObject):
         super().__init__()
         self.document = document
         self.tile = self.tile_for("woods")
-        self.radius, self.level = 0, 2
+        self.radius = 0
+        self.level = 2
         self.auto_contour = self.filled = self.contiguous = True
         self.erase_all = True
         self.matching: tuple[str, ...] = FILL_MATCHES
@@ -74,11 +75,11 @@ class Paintbox(QObject):
     @property
     def guarded(self) -> frozenset[str]:
         """The board's layers and tables that are locked or hidden, and so are never changed."""
-        closed = self.locked | self.document.backdrop.style.hidden
+        closed = self.locked | self.document.terrain_cache.style.hidden
         return frozenset([*closed, *(part for layer in MAP_LAYERS if layer in closed for part in PARTS[layer])])
 
     def extend(self, edit: Edit) -> None:
-        self.document.extend(sparing(edit, self.guarded))
+        self.document.extend(without_locked(edit, self.guarded))
 
     def do(self, name: str, edit: Edit) -> None:
         self.extend(edit)
@@ -128,7 +129,8 @@ class Paintbox(QObject):
             self.extend(erase(self.document.board, image.cells))
 
     def _edit(self, mark: Mark, finished: bool) -> Edit:
-        board, tile = self.document.board, self.tile
+        board = self.document.board
+        tile = self.tile
         match tile.kind:
             case "terrain":
                 return paint(board, mark.cells, tile.entry)
@@ -149,7 +151,8 @@ class Paintbox(QObject):
         return set_levels(board, mark.cells, self._levels[mark.cells] + step if step else level, self.auto_contour)
 
     def _removal(self, mark: Mark) -> Edit:
-        board, tile = self.document.board, self.tile
+        board = self.document.board
+        tile = self.tile
         if tile.kind == "zone":
             return self._rezoned(np.setdiff1d(board.grid.cells(board.zones[tile.entry].hexes), mark.cells))
         if tile.kind == "painted":
@@ -171,14 +174,16 @@ class Paintbox(QObject):
         return put("zones", board.zones[self.tile.entry].but(hexes=tuple(map(board.grid.hex, cells.tolist()))))
 
     def colour(self) -> Paint:
-        board, style = self.document.board, self.document.backdrop.style
+        board = self.document.board
+        style = self.document.terrain_cache.style
         if self.tile.kind == "height":
             return level_colour(style, self.level) if self.tile.entry == "level" else "#ffffff"
         colour, opacity = flat_colour(board, style.tileset.colours, self.tile.entry)
         return colour if opacity or self.tile.entry == "open" else "#ffd54a"
 
     def preview(self, painter: QPainter, view: Box, mark: Mark, erasing: bool = False) -> None:
-        grid, colour = self.document.board.grid, ERASING if erasing else self.colour()
+        grid = self.document.board.grid
+        colour = ERASING if erasing else self.colour()
         for image in self._images(mark):
             if self.tile.kind == "link" and image.chain:
                 paint_path(painter, plane.centres(grid, *np.array([image.chain[0], *image.chain]).T), colour)

@@ -18,7 +18,7 @@ from engine.model.terrain import BRIDGES, HEXSIDES, LINKS, WAYS
 from engine.model.words import counted
 from studio.render.ink import tint
 from studio.render.patch import Box
-from studio.render.wet_paint import paint_cells
+from studio.render.quick_marks import paint_cells
 from studio.widgets.canvas import Pointer, Tool
 from studio.workspaces.map.paintbox import ERASING, Mark, Paintbox
 
@@ -32,7 +32,8 @@ class PaintTool(Tool):
     """The controls that the options bar shows for it."""
 
     def __init__(self, box: Paintbox) -> None:
-        self.box, self.document = box, box.document
+        self.box = box
+        self.document = box.document
 
     @property
     def grid(self) -> Grid:
@@ -43,7 +44,8 @@ class PaintTool(Tool):
 
     def between(self, start: Pointer, end: Pointer) -> Mark:
         """A straight stroke. Only the form that the tile in hand takes is worked out."""
-        grid, kind = self.grid, self.box.tile.kind
+        grid = self.grid
+        kind = self.box.tile.kind
         if kind == "hexside":
             corners = nearest_corner(grid, start.x, start.y), nearest_corner(grid, end.x, end.y)
             clicked = math.dist((start.x, start.y), (end.x, end.y)) < 6
@@ -55,7 +57,8 @@ class PaintTool(Tool):
 
     def closed(self, outline: Sequence[Hex], inside: Callable[[], Ints]) -> Mark:
         """A closed shape. Links follow its outline, and rivers its outer edge."""
-        grid, kind = self.grid, self.box.tile.kind
+        grid = self.grid
+        kind = self.box.tile.kind
         if kind == "link":
             return Mark(chain=outline)
         if kind == "hexside":
@@ -70,7 +73,8 @@ class PaintTool(Tool):
 
 def pick_up(box: Paintbox, pointer: Pointer) -> None:
     """Take the topmost thing under the pointer or, with a height tile in hand, its level."""
-    board, at = box.document.board, pointer.at
+    board = box.document.board
+    at = pointer.at
     if not pointer.on_map:
         return
     if box.tile.kind == "height":
@@ -100,7 +104,8 @@ class Brush(PaintTool):
         return self._last if pointer.shift and self._last and self._last.at in self.grid else pointer
 
     def press(self, pointer: Pointer) -> None:
-        self._first, self._erasing = self._start(pointer), pointer.control
+        self._first = self._start(pointer)
+        self._erasing = pointer.control
         self._moved = self._first is not pointer
         self.box.begin(self._first.at)
         if self._moved or self.box.tile.kind != "hexside":
@@ -108,9 +113,12 @@ class Brush(PaintTool):
         self._last = pointer
 
     def _arrived(self, last: Pointer, pointer: Pointer) -> bool:
-        grid, point, kind = self.grid, (pointer.x, pointer.y), self.box.tile.kind
+        grid = self.grid
+        point = (pointer.x, pointer.y)
+        kind = self.box.tile.kind
         if kind == "hexside":
-            corner, before = nearest_corner(grid, *point), nearest_corner(grid, last.x, last.y)
+            corner = nearest_corner(grid, *point)
+            before = nearest_corner(grid, last.x, last.y)
             near = math.dist(corner, point) < _SNAP / 2 or math.dist(before, point) > 2 * _SNAP
             return corner != before and near and math.dist((last.x, last.y), point) >= 6
         far = grid.distance(last.at, pointer.at)
@@ -119,10 +127,13 @@ class Brush(PaintTool):
     def drag(self, pointer: Pointer) -> None:
         if self._last and not self.box.floods() and self._arrived(self._last, pointer):
             self._lay(self.between(self._last, pointer))
-            self._last, self._moved = pointer, True
+            self._last = pointer
+            self._moved = True
 
     def release(self, pointer: Pointer) -> None:
-        first, last, tile = self._first, self._last, self.box.tile
+        first = self._first
+        last = self._last
+        tile = self.box.tile
         if first is None or last is None:
             return
         if tile.kind == "hexside" and not self._moved:
@@ -142,7 +153,8 @@ class Brush(PaintTool):
         self.box.finish(self._erasing)
 
     def _explain_bridge(self, pointer: Pointer) -> None:
-        entry, (at, direction) = self.box.tile.entry, nearest_hexside(self.grid, pointer.x, pointer.y)
+        entry = self.box.tile.entry
+        (at, direction) = nearest_hexside(self.grid, pointer.x, pointer.y)
         missed = at in self.grid and direction not in self.document.board.directions(entry, at)
         if entry in BRIDGES and missed and not self._erasing:
             self.document.said.emit("A bridge goes on a hexside that has a river. Over a water hex, lay a road.")
@@ -203,7 +215,8 @@ class Fill(PaintTool):
     def _area(self, at: Hex) -> Mark:
         """The last area is kept while the pointer stays inside it."""
         if self._member is None or not self._member[self.grid.cell(at)]:
-            box, board = self.box, self.document.board
+            box = self.box
+            board = self.document.board
             cells = box.hollow_at(at).cells if box.floods() else fill_area(board, at, box.matching, box.contiguous)
             self._member = np.zeros(self.grid.size, bool)
             self._member[cells] = True
@@ -337,7 +350,8 @@ class Polygon(PaintTool):
         self._erasing = False
 
     def _mark(self, corners: list[Hex]) -> Mark:
-        grid, outline = self.grid, chain_through(self.grid, [*corners, corners[0]])
+        grid = self.grid
+        outline = chain_through(self.grid, [*corners, corners[0]])
         points = [plane.centre(grid, at) for at in corners]
         return self.closed(outline, lambda: np.union1d(enclosed(grid, points), grid.cells(outline)))
 
@@ -355,7 +369,8 @@ class Polygon(PaintTool):
         self._corners.pop() if self._corners else super().right_click(pointer)
 
     def confirm(self) -> None:
-        corners, self._corners = self._corners, []
+        corners = self._corners
+        self._corners = []
         if corners:
             self.stamp(corners[0], self._mark(corners), self._erasing)
 

@@ -17,7 +17,8 @@ from studio.widgets.theme import icon
 from studio.workspaces.map.paintbox import Paintbox
 from studio.workspaces.map.tiles import Tile, tile_sections
 
-_COLUMNS, _PICTURE = 4, 44
+_COLUMNS = 4
+_PICTURE = 44
 _HEIGHT_ICONS = {
     "raise": "arrow-up-bold-hexagon-outline",
     "lower": "arrow-down-bold-hexagon-outline",
@@ -33,14 +34,16 @@ class Palette(QWidget):
 
     def __init__(self, box: Paintbox) -> None:
         super().__init__()
-        self._box, self._document = box, box.document
+        self._box = box
+        self._document = box.document
         self.buttons: dict[Tile, QToolButton] = {}
         self._sections: list[tuple[QLabel, list[Tile]]] = []
         self._made_from: object = None
         self._unpictured: list[Tile] = []
         self._picturing = QTimer(self, interval=0)
         self._picturing.timeout.connect(self._picture_next)
-        self.search, sheet = search_box("Search tiles", lambda _: self._arrange()), QWidget()
+        self.search = search_box("Search tiles", lambda _: self._arrange())
+        sheet = QWidget()
         self._grid = QGridLayout(sheet)
         self._grid.setContentsMargins(0, 0, 2, 0)
         self._grid.setSpacing(1)
@@ -58,10 +61,11 @@ class Palette(QWidget):
     def refill(self) -> None:
         document = self._document
         sections = tile_sections(document.scenario, document.ruleset.schema)
-        made_from = sections, document.backdrop.style.tileset, dict(document.board.terrain_types), document.ruleset
+        made_from = sections, document.terrain_cache.style.tileset, dict(document.board.terrain_types), document.ruleset
         if made_from == self._made_from:
             return
-        self._made_from, self.buttons = made_from, {}
+        self._made_from = made_from
+        self.buttons = {}
         empty(self._grid)
         self._sections = [(label(title, "muted"), tiles) for title, tiles in sections.items() if tiles]
         for _, tiles in self._sections:
@@ -96,11 +100,12 @@ class Palette(QWidget):
         if tile.kind == "height" and tile.entry in _HEIGHT_ICONS:
             return icon(_HEIGHT_ICONS[tile.entry], "muted")
         width = round(_PICTURE * max(self.devicePixelRatioF(), 1.5))
-        return picture_icon(swatch(document.board, document.backdrop.style.tileset, tile.entry, width))
+        return picture_icon(swatch(document.board, document.terrain_cache.style.tileset, tile.entry, width))
 
     def _description(self, tile: Tile) -> str:
         """With the ruleset's effects, tried out on a hex of their own."""
-        lines, scenario = [tile.title, tile.about], self._document.scenario
+        lines = [tile.title, tile.about]
+        scenario = self._document.scenario
         if tile.kind == "terrain":
             board = Board.blank(Grid(1, 1), scenario.board.survey)
             board.terrain_types = scenario.board.terrain_types

@@ -16,8 +16,8 @@ from engine.grid.hexes import Hex, Ints
 from engine.grid.motions import about_middle
 from studio.render.ink import tint
 from studio.render.patch import Box
+from studio.render.quick_marks import hexagons, paint_border, paint_cells
 from studio.render.terrain import Drawing
-from studio.render.wet_paint import hexagons, paint_border, paint_cells
 from studio.widgets.canvas import Pointer
 from studio.workspaces.map.clipboard import Clipboard
 from studio.workspaces.map.paintbox import Paintbox
@@ -32,12 +32,14 @@ class Ghost:
     """A clip as it would look if it were put down. A large one is shown by its outline alone."""
 
     def __init__(self, box: Paintbox, clip: Clip) -> None:
-        self.clip, self._document = clip, box.document
+        self.clip = clip
+        self._document = box.document
         self._image: QImage | None = None
         if len(clip.q) <= _MOST_PICTURED and max(np.ptp(clip.q), np.ptp(clip.r)) < 40:
             self._board, self._handle = clip.as_map(box.document.board.grid)
-            zoom, (width, height) = 0.7 if len(clip.q) < 120 else 0.4, plane.extent(self._board.grid)
-            style = replace(box.document.backdrop.style, numbers=False, hidden=frozenset())
+            zoom = 0.7 if len(clip.q) < 120 else 0.4
+            (width, height) = plane.extent(self._board.grid)
+            style = replace(box.document.terrain_cache.style, numbers=False, hidden=frozenset())
             self._image = Drawing(
                 self._board, style, QRect(0, 0, math.ceil(width * zoom), math.ceil(height * zoom)), zoom
             ).draw()
@@ -94,7 +96,8 @@ class Selector(PaintTool):
         self.cancel()
 
     def cancel(self) -> None:
-        self.trail, self._ghost = [], None
+        self.trail = []
+        self._ghost = None
 
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
         if self._ghost:
@@ -154,7 +157,8 @@ class Stamp(PaintTool):
 
     def __init__(self, box: Paintbox, clipboard: Clipboard, done: Callable[[], None]) -> None:
         super().__init__(box)
-        self._clipboard, self._done = clipboard, done
+        self._clipboard = clipboard
+        self._done = done
         self._ghost: Ghost | None = None
 
     def press(self, pointer: Pointer) -> None:

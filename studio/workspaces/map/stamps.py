@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from engine.disk.reading import blaming
+from engine.disk.reading import errors_from
 from engine.formats import files
 from engine.model.board import Board
 from engine.model.limits import BadInput
@@ -21,7 +21,8 @@ _PICTURE = QSize(72, 56)
 class Stamps(QWidget):
     def __init__(self, document: Document, clipboard: Clipboard) -> None:
         super().__init__()
-        self._document, self._clipboard = document, clipboard
+        self._document = document
+        self._clipboard = clipboard
         self.list = configured(named(QListWidget(), "Stamps"), iconSize=_PICTURE)
         self.list.itemClicked.connect(self._take_up)
         layout = QVBoxLayout(self)
@@ -40,7 +41,9 @@ class Stamps(QWidget):
             item = QListWidgetItem(name, self.list)
             try:
                 item.setIcon(
-                    picture_icon(thumbnail(files.load_as(Board, path), self._document.backdrop.style, _PICTURE * 2))
+                    picture_icon(
+                        thumbnail(files.load_as(Board, path), self._document.terrain_cache.style, _PICTURE * 2)
+                    )
                 )
             except BadInput as fault:
                 item.setIcon(icon("alert", "warning"))
@@ -55,6 +58,6 @@ class Stamps(QWidget):
         if (item := self.list.currentItem()) and (path := saved_stamps().get(item.text())):
             with reporting(self):
                 ask(self, "Delete the stamp?", f"“{item.text()}” will be deleted. This cannot be undone.", "Delete")
-                with blaming(path):
+                with errors_from(path):
                     path.unlink()
         self.refill()

@@ -15,14 +15,15 @@ from engine.model.terrain import WATER
 from engine.model.words import counted, distance
 from studio.render.ink import tint
 from studio.render.patch import Box
-from studio.render.wet_paint import paint_cells, paint_path, paint_region
+from studio.render.quick_marks import paint_cells, paint_path, paint_region
 from studio.widgets.canvas import Pointer
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.map.paintbox import Paintbox
 from studio.workspaces.map.painting_tools import PaintTool
 from studio.workspaces.shared.records import form_context
 
-_CLEAR, _BLOCKED = "#7be07b", "#ff6a5a"
+_CLEAR = "#7be07b"
+_BLOCKED = "#ff6a5a"
 
 
 def label_at(board: Board, at: Hex) -> Label:
@@ -61,17 +62,20 @@ class Labeller(Inspect):
         self._from = Hex(0, 0)
 
     def _under(self, pointer: Pointer) -> Label | None:
-        lettering = self.document.backdrop.lettering(self.document.camera.zoom)
+        lettering = self.document.terrain_cache.lettering(self.document.camera.zoom)
         written = next((label for label, box in lettering.placed if box.contains(pointer.x, pointer.y)), None)
         return written or (label_at(self.document.board, pointer.at) if pointer.on_map else None)
 
     def press(self, pointer: Pointer) -> None:
-        self._held, self._from = self._under(pointer), pointer.at
+        self._held = self._under(pointer)
+        self._from = pointer.at
 
     def release(self, pointer: Pointer) -> None:
-        label, self._held = self._held, None
+        label = self._held
+        self._held = None
         if label and pointer.at == self._from and self.box.may_change("labels"):
-            spec, context = describe(Label).only("name", "style"), form_context(self.document)
+            spec = describe(Label).only("name", "style")
+            context = form_context(self.document)
             write_label(
                 self.box, Label.model_validate(fill_in(self._window, "Label", spec, label.model_dump(), context))
             )
@@ -112,15 +116,18 @@ class Ruler(Inspect):
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
         super().paint(painter, view, pointer)
         if self.anchor and pointer and pointer.on_map:
-            grid, colour = self.grid, self.colour(self.anchor, pointer.at)
+            grid = self.grid
+            colour = self.colour(self.anchor, pointer.at)
             paint_cells(painter, grid, view, grid.cells(line(grid, self.anchor, pointer.at)), tint(colour, 0.22), None)
             paint_path(painter, np.array([plane.centre(grid, at) for at in (self.anchor, pointer.at)], float), colour)
 
     def caption(self, pointer: Pointer) -> str:
         if self.anchor is None or not pointer.on_map:
             return ""
-        board, hexes = self.document.board, self.grid.distance(self.anchor, pointer.at)
-        metres, rise = hexes * board.survey.hex_metres, board.metres(pointer.at) - board.metres(self.anchor)
+        board = self.document.board
+        hexes = self.grid.distance(self.anchor, pointer.at)
+        metres = hexes * board.survey.hex_metres
+        rise = board.metres(pointer.at) - board.metres(self.anchor)
         climb = f"  ·  {abs(rise):,} m {'higher' if rise > 0 else 'lower'}" if rise else ""
         return f"{counted(hexes, 'hex', 'hexes')}  ·  {distance(metres)}{climb}"
 

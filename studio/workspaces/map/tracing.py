@@ -15,7 +15,7 @@ from engine.model.limits import BadInput
 from studio.document.document import Document
 from studio.render.patch import Box
 from studio.render.pieces import paint_badge
-from studio.render.wet_paint import paint_path
+from studio.render.quick_marks import paint_path
 from studio.widgets.canvas import Pointer
 from studio.workspaces.map.paintbox import Paintbox
 from studio.workspaces.map.painting_tools import PaintTool
@@ -59,7 +59,7 @@ class TracingLayer:
 
     def paint(self, painter: QPainter, view: Box) -> None:
         tracing = self.tracing
-        if tracing is None or "tracing" in self._document.backdrop.style.hidden:
+        if tracing is None or "tracing" in self._document.terrain_cache.style.hidden:
             return
         if self._loaded[0] != tracing.file:
             try:
@@ -88,7 +88,8 @@ class Aligner(PaintTool):
 
     def __init__(self, box: Paintbox, layer: TracingLayer, done: Callable[[], None]) -> None:
         super().__init__(box)
-        self._layer, self._done = layer, done
+        self._layer = layer
+        self._done = done
         self._clicks: list[complex] = []
 
     def _point(self, pointer: Pointer) -> complex:
@@ -96,7 +97,8 @@ class Aligner(PaintTool):
         return complex(*plane.centre(self.grid, pointer.at)) if snaps else complex(pointer.x, pointer.y)
 
     def press(self, pointer: Pointer) -> None:
-        tracing, point = self._layer.tracing, self._point(pointer)
+        tracing = self._layer.tracing
+        point = self._point(pointer)
         if (
             tracing is None
             or not self.box.may_change("tracing")
@@ -104,7 +106,8 @@ class Aligner(PaintTool):
         ):
             return
         self._clicks.append(point)
-        corner, clicks = complex(tracing.x, tracing.y), self._clicks
+        corner = complex(tracing.x, tracing.y)
+        clicks = self._clicks
         if len(clicks) == 2:
             corner += clicks[1] - clicks[0]
             self.document.extend(self._layer.edit(tracing.but(x=corner.real, y=corner.imag)))
@@ -122,7 +125,8 @@ class Aligner(PaintTool):
             self._done()
 
     def cancel(self) -> None:
-        clicks, self._clicks = self._clicks, []
+        clicks = self._clicks
+        self._clicks = []
         if len(clicks) > 1:
             self.document.cancel()
 

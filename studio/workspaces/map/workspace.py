@@ -10,12 +10,12 @@ from engine.grid.motions import Mirror, Motion, mirror
 from engine.model.problems import Problem
 from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES
 from studio.document.document import MAP_PARTS, Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.render.ink import pen, tint
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED, hex_outline
+from studio.render.quick_marks import paint_region
 from studio.render.regions import Regions
-from studio.render.wet_paint import paint_region
 from studio.widgets.canvas import Pointer
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import reporting
@@ -59,17 +59,25 @@ _TOOLS = (
 
 
 class MapWorkspace(MapView):
-    id, title, icon_name = "map", "Map", "map-outline"
+    id = "map"
+    title = "Map"
+    icon_name = "map-outline"
 
-    def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
-        super().__init__(document, commands, filing)
+    def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
+        super().__init__(document, commands, file_actions)
         self.box = box = Paintbox(document)
         self.clipboard = Clipboard(box)
-        self.operations = Operations(self, box, self.clipboard, filing)
-        self.add_map(document.backdrop, document.camera, lambda: document.pieces)
-        self.tiles, self.inspector, self.layers = Palette(box), Inspector(box), Layers(box)
-        self.stamps, self.notices, self._regions = Stamps(document, self.clipboard), Notices(document), Regions()
-        self.tools, self.tool_id, self._painting_tool = self._make_tools(), "brush", "brush"
+        self.operations = Operations(self, box, self.clipboard, file_actions)
+        self.add_map(document.terrain_cache, document.camera, lambda: document.pieces)
+        self.tiles = Palette(box)
+        self.inspector = Inspector(box)
+        self.layers = Layers(box)
+        self.stamps = Stamps(document, self.clipboard)
+        self.notices = Notices(document)
+        self._regions = Regions()
+        self.tools = self._make_tools()
+        self.tool_id = "brush"
+        self._painting_tool = "brush"
         self._declare_commands()
         self._lay_out()
         self.canvas.overlays += [self.operations.tracing.paint, self._paint_over]
@@ -85,7 +93,9 @@ class MapWorkspace(MapView):
         self.choose_tool("brush")
 
     def _make_tools(self) -> dict[str, painting.PaintTool]:
-        box, clipboard, resume = self.box, self.clipboard, self._resume_painting
+        box = self.box
+        clipboard = self.clipboard
+        resume = self._resume_painting
         return {
             "brush": painting.Brush(box),
             "line": painting.Line(box),
@@ -109,7 +119,8 @@ class MapWorkspace(MapView):
         }
 
     def _declare_commands(self) -> None:
-        box, clipboard = self.box, self.clipboard
+        box = self.box
+        clipboard = self.clipboard
 
         def selected() -> bool:
             return box.selection is not None
@@ -124,7 +135,8 @@ class MapWorkspace(MapView):
             box.set(radius=min(max(box.radius + step, 0), LARGEST_RADIUS))
 
         for id, title, key, icon, group in _TOOLS:
-            run, checked = partial(self.choose_tool, id), partial(self._is_in_hand, id)
+            run = partial(self.choose_tool, id)
+            checked = partial(self._is_in_hand, id)
             self.declare(Command(id, title, run, key, icon, f"Tools/{group}", self.tools[id].hint, checked=checked))
         turn, turn_back = (partial(clipboard.transform, "Turn the selection", Motion(turns)) for turns in (1, -1))
         self.commands.add(*self.operations.commands())
@@ -205,7 +217,8 @@ class MapWorkspace(MapView):
         return self.tool_id == id
 
     def choose_tool(self, id: str) -> None:
-        self.tool_id, tool = id, self.tools[id]
+        self.tool_id = id
+        tool = self.tools[id]
         if "auto_contour" in tool.options and id != "route":
             self._painting_tool = id
         if id != "stamp":
@@ -242,7 +255,8 @@ class MapWorkspace(MapView):
         self._regions.notice(change)
 
     def _refill(self) -> None:
-        found, survey = self.document.tilesets.found, self.document.board.survey
+        found = self.document.tilesets.found
+        survey = self.document.board.survey
         self.tileset.clear()
         for key, tileset in found.items():
             self.tileset.addItem(tileset.name, key)
@@ -264,7 +278,9 @@ class MapWorkspace(MapView):
             self.inspector.inspect(pointer.at)
 
     def _paint_over(self, painter: QPainter, view: Box) -> None:
-        document, grid, hidden = self.document, self.document.board.grid, self.document.backdrop.style.hidden
+        document = self.document
+        grid = self.document.board.grid
+        hidden = self.document.terrain_cache.style.hidden
         if "zones" not in hidden:
             self._regions.paint_zones(painter, view, document.scenario, document.camera.zoom)
         if self.box.tile.kind == "painted":

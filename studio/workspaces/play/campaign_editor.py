@@ -22,16 +22,16 @@ from engine.formats import files
 from engine.model.fields import describe
 from engine.model.records import fresh_ids
 from engine.model.scenario import Scenario
-from engine.play.campaign import RESULTS, Campaign, Chapter, Preface, Result
-from engine.play.sequels import flaws
+from engine.play.campaign.model import RESULTS, Campaign, Chapter, Preface, Result
+from engine.play.campaign.progression import campaign_problems
 from engine.rules.registry import ruleset_named
-from studio.document.claim import Claim, fingerprint
 from studio.document.document import Document
-from studio.document.filing import Filing, is_lent
+from studio.document.file_actions import FileActions, is_read_only
+from studio.document.file_lock import FileLock, fingerprint
 from studio.document.journal import Journal, LostWork
 from studio.widgets.dialogs import ask, file_to_open, reporting, wait_for
 from studio.widgets.forms.nested import Group
-from studio.widgets.parts import Slot, button, column, configured, label, named, row
+from studio.widgets.parts import WidgetHolder, button, column, configured, label, named, row
 from studio.workspaces.shared.records import form_context
 
 _CAMPAIGNS = "Campaigns (*.campaign.json)"
@@ -55,13 +55,16 @@ class CampaignEditor(QDialog):
         self,
         parent: QWidget,
         document: Document,
-        filing: Filing,
+        file_actions: FileActions,
         campaign: Campaign,
         path: Path | None,
         recovered: LostWork | None,
     ) -> None:
         super().__init__(parent)
-        self._document, self._filing, self._campaign, self._claim = document, filing, campaign, Claim()
+        self._document = document
+        self._file_actions = file_actions
+        self._campaign = campaign
+        self._claim = FileLock()
         self._saved = None if recovered else campaign
         self._claim.take(path, recovered.seen if recovered else fingerprint(path) if path else "")
         self._journal = Journal(self, self._claim, lambda: self.campaign if self.campaign != self._saved else None)
@@ -69,11 +72,9 @@ class CampaignEditor(QDialog):
         if recovered:
             self._journal.adopt(recovered)
         self.setWindowTitle("Campaign editor")
-        self.about, self.chapters, self._chapter = (
-            Group(describe(Preface), form_context(document)),
-            named(QListWidget(), "Scenarios"),
-            Slot(),
-        )
+        self.about = Group(describe(Preface), form_context(document))
+        self.chapters = named(QListWidget(), "Scenarios")
+        self._chapter = WidgetHolder()
         self.chapters.setSpacing(3)
         self.chapters.currentRowChanged.connect(self._show_chapter)
         self.about.edited.connect(
@@ -136,14 +137,17 @@ class CampaignEditor(QDialog):
         return f"{list(self.campaign.chapters).index(id) + 1}. {self.campaign.chapters[id].scenario.about.title}"
 
     def _summarise(self) -> None:
-        campaign, reached = self.campaign, self.campaign.reachable()
+        campaign = self.campaign
+        reached = self.campaign.reachable()
         for line, (id, chapter) in enumerate(campaign.chapters.items()):
             targets = {result: self._title(to) for result, to in chapter.following.items() if to in campaign.chapters}
             outcomes = _outcomes(chapter.scenario).items()
             leads = (f"\n      {words}  →  {targets.get(result, 'the end')}" for result, words in outcomes)
             self.chapters.item(line).setText(self._title(id) + "".join(leads))
         unreached = [f"No result leads to {self._title(id)}." for id in campaign.chapters if id not in reached]
-        self.problems.setText("\n".join([*flaws(campaign, ruleset_named), *unreached][:4]) if campaign.chapters else "")
+        self.problems.setText(
+            "\n".join([*campaign_problems(campaign, ruleset_named), *unreached][:4]) if campaign.chapters else ""
+        )
 
     def _amend(self, **changes: object) -> None:
         id = self._current
@@ -157,8 +161,11 @@ class CampaignEditor(QDialog):
             )
             self._chapter.hold(column(label(advice, "muted", wrap=True), None))
             return
-        id, targets, links = self._current, ["", *self.campaign.chapters], QWidget()
-        chapter, form = self.campaign.chapters[id], QFormLayout(links)
+        id = self._current
+        targets = ["", *self.campaign.chapters]
+        links = QWidget()
+        chapter = self.campaign.chapters[id]
+        form = QFormLayout(links)
         form.setContentsMargins(0, 0, 0, 0)
         for result, words in _outcomes(chapter.scenario).items():
             box = configured(named(QComboBox(), words), objectName=result)
@@ -187,7 +194,8 @@ class CampaignEditor(QDialog):
         self._amend(following={key: target for key, target in following.items() if target})
 
     def _formations(self, chapter: Chapter) -> QTreeWidget:
-        tree, scenario = configured(named(QTreeWidget(), "Formations that go on"), headerHidden=True), chapter.scenario
+        tree = configured(named(QTreeWidget(), "Formations that go on"), headerHidden=True)
+        scenario = chapter.scenario
         for side in scenario.sides.values():
             items = {"": QTreeWidgetItem(tree, [side.title])}
             for formation in sorted(
@@ -205,14 +213,16 @@ class CampaignEditor(QDialog):
         return tree
 
     def _tick(self, item: QTreeWidgetItem) -> None:
-        id, ticked = item.data(0, _ID), item.checkState(0) == Qt.CheckState.Checked
+        id = item.data(0, _ID)
+        ticked = item.checkState(0) == Qt.CheckState.Checked
         self._amend(
             carried=(*(one for one in self.campaign.chapters[self._current].carried if one != id), *[id] * ticked)
         )
 
     def _add(self, scenario: Scenario) -> None:
         """A new scenario follows the last one, whatever its result, unless that already leads somewhere."""
-        campaign, id = self.campaign, next(fresh_ids(self.campaign.chapters, "c"))
+        campaign = self.campaign
+        id = next(fresh_ids(self.campaign.chapters, "c"))
         for last, chapter in list(campaign.chapters.items())[-1:]:
             campaign = campaign.with_chapter(
                 last, replace(chapter, following=chapter.following or dict.fromkeys(RESULTS, id))
@@ -242,11 +252,9 @@ class CampaignEditor(QDialog):
     def _open(self) -> None:
         self._keep_work()
         path = file_to_open(self, "Open a campaign", _CAMPAIGNS)
-        seen, self._saved = (
-            fingerprint(path),
-            wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(Campaign, path)),
-        )
-        self._claim.take(None if is_lent(path) else path, seen)
+        seen = fingerprint(path)
+        self._saved = wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(Campaign, path))
+        self._claim.take(None if is_read_only(path) else path, seen)
         self._change(self._saved)
 
     def _save(self) -> None:
@@ -257,7 +265,7 @@ class CampaignEditor(QDialog):
 
     def _save_to(self, path: Path | None) -> None:
         self.setFocus()
-        self._filing.save_claimed(self, self.campaign, self._claim, path)
+        self._file_actions.save_claimed(self, self.campaign, self._claim, path)
         self._saved = self.campaign
         self._journal.touch()
 

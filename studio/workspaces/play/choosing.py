@@ -10,11 +10,11 @@ from engine.examples import campaigns, examples
 from engine.formats import files, library
 from engine.model.fields import Data, Spec, describe
 from engine.model.scenario import Scenario
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
 from engine.play.sitting import Correspondent, Sitting
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
-from studio.document.filing import recent_files
+from studio.document.file_actions import recent_files
 from studio.widgets.dialogs import file_to_open, framed, run_dialog, tell, wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.widgets.parts import column, label, named, row
@@ -40,16 +40,17 @@ def choose_scenario(parent: QWidget, open_scenario: Scenario | None) -> Path | N
                 (content.about.title + " (campaign)" * isinstance(content, Campaign), content.about.briefing, path)
             )
     entries += [
-        (f"{one.title} ({pack.manifest.about.title})", one.briefing, pack.folder / one.file)
+        (f"{offering.title} ({pack.manifest.about.title})", offering.briefing, pack.folder / offering.file)
         for pack in library.installed()
-        for one in pack.manifest.offerings
+        for offering in pack.manifest.offerings
     ]
     entries += [
         (path.name, str(path), path)
         for path in recent_files()
         if path.name.endswith((".scenario.json", ".campaign.json"))
     ]
-    titles, briefing = named(QListWidget(), "Scenarios"), label(wrap=True)
+    titles = named(QListWidget(), "Scenarios")
+    briefing = label(wrap=True)
     titles.addItems([*(title for title, _, _ in entries), "Another file…"])
     titles.currentRowChanged.connect(lambda line: briefing.setText(entries[line][1] if line < len(entries) else ""))
     titles.setCurrentRow(0)
@@ -94,8 +95,9 @@ def _refusal(chosen: Data, seats: list[str]) -> str | None:
 
 def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> Options:
     """Raises `Cancelled`."""
-    ruleset, seats = ruleset_named(scenario.ruleset), {f"seat_{id}": seat for id, seat in scenario.seats.items()}
-    rules = {one.name: one for one in describe(ruleset.schema.settings).only(*ruleset.optional_rules).fields}
+    ruleset = ruleset_named(scenario.ruleset)
+    seats = {f"seat_{id}": seat for id, seat in scenario.seats.items()}
+    rules = {spec.name: spec for spec in describe(ruleset.schema.settings).only(*ruleset.optional_rules).fields}
     own = describe(ruleset.schema.model("sides")).only(*ruleset.side_options)
     sides = {f"side_{id}": side for id, side in scenario.sides.items() if own.fields}
     fields = (
@@ -111,7 +113,10 @@ def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> O
         {"kind": "match", "bid": False}
         | dict.fromkeys(_SWITCHES, True)
         | first
-        | {name: {one.name: side.data.get(one.name, one.default) for one in own.fields} for name, side in sides.items()}
+        | {
+            name: {spec.name: side.data.get(spec.name, spec.default) for spec in own.fields}
+            for name, side in sides.items()
+        }
         | {rule: scenario.settings.get(rule, spec.default) for rule, spec in rules.items()}
     )
     context = form_context(document, {"kind": _KINDS} | dict.fromkeys(seats, PLAYERS | {"human": "Human"}))

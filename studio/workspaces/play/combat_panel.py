@@ -14,9 +14,9 @@ from engine.grid.hexes import Grid, Hex
 from engine.play.aids import Approach, Engagement
 from studio.render.fonts import SANS, font
 from studio.render.ink import pen, polyline
-from studio.widgets.parts import FactSheet, Slot, button, column, icon_button, label, literal, row
+from studio.widgets.parts import FactSheet, WidgetHolder, button, column, icon_button, label, literal, row
 from studio.widgets.theme import COLOURS
-from studio.workspaces.play.ordering import Ordering
+from studio.workspaces.play.order_tool import OrderTool
 from studio.workspaces.play.table import Table
 
 _STATES = {"gives": "#2fb457", "would_give": "#6f9a7c", "not_now": "#ef8330", "never": "#d8402e"}
@@ -32,9 +32,10 @@ class Rosette(QWidget):
         self.setFixedHeight(116)
 
     def show_approaches(self, grid: Grid, approaches: tuple[Approach, ...]) -> None:
-        self._grid, self.approaches = grid, approaches
+        self._grid = grid
+        self.approaches = approaches
         self.setAccessibleDescription(
-            "\n".join(f"{way}: {one.text}" for way, one in zip(grid.compass, approaches, strict=True))
+            "\n".join(f"{way}: {approach.text}" for way, approach in zip(grid.compass, approaches, strict=True))
         )
         self.update()
 
@@ -43,46 +44,50 @@ class Rosette(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font(SANS, 12))
             painter.translate(self.width() / 2, self.height() / 2)
-            for (dx, dy), one in zip(plane.strides(self._grid).tolist(), self.approaches, strict=False):
-                angle, colour = math.atan2(dy, dx), QColor(_STATES[one.state])
+            for (dx, dy), approach in zip(plane.strides(self._grid).tolist(), self.approaches, strict=False):
+                angle = math.atan2(dy, dx)
+                colour = QColor(_STATES[approach.state])
                 painter.save()
                 painter.rotate(math.degrees(angle))
                 arrow = polyline((8, 0), (21, -9), (21, -4), (34, -4), (34, 4), (21, 4), (21, 9), (8, 0))
                 painter.strokePath(arrow, pen(colour, 1.6))
-                painter.fillPath(arrow, QColor(0, 0, 0, 0) if one.state == "would_give" else colour)
+                painter.fillPath(arrow, QColor(0, 0, 0, 0) if approach.state == "would_give" else colour)
                 painter.restore()
-                aside, room = (dx > 1) - (dx < -1), self.width() / 2 - 38
+                aside = (dx > 1) - (dx < -1)
+                room = self.width() / 2 - 38
                 middle = QPointF(aside * (38 + room / 2), math.sin(angle) * (45 if aside == 0 else 40))
                 align = (Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)[aside]
-                painter.setPen(COLOURS["text" if one.state == "gives" else "muted"])
+                painter.setPen(COLOURS["text" if approach.state == "gives" else "muted"])
                 box = QRectF(-room / 2, -16, room, 32) if aside else QRectF(-room, -16, 2 * room, 32)
                 painter.drawText(
-                    box.translated(middle), align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, one.text
+                    box.translated(middle),
+                    align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap,
+                    approach.text,
                 )
 
 
 class CombatPanel(QWidget):
-    def __init__(self, table: Table, ordering: Ordering, centre: Callable[[Hex], None]) -> None:
+    def __init__(self, table: Table, ordering: OrderTool, centre: Callable[[Hex], None]) -> None:
         super().__init__()
-        self._table, self._ordering, self._centre, self._stepped = table, ordering, centre, -1
+        self._table = table
+        self._ordering = ordering
+        self._centre = centre
+        self._stepped = -1
         self.engagement: Engagement | None = None
-        self.title, self.odds, self.refusal = (
-            label(role="strong", wrap=True),
-            label(role="headline"),
-            label(role="error", wrap=True),
-        )
-        self.strengths, self.shifts, self.notes, self.rosette = (
-            label(role="muted", wrap=True),
-            FactSheet(),
-            FactSheet(),
-            Rosette(),
-        )
+        self.title = label(role="strong", wrap=True)
+        self.odds = label(role="headline")
+        self.refusal = label(role="error", wrap=True)
+        self.strengths = label(role="muted", wrap=True)
+        self.shifts = FactSheet()
+        self.notes = FactSheet()
+        self.rosette = Rosette()
         self.results = [label(role="result") for _ in range(6)]
         for result in self.results:
             result.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.attack, self._picks = button("Attack", ordering.attack, "sword-cross", primary=True), Slot()
+        self.attack = button("Attack", ordering.attack, "sword-cross", primary=True)
+        self._picks = WidgetHolder()
         self.boxes: dict[str, QCheckBox] = {}
-        self._shortcuts = Slot()
+        self._shortcuts = WidgetHolder()
         tools = row(
             self.attack,
             button("Cancel", ordering.disengage),
@@ -124,10 +129,8 @@ class CombatPanel(QWidget):
             self._ordering.enlist(self.engagement.shortcuts[name])
 
     def _list(self, engagement: Engagement) -> None:
-        self.boxes, parts = (
-            {pick.id: QCheckBox(literal(pick.label[-40:])) for pick in engagement.picks},
-            list[QWidget](),
-        )
+        self.boxes = {pick.id: QCheckBox(literal(pick.label[-40:])) for pick in engagement.picks}
+        parts = list[QWidget]()
         for group, picks in groupby(engagement.picks, key=lambda pick: pick.group):
             parts += [label(group, "muted"), *(self.boxes[pick.id] for pick in picks)]
         for id, box in self.boxes.items():
@@ -138,7 +141,8 @@ class CombatPanel(QWidget):
         )
 
     def follow(self) -> None:
-        before, game = self.engagement, self._table.game
+        before = self.engagement
+        game = self._table.game
         self.engagement = engagement = self._ordering.engagement
         if engagement is None or game is None:
             return

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from engine.grid import plane
 from engine.model.words import ordinal
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
 from engine.play.ruleset import Ruleset
 from studio.widgets.commands import Command
 from studio.workspaces.play import roll_call
@@ -79,7 +79,8 @@ def opening_commands(play: "PlayWorkspace") -> list[Command]:
 
 
 def game_commands(play: "PlayWorkspace") -> list[Command]:
-    table, camera = play.table, play.document.camera
+    table = play.table
+    camera = play.document.camera
 
     def running() -> bool:
         return bool(table.view and table.shown and table.shown.decision)
@@ -120,7 +121,7 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
         Command(
             "save_game",
             "Save the game…",
-            play.keeper.save_as,
+            play.saver.save_as,
             "Ctrl+Alt+S",
             "content-save-outline",
             "Game/3",
@@ -213,7 +214,7 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
         Command(
             "newspaper",
             "Newspaper",
-            lambda: play.newsstand.put_down() if play.newsstand.paper else play.newsstand.open(),
+            lambda: play.newspaper_viewer.put_down() if play.newspaper_viewer.paper else play.newspaper_viewer.open(),
             "W",
             "newspaper-variant-outline",
             "Game/5",
@@ -311,7 +312,8 @@ def view_commands(play: "PlayWorkspace") -> list[Command]:
 
 def offer_overlays(play: "PlayWorkspace", rules: Ruleset) -> None:
     """Give those of the rules in play their commands, and hide any others."""
-    commands, scene = play.commands, play.scene
+    commands = play.commands
+    scene = play.scene
 
     def switch(name: str) -> None:
         scene.overlays[name] = not scene.shows(name)
@@ -320,22 +322,22 @@ def offer_overlays(play: "PlayWorkspace", rules: Ruleset) -> None:
     def in_play() -> bool:
         return (play.table.game.ruleset if play.table.game else play.document.ruleset) is rules
 
-    for name, one in rules.overlays.items():
+    for name, overlay in rules.overlays.items():
         if (id := f"overlay_{rules.id}_{name}") not in commands.declared:
             play.declare(
                 Command(
                     id,
-                    one.title,
+                    overlay.title,
                     partial(switch, name),
-                    one.key,
-                    one.icon,
+                    overlay.key,
+                    overlay.icon,
                     "View/6",
                     "",
                     in_play,
                     partial(scene.shows, name),
                 )
             )
-            if one.icon:
+            if overlay.icon:
                 play.toolbar.insertAction(play.overlay_place, commands[id])
     for id in (id for id in commands.declared if id.startswith("overlay_")):
         commands[id].setVisible(bool(commands.declared[id].enabled()))

@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from engine.play.game import Game
 from engine.play.orders import Order
 from engine.play.ruleset import Level
-from studio.render.helper import Helper, HelperFailed
+from studio.render.worker_process import HelperFailed, WorkerProcess
 from studio.widgets.dialogs import in_background
-from studio.workspaces.play.thinker import Briefing, think
+from studio.workspaces.play.ai_process import Briefing, think
 
 
 class Computer(QObject):
@@ -22,7 +22,7 @@ class Computer(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.orders = deque[Order]()
-        self._thinker: Helper | None = None
+        self._thinker: WorkerProcess | None = None
         self._asking = self._in_step = False
         self._finished.connect(self._take, Qt.ConnectionType.QueuedConnection)
 
@@ -33,7 +33,7 @@ class Computer(QObject):
 
     def ask(self, game: Game, levels: Mapping[str, Level]) -> None:
         if not self._asking:
-            thinker = self._thinker = self._thinker or Helper()
+            thinker = self._thinker = self._thinker or WorkerProcess()
             briefing = (
                 None if self._in_step else Briefing(type(game.ruleset), game.scenario, game.seed, game.position())
             )

@@ -43,7 +43,7 @@ def ask_for_players(parent: QWidget, context: Context, scenario: Scenario, sitti
         *(Spec("group", f"player_{place}", title, fields=person) for place, title in enumerate(titles)),
     )
     given: Data = {"stem": scenario.about.title[:LONGEST_NAME], "secure": True}
-    given |= {one.name: {"profile": None, "name": "", "address": ""} for one in fields[2:]}
+    given |= {spec.name: {"profile": None, "name": "", "address": ""} for spec in fields[2:]}
     context = replace(context, choices={"profile": {name: name for name in profiles()}})
     chosen = fill_in(
         parent,
@@ -55,7 +55,14 @@ def ask_for_players(parent: QWidget, context: Context, scenario: Scenario, sitti
         _NOTE,
         follow=_fill_from_profiles,
     )
-    people = [Correspondent(name=chosen[one.name]["name"], address=chosen[one.name]["address"]) for one in fields[2:]]
-    preferences().setValue("profiles", json.dumps(profiles() | {one.name: one.address for one in people if one.name}))
+    people = [
+        Correspondent(name=chosen[spec.name]["name"], address=chosen[spec.name]["address"]) for spec in fields[2:]
+    ]
+    preferences().setValue(
+        "profiles",
+        json.dumps(
+            profiles() | {correspondent.name: correspondent.address for correspondent in people if correspondent.name}
+        ),
+    )
     seated = {"bid": people} if sitting.bid else {"people": dict(zip(humans, people, strict=True))}
     return sitting.but(stem=chosen["stem"], secure=chosen["secure"], **seated)

@@ -15,15 +15,15 @@ from PySide6.QtWidgets import (
 from engine.grid.hexes import Hex
 from engine.model.fields import Data, Spec, describe
 from engine.model.limits import BadInput
-from engine.play.conduct import subject
 from engine.play.game import Game
+from engine.play.group_orders import subject
 from engine.play.orders import Option
 from studio.widgets.dialogs import reporting
 from studio.widgets.forms.base import Context
 from studio.widgets.forms.dialog import fill_in
 from studio.widgets.forms.nested import blank
 from studio.widgets.parts import button, empty, label, tip
-from studio.workspaces.play.ordering import Give
+from studio.workspaces.play.order_tool import Give
 from studio.workspaces.play.table import Table
 
 ANSWER_KEYS = 7
@@ -43,11 +43,14 @@ class Decisions(QWidget):
     def __init__(self, table: Table, pick_hex: Callable[[QWidget, str], Hex], give: Give, for_units: bool) -> None:
         super().__init__()
         self._for_units = for_units
-        self._table, self._pick_hex, self._give = table, pick_hex, give
+        self._table = table
+        self._pick_hex = pick_hex
+        self._give = give
         self._unit: str | None = None
         self._shown: list[Option] = []
         self.buttons: dict[str, QPushButton] = {}
-        self.prompt, self._grid = label(wrap=True), QGridLayout()
+        self.prompt = label(wrap=True)
+        self._grid = QGridLayout()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.prompt)
@@ -63,7 +66,8 @@ class Decisions(QWidget):
         return option.given, fields
 
     def follow(self, unit: str | None) -> None:
-        game, self._unit = self._table.game, unit
+        game = self._table.game
+        self._unit = unit
         decision = game.decision if game and self._table.human_to_act else None
         options = [
             one
@@ -73,7 +77,9 @@ class Decisions(QWidget):
         commanded = (
             game
             and unit
-            and any(one.id == unit and one.formation for one in game.view(self._table.human_to_act).counters())
+            and any(
+                counter.id == unit and counter.formation for counter in game.view(self._table.human_to_act).counters()
+            )
         )
         self.setVisible(bool(options and (commanded or not self._for_units)))
         if game is None or decision is None or self.isHidden():
@@ -82,7 +88,9 @@ class Decisions(QWidget):
         self.prompt.setVisible(not self._for_units)
         if options != self._shown:
             empty(self._grid)
-            self.buttons, self._shown, across = {}, options, 3 if self._for_units else 2
+            self.buttons = {}
+            self._shown = options
+            across = 3 if self._for_units else 2
             for place, option in enumerate(options):
                 last = not self._for_units and place == len(options) - 1
                 self.buttons[option.label] = made = button(option.label, partial(self._choose, option), primary=last)
@@ -102,7 +110,8 @@ class Decisions(QWidget):
 
     def _context(self, game: Game, option: Option, fields: list[Spec]) -> Context:
         """A form offers only the units that the seat knows of, by the names that it knows and their hexes."""
-        known, choices = {counter.id: counter for counter in game.view(self._table.human_to_act).counters()}, {}
+        known = {counter.id: counter for counter in game.view(self._table.human_to_act).counters()}
+        choices = {}
         for field in fields:
             table = (field.item or field).table
             if field.name in option.choices or table == "units":
@@ -115,7 +124,8 @@ class Decisions(QWidget):
         return Context(lambda: game.scenario, self._pick_hex, choices)
 
     def _choose(self, option: Option) -> None:
-        game, (given, fields) = self._table.game, self._open_fields(option)
+        game = self._table.game
+        (given, fields) = self._open_fields(option)
         with reporting(self):
             if game and fields:
                 spec = replace(describe(option.form), fields=tuple(fields))

@@ -27,7 +27,8 @@ class DeskForm(QWidget):
 
     def __init__(self, desk: Desk, context: Context, changed: Callable[[], None]) -> None:
         super().__init__()
-        self._desk, self._changed = desk, changed
+        self._desk = desk
+        self._changed = changed
         self.boxes: dict[str, list[QSpinBox]] = {}
         self._left: dict[str, QLabel] = {}
         self._grid = grid = QGridLayout(self)
@@ -98,7 +99,8 @@ def draw_up(parent: QWidget, desk: Desk, context: Context, refusal: Callable[[Or
         if go := dialog.findChild(QPushButton, "primary"):
             go.setEnabled(not reason.text())
 
-    form, reason = DeskForm(desk, context, check), label(role="error", wrap=True)
+    form = DeskForm(desk, context, check)
+    reason = label(role="error", wrap=True)
     plans = (tight(button(title, partial(form.fill, amounts))) for title, amounts in desk.plans.items() if desk.shares)
     body: QWidget = form
     if len(desk.shares) > _ROWS_IN_VIEW:

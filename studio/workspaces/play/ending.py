@@ -14,7 +14,8 @@ _PROPOSE = "Propose to stop"
 
 def ask_how_to_end(parent: QWidget, table: Table) -> list[Order]:
     """The orders that end the game, or propose to. Raises `Cancelled`."""
-    game, seat = table.game, table.human_to_act
+    game = table.game
+    seat = table.human_to_act
     assert game is not None
     assert seat is not None
     opponents = game.opponents_to_ask(seat)

@@ -10,9 +10,9 @@ from engine.play.game import Game
 from engine.play.views import View
 from studio.widgets.parts import FactSheet, button, column, configured, label, named, row
 from studio.workspaces.play.decisions import Decisions
+from studio.workspaces.play.dispatch_strip import DispatchStrip
 from studio.workspaces.play.seats import Seats
 from studio.workspaces.play.table import Table
-from studio.workspaces.play.telex import Telex
 
 _NO_GAME = "Choose who plays each side, and start. Your scenario is never changed by a game."
 
@@ -20,12 +20,18 @@ _NO_GAME = "Choose who plays each side, and start. Your scenario is never change
 class GamePanel(QWidget):
     def __init__(self, table: Table, decisions: Decisions, staff: QWidget, run: Callable[[str], None]) -> None:
         super().__init__()
-        self._table, self.decisions, self.seats = table, decisions, Seats(table)
-        self.telex = Telex(table)
-        self.turn, self.state = label(role="title", wrap=True), label(role="muted", wrap=True)
-        self.result, self.message = label(role="banner", wrap=True), label(role="banner", wrap=True)
+        self._table = table
+        self.decisions = decisions
+        self.seats = Seats(table)
+        self.dispatch_strip = DispatchStrip(table)
+        self.turn = label(role="title", wrap=True)
+        self.state = label(role="muted", wrap=True)
+        self.result = label(role="banner", wrap=True)
+        self.message = label(role="banner", wrap=True)
         self._show_result = button("Show the result", lambda: run("show_result"), "trophy-outline")
-        self.scores, self.formation_name, self.formation = FactSheet(), label(role="section", wrap=True), FactSheet()
+        self.scores = FactSheet()
+        self.formation_name = label(role="section", wrap=True)
+        self.formation = FactSheet()
         self._next_formation = button("Next formation", lambda: run("next_formation"))
         self._formation = column(
             self.formation_name,
@@ -49,7 +55,7 @@ class GamePanel(QWidget):
             self._show_result,
             self.scores,
             decisions,
-            self.telex,
+            self.dispatch_strip,
             staff,
             self.message,
             self._formation,
@@ -64,7 +70,9 @@ class GamePanel(QWidget):
         layout.addStretch(1)
 
     def follow(self, formation: str | None, stale: bool) -> None:
-        table, game, view = self._table, self._table.shown, self._table.view
+        table = self._table
+        game = self._table.shown
+        view = self._table.view
         outcome = game.outcome if game and view else None
         self.result.setText(f"{outcome.verdict(game.scenario)}\n{outcome.cause}" if game and outcome else "")
         self._begin.setText("Start again as a test" if game else "Start a test game")
@@ -81,7 +89,9 @@ class GamePanel(QWidget):
             self.state.setText("" if game else _NO_GAME)
             self.scores.show_facts([])
         self.message.setText(self._briefing(game, view) if game and view else "")
-        active = game.decision.formation if game and game.decision and game.decision.seat == table.eyes else None
+        active = (
+            game.decision.formation if game and game.decision and game.decision.seat == table.viewing_seat else None
+        )
         facts = view.formation_report(active or formation or "") if view else []
         self.formation.show_facts([fact for fact in facts if fact[0] not in ("Place", "Value")])
         self.formation_name.setText(game.scenario.formations[active or formation or ""].title if game and facts else "")
@@ -93,10 +103,11 @@ class GamePanel(QWidget):
 
     def _briefing(self, game: Game, view: View) -> str:
         """The latest message from a trigger stays up until the turn after it. Before any, the briefing is shown."""
-        scenario, eyes = game.scenario, self._table.eyes
+        scenario = game.scenario
+        viewing_seat = self._table.viewing_seat
         recent = takewhile(lambda event: event.turn >= view.turn - 1, reversed(game.events))
-        texts = [event.facts["text"] for event in recent if event.kind == "message" and event.seen_by(eyes)][:1]
-        side = scenario.sides.get(scenario.side_of(scenario.seats[eyes]) or "") if eyes else None
+        texts = [event.facts["text"] for event in recent if event.kind == "message" and event.seen_by(viewing_seat)][:1]
+        side = scenario.sides.get(scenario.side_of(scenario.seats[viewing_seat]) or "") if viewing_seat else None
         briefing = (side.briefing if side else "") or scenario.about.briefing
         return str(texts[0]) if texts else briefing if view.turn <= 1 else ""
 

@@ -7,29 +7,30 @@ from PySide6.QtCore import Qt, QUrl, QUrlQuery
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from engine.play.terms import terms
-from studio.widgets.parts import Slot, button, column, label, literal, named, row
-from studio.workspaces.play.keeping import Keeper
+from engine.play.option_summary import terms
+from studio.widgets.parts import WidgetHolder, button, column, label, literal, named, row
+from studio.workspaces.play.game_saver import GameSaver
 from studio.workspaces.play.table import Table
 
 
 class Handover(QWidget):
-    def __init__(self, table: Table, keeper: Keeper) -> None:
+    def __init__(self, table: Table, saver: GameSaver) -> None:
         super().__init__()
-        self._keeper = keeper
-        self._table, self._file, self._address = table, Path(), ""
-        self.headline, self.note, self.refusal = (
-            label(role="headline", wrap=True),
-            label(role="muted", wrap=True),
-            label(role="error"),
-        )
+        self._saver = saver
+        self._table = table
+        self._file = Path()
+        self._address = ""
+        self.headline = label(role="headline", wrap=True)
+        self.note = label(role="muted", wrap=True)
+        self.refusal = label(role="error")
         self.password = named(QLineEdit(echoMode=QLineEdit.EchoMode.Password), "Password")
         self.password.returnPressed.connect(self._admit)
-        self.ready, self._sides = button("", self._admit, primary=True), Slot()
+        self.ready = button("", self._admit, primary=True)
+        self._sides = WidgetHolder()
         self._folder = button("Show the file's folder", self._show_folder, "folder-open-outline")
         self._write = button("", self._write_letter, "email-outline")
-        self._elsewhere = button("Put the file in another folder…", keeper.send_elsewhere, "folder-move-outline")
-        self._back = button("Go back to my turn instead", keeper.withhold, "undo")
+        self._elsewhere = button("Put the file in another folder…", saver.send_elsewhere, "folder-move-outline")
+        self._back = button("Go back to my turn instead", saver.withhold, "undo")
         sending = self._folder, self._write, self._elsewhere, self._back
         parts = *sending, self.password, self.refusal, self.ready, self._sides
         card = column(self.headline, self.note, *parts, spacing=12)
@@ -40,15 +41,20 @@ class Handover(QWidget):
 
     def follow(self) -> None:
         """Once the game has passed to another computer, its next player's seat is not offered at this one."""
-        written = self._keeper.written
-        gone = self._keeper.awaits_reply and not self._table.blanked
-        table, game, seat, sitting = self._table, self._table.game, self._table.awaited, self._table.sitting
+        written = self._saver.written
+        gone = self._saver.awaits_reply and not self._table.blanked
+        table = self._table
+        game = self._table.game
+        seat = self._table.awaited
+        sitting = self._table.sitting
         if game is None or seat is None:
             return
         person = sitting.bid[1] if sitting.bid else sitting.people.get(seat)
-        title, computer = game.scenario.seats[seat].title, sitting.level(seat) is not None
+        title = game.scenario.seats[seat].title
+        computer = sitting.level(seat) is not None
         name = (person and person.name) or ("your opponent" if sitting.bid else title)
-        self._file, self._address = written or Path(), person.address if person else ""
+        self._file = written or Path()
+        self._address = person.address if person else ""
         note = "The computer plays next." if computer else "Everybody else should look away." * (len(table.humans) > 1)
         note = f"Send this file to {name}:\n{written.name}" if written else "" if sitting.bid else note
         if gone and not written:
@@ -80,7 +86,8 @@ class Handover(QWidget):
 
     def _write_letter(self) -> None:
         """The mail program cannot be made to attach the file, so the letter names it."""
-        letter, query = QUrl(), QUrlQuery()
+        letter = QUrl()
+        query = QUrlQuery()
         letter.setScheme("mailto")
         letter.setPath(self._address)
         query.addQueryItem("subject", self._file.name)
@@ -88,7 +95,9 @@ class Handover(QWidget):
         QDesktopServices.openUrl(letter)
 
     def _admit(self) -> None:
-        table, seat, password = self._table, self._table.awaited, self.password.text()
+        table = self._table
+        seat = self._table.awaited
+        password = self.password.text()
         self.password.clear()
         if seat is None:
             return

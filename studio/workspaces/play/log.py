@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QSplitter
 
 from engine.grid.hexes import Hex
-from engine.play.conduct import subject
 from engine.play.events import Event
 from engine.play.game import Game
+from engine.play.group_orders import subject
 from studio.widgets.parts import FactSheet, column, configured, named, row, scrolling
 from studio.widgets.theme import COLOURS
 from studio.workspaces.play.table import Table
@@ -26,8 +26,10 @@ class _Entry(NamedTuple):
 class Log(QSplitter):
     def __init__(self, table: Table, reveal: Callable[[Hex], None]) -> None:
         super().__init__()
-        self._table, self._reveal = table, reveal
-        self.lines, self.details = configured(named(QListWidget(), "Log"), uniformItemSizes=True), FactSheet()
+        self._table = table
+        self._reveal = reveal
+        self.lines = configured(named(QListWidget(), "Log"), uniformItemSizes=True)
+        self.details = FactSheet()
         self.every_order = QCheckBox("List every order of the computer's")
         self._entries: list[_Entry] = []
         self._of: tuple[object, ...] = ()
@@ -41,9 +43,12 @@ class Log(QSplitter):
         self.every_order.toggled.connect(self.follow)
 
     def follow(self) -> None:
-        game, eyes = self._table.shown if self._table.view else None, self._table.eyes
-        if self._of != (of := (game and game.scenario, eyes, self.every_order.isChecked())):
-            self._of, self._told, self._entries = of, -1, []
+        game = self._table.shown if self._table.view else None
+        viewing_seat = self._table.viewing_seat
+        if self._of != (of := (game and game.scenario, viewing_seat, self.every_order.isChecked())):
+            self._of = of
+            self._told = -1
+            self._entries = []
             self.lines.clear()
             self.details.show_facts(_INVITATION if game else [])
         if game is None or self._told == len(game.moves):
@@ -53,17 +58,19 @@ class Log(QSplitter):
             self._entries.pop()
             self.lines.takeItem(len(self._entries))
         for moves in range(self._told + 1, len(game.moves) + 1):
-            self._tell(game, eyes, moves)
+            self._tell(game, viewing_seat, moves)
         self._told = len(game.moves)
         self.lines.scrollToBottom()
 
-    def _tell(self, game: Game, eyes: str | None, moves: int) -> None:
+    def _tell(self, game: Game, viewing_seat: str | None, moves: int) -> None:
         """The events of one move, or for 0 those before the first."""
         opening = game.checkpoints[0].events if game.checkpoints and not game.checkpoints[0].moves else 0
         ends = [game.moves[one - 1].events if one else opening for one in (max(moves - 1, 0), moves)]
         move = game.moves[moves - 1] if moves else None
-        reason = move.order.reason if move and eyes in (None, move.seat) else ""
-        seen = [known for event in game.events[ends[0] * bool(moves) : ends[1]] if (known := event.seen_by(eyes))]
+        reason = move.order.reason if move and viewing_seat in (None, move.seat) else ""
+        seen = [
+            known for event in game.events[ends[0] * bool(moves) : ends[1]] if (known := event.seen_by(viewing_seat))
+        ]
         field = subject(type(move.order)) if move else None
         if move and reason and self.every_order.isChecked():
             unit = game.scenario.units.get(getattr(move.order, field)) if field else None
@@ -98,7 +105,7 @@ class Log(QSplitter):
         facts = [("The order's reason", reason)] * bool(reason)
         if event:
             facts += game.ruleset.explain(event, game.scenario)
-            self._table.reel.mark([event])
+            self._table.animation.mark([event])
             if at := event.facts.get("at") or event.facts.get("path", [None])[-1]:
                 self._reveal(Hex(*at))
         self.details.show_facts(facts or [("", "No dice were rolled for this, or none that you could see.")])

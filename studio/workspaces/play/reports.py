@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTabWidget, QTreeWidget, QTr
 
 from engine.grid.hexes import Hex
 from engine.play.game import Game
+from engine.play.option_summary import optional_rules, terms
 from engine.play.sitting import KIND_TITLES
-from engine.play.terms import optional_rules, terms
 from engine.play.views import Facts, Line, Report, View
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting, run_dialog
@@ -24,7 +24,9 @@ _PLACE = Qt.ItemDataRole.UserRole
 def _conditions(table: Table, game: Game, view: View) -> Facts:
     scenario = game.scenario
     leaders = [side for side, points in view.scores.items() if points == max(view.scores.values())]
-    side = scenario.sides.get(scenario.side_of(scenario.seats[table.eyes]) or "") if table.eyes else None
+    side = (
+        scenario.sides.get(scenario.side_of(scenario.seats[table.viewing_seat]) or "") if table.viewing_seat else None
+    )
     facts = [
         ("Scenario", scenario.about.title),
         ("Briefing", scenario.about.briefing),
@@ -56,11 +58,15 @@ class Reports(QDialog):
         self, parent: QWidget, document: Document, table: Table, overview: QWidget, reveal: Callable[[Hex], None]
     ) -> None:
         super().__init__(parent)
-        game, view = table.shown, table.view
+        game = table.shown
+        view = table.view
         assert game is not None
         assert view is not None
         self.setWindowTitle("Reports")
-        self._document, self._reveal, self.tabs, self.conditions = document, reveal, QTabWidget(), FactSheet()
+        self._document = document
+        self._reveal = reveal
+        self.tabs = QTabWidget()
+        self.conditions = FactSheet()
         self.trees = {report.title: self._tree(report) for report in view.reports()}
         for title, tree in self.trees.items():
             self.tabs.addTab(tree, title)

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 
 from engine.model.scenario import Scenario
 from engine.model.words import counted, round_length
-from engine.play.campaign import RESULTS, Progress
+from engine.play.campaign.model import RESULTS, Progress
 from engine.play.referee import Outcome
 from engine.rules.registry import ruleset_named
-from studio.render.livery import Livery
+from studio.render.side_colours import SideColours
 from studio.widgets.line_chart import Curve, LineChart
-from studio.widgets.parts import Slot, button, label, row
+from studio.widgets.parts import WidgetHolder, button, label, row
 
 
 def standing(scenario: Scenario, progress: Progress, just_fought: bool) -> str:
@@ -28,13 +28,15 @@ def standing(scenario: Scenario, progress: Progress, just_fought: bool) -> str:
 
 
 def chart_points(chart: LineChart, scenario: Scenario, standings: Mapping[str, Sequence[int]]) -> None:
-    livery, most = Livery(scenario), max((max(points, default=0) for points in standings.values()), default=0)
+    side_colours = SideColours(scenario)
+    most = max((max(points, default=0) for points in standings.values()), default=0)
     curves = [
-        Curve(scenario.sides[id].title, livery.side(id), False, [*map(float, points)])
+        Curve(scenario.sides[id].title, side_colours.side(id), False, [*map(float, points)])
         for id, points in standings.items()
         if points
     ]
-    step, chart.axis = round_length(max(most, 4) / 8), ruleset_named(scenario.ruleset).turn_name
+    step = round_length(max(most, 4) / 8)
+    chart.axis = ruleset_named(scenario.ruleset).turn_name
     chart.show_curves(curves, (most // (4 * step) + 1) * 4 * step)
 
 
@@ -42,12 +44,11 @@ class ResultCard(QFrame):
     def __init__(self, run: Callable[[str], None]) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.headline, self.cause, self.campaign = (
-            label(role="title", wrap=True),
-            label(role="muted", wrap=True),
-            label(wrap=True),
-        )
-        self._points, self.chart = Slot(), LineChart("Turn", "{:,.0f}".format)
+        self.headline = label(role="title", wrap=True)
+        self.cause = label(role="muted", wrap=True)
+        self.campaign = label(wrap=True)
+        self._points = WidgetHolder()
+        self.chart = LineChart("Turn", "{:,.0f}".format)
         self.chart.setMinimumHeight(210)
         self.onward = button("Next battle", lambda: run("next_battle"), "arrow-right", primary=True)
         layout = QVBoxLayout(self)

@@ -15,7 +15,8 @@ class Seats(QWidget):
 
     def __init__(self, table: Table) -> None:
         super().__init__()
-        self._table, self._layout = table, QFormLayout(self)
+        self._table = table
+        self._layout = QFormLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self.boxes: dict[str, QComboBox] = {}
 
@@ -30,11 +31,11 @@ class Seats(QWidget):
             box.activated.connect(lambda index, id=id: table.seat(id, LEVELS[index - 1] if index else None))
             self._layout.addRow(label(scenario.seats[id].title[:20]), box)
         viewpoints = {None: "Whoever is playing", UMPIRE: "The umpire"} | {
-            id: one.title[:24] for id, one in scenario.seats.items()
+            id: seat.title[:24] for id, seat in scenario.seats.items()
         }
-        self.eyes = configured(named(QComboBox(), "Whose view"), enabled=table.game is not None)
-        self.eyes.addItems(list(viewpoints.values()))
-        self.eyes.activated.connect(lambda index: table.look_through(list(viewpoints)[index]))
-        self._layout.addRow(label("Seen by"), self.eyes)
+        self.viewing_seat = configured(named(QComboBox(), "Whose view"), enabled=table.game is not None)
+        self.viewing_seat.addItems(list(viewpoints.values()))
+        self.viewing_seat.activated.connect(lambda index: table.look_through(list(viewpoints)[index]))
+        self._layout.addRow(label("Seen by"), self.viewing_seat)
         self.setEnabled(table.is_test)
         self.setToolTip("" if table.is_test else "In a match, the players and what they see are fixed.")

@@ -9,9 +9,9 @@ from engine.grid.hexes import Hex
 from engine.play.aids import Asset
 from studio.widgets.dialogs import reporting
 from studio.widgets.forms.base import Context
-from studio.widgets.parts import Slot, button, column, configured, icon_button, label, named, row, tip
+from studio.widgets.parts import WidgetHolder, button, column, configured, icon_button, label, named, row, tip
 from studio.workspaces.play.desk import draw_up
-from studio.workspaces.play.ordering import Give, Ordering
+from studio.workspaces.play.order_tool import Give, OrderTool
 from studio.workspaces.play.table import Table
 
 
@@ -21,26 +21,29 @@ class StaffPanel(QWidget):
     def __init__(
         self,
         table: Table,
-        ordering: Ordering,
+        ordering: OrderTool,
         give: Give,
         centre: Callable[[Hex], None],
         pick_hex: Callable[[QWidget, str], Hex],
     ) -> None:
         super().__init__()
         self._pick_hex = pick_hex
-        self._table, self._ordering, self._give, self._centre = table, ordering, give, centre
-        self.countries, self.searches = (
-            named(QComboBox(), "Country in hand"),
-            configured(named(QComboBox(), "Find units"), maxVisibleItems=24, minimumContentsLength=8),
-        )
+        self._table = table
+        self._ordering = ordering
+        self._give = give
+        self._centre = centre
+        self.countries = named(QComboBox(), "Country in hand")
+        self.searches = configured(named(QComboBox(), "Find units"), maxVisibleItems=24, minimumContentsLength=8)
         self.searches.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.countries.activated.connect(lambda _: ordering.switch_country(self.countries.currentData()))
         self.searches.activated.connect(lambda _: self._step(1))
         self.next = icon_button("chevron-right", "Go to the next of them", partial(self._step, 1))
         self.previous = icon_button("chevron-left", "Go to the previous one", partial(self._step, -1))
-        self._assets, self._shown = Slot(), list[object]()
+        self._assets = WidgetHolder()
+        self._shown = list[object]()
         self.advisor = configured(button("Combat advisor", ordering.consult, "lightbulb-outline"), checkable=True)
-        self.advice, self.bring_up = label(wrap=True), button("Bring them up", ordering.follow_advice, primary=True)
+        self.advice = label(wrap=True)
+        self.bring_up = button("Bring them up", ordering.follow_advice, primary=True)
         finder = row(self.searches, self.previous, self.next, spacing=2)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -48,15 +51,17 @@ class StaffPanel(QWidget):
             layout.addWidget(part)
 
     def _step(self, step: int) -> None:
-        view, ordering = self._table.view, self._ordering
+        view = self._table.view
+        ordering = self._ordering
         units = list(view.searches(ordering.country).get(self.searches.currentData(), ())) if view else []
         if view and units:
             unit = units[(units.index(ordering.unit) + step) % len(units) if ordering.unit in units else 0]
             ordering.select(unit)
-            self._centre(next(one.at for one in view.counters() if one.id == unit))
+            self._centre(next(counter.at for counter in view.counters() if counter.id == unit))
 
     def _sit_at(self, title: str) -> None:
-        game, view = self._table.game, self._table.view
+        game = self._table.game
+        view = self._table.view
         with reporting(self):
             if game and view and (desk := next((one for one in view.desks() if one.title == title), None)):
                 self._give(draw_up(self, desk, Context(lambda: game.scenario, self._pick_hex), game.refusal), "", None)
@@ -80,12 +85,17 @@ class StaffPanel(QWidget):
         return [place, *placed]
 
     def follow(self) -> None:
-        game, view, seat, ordering = self._table.game, self._table.view, self._table.human_to_act, self._ordering
+        game = self._table.game
+        view = self._table.view
+        seat = self._table.human_to_act
+        ordering = self._ordering
         searches = view.searches(ordering.country) if view and seat else {}
         self.setVisible(bool(searches))
         if not (game and view and seat and searches):
             return
-        scenario, assets, advice = game.scenario, view.assets(ordering.country), ordering.advice_in_hand
+        scenario = game.scenario
+        assets = view.assets(ordering.country)
+        advice = ordering.advice_in_hand
         boxes = {
             self.countries: (
                 {id: scenario.countries[id].title for id in scenario.seats[seat].countries},
@@ -115,10 +125,10 @@ class StaffPanel(QWidget):
         self.advice.setVisible(ordering.advice is not None)
         self.bring_up.setVisible(advice is not None)
         self.bring_up.setText("Bring them up" if advice and advice.approach else "Prepare the attack")
-        desks = [one.title for one in view.desks()]
-        shown: list[object] = [ordering.in_hand, *desks, *((one.title, one.left, one.placed) for one in assets)]
+        desks = [desk.title for desk in view.desks()]
+        shown: list[object] = [ordering.in_hand, *desks, *((asset.title, asset.left, asset.placed) for asset in assets)]
         if self._shown != shown:
             self._shown = shown
-            parts = [part for one in assets for part in self._asset(one, scenario.board.number)]
+            parts = [part for asset in assets for part in self._asset(asset, scenario.board.number)]
             parts += [button(f"{title}…", partial(self._sit_at, title)) for title in desks]
             self._assets.hold(column(*parts, spacing=3))

@@ -15,11 +15,9 @@ _SETTLING_MS = 25
 class Timeline(QWidget):
     def __init__(self, table: Table) -> None:
         super().__init__()
-        self._table, self.slider, self.moment = (
-            table,
-            named(QSlider(Qt.Orientation.Horizontal), "Moment of the game"),
-            label(role="muted"),
-        )
+        self._table = table
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Moment of the game")
+        self.moment = label(role="muted")
         self._moments = [0]
         """The number of moves at each notch. In a match, the enemy's unseen orders have none."""
         self.back = icon_button("skip-previous", "Back a turn", lambda: self._by_turn(back=True))
@@ -51,15 +49,16 @@ class Timeline(QWidget):
             self._table.replay(self._moments[self.slider.value() % max(self.slider.maximum(), 1)])
 
     def _by_turn(self, back: bool) -> None:
-        starts, here = (
-            [one.moves for one in self._table.game.checkpoints] if self._table.game else [],
-            len(self._table.shown.moves) if self._table.shown else 0,
-        )
-        earlier, later = (one for one in starts if one < here), (one for one in starts if one > here)
+        starts = [checkpoint.moves for checkpoint in self._table.game.checkpoints] if self._table.game else []
+        here = len(self._table.shown.moves) if self._table.shown else 0
+        earlier = (one for one in starts if one < here)
+        later = (one for one in starts if one > here)
         self._go(max(earlier, default=0) if back else min(later, default=self._moments[-1]))
 
     def follow(self) -> None:
-        game, shown, view = self._table.game, self._table.shown, self._table.view
+        game = self._table.game
+        shown = self._table.shown
+        view = self._table.view
         self.setVisible(view is not None and self._table.sitting.replay)
         if game and shown and view:
             if not self.slider.isSliderDown() and not self._later.isActive():

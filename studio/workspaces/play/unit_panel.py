@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton, QVBoxLayout, QW
 from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
 from engine.play.aids import Toggle
-from engine.play.conduct import Scope
+from engine.play.group_orders import Scope
 from engine.play.orders import Order
 from engine.play.views import Counter, Facts, Preview
 from studio.document.document import Document
 from studio.widgets.commands import Commands
-from studio.widgets.parts import FactSheet, Slot, button, column, configured, label, named, row, tight
+from studio.widgets.parts import FactSheet, WidgetHolder, button, column, configured, label, named, row, tight
 from studio.workspaces.play.decisions import Decisions
-from studio.workspaces.play.ordering import Give, Ordering, site_name
+from studio.workspaces.play.order_tool import Give, OrderTool, site_name
 from studio.workspaces.play.scene import Scene
 from studio.workspaces.play.table import Table
 
@@ -30,7 +30,7 @@ class UnitPanel(QWidget):
         document: Document,
         table: Table,
         scene: Scene,
-        ordering: Ordering,
+        ordering: OrderTool,
         orders: Decisions,
         commands: Commands,
         give: Give,
@@ -39,11 +39,21 @@ class UnitPanel(QWidget):
         """`act` gives an order to the selected unit, and to each that is ticked to go with it."""
         super().__init__()
         self._act = act
-        self._document, self._table, self._scene, self._ordering = document, table, scene, ordering
-        self.name, self.report, self.orders, self.others = label(role="title", wrap=True), FactSheet(), orders, Slot()
-        self.scopes, self._others_shown = named(QComboBox(), "Whom the order is for"), list[object]()
-        self._give, self._actions, self._actions_shown = give, Slot(), list[Preview]()
-        self.toggles, self._toggles_shown = Slot(), list[Toggle]()
+        self._document = document
+        self._table = table
+        self._scene = scene
+        self._ordering = ordering
+        self.name = label(role="title", wrap=True)
+        self.report = FactSheet()
+        self.orders = orders
+        self.others = WidgetHolder()
+        self.scopes = named(QComboBox(), "Whom the order is for")
+        self._others_shown = list[object]()
+        self._give = give
+        self._actions = WidgetHolder()
+        self._actions_shown = list[Preview]()
+        self.toggles = WidgetHolder()
+        self._toggles_shown = list[Toggle]()
         self.scopes.addItems(_SCOPES)
         self._scope_row = row(label("Orders go to", "muted"), self.scopes)
         tools = []
@@ -76,14 +86,22 @@ class UnitPanel(QWidget):
     @property
     def counter(self) -> Counter | None:
         """The selected unit, if it is known to be on the map."""
-        view, pieces = self._table.view, self._scene.pieces
+        view = self._table.view
+        pieces = self._scene.pieces
         known = (
-            view.counters() if view else [one for stack in pieces.stacks.values() for one in stack] if pieces else []
+            view.counters()
+            if view
+            else [counter for stack in pieces.stacks.values() for counter in stack]
+            if pieces
+            else []
         )
-        return next((one for one in known if one.id == self._ordering.unit), None)
+        return next((counter for counter in known if counter.id == self._ordering.unit), None)
 
     def follow(self) -> None:
-        game, view, counter, at = self._table.shown, self._table.view, self.counter, self._ordering.at
+        game = self._table.shown
+        view = self._table.view
+        counter = self.counter
+        at = self._ordering.at
         scenario = game.scenario if game else self._document.scenario
         unit = scenario.units.get(counter.id) if counter else None
         facts: Facts = [("", "Click a counter or a hex to see its details.")] * (view is not None or game is None)
@@ -111,7 +129,8 @@ class UnitPanel(QWidget):
             game and game.ruleset.moves_stacks and self._table.human_to_act and counter and counter.formation
         )
         if self._others_shown != (shown := [names, joinable, self._scene.company]):
-            self._others_shown, heading = shown, "Also in this hex" + "; tick to take along" * joinable
+            self._others_shown = shown
+            heading = "Also in this hex" + "; tick to take along" * joinable
             lines = [self._neighbour(id, names[id], joinable) for id in others]
             self.others.hold(column(label(heading, "muted"), *lines, spacing=3) if others else None)
         self._offer(view.actions(unit.id) if view and unit and self._table.human_to_act else [])
@@ -119,17 +138,21 @@ class UnitPanel(QWidget):
 
     def _set_out(self, toggles: list[Toggle]) -> None:
         if toggles != self._toggles_shown:
-            self._toggles_shown, lines = toggles, list[QWidget]()
-            for one in toggles:
-                choices = [button(title, partial(self._give, order, "", None)) for title, order in one.choices.items()]
+            self._toggles_shown = toggles
+            lines = list[QWidget]()
+            for toggle in toggles:
+                choices = [
+                    button(title, partial(self._give, order, "", None)) for title, order in toggle.choices.items()
+                ]
                 for made in choices:
-                    configured(made, checkable=True, autoExclusive=True, checked=made.text() == one.current)
+                    configured(made, checkable=True, autoExclusive=True, checked=made.text() == toggle.current)
                     made.setStyleSheet("padding: 2px")
-                lines += [label(one.title, "muted"), configured(row(*choices, spacing=2), enabled=one.settable)]
+                lines += [label(toggle.title, "muted"), configured(row(*choices, spacing=2), enabled=toggle.settable)]
             self.toggles.hold(column(*lines, spacing=2) if lines else None)
 
     def _neighbour(self, id: str, name: str, joinable: bool) -> QWidget:
-        choose, company = button(name[:34], partial(self._ordering.select, id)), self._scene.company
+        choose = button(name[:34], partial(self._ordering.select, id))
+        company = self._scene.company
         if not joinable:
             return choose
         box = configured(QCheckBox(), checked=id in company, objectName=id, accessibleName=name)
@@ -140,7 +163,7 @@ class UnitPanel(QWidget):
         """Short ones go two to a line."""
         if actions != self._actions_shown:
             self._actions_shown = actions
-            buttons = [button(one.text, partial(self._act, one.order, one.warning)) for one in actions]
+            buttons = [button(preview.text, partial(self._act, preview.order, preview.warning)) for preview in actions]
             short = [made for made in buttons if len(made.text()) <= _SHORT]
             lines = [
                 *(made for made in buttons if made not in short),
@@ -150,7 +173,9 @@ class UnitPanel(QWidget):
 
     def _hex_facts(self, at: Hex) -> Facts:
         """What is in it comes first, and then what the rules make of the ground."""
-        game, board, pieces = self._table.game, self._scene.backdrop.board, self._scene.pieces
+        game = self._table.game
+        board = self._scene.terrain_cache.board
+        pieces = self._scene.pieces
         scenario = game.scenario if game else self._document.scenario
         entries = [board.entry("ground", at), board.entry("cover", at), *board.works(at)]
         entries += [link for link in ("road", "track", "rail", "stream") if board.directions(link, at)]

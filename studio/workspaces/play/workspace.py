@@ -11,14 +11,14 @@ from engine.edit.edits import EVERYTHING, Change
 from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.model.problems import Problem
-from engine.play.campaign import Campaign
-from engine.play.conduct import spread
+from engine.play.campaign.model import Campaign
 from engine.play.endings import UNILATERAL
 from engine.play.game import Game
+from engine.play.group_orders import spread
 from engine.play.orders import IllegalOrder, Order
 from engine.play.views import Counter
 from studio.document.document import MAP_PARTS, Document, blank_scenario
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.document.journal import LostWork
 from studio.widgets.commands import Command, Commands, usable_in_match
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
@@ -32,11 +32,11 @@ from studio.workspaces.play.commands import game_commands, offer_overlays, openi
 from studio.workspaces.play.decisions import Decisions
 from studio.workspaces.play.ending import ask_how_to_end
 from studio.workspaces.play.game_panel import GamePanel
+from studio.workspaces.play.game_saver import GameSaver
 from studio.workspaces.play.handover import Handover
-from studio.workspaces.play.keeping import Keeper
 from studio.workspaces.play.log import Log
-from studio.workspaces.play.newsstand import Newsstand
-from studio.workspaces.play.ordering import Ordering
+from studio.workspaces.play.newspaper_viewer import NewspaperViewer
+from studio.workspaces.play.order_tool import OrderTool
 from studio.workspaces.play.reports import Reports
 from studio.workspaces.play.result import ResultCard, chart_points
 from studio.workspaces.play.scene import GLANCES, Scene
@@ -51,50 +51,55 @@ from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT
 
 
 class PlayWorkspace(MapView):
-    id, title, icon_name = "play", "Play", "play-outline"
+    id = "play"
+    title = "Play"
+    icon_name = "play-outline"
 
-    def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
-        super().__init__(document, commands, filing)
+    def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
+        super().__init__(document, commands, file_actions)
         self.table = table = Table()
-        self.scene, self.keeper = Scene(document, table), Keeper(self, table, filing)
+        self.scene = Scene(document, table)
+        self.saver = GameSaver(self, table, file_actions)
         self._played_state: int | None = None
         self._prompted: tuple[object, ...] = ()
         self.add_map(
-            self.scene.backdrop,
+            self.scene.terrain_cache,
             document.camera,
             lambda: self.scene.pieces if "small_units" in self.scene.switches else None,
         )
         self.minimap.paint_more = self.scene.paint_small_front
-        self.ordering = Ordering(self, table, self.scene, self._follow_selection, self.give)
-        picker = hex_picker(self.scene.backdrop, document.camera, lambda: self.scene.pieces or document.pieces)
-        self.staff, self.combat = (
-            StaffPanel(table, self.ordering, self.give, self._centre, picker),
-            CombatPanel(table, self.ordering, self._centre),
-        )
+        self.ordering = OrderTool(self, table, self.scene, self._follow_selection, self.give)
+        picker = hex_picker(self.scene.terrain_cache, document.camera, lambda: self.scene.pieces or document.pieces)
+        self.staff = StaffPanel(table, self.ordering, self.give, self._centre, picker)
+        self.combat = CombatPanel(table, self.ordering, self._centre)
         self.panel = GamePanel(table, Decisions(table, picker, self.give, for_units=False), self.staff, commands.run)
-        self.starter = Starter(self, document, filing, table, self.keeper, self.panel.seed.value, self._started)
+        self.starter = Starter(self, document, file_actions, table, self.saver, self.panel.seed.value, self._started)
         commands.add(*opening_commands(self))
         self.declare(*game_commands(self), *view_commands(self))
         orders = Decisions(table, picker, self.give, for_units=True)
         self.unit_panel = UnitPanel(document, table, self.scene, self.ordering, orders, commands, self.give, self._act)
-        self.log, self.timeline = Log(table, document.camera.reveal), Timeline(table)
-        self.handover, self.result = Handover(table, self.keeper), ResultCard(commands.run)
-        self.newsstand = Newsstand(table, self.scene, self._follow_game)
+        self.log = Log(table, document.camera.reveal)
+        self.timeline = Timeline(table)
+        self.handover = Handover(table, self.saver)
+        self.result = ResultCard(commands.run)
+        self.newspaper_viewer = NewspaperViewer(table, self.scene, self._follow_game)
         self._lay_out()
         self.canvas.overlays += [self.scene.paint_ground, self.ordering.paint_reach, self.scene.paint_pieces]
         self.use(self.ordering)
         table.moved.connect(self._keep_secrets)
         table.moved.connect(self._follow_game)
-        self.keeper.saved.connect(self._notice_autosave)
-        table.reel.restaged.connect(self._restage)
-        table.reel.frame.connect(self.canvas.update)
+        self.saver.saved.connect(self._notice_autosave)
+        table.animation.restaged.connect(self._restage)
+        table.animation.frame.connect(self.canvas.update)
         table.failed.connect(lambda message: tell(self, "Hexfront", message))
-        self.keeper.failed.connect(document.said)
+        self.saver.failed.connect(document.said)
         document.changed.connect(self._notice_opening)
         document.shown.connect(self.starter.watch)
-        document.backdrop.recoloured.connect(self.scene.match_style)
-        filing.resume, filing.begin = self.starter.resume, self.starter.with_options
-        filing.edit_campaign, document.played = self.edit_campaign, self._open_to_view
+        document.terrain_cache.recoloured.connect(self.scene.match_style)
+        file_actions.resume = self.starter.resume
+        file_actions.begin = self.starter.with_options
+        file_actions.edit_campaign = self.edit_campaign
+        document.played = self._open_to_view
         self.watch(None, self._preview)
         self.watch(MAP_PARTS, self._preview)
 
@@ -124,7 +129,7 @@ class PlayWorkspace(MapView):
         self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._pages.addWidget(column(self.canvas, self.timeline, spacing=0))
         self._pages.addWidget(self.handover)
-        self._pages.addWidget(self.newsstand)
+        self._pages.addWidget(self.newspaper_viewer)
         self.setCentralWidget(self._pages)
         self.dock("Game", scrolling(self.panel), LEFT, 290, 600)
         self._unit_pages = QStackedWidget()
@@ -172,7 +177,7 @@ class PlayWorkspace(MapView):
 
     def edit_campaign(self, campaign: Campaign, path: Path | None, recovered: LostWork | None = None) -> None:
         self.leave_match()
-        run_dialog(editor := CampaignEditor(self.window(), self.document, self.filing, campaign, path, recovered))
+        run_dialog(editor := CampaignEditor(self.window(), self.document, self.file_actions, campaign, path, recovered))
         self.starter.with_options(editor.campaign)
 
     def _notice_opening(self, change: Change) -> None:
@@ -191,22 +196,23 @@ class PlayWorkspace(MapView):
     def _restage(self) -> None:
         if self.isVisible():
             self.scene.follow()
-            self.panel.telex.follow()
+            self.panel.dispatch_strip.follow()
             self.minimap.refresh_pieces()
             self.canvas.update()
-            facts = self.table.reel.beats[0].event.facts if self.table.reel.beats else {}
+            facts = self.table.animation.beats[0].event.facts if self.table.animation.beats else {}
             if "centring" in self.scene.switches and (at := facts.get("at") or facts.get("path", [None])[-1]):
                 self.document.camera.reveal(Hex(*at))
 
     def _follow_game(self) -> None:
-        table, game = self.table, self.table.shown
+        table = self.table
+        game = self.table.shown
         if not self.isVisible():
             return
         offer_overlays(self, game.ruleset if game else self.document.ruleset)
-        self.newsstand.follow()
-        self._pages.setCurrentIndex(2 if self.newsstand.paper else table.awaited is not None)
+        self.newspaper_viewer.follow()
+        self._pages.setCurrentIndex(2 if self.newspaper_viewer.paper else table.awaited is not None)
         self.commands["newspaper"].setVisible((game.ruleset if game else self.document.ruleset).has_newspaper)
-        self.panel.telex.follow()
+        self.panel.dispatch_strip.follow()
         self.handover.follow()
         self.scene.follow()
         self.minimap.refresh_pieces()
@@ -215,7 +221,7 @@ class PlayWorkspace(MapView):
             self.log.open_combat(len(game.moves) - 1)
         self.timeline.follow()
         if self._prompted != (
-            prompted := (game, game and game.decision, table.eyes, table.awaited, table.human_to_act)
+            prompted := (game, game and game.decision, table.viewing_seat, table.awaited, table.human_to_act)
         ):
             self._prompted = prompted
             self.show_result()
@@ -227,7 +233,7 @@ class PlayWorkspace(MapView):
 
     def _follow_selection(self) -> None:
         counter = self.unit_panel.counter
-        if not self.table.reel.beats:
+        if not self.table.animation.beats:
             self.scene.shade()
         self.unit_panel.follow()
         self.staff.follow()
@@ -251,12 +257,12 @@ class PlayWorkspace(MapView):
 
     def show_reports(self) -> None:
         """With the whole map, and the points so far."""
-        game, view, camera = self.table.shown, self.table.view, self.document.camera
+        game = self.table.shown
+        view = self.table.view
+        camera = self.document.camera
         if game and view:
-            whole, chart = (
-                Minimap(self.scene.backdrop, camera, lambda: self.scene.pieces),
-                LineChart("", "{:,.0f}".format),
-            )
+            whole = Minimap(self.scene.terrain_cache, camera, lambda: self.scene.pieces)
+            chart = LineChart("", "{:,.0f}".format)
             whole.paint_more = self.scene.paint_small_front
             whole.setMinimumWidth(560)
             chart.setMinimumWidth(360)
@@ -343,4 +349,4 @@ class PlayWorkspace(MapView):
 
     def shut(self) -> None:
         self.table.shut()
-        self.keeper.flush()
+        self.saver.flush()

@@ -31,18 +31,23 @@ class _Naming(Declared):
 class PackProduct(Product):
     """Its title and the other files are remembered for each scenario file."""
 
-    id, title, verb, icon_name, keys = "pack", "Pack", "Export a pack…", "package-variant-closed", "Ctrl+E"
+    id = "pack"
+    title = "Pack"
+    verb = "Export a pack…"
+    icon_name = "package-variant-closed"
+    keys = "Ctrl+E"
     about = "One file with all that is needed to play. Anyone with Hexfront can install it."
-    kind, suffixes, choices = "Packs", (packs.SUFFIX,), _Naming
+    kind = "Packs"
+    suffixes = (packs.SUFFIX,)
+    choices = _Naming
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(document, window)
-        self.details, self.form = (
-            Group(describe(About).only(*_DETAILS), NO_SCENARIO),
-            Group(describe(_Naming), NO_SCENARIO),
-        )
+        self.details = Group(describe(About).only(*_DETAILS), NO_SCENARIO)
+        self.form = Group(describe(_Naming), NO_SCENARIO)
         self.others = configured(QListWidget(), maximumHeight=72, accessibleName="Also in this pack")
-        self._paths, self._scenario = list[Path](), list[Scenario]()
+        self._paths = list[Path]()
+        self._scenario = list[Scenario]()
         self._remove_button = button("Remove", self._remove, "close")
         buttons = row(button("Add scenarios or campaigns…", self._add, "plus"), self._remove_button)
         self.hold(column(self.details, label("Also in this pack", "section"), self.others, buttons, self.form))
@@ -60,7 +65,8 @@ class PackProduct(Product):
         if self._scenario != [self.document.scenario]:
             kept = preferences().value(self._memory, [], list) if self.document.path else []
             title, *names = kept if isinstance(kept, list) and kept else [""]
-            self._scenario, self._paths = [self.document.scenario], list(map(Path, names))
+            self._scenario = [self.document.scenario]
+            self._paths = list(map(Path, names))
             self.form.set_value({"name": title})
             self._list()
 
@@ -89,12 +95,14 @@ class PackProduct(Product):
         self._keep()
 
     def _contents(self, scenario: Scenario) -> Callable[[], list[Named]]:
-        paths, own = list(self._paths), self.document.path
+        paths = list(self._paths)
+        own = self.document.path
         name = files.stem(own) if own else file_name(scenario.about.title)
         return lambda: [(name, scenario), *((files.stem(path), packs.load_playable(path)) for path in paths)]
 
     def _gathering(self, scenario: Scenario) -> Callable[[Progress], packs.Pack]:
-        reading, title = self._contents(scenario), self.form.value["name"].strip()
+        reading = self._contents(scenario)
+        title = self.form.value["name"].strip()
         return lambda progress: gather(contents := reading(), cover_for(contents, title=title), progress)
 
     def confirm(self) -> None:

@@ -25,7 +25,7 @@ from studio.publish.printing.pages import PrintOptions
 from studio.publish.vassal import for_vassal, save_module
 from studio.widgets.forms.base import NO_SCENARIO
 from studio.widgets.forms.nested import Group
-from studio.widgets.parts import Slot
+from studio.widgets.parts import WidgetHolder
 
 _PROOF_PIXELS = 1700
 
@@ -38,7 +38,7 @@ class Proof:
     pack: Pack | None = None
 
 
-class Product(Slot):
+class Product(WidgetHolder):
     """Its methods take in the choices, and return work that may then run on any thread."""
 
     id: ClassVar[str]
@@ -55,7 +55,9 @@ class Product(Slot):
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__()
-        self.document, self.owner, self.form = document, window, Group(describe(self.choices), NO_SCENARIO)
+        self.document = document
+        self.owner = window
+        self.form = Group(describe(self.choices), NO_SCENARIO)
         self.form.set_value(defaults(self.choices))
         self.form.edited.connect(self.changed)
         self.hold(self.form)
@@ -79,9 +81,15 @@ def _plain_proof(scenario: Scenario, showing: Showing, progress: Progress) -> QI
 
 
 class PictureProduct(Product):
-    id, title, verb, icon_name, keys = "picture", "Picture", "Export a picture…", "image-outline", "Ctrl+Shift+E"
+    id = "picture"
+    title = "Picture"
+    verb = "Export a picture…"
+    icon_name = "image-outline"
+    keys = "Ctrl+Shift+E"
     about = "Name the file .png, .jpg or .svg. An SVG stays sharp at any size, and opens in drawing programs."
-    kind, suffixes, choices = "Pictures", tuple(FORMATS), PictureOptions
+    kind = "Pictures"
+    suffixes = tuple(FORMATS)
+    choices = PictureOptions
 
     def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
         options = PictureOptions(**self.form.value)
@@ -99,9 +107,15 @@ class PictureProduct(Product):
 
 
 class PrintProduct(Product):
-    id, title, verb, icon_name, keys = "print", "Print and play", "Export a PDF…", "printer-outline", "Ctrl+P"
+    id = "print"
+    title = "Print and play"
+    verb = "Export a PDF…"
+    icon_name = "printer-outline"
+    keys = "Ctrl+P"
     about = "One PDF with the map, counters, each side's briefing and order of battle, a turn track and the charts."
-    kind, suffixes, choices = "PDF files", (".pdf",), PrintOptions
+    kind = "PDF files"
+    suffixes = (".pdf",)
+    choices = PrintOptions
 
     def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
         options = PrintOptions(**self.form.value)
@@ -125,12 +139,16 @@ class PrintProduct(Product):
 
 
 class VassalProduct(Product):
-    id, title, verb, icon_name = "vassal", "VASSAL", "Export a VASSAL module…", "view-grid-outline"
+    id = "vassal"
+    title = "VASSAL"
+    verb = "Export a VASSAL module…"
+    icon_name = "view-grid-outline"
     about = (
         "A board with a numbered grid, counters in their starting hexes, and a private window for each side with its"
         " briefing and reinforcements. VASSAL does not apply the rules, so give players the printed charts too."
     )
-    kind, suffixes = "VASSAL modules", (".vmod",)
+    kind = "VASSAL modules"
+    suffixes = (".vmod",)
 
     def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
         def work(progress: Progress) -> Proof:
@@ -150,9 +168,14 @@ class _Filming(AnimationOptions):
 
 
 class AnimationProduct(Product):
-    id, title, verb, icon_name = "animation", "Animation", "Export the game as a GIF…", "movie-open-outline"
+    id = "animation"
+    title = "Animation"
+    verb = "Export the game as a GIF…"
+    icon_name = "movie-open-outline"
     about = "The test game or finished match that is in Play. If there is none, the computer plays one."
-    kind, suffixes, choices = "Animations", (".gif",), _Filming
+    kind = "Animations"
+    suffixes = (".gif",)
+    choices = _Filming
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(document, window)
@@ -162,12 +185,15 @@ class AnimationProduct(Product):
         self._games = {}
 
     def _film(self, scenario: Scenario) -> Callable[[Progress], Film]:
-        options, ruleset, games = _Filming(**self.form.value), self.document.ruleset, self._games
-        given = played.as_it_stood(len(played.moves)) if (played := self.document.played()) else None
+        options = _Filming(**self.form.value)
+        ruleset = self.document.ruleset
+        games = self._games
+        given = played.rewound_to(len(played.moves)) if (played := self.document.played()) else None
 
         def work(progress: Progress) -> Film:
             if (game := given or games.get(options.seed)) is None:
-                game, levels = Game(ruleset, scenario, options.seed), seat_levels(scenario, [DEFAULT_LEVEL] * 2)
+                game = Game(ruleset, scenario, options.seed)
+                levels = seat_levels(scenario, [DEFAULT_LEVEL] * 2)
                 while game.decision:
                     progress(0)
                     game.apply(game.computer_order(levels[game.decision.seat]))
@@ -178,7 +204,8 @@ class AnimationProduct(Product):
         return work
 
     def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
-        filming, whose = self._film(scenario), "the game in Play" if self.document.played() else "the computer's game"
+        filming = self._film(scenario)
+        whose = "the game in Play" if self.document.played() else "the computer's game"
 
         def work(progress: Progress) -> Proof:
             count = len((film := filming(progress)).moments)
@@ -197,9 +224,13 @@ class AnimationProduct(Product):
 
 
 class TiledProduct(Product):
-    id, title, verb, icon_name = "tiled", "Tiled", "Export for Tiled…", "hexagon-multiple"
+    id = "tiled"
+    title = "Tiled"
+    verb = "Export for Tiled…"
+    icon_name = "hexagon-multiple"
     about = "The map alone, with a picture of its tiles beside it. Hexfront reads it back with the terrain unchanged."
-    kind, suffixes = "Tiled maps", (".tmx", ".tmj")
+    kind = "Tiled maps"
+    suffixes = (".tmx", ".tmj")
 
     def proof(self, scenario: Scenario, page: int) -> Callable[[Progress], Proof]:
         return lambda progress: Proof(_plain_proof(scenario, Showing(units=False, objectives=False), progress))

@@ -11,7 +11,7 @@ from engine.edit.edits import EVERYTHING
 from engine.model.limits import BadInput
 from engine.model.problems import Problem
 from studio.document.document import MAP_PARTS, Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.publish.packing import omissions
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import Cancelled, file_to_save, in_background, wait_for
@@ -36,27 +36,39 @@ _KINDS = PackProduct, PictureProduct, PrintProduct, VassalProduct, AnimationProd
 
 
 class PublishWorkspace(Workspace):
-    id, title, icon_name = "publish", "Publish", "export-variant"
+    id = "publish"
+    title = "Publish"
+    icon_name = "export-variant"
     _proved = Signal(int, object)
 
-    def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
-        super().__init__(document, commands, filing)
+    def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
+        super().__init__(document, commands, file_actions)
         self.hint = "Choose what to make along the top. Hold the button down on the preview to look closer."
         self.products: list[Product] = [kind(document, self) for kind in _KINDS]
         self.tabs = configured(QTabBar(), expanding=False, drawBase=False, accessibleName="What to make")
-        self._forms, self._draft, self._later = QStackedWidget(), 0, QTimer(self, singleShot=True, interval=150)
+        self._forms = QStackedWidget()
+        self._draft = 0
+        self._later = QTimer(self, singleShot=True, interval=150)
         self.proof: Proof | None = None
         """The one on show, if it is up to date."""
-        for one in self.products:
-            id = f"export_{one.id}"
+        for product in self.products:
+            id = f"export_{product.id}"
             commands.add(
-                Command(id, one.verb, partial(self._export, one), one.keys, one.icon_name, "File/4", one.about)
+                Command(
+                    id,
+                    product.verb,
+                    partial(self._export, product),
+                    product.keys,
+                    product.icon_name,
+                    "File/4",
+                    product.about,
+                )
             )
-            self.tabs.addTab(icon(one.icon_name), one.title)
-            form = scrolling(column(label(one.about, "muted", wrap=True), one, None, margin=12, spacing=12))
-            go = button(one.verb, partial(commands.run, id), one.icon_name, primary=True)
+            self.tabs.addTab(icon(product.icon_name), product.title)
+            form = scrolling(column(label(product.about, "muted", wrap=True), product, None, margin=12, spacing=12))
+            go = button(product.verb, partial(commands.run, id), product.icon_name, primary=True)
             self._forms.addWidget(column(form, row(go, margin=12), spacing=0))
-            one.changed.connect(self._refresh)
+            product.changed.connect(self._refresh)
         self._lay_out()
         self.tabs.currentChanged.connect(self._switch)
         self._later.timeout.connect(self._draw)
@@ -67,12 +79,14 @@ class PublishWorkspace(Workspace):
 
     def _lay_out(self) -> None:
         self.preview, self.pack_view, self.notices = Magnifiable(16), PackView(), Notices(self.document)
-        self.note, self.pages = label(role="muted", wrap=True), configured(QComboBox(), accessibleName="Page")
+        self.note = label(role="muted", wrap=True)
+        self.pages = configured(QComboBox(), accessibleName="Page")
         self.pages.setMinimumWidth(220)
         self.pages.activated.connect(self._refresh)
         self.back = icon_button("chevron-left", "The page before", partial(self._turn, -1))
         self.onward = icon_button("chevron-right", "The next page", partial(self._turn, 1))
-        self._pager, self._proofs = tight(row(self.back, self.pages, self.onward)), QStackedWidget()
+        self._pager = tight(row(self.back, self.pages, self.onward))
+        self._proofs = QStackedWidget()
         self._proofs.addWidget(self.preview)
         self._proofs.addWidget(self.pack_view)
         foot = row(self.note, self._pager, margin=6)
@@ -101,19 +115,21 @@ class PublishWorkspace(Workspace):
         self._refresh()
 
     def _follow(self) -> None:
-        for one in self.products:
-            one.follow()
+        for product in self.products:
+            product.follow()
         self._refresh()
 
     def _refresh(self) -> None:
-        self.proof, self._draft = None, self._draft + 1
+        self.proof = None
+        self._draft = self._draft + 1
         self._later.start()
 
     def _draw(self) -> None:
         """A proof that has been overtaken by another change gives up."""
         if not self.isVisible():
             return
-        scenario, draft = self.document.scenario.copy(), self._draft
+        scenario = self.document.scenario.copy()
+        draft = self._draft
         proving = self.product.proof(scenario, max(self.pages.currentIndex(), 0))
 
         def progress(share: float) -> None:
@@ -136,7 +152,8 @@ class PublishWorkspace(Workspace):
             self.notices.add_to_list(omitted)
 
     def _show(self, proof: Proof) -> None:
-        page, refused = max(self.pages.currentIndex(), 0), proof.image.isNull() and not proof.pack
+        page = max(self.pages.currentIndex(), 0)
+        refused = proof.image.isNull() and not proof.pack
         self._proofs.setCurrentWidget(self.pack_view if proof.pack else self.preview)
         self.preview.show_image(QImage(proof.image), proof.note or "Drawing…")
         if proof.pack:
@@ -148,11 +165,13 @@ class PublishWorkspace(Workspace):
         self._pager.setVisible(bool(proof.pages))
 
     def _export(self, product: Product) -> None:
-        self.filing.settle()
+        self.file_actions.settle()
         self._catch_up()
         product.confirm()
         kinds = f"{product.kind} ({' '.join(f'*{suffix}' for suffix in product.suffixes)})"
-        path = file_to_save(self, product.verb.rstrip("…"), self.filing.suggested_name(), kinds, *product.suffixes)
+        path = file_to_save(
+            self, product.verb.rstrip("…"), self.file_actions.suggested_name(), kinds, *product.suffixes
+        )
         remark = wait_for(self, f"Making {path.name}…", product.export(self.document.scenario.copy(), path))
         self.document.said.emit(f"Exported {path.name}. {remark}")
 

@@ -14,9 +14,10 @@ from studio.widgets.forms.base import Context
 from studio.widgets.forms.dialog import fill_in
 
 
-def consult(parent: QWidget, assistant: Assistant, context: Context, verb: str = "OK") -> Edit:
+def run_assistant(parent: QWidget, assistant: Assistant, context: Context, verb: str = "OK") -> Edit:
     """Answers that are refused come back to be corrected. Raises `Cancelled`."""
-    scenario, seed = context.scenario(), random.randrange(1, 1_000_000)
+    scenario = context.scenario()
+    seed = random.randrange(1, 1_000_000)
     answers = defaults(assistant.form) | assistant.answers(scenario)
 
     def work(progress: object) -> Edit:

@@ -13,7 +13,8 @@ _INKS = ("#4f93d8", "#e0705a")
 
 def known_entries(document: Document, table: str) -> dict[str, Entry]:
     """The scenario's own rows of a list, and then the library's others by name."""
-    own, library = document.scenario.table(table), document.ruleset.catalogue.lists.get(table, {})
+    own = document.scenario.table(table)
+    library = document.ruleset.catalogue.lists.get(table, {})
     return own | {
         entry.id: entry for entry in sorted(library.values(), key=lambda entry: entry.title) if entry.id not in own
     }
@@ -23,12 +24,12 @@ class Comparison(QDialog):
     def __init__(self, parent: QWidget, document: Document, table: str, first: str | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Compare")
-        self._document, self._table, self._entries = document, table, known_entries(document, table)
-        self.boxes, self.sheets, self.chart = (
-            [named(QComboBox(), name) for name in ("The first type", "The second type")],
-            [FactSheet(), FactSheet()],
-            LineChart("Range in hexes", "{:.0%}".format),
-        )
+        self._document = document
+        self._table = table
+        self._entries = known_entries(document, table)
+        self.boxes = [named(QComboBox(), name) for name in ("The first type", "The second type")]
+        self.sheets = [FactSheet(), FactSheet()]
+        self.chart = LineChart("Range in hexes", "{:.0%}".format)
         self.chart.setMinimumSize(640, 330)
         ids = list(self._entries)
         start = ids.index(first) if first in ids else 0
@@ -47,7 +48,8 @@ class Comparison(QDialog):
         self._compare()
 
     def _compare(self) -> None:
-        entries, scenario = list(self._entries.values()), self._document.scenario
+        entries = list(self._entries.values())
+        scenario = self._document.scenario
         pair = [entries[box.currentIndex()] for box in self.boxes if box.currentIndex() >= 0]
         lists = {self._table: {entry.id: entry for entry in pair}}
         staff = self._document.ruleset.staff(

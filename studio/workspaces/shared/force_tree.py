@@ -12,7 +12,7 @@ from engine.model.records import Country, Formation, Unit
 from engine.play.views import CounterFace
 from studio.document.document import Document
 from studio.render.counters import Band, counter_image
-from studio.widgets.dragging import opened, parcel
+from studio.widgets.dragging import opened, packed
 from studio.widgets.parts import configured, picture_icon
 
 Ref = tuple[str, str]
@@ -45,7 +45,8 @@ class ForceTree(QTreeWidget):
         super().__init__()
         self.setAccessibleName("Forces")
         configured(self, uniformRowHeights=True, iconSize=QSize(26, 26), indentation=14)
-        self._document, self._columns = document, columns
+        self._document = document
+        self._columns = columns
         self.items_by_ref: dict[Ref, QTreeWidgetItem] = {}
         self.setHeaderLabels(["Name", *(column.title for column in columns)])
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -57,7 +58,7 @@ class ForceTree(QTreeWidget):
         self.itemSelectionChanged.connect(self.chosen)
 
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
-        return parcel({"refs": [self.ref(item) for item in items]})
+        return packed({"refs": [self.ref(item) for item in items]})
 
     def supportedDropActions(self) -> Qt.DropAction:
         """Qt must not move any rows itself: they follow the scenario."""
@@ -98,7 +99,9 @@ class ForceTree(QTreeWidget):
     def fill(self, countries: Sequence[Country], only: Callable[[Unit], bool] | None = None) -> None:
         """With `only`, other units are left out, and so are formations that then have none."""
         self._only = only
-        scenario, selection, place = self._document.scenario, self.selection(), self.verticalScrollBar().value()
+        scenario = self._document.scenario
+        selection = self.selection()
+        place = self.verticalScrollBar().value()
         folded = {ref for ref, item in self.items_by_ref.items() if item.childCount() and not item.isExpanded()}
         self._members: dict[str, list[Unit]] = {}
         for unit in filter(only, scenario.units.values()):
@@ -129,7 +132,8 @@ class ForceTree(QTreeWidget):
 
     def _group(self, ref: Ref, title: str, formation: Formation | None) -> tuple[QTreeWidgetItem, list[Unit]]:
         own = self._members.get(formation.id, []) if formation else []
-        children, units = [self._unit(unit) for unit in own], list(own)
+        children = [self._unit(unit) for unit in own]
+        units = list(own)
         for part in self._parts.get(ref, []):
             child, under = self._group(("formations", part.id), part.title, part)
             children += [child] if under or self._only is None else []
@@ -142,9 +146,14 @@ class ForceTree(QTreeWidget):
         return item, units
 
     def _unit(self, unit: Unit) -> QTreeWidgetItem:
-        document, livery = self._document, self._document.pieces.livery
+        document = self._document
+        side_colours = self._document.pieces.side_colours
         item = self._item(("units", unit.id), [unit.title, *(column.of_unit(unit) for column in self._columns)])
-        look = document.staff.face(unit), livery.of(document.scenario.country_of(unit)), livery.band(unit.formation)
+        look = (
+            document.staff.face(unit),
+            side_colours.of(document.scenario.country_of(unit)),
+            side_colours.band(unit.formation),
+        )
         if look not in self._icons:
             self._icons[look] = counter_icon(*look)
         item.setIcon(0, self._icons[look])

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QComboBox, QListView, QToolBar
 from engine.grid.hexes import Hex
 from engine.model.globe import globe_of, worded
 from engine.model.words import titled
-from studio.render.backdrop import Backdrop
 from studio.render.pieces import Pieces
+from studio.render.terrain_cache import TerrainCache
 from studio.widgets.camera import Camera
 from studio.widgets.canvas import MapCanvas, Tool
 from studio.widgets.minimap import Minimap
@@ -38,8 +38,9 @@ class _ZoomBox(QComboBox):
 
 
 class MapView(Workspace):
-    def add_map(self, backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces | None]) -> None:
-        self.canvas, self.minimap = MapCanvas(backdrop, camera), Minimap(backdrop, camera, pieces)
+    def add_map(self, terrain_cache: TerrainCache, camera: Camera, pieces: Callable[[], Pieces | None]) -> None:
+        self.canvas = MapCanvas(terrain_cache, camera)
+        self.minimap = Minimap(terrain_cache, camera, pieces)
         self.setCentralWidget(self.canvas)
         self.setFocusProxy(self.canvas)
         self.dock("Overview", self.minimap, RIGHT, 290, 170)
@@ -58,7 +59,7 @@ class MapView(Workspace):
         self.commands.refresh()
 
     def _describe(self, at: Hex | None) -> None:
-        board = self.canvas.backdrop.board
+        board = self.canvas.terrain_cache.board
         if at is None or at not in board.grid:
             self.pointed.emit("")
             return

@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QListWidget, QTabWidget, QTreeWidget, QTreeWidgetItem
 
 from engine.model.problems import Problem
-from engine.play.fixes import remedy
+from engine.play.design.fixes import remedy
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting
 from studio.widgets.parts import configured, named, tip
@@ -17,11 +17,10 @@ _MOST_LISTED = 500
 class Notices(QTabWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self._others = document, list[Problem]()
-        self.problems, self.history = (
-            configured(named(QTreeWidget(), "Problems"), rootIsDecorated=False, uniformRowHeights=True),
-            named(QListWidget(), "History"),
-        )
+        self._document = document
+        self._others = list[Problem]()
+        self.problems = configured(named(QTreeWidget(), "Problems"), rootIsDecorated=False, uniformRowHeights=True)
+        self.history = named(QListWidget(), "History")
         self.problems.setHeaderLabels(["Problem", "Where", "Remedy"])
         self.problems.header().setStretchLastSection(False)
         self.problems.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -48,7 +47,8 @@ class Notices(QTabWidget):
 
     def _clicked(self, item: QTreeWidgetItem, column: int) -> None:
         """A remedy is applied only while the list is up to date, so that it finds the fault as it was described."""
-        document, problem = self._document, item.data(0, Qt.ItemDataRole.UserRole)
+        document = self._document
+        problem = item.data(0, Qt.ItemDataRole.UserRole)
         if problem and column == 2 and (fix := remedy(problem, document.ruleset)) and document.checker.current:
             title, make = fix
             with reporting(self):
@@ -60,7 +60,8 @@ class Notices(QTabWidget):
     def _list_problems(self) -> None:
         if not self.isVisible():
             return
-        problems, board = self._document.checker.problems + self._others, self._document.board
+        problems = self._document.checker.problems + self._others
+        board = self._document.board
         icons = {"error": icon("close-circle", "error"), "warning": icon("alert", "warning")}
         self.setTabText(0, f"Problems  {len(problems):,}" if problems else "Problems")
         self.problems.clear()

@@ -12,10 +12,10 @@ from engine.model.fields import Data, describe
 from engine.model.limits import BadInput
 from engine.model.records import Record, Ruled
 from studio.document.document import Document
-from studio.render.backdrop import Backdrop
 from studio.render.ink import pen
 from studio.render.patch import Box
 from studio.render.pieces import Pieces, hex_outline
+from studio.render.terrain_cache import TerrainCache
 from studio.widgets.camera import Camera
 from studio.widgets.canvas import MapCanvas, Pointer, Tool
 from studio.widgets.dialogs import run_dialog, tell
@@ -25,8 +25,9 @@ from studio.widgets.parts import label
 
 
 class _Picker(Tool):
-    def __init__(self, dialog: QDialog, backdrop: Backdrop) -> None:
-        self._dialog, self._board = dialog, backdrop.board
+    def __init__(self, dialog: QDialog, terrain_cache: TerrainCache) -> None:
+        self._dialog = dialog
+        self._board = terrain_cache.board
         self.picked = Hex(0, 0)
 
     def release(self, pointer: Pointer) -> None:
@@ -42,14 +43,17 @@ class _Picker(Tool):
         return self._board.number(pointer.at) if pointer.on_map else ""
 
 
-def hex_picker(backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces]) -> Callable[[QWidget, str], Hex]:
+def hex_picker(
+    terrain_cache: TerrainCache, camera: Camera, pieces: Callable[[], Pieces]
+) -> Callable[[QWidget, str], Hex]:
     """Asks for a hex in a window of its own, so that it works from any form."""
 
     def pick(parent: QWidget, title: str) -> Hex:
-        dialog, size = QDialog(parent.window()), camera.size
+        dialog = QDialog(parent.window())
+        size = camera.size
         dialog.setWindowTitle(title)
-        canvas = MapCanvas(backdrop, camera)
-        canvas.tool = picker = _Picker(dialog, backdrop)
+        canvas = MapCanvas(terrain_cache, camera)
+        canvas.tool = picker = _Picker(dialog, terrain_cache)
         canvas.overlays.append(lambda painter, view: pieces().paint_counters(painter, view, camera.zoom))
         layout = QVBoxLayout(dialog)
         layout.addWidget(label("Click a hex. Ctrl and the wheel zoom, and the middle button or Space pans.", "muted"))
@@ -65,7 +69,7 @@ def hex_picker(backdrop: Backdrop, camera: Camera, pieces: Callable[[], Pieces])
 
 
 def form_context(document: Document, choices: Mapping[str, Mapping[str, str]] | None = None) -> Context:
-    picker = hex_picker(document.backdrop, document.camera, lambda: document.pieces)
+    picker = hex_picker(document.terrain_cache, document.camera, lambda: document.pieces)
     return Context(
         lambda: document.scenario, picker, choices or {}, lambda: describe(document.ruleset.schema.environment)
     )
@@ -73,7 +77,8 @@ def form_context(document: Document, choices: Mapping[str, Mapping[str, str]] | 
 
 def rule_choices(document: Document) -> dict[str, dict[str, str]]:
     """What the ruleset offers for the fields that every ruleset shares."""
-    schema, nations = document.ruleset.schema, document.ruleset.catalogue.nations
+    schema = document.ruleset.schema
+    nations = document.ruleset.catalogue.nations
     return {
         "stance": {stance: stance.capitalize() for stance in schema.stances},
         "nation": {key: nation.title for key, nation in sorted(nations.items(), key=lambda pair: pair[1].title)},
@@ -108,8 +113,11 @@ class RecordForm(QWidget):
         self, document: Document, table: str, ids: Sequence[str], fields: Sequence[str], declared: bool = True
     ) -> None:
         super().__init__()
-        self._document, self._table, self._ids = document, table, list(ids)
-        record, ruleset = self._records()[0], document.ruleset
+        self._document = document
+        self._table = table
+        self._ids = list(ids)
+        record = self._records()[0]
+        ruleset = document.ruleset
         choices = rule_choices(document)
         self._own = Group(describe(type(record)).only(*fields), form_context(document, choices))
         spec = describe(ruleset.schema.model(table, record))
@@ -155,7 +163,9 @@ class RecordForm(QWidget):
         if nation := self._document.ruleset.catalogue.nations.get(changes.get("nation", "")):
             changes["data"] = nation.country
         if changes and records:
-            changed = [type(one).model_validate(merged(one.model_dump(mode="json"), changes)) for one in records]
+            changed = [
+                type(record).model_validate(merged(record.model_dump(mode="json"), changes)) for record in records
+            ]
             subject = records[0].title if len(records) == 1 else f"{len(records)} {self._table}"
             try:
                 self._document.do(f"Edit {subject}", put(self._table, *changed))

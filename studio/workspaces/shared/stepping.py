@@ -27,10 +27,15 @@ def stepping_commands(
             select([("formations", own[(own.index(formation) + by) % len(own) if formation in own else min(by, 0)].id)])
 
     def switch() -> None:
-        scenario, side = document.scenario, current()[0]
+        scenario = document.scenario
+        side = current()[0]
         other = next((id for id in scenario.sides if id != side), "")
-        firsts = [("formations", one.id) for one in scenario.formations_of_side(other)]
-        select((firsts + [("countries", one.id) for one in scenario.countries.values() if one.side == other])[:1])
+        firsts = [("formations", formation.id) for formation in scenario.formations_of_side(other)]
+        select(
+            (firsts + [("countries", country.id) for country in scenario.countries.values() if country.side == other])[
+                :1
+            ]
+        )
 
     return [
         Command(f"{scope}_next", "Next formation", partial(step, 1), "Ctrl+Down", menu="Tools/8"),

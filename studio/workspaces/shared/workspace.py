@@ -10,15 +10,13 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 from engine.edit.edits import Change
 from engine.model.problems import Problem
 from studio.document.document import MAP_PARTS, Document
-from studio.document.filing import Filing
+from studio.document.file_actions import FileActions
 from studio.widgets.commands import Command, Commands
 from studio.widgets.parts import configured, label
 
-LEFT, RIGHT, BOTTOM = (
-    Qt.DockWidgetArea.LeftDockWidgetArea,
-    Qt.DockWidgetArea.RightDockWidgetArea,
-    Qt.DockWidgetArea.BottomDockWidgetArea,
-)
+LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
 
 
 class Workspace(QMainWindow):
@@ -33,9 +31,11 @@ class Workspace(QMainWindow):
     summoned = Signal()
     """It asks to be shown."""
 
-    def __init__(self, document: Document, commands: Commands, filing: Filing) -> None:
+    def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
         super().__init__()
-        self.document, self.commands, self.filing = document, commands, filing
+        self.document = document
+        self.commands = commands
+        self.file_actions = file_actions
         self.hint = ""
         self.docks: dict[QDockWidget, tuple[int, int]] = {}
         self._watchers: list[tuple[Collection[str] | None, Callable[[], object]]] = []

@@ -6,9 +6,9 @@ import pytest
 
 import engine
 from engine.balance.batch import Plan, play_batch
-from engine.balance.crews import Crew, Processes
 from engine.balance.journal import Journal
 from engine.balance.matchup import Matchup
+from engine.balance.worker_pools import ProcessPool, WorkerPool
 from engine.rules.registry import ruleset_named
 from tests.support.makers import battle
 from tests.support.wagers import Cursed, wager
@@ -28,7 +28,7 @@ def stop_after(games):
     return watch
 
 
-class Counting(Crew):
+class Counting(WorkerPool):
     def __init__(self):
         self.seeds = []
 
@@ -39,10 +39,10 @@ class Counting(Crew):
 
 def test_a_batch_is_the_same_on_any_number_of_workers_and_each_game_can_be_played_again():
     matchup = Matchup(ruleset_named("tactical"), battle(turns=3), ("moderate", "weak"))
-    with Processes(2) as crew:
-        alone, shared = (play_batch(matchup, Plan(6), one) for one in (Crew(), crew))
-        assert play_batch(wager(edge=40), plan := Plan(9999, margin=0.1), crew) == play_batch(
-            wager(edge=40), plan, Crew()
+    with ProcessPool(2) as pool:
+        alone, shared = (play_batch(matchup, Plan(6), one) for one in (WorkerPool(), pool))
+        assert play_batch(wager(edge=40), plan := Plan(9999, margin=0.1), pool) == play_batch(
+            wager(edge=40), plan, WorkerPool()
         )
     assert (alone, alone.digest, len({one.digest for one in alone.results})) == (shared, shared.digest, 6)
     for one in alone.results:
@@ -53,22 +53,24 @@ def test_a_batch_is_the_same_on_any_number_of_workers_and_each_game_can_be_playe
 
 
 def test_a_lopsided_batch_stops_sooner_than_an_even_one():
-    even, lopsided = (play_batch(wager(edge=edge), Plan(9999, margin=0.05), Crew()) for edge in (0, 45))
+    even, lopsided = (play_batch(wager(edge=edge), Plan(9999, margin=0.05), WorkerPool()) for edge in (0, 45))
     assert (len(even.results), len(lopsided.results) < 200) == (385, True)
-    assert len(play_batch(wager(), Plan(50, margin=0.05), Crew()).results) == 50
+    assert len(play_batch(wager(), Plan(50, margin=0.05), WorkerPool()).results) == 50
 
 
 def test_a_game_that_fails_is_named_and_spoils_no_other():
-    clean, tally = (play_batch(wager(Cursed, cursed=seed, curse="raise"), Plan(9), Crew()) for seed in (-1, FIFTH))
+    clean, tally = (
+        play_batch(wager(Cursed, cursed=seed, curse="raise"), Plan(9), WorkerPool()) for seed in (-1, FIFTH)
+    )
     assert [(one.seed, one.failure) for one in tally.failed] == [(FIFTH, "RuntimeError: Stuck")]
     assert (tally.finished, tally.points.games) == ([one for one in clean.results if one.seed != FIFTH], 8)
 
 
 def test_a_worker_that_dies_is_reported_with_its_seed_and_costs_no_other_result(tmp_path):
-    clean = play_batch(wager(Cursed), Plan(9), Crew())
-    with Processes(2) as crew:
+    clean = play_batch(wager(Cursed), Plan(9), WorkerPool())
+    with ProcessPool(2) as pool:
         once, always = (
-            play_batch(wager(Cursed, cursed=FIFTH, curse=one), Plan(9), crew) for one in (str(tmp_path / "x"), "die")
+            play_batch(wager(Cursed, cursed=FIFTH, curse=one), Plan(9), pool) for one in (str(tmp_path / "x"), "die")
         )
     assert (once, [str(FIFTH) in one for one in once.mishaps]) == (clean, [True])
     assert [(one.seed, "died twice" in one.failure) for one in always.failed] == [(FIFTH, True)]
@@ -78,11 +80,11 @@ def test_a_worker_that_dies_is_reported_with_its_seed_and_costs_no_other_result(
 
 def test_an_interrupted_batch_resumes_where_it_stopped_and_a_finished_one_is_forgotten():
     matchup = Matchup(ruleset_named("tactical"), battle(turns=2), ("weak", "weak"))
-    whole = play_batch(matchup, Plan(6), Crew())
+    whole = play_batch(matchup, Plan(6), WorkerPool())
     with pytest.raises(Stop):
-        play_batch(matchup, Plan(6), Crew(), stop_after(4))
-    assert (play_batch(matchup, Plan(6), crew := Counting()), crew.seeds) == (whole, [FIFTH, FIFTH + 1])
-    assert (play_batch(matchup, Plan(6), crew := Counting()), len(crew.seeds)) == (whole, 6)
+        play_batch(matchup, Plan(6), WorkerPool(), stop_after(4))
+    assert (play_batch(matchup, Plan(6), pool := Counting()), pool.seeds) == (whole, [FIFTH, FIFTH + 1])
+    assert (play_batch(matchup, Plan(6), pool := Counting()), len(pool.seeds)) == (whole, 6)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,7 @@ def test_an_interrupted_batch_resumes_where_it_stopped_and_a_finished_one_is_for
 )
 def test_another_batch_neither_uses_nor_loses_an_interrupted_one(matchup, plan):
     with pytest.raises(Stop):
-        play_batch(wager(), Plan(9), Crew(), stop_after(5))
+        play_batch(wager(), Plan(9), WorkerPool(), stop_after(5))
     play_batch(matchup, plan, other := Counting()), play_batch(wager(), Plan(9), again := Counting())
     assert (len(other.seeds), len(again.seeds)) == (plan.games, 4)
 
@@ -105,4 +107,4 @@ def test_another_batch_neither_uses_nor_loses_an_interrupted_one(matchup, plan):
 def test_a_damaged_journal_is_done_without(damage):
     (path := Journal(wager(), Plan(3).first_seed).path).parent.mkdir()
     path.write_bytes(damage)
-    assert len(play_batch(wager(), Plan(3), Crew()).results) == 3
+    assert len(play_batch(wager(), Plan(3), WorkerPool()).results) == 3

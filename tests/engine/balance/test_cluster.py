@@ -10,8 +10,8 @@ import pytest
 
 from engine.balance.batch import Plan, play_batch
 from engine.balance.cluster import Cluster
-from engine.balance.crews import Crew
 from engine.balance.matchup import Matchup
+from engine.balance.worker_pools import WorkerPool
 from engine.model.limits import BadInput
 from engine.rules.registry import ruleset_named
 from tests.support.makers import battle
@@ -77,9 +77,9 @@ def test_a_cluster_plays_the_same_batch_though_a_worker_is_killed_midway(nodes):
         if counts[-1] >= 8:
             workers[0].send_signal(signal.SIGKILL if counts.count(counts[-1]) > 25 else signal.SIGSTOP)
 
-    with Cluster(address) as crew:
-        tally = play_batch(matchup, Plan(30), crew, kill_one)
-    assert (tally, workers[0].wait()) == (play_batch(matchup, Plan(30), Crew()), -9)
+    with Cluster(address) as pool:
+        tally = play_batch(matchup, Plan(30), pool, kill_one)
+    assert (tally, workers[0].wait()) == (play_batch(matchup, Plan(30), WorkerPool()), -9)
     assert tally.mishaps
     assert all("died with seed 10000" in one for one in tally.mishaps)
 

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 
 from engine.balance.batch import Plan, play_batch
-from engine.balance.crews import Crew
 from engine.balance.findings import account, findings, headline
 from engine.balance.matchup import Matchup
 from engine.balance.study import Study, compare, cross_check
 from engine.balance.summary import Summary
 from engine.balance.tally import Result, Tally
+from engine.balance.worker_pools import WorkerPool
 from engine.model.records import Arrival
 from engine.model.triggers import Trigger
 from engine.rules.registry import ruleset_named
@@ -20,7 +20,7 @@ from tests.support.wagers import wager
 
 
 def summarised(matchup, games):
-    return Summary(matchup, play_batch(matchup, Plan(games), Crew()))
+    return Summary(matchup, play_batch(matchup, Plan(games), WorkerPool()))
 
 
 def quiet(doing, tally, games):
@@ -124,7 +124,7 @@ def test_an_account_names_the_players_and_says_whether_another_level_agrees():
     study = Study(summarised(wager(levels=("weak", "strong")), 200), Plan(200))
     assert "a weak computer player for Blue and a strong one for Red" in (told := " ".join(account(study)))
     assert "not been checked at another level" in told
-    checked = cross_check(study, "moderate", Crew(), quiet)
+    checked = cross_check(study, "moderate", WorkerPool(), quiet)
     assert (checked.check.games, "holds between moderate computer players" in " ".join(account(checked))) == (50, True)
     disputed = Study(study.main, study.plan, summarised(wager(edge=40), 50))
     assert "The verdict does not hold" in " ".join(account(disputed))
@@ -132,10 +132,10 @@ def test_an_account_names_the_players_and_says_whether_another_level_agrees():
 
 def test_two_revisions_are_compared_on_the_same_seeds():
     study = Study(summarised(wager(edge=8), 200), Plan(200))
-    compared = compare(study, wager(), "old", Crew(), quiet)
+    compared = compare(study, wager(), "old", WorkerPool(), quiet)
     assert [one.seed for one in compared.rival.results] == [one.seed for one in study.main.results]
     assert "This revision is better for Blue." in list(account(compared))[-1]
     assert (
         "+0 points (-1 to +1). That could be chance."
-        in list(account(compare(study, wager(edge=8), "", Crew(), quiet)))[-1]
+        in list(account(compare(study, wager(edge=8), "", WorkerPool(), quiet)))[-1]
     )

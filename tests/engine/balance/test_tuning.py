@@ -3,8 +3,8 @@
 import pytest
 
 from engine.balance.batch import Plan
-from engine.balance.crews import Crew
 from engine.balance.tuning import tune
+from engine.balance.worker_pools import WorkerPool
 from engine.examples import examples
 from engine.formats import files
 from engine.model.limits import BadInput
@@ -21,7 +21,7 @@ def tuned(levers, target=0.5, seed=1, seeds=None, **terms):
         if seeds is not None and len(tally.results) == games:
             seeds.append([one.seed for one in tally.results])
 
-    return tune(wager(**terms), target, levers, Plan(400, seed), Crew(), note)
+    return tune(wager(**terms), target, levers, Plan(400, seed), WorkerPool(), note)
 
 
 @pytest.mark.parametrize(("edge", "target", "seed"), [(-35, 0.5, 1), (30, 0.5, 2), (-60, 0.5, 3), (0, 0.75, 4)])

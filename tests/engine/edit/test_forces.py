@@ -4,8 +4,8 @@ import pytest
 
 from engine import check
 from engine.edit.edits import put
-from engine.edit.grafts import Detachment, graft, transfer
 from engine.edit.names import automatic_names
+from engine.edit.transfers import Detachment, graft, transfer
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
 from engine.model.limits import BadInput

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.edit.edits import sparing
+from engine.edit.edits import without_locked
 from engine.edit.heights import fill_in_heights, flood_to, hollow, set_levels
 from engine.edit.lay import lay_hexsides, lay_link
 from engine.edit.paint import erase, fill_area, paint
@@ -148,7 +148,7 @@ def test_changing_heights_touches_no_other_layer():
 
 def test_a_locked_layer_is_spared(scenario):
     do(scenario, paint, cells(scenario, AT), "woods")
-    sparing(paint(scenario.board, cells(scenario, AT), "lake"), {"cover"}).apply(scenario)
+    without_locked(paint(scenario.board, cells(scenario, AT), "lake"), {"cover"}).apply(scenario)
     assert having(scenario.board, "woods") == having(scenario.board, "lake") == {AT}
 
 

@@ -14,7 +14,7 @@ from engine.formats.tiled.reading import read_tiled
 from engine.formats.wesnoth.importing import import_wesnoth
 from engine.grid.hexes import Hex
 from engine.model.limits import BadInput
-from engine.play.fixes import remedy
+from engine.play.design.fixes import remedy
 from engine.rules.registry import check_map, ruleset_named, shareable
 from tests.support.makers import CASES, having
 from tests.support.tiled import layer, write_tmx

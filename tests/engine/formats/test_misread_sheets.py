@@ -16,7 +16,7 @@ from engine.grid.hexes import Grid, Hex
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.problems import errors
-from engine.play.fixes import remedy
+from engine.play.design.fixes import remedy
 from engine.rules.registry import check, ruleset_named, shareable
 from tests.support.makers import CASES, battle
 from tests.support.sheets import brought_in, chains, named, written

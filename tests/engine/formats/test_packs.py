@@ -15,7 +15,7 @@ from tests.support.makers import battle, blank, saved
 def made(edition="1", title="Two battles", **extra):
     contents = {"first.scenario.json": saved(battle()), "second.scenario.json": saved(blank())} | extra
     offerings = [Offering(file=name) for name in contents if name.endswith(".json")]
-    return packs.bind(Cover(title=title, author="Me", edition=edition), offerings, contents)
+    return packs.make_pack(Cover(title=title, author="Me", edition=edition), offerings, contents)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from engine.grid.hexes import Grid
 from engine.grid.symmetry import twin, twin_cells
 from engine.model.limits import BadInput
 from engine.model.terrain import BUILT_UP, HEX_LAYERS, RIVERS, WATER, WAYS
-from engine.play.meeting import meeting_engagement
+from engine.play.design.random_scenarios import meeting_engagement
 from engine.rules.registry import ruleset_named
 from tests.support.makers import LAYOUTS, battle, blank, edges_agree, every_hex, having, saved, steepest_step
 

@@ -128,7 +128,7 @@ def test_a_game_can_be_taken_back_to_any_move_and_played_on_to_the_same_end(name
     whole = finish(start(name, 2), "moderate")
     whole = Game.resume(whole.ruleset, files.from_bytes(saved(whole.record())))
     for moves in range(0, len(whole.moves), 17):
-        earlier = whole.as_it_stood(moves)
+        earlier = whole.rewound_to(moves)
         assert len(earlier.moves) == moves
         assert finish(earlier, "moderate").record() == replace(whole.record(), scenario=earlier.scenario)
 
@@ -138,7 +138,7 @@ def test_a_game_from_other_rules_is_viewed_only_from_its_record(name):
     whole = finish(start(name, 1), "moderate")
     old = Game.resume(whole.ruleset, replace(whole.record(), revision=0))
     second_turn = whole.checkpoints[1]
-    assert old.as_it_stood(second_turn.moves + 1).position() == second_turn.position
+    assert old.rewound_to(second_turn.moves + 1).position() == second_turn.position
     assert old.record().revision == 0
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.formats import files
-from engine.play.campaign import Progress
+from engine.play.campaign.model import Progress
 from engine.play.endings import AnswerProposal, ProposeEnd, Resign
 from engine.play.game import Game
 from engine.play.verification import divergence

@@ -6,15 +6,15 @@ import pytest
 
 import engine
 from engine.grid.hexes import Hex
-from engine.play.conduct import undo_refusal
 from engine.play.game import Game
 from engine.play.ruleset import LEVELS
-from engine.rules.operational.orders import Attack
-from engine.rules.operational.orders import Move as March
+from engine.play.undo import undo_refusal
+from engine.rules.operational.schema.orders import Attack
+from engine.rules.operational.schema.orders import Move as March
 from engine.rules.registry import ruleset_named
-from engine.rules.tactical.orders import Move
-from engine.rules.theater.computer.outlook import Outlook
-from engine.rules.theater.computer.skills import SKILLS
+from engine.rules.tactical.schema.orders import Move
+from engine.rules.theater.ai.assessment import Assessment
+from engine.rules.theater.ai.skills import SKILLS
 from tests.support import front, sector
 from tests.support.arena import Arena, next_turn
 from tests.support.cases import CASES, any_order, every_ruleset, positions, start
@@ -154,7 +154,7 @@ def test_the_theater_computer_judges_an_enemy_by_his_looks():
     def reckoned(items):
         line = Front()
         line.add(RED, 12), line.add(BLUE, 13, part(plain=items))
-        return Outlook(front.war(line.start()), SKILLS["strong"]).enemies
+        return Assessment(front.war(line.start()), SKILLS["strong"]).enemies
 
     assert reckoned(10) == reckoned(1000) != {}
 

@@ -8,7 +8,7 @@ from engine.model.triggers import CONDITIONS, EFFECTS, Trigger
 from engine.model.wording import trigger_in_words
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
-from engine.rules.tactical.orders import EndTurn, Fire, Move
+from engine.rules.tactical.schema.orders import EndTurn, Fire, Move
 from tests.support.arena import Arena, hand_to, kit, next_turn, of_kind, play_out, state, weapon, where
 from tests.support.makers import blank, saved
 

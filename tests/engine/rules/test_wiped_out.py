@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.rules.tactical.orders import Leave
+from engine.rules.tactical.schema.orders import Leave
 from tests.support import front
 from tests.support.arena import Arena, next_turn, play_out
 from tests.support.front import BLUE, RED, Front, part, plotting

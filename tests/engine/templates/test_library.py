@@ -8,8 +8,8 @@ import pytest
 from engine.api import auto_play
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
-from engine.rules.tactical.declared import MOST_PIECES
 from engine.rules.tactical.ruleset import Tactical
+from engine.rules.tactical.schema.record_fields import MOST_PIECES
 from tests.support.makers import ROOT
 
 LIBRARY = ROOT / "oob_templates" / "tactical"

@@ -10,11 +10,11 @@ from PySide6.QtGui import QImage
 
 import engine
 from engine.balance.batch import Plan, play_batch
-from engine.balance.crews import Crew
 from engine.balance.matchup import Matchup
 from engine.balance.study import Study
 from engine.balance.summary import Summary
 from engine.balance.verdicts import remember
+from engine.balance.worker_pools import WorkerPool
 from engine.examples import campaigns
 from engine.formats import files, library, packs
 from engine.grid import plane
@@ -189,7 +189,7 @@ def test_a_pack_brings_its_tileset_and_templates_to_a_machine_that_has_others_of
 def test_a_pack_repeats_the_balance_only_while_it_is_current():
     scenario = battle()
     matchup, plan = Matchup(ruleset_named("tactical"), scenario, ["weak"] * 2), Plan(4)
-    remember(Study(Summary(matchup, play_batch(matchup, plan, Crew())), plan))
+    remember(Study(Summary(matchup, play_batch(matchup, plan, WorkerPool())), plan))
     reworded, longer = (
         replace(scenario, about=scenario.about.but(**one)) for one in ({"licence": "CC0"}, {"turns": 9})
     )

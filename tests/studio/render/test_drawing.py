@@ -13,8 +13,8 @@ from engine.model.board import Board
 from engine.model.records import Label
 from engine.model.terrain import COVERS, GROUNDS, HEXSIDES, LINKS, WORKS
 from engine.templates.tilesets import find_tilesets
-from studio.render.easel import Easel
 from studio.render.lettering import Lettering
+from studio.render.paint_context import PaintContext
 from studio.render.patch import Box, Patch, Style
 from studio.render.relief import Relief, level_colour
 from studio.render.shapes import area
@@ -75,7 +75,7 @@ def test_the_middle_of_every_hex_has_the_colour_of_its_level(layout, hard_edges)
     board.survey = board.survey.but(hard_edges=hard_edges)
     image = QImage(*plane.extent(board.grid), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        Relief(Easel(painter, Patch(board, Box(0, 0, image.width(), image.height())), look, 1, 1)).paint_bands()
+        Relief(PaintContext(painter, Patch(board, Box(0, 0, image.width(), image.height())), look, 1, 1)).paint_bands()
     for at in map(board.grid.hex, range(100)):
         assert image.pixelColor(*plane.centre(board.grid, at)).name() == level_colour(look, board.level(at)).name()
 

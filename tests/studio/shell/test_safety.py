@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit
 
 from engine.disk.saving import backups_of
 from engine.formats import files
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
 from studio.document.journal import lost_work
 from studio.shell.faults import Faults
 from tests.support.driver import LEFT, PLAIN, Driver, words_in

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.balance.batch import Plan, play_batch
-from engine.balance.crews import Crew
 from engine.balance.matchup import Matchup
 from engine.balance.study import Study
 from engine.balance.summary import Summary
+from engine.balance.worker_pools import WorkerPool
 from engine.formats import files
 from engine.grid.hexes import Hex
 from engine.rules.registry import ruleset_named
@@ -168,7 +168,7 @@ def test_the_report_needs_no_other_file_and_a_designers_text_stays_text(qapp, tm
     for table in scenario.sides, scenario.formations, scenario.objectives, scenario.triggers:
         table |= {id: one.but(name=name + nasty) for (id, one), name in zip(table.items(), AWKWARD_NAMES, strict=False)}
     matchup = Matchup(ruleset_named("tactical"), scenario, ("weak", "weak"))
-    save_report(Study(Summary(matchup, play_batch(matchup, Plan(10), Crew())), Plan(10)), tmp_path / "a.html")
+    save_report(Study(Summary(matchup, play_batch(matchup, Plan(10), WorkerPool())), Plan(10)), tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert ("<script" in page, escape("5-я гв. ТА<script>") in page, page.count("<img")) == (False, True, 9)
     links = re.findall(r'(?:src|href)="([^"]*)"', page)

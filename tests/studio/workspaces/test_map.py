@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor, QImage
 from engine.formats import files
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
-from studio.render import backdrop
+from studio.render import terrain_cache
 from studio.render.terrain import Drawing
 from studio.widgets.preview import MapPreview
 from tests.support.driver import CONTROL, LEFT, MIDDLE, RIGHT, words_in
@@ -234,13 +234,15 @@ def test_after_many_strokes_the_screen_is_the_same_as_a_fresh_drawing(studio):
     shown, camera = studio.picture(), studio.document.camera
     corner, view = studio.point((0.0, 0.0)), shown.rect()
     view.setRect(0, 0, *(int(side * camera.zoom) - 60 for side in plane.extent(studio.board.grid)))
-    fresh = Drawing(studio.board, studio.document.backdrop.style, view, camera.zoom).draw()
+    fresh = Drawing(studio.board, studio.document.terrain_cache.style, view, camera.zoom).draw()
     assert difference(shown.copy(view.translated(corner)), fresh) < 0.001
 
 
 def test_the_drawing_done_follows_what_is_on_screen_and_not_the_maps_size(studio, monkeypatch):
-    drawn, draw = [], backdrop.draw_soon
-    monkeypatch.setattr(backdrop, "draw_soon", lambda drawing: drawn.append(drawing._patch.real.size) or draw(drawing))
+    drawn, draw = [], terrain_cache.draw_soon
+    monkeypatch.setattr(
+        terrain_cache, "draw_soon", lambda drawing: drawn.append(drawing._patch.real.size) or draw(drawing)
+    )
 
     def hexes_drawn(side, zoom):
         studio.open(blank(side, side))

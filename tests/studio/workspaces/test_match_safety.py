@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QTreeWidget
 
 import engine
 from engine.formats import files
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
 from tests.support.arena import where
 from tests.support.driver import Driver, words_in
 from tests.support.makers import RELEASED, battle
@@ -54,7 +54,7 @@ def test_playing_on_from_an_earlier_save_leaves_the_later_automatic_one_alone(st
 
 
 def test_two_windows_that_continue_one_game_each_keep_their_own(studio, qtbot):
-    play_a_turn(studio, "Duel"), studio.play.keeper.flush()
+    play_a_turn(studio, "Duel"), studio.play.saver.flush()
     other = Driver(qtbot)
     other.press("Continue the last match"), other.document.camera.fit()
     other.drag((2, 2)), other.drag((1, 1))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QTreeWidget
 
 from engine.formats import files
 from engine.formats.autosaves import autosaves
-from engine.play.campaign import Campaign
+from engine.play.campaign.model import Campaign
 from tests.support.arena import where
 from tests.support.driver import Driver, words_in
 from tests.support.makers import battle
@@ -17,7 +17,7 @@ rule = pytest.mark.rule
 
 def autosaved(studio):
     """The latest."""
-    studio.play.keeper.flush()
+    studio.play.saver.flush()
     return files.load(autosaves()[0].path)
 
 
@@ -73,7 +73,7 @@ def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_w
     assert (studio.canvas.isVisible(), studio.play.log.lines.count(), studio.play.scene.pieces) == (False, 0, None)
     assert "u0" not in words_in(studio.play)
     studio.press("I play Red")
-    assert (table.replaying, table.eyes, table.human_to_act) == (True, "red", None)
+    assert (table.replaying, table.viewing_seat, table.human_to_act) == (True, "red", None)
     studio.wait(lambda: table.human_to_act == "red")
     assert {at.row for at in studio.play.scene.pieces.stacks} == {3, 6, 13}
 

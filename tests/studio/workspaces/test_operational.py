@@ -310,7 +310,7 @@ def test_hot_seat_saves_after_each_turn_and_replays_only_if_asked(studio, on):
     sector, *_ = contact()
     table = match(studio, sector, seat_axis="Human", autosave=on, replay=on)
     take_seat(studio, "Allies"), studio.drag(at(10)), studio.drag(at(9)), studio.press("End the turn")
-    studio.choose(studio.play.pace, "Slow"), studio.play.keeper.flush()
+    studio.choose(studio.play.pace, "Slow"), studio.play.saver.flush()
     assert [len(files.load(autosave.path).moves) for autosave in autosaves()] == ([2] if on else [])
     studio.press("I play Axis")
     assert (table.replaying, studio.window.commands["replay_turn"].isEnabled()) == (on, on)

@@ -10,7 +10,7 @@ from engine.formats import files
 from engine.grid.hexes import Hex
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
-from engine.rules.tactical.orders import EndGame, EndTurn, Move
+from engine.rules.tactical.schema.orders import EndGame, EndTurn, Move
 from studio.cli.main import main
 from tests.support.driver import words_in
 from tests.support.makers import RELEASED
@@ -37,7 +37,7 @@ class Correspondence:
 
     def go_to(self, player):
         self.studio.open(duel("Something else"))
-        self.studio.play.keeper.flush()
+        self.studio.play.saver.flush()
         self._monkeypatch.setenv("HEXFRONT_HOME", str(self.folder / player))
 
     def play_turn(self, name, password="", *clicks):
@@ -50,7 +50,7 @@ class Correspondence:
         for place in clicks:
             self.studio.drag(place)
         self.studio.press("End turn")
-        return self.studio.play.keeper.written
+        return self.studio.play.saver.written
 
     def deliver(self, path, player):
         """Go to a player's computer, and put a file in his inbox."""
@@ -76,7 +76,7 @@ def test_each_player_gets_a_file_which_his_password_opens(match, studio):
     studio.type_in(match.handover.password, "hunter2"), studio.press("I play Blue")
     assert (match.table.human_to_act, match.table.view.turn) == ("blue", 2)
     studio.answer("Resign"), studio.press("End the game")
-    studio.window.open_path(match.deliver(studio.play.keeper.written, "red")), studio.press("I play Red")
+    studio.window.open_path(match.deliver(studio.play.saver.written, "red")), studio.press("I play Red")
     assert "victory (ended early) for Red" in words_in(studio.play.result)
 
 
@@ -107,7 +107,7 @@ def test_a_turn_file_goes_where_the_player_last_sent_one(match, studio):
     studio.name_file(match.folder / "red_in"), studio.press("Put the file in another folder")
     match.go_to("blue")
     studio.menu("Game", "Continue the last match by file")
-    assert (studio.play.keeper.written.parent, match.handover.ready.isVisible()) == (match.folder / "red_in", False)
+    assert (studio.play.saver.written.parent, match.handover.ready.isVisible()) == (match.folder / "red_in", False)
 
 
 @fault("L10")
@@ -115,7 +115,7 @@ def test_a_match_that_is_left_in_mid_turn_still_writes_to_the_chosen_folder(stud
     studio.open(duel())
     studio.answer("Start", kind="A match, by sending"), studio.answer("Next"), studio.name_file(tmp_path / "duel")
     studio.keys("Ctrl+F5"), studio.press("I play Blue"), studio.open(duel("Something else"))
-    studio.play.keeper.flush(), studio.window.commands.refresh()
+    studio.play.saver.flush(), studio.window.commands.refresh()
     studio.wait(studio.window.commands["resume_file"].isEnabled)
     studio.menu("Game", "Continue the last match by file"), studio.press("I play Blue"), studio.press("End turn")
     assert len(list(tmp_path.glob("*for Red.game.json"))) == 1

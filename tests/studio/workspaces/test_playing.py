@@ -9,7 +9,7 @@ from engine.formats import files
 from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.play.verification import divergence
-from engine.rules.tactical.orders import Fire
+from engine.rules.tactical.schema.orders import Fire
 from studio.render.counters import Band, counter_image
 from tests.support.arena import Arena, kit, of_kind, state, weapon, where
 from tests.support.driver import LEFT, PLAIN, RIGHT, words_in
@@ -108,8 +108,8 @@ def test_an_unseen_enemy_is_neither_drawn_nor_described_except_through_other_eye
         studio.drag(at)
         assert studio.play.unit_panel.name.text() == known
     assert pointing(studio, (2, 11)) == ""
-    for eyes, seen in ("The umpire", {2, 4, 11}), ("Red", {2, 4, 11}), ("Blue", {2, 4}):
-        studio.choose(studio.play.panel.seats.eyes, eyes)
+    for viewing_seat, seen in ("The umpire", {2, 4, 11}), ("Red", {2, 4, 11}), ("Blue", {2, 4}):
+        studio.choose(studio.play.panel.seats.viewing_seat, viewing_seat)
         assert {at.row for at in studio.play.scene.pieces.stacks} == seen
 
 
@@ -356,10 +356,10 @@ def test_a_move_is_animated_and_can_be_skipped(studio):
     as_blue(studio)
     studio.choose(studio.play.pace, "Slow")
     studio.drag((2, 2)), studio.drag((5, 2))
-    reel = studio.play.table.reel
-    assert (reel.mover.id, (5, 2) in studio.play.scene.pieces.stacks) == ("u0", False)
+    animation = studio.play.table.animation
+    assert (animation.mover.id, (5, 2) in studio.play.scene.pieces.stacks) == ("u0", False)
     studio.press("Skip")
-    assert (reel.mover, (5, 2) in studio.play.scene.pieces.stacks) == (None, True)
+    assert (animation.mover, (5, 2) in studio.play.scene.pieces.stacks) == (None, True)
 
 
 def test_a_line_of_the_log_opens_its_arithmetic_and_the_computers_reason(studio):
@@ -367,13 +367,13 @@ def test_a_line_of_the_log_opens_its_arithmetic_and_the_computers_reason(studio)
     arena.formation("red", "red", control=1, stance="defend")
     arena.add("blue", 2, pieces=20), arena.add("red", 6, kit(weapon()), pieces=2)
     game = as_blue(studio, arena)
-    studio.choose(studio.play.panel.seats.eyes, "The umpire"), studio.press("End turn")
+    studio.choose(studio.play.panel.seats.viewing_seat, "The umpire"), studio.press("End turn")
     studio.row(studio.play.log.lines, "u1 fires at u0")
     shot = next(move.order for move in game.moves if isinstance(move.order, Fire))
     details = dict(studio.play.log.details.facts)
     assert (details["The order's reason"], details["Miss tests"]) == (shot.reason, "target static 10%")
     assert details["Gun"].startswith("2 shots; 80% at this range, 72.0% after the tests")
-    assert studio.play.table.reel.events[0].facts["at"] == [2, 2]
+    assert studio.play.table.animation.events[0].facts["at"] == [2, 2]
     studio.press("List every order of the computer's")
     studio.row(studio.play.log.lines, "Red: Every unit has had its orders.")
 

@@ -19,8 +19,8 @@ def pressed(studio, label):
 
 
 def read_paper(studio):
-    studio.wait(lambda: studio.play.newsstand.isVisible())
-    paper = studio.play.newsstand.paper
+    studio.wait(lambda: studio.play.newspaper_viewer.isVisible())
+    paper = studio.play.newspaper_viewer.paper
     studio.press("Put the paper down")
     return paper
 
@@ -85,7 +85,7 @@ def test_a_war_is_fought_and_won_by_mouse_and_keys(studio):
     assert "Tank of Corvany" in words_in(play.unit_panel)
     assert "Medium" not in words_in(play)
     studio.keys("2")
-    assert "HAS 7 MOVES TODAY" in play.panel.telex.text()
+    assert "HAS 7 MOVES TODAY" in play.panel.dispatch_strip.text()
     assert not play.panel.decisions.buttons["Announce all fire"].isEnabled()
     studio.drag((8, 15)), studio.drag((8, 16)), studio.keys("Ctrl+Z"), studio.drag((8, 18))
     game = play.table.game
@@ -96,15 +96,15 @@ def test_a_war_is_fought_and_won_by_mouse_and_keys(studio):
     assert not of_kind(game.events, "fire")
     studio.answer("Go ahead")
     studio.drag((8, 19))
-    assert "IS DAMAGED" in play.panel.telex.text()
+    assert "IS DAMAGED" in play.panel.dispatch_strip.text()
     assert list(play.panel.decisions.buttons) == ["Abandon it", "Repair it at 1307"]
     studio.drag((12, 6))
     assert not play.panel.decisions.buttons["Fire on a unit…"].isEnabled()
     pressed(studio, "End the turn")
-    studio.wait(lambda: play.newsstand.isVisible())
+    studio.wait(lambda: play.newspaper_viewer.isVisible())
     assert (game.view(None).turn, play.table.human_to_act) == (2, None)
     studio.press("Earlier")
-    assert play.newsstand.paper.dateline[1] == "The eve of war"
+    assert play.newspaper_viewer.paper.dateline[1] == "The eve of war"
     studio.press("Later")
     assert "medium battle tank of Corvany" in read_paper(studio).sections[1].stories[0].text
     studio.wait(lambda: play.table.human_to_act)
@@ -137,7 +137,7 @@ def test_four_humans_share_a_screen_and_an_ally_is_asked_for_the_yard(studio):
     assert "Aldria asks for our shared yard" in words_in(play.panel)
     pressed(studio, "Agree"), studio.press("I play Aldria")
     assert (status(game, first), status(game, second)) == ("rebuild", "active")
-    assert "BREVIA AGREES" in play.panel.telex.text()
+    assert "BREVIA AGREES" in play.panel.dispatch_strip.text()
 
 
 @rule("SKI-26")
@@ -152,7 +152,7 @@ def test_a_duel_is_shown_before_the_screen_is_handed_to_the_defender(studio):
     pressed(studio, "Movement orders"), pressed(studio, "Announce all fire")
     studio.answer("Give the order")
     pressed(studio, "Fire on a unit")
-    assert (play.canvas.isVisible(), play.table.human_to_act, play.table.eyes) == (True, None, "aldria")
+    assert (play.canvas.isVisible(), play.table.human_to_act, play.table.viewing_seat) == (True, None, "aldria")
     studio.wait(lambda: play.handover.isVisible())
     assert play.table.awaited == "corvany"
 
@@ -163,7 +163,7 @@ def test_a_game_between_computers_does_not_stop_for_the_paper_which_can_still_be
     game = studio.playtest(scenario)
     studio.wait(lambda: game.outcome)
     studio.keys("W")
-    assert studio.play.newsstand.paper.dateline[:2] == ("No. 3", "Final edition")
+    assert studio.play.newspaper_viewer.paper.dateline[:2] == ("No. 3", "Final edition")
     studio.keys("Return")
     studio.wait(studio.play.canvas.isVisible)
-    assert studio.play.newsstand.paper is None
+    assert studio.play.newspaper_viewer.paper is None

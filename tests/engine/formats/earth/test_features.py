@@ -13,8 +13,8 @@ from pyproj import Transformer
 from engine.formats import files
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.making import make_map
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.sources import open_source, proposed_box
-from engine.formats.earth.wishes import Wishes
 from engine.grid.hexes import DIRECTIONS
 from engine.grid.shapes import disc
 from engine.model.limits import BadInput
@@ -267,7 +267,7 @@ def test_a_broken_file_of_features_is_refused_by_name_and_cause(tmp_path, name, 
 
 def test_making_a_map_reports_progress_and_can_be_stopped(tmp_path):
     sources, shares = [open_source(valley().save(tmp_path))], []
-    make_map(sources, BOX, Wishes(), shares.append)
+    make_map(sources, BOX, EarthOptions(), shares.append)
     assert (shares == sorted(shares), shares[-1]) == (True, 0.9)
     with pytest.raises(ZeroDivisionError):
-        make_map(sources, BOX, Wishes(), lambda done: 1 / 0)
+        make_map(sources, BOX, EarthOptions(), lambda done: 1 / 0)

@@ -20,8 +20,8 @@ from rasterio.transform import Affine
 from engine.formats import files
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.making import make_map
+from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.sources import open_source, proposed_box
-from engine.formats.earth.wishes import Wishes
 from engine.model.globe import globe_of
 from engine.model.limits import BadInput
 from engine.model.terrain import EDGE_LAYERS
@@ -37,7 +37,9 @@ HILL = {(50.02, 10.03): 600, (50.003, 10.005): 300}
 
 def case(*names, box=NEAR, **wishes):
     sources = [open_source(CASES / "terrain" / name) for name in names]
-    return make_map(sources, box or proposed_box(sources), Wishes(**({"hex_metres": 250} if box else {}) | wishes))
+    return make_map(
+        sources, box or proposed_box(sources), EarthOptions(**({"hex_metres": 250} if box else {}) | wishes)
+    )
 
 
 def holds(board, at):
@@ -175,8 +177,8 @@ def test_an_atlas_gives_places_by_their_size_and_roads_by_their_type():
 
 def test_a_name_that_cannot_be_drawn_gives_way_to_its_english_one():
     source = open_source(CASES / "terrain" / "name-in-thai.osm")
-    assert names(make_map([source], NEAR, Wishes()).board) == {"หนองหมอกทอง"}
-    assert names(make_map([source], NEAR, Wishes(), can_draw=str.isascii).board) == {"Nong Mok Thong"}
+    assert names(make_map([source], NEAR, EarthOptions()).board) == {"หนองหมอกทอง"}
+    assert names(make_map([source], NEAR, EarthOptions(), can_draw=str.isascii).board) == {"Nong Mok Thong"}
 
 
 @pytest.mark.parametrize(
@@ -242,7 +244,7 @@ def write_layers(path, driver, crs="EPSG:4326", name="Großer Wald", **options):
 
 
 def is_the_wood(path, name="Großer Wald", **choices):
-    board = make_map([open_source(path, **choices)], BOX, Wishes(hex_metres=250)).board
+    board = make_map([open_source(path, **choices)], BOX, EarthOptions(hex_metres=250)).board
     return (board.entry("cover", hex_at(board, 2, 2)), names(board), board.doubts) == ("woods", {name}, {})
 
 
@@ -304,7 +306,7 @@ def test_an_archive_may_hold_heights_and_features_and_says_what_else_it_held(tmp
     with tarfile.open(path := tmp_path / "all.tgz", "w:gz") as archive:
         for file in valley().save(tmp_path), write_tiff(tmp_path / "h.tif", lambda *_: 90), tmp_path / "README.txt":
             archive.add(file, f"data/{file.name}")
-    imported = make_map([open_source(path)], BOX, Wishes())
+    imported = make_map([open_source(path)], BOX, EarthOptions())
     assert ("woods" in imported.board.census(), imported.board.survey.base_metres) == (True, 90)
     assert left_out(imported)["file", "it holds neither heights nor features"] == ["data/README.txt"]
 
@@ -333,7 +335,7 @@ def test_every_object_of_a_file_is_read_or_left_out_with_its_place(tmp_path):
     path = osm.way([(1, 1), (2, 1)], highway="footway")
     far = osm.way(square(40, 1, 41, 2), natural="wood")
     track = osm.way([(1, 3), (2, 3)], highway="track")
-    imported = make_map([open_source(osm.save(tmp_path))], BOX, Wishes(roads="main_roads"))
+    imported = make_map([open_source(osm.save(tmp_path))], BOX, EarthOptions(roads="main_roads"))
     account = json.loads(json.dumps(imported.accounts[0].as_json()))
     assert sum(account["read"].values()) == 7 + 2
     assert {one["why"]: one["places"] for one in account["left_out"]} == {

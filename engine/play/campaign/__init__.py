@@ -1,0 +1,1 @@
+"""Campaigns: chains of scenarios, and what each hands on to the next."""

@@ -1,0 +1,1 @@
+"""What the operational rules offer a designer."""

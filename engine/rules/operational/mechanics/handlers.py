@@ -1,0 +1,143 @@
+"""For each kind of order, why it may be refused and how it is carried out."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.grid.hexes import Hex
+from engine.play.events import Event
+from engine.play.kernel.referee import Handler, never_refused
+from engine.play.orders import Order
+from engine.rules.operational.mechanics import assets, bridging, combat, movement, turns, unit_actions
+from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Lift, March, Move, Place, Shell
+from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.state.units import Regiment
+
+
+def _naming_refusal(state: OperationalState, units: Sequence[str], hexes: Sequence[Hex]) -> str | None:
+    """What is wrong with the units or hexes that an order names, whatever it asks of them."""
+    for id in units:
+        regiment = state.regiments.get(id)
+        if regiment is None or regiment.state != "active" or not state.commands(regiment.country):
+            return "That is not one of your units on the map."
+    if not all(at in state.grid for at in hexes):
+        return "That hex is off the map."
+    return None
+
+
+def _regiments(state: OperationalState, units: Sequence[str]) -> list[Regiment]:
+    return [state.regiments[id] for id in units]
+
+
+def _move_refusal(state: OperationalState, order: Move) -> str | None:
+    units = [order.unit, *order.company]
+    if reason := _naming_refusal(state, units, [order.to]):
+        return reason
+    return movement.refusal(state, _regiments(state, units), state.grid.cell(order.to))
+
+
+def _move(state: OperationalState, order: Move) -> Iterator[Event]:
+    return movement.move(state, _regiments(state, [order.unit, *order.company]), state.grid.cell(order.to))
+
+
+def _march_refusal(state: OperationalState, order: March) -> str | None:
+    hexes = [leg.to for leg in order.legs]
+    if order.aim:
+        hexes.append(order.aim)
+    return _naming_refusal(state, [leg.unit for leg in order.legs], hexes)
+
+
+def _march(state: OperationalState, order: March) -> Iterator[Event]:
+    """Move each unit in turn. One that cannot make its move gets the skip mark."""
+    for leg in order.legs:
+        regiment = state.regiments[leg.unit]
+        goal = state.grid.cell(leg.to)
+        yield from movement.move(state, [regiment], goal)
+        regiment.skipped |= regiment.cell != goal or regiment.afloat
+    state.now.aim = state.grid.cell(order.aim) if order.aim else -1
+    if order.rest:
+        for regiment in state.forces[state.now.side]:
+            regiment.skipped |= state.commands(regiment.country)
+
+
+def _attack_refusal(state: OperationalState, order: Attack) -> str | None:
+    if reason := _naming_refusal(state, order.units, [order.at]):
+        return reason
+    return combat.refusal(state, state.grid.cell(order.at), _regiments(state, order.units), order.support)
+
+
+def _attack(state: OperationalState, order: Attack) -> Iterator[Event]:
+    return combat.attack(state, state.grid.cell(order.at), _regiments(state, order.units), order.support)
+
+
+def _act_refusal(state: OperationalState, order: Act) -> str | None:
+    if reason := _naming_refusal(state, [order.unit], []):
+        return reason
+    return unit_actions.refusal(state, state.regiments[order.unit], order.deed)
+
+
+def _act(state: OperationalState, order: Act) -> Iterator[Event]:
+    return unit_actions.perform(state, state.regiments[order.unit], order.deed)
+
+
+def _bridge_refusal(state: OperationalState, order: Bridge) -> str | None:
+    if reason := _naming_refusal(state, [order.unit], []):
+        return reason
+    return bridging.refusal(state, state.regiments[order.unit], order.direction, order.work)
+
+
+def _bridge(state: OperationalState, order: Bridge) -> Iterator[Event]:
+    return bridging.carry_out(state, state.regiments[order.unit], order.direction, order.work)
+
+
+def _shell_refusal(state: OperationalState, order: Shell) -> str | None:
+    if reason := _naming_refusal(state, [order.unit], [order.at]):
+        return reason
+    return assets.shelling_refusal(state, state.regiments[order.unit], state.grid.cell(order.at), order.interdict)
+
+
+def _shell(state: OperationalState, order: Shell) -> Iterator[Event]:
+    return assets.shell(state, state.regiments[order.unit], state.grid.cell(order.at), order.interdict)
+
+
+def _asset_refusal(state: OperationalState, order: Place) -> str | None:
+    """What is wrong with an order either to place an asset or to lift it."""
+    if reason := _naming_refusal(state, [], [order.at]):
+        return reason
+    return None if state.commands(order.country) else "That is not your country."
+
+
+def _place_refusal(state: OperationalState, order: Place) -> str | None:
+    if reason := _asset_refusal(state, order):
+        return reason
+    return assets.refusal(state, order.country, order.asset, state.grid.cell(order.at))
+
+
+def _place(state: OperationalState, order: Place) -> Iterator[Event]:
+    yield assets.place(state, order.country, order.asset, state.grid.cell(order.at))
+
+
+def _lift_refusal(state: OperationalState, order: Lift) -> str | None:
+    if reason := _asset_refusal(state, order):
+        return reason
+    placed = [order.country, order.asset, state.grid.cell(order.at)] in state.now.placed
+    return None if placed else "None was placed there this turn."
+
+
+def _lift(state: OperationalState, order: Lift) -> Iterator[Event]:
+    yield assets.lift(state, order.country, order.asset, state.grid.cell(order.at))
+
+
+def _end_turn(state: OperationalState, order: EndTurn) -> Iterator[Event]:
+    return turns.end_turn(state)
+
+
+HANDLERS: dict[type[Order], Handler] = {
+    Move: Handler(_move_refusal, _move),
+    March: Handler(_march_refusal, _march),
+    Attack: Handler(_attack_refusal, _attack),
+    Act: Handler(_act_refusal, _act),
+    Bridge: Handler(_bridge_refusal, _bridge),
+    Shell: Handler(_shell_refusal, _shell),
+    Place: Handler(_place_refusal, _place),
+    Lift: Handler(_lift_refusal, _lift),
+    EndTurn: Handler(never_refused, _end_turn),
+}

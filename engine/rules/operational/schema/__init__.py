@@ -1,0 +1,1 @@
+"""What the operational rules declare: settings, the fields of records, and orders."""

@@ -1,0 +1,189 @@
+"""What sides, countries, formations, objectives and markers carry."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.grid.hexes import Hex
+from engine.model.fields import PER_TURN, CountryId, Declared, RefersTo, Sheet, SideId, Unset, number, optional
+from engine.model.schema import PaintedLayer, Schema
+from engine.model.triggers import CONDITIONS
+from engine.rules.operational.schema.definitions import MOST_STEPS, Definition, Establishment
+from engine.rules.operational.schema.schedules import Allotment, Calendar
+from engine.rules.operational.schema.settings import Going, Settings
+
+OWNER = "owner"
+LANES = "sea_lane"
+SOURCE = "supply_source"
+STRONGPOINT = "strongpoint"
+MINEFIELD = "minefield"
+DETACHMENT = "detachment"
+HANDICAPS = {"handicapped": -1, "normal": 0, "plus": 1, "double_plus": 2}
+SUPPLY_STEP = 25
+Level = Literal["none", "minimum", "reduced", "maximum"]
+_Owner = Annotated[SideId | None, Unset("Whose hex it is")]
+_Depth = Annotated[int | None, optional("Any", 1, 99)]
+
+
+class Exposure(Declared):
+    combat_seen: int = number(3, "Combat units show at", 1, 20)
+    combat_known: int = number(1, "And show fully at", 1, 20)
+    other_seen: int = number(2, "Other units show at", 1, 20)
+    other_known: int = number(1, "And show fully at", 1, 20)
+    recon: int = number(2, "More for recon units", 0, 9)
+    overcast: int = number(0, "Less when overcast", 0, 9)
+    rain: int = number(0, "Less in rain", 0, 9)
+    storm: int = number(1, "Less in a storm", 0, 9)
+
+
+class Army(Declared):
+    """A side."""
+
+    handicap: Literal["handicapped", "normal", "plus", "double_plus"] = Field(
+        default="normal", description="Each step gives 25% more supply, one more replacement and +1 on attack dice."
+    )
+    supply: Literal[0, 25, 50] = Field(default=0, title="More supply (%)")
+    replacements: int = number(0, "More replacements", 0, 2)
+    dice: int = number(0, "Added to attack dice", 0, 2)
+    points: int = number(0, "Starting points", 0, 99_999)
+    hidden: bool = Field(default=True, title="Its units are hidden")
+    minefield: int = number(4, "Penalty of its minefields", 0, 9)
+    remnant: int = number(2, "Penalty of its remnants", 0, 9)
+    detachment: int = number(3, "Penalty of its detachments", 0, 9)
+    detachment_turns: int = number(2, "Turns that they last", 1, 9)
+    entrenchment: int = number(1, "Shift when entrenched", 0, 9)
+    artillery: int = number(0, "Extra shift with artillery", 0, 9)
+    exposure: Exposure = Field(default=Exposure(), title="How far it sees")
+
+    @property
+    def supply_percent(self) -> int:
+        return 100 + self.supply + SUPPLY_STEP * HANDICAPS[self.handicap]
+
+    @property
+    def extra_replacements(self) -> int:
+        return self.replacements + HANDICAPS[self.handicap]
+
+    @property
+    def dice_bonus(self) -> int:
+        return self.dice + HANDICAPS[self.handicap]
+
+
+class Fortification(Declared):
+    table: Literal["strongpoint", "fort"] = Field(default="strongpoint", title="Results table")
+    steps: int = number(1, "Steps", 1, MOST_STEPS)
+    strength: int = number(2, "Strength of each step", 1, 99)
+    anti_shock: int = number(0, "Anti-shock", 0, 4)
+    delay: Annotated[int | None, optional("Losses are permanent", 1, 99)] = Field(
+        default=None, title="Turns to recover a step"
+    )
+    supplied: bool = Field(default=False, title="It supplies its own hex")
+    points: int = number(5, "Points", 0, 9999)
+
+
+class Harassment(Declared):
+    radius: int = number(1, "Radius", 0, 9)
+    penalty: int = number(4, "Penalty", 0, 9)
+    reduced: int = number(2, "When suppressed", 0, 9)
+    depth: _Depth = Field(default=None, title="Hexes from the front")
+
+
+class Power(Declared):
+    """A country."""
+
+    nations: str = Field(default="", title="Subordinate nations")
+    refit: int = number(200, "Refit value (%)", 0, 999)
+    truck_ops: int = number(30, "OPs by truck", 0, 999)
+    rail_ops: int = number(60, "OPs by rail", 0, 999)
+    alert_step: int = number(10, "Alert for a step", 1, 999, "The alert points that give a replacement.")
+    alert_unit: int = number(25, "Alert for a unit", 1, 999, "The alert points that release one.")
+    works_depth: _Depth = Field(
+        default=None,
+        title="Depth of its works",
+        description="How far from the front it may place mines and strongpoints.",
+    )
+    schedule: Annotated[tuple[Allotment, ...], PER_TURN, Sheet()] = Field(
+        default=(Allotment(),), title="Turn by turn", min_length=1
+    )
+    air: Harassment = Field(default=Harassment(), title="Air interdiction")
+    partisans: Harassment = Harassment(penalty=2, reduced=1)
+    strongpoint: Fortification = Field(default=Fortification(), title="The strongpoints that it builds")
+
+
+class Division(Declared):
+    """A formation."""
+
+    insignia: str = Field(
+        default="", max_length=4, description="A few letters for its counters. By default, its number."
+    )
+    integrity: int = number(25, "Integrity bonus (%)", 0, 200, "With none, it is no division, and its parent may be.")
+    radius: int = number(3, "Integrity radius", 0, 99)
+    alternate: Annotated[Hex | None, Unset("None")] = Field(default=None, title="Alternate entry hex")
+    on_alert: bool = Field(
+        default=False, title="Alert points release its units", description="If it is a reinforcement."
+    )
+
+
+class Span(Declared):
+    first: int = number(1, "From turn", 1, 999)
+    last: int = number(999, "To turn", 1, 999)
+
+
+class Prize(Declared):
+    per_turn: Annotated[int | None, optional("The objective's points", 0, 9999)] = Field(
+        default=None, title="Points a turn"
+    )
+    capture: int = number(0, "Once, for capturing it", 0, 9999)
+    turns: tuple[Span, ...] = Field(default=(), title="Active only in these turns")
+
+
+class Stakes(Declared):
+    """An objective."""
+
+    flak: bool = Field(default=False, title="It has flak until it is captured")
+    alert: int = number(0, "Alert points when captured", 0, 999)
+    alerted: Annotated[CountryId | None, Unset("Nobody")] = Field(default=None, title="They go to")
+    prizes: Annotated[dict[str, Prize], RefersTo("sides")] = Field(default_factory=dict, title="For each side")
+
+
+class Source(Declared):
+    kind: Literal["edge", "port", "beachhead", "dump", "drop_zone"] = "edge"
+    country: Annotated[CountryId | None, Unset("All of the side whose hex it is")] = None
+    first: int = number(1, "First turn", 1, 999)
+    last: int = number(999, "Last turn", 1, 999)
+    burst: int = number(10, "Burst OPs", 0, 999)
+    going: Going = Field(default="leg", title="Bursts as")
+    feeds_trucks: bool = True
+    replacements: bool = Field(default=True, title="Gives replacements")
+    stock: int = number(3, "Stock", 0, 99, "The turns for which a dump or drop zone works without a trace.")
+    stopped: Literal["while_taken", "for_good_once_taken", "while_enemy_is_adjacent"] = "while_taken"
+    clear: Level = Field(default="maximum", title="Level when clear")
+    overcast: Level = Field(default="maximum", title="When overcast")
+    rain: Level = Field(default="maximum", title="In rain")
+    storm: Level = Field(default="maximum", title="In a storm")
+
+
+class Strongpoint(Fortification):
+    side: _Owner = None
+
+
+class Minefield(Declared):
+    side: _Owner = None
+    value: int = number(3, "Value", 1, 3)
+
+
+class Detachment(Declared):
+    side: _Owner = None
+
+
+SCHEMA = Schema(
+    settings=Settings,
+    environment=Calendar,
+    tables={"sides": Army, "countries": Power, "formations": Division, "units": Establishment, "objectives": Stakes},
+    lists={"definitions": Definition},
+    markers={SOURCE: Source, STRONGPOINT: Strongpoint, MINEFIELD: Minefield, DETACHMENT: Detachment},
+    layers={OWNER: PaintedLayer("Starting owner", "sides"), LANES: PaintedLayer("Sea lanes", "sides")},
+    reinforcements=True,
+    entry_anywhere=True,
+    conditions=CONDITIONS,
+    effects=("release", "withdraw", "orders", "points", "message", "end"),
+)

@@ -1,0 +1,1 @@
+"""The true state of an operational game: its units and its ground."""

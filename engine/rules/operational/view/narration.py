@@ -1,0 +1,128 @@
+"""Events in words, and their arithmetic."""
+
+from engine.model.fields import Data
+from engine.model.scenario import Scenario
+from engine.model.words import counted, titled
+from engine.play.events import Event
+from engine.play.kernel.narrator import Narrator, Sentence
+from engine.play.views import Facts
+from engine.rules.operational.mechanics.assets import TITLES
+from engine.rules.operational.schema.results import odds_name
+
+_BRIDGE_WORK = {"blow": "blows", "repair": "repairs", "build": "builds"}
+
+
+def _turn(facts: Data) -> str:
+    return "Turn {turn}: {weather}, with mud." if facts["mud"] else "Turn {turn}: {weather}, with good ground."
+
+
+def _move(facts: Data) -> str:
+    return "{unit} is halted at {to}." if facts.get("halted") else "{unit} moves to {to}."
+
+
+def _attack(facts: Data) -> str:
+    who = "{unit} with others" if len(facts["attackers"]) > 1 else "{unit}"
+    verb = "overruns" if facts["overrun"] else "attacks"
+    return f"{who} {verb} {{at}} at {odds_name(facts['column'])}: {' and '.join(facts['results'])}."
+
+
+def _harried(facts: Data) -> str:
+    plight = "{unit} cannot retreat" if facts["trapped"] else "{unit} retreats unsupported"
+    return f"{plight}, and loses a step." if facts["lost"] else f"{plight}."
+
+
+def _bombard(facts: Data) -> str:
+    return "{unit} bombards {at}, and hits." if facts["kills"] else "{unit} bombards {at}, and misses."
+
+
+def _bridge(facts: Data) -> str:
+    verb = _BRIDGE_WORK[facts["work"]] if facts["done"] else "fails to blow"
+    return f"{{unit}} {verb} the bridge between {{at}} and {{to}}."
+
+
+def _alert(facts: Data) -> str:
+    gains = f"{counted(facts['steps'], 'step')} and {counted(facts['units'], 'unit')}"
+    return f"{{country}} gets {counted(facts['points'], 'alert point')}: {gains}."
+
+
+def _supply(facts: Data) -> str:
+    if not facts["unsupplied"]:
+        return "Supply for {side}: every unit has it."
+    isolated = ", {isolated} isolated" if facts["isolated"] else ""
+    return f"Supply for {{side}}: {counted(facts['unsupplied'], 'unit')} out of supply{isolated}."
+
+
+_SENTENCES: dict[str, Sentence] = {
+    "turn": _turn,
+    "move": _move,
+    "combat": _attack,
+    "harried": _harried,
+    "bombard": _bombard,
+    "bridge": _bridge,
+    "alert": _alert,
+    "supply": _supply,
+    "go": "The turn passes to {side}.",
+    "arrive": "{unit} arrives at {at}.",
+    "evolve": "{unit} becomes {into}.",
+    "recover": "{unit} regains a step.",
+    "withdraw": "{unit} is withdrawn.",
+    "retreat": "{unit} falls back to {to}.",
+    "entrench": "{unit} digs in.",
+    "extend": "{unit} extends its move.",
+    "replace": "{unit} takes a replacement.",
+    "detach": "{unit} leaves a detachment.",
+    "truck": "{unit} boards trucks.",
+    "rail": "{unit} boards a train.",
+    "land": "{unit} lands at {at}, losing {kills}.",
+    "interdict": "{unit} interdicts {at}.",
+    "carpet": "Carpet bombing of {at} destroys {kills}.",
+    "destroyed": "{unit} is destroyed.",
+    "razed": "The strongpoint at {at} is destroyed.",
+    "cleared": "The mines at {at} are cleared.",
+    "place": "{asset} of {country}: placed at {at}.",
+    "lift": "{asset} of {country}: taken back from {at}.",
+    "objective": "{objective} is taken by {side}.",
+}
+_TABLES = {"unit": "units", "side": "sides", "country": "countries", "objective": "objectives", "into": "definitions"}
+
+
+def _more_words(event: Event, scenario: Scenario) -> Data:
+    facts = event.facts
+    words = {
+        "kills": counted(facts["kills"], "step") if facts.get("kills") else "nothing",
+        "asset": TITLES.get(facts.get("asset", "")),
+    }
+    if event.kind == "combat":
+        words["unit"] = scenario.units[facts["attackers"][0]].title
+    return words
+
+
+narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
+
+
+def _combat(facts: Data, scenario: Scenario) -> Facts:
+    dice = ", ".join(
+        f"{roll}{facts['modifier']:+}: {result}" for roll, result in zip(facts["rolls"], facts["results"], strict=True)
+    )
+    return [
+        ("Strengths", f"{facts['attack']:g} against {facts['defence']:g}: {odds_name(facts['raw'])}"),
+        *((name, f"{shift:+}") for name, shift in facts["shifts"]),
+        (
+            "Column",
+            f"{odds_name(facts['column'])} on the {titled(facts['table']).lower()} table"
+            + ", an overrun" * facts["overrun"],
+        ),
+        ("Dice", dice + ", made worse by isolation" * facts["isolated"]),
+        *((scenario.units[id].title, f"Loses {counted(steps, 'step')}") for id, steps in facts["hurt"].items()),
+    ]
+
+
+def explain(event: Event, scenario: Scenario) -> Facts:
+    facts = event.facts
+    if event.kind == "combat":
+        return _combat(facts, scenario)
+    if facts.get("rolls"):
+        return [("Needs", f"{facts['hits_on']} or more"), ("Rolled", ", ".join(map(str, facts["rolls"])))]
+    if "chance" in facts:
+        return [("Chance of a loss", f"{facts['chance']}%; rolled {facts['roll']}")]
+    return [(title, f"{facts[key]:g}") for key, title in (("ops", "OPs"), ("points", "Points")) if key in facts]

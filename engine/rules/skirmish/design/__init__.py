@@ -1,0 +1,1 @@
+"""What the skirmish rules offer a designer."""

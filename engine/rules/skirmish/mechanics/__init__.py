@@ -1,0 +1,1 @@
+"""The skirmish rules at work: what each order and each turn does to the state."""

@@ -1,0 +1,1 @@
+"""What the skirmish rules declare: settings, the fields of records, and orders."""

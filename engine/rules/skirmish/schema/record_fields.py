@@ -1,0 +1,54 @@
+"""What skirmish countries, units and markers carry."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.model.fields import CountryId, Declared, SideId, Unset
+from engine.model.schema import PaintedLayer, Schema
+from engine.model.triggers import CONDITIONS
+from engine.rules.skirmish.schema.settings import Climate, Settings, TypeId
+
+HEADQUARTERS = "headquarters"
+DEPOT = "repair_depot"
+YARD = "rebuilding_yard"
+LAND = "country"
+DMZ = "demilitarised"
+
+
+class Model(Declared):
+    type: TypeId = "light_tank"
+
+
+class Leaning(Declared):
+    alliance: Annotated[SideId | None, Unset("Neither")] = Field(
+        default=None, title="Alliance, while neutral", description="The side that it joins if a line-up brings it in."
+    )
+
+
+class National(Declared):
+    country: Annotated[CountryId | None, Unset("Whose land it is on")] = None
+
+
+class Allied(Declared):
+    side: Annotated[SideId | None, Unset("Whose land it is on")] = Field(default=None, title="Alliance")
+
+
+SCHEMA = Schema(
+    settings=Settings,
+    sight=True,
+    environment=Climate,
+    tables={"countries": Leaning, "units": Model},
+    markers={HEADQUARTERS: National, DEPOT: National, YARD: Allied},
+    layers={
+        LAND: PaintedLayer("Country", "countries"),
+        DMZ: PaintedLayer("Demilitarised zone", entries={"zone": "DMZ"}),
+    },
+    stances={
+        "attack": "Guard the headquarters, follow the waypoints, then make for the enemy's headquarters.",
+        "defend": "Guard the headquarters, and keep near it or else near the last waypoint.",
+    },
+    objectives=False,
+    conditions=CONDITIONS,
+    effects=("release", "orders", "message", "end"),
+)

@@ -1,0 +1,181 @@
+"""Every number in the rules, with its default."""
+
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from engine.model.fields import Declared, RefersTo, Unset, number, optional, percent
+
+TypeId = Literal["light_car", "medium_car", "light_tank", "medium_tank", "main_battle_tank"]
+Weather = Literal["fine", "overcast", "foul"]
+Band = Literal["low", "steady", "high"]
+TYPES: tuple[TypeId, ...] = get_args(TypeId)
+WEATHERS: tuple[Weather, ...] = get_args(Weather)
+BANDS: tuple[Band, ...] = get_args(Band)
+MOST_SPACES = 6
+LONGEST_RANGE = 8
+LONGEST_WAR = 999
+"""In days, when the scenario sets no limit."""
+
+
+class UnitType(Declared):
+    name: str = "Tank"
+    label: str = Field(default="Tank", title="Name on its counter")
+    car: bool = Field(default=False, title="It is an armoured car", description="The enemy can always see this much.")
+    firepower: int = number(3, "Firepower", 1, 9)
+    marks: int = number(0, "Firepower marks", 0, 4, "They are drawn above its symbol.")
+    spaces: int = number(1, "Spaces a move, in the open", 1, MOST_SPACES)
+    range: int = number(4, "Firing range", 1, LONGEST_RANGE)
+
+
+STANDARD_TYPES = {
+    "light_car": UnitType(name="Light armoured car", label="Lt car", car=True, firepower=1, spaces=2),
+    "medium_car": UnitType(name="Medium armoured car", label="Med car", car=True, firepower=2, marks=1, spaces=2),
+    "light_tank": UnitType(name="Light tank", label="Lt tank", firepower=3),
+    "medium_tank": UnitType(name="Medium battle tank", label="Med tank", firepower=4, marks=1),
+    "main_battle_tank": UnitType(name="Main battle tank", label="MBT", firepower=5, marks=2),
+}
+
+_Spaces = Annotated[int | None, optional("As in the open", 1, MOST_SPACES)]
+
+
+class TerrainEffect(Declared):
+    passage: Literal["open", "bridged", "closed"] = Field(
+        default="open", description="Bridged terrain is crossed only by a bridge, road, track or railway."
+    )
+    tank_spaces: _Spaces = Field(default=None, title="A tank's spaces a move")
+    car_spaces: _Spaces = Field(default=None, title="A car's spaces a move")
+    slow_to_leave: bool = Field(default=False, title="Leaving it is as slow as entering")
+    blocks_fire: bool = Field(default=False, title="It blocks all fire")
+    fire_range: Annotated[int | None, optional("Any", 1, LONGEST_RANGE)] = Field(
+        default=None,
+        title="Longest range",
+        description="For fire into, within or through it. Any limit makes it cover.",
+    )
+
+
+def _terrain() -> dict[str, TerrainEffect]:
+    plain = TerrainEffect()
+    heavy = TerrainEffect(car_spaces=1)
+    water = TerrainEffect(passage="bridged")
+    wall = TerrainEffect(passage="closed", blocks_fire=True)
+    forest = TerrainEffect(car_spaces=1, fire_range=1)
+    town = TerrainEffect(car_spaces=1, slow_to_leave=True, fire_range=1)
+    kinds = {
+        plain: "open field hills beach berm",
+        heavy: "rough marsh sand abatis stream",
+        forest: "light_woods woods bocage fort",
+        town: "village town city",
+        wall: "mountain building",
+        water: "river lake sea minor_river major_river escarpment",
+        TerrainEffect(passage="closed"): "mines",
+    }
+    return {entry: effect for effect, entries in kinds.items() for entry in entries.split()}
+
+
+STANDARD_TERRAIN = _terrain()
+
+
+class MovementOrders(Declared):
+    base: int = number(4, "Moves before the roll", 0, 20)
+    die: int = number(5, "Sides of the die", 1, 20)
+    fine: int = number(1, "Fine weather", -9, 9)
+    overcast: int = number(0, "Overcast weather", -9, 9)
+    foul: int = number(-1, "Foul weather", -9, 9)
+    low: int = number(-1, "Low morale", -9, 9)
+    steady: int = number(0, "Steady morale", -9, 9)
+    high: int = number(1, "High morale", -9, 9)
+
+
+class Duels(Declared):
+    hit: tuple[Annotated[int, Field(ge=0, le=100)], ...] = Field(
+        default=(60, 50, 40, 30),
+        min_length=1,
+        max_length=LONGEST_RANGE,
+        title="Hit at range 1, 2… (%)",
+        description="The last figure serves for longer ranges too.",
+    )
+    hit_per_firepower: int = percent(5, "For each point more firepower")
+    aggressor: int = percent(10, "For the aggressor")
+    fine: int = number(0, "Fine weather (%)", -100, 100)
+    overcast: int = number(-5, "Overcast weather (%)", -100, 100)
+    foul: int = number(-15, "Foul weather (%)", -100, 100)
+    low: int = number(-10, "Low morale (%)", -100, 100)
+    steady: int = number(0, "Steady morale (%)", -100, 100)
+    high: int = number(10, "High morale (%)", -100, 100)
+    least_hit: int = percent(5, "Least chance to hit")
+    most_hit: int = percent(95, "Greatest chance to hit")
+    destroy: int = percent(40, "A hit destroys")
+    destroy_per_firepower: int = percent(10, "And for each point more firepower")
+    least_destroy: int = percent(10, "Least chance to destroy")
+    most_destroy: int = percent(80, "Greatest chance to destroy")
+
+
+class Morale(Declared):
+    start: int = number(5, "At the start", 1, 99)
+    most: int = number(9, "At most", 1, 99)
+    steady_from: int = number(4, "Steady from", 1, 99)
+    high_from: int = number(7, "High from", 1, 99)
+    day: int = number(1, "For a day's fighting won or lost", 0, 9)
+    capture: int = number(2, "For a headquarters taken or lost", 0, 9)
+
+    def band(self, morale: int) -> Band:
+        return "high" if morale >= self.high_from else "steady" if morale >= self.steady_from else "low"
+
+
+class Workshops(Declared):
+    repair_days: int = number(1, "Days to repair, before the roll", 0, 30)
+    repair_die: int = number(3, "Sides of the repair die", 1, 20)
+    rebuild_days: int = number(5, "Days to rebuild, before the roll", 0, 30)
+    rebuild_die: int = number(4, "Sides of the rebuilding die", 1, 20)
+
+
+class Borders(Declared):
+    dmz_depth: int = number(1, "Demilitarised depth", 0, 20, "Along borders with the other alliance. Paint any more.")
+    hq_depth: int = number(7, "Headquarters from the border", 0, 50, "One that is any nearer is reported.")
+    depots: int = number(2, "Repair depots for a country", 0, 4)
+
+
+class Press(Declared):
+    name: str = Field(default="The Frontier Courier", title="The newspaper's name")
+    propaganda: int = percent(30, "Chance of propaganda", "For the world news, and for each country's morale.")
+
+
+class Settings(Declared):
+    hq_occupation: int = number(
+        0,
+        "Days to occupy a headquarters",
+        0,
+        3,
+        "A unit must stay so long before it captures, and can be fought there.",
+    )
+    concentrated_fire: bool = Field(default=False, description="Several units may fire on one enemy in a turn.")
+    fire_from_cover: bool = Field(default=False, description="A unit at the edge of cover may fire out at full range.")
+    free_setup: bool = Field(
+        default=False, title="Players set up their own units", description="Anywhere legal in their own country."
+    )
+    hq_points: int = number(20, "Points for a headquarters", 0, 999, "Points show who leads. They win nothing.")
+    moves: MovementOrders = Field(default=MovementOrders(), title="Movement orders")
+    duels: Duels = Field(default=Duels(), title="Fire duels")
+    morale: Morale = Morale()
+    workshops: Workshops = Field(default=Workshops(), title="Repair and rebuilding")
+    borders: Borders = Borders()
+    press: Press = Field(default=Press(), title="The newspaper")
+    types: dict[str, UnitType] = Field(default_factory=lambda: dict(STANDARD_TYPES), title="Unit types")
+    terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_terrain)
+
+    def type(self, id: str) -> UnitType:
+        return self.types.get(id) or STANDARD_TYPES[id]
+
+
+class Climate(Declared):
+    first_day: Annotated[Weather | None, Unset("By chance")] = None
+    fine: int = number(40, "Fine days", 0, 100, "The three figures are shares of each other.")
+    overcast: int = number(40, "Overcast days", 0, 100)
+    foul: int = number(20, "Foul days", 0, 100)
+
+    @model_validator(mode="after")
+    def _has_weather(self) -> Self:
+        if not self.fine + self.overcast + self.foul:
+            raise ValueError("some kind of weather must have a chance")
+        return self

@@ -1,0 +1,97 @@
+"""Events in words, and their arithmetic."""
+
+from engine.grid.hexes import Hex
+from engine.model.fields import Data
+from engine.model.scenario import Scenario
+from engine.model.words import counted, titled
+from engine.play.events import Event
+from engine.play.kernel.narrator import Narrator
+from engine.play.views import Facts
+from engine.rules.skirmish.view.stories import front_page
+from engine.rules.skirmish.view.unit_text import class_name
+
+_SENTENCES = {
+    "news": "{paper}: {headline}",
+    "turn": "Day {turn}: the weather is {weather}.",
+    "declaration": "War is declared. The order of play is {order}.",
+    "go": "{country} takes its turn.",
+    "place": "{unit} sets up in {to}.",
+    "ready": "{country} has set up.",
+    "idle": "{country} has no unit in the field, so gets no movement orders.",
+    "finished": "{unit} is ready to leave {marker}.",
+    "return": "{unit} returns to the field in {to}.",
+    "orders": "{division} of {country} has {moves} today.",
+    "move": "{unit} moves to {to}.",
+    "announce": "{country} announces fire from {hexes}.",
+    "fire": "{unit} {effect} {target} at range {range}.",
+    "return_fire": "{unit} fires back, and {effect} it.",
+    "report": "{unit} is {result}.",
+    "repair": "{unit} goes to {marker} for repair.",
+    "rebuild": "{unit} goes to {marker} to be rebuilt.",
+    "consent": "{country} {answer} the rebuilding of {unit}.",
+    "destroyed": "{unit} {fate}.",
+    "capture": "{unit} captures the headquarters of {country}.",
+}
+_EFFECTS = {"unharmed": "misses", "damaged": "damages", "destroyed": "destroys"}
+_FATES = {
+    "damaged": "is abandoned, with no depot to go to",
+    "destroyed": "is lost",
+    "scrapped": "is written off",
+    "captured": "is lost in the workshops",
+}
+_TABLES = {"unit": "units", "target": "units", "country": "countries", "division": "formations", "marker": "markers"}
+
+
+def _unit_names(facts: Data, scenario: Scenario) -> Data:
+    """Units with their countries, except in a message to their own commander. One of unknown type has its class."""
+    names: Data = {}
+    for key in "unit", "target":
+        if key in facts and "addressed" not in facts:
+            unit = scenario.units[facts[key]]
+            names[key] = f"{unit.title} ({scenario.countries[scenario.country_of(unit) or ''].title})"
+    if "unit_guise" in facts:
+        country, is_car = facts["unit_guise"]
+        article = "An" if is_car else "A"
+        names["unit"] = f"{article} {class_name(is_car)} of {scenario.countries[country].title}"
+    return names
+
+
+def _more_words(event: Event, scenario: Scenario) -> Data:
+    facts = event.facts
+    if event.kind == "news":
+        paper = front_page(facts, scenario)
+        return {"paper": paper.name, "headline": paper.sections[0].stories[0].headline}
+    return _unit_names(facts, scenario) | {
+        "moves": counted(facts.get("moves", 0), "move"),
+        "order": ", ".join(scenario.countries[id].title for id in facts.get("order", ())),
+        "hexes": ", ".join(scenario.board.number(Hex(*at)) for at in facts.get("hexes", ())),
+        "effect": _EFFECTS.get(facts.get("result", "")),
+        "answer": "agrees to" if facts.get("agree") else "refuses",
+        "fate": _FATES.get(facts.get("cause", "")),
+    }
+
+
+narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
+
+
+def _shot(facts: Data) -> Facts:
+    parts = dict(facts["parts"])
+    rolls = facts["rolls"]
+    lines = [(f"At range {facts['range']}", f"{parts.pop('range')}%")]
+    lines += [(titled(name), f"{figure:+}%") for name, figure in parts.items() if figure]
+    lines.append(("To hit", f"{facts['hit']}%; rolled {rolls[0]}"))
+    return lines + [("To destroy", f"{facts['destroy']}%; rolled {roll}") for roll in rolls[1:]]
+
+
+def explain(event: Event, scenario: Scenario) -> Facts:
+    facts = event.facts
+    if "rolls" in facts:
+        return _shot(facts)
+    if "roll" in facts:
+        shifts = [(titled(name), f"{facts[name]:+}") for name in ("weather", "morale") if facts[name]]
+        return [("Basic moves", str(facts["base"])), (f"A roll of 1 to {facts['die']}", f"{facts['roll']:+}"), *shifts]
+    if "true_losses" in facts:
+        moods = [(scenario.countries[id].title, f"Morale is truly {band}") for id, band in facts["true_moods"].items()]
+        slant = f"Propaganda for {scenario.sides[facts['flattered']].title}" if facts["flattered"] else "True"
+        return [("World news", slant), *moods]
+    return [(title, str(facts[key])) for key, title in (("moves", "Moves"), ("days", "Days of work")) if key in facts]

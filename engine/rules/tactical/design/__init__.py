@@ -1,0 +1,1 @@
+"""What the tactical rules offer a designer."""

@@ -1,0 +1,1 @@
+"""What the tactical rules declare: settings, the fields of records, and orders."""

@@ -1,0 +1,1 @@
+"""The true state of a tactical game: its units and its ground."""

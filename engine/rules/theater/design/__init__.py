@@ -1,0 +1,1 @@
+"""What the theater rules offer a designer."""

@@ -1,0 +1,162 @@
+"""For each kind of order, why it may be refused and how it is carried out."""
+
+from collections.abc import Iterator
+
+from engine.play.events import Event
+from engine.play.kernel.referee import Handler, never_refused
+from engine.play.orders import Order
+from engine.rules.theater.mechanics import air, campaigns, landings, politics, postures, raids, travel, turns
+from engine.rules.theater.schema.orders import (
+    MISSIONS,
+    Allot,
+    Course,
+    Deploy,
+    Directive,
+    EndGame,
+    EndTurn,
+    Invade,
+    Plot,
+    Special,
+    Stance,
+    Travel,
+)
+from engine.rules.theater.state.game_state import TheaterState
+
+
+def _unit_refusal(state: TheaterState, part: Course | Stance) -> str | None:
+    """What is wrong with an order to one unit, wherever it stands."""
+    division = state.divisions.get(part.unit)
+    if division is None or division.state != "active" or not state.commands(division.country):
+        return "That is not one of your units on the map."
+    if isinstance(part, Course):
+        return None if all(at in state.grid for at in part.path) else "That hex is off the map."
+    if not state.settings.deployments:
+        return "The computer sets deployments in this game."
+    return None if len(part.deployments) == len(division.parts) else "Each sub-unit needs a deployment."
+
+
+def _cells(state: TheaterState, course: Course) -> list[int]:
+    return [state.grid.cell(at) for at in course.path]
+
+
+def _travel_refusal(state: TheaterState, order: Travel) -> str | None:
+    if reason := _unit_refusal(state, order):
+        return reason
+    if not order.path:
+        return "It has no path."
+    return travel.refusal(state, state.divisions[order.unit], state.grid.cell(order.path[0]))
+
+
+def _travel(state: TheaterState, course: Course) -> Iterator[Event]:
+    return travel.travel(state, state.divisions[course.unit], _cells(state, course))
+
+
+def _plot_refusal(state: TheaterState, course: Course) -> str | None:
+    return _unit_refusal(state, course) or travel.plot_refusal(
+        state, state.divisions[course.unit], _cells(state, course)
+    )
+
+
+def _plot(state: TheaterState, course: Course) -> None:
+    """Set a unit's plot. In a directive, earlier moves may have made it impossible, and the old plot then stands."""
+    division = state.divisions[course.unit]
+    cells = tuple(_cells(state, course))
+    if not travel.plot_refusal(state, division, cells):
+        division.plot = cells
+
+
+def _deploy(state: TheaterState, stance: Stance) -> None:
+    postures.deploy(state.divisions[stance.unit], stance.deployments)
+
+
+def _directive_refusal(state: TheaterState, order: Directive) -> str | None:
+    parts: list[Course | Stance] = [*order.travels, *order.plots, *order.stances]
+    for part in parts:
+        if reason := _unit_refusal(state, part):
+            return reason
+    return None
+
+
+def _direct(state: TheaterState, order: Directive) -> Iterator[Event]:
+    for course in order.travels:
+        yield from _travel(state, course)
+    for course in order.plots:
+        _plot(state, course)
+    for stance in order.stances:
+        _deploy(state, stance)
+
+
+def _allot_refusal(state: TheaterState, order: Allot) -> str | None:
+    if not state.settings.air_campaign:
+        return "The computer allots aircraft in this game."
+    for sortie in order.sorties:
+        if (wing := state.wings.get(sortie.aircraft)) is None or wing.side != state.now.side:
+            return "Those are not your aircraft."
+        if reason := air.allotment_refusal(state, wing, sortie.numbers):
+            return f"{state.scenario.lists['aircraft'][wing.id].title}: {reason}"
+    return None
+
+
+def _allot(state: TheaterState, order: Allot) -> None:
+    for sortie in order.sorties:
+        padded = [*sortie.numbers, *[0] * len(MISSIONS)]
+        state.wings[sortie.aircraft].allotted = padded[: len(MISSIONS)]
+
+
+def _special_refusal(state: TheaterState, order: Special) -> str | None:
+    side = state.now.side
+    if not state.settings.special_operations:
+        return "Special operations are off in this game."
+    if reason := raids.refusal(state, side, order.teams, order.salvos):
+        return reason
+    if order.reserve is None:
+        return None
+    division = state.divisions.get(order.reserve)
+    if division is None or division.side != side or division.state != "reserve":
+        return "That unit is not in your theater reserve."
+    if order.campaign is not None:
+        if order.campaign not in state.campaigns:
+            return "There is no such campaign."
+        return campaigns.refusal(state, side, order.campaign)
+    if not order.at or order.at not in state.grid:
+        return "Choose its landing hex."
+    return landings.refusal(state, state.grid.cell(order.at))
+
+
+def _special(state: TheaterState, order: Special) -> None:
+    """Keep the order until the turn is resolved, without the fields that it does not use."""
+    unused = {"reason"}
+    if order.reserve is None:
+        unused |= {"campaign", "at"}
+    elif order.campaign:
+        unused.add("at")
+    state.now.special[state.now.side] = order.model_dump(mode="json", exclude=unused)
+
+
+def _invade_refusal(state: TheaterState, order: Invade) -> str | None:
+    return None if order.country in politics.invadable(state, state.now.side) else "You cannot invade that country."
+
+
+def _invade(state: TheaterState, order: Invade) -> Iterator[Event]:
+    return politics.invade(state, state.now.side, order.country)
+
+
+def _end_game(state: TheaterState, order: EndGame) -> None:
+    state.end("The game was ended early.")
+
+
+def _end_turn(state: TheaterState, order: EndTurn) -> Iterator[Event]:
+    return turns.end_orders(state)
+
+
+HANDLERS: dict[type[Order], Handler] = {
+    Travel: Handler(_travel_refusal, _travel),
+    Plot: Handler(_plot_refusal, _plot),
+    Deploy: Handler(_unit_refusal, _deploy),
+    Directive: Handler(_directive_refusal, _direct),
+    Allot: Handler(_allot_refusal, _allot),
+    Special: Handler(_special_refusal, _special),
+    Invade: Handler(_invade_refusal, _invade),
+    EndGame: Handler(never_refused, _end_game),
+    EndTurn: Handler(never_refused, _end_turn),
+}

@@ -1,0 +1,65 @@
+"""A second process to do work in. A thread would not serve: it holds Python's lock, and the window would stutter."""
+
+import multiprocessing
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class HelperFailed(Exception):
+    """The message is what went wrong in the other process."""
+
+
+def _serve(pipe: Connection, prepare: Callable[[], object] | None) -> None:
+    """It ends when the studio does, whose end of the pipe then closes."""
+    try:
+        if prepare:
+            prepare()
+        pipe.send(None)
+        while True:
+            function, arguments = pipe.recv()
+            try:
+                answer = function(*arguments)
+            except Exception:
+                answer = HelperFailed(traceback.format_exc())
+            pipe.send(answer)
+    except (EOFError, OSError, KeyboardInterrupt):
+        return
+
+
+class WorkerProcess:
+    """Use it from one thread at a time."""
+
+    def __init__(self, prepare: Callable[[], object] | None = None) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe: Any
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
+        self._process.start()
+        self._greeted = False
+        theirs.close()
+
+    @property
+    def ready(self) -> bool:
+        """Whether it has finished starting, and is still there."""
+        return self._process.is_alive() and (self._greeted or self._pipe.poll())
+
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        """Run a module's function there, and wait for its result."""
+        try:
+            if not self._greeted:
+                self._greeted = self._pipe.recv() is None
+            self._pipe.send((function, arguments))
+            answer: T | HelperFailed = self._pipe.recv()
+        except (EOFError, OSError):
+            raise HelperFailed("Its process ended unexpectedly.") from None
+        if isinstance(answer, HelperFailed):
+            raise answer
+        return answer
+
+    def stop(self) -> None:
+        self._process.terminate()
+        self._process.join()

@@ -1,0 +1,154 @@
+"""What the computer does with its orders phase."""
+
+from statistics import fmean
+
+import pytest
+
+from engine.examples import examples
+from engine.formats import files
+from engine.play.game import Game
+from engine.rules.theater.schema.orders import EndTurn
+from tests.support.arena import of_kind
+from tests.support.front import BLUE, GRID, RED, RULES, Front, at, part, share, unit, war, where
+
+competent = pytest.mark.parametrize("level", ["moderate", "strong"])
+
+
+def play_on(game, level, turns=1, seat=RED):
+    """The other side does nothing."""
+    while game.decision and game.view(None).turn <= turns:
+        game.apply(game.computer_order(level) if game.decision.seat == seat else EndTurn())
+    return game
+
+
+@competent
+def test_a_corps_concentrates_on_one_enemy_and_declines_a_hopeless_attack(level):
+    (front := Front()).add(BLUE, 13, part(plain=150)), front.mark("key_city", 16), front.side(RED, fair=100)
+    for col in 3, 4, 5:
+        front.add(RED, (col, 11), part(), part(), part())
+    combats = of_kind(play_on(front.start(), level, 2).events, "combat")
+    assert max(len(one["attackers"]) for one in combats) >= 2
+    (front := Front()).add(RED, 12, size="brigade"), front.side(RED, fair=100)
+    for _ in range(2):
+        front.add(BLUE, 13, size="corps")
+    assert not of_kind(play_on(front.start(), level, 3).events, "combat")
+
+
+@competent
+def test_a_corps_keeps_together_with_its_headquarters_on_the_march(level):
+    (front := Front()).formation(RED, orders={"stance": "attack", "waypoints": [at(20)]})
+    units = [front.add(RED, (col, 2)) for col in (1, 4, 8)] + [front.add(RED, 1, role="headquarters")]
+    places = [where(game, id) for game in [play_on(front.start(), level, 9)] for id in units]
+    assert min(one.row for one in places) > 12
+    assert max(GRID.distance(one, other) for one in places for other in places) <= 6
+
+
+@competent
+def test_a_tired_unit_rests_before_it_goes_on(level):
+    (front := Front()).mark("key_city", 20)
+    id = front.add(RED, 2, part(10), part(10))
+    game = play_on(front.start(), level)
+    assert (where(game, id), unit(game, id).readiness) == (at(2), 25)
+    assert where(play_on(game, level, 6), id).row > 2
+
+
+@competent
+def test_it_garrisons_a_threatened_key_city_and_retakes_a_lost_one(level):
+    for lost in False, True:
+        (front := Front()).mark("key_city", 15, country=BLUE), front.formation(BLUE, orders={"stance": "defend"})
+        _ = lost and front.occupy(RED, 13, 14, 15)
+        id = front.add(BLUE, (7, 19))
+        assert where(play_on(front.start(), level, 4, BLUE), id) == at(15)
+
+
+@competent
+def test_a_defender_prefers_good_ground(level):
+    (
+        (front := Front()).paint("city", (5, 13)),
+        front.formation(BLUE, orders={"stance": "defend"}),
+        front.side(BLUE, fair=100),
+    )
+    id, _ = front.add(BLUE, 14, part(light=100)), front.add(RED, 12, part(plain=400))
+    assert where(play_on(front.start(), level, 3, BLUE), id) == (5, 13)
+
+
+@competent
+def test_it_flies_its_aircraft_and_uses_its_teams_missiles_and_reserves(level):
+    (front := Front()).aircraft("jet", RED, support=9), front.aircraft("hawk", BLUE), front.paint("town", 18)
+    front.mark("key_city", 16)
+    front.entry("campaigns", "north", first={"chance": 1, "by_forces": True}, second={"force": 900, "chance": 0})
+    units = [front.add(RED, None, role="airborne") for _ in range(2)]
+    game = play_on(front.start(), level, 4)
+    assert {unit(game, id).state for id in units} == {"sent", "active"}
+    assert of_kind(game.events, "landing")[0]["at"] == [4, 18]
+    assert (war(game).now.teams[0] < 40, war(game).now.missiles[0] < 360, war(game).now.support[0] > 0) == (True,) * 3
+
+
+@pytest.mark.parametrize(
+    ("orders", "moves"),
+    [
+        ({"stance": "attack", "hold_until": 3}, False),
+        ({"stance": "defend"}, False),
+        ({"stance": "attack"}, True),
+        ({"stance": None}, False),
+    ],
+)
+def test_it_obeys_the_designers_orders(orders, moves):
+    (front := Front()).mark("key_city", 20), front.formation(RED, orders=orders)
+    id = front.add(RED, 2)
+    assert (where(play_on(front.start(), "strong", 2), id).row > 4) == moves
+
+
+def attacks(competence, seat):
+    """How often the computer risks an attack that is close to its standard."""
+    (front := Front(competence=competence)).rules("combat", competences=[98, 99, 100, 101, 102])
+    front.rules("movement", crowded=99, disengaging=99)
+    (
+        front.add(RED, 12, part(plain=100 if seat == RED else 118)),
+        front.add(BLUE, 13, part(plain=118 if seat == RED else 100)),
+    )
+    return share(bool(of_kind(play_on(game, "moderate", 1, seat).events, "combat")) for game in front.trials(80))
+
+
+@pytest.mark.rule("THR-06")
+def test_competence_emboldens_its_own_side_and_the_lack_of_it_makes_the_other_careful():
+    assert attacks("hideous", RED) > attacks("pushover", RED) + 0.2
+    assert attacks("pushover", BLUE) < attacks("hideous", BLUE) - 0.2
+
+
+@pytest.mark.rule("THR-06")
+@pytest.mark.parametrize(("seat", "sharp", "dull"), [(RED, "hideous", "pushover"), (BLUE, "pushover", "hideous")])
+def test_competence_makes_its_own_side_forget_less_and_its_lack_the_other(seat, sharp, dull):
+    def forgotten(competence):
+        front = Front(competence=competence)
+        for number in range(40):
+            front.aircraft(f"jet{number}", seat)
+        return share(
+            not any(one.allotted)
+            for game in front.trials(10)
+            for one in war(play_on(game, "weak", 1, seat)).wings.values()
+        )
+
+    assert forgotten(sharp) < forgotten(dull) - 0.08
+
+
+@pytest.mark.rule("THR-06")
+def test_the_computer_does_not_see_what_unlimited_intelligence_shows_a_human():
+    orders = set()
+    for place in 15, 24:
+        (front := Front(limited_intelligence=False)).add(RED, 11), front.mark("key_city", 20)
+        front.add(BLUE, place, part(plain=5000))
+        orders.add(front.start().computer_order("strong"))
+    assert len(orders) == 1
+
+
+def test_the_attacker_gains_more_from_surprise_than_from_the_mobilised_start():
+    def gains(start):
+        first = Game(RULES, files.load(examples()[f"central-front-{start}"]), 1)
+        games = [first.again(seed) for seed in range(2)]
+        for game in games:
+            while game.view(None).turn <= 10:
+                game.apply(game.computer_order("moderate"))
+        return fmean(sum(war(game).territory(0)) - sum(war(game).now.homeland[0]) for game in games)
+
+    assert gains("surprise") > 1.3 * gains("mobilised") > 0
