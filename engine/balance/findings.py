@@ -20,7 +20,7 @@ def headline(summary: Summary) -> str:
     if not summary.games:
         return "No game has been finished"
     kind = verdict(summary)
-    (low, high) = summary.points.interval
+    low, high = summary.points.interval
     if kind == "undecided":
         return "Undecided: most games are drawn"
     if kind == "balanced":

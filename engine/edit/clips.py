@@ -45,7 +45,7 @@ class Clip:
     def copied(cls, board: Board, cells: Ints, handle: Hex | None = None) -> Self:
         """It is held by its middle unless a handle is given."""
         grid = board.grid
-        (q, r) = grid.axial(*grid.split(cells))
+        q, r = grid.axial(*grid.split(cells))
         (q0, r0) = grid.axial(*handle or middle_of(grid, cells))
         layers = {name: board.flat(name)[cells] for name in LAYERS}
         own = [_OWN.steps.index(step) for step in grid.steps]

@@ -19,8 +19,8 @@ def block(grid: Grid, at: Hex, other: Hex) -> Ints:
 
 def block_outline(at: Hex, other: Hex) -> list[Hex]:
     """A closed chain round a block. It may leave the map."""
-    (left, right) = sorted((at.col, other.col))
-    (top, bottom) = sorted((at.row, other.row))
+    left, right = sorted((at.col, other.col))
+    top, bottom = sorted((at.row, other.row))
     chain = [Hex(col, top) for col in range(left, right)] + [Hex(right, row) for row in range(top, bottom)]
     chain += [Hex(col, bottom) for col in range(right, left, -1)] + [Hex(left, row) for row in range(bottom, top, -1)]
     return [*chain, Hex(left, top)]
@@ -48,7 +48,7 @@ def swept(grid: Grid, hexes: Sequence[Hex], radius: int) -> Ints:
     """The cells within a radius of any of some hexes, which may be off the map."""
     radius = min(radius, max(grid.columns, grid.rows) * 3)
     if len(hexes) == 1:
-        (col, row) = hexes[0]
+        col, row = hexes[0]
         centre = hexes[0]
         near = block(grid, Hex(col - radius, row - radius), Hex(col + radius, row + radius))
         return near[grid.distances(centre, near) <= radius]

@@ -52,9 +52,9 @@ def about_middle(grid: Grid, symmetry: Symmetry) -> Motion:
     """The symmetry that pairs hexes off, and is centred as nearly as the grid allows on the middle of the map."""
     motion = Motion(3) if symmetry == "half_turn" else mirror(grid, symmetry)
     middle = Hex(grid.columns // 2, grid.rows // 2)
-    (width, height) = plane.extent(grid)
-    (x, y) = plane.centre(grid, middle)
-    (q, r) = motion.step(*grid.axial(*middle))
+    width, height = plane.extent(grid)
+    x, y = plane.centre(grid, middle)
+    q, r = motion.step(*grid.axial(*middle))
     ideal = x if symmetry == "top_bottom" else width - x, y if symmetry == "left_right" else height - y
     candidates = []
     for image in disc(grid, middle, 2):

@@ -48,8 +48,8 @@ def circuit(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
     """Every hex at exactly `radius`, clockwise, on the map or off it."""
     hexes = [] if radius else [centre]
     for side in DIRECTIONS:
-        (q, r) = grid.steps[side]
-        (dq, dr) = grid.steps[(side + 2) % 6]
+        q, r = grid.steps[side]
+        dq, dr = grid.steps[(side + 2) % 6]
         hexes += [grid.moved(centre, q * radius + dq * step, r * radius + dr * step) for step in range(radius)]
     return hexes
 

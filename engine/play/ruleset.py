@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar, Literal, get_args
 
@@ -19,6 +19,7 @@ from engine.model.schema import Schema, defaults
 from engine.model.words import titled
 from engine.play.assistants import Assistant
 from engine.play.counters import CounterFigures
+from engine.play.depiction import Depiction, standard_depiction
 from engine.play.design import checks
 from engine.play.dice import Dice
 from engine.play.events import Event
@@ -36,6 +37,18 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 DEFAULT_LEVEL: Level = "moderate"
 
 
+@dataclass(frozen=True)
+class PlayStyle:
+    """How a ruleset's games are handled at the table."""
+
+    moves_stacks: bool = False
+    """Whether some units of a stack can be selected to move as one."""
+    formal: bool = False
+    """Whether a match hands over before every player's turn, even against the computer, and undoes just one order."""
+    secret_orders: bool = False
+    """Whether players write orders that the other must not see, so that quitting a match is confirmed first."""
+
+
 class Ruleset(ABC):
     """Register a subclass under the entry point `hexfront.rulesets`."""
 
@@ -45,6 +58,8 @@ class Ruleset(ABC):
     """Raised whenever the same scenario, seed and orders would give other events."""
     schema: ClassVar[Schema]
     orders: ClassVar[tuple[type[Order], ...]]
+    event_facts: ClassVar[Mapping[str, type]] = {}
+    """For each of its own kinds of event, the `TypedDict` of its facts. The conformance suite checks them."""
     optional_rules: ClassVar[Mapping[str, str]] = {}
     """The settings that players choose as they start a game, and that `--rule` sets, each with its title."""
     side_options: ClassVar[tuple[str, ...]] = ()
@@ -54,12 +69,7 @@ class Ruleset(ABC):
     """What the tuner may change."""
     compares: ClassVar[str] = ""
     """The list, if any, for whose rows its staff gives kill chances."""
-    moves_stacks: ClassVar[bool] = False
-    """Whether some units of a stack can be selected to move as one."""
-    formal: ClassVar[bool] = False
-    """Whether a match hands over before every player's turn, even against the computer, and undoes just one order."""
-    secret_orders: ClassVar[bool] = False
-    """Whether players write orders that the other must not see, so that quitting a match is confirmed first."""
+    style: ClassVar[PlayStyle] = PlayStyle()
     hex_metres: ClassVar[int] = 250
     """The scale of a new map."""
     turn_name: ClassVar[str] = "Turn"
@@ -90,6 +100,10 @@ class Ruleset(ABC):
     def explain(self, event: Event, scenario: Scenario) -> Facts:
         """The arithmetic behind an event. Its facts may be veiled."""
         return [(titled(key), str(fact)) for key, fact in event.facts.items() if isinstance(fact, int | float)]
+
+    def depict(self, event: Event) -> Depiction:
+        """How an event is acted out on the map. Its facts may be veiled."""
+        return standard_depiction(event)
 
     def newspaper(self, event: Event, scenario: Scenario) -> Newspaper:
         """The page for an event of the kind `news`, if `has_newspaper`."""

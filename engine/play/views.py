@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -116,6 +116,20 @@ class Report:
     lines: tuple[Line, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class MapChanges:
+    """What a game has done to the map."""
+
+    smoke: Sequence[Hex] = ()
+    fires: Sequence[Hex] = ()
+    """The hexes whose smoke comes from something burning."""
+    works: Mapping[Hex, frozenset[str]] = field(default_factory=dict)
+    """All the works of each hex where any may have changed."""
+    bridges: Mapping[tuple[Hex, int], bool] = field(default_factory=dict)
+    """Whether each changed hexside has a whole bridge or a blown one."""
+    mud: bool = False
+
+
 class View(ABC):
     """All that a player, human or computer, may use. It holds good until the next order."""
 
@@ -179,27 +193,15 @@ class View(ABC):
         return ()
 
     def formation_report(self, formation: str) -> Facts:
+        """A few lines on one of the seat's formations, for beside the map."""
         return []
 
     def reports(self) -> list[Report]:
         return []
 
-    def smoke(self) -> list[Hex]:
-        return []
-
-    def fires(self) -> list[Hex]:
-        return []
-
-    def works(self) -> Mapping[Hex, frozenset[str]]:
-        """The works of each hex where the seat knows them to differ from the scenario's map."""
-        return {}
-
-    def bridges(self) -> Mapping[tuple[Hex, int], bool]:
-        """Whether each hexside has a whole bridge or a blown one, where that differs from the scenario's map."""
-        return {}
-
-    def is_muddy(self) -> bool:
-        return False
+    def map_changes(self) -> MapChanges:
+        """How the seat knows the ground to differ from the scenario's map."""
+        return MapChanges()
 
     def hex_report(self, at: Hex) -> Facts | None:
         """None if the staff's account of the terrain says all."""

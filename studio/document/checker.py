@@ -8,7 +8,7 @@ from engine.model.problems import Problem
 from engine.model.scenario import Scenario
 from engine.rules.registry import check
 from studio.render.legibility import font_problems
-from studio.widgets.dialogs import in_background
+from studio.widgets.background import in_background
 
 _PAUSE_MS = 350
 

@@ -22,7 +22,8 @@ from studio.document.document import Document
 from studio.document.file_lock import FileLock, fingerprint
 from studio.document.journal import LostWork
 from studio.importers.choosing import bring_in, patterns
-from studio.widgets.dialogs import Cancelled, ask, file_to_open, file_to_save, preferences, wait_for
+from studio.widgets.background import Cancelled
+from studio.widgets.dialogs import ask, file_to_open, file_to_save, preferences, wait_for
 
 _MOST_RECENT = 10
 

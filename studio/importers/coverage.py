@@ -86,8 +86,8 @@ class Coverage(QWidget):
         self.update()
 
     def _to_screen(self) -> QTransform:
-        (width, height) = self._view.metres
-        (latitude, longitude) = self._view.middle
+        width, height = self._view.metres
+        latitude, longitude = self._view.middle
         across, up = np.multiply(metres_a_degree(latitude), min(self.width() / width, self.height() / height))
         return (
             QTransform.fromTranslate(self.width() / 2, self.height() / 2)

@@ -174,8 +174,8 @@ class EarthDialog(WidgetHolder):
         self.coverage.update()
 
     def _set_box(self, box: Box) -> None:
-        (latitude, longitude) = box.middle
-        (width, height) = box.metres
+        latitude, longitude = box.middle
+        width, height = box.metres
         self.extent.set_value(
             {"latitude": round(latitude, 5), "longitude": round((longitude + 180) % 360 - 180, 5)}
             | {"width": round(width / 1000, 2), "height": round(height / 1000, 2)}

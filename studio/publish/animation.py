@@ -69,8 +69,9 @@ class Film:
         pieces = Pieces(grid, drawing.pieces.side_colours, view.counters(), view.flags())
         seen = (drawing.whole, drawing.zoom)
         drawing.territory.paint(painter, *seen, view.sites())
-        for at in view.smoke():
-            paint_smoke(painter, grid, at, at in view.fires())
+        changes = view.map_changes()
+        for at in changes.smoke:
+            paint_smoke(painter, grid, at, at in changes.fires)
         paint_trails(painter, grid, events)
         pieces.paint_counters(painter, *seen)
         pieces.paint_flags(painter, *seen)

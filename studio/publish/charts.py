@@ -64,8 +64,8 @@ class _Plot:
         context.write(axis, self.area.left(), self.area.bottom() + 31, self.area.width(), _CENTRE)
 
     def point(self, x: float, y: float) -> tuple[float, float]:
-        (left, right) = self._across
-        (low, high) = self._up
+        left, right = self._across
+        low, high = self._up
         area = self.area
         return area.left() + area.width() * (x - left) / (right - left), area.bottom() - area.height() * (y - low) / (
             high - low
@@ -147,8 +147,8 @@ class Histogram(Chart):
         plot = _Plot(context, area, (edges[0], edges[-1]), (0, max(counts.max(), 2) * 1.05), self.axis)
         for (colour, _), tops, feet in zip(self.groups, counts, [counts[0] * 0, *counts], strict=False):
             for edge, top, foot in zip(edges, tops, feet, strict=False):
-                (x, y) = plot.point(edge, top)
-                (right, bottom) = plot.point(edge + step, foot)
+                x, y = plot.point(edge, top)
+                right, bottom = plot.point(edge + step, foot)
                 context.painter.fillRect(QRectF(x + 0.6, y, right - x - 1.2, bottom - y), colour)
 
 

@@ -56,8 +56,8 @@ def _sheet(board: Board, words: Sequence[str]) -> bytes:
     with QPainter(sheet) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, word in enumerate(words):
-            (row, column) = divmod(place, SHEET_COLUMNS)
-            (entry, _, figures) = word.partition(":")
+            row, column = divmod(place, SHEET_COLUMNS)
+            entry, _, figures = word.partition(":")
             painter.resetTransform()
             painter.setClipRect(column * width, row * height, width, height, Qt.ClipOperation.ReplaceClip)
             painter.translate((column + 0.5) * width, (row + 0.5) * height)

@@ -119,7 +119,7 @@ def _cloud(pattern: int, burning: bool) -> QImage:
 
 
 def paint_smoke(painter: QPainter, grid: Grid, at: Hex, burning: bool, growth: float = 1) -> None:
-    (x, y) = plane.centre(grid, at)
+    x, y = plane.centre(grid, at)
     reach = _CLOUD * growth
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(QRectF(x - reach, y - reach, 2 * reach, 2 * reach), _cloud((at.col + 2 * at.row) % 4, burning))

@@ -129,8 +129,8 @@ class Lettering:
         grow = self.enlargement
         width = (_width(text, face) + 8) * grow
         height = (face.size + 3) * grow
-        (x, y) = plane.centre(self._board.grid, label.at)
-        (right, bottom) = plane.extent(self._board.grid)
+        x, y = plane.centre(self._board.grid, label.at)
+        right, bottom = plane.extent(self._board.grid)
         rise = self._rise(label)
         first = -rise - height / 2 + 10 if rise else 0
         offsets = [(0, first), (0, 30 + height / 2), (width / 2 + 34, 0), (-width / 2 - 34, 0)]

@@ -72,7 +72,7 @@ class Pieces:
         When the whole map is small on screen, so that every stack is in view, they are drawn once and kept.
         """
         transform = painter.transform()
-        (width, height) = plane.extent(self.grid)
+        width, height = plane.extent(self.grid)
         scale = transform.m11()
         corner = QPointF(transform.dx(), transform.dy()).toPoint()
         size = max(round(pixels), round(2 * HALF * scale))

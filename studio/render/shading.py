@@ -74,8 +74,8 @@ def paint_figures(
     centres = plane.centres(grid, *np.array(hexes).T)
     size = 21 / min(zoom * 1.4, 1) if bold else 15
     for place in np.flatnonzero(view.grown(40).holds(centres)).tolist():
-        (text, tone) = figures[hexes[place]]
-        (x, y) = centres[place] + (0, 0 if bold else 24)
+        text, tone = figures[hexes[place]]
+        x, y = centres[place] + (0, 0 if bold else 24)
         if zoom < _FIGURES_FROM and not bold:
             painter.fillRect(QRectF(x - 10, y - 20, 20, 20), tint(TONES[tone], 0.8))
             continue

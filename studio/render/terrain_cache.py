@@ -139,8 +139,8 @@ class TerrainCache(QObject):
         reach = math.ceil(margin * self._scale)
         for square in np.unique(squares, axis=0):
             near = centres[(squares == square).all(axis=1)] * self._scale
-            (left, top) = near.min(axis=0).astype(int) - reach
-            (right, bottom) = near.max(axis=0).astype(int) + reach
+            left, top = near.min(axis=0).astype(int) - reach
+            right, bottom = near.max(axis=0).astype(int) + reach
             self._add_repair(QRect(int(left), int(top), int(right - left) + 2, int(bottom - top) + 2))
         self._wet.append(change)
 

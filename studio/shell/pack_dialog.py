@@ -10,7 +10,8 @@ from engine.formats import library, packs
 from engine.formats.library import Installed
 from engine.formats.packs import Pack
 from engine.model.words import counted
-from studio.widgets.dialogs import Cancelled, ask, folder_to_use, reporting, run_dialog, wait_for
+from studio.widgets.background import Cancelled
+from studio.widgets.dialogs import ask, folder_to_use, reporting, run_dialog, wait_for
 from studio.widgets.pack_view import PackView
 from studio.widgets.parts import button, label, row
 

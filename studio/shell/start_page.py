@@ -22,8 +22,8 @@ from studio.render.patch import Style
 from studio.render.thumbnails import thumbnail
 from studio.shell.game_list import GameList
 from studio.shell.pack_dialog import installed_file
+from studio.widgets.background import in_background
 from studio.widgets.commands import Commands
-from studio.widgets.dialogs import in_background
 from studio.widgets.pack_view import caption, picture_of
 from studio.widgets.parts import button, column, configured, label, named, picture_icon, row, tight, tip
 from studio.widgets.theme import icon

@@ -67,7 +67,7 @@ class Camera(QObject):
 
     def zoom_to(self, zoom: float, around: tuple[float, float] | None = None) -> None:
         """Keep one point of the plane where it is on screen."""
-        (x, y) = around or (self.x, self.y)
+        x, y = around or (self.x, self.y)
         ratio = self.zoom / zoom
         self.zoom = zoom
         self.look_at(x + (self.x - x) * ratio, y + (self.y - y) * ratio)

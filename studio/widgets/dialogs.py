@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -12,15 +11,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBo
 
 from engine.disk.folders import user_folder
 from engine.model.limits import BadInput, failure_in_words
+from studio.widgets.background import Cancelled, in_background
 from studio.widgets.parts import label
 
 T = TypeVar("T")
 
 _PATIENCE = 0.08
-
-
-class Cancelled(Exception):
-    """The designer backed out. Nothing needs saying."""
 
 
 def preferences() -> QSettings:
@@ -125,19 +121,6 @@ def _remembered(chosen: str) -> Path:
         raise Cancelled
     preferences().setValue("folder", str(Path(chosen).parent))
     return Path(chosen)
-
-
-def in_background(work: Callable[[], T]) -> "Future[T]":
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as failure:
-            future.set_exception(failure)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 def wait_for(parent: QWidget, doing: str, work: Callable[[Callable[[float], None]], T], cancellable: bool = True) -> T:

@@ -13,8 +13,8 @@ from studio.render.patch import Box
 from studio.render.pieces import Pieces
 from studio.render.terrain_cache import TerrainCache
 from studio.render.thumbnails import MOST_DRAWN, thumbnail
+from studio.widgets.background import in_background
 from studio.widgets.camera import Camera
-from studio.widgets.dialogs import in_background
 
 
 class Minimap(QWidget):

@@ -14,7 +14,8 @@ from engine.model.limits import BadInput
 from engine.templates.tilesets import Tilesets
 from studio.render.patch import Style
 from studio.render.thumbnails import close_up, thumbnail
-from studio.widgets.dialogs import Cancelled, in_background, wait_for
+from studio.widgets.background import Cancelled, in_background
+from studio.widgets.dialogs import wait_for
 from studio.widgets.theme import COLOURS
 
 Progress = Callable[[float], None]

@@ -15,7 +15,8 @@ from engine.model.terrain import works_bit
 from engine.model.triggers import Trigger
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
-from tests.support import disturbances
+from tests.support.disturbances import operational, skirmish, tactical, theater
+from tests.support.disturbances.parley import disturb as disturb_parley
 from tests.support.makers import LAYOUTS, battle, blank
 
 
@@ -115,11 +116,11 @@ def theater_scenario(seed):
 
 
 CASES = {
-    "parley": Case(parley_scenario, disturbances.parley),
-    "tactical": Case(tactical_scenario, disturbances.tactical),
-    "skirmish": Case(skirmish_scenario, disturbances.skirmish),
-    "operational": Case(operational_scenario, disturbances.operational),
-    "theater": Case(theater_scenario, disturbances.theater),
+    "parley": Case(parley_scenario, disturb_parley),
+    "tactical": Case(tactical_scenario, tactical.disturb),
+    "skirmish": Case(skirmish_scenario, skirmish.disturb),
+    "operational": Case(operational_scenario, operational.disturb),
+    "theater": Case(theater_scenario, theater.disturb),
 }
 
 every_ruleset = pytest.mark.parametrize("name", CASES)

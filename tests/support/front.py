@@ -12,7 +12,7 @@ from engine.rules.registry import ruleset_named
 from engine.rules.theater.schema.orders import MISSIONS, Allot, EndTurn, Plot, Sortie, Travel
 from engine.rules.theater.schema.settings import SKIES, TEMPERATURES
 from tests.support.arena import of_kind
-from tests.support.makers import blank
+from tests.support.makers import blank, true_state
 
 RULES = ruleset_named("theater")
 RED, BLUE = "red", "blue"
@@ -119,7 +119,7 @@ class Front:
 
 
 def war(game):
-    return game.view(None).state
+    return true_state(game)
 
 
 def unit(game, id):

@@ -106,3 +106,8 @@ def awkward(ruleset="tactical"):
         records = scenario.table(table)
         records |= {id: one.but(name=name) for (id, one), name in zip(records.items(), AWKWARD_NAMES, strict=False)}
     return scenario
+
+
+def true_state(game):
+    """What only the referee has, for tests that look behind the views."""
+    return game._referee.state

@@ -10,7 +10,7 @@ from engine.model.records import Formation, Marker, Objective, Orders, Unit
 from engine.play.game import Game
 from engine.rules.operational.schema.orders import Act, Attack, EndTurn, Move
 from engine.rules.registry import ruleset_named
-from tests.support.makers import blank
+from tests.support.makers import blank, true_state
 
 RULES = ruleset_named("operational")
 US, UK, DE = "united_states", "britain", "germany"
@@ -129,7 +129,7 @@ class Sector:
 
 
 def battle(game):
-    return game.view(None).state
+    return true_state(game)
 
 
 def unit(game, id):

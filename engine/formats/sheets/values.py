@@ -100,7 +100,7 @@ def uncited(text: str) -> tuple[str, str]:
 def find(records: Iterable[Record], text: str) -> str | None:
     """The id of the record that a cell means."""
     records = list(records)
-    (name, id) = uncited(text)
+    name, id = uncited(text)
     found = [record for record in records if record.id == text] or [record for record in records if record.id == id]
     found = found or [record for record in records if folded(name) in (folded(record.title), folded(record.id))]
     return found[0].id if found and text else None

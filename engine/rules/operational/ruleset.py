@@ -14,7 +14,7 @@ from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
-from engine.play.ruleset import Level, Ruleset
+from engine.play.ruleset import Level, PlayStyle, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.operational.ai.player import choose_order
 from engine.rules.operational.ai.skills import SKILLS
@@ -52,7 +52,7 @@ class Operational(Ruleset):
     orders = ORDERS
     levers = LEVERS
     overlays = OVERLAYS
-    moves_stacks = formal = True
+    style = PlayStyle(moves_stacks=True, formal=True)
     hex_metres = 4000
     usual_size = 40, 30
     usual_budget = 600

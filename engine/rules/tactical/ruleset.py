@@ -6,6 +6,7 @@ from engine.model.fields import Data, read_or_default
 from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import half_up
+from engine.play.depiction import Depiction
 from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
@@ -22,6 +23,7 @@ from engine.rules.tactical.schema.ratings import EquipmentFigures
 from engine.rules.tactical.schema.record_fields import MOST_PIECES, SCHEMA, Establishment, Ratings
 from engine.rules.tactical.schema.settings import Settings
 from engine.rules.tactical.state.game_state import TacticalState
+from engine.rules.tactical.view.depiction import depict
 from engine.rules.tactical.view.explanations import explain
 from engine.rules.tactical.view.narration import narrate
 from engine.rules.tactical.view.view import TacticalView
@@ -57,6 +59,9 @@ class Tactical(Ruleset):
 
     def explain(self, event: Event, scenario: Scenario) -> Facts:
         return explain(event, scenario)
+
+    def depict(self, event: Event) -> Depiction:
+        return depict(event)
 
     def staff(self, scenario: Scenario) -> TacticalStaff:
         return TacticalStaff(scenario)

@@ -13,7 +13,7 @@ from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
-from engine.play.ruleset import Level, Ruleset
+from engine.play.ruleset import Level, PlayStyle, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.theater.ai.player import choose_order
 from engine.rules.theater.ai.skills import SKILLS
@@ -49,7 +49,7 @@ class Theater(Ruleset):
     orders = ORDERS
     levers = LEVERS
     overlays = OVERLAYS
-    secret_orders = True
+    style = PlayStyle(secret_orders=True)
     hex_metres = 25_000
     usual_size = 36, 28
     usual_budget = 4000

@@ -42,7 +42,7 @@ class Booklet:
     def _paint(self, painter: QPainter, number: int, dots_a_mm: float) -> None:
         page = self.pages[number]
         scenario = self._scenario
-        (width, height) = page.size
+        width, height = page.size
         credit = scenario.board.survey.credit
         painter.save()
         painter.setRenderHints(SMOOTH)

@@ -103,7 +103,7 @@ class MapSheets:
 
     def _paint(self, column: int, row: int, painter: QPainter) -> None:
         window = self.tiling.window(column, row)
-        (across, down) = self._scale
+        across, down = self._scale
         shown = QRectF(MARGIN, MARGIN, window.width(), window.height())
         view = Box(window.left() / across, window.top() / down, window.right() / across, window.bottom() / down)
         sharpness = min(min(painter.transform().m11(), _DOTS_A_MM) * down, _MOST_SHARPNESS)
@@ -148,7 +148,7 @@ class MapSheets:
     def _paint_marks(self, painter: QPainter, shown: QRectF, column: int, row: int) -> None:
         """Crop marks at the corners, and red ones where the next sheet's cut edge goes."""
         tiling = self.tiling
-        (left, top, right, bottom) = (shown.left(), shown.top(), shown.right(), shown.bottom())
+        left, top, right, bottom = (shown.left(), shown.top(), shown.right(), shown.bottom())
         uprights = {left: INK, right: INK}
         levels = {top: INK, bottom: INK}
         uprights |= {right - tiling.overlap: "#d0281c"} if column < tiling.columns - 1 else {}

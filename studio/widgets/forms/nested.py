@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QS
 
 from engine.model.fields import Data, Spec
 from engine.model.words import titled
-from studio.widgets.dialogs import Cancelled
+from studio.widgets.background import Cancelled
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Context, Editor
 from studio.widgets.forms.sheet import SheetEditor

@@ -13,7 +13,7 @@ from engine.grid.hexes import Hex
 from engine.model.fields import Spec, is_hex
 from engine.model.scenario import Scenario
 from engine.model.words import titled
-from studio.widgets.dialogs import Cancelled
+from studio.widgets.background import Cancelled
 from studio.widgets.forms.base import Context, Editor
 from studio.widgets.parts import button, configured, icon_button, literal
 

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 
 from engine.model.fields import Sheet, Spec
 from engine.model.words import titled
-from studio.widgets.dialogs import Cancelled, framed, run_dialog
+from studio.widgets.background import Cancelled
+from studio.widgets.dialogs import framed, run_dialog
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Editor
 from studio.widgets.parts import button, column, configured, icon_button, label, named, row, tip

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from engine.balance.study import Progress
 from engine.balance.tally import Tally
 from engine.balance.worker_pools import ProcessPool, WorkerPool
-from studio.widgets.dialogs import Cancelled, in_background
+from studio.widgets.background import Cancelled, in_background
 
 T = TypeVar("T")
 

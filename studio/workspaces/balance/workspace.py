@@ -27,8 +27,9 @@ from studio.document.document import MAP_PARTS, Document
 from studio.document.file_actions import FileActions
 from studio.publish import balance_figures
 from studio.publish.balance_figures import Row
+from studio.widgets.background import Cancelled
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import Cancelled, file_to_open, file_to_save, reporting, wait_for
+from studio.widgets.dialogs import file_to_open, file_to_save, reporting, wait_for
 from studio.widgets.parts import column, label, scrolling
 from studio.workspaces.balance.controls import Controls
 from studio.workspaces.balance.heat_page import HeatPage

@@ -16,7 +16,7 @@ from studio.render.ink import tint
 from studio.render.patch import Box
 from studio.render.quick_marks import paint_region
 from studio.render.shading import paint_figures, paint_key, paint_shading
-from studio.widgets.dialogs import in_background
+from studio.widgets.background import in_background
 from studio.workspaces.deploy.selection import Selection
 
 OVERLAYS = {

@@ -173,7 +173,7 @@ class UnitTool(DeployTool):
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
         if not (pointer and self._proposes(pointer) and self._subjects()):
             return super().paint(painter, view, pointer)
-        (units, refusal) = self._plan(pointer.at, _MOST_PREVIEWED)
+        units, refusal = self._plan(pointer.at, _MOST_PREVIEWED)
         document = self.document
         places = [unit.at for unit in units if unit.at]
         side_colours = document.pieces.side_colours
@@ -182,7 +182,7 @@ class UnitTool(DeployTool):
         painter.setOpacity(0.75)
         for unit, at in zip(units, places, strict=True):
             side = side_colours.of(document.scenario.country_of(unit))
-            (x, y) = plane.centre(self.grid, at)
+            x, y = plane.centre(self.grid, at)
             painter.drawImage(
                 round(x) - 28,
                 round(y) - 28,

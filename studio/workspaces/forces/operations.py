@@ -76,8 +76,8 @@ class Operations:
 
     def add_template(self, choice: Choice, onto: Ref | None = None) -> None:
         """A formation that is dropped on another goes inside it. Otherwise it goes beside one that has units."""
-        (key, kind, name) = choice
-        (country, formation) = self._place(onto)
+        key, kind, name = choice
+        country, formation = self._place(onto)
         muster = self._muster()
         catalogue = self._document.ruleset.catalogue
         nation = catalogue.nations[key]
@@ -98,7 +98,7 @@ class Operations:
         self._select([("formations", formation.id)])
 
     def add_formation(self) -> None:
-        (country, parent) = self._place()
+        country, parent = self._place()
         muster = self._muster()
         nation = self._document.ruleset.catalogue.nations.get(country.nation)
         formation = muster.named_after_units(country.id, nation, parent.id if parent else None)
@@ -106,7 +106,7 @@ class Operations:
         self._select([("formations", formation.id)])
 
     def add_blank_unit(self) -> None:
-        (country, formation) = self._place()
+        country, formation = self._place()
         ruleset = self._document.ruleset
         muster = Muster(self._scenario, ruleset.schema, ruleset.catalogue)
         unit = muster.unit(formation or muster.named_after_units(country.id, None), UnitTemplate(name="Unit"))
@@ -115,7 +115,7 @@ class Operations:
 
     def delete(self) -> None:
         going = self.detachment()
-        (country, formation) = self.target()
+        country, formation = self.target()
         self._document.do(
             "Delete forces",
             disband(self._scenario, [one.id for one in going.heads()], [unit.id for unit in going.units]),

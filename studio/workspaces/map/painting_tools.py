@@ -154,7 +154,7 @@ class Brush(PaintTool):
 
     def _explain_bridge(self, pointer: Pointer) -> None:
         entry = self.box.tile.entry
-        (at, direction) = nearest_hexside(self.grid, pointer.x, pointer.y)
+        at, direction = nearest_hexside(self.grid, pointer.x, pointer.y)
         missed = at in self.grid and direction not in self.document.board.directions(entry, at)
         if entry in BRIDGES and missed and not self._erasing:
             self.document.said.emit("A bridge goes on a hexside that has a river. Over a water hex, lay a road.")

@@ -38,7 +38,7 @@ class Ghost:
         if len(clip.q) <= _MOST_PICTURED and max(np.ptp(clip.q), np.ptp(clip.r)) < 40:
             self._board, self._handle = clip.as_map(box.document.board.grid)
             zoom = 0.7 if len(clip.q) < 120 else 0.4
-            (width, height) = plane.extent(self._board.grid)
+            width, height = plane.extent(self._board.grid)
             style = replace(box.document.terrain_cache.style, numbers=False, hidden=frozenset())
             self._image = Drawing(
                 self._board, style, QRect(0, 0, math.ceil(width * zoom), math.ceil(height * zoom)), zoom

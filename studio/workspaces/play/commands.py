@@ -199,7 +199,7 @@ def game_commands(play: "PlayWorkspace") -> list[Command]:
             whole_stack,
             "A",
             menu="Tools/1",
-            enabled=lambda: own_unit() and table.game and table.game.ruleset.moves_stacks,
+            enabled=lambda: own_unit() and table.game and table.game.ruleset.style.moves_stacks,
         ),
         Command(
             "game_reports",

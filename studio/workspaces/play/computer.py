@@ -10,7 +10,7 @@ from engine.play.game import Game
 from engine.play.orders import Order
 from engine.play.ruleset import Level
 from studio.render.worker_process import HelperFailed, WorkerProcess
-from studio.widgets.dialogs import in_background
+from studio.widgets.background import in_background
 from studio.workspaces.play.ai_process import Briefing, think
 
 

@@ -125,7 +125,7 @@ class Decisions(QWidget):
 
     def _choose(self, option: Option) -> None:
         game = self._table.game
-        (given, fields) = self._open_fields(option)
+        given, fields = self._open_fields(option)
         with reporting(self):
             if game and fields:
                 spec = replace(describe(option.form), fields=tuple(fields))

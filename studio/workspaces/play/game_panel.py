@@ -93,7 +93,7 @@ class GamePanel(QWidget):
             game.decision.formation if game and game.decision and game.decision.seat == table.viewing_seat else None
         )
         facts = view.formation_report(active or formation or "") if view else []
-        self.formation.show_facts([fact for fact in facts if fact[0] not in ("Place", "Value")])
+        self.formation.show_facts(facts)
         self.formation_name.setText(game.scenario.formations[active or formation or ""].title if game and facts else "")
         self._formation.setVisible(bool(facts))
         self._next_formation.setVisible(bool(table.human_to_act))

@@ -96,7 +96,7 @@ class GameSaver(QObject):
                 self._sent_moment = self._moment()
                 with reporting(self._parent):
                     self._send()
-        deciding = game.decision.seat if game.decision and game.ruleset.formal else None
+        deciding = game.decision.seat if game.decision and game.ruleset.style.formal else None
         moment = len(game.checkpoints), game.decision is None, deciding, self._sent_moment
         if moment != self._saved_moment:
             self._saved_moment = moment

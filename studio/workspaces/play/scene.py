@@ -92,7 +92,7 @@ class Scene:
         hidden = frozenset(
             layer for switch, layer in (("names", "labels"), ("villages", "villages")) if switch not in self.switches
         )
-        tileset = muddied(theirs.tileset) if view and view.is_muddy() else theirs.tileset
+        tileset = muddied(theirs.tileset) if view and view.map_changes().mud else theirs.tileset
         style = replace(own, tileset=tileset, grid=theirs.grid, numbers=theirs.numbers, heights=False, hidden=hidden)
         if style != own and (view or not self._table.game):
             self.terrain_cache.restyle(style)
@@ -121,7 +121,7 @@ class Scene:
         assert self._table.game is not None
         board = self._table.game.scenario.board
         drawn = self.terrain_cache.board
-        if (bridges := view.bridges()) == self._bridges or board.grid != drawn.grid:
+        if (bridges := view.map_changes().bridges) == self._bridges or board.grid != drawn.grid:
             return
         touched = board.grid.cells(
             one for at, side in (*bridges, *self._bridges) for one in (at, board.grid.neighbour(at, side))
@@ -152,10 +152,11 @@ class Scene:
         self.pieces = Pieces(board.grid, self._side_colours, counters, view.flags())
         self.fog = None if (seen := view.in_sight()) is None else ~seen
         to_come = {Hex(*beat.event.facts["at"]) for beat in animation.beats if beat.event.kind == "smoke"}
-        self.smoke = {at: at in view.fires() for at in view.smoke() if at not in to_come}
+        changes = view.map_changes()
+        self.smoke = {at: at in changes.fires for at in changes.smoke if at not in to_come}
         works = board.flat("works").copy()
         drawn = self.terrain_cache.board.flat("works")
-        for at, entries in view.works().items():
+        for at, entries in changes.works.items():
             works[board.grid.cell(at)] = sum(map(works_bit, entries))
         if len(works) == len(drawn) and len(changed := np.flatnonzero(works != drawn)):
             drawn[changed] = works[changed]
@@ -238,7 +239,7 @@ class Scene:
             image = counter_image(
                 mover.face, self._side_colours.counter(mover), self._side_colours.band_of(mover), scale
             )
-            (x, y) = point_along(grid, event.facts["path"], progress)
+            x, y = point_along(grid, event.facts["path"], progress)
             size = image.width() / scale
             painter.drawImage(QRectF(x - size / 2, y - size / 2, size, size), image)
         if event.kind == "smoke" and event.facts.get("laid", True):

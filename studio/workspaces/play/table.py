@@ -99,7 +99,7 @@ class Table(QObject):
     @property
     def _announces(self) -> bool:
         """Whether a lone human is told of each turn before it begins."""
-        formal = self.game is not None and self.game.ruleset.formal and not self.is_test
+        formal = self.game is not None and self.game.ruleset.style.formal and not self.is_test
         return formal and len(self.humans) == 1 and not self.animation.beats
 
     @property
@@ -291,7 +291,7 @@ class Table(QObject):
         )
         go = game.decision, len(game.checkpoints)
         events = [event for order in orders for event in game.apply(order)]
-        earlier = self._undoable if self.is_test or not game.ruleset.formal else []
+        earlier = self._undoable if self.is_test or not game.ruleset.style.formal else []
         self._undoable = [*earlier, mark] if go == (game.decision, len(game.checkpoints)) else []
         self.paused = False
         self._rethink(quietly=True)
@@ -383,7 +383,7 @@ class Table(QObject):
         if (
             self._lingering
             or self.unread
-            or (game and game.ruleset.formal and self.animation.beats and not self.paused)
+            or (game and game.ruleset.style.formal and self.animation.beats and not self.paused)
         ):
             self._lingering = False
             self.animation.finish()

@@ -126,7 +126,7 @@ class UnitPanel(QWidget):
         others = [one.id for one in reversed(stack) if one.id != self._ordering.unit and one.id in scenario.units]
         names = {one.id: one.alias or scenario.units[one.id].title for one in stack if one.id in others}
         joinable = bool(
-            game and game.ruleset.moves_stacks and self._table.human_to_act and counter and counter.formation
+            game and game.ruleset.style.moves_stacks and self._table.human_to_act and counter and counter.formation
         )
         if self._others_shown != (shown := [names, joinable, self._scene.company]):
             self._others_shown = shown

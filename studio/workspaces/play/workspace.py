@@ -343,7 +343,7 @@ class PlayWorkspace(MapView):
 
     def confirm_leaving(self) -> None:
         game = self.table.game
-        if game and game.decision and game.ruleset.secret_orders and not self.table.is_test:
+        if game and game.decision and game.ruleset.style.secret_orders and not self.table.is_test:
             saving = "will be saved as it stands" if self.table.sitting.autosave else "will be lost unless you save it"
             ask(self, "Quit?", f"A match is under way. It {saving}.", "Quit")
 

@@ -13,8 +13,9 @@ from engine.model.problems import Problem
 from studio.document.document import MAP_PARTS, Document
 from studio.document.file_actions import FileActions
 from studio.publish.packing import omissions
+from studio.widgets.background import Cancelled, in_background
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import Cancelled, file_to_save, in_background, wait_for
+from studio.widgets.dialogs import file_to_save, wait_for
 from studio.widgets.pack_view import PackView
 from studio.widgets.parts import button, column, configured, icon_button, label, row, scrolling, tight
 from studio.widgets.preview import Magnifiable

@@ -11,6 +11,7 @@ import pytest
 from engine.formats import files
 from engine.model.limits import BadInput
 from engine.model.problems import errors
+from engine.play.event_facts import facts_fault
 from engine.play.game import Game
 from engine.play.orders import IllegalOrder
 from engine.play.ruleset import LEVELS
@@ -41,6 +42,7 @@ def test_computer_play_always_ends_in_an_outcome_that_can_be_told(name, level, s
     assert game.outcome.scores.keys() == game.outcome.losses.keys() == game.scenario.sides.keys()
     for event in game.events:
         assert json.loads(json.dumps(event.facts)) == event.facts
+        assert facts_fault(game.ruleset, event) is None
         for told in filter(None, (event.seen_by(seat) for seat in (None, *game.scenario.seats))):
             assert game.ruleset.narrate(told, game.scenario)
             assert all(heading and text for heading, text in game.ruleset.explain(told, game.scenario))

@@ -5,23 +5,14 @@ import random
 import pytest
 
 import engine
-from engine.grid.hexes import Hex
 from engine.play.game import Game
 from engine.play.ruleset import LEVELS
 from engine.play.undo import undo_refusal
-from engine.rules.operational.schema.orders import Attack
-from engine.rules.operational.schema.orders import Move as March
 from engine.rules.registry import ruleset_named
-from engine.rules.tactical.schema.orders import Move
-from engine.rules.theater.ai.assessment import Assessment
-from engine.rules.theater.ai.skills import SKILLS
-from tests.support import front, sector
-from tests.support.arena import Arena, next_turn
+from tests.support.arena import Arena
 from tests.support.cases import CASES, any_order, every_ruleset, positions, start
-from tests.support.disturbances import redesign
-from tests.support.front import BLUE, RED, Front, part, plotting
+from tests.support.disturbances.shared import redesign
 from tests.support.makers import battle
-from tests.support.sector import DE, GUNS, TARGET, US, Sector, steps
 
 fault = pytest.mark.fault
 
@@ -34,7 +25,7 @@ def all_that_is_shown(game, seat, seed):
     """By what it is, so that a failure names the leak."""
     view, dice, scenario = game.view(seat), random.Random(seed), game.scenario
     units, grid, counters = list(scenario.units), scenario.board.grid, view.counters()
-    whole_game = "counters flags stakes situation reports smoke fires sites works bridges standings is_muddy"
+    whole_game = "counters flags stakes situation reports map_changes sites standings"
     shown = {name: getattr(view, name)() for name in whole_game.split()}
     shown |= {"turn": view.turn, "scores": view.scores, "in sight": listed(view.in_sight())}
     shown |= {("formation", id): view.formation_report(id) for id in scenario.formations}
@@ -99,87 +90,6 @@ def test_an_order_that_a_match_lets_a_player_undo_has_told_him_nothing(name, see
             other_events = other.apply(order)
             assert seen_by(seat, events) == seen_by(seat, other_events), order
             assert game.view(seat).counters() == other.view(seat).counters(), order
-
-
-@fault("K8")
-def test_a_match_allows_no_undo_of_a_move_that_shows_empty_ground():
-    (arena := Arena()).across("woods", 5)
-    scout, idler = arena.add("blue", 4), arena.add("blue", 1)
-    game = arena.start()
-    game.apply(Move(unit=idler, to=Hex(2, 0)))
-    assert undo_refusal(game, 0, strict=True) is None
-    game.apply(Move(unit=scout, to=Hex(2, 5)))
-    assert "sighting" in undo_refusal(game, 1, strict=True)
-    assert undo_refusal(game, 1, strict=False) is None
-
-
-@fault("K8")
-def test_a_match_allows_no_undo_of_a_march_that_looks_into_hidden_ground():
-    (ground := Sector()).side("axis", hidden=True)
-    unit, _ = ground.add(US, 5), ground.add(DE, 25)
-    game = ground.start()
-    game.apply(March(unit=unit, to=sector.at(7)))
-    assert undo_refusal(game, 0, strict=True) is None
-    game.apply(March(unit=unit, to=sector.at(11)))
-    assert "sighting" in undo_refusal(game, 1, strict=True)
-
-
-@fault("K9")
-def test_kills_that_a_side_did_not_see_are_not_in_its_score_until_the_game_is_over():
-    (arena := Arena()).air("blue"), arena.across("woods", 5)
-    arena.scenario.about = arena.scenario.about.but(turns=4)
-    arena.add("blue", 1), [arena.add("red", 20, pieces=20, col=col) for col in range(4)]
-    game = next(game for game in map(next_turn, arena.trials()) if game.view(None).scores["blue"])
-    assert (game.view("blue").scores["blue"], game.view("red").scores) == (0, game.view(None).scores)
-    game.auto_play({"blue": "weak", "red": "weak"})
-    assert game.view("blue").scores == game.outcome.scores
-
-
-@fault("K10")
-@pytest.mark.parametrize("limited", [True, False])
-def test_a_theater_combat_tells_each_side_only_its_own_figures(limited):
-    line = Front(bloody=True, limited_intelligence=limited)
-    attacker, _ = line.add(RED, 12, part(plain=310, gun=17)), line.add(BLUE, 13, part(plain=190, gun=23))
-    combat = next(one for one in front.turn(line.start(), [plotting(attacker, 13)]) if one.kind == "combat")
-    for own, seat in enumerate((RED, BLUE)):
-        told = dict(front.RULES.explain(combat.seen_by(seat), line.scenario))
-        for heading, key in ("Lethality", "lethality"), ("Artillery", "artillery"), ("Items lost", "items"):
-            figures = [one.split(" ", 1)[1] for one in told[heading].split(", ")]
-            assert figures[own] == f"{combat.facts[key][own]:g}"
-            assert figures[1 - own] == ("not known" if limited else f"{combat.facts[key][1 - own]:g}")
-
-
-@fault("K11")
-def test_the_theater_computer_judges_an_enemy_by_his_looks():
-    def reckoned(items):
-        line = Front()
-        line.add(RED, 12), line.add(BLUE, 13, part(plain=items))
-        return Assessment(front.war(line.start()), SKILLS["strong"]).enemies
-
-    assert reckoned(10) == reckoned(1000) != {}
-
-
-def attack_with_help(helper=None):
-    """On a unit of a hidden division, which may have a gun or a division-mate out of sight."""
-    (ground := Sector().always("-")).side("axis", hidden=True)
-    ground.formation(DE, integrity=50, radius=4)
-    attacker = ground.add(US, 12, **steps(3, attack=24))
-    ground.add(DE, 13, **steps(3))
-    ground.add(DE, 16 if helper == "mate" else 25)
-    ground.add(DE, 16 if helper == "gun" else 24, "guns", **GUNS, guns={"defence": 3, "range": 3})
-    game = ground.start()
-    view = game.view("allies")
-    shown = [view.previews(attacker, TARGET), view.engagement(TARGET, US, frozenset([attacker])), view.advice(US)]
-    shown += [game.refusal(Attack(at=TARGET, units=(attacker,))), game.computer_order("strong")]
-    return shown, sector.attack(game, attacker)
-
-
-@fault("K12")
-@pytest.mark.parametrize("helper", ["gun", "mate"])
-def test_hidden_help_tells_in_an_operational_combat_but_not_before_it(helper):
-    (shown, combat), (shown_with_help, harder) = attack_with_help(), attack_with_help(helper)
-    assert shown == shown_with_help
-    assert harder["column"] < combat["column"]
 
 
 def test_a_trigger_is_named_only_to_those_who_learn_all_that_it_does():

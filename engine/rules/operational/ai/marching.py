@@ -64,7 +64,7 @@ class MovePlanner:
 
     def _stand(self, regiment: Regiment, cell: int, sign: int) -> None:
         if regiment.fights:
-            (cells, gaps) = self._state.terrain.within(cell, 2)
+            cells, gaps = self._state.terrain.within(cell, 2)
             defence = sign * regiment.defence
             self._faced[cells] += _FACING[gaps] * defence
             self._held[cell] += defence

@@ -118,7 +118,7 @@ def _fight(state: OperationalState, cell: int, attackers: list[Regiment], final:
 
 
 def attack(state: OperationalState, cell: int, units: Sequence[Regiment], support: Collection[str]) -> Iterator[Event]:
-    (attackers, guns) = odds.split(units)
+    attackers, guns = odds.split(units)
     stack = list(state.stacks.get(cell, ()))
     final = odds.as_it_stands(state, cell, units, support, as_known=False)
     holders = victory.holders(state)

@@ -125,7 +125,7 @@ def claim(state: OperationalState, side: int, cells: Sequence[int]) -> None:
 def move(state: OperationalState, party: Sequence[Regiment], goal: int) -> Iterator[Event]:
     """If the move would be refused, nothing happens."""
     side = party[0].side
-    (planned, _, _, fault) = plan(state, party, goal)
+    planned, _, _, fault = plan(state, party, goal)
     if fault == "overstacked" or not planned[1:]:
         return
     seen = exposure.exposed(state, side) if state.armies[1 - side].hidden else None

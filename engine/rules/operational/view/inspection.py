@@ -92,7 +92,7 @@ def hex_report(intel: Intelligence, cell: int) -> Facts:
     state = intel.state
     side = intel.side
     owner = int(state.owners[cell])
-    (penalties, known) = overlays.shown_penalties(intel)
+    penalties, known = overlays.shown_penalties(intel)
     causes = ["enemy hex"] * (owner == 1 - side) + ["zone of control"] * bool(
         entry_penalties.zones(state, side, not intel.umpire)[0][cell]
     )

@@ -10,7 +10,7 @@ from engine.grid.hexes import Hex, Ints
 from engine.model.terrain import works_bit
 from engine.play.aids import Advice, Asset, Engagement
 from engine.play.overlays import Shading, Site
-from engine.play.views import Counter, CounterFace, Facts, Flag, Preview, Report, View
+from engine.play.views import Counter, CounterFace, Facts, Flag, MapChanges, Preview, Report, View
 from engine.rules.operational.mechanics import exposure, movement, victory
 from engine.rules.operational.mechanics.knowledge import Intelligence
 from engine.rules.operational.state.game_state import OperationalState
@@ -75,7 +75,10 @@ class OperationalView(View):
     def sites(self) -> list[Site]:
         return overlays.sources(self.state) + overlays.interdiction(self.state)
 
-    def works(self) -> Mapping[Hex, frozenset[str]]:
+    def map_changes(self) -> MapChanges:
+        return MapChanges(works=self._works(), bridges=self._bridges(), mud=self.state.now.mud)
+
+    def _works(self) -> Mapping[Hex, frozenset[str]]:
         """Painted mines and forts go from the map when they are cleared."""
         state = self.state
         board = self.state.scenario.board
@@ -88,15 +91,12 @@ class OperationalView(View):
             for cell in cells
         }
 
-    def bridges(self) -> Mapping[tuple[Hex, int], bool]:
+    def _bridges(self) -> Mapping[tuple[Hex, int], bool]:
         state = self.state
         return {
             (state.grid.hex(one), state.terrain.around(one).index(other)): whole
             for (one, other), whole in state.bridges.items()
         }
-
-    def is_muddy(self) -> bool:
-        return self.state.now.mud
 
     def scouted(self) -> Ints | None:
         state = self.state

@@ -108,8 +108,8 @@ class Driver:
         state = self._state
         skill = self._skill
         kind = self._state.types[vehicle.type]
-        (q, r) = state.grid.axial(*state.grid.split(cells))
-        (target_q, target_r) = self._target_places
+        q, r = state.grid.axial(*state.grid.split(cells))
+        target_q, target_r = self._target_places
         gaps = axial_length(q[:, None] - target_q, r[:, None] - target_r)
         near = [self._appraisal.targets[place] for place in np.flatnonzero(gaps.min(axis=0) <= kind.range)]
         marches, purpose = self._marches(vehicle, cells)

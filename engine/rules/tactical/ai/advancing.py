@@ -62,7 +62,7 @@ class _Choice:
         troop = self._unit.unit
         view = self._unit.view
         skill = self._unit.skill
-        (to_go, progress) = self._reach.march(unit.task.goal, unit.task.slack)
+        to_go, progress = self._reach.march(unit.task.goal, unit.task.slack)
         pace = max(troop.mover.speed, OPEN_HEX)
         spare = view.last_turn - view.turn - to_go / pace
         urgency = skill.haste + (skill.deadline * min(1 - spare / skill.spare, 1) if spare < skill.spare else 0)

@@ -28,7 +28,7 @@ def direct_air(view: TacticalView, decision: Decision) -> Order:
 def _wanted(view: TacticalView, unit: TacticalUnit, skill: Skill) -> Write | None:
     """The written order that would suit a unit's task, unless the one that it has will do."""
     field = view.field
-    (commander, leg) = view.commander(unit)
+    commander, leg = view.commander(unit)
     threatened = any(gap <= skill.vigilance for gap in field.lines.distances(unit.cell, view.contacts).values())
     duty = task(view, unit, threatened, turn=999)
     goals = view.waypoints(commander)[leg:] if commander else []

@@ -99,7 +99,7 @@ def _flak(state: TacticalState, gunner: TacticalUnit, run: list[int]) -> tuple[i
 
 def fly(state: TacticalState, aimed: int | None = None) -> Iterator[Event]:
     """Fly the next sortie. Poor light and weather weaken it, and may hide every target from it."""
-    (country, aircraft) = state.sorties.pop(0)
+    country, aircraft = state.sorties.pop(0)
     field = state.field
     rules = state.settings.air
     dice = state.dice

@@ -60,7 +60,7 @@ def line_up(state: TacticalState) -> Iterator[Event]:
 
 def roll_call(state: TacticalState) -> RollCall:
     """It is kept for as long as it holds."""
-    (seat, formation) = state.waiting[0]
+    seat, formation = state.waiting[0]
     seat_of = state.seat_of
     reorganising = state.reorganising
     forces = state.forces[state.seat_sides[seat]]

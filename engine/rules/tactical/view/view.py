@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.model.records import Formation
-from engine.play.views import Counter, Facts, Flag, Preview, Report, View
+from engine.play.views import Counter, Facts, Flag, MapChanges, Preview, Report, View
 from engine.rules.tactical.mechanics import command, written_orders
 from engine.rules.tactical.mechanics.planning import Planner
 from engine.rules.tactical.state.game_state import TacticalState
@@ -238,14 +238,13 @@ class TacticalView(View):
         closeness[[cell for cell in beside if self.field.footing(cell).conceals]] += 1
         return closeness
 
-    def smoke(self) -> list[Hex]:
-        return [self.field.grid.hex(cell) for cell in sorted(self.field.smoke)]
-
-    def fires(self) -> list[Hex]:
-        return [self.field.grid.hex(cell) for cell in sorted(self._state.fires)]
-
-    def works(self) -> Mapping[Hex, frozenset[str]]:
-        return {self.field.grid.hex(cell): there for cell, there in self.field.works.items()}
+    def map_changes(self) -> MapChanges:
+        hex_of = self.field.grid.hex
+        return MapChanges(
+            smoke=[hex_of(cell) for cell in sorted(self.field.smoke)],
+            fires=[hex_of(cell) for cell in sorted(self._state.fires)],
+            works={hex_of(cell): works for cell, works in self.field.works.items()},
+        )
 
     def situation(self) -> Facts:
         return reports.situation(self._state, self)
@@ -255,7 +254,8 @@ class TacticalView(View):
         return reports.unit_report(self._state, self, troop) if troop else []
 
     def formation_report(self, formation: str) -> Facts:
-        return reports.formation_report(self._state, self, formation)
+        whole = reports.formation_report(self._state, self, formation)
+        return [(heading, text) for heading, text in whole if heading not in ("Place", "Value")]
 
     def reports(self) -> list[Report]:
         return reports.all_reports(self._state, self)

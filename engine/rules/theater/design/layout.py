@@ -69,7 +69,7 @@ def _sites(scenario: Scenario, front: Front, side: int) -> Iterator[tuple[str, H
     ground = front.grounds[side]
     breadth = front.field.breadth
     depths = front.depths(side)
-    (low, high) = np.percentile(breadth[ground], (5, 95))
+    low, high = np.percentile(breadth[ground], (5, 95))
     behind = depths[ground].max() - depths
     places = [(SOURCE, share, -depths + 3.0 * terrain.road) for share in (0.1, 0.5, 0.9)]
     places += [
@@ -164,7 +164,7 @@ def _line_up(
     for unit in (one for one in scenario.units.values() if one.formation in members and not staff.waits_off_map(one)):
         members[unit.formation].append(unit)
     manned = dice.sample([id for id, units in members.items() if units], sum(map(bool, members.values())))
-    (low, high) = np.percentile(front.field.breadth[ground], (8, 92))
+    low, high = np.percentile(front.field.breadth[ground], (8, 92))
     total = sum(map(len, members.values()))
     placed = 0
     depths = front.depths(side)

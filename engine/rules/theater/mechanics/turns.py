@@ -40,7 +40,7 @@ def begin(state: TheaterState) -> Iterator[Event]:
 def _open_turn(state: TheaterState) -> Iterator[Event]:
     now = state.now
     now.side = int(state.settings.second_side_first)
-    (day, pm) = state.time(state.turn)
+    day, pm = state.time(state.turn)
     yield state.public("turn", {"day": day, "pm": pm, "weather": now.weather[0]})
     yield from TheaterTriggerHost(state).fire()
 

@@ -72,7 +72,7 @@ def test_each_movement_type_has_its_costs_for_each_ground(entry, ground, costs):
     units = [sector.add(US, 5, movement=going) for going in goings]
     game = sector.start()
     assert [march(game, id, 6) if at(6) in own_view(game).reach(id) else None for id in units] == costs
-    assert own_view(game).is_muddy() == (ground == "bad")
+    assert own_view(game).map_changes().mud == (ground == "bad")
 
 
 @rule("OPR-25")

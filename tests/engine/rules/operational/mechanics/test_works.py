@@ -52,7 +52,7 @@ def test_a_bridge_is_blown_on_the_units_number_and_the_action_goes_either_way(da
     for game in sector.trials(60):
         (facts,) = of_kind(game.apply(Bridge(unit=id, direction=3, work="blow")), "bridge")
         assert (facts["done"], unit(game, id).action) == (facts["rolls"][0] > 6 - 6 * share, False)
-        outcomes.append(own_view(game).bridges() == {(at(8), 3): False})
+        outcomes.append(own_view(game).map_changes().bridges == {(at(8), 3): False})
     assert sum(outcomes) / 60 == about(share, 60)
 
 

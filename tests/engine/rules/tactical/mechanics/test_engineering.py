@@ -16,7 +16,7 @@ def test_mines_take_a_third_of_what_enters_and_each_loss_may_use_them_up():
     arena.add("blue", 0)
     for game in arena.trials(1500):
         kills = of_kind(game.apply(order), "mines")[0]["kills"]
-        results.append((kills, game.view("blue").works()))
+        results.append((kills, game.view("blue").map_changes().works))
         assert where(game, order.unit) == ((2, 4) if not kills else (2, 3) if kills < 3 else None)
     assert sum(kills for kills, _ in results) / 1500 == pytest.approx(0.99, abs=0.07)
     assert is_likely((not kills for kills, _ in results), 0.300763)
@@ -63,7 +63,7 @@ def test_troops_on_foot_clear_the_obstacles_in_their_hex(works, unit, chance):
     arena, _ = crowd(**unit)
     for row in range(10):
         arena.across(works, row)
-    cleared = [game.view("blue").works() for game in arena.trials(20)]
+    cleared = [game.view("blue").map_changes().works for game in arena.trials(20)]
     assert is_likely((Hex(place % 5, place // 5) in one for one in cleared for place in range(50)), chance)
 
 
@@ -71,7 +71,7 @@ def test_troops_on_foot_clear_the_obstacles_in_their_hex(works, unit, chance):
 @pytest.mark.parametrize(("equipment", "chance"), [(INFANTRY, 0.05), (ENGINEERS, 0.1), (kit(), 0)])
 def test_idle_troops_dig_in_but_not_on_the_first_turn(equipment, chance):
     arena, units = crowd(equipment)
-    assert not arena.start().view("blue").works()
+    assert not arena.start().view("blue").map_changes().works
     dug = [{one["unit"] for one in of_kind(next_turn(game).events, "works")} for game in arena.trials(40)]
     assert is_likely((unit in diggers for diggers in dug for unit in units), chance)
 
@@ -85,7 +85,7 @@ def test_a_unit_that_moved_or_fired_digs_nothing_and_a_new_fort_protects():
     enemy = arena.add("red", 8, kit(weapon(hit=90, soft=10)), pieces=20)
     game = arena.start()
     game.apply(Move(unit=mover, to=Hex(2, 0))), game.apply(Fire(unit=firer, at=Hex(2, 8)))
-    assert next_turn(game, "red").view("red").works() == {(2, 4): {"fort"}}
+    assert next_turn(game, "red").view("red").map_changes().works == {(2, 4): {"fort"}}
     rolls = of_kind(game.apply(Fire(unit=enemy, at=Hex(2, 4))), "fire")[0]["shots"][0]["rolls"]
     assert {one[1] for one in rolls if len(one) > 1} == {0.5}
 
@@ -95,9 +95,9 @@ def test_the_enemy_learns_of_a_new_fort_only_when_he_sees_it():
     arena.rules("engineering", infantry_dig=100)
     scout, _ = arena.add("red", 9), arena.add("blue", 2, INFANTRY)
     game = next_turn(arena.start(), "red")
-    assert (game.view("red").works(), set(game.view("blue").works())) == ({}, {(2, 2)})
+    assert (game.view("red").map_changes().works, set(game.view("blue").map_changes().works)) == ({}, {(2, 2)})
     game.apply(Move(unit=scout, to=Hex(2, 6)))
-    assert set(hand_to(next_turn(game), "red").view("red").works()) == {(2, 2)}
+    assert set(hand_to(next_turn(game), "red").view("red").map_changes().works) == {(2, 2)}
 
 
 @rule("TAC-72")

@@ -94,7 +94,7 @@ def test_smoke_is_laid_if_the_soft_attack_beats_the_die_and_uses_no_ammunition(s
     for game in arena.trials(400):
         assert f"{chance:.0%} chance" in game.view("blue").previews(order.unit, order.at)[-1].text
         game.apply(order)
-        laid.append(game.view("red").smoke() == [order.at])
+        laid.append(game.view("red").map_changes().smoke == [order.at])
         assert state(game, order.unit)["ammunition"] == [7] * 4
     assert is_likely(laid, chance)
 
@@ -120,9 +120,9 @@ def test_a_vehicle_kill_may_start_a_fire_that_smokes_its_hex_for_three_turns(tra
     games = [
         game for game in arena.trials(400) if of_kind(game.apply(Fire(unit=firer, at=Hex(2, 5))), "fire")[0]["kills"]
     ]
-    assert is_likely((game.view("blue").fires() for game in games), chance)
-    for game in [game for game in games if game.view("blue").fires()][:3]:
-        assert [next_turn(game).view("blue").smoke() for _ in range(3)] == [[(2, 5)], [(2, 5)], []]
+    assert is_likely((game.view("blue").map_changes().fires for game in games), chance)
+    for game in [game for game in games if game.view("blue").map_changes().fires][:3]:
+        assert [next_turn(game).view("blue").map_changes().smoke for _ in range(3)] == [[(2, 5)], [(2, 5)], []]
 
 
 @rule("TAC-70")
@@ -132,7 +132,7 @@ def test_smoke_clears_half_the_time_and_otherwise_may_drift_downwind(wind, drift
     order, after = Fire(unit=arena.add("blue", 2, smoke_gun(10), pieces=3), at=Hex(2, 6)), []
     for game in arena.trials(400):
         game.apply(order)
-        after.append(tuple(next_turn(game).view("blue").smoke()))
+        after.append(tuple(next_turn(game).view("blue").map_changes().smoke))
     assert set(after) <= {(), ((2, 6),), ((2, 7),)}
     assert is_likely(after, 0.5)
     assert is_likely((smoke == ((2, 7),) for smoke in after if smoke), drifts)
