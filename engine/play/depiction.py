@@ -31,14 +31,18 @@ _STYLES: dict[str, Style] = {"combat": "combat", "destroyed": "destroyed"}
 
 
 def standard_depiction(event: Event) -> Depiction:
-    """From the facts that have the names of a `Depiction`'s fields, and from the kinds `combat` and `destroyed`."""
+    """From the facts that have the names of a `Depiction`'s fields, and from the kinds `combat` and `destroyed`.
+
+    An event with the fact `flight` is an air strike that comes from that hex.
+    """
     facts = event.facts
+    origin = facts.get("flight") or facts.get("origin")
     return Depiction(
         unit=facts.get("unit") or "",
         target=facts.get("target") or "",
         path=tuple(Hex(*at) for at in facts.get("path", ())),
-        origin=Hex(*facts["origin"]) if facts.get("origin") else None,
+        origin=Hex(*origin) if origin else None,
         at=Hex(*facts["at"]) if facts.get("at") else None,
         kills=facts.get("kills"),
-        style=_STYLES.get(event.kind, "plain"),
+        style="air_strike" if "flight" in facts else _STYLES.get(event.kind, "plain"),
     )

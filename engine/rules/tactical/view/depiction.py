@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from engine.grid.hexes import Hex
 from engine.play.depiction import Depiction, standard_depiction
 from engine.play.events import Event
 
 
 def depict(event: Event) -> Depiction:
-    """Shells, smoke and air strikes have styles of their own."""
+    """Shells and smoke have styles of their own."""
     facts = event.facts
     depiction = standard_depiction(event)
     if event.kind == "bombard":
@@ -17,6 +16,4 @@ def depict(event: Event) -> Depiction:
         return replace(depiction, style="shell")
     if event.kind == "smoke":
         return replace(depiction, style="fire" if facts["cause"] == "fire" else "smoke")
-    if event.kind == "strike" and "flight" in facts:
-        return replace(depiction, origin=Hex(*facts["flight"]), style="air_strike")
     return depiction
