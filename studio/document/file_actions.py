@@ -1,7 +1,6 @@
 """Opening, importing and saving, with the questions that go with them."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
@@ -20,7 +19,7 @@ from engine.play.game import GameRecord
 from engine.rules.registry import ruleset_for, ruleset_named
 from studio.document.document import Document
 from studio.document.file_lock import FileLock, fingerprint
-from studio.document.journal import LostWork
+from studio.document.openers import CampaignFile, GameFile, Openers, SheetFile
 from studio.importers.choosing import bring_in, patterns
 from studio.widgets.background import Cancelled
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, preferences, wait_for
@@ -49,12 +48,7 @@ class FileActions:
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window = window
         self._document = document
-        self.resume: Callable[[GameRecord, Path], None] = lambda record, path: None
-        self.begin: Callable[[packs.Playable], None] = lambda content: None
-        self.edit_campaign: Callable[[Campaign, Path | None, LostWork | None], None] = lambda *_: None
-        self.show_pack: Callable[[packs.Pack], None] = lambda pack: None
-        self.import_sheet: Callable[[Path], None] = lambda path: None
-        """Other parts of the studio supply these five."""
+        self.openers = Openers()
 
     def settle(self) -> None:
         """End any gesture, and take in whatever is half typed."""
@@ -141,10 +135,10 @@ class FileActions:
     def open(self, path: Path, *others: Path) -> None:
         """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
         if path.suffix.lower() == packs.SUFFIX:
-            self.show_pack(self._pack(path))
+            self.openers.open(self._pack(path))
             return
         if wait_for(self._window, f"Opening {path.name}…", lambda _: kind_of(path)) == "sheet":
-            self.import_sheet(path)
+            self.openers.open(SheetFile(path))
             return
         seen = fingerprint(path) if path.suffix.lower() == ".json" else ""
         try:
@@ -156,7 +150,7 @@ class FileActions:
             self.restore(path, backups[0])
             return
         if isinstance(content, Campaign):
-            self.edit_campaign(content, None if is_read_only(path) else path, None)
+            self.openers.open(CampaignFile(content, None if is_read_only(path) else path))
             return
         own = isinstance(content, Scenario) and not is_read_only(path)
         saved_before = self._document.saved_at
@@ -165,7 +159,7 @@ class FileActions:
             own = ask(self._window, "Open it twice?", question, "Open a copy", "Open it anyway") != "Open a copy"
         self.keep_work()
         if isinstance(content, GameRecord):
-            self.resume(content, path)
+            self.openers.open(GameFile(content, path))
             return
         if self._document.saved_at != saved_before and self._document.path and self._document.path.samefile(path):
             content = files.load_as(Scenario, path)

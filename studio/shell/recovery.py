@@ -13,6 +13,7 @@ from engine.model.words import counted
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
 from studio.document.journal import lost_work
+from studio.document.openers import CampaignFile
 from studio.widgets.dialogs import ask, framed, run_dialog, tell, wait_for
 from studio.widgets.parts import column, configured, label
 
@@ -38,7 +39,7 @@ def offer_lost_work(window: QWidget, document: Document, file_actions: FileActio
             document.journal.adopt(work)
             return True
         else:
-            file_actions.edit_campaign(work.content, work.path, work)
+            file_actions.openers.open(CampaignFile(work.content, work.path, work))
             return True
     if faults:
         tell(window, "Some work could not be recovered", "\n".join(faults))

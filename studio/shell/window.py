@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
             self.commands, self.open_path, self._play_path, self._show_pack, self._play.starter.latest_autosaves
         )
         self._pages = QStackedWidget()
-        self.file_actions.show_pack = self._show_pack
+        self.file_actions.openers.register(Pack, self._show_pack)
         self._pages.addWidget(self.start_page)
         self._first_layouts: dict[str, QByteArray] = {}
         self._edited_in = "map"
@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
 
     def _play_path(self, path: Path) -> None:
         with reporting(self):
-            self.file_actions.begin(packs.load_playable(path))
+            self._play.starter.with_options(packs.load_playable(path))
 
     def _show_pack(self, pack: Pack | Installed) -> None:
         with reporting(self):

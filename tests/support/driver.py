@@ -126,6 +126,11 @@ class Driver:
         return self.document.board
 
     @property
+    def game(self):
+        """The game in Play."""
+        return self.play.table.game
+
+    @property
     def steps(self):
         return [step.name for step in self.document.history.done]
 

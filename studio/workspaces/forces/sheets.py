@@ -16,6 +16,7 @@ from engine.formats.sheets.sheet import Sheet
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
+from studio.document.openers import SheetFile
 from studio.widgets.account_view import asking_for_encoding
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, run_dialog, wait_for
@@ -25,7 +26,7 @@ _ORBAT_MAPPER = "For ORBAT Mapper"
 
 
 def sheet_commands(window: QWidget, document: Document, file_actions: FileActions) -> list[Command]:
-    file_actions.import_sheet = partial(_import, window, document, file_actions)
+    file_actions.openers.register(SheetFile, lambda sheet: _import(window, document, file_actions, sheet.path))
     choose = partial(_choose_and_import, window, file_actions)
     send_out = partial(_export, window, document, file_actions)
     return [
@@ -43,7 +44,8 @@ def sheet_commands(window: QWidget, document: Document, file_actions: FileAction
 
 def _choose_and_import(window: QWidget, file_actions: FileActions) -> None:
     suffixes = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in READABLE["sheet"])
-    file_actions.import_sheet(file_to_open(window, "Import a sheet", f"{TITLES['sheet']} ({suffixes});;All files (*)"))
+    path = file_to_open(window, "Import a sheet", f"{TITLES['sheet']} ({suffixes});;All files (*)")
+    file_actions.openers.open(SheetFile(path))
 
 
 def _import(window: QWidget, document: Document, file_actions: FileActions, path: Path) -> None:

@@ -20,6 +20,7 @@ from engine.play.views import Counter
 from studio.document.document import MAP_PARTS, Document, blank_scenario
 from studio.document.file_actions import FileActions
 from studio.document.journal import LostWork
+from studio.document.openers import CampaignFile, GameFile
 from studio.widgets.commands import Command, Commands, usable_in_match
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
 from studio.widgets.line_chart import LineChart
@@ -96,9 +97,10 @@ class PlayWorkspace(MapView):
         document.changed.connect(self._notice_opening)
         document.shown.connect(self.starter.watch)
         document.terrain_cache.recoloured.connect(self.scene.match_style)
-        file_actions.resume = self.starter.resume
-        file_actions.begin = self.starter.with_options
-        file_actions.edit_campaign = self.edit_campaign
+        file_actions.openers.register(GameFile, lambda file: self.starter.resume(file.record, file.path))
+        file_actions.openers.register(
+            CampaignFile, lambda file: self.edit_campaign(file.campaign, file.path, file.recovered)
+        )
         document.played = self._open_to_view
         self.watch(None, self._preview)
         self.watch(MAP_PARTS, self._preview)

@@ -84,12 +84,9 @@ def test_a_batch_is_played_read_on_every_page_followed_to_its_places_and_saved(s
     studio.press("Balance"), studio.tab(lab.tabs, "Games")
     assert lab.games.tree.topLevelItem(0).text(0) == "The typical game"
     activate(studio, lab.games.tree, "The most lopsided win for Blue")
-    table, best = studio.play.table, max(lab.study.main.results, key=lambda one: one.leads[-1])
-    assert (studio.workspace, table.replaying, tuple(table.game.outcome.scores.values())) == (
-        studio.play,
-        True,
-        best.scores,
-    )
+    best = max(lab.study.main.results, key=lambda one: one.leads[-1])
+    assert (studio.workspace, tuple(studio.game.outcome.scores.values())) == (studio.play, best.scores)
+    assert studio.play.panel.state.text().startswith("Replaying")
 
     studio.press("Balance"), studio.name_file(tmp_path / "report"), studio.press("Save the report")
     assert "Reserve never fights" in (tmp_path / "report.html").read_text(encoding="utf-8")

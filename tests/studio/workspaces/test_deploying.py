@@ -320,7 +320,7 @@ def test_a_battalion_attack_with_a_triggered_counter_attack_is_built_deployed_an
     studio.type_in(studio.play.panel.seed, 1)
     studio.keys("F5")
     studio.wait(studio.play.panel.result.isVisible)
-    events = studio.play.table.game.events
+    events = studio.game.events
     (fired,) = (event for event in events if event.kind == "trigger")
     arrivals = [event for event in events if event.kind == "arrive"]
     assert {event.turn for event in arrivals} == {fired.turn + 1}

@@ -122,7 +122,7 @@ def test_a_pack_is_dropped_installed_played_updated_and_removed(studio, tmp_path
     studio.row(page.examples, "Großdeutschland")
     studio.answer("Start", kind="A test game")
     studio.press("Play", page)
-    assert (saved(studio.play.table.game.scenario), studio.document.path) == (saved(awkward()), None)
+    assert (saved(studio.game.scenario), studio.document.path) == (saved(awkward()), None)
 
     def update(dialog):
         studio.answer("Remove them, and install", "(version 1)")
