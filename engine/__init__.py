@@ -3,5 +3,6 @@
 from engine.api import Editor, auto_play, load, play_batch, save
 from engine.model.limits import BadInput
 from engine.rules.registry import check
+from engine.scripted import start
 
-__all__ = ["BadInput", "Editor", "auto_play", "check", "load", "play_batch", "save"]
+__all__ = ["BadInput", "Editor", "auto_play", "check", "load", "play_batch", "save", "start"]

@@ -10,7 +10,7 @@ from engine.model.scenario import Scenario
 
 @dataclass(frozen=True)
 class Assistant:
-    """It appears in the Scenario menu, and as the remedy of any Problem whose code is its id."""
+    """A form and the edit that it makes. It is in the Scenario menu, and remedies any Problem whose code is its id."""
 
     title: str
     help: str

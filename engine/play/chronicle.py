@@ -5,12 +5,14 @@ from typing import NamedTuple, Protocol
 
 
 class Fighter(Protocol):
+    """Any ruleset's unit."""
+
     @property
     def id(self) -> str: ...
 
     @property
     def cell(self) -> int:
-        """Negative while it is off the map."""
+        """Where it stands, or a negative number while it is off the map."""
 
 
 class Loss(NamedTuple):
@@ -22,7 +24,7 @@ class Loss(NamedTuple):
 
 
 class Chronicle:
-    """A loss is put down to whoever its unit last fought."""
+    """A record of fire and losses. A loss is put down to whoever its unit last fought."""
 
     def __init__(self) -> None:
         self.fire: list[tuple[str, int]] = []
@@ -33,13 +35,16 @@ class Chronicle:
         """Every unit that has attacked, or been attacked by another."""
 
     def engage(self, attackers: Iterable[Fighter], defenders: Iterable[Fighter]) -> None:
-        """With no attackers, the harm comes from mines, aircraft or the like."""
-        fire = [(fighter.id, fighter.cell) for fighter in attackers]
-        targets = tuple([fighter.id for fighter in defenders])
+        """Note an attack. With no attackers, the harm comes from mines, aircraft or the like."""
+        fire = [(attacker.id, attacker.cell) for attacker in attackers]
         firers = tuple([id for id, _ in fire])
+        targets = tuple([defender.id for defender in defenders])
         self.fire += fire
-        self.fought.update(firers and firers + targets)
-        self.foes |= dict.fromkeys(firers, targets) | dict.fromkeys(targets, firers)
+        if firers:
+            self.fought.update(firers + targets)
+        self.foes.update(dict.fromkeys(firers, targets))
+        self.foes.update(dict.fromkeys(targets, firers))
 
     def lose(self, victim: Fighter, value: float) -> None:
+        """Note what a unit has just lost."""
         self.losses.append(Loss(victim.id, victim.cell, value, self.foes.get(victim.id, ())))

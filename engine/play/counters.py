@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class CounterFigures(NamedTuple):
-    """Attack and defence have a figure for each side of the counter, weakest first. They are empty if not given."""
+    """A counter's figures. Attack and defence have one for each side of it, weakest first, or are empty."""
 
     attack: tuple[int, ...] = ()
     defence: tuple[int, ...] = ()

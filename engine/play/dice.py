@@ -7,19 +7,20 @@ from typing import TypeVar
 
 T = TypeVar("T")
 _SLICE = 6
+"""How many draws a computer player has for an order, before a stream must be seeded for it alone."""
 _BATCH = 500
 """So few trials that the chance of no hit cannot underflow."""
 
 
 def _stream(seed: int, name: str, skipped: int) -> Iterator[float]:
-    """Seeding takes time, and many dice are never rolled, so it waits for the first draw."""
+    """A named stream's numbers. Seeding takes time, and many dice are never rolled, so it waits for the first draw."""
     yield from islice(iter(random.Random(f"{seed}/{name}").random, None), skipped, None)
 
 
 class Dice:
-    """Everything comes from `Random.random()`, the one stream that Python promises to keep.
+    """A stream of chance. Its seed, its name and the count of draws are its whole state.
 
-    The seed, the stream's name and the count of draws are the whole state.
+    Everything comes from `Random.random()`, the one stream that Python promises to keep.
     """
 
     def __init__(self, seed: int, stream: str = "game", draws: int = 0) -> None:
@@ -36,6 +37,7 @@ class Dice:
         return int(self.share() * sides) + 1
 
     def chance(self, probability: float) -> bool:
+        """Whether something of some probability happens."""
         return self.share() < probability
 
     def hits(self, trials: int, probability: float) -> int:
@@ -43,26 +45,32 @@ class Dice:
         if probability > 0.5:
             return trials - self.hits(trials, 1 - probability)
         hits = 0
-        miss = 1 - probability
         while trials > 0 and probability > 0:
-            batch = min(trials, _BATCH)
-            trials = trials - _BATCH
-            term = 1.0
-            power = miss
-            for bit in range(batch.bit_length()):
-                term = term * power if batch >> bit & 1 else term
-                power = power * power
-            left = self.share() - term
-            count = 0
-            odds = probability / miss
-            while left >= 0 and count < batch:
-                term *= odds * (batch - count) / (count + 1)
-                left = left - term
-                count = count + 1
-            hits += count
+            hits += self._binomial(min(trials, _BATCH), probability)
+            trials -= _BATCH
+        return hits
+
+    def _binomial(self, trials: int, probability: float) -> int:
+        """One draw, read against the running total of the chances of 0, 1, 2… hits."""
+        miss = 1 - probability
+        # Raised by squaring, because `**` may round differently from one machine to another.
+        chance = 1.0
+        power = miss
+        for bit in range(trials.bit_length()):
+            if trials >> bit & 1:
+                chance *= power
+            power *= power
+        left = self.share() - chance
+        odds = probability / miss
+        hits = 0
+        while left >= 0 and hits < trials:
+            chance *= odds * (trials - hits) / (hits + 1)
+            left -= chance
+            hits += 1
         return hits
 
     def pick(self, options: Sequence[T]) -> T:
+        """One of some options, each as likely as another."""
         return options[self.roll(len(options)) - 1]
 
 
@@ -81,6 +89,7 @@ class AiDice(Dice):
         self._drawn = list[float]()
 
     def for_order(self, number: int) -> Dice:
+        """These dice, set for a seat's order of some number."""
         self._order = number
         self.draws = 0
         while len(self._drawn) < (number + 1) * _SLICE:

@@ -10,12 +10,11 @@ from engine.model.fields import Data
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """`facts` are plain JSON and include the arithmetic: chances, modifiers and rolls.
+    """Something that happened, with what each seat learns of it.
 
-    The studio shows four facts on the map under any ruleset: `path` (hexes moved through), `origin` and `at` (where
-    something was done from and to), and `kills`. One with the fact `addressed`, a seat, is shown to that seat as a
-    dispatch. One with `irrevocable` cannot be undone in a match. One of the kind `news` is an edition
-    of the ruleset's newspaper.
+    `facts` are plain JSON and include the arithmetic: chances, modifiers and rolls. An event with the fact `addressed`,
+    a seat, is shown to that seat as a dispatch. One with `irrevocable` cannot be undone in a match. One of the kind
+    `news` is an edition of the ruleset's newspaper.
     """
 
     kind: str
@@ -33,6 +32,7 @@ class Event:
         return None if facts is None else Event(self.kind, self.turn, facts)
 
     def canonical(self) -> str:
+        """The event as text that is the same on every machine."""
         return json.dumps([self.kind, self.turn, self.facts, self.veiled], sort_keys=True)
 
 

@@ -22,6 +22,7 @@ from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, Level, Ruleset
 from engine.play.sitting import Sitting
 from engine.play.views import View
 
+_MOST_PROBLEMS_LISTED = 10
 _DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError
 """What a ruleset may raise on a position that it did not write."""
 
@@ -56,6 +57,8 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class GameRecord:
+    """All that a saved game holds."""
+
     scenario: Scenario
     seed: int
     revision: int
@@ -70,16 +73,17 @@ class GameRecord:
 
     @property
     def has_secrets(self) -> bool:
-        """Whether it is a match that is not over."""
+        """Whether it is a match that is not over, so that what its seats know must be kept apart."""
         return self.sitting.kind != "test" and self.outcome is None
 
     @property
     def turn(self) -> int:
-        """The one that it has reached, or 0 while the players set up."""
+        """The turn that it has reached, or 0 while the players set up."""
         return self.events[-1].turn if self.events else 0
 
     @property
     def humans(self) -> list[str]:
+        """The seats that people play."""
         return [seat for seat in self.scenario.seats if self.sitting.level(seat) is None]
 
     def open_events(self) -> list[Event]:
@@ -87,21 +91,20 @@ class GameRecord:
         if not self.has_secrets:
             return list(self.events)
         seats = self.humans or list(self.scenario.seats)
-        return [
-            Event(event.kind, event.turn, {})
-            if event.veiled.keys() & seats
-            else Event(event.kind, event.turn, event.facts)
-            for event in self.events
-            if all(event.seen_by(seat) for seat in seats)
-        ]
+        shown = []
+        for event in self.events:
+            if all(event.seen_by(seat) for seat in seats):
+                is_veiled = not event.veiled.keys().isdisjoint(seats)
+                shown.append(Event(event.kind, event.turn, {} if is_veiled else event.facts))
+        return shown
 
 
 class Game:
-    """Runs on its own copy of the scenario. The same scenario, seed and orders always give the same events."""
+    """A game in progress, on its own copy of the scenario. The same seed and orders always give the same events."""
 
     def __init__(self, ruleset: Ruleset, scenario: Scenario, seed: int, position: Position | None = None) -> None:
         if found := errors(ruleset.problems(scenario, thorough=False)):
-            listed = "".join(f"\n  {problem}" for problem in found[:10])
+            listed = "".join(f"\n  {problem}" for problem in found[:_MOST_PROBLEMS_LISTED])
             raise BadInput(f"“{scenario.about.title}” cannot be played yet:{listed}")
         self.ruleset = ruleset
         self.scenario = scenario.copy()
@@ -151,7 +154,8 @@ class Game:
         game.checkpoints = list(record.checkpoints)
         game._first_revision = record.revision
         game._begun_in_version_1 = record.begun_in_version_1
-        game.faithful_from = len(record.moves) * (record.revision != ruleset.revision)
+        if record.revision != ruleset.revision:
+            game.faithful_from = len(record.moves)
         if game.faithful_from or not game.checkpoints:
             game.checkpoints.append(Checkpoint(len(game.moves), len(game.events), record.position))
         return game
@@ -173,19 +177,23 @@ class Game:
         """
         game = copy(self)
         kept = [checkpoint for checkpoint in self.checkpoints if checkpoint.moves <= moves] or self.checkpoints[:1]
+        start = kept[-1]
         try:
-            game._set_up(self.seed, kept[-1].position)
-            game.moves = self.moves[: kept[-1].moves]
-            game.events = self.events[: kept[-1].events]
-            game.checkpoints, game.faithful_from = kept, min(self.faithful_from, kept[-1].moves)
-            for move in self.moves[kept[-1].moves : moves] if kept[-1].moves >= self.faithful_from else ():
-                game.apply(move.order)
+            game._set_up(self.seed, start.position)
+            game.moves = self.moves[: start.moves]
+            game.events = self.events[: start.events]
+            game.checkpoints = kept
+            game.faithful_from = min(self.faithful_from, start.moves)
+            if start.moves >= self.faithful_from:
+                for move in self.moves[start.moves : moves]:
+                    game.apply(move.order)
         except (*_DAMAGE, IllegalOrder) as failure:
             raise BadInput(f"The record of that part of the game is damaged ({failure!r}).") from None
         return game
 
     @property
     def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on."""
         return self._referee.outcome()
 
     @property
@@ -206,6 +214,7 @@ class Game:
         return self._referee.view(seat)
 
     def veterans(self) -> tuple[list[Formation], list[Unit]]:
+        """Once it is over, the formations and units as they would start the next game of a campaign."""
         return self._referee.veterans(Dice(self.seed, "veterans"))
 
     @property
@@ -258,15 +267,15 @@ class Game:
         """Give an order for the deciding seat. An illegal one raises `IllegalOrder` and changes nothing."""
         seat = self.decision.seat if self.decision else ""
         events = self.apply_unrecorded(order)
-        new_turn = self.checkpoints and events and not (self.events and self.events[-1].turn == events[-1].turn)
+        last_turn = self.events[-1].turn if self.events else None
         self.events += events
         self.moves.append(Move(seat, order, len(self.events)))
-        if new_turn:
+        if self.checkpoints and events and events[-1].turn != last_turn:
             self.checkpoints.append(Checkpoint(len(self.moves), len(self.events), self.position()))
         return events
 
     def apply_unrecorded(self, order: Order) -> list[Event]:
-        """The same, for a game that will never be looked back on. It keeps neither the order nor its events."""
+        """Give an order in a game that will never be looked back on, keeping neither the order nor its events."""
         reason = self.refusal(order)
         if reason or self.decision is None:
             raise IllegalOrder(reason)
@@ -276,8 +285,8 @@ class Game:
         self.decision = self._pending()
         return events
 
-    def computer_order(self, level: Level) -> Order:
-        """What the computer would order now.
+    def computer_order(self, level: Level, follow_orders: bool = True) -> Order:
+        """What the computer would order now, perhaps ignoring the designer's orders to its formations.
 
         Each choice gets fresh dice from the seat's own count of orders, so it neither disturbs the game's dice nor
         depends on what the enemy did unseen.
@@ -286,6 +295,9 @@ class Game:
             raise IllegalOrder("The game is over.")
         if self._asked:
             return AnswerProposal(agree=False, reason="The computer plays every game out.")
+        if not follow_orders:
+            with self._referee.without_orders():
+                return self.computer_order(level)
         seat = self.decision.seat
         dice = self._ai_dice[seat].for_order(self._orders_given[seat])
         if level == "random":
@@ -298,10 +310,11 @@ class Game:
             self.apply(self.computer_order(levels[self.decision.seat]))
 
     def position(self) -> Position:
+        """All that is needed to play on from now."""
         return Position(self._referee.snapshot(), self._dice.draws, dict(self._orders_given), self._asked)
 
     def record(self) -> GameRecord:
-        """A game that began under other rules keeps their revision."""
+        """The game as it is saved. One that began under other rules keeps their revision."""
         return GameRecord(
             self.scenario,
             self.seed,
@@ -315,10 +328,18 @@ class Game:
         )
 
 
+def level_named(name: str) -> Level:
+    """A computer player's level, however it is capitalised. Raises `BadInput` if there is none of that name."""
+    for level in LEVELS:
+        if level == name.strip().lower():
+            return level
+    raise BadInput(f"There is no level “{name}”. Give one level for each side, from: {', '.join(LEVELS)}.")
+
+
 def seat_levels(scenario: Scenario, named: Sequence[str]) -> dict[str, Level]:
     """Each seat's level, from one for each side. A neutral seat plays at the default level."""
-    levels = [level for name in named for level in LEVELS if level == name.strip().lower()]
-    if len(levels) != len(named) or len(named) != len(scenario.sides):
+    if len(named) != len(scenario.sides):
         raise BadInput(f"Give one level for each side, from: {', '.join(LEVELS)}. “{','.join(named)}” will not do.")
+    levels = [level_named(name) for name in named]
     by_side: dict[str | None, Level] = dict(zip(scenario.sides, levels, strict=True))
     return {id: by_side.get(scenario.side_of(seat), DEFAULT_LEVEL) for id, seat in scenario.seats.items()}

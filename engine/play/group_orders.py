@@ -7,6 +7,7 @@ from engine.grid.hexes import Hex
 from engine.model.fields import describe
 from engine.play.game import Game
 from engine.play.orders import Order
+from engine.play.views import View
 
 Scope = Literal["unit", "stack", "formation"]
 
@@ -22,11 +23,10 @@ def in_scope(game: Game, unit: str, scope: Scope) -> list[str]:
     first = next((counter for counter in counters if counter.id == unit and counter.formation), None)
     if first is None or scope == "unit":
         return [unit]
-    alike = (
-        counter
-        for counter in counters
-        if (counter.at == first.at if scope == "stack" else counter.formation == first.formation)
-    )
+    if scope == "stack":
+        alike = [counter for counter in counters if counter.at == first.at]
+    else:
+        alike = [counter for counter in counters if counter.formation == first.formation]
     return [unit, *(counter.id for counter in alike if counter is not first)]
 
 
@@ -38,19 +38,31 @@ def spread(
     An order that came from pointing `at` a hex becomes whichever of its kind each unit could be given there.
     """
     field = subject(type(order))
+    if field is None:
+        yield order
+        return
     decision = game.decision
-    units = [*in_scope(game, getattr(order, field), scope), *company] if field else []
-    others = list(dict.fromkeys(units))[1:]
+    _, *others = dict.fromkeys([*in_scope(game, getattr(order, field), scope), *company])
     yield order
     for unit in others:
-        if game.decision is None or game.decision != decision or field is None:
+        if decision is None or game.decision != decision:
             return
-        same = order.model_copy(update={field: unit})
-        offered = (
-            [preview.order for preview in game.view(game.decision.seat).previews(unit, at) if not preview.warning]
-            if at
-            else []
-        )
-        facing = at is not None and any(part.kind == "direction" for part in describe(type(order)).fields)
-        choices = [*[same] * (not facing), *(one for one in offered if type(one) is type(order))]
-        yield from [one for one in choices if game.refusal(one) is None][:1]
+        for candidate in _like_orders(game.view(decision.seat), order.model_copy(update={field: unit}), unit, at):
+            if game.refusal(candidate) is None:
+                yield candidate
+                break
+
+
+def _like_orders(view: View, same: Order, unit: str, at: Hex | None) -> list[Order]:
+    """What another unit might be given in place of an order, best first. `same` is that order, addressed to it."""
+    if at is None:
+        return [same]
+    offered = [
+        preview.order
+        for preview in view.previews(unit, at)
+        if type(preview.order) is type(same) and not preview.warning
+    ]
+    # To face the same hex, a unit that stands elsewhere needs another direction.
+    if any(field.kind == "direction" for field in describe(type(same)).fields):
+        return offered
+    return [same, *offered]

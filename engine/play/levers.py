@@ -37,6 +37,8 @@ class Need:
 
 
 class Adjustment(NamedTuple):
+    """An edit that the tuner would make, and what it does in a designer's words."""
+
     edit: Edit
     words: list[str]
 
@@ -51,6 +53,8 @@ class Dial:
 
 
 class Lever(NamedTuple):
+    """One kind of thing that the tuner may change."""
+
     title: str
     dials: Callable[[Staff, Need], Iterator[Dial]]
     """Those that might meet a need. The tuner finds out which do."""
@@ -61,7 +65,7 @@ def other_side(scenario: Scenario, side: str) -> str:
 
 
 def _objectives(staff: Staff, need: Need) -> Iterator[Dial]:
-    """Those that the side tends to hold gain value, and the enemy's lose it."""
+    """Make the objectives that the side tends to hold worth more, and the enemy's worth less."""
     leanings = {id: lean for id, lean in need.holds.items() if abs(lean) > 0.25 and id in staff.scenario.objectives}
 
     def turn(scenario: Scenario, rung: int) -> Adjustment:
@@ -86,7 +90,7 @@ def _last(turns: int, step: int, scenario: Scenario, rung: int) -> Adjustment:
 
 
 def _length(staff: Staff, need: Need) -> Iterator[Dial]:
-    """It stays long enough for every reinforcement to play a turn."""
+    """Lengthen or shorten the game. It stays long enough for every reinforcement to play a turn."""
     turns = need.last_turn
     scenario = staff.scenario
     arrivals = (formation.arrival.turn or 0 for formation in scenario.formations.values() if formation.arrival)
@@ -97,7 +101,7 @@ def _length(staff: Staff, need: Need) -> Iterator[Dial]:
 
 
 def more_time(staff: Staff, need: Need) -> Iterator[Dial]:
-    """For rules under which a game is drawn when time runs out."""
+    """Change the length, and add time if there are too many draws. It suits rules that draw when time runs out."""
     if need.side:
         yield from _length(staff, need)
     elif 0 < need.last_turn < 333:
@@ -105,7 +109,7 @@ def more_time(staff: Staff, need: Need) -> Iterator[Dial]:
 
 
 def _arrivals(staff: Staff, need: Need) -> Iterator[Dial]:
-    """The side's reinforcements come sooner, and the enemy's later."""
+    """Bring the side's reinforcements sooner, and the enemy's later."""
     last = need.last_turn or 999
     rungs = max(min(need.last_turn // 2, 10), 1)
     due = {
@@ -137,30 +141,43 @@ Notch = Callable[[Scenario, Unit, int], Unit]
 """A unit, a little stronger for 1 or a little weaker for -1. It comes back the same if it cannot change."""
 
 
-def strength(notch: Notch, gains: str, loses: str, passes: int = 2) -> Lever:
-    """The side's units get stronger, or the enemy's weaker: one by one, starting with the largest formation."""
+class _Notching(NamedTuple):
+    unit: Unit
+    earlier_passes: int
 
-    def turn(queue: list[tuple[int, Unit]], sign: int, rungs: int, scenario: Scenario, rung: int) -> Adjustment:
-        units = dict[str, Unit]()
+
+def strength(notch: Notch, gains: str, loses: str, passes: int = 2) -> Lever:
+    """A lever that makes the side's units stronger, or the enemy's weaker, one by one from the largest formation."""
+
+    def turn(queue: list[_Notching], sign: int, rungs: int, scenario: Scenario, rung: int) -> Adjustment:
+        units: dict[str, Unit] = {}
         words = []
-        taken = queue[: -(-len(queue) * rung // rungs)]
-        for (formation, again), group in groupby(taken, lambda one: (one[1].formation, one[0])):
-            before = [units.get(unit.id) or scenario.units[unit.id] for _, unit in group]
-            if changed := [after for unit in before if (after := notch(scenario, unit, sign)) != unit]:
+        taken = queue[: math.ceil(len(queue) * rung / rungs)]
+        for (formation, earlier_passes), group in groupby(
+            taken, lambda step: (step.unit.formation, step.earlier_passes)
+        ):
+            before = [units.get(step.unit.id) or scenario.units[step.unit.id] for step in group]
+            changed = [after for unit in before if (after := notch(scenario, unit, sign)) != unit]
+            if changed:
                 units |= {unit.id: unit for unit in changed}
                 who = changed[0].title if len(changed) == 1 else f"each of {counted(len(changed), 'unit')}"
-                what = (gains if sign > 0 else loses) + " again" * bool(again)
-                words.append(f"In {scenario.formations[formation].title}, {who} {what}.")
+                what = gains if sign > 0 else loses
+                again = " again" if earlier_passes else ""
+                words.append(f"In {scenario.formations[formation].title}, {who} {what}{again}.")
         return Adjustment(put("units", *units.values()), words)
 
     def dials(staff: Staff, need: Need) -> Iterator[Dial]:
+        if not need.side:
+            return
         scenario = staff.scenario
-        for side, sign in ((need.side, 1), (other_side(scenario, need.side), -1)) if need.side else ():
+        for side, sign in (need.side, 1), (other_side(scenario, need.side), -1):
             formations: dict[str, list[Unit]] = {}
-            for unit in (one for one in scenario.units_of_side(side) if notch(scenario, one, sign) != one):
-                formations.setdefault(unit.formation, []).append(unit)
+            for unit in scenario.units_of_side(side):
+                if notch(scenario, unit, sign) != unit:
+                    formations.setdefault(unit.formation, []).append(unit)
             ranked = sorted(formations.values(), key=lambda units: -sum(map(staff.value, units)))
-            if queue := [(again, unit) for units in ranked for again in range(passes) for unit in units]:
+            queue = [_Notching(unit, number) for units in ranked for number in range(passes) for unit in units]
+            if queue:
                 rungs = min(len(queue), _MOST_RUNGS)
                 yield Dial(rungs, 0.8, partial(turn, queue, sign, rungs))
 
@@ -175,7 +192,7 @@ def head_start(shortfall: float, need: Need, give: Callable[[Scenario, int], Adj
 
 
 def _award(side: str, scenario: Scenario, more: int) -> Adjustment:
-    """Any that an earlier tuning gave are netted off."""
+    """Give a side starting points. Any that an earlier tuning gave are netted off."""
     effects = scenario.triggers[HANDICAP].then if HANDICAP in scenario.triggers else ()
     net = more + sum(
         effect.points.points * (1 if effect.points.side == side else -1) for effect in effects if effect.points

@@ -23,6 +23,8 @@ class Section(NamedTuple):
 
 @dataclass(frozen=True)
 class Newspaper:
+    """One edition's front page."""
+
     name: str
     dateline: tuple[str, ...]
     sections: tuple[Section, ...]

@@ -9,7 +9,10 @@ from engine.model.fields import Data, Declared
 
 
 class Order(Declared):
-    """A ruleset declares a subclass for each kind of order. Its fields are the form that a player fills in."""
+    """Something that a seat tells its forces to do.
+
+    A ruleset declares a subclass for each kind. Its fields are the form that a player fills in.
+    """
 
     kind: ClassVar[str]
     reason: str = ""

@@ -44,7 +44,7 @@ class Overlay(NamedTuple):
 
 
 class Area(NamedTuple):
-    """Its name goes in the key."""
+    """Some hexes that are tinted alike. Its name goes in the key."""
 
     name: str
     cells: Mask
@@ -53,6 +53,8 @@ class Area(NamedTuple):
 
 @dataclass(frozen=True)
 class Shading:
+    """All that one overlay draws."""
+
     areas: tuple[Area, ...] = ()
     figures: Mapping[Hex, tuple[str, Tone]] = field(default_factory=dict)
     paths: tuple[tuple[Hex, ...], ...] = ()

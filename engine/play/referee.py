@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -20,6 +21,8 @@ WITHHELD = "withheld"
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a game ended."""
+
     winner: str | None
     """A side's id, or None for a draw."""
     grade: str
@@ -35,6 +38,7 @@ class Outcome:
     """Each side's points at the end of each turn."""
 
     def verdict(self, scenario: Scenario) -> str:
+        """The result in a sentence."""
         return f"{self.grade} for {scenario.sides[self.winner].title}." if self.winner else f"{self.grade}."
 
 
@@ -55,7 +59,7 @@ class Referee(ABC):
 
     @property
     def chronicle(self) -> Chronicle:
-        """Of all the fighting since it was made. With none, the balance lab maps only movement."""
+        """The record of all the fighting since it was made. With an empty one, the balance lab maps only movement."""
         return Chronicle()
 
     @abstractmethod
@@ -67,11 +71,12 @@ class Referee(ABC):
         """The state as plain JSON."""
 
     @abstractmethod
-    def restore(self, snapshot: Data) -> None: ...
+    def restore(self, snapshot: Data) -> None:
+        """Take up the state that a snapshot holds."""
 
     @abstractmethod
     def decision(self) -> Decision | None:
-        """None once the game is over."""
+        """The choice that the game is waiting for, or None once it is over."""
 
     @abstractmethod
     def refusal(self, order: Order) -> str | None:
@@ -90,15 +95,20 @@ class Referee(ABC):
         """A seat's view, or for None the umpire's."""
 
     @abstractmethod
-    def outcome(self) -> Outcome | None: ...
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on."""
 
     def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
         """End the game now, in a win for a side or, with None, as it stands."""
         raise NotImplementedError
 
     def has_units(self, side: str) -> bool:
-        """Whether a side has any on the map, or yet to come."""
+        """Whether a side has any units on the map, or yet to come."""
         return True
+
+    def without_orders(self) -> AbstractContextManager[None]:
+        """While this lasts, its views show no formation as having any orders from the designer."""
+        return nullcontext()
 
     def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
         """Once the game is over, both sides' formations and units as they would start the next of a campaign.

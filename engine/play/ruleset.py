@@ -35,6 +35,8 @@ from engine.templates.catalogue import Catalogue, UnitTemplate, read_catalogue
 Level = Literal["random", "weak", "moderate", "strong"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 DEFAULT_LEVEL: Level = "moderate"
+_HEXES_PER_UNIT = 30
+_MOST_USUAL_UNITS = 60
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class PlayStyle:
 
 
 class Ruleset(ABC):
-    """Register a subclass under the entry point `hexfront.rulesets`."""
+    """A rule system. Register a subclass under the entry point `hexfront.rulesets`."""
 
     id: ClassVar[str]
     title: ClassVar[str]
@@ -111,11 +113,13 @@ class Ruleset(ABC):
 
     @property
     def assistants(self) -> Mapping[str, Assistant]:
+        """The jobs that it offers to do for the designer, by id."""
         return {}
 
     def usual_units(self, board: Board, countries: int) -> int:
         """A number of units that suits the map and divides evenly among the countries."""
-        return max(2, min(board.grid.size // 30, 60) // countries) * countries
+        units = min(board.grid.size // _HEXES_PER_UNIT, _MOST_USUAL_UNITS)
+        return max(2, units // countries) * countries
 
     def name_battle(self, scenario: Scenario, attack: bool) -> About:
         """The details of a scenario that has just been generated."""
@@ -125,6 +129,7 @@ class Ruleset(ABC):
         return scenario.about.but(title=f"{named} {place}" if place else nameless)
 
     def staff(self, scenario: Scenario) -> Staff:
+        """What answers questions about a scenario as it stands."""
         return Staff(scenario)
 
     def rate(self, list_name: str, row: Data) -> Data:
@@ -152,10 +157,9 @@ class Ruleset(ABC):
         found += checks.trigger_problems(scenario, schema, staff)
         found += doubt_problems(scenario)
         if thorough:
-            found += [
-                *checks.road_problems(scenario),
-                *(checks.objective_problems(scenario, staff) if schema.objectives else ()),
-            ]
+            found += checks.road_problems(scenario)
+        if thorough and schema.objectives:
+            found += checks.objective_problems(scenario, staff)
         return sorted(found, key=lambda problem: problem.severity != "error")
 
     def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:
@@ -163,14 +167,16 @@ class Ruleset(ABC):
         return unit
 
     def from_counter(self, scenario: Scenario, data: Data, figures: CounterFigures) -> Data:
-        """The values to change in a unit's data, so that it has a counter's figures. Only if `reads_counters`."""
+        """The values to change in a unit's data, so that it has a counter's figures. It needs `reads_counters`."""
         raise NotImplementedError
 
     @cached_property
     def catalogue(self) -> Catalogue:
+        """Its force templates: the bundled ones, the designer's own and those of installed packs."""
         return replace(read_catalogue(self.id, self.schema, self.rate), outfit=self.outfit)
 
     def reload_templates(self) -> None:
+        """Read the templates afresh when they are next needed."""
         self.__dict__.pop("catalogue", None)
 
     def specimen(self, scenario: Scenario, template: UnitTemplate) -> tuple[Staff, Unit]:
@@ -187,15 +193,17 @@ class Ruleset(ABC):
         return staff.value(unit)
 
     def random_forces(self, scenario: Scenario, units: int | Sequence[int], seed: int, mirror: bool = False) -> Edit:
+        """An edit that gives each side random forces: so many `units` in all, or for each side."""
         return random_forces(scenario, self.schema, self.catalogue, partial(self._value, scenario), units, seed, mirror)
 
     def forces_to_budget(self, scenario: Scenario, budgets: Mapping[str, int], seed: int) -> Edit:
-        """`budgets` are points, by country."""
+        """An edit that gives each country a random force worth its points in `budgets`."""
         return forces_to_budget(scenario, self.schema, self.catalogue, partial(self._value, scenario), budgets, seed)
 
     def random_deployment(
         self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
     ) -> Edit:
+        """An edit that places every unit and some objectives, for a meeting or for an attack on a `defender`."""
         return random_deployment(
             scenario,
             self.schema,

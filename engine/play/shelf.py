@@ -17,14 +17,18 @@ class Shelf(Generic[T]):
         self._kept: dict[bytes, T] = {}
 
     def get(self, board: Board, rules: object, make: Callable[[], T]) -> T:
-        """The `repr` of `rules` must tell apart all else that the result depends on."""
+        """What `make` gave for this ground and these rules, made now if it is not kept.
+
+        The `repr` of `rules` must tell apart all else that the result depends on.
+        """
         about = board.grid, board.survey.climate, board.terrain_types, board.legend("ground"), board.legend("cover")
         fingerprint = hashlib.sha256(repr((about, rules)).encode())
         for layer in board.layers.values():
             fingerprint.update(layer.tobytes())
         key = fingerprint.digest()
-        kept = self._kept.pop(key, None)
-        result = self._kept[key] = kept or make()
+        # Putting it back at the end keeps the dictionary in order of use.
+        result = self._kept.pop(key, None) or make()
+        self._kept[key] = result
         for stale in list(self._kept)[:-_MOST_KEPT]:
             self._kept.pop(stale, None)
         return result

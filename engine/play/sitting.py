@@ -47,7 +47,7 @@ class Sitting(Stored):
     """How many moves the game had when each seat last left the screen."""
 
     def level(self, seat: str) -> Level | None:
-        """None for a human."""
+        """The level of the computer that plays a seat, or None for a human."""
         player = self.players.get(seat, DEFAULT_LEVEL)
         return None if player == "human" else player
 
@@ -56,6 +56,7 @@ class Sitting(Stored):
         return self.but(watched={}, match=secrets.token_hex(8) if self.kind == "file" else "")
 
     def with_sides_chosen(self, chosen: str, other: str) -> Self:
+        """Settle a bid: the opponent takes the `chosen` seat, and the proposer the other."""
         proposer, opponent = self.bid or (Correspondent(), Correspondent())
         return self.but(bid=None, people={chosen: opponent, other: proposer})
 
@@ -63,8 +64,14 @@ class Sitting(Stored):
         return self.kind == "file" and self.secure and not self.bid and self.passwords.get(seat) != ""
 
     def with_password(self, seat: str, password: str) -> Self:
-        return self.but(passwords=self.passwords | {seat: password and _hashed(password, secrets.token_hex(8))})
+        """Keep a seat's password as a salted hash. An empty one means that its player wants none."""
+        kept = _hashed(password, secrets.token_hex(8)) if password else ""
+        return self.but(passwords=self.passwords | {seat: kept})
 
     def admits(self, seat: str, password: str) -> bool:
+        """Whether a password opens a seat."""
         kept = self.passwords.get(seat)
-        return not kept or hmac.compare_digest(kept.encode(), _hashed(password, kept.partition("$")[0]).encode())
+        if not kept:
+            return True
+        salt, _, _ = kept.partition("$")
+        return hmac.compare_digest(kept.encode(), _hashed(password, salt).encode())

@@ -34,6 +34,7 @@ class Staff:
                     yield Problem("error", message, "Move it in Deploy.", "deployment", unit.id, at, "illegal")
 
     def turns(self) -> int:
+        """The most turns that a game can last, before any overtime."""
         return self.scenario.about.turns or 10
 
     def length(self) -> int:
@@ -41,6 +42,7 @@ class Staff:
         return self.turns()
 
     def value(self, unit: Unit) -> int:
+        """What a unit is worth, in points."""
         return 1
 
     def objective_value(self, objective: Objective) -> int:
@@ -52,9 +54,11 @@ class Staff:
         return sum(map(self.value, self.scenario.units.values()))
 
     def face(self, unit: Unit) -> CounterFace:
+        """What is printed on a unit's counter."""
         return CounterFace(label=unit.title)
 
     def report(self, unit: Unit) -> Facts:
+        """A unit's figures, for the inspector."""
         return []
 
     def effects(self, at: Hex) -> Facts:
@@ -138,6 +142,7 @@ class Staff:
         return Shading()
 
     def is_exit(self, objective: Objective) -> bool:
+        """Whether units can leave the map at an objective, for points."""
         return False
 
     def is_setup_secret(self, side: str) -> bool:
@@ -149,6 +154,7 @@ class Staff:
         return None
 
     def counter(self, unit: Unit, at: Hex, facing: bool) -> Counter:
+        """A unit as it is drawn in a hex, with its facing if the rules have that."""
         side = self.scenario.side_of(unit)
         return Counter(
             unit.id,
@@ -161,12 +167,15 @@ class Staff:
         )
 
     def sites(self) -> list[Site]:
+        """The markers, as they are drawn."""
         return [Site(id, marker.at, "", marker.kind) for id, marker in self.scenario.markers.items()]
 
     def regions(self) -> list[Region]:
+        """The parts of the map that the rules care about."""
         return []
 
     def flags(self) -> list[Flag]:
+        """The objectives, with their values and first holders."""
         scenario = self.scenario
         return [
             Flag(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from engine.grid.surroundings import Surroundings
 from engine.model.fields import Data
@@ -35,6 +36,12 @@ class StandingOrders(Saveable):
         }
         """The cells named in each formation's own orders."""
 
+    @cached_property
+    def blank(self) -> "StandingOrders":
+        """The same formations, with no orders at all."""
+        formations = {id: formation.but(orders=Orders()) for id, formation in self._scenario.formations.items()}
+        return StandingOrders(replace(self._scenario, formations=formations))
+
     def of(self, formation: str) -> tuple[Formation | None, int]:
         """The formation whose orders one follows, and how many of its waypoints it has reached."""
         commander = self.commanders[formation]
@@ -45,7 +52,7 @@ class StandingOrders(Saveable):
         self._take_command()
 
     def change(self, new: NewOrders) -> None:
-        """They replace those of all its parts too."""
+        """Give a formation new orders, which replace those of all its parts too."""
         for formation in self._scenario.formations_under(new.formation):
             self._give(formation.id, new.orders if formation.id == new.formation else Orders())
             self.legs.pop(formation.id, None)
@@ -53,24 +60,26 @@ class StandingOrders(Saveable):
     def release(self, id: str, turn: int) -> None:
         """Free a formation, and its parts, from being held until a later turn."""
         for formation in self._scenario.formations_under(id):
-            if (commander := self.commanders[formation.id]) and commander.orders.hold_until > turn:
+            commander = self.commanders[formation.id]
+            if commander and commander.orders.hold_until > turn:
                 self._give(formation.id, commander.orders.but(hold_until=1))
 
     def obey(self, effect: Effect, turn: int) -> None:
-        """Whatever a trigger's effect means for the orders."""
+        """Carry out whatever a trigger's effect means for the orders."""
         if effect.release:
             self.release(effect.release.formation, turn)
         elif effect.orders:
             self.change(effect.orders)
 
     def pass_by(self, formation: str, route: Sequence[int], ground: Surroundings) -> None:
-        """A unit that comes next to its formation's waypoint has reached it for them all."""
+        """Note a unit's route. If it comes next to its formation's waypoint, they have all reached that."""
         commander, leg = self.of(formation)
         while commander and leg < len(self.waypoints[commander.id]):
             goal = self.waypoints[commander.id][leg]
             if min(ground.distance(goal, cell) for cell in route) > 1:
                 return
-            self.legs[commander.id] = leg = leg + 1
+            leg += 1
+            self.legs[commander.id] = leg
 
     def after_restore(self) -> None:
         self._take_command()

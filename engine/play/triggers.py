@@ -26,7 +26,7 @@ class TriggerHost(Protocol):
     def holds(self, side: str, cells: Collection[int]) -> bool: ...
 
     def has_entered(self, side: str, cells: Collection[int]) -> bool:
-        """Since the triggers were last looked at."""
+        """Whether a side has entered a place since the triggers were last looked at."""
 
     def share_lost(self, side: str) -> float: ...
 
@@ -41,7 +41,10 @@ def concerned(scenario: Scenario, effect: Effect) -> list[Unit]:
 
 
 class Triggers(Saveable):
-    """A referee calls `fire` at the start of each turn and after each order, and adds `awards` to the scores."""
+    """A scenario's triggers in one game.
+
+    A referee calls `fire` at the start of each turn and after each order, and adds `awards` to the scores.
+    """
 
     SAVED = (
         Saved("fired", dict[str, int], "_fired"),
@@ -60,13 +63,20 @@ class Triggers(Saveable):
         self.awards = dict.fromkeys(scenario.sides, 0)
 
     def fire(self, host: TriggerHost) -> Iterator[Event]:
-        """In the designer's order, and again until none is left, so that one can set off another at once."""
-        triggers = self._scenario.triggers.values()
-        while not host.over and (trigger := next((one for one in triggers if self._is_due(one, host)), None)):
+        """Fire those that are due, in the designer's order, and look again after each, since it may set off another."""
+        while not host.over and (trigger := self._first_due(host)):
             self._fired[trigger.id] = host.turn
             yield Event("trigger", host.turn, {"trigger": trigger.id}, dict.fromkeys(self._kept_from(trigger)))
+            # Ending the game comes last, so that the other effects still count.
             for effect in sorted(trigger.then, key=lambda effect: effect.kind == "end"):
-                yield from () if host.over else self._enact(effect, host)
+                if not host.over:
+                    yield from self._enact(effect, host)
+
+    def _first_due(self, host: TriggerHost) -> Trigger | None:
+        for trigger in self._scenario.triggers.values():
+            if self._is_due(trigger, host):
+                return trigger
+        return None
 
     def _kept_from(self, trigger: Trigger) -> list[str]:
         """The seats that do not learn of all that a trigger does. Its very name could tell them."""
@@ -78,7 +88,7 @@ class Triggers(Saveable):
         ]
 
     def _is_due(self, trigger: Trigger, host: TriggerHost) -> bool:
-        """A chance is rolled at most once a turn, and only when everything else holds."""
+        """Whether a trigger fires now. A chance is rolled at most once a turn, and only when everything else holds."""
         if trigger.id in self._fired and (not trigger.repeats or self._fired[trigger.id] == host.turn):
             return False
         if not all(self._holds(condition, host) for condition in trigger.when if not condition.chance):
@@ -120,7 +130,7 @@ class Triggers(Saveable):
 
 
 def narrate(event: Event, scenario: Scenario) -> str:
-    """For the kinds of event in `NARRATED`."""
+    """An event of one of the kinds in `NARRATED`, in a sentence."""
     if event.kind == "trigger":
         return f"Trigger: {scenario.triggers[event.facts['trigger']].title}."
     if event.kind == "points":

@@ -20,11 +20,14 @@ def undo_refusal(game: Game, moves: int, strict: bool) -> str | None:
         or any(move.seat != seat for move in game.moves[moves:])
     ):
         return "Undo cannot go back past a hand-over."
-    if strict and earlier.draws != game.draws:
+    if not strict:
+        return None
+    if earlier.draws != game.draws:
         return "In a match, undo cannot go back past a roll of the dice."
-    if strict and (final := [event for event in game.events[len(earlier.events) :] if event.facts.get("irrevocable")]):
-        return f"In a match, this cannot be undone. {game.ruleset.narrate(final[0], game.scenario)}"
-    if strict and seat and _has_learned(earlier, game.moves[moves:], seat):
+    for event in game.events[len(earlier.events) :]:
+        if event.facts.get("irrevocable"):
+            return f"In a match, this cannot be undone. {game.ruleset.narrate(event, game.scenario)}"
+    if seat and _has_learned(earlier, game.moves[moves:], seat):
         return "In a match, undo cannot go back past a sighting, even of empty ground."
     return None
 
@@ -39,6 +42,7 @@ def _has_learned(earlier: Game, moves: Sequence[Move], seat: str) -> bool:
         view = earlier.view(seat)
         if any(counter.id not in known for counter in view.counters()):
             return True
-        if scouted is not None and (now := view.scouted()) is not None and (now > scouted).any():
+        scouted_now = view.scouted()
+        if scouted is not None and scouted_now is not None and (scouted_now > scouted).any():
             return True
     return False

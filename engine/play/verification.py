@@ -17,7 +17,10 @@ def divergence(ruleset: Ruleset, record: GameRecord) -> str | None:
 
 
 class _Replay:
-    """Version 1 kept fewer secrets. In a game begun with it, what happened is compared, but not who was told."""
+    """A record played again beside itself.
+
+    Version 1 kept fewer secrets. In a game begun with it, what happened is compared, but not who was told.
+    """
 
     def __init__(self, ruleset: Ruleset, record: GameRecord) -> None:
         self._record = record

@@ -45,6 +45,8 @@ class CounterFace:
 
 @dataclass(frozen=True, slots=True)
 class Counter:
+    """A unit on the map, as one seat sees it. An enemy's has no `formation`."""
+
     id: str
     side: str | None
     formation: str | None
@@ -75,6 +77,8 @@ class Region:
 
 @dataclass(frozen=True, slots=True)
 class Flag:
+    """An objective, with the side that holds it."""
+
     id: str
     at: Hex
     value: int
@@ -111,6 +115,8 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """A table for the Reports panel."""
+
     title: str
     headings: tuple[str, ...]
     lines: tuple[Line, ...]
@@ -135,7 +141,7 @@ class View(ABC):
 
     turn: int
     last_turn: int
-    """0 if there is no limit."""
+    """The turn after which the game ends, or 0 if there is no limit."""
     scores: Mapping[str, int]
 
     @abstractmethod
@@ -143,6 +149,7 @@ class View(ABC):
         """The units that the seat knows of."""
 
     def flags(self) -> list[Flag]:
+        """The objectives, as the seat knows them."""
         return []
 
     def stakes(self) -> list[Flag]:
@@ -150,7 +157,7 @@ class View(ABC):
         return self.flags()
 
     def sites(self) -> list[Site] | None:
-        """None if the markers are just as they started."""
+        """The markers as they stand now, or None if they are just as they started."""
         return None
 
     def in_sight(self) -> Mask | None:
@@ -170,6 +177,7 @@ class View(ABC):
         return []
 
     def report(self, unit: str) -> Facts:
+        """What the seat knows of one unit."""
         return []
 
     def reach(self, unit: str) -> list[Hex]:
@@ -181,7 +189,7 @@ class View(ABC):
         return []
 
     def aim(self, unit: str, at: Hex) -> str:
-        """Whether one of the seat's units can see a hex or fire at it."""
+        """A line that says whether one of the seat's units can see a hex or fire at it."""
         return ""
 
     def field_of_view(self, unit: str) -> Ints | None:
@@ -197,6 +205,7 @@ class View(ABC):
         return []
 
     def reports(self) -> list[Report]:
+        """The tables for the Reports panel."""
         return []
 
     def map_changes(self) -> MapChanges:
@@ -204,7 +213,7 @@ class View(ABC):
         return MapChanges()
 
     def hex_report(self, at: Hex) -> Facts | None:
-        """None if the staff's account of the terrain says all."""
+        """What the seat knows of a hex, or None if the staff's account of the terrain says all."""
         return None
 
     def standings(self) -> Mapping[str, Sequence[int]]:
@@ -224,9 +233,11 @@ class View(ABC):
         return []
 
     def toggles(self, unit: str) -> list[Toggle]:
+        """The switches of one of the seat's units."""
         return []
 
     def desks(self) -> list[Desk]:
+        """The panels at which the seat can draw up an order now."""
         return []
 
     def searches(self, country: str) -> Mapping[str, Sequence[str]]:
@@ -234,14 +245,17 @@ class View(ABC):
         return {}
 
     def assets(self, country: str) -> list[Asset]:
+        """What a country may still place on the map this turn."""
         return []
 
     def has_advisor(self) -> bool:
+        """Whether these rules have a combat advisor, so that `advice` is worth asking for."""
         return False
 
     def advice(self, country: str) -> list[Advice]:
+        """The best attack that a country could make on each enemy hex."""
         return []
 
     def engagement(self, at: Hex, country: str, chosen: frozenset[str]) -> Engagement | None:
-        """None if the country cannot attack the hex."""
+        """An attack on a hex with some of its picks chosen, or None if the country cannot attack there."""
         return None

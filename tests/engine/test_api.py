@@ -4,7 +4,7 @@ import engine
 
 
 def test_the_public_names_are_few():
-    assert sorted(engine.__all__) == ["BadInput", "Editor", "auto_play", "check", "load", "play_batch", "save"]
+    assert sorted(engine.__all__) == ["BadInput", "Editor", "auto_play", "check", "load", "play_batch", "save", "start"]
 
 
 def test_a_script_can_load_edit_check_save_and_play(tmp_path):

@@ -1,31 +1,21 @@
 """A small scenario of each ruleset, for the tests that every ruleset must pass. A new one adds a `Case`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import pytest
 
 import parley
+import picket
 from engine.edit.edits import SetPart, put, remove
-from engine.grid.hexes import Hex
+from engine.grid.hexes import Grid
 from engine.grid.shapes import disc
-from engine.model.fields import describe
+from engine.model.board import Board
 from engine.model.records import Entry, Zone
 from engine.model.terrain import works_bit
 from engine.model.triggers import Trigger
-from engine.play.game import Game
+from engine.play.testing import Case
 from engine.rules.registry import ruleset_named
 from tests.support.disturbances import operational, skirmish, tactical, theater
 from tests.support.disturbances.parley import disturb as disturb_parley
 from tests.support.makers import LAYOUTS, battle, blank
-
-
-@dataclass(frozen=True)
-class Case:
-    scenario: Callable
-    """Makes a small scenario from a seed."""
-    disturb: Callable
-    """Changes, in a snapshot and in a copy of the scenario, only what a seat does not know."""
 
 
 def parley_scenario(seed):
@@ -115,48 +105,31 @@ def theater_scenario(seed):
     return scenario
 
 
+def picket_scenario(seed):
+    scenario = picket.Pickets().new_scenario(Board.blank(Grid(6, 6, *LAYOUTS[seed % 4])))
+    return parley.muster(scenario, {"blue": [(1, 1), (1, 3), (0, 5)], "red": [(4, 1), (3, 3), (5, 5)]})
+
+
+def disturb_picket(game, snapshot, scenario, seat, dice):
+    shown = {counter.id for counter in game.view(seat).counters()}
+    for id, unit in snapshot["pickets"].items():
+        if id not in shown and unit["steps"]:
+            unit["steps"] = dice.randint(1, 4)
+
+
 CASES = {
-    "parley": Case(parley_scenario, disturb_parley),
-    "tactical": Case(tactical_scenario, tactical.disturb),
-    "skirmish": Case(skirmish_scenario, skirmish.disturb),
-    "operational": Case(operational_scenario, operational.disturb),
-    "theater": Case(theater_scenario, theater.disturb),
+    "parley": Case(ruleset_named("parley"), parley_scenario, disturb_parley),
+    "tactical": Case(ruleset_named("tactical"), tactical_scenario, tactical.disturb),
+    "skirmish": Case(ruleset_named("skirmish"), skirmish_scenario, skirmish.disturb),
+    "operational": Case(ruleset_named("operational"), operational_scenario, operational.disturb),
+    "theater": Case(ruleset_named("theater"), theater_scenario, theater.disturb),
 }
+"""Those that are installed."""
+
+PICKET = Case(picket.Pickets(), picket_scenario, disturb_picket)
 
 every_ruleset = pytest.mark.parametrize("name", CASES)
 
 
 def start(name, seed):
-    return Game(ruleset_named(name), CASES[name].scenario(seed), seed)
-
-
-def finish(game, level="random"):
-    game.auto_play(dict.fromkeys(game.scenario.seats, level))
-    return game
-
-
-def positions(game, level="random"):
-    """The game before each of its orders."""
-    while game.decision:
-        yield game
-        game.apply(game.computer_order(level))
-
-
-def any_value(field, scenario, dice):
-    grid = scenario.board.grid
-    if field.kind == "hex":
-        return Hex(dice.randint(-1, grid.columns), dice.randint(-1, grid.rows))
-    if field.kind == "reference":
-        return dice.choice([*scenario.table(field.table), "nobody"])
-    if field.kind == "group":
-        return {part.name: any_value(part, scenario, dice) for part in field.fields}
-    if field.kind in ("choice", "list"):
-        return dice.choice(field.choices or [[any_value(field.item, scenario, dice)] * count for count in range(3)])
-    return dice.random() < 0.5 if field.kind == "switch" else dice.randint(-1, 7)
-
-
-def any_order(game, dice):
-    """Ending the game early is left out, since nothing more would be tried."""
-    form = dice.choice([form for form in game.ruleset.orders if form.kind != "end_game"])
-    fields = [field for field in describe(form).fields if field.name != "reason"]
-    return form(**{field.name: any_value(field, game.scenario, dice) for field in fields})
+    return CASES[name].start(seed)

@@ -6,6 +6,7 @@ from typing import get_type_hints
 import typer
 
 import engine
+from engine.scripted import ScriptedGame
 from studio.cli.main import commands
 
 RESULTS = {
@@ -16,19 +17,27 @@ RESULTS = {
 
 
 def _callable(name, function):
-    parameters = [one for one in inspect.signature(function).parameters.values() if one.name != "self"]
-    yield f"{name} needs {[one.name for one in parameters if one.default is one.empty]}"
-    for place, one in enumerate(parameters):
-        default = "" if one.default is one.empty else f" = {one.default!r}"
-        yield f"{name} takes {one.name}{default}, {one.kind.description}, at {place}"
+    parameters = [taken for taken in inspect.signature(function).parameters.values() if taken.name != "self"]
+    yield f"{name} needs {[taken.name for taken in parameters if taken.default is taken.empty]}"
+    for place, taken in enumerate(parameters):
+        default = "" if taken.default is taken.empty else f" = {taken.default!r}"
+        yield f"{name} takes {taken.name}{default}, {taken.kind.description}, at {place}"
+
+
+def _members(name, public):
+    for member, value in inspect.getmembers(public):
+        if not member.startswith("_") and inspect.isfunction(value):
+            yield from _callable(f"{name}.{member}", value)
+        elif not member.startswith("_") and isinstance(value, property):
+            yield f"{name} has {member}"
 
 
 def _api():
     yield f"engine.BadInput is an Exception: {issubclass(engine.BadInput, Exception)}"
     for name in sorted(set(engine.__all__) - {"BadInput"}):
-        yield from _callable(f"engine.{name}", public := getattr(engine, name))
-        for method, function in inspect.getmembers(public, inspect.isfunction):
-            yield from () if method.startswith("_") else _callable(f"engine.{name}.{method}", function)
+        yield from _callable(f"engine.{name}", getattr(engine, name))
+        yield from _members(f"engine.{name}", getattr(engine, name))
+    yield from _members("engine.start()", ScriptedGame)
 
 
 def _command_line():

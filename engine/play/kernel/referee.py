@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.model.fields import Data
@@ -105,6 +106,15 @@ class StandardReferee(Referee, Generic[State]):
 
     def has_units(self, side: str) -> bool:
         return self.state.has_units(self.state.sides.index(side))
+
+    @contextmanager
+    def without_orders(self) -> Iterator[None]:
+        standing = self.state.standing
+        self.state.standing = standing.blank
+        try:
+            yield
+        finally:
+            self.state.standing = standing
 
     def outcome(self) -> Outcome | None:
         return self.result() if self.state.ending else None

@@ -8,16 +8,17 @@ from itertools import islice
 
 import pytest
 
+import picket
 from engine.formats import files
 from engine.model.limits import BadInput
 from engine.model.problems import errors
-from engine.play.event_facts import facts_fault
 from engine.play.game import Game
 from engine.play.orders import IllegalOrder
-from engine.play.ruleset import LEVELS
+from engine.play.testing import CHECKS, playing, secrecy
+from engine.play.testing.case import any_order, finish, positions
 from engine.play.verification import divergence
 from engine.rules.registry import check, installed, ruleset_named
-from tests.support.cases import CASES, any_order, every_ruleset, finish, positions, start
+from tests.support.cases import CASES, PICKET, every_ruleset, start
 from tests.support.makers import saved
 
 TRIES = 150
@@ -33,64 +34,52 @@ def test_every_installed_ruleset_has_a_case():
     assert set(installed()) == set(CASES)
 
 
-@every_ruleset
-@pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("seed", range(4))
-def test_computer_play_always_ends_in_an_outcome_that_can_be_told(name, level, seed):
-    game = finish(start(name, seed), level)
-    assert game.outcome.winner in (None, *game.scenario.sides)
-    assert game.outcome.scores.keys() == game.outcome.losses.keys() == game.scenario.sides.keys()
-    for event in game.events:
-        assert json.loads(json.dumps(event.facts)) == event.facts
-        assert facts_fault(game.ruleset, event) is None
-        for told in filter(None, (event.seen_by(seat) for seat in (None, *game.scenario.seats))):
-            assert game.ruleset.narrate(told, game.scenario)
-            assert all(heading and text for heading, text in game.ruleset.explain(told, game.scenario))
-    assert game.refusal(game.moves[-1].order) == "The game is over."
+@pytest.mark.fault("K8", "K9", "K11", "K12")
+@pytest.mark.parametrize("case", [*CASES.values(), PICKET], ids=lambda case: case.ruleset.id)
+@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
+def test_every_ruleset_conforms(check, case):
+    check(case)
+
+
+def test_the_suite_names_a_leak(monkeypatch):
+    def situation(view):
+        return [("Steps", str([unit.steps for unit in view._state.pickets.values()]))]
+
+    monkeypatch.setattr(picket.PicketView, "situation", situation)
+    with pytest.raises(AssertionError, match=r"learns a secret from: \['situation'\]"):
+        secrecy.changing_what_is_hidden_changes_nothing_that_is_shown(PICKET)
+
+
+def test_the_suite_notices_what_a_snapshot_forgets():
+    class Forgetful(picket.PicketState):
+        SAVED = picket.PicketState.SAVED[:-1]
+
+    class Rules(picket.Pickets):
+        def referee(self, scenario, dice):
+            return picket.PicketReferee(Forgetful(scenario, dice))
+
+    with pytest.raises(AssertionError, match="Once resumed"):
+        playing.saving_and_resuming_at_every_point_gives_the_same_ending(replace(PICKET, ruleset=Rules()))
 
 
 @every_ruleset
-def test_a_seed_decides_the_game_and_the_scenario_is_left_alone(name):
-    scenario, rules = CASES[name].scenario(1), ruleset_named(name)
-    before = saved(scenario)
-    first, again, other = (finish(Game(rules, scenario, seed)).digest for seed in (1, 1, 2))
-    assert first == again != other
-    assert saved(scenario) == before
+def test_a_refused_order_raises_its_reason_and_so_does_any_order_after_the_end(name):
+    game, dice = start(name, 1), random.Random(1)
+    order = next(order for order in iter(lambda: any_order(game, dice), None) if game.refusal(order))
+    before = game.position(), len(game.events)
+    with pytest.raises(IllegalOrder) as refusal:
+        game.apply(order)
+    assert (str(refusal.value), game.position(), len(game.events)) == (game.refusal(order), *before)
+    assert finish(game).refusal(game.moves[-1].order) == "The game is over."
 
 
 @every_ruleset
-def test_an_illegal_order_gives_its_reason_and_changes_nothing(name):
-    dice, refused = random.Random(1), 0
-    for game in positions(start(name, 1)):
-        before = game.position(), len(game.events), game.decision
-        for order in (any_order(game, dice) for _ in range(4)):
-            if reason := game.refusal(order):
-                with pytest.raises(IllegalOrder) as refusal:
-                    game.apply(order)
-                assert str(refusal.value) == reason
-                refused += 1
-        assert (game.position(), len(game.events), game.decision) == before
-    assert refused > 20
-    assert game.digest == finish(start(name, 1)).digest
-
-
-@every_ruleset
-@pytest.mark.parametrize("seed", range(4))
-def test_any_order_that_is_not_refused_can_be_carried_out(name, seed):
-    game, dice = start(name, seed), random.Random(seed)
+def test_a_game_resumed_from_its_file_again_and_again_has_the_same_ending(name):
+    straight, game = finish(start(name, 3), "moderate"), start(name, 3)
     while game.decision:
-        orders = (any_order(game, dice) for _ in range(30))
-        game.apply(next((order for order in orders if not game.refusal(order)), game.computer_order("random")))
-    assert divergence(game.ruleset, game.record()) is None
-
-
-@every_ruleset
-@pytest.mark.parametrize(("level", "seed"), [("random", 2), ("strong", 0), ("moderate", 3)])
-def test_saving_and_resuming_at_every_point_gives_the_same_ending(name, level, seed):
-    straight, game = finish(start(name, seed), level), start(name, seed)
-    while game.decision:
-        game.apply(game.computer_order(level))
-        game = Game.resume(game.ruleset, files.from_bytes(saved(game.record())))
+        game.apply(game.computer_order("moderate"))
+        if len(game.moves) % 5 == 0:
+            game = Game.resume(game.ruleset, files.from_bytes(saved(game.record())))
     assert (game.digest, game.outcome) == (straight.digest, straight.outcome)
 
 
@@ -123,16 +112,6 @@ def test_a_replay_notices_a_change_to_any_number_in_any_part_of_a_record(name):
     first, second, *later = record.checkpoints
     for checkpoints in (first, *later), (second, first, *later):
         assert "position" in divergence(game.ruleset, replace(record, checkpoints=checkpoints))
-
-
-@every_ruleset
-def test_a_game_can_be_taken_back_to_any_move_and_played_on_to_the_same_end(name):
-    whole = finish(start(name, 2), "moderate")
-    whole = Game.resume(whole.ruleset, files.from_bytes(saved(whole.record())))
-    for moves in range(0, len(whole.moves), 17):
-        earlier = whole.rewound_to(moves)
-        assert len(earlier.moves) == moves
-        assert finish(earlier, "moderate").record() == replace(whole.record(), scenario=earlier.scenario)
 
 
 @every_ruleset
