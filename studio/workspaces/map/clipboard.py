@@ -1,102 +1,104 @@
-"""The selection, and what can be done with it: cut, copy, paste, turn, mirror and keep as a stamp."""
-
-from pathlib import Path
+"""The selection, and what can be done with it: cut, copy, paste, move, turn and mirror."""
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from engine.disk.folders import user_folder
-from engine.disk.names import file_name
-from engine.disk.reading import errors_from
 from engine.edit.clips import Clip, cleared, middle_of
-from engine.formats import files
 from engine.grid.hexes import Hex, Ints
-from engine.grid.motions import Motion
-from engine.model.board import Board
+from engine.grid.motions import Mirror, Motion, mirror
 from studio.workspaces.map.paintbox import Paintbox
-
-
-def saved_stamps() -> dict[str, Path]:
-    """A stamp is an ordinary map file, with void around its shape."""
-    return {files.stem(path): path for path in sorted((user_folder() / "stamps").glob("*.map.json"))}
-
-
-def stamp_path(name: str) -> Path:
-    return user_folder() / "stamps" / f"{file_name(name)}.map.json"
+from studio.workspaces.map.shapes import no_cells
 
 
 class Clipboard(QObject):
+    """Works on the paintbox's selection. What is copied outlives the scenario, so it can go into another."""
+
     taken_up = Signal()
     """A clip is now in hand, ready to stamp."""
 
-    def __init__(self, box: Paintbox) -> None:
+    def __init__(self, paintbox: Paintbox) -> None:
         super().__init__()
-        self._box = box
-        self._document = box.document
+        self._paintbox = paintbox
+        self._document = paintbox.document
         self.copied: Clip | None = None
         self.in_hand: Clip | None = None
+        """The clip that the stamp tool puts down."""
 
     @property
     def selected(self) -> Ints:
-        return np.zeros(0, np.int64) if self._box.selection is None else np.flatnonzero(self._box.selection)
+        """The selected cells."""
+        selection = self._paintbox.selection
+        return no_cells() if selection is None else np.flatnonzero(selection)
+
+    def has_selection(self) -> bool:
+        return self._paintbox.selection is not None
+
+    def has_selection_or_clip(self) -> bool:
+        return self.has_selection() or self.in_hand is not None
 
     def select(self, cells: Ints, add: bool = False, subtract: bool = False) -> None:
-        before = self._box.selection
-        member = (
-            before.copy()
-            if before is not None and (add or subtract)
-            else np.zeros(self._document.board.grid.size, bool)
-        )
-        member[cells[cells >= 0]] = not subtract
-        self._box.set(selection=member if member.any() else None)
+        """Select some cells, in place of the selection unless told otherwise. Any off the map are passed over."""
+        before = self._paintbox.selection
+        if before is not None and (add or subtract):
+            selection = before.copy()
+        else:
+            selection = np.zeros(self._document.board.grid.size, bool)
+        selection[cells[cells >= 0]] = not subtract
+        self._paintbox.set(selection=selection if selection.any() else None)
 
     def select_all(self) -> None:
         self.select(np.arange(self._document.board.grid.size))
 
-    def invert(self) -> None:
-        self.select(np.setdiff1d(np.arange(self._document.board.grid.size), self.selected, assume_unique=True))
+    def select_none(self) -> None:
+        self._paintbox.set(selection=None)
 
-    def drop(self) -> None:
-        self._box.set(selection=None)
+    def invert(self) -> None:
+        every_cell = np.arange(self._document.board.grid.size)
+        self.select(np.setdiff1d(every_cell, self.selected, assume_unique=True))
 
     def copy(self) -> None:
         self.copied = Clip.copied(self._document.board, self.selected)
         self._document.said.emit("Copied. Paste it in this map or any other.")
 
-    def delete(self, name: str = "Clear the selection") -> None:
-        self._box.do(name, cleared(self._document.board, self.selected))
+    def clear(self, step_name: str = "Clear the selection") -> None:
+        """Leave the selected hexes as open ground."""
+        self._paintbox.do(step_name, cleared(self._document.board, self.selected))
 
     def cut(self) -> None:
         self.copy()
-        self.delete("Cut")
-        self.drop()
+        self.clear("Cut")
+        self.select_none()
 
-    def take_up(self, clip: Clip | None) -> None:
+    def paste(self) -> None:
+        if self.copied:
+            self.take_up(self.copied)
+
+    def take_up(self, clip: Clip) -> None:
+        """Take a clip in hand, ready to stamp."""
         self.in_hand = clip
-        self.drop()
+        self.select_none()
         self.taken_up.emit()
 
-    def move(self, name: str, clip: Clip, to: Hex) -> None:
+    def move(self, step_name: str, clip: Clip, to: Hex) -> None:
         """Lift the selection and put a clip of it down elsewhere, as one step."""
         board = self._document.board
-        self._box.extend(cleared(board, self.selected))
-        self._box.do(name, clip.stamped(board, to))
+        self._paintbox.extend(cleared(board, self.selected))
+        self._paintbox.do(step_name, clip.stamped(board, to))
         self.select(clip.cells(board.grid, to))
 
-    def transform(self, name: str, motion: Motion) -> None:
-        """Turn or mirror the clip in hand or, with none, the selection where it lies."""
+    def turn(self, sixths: int) -> None:
+        """Turn the clip in hand, or else the selection, clockwise."""
+        self._transform("Turn the selection", Motion(sixths))
+
+    def mirror(self, axis: Mirror) -> None:
+        """Mirror the clip in hand, or else the selection."""
+        self._transform("Mirror the selection", mirror(self._document.board.grid, axis))
+
+    def _transform(self, step_name: str, motion: Motion) -> None:
         if self.in_hand:
             self.take_up(self.in_hand.moved(motion))
         else:
-            middle = middle_of(self._document.board.grid, self.selected)
-            self.move(name, Clip.copied(self._document.board, self.selected, middle).moved(motion), middle)
-
-    def save_stamp(self, name: str) -> None:
-        board = self._document.board
-        path = stamp_path(name)
-        with errors_from(path.parent):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        files.save((self.in_hand or Clip.copied(board, self.selected)).as_map(board.grid)[0], path)
-
-    def load_stamp(self, path: Path) -> None:
-        self.take_up(Clip.of_map(files.load_as(Board, path)))
+            board = self._document.board
+            middle = middle_of(board.grid, self.selected)
+            clip = Clip.copied(board, self.selected, middle)
+            self.move(step_name, clip.moved(motion), middle)

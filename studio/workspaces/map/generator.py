@@ -18,34 +18,45 @@ from studio.widgets.parts import button, column, label, row
 from studio.widgets.preview import MapPreview
 from studio.workspaces.shared.records import form_context
 
+_READY = "It replaces the map. Undo brings the old one back."
 
-class Generator:
-    """It remembers the last choices."""
+
+def _new_seed() -> int:
+    """A seed that is short enough to note down."""
+    return random.randrange(1, 10_000)
+
+
+class LandscapeGenerator:
+    """The dialog that makes a random map. It remembers the last choices."""
 
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window = window
         self._document = document
-        self._choices = defaults(Landscape) | {"seed": random.randrange(1, 10_000)}
+        self._choices = defaults(Landscape) | {"seed": _new_seed()}
 
     def choose(self) -> Board:
         """A new map of the same size, which keeps the old one's zones and terrain types. Raises `Cancelled`."""
-        form = Group(describe(Landscape), form_context(self._document))
-        status = label(role="muted", wrap=True)
         old = self._document.board
+        form = Group(describe(Landscape), form_context(self._document))
+        form.setFixedWidth(230)
+        status = label(role="muted", wrap=True)
         preview = MapPreview(self._document.tilesets, QSize(660, 500))
 
-        def show(choices: object) -> None:
+        def generate(choices: object) -> None:
             form.set_value(choices)
             landscape = Landscape.model_validate(choices)
             preview.want(lambda _: ImportedMap(random_board(old.grid, landscape, old.survey), []))
 
-        form.setFixedWidth(230)
-        form.edited.connect(lambda: show(form.value))
-        ready = "It replaces the map. Undo brings the old one back."
-        preview.changed.connect(lambda: status.setText(ready if preview.made else "Generating…"))
-        another = button("Another", lambda: show(form.value | {"seed": random.randrange(1, 10_000)}), "dice-5")
+        def show_status() -> None:
+            status.setText(_READY if preview.made else "Generating…")
+
+        form.edited.connect(lambda: generate(form.value))
+        preview.changed.connect(show_status)
+        another = button("Another", lambda: generate(form.value | {"seed": _new_seed()}), "dice-5")
         content = row(column(form, another, None, status), preview, spacing=14)
-        show(self._choices)
+        generate(self._choices)
         run_dialog(framed(self._window, "Generate a landscape", content, "Use it"))
-        self._choices, (board, _) = form.value, preview.result(self._window, "Generating…")
+        choices = form.value
+        board, _ = preview.result(self._window, "Generating…")
+        self._choices = choices
         return replace(board, zones=old.zones, terrain_types=old.terrain_types, unknown=old.unknown)

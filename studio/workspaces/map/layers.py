@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from studio.widgets.parts import icon_button, label
 from studio.widgets.theme import icon
@@ -21,51 +21,49 @@ _LAYERS = {
     "level": "Height",
     "ground": "Ground",
 }
+_ROWS = 5
+_ICON_SIZE = QSize(15, 15)
 
 
 class Layers(QWidget):
-    def __init__(self, box: Paintbox) -> None:
+    """The layers in two columns, each with an eye and a lock."""
+
+    def __init__(self, paintbox: Paintbox) -> None:
         super().__init__()
-        self._box = box
-        self.viewing_seat = {
-            layer: icon_button("eye-outline", f"Show or hide: {title}", partial(self._show, layer))
-            for layer, title in _LAYERS.items()
-        }
-        self.locks = {
-            layer: icon_button("lock", f"Lock: {title}", partial(self._lock, layer))
-            for layer, title in _LAYERS.items()
-            if layer != "units"
-        }
+        self._paintbox = paintbox
+        self._document = paintbox.document
+        self.eyes: dict[str, QToolButton] = {}
+        self.locks: dict[str, QToolButton] = {}
         layout = QGridLayout(self)
         layout.setContentsMargins(6, 2, 6, 2)
         layout.setSpacing(0)
-        for place, (layer, title) in enumerate(_LAYERS.items()):
-            line = place % 5
-            first = place // 5 * 3
-            layout.addWidget(self.viewing_seat[layer], line, first)
-            layout.addWidget(label(title), line, first + 2)
-            layout.setColumnStretch(first + 2, 1)
-            if layer in self.locks:
-                layout.addWidget(self.locks[layer], line, first + 1)
-        for button in *self.viewing_seat.values(), *self.locks.values():
-            button.setIconSize(QSize(15, 15))
-        layout.setRowStretch(5, 1)
-        self._follow()
+        for index, (layer, title) in enumerate(_LAYERS.items()):
+            group, line = divmod(index, _ROWS)
+            eye_column, lock_column, title_column = range(3 * group, 3 * group + 3)
+            self.eyes[layer] = icon_button("eye-outline", f"Show or hide: {title}", partial(self._toggle_hidden, layer))
+            layout.addWidget(self.eyes[layer], line, eye_column)
+            layout.addWidget(label(title), line, title_column)
+            layout.setColumnStretch(title_column, 1)
+            if layer != "units":  # No tool here changes them.
+                self.locks[layer] = icon_button("lock", f"Lock: {title}", partial(self._toggle_locked, layer))
+                layout.addWidget(self.locks[layer], line, lock_column)
+        for button in *self.eyes.values(), *self.locks.values():
+            button.setIconSize(_ICON_SIZE)
+        layout.setRowStretch(_ROWS, 1)
+        self._show_icons()
 
-    def _show(self, layer: str) -> None:
-        document = self._box.document
-        document.restyle(hidden=document.terrain_cache.style.hidden ^ {layer})
-        self._follow()
+    def _toggle_hidden(self, layer: str) -> None:
+        self._document.restyle(hidden=self._document.terrain_cache.style.hidden ^ {layer})
+        self._show_icons()
 
-    def _lock(self, layer: str) -> None:
-        self._box.set(locked=self._box.locked ^ {layer})
-        self._follow()
+    def _toggle_locked(self, layer: str) -> None:
+        self._paintbox.set(locked=self._paintbox.locked ^ {layer})
+        self._show_icons()
 
-    def _follow(self) -> None:
-        hidden = self._box.document.terrain_cache.style.hidden
-        for layer, eye in self.viewing_seat.items():
-            eye.setIcon(icon("eye-off-outline", "faint") if layer in hidden else icon("eye-outline"))
+    def _show_icons(self) -> None:
+        for layer, eye in self.eyes.items():
+            is_hidden = layer in self._document.terrain_cache.style.hidden
+            eye.setIcon(icon("eye-off-outline", "faint") if is_hidden else icon("eye-outline"))
         for layer, lock in self.locks.items():
-            lock.setIcon(
-                icon("lock", "accent") if layer in self._box.locked else icon("lock-open-variant-outline", "faint")
-            )
+            is_locked = layer in self._paintbox.locked
+            lock.setIcon(icon("lock", "accent") if is_locked else icon("lock-open-variant-outline", "faint"))

@@ -1,199 +1,222 @@
-"""The tile in hand and the painting options. Tools make marks, and the paintbox turns each into edits."""
+"""The tile in hand and the painting options. Tools draw shapes, and the paintbox turns each into edits."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QPainter
 
 from engine.edit.edits import Edit, PaintIds, put, without_locked
 from engine.edit.heights import flood_to, hollow, set_levels, smooth
 from engine.edit.lay import lay_hexsides, lay_link, lift_hexsides
 from engine.edit.paint import FILL_MATCHES, erase, paint, unpaint
-from engine.grid import plane
-from engine.grid.hexes import Grid, Hex, Ints, Mask
-from engine.grid.hexsides import Hexside
-from engine.grid.motions import Motion, Symmetry, about_middle
+from engine.grid.hexes import Hex, Ints, Mask
+from engine.grid.motions import Symmetry, about_middle
 from studio.document.document import Document
-from studio.render.ink import Paint, path_of, pen, tint
-from studio.render.overview import flat_colour
-from studio.render.patch import MAP_LAYERS, PARTS, Box
-from studio.render.quick_marks import hexside_lines, paint_border, paint_cells, paint_path
-from studio.render.relief import level_colour
+from studio.render.patch import MAP_LAYERS, PARTS
+from studio.workspaces.map.shapes import Shape
 from studio.workspaces.map.tiles import Tile, tile_sections
 
-ERASING = "#ff8a7a"
-
-
-@dataclass(frozen=True, eq=False)
-class Mark:
-    """A shape in the three forms that tiles take: an area, a chain through hexes, and hexsides."""
-
-    cells: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
-    chain: Sequence[Hex] = ()
-    hexsides: Sequence[Hexside] = ()
-
-    def moved(self, grid: Grid, motion: Motion) -> "Mark":
-        hexsides = [(motion.hex(grid, at), motion.direction(grid, direction)) for at, direction in self.hexsides]
-        return Mark(motion.cells(grid, self.cells), [motion.hex(grid, at) for at in self.chain], hexsides)
+LARGEST_RADIUS = 12
+_FIRST_TILE = "woods"
 
 
 class Paintbox(QObject):
+    """What the Map workspace paints with. Its edits leave locked and hidden layers alone."""
+
     changed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.tile = self.tile_for("woods")
+        self.tile = self.tile_for(_FIRST_TILE)
         self.radius = 0
         self.level = 2
-        self.auto_contour = self.filled = self.contiguous = True
+        self.auto_contour = True
+        self.filled = True
+        self.contiguous = True
         self.erase_all = True
         self.matching: tuple[str, ...] = FILL_MATCHES
+        """The layers in which hexes must be alike, for the fill and the wands."""
         self.symmetry: Symmetry | None = None
         self.locked: set[str] = set()
-        """Layers as the designer knows them: see `PARTS`."""
+        """The locked layers, as the designer knows them: see `PARTS`."""
         self.selection: Mask | None = None
-        self._start = Hex(0, 0)
-        self._levels: Ints = document.board.flat("level")
+        self._stroke_start = Hex(0, 0)
+        self._levels_before_stroke: Ints = document.board.flat("level")
 
     def set(self, **options: object) -> None:
+        """Change some options, and announce it."""
         for name, value in options.items():
             assert hasattr(self, name)
             setattr(self, name, value)
         self.changed.emit()
 
     def tiles(self) -> list[Tile]:
-        document = self.document
-        return [tile for tiles in tile_sections(document.scenario, document.ruleset.schema).values() for tile in tiles]
+        """Every tile on offer."""
+        sections = tile_sections(self.document.scenario, self.document.ruleset.schema)
+        return [tile for section in sections.values() for tile in section]
 
     def tile_for(self, entry: str, *kinds: str) -> Tile:
-        return next(tile for tile in self.tiles() if tile.entry == entry and tile.kind in (kinds or (tile.kind,)))
+        """The first tile with an entry. If any kinds are given, it is of one of them."""
+        return next(tile for tile in self.tiles() if tile.entry == entry and (not kinds or tile.kind in kinds))
+
+    def renew_tile(self) -> None:
+        """Follow the tile in hand if it has been renamed, and put it down if it is no longer on offer."""
+        held = self.tile
+        tiles = self.tiles()
+        if held in tiles:
+            return
+        for tile in tiles:
+            if (tile.kind, tile.entry, tile.layer) == (held.kind, held.entry, held.layer):
+                self.set(tile=tile)
+                return
+        self.set(tile=self.tile_for(_FIRST_TILE))
 
     @property
-    def guarded(self) -> frozenset[str]:
+    def _protected_parts(self) -> frozenset[str]:
         """The board's layers and tables that are locked or hidden, and so are never changed."""
-        closed = self.locked | self.document.terrain_cache.style.hidden
-        return frozenset([*closed, *(part for layer in MAP_LAYERS if layer in closed for part in PARTS[layer])])
+        layers = self.locked | self.document.terrain_cache.style.hidden
+        parts = [part for layer in MAP_LAYERS if layer in layers for part in PARTS[layer]]
+        return frozenset([*layers, *parts])
+
+    def may_change(self, part: str) -> bool:
+        """Whether a layer or table can be edited. If not, the status bar says why."""
+        if part in self._protected_parts:
+            self.document.said.emit("That layer is locked or hidden. Open it in Layers to change it.")
+            return False
+        return True
 
     def extend(self, edit: Edit) -> None:
-        self.document.extend(without_locked(edit, self.guarded))
+        """Apply part of a gesture."""
+        self.document.extend(without_locked(edit, self._protected_parts))
 
     def do(self, name: str, edit: Edit) -> None:
+        """Apply an edit, and end the undo step."""
         self.extend(edit)
         self.document.finish(name)
 
-    def may_change(self, part: str) -> bool:
-        """If not, the status bar says why."""
-        if part in self.guarded:
-            self.document.said.emit("That layer is locked or hidden. Open it in Layers to change it.")
-        return part not in self.guarded
-
-    def begin(self, start: Hex) -> None:
+    def begin_stroke(self, start: Hex) -> None:
         """Start a stroke. Heights are reckoned from the land as it is now."""
         board = self.document.board
-        self._start = Hex(min(max(start.col, 0), board.grid.columns - 1), min(max(start.row, 0), board.grid.rows - 1))
-        self._levels = board.flat("level").astype(np.int8)
+        col = min(max(start.col, 0), board.grid.columns - 1)
+        row = min(max(start.row, 0), board.grid.rows - 1)
+        self._stroke_start = Hex(col, row)
+        self._levels_before_stroke = board.flat("level").astype(np.int8)
 
-    def finish(self, erasing: bool = False) -> None:
-        verb = "Erase" if erasing else "Lay" if self.tile.kind in ("link", "hexside") else "Paint"
-        plain = self.tile.kind == "height" and self.tile.entry != "level"
-        self.document.finish(self.tile.title if plain else f"{verb} {self.tile.title.lower()}")
+    def finish_stroke(self, erasing: bool = False) -> None:
+        """End the undo step, and name it after the tile."""
+        tile = self.tile
+        if tile.kind == "height" and not tile.sets_level:
+            name = tile.title  # It is a verb already, such as Raise.
+        elif erasing:
+            name = f"Erase {tile.title.lower()}"
+        elif tile.is_line:
+            name = f"Lay {tile.title.lower()}"
+        else:
+            name = f"Paint {tile.title.lower()}"
+        self.document.finish(name)
 
-    def _images(self, mark: Mark) -> Iterator[Mark]:
-        """A mark and its symmetric twin, with their areas cut down to the selection."""
-        grid = self.document.board.grid
-        for image in [mark, mark.moved(grid, about_middle(grid, self.symmetry))] if self.symmetry else [mark]:
-            cells = image.cells if self.selection is None else image.cells[self.selection[image.cells]]
-            yield Mark(cells, image.chain, image.hexsides)
+    def affected(self, shape: Shape) -> list[Shape]:
+        """What drawing a shape would paint: itself and any symmetric twin, with their areas cut to the selection."""
+        shapes = [shape]
+        if self.symmetry:
+            grid = self.document.board.grid
+            shapes.append(shape.moved(grid, about_middle(grid, self.symmetry)))
+        if self.selection is None:
+            return shapes
+        return [replace(whole, cells=whole.cells[self.selection[whole.cells]]) for whole in shapes]
 
-    def floods(self) -> bool:
-        return self.tile.kind == "height" and self.tile.entry.startswith("flood")
-
-    def hollow_at(self, at: Hex) -> Mark:
+    def hollow_at(self, at: Hex) -> Shape:
+        """The area that a flood from a hex would fill, up to the chosen level."""
         board = self.document.board
-        return Mark(hollow(board, at, self.level)) if at in board.grid else Mark()
+        if at not in board.grid:
+            return Shape()
+        return Shape(hollow(board, at, self.level))
 
-    def apply(self, mark: Mark, erasing: bool = False, finished: bool = True) -> None:
-        """Paint a mark with the tile in hand, or take that tile off it."""
-        if self.may_change(self.tile.part):
-            for image in self._images(mark):
-                self.extend(self._removal(image) if erasing else self._edit(image, finished))
-            if self.selection is not None and len(mark.cells) and not self.selection[mark.cells].any():
-                self.document.said.emit("Painting keeps within the selection. Press Esc to drop it.")
+    def apply(self, shape: Shape, erasing: bool = False, finished: bool = True) -> None:
+        """Paint a shape with the tile in hand, or take that tile off it.
 
-    def rub_out(self, mark: Mark) -> None:
-        for image in self._images(mark):
-            self.extend(erase(self.document.board, image.cells))
+        A link that is not `finished` is still being drawn, so its ends do not yet join their neighbours.
+        """
+        if not self.may_change(self.tile.part):
+            return
+        for target in self.affected(shape):
+            edit = self._erasing_edit(target) if erasing else self._painting_edit(target, finished)
+            self.extend(edit)
+        if self.selection is not None and len(shape.cells) and not self.selection[shape.cells].any():
+            self.document.said.emit("Painting keeps within the selection. Press Esc to drop it.")
 
-    def _edit(self, mark: Mark, finished: bool) -> Edit:
+    def erase_everything(self, shape: Shape) -> None:
+        """Clear all that lies on the ground in a shape, whatever the tile in hand."""
+        for target in self.affected(shape):
+            self.extend(erase(self.document.board, target.cells))
+
+    def _painting_edit(self, shape: Shape, finished: bool) -> Edit:
         board = self.document.board
         tile = self.tile
         match tile.kind:
             case "terrain":
-                return paint(board, mark.cells, tile.entry)
+                return paint(board, shape.cells, tile.entry)
             case "link":
-                return lay_link(board, mark.chain, tile.entry, self.auto_contour, finished)
+                return lay_link(board, shape.chain, tile.entry, self.auto_contour, finished)
             case "hexside":
-                return lay_hexsides(board, mark.hexsides, tile.entry, self.auto_contour)
+                return lay_hexsides(board, shape.hexsides, tile.entry, self.auto_contour)
             case "zone":
-                return self._rezoned(np.union1d(board.grid.cells(board.zones[tile.entry].hexes), mark.cells))
+                return self._zone_edit(np.union1d(self._zone_cells(), shape.cells))
             case "painted":
-                return PaintIds(tile.layer, mark.cells, tile.entry)
-        if tile.entry == "smooth":
-            return smooth(board, mark.cells)
-        if self.floods():
-            return flood_to(board, mark.cells, self.level, with_water=tile.entry == "flood_lake")
-        step = {"raise": 1, "lower": -1}.get(tile.entry)
-        level = self.level if tile.entry == "level" else int(self._levels[board.grid.cell(self._start)])
-        return set_levels(board, mark.cells, self._levels[mark.cells] + step if step else level, self.auto_contour)
+                return PaintIds(tile.layer, shape.cells, tile.entry)
+            case "height":
+                return self._height_edit(shape.cells)
 
-    def _removal(self, mark: Mark) -> Edit:
+    def _height_edit(self, cells: Ints) -> Edit:
+        board = self.document.board
+        before = self._levels_before_stroke
+        match self.tile.entry:
+            case "smooth":
+                return smooth(board, cells)
+            case "flood":
+                return flood_to(board, cells, self.level, with_water=False)
+            case "flood_lake":
+                return flood_to(board, cells, self.level, with_water=True)
+            case "raise":
+                return set_levels(board, cells, before[cells] + 1, self.auto_contour)
+            case "lower":
+                return set_levels(board, cells, before[cells] - 1, self.auto_contour)
+            case "flatten":
+                first_level = int(before[board.grid.cell(self._stroke_start)])
+                return set_levels(board, cells, first_level, self.auto_contour)
+            case _:
+                return set_levels(board, cells, self.level, self.auto_contour)
+
+    def _erasing_edit(self, shape: Shape) -> Edit:
         board = self.document.board
         tile = self.tile
-        if tile.kind == "zone":
-            return self._rezoned(np.setdiff1d(board.grid.cells(board.zones[tile.entry].hexes), mark.cells))
-        if tile.kind == "painted":
-            return PaintIds(tile.layer, mark.cells, "")
-        if tile.kind == "height":
-            return set_levels(board, mark.cells, 0, self.auto_contour)
-        if tile.kind == "hexside" and mark.hexsides:
-            return lift_hexsides(board, mark.hexsides, tile.entry)
-        if tile.kind == "link" and mark.chain:
-            steps = [(start, board.grid.bearing(start, end)) for start, end in pairwise(mark.chain)]
-            return lift_hexsides(board, steps, tile.entry)
-        if tile.kind == "hexside":
-            cells, directions = board.edges(tile.entry, mark.cells)
-            return lift_hexsides(board, zip(map(board.grid.hex, cells), directions.tolist(), strict=True), tile.entry)
-        return unpaint(board, mark.cells, tile.entry)
+        match tile.kind:
+            case "zone":
+                return self._zone_edit(np.setdiff1d(self._zone_cells(), shape.cells))
+            case "painted":
+                return PaintIds(tile.layer, shape.cells, "")
+            case "height":
+                return set_levels(board, shape.cells, 0, self.auto_contour)
+            case "hexside" if shape.hexsides:
+                return lift_hexsides(board, shape.hexsides, tile.entry)
+            case "hexside":
+                cells, directions = board.edges(tile.entry, shape.cells)
+                hexsides = zip(map(board.grid.hex, cells), directions.tolist(), strict=True)
+                return lift_hexsides(board, hexsides, tile.entry)
+            case "link" if shape.chain:
+                steps = [(start, board.grid.bearing(start, end)) for start, end in pairwise(shape.chain)]
+                return lift_hexsides(board, steps, tile.entry)
+            case _:
+                return unpaint(board, shape.cells, tile.entry)
 
-    def _rezoned(self, cells: Ints) -> Edit:
+    def _zone_cells(self) -> Ints:
         board = self.document.board
-        return put("zones", board.zones[self.tile.entry].but(hexes=tuple(map(board.grid.hex, cells.tolist()))))
+        return board.grid.cells(board.zones[self.tile.entry].hexes)
 
-    def colour(self) -> Paint:
+    def _zone_edit(self, cells: Ints) -> Edit:
+        """An edit that leaves the zone in hand with just these cells."""
         board = self.document.board
-        style = self.document.terrain_cache.style
-        if self.tile.kind == "height":
-            return level_colour(style, self.level) if self.tile.entry == "level" else "#ffffff"
-        colour, opacity = flat_colour(board, style.tileset.colours, self.tile.entry)
-        return colour if opacity or self.tile.entry == "open" else "#ffd54a"
-
-    def preview(self, painter: QPainter, view: Box, mark: Mark, erasing: bool = False) -> None:
-        grid = self.document.board.grid
-        colour = ERASING if erasing else self.colour()
-        for image in self._images(mark):
-            if self.tile.kind == "link" and image.chain:
-                paint_path(painter, plane.centres(grid, *np.array([image.chain[0], *image.chain]).T), colour)
-                paint_cells(painter, grid, view, grid.cells(image.chain[-1:]), tint(colour, 0.2))
-            elif self.tile.kind == "hexside" and image.hexsides:
-                sides = np.array(
-                    [(grid.cell(at), direction) for at, direction in image.hexsides if at in grid], np.int64
-                )
-                lines = hexside_lines(grid, *sides.reshape(-1, 2).T)
-                painter.strokePath(path_of(lines), pen(tint(colour, 0.9), 10))
-                paint_border(painter, lines)
-            else:
-                paint_cells(painter, grid, view, image.cells, tint(colour, 0.3 if erasing else 0.55))
+        hexes = tuple(map(board.grid.hex, cells.tolist()))
+        return put("zones", board.zones[self.tile.entry].but(hexes=hexes))

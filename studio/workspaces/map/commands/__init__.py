@@ -1,0 +1,1 @@
+"""The commands of the Map workspace, a module for each subject."""
