@@ -16,33 +16,39 @@ _LONGEST_SMALL = 30
 
 @dataclass(frozen=True)
 class _Rays:
-    """Every line from the origin to a hex within a radius. The last four arrays have an entry for each crossing."""
+    """Every line from the origin to a hex within a radius.
+
+    A line passes through *gates*. A gate is the two hexes that it runs between, or one hex that it crosses, twice over.
+    """
 
     q: Ints
     r: Ints
+    """The axial step to each target."""
     one_hand: Ints
     other_hand: Ints
-    """Of each gate: a hex that some line crosses, twice over, or the two that it runs between."""
+    """The two hexes of each gate, by their places among the targets."""
     target: Ints
     gate: Ints
     step: Ints
     length: Ints
+    """For each passing of a gate: the line's target, the gate, how far along the line it is, and the line's length."""
 
 
 @lru_cache(maxsize=32)
 def _rays(radius: int) -> _Rays:
     span = range(-radius, radius + 1)
     targets = [(q, r) for q in span for r in span if axial_length(q, r) <= radius]
-    slot = {target: index for index, target in enumerate(targets)}
-    gates = dict[tuple[int, int], int]()
-    crossed = [
-        (index, gates.setdefault((slot[one_hand], slot[other_hand]), len(gates)), step, axial_length(*target))
-        for index, target in enumerate(targets)
-        for step, (one_hand, other_hand) in enumerate(ray(*target), start=1)
-    ]
+    places = {target: place for place, target in enumerate(targets)}
+    gates: dict[tuple[int, int], int] = {}
+    crossings = []
+    for place, end in enumerate(targets):
+        for steps_along, (left, right) in enumerate(ray(*end), start=1):
+            gate_number = gates.setdefault((places[left], places[right]), len(gates))
+            crossings.append((place, gate_number, steps_along, axial_length(*end)))
+    # The copies make each column contiguous, which is quicker to read.
     q, r = np.array(targets).T.copy()
     one_hand, other_hand = np.array(list(gates), np.intp).reshape(-1, 2).T.copy()
-    target, gate, step, length = np.array(crossed, np.intp).reshape(-1, 4).T.copy()
+    target, gate, step, length = np.array(crossings, np.intp).reshape(-1, 4).T.copy()
     small = np.int16 if radius < _LONGEST_SMALL else np.int32
     return _Rays(q, r, one_hand, other_hand, target, gate, step.astype(small), length.astype(small))
 
@@ -51,16 +57,20 @@ class _Margined:
     """A map's layers within a margin, so that no ray leaves them and each is the same step from anywhere."""
 
     def __init__(self, grid: Grid, levels: Ints, blocking: Ints, radius: int) -> None:
+        def padded(layer: Ints, off_map: int) -> Ints:
+            return np.pad(layer.reshape(grid.shape), radius, constant_values=off_map).reshape(-1)
+
         self.rays = _rays(radius)
         self._radius = radius
         self._width = grid.columns + 2 * radius
-        layers = (np.arange(grid.size, dtype=np.int32), -1), (levels[:-1], 0), (blocking[:-1], _OFF_MAP)
-        self.cells, self.levels, self.blocking = (
-            np.pad(layer.reshape(grid.shape), radius, constant_values=beyond).reshape(-1) for layer, beyond in layers
-        )
+        self.cells = padded(np.arange(grid.size, dtype=np.int32), -1)
+        self.levels = padded(levels, 0)
+        self.blocking = padded(blocking, _OFF_MAP)
         self.crossings = np.bincount(self.rays.target, minlength=len(self.rays.q))
-        self._line = int(grid.orientation == "pointy")
+        """How many gates lie on the way to each target."""
+        self._is_pointy = grid.orientation == "pointy"
         self._steps = []
+        """From an origin in an even line of hexes, and from one in an odd line."""
         for parity in 0, 1:
             q, r = grid.axial(parity, parity)
             cols, rows = grid.offset(self.rays.q + q, self.rays.r + r)
@@ -68,9 +78,10 @@ class _Margined:
 
     def around(self, origin: Hex) -> Ints:
         """The place in these layers of each ray's target."""
-        return self._steps[origin[self._line] % 2] + (
-            (origin[1] + self._radius) * self._width + origin[0] + self._radius
-        )
+        col, row = origin
+        line = row if self._is_pointy else col
+        centre = (row + self._radius) * self._width + col + self._radius
+        return self._steps[line % 2] + centre
 
 
 class Sight:
@@ -82,8 +93,8 @@ class Sight:
 
     def __init__(self, grid: Grid, levels: Ints, blocking: Ints) -> None:
         self._grid = grid
-        self._levels = np.append(levels.ravel().astype(np.int16), np.int16(0))
-        self._blocking = np.append(blocking.ravel().astype(np.int16), np.int16(_OFF_MAP))
+        self._levels = levels.ravel().astype(np.int16)
+        self._blocking = blocking.ravel().astype(np.int16)
         self._margined = lru_cache(maxsize=2)(partial(_Margined, grid, self._levels, self._blocking))
 
     def field_of_view(self, origin: Hex, radius: int, eye_lift: int = 0, target_lift: int = 0) -> Ints:
@@ -94,9 +105,12 @@ class Sight:
         places = layers.around(origin)
         rise = layers.levels.take(places) + (target_lift - eye)
         obstacle = layers.blocking.take(places) - eye
-        lower = np.minimum(obstacle.take(rays.one_hand), obstacle.take(rays.other_hand)).take(rays.gate)
+        # A gate is only as high as the lower of its hexes.
+        gate_height = np.minimum(obstacle.take(rays.one_hand), obstacle.take(rays.other_hand)).take(rays.gate)
+        # Slopes are compared by cross-multiplying, which keeps to whole numbers.
+        blocked = gate_height * rays.length > rise.repeat(layers.crossings) * rays.step
         cells = layers.cells.take(places)
-        cells[rays.target.compress(lower * rays.length > rise.repeat(layers.crossings) * rays.step)] = -1
+        cells[rays.target.compress(blocked)] = -1
         return cells.compress(cells >= 0)
 
     def rises_above(self, between: Hex, start: Hex, end: Hex, eye_lift: int = 0, target_lift: int = 0) -> bool:
@@ -104,12 +118,14 @@ class Sight:
         grid = self._grid
         eye = int(self._levels[grid.cell(start)]) + eye_lift
         rise = int(self._levels[grid.cell(end)]) + target_lift - eye
-        height = int(self._blocking[grid.cell(between) if between in grid else -1]) - eye
+        blocking = int(self._blocking[grid.cell(between)]) if between in grid else _OFF_MAP
+        height = blocking - eye
         return height * grid.distance(start, end) > rise * grid.distance(start, between)
 
     def is_clear(self, start: Hex, end: Hex) -> bool:
         """Whether the line between two hexes is unobstructed, however long."""
-        return not any(
-            all(self.rises_above(self._grid.moved(start, *hand), start, end) for hand in pair)
-            for pair in ray(*self._grid.between(start, end))
-        )
+        grid = self._grid
+        for gate in ray(*grid.between(start, end)):
+            if all(self.rises_above(grid.moved(start, *hand), start, end) for hand in gate):
+                return False
+        return True
