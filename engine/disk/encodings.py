@@ -28,7 +28,7 @@ ENCODINGS = {
     "gb18030": "Chinese, simplified (GB 18030)",
     "big5hkscs": "Chinese, traditional (Big5)",
 }
-"""Those that a designer is offered, by Python's names."""
+"""The encodings that a designer is offered: Python's name for each, and its title."""
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _LIKE_WESTERN = ("mac-roman", "cp850", "iso8859-2", "cp1257")
@@ -41,6 +41,8 @@ class WrongEncoding(BadInput):
 
 
 class Decoded(NamedTuple):
+    """A file's text, and the encoding that it was read in."""
+
     text: str
     encoding: str
 
@@ -59,6 +61,7 @@ def is_unicode(encoding: str) -> bool:
 
 
 def detect_encoding(content: bytes) -> str:
+    """The likeliest encoding of some bytes. Raises `BadInput` if they are not text at all."""
     found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_DETECTED, compat_names=False)
     if found["encoding"] is None:
         raise BadInput("It is not a text file.")

@@ -14,26 +14,29 @@ def user_folder() -> Path:
 
 
 def bundled_folder(name: str) -> Path:
-    """`tilesets`, `oob_templates` or `docs`: inside the package if it came from a wheel, and else beside it."""
+    """The folder `tilesets`, `oob_templates` or `docs`: inside the package in a wheel, and else beside it."""
     installed = _ENGINE / "templates" / "bundled" / name
     return installed if installed.is_dir() else _ENGINE.parent / name
 
 
 def library_folder() -> Path:
+    """Where installed packs are kept."""
     return user_folder() / "library"
 
 
 def pack_folders() -> list[Path]:
-    """Those of the installed packs."""
+    """The folders of the installed packs. A hidden folder is an installation that is under way."""
     return sorted(path for path in library_folder().glob("*") if path.is_dir() and not path.name.startswith("."))
 
 
 def toml_files(folder: Path) -> list[Path]:
+    """A folder's TOML files in order of name, without hidden ones."""
     paths = sorted(folder.glob("*"))
     return [path for path in paths if path.suffix.lower() == ".toml" and not path.name.startswith(".")]
 
 
 def data_files(name: str) -> list[Path]:
     """The TOML files of a kind: installed packs', then the bundled ones, then the designer's own. Later ones win."""
-    homes = (*(pack / name for pack in pack_folders()), bundled_folder(name), user_folder() / name)
-    return [path for home in homes for path in toml_files(home)]
+    folders = [pack / name for pack in pack_folders()]
+    folders += [bundled_folder(name), user_folder() / name]
+    return [path for folder in folders for path in toml_files(folder)]

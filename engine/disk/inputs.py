@@ -10,7 +10,7 @@ _inputs: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
 
 @contextmanager
 def protecting_inputs() -> Iterator[None]:
-    """Within this, no file that has been read can be written over."""
+    """Keep every file that is read within the block from being written over."""
     token = _inputs.set(set())
     try:
         yield
@@ -19,15 +19,18 @@ def protecting_inputs() -> Iterator[None]:
 
 
 def note_input(path: Path) -> None:
-    """`read_bytes` does this. It is needed only for a file that a library opens itself."""
+    """Record that a file has been read. `read_bytes` does so, but a library that opens files itself does not."""
     if (paths := _inputs.get()) is not None:
         paths.add(path)
 
 
 def is_input(path: Path) -> bool:
-    """Whether it is a protected input, under any of its names."""
-    for read in _inputs.get() or ():
+    """Whether a file is a protected input, under any of its names."""
+    input_paths = _inputs.get()
+    if input_paths is None:
+        return False
+    for input_path in input_paths:
         with suppress(OSError):
-            if path.samefile(read):
+            if path.samefile(input_path):
                 return True
     return False

@@ -11,14 +11,18 @@ from engine.disk.versions import Kind, kind_named
 from engine.model.limits import BadInput
 
 PACK_MANIFEST = "manifest.json"
+ZIP_SIGNATURE = b"PK\3\4"
+"""The first bytes of a zip file, and so of a pack or an XLSX workbook."""
+
+_HEADING_BYTES = 1000
 _HEADING = re.compile(r'\s*\{\s*"format"\s*:\s*"([^"]*)"')
 
 
 def kind_of_document(content: bytes) -> Kind | None:
     """The kind that a file says it is, or None if it is no Hexfront document. A damaged one still has its kind."""
-    if content.startswith(b"PK\3\4"):
+    if content.startswith(ZIP_SIGNATURE):
         return "pack" if _has_manifest(content) else None
-    start = ascii_outline(content[:1000]).decode()
+    start = ascii_outline(content[:_HEADING_BYTES]).decode()
     if heading := _HEADING.match(start):
         return kind_named(heading[1])
     if start.lstrip().startswith("{"):

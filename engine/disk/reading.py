@@ -14,12 +14,20 @@ from engine.model.limits import FILE_BYTES, BadInput
 
 
 def _explain(failure: ValidationError) -> str:
+    """A sentence that gives the place and cause of the first error, and counts the others."""
     error = failure.errors()[0]
-    place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error["loc"]).lstrip(".")
-    cause = {"missing": "is missing", "extra_forbidden": "is not a key that Hexfront knows"}.get(error["type"])
-    cause = cause or "is wrong: " + error["msg"].replace("Input should", "it should").removeprefix("Value error, ")
-    others = f" (and {failure.error_count() - 1} more)" if failure.error_count() > 1 else ""
-    return f"{f'“{place}”' if place else 'The content'} {cause}{others}."
+    steps = [f"[{key}]" if isinstance(key, int) else f".{key}" for key in error["loc"]]
+    place = "".join(steps).lstrip(".")
+    subject = f"“{place}”" if place else "The content"
+    if error["type"] == "missing":
+        cause = "is missing"
+    elif error["type"] == "extra_forbidden":
+        cause = "is not a key that Hexfront knows"
+    else:
+        cause = "is wrong: " + error["msg"].replace("Input should", "it should").removeprefix("Value error, ")
+    if failure.error_count() > 1:
+        cause += f" (and {failure.error_count() - 1} more)"
+    return f"{subject} {cause}."
 
 
 @contextmanager
@@ -44,10 +52,15 @@ def check_file_size(size: int) -> None:
         raise BadInput(f"It is {size >> 20:,} MB, and one file may be at most {FILE_BYTES >> 20} MB.")
 
 
-def read_bytes(path: Path) -> bytes:
-    """A pipe or a device is refused, since it might never end."""
-    if not (path.is_file() or path.is_dir()) and path.exists():
+def check_ordinary_file(path: Path) -> None:
+    """Refuse a pipe or a device, since it might never end."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
         raise BadInput("It is not an ordinary file.")
+
+
+def read_bytes(path: Path) -> bytes:
+    """The whole of an ordinary file that is within the limit of size. It is noted as an input."""
+    check_ordinary_file(path)
     check_file_size(path.stat().st_size)
     note_input(path)
     return path.read_bytes()

@@ -14,8 +14,10 @@ from engine.model.limits import FILE_BYTES, BadInput
 
 BACKUPS = 3
 _DRAFT = ".hexfront-{}.tmp"
-_ABANDONED_AFTER = 3600
-_UNSHELVED = 0
+_DRAFT_DIGITS = 12
+_ABANDONED_AFTER_SECONDS = 3600
+"""A younger draft may belong to a save that another window is making."""
+_JUST_REPLACED = 0
 """The age of the old version while the new one is being swapped in."""
 
 
@@ -27,7 +29,8 @@ def backup_path(path: Path, age: int) -> Path:
 def backups_of(path: Path) -> list[Path]:
     """A file's earlier versions, the newest first."""
     target = Path(os.path.realpath(path))
-    return [backup for age in range(_UNSHELVED, BACKUPS + 1) if (backup := backup_path(target, age)).is_file()]
+    backups = [backup_path(target, age) for age in range(_JUST_REPLACED, BACKUPS + 1)]
+    return [backup for backup in backups if backup.is_file()]
 
 
 def check_output(path: Path, kind: Kind | None) -> None:
@@ -44,6 +47,7 @@ def check_output(path: Path, kind: Kind | None) -> None:
 
 
 def _refusal(target: Path, kind: Kind | None) -> str | None:
+    """Why a file may not be written at the target, or None if it may."""
     if not target.parent.is_dir():
         return "Its folder does not exist"
     if not target.exists():
@@ -71,7 +75,7 @@ def write_whole(path: Path, content: bytes, backups: int = BACKUPS) -> None:
         check_output(path, kind_of_document(content))
     draft = _draft_beside(target)
     try:
-        _write(draft, content)
+        _write_checked(draft, content)
         if target.exists():
             shutil.copymode(target, draft)
         if backups and target.exists() and target.read_bytes() != content:
@@ -89,10 +93,11 @@ def write_whole(path: Path, content: bytes, backups: int = BACKUPS) -> None:
 
 
 def _draft_beside(target: Path) -> Path:
-    return target.with_name(_DRAFT.format(secrets.token_hex(6)))
+    return target.with_name(_DRAFT.format(secrets.token_hex(_DRAFT_DIGITS // 2)))
 
 
-def _write(path: Path, content: bytes) -> None:
+def _write_checked(path: Path, content: bytes) -> None:
+    """Write a new file, flush it to the disk, and make sure that it reads back the same."""
     with path.open("xb") as file:
         file.write(content)
         file.flush()
@@ -102,37 +107,40 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _swap_keeping_old(draft: Path, target: Path, backups: int) -> None:
-    """The backups move up only after the swap, so that a swap that fails leaves them as they were."""
+    """Put the draft in the target's place, and keep the old version as the newest backup.
+
+    The backups move up only after the swap, so that a swap that fails leaves them as they were.
+    """
     old = target.read_bytes()
-    unshelved = backup_path(target, _UNSHELVED)
-    if unshelved.is_file() and unshelved.read_bytes() != old:
-        _shelve(target, backups)  # The last save was interrupted after its swap.
+    just_replaced = backup_path(target, _JUST_REPLACED)
+    if just_replaced.is_file() and just_replaced.read_bytes() != old:
+        _age_backups(target, backups)  # The last save was interrupted after its swap.
     copy = _draft_beside(target)
     try:
-        _write(copy, old)
+        _write_checked(copy, old)
         shutil.copystat(target, copy)
-        copy.replace(unshelved)
+        copy.replace(just_replaced)
         draft.replace(target)
     except OSError:
-        for leftover in copy, unshelved:
+        for leftover in copy, just_replaced:
             with suppress(OSError):
                 leftover.unlink()
         raise
     # The save has succeeded. If a backup cannot be moved, the old version stays where it is until the next save.
     with suppress(OSError):
-        _shelve(target, backups)
+        _age_backups(target, backups)
 
 
-def _shelve(target: Path, backups: int) -> None:
+def _age_backups(target: Path, backups: int) -> None:
     """Make each backup one older, as far as the first gap. With no gap, the oldest is dropped."""
     gap = next((age for age in range(1, backups) if not backup_path(target, age).exists()), backups)
-    for age in reversed(range(_UNSHELVED, gap)):
+    for age in reversed(range(_JUST_REPLACED, gap)):
         backup_path(target, age).replace(backup_path(target, age + 1))
 
 
 def sweep_drafts(folder: Path) -> None:
     """Remove the drafts that a crash left behind."""
     with suppress(OSError):
-        for draft in folder.glob(_DRAFT.format("?" * 12)):
-            if time.time() - draft.stat().st_ctime > _ABANDONED_AFTER:
+        for draft in folder.glob(_DRAFT.format("?" * _DRAFT_DIGITS)):
+            if time.time() - draft.stat().st_ctime > _ABANDONED_AFTER_SECONDS:
                 draft.unlink()

@@ -34,13 +34,14 @@ def map_to_2(content: Data) -> Data:
 
 
 def forces_to_2(content: Data) -> Data:
-    """Operational units were in plain view unless their side said otherwise."""
+    """Write out the old default by which operational units were in plain view unless their side hid them."""
     if content.get("ruleset") != "operational" or not isinstance(content.get("sides"), list):
         return content
     return content | {"sides": [_with_defaults(side, "data", {"hidden": False}) for side in content["sides"]]}
 
 
 def scenario_to_2(content: Data) -> Data:
+    """Write out the defaults of version 1, with its faults switched off unless the scenario says otherwise."""
     ruleset = str(content.get("ruleset"))
     defaults = _VERSION_1_DEFAULTS.get(ruleset, {}) | dict.fromkeys(_VERSION_1_FAULTS.get(ruleset, ()), False)
     upgraded: Data = _with_defaults(forces_to_2(content), "settings", defaults)
@@ -56,6 +57,7 @@ def _with_file_upgraded(holder: Any, key: str, step: Callable[[Data], Data]) -> 
 
 
 def campaign_to_2(content: Data) -> Data:
+    """Upgrade the scenario of each chapter."""
     chapters = content.get("chapters")
     if not isinstance(chapters, dict):
         return content
@@ -64,17 +66,19 @@ def campaign_to_2(content: Data) -> Data:
 
 
 def _played_scenario_to_2(content: Data) -> Data:
+    """Upgrade the scenario within a saved game, with the faults of version 1 switched on."""
     faults = dict.fromkeys(_VERSION_1_FAULTS.get(str(content.get("ruleset")), ()), True)
     return scenario_to_2(_with_defaults(content, "settings", faults))
 
 
 def game_to_2(content: Data) -> Data:
-    """A game keeps the rules that it began with, and a match by file gets an id that both its players arrive at."""
+    """Keep the rules that a game began with, and give a match by file an id that both its players arrive at."""
     upgraded: Data = _with_file_upgraded(content, "scenario", _played_scenario_to_2) | {"begun_in_version_1": True}
     if content.get("campaign"):
         upgraded["campaign"] = _with_file_upgraded(content["campaign"], "plan", campaign_to_2)
     sitting = content.get("sitting")
     if isinstance(sitting, dict) and sitting.get("kind") == "file":
-        mark = hashlib.sha256(ascii((content.get("seed"), sitting.get("stem"))).encode()).hexdigest()[:16]
-        upgraded["sitting"] = sitting | {"match": mark}
+        known_to_both = ascii((content.get("seed"), sitting.get("stem")))
+        match_id = hashlib.sha256(known_to_both.encode()).hexdigest()[:16]
+        upgraded["sitting"] = sitting | {"match": match_id}
     return upgraded

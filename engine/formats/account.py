@@ -17,7 +17,7 @@ MOST_PLACES = 200
 """An account gives the places of this many things left out for one reason, and counts the rest."""
 MOST_REASONS = 300
 MOST_DOUBTS = 100
-"""A map keeps this many from one file."""
+"""A map keeps this many doubts from one file."""
 
 _PLURAL_VERBS = {"is": "are", "has": "have", "was": "were"}
 
@@ -31,17 +31,21 @@ def plural(noun: str) -> str:
 
 
 def several(count: int, noun: str) -> str:
+    """A count with its noun, such as “1 hex” or “3 hexes”."""
     return counted(count, noun, plural(noun))
 
 
 def listed(places: Sequence[object], count: int | None = None, most: int = 8) -> str:
-    """The first few places, and how many more there are."""
-    more = (len(places) if count is None else count) - len(places[:most])
-    first = ", ".join(map(str, places[:most]))
-    return f"{first} and {more:,} more" if first and more else first
+    """The first few places, and how many more there are. `count` is the total, if `places` are only some of it."""
+    shown = places[:most]
+    total = len(places) if count is None else count
+    more = total - len(shown)
+    words = ", ".join(map(str, shown))
+    return f"{words} and {more:,} more" if words and more else words
 
 
 def hex_place(at: Hex) -> str:
+    """A hex as an account names it."""
     return f"hex {at.col},{at.row}"
 
 
@@ -58,11 +62,12 @@ class Omission:
         reason = self.reason
         if self.count > 1 and reason.startswith("it "):
             _, verb, rest = reason.split(" ", 2)
-            reason = f"they {_PLURAL_VERBS.get(verb, verb.removesuffix('s'))} {rest}"
+            plural_verb = _PLURAL_VERBS.get(verb, verb.removesuffix("s"))
+            reason = f"they {plural_verb} {rest}"
         return f"{several(self.count, self.noun)}: {reason}"
 
 
-class Query(NamedTuple):
+class ImportDoubt(NamedTuple):
     """Something that could not be interpreted."""
 
     message: str
@@ -71,17 +76,20 @@ class Query(NamedTuple):
 
 @dataclass
 class Account:
+    """What an importer did with one file, for the designer to check."""
+
     file: str = ""
-    """Its name. It is empty in the account of making one map from several files."""
+    """The file's name. It is empty in the account of making one map from several files."""
     encoding: str = ""
-    """Empty unless the file is text."""
+    """The encoding that the file was read in, if it is text."""
     read: Counter[str] = field(default_factory=Counter)
-    """By noun."""
+    """How many things were read, by noun."""
     omissions: dict[tuple[str, str], Omission] = field(default_factory=dict)
+    """What was left out, by noun and reason."""
     notes: list[str] = field(default_factory=list)
-    """How it was read, where that might surprise."""
-    doubts: list[Query] = field(default_factory=list)
-    """These stay in the document as Problems."""
+    """How the file was read, where that might surprise."""
+    doubts: list[ImportDoubt] = field(default_factory=list)
+    """What could not be interpreted. These stay in the document as Problems."""
 
     def copy(self) -> Self:
         omissions = {
@@ -90,21 +98,32 @@ class Account:
         return type(self)(self.file, self.encoding, Counter(self.read), omissions, list(self.notes), list(self.doubts))
 
     def leave_out(self, noun: str, reason: str, place: str = "", count: int = 1) -> None:
+        """Record that some things were left out. Word the reason for one of them: “it has no name”."""
         if (noun, reason) not in self.omissions and len(self.omissions) >= MOST_REASONS:
             reason = "other reasons, too many to list"
         omission = self.omissions.get((noun, reason))
         if omission is None:
-            omission = self.omissions[noun, reason] = Omission(noun, reason)
+            omission = Omission(noun, reason)
+            self.omissions[noun, reason] = omission
         omission.count += count
         if place and len(omission.places) < MOST_PLACES:
             omission.places.append(place)
 
+    def leave_out_many(self, noun: str, reason: str, first_places: Sequence[str], total: int) -> None:
+        """Record that `total` things were left out, of which only the first have their places given."""
+        for place in first_places:
+            self.leave_out(noun, reason, place)
+        if total > len(first_places):
+            self.leave_out(noun, reason, count=total - len(first_places))
+
     def note(self, message: str) -> None:
+        """Point something out, once."""
         if message not in self.notes:
             self.notes.append(message)
 
     def doubt(self, message: str, at: Hex | None = None) -> None:
-        self.doubts.append(Query(message, at))
+        """Record something that could not be interpreted, with its hex if it has one."""
+        self.doubts.append(ImportDoubt(message, at))
 
     def used_encoding(self, encoding: str, chosen: bool) -> None:
         """Record a text file's encoding, and point it out if it was only detected and is not Unicode."""
@@ -116,15 +135,18 @@ class Account:
             )
 
     def signed(self, message: str) -> str:
+        """A message with the file's name in front."""
         return f"{self.file}: {message}" if self.file else message
 
     @property
     def warnings(self) -> list[str]:
-        return [self.signed(message) for message in (*self.notes, *(doubt.message for doubt in self.doubts))]
+        """The notes and then the doubts, each with the file's name."""
+        messages = self.notes + [doubt.message for doubt in self.doubts]
+        return [self.signed(message) for message in messages]
 
     @property
     def left_out(self) -> list[Omission]:
-        """The most numerous first."""
+        """The omissions, the most numerous first."""
         return sorted(self.omissions.values(), key=lambda omission: -omission.count)
 
     @property
@@ -137,8 +159,12 @@ class Account:
             "encoding": self.encoding or None,
             "read": {plural(noun): count for noun, count in self.read.items() if count},
             "left_out": [
-                {"what": plural(omission.noun), "count": omission.count, "why": omission.reason}
-                | {"places": omission.places}
+                {
+                    "what": plural(omission.noun),
+                    "count": omission.count,
+                    "why": omission.reason,
+                    "places": omission.places,
+                }
                 for omission in self.left_out
             ],
             "notes": self.notes,
@@ -147,6 +173,8 @@ class Account:
 
 
 class ImportedMap(NamedTuple):
+    """A map that was made from other programs' files, with the account of each."""
+
     board: Board
     accounts: list[Account]
 
@@ -156,14 +184,17 @@ class ImportedMap(NamedTuple):
 
 
 def imported_map(board: Board, *accounts: Account) -> ImportedMap:
-    """A map that now holds the doubts of its import. In its names, each accent is one with its letter."""
+    """Finish an import: store the accounts' doubts in the map, and join the accents in its names to their letters."""
     for id, label in board.labels.items():
         board.labels[id] = label.but(name=unicodedata.normalize("NFC", label.name))
     ids = fresh_ids(board.doubts, "d")
     for account in accounts:
         doubts = account.doubts[:MOST_DOUBTS]
-        if more := len(account.doubts) - len(doubts):
-            doubts.append(Query(f"{more:,} more things could not be interpreted. Import it again to see them all."))
+        more = len(account.doubts) - len(doubts)
+        if more:
+            doubts.append(
+                ImportDoubt(f"{more:,} more things could not be interpreted. Import it again to see them all.")
+            )
         for message, at in doubts:
             id = next(ids)
             board.doubts[id] = Doubt(id=id, message=account.signed(message), at=at)

@@ -6,7 +6,7 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from engine.disk.inputs import note_input
+from engine.disk.reading import check_ordinary_file
 from engine.model.limits import FILE_BYTES, PACK_ENTRIES, UNPACKED_BYTES, BadInput
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -23,7 +24,11 @@ _COMPRESSIONS: dict[bytes, Callable[..., IO[bytes]]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+"""How to open a compressed file, by its first bytes."""
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
+_SIGNATURE_BYTES = 8
+_TAR_SIGNATURE = b"ustar"
+_TAR_SIGNATURE_AT = 257
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,10 @@ class DataFile:
     """A file on disk, or one within an archive."""
 
     name: str
-    """With its folders within the archive, and without `.gz` or the like."""
+    """Its name, with its folders within the archive, and without `.gz` or the like."""
     opener: Opener
     size: int | None = None
-    """None if only unpacking it would tell."""
+    """Its size in bytes, or None if only unpacking it would tell."""
     path: Path | None = None
     """Where it is, if it lies on disk uncompressed."""
     neighbours: Callable[[], list["DataFile"]] = field(default=list, repr=False)
@@ -54,10 +59,12 @@ class DataFile:
             yield file
 
     def head(self, count: int) -> bytes:
+        """Its first `count` bytes."""
         with self.open() as file:
             return file.read(count)
 
     def read(self) -> bytes:
+        """Its whole content, unless that is over the limit for a file."""
         too_large = BadInput(f"It is over {FILE_BYTES >> 20} MB, which is the limit for a file of its kind.")
         if (self.size or 0) > FILE_BYTES:
             raise too_large
@@ -71,6 +78,14 @@ class DataFile:
         wanted = str(PurePosixPath(self.name).with_suffix(suffix)).lower()
         return next((other for other in self.neighbours() if other.name.lower() == wanted), None)
 
+    def read_beside(self, suffixes: Iterable[str]) -> dict[str, bytes]:
+        """By suffix, the content of each file of the same name that is there."""
+        contents = {}
+        for suffix in suffixes:
+            if file := self.beside(suffix):
+                contents[suffix] = file.read()
+        return contents
+
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
@@ -82,7 +97,9 @@ def _refusing_damage() -> Iterator[None]:
 
 def _on_disk(path: Path) -> DataFile:
     def neighbours() -> list[DataFile]:
-        alike = (other for other in path.parent.iterdir() if other.name.lower().startswith(path.stem.lower()[:3]))
+        # Only files of the same name are ever wanted, so most of a large folder need not be looked at.
+        start = path.stem.lower()[:3]
+        alike = (other for other in path.parent.iterdir() if other.name.lower().startswith(start))
         return [_on_disk(other) for other in alike if other.is_file()]
 
     def opener() -> IO[bytes]:
@@ -93,6 +110,7 @@ def _on_disk(path: Path) -> DataFile:
 
 
 def _is_clutter(name: str) -> bool:
+    """Whether a file in an archive is a hidden one that the packer's system added."""
     return name.startswith("__MACOSX/") or PurePosixPath(name).name.startswith(".")
 
 
@@ -143,21 +161,25 @@ def _tar_members(path: Path) -> list[DataFile]:
     return members
 
 
+def _is_tar(file: DataFile) -> bool:
+    head = file.head(_TAR_SIGNATURE_AT + len(_TAR_SIGNATURE))
+    return head[_TAR_SIGNATURE_AT:] == _TAR_SIGNATURE
+
+
 def files_in(path: Path) -> list[DataFile]:
     """The file itself, what it unpacks to, or every file of an archive."""
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        raise BadInput("It is not an ordinary file.")
+    check_ordinary_file(path)
     file = _on_disk(path)
-    head = file.head(8)
+    head = file.head(_SIGNATURE_BYTES)
     if not head:
         return [file]
     if file.suffix in (".zip", ".kmz"):
         return [member for member in zip_members(path) if not _is_clutter(member.name)]
-    for mark, opener in _COMPRESSIONS.items():
+    for signature, opener in _COMPRESSIONS.items():
         # A tile of heights has no header, and may start with any bytes.
-        if head.startswith(mark) and file.suffix != ".hgt":
+        if head.startswith(signature) and file.suffix != ".hgt":
             name = path.stem if file.suffix in (".gz", ".bz2", ".xz") else path.name
-            file = DataFile(name, partial(opener, path), None, None, file.neighbours)
-    if file.head(262)[257:] == b"ustar":
+            file = DataFile(name, partial(opener, path), neighbours=file.neighbours)
+    if _is_tar(file):
         return [member for member in _tar_members(path) if not _is_clutter(member.name)]
     return [file]

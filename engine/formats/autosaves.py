@@ -20,7 +20,7 @@ from engine.rules.registry import ruleset_named
 
 _SUFFIX = ".game.json"
 _FINISHED_KEPT = 3
-"""Of each kind of game. Unfinished ones are never removed unasked."""
+"""How many finished games of each kind are kept. Unfinished ones are never removed unasked."""
 
 State = Literal["playing", "next_battle", "finished"]
 
@@ -32,7 +32,7 @@ class Summary(BaseModel):
     kind: Kind
     state: State
     moment: str
-    """Such as "Turn 3"."""
+    """How far the game has got, such as "Turn 3"."""
     moves: int
     match: str = ""
     folder: Path | None = None
@@ -59,20 +59,25 @@ def _state(record: GameRecord) -> State:
     if record.outcome is None:
         return "playing"
     campaign = record.campaign
+    if not campaign:
+        return "finished"
     # Any tactical test could go on as a random campaign, but few are meant to.
-    begun = campaign and (record.sitting.kind != "test" or campaign.plan or campaign.battles)
-    if campaign and begun and not campaign.after(record.scenario, record.outcome).verdict:
+    has_begun = record.sitting.kind != "test" or campaign.plan or campaign.battles
+    if has_begun and not campaign.after(record.scenario, record.outcome).verdict:
         return "next_battle"
     return "finished"
 
 
 @dataclass(frozen=True)
 class Autosave:
+    """A game that Hexfront has saved by itself."""
+
     path: Path
     summary: Summary
     saved_at: datetime
 
     def remove(self) -> None:
+        """Delete the save, with its backups and its summary."""
         with errors_from(self.path):
             for path in self.path, *backups_of(self.path), _summary_path(self.path):
                 path.unlink(missing_ok=True)
@@ -95,7 +100,7 @@ def _write_summary(game: Path, summary: Summary) -> None:
 
 
 def _summary(game: Path) -> Summary:
-    """Version 1 wrote none, and one can be lost. It is then made from the game."""
+    """The summary beside a save. Version 1 wrote none, and one can be lost: it is then made from the game."""
     with suppress(OSError, ValidationError):
         return Summary.model_validate_json(_summary_path(game).read_bytes())
     summary = Summary.of(files.load_as(GameRecord, game))
@@ -105,7 +110,7 @@ def _summary(game: Path) -> Summary:
 
 
 def autosaves() -> list[Autosave]:
-    """Every one that can be read, the latest first."""
+    """Every automatic save that can be read, the latest first."""
     found = []
     for path in _folder().glob(f"*{_SUFFIX}"):
         with suppress(OSError, BadInput):
@@ -114,11 +119,12 @@ def autosaves() -> list[Autosave]:
 
 
 def autosave_at(path: Path) -> Autosave | None:
+    """The automatic save in a file, or None if that file is not one."""
     return next((autosave for autosave in autosaves() if autosave.path.resolve() == path.resolve()), None)
 
 
 def autosave_of_match(match: str) -> Autosave | None:
-    """The one that has got furthest with a match by file."""
+    """The automatic save that has got furthest with a match by file, if there is any."""
     found = [autosave for autosave in autosaves() if match and autosave.summary.match == match]
     return max(found, key=lambda autosave: autosave.summary.moves, default=None)
 
@@ -127,29 +133,34 @@ class AutosaveWriter:
     """Writes one game, again and again, to a file that no other game uses."""
 
     def __init__(self, path: Path | None = None) -> None:
-        """With no path, it takes a new one."""
+        """Go on writing to `path`, or with no path to a new file."""
         self.path = path or self._new_path()
-        self._stamp = self._stamp_now()
+        self._last_modified = self._modified_now()
 
     @staticmethod
     def _new_path() -> Path:
         return _folder() / f"{secrets.token_hex(6)}{_SUFFIX}"
 
-    def _stamp_now(self) -> int | None:
+    def _modified_now(self) -> int | None:
+        """When the file was last written, or None if there is no such file."""
         with suppress(OSError):
             return self.path.stat().st_mtime_ns
         return None
 
     def write(self, record: GameRecord, summary: Summary) -> None:
-        if self._stamp_now() not in (None, self._stamp):
+        if self._modified_now() not in (None, self._last_modified):
             # Another window has played on from the same save, and its game is not this one's to replace.
             self.path = self._new_path()
         with errors_from(self.path):
             _folder().mkdir(parents=True, exist_ok=True)
         files.save(record, self.path, backups=1)
-        self._stamp = self._stamp_now()
+        self._last_modified = self._modified_now()
         _write_summary(self.path, summary)
         if summary.state == "finished":
-            alike = [one for one in autosaves() if (one.summary.state, one.summary.kind) == ("finished", summary.kind)]
-            for autosave in alike[_FINISHED_KEPT:]:
-                autosave.remove()
+            _remove_oldest_finished(summary.kind)
+
+
+def _remove_oldest_finished(kind: Kind) -> None:
+    finished = [save for save in autosaves() if save.summary.state == "finished" and save.summary.kind == kind]
+    for save in finished[_FINISHED_KEPT:]:
+        save.remove()

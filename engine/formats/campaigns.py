@@ -23,7 +23,7 @@ class StoredChapter(Stored):
 class CampaignFile(Stored):
     about: Preface = Preface()
     chapters: dict[str, StoredChapter]
-    """The first is where it starts."""
+    """The chapters by id. The campaign starts with the first."""
 
 
 class StoredProgress(BaseModel):
@@ -35,7 +35,7 @@ class StoredProgress(BaseModel):
 
 
 def embedded(content: Data, wanted: Kind) -> Data:
-    """One file that is held within another, in today's version."""
+    """The content, in today's version, of a file that is held within another."""
     kind, body = upgraded(content)
     if kind != wanted:
         raise BadInput(f"It is {NOUNS[kind]}, but should be {NOUNS[wanted]}.")
@@ -66,11 +66,14 @@ def read_campaign(content: Data) -> Campaign:
 
 
 def write_progress(progress: Progress) -> Data:
+    plan = None
+    if progress.plan:
+        plan = heading("campaign") | write_campaign(progress.plan)
     return {
         "target": progress.target,
         "chapter": progress.chapter,
         "battles": Lines(battle.model_dump(mode="json") for battle in progress.battles),
-        "plan": heading("campaign") | write_campaign(progress.plan) if progress.plan else None,
+        "plan": plan,
     }
 
 

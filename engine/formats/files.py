@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TypeVar
 
+from engine.disk.kinds import ZIP_SIGNATURE
 from engine.disk.reading import check_file_size, errors_from, read_bytes
 from engine.disk.saving import BACKUPS, write_whole
 from engine.disk.versions import NOUNS, Kind, heading, upgraded
@@ -13,6 +14,7 @@ from engine.formats.maps import MapFile, read_map, write_map
 from engine.formats.scenarios import OrderOfBattle, read_forces, read_scenario, write_forces, write_scenario
 from engine.formats.sealing import SEALED, seal, unseal
 from engine.model.board import Board
+from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign.model import Campaign
@@ -31,6 +33,7 @@ KINDS: dict[type, Kind] = {
 
 
 def to_bytes(content: Content) -> bytes:
+    """A document as its file holds it, unsealed. Equal content gives equal bytes."""
     match content:
         case Scenario():
             body = write_scenario(content)
@@ -42,23 +45,36 @@ def to_bytes(content: Content) -> bytes:
             body = write_campaign(content)
         case GameRecord():
             body = write_game(content)
-    top = heading(KINDS[type(content)])
+    return with_heading(KINDS[type(content)], body)
+
+
+def with_heading(kind: Kind, body: Data) -> bytes:
+    """The bytes of a file that starts with its format and version."""
+    top = heading(kind)
+    # The heading is merged twice: first to put its keys at the top, and again so that no unknown key overrides them.
     return text.to_bytes(top | body | top)
 
 
 def from_bytes(raw: bytes) -> Content:
-    if raw.startswith(b"PK\3\4"):
+    """The document in some bytes, of whichever kind and version they say they are."""
+    if raw.startswith(ZIP_SIGNATURE):
         raise BadInput("It is a pack or another zip file. Unpack it first.")
     kind, body = upgraded(text.from_bytes(raw))
     if kind == "game" and SEALED in body:
         body = embedded(text.from_bytes(unseal(body)), "game")
-    if kind == "pack":
-        raise BadInput("It is only a pack's list of contents.")
-    if kind == "campaign":
-        return read_campaign(body)
-    if kind == "map":
-        return read_map(MapFile.model_validate(body))
-    return read_scenario(body) if kind == "scenario" else read_forces(body) if kind == "oob" else read_game(body)
+    match kind:
+        case "scenario":
+            return read_scenario(body)
+        case "map":
+            return read_map(MapFile.model_validate(body))
+        case "oob":
+            return read_forces(body)
+        case "campaign":
+            return read_campaign(body)
+        case "game":
+            return read_game(body)
+        case "pack":
+            raise BadInput("It is only a pack's list of contents.")
 
 
 def load(path: Path) -> Content:
@@ -67,10 +83,12 @@ def load(path: Path) -> Content:
 
 
 def load_as(wanted: type[C], path: Path) -> C:
-    """A scenario file will also give up its map or its order of battle."""
+    """Open a file that must be of one kind. A scenario file will also give up its map or its order of battle."""
     content = load(path)
-    parts = [content.board, OrderOfBattle(content)] if isinstance(content, Scenario) else []
-    for part in content, *parts:
+    parts: list[Content] = [content]
+    if isinstance(content, Scenario):
+        parts += [content.board, OrderOfBattle(content)]
+    for part in parts:
         if isinstance(part, wanted):
             return part
     raise BadInput(f"{path}: It is {NOUNS[KINDS[type(content)]]}, but {NOUNS[KINDS[wanted]]} is needed.")
@@ -93,4 +111,8 @@ def save(content: Content, path: Path, backups: int = BACKUPS) -> None:
 def stem(path: Path) -> str:
     """A file's name without `.scenario.json` or the like."""
     name = path.stem
-    return next((name[: -len(kind) - 1] for kind in KINDS.values() if name.lower().endswith(f".{kind}")), name)
+    for kind in KINDS.values():
+        suffix = f".{kind}"
+        if name.lower().endswith(suffix):
+            return name[: -len(suffix)]
+    return name

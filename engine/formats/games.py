@@ -19,6 +19,7 @@ from engine.play.sitting import Sitting
 from engine.rules.registry import ruleset_named, shareable
 
 _MOST_DRAWS = 50_000_000
+"""Resuming a game draws its dice again, so a file that claimed more draws than this would take too long."""
 
 
 class StoredMove(BaseModel):
@@ -43,8 +44,8 @@ class GameFile(BaseModel):
     begun_in_version_1: bool = False
 
 
-def _shared(record: GameRecord) -> GameRecord:
-    """A game is passed to other people, so it holds nothing that is its designer's alone."""
+def _shareable_record(record: GameRecord) -> GameRecord:
+    """The record without what is its designer's alone, since a game is passed to other people."""
     campaign = record.campaign
     if campaign and campaign.plan:
         campaign = replace(campaign, plan=campaign.plan.with_scenarios(shareable))
@@ -52,7 +53,7 @@ def _shared(record: GameRecord) -> GameRecord:
 
 
 def write_game(record: GameRecord) -> Data:
-    record = _shared(record)
+    record = _shareable_record(record)
     moves = (
         {"seat": move.seat, "kind": move.order.kind, "order": move.order.model_dump(mode="json"), "events": move.events}
         for move in record.moves
@@ -77,27 +78,34 @@ def write_game(record: GameRecord) -> Data:
     }
 
 
-def read_game(content: Data) -> GameRecord:
-    file = GameFile.model_validate(content)
-    if not all(
-        0 <= position.draws <= _MOST_DRAWS
-        for position in (file.position, *(checkpoint.position for checkpoint in file.checkpoints))
-    ):
-        raise BadInput(f"“position.draws” should be 0 to {_MOST_DRAWS:,}.")
-    if not all(
-        0 <= checkpoint.moves <= len(file.moves) and 0 <= checkpoint.events <= len(file.events)
-        for checkpoint in file.checkpoints
-    ):
-        raise BadInput("One of “checkpoints” lies outside the game.")
-    with errors_from("Its scenario"):
-        scenario = read_scenario(embedded(file.scenario, "scenario"))
-    forms = {form.kind: form for form in (*ENDING_ORDERS, *ruleset_named(scenario.ruleset).orders)}
+def _check_positions(file: GameFile) -> None:
+    positions = [file.position, *(checkpoint.position for checkpoint in file.checkpoints)]
+    for position in positions:
+        if not 0 <= position.draws <= _MOST_DRAWS:
+            raise BadInput(f"“position.draws” should be 0 to {_MOST_DRAWS:,}.")
+    for checkpoint in file.checkpoints:
+        if not (0 <= checkpoint.moves <= len(file.moves) and 0 <= checkpoint.events <= len(file.events)):
+            raise BadInput("One of “checkpoints” lies outside the game.")
+
+
+def _read_moves(file: GameFile, ruleset: str) -> list[Move]:
+    order_types = {order_type.kind: order_type for order_type in (*ENDING_ORDERS, *ruleset_named(ruleset).orders)}
     moves = []
     for number, move in enumerate(file.moves, start=1):
         with errors_from(f"Order {number}"):
-            if move.kind not in forms:
+            if move.kind not in order_types:
                 raise BadInput(f"These rules have no order “{move.kind}”.")
-            moves.append(Move(move.seat, forms[move.kind].model_validate(move.order), move.events))
+            order = order_types[move.kind].model_validate(move.order)
+        moves.append(Move(move.seat, order, move.events))
+    return moves
+
+
+def read_game(content: Data) -> GameRecord:
+    file = GameFile.model_validate(content)
+    _check_positions(file)
+    with errors_from("Its scenario"):
+        scenario = read_scenario(embedded(file.scenario, "scenario"))
+    moves = _read_moves(file, scenario.ruleset)
     campaign = read_progress(file.campaign) if file.campaign else None
     return GameRecord(
         scenario,

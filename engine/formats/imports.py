@@ -31,22 +31,23 @@ SUFFIXES: dict[Kind, tuple[str, ...]] = {
 MAP_KINDS: tuple[Kind, ...] = ("earth", "tiled", "wesnoth", "vassal")
 
 _OWN_NAME = re.compile(r"\.(scenario|oob|campaign|game)\.json$|\.bak\d$", re.IGNORECASE)
-_SIGNS: dict[Kind | None, bytes] = {
+_TELLING_PATTERNS: dict[Kind | None, bytes] = {
     None: rb'"format"\s*:\s*"hexfront\.',
     "sheet": rb'"type"\s*:\s*"ORBAT-mapper',
     "tiled": rb'"(tilewidth|staggeraxis|tiledversion|compressionlevel)"\s*:|<map\s[^>]*orientation',
     "earth": rb'"(coordinates|features|elements)"\s*:|<(osm|kml)[\s>]',
 }
+"""What shows a JSON or XML file to be of each kind, in the order tried. None is for Hexfront's own files."""
 _HEAD_BYTES = 4096
 
 
 def is_own_name(path: Path) -> bool:
-    """Whether it is named as one of Hexfront's own documents is."""
+    """Whether a file is named as one of Hexfront's own documents is."""
     return _OWN_NAME.search(path.name) is not None or path.name.lower().endswith(".map.json")
 
 
 def kind_of(path: Path) -> Kind | None:
-    """None for any other file, such as Hexfront's own. Where the name does not settle it, the content does."""
+    """Which importer reads a file, or None if none does. Where the name does not settle it, the content does."""
     suffix = path.suffix.lower()
     kinds = [kind for kind, suffixes in SUFFIXES.items() if suffix in suffixes]
     if len(kinds) == 1:
@@ -54,11 +55,19 @@ def kind_of(path: Path) -> Kind | None:
     if _OWN_NAME.search(path.name) or not path.is_file():
         return None
     with suppress(OSError, BadInput):
-        if suffix == ".json":
-            content = read_bytes(path)
-        else:
-            with path.open("rb") as file:
-                content = file.read(_HEAD_BYTES)
-        outline = ascii_outline(content)
-        return next((kind for kind, sign in _SIGNS.items() if re.search(sign, outline)), None)
+        return _kind_by_content(path)
+    return None
+
+
+def _kind_by_content(path: Path) -> Kind | None:
+    if path.suffix.lower() == ".json":
+        # JSON's keys may come in any order, so the telling one may be anywhere.
+        content = read_bytes(path)
+    else:
+        with path.open("rb") as file:
+            content = file.read(_HEAD_BYTES)
+    outline = ascii_outline(content)
+    for kind, pattern in _TELLING_PATTERNS.items():
+        if re.search(pattern, outline):
+            return kind
     return None

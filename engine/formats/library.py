@@ -17,12 +17,14 @@ from engine.model.limits import BadInput
 
 
 class Installed(NamedTuple):
+    """A pack in the library."""
+
     folder: Path
     manifest: Manifest
 
 
 def installed() -> list[Installed]:
-    """A folder whose manifest cannot be read is passed over. Installing its pack again mends it."""
+    """The packs in the library. One whose manifest cannot be read is passed over, until it is installed again."""
     found = []
     for folder in pack_folders():
         with suppress(OSError, BadInput):
@@ -30,17 +32,19 @@ def installed() -> list[Installed]:
     return found
 
 
-def _identity(about: Cover) -> tuple[str, ...]:
-    return tuple(" ".join(part.casefold().split()) for part in (about.title, about.author))
+def _comparable(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _title_and_author(about: Cover) -> tuple[str, str]:
+    return _comparable(about.title), _comparable(about.author)
 
 
 def namesakes(manifest: Manifest) -> list[Installed]:
     """The other installed packs with the same title and author. They may be editions of it, or have no connection."""
-    return [
-        pack
-        for pack in installed()
-        if pack.manifest != manifest and _identity(pack.manifest.about) == _identity(manifest.about)
-    ]
+    wanted = _title_and_author(manifest.about)
+    others = [pack for pack in installed() if pack.manifest != manifest]
+    return [pack for pack in others if _title_and_author(pack.manifest.about) == wanted]
 
 
 def copy_of(manifest: Manifest) -> Installed | None:
@@ -51,16 +55,20 @@ def copy_of(manifest: Manifest) -> Installed | None:
 def _folder_for(manifest: Manifest) -> Path:
     if present := copy_of(manifest):
         return present.folder
-    mark = hashlib.sha256(ascii(manifest.model_dump()).encode()).hexdigest()[:12]
-    return library_folder() / f"{file_name(_identity(manifest.about)[0][:40])} {mark}"
+    title = file_name(_comparable(manifest.about.title)[:40])
+    # The digest keeps apart the packs that share a title.
+    digest = hashlib.sha256(ascii(manifest.model_dump()).encode()).hexdigest()[:12]
+    return library_folder() / f"{title} {digest}"
 
 
 def holds(path: Path) -> bool:
+    """Whether a file lies within the library."""
     return path.resolve().is_relative_to(library_folder().resolve())
 
 
 @contextmanager
-def _out_of_sight() -> Iterator[Path]:
+def _scratch_folder() -> Iterator[Path]:
+    """A hidden folder that is deleted afterwards. It is in the library, so that a pack moves by one rename."""
     with errors_from(library_folder()):
         library_folder().mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=".", dir=library_folder()))
@@ -73,7 +81,7 @@ def _out_of_sight() -> Iterator[Path]:
 def install(pack: Pack) -> Installed:
     """Add a pack to the library, or mend it if it is there. No other pack is touched."""
     folder = _folder_for(pack.manifest)
-    with _out_of_sight() as scratch:
+    with _scratch_folder() as scratch:
         unpack(pack, scratch / "new")
         with errors_from(folder):
             if folder.exists():
@@ -88,5 +96,5 @@ def install(pack: Pack) -> Installed:
 
 
 def remove(pack: Installed) -> None:
-    with _out_of_sight() as scratch, errors_from(pack.folder):
+    with _scratch_folder() as scratch, errors_from(pack.folder):
         pack.folder.rename(scratch / "old")

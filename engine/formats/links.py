@@ -9,27 +9,35 @@ from engine.grid.thinning import Web
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER, WAYS
 
+_LONGEST_DETOUR = 3
+"""Neighbours are not joined if a way of this many steps joins them already, so that a wide road is not a mesh."""
 
-def lay_web(board: Board, link: str, steps: Sequence[tuple[int, int]]) -> None:
+
+def lay_links(board: Board, link: str, steps: Sequence[tuple[int, int]]) -> None:
     """Lay a link between each pair of neighbouring cells."""
     starts, ends = np.array(steps, np.int64).reshape(-1, 2).T
-    directions = (board.grid.beside(starts[:, None], np.arange(6)) == ends[:, None]).argmax(axis=1)
+    neighbours = board.grid.beside(starts[:, None], np.arange(6))
+    directions = (neighbours == ends[:, None]).argmax(axis=1)
     board.set_edges(link, starts, directions, True)
 
 
 def join_up(board: Board, link: str, paved: Mapping[Hex, Sequence[int]]) -> None:
-    """Lay the directions that are given, then join neighbours unless a way of three steps joins them already."""
+    """Link the hexes that have a road or the like: first in the directions given for each, and then to each other."""
     grid = board.grid
     web = Web[int]()
     for at, directions in paved.items():
-        for beside in (grid.neighbour(at, direction) for direction in directions):
-            if beside in grid and (beside in paved or board.entry("ground", beside) not in (*WATER, "void")):
+        for direction in directions:
+            beside = grid.neighbour(at, direction)
+            if beside not in grid:
+                continue
+            if beside in paved or board.entry("ground", beside) not in (*WATER, "void"):
                 web.join(grid.cell(at), grid.cell(beside))
     for at in paved:
-        for beside in (grid.neighbour(at, direction) for direction in DIRECTIONS):
+        for direction in DIRECTIONS:
+            beside = grid.neighbour(at, direction)
             if beside in paved:
-                web.offer(grid.cell(at), grid.cell(beside), 0, 3)
-    lay_web(board, link, [(start, end) for start, end, _ in web])
+                web.offer(grid.cell(at), grid.cell(beside), 0, _LONGEST_DETOUR)
+    lay_links(board, link, [(start, end) for start, end, _ in web])
 
 
 def bridge_crossings(board: Board) -> None:

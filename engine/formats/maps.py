@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from engine.formats.tables import read_rows, read_table, write_rows, write_stored, write_table
+from engine.formats.tables import LAYER_VALUES, read_rows, read_table, write_rows, write_stored, write_table
 from engine.formats.text import in_order
 from engine.grid.hexes import Grid, Orientation, Shifted
 from engine.model.board import Board, Layer, Survey
@@ -15,7 +15,9 @@ from engine.model.terrain import COVERS, GROUNDS, LAYERS, TOP_LEVEL, WORKS
 
 Rows = tuple[str, ...]
 
-_VALUES = {"level": TOP_LEVEL + 1, "works": 1 << len(WORKS)}
+_LAYERS_WITH_LEGENDS = ("ground", "cover")
+_VALUE_COUNTS = {"level": TOP_LEVEL + 1, "works": 1 << len(WORKS)}
+"""How many values each of these layers may hold. Links and hexsides, with a bit for each direction, use them all."""
 
 
 class MapFile(Stored):
@@ -30,8 +32,8 @@ class MapFile(Stored):
     labels: tuple[Label, ...] = ()
     zones: tuple[Zone, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    ground_legend: tuple[str, ...] = Field(default=GROUNDS, min_length=1, max_length=64)
-    cover_legend: tuple[str, ...] = Field(default=COVERS, min_length=1, max_length=64)
+    ground_legend: tuple[str, ...] = Field(default=GROUNDS, min_length=1, max_length=LAYER_VALUES)
+    cover_legend: tuple[str, ...] = Field(default=COVERS, min_length=1, max_length=LAYER_VALUES)
     ground: Rows = ()
     cover: Rows = ()
     level: Rows = ()
@@ -53,11 +55,16 @@ def write_map(board: Board) -> Data:
         "rows": grid.rows,
         "orientation": grid.orientation,
         "shifted": grid.shifted,
+        "survey": write_stored(board.survey),
     }
-    content["survey"] = write_stored(board.survey)
-    content |= {name: write_table(records.values()) for name in BOARD_TABLES if (records := getattr(board, name))}
-    content |= {f"{layer}_legend": board.legend(layer) for layer in ("ground", "cover")}
-    content |= {name: write_rows(board.layers[name]) for name in LAYERS if board.layers[name].any()}
+    for name in BOARD_TABLES:
+        if records := getattr(board, name):
+            content[name] = write_table(records.values())
+    for name in _LAYERS_WITH_LEGENDS:
+        content[f"{name}_legend"] = board.legend(name)
+    for name in LAYERS:
+        if board.layers[name].any():
+            content[name] = write_rows(board.layers[name])
     return {**content, **in_order(board.unknown)}
 
 
@@ -67,20 +74,33 @@ def read_map(file: MapFile) -> Board:
     board = Board(grid, {}, file.survey, unknown=dict(file.model_extra or {}))
     for name in BOARD_TABLES:
         setattr(board, name, read_table(name, getattr(file, name)))
-    for kind in board.terrain_types.values():
-        if kind.id in GROUNDS + COVERS or kind.like not in GROUNDS + COVERS[1:]:
-            raise BadInput(
-                f"The terrain type “{kind.id}” needs an id of its own, and “like” must name a built-in type."
-            )
+    for terrain_type in board.terrain_types.values():
+        _check_terrain_type(terrain_type)
     for name in LAYERS:
-        legend: tuple[str, ...] = getattr(file, f"{name}_legend") if name in ("ground", "cover") else ()
-        layer = read_rows(name, getattr(file, name), grid, len(legend) or _VALUES.get(name, 64))
-        board.layers[name] = _recoded(board, name, legend)[layer] if legend else layer
+        board.layers[name] = _read_layer(file, name, board)
     board.mend_edges()
     return board
 
 
-def _recoded(board: Board, layer: str, legend: tuple[str, ...]) -> Layer:
+def _check_terrain_type(terrain_type: TerrainType) -> None:
+    has_built_in_id = terrain_type.id in GROUNDS + COVERS
+    is_like_built_in = terrain_type.like in GROUNDS + COVERS and terrain_type.like != "none"
+    if has_built_in_id or not is_like_built_in:
+        raise BadInput(
+            f"The terrain type “{terrain_type.id}” needs an id of its own, and “like” must name a built-in type."
+        )
+
+
+def _read_layer(file: MapFile, name: str, board: Board) -> Layer:
+    rows = getattr(file, name)
+    if name not in _LAYERS_WITH_LEGENDS:
+        return read_rows(name, rows, board.grid, _VALUE_COUNTS.get(name, LAYER_VALUES))
+    legend = getattr(file, f"{name}_legend")
+    codes = read_rows(name, rows, board.grid, len(legend))
+    return _todays_codes(board, name, legend)[codes]
+
+
+def _todays_codes(board: Board, layer: str, legend: tuple[str, ...]) -> Layer:
     """Today's code for each code in the file."""
     known = board.legend(layer)
     for entry in legend:

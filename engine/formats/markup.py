@@ -14,11 +14,14 @@ from engine.model.limits import BadInput
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)["']""")
 _ENCODING_FAULTS = (errors.XML_ERROR_INVALID_TOKEN, errors.XML_ERROR_INCORRECT_ENCODING)
+_DECLARATION_BYTES = 400
+_IDEOGRAPHS = "".join(map(chr, range(0x4E00, 0x4E10)))
+"""A few Chinese characters, which only an encoding with letters of several bytes can write."""
 
 
 def declared_encoding(content: bytes) -> str:
     """The encoding that XML says it is in. XML that does not say is Unicode."""
-    declaration = _DECLARATION.match(ascii_outline(content[:400]))
+    declaration = _DECLARATION.match(ascii_outline(content[:_DECLARATION_BYTES]))
     return encoding_named(declaration[1].decode()) if declaration else "utf-8"
 
 
@@ -32,18 +35,19 @@ def xml_fault(line: int, column: int, code: int) -> BadInput:
 
 def parser_lacks(encoding: str) -> bool:
     """Whether an encoding has letters of several bytes and is not Unicode, which the XML parser cannot read."""
-    return not is_unicode(encoding) and len("".join(map(chr, range(0x4E00, 0x4E10))).encode(encoding, "ignore")) > 0
+    return not is_unicode(encoding) and len(_IDEOGRAPHS.encode(encoding, "ignore")) > 0
 
 
 def read_xml(content: bytes, encoding: str = "") -> Element:
-    """An encoding that is named overrules the file's own. A DOCTYPE is accepted, but never loaded."""
+    """Parse XML. An encoding that is named overrules the file's own. A DOCTYPE is accepted, but never loaded."""
     content = content.lstrip()
     if not content:
         raise BadInput("The file is empty.")
     if not encoding and parser_lacks(declared_encoding(content)):
         encoding = declared_encoding(content)
     try:
-        root: Element = fromstring(decode(content, encoding).text.lstrip() if encoding else content)
+        source = decode(content, encoding).text.lstrip() if encoding else content
+        root: Element = fromstring(source)
     except ElementTree.ParseError as failure:
         raise xml_fault(*failure.position, failure.code) from None
     except DefusedXmlException:
@@ -53,16 +57,23 @@ def read_xml(content: bytes, encoding: str = "") -> Element:
     return root
 
 
+def _attribute_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return _ILLEGAL.sub("", str(value))
+
+
 def element(parent: Element | None, tag: str, text: str | None = None, /, **attributes: object) -> Element:
     """A new element. Characters that XML cannot hold are left out, and a switch is written as true or false."""
-    values = {key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in attributes.items()}
-    made = Element(tag, {key: _ILLEGAL.sub("", value) for key, value in values.items()})
-    made.text = text and _ILLEGAL.sub("", text)
+    node = Element(tag, {key: _attribute_text(value) for key, value in attributes.items()})
+    if text is not None:
+        node.text = _ILLEGAL.sub("", text)
     if parent is not None:
-        parent.append(made)
-    return made
+        parent.append(node)
+    return node
 
 
 def xml_bytes(root: Element, indent: str = " ") -> bytes:
+    """An XML file in UTF-8. The tree is indented in place."""
     ElementTree.indent(root, indent)
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode").encode() + b"\n"

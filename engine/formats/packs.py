@@ -58,17 +58,21 @@ class Manifest(BaseModel):
 
 @dataclass(frozen=True)
 class Pack:
+    """A pack in memory."""
+
     manifest: Manifest
     files: Mapping[str, bytes]
-    """By name, the manifest included."""
+    """The content of each file by its name, the manifest included."""
 
     def playable(self, name: str) -> Playable:
+        """Open one of its scenarios or campaigns."""
         with errors_from(name):
             return _playable(self.files[name])
 
 
 def _playable(raw: bytes) -> Playable:
-    if not isinstance(content := files.from_bytes(raw), Scenario | Campaign):
+    content = files.from_bytes(raw)
+    if not isinstance(content, Scenario | Campaign):
         raise BadInput("It is neither a scenario nor a campaign.")
     return content
 
@@ -83,35 +87,39 @@ def _checksum(content: bytes) -> str:
 
 
 def make_pack(about: Cover, offerings: Sequence[Offering], contents: Mapping[str, bytes]) -> Pack:
+    """A pack of some files, with a manifest that lists their checksums."""
     listed = tuple(Listed(name=name, sha256=_checksum(content)) for name, content in contents.items())
     manifest = Manifest(about=about, offerings=tuple(offerings), files=listed)
     body = manifest.model_dump()
     lines = {key: text.Lines(body[key]) for key in ("offerings", "files")}
-    return Pack(manifest, {PACK_MANIFEST: text.to_bytes(heading("pack") | body | lines), **contents})
+    manifest_file = text.to_bytes(heading("pack") | body | lines)
+    return Pack(manifest, {PACK_MANIFEST: manifest_file, **contents})
 
 
 def save_pack(pack: Pack, path: Path) -> None:
-    """The same pack always gives the same bytes. One that could not be opened again is not saved."""
+    """Write a pack, unless it is too large to be opened again. The same pack always gives the same bytes."""
     raw = zipped(pack.files)
+    sizes = [len(content) for content in pack.files.values()]
     with errors_from(path):
-        check_totals(len(pack.files), sum(map(len, pack.files.values())))
-        check_file_size(max(len(raw), *map(len, pack.files.values())))
+        check_totals(len(sizes), sum(sizes))
+        check_file_size(max(len(raw), *sizes))
     write_whole(path, raw)
 
 
 def read_manifest(raw: bytes) -> Manifest:
+    """A manifest, checked to list only files that belong in a pack and to offer only what it lists."""
     with errors_from(PACK_MANIFEST):
-        manifest = Manifest.model_validate(upgraded(text.from_bytes(raw))[1])
+        _, body = upgraded(text.from_bytes(raw))
+        manifest = Manifest.model_validate(body)
         names = {listed.name for listed in manifest.files}
         for name in sorted(names):
             check_path(name)
             if not _PLAYABLE.fullmatch(name) and not _SUPPORTING.fullmatch(name):
                 raise BadInput(f"“{name}” is not a kind of file that belongs in a pack.")
         for offering in manifest.offerings:
-            if (
-                not _PLAYABLE.fullmatch(offering.file)
-                or not {offering.file, offering.thumbnail or offering.file} <= names
-            ):
+            has_file = offering.file in names and _PLAYABLE.fullmatch(offering.file)
+            lacks_thumbnail = offering.thumbnail and offering.thumbnail not in names
+            if not has_file or lacks_thumbnail:
                 raise BadInput(f"“{offering.file}” is offered, but it or its thumbnail is not among the files.")
         if not manifest.offerings:
             raise BadInput("It offers no scenario.")
@@ -119,42 +127,56 @@ def read_manifest(raw: bytes) -> Manifest:
 
 
 def load_pack(path: Path) -> Pack:
-    """It is checked whole."""
+    """Open a pack, and check every file in it."""
     with errors_from(path):
         contents = unzipped(path, PACK_MANIFEST)
         if PACK_MANIFEST not in contents:
             raise BadInput(f"It is a zip file but not a pack: it has no {PACK_MANIFEST}.")
         pack = Pack(read_manifest(contents[PACK_MANIFEST]), contents)
-        sums = {listed.name: listed.sha256 for listed in pack.manifest.files}
-        for name in sorted(sums.keys() ^ (contents.keys() - {PACK_MANIFEST})):
-            fault = "listed in the manifest but missing" if name in sums else "not in the manifest"
-            raise BadInput(f"“{name}” is {fault}.")
-        for name in sums:
-            if _checksum(contents[name]) != sums[name]:
-                raise BadInput(f"“{name}” has been changed or damaged since it was packed.")
-            if _PLAYABLE.fullmatch(name):
-                pack.playable(name)
-            elif name.endswith(".toml"):
-                with errors_from(name):
-                    parse_toml(contents[name])
+        _check_files(pack)
         return pack
+
+
+def _check_files(pack: Pack) -> None:
+    """Refuse a pack unless it has just the files that its manifest lists, unchanged and readable."""
+    checksums = {listed.name: listed.sha256 for listed in pack.manifest.files}
+    present = pack.files.keys() - {PACK_MANIFEST}
+    if unmatched := checksums.keys() ^ present:
+        name = min(unmatched)
+        fault = "listed in the manifest but missing" if name in checksums else "not in the manifest"
+        raise BadInput(f"“{name}” is {fault}.")
+    for name, checksum in checksums.items():
+        if _checksum(pack.files[name]) != checksum:
+            raise BadInput(f"“{name}” has been changed or damaged since it was packed.")
+        if _PLAYABLE.fullmatch(name):
+            pack.playable(name)
+        elif name.endswith(".toml"):
+            with errors_from(name):
+                parse_toml(pack.files[name])
+
+
+def _would_change(path: Path, content: bytes) -> bool:
+    if not path.exists():
+        return False
+    return path.stat().st_size != len(content) or path.read_bytes() != content
 
 
 def in_the_way(pack: Pack, folder: Path) -> list[Path]:
     """The files that unpacking would change."""
     with errors_from(folder):
-        there = {folder / name: raw for name, raw in pack.files.items() if (folder / name).exists()}
-        return [path for path, raw in there.items() if path.stat().st_size != len(raw) or path.read_bytes() != raw]
+        return [folder / name for name, content in pack.files.items() if _would_change(folder / name, content)]
 
 
 def unpack(pack: Pack, folder: Path, overwrite: bool = False) -> list[Path]:
-    """A file that is overwritten leaves a backup."""
-    if (clashes := in_the_way(pack, folder)) and not overwrite:
+    """Write a pack's files into a folder, and return their paths. A file that is overwritten leaves a backup."""
+    clashes = in_the_way(pack, folder)
+    if clashes and not overwrite:
         names = ", ".join(path.name for path in clashes[:5])
         raise BadInput(f"{folder} already has other files called {names}. Choose another folder, or --overwrite.")
     with errors_from(folder):
         for name in pack.files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    # Every file is checked before any is written, so that a refusal leaves no half of a pack.
     for name, raw in pack.files.items():
         check_output(folder / name, kind_of_document(raw))
     for name, raw in pack.files.items():

@@ -13,6 +13,7 @@ _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP")
 
 
 def open_picture(source: Path | bytes) -> Image.Image:
+    """The picture in a file or in some bytes. It is decoded at once, so that any damage is refused here."""
     content = source if isinstance(source, bytes) else read_bytes(source)
     try:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):

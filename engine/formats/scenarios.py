@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.formats.maps import MapFile, Rows, read_map, write_map
-from engine.formats.tables import read_rows, read_table, write_rows, write_stored, write_table
+from engine.formats.tables import LAYER_VALUES, read_rows, read_table, write_rows, write_stored, write_table
 from engine.formats.text import in_order
 from engine.grid.hexes import Grid
 from engine.model.board import Board
@@ -49,18 +49,23 @@ class ScenarioFile(ForcesFile):
 def _write_tables(scenario: Scenario, names: tuple[str, ...]) -> Data:
     tables: Data = {name: write_table(scenario.table(name).values()) for name in names if scenario.table(name)}
     lists = {name: write_table(entries.values()) for name, entries in sorted(scenario.lists.items()) if entries}
-    return tables | ({"lists": lists} if lists else {})
+    if lists:
+        tables["lists"] = lists
+    return tables
 
 
 def _write_painted(scenario: Scenario) -> Data:
-    """Legends hold only the ids in use, in order, so that the order of painting leaves no trace."""
+    """The painted layers. Legends hold only the ids in use, sorted, so the order of painting leaves no trace."""
     legends = {}
     layers = {}
     for name, layer in sorted(scenario.painted.items()):
-        if used := sorted({layer.legend[code] for code in np.unique(layer.codes).tolist()} - {""}):
-            legends[name] = legend = ["", *used]
-            codes = np.array([legend.index(id) if id in legend else 0 for id in layer.legend], np.uint8)
-            layers[name] = write_rows(codes[layer.codes])
+        used = {layer.legend[code] for code in np.unique(layer.codes).tolist()} - {""}
+        if not used:
+            continue
+        legend = ["", *sorted(used)]
+        new_codes = np.array([legend.index(id) if id in legend else 0 for id in layer.legend], np.uint8)
+        legends[name] = legend
+        layers[name] = write_rows(new_codes[layer.codes])
     return {"painted_legends": legends, "painted": layers} if layers else {}
 
 
@@ -77,18 +82,17 @@ def write_scenario(scenario: Scenario) -> Data:
     }
 
 
+def _off_the_map(formation: Formation) -> Formation:
+    """A formation without its waypoints, its place of entry and its setup zone."""
+    arrival = formation.arrival.but(entry=None) if formation.arrival else None
+    return formation.but(orders=formation.orders.but(waypoints=()), arrival=arrival, setup_zone=None)
+
+
 def write_forces(scenario: Scenario) -> Data:
-    """Places and waypoints are left out, since they belong to a map."""
+    """A scenario's order of battle. Places and waypoints are left out, since they belong to a map."""
     forces = scenario.copy()
     forces.units = {id: unit.but(at=None) for id, unit in scenario.units.items()}
-    forces.formations = {
-        id: formation.but(
-            orders=formation.orders.but(waypoints=()),
-            arrival=formation.arrival and formation.arrival.but(entry=None),
-            setup_zone=None,
-        )
-        for id, formation in scenario.formations.items()
-    }
+    forces.formations = {id: _off_the_map(formation) for id, formation in scenario.formations.items()}
     return {"ruleset": scenario.ruleset, **_write_tables(forces, FORCE_TABLES)}
 
 
@@ -106,18 +110,20 @@ def _read_forces(file: ForcesFile, board: Board, tables: tuple[str, ...]) -> Sce
     return scenario
 
 
-def _count_units(content: Data) -> None:
+def _check_unit_count(content: Data) -> None:
+    """Refuse too many units before time and memory are spent on validating them."""
     if isinstance(content.get("units"), list):
         check_unit_count(len(content["units"]))
 
 
 def read_forces(content: Data) -> OrderOfBattle:
-    _count_units(content)
-    return OrderOfBattle(_read_forces(ForcesFile.model_validate(content), Board.blank(Grid(1, 1)), FORCE_TABLES))
+    _check_unit_count(content)
+    file = ForcesFile.model_validate(content)
+    return OrderOfBattle(_read_forces(file, Board.blank(Grid(1, 1)), FORCE_TABLES))
 
 
 def read_scenario(content: Data) -> Scenario:
-    _count_units(content)
+    _check_unit_count(content)
     file = ScenarioFile.model_validate(content)
     scenario = _read_forces(file, read_map(file.map), SCENARIO_TABLES)
     scenario.about = file.about
@@ -125,8 +131,8 @@ def read_scenario(content: Data) -> Scenario:
     scenario.settings = file.settings
     for name, rows in file.painted.items():
         legend = file.painted_legends.get(name, ())
-        if legend[:1] != ("",):
+        if not legend or legend[0] != "":
             raise BadInput(f"“painted_legends.{name}” should be a list of ids that starts with an empty one.")
-        codes = read_rows(f"painted.{name}", rows, scenario.board.grid, min(len(legend), 64))
+        codes = read_rows(f"painted.{name}", rows, scenario.board.grid, min(len(legend), LAYER_VALUES))
         scenario.painted[name] = Painted(codes, list(legend))
     return scenario

@@ -31,7 +31,8 @@ def schemas() -> dict[str, str]:
     for name, (kind, model) in _MODELS.items():
         schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **model.model_json_schema()}
         schema["title"] = f"Hexfront {name} file"
-        schema["properties"] = {key: {"const": value} for key, value in heading(kind).items()} | schema["properties"]
+        heading_properties = {key: {"const": value} for key, value in heading(kind).items()}
+        schema["properties"] = heading_properties | schema["properties"]
         schema["required"] = [*heading(kind), *schema["required"]]
         texts[f"{name}.schema.json"] = json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
     return texts

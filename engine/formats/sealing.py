@@ -17,7 +17,7 @@ from engine.model.limits import FILE_BYTES, BadInput
 
 SEALED = "sealed"
 _KEY = hashlib.sha512(b"Hexfront sealed game, version 2").digest()
-_LINE = 100
+_LINE_LENGTH = 100
 
 
 class SealedFile(BaseModel):
@@ -25,14 +25,16 @@ class SealedFile(BaseModel):
 
 
 def seal(game_file: bytes) -> Data:
-    """The same game always gives the same bytes, which is why the cipher is AES-SIV."""
+    """The body of a sealed file. The same game always gives the same bytes, which is why the cipher is AES-SIV."""
     from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
-    text = base64.b64encode(AESSIV(_KEY).encrypt(zlib.compress(game_file), None)).decode()
-    return {SEALED: Lines(text[start : start + _LINE] for start in range(0, len(text), _LINE))}
+    encrypted = AESSIV(_KEY).encrypt(zlib.compress(game_file), None)
+    text = base64.b64encode(encrypted).decode()
+    return {SEALED: Lines(text[start : start + _LINE_LENGTH] for start in range(0, len(text), _LINE_LENGTH))}
 
 
 def unseal(content: Data) -> bytes:
+    """The game file within the body of a sealed one."""
     from cryptography.exceptions import InvalidTag
     from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 

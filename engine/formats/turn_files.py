@@ -19,8 +19,10 @@ def turn_file_name(record: GameRecord, seat: str) -> str:
     sitting = record.sitting
     handovers = 1 + sum(move.seat != following.seat for move, following in pairwise(record.moves))
     part = "bid" if sitting.bid else f"turn {record.turn}.{handovers} for {record.scenario.seats[seat].title}"
-    stem = (sitting.stem or record.scenario.about.title)[:60]
-    return f"{file_name(f'{stem} {sitting.match[:4]} {part}')}.game.json"
+    # The title is cut short, so that a long one cannot crowd out what tells the files apart.
+    title = (sitting.stem or record.scenario.about.title)[:60]
+    stem = file_name(f"{title} {sitting.match[:4]} {part}")
+    return f"{stem}.game.json"
 
 
 def check_turn_file(received: GameRecord, kept: GameRecord | None) -> str | None:
@@ -35,8 +37,10 @@ def check_turn_file(received: GameRecord, kept: GameRecord | None) -> str | None
     if not received.begun_in_version_1 and any(move.order.kind == UNILATERAL for move in received.moves):
         raise BadInput("It has been altered, so it cannot be played. One player has ended the game without asking.")
     seat = _recipient(received, Game.resume(ruleset, received))
-    if kept and (fault := _changed_terms(received, kept) or _changed_orders(received, kept, seat)):
-        raise BadInput(f"It does not continue the file that you last sent. {fault}")
+    if kept:
+        fault = _changed_terms(received, kept) or _changed_orders(received, kept, seat)
+        if fault:
+            raise BadInput(f"It does not continue the file that you last sent. {fault}")
     return seat
 
 
@@ -48,30 +52,35 @@ def _recipient(record: GameRecord, game: Game) -> str | None:
 
 
 def _changed_terms(received: GameRecord, kept: GameRecord) -> str | None:
+    """A sentence on what has been changed that neither player may change, or None if nothing has."""
     if files.to_bytes(shareable(received.scenario)) != files.to_bytes(shareable(kept.scenario)):
         return "Its scenario has been changed."
     if received.seed != kept.seed:
         return "Its dice have been changed."
-    rules = (received.revision, received.begun_in_version_1), (kept.revision, kept.begun_in_version_1)
-    if rules[0] != rules[1] or any(getattr(received.sitting, term) != getattr(kept.sitting, term) for term in _TERMS):
+    same_rules = received.revision == kept.revision and received.begun_in_version_1 == kept.begun_in_version_1
+    same_terms = all(getattr(received.sitting, term) == getattr(kept.sitting, term) for term in _TERMS)
+    if not (same_rules and same_terms):
         return "The options of the match have been changed."
-    if _campaign_bytes(received) != _campaign_bytes(kept):
+    if _comparable_campaign(received) != _comparable_campaign(kept):
         return "Its campaign has been changed."
     is_later = len(received.moves) > len(kept.moves)
-    if is_later and not kept.sitting.passwords.items() <= received.sitting.passwords.items():
+    keeps_passwords = kept.sitting.passwords.items() <= received.sitting.passwords.items()
+    if is_later and not keeps_passwords:
         return "A password has been changed."
     return None
 
 
-def _campaign_bytes(record: GameRecord) -> tuple[object, ...]:
+def _comparable_campaign(record: GameRecord) -> tuple[object, ...]:
     """All that a record says of its campaign, in a form that can be compared."""
-    if (campaign := record.campaign) is None:
+    campaign = record.campaign
+    if campaign is None:
         return ()
-    plan = campaign.plan and files.to_bytes(campaign.plan.with_scenarios(shareable))
+    plan = files.to_bytes(campaign.plan.with_scenarios(shareable)) if campaign.plan else None
     return campaign.target, campaign.chapter, campaign.battles, plan
 
 
 def _changed_orders(received: GameRecord, kept: GameRecord, seat: str | None) -> str | None:
+    """A sentence on how the orders fail to follow on from those that were kept, or None if they follow."""
     for number, (theirs, ours) in enumerate(zip(received.moves, kept.moves, strict=False), start=1):
         if theirs != ours:
             return f"Order {number} is not the one that was given."

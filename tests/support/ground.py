@@ -28,9 +28,9 @@ def square(west, south, east, north):
     return [(west, south), (east, south), (east, north), (west, north), (west, south)]
 
 
-def made(*paths, box=BOX, **wishes):
+def made(*paths, box=BOX, **options):
     """The map and its warnings."""
-    imported = make_map([open_source(path) for path in paths], box, EarthOptions(**{"hex_metres": 250} | wishes))
+    imported = make_map([open_source(path) for path in paths], box, EarthOptions(**{"hex_metres": 250} | options))
     return imported.board, imported.warnings
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from pyproj import CRS, Transformer
 from pyproj.exceptions import ProjError
 from shapely.geometry.base import BaseGeometry
@@ -17,9 +18,13 @@ from engine.formats.earth.tags import KEYS, FeatureKind, Shape, by_tags, why_not
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 
-_SHAPES: tuple[Shape, ...] = ("point", "line", "area")
+_SHAPES_BY_DIMENSIONS: tuple[Shape, ...] = ("point", "line", "area")
 _OTHER_TAG = re.compile(r'"([^"]+)"=>"([^"]*)"')
+"""GDAL packs the OpenStreetMap tags that have no column of their own into `other_tags`, in this form."""
+_OSM_ID_KEYS = ("osm_id", "@id", "osm_way_id")
 _DEGREES_AT_MOST = (360, 90.001, 360, 90.001)
+"""The largest west, south, east and north that could be degrees, with a little room for rounding."""
+_NEAR_THE_DATE_LINE = 150
 
 
 def _parts(geometry: BaseGeometry) -> Iterator[BaseGeometry]:
@@ -34,7 +39,7 @@ def _parts(geometry: BaseGeometry) -> Iterator[BaseGeometry]:
 
 
 def _plain_properties(given: Mapping[str, Any]) -> Data:
-    """With keys in lower case, no empty values, and any OpenStreetMap tags that are nested brought to the top."""
+    """A feature's properties, with keys in lower case, no empty values, and nested tags brought to the top."""
     nested = given["tags"] if isinstance(given.get("tags"), dict) else {}
     packed = dict(_OTHER_TAG.findall(str(given.get("other_tags", ""))))
     properties = {key.lower(): value for key, value in {**given, **nested, **packed}.items()}
@@ -42,15 +47,25 @@ def _plain_properties(given: Mapping[str, Any]) -> Data:
 
 
 def _in_one_piece(part: BaseGeometry) -> BaseGeometry:
-    """A small shape that steps from 179° E to 179° W goes the short way round."""
+    """The same shape, going the short way round if it is small and steps from 179° E to 179° W."""
     west, _, east, _ = part.bounds
-    longitudes = np.abs(shapely.get_coordinates(part)[:, 0]) if east - west > 180 else np.zeros(1)
-    if longitudes.min() < 150 or longitudes.max() >= 180:
+    if east - west <= 180:
         return part
-    return shapely.transform(part, lambda points: points + (points < 0) * (360, 0))
+    longitudes = np.abs(shapely.get_coordinates(part)[:, 0])
+    if longitudes.min() < _NEAR_THE_DATE_LINE or longitudes.max() >= 180:
+        return part
+    return shapely.transform(part, _counted_eastward)
+
+
+def _counted_eastward(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The points, with western longitudes counted on past 180."""
+    longitudes, latitudes = points.T
+    return np.column_stack([np.where(longitudes < 0, longitudes + 360, longitudes), latitudes])
 
 
 class FeatureReader:
+    """Works out what each feature of a file is, and adds it to a store or accounts for leaving it out."""
+
     def __init__(self, store: Store, account: Account) -> None:
         self._store = store
         self._account = account
@@ -60,7 +75,7 @@ class FeatureReader:
         """Whether any feature shows that it came from OpenStreetMap."""
 
     def start_layer(self, crs: str | None, titles: list[str]) -> None:
-        """`titles` are the names of the layer and its file. With no projection, coordinates are degrees."""
+        """Begin a layer. `titles` are its name and its file's. With no projection, coordinates are degrees."""
         self._titles = titles
         try:
             self._to_degrees = Transformer.from_crs(CRS.from_user_input(crs), 4326, always_xy=True) if crs else None
@@ -78,42 +93,48 @@ class FeatureReader:
         return _in_one_piece(part)
 
     def add(self, geometry: BaseGeometry | None, given: Mapping[str, Any], origin: str) -> None:
-        """A geometry of None is one that is missing or broken."""
+        """Take one feature. Its geometry is None if that is missing or broken."""
         properties = _plain_properties(given)
         tags = {key: str(value) for key, value in properties.items()}
         english = tags.get("name:en") or tags.get("name_en") or tags.get("nameascii") or ""
         identity = Identity(tags.get("name") or english, english, origin)
-        self.from_osm |= bool({"osm_id", "@id", "osm_way_id"} & tags.keys())
+        if any(key in tags for key in _OSM_ID_KEYS):
+            self.from_osm = True
         parts = [] if geometry is None else list(_parts(geometry))
         if not parts:
             self._account.leave_out("feature", "it has no shape, or a broken one", str(identity))
             self._store.gaps.append(Gap(f"{identity} was left out: it has no shape, or a broken one.", None))
+            return
+        has_osm_tags = any(key in tags for key in KEYS)
         reasons = []
         for part in parts:
             part = self._in_degrees(part, origin)
-            shape = _SHAPES[shapely.get_dimensions(part)]
-            if any(key in tags for key in KEYS):
-                reasons.append(self._add_tagged(part, shape, tags, identity))
+            shape = _SHAPES_BY_DIMENSIONS[shapely.get_dimensions(part)]
+            if has_osm_tags:
+                reason = self._add_by_tags(part, shape, tags, identity)
             else:
-                reasons.append(self._add_worded(part, shape, properties, identity))
-        if reasons and all(reasons):
+                reason = self._add_by_properties(part, shape, properties, identity)
+            reasons.append(reason)
+        if all(reasons):
             self._account.leave_out("feature", reasons[0], str(identity))
 
-    def _add_tagged(self, part: BaseGeometry, shape: Shape, tags: dict[str, str], identity: Identity) -> str:
-        """Returns why it was left out, if it was."""
-        sort = by_tags(tags, shape)
-        if sort is None and shape == "area" and (sort := by_tags(tags, "line")):
+    def _add_by_tags(self, part: BaseGeometry, shape: Shape, tags: dict[str, str], identity: Identity) -> str:
+        """Add a part as its OpenStreetMap tags describe it. Returns why it was left out, or "" if it was not."""
+        if kind := by_tags(tags, shape):
+            self._store.add(kind, identity, part.wkb)
+            return ""
+        if shape == "area" and (kind := by_tags(tags, "line")):
             # A closed way, such as an island's coast, was saved as an area.
             for ring in shapely.get_parts(part.boundary):
-                self._store.add(sort, identity, ring.wkb)
-        elif sort:
-            self._store.add(sort, identity, part.wkb)
-        return "" if sort else why_not_shown(tags)
+                self._store.add(kind, identity, ring.wkb)
+            return ""
+        return why_not_shown(tags)
 
-    def _add_worded(self, part: BaseGeometry, shape: Shape, properties: Data, identity: Identity) -> str:
-        """Returns why it was left out, if it was."""
-        sort = by_properties(properties, shape, self._titles)
-        if sort == NOT_SHOWN:
-            return f"a map does not show “{(stated_kinds(properties) or self._titles)[0][:40]}”"
-        self._store.add(sort or FeatureKind(f"other_{shape}"), identity, part.wkb)
+    def _add_by_properties(self, part: BaseGeometry, shape: Shape, properties: Data, identity: Identity) -> str:
+        """Add a part as the words in its properties describe it. Returns why it was left out, or "" if it was not."""
+        kind = by_properties(properties, shape, self._titles)
+        if kind == NOT_SHOWN:
+            descriptions = stated_kinds(properties) or self._titles
+            return f"a map does not show “{descriptions[0][:40]}”"
+        self._store.add(kind or FeatureKind(f"other_{shape}"), identity, part.wkb)
         return ""

@@ -18,11 +18,11 @@ from rasterio.io import DatasetReader
 from engine.formats.account import Account
 from engine.formats.archives import DataFile
 from engine.formats.earth.height_pictures import open_height_picture
-from engine.formats.earth.rasters import UNPLACED, Raster, metres_in_unit, placed_raster, voided
+from engine.formats.earth.rasters import UNPLACED, Raster, Transform, metres_in_unit, placed_raster, voided
 from engine.grid.hexes import Floats
 from engine.model.limits import BadInput
 
-_STAND_IN = "heights"
+_PLAIN_STEM = "heights"
 _SIDECARS = (".tfw", ".tif.aux.xml")
 _UNIT_TAGS = ("units", "unit", "unittype", "unit_type", "z_units", "zunits", "vertical_units", "elevation_units")
 
@@ -30,15 +30,15 @@ Opener = Callable[..., IO[bytes]]
 
 
 def _opener(file: DataFile) -> Opener:
-    """GDAL reads through Python, under a plain name, so that the real name may have any characters."""
-    contents = {_STAND_IN + suffix: part.read() for suffix in _SIDECARS if (part := file.beside(suffix))}
+    """A function through which GDAL opens the file under a plain name, so that the real name may have any letters."""
+    contents = {_PLAIN_STEM + suffix: content for suffix, content in file.read_beside(_SIDECARS).items()}
     if file.path is None:
-        contents[f"{_STAND_IN}.tif"] = file.read()
+        contents[f"{_PLAIN_STEM}.tif"] = file.read()
 
     def open_part(name: str, mode: str = "rb") -> IO[bytes]:
         if name in contents:
             return io.BytesIO(contents[name])
-        if name == f"{_STAND_IN}.tif" and file.path:
+        if name == f"{_PLAIN_STEM}.tif" and file.path:
             return file.path.open("rb")
         raise FileNotFoundError(errno.ENOENT, name)
 
@@ -52,7 +52,7 @@ def _opened(opener: Opener) -> Iterator[DatasetReader]:
         with (
             settings,
             warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
-            rasterio.open(f"{_STAND_IN}.tif", driver="GTiff", opener=opener) as tiff,
+            rasterio.open(f"{_PLAIN_STEM}.tif", driver="GTiff", opener=opener) as tiff,
         ):
             yield tiff
     except (RasterioError, ProjError, ValueError):
@@ -67,7 +67,7 @@ def _blocks(wanted: slice, most: int) -> tuple[int, int, int]:
 
 
 def _stated_unit(tiff: DatasetReader, account: Account) -> float | None:
-    """From the band, or from the notes that programs add to it or to the file."""
+    """The metres in a file's unit of height, by its band or its notes. None if they give no known unit."""
     tags = {key.lower(): value for key, value in (tiff.tags() | tiff.tags(1)).items()}
     names = [name for name in (tiff.units[0], *(tags.get(key) for key in _UNIT_TAGS)) if name]
     for name in names:
@@ -79,6 +79,7 @@ def _stated_unit(tiff: DatasetReader, account: Account) -> float | None:
 
 
 def open_tiff(file: DataFile, account: Account) -> Raster:
+    """The heights in a TIFF. If it has no place and is of 8 or 16 bits, it is read as a picture."""
     opener = _opener(file)
     with _opened(opener) as tiff:
         is_unplaced = tiff.transform.is_identity
@@ -89,18 +90,18 @@ def open_tiff(file: DataFile, account: Account) -> Raster:
         if tiff.colorinterp[0] == ColorInterp.palette:
             account.doubt("It has a table of colours, as a scanned map has. Its values may not be heights at all.")
         crs = CRS.from_wkt(tiff.crs.to_wkt()) if tiff.crs and not is_unplaced else None
-        transform = UNPLACED if is_unplaced else tuple(tiff.transform)[:6]
-        shape = tiff.shape
+        transform = UNPLACED if is_unplaced else Transform(*tiff.transform[:6])
+        row_count, column_count = tiff.shape
         scale = tiff.scales[0]
         offset = tiff.offsets[0]
         unit = _stated_unit(tiff, account)
 
     def read(rows: slice, columns: slice) -> Floats:
-        top, bottom, height = _blocks(rows, shape[0])
-        left, right, width = _blocks(columns, shape[1])
+        top, bottom, height = _blocks(rows, row_count)
+        left, right, width = _blocks(columns, column_count)
         with _opened(opener) as tiff:
             values = tiff.read(1, window=((top, bottom), (left, right)), out_shape=(height, width), masked=True)
         heights: Floats = voided(values.astype(np.float64).filled(np.nan)) * scale + offset
         return heights
 
-    return placed_raster(file.name, shape, read, transform, crs, unit)
+    return placed_raster(file.name, (row_count, column_count), read, transform, crs, unit)

@@ -18,11 +18,20 @@ Rivers = Literal["to_suit_the_scale", "through_hexes", "along_hexsides", "as_hex
 Sea = Literal["by_the_coast", "all_below_sea_level", "none"]
 
 _ROUND_SIZES = (10, 25, 50, 100, 250, 500, 1000, 2000, 4000, 10_000, 25_000, 50_000)
+_LARGEST_SIZE = 100_000
+_MOST_HEXES_ACROSS = 130
 _WIDEST_HEX_FOR_ROADS = (1_000_000, 30_000, 6000, 2500, 1000, 300, 300)
+"""For each of `ROADS`, the widest hex in metres at which it suits the scale."""
 _WIDEST_HEX_FOR_WATERS = (1_000_000, 1_000_000, 600)
+"""The same, for each of `WATERS`."""
+_LEAST_HEX_FOR_HEXSIDE_RIVERS = 1000
+_KEEP_NONE = -1
+"""A rank above that of every road, railway and river."""
 
 
 class EarthOptions(Declared):
+    """The options for making a map of real ground."""
+
     hex_metres: Annotated[int | None, optional("Automatic", 5, 1_000_000)] = Field(
         default=None, title="Metres per hex", description="Flat to flat."
     )
@@ -50,22 +59,36 @@ class EarthOptions(Declared):
     )
 
     def hex_size(self, box: Box) -> int:
-        """Left automatic, it is the smallest round figure that gives a map of at most 130 hexes across."""
-        return self.hex_metres or next((size for size in _ROUND_SIZES if max(box.metres) / size <= 130), 100_000)
+        """The metres across a hex. Left automatic, it is the smallest round figure that keeps the map handy."""
+        if self.hex_metres:
+            return self.hex_metres
+        longest_side = max(box.metres)
+        for size in _ROUND_SIZES:
+            if longest_side / size <= _MOST_HEXES_ACROSS:
+                return size
+        return _LARGEST_SIZE
 
     def worst_road(self, hex_metres: int) -> int:
-        """The rank of the least road that is kept, or -1."""
-        return _worst(self.roads, ROADS, _WIDEST_HEX_FOR_ROADS, hex_metres)
+        """The rank of the least road that is kept, or -1 if none is."""
+        return _worst_kept(self.roads, ROADS, _WIDEST_HEX_FOR_ROADS, hex_metres)
+
+    def worst_railway(self) -> int:
+        """The rank that all railways have if they are kept, or -1 if they are not."""
+        return 0 if self.railways else _KEEP_NONE
 
     def worst_water(self, hex_metres: int) -> int:
-        return _worst(self.waters, WATERS, _WIDEST_HEX_FOR_WATERS, hex_metres)
+        """The rank of the least river or stream that is kept, or -1 if none is."""
+        return _worst_kept(self.waters, WATERS, _WIDEST_HEX_FOR_WATERS, hex_metres)
 
-    def course(self, hex_metres: int) -> Rivers:
-        suited: Rivers = "along_hexsides" if hex_metres >= 1000 else "through_hexes"
-        return suited if self.rivers == "to_suit_the_scale" else self.rivers
+    def river_course(self, hex_metres: int) -> Rivers:
+        """How rivers run at a scale."""
+        if self.rivers != "to_suit_the_scale":
+            return self.rivers
+        return "along_hexsides" if hex_metres >= _LEAST_HEX_FOR_HEXSIDE_RIVERS else "through_hexes"
 
 
-def _worst(chosen: str, ranks: tuple[str, ...], widest: tuple[int, ...], hex_metres: int) -> int:
+def _worst_kept(chosen: str, ranks: tuple[str, ...], widest_hexes: tuple[int, ...], hex_metres: int) -> int:
     if chosen == "to_suit_the_scale":
-        return sum(hex_metres <= most for most in widest) - 1
-    return ranks.index(chosen) if chosen in ranks else -1
+        suited = [rank for rank, widest in enumerate(widest_hexes) if hex_metres <= widest]
+        return max(suited, default=_KEEP_NONE)
+    return ranks.index(chosen) if chosen in ranks else _KEEP_NONE

@@ -2,75 +2,118 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from engine.formats.account import Account
-from engine.formats.earth.landuse import HEX_AREA, cells_at, put
+from engine.formats.earth.landuse import HEX_AREA, cells_at, set_terrain
 from engine.formats.earth.store import Features, Identity
-from engine.formats.earth.tags import PLACES
+from engine.formats.earth.tags import PLACES, WATERS
 from engine.grid import plane
-from engine.grid.hexes import Hex
+from engine.grid.hexes import Floats, Hex
 from engine.grid.shapes import disc
 from engine.model.board import Board
 from engine.model.records import Label
 from engine.model.terrain import COVERS, WATER
 
-_SIZES = ("building", "village", "town", "city")
-_WIDEST_HEX = {"city": 10**6, "town": 30_000, "village": 5000, "suburb": 600, "hamlet": 1200, "other_point": 10**6}
+_SETTLEMENTS = ("building", "village", "town", "city")
+"""The built-up covers, least first."""
+_COVERS_BY_PLACE = {"city": "city", "town": "town", "village": "village", "hamlet": "building"}
+_WIDEST_HEX_FOR_A_BUILDING = 300
+"""In a larger hex than this, a hamlet is a village."""
+_ANY_HEX = 10**6
+_WIDEST_HEX = {
+    "city": _ANY_HEX,
+    "town": 30_000,
+    "village": 5000,
+    "suburb": 600,
+    "hamlet": 1200,
+    "other_point": _ANY_HEX,
+}
 """In larger hexes than this, such places are too many to show."""
-_NAMED = {
-    "city": ("town", 1), "town": ("town", 1), "other_point": ("village", 0), "village": ("village", 2),
-    "suburb": ("village", 2), "peak": ("heights", 5), "lake": ("water", 4), "water": ("water", 3),
-    "hamlet": ("village", 3), "woods": ("woods", 5),
-}  # fmt: skip
-"""In order of precedence: each kind's style of label, and how many hexes it keeps clear of the labels before it."""
+
+
+class _Labelling(NamedTuple):
+    style: str
+    room: int
+    """How many hexes it keeps clear of the labels before it."""
+
+
+_LABELLING = {
+    "city": _Labelling("town", 1),
+    "town": _Labelling("town", 1),
+    "other_point": _Labelling("village", 0),
+    "village": _Labelling("village", 2),
+    "suburb": _Labelling("village", 2),
+    "peak": _Labelling("heights", 5),
+    "lake": _Labelling("water", 4),
+    "water": _Labelling("water", 3),
+    "hamlet": _Labelling("village", 3),
+    "woods": _Labelling("woods", 5),
+}
+"""How each kind of feature is labelled, in order of precedence."""
 _LEAST_HEXES = {"water": 8, "lake": 2, "woods": 16}
 """How many hexes each must run through or fill, to be named."""
-KINDS = (*PLACES, "suburb", "peak", "other_point")
+POINT_KINDS = (*PLACES, "suburb", "peak", "other_point")
+
+
+def too_small(hex_metres: int) -> list[str]:
+    """The kinds of place that are too many to show at a scale."""
+    return [kind for kind, widest in _WIDEST_HEX.items() if hex_metres > widest]
 
 
 def _shown(board: Board, features: Features, kind: str) -> Features:
-    """The greatest first."""
-    found = features.of(kind if board.survey.hex_metres <= _WIDEST_HEX.get(kind, 10**6) else "")
+    """The features of a kind, the greatest first, or none if that kind is too small for the map's scale."""
+    if kind in too_small(board.survey.hex_metres):
+        return Features.joined([])
+    found = features.of(kind)
     return found[np.argsort(found.ranks, kind="stable")]
 
 
 def lay_places(board: Board, features: Features) -> None:
-    """A place is built up even if its houses are not mapped. One on a shore is on land."""
-    metres = board.survey.hex_metres
+    """Build up the hex of each place, even if its houses are not mapped. A place on a shore is on land."""
     cover = board.flat("cover")
-    for kind, entry in zip(PLACES, reversed(_SIZES), strict=True):
+    for kind, entry in _COVERS_BY_PLACE.items():
+        if kind == "hamlet" and board.survey.hex_metres > _WIDEST_HEX_FOR_A_BUILDING:
+            entry = "village"
         cells = cells_at(board.grid, shapely.get_coordinates(_shown(board, features, kind).shapes))
         cells = cells[cells >= 0]
-        if kind == "hamlet" and metres > 300:
-            entry = "village"
-        put(board, cells[board.where("ground", (*WATER, "mountain")).reshape(-1)[cells]], "open")
-        lesser = ~np.isin(cover[cells], [COVERS.index(size) for size in _SIZES[_SIZES.index(entry) :]])
-        put(board, cells[lesser], entry)
+        is_unfit = board.where("ground", (*WATER, "mountain")).reshape(-1)
+        set_terrain(board, cells[is_unfit[cells]], "open")
+        as_large = _SETTLEMENTS[_SETTLEMENTS.index(entry) :]
+        is_built_up = np.isin(cover[cells], [COVERS.index(settlement) for settlement in as_large])
+        set_terrain(board, cells[~is_built_up], entry)
 
 
-def _name_spots(found: Features, kind: str) -> Features:
-    """A point for each name. Only waters and woods that fill some hexes are named, and each only once."""
-    found = found[found.names != ""]
-    if kind in KINDS:
-        return found
+def _largest_of_each_name(features: Features, sizes: Floats) -> Features:
+    """For each name whose features have sizes that add up to 1 or more, the largest of them. The greatest is first."""
+    names, name_of_feature = np.unique(features.names.astype(str), return_inverse=True)
+    totals = np.bincount(name_of_feature, sizes, len(names))
+    # The smallest come first, so that the largest of each name is the one that stays.
+    largest = {name_of_feature[index]: index for index in sizes.argsort()}
+    greatest_first = np.argsort(-totals, kind="stable")
+    return features[[largest[name] for name in greatest_first if totals[name] >= 1]]
+
+
+def _name_spots(features: Features, kind: str) -> Features:
+    """A point for each name. Only rivers, lakes and woods that fill some hexes are named, and each only once."""
+    named = features[features.names != ""]
+    if kind in POINT_KINDS:
+        return named
     if kind == "water":
-        sizes = shapely.length(found.shapes) / plane.FLAT_TO_FLAT / _LEAST_HEXES[kind]
-    else:
-        sizes = shapely.area(found.shapes) / HEX_AREA / _LEAST_HEXES[kind]
-    names, which = np.unique(found.names.astype(str), return_inverse=True)
-    totals = np.bincount(which, sizes, len(names))
-    largest = dict(zip(which[sizes.argsort()], sizes.argsort(), strict=True))
-    found = found[[largest[name] for name in np.argsort(-totals, kind="stable") if totals[name] >= 1]]
-    if kind == "water":
-        return replace(found, shapes=shapely.line_interpolate_point(found.shapes, 0.5, normalized=True))
-    return replace(found, shapes=shapely.point_on_surface(found.shapes))
+        rivers = named[named.ranks < WATERS.index("streams")]
+        hexes = shapely.length(rivers.shapes) / plane.FLAT_TO_FLAT
+        rivers = _largest_of_each_name(rivers, hexes / _LEAST_HEXES[kind])
+        return replace(rivers, shapes=shapely.line_interpolate_point(rivers.shapes, 0.5, normalized=True))
+    hexes = shapely.area(named.shapes) / HEX_AREA
+    areas = _largest_of_each_name(named, hexes / _LEAST_HEXES[kind])
+    return replace(areas, shapes=shapely.point_on_surface(areas.shapes))
 
 
 def _drawable_name(identity: Identity, can_draw: Callable[[str], bool], account: Account) -> str:
-    """Its own name or, if no font has the letters for that, its English one."""
+    """A feature's own name or, if no font has the letters for that, its English one."""
     if can_draw(identity.name) or not (identity.english and can_draw(identity.english)):
         return identity.name
     account.leave_out("name", "it has letters that no font here has, so English is used", str(identity))
@@ -78,14 +121,15 @@ def _drawable_name(identity: Identity, can_draw: Callable[[str], bool], account:
 
 
 def lay_names(board: Board, features: Features, can_draw: Callable[[str], bool], account: Account) -> None:
-    """Label the greatest first, as far as there is room."""
+    """Label the greatest features first, as far as there is room."""
     grid = board.grid
     taken: set[Hex] = set()
-    features = replace(features, kinds=np.where(np.char.endswith(features.kinds, "+woods"), "woods", features.kinds))
-    for kind, (style, room) in _NAMED.items():
-        found = _shown(board, features, kind)
-        spots = _name_spots(found[found.ranks < 2] if kind == "water" else found, kind)
-        for index, cell in enumerate(cells_at(grid, shapely.get_coordinates(spots.shapes)).tolist()):
+    is_wooded = np.char.endswith(features.kinds, "+woods")
+    features = replace(features, kinds=np.where(is_wooded, "woods", features.kinds))
+    for kind, (style, room) in _LABELLING.items():
+        spots = _name_spots(_shown(board, features, kind), kind)
+        cells = cells_at(grid, shapely.get_coordinates(spots.shapes))
+        for index, cell in enumerate(cells.tolist()):
             if cell < 0:
                 continue
             at = grid.hex(cell)
@@ -97,8 +141,3 @@ def lay_names(board: Board, features: Features, can_draw: Callable[[str], bool],
             name = _drawable_name(spots.identity(index), can_draw, account)
             board.labels[id] = Label(id=id, name=name, at=at, style=style)  # type: ignore[arg-type]
     account.read["name"] = len(taken)
-
-
-def too_small(hex_metres: int) -> list[str]:
-    """The kinds of place that are too many to show at a scale."""
-    return [kind for kind, widest in _WIDEST_HEX.items() if hex_metres > widest]

@@ -11,13 +11,22 @@ from engine.grid.regions import regions
 
 _LEAST_HEXES = 4
 _WIDE_HEXES = 200
+"""A flat of this many hexes is sea even if it does not reach the map's edge."""
+_SEA_LEVEL_WITHIN = 0.5
+_FLAT_SPREAD = 1.5
+"""A hex is a flat at 0 m if its mean height, and the spread of its heights, are within these many metres."""
+_MOST_MAPPED_LAND = 0.25
+"""A stretch is land if the features show this share of it to be."""
+_MOST_LOWER_SHORE = 0.3
 _POLDER_DEPTH = -12
 """No drained land lies lower than this."""
 _SHORE_HEIGHT = 15
 """Where there is sea beside it, some of a shore comes down to this height."""
 
 
-class _Finder:
+class _SeaFinder:
+    """Finds the stretches of a map that look like sea, in each of the three ways."""
+
     def __init__(self, grid: Grid, relief: Relief, mapped_land: Mask) -> None:
         self.grid = grid
         self.metres = relief.metres.reshape(-1)
@@ -32,7 +41,8 @@ class _Finder:
         """The cells of each stretch that has more than a few."""
         numbered = regions(self.grid, where.reshape(self.grid.shape)).reshape(-1)
         order = np.argsort(numbered, kind="stable")
-        for cells in np.split(order, np.flatnonzero(np.diff(numbered[order])) + 1):
+        starts = np.flatnonzero(np.diff(numbered[order])) + 1
+        for cells in np.split(order, starts):
             if numbered[cells[0]] and len(cells) >= _LEAST_HEXES:
                 yield cells
 
@@ -45,27 +55,30 @@ class _Finder:
 
     def is_open(self, cells: Ints) -> bool:
         """Whether a stretch reaches the map's edge, and the features do not show it to be land."""
-        return bool(self.rim[cells].any() and self.mapped_land[cells].mean() < 0.25)
+        return bool(self.rim[cells].any() and self.mapped_land[cells].mean() < _MOST_MAPPED_LAND)
 
     def flats(self) -> Iterator[Ints]:
-        """SRTM has no tiles of open sea, so what no file covers is sea too if it adjoins some."""
-        flat = (np.abs(self.metres) < 0.5) & (self.spread < 1.5)
+        """The stretches that lie flat at 0 m."""
+        flat = (np.abs(self.metres) < _SEA_LEVEL_WITHIN) & (self.spread < _FLAT_SPREAD)
+        # SRTM has no tiles of open sea, so what no file covers is sea too if it adjoins some.
         for cells in self.stretches(flat | ~self.covered):
-            level = cells[flat[cells]]
-            if len(level) < _LEAST_HEXES or self.mapped_land[level].mean() >= 0.25:
+            flat_cells = cells[flat[cells]]
+            if len(flat_cells) < _LEAST_HEXES or self.mapped_land[flat_cells].mean() >= _MOST_MAPPED_LAND:
                 continue
             # Land that slopes gently through 0 m has lower ground all along one side.
             shore = self.shore(cells)
-            is_slope = len(shore) > 0 and (self.metres[shore] < -0.5).mean() > 0.3
-            if not is_slope and (self.rim[cells].any() or len(level) >= _WIDE_HEXES):
+            is_slope = len(shore) > 0 and (self.metres[shore] < -_SEA_LEVEL_WITHIN).mean() > _MOST_LOWER_SHORE
+            if not is_slope and (self.rim[cells].any() or len(flat_cells) >= _WIDE_HEXES):
                 yield cells
 
     def depths(self) -> Iterator[Ints]:
-        for cells in self.stretches(self.metres < 0.5):
+        """The stretches below sea level, of which a tenth or more is too deep to be drained land."""
+        for cells in self.stretches(self.metres < _SEA_LEVEL_WITHIN):
             if self.is_open(cells) and np.percentile(self.metres[cells], 10) < _POLDER_DEPTH:
                 yield cells
 
     def voids(self) -> Iterator[Ints]:
+        """The stretches with no heights, of whose shore a quarter or more comes down near to sea level."""
         for cells in self.stretches(np.isnan(self.metres)):
             shore = self.shore(cells)
             if self.is_open(cells) and len(shore) and self.covered[cells].sum() >= _LEAST_HEXES:
@@ -79,7 +92,7 @@ class _Finder:
 
 def sea_from_heights(grid: Grid, relief: Relief, mapped_land: Mask, account: Account) -> Mask:
     """The cells of sea. `mapped_land` has those that the features show to be land, which stay so."""
-    finder = _Finder(grid, relief, mapped_land)
+    finder = _SeaFinder(grid, relief, mapped_land)
     sea = np.zeros(grid.size, bool)
     for cells in finder.flats():
         sea[cells] = True

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from engine.formats import text
 from engine.formats.account import Account, listed
 from engine.formats.archives import DataFile, files_in
 from engine.formats.earth import gis
-from engine.formats.earth.boxes import Box
+from engine.formats.earth.boxes import Box, wrapped
 from engine.formats.earth.esri_grid import open_grid
 from engine.formats.earth.features import FeatureReader
 from engine.formats.earth.geojson import read_geojson
@@ -22,6 +21,7 @@ from engine.formats.earth.osm_text import Rewritten, rewrite_json, rewrite_xml
 from engine.formats.earth.rasters import Raster
 from engine.formats.earth.srtm import open_tile, tile_name
 from engine.formats.earth.store import Store
+from engine.formats.earth.tags import by_each_word
 from engine.formats.imports import ELEVATION, FEATURES, kind_of
 from engine.model.limits import BadInput
 from engine.model.words import counted
@@ -31,13 +31,30 @@ WIDEST = 6_000_000
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp")
 _COMPANIONS = (*gis.SHAPEFILE_PARTS, ".tfw")
-_NOUNS = {
-    "city": "place", "town": "place", "village": "place", "hamlet": "place", "suburb": "place", "peak": "peak",
-    "other_point": "place", "road": "road", "road_tunnel": "road", "rail": "railway", "rail_tunnel": "railway",
-    "water": "waterway", "water_tunnel": "waterway", "coast": "coastline", "building": "building",
-    "other_line": "unknown line", "other_area": "unknown area",
-    "lake": "water area", "wide_river": "water area", "sea": "water area",
-}  # fmt: skip
+"""The files that are read only along with another of the same name."""
+_HEAD_BYTES = 4096
+_MARGIN = 1e-4
+"""A margin, in degrees, that gives some area to the box around a single point or a straight line."""
+_STRAY_SHARE = 0.005
+"""An extract has a few long features that run far beyond it. This share on each side is not counted in its core."""
+_WIDEST_CORE = 60
+"""If features are spread over more degrees than this, only the part where they are thickest is proposed."""
+_NARROWEST_PROPOSED = 500
+_WIDEST_PROPOSED = WIDEST / 2
+_NOUNS = by_each_word(
+    {
+        "city town village hamlet suburb other_point": "place",
+        "peak": "peak",
+        "road road_tunnel": "road",
+        "rail rail_tunnel": "railway",
+        "water water_tunnel": "waterway",
+        "lake wide_river sea": "water area",
+        "coast": "coastline",
+        "building": "building",
+        "other_line": "unknown line",
+        "other_area": "unknown area",
+    }
+)
 """What the account calls each kind of feature. The rest are land areas."""
 
 Progress = Callable[[float], None]
@@ -53,13 +70,13 @@ class Source:
     store: Store | None = None
     box: Box | None = None
     """All that it covers, if it says where it is."""
-    heart: Box | None = None
+    core_box: Box | None = None
     """The part that it covers well."""
     credit: str = ""
 
 
-class _Reader:
-    """It reads the files within one source."""
+class _SourceReader:
+    """Reads the files within one source."""
 
     def __init__(self, path: Path, encoding: str, progress: Progress) -> None:
         self.source = Source(path, Account(path.name))
@@ -72,7 +89,7 @@ class _Reader:
 
     def read(self, file: DataFile) -> None:
         if file.suffix in ELEVATION:
-            self.source.rasters.append(self._heights(file))
+            self.source.rasters.append(self._open_heights(file))
         elif file.suffix == ".shp":
             gis.read_shapefile(file, self._encoding, self._features, self._account, self._progress)
         elif file.suffix == ".gpkg":
@@ -80,19 +97,20 @@ class _Reader:
         else:
             self._read_by_content(file)
 
-    def _heights(self, file: DataFile) -> Raster:
+    def _open_heights(self, file: DataFile) -> Raster:
         if file.suffix == ".hgt":
             return open_tile(file)
         if file.suffix == ".asc":
             return open_grid(file)
         if file.suffix in _PICTURES:
             return open_height_picture(file, self._account)
+        # Rasterio is slow to import, so that waits until a file needs it.
         from engine.formats.earth.geotiff import open_tiff
 
         return open_tiff(file, self._account)
 
     def _read_by_content(self, file: DataFile) -> None:
-        head = ascii_outline(file.head(4096)).lstrip()
+        head = ascii_outline(file.head(_HEAD_BYTES)).lstrip()
         if not head:
             raise BadInput("The file is empty.")
         if b"OSMHeader" in head[:64] or file.suffix == ".pbf":
@@ -127,9 +145,11 @@ class _Reader:
         source = self.source
         self._account.read["grid"] = len(source.rasters)
         self._account.read["height"] = sum(math.prod(raster.shape) for raster in source.rasters)
-        if boxes := [box for raster in source.rasters if (box := raster.box)]:
-            source.box = Box.around(boxes)
-            source.heart = Box.around(box for raster in source.rasters if (box := raster.full_box))
+        boxes = [raster.box for raster in source.rasters]
+        if any(boxes):
+            full_boxes = [raster.full_box for raster in source.rasters]
+            source.box = Box.around(box for box in boxes if box)
+            source.core_box = Box.around(box for box in full_boxes if box)
         if any(raster.guessed for raster in source.rasters):
             self._account.note("It names no projection, so its coordinates are taken as longitude and latitude.")
 
@@ -140,18 +160,23 @@ class _Reader:
             self._account.read[_NOUNS.get(kind, "land area")] += count
         if self._features.from_osm:
             source.credit = CREDIT
-        everything = everything.grown(1e-4)
+        everything = everything.grown(_MARGIN)
+        boxes = [everything, *self._stated_bounds]
+        if source.box:
+            boxes.append(source.box)
+        source.box = Box.around(boxes)
         stated = [box for box in self._stated_bounds if box.overlap(everything)]
-        source.box = Box.around([everything, *self._stated_bounds, *([source.box] if source.box else [])])
-        source.heart = Box.around(stated) if stated else dense.grown(1e-4)
-        if source.heart.east - source.heart.west > 60:
-            source.heart = Box.about(*self._store.thickest(), WIDEST / 3, WIDEST / 4)
+        source.core_box = Box.around(stated) if stated else dense.grown(_MARGIN)
+        if source.core_box.east - source.core_box.west > _WIDEST_CORE:
+            latitude, longitude = self._store.thickest()
+            source.core_box = Box.about(latitude, longitude, WIDEST / 3, WIDEST / 4)
 
     def finish(self) -> Source:
+        """The source, with the boxes that it covers. Raises `BadInput` if it holds nothing for a map."""
         if self.source.rasters:
             self._place_heights()
         everything = self._store.box()
-        dense = self._store.box(strays=0.005)
+        dense = self._store.box(strays=_STRAY_SHARE)
         if everything and dense:
             self._place_features(everything, dense)
         elif self._store.gaps and not self.source.rasters:
@@ -164,10 +189,11 @@ class _Reader:
         return self.source
 
 
-def _wanted(members: list[DataFile], account: Account) -> list[DataFile]:
+def _files_to_read(members: list[DataFile], account: Account) -> list[DataFile]:
     """The files of an archive that are to be read. A picture beside real data only illustrates it."""
     data = [file for file in members if file.suffix in (*ELEVATION, *FEATURES) and file.suffix not in _PICTURES]
-    data = data or [file for file in members if file.suffix in (*_PICTURES, ".json", ".xml")]
+    if not data:
+        data = [file for file in members if file.suffix in (*_PICTURES, ".json", ".xml")]
     if not data:
         raise BadInput("This archive holds no file of heights or features. Unpack it, and choose the files inside.")
     names = {file.name for file in data}
@@ -183,34 +209,41 @@ def open_source(path: Path, progress: Progress = lambda done: None, encoding: st
         path.stat()
         if kind_of(path) != "earth":
             raise BadInput("It is neither an elevation file nor a file of features.")
-        reader = _Reader(path, encoding, progress)
+        reader = _SourceReader(path, encoding, progress)
         files = files_in(path)
         is_archive = len(files) != 1 or files[0].name not in (path.name, path.stem)
-        for file in _wanted(files, reader.source.account) if is_archive else files:
-            with errors_from(file.name) if is_archive else nullcontext():
-                reader.read(file)
+        if is_archive:
+            for file in _files_to_read(files, reader.source.account):
+                with errors_from(file.name):
+                    reader.read(file)
+        else:
+            reader.read(files[0])
         return reader.finish()
 
 
 def proposed_box(sources: Sequence[Source]) -> Box:
-    """Where the features are thick and there are heights. Files with no place are put at 0°, 0°."""
-    featured = [source.heart for source in sources if source.heart and source.store]
-    measured = [source.heart for source in sources if source.heart and source.rasters]
-    if not (featured or measured):
+    """The box to offer: where the features are thick and there are heights. Files with no place are put at 0°, 0°."""
+    with_features = [source.core_box for source in sources if source.core_box and source.store]
+    with_heights = [source.core_box for source in sources if source.core_box and source.rasters]
+    if not (with_features or with_heights):
         return Box.about(0, 0, *sources[0].rasters[0].metres)
-    box = Box.around(featured or measured)
-    if measured:
-        box = box.overlap(Box.around(measured)) or box
+    box = Box.around(with_features or with_heights)
+    if with_heights:
+        box = box.overlap(Box.around(with_heights)) or box
     width, height = box.metres
-    if min(width, height) >= 500 and max(width, height) <= WIDEST / 2:
+    if min(width, height) >= _NARROWEST_PROPOSED and max(width, height) <= _WIDEST_PROPOSED:
         return box
-    return Box.about(*box.middle, *(min(max(side, 500), WIDEST / 2) for side in (width, height)))
+    width = min(max(width, _NARROWEST_PROPOSED), _WIDEST_PROPOSED)
+    height = min(max(height, _NARROWEST_PROPOSED), _WIDEST_PROPOSED)
+    return Box.about(*box.middle, width, height)
 
 
 def _missing_tiles(rasters: list[Raster], box: Box) -> list[str]:
+    """The names of the SRTM tiles that a box needs and that are not among the rasters."""
+    # A box that ends exactly on a degree does not need the tile beyond.
     inner = box.grown(-1e-6)
     needed = {
-        tile_name(south, (west + 180) % 360 - 180)
+        tile_name(south, int(wrapped(west)))
         for south in range(math.floor(inner.south), math.ceil(inner.north))
         for west in range(math.floor(inner.west), math.ceil(inner.east))
     }
@@ -220,13 +253,17 @@ def _missing_tiles(rasters: list[Raster], box: Box) -> list[str]:
 def check_cover(sources: Sequence[Source], box: Box, account: Account) -> None:
     """Say what the files lack within a box. A box that none of them reaches is refused."""
     placed = [source for source in sources if source.box]
-    outside = [f"{one.path.name} covers {one.box}" for one in placed if one.box and not box.overlap(one.box)]
+    outside = [
+        f"{source.path.name} covers {source.box}" for source in placed if source.box and not box.overlap(source.box)
+    ]
     if placed and len(outside) == len(sources):
         raise BadInput(f"The box, {box}, is outside the data: {'; '.join(outside)}.")
     for covers in outside:
         account.note(f"{covers}, which is outside the box.")
     rasters = [raster for source in sources for raster in source.rasters]
-    if rasters and all(raster.tile for raster in rasters) and (missing := _missing_tiles(rasters, box)):
+    are_all_tiles = bool(rasters) and all(raster.tile for raster in rasters)
+    missing = _missing_tiles(rasters, box) if are_all_tiles else []
+    if missing:
         tiles = counted(len(missing), "more SRTM tile")
         account.note(f"The box needs {tiles}: {listed(missing, most=12)}. Open sea has none.")
     for source in sources:

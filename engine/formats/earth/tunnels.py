@@ -1,7 +1,6 @@
 """What runs underground. Shapes are on the drawing plane."""
 
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 import shapely
@@ -18,23 +17,24 @@ _STEP = 8
 
 
 def short_culverts(culverts: Features, account: Account) -> Features:
-    """Those shorter than a hex, which do not break a stream. Culverts that follow each other count as one."""
+    """The culverts shorter than a hex, which do not break a stream. Those that follow each other count as one."""
     if not len(culverts):
         return culverts
     runs = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(culverts.shapes)))
     if not len(runs):
         return culverts
-    run = shapely.STRtree(runs).nearest(shapely.line_interpolate_point(culverts.shapes, 0.5, normalized=True))
-    is_long = shapely.length(runs)[run] > plane.FLAT_TO_FLAT
+    middles = shapely.line_interpolate_point(culverts.shapes, 0.5, normalized=True)
+    run_of_culvert = shapely.STRtree(runs).nearest(middles)
+    is_long = shapely.length(runs)[run_of_culvert] > plane.FLAT_TO_FLAT
     for index in np.flatnonzero(is_long).tolist():
         account.leave_out("waterway", "it runs underground", str(culverts.identity(index)))
     return replace(culverts, kinds=np.full(len(culverts), "water"))[~is_long]
 
 
 def tunnels_under_land(board: Board, tunnels: Features, noun: str, account: Account) -> Features:
-    """A tunnel under a hill keeps its road or railway whole. Under water it would be a bridge, so that part goes."""
+    """The parts of some tunnels that keep a road or railway whole under land. Under water they would be bridges."""
     wet = board.where("ground", WATER).reshape(-1)
-    kept = []
+    tunnel_of_piece = []
     pieces = []
     for index, tunnel in enumerate(shapely.segmentize(tunnels.shapes, _STEP)):
         points = shapely.get_coordinates(tunnel)
@@ -42,9 +42,9 @@ def tunnels_under_land(board: Board, tunnels: Features, noun: str, account: Acco
         under_water = (cells >= 0) & wet[cells]
         if under_water.any():
             account.leave_out(noun, "it runs in a tunnel under the water", str(tunnels.identity(index)))
-        for is_wet, numbers in groupby(range(len(points)), under_water.tolist().__getitem__):
-            run = points[list(numbers)]
-            if not is_wet and len(run) > 1:
-                kept.append(index)
+        shores = np.flatnonzero(np.diff(under_water)) + 1
+        for run, run_is_wet in zip(np.split(points, shores), np.split(under_water, shores), strict=True):
+            if len(run) > 1 and not run_is_wet.any():
+                tunnel_of_piece.append(index)
                 pieces.append(shapely.LineString(run))
-    return replace(tunnels[kept], shapes=np.array(pieces, object))
+    return replace(tunnels[tunnel_of_piece], shapes=np.array(pieces, object))

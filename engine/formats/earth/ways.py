@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from engine.formats.earth.landuse import Shares, put
+from engine.formats.earth.landuse import Shares, set_terrain
 from engine.formats.earth.options import Rivers
 from engine.formats.earth.store import Features
 from engine.formats.earth.tags import GREAT_RIVER_METRES, ROADS, WATERS
-from engine.formats.earth.tracing import trace_hexsides, trace_links
-from engine.formats.links import bridge_crossings, lay_web
+from engine.formats.earth.tracing import Banks, trace_hexsides, trace_links
+from engine.formats.links import bridge_crossings, lay_links
 from engine.grid import plane
 from engine.model.board import Board
-from engine.model.terrain import RIVERS, WATER, WAYS
+from engine.model.terrain import WATER, WAYS
 
 _STREAM = WATERS.index("streams")
 _LANE = ROADS.index("lanes")
@@ -21,6 +21,15 @@ _TRACK = ROADS.index("tracks")
 _FILLS_HEXES = -1
 """The rank, above all others, of a river that becomes hexes of water."""
 _WIDEST_RIVER = 20_000
+"""A width of more metres than this is surely a mistake in the file."""
+_MOST_WATER_ASHORE = 0.85
+"""A way through a hex with a smaller share of water than this runs along the shore."""
+
+# A step is left out if a way of this many steps does its work.
+_STREAM_DETOUR = 4
+_ROAD_DETOUR = 4
+_LANE_DETOUR = 7
+_RAIL_DETOUR = 5
 
 
 def broad_rivers(waters: Features, hex_metres: int) -> Features:
@@ -34,17 +43,23 @@ def _lay_along_hexsides(board: Board, waters: Features) -> None:
     grid = board.grid
     wet = board.where("ground", WATER).reshape(-1)
     # Where streams are shown, any river is a great one beside them.
-    least_major = _STREAM - 1 if (waters.ranks == _STREAM).any() else 0
+    has_streams = (waters.ranks == _STREAM).any()
+    least_major = WATERS.index("rivers" if has_streams else "great_rivers")
     found = [(grid.cell(at), direction, rank) for (at, direction), rank in trace_hexsides(grid, waters)]
     cells, directions, ranks = np.array(found, np.int64).reshape(-1, 3).T
     beyond = grid.beside(cells, directions)
-    dry = ~wet[cells] & ((beyond < 0) | ~wet[beyond])
-    for entry, chosen in zip(RIVERS, (ranks > least_major, ranks <= least_major), strict=True):
-        board.set_edges(entry, cells[dry & chosen], directions[dry & chosen], True)
+    between_dry_hexes = ~wet[cells] & ((beyond < 0) | ~wet[beyond])
+    minor = between_dry_hexes & (ranks > least_major)
+    major = between_dry_hexes & (ranks <= least_major)
+    board.set_edges("minor_river", cells[minor], directions[minor], True)
+    board.set_edges("major_river", cells[major], directions[major], True)
 
 
 def lay_waters(board: Board, waters: Features, course: Rivers) -> None:
-    """Through hexes, a river that says it is too wide to ford becomes hexes of water, and the others are streams."""
+    """Lay rivers and streams along hexsides, through hexes, or as hexes of water.
+
+    Through hexes, a river that says it is too wide to ford still becomes hexes of water, and the others are streams.
+    """
     if course == "along_hexsides":
         _lay_along_hexsides(board, waters)
         return
@@ -53,24 +68,36 @@ def lay_waters(board: Board, waters: Features, course: Rivers) -> None:
     else:
         fills_hexes = waters.widths >= min(GREAT_RIVER_METRES, board.survey.hex_metres / 2)
     waters = replace(waters, ranks=np.where(fills_hexes, _FILLS_HEXES, waters.ranks))
-    steps = list(trace_links(board.grid, waters, lambda rank: 4))
+    steps = list(trace_links(board.grid, waters, lambda rank: _STREAM_DETOUR))
     wet = board.where("ground", WATER).reshape(-1)
     flooded = np.array([start for start, _, rank in steps if rank == _FILLS_HEXES and not wet[start]], np.int64)
-    put(board, flooded, "river")
+    set_terrain(board, flooded, "river")
     wet[flooded] = True
-    lay_web(board, "stream", [(start, end) for start, end, _ in steps if not (wet[start] and wet[end])])
+    lay_links(board, "stream", [(start, end) for start, end, _ in steps if not (wet[start] and wet[end])])
+
+
+def _road_detour(rank: int) -> int:
+    """The detour for a road of some rank. Lesser roads are left out sooner, so that a town is not a knot."""
+    return _ROAD_DETOUR if rank < _LANE else _LANE_DETOUR
+
+
+def _put_shore_ways_on_land(board: Board, shares: Shares) -> None:
+    """Make land of each hex of lake or sea in which a way runs along the shore, or ends as on a pier."""
+    ways = np.bitwise_or.reduce([board.flat(link) for link in WAYS])
+    is_shore = shares["lake"] + shares["sea"] < _MOST_WATER_ASHORE
+    is_dead_end = np.bitwise_count(ways) == 1
+    is_water = board.where("ground", ["lake", "sea"]).reshape(-1)
+    set_terrain(board, is_water & (ways > 0) & (is_shore | is_dead_end), "open")
 
 
 def lay_ways(board: Board, roads: Features, rails: Features, waters: Features, shares: Shares) -> None:
-    """Lesser roads are left out sooner where others run near them, so that a town is not a knot."""
-    riverside = board.flat("minor_river") | board.flat("major_river")
-    banks = (waters.shapes, riverside) if riverside.any() else None
-    steps = list(trace_links(board.grid, roads, lambda rank: 4 if rank < _LANE else 7, banks))
-    lay_web(board, "road", [(start, end) for start, end, rank in steps if rank < _TRACK])
-    lay_web(board, "track", [(start, end) for start, end, rank in steps if rank == _TRACK])
-    lay_web(board, "rail", [(start, end) for start, end, _ in trace_links(board.grid, rails, lambda rank: 5, banks)])
-    ways = np.bitwise_or.reduce([board.flat(link) for link in WAYS])
+    """Lay roads, tracks and railways, with a bridge wherever they cross a river."""
+    river_hexsides = board.flat("minor_river") | board.flat("major_river")
+    banks = Banks(waters.shapes, river_hexsides) if river_hexsides.any() else None
+    road_steps = list(trace_links(board.grid, roads, _road_detour, banks))
+    lay_links(board, "road", [(start, end) for start, end, rank in road_steps if rank < _TRACK])
+    lay_links(board, "track", [(start, end) for start, end, rank in road_steps if rank == _TRACK])
+    rail_steps = trace_links(board.grid, rails, lambda rank: _RAIL_DETOUR, banks)
+    lay_links(board, "rail", [(start, end) for start, end, _ in rail_steps])
     bridge_crossings(board)
-    # A road along a shore, or out on a pier, is on the land, however little of the hex that is.
-    ashore = (shares["lake"] + shares["sea"] < 0.85) | (np.bitwise_count(ways) == 1)
-    put(board, board.where("ground", ["lake", "sea"]).reshape(-1) & ashore & (ways > 0), "open")
+    _put_shore_ways_on_land(board, shares)

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.formats.sheets.symbols import NEXT_BEST, arm_named
-from engine.formats.sheets.words import folded
+from engine.formats.sheets.words import folded, squeezed
 from engine.model.fields import Data, Spec, describe
 from engine.model.scenario import Scenario
+from engine.model.schema import Schema
 from engine.play.ruleset import Ruleset
 from engine.play.views import Symbol
 from engine.templates.catalogue import UnitTemplate
@@ -23,87 +25,131 @@ class Choice:
     data: Data
 
 
-def _squeezed(text: str) -> str:
-    return folded(text).replace(" ", "")
+class _Described(NamedTuple):
+    """A template, with the words that a sheet might use for it short of its whole name."""
+
+    choice: Choice
+    words: set[str]
+    """The words of its names."""
+    classes: set[str]
+    """What its equipment is classed as, such as “tank”."""
+
+
+_SHORTEST_PART_OF_A_NAME = 3
+
+
+def _essential_field(schema: Schema) -> Spec | None:
+    for spec in describe(schema.model("units")).fields:
+        if spec.kind == "reference" and spec.table in schema.lists and not spec.unset:
+            return spec
+    return None
 
 
 class Choices:
+    """Every template that a sheet's units can be given under some rules, filed by what it might be called."""
+
     def __init__(self, ruleset: Ruleset, forces: Scenario) -> None:
         self._ruleset = ruleset
         self._forces = forces
-        self._arms: dict[str, list[tuple[Choice, Symbol]]] = {}
-        """By nation, as they are needed."""
-        schema = ruleset.schema
-        catalogue = ruleset.catalogue
-        own = forces.lists
-        needed = [spec for spec in describe(schema.model("units")).fields if spec.table in schema.lists]
-        self.essential: Spec | None = next(
-            (spec for spec in needed if spec.kind == "reference" and not spec.unset), None
-        )
-        """The list entry that a unit cannot do without, such as its equipment."""
-        table, field = (self.essential.table, self.essential.name) if self.essential else ("", "")
-        entries = catalogue.lists.get(table, {}) | own.get(table, {})
-        sorts = [spec.name for spec in describe(schema.model(table)).fields if spec.kind == "choice"]
+        self.essential = _essential_field(ruleset.schema)
+        """The field for the list entry that a unit cannot do without, such as its equipment."""
         self.all: dict[str, Choice] = {}
-        self._named = defaultdict[str, list[Choice]](list)
-        self._described = defaultdict[str, list[tuple[Choice, set[str], set[str]]]](list)
-        for key, nation in catalogue.nations.items():
-            for name, unit in nation.units.items():
-                choice = Choice(f"{key}/{name}", unit.name, nation.title, key, unit.data)
-                entry = entries.get(unit.data.get(field, ""))
-                names = [unit.name, *([entry.id, entry.title] if entry else [])]
+        """Every choice, by its key."""
+        self._by_name = defaultdict[str, list[Choice]](list)
+        self._by_nation = defaultdict[str, list[_Described]](list)
+        self._symbols: dict[str, list[tuple[Choice, Symbol]]] = {}
+        """Each nation's templates with their symbols, worked out as they are needed."""
+        self._add_all()
+
+    def _add_all(self) -> None:
+        catalogue = self._ruleset.catalogue
+        table = self.essential.table if self.essential else ""
+        field = self.essential.name if self.essential else ""
+        entries = catalogue.lists.get(table, {}) | self._forces.lists.get(table, {})
+        entry_fields = describe(self._ruleset.schema.model(table)).fields
+        class_fields = [spec.name for spec in entry_fields if spec.kind == "choice"]
+        for nation_key, nation in catalogue.nations.items():
+            for unit_key, unit in nation.units.items():
+                choice = Choice(f"{nation_key}/{unit_key}", unit.name, nation.title, nation_key, unit.data)
+                names = [unit.name]
+                classes = set()
+                if entry := entries.get(unit.data.get(field, "")):
+                    names += [entry.id, entry.title]
+                    classes = {folded(str(entry.data.get(name))) for name in class_fields}
                 self._add(choice, names)
-                kinds = {folded(str(entry.data.get(sort))) for sort in sorts} if entry else set()
-                self._described[key].append((choice, set(folded(" ".join([name, *names])).split()), kinds))
+                words = set(folded(" ".join([unit_key, *names])).split())
+                self._by_nation[nation_key].append(_Described(choice, words, classes))
         for entry in entries.values():
             choice = Choice(f"{table}/{entry.id}", entry.title, table.capitalize(), "", {field: entry.id})
             self._add(choice, [entry.id, entry.title])
 
     def _add(self, choice: Choice, names: list[str]) -> None:
         self.all[choice.key] = choice
-        for name in dict.fromkeys(map(_squeezed, [choice.key, *names])):
-            self._named[name].append(choice)
+        for name in dict.fromkeys(map(squeezed, [choice.key, *names])):
+            self._by_name[name].append(choice)
 
-    def _with_arms(self, nation: str) -> list[tuple[Choice, Symbol]]:
+    def _with_symbols(self, nation: str) -> list[tuple[Choice, Symbol]]:
         """A nation's templates, each with the symbol on its counter."""
-        if nation not in self._arms:
-            self._arms[nation] = []
-            for choice, _, _ in self._described.get(nation, []):
+        if nation not in self._symbols:
+            self._symbols[nation] = []
+            for choice, _, _ in self._by_nation.get(nation, []):
                 staff, unit = self._ruleset.specimen(self._forces, UnitTemplate(name=choice.name, data=choice.data))
-                self._arms[nation].append((choice, staff.face(unit).symbol))
-        return self._arms[nation]
+                self._symbols[nation].append((choice, staff.face(unit).symbol))
+        return self._symbols[nation]
 
     def _of_arm(self, arm: Symbol, nation: str, size: str) -> Choice | None:
-        """Where a unit needs no equipment of its own nation's, another nation's template will do."""
-        nations = [nation] if self.essential else [nation, *self._described]
+        """A nation's first template of an arm or of the next best, and of that size if there is one."""
+        # Where a unit needs no equipment of its own nation's, another nation's template will do.
+        nations = [nation] if self.essential else [nation, *self._by_nation]
         for wanted in arm, *NEXT_BEST.get(arm, ()):
             for key in nations:
-                alike = [choice for choice, symbol in self._with_arms(key) if symbol == wanted]
+                alike = [choice for choice, symbol in self._with_symbols(key) if symbol == wanted]
                 if alike:
-                    return next((choice for choice in alike if choice.data.get("size") == size), alike[0])
+                    return _best_for_size(alike, size)
         return None
 
-    def meant_by(self, text: str, nation: str, size: str = "") -> Choice | None:
-        """A whole name is looked for in the nation and then everywhere; a sort or part of a name, only in the nation.
+    def _by_whole_name_or_class(self, text: str, nation: str) -> Choice | None:
+        """The nation's own template of a name, else its first of a class, else a plain list entry of that name."""
+        named = self._by_name.get(squeezed(text), [])
+        for choice in named:
+            if nation and choice.nation == nation:
+                return choice
+        for described in self._by_nation.get(nation, []):
+            if folded(text) in described.classes:
+                return described.choice
+        return next((choice for choice in named if not choice.nation), None)
 
-        Between those, “infantry” is the nation's first infantry template rather than another nation's of that name.
-        An arm, such as ARM, is the nation's first template with that symbol, and of that size if there is one.
-        """
-        named = self._named.get(_squeezed(text), [])
+    def _by_part_of_name(self, text: str, nation: str) -> list[Choice]:
+        if len(text) < _SHORTEST_PART_OF_A_NAME:
+            return []
         words = set(folded(text).split())
-        described = self._described.get(nation, [])
-        found = [choice for choice in named if nation and choice.nation == nation]
-        found += [choice for choice, _, kinds in described if folded(text) in kinds]
-        found += [choice for choice in named if not choice.nation]
-        partly = [choice for choice, known, _ in described if len(text) > 2 and words <= known]
-        arm = arm_named(text)
-        if arm and not found:
-            is_the_arm_itself = folded(arm) == folded(text)
-            if not partly or (is_the_arm_itself and size):
-                found += filter(None, [self._of_arm(arm, nation, size)])
-        partly.sort(key=lambda choice: choice.data.get("size") != size)
-        return self.all.get(text) or next(iter(found + partly + named), None)
+        return [described.choice for described in self._by_nation.get(nation, []) if words <= described.words]
+
+    def meant_by(self, text: str, nation: str, size: str = "") -> Choice | None:
+        """The template that a type stands for in a nation's rows, or None if there is none.
+
+        The nation's own come first, so “infantry” is its first infantry template rather than another nation's of that
+        name. An arm, such as ARM, is its first template with that symbol.
+        """
+        if choice := self.all.get(text) or self._by_whole_name_or_class(text, nation):
+            return choice
+        partly_named = self._by_part_of_name(text, nation)
+        if arm := arm_named(text):
+            is_sized_arm = bool(size) and folded(arm) == folded(text)
+            if is_sized_arm or not partly_named:
+                choice = self._of_arm(arm, nation, size)
+                if choice:
+                    return choice
+        if partly_named:
+            return _best_for_size(partly_named, size)
+        of_other_nations = self._by_name.get(squeezed(text), [])
+        return of_other_nations[0] if of_other_nations else None
 
     def nations_knowing(self, text: str) -> set[str]:
-        """Those with a template or equipment of this very name."""
-        return {choice.nation for choice in self._named.get(_squeezed(text), [])}
+        """The nations that have a template or equipment of this very name."""
+        return {choice.nation for choice in self._by_name.get(squeezed(text), [])}
+
+
+def _best_for_size(choices: list[Choice], size: str) -> Choice:
+    """The first choice of a size, or else the first of all."""
+    return next((choice for choice in choices if choice.data.get("size") == size), choices[0])

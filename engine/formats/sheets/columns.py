@@ -1,7 +1,10 @@
 """What a column can mean, and the headings that suggest each meaning."""
 
+import re
+from typing import NamedTuple
+
 from engine.formats.sheets.symbols import SIZES, size_named
-from engine.formats.sheets.words import folded, small_number
+from engine.formats.sheets.words import folded, small_number, squeezed
 from engine.model.fields import Spec, describe
 from engine.model.records import Country, Entry, Formation, Record, Seat, Side, Unit
 from engine.model.schema import Schema
@@ -23,7 +26,7 @@ ROLES = {
     "record": "Record",
     "details": "Details",
 }
-"""Each with its title. Any other role is `field:` and the name of a field."""
+"""What a column can mean, each with its title. Any other role is `field:` and the name of a field."""
 
 COUNTER_ROLES = {
     "counter_attack": "Counter's attack",
@@ -31,19 +34,25 @@ COUNTER_ROLES = {
     "counter_movement": "Counter's movement",
     "counter_factors": "Counter's 4-5-6",
 }
-"""For rules that can make a unit from a counter's figures."""
+"""The roles that are offered only under rules that can make a unit from a counter's figures."""
 
 SHARED_ROLES = ("keep", "echelon", "ignore")
-"""Those that several columns may have."""
+"""The roles that several columns may have."""
 
 FIELD = "field:"
 RULES = "rules"
-_ONE_CELL = ("switch", "whole", "decimal", "text", "prose", "colour", "choice", "hex", "direction", "reference")
-_LISTED = ("whole", "choice")
+"""What the Record cell says in the row that names an exported sheet's ruleset."""
 NOUNS = {"sides": "side", "countries": "country", "seats": "seat", "formations": "formation", "units": "unit"}
-_RECORDS: dict[str, type[Record]] = {
-    "sides": Side, "countries": Country, "seats": Seat, "formations": Formation, "units": Unit,
-}  # fmt: skip
+"""What the Record cell says for a record of each table."""
+_RECORD_TYPES: dict[str, type[Record]] = {
+    "sides": Side,
+    "countries": Country,
+    "seats": Seat,
+    "formations": Formation,
+    "units": Unit,
+}
+_ONE_CELL_KINDS = ("switch", "whole", "decimal", "text", "prose", "colour", "choice", "hex", "direction", "reference")
+_ONE_CELL_LIST_ITEMS = ("whole", "choice")
 
 LINKS = {
     "countries": {"side": "side"},
@@ -53,73 +62,95 @@ LINKS = {
 """The fields that place a record in the order of battle, each with the role of its column."""
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(folded(word).replace(" ", "") for word in text.split(","))
+def _keys(headings: str) -> tuple[str, ...]:
+    """Some headings, divided by commas, in the form in which they are compared."""
+    return tuple(squeezed(heading) for heading in headings.split(","))
 
 
 HEADINGS = {
-    "name": _words("name,unit name,unit,label,designation,title,einheit,bezeichnung,nom,unité,nombre,unidad,nome,"
-                   "nazwa,название,наименование,часть"),
-    "type": _words("template,type,unit type,troop type,kind,class,arm,branch,category,typ,gattung,tipo,тип"),
-    "side": _words("side,player,faction,alliance,coalition,team,belligerent,affiliation,force,seite,partei,camp,"
-                   "bando,strona,сторона"),
-    "country": _words("country,nation,nationality,power,land,pays,país,kraj,страна"),
-    "parent": _words("part of,parent,parent id,parent unit,parent name,parent formation,superior,commanded by,"
-                     "reports to,attached to,subordinate to,belongs to,higher formation,higher hq,formation,verband,"
-                     "unterstellt,соединение"),
-    "id": _words("id,unit id,uid,key,code,ref,no,nr,number"),
-    "notes": _words("notes,note,remarks,comments,comment,description,bemerkung,bemerkungen,notizen,notas,примечание"),
-    "symbol_code": _words("symbol code,sidc"),
-    "record": _words("record"),
-    "details": _words("details"),
-}  # fmt: skip
-"""The likeliest heading comes first."""
+    "name": _keys(
+        "name, unit name, unit, label, designation, title, einheit, bezeichnung, nom, unité, nombre, unidad, nome, "
+        "nazwa, название, наименование, часть"
+    ),
+    "type": _keys("template, type, unit type, troop type, kind, class, arm, branch, category, typ, gattung, tipo, тип"),
+    "side": _keys(
+        "side, player, faction, alliance, coalition, team, belligerent, affiliation, force, seite, partei, camp, "
+        "bando, strona, сторона"
+    ),
+    "country": _keys("country, nation, nationality, power, land, pays, país, kraj, страна"),
+    "parent": _keys(
+        "part of, parent, parent id, parent unit, parent name, parent formation, superior, commanded by, reports to, "
+        "attached to, subordinate to, belongs to, higher formation, higher hq, formation, verband, unterstellt, "
+        "соединение"
+    ),
+    "id": _keys("id, unit id, uid, key, code, ref, no, nr, number"),
+    "notes": _keys(
+        "notes, note, remarks, comments, comment, description, bemerkung, bemerkungen, notizen, notas, примечание"
+    ),
+    "symbol_code": _keys("symbol code, sidc"),
+    "record": _keys("record"),
+    "details": _keys("details"),
+}
+"""The headings that suggest each role, the likeliest first."""
 
 COUNTER_HEADINGS = {
-    "counter_attack": _words("attack,att,atk,af,attack factor,attack strength,combat,cf,combat factor,combat strength,"
-                             "angriff,attaque"),
-    "counter_defence": _words("defence,defense,def,df,defence factor,defense factor,defence strength,defense strength,"
-                              "verteidigung"),
-    "counter_movement": _words("movement,move,mov,mv,ma,mf,mp,movement allowance,movement factor,movement points,"
-                               "bewegung,mouvement"),
-    "counter_factors": _words("factors,values,ratings,counter,front,strength,adm"),
-}  # fmt: skip
-DEPTH_HEADINGS = _words("depth,level,lvl,tier,indent,outline level,ebene,niveau,echelon")
-SIZE_HEADINGS = _words("unit size,echelon,level,größe,taille")
+    "counter_attack": _keys(
+        "attack, att, atk, af, attack factor, attack strength, combat, cf, combat factor, combat strength, angriff, "
+        "attaque"
+    ),
+    "counter_defence": _keys(
+        "defence, defense, def, df, defence factor, defense factor, defence strength, defense strength, verteidigung"
+    ),
+    "counter_movement": _keys(
+        "movement, move, mov, mv, ma, mf, mp, movement allowance, movement factor, movement points, bewegung, mouvement"
+    ),
+    "counter_factors": _keys("factors, values, ratings, counter, front, strength, adm"),
+}
+DEPTH_HEADINGS = _keys("depth, level, lvl, tier, indent, outline level, ebene, niveau, echelon")
+SIZE_HEADINGS = _keys("unit size, echelon, level, größe, taille")
 
-ECHELONS = tuple(map(_words, (
-    "army group,front,heeresgruppe,фронт", "army,armee,ejército,армия", "wing", "corps,korps,cuerpo,корпус",
-    "division,div,дивизия", "brigade,bde,brigada,бригада", "regiment,regt,rgt,regimiento,полк",
-    "battle group,kampfgruppe,task force", "battalion,bn,btn,bataillon,batallón,abteilung,батальон",
-    "company,coy,squadron,battery,kompanie,compagnie,compañía,рота", "platoon,troop,zug,peloton,взвод",
-    "section,squad",
-)))  # fmt: skip
-"""Highest first."""
+_ECHELON_HEADINGS = (
+    _keys("army group, front, heeresgruppe, фронт"),
+    _keys("army, armee, ejército, армия"),
+    _keys("wing"),
+    _keys("corps, korps, cuerpo, корпус"),
+    _keys("division, div, дивизия"),
+    _keys("brigade, bde, brigada, бригада"),
+    _keys("regiment, regt, rgt, regimiento, полк"),
+    _keys("battle group, kampfgruppe, task force"),
+    _keys("battalion, bn, btn, bataillon, batallón, abteilung, батальон"),
+    _keys("company, coy, squadron, battery, kompanie, compagnie, compañía, рота"),
+    _keys("platoon, troop, zug, peloton, взвод"),
+    _keys("section, squad"),
+)
+"""The headings of each echelon, the highest first."""
+_NUMBERED_ECHELON = re.compile(r"(?:level|echelon|tier|formation)([0-9]{1,2})")
 
-_KNOWN = {word for words in (*HEADINGS.values(), *ECHELONS) for word in words}
+_KNOWN_HEADINGS = {key for keys in (*HEADINGS.values(), *_ECHELON_HEADINGS) for key in keys}
 
 
-def heading_key(heading: str) -> str:
-    return folded(heading).replace(" ", "")
-
-
-def is_known(heading: str) -> bool:
-    return heading_key(heading) in _KNOWN
+def is_known_heading(heading: str) -> bool:
+    return squeezed(heading) in _KNOWN_HEADINGS
 
 
 def echelon_rank(heading: str) -> int | None:
-    """Where a heading such as Brigade or Level 2 stands. A higher echelon has a lower number."""
-    key = heading_key(heading)
-    stem = key.rstrip("0123456789")
-    if stem in ("level", "echelon", "tier", "formation") and 0 < len(key) - len(stem) < 3:
-        return int(key[len(stem) :])
-    return next((rank for rank, words in enumerate(ECHELONS) if key.removesuffix("name") in words), None)
+    """Where a heading such as Brigade or Level 2 stands, or None if it is no echelon. The highest has the least."""
+    key = squeezed(heading)
+    if numbered := _NUMBERED_ECHELON.fullmatch(key):
+        return int(numbered[1])
+    for rank, keys in enumerate(_ECHELON_HEADINGS):
+        if key.removesuffix("name") in keys:
+            return rank
+    return None
 
 
-def in_rank(headings: list[str], echelons: list[int]) -> list[int]:
-    """Echelon columns, highest first: by their headings if all are known, or else from left to right."""
-    ranks = {index: echelon_rank(headings[index]) for index in sorted(echelons)}
-    return list(ranks) if None in ranks.values() else sorted(ranks, key=lambda index: ranks[index] or 0)
+def highest_first(headings: list[str], echelons: list[int]) -> list[int]:
+    """Some echelon columns in order: by their headings if all are known, or else from left to right."""
+    left_to_right = sorted(echelons)
+    ranks = {index: echelon_rank(headings[index]) for index in left_to_right}
+    if None in ranks.values():
+        return left_to_right
+    return sorted(left_to_right, key=lambda index: ranks[index] or 0)
 
 
 def depth_in(cell: str) -> int | None:
@@ -129,39 +160,61 @@ def depth_in(cell: str) -> int | None:
 
 
 def record_type(table: str) -> type[Record]:
-    return _RECORDS.get(table, Entry)
+    return _RECORD_TYPES.get(table, Entry)
+
+
+class ColumnField(NamedTuple):
+    """A field of a unit or a formation that has a column."""
+
+    spec: Spec
+    in_data: bool
+    """Whether it is in the ruleset's data, and not a field of the record itself."""
+
+
+def _fits_one_cell(spec: Spec) -> bool:
+    if spec.kind == "list":
+        return spec.item is not None and spec.item.kind in _ONE_CELL_LIST_ITEMS
+    return spec.kind in _ONE_CELL_KINDS
+
+
+def _column_fields(schema: Schema, table: str) -> list[ColumnField]:
+    """The ruleset's fields that fit in a cell, and then those of the record's own that have no role already."""
+    own = describe(record_type(table)).fields
+    own_names = {spec.name for spec in own}
+    has_a_role = {"name", "notes", *LINKS[table]}
+    fields = [ColumnField(spec, True) for spec in describe(schema.model(table)).fields if spec.name not in own_names]
+    fields += [ColumnField(spec, False) for spec in own if spec.name not in has_a_role]
+    return [field for field in fields if _fits_one_cell(field.spec)]
 
 
 class Columns:
-    """The fields of units and formations that fit in one cell, and so can have a column."""
+    """The columns that a sheet can have under some rules."""
 
     def __init__(self, schema: Schema, reads_counters: bool = False) -> None:
         self.reads_counters = reads_counters
-        self.fields: dict[str, dict[str, tuple[Spec, bool]]] = {}
-        """By table and role: a field, and whether it is in the ruleset's data."""
+        self.fields: dict[str, dict[str, ColumnField]] = {"units": {}, "formations": {}}
+        """The fields that have columns, by table and role."""
         self.headings: dict[str, str] = {}
-        """By role."""
-        taken = set(map(heading_key, ROLES.values()))
-        for table in "units", "formations":
-            own = describe(record_type(table)).fields
-            found = [(spec, True) for spec in describe(schema.model(table)).fields]
-            found = [one for one in found if one[0].name not in {spec.name for spec in own}]
-            found += [(spec, False) for spec in own if spec.name not in ("name", "notes", *LINKS[table])]
-            self.fields[table] = {}
-            for spec, ruled in found:
-                if spec.kind in _ONE_CELL or (spec.kind == "list" and spec.item and spec.item.kind in _LISTED):
-                    role = FIELD + spec.name
-                    heading = spec.title
-                    if role in self.headings or spec.name in ROLES or heading_key(heading) in taken:
-                        role = f"{FIELD}{NOUNS[table]}_{spec.name}"
-                        heading = titled(f"{NOUNS[table]}_{spec.name}")
-                    self.fields[table][role] = (spec, ruled)
-                    self.headings[role] = heading
-                    taken.add(heading_key(heading))
+        """The heading of each field's column, by role."""
+        taken = set(map(squeezed, ROLES.values()))
+        for table, fields in self.fields.items():
+            for field in _column_fields(schema, table):
+                name = field.spec.name
+                heading = field.spec.title
+                if FIELD + name in self.headings or name in ROLES or squeezed(heading) in taken:
+                    # It is told from the other of that name as “Formation morale” is from “Morale”.
+                    name = f"{NOUNS[table]}_{name}"
+                    heading = titled(name)
+                fields[FIELD + name] = field
+                self.headings[FIELD + name] = heading
+                taken.add(squeezed(heading))
         self.tables = {folded(word): table for table, noun in NOUNS.items() for word in (table, noun)}
-        """What the word in a Record cell stands for."""
+        """The table that each word in a Record cell stands for."""
         self.tables |= {folded(name): name for name in (*schema.lists, RULES)}
 
     @property
     def roles(self) -> dict[str, str]:
-        return ROLES | (COUNTER_ROLES if self.reads_counters else {}) | self.headings
+        """Every role that a column can have, with its title."""
+        if self.reads_counters:
+            return ROLES | COUNTER_ROLES | self.headings
+        return ROLES | self.headings

@@ -16,37 +16,51 @@ def figures_in(cell: str) -> tuple[int, ...] | None:
 
 
 def factors_in(cell: str) -> CounterFigures | None:
-    """“4-5-6” is attack, defence and movement, and “4-6” is combat and movement."""
+    """The figures of “4-5-6”, which is attack, defence and movement, or of “4-6”, which is combat and movement."""
     parts = [figures_in(part) for part in re.split(r"[-–]", cell)]
-    known = [part for part in parts if part]
-    if len(known) != len(parts) or len(parts) not in (2, 3):
-        return None
-    return CounterFigures(known[0], known[-2], known[-1][-1])
+    match parts:
+        case [tuple(attack), tuple(defence), tuple(movement)]:
+            return CounterFigures(attack, defence, max(movement))
+        case [tuple(combat), tuple(movement)]:
+            return CounterFigures(combat, combat, max(movement))
+    return None
+
+
+def _doubt_unreadable(line: Line, role: str, expected: str) -> None:
+    if line[role]:
+        line.kept.add(role)
+        line.doubts.append(f"{COUNTER_ROLES[role]} is “{line[role]}”, but it should be {expected}.")
+
+
+def _figures(line: Line, role: str) -> tuple[int, ...] | None:
+    figures = figures_in(line[role])
+    if figures is None:
+        _doubt_unreadable(line, role, "a whole number")
+    return figures
 
 
 def counter_of(line: Line, roles: list[str]) -> CounterFigures | None:
-    """None if the row has no such figures. A cell that cannot be read, or is blank among others, becomes a doubt."""
-    read: dict[str, tuple[int, ...]] = {}
-    whole = CounterFigures()
-    for role, title in COUNTER_ROLES.items():
-        cell = line[role]
-        if role == "counter_factors" and (factors := factors_in(cell)):
-            whole = factors
-        elif role != "counter_factors" and (figures := figures_in(cell)):
-            read[role] = figures
-        elif cell:
-            line.kept.add(role)
-            expected = "figures such as 4-5-6" if role == "counter_factors" else "a whole number"
-            line.doubts.append(f"{title} is “{cell}”, but it should be {expected}.")
+    """The counter that a row describes, or None if it has no such figures.
+
+    A figure in a column of its own outranks one in a cell such as “4-5-6”. A cell that cannot be read, or is blank
+    among others, becomes a doubt.
+    """
+    attack = _figures(line, "counter_attack")
+    defence = _figures(line, "counter_defence")
+    movement = _figures(line, "counter_movement")
+    factors = factors_in(line["counter_factors"])
+    if factors is None:
+        _doubt_unreadable(line, "counter_factors", "figures such as 4-5-6")
+        factors = CounterFigures()
     counter = CounterFigures(
-        read.get("counter_attack", whole.attack),
-        read.get("counter_defence", whole.defence),
-        read["counter_movement"][-1] if "counter_movement" in read else whole.movement,
+        attack or factors.attack,
+        defence or factors.defence,
+        max(movement) if movement else factors.movement,
     )
     if counter == CounterFigures():
         return None
-    for role, title in COUNTER_ROLES.items():
-        is_blank = role in roles and not line[role] and "counter_factors" not in roles
-        if is_blank:
-            line.doubts.append(f"{title} is blank, so Hexfront has chosen one.")
+    if "counter_factors" not in roles:
+        for role, title in COUNTER_ROLES.items():
+            if role in roles and not line[role]:
+                line.doubts.append(f"{title} is blank, so Hexfront has chosen one.")
     return counter

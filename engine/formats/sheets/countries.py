@@ -15,17 +15,41 @@ _SPELLINGS = {
     "Poland": "polish, pole, pl, polska",
     "Netherlands": "dutch, nl, holland, the netherlands",
     "Czechoslovakia": "czech, czechoslovak, czechoslovakian, cssr",
-    "Austria": "austrian", "Australia": "australian", "Belgium": "belgian", "Brazil": "brazilian",
-    "Bulgaria": "bulgarian", "Canada": "canadian, cdn", "China": "chinese", "Denmark": "danish, dane",
-    "Egypt": "egyptian", "Finland": "finnish, finn", "Greece": "greek", "Hungary": "hungarian", "India": "indian",
-    "Iran": "iranian", "Iraq": "iraqi", "Israel": "israeli, idf", "Jordan": "jordanian", "New Zealand": "nz",
-    "North Korea": "north korean, dprk", "South Korea": "south korean, rok", "North Vietnam": "north vietnamese, pavn",
-    "South Vietnam": "south vietnamese, arvn", "Norway": "norwegian", "Pakistan": "pakistani",
-    "Portugal": "portuguese", "Romania": "romanian, rumania, rumanian", "Saudi Arabia": "saudi",
-    "Slovakia": "slovak", "South Africa": "south african", "Spain": "spanish", "Syria": "syrian",
-    "Turkey": "turkish, turk", "Yugoslavia": "yugoslav",
-}  # fmt: skip
-_NAMES = {
+    "Austria": "austrian",
+    "Australia": "australian",
+    "Belgium": "belgian",
+    "Brazil": "brazilian",
+    "Bulgaria": "bulgarian",
+    "Canada": "canadian, cdn",
+    "China": "chinese",
+    "Denmark": "danish, dane",
+    "Egypt": "egyptian",
+    "Finland": "finnish, finn",
+    "Greece": "greek",
+    "Hungary": "hungarian",
+    "India": "indian",
+    "Iran": "iranian",
+    "Iraq": "iraqi",
+    "Israel": "israeli, idf",
+    "Jordan": "jordanian",
+    "New Zealand": "nz",
+    "North Korea": "north korean, dprk",
+    "South Korea": "south korean, rok",
+    "North Vietnam": "north vietnamese, pavn",
+    "South Vietnam": "south vietnamese, arvn",
+    "Norway": "norwegian",
+    "Pakistan": "pakistani",
+    "Portugal": "portuguese",
+    "Romania": "romanian, rumania, rumanian",
+    "Saudi Arabia": "saudi",
+    "Slovakia": "slovak",
+    "South Africa": "south african",
+    "Spain": "spanish",
+    "Syria": "syrian",
+    "Turkey": "turkish, turk",
+    "Yugoslavia": "yugoslav",
+}
+_KEYS_BY_SPELLING = {
     folded(spelling): folded(name) for name, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")
 }
 _SUFFIXES = (" forces", " units", " troops", " army")
@@ -34,13 +58,13 @@ _SUFFIXES = (" forces", " units", " troops", " army")
 def country_key(text: str) -> str:
     """Text to compare countries by: “German”, “Germans” and “German forces” all give that of Germany."""
     key = folded(text)
-    if key in _NAMES:
-        return _NAMES[key]
+    if key in _KEYS_BY_SPELLING:
+        return _KEYS_BY_SPELLING[key]
     for suffix in _SUFFIXES:
         key = key.removesuffix(suffix)
-    return _NAMES.get(key) or _NAMES.get(key.removesuffix("s"), key)
+    return _KEYS_BY_SPELLING.get(key) or _KEYS_BY_SPELLING.get(key.removesuffix("s"), key)
 
 
 def is_country(text: str) -> bool:
-    """Whether it names a real country, and not a side such as Allies or Red."""
-    return country_key(text) in _NAMES.values()
+    """Whether some text names a real country, and not a side such as Allies or Red."""
+    return country_key(text) in _KEYS_BY_SPELLING.values()

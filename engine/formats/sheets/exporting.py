@@ -7,7 +7,7 @@ from typing import Any
 from engine.disk.reading import errors_from
 from engine.disk.saving import write_whole
 from engine.formats.imports import is_own_name
-from engine.formats.sheets.columns import LINKS, NOUNS, RULES, Columns
+from engine.formats.sheets.columns import LINKS, NOUNS, RULES, ColumnField, Columns
 from engine.formats.sheets.delimited import write_delimited
 from engine.formats.sheets.orbat_writing import orbat_bytes
 from engine.formats.sheets.records import ABSENT
@@ -23,11 +23,11 @@ from engine.play.ruleset import Ruleset
 SUFFIXES = (".xlsx", ".csv", ".tsv")
 ORBAT_SUFFIX = ".json"
 
-_LINKED = {"side": "sides", "country": "countries", "parent": "formations"}
+_TABLES_BY_ROLE = {"side": "sides", "country": "countries", "parent": "formations"}
 
 
 def export_sheet(scenario: Scenario, schema: Schema, path: Path) -> None:
-    """The kind of sheet follows the file's suffix."""
+    """Write a scenario's forces as a sheet, of the kind that the file's suffix names."""
     suffix = path.suffix.lower()
     with errors_from(path):
         if suffix not in SUFFIXES:
@@ -55,41 +55,57 @@ def sheet_rows(scenario: Scenario, schema: Schema) -> list[list[Any]]:
     for table in (*FORCE_TABLES, *schema.lists):
         blank = schema.blank(table)
         rows += [_row(scenario, table, record, columns, blank) for record in scenario.table(table).values()]
-    return [[columns.roles[role] for role in roles], *([row.get(role, "") for role in roles] for row in rows)]
+    headings = [columns.roles[role] for role in roles]
+    body = [[row.get(role, "") for role in roles] for row in rows]
+    return [headings, *body]
 
 
-def _same(one: Any, other: Any) -> bool:
-    """Unlike ==, it tells 1 from 1.0 and from True."""
-    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+def _same(first: Any, second: Any) -> bool:
+    """Whether two values are stored alike. Unlike ==, it tells 1 from 1.0 and from True."""
+    return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
 
 
-def _reads_back(spec: Spec, value: Any, default: Any) -> bool:
+def _without_defaults(values: Data, defaults: Data) -> Data:
+    return {key: value for key, value in values.items() if key not in defaults or not _same(value, defaults[key])}
+
+
+def _reads_back(spec: Spec, value: Any) -> bool:
+    """Whether importing a value's cell would give just that value."""
     text = str(field_cell(spec, value))
     try:
-        return _same(from_cell(spec, text) if text else default, value)
+        read_back = from_cell(spec, text) if text else spec.default
     except ValueError:
         return False
+    return _same(read_back, value)
 
 
 def _citation(scenario: Scenario, role: str, id: str | None) -> str:
-    """Empty if the record is missing, or if its id would not be read back."""
-    record = scenario.table(_LINKED[role]).get(id or "")
-    text = str(as_cell(cited(record))) if record else ""
-    return text if text == id or (uncited(text)[1] == id == as_cell(id)) else ""
+    """A cell that refers to another record. It is empty if that is missing, or if its id would not be read back."""
+    record = scenario.table(_TABLES_BY_ROLE[role]).get(id or "")
+    if record is None:
+        return ""
+    text = str(as_cell(cited(record)))
+    reads_back = text == id or (uncited(text).id == id and as_cell(id) == id)
+    return text if reads_back else ""
 
 
-def _row(scenario: Scenario, table: str, record: Record, columns: Columns, blank: Data) -> Data:
-    details = record.model_dump(mode="json")
-    data = details.pop("data", {})
-    cells: Data = {"record": NOUNS.get(table, table)}
-    if absent := [key for key in blank if key not in data]:
-        details[ABSENT] = absent
-    defaults = {spec.name: spec.default for spec in describe(type(record)).fields}
+def _take_texts(record: Record, details: Data) -> Data:
+    """The Id, Name and Notes cells. Those that are exact are taken out of the details."""
+    cells: Data = {}
     for key in "id", "name", "notes":
-        if key in type(record).model_fields:
-            cells[key] = as_cell(details[key])
-            if cells[key] == details[key] and (cells[key] or key != "id"):
-                del details[key]
+        if key not in type(record).model_fields:
+            continue
+        cells[key] = as_cell(details[key])
+        # A row with an empty Id would be given a new one.
+        is_empty_id = key == "id" and not cells[key]
+        if cells[key] == details[key] and not is_empty_id:
+            del details[key]
+    return cells
+
+
+def _take_links(scenario: Scenario, table: str, record: Record, details: Data) -> Data:
+    """The Side, Country and Part of cells. Those that are exact are taken out of the details."""
+    cells = {}
     formation = scenario.formations.get(record.formation) if isinstance(record, Unit) else record
     if isinstance(formation, Formation):
         cells["side"] = _citation(scenario, "side", scenario.side_of(formation))
@@ -98,16 +114,42 @@ def _row(scenario: Scenario, table: str, record: Record, columns: Columns, blank
         cells[role] = _citation(scenario, role, details[key])
         if cells[role] or details[key] is None:
             del details[key]
-    for role, (spec, ruled) in columns.fields.get(table, {}).items():
-        holder = data if ruled else details
-        if (name := spec.name) in holder:
-            cells[role] = field_cell(spec, holder[name])
-            if _reads_back(spec, holder[name], spec.default):
-                del holder[name]
-    details = {key: value for key, value in details.items() if key not in defaults or not _same(value, defaults[key])}
-    if table in NOUNS:
-        data = {key: value for key, value in data.items() if key not in blank or not _same(value, blank[key])}
-    if details := details | ({"data": data} if data else {}):
-        written = json.dumps(details, ensure_ascii=False)
-        cells["details"] = UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", written)
+    return cells
+
+
+def _take_fields(fields: dict[str, ColumnField], details: Data, data: Data) -> Data:
+    """The cells of the fields that have columns. Those that are exact are taken out of the details or the data."""
+    cells = {}
+    for role, (spec, in_data) in fields.items():
+        values = data if in_data else details
+        if spec.name in values:
+            cells[role] = field_cell(spec, values[spec.name])
+            if _reads_back(spec, values[spec.name]):
+                del values[spec.name]
+    return cells
+
+
+def _details_cell(details: Data) -> str:
+    text = json.dumps(details, ensure_ascii=False)
+    return UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def _row(scenario: Scenario, table: str, record: Record, columns: Columns, blank: Data) -> Data:
+    """A record's cells by role. Details gets whatever is left once the other cells have taken what they can hold."""
+    details = record.model_dump(mode="json")
+    data = details.pop("data", {})
+    if absent := [key for key in blank if key not in data]:
+        details[ABSENT] = absent
+    cells: Data = {"record": NOUNS.get(table, table)}
+    cells |= _take_texts(record, details)
+    cells |= _take_links(scenario, table, record, details)
+    cells |= _take_fields(columns.fields.get(table, {}), details, data)
+    details = _without_defaults(details, {spec.name: spec.default for spec in describe(type(record)).fields})
+    is_list_entry = table not in NOUNS
+    if not is_list_entry:
+        data = _without_defaults(data, blank)
+    if data:
+        details["data"] = data
+    if details:
+        cells["details"] = _details_cell(details)
     return cells

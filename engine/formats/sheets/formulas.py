@@ -10,36 +10,44 @@ Address = tuple[int, int]
 
 _MAKES_ARRAYS = re.compile(r"\b(SEQUENCE|MAKEARRAY|RANDARRAY|EXPAND|REPT|LAMBDA)\(", re.IGNORECASE)
 """These can fill the memory from a single cell, so they are never worked out."""
+_SCRATCH_CELL = (0, 1, 1)
+"""The worksheet, row and column in which a number is put to be formatted."""
+_MOST_DENOMINATOR_DIGITS = 4
 
 
-def _model() -> Any:
+def _new_model() -> Any:
     import ironcalc
 
     return ironcalc.create("sheet", "en", "UTC")
 
 
 class NumberFormatter:
+    """Shows numbers in a spreadsheet's formats, and remembers what it has shown."""
+
     def __init__(self) -> None:
         self._model: Any = None
         self._shown: dict[tuple[float, str], str] = {}
 
     def show(self, number: float, number_format: str) -> str:
-        """Empty if the format is not understood. A date is its serial number."""
+        """A number as a format shows it, or "" if the format is not understood. A date is its serial number."""
         if (number, number_format) not in self._shown:
             self._shown[number, number_format] = self._format(number, number_format)
         return self._shown[number, number_format]
 
     def _format(self, number: float, number_format: str) -> str:
         if fraction := re.search(r"\?/(\?+)", number_format):
-            return str(Fraction(number).limit_denominator(10 ** len(fraction[1][:4]) - 1))
-        self._model = self._model or _model()
-        style = self._model.get_cell_style(0, 1, 1)
+            digits = min(len(fraction[1]), _MOST_DENOMINATOR_DIGITS)
+            return str(Fraction(number).limit_denominator(10**digits - 1))
+        if self._model is None:
+            self._model = _new_model()
+        style = self._model.get_cell_style(*_SCRATCH_CELL)
         # IronCalc takes neither the mark of a language nor a part for text.
         style["num_fmt"] = re.sub(r"\[\$-[^\]]*\]|;@$", "", number_format)
-        self._model.update_cell_with_number(0, 1, 1, number)
-        self._model.set_cell_style(0, 1, 1, style)
-        shown: str = self._model.get_formatted_cell_value(0, 1, 1).strip()
-        return "" if shown.startswith("#") or not any(map(str.isalnum, shown)) else shown
+        self._model.update_cell_with_number(*_SCRATCH_CELL, number)
+        self._model.set_cell_style(*_SCRATCH_CELL, style)
+        shown: str = self._model.get_formatted_cell_value(*_SCRATCH_CELL).strip()
+        is_error = shown.startswith("#") or not any(map(str.isalnum, shown))
+        return "" if is_error else shown
 
 
 def _enter(model: Any, sheet: int, address: Address, value: object) -> None:
@@ -57,17 +65,19 @@ def work_out(
     """By worksheet, the result of each formula that has one. An error, such as #NAME?, is no result."""
     import ironcalc
 
-    model = _model()
+    model = _new_model()
     results: dict[str, dict[Address, object]] = {name: {} for name in values}
     try:
-        model.rename_sheet(0, next(iter(values)))
-        for name in list(values)[1:]:
+        first_name, *other_names = values
+        model.rename_sheet(0, first_name)
+        for name in other_names:
             model.add_sheet(name)
         for sheet, name in enumerate(values):
             for address, value in values[name].items():
                 _enter(model, sheet, address, value)
             for address, formula in formulas[name].items():
-                model.update_cell_with_formula(sheet, *address, "=NA()" if _MAKES_ARRAYS.search(formula) else formula)
+                safe_formula = "=NA()" if _MAKES_ARRAYS.search(formula) else formula
+                model.update_cell_with_formula(sheet, *address, safe_formula)
         model.evaluate()
         for sheet, name in enumerate(values):
             for address in formulas[name]:

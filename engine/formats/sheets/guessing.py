@@ -12,46 +12,60 @@ from engine.formats.sheets.columns import (
     Columns,
     depth_in,
     echelon_rank,
-    heading_key,
-    in_rank,
+    highest_first,
 )
 from engine.formats.sheets.counter_lists import factors_in, figures_in
 from engine.formats.sheets.mapping import Mapping
 from engine.formats.sheets.sheet import Sheet
 from engine.formats.sheets.symbols import arm_named
 from engine.formats.sheets.values import from_cell
-from engine.formats.sheets.words import folded, is_nothing
+from engine.formats.sheets.words import folded, is_name, is_nothing, squeezed
 from engine.model.fields import Spec
 from engine.model.limits import BadInput
 
 
 def column_roles(sheet: Sheet, mapping: Mapping, columns: Columns, ruleset: str) -> list[str]:
     """A role for each column: the mapping's, or else a guess."""
-    guess = _Guess(sheet, _given(sheet, mapping, columns))
-    guess.exported(columns, ruleset)
-    guess.by_heading()
-    guess.depth()
+    guesser = _RoleGuesser(sheet, _mapped_roles(sheet, mapping, columns))
+    # The surest signs come first, and each guess is made only among the columns that are still open.
+    guesser.guess_exported(columns, ruleset)
+    guesser.guess_by_heading()
+    guesser.guess_depth()
     if columns.reads_counters:
-        guess.counter_figures()
-    guess.fields(columns)
-    guess.by_content()
-    return [guess.roles.get(index, "keep") for index in range(len(sheet.headings))]
+        guesser.guess_counter_figures()
+    guesser.guess_fields(columns)
+    guesser.guess_type_by_arms()
+    guesser.guess_name_by_echelon()
+    guesser.guess_name_by_variety()
+    return [guesser.roles.get(index, "keep") for index in range(len(sheet.headings))]
 
 
-def _given(sheet: Sheet, mapping: Mapping, columns: Columns) -> dict[int, str]:
-    places = {heading_key(heading): index for index, heading in enumerate(sheet.headings)}
-    known = {heading_key(role.removeprefix(FIELD)): role for role in reversed(columns.roles)}
-    known = {heading_key(word): role for role, title in columns.roles.items() for word in (role, title)} | known
+def _roles_by_word(columns: Columns) -> dict[str, str]:
+    """The role for each word that a mapping may use. A bare name outranks a title, and an earlier role a later one."""
+    roles = {}
+    for role, title in columns.roles.items():
+        roles[squeezed(role)] = role
+        roles[squeezed(title)] = role
+    for role in reversed(columns.roles):
+        roles[squeezed(role.removeprefix(FIELD))] = role
+    return roles
+
+
+def _mapped_roles(sheet: Sheet, mapping: Mapping, columns: Columns) -> dict[int, str]:
+    """The roles that a mapping gives, by column."""
+    indexes = {squeezed(heading): index for index, heading in enumerate(sheet.headings)}
+    roles_by_word = _roles_by_word(columns)
     roles: dict[int, str] = {}
     for heading, word in mapping.columns.items():
-        if heading_key(heading) not in places:
+        if squeezed(heading) not in indexes:
             raise BadInput(f"The mapping names the column “{heading}”, but the sheet has {', '.join(sheet.headings)}.")
-        if (role := known.get(heading_key(word))) is None:
+        role = roles_by_word.get(squeezed(word))
+        if role is None:
             offer = ", ".join(role.removeprefix(FIELD) for role in columns.roles)
             raise BadInput(f"The mapping reads “{heading}” as “{word}”, which is not one of {offer}.")
         if role in roles.values() and role not in SHARED_ROLES:
             raise BadInput(f"The mapping reads two columns as “{word}”. Choose one.")
-        roles[places[heading_key(heading)]] = role
+        roles[indexes[squeezed(heading)]] = role
     return roles
 
 
@@ -63,100 +77,134 @@ def _fits(spec: Spec, text: str) -> bool:
     return True
 
 
-class _Guess:
-    def __init__(self, sheet: Sheet, given: dict[int, str]) -> None:
-        self._sheet = sheet
-        self.roles = dict(given)
-        self._given = given
-        self._keys = list(map(heading_key, sheet.headings))
+class _RoleGuesser:
+    """Gives roles to the columns that a mapping leaves open. A column is known by its index."""
 
-    def _open(self) -> list[int]:
+    def __init__(self, sheet: Sheet, mapped: dict[int, str]) -> None:
+        self._sheet = sheet
+        self._mapped = mapped
+        self._keys = list(map(squeezed, sheet.headings))
+        self.roles = dict(mapped)
+
+    def _open_columns(self) -> list[int]:
         return [index for index in range(len(self._keys)) if index not in self.roles]
 
-    def _headed(self, *keys: str) -> list[int]:
-        return [index for key in keys for index in self._open() if self._keys[index] == key]
+    def _columns_with_role(self, *roles: str) -> list[int]:
+        return [index for index, role in self.roles.items() if role in roles]
 
-    def _filled(self, index: int) -> list[str]:
+    def _headed(self, *keys: str) -> list[int]:
+        """The open columns that have some headings, in the order of those."""
+        return [index for key in keys for index in self._open_columns() if self._keys[index] == key]
+
+    def _filled_cells(self, index: int) -> list[str]:
         return [cell for cell in self._sheet.column(index) if not is_nothing(cell)]
 
     def _offer(self, role: str, candidates: list[int]) -> None:
+        """Give a role to the first of some columns, unless another has it already."""
         if candidates and role not in self.roles.values():
             self.roles[candidates[0]] = role
 
-    def exported(self, columns: Columns, ruleset: str) -> None:
-        """A sheet that says what each row is has Hexfront's own headings."""
+    def guess_exported(self, columns: Columns, ruleset: str) -> None:
+        """Recognise one of Hexfront's own exports: a sheet that says what each row is has Hexfront's headings."""
         for index in self._headed("record", "kind"):
-            if {"unit", "formation", "rules"} & set(map(folded, self._filled(index))):
+            if {"unit", "formation", "rules"} & set(map(folded, self._filled_cells(index))):
                 self._offer("record", [index])
-        if self._sheet.places:
+        if self._sheet.is_orbat:
             is_for_these_rules = self._sheet.ruleset == ruleset
             self._offer("details" if is_for_these_rules else "ignore", self._headed("details"))
-        if "record" in self.roles.values():
+        if self._columns_with_role("record"):
             for role, heading in columns.roles.items():
                 if role not in SHARED_ROLES:
-                    self._offer(role, self._headed(heading_key(heading)))
+                    self._offer(role, self._headed(squeezed(heading)))
 
-    def by_heading(self) -> None:
+    def guess_by_heading(self) -> None:
         for role, keys in HEADINGS.items():
             if role not in ("record", "details"):
                 self._offer(role, self._headed(*keys))
-        for index in self._open():
-            rank = echelon_rank(self._sheet.headings[index])
-            if rank is not None:
+        for index in self._open_columns():
+            if echelon_rank(self._sheet.headings[index]) is not None:
                 self.roles[index] = "echelon"
 
     def _is_outline(self, index: int) -> bool:
         """Whether a column gives each row's depth in a tree, and not its experience or its size."""
-        rows = [cells for _, cells in self._sheet.rows if depth_in(cells[index]) is not None]
-        known = [depth_in(cells[index]) or 0 for cells in rows]
-        if 2 * len(known) <= len(self._filled(index)) or len(set(known)) < 2:
+        rows = []
+        depths = []
+        for row in self._sheet.rows:
+            depth = depth_in(row.cells[index])
+            if depth is not None:
+                rows.append(row)
+                depths.append(depth)
+        if len(depths) <= len(self._filled_cells(index)) / 2 or len(set(depths)) < 2:
             return False
         if self._keys[index] == "depth":
             return True
-        leaders = [row for row, (depth, below) in zip(rows, pairwise(known), strict=False) if below > depth]
-        types = [place for place, role in self.roles.items() if role == "type"]
-        if types:
-            return 2 * sum(not row[types[0]] for row in leaders) > len(leaders)
-        return bool(leaders) and known[0] == min(known)
+        leaders = [row for row, (depth, below) in zip(rows, pairwise(depths), strict=False) if below > depth]
+        if type_columns := self._columns_with_role("type"):
+            # A row with others under it is a formation, and most formations have no type.
+            untyped = sum(not row.cells[type_columns[0]] for row in leaders)
+            return untyped > len(leaders) / 2
+        return bool(leaders) and depths[0] == min(depths)
 
-    def depth(self) -> None:
-        if not {"parent", "record"} & set(self.roles.values()):
+    def guess_depth(self) -> None:
+        if not self._columns_with_role("parent", "record"):
             self._offer("depth", [index for index in self._headed(*DEPTH_HEADINGS) if self._is_outline(index)])
 
-    def counter_figures(self) -> None:
+    def guess_counter_figures(self) -> None:
+        """Give each figure of a counter the column of its name, if at least half of the cells can be read so."""
         for role, keys in COUNTER_HEADINGS.items():
             read = factors_in if role == "counter_factors" else figures_in
             for index in self._headed(*keys):
-                cells = self._filled(index)
-                if cells and 2 * sum(read(cell) is not None for cell in cells) >= len(cells):
+                cells = self._filled_cells(index)
+                readable = sum(read(cell) is not None for cell in cells)
+                if cells and readable >= len(cells) / 2:
                     self._offer(role, [index])
 
-    def fields(self, columns: Columns) -> None:
-        """A ruleset's field takes the column of its name, if at least half of the cells would do for it."""
-        for table, fields in columns.fields.items():
-            for role, (spec, ruled) in fields.items():
-                if ruled and (table == "units" or {"parent", "echelon"} & set(self.roles.values())):
-                    keys = [heading_key(role.removeprefix(FIELD)), heading_key(columns.headings[role])]
-                    for index in self._headed(*keys, *(SIZE_HEADINGS if spec.name == "size" else ())):
-                        cells = self._filled(index)
-                        if 2 * sum(_fits(spec, cell) for cell in cells) >= len(cells):
-                            self._offer(role, [index])
+    def guess_fields(self, columns: Columns) -> None:
+        """Give each of the ruleset's fields the column of its name, if at least half of the cells would do for it."""
+        tables = ["units"]
+        if self._columns_with_role("parent", "echelon"):
+            tables.append("formations")
+        for table in tables:
+            for role, field in columns.fields[table].items():
+                if field.in_data:
+                    self._guess_field(role, field.spec, columns.headings[role])
 
-    def by_content(self) -> None:
-        """Types are known by the arms that they name. Names are the lowest echelon, or else the most varied words."""
-        cells = {index: list(map(folded, self._filled(index))) for index in self._open()}
-        arms = {index: sum(arm_named(cell) is not None for cell in column) for index, column in cells.items()}
-        typed = [index for index in cells if 2 * arms[index] > len(cells[index])]
-        self._offer("type", sorted(typed, key=lambda index: -arms[index]))
-        echelons = in_rank(self._sheet.headings, [index for index, role in self.roles.items() if role == "echelon"])
-        if echelons and echelons[-1] not in self._given:
-            owners = [index for index, role in self.roles.items() if role in ("side", "country")]
-            paths = [tuple(row[index] for index in owners + echelons) for _, row in self._sheet.rows]
-            whole = [path for path in paths if all(path)]
-            if len(set(whole)) == len(whole):
-                self._offer("name", echelons[-1:])
-        variety = {
-            index: len({cell for cell in cells[index] if sum(map(str.isalpha, cell)) > 1}) for index in self._open()
-        }
-        worded = [index for index, count in variety.items() if 2 * count > len(self._sheet.rows)]
-        self._offer("name", sorted(worded, key=lambda index: -variety[index]))
+    def _guess_field(self, role: str, spec: Spec, heading: str) -> None:
+        keys = [squeezed(role.removeprefix(FIELD)), squeezed(heading)]
+        if spec.name == "size":
+            keys += SIZE_HEADINGS
+        for index in self._headed(*keys):
+            cells = self._filled_cells(index)
+            fitting = sum(_fits(spec, cell) for cell in cells)
+            if fitting >= len(cells) / 2:
+                self._offer(role, [index])
+
+    def guess_type_by_arms(self) -> None:
+        """Take for the types the column that names the most arms, if most of its cells do."""
+        arms = {}
+        for index in self._open_columns():
+            cells = self._filled_cells(index)
+            count = sum(arm_named(folded(cell)) is not None for cell in cells)
+            if count > len(cells) / 2:
+                arms[index] = count
+        self._offer("type", sorted(arms, key=lambda index: -arms[index]))
+
+    def guess_name_by_echelon(self) -> None:
+        """Take the lowest echelon for the names, if no two rows are of the same one."""
+        echelons = highest_first(self._sheet.headings, self._columns_with_role("echelon"))
+        if not echelons or echelons[-1] in self._mapped:
+            return
+        path_columns = self._columns_with_role("side", "country") + echelons
+        paths = [tuple(row.cells[index] for index in path_columns) for row in self._sheet.rows]
+        whole_paths = [path for path in paths if all(path)]
+        if len(set(whole_paths)) == len(whole_paths):
+            self._offer("name", [echelons[-1]])
+
+    def guess_name_by_variety(self) -> None:
+        """Take for the names the column with the most different words, if it has one for most of the rows."""
+        variety = {}
+        for index in self._open_columns():
+            count = len({cell for cell in map(folded, self._filled_cells(index)) if is_name(cell)})
+            if count > len(self._sheet.rows) / 2:
+                variety[index] = count
+        self._offer("name", sorted(variety, key=lambda index: -variety[index]))

@@ -10,6 +10,11 @@ from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 
 NewIds = dict[str, dict[str, str]]
+"""By table, the new id of each incoming record that cannot keep its own."""
+
+
+def _countries_with_formations(scenario: Scenario) -> set[str]:
+    return {formation.country for formation in scenario.formations.values()}
 
 
 def joined(scenario: Scenario, forces: Scenario, schema: Schema) -> Scenario:
@@ -20,50 +25,63 @@ def joined(scenario: Scenario, forces: Scenario, schema: Schema) -> Scenario:
     """
     check_unit_count(len(scenario.units) + len(forces.units))
     both = scenario.copy()
-    new = _new_ids(scenario, forces, schema)
-    fielded = {formation.country for formation in scenario.formations.values()}
-    sides = {country.side for country in scenario.countries.values() if country.id in fielded and country.side}
-    settled = {"countries": fielded, "sides": sides}
+    new_ids = _new_ids(scenario, forces, schema)
+    countries = _countries_with_formations(scenario)
+    sides = {country.side for country in scenario.countries.values() if country.id in countries and country.side}
+    settled = {"countries": countries, "sides": sides}
     for table in ("sides", "countries", *schema.lists, "formations", "units"):
         for record in forces.table(table).values():
-            id = new[table].get(record.id, record.id)
+            id = new_ids[table].get(record.id, record.id)
             if id not in settled.get(table, ()):
-                both.table(table)[id] = _renumbered(record, table, schema, new).but(id=id)
+                both.table(table)[id] = _with_new_references(record, table, schema, new_ids).but(id=id)
     seat_countries(both, [id for id in both.countries if id not in scenario.countries])
     return both
 
 
+def _clashing_countries(scenario: Scenario, forces: Scenario, new_sides: dict[str, str]) -> list[str]:
+    """The ids of incoming countries that the scenario has on another side, or in use under another name."""
+    in_use = _countries_with_formations(scenario)
+    clashes = []
+    for id, incoming in forces.countries.items():
+        present = scenario.countries.get(id)
+        if present is None:
+            continue
+        side = new_sides.get(incoming.side, incoming.side) if incoming.side is not None else None
+        if present.side != side or (id in in_use and present.name != incoming.name):
+            clashes.append(id)
+    return clashes
+
+
 def _new_ids(scenario: Scenario, forces: Scenario, schema: Schema) -> NewIds:
-    spare = [id for id in scenario.sides if id not in forces.sides]
-    new = {"sides": dict(zip((id for id in forces.sides if id not in scenario.sides), spare, strict=False))}
-    fielded = {formation.country for formation in scenario.formations.values()}
+    # Sides are never added: one that the scenario lacks becomes one that the sheet lacks.
+    unknown_sides = [id for id in forces.sides if id not in scenario.sides]
+    spare_sides = [id for id in scenario.sides if id not in forces.sides]
+    new_ids = {"sides": dict(zip(unknown_sides, spare_sides, strict=False))}
     for table in ("countries", *schema.lists, "formations", "units"):
-        ours = scenario.table(table)
-        theirs = forces.table(table)
-        clashes = [id for id in theirs if id in ours]
+        present = scenario.table(table)
+        incoming = forces.table(table)
         if table == "countries":
-            clashes = [
-                id
-                for id in clashes
-                if ours[id].side != new["sides"].get(theirs[id].side, theirs[id].side)
-                or (id in fielded and ours[id].name != theirs[id].name)
-            ]
+            clashes = _clashing_countries(scenario, forces, new_ids["sides"])
         elif table in schema.lists:
-            clashes = [id for id in clashes if ours[id] != theirs[id]]
-        new[table] = dict(zip(clashes, fresh_ids(ours.keys() | theirs.keys(), table[0]), strict=False))
-    return new
+            clashes = [id for id in incoming if id in present and present[id] != incoming[id]]
+        else:
+            clashes = [id for id in incoming if id in present]
+        unused = fresh_ids(present.keys() | incoming.keys(), table[0])
+        new_ids[table] = {id: next(unused) for id in clashes}
+    return new_ids
 
 
-def _renumbered(record: Ruled, table: str, schema: Schema, new: NewIds) -> Ruled:
-    content = _following(describe(type(record)), record.model_dump(mode="json"), new)
-    return record.model_validate(content | {"data": _following(describe(schema.model(table)), record.data, new)})
+def _with_new_references(record: Ruled, table: str, schema: Schema, new_ids: NewIds) -> Ruled:
+    content = _following(describe(type(record)), record.model_dump(mode="json"), new_ids)
+    data = _following(describe(schema.model(table)), record.data, new_ids)
+    return record.model_validate(content | {"data": data})
 
 
-def _following(spec: Spec, value: Any, new: NewIds) -> Any:
+def _following(spec: Spec, value: Any, new_ids: NewIds) -> Any:
     """A stored value whose references follow their records to their new ids."""
     if spec.kind == "reference" and isinstance(value, str):
-        return new.get(spec.table, {}).get(value, value)
-    inner = {key: _following(part_spec, part, new) for key, part_spec, part in parts(spec, value)}
+        return new_ids.get(spec.table, {}).get(value, value)
+    inner = {key: _following(part_spec, part, new_ids) for key, part_spec, part in parts(spec, value)}
     if not inner:
         return value
     return value | inner if isinstance(value, dict) else list(inner.values())

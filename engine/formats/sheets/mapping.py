@@ -10,13 +10,15 @@ from engine.formats import text
 
 
 class Mapping(BaseModel):
+    """The choices for reading one sheet, as the dialog holds them and as a mapping file gives them."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     encoding: str = ""
     separator: str = Field(default="", pattern=r'^[^"\r\n ]?$')
     worksheet: str = ""
     heading_row: int | None = Field(default=None, ge=0)
-    """0 if the sheet has no headings."""
+    """The number of the row of headings: 0 if the sheet has none, and None if it is to be guessed."""
     columns: dict[str, str] = Field(default_factory=dict)
     """A role for each heading."""
     types: dict[str, str] = Field(default_factory=dict)

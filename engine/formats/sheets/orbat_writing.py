@@ -13,52 +13,60 @@ from engine.formats.sheets.symbols import (
     size_named,
     size_of_code,
     symbol_code,
+    with_identity,
+    with_size,
 )
 from engine.model.fields import Data, describe
 from engine.model.globe import globe_of
 from engine.model.records import Country, Formation, Unit
 from engine.model.scenario import Scenario
 from engine.play.ruleset import Ruleset
+from engine.play.views import Symbol
 
 _VERSION = "3.3.0"
 _START = "2000-01-01T12:00:00Z"
 """ORBAT Mapper needs a time, and a scenario has none."""
 
 
-def _with_identity(code: str, identity: str) -> str:
-    return code[:3] + identity + code[4:]
-
-
 def _formation_size(formation: Formation, parts: list[Data]) -> Size | None:
-    """By the last word of its name that is a size, or else one above its largest part."""
-    named = [size for word in formation.name.split() if len(word) > 3 and (size := size_named(word))]
-    sizes = [SIZES.index(size) for part in parts if (size := size_of_code(part["sidc"]))]
-    if named or not sizes:
-        return named[-1] if named else None
-    above = SIZES[min(max(sizes) + 1, len(SIZES) - 1)]
+    """A formation's size: by the last word of its name that is a size, or else one above its largest part."""
+    for word in reversed(formation.name.split()):
+        # A shorter word may be a numeral, as in “II Corps” or “Battle Group X”.
+        if len(word) > 3 and (size := size_named(word)):
+            return size
+    sizes = [size_of_code(part["sidc"]) for part in parts]
+    ranks = [SIZES.index(size) for size in sizes if size]
+    if not ranks:
+        return None
+    above = SIZES[min(max(ranks) + 1, len(SIZES) - 1)]
+    # Regiments usually make up a division, with no brigade between.
     return size_named("division") if above.name == "brigade" else above
 
 
-class _Writer:
+class _OrbatWriter:
+    """Writes a scenario's sides, with all that is under them, as ORBAT Mapper's JSON."""
+
     def __init__(self, scenario: Scenario, ruleset: Ruleset) -> None:
         self._scenario = scenario
         self._staff = ruleset.staff(scenario)
         fields = describe(ruleset.schema.model("units")).fields
         self._sizes = next((field.choices for field in fields if field.name == "size"), ())
-        """Those that a designer can give a unit."""
+        """The sizes that a designer can give a unit."""
         self._globe = globe_of(scenario.board)
         self._units = defaultdict[str, list[Unit]](list)
         self._formations = defaultdict[str | None, list[Formation]](list)
+        """The units and the formations directly under each formation. Those at the top are under None."""
         for unit in scenario.units.values():
             self._units[unit.formation].append(unit)
         for formation in scenario.formations.values():
             # One whose superior is missing, or that is part of itself, goes at the top.
             chain = scenario.chain_of_command(formation.id)
             is_in_a_loop = chain[-1].parent == formation.id
-            self._formations[None if is_in_a_loop or len(chain) == 1 else formation.parent].append(formation)
+            parent = None if is_in_a_loop or len(chain) == 1 else formation.parent
+            self._formations[parent].append(formation)
 
     def _unit_code(self, unit: Unit) -> str:
-        """The code that it came with says more than its counter does, unless its symbol or size has been changed."""
+        """A unit's symbol code. One that it came with says more than its counter, unless that has been changed."""
         face = self._staff.face(unit)
         size = size_named(face.echelon)
         kept = symbol_code(unit.symbol_code)
@@ -69,11 +77,11 @@ class _Writer:
             return code_for(face.symbol, size)
         kept_size = size_of_code(kept)
         if size and kept_size and kept_size.name in self._sizes:
-            return kept[:8] + size.code + kept[10:]
+            return with_size(kept, size)
         return kept
 
     def _unit(self, unit: Unit, identity: str) -> Data:
-        code = _with_identity(self._unit_code(unit), identity)
+        code = with_identity(self._unit_code(unit), identity)
         written: Data = {"id": f"unit-{unit.id}", "name": unit.title, "sidc": code, "subUnits": []}
         if unit.notes:
             written["description"] = unit.notes
@@ -86,9 +94,9 @@ class _Writer:
         parts = [self._formation(below, identity) for below in self._formations[formation.id]]
         parts += [self._unit(unit, identity) for unit in self._units[formation.id]]
         arms = Counter(arm_of_code(part["sidc"]) for part in parts)
-        arm = arms.most_common(1)[0][0] if arms else "unknown"
+        arm: Symbol = max(arms, key=lambda arm: arms[arm]) if arms else "unknown"
         code = symbol_code(formation.symbol_code) or code_for(arm, _formation_size(formation, parts))
-        code = _with_identity(code, identity)
+        code = with_identity(code, identity)
         written = {"id": f"formation-{formation.id}", "name": formation.title, "sidc": code, "subUnits": parts}
         return written | {OURS: {"sidc": code, "data": formation.data}}
 
@@ -115,9 +123,10 @@ class _Writer:
 
 
 def orbat_bytes(scenario: Scenario, ruleset: Ruleset) -> bytes:
-    """The first side is the friendly one. On a map of real ground, units have their positions."""
-    sides = _Writer(scenario, ruleset).sides()
+    """A scenario's forces as a file. The first side is friendly, and on real ground units have their positions."""
+    sides = _OrbatWriter(scenario, ruleset).sides()
     content = {
+        # ORBAT Mapper's own ids have 21 characters. This one follows the content, so that the bytes repeat.
         "id": hashlib.sha256(json.dumps(sides).encode()).hexdigest()[:21],
         "type": TYPE,
         "version": _VERSION,

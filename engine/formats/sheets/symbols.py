@@ -49,10 +49,13 @@ NEXT_BEST: dict[str, tuple[Symbol, ...]] = {
 
 
 class Size(NamedTuple):
+    """A size of unit or formation."""
+
     name: str
     mark: str
-    """As a counter shows it."""
+    """The mark that a counter shows for it."""
     code: str
+    """Its two digits in a symbol code."""
     abbreviations: tuple[str, ...]
 
 
@@ -70,7 +73,7 @@ SIZES = (
     Size("army", "XXXX", "23", ()),
     Size("army group", "XXXXX", "24", ("front",)),
 )
-"""Smallest first."""
+"""Every size, the smallest first."""
 _SIZES = {folded(word): size for size in SIZES for word in (size.name, size.mark, *size.abbreviations)}
 
 _ENTITIES: dict[Symbol, tuple[str, ...]] = {
@@ -96,16 +99,29 @@ _ENTITIES: dict[Symbol, tuple[str, ...]] = {
 """For each arm, the symbol set and entity that are written for it, then the starts of others read as it."""
 _BY_ENTITY: dict[str, Symbol] = {start: arm for arm, starts in _ENTITIES.items() for start in starts}
 _SHIPS = {"30120201": "Battleship", "30120202": "Cruiser", "30120203": "Destroyer", "30120204": "Destroyer"}
-"""A frigate counts as a destroyer."""
+"""The types of warship by their symbol set and entity. A frigate counts as a destroyer."""
+
+# The parts of a code's twenty digits.
+_IDENTITY = slice(3, 4)
+_SYMBOL_SET = slice(4, 6)
+_HEADQUARTERS = 7
+_SIZE = slice(8, 10)
+_ENTITY = slice(10, 16)
+_SECOND_MODIFIER = slice(18, 20)
+
+_LAND_UNITS = "10"
 _AIRBORNE = "01"
-_HEADQUARTERS = "2367"
+_IS_HEADQUARTERS = "2367"
+"""The values of the headquarters digit for a headquarters: plain, dummy, of a task force, or both."""
 
 
 def arm_named(text: str) -> Symbol | None:
+    """The arm that a word such as “ARM” or “Panzer” stands for, if any."""
     return _ARMS.get(folded(text))
 
 
 def size_named(text: str) -> Size | None:
+    """The size that a word or a mark such as “Bde” or “X” stands for, if any."""
     return _SIZES.get(folded(text))
 
 
@@ -116,31 +132,52 @@ def symbol_code(text: str) -> str:
 
 
 def arm_of_code(code: str) -> Symbol:
-    """Land headquarters are so whatever their arm."""
-    if code[4:6] == "10" and code[7] in _HEADQUARTERS:
+    """The arm that a code shows. Land headquarters are headquarters whatever their arm."""
+    if code[_SYMBOL_SET] == _LAND_UNITS and code[_HEADQUARTERS] in _IS_HEADQUARTERS:
         return "headquarters"
-    entity = code[4:6] + code[10:16]
-    start = next((entity[:length] for length in (8, 6, 4, 2) if entity[:length] in _BY_ENTITY), "")
-    arm = _BY_ENTITY.get(start, "unknown")
-    return "airborne" if arm == "infantry" and code[18:20] == _AIRBORNE else arm
+    arm = _arm_of_entity(code[_SYMBOL_SET] + code[_ENTITY])
+    return "airborne" if arm == "infantry" and code[_SECOND_MODIFIER] == _AIRBORNE else arm
+
+
+def _arm_of_entity(entity: str) -> Symbol:
+    """The arm for the longest known start of an entity, since each pair of digits narrows the pair before it."""
+    for length in 8, 6, 4, 2:
+        if arm := _BY_ENTITY.get(entity[:length]):
+            return arm
+    return "unknown"
 
 
 def type_of_code(code: str) -> str:
     """What a sheet's Type cell would say for a symbol."""
     arm = arm_of_code(code)
     if arm == "unknown":
-        return f"Symbol {code[4:6]} {code[10:16]}"
-    return _SHIPS.get(code[4:6] + code[10:16], titled(arm))
+        return f"Symbol {code[_SYMBOL_SET]} {code[_ENTITY]}"
+    return _SHIPS.get(code[_SYMBOL_SET] + code[_ENTITY], titled(arm))
 
 
 def size_of_code(code: str) -> Size | None:
-    return next((size for size in SIZES if size.code == code[8:10]), None)
+    return next((size for size in SIZES if size.code == code[_SIZE]), None)
+
+
+def _with_part(code: str, part: slice, digits: str) -> str:
+    return code[: part.start] + digits + code[part.stop :]
+
+
+def with_identity(code: str, identity: str) -> str:
+    """The same code for a friendly, a neutral or a hostile unit."""
+    return _with_part(code, _IDENTITY, identity)
+
+
+def with_size(code: str, size: Size) -> str:
+    return _with_part(code, _SIZE, size.code)
 
 
 def code_for(arm: Symbol, size: Size | None) -> str:
     """The code of a friendly unit."""
-    entity = _ENTITIES["infantry" if arm == "airborne" else arm][0]
+    set_and_entity = _ENTITIES["infantry" if arm == "airborne" else arm][0]
+    symbol_set = set_and_entity[:2]
+    entity = set_and_entity[2:]
     echelon = size.code if size and arm != "ship" else "00"
     headquarters = "2" if arm == "headquarters" else "0"
     modifier = _AIRBORNE if arm == "airborne" else "00"
-    return f"1003{entity[:2]}0{headquarters}{echelon}{entity[2:]}00{modifier}"
+    return f"1003{symbol_set}0{headquarters}{echelon}{entity}00{modifier}"

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 
-class Shown(str):
+class ShownNumber(str):
     """The text that a spreadsheet shows for a number or a date, where that is more than the bare number."""
 
     bare = ""
@@ -18,6 +18,16 @@ def folded(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(re.findall(r"[^\W_]+", bare)) or text
+
+
+def squeezed(text: str) -> str:
+    """Text to compare by, whatever its spaces too."""
+    return folded(text).replace(" ", "")
+
+
+def is_name(text: str) -> bool:
+    """Whether a cell is a word, as against a figure or a code such as 0 or f."""
+    return sum(map(str.isalpha, text)) > 1
 
 
 def is_nothing(text: str) -> bool:

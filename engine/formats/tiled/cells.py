@@ -21,19 +21,27 @@ Gids = NDArray[np.uint32]
 
 TILE = 0x0FFFFFFF
 """The bits of a GID that name the tile. The other four mirror and turn it."""
+FLIP_SHIFT = 28
+"""How far to shift a GID to the right, to leave those four bits."""
 LEFT_RIGHT = 8
 TOP_BOTTOM = 4
 TURN_60 = 2
 TURN_120 = 1
 
+GID_BYTES = 4
+_GID_LIMIT = 1 << 32
+_MOST_GID_DIGITS = 10
+_ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
+"""This asks zlib to tell the two apart by their headers."""
+
 
 def _unpacked(packed: bytes, compression: str, size: int) -> bytes:
-    """Never more than a cell beyond the size that is expected."""
+    """A layer's bytes, but never more than a cell beyond the size that is expected."""
     try:
         if compression == "zstd":
-            return zstd.ZstdDecompressor().decompress(packed, size + 4)
+            return zstd.ZstdDecompressor().decompress(packed, size + GID_BYTES)
         if compression in ("zlib", "gzip"):
-            return zlib.decompressobj(47).decompress(packed, size + 4)
+            return zlib.decompressobj(_ZLIB_OR_GZIP).decompress(packed, size + GID_BYTES)
     except (zlib.error, zstd.ZstdError) as failure:
         raise BadInput(f"Its {compression} data is damaged ({failure}).") from None
     if compression:
@@ -41,34 +49,49 @@ def _unpacked(packed: bytes, compression: str, size: int) -> bytes:
     return packed
 
 
-def _listed(cells: Any, width: int) -> Gids:
+def _is_gid(cell: Any) -> bool:
+    """Whether a number, or the text of one, can be a GID."""
+    if type(cell) in (int, float):
+        return bool(cell % 1 == 0 and 0 <= cell < _GID_LIMIT)
+    digits = str(cell).strip()
+    return digits.isascii() and digits.isdigit() and len(digits) <= _MOST_GID_DIGITS and int(digits) < _GID_LIMIT
+
+
+def _from_list(cells: Any, width: int) -> Gids:
     if not isinstance(cells, list):
         raise BadInput("It has no list of tiles.")
     for place, cell in enumerate(cells):
-        if not (cell % 1 == 0 and 0 <= cell < 1 << 32 if type(cell) in (int, float) else _is_gid(str(cell).strip())):
+        if not _is_gid(cell):
             row, column = divmod(place, max(width, 1))
             raise BadInput(f"Column {column}, row {row}: “{str(cell).strip()[:30]}” is not the number of a tile.")
     return np.array([int(cell) for cell in cells], np.uint32)
 
 
-def _is_gid(word: str) -> bool:
-    return word.isascii() and word.isdigit() and len(word) < 11 and int(word) < 1 << 32
+def _from_csv(text: str, width: int) -> Gids:
+    text = text.strip()
+    cells = text.rstrip(",").split(",") if text else []
+    return _from_list(cells, width)
+
+
+def _from_base64(text: str, compression: str, count: int) -> Gids:
+    try:
+        packed = base64.b64decode("".join(text.split()), validate=True)
+    except (binascii.Error, ValueError):
+        raise BadInput("Its tiles are not valid base64.") from None
+    content = _unpacked(packed, compression, count * GID_BYTES)
+    return np.frombuffer(content, "<u4", len(content) // GID_BYTES)
 
 
 def read_cells(layer: Layer, chunk: Chunk) -> Gids:
+    """The GID in each cell of one chunk of a layer."""
     check_map_size(chunk.width or 1, chunk.height or 1)
     count = chunk.width * chunk.height
-    if isinstance(chunk.data, str) and layer.encoding == "csv":
-        cells = _listed(chunk.data.strip().rstrip(",").split(",") if chunk.data.strip() else [], chunk.width)
-    elif isinstance(chunk.data, str):
-        try:
-            packed = base64.b64decode("".join(chunk.data.split()), validate=True)
-        except (binascii.Error, ValueError):
-            raise BadInput("Its tiles are not valid base64.") from None
-        content = _unpacked(packed, layer.compression, count * 4)
-        cells = np.frombuffer(content, "<u4", len(content) // 4)
+    if not isinstance(chunk.data, str):
+        cells = _from_list(chunk.data, chunk.width)
+    elif layer.encoding == "csv":
+        cells = _from_csv(chunk.data, chunk.width)
     else:
-        cells = _listed(chunk.data, chunk.width)
+        cells = _from_base64(chunk.data, layer.compression, count)
     if len(cells) != count:
         held = "more" if len(cells) > count else f"{len(cells):,}"
         raise BadInput(f"It should have {count:,} tiles, {chunk.width} by {chunk.height}, but it has {held}.")

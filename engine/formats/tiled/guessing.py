@@ -1,150 +1,159 @@
 """Guessing what a tile is: from what it is called, or failing that from its colour."""
 
-import colorsys
 import difflib
 import re
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from engine.formats.tiled.cells import TILE
+from engine.formats.tiled.looks import covers_its_centre, entries_by_colour, is_solid
 from engine.formats.tiled.reading import TiledMap
 from engine.formats.tiled.tiles import UsedTile
-from engine.grid import plane
-from engine.grid.hexes import Floats, Grid
+from engine.grid.hexes import Grid
 from engine.model.terrain import COVERS, GROUNDS, LINKS, WATER, WORKS
 
-_CALLED = {
+_OTHER_WORDS = {
     "open": "grass grassland plain meadow clear prairie steppe snow ice tundra dirt savanna land",
-    "field": "farm farmland crop wheat", "rough": "rock rocky stone scrub rubble badland cave broken",
-    "hills": "hill highland", "marsh": "swamp mud bog fen wetland ford", "sand": "desert dune",
-    "beach": "shore coast", "mountain": "peak cliff volcano", "lake": "water pond", "sea": "ocean deep boat ship",
-    "void": "empty offmap", "light_woods": "orchard bush oasis grove", "woods": "wood forest tree jungle pine",
-    "bocage": "hedge hedgerow", "village": "hamlet", "town": "urban", "city": "capital",
-    "building": "house hut tower church depot factory ruin oilfield", "fort": "castle fortress bunker keep trench",
-    "mines": "minefield", "road": "street highway bridge", "track": "path trail", "rail": "railway railroad",
+    "field": "farm farmland crop wheat",
+    "rough": "rock rocky stone scrub rubble badland cave broken",
+    "hills": "hill highland",
+    "marsh": "swamp mud bog fen wetland ford",
+    "sand": "desert dune",
+    "beach": "shore coast",
+    "mountain": "peak cliff volcano",
+    "lake": "water pond",
+    "sea": "ocean deep boat ship",
+    "void": "empty offmap",
+    "light_woods": "orchard bush oasis grove",
+    "woods": "wood forest tree jungle pine",
+    "bocage": "hedge hedgerow",
+    "village": "hamlet",
+    "town": "urban",
+    "city": "capital",
+    "building": "house hut tower church depot factory ruin oilfield",
+    "fort": "castle fortress bunker keep trench",
+    "mines": "minefield",
+    "road": "street highway bridge",
+    "track": "path trail",
+    "rail": "railway railroad",
     "stream": "creek brook",
-}  # fmt: skip
-_ENTRIES = {entry: entry for entry in (*GROUNDS, *COVERS[1:], *WORKS, *LINKS)}
-_ENTRIES |= {word: entry for entry, words in _CALLED.items() for word in words.split()}
-_VAGUE = {
-    "water",
-    "deep",
-    "boat",
-    "ship",
-    "broken",
-    "rock",
-    "rocky",
-    "stone",
-    "cave",
-    "empty",
-    *_CALLED["open"].split(),
 }
+"""What else a tile of each entry may be called."""
+_ENTRIES_BY_WORD = {entry: entry for entry in (*GROUNDS, *COVERS[1:], *WORKS, *LINKS)}
+_ENTRIES_BY_WORD |= {word: entry for entry, words in _OTHER_WORDS.items() for word in words.split()}
+_VAGUE = {"water", "deep", "boat", "ship", "broken", "rock", "rocky", "stone", "cave", "empty"}
 """Words that give way to any other: “sea water” is sea, and “snow mountain” a mountain."""
-_PHRASES = {r"light\W(wood|forest)s?": "light_woods", r"deep\W+water|water\W+deep": "sea", r"\bno\W+[a-z]+": ""}
-_FAMILIES = (GROUNDS, COVERS, WORKS + LINKS)
+_VAGUE |= set(_OTHER_WORDS["open"].split())
+_PHRASES = {
+    r"light\W(wood|forest)s?": "light_woods",
+    r"deep\W+water|water\W+deep": "sea",
+    r"\bno\W+[a-z]+": "",
+}
+"""What is put in place of some phrases before a name is divided into words."""
+_SHORTEST_MISSPELT = 6
+_LEAST_LIKENESS = 0.88
+"""A word of so many letters that is so like a known one is taken for it, as “moutain” is."""
+_GROUNDS_AND_COVERS = {*GROUNDS, *COVERS}
 
 
 @dataclass(frozen=True)
 class Guess:
+    """The terrain that a tile is taken for, and on what evidence."""
+
     entries: tuple[str, ...]
     by: Literal["its own word", "name", "colour", "being clear", "lying on named ground", "nothing"]
     rival: str = ""
     """Another entry that its name could as well mean."""
 
-
-def _ink(tile: UsedTile, grid: Grid, points: Floats) -> Floats:
-    """The pixels of a tile's cell at points around a hex's centre, as RGBA from 0 to 1."""
-    assert tile.cell
-    pixels = np.asarray(tile.cell) / 255
-    x, y = np.moveaxis(
-        ((points / plane.corners(grid).max(axis=0) + 1) / 2 * (len(pixels) - 1)).round().astype(int), -1, 0
-    )
-    found: Floats = pixels[y, x]
-    return found
+    @property
+    def has_ground_or_cover(self) -> bool:
+        return not _GROUNDS_AND_COVERS.isdisjoint(self.entries)
 
 
-def sides_drawn(tile: UsedTile, grid: Grid, along: bool) -> list[int]:
-    """The hexsides that a see-through tile draws along, or those that it draws a line out to."""
-    if not tile.cell or _solid(tile, grid):
-        return []
-    starts = plane.corners(grid)
-    ends = np.roll(plane.corners(grid), -1, axis=0)
-    shares = np.array([0.25, 0.5, 0.75] if along else [0.5])[:, None, None]
-    points = (starts + (ends - starts) * shares) * np.linspace(0.78, 0.98, 9)[:, None, None, None]
-    return np.flatnonzero((_ink(tile, grid, points)[..., 3] > 0.5).any(axis=0).all(axis=0)).tolist()
+class _Term(NamedTuple):
+    """A word of a name that means something."""
+
+    word: str
+    entry: str
 
 
-def _middle(tile: UsedTile, grid: Grid) -> Floats:
-    spread = np.linspace(-22, 22, 15)
-    return _ink(tile, grid, np.stack(np.meshgrid(spread, spread), axis=-1).reshape(-1, 2))
+def _known_form(word: str) -> str | None:
+    """A word as the tables have it, though it is plural or misspelt. None if they lack it."""
+    singular = word.removesuffix("s")
+    for form in word, singular:
+        if form in _ENTRIES_BY_WORD:
+            return form
+    if len(word) < _SHORTEST_MISSPELT:
+        return None
+    close = difflib.get_close_matches(singular, _ENTRIES_BY_WORD, n=1, cutoff=_LEAST_LIKENESS)
+    return close[0] if close else None
 
 
-def _solid(tile: UsedTile, grid: Grid) -> bool:
-    return not tile.cell or bool(_middle(tile, grid)[:, 3].mean() > 0.7)
-
-
-def _terms(name: str) -> list[tuple[str, str]]:
-    """The words of a name that mean something, each with its entry."""
+def _terms(name: str) -> list[_Term]:
     spaced = re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower().replace("_", " ")
     for phrase, word in _PHRASES.items():
         spaced = re.sub(phrase, word, spaced)
     terms = []
     for word in re.findall(r"light_woods|[a-z]{3,}", spaced):
-        singular = word.removesuffix("s")
-        misspelt = difflib.get_close_matches(singular, _ENTRIES, 1, 0.88) if len(word) > 5 else []
-        if known := next((form for form in (word, singular, *misspelt) if form in _ENTRIES), None):
-            terms.append((known, _ENTRIES[known]))
+        if known := _known_form(word):
+            terms.append(_Term(known, _ENTRIES_BY_WORD[known]))
     return terms
 
 
+def _entries_named(terms: list[_Term], family: tuple[str, ...]) -> list[str]:
+    """The entries of a family that some terms name. Vague words count only if no other does, and open ground last."""
+    terms = [term for term in terms if term.entry in family]
+    exact = [term for term in terms if term.word not in _VAGUE]
+    not_open = [term for term in terms if term.entry != "open"]
+    return list(dict.fromkeys(term.entry for term in exact or not_open or terms))
+
+
+def _fitting_its_colour(entries: list[str], tile: UsedTile, grid: Grid) -> list[str]:
+    """Those of some entries that a tile's colour bears out. Any blue will do for any water."""
+    has_colour = tile.cell and is_solid(tile, grid)
+    by_colour = entries_by_colour(tile, grid) if has_colour else ()
+    return [entry for entry in entries if entry in by_colour or {entry, *by_colour} <= set(WATER)]
+
+
 def _by_name(name: str, tile: UsedTile, grid: Grid) -> Guess:
-    """Its colour chooses between entries that cannot share a hex, or else the last wins: “mountain lake”."""
+    """What one of a tile's names says that it is.
+
+    A hex has one ground and one cover. Between two, the tile's colour chooses, or else the last wins: “mountain lake”.
+    """
     terms = _terms(name)
-    if "river" in (entry for _, entry in terms) and not _solid(tile, grid):
-        is_inked_in_the_middle = _middle(tile, grid)[112, 3] > 0.5
-        return Guess(("stream",) if is_inked_in_the_middle else ("minor_river",), "name")
+    if any(term.entry == "river" for term in terms) and not is_solid(tile, grid):
+        entry = "stream" if covers_its_centre(tile, grid) else "minor_river"
+        return Guess((entry,), "name")
     entries = []
     rival = ""
-    for family in _FAMILIES:
-        named = [(word, entry) for word, entry in terms if entry in family]
-        exact = [entry for word, entry in named if word not in _VAGUE]
-        choices = list(dict.fromkeys(exact or [entry for _, entry in named if entry != "open"] or dict(named).values()))
-        if len(choices) > 1 and family is not _FAMILIES[-1]:
-            coloured = _by_colour(_middle(tile, grid)) if tile.cell and _solid(tile, grid) else ()
-            fitting = [entry for entry in choices if entry in coloured or {entry, *coloured} <= set(WATER)]
-            rival = rival or ("" if fitting else choices[0])
-            choices = (fitting or choices)[-1:]
-        entries += choices
+    for family in GROUNDS, COVERS:
+        named = _entries_named(terms, family)
+        if len(named) > 1:
+            if fitting := _fitting_its_colour(named, tile, grid):
+                named = fitting
+            elif not rival:
+                rival = named[0]
+        if named:
+            entries.append(named[-1])
+    entries += _entries_named(terms, WORKS + LINKS)
     return Guess(tuple(entries), "name", rival)
 
 
 def _by_names(tile: UsedTile, grid: Grid) -> Guess | None:
-    """The most telling name decides. If it gives only a road or works, another may say what ground lies under that."""
-    guesses = [guess for name in tile.names if (guess := _by_name(name, tile, grid)).entries]
+    """What the most telling of a tile's names says that it is, or None if none says anything."""
+    guesses = [_by_name(name, tile, grid) for name in tile.names]
+    guesses = [guess for guess in guesses if guess.entries]
     if not guesses:
         return None
     first = guesses[0]
-    land = {*GROUNDS, *COVERS}
-    if land.isdisjoint(first.entries) and _solid(tile, grid):
-        beneath = next((guess for guess in guesses if not land.isdisjoint(guess.entries)), Guess((), "name"))
-        return Guess(tuple(dict.fromkeys(beneath.entries + first.entries)), "name", beneath.rival)
-    return first
-
-
-def _by_colour(pixels: Floats) -> tuple[str, ...]:
-    pixels = pixels[pixels[:, 3] > 0.5, :3]
-    turn, saturation, value = colorsys.rgb_to_hsv(*pixels.mean(axis=0).tolist())
-    hue = turn * 360
-    busy = pixels.mean(axis=1).std() > 0.085
-    if saturation < 0.17 or (saturation < 0.25 and not 70 < hue < 170):
-        return ("open",) if value > 0.8 else ("mountain",)
-    if 175 <= hue < 270:
-        return ("lake",) if value > 0.75 and hue < 215 else ("sea",)
-    if 68 <= hue < 175:
-        return ("open", "woods") if value < 0.4 or (busy and value < 0.62) else ("open",)
-    return ("sand",) if value > 0.76 and 25 < hue < 68 else ("hills",) if busy else ("rough",)
+    if first.has_ground_or_cover or not is_solid(tile, grid):
+        return first
+    # It gives only a road or works, so another name may say what ground lies under that.
+    beneath = next((guess for guess in guesses if guess.has_ground_or_cover), Guess((), "name"))
+    entries = dict.fromkeys(beneath.entries + first.entries)
+    return Guess(tuple(entries), "name", beneath.rival)
 
 
 def _guess(tile: UsedTile, grid: Grid) -> Guess:
@@ -156,20 +165,30 @@ def _guess(tile: UsedTile, grid: Grid) -> Guess:
         return named
     if not tile.cell:
         return Guess(("open",), "nothing")
-    return Guess(_by_colour(_middle(tile, grid)), "colour") if _solid(tile, grid) else Guess((), "being clear")
+    if is_solid(tile, grid):
+        return Guess(entries_by_colour(tile, grid), "colour")
+    return Guess((), "being clear")
 
 
 def _with_level(guess: Guess, tile: UsedTile) -> Guess:
     return replace(guess, entries=(*guess.entries, f"level:{tile.level}")) if tile.level else guess
 
 
+def _tiles_on_unnamed_ground(tiled: TiledMap, guesses: dict[int, Guess]) -> set[int]:
+    """The tiles that are painted in some hex where no layer has a tile that names its ground or cover."""
+    naming = [gid for gid, guess in guesses.items() if guess.by == "name" and guess.has_ground_or_cover]
+    layers = [layer.gids & TILE for layer in tiled.layers if not layer.of_objects]
+    is_named = np.any([np.isin(gids, naming) for gids in layers], axis=0)
+    return {gid for gids in layers for gid in np.unique(gids[~is_named]).tolist()}
+
+
 def guess_tiles(tiled: TiledMap, grid: Grid) -> dict[int, Guess]:
-    """A nameless tile means nothing if it lies only where another layer names the ground, or is only ever an object."""
+    """A guess for each tile that a map uses, by its GID.
+
+    A nameless tile means nothing if it lies only where another layer names the ground, or is only ever an object.
+    """
     guesses = {gid: _guess(tile, grid) for gid, tile in tiled.tiles.items()}
-    sure = [gid for gid, guess in guesses.items() if guess.by == "name" and set(guess.entries) & {*GROUNDS, *COVERS}]
-    painted = [layer.gids & TILE for layer in tiled.layers if not layer.of_objects]
-    named = np.any([np.isin(gids, sure) for gids in painted], axis=0)
-    needed = {gid for gids in painted for gid in np.unique(gids[~named]).tolist()}
+    needed = _tiles_on_unnamed_ground(tiled, guesses)
     for gid, guess in guesses.items():
         if guess.by in ("colour", "nothing") and gid not in needed:
             guess = Guess((), "lying on named ground")

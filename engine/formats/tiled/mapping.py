@@ -12,12 +12,14 @@ from engine.grid.hexes import Orientation
 
 
 class TileMapping(BaseModel):
+    """The choices for reading a Tiled map, as the dialog holds them and as a mapping file gives them."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     tiles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """The entries for each `TILESET/ID`. `level:3` is a level, and `road:03` a road in directions 0 and 3."""
     orientation: Orientation | None = None
-    """For a map too old to say."""
+    """Which way the hexes lie, for a map too old to say."""
 
 
 def read_tile_mapping(path: Path) -> TileMapping:
@@ -26,6 +28,8 @@ def read_tile_mapping(path: Path) -> TileMapping:
 
 
 def save_tile_mapping(mapping: TileMapping, path: Path) -> None:
-    lines = ",\n".join(f"    {text.compact(key)}: {text.compact(one)}" for key, one in mapping.tiles.items())
-    tops = text.compact(mapping.orientation)
-    write_whole(path, f'{{\n  "orientation": {tops},\n  "tiles": {{\n{lines}\n  }}\n}}\n'.encode(errors="replace"))
+    """Write a mapping as JSON with a line for each tile, so that it is easy to edit."""
+    lines = ",\n".join(f"    {text.compact(key)}: {text.compact(entries)}" for key, entries in mapping.tiles.items())
+    orientation = text.compact(mapping.orientation)
+    content = f'{{\n  "orientation": {orientation},\n  "tiles": {{\n{lines}\n  }}\n}}\n'
+    write_whole(path, content.encode(errors="replace"))

@@ -9,20 +9,26 @@ import numpy as np
 
 from engine.disk.reading import errors_from
 from engine.formats.account import Account, listed, several
-from engine.formats.tiled.cells import TILE, Gids, read_cells
-from engine.formats.tiled.document import Chunk, Document, Layer, read_either
+from engine.formats.tiled.cells import GID_BYTES, TILE, Gids, read_cells
+from engine.formats.tiled.document import Chunk, Document, Layer, read_xml_or_json
 from engine.formats.tiled.objects import MapObject, ObjectReader
 from engine.formats.tiled.tiles import OURS, Tilesets, UsedTile
 from engine.grid import plane
-from engine.grid.hexes import Grid, Hex, Orientation
+from engine.grid.hexes import Grid, Hex, Ints, Orientation
 from engine.model.limits import UNPACKED_BYTES, BadInput, check_map_size
 
 _SHAPES = {"orthogonal": "square (orthogonal)", "staggered": "isometric (staggered)"}
 _MOST_IN_A_HEX = 4
+_MOST_SHIFT = 0.6
+"""A layer that is drawn more than this share of a tile from the first layer seems to lie on other hexes."""
+
+_Chunks = list[tuple[Chunk, Gids]]
 
 
 @dataclass(frozen=True)
 class TileLayer:
+    """A layer of tiles, with a GID for each of the map's hexes."""
+
     name: str
     visible: bool
     gids: Gids
@@ -32,6 +38,8 @@ class TileLayer:
 
 @dataclass(frozen=True)
 class TiledMap:
+    """A Tiled map as it was read, before its tiles are given any meaning."""
+
     path: Path
     document: Document
     origin: Hex
@@ -40,47 +48,61 @@ class TiledMap:
     layers: list[TileLayer]
     tiles: dict[int, UsedTile]
     objects: list[MapObject]
-    """Those that have names."""
+    """The objects that have names."""
     account: Account
 
     def grid(self, orientation: Orientation | None = None) -> Grid:
-        """`orientation` is only for a map too old to have one. Tiled takes such a map as pointy."""
-        tops: Orientation = {"x": "flat", "y": "pointy", None: orientation or "pointy"}[self.document.staggeraxis]
-        odd = (self.document.staggerindex == "odd") != bool(self.origin[tops == "pointy"] % 2)
-        return Grid(self.shape[1], self.shape[0], tops, "odd" if odd else "even")
+        """The map's grid. `orientation` is only for a map too old to have one, which Tiled takes as pointy."""
+        if self.document.staggeraxis:
+            orientation = "flat" if self.document.staggeraxis == "x" else "pointy"
+        orientation = orientation or "pointy"
+        odd_are_shifted = self.document.staggerindex == "odd"
+        first_line = self.origin.col if orientation == "flat" else self.origin.row
+        # If the map starts on one of Tiled's odd lines, those are its even ones.
+        if first_line % 2:
+            odd_are_shifted = not odd_are_shifted
+        rows, columns = self.shape
+        return Grid(columns, rows, orientation, "odd" if odd_are_shifted else "even")
 
-    def hex_of(self, thing: MapObject, grid: Grid) -> Hex:
-        """Tiled's hexes are often squashed, so its pixels are stretched to fit ours."""
-        size = np.array([self.document.tilewidth, self.document.tileheight])
+    def hex_of(self, map_object: MapObject, grid: Grid) -> Hex:
+        """The hex under an object. Tiled's hexes are often squashed, so its pixels are stretched to fit ours."""
+        width = self.document.tilewidth
+        height = self.document.tileheight
         side = self.document.hexsidelength
-        flat = grid.orientation == "flat"
-        spacing = np.where([flat, not flat], (size + side) / 2, size)
-        from_first = (np.clip((thing.x, thing.y), -1e12, 1e12) - size / 2) / spacing - self.origin
-        return plane.hex_at(grid, *(from_first * plane.pitch(grid) + plane.corners(grid).max(axis=0)).tolist())
+        spacing = ((width + side) / 2, height) if grid.orientation == "flat" else (width, (height + side) / 2)
+        pixels = np.clip((map_object.x, map_object.y), -1e12, 1e12)
+        # This is in columns and rows, from the middle of the map's first cell.
+        from_first = (pixels - (width / 2, height / 2)) / spacing - self.origin
+        x, y = (from_first * plane.pitch(grid) + plane.corners(grid).max(axis=0)).tolist()
+        return plane.hex_at(grid, x, y)
 
 
-def _flattened(layers: list[Layer], within: Layer) -> Iterator[Layer]:
-    """With what each inherits from its groups."""
+def _flattened(layers: list[Layer], group: Layer) -> Iterator[Layer]:
+    """Some layers and all those within them, each with the visibility and offset that it inherits from its groups."""
     for layer in layers:
-        layer.visible &= within.visible
-        layer.offsetx = layer.offsetx + within.offsetx
-        layer.offsety = layer.offsety + within.offsety
+        layer.visible = layer.visible and group.visible
+        layer.offsetx += group.offsetx
+        layer.offsety += group.offsety
         yield layer
         yield from _flattened(layer.layers, layer)
 
 
-def _pieces(document: Document, layer: Layer) -> list[tuple[Chunk, Gids]]:
-    width = layer.width or document.width
-    height = layer.height or document.height
-    whole = [] if document.infinite and not layer.data else [Chunk(width=width, height=height, data=layer.data)]
+def _read_chunks(document: Document, layer: Layer) -> _Chunks:
+    """A layer's chunks with their tiles. A plain layer is one chunk, and an empty one of an infinite map has none."""
+    chunks = layer.chunks
+    if not chunks and (layer.data or not document.infinite):
+        width = layer.width or document.width
+        height = layer.height or document.height
+        chunks = [Chunk(width=width, height=height, data=layer.data)]
     with errors_from(f"Layer “{layer.name}”"):
-        return [(chunk, read_cells(layer, chunk)) for chunk in layer.chunks or whole]
+        return [(chunk, read_cells(layer, chunk)) for chunk in chunks]
 
 
 def _check_size(document: Document, layers: list[Layer], cells: int) -> None:
+    """Refuse layers that would take too much memory, as they are stored or as a map of so many `cells`."""
     chunks = sum(chunk.width * chunk.height for layer in layers for chunk in layer.chunks)
     plain = sum((layer.width or 0) * (layer.height or 0) for layer in layers if not document.infinite or layer.data)
-    if 4 * max(chunks, plain, cells * len(layers)) > UNPACKED_BYTES:
+    if GID_BYTES * max(chunks, plain, cells * len(layers)) > UNPACKED_BYTES:
         raise BadInput(f"Unpacked, its layers would be larger than the limit of {UNPACKED_BYTES >> 30} GB.")
 
 
@@ -91,52 +113,72 @@ def _unused_name(layer: Layer, others: list[TileLayer]) -> str:
     return name
 
 
-def _tile_layers(document: Document, layers: list[Layer]) -> tuple[Hex, list[TileLayer]]:
-    """An infinite map is cut down to the cells that it uses."""
-    low = np.zeros(2, int)
-    high = np.array([document.width, document.height], object)
-    if not document.infinite:
-        check_map_size(*high)
-    _check_size(document, layers, 0 if document.infinite else document.width * document.height)
-    pieces = [_pieces(document, layer) for layer in layers]
-    if document.infinite:
-        used = [np.argwhere(gids.T) + (chunk.x, chunk.y) for chunks in pieces for chunk, gids in chunks if gids.any()]
-        if not used:
-            raise BadInput("It is an infinite map with no tiles.")
-        low = np.min([one.min(axis=0) for one in used], axis=0)
-        high = np.max([one.max(axis=0) for one in used], axis=0) + 1
-        check_map_size(*(high - low))
-        _check_size(document, layers, int(np.prod(high - low)))
-    grid = Grid(int(high[0] - low[0]), int(high[1] - low[1]))
-    found = list[TileLayer]()
-    for layer, chunks in zip(layers, pieces, strict=True):
-        cells = np.zeros(grid.shape, np.uint32)
+def _used_part(chunks_by_layer: list[_Chunks]) -> tuple[Hex, int, int]:
+    """The top left cell of the part of an infinite map that has tiles, and its numbers of columns and rows."""
+    corners: list[Ints] = []
+    for chunks in chunks_by_layer:
         for chunk, gids in chunks:
-            rows, columns = np.nonzero(gids)
-            cols_here = columns + chunk.x - low[0]
-            rows_here = rows + chunk.y - low[1]
-            on = grid.holds(cols_here, rows_here)
-            cells[rows_here[on], cols_here[on]] = gids[rows[on], columns[on]]
-        found.append(TileLayer(_unused_name(layer, found), layer.visible, cells))
-    return Hex(*low.tolist()), found
+            if gids.any():
+                used = np.argwhere(gids.T) + (chunk.x, chunk.y)
+                corners += [used.min(axis=0), used.max(axis=0)]
+    if not corners:
+        raise BadInput("It is an infinite map with no tiles.")
+    left, top = np.min(corners, axis=0).tolist()
+    right, bottom = np.max(corners, axis=0).tolist()
+    return Hex(left, top), right - left + 1, bottom - top + 1
 
 
-def _layer_of_objects(tiled: TiledMap, layer: Layer, things: list[MapObject]) -> list[TileLayer]:
+def _assembled(chunks: _Chunks, origin: Hex, grid: Grid) -> Gids:
+    """A layer's chunks as one array. Whatever lies off the grid is dropped."""
+    cells = np.zeros(grid.shape, np.uint32)
+    for chunk, gids in chunks:
+        chunk_rows, chunk_columns = np.nonzero(gids)
+        columns = chunk_columns + chunk.x - origin.col
+        rows = chunk_rows + chunk.y - origin.row
+        on_map = grid.holds(columns, rows)
+        cells[rows[on_map], columns[on_map]] = gids[chunk_rows[on_map], chunk_columns[on_map]]
+    return cells
+
+
+def _tile_layers(document: Document, layers: list[Layer]) -> tuple[Hex, list[TileLayer]]:
+    """Tiled's cell for the top left hex, and the layers. An infinite map is cut down to the cells that it uses."""
+    if document.infinite:
+        _check_size(document, layers, 0)
+        chunks_by_layer = [_read_chunks(document, layer) for layer in layers]
+        origin, columns, rows = _used_part(chunks_by_layer)
+        check_map_size(columns, rows)
+        _check_size(document, layers, columns * rows)
+    else:
+        origin = Hex(0, 0)
+        columns = document.width
+        rows = document.height
+        check_map_size(columns, rows)
+        _check_size(document, layers, columns * rows)
+        chunks_by_layer = [_read_chunks(document, layer) for layer in layers]
+    grid = Grid(columns, rows)
+    tile_layers: list[TileLayer] = []
+    for layer, chunks in zip(layers, chunks_by_layer, strict=True):
+        name = _unused_name(layer, tile_layers)
+        tile_layers.append(TileLayer(name, layer.visible, _assembled(chunks, origin, grid)))
+    return origin, tile_layers
+
+
+def _layers_of_objects(tiled: TiledMap, layer: Layer, objects: list[MapObject]) -> list[TileLayer]:
     """Tiles that were placed as objects, each in the hex under its middle. Several in one hex need several layers."""
     grid = tiled.grid()
     depths = Counter[Hex]()
     found: list[TileLayer] = []
-    for thing in things:
-        at = tiled.hex_of(thing, grid)
+    for map_object in objects:
+        at = tiled.hex_of(map_object, grid)
         if at not in grid:
-            tiled.account.leave_out("tile object", "it lies off the map", thing.place)
+            tiled.account.leave_out("tile object", "it lies off the map", map_object.place)
         elif depths[at] >= _MOST_IN_A_HEX:
-            tiled.account.leave_out("tile object", f"its hex already has {_MOST_IN_A_HEX}", thing.place)
+            tiled.account.leave_out("tile object", f"its hex already has {_MOST_IN_A_HEX}", map_object.place)
         else:
             if depths[at] == len(found):
                 name = _unused_name(layer, tiled.layers + found)
                 found.append(TileLayer(name, layer.visible, np.zeros(grid.shape, np.uint32), of_objects=True))
-            found[depths[at]].gids[at.row, at.col] = thing.gid
+            found[depths[at]].gids[at.row, at.col] = map_object.gid
             depths[at] += 1
     return found
 
@@ -147,14 +189,14 @@ def _read_objects(tiled: TiledMap, layers: list[Layer], reader: ObjectReader, fi
     nameless = []
     for layer in layers:
         shift = layer.offsetx - first.offsetx, layer.offsety - first.offsety
-        things = [reader.read(thing, layer.name, shift) for thing in layer.objects]
+        objects = [reader.read(map_object, layer.name, shift) for map_object in layer.objects]
         if OURS in layer.properties:
-            for thing in things:
-                tiled.account.leave_out("object", "units and objectives are not part of a map", thing.place)
+            for map_object in objects:
+                tiled.account.leave_out("object", "units and objectives are not part of a map", map_object.place)
             continue
-        tiled.layers.extend(_layer_of_objects(tiled, layer, [thing for thing in things if thing.gid]))
-        tiled.objects.extend(thing for thing in things if thing.name and thing.name != credit)
-        nameless += [thing.place for thing in things if not (thing.name or thing.gid)]
+        tiled.layers.extend(_layers_of_objects(tiled, layer, [map_object for map_object in objects if map_object.gid]))
+        tiled.objects.extend(map_object for map_object in objects if map_object.name and map_object.name != credit)
+        nameless += [map_object.place for map_object in objects if not (map_object.name or map_object.gid)]
     for place in nameless:
         tiled.account.leave_out("object", "it has no name, text or tile", place)
     if nameless:
@@ -166,32 +208,33 @@ def _doubt_shifted_layers(document: Document, layers: list[Layer], account: Acco
     for layer in layers:
         across = abs(layer.offsetx - first.offsetx) / document.tilewidth
         down = abs(layer.offsety - first.offsety) / document.tileheight
-        if max(across, down) > 0.6:
+        if max(across, down) > _MOST_SHIFT:
             account.doubt(f"Tiled draws the layer “{layer.name}” shifted to other hexes. It was read unshifted.")
 
 
 def read_tiled(path: Path, encoding: str = "") -> TiledMap:
-    """An encoding that is named overrules the map's own. Its tilesets and templates keep theirs."""
+    """Open a map. An encoding that is named overrules the map's own, but its tilesets and templates keep theirs."""
     account = Account(path.name)
     with errors_from(path):
-        content = read_either(path, encoding, account)
+        content = read_xml_or_json(path, encoding, account)
         if "orientation" not in content:
             raise BadInput("It is not a Tiled map. If it is a tileset, choose a map that uses it.")
-        if (shape := str(content["orientation"])) != "hexagonal":
+        shape = str(content["orientation"])
+        if shape != "hexagonal":
             raise BadInput(f"This Tiled map is {_SHAPES.get(shape, shape)}. Only a hexagonal map can be imported.")
         document = Document.model_validate(content)
-        everything = list(_flattened(document.layers, Layer()))
-        tile_layers = [layer for layer in everything if layer.type == "tilelayer"]
+        all_layers = list(_flattened(document.layers, Layer()))
+        tile_layers = [layer for layer in all_layers if layer.type == "tilelayer"]
         if not tile_layers:
             raise BadInput("It has no layer of tiles.")
         origin, layers = _tile_layers(document, tile_layers)
         _doubt_shifted_layers(document, tile_layers, account)
         tilesets = Tilesets(path, document, account)
         tiled = TiledMap(path, document, origin, layers[0].gids.shape, layers, {}, [], account)
-        _read_objects(tiled, everything, ObjectReader(path, tilesets, account), tile_layers[0])
+        _read_objects(tiled, all_layers, ObjectReader(path, tilesets, account), tile_layers[0])
         gids = {gid for layer in tiled.layers for gid in np.unique(layer.gids & TILE).tolist()}
         tiled.tiles.update(tilesets.used(sorted(gids - {0})))
-    for layer in everything:
+    for layer in all_layers:
         if layer.type == "imagelayer":
             account.leave_out("layer", "it is a picture, which you can use as a tracing image", layer.name)
     return tiled

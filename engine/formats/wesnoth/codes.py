@@ -8,6 +8,7 @@ from functools import lru_cache
 from engine.model.terrain import WATER, Climate
 
 _SPANS = {"|": (0, 3), "/": (1, 4), "\\": (2, 5)}
+"""The directions that a bridge or a railway joins, by the last character of its code."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ _BASES = {
     "Q": Meaning("void"),
     "X": Meaning("void"),
 }
-"""By prefix, longest first. Fords become marsh, so that they stay passable."""
+"""What the part of a code before its caret means, by prefix, longest first. Fords become marsh, to stay passable."""
 
 _CRAG = {"ground": "mountain", "level": 3, "works": "escarpment", "link": ""}
 _OVERLAYS: dict[str, dict[str, object]] = {
@@ -78,11 +79,25 @@ _OVERLAYS: dict[str, dict[str, object]] = {
     "E": {},
     "_": {},
 }
+"""What the part of a code after its caret changes, by prefix, longest first."""
 
 
 def _prefix(part: str, known: Iterable[str]) -> str | None:
-    """Codes with Y or Z in them belong to add-ons, and could mean anything."""
-    return None if re.search("[YyZz]", part) else next((start for start in known if part.startswith(start)), None)
+    """The first of some prefixes that a part of a code has, or None if it has none."""
+    # Codes with Y or Z in them belong to add-ons, and could mean anything.
+    if re.search("[YyZz]", part):
+        return None
+    return next((prefix for prefix in known if part.startswith(prefix)), None)
+
+
+def _on_firm_ground(meaning: Meaning) -> Meaning:
+    """The same meaning, with ground that can bear what stands on it: a village in the water is in a marsh."""
+    has_cover_or_works = meaning.cover != "none" or meaning.works
+    if meaning.ground in WATER and has_cover_or_works:
+        return replace(meaning, ground="marsh")
+    if meaning.ground == "void" and (has_cover_or_works or meaning.link):
+        return replace(meaning, ground="open")
+    return meaning
 
 
 @lru_cache(maxsize=4096)
@@ -90,6 +105,7 @@ def read_code(code: str) -> tuple[Meaning, bool]:
     """The meaning of a code, and whether all of it was understood."""
     base, _, overlay = code.partition("^")
     base_key = _prefix(base, _BASES)
+    # A village is a village even in an add-on.
     overlay_key = "V" if overlay.startswith("V") else _prefix(overlay, _OVERLAYS)
     understood = base_key is not None and (not overlay or overlay_key is not None)
     if overlay_key == "P" and not overlay.endswith("o"):
@@ -98,8 +114,4 @@ def read_code(code: str) -> tuple[Meaning, bool]:
     meaning = replace(_BASES[base_key or "G"], **_OVERLAYS.get(overlay_key or "", {}))  # type: ignore[arg-type]
     if overlay.startswith("B"):
         meaning = replace(meaning, span=_SPANS.get(overlay[-1], ()))
-    if meaning.ground in (*WATER, "void") and (meaning.cover != "none" or meaning.works):
-        meaning = replace(meaning, ground="marsh" if meaning.ground in WATER else "open")
-    if meaning.ground == "void" and meaning.link:
-        meaning = replace(meaning, ground="open")
-    return meaning, understood
+    return _on_firm_ground(meaning), understood

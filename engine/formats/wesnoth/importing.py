@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import chain
 from pathlib import Path
 
 from engine.disk.encodings import decode
@@ -17,23 +18,31 @@ from engine.model.records import Label
 from engine.model.terrain import COVERS, GROUNDS, Climate, works_bit
 
 _CODE = re.compile(r"[A-Za-z_/|\\*]{1,4}(\^[A-Za-z_/|\\*]{0,4})?")
+_COORDINATE = re.compile(r"\d{1,6}")
 _HEADER = re.compile(r"\s*([A-Za-z_]+)\s*=\s*\"?([^\"]*)\"?\s*")
 
 
-def _cells(text: str, first_line: int) -> list[list[str]]:
-    """The playable cells, without the header or the border."""
+def _cells_of(line: str, number: int) -> list[str]:
+    """The cells of one line. Each is a terrain code, after any names that the hex has."""
+    cells = [cell.strip() for cell in line.rstrip(", \t").split(",")]
+    for column, cell in enumerate(cells, start=1):
+        if not cell or not _CODE.fullmatch(cell.split()[-1]):
+            raise BadInput(f"Line {number}, cell {column}: “{cell[:30]}” is not a Wesnoth terrain code.")
+    return cells
+
+
+def _playable_cells(text: str, first_line: int) -> list[list[str]]:
+    """A map's rows of cells, without its header or its border."""
     header = {}
     rows: list[list[str]] = []
     for number, line in enumerate(text.split("\n"), start=first_line):
         if not line.strip(", \t") or line.lstrip().startswith("#"):
             continue
         if not rows and (setting := _HEADER.fullmatch(line)):
-            header[setting[1].lower()] = setting[2].strip().lower()
+            key, value = setting.groups()
+            header[key.lower()] = value.strip().lower()
             continue
-        row = [cell.strip() for cell in line.rstrip(", \t").split(",")]
-        for column, cell in enumerate(row, start=1):
-            if not cell or not _CODE.fullmatch(cell.split()[-1]):
-                raise BadInput(f"Line {number}, cell {column}: “{cell[:30]}” is not a Wesnoth terrain code.")
+        row = _cells_of(line, number)
         if rows and len(row) != len(rows[0]):
             raise BadInput(f"Line {number} has {several(len(row), 'cell')}, but the first row has {len(rows[0])}.")
         rows.append(row)
@@ -55,7 +64,7 @@ def _paint(board: Board, rows: list[list[str]], account: Account) -> None:
     unknown = defaultdict[str, list[Hex]](list)
     paved: dict[str, dict[Hex, tuple[int, ...]]] = {"road": {}, "rail": {}}
     climates = Counter[Climate]()
-    for cell, text in enumerate(text for row in rows for text in row):
+    for cell, text in enumerate(chain.from_iterable(rows)):
         at = board.grid.hex(cell)
         *names, code = text.split()
         meaning, understood = read_code(code)
@@ -63,7 +72,8 @@ def _paint(board: Board, rows: list[list[str]], account: Account) -> None:
         board.flat("cover")[cell] = COVERS.index(meaning.cover)
         board.flat("level")[cell] = meaning.level
         board.flat("works")[cell] = works_bit(meaning.works) if meaning.works else 0
-        climates[meaning.climate] += meaning.ground != "void"
+        # A void hex has no say in the climate, but leaves a map that is all void with one to choose.
+        climates[meaning.climate] += 0 if meaning.ground == "void" else 1
         if meaning.link:
             paved[meaning.link][at] = meaning.span
         if not understood:
@@ -73,8 +83,12 @@ def _paint(board: Board, rows: list[list[str]], account: Account) -> None:
             _add_label(board, f"Start {name}" if name.isdigit() else name, at)
     for link, hexes in paved.items():
         join_up(board, link, hexes)
-    climate = climates.most_common(1)[0][0]
+    climate = max(climates, key=lambda climate: climates[climate])
     board.survey = Survey(tileset=climate, climate=climate)
+    _doubt_unknown_codes(unknown, account)
+
+
+def _doubt_unknown_codes(unknown: dict[str, list[Hex]], account: Account) -> None:
     for code, places in unknown.items():
         first = places[0]
         account.doubt(
@@ -84,12 +98,21 @@ def _paint(board: Board, rows: list[list[str]], account: Account) -> None:
         )
 
 
+def _label_hex(label: dict[str, str]) -> Hex | None:
+    """The hex of a scenario's label, which Wesnoth counts from 1. None unless it is a single pair of numbers."""
+    x = label.get("x", "").strip()
+    y = label.get("y", "").strip()
+    if not (_COORDINATE.fullmatch(x) and _COORDINATE.fullmatch(y)):
+        return None
+    return Hex(int(x) - 1, int(y) - 1)
+
+
 def _add_scenario_labels(board: Board, scenario: ScenarioMap, account: Account) -> None:
     for label in scenario.labels:
-        x, y = (label.get(key, "").strip() for key in "xy")
-        at = Hex(int(x) - 1, int(y) - 1) if re.fullmatch(r"\d{1,6},\d{1,6}", f"{x},{y}") else None
+        at = _label_hex(label)
         # What comes before a caret is a hint to translators.
-        name = " ".join(label.get("text", "").rpartition("^")[2].split())
+        _, _, text = label.get("text", "").rpartition("^")
+        name = " ".join(text.split())
         if at is not None and at in board.grid and name:
             _add_label(board, name, at)
         else:
@@ -97,7 +120,7 @@ def _add_scenario_labels(board: Board, scenario: ScenarioMap, account: Account) 
 
 
 def import_wesnoth(path: Path, encoding: str = "") -> ImportedMap:
-    """The map, with starts and named places as labels."""
+    """The map in a map file or a scenario, with its starts and named places as labels."""
     account = Account(path.name)
     with errors_from(path):
         decoded = decode(read_bytes(path), encoding)
@@ -106,9 +129,9 @@ def import_wesnoth(path: Path, encoding: str = "") -> ImportedMap:
         if scenario.file:
             map_file = find_map_file(path, scenario.file)
             with errors_from(map_file.name):
-                rows = _cells(decode(read_bytes(map_file), encoding).text, 1)
+                rows = _playable_cells(decode(read_bytes(map_file), encoding).text, 1)
         else:
-            rows = _cells(scenario.text, scenario.first_line)
+            rows = _playable_cells(scenario.text, scenario.first_line)
         board = Board.blank(Grid(len(rows[0]), len(rows), "flat", "odd"))
     _paint(board, rows, account)
     _add_scenario_labels(board, scenario, account)

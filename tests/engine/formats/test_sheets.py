@@ -380,3 +380,8 @@ def test_a_list_of_figures_or_choices_has_a_cell_of_its_own(tmp_path):
     export_sheet(landing, operational.schema, tmp_path / "out.csv")
     assert ",2 | 4 | 6,4 | 6 | 8," in (tmp_path / "out.csv").read_text("utf-8-sig")
     assert tables(brought_in(tmp_path / "out.csv", operational).forces) == tables(landing)
+
+
+def test_a_nameless_row_can_be_part_of_a_formation_further_down(tmp_path):
+    text = "Id,Name,Type,Part of,Division\n7,,,Guards,1st\n8,Guards,,,1st\n9,A Coy,Infantry,Guards,1st\n"
+    assert chains(brought_in(written(tmp_path, text)).forces) == {"7": ["Guards", "1st"], "A Coy": ["Guards", "1st"]}

@@ -71,7 +71,7 @@ def test_every_form_of_an_openstreetmap_file_gives_the_same_map(tmp_path):
 
 def test_a_large_file_is_indexed_on_disk_with_the_same_result(tmp_path, monkeypatch):
     expected = files.to_bytes(made(path := valley().save(tmp_path))[0])
-    monkeypatch.setattr("engine.formats.earth.osm._SMALL", 0)
+    monkeypatch.setattr("engine.formats.earth.osm._MOST_BYTES_INDEXED_IN_MEMORY", 0)
     assert files.to_bytes(made(path)[0]) == expected
 
 

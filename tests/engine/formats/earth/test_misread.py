@@ -35,10 +35,10 @@ PARISH = {(50.029, 10.016): "woods", (50.029, 10.045): "lake", (50.008, 10.012):
 HILL = {(50.02, 10.03): 600, (50.003, 10.005): 300}
 
 
-def case(*names, box=NEAR, **wishes):
+def case(*names, box=NEAR, **options):
     sources = [open_source(CASES / "terrain" / name) for name in names]
     return make_map(
-        sources, box or proposed_box(sources), EarthOptions(**({"hex_metres": 250} if box else {}) | wishes)
+        sources, box or proposed_box(sources), EarthOptions(**({"hex_metres": 250} if box else {}) | options)
     )
 
 
@@ -317,12 +317,12 @@ def test_any_path_works_and_nothing_is_left_in_the_temporary_folder(tmp_path, mo
     write_tiff(clean / "h.tif", lambda *_: 90), write_layers(clean / "w.shp", "ESRI Shapefile")
     write_layers(clean / "w.gpkg", "GPKG")
     with pytest.importorskip("osmium").SimpleWriter(str(clean / "v.pbf")) as writer:
-        for thing in pytest.importorskip("osmium").FileProcessor(str(valley().save(clean))):
-            writer.add(thing)
+        for element in pytest.importorskip("osmium").FileProcessor(str(valley().save(clean))):
+            writer.add(element)
     (clean / "g.osm.gz").write_bytes(gzip.compress((clean / "here.osm").read_bytes()))
     (folder := tmp_path / odd).mkdir(), (scratch := folder / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch)), monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    monkeypatch.setattr("engine.formats.earth.osm._SMALL", 0)
+    monkeypatch.setattr("engine.formats.earth.osm._MOST_BYTES_INDEXED_IN_MEMORY", 0)
     for file in clean.iterdir():
         shutil.copy(file, folder / f"{odd}{file.name}")
     for name in "h.tif", "w.shp", "w.gpkg", "v.pbf", "g.osm.gz", "here.osm":
