@@ -14,7 +14,11 @@ from engine.model.scenario import Painted, Scenario
 from engine.model.terrain import HEX_LAYERS
 
 WHOLE_BOARD = "board"
+"""The part that a change names when the whole map is replaced."""
 EVERYTHING = "everything"
+"""The part that a change names when nothing that was worked out before can be trusted."""
+_MOST_PAINTED_IDS = 63
+"""A file stores each code as one of 64 characters, and the first means unpainted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +35,26 @@ class Change:
         return Change(self.parts | other.parts, np.concatenate([self.cells, other.cells]))
 
     def touches(self, *parts: str) -> bool:
+        """Whether it changed any of some parts."""
         return not self.parts.isdisjoint((*parts, EVERYTHING))
 
 
-def _changed(part: str, cells: Ints) -> Change:
-    return Change(frozenset([part] if len(cells) else []), cells)
+def _cells_changed(layer: str, cells: Ints) -> Change:
+    """The change to some cells of a layer. With no cells, it is no change."""
+    parts = [layer] if len(cells) else []
+    return Change(frozenset(parts), cells)
+
+
+def _part_changed(part: str, changed: bool) -> Change:
+    """The change to a part that has no cells, if it did change."""
+    return Change(frozenset([part])) if changed else Change()
 
 
 class Edit(Protocol):
+    """A change to a scenario, as plain data."""
+
     def apply(self, scenario: Scenario) -> "tuple[Edit, Change]":
-        """Change the scenario wholly or, on raising, not at all."""
+        """Change the scenario wholly or, on raising, not at all. Returns the inverse edit, and what changed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +73,7 @@ class SetHexes:
         layer[self.cells] = self.values
         differs = before != layer[self.cells]
         cells = self.cells[differs]
-        return SetHexes(self.layer, cells, before[differs]), _changed(self.layer, cells)
+        return SetHexes(self.layer, cells, before[differs]), _cells_changed(self.layer, cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +92,8 @@ class SetEdges:
         directions = self.directions[differs]
         board.set_edges(self.layer, cells, directions, self.present)
         touched = np.concatenate([cells, board.grid.beside(cells, directions)])
-        return SetEdges(self.layer, cells, directions, not self.present), _changed(self.layer, touched[touched >= 0])
+        undo = SetEdges(self.layer, cells, directions, not self.present)
+        return undo, _cells_changed(self.layer, touched[touched >= 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,13 +109,14 @@ class PaintIds:
         codes = painted.codes.reshape(-1)
         before = codes[self.cells]
         if self.id not in painted.legend:
-            if len(painted.legend) >= 64:
-                raise BadInput("A layer can be painted with at most 63 different things.")
+            if len(painted.legend) > _MOST_PAINTED_IDS:
+                raise BadInput(f"A layer can be painted with at most {_MOST_PAINTED_IDS} different things.")
             painted.legend.append(self.id)
-        code = codes[self.cells] = painted.legend.index(self.id)
-        olds = [old for old in np.unique(before).tolist() if old != code]
-        undo = together(PaintIds(self.layer, self.cells[before == old], painted.legend[old]) for old in olds)
-        return undo, Change(frozenset(["painted"] if olds else []))
+        new_code = painted.legend.index(self.id)
+        codes[self.cells] = new_code
+        old_codes = [code for code in np.unique(before).tolist() if code != new_code]
+        undo = together(PaintIds(self.layer, self.cells[before == code], painted.legend[code]) for code in old_codes)
+        return undo, _part_changed("painted", bool(old_codes))
 
 
 @dataclass(frozen=True)
@@ -119,20 +135,28 @@ class SetRecords:
         before = {id: table.get(id) for id, record in self.records.items() if table.get(id) != record}
         removed = {id for id in before if self.records[id] is None}
         if self.table == "units":
-            check_unit_count(len(table) + sum(old is None for old in before.values()) - len(removed))
-        places = {id: index for index, id in enumerate(table) if id in removed} if removed else {}
+            added = sum(old is None for old in before.values())
+            check_unit_count(len(table) + added - len(removed))
+        old_places = {}
+        if removed:
+            old_places = {id: index for index, id in enumerate(table) if id in removed}
         for id in before:
             if id in removed:
                 del table[id]
             else:
                 table[id] = self.records[id]
         if self.places:
-            order = [id for id in table if id not in self.places]
-            for id, index in sorted(self.places.items(), key=lambda place: place[1]):
-                order.insert(index, id)
-            for id in order:
-                table[id] = table.pop(id)
-        return SetRecords(self.table, before, places), Change(frozenset([self.table] if before else []))
+            self._reorder(table)
+        return SetRecords(self.table, before, old_places), _part_changed(self.table, bool(before))
+
+    def _reorder(self, table: dict[str, Any]) -> None:
+        """Move the records that have `places` to them."""
+        order = [id for id in table if id not in self.places]
+        for id in sorted(self.places, key=lambda id: self.places[id]):
+            order.insert(self.places[id], id)
+        # The table is reordered in place, since the scenario holds it. Each record in turn goes to its end.
+        for id in order:
+            table[id] = table.pop(id)
 
 
 @dataclass(frozen=True)
@@ -147,7 +171,7 @@ class SetPart:
         before = getattr(owner, self.part)
         setattr(owner, self.part, self.value)
         part = EVERYTHING if self.part == "ruleset" else self.part
-        return SetPart(self.part, before), Change(frozenset([part] if before != self.value else []))
+        return SetPart(self.part, before), _part_changed(part, before != self.value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,17 +195,27 @@ class Together:
     edits: tuple[Edit, ...]
 
     def apply(self, scenario: Scenario) -> tuple[Edit, Change]:
-        done: list[tuple[Edit, Change]] = []
+        undos: list[Edit] = []
+        changes: list[Change] = []
         try:
             for edit in self.edits:
-                done.append(edit.apply(scenario))
+                undo, change = edit.apply(scenario)
+                undos.append(undo)
+                changes.append(change)
         except Exception:
-            for undo, _ in reversed(done):
+            for undo in reversed(undos):
                 undo.apply(scenario)
             raise
-        parts = frozenset[str]().union(*(change.parts for _, change in done))
-        cells = np.concatenate([Change().cells, *(change.cells for _, change in done)])
-        return together(undo for undo, change in reversed(done) if change), Change(parts, cells)
+        needed_undos = [undo for undo, change in zip(undos, changes, strict=True) if change]
+        return together(reversed(needed_undos)), _merged(changes)
+
+
+def _merged(changes: list[Change]) -> Change:
+    """Many changes as one. Joining them with `|` would copy the cells once for each."""
+    if not changes:
+        return Change()
+    parts = frozenset(part for change in changes for part in change.parts)
+    return Change(parts, np.concatenate([change.cells for change in changes], dtype=np.int64))
 
 
 def together(edits: Iterable[Edit]) -> Together:
@@ -192,13 +226,22 @@ def without_locked(edit: Edit, locked: Container[str]) -> Edit:
     """An edit less whatever it would do to some layers and tables."""
     if isinstance(edit, Together):
         return together(without_locked(part, locked) for part in edit.edits)
-    part = "painted" if isinstance(edit, PaintIds) else getattr(edit, "layer", None) or getattr(edit, "table", None)
+    if isinstance(edit, PaintIds):
+        part = "painted"
+    elif isinstance(edit, SetHexes | SetEdges):
+        part = edit.layer
+    elif isinstance(edit, SetRecords):
+        part = edit.table
+    else:
+        return edit
     return together([]) if part in locked else edit
 
 
 def put(table: str, *records: Record) -> SetRecords:
+    """Add records to a table, or replace those that have the same ids."""
     return SetRecords(table, {record.id: record for record in records})
 
 
 def remove(table: str, ids: Iterable[str]) -> SetRecords:
+    """Take records out of a table."""
     return SetRecords(table, dict.fromkeys(ids))

@@ -9,9 +9,9 @@ from engine.model.scenario import FORCE_TABLES, Scenario
 
 def disband(scenario: Scenario, formation_ids: Iterable[str] = (), unit_ids: Iterable[str] = ()) -> Edit:
     """Delete units, and formations with everything under them."""
-    formations = {under.id: None for id in formation_ids for under in scenario.formations_under(id)}
-    units = [*unit_ids, *(unit.id for unit in scenario.units.values() if unit.formation in formations)]
-    return together([remove("units", units), remove("formations", formations)])
+    formations = dict.fromkeys(formation.id for id in formation_ids for formation in scenario.formations_under(id))
+    their_units = [unit.id for unit in scenario.units.values() if unit.formation in formations]
+    return together([remove("units", [*unit_ids, *their_units]), remove("formations", formations)])
 
 
 def lift(units: Iterable[Unit]) -> Edit:
@@ -23,11 +23,15 @@ def adopt_tables(scenario: Scenario, source: Scenario, tables: Iterable[str]) ->
     """Make some tables the same as another scenario's, order included."""
     edits: list[Edit] = []
     for name in tables:
-        if list(scenario.table(name).items()) != list(source.table(name).items()):
-            edits += [remove(name, scenario.table(name)), SetRecords(name, dict(source.table(name)))]
+        old = scenario.table(name)
+        new = source.table(name)
+        if list(old.items()) != list(new.items()):
+            edits.append(remove(name, old))
+            edits.append(SetRecords(name, dict(new)))
     return together(edits)
 
 
 def adopt_forces(scenario: Scenario, source: Scenario) -> Edit:
     """Replace the order of battle, and the lists that it draws on, with another scenario's."""
-    return adopt_tables(scenario, source, dict.fromkeys([*FORCE_TABLES, *scenario.lists, *source.lists]))
+    tables = dict.fromkeys([*FORCE_TABLES, *scenario.lists, *source.lists])
+    return adopt_tables(scenario, source, tables)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.edit.edits import Edit, SetHexes, together
 from engine.edit.paint import paint_ground
 from engine.grid import plane
-from engine.grid.hexes import Floats, Hex, Ints, Mask
+from engine.grid.hexes import Floats, Grid, Hex, Ints, Mask
 from engine.grid.regions import flood
 from engine.model.board import Board
 from engine.model.limits import BadInput
@@ -15,10 +15,15 @@ from engine.model.terrain import TOP_LEVEL, WATER, works_bit
 
 _HEXES_A_LEVEL = 3
 """How fast the land falls away beyond what has been sketched."""
+_MANY_CELLS = 2000
+"""With more than this, it is quicker to find their fringe than to look round each."""
 
 
 def set_levels(board: Board, cells: Ints, wanted: Ints | int, auto_contour: bool) -> Edit:
-    """Auto-contour terraces the ground around, so that no step exceeds one level but at an escarpment."""
+    """Raise or lower some cells to given levels.
+
+    Auto-contour terraces the ground around, so that no step exceeds one level but at an escarpment.
+    """
     wanted = np.clip(wanted, 0, TOP_LEVEL).astype(np.uint8)
     if not auto_contour:
         return SetHexes("level", cells, wanted)
@@ -26,36 +31,43 @@ def set_levels(board: Board, cells: Ints, wanted: Ints | int, auto_contour: bool
     levels[cells] = wanted
     settled: Mask = np.zeros(board.grid.size, bool)
     settled[cells] = True
-    cliff = board.flat("works") & works_bit("escarpment") > 0
-    front = board.grid.fringe(settled) if len(cells) > 2000 else cells
+    is_escarpment = (board.flat("works") & works_bit("escarpment")) > 0
+    front = board.grid.fringe(settled) if len(cells) > _MANY_CELLS else cells
+    # Each round brings the next ring of hexes to within one level of the last.
     while len(front):
-        ends = board.grid.beside(front[:, None], np.arange(6))
-        rows, directions = np.nonzero((ends >= 0) & ~settled[ends])
-        starts = front[rows]
-        ends = ends[rows, directions]
-        drop = levels[starts] - levels[ends]
-        steep = (np.abs(drop) > 1) & ~cliff[np.where(drop > 0, starts, ends)]
-        levels[ends[steep]] = (levels[starts] - np.sign(drop))[steep]
-        front = np.unique(ends[steep])
+        neighbours = board.grid.beside(front[:, None], np.arange(6))
+        indices, directions = np.nonzero((neighbours >= 0) & ~settled[neighbours])
+        inner = front[indices]
+        outer = neighbours[indices, directions]
+        drop = levels[inner] - levels[outer]
+        higher = np.where(drop > 0, inner, outer)
+        too_steep = (np.abs(drop) > 1) & ~is_escarpment[higher]
+        terraced = levels[inner] - np.sign(drop)
+        levels[outer[too_steep]] = terraced[too_steep]
+        front = np.unique(outer[too_steep])
         settled[front] = True
     changed = np.flatnonzero(settled)
     return SetHexes("level", changed, levels[changed].astype(np.uint8))
 
 
-def _local_mean(values: Floats | Ints, cells: Ints, around: Ints) -> Floats:
-    """The mean of each cell and its neighbours. Off the map, the cell stands in for them."""
-    mean: Floats = (values[np.where(around >= 0, around, cells[:, None])].sum(axis=1, dtype=float) + values[cells]) / 7
+def _local_mean(grid: Grid, values: Floats | Ints, cells: Ints) -> Floats:
+    """The mean of each cell and its six neighbours. The cell stands in for any that are off the map."""
+    neighbours = grid.beside(cells[:, None], np.arange(6))
+    neighbours = np.where(neighbours >= 0, neighbours, cells[:, None])
+    mean: Floats = (values[neighbours].sum(axis=1, dtype=float) + values[cells]) / 7
     return mean
 
 
 def smooth(board: Board, cells: Ints) -> Edit:
-    mean = _local_mean(board.flat("level"), cells, board.grid.beside(cells[:, None], np.arange(6)))
+    """Bring some cells towards the levels of their neighbours."""
+    mean = _local_mean(board.grid, board.flat("level"), cells)
     return SetHexes("level", cells, np.rint(mean).astype(np.uint8))
 
 
 def hollow(board: Board, start: Hex, level: int) -> Ints:
     """The cells that would be covered if `start` were flooded up to a level: all that connect and lie below it."""
-    return flood(board.grid, (board.layers["level"] < level) & ~board.where("ground", ["void"]), start)
+    below = (board.layers["level"] < level) & ~board.where("ground", ["void"])
+    return flood(board.grid, below, start)
 
 
 def flood_to(board: Board, cells: Ints, level: int, with_water: bool) -> Edit:
@@ -91,9 +103,10 @@ def fill_in_heights(board: Board, within: Mask | None = None) -> Edit:
     edge = grid.fringe(~np.isnan(surface))
     beyond = np.flatnonzero(np.isnan(surface))
     if len(beyond):
-        gaps, nearest = KDTree(points[edge]).query(points[beyond])
-        surface[beyond] = np.maximum(surface[edge[nearest]] - gaps / _HEXES_A_LEVEL, 0)
-    around = grid.beside(blank[:, None], np.arange(6))
-    surface[blank] = _local_mean(surface, blank, around)
-    blank = blank if within is None else blank[within[blank]]
+        distances, nearest = KDTree(points[edge]).query(points[beyond])
+        surface[beyond] = np.maximum(surface[edge[nearest]] - distances / _HEXES_A_LEVEL, 0)
+    # Smoothing takes out the creases between the interpolator's triangles.
+    surface[blank] = _local_mean(grid, surface, blank)
+    if within is not None:
+        blank = blank[within[blank]]
     return SetHexes("level", blank, np.rint(surface[blank]).astype(np.uint8))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.edit.edits import Change, Edit, Together, together
-from engine.edit.limits import Limits
+from engine.edit.limits import LimitChecker
 from engine.edit.memory import bytes_held
 from engine.model.limits import UNDO_BYTES, BadInput
 from engine.model.scenario import Scenario
@@ -11,16 +11,21 @@ from engine.model.scenario import Scenario
 
 @dataclass(frozen=True)
 class Step:
+    """One thing that can be undone or redone."""
+
     name: str
     reversal: Edit
+    """The edit that undoes it or, once it is undone, redoes it."""
     serial: int
+    """A number that no other step of its history has."""
     bytes: int
     """Roughly, the memory that its reversal holds."""
 
 
 class History:
-    """Undo and redo share one path: each applies a step's edit and keeps the inverse that it returns.
+    """Applies edits to a scenario, and keeps what is needed to undo and redo them.
 
+    Undo and redo share one path: each applies a step's edit and keeps the inverse that it returns.
     The oldest steps are forgotten once the history holds more than `UNDO_BYTES`. The latest never is.
     """
 
@@ -29,10 +34,11 @@ class History:
         self.done: list[Step] = []
         self.undone: list[Step] = []
         self._gesture: list[Edit] = []
+        """The reversals of the edits that make up the gesture under way."""
         self._serial = 0
         self._forgotten_serial = 0
-        """That of the last step to have been forgotten."""
-        self._limits = Limits(scenario)
+        """The serial of the last step to have been forgotten, or 0 if none has been."""
+        self._limits = LimitChecker(scenario)
 
     @property
     def reaches_start(self) -> bool:
@@ -70,6 +76,7 @@ class History:
         return change
 
     def finish(self, name: str) -> None:
+        """Make the gesture under way into a step, unless it has changed nothing."""
         if self._gesture:
             self._serial += 1
             reversal = self._end_gesture()
@@ -85,21 +92,30 @@ class History:
             self._forgotten_serial = oldest.serial
 
     def cancel(self) -> Change:
-        return self._end_gesture().apply(self.scenario)[1]
+        """Take back the gesture under way."""
+        _, change = self._end_gesture().apply(self.scenario)
+        return change
 
     def undo(self) -> Change:
         """Take back the gesture under way or, if there is none, the last step."""
-        return self.cancel() if self._gesture else self._move(self.done, self.undone)
+        if self._gesture:
+            return self.cancel()
+        return self._reverse_last(self.done, self.undone)
 
     def redo(self) -> Change:
-        return Change() if self._gesture else self._move(self.undone, self.done)
+        """Do again the step that was last undone. In the middle of a gesture it does nothing."""
+        if self._gesture:
+            return Change()
+        return self._reverse_last(self.undone, self.done)
 
     def _end_gesture(self) -> Together:
+        """Forget the gesture under way, and return the edit that takes it back."""
         reversal = together(reversed(self._gesture))
         self._gesture = []
         return reversal
 
-    def _move(self, source: list[Step], target: list[Step]) -> Change:
+    def _reverse_last(self, source: list[Step], target: list[Step]) -> Change:
+        """Reverse the last step of one list, and move it to the other."""
         if not source:
             return Change()
         reversal, change = source[-1].reversal.apply(self.scenario)

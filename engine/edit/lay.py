@@ -11,56 +11,90 @@ from engine.grid.hexsides import Hexside
 from engine.model.board import Board
 from engine.model.terrain import BRIDGES, RIVERS, WATER, WAYS
 
+_TRIANGLE_STEPS = 2
+"""A new link between hexes that are already joined within this many steps would close a triangle."""
+_SMALL_LOOP_STEPS = 4
+"""A loose end is not joined to a neighbour that it already reaches within this many steps."""
 
-def _arrays(board: Board, hexsides: Iterable[Hexside]) -> tuple[Ints, Ints]:
+
+def _cells_and_directions(board: Board, hexsides: Iterable[Hexside]) -> tuple[Ints, Ints]:
+    """Hexsides as two arrays, less any that are named from off the map."""
     pairs = [(board.grid.cell(at), direction) for at, direction in hexsides if at in board.grid]
     cells, directions = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
     return cells, directions
 
 
-def _having(board: Board, layers: Sequence[str], cells: Ints, directions: Ints) -> tuple[Ints, Ints]:
+def _edges_with(board: Board, layers: Sequence[str], cells: Ints, directions: Ints) -> tuple[Ints, Ints]:
+    """Those of some hexsides that have something in any of some layers."""
     present = np.any([board.has_edges(layer, cells, directions) for layer in layers], axis=0)
     return cells[present], directions[present]
 
 
-def _bridge(cells: Ints, directions: Ints) -> list[Edit]:
-    return [SetEdges("bridge", cells, directions, True), SetEdges("blown_bridge", cells, directions, False)]
+def _build_bridges(cells: Ints, directions: Ints) -> list[Edit]:
+    return [
+        SetEdges("bridge", cells, directions, present=True),
+        SetEdges("blown_bridge", cells, directions, present=False),
+    ]
 
 
-class _Plan:
-    """A link layer with the links being laid."""
+class _LinkPlan:
+    """A link layer as it will be, once the links that are being laid are added to it."""
 
     def __init__(self, board: Board, link: str) -> None:
         self._board = board
         self._link = link
         self.laid: list[Hexside] = []
-        self._new: dict[Hex, set[Hex]] = {}
+        self._newly_joined: dict[Hex, set[Hex]] = {}
 
-    def joined(self, at: Hex) -> set[Hex]:
+    def joined_to(self, at: Hex) -> set[Hex]:
+        """The hexes that are one link away from a hex."""
         board = self._board
-        directions = board.directions(self._link, at) if at in board.grid else []
-        return {board.grid.neighbour(at, direction) for direction in directions} | self._new.get(at, set())
+        joined = set(self._newly_joined.get(at, ()))
+        if at in board.grid:
+            joined.update(board.grid.neighbour(at, direction) for direction in board.directions(self._link, at))
+        return joined
 
     def within_reach(self, start: Hex, end: Hex, steps: int) -> bool:
+        """Whether links lead from one hex to another in no more than some steps."""
         reached = {start}
         for _ in range(steps):
-            reached = reached.union(*(self.joined(at) for at in reached))
+            reached |= {neighbour for at in reached for neighbour in self.joined_to(at)}
         return end in reached
 
     def is_allowed(self, start: Hex, end: Hex) -> bool:
-        """Nothing is laid in the void, a track keeps out of water, and a stream stops at the shore."""
+        """Whether the ground lets a link join two hexes.
+
+        Nothing is laid in the void, a track keeps out of water, and a stream stops at the shore.
+        """
         board = self._board
         grounds = [board.built_in(board.entry("ground", at)) for at in (start, end) if at in board.grid]
-        wet = [ground in WATER for ground in grounds]
-        drowned = any(wet) if self._link == "track" else all(wet) and self._link == "stream"
-        return bool(grounds) and "void" not in grounds and not drowned
+        if not grounds or "void" in grounds:
+            return False
+        if self._link == "track":
+            return all(ground not in WATER for ground in grounds)
+        if self._link == "stream":
+            return any(ground not in WATER for ground in grounds)
+        return True
 
     def add(self, start: Hex, end: Hex) -> None:
         grid = self._board.grid
-        start, end = (start, end) if start in grid else (end, start)
+        if start not in grid:
+            start, end = end, start
         self.laid.append((start, grid.bearing(start, end)))
-        self._new.setdefault(start, set()).add(end)
-        self._new.setdefault(end, set()).add(start)
+        self._newly_joined.setdefault(start, set()).add(end)
+        self._newly_joined.setdefault(end, set()).add(start)
+
+    def join_loose_end(self, end: Hex) -> None:
+        """Link the end of a stroke to neighbours that have the same kind of link, until it is no longer an end."""
+        board = self._board
+        if end not in board.grid:
+            return
+        for neighbour in board.grid.neighbours(end):
+            if len(self.joined_to(end)) >= 2:
+                return
+            can_join = board.directions(self._link, neighbour) and self.is_allowed(end, neighbour)
+            if can_join and not self.within_reach(end, neighbour, _SMALL_LOOP_STEPS):
+                self.add(end, neighbour)
 
 
 def lay_link(board: Board, path: Sequence[Hex], link: str, auto_contour: bool, finished: bool = True) -> Edit:
@@ -70,27 +104,33 @@ def lay_link(board: Board, path: Sequence[Hex], link: str, auto_contour: bool, f
     the rivers crossed. Without it, exactly the links drawn are laid. The ends of a stroke that is not `finished` are
     left loose.
     """
-    plan = _Plan(board, link)
-    grid = board.grid
+    plan = _LinkPlan(board, link)
     for start, end in pairwise(path):
-        if start != end and plan.is_allowed(start, end) and not (auto_contour and plan.within_reach(start, end, 2)):
-            plan.add(start, end)
-    for end in dict.fromkeys([*path[:1], *path[-1:]] if auto_contour and finished else []):
-        for beside in grid.neighbours(end) if end in grid else []:
-            loose = len(plan.joined(end)) < 2 and board.directions(link, beside)
-            if loose and plan.is_allowed(end, beside) and not plan.within_reach(end, beside, 4):
-                plan.add(end, beside)
-    cells, directions = _arrays(board, plan.laid)
-    bridges = _bridge(*_having(board, RIVERS, cells, directions)) if auto_contour and link in WAYS else []
-    return together([SetEdges(link, cells, directions, True), *bridges])
+        if start == end or not plan.is_allowed(start, end):
+            continue
+        if auto_contour and plan.within_reach(start, end, _TRIANGLE_STEPS):
+            continue
+        plan.add(start, end)
+    if path and auto_contour and finished:
+        plan.join_loose_end(path[0])
+        if path[-1] != path[0]:
+            plan.join_loose_end(path[-1])
+    cells, directions = _cells_and_directions(board, plan.laid)
+    edits: list[Edit] = [SetEdges(link, cells, directions, present=True)]
+    if auto_contour and link in WAYS:
+        crossings = _edges_with(board, RIVERS, cells, directions)
+        edits += _build_bridges(*crossings)
+    return together(edits)
 
 
 def lift_hexsides(board: Board, hexsides: Iterable[Hexside], entry: str) -> Edit:
     """Remove links, rivers or bridges from some hexsides. A river takes its bridges with it."""
-    cells, directions = _arrays(board, hexsides)
-    bridged = _having(board, [entry], cells, directions)
-    bridges = [SetEdges(bridge, *bridged, False) for bridge in BRIDGES if entry in RIVERS]
-    return together([SetEdges(entry, cells, directions, False), *bridges])
+    cells, directions = _cells_and_directions(board, hexsides)
+    edits = [SetEdges(entry, cells, directions, present=False)]
+    if entry in RIVERS:
+        river = _edges_with(board, [entry], cells, directions)
+        edits += [SetEdges(bridge, *river, present=False) for bridge in BRIDGES]
+    return together(edits)
 
 
 def lay_hexsides(board: Board, hexsides: Iterable[Hexside], entry: str, auto_contour: bool) -> Edit:
@@ -98,13 +138,13 @@ def lay_hexsides(board: Board, hexsides: Iterable[Hexside], entry: str, auto_con
 
     A bridge needs a river. Auto-contour bridges the roads, tracks and rail that a new river cuts.
     """
-    cells, directions = _arrays(board, hexsides)
+    cells, directions = _cells_and_directions(board, hexsides)
     if entry in BRIDGES:
-        cells, directions = _having(board, RIVERS, cells, directions)
-    rivals = RIVERS if entry in RIVERS else BRIDGES
-    edits: list[Edit] = [SetEdges(layer, cells, directions, layer == entry) for layer in rivals]
+        cells, directions = _edges_with(board, RIVERS, cells, directions)
+    alternatives = RIVERS if entry in RIVERS else BRIDGES
+    edits: list[Edit] = [SetEdges(layer, cells, directions, present=layer == entry) for layer in alternatives]
     if auto_contour and entry in RIVERS:
-        cells, directions = _having(board, WAYS, cells, directions)
-        whole = ~board.has_edges("blown_bridge", cells, directions)
-        edits += _bridge(cells[whole], directions[whole])
+        cells, directions = _edges_with(board, WAYS, cells, directions)
+        not_blown = ~board.has_edges("blown_bridge", cells, directions)
+        edits += _build_bridges(cells[not_blown], directions[not_blown])
     return together(edits)

@@ -1,7 +1,14 @@
 """The limits that an edit may not pass, since the scenario could then be saved but not opened again."""
 
 from engine.edit.edits import WHOLE_BOARD, Change
-from engine.model.limits import FILE_BYTES, JSON_PARTS, BadInput, check_formation_depth, check_terrain_type_count
+from engine.model.limits import (
+    FILE_BYTES,
+    JSON_PARTS,
+    MEGABYTE,
+    BadInput,
+    check_formation_depth,
+    check_terrain_type_count,
+)
 from engine.model.scenario import Scenario
 from engine.model.sizes import ScenarioSize
 from engine.model.terrain import LAYERS
@@ -9,9 +16,10 @@ from engine.model.terrain import LAYERS
 _SPARE_PERCENT = 5
 """Of each limit on a file, what is left for the settings, and for a game of the scenario."""
 _FIXED_IN_SIZE = frozenset([*LAYERS, "painted"])
+"""The parts whose room in a file no edit to them can raise."""
 
 
-class Limits:
+class LimitChecker:
     """Checks one scenario after each of its edits."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -36,6 +44,7 @@ class Limits:
                 " and lists, and each hex of a zone is one."
             )
         if size.bytes > usable * FILE_BYTES:
+            megabytes = FILE_BYTES // MEGABYTE
             raise BadInput(
-                f"That would make the scenario too large to open again. A file may be at most {FILE_BYTES >> 20} MB."
+                f"That would make the scenario too large to open again. A file may be at most {megabytes} MB."
             )

@@ -8,6 +8,7 @@ from engine.model.records import Record
 from engine.model.sizes import size_of
 
 _OBJECT_BYTES = 100
+"""About what any Python object takes, apart from its contents."""
 _MEMORY_PER_STORED_BYTE = 10
 """As Python objects, a record takes about ten times the room that it does in a file."""
 

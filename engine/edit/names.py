@@ -10,11 +10,13 @@ from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.words import ordinal
 
-_NUMBERED = re.compile(r"(\d{1,6})(?:st|nd|rd|th) (.+)")
+_NUMBERED = re.compile(r"(?P<number>\d{1,6})(?:st|nd|rd|th) (?P<name>.+)")
 
 
 def unnumbered(name: str) -> str:
-    return numbered[2] if (numbered := _NUMBERED.fullmatch(name)) else name
+    """A name without its number, if it has one: “2nd Rifle Platoon” is “Rifle Platoon”."""
+    numbered = _NUMBERED.fullmatch(name)
+    return numbered["name"] if numbered else name
 
 
 class NameCounter:
@@ -22,42 +24,48 @@ class NameCounter:
 
     def __init__(self, scenario: Scenario) -> None:
         self._highest = Counter[tuple[str, str]]()
-        formations = scenario.formations
-        named = [(formation.country, formation.name) for formation in formations.values()]
-        named += [
-            (formations[unit.formation].country, unit.name)
-            for unit in scenario.units.values()
-            if unit.formation in formations
-        ]
-        for country, name in named:
-            if numbered := _NUMBERED.fullmatch(name):
-                key = country, numbered[2]
-                self._highest[key] = max(self._highest[key], int(numbered[1]))
+        """The highest number in use, by country and unnumbered name."""
+        for formation in scenario.formations.values():
+            self._note(formation.country, formation.name)
+        for unit in scenario.units.values():
+            country = scenario.country_of(unit)
+            if country is not None:
+                self._note(country, unit.name)
+
+    def _note(self, country: str, name: str) -> None:
+        if numbered := _NUMBERED.fullmatch(name):
+            key = country, numbered["name"]
+            self._highest[key] = max(self._highest[key], int(numbered["number"]))
 
     def next(self, country: str, name: str) -> str:
+        """An unnumbered name with its next free number, which is then taken."""
         self._highest[country, name] += 1
         return f"{ordinal(self._highest[country, name])} {name}"
 
 
 def renumbered(scenario: Scenario, copies: Detachment, country: str) -> Edit:
     """Give copies the next free numbers. A name with no number is left as it is."""
-    roll = NameCounter(scenario)
+    counter = NameCounter(scenario)
 
-    def fresh(name: str) -> str:
-        return name if name == unnumbered(name) else roll.next(country, unnumbered(name))
+    def new_name(name: str) -> str:
+        bare = unnumbered(name)
+        return name if bare == name else counter.next(country, bare)
 
-    formations = [formation.but(name=fresh(formation.name)) for formation in copies.formations]
-    return together(
-        [put("formations", *formations), put("units", *(unit.but(name=fresh(unit.name)) for unit in copies.units))]
-    )
+    formations = [formation.but(name=new_name(formation.name)) for formation in copies.formations]
+    units = [unit.but(name=new_name(unit.name)) for unit in copies.units]
+    return together([put("formations", *formations), put("units", *units)])
 
 
 def automatic_names(scenario: Scenario, name_of: Callable[[Sequence[Unit]], str]) -> Edit:
     """Rename each formation that is named automatically, if its units now call for another name."""
-    roll = None
+    counter = None
     renamed = []
     for formation in scenario.formations.values():
-        if formation.auto_name and (name := name_of(scenario.units_under(formation.id))) != unnumbered(formation.name):
-            roll = roll or NameCounter(scenario)
-            renamed.append(formation.but(name=roll.next(formation.country, name)))
+        if not formation.auto_name:
+            continue
+        name = name_of(scenario.units_under(formation.id))
+        if name != unnumbered(formation.name):
+            # The counter reads every name in the scenario, so it is made only if it is needed.
+            counter = counter or NameCounter(scenario)
+            renamed.append(formation.but(name=counter.next(formation.country, name)))
     return put("formations", *renamed)

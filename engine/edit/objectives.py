@@ -2,33 +2,45 @@
 
 from engine.edit.edits import Edit, put
 from engine.grid.hexes import Hex
+from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.records import Objective, fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 
 
+def _place_name(board: Board, at: Hex) -> str | None:
+    """The name of the nearest label that is in or beside a hex, if any is."""
+    labels = [(board.grid.distance(label.at, at), label.name) for label in board.labels.values()]
+    if not labels:
+        return None
+    distance, name = min(labels)
+    return name if distance <= 1 else None
+
+
 def new_objectives(scenario: Scenario, schema: Schema, hexes: list[Hex]) -> list[Objective]:
-    """Each takes the name of a place in or beside its hex."""
-    objectives = list[Objective]()
+    """An objective for each of some hexes. It takes the name of a place in or beside its hex, or else a number."""
+    objectives = []
     ids = fresh_ids(scenario.objectives, "o")
-    board = scenario.board
-    for at in hexes:
-        gap, name = min(
-            ((board.grid.distance(label.at, at), label.name) for label in board.labels.values()), default=(9, "")
-        )
-        name = name if gap <= 1 else f"Objective {len(scenario.objectives) + len(objectives) + 1}"
+    for number, at in enumerate(hexes, start=len(scenario.objectives) + 1):
+        name = _place_name(scenario.board, at)
+        if name is None:
+            name = f"Objective {number}"
         objectives.append(Objective(id=next(ids), name=name, at=at, data=schema.blank("objectives")))
     return objectives
 
 
 def objectives_from_orders(scenario: Scenario, schema: Schema) -> Edit:
-    """An objective at the last waypoint of each attack or defence, once however many share it."""
-    orders = [formation.orders for formation in scenario.formations.values()]
-    goals = dict.fromkeys(one.waypoints[-1] for one in orders if one.waypoints and one.stance in ("attack", "defend"))
+    """Add an objective at the last waypoint of each attack or defence, once however many share it."""
+    goals = dict.fromkeys(
+        formation.orders.waypoints[-1]
+        for formation in scenario.formations.values()
+        if formation.orders.waypoints and formation.orders.stance in ("attack", "defend")
+    )
     if not goals:
         raise BadInput(
             "No attacking or defending formation has a waypoint yet, so there is nowhere to put an objective."
         )
     taken = {objective.at for objective in scenario.objectives.values()}
-    return put("objectives", *new_objectives(scenario, schema, [at for at in goals if at not in taken]))
+    hexes = [at for at in goals if at not in taken]
+    return put("objectives", *new_objectives(scenario, schema, hexes))

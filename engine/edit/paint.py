@@ -12,14 +12,18 @@ from engine.model.limits import BadInput
 from engine.model.terrain import EDGE_LAYERS, WATER, WORKS, works_bit
 
 FILL_MATCHES = ("ground", "cover", "level")
+"""The layers in which hexes must match to be filled together, unless the designer chooses others."""
 
 
 def _land(board: Board, cells: Ints) -> Ints:
-    return cells[~board.codes_like("ground", (*WATER, "void"))[board.flat("ground")[cells]]]
+    """Those of some cells that are neither water nor void."""
+    is_land_code = ~board.codes_like("ground", (*WATER, "void"))
+    codes = board.flat("ground")[cells]
+    return cells[is_land_code[codes]]
 
 
 def paint_ground(board: Board, cells: Ints, ground: str) -> Edit:
-    """Keep what may still lie on the new ground. Water keeps only roads, rail and the mouths of streams."""
+    """Change the ground, and keep what may still lie on it. Water keeps only roads, rail and the mouths of streams."""
     painted = SetHexes("ground", cells, board.legend("ground").index(ground))
     like = board.built_in(ground)
     if like == "void":
@@ -28,20 +32,22 @@ def paint_ground(board: Board, cells: Ints, ground: str) -> Edit:
         return painted
     starts, directions = board.edges("stream", cells)
     ends = board.grid.beside(starts, directions)
-    drowned = np.isin(ends, cells, kind="table") | ~np.isin(ends, _land(board, ends[ends >= 0]))
+    ends_in_new_water = np.isin(ends, cells, kind="table")
+    ends_on_land = np.isin(ends, _land(board, ends[ends >= 0]))
+    submerged = ends_in_new_water | ~ends_on_land
     return together(
         [
             painted,
             SetHexes("cover", cells, 0),
             SetHexes("works", cells, 0),
-            SetEdges("track", *board.edges("track", cells), False),
-            SetEdges("stream", starts[drowned], directions[drowned], False),
+            SetEdges("track", *board.edges("track", cells), present=False),
+            SetEdges("stream", starts[submerged], directions[submerged], present=False),
         ]
     )
 
 
 def paint_cover(board: Board, cells: Ints, cover: str) -> Edit:
-    """Water takes no cover."""
+    """Change the cover of some cells. Water takes none."""
     return SetHexes("cover", _land(board, cells), board.legend("cover").index(cover))
 
 
@@ -64,18 +70,19 @@ def paint(board: Board, cells: Ints, entry: str) -> Edit:
 
 def erase(board: Board, cells: Ints) -> Edit:
     """Clear everything that lies on the ground, and leave the ground and its height."""
-    edges = [SetEdges(layer, *board.edges(layer, cells), False) for layer in EDGE_LAYERS]
+    edges = [SetEdges(layer, *board.edges(layer, cells), present=False) for layer in EDGE_LAYERS]
     return together([SetHexes("cover", cells, 0), SetHexes("works", cells, 0), *edges])
 
 
 def unpaint(board: Board, cells: Ints, entry: str) -> Edit:
     """Take one entry off some hexes, and leave all else. Ground goes back to open."""
     if entry in EDGE_LAYERS:
-        return SetEdges(entry, *board.edges(entry, cells), False)
+        return SetEdges(entry, *board.edges(entry, cells), present=False)
     if entry in WORKS:
         return SetHexes("works", cells, board.flat("works")[cells] & ~np.uint8(works_bit(entry)))
     layer = "ground" if entry in board.legend("ground") else "cover"
-    return SetHexes(layer, cells[board.flat(layer)[cells] == board.legend(layer).index(entry)], 0)
+    has_entry = board.flat(layer)[cells] == board.legend(layer).index(entry)
+    return SetHexes(layer, cells[has_entry], 0)
 
 
 def fill_area(board: Board, start: Hex, matching: Sequence[str] = FILL_MATCHES, contiguous: bool = True) -> Ints:

@@ -9,12 +9,19 @@ PREFIX = "example:"
 TUTORIAL = "aller-crossing"
 
 
+def _bundled(pattern: str) -> dict[str, Path]:
+    paths = sorted(Path(__file__).parent.glob(pattern))
+    return {stem(path): path for path in paths}
+
+
 def examples() -> dict[str, Path]:
-    return {stem(path): path for path in sorted(Path(__file__).parent.glob("*.scenario.json"))}
+    """The file of each bundled scenario, by its name."""
+    return _bundled("*.scenario.json")
 
 
 def campaigns() -> dict[str, Path]:
-    return {stem(path): path for path in sorted(Path(__file__).parent.glob("*.campaign.json"))}
+    """The file of each bundled campaign, by its name."""
+    return _bundled("*.campaign.json")
 
 
 def locate(name: str | Path) -> Path:

@@ -1,17 +1,15 @@
 """Naming the larger woods, waters and heights."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
+from engine.generate.draft import MapDraft
 from engine.grid import plane
-from engine.grid.hexes import Hex, Ints, Mask
+from engine.grid.hexes import Floats, Hex, Ints, Mask
 from engine.grid.regions import regions
-from engine.model.board import Board
 from engine.model.records import Label, fresh_ids
 from engine.model.terrain import BUILT_UP
 
-_FORMS = {
+_NAME_FORMS = {
     "temperate": {
         "woods": "{} Forest",
         "lake": "Lake {}",
@@ -28,44 +26,64 @@ _FORMS = {
     },
     "frozen": {"woods": "{} Forest", "lake": "Lake {}", "marsh": "{} Bog", "sea": "Gulf of {}", "heights": "{} Fell"},
 }
+"""By climate and feature, how a place name becomes a landmark's."""
+_LEAST_HEXES = {"woods": 40, "lake": 12, "marsh": 16, "sea": 40, "heights": 16}
+"""How large each feature must be to earn a name."""
+_LOWEST_HEIGHTS = 3
 _DEEPEST = 4
+"""A label is well inside its area when it is this many hexes from the edge."""
 
 
-def _hearts(board: Board, neighbours: Ints, member: Mask, least: int) -> list[Hex]:
-    """For each area of at least some hexes, the hex that is deepest inside it and, of those, nearest its middle."""
-    grid = board.grid
-    depth = np.zeros(len(member), np.int8)
+def _depths(draft: MapDraft, member: Mask) -> Ints:
+    """For each cell, how many whole rings of a mask's cells surround it, up to `_DEEPEST`."""
+    depths = np.zeros(len(member), np.int8)
     inside = member
-    numbers = regions(grid, member.reshape(grid.shape)).reshape(-1)
     for _ in range(_DEEPEST):
-        inside = inside & np.append(inside, False)[neighbours].all(axis=1)
-        depth += inside
-    sizes = np.bincount(numbers)
-    cells = np.flatnonzero(member & (sizes[numbers] >= least))
-    points = plane.centres(grid, *grid.split(cells))
-    owners = numbers[cells]
-    gaps = np.hypot(*(axis - np.bincount(owners, axis, len(sizes))[owners] / sizes[owners] for axis in points.T))
-    ranked = cells[np.lexsort((gaps, -depth[cells], owners))]
-    return [grid.hex(cell) for cell in ranked[np.unique(numbers[ranked], return_index=True)[1]]]
+        inside = inside & draft.of_neighbours(inside, off_map=False).all(axis=1)
+        depths[inside] += 1
+    return depths
 
 
-def name_landmarks(board: Board, neighbours: Ints, names: Iterator[str]) -> None:
-    """Heights are the highest level of the map, where it is not wooded or built on."""
-    levels = board.layers["level"]
-    forms = _FORMS[board.survey.climate]
-    ids = fresh_ids(board.labels, "l")
-    bare = ~board.where("cover", ("woods", "light_woods", *BUILT_UP)) & ~board.where("ground", ("lake", "marsh"))
+def _label_sites(draft: MapDraft, member: Mask, least: int) -> list[Hex]:
+    """For each area of at least some hexes, the hex that is deepest inside it and, of those, nearest its middle."""
+    grid = draft.grid
+    area_of_cell = regions(grid, member.reshape(grid.shape)).reshape(-1)
+    sizes = np.bincount(area_of_cell)
+    cells = np.flatnonzero(member & (sizes[area_of_cell] >= least))
+    areas = area_of_cell[cells]
+
+    def from_middle(coordinates: Floats) -> Floats:
+        totals = np.bincount(areas, weights=coordinates, minlength=len(sizes))
+        offsets: Floats = coordinates - totals[areas] / sizes[areas]
+        return offsets
+
+    xs, ys = plane.centres(grid, *grid.split(cells)).T
+    distances = np.hypot(from_middle(xs), from_middle(ys))
+    depths = _depths(draft, member)[cells]
+    # `lexsort` sorts by its last key first.
+    best_first = cells[np.lexsort((distances, -depths, areas))]
+    _, first_of_each_area = np.unique(area_of_cell[best_first], return_index=True)
+    return [grid.hex(cell) for cell in best_first[first_of_each_area]]
+
+
+def name_landmarks(draft: MapDraft) -> None:
+    """Label each large feature. Heights are the highest level of the map, where it is not wooded or built on."""
+    board = draft.board
+    levels = board.flat("level")
+    woods = draft.having("cover", "woods", "light_woods")
+    bare = ~woods & ~draft.having("cover", *BUILT_UP) & ~draft.having("ground", "lake", "marsh")
     features = {
-        "woods": (board.where("cover", ("woods", "light_woods")), 40),
-        "lake": (board.where("ground", ["lake"]), 12),
-        "marsh": (board.where("ground", ["marsh"]), 16),
-        "sea": (board.where("ground", ["sea"]), 40),
-        "heights": (bare & (levels >= max(levels.max(), 3)), 16),
+        "woods": woods,
+        "lake": draft.having("ground", "lake"),
+        "marsh": draft.having("ground", "marsh"),
+        "sea": draft.having("ground", "sea"),
+        "heights": bare & (levels >= max(levels.max(), _LOWEST_HEIGHTS)),
     }
-    for feature, (member, least) in features.items():
-        for at in _hearts(board, neighbours, member.reshape(-1), least):
-            style = feature if feature in ("woods", "heights") else "water"
+    ids = fresh_ids(board.labels, "l")
+    for feature, member in features.items():
+        name_form = _NAME_FORMS[board.survey.climate][feature]
+        style = feature if feature in ("woods", "heights") else "water"
+        for at in _label_sites(draft, member, _LEAST_HEXES[feature]):
             id = next(ids)
-            board.labels[id] = Label.model_validate(
-                {"id": id, "name": forms[feature].format(next(names)), "at": at, "style": style}
-            )
+            name = name_form.format(next(draft.names))
+            board.labels[id] = Label.model_validate({"id": id, "name": name, "at": at, "style": style})

@@ -11,6 +11,7 @@ from engine.model.terrain import EDGE_LAYERS, HEX_LAYERS
 def first_half(grid: Grid) -> Mask:
     """The cells of the west or north half, with those that are their own twins."""
     cols, rows = grid.split(np.arange(grid.size))
+    # The cells are counted from the west column by column, or from the north row by row.
     order = cols * grid.rows + rows if faces_east(grid) else rows * grid.columns + cols
     half: Mask = order <= order[twin_cells(grid)]
     return half
@@ -31,16 +32,20 @@ def add_twin_edges(board: Board) -> None:
     board.mend_edges()
 
 
-def mirror_board(board: Board) -> None:
-    """Replace the second half of a map with the twin of the first. Labels there go, with the places they named."""
+def mirror_hexes(board: Board) -> None:
+    """Give each hex of a map's second half the ground, cover, level and works of its twin."""
     second = ~first_half(board.grid)
     twins = twin_cells(board.grid)
     for layer in HEX_LAYERS:
         board.flat(layer)[second] = board.flat(layer)[twins[second]]
-    for layer in EDGE_LAYERS:
-        board.flat(layer)[second] = 0
-    add_twin_edges(board)
+
+
+def mirror_board(board: Board) -> None:
+    """Replace the second half of a map with the twin of the first. Labels there go, with the places they named."""
     grid = board.grid
-    board.labels = {
-        id: label for id, label in board.labels.items() if label.at in grid and not second[grid.cell(label.at)]
-    }
+    first = first_half(grid)
+    mirror_hexes(board)
+    for layer in EDGE_LAYERS:
+        board.flat(layer)[~first] = 0
+    add_twin_edges(board)
+    board.labels = {id: label for id, label in board.labels.items() if label.at in grid and first[grid.cell(label.at)]}

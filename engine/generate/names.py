@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engine.model.terrain import Climate
 
-_PARTS = {
+_STARTS_AND_ENDS = {
     "temperate": (
         "Alten Bel Bré Champ Clair Dorn Eschen Fal Fon Grün Haute Hollen Kirch Lan Lin Mar Mon Noir Ober Or "
         "Rei Ro Sau Stein Ten Val Ver Wal Wei Zell",
@@ -22,10 +22,15 @@ _PARTS = {
 }
 
 
+def _joined(start: str, end: str) -> str:
+    """Two parts as one name, without doubling the letter where they meet."""
+    return start + end.removeprefix(start[-1])
+
+
 def place_names(climate: Climate, seed: int) -> Iterator[str]:
     """Endless names, which repeat only after every one has been used."""
-    starts, ends = (words.split() for words in _PARTS[climate])
-    names = [start + (end[1:] if start[-1] == end[0] else end) for start in starts for end in ends]
+    starts, ends = _STARTS_AND_ENDS[climate]
+    names = [_joined(start, end) for start in starts.split() for end in ends.split()]
     dice = random.Random(seed)
     while True:
         yield from dice.sample(names, len(names))

@@ -2,26 +2,33 @@
 
 import numpy as np
 
-from engine.generate.landform import Drainage
+from engine.generate.drainage import Drainage
 from engine.grid.hexes import Ints, Mask, opposite
 from engine.model.board import Board
 
+_MINOR_RIVER = 7
+_MAJOR_RIVER = 40
+"""Both are how many times a stream's least flow it takes to make one."""
+
 
 def lay_watercourses(board: Board, drainage: Drainage, neighbours: Ints, water: Mask, stream_flow: int) -> None:
-    """A stream rises where `stream_flow` hexes have drained together; at several times that it is a river."""
-    spills = (drainage.downstream >= 0) & ~water[drainage.downstream]
-    cells = np.flatnonzero((drainage.flow >= stream_flow) & (~water | spills))
+    """Lay a stream wherever `stream_flow` hexes have drained together, and a river where several times that have."""
+    drains_to_land = (drainage.downstream >= 0) & ~water[drainage.downstream]
+    cells = np.flatnonzero((drainage.flow >= stream_flow) & (~water | drains_to_land))
     directions = np.argmax(neighbours[cells] == drainage.downstream[cells, None], axis=1)
-    is_river = drainage.flow[cells] >= stream_flow * 7
-    board.set_edges("stream", cells[~is_river], directions[~is_river], True)
-    outflow = dict(zip(cells[is_river].tolist(), directions[is_river].tolist(), strict=True))
+    is_river = drainage.flow[cells] >= stream_flow * _MINOR_RIVER
+    board.set_edges("stream", cells[~is_river], directions[~is_river], present=True)
+    outflows = dict(zip(cells[is_river].tolist(), directions[is_river].tolist(), strict=True))
     inflows: dict[int, list[int]] = {}
-    for cell, direction in outflow.items():
+    for cell, direction in outflows.items():
         inflows.setdefault(int(drainage.downstream[cell]), []).append(opposite(direction))
-    for cell, leaving in ((cell, leaving) for cell, leaving in outflow.items() if not water[cell]):
-        entry = "major_river" if drainage.flow[cell] >= stream_flow * 40 else "minor_river"
+    for cell, leaving in outflows.items():
+        if water[cell]:
+            continue
+        entry = "major_river" if drainage.flow[cell] >= stream_flow * _MAJOR_RIVER else "minor_river"
         sides = _bank(inflows.get(cell, []), leaving)
-        board.set_edges(entry, np.full(len(sides), cell), np.array(sides, dtype=np.int64), True)
+        board.set_edges(entry, np.full(len(sides), cell), np.array(sides, dtype=np.int64), present=True)
+    # Where a minor river meets a major one on the same hexside, only the major is kept.
     board.flat("minor_river")[:] &= ~board.flat("major_river")
 
 
@@ -33,5 +40,7 @@ def _bank(arriving: list[int], leaving: int) -> list[int]:
     """
     sides: set[int] = set()
     for direction in arriving or [opposite(leaving)]:
-        sides.update((direction + 1 + step) % 6 for step in range((leaving - direction - 1) % 6))
+        first = direction + 1
+        count = (leaving - first) % 6
+        sides.update((first + step) % 6 for step in range(count))
     return sorted(sides)

@@ -1,94 +1,105 @@
-"""Towns and villages, and the roads between them."""
+"""The towns and villages of a random map."""
 
 import random
-from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
-from engine.generate.roads import Surveyor
-from engine.grid import plane
-from engine.grid.hexes import Floats, Grid, Hex, Ints, Mask
+from engine.generate.draft import MapDraft, Pattern, ranked
+from engine.generate.drainage import Drainage
+from engine.generate.mirror import first_half
+from engine.generate.road_network import lay_road_network
+from engine.grid.hexes import Floats, Grid, Hex, Mask
 from engine.grid.shapes import disc
+from engine.grid.symmetry import twin
 from engine.model.board import Board
-from engine.model.terrain import COVERS, RIVERS, WATER
+from engine.model.records import Label
+from engine.model.terrain import COVERS, GROUNDS, WATER
+
+_HEXES_PER_SITE = 600
+"""Of land, at a density of 1."""
+_RADIUS = 2
+"""How far houses may spread from their site."""
+_TOWN_HEXES = 6, 12
+_VILLAGE_HEXES = 1, 4
+"""Both are the fewest and the most."""
 
 
 def choose_sites(grid: Grid, appeal: Floats, spacing: int, count: int) -> list[Hex]:
-    """The most appealing hexes that keep their distance from each other, best first."""
+    """The most appealing hexes that keep their distance from each other, best first. Each has an appeal above 0."""
+    offsets = range(-spacing, spacing + 1)
+    dq, dr = np.array([(q, r) for q in offsets for r in offsets if abs(q + r) <= spacing]).T
     crowded: Mask = np.zeros(grid.size, bool)
-    around = np.array([(q, r) for q in range(-spacing, spacing + 1) for r in range(-spacing, spacing + 1)])
-    around = around[np.abs(around.sum(axis=1)) <= spacing]
+    best_first = np.argsort(-appeal, kind="stable")[: np.count_nonzero(appeal > 0)]
     sites: list[Hex] = []
-    for cell in np.argsort(-appeal, kind="stable")[: np.count_nonzero(appeal > 0)].tolist():
+    for cell in best_first.tolist():
         if len(sites) >= count:
             break
-        if not crowded[cell]:
-            sites.append(grid.hex(cell))
-            q, r = grid.axial(*sites[-1])
-            near = grid.join(*grid.offset(around[:, 0] + q, around[:, 1] + r))
-            crowded[near[near >= 0]] = True
+        if crowded[cell]:
+            continue
+        site = grid.hex(cell)
+        sites.append(site)
+        q, r = grid.axial(*site)
+        near = grid.join(*grid.offset(dq + q, dr + r))
+        crowded[near[near >= 0]] = True
     return sites
 
 
-def build_up(board: Board, site: Hex, cover: str, hexes: int, dice: random.Random) -> None:
-    """Spread houses from a site, along its roads by preference."""
+def settle(draft: MapDraft, drainage: Drainage, density: int) -> None:
+    """Found and name towns and villages, and lay the roads between them."""
+    land = ~draft.having("ground", *WATER)
+    sites = _settlement_sites(draft, drainage, land, density)
+    one_town_in = 4 if len(sites) > 3 else 2
+    towns = sites[::one_town_in]
+    if draft.symmetric:
+        sites += [twin(draft.grid, site) for site in sites]
+        towns += [twin(draft.grid, town) for town in towns]
+    # The roads come first, so that houses can line them.
+    lay_road_network(draft, sites, towns, land)
+    town_sites = set(towns)
+    for number, site in enumerate(sites, start=1):
+        style: Literal["town", "village"] = "town" if site in town_sites else "village"
+        fewest, most = _TOWN_HEXES if style == "town" else _VILLAGE_HEXES
+        _build_houses(draft.board, site, style, draft.dice.randint(fewest, most), draft.dice)
+        id = f"l{number}"
+        draft.board.labels[id] = Label(id=id, name=next(draft.names), at=site, style=style)
 
-    def distaste(at: Hex) -> float:
-        on_road = bool(board.layers["road"][at.row, at.col] or board.layers["track"][at.row, at.col])
+
+def _settlement_sites(draft: MapDraft, drainage: Drainage, land: Mask, density: int) -> list[Hex]:
+    """Low ground by water, away from the map's edge. On a symmetric map they are all in the first half."""
+    board = draft.board
+    grid = draft.grid
+    appeal = 2 + draft.noise(Pattern.SITES, 2, octaves=1)
+    by_water = (board.flat("stream") | board.flat("minor_river") | board.flat("major_river")) > 0
+    appeal[by_water] += 1
+    appeal -= 0.8 * ranked(drainage.surface)
+    # A very small map cannot spare a whole margin.
+    margin = min(_RADIUS, min(grid.shape) // 6)
+    appeal[~land | draft.around(draft.rim, margin)] = 0
+    count = round(np.count_nonzero(land) * density / _HEXES_PER_SITE)
+    if draft.symmetric:
+        appeal[draft.around(~first_half(grid), _RADIUS)] = 0
+        count //= 2
+    if density > 0:
+        count = max(count, 1)
+    spacing = 10 - density * 2 // 3
+    return choose_sites(grid, appeal, spacing, count)
+
+
+def _build_houses(board: Board, site: Hex, cover: str, hexes: int, dice: random.Random) -> None:
+    """Spread houses over some hexes around a site: by preference near it, on its level and along its roads."""
+
+    def unfitness(at: Hex) -> float:
         climb = abs(board.level(at) - board.level(site))
-        return board.grid.distance(site, at) * 2 + climb + dice.random() - on_road - 9 * (at == site)
+        score = board.grid.distance(site, at) * 2 + climb + dice.random()
+        if board.layers["road"][at.row, at.col] or board.layers["track"][at.row, at.col]:
+            score -= 1
+        if at == site:
+            score -= 9  # Enough to put it first.
+        return score
 
-    dry = [at for at in disc(board.grid, site, 2) if board.entry("ground", at) not in (*WATER, "marsh", "mountain")]
-    for at in sorted(dry, key=distaste)[:hexes]:
+    unfit_grounds = (*WATER, "marsh", "mountain")
+    plots = [at for at in disc(board.grid, site, _RADIUS) if board.entry("ground", at) not in unfit_grounds]
+    for at in sorted(plots, key=unfitness)[:hexes]:
         board.layers["cover"][at.row, at.col] = COVERS.index(cover)
-        board.layers["ground"][at.row, at.col] = 0
-
-
-def neighbouring_pairs(grid: Grid, sites: list[Hex]) -> list[tuple[Hex, Hex]]:
-    """Pairs of sites with no third that is nearer to both, shortest first. They join every site to every other."""
-    from scipy.spatial import KDTree
-
-    if len(sites) < 2:
-        return []
-    points = np.array([plane.centre(grid, site) for site in sites])
-    gaps, nearest = KDTree(points).query(points, k=min(len(sites), 14))
-    pairs = {}
-    for one in range(len(sites)):
-        for place in range(1, nearest.shape[1]):
-            other = int(nearest[one, place])
-            gap = float(gaps[one, place])
-            closer = points[nearest[one, 1:place]]
-            if not (np.hypot(*(closer - points[other]).T) < gap - 1e-6).any():
-                pairs[min(one, other), max(one, other)] = gap
-    return [(sites[one], sites[other]) for one, other in sorted(pairs, key=lambda pair: (pairs[pair], pair))]
-
-
-class RoadBuilder:
-    """Lays one kind of link straight onto a board."""
-
-    def __init__(self, board: Board, link: str, neighbours: Ints) -> None:
-        self._board = board
-        self._link = link
-        self._surveyor = Surveyor(board, ("road", "track") if link == "track" else (link,), neighbours)
-
-    def join(self, start: Hex, end: Hex) -> None:
-        grid = self._board.grid
-        route = self._surveyor.route(start, end)
-        wet = any(self._board.entry("ground", at) in WATER for at in route)
-        steps = [(grid.cell(here), grid.bearing(here, there)) for here, there in pairwise(route)]
-        self._lay(steps, "road" if wet and self._link == "track" else self._link)
-
-    def lead_off_map(self, at: Hex, towards: Hex) -> None:
-        """Carry the link over the edge from a hex on it, as nearly as possible towards a hex outside."""
-        grid = self._board.grid
-        outward = [direction for direction in range(6) if grid.neighbour(at, direction) not in grid]
-        direction = max(outward, key=lambda direction: grid.alignment(direction, *grid.between(at, towards)))
-        self._lay([(grid.cell(at), direction)], self._link)
-
-    def _lay(self, steps: list[tuple[int, int]], link: str) -> None:
-        board = self._board
-        cells, directions = np.array(steps, dtype=np.int64).reshape(-1, 2).T
-        new = ~board.has_edges("road", cells, directions) if link == "track" else np.ones(len(cells), bool)
-        board.set_edges(link, cells[new], directions[new], True)
-        wet = np.any([board.has_edges(river, cells, directions) for river in RIVERS], axis=0)
-        board.set_edges("bridge", cells[wet], directions[wet], True)
+        board.layers["ground"][at.row, at.col] = GROUNDS.index("open")

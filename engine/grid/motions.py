@@ -11,10 +11,13 @@ from engine.grid.shapes import disc
 Mirror = Literal["left_right", "top_bottom"]
 Symmetry = Literal[Mirror, "half_turn"]
 
+_HALF_TURN = 3
+"""In sixths of a turn."""
+
 
 @dataclass(frozen=True)
 class Motion:
-    """In axial coordinates: perhaps a reflection, then sixths of a turn clockwise, then a slide."""
+    """A rigid move, in axial coordinates: perhaps a reflection, then sixths of a turn clockwise, then a slide."""
 
     turns: int = 0
     reflected: bool = False
@@ -29,37 +32,48 @@ class Motion:
         return q, r
 
     def place(self, grid: Grid, col: Whole, row: Whole) -> tuple[Whole, Whole]:
+        """The column and row that a hex moves to."""
         q, r = self.step(*grid.axial(col, row))
-        return grid.offset(q + self.slide[0], r + self.slide[1])
+        dq, dr = self.slide
+        return grid.offset(q + dq, r + dr)
 
     def hex(self, grid: Grid, at: Hex) -> Hex:
         return Hex(*self.place(grid, at.col, at.row))
 
     def cells(self, grid: Grid, cells: Ints) -> Ints:
-        """Those that stay on the map."""
+        """Where some cells move to, leaving out any that go off the map."""
         moved = grid.join(*self.place(grid, *grid.split(cells)))
         return moved[moved >= 0]
 
     def direction(self, grid: Grid, direction: int) -> int:
+        """What becomes of a direction."""
         return grid.steps.index(self.step(*grid.steps[direction]))
 
 
 def mirror(grid: Grid, axis: Mirror) -> Motion:
-    return Motion((grid.orientation == "pointy") + 3 * (axis == "top_bottom"), reflected=True)
+    """The motion that swaps left with right, or top with bottom, about the origin."""
+    # A bare reflection swaps left with right on flat-topped hexes. Pointy ones lie at a slant to those.
+    turns = 1 if grid.orientation == "pointy" else 0
+    if axis == "top_bottom":
+        turns += _HALF_TURN
+    return Motion(turns, reflected=True)
 
 
 def about_middle(grid: Grid, symmetry: Symmetry) -> Motion:
     """The symmetry that pairs hexes off, and is centred as nearly as the grid allows on the middle of the map."""
-    motion = Motion(3) if symmetry == "half_turn" else mirror(grid, symmetry)
+    motion = Motion(_HALF_TURN) if symmetry == "half_turn" else mirror(grid, symmetry)
     middle = Hex(grid.columns // 2, grid.rows // 2)
     width, height = plane.extent(grid)
     x, y = plane.centre(grid, middle)
-    q, r = motion.step(*grid.axial(*middle))
-    ideal = x if symmetry == "top_bottom" else width - x, y if symmetry == "left_right" else height - y
-    candidates = []
-    for image in disc(grid, middle, 2):
-        target = grid.axial(*image)
-        slid = replace(motion, slide=(target[0] - q, target[1] - r))
-        if slid.hex(grid, image) == middle:
-            candidates.append((math.dist(plane.centre(grid, image), ideal), slid))
-    return min(candidates, key=lambda candidate: candidate[0])[1]
+    ideal_x = x if symmetry == "top_bottom" else width - x
+    ideal_y = y if symmetry == "left_right" else height - y
+    moved_q, moved_r = motion.step(*grid.axial(*middle))
+    # Try each nearby hex as the middle's twin. The motion pairs hexes off only if it also takes that one back.
+    motions: dict[Hex, Motion] = {}
+    for twin in disc(grid, middle, 2):
+        twin_q, twin_r = grid.axial(*twin)
+        with_slide = replace(motion, slide=(twin_q - moved_q, twin_r - moved_r))
+        if with_slide.hex(grid, twin) == middle:
+            motions[twin] = with_slide
+    best_twin = min(motions, key=lambda twin: math.dist(plane.centre(grid, twin), (ideal_x, ideal_y)))
+    return motions[best_twin]

@@ -12,8 +12,11 @@ from engine.grid.hexes import DIRECTIONS, Floats, Grid, Hex, Ints
 
 RADIUS = 36
 FLAT_TO_FLAT = 62
+_HALF_FLAT = FLAT_TO_FLAT // 2
 _PITCH = 54
-_HALF = FLAT_TO_FLAT // 2
+"""From one straight line of hexes to the next: columns with flat tops, rows with pointy ones."""
+_OVERHANG = 2 * RADIUS - _PITCH
+"""How far the points of one line of hexes reach into the next."""
 
 # Hexside `d` runs clockwise from corner `d` to corner `d + 1`.
 _CORNERS = {
@@ -40,47 +43,63 @@ def pitch(grid: Grid) -> tuple[int, int]:
 def extent(grid: Grid) -> tuple[int, int]:
     """The width and height of the whole map, whose top left is the origin."""
     if grid.orientation == "flat":
-        return grid.columns * _PITCH + 18, grid.rows * FLAT_TO_FLAT + _HALF
-    return grid.columns * FLAT_TO_FLAT + _HALF, grid.rows * _PITCH + 18
+        return grid.columns * _PITCH + _OVERHANG, grid.rows * FLAT_TO_FLAT + _HALF_FLAT
+    return grid.columns * FLAT_TO_FLAT + _HALF_FLAT, grid.rows * _PITCH + _OVERHANG
 
 
-def _lead(grid: Grid) -> int:
-    return FLAT_TO_FLAT if grid.shifted == "even" else _HALF
+def _first_centre(grid: Grid) -> int:
+    """How far along its line the centre of the first hex lies."""
+    return FLAT_TO_FLAT if grid.shifted == "even" else _HALF_FLAT
 
 
 def centres(grid: Grid, cols: Ints, rows: Ints) -> Floats:
     """The centres of hexes, with x and y on a new last axis."""
     q, r = grid.axial(cols, rows)
-    line, along = (q, r) if grid.orientation == "flat" else (r, q)
-    point = np.broadcast_arrays(RADIUS + _PITCH * line, _lead(grid) + FLAT_TO_FLAT * along + _HALF * line)
-    return np.stack(point if grid.orientation == "flat" else point[::-1], axis=-1).astype(float)
+    x: Ints
+    y: Ints
+    if grid.orientation == "flat":
+        x = RADIUS + _PITCH * q
+        y = _first_centre(grid) + FLAT_TO_FLAT * r + _HALF_FLAT * q
+    else:
+        x = _first_centre(grid) + FLAT_TO_FLAT * q + _HALF_FLAT * r
+        y = RADIUS + _PITCH * r
+    return np.stack(np.broadcast_arrays(x, y), axis=-1).astype(float)
 
 
 def centre(grid: Grid, at: Hex) -> tuple[float, float]:
+    """The centre of one hex. For that, it is much quicker than `centres`."""
     q, r = grid.axial(at[0], at[1])
     if grid.orientation == "flat":
-        return RADIUS + _PITCH * q, _lead(grid) + FLAT_TO_FLAT * r + _HALF * q
-    return _lead(grid) + FLAT_TO_FLAT * q + _HALF * r, RADIUS + _PITCH * r
+        return RADIUS + _PITCH * q, _first_centre(grid) + FLAT_TO_FLAT * r + _HALF_FLAT * q
+    return _first_centre(grid) + FLAT_TO_FLAT * q + _HALF_FLAT * r, RADIUS + _PITCH * r
+
+
+def _nearest_axial(grid: Grid, across: Floats, along: Floats) -> tuple[Ints, Ints]:
+    """For points measured across the lines of hexes and along them, the line of each one's hex and its place there."""
+    line = (across - RADIUS) / _PITCH
+    place = (along - _first_centre(grid)) / FLAT_TO_FLAT - line / 2
+    whole_line = np.rint(line)
+    whole_place = np.rint(place)
+    line_error = line - whole_line
+    place_error = place - whole_place
+    # Rounding each alone finds a rhombus, not a hex, so the one that was rounded further is corrected.
+    line_is_worse = np.abs(line_error) >= np.abs(place_error)
+    whole_line = whole_line + np.where(line_is_worse, np.rint(line_error + place_error / 2), 0)
+    whole_place = whole_place + np.where(line_is_worse, 0, np.rint(place_error + line_error / 2))
+    return whole_line.astype(np.int64), whole_place.astype(np.int64)
 
 
 def hexes_at(grid: Grid, x: Floats, y: Floats) -> tuple[Ints, Ints]:
     """The columns and rows under points, which may be off the map."""
-    u, v = (x, y) if grid.orientation == "flat" else (y, x)
-    line = (u - RADIUS) / _PITCH
-    along = (v - _lead(grid)) / FLAT_TO_FLAT - line / 2
-    whole_line = np.rint(line)
-    whole_along = np.rint(along)
-    off_line = line - whole_line
-    off_along = along - whole_along
-    line_is_worse = np.abs(off_line) >= np.abs(off_along)
-    whole_line = whole_line + np.where(line_is_worse, np.rint(off_line + off_along / 2), 0)
-    whole_along = whole_along + np.where(line_is_worse, 0, np.rint(off_along + off_line / 2))
-    first = whole_line.astype(np.int64)
-    second = whole_along.astype(np.int64)
-    return grid.offset(first, second) if grid.orientation == "flat" else grid.offset(second, first)
+    if grid.orientation == "flat":
+        q, r = _nearest_axial(grid, x, y)
+    else:
+        r, q = _nearest_axial(grid, y, x)
+    return grid.offset(q, r)
 
 
 def hex_at(grid: Grid, x: float, y: float) -> Hex:
+    """The hex under a point, which may be off the map."""
     cols, rows = hexes_at(grid, np.array([x]), np.array([y]))
     return Hex(int(cols[0]), int(rows[0]))
 

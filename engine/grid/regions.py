@@ -11,23 +11,27 @@ def regions(grid: Grid, member: Mask) -> Ints:
     """Number the connected areas of a mask from 1; hexes outside it get 0."""
     from scipy.ndimage import label
 
+    # In axial coordinates every hex has its neighbours in the same places, which is what `label` needs.
     q, r = grid.axial(np.arange(grid.columns)[None, :], np.arange(grid.rows)[:, None])
     q, r = q - q.min(), r - r.min()
     sheared = np.zeros((int(r.max()) + 1, int(q.max()) + 1), dtype=bool)
     sheared[r, q] = member
-    numbered: Ints = label(sheared, _AXIAL_NEIGHBOURS)[0][r, q]
-    return numbered
+    sheared_numbers, _ = label(sheared, _AXIAL_NEIGHBOURS)
+    numbers: Ints = sheared_numbers[r, q]
+    return numbers
 
 
 def flood(grid: Grid, member: Mask, start: Hex) -> Ints:
     """The cells of the mask that are connected to `start`; none if `start` is outside it."""
-    numbered = regions(grid, member)
-    return np.flatnonzero(member & (numbered == numbered[start.row, start.col]))
+    numbers = regions(grid, member)
+    return np.flatnonzero(member & (numbers == numbers[start.row, start.col]))
 
 
 def largest_region(grid: Grid, member: Mask) -> Mask:
-    numbered = regions(grid, member)
-    largest: Mask = member & (numbered == np.bincount(numbered[member], minlength=1).argmax())
+    """A mask with only its largest connected area."""
+    numbers = regions(grid, member)
+    sizes = np.bincount(numbers[member], minlength=1)
+    largest: Mask = member & (numbers == sizes.argmax())
     return largest
 
 
@@ -36,7 +40,7 @@ def steps_from(grid: Grid, member: Mask, farthest: int) -> Ints:
     steps = np.where(member, 0, farthest + 1)
     frontier = grid.fringe(member)
     for step in range(1, farthest + 1):
-        beyond = np.unique(grid.beside(frontier[:, None], np.arange(6)))
-        frontier = beyond[(beyond >= 0) & (steps[beyond] > step)]
+        neighbours = np.unique(grid.beside(frontier[:, None], np.arange(6)))
+        frontier = neighbours[(neighbours >= 0) & (steps[neighbours] > step)]
         steps[frontier] = step
     return steps

@@ -5,19 +5,26 @@ from functools import lru_cache
 from engine.grid.hexes import DIRECTIONS, Grid, Hex, axial_length
 
 Step = tuple[int, int]
+"""An axial step."""
+
+# A line is nudged to each side by these. They differ, so that the nudge never runs along a hexside itself.
+_NUDGE_Q = 1e-6
+_NUDGE_R = 2e-6
 
 
 def _nearest(q: float, r: float) -> Step:
+    """The hex that holds a point in axial coordinates."""
+    # The three cube coordinates add up to zero, so the one that is rounded furthest is worked out from the others.
     s = -q - r
     whole_q = round(q)
     whole_r = round(r)
     whole_s = round(s)
-    off_q = abs(whole_q - q)
-    off_r = abs(whole_r - r)
-    off_s = abs(whole_s - s)
-    if off_q > off_r and off_q > off_s:
+    error_q = abs(whole_q - q)
+    error_r = abs(whole_r - r)
+    error_s = abs(whole_s - s)
+    if error_q > error_r and error_q > error_s:
         return -whole_r - whole_s, whole_r
-    if off_r > off_s:
+    if error_r > error_s:
         return whole_q, -whole_q - whole_s
     return whole_q, whole_r
 
@@ -29,8 +36,12 @@ def ray(dq: int, dr: int) -> tuple[tuple[Step, Step], ...]:
     Each comes as a pair: the hexes on either hand where the line runs along a hexside, otherwise one hex twice.
     """
     length = axial_length(dq, dr)
-    points = ((dq * step / length, dr * step / length) for step in range(1, length))
-    return tuple((_nearest(q + 1e-6, r + 2e-6), _nearest(q - 1e-6, r - 2e-6)) for q, r in points)
+    pairs = []
+    for step in range(1, length):
+        q = dq * step / length
+        r = dr * step / length
+        pairs.append((_nearest(q + _NUDGE_Q, r + _NUDGE_R), _nearest(q - _NUDGE_Q, r - _NUDGE_R)))
+    return tuple(pairs)
 
 
 def line(grid: Grid, start: Hex, end: Hex) -> list[Hex]:
@@ -38,16 +49,21 @@ def line(grid: Grid, start: Hex, end: Hex) -> list[Hex]:
     if start == end:
         return [start]
     hexes = [start]
-    for one_hand, other_hand in ray(*grid.between(start, end)):
-        at = grid.moved(start, *one_hand)
-        hexes.append(at if at in grid else grid.moved(start, *other_hand))
+    for step, alternative in ray(*grid.between(start, end)):
+        at = grid.moved(start, *step)
+        if at not in grid:
+            at = grid.moved(start, *alternative)
+        hexes.append(at)
     return [*hexes, end]
 
 
 def circuit(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
     """Every hex at exactly `radius`, clockwise, on the map or off it."""
-    hexes = [] if radius else [centre]
+    if radius == 0:
+        return [centre]
+    hexes = []
     for side in DIRECTIONS:
+        # Each side starts at a corner, and runs two directions clockwise of the way out to that corner.
         q, r = grid.steps[side]
         dq, dr = grid.steps[(side + 2) % 6]
         hexes += [grid.moved(centre, q * radius + dq * step, r * radius + dr * step) for step in range(radius)]

@@ -9,33 +9,43 @@ from engine.grid.shapes import disc
 
 
 class Surroundings:
+    """Answers questions about one grid's cells. `around`, `beside`, `within` and `distance` remember their answers."""
+
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self._q, self._r = (axis.astype(np.int32) for axis in grid.axial(*grid.split(np.arange(grid.size))))
+        q, r = grid.axial(*grid.split(np.arange(grid.size)))
+        self._q = q.astype(np.int32)
+        self._r = r.astype(np.int32)
+        # The caches belong to the instance, so that they go when it does.
         self.around = lru_cache(maxsize=100_000)(self._around)
         self.beside = lru_cache(maxsize=100_000)(self._beside)
         self.within = lru_cache(maxsize=20_000)(self._within)
         self.distance = lru_cache(maxsize=200_000)(self._distance)
 
     def _around(self, cell: int) -> tuple[int, ...]:
-        """By direction, with -1 for any off the map."""
+        """A cell's six neighbours by direction, with -1 for any off the map."""
         grid = self.grid
-        at = self.grid.hex(cell)
-        return tuple(
-            grid.cell(one) if (one := grid.neighbour(at, direction)) in grid else -1 for direction in DIRECTIONS
-        )
+        at = grid.hex(cell)
+        cells = []
+        for direction in DIRECTIONS:
+            neighbour = grid.neighbour(at, direction)
+            cells.append(grid.cell(neighbour) if neighbour in grid else -1)
+        return tuple(cells)
 
     def _beside(self, cell: int) -> tuple[int, ...]:
-        return tuple(one for one in self.around(cell) if one >= 0)
+        """Those of a cell's neighbours that are on the map."""
+        return tuple(neighbour for neighbour in self.around(cell) if neighbour >= 0)
 
     def _within(self, cell: int, radius: int) -> tuple[Ints, Ints]:
         """The cells within a radius, nearest first, and their distances."""
         cells = self.grid.cells(disc(self.grid, self.grid.hex(cell), radius))
         return cells, self.gaps(cells, np.array([cell]))[:, 0]
 
-    def _distance(self, one: int, other: int) -> int:
-        return axial_length(self._q.item(one) - self._q.item(other), self._r.item(one) - self._r.item(other))
+    def _distance(self, start: int, end: int) -> int:
+        return axial_length(self._q.item(start) - self._q.item(end), self._r.item(start) - self._r.item(end))
 
     def gaps(self, some: Ints, others: Ints) -> Ints:
-        """The distance from each of some cells to each of others."""
-        return axial_length(self._q[some][:, None] - self._q[others], self._r[some][:, None] - self._r[others])
+        """A table of distances, with a row for each of some cells and a column for each of the others."""
+        dq = self._q[some][:, None] - self._q[others]
+        dr = self._r[some][:, None] - self._r[others]
+        return axial_length(dq, dr)

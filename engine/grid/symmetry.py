@@ -5,33 +5,47 @@ import numpy as np
 from engine.grid.hexes import Grid, Hex, Ints, Whole, opposite
 
 
-def _turns(grid: Grid) -> bool:
-    """A grid with an even count of staggered lines fits itself turned half round; any other fits its reflection."""
-    return (grid.columns if grid.orientation == "flat" else grid.rows) % 2 == 0
+def _fits_half_turn(grid: Grid) -> bool:
+    """Whether a grid fits itself turned half round, as it does with an even count of staggered lines.
+
+    Any other fits its reflection.
+    """
+    lines = grid.columns if grid.orientation == "flat" else grid.rows
+    return lines % 2 == 0
 
 
 def faces_east(grid: Grid) -> bool:
     """Whether twins lie east and west of each other, rather than north and south."""
-    return grid.columns >= grid.rows if _turns(grid) else grid.orientation == "flat"
+    if _fits_half_turn(grid):
+        return grid.columns >= grid.rows
+    return grid.orientation == "flat"
 
 
 def _twin(grid: Grid, col: Whole, row: Whole) -> tuple[Whole, Whole]:
-    across = grid.columns - 1 - col
-    down = grid.rows - 1 - row
-    if _turns(grid):
-        return across, down
-    return (across, row) if grid.orientation == "flat" else (col, down)
+    mirrored_col = grid.columns - 1 - col
+    mirrored_row = grid.rows - 1 - row
+    if _fits_half_turn(grid):
+        return mirrored_col, mirrored_row
+    if grid.orientation == "flat":
+        return mirrored_col, row
+    return col, mirrored_row
 
 
 def twin(grid: Grid, at: Hex) -> Hex:
+    """The hex that is to the other side what this hex is to one."""
     return Hex(*_twin(grid, at.col, at.row))
 
 
 def twin_cells(grid: Grid) -> Ints:
-    return grid.join(*_twin(grid, *grid.split(np.arange(grid.size))))
+    """Every cell's twin."""
+    cols, rows = grid.split(np.arange(grid.size))
+    return grid.join(*_twin(grid, cols, rows))
 
 
 def twin_direction(grid: Grid, direction: int) -> int:
-    if _turns(grid):
+    """The direction from a hex's twin that matches a direction from the hex."""
+    if _fits_half_turn(grid):
         return opposite(direction)
-    return -direction % 6 if grid.orientation == "flat" else (2 - direction) % 6
+    if grid.orientation == "flat":
+        return -direction % 6  # North stays north.
+    return (2 - direction) % 6  # East, which is direction 1, stays east.

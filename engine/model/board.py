@@ -41,7 +41,7 @@ class Tracing(Stored):
 
 
 class Survey(Stored):
-    """What holds for the whole map."""
+    """The settings of a whole map: its look, its scale, its hex numbers and its place on Earth."""
 
     tileset: str = "temperate"
     climate: Climate = "temperate"
@@ -61,7 +61,10 @@ class Survey(Stored):
 
 @dataclass(eq=False)
 class Board:
-    """Layers have the shape (rows, columns). Change links and hexsides only by `set_edges`, which tells both hexes."""
+    """A map: its layers of terrain, and the records that lie on top of them.
+
+    Layers have the shape (rows, columns). Change links and hexsides only by `set_edges`, which tells both hexes.
+    """
 
     grid: Grid
     layers: dict[str, Layer]
@@ -71,14 +74,17 @@ class Board:
     zones: dict[str, Zone] = field(default_factory=dict)
     doubts: dict[str, Doubt] = field(default_factory=dict)
     unknown: Data = field(default_factory=dict)
+    """Keys of its file that this version does not know, kept to be written out again."""
 
     @classmethod
     def blank(cls, grid: Grid, survey: Survey | None = None) -> Self:
-        """Open ground at level 0."""
+        """A map of open ground at level 0."""
         check_map_size(grid.columns, grid.rows)
-        return cls(grid, {name: np.zeros(grid.shape, np.uint8) for name in LAYERS}, survey or Survey())
+        layers = {name: np.zeros(grid.shape, np.uint8) for name in LAYERS}
+        return cls(grid, layers, survey or Survey())
 
     def copy(self) -> Self:
+        """A copy that later edits to this one leave alone."""
         return replace(
             self,
             layers={name: layer.copy() for name, layer in self.layers.items()},
@@ -95,7 +101,8 @@ class Board:
     def legend(self, layer: str) -> tuple[str, ...]:
         """The entries of ground or cover by code: the built-in ones, then the designer's own."""
         built_in = GROUNDS if layer == "ground" else COVERS
-        return built_in + tuple(kind.id for kind in self.terrain_types.values() if kind.like in built_in)
+        own = tuple(terrain.id for terrain in self.terrain_types.values() if terrain.like in built_in)
+        return built_in + own
 
     def built_in(self, entry: str) -> str:
         """The entry itself, or the built-in one that a designer's own type is like."""
@@ -106,10 +113,13 @@ class Board:
         return np.array([self.built_in(entry) in entries for entry in self.legend(layer)])
 
     def where(self, layer: str, entries: Collection[str]) -> Mask:
+        """By row and column, whether the ground or cover is one of some built-in entries or like one."""
         return self.codes_like(layer, entries)[self.layers[layer]]
 
     def entry(self, layer: str, at: Hex) -> str:
-        return self.legend(layer)[int(self.layers[layer][at.row, at.col])]
+        """The ground or the cover of a hex."""
+        code = int(self.layers[layer][at.row, at.col])
+        return self.legend(layer)[code]
 
     def number(self, at: Hex) -> str:
         """The number printed on a hex."""
@@ -119,26 +129,30 @@ class Board:
         return int(self.layers["level"][at.row, at.col])
 
     def metres(self, at: Hex) -> int:
+        """The height of a hex above the sea."""
         return self.survey.base_metres + self.level(at) * self.survey.level_metres
 
     def works(self, at: Hex) -> list[str]:
-        return [entry for entry in WORKS if self.layers["works"][at.row, at.col] & works_bit(entry)]
+        bits = int(self.layers["works"][at.row, at.col])
+        return [entry for entry in WORKS if bits & works_bit(entry)]
 
     def features_at(self, at: Hex) -> list[str]:
         """All that fills a hex: its ground, cover and works, and a stream unless it lies in water."""
         ground = self.entry("ground", at)
-        stream = bool(self.directions("stream", at)) and self.built_in(ground) not in WATER
-        return [ground, self.entry("cover", at), *self.works(at), *["stream"] * stream]
+        features = [ground, self.entry("cover", at), *self.works(at)]
+        if self.directions("stream", at) and self.built_in(ground) not in WATER:
+            features.append("stream")
+        return features
 
     def features(self) -> Iterator[tuple[str, Mask]]:
-        """The same for the whole map: each entry, with its cells."""
+        """What `features_at` says, for the whole map: each entry, with a mask of its cells."""
         for layer in "ground", "cover":
             codes = self.flat(layer)
             legend = self.legend(layer)
             for code in np.flatnonzero(np.bincount(codes)).tolist():
                 yield legend[code], codes == code
         for entry in WORKS:
-            yield entry, self.flat("works") & works_bit(entry) > 0
+            yield entry, (self.flat("works") & works_bit(entry)) > 0
         yield "stream", (self.flat("stream") > 0) & ~self.where("ground", WATER).reshape(-1)
 
     def directions(self, layer: str, at: Hex) -> list[int]:
@@ -147,15 +161,18 @@ class Board:
         return [direction for direction in DIRECTIONS if bits >> direction & 1]
 
     def has_edges(self, layer: str, cells: Ints, directions: Ints | int) -> Mask:
+        """Whether each of some cells has a link or hexside in its direction."""
         present: Mask = (self.flat(layer)[cells] >> directions & 1).astype(bool)
         return present
 
     def set_edges(self, layer: str, cells: Ints, directions: Ints, present: bool) -> None:
         """Add or remove links or hexsides, in both the hexes that share each."""
-        beyond = self.grid.beside(cells, directions)
-        inland = beyond >= 0
-        both_cells = np.concatenate([cells, beyond[inland]])
-        bits = (1 << np.concatenate([directions, opposite(directions[inland])])).astype(np.uint8)
+        neighbours = self.grid.beside(cells, directions)
+        on_map = neighbours >= 0
+        both_cells = np.concatenate([cells, neighbours[on_map]])
+        both_directions = np.concatenate([directions, opposite(directions[on_map])])
+        bits = (1 << both_directions).astype(np.uint8)
+        # A cell may come more than once, and only `at` applies every one of its bits.
         if present:
             np.bitwise_or.at(self.flat(layer), both_cells, bits)
         else:
@@ -165,19 +182,23 @@ class Board:
         """Every link or hexside of some cells, or of the whole map, as cells and directions."""
         bits = self.flat(layer)
         cells = np.flatnonzero(bits) if cells is None else cells[bits[cells] > 0]
-        which, directions = np.nonzero(bits[cells, None] >> np.arange(6) & 1)
-        return cells[which], directions
+        indices, directions = np.nonzero(bits[cells, None] >> np.arange(6) & 1)
+        return cells[indices], directions
 
     def mend_edges(self) -> None:
         """Give both hexes any link or hexside that only one of them has, after layers were filled in directly."""
         for layer in EDGE_LAYERS:
-            self.set_edges(layer, *self.edges(layer), True)
+            cells, directions = self.edges(layer)
+            self.set_edges(layer, cells, directions, present=True)
 
     def census(self) -> dict[str, int]:
         """How many hexes hold each ground, cover, works and link entry that is on the map."""
         counts: dict[str, int] = {}
         for layer in "ground", "cover":
-            counts.update(zip(self.legend(layer), np.bincount(self.flat(layer)).tolist(), strict=False))
-        counts.update({entry: int(np.count_nonzero(self.layers["works"] & works_bit(entry))) for entry in WORKS})
-        counts.update({link: int(np.count_nonzero(self.layers[link])) for link in LINKS})
+            count_by_code = np.bincount(self.flat(layer)).tolist()
+            counts.update(zip(self.legend(layer), count_by_code, strict=False))
+        for entry in WORKS:
+            counts[entry] = int(np.count_nonzero(self.layers["works"] & works_bit(entry)))
+        for link in LINKS:
+            counts[link] = int(np.count_nonzero(self.layers[link]))
         return {entry: count for entry, count in counts.items() if count and entry != "none"}

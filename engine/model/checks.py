@@ -1,9 +1,11 @@
 """The checks that hold under every ruleset."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from engine.grid.hexes import Hex
 from engine.model.fields import NOT_IN_FORMS, Data, Spec, describe, is_hex, path_title, walk
@@ -14,112 +16,177 @@ from engine.model.schema import Schema
 from engine.model.triggers import Trigger
 from engine.model.words import counted
 
-Finding = tuple[Severity, str, str]
+
+class _Fault(NamedTuple):
+    """A problem whose place in the scenario is not yet known."""
+
+    severity: Severity
+    message: str
+    remedy: str
 
 
 def data_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
     """Values out of range, dangling references and unknown keys. A ruleset reads only data with no such error."""
-    parts: list[tuple[str, str, Iterable[Finding]]] = [
-        ("about", "The scenario", _unknown_keys(scenario.unknown)),
-        ("about", "The scenario", _stored(scenario, scenario.about)),
-        ("survey", "The map", _unknown_keys(scenario.board.unknown)),
-        ("survey", "The map", _stored(scenario, scenario.board.survey)),
-        ("environment", "The environment", _declared(scenario, schema.environment, scenario.environment)),
-        ("settings", "The rule settings", _declared(scenario, schema.settings, scenario.settings)),
-    ]
-    for part, subject, findings in parts:
-        for severity, message, remedy in findings:
-            yield Problem(severity, f"{subject}: {message}", remedy, part)
+    yield from _settings_problems(scenario, schema)
     for table in (*BOARD_TABLES, *SCENARIO_TABLES, *schema.lists):
         for record in scenario.table(table).values():
-            findings = list(_stored(scenario, record))
-            if isinstance(record, Ruled):
-                findings += _declared(scenario, schema.model(table, record), record.data)
-            for weather in (
-                [effect.weather for effect in record.then if effect.weather] if isinstance(record, Trigger) else []
-            ):
-                findings += _declared(scenario, schema.environment, weather.to)
-            for severity, message, remedy in findings:
-                yield Problem(
-                    severity, f"{record.title}: {message}", remedy, table, record.id, _place(scenario, record)
-                )
-    yield from _undeclared(scenario, schema)
-    yield from _chain_of_command(scenario, schema)
+            for fault in _record_faults(scenario, schema, table, record):
+                message = f"{record.title}: {fault.message}"
+                yield Problem(fault.severity, message, fault.remedy, table, record.id, _hex_of(scenario, record))
+    yield from _undeclared_problems(scenario, schema)
+    yield from _painted_problems(scenario, schema)
+    yield from _side_problems(scenario)
+    yield from _formation_problems(scenario, schema)
 
 
 def doubt_problems(scenario: Scenario) -> Iterator[Problem]:
-    """What imports could not interpret."""
+    """A warning for each thing that an import could not interpret."""
     remedy = "Put it right if need be, and dismiss this."
     for doubt in scenario.board.doubts.values():
-        yield Problem("warning", doubt.message, remedy, "doubts", doubt.id, _place(scenario, doubt), "doubt")
+        yield Problem("warning", doubt.message, remedy, "doubts", doubt.id, _hex_of(scenario, doubt), code="doubt")
     for table in "sides", "countries", "formations", "units":
         for record in scenario.table(table).values():
-            for number, message in enumerate(record.doubts):
-                at = _place(scenario, record)
-                yield Problem("warning", f"{record.title}: {message}", remedy, table, record.id, at, "doubt", number)
+            for index, words in enumerate(record.doubts):
+                message = f"{record.title}: {words}"
+                at = _hex_of(scenario, record)
+                yield Problem("warning", message, remedy, table, record.id, at, code="doubt", figure=index)
 
 
-def _place(scenario: Scenario, record: Record) -> Hex | None:
+def setup_problems(scenario: Scenario, waits_off_map: Callable[[Unit], bool]) -> Iterator[Problem]:
+    """What is unfinished in the forces and their deployment."""
+    for side in scenario.sides.values():
+        if not scenario.units_of_side(side.id):
+            yield Problem("error", f"{side.title} has no units.", "Add some in Forces.", "sides", side.id)
+    reinforcements = {id for id in scenario.formations if scenario.arriving_with(id)}
+    with_units = {unit.formation for unit in scenario.units.values()}
+    unplaced = Counter(
+        unit.formation
+        for unit in scenario.units.values()
+        if unit.at is None and unit.formation not in reinforcements and not waits_off_map(unit)
+    )
+    for formation in scenario.formations.values():
+        if unplaced[formation.id]:
+            message = f"{formation.title} has {counted(unplaced[formation.id], 'unit')} off the map."
+            yield Problem("error", message, "Place every unit in Deploy.", "deployment", formation.id, code="unplaced")
+        if formation.id in with_units and scenario.commander(formation.id) is None:
+            message = f"{formation.title} has no orders, so the computer will leave it where it stands."
+            yield Problem("warning", message, "Give it orders in Deploy.", "deployment", formation.id, code="unordered")
+
+
+def _hex_of(scenario: Scenario, record: Record) -> Hex | None:
+    """Where a record stands, or None unless it has a hex and that is on the map."""
     at = getattr(record, "at", None)
     return at if isinstance(at, Hex) and at in scenario.board.grid else None
 
 
-def _unknown_keys(keys: Iterable[str]) -> Iterator[Finding]:
+def _settings_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
+    """What is wrong with the parts of a scenario that are in no table."""
+    parts: list[tuple[str, str, Iterable[_Fault]]] = [
+        ("about", "The scenario", _unknown_keys(scenario.unknown)),
+        ("about", "The scenario", _stored_faults(scenario, scenario.about)),
+        ("survey", "The map", _unknown_keys(scenario.board.unknown)),
+        ("survey", "The map", _stored_faults(scenario, scenario.board.survey)),
+        ("environment", "The environment", _declared_faults(scenario, schema.environment, scenario.environment)),
+        ("settings", "The rule settings", _declared_faults(scenario, schema.settings, scenario.settings)),
+    ]
+    for part, subject, faults in parts:
+        for fault in faults:
+            yield Problem(fault.severity, f"{subject}: {fault.message}", fault.remedy, part)
+
+
+def _record_faults(scenario: Scenario, schema: Schema, table: str, record: Record) -> Iterator[_Fault]:
+    """What is wrong with a record's own fields, and with any data of the ruleset's that it carries."""
+    yield from _stored_faults(scenario, record)
+    if isinstance(record, Ruled):
+        yield from _declared_faults(scenario, schema.model(table, record), record.data)
+    if isinstance(record, Trigger):
+        for effect in record.then:
+            if effect.weather:
+                yield from _declared_faults(scenario, schema.environment, effect.weather.to)
+
+
+def _unknown_keys(keys: Iterable[str]) -> Iterator[_Fault]:
     for key in keys:
-        yield "warning", f"“{key}” means nothing to this version of Hexfront.", "It is kept in the file and ignored."
+        message = f"“{key}” means nothing to this version of Hexfront."
+        yield _Fault("warning", message, "It is kept in the file and ignored.")
 
 
-def _stored(scenario: Scenario, stored: Stored) -> Iterator[Finding]:
-    yield from _fields(scenario, describe(type(stored)), stored.model_dump(exclude=NOT_IN_FORMS))
+def _stored_faults(scenario: Scenario, stored: Stored) -> Iterator[_Fault]:
+    """What is wrong with the fields that a record or setting has under every ruleset."""
+    return _field_faults(scenario, describe(type(stored)), stored.model_dump(exclude=NOT_IN_FORMS))
 
 
-def _declared(scenario: Scenario, model: type[BaseModel], data: Data) -> Iterator[Finding]:
+def _declared_faults(scenario: Scenario, model: type[BaseModel], data: Data) -> Iterator[_Fault]:
+    """What is wrong with data whose model a ruleset declares."""
     spec = describe(model)
-    invalid = []
+    invalid_paths = []
     try:
         model.model_validate(data)
     except ValidationError as failure:
         for error in failure.errors():
-            invalid.append(error["loc"])
-            cause = error["msg"].replace("Input should", "it should").removeprefix("Value error, ")
-            title = path_title(spec, error["loc"])
-            shown = "" if isinstance(error["input"], dict | list) else f" is {error['input']}"
-            yield "error", f"{title}{shown}, but {cause}." if title else f"{cause}.", "Correct the value."
-    yield from _fields(scenario, spec, data, invalid)
+            invalid_paths.append(error["loc"])
+            yield _Fault("error", _error_in_words(spec, error), "Correct the value.")
+    yield from _field_faults(scenario, spec, data, invalid_paths)
 
 
-def _fields(scenario: Scenario, whole: Spec, data: Data, reported: Iterable[Any] = ()) -> Iterator[Finding]:
-    for path, spec, value in walk(whole, data):
+def _error_in_words(spec: Spec, error: ErrorDetails) -> str:
+    """One of pydantic's errors, with its field named as the form names it."""
+    cause = error["msg"].replace("Input should", "it should").removeprefix("Value error, ")
+    title = path_title(spec, error["loc"])
+    if not title:
+        return f"{cause}."
+    if isinstance(error["input"], dict | list):
+        return f"{title}, but {cause}."
+    return f"{title} is {error['input']}, but {cause}."
+
+
+def _field_faults(scenario: Scenario, root: Spec, data: Data, reported: Container[Any] = ()) -> Iterator[_Fault]:
+    """What pydantic cannot see in some data. The paths that are `reported` already are passed over."""
+    for path, spec, value in walk(root, data):
         if value is None or path in reported:
             continue
         if spec.kind == "group" and isinstance(value, Mapping):
             known = {field.name for field in spec.fields}
             yield from _unknown_keys(key for key in value if key not in known)
         elif spec.kind == "reference" and isinstance(value, str) and value not in scenario.table(spec.table):
-            fault = f"is “{value}”, which does not exist" if value else "is not chosen"
-            yield "error", f"{path_title(whole, path)} {fault}.", "Choose another." if value else "Choose one."
+            title = path_title(root, path)
+            if value:
+                yield _Fault("error", f"{title} is “{value}”, which does not exist.", "Choose another.")
+            else:
+                yield _Fault("error", f"{title} is not chosen.", "Choose one.")
         elif spec.kind == "hex" and is_hex(value) and value not in scenario.board.grid:
-            yield "error", f"{path_title(whole, path)} ({value[0]},{value[1]}) is off the map.", "Pick a hex on it."
+            col, row = value
+            yield _Fault("error", f"{path_title(root, path)} ({col},{row}) is off the map.", "Pick a hex on it.")
         elif isinstance(value, int | float) and not spec.allows(value):
-            yield "error", f"{path_title(whole, path)} is {value}.", f"Use {spec.low} to {spec.high}."
+            yield _Fault("error", f"{path_title(root, path)} is {value}.", f"Use {spec.low} to {spec.high}.")
 
 
-def _undeclared(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
-    strangers = [name for name, entries in scenario.lists.items() if entries and name not in schema.lists]
-    strangers += [name for name, layer in scenario.painted.items() if layer.codes.any() and name not in schema.layers]
-    strangers += dict.fromkeys(m.kind for m in scenario.markers.values() if m.kind not in schema.markers)
-    for severity, message, remedy in _unknown_keys(strangers):
-        yield Problem(severity, message, remedy)
+def _undeclared_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
+    """A warning for each list, painted layer and kind of marker that the ruleset does not know."""
+    lists = [name for name, entries in scenario.lists.items() if entries and name not in schema.lists]
+    layers = [name for name, layer in scenario.painted.items() if layer.codes.any() and name not in schema.layers]
+    kinds = dict.fromkeys(marker.kind for marker in scenario.markers.values() if marker.kind not in schema.markers)
+    for fault in _unknown_keys([*lists, *layers, *kinds]):
+        yield Problem(fault.severity, fault.message, fault.remedy)
+
+
+def _painted_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
+    """An error for each thing that a layer is painted with, but that no longer exists."""
     for name, declared in schema.layers.items():
         layer = scenario.painted_layer(name)
-        for code, painted in enumerate(layer.legend):
-            if code and painted not in declared.titles(scenario) and (layer.codes == code).any():
-                at = scenario.board.grid.hex(int((layer.codes == code).argmax()))
-                message = f"{declared.title} is painted with “{painted}”, which does not exist."
-                yield Problem("error", message, "Paint over it.", "painted", name, at)
+        titles = declared.titles(scenario)
+        for code, id in enumerate(layer.legend):
+            if code == 0 or id in titles:
+                continue
+            painted = layer.codes == code
+            if painted.any():
+                first_hex = scenario.board.grid.hex(int(painted.argmax()))
+                message = f"{declared.title} is painted with “{id}”, which does not exist."
+                yield Problem("error", message, "Paint over it.", "painted", name, first_hex)
 
 
-def _chain_of_command(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
+def _side_problems(scenario: Scenario) -> Iterator[Problem]:
+    """What is wrong with how the sides, countries and seats fit together."""
     if len(scenario.sides) != 2:
         message = f"The scenario has {counted(len(scenario.sides), 'side')}."
         yield Problem("error", message, "It needs exactly two.", "sides")
@@ -128,32 +195,19 @@ def _chain_of_command(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
         if country.side is not None and country.id not in commanded:
             yield Problem("error", f"Nobody commands {country.title}.", "Give it to a seat.", "countries", country.id)
     for seat in scenario.seats.values():
-        if len({scenario.countries[id].side for id in seat.countries if id in scenario.countries} - {None}) > 1:
+        sides = {scenario.countries[id].side for id in seat.countries if id in scenario.countries}
+        if len(sides - {None}) > 1:
             message = f"{seat.title} commands countries on both sides."
             yield Problem("error", message, "Give one of them to another seat.", "seats", seat.id)
+
+
+def _formation_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
+    """Loops in the chain of command, and orders that the rules lack."""
     for formation in scenario.formations.values():
-        if scenario.chain_of_command(formation.id)[-1].parent == formation.id:
+        highest = scenario.chain_of_command(formation.id)[-1]
+        if highest.parent == formation.id:
             message = f"{formation.title} is part of itself."
             yield Problem("error", message, "Put it under another formation, or none.", "formations", formation.id)
         if formation.orders.stance not in (None, *schema.stances):
             message = f"{formation.title} has the orders “{formation.orders.stance}”, which these rules lack."
             yield Problem("error", message, "Give it other orders.", "formations", formation.id)
-
-
-def setup_problems(scenario: Scenario, waits_off_map: Callable[[Unit], bool]) -> Iterator[Problem]:
-    """What is unfinished in the forces and their deployment."""
-    for side in scenario.sides.values():
-        if not scenario.units_of_side(side.id):
-            yield Problem("error", f"{side.title} has no units.", "Add some in Forces.", "sides", side.id)
-    unplaced: dict[str, int] = {}
-    later = {id for id in scenario.formations if scenario.arriving_with(id)}
-    for unit in scenario.units.values():
-        forgotten = unit.at is None and unit.formation not in later and not waits_off_map(unit)
-        unplaced[unit.formation] = unplaced.get(unit.formation, 0) + forgotten
-    for formation in scenario.formations.values():
-        if waiting := unplaced.get(formation.id):
-            message = f"{formation.title} has {counted(waiting, 'unit')} off the map."
-            yield Problem("error", message, "Place every unit in Deploy.", "deployment", formation.id, code="unplaced")
-        if formation.id in unplaced and scenario.commander(formation.id) is None:
-            message = f"{formation.title} has no orders, so the computer will leave it where it stands."
-            yield Problem("warning", message, "Give it orders in Deploy.", "deployment", formation.id, code="unordered")

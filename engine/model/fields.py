@@ -3,13 +3,15 @@
 Forms, checks and templates all work from the description, so a ruleset needs no editor code.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
 
 from engine.grid.hexes import Hex
 from engine.model.words import titled
@@ -21,6 +23,7 @@ NOT_IN_FORMS = {"id", "data", "doubts", "symbol_code"}
 """The parts of a record that a designer does not fill in, or that its ruleset describes."""
 
 Path = tuple[str | int, ...]
+"""The keys and indices that lead to a part of a stored value."""
 
 Kind = Literal[
     "switch", "whole", "decimal", "text", "prose", "colour", "choice", "hex", "direction", "reference",
@@ -77,6 +80,7 @@ CountryId = Annotated[str, RefersTo("countries")]
 FormationId = Annotated[str, RefersTo("formations")]
 ZoneId = Annotated[str, RefersTo("zones")]
 PER_TURN = Is("schedule")
+"""Marks a list as having a value for each turn."""
 
 
 class Declared(BaseModel):
@@ -109,12 +113,13 @@ def optional(meaning: str, low: int, high: int) -> Any:
 
 
 def percent(default: int, title: str, help: str = "") -> Any:
+    """Declare a whole-number field from 0 to 100."""
     return number(default, f"{title} (%)", 0, 100, help)
 
 
 @dataclass(frozen=True)
 class Spec:
-    """One field. A group has `fields`; a list, schedule or table has an `item`."""
+    """The description of one field. A group has `fields`; a list, schedule or table has an `item`."""
 
     kind: Kind
     name: str = ""
@@ -126,8 +131,10 @@ class Spec:
     low: float | None = None
     high: float | None = None
     most: int | None = None
+    """The greatest length of a list or text."""
     choices: tuple[str, ...] = ()
     table: str = ""
+    """The scenario's table that it refers to."""
     fields: tuple["Spec", ...] = ()
     item: "Spec | None" = None
     sheet: Sheet | None = None
@@ -135,6 +142,7 @@ class Spec:
     """Whether it is a group of which just one field is set."""
 
     def allows(self, figure: float) -> bool:
+        """Whether a number is within the field's range. With no range, any is."""
         return self.low is None or self.high is None or self.low <= figure <= self.high
 
     def only(self, *names: str) -> "Spec":
@@ -143,15 +151,19 @@ class Spec:
         return replace(self, fields=tuple(by_name[name] for name in names))
 
 
-_PLAIN: dict[Any, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text", Hex: "hex", Any: "text"}
+_PLAIN_KINDS: dict[Any, Kind] = {bool: "switch", int: "whole", float: "decimal", str: "text", Hex: "hex", Any: "text"}
 
 
-def _marked(spec: Spec, marks: Any) -> Spec:
+def _with_marks(spec: Spec, marks: Iterable[Any]) -> Spec:
+    """A description, amended by the marks of an `Annotated` type: ours, and pydantic's constraints."""
     for mark in marks:
         if isinstance(mark, Is):
-            spec = replace(spec, kind=mark.kind, item=spec.item if mark.kind == "schedule" else None)
+            # Of the marked kinds, only a schedule has items.
+            item = spec.item if mark.kind == "schedule" else None
+            spec = replace(spec, kind=mark.kind, item=item)
         elif isinstance(mark, RefersTo):
-            spec = replace(spec, kind="table" if spec.kind == "table" else "reference", table=mark.table)
+            kind: Kind = "table" if spec.kind == "table" else "reference"
+            spec = replace(spec, kind=kind, table=mark.table)
         elif isinstance(mark, Within):
             spec = replace(spec, low=mark.low, high=mark.high)
         elif isinstance(mark, Sheet):
@@ -159,47 +171,50 @@ def _marked(spec: Spec, marks: Any) -> Spec:
         elif isinstance(mark, Unset):
             spec = replace(spec, unset=mark.meaning)
         elif hasattr(mark, "metadata"):
-            spec = _marked(spec, mark.metadata)
+            # A pydantic `Field` holds marks of its own.
+            spec = _with_marks(spec, mark.metadata)
         else:
             low = getattr(mark, "ge", spec.low)
             high = getattr(mark, "le", spec.high)
-            spec = replace(spec, low=low, high=high, most=getattr(mark, "max_length", spec.most))
+            most = getattr(mark, "max_length", spec.most)
+            spec = replace(spec, low=low, high=high, most=most)
     return spec
 
 
-def _spec(annotation: Any) -> Spec:
+def _describe_type(annotation: Any) -> Spec:
     origin = get_origin(annotation)
     arguments = get_args(annotation)
     if origin is Annotated:
-        return _marked(_spec(arguments[0]), arguments[1:])
+        bare_type, *marks = arguments
+        return _with_marks(_describe_type(bare_type), marks)
     if origin in (Union, UnionType):
-        (present,) = (argument for argument in arguments if argument is not NoneType)
-        return replace(_spec(present), unset="None")
+        # The only union that a field may have is of one type with None.
+        (bare_type,) = (argument for argument in arguments if argument is not NoneType)
+        return replace(_describe_type(bare_type), unset="None")
     if origin is Literal:
         return Spec("choice", choices=arguments)
     if origin in (list, tuple):
-        return Spec("list", item=_spec(arguments[0]))
+        return Spec("list", item=_describe_type(arguments[0]))
     if origin is dict:
-        return Spec("table", item=_spec(arguments[1]))
-    return Spec(_PLAIN[annotation]) if annotation in _PLAIN else describe(annotation)
+        _, value_type = arguments
+        return Spec("table", item=_describe_type(value_type))
+    if annotation in _PLAIN_KINDS:
+        return Spec(_PLAIN_KINDS[annotation])
+    return describe(annotation)
+
+
+def _describe_field(name: str, info: FieldInfo) -> Spec:
+    spec = _with_marks(_describe_type(info.annotation), info.metadata)
+    default = None if info.is_required() else to_jsonable_python(info.get_default(call_default_factory=True))
+    return replace(spec, name=name, title=info.title or titled(name), help=info.description or "", default=default)
 
 
 @cache
 def describe(model: type[BaseModel]) -> Spec:
     """A model as a group of fields. Those of `NOT_IN_FORMS` are not among them."""
-    from pydantic_core import to_jsonable_python
-
-    fields = []
-    for name, info in model.model_fields.items():
-        if name not in NOT_IN_FORMS:
-            default = None if info.is_required() else to_jsonable_python(info.get_default(call_default_factory=True))
-            spec = _marked(_spec(info.annotation), info.metadata)
-            title = info.title or titled(name)
-            help = info.description or ""
-            fields.append(replace(spec, name=name, title=title, help=help, default=default))
-    return Spec(
-        "group", title=model.model_config.get("title") or "", fields=tuple(fields), one_of=hasattr(model, "one_of")
-    )
+    fields = tuple(_describe_field(name, info) for name, info in model.model_fields.items() if name not in NOT_IN_FORMS)
+    title = model.model_config.get("title") or ""
+    return Spec("group", title=title, fields=fields, one_of=hasattr(model, "one_of"))
 
 
 def is_hex(value: Any) -> bool:
@@ -210,15 +225,19 @@ def is_hex(value: Any) -> bool:
 def parts(spec: Spec, value: Any) -> Iterator[tuple[str | int, Spec, Any]]:
     """The parts of a stored value that fit its description, each with its key and its own description."""
     if spec.kind == "group" and isinstance(value, Mapping):
-        yield from ((field.name, field, value[field.name]) for field in spec.fields if field.name in value)
+        for field in spec.fields:
+            if field.name in value:
+                yield field.name, field, value[field.name]
     elif spec.item and spec.kind == "table" and isinstance(value, Mapping):
-        yield from ((key, spec.item, part) for key, part in value.items())
+        for key, part in value.items():
+            yield key, spec.item, part
     elif spec.item and spec.kind != "table" and isinstance(value, list | tuple):
-        yield from ((index, spec.item, part) for index, part in enumerate(value))
+        for index, part in enumerate(value):
+            yield index, spec.item, part
 
 
 def walk(spec: Spec, value: Any, path: Path = ()) -> Iterator[tuple[Path, Spec, Any]]:
-    """A stored value and everything inside it."""
+    """A stored value and everything inside it, each with its path and its description."""
     yield path, spec, value
     if spec.fields or spec.item:
         for key, part_spec, part in parts(spec, value):
@@ -236,17 +255,22 @@ def referenced_tables(spec: Spec) -> set[str]:
     """The tables that a value of some description can refer to."""
     if spec.kind == "reference":
         return {spec.table}
-    inner = [spec.item] if spec.item else spec.fields
-    return {table for part in inner for table in referenced_tables(part)}
+    part_specs = [spec.item] if spec.item else spec.fields
+    return {table for part_spec in part_specs for table in referenced_tables(part_spec)}
 
 
 def path_title(spec: Spec, path: Path) -> str:
     """Where a path leads, in the words of the form."""
     titles = []
     for key in path:
-        inner = spec.item or next((field for field in spec.fields if field.name == key), None)
-        if inner is None:
+        part_spec = spec.item or next((field for field in spec.fields if field.name == key), None)
+        if part_spec is None:
             break
-        titles.append(inner.title or (titled(key) if isinstance(key, str) else str(key + 1)))
-        spec = inner
+        if part_spec.title:
+            titles.append(part_spec.title)
+        elif isinstance(key, str):
+            titles.append(titled(key))
+        else:
+            titles.append(str(key + 1))
+        spec = part_spec
     return " › ".join(titles)

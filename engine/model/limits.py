@@ -1,14 +1,20 @@
 """What Hexfront refuses, and how it says so."""
 
+MEGABYTE = 1024 * 1024
+
 MAP_SIDE = 2_000
+"""In hexes."""
 UNITS = 100_000
 FORMATION_DEPTH = 32
 OWN_TERRAIN_TYPES = 40
-FILE_BYTES = 256 << 20
+FILE_BYTES = 256 * MEGABYTE
 JSON_PARTS = 8_000_000
-UNPACKED_BYTES = 1 << 30
+"""The objects and lists in one file."""
+UNPACKED_BYTES = 1024 * MEGABYTE
+"""What a pack or a compressed layer may unpack to."""
 PACK_ENTRIES = 10_000
-UNDO_BYTES = 256 << 20
+UNDO_BYTES = 256 * MEGABYTE
+"""The memory that an undo history may hold."""
 
 
 class BadInput(Exception):

@@ -19,9 +19,12 @@ def possession(scenario: Scenario) -> Ints:
     grid = scenario.board.grid
     footholds = scenario.footholds()
     everywhere = _cubes(grid, np.arange(grid.size))
-    gaps = np.full((len(footholds) + 1, grid.size), np.inf)
-    for place, hexes in enumerate(footholds.values()):
-        if len(cells := grid.cells(hexes)):
-            gaps[place] = KDTree(_cubes(grid, cells)).query(everywhere, p=np.inf)[0]
-    alone = (gaps == gaps.min(axis=0)).sum(axis=0) == 1
-    return np.where(alone & np.isfinite(gaps.min(axis=0)), gaps.argmin(axis=0), -1)
+    # The spare row of infinities leaves something to compare with, even in a scenario with no sides.
+    distances = np.full((len(footholds) + 1, grid.size), np.inf)
+    for side_index, hexes in enumerate(footholds.values()):
+        cells = grid.cells(hexes)
+        if len(cells):
+            distances[side_index], _ = KDTree(_cubes(grid, cells)).query(everywhere, p=np.inf)
+    least = distances.min(axis=0)
+    has_one_nearest = (distances == least).sum(axis=0) == 1
+    return np.where(has_one_nearest & np.isfinite(least), distances.argmin(axis=0), -1)

@@ -11,7 +11,7 @@ Severity = Literal["error", "warning"]
 
 @dataclass(frozen=True)
 class Problem:
-    """An error stops the scenario from being played; a warning does not."""
+    """One thing that a check found. An error stops the scenario from being played; a warning does not."""
 
     severity: Severity
     message: str
@@ -21,14 +21,20 @@ class Problem:
     id: str = ""
     at: Hex | None = None
     code: str = ""
-    """What kind it is, if that kind has a remedy in `engine.play.fixes`."""
+    """What kind it is, if that kind has a remedy in `engine.play.design.fixes`."""
     figure: int = 0
     """A number that the remedy needs."""
 
     @property
     def where(self) -> str:
-        record = f"{self.table}/{self.id}" if self.id else self.table or "scenario"
-        return record if self.at is None else f"{record} at {self.at[0]},{self.at[1]}"
+        """Its place in a few words, such as `units/u3 at 4,7`."""
+        place = self.table or "scenario"
+        if self.id:
+            place = f"{self.table}/{self.id}"
+        if self.at is None:
+            return place
+        col, row = self.at
+        return f"{place} at {col},{row}"
 
     def __str__(self) -> str:
         return f"{self.message} {self.remedy}"

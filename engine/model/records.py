@@ -15,6 +15,8 @@ from engine.model.fields import Colour, CountryId, Data, Direction, FormationId,
 
 
 class Stored(BaseModel):
+    """The base of everything that is kept in a file. It is immutable, and keeps keys that it does not know."""
+
     model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
 
     def but(self, **changes: Any) -> Self:
@@ -23,11 +25,14 @@ class Stored(BaseModel):
 
 
 class Record(Stored):
+    """A row of one of a scenario's tables."""
+
     id: str
     name: str = ""
 
     @property
     def title(self) -> str:
+        """What to call it: its name or, if it has none, its id."""
         return self.name or self.id
 
 
@@ -37,6 +42,7 @@ class Ruled(Record):
     data: Data = Field(default_factory=dict)
 
     def with_data(self, **changes: Any) -> Self:
+        """A copy with some of its ruleset's data changed."""
         return self.but(data={**self.data, **changes})
 
 
@@ -48,7 +54,7 @@ class ForceRecord(Ruled):
 
 
 class Side(ForceRecord):
-    """One of the two that win or lose."""
+    """One of the two sides, which win or lose the game."""
 
     colour: Colour = "#7fa3c8"
     briefing: Prose = Field(default="", description="What this side's players are told before the game.")
@@ -79,6 +85,8 @@ class Orders(Stored):
 
 
 class Arrival(Stored):
+    """When and where a reinforcement enters the map."""
+
     turn: Annotated[int | None, Within(2, 999), Unset("When released")] = Field(
         default=2, title="Arrives on turn", description="Left unset, it waits for a trigger to release it."
     )
@@ -95,6 +103,8 @@ class Fielded(ForceRecord):
 
 
 class Formation(Fielded):
+    """A group of one country's units, which may be part of a larger formation."""
+
     country: CountryId
     parent: FormationId | None = Field(default=None, title="Part of")
     auto_name: bool = Field(default=False, title="Name it after its units")
@@ -106,6 +116,8 @@ class Formation(Fielded):
 
 
 class Unit(Fielded):
+    """One counter, which belongs to a formation."""
+
     formation: FormationId
     at: Annotated[Hex | None, Unset("Not placed")] = Field(default=None, title="Hex")
     facing: Direction = 0
@@ -113,6 +125,8 @@ class Unit(Fielded):
 
 
 class Objective(Ruled):
+    """A hex that is worth points to the side that holds it."""
+
     at: Hex = Field(title="Hex")
     value: Annotated[int | None, Within(0, 9999), Unset("Calculated")] = Field(
         default=None, title="Points", description="Left calculated, it follows the size of the forces."
@@ -133,11 +147,15 @@ class Entry(Ruled):
 
 
 class Label(Record):
+    """A name written on the map."""
+
     at: Hex = Field(title="Hex")
     style: Literal["village", "town", "water", "woods", "heights"] = "village"
 
 
 class Zone(Record):
+    """A named set of hexes, for set-up and for triggers."""
+
     hexes: tuple[Hex, ...] = ()
 
 
@@ -156,6 +174,8 @@ class TerrainType(Record):
 
 
 class About(Stored):
+    """A scenario's title, length, briefing and credits."""
+
     title: str = "Untitled scenario"
     author: str = ""
     turns: Annotated[int | None, Within(1, 999), Unset("Automatic")] = Field(
@@ -175,4 +195,7 @@ class About(Stored):
 
 def fresh_ids(taken: Container[str], stem: str) -> Iterator[str]:
     """Ids that are not yet taken: `u1`, `u2` and so on."""
-    return (f"{stem}{number}" for number in count(1) if f"{stem}{number}" not in taken)
+    for number in count(1):
+        id = f"{stem}{number}"
+        if id not in taken:
+            yield id

@@ -1,5 +1,6 @@
 """A scenario: a map, two sides' forces, their deployment and the rules that they play by."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -25,19 +26,24 @@ class Painted:
 
     def mask(self, id: str) -> Mask:
         """The cells that are painted with an id."""
-        painted: Mask = np.array([own == id for own in self.legend])[self.codes.reshape(-1)]
+        by_code = np.array([entry == id for entry in self.legend])
+        painted: Mask = by_code[self.codes.reshape(-1)]
         return painted
 
     def copy(self) -> "Painted":
         return Painted(self.codes.copy(), list(self.legend))
 
     def at(self, at: Hex) -> str:
+        """The id that a hex is painted with, or nothing."""
         return self.legend[int(self.codes[at.row, at.col])]
 
 
 @dataclass(eq=False)
 class Scenario:
-    """Tables keep the designer's order. Nothing here is checked: see `engine.model.checks`."""
+    """Everything that a designer makes for one game.
+
+    Tables keep the designer's order. Nothing here is checked: see `engine.model.checks`.
+    """
 
     ruleset: str
     board: Board
@@ -53,8 +59,10 @@ class Scenario:
     markers: dict[str, Marker] = field(default_factory=dict)
     triggers: dict[str, Trigger] = field(default_factory=dict)
     lists: dict[str, dict[str, Entry]] = field(default_factory=dict)
+    """The ruleset's own tables, such as equipment, by name."""
     painted: dict[str, Painted] = field(default_factory=dict)
     unknown: Data = field(default_factory=dict)
+    """Keys of its file that this version does not know, kept to be written out again."""
 
     def copy(self) -> Self:
         """A copy that later edits to this one leave alone."""
@@ -68,35 +76,45 @@ class Scenario:
 
     @property
     def credits(self) -> list[str]:
-        """What everything published of it must carry."""
+        """The lines of credit that everything published of it must carry."""
         return [line for line in (self.about.credits.strip(), self.board.survey.credit) if line]
 
     def table(self, name: str) -> dict[str, Any]:
         """The records of a table by id. Any name that is not built in is one of the ruleset's lists."""
         if name in BOARD_TABLES or name in SCENARIO_TABLES:
-            records: dict[str, Any] = getattr(self.board if name in BOARD_TABLES else self, name)
+            owner = self.board if name in BOARD_TABLES else self
+            records: dict[str, Any] = getattr(owner, name)
             return records
         return self.lists.setdefault(name, {})
 
     def painted_layer(self, name: str) -> Painted:
+        """A painted layer, which is added blank if the scenario lacks it."""
         if name not in self.painted:
             self.painted[name] = Painted(np.zeros(self.board.grid.shape, np.uint8))
         return self.painted[name]
 
     def painted_with(self, layer: str, id: str) -> Mask:
         """The cells of a painted layer that hold an id."""
-        return self.painted[layer].mask(id) if layer in self.painted else np.zeros(self.board.grid.size, bool)
+        if layer not in self.painted:
+            return np.zeros(self.board.grid.size, bool)
+        return self.painted[layer].mask(id)
 
     def side_of(self, owned: Unit | Formation | Seat) -> str | None:
         """The side of a unit, formation or seat; None if it is neutral or its owner is missing."""
         if isinstance(owned, Unit):
             formation = self.formations.get(owned.formation)
             return self.side_of(formation) if formation else None
-        country = self.countries.get(next(iter(owned.countries), "") if isinstance(owned, Seat) else owned.country)
+        if isinstance(owned, Formation):
+            country = self.countries.get(owned.country)
+        else:
+            # A seat's countries are all on one side, so its first will tell.
+            country = self.countries.get(owned.countries[0]) if owned.countries else None
         return country.side if country and country.side in self.sides else None
 
     def country_of(self, unit: Unit) -> str | None:
-        return self.formations[unit.formation].country if unit.formation in self.formations else None
+        """The country that owns a unit, or None if its formation is missing."""
+        formation = self.formations.get(unit.formation)
+        return formation.country if formation else None
 
     def seat_of(self, country: str) -> str | None:
         """The first seat that commands a country."""
@@ -126,6 +144,7 @@ class Scenario:
         ]
 
     def units_under(self, formation_id: str) -> list[Unit]:
+        """The units of a formation and of all that are part of it."""
         formations = {formation.id for formation in self.formations_under(formation_id)}
         return [unit for unit in self.units.values() if unit.formation in formations]
 
@@ -138,27 +157,32 @@ class Scenario:
         return next((above for above in self.chain_of_command(formation_id) if above.arrival), None)
 
     def setup_zone(self, formation_id: str) -> Zone | None:
-        chain = self.chain_of_command(formation_id)
-        return self.board.zones.get(next((above.setup_zone for above in chain if above.setup_zone), ""))
+        """The zone that a formation sets up in: the nearest in its chain of command, if there is one."""
+        for above in self.chain_of_command(formation_id):
+            if above.setup_zone:
+                return self.board.zones.get(above.setup_zone)
+        return None
 
     def on_map(self) -> list[Unit]:
         """The units that start on the map. A reinforcement does not, whatever hex its units were given."""
-        later = {id for id in self.formations if self.arriving_with(id)}
-        return [unit for unit in self.units.values() if unit.at is not None and unit.formation not in later]
+        reinforcements = {id for id in self.formations if self.arriving_with(id)}
+        return [unit for unit in self.units.values() if unit.at is not None and unit.formation not in reinforcements]
 
     def footholds(self) -> dict[str, list[Hex]]:
         """Where each side's units start or, if it has none on the map, where they enter."""
         sides = {id: self.side_of(formation) for id, formation in self.formations.items()}
-        placed = [(sides.get(unit.formation), unit.at) for unit in self.on_map()]
-        entering = [
-            (sides[id], formation.arrival.entry) for id, formation in self.formations.items() if formation.arrival
-        ]
-        return {
-            side: [at for its, at in placed if its == side and at] or [at for its, at in entering if its == side and at]
-            for side in self.sides
-        }
+        starts: defaultdict[str | None, list[Hex]] = defaultdict(list)
+        for unit in self.on_map():
+            if unit.at:
+                starts[sides.get(unit.formation)].append(unit.at)
+        entries: defaultdict[str | None, list[Hex]] = defaultdict(list)
+        for id, formation in self.formations.items():
+            if formation.arrival and formation.arrival.entry:
+                entries[sides[id]].append(formation.arrival.entry)
+        return {side: starts[side] or entries[side] for side in self.sides}
 
     def stacks(self) -> dict[Hex, list[Unit]]:
+        """The units that start on the map, by hex."""
         stacks: dict[Hex, list[Unit]] = {}
         for unit in self.on_map():
             if unit.at is not None:
@@ -167,10 +191,15 @@ class Scenario:
 
     def first_owner(self, objective: Objective) -> str | None:
         """Who holds an objective at the start: the side named, else the one with the nearest unit. A tie is nobody."""
-        if objective.neutral or objective.owner is not None:
-            return None if objective.neutral else objective.owner
-        grid = self.board.grid
-        gaps = [(grid.distance(at, objective.at), side) for side, hexes in self.footholds().items() for at in hexes]
-        least = min((gap for gap, _ in gaps), default=0)
-        nearest = {side for gap, side in gaps if gap == least}
-        return nearest.pop() if len(nearest) == 1 else None
+        if objective.neutral:
+            return None
+        if objective.owner is not None:
+            return objective.owner
+        distances = {
+            side: min(self.board.grid.distance(at, objective.at) for at in hexes)
+            for side, hexes in self.footholds().items()
+            if hexes
+        }
+        least = min(distances.values(), default=0)
+        nearest = [side for side, distance in distances.items() if distance == least]
+        return nearest[0] if len(nearest) == 1 else None

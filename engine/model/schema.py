@@ -22,12 +22,18 @@ class PaintedLayer:
     entries: Mapping[str, str] = field(default_factory=dict)
 
     def titles(self, scenario: Scenario) -> Mapping[str, str]:
-        return {id: one.title for id, one in scenario.table(self.table).items()} if self.table else self.entries
+        """The title of each id that the layer can be painted with."""
+        if not self.table:
+            return self.entries
+        return {id: record.title for id, record in scenario.table(self.table).items()}
 
 
 @dataclass(frozen=True)
 class Schema:
-    """Every field of a model needs a default, so that a new record can be made blank."""
+    """The models of a ruleset's data, and which of the shared features it has.
+
+    Every field of a model needs a default, so that a new record can be made blank.
+    """
 
     settings: type[Declared] = Declared
     environment: type[Declared] = Declared
@@ -49,6 +55,7 @@ class Schema:
     conditions: tuple[str, ...] = ()
     """The conditions that its triggers can use, from `engine.model.triggers`."""
     effects: tuple[str, ...] = ()
+    """The effects that its triggers can use."""
 
     def model(self, table: str, record: Record | None = None) -> type[Declared]:
         """The model of a record's `data`."""
@@ -61,9 +68,10 @@ class Schema:
         return referenced_tables(describe(self.model("units"))) & self.lists.keys()
 
     def blank(self, table: str) -> Data:
+        """The `data` of a new record in a table."""
         return defaults(self.model(table))
 
 
 def defaults(model: type[Declared]) -> Data:
-    """Every value written out, so that a later change of default never changes a stored scenario."""
+    """A model's defaults, all written out, so that a later change of default never changes a stored scenario."""
     return model().model_dump(mode="json")

@@ -9,7 +9,7 @@ from engine.model.scenario import SCENARIO_TABLES, Scenario
 from engine.model.schema import Schema
 from engine.model.triggers import Effect, Trigger
 
-R = TypeVar("R", bound=ForceRecord)
+_Force = TypeVar("_Force", bound=ForceRecord)
 
 
 def for_sharing(scenario: Scenario, schema: Schema | None) -> Scenario:
@@ -35,24 +35,26 @@ def for_sharing(scenario: Scenario, schema: Schema | None) -> Scenario:
     )
 
 
-def _without_doubts(records: dict[str, R]) -> dict[str, R]:
+def _without_doubts(records: dict[str, _Force]) -> dict[str, _Force]:
     return {id: record.but(doubts=()) if record.doubts else record for id, record in records.items()}
 
 
 def _rows_in_use(scenario: Scenario, schema: Schema) -> set[tuple[str, str]]:
     """The table and id of all that the scenario refers to, directly or through a row of a list."""
-    wanted = {*references(schema.settings, scenario.settings), *references(schema.environment, scenario.environment)}
-    for table in *SCENARIO_TABLES, *(scenario.lists.keys() - schema.unit_lists()):
+    pending = set(references(schema.settings, scenario.settings))
+    pending.update(references(schema.environment, scenario.environment))
+    other_lists = scenario.lists.keys() - schema.unit_lists()
+    for table in *SCENARIO_TABLES, *other_lists:
         # Many units are alike, and walking each one's data is slow.
-        alike = {repr(record.data): record for record in scenario.table(table).values() if isinstance(record, Ruled)}
-        for record in alike.values():
-            wanted.update(references(schema.model(table, record), record.data))
+        distinct = {repr(record.data): record for record in scenario.table(table).values() if isinstance(record, Ruled)}
+        for record in distinct.values():
+            pending.update(references(schema.model(table, record), record.data))
     used: set[tuple[str, str]] = set()
-    while wanted:
-        table, id = reference = wanted.pop()
-        used.add(reference)
+    while pending:
+        table, id = pending.pop()
+        used.add((table, id))
         if row := scenario.lists.get(table, {}).get(id):
-            wanted |= set(references(schema.model(table), row.data)) - used
+            pending |= set(references(schema.model(table), row.data)) - used
     return used
 
 

@@ -15,6 +15,8 @@ _LINE_BYTES = 16
 
 
 class Size(NamedTuple):
+    """Room in a file, by both the measures that are limited."""
+
     bytes: int
     parts: int
     """JSON objects and lists."""
@@ -31,8 +33,10 @@ def size_of(record: Record) -> Size:
     except PydanticSerializationError:
         # Half of a surrogate pair, which a file can hold and the quick encoder cannot.
         text = json.dumps(record.model_dump(mode="json")).encode()
+    # A file has a space after each comma and colon, which the quick encoder leaves out.
     spaces = text.count(b",") + text.count(b":")
-    return Size(len(text) + spaces + _LINE_BYTES, text.count(b"{") + text.count(b"["))
+    parts = text.count(b"{") + text.count(b"[")
+    return Size(len(text) + spaces + _LINE_BYTES, parts)
 
 
 class ScenarioSize:
@@ -46,14 +50,16 @@ class ScenarioSize:
     def measure(self) -> Size:
         """The size of its records, and of its map with every layer in use."""
         scenario = self._scenario
-        known = self._measured
-        tables = [scenario.table(name) for name in (*BOARD_TABLES, *SCENARIO_TABLES, *scenario.lists)]
-        self._measured = {
-            id(record): known.get(id(record)) or (record, size_of(record))
-            for table in tables
-            for record in table.values()
-        }
+        earlier = self._measured
+        measured = {}
+        for name in *BOARD_TABLES, *SCENARIO_TABLES, *scenario.lists:
+            for record in scenario.table(name).values():
+                identity = id(record)
+                measured[identity] = earlier.get(identity) or (record, size_of(record))
+        self._measured = measured
         sizes = [size for _, size in self._measured.values()]
         grid = scenario.board.grid
-        layer_bytes = (len(LAYERS) + len(scenario.painted)) * (grid.size + _LINE_BYTES * grid.rows)
-        return Size(layer_bytes + sum(size.bytes for size in sizes), sum(size.parts for size in sizes))
+        layers = len(LAYERS) + len(scenario.painted)
+        bytes_a_layer = grid.size + _LINE_BYTES * grid.rows
+        record_bytes = sum(size.bytes for size in sizes)
+        return Size(layers * bytes_a_layer + record_bytes, sum(size.parts for size in sizes))

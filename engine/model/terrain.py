@@ -27,4 +27,5 @@ Climate = Literal["temperate", "arid", "frozen"]
 
 
 def works_bit(entry: str) -> int:
+    """The bit that stands for an entry in the works layer."""
     return 1 << WORKS.index(entry)

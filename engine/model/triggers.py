@@ -11,6 +11,8 @@ from engine.model.records import Orders, Record, Stored
 
 
 class OnTurn(Stored):
+    """The turn that a condition waits for."""
+
     turn: Annotated[int, Within(1, 999)] = 2
 
 
@@ -23,62 +25,85 @@ class InPlace(Stored):
 
 
 class Losses(Stored):
+    """A share of its points that a side has lost."""
+
     side: SideId = ""
     share: Annotated[int, Within(1, 100)] = Field(default=30, title="Share of its points (%)")
 
 
 class Chance(Stored):
+    """A chance that is rolled for once a turn."""
+
     percent: Annotated[int, Within(0, 100)] = Field(default=25, title="Chance each turn (%)")
 
 
 class Fired(Stored):
+    """Another trigger, which must have fired first."""
+
     trigger: Annotated[str, RefersTo("triggers")] = ""
 
 
 class OfFormation(Stored):
+    """The formation that an effect acts on."""
+
     formation: FormationId = ""
 
 
 class NewOrders(OfFormation):
+    """A formation, and the orders that replace its own."""
+
     orders: Orders = Orders()
 
 
 class Weather(Stored):
+    """A change of the environment."""
+
     to: Annotated[Data, Is("environment")] = Field(default_factory=dict, title="New weather")
 
 
 class Award(Stored):
+    """Victory points for a side."""
+
     side: SideId = ""
     points: Annotated[int, Within(-9999, 9999)] = 100
 
 
 class Message(Stored):
+    """Words that are shown to the players."""
+
     text: Prose = ""
     side: Annotated[SideId | None, Unset("Both sides")] = Field(default=None, title="Shown to")
 
 
 class Ending(Stored):
+    """The end of the game, and perhaps its winner."""
+
     winner: Annotated[SideId | None, Unset("As the score stands")] = None
 
 
 class Clause(Stored):
-    """One of its fields is set, and that is its kind."""
+    """A condition or an effect. One of its fields is set, and that is its kind."""
 
     one_of: ClassVar[bool] = True
 
     @property
     def kind(self) -> str:
-        """Empty if none is set."""
-        return next((name for name in type(self).model_fields if getattr(self, name) is not None), "")
+        """The name of the field that is set, or nothing if none is."""
+        for name in type(self).model_fields:
+            if getattr(self, name) is not None:
+                return name
+        return ""
 
     @model_serializer(mode="wrap")
     def _only_what_is_set(self, dump: SerializerFunctionWrapHandler) -> Any:
-        return {
-            key: value for key, value in dump(self).items() if value is not None or key not in type(self).model_fields
-        }
+        """Leave the unset fields out of a file. An unknown key is kept, whatever its value."""
+        known = type(self).model_fields
+        return {key: value for key, value in dump(self).items() if value is not None or key not in known}
 
 
 class Condition(Clause):
+    """Something that must hold for a trigger to fire. Just one of its fields is set."""
+
     turn: OnTurn | None = Field(default=None, title="A turn has come")
     holds: InPlace | None = Field(default=None, title="A side holds a place")
     enters: InPlace | None = Field(default=None, title="A side enters a place")
@@ -88,6 +113,8 @@ class Condition(Clause):
 
 
 class Effect(Clause):
+    """Something that a trigger does when it fires. Just one of its fields is set."""
+
     release: OfFormation | None = Field(default=None, title="Release a formation")
     withdraw: OfFormation | None = Field(default=None, title="Withdraw a formation")
     orders: NewOrders | None = Field(default=None, title="Give a formation new orders")
@@ -102,9 +129,12 @@ EFFECTS = tuple(Effect.model_fields)
 
 
 class Trigger(Record):
+    """A special rule: when all of its conditions hold, its effects happen."""
+
     when: tuple[Condition, ...] = Field(default=(), title="When all of these hold")
     then: tuple[Effect, ...] = Field(default=(), title="Then")
     repeats: bool = Field(default=False, title="It can fire again, once a turn")
 
     def releases(self) -> Iterator[str]:
+        """The ids of the formations that it releases."""
         return (effect.release.formation for effect in self.then if effect.release)

@@ -19,58 +19,77 @@ class SpecialRule(NamedTuple):
     messages: str
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.title and f"{self.title}.", self.words, self.messages]))
+        heading = f"{self.title}." if self.title else ""
+        return " ".join(part for part in (heading, self.words, self.messages) if part)
 
 
 def name_of(scenario: Scenario, table: str, id: str) -> str:
+    """The title of a record, or a stand-in if there is no such record."""
     record = scenario.table(table).get(id)
     return str(record.title) if record else "(nothing chosen)"
 
 
-def _place(scenario: Scenario, place: InPlace) -> str:
-    named = [objective.title for objective in scenario.objectives.values() if objective.at == place.at]
-    hexes = [named[0] if named else f"hex {scenario.board.number(place.at)}"] if place.at else []
-    return " or ".join(hexes + ([name_of(scenario, "zones", place.zone)] if place.zone else [])) or "(nowhere)"
+def _hex_in_words(scenario: Scenario, at: Hex) -> str:
+    """A hex by the name of its objective or, if it has none, by its number."""
+    for objective in scenario.objectives.values():
+        if objective.at == at:
+            return objective.title
+    return f"hex {scenario.board.number(at)}"
 
 
-def _condition(scenario: Scenario, clause: Condition) -> str:
-    if place := clause.holds or clause.enters:
-        return f"{name_of(scenario, 'sides', place.side)} {clause.kind} {_place(scenario, place)}"
-    if clause.turn:
-        return f"turn {clause.turn.turn} has come"
-    if clause.losses:
-        return f"{name_of(scenario, 'sides', clause.losses.side)} has lost {clause.losses.share}%"
-    if clause.chance:
-        return f"a {clause.chance.percent}% chance comes up"
-    return f"“{name_of(scenario, 'triggers', clause.fired.trigger)}” has fired" if clause.fired else "(unknown)"
+def _place_in_words(scenario: Scenario, place: InPlace) -> str:
+    names = []
+    if place.at:
+        names.append(_hex_in_words(scenario, place.at))
+    if place.zone:
+        names.append(name_of(scenario, "zones", place.zone))
+    return " or ".join(names) or "(nowhere)"
 
 
-def _effect(scenario: Scenario, clause: Effect) -> str:
-    if order := clause.release or clause.withdraw:
-        return f"{clause.kind} {name_of(scenario, 'formations', order.formation)}"
-    if clause.orders:
-        stance = clause.orders.orders.stance or "stand"
-        return f"order {name_of(scenario, 'formations', clause.orders.formation)} to {stance}"
-    if clause.points:
-        return f"award {clause.points.points:,} points to {name_of(scenario, 'sides', clause.points.side)}"
-    if clause.end and clause.end.winner:
-        return f"end the game in a win for {name_of(scenario, 'sides', clause.end.winner)}"
+def _condition_in_words(scenario: Scenario, condition: Condition) -> str:
+    if place := condition.holds or condition.enters:
+        return f"{name_of(scenario, 'sides', place.side)} {condition.kind} {_place_in_words(scenario, place)}"
+    if condition.turn:
+        return f"turn {condition.turn.turn} has come"
+    if condition.losses:
+        return f"{name_of(scenario, 'sides', condition.losses.side)} has lost {condition.losses.share}%"
+    if condition.chance:
+        return f"a {condition.chance.percent}% chance comes up"
+    if condition.fired:
+        return f"“{name_of(scenario, 'triggers', condition.fired.trigger)}” has fired"
+    return "(unknown)"
+
+
+def _effect_in_words(scenario: Scenario, effect: Effect) -> str:
+    if order := effect.release or effect.withdraw:
+        return f"{effect.kind} {name_of(scenario, 'formations', order.formation)}"
+    if effect.orders:
+        stance = effect.orders.orders.stance or "stand"
+        return f"order {name_of(scenario, 'formations', effect.orders.formation)} to {stance}"
+    if effect.points:
+        return f"award {effect.points.points:,} points to {name_of(scenario, 'sides', effect.points.side)}"
+    if effect.end and effect.end.winner:
+        return f"end the game in a win for {name_of(scenario, 'sides', effect.end.winner)}"
     plain = {"weather": "change the weather", "message": "show a message", "end": "end the game"}
-    return plain.get(clause.kind, "(unknown)")
+    return plain.get(effect.kind, "(unknown)")
 
 
 def trigger_in_words(scenario: Scenario, trigger: Trigger) -> str:
-    when = " and ".join(_condition(scenario, clause) for clause in trigger.when) or "the game begins"
-    then = ", then ".join(_effect(scenario, clause) for clause in trigger.then) or "do nothing"
-    return f"{'Whenever' if trigger.repeats else 'When'} {when}: {then}."
+    """A trigger as one sentence: “When turn 3 has come: release 2nd Brigade.”"""
+    opening = "Whenever" if trigger.repeats else "When"
+    conditions = " and ".join(_condition_in_words(scenario, condition) for condition in trigger.when)
+    effects = ", then ".join(_effect_in_words(scenario, effect) for effect in trigger.then)
+    return f"{opening} {conditions or 'the game begins'}: {effects or 'do nothing'}."
 
 
 def arrival_in_words(scenario: Scenario, formation: str, turn_name: str) -> str:
-    """Empty unless the formation is a reinforcement, or part of one."""
-    if not (late := scenario.arriving_with(formation)) or not late.arrival:
+    """When and where a formation arrives, or nothing unless it is a reinforcement or part of one."""
+    reinforcement = scenario.arriving_with(formation)
+    if not reinforcement or not reinforcement.arrival:
         return ""
-    when = f"{turn_name} {late.arrival.turn}" if late.arrival.turn else "When released"
-    return f"{when}, at {scenario.board.number(late.arrival.entry)}" if late.arrival.entry else when
+    arrival = reinforcement.arrival
+    when = f"{turn_name} {arrival.turn}" if arrival.turn else "When released"
+    return f"{when}, at {scenario.board.number(arrival.entry)}" if arrival.entry else when
 
 
 def in_words(scenario: Scenario, facts: Data, tables: Mapping[str, str]) -> Data:
@@ -78,13 +97,19 @@ def in_words(scenario: Scenario, facts: Data, tables: Mapping[str, str]) -> Data
 
     The end of a path is `to`, and a unit known only by its `guise` is called after that country.
     """
-    hexes = {key: facts.get(key) for key in ("at", "aimed", "to")} | (
-        {"to": facts["path"][-1]} if "path" in facts else {}
-    )
     words = {"unit": "An unseen enemy"} | facts
-    words |= {key: scenario.table(table)[facts[key]].title for key, table in tables.items() if facts.get(key)}
-    words |= {key: scenario.board.number(Hex(*at)) for key, at in hexes.items() if is_hex(at) and at}
-    return words | ({"unit": f"A unit of {scenario.countries[facts['guise']].title}"} if "guise" in facts else {})
+    for key, table in tables.items():
+        if facts.get(key):
+            words[key] = scenario.table(table)[facts[key]].title
+    hexes: Data = {key: facts.get(key) for key in ("at", "aimed", "to")}
+    if "path" in facts:
+        hexes["to"] = facts["path"][-1]
+    for key, at in hexes.items():
+        if is_hex(at):
+            words[key] = scenario.board.number(Hex(*at))
+    if "guise" in facts:
+        words["unit"] = f"A unit of {scenario.countries[facts['guise']].title}"
+    return words
 
 
 def special_rules(scenario: Scenario, side: str | None) -> list[SpecialRule]:
@@ -98,14 +123,15 @@ def special_rules(scenario: Scenario, side: str | None) -> list[SpecialRule]:
             # The name of a trigger can give away what else it does.
             title = trigger.title if known == trigger.then else ""
             words = trigger_in_words(readable, trigger.but(then=known))
-            rules.append(SpecialRule(title, words, " ".join(effect.message.text for effect in known if effect.message)))
+            messages = " ".join(effect.message.text for effect in known if effect.message)
+            rules.append(SpecialRule(title, words, messages))
     return rules
 
 
 def _with_names_hidden(scenario: Scenario, side: str | None) -> Scenario:
     """A scenario in which each trigger that a side may not read whole is called only “another rule”."""
-    triggers = {
-        id: trigger if effects_known_to(scenario, trigger, side) == trigger.then else trigger.but(name="another rule")
-        for id, trigger in scenario.triggers.items()
-    }
+    triggers = dict(scenario.triggers)
+    for id, trigger in scenario.triggers.items():
+        if effects_known_to(scenario, trigger, side) != trigger.then:
+            triggers[id] = trigger.but(name="another rule")
     return replace(scenario, triggers=triggers)

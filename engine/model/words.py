@@ -5,14 +5,19 @@ import math
 
 def half_up(number: float) -> int:
     """Round to the nearest whole number, halves up."""
+    # The tiny excess rounds up a half that floating point has made a shade too small.
     return math.floor(number + 0.5 + 1e-9)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    """A count with its noun: “1 unit”, “1,200 units”. Give the `plural` if it is not made with an s."""
+    if count != 1:
+        noun = plural or f"{noun}s"
+    return f"{count:,} {noun}"
 
 
 def distance(metres: float) -> str:
+    """A distance in words: “250 m”, “2.5 km”."""
     return f"{metres / 1000:,g} km" if metres >= 1000 else f"{metres:g} m"
 
 
@@ -23,7 +28,10 @@ def round_length(most: float) -> float:
 
 
 def ordinal(number: int) -> str:
-    suffix = "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    """A number as a place in order: 1st, 2nd, 11th, 21st."""
+    if 10 <= number % 100 <= 20:
+        return f"{number}th"
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"
 
 

@@ -26,10 +26,11 @@ def installed() -> list[str]:
 
 @cache
 def ruleset_named(id: str) -> Ruleset:
+    """The one instance of a ruleset. Raises `BadInput` if it is not installed."""
     if id not in _entry_points():
         raise BadInput(f"The ruleset “{id}” is not installed. Hexfront has: {', '.join(installed())}.")
-    ruleset: Ruleset = _entry_points()[id].load()()
-    return ruleset
+    ruleset_class: type[Ruleset] = _entry_points()[id].load()
+    return ruleset_class()
 
 
 def check(scenario: Scenario) -> list[Problem]:
@@ -48,13 +49,18 @@ def check_map(board: Board) -> list[Problem]:
 
 def ruleset_for(board: Board) -> Ruleset:
     """For a map of real ground, the rules whose scale is nearest to its own. For any other, the default."""
-    names = [DEFAULT_RULESET, *(name for name in installed() if board.survey.earth)]
-    return min(
-        map(ruleset_named, names),
-        key=lambda ruleset: abs(math.log(ruleset.hex_metres / max(board.survey.hex_metres, 1))),
-    )
+    if board.survey.earth is None:
+        return ruleset_named(DEFAULT_RULESET)
+    hex_metres = max(board.survey.hex_metres, 1)
+
+    def mismatch(ruleset: Ruleset) -> float:
+        # By the logarithm, twice the size is as far off as half.
+        return abs(math.log(ruleset.hex_metres / hex_metres))
+
+    return min(map(ruleset_named, installed()), key=mismatch)
 
 
 def shareable(scenario: Scenario) -> Scenario:
     """A scenario without what is its designer's alone, whether or not its ruleset is installed."""
-    return for_sharing(scenario, ruleset_named(scenario.ruleset).schema if scenario.ruleset in installed() else None)
+    schema = ruleset_named(scenario.ruleset).schema if scenario.ruleset in installed() else None
+    return for_sharing(scenario, schema)

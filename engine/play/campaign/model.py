@@ -14,10 +14,13 @@ Result = Literal["first", "second", "draw"]
 
 RESULTS: tuple[Result, ...] = ("first", "second", "draw")
 MOST_RANDOM_BATTLES = 8
+"""After so many, a chain of random battles goes to the side that leads, though it is short of the target."""
 
 
 @dataclass(frozen=True)
 class Chapter:
+    """One scenario of a campaign, and where it leads."""
+
     scenario: Scenario
     following: dict[Result, str] = field(default_factory=dict)
     """The chapter to which each result leads. A result that leads to none ends the campaign."""
@@ -27,6 +30,8 @@ class Chapter:
 
 
 class Preface(Stored):
+    """A campaign's title, author and briefing."""
+
     title: str = "Untitled campaign"
     author: str = ""
     briefing: Prose = ""
@@ -34,22 +39,24 @@ class Preface(Stored):
 
 @dataclass(frozen=True)
 class Campaign:
-    """It holds its own copy of each scenario, and starts with the first chapter."""
+    """A designer's linked scenarios. It holds its own copy of each, and starts with the first chapter."""
 
     about: Preface = field(default_factory=Preface)
     chapters: dict[str, Chapter] = field(default_factory=dict)
     unknown: Data = field(default_factory=dict)
 
     def with_chapter(self, id: str, chapter: Chapter) -> Self:
+        """A copy with a chapter added or replaced."""
         return replace(self, chapters=self.chapters | {id: chapter})
 
     def without(self, id: str) -> Self:
-        kept = {
-            key: replace(chapter, following={result: to for result, to in chapter.following.items() if to != id})
-            for key, chapter in self.chapters.items()
-            if key != id
-        }
-        return replace(self, chapters=kept)
+        """A copy without a chapter. Any result that led to it ends the campaign instead."""
+        chapters = {}
+        for other_id, chapter in self.chapters.items():
+            if other_id != id:
+                following = {result: next_id for result, next_id in chapter.following.items() if next_id != id}
+                chapters[other_id] = replace(chapter, following=following)
+        return replace(self, chapters=chapters)
 
     def with_scenarios(self, changed: Callable[[Scenario], Scenario]) -> Self:
         """A copy in which each scenario has been put through a function."""
@@ -57,21 +64,24 @@ class Campaign:
         return replace(self, chapters=chapters)
 
     def starting_with(self, id: str) -> Self:
+        """A copy in which a chapter comes first."""
         return replace(self, chapters={id: self.chapters[id]} | self.chapters)
 
     def reachable(self) -> list[str]:
-        reached = list(self.chapters)[:1]
+        """The ids of the chapters that some run of results leads to, nearest to the start first."""
+        if not self.chapters:
+            return []
+        reached = [next(iter(self.chapters))]
+        # The list grows as it is read, so each chapter that is found is searched in its turn.
         for id in reached:
-            reached += [
-                to
-                for to in dict.fromkeys(self.chapters[id].following.values())
-                if to in self.chapters and to not in reached
-            ]
+            for next_id in self.chapters[id].following.values():
+                if next_id in self.chapters and next_id not in reached:
+                    reached.append(next_id)
         return reached
 
 
 class Battle(Stored):
-    """One that has been fought."""
+    """A battle of a campaign that has been fought, with the first side's score and the second's."""
 
     title: str
     result: Result
@@ -80,8 +90,15 @@ class Battle(Stored):
 
     @classmethod
     def of(cls, scenario: Scenario, outcome: Outcome) -> Self:
+        """The record of a finished game."""
         first, second = scenario.sides
-        result: Result = "draw" if outcome.winner is None else "first" if outcome.winner == first else "second"
+        result: Result
+        if outcome.winner is None:
+            result = "draw"
+        elif outcome.winner == first:
+            result = "first"
+        else:
+            result = "second"
         # A side that resigns or is wiped out while ahead on points must not gain on the winner by it.
         most = outcome.scores[outcome.winner] if outcome.winner else max(outcome.scores.values())
         scores = min(outcome.scores[first], most), min(outcome.scores[second], most)
@@ -90,7 +107,10 @@ class Battle(Stored):
 
 @dataclass(frozen=True)
 class Progress:
-    """Without a `plan`, the campaign is a chain of random battles, fought to a `target` of points."""
+    """How far the players of a campaign have got.
+
+    Without a `plan`, the campaign is a chain of random battles, fought to a `target` of points.
+    """
 
     target: int = 0
     plan: Campaign | None = None
@@ -98,30 +118,44 @@ class Progress:
     battles: tuple[Battle, ...] = ()
 
     def after(self, scenario: Scenario, outcome: Outcome | None) -> Self:
-        """With the game in hand counted, if it is over."""
-        return replace(self, battles=(*self.battles, Battle.of(scenario, outcome))) if outcome else self
+        """The progress with the game in hand counted, if it is over."""
+        if outcome is None:
+            return self
+        return replace(self, battles=(*self.battles, Battle.of(scenario, outcome)))
 
     @property
     def totals(self) -> tuple[int, int]:
-        return sum(battle.scores[0] for battle in self.battles), sum(battle.scores[1] for battle in self.battles)
+        """The first side's points from all the battles, and the second's."""
+        first = sum(battle.scores[0] for battle in self.battles)
+        second = sum(battle.scores[1] for battle in self.battles)
+        return first, second
 
     @property
     def next_chapter(self) -> str | None:
-        """Given that the last of the battles was that of `chapter`."""
-        chapters = self.plan.chapters if self.plan else {}
-        following = chapters[self.chapter].following.get(self.battles[-1].result) if self.chapter in chapters else None
-        return following if following in chapters else None
+        """The chapter that comes next, or None if none does. The last of the battles must be that of `chapter`."""
+        if self.plan is None or self.chapter not in self.plan.chapters:
+            return None
+        next_id = self.plan.chapters[self.chapter].following.get(self.battles[-1].result)
+        return next_id if next_id in self.plan.chapters else None
+
+    @property
+    def _leader(self) -> Result:
+        """Who is ahead on points."""
+        first, second = self.totals
+        if first == second:
+            return "draw"
+        return "first" if first > second else "second"
 
     @property
     def verdict(self) -> Result | None:
-        """Just after a battle: who has won the campaign, or None if it goes on.
+        """Who has won the campaign, or None if it goes on. Ask just after a battle.
 
         A designer's campaign goes to the winner of its last battle, or on points if that is drawn.
         """
-        first, second = self.totals
-        leader: Result = "draw" if first == second else "first" if first > second else "second"
         if self.plan:
-            last = self.battles[-1].result
-            return None if self.next_chapter else leader if last == "draw" else last
-        decided = max(first, second) >= self.target or len(self.battles) >= MOST_RANDOM_BATTLES
-        return leader if decided and leader != "draw" else None
+            if self.next_chapter:
+                return None
+            last_result = self.battles[-1].result
+            return self._leader if last_result == "draw" else last_result
+        can_end = max(self.totals) >= self.target or len(self.battles) >= MOST_RANDOM_BATTLES
+        return self._leader if can_end and self._leader != "draw" else None

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.edit.edits import Edit, SetEdges, SetPart, put, remove, together
 from engine.edit.objectives import new_objectives, objectives_from_orders
 from engine.generate.deployment import deploy_units, place_around
-from engine.grid.hexes import Hex
+from engine.grid.hexes import Hex, Mask
+from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.problems import Problem
 from engine.model.records import Arrival
@@ -16,21 +19,36 @@ from engine.model.scenario import Scenario
 from engine.model.terrain import WATER
 from engine.play.ruleset import Ruleset
 
+_LONGEST_GAME = 999
+_EARLIEST_ARRIVAL = 2
+"""Both are turns, and the limits of their fields."""
+_MOST_NEW_OBJECTIVES = 3
 
-def _deploy(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+
+class Fix(NamedTuple):
+    """A remedy: the words on its button, and what makes its edit."""
+
+    title: str
+    make_edit: Callable[[Problem, Scenario, Ruleset], Edit]
+
+
+def _place_units(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     staff = rules.staff(scenario)
-    own = (unit for unit in scenario.units.values() if unit.formation == problem.id)
-    return deploy_units(scenario, staff, [unit for unit in own if unit.at is None and not staff.waits_off_map(unit)])
+    unplaced = [
+        unit
+        for unit in scenario.units.values()
+        if unit.formation == problem.id and unit.at is None and not staff.waits_off_map(unit)
+    ]
+    return deploy_units(scenario, staff, unplaced)
 
 
-def _shift(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+def _move_to_legal_hex(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     unit = scenario.units[problem.id]
+    if unit.at is None:
+        return together([])
     stacks = {at: [other for other in stack if other is not unit] for at, stack in scenario.stacks().items()}
-    return (
-        put("units", *place_around(scenario, rules.staff(scenario), [unit], unit.at, stacks))
-        if unit.at
-        else together([])
-    )
+    (moved,) = place_around(scenario, rules.staff(scenario), [unit], unit.at, stacks)
+    return put("units", moved)
 
 
 def _has_nothing_to_take(scenario: Scenario, rules: Ruleset, side: str | None) -> bool:
@@ -41,7 +59,7 @@ def _has_nothing_to_take(scenario: Scenario, rules: Ruleset, side: str | None) -
     return "defend" in stances and "attack" not in stances
 
 
-def _order(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+def _give_orders(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     formation = scenario.formations[problem.id]
     stance = rules.staff(scenario).natural_stance(scenario.units_under(formation.id))
     if stance == "attack" and _has_nothing_to_take(scenario, rules, scenario.side_of(formation)):
@@ -49,91 +67,115 @@ def _order(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     return put("formations", formation.but(orders=formation.orders.but(stance=stance)))
 
 
-def _enter(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
-    """By the usable edge hex that is nearest to the one chosen, or else to the side's other units."""
+def _choose_entry_hex(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    """Bring a formation in by the usable edge hex that is nearest to the one chosen, or else to its side's units."""
     formation = scenario.formations[problem.id]
     grid = scenario.board.grid
     staff = rules.staff(scenario)
     arrival = formation.arrival or Arrival()
     units = scenario.units_under(formation.id)
-    near = arrival.entry or next(iter(scenario.footholds().get(scenario.side_of(formation) or "", [])), grid.hex(0))
-    edge = sorted(grid.rim(), key=lambda at: grid.distance(near, at))
-    entry = next((at for at in edge if not any(staff.refuse_hex(unit, at, []) for unit in units)), None)
-    if entry is None:
-        raise BadInput(f"No hex on the map's edge will take all of {formation.title}.")
-    return put("formations", formation.but(arrival=arrival.but(entry=entry)))
+    near = arrival.entry
+    if near is None:
+        footholds = scenario.footholds().get(scenario.side_of(formation) or "")
+        near = footholds[0] if footholds else Hex(0, 0)
+    for at in sorted(grid.rim(), key=partial(grid.distance, near)):
+        if not any(staff.refuse_hex(unit, at, []) for unit in units):
+            return put("formations", formation.but(arrival=arrival.but(entry=at)))
+    raise BadInput(f"No hex on the map's edge will take all of {formation.title}.")
 
 
-def _hasten(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+def _arrive_on_last_turn(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     formation = scenario.formations[problem.id]
-    return put(
-        "formations",
-        formation.but(arrival=(formation.arrival or Arrival()).but(turn=max(2, rules.staff(scenario).turns()))),
-    )
+    arrival = formation.arrival or Arrival()
+    turn = max(_EARLIEST_ARRIVAL, rules.staff(scenario).turns())
+    return put("formations", formation.but(arrival=arrival.but(turn=turn)))
 
 
-def _take_up(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
-    """Back to the shore, or to a junction."""
+def _take_up_link(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    """Remove a road or railway that ends in water, back to the shore or to a junction."""
     board = scenario.board
+    grid = board.grid
+    link = problem.table
     at = problem.at
-    came = None
-    sides = list[tuple[int, int]]()
-    while at and at in board.grid and board.built_in(board.entry("ground", at)) in WATER:
-        onward = [side for side in board.directions(problem.table, at) if board.grid.neighbour(at, side) != came]
+    previous = None
+    steps = []
+    while at and at in grid and board.built_in(board.entry("ground", at)) in WATER:
+        onward = [direction for direction in board.directions(link, at) if grid.neighbour(at, direction) != previous]
         if len(onward) != 1:
             break
-        sides.append((board.grid.cell(at), onward[0]))
-        came = at
-        at = board.grid.neighbour(at, onward[0])
-    cells, directions = np.array(sides, np.int64).reshape(-1, 2).T
-    return SetEdges(problem.table, cells, directions, False)
+        (direction,) = onward
+        steps.append((grid.cell(at), direction))
+        previous = at
+        at = grid.neighbour(at, direction)
+    cells, directions = np.array(steps, np.int64).reshape(-1, 2).T
+    return SetEdges(link, cells, directions, present=False)
 
 
-def _lengthen(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
-    return SetPart("about", scenario.about.but(turns=min(problem.figure, 999)))
+def _lengthen_scenario(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    return SetPart("about", scenario.about.but(turns=min(problem.figure, _LONGEST_GAME)))
 
 
-def _aim(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
-    """Where the orders end or, if they lead nowhere, on the settlements or other ground nearest the middle."""
+def _delete_trigger(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    return remove("triggers", [problem.id])
+
+
+def _add_objectives(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+    """Add objectives where the orders end or, if they lead nowhere, near the middle of the map."""
     with suppress(BadInput):
         return objectives_from_orders(scenario, rules.schema)
-    board = scenario.board
-    ground = rules.staff(scenario).main_ground()
-    grid = board.grid
-    cells = np.flatnonzero(ground)
-    middle = Hex(grid.columns // 2, grid.rows // 2)
-    places = [label.at for label in board.labels.values() if label.style in ("town", "village") and label.at in grid]
-    places = sorted({at for at in places if ground[grid.cell(at)]}, key=lambda at: (grid.distance(middle, at), at))
-    places = places[:3] or [
-        grid.hex(int(cell)) for cell in cells[grid.distances(middle, cells).argsort(kind="stable")[:1]]
-    ]
+    places = _central_places(scenario.board, rules.staff(scenario).main_ground())
     return put("objectives", *new_objectives(scenario, rules.schema, places))
+
+
+def _central_places(board: Board, ground: Mask) -> list[Hex]:
+    """The few settlements on some ground that are nearest to the middle of the map or, with none, its nearest hex."""
+    grid = board.grid
+    middle = Hex(grid.columns // 2, grid.rows // 2)
+    settlements = {
+        label.at
+        for label in board.labels.values()
+        if label.style in ("town", "village") and label.at in grid and ground[grid.cell(label.at)]
+    }
+    if settlements:
+        nearest_first = sorted(settlements, key=lambda at: (grid.distance(middle, at), at))
+        return nearest_first[:_MOST_NEW_OBJECTIVES]
+    cells = np.flatnonzero(ground)
+    if not len(cells):
+        return []
+    return [grid.hex(int(cells[grid.distances(middle, cells).argmin()]))]
 
 
 def _dismiss_doubt(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     if problem.table == "doubts":
         return remove("doubts", [problem.id])
     record = scenario.table(problem.table)[problem.id]
-    others = [doubt for number, doubt in enumerate(record.doubts) if number != problem.figure]
+    others = [doubt for index, doubt in enumerate(record.doubts) if index != problem.figure]
     return put(problem.table, record.but(doubts=others))
 
 
-FIXES: dict[str, tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]]] = {
-    "unplaced": ("Place them for me", _deploy),
-    "illegal": ("Move it to the nearest legal hex", _shift),
-    "unordered": ("Give it suitable orders", _order),
-    "entry": ("Choose an entry hex for me", _enter),
-    "late": ("Bring it in on the last turn", _hasten),
-    "drowned": ("Take it up to the shore", _take_up),
-    "far": ("Lengthen the scenario", _lengthen),
-    "trigger": ("Delete the trigger", lambda problem, scenario, rules: remove("triggers", [problem.id])),
-    "aimless": ("Add some for me", _aim),
-    "doubt": ("I have checked it: dismiss", _dismiss_doubt),
+FIXES = {
+    "unplaced": Fix("Place them for me", _place_units),
+    "illegal": Fix("Move it to the nearest legal hex", _move_to_legal_hex),
+    "unordered": Fix("Give it suitable orders", _give_orders),
+    "entry": Fix("Choose an entry hex for me", _choose_entry_hex),
+    "late": Fix("Bring it in on the last turn", _arrive_on_last_turn),
+    "drowned": Fix("Take it up to the shore", _take_up_link),
+    "far": Fix("Lengthen the scenario", _lengthen_scenario),
+    "trigger": Fix("Delete the trigger", _delete_trigger),
+    "aimless": Fix("Add some for me", _add_objectives),
+    "doubt": Fix("I have checked it: dismiss", _dismiss_doubt),
 }
-"""By a problem's code: the remedy's title, and what makes its edit."""
+"""By the code of the problem that each mends."""
 
 
-def remedy(problem: Problem, rules: Ruleset) -> tuple[str, Callable[[Problem, Scenario, Ruleset], Edit]] | None:
-    if helper := rules.assistants.get(problem.code):
-        return helper.title, lambda problem, scenario, rules: helper.edit(scenario, helper.answers(scenario), 1)
-    return FIXES.get(problem.code)
+def remedy(problem: Problem, rules: Ruleset) -> Fix | None:
+    """The fix for a problem, if it has one. A ruleset's assistant for its code comes before a standard fix."""
+    assistant = rules.assistants.get(problem.code)
+    if assistant is None:
+        return FIXES.get(problem.code)
+
+    def run_assistant(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
+        seed = 1
+        return assistant.edit(scenario, assistant.answers(scenario), seed)
+
+    return Fix(assistant.title, run_assistant)
