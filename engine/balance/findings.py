@@ -2,21 +2,37 @@
 
 from collections.abc import Iterator
 
-from engine.balance.study import FAIR, Study, difference, verdict
+from engine.balance.study import FAIR_HIGH, FAIR_LOW, Study, Verdict, difference, verdict
 from engine.balance.summary import FormationStats, Summary
 from engine.model.problems import Problem
-from engine.model.records import Objective
+from engine.model.records import Formation, Objective
 from engine.model.words import counted
 
 FEWEST_GAMES = 10
-"""Fewer show nothing."""
-_NEVER = 0.05
-_SELDOM = 0.25
-_CARRIES = 0.6
+"""A batch of fewer games gives no findings about the scenario."""
 _MOST_FAILURES = 10
+"""How many failed games are listed one by one."""
+
+# These are shares of the games.
+_ROUNDS_TO_ZERO = 0.005
+_ALMOST_NEVER = 0.05
+_SELDOM = 0.25
+_REAL_CHANCE = 0.1
+
+_DOMINANT = 0.6
+"""A formation that does more than this share of its side's damage carries the side."""
+_FEW_FORMATIONS = 3
+"""In a side with no more than this, one formation may well dominate."""
+_EARLY = 0.4
+"""A game that is decided within this share of its length goes on too long."""
+
+
+def _favoured_side(kind: Verdict) -> int:
+    return 1 if kind == "second" else 0
 
 
 def headline(summary: Summary) -> str:
+    """The verdict in a few words, hedged unless its whole interval agrees."""
     if not summary.games:
         return "No game has been finished"
     kind = verdict(summary)
@@ -24,9 +40,10 @@ def headline(summary: Summary) -> str:
     if kind == "undecided":
         return "Undecided: most games are drawn"
     if kind == "balanced":
-        return "Balanced" if FAIR[0] <= low and high <= FAIR[1] else "Probably balanced"
-    sure = low > FAIR[1] or high < FAIR[0]
-    return f"{'Favours' if sure else 'Probably favours'} {summary.sides[kind == 'second'].title}"
+        return "Balanced" if low >= FAIR_LOW and high <= FAIR_HIGH else "Probably balanced"
+    side = summary.sides[_favoured_side(kind)]
+    is_sure = low > FAIR_HIGH or high < FAIR_LOW
+    return f"Favours {side.title}" if is_sure else f"Probably favours {side.title}"
 
 
 def _players(summary: Summary) -> str:
@@ -37,112 +54,147 @@ def _players(summary: Summary) -> str:
 
 
 def account(study: Study) -> Iterator[str]:
-    """The verdict, who was measured, and any comparison."""
+    """Paragraphs that give the first side's share, who was measured, and any comparison."""
     main = study.main
-    first = study.main.sides[0].title
     if not main.games:
         return
-    yield f"The share for {first} is {main.points} over {counted(main.games, 'game')}, with a draw as half a win."
+    first_side = main.sides[0].title
+    yield f"The share for {first_side} is {main.points} over {counted(main.games, 'game')}, with a draw as half a win."
     measured = f"This measures {_players(main)}. People may play it differently."
-    if (check := study.check) and check.games:
-        if verdict(check) == verdict(main):
-            holds = "The verdict holds"
-        else:
-            holds = "The verdict does not hold" if difference(main, check).is_clear else "The verdict may not hold"
+    if study.check and study.check.games:
         yield measured
-        yield f"{holds} between {_players(check)}: it is {check.points} over {counted(check.games, 'game')}."
+        yield _check_in_words(main, study.check)
     else:
         yield f"{measured} It has not been checked at another level."
-    if (rival := study.rival) and rival.games:
-        change = difference(main, rival)
-        meaning = (
-            f"This revision is better for {main.sides[change.mean < 0].title}."
-            if change.is_clear
-            else "That could be chance."
-        )
-        theirs = f"In {study.rival_name}, the share is {rival.points}."
-        yield f"{theirs} On the same seeds the difference is {change}. {meaning}"
+    if study.rival and study.rival.games:
+        yield _comparison_in_words(main, study.rival, study.rival_name)
 
 
-def _seldom(share: float, never: str, seldom: str) -> str:
-    return f"{seldom} in only {share:.0%} of games" if share > 0.005 else never
+def _check_in_words(main: Summary, check: Summary) -> str:
+    if verdict(check) == verdict(main):
+        holds = "holds"
+    elif difference(main, check).is_clear:
+        holds = "does not hold"
+    else:
+        holds = "may not hold"
+    return f"The verdict {holds} between {_players(check)}: it is {check.points} over {counted(check.games, 'game')}."
 
 
-def _lateness(summary: Summary, stats: FormationStats) -> str:
-    if stats.arrived < 0.5:
-        return _seldom(stats.arrived, "never arrives", "arrives")
-    if stats.fought < _SELDOM * stats.arrived:
-        fights = _seldom(stats.fought, "never fights", "fights")
-        return f"comes too late to matter: it arrives on turn {stats.arrival:.0f}, and {fights}"
-    late = stats.arrival > summary.decided_by > 0 and min(share.value for share in summary.wins) > 0
-    return f"arrives on turn {stats.arrival:.0f}, when most games are already decided" if late else ""
-
-
-def _formations(summary: Summary) -> Iterator[Problem]:
-    services = summary.services()
-    scenario = summary.scenario
-    for stats in services:
-        name = stats.formation.title
-        where = ("deployment", stats.formation.id, stats.at)
-        own = [other.destroyed for other in services if other.side == stats.side]
-        if late := scenario.arriving_with(stats.formation.id):
-            meant_for_longer = (
-                late.arrival and (late.arrival.turn or 0) > summary.matchup.first.view(None).last_turn > 0
-            )
-            if (fault := _lateness(summary, stats)) and not meant_for_longer:
-                yield Problem("warning", f"{name} {fault}.", "Bring it in sooner, or nearer.", *where)
-        elif stats.fought < _NEVER:
-            message = f"{name} {_seldom(stats.fought, 'never fights', 'fights')}."
-            yield Problem("warning", message, "Give it other orders, start it nearer, or leave it out.", *where)
-        if len(own) > 3 and stats.destroyed > _CARRIES * sum(own):
-            message = f"{name} does {stats.destroyed / sum(own):.0%} of its side's damage."
-            yield Problem("warning", message, "The game may hang on it alone.", *where)
-
-
-def _stakes(summary: Summary) -> Iterator[Problem]:
-    for record, _, at_end, contested in summary.stakes():
-        if contested < _NEVER:
-            holder = summary.sides[at_end[1] > at_end[0]].title if max(at_end) >= 0.5 else "nobody"
-            message = (
-                f"{record.title} {_seldom(contested, 'never changes hands', 'changes hands')}. It ends with {holder}."
-            )
-            table = "objectives" if isinstance(record, Objective) else "markers"
-            yield Problem(
-                "warning",
-                message,
-                "Move it nearer the fighting, or order an attack on it.",
-                table,
-                record.id,
-                record.at,
-            )
+def _comparison_in_words(main: Summary, rival: Summary, rival_name: str) -> str:
+    change = difference(main, rival)
+    if change.is_clear:
+        gainer = main.sides[1] if change.mean < 0 else main.sides[0]
+        meaning = f"This revision is better for {gainer.title}."
+    else:
+        meaning = "That could be chance."
+    return f"In {rival_name}, the share is {rival.points}. On the same seeds the difference is {change}. {meaning}"
 
 
 def findings(summary: Summary) -> Iterator[Problem]:
-    """The gravest first."""
+    """What a batch shows to be wrong, the gravest first."""
+    yield from _failure_findings(summary)
+    if summary.games < FEWEST_GAMES:
+        return
+    yield from _result_findings(summary)
+    yield from _stake_findings(summary)
+    yield from _formation_findings(summary)
+    for firing in summary.firings():
+        if not firing.share.wins:
+            message = f"The trigger “{firing.trigger.title}” never fires."
+            yield Problem("warning", message, "Check its conditions.", "triggers", firing.trigger.id)
+
+
+def _failure_findings(summary: Summary) -> Iterator[Problem]:
     for result in summary.failed[:_MOST_FAILURES]:
         yield Problem("error", f"The game with seed {result.seed} failed. {result.failure}", "It is not counted.")
     if len(summary.failed) > _MOST_FAILURES:
         yield Problem("error", f"{len(summary.failed) - _MOST_FAILURES:,} more games failed.", "They are not counted.")
-    yield from (Problem("warning", mishap, "No result was lost.") for mishap in summary.mishaps)
-    if summary.games < FEWEST_GAMES:
-        return
-    turn_name = summary.matchup.ruleset.turn_name.lower()
+    for mishap in summary.mishaps:
+        yield Problem("warning", mishap, "No result was lost.")
+
+
+def _underdog_share(summary: Summary) -> float:
+    """The share of games won by the side that wins fewer."""
+    return min(share.value for share in summary.wins)
+
+
+def _result_findings(summary: Summary) -> Iterator[Problem]:
+    """Too many draws, too many wins for one side, or games that are decided long before they end."""
     kind = verdict(summary)
     if kind == "undecided":
         message = f"{summary.draws.value:.0%} of games are drawn."
         yield Problem("warning", message, "Tune it, or make a victory easier to reach.", "settings")
     elif kind != "balanced":
-        side = int(kind == "second")
+        side = _favoured_side(kind)
         message = f"{summary.wins[side].value:.0%} of games are won by {summary.sides[side].title}."
         yield Problem("warning", message, "Tune it, or say in the briefing that it is meant to be uneven.", "about")
-    if 0 < summary.decided_by <= summary.length * 0.4 and min(share.value for share in summary.wins) >= 0.1:
-        message = (
-            f"Three games in four are decided by {turn_name} {summary.decided_by:.0f}, of about {summary.length:.0f}."
-        )
+    turn = summary.decided_by
+    if 0 < turn <= summary.length * _EARLY and _underdog_share(summary) >= _REAL_CHANCE:
+        turn_name = summary.matchup.ruleset.turn_name.lower()
+        message = f"Three games in four are decided by {turn_name} {turn:.0f}, of about {summary.length:.0f}."
         yield Problem("warning", message, "Shorten it, or give the loser a second chance.", "about")
-    yield from _stakes(summary)
-    yield from _formations(summary)
-    for trigger in (firing.trigger for firing in summary.firings() if not firing.share.wins):
-        yield Problem(
-            "warning", f"The trigger “{trigger.title}” never fires.", "Check its conditions.", "triggers", trigger.id
+
+
+def _rarely(verb: str, share: float) -> str:
+    """That something happens in a small share of games: “never fights”, “fights in only 3% of games”."""
+    return f"{verb} in only {share:.0%} of games" if share > _ROUNDS_TO_ZERO else f"never {verb}"
+
+
+def _stake_findings(summary: Summary) -> Iterator[Problem]:
+    """The objectives that are hardly ever fought over."""
+    for stake in summary.stakes():
+        if stake.contested >= _ALMOST_NEVER:
+            continue
+        first_holds, second_holds = stake.at_end
+        if max(first_holds, second_holds) < 0.5:
+            holder = "nobody"
+        elif second_holds > first_holds:
+            holder = summary.sides[1].title
+        else:
+            holder = summary.sides[0].title
+        record = stake.record
+        message = f"{record.title} {_rarely('changes hands', stake.contested)}. It ends with {holder}."
+        remedy = "Move it nearer the fighting, or order an attack on it."
+        table = "objectives" if isinstance(record, Objective) else "markers"
+        yield Problem("warning", message, remedy, table, record.id, record.at)
+
+
+def _formation_findings(summary: Summary) -> Iterator[Problem]:
+    """The formations that come too late, hardly fight, or do most of their side's work."""
+    all_stats = summary.services()
+    for stats in all_stats:
+        name = stats.formation.title
+        where = "deployment", stats.formation.id, stats.at
+        if reinforcement := summary.scenario.arriving_with(stats.formation.id):
+            lateness = _lateness(summary, stats)
+            if lateness and not _is_due_after_the_end(summary, reinforcement):
+                yield Problem("warning", f"{name} {lateness}.", "Bring it in sooner, or nearer.", *where)
+        elif stats.fought < _ALMOST_NEVER:
+            message = f"{name} {_rarely('fights', stats.fought)}."
+            yield Problem("warning", message, "Give it other orders, start it nearer, or leave it out.", *where)
+        side_damage = [other.destroyed for other in all_stats if other.side == stats.side]
+        if len(side_damage) > _FEW_FORMATIONS and stats.destroyed > _DOMINANT * sum(side_damage):
+            message = f"{name} does {stats.destroyed / sum(side_damage):.0%} of its side's damage."
+            yield Problem("warning", message, "The game may hang on it alone.", *where)
+
+
+def _is_due_after_the_end(summary: Summary, reinforcement: Formation) -> bool:
+    """Whether a reinforcement's turn is past the last, as when it is meant for a longer game."""
+    arrival = reinforcement.arrival
+    if arrival is None or arrival.turn is None:
+        return False
+    last_turn = summary.matchup.first.view(None).last_turn
+    return 0 < last_turn < arrival.turn
+
+
+def _lateness(summary: Summary, stats: FormationStats) -> str:
+    """How a reinforcement comes too late, or nothing if it does not."""
+    if stats.arrived < 0.5:
+        return _rarely("arrives", stats.arrived)
+    if stats.fought < _SELDOM * stats.arrived:
+        return (
+            f"comes too late to matter: it arrives on turn {stats.arrival:.0f}, and {_rarely('fights', stats.fought)}"
         )
+    if 0 < summary.decided_by < stats.arrival and _underdog_share(summary) > 0:
+        return f"arrives on turn {stats.arrival:.0f}, when most games are already decided"
+    return ""

@@ -5,16 +5,22 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 Z = 1.959963984540054
+"""How many standard deviations to either side of the mean hold 95% of a normal distribution."""
 
 
 def wilson(wins: float, games: int) -> tuple[float, float]:
-    """Where draws count as half a win, it is a little wider than it need be."""
+    """Wilson's interval for a share. Where draws count as half a win, it is a little wider than it need be."""
+    variance = wins * (games - wins) / games if games else 0
     middle = wins + Z**2 / 2
-    half = Z * math.sqrt((wins * (games - wins) / games if games else 0) + Z**2 / 4)
-    return max((middle - half) / (games + Z**2), 0), min((middle + half) / (games + Z**2), 1)
+    half_width = Z * math.sqrt(variance + Z**2 / 4)
+    low = (middle - half_width) / (games + Z**2)
+    high = (middle + half_width) / (games + Z**2)
+    return max(low, 0), min(high, 1)
 
 
 class Share(NamedTuple):
+    """So many of so many games."""
+
     wins: float
     games: int
 
@@ -37,27 +43,40 @@ def is_narrow(shares: Iterable[Share], margin: float) -> bool:
     Each is judged by the value in its interval that is nearest to a half. Stopping as soon as the interval itself is
     narrow would favour lucky runs of one result, and it would hold the truth too seldom.
     """
-    worst = ((min(max(0.5, share.interval[0]), share.interval[1]), share.games) for share in shares)
-    return all(Z**2 * share * (1 - share) <= margin**2 * games for share, games in worst)
+    for share in shares:
+        low, high = share.interval
+        worst = min(max(0.5, low), high)
+        if Z**2 * worst * (1 - worst) > margin**2 * share.games:
+            return False
+    return True
 
 
 class Difference(NamedTuple):
+    """The difference between two shares, with its interval."""
+
     mean: float
     low: float
     high: float
 
     @property
     def is_clear(self) -> bool:
+        """Whether it is too large to be put down to chance."""
         return self.low > 0 or self.high < 0
 
     def __str__(self) -> str:
-        return "{:+.0f} points ({:+.0f} to {:+.0f})".format(*(round(100 * one) for one in self))
+        mean, low, high = [round(100 * figure) for figure in self]
+        return f"{mean:+} points ({low:+} to {high:+})"
 
 
 def paired(differences: Sequence[float]) -> Difference:
-    """Of figures from -1 to 1. As in Bonett and Price's method, one of each extreme is added, to widen a few."""
-    count = len(differences) + 2
+    """The mean of the differences within some pairs of games, each from -1 to 1.
+
+    As in Bonett and Price's method, the interval counts one more of each extreme, which widens it when there are few.
+    """
     total = sum(differences)
+    mean = total / max(len(differences), 1)
+    count = len(differences) + 2
+    squares = sum(difference * difference for difference in differences) + 2
     middle = total / count
-    half = Z * math.sqrt(((sum(one * one for one in differences) + 2) / count - middle**2) / count)
-    return Difference(total / (len(differences) or 1), max(middle - half, -1), min(middle + half, 1))
+    half_width = Z * math.sqrt((squares / count - middle**2) / count)
+    return Difference(mean, max(middle - half_width, -1), min(middle + half_width, 1))

@@ -13,16 +13,24 @@ from engine.balance.worker_pools import WorkerPool
 
 Verdict = Literal["undecided", "first", "balanced", "second"]
 """First and second are the side that it favours."""
-FAIR = 0.35, 0.65
+FAIR_LOW = 0.35
+FAIR_HIGH = 0.65
+"""A scenario is balanced if the first side's share lies between these two."""
 MOST_DRAWS = 0.5
-_LEAST_CHECK = 40
+"""With a greater share of draws, a scenario is undecided."""
+_FEWEST_CHECK_GAMES = 40
 
 
 def verdict(summary: Summary) -> Verdict:
-    share = summary.points.value
+    """Which side a batch favours, if either."""
     if summary.draws.value > MOST_DRAWS:
         return "undecided"
-    return "first" if share > FAIR[1] else "second" if share < FAIR[0] else "balanced"
+    share = summary.points.value
+    if share > FAIR_HIGH:
+        return "first"
+    if share < FAIR_LOW:
+        return "second"
+    return "balanced"
 
 
 def difference(summary: Summary, other: Summary) -> Difference:
@@ -33,12 +41,20 @@ def difference(summary: Summary, other: Summary) -> Difference:
 
 @dataclass(frozen=True)
 class Study:
+    """A scenario's main batch, and any others that it is compared with."""
+
     main: Summary
     plan: Plan
     check: Summary | None = None
     """The same scenario, between other players."""
     rival: Summary | None = None
+    """Another revision of the scenario, between the same players."""
     rival_name: str = ""
+
+    @property
+    def seeds_played(self) -> int:
+        """How many games the main batch had, with any that failed."""
+        return self.main.games + len(self.main.failed)
 
 
 Progress = Callable[[str, Tally, int], None]
@@ -46,15 +62,15 @@ Progress = Callable[[str, Tally, int], None]
 
 
 def other_level(matchup: Matchup) -> str:
+    """The level at which to check a matchup's verdict."""
     return "moderate" if set(matchup.levels) == {"strong"} else "strong"
 
 
 def cross_check(study: Study, level: str, pool: WorkerPool, progress: Progress) -> Study:
-    """On the first quarter of the same seeds."""
+    """A study with a check added: the first quarter of the same seeds, played at another level."""
     main = study.main
-    games = study.main.games + len(study.main.failed)
     matchup = Matchup(main.matchup.ruleset, main.scenario, (level, level))
-    games = min(games, max(games // 4, _LEAST_CHECK))
+    games = min(study.seeds_played, max(study.seeds_played // 4, _FEWEST_CHECK_GAMES))
     plan = replace(study.plan, games=games, margin=0)
     doing = f"Checking with {level} players"
     tally = play_batch(matchup, plan, pool, lambda tally: progress(doing, tally, games))
@@ -62,7 +78,7 @@ def cross_check(study: Study, level: str, pool: WorkerPool, progress: Progress) 
 
 
 def compare(study: Study, rival: Matchup, name: str, pool: WorkerPool, progress: Progress) -> Study:
-    """On the same seeds."""
-    plan = replace(study.plan, games=study.main.games + len(study.main.failed), margin=0)
+    """A study with a rival added: another revision of the scenario, played on the same seeds."""
+    plan = replace(study.plan, games=study.seeds_played, margin=0)
     tally = play_batch(rival, plan, pool, lambda tally: progress(f"Playing {name}", tally, plan.games))
     return replace(study, rival=Summary(rival, tally), rival_name=name)

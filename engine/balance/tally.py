@@ -9,10 +9,16 @@ from engine.balance.statistics import Share
 
 Key = tuple[str | int, ...]
 """What a total is of: `observing` names them all."""
+NOBODY = 2
+"""In a key, the side of what neither side holds."""
+AT_END = 0
+"""In a key, the turn that stands for the end of the game."""
+HUNDREDTHS = 100
+"""Values are totalled in hundredths of a point, to keep them whole."""
 
 
 class Result(NamedTuple):
-    """Sides are 0 and 1, in the scenario's order."""
+    """How one game ended. Sides are 0 and 1, in the scenario's order."""
 
     seed: int
     """`hexfront play` with this seed plays the same game."""
@@ -23,21 +29,24 @@ class Result(NamedTuple):
     """The first side's points less the second's, at the end of each turn."""
     digest: str = ""
     failure: str = ""
+    """Why the game could not be finished, or nothing if it was."""
 
     @property
     def points(self) -> float:
-        """The first side's, with a draw as half."""
+        """What the game is worth to the first side: 1 for a win, a half for a draw and 0 for a loss."""
         return 0.5 if self.winner is None else 1 - self.winner
 
 
 class Played(NamedTuple):
+    """What a worker sends back from one game."""
+
     result: Result
     totals: dict[Key, int]
 
 
 @dataclass
 class Tally:
-    """Its totals are whole numbers, so the order in which games finish cannot alter them."""
+    """A batch's games so far. Its totals are whole numbers, so the order in which games finish cannot alter them."""
 
     results: list[Result] = field(default_factory=list)
     """In the order of their seeds, with any that failed."""
@@ -51,11 +60,12 @@ class Tally:
     def add(self, played: Played) -> None:
         self.results.append(played.result)
         self.totals.update(played.totals)
-        self._winners[played.result.winner] += not played.result.failure
+        if not played.result.failure:
+            self._winners[played.result.winner] += 1
 
     @property
     def is_whole(self) -> bool:
-        """False only if `add` was cut short, as Ctrl+C could do."""
+        """Whether its results and its counts agree. They do unless `add` was cut short, as Ctrl+C could do."""
         return len(self.finished) == self._winners.total()
 
     @property
@@ -67,14 +77,16 @@ class Tally:
         return [result for result in self.results if result.failure]
 
     def wins(self, side: int | None) -> Share:
-        """None counts the draws."""
+        """The share of the games that a side has won or, given None, that were drawn."""
         return Share(self._winners[side], self._winners.total())
 
     @property
     def points(self) -> Share:
-        """The first side's, with a draw as half."""
+        """The first side's share of the games, with a draw as half a win."""
         return Share(self._winners[0] + self._winners[None] / 2, self._winners.total())
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(" ".join(result.digest for result in self.results).encode()).hexdigest()
+        """A hash that is the same for batches whose games all went the same way."""
+        digests = " ".join(result.digest for result in self.results)
+        return hashlib.sha256(digests.encode()).hexdigest()

@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from engine.balance.cache_files import write_cache_file
 from engine.balance.findings import account, headline
 from engine.balance.study import Study
 from engine.disk.folders import user_folder
-from engine.disk.saving import write_whole
 from engine.formats import files
-from engine.model.limits import BadInput
 from engine.model.records import About
 from engine.model.scenario import Scenario
 from engine.play.ruleset import Ruleset
@@ -19,7 +18,10 @@ _MOST_KEPT = 200
 
 
 def _path(ruleset: Ruleset, scenario: Scenario) -> Path:
-    """Rewording the title, briefings or credits changes no game, so it leaves the verdict standing."""
+    """The file for a scenario's verdict.
+
+    Rewording the title, briefings or credits changes no game, so it leaves the verdict standing.
+    """
     length = {name: getattr(scenario.about, name) for name in ("turns", "overtime", "overtime_chance")}
     survey = scenario.board.survey.but(tracing=None, credit="")
     sides = {id: side.but(briefing="") for id, side in scenario.sides.items()}
@@ -29,19 +31,16 @@ def _path(ruleset: Ruleset, scenario: Scenario) -> Path:
 
 
 def remember(study: Study) -> None:
-    """If it cannot be written, it is done without."""
-    if study.main.games:
-        words = " ".join([f"{headline(study.main)}.", *account(replace(study, rival=None))])
-        path = _path(study.main.matchup.ruleset, study.main.scenario)
-        with suppress(OSError, BadInput):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, words.encode(errors="replace"), backups=0)
-            for stale in sorted(path.parent.glob("*.txt"), key=lambda one: one.stat().st_mtime)[:-_MOST_KEPT]:
-                stale.unlink()
+    """Keep a study's verdict, without any comparison with another revision. It is no failure if it cannot be kept."""
+    main = study.main
+    if not main.games:
+        return
+    words = " ".join([f"{headline(main)}.", *account(replace(study, rival=None))])
+    write_cache_file(_path(main.matchup.ruleset, main.scenario), words.encode(errors="replace"), _MOST_KEPT)
 
 
 def recall(ruleset: Ruleset, scenario: Scenario) -> str:
-    """Empty unless a batch has been played of the scenario just as it is."""
+    """The last verdict on a scenario, or nothing unless a batch has been played of it just as it is."""
     with suppress(OSError, ValueError):
         return _path(ruleset, scenario).read_text(encoding="utf-8")
     return ""

@@ -10,20 +10,21 @@ from types import TracebackType
 from typing import Self
 
 from engine.balance.matchup import Matchup
-from engine.balance.observing import observe, observe_parcel
+from engine.balance.observing import observe, observe_packed
 from engine.balance.tally import Played
 
 MOST_WORKERS = 60
+_NICENESS = 5
 
 
 class WorkerPool:
-    """This one plays in the caller's own process."""
+    """Whatever plays a batch's games. This base class plays them in the caller's own process."""
 
-    hands = 1
+    capacity = 1
     """How many games it may be given at once."""
 
     def play(self, matchup: Matchup, seed: int) -> "Future[Played]":
-        """The future fails if its worker dies."""
+        """Start a game. The future fails if its worker dies."""
         future: Future[Played] = Future()
         future.set_result(observe(matchup, seed))
         return future
@@ -32,70 +33,87 @@ class WorkerPool:
         """Any deaths of workers, since it was last asked, that it has made good by itself."""
         return []
 
-    def dismiss(self) -> None:
-        """At once, abandoning any games in hand."""
+    def close(self) -> None:
+        """Stop the workers at once, abandoning any games in hand."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: BaseException | TracebackType | None) -> None:
-        self.dismiss()
+        self.close()
 
 
-def _settle_in() -> None:
-    """A worker gives way to the window, leaves Ctrl+C to its parent, and does not outlive it."""
+def _exit_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
-    def follow_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
 
+def _set_up_worker() -> None:
+    """Make a new worker give way to the window, leave Ctrl+C to its parent, and not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # Windows has no `nice`.
     with suppress(AttributeError, OSError):
-        os.nice(5)
+        os.nice(_NICENESS)
 
 
 class _Worker:
-    """It has a pool to itself, since a death breaks a whole pool."""
+    """One process. It has an executor to itself, since a death breaks a whole executor."""
 
     def __init__(self) -> None:
-        self.pool = ProcessPoolExecutor(1, get_context("spawn"), _settle_in)
-        self.pid = self.pool.submit(os.getpid)
-        self.game: Future[Played] | None = None
+        self._executor = ProcessPoolExecutor(1, get_context("spawn"), _set_up_worker)
+        self._pid = self._executor.submit(os.getpid)
+        self._game: Future[Played] | None = None
 
     @property
     def is_busy(self) -> bool:
-        return self.game is not None and not self.game.done()
+        return self._game is not None and not self._game.done()
+
+    def play(self, matchup: Matchup, seed: int) -> "Future[Played]":
+        """Start a game. Raises `BrokenExecutor` if the process has died."""
+        self._game = self._executor.submit(observe_packed, matchup.packed, seed)
+        return self._game
 
     def stop(self) -> None:
+        """End the process, without waiting for its game."""
         with suppress(BrokenExecutor, OSError):
-            pid = self.pid.result()
+            pid = self._pid.result()
             if self.is_busy:
                 os.kill(pid, signal.SIGTERM)
-        self.pool.shutdown(cancel_futures=True)
+        self._executor.shutdown(cancel_futures=True)
 
 
 class ProcessPool(WorkerPool):
-    """They start when first needed."""
+    """Plays games in other processes, by default one for each core. Each starts when it is first needed."""
 
-    def __init__(self, hands: int | None = None) -> None:
-        self.hands = hands or min(os.cpu_count() or 1, MOST_WORKERS)
-        self._workers = list[_Worker]()
+    def __init__(self, workers: int | None = None) -> None:
+        self.capacity = workers or min(os.cpu_count() or 1, MOST_WORKERS)
+        self._workers: list[_Worker] = []
 
     def play(self, matchup: Matchup, seed: int) -> "Future[Played]":
-        if len(self._workers) < self.hands and all(one.is_busy for one in self._workers):
-            self._workers.append(_Worker())
-        worker = min(self._workers, key=lambda one: one.is_busy)
+        worker = self._free_worker()
         try:
-            worker.game = worker.pool.submit(observe_parcel, matchup.packed, seed)
+            return worker.play(matchup, seed)
         except BrokenExecutor:
             self._workers.remove(worker)
             worker.stop()
-            self._workers.append(worker := _Worker())
-            worker.game = worker.pool.submit(observe_parcel, matchup.packed, seed)
-        return worker.game
+            return self._start_worker().play(matchup, seed)
 
-    def dismiss(self) -> None:
+    def _free_worker(self) -> _Worker:
+        """An idle worker, or else a new one. If there can be no more, a game must queue for the first."""
+        for worker in self._workers:
+            if not worker.is_busy:
+                return worker
+        if len(self._workers) < self.capacity:
+            return self._start_worker()
+        return self._workers[0]
+
+    def _start_worker(self) -> _Worker:
+        worker = _Worker()
+        self._workers.append(worker)
+        return worker
+
+    def close(self) -> None:
         while self._workers:
             self._workers.pop().stop()

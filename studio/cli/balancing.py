@@ -23,9 +23,10 @@ from engine.disk.reading import errors_from
 from engine.disk.saving import check_output
 from engine.formats import files
 from engine.model.fields import Data
+from engine.model.problems import Problem
 from engine.play.game import seat_levels
 from studio.cli.common import AsJson, Output, ScenarioName, Seed, answer, warn
-from studio.cli.playing import USUAL_LEVELS, Levels, Rules, load
+from studio.cli.playing import USUAL_LEVELS, Levels, Rules, load_with_rules
 from studio.cli.qt import start_offscreen
 
 Workers = Annotated[
@@ -33,15 +34,20 @@ Workers = Annotated[
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")]
 
+_USUAL_BATCH = 100
+_LONGEST_LABEL = 48
+"""How many characters of what is being played fit beside the progress bar."""
+
 
 def _is_a_number(share: float | None) -> float | None:
+    """Refuse “nan”, which passes every check of a range."""
     if share is not None and math.isnan(share):
         raise typer.BadParameter("It should be a number, such as 0.5.")
     return share
 
 
 def _matchup(name: str, rules: list[str] | None, ai: str) -> Matchup:
-    ruleset, scenario = load(name, rules)
+    ruleset, scenario = load_with_rules(name, rules)
     with errors_from(name):
         return Matchup(ruleset, scenario, ai.split(","))
 
@@ -56,7 +62,7 @@ def _pool(workers: int | None, scheduler: str | None) -> WorkerPool:
 
 @contextmanager
 def _progress() -> Iterator[Progress]:
-    """A bar, if somebody is watching."""
+    """Show the progress of batches as a bar, if somebody is watching."""
     if not sys.stderr.isatty():
         yield lambda doing, tally, games: None
         return
@@ -71,12 +77,13 @@ def _progress() -> Iterator[Progress]:
         task = bar.add_task("")
 
         def show(doing: str, tally: Tally, games: int) -> None:
-            bar.update(task, description=f"{doing[:48]}: {tally.points}", completed=len(tally.results), total=games)
+            label = f"{doing[:_LONGEST_LABEL]}: {tally.points}"
+            bar.update(task, description=label, completed=len(tally.results), total=games)
 
         yield show
 
 
-def _figures(summary: Summary) -> Data:
+def _batch_facts(summary: Summary) -> Data:
     wins = dict(zip(summary.scenario.sides, summary.wins, strict=True))
     return {
         "games": summary.games + len(summary.failed),
@@ -88,6 +95,36 @@ def _figures(summary: Summary) -> Data:
         "share": summary.points.value,
         "verdict": verdict(summary) if summary.games else None,
     }
+
+
+def _study_facts(study: Study, digest: str, problems: list[Problem]) -> Data:
+    facts = _batch_facts(study.main)
+    facts["digest"] = digest
+    facts["findings"] = [{"message": problem.message, "where": problem.where} for problem in problems]
+    if study.check:
+        facts["check"] = _batch_facts(study.check)
+    if study.rival:
+        change = difference(study.main, study.rival)
+        comparison = {"difference": change.mean, "interval": (change.low, change.high)}
+        facts["against"] = _batch_facts(study.rival) | comparison
+    return facts
+
+
+def _study_lines(study: Study, problems: list[Problem]) -> Iterator[str]:
+    summary = study.main
+    yield f"{summary.scenario.about.title}: {headline(summary)}."
+    wins = ", ".join(f"{side.title} {share}" for side, share in zip(summary.sides, summary.wins, strict=True))
+    yield f"Wins: {wins}, draws {summary.draws}."
+    yield from account(study)
+    for problem in problems:
+        yield f"  {problem.message}"
+
+
+def _warn_of_failures(batch: Summary) -> None:
+    for mishap in batch.mishaps:
+        warn(mishap)
+    for game in batch.failed:
+        warn(f"The game with seed {game.seed} failed. {game.failure}")
 
 
 def balance(
@@ -120,43 +157,35 @@ def balance(
     """
     matchup = _matchup(name, rule, ai)
     rival = _matchup(against, rule, ai) if against else None
-    plan = Plan(games or (MOST_GAMES if margin else 100), seed, margin or 0)
-    level = check or (report and other_level(matchup))
-    seat_levels(matchup.scenario, [check or "weak"] * 2)
+    if games is None:
+        games = MOST_GAMES if margin else _USUAL_BATCH
+    plan = Plan(games, seed, margin or 0)
+    # Whatever can be refused is refused now, and not after a long batch.
+    if check:
+        seat_levels(matchup.scenario, [check, check])
     if report:
         check_output(report, None)
         start_offscreen()
+        check = check or other_level(matchup)
     with _pool(workers, scheduler) as pool, _progress() as progress:
         tally = play_batch(matchup, plan, pool, lambda tally: progress("Playing", tally, plan.most_needed))
         study = Study(Summary(matchup, tally), plan)
-        study = cross_check(study, level, pool, progress) if level else study
-        study = compare(study, rival, against or "", pool, progress) if rival else study
+        if check:
+            study = cross_check(study, check, pool, progress)
+        if against and rival:
+            study = compare(study, rival, against, pool, progress)
     remember(study)
-    summary = study.main
-    batches = [one for one in (study.main, study.check, study.rival) if one]
-    for one in batches:
-        for trouble in *one.mishaps, *(f"The game with seed {game.seed} failed. {game.failure}" for game in one.failed):
-            warn(trouble)
+    batches = [batch for batch in (study.main, study.check, study.rival) if batch]
+    for batch in batches:
+        _warn_of_failures(batch)
     if report:
         from studio.publish.balance_report import save_report
 
         save_report(study, report)
-    found = [problem for problem in findings(summary) if problem.table]
-    facts = _figures(summary) | {
-        "digest": tally.digest,
-        "findings": [{"message": problem.message, "where": problem.where} for problem in found],
-    }
-    facts |= {"check": _figures(study.check)} if study.check else {}
-    if study.rival:
-        change = difference(summary, study.rival)
-        facts["against"] = _figures(study.rival) | {"difference": change.mean, "interval": change[1:]}
-    shares = (
-        *(f"{side.title} {wins}" for side, wins in zip(summary.sides, summary.wins, strict=True)),
-        f"draws {summary.draws}",
-    )
-    lines = f"{summary.scenario.about.title}: {headline(summary)}.", f"Wins: {', '.join(shares)}.", *account(study)
-    answer(as_json, facts, [*lines, *(f"  {problem.message}" for problem in found)])
-    raise typer.Exit(1 if any(one.failed for one in batches) else 0)
+    # The findings that have no place in the scenario are the failures, which have been told already.
+    problems = [problem for problem in findings(study.main) if problem.table]
+    answer(as_json, _study_facts(study, tally.digest, problems), _study_lines(study, problems))
+    raise typer.Exit(1 if any(batch.failed for batch in batches) else 0)
 
 
 def tune(
@@ -180,8 +209,9 @@ def tune(
     """Find a small change that balances a scenario. If there is none, nothing is written and the exit status is 1."""
     matchup = _matchup(name, None, ai)
     check_output(output, "scenario")
+    levers = lever or list(matchup.ruleset.levers)
     with _pool(workers, scheduler) as pool, _progress() as progress, errors_from(name):
-        tuning = find_tuning(matchup, target, lever or list(matchup.ruleset.levers), Plan(games, seed), pool, progress)
+        tuning = find_tuning(matchup, target, levers, Plan(games, seed), pool, progress)
     if tuning.reached:
         files.save(tuning.scenario, output)
     facts = {
@@ -191,6 +221,8 @@ def tune(
         "after": tuning.after.points.value,
         "draws": {"before": tuning.before.draws.value, "after": tuning.after.draws.value},
     }
-    lines = *tuning.account(), *(f"  {change}" for change in tuning.changes)
-    answer(as_json, facts, [*lines, f"Wrote {output}." if tuning.reached else "Nothing was written."])
+    lines = list(tuning.account())
+    lines += [f"  {change}" for change in tuning.changes]
+    lines.append(f"Wrote {output}." if tuning.reached else "Nothing was written.")
+    answer(as_json, facts, lines)
     raise typer.Exit(0 if tuning.reached else 1)

@@ -25,12 +25,13 @@ from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.model.words import counted
+from engine.play.ruleset import Ruleset
 from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_for, ruleset_named
-from studio.cli.common import AsJson, Output, answer, figures, pair, warn
+from studio.cli.common import AsJson, Output, answer, parse_decimals, parse_pair, read_options, warn
 from studio.cli.qt import start_offscreen
 from studio.render.legibility import font_problems, is_drawable
 
-_OPTIONS: dict[Kind, tuple[str, ...]] = {
+_OPTIONS_BY_KIND: dict[Kind, tuple[str, ...]] = {
     "sheet": ("mapping", "encoding"),
     "tiled": ("mapping", "layer", "encoding"),
     "wesnoth": ("encoding",),
@@ -38,12 +39,16 @@ _OPTIONS: dict[Kind, tuple[str, ...]] = {
     "earth": ("bbox", "hex-size", "levels", "roads", "waters", "rivers", "shades", "sea", "height-unit", "encoding"),
 }
 _MOST_REASONS_PRINTED = 12
+_NOT_FOR_FORCES = (".scenario.json", ".map.json", ".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".tab")
+"""Endings that would pass an order of battle off as another kind of file."""
 
 
 def _kind(source: Path) -> Kind:
+    """What kind of file a source is. Raises `BadInput` if it is none that can be imported."""
     if kind := kind_of(source):
         return kind
     if source.suffix.lower() == ".json":
+        # If it is broken JSON, reading it gives a better message than the one below.
         with errors_from(source):
             text.from_bytes(read_bytes(source), "a Tiled map or GeoJSON")
     known = "; ".join(f"{TITLES[kind]} ({' '.join(suffixes)})" for kind, suffixes in SUFFIXES.items())
@@ -52,22 +57,36 @@ def _kind(source: Path) -> Kind:
     )
 
 
+def _shared_kind(sources: list[Path]) -> Kind:
+    """What kind of file all the sources are. Only files of real ground may be more than one."""
+    kinds = [_kind(source) for source in sources]
+    if len(sources) > 1 and set(kinds) != {"earth"}:
+        raise BadInput("Import one file at a time. Only elevation and feature files go together.")
+    return kinds[0]
+
+
 def _account_lines(account: Account) -> Iterator[str]:
-    yield f"{account.file}: read {account.read_in_words}." if account.file else f"Made {account.read_in_words}."
+    """What an importer read, and the first few of its reasons for leaving things out."""
+    if account.file:
+        yield f"{account.file}: read {account.read_in_words}."
+    else:
+        yield f"Made {account.read_in_words}."
     for omission in account.left_out[:_MOST_REASONS_PRINTED]:
         places = listed(omission.places, omission.count, most=3)
-        yield f"  Left out {omission}" + (f" ({places})." if places else ".")
-    if more := len(account.left_out[_MOST_REASONS_PRINTED:]):
-        yield f"  --json gives {counted(more, 'more reason')}."
+        yield f"  Left out {omission} ({places})." if places else f"  Left out {omission}."
+    unprinted = len(account.left_out) - _MOST_REASONS_PRINTED
+    if unprinted > 0:
+        yield f"  --json gives {counted(unprinted, 'more reason')}."
 
 
 def _report(written: list[Path], summary: str, accounts: list[Account], warnings: list[str], as_json: bool) -> None:
     for warning in warnings:
         warn(warning)
-    facts = {"files": list(map(str, written)), "warnings": warnings}
+    names = [str(path) for path in written]
+    facts = {"files": names, "warnings": warnings, "account": [account.as_json() for account in accounts]}
     lines = [line for account in accounts for line in _account_lines(account)]
-    lines.append(f"Wrote {' and '.join(map(str, written))}: {summary}.")
-    answer(as_json, facts | {"account": [account.as_json() for account in accounts]}, lines)
+    lines.append(f"Wrote {' and '.join(names)}: {summary}.")
+    answer(as_json, facts, lines)
 
 
 def _font_warnings(scenario: Scenario) -> list[str]:
@@ -105,65 +124,87 @@ def import_(
     """Convert real ground or another program's map to a *.map.json or *.scenario.json, or a sheet to a *.oob.json."""
     for source in sources:
         note_input(source)
-    kinds = [_kind(source) for source in sources]
-    if len(sources) > 1 and set(kinds) != {"earth"}:
-        raise BadInput("Import one file at a time. Only elevation and feature files go together.")
-    kind = kinds[0]
-    wishes: Data = {"levels": levels, "roads": roads, "waters": waters, "rivers": rivers, "sea": sea}
-    given = wishes | {"bbox": bbox, "hex-size": hex_size, "shades": shades, "height-unit": height_unit}
-    given |= {"layer": layer, "mapping": mapping, "board": board, "encoding": encoding}
-    for option, value in given.items():
-        if value and option not in _OPTIONS[kind]:
-            raise BadInput(f"--{option} is not for a file such as {sources[0]}.")
+    kind = _shared_kind(sources)
+    source = sources[0]
+    options: Data = {
+        "levels": levels,
+        "roads": roads,
+        "waters": waters,
+        "rivers": rivers,
+        "sea": sea,
+        "bbox": bbox,
+        "hex-size": hex_size,
+        "shades": shades,
+        "height-unit": height_unit,
+        "layer": layer,
+        "mapping": mapping,
+        "board": board,
+        "encoding": encoding,
+    }
+    for option, value in options.items():
+        if value and option not in _OPTIONS_BY_KIND[kind]:
+            raise BadInput(f"--{option} is not for a file such as {source}.")
     encoding = encoding_named(encoding) if encoding else ""
     if kind == "sheet":
-        _import_sheet(sources[0], output, mapping, encoding, ruleset, as_json)
+        _import_sheet(source, output, mapping, encoding, ruleset, as_json)
         return
     rules = ruleset_named(ruleset) if ruleset else None
     written = [output]
     if kind == "earth":
-        wishes |= {"hex_metres": hex_size, "height_unit": height_unit}
-        if shades:
-            wishes["black"], wishes["white"] = pair(shades, "--shades", "0,200")
-        imported = _import_earth(sources, bbox, wishes, encoding)
+        imported = _import_earth(sources, options, encoding)
     elif kind == "tiled":
-        imported = _import_tiled(sources[0], mapping, layer, encoding)
+        imported = _import_tiled(source, mapping, layer, encoding)
     elif kind == "vassal":
-        imported, picture = _import_board(sources[0], board or "", output)
+        imported, picture = _import_board(source, board or "", output)
         written.append(picture)
     else:
-        imported = import_wesnoth(sources[0], encoding)
-    made = imported.board
-    as_scenario = output.name.lower().endswith(".scenario.json")
-    files.save((rules or ruleset_for(made)).new_scenario(made) if as_scenario else made, output)
-    warnings = imported.warnings + _font_warnings(Scenario("", made))
-    _report(written, f"{made.grid.columns} × {made.grid.rows} hexes", imported.accounts, warnings, as_json)
+        imported = import_wesnoth(source, encoding)
+    _save_map(imported.board, output, rules)
+    grid = imported.board.grid
+    warnings = imported.warnings + _font_warnings(Scenario("", imported.board))
+    _report(written, f"{grid.columns} × {grid.rows} hexes", imported.accounts, warnings, as_json)
 
 
-def _import_earth(paths: list[Path], bbox: str | None, chosen: Data, encoding: str) -> ImportedMap:
+def _save_map(board: Board, output: Path, rules: Ruleset | None) -> None:
+    """Save a map alone or, if the output is named as a scenario, in a blank one."""
+    if output.name.lower().endswith(".scenario.json"):
+        rules = rules or ruleset_for(board)
+        files.save(rules.new_scenario(board), output)
+    else:
+        files.save(board, output)
+
+
+def _import_earth(paths: list[Path], options: Data, encoding: str) -> ImportedMap:
+    """A map of real ground. The options go by their names on the command line."""
     from engine.formats.earth.boxes import Box
     from engine.formats.earth.making import grid_for, make_map
     from engine.formats.earth.options import EarthOptions
     from engine.formats.earth.sources import open_source, proposed_box
 
-    with errors_from("The options"):
-        wishes = EarthOptions.model_validate({key: value for key, value in chosen.items() if value is not None})
-    box = Box.checked(*figures(bbox, "--bbox", "1.41,42.43,1.79,42.66")) if bbox else None
-    if box:
+    fields = {name: options[name] for name in ("levels", "roads", "waters", "rivers", "sea")}
+    fields["hex_metres"] = options["hex-size"]
+    fields["height_unit"] = options["height-unit"]
+    if options["shades"]:
+        fields["black"], fields["white"] = parse_pair(options["shades"], "--shades", "0,200")
+    earth_options = read_options(EarthOptions, fields)
+    box = None
+    if options["bbox"]:
+        box = Box.checked(*parse_decimals(options["bbox"], "--bbox", "1.41,42.43,1.79,42.66"))
         # A map that would be too large is refused before any file is read.
-        grid_for(box, wishes)
+        grid_for(box, earth_options)
     sources = [open_source(path, encoding=encoding) for path in paths]
     can_draw = partial(is_drawable, start_qt=start_offscreen)
-    return make_map(sources, box or proposed_box(sources), wishes, can_draw=can_draw)
+    return make_map(sources, box or proposed_box(sources), earth_options, can_draw=can_draw)
 
 
-def _import_tiled(path: Path, mapping: Path | None, layers: list[str] | None, encoding: str) -> ImportedMap:
+def _import_tiled(path: Path, mapping_file: Path | None, layers: list[str] | None, encoding: str) -> ImportedMap:
     from engine.formats.tiled.importing import import_tiled
     from engine.formats.tiled.mapping import TileMapping, read_tile_mapping
     from engine.formats.tiled.reading import read_tiled
 
     tiled = read_tiled(path, encoding)
-    return import_tiled(tiled, read_tile_mapping(mapping) if mapping else TileMapping(), layers or None)
+    mapping = read_tile_mapping(mapping_file) if mapping_file else TileMapping()
+    return import_tiled(tiled, mapping, layers or None)
 
 
 def _import_board(path: Path, name: str, output: Path) -> tuple[ImportedMap, Path]:
@@ -181,14 +222,17 @@ def _import_board(path: Path, name: str, output: Path) -> tuple[ImportedMap, Pat
 def _import_sheet(
     source: Path, output: Path, mapping_file: Path | None, encoding: str, ruleset: str | None, as_json: bool
 ) -> None:
-    if output.name.lower().endswith((".scenario.json", ".map.json", ".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".tab")):
+    if output.name.lower().endswith(_NOT_FOR_FORCES):
         raise BadInput(f"{output}: A sheet becomes an order of battle, so name the output *.oob.json.")
     mapping = read_mapping(mapping_file) if mapping_file else Mapping()
-    mapping = mapping.model_copy(update={"encoding": encoding or mapping.encoding})
+    if encoding:
+        mapping = mapping.model_copy(update={"encoding": encoding})
     sheet = read_sheet(source, mapping)
     hinted = sheet.ruleset if sheet.ruleset in installed() else None
     rules = ruleset_named(ruleset or ruleset_of(sheet) or hinted or DEFAULT_RULESET)
-    imported = import_sheet(sheet, mapping, rules, rules.new_scenario(Board.blank(Grid(1, 1))), adding=False)
+    # An order of battle has no map, but a scenario needs one.
+    blank = rules.new_scenario(Board.blank(Grid(1, 1)))
+    imported = import_sheet(sheet, mapping, rules, blank, adding=False)
     forces = imported.forces
     files.save(OrderOfBattle(forces), output)
     size = f"{counted(len(forces.units), 'unit')} in {counted(len(forces.formations), 'formation')}"

@@ -1,6 +1,6 @@
 """Commands that report on files: examples, info and check."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,7 +22,7 @@ from engine.play.campaign.model import Campaign
 from engine.play.campaign.progression import campaign_problems
 from engine.play.game import GameRecord
 from engine.rules import registry
-from studio.cli.common import AsJson, answer, figures, pair
+from studio.cli.common import AsJson, answer, parse_decimals, parse_pair
 from studio.cli.qt import start_offscreen
 from studio.render.legibility import font_problems
 
@@ -31,20 +31,25 @@ AnyFile = Annotated[str, typer.Argument(metavar="FILE", help="A Hexfront file, o
 
 def examples(as_json: AsJson = False) -> None:
     """List the bundled scenarios. Wherever a scenario is asked for, example:NAME names one."""
-    scenarios = {name: files.load_as(Scenario, path) for name, path in bundled.examples().items()}
-    listed = [
-        {"name": name, "ruleset": scenario.ruleset, "title": scenario.about.title}
-        for name, scenario in scenarios.items()
-    ]
-    answer(
-        as_json, {"examples": listed}, (f"example:{one['name']}  {one['title']} ({one['ruleset']})" for one in listed)
-    )
+    listed = []
+    lines = []
+    for name, path in bundled.examples().items():
+        scenario = files.load_as(Scenario, path)
+        listed.append({"name": name, "ruleset": scenario.ruleset, "title": scenario.about.title})
+        lines.append(f"example:{name}  {scenario.about.title} ({scenario.ruleset})")
+    answer(as_json, {"examples": listed}, lines)
 
 
 def _map_facts(board: Board) -> Data:
     grid = board.grid
-    shape = {"columns": grid.columns, "rows": grid.rows, "orientation": grid.orientation, "shifted": grid.shifted}
-    return shape | {"terrain": board.census(), "labels": [label.name for label in board.labels.values()]}
+    return {
+        "columns": grid.columns,
+        "rows": grid.rows,
+        "orientation": grid.orientation,
+        "shifted": grid.shifted,
+        "terrain": board.census(),
+        "labels": [label.name for label in board.labels.values()],
+    }
 
 
 def _force_facts(scenario: Scenario) -> Data:
@@ -55,44 +60,84 @@ def _force_facts(scenario: Scenario) -> Data:
     return {"ruleset": scenario.ruleset, "sides": sides}
 
 
+def _pack_facts(path: Path) -> Data:
+    manifest = packs.load_pack(path).manifest
+    return manifest.about.model_dump() | {"scenarios": [offering.title for offering in manifest.offerings]}
+
+
+def _content_facts(content: files.Content) -> Data:
+    """What `info` says of a whole file. It says nothing of the forces in a match that is not over."""
+    if isinstance(content, Board):
+        return _map_facts(content)
+    if isinstance(content, OrderOfBattle):
+        return _force_facts(content.forces)
+    if isinstance(content, Campaign):
+        titles = [chapter.scenario.about.title for chapter in content.chapters.values()]
+        return {"title": content.about.title, "scenarios": titles}
+    scenario = content.scenario if isinstance(content, GameRecord) else content
+    facts = {"title": scenario.about.title, "ruleset": scenario.ruleset}
+    has_secrets = isinstance(content, GameRecord) and content.has_secrets
+    if not has_secrets:
+        facts |= _force_facts(scenario)
+    return facts | _map_facts(scenario.board)
+
+
+def _directions_by_layer(board: Board, layers: Sequence[str], at: Hex) -> dict[str, list[int]]:
+    """The directions of a hex's links or hexsides, for each of some layers in which it has any."""
+    by_layer = {layer: board.directions(layer, at) for layer in layers}
+    return {layer: directions for layer, directions in by_layer.items() if directions}
+
+
 def _hex_facts(board: Board, at: Hex) -> Data:
     if at not in board.grid:
         last = f"{board.grid.columns - 1},{board.grid.rows - 1}"
         raise BadInput(f"Hex {at.col},{at.row} is off the map, which runs from 0,0 to {last}.")
-    globe = globe_of(board)
-    place = {"at": [round(degrees, 6) for degrees in globe.place_of(at)]} if globe else {}
-    return {
+    facts = {
         "hex": list(at),
         "ground": board.entry("ground", at),
         "cover": board.entry("cover", at),
         "level": board.level(at),
         "metres": board.metres(at),
         "works": board.works(at),
-        "links": {link: found for link in LINKS if (found := board.directions(link, at))},
-        "hexsides": {entry: found for entry in HEXSIDES if (found := board.directions(entry, at))},
+        "links": _directions_by_layer(board, LINKS, at),
+        "hexsides": _directions_by_layer(board, HEXSIDES, at),
         "labels": [label.name for label in board.labels.values() if label.at == at],
-    } | place
+    }
+    if globe := globe_of(board):
+        facts["at"] = [round(degrees, 6) for degrees in globe.place_of(at)]
+    return facts
+
+
+def _load_board(file: str) -> Board:
+    """The map of a map file, a scenario or a game."""
+    content = files.load(bundled.locate(file))
+    if isinstance(content, OrderOfBattle | Campaign):
+        raise BadInput(f"{file}: It has no map of its own.")
+    if isinstance(content, GameRecord):
+        return content.scenario.board
+    return content if isinstance(content, Board) else content.board
 
 
 def _hex_at(file: str, board: Board, place: str) -> Hex:
-    latitude, longitude = figures(place, "--at", "42.507,1.521")
-    if not (globe := globe_of(board)):
+    """The hex at a place on Earth, as `--at` gives it."""
+    latitude, longitude = parse_decimals(place, "--at", "42.507,1.521")
+    globe = globe_of(board)
+    if globe is None:
         raise BadInput(f"{file}: The map has no place on Earth.")
-    if abs(latitude) > 90 or abs(longitude) > 360 or (at := globe.hex_at(latitude, longitude)) not in board.grid:
-        raise BadInput(f"{file}: {worded(latitude, longitude)} is off the map.")
-    return at
+    if abs(latitude) <= 90 and abs(longitude) <= 360:
+        at = globe.hex_at(latitude, longitude)
+        if at in board.grid:
+            return at
+    raise BadInput(f"{file}: {worded(latitude, longitude)} is off the map.")
 
 
-def _worded(value: Any) -> str:
+def _fact_in_words(value: Any) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key} {_worded(part)}" for key, part in value.items())
+        return ", ".join(f"{key} {_fact_in_words(part)}" for key, part in value.items())
     if isinstance(value, list):
-        return ("; " if any(isinstance(part, dict) for part in value) else ", ").join(map(_worded, value))
+        separator = "; " if any(isinstance(part, dict) for part in value) else ", "
+        return separator.join(_fact_in_words(part) for part in value)
     return str(value)
-
-
-def _lines(facts: Data) -> Iterator[str]:
-    return (f"{titled(key)}: {_worded(value) or 'none'}" for key, value in facts.items())
 
 
 def info(
@@ -104,40 +149,40 @@ def info(
     """Describe a scenario, a map, an order of battle, a pack or one hex."""
     if hex and at:
         raise BadInput("Give --hex or --at, not both.")
-    if file.lower().endswith(packs.SUFFIX) and not (hex or at):
-        manifest = packs.load_pack(Path(file)).manifest
-        facts = manifest.about.model_dump() | {"scenarios": [offering.title for offering in manifest.offerings]}
-        answer(as_json, facts, _lines(facts))
-        return
-    content = files.load(bundled.locate(file))
-    has_secrets = isinstance(content, GameRecord) and content.has_secrets
-    content = content.scenario if isinstance(content, GameRecord) else content
-    if isinstance(content, OrderOfBattle | Campaign) and (hex or at):
-        raise BadInput(f"{file}: It has no map of its own.")
-    if isinstance(content, OrderOfBattle):
-        facts = _force_facts(content.forces)
-    elif isinstance(content, Campaign):
-        facts = {
-            "title": content.about.title,
-            "scenarios": [chapter.scenario.about.title for chapter in content.chapters.values()],
-        }
-    elif hex or at:
-        board = content if isinstance(content, Board) else content.board
-        facts = _hex_facts(board, _hex_at(file, board, at) if at else Hex(*pair(hex or "", "--hex", "13,3")))
-    elif isinstance(content, Board):
-        facts = _map_facts(content)
-    elif has_secrets:
-        facts = {"title": content.about.title, "ruleset": content.ruleset} | _map_facts(content.board)
+    if at:
+        board = _load_board(file)
+        facts = _hex_facts(board, _hex_at(file, board, at))
+    elif hex:
+        board = _load_board(file)
+        facts = _hex_facts(board, Hex(*parse_pair(hex, "--hex", "13,3")))
+    elif file.lower().endswith(packs.SUFFIX):
+        facts = _pack_facts(Path(file))
     else:
-        facts = {"title": content.about.title} | _force_facts(content) | _map_facts(content.board)
-    answer(as_json, facts, _lines(facts))
+        facts = _content_facts(files.load(bundled.locate(file)))
+    lines = [f"{titled(key)}: {_fact_in_words(value) or 'none'}" for key, value in facts.items()]
+    answer(as_json, facts, lines)
 
 
-def _font_problems(content: files.Content) -> list[Problem]:
+def _problems(content: files.Content) -> list[Problem]:
+    """What the checks find in any kind of file, with any names that the fonts cannot draw."""
+    if isinstance(content, Campaign):
+        messages = campaign_problems(content, registry.ruleset_named)
+        return [Problem("error", message, "Open it in the campaign editor.", "chapters") for message in messages]
+    if isinstance(content, GameRecord):
+        return registry.check(content.scenario)
     if isinstance(content, Board):
-        return font_problems(Scenario("", content), start_offscreen)
-    scenario = content.forces if isinstance(content, OrderOfBattle) else content
-    return font_problems(scenario, start_offscreen) if isinstance(scenario, Scenario) else []
+        scenario = Scenario("", content)
+        problems = registry.check_map(content)
+    elif isinstance(content, OrderOfBattle):
+        scenario = content.forces
+        # It has no map, so nothing is expected to stand on one.
+        problems = [
+            problem for problem in registry.check(scenario) if problem.table not in ("deployment", "objectives")
+        ]
+    else:
+        scenario = content
+        problems = registry.check(scenario)
+    return problems + font_problems(scenario, start_offscreen)
 
 
 def check(file: AnyFile, as_json: AsJson = False) -> None:
@@ -145,20 +190,7 @@ def check(file: AnyFile, as_json: AsJson = False) -> None:
     content = files.load(bundled.locate(file))
     if isinstance(content, GameRecord) and content.has_secrets:
         raise BadInput(f"{file}: The match is not over, and its problems would show what each side has hidden.")
-    if isinstance(content, Board):
-        problems = registry.check_map(content)
-    elif isinstance(content, Campaign):
-        remedy = "Open it in the campaign editor."
-        problems = [
-            Problem("error", flaw, remedy, "chapters") for flaw in campaign_problems(content, registry.ruleset_named)
-        ]
-    elif isinstance(content, OrderOfBattle):
-        problems = [
-            problem for problem in registry.check(content.forces) if problem.table not in ("deployment", "objectives")
-        ]
-    else:
-        problems = registry.check(content.scenario if isinstance(content, GameRecord) else content)
-    problems += _font_problems(content)
+    problems = _problems(content)
     listed = [
         {"severity": problem.severity, "message": problem.message, "remedy": problem.remedy, "where": problem.where}
         for problem in problems

@@ -13,7 +13,7 @@ from engine.model.board import Board, Survey
 from engine.model.limits import BadInput, check_map_size, check_unit_count
 from engine.play.design.random_scenarios import meeting_engagement
 from engine.rules.registry import DEFAULT_RULESET, ruleset_named
-from studio.cli.common import AsJson, Output, Seed, answer, pair
+from studio.cli.common import AsJson, Output, Seed, answer, parse_pair
 
 
 def new(
@@ -40,13 +40,16 @@ def new(
         if mirror:
             mirror_board(board)
     else:
-        grid = Grid(*pair(size, "--size", "60x40")) if size else Grid(*rules.usual_size)
-        check_map_size(grid.columns, grid.rows)
+        columns, rows = parse_pair(size, "--size", "60x40") if size else rules.usual_size
+        check_map_size(columns, rows)
+        grid = Grid(columns, rows)
         survey = Survey(hex_metres=rules.hex_metres)
-        board = (
-            random_board(grid, Landscape(seed=seed, symmetric=mirror), survey) if random else Board.blank(grid, survey)
-        )
+        if random:
+            board = random_board(grid, Landscape(seed=seed, symmetric=mirror), survey)
+        else:
+            board = Board.blank(grid, survey)
     scenario = meeting_engagement(rules, board, units, seed, mirror) if random else rules.new_scenario(board)
-    scenario.about = scenario.about.but(turns=turns or scenario.about.turns)
+    if turns:
+        scenario.about = scenario.about.but(turns=turns)
     files.save(scenario, output)
     answer(as_json, {"files": [str(output)]}, [f"Wrote {output}."])

@@ -11,7 +11,7 @@ from engine.disk.saving import check_output
 from engine.examples import locate
 from engine.formats import files
 from engine.formats.sheets.values import from_cell
-from engine.model.fields import Spec, describe
+from engine.model.fields import Data, describe
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.model.words import counted
@@ -29,49 +29,59 @@ Rules = Annotated[
 USUAL_LEVELS = f"{DEFAULT_LEVEL},{DEFAULT_LEVEL}"
 
 
-def _setting(spec: Spec, text: str) -> object:
-    """Named alone, a switch is on and a number is 1."""
+def _rule_setting(ruleset: Ruleset, rule: str) -> Data:
+    """The setting that one `--rule` asks for, as NAME or NAME=VALUE. Named alone, a switch is on and a number is 1."""
+    name, _, value = rule.partition("=")
+    if name not in ruleset.optional_rules:
+        known = ", ".join(ruleset.optional_rules) or "none"
+        raise BadInput(f"Its rules have no optional rule “{name}”. They have: {known}.")
+    (spec,) = describe(ruleset.schema.settings).only(name).fields
     try:
-        return from_cell(spec, text or "1")
+        return {name: from_cell(spec, value or "1")}
     except ValueError as expected:
-        raise BadInput(f"“{spec.name}” takes {expected}.") from None
+        raise BadInput(f"“{name}” takes {expected}.") from None
 
 
-def load(name: str, switches: list[str] | None) -> tuple[Ruleset, Scenario]:
+def load_with_rules(name: str, rules: list[str] | None) -> tuple[Ruleset, Scenario]:
+    """A scenario and its ruleset, with the optional rules of `--rule` switched on."""
     scenario = files.load_as(Scenario, locate(name))
     with errors_from(name):
         ruleset = ruleset_named(scenario.ruleset)
-        for switch, _, figure in (one.partition("=") for one in switches or []):
-            if switch not in ruleset.optional_rules:
-                known = ", ".join(ruleset.optional_rules) or "none"
-                raise BadInput(f"Its rules have no optional rule “{switch}”. They have: {known}.")
-            spec = describe(ruleset.schema.settings).only(switch).fields[0]
-            scenario.settings = scenario.settings | {switch: _setting(spec, figure)}
+        for rule in rules or []:
+            scenario.settings = scenario.settings | _rule_setting(ruleset, rule)
     return ruleset, scenario
 
 
-def _report(record: GameRecord, as_json: bool) -> None:
+def _game_facts(record: GameRecord) -> Data:
     outcome = record.outcome
-    sides = record.scenario.sides
-    turns = record.turn
     events = record.open_events()
-    facts = {
+    return {
         "finished": outcome is not None,
         "winner": outcome.winner if outcome else None,
-        "turns": outcome.turns if outcome else turns,
+        "turns": outcome.turns if outcome else record.turn,
         "scores": outcome.scores if outcome else {},
         "losses": outcome.losses if outcome else {},
         "events": Counter(event.kind for event in events),
         "digest": digest(events),
     }
-    turn_name = ruleset_named(record.scenario.ruleset).turn_name.lower()
-    lines = [f"The game stands unfinished in {turn_name} {turns}."]
-    if outcome:
-        result = f"{outcome.grade} for {sides[outcome.winner].title}" if outcome.winner in sides else "A draw"
-        lines = [f"{record.scenario.about.title}: {result} after {counted(outcome.turns, turn_name)}. {outcome.cause}"]
-        for id, side in sides.items():
-            lines.append(f"  {side.title}: {outcome.scores.get(id, 0):,} points, {outcome.losses.get(id, 0):,} lost")
-    answer(as_json, facts, lines)
+
+
+def _game_lines(record: GameRecord) -> list[str]:
+    outcome = record.outcome
+    scenario = record.scenario
+    turn_name = ruleset_named(scenario.ruleset).turn_name.lower()
+    if outcome is None:
+        return [f"The game stands unfinished in {turn_name} {record.turn}."]
+    sides = scenario.sides
+    result = f"{outcome.grade} for {sides[outcome.winner].title}" if outcome.winner in sides else "A draw"
+    lines = [f"{scenario.about.title}: {result} after {counted(outcome.turns, turn_name)}. {outcome.cause}"]
+    for id, side in sides.items():
+        lines.append(f"  {side.title}: {outcome.scores.get(id, 0):,} points, {outcome.losses.get(id, 0):,} lost")
+    return lines
+
+
+def _report(record: GameRecord, as_json: bool) -> None:
+    answer(as_json, _game_facts(record), _game_lines(record))
 
 
 def play(
@@ -83,7 +93,7 @@ def play(
     as_json: AsJson = False,
 ) -> None:
     """Let the computer play both sides of a scenario."""
-    ruleset, scenario = load(name, rule)
+    ruleset, scenario = load_with_rules(name, rule)
     if record:
         check_output(record, "game")
     with errors_from(name):

@@ -1,7 +1,7 @@
 """Commands that make files for other people: export, pack and unpack."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -18,29 +18,49 @@ from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.play.game import Game, GameRecord
 from engine.rules.registry import ruleset_for, ruleset_named
-from studio.cli.common import AsJson, Output, answer, warn
+from studio.cli.common import AsJson, Output, answer, only_given, read_options, warn
 from studio.cli.qt import start_offscreen
 
-_PICTURE = ("size", "units", "objectives", "orders", "grid", "numbers", "frame")
-_OPTIONS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".svg"), _PICTURE),
+_PICTURE_OPTIONS = ("size", "units", "objectives", "orders", "grid", "numbers", "frame")
+_OPTIONS_BY_SUFFIX: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".svg"), _PICTURE_OPTIONS),
     ".pdf": ("hex_mm", "paper", "one_sheet", "overlap"),
     ".gif": ("pixels", "seconds"),
     **dict.fromkeys((".vmod", ".tmx", ".tmj", *SHEETS, ORBAT_SUFFIX), ()),
 }
+"""Every kind of file that can be exported, with the options that affect it."""
+_MOST_ERRORS_PRINTED = 20
 
 
-def _scenario(source: str) -> Scenario:
+class _Exported(NamedTuple):
+    files: list[Path]
+    remark: str
+    """A few words about them."""
+
+
+def _load_scenario(source: str) -> Scenario:
+    """A scenario, or a map made into a blank one."""
     content = files.load(locate(source))
-    if isinstance(content, Board):
-        content = ruleset_for(content).new_scenario(content)
-        content.about = content.about.but(title=files.stem(Path(source)))
-    if not isinstance(content, Scenario):
+    if isinstance(content, Scenario):
+        return content
+    if not isinstance(content, Board):
         raise BadInput(f"{source}: Only a scenario or a map can be exported as that.")
-    return content
+    scenario = ruleset_for(content).new_scenario(content)
+    scenario.about = scenario.about.but(title=files.stem(Path(source)))
+    return scenario
 
 
-def _animate(source: str, output: Path, chosen: Data) -> str:
+def _export_forces(source: str, output: Path) -> _Exported:
+    forces = files.load_as(OrderOfBattle, locate(source)).forces
+    ruleset = ruleset_named(forces.ruleset)
+    if output.suffix.lower() == ORBAT_SUFFIX:
+        export_orbat(forces, ruleset, output)
+    else:
+        export_sheet(forces, ruleset.schema, output)
+    return _Exported([output], counted(len(forces.units), "unit"))
+
+
+def _export_animation(source: str, output: Path, options: Data) -> _Exported:
     from studio.publish.animation import AnimationOptions, Film
 
     record = files.load_as(GameRecord, locate(source))
@@ -48,55 +68,59 @@ def _animate(source: str, output: Path, chosen: Data) -> str:
         if record.has_secrets:
             raise BadInput("The match is not over, and its animation would show what each side has hidden.")
         game = Game.resume(ruleset_named(record.scenario.ruleset), record)
-    with errors_from("The options"):
-        options = AnimationOptions.model_validate(chosen)
-    (film := Film(game, options)).save(output)
-    return counted(len(film.moments), "frame")
+    film = Film(game, read_options(AnimationOptions, options))
+    film.save(output)
+    return _Exported([output], counted(len(film.moments), "frame"))
 
 
-def _draw(scenario: Scenario, output: Path, chosen: Data) -> str:
+def _export_picture(scenario: Scenario, output: Path, options: Data) -> _Exported:
     from studio.publish.picture import PictureOptions, save_picture
 
-    with errors_from("The options"):
-        options = PictureOptions.model_validate(chosen)
-    size = save_picture(scenario, output, options)
-    return f"{size.width():,} × {size.height():,} pixels"
+    size = save_picture(scenario, output, read_options(PictureOptions, options))
+    return _Exported([output], f"{size.width():,} × {size.height():,} pixels")
 
 
-def _print(scenario: Scenario, output: Path, chosen: Data) -> str:
+def _export_booklet(scenario: Scenario, output: Path, options: Data) -> _Exported:
     from studio.publish.printing.booklet import Booklet
     from studio.publish.printing.pages import PrintOptions
 
-    with errors_from("The options"):
-        options = PrintOptions.model_validate(chosen)
-    (booklet := Booklet(scenario, options)).save(output)
-    return booklet.summary.rstrip(".")
+    booklet = Booklet(scenario, read_options(PrintOptions, options))
+    booklet.save(output)
+    return _Exported([output], booklet.summary.rstrip("."))
 
 
-def _export(source: str, output: Path, chosen: Data) -> tuple[list[Path], str]:
-    """The files written, and a few words about them."""
+def _export_tiled(scenario: Scenario, output: Path) -> _Exported:
+    from studio.publish.tiled import save_tiled
+
+    return _Exported(save_tiled(scenario, output), "keep them together")
+
+
+def _export_module(scenario: Scenario, output: Path) -> _Exported:
+    from studio.publish.vassal import save_module
+
+    warnings = save_module(scenario, output)
+    for warning in warnings:
+        warn(warning)
+    return _Exported([output], counted(len(scenario.units), "unit"))
+
+
+def _export(source: str, output: Path, options: Data) -> _Exported:
+    """Write whatever kind of file the output's suffix calls for."""
     suffix = output.suffix.lower()
     if suffix in (*SHEETS, ORBAT_SUFFIX):
-        forces = files.load_as(OrderOfBattle, locate(source)).forces
-        if suffix == ORBAT_SUFFIX:
-            export_orbat(forces, ruleset_named(forces.ruleset), output)
-        else:
-            export_sheet(forces, ruleset_named(forces.ruleset).schema, output)
-        return [output], counted(len(forces.units), "unit")
+        return _export_forces(source, output)
+    # All the rest are drawn by Qt. They import it only now, so that other commands start quickly and without it.
     start_offscreen()
     if suffix == ".gif":
-        return [output], _animate(source, output, chosen)
+        return _export_animation(source, output, options)
+    scenario = _load_scenario(source)
     if suffix in (".tmx", ".tmj"):
-        from studio.publish.tiled import save_tiled
-
-        return save_tiled(_scenario(source), output), "keep them together"
+        return _export_tiled(scenario, output)
     if suffix == ".vmod":
-        from studio.publish.vassal import save_module
-
-        for warning in save_module(scenario := _scenario(source), output):
-            warn(warning)
-        return [output], counted(len(scenario.units), "unit")
-    return [output], (_print if suffix == ".pdf" else _draw)(_scenario(source), output, chosen)
+        return _export_module(scenario, output)
+    if suffix == ".pdf":
+        return _export_booklet(scenario, output, options)
+    return _export_picture(scenario, output, options)
 
 
 def export(
@@ -119,18 +143,31 @@ def export(
 ) -> None:
     """Export a picture (.png, .jpg, .svg), print-and-play pages (.pdf), a VASSAL module (.vmod), a Tiled map (.tmx,
     .tmj), forces as a sheet (.csv, .tsv, .xlsx) or for ORBAT Mapper (.json), or a game as an animation (.gif)."""
-    if (allowed := _OPTIONS.get(output.suffix.lower())) is None:
-        raise BadInput(f"{output}: Hexfront cannot export this kind of file. It exports {' '.join(_OPTIONS)}.")
-    given: Data = dict(zip(_PICTURE, (size, units, objectives, orders, grid, numbers, frame), strict=True))
-    given |= {"hex_mm": hex_mm, "paper": paper and paper.capitalize(), "one_sheet": one_sheet, "overlap": overlap}
-    chosen = {
-        key: value for key, value in (given | {"pixels": pixels, "seconds": seconds}).items() if value is not None
+    suffix = output.suffix.lower()
+    if suffix not in _OPTIONS_BY_SUFFIX:
+        known = " ".join(_OPTIONS_BY_SUFFIX)
+        raise BadInput(f"{output}: Hexfront cannot export this kind of file. It exports {known}.")
+    options: Data = {
+        "size": size,
+        "units": units,
+        "objectives": objectives,
+        "orders": orders,
+        "grid": grid,
+        "numbers": numbers,
+        "frame": frame,
+        "hex_mm": hex_mm,
+        "paper": None if paper is None else paper.capitalize(),
+        "one_sheet": one_sheet,
+        "overlap": overlap,
+        "pixels": pixels,
+        "seconds": seconds,
     }
-    for option in (option for option in chosen if option not in allowed):
-        warn(f"--{option.replace('_', '-')} does nothing to a {output.suffix} file.")
-    written, remark = _export(source, output, chosen)
-    names = list(map(str, written))
-    answer(as_json, {"files": names}, [f"Wrote {' and '.join(names)}: {remark}."])
+    for option in only_given(options):
+        if option not in _OPTIONS_BY_SUFFIX[suffix]:
+            warn(f"--{option.replace('_', '-')} does nothing to a {output.suffix} file.")
+    exported = _export(source, output, options)
+    names = [str(path) for path in exported.files]
+    answer(as_json, {"files": names}, [f"Wrote {' and '.join(names)}: {exported.remark}."])
 
 
 def pack(
@@ -151,14 +188,19 @@ def pack(
     start_offscreen()
     from studio.publish.packing import cover_for, faults, gather
 
-    if (found := list(faults(contents))) and not force:
-        warn("\n".join([*found[:20], "Nothing was packed. Mend these errors, or insist with --force."]))
-        answer(as_json, {"files": [], "errors": found}, [])
+    errors = list(faults(contents))
+    if errors and not force:
+        for error in errors[:_MOST_ERRORS_PRINTED]:
+            warn(error)
+        warn("Nothing was packed. Mend these errors, or insist with --force.")
+        answer(as_json, {"files": [], "errors": errors}, [])
         raise typer.Exit(1)
     cover = cover_for(contents, title=title, author=author, edition=edition, licence=licence, credits=credits)
-    packs.save_pack(made := gather(contents, cover), output)
-    offered = "; ".join(offering.title for offering in made.manifest.offerings)
-    answer(as_json, {"files": [listed.name for listed in made.manifest.files]}, [f"Wrote {output}: {offered}."])
+    new_pack = gather(contents, cover)
+    packs.save_pack(new_pack, output)
+    manifest = new_pack.manifest
+    titles = "; ".join(offering.title for offering in manifest.offerings)
+    answer(as_json, {"files": [file.name for file in manifest.files]}, [f"Wrote {output}: {titles}."])
 
 
 def unpack(
@@ -168,5 +210,5 @@ def unpack(
     as_json: AsJson = False,
 ) -> None:
     """Take everything out of a pack. Nothing is written unless the whole pack is sound."""
-    written = [str(path) for path in packs.unpack(packs.load_pack(source), output, overwrite)]
-    answer(as_json, {"files": written}, [f"Wrote {path}." for path in written])
+    written = packs.unpack(packs.load_pack(source), output, overwrite)
+    answer(as_json, {"files": [str(path) for path in written]}, [f"Wrote {path}." for path in written])

@@ -9,28 +9,29 @@ from pathlib import Path
 
 from engine.model.limits import BadInput
 
-_PACKAGES = (
+_PACKAGES_ADVICE = (
     "On Debian or Ubuntu, run:\n  sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0"
     " libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0\n"
     "On other systems, install the packages that hold the same libraries."
 )
-_NO_DISPLAY = (
+_DISPLAY_ADVICE = (
     "Start it from a desktop session. Every command in `hexfront --help` works without one, for example:\n"
     "  hexfront play example:sorelle-crossing"
 )
 _PROBE = "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
+"""A program that fails if Qt cannot open the display."""
 
 
 def _import_qt() -> None:
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as failure:
-        raise BadInput(f"Qt needs a system library that is missing ({failure}). {_PACKAGES}") from None
+        raise BadInput(f"Qt needs a system library that is missing ({failure}). {_PACKAGES_ADVICE}") from None
 
 
 @cache
 def start_offscreen() -> object:
-    """Start Qt for drawing pictures, with no display."""
+    """Start Qt for drawing pictures, with no display. The cache keeps the application that it returns alive."""
     _import_qt()
     from PySide6.QtGui import QGuiApplication
 
@@ -57,14 +58,16 @@ def _x11_answers() -> bool:
 
 
 def require_display() -> None:
-    """Qt aborts the process when it cannot open a display, so where that is in doubt a child process tries first."""
+    """Raise `BadInput`, with advice, unless the studio's window can be opened."""
     on_linux = sys.platform.startswith("linux")
-    chosen = os.environ.get("QT_QPA_PLATFORM")
-    if on_linux and not (chosen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise BadInput(f"The studio needs a display, and there is none. {_NO_DISPLAY}")
+    chosen_platform = os.environ.get("QT_QPA_PLATFORM")
+    if on_linux and not (chosen_platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise BadInput(f"The studio needs a display, and there is none. {_DISPLAY_ADVICE}")
     _import_qt()
-    if on_linux and (chosen or not _x11_answers()):
+    # Qt aborts the process when it cannot open a display, so where that is in doubt a child process tries first.
+    if on_linux and (chosen_platform or not _x11_answers()):
         probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, text=True, check=False)
         if probe.returncode:
             cause = probe.stderr.strip().split("\n")[0]
-            raise BadInput(f"Qt could not open the display ({cause}).\n{_PACKAGES}\nIf those are there: {_NO_DISPLAY}")
+            advice = f"{_PACKAGES_ADVICE}\nIf those are there: {_DISPLAY_ADVICE}"
+            raise BadInput(f"Qt could not open the display ({cause}).\n{advice}")
