@@ -93,6 +93,8 @@ def test_with_a_missing_qt_library_the_studio_says_what_to_install():
 
 def test_the_studio_opens_a_file_and_is_sharp_on_a_high_resolution_screen(tmp_path):
     script = f"""
+import faulthandler
+faulthandler.dump_traceback_later(120, exit=True)  # A fault opens a dialog, which would wait for ever.
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from studio.shell.window import MainWindow
@@ -100,7 +102,7 @@ show = MainWindow.show
 def watch(window):
     canvas, timer = window.workspaces["map"].canvas, QTimer(window, interval=100)
     def look():
-        if window.document.scenario.units and canvas.backdrop.settled:
+        if window.document.scenario.units and canvas.terrain_cache.settled:
             canvas.grab().save({str(tmp_path / "canvas.png")!r})
             print(canvas.width())
             QApplication.quit()
@@ -110,6 +112,7 @@ def watch(window):
 MainWindow.show = watch
 """
     done = separately(EXAMPLE, before=script, QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="2")
+    assert done.returncode == 0, done.stderr
     picture = pixels(QImage(str(tmp_path / "canvas.png")))
     assert picture.shape[1] == 2 * int(done.stdout)
     assert min((picture[start:-2:2] != picture[start + 1 : -1 : 2]).mean() for start in (0, 1)) > 0.02
