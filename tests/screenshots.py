@@ -11,7 +11,8 @@ from tests.support.tutorial import follow
 
 @pytest.fixture
 def studio(qtbot):
-    yield (driver := Driver(qtbot, (1400, 880)))
+    driver = Driver(qtbot, (1400, 880))
+    yield driver
     driver.close()
 
 
@@ -22,7 +23,8 @@ def take(studio, name):
 
 
 def test_the_first_screen(studio):
-    studio.open(scenario := engine.load("example:sorelle-crossing"))
+    scenario = engine.load("example:sorelle-crossing")
+    studio.open(scenario)
     studio.press("Deploy")
     studio.row(studio.deploy.tree, next(iter(scenario.formations.values())).title)
     studio.document.camera.fit(least=0.55)

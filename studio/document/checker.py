@@ -1,57 +1,62 @@
 """Keeps the list of problems up to date, on another thread, once the designer pauses."""
 
 from concurrent.futures import Future
+from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.model.problems import Problem
 from engine.model.scenario import Scenario
 from engine.rules.registry import check
 from studio.render.legibility import font_problems
-from studio.widgets.background import in_background
+from studio.widgets.background import BackgroundJob
 
 _PAUSE_MS = 350
 
 
+def _find_problems(scenario: Scenario) -> list[Problem]:
+    return check(scenario) + font_problems(scenario)
+
+
 class Checker(QObject):
+    """Holds the open scenario's problems, as they were when it was last checked."""
+
     checked = Signal()
-    _finished = Signal(object)
+    """`problems` has changed."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.problems: list[Problem] = []
         self._waiting: Scenario | None = None
-        self._running = False
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._timer.timeout.connect(self._start)
-        self._finished.connect(self._take, Qt.ConnectionType.QueuedConnection)
+        self._job = BackgroundJob(self)
+        self._job.finished.connect(self._take_problems)
 
     @property
     def current(self) -> bool:
-        return self._waiting is None and not self._running
+        """Whether `problems` are those of the scenario as it now stands."""
+        return self._waiting is None and not self._job.is_busy
 
-    def check_soon(self, scenario: Scenario, another: bool) -> None:
-        """`another` means that it is a different scenario, to which the old problems do not apply."""
+    def check_soon(self, scenario: Scenario, is_another: bool) -> None:
+        """Check a scenario once its edits pause. If it `is_another`, the old problems are dropped at once."""
+        self._job.drop()
         self._waiting = scenario
         self._timer.start()
-        if another:
+        if is_another:
             self.problems = []
             self.checked.emit()
 
     def stop(self) -> None:
+        self._job.drop()
         self._waiting = None
 
     def _start(self) -> None:
-        if self._waiting is not None and not self._running:
-            copy = self._waiting.copy()
-            self._waiting = None
-            self._running = True
-            in_background(lambda: check(copy) + font_problems(copy)).add_done_callback(self._finished.emit)
-
-    def _take(self, future: "Future[list[Problem]]") -> None:
-        self._running = False
         if self._waiting is not None:
-            self._timer.start()
-        else:
-            self.problems = future.result()
-            self.checked.emit()
+            # The other thread gets a copy, since the designer may go on editing.
+            self._job.start(partial(_find_problems, self._waiting.copy()))
+            self._waiting = None
+
+    def _take_problems(self, future: "Future[list[Problem]]") -> None:
+        self.problems = future.result()
+        self.checked.emit()

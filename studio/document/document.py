@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 
@@ -30,6 +31,11 @@ from studio.render.territory import Territory
 from studio.widgets.camera import Camera
 
 MAP_PARTS = frozenset([*LAYERS, "labels", "zones", "painted", "survey", "terrain_types"])
+"""The parts of a scenario that make up its map."""
+
+_NEVER_SAVED = -1
+"""No state of any history."""
+_LEAST_OPENING_ZOOM = 0.45
 
 
 def blank_scenario() -> Scenario:
@@ -37,7 +43,16 @@ def blank_scenario() -> Scenario:
     return ruleset_named(DEFAULT_RULESET).new_scenario(Board.blank(Grid(30, 22)))
 
 
+class GameSource(Protocol):
+    """The part of the studio in which the open scenario is played."""
+
+    def game_without_secrets(self) -> Game | None:
+        """Its game, if that has begun and all of it may be shown."""
+
+
 class Document(QObject):
+    """The open scenario, with its undo history, its file, its problems and its picture."""
+
     changed = Signal(object)
     """Carries the `Change`. Opening another scenario changes everything."""
     stepped = Signal()
@@ -51,7 +66,7 @@ class Document(QObject):
     restocked = Signal()
     """The tilesets and templates have been read again."""
     shown = Signal(object, object)
-    """A finished `Game` that he wants to watch, and the level that played each seat."""
+    """A finished `Game` that the designer wants to watch, and the level that played each seat."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -60,38 +75,48 @@ class Document(QObject):
         scenario = blank_scenario()
         self.terrain_cache = TerrainCache(scenario.board, Style(self.tilesets.of(scenario.board)))
         self.checker = Checker(self)
-        self.claim = FileLock()
-        self.journal = Journal(self, self.claim, lambda: self.scenario.copy() if self.modified else None)
+        self.file_lock = FileLock()
+        self.journal = Journal(self, self.file_lock, self._unsaved_work)
         self.journal.failed.connect(self.said)
-        self.stepped.connect(self.journal.touch)
-        self.played: Callable[[], Game | None] = lambda: None
-        """The game in Play, if it has begun and has no secrets to keep."""
+        self.stepped.connect(self.journal.write_soon)
+        self.game_source: GameSource | None = None
         self.open(scenario)
 
-    def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False, seen: str = "") -> None:
-        """Raises `BadInput`, and changes nothing, if its ruleset is not installed. `seen` is its file's fingerprint."""
+    def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False, fingerprint: str = "") -> None:
+        """Put a scenario in the place of the open one. `fingerprint` is its file's, from before it was read.
+
+        Raises `BadInput`, and changes nothing, if its ruleset is not installed.
+        """
         ruleset_named(scenario.ruleset)
         self.interrupted.emit()
         self.scenario = scenario
         self.history = History(scenario)
-        self.claim.take(path, seen)
+        self.file_lock.take(path, fingerprint)
         self.journal.prepare(scenario)
-        self._saved_state = -1 if unsaved else self.history.state
+        self._saved_state = _NEVER_SAVED if unsaved else self.history.state
         self.saved_at: datetime | None = None
         self.camera.grid = scenario.board.grid
         self._announce(Change(frozenset([EVERYTHING])))
-        self.camera.fit(least=0.45)
+        self.camera.fit(least=_LEAST_OPENING_ZOOM)
         self.stepped.emit()
 
     def close(self) -> None:
-        """Its work has been saved or given up."""
+        """Let go of the file and the journal, once the work has been saved or given up."""
         self.checker.stop()
         self.journal.close()
-        self.claim.take(None)
+        self.file_lock.release()
+
+    def played(self) -> Game | None:
+        """The game in Play, if it has begun and has no secrets to keep."""
+        return self.game_source.game_without_secrets() if self.game_source else None
+
+    def _unsaved_work(self) -> Scenario | None:
+        return self.scenario.copy() if self.modified else None
 
     @property
     def path(self) -> Path | None:
-        return self.claim.path
+        """The file that the scenario is saved back to, if it has one."""
+        return self.file_lock.path
 
     @property
     def board(self) -> Board:
@@ -116,6 +141,7 @@ class Document(QObject):
 
     @cached_property
     def pieces(self) -> Pieces:
+        """The counters and flags, as they are deployed."""
         return deployed(self.scenario, self.staff, self.ruleset.schema.facing)
 
     @cached_property
@@ -126,9 +152,9 @@ class Document(QObject):
         """Apply an edit as one step. Formations that are named after their units keep up with it."""
         change = self.history.extend(edit)
         if change.touches("units", "formations"):
-            change |= self.history.extend(
-                automatic_names(self.scenario, self.ruleset.staff(self.scenario).formation_name)
-            )
+            # `self.staff` is from before the edit.
+            staff = self.ruleset.staff(self.scenario)
+            change |= self.history.extend(automatic_names(self.scenario, staff.formation_name))
         self._announce(change)
         self.finish(name)
 
@@ -137,26 +163,29 @@ class Document(QObject):
         self._announce(self.history.extend(edit))
 
     def finish(self, name: str) -> None:
+        """End a gesture, and make it one named step."""
         self.history.finish(name)
         self.stepped.emit()
 
     def cancel(self) -> None:
+        """Take back the gesture under way."""
         self._announce(self.history.cancel())
 
     def undo(self) -> None:
-        """In mid-gesture, this takes back the gesture alone."""
-        self._travel(self.history.undo)
+        """Take back the last step or, in mid-gesture, the gesture alone."""
+        self._move_in_history(self.history.undo)
 
     def redo(self) -> None:
-        self._travel(self.history.redo)
+        self._move_in_history(self.history.redo)
 
-    def _travel(self, move: Callable[[], Change]) -> None:
+    def _move_in_history(self, move: Callable[[], Change]) -> None:
         change = move()
         self.interrupted.emit()
         self._announce(change)
         self.stepped.emit()
 
     def go_to_step(self, steps_done: int) -> None:
+        """Undo or redo until the history has some number of steps done."""
         self.interrupted.emit()
         while len(self.history.done) > steps_done:
             self.undo()
@@ -174,6 +203,7 @@ class Document(QObject):
         self._announce(Change(frozenset(["survey"])))
 
     def restock(self) -> None:
+        """Read the tilesets and every ruleset's templates again."""
         self.reload_tilesets()
         for name in installed():
             ruleset_named(name).reload_templates()
@@ -182,23 +212,31 @@ class Document(QObject):
     def _announce(self, change: Change) -> None:
         if not change:
             return
+        self._drop_caches(change)
+        self._redraw(change)
+        self.checker.check_soon(self.scenario, is_another=EVERYTHING in change.parts)
+        self.changed.emit(change)
+
+    def _drop_caches(self, change: Change) -> None:
+        """Forget whichever cached properties a change outdates."""
         self.__dict__.pop("staff", None)
         if not change.parts <= MAP_PARTS:
             self.__dict__.pop("pieces", None)
         if change.touches(WHOLE_BOARD, "painted", "markers", "countries", "sides", "settings"):
             self.__dict__.pop("territory", None)
+
+    def _redraw(self, change: Change) -> None:
+        """Redraw as little of the terrain as a change needs."""
         board = self.board
         terrain_cache = self.terrain_cache
-        style = self.terrain_cache.style
+        style = terrain_cache.style
         if change.touches(WHOLE_BOARD, "level", "survey"):
             style = replace(style, tileset=self.tilesets.of(board), top_level=top_level(board))
         if change.touches(WHOLE_BOARD):
             self.camera.grid = board.grid
             terrain_cache.show(board, style)
-            self.camera.pan(0, 0)
+            self.camera.pan(0, 0)  # Brings the camera back within the new map.
         elif style != terrain_cache.style or change.touches("survey", "terrain_types"):
             terrain_cache.restyle(style)
         else:
             terrain_cache.repaint(change)
-        self.checker.check_soon(self.scenario, another=EVERYTHING in change.parts)
-        self.changed.emit(change)

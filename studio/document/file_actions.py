@@ -20,40 +20,42 @@ from engine.rules.registry import ruleset_for, ruleset_named
 from studio.document.document import Document
 from studio.document.file_lock import FileLock, fingerprint
 from studio.document.openers import CampaignFile, GameFile, Openers, SheetFile
+from studio.document.recent_files import remember_file
 from studio.importers.choosing import bring_in, patterns
 from studio.widgets.background import Cancelled
-from studio.widgets.dialogs import ask, file_to_open, file_to_save, preferences, wait_for
-
-_MOST_RECENT = 10
-
-
-def recent_files() -> list[Path]:
-    names = preferences().value("recent", [], list)
-    return [Path(name) for name in (names if isinstance(names, list) else []) if Path(name).is_file()]
+from studio.widgets.dialogs import ask, file_to_open, file_to_save, wait_for
 
 
 def is_read_only(path: Path) -> bool:
-    """Whether it is an example or part of an installed pack, and so is never saved back to."""
+    """Whether a file is an example or part of an installed pack, and so is never saved back to."""
     return path in (*examples().values(), *campaigns().values()) or library.holds(path)
 
 
-def _remember(path: Path) -> None:
-    paths = dict.fromkeys([path.resolve(), *recent_files()])
-    preferences().setValue("recent", [str(one) for one in paths][:_MOST_RECENT])
+def _is_backup(path: Path) -> bool:
+    return re.fullmatch(r"\.bak\d", path.suffix) is not None
+
+
+def _is_pack(path: Path) -> bool:
+    return path.suffix.lower() == packs.SUFFIX
 
 
 class FileActions:
-    """Each method raises `Cancelled` or `BadInput` if it does not finish, and the open scenario is then untouched."""
+    """What the File menu does.
+
+    Each method raises `Cancelled` or `BadInput` if it does not finish, and the open scenario is then untouched.
+    """
 
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window = window
         self._document = document
         self.openers = Openers()
+        """Other parts of the studio register here to open games, campaigns, packs and sheets."""
 
     def settle(self) -> None:
         """End any gesture, and take in whatever is half typed."""
         self._document.interrupted.emit()
         if focused := QApplication.focusWidget():
+            # A field reports its text as it loses the focus.
             focused.clearFocus()
             focused.setFocus()
 
@@ -66,6 +68,7 @@ class FileActions:
                 self.save()
 
     def suggested_name(self) -> str:
+        """A name, with no suffix, for a file that is made from the open scenario."""
         document = self._document
         return files.stem(document.path) if document.path else file_name(document.scenario.about.title)
 
@@ -75,46 +78,57 @@ class FileActions:
     def save_as(self) -> None:
         self._save_to(None)
 
-    def save_claimed(self, parent: QWidget, content: packs.Playable, claim: FileLock, path: Path | None) -> Path:
-        """Asks where, if there is no path, and before overwriting what another program or window has made."""
-        kind = files.KINDS[type(content)]
-        name = files.stem(claim.path) if claim.path else file_name(content.about.title)
-        while path is None or self._backs_off(parent, claim, path):
-            path = file_to_save(
-                parent, f"Save the {kind}", name, f"{kind.capitalize()}s (*.{kind}.json)", f".{kind}.json"
-            )
+    def _save_to(self, path: Path | None) -> None:
+        self.settle()
+        document = self._document
+        path = self.save_locked(self._window, document.scenario, document.file_lock, path)
+        document.mark_saved()
+        remember_file(path)
+        self._mention_problems(path)
 
-        def work(_: object) -> str:
+    def _mention_problems(self, path: Path) -> None:
+        scenario = self._document.scenario
+        ruleset = self._document.ruleset
+        problems = wait_for(self._window, "Checking…", lambda _: ruleset.problems(scenario, False), cancellable=False)
+        if not problems:
+            return
+        remark = f"Saved {path.name}, but it is unfinished: {problems[0].message}"
+        if len(problems) > 1:
+            remark += f" (and {len(problems) - 1} more in Problems)"
+        self._document.said.emit(remark)
+
+    def save_locked(self, parent: QWidget, content: packs.Playable, lock: FileLock, path: Path | None) -> Path:
+        """Save a scenario or a campaign, and move its lock to the file, which is returned.
+
+        It asks where if there is no path, and before overwriting what another program or window has made.
+        """
+        kind = files.KINDS[type(content)]
+        suffix = f".{kind}.json"
+        name = files.stem(lock.path) if lock.path else file_name(content.about.title)
+        while path is None or not self._may_overwrite(parent, lock, path):
+            path = file_to_save(parent, f"Save the {kind}", name, f"{kind.capitalize()}s (*{suffix})", suffix)
+
+        def save_and_fingerprint(_: object) -> str:
             files.save(content, path)
             return fingerprint(path)
 
-        claim.take(path, wait_for(parent, f"Saving {path.name}…", work, cancellable=False))
+        lock.take(path, wait_for(parent, f"Saving {path.name}…", save_and_fingerprint, cancellable=False))
         self._document.said.emit(f"Saved {path.name}.")
         return path
 
-    def _backs_off(self, parent: QWidget, claim: FileLock, path: Path) -> bool:
-        if wait_for(parent, "Checking…", lambda _: claim.has_changed(path), cancellable=False):
+    def _may_overwrite(self, parent: QWidget, lock: FileLock, path: Path) -> bool:
+        """Whether a path is safe to save to, or the designer wants it overwritten all the same."""
+        if wait_for(parent, "Checking…", lambda _: lock.has_changed(path), cancellable=False):
             danger = "has been changed by another program or window since you opened or saved it"
-        elif claim.is_open_elsewhere(path):
+        elif lock.is_open_elsewhere(path):
             danger = "is open in another window"
         else:
-            return False
+            return True
         question = f"{path.name} {danger}. If you overwrite it, what it holds now is kept as a backup."
-        return ask(parent, "Overwrite it?", question, "Save under another name…", "Overwrite it") != "Overwrite it"
-
-    def _save_to(self, path: Path | None) -> None:
-        self.settle()
-        path = self.save_claimed(self._window, self._document.scenario, self._document.claim, path)
-        self._document.mark_saved()
-        _remember(path)
-        document = self._document
-        if unfinished := wait_for(
-            self._window, "Checking…", lambda _: document.ruleset.problems(document.scenario, False), False
-        ):
-            others = f" (and {len(unfinished) - 1} more in Problems)" * (len(unfinished) > 1)
-            document.said.emit(f"Saved {path.name}, but it is unfinished: {unfinished[0].message}{others}")
+        return ask(parent, "Overwrite it?", question, "Save under another name…", "Overwrite it") == "Overwrite it"
 
     def write(self, content: files.Content, path: Path) -> None:
+        """Save something that is not open for editing, such as a map or a game."""
         wait_for(self._window, f"Saving {path.name}…", lambda _: files.save(content, path), cancellable=False)
         self._document.said.emit(f"Saved {path.name}.")
 
@@ -124,51 +138,59 @@ class FileActions:
 
     def read(self, path: Path, *others: Path) -> files.Content:
         """What a file of any kind holds. The others count only if they are all files of real ground."""
-        suffix = path.suffix.lower()
-        doing = f"Opening {path.name}…"
-        if suffix == packs.SUFFIX:
-            return self._one_of(self._pack(path))
-        if kind := wait_for(self._window, doing, lambda _: kind_of(path)):
-            return bring_in(self._window, self._document.tilesets, kind, [path, *others])
-        return wait_for(self._window, doing, lambda _: files.load(path))
+        if _is_pack(path):
+            return self._choose_from(self._load_pack(path))
+        opening = f"Opening {path.name}…"
+        if foreign_kind := wait_for(self._window, opening, lambda _: kind_of(path)):
+            return bring_in(self._window, self._document.tilesets, foreign_kind, [path, *others])
+        return wait_for(self._window, opening, lambda _: files.load(path))
 
     def open(self, path: Path, *others: Path) -> None:
-        """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
-        if path.suffix.lower() == packs.SUFFIX:
-            self.openers.open(self._pack(path))
+        """Open a file of any kind, in whichever part of the studio suits it."""
+        if _is_pack(path):
+            self.openers.open(self._load_pack(path))
             return
         if wait_for(self._window, f"Opening {path.name}…", lambda _: kind_of(path)) == "sheet":
             self.openers.open(SheetFile(path))
             return
-        seen = fingerprint(path) if path.suffix.lower() == ".json" else ""
+        # It is taken first, so that a change made during the reading is noticed too.
+        fingerprint_as_read = fingerprint(path) if path.suffix.lower() == ".json" else ""
         try:
             content = self.read(path, *others)
         except BadInput as failure:
-            if not (backups := backups_of(path)):
+            backups = backups_of(path)
+            if not backups:
                 raise
             ask(self._window, "Open a backup?", f"{failure}\nIt has a backup.", "Open the backup")
             self.restore(path, backups[0])
             return
         if isinstance(content, Campaign):
             self.openers.open(CampaignFile(content, None if is_read_only(path) else path))
-            return
-        own = isinstance(content, Scenario) and not is_read_only(path)
-        saved_before = self._document.saved_at
-        if own and self._document.claim.is_open_elsewhere(path):
-            question = f"{path.name} is already open in another window."
-            own = ask(self._window, "Open it twice?", question, "Open a copy", "Open it anyway") != "Open a copy"
-        self.keep_work()
-        if isinstance(content, GameRecord):
+        elif isinstance(content, GameRecord):
+            self.keep_work()
             self.openers.open(GameFile(content, path))
-            return
-        if self._document.saved_at != saved_before and self._document.path and self._document.path.samefile(path):
+        else:
+            self._open_in_editor(content, path, fingerprint_as_read)
+
+    def _open_in_editor(self, content: Scenario | Board | OrderOfBattle, path: Path, fingerprint_as_read: str) -> None:
+        """Only a scenario file of the designer's own is saved back to. Anything else becomes a new scenario."""
+        document = self._document
+        saves_back = isinstance(content, Scenario) and not is_read_only(path) and not _is_backup(path)
+        if saves_back and document.file_lock.is_open_elsewhere(path):
+            question = f"{path.name} is already open in another window."
+            answer = ask(self._window, "Open it twice?", question, "Open a copy", "Open it anyway")
+            saves_back = answer == "Open it anyway"
+        last_saved_at = document.saved_at
+        self.keep_work()
+        if document.saved_at != last_saved_at and document.path and document.path.samefile(path):
+            # The open scenario has just been saved over the very file that was read.
             content = files.load_as(Scenario, path)
-            seen = fingerprint(path)
-        own &= not re.fullmatch(r"\.bak\d", path.suffix)
-        imported = isinstance(content, Board) and not path.name.lower().endswith(".map.json")
-        self._document.open(self._as_scenario(content, files.stem(path)), path if own else None, imported, seen)
+            fingerprint_as_read = fingerprint(path)
+        is_imported = isinstance(content, Board) and not path.name.lower().endswith(".map.json")
+        scenario = self._as_scenario(content, files.stem(path))
+        document.open(scenario, path if saves_back else None, unsaved=is_imported, fingerprint=fingerprint_as_read)
         if not is_read_only(path):
-            _remember(path)
+            remember_file(path)
 
     def restore(self, path: Path, backup: Path) -> None:
         """Open a backup as unsaved changes to its file, which is not touched until they are saved."""
@@ -177,38 +199,40 @@ class FileActions:
             self.open(backup)
             return
         self.keep_work()
-        self._document.open(content, path, unsaved=True, seen=fingerprint(path))
+        self._document.open(content, path, unsaved=True, fingerprint=fingerprint(path))
         self._document.said.emit(f"Restored {backup.name}. Save to keep it.")
 
     def start_from_real_ground(self) -> None:
+        """Open a new scenario on a map of a real place."""
         board = bring_in(self._window, self._document.tilesets, "earth", [])
         self.keep_work()
         name = next((label.name for label in board.labels.values()), "Real ground")
         self._document.open(self._as_scenario(board, name), unsaved=True)
 
-    def _pack(self, path: Path) -> packs.Pack:
+    def _load_pack(self, path: Path) -> packs.Pack:
         return wait_for(self._window, f"Opening {path.name}…", lambda _: packs.load_pack(path))
 
-    def _one_of(self, pack: packs.Pack) -> packs.Playable:
+    def _choose_from(self, pack: packs.Pack) -> packs.Playable:
+        """One of a pack's scenarios or campaigns. It asks which only if there are several."""
         names = [offering.file for offering in pack.manifest.offerings]
-        name = names[0]
-        chosen = True
-        if len(names) > 1:
-            name, chosen = QInputDialog.getItem(self._window, "Open", "Which scenario?", names, editable=False)
-        if not chosen:
+        if len(names) == 1:
+            return pack.playable(names[0])
+        name, is_chosen = QInputDialog.getItem(self._window, "Open", "Which scenario?", names, editable=False)
+        if not is_chosen:
             raise Cancelled
         return pack.playable(name)
 
-    def _as_scenario(self, content: Scenario | Board | OrderOfBattle, name: str) -> Scenario:
+    def _as_scenario(self, content: Scenario | Board | OrderOfBattle, title: str) -> Scenario:
+        """A scenario as it is, or else a new one around a map or some forces."""
         if isinstance(content, Scenario):
             return content
         if isinstance(content, OrderOfBattle):
             scenario = content.forces
-            fresh = ruleset_named(scenario.ruleset).new_scenario(Board.blank(self._document.board.grid))
-            scenario.board = fresh.board
-            scenario.settings = fresh.settings
-            scenario.environment = fresh.environment
+            blank = ruleset_named(scenario.ruleset).new_scenario(Board.blank(self._document.board.grid))
+            scenario.board = blank.board
+            scenario.settings = blank.settings
+            scenario.environment = blank.environment
         else:
             scenario = ruleset_for(content).new_scenario(content)
-        scenario.about = scenario.about.but(title=name)
+        scenario.about = scenario.about.but(title=title)
         return scenario

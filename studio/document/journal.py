@@ -22,6 +22,7 @@ from studio.document.file_lock import FileLock, lock_in
 
 _DELAY_MS = 300
 _ORIGIN = "recovery"
+"""The key under which a journal notes the file that its work belongs to."""
 _MANY_UNITS = 15_000
 
 
@@ -31,96 +32,133 @@ def _folder() -> Path:
 
 @dataclass(frozen=True)
 class LostWork:
-    """It is locked, so that no other window offers it too."""
+    """A journal that a crash has left."""
 
     content: Playable
     path: Path | None
-    seen: str
+    """The file that the work belongs to, if it was ever saved."""
+    fingerprint: str
+    """That file's, when it was last read or written."""
     time: datetime
-    file: Path
+    journal_file: Path
     lock: QLockFile
+    """It is held so that no other window offers the same work."""
+
+    def is_in_its_file(self) -> bool:
+        """Whether it was saved after all."""
+        with suppress(OSError):
+            if self.path is not None and self.path.is_file():
+                return self.path.read_bytes() == files.to_bytes(self.content)
+        return False
 
     def discard(self) -> None:
         with suppress(OSError):
-            self.file.unlink()
+            self.journal_file.unlink()
 
 
-def _abandoned() -> Iterator[tuple[Path, QLockFile]]:
-    """The newest first."""
+def _abandoned_journals() -> Iterator[tuple[Path, QLockFile]]:
+    """Each journal that no window holds, the newest first, with the lock that has been taken on it."""
     with suppress(OSError):
-        for file in sorted(_folder().glob("*.json"), key=lambda path: -path.stat().st_mtime):
-            if (lock := lock_in(_folder(), file.stem)).tryLock(0):
+        for file in sorted(_folder().glob("*.json"), key=lambda path: path.stat().st_mtime, reverse=True):
+            lock = lock_in(_folder(), file.stem)
+            if lock.tryLock(0):
                 yield file, lock
 
 
+def _read_journal(file: Path, lock: QLockFile) -> LostWork:
+    content = load_playable(file)
+    origin = content.unknown.pop(_ORIGIN, {})
+    path = Path(origin["path"]) if origin.get("path") else None
+    return LostWork(content, path, origin.get("seen", ""), datetime.fromtimestamp(file.stat().st_mtime), file, lock)
+
+
 def lost_work(faults: list[str]) -> Iterator[LostWork]:
-    """A journal that says no more than its file is dropped. One that cannot be read is set aside, among `faults`."""
+    """The unsaved work that crashes have left, the newest first.
+
+    A journal that says no more than its file is dropped. One that cannot be read is set aside, and noted in `faults`.
+    """
     sweep_drafts(_folder())
-    for file, lock in _abandoned():
+    for file, lock in _abandoned_journals():
         try:
-            content = load_playable(file)
-            time = datetime.fromtimestamp(file.stat().st_mtime)
+            work = _read_journal(file, lock)
         except BadInput as failure:
-            faults.append(f"{failure} It has been kept as {file.rename(file.with_suffix('.damaged')).name}.")
+            set_aside = file.rename(file.with_suffix(".damaged"))
+            faults.append(f"{failure} It has been kept as {set_aside.name}.")
             continue
-        origin = content.unknown.pop(_ORIGIN, {})
-        work = LostWork(
-            content, Path(origin["path"]) if origin.get("path") else None, origin.get("seen", ""), time, file, lock
-        )
-        saved = False
-        with suppress(OSError):
-            saved = work.path is not None and work.path.is_file() and work.path.read_bytes() == files.to_bytes(content)
-        if saved:
+        if work.is_in_its_file():
             work.discard()
         else:
             yield work
 
 
 class Journal(QObject):
-    """It is the whole document, in its usual format, rewritten on another thread soon after each edit."""
+    """A copy of unsaved work. It is the whole document in its usual format, rewritten on another thread after edits."""
 
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, claim: FileLock, unsaved: Callable[[], Playable | None]) -> None:
-        """`unsaved` gives a copy of the work, or None if it is all saved."""
+    def __init__(self, parent: QObject, file_lock: FileLock, unsaved_work: Callable[[], Playable | None]) -> None:
+        """`unsaved_work` gives a copy of the work, or None if it is all saved."""
         super().__init__(parent)
-        self._claim = claim
-        self._unsaved = unsaved
-        self._writer = ThreadPoolExecutor(1)
+        self._file_lock = file_lock
+        self._unsaved_work = unsaved_work
         self.file = _folder() / f"{secrets.token_hex(8)}.json"
         self._lock = lock_in(_folder(), self.file.stem)
         self._lock.tryLock(0)
-        self._writing: Future[None] | None = None
-        self._closed = False
+        self._thread = ThreadPoolExecutor(1)
+        self._latest_write: Future[None] | None = None
+        self._is_closed = False
         self._rewriter = Rewriter()
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._timer.timeout.connect(self.write)
+        self._timer.timeout.connect(self._start_writing)
 
     def prepare(self, scenario: Scenario) -> None:
-        """A great army is written out ahead, so that the first edit is kept as quickly as later ones."""
-        if len(scenario.units) > _MANY_UNITS and not self._closed:
-            self._writer.submit(self._rewriter.learn, dict(scenario.units))
+        """Write out a great army ahead of time, so that the first edit is kept as quickly as later ones."""
+        if len(scenario.units) > _MANY_UNITS and not self._is_closed:
+            self._thread.submit(self._rewriter.learn, dict(scenario.units))
 
-    def touch(self) -> None:
-        """The work has changed. More changes do not put the writing off."""
+    def write_soon(self) -> None:
+        """Note that the work has changed. More changes do not put the writing off."""
         if not self._timer.isActive():
             self._timer.start()
 
-    def write(self) -> None:
+    def flush(self) -> None:
+        """Bring the journal up to date, and wait for it."""
+        self._start_writing()
+        if self._latest_write:
+            self._latest_write.result()
+
+    def adopt(self, work: LostWork) -> None:
+        """Take over lost work that has just been opened. There is no moment at which it is in neither journal."""
+        self.flush()
+        if self.file.exists():
+            work.discard()
+
+    def close(self) -> None:
+        """Delete the journal, once the work has been saved or given up."""
+        if not self._is_closed:
+            self._submit(None)
+            self._is_closed = True
+            self._thread.shutdown()
+            self._lock.unlock()
+
+    def _start_writing(self) -> None:
         self._timer.stop()
-        if not self._closed:
-            content = self._unsaved()
-            path = self._claim.path
-            origin = {_ORIGIN: {"path": str(path.absolute()) if path else "", "seen": self._claim.seen}}
-            self._submit(content and replace(content, unknown=content.unknown | origin))
+        if self._is_closed:
+            return
+        content = self._unsaved_work()
+        if content is not None:
+            path = self._file_lock.path
+            origin = {"path": str(path.absolute()) if path else "", "seen": self._file_lock.fingerprint}
+            content = replace(content, unknown=content.unknown | {_ORIGIN: origin})
+        self._submit(content)
 
     def _submit(self, content: Playable | None) -> None:
-        """A writing that has not begun gives way to a later one."""
-        if self._writing:
-            self._writing.cancel()
-        self._writing = self._writer.submit(self._keep, content)
+        if self._latest_write:
+            self._latest_write.cancel()  # One that has not yet begun gives way to this.
+        self._latest_write = self._thread.submit(self._write, content)
 
-    def _keep(self, content: Playable | None) -> None:
+    def _write(self, content: Playable | None) -> None:
+        """Write the journal or, with no content, delete it. This runs on the journal's thread."""
         try:
             with errors_from(_folder()):
                 if content is None:
@@ -131,22 +169,3 @@ class Journal(QObject):
             write_whole(self.file, raw, backups=0)
         except BadInput as failure:
             self.failed.emit(f"Your work is not protected against a crash, so save it often. {failure}")
-
-    def flush(self) -> None:
-        self.write()
-        if self._writing:
-            self._writing.result()
-
-    def adopt(self, work: LostWork) -> None:
-        """Once the work is open. There is no moment at which it is in neither journal."""
-        self.flush()
-        if self.file.exists():
-            work.discard()
-
-    def close(self) -> None:
-        """The work has been saved or given up."""
-        if not self._closed:
-            self._submit(None)
-            self._closed = True
-            self._writer.shutdown()
-            self._lock.unlock()

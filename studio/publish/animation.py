@@ -1,16 +1,16 @@
 """A played game as an animated GIF, as an umpire saw it."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from engine.disk.saving import write_whole
 from engine.model.fields import Declared, number
-from engine.play.events import Event
+from engine.play.depiction import Depiction
 from engine.play.game import Game
 from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched, zoom_within
 from studio.publish.frame import paint_credit
@@ -20,11 +20,17 @@ from studio.render.fonts import SANS, SERIF, fitted, outline
 from studio.render.ink import pixels_of
 from studio.render.pieces import Pieces
 
-_CAPTION = 56
+_CAPTION_HEIGHT = 56
+_CAPTION_MARGIN = 12
+_CAPTION_BASELINES = (24, 46)
+_LEAST_WIDTH = 360
+"""The caption needs this much, however narrow the map."""
+_FRAMES_A_TURN = 4
 _MOST_FRAMES = 160
 _MOST_PIXELS = 200_000_000
-_A_TURN = 4
-_LAST_MS = 4000
+"""In all the frames together, which are held in memory at once."""
+_SHORTEST_FRAME_MS = 60
+_LAST_FRAME_MS = 4000
 
 
 class AnimationOptions(Declared):
@@ -32,71 +38,101 @@ class AnimationOptions(Declared):
     seconds: int = number(2, "Seconds a turn", 1, 20)
 
 
+def _spread_moments(game: Game, count: int) -> list[int]:
+    """Numbers of moves at which to show a game: its start, its end, and about `count` at which something happened."""
+    eventful = [moves for moves, (last, move) in enumerate(pairwise(game.moves), start=2) if move.events != last.events]
+    stride = len(eventful) // count + 1
+    return sorted({0, *eventful[::stride], len(game.moves)})
+
+
+def _lettering(words: str, family: str, widest: float) -> QPainterPath:
+    return fitted(outline(words[:80], family, 18, bold=True), widest)
+
+
 class Film:
+    """The frames of a game's animation. The map is drawn once, and each frame only when it is asked for."""
+
     def __init__(self, game: Game, options: AnimationOptions, progress: Progress = unwatched) -> None:
         self._game = game
         self._options = options
         scenario = game.scenario
         bare = Showing(units=False, objectives=False, numbers=False)
         self._drawing = MapDrawing(scenario, bare, zoom_within(scenario.board, options.pixels))
-        self._map = self._drawing.image(lambda done: progress(0))
+        # Reporting lets the work be cancelled, though the map counts for nothing beside the frames.
+        self._map = self._drawing.image(lambda _: progress(0))
         self.turns = max(len(game.checkpoints) - 1, 1)
-        count = min(self.turns * _A_TURN, _MOST_FRAMES, _MOST_PIXELS // (self._map.width() * self._map.height()))
-        eventful = [place for place, pair in enumerate(pairwise(game.moves), 2) if pair[0].events != pair[1].events]
-        self.moments = sorted({0, *eventful[:: len(eventful) // count + 1], len(game.moves)})
+        frames_in_memory = _MOST_PIXELS // (self._map.width() * self._map.height())
+        self.moments = _spread_moments(game, min(self.turns * _FRAMES_A_TURN, _MOST_FRAMES, frames_in_memory))
         """How many moves have been made in each frame."""
 
     def frame(self, place: int) -> QImage:
-        """With the marks of what happened since the frame before."""
+        """One frame, counted from 0, with the marks of what has happened since the frame before."""
         game = self._game.rewound_to(self.moments[place])
         drawing = self._drawing
-        before = self.moments[place - 1]
-        since = game.events[self._game.moves[before - 1].events if before else 0 :] if place else []
-        image = self._map.copy(0, 0, max(self._map.width(), 360), self._map.height() + _CAPTION)
+        image = self._map.copy(0, 0, max(self._map.width(), _LEAST_WIDTH), self._map.height() + _CAPTION_HEIGHT)
         with QPainter(image) as painter:
             painter.setRenderHints(SMOOTH)
             painter.scale(drawing.zoom, drawing.zoom)
-            self._paint_battle(painter, game, () if game.outcome else since)
+            self._paint_battle(painter, game, self._marks(game, place))
             painter.resetTransform()
             paint_credit(painter, drawing.board.survey.credit, drawing.pixels)
-            self._paint_caption(painter, game, QRect(0, self._map.height(), image.width(), _CAPTION))
+            self._paint_caption(painter, game, QRect(0, self._map.height(), image.width(), _CAPTION_HEIGHT))
         return image
 
-    def _paint_battle(self, painter: QPainter, game: Game, events: Sequence[Event]) -> None:
+    def _marks(self, game: Game, place: int) -> list[Depiction]:
+        """What has happened between a frame and the one before it. The opening and the result are left clean."""
+        if place == 0 or game.outcome:
+            return []
+        moves_before = self.moments[place - 1]
+        events_before = self._game.moves[moves_before - 1].events if moves_before else 0
+        return [game.ruleset.depict(event) for event in game.events[events_before:]]
+
+    def _paint_battle(self, painter: QPainter, game: Game, marks: list[Depiction]) -> None:
         drawing = self._drawing
+        grid = drawing.board.grid
+        box = drawing.whole
+        zoom = drawing.zoom
         view = game.view(None)
-        grid = self._drawing.board.grid
-        pieces = Pieces(grid, drawing.pieces.side_colours, view.counters(), view.flags())
-        seen = (drawing.whole, drawing.zoom)
-        drawing.territory.paint(painter, *seen, view.sites())
+        sites = view.sites()
         changes = view.map_changes()
+        pieces = Pieces(grid, drawing.pieces.side_colours, view.counters(), view.flags())
+        drawing.territory.paint(painter, box, zoom, sites)
         for at in changes.smoke:
             paint_smoke(painter, grid, at, at in changes.fires)
-        paint_trails(painter, grid, events)
-        pieces.paint_counters(painter, *seen)
-        pieces.paint_flags(painter, *seen)
-        drawing.territory.paint_small_sites(painter, *seen, view.sites())
-        for event in events:
-            paint_action(painter, grid, event.facts, tracers=True)
+        paint_trails(painter, grid, marks)
+        pieces.paint_counters(painter, box, zoom)
+        pieces.paint_flags(painter, box, zoom)
+        drawing.territory.paint_small_sites(painter, box, zoom, sites)
+        for depiction in marks:
+            paint_action(painter, grid, depiction, tracers=True)
 
     def _paint_caption(self, painter: QPainter, game: Game, strip: QRect) -> None:
+        """Paint the title and the turn or result on the left, and each side's score on the right."""
         scenario = game.scenario
-        view = game.view(None)
         colours = self._drawing.style.tileset.colours
-        moment = game.outcome.verdict(scenario) if game.outcome else f"{game.ruleset.turn_name} {max(view.turn, 1)}"
-        scores = game.outcome.scores if game.outcome else view.scores
+        if outcome := game.outcome:
+            moment = outcome.verdict(scenario)
+            scores: Mapping[str, int] = outcome.scores
+        else:
+            view = game.view(None)
+            moment = f"{game.ruleset.turn_name} {max(view.turn, 1)}"
+            scores = view.scores
         painter.fillRect(strip, QColor(colours.halo))
-        lines = [(scenario.about.title, SERIF, colours.ink, 0, 24), (moment, SANS, colours.ink, 0, 46)]
-        for (id, side), y in zip(scenario.sides.items(), (24, 46), strict=False):
-            ink = strong(self._drawing.pieces.side_colours.side(id)).name()
-            lines.append((f"{side.title[:40]}  {scores.get(id, 0):,}", SANS, ink, 1, y))
-        for words, family, ink, right, y in lines:
-            shape = fitted(outline(words[:80], family, 18, bold=True), strip.width() * (0.36 if right else 0.56))
-            x = strip.width() - 12 - shape.boundingRect().right() if right else 12 - shape.boundingRect().left()
-            painter.fillPath(shape.translated(x, strip.top() + y), QColor(ink))
+
+        headings = (scenario.about.title, SERIF), (moment, SANS)
+        for (words, family), baseline in zip(headings, _CAPTION_BASELINES, strict=True):
+            shape = _lettering(words, family, strip.width() * 0.56)
+            x = _CAPTION_MARGIN - shape.boundingRect().left()
+            painter.fillPath(shape.translated(x, strip.top() + baseline), QColor(colours.ink))
+
+        for side, baseline in zip(scenario.sides.values(), _CAPTION_BASELINES, strict=False):
+            shape = _lettering(f"{side.title[:40]}  {scores.get(side.id, 0):,}", SANS, strip.width() * 0.36)
+            x = strip.width() - _CAPTION_MARGIN - shape.boundingRect().right()
+            ink = strong(self._drawing.pieces.side_colours.side(side.id)).name()
+            painter.fillPath(shape.translated(x, strip.top() + baseline), QColor(ink))
 
     def save(self, path: Path, progress: Progress = unwatched) -> None:
-        """The frames share one palette, so that the file need hold only what changes."""
+        """Write the GIF. Its frames share one palette, so that the file need hold only what changes."""
         from PIL import Image
 
         count = len(self.moments)
@@ -105,14 +141,16 @@ class Film:
         def still(place: int) -> Image.Image:
             progress(place / count)
             frame = self.frame(place)
-            return Image.fromarray(pixels_of(frame)[..., 2::-1].copy())
+            red_green_blue = pixels_of(frame)[..., 2::-1]
+            return Image.fromarray(red_green_blue.copy())
 
+        # The 256th colour is left free, to stand for pixels that have not changed.
         palette = still(count // 2).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
         stills = (still(place).quantize(palette=palette, dither=Image.Dither.NONE) for place in range(count))
-        lasting = [max(self._options.seconds * 1000 * self.turns // count, 60)] * (count - 1) + [_LAST_MS]
-        notes = {
-            "duration": lasting,
-            "comment": "\n".join([scenario.about.title, *scenario.credits]).encode(errors="replace"),
-        }
-        next(stills).save(buffer := io.BytesIO(), "GIF", save_all=True, append_images=stills, loop=0, **notes)
-        write_whole(path, buffer.getvalue())
+        frame_ms = max(self._options.seconds * 1000 * self.turns // count, _SHORTEST_FRAME_MS)
+        durations = [frame_ms] * (count - 1) + [_LAST_FRAME_MS]
+        comment = "\n".join([scenario.about.title, *scenario.credits]).encode(errors="replace")
+        gif = io.BytesIO()
+        first = next(stills)
+        first.save(gif, "GIF", save_all=True, append_images=stills, loop=0, duration=durations, comment=comment)
+        write_whole(path, gif.getvalue())

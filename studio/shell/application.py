@@ -20,6 +20,7 @@ def prepare_threads() -> None:
 
 
 def run_studio(path: Path | None) -> int:
+    """Show the window, with any file open in it, until it is closed. Returns the exit status."""
     prepare_threads()
     application = QApplication(["Hexfront"])
     application.setApplicationName("Hexfront")

@@ -1,6 +1,6 @@
 """Finding a command by its name, and changing its key."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -18,10 +18,13 @@ from studio.widgets.parts import button, configured, label, matches, named, row,
 from studio.widgets.theme import COLOURS
 
 _ID = Qt.ItemDataRole.UserRole
+_NAME_COLUMN = 0
+_WHERE_COLUMN = 1
+_KEY_COLUMN = 2
 
 
 class CommandFinder(QDialog):
-    """Type part of a name, and press Enter."""
+    """A list of every command, to choose one from by typing part of its name and pressing Enter."""
 
     def __init__(self, parent: QWidget, commands: Commands) -> None:
         super().__init__(parent)
@@ -31,40 +34,44 @@ class CommandFinder(QDialog):
         self.tree = configured(named(QTreeWidget(), "Commands"), rootIsDecorated=False)
         self.tree.setHeaderLabels(["Command", "Where", "Key"])
         self.tree.header().setStretchLastSection(False)
-        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.tree.setColumnWidth(2, 150)
+        self.tree.header().setSectionResizeMode(_NAME_COLUMN, QHeaderView.ResizeMode.Stretch)
+        self.tree.setColumnWidth(_KEY_COLUMN, 150)
         self.tree.itemActivated.connect(self.activate)
         self.search.installEventFilter(self)
-        self.column = QVBoxLayout(self)
-        self.column.addWidget(self.search)
-        self.column.addWidget(self.tree)
+        self._layout = QVBoxLayout(self)
+        self._layout.addWidget(self.search)
+        self._layout.addWidget(self.tree)
         self.resize(600, 460)
         self.refill()
 
     @property
     def chosen(self) -> str | None:
+        """The id of the selected command, if there is one."""
         item = self.tree.currentItem()
         return str(item.data(0, _ID)) if item else None
 
     def activate(self) -> None:
+        """Act on the selected command, after Enter or a double click."""
         self.accept()
 
     def refill(self) -> None:
-        """Commands whose own names match come before those that match only in their help."""
+        """List the commands that match the search, first those whose own names do."""
         commands = self._commands
         query = self.search.text()
         self.tree.clear()
-        for id, command in sorted(commands.declared.items(), key=lambda pair: not matches(query, pair[1].title)):
-            where = commands.scopes[id].capitalize() or command.menu.partition("/")[0]
+        for command in sorted(commands.declared.values(), key=lambda command: not matches(query, command.title)):
+            menu, _, _ = command.menu.partition("/")
+            where = commands.scopes[command.id].capitalize() or menu
             if matches(query, f"{command.title} {where} {command.help}"):
-                item = QTreeWidgetItem(self.tree, [command.title, where, commands.keys(id)])
-                item.setData(0, _ID, id)
-                item.setForeground(0, COLOURS["text" if command.enabled() else "faint"])
-                item.setForeground(1, COLOURS["muted"])
+                item = QTreeWidgetItem(self.tree, [command.title, where, commands.keys(command.id)])
+                item.setData(0, _ID, command.id)
+                item.setForeground(_NAME_COLUMN, COLOURS["text" if command.enabled() else "faint"])
+                item.setForeground(_WHERE_COLUMN, COLOURS["muted"])
         if first := self.tree.topLevelItem(0):
             self.tree.setCurrentItem(first)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Let the arrows and Enter work on the list while the search box has the focus."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
                 return QApplication.sendEvent(self.tree, event)
@@ -75,35 +82,39 @@ class CommandFinder(QDialog):
 
 
 class KeyBindings(CommandFinder):
+    """The same list, with a box in which to press a new key for the selected command."""
+
     def __init__(self, parent: QWidget, commands: Commands) -> None:
         super().__init__(parent, commands)
         self.setWindowTitle("Keyboard shortcuts")
         self.keys = named(QKeySequenceEdit(maximumSequenceLength=1), "New key")
         self.notice = label(role="muted", wrap=True)
-        self.keys.keySequenceChanged.connect(self._pressed)
-        others = (
+        self.keys.keySequenceChanged.connect(self._take_key)
+        buttons = (
             button("No key", lambda: self._bind("")),
             button("Restore all", self._restore),
             button("Close", self.accept),
         )
-        self.column.addWidget(row(label("New key"), self.keys, *others))
-        self.column.addWidget(self.notice)
+        self._layout.addWidget(row(label("New key"), self.keys, *buttons))
+        self._layout.addWidget(self.notice)
 
     def activate(self) -> None:
         self.keys.setFocus()
 
-    def _pressed(self) -> None:
-        if keys := self.keys.keySequence().toString():
-            self.keys.blockSignals(True)  # it would report the same key again on losing the focus
+    def _take_key(self) -> None:
+        keys = self.keys.keySequence().toString()
+        if not keys:
+            return
+        # The box would report the same key again on losing the focus.
+        with QSignalBlocker(self.keys):
             self.search.setFocus()
             self.keys.clear()
-            self.keys.blockSignals(False)
-            self._bind(keys)
+        self._bind(keys)
 
     def _bind(self, keys: str) -> None:
         if id := self.chosen:
-            robbed = self._commands.rebind(id, keys)
-            self.notice.setText(f"{keys} was taken from: {', '.join(robbed)}." if robbed else "")
+            former_owners = self._commands.rebind(id, keys)
+            self.notice.setText(f"{keys} was taken from: {', '.join(former_owners)}." if former_owners else "")
             self._show_keys()
 
     def _restore(self) -> None:
@@ -111,5 +122,6 @@ class KeyBindings(CommandFinder):
         self._show_keys()
 
     def _show_keys(self) -> None:
-        for item in filter(None, map(self.tree.topLevelItem, range(self.tree.topLevelItemCount()))):
-            item.setText(2, self._commands.keys(item.data(0, _ID)))
+        for place in range(self.tree.topLevelItemCount()):
+            if item := self.tree.topLevelItem(place):
+                item.setText(_KEY_COLUMN, self._commands.keys(item.data(0, _ID)))

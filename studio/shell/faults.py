@@ -26,65 +26,85 @@ _LONGEST_LOG = 200_000
 _SHORTAGES = errno.ENOSPC, errno.EDQUOT, errno.ENOMEM
 
 
-class Faults(QObject):
-    """Its `notice` serves as `sys.excepthook`, on any thread. Each fault is shown once, however often it recurs."""
+def _log_entry(kind: type[BaseException], failure: BaseException | None, trace: TracebackType | None) -> str:
+    details = "".join(traceback.format_exception(kind, failure, trace))
+    versions = f"Hexfront {version('hexfront')}, Python {platform.python_version()}, Qt {qVersion()}"
+    return f"{datetime.now():%Y-%m-%d %H:%M:%S}  {versions}, {platform.platform()}\n{details}\n"
 
-    _met = Signal(str)
+
+def _append_to_log_file(entry: str) -> None:
+    """Add an entry, and drop the oldest text if the file grows too long."""
+    with suppress(OSError):
+        file = user_folder() / "faults.log"
+        file.touch()
+        log = file.read_bytes() + entry.encode(errors="replace")
+        file.write_bytes(log[-_LONGEST_LOG:])
+
+
+class Faults(QObject):
+    """Reports uncaught exceptions. Each fault is shown once, however often it recurs."""
+
+    # These carry the news from whichever thread failed to the window's.
+    _fault_met = Signal(str)
     _ran_short = Signal(str)
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
         self._window = window
         self._document = document
-        self._seen = set[str]()
-        self._log: QPlainTextEdit | None = None
-        self._met.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        self._telling = False
+        self._known_faults = set[str]()
+        self._log_on_show: QPlainTextEdit | None = None
+        self._is_telling_of_shortage = False
+        self._fault_met.connect(self._show_log, Qt.ConnectionType.QueuedConnection)
         self._ran_short.connect(self._tell_of_shortage, Qt.ConnectionType.QueuedConnection)
 
     def notice(self, kind: type[BaseException], failure: BaseException | None, trace: TracebackType | None) -> None:
-        """A fault is known by its kind and place, since its message may name a different hex each time."""
+        """Log and report an exception. This serves as `sys.excepthook`, on any thread."""
         if isinstance(failure, MemoryError) or (isinstance(failure, OSError) and failure.errno in _SHORTAGES):
+            # A full disk or a lack of memory is no fault of Hexfront's, so there is no log to send.
             self._ran_short.emit(failure_in_words(failure))
-        elif (fault := kind.__name__ + "".join(traceback.format_tb(trace))) not in self._seen:
-            self._seen.add(fault)
-            details = "".join(traceback.format_exception(kind, failure, trace))
-            versions = f"Hexfront {version('hexfront')}, Python {platform.python_version()}, Qt {qVersion()}"
-            entry = f"{datetime.now():%Y-%m-%d %H:%M:%S}  {versions}, {platform.platform()}\n{details}\n"
+            return
+        # A fault is known by its kind and place, since its message may name a different hex each time.
+        fault = kind.__name__ + "".join(traceback.format_tb(trace))
+        if fault not in self._known_faults:
+            self._known_faults.add(fault)
+            entry = _log_entry(kind, failure, trace)
             print(entry, file=sys.stderr)
-            with suppress(OSError):
-                (file := user_folder() / "faults.log").touch()
-                file.write_bytes((file.read_bytes() + entry.encode(errors="replace"))[-_LONGEST_LOG:])
-            self._met.emit(entry)
-        elif self._log is None:
+            _append_to_log_file(entry)
+            self._fault_met.emit(entry)
+        elif self._log_on_show is None:
             self._document.said.emit("The same fault has happened again. It is in faults.log, in your user folder.")
 
     def _keep_work(self) -> None:
+        # A second fault here must not stop the first from being shown.
         with suppress(Exception):
             self._document.interrupted.emit()
             self._document.finish("An interrupted edit")
             self._document.journal.flush()
 
     def _tell_of_shortage(self, message: str) -> None:
-        """A full disk or a lack of memory is no fault of Hexfront's, so there is no log to send."""
-        if not self._telling:
-            self._telling = True
-            self._keep_work()
-            tell(self._window, "Hexfront", f"{message}\nYour scenario is still open.")
-            self._telling = False
+        if self._is_telling_of_shortage:
+            return
+        self._is_telling_of_shortage = True
+        self._keep_work()
+        tell(self._window, "Hexfront", f"{message}\nYour scenario is still open.")
+        self._is_telling_of_shortage = False
 
-    def _show(self, entry: str) -> None:
-        if self._log is not None:
-            self._log.appendPlainText(entry)
+    def _show_log(self, entry: str) -> None:
+        """Show an entry in a dialog, or add it to the one that is open."""
+        if self._log_on_show is not None:
+            self._log_on_show.appendPlainText(entry)
             return
         self._keep_work()
-        self._log = log = configured(QPlainTextEdit(entry), readOnly=True, accessibleName="Log")
+        log = configured(QPlainTextEdit(entry), readOnly=True, accessibleName="Log")
         dialog = configured(QDialog(self._window), windowTitle="Something went wrong")
         copy = button("Copy the log", lambda: QApplication.clipboard().setText(log.toPlainText()), "content-copy")
         layout = QVBoxLayout(dialog)
-        for part in label(_ADVICE, wrap=True), log, row(copy, None, button("Carry on", dialog.accept, primary=True)):
-            layout.addWidget(part)
+        layout.addWidget(label(_ADVICE, wrap=True))
+        layout.addWidget(log)
+        layout.addWidget(row(copy, None, button("Carry on", dialog.accept, primary=True)))
         dialog.resize(720, 440)
+        self._log_on_show = log
         dialog.exec()
         dialog.deleteLater()
-        self._log = None
+        self._log_on_show = None

@@ -21,6 +21,7 @@ from studio.widgets.dialogs import ask, reporting
 from studio.widgets.parts import button, configured, label, named, row, tight
 
 _MOST_ROWS_SHOWN = 4
+_SPARE_PIXELS = 2
 _PLACE = Qt.ItemDataRole.UserRole
 
 
@@ -31,13 +32,16 @@ def _standing(summary: Summary) -> str:
 
 
 class GameList(QWidget):
-    """It is hidden while there are none."""
+    """The games to continue or remove. It is hidden while there are none."""
 
     def __init__(
-        self, autosaves: Callable[[], list[Autosave]], open_path: Callable[[Path], None], refilled: Callable[[], None]
+        self,
+        find_autosaves: Callable[[], list[Autosave]],
+        open_path: Callable[[Path], None],
+        refilled: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._list = autosaves
+        self._find_autosaves = find_autosaves
         self._refilled = refilled
         self._open_path = open_path
         self._autosaves: list[Autosave] = []
@@ -56,21 +60,25 @@ class GameList(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def refill(self) -> None:
-        """Unfinished games come first, and the latest of them first."""
-        self._autosaves = sorted(self._list(), key=lambda autosave: autosave.summary.state == "finished")
+        """List the games again: the unfinished ones first, and the latest of them first."""
+        self._autosaves = sorted(self._find_autosaves(), key=lambda autosave: autosave.summary.state == "finished")
         self.tree.clear()
         for place, autosave in enumerate(self._autosaves):
             summary = autosave.summary
             title = " ".join(summary.title.split())
             cells = [title, KIND_TITLES[summary.kind], _standing(summary), f"{autosave.saved_at:%d %b %Y, %H:%M}"]
-            QTreeWidgetItem(self.tree, cells).setData(0, _PLACE, place)
+            item = QTreeWidgetItem(self.tree, cells)
+            item.setData(0, _PLACE, place)
         self.setVisible(bool(self._autosaves))
         self._refilled()
         if first := self.tree.topLevelItem(0):
             self.tree.setCurrentItem(first)
-            rows = min(len(self._autosaves), _MOST_ROWS_SHOWN)
-            frame = self.tree.header().sizeHint().height() + 2 * self.tree.frameWidth()
-            self.tree.setFixedHeight(frame + rows * self.tree.sizeHintForRow(0) + 2)
+            self._fit_height()
+
+    def _fit_height(self) -> None:
+        rows = min(len(self._autosaves), _MOST_ROWS_SHOWN)
+        frame = self.tree.header().sizeHint().height() + 2 * self.tree.frameWidth()
+        self.tree.setFixedHeight(frame + rows * self.tree.sizeHintForRow(0) + _SPARE_PIXELS)
 
     def _selected(self) -> list[Autosave]:
         return [self._autosaves[item.data(0, _PLACE)] for item in self.tree.selectedItems()]
@@ -80,7 +88,8 @@ class GameList(QWidget):
             self._open_path(chosen[0].path)
 
     def _remove(self) -> None:
-        if not (chosen := self._selected()):
+        chosen = self._selected()
+        if not chosen:
             return
         subject = f"“{chosen[0].summary.title}”" if len(chosen) == 1 else counted(len(chosen), "game")
         question = f"The automatic save of {subject} will be deleted. This cannot be undone."

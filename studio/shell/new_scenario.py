@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
@@ -16,9 +17,9 @@ from engine.model.scenario import Scenario
 from engine.model.schema import defaults
 from engine.play.design.random_scenarios import chosen_battle, meeting_engagement
 from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_named
-from engine.templates.tilesets import change_tileset
+from engine.templates.tilesets import Tileset, change_tileset
 from studio.document.document import Document
-from studio.shell.random_battle import ask_for_opponents
+from studio.shell.random_battle import Opponents, ask_for_opponents
 from studio.widgets.dialogs import wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.shared.records import form_context
@@ -26,7 +27,9 @@ from studio.workspaces.shared.records import form_context
 Start = Literal["blank", "landscape", "battle"]
 
 _STARTS = {"blank": "A blank map", "landscape": "A generated landscape", "battle": "A generated battle, ready to play"}
-_BATTLEFIELD = 36, 26
+_LARGEST_BATTLEFIELD = 36, 26
+"""The most columns and rows that are suggested for a generated battle."""
+_SEED_LIMIT = 1_000_000
 _LAYOUTS = {
     "flat odd": "Flat tops, second column lower",
     "flat even": "Flat tops, first column lower",
@@ -45,56 +48,64 @@ class NewScenario(Declared):
     tileset: str = "temperate"
 
 
-def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scenario:
-    """Raises `Cancelled`."""
+def _usual_size(ruleset: str, start: Start) -> Data:
+    size = ruleset_named(ruleset).usual_size
+    if start == "battle":
+        size = min(size, _LARGEST_BATTLEFIELD)
+    columns, rows = size
+    return {"columns": columns, "rows": rows}
+
+
+def _follow_rules(start: Start, before: Data, after: Data) -> Data:
+    """The size that suits newly chosen rules, unless the designer has set one himself."""
+    if after["ruleset"] == before["ruleset"]:
+        return {}
+    size = {"columns": after["columns"], "rows": after["rows"]}
+    if size != _usual_size(before["ruleset"], start):
+        return {}
+    return _usual_size(after["ruleset"], start)
+
+
+def _ask_what_is_wanted(window: QWidget, document: Document, start: Start) -> NewScenario:
     choices = {
         "start": _STARTS,
         "ruleset": {id: ruleset_named(id).title for id in installed()},
         "layout": _LAYOUTS,
         "tileset": {key: tileset.name for key, tileset in document.tilesets.found.items()},
     }
+    context = form_context(document, choices)
+    values = defaults(NewScenario) | {"start": start} | _usual_size(DEFAULT_RULESET, start)
+    follow = partial(_follow_rules, start)
+    values = fill_in(window, "New scenario", describe(NewScenario), values, context, "Create", follow=follow)
+    return NewScenario(**values)
 
-    def usual_size(ruleset: str) -> Data:
-        size = ruleset_named(ruleset).usual_size
-        return dict(zip(("columns", "rows"), min(size, _BATTLEFIELD) if start == "battle" else size, strict=True))
 
-    def resize(before: Data, after: Data) -> Data:
-        """A size that has not been touched follows the rules."""
-        untouched = usual_size(before["ruleset"]).items() <= after.items()
-        return usual_size(after["ruleset"]) if untouched and before["ruleset"] != after["ruleset"] else {}
-
-    first = defaults(NewScenario) | {"start": start} | usual_size(DEFAULT_RULESET)
-    wanted = NewScenario(
-        **fill_in(
-            window,
-            "New scenario",
-            describe(NewScenario),
-            first,
-            form_context(document, choices),
-            "Create",
-            follow=resize,
-        )
-    )
+def _generate(wanted: NewScenario, tileset: Tileset, opponents: Opponents | None, seed: int) -> Scenario:
+    ruleset = ruleset_named(wanted.ruleset)
     orientation, shifted = wanted.layout.split()
     grid = replace(Grid(wanted.columns, wanted.rows), orientation=orientation, shifted=shifted)  # type: ignore[arg-type]
-    ruleset = ruleset_named(wanted.ruleset)
-    seed = random.randrange(1, 1_000_000)
+    blank = Board.blank(grid, Survey(hex_metres=ruleset.hex_metres))
+    scenario = ruleset.new_scenario(blank)
+    change_tileset(blank, wanted.tileset, tileset).apply(scenario)
+    if wanted.start != "blank":
+        landscape = random_board(grid, Landscape(seed=seed), blank.survey)
+        scenario.board = replace(landscape, terrain_types=blank.terrain_types)
+    if opponents:
+        scenario = chosen_battle(ruleset, scenario.board, opponents.nations, opponents.units, opponents.attacker, seed)
+    elif wanted.start == "battle":
+        scenario = meeting_engagement(ruleset, scenario.board, None, seed)
+    # A generated battle names itself, unless the designer has typed a title.
+    if wanted.start != "battle" or wanted.title != NewScenario().title:
+        scenario.about = scenario.about.but(title=wanted.title)
+    return scenario
 
-    opponents = ask_for_opponents(window, ruleset.catalogue.nations) if wanted.start == "battle" else None
 
-    def make() -> Scenario:
-        scenario = ruleset.new_scenario(blank := Board.blank(grid, Survey(hex_metres=ruleset.hex_metres)))
-        change_tileset(blank, wanted.tileset, document.tilesets.found[wanted.tileset]).apply(scenario)
-        if wanted.start != "blank":
-            scenario.board = replace(
-                random_board(grid, Landscape(seed=seed), blank.survey), terrain_types=blank.terrain_types
-            )
-        if opponents:
-            scenario = chosen_battle(ruleset, scenario.board, *opponents, seed)
-        elif wanted.start == "battle":
-            scenario = meeting_engagement(ruleset, scenario.board, None, seed)
-        if wanted.start != "battle" or wanted.title != NewScenario().title:
-            scenario.about = scenario.about.but(title=wanted.title)
-        return scenario
-
-    return wait_for(window, "Generating…", lambda _: make())
+def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scenario:
+    """A new scenario, made as the designer asks. `start` is what the form first suggests. Raises `Cancelled`."""
+    wanted = _ask_what_is_wanted(window, document, start)
+    tileset = document.tilesets.found[wanted.tileset]
+    seed = random.randrange(1, _SEED_LIMIT)
+    opponents = None
+    if wanted.start == "battle":
+        opponents = ask_for_opponents(window, ruleset_named(wanted.ruleset).catalogue.nations)
+    return wait_for(window, "Generating…", lambda _: _generate(wanted, tileset, opponents, seed))

@@ -11,87 +11,99 @@ from engine.templates.catalogue import Nation, chronological
 from studio.widgets.dialogs import framed, run_dialog
 from studio.widgets.parts import configured, label, named
 
+_ATTACKER_BY_MISSION = {"Both advance and meet": None, "The first side attacks": 0, "The second side attacks": 1}
+
 
 class Opponents(NamedTuple):
+    """Who fights a random battle. Each list has an entry for each side."""
+
     nations: list[str]
     units: list[int]
     attacker: int | None
+    """The side that attacks, counted from 0, or None if both advance."""
 
 
-class _Form(QWidget):
-    """The second side can be only a nation that really faced the first."""
+def _choice_box(name: str) -> QComboBox:
+    box = named(QComboBox(), name.replace("_", " ").capitalize())
+    return configured(box, objectName=name, maxVisibleItems=16)
+
+
+def _size_box(name: str) -> QComboBox:
+    box = _choice_box(name)
+    for size, units in FORCE_SIZES.items():
+        box.addItem(f"{size.capitalize()}: {units} units", units)
+    return box
+
+
+class _OpponentsForm(QWidget):
+    """A period, two nations with their sizes, and a mission. The second nation must really have faced the first."""
 
     def __init__(self, nations: Mapping[str, Nation]) -> None:
         super().__init__()
         self._nations = nations
-        names = "period", "first", "second", "first_size", "second_size", "mission"
-        self.boxes = boxes = {
-            name: configured(
-                named(QComboBox(), name.replace("_", " ").capitalize()), objectName=name, maxVisibleItems=16
-            )
-            for name in names
-        }
-        grid = QGridLayout(self)
-        rows = {
-            "Period": ["period"],
-            "First side": ["first", "first_size"],
-            "Second side": ["second", "second_size"],
-            "Mission": ["mission"],
-        }
-        for line, (title, held) in enumerate(rows.items()):
-            grid.addWidget(label(title, "muted"), line, 0)
-            for place, name in enumerate(held):
-                grid.addWidget(boxes[name], line, 1 + place, 1, 3 - len(held))
-        grid.setColumnMinimumWidth(1, 190)
-        for name in "first_size", "second_size":
-            boxes[name].addItems([f"{size.capitalize()}: {units} units" for size, units in FORCE_SIZES.items()])
-        boxes["mission"].addItems(["Both advance and meet", "The first side attacks", "The second side attacks"])
-        boxes["period"].addItems(sorted({nation.period for nation in nations.values()}, key=chronological))
-        boxes["period"].setCurrentIndex(random.randrange(boxes["period"].count()))
-        boxes["period"].currentIndexChanged.connect(self._offer_first)
-        boxes["first"].activated.connect(self._offer_second)
+        self._period = _choice_box("period")
+        self._first = _choice_box("first")
+        self._second = _choice_box("second")
+        self._first_size = _size_box("first_size")
+        self._second_size = _size_box("second_size")
+        self._mission = _choice_box("mission")
+        self._mission.addItems(list(_ATTACKER_BY_MISSION))
+        self._lay_out()
+        self._period.addItems(sorted({nation.period for nation in nations.values()}, key=chronological))
+        self._period.setCurrentIndex(random.randrange(self._period.count()))
+        self._period.currentIndexChanged.connect(self._offer_first)
+        self._first.activated.connect(self._offer_second)
         self._offer_first()
 
-    def _offer(self, name: str, keys: list[str]) -> None:
-        self.boxes[name].clear()
+    def _lay_out(self) -> None:
+        grid = QGridLayout(self)
+        for line, title in enumerate(("Period", "First side", "Second side", "Mission")):
+            grid.addWidget(label(title, "muted"), line, 0)
+        grid.addWidget(self._period, 0, 1, 1, 2)
+        grid.addWidget(self._first, 1, 1)
+        grid.addWidget(self._first_size, 1, 2)
+        grid.addWidget(self._second, 2, 1)
+        grid.addWidget(self._second_size, 2, 2)
+        grid.addWidget(self._mission, 3, 1, 1, 2)
+        grid.setColumnMinimumWidth(1, 190)
+
+    def opponents(self) -> Opponents:
+        first = self._first.currentData()
+        # A nation that is listed only as another's opponent may have none of its own, and then fights itself.
+        second = self._second.currentData() or first
+        units = [self._first_size.currentData(), self._second_size.currentData()]
+        return Opponents([first, second], units, _ATTACKER_BY_MISSION[self._mission.currentText()])
+
+    def _offer(self, box: QComboBox, keys: list[str]) -> None:
+        box.clear()
         for key in sorted(keys, key=lambda key: self._nations[key].name):
-            self.boxes[name].addItem(self._nations[key].name, key)
+            box.addItem(self._nations[key].name, key)
 
     def _offer_first(self) -> None:
-        self._offer(
-            "first",
-            [key for key, nation in self._nations.items() if nation.period == self.boxes["period"].currentText()],
-        )
+        period = self._period.currentText()
+        self._offer(self._first, [key for key, nation in self._nations.items() if nation.period == period])
         self._offer_second()
 
     def _offer_second(self) -> None:
-        self._offer(
-            "second",
-            [key for key in self._nations[self.boxes["first"].currentData()].opponents if key in self._nations],
-        )
+        first = self._nations[self._first.currentData()]
+        self._offer(self._second, [key for key in first.opponents if key in self._nations])
+
+
+def _nations_at_war(nations: Mapping[str, Nation]) -> dict[str, Nation]:
+    """The nations that have units and a known opponent, and those opponents."""
+    at_war = set[str]()
+    for key, nation in nations.items():
+        enemies = [enemy for enemy in nation.opponents if enemy in nations]
+        if nation.units and enemies:
+            at_war.update([key, *enemies])
+    return {key: nation for key, nation in nations.items() if key in at_war}
 
 
 def ask_for_opponents(parent: QWidget, nations: Mapping[str, Nation]) -> Opponents | None:
-    """None if the templates pair no nations. Raises `Cancelled`."""
-    paired = {
-        key: nation
-        for key, nation in nations.items()
-        if nation.units and any(enemy in nations for enemy in nation.opponents)
-    }
-    if not paired:
+    """Who should fight, or None, without asking, if the templates pair no nations. Raises `Cancelled`."""
+    at_war = _nations_at_war(nations)
+    if not at_war:
         return None
-    form = _Form(
-        {
-            key: nation
-            for key, nation in nations.items()
-            if key in paired or any(key in other.opponents for other in paired.values())
-        }
-    )
+    form = _OpponentsForm(at_war)
     run_dialog(framed(parent, "Who fights?", form, "Generate"))
-    boxes = form.boxes
-    sizes = list(FORCE_SIZES.values())
-    return Opponents(
-        [boxes[side].currentData() or boxes["first"].currentData() for side in ("first", "second")],
-        [sizes[boxes[f"{side}_size"].currentIndex()] for side in ("first", "second")],
-        (None, 0, 1)[boxes["mission"].currentIndex()],
-    )
+    return form.opponents()

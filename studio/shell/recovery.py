@@ -12,7 +12,7 @@ from engine.model.scenario import Scenario
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
-from studio.document.journal import lost_work
+from studio.document.journal import LostWork, lost_work
 from studio.document.openers import CampaignFile
 from studio.widgets.dialogs import ask, framed, run_dialog, tell, wait_for
 from studio.widgets.parts import column, configured, label
@@ -23,30 +23,35 @@ def _when(time: datetime) -> str:
 
 
 def offer_lost_work(window: QWidget, document: Document, file_actions: FileActions) -> bool:
-    """Whether any was recovered. Raises `Cancelled`, and what has not been discarded is then kept for later."""
+    """Ask about each piece of work that a crash has left, until one is recovered. Returns whether one was.
+
+    Raises `Cancelled`, and what has not been discarded is then kept for later.
+    """
     faults: list[str] = []
     for work in lost_work(faults):
-        whose = f"{work.path}" if work.path else "never saved"
         question = (
-            f"Hexfront did not close properly. It kept your work on “{work.content.about.title}” ({whose}) up to"
-            f" {_when(work.time)}."
+            f"Hexfront did not close properly. It kept your work on “{work.content.about.title}”"
+            f" ({work.path or 'never saved'}) up to {_when(work.time)}."
         )
-        if ask(window, "Recover your work?", question, "Recover it", "Discard it", cancel="Later") == "Discard it":
-            work.discard()
-        elif isinstance(work.content, Scenario):
-            file_actions.keep_work()
-            document.open(work.content, work.path, unsaved=True, seen=work.seen)
-            document.journal.adopt(work)
+        if ask(window, "Recover your work?", question, "Recover it", "Discard it", cancel="Later") == "Recover it":
+            _recover(work, document, file_actions)
             return True
-        else:
-            file_actions.openers.open(CampaignFile(work.content, work.path, work))
-            return True
+        work.discard()
     if faults:
         tell(window, "Some work could not be recovered", "\n".join(faults))
     return False
 
 
-def _described(backup: Path) -> str:
+def _recover(work: LostWork, document: Document, file_actions: FileActions) -> None:
+    if isinstance(work.content, Scenario):
+        file_actions.keep_work()
+        document.open(work.content, work.path, unsaved=True, fingerprint=work.fingerprint)
+        document.journal.adopt(work)
+    else:
+        file_actions.openers.open(CampaignFile(work.content, work.path, work))
+
+
+def _describe_backup(backup: Path) -> str:
     try:
         scenario = files.load_as(Scenario, backup)
     except BadInput:
@@ -58,14 +63,18 @@ def _described(backup: Path) -> str:
 
 
 def choose_backup(window: QWidget, document: Document, file_actions: FileActions) -> None:
-    if not document.path or not (backups := backups_of(document.path)):
+    """Ask which backup of the open file to restore, and restore it. Raises `Cancelled` or `BadInput`."""
+    path = document.path
+    backups = backups_of(path) if path else []
+    if path is None or not backups:
         raise BadInput("There is no backup yet. One is kept each time that you save over a file.")
-    listed = configured(QListWidget(), spacing=4, accessibleName="Backups")
-    listed.addItems(wait_for(window, "Reading the backups…", lambda _: list(map(_described, backups))))
-    listed.setCurrentRow(0)
-    note = label(f"{document.path.name} stays as it is until you save.", "muted", wrap=True)
-    dialog = framed(window, "Restore a backup", column(listed, note), "Restore")
-    listed.itemDoubleClicked.connect(dialog.accept)
+    descriptions = wait_for(window, "Reading the backups…", lambda _: [_describe_backup(file) for file in backups])
+    choices = configured(QListWidget(), spacing=4, accessibleName="Backups")
+    choices.addItems(descriptions)
+    choices.setCurrentRow(0)
+    note = label(f"{path.name} stays as it is until you save.", "muted", wrap=True)
+    dialog = framed(window, "Restore a backup", column(choices, note), "Restore")
+    choices.itemDoubleClicked.connect(dialog.accept)
     dialog.resize(460, 280)
     run_dialog(dialog)
-    file_actions.restore(document.path, backups[listed.currentRow()])
+    file_actions.restore(path, backups[choices.currentRow()])

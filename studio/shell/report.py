@@ -6,79 +6,101 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from engine.model.fields import describe, references
 from engine.model.problems import errors
+from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.views import Facts
 from studio.document.document import Document
 from studio.widgets.parts import FactSheet, column, label, scrolling
 
-_MOST_LISTED = 60
+_MOST_FORMATIONS_LISTED = 60
+_LONGEST_TITLE = 40
 
 
-def _side(document: Document, side: str) -> Facts:
+def _scenario_facts(document: Document) -> Facts:
     scenario = document.scenario
-    staff = document.staff
-    schema = document.ruleset.schema
+    grid = document.board.grid
+    length = counted(document.staff.length(), document.ruleset.turn_name.lower())
+    if scenario.about.overtime:
+        length += f", and up to {scenario.about.overtime} more"
+    points = sum(flag.value for flag in document.pieces.flags)
+    problems = document.checker.problems
+    error_count = len(errors(problems))
+    return [
+        ("Map", f"{grid.columns} × {grid.rows} hexes"),
+        ("Length", length),
+        ("Objectives", f"{len(scenario.objectives)}, worth {points:,}"),
+        ("Triggers", str(len(scenario.triggers))),
+        ("To do", f"{counted(error_count, 'error')} and {counted(len(problems) - error_count, 'warning')}"),
+    ]
+
+
+def _force_facts(document: Document, side: str) -> Facts:
+    """The size of a side's force, and how much of it is deployed."""
+    scenario = document.scenario
     units = scenario.units_of_side(side)
     formations = scenario.formations_of_side(side)
-    placed = sum(scenario.side_of(unit) == side for unit in scenario.on_map())
-    later = sum(scenario.arriving_with(unit.formation) is not None for unit in units)
-    worth = sum(map(staff.value, units))
-    facts = [
-        (
-            "Force",
-            f"{counted(len(units), 'unit')} in {counted(len(formations), 'formation')}, worth {worth:,}",
-        ),
-        ("Deployed", f"{placed:,} on the map, {later:,} arriving later, {len(units) - placed - later:,} to place"),
+    worth = sum(document.staff.value(unit) for unit in units)
+    placed = len([unit for unit in scenario.on_map() if scenario.side_of(unit) == side])
+    arriving = len([unit for unit in units if scenario.arriving_with(unit.formation) is not None])
+    unplaced = len(units) - placed - arriving
+    return [
+        ("Force", f"{counted(len(units), 'unit')} in {counted(len(formations), 'formation')}, worth {worth:,}"),
+        ("Deployed", f"{placed:,} on the map, {arriving:,} arriving later, {unplaced:,} to place"),
     ]
-    for country in (one for one in scenario.countries.values() if one.side == side):
-        chosen = [
-            (field.title, country.data.get(field.name, field.default))
-            for field in describe(schema.model("countries")).fields
-            if field.kind == "choice"
-        ]
-        facts += [(country.title, "; ".join(f"{title.lower()}: {value}" for title, value in chosen))] * bool(chosen)
-    used = Counter(
-        pair for unit in units for pair in references(schema.model("units"), unit.data) if pair[0] in schema.lists
-    )
+
+
+def _country_facts(document: Document, side: str) -> Facts:
+    """What has been chosen for each of a side's countries, such as its air support."""
+    choices = [field for field in describe(document.ruleset.schema.model("countries")).fields if field.kind == "choice"]
+    facts = []
+    for country in document.scenario.countries.values():
+        if country.side == side and choices:
+            chosen = [f"{field.title.lower()}: {country.data.get(field.name, field.default)}" for field in choices]
+            facts.append((country.title, "; ".join(chosen)))
+    return facts
+
+
+def _equipment_facts(document: Document, side: str) -> Facts:
+    """For each of the ruleset's lists, how many of a side's units use each entry."""
+    scenario = document.scenario
+    schema = document.ruleset.schema
+    uses = Counter[tuple[str, str]]()
+    for unit in scenario.units_of_side(side):
+        uses.update(references(schema.model("units"), unit.data))
+    facts = []
     for table in schema.lists:
-        names = [f"{entry.title} ({used[table, id]})" for id, entry in scenario.table(table).items() if used[table, id]]
+        names = [f"{entry.title} ({uses[table, id]})" for id, entry in scenario.table(table).items() if uses[table, id]]
         facts.append((f"{titled(table)}, by units", ", ".join(names) or "None"))
-    for formation in formations[:_MOST_LISTED]:
+    return facts
+
+
+def _formation_facts(scenario: Scenario, side: str) -> Facts:
+    facts = []
+    for formation in scenario.formations_of_side(side)[:_MOST_FORMATIONS_LISTED]:
         commander = scenario.commander(formation.id)
         task = commander.orders.stance if commander else "no orders"
-        facts.append((formation.title[:40], f"{counted(len(scenario.units_under(formation.id)), 'unit')}, {task}"))
+        size = counted(len(scenario.units_under(formation.id)), "unit")
+        facts.append((formation.title[:_LONGEST_TITLE], f"{size}, {task}"))
     return facts
+
+
+def _section(title: str, facts: Facts) -> list[QWidget]:
+    sheet = FactSheet()
+    sheet.show_facts(facts)
+    return [label(title, "title", wrap=True), sheet]
 
 
 def report_dialog(parent: QWidget, document: Document) -> QDialog:
     scenario = document.scenario
-    grid = document.board.grid
-    problems = document.checker.problems
-    grave = len(errors(problems))
-    sections = {
-        scenario.about.title: [
-            ("Map", f"{grid.columns} × {grid.rows} hexes"),
-            (
-                "Length",
-                counted(document.staff.length(), document.ruleset.turn_name.lower())
-                + f", and up to {scenario.about.overtime} more" * bool(scenario.about.overtime),
-            ),
-            ("Objectives", f"{len(scenario.objectives)}, worth {sum(flag.value for flag in document.pieces.flags):,}"),
-            ("Triggers", str(len(scenario.triggers))),
-            (
-                "To do",
-                f"{counted(grave, 'error')} and {counted(len(problems) - grave, 'warning')}",
-            ),
+    parts = _section(scenario.about.title, _scenario_facts(document))
+    for side in scenario.sides.values():
+        facts = [
+            *_force_facts(document, side.id),
+            *_country_facts(document, side.id),
+            *_equipment_facts(document, side.id),
+            *_formation_facts(scenario, side.id),
         ]
-    }
-    parts: list[QWidget] = []
-    for title, facts in [
-        *sections.items(),
-        *((side.title, _side(document, id)) for id, side in scenario.sides.items()),
-    ]:
-        sheet = FactSheet()
-        sheet.show_facts(facts)
-        parts += [label(title, "title", wrap=True), sheet]
+        parts += _section(side.title, facts)
     dialog = QDialog(parent)
     dialog.setWindowTitle("Report")
     QVBoxLayout(dialog).addWidget(scrolling(column(*parts, None, margin=8, spacing=10)))

@@ -1,4 +1,4 @@
-"""The dialogs of the Scenario menu."""
+"""The dialogs of the Scenario menu. Each makes one edit, or raises `Cancelled`."""
 
 from functools import partial
 
@@ -11,6 +11,7 @@ from engine.model.schema import defaults
 from engine.model.words import distance
 from engine.play.assistants import Assistant
 from engine.play.design.conversion import change_ruleset
+from engine.play.ruleset import Ruleset
 from engine.rules.registry import installed, ruleset_named
 from studio.document.document import Document
 from studio.widgets.commands import Command, Commands
@@ -18,6 +19,8 @@ from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.shared.assistants import run_assistant
 from studio.workspaces.shared.records import form_context
+
+_ASSISTANT_PREFIX = "assistant_"
 
 
 def edit_details(window: QWidget, document: Document) -> None:
@@ -49,60 +52,71 @@ def edit_settings(window: QWidget, document: Document) -> None:
 
 def edit_seats(window: QWidget, document: Document) -> None:
     seats = document.scenario.seats
-    seat_spec = describe(Seat)
-    spec = Spec(
-        "group", fields=tuple(Spec("group", id, seat.title, fields=seat_spec.fields) for id, seat in seats.items())
-    )
+    seat_fields = describe(Seat).fields
+    groups = tuple(Spec("group", id, seat.title, fields=seat_fields) for id, seat in seats.items())
+    spec = Spec("group", fields=groups)
     stored = {id: seat.model_dump(mode="json") for id, seat in seats.items()}
     note = "A seat is one player, human or computer."
     edited = fill_in(window, "Seats", spec, stored, form_context(document), note=note)
-    document.do("Change the seats", put("seats", *map(Seat.model_validate, edited.values())))
+    new_seats = [Seat.model_validate(values) for values in edited.values()]
+    document.do("Change the seats", put("seats", *new_seats))
 
 
-def choose_ruleset(window: QWidget, document: Document) -> None:
+def _ask_for_ruleset(window: QWidget, document: Document) -> Ruleset:
     spec = Spec("group", fields=(Spec("choice", "ruleset", "Rules"),))
     titles = {id: ruleset_named(id).title for id in installed()}
     context = form_context(document, {"ruleset": titles})
     note = "The map is kept. You will be told what would be lost."
-    chosen = fill_in(window, "Change the rules", spec, {"ruleset": document.ruleset.id}, context, note=note)["ruleset"]
-    if chosen == document.ruleset.id:
+    values = fill_in(window, "Change the rules", spec, {"ruleset": document.ruleset.id}, context, note=note)
+    return ruleset_named(values["ruleset"])
+
+
+def choose_ruleset(window: QWidget, document: Document) -> None:
+    """Change the scenario's rules, once the designer has seen what would be lost and has settled the map's scale."""
+    ruleset = _ask_for_ruleset(window, document)
+    if ruleset.id == document.ruleset.id:
         return
-    rules = ruleset_named(chosen)
-    conversion = change_ruleset(document.scenario, document.ruleset, rules)
+    conversion = change_ruleset(document.scenario, document.ruleset, ruleset)
     edits = [conversion.edit]
-    lines = ["These would be lost, though Undo brings them back:", *conversion.losses, ""] if conversion.losses else []
+    lines = []
+    if conversion.losses:
+        lines = ["These would be lost, though Undo brings them back:", *conversion.losses, ""]
     if conversion.scale_warning:
         survey = document.board.survey
-        rescale = f"Change, to {distance(rules.hex_metres)} a hex"
+        rescale = f"Change, to {distance(ruleset.hex_metres)} a hex"
         keep_scale = f"Change, and keep {distance(survey.hex_metres)}"
         lines.append(conversion.scale_warning)
         if survey.earth:
             lines.append("With another scale, the map no longer has a place on Earth.")
         if ask(window, "Change the rules?", "\n".join(lines), rescale, keep_scale) == rescale:
-            edits.append(SetPart("survey", survey.but(hex_metres=rules.hex_metres, earth=None)))
+            edits.append(SetPart("survey", survey.but(hex_metres=ruleset.hex_metres, earth=None)))
     elif lines:
         ask(window, "Change the rules?", "\n".join(lines).strip(), "Change")
     document.interrupted.emit()
     document.do("Change the rules", together(edits))
 
 
+def _apply_assistant(window: QWidget, document: Document, assistant: Assistant) -> None:
+    edit = run_assistant(window, assistant, form_context(document))
+    document.interrupted.emit()
+    document.do(assistant.title, edit)
+
+
 def offer_assistants(window: QWidget, document: Document, commands: Commands) -> None:
-    """Show those of the open scenario's rules in the Scenario menu, and hide any others."""
-    rules = document.ruleset
-
-    def run(assistant: Assistant) -> None:
-        edit = run_assistant(window, assistant, form_context(document))
-        document.interrupted.emit()
-        document.do(assistant.title, edit)
-
-    for name, one in rules.assistants.items():
-        if (id := f"assistant_{rules.id}_{name}") not in commands.declared:
-            title = f"{one.title}…"
-            help = one.help
-            commands.add(
-                Command(
-                    id, title, partial(run, one), "", "auto-fix", "Scenario/1", help, lambda: document.ruleset is rules
-                )
-            )
-    for id in (id for id in commands.declared if id.startswith("assistant_")):
-        commands[id].setVisible(bool(commands.declared[id].enabled()))
+    """Show the assistants of the open scenario's rules in the Scenario menu, and hide those of any other rules."""
+    ruleset = document.ruleset
+    for name, assistant in ruleset.assistants.items():
+        command = Command(
+            f"{_ASSISTANT_PREFIX}{ruleset.id}_{name}",
+            f"{assistant.title}…",
+            partial(_apply_assistant, window, document, assistant),
+            icon="auto-fix",
+            menu="Scenario/1",
+            help=assistant.help,
+            enabled=lambda: document.ruleset is ruleset,
+        )
+        if command.id not in commands.declared:
+            commands.add(command)
+    for command in commands.declared.values():
+        if command.id.startswith(_ASSISTANT_PREFIX):
+            commands[command.id].setVisible(bool(command.enabled()))

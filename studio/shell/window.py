@@ -16,13 +16,13 @@ from engine.model.problems import Problem, errors
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
-from studio.shell.menus import add_menus, general_commands
-from studio.shell.new_scenario import Start, ask_for_scenario
+from studio.shell.commands import edit_commands, file_commands, help_commands, scenario_commands, view_commands
+from studio.shell.menus import Menus
 from studio.shell.pack_dialog import show_pack
 from studio.shell.recovery import offer_lost_work
 from studio.shell.scenario_dialogs import offer_assistants
 from studio.shell.start_page import StartPage
-from studio.widgets.commands import Command, Commands
+from studio.widgets.commands import Command, Commands, usable_in_match
 from studio.widgets.dialogs import preferences, reporting
 from studio.widgets.parts import button, column, configured, label, row, tight
 from studio.widgets.theme import THEMES, apply_theme, icon
@@ -34,7 +34,7 @@ from studio.workspaces.play.workspace import PlayWorkspace
 from studio.workspaces.publish.workspace import PublishWorkspace
 from studio.workspaces.shared.workspace import Workspace
 
-_KINDS: tuple[type[Workspace], ...] = (
+_WORKSPACE_TYPES: tuple[type[Workspace], ...] = (
     MapWorkspace,
     ForcesWorkspace,
     DeployWorkspace,
@@ -42,46 +42,154 @@ _KINDS: tuple[type[Workspace], ...] = (
     BalanceWorkspace,
     PublishWorkspace,
 )
-_SETTINGS_OF = {"about": "details", "settings": "settings", "seats": "seats", "survey": "survey"}
+_EDITORS = ("map", "forces", "deploy")
+_FORM_COMMAND_OF_PART = {"about": "details", "settings": "settings", "seats": "seats", "survey": "survey"}
 """The command that opens the form in which each part of a scenario is mended."""
 _REMARK_MS = 6000
+_LARGEST_FIRST_SIZE = QSize(1600, 1000)
 _FRAME = QSize(2, 30)
 """Room left on the screen for the title bar and borders."""
+_SEPARATOR = "  ·  "
+
+
+def _saved_theme() -> str:
+    theme = str(preferences().value("theme"))
+    return theme if theme in THEMES else "dark"
 
 
 class MainWindow(QMainWindow):
+    """Holds the open scenario, and shows either the start page or one of the workspaces."""
+
     def __init__(self) -> None:
         super().__init__()
-        configured(self, acceptDrops=True)
-        self.theme = theme if (theme := str(preferences().value("theme"))) in THEMES else "dark"
+        self.setAcceptDrops(True)
+        self.theme = _saved_theme()
         apply_theme(self.theme)
-        self.document = document = Document()
+        self.document = Document()
         self.commands = Commands(self)
-        self.file_actions = FileActions(self, document)
-        self.commands.add(*general_commands(self))
-        self.workspaces = {kind.id: kind(document, self.commands, self.file_actions) for kind in _KINDS}
-        self._play = cast(PlayWorkspace, self.workspaces["play"])
-        self.start_page = StartPage(
-            self.commands, self.open_path, self._play_path, self._show_pack, self._play.starter.latest_autosaves
-        )
-        self._pages = QStackedWidget()
+        self.file_actions = FileActions(self, self.document)
         self.file_actions.openers.register(Pack, self._show_pack)
-        self._pages.addWidget(self.start_page)
-        self._first_layouts: dict[str, QByteArray] = {}
-        self._edited_in = "map"
+        self._last_editor = "map"
+        self._default_layouts: dict[str, QByteArray] = {}
+        """For each workspace that has been shown, the layout of its docks to reset to."""
+
+        # The workspaces put some of the general commands on their toolbars.
+        self._add_general_commands()
+        self.workspaces = {kind.id: kind(self.document, self.commands, self.file_actions) for kind in _WORKSPACE_TYPES}
+        self._play = cast(PlayWorkspace, self.workspaces["play"])
+        find_autosaves = self._play.starter.latest_autosaves
+        self.start_page = StartPage(self.commands, self.open_path, self._play_path, self._show_pack, find_autosaves)
         self._add_status_bar()
-        self.setCentralWidget(column(self._masthead(), self._pages, spacing=0))
-        add_menus(self)
-        document.stepped.connect(self._follow_file)
-        document.changed.connect(self._follow_change)
-        document.sought.connect(self._show_problem)
-        self.resize(QSize(1600, 1000).boundedTo(self.screen().availableSize() - _FRAME))
-        if isinstance(geometry := preferences().value("geometry"), QByteArray):
-            self.restoreGeometry(geometry)
+        self._add_pages()
+        self.setCentralWidget(column(self._make_masthead(), self._pages, spacing=0))
+        self._menus = Menus(self.menuBar(), self.commands, self.workspaces, self.open_path)
+
+        self.document.stepped.connect(self._follow_file)
+        self.document.changed.connect(self._follow_change)
+        self.document.sought.connect(self._show_problem)
+        self._restore_size()
         self.go_to("start")
         self._follow_file()
-        if document.tilesets.faults:
+        if self.document.tilesets.faults:
+            # Reloading tells the designer what is wrong with them.
             QTimer.singleShot(0, self, partial(self.commands.run, "reload_tilesets"))
+
+    def _add_general_commands(self) -> None:
+        self.commands.add(
+            *file_commands(self, self.document, self.file_actions),
+            *edit_commands(self, self.document, self.commands),
+            *view_commands(self.document),
+            *scenario_commands(self, self.document),
+            *self._window_commands(),
+            *help_commands(self, self.commands, self.go_to),
+        )
+
+    def _window_commands(self) -> list[Command]:
+        return usable_in_match(
+            Command(
+                "light_theme", "Light theme", self._switch_theme, menu="View/3", checked=lambda: self.theme == "light"
+            ),
+            Command(
+                "edit_again",
+                "Back to editing",
+                self._edit_again,
+                keys="Shift+F5",
+                icon="pencil-outline",
+                menu="Scenario/2",
+                enabled=partial(self._is_in, "play"),
+            ),
+            Command("start_page", "Start page", partial(self.go_to, "start"), menu="Window/2"),
+            Command("reset_layout", "Put the panels back", self._reset_layout, menu="Window/2"),
+        )
+
+    def _add_pages(self) -> None:
+        """Stack the start page and the workspaces, and give each workspace a command that shows it."""
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        for number, (id, workspace) in enumerate(self.workspaces.items(), start=1):
+            command = Command(
+                f"go_{id}",
+                workspace.title,
+                partial(self.go_to, id),
+                keys=f"Ctrl+{number}",
+                icon=workspace.icon_name,
+                menu="Window/1",
+                checked=partial(self._is_in, id),
+                in_match=id == "play",
+            )
+            self.commands.add(command)
+            self._pages.addWidget(workspace)
+            workspace.summoned.connect(partial(self.go_to, id))
+            workspace.hinted.connect(self._show_hint)
+            workspace.pointed.connect(self._hex_label.setText)
+
+    def _make_masthead(self) -> QWidget:
+        beside = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        brand = configured(
+            QToolButton(), text="HEXFRONT", objectName="brand", toolButtonStyle=beside, toolTip="Start page"
+        )
+        brand.setIcon(icon("hexagon", "accent"))
+        brand.clicked.connect(lambda: self.go_to("start"))
+        self.tabs: dict[str, QToolButton] = {}
+        for id in self.workspaces:
+            self.tabs[id] = configured(QToolButton(), objectName="tab", toolButtonStyle=beside, iconSize=QSize(20, 20))
+            self.tabs[id].setDefaultAction(self.commands[f"go_{id}"])
+        self._file_label = label(role="muted")
+        self._file_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._file_label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.playtest = button("Playtest", partial(self.commands.run, "playtest"), "play", primary=True)
+        self.playtest.setToolTip(self.commands["playtest"].toolTip())
+        self.commands["playtest"].enabledChanged.connect(self.playtest.setEnabled)
+        masthead = row(brand, *self.tabs.values(), self._file_label, tight(row(self.playtest, margin=6)), spacing=2)
+        masthead.setObjectName("masthead")
+        masthead.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        masthead.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        return masthead
+
+    def _add_status_bar(self) -> None:
+        self.hint = label(role="muted")
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._hex_label = label(role="muted")
+        self._map_size_label = label(role="muted")
+        self._problems_label = label(role="muted")
+        self._scenario_labels = self._hex_label, self._map_size_label, self._problems_label
+        bar = self.statusBar()
+        bar.setSizeGripEnabled(False)
+        bar.addWidget(self.hint, 1)
+        for part in self._scenario_labels:
+            bar.addPermanentWidget(part)
+        for part in self.hint, *self._scenario_labels:
+            part.setContentsMargins(10, 1, 10, 2)
+        self._remark_timer = QTimer(self, singleShot=True, interval=_REMARK_MS)
+        self._remark_timer.timeout.connect(self._show_hint)
+        self.document.said.connect(self._show_remark)
+        self.document.checker.checked.connect(self._count_problems)
+
+    def _restore_size(self) -> None:
+        self.resize(_LARGEST_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        geometry = preferences().value("geometry")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
 
     def greet(self, path: Path | None) -> None:
         """At the start, offer whatever a crash has left. Unless that is taken up, open the file asked for."""
@@ -90,6 +198,11 @@ class MainWindow(QMainWindow):
                 return
         if path:
             self.open_path(path)
+
+    def open_path(self, path: Path, *others: Path) -> None:
+        """Open a file of any kind, or say why it cannot be."""
+        with reporting(self):
+            self.file_actions.open(path, *others)
 
     def _play_path(self, path: Path) -> None:
         with reporting(self):
@@ -102,77 +215,6 @@ class MainWindow(QMainWindow):
             self.go_to("start")
             self.start_page.show_library(pack.manifest)
 
-    def _masthead(self) -> QWidget:
-        beside = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-        brand = configured(
-            QToolButton(), text="HEXFRONT", objectName="brand", toolButtonStyle=beside, toolTip="Start page"
-        )
-        brand.setIcon(icon("hexagon", "accent"))
-        brand.clicked.connect(lambda: self.go_to("start"))
-        self.tabs: dict[str, QToolButton] = {}
-        for number, (id, workspace) in enumerate(self.workspaces.items(), start=1):
-            go = partial(self.go_to, id)
-            there = partial(self._is_in, id)
-            self.commands.add(
-                Command(
-                    f"go_{id}",
-                    workspace.title,
-                    go,
-                    f"Ctrl+{number}",
-                    workspace.icon_name,
-                    "Window/1",
-                    checked=there,
-                    in_match=id == "play",
-                )
-            )
-            self.tabs[id] = configured(QToolButton(), objectName="tab", toolButtonStyle=beside, iconSize=QSize(20, 20))
-            self.tabs[id].setDefaultAction(self.commands[f"go_{id}"])
-            self._pages.addWidget(workspace)
-            workspace.summoned.connect(go)
-            workspace.hinted.connect(self._show_hint)
-            workspace.pointed.connect(self._pointed.setText)
-        self._file = label(role="muted")
-        self._file.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.playtest = button("Playtest", partial(self.commands.run, "playtest"), "play", primary=True)
-        self.playtest.setToolTip(self.commands["playtest"].toolTip())
-        self.commands["playtest"].enabledChanged.connect(self.playtest.setEnabled)
-        masthead = row(brand, *self.tabs.values(), self._file, tight(row(self.playtest, margin=6)), spacing=2)
-        masthead.setObjectName("masthead")
-        masthead.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        masthead.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        return masthead
-
-    def _add_status_bar(self) -> None:
-        self.hint, self._pointed, self._extent, self.tally = (label(role="muted") for _ in range(4))
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        bar = self.statusBar()
-        bar.setSizeGripEnabled(False)
-        bar.addWidget(self.hint, 1)
-        for part in self.hint, self._pointed, self._extent, self.tally:
-            part.setContentsMargins(10, 1, 10, 2)
-            if part is not self.hint:
-                bar.addPermanentWidget(part)
-        self._remark = QTimer(self, singleShot=True, interval=_REMARK_MS)
-        self._remark.timeout.connect(self._show_hint)
-        self.document.said.connect(self._say)
-        self.document.checker.checked.connect(self._count_problems)
-
-    def _say(self, remark: str) -> None:
-        self.hint.setText(remark)
-        self.hint.setStyleSheet("color: palette(link); font-weight: bold")
-        self._remark.start()
-
-    def _show_hint(self) -> None:
-        workspace = self.workspaces.get(self.commands.scope)
-        self.hint.setText(workspace.hint if workspace else "")
-        self.hint.setStyleSheet("")
-
-    def _count_problems(self) -> None:
-        problems = self.document.checker.problems
-        counts = (len(errors(problems)), "error"), (len(problems) - len(errors(problems)), "warning")
-        self.tally.setText("  ·  ".join(counted(count, noun) for count, noun in counts if count))
-
     def _is_in(self, id: str) -> bool:
         return self.commands.scope == id
 
@@ -182,79 +224,99 @@ class MainWindow(QMainWindow):
             id = "play"
         self.file_actions.settle()
         self.commands.scope = id
-        self._edited_in = id if id in ("map", "forces", "deploy") else self._edited_in
+        if id in _EDITORS:
+            self._last_editor = id
         page = self.workspaces.get(id, self.start_page)
         self._pages.setCurrentWidget(page)
-        if isinstance(page, Workspace) and id not in self._first_layouts:
-            self._first_layouts[id] = page.lay_out_docks(preferences().value(f"docks/{id}"))
+        if isinstance(page, Workspace) and id not in self._default_layouts:
+            self._default_layouts[id] = page.lay_out_docks(preferences().value(f"docks/{id}"))
         page.setFocus()
-        for part in self._pointed, self._extent, self.tally, self._file:
-            part.setVisible(id != "start" or part is self._file)
-        self._pointed.clear()
+        for part in self._scenario_labels:
+            part.setVisible(id != "start")
+        self._hex_label.clear()
         self._show_hint()
         self.commands.refresh()
 
-    def edit_again(self) -> None:
-        """Go back to the editor. After leaving a match that was not begun there, it has nothing to show."""
+    def _edit_again(self) -> None:
+        """Go back to the editor or, if leaving a match takes its scenario away, to the start page."""
         scenario = self.document.scenario
         self._play.leave_match()
-        self.go_to(self._edited_in if self.document.scenario is scenario else "start")
+        self.go_to(self._last_editor if self.document.scenario is scenario else "start")
 
-    def reset_layout(self) -> None:
-        for id, layout in self._first_layouts.items():
+    def _reset_layout(self) -> None:
+        for id, layout in self._default_layouts.items():
             self.workspaces[id].restoreState(layout)
 
-    def switch_theme(self) -> None:
+    def _switch_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
         preferences().setValue("theme", self.theme)
         apply_theme(self.theme)
+        # The lists of problems take their colours as they are filled.
         self.document.checker.checked.emit()
 
-    def new_scenario(self, start: Start) -> None:
-        self.file_actions.keep_work()
-        self.document.open(ask_for_scenario(self, self.document, start))
+    def _show_remark(self, remark: str) -> None:
+        self.hint.setText(remark)
+        self.hint.setStyleSheet("color: palette(link); font-weight: bold")
+        self._remark_timer.start()
 
-    def open_path(self, path: Path, *others: Path) -> None:
-        with reporting(self):
-            self.file_actions.open(path, *others)
+    def _show_hint(self) -> None:
+        workspace = self.workspaces.get(self.commands.scope)
+        self.hint.setText(workspace.hint if workspace else "")
+        self.hint.setStyleSheet("")
+
+    def _count_problems(self) -> None:
+        problems = self.document.checker.problems
+        error_count = len(errors(problems))
+        counts = {"error": error_count, "warning": len(problems) - error_count}
+        self._problems_label.setText(_SEPARATOR.join(counted(count, noun) for noun, count in counts.items() if count))
 
     def _follow_change(self, change: Change) -> None:
         board = self.document.board
-        self._extent.setText(f"{board.grid.columns} × {board.grid.rows} hexes of {board.survey.hex_metres:,} m")
+        self._map_size_label.setText(f"{board.grid.columns} × {board.grid.rows} hexes of {board.survey.hex_metres:,} m")
         if EVERYTHING in change.parts:
             offer_assistants(self, self.document, self.commands)
             self.go_to("map")
-        elif self.commands.scope == "start":
-            self.go_to(self._edited_in)
-        self.commands["undo"].setEnabled(self.commands.scope != "play" or self.commands["take_back"].isEnabled())
+        elif self._is_in("start"):
+            self.go_to(self._last_editor)
+        # Undo must work in mid-gesture, and refreshing every command at each move of the brush would be slow.
+        self.commands["undo"].setEnabled(not self._is_in("play") or self.commands["take_back"].isEnabled())
 
     def _follow_file(self) -> None:
+        """Show the scenario's name, and whether it is saved, in the masthead and the title bar."""
         document = self.document
         title = " ".join(document.scenario.about.title.split())
-        saved_at = document.saved_at
-        state = "not saved" if document.modified else f"saved {saved_at:%H:%M}" if saved_at else ""
-        self._file.setText("  ·  ".join(filter(None, [title, state])))
-        self.setWindowTitle(f"{document.path.name if document.path else title}{' *' * document.modified} – Hexfront")
+        name = document.path.name if document.path else title
+        state = ""
+        if document.modified:
+            state = "not saved"
+            name += " *"
+        elif document.saved_at:
+            state = f"saved {document.saved_at:%H:%M}"
+        self._file_label.setText(_SEPARATOR.join(text for text in (title, state) if text))
+        self.setWindowTitle(f"{name} – Hexfront")
         self.commands.refresh()
 
     def _show_problem(self, problem: Problem | None) -> None:
+        """Go to wherever a problem is mended."""
         if problem is None:
             return
-        if workspace := next((one for one in self.workspaces.values() if one.takes(problem)), None):
-            self.go_to(workspace.id)
-            workspace.show_problem(problem)
+        for workspace in self.workspaces.values():
+            if workspace.takes(problem):
+                self.go_to(workspace.id)
+                workspace.show_problem(problem)
+                break
         if problem.at:
             self.document.camera.reveal(problem.at)
-        if problem.table in _SETTINGS_OF:
-            self.commands.run(_SETTINGS_OF[problem.table])
+        if problem.table in _FORM_COMMAND_OF_PART:
+            self.commands.run(_FORM_COMMAND_OF_PART[problem.table])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """The file is opened once the drop has ended, so that the program it came from is not kept waiting."""
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # They are opened once the drop has ended, so that the program that they came from is not kept waiting.
         QTimer.singleShot(0, self, partial(self.open_path, *paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -264,10 +326,13 @@ class MainWindow(QMainWindow):
                 workspace.confirm_leaving()
             self.file_actions.keep_work()
             event.accept()
-            saved = preferences()
-            saved.setValue("geometry", self.saveGeometry())
-            for id in self._first_layouts:
-                saved.setValue(f"docks/{id}", self.workspaces[id].saveState())
+            self._remember_layout()
             self.document.close()
             for workspace in self.workspaces.values():
                 workspace.shut()
+
+    def _remember_layout(self) -> None:
+        saved = preferences()
+        saved.setValue("geometry", self.saveGeometry())
+        for id in self._default_layouts:
+            saved.setValue(f"docks/{id}", self.workspaces[id].saveState())

@@ -97,9 +97,9 @@ def test_every_panel_fits_its_words_and_every_control_is_named_and_takes_the_key
         studio.expect(each_page)
         studio.window.commands.run(command)
     studio.playtest(scenario, next(iter(scenario.seats)))
-    studio.wait(lambda: studio.play.table.view)
-    for counter in studio.play.table.view.counters()[::4]:
-        studio.play.go_to(counter)
+    studio.wait(lambda: studio.play.seating.view)
+    for counter in studio.play.seating.view.counters()[::4]:
+        studio.play.navigator.go_to(counter)
         look()
     assert not found, "\n".join(sorted(found))
 

@@ -76,7 +76,7 @@ def auto_play(studio):
     studio.keys("F5")
     studio.choose(studio.play.pace, "Instant")
     studio.wait(studio.play.panel.result.isVisible)
-    game = studio.play.table.game
+    game = studio.game
     assert game.outcome.cause in studio.play.panel.result.text()
     assert studio.play.log.lines.count() == len(game.events)
     return game

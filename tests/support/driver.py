@@ -24,12 +24,12 @@ from engine.grid.hexes import Hex
 from studio.shell.window import MainWindow
 from studio.widgets.forms.base import Editor
 
-LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
-PLAIN, SHIFT, CONTROL = (
-    Qt.KeyboardModifier.NoModifier,
-    Qt.KeyboardModifier.ShiftModifier,
-    Qt.KeyboardModifier.ControlModifier,
-)
+LEFT = Qt.MouseButton.LeftButton
+RIGHT = Qt.MouseButton.RightButton
+MIDDLE = Qt.MouseButton.MiddleButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 def words_in(widget):
@@ -37,14 +37,21 @@ def words_in(widget):
     return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
 
 
+def _caption(control):
+    return control.text().replace("&", "").rstrip("…")
+
+
 class Driver:
     """A dialog is handled by the next function given to `expect`. One that nobody expected fails the test."""
 
     def __init__(self, qtbot, size=(1400, 900)):
-        self.qtbot, self.window = qtbot, MainWindow()
+        self.qtbot = qtbot
+        self.window = MainWindow()
         self.document = self.window.document
         self.map, self.forces, self.deploy, self.play, self.balance, self.publish = self.window.workspaces.values()
-        self.surprises, self._expected, self._handled = [], deque(), []
+        self.surprises = []
+        self._expected = deque()
+        self._handled = []
         self._watch = QTimer(interval=5, timeout=self._notice_dialog)
         self._watch.start()
         self.window.resize(*size)
@@ -128,7 +135,7 @@ class Driver:
     @property
     def game(self):
         """The game in Play."""
-        return self.play.table.game
+        return self.play.history.game
 
     @property
     def steps(self):
@@ -162,14 +169,15 @@ class Driver:
 
     def click(self, widget, point=None, button=LEFT, keys=PLAIN, double=False):
         handle, spot = self._spot(widget, point)
-        (QTest.mouseDClick if double else QTest.mouseClick)(handle, button, keys, spot)
+        click = QTest.mouseDClick if double else QTest.mouseClick
+        click(handle, button, keys, spot)
         QApplication.processEvents()
 
     def press(self, text, within=None):
         """Click the visible button with some text."""
         QApplication.processEvents()
         buttons = (within or self.window).findChildren(QAbstractButton)
-        button = next(one for one in buttons if one.isVisible() and one.text().replace("&", "").rstrip("…") == text)
+        button = next(button for button in buttons if button.isVisible() and _caption(button) == text)
         self.click(button, QPoint(8, button.height() // 2) if button.inherits("QCheckBox") else None)
 
     def choose(self, box, text):
@@ -193,7 +201,7 @@ class Driver:
 
     def enter(self, within, name, value):
         """Set a field of a generated form."""
-        editor = next(one for one in within.findChildren(Editor, name) if one.isVisible())
+        editor = next(editor for editor in within.findChildren(Editor, name) if editor.isVisible())
         box = editor.focusProxy()
         if isinstance(box, QComboBox):
             self.choose(box, value)
@@ -227,7 +235,8 @@ class Driver:
 
     def enlist(self, side, period, nation, template):
         """In Forces, add a template to the first country of a side."""
-        tree, templates = self.forces.panes[side].tree, self.forces.templates
+        tree = self.forces.panes[side].tree
+        templates = self.forces.templates
         self.row(tree, tree.topLevelItem(0).text(0))
         self.choose(templates.periods, period)
         self.choose(templates.nations, nation)
@@ -243,7 +252,7 @@ class Driver:
             self.choose(self.play.panel.seats.boxes[seat], "You")
         self.keys("F5")
         self.document.camera.fit()
-        return self.play.table.game
+        return self.play.history.game
 
     def option(self, name):
         return self.map.findChild(QWidget, name)
@@ -251,12 +260,11 @@ class Driver:
     def menu(self, name, entry):
         bar = self.window.menuBar()
         self.activate(self.window)
-        self.click(
-            bar, bar.actionGeometry(next(one for one in bar.actions() if one.text().replace("&", "") == name)).center()
-        )
+        title = next(action for action in bar.actions() if _caption(action) == name)
+        self.click(bar, bar.actionGeometry(title).center())
         menu = QApplication.activePopupWidget()
         assert isinstance(menu, QMenu)
-        action = next(one for one in menu.actions() if one.text().startswith(entry))
+        action = next(action for action in menu.actions() if action.text().startswith(entry))
         assert action.isEnabled()
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
         QApplication.processEvents()
@@ -302,14 +310,15 @@ class Driver:
         self._mouse(QTest.MouseAction.MouseRelease, place, button, keys)
 
     def drag(self, *places, button=LEFT, keys=PLAIN):
-        """With one place, this is a click."""
+        """Drag through some places on the map. With one, this is a click."""
         self.down(places[0], button, keys)
         for place in places[1:]:
             self.hover(place, keys)
         self.up(places[-1], button, keys)
 
     def wheel(self, place, notches, keys=PLAIN):
-        spot, turn = QPointF(self.point(place)), QPoint(0, 120 * notches)
+        spot = QPointF(self.point(place))
+        turn = QPoint(0, 120 * notches)
         event = QWheelEvent(
             spot, spot, QPoint(), turn, Qt.MouseButton.NoButton, keys, Qt.ScrollPhase.NoScrollPhase, False
         )

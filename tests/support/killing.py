@@ -19,14 +19,18 @@ def _mark(content):
 
 def kill(seed, folder):
     """Returns the file, if there is one; what the studio said that it did; and when it died."""
-    dice, path = random.Random(seed), folder / "mine.scenario.json" if seed % 4 else None
-    if path:
+    dice = random.Random(seed)
+    command = [sys.executable, "-m", "tests.support.victim", str(seed)]
+    path = None
+    if seed % 4:
+        path = folder / "mine.scenario.json"
         files.save(battle(size=(40, 30), units=40), path)
-    command = [sys.executable, "-m", "tests.support.victim", str(seed), *[str(path)] * bool(path)]
+        command.append(str(path))
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True) as studio:
         try:
-            said, wait = [studio.stdout.readline()], dice.uniform(0.2, 3.5)
+            said = [studio.stdout.readline()]
+            wait = dice.uniform(0.2, 3.5)
             deadline = time.time() + wait
             while said[-1] and time.time() < deadline:
                 said.append(studio.stdout.readline())
@@ -37,7 +41,8 @@ def kill(seed, folder):
             studio.kill()
         died = time.time()
         said += studio.stdout.readlines()
-    return path, [(what, float(when), mark) for what, when, mark in map(str.split, filter(None, said))], died
+    lines = [line.split() for line in said if line]
+    return path, [(what, float(when), mark) for what, when, mark in lines], died
 
 
 def lost_by(path, said, died):
@@ -45,8 +50,11 @@ def lost_by(path, said, died):
     marks = [mark for _, _, mark in said]
     saves = [(what, mark) for what, _, mark in said if what != "edited"]
     kept = _mark(path.read_bytes()) if path else marks[0]
-    assert kept in [mark for _, mark in saves[-2 if saves[-1][0] == "saving" else -1 :]], "neither old nor new"
-    assert all(_mark(backup.read_bytes()) in marks for backup in (backups_of(path) if path else ()))
+    was_saving = saves[-1][0] == "saving"
+    old_or_new = saves[-2:] if was_saving else saves[-1:]
+    assert kept in [mark for _, mark in old_or_new], "neither old nor new"
+    if path:
+        assert all(_mark(backup.read_bytes()) in marks for backup in backups_of(path))
     faults = []
     works = list(lost_work(faults))
     assert (faults, [work.path for work in works]) == ([], [path] * len(works))

@@ -19,18 +19,20 @@ from studio.shell.window import MainWindow
 
 
 def work(window, dice, path):
-    document, eagerness = window.document, dice.choice([0, 0.05, 0.4]) if path else 0
+    document = window.document
+    chance_of_saving = dice.choice([0, 0.05, 0.4]) if path else 0
 
     def say(what):
         print(what, time.time(), hashlib.sha256(files.to_bytes(document.scenario)).hexdigest(), flush=True)
 
     def act():
-        if dice.random() < eagerness:
+        if dice.random() < chance_of_saving:
             say("saving")
             window.commands.run("save")
             say("saved")
         else:
-            board, about = document.board, document.scenario.about
+            board = document.board
+            about = document.scenario.about
             stroke = paint(board, board.grid.cells([board.grid.hex(dice.randrange(board.grid.size))]), "woods")
             document.do("Paint", together([stroke, SetPart("about", about.but(author=f"{about.author}."))]))
             say("edited")
@@ -40,7 +42,16 @@ def work(window, dice, path):
     act()
 
 
-if __name__ == "__main__":
+def main():
     greet = MainWindow.greet
-    MainWindow.greet = lambda window, path: (greet(window, path), work(window, random.Random(sys.argv[1]), path))
-    run_studio(Path(sys.argv[2]) if sys.argv[2:] else None)
+
+    def greet_and_work(window, path):
+        greet(window, path)
+        work(window, random.Random(sys.argv[1]), path)
+
+    MainWindow.greet = greet_and_work
+    run_studio(Path(sys.argv[2]) if len(sys.argv) > 2 else None)
+
+
+if __name__ == "__main__":
+    main()

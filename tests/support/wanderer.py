@@ -37,9 +37,14 @@ _OUTSIDE = ("own_folder", "light_theme", "key_bindings", "find_command")
 
 
 class Wanderer(Driver):
+    """Takes one random `step` at a time, and keeps a `trail` of the last few for when one fails."""
+
     def __init__(self, qtbot, seed):
         super().__init__(qtbot)
-        self.dice, self.trail, self.visits, self._depth = random.Random(seed), deque(maxlen=12), Counter(), 0
+        self.dice = random.Random(seed)
+        self.trail = deque(maxlen=12)
+        self.visits = Counter()
+        self._depth = 0
         self.unusable = set()
         self._watch.timeout.connect(self._answer_menu)
         self._barred = {*LEAVING, *_OUTSIDE}
@@ -50,7 +55,7 @@ class Wanderer(Driver):
 
     def close(self):
         self.balance.shut()
-        self.play.table.start(None)
+        self.play.controller.put_away()
         self.document.interrupted.emit()
         super().close()
 
@@ -67,7 +72,8 @@ class Wanderer(Driver):
         self._depth += 1
         try:
             self.trail.append(f"dialog {dialog.windowTitle()}")
-            self.unusable.update(() if isinstance(dialog, QFileDialog | QColorDialog) else inaccessible(dialog))
+            if not isinstance(dialog, QFileDialog | QColorDialog):
+                self.unusable.update(inaccessible(dialog))
             if self._depth < 3 and not isinstance(dialog, QFileDialog):
                 for _ in range(self.dice.randrange(4)):
                     self._use_a_control(dialog)
@@ -84,12 +90,15 @@ class Wanderer(Driver):
 
     def _use_a_control(self, within):
         dice = self.dice
-        seen = [one for one in within.findChildren(QWidget) if one.isVisible() and one.isEnabled()]
-        if not (
-            seen := [one for one in seen if isinstance(one, _CONTROLS | MapCanvas) and one.window() is within.window()]
-        ):
+        usable = [widget for widget in within.findChildren(QWidget) if widget.isVisible() and widget.isEnabled()]
+        controls = [
+            widget
+            for widget in usable
+            if isinstance(widget, _CONTROLS | MapCanvas) and widget.window() is within.window()
+        ]
+        if not controls:
             return
-        control = dice.choice(seen)
+        control = dice.choice(controls)
         self.trail.append(f"{type(control).__name__} {control.accessibleName()} {getattr(control, 'text', str)()}")
         if isinstance(control, QLineEdit | QPlainTextEdit):
             figure = isinstance(control.parent(), QAbstractSpinBox)
@@ -112,21 +121,25 @@ class Wanderer(Driver):
         self._answer_menu()
 
     def _gesture(self, canvas):
-        dice, grid = self.dice, self.board.grid
+        dice = self.dice
+        grid = self.board.grid
         units = [unit.at for unit in self.document.scenario.on_map()]
-        if self.workspace is self.play and self.play.table.view:
-            units = [one.at for one in self.play.table.view.counters()]
+        if self.workspace is self.play and self.play.seating.view:
+            units = [counter.at for counter in self.play.seating.view.counters()]
 
         def somewhere():
             at = dice.choice(units) if units and dice.random() < 0.4 else grid.hex(dice.randrange(grid.size))
             point = canvas.to_screen(*self.corner(at, 0)).toPoint() + QPoint(6, 10)
             return point if canvas.rect().contains(point) and dice.random() < 0.9 else self._within(canvas)
 
-        button, keys = dice.choice([LEFT] * 5 + [RIGHT]), dice.choice([PLAIN] * 4 + [SHIFT, CONTROL])
+        button = dice.choice([LEFT] * 5 + [RIGHT])
+        keys = dice.choice([PLAIN] * 4 + [SHIFT, CONTROL])
         self.trail.append(f"gesture {button} {keys} {type(canvas.tool).__name__}")
-        QTest.mousePress(canvas, button, keys, point := somewhere())
+        point = somewhere()
+        QTest.mousePress(canvas, button, keys, point)
         for _ in range(dice.choice([0, 0, 1, 3])):
-            QTest.mouseMove(canvas, point := somewhere())
+            point = somewhere()
+            QTest.mouseMove(canvas, point)
         if dice.random() < 0.1:
             self._command()
         QTest.mouseRelease(canvas, button, keys, point)
@@ -135,14 +148,17 @@ class Wanderer(Driver):
         commands = self.window.commands
         commands.refresh()
         ids = [id for id in commands.declared if commands[id].isEnabled() and id not in self._barred]
-        self.trail.append(id := self.dice.choice([id for id in ids if not id.startswith("go_")]))
+        id = self.dice.choice([id for id in ids if not id.startswith("go_")])
+        self.trail.append(id)
         commands[id].trigger()
 
     def step(self):
-        dice, luck = self.dice, self.dice.random()
-        canvas = next((one for one in self.workspace.findChildren(MapCanvas) if one.isVisible()), None)
+        dice = self.dice
+        luck = dice.random()
+        canvas = next((canvas for canvas in self.workspace.findChildren(MapCanvas) if canvas.isVisible()), None)
         self.visits[self.workspace.id] += 1
-        self.unusable.update(inaccessible(self.window) if luck < 0.2 else ())
+        if luck < 0.2:
+            self.unusable.update(inaccessible(self.window))
         if luck < 0.05:
             self.click(self.window.tabs[dice.choice([*self.window.tabs, "map", "forces", "deploy", "play"])])
         elif luck < 0.3:
@@ -150,7 +166,8 @@ class Wanderer(Driver):
         elif luck < 0.6 and canvas:
             self._gesture(canvas)
         elif luck < 0.66:
-            self.trail.append(key := dice.choice(_KEYS))
+            key = dice.choice(_KEYS)
+            self.trail.append(key)
             QTest.keyClick(QApplication.focusWidget() or self.window, key)
         else:
             self._use_a_control(self.workspace)

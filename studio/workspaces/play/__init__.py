@@ -1,1 +1,1 @@
-"""The Play workspace: test games."""
+"""The Play workspace: test games, matches and campaigns."""

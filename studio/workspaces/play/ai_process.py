@@ -10,12 +10,15 @@ from engine.play.orders import Order
 from engine.play.ruleset import Level, Ruleset
 
 _BATCH_SECONDS = 0.05
-_in_hand: list[Game] = []
+"""How long it thinks before sending back what it has, so that the first order is shown promptly."""
+
+_game: Game | None = None
+"""This process's copy of the game. It is kept between calls, since sending a position takes time."""
 
 
 @dataclass(frozen=True)
-class Briefing:
-    """A game to take up."""
+class GameCopy:
+    """All that another process needs to take up a game."""
 
     ruleset: type[Ruleset]
     scenario: Scenario
@@ -23,14 +26,19 @@ class Briefing:
     position: Position
 
 
-def think(briefing: Briefing | None, levels: Mapping[str, Level]) -> list[Order]:
-    """The next few orders of the seats named. With no briefing, it carries on from its last."""
-    if briefing:
-        _in_hand[:] = [Game(briefing.ruleset(), briefing.scenario, briefing.seed, briefing.position)]
-    game = _in_hand[0]
-    orders = list[Order]()
+def next_orders(copy: GameCopy | None, levels: Mapping[str, Level]) -> list[Order]:
+    """The next few orders of the seats named. With no copy, the game goes on from the last orders that this gave."""
+    global _game
+    if copy:
+        _game = Game(copy.ruleset(), copy.scenario, copy.seed, copy.position)
+    game = _game
+    assert game is not None
+    orders: list[Order] = []
     deadline = time.monotonic() + _BATCH_SECONDS
-    while game.decision and game.decision.seat in levels and (not orders or time.monotonic() < deadline):
-        orders.append(game.computer_order(levels[game.decision.seat]))
-        game.apply(orders[-1])
+    while game.decision and game.decision.seat in levels:
+        order = game.computer_order(levels[game.decision.seat])
+        game.apply(order)
+        orders.append(order)
+        if time.monotonic() >= deadline:
+            break
     return orders

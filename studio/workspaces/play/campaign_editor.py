@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QListWidget,
+    QPushButton,
     QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
@@ -28,246 +29,278 @@ from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.document.file_actions import FileActions, is_read_only
 from studio.document.file_lock import FileLock, fingerprint
-from studio.document.journal import Journal, LostWork
+from studio.document.journal import Journal
+from studio.document.openers import CampaignFile
 from studio.widgets.dialogs import ask, file_to_open, reporting, wait_for
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import WidgetHolder, button, column, configured, label, named, row
 from studio.workspaces.shared.records import form_context
 
-_CAMPAIGNS = "Campaigns (*.campaign.json)"
-_ID = Qt.ItemDataRole.UserRole
-_CARRYING = (
+_CAMPAIGN_FILES = "Campaigns (*.campaign.json)"
+_FORMATION_ID = Qt.ItemDataRole.UserRole
+_MOST_PROBLEMS_SHOWN = 4
+_LONGEST_SIDE_NAME = 24
+_HOW_TO_BEGIN = "Add two or more scenarios, then say where each result leads. The campaign keeps its own copy of each."
+_ABOUT_CARRYING = (
     "Ticked formations go on to the next scenario, with their losses. Each takes the place of a formation of the same "
     "name there or, if there is none, joins its side."
 )
 
 
-def _outcomes(scenario: Scenario) -> dict[Result, str]:
-    return dict(
-        zip(RESULTS, [*(f"Won by {side.title[:24]}" for side in scenario.sides.values()), "Drawn"], strict=False)
-    )
+def _result_titles(scenario: Scenario) -> dict[Result, str]:
+    wins = [f"Won by {side.title[:_LONGEST_SIDE_NAME]}" for side in scenario.sides.values()]
+    return dict(zip(RESULTS, [*wins, "Drawn"], strict=False))
 
 
 class CampaignEditor(QDialog):
-    """It is accepted if the campaign is to be played."""
+    """Edits one campaign, with a file and a journal of its own. It is accepted if the campaign is to be played."""
 
-    def __init__(
-        self,
-        parent: QWidget,
-        document: Document,
-        file_actions: FileActions,
-        campaign: Campaign,
-        path: Path | None,
-        recovered: LostWork | None,
-    ) -> None:
+    def __init__(self, parent: QWidget, document: Document, file_actions: FileActions, file: CampaignFile) -> None:
         super().__init__(parent)
         self._document = document
         self._file_actions = file_actions
-        self._campaign = campaign
-        self._claim = FileLock()
-        self._saved = None if recovered else campaign
-        self._claim.take(path, recovered.seen if recovered else fingerprint(path) if path else "")
-        self._journal = Journal(self, self._claim, lambda: self.campaign if self.campaign != self._saved else None)
-        self.finished.connect(self._let_go)
-        if recovered:
-            self._journal.adopt(recovered)
+        self.campaign = file.campaign
+        self._saved = None if file.recovered else file.campaign
+        """The campaign as it was last opened or saved."""
+        self._file_lock = FileLock()
+        self._journal = Journal(self, self._file_lock, self._unsaved_work)
+        if file.recovered:
+            self._file_lock.take(file.path, file.recovered.fingerprint)
+            self._journal.adopt(file.recovered)
+        elif file.path:
+            self._file_lock.take(file.path, fingerprint(file.path))
+        self.finished.connect(self._release_files)
+        self._lay_out()
+        self._show_campaign(file.campaign)
+
+    def _lay_out(self) -> None:
         self.setWindowTitle("Campaign editor")
-        self.about = Group(describe(Preface), form_context(document))
+        self.about = Group(describe(Preface), form_context(self._document))
+        self.about.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.about.edited.connect(self._take_preface)
         self.chapters = named(QListWidget(), "Scenarios")
-        self._chapter = WidgetHolder()
         self.chapters.setSpacing(3)
         self.chapters.currentRowChanged.connect(self._show_chapter)
-        self.about.edited.connect(
-            lambda: setattr(self, "campaign", replace(self.campaign, about=Preface(**self.about.value)))
-        )
+        self._chapter_page = WidgetHolder()
         self.problems = label(role="error", wrap=True)
-        actions = {
-            "Add the open scenario": self._add_open,
-            "Add a file…": self._add_file,
-            "Open…": self._open,
-            "Save": self._save,
-            "Save as…": self._save_as,
-            "Play…": self._play,
-        }
-        made = {
-            text: button(text, partial(self._attempt, act), primary=text == "Play…") for text, act in actions.items()
-        }
-        shelf = column(self.about, label("Scenarios", "section"), self.chapters, row(*list(made.values())[:2]))
-        self.about.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        shelf.setFixedWidth(440)
+        adding = row(
+            self._button("Add the open scenario", self._add_open_scenario), self._button("Add a file…", self._add_file)
+        )
+        contents = column(self.about, label("Scenarios", "section"), self.chapters, adding)
+        contents.setFixedWidth(440)
+        buttons = row(
+            self._button("Open…", self._open),
+            self._button("Save", self._save),
+            self._button("Save as…", self._save_as),
+            None,
+            button("Close", self.reject),
+            self._button("Play…", self._play, primary=True),
+        )
         layout = QVBoxLayout(self)
-        layout.addWidget(row(shelf, self._chapter, spacing=20), 1)
+        layout.addWidget(row(contents, self._chapter_page, spacing=20), 1)
         layout.addWidget(self.problems)
-        layout.addWidget(row(*list(made.values())[2:5], None, button("Close", self.reject), made["Play…"]))
+        layout.addWidget(buttons)
         self.resize(960, 680)
-        self._change(campaign)
 
-    @property
-    def campaign(self) -> Campaign:
-        return self._campaign
+    def _button(self, text: str, action: Callable[[], None], primary: bool = False) -> QPushButton:
+        """A button for an action that may be cancelled or refused."""
 
-    @campaign.setter
-    def campaign(self, campaign: Campaign) -> None:
-        self._campaign = campaign
-        self._journal.touch()
+        def attempt() -> None:
+            with reporting(self):
+                action()
 
-    def _let_go(self) -> None:
+        return button(text, attempt, primary=primary)
+
+    def _unsaved_work(self) -> Campaign | None:
+        return self.campaign if self.campaign != self._saved else None
+
+    def _release_files(self) -> None:
         self._journal.close()
-        self._claim.take(None)
+        self._file_lock.release()
 
-    def _attempt(self, action: Callable[[], None]) -> None:
-        with reporting(self):
-            action()
+    def _set_campaign(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self._journal.write_soon()
+
+    def _take_preface(self) -> None:
+        self._set_campaign(replace(self.campaign, about=Preface(**self.about.value)))
 
     @property
-    def _current(self) -> str:
+    def _chapter_id(self) -> str:
+        """The id of the selected chapter."""
         return list(self.campaign.chapters)[self.chapters.currentRow()]
 
-    def _change(self, campaign: Campaign, chosen: str = "") -> None:
+    @property
+    def _chapter(self) -> Chapter:
+        return self.campaign.chapters[self._chapter_id]
+
+    def _set_chapter(self, chapter: Chapter) -> None:
+        """Put a chapter in the place of the selected one."""
+        self._set_campaign(self.campaign.with_chapter(self._chapter_id, chapter))
+        self._summarise()
+
+    def _show_campaign(self, campaign: Campaign, selected: str = "") -> None:
         """Show another campaign, or this one with other chapters."""
-        self.campaign = campaign
+        self._set_campaign(campaign)
         self.about.set_value(campaign.about.model_dump(mode="json"))
         self.chapters.clear()
         self.chapters.addItems([""] * len(campaign.chapters))
         self._summarise()
-        self.chapters.setCurrentRow(list(campaign.chapters).index(chosen) if chosen else 0)
+        self.chapters.setCurrentRow(list(campaign.chapters).index(selected) if selected else 0)
         self._show_chapter()
 
-    def _title(self, id: str) -> str:
-        return f"{list(self.campaign.chapters).index(id) + 1}. {self.campaign.chapters[id].scenario.about.title}"
+    def _numbered_title(self, id: str) -> str:
+        number = list(self.campaign.chapters).index(id) + 1
+        return f"{number}. {self.campaign.chapters[id].scenario.about.title}"
 
     def _summarise(self) -> None:
+        """Say in the list where each chapter leads, and under it what is wrong."""
         campaign = self.campaign
-        reached = self.campaign.reachable()
-        for line, (id, chapter) in enumerate(campaign.chapters.items()):
-            targets = {result: self._title(to) for result, to in chapter.following.items() if to in campaign.chapters}
-            outcomes = _outcomes(chapter.scenario).items()
-            leads = (f"\n      {words}  →  {targets.get(result, 'the end')}" for result, words in outcomes)
-            self.chapters.item(line).setText(self._title(id) + "".join(leads))
-        unreached = [f"No result leads to {self._title(id)}." for id in campaign.chapters if id not in reached]
-        self.problems.setText(
-            "\n".join([*campaign_problems(campaign, ruleset_named), *unreached][:4]) if campaign.chapters else ""
-        )
+        for place, (id, chapter) in enumerate(campaign.chapters.items()):
+            lines = [self._numbered_title(id)]
+            for result, title in _result_titles(chapter.scenario).items():
+                following = chapter.following.get(result, "")
+                destination = self._numbered_title(following) if following in campaign.chapters else "the end"
+                lines.append(f"      {title}  →  {destination}")
+            self.chapters.item(place).setText("\n".join(lines))
+        self.problems.setText("\n".join(self._find_problems()[:_MOST_PROBLEMS_SHOWN]))
 
-    def _amend(self, **changes: object) -> None:
-        id = self._current
-        self.campaign = self.campaign.with_chapter(id, replace(self.campaign.chapters[id], **changes))  # type: ignore[arg-type]
-        self._summarise()
+    def _find_problems(self) -> list[str]:
+        campaign = self.campaign
+        if not campaign.chapters:
+            return []
+        reachable = campaign.reachable()
+        unreachable = [id for id in campaign.chapters if id not in reachable]
+        problems = list(campaign_problems(campaign, ruleset_named))
+        return problems + [f"No result leads to {self._numbered_title(id)}." for id in unreachable]
 
     def _show_chapter(self) -> None:
         if not 0 <= self.chapters.currentRow() < len(self.campaign.chapters):
-            advice = (
-                "Add two or more scenarios, then say where each result leads. The campaign keeps its own copy of each."
-            )
-            self._chapter.hold(column(label(advice, "muted", wrap=True), None))
+            self._chapter_page.hold(column(label(_HOW_TO_BEGIN, "muted", wrap=True), None))
             return
-        id = self._current
-        targets = ["", *self.campaign.chapters]
+        id = self._chapter_id
+        chapter = self._chapter
+        tools = row(
+            button("Start with it", lambda: self._show_campaign(self.campaign.starting_with(id), id)),
+            self._button("Replace from a file…", self._replace_scenario),
+            button("Remove", lambda: self._show_campaign(self.campaign.without(id))),
+        )
+        page = column(
+            label(chapter.scenario.about.title, "title", wrap=True),
+            tools,
+            self._links_form(chapter),
+            label(_ABOUT_CARRYING, "muted", wrap=True),
+            self._formation_tree(chapter),
+            spacing=10,
+        )
+        self._chapter_page.hold(page)
+
+    def _links_form(self, chapter: Chapter) -> QWidget:
+        """A choice, for each result, of the chapter that it leads to."""
         links = QWidget()
-        chapter = self.campaign.chapters[id]
         form = QFormLayout(links)
         form.setContentsMargins(0, 0, 0, 0)
-        for result, words in _outcomes(chapter.scenario).items():
-            box = configured(named(QComboBox(), words), objectName=result)
-            box.addItems(["The campaign ends", *map(self._title, targets[1:])])
-            box.setCurrentIndex(targets.index(to) if (to := chapter.following.get(result, "")) in targets else 0)
-            box.activated.connect(lambda index, result=result: self._link(result, targets[index]))
-            form.addRow(label(words, "muted"), box)
-        tools = row(
-            button("Start with it", lambda: self._change(self.campaign.starting_with(id), id)),
-            button("Replace from a file…", partial(self._attempt, self._replace)),
-            button("Remove", lambda: self._change(self.campaign.without(id))),
-        )
-        self._chapter.hold(
-            column(
-                label(chapter.scenario.about.title, "title", wrap=True),
-                tools,
-                links,
-                label(_CARRYING, "muted", wrap=True),
-                self._formations(chapter),
-                spacing=10,
-            )
-        )
+        for result, title in _result_titles(chapter.scenario).items():
+            box = configured(named(QComboBox(), title), objectName=result)
+            box.addItem("The campaign ends", "")
+            for id in self.campaign.chapters:
+                box.addItem(self._numbered_title(id), id)
+            box.setCurrentIndex(max(box.findData(chapter.following.get(result, "")), 0))
+            box.activated.connect(partial(self._link, result, box))
+            form.addRow(label(title, "muted"), box)
+        return links
 
-    def _link(self, result: Result, to: str) -> None:
-        following = self.campaign.chapters[self._current].following | {result: to}
-        self._amend(following={key: target for key, target in following.items() if target})
+    def _link(self, result: Result, box: QComboBox, index: int) -> None:
+        following = dict(self._chapter.following)
+        if destination := box.itemData(index):
+            following[result] = destination
+        else:
+            following.pop(result, None)
+        self._set_chapter(replace(self._chapter, following=following))
 
-    def _formations(self, chapter: Chapter) -> QTreeWidget:
+    def _formation_tree(self, chapter: Chapter) -> QTreeWidget:
+        """Each side's formations, with those that go on ticked."""
         tree = configured(named(QTreeWidget(), "Formations that go on"), headerHidden=True)
         scenario = chapter.scenario
         for side in scenario.sides.values():
-            items = {"": QTreeWidgetItem(tree, [side.title])}
-            for formation in sorted(
-                scenario.formations_of_side(side.id), key=lambda one: len(scenario.chain_of_command(one.id))
-            ):
-                items[formation.id] = item = QTreeWidgetItem(
-                    items.get(formation.parent or "", items[""]), [formation.title]
-                )
-                item.setData(0, _ID, formation.id)
-                item.setCheckState(
-                    0, Qt.CheckState.Checked if formation.id in chapter.carried else Qt.CheckState.Unchecked
-                )
+            side_item = QTreeWidgetItem(tree, [side.title])
+            items: dict[str | None, QTreeWidgetItem] = {}
+            formations = scenario.formations_of_side(side.id)
+            parents_first = sorted(formations, key=lambda formation: len(scenario.chain_of_command(formation.id)))
+            for formation in parents_first:
+                item = QTreeWidgetItem(items.get(formation.parent, side_item), [formation.title])
+                item.setData(0, _FORMATION_ID, formation.id)
+                is_carried = formation.id in chapter.carried
+                item.setCheckState(0, Qt.CheckState.Checked if is_carried else Qt.CheckState.Unchecked)
+                items[formation.id] = item
         tree.expandAll()
-        tree.itemChanged.connect(self._tick)
+        tree.itemChanged.connect(self._take_tick)
         return tree
 
-    def _tick(self, item: QTreeWidgetItem) -> None:
-        id = item.data(0, _ID)
-        ticked = item.checkState(0) == Qt.CheckState.Checked
-        self._amend(
-            carried=(*(one for one in self.campaign.chapters[self._current].carried if one != id), *[id] * ticked)
-        )
+    def _take_tick(self, item: QTreeWidgetItem) -> None:
+        formation = item.data(0, _FORMATION_ID)
+        carried = [other for other in self._chapter.carried if other != formation]
+        if item.checkState(0) == Qt.CheckState.Checked:
+            carried.append(formation)
+        self._set_chapter(replace(self._chapter, carried=tuple(carried)))
 
     def _add(self, scenario: Scenario) -> None:
-        """A new scenario follows the last one, whatever its result, unless that already leads somewhere."""
+        """Add a scenario. It follows the last one, whatever the result, unless that already leads somewhere."""
         campaign = self.campaign
-        id = next(fresh_ids(self.campaign.chapters, "c"))
-        for last, chapter in list(campaign.chapters.items())[-1:]:
-            campaign = campaign.with_chapter(
-                last, replace(chapter, following=chapter.following or dict.fromkeys(RESULTS, id))
-            )
-        self._change(campaign.with_chapter(id, Chapter(scenario)), id)
+        id = next(fresh_ids(campaign.chapters, "c"))
+        if campaign.chapters:
+            last_id, last = list(campaign.chapters.items())[-1]
+            if not last.following:
+                campaign = campaign.with_chapter(last_id, replace(last, following=dict.fromkeys(RESULTS, id)))
+        self._show_campaign(campaign.with_chapter(id, Chapter(scenario)), id)
 
-    def _add_open(self) -> None:
+    def _add_open_scenario(self) -> None:
         self._add(self._document.scenario.copy())
 
-    def _from_file(self) -> Scenario:
+    def _ask_for_scenario(self) -> Scenario:
         path = file_to_open(self, "Choose a scenario", "Scenarios (*.scenario.json)")
         return wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(Scenario, path))
 
     def _add_file(self) -> None:
-        self._add(self._from_file())
+        self._add(self._ask_for_scenario())
 
-    def _replace(self) -> None:
-        self._amend(scenario=self._from_file())
+    def _replace_scenario(self) -> None:
+        scenario = self._ask_for_scenario()
+        self._set_chapter(replace(self._chapter, scenario=scenario))
         self._show_chapter()
 
-    def _keep_work(self) -> None:
+    def _take_typing(self) -> None:
+        """Take in whatever is half typed. A field reports its text as it loses the focus."""
         self.setFocus()
+
+    def _keep_work(self) -> None:
+        """Offer to save any changes. Raises `Cancelled`."""
+        self._take_typing()
+        if self.campaign == self._saved:
+            return
         question = f"“{self.campaign.about.title}” has changes that are not saved."
-        if self.campaign != self._saved and ask(self, "Save your work?", question, "Save", "Discard them") == "Save":
+        if ask(self, "Save your work?", question, "Save", "Discard them") == "Save":
             self._save()
 
     def _open(self) -> None:
         self._keep_work()
-        path = file_to_open(self, "Open a campaign", _CAMPAIGNS)
-        seen = fingerprint(path)
+        path = file_to_open(self, "Open a campaign", _CAMPAIGN_FILES)
+        fingerprint_as_read = fingerprint(path)
         self._saved = wait_for(self, f"Opening {path.name}…", lambda _: files.load_as(Campaign, path))
-        self._claim.take(None if is_read_only(path) else path, seen)
-        self._change(self._saved)
+        self._file_lock.take(None if is_read_only(path) else path, fingerprint_as_read)
+        self._show_campaign(self._saved)
 
     def _save(self) -> None:
-        self._save_to(self._claim.path)
+        self._save_to(self._file_lock.path)
 
     def _save_as(self) -> None:
         self._save_to(None)
 
     def _save_to(self, path: Path | None) -> None:
-        self.setFocus()
-        self._file_actions.save_claimed(self, self.campaign, self._claim, path)
+        self._take_typing()
+        self._file_actions.save_locked(self, self.campaign, self._file_lock, path)
         self._saved = self.campaign
-        self._journal.touch()
+        self._journal.write_soon()
 
     def _play(self) -> None:
         self._keep_work()

@@ -1,64 +1,65 @@
-"""The commands of Play."""
+"""The commands that start a game, run it and give its orders."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from engine.grid import plane
 from engine.model.words import ordinal
-from engine.play.campaign.model import Campaign
-from engine.play.ruleset import Ruleset
+from engine.play.sitting import Kind
 from studio.widgets.commands import Command
-from studio.workspaces.play import roll_call
-from studio.workspaces.play.decisions import ANSWER_KEYS
-from studio.workspaces.play.scene import GLANCES, SWITCHES
+from studio.workspaces.play.decisions import ANSWER_KEYS, DecisionButtons
+from studio.workspaces.play.game_history import GameHistory
+from studio.workspaces.play.newspaper_viewer import NewspaperViewer
+from studio.workspaces.play.order_tool import GiveOrder, OrderTool
+from studio.workspaces.play.playback import Playback
+from studio.workspaces.play.scene import Scene
+from studio.workspaces.play.seating import Seating
+from studio.workspaces.play.starting import GameStarter
+from studio.workspaces.play.unit_navigator import UnitNavigator
 
-if TYPE_CHECKING:
-    from studio.workspaces.play.workspace import PlayWorkspace
+Action = Callable[[], None]
+
+UNDO_TITLE = "Undo the last order"
 
 
-def opening_commands(play: "PlayWorkspace") -> list[Command]:
-    """They work in any workspace."""
-    starter = play.starter
+def starting_commands(starter: GameStarter, new_campaign: Action) -> list[Command]:
+    """The ways to begin or continue a game. They work in any workspace."""
+
+    def resume(kind: Kind, title: str) -> Command:
+        return Command(
+            f"resume_{kind}",
+            title,
+            partial(starter.resume_last, kind),
+            menu="Game/2",
+            enabled=partial(starter.last_of_kind, kind),
+            in_match=True,
+        )
+
     return [
         Command(
             "playtest",
             "Playtest",
             starter.playtest,
-            "F5",
-            "play",
-            "Scenario/2",
-            "Start a test game on a copy of the scenario.",
+            keys="F5",
+            icon="play",
+            menu="Scenario/2",
+            help="Start a test game on a copy of the scenario.",
         ),
-        Command("new_game", "New game…", starter.new_game, "", "sword-cross", "Game/1", in_match=True),
-        Command("game_options", "Play this scenario with options…", starter.with_options, "Ctrl+F5", menu="Game/1"),
-        Command("tutorial", "Learn to play", starter.tutorial, "", "school-outline", "Help/1", in_match=True),
+        Command("new_game", "New game…", starter.new_game, icon="sword-cross", menu="Game/1", in_match=True),
         Command(
-            "open_game", "Open a saved game…", starter.open_game, "", "folder-open-outline", "Game/1", in_match=True
+            "game_options", "Play this scenario with options…", starter.with_options, keys="Ctrl+F5", menu="Game/1"
         ),
+        Command("tutorial", "Learn to play", starter.tutorial, icon="school-outline", menu="Help/1", in_match=True),
         Command(
-            "resume_match",
-            "Continue the last match",
-            partial(starter.resume_last, "match"),
-            menu="Game/2",
-            enabled=lambda: starter.last_of_kind("match"),
+            "open_game",
+            "Open a saved game…",
+            starter.open_game,
+            icon="folder-open-outline",
+            menu="Game/1",
             in_match=True,
         ),
-        Command(
-            "resume_test",
-            "Continue the last test game",
-            partial(starter.resume_last, "test"),
-            menu="Game/2",
-            enabled=lambda: starter.last_of_kind("test"),
-            in_match=True,
-        ),
-        Command(
-            "resume_file",
-            "Continue the last match by file",
-            partial(starter.resume_last, "file"),
-            menu="Game/2",
-            enabled=lambda: starter.last_of_kind("file"),
-            in_match=True,
-        ),
+        resume("match", "Continue the last match"),
+        resume("test", "Continue the last test game"),
+        resume("file", "Continue the last match by file"),
         Command(
             "next_battle",
             "Next campaign scenario",
@@ -67,277 +68,259 @@ def opening_commands(play: "PlayWorkspace") -> list[Command]:
             enabled=lambda: starter.has_next_battle,
             in_match=True,
         ),
-        Command(
-            "campaign_editor",
-            "Campaign editor…",
-            lambda: play.edit_campaign(Campaign(), None),
-            "",
-            "source-branch",
-            "Game/9",
-        ),
+        Command("campaign_editor", "Campaign editor…", new_campaign, icon="source-branch", menu="Game/9"),
     ]
 
 
-def game_commands(play: "PlayWorkspace") -> list[Command]:
-    table = play.table
-    camera = play.document.camera
+def game_commands(history: GameHistory, seating: Seating, *, save: Action, end: Action, undo: Action) -> list[Command]:
+    """Saving, ending, undoing and hiding the game."""
 
-    def running() -> bool:
-        return bool(table.view and table.shown and table.shown.decision)
-
-    def own_unit() -> bool:
-        return bool(table.view and (counter := play.unit_panel.counter) and counter.formation)
-
-    def step_in_formation(step: int) -> None:
-        if counter := play.unit_panel.counter:
-            play.go_to(roll_call.next_in_formation(table, counter, step))
-
-    def next_formation() -> None:
-        """Where formations act one at a time, the next to act."""
-        decision = table.game.decision if table.game else None
-        if decision and decision.formation:
-            play.give(decision.options[-1].form.model_validate(decision.options[-1].given))
-        else:
-            play.go_to(roll_call.next_formation(table, play.unit_panel.counter))
-
-    def centre() -> None:
-        counter = play.unit_panel.counter
-        if at := counter.at if counter else play.ordering.at:
-            camera.look_at(*plane.centre(camera.grid, at))
-
-    def may_replay() -> bool:
-        return bool(table.view and table.sitting.replay)
-
-    def whole_stack() -> None:
-        if (counter := play.unit_panel.counter) and play.scene.pieces:
-            play.ordering.take_along(
-                one.id for one in play.scene.pieces.stacks.get(counter.at, ()) if one.id != counter.id
-            )
-
-    def selected() -> bool:
-        return bool(play.ordering.unit or play.ordering.at)
+    def may_end() -> bool:
+        return bool(seating.human_to_act and history.game and history.game.may_end_early)
 
     return [
         Command(
             "save_game",
             "Save the game…",
-            play.saver.save_as,
-            "Ctrl+Alt+S",
-            "content-save-outline",
-            "Game/3",
-            enabled=lambda: table.game,
+            save,
+            keys="Ctrl+Alt+S",
+            icon="content-save-outline",
+            menu="Game/3",
+            enabled=lambda: history.game,
         ),
         Command(
             "end_game",
             "End the game…",
-            play.end_game,
+            end,
             icon="flag-outline",
             menu="Game/3",
             help="In a match: resign, or propose to stop.",
-            enabled=lambda: table.human_to_act and table.game and table.game.may_end_early,
+            enabled=may_end,
         ),
-        Command(
-            "take_back",
-            "Undo the last order",
-            play.take_back,
-            "",
-            "undo",
-            "Game/4",
-            enabled=lambda: table.can_undo,
-        ),
-        Command(
-            "pause",
-            "Pause",
-            lambda: table.pause(not table.paused),
-            "P",
-            "pause",
-            "Game/4",
-            enabled=running,
-            checked=lambda: table.paused,
-        ),
-        Command("step", "Step", table.step, ".", "step-forward", "Game/4", "Show the next order, and pause.", running),
-        Command(
-            "skip",
-            "Skip",
-            table.skip,
-            "K",
-            "fast-forward",
-            "Game/4",
-            "Hurry on to your next move, or the next turn.",
-            running,
-        ),
+        Command("take_back", UNDO_TITLE, undo, icon="undo", menu="Game/4", enabled=lambda: seating.may_undo),
         Command(
             "blank",
             "Blank the screen",
-            lambda: table.blank(True),
-            "H",
+            partial(seating.blank, True),
+            keys="H",
             menu="Game/5",
-            enabled=lambda: table.view,
+            enabled=lambda: seating.view,
         ),
-        Command("replay_game", "Replay from the start", partial(table.replay, 0), menu="Game/4", enabled=may_replay),
+    ]
+
+
+def playback_commands(history: GameHistory, seating: Seating, playback: Playback) -> list[Command]:
+    """Pausing, stepping, skipping and replaying."""
+
+    def is_running() -> bool:
+        return bool(seating.view and history.shown and history.shown.decision)
+
+    def may_replay() -> bool:
+        return bool(seating.view and seating.sitting.replay)
+
+    return [
+        Command(
+            "pause",
+            "Pause",
+            lambda: playback.pause(not playback.paused),
+            keys="P",
+            icon="pause",
+            menu="Game/4",
+            enabled=is_running,
+            checked=lambda: playback.paused,
+        ),
+        Command(
+            "step",
+            "Step",
+            playback.step,
+            keys=".",
+            icon="step-forward",
+            menu="Game/4",
+            help="Show the next order, and pause.",
+            enabled=is_running,
+        ),
+        Command(
+            "skip",
+            "Skip",
+            playback.skip,
+            keys="K",
+            icon="fast-forward",
+            menu="Game/4",
+            help="Hurry on to your next move, or the next turn.",
+            enabled=is_running,
+        ),
+        Command("replay_game", "Replay from the start", partial(playback.replay, 0), menu="Game/4", enabled=may_replay),
         Command(
             "replay_turn",
             "Replay the opponent's last turn",
-            table.replay_opponent,
-            "B",
+            playback.replay_opponent,
+            keys="B",
             menu="Game/4",
             enabled=may_replay,
         ),
-        Command("to_combat", "Play on to the next combat", table.step_to_combat, ",", menu="Game/4", enabled=running),
         Command(
-            "advisor",
-            "Combat advisor",
-            play.ordering.consult,
-            "O",
-            "lightbulb-outline",
-            "Tools/3",
-            enabled=lambda: table.human_to_act and table.view and table.view.has_advisor(),
+            "to_combat",
+            "Play on to the next combat",
+            playback.step_to_combat,
+            keys=",",
+            menu="Game/4",
+            enabled=is_running,
         ),
-        Command(
-            "whole_stack",
-            "Select the whole stack",
-            whole_stack,
-            "A",
-            menu="Tools/1",
-            enabled=lambda: own_unit() and table.game and table.game.ruleset.style.moves_stacks,
-        ),
+    ]
+
+
+def report_commands(
+    history: GameHistory, seating: Seating, newspaper: NewspaperViewer, *, show_reports: Action, show_result: Action
+) -> list[Command]:
+    """Reading the reports, the newspaper and the result."""
+
+    def has_newspaper() -> bool:
+        return bool(seating.view and history.shown and history.shown.ruleset.has_newspaper)
+
+    def is_over() -> bool:
+        return bool(seating.view and history.shown and history.shown.decision is None)
+
+    return [
         Command(
             "game_reports",
             "Reports…",
-            play.show_reports,
-            "R",
-            "text-box-outline",
-            "Game/5",
-            "The forces, and the conditions of the game.",
-            lambda: table.view,
+            show_reports,
+            keys="R",
+            icon="text-box-outline",
+            menu="Game/5",
+            help="The forces, and the conditions of the game.",
+            enabled=lambda: seating.view,
         ),
         Command(
             "newspaper",
             "Newspaper",
-            lambda: play.newspaper_viewer.put_down() if play.newspaper_viewer.paper else play.newspaper_viewer.open(),
-            "W",
-            "newspaper-variant-outline",
-            "Game/5",
-            "Read the latest edition, or any before it.",
-            lambda: table.view and table.shown and table.shown.ruleset.has_newspaper,
+            newspaper.toggle,
+            keys="W",
+            icon="newspaper-variant-outline",
+            menu="Game/5",
+            help="Read the latest edition, or any before it.",
+            enabled=has_newspaper,
         ),
-        *(
-            Command(
-                f"answer_{number}",
-                f"Give the {ordinal(number)} answer",
-                partial(play.panel.decisions.press, number),
-                str(number),
-                help="Presses that button of the Game panel.",
-                enabled=lambda: table.human_to_act,
-            )
-            for number in range(1, ANSWER_KEYS + 1)
+        Command("show_result", "Show the result", show_result, menu="Game/5", enabled=is_over),
+    ]
+
+
+def answer_commands(seating: Seating, decisions: DecisionButtons) -> list[Command]:
+    """A number key for each of the Game panel's buttons."""
+    return [
+        Command(
+            f"answer_{number}",
+            f"Give the {ordinal(number)} answer",
+            partial(decisions.press, number),
+            keys=str(number),
+            help="Presses that button of the Game panel.",
+            enabled=lambda: seating.human_to_act,
+        )
+        for number in range(1, ANSWER_KEYS + 1)
+    ]
+
+
+def unit_commands(
+    history: GameHistory,
+    seating: Seating,
+    scene: Scene,
+    order_tool: OrderTool,
+    navigator: UnitNavigator,
+    give: GiveOrder,
+) -> list[Command]:
+    """The Tools menu: choosing units, finding them, and asking the advisor."""
+
+    def has_advisor() -> bool:
+        return bool(seating.human_to_act and seating.view and seating.view.has_advisor())
+
+    def has_selection() -> bool:
+        return bool(order_tool.unit or order_tool.selected_hex)
+
+    def has_own_unit() -> bool:
+        if seating.view is None:
+            return False
+        counter = scene.selected_counter()
+        return bool(counter and counter.formation)
+
+    def next_formation() -> None:
+        decision = history.game.decision if history.game else None
+        if decision and decision.formation:
+            # Formations are acting one at a time, and the last option ends this one's turn.
+            option = decision.options[-1]
+            give(option.form.model_validate(option.given))
+        else:
+            navigator.go_to_next_formation()
+
+    return [
+        Command(
+            "advisor",
+            "Combat advisor",
+            order_tool.toggle_advisor,
+            keys="O",
+            icon="lightbulb-outline",
+            menu="Tools/3",
+            enabled=has_advisor,
         ),
         Command(
-            "show_result",
-            "Show the result",
-            play.show_result,
-            menu="Game/5",
-            enabled=lambda: table.view and not running(),
+            "whole_stack",
+            "Select the whole stack",
+            navigator.select_whole_stack,
+            keys="A",
+            menu="Tools/1",
+            enabled=lambda: scene.ruleset.style.moves_stacks and has_own_unit(),
         ),
         Command(
             "next_unit",
             "Next unit",
-            lambda: play.go_to(roll_call.next_ready(table, play.ordering.unit)),
-            "N",
-            "account-arrow-right-outline",
-            "Tools/1",
-            "The next that can still act.",
-            lambda: table.human_to_act,
+            lambda: navigator.go_to_next_ready(after=order_tool.unit),
+            keys="N",
+            icon="account-arrow-right-outline",
+            menu="Tools/1",
+            help="The next that can still act.",
+            enabled=lambda: seating.human_to_act,
         ),
         Command(
             "previous_in_formation",
             "Previous unit of the formation",
-            partial(step_in_formation, -1),
-            "[",
-            "chevron-left",
-            "Tools/1",
-            enabled=own_unit,
+            partial(navigator.step_in_formation, -1),
+            keys="[",
+            icon="chevron-left",
+            menu="Tools/1",
+            enabled=has_own_unit,
         ),
         Command(
             "next_in_formation",
             "Next unit of the formation",
-            partial(step_in_formation, 1),
-            "]",
-            "chevron-right",
-            "Tools/1",
-            enabled=own_unit,
+            partial(navigator.step_in_formation, 1),
+            keys="]",
+            icon="chevron-right",
+            menu="Tools/1",
+            enabled=has_own_unit,
         ),
         Command(
-            "next_formation", "Next formation", next_formation, "F", menu="Tools/1", enabled=lambda: table.human_to_act
+            "next_formation",
+            "Next formation",
+            next_formation,
+            keys="F",
+            menu="Tools/1",
+            enabled=lambda: seating.human_to_act,
         ),
-        Command("centre_on_unit", "Centre the map on it", centre, "C", "crosshairs-gps", "Tools/2", enabled=selected),
+        Command(
+            "centre_on_unit",
+            "Centre the map on it",
+            navigator.centre_on_selection,
+            keys="C",
+            icon="crosshairs-gps",
+            menu="Tools/2",
+            enabled=has_selection,
+        ),
         Command(
             "show_in_editor",
             "Show it in the editor",
-            play.show_in_editor,
-            "E",
-            "pencil-outline",
-            "Tools/2",
-            enabled=lambda: selected() and table.is_test,
+            navigator.show_in_editor,
+            keys="E",
+            icon="pencil-outline",
+            menu="Tools/2",
+            enabled=lambda: has_selection() and seating.is_test,
         ),
     ]
-
-
-def view_commands(play: "PlayWorkspace") -> list[Command]:
-    scene = play.scene
-
-    def switch(name: str) -> None:
-        scene.switches ^= {name}
-        play.canvas.scroll_at_edges("edges" in scene.switches)
-        play.refresh()
-
-    def glance(name: str) -> None:
-        scene.glance = "" if scene.glance == name else name
-        play.canvas.update()
-
-    def is_on(name: str) -> bool:
-        return name == scene.glance or name in scene.switches
-
-    return [
-        *(
-            Command(f"glance_{name}", title, partial(glance, name), key, icon, "View/4", checked=partial(is_on, name))
-            for name, (title, key, icon) in GLANCES.items()
-        ),
-        *(
-            Command(f"show_{name}", title, partial(switch, name), menu="View/5", checked=partial(is_on, name))
-            for name, title in SWITCHES.items()
-        ),
-    ]
-
-
-def offer_overlays(play: "PlayWorkspace", rules: Ruleset) -> None:
-    """Give those of the rules in play their commands, and hide any others."""
-    commands = play.commands
-    scene = play.scene
-
-    def switch(name: str) -> None:
-        scene.overlays[name] = not scene.shows(name)
-        play.refresh()
-
-    def in_play() -> bool:
-        return (play.table.game.ruleset if play.table.game else play.document.ruleset) is rules
-
-    for name, overlay in rules.overlays.items():
-        if (id := f"overlay_{rules.id}_{name}") not in commands.declared:
-            play.declare(
-                Command(
-                    id,
-                    overlay.title,
-                    partial(switch, name),
-                    overlay.key,
-                    overlay.icon,
-                    "View/6",
-                    "",
-                    in_play,
-                    partial(scene.shows, name),
-                )
-            )
-            if overlay.icon:
-                play.toolbar.insertAction(play.overlay_place, commands[id])
-    for id in (id for id in commands.declared if id.startswith("overlay_")):
-        commands[id].setVisible(bool(commands.declared[id].enabled()))

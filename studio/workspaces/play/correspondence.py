@@ -14,55 +14,59 @@ from studio.widgets.forms.base import Context
 from studio.widgets.forms.dialog import fill_in
 
 _NOTE = "A file is written whenever the turn passes. Anybody whom you name is kept as a profile for next time."
+_LONGEST_TITLE = 30
 
 
 def profiles() -> dict[str, str]:
-    """Addresses, by name."""
+    """The address of each player who has been named before, by name. If the stored list is damaged, there are none."""
     with suppress(ValueError, TypeError, AttributeError):
-        return {str(name): str(address) for name, address in json.loads(str(preferences().value("profiles"))).items()}
+        stored = json.loads(str(preferences().value("profiles")))
+        return {str(name): str(address) for name, address in stored.items()}
     return {}
 
 
+def _keep_profiles(people: list[Correspondent]) -> None:
+    addresses = {person.name: person.address for person in people if person.name}
+    preferences().setValue("profiles", json.dumps(profiles() | addresses))
+
+
 def _fill_from_profiles(before: Data, after: Data) -> Data:
-    chosen = {
-        key: own["profile"]
-        for key, own in after.items()
-        if isinstance(own, dict) and own["profile"] != before[key]["profile"]
-    }
-    return {key: {"profile": name, "name": name, "address": profiles()[name]} for key, name in chosen.items() if name}
+    """The name and address of any player for whom a profile has just been chosen."""
+    filled = {}
+    for field, player in after.items():
+        if not isinstance(player, dict):
+            continue
+        name = player["profile"]
+        if name and name != before[field]["profile"]:
+            filled[field] = {"profile": name, "name": name, "address": profiles()[name]}
+    return filled
 
 
 def ask_for_players(parent: QWidget, context: Context, scenario: Scenario, sitting: Sitting) -> Sitting:
-    """In a bid game nobody has a side yet. Raises `Cancelled`."""
-    humans = {id: seat.title[:30] for id, seat in scenario.seats.items() if sitting.level(id) is None}
-    titles = ["You, who make the bid", "Your opponent"] if sitting.bid else list(humans.values())
-    person = Spec("choice", "profile", "Profile", unset="None"), *describe(Correspondent).fields
+    """The sitting, with its players' names and addresses and the options for its files. Raises `Cancelled`."""
+    humans = [seat for seat in scenario.seats.values() if sitting.level(seat.id) is None]
+    titles = [seat.title[:_LONGEST_TITLE] for seat in humans]
+    if sitting.bid:
+        # Nobody has a side yet.
+        titles = ["You, who make the bid", "Your opponent"]
+    details = (Spec("choice", "profile", "Profile", unset="None"), *describe(Correspondent).fields)
+    players = [Spec("group", f"player_{place}", title, fields=details) for place, title in enumerate(titles)]
     fields = (
         Spec("text", "stem", "Files are named", most=LONGEST_NAME),
         Spec("switch", "secure", "Each player's files need his password"),
-        *(Spec("group", f"player_{place}", title, fields=person) for place, title in enumerate(titles)),
+        *players,
     )
-    given: Data = {"stem": scenario.about.title[:LONGEST_NAME], "secure": True}
-    given |= {spec.name: {"profile": None, "name": "", "address": ""} for spec in fields[2:]}
+    values: Data = {"stem": scenario.about.title[:LONGEST_NAME], "secure": True}
+    for player in players:
+        values[player.name] = {"profile": None, "name": "", "address": ""}
     context = replace(context, choices={"profile": {name: name for name in profiles()}})
-    chosen = fill_in(
-        parent,
-        "A match by file",
-        Spec("group", fields=fields),
-        given,
-        context,
-        "Next",
-        _NOTE,
-        follow=_fill_from_profiles,
-    )
-    people = [
-        Correspondent(name=chosen[spec.name]["name"], address=chosen[spec.name]["address"]) for spec in fields[2:]
-    ]
-    preferences().setValue(
-        "profiles",
-        json.dumps(
-            profiles() | {correspondent.name: correspondent.address for correspondent in people if correspondent.name}
-        ),
-    )
-    seated = {"bid": people} if sitting.bid else {"people": dict(zip(humans, people, strict=True))}
-    return sitting.but(stem=chosen["stem"], secure=chosen["secure"], **seated)
+    form = Spec("group", fields=fields)
+    values = fill_in(parent, "A match by file", form, values, context, "Next", _NOTE, follow=_fill_from_profiles)
+
+    answers = [values[player.name] for player in players]
+    people = [Correspondent(name=answer["name"], address=answer["address"]) for answer in answers]
+    _keep_profiles(people)
+    sitting = sitting.but(stem=values["stem"], secure=values["secure"])
+    if sitting.bid:
+        return sitting.but(bid=people)
+    return sitting.but(people={seat.id: person for seat, person in zip(humans, people, strict=True)})

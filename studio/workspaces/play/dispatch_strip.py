@@ -3,15 +3,33 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from studio.workspaces.play.table import Table
+from engine.play.game import Game
+from studio.workspaces.play.animation import Animation
+from studio.workspaces.play.game_history import GameHistory
+from studio.workspaces.play.seating import Seating
 
 _MOST_SHOWN = 4
 
 
+def _latest_dispatches(game: Game, seat: str) -> list[str]:
+    """The dispatches to a seat that came of its last order, or since."""
+    first_event = 0
+    for place in reversed(range(1, len(game.moves))):
+        if game.moves[place].seat == seat:
+            first_event = game.moves[place - 1].events
+            break
+    addressed = [event for event in game.events[first_event:] if event.facts.get("addressed") == seat]
+    return [game.ruleset.narrate(event, game.scenario) for event in addressed[-_MOST_SHOWN:]]
+
+
 class DispatchStrip(QLabel):
-    def __init__(self, table: Table) -> None:
+    """Shows the viewing seat's latest dispatches, and is hidden while there are none."""
+
+    def __init__(self, history: GameHistory, seating: Seating, animation: Animation) -> None:
         super().__init__()
-        self._table = table
+        self._history = history
+        self._seating = seating
+        self._animation = animation
         self.setObjectName("telex")
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
@@ -19,17 +37,13 @@ class DispatchStrip(QLabel):
         self.hide()
 
     def follow(self) -> None:
-        """It has those that have come since the seat's last order was given, and waits for an animation to end."""
-        table = self._table
-        game = self._table.shown
-        seat = self._table.viewing_seat
+        game = self._history.shown
+        seat = self._seating.viewing_seat
         lines = []
-        if game and seat and table.view and not table.animation.beats:
-            last = next((place for place in reversed(range(len(game.moves))) if game.moves[place].seat == seat), 0)
-            events = game.events[game.moves[last - 1].events if last else 0 :]
-            lines = [
-                game.ruleset.narrate(event, game.scenario) for event in events if event.facts.get("addressed") == seat
-            ]
-            lines = [f"From HQ to {game.scenario.seats[seat].title}"] * bool(lines) + lines[-_MOST_SHOWN:]
+        # A dispatch would give away the end of an animation.
+        if game and seat and self._seating.view and not self._animation.is_running:
+            dispatches = _latest_dispatches(game, seat)
+            if dispatches:
+                lines = [f"From HQ to {game.scenario.seats[seat].title}", *dispatches]
         self.setText("\n".join(lines).upper())
         self.setVisible(bool(lines))

@@ -1,7 +1,6 @@
 """How the game stands, what it is waiting for, and who is playing it."""
 
 from collections.abc import Callable
-from itertools import takewhile
 
 from PySide6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
@@ -9,117 +8,167 @@ from engine.model.words import counted
 from engine.play.game import Game
 from engine.play.views import View
 from studio.widgets.parts import FactSheet, button, column, configured, label, named, row
-from studio.workspaces.play.decisions import Decisions
+from studio.workspaces.play.decisions import DecisionButtons
 from studio.workspaces.play.dispatch_strip import DispatchStrip
+from studio.workspaces.play.game_history import GameHistory
+from studio.workspaces.play.news_reader import NewsReader
+from studio.workspaces.play.playback import Playback
+from studio.workspaces.play.seating import Seating
 from studio.workspaces.play.seats import Seats
-from studio.workspaces.play.table import Table
 
 _NO_GAME = "Choose who plays each side, and start. Your scenario is never changed by a game."
 
 
 class GamePanel(QWidget):
-    def __init__(self, table: Table, decisions: Decisions, staff: QWidget, run: Callable[[str], None]) -> None:
+    """The dock on the left: the turn and the score, the decision's buttons, and the players."""
+
+    def __init__(
+        self,
+        history: GameHistory,
+        seating: Seating,
+        news: NewsReader,
+        playback: Playback,
+        decisions: DecisionButtons,
+        dispatch_strip: DispatchStrip,
+        staff: QWidget,
+        run_command: Callable[[str], None],
+    ) -> None:
         super().__init__()
-        self._table = table
+        self._history = history
+        self._seating = seating
+        self._news = news
+        self._playback = playback
         self.decisions = decisions
-        self.seats = Seats(table)
-        self.dispatch_strip = DispatchStrip(table)
+        self.dispatch_strip = dispatch_strip
+        self.seats = Seats(seating)
         self.turn = label(role="title", wrap=True)
         self.state = label(role="muted", wrap=True)
         self.result = label(role="banner", wrap=True)
         self.message = label(role="banner", wrap=True)
-        self._show_result = button("Show the result", lambda: run("show_result"), "trophy-outline")
+        self._result_button = button("Show the result", lambda: run_command("show_result"), "trophy-outline")
         self.scores = FactSheet()
+
         self.formation_name = label(role="section", wrap=True)
         self.formation = FactSheet()
-        self._next_formation = button("Next formation", lambda: run("next_formation"))
-        self._formation = column(
-            self.formation_name,
-            self.formation,
-            row(button("Details…", lambda: run("game_reports")), self._next_formation),
-        )
+        self._next_formation = button("Next formation", lambda: run_command("next_formation"))
+        details = button("Details…", lambda: run_command("game_reports"))
+        self._formation_section = column(self.formation_name, self.formation, row(details, self._next_formation))
+
         self.seed = configured(
             named(QSpinBox(), "Seed"),
             maximum=999_999_999,
             specialValueText="New each game",
             toolTip="The same seed rolls the same dice.",
         )
-        self._begin = button("Start a test game", lambda: run("playtest"), "play")
-        self._with_options = button("Start with options…", lambda: run("game_options"), "tune")
-        self._starting = column(row(label("Dice"), self.seed, None), self._begin, self._with_options)
+        self._start_test = button("Start a test game", lambda: run_command("playtest"), "play")
+        with_options = button("Start with options…", lambda: run_command("game_options"), "tune")
+        self._starting_section = column(row(label("Dice"), self.seed, None), self._start_test, with_options)
+
         layout = QVBoxLayout(self)
         for part in (
             self.turn,
             self.state,
             self.result,
-            self._show_result,
+            self._result_button,
             self.scores,
             decisions,
-            self.dispatch_strip,
+            dispatch_strip,
             staff,
             self.message,
-            self._formation,
-        ):
-            layout.addWidget(part)
-        for part in (
+            self._formation_section,
             label("Players", "section"),
             self.seats,
-            self._starting,
+            self._starting_section,
         ):
             layout.addWidget(part)
         layout.addStretch(1)
 
-    def follow(self, formation: str | None, stale: bool) -> None:
-        table = self._table
-        game = self._table.shown
-        view = self._table.view
-        outcome = game.outcome if game and view else None
-        self.result.setText(f"{outcome.verdict(game.scenario)}\n{outcome.cause}" if game and outcome else "")
-        self._begin.setText("Start again as a test" if game else "Start a test game")
-        self._starting.setVisible(not table.has_secrets)
+    def follow(self, selected_formation: str | None, is_edited: bool) -> None:
+        """Catch up with the game. `is_edited` says that its scenario has since been changed in the editor."""
+        game = self._history.shown
+        view = self._seating.view
+        self._start_test.setText("Start again as a test" if game else "Start a test game")
+        self._starting_section.setVisible(not self._seating.has_secrets)
         self.decisions.follow(None)
+        self.seats.follow()
         if game and view:
-            limit = f" of {view.last_turn}" * bool(view.last_turn)
-            self.turn.setText(f"{game.ruleset.turn_name} {view.turn}{limit}" if view.turn else "Setting up")
-            self.state.setText(self._state(game) + "\nThe scenario has been edited since this game began." * stale)
-            scores = [(game.scenario.sides[id].title, counted(points, "point")) for id, points in view.scores.items()]
-            self.scores.show_facts([*scores, *view.situation(), *[("Dice", f"Seed {game.seed}")] * table.is_test])
+            self._show_standing(game, view, is_edited)
+            self._show_formation(game, view, selected_formation)
         else:
-            self.turn.setText("Handing over" if game else "No game yet")
-            self.state.setText("" if game else _NO_GAME)
-            self.scores.show_facts([])
-        self.message.setText(self._briefing(game, view) if game and view else "")
-        active = (
-            game.decision.formation if game and game.decision and game.decision.seat == table.viewing_seat else None
-        )
-        facts = view.formation_report(active or formation or "") if view else []
-        self.formation.show_facts(facts)
-        self.formation_name.setText(game.scenario.formations[active or formation or ""].title if game and facts else "")
-        self._formation.setVisible(bool(facts))
-        self._next_formation.setVisible(bool(table.human_to_act))
-        self._show_result.setVisible(outcome is not None)
+            self._show_nothing(is_handing_over=game is not None)
+        self._result_button.setVisible(bool(self.result.text()))
         for banner in self.result, self.message:
             banner.setVisible(bool(banner.text()))
 
-    def _briefing(self, game: Game, view: View) -> str:
-        """The latest message from a trigger stays up until the turn after it. Before any, the briefing is shown."""
-        scenario = game.scenario
-        viewing_seat = self._table.viewing_seat
-        recent = takewhile(lambda event: event.turn >= view.turn - 1, reversed(game.events))
-        texts = [event.facts["text"] for event in recent if event.kind == "message" and event.seen_by(viewing_seat)][:1]
-        side = scenario.sides.get(scenario.side_of(scenario.seats[viewing_seat]) or "") if viewing_seat else None
-        briefing = (side.briefing if side else "") or scenario.about.briefing
-        return str(texts[0]) if texts else briefing if view.turn <= 1 else ""
+    def _show_nothing(self, is_handing_over: bool) -> None:
+        self.turn.setText("Handing over" if is_handing_over else "No game yet")
+        self.state.setText("" if is_handing_over else _NO_GAME)
+        self.result.clear()
+        self.message.clear()
+        self.scores.show_facts([])
+        self.formation_name.clear()
+        self.formation.show_facts([])
+        self._formation_section.hide()
 
-    def _state(self, game: Game) -> str:
-        table = self._table
-        if game is not table.game:
-            return f"Replaying. {table.reason}" if table.replaying else "Looking back. The game waits."
-        if table.unread:
+    def _show_standing(self, game: Game, view: View, is_edited: bool) -> None:
+        turn = f"{game.ruleset.turn_name} {view.turn}"
+        if view.last_turn:
+            turn += f" of {view.last_turn}"
+        self.turn.setText(turn if view.turn else "Setting up")
+
+        state = self._state_in_words(game)
+        if is_edited:
+            state += "\nThe scenario has been edited since this game began."
+        self.state.setText(state)
+
+        outcome = game.outcome
+        self.result.setText(f"{outcome.verdict(game.scenario)}\n{outcome.cause}" if outcome else "")
+        self.message.setText(self._message(game, view))
+
+        facts = [(game.scenario.sides[id].title, counted(points, "point")) for id, points in view.scores.items()]
+        facts += view.situation()
+        if self._seating.is_test:
+            facts.append(("Dice", f"Seed {game.seed}"))
+        self.scores.show_facts(facts)
+
+    def _show_formation(self, game: Game, view: View, selected: str | None) -> None:
+        """Report on the viewer's formation that is acting, or else on that of the selected unit."""
+        formation = selected or ""
+        decision = game.decision
+        if decision and decision.formation and decision.seat == self._seating.viewing_seat:
+            formation = decision.formation
+        facts = view.formation_report(formation)
+        self.formation.show_facts(facts)
+        self.formation_name.setText(game.scenario.formations[formation].title if facts else "")
+        self._formation_section.setVisible(bool(facts))
+        self._next_formation.setVisible(bool(self._seating.human_to_act))
+
+    def _message(self, game: Game, view: View) -> str:
+        """The latest message from a trigger, which stays up until the turn after it, or in turn 1 the briefing."""
+        viewing_seat = self._seating.viewing_seat
+        for event in reversed(game.events):
+            if event.turn < view.turn - 1:
+                break
+            if event.kind == "message" and event.seen_by(viewing_seat):
+                return str(event.facts["text"])
+        if view.turn > 1:
+            return ""
+        side = self._seating.viewing_side
+        return side.briefing if side and side.briefing else game.scenario.about.briefing
+
+    def _state_in_words(self, game: Game) -> str:
+        """What the game is waiting for."""
+        playback = self._playback
+        if self._history.is_looking_back:
+            return f"Replaying. {playback.reason}" if playback.replaying else "Looking back. The game waits."
+        if self._news.unread:
             return "The paper has come."
-        if game.decision and not table.human_to_act and game.decision.seat in table.humans:
-            return f"It is for {game.scenario.seats[game.decision.seat].title} to answer."
-        if game.decision is None or table.human_to_act:
-            return "Your move." if game.decision else "The game is over."
-        seat = game.scenario.seats[game.decision.seat].title
-        return f"{'Paused. ' * table.paused}The computer is playing {seat}. {table.reason}"
+        if game.decision is None:
+            return "The game is over."
+        if self._seating.human_to_act:
+            return "Your move."
+        seat = game.scenario.seats[game.decision.seat]
+        if seat.id in self._seating.humans:
+            return f"It is for {seat.title} to answer."
+        playing = f"The computer is playing {seat.title}. {playback.reason}"
+        return f"Paused. {playing}" if playback.paused else playing

@@ -14,34 +14,70 @@ from studio.render.side_colours import SideColours
 from studio.widgets.line_chart import Curve, LineChart
 from studio.widgets.parts import WidgetHolder, button, label, row
 
+_LONGEST_SIDE_NAME = 24
+_CHART_DIVISIONS = 4
 
-def standing(scenario: Scenario, progress: Progress, just_fought: bool) -> str:
-    """A campaign in a sentence or two."""
+
+def campaign_standing(scenario: Scenario, progress: Progress, just_fought: bool) -> str:
+    """How a campaign stands, in a sentence or two. Its verdict is given only once a battle has just been fought."""
     names = [side.title for side in scenario.sides.values()]
     points = ", ".join(f"{name} {total:,}" for name, total in zip(names, progress.totals, strict=True))
-    aim = "" if progress.plan else f" The first to lead with {progress.target:,} wins."
-    if just_fought and (result := progress.verdict):
-        return (
-            "The campaign is drawn" if result == "draw" else f"The campaign is won by {names[RESULTS.index(result)]}"
-        ) + f": {points}."
-    return f"After {counted(len(progress.battles), 'battle')} of the campaign: {points}.{aim}"
+    verdict = progress.verdict if just_fought else None
+    if verdict == "draw":
+        return f"The campaign is drawn: {points}."
+    if verdict:
+        return f"The campaign is won by {names[RESULTS.index(verdict)]}: {points}."
+    standing = f"After {counted(len(progress.battles), 'battle')} of the campaign: {points}."
+    if not progress.plan:
+        standing += f" The first to lead with {progress.target:,} wins."
+    return standing
 
 
 def chart_points(chart: LineChart, scenario: Scenario, standings: Mapping[str, Sequence[int]]) -> None:
+    """Show each side's points, turn by turn."""
     side_colours = SideColours(scenario)
-    most = max((max(points, default=0) for points in standings.values()), default=0)
     curves = [
-        Curve(scenario.sides[id].title, side_colours.side(id), False, [*map(float, points)])
-        for id, points in standings.items()
-        if points
+        Curve(scenario.sides[side].title, side_colours.side(side), False, [float(total) for total in totals])
+        for side, totals in standings.items()
+        if totals
     ]
-    step = round_length(max(most, 4) / 8)
+    most = max((max(totals, default=0) for totals in standings.values()), default=0)
+    # The top of the chart is above the highest figure, and divides into round ones.
+    step = _CHART_DIVISIONS * round_length(max(most, _CHART_DIVISIONS) / (2 * _CHART_DIVISIONS))
+    top = (most // step + 1) * step
     chart.axis = ruleset_named(scenario.ruleset).turn_name
-    chart.show_curves(curves, (most // (4 * step) + 1) * 4 * step)
+    chart.show_curves(curves, top)
+
+
+def _points_table(scenario: Scenario, outcome: Outcome) -> QWidget:
+    """A column for each side, and a line for each source of points and for the totals."""
+    table = QWidget()
+    grid = QGridLayout(table)
+    grid.setContentsMargins(0, 4, 0, 4)
+    grid.setVerticalSpacing(2)
+
+    def figures(by_side: Mapping[str, int]) -> list[str]:
+        return [f"{by_side[side]:,}" for side in scenario.sides]
+
+    lines = [("", [side.title[:_LONGEST_SIDE_NAME] for side in scenario.sides.values()], "strong")]
+    scoring = [source for sources in outcome.sources.values() for source, points in sources.items() if points]
+    for source in dict.fromkeys(scoring):
+        points = {side: outcome.sources[side].get(source, 0) for side in scenario.sides}
+        lines.append((source, figures(points), ""))
+    lines.append(("Points in all", figures(outcome.scores), "strong"))
+    lines.append(("Value lost", figures(outcome.losses), "muted"))
+
+    for line, (heading, cells, role) in enumerate(lines):
+        grid.addWidget(label(heading, role), line, 0, Qt.AlignmentFlag.AlignLeft)
+        for place, cell in enumerate(cells, start=1):
+            grid.addWidget(label(cell, role), line, place, Qt.AlignmentFlag.AlignRight)
+    return table
 
 
 class ResultCard(QFrame):
-    def __init__(self, run: Callable[[str], None]) -> None:
+    """Lies over the map once the game has ended."""
+
+    def __init__(self, run_command: Callable[[str], None]) -> None:
         super().__init__()
         self.setObjectName("card")
         self.headline = label(role="title", wrap=True)
@@ -50,50 +86,42 @@ class ResultCard(QFrame):
         self._points = WidgetHolder()
         self.chart = LineChart("Turn", "{:,.0f}".format)
         self.chart.setMinimumHeight(210)
-        self.onward = button("Next battle", lambda: run("next_battle"), "arrow-right", primary=True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(20, 14, 20, 14)
+        self.onward = button("Next battle", lambda: run_command("next_battle"), "arrow-right", primary=True)
         buttons = row(
-            button("Replay", lambda: run("replay_game"), "replay"),
-            button("Save as a GIF…", lambda: run("export_animation"), "movie-open-outline"),
+            button("Replay", lambda: run_command("replay_game"), "replay"),
+            button("Save as a GIF…", lambda: run_command("export_animation"), "movie-open-outline"),
             None,
             button("See the map", self.hide),
             self.onward,
         )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(20, 14, 20, 14)
         for part in self.headline, self.cause, self._points, self.chart, self.campaign, buttons:
-            layout.addWidget(part, part is self.chart)
+            layout.addWidget(part)
+        layout.setStretchFactor(self.chart, 1)
+        # A click on the card must not reach the map under it.
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
 
     def sizeHint(self) -> QSize:
         return QSize(560, 500 if self.chart.isVisibleTo(self) else 220)
 
-    def tell(self, scenario: Scenario, outcome: Outcome, campaign: Progress | None) -> None:
+    def show_outcome(self, scenario: Scenario, outcome: Outcome, campaign: Progress | None) -> None:
+        """`campaign` is as it stood before this battle."""
         self.headline.setText(outcome.verdict(scenario))
         self.cause.setText(outcome.cause)
-        sources = dict.fromkeys(name for own in outcome.sources.values() for name, points in own.items() if points)
-        lines = {name: [outcome.sources[side].get(name, 0) for side in scenario.sides] for name in sources}
-        totals = {"Points in all": outcome.scores, "Value lost": outcome.losses}
-        lines |= {name: [points[side] for side in scenario.sides] for name, points in totals.items()}
-        table = QWidget()
-        grid = QGridLayout(table)
-        grid.setContentsMargins(0, 4, 0, 4)
-        grid.setVerticalSpacing(2)
-        texts = [
-            ["", *(side.title[:24] for side in scenario.sides.values())],
-            *([name, *map("{:,}".format, points)] for name, points in lines.items()),
-        ]
-        for line, cells in enumerate(texts):
-            for place, text in enumerate(cells):
-                role = "strong" if cells[0] in ("", "Points in all") else "muted" if cells[0] == "Value lost" else ""
-                grid.addWidget(
-                    label(text, role), line, place, Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
-                )
-        self._points.hold(table)
+        self._points.hold(_points_table(scenario, outcome))
         chart_points(self.chart, scenario, outcome.standings)
         self.chart.setVisible(bool(outcome.standings))
-        progress = campaign.after(scenario, outcome) if campaign else None
-        over_at_once = campaign and progress and not campaign.plan and not campaign.battles and progress.verdict
-        self.campaign.setText(standing(scenario, progress, just_fought=True) if progress and not over_at_once else "")
-        self.onward.setVisible(progress is not None and progress.verdict is None)
+        self.campaign.clear()
+        self.onward.hide()
+        if campaign:
+            self._show_campaign(scenario, campaign, campaign.after(scenario, outcome))
         self.show()
+
+    def _show_campaign(self, scenario: Scenario, before: Progress, after: Progress) -> None:
+        # Any game may begin a chain of random battles. One that settles its chain at once was no campaign at all.
+        was_single_battle = not before.plan and not before.battles and after.verdict
+        if not was_single_battle:
+            self.campaign.setText(campaign_standing(scenario, after, just_fought=True))
+        self.onward.setVisible(after.verdict is None)

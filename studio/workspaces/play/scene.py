@@ -1,18 +1,18 @@
 """Everything that Play draws over the map, and the switches that say what."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from engine.edit.edits import Change
 from engine.grid import plane
-from engine.grid.hexes import Hex, Mask
-from engine.model.terrain import BRIDGES, works_bit
+from engine.grid.hexes import Grid, Hex, Mask
+from engine.model.scenario import Scenario
 from engine.play.overlays import Shading, Site
-from engine.play.views import View
+from engine.play.ruleset import Ruleset
+from engine.play.views import Counter, MapChanges
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.render.arrows import Arrow, paint_arrow
@@ -24,9 +24,11 @@ from studio.render.pieces import Pieces, hex_outline, paint_silhouette
 from studio.render.quick_marks import paint_region
 from studio.render.shading import paint_caption, paint_figures, paint_front, paint_key, paint_shading, paint_step_arrow
 from studio.render.side_colours import SideColours
-from studio.render.terrain_cache import TerrainCache
 from studio.render.territory import Territory
-from studio.workspaces.play.table import Table
+from studio.workspaces.play.animation import Animation, AnimationStep
+from studio.workspaces.play.game_history import GameHistory
+from studio.workspaces.play.game_map import GameMap
+from studio.workspaces.play.seating import Seating
 
 SWITCHES = {
     "tracers": "Shot tracers",
@@ -43,205 +45,280 @@ SWITCHES = {
     "heights": "Shade low ground dark",
     "edges": "Scroll at the map's edge",
 }
-GLANCES = {
-    "silhouettes": ("Silhouettes", "S", "tank"),
-    "terrain": ("Terrain alone", "T", "layers-off-outline"),
-    "sight": ("The unit's field of view", "V", "eye-outline"),
-}
-"""Views that last until the next order, or Escape."""
+"""The title of each switch in the View menu."""
+_OFF_AT_FIRST = {"formation", "heights", "edges"}
+_LAYER_OF_SWITCH = {"names": "labels", "villages": "villages"}
 
+_FRONT_OVERLAY = "front"
+"""The overlay whose line the overview shows, even while it is switched off on the map."""
+_SMALL_FRONT_PIXELS = 1.3
 _SHADE = "#1a2030"
+_FORMATION_OUTLINE = "#35e06a"
+_CLOUD_STYLES = ("smoke", "fire")
 
 
 class Scene:
-    def __init__(self, document: Document, table: Table) -> None:
+    """What the viewing seat sees on the map or, until a game starts, the scenario as it is deployed."""
+
+    def __init__(self, document: Document, history: GameHistory, seating: Seating, animation: Animation) -> None:
         self._document = document
-        self._table = table
-        self.terrain_cache = TerrainCache(document.board.copy(), document.terrain_cache.style)
-        self.switches = SWITCHES.keys() - {"formation", "heights", "edges"}
-        self.glance = ""
-        self.overlays: dict[str, bool] = {}
-        """The ruleset's overlays that have been switched, either way."""
-        self.shadings: dict[str, Shading] = {}
-        self.unit: str | None = None
-        self.company = frozenset[str]()
-        self.country = ""
-        """The other units that are selected with it, and the country in hand."""
-        self.pieces: Pieces | None = None
-        self.smoke: dict[Hex, bool] = {}
-        """Each smoked hex, and whether it is burning."""
-        self.fog: Mask | None = None
+        self._history = history
+        self._seating = seating
+        self._animation = animation
+        self._map = GameMap(document.board, document.terrain_cache.style)
+        self.terrain_cache = self._map.terrain_cache
         self._side_colours = SideColours(document.scenario)
+
+        self.switches = SWITCHES.keys() - _OFF_AT_FIRST
+        """The switches that are on."""
+        self.glance = ""
+        """The view, if any, that lasts until the next order or Escape: `silhouettes`, `terrain` or `sight`."""
+        self._switched_overlays: dict[str, bool] = {}
+
+        self.unit: str | None = None
+        """The selected unit."""
+        self.companions = frozenset[str]()
+        """The other units of its stack that are selected with it."""
+        self.country = ""
+        """The country in hand, of those that the seat commands."""
+
+        self.pieces: Pieces | None = None
         self.territory = document.territory
         self.sites: Sequence[Site] = ()
-        self._bridges: Mapping[tuple[Hex, int], bool] = {}
+        self.shadings: dict[str, Shading] = {}
+        self.smoke: dict[Hex, bool] = {}
+        """Each smoked hex, and whether it is burning."""
+        self._fog: Mask | None = None
+
+    @property
+    def scenario(self) -> Scenario:
+        """The game's scenario or, until one starts, the editor's."""
+        game = self._history.game
+        return game.scenario if game else self._document.scenario
+
+    @property
+    def ruleset(self) -> Ruleset:
+        game = self._history.game
+        return game.ruleset if game else self._document.ruleset
+
+    @property
+    def grid(self) -> Grid:
+        return self.terrain_cache.board.grid
+
+    def stack_at(self, at: Hex) -> list[Counter]:
+        """The counters that are shown in a hex, the top one last."""
+        return self.pieces.stacks.get(at, []) if self.pieces else []
+
+    def selected_counter(self) -> Counter | None:
+        """The selected unit's counter, if it is known to be on the map."""
+        view = self._seating.view
+        if view is None:
+            return self._drawn_counter(self.unit)
+        return next((counter for counter in view.counters() if counter.id == self.unit), None)
+
+    def _drawn_counter(self, unit: str | None) -> Counter | None:
+        if self.pieces is None:
+            return None
+        counters = (counter for stack in self.pieces.stacks.values() for counter in stack)
+        return next((counter for counter in counters if counter.id == unit), None)
+
+    def overview_pieces(self) -> Pieces | None:
+        """The pieces to show on the overview."""
+        return self.pieces if "small_units" in self.switches else None
+
+    def shows_overlay(self, name: str) -> bool:
+        overlay = self.ruleset.overlays.get(name)
+        return overlay is not None and self._switched_overlays.get(name, overlay.on)
+
+    def switch_overlay(self, name: str) -> None:
+        self._switched_overlays[name] = not self.shows_overlay(name)
 
     def show_map(self) -> None:
-        """That of the game or, until one starts, of the scenario as it stands."""
-        scenario = self._table.game.scenario if self._table.game else self._document.scenario
+        """Start again from the scenario's map."""
+        scenario = self.scenario
         self._side_colours = SideColours(scenario)
-        self._bridges = {}
         self.territory = Territory(scenario, ruleset_named(scenario.ruleset).staff(scenario))
-        self.terrain_cache.show(scenario.board.copy(), self._document.terrain_cache.style)
+        self._map.show(scenario.board, self._document.terrain_cache.style)
         self.match_style()
 
     def match_style(self) -> None:
-        own = self.terrain_cache.style
-        theirs = self._document.terrain_cache.style
-        view = self._table.view
-        hidden = frozenset(
-            layer for switch, layer in (("names", "labels"), ("villages", "villages")) if switch not in self.switches
+        """Draw the terrain as the editor does, but for Play's own switches and any mud."""
+        view = self._seating.view
+        if view is None and self._history.game:
+            # Nothing is shown during a hand-over, and mud that came and went would redraw the whole map twice.
+            return
+        editors_style = self._document.terrain_cache.style
+        tileset = editors_style.tileset
+        if view and view.map_changes().mud:
+            tileset = muddied(tileset)
+        style = replace(
+            self.terrain_cache.style,
+            tileset=tileset,
+            grid=editors_style.grid,
+            numbers=editors_style.numbers,
+            heights=False,
+            hidden=frozenset(layer for switch, layer in _LAYER_OF_SWITCH.items() if switch not in self.switches),
         )
-        tileset = muddied(theirs.tileset) if view and view.map_changes().mud else theirs.tileset
-        style = replace(own, tileset=tileset, grid=theirs.grid, numbers=theirs.numbers, heights=False, hidden=hidden)
-        if style != own and (view or not self._table.game):
+        if style != self.terrain_cache.style:
             self.terrain_cache.restyle(style)
 
-    def shows(self, overlay: str) -> bool:
-        known = (self._table.game.ruleset if self._table.game else self._document.ruleset).overlays.get(overlay)
-        return known is not None and self.overlays.get(overlay, known.on)
-
-    def shade(self) -> None:
-        """Ask again for the overlays that are on."""
-        game = self._table.game
-        view = self._table.view
-        wanted = [id for id in (game.ruleset.overlays if game else ()) if self.shows(id) or id == "front"]
-        self.shadings = {id: view.shading(id, self.unit or "", self.country) for id in wanted} if view else {}
-        marked = view.sites() if view else None
-        self.sites = [
-            *(self.territory.sites if marked is None else marked),
-            *(site for shading in self._shown for site in shading.sites),
-        ]
+    def refresh_overlays(self) -> None:
+        """Ask the view again for its sites, and for the overlays that are on."""
+        view = self._seating.view
+        self.shadings = {}
+        sites = None
+        if view:
+            for name in self.ruleset.overlays:
+                if self.shows_overlay(name) or name == _FRONT_OVERLAY:
+                    self.shadings[name] = view.shading(name, self.unit or "", self.country)
+            sites = view.sites()
+        if sites is None:
+            sites = list(self.territory.sites)
+        self.sites = [*sites, *(site for shading in self._shown_shadings for site in shading.sites)]
 
     @property
-    def _shown(self) -> list[Shading]:
-        return [shading for id, shading in self.shadings.items() if self.shows(id) and self.glance != "terrain"]
-
-    def _follow_bridges(self, view: View) -> None:
-        assert self._table.game is not None
-        board = self._table.game.scenario.board
-        drawn = self.terrain_cache.board
-        if (bridges := view.map_changes().bridges) == self._bridges or board.grid != drawn.grid:
-            return
-        touched = board.grid.cells(
-            one for at, side in (*bridges, *self._bridges) for one in (at, board.grid.neighbour(at, side))
-        )
-        self._bridges = bridges
-        for layer in BRIDGES:
-            drawn.layers[layer][:] = board.layers[layer]
-            for (at, side), whole in bridges.items():
-                drawn.set_edges(layer, board.grid.cells([at]), np.array([side]), whole == (layer == "bridge"))
-        self.terrain_cache.repaint(Change(frozenset(BRIDGES), touched))
+    def _shown_shadings(self) -> list[Shading]:
+        if self.glance == "terrain":
+            return []
+        return [shading for name, shading in self.shadings.items() if self.shows_overlay(name)]
 
     def follow(self) -> None:
-        game = self._table.game
-        view = self._table.view
-        animation = self._table.animation
-        if not animation.beats:
-            self.shade()
+        """Catch up with the game, or with the step that its animation has reached."""
+        game = self._history.game
+        view = self._seating.view
+        if not self._animation.is_running:
+            self.refresh_overlays()
         if game is None or view is None:
             self.pieces = None if game else self._document.pieces
-            self.fog = None
+            self._fog = None
             self.smoke = {}
             return
+        counters = self._animation.counters
+        if counters is None:
+            counters = view.counters()
+        if "spent" not in self.switches:
+            counters = [replace(counter, spent=False) for counter in counters]
         board = game.scenario.board
-        counters = view.counters() if animation.counters is None else animation.counters
-        counters = counters if "spent" in self.switches else [replace(counter, spent=False) for counter in counters]
-        self._follow_bridges(view)
+        changes = view.map_changes()
+        self._map.follow(board, changes)
         self.match_style()
         self.pieces = Pieces(board.grid, self._side_colours, counters, view.flags())
-        self.fog = None if (seen := view.in_sight()) is None else ~seen
-        to_come = {Hex(*beat.event.facts["at"]) for beat in animation.beats if beat.event.kind == "smoke"}
-        changes = view.map_changes()
+        in_sight = view.in_sight()
+        self._fog = None if in_sight is None else ~in_sight
+        self._follow_smoke(changes)
+
+    def _follow_smoke(self, changes: MapChanges) -> None:
+        """Smoke that the animation has yet to lay is left out."""
+        to_come = {step.depiction.at for step in self._animation.steps if step.depiction.style in _CLOUD_STYLES}
         self.smoke = {at: at in changes.fires for at in changes.smoke if at not in to_come}
-        works = board.flat("works").copy()
-        drawn = self.terrain_cache.board.flat("works")
-        for at, entries in changes.works.items():
-            works[board.grid.cell(at)] = sum(map(works_bit, entries))
-        if len(works) == len(drawn) and len(changed := np.flatnonzero(works != drawn)):
-            drawn[changed] = works[changed]
-            self.terrain_cache.repaint(Change(frozenset(["works"]), changed))
 
     def paint_ground(self, painter: QPainter, box: Box) -> None:
-        board = self.terrain_cache.board
-        view = self._table.view
-        self.territory.paint(painter, box, self._document.camera.zoom, self.sites)
-        for shading in self._shown:
-            paint_shading(painter, board.grid, box, self._document.camera.zoom, shading)
+        """Paint what goes under the counters."""
+        zoom = self._document.camera.zoom
+        self.territory.paint(painter, box, zoom, self.sites)
+        for shading in self._shown_shadings:
+            paint_shading(painter, self.grid, box, zoom, shading)
         if "heights" in self.switches:
-            top = int(board.flat("level").max())
-            for level in range(1, top + 1):
-                paint_region(painter, board.grid, box, board.flat("level") < level, tint(_SHADE, 0.6 / (top + 1)))
-        unseen = self.fog if "fog" in self.switches and self.glance != "terrain" else None
-        if self.glance == "sight" and view and (cells := view.field_of_view(self.unit or "")) is not None:
-            unseen = np.ones(board.grid.size, bool)
-            unseen[cells] = False
+            self._paint_low_ground(painter, box)
+        unseen = self._unseen_cells()
         if unseen is not None:
-            paint_region(painter, board.grid, box, unseen, tint(_SHADE, 0.5 if self.glance == "sight" else 0.3))
+            opacity = 0.5 if self.glance == "sight" else 0.3
+            paint_region(painter, self.grid, box, unseen, tint(_SHADE, opacity))
+
+    def _paint_low_ground(self, painter: QPainter, box: Box) -> None:
+        """Each level gets one coat of shade more than the level above it."""
+        levels = self.terrain_cache.board.flat("level")
+        top = int(levels.max())
+        coat = tint(_SHADE, 0.6 / (top + 1))
+        for level in range(1, top + 1):
+            paint_region(painter, self.grid, box, levels < level, coat)
+
+    def _unseen_cells(self) -> Mask | None:
+        """The cells to shade as out of sight: the selected unit's sight at a glance, or else the seat's."""
+        view = self._seating.view
+        if self.glance == "sight" and view:
+            seen = view.field_of_view(self.unit or "")
+            if seen is not None:
+                unseen = np.ones(self.grid.size, bool)
+                unseen[seen] = False
+                return unseen
+        if "fog" in self.switches and self.glance != "terrain":
+            return self._fog
+        return None
 
     def paint_pieces(self, painter: QPainter, box: Box) -> None:
-        grid = self.terrain_cache.board.grid
-        zoom = self._document.camera.zoom
-        table = self._table
+        """Paint the counters, and all that goes around and over them."""
         pieces = self.pieces
         if pieces is None or self.glance == "terrain":
             return
+        zoom = self._document.camera.zoom
+        step = self._animation.step
         for at, burning in self.smoke.items():
-            paint_smoke(painter, grid, at, burning)
-        if not table.animation.beats:
-            paint_trails(painter, grid, table.animation.events)
-        chosen = next(
-            (counter for stack in pieces.stacks.values() for counter in stack if counter.id == self.unit), None
-        )
-        if chosen and table.view and (route := table.view.route(chosen.id)):
-            paint_arrow(painter, grid, Arrow(chosen.side, (chosen.at, *route)), self._side_colours, bold=True)
-        if chosen and chosen.formation and "formation" in self.switches:
-            for at in (
-                at
-                for at, stack in pieces.stacks.items()
-                if any(counter.formation == chosen.formation for counter in stack)
-            ):
-                painter.strokePath(hex_outline(grid, at), pen("#35e06a", 4))
+            paint_smoke(painter, self.grid, at, burning)
+        if step is None:
+            paint_trails(painter, self.grid, self._animation.marks)
+        selected = self._drawn_counter(self.unit)
+        if selected:
+            self._paint_route(painter, selected)
+            self._paint_formation_outline(painter, pieces, selected)
         if self.glance == "silhouettes":
-            for at, stack in pieces.stacks.items():
-                top = chosen if chosen and chosen in stack else stack[-1]
-                paint_silhouette(painter, *plane.centre(grid, at), top.face, self._side_colours.counter(top))
+            self._paint_silhouettes(painter, pieces, selected)
         elif "units" in self.switches:
             pieces.paint_counters(painter, box, zoom, [self.unit or ""])
         if "flags" in self.switches:
             pieces.paint_flags(painter, box, zoom)
         self.territory.paint_small_sites(painter, box, zoom, self.sites)
-        for shading in self._shown:
-            paint_figures(painter, grid, box, zoom, shading.figures)
-            for side, hexes in () if table.animation.beats else shading.arrows:
-                paint_step_arrow(painter, grid, hexes, strong(self._side_colours.side(side)))
-        self._paint_action(painter)
-        paint_key(painter, zoom, ((area.name, area.tone) for one in self._shown for area in one.areas))
-        if table.game and table.animation.beats and (event := table.animation.beats[0].event).kind == "combat":
-            paint_caption(painter, zoom, table.game.ruleset.narrate(event, table.game.scenario))
+        self._paint_figures_and_arrows(painter, box, zoom)
+        if step:
+            self._paint_step(painter, step)
+        else:
+            for depiction in self._animation.marks:
+                paint_action(painter, self.grid, depiction, "tracers" in self.switches)
+        paint_key(painter, zoom, [(area.name, area.tone) for shading in self._shown_shadings for area in shading.areas])
+        if step and step.depiction.style == "combat":
+            paint_caption(painter, zoom, self.ruleset.narrate(step.event, self.scenario))
 
-    def paint_small_front(self, painter: QPainter, box: Box) -> None:
-        if "small_front" in self.switches and (front := self.shadings.get("front", Shading()).front):
-            paint_front(painter, self.terrain_cache.board.grid, box, front, 1.3 / painter.transform().m11())
+    def _paint_route(self, painter: QPainter, counter: Counter) -> None:
+        view = self._seating.view
+        if view and (route := view.route(counter.id)):
+            paint_arrow(painter, self.grid, Arrow(counter.side, (counter.at, *route)), self._side_colours, bold=True)
 
-    def _paint_action(self, painter: QPainter) -> None:
-        grid = self.terrain_cache.board.grid
-        animation = self._table.animation
-        tracers = "tracers" in self.switches
-        for event in () if animation.beats else animation.events:
-            paint_action(painter, grid, event.facts, tracers)
-        if not animation.beats:
+    def _paint_formation_outline(self, painter: QPainter, pieces: Pieces, selected: Counter) -> None:
+        if not selected.formation or "formation" not in self.switches:
             return
-        event = animation.beats[0].event
-        progress = animation.progress
-        scale = painter.transform().m11()
-        if mover := animation.mover:
-            image = counter_image(
-                mover.face, self._side_colours.counter(mover), self._side_colours.band_of(mover), scale
-            )
-            x, y = point_along(grid, event.facts["path"], progress)
+        for at, stack in pieces.stacks.items():
+            if any(counter.formation == selected.formation for counter in stack):
+                painter.strokePath(hex_outline(self.grid, at), pen(_FORMATION_OUTLINE, 4))
+
+    def _paint_silhouettes(self, painter: QPainter, pieces: Pieces, selected: Counter | None) -> None:
+        for at, stack in pieces.stacks.items():
+            top = selected if selected and selected in stack else stack[-1]
+            paint_silhouette(painter, *plane.centre(self.grid, at), top.face, self._side_colours.counter(top))
+
+    def _paint_figures_and_arrows(self, painter: QPainter, box: Box, zoom: float) -> None:
+        for shading in self._shown_shadings:
+            paint_figures(painter, self.grid, box, zoom, shading.figures)
+            if not self._animation.is_running:
+                for side, hexes in shading.arrows:
+                    paint_step_arrow(painter, self.grid, hexes, strong(self._side_colours.side(side)))
+
+    def _paint_step(self, painter: QPainter, step: AnimationStep) -> None:
+        """Paint the moving counter, growing cloud or shot of the step that is being acted out."""
+        depiction = step.depiction
+        progress = self._animation.progress
+        if mover := self._animation.mover:
+            scale = painter.transform().m11()
+            colours = self._side_colours
+            image = counter_image(mover.face, colours.counter(mover), colours.band_of(mover), scale)
+            x, y = point_along(self.grid, depiction.path, progress)
             size = image.width() / scale
             painter.drawImage(QRectF(x - size / 2, y - size / 2, size, size), image)
-        if event.kind == "smoke" and event.facts.get("laid", True):
-            paint_smoke(painter, grid, Hex(*event.facts["at"]), event.facts["cause"] == "fire", progress)
-        paint_action(painter, grid, event.facts, tracers, progress)
+        if depiction.at and depiction.style in _CLOUD_STYLES:
+            paint_smoke(painter, self.grid, depiction.at, depiction.style == "fire", progress)
+        paint_action(painter, self.grid, depiction, "tracers" in self.switches, progress)
+
+    def paint_on_minimap(self, painter: QPainter, box: Box) -> None:
+        """Paint the front line, if the rules have one."""
+        shading = self.shadings.get(_FRONT_OVERLAY)
+        if "small_front" in self.switches and shading and shading.front:
+            paint_front(painter, self.grid, box, shading.front, _SMALL_FRONT_PIXELS / painter.transform().m11())

@@ -1,134 +1,164 @@
 """A player's staff: which country is in hand, its assets and desks, the combat advisor, and finding its units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
 from engine.grid.hexes import Hex
+from engine.model.board import Board
+from engine.model.scenario import Scenario
 from engine.play.aids import Asset
+from engine.play.views import View
 from studio.widgets.dialogs import reporting
 from studio.widgets.forms.base import Context
 from studio.widgets.parts import WidgetHolder, button, column, configured, icon_button, label, named, row, tip
-from studio.workspaces.play.desk import draw_up
-from studio.workspaces.play.order_tool import Give, OrderTool
-from studio.workspaces.play.table import Table
+from studio.workspaces.play.desk import ask_at_desk
+from studio.workspaces.play.game_history import GameHistory
+from studio.workspaces.play.order_tool import GiveOrder, OrderTool
+from studio.workspaces.play.seating import Seating
+
+
+def _refill(box: QComboBox, titles: Mapping[str, str], current: str | None) -> None:
+    """List some titles, each with its key as its data. If `current` is not among the keys, the first is chosen."""
+    box.clear()
+    for key, title in titles.items():
+        box.addItem(title, key)
+    box.setCurrentIndex(max(box.findData(current), 0))
 
 
 class StaffPanel(QWidget):
-    """It shows itself only under rules whose views offer searches."""
+    """A player's aids, in the Game panel. It is shown only while he is to act, and if his view offers searches."""
 
     def __init__(
         self,
-        table: Table,
-        ordering: OrderTool,
-        give: Give,
-        centre: Callable[[Hex], None],
+        history: GameHistory,
+        seating: Seating,
+        order_tool: OrderTool,
+        give: GiveOrder,
+        centre_on: Callable[[Hex], None],
         pick_hex: Callable[[QWidget, str], Hex],
     ) -> None:
         super().__init__()
-        self._pick_hex = pick_hex
-        self._table = table
-        self._ordering = ordering
+        self._history = history
+        self._seating = seating
+        self._order_tool = order_tool
         self._give = give
-        self._centre = centre
+        self._centre_on = centre_on
+        self._pick_hex = pick_hex
+
         self.countries = named(QComboBox(), "Country in hand")
+        self.countries.activated.connect(lambda _: order_tool.switch_country(self.countries.currentData()))
+
         self.searches = configured(named(QComboBox(), "Find units"), maxVisibleItems=24, minimumContentsLength=8)
         self.searches.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.countries.activated.connect(lambda _: ordering.switch_country(self.countries.currentData()))
-        self.searches.activated.connect(lambda _: self._step(1))
-        self.next = icon_button("chevron-right", "Go to the next of them", partial(self._step, 1))
-        self.previous = icon_button("chevron-left", "Go to the previous one", partial(self._step, -1))
-        self._assets = WidgetHolder()
-        self._shown = list[object]()
-        self.advisor = configured(button("Combat advisor", ordering.consult, "lightbulb-outline"), checkable=True)
-        self.advice = label(wrap=True)
-        self.bring_up = button("Bring them up", ordering.follow_advice, primary=True)
+        self.searches.activated.connect(lambda _: self._step_through_search(1))
+        self.next = icon_button("chevron-right", "Go to the next of them", partial(self._step_through_search, 1))
+        self.previous = icon_button("chevron-left", "Go to the previous one", partial(self._step_through_search, -1))
         finder = row(self.searches, self.previous, self.next, spacing=2)
+
+        self.advisor = button("Combat advisor", order_tool.toggle_advisor, "lightbulb-outline")
+        self.advisor.setCheckable(True)
+        self.advice = label(wrap=True)
+        self.bring_up = button("Bring them up", order_tool.follow_advice, primary=True)
+
+        self._assets_and_desks = WidgetHolder()
+        self._buttons_made_for: tuple[object, ...] = ()
+
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for part in self.countries, finder, self.advisor, self.advice, self.bring_up, self._assets:
+        for part in self.countries, finder, self.advisor, self.advice, self.bring_up, self._assets_and_desks:
             layout.addWidget(part)
 
-    def _step(self, step: int) -> None:
-        view = self._table.view
-        ordering = self._ordering
-        units = list(view.searches(ordering.country).get(self.searches.currentData(), ())) if view else []
-        if view and units:
-            unit = units[(units.index(ordering.unit) + step) % len(units) if ordering.unit in units else 0]
-            ordering.select(unit)
-            self._centre(next(counter.at for counter in view.counters() if counter.id == unit))
+    def follow(self) -> None:
+        game = self._history.game
+        view = self._seating.view
+        seat = self._seating.human_to_act
+        if game is None or view is None or seat is None:
+            self.hide()
+            return
+        country = self._order_tool.country
+        searches = view.searches(country)
+        self.setVisible(bool(searches))
+        if not searches:
+            return
+        scenario = game.scenario
+        countries = scenario.seats[seat].countries
+        _refill(self.countries, {id: scenario.countries[id].title for id in countries}, country)
+        # Rules that treat a seat's countries as one give the same searches for each.
+        self.countries.setVisible(any(view.searches(id) != searches for id in countries))
+        search_titles = {title: f"{title}: {len(units)}" for title, units in searches.items()}
+        _refill(self.searches, search_titles, self.searches.currentData())
+        self._show_advice(scenario, view)
+        self._show_assets_and_desks(scenario.board, view, country)
 
-    def _sit_at(self, title: str) -> None:
-        game = self._table.game
-        view = self._table.view
-        with reporting(self):
-            if game and view and (desk := next((one for one in view.desks() if one.title == title), None)):
-                self._give(draw_up(self, desk, Context(lambda: game.scenario, self._pick_hex), game.refusal), "", None)
+    def _show_advice(self, scenario: Scenario, view: View) -> None:
+        is_advising = self._order_tool.advice is not None
+        chosen = self._order_tool.chosen_advice
+        self.advisor.setChecked(is_advising)
+        self.advisor.setVisible(view.has_advisor())
+        if chosen:
+            units = ", ".join(scenario.units[id].title for id in chosen.units if id in scenario.units)
+            self.advice.setText(f"{chosen.grade}: {chosen.odds}, with {units}.")
+        elif self._order_tool.advice:
+            self.advice.setText("Click a marked hex.")
+        else:
+            self.advice.setText("No attack can be made.")
+        self.advice.setVisible(is_advising)
+        self.bring_up.setVisible(chosen is not None)
+        self.bring_up.setText("Bring them up" if chosen and chosen.approach else "Prepare the attack")
 
-    def _asset(self, asset: Asset, number: Callable[[Hex], str]) -> list[QWidget]:
-        place = button(f"{asset.title} ({asset.left})", partial(self._ordering.hold, asset.title))
-        configured(
-            place,
+    def _show_assets_and_desks(self, board: Board, view: View, country: str) -> None:
+        assets = view.assets(country)
+        desks = [desk.title for desk in view.desks()]
+        stocks = [(asset.title, asset.left, asset.placed) for asset in assets]
+        wanted = (self._order_tool.asset_in_hand, desks, stocks)
+        if wanted == self._buttons_made_for:
+            return
+        self._buttons_made_for = wanted
+        parts: list[QWidget] = []
+        for asset in assets:
+            parts += self._asset_buttons(board, asset)
+        parts += [button(f"{title}…", partial(self._open_desk, title)) for title in desks]
+        self._assets_and_desks.hold(column(*parts, spacing=3))
+
+    def _asset_buttons(self, board: Board, asset: Asset) -> list[QWidget]:
+        """A button to take up an asset, and a line for each that has been placed."""
+        take_up = configured(
+            button(f"{asset.title} ({asset.left})", partial(self._order_tool.toggle_asset, asset.title)),
             checkable=True,
-            checked=self._ordering.in_hand == asset.title,
+            checked=self._order_tool.asset_in_hand == asset.title,
             enabled=bool(asset.left),
             toolTip=tip(asset.help),
         )
-        placed = (
-            row(
-                button(f"At {number(at)}", partial(self._centre, at), "crosshairs-gps"),
-                icon_button("close", "Take it back", partial(self._give, order, "", None)),
-            )
-            for at, order in asset.placed
-        )
-        return [place, *placed]
+        parts: list[QWidget] = [take_up]
+        for at, withdrawal in asset.placed:
+            find = button(f"At {board.number(at)}", partial(self._centre_on, at), "crosshairs-gps")
+            take_back = icon_button("close", "Take it back", partial(self._give, withdrawal))
+            parts.append(row(find, take_back))
+        return parts
 
-    def follow(self) -> None:
-        game = self._table.game
-        view = self._table.view
-        seat = self._table.human_to_act
-        ordering = self._ordering
-        searches = view.searches(ordering.country) if view and seat else {}
-        self.setVisible(bool(searches))
-        if not (game and view and seat and searches):
+    def _step_through_search(self, step: int) -> None:
+        """Go to the next unit of the chosen search or, with a step of -1, to the previous."""
+        view = self._seating.view
+        if view is None:
             return
-        scenario = game.scenario
-        assets = view.assets(ordering.country)
-        advice = ordering.advice_in_hand
-        boxes = {
-            self.countries: (
-                {id: scenario.countries[id].title for id in scenario.seats[seat].countries},
-                ordering.country,
-            ),
-            self.searches: (
-                {title: f"{title}: {len(units)}" for title, units in searches.items()},
-                self.searches.currentData(),
-            ),
-        }
-        for box, (titles, current) in boxes.items():
-            box.clear()
-            for id, title in titles.items():
-                box.addItem(title, id)
-            box.setCurrentIndex(max(box.findData(current), 0))
-        self.countries.setVisible(any(view.searches(id) != searches for id in scenario.seats[seat].countries))
-        self.advisor.setChecked(ordering.advice is not None)
-        self.advisor.setVisible(view.has_advisor())
-        needed = ", ".join(scenario.units[id].title for id in advice.units if id in scenario.units) if advice else ""
-        self.advice.setText(
-            f"{advice.grade}: {advice.odds}, with {needed}."
-            if advice
-            else "Click a marked hex."
-            if ordering.advice
-            else "No attack can be made."
-        )
-        self.advice.setVisible(ordering.advice is not None)
-        self.bring_up.setVisible(advice is not None)
-        self.bring_up.setText("Bring them up" if advice and advice.approach else "Prepare the attack")
-        desks = [desk.title for desk in view.desks()]
-        shown: list[object] = [ordering.in_hand, *desks, *((asset.title, asset.left, asset.placed) for asset in assets)]
-        if self._shown != shown:
-            self._shown = shown
-            parts = [part for asset in assets for part in self._asset(asset, scenario.board.number)]
-            parts += [button(f"{title}…", partial(self._sit_at, title)) for title in desks]
-            self._assets.hold(column(*parts, spacing=3))
+        units = list(view.searches(self._order_tool.country).get(self.searches.currentData(), ()))
+        if not units:
+            return
+        selected = self._order_tool.unit
+        place = (units.index(selected) + step) % len(units) if selected in units else 0
+        unit = units[place]
+        self._order_tool.select(unit)
+        self._centre_on(next(counter.at for counter in view.counters() if counter.id == unit))
+
+    def _open_desk(self, title: str) -> None:
+        game = self._history.game
+        view = self._seating.view
+        if game is None or view is None:
+            return
+        desk = next((desk for desk in view.desks() if desk.title == title), None)
+        if desk:
+            context = Context(lambda: game.scenario, self._pick_hex)
+            with reporting(self):
+                self._give(ask_at_desk(self, desk, context, game.refusal))

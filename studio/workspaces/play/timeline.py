@@ -5,69 +5,106 @@ from bisect import bisect_left
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
+from engine.play.game import Game
 from studio.widgets.dialogs import reporting
 from studio.widgets.parts import button, icon_button, label, named
-from studio.workspaces.play.table import Table
+from studio.workspaces.play.game_history import GameHistory
+from studio.workspaces.play.playback import Playback
+from studio.workspaces.play.seating import Seating
 
 _SETTLING_MS = 25
+"""How long the slider must rest before the game is rebuilt at that moment."""
+_PAGE_STEPS = 20
 
 
 class Timeline(QWidget):
-    def __init__(self, table: Table) -> None:
+    """The bar under the map. It is hidden if the game allows no replays."""
+
+    def __init__(self, history: GameHistory, seating: Seating, playback: Playback) -> None:
         super().__init__()
-        self._table = table
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Moment of the game")
-        self.moment = label(role="muted")
+        self._history = history
+        self._seating = seating
+        self._playback = playback
         self._moments = [0]
         """The number of moves at each notch. In a match, the enemy's unseen orders have none."""
-        self.back = icon_button("skip-previous", "Back a turn", lambda: self._by_turn(back=True))
-        self.replay = icon_button("replay", "Replay from here", self._replay)
-        self.onward = icon_button("skip-next", "On a turn", lambda: self._by_turn(back=False))
-        self.play_on = button("Play on from here", table.play_on_from_here, "source-branch")
-        self.now = button("Back to now", lambda: self._go(self._moments[-1]), primary=True)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Moment of the game")
+        self.moment = label(role="muted")
         self.moment.setMinimumWidth(56)
-        self._later = QTimer(self, singleShot=True, interval=_SETTLING_MS)
-        self._later.timeout.connect(lambda: self._go(self._moments[self.slider.sliderPosition()]))
-        self.slider.actionTriggered.connect(lambda _: self._later.start())
+        self.back = icon_button("skip-previous", "Back a turn", self._go_back_a_turn)
+        self.replay = icon_button("replay", "Replay from here", self._replay)
+        self.onward = icon_button("skip-next", "On a turn", self._go_on_a_turn)
+        self.play_on = button("Play on from here", self._play_on, "source-branch")
+        self.now = button("Back to now", lambda: self._go_to(self._moments[-1]), primary=True)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settling.timeout.connect(lambda: self._go_to(self._moments[self.slider.sliderPosition()]))
+        self.slider.actionTriggered.connect(lambda _: self._settling.start())
+
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 3, 8, 3)
         for part in self.back, self.replay, self.onward, self.moment, self.slider, self.play_on, self.now:
-            layout.addWidget(part, part is self.slider)
+            layout.addWidget(part)
+        layout.setStretchFactor(self.slider, 1)
+        # The slider must not change its length under the mouse as these two appear.
         for part in self.play_on, self.now:
             policy = part.sizePolicy()
             policy.setRetainSizeWhenHidden(True)
             part.setSizePolicy(policy)
 
-    def _go(self, moves: int) -> None:
+    def follow(self) -> None:
+        game = self._history.game
+        shown = self._history.shown
+        view = self._seating.view
+        self.setVisible(view is not None and self._seating.sitting.replay)
+        if game is None or shown is None or view is None:
+            return
+        if not self.slider.isSliderDown() and not self._settling.isActive():
+            self._set_slider(game, len(shown.moves))
+        is_looking_back = self._history.is_looking_back
+        if not is_looking_back:
+            self.moment.setText("Now")
+        elif view.turn:
+            self.moment.setText(f"{game.ruleset.turn_name} {view.turn}")
+        else:
+            self.moment.setText("Set-up")
+        self.now.setVisible(is_looking_back)
+        self.play_on.setVisible(is_looking_back and self._seating.is_test)
+
+    def _set_slider(self, game: Game, moves_shown: int) -> None:
+        if self._seating.has_secrets:
+            self._moments = self._history.moments_known_to(self._seating.viewing_seat)
+        else:
+            self._moments = list(range(len(game.moves) + 1))
+        self.slider.setMaximum(len(self._moments) - 1)
+        self.slider.setPageStep(max(len(self._moments) // _PAGE_STEPS, 1))
+        self.slider.setValue(bisect_left(self._moments, moves_shown))
+
+    def _go_to(self, moves: int) -> None:
         with reporting(self):
-            if self._table.game:
-                self._table.scrub(moves)
+            if self._history.game:
+                self._history.scrub(moves)
+
+    def _go_back_a_turn(self) -> None:
+        game = self._history.game
+        shown = self._history.shown
+        if game and shown:
+            earlier = [checkpoint.moves for checkpoint in game.checkpoints if checkpoint.moves < len(shown.moves)]
+            self._go_to(max(earlier, default=0))
+
+    def _go_on_a_turn(self) -> None:
+        game = self._history.game
+        shown = self._history.shown
+        if game and shown:
+            later = [checkpoint.moves for checkpoint in game.checkpoints if checkpoint.moves > len(shown.moves)]
+            self._go_to(min(later, default=self._moments[-1]))
 
     def _replay(self) -> None:
-        """From the present, it starts at the beginning."""
+        """Replay from the moment on show or, from the present, from the beginning."""
+        notch = self.slider.value()
+        if notch == self.slider.maximum():
+            notch = 0
         with reporting(self):
-            self._table.replay(self._moments[self.slider.value() % max(self.slider.maximum(), 1)])
+            self._playback.replay(self._moments[notch])
 
-    def _by_turn(self, back: bool) -> None:
-        starts = [checkpoint.moves for checkpoint in self._table.game.checkpoints] if self._table.game else []
-        here = len(self._table.shown.moves) if self._table.shown else 0
-        earlier = (one for one in starts if one < here)
-        later = (one for one in starts if one > here)
-        self._go(max(earlier, default=0) if back else min(later, default=self._moments[-1]))
-
-    def follow(self) -> None:
-        game = self._table.game
-        shown = self._table.shown
-        view = self._table.view
-        self.setVisible(view is not None and self._table.sitting.replay)
-        if game and shown and view:
-            if not self.slider.isSliderDown() and not self._later.isActive():
-                self._moments = self._table.moments()
-                self.slider.setMaximum(len(self._moments) - 1)
-                self.slider.setPageStep(max(len(self._moments) // 20, 1))
-                self.slider.setValue(bisect_left(self._moments, len(shown.moves)))
-            self.moment.setText(
-                "Now" if shown is game else f"{game.ruleset.turn_name} {view.turn}" if view.turn else "Set-up"
-            )
-            self.now.setVisible(shown is not game)
-            self.play_on.setVisible(shown is not game and self._table.is_test)
+    def _play_on(self) -> None:
+        self._history.play_on_from_here()
+        self._playback.pause(False)

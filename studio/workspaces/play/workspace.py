@@ -1,36 +1,32 @@
 """The Play workspace. A game runs on its own copy of the scenario, so nothing here can alter the design."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QVBoxLayout
 
 from engine.edit.edits import EVERYTHING, Change
-from engine.grid import plane
 from engine.grid.hexes import Hex
-from engine.model.problems import Problem
 from engine.play.campaign.model import Campaign
 from engine.play.endings import UNILATERAL
-from engine.play.game import Game
 from engine.play.group_orders import spread
 from engine.play.orders import IllegalOrder, Order
-from engine.play.views import Counter
 from studio.document.document import MAP_PARTS, Document, blank_scenario
 from studio.document.file_actions import FileActions
-from studio.document.journal import LostWork
 from studio.document.openers import CampaignFile, GameFile
 from studio.widgets.commands import Command, Commands, usable_in_match
 from studio.widgets.dialogs import ask, reporting, run_dialog, tell
-from studio.widgets.line_chart import LineChart
-from studio.widgets.minimap import Minimap
 from studio.widgets.parts import column, configured, label, named, row, scrolling, tight
-from studio.workspaces.play import roll_call
+from studio.workspaces.play import commands as play_commands
+from studio.workspaces.play import view_commands
+from studio.workspaces.play.animation import place_of
 from studio.workspaces.play.campaign_editor import CampaignEditor
 from studio.workspaces.play.combat_panel import CombatPanel
-from studio.workspaces.play.commands import game_commands, offer_overlays, opening_commands, view_commands
-from studio.workspaces.play.decisions import Decisions
+from studio.workspaces.play.controller import PlayController
+from studio.workspaces.play.decisions import DecisionButtons
+from studio.workspaces.play.dispatch_strip import DispatchStrip
 from studio.workspaces.play.ending import ask_how_to_end
 from studio.workspaces.play.game_panel import GamePanel
 from studio.workspaces.play.game_saver import GameSaver
@@ -38,13 +34,14 @@ from studio.workspaces.play.handover import Handover
 from studio.workspaces.play.log import Log
 from studio.workspaces.play.newspaper_viewer import NewspaperViewer
 from studio.workspaces.play.order_tool import OrderTool
+from studio.workspaces.play.playback import PACES
 from studio.workspaces.play.reports import Reports
-from studio.workspaces.play.result import ResultCard, chart_points
-from studio.workspaces.play.scene import GLANCES, Scene
+from studio.workspaces.play.result import ResultCard
+from studio.workspaces.play.scene import Scene
 from studio.workspaces.play.staff_panel import StaffPanel
-from studio.workspaces.play.starting import Starter
-from studio.workspaces.play.table import PACES, Table
+from studio.workspaces.play.starting import GameStarter
 from studio.workspaces.play.timeline import Timeline
+from studio.workspaces.play.unit_navigator import UnitNavigator
 from studio.workspaces.play.unit_panel import UnitPanel
 from studio.workspaces.shared.map_view import MapView
 from studio.workspaces.shared.records import hex_picker
@@ -52,286 +49,347 @@ from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT
 
 
 class PlayWorkspace(MapView):
+    """Puts Play's panels around the map, and has them follow the game."""
+
     id = "play"
     title = "Play"
     icon_name = "play-outline"
 
     def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
         super().__init__(document, commands, file_actions)
-        self.table = table = Table()
-        self.scene = Scene(document, table)
-        self.saver = GameSaver(self, table, file_actions)
-        self._played_state: int | None = None
-        self._prompted: tuple[object, ...] = ()
-        self.add_map(
-            self.scene.terrain_cache,
-            document.camera,
-            lambda: self.scene.pieces if "small_units" in self.scene.switches else None,
+        self.controller = PlayController()
+        self.history = self.controller.history
+        self.seating = self.controller.seating
+        self.news = self.controller.news
+        self.playback = self.controller.playback
+        self.animation = self.playback.animation
+        self.saver = GameSaver(self, self.controller, file_actions)
+        self._edit_state_at_start: int | None = None
+        """The state of the editor's history when the game began."""
+        self._last_prompt: tuple[object, ...] = ()
+        self._set_up_map()
+        self._make_panels()
+        self.starter = GameStarter(
+            self, document, file_actions, self.controller, self.saver, self.panel.seed.value, self._started
         )
-        self.minimap.paint_more = self.scene.paint_small_front
-        self.ordering = OrderTool(self, table, self.scene, self._follow_selection, self.give)
-        picker = hex_picker(self.scene.terrain_cache, document.camera, lambda: self.scene.pieces or document.pieces)
-        self.staff = StaffPanel(table, self.ordering, self.give, self._centre, picker)
-        self.combat = CombatPanel(table, self.ordering, self._centre)
-        self.panel = GamePanel(table, Decisions(table, picker, self.give, for_units=False), self.staff, commands.run)
-        self.starter = Starter(self, document, file_actions, table, self.saver, self.panel.seed.value, self._started)
-        commands.add(*opening_commands(self))
-        self.declare(*game_commands(self), *view_commands(self))
-        orders = Decisions(table, picker, self.give, for_units=True)
-        self.unit_panel = UnitPanel(document, table, self.scene, self.ordering, orders, commands, self.give, self._act)
-        self.log = Log(table, document.camera.reveal)
-        self.timeline = Timeline(table)
-        self.handover = Handover(table, self.saver)
-        self.result = ResultCard(commands.run)
-        self.newspaper_viewer = NewspaperViewer(table, self.scene, self._follow_game)
+        self._declare_commands()
+        self._fill_toolbar()
         self._lay_out()
-        self.canvas.overlays += [self.scene.paint_ground, self.ordering.paint_reach, self.scene.paint_pieces]
-        self.use(self.ordering)
-        table.moved.connect(self._keep_secrets)
-        table.moved.connect(self._follow_game)
-        self.saver.saved.connect(self._notice_autosave)
-        table.animation.restaged.connect(self._restage)
-        table.animation.frame.connect(self.canvas.update)
-        table.failed.connect(lambda message: tell(self, "Hexfront", message))
-        self.saver.failed.connect(document.said)
-        document.changed.connect(self._notice_opening)
-        document.shown.connect(self.starter.watch)
-        document.terrain_cache.recoloured.connect(self.scene.match_style)
-        file_actions.openers.register(GameFile, lambda file: self.starter.resume(file.record, file.path))
-        file_actions.openers.register(
-            CampaignFile, lambda file: self.edit_campaign(file.campaign, file.path, file.recovered)
+        self._connect()
+
+    def _set_up_map(self) -> None:
+        self.scene = scene = Scene(self.document, self.history, self.seating, self.animation)
+        self.order_tool = OrderTool(
+            self, self.history, self.seating, self.animation, scene, self._follow_selection, self.give
         )
-        document.played = self._open_to_view
-        self.watch(None, self._preview)
-        self.watch(MAP_PARTS, self._preview)
+        self.navigator = UnitNavigator(self.document, self.seating, scene, self.order_tool)
+        self.add_map(scene.terrain_cache, self.document.camera, scene.overview_pieces)
+        self.minimap.extra_layer = scene
+        self.canvas.overlays += [scene.paint_ground, self.order_tool.paint_reach, scene.paint_pieces]
+
+    def _make_panels(self) -> None:
+        document = self.document
+        history = self.history
+        seating = self.seating
+        scene = self.scene
+        pick_hex = hex_picker(scene.terrain_cache, document.camera, lambda: scene.pieces or document.pieces)
+        decisions = DecisionButtons(history, seating, pick_hex, self.give, for_units=False)
+        unit_orders = DecisionButtons(history, seating, pick_hex, self.give, for_units=True)
+        dispatch_strip = DispatchStrip(history, seating, self.animation)
+        self.staff = StaffPanel(history, seating, self.order_tool, self.give, self._centre_on, pick_hex)
+        self.panel = GamePanel(
+            history, seating, self.news, self.playback, decisions, dispatch_strip, self.staff, self.commands.run
+        )
+        self.combat = CombatPanel(self.order_tool, self._centre_on)
+        self.unit_panel = UnitPanel(document, seating, scene, self.order_tool, unit_orders, self.give)
+        self.log = Log(history, seating, self.animation, document.camera.reveal)
+        self.timeline = Timeline(history, seating, self.playback)
+        self.handover = Handover(history, seating, self.saver)
+        self.result = ResultCard(self.commands.run)
+        self.newspaper_viewer = NewspaperViewer(history, seating, self.news, self.animation, scene, self._follow_game)
 
     def declare(self, *commands: Command) -> None:
-        """Play's own commands show only what the seat knows."""
+        """Add commands that work only here. They show only what the seat knows, so a match does not bar them."""
         super().declare(*usable_in_match(*commands))
 
-    def _lay_out(self) -> None:
+    def _declare_commands(self) -> None:
+        history = self.history
+        seating = self.seating
+        new_campaign = partial(self._edit_campaign, CampaignFile(Campaign()))
+        self.commands.add(*play_commands.starting_commands(self.starter, new_campaign))
+        self.declare(
+            *play_commands.game_commands(
+                history, seating, save=self.saver.save_as, end=self._end_game, undo=self._undo
+            ),
+            *play_commands.playback_commands(history, seating, self.playback),
+            *play_commands.report_commands(
+                history, seating, self.newspaper_viewer, show_reports=self._show_reports, show_result=self._show_result
+            ),
+            *play_commands.answer_commands(seating, self.panel.decisions),
+            *play_commands.unit_commands(history, seating, self.scene, self.order_tool, self.navigator, self.give),
+            *view_commands.glance_commands(self.scene, self.canvas),
+            *view_commands.switch_commands(self.scene, self._follow_switches),
+        )
+        self.unit_panel.add_tool_buttons(self.commands)
+
+    def _fill_toolbar(self) -> None:
         self.pace = configured(named(QComboBox(), "Speed"), objectName="pace")
         self.pace.addItems(list(PACES))
         self.pace.setCurrentText("Normal")
-        self.pace.currentTextChanged.connect(lambda name: setattr(self.table, "pace", PACES[name]))
+        self.pace.currentTextChanged.connect(self._set_pace)
         self.toolbar.clear()
         self.add_buttons("edit_again", "|", worded=True)
         self.add_buttons("new_game", "open_game", "save_game", "take_back", "|")
         self.add_buttons("pause", "step", "skip", worded=True)
         self.toolbar.addWidget(tight(row(label("Speed", "muted"), self.pace, margin=3)))
         self.add_buttons("|", "next_unit", "game_reports", "newspaper", worded=True)
-        self.add_buttons("|", *(f"glance_{glance}" for glance in GLANCES))
-        self.overlay_place = self.toolbar.addSeparator()
+        self.add_buttons("|", *(f"glance_{name}" for name in view_commands.GLANCES))
+        self._after_overlay_buttons = self.toolbar.addSeparator()
         self.add_view_buttons(self.toolbar)
+
+    def _lay_out(self) -> None:
         over_the_map = QVBoxLayout(self.canvas)
         over_the_map.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         over_the_map.addWidget(self.result, 0, Qt.AlignmentFlag.AlignCenter)
         self.takeCentralWidget()
-        self._pages = QStackedWidget()
         self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._pages.addWidget(column(self.canvas, self.timeline, spacing=0))
-        self._pages.addWidget(self.handover)
-        self._pages.addWidget(self.newspaper_viewer)
+        self._map_page = column(self.canvas, self.timeline, spacing=0)
+        self._pages = QStackedWidget()
+        for page in self._map_page, self.handover, self.newspaper_viewer:
+            self._pages.addWidget(page)
         self.setCentralWidget(self._pages)
-        self.dock("Game", scrolling(self.panel), LEFT, 290, 600)
+        self._unit_page = scrolling(self.unit_panel)
+        self._combat_page = scrolling(self.combat)
         self._unit_pages = QStackedWidget()
-        for page in self.unit_panel, self.combat:
-            self._unit_pages.addWidget(scrolling(page))
+        self._unit_pages.addWidget(self._unit_page)
+        self._unit_pages.addWidget(self._combat_page)
+        self.dock("Game", scrolling(self.panel), LEFT, 290, 600)
         self.dock("Unit", self._unit_pages, RIGHT, 320, 640)
         self.dock("Log", self.log, BOTTOM, 0, 150, caption=False)
+        self.use(self.order_tool)
+
+    def _connect(self) -> None:
+        document = self.document
+        # The saver has connected itself already, so a turn file is written before the hand-over screen names it.
+        self.controller.changed.connect(self.order_tool.drop_what_is_stale)
+        self.controller.changed.connect(self._keep_secrets)
+        self.controller.changed.connect(self._follow_game)
+        self.controller.failed.connect(partial(tell, self, "Hexfront"))
+        self.animation.step_changed.connect(self._follow_animation)
+        self.animation.frame_due.connect(self.canvas.update)
+        self.saver.autosaved.connect(self._notice_autosave)
+        self.saver.sent_again.connect(self._follow_game)
+        self.saver.failed.connect(document.said)
+        document.changed.connect(self._notice_opening)
+        document.shown.connect(self.starter.watch)
+        document.terrain_cache.recoloured.connect(self.scene.match_style)
+        document.game_source = self.controller
+        self.file_actions.openers.register(GameFile, self.starter.resume)
+        self.file_actions.openers.register(CampaignFile, self._edit_campaign)
+        self.watch(None, self._follow_editor)
+        self.watch(MAP_PARTS, self._follow_editor)
 
     def _started(self) -> None:
-        assert self.table.game is not None
-        self._played_state = self.document.history.state
+        self._edit_state_at_start = self.document.history.state
         self.scene.show_map()
-        self.panel.seats.refill(self.table.game.scenario)
-        self.unit_panel.scopes.setCurrentIndex(0)
+        self.panel.seats.refill(self.scene.scenario, is_in_play=True)
+        self.unit_panel.reset_scope()
         self.summoned.emit()
-        self.ordering.select(None)
+        self.order_tool.select(None)
         self._follow_game()
 
-    def _keep_secrets(self) -> None:
-        """Close the editor to the players while a match is under way."""
-        if self.commands.match_under_way != self.table.has_secrets:
-            self.commands.match_under_way = self.table.has_secrets
-            back = self.commands["edit_again"]
-            back.setText("Leave the match" if self.table.has_secrets else self.commands.declared["edit_again"].title)
-            self.commands.refresh()
+    def leave_match(self) -> None:
+        """Put away any match that is under way, and its scenario unless that was open before. Raises `Cancelled`."""
+        if not self.seating.has_secrets:
+            return
+        if not self.saver.saves_automatically:
+            ask(self, "Leave the match?", "It will be lost unless you save it.", "Leave it")
+        self.controller.put_away()
+        if self.document.scenario is self.starter.opened_for_play:
+            self.document.open(blank_scenario())
+        self._follow_editor()
+
+    def _edit_campaign(self, file: CampaignFile) -> None:
+        """Open the campaign editor, and play the campaign if asked. Raises `Cancelled` otherwise."""
+        self.leave_match()
+        editor = CampaignEditor(self.window(), self.document, self.file_actions, file)
+        run_dialog(editor)
+        self.starter.with_options(editor.campaign)
+
+    def _notice_opening(self, change: Change) -> None:
+        """Put the game away when another scenario is opened, or when the map changes shape under its camera."""
+        game = self.history.game
+        if game and (EVERYTHING in change.parts or game.scenario.board.grid != self.document.board.grid):
+            self.controller.put_away()
+            self._follow_editor()
 
     def _notice_autosave(self) -> None:
         self.starter.list_autosaves()
         self.commands.refresh()
 
-    def leave_match(self) -> None:
-        """Put away any match that is under way, and its scenario unless that was open before. Raises `Cancelled`."""
-        if not self.table.has_secrets:
-            return
-        if not self.table.sitting.autosave and self.table.sitting.kind != "file":
-            ask(self, "Leave the match?", "It will be lost unless you save it.", "Leave it")
-        self.table.start(None)
-        if self.document.scenario is self.starter.opened_for_play:
-            self.document.open(blank_scenario())
-        self._preview()
+    def _keep_secrets(self) -> None:
+        """Close the editor to the players while a match is under way."""
+        has_secrets = self.seating.has_secrets
+        if self.commands.match_under_way != has_secrets:
+            self.commands.match_under_way = has_secrets
+            usual_title = self.commands.declared["edit_again"].title
+            self.commands["edit_again"].setText("Leave the match" if has_secrets else usual_title)
+            self.commands.refresh()
 
-    def _open_to_view(self) -> Game | None:
-        game = self.table.game
-        return game if game and game.moves and (self.table.is_test or game.outcome) else None
-
-    def edit_campaign(self, campaign: Campaign, path: Path | None, recovered: LostWork | None = None) -> None:
-        self.leave_match()
-        run_dialog(editor := CampaignEditor(self.window(), self.document, self.file_actions, campaign, path, recovered))
-        self.starter.with_options(editor.campaign)
-
-    def _notice_opening(self, change: Change) -> None:
-        """A game is put away when another scenario is opened, or when the map changes shape under its camera."""
-        game = self.table.game
-        if game and (EVERYTHING in change.parts or game.scenario.board.grid != self.document.board.grid):
-            self.table.start(None)
-            self._preview()
-
-    def _preview(self) -> None:
-        if self.table.game is None:
+    def _follow_editor(self) -> None:
+        """Until a game starts, show the scenario as it stands."""
+        if self.history.game is None:
             self.scene.show_map()
-            self.panel.seats.refill(self.document.scenario)
+            self.panel.seats.refill(self.document.scenario, is_in_play=False)
         self._follow_game()
 
-    def _restage(self) -> None:
-        if self.isVisible():
-            self.scene.follow()
-            self.panel.dispatch_strip.follow()
-            self.minimap.refresh_pieces()
-            self.canvas.update()
-            facts = self.table.animation.beats[0].event.facts if self.table.animation.beats else {}
-            if "centring" in self.scene.switches and (at := facts.get("at") or facts.get("path", [None])[-1]):
-                self.document.camera.reveal(Hex(*at))
+    def _follow_switches(self) -> None:
+        self.canvas.scroll_at_edges("edges" in self.scene.switches)
+        self.scene.match_style()
+        self._follow_game()
 
-    def _follow_game(self) -> None:
-        table = self.table
-        game = self.table.shown
+    def _follow_animation(self) -> None:
         if not self.isVisible():
             return
-        offer_overlays(self, game.ruleset if game else self.document.ruleset)
+        self.scene.follow()
+        self.panel.dispatch_strip.follow()
+        self.minimap.refresh_pieces()
+        self.canvas.update()
+        step = self.animation.step
+        if step and "centring" in self.scene.switches and (at := place_of(step.depiction)):
+            self.document.camera.reveal(at)
+
+    def _follow_game(self) -> None:
+        if not self.isVisible():
+            return
+        self._offer_overlays()
+        self.commands["newspaper"].setVisible(self.scene.ruleset.has_newspaper)
         self.newspaper_viewer.follow()
-        self._pages.setCurrentIndex(2 if self.newspaper_viewer.paper else table.awaited is not None)
-        self.commands["newspaper"].setVisible((game.ruleset if game else self.document.ruleset).has_newspaper)
+        self._turn_to_page()
         self.panel.dispatch_strip.follow()
         self.handover.follow()
         self.scene.follow()
         self.minimap.refresh_pieces()
         self.log.follow()
-        if table.paused and game:
-            self.log.open_combat(len(game.moves) - 1)
+        shown = self.history.shown
+        if shown and self.playback.paused:
+            self.log.open_combat(after_moves=len(shown.moves) - 1)
         self.timeline.follow()
-        if self._prompted != (
-            prompted := (game, game and game.decision, table.viewing_seat, table.awaited, table.human_to_act)
-        ):
-            self._prompted = prompted
-            self.show_result()
-            if table.human_to_act and game and game.decision and game.decision.formation:
-                self.go_to(roll_call.next_ready(table, None))
-            if table.human_to_act and game and game.decision and game.decision.hexes:
-                self.document.camera.reveal(game.decision.hexes[0])
+        self._prompt()
         self._follow_selection()
 
+    def _turn_to_page(self) -> None:
+        if self.newspaper_viewer.paper:
+            self._pages.setCurrentWidget(self.newspaper_viewer)
+        elif self.seating.awaited:
+            self._pages.setCurrentWidget(self.handover)
+        else:
+            self._pages.setCurrentWidget(self._map_page)
+
+    def _offer_overlays(self) -> None:
+        """Give the overlays of the rules in play their commands, and hide those of any other rules."""
+        for command in view_commands.overlay_commands(self.scene, self.scene.ruleset, self._follow_switches):
+            if command.id not in self.commands.declared:
+                self.declare(command)
+                if command.icon:
+                    self.toolbar.insertAction(self._after_overlay_buttons, self.commands[command.id])
+        for command in self.commands.declared.values():
+            if command.id.startswith(view_commands.OVERLAY_PREFIX):
+                self.commands[command.id].setVisible(bool(command.enabled()))
+
+    def _prompt(self) -> None:
+        """Show the result, or what a decision is about. It is done once for each, so the player can look elsewhere."""
+        game = self.history.shown
+        decision = game.decision if game else None
+        human_to_act = self.seating.human_to_act
+        prompt = (game, decision, self.seating.viewing_seat, self.seating.awaited, human_to_act)
+        if prompt == self._last_prompt:
+            return
+        self._last_prompt = prompt
+        self._show_result()
+        if human_to_act and decision:
+            if decision.formation:
+                self.navigator.go_to_next_ready(after=None)
+            if decision.hexes:
+                self.document.camera.reveal(decision.hexes[0])
+
     def _follow_selection(self) -> None:
-        counter = self.unit_panel.counter
-        if not self.table.animation.beats:
-            self.scene.shade()
+        if not self.animation.is_running:
+            self.scene.refresh_overlays()
         self.unit_panel.follow()
         self.staff.follow()
-        self.combat.follow()
-        self._unit_pages.setCurrentIndex(self.combat.engagement is not None)
-        self.panel.follow(counter.formation if counter else None, self._played_state != self.document.history.state)
-        last = self.table.game.moves[-1].order if self.table.game and self.table.can_undo else None
-        self.commands["take_back"].setText(f"Undo: {last.name}" if last else "Undo the last order")
-        self.commands["take_back"].setToolTip(self.commands["take_back"].text())
+        self.combat.follow(self.scene.grid)
+        self._unit_pages.setCurrentWidget(self._combat_page if self.combat.engagement else self._unit_page)
+        counter = self.scene.selected_counter()
+        is_edited = self._edit_state_at_start != self.document.history.state
+        self.panel.follow(counter.formation if counter else None, is_edited)
+        self._name_undo()
         self.commands.refresh()
         self.canvas.update()
 
-    def refresh(self) -> None:
-        """After a switch of what is shown."""
-        self.scene.match_style()
-        self._follow_game()
+    def _name_undo(self) -> None:
+        game = self.history.game
+        title = play_commands.UNDO_TITLE
+        if game and self.seating.may_undo:
+            title = f"Undo: {game.moves[-1].order.name}"
+        self.commands["take_back"].setText(title)
+        self.commands["take_back"].setToolTip(title)
 
-    def _centre(self, at: Hex) -> None:
-        self.document.camera.look_at(*plane.centre(self.document.camera.grid, at))
+    def _set_pace(self, name: str) -> None:
+        self.playback.pace = PACES[name]
+
+    def _centre_on(self, at: Hex) -> None:
+        self.navigator.centre_on(at)
         self.canvas.update()
 
-    def show_reports(self) -> None:
-        """With the whole map, and the points so far."""
-        game = self.table.shown
-        view = self.table.view
-        camera = self.document.camera
-        if game and view:
-            whole = Minimap(self.scene.terrain_cache, camera, lambda: self.scene.pieces)
-            chart = LineChart("", "{:,.0f}".format)
-            whole.paint_more = self.scene.paint_small_front
-            whole.setMinimumWidth(560)
-            chart.setMinimumWidth(360)
-            chart_points(chart, game.scenario, view.standings())
-            overview = row(whole, chart)
-            reports = Reports(self, self.document, self.table, overview, camera.reveal)
-            run_dialog(reports)
+    def _show_reports(self) -> None:
+        game = self.history.shown
+        if game and self.seating.view:
+            run_dialog(Reports(self, self.document, game, self.seating, self.controller.campaign, self.scene))
 
-    def show_result(self) -> None:
-        game = self.table.shown
-        if game and game.outcome and self.table.view:
-            self.result.tell(game.scenario, game.outcome, self.table.campaign)
+    def _show_result(self) -> None:
+        game = self.history.shown
+        if game and game.outcome and self.seating.view:
+            self.result.show_outcome(game.scenario, game.outcome, self.controller.campaign)
         else:
             self.result.hide()
 
-    def give(self, order: Order, warning: str = "", at: Hex | None = None, company: Sequence[str] = ()) -> None:
-        game = self.table.game
-        if game is None or not self.table.human_to_act:
+    def give(self, order: Order, warning: str = "", at: Hex | None = None, companions: Sequence[str] = ()) -> None:
+        """Give a human's order to all the units that it is meant for. This is the panels' `GiveOrder`."""
+        game = self.history.game
+        if game is None or not self.seating.human_to_act:
             return
         with reporting(self):
-            if order.kind == UNILATERAL and game.may_end_early and not self.table.is_test:
-                self.end_game()
+            if order.kind == UNILATERAL and game.may_end_early and not self.seating.is_test:
+                self._end_game()
                 return
             if warning:
                 ask(self, "Are you sure?", warning, "Go ahead")
-            self._give_all(spread(game, order, self.unit_panel.scope, at, company))
+            self._give_all(spread(game, order, self.unit_panel.scope, at, companions))
 
-    def _act(self, order: Order, warning: str) -> None:
-        self.give(order, warning, None, sorted(self.scene.company))
-
-    def end_game(self) -> None:
-        self._give_all(ask_how_to_end(self, self.table))
+    def _end_game(self) -> None:
+        game = self.history.game
+        assert game is not None
+        self._give_all(ask_how_to_end(self, game, self.seating))
 
     def _give_all(self, orders: Iterable[Order]) -> None:
+        game = self.history.game
+        if game is None or not self.seating.human_to_act:
+            return
+        self.scene.glance = ""
+        moves_before = len(game.moves)
         try:
-            if (game := self.table.game) and self.table.human_to_act:
-                self.scene.glance = ""
-                moves = len(game.moves)
-                self.table.give(orders)
-                self.log.open_combat(moves)
+            self.controller.give(orders)
         except IllegalOrder as refusal:
             tell(self, "The order is refused", str(refusal))
+        else:
+            self.log.open_combat(after_moves=moves_before)
 
-    def take_back(self) -> None:
+    def _undo(self) -> None:
         try:
-            self.table.undo()
+            self.history.undo(strict=not self.seating.is_test)
         except IllegalOrder as refusal:
             self.document.said.emit(str(refusal))
-
-    def go_to(self, counter: Counter | None) -> None:
-        if counter is None:
-            self.document.said.emit("Every unit has finished for this turn.")
-            return
-        self.ordering.select(counter.id)
-        if "centring" in self.scene.switches:
-            self.document.camera.reveal(counter.at)
-
-    def show_in_editor(self) -> None:
-        """A unit is shown in Deploy, where it starts, and a hex in Map."""
-        unit = self.document.scenario.units.get(self.ordering.unit or "")
-        if unit and unit.at:
-            place = Problem("warning", "", "", "deployment", unit.id, unit.at)
-        else:
-            place = Problem(
-                "warning", "", "", "units" if unit else "painted", unit.id if unit else "", self.ordering.at
-            )
-        self.document.sought.emit(place)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -339,16 +397,16 @@ class PlayWorkspace(MapView):
         self._follow_game()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """A game waits while the designer edits."""
-        if self.table.game and not event.spontaneous():
-            self.table.pause(True)
+        """Pause the game while the designer edits, but not when the window is only minimised."""
+        if self.history.game and not event.spontaneous():
+            self.playback.pause(True)
 
     def confirm_leaving(self) -> None:
-        game = self.table.game
-        if game and game.decision and game.ruleset.style.secret_orders and not self.table.is_test:
-            saving = "will be saved as it stands" if self.table.sitting.autosave else "will be lost unless you save it"
-            ask(self, "Quit?", f"A match is under way. It {saving}.", "Quit")
+        if self.seating.has_secrets and self.scene.ruleset.style.secret_orders:
+            is_saved = self.seating.sitting.autosave
+            fate = "will be saved as it stands" if is_saved else "will be lost unless you save it"
+            ask(self, "Quit?", f"A match is under way. It {fate}.", "Quit")
 
     def shut(self) -> None:
-        self.table.shut()
+        self.controller.shut()
         self.saver.flush()

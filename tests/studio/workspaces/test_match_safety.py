@@ -26,10 +26,10 @@ def games_listed(studio):
 
 
 def play_a_turn(studio, title):
-    table = start(studio, duel(title))
+    play = start(studio, duel(title))
     studio.choose(studio.play.pace, "Instant"), studio.press("End turn")
-    studio.wait(lambda: table.human_to_act and table.view.turn == 2)
-    return table.game.position()
+    studio.wait(lambda: play.seating.human_to_act and play.seating.view.turn == 2)
+    return play.history.game.position()
 
 
 @fault("L6")
@@ -38,17 +38,17 @@ def test_every_unfinished_game_is_listed_on_the_start_page_and_goes_on_from_ther
     assert games_listed(studio) == [[title, "A match", "Turn 2"] for title in ("Third", "Second", "First")]
     games = studio.window.start_page.game_list
     studio.row(games.tree, "First"), studio.press("Continue", games)
-    assert studio.play.table.game.position() == positions["First"]
+    assert studio.game.position() == positions["First"]
     assert len(games_listed(studio)) == 3
     studio.row(games.tree, "Second"), studio.answer("Delete"), studio.press("Remove", games)
     assert sorted(title for title, *_ in games_listed(studio)) == ["First", "Third"]
 
 
 def test_playing_on_from_an_earlier_save_leaves_the_later_automatic_one_alone(studio, tmp_path):
-    table = start(studio, duel())
+    play = start(studio, duel())
     studio.choose(studio.play.pace, "Instant")
     studio.name_file(tmp_path / "early"), studio.menu("Game", "Save the game"), studio.press("End turn")
-    studio.wait(lambda: table.human_to_act and table.view.turn == 2)
+    studio.wait(lambda: play.seating.human_to_act and play.seating.view.turn == 2)
     studio.window.open_path(tmp_path / "early.game.json")
     assert sorted(moment for *_, moment in games_listed(studio)) == ["Turn 1", "Turn 2"]
 
@@ -68,17 +68,17 @@ def test_the_automatic_saves_of_version_1_are_listed(studio, home):
     studio.press("Map")
     assert len(games_listed(studio)) == 1
     studio.press("Continue", studio.window.start_page.game_list)
-    assert studio.play.table.game.position().draws == files.load(RELEASED / "v1/tactical.game.json").position.draws
+    assert studio.game.position().draws == files.load(RELEASED / "v1/tactical.game.json").position.draws
 
 
 @fault("K7")
 def test_a_match_closes_the_editor_until_it_is_over(studio):
-    table = start(studio, duel())
+    play = start(studio, duel())
     for name in "Deploy", "Forces", "Balance", "Publish", "Playtest":
         studio.press(name)
-        assert (studio.workspace, table.is_test) == (studio.play, False)
+        assert (studio.workspace, play.seating.is_test) == (studio.play, False)
     studio.keys("Ctrl+3", "F5", "Ctrl+R", "Ctrl+Shift+S", "E")
-    assert (studio.workspace, table.is_test) == (studio.play, False)
+    assert (studio.workspace, play.seating.is_test) == (studio.play, False)
     commands = studio.window.commands
     usable = {id for id in commands.declared if not commands.scopes[id] and commands[id].isEnabled()}
     assert not [id for id in usable if id.startswith(("export", "save", "assistant", "go_d")) or id == "details"]
@@ -118,50 +118,54 @@ def test_leaving_a_match_keeps_the_designers_own_scenario_and_takes_any_other_aw
 
 
 def test_the_timeline_of_a_match_does_not_count_the_enemys_unseen_orders(studio):
-    table = start(studio, duel(), seat_red="Human")
+    play = start(studio, duel(), seat_red="Human")
     studio.choose(studio.play.pace, "Instant"), studio.press("I play Blue"), studio.press("End turn")
     studio.press("I play Red"), studio.document.camera.fit()
     studio.drag((2, 13)), studio.drag((1, 13)), studio.drag((0, 13)), studio.press("End turn")
     studio.press("I play Blue")
-    assert (where(table.game, "u2"), len(table.game.moves), studio.play.timeline.slider.maximum()) == ((0, 13), 4, 2)
+    assert (where(play.history.game, "u2"), len(play.history.game.moves), studio.play.timeline.slider.maximum()) == (
+        (0, 13),
+        4,
+        2,
+    )
 
 
 @fault("W3")
 def test_ending_a_match_against_the_computer_is_a_resignation(studio):
-    table = start(studio, engine.load("example:sorelle-crossing"), seat_blue="Computer, weak", seat_red="Human")
+    play = start(studio, engine.load("example:sorelle-crossing"), seat_blue="Computer, weak", seat_red="Human")
     studio.choose(studio.play.pace, "Instant")
-    studio.wait(lambda: table.human_to_act)
-    while table.game.decision.kind != "orders":
-        studio.press("Ready"), studio.wait(lambda: table.human_to_act)
+    studio.wait(lambda: play.seating.human_to_act)
+    while play.history.game.decision.kind != "orders":
+        studio.press("Ready"), studio.wait(lambda: play.seating.human_to_act)
     studio.expect(lambda box: studio.click(box.defaultButton())), studio.press("End the game")
-    assert table.game.outcome.winner == "blue"
+    assert play.history.game.outcome.winner == "blue"
 
 
 @fault("W3")
 @pytest.mark.parametrize("agrees", [True, False])
 def test_two_humans_end_a_match_as_it_stands_only_if_both_agree(studio, agrees):
-    table = start(studio, duel(), seat_red="Human")
+    play = start(studio, duel(), seat_red="Human")
     studio.choose(studio.play.pace, "Instant"), studio.press("I play Blue")
     studio.expect(lambda box: studio.click(box.defaultButton())), studio.press("End the game")
-    assert table.game.outcome is None
+    assert play.history.game.outcome is None
     studio.press("I play Red")
     assert "proposes to end the game" in words_in(studio.play.panel)
     if agrees:
         studio.answer("Go ahead"), studio.press("Agree to end it")
-        assert table.game.outcome.winner == "blue"
+        assert play.history.game.outcome.winner == "blue"
     else:
         studio.press("Play on"), studio.press("I play Blue")
-        assert (table.game.outcome, table.human_to_act) == (None, "blue")
+        assert (play.history.game.outcome, play.seating.human_to_act) == (None, "blue")
 
 
 def test_a_match_under_any_rules_can_be_resigned_from_the_menu(studio):
     studio.answer("Next")
-    table = start(studio, battle(size=(12, 10), ruleset="skirmish"))
-    table.takes_paper = False
-    table.put_paper_down()
-    studio.choose(studio.play.pace, "Instant"), studio.wait(lambda: table.human_to_act)
+    play = start(studio, battle(size=(12, 10), ruleset="skirmish"))
+    play.news.takes_paper = False
+    play.news.put_paper_down()
+    studio.choose(studio.play.pace, "Instant"), studio.wait(lambda: play.seating.human_to_act)
     studio.answer("Resign"), studio.menu("Game", "End the game")
-    assert "has resigned" in table.game.outcome.cause
+    assert "has resigned" in play.history.game.outcome.cause
 
 
 @fault("W14")
@@ -175,19 +179,19 @@ def test_a_match_by_file_with_one_human_is_refused_and_no_seat_changes_unseen(st
     studio.answer("Start", kind="A match, by sending", seat_red="Computer, strong")
     studio.answer("OK", saying="needs two people"), studio.expect(again)
     studio.keys("Ctrl+F5")
-    assert studio.play.table.game is None
+    assert studio.game is None
 
 
 @fault("W15")
 def test_whom_orders_go_to_is_not_carried_into_another_game(studio):
-    studio.playtest(duel(), "blue"), studio.wait(lambda: studio.play.table.human_to_act), studio.drag((2, 2))
+    studio.playtest(duel(), "blue"), studio.wait(lambda: studio.play.seating.human_to_act), studio.drag((2, 2))
     studio.choose(studio.play.unit_panel.scopes, "Its whole formation")
     sector = Sector()
     mover, other = sector.add(US, 5), sector.add(US, 7)
     sector.start()
-    table = start(studio, sector.scenario)
+    play = start(studio, sector.scenario)
     studio.press("I play Allies"), studio.document.camera.fit(), studio.drag(at(5)), studio.drag(at(4))
-    assert (place_of(table.game, mover), place_of(table.game, other)) == (at(4), at(7))
+    assert (place_of(play.history.game, mover), place_of(play.history.game, other)) == (at(4), at(7))
 
 
 @fault("W16")

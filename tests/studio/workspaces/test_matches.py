@@ -22,7 +22,7 @@ def autosaved(studio):
 
 
 def resign(studio):
-    studio.wait(lambda: studio.play.table.human_to_act)
+    studio.wait(lambda: studio.play.seating.human_to_act)
     studio.answer("Resign")
     studio.press("End the game")
 
@@ -30,17 +30,22 @@ def resign(studio):
 @rule("TAC-02", "TAC-03")
 def test_a_new_game_is_chosen_from_a_list_with_four_independent_options(studio):
     page = studio.window.start_page
-    assert [id for id, made in page.games.items() if made.isVisible()] == ["new_game", "tutorial", "open_game"]
+    assert [id for id, made in page.game_buttons.items() if made.isVisible()] == ["new_game", "tutorial", "open_game"]
     studio.expect(
         lambda dialog: (studio.row(dialog.findChild(QListWidget), "The Forest Road"), studio.press("Choose", dialog))
     )
     studio.answer("Start", seat_red="Computer, strong", advanced_command=True, simple_ammunition=True)
     studio.press("New game", page)
-    table = studio.play.table
+    play = studio.play
     options = [
-        table.game.scenario.settings[name] for name in ("advanced_command", "simple_spotting", "simple_ammunition")
+        play.history.game.scenario.settings[name]
+        for name in ("advanced_command", "simple_spotting", "simple_ammunition")
     ]
-    assert (studio.workspace, options, table.sitting.level("red")) == (studio.play, [True, False, True], "strong")
+    assert (studio.workspace, options, play.seating.sitting.level("red")) == (
+        studio.play,
+        [True, False, True],
+        "strong",
+    )
     assert all(
         studio.window.commands[id].isEnabled() for id in ("new_game", "open_game", "save_game", "edit_again", "quit")
     )
@@ -48,16 +53,20 @@ def test_a_new_game_is_chosen_from_a_list_with_four_independent_options(studio):
 
 def test_a_match_allows_no_rewinding_no_other_eyes_and_no_undo_past_a_roll(studio):
     scenario = duel()
-    table = start(studio, scenario, vehicle_damage=True)
+    play = start(studio, scenario, vehicle_damage=True)
     assert not scenario.settings["vehicle_damage"]
     assert not studio.play.panel.seats.isEnabled()
     assert "Seed" not in words_in(studio.play.panel)
     studio.drag((2, 2)), studio.drag((1, 1)), studio.keys("Ctrl+Z")
-    assert where(table.game, "u0") == (2, 2)
+    assert where(play.history.game, "u0") == (2, 2)
     studio.drag((2, 6)), studio.keys("Ctrl+Z")
     assert "roll of the dice" in studio.window.hint.text()
     studio.click(studio.play.timeline.back)
-    assert (studio.play.timeline.now.isVisible(), studio.play.timeline.play_on.isVisible(), table.human_to_act) == (
+    assert (
+        studio.play.timeline.now.isVisible(),
+        studio.play.timeline.play_on.isVisible(),
+        play.seating.human_to_act,
+    ) == (
         True,
         False,
         None,
@@ -65,7 +74,7 @@ def test_a_match_allows_no_rewinding_no_other_eyes_and_no_undo_past_a_roll(studi
 
 
 def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_what_he_missed(studio):
-    table = start(studio, duel(), seat_red="Human")
+    play = start(studio, duel(), seat_red="Human")
     studio.press("I play Blue")
     studio.document.camera.fit()
     studio.drag((2, 2)), studio.drag((2, 3)), studio.press("End turn")
@@ -73,26 +82,26 @@ def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_w
     assert (studio.canvas.isVisible(), studio.play.log.lines.count(), studio.play.scene.pieces) == (False, 0, None)
     assert "u0" not in words_in(studio.play)
     studio.press("I play Red")
-    assert (table.replaying, table.viewing_seat, table.human_to_act) == (True, "red", None)
-    studio.wait(lambda: table.human_to_act == "red")
+    assert (play.playback.replaying, play.seating.viewing_seat, play.seating.human_to_act) == (True, "red", None)
+    studio.wait(lambda: play.seating.human_to_act == "red")
     assert {at.row for at in studio.play.scene.pieces.stacks} == {3, 6, 13}
 
 
 @rule("TAC-18")
 def test_a_game_is_saved_by_hand_at_each_turn_and_on_leaving_and_resumes_where_it_was(studio, qtbot, tmp_path):
-    table = start(studio, duel())
+    play = start(studio, duel())
     studio.choose(studio.play.pace, "Instant"), studio.press("End turn")
-    studio.wait(lambda: table.human_to_act and table.view.turn == 2)
-    assert autosaved(studio).position == table.game.position()
+    studio.wait(lambda: play.seating.human_to_act and play.seating.view.turn == 2)
+    assert autosaved(studio).position == play.history.game.position()
     studio.drag((2, 2)), studio.drag((1, 1))
     studio.name_file(tmp_path / "mine"), studio.menu("Game", "Save the game")
-    assert files.load(tmp_path / "mine.game.json").position == table.game.position()
+    assert files.load(tmp_path / "mine.game.json").position == play.history.game.position()
     studio.drag((0, 1))
-    left = table.game.position()
+    left = play.history.game.position()
     studio.window.close()
     again = Driver(qtbot)
     again.press("Continue the last match")
-    assert (again.play.table.game.position(), again.play.table.human_to_act, again.play.table.is_test) == (
+    assert (again.game.position(), again.play.seating.human_to_act, again.play.seating.is_test) == (
         left,
         "blue",
         False,
@@ -102,14 +111,18 @@ def test_a_game_is_saved_by_hand_at_each_turn_and_on_leaving_and_resumes_where_i
 
 @rule("TAC-02", "TAC-18", "TAC-93")
 def test_the_automatic_save_continues_the_campaign_whatever_is_played_meanwhile(studio):
-    table = start(studio, battle(turns=4))
+    play = start(studio, battle(turns=4))
     studio.choose(studio.play.pace, "Instant")
     resign(studio)
     assert "After 1 battle of the campaign" in words_in(studio.play.result)
     studio.keys("F5")
     studio.answer("Start"), studio.keys("Ctrl+F5")
     studio.press("HEXFRONT"), studio.press("Next campaign scenario")
-    assert (len(table.campaign.battles), table.game.outcome, table.sitting.kind) == (1, None, "match")
+    assert (len(play.controller.campaign.battles), play.history.game.outcome, play.seating.sitting.kind) == (
+        1,
+        None,
+        "match",
+    )
     assert max(len(files.load(one.path).campaign.battles) for one in autosaves()) == 1
     assert not studio.window.commands["next_battle"].isEnabled()
 
@@ -139,7 +152,7 @@ def test_a_designer_links_scenarios_into_a_campaign_saves_it_and_plays_through_i
     assert (plan.about.title, plan.chapters["c1"].carried) == ("Long <b>Road", ("blue",))
     assert plan.chapters["c1"].following == {"first": "c2", "second": "c3", "draw": "c2"}
     resign(studio), studio.press("Next battle")
-    assert studio.play.table.game.scenario.about.title == "Lost"
+    assert studio.game.scenario.about.title == "Lost"
     resign(studio)
     assert "The campaign is won by Red: Blue 0, Red 10." in words_in(studio.play.result)
     assert not studio.play.result.onward.isVisible()

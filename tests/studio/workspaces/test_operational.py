@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QListWidget, QPushButton,
 from engine.formats import files
 from engine.formats.autosaves import autosaves
 from engine.model.records import Label
+from engine.play.events import Event
+from engine.rules.registry import ruleset_named
 from studio.widgets.forms.sheet import SheetEditor
 from studio.widgets.line_chart import LineChart
 from studio.workspaces.play.correspondence import profiles
@@ -29,8 +31,8 @@ def contact():
 def sit_down(studio, sector):
     sector.start()
     studio.playtest(sector.scenario, "allies")
-    studio.wait(lambda: studio.play.table.human_to_act)
-    return studio.play.table
+    studio.wait(lambda: studio.play.seating.human_to_act)
+    return studio.play
 
 
 def match(studio, sector, **options):
@@ -39,7 +41,7 @@ def match(studio, sector, **options):
     studio.answer("Start", **options)
     studio.keys("Ctrl+F5")
     studio.choose(studio.play.pace, "Instant")
-    return studio.play.table
+    return studio.play
 
 
 def take_seat(studio, side):
@@ -83,13 +85,14 @@ def test_a_small_scenario_is_built_and_a_combat_is_fought_by_mouse(studio):
 
     studio.press("Play"), studio.choose(studio.play.pace, "Instant")
     studio.choose(studio.play.panel.seats.boxes["allies"], "You"), studio.keys("F5")
-    table, panel = studio.play.table, studio.play.combat
-    studio.wait(lambda: table.human_to_act)
+    play = studio.play
+    panel = play.combat
+    studio.wait(lambda: play.seating.human_to_act)
     studio.drag((7, 3)), studio.drag((8, 4)), studio.drag((7, 4))
     assert (len(panel.engagement.chosen), "Tactical\n+4" in words_in(panel)) == (2, True)
     odds, results = panel.odds.text(), panel.engagement.results
     studio.press("Attack", panel)
-    (combat,) = of_kind(table.game.events, "combat")
+    (combat,) = of_kind(play.history.game.events, "combat")
     assert (f"{combat['column']}:1", combat["table"]) == (odds, "bocage")
     assert combat["results"] == [results[combat["rolls"][0] - 1]]
     assert f"{odds} on the bocage table" in words_in(studio.play.log)
@@ -128,7 +131,8 @@ def test_results_tables_terrain_and_schedules_are_edited_as_sheets(studio):
 def test_an_attack_is_assembled_piece_by_piece_or_all_at_once(studio):
     sector, first, second, light, heavy, enemy = contact()
     sector.add(US, 11)
-    table, panel = sit_down(studio, sector), studio.play.combat
+    play = sit_down(studio, sector)
+    panel = studio.play.combat
     studio.drag(RING[0]), studio.drag(TARGET)
     assert (panel.engagement.chosen, panel.odds.text()) == ({first}, "2:1")
     studio.press("Artillery", panel), studio.press("Leader (1)", panel)
@@ -138,13 +142,13 @@ def test_an_attack_is_assembled_piece_by_piece_or_all_at_once(studio):
     assert not panel.attack.isEnabled()
     for _ in range(2):
         studio.click(next(one for one in panel.findChildren(QWidget) if "next unit" in one.toolTip()))
-    assert studio.play.ordering.pointed_out == RING[1]
+    assert studio.play.order_tool.pointed_out == RING[1]
     studio.press("Cancel", panel)
     assert not panel.isVisible()
     studio.drag(TARGET), studio.press("Maximum", panel)
     assert panel.engagement.chosen == {first, second, light, heavy, "+leader"}
     studio.press("Attack", panel)
-    assert (unit(table.game, enemy).steps, of_kind(table.game.events, "move")) == (2, [])
+    assert (unit(play.history.game, enemy).steps, of_kind(play.history.game.events, "move")) == (2, [])
     assert f"{enemy}\nLoses 1 step" in words_in(studio.play.log)
 
 
@@ -152,13 +156,18 @@ def test_an_attack_is_assembled_piece_by_piece_or_all_at_once(studio):
 def test_the_advisor_brings_units_up_and_clears_after_the_combat(studio):
     sector = Sector().always("D1")
     id, enemy = sector.add(US, 9), sector.add(DE, 13)
-    table, ordering = sit_down(studio, sector), studio.play.ordering
+    play = sit_down(studio, sector)
+    order_tool = studio.play.order_tool
     studio.drag(at(9)), studio.drag(at(10))
     assert studio.window.commands["take_back"].text() == "Undo: move"
     studio.keys("Ctrl+Z", "O"), studio.drag(TARGET)
     assert f"Good: 3:1, with {id}." in words_in(studio.play.staff)
     studio.press("Bring them up"), studio.press("Attack", studio.play.combat)
-    assert (where(table.game, id) in RING, unit(table.game, enemy).steps, ordering.advice) == (True, 2, None)
+    assert (where(play.history.game, id) in RING, unit(play.history.game, enemy).steps, order_tool.advice) == (
+        True,
+        2,
+        None,
+    )
 
 
 @rule("OPR-103", "OPR-06", "OPR-48")
@@ -166,24 +175,24 @@ def test_the_staff_panel_finds_units_switches_country_and_places_assets(studio):
     sector = Sector()
     stack = [sector.add(US, 5, steps=count) for count in (3, 3, 2)]
     scout, briton = sector.add(US, 8, abilities=["recon"]), sector.add(UK, 9)
-    table, play = sit_down(studio, sector), studio.play
+    play = sit_down(studio, sector)
     studio.drag(at(5)), studio.click(play.unit_panel.findChild(QCheckBox, stack[0])), studio.drag(at(6))
-    assert [where(table.game, id).row for id in stack] == [6, 5, 6]
+    assert [where(play.history.game, id).row for id in stack] == [6, 5, 6]
     studio.drag(at(5), keys=SHIFT), studio.keys("A"), studio.drag(at(3))
-    assert [where(table.game, id).row for id in stack] == [3, 3, 3]
+    assert [where(play.history.game, id).row for id in stack] == [3, 3, 3]
     studio.choose(play.staff.searches, "Can take infantry steps (1 left): 1")
-    assert play.ordering.unit == stack[2]
+    assert play.order_tool.unit == stack[2]
     studio.keys("]")
-    assert play.ordering.unit == scout
+    assert play.order_tool.unit == scout
     studio.choose(play.staff.searches, "Combat: recon: 1"), studio.press("Skip it")
     assert play.staff.searches.itemText(0) == "Not yet moved: 0"
     studio.choose(play.staff.countries, "Britain"), studio.choose(play.staff.searches, "Not yet moved: 1")
-    assert play.ordering.unit == briton
+    assert play.order_tool.unit == briton
     studio.document.camera.fit()
     studio.press("Partisans (1)"), studio.drag(at(15))
     assert [(site.kind, site.at) for site in play.scene.sites if site.owner == UK] == [("Partisans", at(15))]
     studio.click(next(one for one in play.staff.findChildren(QWidget) if "Take it back" in one.toolTip()))
-    assert table.view.assets(UK)[0].left == 1
+    assert play.seating.view.assets(UK)[0].left == 1
 
 
 @rule("OPR-108", "OPR-107", "OPR-104", "OPR-06")
@@ -257,7 +266,7 @@ def test_the_start_page_sorts_and_briefs_the_examples_and_offers_the_tutorial(st
     studio.press("HEXFRONT"), studio.answer("Start"), studio.press("Play", page)
     assert "Over to Allies" in words_in(studio.play)
     studio.press("HEXFRONT"), studio.press("Continue the last match", page)
-    assert studio.play.table.sitting.kind == "match"
+    assert studio.play.seating.sitting.kind == "match"
     studio.press("HEXFRONT"), studio.press("Learn to play", page)
     studio.wait(lambda: "In the combat panel press Maximum" in words_in(studio.play.panel))
 
@@ -278,23 +287,23 @@ def test_a_solo_match_announces_each_turn_and_replays_the_opponents(studio):
 
     studio.open(sector.scenario), studio.press("Play"), studio.type_in(studio.play.panel.seed, 1)
     studio.expect(set_up), studio.keys("Ctrl+F5")
-    table = studio.play.table
+    play = studio.play
     studio.choose(studio.play.pace, "Instant"), take_seat(studio, "Allies")
-    assert (table.game.scenario.sides["axis"].data["handicap"], studio.play.staff.advisor.isVisible()) == (
+    assert (play.history.game.scenario.sides["axis"].data["handicap"], studio.play.staff.advisor.isVisible()) == (
         "double_plus",
         False,
     )
     studio.press("End the turn")
     assert "Over to Axis" in words_in(studio.play)
-    studio.press("Go on"), studio.wait(lambda: table.awaited == "allies"), take_seat(studio, "Allies")
-    assert unit(table.game, id).steps < 4
+    studio.press("Go on"), studio.wait(lambda: play.seating.awaited == "allies"), take_seat(studio, "Allies")
+    assert unit(play.history.game, id).steps < 4
     studio.choose(studio.play.pace, "Slow"), studio.keys("B", "P")
-    assert (len(table.shown.moves) <= 2, unit(table.shown, id).steps) == (True, 4)
+    assert (len(play.history.shown.moves) <= 2, unit(play.history.shown, id).steps) == (True, 4)
     studio.keys(",")
-    studio.wait(lambda: of_kind(table.shown.events, "combat"))
-    assert (table.paused, "on the clear table" in words_in(studio.play.log)) == (True, True)
+    studio.wait(lambda: of_kind(play.history.shown.events, "combat"))
+    assert (play.playback.paused, "on the clear table" in words_in(studio.play.log)) == (True, True)
     studio.keys("B", "P")
-    assert not of_kind(table.shown.events, "combat")
+    assert not of_kind(play.history.shown.events, "combat")
 
     def read(dialog):
         studio.tab(dialog.findChild(QTabWidget), "The whole map")
@@ -308,12 +317,12 @@ def test_a_solo_match_announces_each_turn_and_replays_the_opponents(studio):
 @pytest.mark.parametrize("on", [True, False])
 def test_hot_seat_saves_after_each_turn_and_replays_only_if_asked(studio, on):
     sector, *_ = contact()
-    table = match(studio, sector, seat_axis="Human", autosave=on, replay=on)
+    play = match(studio, sector, seat_axis="Human", autosave=on, replay=on)
     take_seat(studio, "Allies"), studio.drag(at(10)), studio.drag(at(9)), studio.press("End the turn")
     studio.choose(studio.play.pace, "Slow"), studio.play.saver.flush()
     assert [len(files.load(autosave.path).moves) for autosave in autosaves()] == ([2] if on else [])
     studio.press("I play Axis")
-    assert (table.replaying, studio.window.commands["replay_turn"].isEnabled()) == (on, on)
+    assert (play.playback.replaying, studio.window.commands["replay_turn"].isEnabled()) == (on, on)
 
 
 @rule("OPR-08", "OPR-09")
@@ -335,16 +344,27 @@ def test_a_bid_is_sent_by_file_and_the_opponent_chooses_his_side(studio, tmp_pat
     (offer,), stem = tmp_path.glob("*bid.game.json"), "Club night " + "x" * 34
     assert (offer.name.replace("-", " ").startswith(stem), set(profiles())) == (True, {"Proposer", "Opponent"})
     studio.name_file(offer), studio.menu("Game", "Open a saved game")
-    handover, table = studio.play.handover, studio.play.table
+    play = studio.play
+    handover = play.handover
     assert "150" in words_in(handover)
     studio.press("I take Allies"), studio.type_in(handover.password, "secret"), take_seat(studio, "Allies")
-    assert {seat: one.name for seat, one in table.sitting.people.items()} == {"allies": "Opponent", "axis": "Proposer"}
+    assert {seat: one.name for seat, one in play.seating.sitting.people.items()} == {
+        "allies": "Opponent",
+        "axis": "Proposer",
+    }
+    assert [box.currentText() for box in play.panel.seats.boxes.values()] == ["You", "Proposer"]
     studio.press("End the turn")
     (sent,) = tmp_path.glob("*turn*1*Axis.game.json")
     assert "Send this file to Proposer" in words_in(handover)
     assert not files.load(sent).sitting.admits("allies", "guess")
     studio.press("Go back to my turn instead")
-    assert (sent.exists(), table.human_to_act) == (False, "allies")
+    assert (sent.exists(), play.seating.human_to_act) == (False, "allies")
+
+
+def test_carpet_bombing_is_depicted_as_an_air_strike():
+    bombing = Event("carpet", 1, {"at": [4, 9], "flight": [4, 3], "rolls": [6], "hits_on": 5, "kills": 1})
+    depiction = ruleset_named("operational").depict(bombing)
+    assert (depiction.style, depiction.origin, depiction.at, depiction.kills) == ("air_strike", (4, 3), (4, 9), 1)
 
 
 @pytest.mark.fault("W10")
@@ -352,9 +372,9 @@ def test_an_action_goes_to_every_unit_that_is_ticked(studio):
     sector = Sector(supplied=False)
     sector.across("sea", *range(12)), sector.across("beach", 12), sector.own("allies", range(12), "sea_lane")
     selected, ticked, left = (sector.add(US, 12, mode="amphibious") for _ in range(3))
-    table = sit_down(studio, sector)
-    studio.play.ordering.select(selected)
+    play = sit_down(studio, sector)
+    studio.play.order_tool.select(selected)
     studio.click(studio.play.unit_panel.findChild(QCheckBox, ticked))
     buttons = studio.play.unit_panel.findChildren(QPushButton)
     studio.click(next(one for one in buttons if one.isVisible() and one.text().startswith("Land")))
-    assert [unit(table.game, id).mode for id in (selected, ticked, left)] == ["land", "land", "amphibious"]
+    assert [unit(play.history.game, id).mode for id in (selected, ticked, left)] == ["land", "land", "amphibious"]

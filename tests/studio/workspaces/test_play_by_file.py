@@ -25,7 +25,8 @@ class Correspondence:
 
     def __init__(self, studio, folder, monkeypatch):
         self.studio, self.folder, self._monkeypatch = studio, folder, monkeypatch
-        self.table, self.handover = studio.play.table, studio.play.handover
+        self.play = studio.play
+        self.handover = studio.play.handover
         for name in "blue", "red", "blue_out", "blue_in", "red_in":
             (folder / name).mkdir()
         self.go_to("blue")
@@ -45,7 +46,7 @@ class Correspondence:
         if self.handover.password.isVisible():
             self.studio.type_in(self.handover.password, password)
         self.studio.press(f"I play {name}")
-        self.studio.wait(lambda: self.table.human_to_act)
+        self.studio.wait(lambda: self.play.seating.human_to_act)
         self.studio.document.camera.fit()
         for place in clicks:
             self.studio.drag(place)
@@ -72,12 +73,23 @@ def test_each_player_gets_a_file_which_his_password_opens(match, studio):
     assert (match.first.name in words_in(match.handover), match.handover.ready.isVisible()) == (True, False)
     studio.window.open_path(match.reply())
     studio.type_in(match.handover.password, "guess"), studio.press("I play Blue")
-    assert (match.table.view, "not this seat's password" in words_in(match.handover)) == (None, True)
+    assert (match.play.seating.view, "not this seat's password" in words_in(match.handover)) == (None, True)
     studio.type_in(match.handover.password, "hunter2"), studio.press("I play Blue")
-    assert (match.table.human_to_act, match.table.view.turn) == ("blue", 2)
+    assert (match.play.seating.human_to_act, match.play.seating.view.turn) == ("blue", 2)
     studio.answer("Resign"), studio.press("End the game")
     studio.window.open_path(match.deliver(studio.play.saver.written, "red")), studio.press("I play Red")
     assert "victory (ended early) for Red" in words_in(studio.play.result)
+
+
+def test_the_players_panel_says_you_only_for_the_seat_that_has_the_screen(match, studio):
+    def players():
+        return {seat: box.currentText() for seat, box in studio.play.panel.seats.boxes.items()}
+
+    assert players() == {"blue": "You", "red": "Human"}
+    studio.window.open_path(match.deliver(match.first, "red"))
+    assert players() == {"blue": "Human", "red": "Human"}
+    studio.press("I play Red")
+    assert players() == {"blue": "Human", "red": "You"}
 
 
 @fault("K5")
@@ -163,12 +175,12 @@ def test_a_file_that_has_been_altered_in_any_way_is_refused_by_name(match, studi
         files.save(forge(files.load(reply)), forged := match.folder / "forged.game.json", backups=0)
         studio.expect(lambda box, cause=cause: (said_of(box, "forged.game.json: ", cause), box.accept()))
         studio.window.open_path(forged)
-        assert match.table.game is None, cause
+        assert match.play.history.game is None, cause
     lines = reply.read_text().split("\n")
     forged.write_text("\n".join([*lines[:5], lines[5].swapcase(), *lines[6:]]))
     studio.answer("OK", saying="Its seal is broken"), studio.window.open_path(forged)
     studio.window.open_path(reply)
-    assert match.table.awaited == "blue"
+    assert match.play.seating.awaited == "blue"
 
 
 def said_of(box, *phrases):
@@ -179,16 +191,16 @@ def test_opening_a_file_again_does_not_give_a_second_try_at_the_turn(match, stud
     studio.window.open_path(reply := match.reply())
     studio.type_in(match.handover.password, "hunter2"), studio.press("I play Blue")
     studio.document.camera.fit(), studio.drag((1, 1)), studio.drag((1, 2))
-    scouted = match.table.game.position()
+    scouted = match.play.history.game.position()
     studio.answer("OK", saying="The match has gone on since"), studio.window.open_path(reply)
-    assert match.table.game.position() == scouted
+    assert match.play.history.game.position() == scouted
 
 
 def test_a_computer_that_has_no_record_of_the_match_says_what_it_cannot_check(match, studio):
     reply = match.reply()
     match.go_to("elsewhere")
     studio.answer("Open it", saying="has no record of the match"), studio.window.open_path(reply)
-    assert match.table.awaited == "blue"
+    assert match.play.seating.awaited == "blue"
 
 
 def version_1_turn_file(ruleset, tmp_path):
@@ -203,7 +215,7 @@ def version_1_turn_file(ruleset, tmp_path):
 def test_a_turn_file_of_version_1_opens(studio, tmp_path, ruleset):
     path = version_1_turn_file(ruleset, tmp_path)
     studio.answer("Open it"), studio.window.open_path(path)
-    assert studio.play.table.awaited == studio.play.table.game.decision.seat
+    assert studio.play.seating.awaited == studio.game.decision.seat
     studio.press("Leave the match")
 
 
@@ -213,4 +225,4 @@ def test_a_turn_file_of_version_1_is_checked_too(studio, tmp_path):
     content["position"]["state"]["troops"][0]["pieces"] = 19
     path.write_text(json.dumps(content))
     studio.answer("OK", saying="old.game.json: It has been altered"), studio.window.open_path(path)
-    assert studio.play.table.game is None
+    assert studio.game is None

@@ -82,7 +82,7 @@ def test_a_whole_game_is_played_by_mouse_to_its_result(studio):
     game = as_blue(studio, arena)
     for turn in 1, 2, 3:
         studio.wait(
-            lambda turn=turn: f"Turn {turn}" in studio.play.panel.turn.text() and studio.play.table.human_to_act
+            lambda turn=turn: f"Turn {turn}" in studio.play.panel.turn.text() and studio.play.seating.human_to_act
         )
         studio.drag((0, 11), button=RIGHT), studio.press("Next unit")
         while state(game, "u1") and state(game, tanks)["points"]:
@@ -109,7 +109,7 @@ def test_an_unseen_enemy_is_neither_drawn_nor_described_except_through_other_eye
         assert studio.play.unit_panel.name.text() == known
     assert pointing(studio, (2, 11)) == ""
     for viewing_seat, seen in ("The umpire", {2, 4, 11}), ("Red", {2, 4, 11}), ("Blue", {2, 4}):
-        studio.choose(studio.play.panel.seats.viewing_seat, viewing_seat)
+        studio.choose(studio.play.panel.seats.viewpoint, viewing_seat)
         assert {at.row for at in studio.play.scene.pieces.stacks} == seen
 
 
@@ -150,14 +150,14 @@ def test_one_undo_takes_back_an_order_to_a_whole_formation(studio):
     studio.drag((2, 1))
     studio.choose(studio.play.unit_panel.scopes, "Its whole formation")
     studio.drag((2, 4))
-    assert [studio.board.grid.distance(where(studio.play.table.game, unit), Hex(2, 4)) for unit in units] == [
+    assert [studio.board.grid.distance(where(studio.game, unit), Hex(2, 4)) for unit in units] == [
         0,
         0,
         0,
         1,
     ]
     studio.keys("Ctrl+Z")
-    assert studio.play.table.game.position() == before
+    assert studio.game.position() == before
     assert not studio.window.commands["take_back"].isEnabled()
 
 
@@ -169,7 +169,7 @@ def test_a_counter_shows_its_formation_and_lamps_that_follow_the_game(studio):
     as_blue(studio, arena)
 
     def top():
-        return studio.play.scene.pieces.stacks[where(studio.play.table.game, "u1")][-1]
+        return studio.play.scene.pieces.stacks[where(studio.game, "u1")][-1]
 
     assert [(one.number, one.lamps) for one in studio.play.scene.pieces.stacks[2, 2]] == [
         ("1", (False, True, True)),
@@ -225,7 +225,7 @@ def test_the_formation_panel_goes_on_to_the_next_formation(studio, advanced):
     studio.drag((2, 2))
     assert (panel.formation_name.text(), "End turn" in panel.decisions.buttons) == ("blue", not advanced)
     studio.press("Next formation", panel)
-    assert (panel.formation_name.text(), studio.play.ordering.unit) == ("second", "u1")
+    assert (panel.formation_name.text(), studio.play.order_tool.unit) == ("second", "u1")
     assert game.decision.formation == ("second" if advanced else None)
 
 
@@ -356,7 +356,7 @@ def test_a_move_is_animated_and_can_be_skipped(studio):
     as_blue(studio)
     studio.choose(studio.play.pace, "Slow")
     studio.drag((2, 2)), studio.drag((5, 2))
-    animation = studio.play.table.animation
+    animation = studio.play.animation
     assert (animation.mover.id, (5, 2) in studio.play.scene.pieces.stacks) == ("u0", False)
     studio.press("Skip")
     assert (animation.mover, (5, 2) in studio.play.scene.pieces.stacks) == (None, True)
@@ -367,13 +367,14 @@ def test_a_line_of_the_log_opens_its_arithmetic_and_the_computers_reason(studio)
     arena.formation("red", "red", control=1, stance="defend")
     arena.add("blue", 2, pieces=20), arena.add("red", 6, kit(weapon()), pieces=2)
     game = as_blue(studio, arena)
-    studio.choose(studio.play.panel.seats.viewing_seat, "The umpire"), studio.press("End turn")
+    studio.choose(studio.play.panel.seats.viewpoint, "The umpire"), studio.press("End turn")
+    studio.wait(lambda: studio.play.seating.human_to_act)  # The log scrolls for as long as the computer plays.
     studio.row(studio.play.log.lines, "u1 fires at u0")
     shot = next(move.order for move in game.moves if isinstance(move.order, Fire))
     details = dict(studio.play.log.details.facts)
     assert (details["The order's reason"], details["Miss tests"]) == (shot.reason, "target static 10%")
     assert details["Gun"].startswith("2 shots; 80% at this range, 72.0% after the tests")
-    assert studio.play.table.animation.events[0].facts["at"] == [2, 2]
+    assert studio.play.animation.marks[0].at == (2, 2)
     studio.press("List every order of the computer's")
     studio.row(studio.play.log.lines, "Red: Every unit has had its orders.")
 
@@ -381,21 +382,23 @@ def test_a_line_of_the_log_opens_its_arithmetic_and_the_computers_reason(studio)
 def test_a_test_game_can_be_scrubbed_back_replayed_and_played_on_from_any_point(studio):
     first = studio.playtest(battle(turns=3))
     studio.wait(studio.play.result.isVisible)
-    timeline, table, lines = studio.play.timeline, studio.play.table, studio.play.log.lines.count()
+    play = studio.play
+    timeline = play.timeline
+    lines = play.log.lines.count()
     studio.click(timeline.back), studio.click(timeline.back)
     assert (studio.play.panel.turn.text(), studio.play.result.isVisible()) == ("Turn 2 of 3", False)
     assert studio.play.log.lines.count() < lines
     studio.click(timeline.replay)
     studio.wait(studio.play.result.isVisible)
-    assert (table.game, studio.play.log.lines.count()) == (first, lines)
+    assert (play.history.game, studio.play.log.lines.count()) == (first, lines)
     studio.choose(studio.play.panel.seats.boxes["blue"], "Computer, random")
     studio.click(timeline.slider, QPoint(10, timeline.slider.height() // 2))
     studio.wait(timeline.play_on.isVisible)
     studio.click(timeline.back), studio.click(timeline.back)
-    kept = table.shown.moves[:]
+    kept = play.history.shown.moves[:]
     studio.click(timeline.play_on)
     studio.wait(studio.play.result.isVisible)
-    assert (table.game.moves[: len(kept)], table.game.digest != first.digest) == (kept, True)
+    assert (play.history.game.moves[: len(kept)], play.history.game.digest != first.digest) == (kept, True)
 
 
 def test_a_unit_or_a_hex_of_the_game_is_found_in_the_editor(studio):
@@ -434,7 +437,7 @@ def test_editing_and_playing_in_a_loop_never_changes_the_design(studio, tmp_path
         design = saved(studio.document.scenario)
         studio.keys("F5")
         studio.wait(studio.play.panel.result.isVisible)
-        assert saved(studio.document.scenario) == saved(studio.play.table.game.scenario) == design
+        assert saved(studio.document.scenario) == saved(studio.game.scenario) == design
     studio.name_file(tmp_path / "a")
     studio.menu("Game", "Save the game")
     assert divergence(studio.document.ruleset, files.load(tmp_path / "a.game.json")) is None
@@ -445,14 +448,14 @@ def test_a_game_can_be_paused_stepped_and_taken_over(studio):
     studio.open(battle())
     studio.keys("F5")
     studio.press("Pause")
-    game, lines = studio.play.table.game, studio.play.log.lines.count()
+    game, lines = studio.game, studio.play.log.lines.count()
     studio.press("Step")
     studio.wait(lambda: studio.play.log.lines.count() > lines)
     studio.choose(studio.play.panel.seats.boxes[game.decision.seat], "You")
     studio.keys("N")
-    assert studio.play.ordering.unit in game.scenario.units
+    assert studio.play.order_tool.unit in game.scenario.units
     studio.press("End turn")
-    studio.wait(lambda: game.view(None).turn == 2 and studio.play.table.human_to_act)
+    studio.wait(lambda: game.view(None).turn == 2 and studio.play.seating.human_to_act)
     mine = game.decision.seat
     other = next(seat for seat in game.scenario.seats if seat != mine)
     studio.choose(studio.play.pace, "Instant")
@@ -462,8 +465,21 @@ def test_a_game_can_be_paused_stepped_and_taken_over(studio):
         studio.choose(studio.play.panel.seats.boxes[other], "You"),
     )
     studio.press("Pause")
-    studio.wait(lambda: studio.play.table.human_to_act == other)
+    studio.wait(lambda: studio.play.seating.human_to_act == other)
     assert (game.moves[-1].seat, bool(game.moves[-1].order.reason)) == (mine, True)
+
+
+def test_if_the_computers_process_dies_the_game_pauses_and_can_go_on(studio):
+    game = as_blue(studio)
+    studio.press("End turn")
+    studio.wait(lambda: studio.play.seating.human_to_act)
+    studio.play.controller._computer._process.stop()
+    studio.answer("OK", saying="The computer player stopped")
+    studio.press("End turn")
+    studio.wait(lambda: studio.play.playback.paused and not QApplication.activeModalWidget())
+    studio.press("Pause")
+    studio.wait(lambda: studio.play.seating.human_to_act)
+    assert game.view(None).turn == 3
 
 
 def test_an_unfinished_scenario_will_not_start_and_says_why(studio):

@@ -14,7 +14,7 @@ rule = pytest.mark.rule
 
 
 def pressed(studio, label):
-    studio.wait(lambda: studio.play.table.human_to_act)
+    studio.wait(lambda: studio.play.seating.human_to_act)
     studio.press(label, studio.play.panel)
 
 
@@ -64,7 +64,7 @@ def test_a_war_is_built_from_a_blank_map_and_started_with_a_line_up_and_variants
     studio.expect(lambda dialog: (untick(studio, dialog, "Dravik"), studio.press("Next", dialog)))
     studio.answer("Start", seat_dravik="Computer, weak", hq_occupation=2, fire_from_cover=True)
     studio.keys("Ctrl+F5")
-    game = studio.play.table.game
+    game = studio.game
     assert (list(game.scenario.seats), len(game.scenario.units_of_side("pact"))) == (["aldria", "brevia", "dravik"], 24)
     assert (game.moves, len(scenario.seats)) == ([], 4)
     assert "2 days to occupy a headquarters; Fire from cover" in words_in(studio.play.panel)
@@ -80,7 +80,7 @@ def test_a_war_is_fought_and_won_by_mouse_and_keys(studio):
     frontier.scenario.units[enemy] = frontier.scenario.units[enemy].but(name="1st Medium Battle Tank")
     frontier.paint("woods", 19, col=8)
     game, play = sit_down(studio, frontier, "aldria"), studio.play
-    studio.wait(lambda: play.table.human_to_act)
+    studio.wait(lambda: play.seating.human_to_act)
     studio.drag((8, 19))
     assert "Tank of Corvany" in words_in(play.unit_panel)
     assert "Medium" not in words_in(play)
@@ -88,7 +88,7 @@ def test_a_war_is_fought_and_won_by_mouse_and_keys(studio):
     assert "HAS 7 MOVES TODAY" in play.panel.dispatch_strip.text()
     assert not play.panel.decisions.buttons["Announce all fire"].isEnabled()
     studio.drag((8, 15)), studio.drag((8, 16)), studio.keys("Ctrl+Z"), studio.drag((8, 18))
-    game = play.table.game
+    game = play.history.game
     assert "5 left of 7" in words_in(play.panel)
     studio.keys("1")
     studio.answer("Cancel", saying="will fire on Tank of Corvany, at range 1")
@@ -102,12 +102,12 @@ def test_a_war_is_fought_and_won_by_mouse_and_keys(studio):
     assert not play.panel.decisions.buttons["Fire on a unit…"].isEnabled()
     pressed(studio, "End the turn")
     studio.wait(lambda: play.newspaper_viewer.isVisible())
-    assert (game.view(None).turn, play.table.human_to_act) == (2, None)
+    assert (game.view(None).turn, play.seating.human_to_act) == (2, None)
     studio.press("Earlier")
     assert play.newspaper_viewer.paper.dateline[1] == "The eve of war"
     studio.press("Later")
     assert "medium battle tank of Corvany" in read_paper(studio).sections[1].stories[0].text
-    studio.wait(lambda: play.table.human_to_act)
+    studio.wait(lambda: play.seating.human_to_act)
     studio.drag((12, 7))
     assert where(game, car) == (12, 7)
     pressed(studio, "Movement orders"), studio.drag((10, 17)), studio.drag((10, 23))
@@ -127,7 +127,7 @@ def test_four_humans_share_a_screen_and_an_ally_is_asked_for_the_yard(studio):
     first, second = frontier.add("aldria", 10, 1), frontier.add("aldria", 10, 5, col=7)
     frontier.add("corvany", 11, 5), frontier.add("corvany", 11, 1, col=7)
     game, play = sit_down(studio, frontier, *COUNTRIES), studio.play
-    while play.table.awaited != "aldria":
+    while play.seating.awaited != "aldria":
         studio.click(play.handover.ready), pressed(studio, "End the turn")
     studio.press("I play Aldria")
     pressed(studio, "Movement orders"), pressed(studio, "Announce all fire")
@@ -146,15 +146,15 @@ def test_a_duel_is_shown_before_the_screen_is_handed_to_the_defender(studio):
     frontier.add("aldria", 10, 5), frontier.add("corvany", 11, 1)
     sit_down(studio, frontier, "aldria", "corvany")
     play = studio.play
-    while play.table.awaited != "aldria":
+    while play.seating.awaited != "aldria":
         studio.click(play.handover.ready), pressed(studio, "End the turn")
     studio.press("I play Aldria"), studio.choose(play.pace, "Fast")
     pressed(studio, "Movement orders"), pressed(studio, "Announce all fire")
     studio.answer("Give the order")
     pressed(studio, "Fire on a unit")
-    assert (play.canvas.isVisible(), play.table.human_to_act, play.table.viewing_seat) == (True, None, "aldria")
+    assert (play.canvas.isVisible(), play.seating.human_to_act, play.seating.viewing_seat) == (True, None, "aldria")
     studio.wait(lambda: play.handover.isVisible())
-    assert play.table.awaited == "corvany"
+    assert play.seating.awaited == "corvany"
 
 
 def test_a_game_between_computers_does_not_stop_for_the_paper_which_can_still_be_read(studio):

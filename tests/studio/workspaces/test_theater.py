@@ -23,8 +23,8 @@ def contact():
 
 def sit_down(studio, front):
     studio.playtest(front.start().scenario, RED)
-    studio.wait(lambda: studio.play.table.human_to_act)
-    return studio.play.table
+    studio.wait(lambda: studio.play.seating.human_to_act)
+    return studio.play
 
 
 def test_a_small_scenario_is_built_and_a_turn_is_plotted_and_resolved_by_mouse(studio):
@@ -46,25 +46,26 @@ def test_a_small_scenario_is_built_and_a_turn_is_plotted_and_resolved_by_mouse(s
     for seat in RED, BLUE:
         studio.choose(studio.play.panel.seats.boxes[seat], "You")
     studio.keys("F5"), studio.press("I play Red"), studio.document.camera.fit()
-    table = studio.play.table
-    studio.wait(lambda: table.human_to_act)
+    play = studio.play
+    studio.wait(lambda: play.seating.human_to_act)
     for place in (7, 3), (7, 4):
         studio.drag(place), studio.drag((6, 4)), studio.press("Deploy to attack")
     assert [path for _, path in studio.play.scene.shadings["plots"].arrows] == [((7, 3), (6, 4)), ((7, 4), (6, 4))]
     studio.press("End your orders"), studio.press("I play Blue")
-    studio.wait(lambda: table.human_to_act == BLUE)
+    studio.wait(lambda: play.seating.human_to_act == BLUE)
     assert studio.play.scene.shadings["plots"].arrows == ()
-    studio.press("End your orders"), studio.wait(lambda: table.awaited == RED), studio.press("I play Red")
-    studio.wait(lambda: table.human_to_act == RED)
-    (combat,) = of_kind(table.game.events, "combat")
-    assert (len(combat["attackers"]), combat["at"], table.view.turn) == (2, [6, 4], 2)
-    assert len(of_kind(table.game.events, "air")) == 2
+    studio.press("End your orders"), studio.wait(lambda: play.seating.awaited == RED), studio.press("I play Red")
+    studio.wait(lambda: play.seating.human_to_act == RED)
+    (combat,) = of_kind(play.history.game.events, "combat")
+    assert (len(combat["attackers"]), combat["at"], play.seating.view.turn) == (2, [6, 4], 2)
+    assert len(of_kind(play.history.game.events, "air")) == 2
 
 
 @rule("THR-83")
 def test_the_map_shows_symbols_arrows_ownership_and_the_selected_units_corps(studio):
     front, first, second, _ = contact()
-    table, scene = sit_down(studio, front), studio.play.scene
+    play = sit_down(studio, front)
+    scene = studio.play.scene
     assert [(one.face.symbol, one.face.label) for one in scene.pieces.stacks[at(13)]] == [("mechanised", "")]
     assert at(22) not in scene.pieces.stacks
     studio.drag(at(13))
@@ -73,14 +74,14 @@ def test_the_map_shows_symbols_arrows_ownership_and_the_selected_units_corps(stu
     assert "900 × Plain" in words_in(studio.play.unit_panel)
     assert scene.shadings["corps"].areas[0].cells.nonzero()[0].tolist() == [GRID.cell(at(8)), GRID.cell(at(12))]
     studio.drag(at(13)), studio.drag(at(14)), studio.keys("Esc")
-    assert [GRID.hex(cell) for cell in unit(table.game, first).plot] == [at(13), at(14)]
+    assert [GRID.hex(cell) for cell in unit(play.history.game, first).plot] == [at(13), at(14)]
     pictures = [studio.picture()]
     for switch in lambda: studio.keys("X"), lambda: studio.keys("Y"), lambda: studio.menu("View", "Units"):
         switch()
         assert studio.picture() not in pictures
         pictures.append(studio.picture())
     studio.menu("View", "Units"), studio.drag(at(8)), studio.drag(at(6))
-    assert where(table.game, second) == at(6)
+    assert where(play.history.game, second) == at(6)
 
 
 @rule("THR-84")
@@ -92,14 +93,14 @@ def test_deployments_are_set_in_the_unit_panel_and_the_staff_steps_through_every
     assert "148 lethality, 148 survivability" in words_in(studio.play.unit_panel)
     visited = []
     for button in [studio.play.staff.next] * 3 + [studio.play.staff.previous]:
-        studio.click(button), visited.append(studio.play.ordering.unit)
+        studio.click(button), visited.append(studio.play.order_tool.unit)
     assert visited == [second, "u3", first, "u3"]
 
 
 @rule("THR-28")
 def test_aircraft_are_allotted_at_a_desk_that_never_takes_more_than_there_are(studio):
     (front := Front()).aircraft("jet", RED), front.aircraft("hog", RED, count=40)
-    table = sit_down(studio, front)
+    play = sit_down(studio, front)
 
     def allot(dialog):
         form = dialog.findChild(DeskForm)
@@ -110,14 +111,14 @@ def test_aircraft_are_allotted_at_a_desk_that_never_takes_more_than_there_are(st
         studio.click(dialog.findChild(QPushButton, "hog")), studio.press("Give the order", dialog)
 
     studio.expect(allot), studio.press("Air operations")
-    assert [one.allotted[:5] for one in war(table.game).air_force(0)] == [[70, 0, 0, 0, 30], [0] * 5]
+    assert [one.allotted[:5] for one in war(play.history.game).air_force(0)] == [[70, 0, 0, 0, 30], [0] * 5]
 
 
 @rule("THR-54", "THR-83")
 def test_a_drop_is_planned_at_a_desk_with_its_hex_picked_on_the_map(studio):
     front = Front()
     id = front.add(RED, None, role="airborne")
-    table = sit_down(studio, front)
+    play = sit_down(studio, front)
 
     def pick(dialog):
         canvas = dialog.findChild(MapCanvas)
@@ -133,8 +134,8 @@ def test_a_drop_is_planned_at_a_desk_with_its_hex_picked_on_the_map(studio):
     studio.expect(plan), studio.press("Special operations")
     assert [site.at for site in studio.play.scene.shadings["plots"].sites] == [at(15)]
     studio.press("End your orders")
-    studio.wait(lambda: table.human_to_act and table.view.turn == 2)
-    assert (where(table.game, id), war(table.game).now.teams[0]) == (at(15), 37)
+    studio.wait(lambda: play.seating.human_to_act and play.seating.view.turn == 2)
+    assert (where(play.history.game, id), war(play.history.game).now.teams[0]) == (at(15), 37)
 
 
 @rule("THR-85", "THR-86")
@@ -157,8 +158,8 @@ def test_a_match_for_two_hides_the_screen_between_players_and_confirms_quitting_
 
     studio.answer("Start", season="Winter", competence="Hairy", chemical=True, seat_blue="Human")
     studio.keys("Ctrl+F5")
-    table, play = studio.play.table, studio.play
-    assert (war(table.game).settings.season, war(table.game).now.competence) == ("winter", "hairy")
+    play = studio.play
+    assert (war(play.history.game).settings.season, war(play.history.game).now.competence) == ("winter", "hairy")
     studio.choose(play.pace, "Instant"), studio.press("I play Red"), studio.document.camera.fit()
     studio.drag(at(12)), studio.drag(at(13)), studio.keys("H")
     assert (play.canvas.isVisible(), "Plain" in words_in(play)) == (False, False)
@@ -169,19 +170,19 @@ def test_a_match_for_two_hides_the_screen_between_players_and_confirms_quitting_
         True,
     )
     studio.press("I play Blue")
-    studio.wait(lambda: table.human_to_act == BLUE)
+    studio.wait(lambda: play.seating.human_to_act == BLUE)
     assert (play.scene.shadings["plots"].arrows, at(8) in play.scene.pieces.stacks) == ((), False)
     studio.answer("Cancel", saying="A match is under way."), studio.window.close()
     assert studio.window.isVisible()
     studio.answer("Propose to stop"), studio.press("End the game"), studio.press("I play Red")
-    studio.wait(lambda: table.human_to_act == RED)
+    studio.wait(lambda: play.seating.human_to_act == RED)
     studio.answer("Go ahead"), studio.press("Agree to end it")
     studio.wait(lambda: play.result.isVisible())
     assert ("The victory level is 0" in words_in(play.result), len(play.scene.pieces.stacks)) == (
         True,
-        len(war(table.game).stacks),
+        len(war(play.history.game).stacks),
     )
-    assert where(table.game, first) == at(12)
+    assert where(play.history.game, first) == at(12)
 
 
 def test_a_campaign_is_added_and_its_odds_are_edited(studio):
