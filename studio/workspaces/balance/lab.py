@@ -2,75 +2,84 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from engine.balance.study import Progress
 from engine.balance.tally import Tally
 from engine.balance.worker_pools import ProcessPool, WorkerPool
-from studio.widgets.background import Cancelled, in_background
+from studio.widgets.background import BackgroundJob, Cancelled
 
 T = TypeVar("T")
 
+Work = Callable[[WorkerPool, Progress, Callable[[T], None]], object]
+"""It is given its workers, where to report progress, and a function that hands a result over to the window."""
+
 
 class Lab(QObject):
+    """Plays games in the background. Unlike other such work, a job may hand over many results as it goes."""
+
     progressed = Signal(str, int, int)
     """What is being played, and how many games of how many are done."""
     ended = Signal(object)
-    """With whatever stopped the job, or None if it finished."""
-    _called = Signal(object, object)
+    """The exception that stopped the job, which is `Cancelled` if the designer did, or None if it finished."""
+    _posted = Signal(int, object)
+    """From a job's thread: its number, and a function to call in the window's thread."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._job: Future[Any] | None = None
-        self._stop = threading.Event()
-        self._ticket = object()
-        self._called.connect(self._answer, Qt.ConnectionType.QueuedConnection)
+        self._job = BackgroundJob(self)
+        self._job.finished.connect(self._end)
+        self._job_number = 0
+        self._cancelled = threading.Event()
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_busy(self) -> bool:
-        return self._job is not None
+        return self._job.is_busy
 
-    def _answer(self, ticket: object, call: Callable[[], object]) -> None:
-        if ticket is self._ticket:
-            call()
+    def start(self, work: Work[T], take: Callable[[T], object], workers: int) -> None:
+        """Start a job. Each result that it hands over is given to `take`, in the window's thread."""
+        self._job_number += 1
+        post = partial(self._posted.emit, self._job_number)
+        cancelled = threading.Event()
+        self._cancelled = cancelled
+        last_report: tuple[str, int, int] | None = None
 
-    def start(
-        self,
-        work: Callable[[WorkerPool, Progress, Callable[[T], None]], object],
-        take: Callable[[T], object],
-        workers: int,
-    ) -> None:
-        """`work` is given its workers, where to report, and a function that hands a result to `take` in the window."""
-        stop, ticket = self._stop, self._ticket = threading.Event(), object()
-        told: list[object] = [None]
-
-        def progress(doing: str, tally: Tally, games: int) -> None:
-            if stop.is_set():
+        def report_progress(doing: str, tally: Tally, games: int) -> None:
+            nonlocal last_report
+            if cancelled.is_set():
                 raise Cancelled
-            if told[0] != (news := (doing, len(tally.results), games)):
-                told[0] = news
-                self._called.emit(ticket, lambda: self.progressed.emit(*news))
+            report = doing, len(tally.results), games
+            if report != last_report:
+                last_report = report
+                post(partial(self.progressed.emit, *report))
+
+        def hand_over(result: T) -> None:
+            post(partial(take, result))
 
         def run() -> None:
             with ProcessPool(workers) as pool:
-                work(pool, progress, lambda result: self._called.emit(ticket, lambda: take(result)))
+                work(pool, report_progress, hand_over)
 
-        self._job = in_background(run)
-        self._job.add_done_callback(lambda job: self._called.emit(ticket, lambda: self._end(job)))
+        self._job.start(run)
 
-    def _end(self, job: "Future[Any]") -> None:
-        self._job = None
-        self.ended.emit(job.exception())
+    def _deliver(self, job_number: int, call: Callable[[], object]) -> None:
+        if job_number == self._job_number:
+            call()
+
+    def _end(self, future: "Future[None]") -> None:
+        self.ended.emit(future.exception())
 
     def cancel(self) -> None:
-        self._stop.set()
+        """Stop at the next report of progress. What the job has found so far is still handed over."""
+        self._cancelled.set()
 
     def abandon(self) -> None:
         """Cancel, wait for the workers to stop, and hear no more of the job."""
         self.cancel()
-        wait([self._job] if self._job else [])
-        self._job = None
-        self._ticket = object()
+        self._job.abandon()
+        self._job_number += 1  # Whatever it has posted is still in the queue.

@@ -19,29 +19,41 @@ _NOTE = (
 
 
 class Aim(NamedTuple):
+    """What the designer asks of the tuner."""
+
     target: float
+    """The first side's share of the wins."""
     levers: list[str]
+    """The ids of what it may change."""
     games: int
 
 
 def ask_for_aim(parent: QWidget, document: Document) -> Aim:
-    """Raises `Cancelled`."""
+    """Ask what to tune for. Raises `Cancelled`."""
     levers = document.ruleset.levers
-    first = next(iter(document.scenario.sides.values()))
+    first_side = next(iter(document.scenario.sides.values()))
     switches = tuple(Spec("switch", id, lever.title) for id, lever in levers.items())
     fields = (
-        Spec("whole", "target", f"Share for {first.title[:24]} (%)", low=5, high=95),
+        Spec("whole", "target", f"Share for {first_side.title[:24]} (%)", low=5, high=95),
         Spec("whole", "games", "Games to confirm it", low=20, high=10_000),
         Spec("group", "levers", "It may change", fields=switches),
     )
-    given = {"target": 50, "games": USUAL_GAMES, "levers": dict.fromkeys(levers, True)}
-    chosen = fill_in(
-        parent, "Tune the scenario", Spec("group", fields=fields), given, form_context(document), "Tune", _NOTE
-    )
-    return Aim(chosen["target"] / 100, [id for id in levers if chosen["levers"][id]], chosen["games"])
+    spec = Spec("group", fields=fields)
+    suggested = {"target": 50, "games": USUAL_GAMES, "levers": dict.fromkeys(levers, True)}
+    answers = fill_in(parent, "Tune the scenario", spec, suggested, form_context(document), "Tune", _NOTE)
+    chosen_levers = [id for id in levers if answers["levers"][id]]
+    return Aim(answers["target"] / 100, chosen_levers, answers["games"])
+
+
+def _headline(tuning: Tuning) -> str:
+    if not tuning.reached:
+        return "Out of reach"
+    return "A change that works" if tuning.changes else "On target"
 
 
 class Offer(QWidget):
+    """The page that shows what the tuner has found, with a button that makes its change."""
+
     def __init__(self, accept: Callable[[], object]) -> None:
         super().__init__()
         self._headline = label(role="headline", wrap=True)
@@ -57,18 +69,17 @@ class Offer(QWidget):
         layout.addStretch(1)
 
     def show_tuning(self, tuning: Tuning, is_current: bool, is_applied: bool) -> None:
+        """Show a tuning. Its change is on offer only while the scenario `is_current`, as it was when tuned."""
         changes = tuning.changes
-        self._headline.setText(
-            "Out of reach" if not tuning.reached else "A change that works" if changes else "On target"
-        )
+        self._headline.setText(_headline(tuning))
         self._account.setText("\n".join(tuning.account()))
         self._changes.setText("\n".join(changes))
         self._changes.setVisible(bool(changes))
         self._apply.setText("Make the change" if tuning.reached else "Make this change anyway")
         self._apply.setVisible(bool(changes) and is_current)
-        stale = (
-            "It is done. Undo takes it all back."
-            if is_applied
-            else "You have edited the scenario since. Undo that, or tune it again."
-        )
-        self._note.setText("" if is_current or not changes else stale)
+        if is_current or not changes:
+            self._note.clear()
+        elif is_applied:
+            self._note.setText("It is done. Undo takes it all back.")
+        else:
+            self._note.setText("You have edited the scenario since. Undo that, or tune it again.")

@@ -4,10 +4,12 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.model.records import Formation, Unit
 from studio.document.document import Document
-from studio.workspaces.shared.force_tree import Ref
+from studio.workspaces.shared.refs import Ref, ids_in, still_existing
 
 
 class Selection(QObject):
+    """The selected records, and the units and formations that they stand for."""
+
     changed = Signal()
 
     def __init__(self, document: Document) -> None:
@@ -15,49 +17,69 @@ class Selection(QObject):
         self._document = document
         self._refs: list[Ref] = []
         self._unit_ids: frozenset[str] | None = None
-        document.changed.connect(self._forget)
+        """Kept until something changes, since every repaint asks for it."""
+        document.changed.connect(self._forget_units)
 
-    def _forget(self) -> None:
+    def _forget_units(self) -> None:
         self._unit_ids = None
 
     @property
     def refs(self) -> list[Ref]:
-        """Less any that have been deleted."""
-        return [(table, id) for table, id in self._refs if id in self._document.scenario.table(table)]
+        """The selected records, less any that have been deleted."""
+        return still_existing(self._document.scenario, self._refs)
 
     def set(self, refs: list[Ref]) -> None:
         self._refs = refs
-        self._unit_ids = None
+        self._forget_units()
         self.changed.emit()
 
     def ids(self, table: str) -> list[str]:
-        return [id for other, id in self.refs if other == table]
+        """The ids of the records of one table that are themselves selected."""
+        return ids_in(self.refs, table)
 
     @property
     def unit_ids(self) -> frozenset[str]:
-        """Those selected, and all under the selected formations and countries."""
+        """The ids of the selected units, and of all under the selected formations and countries."""
         if self._unit_ids is None:
             scenario = self._document.scenario
             countries = self.ids("countries")
             formations = {under.id for id in self.ids("formations") for under in scenario.formations_under(id)}
             formations |= {formation.id for formation in scenario.formations.values() if formation.country in countries}
-            under = (unit.id for unit in scenario.units.values() if unit.formation in formations)
-            self._unit_ids = frozenset([*self.ids("units"), *under])
+            members = [unit.id for unit in scenario.units.values() if unit.formation in formations]
+            self._unit_ids = frozenset(self.ids("units") + members)
         return self._unit_ids
 
     @property
     def units(self) -> list[Unit]:
-        chosen = self.unit_ids
-        return [unit for unit in self._document.scenario.units.values() if unit.id in chosen] if chosen else []
+        """The units of `unit_ids`, in the scenario's order."""
+        ids = self.unit_ids
+        if not ids:
+            return []
+        return [unit for unit in self._document.scenario.units.values() if unit.id in ids]
+
+    @property
+    def placeable_units(self) -> list[Unit]:
+        """The selected units that may start on the map, which reinforcements may not."""
+        return [unit for unit in self.units if not self._document.scenario.arriving_with(unit.formation)]
 
     @property
     def formations(self) -> list[Formation]:
-        """Those that orders would go to: the ones selected, a country's own, or those of the selected units."""
+        """The formations that orders would go to: those selected, a country's topmost, and the units' commanders."""
         scenario = self._document.scenario
         countries = self.ids("countries")
-        ids = self.ids("formations") + [
-            one.id for one in scenario.formations.values() if one.country in countries and not one.parent
-        ]
-        for formation in (scenario.units[id].formation for id in self.ids("units")):
-            ids.append(commander.id if (commander := scenario.commander(formation)) else formation)
+        ids = self.ids("formations")
+        for formation in scenario.formations.values():
+            if formation.country in countries and not formation.parent:
+                ids.append(formation.id)
+        for unit_id in self.ids("units"):
+            own_formation = scenario.units[unit_id].formation
+            commander = scenario.commander(own_formation)
+            ids.append(commander.id if commander else own_formation)
         return [scenario.formations[id] for id in dict.fromkeys(ids) if id in scenario.formations]
+
+    def reveal(self) -> None:
+        """Bring into view the first selected unit that is on the map, if any is."""
+        for unit in self.units:
+            if unit.at:
+                self._document.camera.reveal(unit.at)
+                return

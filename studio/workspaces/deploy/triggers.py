@@ -17,6 +17,8 @@ _ABOUT = "A trigger makes something happen during a game: a counter-attack when 
 
 
 class TriggerList(QWidget):
+    """Each trigger in words, with buttons to add, edit and delete."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -32,32 +34,37 @@ class TriggerList(QWidget):
 
     def refill(self) -> None:
         scenario = self._document.scenario
-        place = self.list.currentRow()
-        able = bool(self._document.ruleset.schema.effects)
-        self._about.setText(_ABOUT if able else "These rules have no triggers.")
-        self._buttons.setEnabled(able)
+        current_row = self.list.currentRow()
+        has_triggers = bool(self._document.ruleset.schema.effects)
+        self._about.setText(_ABOUT if has_triggers else "These rules have no triggers.")
+        self._buttons.setEnabled(has_triggers)
         self.list.clear()
         for trigger in scenario.triggers.values():
             QListWidgetItem(f"{trigger.title}\n{trigger_in_words(scenario, trigger)}", self.list)
-        self.list.setCurrentRow(min(max(place, 0), self.list.count() - 1))
+        self.list.setCurrentRow(min(max(current_row, 0), self.list.count() - 1))
 
     @property
     def _current(self) -> Trigger | None:
         triggers = list(self._document.scenario.triggers.values())
-        return triggers[self.list.currentRow()] if 0 <= self.list.currentRow() < len(triggers) else None
+        index = self.list.currentRow()
+        return triggers[index] if 0 <= index < len(triggers) else None
 
-    def _fill_in(self, step: str, trigger: Trigger) -> None:
+    def _fill_in(self, step_name: str, trigger: Trigger) -> None:
+        """Open the form on a trigger, and store what comes back."""
         context = form_context(self._document, rule_choices(self._document))
         with reporting(self):
             edited = fill_in(self, "Trigger", describe(Trigger), trigger.model_dump(mode="json"), context, roomy=True)
-            self._document.do(step, put("triggers", Trigger.model_validate(edited)))
+            self._document.do(step_name, put("triggers", Trigger.model_validate(edited)))
 
     def add(self) -> None:
         triggers = self._document.scenario.triggers
-        self._fill_in("New trigger", Trigger(id=next(fresh_ids(triggers, "t")), name=f"Trigger {len(triggers) + 1}"))
+        trigger = Trigger(id=next(fresh_ids(triggers, "t")), name=f"Trigger {len(triggers) + 1}")
+        self._fill_in("New trigger", trigger)
 
-    def edit(self, id: str | None = None) -> None:
-        if trigger := self._document.scenario.triggers.get(id or "") or self._current:
+    def edit(self, id: str = "") -> None:
+        """Edit the trigger with an id or, if there is none such, the one that is selected."""
+        trigger = self._document.scenario.triggers.get(id) or self._current
+        if trigger:
             self._fill_in(f"Edit {trigger.title}", trigger)
 
     def _delete(self) -> None:

@@ -7,16 +7,19 @@ from PySide6.QtWidgets import QWidget
 from studio.document.document import Document
 from studio.render.org_chart import OrgChart
 from studio.widgets.theme import COLOURS
-from studio.workspaces.shared.force_tree import Ref
+from studio.workspaces.shared.refs import Ref
 
 
 class Chart(QWidget):
+    """Shows the forces as an organisation chart."""
+
     chosen = Signal(object)
+    """The `Ref`s that the designer has selected."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._selected = list[Ref]()
+        self._selected: list[Ref] = []
         self.chart: OrgChart | None = None
 
     def refill(self) -> None:
@@ -34,6 +37,10 @@ class Chart(QWidget):
                 self.chart.paint(painter, QRectF(event.rect()), COLOURS["text"], set(self._selected))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        hit = [node.ref for node in (self.chart.nodes if self.chart else []) if node.box.contains(event.position())]
-        adding = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
-        self.chosen.emit(list(dict.fromkeys(self._selected + hit)) if adding else hit)
+        nodes = self.chart.nodes if self.chart else []
+        clicked = [node.ref for node in nodes if node.box.contains(event.position())]
+        is_adding = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+        if is_adding:
+            self.chosen.emit(self._selected + [ref for ref in clicked if ref not in self._selected])
+        else:
+            self.chosen.emit(clicked)

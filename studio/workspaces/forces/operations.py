@@ -1,19 +1,18 @@
-"""What can be done to the forces. Each operation acts on, or adds beside, whatever is selected."""
+"""Adding, moving, copying and deleting forces."""
 
-import random
 from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.edit.edits import Edit, together
-from engine.edit.forces import adopt_forces, disband
+from engine.edit.forces import disband
 from engine.edit.names import renumbered, unnumbered
 from engine.edit.transfers import Detachment, graft, transfer
 from engine.formats import files
 from engine.formats.scenarios import OrderOfBattle
 from engine.generate.forces import assign_nation
-from engine.model.fields import Spec, describe
+from engine.model.fields import describe
 from engine.model.limits import BadInput
 from engine.model.records import Country, Formation
 from engine.model.scenario import Scenario
@@ -22,23 +21,26 @@ from engine.templates.catalogue import UnitTemplate
 from engine.templates.muster import Muster
 from engine.templates.own import save_as_template
 from studio.document.document import Document
-from studio.document.file_actions import FileActions
-from studio.widgets.dialogs import ask, file_to_open, file_to_save, wait_for
+from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import fill_in
-from studio.workspaces.forces.templates import Choice
-from studio.workspaces.shared.force_tree import Ref
+from studio.workspaces.forces.order_of_battle import forces_for
+from studio.workspaces.forces.templates import TemplateRef
 from studio.workspaces.shared.records import form_context
+from studio.workspaces.shared.refs import Ref, country_of, formation_of, ids_in
 
-_FORCES = "application/x-hexfront-forces"
+_FORCES_MIME_TYPE = "application/x-hexfront-forces"
+
+
+def _id_of(formation: Formation | None) -> str | None:
+    return formation.id if formation else None
 
 
 class Operations:
-    def __init__(
-        self, window: QWidget, document: Document, file_actions: FileActions, select: Callable[[list[Ref]], None]
-    ) -> None:
+    """Each operation acts on, or adds beside, whatever is selected. `select` is told what to select afterwards."""
+
+    def __init__(self, window: QWidget, document: Document, select: Callable[[list[Ref]], None]) -> None:
         self._window = window
         self._document = document
-        self._file_actions = file_actions
         self._select = select
         self.selection: list[Ref] = []
 
@@ -46,117 +48,137 @@ class Operations:
     def _scenario(self) -> Scenario:
         return self._document.scenario
 
-    def target(self, ref: Ref | None = None) -> tuple[Country | None, Formation | None]:
-        """Where something new would go: at a given record, or at the last one selected."""
-        scenario = self._scenario
-        table, id = ref or (self.selection[-1] if self.selection else ("countries", next(iter(scenario.countries), "")))
-        formation = (
-            None
-            if table == "countries"
-            else scenario.formations.get(scenario.units[id].formation if table == "units" else id)
-        )
-        return scenario.countries.get(formation.country if formation else id), formation
+    def has_forces_selected(self) -> bool:
+        return any(table in ("formations", "units") for table, _ in self.selection)
 
-    def _place(self, ref: Ref | None = None) -> tuple[Country, Formation | None]:
-        country, formation = self.target(ref)
+    def has_one_formation_selected(self) -> bool:
+        return [table for table, _ in self.selection] == ["formations"]
+
+    @property
+    def _target(self) -> Ref:
+        """Where something new would go: at the record last selected, or else in the first country."""
+        if self.selection:
+            return self.selection[-1]
+        return "countries", next(iter(self._scenario.countries), "")
+
+    @property
+    def target_country(self) -> Country | None:
+        """The country that something new would join."""
+        return country_of(self._scenario, self._target)
+
+    def _destination(self, ref: Ref) -> tuple[Country, Formation | None]:
+        """The country and formation that something put at a record would join. Raises `BadInput` if there is none."""
+        country = country_of(self._scenario, ref)
         if country is None:
             raise BadInput("Select a country or a formation first.")
-        return country, formation
+        return country, formation_of(self._scenario, ref)
 
-    def _muster(self) -> Muster:
-        return Muster(
-            self._scenario, self._document.ruleset.schema, self._document.ruleset.catalogue, by_the_book=False
-        )
+    def _detachment(self, refs: list[Ref]) -> Detachment:
+        return Detachment.of(self._scenario, ids_in(refs, "formations"), set(ids_in(refs, "units")))
 
-    def detachment(self, refs: list[Ref] | None = None) -> Detachment:
-        formations, units = (
-            {id for table, id in refs or self.selection if table == wanted} for wanted in ("formations", "units")
-        )
-        return Detachment.of(self._scenario, formations, units)
+    def selected_forces(self) -> Detachment:
+        """The selected units, and the selected formations with all that is under them."""
+        return self._detachment(self.selection)
 
-    def add_template(self, choice: Choice, onto: Ref | None = None) -> None:
-        """A formation that is dropped on another goes inside it. Otherwise it goes beside one that has units."""
-        key, kind, name = choice
-        country, formation = self._place(onto)
-        muster = self._muster()
+    def _outfitting_muster(self) -> Muster:
+        """A muster whose units come as the rules outfit them, rather than exactly as their templates have them."""
+        ruleset = self._document.ruleset
+        return Muster(self._scenario, ruleset.schema, ruleset.catalogue, by_the_book=False)
+
+    def add_template(self, template: TemplateRef, dropped_on: Ref | None = None) -> None:
+        """Add a unit or a whole formation. A country that has no nation takes the template's."""
+        country, formation = self._destination(dropped_on or self._target)
+        muster = self._outfitting_muster()
         catalogue = self._document.ruleset.catalogue
-        nation = catalogue.nations[key]
-        edits: list[Edit] = (
-            [] if country.nation or not nation.opponents else [assign_nation(self._scenario, country, key, catalogue)]
-        )
-        if kind == "units":
+        nation = catalogue.nations[template.nation]
+        edits: list[Edit] = []
+        if nation.opponents and not country.nation:
+            edits.append(assign_nation(self._scenario, country, template.nation, catalogue))
+        if template.table == "units":
             formation = formation or muster.named_after_units(country.id, nation)
-            title = muster.unit(formation, nation.units[name]).title
+            title = muster.unit(formation, nation.units[template.key]).title
         else:
-            beside = (
-                formation and not onto and any(unit.formation == formation.id for unit in self._scenario.units.values())
-            )
-            parent = None if formation is None else formation.parent if beside else formation.id
-            formation = muster.whole_formation(country.id, nation, name, parent)
+            parent = _id_of(formation) if dropped_on else self._parent_for_formation_at(formation)
+            formation = muster.whole_formation(country.id, nation, template.key, parent)
             title = formation.title
         self._document.do(f"Add {title}", together([*edits, muster.edit()]))
         self._select([("formations", formation.id)])
 
+    def _parent_for_formation_at(self, selected: Formation | None) -> str | None:
+        """The parent for a new formation: it goes beside a selected one that has units, and inside any other."""
+        if selected is None:
+            return None
+        has_units = any(unit.formation == selected.id for unit in self._scenario.units.values())
+        return selected.parent if has_units else selected.id
+
     def add_formation(self) -> None:
-        country, parent = self._place()
-        muster = self._muster()
+        country, parent = self._destination(self._target)
+        muster = self._outfitting_muster()
         nation = self._document.ruleset.catalogue.nations.get(country.nation)
-        formation = muster.named_after_units(country.id, nation, parent.id if parent else None)
+        formation = muster.named_after_units(country.id, nation, _id_of(parent))
         self._document.do("New formation", muster.edit())
         self._select([("formations", formation.id)])
 
     def add_blank_unit(self) -> None:
-        country, formation = self._place()
+        country, formation = self._destination(self._target)
         ruleset = self._document.ruleset
         muster = Muster(self._scenario, ruleset.schema, ruleset.catalogue)
-        unit = muster.unit(formation or muster.named_after_units(country.id, None), UnitTemplate(name="Unit"))
+        formation = formation or muster.named_after_units(country.id, None)
+        unit = muster.unit(formation, UnitTemplate(name="Unit"))
         self._document.do("New unit", muster.edit())
         self._select([("units", unit.id)])
 
     def delete(self) -> None:
-        going = self.detachment()
-        country, formation = self.target()
-        self._document.do(
-            "Delete forces",
-            disband(self._scenario, [one.id for one in going.heads()], [unit.id for unit in going.units]),
-        )
-        left = formation and formation.id in self._scenario.formations
-        self._select(
-            [("formations", formation.id)] if formation and left else [("countries", country.id)] if country else []
-        )
+        """Delete the selected forces, and select the formation or country that they were in."""
+        deleted = self.selected_forces()
+        country = self.target_country
+        formation = formation_of(self._scenario, self._target)
+        formation_ids = [head.id for head in deleted.heads()]
+        unit_ids = [unit.id for unit in deleted.units]
+        self._document.do("Delete forces", disband(self._scenario, formation_ids, unit_ids))
+        if formation and formation.id in self._scenario.formations:
+            self._select([("formations", formation.id)])
+        elif country:
+            self._select([("countries", country.id)])
+        else:
+            self._select([])
 
-    def move(self, refs: list[Ref], onto: Ref) -> None:
-        country, formation = self._place(onto)
-        moving = self.detachment(refs)
-        edit = transfer(self._scenario, moving, country.id, formation.id if formation else None)
-        leaving = [unit for unit in moving.units if unit.at and self._scenario.country_of(unit) != country.id]
-        if leaving:
-            question = f"{counted(len(leaving), 'unit')} will be taken off the map on joining {country.title}."
+    def move(self, refs: list[Ref], dropped_on: Ref) -> None:
+        """Put forces under another formation or country, after asking if that takes any off the map."""
+        country, formation = self._destination(dropped_on)
+        moving = self._detachment(refs)
+        edit = transfer(self._scenario, moving, country.id, _id_of(formation))
+        leaving_map = [unit for unit in moving.units if unit.at and self._scenario.country_of(unit) != country.id]
+        if leaving_map:
+            question = f"{counted(len(leaving_map), 'unit')} will be taken off the map on joining {country.title}."
             ask(self._window, "Move them to another country?", question, "Move them")
         self._document.do("Move forces", edit)
 
-    def _graft(self, name: str, source: Scenario, country: Country, parent: str | None) -> None:
+    def _add_copies(self, step_name: str, source: Scenario, country: Country, parent: str | None) -> None:
+        """Add copies of all the forces in `source`, and select them."""
         edit, copies = graft(self._scenario, self._document.ruleset.schema, source, country.id, parent)
-        self._document.do(name, together([edit, renumbered(self._scenario, copies, country.id)]))
-        self._select(
-            [
-                *(("formations", formation.id) for formation in copies.heads()),
-                *(("units", unit.id) for unit in copies.strays()),
-            ]
-        )
+        self._document.do(step_name, together([edit, renumbered(self._scenario, copies, country.id)]))
+        formations = [("formations", formation.id) for formation in copies.heads()]
+        units = [("units", unit.id) for unit in copies.strays()]
+        self._select(formations + units)
 
-    def _selected_forces(self) -> Scenario:
-        return self.detachment().alone(self._scenario, self._document.ruleset.schema)
+    def _selection_as_scenario(self) -> Scenario:
+        return self.selected_forces().alone(self._scenario, self._document.ruleset.schema)
 
     def duplicate(self) -> None:
-        chosen = self.detachment()
-        country, formation = self._place(("units", chosen.strays()[0].id) if chosen.strays() else None)
-        parent = None if formation is None else formation.id if chosen.strays() else chosen.heads()[-1].parent
-        self._graft("Duplicate", self._selected_forces(), country, parent)
+        """Copy the selection beside itself. If it has loose units, everything goes into the first one's formation."""
+        originals = self.selected_forces()
+        if loose_units := originals.strays():
+            country, formation = self._destination(("units", loose_units[0].id))
+            parent = _id_of(formation)
+        else:
+            country, formation = self._destination(self._target)
+            parent = originals.heads()[-1].parent if formation else None
+        self._add_copies("Duplicate", self._selection_as_scenario(), country, parent)
 
     def copy(self) -> None:
         content = QMimeData()
-        content.setData(_FORCES, files.to_bytes(OrderOfBattle(self._selected_forces())))
+        content.setData(_FORCES_MIME_TYPE, files.to_bytes(OrderOfBattle(self._selection_as_scenario())))
         QApplication.clipboard().setMimeData(content)
         self._document.said.emit("Copied. Paste it into this scenario or any other.")
 
@@ -164,72 +186,21 @@ class Operations:
         self.copy()
         self.delete()
 
-    def _suitable(self, content: files.Content) -> Scenario:
-        if not isinstance(content, OrderOfBattle) or content.forces.ruleset != self._scenario.ruleset:
-            raise BadInput(f"Those forces are not for the {self._scenario.ruleset} rules, which this scenario uses.")
-        return content.forces
-
     def paste(self) -> None:
         content = QApplication.clipboard().mimeData()
-        if not content or not content.hasFormat(_FORCES):
+        if not content or not content.hasFormat(_FORCES_MIME_TYPE):
             raise BadInput("No forces have been copied.")
-        country, formation = self._place()
-        self._graft(
-            "Paste",
-            self._suitable(files.from_bytes(bytes(content.data(_FORCES).data()))),
-            country,
-            formation.id if formation else None,
-        )
+        country, formation = self._destination(self._target)
+        copied = files.from_bytes(bytes(content.data(_FORCES_MIME_TYPE).data()))
+        self._add_copies("Paste", forces_for(self._scenario, copied), country, _id_of(formation))
 
     def save_template(self) -> None:
-        formation = self.detachment().heads()[0]
+        """Ask for a name, and keep the selected formation among the designer's own templates."""
+        formation = self.selected_forces().heads()[0]
         ruleset = self._document.ruleset
         spec = describe(Formation).only("name")
-        start = {"name": unnumbered(formation.title)}
-        name = fill_in(self._window, "Save as a template", spec, start, form_context(self._document), "Save")["name"]
-        save_as_template(self._scenario, ruleset.schema, ruleset.catalogue, formation, name or formation.title)
+        suggested = {"name": unnumbered(formation.title)}
+        answers = fill_in(self._window, "Save as a template", spec, suggested, form_context(self._document), "Save")
+        name = answers["name"] or formation.title
+        save_as_template(self._scenario, ruleset.schema, ruleset.catalogue, formation, name)
         ruleset.reload_templates()
-
-    def random_forces(self) -> None:
-        scenario = self._scenario
-        ruleset = self._document.ruleset
-        countries = {f"budget{place}": country for place, country in enumerate(scenario.countries.values())}
-        fields = [
-            Spec("whole", key, f"Points for {country.title[:30]}", low=0, high=10_000_000)
-            for key, country in countries.items()
-        ]
-        spec = Spec("group", fields=(*fields, Spec("whole", "seed", "Seed", low=0, high=999_999_999)))
-        start = dict.fromkeys(countries, ruleset.usual_budget) | {"seed": random.randrange(1, 10_000)}
-        note = (
-            "Each country's force is drawn from its nation's templates, and added to any that it has. 0 adds nothing."
-        )
-        wanted = fill_in(self._window, "Random forces", spec, start, form_context(self._document), "Raise them", note)
-        budgets = {country.id: wanted[key] for key, country in countries.items()}
-        edit = wait_for(
-            self._window, "Raising forces…", lambda _: ruleset.forces_to_budget(scenario, budgets, wanted["seed"])
-        )
-        self._document.do("Random forces", edit)
-
-    def load(self) -> None:
-        path = file_to_open(self._window, "Use another order of battle", "Orders of battle and scenarios (*.json)")
-        forces = self._suitable(
-            wait_for(self._window, f"Opening {path.name}…", lambda _: files.load_as(OrderOfBattle, path))
-        )
-        if self._scenario.units:
-            ask(
-                self._window,
-                "Replace the forces?",
-                "Both sides' forces will be replaced, with their places, orders and equipment, and so will the sides,"
-                " their briefings, the countries and the seats. Undo brings them back.",
-                "Replace",
-            )
-        unplaced = files.from_bytes(files.to_bytes(OrderOfBattle(forces)))
-        self._document.do("Use another order of battle", adopt_forces(self._scenario, self._suitable(unplaced)))
-
-    def save(self) -> None:
-        name = self._file_actions.suggested_name()
-        kinds = "Orders of battle (*.oob.json)"
-        self._file_actions.write(
-            OrderOfBattle(self._scenario),
-            file_to_save(self._window, "Save the order of battle", name, kinds, ".oob.json"),
-        )

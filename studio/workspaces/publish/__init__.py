@@ -1,1 +1,1 @@
-"""The Publish workspace: packs and pictures."""
+"""The Publish workspace: packs, pictures, printed games and modules."""

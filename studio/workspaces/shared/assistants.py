@@ -15,7 +15,10 @@ from studio.widgets.forms.dialog import fill_in
 
 
 def run_assistant(parent: QWidget, assistant: Assistant, context: Context, verb: str = "OK") -> Edit:
-    """Answers that are refused come back to be corrected. Raises `Cancelled`."""
+    """Ask an assistant's questions, and return the edit that it makes of the answers.
+
+    Answers that are refused come back to be corrected. Raises `Cancelled`.
+    """
     scenario = context.scenario()
     seed = random.randrange(1, 1_000_000)
     answers = defaults(assistant.form) | assistant.answers(scenario)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QMimeData, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QItemSelectionModel, QMimeData, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -14,30 +14,96 @@ from studio.document.document import Document
 from studio.render.counters import Band, counter_image
 from studio.widgets.dragging import opened, packed
 from studio.widgets.parts import configured, picture_icon
+from studio.workspaces.shared.refs import Ref
 
-Ref = tuple[str, str]
-"""A record's table and id."""
-
-_REF = Qt.ItemDataRole.UserRole
+_REF_ROLE = Qt.ItemDataRole.UserRole
 
 
 @dataclass(frozen=True)
 class Column:
+    """A column beside the names, with the functions that give its text."""
+
     title: str
     width: int
     of_unit: Callable[[Unit], str]
     of_group: Callable[[Formation | None, list[Unit]], str]
-    """For a formation, or None for a country, with every unit under it."""
+    """Given a formation, or None for a country, and every unit under it."""
 
 
 def counter_icon(face: CounterFace, colour: str, band: Band) -> QIcon:
     return picture_icon(counter_image(face, colour, band, 1))
 
 
+class _ItemMaker:
+    """Makes the rows for one filling of the tree."""
+
+    def __init__(self, document: Document, columns: Sequence[Column], only: Callable[[Unit], bool] | None) -> None:
+        self._document = document
+        self._columns = columns
+        self._keeps_empty_formations = only is None
+        self.items_by_ref: dict[Ref, QTreeWidgetItem] = {}
+        self._icons: dict[tuple[CounterFace, str, Band], QIcon] = {}
+        """Many units look alike, and a counter is slow to draw."""
+        scenario = document.scenario
+        self._units_in: dict[str, list[Unit]] = {}
+        for unit in scenario.units.values():
+            if only is None or only(unit):
+                self._units_in.setdefault(unit.formation, []).append(unit)
+        self._formations_under: dict[Ref, list[Formation]] = {}
+        for formation in scenario.formations.values():
+            self._formations_under.setdefault(self._row_above(formation), []).append(formation)
+
+    def _row_above(self, formation: Formation) -> Ref:
+        """A formation's parent, or its country if the parent is missing or the chain loops back to it."""
+        _, *superiors = self._document.scenario.chain_of_command(formation.id)
+        if superiors and superiors[-1].parent != formation.id:
+            return "formations", superiors[0].id
+        return "countries", formation.country
+
+    def country_item(self, country: Country) -> QTreeWidgetItem:
+        item, _ = self._group_item(("countries", country.id), country.title, None)
+        return item
+
+    def _item(self, ref: Ref, texts: list[str]) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(texts)
+        item.setData(0, _REF_ROLE, ref)
+        self.items_by_ref[ref] = item
+        return item
+
+    def _group_item(self, ref: Ref, title: str, formation: Formation | None) -> tuple[QTreeWidgetItem, list[Unit]]:
+        """The row for a country or a formation, and every unit under it."""
+        units = list(self._units_in.get(formation.id, [])) if formation else []
+        children = [self._unit_item(unit) for unit in units]
+        for subordinate in self._formations_under.get(ref, []):
+            child, child_units = self._group_item(("formations", subordinate.id), subordinate.title, subordinate)
+            if child_units or self._keeps_empty_formations:
+                children.append(child)
+            units += child_units
+        item = self._item(ref, [title, *(column.of_group(formation, units) for column in self._columns)])
+        item.addChildren(children)
+        font = item.font(0)
+        font.setBold(True)
+        item.setFont(0, font)
+        return item, units
+
+    def _unit_item(self, unit: Unit) -> QTreeWidgetItem:
+        document = self._document
+        side_colours = document.pieces.side_colours
+        item = self._item(("units", unit.id), [unit.title, *(column.of_unit(unit) for column in self._columns)])
+        face = document.staff.face(unit)
+        colour = side_colours.of(document.scenario.country_of(unit))
+        band = side_colours.band(unit.formation)
+        if (face, colour, band) not in self._icons:
+            self._icons[face, colour, band] = counter_icon(face, colour, band)
+        item.setIcon(0, self._icons[face, colour, band])
+        return item
+
+
 class ForceTree(QTreeWidget):
     """Countries, their formations at any depth, and their units. Refilling keeps what is selected and folded."""
 
     chosen = Signal()
+    """The designer has changed the selection."""
     dropped = Signal(object, object)
     """What was dragged, and the `Ref` that it was dropped on."""
 
@@ -61,7 +127,7 @@ class ForceTree(QTreeWidget):
         return packed({"refs": [self.ref(item) for item in items]})
 
     def supportedDropActions(self) -> Qt.DropAction:
-        """Qt must not move any rows itself: they follow the scenario."""
+        # Qt must not move any rows itself: they follow the scenario.
         return Qt.DropAction.CopyAction
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -72,89 +138,45 @@ class ForceTree(QTreeWidget):
         event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """A drop below the last row is a drop on the last country. It is acted on once the drag has ended."""
-        if item := self.itemAt(event.position().toPoint()) or self.topLevelItem(self.topLevelItemCount() - 1):
-            QTimer.singleShot(0, self, partial(self.dropped.emit, opened(event.mimeData()), self.ref(item)))
+        """Announce a drop, once the drag has ended. One below the last row is a drop on the last country."""
+        last_country = self.topLevelItem(self.topLevelItemCount() - 1)
+        target = self.itemAt(event.position().toPoint()) or last_country
+        if target:
+            QTimer.singleShot(0, self, partial(self.dropped.emit, opened(event.mimeData()), self.ref(target)))
 
     @staticmethod
     def ref(item: QTreeWidgetItem) -> Ref:
-        table, id = item.data(0, _REF)
+        table, id = item.data(0, _REF_ROLE)
         return table, id
 
     def selection(self) -> list[Ref]:
         return [self.ref(item) for item in self.selectedItems()]
 
     def select(self, refs: Collection[Ref], scroll: bool = True) -> None:
-        """Select without announcing it."""
-        blocked = self.blockSignals(True)
-        self.clearSelection()
-        items = [item for ref in refs if (item := self.items_by_ref.get(ref)) and item.treeWidget()]
-        if items and scroll:
-            self.setCurrentItem(items[0], 0, QItemSelectionModel.SelectionFlag.NoUpdate)
-            self.scrollToItem(items[0])
-        for item in items:
-            item.setSelected(True)
-        self.blockSignals(blocked)
+        """Select whichever of some records are on show, without announcing it."""
+        made = [self.items_by_ref[ref] for ref in refs if ref in self.items_by_ref]
+        shown = [item for item in made if item.treeWidget()]
+        with QSignalBlocker(self):
+            self.clearSelection()
+            if shown and scroll:
+                self.setCurrentItem(shown[0], 0, QItemSelectionModel.SelectionFlag.NoUpdate)
+                self.scrollToItem(shown[0])
+            for item in shown:
+                item.setSelected(True)
 
     def fill(self, countries: Sequence[Country], only: Callable[[Unit], bool] | None = None) -> None:
-        """With `only`, other units are left out, and so are formations that then have none."""
-        self._only = only
-        scenario = self._document.scenario
+        """Show some countries' forces. With `only`, other units are left out, and so are formations left empty."""
         selection = self.selection()
-        place = self.verticalScrollBar().value()
+        scroll_position = self.verticalScrollBar().value()
         folded = {ref for ref, item in self.items_by_ref.items() if item.childCount() and not item.isExpanded()}
-        self._members: dict[str, list[Unit]] = {}
-        for unit in filter(only, scenario.units.values()):
-            self._members.setdefault(unit.formation, []).append(unit)
-        self._parts: dict[Ref, list[Formation]] = {}
-        for formation in scenario.formations.values():
-            chain = scenario.chain_of_command(formation.id)
-            attached = len(chain) > 1 and chain[-1].parent != formation.id
-            above = ("formations", chain[1].id) if attached else ("countries", formation.country)
-            self._parts.setdefault(above, []).append(formation)
-        self._icons: dict[tuple[CounterFace, str, Band], QIcon] = {}
-        self.blockSignals(True)
-        self.items_by_ref = {}
-        self.clear()
-        self.addTopLevelItems([self._group(("countries", country.id), country.title, None)[0] for country in countries])
-        self.expandAll()
-        for ref in folded & self.items_by_ref.keys():
-            self.items_by_ref[ref].setExpanded(False)
-        self.select(selection, scroll=False)
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(place)
-        self.blockSignals(False)
-
-    def _item(self, ref: Ref, texts: list[str]) -> QTreeWidgetItem:
-        self.items_by_ref[ref] = item = QTreeWidgetItem(texts)
-        item.setData(0, _REF, ref)
-        return item
-
-    def _group(self, ref: Ref, title: str, formation: Formation | None) -> tuple[QTreeWidgetItem, list[Unit]]:
-        own = self._members.get(formation.id, []) if formation else []
-        children = [self._unit(unit) for unit in own]
-        units = list(own)
-        for part in self._parts.get(ref, []):
-            child, under = self._group(("formations", part.id), part.title, part)
-            children += [child] if under or self._only is None else []
-            units += under
-        item = self._item(ref, [title, *(column.of_group(formation, units) for column in self._columns)])
-        item.addChildren(children)
-        font = item.font(0)
-        font.setBold(True)
-        item.setFont(0, font)
-        return item, units
-
-    def _unit(self, unit: Unit) -> QTreeWidgetItem:
-        document = self._document
-        side_colours = self._document.pieces.side_colours
-        item = self._item(("units", unit.id), [unit.title, *(column.of_unit(unit) for column in self._columns)])
-        look = (
-            document.staff.face(unit),
-            side_colours.of(document.scenario.country_of(unit)),
-            side_colours.band(unit.formation),
-        )
-        if look not in self._icons:
-            self._icons[look] = counter_icon(*look)
-        item.setIcon(0, self._icons[look])
-        return item
+        maker = _ItemMaker(self._document, self._columns, only)
+        with QSignalBlocker(self):
+            self.items_by_ref = maker.items_by_ref
+            self.clear()
+            self.addTopLevelItems([maker.country_item(country) for country in countries])
+            self.expandAll()
+            for ref in folded & self.items_by_ref.keys():
+                self.items_by_ref[ref].setExpanded(False)
+            self.select(selection, scroll=False)
+            self.doItemsLayout()  # Until then, the scroll bar has no range.
+            self.verticalScrollBar().setValue(scroll_position)

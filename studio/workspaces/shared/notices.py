@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView, QListWidget, QTabWidget, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTabWidget, QTreeWidget, QTreeWidgetItem
 
 from engine.model.problems import Problem
 from engine.play.design.fixes import remedy
@@ -12,21 +12,27 @@ from studio.widgets.parts import configured, named, tip
 from studio.widgets.theme import COLOURS, icon
 
 _MOST_LISTED = 500
+_MESSAGE_COLUMN = 0
+_PLACE_COLUMN = 1
+_REMEDY_COLUMN = 2
+_PROBLEM_ROLE = Qt.ItemDataRole.UserRole
 
 
 class Notices(QTabWidget):
+    """A tab of problems, which lead to their places, and one of undo steps. Each is refilled only while in view."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._others = list[Problem]()
+        self._extra_problems: list[Problem] = []
         self.problems = configured(named(QTreeWidget(), "Problems"), rootIsDecorated=False, uniformRowHeights=True)
-        self.history = named(QListWidget(), "History")
         self.problems.setHeaderLabels(["Problem", "Where", "Remedy"])
         self.problems.header().setStretchLastSection(False)
-        self.problems.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.problems.setColumnWidth(1, 64)
-        self.problems.setColumnWidth(2, 250)
-        self.problems.itemClicked.connect(self._clicked)
+        self.problems.header().setSectionResizeMode(_MESSAGE_COLUMN, QHeaderView.ResizeMode.Stretch)
+        self.problems.setColumnWidth(_PLACE_COLUMN, 64)
+        self.problems.setColumnWidth(_REMEDY_COLUMN, 250)
+        self.problems.itemClicked.connect(self._problem_clicked)
+        self.history = named(QListWidget(), "History")
         self.history.setUniformItemSizes(True)
         self.history.clicked.connect(lambda index: document.go_to_step(index.row()))
         self.addTab(self.problems, "Problems")
@@ -40,52 +46,62 @@ class Notices(QTabWidget):
         self._list_problems()
         self._list_steps()
 
-    def add_to_list(self, others: list[Problem]) -> None:
+    def set_extra_problems(self, problems: list[Problem]) -> None:
         """List these after the scenario's own, in place of any given before."""
-        self._others = others
+        self._extra_problems = problems
         self._list_problems()
 
-    def _clicked(self, item: QTreeWidgetItem, column: int) -> None:
-        """A remedy is applied only while the list is up to date, so that it finds the fault as it was described."""
+    def _problem_clicked(self, item: QTreeWidgetItem, column: int) -> None:
+        """Apply a problem's remedy if that was clicked, or else go to the problem."""
         document = self._document
-        problem = item.data(0, Qt.ItemDataRole.UserRole)
-        if problem and column == 2 and (fix := remedy(problem, document.ruleset)) and document.checker.current:
-            title, make = fix
+        problem = item.data(_MESSAGE_COLUMN, _PROBLEM_ROLE)
+        fix = remedy(problem, document.ruleset) if problem and column == _REMEDY_COLUMN else None
+        # Only while the list is up to date will a remedy find the fault as it was described.
+        if fix and document.checker.current:
+            title, make_edit = fix
             with reporting(self):
                 document.interrupted.emit()
-                document.do(title, make(problem, document.scenario, document.ruleset))
+                document.do(title, make_edit(problem, document.scenario, document.ruleset))
         else:
             document.sought.emit(problem)
 
     def _list_problems(self) -> None:
         if not self.isVisible():
             return
-        problems = self._document.checker.problems + self._others
-        board = self._document.board
+        problems = self._document.checker.problems + self._extra_problems
         icons = {"error": icon("close-circle", "error"), "warning": icon("alert", "warning")}
         self.setTabText(0, f"Problems  {len(problems):,}" if problems else "Problems")
         self.problems.clear()
         for problem in problems[:_MOST_LISTED]:
-            item = QTreeWidgetItem([problem.message, board.number(problem.at) if problem.at else "", problem.remedy])
-            item.setIcon(0, icons[problem.severity])
-            item.setToolTip(0, tip(str(problem)))
-            fix = remedy(problem, self._document.ruleset)
-            item.setForeground(2, COLOURS["accent" if fix else "muted"])
-            if fix:
-                item.setText(2, fix[0])
-                item.setIcon(2, icon("auto-fix", "accent"))
-            item.setData(0, Qt.ItemDataRole.UserRole, problem)
+            item = self._problem_item(problem)
+            item.setIcon(_MESSAGE_COLUMN, icons[problem.severity])
             self.problems.addTopLevelItem(item)
         if not problems and self._document.checker.current:
             item = QTreeWidgetItem(self.problems, ["No problems. The scenario is ready to play."])
-            item.setIcon(0, icon("check-circle", "good"))
+            item.setIcon(_MESSAGE_COLUMN, icon("check-circle", "good"))
+
+    def _problem_item(self, problem: Problem) -> QTreeWidgetItem:
+        place = self._document.board.number(problem.at) if problem.at else ""
+        item = QTreeWidgetItem([problem.message, place, problem.remedy])
+        item.setToolTip(_MESSAGE_COLUMN, tip(str(problem)))
+        item.setData(_MESSAGE_COLUMN, _PROBLEM_ROLE, problem)
+        if fix := remedy(problem, self._document.ruleset):
+            title, _ = fix
+            item.setText(_REMEDY_COLUMN, title)
+            item.setIcon(_REMEDY_COLUMN, icon("auto-fix", "accent"))
+            item.setForeground(_REMEDY_COLUMN, COLOURS["accent"])
+        else:
+            item.setForeground(_REMEDY_COLUMN, COLOURS["muted"])
+        return item
 
     def _list_steps(self) -> None:
-        if self.history.isVisible():
-            history = self._document.history
-            self.history.clear()
-            first = "As opened" if history.reaches_start else "The earliest that is still kept"
-            self.history.addItems([first, *(step.name for step in [*history.done, *reversed(history.undone)])])
-            for index in range(len(history.done) + 1, self.history.count()):
-                self.history.item(index).setForeground(COLOURS["faint"])
-            self.history.setCurrentRow(len(history.done))
+        if not self.history.isVisible():
+            return
+        history = self._document.history
+        self.history.clear()
+        self.history.addItem("As opened" if history.reaches_start else "The earliest that is still kept")
+        self.history.addItems([step.name for step in history.done])
+        for step in reversed(history.undone):
+            item = QListWidgetItem(step.name, self.history)
+            item.setForeground(COLOURS["faint"])
+        self.history.setCurrentRow(len(history.done))

@@ -58,33 +58,33 @@ def activate(studio, tree, text):
 
 def test_a_batch_is_played_read_on_every_page_followed_to_its_places_and_saved(studio, tmp_path):
     studio.open(skirmish_line()), run(studio, check=True)
-    lab = finish(studio)
-    told = words_in(lab.results)
+    balance = finish(studio)
+    told = words_in(balance.tabs.results)
     assert ("Favours Blue" in told, "over 12 games" in told, "holds between strong computer players" in told) == (
         True,
     ) * 3
-    assert all(one.drawing.isVisible() for one in lab.results.figures)
+    assert all(one.drawing.isVisible() for one in balance.tabs.results.figures)
     assert not workers()
 
-    studio.tab(lab.tabs, "Heat maps"), studio.document.camera.fit()
+    studio.tab(balance.tabs, "Heat maps"), studio.document.camera.fit()
     traffic = studio.picture()
-    studio.choose(lab.heat.kind, "Where fire came from"), studio.choose(lab.heat.side, "Red")
-    assert (studio.picture() != traffic, lab.heat.heat.nonzero()[1].tolist()) == (True, [15 * 6 + 2])
-    assert re.search(r"attacks a game: Blue 0, Red \d", lab.heat.reading(studio.board.grid.hex(15 * 6 + 2)))
+    studio.choose(balance.tabs.heat.kind, "Where fire came from"), studio.choose(balance.tabs.heat.side, "Red")
+    assert (studio.picture() != traffic, balance.tabs.heat.heat.nonzero()[1].tolist()) == (True, [15 * 6 + 2])
+    assert re.search(r"attacks a game: Blue 0, Red \d", balance.tabs.heat.reading(studio.board.grid.hex(15 * 6 + 2)))
     for page, listing, text in zip(
         ("Objectives", "Formations", "Triggers"),
-        lab.listings,
+        (balance.tabs.objectives, balance.tabs.formations, balance.tabs.triggers),
         (studio.document.scenario.objectives["o1"].title, "Reserve", "Dawn"),
         strict=True,
     ):
-        studio.tab(lab.tabs, page), studio.row(listing.tree, text)
+        studio.tab(balance.tabs, page), studio.row(listing.tree, text)
 
-    studio.row(lab.findings, "Reserve never fights")
+    studio.row(balance.findings, "Reserve never fights")
     assert (studio.workspace, studio.deploy.selection.ids("formations")) == (studio.deploy, ["Reserve"])
-    studio.press("Balance"), studio.tab(lab.tabs, "Games")
-    assert lab.games.tree.topLevelItem(0).text(0) == "The typical game"
-    activate(studio, lab.games.tree, "The most lopsided win for Blue")
-    best = max(lab.study.main.results, key=lambda one: one.leads[-1])
+    studio.press("Balance"), studio.tab(balance.tabs, "Games")
+    assert balance.tabs.games.tree.topLevelItem(0).text(0) == "The typical game"
+    activate(studio, balance.tabs.games.tree, "The most lopsided win for Blue")
+    best = max(balance.study.main.results, key=lambda one: one.leads[-1])
     assert (studio.workspace, tuple(studio.game.outcome.scores.values())) == (studio.play, best.scores)
     assert studio.play.panel.state.text().startswith("Replaying")
 
@@ -94,22 +94,22 @@ def test_a_batch_is_played_read_on_every_page_followed_to_its_places_and_saved(s
 
 def test_editing_goes_on_during_a_batch_which_can_be_cancelled_and_resumed(studio):
     studio.open(skirmish_line())
-    lab = run(studio, 100_000)
-    studio.wait(lambda: lab.study and lab.study.main.games > 20)
-    assert (lab.controls.bar.isVisible(), lab.controls.bar.maximum()) == (True, 100_000)
+    balance = run(studio, 100_000)
+    studio.wait(lambda: balance.study and balance.study.main.games > 20)
+    assert (balance.controls.bar.isVisible(), balance.controls.bar.maximum()) == (True, 100_000)
     studio.press("Map"), studio.tile("woods"), studio.drag((2, 12)), studio.press("Balance")
-    assert "You have edited the scenario since" in words_in(lab)
-    assert lab.study.main.scenario.board.entry("cover", Hex(2, 12)) == "none"
+    assert "You have edited the scenario since" in words_in(balance)
+    assert balance.study.main.scenario.board.entry("cover", Hex(2, 12)) == "none"
     studio.press("Cancel"), finish(studio), studio.keys("Ctrl+Z")
-    played, counts = lab.study.main.games, []
-    assert ("You have edited" in words_in(lab), "Cancelled." in words_in(lab), workers()) == (
+    played, counts = balance.study.main.games, []
+    assert ("You have edited" in words_in(balance), "Cancelled." in words_in(balance), workers()) == (
         False,
         True,
         [],
     )
-    lab.lab.progressed.connect(lambda doing, done, games: counts.append(done))
-    studio.type_in(lab.controls.games, played + 5), studio.press("Resume the batch"), finish(studio)
-    assert (counts[0], lab.study.main.games, lab.controls.go.text()) == (played, played + 5, "Play the batch")
+    balance.lab.progressed.connect(lambda doing, done, games: counts.append(done))
+    studio.type_in(balance.controls.games, played + 5), studio.press("Resume the batch"), finish(studio)
+    assert (counts[0], balance.study.main.games, balance.controls.go.text()) == (played, played + 5, "Play the batch")
 
 
 def test_a_batch_is_compared_with_the_revision_before_and_with_a_file(studio, tmp_path):
@@ -123,10 +123,10 @@ def test_a_batch_is_compared_with_the_revision_before_and_with_a_file(studio, tm
         studio.keys("Del"),
     )
     studio.drag((2, 22)), run(studio)
-    lab = finish(studio)
-    assert re.search("In the revision before, the share is 100%.* better for Red", words_in(lab.results))
+    balance = finish(studio)
+    assert re.search("In the revision before, the share is 100%.* better for Red", words_in(balance.tabs.results))
     studio.name_file(tmp_path / "old.scenario.json"), studio.press("Compare with a file"), finish(studio)
-    assert "In old.scenario.json, the share is 100%" in words_in(lab.results)
+    assert "In old.scenario.json, the share is 100%" in words_in(balance.tabs.results)
 
 
 def test_the_tuner_offers_one_undoable_edit_but_not_over_later_ones(studio):
@@ -136,13 +136,13 @@ def test_the_tuner_offers_one_undoable_edit_but_not_over_later_ones(studio):
         studio.answer("Tune", games=40, objectives=False, length=False, arrivals=False, strength=False),
         studio.press("Tune it"),
     )
-    lab = finish(studio)
-    assert re.search(r"A change that works.*gives Red \d+ points", words_in(lab.offer), re.S)
+    balance = finish(studio)
+    assert re.search(r"A change that works.*gives Red \d+ points", words_in(balance.tabs.offer), re.S)
     assert saved(studio.document.scenario) == before
     studio.press("Map"), studio.tile("woods"), studio.drag((2, 12)), studio.press("Balance")
-    assert "Undo that, or tune it again." in words_in(lab.offer)
+    assert "Undo that, or tune it again." in words_in(balance.tabs.offer)
     studio.keys("Ctrl+Z"), studio.press("Make the change")
-    assert (studio.steps, saved(studio.document.scenario)) == (["Tune the balance"], saved(lab.tuning.scenario))
+    assert (studio.steps, saved(studio.document.scenario)) == (["Tune the balance"], saved(balance.tuning.scenario))
     studio.keys("Ctrl+Z")
     assert saved(studio.document.scenario) == before
 
@@ -150,9 +150,9 @@ def test_the_tuner_offers_one_undoable_edit_but_not_over_later_ones(studio):
 def test_an_unplayable_scenario_is_refused_and_opening_another_ends_the_batch(studio):
     studio.open(blank()), studio.answer("OK", saying="cannot be played yet"), studio.keys("F6")
     studio.open(skirmish_line())
-    lab = run(studio, 100_000)
-    studio.wait(lambda: lab.study), studio.open(blank()), studio.press("Balance")
-    assert (lab.lab.is_busy, workers(), lab.results.headline.text()) == (
+    balance = run(studio, 100_000)
+    studio.wait(lambda: balance.study), studio.open(blank()), studio.press("Balance")
+    assert (balance.lab.is_busy, workers(), balance.tabs.results.headline.text()) == (
         False,
         [],
         "Is it balanced?",

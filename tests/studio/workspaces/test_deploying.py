@@ -158,6 +158,9 @@ def test_overlays_show_possession_sight_and_reach_by_the_rules(studio):
     assert rows("What the selected") == [list(range(5, 12))]
     assert rows("What their whole side") == [[]]
     assert rows("Reach") == [[1], [2], [3]]
+    studio.choose(studio.deploy.overlay, "Possession")
+    studio.choose(studio.deploy.overlay, "No overlay")
+    assert studio.deploy.overlays.shading() == []
 
 
 @rule("ED-37")
@@ -255,7 +258,7 @@ def test_changing_the_rules_first_lists_what_would_be_lost_and_then_offers_only_
     studio.answer("Change", saying="12 units")
     studio.menu("Scenario", "Change the rules")
     studio.press("Deploy")
-    studio.tab(studio.deploy.shelves, "Triggers")
+    studio.tab(studio.deploy.list_tabs, "Triggers")
     studio.expect(look)
     studio.press("New", studio.deploy.triggers)
     studio.keys("Ctrl+Z")
@@ -307,7 +310,7 @@ def test_a_battalion_attack_with_a_triggered_counter_attack_is_built_deployed_an
     studio.drag((13, 6))
     studio.menu("Edit", "Add objectives where orders end")
     assert ["no trigger releases it" in problem.message for problem in studio.problems()] == [True]
-    studio.tab(studio.deploy.shelves, "Triggers")
+    studio.tab(studio.deploy.list_tabs, "Triggers")
     studio.expect(lambda dialog: build_the_counter_attack(studio, dialog))
     studio.press("New", studio.deploy.triggers)
     assert "When Blue enters Village: release 1st Panzer Company." in studio.deploy.triggers.list.item(0).text()

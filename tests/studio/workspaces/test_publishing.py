@@ -49,7 +49,7 @@ def test_the_pre_flight_list_empties_as_a_pack_is_made_ready(studio, tmp_path):
     studio.wait(lambda: studio.balance.study and not studio.balance.lab.is_busy)
     studio.press("Publish")
     assert not any(words in problems(studio) for words in ("no author", "no licence", "not been measured"))
-    assert all(words in words_in(studio.publish.pack_view) for words in ("Two battles", "<b>&", "Balance: "))
+    assert all(words in words_in(studio.publish.proof_view.pack_view) for words in ("Two battles", "<b>&", "Balance: "))
     studio.name_file(tmp_path / "a")
     studio.press("Export a pack")
     assert packs.load_pack(tmp_path / "a.hexpack") == proof(studio).pack
@@ -79,8 +79,11 @@ def test_each_product_is_previewed_and_exported(studio, tmp_path):
     cover = proof(studio, "Print and play").image
     studio.enter(studio.publish, "paper", "Letter")
     proof(studio)
-    studio.click(studio.publish.back)
-    assert (proof(studio).image != cover, studio.publish.pages.currentText().endswith("Red only")) == (True, True)
+    studio.click(studio.publish.proof_view.back)
+    assert (proof(studio).image != cover, studio.publish.proof_view.pages.currentText().endswith("Red only")) == (
+        True,
+        True,
+    )
     studio.name_file(tmp_path / "a.pdf")
     studio.press("Export a PDF")
     pdf = pypdfium2.PdfDocument((tmp_path / "a.pdf").read_bytes())
@@ -97,7 +100,7 @@ def test_a_picture_too_large_is_refused_in_the_preview(studio):
     studio.press("Publish")
     studio.publish.tabs.setCurrentIndex(1)
     studio.enter(studio.publish, "size", 800)
-    assert "largest size that fits is 228%" in proof(studio).note == studio.publish.preview.words
+    assert "largest size that fits is 228%" in proof(studio).note == studio.publish.proof_view.picture.words
 
 
 def test_a_finished_game_is_saved_as_a_gif_from_its_result(studio, tmp_path):

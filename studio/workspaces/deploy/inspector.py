@@ -1,0 +1,106 @@
+"""The Deploy workspace's forms: for whatever is selected, and for the environment."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.edit.edits import SetPart
+from engine.model.fields import describe
+from engine.model.records import Formation
+from engine.model.words import titled
+from studio.document.document import Document
+from studio.widgets.forms.nested import Group
+from studio.widgets.parts import FactSheet, WidgetHolder, column, label
+from studio.workspaces.deploy.selection import Selection
+from studio.workspaces.shared.record_form import RecordForm
+from studio.workspaces.shared.records import form_context
+from studio.workspaces.shared.refs import Ref
+
+_HELP = (
+    "Select a unit or a whole formation in the list, then click the map to place it.\n\n"
+    "Give each formation orders and waypoints, which the computer follows when it plays that side."
+)
+_OBJECTIVE_FIELDS = ("name", "value", "owner", "neutral", "at")
+_MARKER_FIELDS = ("name", "at")
+
+
+class Inspector(WidgetHolder):
+    """Holds the forms for the selection, and fills `report`, which the workspace puts below them."""
+
+    def __init__(self, document: Document, selection: Selection) -> None:
+        super().__init__()
+        self._document = document
+        self._selection = selection
+        self.report = FactSheet()
+        self._shown: list[Ref] | None = None
+        """The selection that the forms are for. They follow its records by themselves."""
+
+    def forget(self) -> None:
+        """Make the forms again at the next refresh, even if the selection is the same."""
+        self._shown = None
+
+    def shows_selection(self) -> bool:
+        return self._shown == self._selection.refs
+
+    def refresh(self) -> None:
+        if not self.shows_selection():
+            self._shown = self._selection.refs
+            self.hold(column(*self._forms()))
+        unit_ids = self._selection.ids("units")
+        if len(unit_ids) == 1:
+            self.report.show_facts(self._document.staff.report(self._document.scenario.units[unit_ids[0]]))
+        else:
+            self.report.show_facts([])
+
+    def _forms(self) -> list[QWidget]:
+        document = self._document
+        selection = self._selection
+        if ids := selection.ids("objectives"):
+            return [label("Objective", "title"), RecordForm(document, "objectives", ids, _OBJECTIVE_FIELDS)]
+        if ids := selection.ids("markers"):
+            kind = document.scenario.markers[ids[0]].kind
+            return [label(titled(kind), "title"), RecordForm(document, "markers", ids, _MARKER_FIELDS)]
+        parts: list[QWidget] = []
+        if ids := selection.ids("units"):
+            parts += self._unit_forms(ids)
+        if formations := selection.formations:
+            parts += self._formation_forms(formations)
+        return parts or [label(_HELP, "muted", wrap=True)]
+
+    def _unit_forms(self, ids: list[str]) -> list[QWidget]:
+        document = self._document
+        title = document.scenario.units[ids[0]].title if len(ids) == 1 else f"{len(ids)} units"
+        fields = ["facing"] if document.ruleset.schema.facing else []
+        return [label(title, "title", wrap=True), RecordForm(document, "units", ids, fields)]
+
+    def _formation_forms(self, formations: list[Formation]) -> list[QWidget]:
+        document = self._document
+        title = formations[0].title if len(formations) == 1 else f"{len(formations)} formations"
+        ids = [formation.id for formation in formations]
+        fields = ["orders"]
+        if document.ruleset.schema.reinforcements:
+            fields.append("arrival")
+        if document.ruleset.schema.setup_zones:
+            fields.append("setup_zone")
+        orders = RecordForm(document, "formations", ids, fields, ruleset_fields=False)
+        ratings = RecordForm(document, "formations", ids, fields=[])
+        return [label(title, "title", wrap=True), orders, ratings]
+
+
+class EnvironmentForm(WidgetHolder):
+    """The form for the weather, the light and whatever else the ruleset's environment has."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._form: Group | None = None
+
+    def rebuild(self) -> None:
+        """Make the form for the open scenario's rules."""
+        document = self._document
+        form = Group(describe(document.ruleset.schema.environment), form_context(document))
+        form.edited.connect(lambda: document.do("Change the environment", SetPart("environment", form.value)))
+        self._form = form
+        self.hold(form if form.editors else label("These rules have no weather.", "muted"))
+
+    def refresh(self) -> None:
+        if self._form is not None:
+            self._form.set_value(self._document.scenario.environment)

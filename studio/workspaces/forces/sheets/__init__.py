@@ -1,0 +1,1 @@
+"""Bringing order-of-battle sheets in, and sending them out."""
