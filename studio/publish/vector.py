@@ -30,7 +30,7 @@ class _Stencil(PaintContext):
 
     batches: list[_Scatter]
 
-    def _scatter(self, kind: str, points: Floats, variants: list[int]) -> None:
+    def _paint_symbols(self, kind: str, points: Floats, variants: list[int]) -> None:
         self.painter.setPen("black")
         self.painter.drawText(QPointF(), f"{_MARK}{len(self.batches)}")
         self.batches.append((kind, points, variants))

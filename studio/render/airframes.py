@@ -12,17 +12,21 @@ _HALVES: dict[Airframe, tuple[tuple[float, float], ...]] = {
     "swing_wing": (*_NOSE, (3, 7), (-3, 21), (-7, 21), (-6, 5), (-12, 5), (-20, 11), (-23, 10), (-21, 0)),
     "straight": (*_NOSE, (6, 3), (4, 22), (-2, 22), (-4, 3), (-16, 2), (-17, 10), (-22, 10), (-22, 0)),
 }
+"""One half of each outline, with the nose to the right."""
 _SIZE = 52
 
 
 def airframe_image(airframe: Airframe, colour: QColor, sharpness: float) -> QImage:
+    """An icon of an aircraft that flies towards the top right."""
     half = _HALVES[airframe]
-    image = clear_image(round(_SIZE * sharpness), round(_SIZE * sharpness))
+    other_half = [(x, -y) for x, y in reversed(half)]
+    side = round(_SIZE * sharpness)
+    image = clear_image(side, side)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(sharpness, sharpness)
         painter.translate(_SIZE / 2, _SIZE / 2)
         painter.rotate(-45)
-        painter.fillPath(polyline(*half, *((x, -y) for x, y in reversed(half))), colour)
+        painter.fillPath(polyline(*half, *other_half), colour)
     image.setDevicePixelRatio(sharpness)
     return image

@@ -1,80 +1,126 @@
 """The arrows of formations' orders."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex
 from engine.model.scenario import Scenario
-from studio.render.counters import (
-    PAPER,
-    strong,
-)
-from studio.render.curves import frames
+from studio.render.counters import PAPER, strong
+from studio.render.geometry import EPSILON, distances, tangents_and_normals
 from studio.render.ink import path_of, tint
 from studio.render.pieces import paint_badge
 from studio.render.side_colours import SideColours
 
+_POINTS_PER_LEG = 24
+_SHAFT_POINTS = 60
+_SHORTEST_ARROW = 50
+_SHORTEST_FROM_TAIL = 40
+"""However short an arrow is, its tail is this far from its last waypoint."""
+_TAIL_GAP = 26
+"""The tail starts this far from the first hex's centre, to clear the counter there."""
+_HEAD_ROOM = 34
+_LAST_BADGE_DROP = 20
+"""The last waypoint's number is moved down, off the arrowhead."""
+
 
 @dataclass(frozen=True)
 class Arrow:
-    """From a formation, through its waypoints."""
+    """A route from a formation, through its waypoints."""
 
     side: str | None
     hexes: tuple[Hex, ...]
 
 
+def _unit_vector(vector: Floats) -> Floats:
+    unit: Floats = vector / (np.hypot(*vector) + EPSILON)
+    return unit
+
+
 def _spline(knots: Floats) -> Floats:
-    """A smooth line through some points."""
+    """A smooth line through some points, with a cubic Bézier curve for each leg."""
     padded = np.concatenate([knots[:1], knots, knots[-1:]])
-    t = np.linspace(0, 1, 24, endpoint=False)[:, None]
+    share = np.linspace(0, 1, _POINTS_PER_LEG, endpoint=False)[:, None]
+    rest = 1 - share
     legs = []
     for before, start, end, after in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
         reach = np.hypot(*(end - start)) / 3
-        out, back = ((way / (np.hypot(*way) + 1e-9)) * reach for way in (end - before, after - start))
-        legs.append(start * (1 - t) ** 3 + 3 * t * (1 - t) * ((start + out) * (1 - t) + (end - back) * t) + end * t**3)
+        first_control = start + _unit_vector(end - before) * reach
+        second_control = end - _unit_vector(after - start) * reach
+        pull = 3 * share * rest * (first_control * rest + second_control * share)
+        legs.append(start * rest**3 + pull + end * share**3)
     return np.concatenate([*legs, knots[-1:]])
 
 
+def _arrow_shape(line: Floats) -> QPainterPath | None:
+    """A shaft that widens along a line, with its head. None if the line is too short for one."""
+    travelled = np.concatenate([[0], distances(line[1:], line[:-1]).cumsum()])
+    length = travelled[-1]
+    if length <= _SHORTEST_ARROW:
+        return None
+    tail = min(_TAIL_GAP, length - _SHORTEST_FROM_TAIL)
+    stops = np.linspace(tail, length - _HEAD_ROOM, _SHAFT_POINTS)
+    shaft = np.stack([np.interp(stops, travelled, axis) for axis in line.T], axis=1)
+    (tangents,), (normals,) = tangents_and_normals(shaft[None])
+    half_widths = normals * np.linspace(4, 8, len(shaft))[:, None]
+    left_edge = shaft + half_widths
+    right_edge = shaft - half_widths
+    along = tangents[-1]
+    across = normals[-1]
+    head = shaft[-1] + np.array([across * 18 - along * 5, along * 28, -across * 18 - along * 5])
+    return path_of([np.concatenate([left_edge, head, right_edge[::-1], left_edge[:1]])], winding=True)
+
+
 def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: SideColours, bold: bool = False) -> None:
+    """Paint an arrow and number its waypoints. The last is numbered only if the arrow is bold."""
     knots = np.array([plane.centre(grid, at) for at in arrow.hexes], float)
     colour = strong(colours.side(arrow.side))
-    line = _spline(knots)
-    run = np.concatenate([[0], np.hypot(*np.diff(line, axis=0).T).cumsum()])
-    if run[-1] > 50:
-        marks = np.linspace(min(26, run[-1] - 40), run[-1] - 34, 60)
-        shaft = np.stack([np.interp(marks, run, axis) for axis in line.T], axis=1)
-        along, across = (part[0] for part in frames(shaft[None]))
-        edge = across * np.linspace(4, 8, len(shaft))[:, None]
-        head = shaft[-1] + np.array([across[-1] * 18 - along[-1] * 5, along[-1] * 28, -across[-1] * 18 - along[-1] * 5])
-        shape = path_of(
-            [np.concatenate([shaft + edge, head, (shaft - edge)[::-1], shaft[:1] + edge[:1]])], winding=True
-        )
+    shape = _arrow_shape(_spline(knots))
+    if shape is not None:
         painter.fillPath(shape, tint(colour, 0.8 if bold else 0.42))
         painter.strokePath(shape, QPen(tint(PAPER, 0.95 if bold else 0.6), 1.3))
-    for number, point in enumerate(knots[1 : None if bold else -1].tolist(), start=1):
-        paint_badge(painter, (point[0], point[1] + 20 * (number == len(knots) - 1)), str(number), colour)
+    waypoints = knots[1:].tolist()
+    for number, (x, y) in enumerate(waypoints, start=1):
+        if number < len(waypoints):
+            paint_badge(painter, (x, y), str(number), colour)
+        elif bold:
+            paint_badge(painter, (x, y + _LAST_BADGE_DROP), str(number), colour)
+
+
+def _hexes_by_commander(scenario: Scenario) -> dict[str, list[Hex]]:
+    """Where the units on the map stand, by the id of the formation whose orders they follow."""
+    commanders = {id: scenario.commander(id) for id in scenario.formations}
+    hexes: dict[str, list[Hex]] = {}
+    for unit in scenario.on_map():
+        commander = commanders.get(unit.formation)
+        if unit.at is not None and commander:
+            hexes.setdefault(commander.id, []).append(unit.at)
+    return hexes
+
+
+def _most_central(hexes: Sequence[Hex]) -> Hex:
+    middle = [sum(axis) / len(hexes) for axis in zip(*hexes, strict=True)]
+    return min(hexes, key=lambda at: math.dist(at, middle))
 
 
 def order_arrows(scenario: Scenario) -> Mapping[str, Arrow]:
-    """For each formation with waypoints, an arrow from the unit that is nearest to the middle of its own."""
-    grid = scenario.board.grid
-    commanders = {id: commander.id for id in scenario.formations if (commander := scenario.commander(id))}
-    places: dict[str, list[Hex]] = {}
-    for unit in scenario.on_map():
-        if unit.at is not None and unit.formation in commanders:
-            places.setdefault(commanders[unit.formation], []).append(unit.at)
+    """An arrow for each formation with waypoints, from its entry hex or else from its most central unit."""
+    unit_hexes = _hexes_by_commander(scenario)
     arrows = {}
     for id, formation in scenario.formations.items():
-        if waypoints := [at for at in formation.orders.waypoints if at in grid]:
-            entry = late.arrival.entry if (late := scenario.arriving_with(id)) and late.arrival else None
-            own = [entry] if entry else places.get(id) or waypoints[:1]
-            middle = [sum(axis) / len(own) for axis in zip(*own, strict=True)]
-            arrows[id] = Arrow(
-                scenario.side_of(formation), (min(own, key=lambda at: math.dist(at, middle)), *waypoints)
-            )
+        waypoints = [at for at in formation.orders.waypoints if at in scenario.board.grid]
+        if not waypoints:
+            continue
+        reinforcement = scenario.arriving_with(id)
+        if reinforcement and reinforcement.arrival and reinforcement.arrival.entry:
+            start = reinforcement.arrival.entry
+        elif id in unit_hexes:
+            start = _most_central(unit_hexes[id])
+        else:
+            start = waypoints[0]
+        arrows[id] = Arrow(scenario.side_of(formation), (start, *waypoints))
     return arrows

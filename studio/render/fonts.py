@@ -14,7 +14,9 @@ _FILES = {
     "font_source_sans_pro": ("SourceSansPro", ("Regular", "Bold", "It")),
     "font_source_serif_pro": ("SourceSerifPro", ("Regular", "Bold", "It", "BoldIt")),
 }
+"""By package: how the names of its files start, and the styles that are used."""
 _OUTLINE_SIZE = 64
+"""Outlines are taken at this size and then scaled, since a font's size is a whole number."""
 _AFTER_CYRILLIC = "\u0530"
 _MISSING_GLYPH = 0
 
@@ -30,16 +32,21 @@ def load_fonts() -> None:
 
 def font(family: str, pixels: int, bold: bool = False, italic: bool = False) -> QFont:
     load_fonts()
-    made = QFont([family, SANS])
-    made.setPixelSize(pixels)
-    made.setBold(bold)
-    made.setItalic(italic)
-    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return made
+    typeface = QFont([family, SANS])
+    typeface.setPixelSize(pixels)
+    typeface.setBold(bold)
+    typeface.setItalic(italic)
+    typeface.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return typeface
+
+
+def one_line(text: str) -> str:
+    """Text with each run of spaces and line breaks made one space."""
+    return " ".join(text.split())
 
 
 def is_european(text: str) -> bool:
-    """Whether its letters are Latin, Greek or Cyrillic. Other scripts have no italics, and some join their letters."""
+    """Whether a text is all Latin, Greek or Cyrillic. Other scripts have no italics, and some join their letters."""
     return all(
         letter < _AFTER_CYRILLIC or not letter.isalpha() or "LATIN" in unicodedata.name(letter, "") for letter in text
     )
@@ -48,7 +55,7 @@ def is_european(text: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def can_draw(text: str) -> bool:
     """Whether our fonts and the system's, between them, have every letter."""
-    layout = QTextLayout(" ".join(text.split()), font(SERIF, _OUTLINE_SIZE))
+    layout = QTextLayout(one_line(text), font(SERIF, _OUTLINE_SIZE))
     layout.beginLayout()
     layout.createLine()
     layout.endLayout()
@@ -61,16 +68,23 @@ def outline(
 ) -> QPainterPath:
     """Text as a shape, centred on x = 0 with its baseline at y = 0. The shape is shared: do not change it."""
     shrink = size / _OUTLINE_SIZE
-    large = font(family, _OUTLINE_SIZE, bold, italic and is_european(text))
-    if is_european(text):
-        large.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing / shrink)
+    european = is_european(text)
+    typeface = font(family, _OUTLINE_SIZE, bold, italic and european)
+    if european:
+        typeface.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing / shrink)
     path = QPainterPath()
-    path.addText(0, 0, large, " ".join(text.split()))
+    path.addText(0, 0, typeface, one_line(text))
     path.setFillRule(Qt.FillRule.WindingFill)
-    return QTransform.fromScale(shrink, shrink).translate(-path.boundingRect().center().x(), 0).map(path)
+    middle = path.boundingRect().center().x()
+    return QTransform.fromScale(shrink, shrink).translate(-middle, 0).map(path)
 
 
 def fitted(path: QPainterPath, width: float) -> QPainterPath:
     """Centred text, narrowed if need be to a width."""
     excess = path.boundingRect().width() / width
     return QTransform.fromScale(1 / excess, 1).map(path) if excess > 1 else path
+
+
+def starting_at(path: QPainterPath, x: float, y: float) -> QPainterPath:
+    """Text moved so that its left edge is at `x` and its baseline at `y`."""
+    return path.translated(x - path.boundingRect().left(), y)

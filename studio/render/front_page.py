@@ -1,18 +1,19 @@
 """A newspaper's page, set in columns with a sketch map."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPicture
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPicture, QTransform
 
 from engine.grid import plane
 from engine.model.board import Board
-from engine.play.newspaper import Newspaper, Section, Sky
+from engine.play.newspaper import Newspaper, Section, Sky, Story
 from engine.play.views import Report
 from studio.render.fonts import SANS, SERIF, fitted, font, outline
-from studio.render.ink import pen, polyline, tint
+from studio.render.ink import pen, polyline, star, tint
 from studio.render.lettering import Lettering
 from studio.render.patch import Box, Style
 from studio.render.terrain import Drawing
@@ -25,8 +26,19 @@ _MARGIN = 30
 _GUTTER = 22
 _COLUMNS = 4
 _COLUMN = (WIDTH - 2 * _MARGIN - (_COLUMNS - 1) * _GUTTER) / _COLUMNS
+_COLUMN_STEP = _COLUMN + _GUTTER
+_TEXT_WIDTH = WIDTH - 2 * _MARGIN
 _SKETCH = QRect(0, 0, round(2 * _COLUMN + _GUTTER), 190)
-_SKETCH_ZOOM = 0.5
+_LEAST_SKETCH_ZOOM = 0.5
+_RAGGED_EDGE = 18
+"""The sketch keeps this far within the map, where half hexes leave gaps."""
+_SKY_HEIGHT = 68
+_LONGEST_BANNER = 90
+_LONGEST_DATELINE = 44
+_UNLIMITED_HEIGHT = 10_000
+_HEADLINE_LETTERS = 50
+_TABLE_LETTERS = 200
+"""A headline and a table take about as much of a column as so many letters of a story."""
 _LEFT = Qt.AlignmentFlag.AlignLeft
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight
@@ -36,65 +48,82 @@ def sketch_map(paper: Newspaper, board: Board, style: Style, territory: Territor
     """The ground around the day's scene in black and white, with a star for each clash. It may run on any thread."""
     extent = np.array(plane.extent(board.grid))
     size = np.array([_SKETCH.width(), _SKETCH.height()])
-    zoom = max(_SKETCH_ZOOM, float((size / extent).max()) * 1.1)
-    corner = np.clip(np.array(plane.centre(board.grid, paper.scene)) - size / zoom / 2, 18, extent - 18 - size / zoom)
-    pixels = QRect(*np.rint(np.append(corner * zoom, size) * sharpness).astype(int).tolist())
-    plain = replace(style, grid=False, numbers=False, heights=False, hidden=frozenset())
-    image = Drawing(board, plain, pixels, zoom, sharpness).draw()
-    view = Box(*corner, *(corner + size / zoom))
+    filling_zoom = float((size / extent).max()) * 1.1
+    zoom = max(_LEAST_SKETCH_ZOOM, filling_zoom)
+    span = size / zoom
+    scene = np.array(plane.centre(board.grid, paper.scene))
+    corner = np.clip(scene - span / 2, _RAGGED_EDGE, extent - _RAGGED_EDGE - span)
+    left, top, width, height = np.rint(np.append(corner * zoom, size) * sharpness).astype(int).tolist()
+    bare_style = replace(style, grid=False, numbers=False, heights=False, hidden=frozenset())
+    image = Drawing(board, bare_style, QRect(left, top, width, height), zoom, sharpness).draw()
+    view = Box(*corner, *(corner + span))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(-pixels.left(), -pixels.top())
+        painter.translate(-left, -top)
         painter.scale(zoom * sharpness, zoom * sharpness)
         territory.paint(painter, view, zoom)
         Lettering(board, zoom).paint(painter, style.tileset.colours, view)
-        rays = [(ray * math.pi / 8, 14 if ray % 2 else 30) for ray in range(17)]
-        star = polyline(*((math.sin(angle) * reach, math.cos(angle) * reach) for angle, reach in rays))
+        upside_down = QTransform.fromScale(1, -1)
+        burst = upside_down.map(star(8, 30, 14))
         for at in paper.clashes:
-            painter.strokePath(star.translated(*plane.centre(board.grid, at)), pen("#ffffff", 6))
-            painter.fillPath(star.translated(*plane.centre(board.grid, at)), QColor("#000000"))
+            clash = burst.translated(*plane.centre(board.grid, at))
+            painter.strokePath(clash, pen("#ffffff", 6))
+            painter.fillPath(clash, QColor("#000000"))
     return image.convertToFormat(QImage.Format.Format_Grayscale8)
 
 
-def _paint_sky(painter: QPainter, sky: Sky) -> None:
-    """Around the origin."""
+def _sun() -> QPainterPath:
     shape = QPainterPath()
-    ink = pen(INK, 2)
+    shape.addEllipse(QPointF(0, 0), 13, 13)
+    for ray in range(12):
+        angle = ray * math.pi / 6
+        dx, dy = math.cos(angle), math.sin(angle)
+        shape.addPath(polyline((18 * dx, 18 * dy), (26 * dx, 26 * dy)))
+    return shape
+
+
+def _cloud() -> QPainterPath:
+    shape = QPainterPath()
+    shape.addRoundedRect(QRectF(-32, -8, 64, 20), 10, 10)
+    for x, y, radius in (-11, -9, 11), (7, -11, 15):
+        puff = QPainterPath()
+        puff.addEllipse(QPointF(x, y), radius, radius)
+        shape = shape.united(puff)
+    return shape
+
+
+def _paint_sky(painter: QPainter, sky: Sky) -> None:
+    """Paint the picture of the weather, around the origin."""
     if sky == "sun":
-        shape.addEllipse(QPointF(0, 0), 13, 13)
-        for dx, dy in ((math.cos(ray * math.pi / 6), math.sin(ray * math.pi / 6)) for ray in range(12)):
-            shape.addPath(polyline((18 * dx, 18 * dy), (26 * dx, 26 * dy)))
+        shape = _sun()
     else:
-        shape.addRoundedRect(QRectF(-32, -8, 64, 20), 10, 10)
-        for x, y, radius in (-11, -9, 11), (7, -11, 15):
-            puff = QPainterPath()
-            puff.addEllipse(QPointF(x, y), radius, radius)
-            shape = shape.united(puff)
+        shape = _cloud()
         painter.fillPath(shape, tint(INK, 0.45 if sky == "rain" else 0.1))
-    for x in range(-20, 25, 10) if sky == "rain" else ():
-        shape.addPath(polyline((x, 17), (x - 5, 28)))
-    painter.strokePath(shape, ink)
+    if sky == "rain":
+        for x in range(-20, 25, 10):
+            shape.addPath(polyline((x, 17), (x - 5, 28)))
+    painter.strokePath(shape, pen(INK, 2))
 
 
-class _Compositor:
-    """Each method sets something below a height, and returns the height at which it ends."""
+class _Typesetter:
+    """Sets the parts of a page. Each method sets something below a height, and returns the height at which it ends."""
 
     def __init__(self, painter: QPainter) -> None:
         self._painter = painter
 
     def text(
-        self, text: str, x: float, y: float, width: float, size: int, style: str = "", align: Qt.AlignmentFlag = _LEFT
+        self, text: str, x: float, y: float, width: float, typeface: QFont, align: Qt.AlignmentFlag = _LEFT
     ) -> float:
-        face = font(SANS if "sans" in style else SERIF, size, "bold" in style, "italic" in style)
         flags = int(align) | int(Qt.TextFlag.TextWordWrap)
-        height = QFontMetricsF(face).boundingRect(QRectF(0, 0, width, 10_000), flags, text).height()
-        self._painter.setFont(face)
+        height = QFontMetricsF(typeface).boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), flags, text).height()
+        self._painter.setFont(typeface)
         self._painter.setPen(QColor(INK))
         self._painter.drawText(QRectF(x, y, width, height + 2), flags, text)
         return y + height
 
     def banner(self, text: str, y: float, size: int, spacing: float = 0) -> float:
-        letters = fitted(outline(text[:90], SERIF, size, bold=True, spacing=spacing), WIDTH - 2 * _MARGIN)
+        """Set one line across the whole page, narrowed if it is too long."""
+        letters = fitted(outline(text[:_LONGEST_BANNER], SERIF, size, bold=True, spacing=spacing), _TEXT_WIDTH)
         self._painter.fillPath(letters.translated(WIDTH / 2, y + size * 0.76), QColor(INK))
         return y + size
 
@@ -103,77 +132,118 @@ class _Compositor:
         return y + weight
 
     def heading(self, title: str, x: float, y: float, width: float) -> float:
-        return self.rule(x, self.text(title.upper(), x, y, width, 13, "sans bold") + 1, width) + 5
+        y = self.text(title.upper(), x, y, width, font(SANS, 13, bold=True))
+        return self.rule(x, y + 1, width) + 5
+
+    def _table_row(self, cells: Sequence[str], x: float, y: float, cell_width: float, is_heading: bool) -> float:
+        name, *figures = cells
+        typeface = font(SANS, 11 if is_heading else 13)
+        top = y + 2 if is_heading else y
+        for index, figure in enumerate(figures):
+            left = x + 0.38 * _COLUMN + index * cell_width
+            self.text(figure, left - 8, top, cell_width + 8, typeface, _RIGHT)
+        y = self.text(name or " ", x, y, 0.5 * _COLUMN, font(SANS, 13, bold=True))
+        return self.rule(x, y, _COLUMN, 0.9 if is_heading else 0.4) + 1
 
     def table(self, table: Report, x: float, y: float) -> float:
-        figure = 0.62 * _COLUMN / max(len(table.headings) - 1, 1)
-        for line, cells in enumerate([table.headings, *(one.cells for one in table.lines)]):
-            for place, cell in enumerate(cells[1:]):
-                left = x + 0.38 * _COLUMN + place * figure
-                self.text(cell, left - 8, y + 2 * (not line), figure + 8, 13 if line else 11, "sans", _RIGHT)
-            y = (
-                self.rule(
-                    x, self.text(cells[0] or " ", x, y, 0.5 * _COLUMN, 13, "sans bold"), _COLUMN, 0.4 + 0.5 * (not line)
-                )
-                + 1
-            )
+        """Set a table one column wide."""
+        cell_width = 0.62 * _COLUMN / max(len(table.headings) - 1, 1)
+        y = self._table_row(table.headings, x, y, cell_width, is_heading=True)
+        for line in table.lines:
+            y = self._table_row(line.cells, x, y, cell_width, is_heading=False)
         return y + 6
 
+    def sky(self, sky: Sky, x: float, y: float) -> float:
+        middle = QPointF(x + _COLUMN / 2, y + 32)
+        self._painter.translate(middle)
+        _paint_sky(self._painter, sky)
+        self._painter.translate(-middle)
+        return y + _SKY_HEIGHT
+
+    def story(self, story: Story, x: float, y: float) -> float:
+        y = self.text(story.headline, x, y, _COLUMN, font(SERIF, 15, bold=True))
+        return self.text(story.text, x, y - 1, _COLUMN, font(SERIF, 13)) + 6
+
     def section(self, section: Section, x: float, top: float, columns: int) -> float:
-        """Its stories are shared among its columns by length."""
-        top = self.heading(section.title, x, top, columns * (_COLUMN + _GUTTER) - _GUTTER)
-        lengths = [len(story.text) + 50 for story in section.stories]
-        total = sum(lengths) + 200 * bool(section.table)
-        heights = [top] * columns
-        before = 0
+        """Set a section over some columns, with any sky at its start and any table at its end."""
+        top = self.heading(section.title, x, top, columns * _COLUMN_STEP - _GUTTER)
+        bottoms = [top] * columns
         if section.sky:
-            self._painter.translate(x + _COLUMN / 2, top + 32)
-            _paint_sky(self._painter, section.sky)
-            self._painter.translate(-x - _COLUMN / 2, -top - 32)
-            heights[0] += 68
-        for story, length in zip(section.stories, lengths, strict=True):
-            place = int((before + length / 2) / total * columns)
-            before = before + length
-            place = columns - 1 if section.table and story is section.stories[-1] else place
-            left = x + place * (_COLUMN + _GUTTER)
-            below = self.text(story.headline, left, heights[place], _COLUMN, 15, "bold")
-            heights[place] = self.text(story.text, left, below - 1, _COLUMN, 13) + 6
+            bottoms[0] = self.sky(section.sky, x, top)
+        for story, column in zip(section.stories, _story_columns(section, columns), strict=True):
+            bottoms[column] = self.story(story, x + column * _COLUMN_STEP, bottoms[column])
         if section.table:
-            heights[-1] = self.table(section.table, x + (columns - 1) * (_COLUMN + _GUTTER), heights[-1])
-        return max(heights)
+            bottoms[-1] = self.table(section.table, x + (columns - 1) * _COLUMN_STEP, bottoms[-1])
+        return max(bottoms)
+
+    def masthead(self, paper: Newspaper, y: float) -> float:
+        """Set the paper's name and its dateline."""
+        y = self.banner(paper.name, y, 54, spacing=1)
+        y = self.rule(_MARGIN, y + 2, _TEXT_WIDTH, 2.5) + 2
+        for part, align in zip(paper.dateline, (_LEFT, _CENTRE, _RIGHT), strict=False):
+            self.text(part[:_LONGEST_DATELINE].upper(), _MARGIN, y, _TEXT_WIDTH, font(SANS, 12), align)
+        return self.rule(_MARGIN, y + 17, _TEXT_WIDTH)
+
+    def sketch(self, sketch: QImage, caption: str, y: float) -> float:
+        """Set the sketch map on the right of the page."""
+        frame = QRectF(_SKETCH).translated(WIDTH - _MARGIN - _SKETCH.width(), y)
+        self._painter.drawImage(frame, sketch)
+        self._painter.fillRect(frame, tint(PAPER, 0.22))
+        self._painter.setPen(pen(INK, 1))
+        self._painter.drawRect(frame)
+        return self.text(caption, frame.left(), frame.bottom() + 2, frame.width(), font(SERIF, 12, italic=True))
+
+    def lead(self, section: Section, top: float) -> float:
+        """Set the first section in large type, beside the sketch map."""
+        y = self.heading(section.title, _MARGIN, top, _SKETCH.width())
+        for story in section.stories:
+            y = self.text(story.text, _MARGIN, y, _SKETCH.width(), font(SERIF, 18)) + 6
+        return y
+
+    def sections(self, sections: Sequence[Section], top: float) -> float:
+        """Set sections side by side. Each gets one column, and the first also gets any that are left."""
+        x = float(_MARGIN)
+        bottom = top
+        lefts = []
+        for index, section in enumerate(sections):
+            columns = max(_COLUMNS - len(sections) + 1, 1) if index == 0 else 1
+            bottom = max(bottom, self.section(section, x, top, columns))
+            lefts.append(x)
+            x += columns * _COLUMN_STEP
+        for left in lefts[1:]:
+            self._painter.fillRect(QRectF(left - _GUTTER / 2, top, 0.6, bottom - top), QColor(INK))
+        return bottom
+
+
+def _story_columns(section: Section, columns: int) -> list[int]:
+    """The column for each story of a section, so that the columns come out about as long as each other."""
+    lengths = [len(story.text) + _HEADLINE_LETTERS for story in section.stories]
+    total = sum(lengths)
+    if section.table:
+        total += _TABLE_LETTERS
+    chosen = []
+    before = 0
+    for length in lengths:
+        chosen.append(int((before + length / 2) / total * columns))
+        before += length
+    if section.table and chosen:
+        chosen[-1] = columns - 1  # The last story stays with the table.
+    return chosen
 
 
 def compose(paper: Newspaper, sketch: QImage) -> tuple[QPicture, float]:
-    """The page, `WIDTH` wide, and its height. The second section gets the columns that the later ones leave."""
+    """The page, `WIDTH` wide, and its height."""
     picture = QPicture()
-    full = WIDTH - 2 * _MARGIN
-    (front, *rest) = paper.sections
+    lead, *other_sections = paper.sections
     with QPainter(picture) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        page = _Compositor(painter)
-        y = page.rule(_MARGIN, page.banner(paper.name, 20, 54, 1) + 2, full, 2.5) + 2
-        for part, align in zip(paper.dateline, (_LEFT, _CENTRE, _RIGHT), strict=False):
-            page.text(part[:44].upper(), _MARGIN, y, full, 12, "sans", align)
-        y = page.rule(_MARGIN, y + 17, full)
-        top = page.banner(front.stories[0].headline.upper(), y + 14, 42) + 4
-        y = page.heading(front.title, _MARGIN, top, _SKETCH.width())
-        for story in front.stories:
-            y = page.text(story.text, _MARGIN, y, _SKETCH.width(), 18) + 6
-        frame = QRectF(_SKETCH).translated(WIDTH - _MARGIN - _SKETCH.width(), top + 4)
-        painter.drawImage(frame, sketch)
-        painter.fillRect(frame, tint(PAPER, 0.22))
-        painter.setPen(pen(INK, 1))
-        painter.drawRect(frame)
-        y = max(y, page.text(paper.caption, frame.left(), frame.bottom() + 2, frame.width(), 12, "italic"))
-        top = page.rule(_MARGIN, y + 5, full, 2) + 6
-        x = float(_MARGIN)
-        bottom = y
-        lefts = []
-        for section in rest:
-            columns = max(_COLUMNS - len(rest) + 1, 1) if section is rest[0] else 1
-            bottom = max(bottom, page.section(section, x, top, columns))
-            lefts.append(x)
-            x += columns * (_COLUMN + _GUTTER)
-        for left in lefts[1:]:
-            painter.fillRect(QRectF(left - _GUTTER / 2, top, 0.6, bottom - top), QColor(INK))
+        page = _Typesetter(painter)
+        y = page.masthead(paper, 20)
+        y = page.banner(lead.stories[0].headline.upper(), y + 14, 42) + 4
+        lead_bottom = page.lead(lead, y)
+        sketch_bottom = page.sketch(sketch, paper.caption, y + 4)
+        bottom = max(lead_bottom, sketch_bottom)
+        y = page.rule(_MARGIN, bottom + 5, _TEXT_WIDTH, 2) + 6
+        if other_sections:
+            bottom = page.sections(other_sections, y)
     return picture, bottom + _MARGIN / 2

@@ -11,27 +11,22 @@ _NAMED_TABLES = ("labels", "sides", "countries", "formations", "units", "objecti
 
 
 def is_drawable(name: str, start_qt: Callable[[], object] = lambda: None) -> bool:
+    """Whether some font has every letter of a name. `start_qt` is called if the fonts must be asked."""
     if max(name, default="") < _AFTER_LATIN:
         return True
     start_qt()
-    from studio.render.fonts import can_draw
+    from studio.render.fonts import can_draw  # The command line loads Qt only if it must.
 
     return can_draw(name)
 
 
 def font_problems(scenario: Scenario, start_qt: Callable[[], object] = lambda: None) -> list[Problem]:
-    """These depend on the machine, so they are found afresh and never stored."""
+    """A warning for each name that cannot be drawn. These depend on the machine, so they are never stored."""
     remedy = "Install a font for its script, such as one of Noto's, or rename it."
-    return [
-        Problem(
-            "warning",
-            f"No font on this computer has all the letters of “{record.name}”.",
-            remedy,
-            table,
-            record.id,
-            getattr(record, "at", None),
-        )
-        for table in _NAMED_TABLES
-        for record in scenario.table(table).values()
-        if not is_drawable(record.name, start_qt)
-    ]
+    problems = []
+    for table in _NAMED_TABLES:
+        for record in scenario.table(table).values():
+            if not is_drawable(record.name, start_qt):
+                message = f"No font on this computer has all the letters of “{record.name}”."
+                problems.append(Problem("warning", message, remedy, table, record.id, getattr(record, "at", None)))
+    return problems

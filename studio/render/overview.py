@@ -12,12 +12,21 @@ from engine.model.board import Board
 from engine.model.terrain import TOP_LEVEL, WATER
 from engine.templates.tilesets import Palette
 from studio.render.ink import Paint, blend, rgb
-from studio.render.patch import MAP_LAYERS, PARTS, Style
+from studio.render.patch import Style, hidden_layers
 from studio.render.relief import band_colour
+
+_LINES = ("track", "stream", "minor_river", "major_river", "rail", "road")
+"""The lines that tint a hex, in the order in which they are laid over it."""
+_OWN_COLOUR_OPACITY = 0.85
+_STEEPEST_SLOPE = 3
+_LIGHT_PER_LEVEL = 0.045
+"""How much lighter a hex is for each level that the ground rises across it, away from the light."""
+_OPAQUE = 0xFF000000
 
 
 @lru_cache(maxsize=8)
 def _flat_colours(colours: Palette) -> dict[str, tuple[Paint, float]]:
+    """The colour and opacity of each built-in entry."""
     woods = blend(colours.woods, colours.trees[0], 0.6)
     return {
         "field": (colours.fields[1 % len(colours.fields)], 0.55),
@@ -51,11 +60,11 @@ def flat_colour(board: Board, colours: Palette, entry: str) -> tuple[Paint, floa
     """The one colour that stands for a terrain entry, and how much of the ground beneath it hides."""
     own = board.terrain_types.get(entry)
     if own and own.colour and QColor.isValidColorName(own.colour):
-        return own.colour, 0.85
+        return own.colour, _OWN_COLOUR_OPACITY
     return _flat_colours(colours).get(board.built_in(entry), (colours.levels[0], 0))
 
 
-def _over(under: Floats, colour: Paint, opacity: float) -> Floats:
+def _overlaid(under: Floats, colour: Paint, opacity: float) -> Floats:
     return under * np.float32(1 - opacity) + rgb(colour) * np.float32(opacity)
 
 
@@ -64,76 +73,94 @@ def _colour_table(colours: Palette, top_level: int, *layers: tuple[tuple[str, fl
     """Every colour that a hex can have, by slope, cover, ground and level."""
     table: Floats = np.array([rgb(band_colour(colours, top_level, level)) for level in range(TOP_LEVEL + 1)])
     for layer in layers:
-        table = np.array([_over(table, *flat) for flat in layer])
-    lit = np.stack([table * np.float32(1 + 0.045 * slope) for slope in range(-3, 4)]).clip(0, 255).astype(np.uint32)
-    packed: Ints = 0xFF000000 | lit[..., 0] << 16 | lit[..., 1] << 8 | lit[..., 2]
+        table = np.array([_overlaid(table, colour, opacity) for colour, opacity in layer])
+    slopes = range(-_STEEPEST_SLOPE, _STEEPEST_SLOPE + 1)
+    lit = np.stack([table * np.float32(1 + _LIGHT_PER_LEVEL * slope) for slope in slopes])
+    red, green, blue = np.moveaxis(lit.clip(0, 255).astype(np.uint32), -1, 0)
+    packed: Ints = _OPAQUE | red << 16 | green << 8 | blue
     return packed
+
+
+def _legend_colours(board: Board, colours: Palette, layer: str) -> tuple[tuple[str, float], ...]:
+    """The colour and opacity of each entry of a layer, in a form that can be a key to a cache."""
+    found = [flat_colour(board, colours, entry) for entry in board.legend(layer)]
+    return tuple((QColor(colour).name(), opacity) for colour, opacity in found)
+
+
+def _slopes(board: Board, cells: Ints, grounds: Ints) -> Ints:
+    """How many levels the land rises across each cell, from the north-west to the south-east. Water is level."""
+    levels = board.flat("level")
+    diagonal = board.grid.columns + 1
+    south_east = levels.take(cells + diagonal, mode="clip").astype(np.int16)
+    north_west = levels.take(cells - diagonal, mode="clip")
+    slopes: Ints = (south_east - north_west).clip(-_STEEPEST_SLOPE, _STEEPEST_SLOPE)
+    is_flat = board.codes_like("ground", (*WATER, "void"))
+    slopes[is_flat[grounds]] = 0
+    return slopes
 
 
 def hex_colours(board: Board, style: Style, cells: Ints) -> Ints:
     """Each cell's colour as 0xAARRGGBB."""
     colours = style.tileset.colours
-    hidden = {part for layer in MAP_LAYERS if layer in style.hidden for part in PARTS[layer]}
+    hidden = hidden_layers(style.hidden)
 
-    def values(layer: str) -> Ints:
+    def shown(layer: str) -> Ints:
         return np.zeros(len(cells), np.uint8) if layer in hidden else board.flat(layer)[cells]
 
-    def flats(layer: str) -> tuple[tuple[str, float], ...]:
-        found = (flat_colour(board, colours, entry) for entry in board.legend(layer))
-        return tuple((QColor(colour).name(), opacity) for colour, opacity in found)
-
-    packed = _colour_table(colours, style.top_level, flats("ground"), flats("cover"))
-    levels = values("level")
-    ground = values("ground")
-    slope = np.zeros(len(cells), np.int16)
-    if "level" not in hidden:
-        heights = board.flat("level")
-        step = board.grid.columns + 1
-        slope = heights.take(cells + step, mode="clip").astype(np.int16) - heights.take(cells - step, mode="clip")
-        slope[board.codes_like("ground", (*WATER, "void"))[ground]] = 0
-    result: Ints = packed[slope.clip(-3, 3) + 3, values("cover"), ground, levels]
-    channels = result.view(np.uint8).reshape(-1, 4)
-    for line in "track", "stream", "minor_river", "major_river", "rail", "road":
-        crossed = np.flatnonzero(values(line))
-        channels[crossed, 2::-1] = _over(
-            channels[crossed, 2::-1].astype(np.float32), *flat_colour(board, colours, line)
-        )
-    return result
+    ground_colours = _legend_colours(board, colours, "ground")
+    cover_colours = _legend_colours(board, colours, "cover")
+    table = _colour_table(colours, style.top_level, ground_colours, cover_colours)
+    grounds = shown("ground")
+    slopes = 0 if "level" in hidden else _slopes(board, cells, grounds)
+    packed: Ints = table[slopes + _STEEPEST_SLOPE, shown("cover"), grounds, shown("level")]
+    channels = packed.view(np.uint8).reshape(-1, 4)[:, 2::-1]  # Red, green and blue, in the same memory.
+    for line in _LINES:
+        crossed = np.flatnonzero(shown(line))
+        colour, opacity = flat_colour(board, colours, line)
+        channels[crossed] = _overlaid(channels[crossed].astype(np.float32), colour, opacity)
+    return packed
 
 
 class Overview:
-    """Each hex is two pixels along its line, so that the shifted lines can be shown shifted."""
+    """An image of a whole map. Each hex is two pixels along its line, so that shifted lines can be shown shifted."""
 
     def __init__(self, board: Board, style: Style) -> None:
         self._board = board
         self._style = style
         grid = board.grid
-        self._flat = grid.orientation == "flat"
-        size = (grid.columns, 2 * grid.rows + 1) if self._flat else (2 * grid.columns + 1, grid.rows)
-        self._pixels = np.zeros(size[::-1], np.uint32)
+        self._has_flat_tops = grid.orientation == "flat"
+        shape = (2 * grid.rows + 1, grid.columns) if self._has_flat_tops else (grid.rows, 2 * grid.columns + 1)
+        self._pixels = np.zeros(shape, np.uint32)
+        self._shrunk = QImage()
         self.refresh(np.arange(grid.size))
 
     @property
     def image(self) -> QImage:
+        """The overview as an image, which shares its memory."""
         height, width = self._pixels.shape
         return QImage(self._pixels.data, width, height, QImage.Format.Format_RGB32)
 
     def refresh(self, cells: Ints) -> None:
-        board = self._board
+        """Recolour some cells that have changed."""
         grid = self._board.grid
         if len(cells) < grid.size // 4:
-            cells = np.concatenate([cells, cells + grid.columns + 1, cells - grid.columns - 1]).clip(0, grid.size - 1)
-        colours = hex_colours(board, self._style, cells)
+            # A cell's level shades its neighbours on the diagonal.
+            diagonal = grid.columns + 1
+            cells = np.concatenate([cells, cells + diagonal, cells - diagonal]).clip(0, grid.size - 1)
+        colours = hex_colours(self._board, self._style, cells)
         self._shrunk = QImage()
         cols, rows = grid.split(cells)
-        line, along = (cols, rows) if self._flat else (rows, cols)
-        pixels = self._pixels.T if self._flat else self._pixels
-        along = 2 * along + grid.shifted_lines()[line]
-        pixels[line, along] = pixels[line, along + 1] = colours
-        pixels[:, 0], pixels[:, -1] = pixels[:, 1], pixels[:, -2]
+        lines, hexes_along = (cols, rows) if self._has_flat_tops else (rows, cols)
+        pixels = self._pixels.T if self._has_flat_tops else self._pixels
+        along = 2 * hexes_along + grid.shifted_lines()[lines]
+        pixels[lines, along] = colours
+        pixels[lines, along + 1] = colours
+        # The shift leaves each line a pixel short at one end.
+        pixels[:, 0] = pixels[:, 1]
+        pixels[:, -1] = pixels[:, -2]
 
     def paint(self, painter: QPainter) -> None:
-        """On the plane. When hexes are smaller than a pixel or two, they are averaged once and the result is kept."""
+        """Paint it on the plane. When hexes are under two pixels wide, they are averaged once, and that is kept."""
         whole = QRectF(0, 0, *plane.extent(self._board.grid))
         size = (whole.size() * painter.transform().m11()).toSize()
         if size.width() < 2 * self._board.grid.columns and self._shrunk.size() != size:

@@ -29,6 +29,13 @@ PARTS: dict[MapLayer, tuple[str, ...]] = {
 HALO = 4
 """How many hexes beyond a rectangle can alter what is drawn in it."""
 
+Places = tuple[Ints, ...]
+"""Some hexes of a patch, as their rows and columns in its arrays."""
+
+_LEAST_TOP_LEVEL = 5
+_MUD = "#7a6244"
+_MUD_SHARE = 0.42
+
 
 class Box(NamedTuple):
     """A rectangle on the plane."""
@@ -42,14 +49,17 @@ class Box(NamedTuple):
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
     def holds(self, points: Floats) -> Mask:
+        """Which of some points are in the box or on its edge."""
         x, y = points[..., 0], points[..., 1]
         return (x >= self.left) & (x <= self.right) & (y >= self.top) & (y <= self.bottom)
 
 
 @dataclass(frozen=True)
 class Style:
+    """How a map is to be drawn."""
+
     tileset: Tileset
-    top_level: int = 5
+    top_level: int = _LEAST_TOP_LEVEL
     """The level that takes the last of the tileset's colours."""
     grid: bool = True
     numbers: bool = True
@@ -59,74 +69,101 @@ class Style:
 
 
 def top_level(board: Board) -> int:
-    return max(5, int(board.layers["level"].max()))
+    """The `Style.top_level` that suits a map. A low map does not use all the colours."""
+    return max(_LEAST_TOP_LEVEL, int(board.layers["level"].max()))
+
+
+def hidden_layers(hidden: frozenset[str]) -> set[str]:
+    """The board's layers that are hidden by `Style.hidden`."""
+    return {part for layer in MAP_LAYERS if layer in hidden for part in PARTS[layer]}
+
+
+class OwnType(NamedTuple):
+    """A kind of ground or cover that a designer has added."""
+
+    layer: str
+    code: int
+    colour: str | None
 
 
 class Patch:
-    """Arrays have the shape (rows, columns) of the patch. Beyond the map's edge the nearest hex is repeated."""
+    """The hexes in and around a box, as arrays of rows and columns. Beyond the map's edge the nearest hex repeats."""
 
     def __init__(self, board: Board, box: Box, hidden: frozenset[str] = frozenset()) -> None:
         self.grid = board.grid
         self.survey = board.survey
         self.box = box
         across, down = plane.pitch(self.grid)
-        self._left = int(box.left // across) - HALO
-        self._top = int(box.top // down) - HALO
-        cols = np.arange(self._left, int(box.right // across) + HALO + 1)
-        rows = np.arange(self._top, int(box.bottom // down) + HALO + 1)
+        self._first_col = int(box.left // across) - HALO
+        self._first_row = int(box.top // down) - HALO
+        cols = np.arange(self._first_col, int(box.right // across) + HALO + 1)
+        rows = np.arange(self._first_row, int(box.bottom // down) + HALO + 1)
         self.cols, self.rows = np.meshgrid(cols, rows)
         self.real = self.grid.holds(self.cols, self.rows)
+        """Which hexes are on the map."""
         self.centres = plane.centres(self.grid, self.cols, self.rows)
         window = np.ix_(rows.clip(0, self.grid.rows - 1), cols.clip(0, self.grid.columns - 1))
         self.layers: dict[str, Ints] = {name: layer[window] for name, layer in board.layers.items()}
         for name in *EDGE_LAYERS, "works":
-            self.layers[name] = self.layers[name] * self.real
-        for name in (part for layer in MAP_LAYERS if layer in hidden for part in PARTS[layer]):
+            self.layers[name][~self.real] = 0
+        for name in hidden_layers(hidden):
             self.layers[name][:] = 0
-        self._likes = {layer: [board.built_in(entry) for entry in board.legend(layer)] for layer in ("ground", "cover")}
-        self.own_colours = [
-            (layer, code, board.terrain_types[entry].colour)
-            for layer in ("ground", "cover")
-            for code, entry in enumerate(board.legend(layer))
-            if entry in board.terrain_types
-        ]
+        self._built_in_entries: dict[str, list[str]] = {}
+        """By layer and code: the built-in entry that each entry is, or is like."""
+        self.own_types: list[OwnType] = []
+        for layer in "ground", "cover":
+            legend = board.legend(layer)
+            self._built_in_entries[layer] = [board.built_in(entry) for entry in legend]
+            for code, entry in enumerate(legend):
+                if entry in board.terrain_types:
+                    self.own_types.append(OwnType(layer, code, board.terrain_types[entry].colour))
 
     def where(self, layer: str, entries: Collection[str]) -> Mask:
         """The hexes whose ground or cover is one of the built-in entries, or like one."""
-        found: Mask = np.array([like in entries for like in self._likes[layer]])[self.layers[layer]]
+        is_wanted = np.array([entry in entries for entry in self._built_in_entries[layer]])
+        found: Mask = is_wanted[self.layers[layer]]
         return found
 
-    def places(self, cols: Ints, rows: Ints) -> tuple[Ints, Ints]:
-        """Indices into the patch's arrays."""
+    def near_box(self, margin: float) -> Mask:
+        """The hexes whose centres are within a margin of the box."""
+        return self.box.grown(margin).holds(self.centres)
+
+    def under(self, points: Floats) -> Places:
+        """The hex under each of some points, or the nearest that the patch has."""
+        cols, rows = plane.hexes_at(self.grid, points[..., 0], points[..., 1])
         height, width = self.real.shape
-        return (rows - self._top).clip(0, height - 1), (cols - self._left).clip(0, width - 1)
+        return (rows - self._first_row).clip(0, height - 1), (cols - self._first_col).clip(0, width - 1)
 
-    def under(self, points: Floats) -> tuple[Ints, Ints]:
-        return self.places(*plane.hexes_at(self.grid, points[..., 0], points[..., 1]))
-
-    def beside(self, places: tuple[Ints, ...], directions: Ints) -> tuple[Ints, Ints]:
+    def beside(self, places: Places, directions: Ints) -> Places:
+        """The neighbour of each of some hexes in a direction."""
         return self.under(self.centres[places] + plane.strides(self.grid)[directions])
 
-    def edges(self, bits: Ints) -> tuple[tuple[Ints, Ints], Ints]:
+    def edges(self, bits: Ints) -> tuple[Places, Ints]:
         """The places and directions of every bit that is set."""
         rows, cols, directions = np.nonzero(bits[..., None] >> np.arange(6) & 1)
         return (rows, cols), directions
 
     def hexes(self, where: Mask) -> list[Hex]:
+        """The map's own hexes for a mask of the patch."""
         return list(map(Hex, self.cols[where].tolist(), self.rows[where].tolist()))
 
 
-@lru_cache(maxsize=4)
-def _muddy(colours: Palette) -> Palette:
-    def wet(colour: str) -> str:
-        return blend(colour, "#7a6244", 0.42).name()
+def _muddy_colour(colour: str) -> str:
+    return blend(colour, _MUD, _MUD_SHARE).name()
 
-    several = {name: tuple(map(wet, getattr(colours, name))) for name in ("levels", "fields")}
-    return colours.model_copy(
-        update=several | {name: wet(getattr(colours, name)) for name in ("rough", "sand", "marsh")}
-    )
+
+@lru_cache(maxsize=4)
+def _muddy_palette(colours: Palette) -> Palette:
+    changes = {
+        "levels": tuple(map(_muddy_colour, colours.levels)),
+        "fields": tuple(map(_muddy_colour, colours.fields)),
+        "rough": _muddy_colour(colours.rough),
+        "sand": _muddy_colour(colours.sand),
+        "marsh": _muddy_colour(colours.marsh),
+    }
+    return colours.model_copy(update=changes)
 
 
 def muddied(tileset: Tileset) -> Tileset:
-    """The same country after rain."""
-    return tileset.model_copy(update={"colours": _muddy(tileset.colours)})
+    """A tileset as it looks after rain."""
+    return tileset.model_copy(update={"colours": _muddy_palette(tileset.colours)})

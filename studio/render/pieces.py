@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -11,7 +12,7 @@ from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
 from engine.model.scenario import Scenario
 from engine.play.staff import Staff
-from engine.play.views import Counter, CounterFace, Flag
+from engine.play.views import Counter, CounterFace, Flag, Readiness
 from studio.render.counters import (
     HALF,
     PAPER,
@@ -23,31 +24,59 @@ from studio.render.counters import (
     strong,
 )
 from studio.render.fonts import SANS, fitted, outline
+from studio.render.geometry import hex_centres
 from studio.render.ink import Paint, clear_image, is_vector, path_of, pen, polyline, tint
 from studio.render.patch import Box
 from studio.render.side_colours import SideColours
 from studio.render.silhouettes import silhouette
 
 SELECTED = "#ffd54a"
-_COUNTERS_FROM = 0.3
+_UNHELD = "#6f7378"
+_COUNTERS_FROM_ZOOM = 0.3
+_DARTS_FROM_ZOOM = 0.45
+_DOT_PIXELS = 3
+_MOST_COUNTERS_SHOWN = 4
 _STACK_STEP = 3.4
-Sprite = tuple[int, int, QImage]
+"""How far down and to the right each counter of a stack is from the one above it."""
+_DART_GAP = 5
+_STACK_REACH = 50
+_FLAG_REACH = 60
+"""How far from the centre of its hex a stack or a flag may show."""
+_LEAST_FLAG_SCALE = 1.1
+_LEAST_FLAG_SCALE_ON_SCREEN = 0.6
+_MOST_TURNS_SHOWN = 3
 _MOST_KEPT_PIXELS = 5_000_000
 
 
-def _centred(image: QImage, x: float, y: float) -> Sprite:
-    return round(x - image.width() / 2), round(y - image.height() / 2), image
+class _Sprite(NamedTuple):
+    """An image, and where its corner goes in device pixels from the centre of a hex."""
+
+    dx: int
+    dy: int
+    image: QImage
+
+
+def _centred(image: QImage, x: float, y: float) -> _Sprite:
+    return _Sprite(round(x - image.width() / 2), round(y - image.height() / 2), image)
+
+
+def _bottom_up(stack: list[Counter]) -> list[tuple[int, Counter]]:
+    """The counters of a stack that are shown, in the order of painting, each with its depth below the top."""
+    shown = stack[-_MOST_COUNTERS_SHOWN:]
+    depths = reversed(range(len(shown)))
+    return list(zip(depths, shown, strict=True))
 
 
 def dart_place(grid: Grid, facing: int) -> tuple[float, float, float]:
     """The angle of the dart that shows a facing, and where it stands from the middle of its counter."""
     dx, dy = plane.strides(grid)[facing].tolist()
-    out = HALF / max(abs(dx), abs(dy)) + 5 / plane.FLAT_TO_FLAT
-    return math.degrees(math.atan2(dy, dx)), dx * out, dy * out
+    share_to_edge = HALF / max(abs(dx), abs(dy))
+    share = share_to_edge + _DART_GAP / plane.FLAT_TO_FLAT
+    return math.degrees(math.atan2(dy, dx)), dx * share, dy * share
 
 
 class Pieces:
-    """The last counter given for a hex is the top of its stack."""
+    """Counters and flags, ready to paint. The last counter given for a hex is the top of its stack."""
 
     def __init__(
         self, grid: Grid, side_colours: SideColours, counters: Sequence[Counter], flags: Sequence[Flag]
@@ -59,152 +88,174 @@ class Pieces:
         for counter in counters:
             if counter.at in grid:
                 self.stacks.setdefault(counter.at, []).append(counter)
-        self._laid_out: tuple[float, dict[int, list[Sprite]]] = 0, {}
-        self._dots = (0.0, 0), QImage()
-        self._listed = list(self.stacks.values())
-        self._centres = plane.centres(grid, *np.array(list(self.stacks), np.int64).reshape(-1, 2).T)
-        self._colours = np.array([side_colours.counter(stack[-1]) for stack in self._listed], "U9")
-        self._by_colour = {str(colour): self._centres[self._colours == colour] for colour in np.unique(self._colours)}
+        self._stack_list = list(self.stacks.values())
+        self._centres = hex_centres(grid, list(self.stacks))
+        colours = np.array([side_colours.counter(stack[-1]) for stack in self._stack_list], "U9")
+        self._centres_by_colour = {str(colour): self._centres[colours == colour] for colour in np.unique(colours)}
+        self._layouts: dict[int, list[_Sprite]] = {}
+        """The sprites of the stacks that have been painted at `_layout_scale`, by their place in `_stack_list`."""
+        self._layout_scale = 0.0
+        self._dots = QImage()
+        self._dots_scale_and_size = (0.0, 0)
 
     def paint_dots(self, painter: QPainter, view: Box, pixels: float) -> None:
-        """Each stack as a square of its side's colour, at least some device pixels wide.
+        """Paint each stack as a square of its side's colour, at least some device pixels wide.
 
         When the whole map is small on screen, so that every stack is in view, they are drawn once and kept.
         """
         transform = painter.transform()
         width, height = plane.extent(self.grid)
         scale = transform.m11()
-        corner = QPointF(transform.dx(), transform.dy()).toPoint()
         size = max(round(pixels), round(2 * HALF * scale))
         painter.save()
         painter.resetTransform()
-        painter.translate(corner)
+        painter.translate(QPointF(transform.dx(), transform.dy()).toPoint())
         if width * height * scale**2 > _MOST_KEPT_PIXELS:
-            self._squares(painter, view, scale, size)
+            self._paint_squares(painter, view, scale, size)
         else:
-            if self._dots[0] != (scale, size):
-                self._dots = (scale, size), clear_image(math.ceil(width * scale), math.ceil(height * scale))
-                with QPainter(self._dots[1]) as sheet:
-                    self._squares(sheet, Box(0, 0, width, height), scale, size)
-            painter.drawImage(0, 0, self._dots[1])
+            painter.drawImage(0, 0, self._all_dots(scale, size))
         painter.restore()
 
-    def _squares(self, painter: QPainter, view: Box, scale: float, size: int) -> None:
+    def _all_dots(self, scale: float, size: int) -> QImage:
+        if self._dots_scale_and_size != (scale, size):
+            width, height = plane.extent(self.grid)
+            self._dots_scale_and_size = (scale, size)
+            self._dots = clear_image(math.ceil(width * scale), math.ceil(height * scale))
+            with QPainter(self._dots) as painter:
+                self._paint_squares(painter, Box(0, 0, width, height), scale, size)
+        return self._dots
+
+    def _paint_squares(self, painter: QPainter, view: Box, scale: float, size: int) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for colour, centres in self._by_colour.items():
-            corners = np.rint(centres[view.grown(HALF).holds(centres)] * scale - size / 2)
-            squares = corners[:, None] + np.array([(0, 0), (size, 0), (size, size), (0, size)], float)
-            painter.fillPath(path_of(squares, winding=True), strong(colour))
+        square = np.array([(0, 0), (size, 0), (size, size), (0, size)], float)
+        for colour, centres in self._centres_by_colour.items():
+            in_view = centres[view.grown(HALF).holds(centres)]
+            corners = np.rint(in_view * scale - size / 2)
+            painter.fillPath(path_of(corners[:, None] + square, winding=True), strong(colour))
 
     def paint_counters(self, painter: QPainter, view: Box, zoom: float, selected: Collection[str] = ()) -> None:
-        """The painter maps the plane to device pixels. A selected unit comes to the top of its stack."""
+        """Paint the stacks, with a painter that maps the plane to device pixels. A selected unit comes to the top."""
+        if is_vector(painter):
+            self._paint_as_shapes(painter)
+        elif zoom < _COUNTERS_FROM_ZOOM:
+            self.paint_dots(painter, view, _DOT_PIXELS * painter.transform().m11() / zoom)
+        else:
+            self._paint_as_images(painter, view, zoom, selected)
+
+    def _paint_as_images(self, painter: QPainter, view: Box, zoom: float, selected: Collection[str]) -> None:
         transform = painter.transform()
         scale = transform.m11()
-        if is_vector(painter):
-            self._trace_counters(painter)
-            return
-        if zoom < _COUNTERS_FROM:
-            self.paint_dots(painter, view, 3 * scale / zoom)
-            return
-        if self._laid_out[0] != scale:
-            self._laid_out = scale, {}
-        layouts = self._laid_out[1]
-        draw = painter.drawImage
-        near = np.flatnonzero(view.grown(50).holds(self._centres))
-        points = np.rint(self._centres[near] * scale + (transform.dx(), transform.dy())).astype(int)
+        if self._layout_scale != scale:
+            self._layout_scale = scale
+            self._layouts = {}
+        in_view = np.flatnonzero(view.grown(_STACK_REACH).holds(self._centres))
+        points = np.rint(self._centres[in_view] * scale + (transform.dx(), transform.dy())).astype(int)
+        draw_image = painter.drawImage  # Looked up once, since a frame may have thousands of counters.
         painter.resetTransform()
-        for index, (x, y) in zip(near.tolist(), points.tolist(), strict=True):
-            stack = self._listed[index]
+        for index, (x, y) in zip(in_view.tolist(), points.tolist(), strict=True):
+            stack = self._stack_list[index]
             if selected and any(counter.id in selected for counter in stack):
-                layout = self._layout(sorted(stack, key=lambda counter: counter.id in selected), scale, zoom)
-                layout.append(_centred(selection_image(SELECTED, scale), 0, 0))
+                selected_on_top = sorted(stack, key=lambda counter: counter.id in selected)
+                sprites = self._layout(selected_on_top, scale, zoom)
+                sprites.append(_centred(selection_image(SELECTED, scale), 0, 0))
             else:
-                layout = layouts.get(index) or layouts.setdefault(index, self._layout(stack, scale, zoom))
-            for dx, dy, image in layout:
-                draw(x + dx, y + dy, image)
+                if index not in self._layouts:
+                    self._layouts[index] = self._layout(stack, scale, zoom)
+                sprites = self._layouts[index]
+            for dx, dy, image in sprites:
+                draw_image(x + dx, y + dy, image)
         painter.setTransform(transform)
 
-    def _layout(self, stack: list[Counter], scale: float, zoom: float) -> list[Sprite]:
-        """The top four counters of a stack, and the facing of the top one."""
+    def _layout(self, stack: list[Counter], scale: float, zoom: float) -> list[_Sprite]:
+        """The sprites for the top few counters of a stack, and for the facing of the top one."""
         side_colours = self.side_colours
         top = stack[-1]
         sprites = []
-        for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
-            image = counter_image(
-                counter.face,
-                side_colours.counter(counter),
-                side_colours.band_of(counter),
-                scale,
-                counter.spent,
-                counter.number,
-                counter.lamps,
-                () if depth or not top.readiness else tuple(one.readiness for one in reversed(stack)),
-            )
-            sprites.append(_centred(image, depth * _STACK_STEP * scale, depth * _STACK_STEP * scale))
-        if top.facing is not None and zoom >= 0.45:
+        for depth, counter in _bottom_up(stack):
+            bars: tuple[Readiness, ...] = ()
+            if depth == 0 and top.readiness:
+                bars = tuple(member.readiness for member in reversed(stack))
+            colour = side_colours.counter(counter)
+            band = side_colours.band_of(counter)
+            image = counter_image(counter.face, colour, band, scale, counter.spent, counter.number, counter.lamps, bars)
+            offset = depth * _STACK_STEP * scale
+            sprites.append(_centred(image, offset, offset))
+        if top.facing is not None and zoom >= _DARTS_FROM_ZOOM:
             degrees, x, y = dart_place(self.grid, top.facing)
-            sprites.append(_centred(dart_image(side_colours.counter(top), degrees, scale), x * scale, y * scale))
+            dart = dart_image(side_colours.counter(top), degrees, scale)
+            sprites.append(_centred(dart, x * scale, y * scale))
         return sprites
 
-    def _trace_counters(self, painter: QPainter) -> None:
+    def _paint_as_shapes(self, painter: QPainter) -> None:
         for at, stack in self.stacks.items():
-            for depth, counter in reversed(list(enumerate(stack[:-5:-1]))):
+            x, y = plane.centre(self.grid, at)
+            for depth, counter in _bottom_up(stack):
+                colour = self.side_colours.counter(counter)
+                offset = depth * _STACK_STEP
                 painter.save()
-                painter.translate(*(figure + depth * _STACK_STEP for figure in plane.centre(self.grid, at)))
-                paint_counter(
-                    painter, counter.face, self.side_colours.counter(counter), self.side_colours.band_of(counter)
-                )
-                if counter.facing is not None and not depth:
-                    paint_dart(painter, self.side_colours.counter(counter), *dart_place(self.grid, counter.facing))
+                painter.translate(x + offset, y + offset)
+                paint_counter(painter, counter.face, colour, self.side_colours.band_of(counter))
+                if depth == 0 and counter.facing is not None:
+                    paint_dart(painter, colour, *dart_place(self.grid, counter.facing))
                 painter.restore()
 
     def paint_flags(self, painter: QPainter, view: Box, zoom: float) -> None:
-        """A flag stands at the side of its hex, so that it shows beside a counter."""
-        size = max(1.1, 0.6 / zoom)
+        """Paint the objectives. In a hex with counters, the flag stands at the side so that it shows."""
+        scale = max(_LEAST_FLAG_SCALE, _LEAST_FLAG_SCALE_ON_SCREEN / zoom)
+        near_view = view.grown(_FLAG_REACH * scale)
         for flag in self.flags:
             x, y = plane.centre(self.grid, flag.at)
-            if view.grown(60 * size).holds(np.array([x, y])):
-                colour = strong(self.side_colours.side(flag.holder) if flag.holder else "#6f7378")
-                painter.strokePath(hex_outline(self.grid, flag.at), pen(tint(colour, 0.75), 2.6))
-                painter.save()
-                painter.translate(x + (27 if flag.at in self.stacks else -6), y + 14)
-                painter.scale(size, size)
-                _flag(painter, colour, f"{flag.value:,}", self.side_colours.is_second(flag.holder))
-                if flag.exit:
-                    letters = outline("EXIT", SANS, 11, bold=True).translated(15, 0)
-                    painter.strokePath(letters, pen(PAPER, 3.5))
-                    painter.fillPath(letters, colour)
-                painter.restore()
+            if not near_view.holds(np.array([x, y])):
+                continue
+            colour = strong(self.side_colours.side(flag.holder) if flag.holder else _UNHELD)
+            painter.strokePath(hex_outline(self.grid, flag.at), pen(tint(colour, 0.75), 2.6))
+            dx = 27 if flag.at in self.stacks else -6
+            painter.save()
+            painter.translate(x + dx, y + 14)
+            painter.scale(scale, scale)
+            _paint_flag(painter, flag, colour, swallowtail=self.side_colours.is_second(flag.holder))
+            painter.restore()
 
 
 def hex_outline(grid: Grid, at: Hex) -> QPainterPath:
-    path = path_of((plane.corners(grid) + plane.centre(grid, at))[None])
+    corners = plane.corners(grid) + plane.centre(grid, at)
+    path = path_of(corners[None])
     path.closeSubpath()
     return path
 
 
-def _flag(painter: QPainter, colour: QColor, text: str, swallowtail: bool) -> None:
+def _paint_flag(painter: QPainter, flag: Flag, colour: QColor, swallowtail: bool) -> None:
+    """Paint a flag with its value on it, and the foot of its pole at the origin."""
     cloth = QPainterPath(QPointF(1, -30))
     cloth.cubicTo(10, -34, 19, -26, 30, -29)
-    for x, y in ((38, -30), (30, -20.5), (38, -12)) if swallowtail else ():
-        cloth.lineTo(x, y)
+    if swallowtail:
+        for x, y in (38, -30), (30, -20.5), (38, -12):
+            cloth.lineTo(x, y)
     cloth.lineTo(30, -12)
     cloth.cubicTo(19, -9, 10, -17, 1, -13)
     cloth.closeSubpath()
-    for ink in pen(PAPER, 4), pen("#2b2622", 1.8):
-        painter.strokePath(polyline((0, 0), (0, -30)), ink)
+    pole = polyline((0, 0), (0, -30))
+    painter.strokePath(pole, pen(PAPER, 4))
+    painter.strokePath(pole, pen("#2b2622", 1.8))
     painter.fillPath(cloth.translated(1.5, 2), tint("#000000", 0.3))
     painter.fillPath(cloth, colour)
     painter.strokePath(cloth, pen(PAPER, 1.2))
-    painter.fillPath(fitted(outline(text, SANS, 13, bold=True), 24).translated(15.5, -16.8), QColor("#ffffff"))
+    value = fitted(outline(f"{flag.value:,}", SANS, 13, bold=True), 24)
+    painter.fillPath(value.translated(15.5, -16.8), QColor("#ffffff"))
+    if flag.exit:
+        letters = outline("EXIT", SANS, 11, bold=True).translated(15, 0)
+        painter.strokePath(letters, pen(PAPER, 3.5))
+        painter.fillPath(letters, colour)
 
 
 def paint_badge(painter: QPainter, point: tuple[float, float], text: str, colour: Paint, radius: float = 9) -> None:
+    """Paint a few letters in a ring."""
+    x, y = point
     painter.setBrush(QColor(PAPER))
     painter.setPen(pen(colour, 1.8))
-    painter.drawEllipse(QPointF(*point), radius, radius)
+    painter.drawEllipse(QPointF(x, y), radius, radius)
     letters = fitted(outline(text, SANS, radius * 1.35, bold=True), radius * 1.5)
-    painter.fillPath(letters.translated(point[0], point[1] + radius * 0.45), QColor(colour))
+    painter.fillPath(letters.translated(x, y + radius * 0.45), QColor(colour))
 
 
 def deployed(scenario: Scenario, staff: Staff, facing: bool) -> Pieces:
@@ -214,24 +265,25 @@ def deployed(scenario: Scenario, staff: Staff, facing: bool) -> Pieces:
 
 
 def paint_entries(painter: QPainter, scenario: Scenario, side_colours: SideColours) -> None:
-    """Where reinforcements enter, each with its turn, or a question mark if it waits for a trigger."""
+    """Mark where reinforcements enter, each with its turn, or a question mark if it waits for a trigger."""
     grid = scenario.board.grid
-    turns = dict[tuple[Hex, str | None], list[str]]()
+    turns_by_entry: dict[tuple[Hex, str | None], list[str]] = {}
     for formation in scenario.formations.values():
-        if (arrival := formation.arrival) and arrival.entry and arrival.entry in grid:
-            turns.setdefault((arrival.entry, scenario.side_of(formation)), []).append(str(arrival.turn or "?"))
-    for (at, side), due in turns.items():
-        painter.fillPath(hex_outline(grid, at), tint(strong(side_colours.side(side)), 0.45))
-        paint_badge(painter, plane.centre(grid, at), f"T{','.join(due[:3])}", strong(side_colours.side(side)), 17)
+        arrival = formation.arrival
+        if arrival and arrival.entry and arrival.entry in grid:
+            turns = turns_by_entry.setdefault((arrival.entry, scenario.side_of(formation)), [])
+            turns.append(str(arrival.turn or "?"))
+    for (at, side), turns in turns_by_entry.items():
+        colour = strong(side_colours.side(side))
+        text = "T" + ",".join(turns[:_MOST_TURNS_SHOWN])
+        painter.fillPath(hex_outline(grid, at), tint(colour, 0.45))
+        paint_badge(painter, plane.centre(grid, at), text, colour, radius=17)
 
 
 def paint_silhouette(painter: QPainter, x: float, y: float, face: CounterFace, colour: str) -> None:
-    name = fitted(
-        outline(
-            f"{face.strength} × {face.label}" if face.strength and face.pieces else face.label, SANS, 12, bold=True
-        ),
-        66,
-    )
+    """Paint a unit as a side view with its name under it, in place of its counter."""
+    text = f"{face.strength} × {face.label}" if face.strength and face.pieces else face.label
+    name = fitted(outline(text, SANS, 12, bold=True), 66)
     for shape in silhouette(face.symbol).translated(x, y - 3), name.translated(x, y + 25):
         painter.strokePath(shape, pen(PAPER, 3.5))
         painter.fillPath(shape, strong(colour).darker(125))

@@ -9,35 +9,47 @@ from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Ints, Mask
 from engine.model.board import Board
 from engine.model.terrain import EDGE_LAYERS, LINKS
+from studio.render.geometry import cell_centres, hexside_ends
 from studio.render.ink import Paint, image_of, path_of, pen, rgb, tint
 from studio.render.overview import flat_colour, hex_colours
 from studio.render.patch import Box, Style
 
-_MOST_OUTLINED = 6000
+_SHADOW = "#1b1e23"
+_MOST_HEXES_IN_VIEW = 6000
+_MOST_HEXAGONS_FROM_AFAR = 900
+"""With more hexes than the first in view, a region of more than the second is painted as pixels, which is faster."""
+_LEAST_COARSE_OPACITY = 0.35
+"""A region that is painted as pixels has no outline, so its tint must show by itself."""
 
 
 def hexagons(grid: Grid, cells: Ints) -> QPainterPath:
-    return path_of(plane.centres(grid, *grid.split(cells))[:, None] + plane.corners(grid), winding=True)
+    """Some hexes as one path."""
+    return path_of(cell_centres(grid, cells)[:, None] + plane.corners(grid), winding=True)
 
 
 def hexside_lines(grid: Grid, cells: Ints, directions: Ints) -> Floats:
-    ends = plane.corners(grid)[(directions[:, None] + np.arange(2)) % 6]
-    return plane.centres(grid, *grid.split(cells))[:, None] + ends
+    """The two ends of one hexside for each of some cells."""
+    return cell_centres(grid, cells)[:, None] + hexside_ends(grid, directions)
 
 
-def paint_wet(painter: QPainter, board: Board, style: Style, change: Change) -> None:
+def paint_pending_edit(painter: QPainter, board: Board, style: Style, change: Change) -> None:
+    """Show an edit in flat colour, until it has been drawn in detail."""
     grid = board.grid
     cells = np.unique(change.cells)
     if change.touches("ground", "cover", "level", "works"):
         colours = hex_colours(board, style, cells)
-        for colour in np.unique(colours).tolist():
-            painter.fillPath(hexagons(grid, cells[colours == colour]), tint(QColor.fromRgb(colour), 0.85))
-    for layer in filter(change.touches, EDGE_LAYERS):
+        for packed in np.unique(colours).tolist():
+            painter.fillPath(hexagons(grid, cells[colours == packed]), tint(QColor.fromRgb(packed), 0.85))
+    for layer in EDGE_LAYERS:
+        if not change.touches(layer):
+            continue
         starts, directions = board.edges(layer, cells)
         lines = hexside_lines(grid, starts, directions)
         if layer in LINKS:
-            lines = np.stack([plane.centres(grid, *grid.split(starts)), lines.mean(axis=1)], axis=1)
-        painter.strokePath(path_of(lines), pen(flat_colour(board, style.tileset.colours, layer)[0], 4))
+            # A link runs from the centre of the hex to the middle of the hexside.
+            lines = np.stack([cell_centres(grid, starts), lines.mean(axis=1)], axis=1)
+        colour, _ = flat_colour(board, style.tileset.colours, layer)
+        painter.strokePath(path_of(lines), pen(colour, 4))
 
 
 def cells_in(grid: Grid, view: Box) -> Ints:
@@ -49,10 +61,10 @@ def cells_in(grid: Grid, view: Box) -> Ints:
 
 
 def paint_border(painter: QPainter, lines: Floats, colour: Paint = "#ffffff") -> None:
-    """A line that shows on any ground, and is as thick at any zoom."""
+    """Paint lines that show on any ground, and are as thick at any zoom."""
     scale = painter.transform().m11()
     path = path_of(lines)
-    painter.strokePath(path, pen(tint("#1b1e23", 0.75), 3.6 / scale))
+    painter.strokePath(path, pen(tint(_SHADOW, 0.75), 3.6 / scale))
     painter.strokePath(path, pen(colour, 1.8 / scale))
 
 
@@ -64,8 +76,8 @@ def paint_region(
     inside = member[window]
     if not inside.any():
         return
-    if np.count_nonzero(inside) > _MOST_OUTLINED or (inside.size > _MOST_OUTLINED and np.count_nonzero(inside) > 900):
-        _paint_coarsely(painter, grid, window, inside, fill)
+    if window.size > _MOST_HEXES_IN_VIEW and np.count_nonzero(inside) > _MOST_HEXAGONS_FROM_AFAR:
+        _paint_as_pixels(painter, grid, window, inside, fill)
         return
     cells = window[inside]
     painter.save()
@@ -73,35 +85,41 @@ def paint_region(
     painter.fillPath(hexagons(grid, cells), fill)
     painter.restore()
     if edge is not None:
-        beyond = grid.beside(cells[:, None], np.arange(6))
-        which, directions = np.nonzero((beyond < 0) | ~member[beyond])
-        paint_border(painter, hexside_lines(grid, cells[which], directions), edge)
+        neighbours = grid.beside(cells[:, None], np.arange(6))
+        off_map = neighbours < 0
+        indices, directions = np.nonzero(off_map | ~member[neighbours])
+        paint_border(painter, hexside_lines(grid, cells[indices], directions), edge)
 
 
-def _paint_coarsely(painter: QPainter, grid: Grid, window: Ints, inside: Mask, fill: QColor) -> None:
-    opacity = max(fill.alphaF(), 0.35)
-    pixel = np.rint(np.append(rgb(fill), 255) * opacity).astype(np.uint8).view(np.uint32)
+def _paint_as_pixels(painter: QPainter, grid: Grid, window: Ints, inside: Mask, fill: QColor) -> None:
+    """Paint a region as an image with one pixel to a hex, stretched over the map."""
+    opacity = max(fill.alphaF(), _LEAST_COARSE_OPACITY)
+    premultiplied = np.rint(np.append(rgb(fill), 255) * opacity).astype(np.uint8)
+    pixels = np.where(inside, premultiplied.view(np.uint32), 0)
     first = grid.hex(int(window[0, 0]))
     painter.save()
-    painter.translate(9, 12)
+    painter.translate(9, 12)  # Roughly, this centres the pixels on their hexes.
     painter.scale(*plane.pitch(grid))
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-    painter.drawImage(first.col, first.row, image_of((inside * pixel)[..., None].view(np.uint8)))
+    painter.drawImage(first.col, first.row, image_of(pixels[..., None].view(np.uint8)))
     painter.restore()
 
 
 def paint_cells(
     painter: QPainter, grid: Grid, view: Box, cells: Ints, fill: QColor, edge: Paint | None = "#ffffff"
 ) -> None:
+    """Tint some cells, and outline them unless `edge` is None."""
     member: Mask = np.zeros(grid.size, bool)
     member[cells] = True
     paint_region(painter, grid, view, member, fill, edge)
 
 
 def paint_path(painter: QPainter, points: Floats, colour: Paint, dashed: bool = False) -> None:
+    """Paint a route. As the map is zoomed out, it thins more slowly than the hexes shrink."""
     scale = max(painter.transform().m11(), 0.3) ** 0.5
     path = path_of(points[None])
-    painter.strokePath(path, pen(tint("#1b1e23", 0.6), 6 / scale))
+    painter.strokePath(path, pen(tint(_SHADOW, 0.6), 6 / scale))
     ink = pen(colour, 3.4 / scale)
-    ink.setStyle(Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine)
+    if dashed:
+        ink.setStyle(Qt.PenStyle.DotLine)
     painter.strokePath(path, ink)

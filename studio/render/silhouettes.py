@@ -25,6 +25,8 @@ _SHAPES = {
     "17,-8 24,0 19,5 14,5 14,9 22,9 22,11 -6,11 -6,9 0,9 0,5 -4,4 -10,-2 -30,-4",
 }
 _WHEELS = {"wheels": [(-15, 6), (16, 6)], "wheel": [(0, 7)]}
+"""The x and radius of each."""
+_GROUND_Y = 14
 _SOLDIER = "-3,-12 3,-12 4,-10 15,-13 15,-11 4,-6 3,1 7,14 3,14 0,4 -4,14 -8,14 -4,1 -5,-8"
 _MADE_OF: dict[Symbol, str] = {
     "armour": "hull turret tracks",
@@ -45,26 +47,36 @@ _MADE_OF: dict[Symbol, str] = {
 
 
 def _polygon(points: str, shift: float = 0) -> QPainterPath:
-    path = polyline(*((float(x) + shift, float(y)) for x, y in (point.split(",") for point in points.split())))
+    """A closed shape from points written as "x,y x,y", moved to the right by `shift`."""
+    corners = []
+    for point in points.split():
+        x, y = point.split(",")
+        corners.append((float(x) + shift, float(y)))
+    path = polyline(*corners)
     path.closeSubpath()
     return path
 
 
 def _part(name: str) -> QPainterPath:
-    path = _polygon(_SHAPES[name]) if name in _SHAPES else QPainterPath()
+    path = QPainterPath()
     if name == "tracks":
         path.addRoundedRect(QRectF(-26, 4, 52, 10), 5, 5)
-    for x, radius in _WHEELS.get(name, []):
-        path.addEllipse(QPointF(x, 14 - radius), radius, radius)
-    for x in (-19, -3, 13) if name == "squad" else ():
-        path = path.united(_polygon(_SOLDIER, x))
-        path.addEllipse(QPointF(x, -15.5), 3.4, 3.4)
+    elif name == "squad":
+        for x in -19, -3, 13:
+            path = path.united(_polygon(_SOLDIER, x))
+            path.addEllipse(QPointF(x, -15.5), 3.4, 3.4)
+    elif name in _WHEELS:
+        for x, radius in _WHEELS[name]:
+            path.addEllipse(QPointF(x, _GROUND_Y - radius), radius, radius)
+    else:
+        path = _polygon(_SHAPES[name])
     path.setFillRule(Qt.FillRule.WindingFill)
     return path
 
 
 @cache
 def silhouette(symbol: Symbol) -> QPainterPath:
+    """The side view for a symbol, around the origin. One that has none of its own is a squad of soldiers."""
     whole = QPainterPath()
     for name in _MADE_OF.get(symbol, "squad").split():
         whole = whole.united(_part(name))

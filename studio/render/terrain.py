@@ -2,16 +2,17 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 
 from engine.grid import plane
 from engine.grid.hexes import Mask
 from engine.model.board import Board
 from engine.model.terrain import BUILT_UP
 from studio.render.fonts import SANS, font
+from studio.render.geometry import hexside_ends
 from studio.render.ink import Paint, tint
 from studio.render.land import paint_cover, paint_ground
-from studio.render.paint_context import NUMBERS_FROM, PaintContext
+from studio.render.paint_context import PaintContext
 from studio.render.patch import Box, Patch, Style
 from studio.render.relief import Relief
 from studio.render.shapes import hex_area
@@ -22,6 +23,10 @@ from studio.render.works import paint_escarpments, paint_works
 
 _GUTTER = 12
 """Thin lines rasterise differently at an image's edge, so each drawing is made this much larger and then cropped."""
+_HEX_REACH = 40
+_NUMBERS_FROM_ZOOM = 0.7
+_THICK_GRID_FROM_ZOOM = 2
+_ALL_SIDES = 0b111111
 
 
 class Drawing:
@@ -36,7 +41,7 @@ class Drawing:
         self._patch = Patch(board, Box(*(edge / self.scale for edge in edges)), style.hidden)
 
     def draw(self) -> QImage:
-        """This may run on any thread."""
+        """Draw the rectangle. This may run on any thread."""
         pixels = self.pixels
         image = QImage(pixels.width() + 2 * _GUTTER, pixels.height() + 2 * _GUTTER, QImage.Format.Format_RGB32)
         image.fill(0)
@@ -49,6 +54,7 @@ class Drawing:
 
 
 def paint_terrain(context: PaintContext) -> None:
+    """Paint every layer of a patch, from the bottom up."""
     patch = context.patch
     relief = Relief(context)
     relief.paint_bands()
@@ -58,43 +64,53 @@ def paint_terrain(context: PaintContext) -> None:
     relief.paint_contours()
     paint_escarpments(context)
     paint_streets(context)
-    sheet = paint_water(context)
+    open_water = paint_water(context)
     void = patch.where("ground", ["void"])
-    shown = patch.real & ~void & patch.box.grown(40).holds(patch.centres)
+    shown = patch.real & ~void & patch.near_box(_HEX_REACH)
     if context.style.grid:
-        _grid(context, shown)
+        _paint_grid(context, shown)
     paint_buildings(context)
-    paint_ways(context, sheet)
+    paint_ways(context, open_water)
     paint_works(context)
     context.fill(hex_area(patch.centres[void], plane.corners(patch.grid)).rings, context.colours.void)
-    if context.style.numbers and context.zoom >= NUMBERS_FROM:
-        numbered = shown & ~patch.where("cover", BUILT_UP)
-        numbers = [patch.survey.numbering.of(patch.grid, at) for at in patch.hexes(numbered)]
-        _figures(context, numbered, numbers, 9, -20, tint(context.colours.grid, 0.6))
+    if context.style.numbers and context.zoom >= _NUMBERS_FROM_ZOOM:
+        _paint_hex_numbers(context, shown & ~patch.where("cover", BUILT_UP))
     if context.style.heights and context.detailed:
-        _figures(
-            context, shown, list(map(str, patch.layers["level"][shown].tolist())), 15, 25, context.colours.earthworks
-        )
+        _paint_levels(context, shown)
 
 
-def _grid(context: PaintContext, shown: Mask) -> None:
-    """Each hexside is drawn once, as a line of its own."""
+def _paint_grid(context: PaintContext, shown: Mask) -> None:
+    """Paint each hexside once, as a line of its own."""
     patch = context.patch
-    corners = plane.corners(context.patch.grid)
-    places, directions = patch.edges(shown * 63)
+    places, directions = patch.edges(np.where(shown, _ALL_SIDES, 0))
     beyond = patch.beside(places, directions)
-    once = (directions < 3) | ~patch.real[beyond] | patch.where("ground", ["void"])[beyond]
-    sides = patch.centres[places][once, None] + corners[(directions[once, None] + np.arange(2)) % 6]
-    context.stroke(
-        sides, tint(context.colours.grid, 0.3), min(0.9, 1 / context.scale) if context.zoom < 2 else 0.7, flat=True
-    )
+    # A hex draws three of its sides, and leaves the others to any neighbours that it has there.
+    is_own = (directions < 3) | ~patch.real[beyond] | patch.where("ground", ["void"])[beyond]
+    sides = patch.centres[places][is_own, None] + hexside_ends(patch.grid, directions[is_own])
+    # Qt strokes a line of no more than one pixel much faster.
+    width = 0.7 if context.zoom >= _THICK_GRID_FROM_ZOOM else min(0.9, 1 / context.scale)
+    context.stroke(sides, tint(context.colours.grid, 0.3), width, flat=True)
 
 
-def _figures(context: PaintContext, where: Mask, texts: list[str], size: int, drop: float, colour: Paint) -> None:
+def _paint_hex_numbers(context: PaintContext, where: Mask) -> None:
+    patch = context.patch
+    numbers = [patch.survey.numbering.of(patch.grid, at) for at in patch.hexes(where)]
+    _paint_figures(context, where, numbers, font(SANS, 9), tint(context.colours.grid, 0.6), dy=-20)
+
+
+def _paint_levels(context: PaintContext, where: Mask) -> None:
+    levels = [str(level) for level in context.patch.layers["level"][where].tolist()]
+    _paint_figures(context, where, levels, font(SANS, 15, bold=True), context.colours.earthworks, dy=25)
+
+
+def _paint_figures(
+    context: PaintContext, where: Mask, texts: list[str], typeface: QFont, colour: Paint, dy: float
+) -> None:
+    """Write a text in each of some hexes, with its baseline `dy` below the centre."""
     painter = context.painter
-    face = font(SANS, size, bold=size > 10)
-    painter.setFont(face)
+    painter.setFont(typeface)
     painter.setPen(tint(colour))
-    half = QFontMetricsF(face).horizontalAdvance("0") / 2
+    # Digits are all as wide as each other, which saves measuring each text.
+    half_digit = QFontMetricsF(typeface).horizontalAdvance("0") / 2
     for (x, y), text in zip(context.patch.centres[where].tolist(), texts, strict=True):
-        painter.drawText(QPointF(x - half * len(text), y + drop), text)
+        painter.drawText(QPointF(x - half_digit * len(text), y + dy), text)

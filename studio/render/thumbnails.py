@@ -15,7 +15,8 @@ from studio.render.patch import Box, Style, top_level
 from studio.render.terrain import Drawing
 
 MOST_DRAWN = 3200
-_CLOSE = 0.45
+"""A map of more hexes than this is shown by its overview, rather than drawn in detail."""
+_CLOSE_UP_ZOOM = 0.45
 
 
 def thumbnail(board: Board, style: Style, size: QSize, sharpness: float = 1, names: bool = True) -> QImage:
@@ -39,18 +40,18 @@ def thumbnail(board: Board, style: Style, size: QSize, sharpness: float = 1, nam
 
 def close_up(board: Board, style: Style, size: QSize, shares: tuple[float, float], sharpness: float = 1) -> QImage:
     """The map in full detail around a point, given as shares of its width and height. This may run on any thread."""
-    scale = _CLOSE * sharpness
+    scale = _CLOSE_UP_ZOOM * sharpness
     style = replace(style, top_level=top_level(board), numbers=False, hidden=frozenset())
-    whole = np.multiply(plane.extent(board.grid), scale)
-    shown = np.multiply(size.toTuple(), sharpness)
-    shown = np.minimum(shown, whole)
-    corner = (whole * shares - shown / 2).clip(0, whole - shown)
-    image = Drawing(
-        board, style, QRect(*corner.astype(int).tolist(), *shown.astype(int).tolist()), _CLOSE, sharpness
-    ).draw()
+    map_size = np.multiply(plane.extent(board.grid), scale)
+    image_size = np.minimum(np.multiply(size.toTuple(), sharpness), map_size)
+    corner = (map_size * shares - image_size / 2).clip(0, map_size - image_size)
+    left, top = corner.tolist()
+    width, height = image_size.tolist()
+    pixels = QRect(int(left), int(top), int(width), int(height))
+    image = Drawing(board, style, pixels, _CLOSE_UP_ZOOM, sharpness).draw()
+    view = Box(left / scale, top / scale, (left + width) / scale, (top + height) / scale)
     with QPainter(image) as painter:
-        painter.translate(*(-corner).tolist())
+        painter.translate(-left, -top)
         painter.scale(scale, scale)
-        view = Box(*(corner / scale).tolist(), *((corner + shown) / scale).tolist())
-        Lettering(board, _CLOSE).paint(painter, style.tileset.colours, view)
+        Lettering(board, _CLOSE_UP_ZOOM).paint(painter, style.tileset.colours, view)
     return image

@@ -1,109 +1,175 @@
 """Roads, tracks and railways, and the bridges that carry them."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from engine.grid import plane
 from engine.grid.hexes import Floats, Ints
-from studio.render.curves import frames
+from studio.render.curves import MAJOR_RIVER, MINOR_RIVER, dashes
+from studio.render.geometry import distances, nearest_point, tangents_and_normals
 from studio.render.ink import tint
 from studio.render.paint_context import PaintContext
 from studio.render.shapes import Area
 from studio.render.water import RIVER_WIDTHS, paint_river
 
-_DECKS = {"road": 5.0, "rail": 4.4, "track": 3.6}
+_HALF_WIDTHS = {"road": 5.0, "rail": 4.4, "track": 3.6}
+"""Of the deck of a bridge, for each kind of way."""
 _BLOWN = "#c0281c"
+_BRIDGE_REACH = 44
+_RIVER_SEARCH = 22
+_WAY_SEARCH = 24
+"""How near to the middle of a hexside a river and a way must come to be the ones that cross there."""
+_GAP_RADIUS = 12
 
 
-def _dashes(curves: Floats, starts: tuple[int, ...], points: int) -> Floats:
-    """Dashes are cut hex by hex, so that they fall alike in every drawing."""
-    return np.concatenate([curves[:, start : start + points] for start in starts])
+class _Crossing(NamedTuple):
+    """Where a way crosses water."""
+
+    point: Floats
+    direction: Floats
+    """The way's own, as a unit vector."""
 
 
-def _near(curves: Floats, point: Floats, reach: float) -> Floats:
-    near: Floats = curves[(np.linalg.norm(curves - point, axis=-1) < reach).any(axis=1)]
+class _RiverCrossing(NamedTuple):
+    """Where a bridge over a hexside river stands, or would stand."""
+
+    crossing: _Crossing
+    half_width: float
+    river_size: int
+
+
+def _passing_near(curves: Floats, point: Floats, reach: float) -> Floats:
+    is_near = np.linalg.norm(curves - point, axis=-1) < reach
+    near: Floats = curves[is_near.any(axis=1)]
     return near
 
 
-def _crossings(ways: Floats, water: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """Each point where a way crosses water, with the way's direction there."""
-    if len(ways) and len(water):
-        points = shapely.intersection(shapely.MultiLineString(list(ways)), shapely.MultiLineString(list(water)))
-        tangents = frames(ways)[0].reshape(-1, 2)
-        for point in shapely.get_coordinates(points):
-            yield point, tangents[np.hypot(*(ways.reshape(-1, 2) - point).T).argmin()]
+def _crossings(ways: Floats, water: Floats) -> Iterator[_Crossing]:
+    if not len(ways) or not len(water):
+        return
+    shared = shapely.intersection(shapely.MultiLineString(list(ways)), shapely.MultiLineString(list(water)))
+    tangents, _ = tangents_and_normals(ways)
+    for point in shapely.get_coordinates(shared):
+        nearest = distances(ways.reshape(-1, 2), point).argmin()
+        yield _Crossing(point, tangents.reshape(-1, 2)[nearest])
 
 
-def _spans(context: PaintContext, bits: Ints) -> Iterator[tuple[Floats, Floats, float, int]]:
-    """Where hexsides are crossed: the point, the direction, half the width of the deck and the size of the river."""
+def _crossings_of_hexside(context: PaintContext, place: tuple[int, int], direction: int) -> list[_RiverCrossing]:
+    """A crossing for each way over one hexside or, if no way meets its river, one as wide as a track."""
     patch = context.patch
-    curves = context.curves
+
+    def has(layer: str) -> bool:
+        return bool(patch.layers[layer][place] >> direction & 1)
+
+    stride = plane.strides(patch.grid)[direction]
+    middle = patch.centres[place] + stride / 2
+    river_size = MAJOR_RIVER if has("major_river") else MINOR_RIVER
+    river = _passing_near(context.curves.all_rivers, middle, _RIVER_SEARCH)
+    found = []
+    for way, half_width in _HALF_WIDTHS.items():
+        if has(way):
+            ways = _passing_near(getattr(context.curves, way), middle, _WAY_SEARCH)
+            crossings = _crossings(ways, river)
+            nearest = min(crossings, key=lambda crossing: float(distances(crossing.point, middle)), default=None)
+            if nearest:
+                found.append(_RiverCrossing(nearest, half_width, river_size))
+    if found:
+        return found
+    point = nearest_point(river.reshape(-1, 2), middle) if len(river) else middle
+    straight_across = _Crossing(point, stride / np.hypot(*stride))
+    return [_RiverCrossing(straight_across, _HALF_WIDTHS["track"], river_size)]
+
+
+def _river_crossings(context: PaintContext, bits: Ints) -> Iterator[_RiverCrossing]:
+    """The crossings of those of some hexsides that may show."""
+    patch = context.patch
     places, directions = patch.edges(bits)
-    strides = plane.strides(patch.grid)[directions]
-    middles = patch.centres[places] + strides / 2
-    once = ((directions < 3) | ~patch.real[patch.beside(places, directions)]) & patch.box.grown(44).holds(middles)
-    for index in np.flatnonzero(once):
-        middle = middles[index]
-        place = (places[0][index], places[1][index])
-        direction = directions[index]
-        size = 1 + int(patch.layers["major_river"][place] >> direction & 1)
-        river = _near(np.concatenate(list(curves.rivers.values())), middle, 22)
-        found = [
-            (*min(met, key=lambda crossing: float(np.hypot(*(crossing[0] - middle)))), deck, size)
-            for way, deck in _DECKS.items()
-            if patch.layers[way][place] >> direction & 1
-            and (met := list(_crossings(_near(getattr(curves, way), middle, 24), river)))
-        ]
-        points = river.reshape(-1, 2) if len(river) else middle[None]
-        nearest = points[np.hypot(*(points - middle).T).argmin()]
-        yield from found or [(nearest, strides[index] / np.hypot(*strides[index]), _DECKS["track"], size)]
+    middles = patch.centres[places] + plane.strides(patch.grid)[directions] / 2
+    # Both of its hexes have a hexside's bit, and only one of them is to draw it.
+    is_own = (directions < 3) | ~patch.real[patch.beside(places, directions)]
+    rows, cols = places
+    for index in np.flatnonzero(is_own & patch.box.grown(_BRIDGE_REACH).holds(middles)):
+        yield from _crossings_of_hexside(context, (rows[index], cols[index]), directions[index])
 
 
-def _bridge(context: PaintContext, point: Floats, along: Floats, deck: float, length: float, line: float = 1.6) -> None:
-    frame = np.array([along, along[::-1] * (1, -1)])
-    context.fill(
-        point + np.array([[(-length, -deck), (length, -deck), (length, deck), (-length, deck)]]) @ frame,
-        context.colours.halo,
-    )
-    parapet = np.array(
-        [(-length - 2 * line, deck + 2 * line), (-length, deck), (length, deck), (length + 2 * line, deck + 2 * line)]
-    )
-    context.stroke(point + np.array([parapet, parapet * (1, -1)]) @ frame, context.colours.ink, line)
+def _paint_bridge(
+    context: PaintContext, crossing: _Crossing, half_width: float, half_length: float, line_width: float
+) -> None:
+    """Paint a deck between two parapets, whose ends splay outwards."""
+    along = crossing.direction
+    rotation = np.array([along, along[::-1] * (1, -1)])
+    x, y = half_length, half_width
+    deck = np.array([[(-x, -y), (x, -y), (x, y), (-x, y)]])
+    context.fill(crossing.point + deck @ rotation, context.colours.halo)
+    splay = 2 * line_width
+    parapet = np.array([(-x - splay, y + splay), (-x, y), (x, y), (x + splay, y + splay)])
+    parapets = np.array([parapet, parapet * (1, -1)])
+    context.stroke(crossing.point + parapets @ rotation, context.colours.ink, line_width)
 
 
-def _gap(context: PaintContext, point: Floats, size: int) -> None:
-    """Let the river run over a way that has no bridge."""
-    with context.inside([point + 12 * plane.corners(context.patch.grid) / plane.RADIUS]):
-        paint_river(context, _near(context.curves.rivers[size], point, 24), size)
+def _paint_causeways(context: PaintContext, open_water: Area) -> None:
+    """Paint a long bridge under each road or railway that runs through water hexes."""
+    colours = context.colours
+    for way in "road", "rail":
+        curves = getattr(context.curves, way)
+        width = 2 * _HALF_WIDTHS[way]
+        with context.inside(open_water.rings):
+            shadows = curves + np.array((1.5, 2.5))
+            context.stroke(shadows, tint(colours.ink, 0.2), 13)
+            context.stroke(curves, colours.ink, width + 2.4)
+            context.stroke(curves, colours.halo, width - 0.6)
 
 
-def paint_ways(context: PaintContext, sheet: Area) -> None:
+def _paint_stream_bridges(context: PaintContext) -> None:
+    for way in "road", "rail":
+        for crossing in _crossings(getattr(context.curves, way), context.curves.stream):
+            _paint_bridge(context, crossing, _HALF_WIDTHS[way] - 0.6, half_length=3.2, line_width=1.1)
+
+
+def _paint_river_bridges(context: PaintContext) -> None:
     layers = context.patch.layers
+    for crossing, half_width, river_size in _river_crossings(context, layers["bridge"] | layers["blown_bridge"]):
+        _paint_bridge(context, crossing, half_width, half_length=RIVER_WIDTHS[river_size] / 2 + 3.5, line_width=1.6)
+
+
+def _paint_gap(context: PaintContext, point: Floats, river_size: int) -> None:
+    """Let the river run over a way that has no bridge."""
+    hexagon = point + _GAP_RADIUS * plane.corners(context.patch.grid) / plane.RADIUS
+    river = _passing_near(context.curves.rivers[river_size], point, 2 * _GAP_RADIUS)
+    with context.inside([hexagon]):
+        paint_river(context, river, river_size)
+
+
+def _paint_missing_bridges(context: PaintContext) -> None:
+    """Break each way where it meets a river with no bridge, and cross out each blown bridge."""
+    layers = context.patch.layers
+    unbridged = (layers["minor_river"] | layers["major_river"]) & ~layers["bridge"]
+    ways = layers["road"] | layers["track"] | layers["rail"]
+    for crossing, _, river_size in _river_crossings(context, unbridged & ways):
+        _paint_gap(context, crossing.point, river_size)
+    for crossing, _, river_size in _river_crossings(context, layers["blown_bridge"]):
+        _paint_gap(context, crossing.point, river_size)
+        cross = crossing.point + np.array([[(-4.5, -4.5), (4.5, 4.5)], [(-4.5, 4.5), (4.5, -4.5)]])
+        context.stroke(cross, context.colours.halo, 4)
+        context.stroke(cross, _BLOWN, 2)
+
+
+def paint_ways(context: PaintContext, open_water: Area) -> None:
+    """Paint the bridges, and over them the tracks, roads and railways."""
     colours = context.colours
     curves = context.curves
     context.stroke(curves.track, tint(colours.halo, 0.7), 4, flat=True)
-    for way in ("road", "rail") if sheet else ():
-        with context.inside(sheet.rings):
-            context.stroke(getattr(curves, way) + np.array((1.5, 2.5)), tint(colours.ink, 0.2), 13)
-            context.stroke(getattr(curves, way), colours.ink, 2 * _DECKS[way] + 2.4)
-            context.stroke(getattr(curves, way), colours.halo, 2 * _DECKS[way] - 0.6)
-    for way in ("road", "rail") if context.detailed and context.climate != "arid" else ():
-        for point, along in _crossings(getattr(curves, way), curves.stream):
-            _bridge(context, point, along, _DECKS[way] - 0.6, 3.2, 1.1)
-    for point, along, deck, size in _spans(context, layers["bridge"] | layers["blown_bridge"]):
-        _bridge(context, point, along, deck, RIVER_WIDTHS[size] / 2 + 3.5)
-    context.stroke(_dashes(curves.track, (0, 4, 8), 4), colours.track, 1.8, flat=True)
+    if open_water:
+        _paint_causeways(context, open_water)
+    if context.detailed and context.climate != "arid":  # A dry wadi needs no bridge.
+        _paint_stream_bridges(context)
+    _paint_river_bridges(context)
+    context.stroke(dashes(curves.track, starts=(0, 4, 8), points=4), colours.track, 1.8, flat=True)
     context.stroke(curves.road, colours.casing, 5.6)
     context.stroke(curves.road, colours.road, 3.4)
     context.stroke(curves.rail, colours.ink, 3.8)
-    context.stroke(_dashes(curves.rail, (1, 7), 4), colours.halo, 2, flat=True)
-    unbridged = (layers["minor_river"] | layers["major_river"]) & ~layers["bridge"]
-    for point, _, _, size in _spans(context, unbridged & (layers["road"] | layers["track"] | layers["rail"])):
-        _gap(context, point, size)
-    for point, _, _, size in _spans(context, layers["blown_bridge"]):
-        _gap(context, point, size)
-        cross = point + np.array([[(-4.5, -4.5), (4.5, 4.5)], [(-4.5, 4.5), (4.5, -4.5)]])
-        context.stroke(cross, colours.halo, 4)
-        context.stroke(cross, _BLOWN, 2)
+    context.stroke(dashes(curves.rail, starts=(1, 7), points=4), colours.halo, 2, flat=True)
+    _paint_missing_bridges(context)

@@ -10,15 +10,15 @@ T = TypeVar("T")
 
 
 class HelperFailed(Exception):
-    """The message is what went wrong in the other process."""
+    """Work in the other process has failed. The message says what went wrong there."""
 
 
 def _serve(pipe: Connection, prepare: Callable[[], object] | None) -> None:
-    """It ends when the studio does, whose end of the pipe then closes."""
+    """Answer calls until the studio ends, and so closes its end of the pipe."""
     try:
         if prepare:
             prepare()
-        pipe.send(None)
+        pipe.send(None)  # This says that it has started.
         while True:
             function, arguments = pipe.recv()
             try:
@@ -31,27 +31,28 @@ def _serve(pipe: Connection, prepare: Callable[[], object] | None) -> None:
 
 
 class WorkerProcess:
-    """Use it from one thread at a time."""
+    """A process that runs functions on request, after calling `prepare` once. Use it from one thread at a time."""
 
     def __init__(self, prepare: Callable[[], object] | None = None) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe: Any
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
+        self._pipe, workers_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(workers_end, prepare), daemon=True)
         self._process.start()
-        self._greeted = False
-        theirs.close()
+        self._has_started = False
+        workers_end.close()
 
     @property
     def ready(self) -> bool:
         """Whether it has finished starting, and is still there."""
-        return self._process.is_alive() and (self._greeted or self._pipe.poll())
+        return self._process.is_alive() and (self._has_started or self._pipe.poll())
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
         """Run a module's function there, and wait for its result."""
         try:
-            if not self._greeted:
-                self._greeted = self._pipe.recv() is None
+            if not self._has_started:
+                self._pipe.recv()
+                self._has_started = True
             self._pipe.send((function, arguments))
             answer: T | HelperFailed = self._pipe.recv()
         except (EOFError, OSError):
