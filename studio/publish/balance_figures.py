@@ -4,26 +4,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.balance.summary import Heat, Summary
-from engine.grid.hexes import Floats
+from engine.balance.summary import FormationStats, Heat, Summary
+from engine.grid.hexes import Floats, Hex
 from engine.model.problems import Problem
 from engine.model.records import Objective
 from studio.publish.charts import NEUTRAL, Bands, Bar, Chart, Histogram, Holders, Shares
 from studio.render.heat import hottest
 
-HEAT_TITLES: dict[Heat, tuple[str, str]] = {
-    "traffic": ("Traffic", "entries"),
-    "losses": ("Losses", "points lost"),
-    "fire": ("Where fire came from", "attacks"),
+
+class HeatTitle(NamedTuple):
+    title: str
+    counts: str
+    """What the map counts."""
+
+
+HEAT_TITLES: dict[Heat, HeatTitle] = {
+    "traffic": HeatTitle("Traffic", "entries"),
+    "losses": HeatTitle("Losses", "points lost"),
+    "fire": HeatTitle("Where fire came from", "attacks"),
 }
-"""Each with what it counts."""
+_PLAIN_GRADES = ("Victory", "Draw")
+"""These say no more than who won, so they get no bar of their own."""
 
 
 class Row(NamedTuple):
     cells: tuple[str, ...]
     colour: str = ""
     place: Problem | None = None
+    """Where in the scenario the row leads, in the form that the window can go to."""
     seed: int | None = None
+    """The seed of the game that the row stands for."""
 
 
 class Table(NamedTuple):
@@ -34,159 +44,155 @@ class Table(NamedTuple):
 
 
 def figure(mean: float) -> str:
-    return f"{mean:,.0f}" if mean >= 10 else f"{mean:.1f}" if mean >= 1 else f"{mean:.2f}" if mean else "0"
+    """An average, with more decimals the smaller it is."""
+    if mean >= 10:
+        return f"{mean:,.0f}"
+    if mean >= 1:
+        return f"{mean:.1f}"
+    return f"{mean:.2f}" if mean else "0"
 
 
 def heat_note(kind: Heat, heat: Floats) -> str:
-    darkest = f"The darkest hexes see {figure(hottest(heat))} {HEAT_TITLES[kind][1]} in an average game."
-    return darkest if heat.any() else "There was none."
+    """The caption that gives a heat map its scale."""
+    if not heat.any():
+        return "There was none."
+    return f"The darkest hexes see {figure(hottest(heat))} {HEAT_TITLES[kind].counts} in an average game."
 
 
-def _colours(summary: Summary) -> dict[int | None, str]:
-    return {0: summary.sides[0].colour, None: NEUTRAL, 1: summary.sides[1].colour}
+def _colours_by_winner(summary: Summary) -> dict[int | None, str]:
+    """The colour for each side's wins, with that for draws between them."""
+    first, second = summary.sides
+    return {0: first.colour, None: NEUTRAL, 1: second.colour}
 
 
-def _results(summary: Summary) -> Chart:
+def _link(table: str, id: str, at: Hex | None = None) -> Problem:
+    return Problem("warning", "", "", table, id, at)
+
+
+def _results_chart(summary: Summary) -> Chart:
     bars = []
     grades = summary.grades()
-    for winner, colour in _colours(summary).items():
-        title, share = (
-            ("Draws", summary.draws)
-            if winner is None
-            else (f"Wins for {summary.sides[winner].title}", summary.wins[winner])
-        )
-        own = [grade for grade in grades if grade.winner == winner and grade.title not in ("Victory", "Draw")]
-        bars += [Bar(title, share, colour, True), *(Bar(grade.title, grade.share, colour, False) for grade in own)]
+    for winner, colour in _colours_by_winner(summary).items():
+        if winner is None:
+            bars.append(Bar("Draws", summary.draws, colour, strong=True))
+        else:
+            bars.append(Bar(f"Wins for {summary.sides[winner].title}", summary.wins[winner], colour, strong=True))
+        for grade in grades:
+            if grade.winner == winner and grade.title not in _PLAIN_GRADES:
+                bars.append(Bar(grade.title, grade.share, colour, strong=False))
     return Shares("Results", "Each line shows where the true share lies, 19 times in 20.", bars)
 
 
-def _scores(summary: Summary) -> Chart:
-    leads = summary.leads[:, -1]
-    spans = np.percentile([result.scores for result in summary.results], (10, 90), axis=0).T
-    groups = [
-        (colour, [result.leads[-1] for result in summary.results if result.winner == winner])
-        for winner, colour in _colours(summary).items()
-    ]
-    scores = (
-        f"{low:,.0f} to {high:,.0f} for {side.title}" for side, (low, high) in zip(summary.sides, spans, strict=True)
+def _scores_chart(summary: Summary) -> Chart:
+    groups = []
+    for winner, colour in _colours_by_winner(summary).items():
+        groups.append((colour, [result.leads[-1] for result in summary.results if result.winner == winner]))
+    lows, highs = np.percentile([result.scores for result in summary.results], (10, 90), axis=0)
+    first_range, second_range = (
+        f"{low:,.0f} to {high:,.0f} for {side.title}"
+        for side, low, high in zip(summary.sides, lows, highs, strict=True)
     )
-    note = "Eight scores in ten are from {}, and from {}.".format(*scores)
+    note = f"Eight scores in ten are from {first_range}, and from {second_range}."
     axis = f"Games by the final lead of {summary.sides[0].title}"
-    return Histogram("The spread of scores", note, axis, groups, (float(leads.min()), float(leads.max())))
+    final_leads = summary.leads[:, -1]
+    span = (float(final_leads.min()), float(final_leads.max()))
+    return Histogram("The spread of scores", note, axis, groups, span)
+
+
+def _lead_chart(summary: Summary) -> Chart:
+    turn_name = summary.matchup.ruleset.turn_name
+    note = "The line is the middle game. The bands hold half the games, and eight in ten."
+    sides = [(f"{side.title} ahead", side.colour) for side in summary.sides]
+    return Bands(f"The lead by {turn_name.lower()}", note, turn_name, summary.leads, sides)
+
+
+def _deciding_turns_chart(summary: Summary) -> Chart:
+    groups = []
+    for number, side in enumerate(summary.sides):
+        groups.append((side.colour, [turn for winner, turn in summary.decided if winner == number]))
+    note = "From then on, the winner held a lead that is hardly ever lost."
+    axis = f"Wins by {summary.matchup.ruleset.turn_name.lower()}"
+    last_turn = summary.leads.shape[1]
+    return Histogram("When games were decided", note, axis, groups, (1, last_turn))
 
 
 def overview(summary: Summary) -> list[Chart]:
-    """It needs at least one game."""
-    turn = summary.matchup.ruleset.turn_name
-    sides = summary.sides
-    decided = [
-        (one.colour, [when for winner, when in summary.decided if winner == side]) for side, one in enumerate(sides)
-    ]
-    return [
-        _results(summary),
-        _scores(summary),
-        Bands(
-            f"The lead by {turn.lower()}",
-            "The line is the middle game. The bands hold half the games, and eight in ten.",
-            turn,
-            summary.leads,
-            [(f"{side.title} ahead", side.colour) for side in sides],
-        ),
-        Histogram(
-            "When games were decided",
-            "From then on, the winner held a lead that is hardly ever lost.",
-            f"Wins by {turn.lower()}",
-            decided,
-            (1, summary.leads.shape[1]),
-        ),
-    ]
+    """The main charts of a batch, which must have at least one game."""
+    return [_results_chart(summary), _scores_chart(summary), _lead_chart(summary), _deciding_turns_chart(summary)]
 
 
 def holders(summary: Summary) -> Chart | None:
+    """The chart of who holds each objective turn by turn, or None if there are no objectives."""
+    rows = [(stake.record.title, stake.by_turn) for stake in summary.stakes()]
+    if not rows:
+        return None
     first, second = summary.sides
     note = f"Each column divides the games between {first.title}, from the top, and {second.title}, from below."
-    rows = [(stake.record.title, stake.by_turn) for stake in summary.stakes()]
-    turn = summary.matchup.ruleset.turn_name
-    return Holders("Who holds each objective", note, turn, rows, (first.colour, second.colour)) if rows else None
+    turn_name = summary.matchup.ruleset.turn_name
+    return Holders("Who holds each objective", note, turn_name, rows, (first.colour, second.colour))
 
 
-def _objectives(summary: Summary) -> Table:
-    rows = [
-        Row(
-            (one.title, *(f"{share:.0%}" for share in (*at_end, contested))),
-            place=Problem("warning", "", "", "objectives" if isinstance(one, Objective) else "markers", one.id, one.at),
-        )
-        for one, _, at_end, contested in summary.stakes()
-    ]
-    return Table(
-        "Objectives", "", ("Objective", *(f"Ends with {side.title}" for side in summary.sides), "Changes hands"), rows
+def _objectives_table(summary: Summary) -> Table:
+    rows = []
+    for stake in summary.stakes():
+        record = stake.record
+        shares = [f"{share:.0%}" for share in (*stake.at_end, stake.contested)]
+        table = "objectives" if isinstance(record, Objective) else "markers"
+        rows.append(Row((record.title, *shares), place=_link(table, record.id, record.at)))
+    ends_with = [f"Ends with {side.title}" for side in summary.sides]
+    return Table("Objectives", "", ("Objective", *ends_with, "Changes hands"), rows)
+
+
+def _formation_row(summary: Summary, stats: FormationStats) -> Row:
+    side = summary.sides[stats.side]
+    cells = (
+        stats.formation.title,
+        side.title,
+        f"{stats.value:,}",
+        figure(stats.destroyed),
+        figure(stats.lost),
+        f"{stats.lost / (stats.value or 1):.0%}",
+        f"{stats.fought:.0%}",
+        f"{stats.arrival:.0f}" if stats.arrival else "",
     )
+    return Row(cells, side.colour, _link("deployment", stats.formation.id, stats.at))
 
 
-def _formations(summary: Summary) -> Table:
-    rows = [
-        Row(
-            (
-                stats.formation.title,
-                summary.sides[stats.side].title,
-                f"{stats.value:,}",
-                figure(stats.destroyed),
-                figure(stats.lost),
-                f"{stats.lost / (stats.value or 1):.0%}",
-                f"{stats.fought:.0%}",
-                f"{stats.arrival:.0f}" if stats.arrival else "",
-            ),
-            summary.sides[stats.side].colour,
-            Problem("warning", "", "", "deployment", stats.formation.id, stats.at),
-        )
-        for stats in summary.services()
-    ]
+def _formations_table(summary: Summary) -> Table:
+    rows = [_formation_row(summary, stats) for stats in summary.services()]
     note = "Points in an average game. Units that fight together share the credit. Aircraft and mines earn none."
-    return Table(
-        "Formations",
-        note,
-        ("Formation", "Side", "Worth", "Destroyed", "Lost", "Share lost", "Fights in", "Arrives"),
-        rows,
-    )
+    headings = ("Formation", "Side", "Worth", "Destroyed", "Lost", "Share lost", "Fights in", "Arrives")
+    return Table("Formations", note, headings, rows)
 
 
-def _triggers(summary: Summary) -> Table:
-    rows = [
-        Row(
-            (trigger.title, str(share), *((f"{turn:.1f}", f"{times:.1f}") if share.wins else ("", ""))),
-            place=Problem("warning", "", "", "triggers", trigger.id),
-        )
-        for trigger, share, times, turn in summary.firings()
-    ]
-    first = f"First on {summary.matchup.ruleset.turn_name.lower()}"
-    return Table(
-        "Triggers",
-        "The last two are averages over the games in which it fires.",
-        ("Trigger", "Fires in", first, "Times"),
-        rows,
-    )
+def _triggers_table(summary: Summary) -> Table:
+    rows = []
+    for firing in summary.firings():
+        ever_fires = firing.share.wins > 0
+        first_turn = f"{firing.turn:.1f}" if ever_fires else ""
+        times = f"{firing.times:.1f}" if ever_fires else ""
+        cells = (firing.trigger.title, str(firing.share), first_turn, times)
+        rows.append(Row(cells, place=_link("triggers", firing.trigger.id)))
+    headings = ("Trigger", "Fires in", f"First on {summary.matchup.ruleset.turn_name.lower()}", "Times")
+    return Table("Triggers", "The last two are averages over the games in which it fires.", headings, rows)
 
 
 def games(summary: Summary, every: int = 0) -> Table:
-    """The notable ones, and then up to `every` of the others."""
-    numbered = {f"Game {place + 1:,}": result for place, result in enumerate(summary.results[:every])}
-    rows = [
-        Row(
-            (
-                title,
-                result.grade + (f" for {summary.sides[result.winner].title}" if result.winner is not None else ""),
-                "{:,} to {:,}".format(*result.scores),
-                str(len(result.leads)),
-                str(result.seed),
-            ),
-            _colours(summary)[result.winner],
-            seed=result.seed,
-        )
-        for title, result in (summary.notable() | numbered).items()
-    ]
-    headings = "Game", "Result", "Score", f"{summary.matchup.ruleset.turn_name}s", "Seed"
+    """A table of the notable games, and then of the batch's first games, up to `every` of them."""
+    numbered = {f"Game {number:,}": result for number, result in enumerate(summary.results[:every], start=1)}
+    colours = _colours_by_winner(summary)
+    rows = []
+    for title, result in (summary.notable() | numbered).items():
+        verdict = result.grade
+        if result.winner is not None:
+            verdict += f" for {summary.sides[result.winner].title}"
+        first_score, second_score = result.scores
+        cells = (title, verdict, f"{first_score:,} to {second_score:,}", str(len(result.leads)), str(result.seed))
+        rows.append(Row(cells, colours[result.winner], seed=result.seed))
+    headings = ("Game", "Result", "Score", f"{summary.matchup.ruleset.turn_name}s", "Seed")
     return Table("Games", "The same seed and players always play the same game.", headings, rows)
 
 
 def tables(summary: Summary) -> list[Table]:
-    return [_objectives(summary), _formations(summary), _triggers(summary)]
+    """The tables of a batch's objectives, formations and triggers."""
+    return [_objectives_table(summary), _formations_table(summary), _triggers_table(summary)]

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment
 from PySide6.QtGui import QImage, QPainter
@@ -12,6 +13,7 @@ from engine.balance.study import Study
 from engine.balance.summary import HEATS, Summary
 from engine.disk.saving import write_whole
 from studio.publish import balance_figures
+from studio.publish.charts import Chart
 from studio.publish.drawing import MapDrawing, Progress, Showing, unwatched, zoom_within
 from studio.render.heat import paint_heat, vivid
 from studio.render.ink import encoded
@@ -20,35 +22,49 @@ _CHART_WIDTH = 500
 _MAP_PIXELS = 1400
 
 
-def _embedded(image: QImage, kind: str = "PNG") -> str:
-    return f"data:image/{kind.lower()};base64,{base64.b64encode(encoded(image, kind)).decode()}"
+class _Figure(NamedTuple):
+    title: str
+    note: str
+    picture: str
+    """The image, as a data URL."""
 
 
-def _maps(summary: Summary, progress: Progress) -> Iterator[tuple[str, str, str]]:
-    """Each with its title and note."""
+def _data_url(image: QImage, kind: str) -> str:
+    content = base64.b64encode(encoded(image, kind)).decode()
+    return f"data:image/{kind.lower()};base64,{content}"
+
+
+def _chart_figure(chart: Chart, width: int) -> _Figure:
+    return _Figure(chart.title, chart.note, _data_url(chart.image(width), "PNG"))
+
+
+def _map_figures(summary: Summary, progress: Progress) -> Iterator[_Figure]:
+    """The map as the game starts, and then each heat map."""
     scenario = summary.scenario
-    zoom = zoom_within(summary.scenario.board, _MAP_PIXELS)
+    zoom = zoom_within(scenario.board, _MAP_PIXELS)
     start = MapDrawing(scenario, Showing(numbers=False), zoom)
-    yield "The start", "Where the units begin.", _embedded(start.image(progress), "JPEG")
-    bare = MapDrawing(scenario, Showing(numbers=False, units=False, objectives=False), zoom).image(progress)
+    yield _Figure("The start", "Where the units begin.", _data_url(start.image(progress), "JPEG"))
+    bare_map = MapDrawing(scenario, Showing(numbers=False, units=False, objectives=False), zoom).image(progress)
+    colours = [side.colour for side in summary.sides]
     for kind in HEATS:
-        image = bare.copy()
+        image = bare_map.copy()
         heat = summary.heat(kind)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(zoom, zoom)
-            paint_heat(painter, scenario.board.grid, start.whole, heat, [side.colour for side in summary.sides])
+            paint_heat(painter, scenario.board.grid, start.whole, heat, colours)
             start.pieces.paint_flags(painter, start.whole, zoom)
-        yield balance_figures.HEAT_TITLES[kind][0], balance_figures.heat_note(kind, heat), _embedded(image, "JPEG")
+        title = balance_figures.HEAT_TITLES[kind].title
+        yield _Figure(title, balance_figures.heat_note(kind, heat), _data_url(image, "JPEG"))
 
 
 def save_report(study: Study, path: Path, progress: Progress = unwatched) -> None:
     summary = study.main
     charts = balance_figures.overview(summary) if summary.games else []
     holders = balance_figures.holders(summary) if summary.games else None
-    template = Environment(autoescape=True, trim_blocks=True).from_string(
-        Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    )
+    tables = [*balance_figures.tables(summary), balance_figures.games(summary)]
+    source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+    template = Environment(autoescape=True, trim_blocks=True).from_string(source)
     page = template.render(
         scenario=summary.scenario,
         rules=summary.matchup.ruleset.title,
@@ -56,10 +72,10 @@ def save_report(study: Study, path: Path, progress: Progress = unwatched) -> Non
         headline=headline(summary),
         account=list(account(study)),
         findings=list(findings(summary)),
-        charts=[(chart, _embedded(chart.image(_CHART_WIDTH))) for chart in charts],
-        holders=holders and (holders, _embedded(holders.image(2 * _CHART_WIDTH))),
-        maps=list(_maps(summary, progress)),
+        charts=[_chart_figure(chart, _CHART_WIDTH) for chart in charts],
+        holders=_chart_figure(holders, 2 * _CHART_WIDTH) if holders else None,
+        maps=list(_map_figures(summary, progress)),
         key=[(side.title, vivid(side.colour).name()) for side in summary.sides],
-        tables=[table for table in (*balance_figures.tables(summary), balance_figures.games(summary)) if table.rows],
+        tables=[table for table in tables if table.rows],
     )
     write_whole(path, page.encode("utf-8", "replace"))

@@ -1,99 +1,146 @@
-"""The balance lab's charts. The window and the report draw the same ones, each in its own inks."""
+"""Charts. The window and the balance report draw the same ones, each in its own inks."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
 
 from engine.balance.statistics import Share
 from engine.grid.hexes import Floats
 from engine.model.words import round_length
-from studio.render.fonts import SANS, font
+from studio.render.fonts import SANS, font, one_line
 from studio.render.ink import Paint, clear_image, path_of, pen, polyline, tint
 
 NEUTRAL = "#9a9a94"
-_ROW = 25
+_LEAST_HEIGHT = 210
+_PRINT_SHARPNESS = 2
+_WIDEST_TITLES = 170
+_Y_TICK_SPACING = 34
+_BAR_ROW = 25
+_HOLDER_ROW = 34
+_HOLDER_BAR = 28
+_LONGEST_UNGROUPED_SPAN = 40
+_GROUPED_BINS = 14
+"""A histogram has a bar for each whole number up to that span, and beyond it at least this many wider bars."""
+_KEY_ROW = 20
+_LINE_CHART_BANDS = 4
+"""How many equal parts the rules across a line chart cut it into."""
 _LEFT = Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignRight
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
+_Point = tuple[float, float]
+_Range = tuple[float, float]
+
 
 class Inks(NamedTuple):
+    """A chart's colours for text and rules. The defaults are for paper."""
+
     text: Paint = "#24282e"
     muted: Paint = "#5d656f"
     line: Paint = "#d9d6ce"
 
 
-class _Easel:
+class _Canvas:
+    """A painter with a chart's inks."""
+
     def __init__(self, painter: QPainter, inks: Inks) -> None:
         self.painter = painter
         self.inks = inks
 
     def write(self, text: str, x: float, y: float, width: float, align: Qt.AlignmentFlag, strong: bool = False) -> None:
-        """On one line, whose middle is at `y`."""
+        """Write one line, cut to a width, whose middle is at `y`."""
         self.painter.setFont(font(SANS, 13, bold=strong))
         self.painter.setPen(self.inks.text if strong else self.inks.muted)
-        fitted = self.painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, int(width))
-        self.painter.drawText(QRectF(x, y - 10, width, 20), align | Qt.AlignmentFlag.AlignVCenter, fitted)
+        line = self.painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, int(width))
+        self.painter.drawText(QRectF(x, y - 10, width, 20), align | Qt.AlignmentFlag.AlignVCenter, line)
 
-    def rule(self, start: tuple[float, float], end: tuple[float, float], strong: bool = False) -> None:
-        self.painter.strokePath(polyline(start, end), pen(self.inks.text if strong else self.inks.line, 1 + strong / 3))
+    def rule(self, start: _Point, end: _Point, strong: bool = False) -> None:
+        ink = pen(self.inks.text, 4 / 3) if strong else pen(self.inks.line, 1)
+        self.painter.strokePath(polyline(start, end), ink)
 
 
-def _ticks(low: float, high: float, most: float) -> list[float]:
+def _round_ticks(low: float, high: float, most: float) -> list[float]:
+    """Evenly spaced, round, whole numbers within a range: about `most` of them, or fewer."""
     step = max(round_length((high - low) / max(most, 1) * 2), 1)
-    return [step * place for place in range(-int(-low // step), int(high // step) + 1)]
+    return [step * multiple for multiple in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _whole_number(value: float) -> str:
+    return f"{value:,.0f}"
 
 
 class _Plot:
-    """Axes with whole-number ticks."""
+    """The part of a chart that its axes enclose, and the scales along them."""
 
-    def __init__(self, context: _Easel, area: QRectF, across: tuple[float, float], up: tuple[float, float], axis: str):
-        self.area = area.adjusted(52, 10, -14, -42)
-        self._across = across
-        self._up = up
-        for y in _ticks(*up, self.area.height() / 34):
-            context.rule(self.point(across[0], y), self.point(across[1], y))
-            context.write(f"{y:,.0f}", 0, self.point(0, y)[1], 46, _RIGHT)
-        for x in _ticks(*across, self.area.width() / (34 + 9 * len(f"{max(map(abs, across)):,.0f}"))):
-            context.write(f"{x:,.0f}", self.point(x, 0)[0] - 35, self.area.bottom() + 12, 70, _CENTRE)
-        context.write(axis, self.area.left(), self.area.bottom() + 31, self.area.width(), _CENTRE)
+    def __init__(self, chart_area: QRectF, x_range: _Range, y_range: _Range) -> None:
+        self.area = chart_area.adjusted(52, 10, -14, -42)  # The rest is for the axes' labels.
+        self._x_range = x_range
+        self._y_range = y_range
 
-    def point(self, x: float, y: float) -> tuple[float, float]:
-        left, right = self._across
-        low, high = self._up
-        area = self.area
-        return area.left() + area.width() * (x - left) / (right - left), area.bottom() - area.height() * (y - low) / (
-            high - low
-        )
+    def x(self, value: float) -> float:
+        low, high = self._x_range
+        return self.area.left() + self.area.width() * (value - low) / (high - low)
+
+    def y(self, value: float) -> float:
+        low, high = self._y_range
+        return self.area.bottom() - self.area.height() * (value - low) / (high - low)
+
+    def curve(self, values: Iterable[float]) -> list[_Point]:
+        """The points for some values, at 1, 2, 3 and so on."""
+        return [(self.x(step), self.y(value)) for step, value in enumerate(values, start=1)]
+
+    def paint_y_axis(self, canvas: _Canvas, ticks: Iterable[float], worded: Callable[[float], str]) -> None:
+        for tick in ticks:
+            y = self.y(tick)
+            canvas.rule((self.area.left(), y), (self.area.right(), y))
+            canvas.write(worded(tick), 0, y, 46, _RIGHT)
+
+    def paint_x_axis(self, canvas: _Canvas, title: str) -> None:
+        low, high = self._x_range
+        longest_label = _whole_number(max(abs(low), abs(high)))
+        tick_spacing = 34 + 9 * len(longest_label)
+        for tick in _round_ticks(low, high, self.area.width() / tick_spacing):
+            canvas.write(_whole_number(tick), self.x(tick) - 35, self.area.bottom() + 12, 70, _CENTRE)
+        canvas.write(title, self.area.left(), self.area.bottom() + 31, self.area.width(), _CENTRE)
+
+    def paint_axes(self, canvas: _Canvas, x_title: str) -> None:
+        """Paint both axes, with ticks at whole numbers."""
+        low, high = self._y_range
+        self.paint_y_axis(canvas, _round_ticks(low, high, self.area.height() / _Y_TICK_SPACING), _whole_number)
+        self.paint_x_axis(canvas, x_title)
 
 
 @dataclass(frozen=True)
 class Chart(ABC):
+    """A chart's figures, and the way to paint them. Its title and note are for the page around it to show."""
+
     title: str
     note: str
 
     @property
     def height(self) -> int:
-        """The least that it needs."""
-        return 210
+        """The least height that it needs."""
+        return _LEAST_HEIGHT
 
     @abstractmethod
-    def _draw(self, context: _Easel, area: QRectF) -> None: ...
+    def _draw(self, canvas: _Canvas, area: QRectF) -> None: ...
 
     def paint(self, painter: QPainter, area: QRectF, inks: Inks) -> None:
+        """Paint the chart in an area whose top left corner is the origin."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._draw(_Easel(painter, inks), area)
+        self._draw(_Canvas(painter, inks), area)
 
     def image(self, width: int) -> QImage:
-        """For paper, at twice the size."""
-        image = clear_image(2 * width, 2 * self.height)
+        """The chart as an image for paper, with more pixels than its size, so that it prints sharp."""
+        image = clear_image(_PRINT_SHARPNESS * width, _PRINT_SHARPNESS * self.height)
         with QPainter(image) as painter:
-            painter.scale(2, 2)
+            painter.scale(_PRINT_SHARPNESS, _PRINT_SHARPNESS)
             self.paint(painter, QRectF(0, 0, width, self.height), Inks())
         return image
 
@@ -103,33 +150,36 @@ class Bar(NamedTuple):
     share: Share
     colour: str
     strong: bool
+    """Whether it is a main bar, rather than a part of the one above it."""
 
 
 @dataclass(frozen=True)
 class Shares(Chart):
-    """Each bar has its interval."""
+    """Bars for some shares, each with its interval."""
 
     bars: Sequence[Bar]
 
     @property
     def height(self) -> int:
-        return _ROW * len(self.bars) + 6
+        return _BAR_ROW * len(self.bars) + 6
 
-    def _draw(self, context: _Easel, area: QRectF) -> None:
-        left = min(area.width() * 0.34, 170)
+    def _draw(self, canvas: _Canvas, area: QRectF) -> None:
+        left = min(area.width() * 0.34, _WIDEST_TITLES)
         width = area.width() - left - 110
-        for place, (title, share, colour, strong) in enumerate(self.bars):
-            y = _ROW * (place + 0.5) + 3
-            half = 9 if strong else 6
-            context.write(title, 0 if strong else 12, y, left - 16, _LEFT, strong)
-            context.painter.fillRect(QRectF(left, y - half, width, 2 * half), tint(context.inks.line, 0.45))
-            context.painter.fillRect(
-                QRectF(left, y - half, width * share.value, 2 * half), tint(colour, 1 if strong else 0.7)
-            )
-            low, high = (left + width * one for one in share.interval)
-            for start, end in ((low, y), (high, y)), ((low, y - 3), (low, y + 3)), ((high, y - 3), (high, y + 3)):
-                context.rule(start, end, strong=True)
-            context.write(str(share), left + width + 8, y, 104, _LEFT, strong)
+        for row, bar in enumerate(self.bars):
+            y = _BAR_ROW * (row + 0.5) + 3
+            indent = 0 if bar.strong else 12
+            thickness = 18 if bar.strong else 12
+            top = y - thickness / 2
+            canvas.write(bar.title, indent, y, left - 16, _LEFT, bar.strong)
+            canvas.painter.fillRect(QRectF(left, top, width, thickness), tint(canvas.inks.line, 0.45))
+            colour = tint(bar.colour, 1 if bar.strong else 0.7)
+            canvas.painter.fillRect(QRectF(left, top, width * bar.share.value, thickness), colour)
+            low, high = (left + width * bound for bound in bar.share.interval)
+            canvas.rule((low, y), (high, y), strong=True)
+            for x in low, high:
+                canvas.rule((x, y - 3), (x, y + 3), strong=True)
+            canvas.write(str(bar.share), left + width + 8, y, 104, _LEFT, bar.strong)
 
 
 @dataclass(frozen=True)
@@ -138,18 +188,24 @@ class Histogram(Chart):
 
     axis: str
     groups: Sequence[tuple[str, Sequence[float]]]
-    span: tuple[float, float]
+    """Each colour, with the number for each of its games."""
+    span: _Range
 
-    def _draw(self, context: _Easel, area: QRectF) -> None:
-        step = max(round_length(max(self.span[1] - self.span[0], 1) / 14), 1) if self.span[1] - self.span[0] > 40 else 1
-        edges = np.arange(self.span[0] // step, self.span[1] // step + 2) * step - 0.5
-        counts = np.array([np.histogram(figures, edges)[0] for _, figures in self.groups]).cumsum(axis=0)
-        plot = _Plot(context, area, (edges[0], edges[-1]), (0, max(counts.max(), 2) * 1.05), self.axis)
-        for (colour, _), tops, feet in zip(self.groups, counts, [counts[0] * 0, *counts], strict=False):
-            for edge, top, foot in zip(edges, tops, feet, strict=False):
-                x, y = plot.point(edge, top)
-                right, bottom = plot.point(edge + step, foot)
-                context.painter.fillRect(QRectF(x + 0.6, y, right - x - 1.2, bottom - y), colour)
+    def _draw(self, canvas: _Canvas, area: QRectF) -> None:
+        low, high = self.span
+        step = round_length((high - low) / _GROUPED_BINS) if high - low > _LONGEST_UNGROUPED_SPAN else 1
+        edges = np.arange(low // step, high // step + 2) * step - 0.5  # No whole number falls on an edge.
+        counts = np.array([np.histogram(numbers, edges)[0] for _, numbers in self.groups])
+        tops = counts.cumsum(axis=0)
+        plot = _Plot(area, (edges[0], edges[-1]), (0, max(tops.max(), 2) * 1.05))
+        plot.paint_axes(canvas, self.axis)
+        for (colour, _), group_tops, group_counts in zip(self.groups, tops, counts, strict=True):
+            for edge, total, count in zip(edges[:-1], group_tops, group_counts, strict=True):
+                left = plot.x(edge)
+                width = plot.x(edge + step) - left
+                top = plot.y(total)
+                height = plot.y(total - count) - top
+                canvas.painter.fillRect(QRectF(left + 0.6, top, width - 1.2, height), colour)
 
 
 @dataclass(frozen=True)
@@ -162,25 +218,30 @@ class Bands(Chart):
     sides: Sequence[tuple[str, str]]
     """The caption and colour for above 0, and for below."""
 
-    def _draw(self, context: _Easel, area: QRectF) -> None:
-        levels = np.percentile(self.figures, (10, 25, 50, 75, 90), axis=0)
-        painter = context.painter
-        levels = np.repeat(levels, 2, axis=1) if levels.shape[1] == 1 else levels
-        turns = levels.shape[1]
-        room = max(float(np.abs(levels).max()), 4) * 0.15
-        plot = _Plot(context, area, (1, turns), (min(levels.min(), 0) - room, max(levels.max(), 0) + room), self.axis)
-        curves = np.array([[plot.point(turn, one) for turn, one in enumerate(level, start=1)] for level in levels])
-        zero = plot.point(1, 0)[1]
+    def _draw(self, canvas: _Canvas, area: QRectF) -> None:
+        percentiles = np.percentile(self.figures, (10, 25, 50, 75, 90), axis=0)
+        if percentiles.shape[1] == 1:
+            percentiles = np.repeat(percentiles, 2, axis=1)  # A single turn would have no width.
+        last_turn = percentiles.shape[1]
+        headroom = max(float(np.abs(percentiles).max()), 4) * 0.15
+        y_range = (min(percentiles.min(), 0) - headroom, max(percentiles.max(), 0) + headroom)
+        plot = _Plot(area, (1, last_turn), y_range)
+        plot.paint_axes(canvas, self.axis)
+        lowest, low, median, high, highest = np.array([plot.curve(values) for values in percentiles])
+        bands = [path_of([np.concatenate([under, over[::-1]])]) for under, over in ((lowest, highest), (low, high))]
         box = plot.area
-        for (caption, colour), top, foot in zip(self.sides, (box.top(), zero), (zero, box.bottom()), strict=True):
-            painter.setClipRect(QRectF(box.left(), top, box.width(), foot - top))
-            for inner in 0, 1:
-                painter.fillPath(
-                    path_of([np.concatenate([curves[inner], curves[4 - inner, ::-1]])]), tint(colour, 0.42)
-                )
-            painter.setClipping(False)
-            context.write(caption, box.left() + 6, top + 8 if foot == zero else foot - 8, box.width() / 2, _LEFT, True)
-        painter.strokePath(path_of(curves[2:3]), pen(context.inks.text, 2.2))
+
+        def paint_half(caption: str, colour: str, top: float, bottom: float, caption_y: float) -> None:
+            canvas.painter.setClipRect(QRectF(box.left(), top, box.width(), bottom - top))
+            for band in bands:
+                canvas.painter.fillPath(band, tint(colour, 0.42))
+            canvas.painter.setClipping(False)
+            canvas.write(caption, box.left() + 6, caption_y, box.width() / 2, _LEFT, strong=True)
+
+        above, below = self.sides
+        paint_half(*above, top=box.top(), bottom=plot.y(0), caption_y=box.top() + 8)
+        paint_half(*below, top=plot.y(0), bottom=box.bottom(), caption_y=box.bottom() - 8)
+        canvas.painter.strokePath(path_of([median]), pen(canvas.inks.text, 2.2))
 
 
 @dataclass(frozen=True)
@@ -189,25 +250,82 @@ class Holders(Chart):
 
     axis: str
     rows: Sequence[tuple[str, Sequence[tuple[float, float]]]]
+    """Each place's title, with the two sides' shares for each turn."""
     colours: Sequence[str]
 
     @property
     def height(self) -> int:
-        return (_ROW + 9) * len(self.rows) + 44
+        return _HOLDER_ROW * len(self.rows) + 44
 
-    def _draw(self, context: _Easel, area: QRectF) -> None:
-        left = min(area.width() * 0.3, 170)
-        turns = len(self.rows[0][1])
-        tall = _ROW + 3
-        width = (area.width() - left - 10) / turns
-        for place, (title, shares) in enumerate(self.rows):
-            y = (_ROW + 9) * place + 2
-            context.write(title, 0, y + tall / 2, left - 10, _LEFT, True)
+    def _draw(self, canvas: _Canvas, area: QRectF) -> None:
+        painter = canvas.painter
+        first_colour, second_colour = self.colours
+        left = min(area.width() * 0.3, _WIDEST_TITLES)
+        turns = max(len(shares) for _, shares in self.rows)
+        turn_width = (area.width() - left - 10) / turns
+        width = turn_width - 1
+        for row, (title, shares) in enumerate(self.rows):
+            y = _HOLDER_ROW * row + 2
+            canvas.write(title, 0, y + _HOLDER_BAR / 2, left - 10, _LEFT, strong=True)
             for turn, (first, second) in enumerate(shares):
-                x = left + turn * width
-                context.painter.fillRect(QRectF(x, y, width - 1, tall), tint(context.inks.line, 0.5))
-                context.painter.fillRect(QRectF(x, y, width - 1, tall * first), self.colours[0])
-                context.painter.fillRect(QRectF(x, y + tall * (1 - second), width - 1, tall * second), self.colours[1])
-        for tick in _ticks(1, turns + 0.5, width * turns / 40):
-            context.write(f"{tick:.0f}", left + (tick - 0.5) * width - 20, self.height - 34, 40, _CENTRE)
-        context.write(self.axis, left, self.height - 14, width * turns, _CENTRE)
+                x = left + turn * turn_width
+                painter.fillRect(QRectF(x, y, width, _HOLDER_BAR), tint(canvas.inks.line, 0.5))
+                painter.fillRect(QRectF(x, y, width, _HOLDER_BAR * first), first_colour)
+                painter.fillRect(QRectF(x, y + _HOLDER_BAR * (1 - second), width, _HOLDER_BAR * second), second_colour)
+        for tick in _round_ticks(1, turns + 0.5, turn_width * turns / 40):
+            canvas.write(f"{tick:.0f}", left + (tick - 0.5) * turn_width - 20, self.height - 34, 40, _CENTRE)
+        canvas.write(self.axis, left, self.height - 14, turn_width * turns, _CENTRE)
+
+
+class Curve(NamedTuple):
+    caption: str
+    colour: str
+    dashed: bool
+    values: list[float]
+    """At 1, 2, 3 and so on."""
+
+
+def _curve_pen(curve: Curve) -> QPen:
+    ink = pen(curve.colour, 2.4)
+    if curve.dashed:
+        ink.setStyle(Qt.PenStyle.DashLine)
+    return ink
+
+
+@dataclass(frozen=True)
+class Curves(Chart):
+    """A few curves over whole numbers. The key has a column for each colour, with its dashed curve below."""
+
+    axis: str
+    curves: Sequence[Curve]
+    top: float
+    """The scale runs from 0 up to this."""
+    worded: Callable[[float], str]
+    """Gives the label for a value on that scale."""
+
+    def _draw(self, canvas: _Canvas, area: QRectF) -> None:
+        key_rows = 2 if any(curve.dashed for curve in self.curves) else 1
+        key_top = area.bottom() - key_rows * _KEY_ROW - 6
+        longest = max((len(curve.values) for curve in self.curves), default=0)
+        above_key = QRectF(area.topLeft(), QPointF(area.right(), key_top))
+        plot = _Plot(above_key, (1, max(longest, 2)), (0, self.top))
+        ticks = [self.top * band / _LINE_CHART_BANDS for band in range(_LINE_CHART_BANDS + 1)]
+        plot.paint_y_axis(canvas, ticks, self.worded)
+        plot.paint_x_axis(canvas, self.axis)
+        for curve in self.curves:
+            points = plot.curve(curve.values)
+            if len(points) == 1:
+                canvas.painter.setPen(pen(curve.colour, 7))
+                canvas.painter.drawPoint(QPointF(*points[0]))
+            else:
+                canvas.painter.strokePath(polyline(*points), _curve_pen(curve))
+        self._draw_key(canvas, plot.area.left(), key_top + 12, plot.area.width())
+
+    def _draw_key(self, canvas: _Canvas, left: float, first_row_y: float, width: float) -> None:
+        colours = list(dict.fromkeys(curve.colour for curve in self.curves))
+        for curve in self.curves:
+            column_width = width / len(colours)
+            x = left + colours.index(curve.colour) * column_width
+            y = first_row_y + _KEY_ROW if curve.dashed else first_row_y
+            canvas.painter.strokePath(polyline((x, y), (x + 28, y)), _curve_pen(curve))
+            canvas.write(curve.caption, x + 36, y, column_width - 40, _LEFT)

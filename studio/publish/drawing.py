@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import product
 
 from pydantic import Field
 from PySide6.QtCore import QRect
@@ -24,8 +25,9 @@ from studio.render.terrain import Drawing
 from studio.render.territory import Territory
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-_TILE = 768
-_DRAWN_FROM = 0.2
+_TILE_PIXELS = 768
+_DRAWN_FROM_ZOOM = 0.2
+"""Below this, the terrain is only the overview."""
 
 Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise, to cancel."""
@@ -47,11 +49,12 @@ def legend(board: Board) -> dict[str, str]:
     """Every entry on a map, with its title."""
     entries = [entry for entry in board.census() if entry != "void"]
     entries += [entry for entry in HEXSIDES if board.layers[entry].any()]
-    return {one: board.terrain_types[one].title if one in board.terrain_types else titled(one) for one in entries}
+    own_types = board.terrain_types
+    return {entry: own_types[entry].title if entry in own_types else titled(entry) for entry in entries}
 
 
 class MapDrawing:
-    """Its painters are scaled to pixels for the terrain, and to the plane for what lies over that."""
+    """A scenario's whole map at one zoom, with what is to be shown on it."""
 
     def __init__(self, scenario: Scenario, showing: Showing, zoom: float) -> None:
         self.scenario = scenario
@@ -62,32 +65,38 @@ class MapDrawing:
         self.whole = Box(0, 0, *plane.extent(self.board.grid))
         self.pixels = QRect(0, 0, math.ceil(self.whole.right * zoom), math.ceil(self.whole.bottom * zoom))
         ruleset = ruleset_named(scenario.ruleset)
-        self.pieces = deployed(scenario, staff := ruleset.staff(scenario), ruleset.schema.facing)
+        staff = ruleset.staff(scenario)
+        self.pieces = deployed(scenario, staff, ruleset.schema.facing)
         self.territory = Territory(scenario, staff)
         self._lettering = Lettering(self.board, zoom)
 
     def paint_terrain(self, painter: QPainter, progress: Progress) -> None:
-        if self.zoom < _DRAWN_FROM:
+        """Paint the terrain, with a painter whose units are pixels."""
+        if self.zoom < _DRAWN_FROM_ZOOM:
             painter.save()
             painter.scale(self.zoom, self.zoom)
             Overview(self.board, self.style).paint(painter)
             painter.restore()
             return
-        across, down = (range(0, side, _TILE) for side in self.pixels.size().toTuple())
-        for done, (x, y) in enumerate((x, y) for y in down for x in across):
-            progress(done / len(across) / len(down))
-            part = QRect(x, y, _TILE, _TILE) & self.pixels
-            painter.drawImage(x, y, Drawing(self.board, self.style, part, self.zoom).draw())
+        tops = range(0, self.pixels.height(), _TILE_PIXELS)
+        lefts = range(0, self.pixels.width(), _TILE_PIXELS)
+        corners = list(product(tops, lefts))
+        for done, (y, x) in enumerate(corners):
+            progress(done / len(corners))
+            tile = QRect(x, y, _TILE_PIXELS, _TILE_PIXELS).intersected(self.pixels)
+            painter.drawImage(x, y, Drawing(self.board, self.style, tile, self.zoom).draw())
 
     def paint_over(self, painter: QPainter, view: Box) -> None:
+        """Paint the names and pieces that lie over the terrain, with a painter that is scaled to the plane."""
         showing = self.showing
         pieces = self.pieces
         zoom = self.zoom
         self._lettering.paint(painter, self.style.tileset.colours, view)
         if showing.objectives:
             self.territory.paint(painter, view, zoom)
-        for arrow in order_arrows(self.scenario).values() if showing.orders else ():
-            paint_arrow(painter, self.board.grid, arrow, pieces.side_colours)
+        if showing.orders:
+            for arrow in order_arrows(self.scenario).values():
+                paint_arrow(painter, self.board.grid, arrow, pieces.side_colours)
         if showing.units:
             pieces.paint_counters(painter, view, zoom)
             paint_entries(painter, self.scenario, pieces.side_colours)
@@ -96,6 +105,7 @@ class MapDrawing:
             self.territory.paint_small_sites(painter, view, zoom)
 
     def paint(self, painter: QPainter, progress: Progress) -> None:
+        """Paint it all, with a painter whose units are pixels. The painter is left scaled to the plane."""
         self.paint_terrain(painter, progress)
         painter.scale(self.zoom, self.zoom)
         self.paint_over(painter, self.whole)

@@ -1,7 +1,6 @@
 """Gathering a pack, and what should be put right before one is shared."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
 
 from PySide6.QtCore import QSize
 
@@ -25,49 +24,61 @@ from studio.render.thumbnails import thumbnail
 _THUMBNAIL = QSize(480, 352)
 
 Named = tuple[str, Playable]
-"""With a name for its file."""
+"""A scenario or a campaign, after the name that is wanted for its file."""
 
 
 def _scenarios(content: Playable) -> list[Scenario]:
-    return [content] if isinstance(content, Scenario) else [chapter.scenario for chapter in content.chapters.values()]
+    if isinstance(content, Scenario):
+        return [content]
+    return [chapter.scenario for chapter in content.chapters.values()]
 
 
 def faults(contents: Sequence[Named]) -> Iterator[str]:
-    """Why any of them could not be played."""
+    """The reasons why any of a pack's contents could not be played."""
     for _, content in contents:
         found = errors(check(content)) if isinstance(content, Scenario) else campaign_problems(content, ruleset_named)
-        yield from (f"“{content.about.title}”: {fault}" for fault in found)
+        for fault in found:
+            yield f"“{content.about.title}”: {fault}"
 
 
 def omissions(scenario: Scenario) -> list[Problem]:
-    """What a stranger would miss."""
+    """What a stranger who was given the scenario would miss."""
     about = scenario.about
-    mend = "Fill it in."
-    wanting = {
-        "It has no title of its own.": about.title.strip() in ("", About().title),
-        "It names no author.": not about.author.strip(),
-        "It has no briefing.": not about.briefing.strip()
-        and not any(side.briefing for side in scenario.sides.values()),
-        "It has no licence, so nobody knows what they may do with it.": not about.licence.strip(),
-    }
-    found = [Problem("warning", message, mend, "about") for message, lacks in wanting.items() if lacks]
-    unmeasured = Problem("warning", "Its balance has not been measured as it now stands.", "Play a batch.", "balance")
-    return found + [unmeasured] * (not recall(ruleset_named(scenario.ruleset), scenario))
+    messages = []
+    if about.title.strip() in ("", About().title):
+        messages.append("It has no title of its own.")
+    if not about.author.strip():
+        messages.append("It names no author.")
+    if not about.briefing.strip() and not any(side.briefing for side in scenario.sides.values()):
+        messages.append("It has no briefing.")
+    if not about.licence.strip():
+        messages.append("It has no licence, so nobody knows what they may do with it.")
+    problems = [Problem("warning", message, "Fill it in.", "about") for message in messages]
+    if not recall(ruleset_named(scenario.ruleset), scenario):
+        message = "Its balance has not been measured as it now stands."
+        problems.append(Problem("warning", message, "Play a batch.", "balance"))
+    return problems
+
+
+def _distinct(texts: Iterable[str | None]) -> list[str]:
+    """Each text that is not empty, once, in order."""
+    return list(dict.fromkeys(text for text in texts if text))
 
 
 def cover_for(contents: Sequence[Named], **given: str | None) -> Cover:
-    """Whatever is not given comes from the contents. Their credits are always kept."""
-    scenarios = [scenario for _, content in contents for scenario in _scenarios(content)]
-    lines = {
-        "title": [contents[0][1].about.title],
-        "author": [one.about.author for one in (*(content for _, content in contents), *scenarios)],
-        "edition": [scenario.about.edition for scenario in scenarios[:1]],
-        "licence": [scenario.about.licence for scenario in scenarios],
-    }
-    credits = [given.get("credits"), *(line for scenario in scenarios for line in scenario.credits)]
+    """A pack's cover. Whatever is not given comes from the contents, and their credits are always kept."""
+    playables = [content for _, content in contents]
+    scenarios = [scenario for content in playables for scenario in _scenarios(content)]
+    authors = [content.about.author for content in (*playables, *scenarios)]
+    licences = [scenario.about.licence for scenario in scenarios]
+    first_edition = scenarios[0].about.edition if scenarios else ""
+    credits = [line for scenario in scenarios for line in scenario.credits]
     return Cover(
-        credits="\n".join(dict.fromkeys(filter(None, credits))),
-        **{key: given.get(key) or ", ".join(dict.fromkeys(filter(None, found))) for key, found in lines.items()},
+        title=given.get("title") or playables[0].about.title,
+        author=given.get("author") or ", ".join(_distinct(authors)),
+        edition=given.get("edition") or first_edition,
+        licence=given.get("licence") or ", ".join(_distinct(licences)),
+        credits="\n".join(_distinct([given.get("credits"), *credits])),
     )
 
 
@@ -87,31 +98,45 @@ def _shared(content: Playable, attachments: dict[str, bytes]) -> Playable:
 
 
 def extent(content: Playable) -> str:
+    """How large a scenario or a campaign is, in words."""
     if isinstance(content, Scenario):
         return counted(len(content.units), "unit")
     return f"A campaign of {counted(len(content.chapters), 'scenario')}"
 
 
+def _free_stem(wanted: str, taken: set[str]) -> str:
+    """The start of a file's name, numbered if it is taken. Some disks ignore case, so `taken` is case-folded."""
+    stem = file_name(wanted)
+    copy = 1
+    while stem.casefold() in taken:
+        copy += 1
+        stem = f"{file_name(wanted)} {copy}"
+    return stem
+
+
 def gather(contents: Sequence[Named], cover: Cover, progress: Progress = unwatched) -> Pack:
-    entries = dict[str, bytes]()
-    attachments = dict[str, bytes]()
+    """A pack of some scenarios and campaigns, with their thumbnails and the tilesets and templates that they need."""
+    entries: dict[str, bytes] = {}
+    attachments: dict[str, bytes] = {}
     offerings = []
-    taken = set[str]()
+    taken: set[str] = set()
     tilesets = find_tilesets()
-    for done, (wanted, content) in enumerate(contents):
+    for done, (wanted_name, content) in enumerate(contents):
         progress(done / len(contents))
-        stems = (file_name(wanted) + f" {copy}" * (copy > 1) for copy in count(1))
-        taken.add((stem := next(stem for stem in stems if stem.casefold() not in taken)).casefold())
+        stem = _free_stem(wanted_name, taken)
+        taken.add(stem.casefold())
         about = content.about
         name = f"{stem}.{files.KINDS[type(content)]}.json"
         offering = Offering(file=name, title=about.title, extent=extent(content), briefing=about.briefing)
         entries[name] = files.to_bytes(_shared(content, attachments))
-        for first in _scenarios(content)[:1]:
+        if scenarios := _scenarios(content):
+            first = scenarios[0]
             offering.ruleset = first.ruleset
             offering.thumbnail = f"thumbnails/{stem}.png"
             picture = thumbnail(first.board, Style(tilesets.of(first.board)), _THUMBNAIL)
             entries[offering.thumbnail] = encoded(picture, "PNG")
-            if first is content and first.ruleset in installed():
-                offering.balance = recall(ruleset_named(first.ruleset), first)
+        if isinstance(content, Scenario) and content.ruleset in installed():
+            offering.balance = recall(ruleset_named(content.ruleset), content)
         offerings.append(offering)
-    return make_pack(cover, offerings, entries | dict(sorted(attachments.items())))
+    entries.update(sorted(attachments.items()))
+    return make_pack(cover, offerings, entries)

@@ -30,13 +30,15 @@ class PictureOptions(Showing):
 
 
 def largest_size(scenario: Scenario) -> int:
-    """As a percentage."""
+    """The largest size at which a picture of the map can be made, as a percentage."""
     width, height = plane.extent(scenario.board.grid)
-    return int(100 * min(math.sqrt(MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height)))
+    zoom_for_area = math.sqrt(MOST_PIXELS / (width * height))
+    zoom_for_side = _LONGEST_SIDE / max(width, height)
+    return int(100 * min(zoom_for_area, zoom_for_side))
 
 
 def picture_zoom(scenario: Scenario, options: PictureOptions) -> float:
-    """Raises `BadInput` if the size asked for is too large."""
+    """The zoom for a picture. Raises `BadInput` if the size asked for is too large."""
     largest = largest_size(scenario)
     if options.size and options.size > largest:
         width, height = (round(side * largest / 100) for side in plane.extent(scenario.board.grid))
@@ -61,14 +63,18 @@ def draw_picture(frame: Frame, progress: Progress = unwatched) -> QImage:
 
 
 def save_picture(scenario: Scenario, path: Path, options: PictureOptions, progress: Progress = unwatched) -> QSize:
-    if (kind := FORMATS[path.suffix.lower()]) == "SVG":
-        from studio.publish.vector import draw_svg
+    """Save a picture in the format that the path's suffix names, and return its size."""
+    kind = FORMATS[path.suffix.lower()]
+    if kind == "SVG":
+        from studio.publish.vector import draw_svg  # Qt's SVG library is loaded only if it is needed.
 
-        content, size = draw_svg(scenario, options, options.frame, (options.size or 100) / 100, progress)
+        zoom = (options.size or 100) / 100
+        content, size = draw_svg(scenario, options, options.frame, zoom, progress)
     else:
-        image = draw_picture(framed(scenario, options, picture_zoom(scenario, options)), progress)
-        for key, words in ("Title", scenario.about.title), ("Copyright", "\n".join(scenario.credits)):
-            image.setText(key, words)
+        frame = framed(scenario, options, picture_zoom(scenario, options))
+        image = draw_picture(frame, progress)
+        image.setText("Title", scenario.about.title)
+        image.setText("Copyright", "\n".join(scenario.credits))
         content = encoded(image, kind)
         size = image.size()
     write_whole(path, content)

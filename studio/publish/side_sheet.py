@@ -1,7 +1,9 @@
 """The picture behind a side's private window in VASSAL: its briefing, its secret rules and its reinforcements."""
 
+import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
@@ -21,52 +23,65 @@ _MOST_LETTERS = 20_000
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
 
 
-def _trays_in_order(waiting: Sequence[Piece]) -> list[str]:
-    """By turn, with those that have none last."""
+class _Paragraph(NamedTuple):
+    room: QRect
+    typeface: QFont
+    text: str
 
-    def turn(tray: str) -> float:
-        found = re.match(r"\w+ (\d+)", tray)
-        return int(found[1]) if found else float("inf")
 
-    return sorted(dict.fromkeys(piece.tray for piece in waiting), key=turn)
+class _Sheet:
+    """Paragraphs one under another, on a picture that is as tall as they need."""
+
+    def __init__(self) -> None:
+        self._paragraphs: list[_Paragraph] = []
+
+    def add(self, text: str, typeface: QFont, indent: int = 0, least_height: int = 0) -> QRect:
+        """Add a paragraph, and return the room that it takes."""
+        top = self._paragraphs[-1].room.bottom() + _GAP if self._paragraphs else _MARGIN
+        room = QRect(_MARGIN + indent, top, _WIDTH - 2 * _MARGIN - indent, 0)
+        text = text[:_MOST_LETTERS]
+        text_height = QFontMetrics(typeface).boundingRect(room, _WRAPPED, text).height()
+        room.setHeight(max(text_height, least_height))
+        self._paragraphs.append(_Paragraph(room, typeface, text))
+        return room
+
+    def image(self) -> QImage:
+        image = QImage(_WIDTH, self._paragraphs[-1].room.bottom() + _MARGIN, QImage.Format.Format_RGB32)
+        image.fill(QColor("#f6f3ea"))
+        with QPainter(image) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.setPen(QColor("#1d1a16"))
+            for room, typeface, text in self._paragraphs:
+                painter.setFont(typeface)
+                painter.drawText(room, _WRAPPED, text)
+        return image
+
+
+def _turn_of(tray: str) -> float:
+    """The turn that a tray's name starts with, as in "Turn 3". A tray with none sorts last."""
+    found = re.match(r"\w+ (\d+)", tray)
+    return int(found[1]) if found else math.inf
 
 
 def draw_side_sheet(
     scenario: Scenario, side: str, waiting: Sequence[Piece], scale: int
 ) -> tuple[QImage, dict[str, tuple[int, int]]]:
     """The picture, and the place on it of each tray of counters that are not yet on the map."""
-    title = font(SANS, 30, True)
-    heading = font(SANS, 20, True)
+    heading = font(SANS, 20, bold=True)
     plain = font(SANS, 17)
-    blocks: list[tuple[QRect, QFont, str]] = []
-
-    def add(text: str, face: QFont, indent: int = 0, least_height: int = 0) -> QRect:
-        top = blocks[-1][0].bottom() + _GAP if blocks else _MARGIN
-        room = QRect(_MARGIN + indent, top, _WIDTH - 2 * _MARGIN - indent, 0)
-        words = text[:_MOST_LETTERS]
-        room.setHeight(max(QFontMetrics(face).boundingRect(room, _WRAPPED, words).height(), least_height))
-        blocks.append((room, face, words))
-        return room
-
-    add(scenario.sides[side].title, title)
-    add(scenario.sides[side].briefing or "This side has no briefing of its own.", plain)
+    sheet = _Sheet()
+    sheet.add(scenario.sides[side].title, font(SANS, 30, bold=True))
+    sheet.add(scenario.sides[side].briefing or "This side has no briefing of its own.", plain)
     if rules := special_rules(scenario, side):
-        add("Rules known only to you", heading)
-        add("\n".join(map(str, rules)), plain)
+        sheet.add("Rules known only to you", heading)
+        sheet.add("\n".join(map(str, rules)), plain)
     if waiting:
-        add("Reinforcements", heading)
-    trays = {}
-    size = _TRAY_PIXELS * scale
-    for tray in _trays_in_order(waiting):
-        formations = dict.fromkeys(piece.formation for piece in waiting if piece.tray == tray)
-        row = add(f"{tray}\n{', '.join(formations)}", plain, size + _GAP, size)
-        trays[tray] = _MARGIN + size // 2, row.center().y()
-    image = QImage(_WIDTH, blocks[-1][0].bottom() + _MARGIN, QImage.Format.Format_RGB32)
-    image.fill(QColor("#f6f3ea"))
-    with QPainter(image) as painter:
-        painter.setRenderHints(SMOOTH)
-        painter.setPen(QColor("#1d1a16"))
-        for room, face, words in blocks:
-            painter.setFont(face)
-            painter.drawText(room, _WRAPPED, words)
-    return image, trays
+        sheet.add("Reinforcements", heading)
+    tray_places = {}
+    tray_size = _TRAY_PIXELS * scale
+    trays = dict.fromkeys(piece.tray for piece in waiting)
+    for tray in sorted(trays, key=_turn_of):
+        formations = ", ".join(dict.fromkeys(piece.formation for piece in waiting if piece.tray == tray))
+        room = sheet.add(f"{tray}\n{formations}", plain, indent=tray_size + _GAP, least_height=tray_size)
+        tray_places[tray] = (_MARGIN + tray_size // 2, room.center().y())
+    return sheet.image(), tray_places

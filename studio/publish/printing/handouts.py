@@ -14,18 +14,19 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from engine.grid import plane
 from engine.model.charts import Chart, tabulated, worded
 from engine.model.fields import describe
-from engine.model.records import Ruled, Unit
+from engine.model.records import Formation, Ruled, Side, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import COVERS, GROUNDS
 from engine.model.wording import arrival_in_words, name_of, special_rules
 from engine.model.words import counted, distance, titled
 from engine.play.ruleset import Ruleset
+from engine.play.views import Facts, Flag
 from engine.templates.tilesets import find_tilesets
 from studio.publish.drawing import SMOOTH, MapDrawing, Showing, legend, zoom_within
 from studio.publish.printing.map_sheets import Tiling, sheet_name
 from studio.publish.printing.pages import PAPERS, Page, PrintOptions, write
-from studio.publish.printing.roster import Command, Roster
-from studio.publish.printing.typesetting import PIXELS_A_MM, text_room, typeset
+from studio.publish.printing.roster import Roster
+from studio.publish.printing.typesetting import PIXELS_PER_MM, text_room, typeset
 from studio.render.ink import blend, pen
 from studio.render.side_colours import SideColours
 from studio.render.swatches import swatch
@@ -35,19 +36,39 @@ if TYPE_CHECKING:
 
 _MAP_PIXELS = 1700
 _MAP_HEIGHT = 400
-_MOST_BOXES = 8
+_SHRUNK_MAP = 0.66
+_MOST_PAGES_SHRUNK = 5
+"""A small map is shrunk to that share if this saves a page, which is tried for no more than so many pages."""
+_SWATCH_PIXELS = 144
+_MOST_LOSS_BOXES = 8
+_LONGEST_SHORT_VALUE = 11
+_SMALLEST_TURN_BOX_MM = 16
+_MOST_TURNS_PER_ROW = 6
+_INDEX_INK = "#4a4640"
+
+
+def _has_short_value(row: tuple[str, str]) -> bool:
+    """Whether a name and its value are short enough to share a line of a table with others."""
+    _, value = row
+    return len(value) <= _LONGEST_SHORT_VALUE
 
 
 @cache
 def _template() -> "Template":
-    from jinja2 import Environment
+    from jinja2 import Environment  # It is slow to import.
 
     jinja = Environment(autoescape=True, trim_blocks=True)
-    jinja.tests["short"] = lambda pair: len(pair[1]) < 12
+    jinja.tests["short"] = _has_short_value
     return jinja.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 
+def _listed(facts: Facts) -> str:
+    return "; ".join(f"{name}: {text}" for name, text in facts)
+
+
 class Handouts:
+    """Makes the pages of words and tables from one template, which also calls on its attributes and methods."""
+
     def __init__(self, scenario: Scenario, ruleset: Ruleset, options: PrintOptions, tiling: Tiling) -> None:
         self.scenario = scenario
         self.ruleset = ruleset
@@ -58,167 +79,227 @@ class Handouts:
         self.side_colours = SideColours(scenario)
         self.legend = legend(self.board)
         tileset = find_tilesets().of(self.board)
-        self._places = {entry: f"key{place}" for place, entry in enumerate(self.legend)}
-        self._pictures: dict[str, Callable[[], QImage]] = {
-            name: partial(swatch, self.board, tileset, entry, 144) for entry, name in self._places.items()
+        self._swatch_names = {entry: f"key{index}" for index, entry in enumerate(self.legend)}
+        self._swatches: dict[str, Callable[[], QImage]] = {
+            name: partial(swatch, self.board, tileset, entry, _SWATCH_PIXELS)
+            for entry, name in self._swatch_names.items()
         }
+        self._text_width = text_room(PAPERS[options.paper]).width() * PIXELS_PER_MM
         width, height = plane.extent(self.board.grid)
-        fit = min((text_room(PAPERS[options.paper]).width() * PIXELS_A_MM - 4) / width, _MAP_HEIGHT / height)
-        self.map_size = max(int(width * fit), 1), max(int(height * fit), 1)
+        scale = min((self._text_width - 4) / width, _MAP_HEIGHT / height)
+        self._map_size = (max(int(width * scale), 1), max(int(height * scale), 1))
 
-    def _set(self, title: str, part: str, picture: Callable[[], QImage] = QImage, /, **facts: object) -> list[Page]:
-        """Any map is shrunk, if that saves a page."""
+    def _typeset(self, title: str, part: str, draw_map: Callable[[], QImage] | None, /, **values: object) -> list[Page]:
+        """The pages for one part of the template, given its values. Any map is shrunk, if that saves a page."""
+        pictures = dict(self._swatches)
+        if draw_map:
+            pictures["map"] = draw_map
 
-        def pages(share: float) -> list[Page]:
-            given = facts | {"map_size": [int(side * share) or 1 for side in self.map_size], "swatches": self._places}
-            markup = _template().render(book=self, scenario=self.scenario, part=part, **given)
-            return typeset(title, markup, PAPERS[self.options.paper], self._pictures | {"map": picture})
+        def pages(map_share: float) -> list[Page]:
+            markup = _template().render(
+                handouts=self,
+                scenario=self.scenario,
+                part=part,
+                map_size=[max(int(side * map_share), 1) for side in self._map_size],
+                swatches=self._swatch_names,
+                **values,
+            )
+            return typeset(title, markup, PAPERS[self.options.paper], pictures)
 
-        full = pages(1)
-        return min(full, pages(0.66), key=len) if picture is not QImage and 1 < len(full) < 6 else full
+        full_size = pages(1)
+        if draw_map and 1 < len(full_size) <= _MOST_PAGES_SHRUNK:
+            return min(full_size, pages(_SHRUNK_MAP), key=len)
+        return full_size
 
     def _small_map(self, scenario: Scenario, units: bool) -> QImage:
         showing = Showing(units=units, numbers=False)
         return MapDrawing(scenario, showing, zoom_within(self.board, _MAP_PIXELS)).image()
 
     def _index_map(self) -> QImage:
-        """With the outline of every sheet."""
-        image = self._small_map(self.scenario, False)
+        """A small map with no units, and the outline and name of every sheet if there are several."""
+        image = self._small_map(self.scenario, units=False)
         tiling = self.tiling
+        if tiling.sheet_count == 1:
+            return image
+        width_mm, height_mm = tiling.extent
+        width_on_page, _ = self._map_size
+        size = 11 * width_mm / width_on_page
         with QPainter(image) as painter:
             painter.setRenderHints(SMOOTH)
-            size = 11 * tiling.extent[0] / self.map_size[0]
-            painter.scale(image.width() / tiling.extent[0], image.height() / tiling.extent[1])
-            for place in range(tiling.columns * tiling.rows) if tiling.columns * tiling.rows > 1 else ():
-                column, row = place % tiling.columns, place // tiling.columns
+            painter.scale(image.width() / width_mm, image.height() / height_mm)
+            for column, row in tiling.sheets:
                 window = tiling.window(column, row)
-                painter.setPen(pen("#4a4640", size / 14))
+                painter.setPen(pen(_INDEX_INK, size / 14))
                 painter.drawPolyline([window.bottomLeft(), window.topLeft(), window.topRight()])
-                painter.fillRect(QRectF(window.left(), window.top(), size * 2.3, size * 1.3), QColor("#4a4640"))
-                spot = window.left() + size * 1.15, window.top() + size
-                write(painter, sheet_name(column, row), spot, size, 0.5, colour="#ffffff", bold=True)
+                painter.fillRect(QRectF(window.left(), window.top(), size * 2.3, size * 1.3), QColor(_INDEX_INK))
+                baseline = (window.left() + size * 1.15, window.top() + size)
+                write(painter, sheet_name(column, row), baseline, size, anchor=0.5, colour="#ffffff", bold=True)
         return image
 
+    def _objective_row(self, flag: Flag) -> list[str]:
+        name = name_of(self.scenario, "objectives", flag.id)
+        holder = name_of(self.scenario, "sides", flag.holder) if flag.holder else "Nobody"
+        return [name, self.board.number(flag.at), f"{flag.value:,}", holder, "Yes" if flag.exit else "–"]
+
     def cover(self) -> list[Page]:
+        """The pages that both players read first: the briefing, the objectives and the special rules."""
         scenario = self.scenario
-        survey = self.board.survey
-        flags = self.staff.flags()
-        length = counted(self.staff.length(), self.ruleset.turn_name.lower())
-        facts = [f"{self.ruleset.id.capitalize()} rules", length, f"{distance(survey.hex_metres)} a hex"]
-        objectives = [
-            [name_of(scenario, "objectives", flag.id), self.board.number(flag.at), f"{flag.value:,}"]
-            + [name_of(scenario, "sides", flag.holder) if flag.holder else "Nobody", "Yes" if flag.exit else "–"]
-            for flag in flags
+        facts = [
+            f"{self.ruleset.id.capitalize()} rules",
+            counted(self.staff.length(), self.ruleset.turn_name.lower()),
+            f"{distance(self.board.survey.hex_metres)} a hex",
         ]
-        charts = [Chart("Objectives", ["", "Hex", "Points", "First held by", "Exit"], objectives)] if flags else []
+        charts = []
+        if objectives := [self._objective_row(flag) for flag in self.staff.flags()]:
+            charts.append(Chart("Objectives", ["", "Hex", "Points", "First held by", "Exit"], objectives))
         charts += tabulated(scenario, "Conditions", describe(self.ruleset.schema.environment), scenario.environment)
         rules = special_rules(scenario, None)
-        return self._set("The scenario", "cover", self._index_map, facts=facts, charts=charts, rules=rules)
+        return self._typeset("The scenario", "cover", self._index_map, facts=facts, charts=charts, rules=rules)
 
-    def _details(self, table: str, record: Ruled) -> str:
-        fields = describe(self.ruleset.schema.model(table)).fields
-        values = (
-            (spec, record.data.get(spec.name, spec.default)) for spec in fields if not spec.item and not spec.fields
-        )
-        return "; ".join(f"{spec.title}: {worded(self.scenario, spec, value)}" for spec, value in values if value)
+    def _simple_fields(self, formation: Formation) -> str:
+        """Those of a formation's fields in the ruleset that hold one value, and are set."""
+        facts = []
+        for field in describe(self.ruleset.schema.model("formations")).fields:
+            value = formation.data.get(field.name, field.default)
+            if value and not field.item and not field.fields:
+                facts.append((field.title, worded(self.scenario, field, value)))
+        return _listed(facts)
 
-    def heading(self, command: Command) -> list[str]:
+    def formation_notes(self, formation: Formation) -> list[str]:
         """What is said beside a formation's name."""
-        formation = command.formation
-        zone = self.board.zones.get(command.formation.setup_zone or "")
-        where = f"Sets up in {zone.title}: {', '.join(map(self.board.number, sorted(zone.hexes)))}" if zone else ""
-        country = name_of(self.scenario, "countries", formation.country) * (len(self.scenario.countries) > 2)
-        return list(filter(None, [country, self._details("formations", formation), where]))
+        notes = []
+        if len(self.scenario.countries) > 2:  # Otherwise its side says which country it is.
+            notes.append(name_of(self.scenario, "countries", formation.country))
+        notes.append(self._simple_fields(formation))
+        if zone := self.board.zones.get(formation.setup_zone or ""):
+            numbers = ", ".join(self.board.number(at) for at in sorted(zone.hexes))
+            notes.append(f"Sets up in {zone.title}: {numbers}")
+        return [note for note in notes if note]
 
-    def start(self, unit: Unit) -> str:
-        if late := arrival_in_words(self.scenario, unit.formation, self.ruleset.turn_name):
-            return late
-        facing = f" facing {self.board.grid.compass[unit.facing % 6]}" * self.ruleset.schema.facing
-        return f"{self.board.number(unit.at)}{facing}" if unit.at else "Off the map"
+    def starting_place(self, unit: Unit) -> str:
+        """When and where a unit arrives, or where it sets up."""
+        if arrival := arrival_in_words(self.scenario, unit.formation, self.ruleset.turn_name):
+            return arrival
+        if not unit.at:
+            return "Off the map"
+        place = self.board.number(unit.at)
+        if self.ruleset.schema.facing:
+            place += f" facing {self.board.grid.compass[unit.facing % 6]}"
+        return place
 
     def figures(self, unit: Unit) -> str:
-        return "; ".join(f"{name}: {text}" for name, text in self.staff.report(unit))
+        return _listed(self.staff.report(unit))
 
-    def steps(self, unit: Unit) -> str:
-        """Boxes in which to tick off losses."""
+    def loss_boxes(self, unit: Unit) -> str:
+        """Boxes in which to tick off a unit's losses, or its strength if there would be too many."""
         strength = self.staff.face(unit).strength
-        return "☐" * strength if strength <= _MOST_BOXES else str(strength)
+        return "☐" * strength if strength <= _MOST_LOSS_BOXES else str(strength)
 
-    def orders(self, roster: Roster) -> list[Page]:
+    def _as_known_to(self, roster: Roster) -> Scenario:
+        """The scenario with one roster's forces alone. The objectives keep the values that all the forces give them."""
         scenario = self.scenario
-        schema = self.ruleset.schema
-        side = roster.side
-        id = side.id if side else None
-        ids = {command.formation.id for command in roster.commands}
-        own = replace(
+        formation_ids = {section.formation.id for section in roster.sections}
+        objectives = {}
+        for flag in self.staff.flags():
+            if objective := scenario.objectives.get(flag.id):
+                objectives[flag.id] = objective.but(value=flag.value, owner=flag.holder, neutral=not flag.holder)
+        return replace(
             scenario,
             units={unit.id: unit for unit, _ in roster.numbered()},
-            formations={key: formation for key, formation in scenario.formations.items() if key in ids},
-            objectives={
-                flag.id: scenario.objectives[flag.id].but(value=flag.value, owner=flag.holder, neutral=not flag.holder)
-                for flag in self.staff.flags()
-                if flag.id in scenario.objectives
-            },
+            formations={id: formation for id, formation in scenario.formations.items() if id in formation_ids},
+            objectives=objectives,
         )
-        countries = [country for country in scenario.countries.values() if country.side == id]
-        charts = [
-            chart if chart.title == owner.title else chart._replace(title=f"{owner.title}: {chart.title.lower()}")
-            for table, owners in (("sides", [side] if side else []), ("countries", countries))
-            for owner in owners
-            for chart in tabulated(scenario, owner.title, describe(schema.model(table)), owner.data)
-        ]
-        sites = defaultdict[str, list[str]](list)
-        for site in (one for one in self.staff.sites() if one.owner in (id, *(country.id for country in countries))):
-            sites[site.kind].append(self.board.number(site.at))
-        charts += [Chart("On the map", (), [(kind, ", ".join(at)) for kind, at in sites.items()])] if sites else []
-        title = side.title if side else "Neutrals"
-        colour = self.side_colours.side(id)
-        tints = {"tint": blend(colour, "#ffffff", 0.45).name(), "pale": blend(colour, "#ffffff", 0.8).name()}
-        picture = partial(self._small_map, own, True)
-        rules = special_rules(scenario, id) if id else []
-        facts = {"title": title, "roster": roster, "charts": charts, "rules": rules, "due": self._arrivals(id)}
-        return self._set(roster.page_title, "orders", picture, **facts, **tints)
+
+    def _owner_charts(self, table: str, owner: Ruled) -> Iterator[Chart]:
+        """The ruleset's data on a side or a country, with the owner's name in every title."""
+        for chart in tabulated(self.scenario, owner.title, describe(self.ruleset.schema.model(table)), owner.data):
+            if chart.title == owner.title:
+                yield chart
+            else:
+                yield chart._replace(title=f"{owner.title}: {chart.title.lower()}")
+
+    def _side_charts(self, side: Side | None) -> Iterator[Chart]:
+        """The charts for a side, or for the neutrals: its own, its countries', and a list of their sites."""
+        side_id = side.id if side else None
+        owners = {side_id}
+        if side:
+            yield from self._owner_charts("sides", side)
+        for country in self.scenario.countries.values():
+            if country.side == side_id:
+                owners.add(country.id)
+                yield from self._owner_charts("countries", country)
+        hexes_by_kind = defaultdict[str, list[str]](list)
+        for site in self.staff.sites():
+            if site.owner in owners:
+                hexes_by_kind[site.kind].append(self.board.number(site.at))
+        if hexes_by_kind:
+            yield Chart("On the map", (), [(kind, ", ".join(hexes)) for kind, hexes in hexes_by_kind.items()])
 
     def _arrivals(self, side: str | None) -> list[tuple[str, str]]:
-        """A side's reinforcements in order, each with its turn and entry hex."""
+        """A side's reinforcements by turn: when and where each arrives, and its title."""
         scenario = self.scenario
-        late = [
-            (formation.arrival.turn or math.inf, formation)
-            for formation in scenario.formations.values()
-            if formation.arrival and scenario.side_of(formation) == side
-        ]
+        turns = {}
+        for id, formation in scenario.formations.items():
+            if formation.arrival and scenario.side_of(formation) == side:
+                turns[id] = formation.arrival.turn or math.inf
         return [
-            (arrival_in_words(scenario, formation.id, self.ruleset.turn_name), formation.title)
-            for _, formation in sorted(late, key=lambda pair: pair[0])
+            (arrival_in_words(scenario, id, self.ruleset.turn_name), scenario.formations[id].title)
+            for id in sorted(turns, key=turns.__getitem__)
         ]
+
+    def orders(self, roster: Roster) -> list[Page]:
+        """The pages for one side's eyes alone: its briefing, its set-up and its order of battle."""
+        side = roster.side
+        side_id = side.id if side else None
+        colour = self.side_colours.side(side_id)
+        return self._typeset(
+            roster.page_title,
+            "orders",
+            partial(self._small_map, self._as_known_to(roster), units=True),
+            title=side.title if side else "Neutrals",
+            roster=roster,
+            charts=list(self._side_charts(side)),
+            rules=special_rules(self.scenario, side_id) if side_id else [],
+            arrivals=self._arrivals(side_id),
+            tint=blend(colour, "#ffffff", 0.45).name(),
+            pale=blend(colour, "#ffffff", 0.8).name(),
+        )
 
     def track(self) -> list[Page]:
-        """Reinforcements are not on it, since both players read it."""
-        scenario = self.scenario
-        turns = range(1, self.staff.length() + scenario.about.overtime + 1)
-        box = max(self.options.hex_mm, 16) * PIXELS_A_MM
-        across = min(int(text_room(PAPERS[self.options.paper]).width() * PIXELS_A_MM // box), 6)
-        return self._set(f"{self.ruleset.turn_name} track", "track", turns=turns, box=box, across=across)
+        """The turn track. Reinforcements are not on it, since both players read it."""
+        turns = range(1, self.staff.length() + self.scenario.about.overtime + 1)
+        box = max(self.options.hex_mm, _SMALLEST_TURN_BOX_MM) * PIXELS_PER_MM
+        across = min(int(self._text_width // box), _MOST_TURNS_PER_ROW)
+        return self._typeset(f"{self.ruleset.turn_name} track", "track", None, turns=turns, box=box, across=across)
 
-    def _on_this_map(self, chart: Chart) -> Chart:
-        """Without the rows for ground and cover that the map does not have."""
-        absent = {*GROUNDS, *COVERS, *self.board.terrain_types} - self.legend.keys()
-        if not any(key in self.legend for key in chart.keys):
+    def _is_about_terrain(self, chart: Chart) -> bool:
+        return any(key in self.legend for key in chart.keys)
+
+    def _for_this_map(self, chart: Chart) -> Chart:
+        """A chart without its rows for ground and cover that the map does not have."""
+        if not self._is_about_terrain(chart):
             return chart
-        kept = [place for place, key in enumerate(chart.keys) if key not in absent]
-        return chart._replace(rows=[chart.rows[place] for place in kept], keys=[chart.keys[place] for place in kept])
+        absent = {*GROUNDS, *COVERS, *self.board.terrain_types} - self.legend.keys()
+        kept = [index for index, key in enumerate(chart.keys) if key not in absent]
+        return chart._replace(rows=[chart.rows[index] for index in kept], keys=[chart.keys[index] for index in kept])
 
-    def _lists(self) -> Iterator[Chart]:
+    def _list_charts(self) -> Iterator[Chart]:
+        """A chart for each of the ruleset's lists, such as its equipment, that has figures to show."""
         for name in self.ruleset.schema.lists:
-            reports = ((one.title, self.staff.entry_report(name, id)) for id, one in self.scenario.table(name).items())
-            rows = [(title, "; ".join(f"{key}: {text}" for key, text in facts)) for title, facts in reports if facts]
-            yield from [Chart(titled(name), ["Type", "Figures"], rows)] if rows else []
+            rows = []
+            for id, entry in self.scenario.table(name).items():
+                if facts := self.staff.entry_report(name, id):
+                    rows.append((entry.title, _listed(facts)))
+            if rows:
+                yield Chart(titled(name), ["Type", "Figures"], rows)
 
     def charts(self) -> list[Page]:
-        settings = describe(self.ruleset.schema.settings)
-        found = list(map(self._on_this_map, tabulated(self.scenario, "General", settings, self.scenario.settings)))
-        tables = sorted(
-            (chart for chart in found if chart.headings), key=lambda chart: self.legend.keys().isdisjoint(chart.keys)
-        )
-        charts = [*tables, *self.staff.charts(), *self._lists()]
-        return self._set("Charts", "charts", charts=charts, figures=[chart for chart in found if not chart.headings])
+        """The rules' tables, with those about terrain first, and then their single figures."""
+        scenario = self.scenario
+        spec = describe(self.ruleset.schema.settings)
+        settings = [self._for_this_map(chart) for chart in tabulated(scenario, "General", spec, scenario.settings)]
+        tables = [chart for chart in settings if chart.headings]
+        figures = [chart for chart in settings if not chart.headings]
+        tables.sort(key=lambda chart: not self._is_about_terrain(chart))
+        charts = [*tables, *self.staff.charts(), *self._list_charts()]
+        return self._typeset("Charts", "charts", None, charts=charts, figures=figures)

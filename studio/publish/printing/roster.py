@@ -2,52 +2,77 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from engine.model.records import Formation, Side, Unit
 from engine.model.scenario import Scenario
 
+_LONGEST_SIDE_TITLE = 32
 
-class Command(NamedTuple):
+
+class NumberedUnit(NamedTuple):
+    unit: Unit
+    serial: int
+
+
+class Section(NamedTuple):
+    """A formation's part of a roster: its heading and its own units."""
+
     formation: Formation
     depth: int
-    units: list[tuple[Unit, int]]
+    """How many formations are above it."""
+    units: list[NumberedUnit]
 
 
 class Roster(NamedTuple):
+    """One side's order of battle, with each formation before its subordinates."""
+
     side: Side | None
     """None for the neutrals."""
-    commands: list[Command]
+    sections: list[Section]
 
     @property
     def page_title(self) -> str:
-        return f"{self.side.title[:32]} only" if self.side else "Neutrals"
+        return f"{self.side.title[:_LONGEST_SIDE_TITLE]} only" if self.side else "Neutrals"
 
-    def numbered(self) -> list[tuple[Unit, int]]:
-        return [one for command in self.commands for one in command.units]
+    def numbered(self) -> list[NumberedUnit]:
+        """All its units, in order."""
+        return [unit for section in self.sections for unit in section.units]
+
+
+def _subordinates(scenario: Scenario) -> dict[str | None, list[Formation]]:
+    """Formations by their parent's id. Those at the top are under None, as is any whose chain of command is a loop."""
+    subordinates = defaultdict[str | None, list[Formation]](list)
+    for formation in scenario.formations.values():
+        highest = scenario.chain_of_command(formation.id)[-1]
+        is_looped = highest.parent in scenario.formations
+        parent = None if highest is formation or is_looped else formation.parent
+        subordinates[parent].append(formation)
+    return subordinates
 
 
 def rosters(scenario: Scenario) -> list[Roster]:
-    own = defaultdict[str, list[Unit]](list)
-    below = defaultdict[str | None, list[Formation]](list)
+    """A roster for each side, and one for any neutrals. The units are numbered straight through them all."""
+    own_units = defaultdict[str, list[Unit]](list)
     for unit in scenario.units.values():
-        own[unit.formation].append(unit)
-    for formation in scenario.formations.values():
-        head = scenario.chain_of_command(formation.id)[-1]
-        looped = head.parent in scenario.formations
-        below[None if head is formation or looped else formation.parent].append(formation)
+        own_units[unit.formation].append(unit)
+    subordinates = _subordinates(scenario)
+    serials = count(1)
 
-    def descend(formation: Formation, depth: int) -> Iterator[tuple[Formation, int]]:
-        yield formation, depth
-        for part in below[formation.id]:
-            yield from descend(part, depth + 1)
+    def sections_from(formation: Formation, depth: int) -> Iterator[Section]:
+        yield Section(formation, depth, [NumberedUnit(unit, next(serials)) for unit in own_units[formation.id]])
+        for subordinate in subordinates[formation.id]:
+            yield from sections_from(subordinate, depth + 1)
 
-    found = []
-    serial = 0
-    for side in *scenario.sides.values(), None:
-        heads = [one for one in below[None] if scenario.side_of(one) == (side.id if side else None)]
-        commands = []
-        for formation, depth in (line for head in heads for line in descend(head, 0)):
-            commands.append(Command(formation, depth, [(one, serial := serial + 1) for one in own[formation.id]]))
-        found += [Roster(side, commands)] if side or commands else []
+    def sections_of(side: str | None) -> list[Section]:
+        sections: list[Section] = []
+        for formation in subordinates[None]:
+            if scenario.side_of(formation) == side:
+                sections += sections_from(formation, 0)
+        return sections
+
+    found = [Roster(side, sections_of(side.id)) for side in scenario.sides.values()]
+    if neutrals := sections_of(None):
+        found.append(Roster(None, neutrals))
     return found
