@@ -12,6 +12,7 @@ from engine.templates.tilesets import Tilesets
 
 
 def patterns(*kinds: Kind) -> str:
+    """The patterns for some kinds of file, as a file dialog's filter takes them."""
     return " ".join(dict.fromkeys(f"*{suffix}" for kind in kinds for suffix in SUFFIXES[kind]))
 
 
@@ -23,7 +24,7 @@ def bring_in(parent: QWidget, tilesets: Tilesets, kind: Kind, paths: Sequence[Pa
     if kind == "earth":
         from studio.importers.earth_dialog import EarthDialog
 
-        return EarthDialog(parent, tilesets).choose(paths)
+        return EarthDialog(parent, tilesets, patterns("earth")).choose(paths)
     if kind == "tiled":
         from studio.importers.tiled_dialog import choose_tiled
 

@@ -4,10 +4,9 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.disk.folders import user_folder
 from engine.disk.names import file_name
@@ -20,19 +19,23 @@ from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.words import counted
 from studio.render.fonts import SANS, font
+from studio.render.geometry import closed_corners
 from studio.render.ink import path_of, pen
 from studio.widgets.account_view import AccountView
-from studio.widgets.dialogs import framed, run_dialog, wait_for
+from studio.widgets.dialogs import enable_going_ahead, framed, run_dialog, wait_for
 from studio.widgets.parts import WidgetHolder, column, configured, label, named, row
 from studio.widgets.preview import Magnifiable
 
 _LONGEST_SIDE = 3000
 _MOST_HEXES_DRAWN = 20_000
+_HASH_DIGITS = 8
 _INK = "#d01818"
 
 
 @dataclass(frozen=True)
-class _Taken:
+class _ReadBoard:
+    """A board of a module: its blank map, the file of its picture, and the two together."""
+
     imported: ImportedMap
     picture: bytes
     preview: QImage
@@ -52,32 +55,36 @@ def _preview(board: Board, picture: bytes) -> QImage:
     with QPainter(image) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.scale(zoom, zoom)
-        size = original.width() * tracing.scale, original.height() * tracing.scale * tracing.stretch
-        painter.drawImage(QRectF(tracing.x, tracing.y, *size), original)
+        picture_width = original.width() * tracing.scale
+        picture_height = original.height() * tracing.scale * tracing.stretch
+        painter.drawImage(QRectF(tracing.x, tracing.y, picture_width, picture_height), original)
         painter.setPen(pen(_INK, 1.5))
         painter.setFont(font(SANS, 14))
-        corners = plane.corners(board.grid)[np.arange(7) % 6]
-        for at in map(board.grid.hex, range(min(board.grid.size, _MOST_HEXES_DRAWN))):
+        corners = closed_corners(board.grid)
+        for cell in range(min(board.grid.size, _MOST_HEXES_DRAWN)):
+            at = board.grid.hex(cell)
             x, y = plane.centre(board.grid, at)
             painter.drawPath(path_of([corners + (x, y)]))
             painter.drawText(QRectF(x - 30, y, 60, 24), Qt.AlignmentFlag.AlignCenter, board.number(at))
     return image
 
 
-def _take(module: Module, board: ModuleBoard) -> _Taken:
-    """The picture's place is in the designer's own folder. Its name follows its content, so it replaces no other."""
+def _read_board(module: Module, board: ModuleBoard) -> _ReadBoard:
+    """Read a board. Its picture is to go in the designer's folder, named for its content so as to replace no other."""
     with errors_from(module.path):
         picture = board.picture.read()
-    name = f"{file_name(module.path.stem)} {hashlib.sha256(picture).hexdigest()[:8]}{board.picture.suffix}"
+    name = f"{file_name(module.path.stem)} {hashlib.sha256(picture).hexdigest()[:_HASH_DIGITS]}{board.picture.suffix}"
     imported = import_board(module, board, user_folder() / "tracings" / name)
-    return _Taken(imported, picture, _preview(imported.board, picture))
+    return _ReadBoard(imported, picture, _preview(imported.board, picture))
 
 
 class VassalDialog(WidgetHolder):
+    """The content of the dialog: a list of the module's boards, and a preview of the one that is chosen."""
+
     def __init__(self, parent: QWidget, module: Module) -> None:
         super().__init__()
         self._module = module
-        self.taken: _Taken | None = None
+        self.chosen: _ReadBoard | None = None
         self.boards = named(QComboBox(), "Board")
         self.boards.addItems([board.name for board in module.boards])
         self.preview = Magnifiable()
@@ -94,29 +101,32 @@ class VassalDialog(WidgetHolder):
         module = self._module
         board = module.boards[self.boards.currentIndex()]
         try:
-            self.taken = wait_for(self, f"Reading {board.name}…", lambda _: _take(module, board), cancellable=False)
+            self.chosen = wait_for(
+                self, f"Reading {board.name}…", lambda _: _read_board(module, board), cancellable=False
+            )
         except BadInput as failure:
-            self.taken = None
+            self.chosen = None
             self.preview.show_image(QImage(), str(failure))
             self.summary.clear()
             self.account.clear()
         else:
-            grid = self.taken.imported.board.grid
-            self.preview.show_image(self.taken.preview)
+            grid = self.chosen.imported.board.grid
+            self.preview.show_image(self.chosen.preview)
             self.summary.setText(f"{grid.columns} × {counted(grid.rows, 'hex', 'hexes')}")
-            self.account.show_accounts(self.taken.imported.accounts)
-        if go := self.dialog.findChild(QPushButton, "primary"):
-            go.setEnabled(self.taken is not None)
+            self.account.show_accounts(self.chosen.imported.accounts)
+        enable_going_ahead(self.dialog, self.chosen is not None)
 
 
 def choose_board(parent: QWidget, path: Path) -> Board:
-    content = VassalDialog(parent, wait_for(parent, f"Opening {path.name}…", lambda _: read_module(path)))
+    """A blank map over one of a module's boards, whose picture is saved for tracing. Raises `Cancelled`."""
+    module = wait_for(parent, f"Opening {path.name}…", lambda _: read_module(path))
+    content = VassalDialog(parent, module)
     run_dialog(content.dialog)
-    assert content.taken
-    board = content.taken.imported.board
+    assert content.chosen
+    board = content.chosen.imported.board
     assert board.survey.tracing
     picture = Path(board.survey.tracing.file)
     with errors_from(picture.parent):
         picture.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(picture, content.taken.picture, backups=0)
+    write_whole(picture, content.chosen.picture, backups=0)
     return board

@@ -3,19 +3,21 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.formats.account import ImportedMap
 from engine.formats.wesnoth.importing import import_wesnoth
 from engine.model.board import Board
 from engine.templates.tilesets import Tilesets
 from studio.widgets.account_view import AccountView, encoding_box, show_encoding
-from studio.widgets.dialogs import framed, run_dialog, wait_for
+from studio.widgets.dialogs import enable_going_ahead, framed, run_dialog, wait_for
 from studio.widgets.parts import WidgetHolder, column, configured, label, row
 from studio.widgets.preview import MapPreview
 
 
 class WesnothDialog(WidgetHolder):
+    """The content of the dialog: the map as it was first read, and a list of other encodings to read it in."""
+
     def __init__(self, parent: QWidget, tilesets: Tilesets, path: Path, first: ImportedMap) -> None:
         super().__init__()
         self._path = path
@@ -36,11 +38,11 @@ class WesnothDialog(WidgetHolder):
 
     def _show_account(self) -> None:
         self.account.show_accounts(self.preview.made.accounts if self.preview.made else [])
-        if go := self.dialog.findChild(QPushButton, "primary"):
-            go.setEnabled(not self.preview.refusal)
+        enable_going_ahead(self.dialog, not self.preview.refusal)
 
 
 def choose_wesnoth(parent: QWidget, tilesets: Tilesets, path: Path) -> Board:
+    """A Wesnoth map, once the designer has seen it. Raises `Cancelled` or `BadInput`."""
     first = wait_for(parent, f"Opening {path.name}…", lambda _: import_wesnoth(path))
     content = WesnothDialog(parent, tilesets, path, first)
     run_dialog(content.dialog)

@@ -38,6 +38,8 @@ def unwatched(done: float) -> None:
 
 
 class Showing(Declared):
+    """What is shown on an exported map."""
+
     units: bool = True
     objectives: bool = Field(default=True, title="Objectives, borders and markers")
     orders: bool = Field(default=False, title="Arrows of orders")

@@ -24,24 +24,26 @@ T = TypeVar("T")
 _MOST_DOUBTS_LISTED = 300
 _INDENTS = 56
 """The pixels that a row may lose to its indent and its icon."""
+_NARROWEST_ROW = 60
+_LIKELIEST_ENCODING = "cp1252"
 
 
 class _Wrapping(QStyledItemDelegate):
-    """A tree gives a row the height of one line, unless it is told how wide the row is."""
+    """Makes each row as tall as its wrapped text. A tree would give it the height of one line."""
 
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
         self._tree = tree
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        room = QRect(0, 0, max(self._tree.viewport().width() - _INDENTS, 60), 0)
+        room = QRect(0, 0, max(self._tree.viewport().width() - _INDENTS, _NARROWEST_ROW), 0)
         metrics = self._tree.fontMetrics()
         text = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, index.data())
         return QSize(room.width(), max(text.height(), metrics.height()) + 6)
 
 
 class AccountView(QTreeWidget):
-    """Problems come first. Each reason for leaving things out opens to show their places."""
+    """Lists the accounts of an import, with doubts first. Each reason for leaving things out opens to show where."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,6 +55,7 @@ class AccountView(QTreeWidget):
         self.header().sectionResized.connect(self.scheduleDelayedItemsLayout)
 
     def _add(self, parent: QTreeWidgetItem | None, text: str, icon_name: str = "", ink: str = "") -> QTreeWidgetItem:
+        """Add a row, which is muted unless it has an icon."""
         item = QTreeWidgetItem(parent or self.invisibleRootItem(), [text])
         item.setToolTip(0, tip(text))
         if icon_name:
@@ -70,27 +73,39 @@ class AccountView(QTreeWidget):
 
     def show_accounts(self, accounts: Sequence[Account]) -> None:
         self.clear()
-        signed = Account.signed if len(accounts) > 1 else lambda account, message: message
-        doubts = [signed(account, doubt.message) for account in accounts for doubt in account.doubts]
-        for doubt in doubts[:_MOST_DOUBTS_LISTED]:
-            self._add(None, doubt, "alert", "warning")
-        if len(doubts) > _MOST_DOUBTS_LISTED:
-            self._add(None, f"And {len(doubts) - _MOST_DOUBTS_LISTED:,} more such.", "alert", "warning")
+
+        def signed(account: Account, message: str) -> str:
+            """A message, with the name of its file if there are several."""
+            return account.signed(message) if len(accounts) > 1 else message
+
+        self._add_doubts([signed(account, doubt.message) for account in accounts for doubt in account.doubts])
         for account in accounts:
             for note in account.notes:
                 self._add(None, signed(account, note), "information-outline", "accent")
         for account in accounts:
-            summary = f"{'Read' if account.file else 'Made'} {account.read_in_words}."
-            if left_out := sum(omission.count for omission in account.left_out):
-                summary += f" Left out {several(left_out, 'thing')}:"
-            item = self._add(None, signed(account, summary), "check-circle", "good")
+            item = self._add(None, signed(account, _summary(account)), "check-circle", "good")
             for omission in account.left_out:
                 self._add_omission(item, omission)
             item.setExpanded(True)
 
+    def _add_doubts(self, doubts: list[str]) -> None:
+        for doubt in doubts[:_MOST_DOUBTS_LISTED]:
+            self._add(None, doubt, "alert", "warning")
+        if len(doubts) > _MOST_DOUBTS_LISTED:
+            self._add(None, f"And {len(doubts) - _MOST_DOUBTS_LISTED:,} more such.", "alert", "warning")
+
+
+def _summary(account: Account) -> str:
+    verb = "Read" if account.file else "Made"
+    summary = f"{verb} {account.read_in_words}."
+    left_out = sum(omission.count for omission in account.left_out)
+    if left_out:
+        summary += f" Left out {several(left_out, 'thing')}:"
+    return summary
+
 
 def encoding_box() -> QComboBox:
-    """Each entry's data is Python's name for an encoding, or "" to leave it to the file."""
+    """A list of encodings. Each entry's data is Python's name for one, or "" to leave it to the file."""
     box = named(QComboBox(maxVisibleItems=24), "Encoding")
     box.addItem("Automatic", "")
     for name, title in ENCODINGS.items():
@@ -102,8 +117,8 @@ def show_encoding(box: QComboBox, account: Account, chosen: str) -> None:
     """Have the list say which encoding was chosen or, if none was, which was found."""
     box.setCurrentIndex(max(box.findData(chosen), 0))
     if account.encoding and not chosen:
-        unicode = "Unicode" if account.encoding.startswith(("utf", "ascii")) else account.encoding
-        box.setItemText(0, f"Automatic: {ENCODINGS.get(unicode, unicode)}")
+        found = "Unicode" if account.encoding.startswith(("utf", "ascii")) else account.encoding
+        box.setItemText(0, f"Automatic: {ENCODINGS.get(found, found)}")
 
 
 def asking_for_encoding(parent: QWidget, read: Callable[[str], T]) -> tuple[T, str]:
@@ -114,8 +129,8 @@ def asking_for_encoding(parent: QWidget, read: Callable[[str], T]) -> tuple[T, s
             return read(encoding), encoding
         except WrongEncoding as failure:
             box = encoding_box()
-            box.removeItem(0)
-            box.setCurrentIndex(box.findData("cp1252"))
+            box.removeItem(0)  # "Automatic" is what has just failed.
+            box.setCurrentIndex(box.findData(_LIKELIEST_ENCODING))
             content = column(label(str(failure), wrap=True), box)
             content.setMinimumWidth(460)
             run_dialog(framed(parent, "Which encoding?", content, "Try this one"))

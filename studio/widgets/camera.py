@@ -7,31 +7,23 @@ from engine.grid.hexes import Grid, Hex
 from studio.render.patch import Box
 
 ZOOMS = (
-    0.005,
-    0.008,
-    0.012,
-    0.018,
-    0.025,
-    0.035,
-    0.05,
-    0.08,
-    0.12,
-    0.18,
-    0.25,
-    0.33,
-    0.45,
-    0.55,
-    0.7,
-    0.85,
-    1,
-    1.25,
-    1.5,
-    2,
-    3,
-)
+    0.005, 0.008, 0.012, 0.018, 0.025, 0.035, 0.05, 0.08, 0.12, 0.18, 0.25, 0.33, 0.45, 0.55, 0.7, 0.85,
+    1, 1.25, 1.5, 2, 3,
+)  # fmt: skip
+"""The zooms that stepping in and out stops at."""
+_LEAST_STEP = 1.05
+"""A step changes the zoom by at least this factor, even from one that is not in the list."""
+_FURTHEST_OUT = 0.7
+_ALWAYS_ALLOWED_ZOOM = 0.45
+"""Stepping out stops at that share of the zoom that fits the map, or at this zoom if that is further."""
+_REVEAL_MARGIN = 50
+_FIT_MARGIN = 24
+_LEAST_ROOM = 50
 
 
 class Camera(QObject):
+    """The point of the plane that is in the middle of the view, and the zoom."""
+
     moved = Signal()
 
     def __init__(self) -> None:
@@ -41,48 +33,59 @@ class Camera(QObject):
         self.x = 0.0
         self.y = 0.0
         self.size = QSize(900, 640)
-        """That of the canvas that was last shown."""
+        """The size of the canvas that was last shown."""
 
     def view(self, size: QSize) -> Box:
+        """The part of the plane that a canvas of some size shows."""
         across = size.width() / 2 / self.zoom
         down = size.height() / 2 / self.zoom
         return Box(self.x - across, self.y - down, self.x + across, self.y + down)
 
     def look_at(self, x: float, y: float) -> None:
-        """The middle of the view never leaves the map."""
+        """Centre the view on a point, or on the nearest that is on the map."""
         width, height = plane.extent(self.grid)
-        self.x, self.y = min(max(x, 0), width), min(max(y, 0), height)
+        self.x = min(max(x, 0), width)
+        self.y = min(max(y, 0), height)
         self.moved.emit()
 
     def pan(self, dx: float, dy: float) -> None:
-        """By some pixels on screen."""
+        """Move the view by some pixels on screen."""
         self.look_at(self.x + dx / self.zoom, self.y + dy / self.zoom)
 
     def reveal(self, at: Hex) -> None:
         """Centre on a hex unless it is well within the view."""
         x, y = plane.centre(self.grid, at)
-        view = self.view(self.size).grown(-50)
+        view = self.view(self.size).grown(-_REVEAL_MARGIN)
         if not (view.left < x < view.right and view.top < y < view.bottom):
             self.look_at(x, y)
 
     def zoom_to(self, zoom: float, around: tuple[float, float] | None = None) -> None:
-        """Keep one point of the plane where it is on screen."""
+        """Zoom so that one point of the plane, by default the middle, stays where it is on screen."""
         x, y = around or (self.x, self.y)
         ratio = self.zoom / zoom
         self.zoom = zoom
         self.look_at(x + (self.x - x) * ratio, y + (self.y - y) * ratio)
 
     def step(self, closer: bool, around: tuple[float, float] | None = None) -> None:
-        floor = min(self._fitting() * 0.7, 0.45)
-        choices = [zoom for zoom in ZOOMS if (zoom > self.zoom * 1.05 if closer else floor <= zoom < self.zoom / 1.05)]
+        """Go to the next zoom in or out, if there is one."""
+        if closer:
+            choices = [zoom for zoom in ZOOMS if zoom > self.zoom * _LEAST_STEP]
+        else:
+            furthest = min(self._fitting_zoom() * _FURTHEST_OUT, _ALWAYS_ALLOWED_ZOOM)
+            choices = [zoom for zoom in reversed(ZOOMS) if furthest <= zoom < self.zoom / _LEAST_STEP]
         if choices:
-            self.zoom_to(choices[0 if closer else -1], around)
+            self.zoom_to(choices[0], around)
 
-    def _fitting(self) -> float:
+    def _fitting_zoom(self) -> float:
+        """The zoom, up to 100%, at which the whole map is in view."""
         width, height = plane.extent(self.grid)
-        return min(max(self.size.width() - 24, 50) / width, max(self.size.height() - 24, 50) / height, 1)
+        room_across = max(self.size.width() - _FIT_MARGIN, _LEAST_ROOM)
+        room_down = max(self.size.height() - _FIT_MARGIN, _LEAST_ROOM)
+        return min(room_across / width, room_down / height, 1)
 
     def fit(self, least: float = 0) -> None:
         """Show the whole map, or its middle if that would take a zoom below `least`."""
-        self.zoom = max(float(f"{self._fitting():.2g}"), least)
-        self.look_at(*(side / 2 for side in plane.extent(self.grid)))
+        to_two_figures = float(f"{self._fitting_zoom():.2g}")
+        self.zoom = max(to_two_figures, least)
+        width, height = plane.extent(self.grid)
+        self.look_at(width / 2, height / 2)

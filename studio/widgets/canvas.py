@@ -1,10 +1,9 @@
 """The map on screen. It pans and zooms, and hands every other gesture to a tool."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragMoveEvent,
@@ -25,29 +24,34 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainT
 
 from engine.grid import plane
 from engine.grid.hexes import Hex
-from engine.model.words import distance, round_length
-from studio.render.ink import pen, polyline, tint
 from studio.render.patch import Box
 from studio.render.terrain_cache import TerrainCache
 from studio.widgets.camera import Camera
+from studio.widgets.canvas_plates import paint_pointer_caption, paint_scale_bar
 from studio.widgets.dialogs import reporting
 from studio.widgets.dragging import opened
-from studio.widgets.key_pointer import ARROWS, HELP, KeyPointer
+from studio.widgets.key_pointer import ARROWS, ENTER_KEYS, HELP, KeyPointer
 from studio.widgets.theme import COLOURS
 
 Overlay = Callable[[QPainter, Box], None]
 """Paints on the plane, given the part that is in view."""
 
-_LEAST_SCROLL = 20
-_EDGE = 18
+_LEAST_KEY_SCROLL = 20
+_EDGE_WIDTH = 18
+_EDGE_SCROLL = 12
+_EDGE_SCROLL_MS = 16
+"""While the pointer rests that near to an edge, the map slides by so many pixels this often."""
+_WHEEL_NOTCH = 120
 
 
 @dataclass(frozen=True)
 class Pointer:
+    """Where the pointer is on the plane, and which keys are held."""
+
     x: float
     y: float
     at: Hex
-    """It may be off the map."""
+    """The hex under it, which may be off the map."""
     on_map: bool
     shift: bool = False
     control: bool = False
@@ -88,7 +92,16 @@ class Tool:
         return ""
 
 
+def _edge_direction(position: float, length: int) -> int:
+    """-1 if a position is at the near edge of a length, 1 if it is at the far edge, and otherwise 0."""
+    if position < _EDGE_WIDTH:
+        return -1
+    return 1 if position > length - _EDGE_WIDTH else 0
+
+
 class MapCanvas(QWidget):
+    """Shows a map's terrain and names, then its overlays, and on top whatever its tool paints."""
+
     pointed = Signal(object)
     """The hex under the pointer, or None."""
     clicked = Signal(object)
@@ -105,12 +118,14 @@ class MapCanvas(QWidget):
         self.tool = Tool()
         self.pointer: Pointer | None = None
         self._position = QPointF()
-        self._pressed = self._space = False
-        self._panning: QPointF | None = None
-        self._wheel = 0
+        self._pressed = False
+        self._space_held = False
+        self._panning_from: QPointF | None = None
+        self._wheel_turn = 0
+        """How far the wheel has turned towards the next step of zoom."""
         self._frame = QImage()
-        self._edge_watch = QTimer(self, interval=16)
-        self._edge_watch.timeout.connect(self._scroll_from_edge)
+        self._edge_timer = QTimer(self, interval=_EDGE_SCROLL_MS)
+        self._edge_timer.timeout.connect(self._scroll_from_edge)
         self.setMinimumSize(240, 180)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -121,6 +136,7 @@ class MapCanvas(QWidget):
         camera.moved.connect(self.update)
 
     def use(self, tool: Tool) -> None:
+        """Change to another tool, abandoning any gesture."""
         self.interrupt()
         self.tool = tool
 
@@ -131,78 +147,90 @@ class MapCanvas(QWidget):
         self.update()
 
     def scroll_at_edges(self, on: bool) -> None:
-        """Whether the map slides for as long as the pointer rests at an edge."""
-        self._edge_watch.start() if on else self._edge_watch.stop()
+        """Say whether the map is to slide for as long as the pointer rests at an edge."""
+        if on:
+            self._edge_timer.start()
+        else:
+            self._edge_timer.stop()
 
     def _scroll_from_edge(self) -> None:
-        spans = (self._position.x(), self.width()), (self._position.y(), self.height())
-        dx, dy = ((place > size - _EDGE) - (place < _EDGE) for place, size in spans)
+        dx = _edge_direction(self._position.x(), self.width())
+        dy = _edge_direction(self._position.y(), self.height())
         if self.pointer and (dx or dy):
-            self.camera.pan(12 * dx, 12 * dy)
+            self.camera.pan(_EDGE_SCROLL * dx, _EDGE_SCROLL * dy)
 
     def to_screen(self, x: float, y: float) -> QPointF:
+        """Where on the canvas a point of the plane is."""
         view = self.camera.view(self.size())
         return QPointF(x - view.left, y - view.top) * self.camera.zoom
 
     def pointer_at(self, position: QPointF, keys: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> Pointer:
+        """The `Pointer` for a position on the canvas."""
         view = self.camera.view(self.size())
         grid = self.terrain_cache.board.grid
-        x, y = view.left + position.x() / self.camera.zoom, view.top + position.y() / self.camera.zoom
+        x = view.left + position.x() / self.camera.zoom
+        y = view.top + position.y() / self.camera.zoom
         at = plane.hex_at(grid, x, y)
-        modifier = Qt.KeyboardModifier
-        return Pointer(x, y, at, at in grid, bool(keys & modifier.ShiftModifier), bool(keys & modifier.ControlModifier))
+        shift = bool(keys & Qt.KeyboardModifier.ShiftModifier)
+        control = bool(keys & Qt.KeyboardModifier.ControlModifier)
+        return Pointer(x, y, at, at in grid, shift, control)
 
     def track(self, position: QPointF, keys: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> Pointer:
+        """Note that the pointer has moved to a position, and announce the hex there if it is a new one."""
         before = self.pointer
         self._position = position
-        self.pointer = pointer = self.pointer_at(position, keys)
+        pointer = self.pointer_at(position, keys)
+        self.pointer = pointer
         if before is None or before.at != pointer.at:
             self.pointed.emit(pointer.at if pointer.on_map else None)
         self.update()
         return pointer
 
     def _step_pointer(self, across: int, down: int) -> QPointF:
+        """Bring into view the hex that is some columns and rows from the pointer's, and return its position."""
         grid = self.terrain_cache.board.grid
-        start = (self.pointer or self.pointer_at(self.rect().center().toPointF())).at
-        at = Hex(min(max(start.col + across, 0), grid.columns - 1), min(max(start.row + down, 0), grid.rows - 1))
+        pointer = self.pointer or self.pointer_at(self.rect().center().toPointF())
+        col = min(max(pointer.at.col + across, 0), grid.columns - 1)
+        row = min(max(pointer.at.row + down, 0), grid.rows - 1)
+        at = Hex(col, row)
         if not self.rect().toRectF().contains(self.to_screen(*plane.centre(grid, at))):
             self.camera.reveal(at)
         return self.to_screen(*plane.centre(grid, at))
 
-    def _hand_over(self, gesture: Callable[[Pointer], None], event: QMouseEvent) -> None:
+    def _pass_to_tool(self, gesture: Callable[[Pointer], None], event: QMouseEvent) -> None:
         with reporting(self):
             gesture(self.track(event.position(), event.modifiers()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        left = event.button() == Qt.MouseButton.LeftButton
-        if event.button() == Qt.MouseButton.MiddleButton or (left and self._space):
-            self._panning = event.position()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if event.button() == Qt.MouseButton.MiddleButton or (is_left and self._space_held):
+            self._panning_from = event.position()
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
-        elif left:
+        elif is_left:
             self._pressed = True
-            twice = event.type() == QEvent.Type.MouseButtonDblClick
-            self._hand_over(self.tool.double_click if twice else self.tool.press, event)
+            is_double = event.type() == QEvent.Type.MouseButtonDblClick
+            self._pass_to_tool(self.tool.double_click if is_double else self.tool.press, event)
             self.clicked.emit(self.pointer_at(event.position()))
         elif self._pressed:
             self.interrupt()
         elif event.button() == Qt.MouseButton.RightButton:
-            self._hand_over(self.tool.right_click, event)
+            self._pass_to_tool(self.tool.right_click, event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._panning is not None:
-            step = self._panning - event.position()
-            self._panning = event.position()
+        if self._panning_from is not None:
+            step = self._panning_from - event.position()
+            self._panning_from = event.position()
             self.camera.pan(step.x(), step.y())
         else:
-            self._hand_over(self.tool.drag if self._pressed else self.tool.hover, event)
+            self._pass_to_tool(self.tool.drag if self._pressed else self.tool.hover, event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._panning is not None:
-            self._panning = None
-            self._hold_space(self._space)
+        if self._panning_from is not None:
+            self._panning_from = None
+            self._hold_space(self._space_held)
         if self._pressed and event.button() == Qt.MouseButton.LeftButton:
             self._pressed = False
-            self._hand_over(self.tool.release, event)
+            self._pass_to_tool(self.tool.release, event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if content := opened(event.mimeData()):
@@ -220,18 +248,33 @@ class MapCanvas(QWidget):
         pointer = self.pointer_at(event.position(), event.modifiers())
         turn = event.angleDelta()
         if pointer.control:
-            self._wheel += turn.y()
-            while abs(self._wheel) >= 120:
-                self.camera.step(self._wheel > 0, (pointer.x, pointer.y))
-                self._wheel -= int(math.copysign(120, self._wheel))
+            self._zoom_by_wheel(turn.y(), pointer)
         else:
             step = turn if event.pixelDelta().isNull() else event.pixelDelta()
-            step = step.transposed() if pointer.shift and not step.x() else step
+            if pointer.shift and not step.x():  # Some systems have already turned it sideways.
+                step = step.transposed()
             self.camera.pan(-step.x(), -step.y())
         self.track(event.position(), event.modifiers())
 
+    def _zoom_by_wheel(self, turn: int, pointer: Pointer) -> None:
+        """Zoom a step for each notch. A touchpad sends a notch in many small parts."""
+        self._wheel_turn += turn
+        while abs(self._wheel_turn) >= _WHEEL_NOTCH:
+            closer = self._wheel_turn > 0
+            self.camera.step(closer, (pointer.x, pointer.y))
+            self._wheel_turn -= _WHEEL_NOTCH if closer else -_WHEEL_NOTCH
+
+    def _scroll_by_key(self, direction: tuple[int, int], whole_screen: bool) -> None:
+        """Scroll by a hex, or by a screen."""
+        across: float = self.width()
+        down: float = self.height()
+        if not whole_screen:
+            across, down = (max(pitch * self.camera.zoom, _LEAST_KEY_SCROLL) for pitch in plane.pitch(self.camera.grid))
+        dx, dy = direction
+        self.camera.pan(across * dx, down * dy)
+
     def _hold_space(self, held: bool) -> None:
-        self._space = held
+        self._space_held = held
         self.setCursor(Qt.CursorShape.OpenHandCursor if held else Qt.CursorShape.ArrowCursor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -239,10 +282,7 @@ class MapCanvas(QWidget):
         if key == Qt.Key.Key_Space:
             self._hold_space(True)
         elif key in ARROWS:
-            by_hex = (pitch * self.camera.zoom for pitch in plane.pitch(self.camera.grid))
-            shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            across, down = (self.width(), self.height()) if shifted else (max(step, _LEAST_SCROLL) for step in by_hex)
-            self.camera.pan(across * ARROWS[key][0], down * ARROWS[key][1])
+            self._scroll_by_key(ARROWS[key], bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif key == Qt.Key.Key_Escape:
             if self._pressed:
                 self.interrupt()
@@ -250,7 +290,7 @@ class MapCanvas(QWidget):
                 self.tool.escape()
                 self.escaped.emit()
             event.ignore()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER_KEYS:
             with reporting(self):
                 self.tool.confirm()
         else:
@@ -297,57 +337,43 @@ class MapCanvas(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(-pixels.topLeft())
         painter.scale(scale, scale)
-        if "labels" not in terrain_cache.style.hidden:
-            terrain_cache.lettering(camera.zoom).paint(
-                painter, terrain_cache.style.tileset.colours, view, "villages" not in terrain_cache.style.hidden
-            )
+        style = terrain_cache.style
+        if "labels" not in style.hidden:
+            lettering = terrain_cache.lettering(camera.zoom)
+            lettering.paint(painter, style.tileset.colours, view, villages="villages" not in style.hidden)
         for overlay in self.overlays:
             overlay(painter, view)
-        self.tool.paint(painter, view, self.pointer if self._panning is None else None)
+        self.tool.paint(painter, view, self.pointer if self._panning_from is None else None)
+
+    def _sharp_frame(self, sharpness: float) -> QImage:
+        """The plane as an image in device pixels. The image is kept, since making one for each frame is slow."""
+        if self._frame.size() != self.size() * sharpness:
+            self._frame = QImage(self.size() * sharpness, QImage.Format.Format_RGB32)
+        self._frame.setDevicePixelRatio(1)
+        with QPainter(self._frame) as painter:
+            self._paint_plane(painter, sharpness)
+        self._frame.setDevicePixelRatio(sharpness)
+        return self._frame
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """The plane is painted in device pixels. On a sharp screen, that takes an image of its own."""
-        if self.pointer:  # the map may have moved, or been replaced, under a pointer that has not
-            keys = self.pointer
-            self.pointer = replace(self.pointer_at(self._position), shift=keys.shift, control=keys.control)
+        if self.pointer:  # The map may have moved, or been replaced, under a pointer that has not.
+            moved = self.pointer_at(self._position)
+            self.pointer = replace(moved, shift=self.pointer.shift, control=self.pointer.control)
         sharpness = self.devicePixelRatioF()
-        if sharpness != 1:
-            if self._frame.size() != self.size() * sharpness:
-                self._frame = QImage(self.size() * sharpness, QImage.Format.Format_RGB32)
-            self._frame.setDevicePixelRatio(1)
-        with QPainter(self if sharpness == 1 else self._frame) as painter:
-            self._paint_plane(painter, sharpness)
         with QPainter(self) as painter:
-            if sharpness != 1:
-                self._frame.setDevicePixelRatio(sharpness)
-                painter.drawImage(0, 0, self._frame)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_scale(painter)
-            if self.pointer and self._panning is None and (caption := self.tool.caption(self.pointer)):
-                self._paint_caption(painter, caption)
+            if sharpness == 1:
+                self._paint_plane(painter, sharpness)
+            else:
+                painter.drawImage(0, 0, self._sharp_frame(sharpness))
+        with QPainter(self) as painter:
+            self._paint_plates(painter)
 
-    def _plate(self, painter: QPainter, plate: QRectF) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tint("#1b1e23", 0.85))
-        painter.drawRoundedRect(plate, 4, 4)
-        painter.setPen(pen("#f2f4f7", 1.4))
-
-    def _paint_scale(self, painter: QPainter) -> None:
-        per_pixel = max(self.terrain_cache.board.survey.hex_metres, 1) / plane.FLAT_TO_FLAT / self.camera.zoom
-        metres = round_length(150 * per_pixel)
-        text = distance(metres)
-        length = metres / per_pixel
-        y = self.height() - 22
-        self._plate(painter, QRectF(10, y - 13, length + 30 + self.fontMetrics().horizontalAdvance(text), 26))
-        painter.strokePath(
-            polyline((20, y - 4), (20, y + 3), (20 + length, y + 3), (20 + length, y - 4)), painter.pen()
-        )
-        painter.drawText(QPointF(length + 29, y + 5), text)
-
-    def _paint_caption(self, painter: QPainter, caption: str) -> None:
-        plate = QRectF(self.fontMetrics().boundingRect(QRect(0, 0, 420, 0), Qt.TextFlag.TextWordWrap, caption))
-        plate = plate.adjusted(0, 0, 18, 10)
-        x, y = min(self._position.x() + 18, self.width() - plate.width() - 4), self._position.y() + 24
-        plate.moveTo(x, y if y + plate.height() < self.height() else y - plate.height() - 44)
-        self._plate(painter, plate)
-        painter.drawText(plate.adjusted(8, 5, -8, 0), Qt.TextFlag.TextWordWrap, caption)
+    def _paint_plates(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        hex_metres = max(self.terrain_cache.board.survey.hex_metres, 1)
+        paint_scale_bar(painter, self, hex_metres / plane.FLAT_TO_FLAT / self.camera.zoom)
+        if self.pointer and self._panning_from is None:
+            caption = self.tool.caption(self.pointer)
+            if caption:
+                paint_pointer_caption(painter, self, self._position, caption)

@@ -14,6 +14,8 @@ from studio.widgets.theme import icon
 
 @dataclass(frozen=True)
 class Command:
+    """Something that the user can ask for."""
+
     id: str
     title: str
     run: Callable[[], object]
@@ -30,11 +32,15 @@ class Command:
 
 
 def usable_in_match(*commands: Command) -> list[Command]:
+    """Some commands, marked as safe to use during a match."""
     return [replace(command, in_match=True) for command in commands]
 
 
 class Commands:
-    """A command with a scope works only in the workspace of that name, so two workspaces may use one key."""
+    """A window's commands, each with its action.
+
+    A command with a scope works only in the workspace of that name, so two workspaces may use one key.
+    """
 
     def __init__(self, window: QWidget) -> None:
         self._window = window
@@ -53,21 +59,26 @@ class Commands:
         for command in commands:
             self.declared[command.id] = command
             self.scopes[command.id] = scope
-            self._actions[command.id] = action = QAction(command.title, self._window)
-            action.setObjectName(command.id)
-            action.setCheckable(command.checked is not None)
-            if command.icon:
-                action.setIcon(icon(command.icon))
-                action.setIconVisibleInMenu(command.checked is None)
-            action.triggered.connect(lambda _=False, id=command.id: self.run(id))
-            self._window.addAction(action)
+            self._actions[command.id] = self._make_action(command)
             self._bind(command.id, str(saved.value(f"keys/{command.id}", command.keys)))
+
+    def _make_action(self, command: Command) -> QAction:
+        action = QAction(command.title, self._window)
+        action.setObjectName(command.id)
+        action.setCheckable(command.checked is not None)
+        if command.icon:
+            action.setIcon(icon(command.icon))
+            action.setIconVisibleInMenu(command.checked is None)  # An icon would hide the tick.
+        action.triggered.connect(lambda: self.run(command.id))
+        self._window.addAction(action)
+        return action
 
     def is_barred(self, id: str) -> bool:
         """Whether a match keeps a command from being used."""
         return self.match_under_way and not self.declared[id].in_match
 
     def run(self, id: str) -> None:
+        """Run a command, and tell the user if it is refused."""
         with reporting(self._window):
             if self.is_barred(id):
                 raise BadInput("That would show what the players have hidden. Leave the match first.")
@@ -75,6 +86,7 @@ class Commands:
         self.refresh()
 
     def refresh(self) -> None:
+        """Bring every action's enabled and checked state up to date."""
         for id, command in self.declared.items():
             in_scope = self.scopes[id] in ("", self.scope)
             self._actions[id].setEnabled(in_scope and not self.is_barred(id) and bool(command.enabled()))
@@ -82,31 +94,42 @@ class Commands:
                 self._actions[id].setChecked(command.checked())
 
     def keys(self, id: str) -> str:
+        """A command's shortcuts, as this system writes them."""
         return QKeySequence.listToString(self._actions[id].shortcuts(), QKeySequence.SequenceFormat.NativeText)
 
     def _bind(self, id: str, keys: str) -> None:
         command = self.declared[id]
         action = self._actions[id]
         action.setShortcuts([QKeySequence(key.strip()) for key in keys.split(";") if key.strip()])
-        shortcut = f"  ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if keys else ""
-        action.setToolTip(tip(f"{command.title.rstrip('…')}{shortcut}\n{command.help}".strip()))
+        heading = command.title.rstrip("…")
+        if keys:
+            heading += f"  ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+        action.setToolTip(tip(f"{heading}\n{command.help}".strip()))
+
+    def _work_together(self, id: str, other: str) -> bool:
+        """Whether two commands can both be in scope at once."""
+        scope = self.scopes[id]
+        other_scope = self.scopes[other]
+        return not scope or not other_scope or scope == other_scope
 
     def rebind(self, id: str, keys: str) -> list[str]:
         """Give a command a shortcut, or none. Returns the titles of the commands that it was taken from."""
-        robbed = []
+        shortcut = QKeySequence(keys)
+        taken_from = []
         for other, action in self._actions.items():
-            together = "" in (self.scopes[id], self.scopes[other]) or self.scopes[id] == self.scopes[other]
-            if keys and other != id and together and QKeySequence(keys) in action.shortcuts():
-                self._store(other, "; ".join(key.toString() for key in action.shortcuts() if key != QKeySequence(keys)))
-                robbed.append(self.declared[other].title)
+            if keys and other != id and self._work_together(id, other) and shortcut in action.shortcuts():
+                remaining = [key.toString() for key in action.shortcuts() if key != shortcut]
+                self._store(other, "; ".join(remaining))
+                taken_from.append(self.declared[other].title)
         self._store(id, keys)
-        return robbed
+        return taken_from
 
     def _store(self, id: str, keys: str) -> None:
         preferences().setValue(f"keys/{id}", keys)
         self._bind(id, keys)
 
     def restore_keys(self) -> None:
+        """Give every command its declared shortcuts again."""
         preferences().remove("keys")
         for id, command in self.declared.items():
             self._bind(id, command.keys)

@@ -1,13 +1,22 @@
 """Telling, asking and waiting."""
 
-import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QProgressDialog, QVBoxLayout, QWidget
+from PySide6.QtCore import QEventLoop, QSettings, QSize, Qt, QTimer
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QMessageBox,
+    QProgressDialog,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from engine.disk.folders import user_folder
 from engine.model.limits import BadInput, failure_in_words
@@ -16,15 +25,19 @@ from studio.widgets.parts import label
 
 T = TypeVar("T")
 
-_PATIENCE = 0.08
+_PATIENCE_SECONDS = 0.08
+"""Work that is done within this time gets no progress dialog."""
+_PROGRESS_MS = 15
+_MOST_LINES_SHOWN = 12
 
 
 def preferences() -> QSettings:
+    """The user's own settings for the studio."""
     return QSettings(str(user_folder() / "studio.ini"), QSettings.Format.IniFormat)
 
 
 def run_dialog(dialog: QDialog) -> None:
-    """Raises `Cancelled` unless the dialog is accepted. It is deleted once control returns to the event loop."""
+    """Show a dialog, and raise `Cancelled` unless it is accepted. It is deleted once the event loop next runs."""
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:
@@ -32,7 +45,7 @@ def run_dialog(dialog: QDialog) -> None:
 
 
 def ask(parent: QWidget, title: str, text: str, *answers: str, cancel: str = "Cancel") -> str:
-    """The answer chosen; the first is the default. Raises `Cancelled`."""
+    """Ask a question, and return the answer chosen. The first is the default. Raises `Cancelled`."""
     box = QMessageBox(QMessageBox.Icon.Question, title, text, QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.button(QMessageBox.StandardButton.Cancel).setText(cancel)
@@ -47,16 +60,20 @@ def ask(parent: QWidget, title: str, text: str, *answers: str, cancel: str = "Ca
 
 
 def tell(parent: QWidget, title: str, text: str, details: str = "") -> None:
+    """Show a warning. One of many lines is cut short, and its whole text takes the place of the details."""
     lines = text.split("\n")
-    box = QMessageBox(QMessageBox.Icon.Warning, title, "\n".join(lines[:12]), QMessageBox.StandardButton.Ok, parent)
+    if len(lines) > _MOST_LINES_SHOWN:
+        details = text
+        text = "\n".join(lines[:_MOST_LINES_SHOWN])
+    box = QMessageBox(QMessageBox.Icon.Warning, title, text, QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDetailedText(text if len(lines) > 12 else details)
+    box.setDetailedText(details)
     box.exec()
     box.deleteLater()
 
 
 def inform(parent: QWidget, title: str, text: str) -> None:
-    """Text to read or copy."""
+    """Show some text to read or copy."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -80,47 +97,118 @@ def framed(parent: QWidget, title: str, content: QWidget, verb: str = "OK") -> Q
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-    go = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-    go.setObjectName("primary")
+    go_ahead = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+    go_ahead.setObjectName("primary")
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)
     layout.addWidget(content, 1)
     layout.addWidget(buttons)
-    go.setDefault(True)
+    go_ahead.setDefault(True)
     return dialog
 
 
-def file_to_open(parent: QWidget, title: str, kinds: str) -> Path:
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(preferences().value("folder", Path.home())), kinds)
-    return _remembered(chosen)
+def enable_going_ahead(dialog: QDialog, enabled: bool) -> None:
+    """Enable or disable the button that accepts a `framed` dialog."""
+    if go_ahead := dialog.findChild(QPushButton, "primary"):
+        go_ahead.setEnabled(enabled)
 
 
-def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    chosen, _ = QFileDialog.getOpenFileNames(parent, title, str(preferences().value("folder", Path.home())), kinds)
-    return [_remembered(one) for one in chosen or [""]]
+def resize_within_screen(dialog: QDialog, size: QSize, parent: QWidget) -> None:
+    """Give a dialog a size, or as much of it as its parent's screen has room for, with the window's frame."""
+    dialog.resize(size.boundedTo(parent.screen().availableSize() - QSize(20, 50)))
 
 
-def folder_to_use(parent: QWidget, title: str) -> Path:
-    return _remembered(QFileDialog.getExistingDirectory(parent, title, str(preferences().value("folder", Path.home()))))
-
-
-def file_to_save(parent: QWidget, title: str, name: str, kinds: str, *suffixes: str) -> Path:
-    """A name typed without one of the suffixes gets the first."""
-    start = Path(str(preferences().value("folder", Path.home()))) / f"{name}{suffixes[0]}"
-    path = _remembered(QFileDialog.getSaveFileName(parent, title, str(start), kinds)[0])
-    if not path.name.lower().endswith(suffixes):
-        path = path.with_name(path.name.removesuffix(".json") + suffixes[0])
-        if path.exists():
-            ask(parent, title, f"{path.name} already exists.", "Replace it")
-    return path
+def _last_folder() -> str:
+    return str(preferences().value("folder", Path.home()))
 
 
 def _remembered(chosen: str) -> Path:
+    """The path that a file dialog gave, whose folder the next one starts in. Raises `Cancelled` if there is none."""
     if not chosen:
         raise Cancelled
     preferences().setValue("folder", str(Path(chosen).parent))
     return Path(chosen)
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str) -> Path:
+    """Ask for a file. Raises `Cancelled`."""
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)
+    return _remembered(chosen)
+
+
+def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    """Ask for one or more files. Raises `Cancelled`."""
+    chosen, _ = QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)
+    if not chosen:
+        raise Cancelled
+    return [_remembered(name) for name in chosen]
+
+
+def folder_to_use(parent: QWidget, title: str) -> Path:
+    """Ask for a folder. Raises `Cancelled`."""
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
+
+
+def file_to_save(parent: QWidget, title: str, name: str, kinds: str, *suffixes: str) -> Path:
+    """Ask where to save a file. A name typed without one of the suffixes gets the first. Raises `Cancelled`."""
+    suggestion = Path(_last_folder()) / f"{name}{suffixes[0]}"
+    chosen, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), kinds)
+    path = _remembered(chosen)
+    if not path.name.lower().endswith(suffixes):
+        path = path.with_name(path.name.removesuffix(".json") + suffixes[0])
+        if path.exists():  # The file dialog asked only about the name as it was typed.
+            ask(parent, title, f"{path.name} already exists.", "Replace it")
+    return path
+
+
+class _SharedProgress:
+    """What the window and a worker's thread tell each other."""
+
+    def __init__(self) -> None:
+        self.done = 0.0
+        self.is_cancelled = False
+
+    def report(self, done: float) -> None:
+        self.done = done
+        if self.is_cancelled:
+            raise Cancelled
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+
+
+def _show_progress(
+    parent: QWidget, doing: str, future: "Future[T]", progress: _SharedProgress, cancellable: bool
+) -> None:
+    """Show a progress dialog until some work is done or cancelled."""
+    dialog = QProgressDialog(parent)
+    dialog.setWindowTitle("Hexfront")
+    dialog.setLabel(label(doing))
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setMinimumWidth(320)
+    dialog.setRange(0, 0)  # The bar shows only that it is busy, until the work reports a share.
+    if cancellable:
+        dialog.canceled.connect(progress.cancel)
+    else:
+        dialog.setCancelButton(None)
+    loop = QEventLoop()
+
+    def follow() -> None:
+        if future.done() or progress.is_cancelled:
+            loop.quit()
+        elif progress.done:
+            dialog.setMaximum(101)  # At its maximum, the dialog would close itself.
+            dialog.setValue(int(progress.done * 100))
+
+    timer = QTimer(dialog, interval=_PROGRESS_MS)
+    timer.timeout.connect(follow)
+    timer.start()
+    dialog.show()
+    loop.exec()
+    timer.stop()
+    dialog.hide()
+    dialog.deleteLater()
 
 
 def wait_for(parent: QWidget, doing: str, work: Callable[[Callable[[float], None]], T], cancellable: bool = True) -> T:
@@ -128,45 +216,11 @@ def wait_for(parent: QWidget, doing: str, work: Callable[[Callable[[float], None
 
     On Cancel this raises `Cancelled` at once. The work stops at its next report, and its result is never used.
     """
-    done = [0.0]
-    stop = threading.Event()
-    finished = threading.Event()
-
-    def report(share: float) -> None:
-        done[0] = share
-        if stop.is_set():
-            raise Cancelled
-
-    future = in_background(lambda: work(report))
-    future.add_done_callback(lambda _: finished.set())
-    if not finished.wait(_PATIENCE):
-        dialog = QProgressDialog(parent)
-        loop = QEventLoop()
-        dialog.setWindowTitle("Hexfront")
-        dialog.setLabel(label(doing))
-        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-        dialog.setMinimumWidth(320)
-        dialog.setRange(0, 0)
-        if cancellable:
-            dialog.canceled.connect(stop.set)
-        else:
-            dialog.setCancelButton(None)
-
-        def tick() -> None:
-            if future.done() or stop.is_set():
-                loop.quit()
-            elif done[0]:
-                dialog.setMaximum(101)
-                dialog.setValue(int(done[0] * 100))
-
-        timer = QTimer(dialog, interval=15)
-        timer.timeout.connect(tick)
-        timer.start()
-        dialog.show()
-        loop.exec()
-        timer.stop()
-        dialog.hide()
-        dialog.deleteLater()
-    if stop.is_set():
+    progress = _SharedProgress()
+    future = in_background(lambda: work(progress.report))
+    wait([future], _PATIENCE_SECONDS)
+    if not future.done():
+        _show_progress(parent, doing, future, progress, cancellable)
+    if progress.is_cancelled:
         raise Cancelled
     return future.result()

@@ -6,15 +6,19 @@ from PySide6.QtCore import QMimeData
 
 from engine.model.fields import Data
 
-PARCEL = "application/x-hexfront-drag"
+_MIME_TYPE = "application/x-hexfront-drag"
 
 
 def packed(content: Data) -> QMimeData:
-    carried = QMimeData()
-    carried.setData(PARCEL, json.dumps(content).encode())
-    return carried
+    """Some plain data, in the form that a drag carries."""
+    mime_data = QMimeData()
+    mime_data.setData(_MIME_TYPE, json.dumps(content).encode())
+    return mime_data
 
 
-def opened(carried: QMimeData) -> Data:
-    """Empty if it did not come from the studio."""
-    return json.loads(bytes(carried.data(PARCEL).data())) if carried.hasFormat(PARCEL) else {}
+def opened(mime_data: QMimeData) -> Data:
+    """The data that a drag carries, which is empty if it did not come from the studio."""
+    if not mime_data.hasFormat(_MIME_TYPE):
+        return {}
+    content: Data = json.loads(bytes(mime_data.data(_MIME_TYPE).data()))
+    return content

@@ -8,25 +8,50 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from engine.formats.packs import Manifest, Offering
 from engine.model.words import counted
+from engine.play.views import Facts
+from studio.render.fonts import one_line
 from studio.widgets.parts import FactSheet, column, configured, label, picture_icon, row, scrolling
 
 _PICTURE = QSize(200, 146)
+_LONGEST_TITLE = 200
+_LONGEST_FACT = 600
+_PNG_SIGNATURE = b"\x89PNG"
+_EXTRAS = {"tilesets": "tileset", "oob_templates": "template file"}
+"""What a file in each of these folders of a pack is called."""
 
 
 def caption(offering: Offering) -> str:
-    return f"{' '.join(offering.title.split())}\n{offering.ruleset.capitalize()}  ·  {offering.extent}"
+    """Two lines for a list: the title, and then the rules and the size."""
+    return f"{one_line(offering.title)}\n{offering.ruleset.capitalize()}  ·  {offering.extent}"
 
 
 def picture_of(content: bytes) -> QImage:
-    return QImage.fromData(content) if content.startswith(b"\x89PNG") else QImage()
+    """A pack's thumbnail. It is a stranger's file, so anything but a PNG gives a null image without being read."""
+    return QImage.fromData(content) if content.startswith(_PNG_SIGNATURE) else QImage()
+
+
+def _pack_facts(manifest: Manifest) -> Facts:
+    folders = [listed.name.partition("/")[0] for listed in manifest.files]
+    extras = [counted(folders.count(folder), noun) for folder, noun in _EXTRAS.items() if folder in folders]
+    about = manifest.about
+    facts = {
+        "By": about.author,
+        "Version": about.edition,
+        "Licence": about.licence,
+        "Credits": about.credits,
+        "Also holds": ", ".join(extras),
+    }
+    return [(name, text[:_LONGEST_FACT]) for name, text in facts.items() if text]
 
 
 class PackView(QWidget):
+    """A pack's cover, over a list of its scenarios and the briefing of the one that is chosen."""
+
     def __init__(self) -> None:
         super().__init__()
         self.title = label(role="title", wrap=True)
         self.facts = FactSheet()
-        self._manifest = list[Manifest]()
+        self._listed: list[Offering] = []
         self.offerings = configured(
             QListWidget(), iconSize=_PICTURE, spacing=3, wordWrap=True, accessibleName="Contents"
         )
@@ -42,23 +67,23 @@ class PackView(QWidget):
 
     @property
     def chosen(self) -> Offering:
-        return self._manifest[0].offerings[max(self.offerings.currentRow(), 0)]
+        return self._listed[max(self.offerings.currentRow(), 0)]
 
     def show_pack(self, manifest: Manifest, read: Callable[[str], bytes]) -> None:
-        about = manifest.about
-        folders = [listed.name.partition("/")[0] for listed in manifest.files]
-        extras = {"tileset": folders.count("tilesets"), "template file": folders.count("oob_templates")}
-        also = ", ".join(counted(count, noun) for noun, count in extras.items() if count)
-        facts = {"By": about.author, "Version": about.edition, "Licence": about.licence, "Credits": about.credits}
-        self.title.setText(about.title[:200])
-        self.facts.show_facts([(name, text[:600]) for name, text in (facts | {"Also holds": also}).items() if text])
+        """Show a pack. `read` gives the content of one of its files by name."""
+        self.title.setText(manifest.about.title[:_LONGEST_TITLE])
+        self.facts.show_facts(_pack_facts(manifest))
         self.offerings.clear()
-        self._manifest = [manifest]
+        self._listed = list(manifest.offerings)
         for offering in manifest.offerings:
             picture = picture_of(read(offering.thumbnail)) if offering.thumbnail else QImage()
             QListWidgetItem(picture_icon(picture), caption(offering), self.offerings)
         self.offerings.setCurrentRow(0)
 
-    def _describe(self, place: int) -> None:
-        self.briefing.setText(self.chosen.briefing if place >= 0 else "")
-        self.balance.setText(f"Balance: {self.chosen.balance}" if place >= 0 and self.chosen.balance else "")
+    def _describe(self, index: int) -> None:
+        self.briefing.clear()
+        self.balance.clear()
+        if index >= 0:
+            self.briefing.setText(self.chosen.briefing)
+            if self.chosen.balance:
+                self.balance.setText(f"Balance: {self.chosen.balance}")

@@ -44,20 +44,21 @@ def named(widget: W, name: str) -> W:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """`role` picks a style: muted, strong, error, section, title, headline, caption or banner."""
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setObjectName(role)
-    made.setWordWrap(wrap)
-    made.setText(text)
+    """A plain text. `role` picks a style: muted, strong, error, section, title, headline, caption or banner."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(role)
+    widget.setWordWrap(wrap)
+    widget.setText(text)
     if wrap:
-        made.setMinimumWidth(40)
-    return made
+        widget.setMinimumWidth(40)  # Otherwise its longest word would widen the panel.
+    return widget
 
 
 def tip(text: str) -> str:
     """Text for a tooltip, which would otherwise be read as HTML if it looked like it."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    escaped = html.escape(text).replace("\n", "<br>")
+    return f"<qt>{escaped}</qt>" if text else ""
 
 
 def literal(text: str) -> str:
@@ -66,29 +67,30 @@ def literal(text: str) -> str:
 
 
 def button(text: str, clicked: Callable[[], object], icon_name: str = "", primary: bool = False) -> QPushButton:
-    made = QPushButton(literal(text))
-    made.setAutoDefault(False)
-    made.setObjectName("primary" if primary else "")
+    """A push button. A primary one is the main thing to do, and has the accent colour."""
+    widget = QPushButton(literal(text))
+    widget.setAutoDefault(False)
+    widget.setObjectName("primary" if primary else "")
     if icon_name:
-        made.setIcon(icon(icon_name, "#1b1e23" if primary else "text"))
-    made.clicked.connect(lambda: clicked())
-    return made
+        widget.setIcon(icon(icon_name, "#1b1e23" if primary else "text"))
+    widget.clicked.connect(lambda: clicked())  # Qt would pass it an argument.
+    return widget
 
 
 def icon_button(icon_name: str, help: str, clicked: Callable[[], object]) -> QToolButton:
-    made = QToolButton()
-    made.setIcon(icon(icon_name))
-    made.setToolTip(tip(help))
-    made.setAccessibleName(help)
-    made.clicked.connect(lambda: clicked())
-    return made
+    widget = QToolButton()
+    widget.setIcon(icon(icon_name))
+    widget.setToolTip(tip(help))
+    widget.setAccessibleName(help)
+    widget.clicked.connect(lambda: clicked())  # Qt would pass it an argument.
+    return widget
 
 
 def search_box(prompt: str, typed: Callable[[str], object]) -> QLineEdit:
-    made = named(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), prompt)
-    made.addAction(icon("magnify", "muted"), QLineEdit.ActionPosition.LeadingPosition)
-    made.textChanged.connect(typed)
-    return made
+    box = named(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), prompt)
+    box.addAction(icon("magnify", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+    box.textChanged.connect(typed)
+    return box
 
 
 def searchable(box: QComboBox, titles: list[str]) -> QComboBox:
@@ -103,6 +105,7 @@ def searchable(box: QComboBox, titles: list[str]) -> QComboBox:
 
 
 def matches(query: str, text: str) -> bool:
+    """Whether a text has every word of a query, in any order and any case."""
     return all(word in text.casefold() for word in query.casefold().split())
 
 
@@ -120,11 +123,12 @@ def _boxed(layout: QBoxLayout, parts: tuple[QWidget | None, ...], margin: int, s
 
 
 def row(*parts: QWidget | None, margin: int = 0, spacing: int = 6) -> QWidget:
-    """None stands for a stretch."""
+    """Some widgets side by side. None stands for a stretch."""
     return _boxed(QHBoxLayout(), parts, margin, spacing)
 
 
 def column(*parts: QWidget | None, margin: int = 0, spacing: int = 6) -> QWidget:
+    """Some widgets one under another. None stands for a stretch."""
     return _boxed(QVBoxLayout(), parts, margin, spacing)
 
 
@@ -135,9 +139,10 @@ def tight(widget: W) -> W:
 
 
 def spring() -> QWidget:
-    made = QWidget()
-    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    return made
+    """An empty widget that takes up any spare width, as in a toolbar."""
+    widget = QWidget()
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return widget
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -147,6 +152,7 @@ def scrolling(content: QWidget) -> QScrollArea:
 
 
 def empty(layout: QLayout) -> None:
+    """Remove and delete all that a layout holds."""
     while (item := layout.takeAt(0)) is not None:
         if widget := item.widget():
             widget.hide()
@@ -155,11 +161,11 @@ def empty(layout: QLayout) -> None:
 
 def picture_icon(image: QImage) -> QIcon:
     """An icon that keeps its colours when its row is selected."""
-    made = QIcon()
+    both_modes = QIcon()
     pixmap = QPixmap.fromImage(image)
     for mode in QIcon.Mode.Normal, QIcon.Mode.Selected:
-        made.addPixmap(pixmap, mode)
-    return made
+        both_modes.addPixmap(pixmap, mode)
+    return both_modes
 
 
 class WidgetHolder(QWidget):
@@ -171,6 +177,7 @@ class WidgetHolder(QWidget):
         self._layout.setContentsMargins(0, 0, 0, 0)
 
     def hold(self, widget: QWidget | None) -> None:
+        """Show a widget, or none, and delete the one that was there."""
         empty(self._layout)
         if widget:
             self._layout.addWidget(widget)

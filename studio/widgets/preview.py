@@ -1,24 +1,26 @@
 """A picture of a map that is made again, on another thread, whenever the choices for it change."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from concurrent.futures import wait as wait_on
-from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.formats.account import ImportedMap
 from engine.model.limits import BadInput
 from engine.templates.tilesets import Tilesets
+from studio.publish.drawing import Progress, unwatched
 from studio.render.patch import Style
 from studio.render.thumbnails import close_up, thumbnail
-from studio.widgets.background import Cancelled, in_background
+from studio.widgets.background import BackgroundJob
 from studio.widgets.dialogs import wait_for
 from studio.widgets.theme import COLOURS
 
-Progress = Callable[[float], None]
+_DELAY_MS = 30
+"""A map is started this long after it is wanted, so that its dialog is laid out and a run of changes makes one map."""
+_TEXT_INSET = 30
 
 
 class Picture(QWidget):
@@ -38,27 +40,31 @@ class Picture(QWidget):
         self._fitted = QImage()
         self.update()
 
+    def _size_within(self, room: QSize) -> QSize:
+        return self.image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         room = self.rect().adjusted(self._margin, self._margin, -self._margin, -self._margin)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), COLOURS["desk"])
             if self.image.isNull():
-                painter.drawText(
-                    room.adjusted(30, 0, -30, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.words
-                )
-                return
-            size = self.image.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            if self._fitted.size() != size * self.devicePixelRatioF():
-                self._fitted = self.image.scaled(
-                    size * self.devicePixelRatioF(), mode=Qt.TransformationMode.SmoothTransformation
-                )
-            place = QRectF(0, 0, size.width(), size.height())
-            place.moveCenter(self.rect().center().toPointF())
-            painter.drawImage(place.toRect(), self._fitted)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(room.adjusted(_TEXT_INSET, 0, -_TEXT_INSET, 0), flags, self.words)
+            else:
+                self._paint_image(painter, room)
+
+    def _paint_image(self, painter: QPainter, room: QRect) -> None:
+        size = self._size_within(room.size())
+        device_size = size * self.devicePixelRatioF()
+        if self._fitted.size() != device_size:
+            self._fitted = self.image.scaled(device_size, mode=Qt.TransformationMode.SmoothTransformation)
+        place = QRectF(0, 0, size.width(), size.height())
+        place.moveCenter(self.rect().center().toPointF())
+        painter.drawImage(place.toRect(), self._fitted)
 
 
 class Magnifiable(Picture):
-    """While the button is held, it shows the part under the pointer at full size."""
+    """A picture that, while the button is held, shows the part under the pointer at full size."""
 
     _held: QPointF | None = None
 
@@ -76,30 +82,45 @@ class Magnifiable(Picture):
         if self._held is None or self.image.isNull():
             super().paintEvent(event)
             return
-        gain = self.image.width() / self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio).width()
-        under = (self._held - self.rect().center().toPointF()) * gain + self.image.rect().center().toPointF()
+        magnification = self.image.width() / self._size_within(self.size()).width()
+        from_middle = self._held - self.rect().center().toPointF()
+        in_image = self.image.rect().center().toPointF() + from_middle * magnification
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), COLOURS["desk"])
-            painter.drawImage(self._held - under, self.image)
+            painter.drawImage(self._held - in_image, self.image)
 
 
-@dataclass
-class _Job:
-    make: Callable[[Progress], ImportedMap]
-    future: "Future[tuple[ImportedMap, QImage]] | None" = None
-    done: float = 0
-    dropped: bool = False
+class _MapRequest:
+    """A map that is wanted. It is made once, by the first thread to ask for it, and any other waits for that."""
 
-    def report(self, done: float) -> None:
+    def __init__(self, make: Callable[[Progress], ImportedMap]) -> None:
+        self._make = make
+        self._lock = threading.Lock()
+        self._outcome: Future[ImportedMap] = Future()
+        self.done = 0.0
+        self.watcher: Progress = unwatched
+        """Who is told of progress, and may cancel. It can be changed while the map is being made."""
+
+    def _report(self, done: float) -> None:
         self.done = done
-        if self.dropped:
-            raise Cancelled
+        self.watcher(done)
+
+    def get(self) -> ImportedMap:
+        with self._lock:
+            if not self._outcome.done():
+                try:
+                    self._outcome.set_result(self._make(self._report))
+                except Exception as failure:
+                    self._outcome.set_exception(failure)
+        return self._outcome.result()
 
 
 class MapPreview(Picture):
-    """It makes one map at a time. One that has been overtaken gives up at its next report of progress."""
+    """Makes and shows one map at a time. One that has been overtaken gives up at its next report of progress."""
 
     changed = Signal()
+    """Another map is wanted, or there is news of it."""
+    _progressed = Signal()
 
     def __init__(self, tilesets: Tilesets, least: QSize) -> None:
         super().__init__()
@@ -108,80 +129,104 @@ class MapPreview(Picture):
         self.setToolTip("Click to look closer, and again to see it all.")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._tilesets = tilesets
-        self._close: tuple[float, float] | None = None
-        self._wanted: _Job | None = None
-        self._running: _Job | None = None
+        self._close_up_at: tuple[float, float] | None = None
+        """The point that is looked at closely, as shares of the map's width and height."""
+        self._request: _MapRequest | None = None
+        self._announced_percent = 0
         self.made: ImportedMap | None = None
         """The map that is wanted, once it is shown."""
         self.refusal = ""
-        self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._follow)
+        self._delay = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._delay.timeout.connect(self._start)
+        # A dialog may be closed while its map is being made, and the job must still be there when that returns.
+        self._job = BackgroundJob(QCoreApplication.instance())
+        self._job.finished.connect(self._show_outcome)
+        self._progressed.connect(self.changed, Qt.ConnectionType.QueuedConnection)
 
     @property
     def progress(self) -> float | None:
-        """None unless a map is being made."""
-        return self._wanted.done if self._wanted and self._timer.isActive() else None
+        """The share of the map that has been made, or None unless one is being made."""
+        if self._request and (self._delay.isActive() or self._job.is_busy):
+            return self._request.done
+        return None
 
     def want(self, make: Callable[[Progress], ImportedMap] | None) -> None:
-        if self._wanted:
-            self._wanted.dropped = True
-        self._wanted = _Job(make) if make else None
+        """Give up any map that is being made, and start on another, or on none."""
+        self._job.drop()
+        self._delay.stop()
+        self._request = None
         self.made = None
         self.refusal = ""
-        self._timer.start() if make else self._timer.stop()
+        if make:
+            self._request = _MapRequest(make)
+            self._request.watcher = self._watch
+            self._delay.start()
         self.changed.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if made := self.made:
-            shown = self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            offset = event.position() - self.rect().center().toPointF()
-            self._close = None if self._close else (0.5 + offset.x() / shown.width(), 0.5 + offset.y() / shown.height())
-            self.want(lambda _: made)
+        made = self.made
+        if not made:
+            return
+        if self._close_up_at:
+            self._close_up_at = None
+        else:
+            shown = self._size_within(self.size())
+            from_middle = event.position() - self.rect().center().toPointF()
+            self._close_up_at = (0.5 + from_middle.x() / shown.width(), 0.5 + from_middle.y() / shown.height())
+        self.want(lambda _: made)
 
-    def _start(self, job: _Job) -> "Future[tuple[ImportedMap, QImage]]":
+    def _watch(self, done: float) -> None:
+        """Follow the work, on its own thread. It may report very often, so only a new percentage is announced."""
+        self._job.give_up_if_stale()
+        percent = round(done * 100)
+        if percent != self._announced_percent:
+            self._announced_percent = percent
+            self._progressed.emit()
+
+    def _start(self) -> None:
+        request = self._request
+        assert request
         tilesets = self._tilesets
         size = self.size().expandedTo(self.minimumSize())
         sharpness = self.devicePixelRatioF()
-        close = self._close
+        close_up_at = self._close_up_at
 
-        def work() -> tuple[ImportedMap, QImage]:
-            made = job.make(job.report)
-            board = made.board
-            style = Style(tilesets.of(board))
-            image = (
-                close_up(board, style, size, close, sharpness) if close else thumbnail(board, style, size, sharpness)
-            )
-            return made, image
+        def make_and_draw() -> tuple[ImportedMap, QImage]:
+            made = request.get()
+            style = Style(tilesets.of(made.board))
+            if close_up_at:
+                return made, close_up(made.board, style, size, close_up_at, sharpness)
+            return made, thumbnail(made.board, style, size, sharpness)
 
-        self._running = job
-        job.future = job.future or in_background(work)
-        return job.future
+        self._announced_percent = 0
+        self._job.start(make_and_draw)
 
-    def _follow(self) -> None:
-        busy = self._running and self._running.future and not self._running.future.done()
-        if self._wanted and not busy and (future := self._start(self._wanted)).done():
-            self._timer.stop()
-            try:
-                self.made, image = future.result()
-                self.show_image(image)
-            except BadInput as failure:
-                self.refusal = str(failure)
-                self.show_image(QImage(), self.refusal)
+    def _show_outcome(self, future: "Future[tuple[ImportedMap, QImage]]") -> None:
+        if self._request is None:  # `result` has taken it over.
+            return
+        try:
+            self.made, image = future.result()
+        except BadInput as failure:
+            self.refusal = str(failure)
+            self.show_image(QImage(), self.refusal)
+        else:
+            self.show_image(image)
         self.changed.emit()
 
     def result(self, parent: QWidget, doing: str) -> ImportedMap:
-        """The map that is wanted, once it is ready. Raises `Cancelled` or `BadInput`."""
-        job = self._wanted
-        assert job
-        self._timer.stop()
-        future = self._start(job)
+        """The map that is wanted, for when the dialog has closed. Raises `Cancelled` or `BadInput`.
 
-        def wait(progress: Progress) -> ImportedMap:
-            try:
-                while not wait_on([future], 0.05).done:
-                    progress(job.done)
-            finally:
-                job.dropped = True
-            return future.result()[0]
+        If it is still being made, the work goes on behind a progress dialog, rather than starting again.
+        """
+        request = self._request
+        assert request
+        self._request = None
+        self._delay.stop()
+        request.watcher = unwatched  # This widget may be deleted during the wait.
 
-        return wait_for(parent, doing, wait)
+        def finish(progress: Progress) -> ImportedMap:
+            request.watcher = progress
+            progress(request.done)
+            return request.get()
+
+        return wait_for(parent, doing, finish)

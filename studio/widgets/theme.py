@@ -24,7 +24,7 @@ THEMES = {
 COLOURS = {name: QColor(colour) for name, colour in THEMES["dark"].items()}
 """The theme in use. These objects are changed in place, so that icons made from them follow."""
 
-_SHEET = Template("""
+_STYLE_SHEET = Template("""
 QMainWindow::separator { background: $bar; width: 3px; height: 3px; }
 QMenuBar, QStatusBar, #masthead { background: $bar; }
 QMenuBar::item { padding: 4px 11px; background: transparent; }
@@ -86,15 +86,10 @@ QLabel#banner { background: $chosen; border: 1px solid $accent; border-radius: 4
 """)
 
 
-def apply_theme(name: str) -> None:
-    colours = THEMES[name]
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    for key, colour in colours.items():
-        COLOURS[key].setRgb(QColor(colour).rgb())
+def _palette() -> QPalette:
+    """Qt's palette for the theme in use."""
     role = QPalette.ColorRole
-    palette = QPalette(COLOURS["heading"], COLOURS["panel"])
-    roles = {
+    roles_by_colour = {
         "text": (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText),
         "input": (role.Base, role.ToolTipBase),
         "heading": (role.AlternateBase,),
@@ -102,21 +97,34 @@ def apply_theme(name: str) -> None:
         "accent": (role.Link, role.Accent),
         "muted": (role.PlaceholderText,),
     }
-    for key, dressed in roles.items():
-        for one in dressed:
-            palette.setColor(one, COLOURS[key])
-    for one in roles["text"]:
-        palette.setColor(QPalette.ColorGroup.Disabled, one, COLOURS["faint"])
-    if application.property("theme") != name:
+    palette = QPalette(COLOURS["heading"], COLOURS["panel"])
+    for name, roles in roles_by_colour.items():
+        for colour_role in roles:
+            palette.setColor(colour_role, COLOURS[name])
+    for colour_role in roles_by_colour["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, colour_role, COLOURS["faint"])
+    return palette
+
+
+def apply_theme(name: str) -> None:
+    """Put the whole application in one of the `THEMES`."""
+    colours = THEMES[name]
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    for key, colour in colours.items():
+        COLOURS[key].setRgb(QColor(colour).rgb())
+    if application.property("theme") != name:  # Restyling every widget is slow.
         application.setProperty("theme", name)
         application.setStyle("Fusion")
         application.setFont(font(SANS, 14))
-        application.setPalette(palette)
-        application.setStyleSheet(_SHEET.substitute(colours))
+        application.setPalette(_palette())
+        application.setStyleSheet(_STYLE_SHEET.substitute(colours))
 
 
 def icon(name: str, colour: str = "text") -> QIcon:
     """One of the Material Design icons, in one of the theme's colours or a fixed one."""
     ink = COLOURS.get(colour) or QColor(colour)
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=ink, color_on=COLOURS["accent"], color_disabled=COLOURS["faint"])
-    return made
+    drawn: QIcon = qtawesome.icon(
+        f"mdi6.{name}", color=ink, color_on=COLOURS["accent"], color_disabled=COLOURS["faint"]
+    )
+    return drawn

@@ -4,21 +4,24 @@ import json
 import threading
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QProgressDialog, QPushButton
 
+from engine.formats.account import ImportedMap
 from engine.formats.tiled.importing import import_tiled
 from engine.formats.tiled.mapping import TileMapping
 from engine.formats.tiled.reading import read_tiled
 from engine.grid.hexes import Hex
 from engine.model.records import Label
+from engine.templates.tilesets import find_tilesets
 from studio.importers import earth_dialog
 from studio.importers.earth_dialog import EarthDialog
 from studio.importers.tiled_dialog import TiledDialog
 from studio.importers.wesnoth_dialog import WesnothDialog
 from studio.render.fonts import SERIF, can_draw, outline
+from studio.widgets.preview import MapPreview
 from tests.support.driver import LEFT, PLAIN, words_in
 from tests.support.ground import hex_at, valley, write_tile
 from tests.support.makers import CASES, blank
@@ -89,7 +92,7 @@ def test_dragging_the_box_changes_the_map_and_a_box_off_the_data_is_named(studio
 def test_cancelling_a_slow_map_stops_the_work_and_changes_nothing(painter, tmp_path, monkeypatch):
     stopped, studio = threading.Event(), painter
 
-    def endless(sources, box, wishes, progress, can_draw):
+    def endless(sources, box, options, progress, can_draw):
         try:
             while not stopped.wait(0.01):
                 progress(0.5)
@@ -111,6 +114,37 @@ def test_cancelling_a_slow_map_stops_the_work_and_changes_nothing(painter, tmp_p
     studio.window.open_path(valley().save(tmp_path))
     studio.wait(stopped.is_set)
     assert (studio.board.grid.shape, studio.steps) == ((10, 14), [])
+
+
+def test_a_preview_gives_up_an_overtaken_map_and_finishes_the_wanted_one_without_starting_again(qtbot):
+    preview = MapPreview(find_tilesets(), QSize(100, 100))
+    qtbot.addWidget(preview)
+    may_finish = threading.Event()
+    started = []
+    finished = []
+    announced = []
+    preview.changed.connect(lambda: announced.append(preview.progress))
+
+    def maker(columns):
+        def make(progress):
+            started.append(columns)
+            while not may_finish.wait(0.01):
+                progress(columns / 10)
+            finished.append(columns)
+            return ImportedMap(blank(columns, 2).board, [])
+
+        return make
+
+    try:
+        preview.want(maker(3))
+        qtbot.waitUntil(lambda: 0.3 in announced)
+        preview.want(maker(4))
+        qtbot.waitUntil(lambda: preview.progress == 0.4)
+        QTimer.singleShot(0, may_finish.set)
+        assert preview.result(preview, "Making…").board.grid.columns == 4
+    finally:
+        may_finish.set()
+    assert (started, finished) == ([3, 4], [4])
 
 
 def test_tiles_are_guessed_corrected_and_remembered(studio, tmp_path):

@@ -30,11 +30,11 @@ def _no_scenario(*_: object) -> NoReturn:
 
 
 NO_SCENARIO = Context(_no_scenario, _no_scenario)
-"""For a form of plain values."""
+"""The context for a form of plain values."""
 
 
 class _WheelGuard(QObject):
-    """Scrolling a form must not change the values that pass under the pointer."""
+    """Keeps the wheel from a control that has no focus, so that scrolling a form changes none of its values."""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
@@ -44,7 +44,7 @@ class _WheelGuard(QObject):
 
 
 class Editor(QWidget):
-    """Holds a plain JSON value. A stored value of the wrong kind is kept as it is until the designer changes it."""
+    """Edits one field's plain JSON value. A value of the wrong kind is kept as it is until the designer changes it."""
 
     edited = Signal()
     wide = False
@@ -60,7 +60,9 @@ class Editor(QWidget):
         self.mixed = False
         """Whether it stands for several records whose values differ."""
         self._overruled = False
+        """Whether the designer has entered one value in place of those."""
         self._showing = False
+        """Whether a value is being displayed, so that the widgets' signals are not the designer's doing."""
         self.setObjectName(spec.name)
         self.build()
 
@@ -100,7 +102,12 @@ class Editor(QWidget):
         """What the designer has entered in place of differing values, under the name of its field."""
         return {self.spec.name: self.value} if self._overruled else {}
 
+    def records(self) -> dict[str, Any]:
+        """The records of the scenario's table that the field refers to, if it refers to one."""
+        return self.context.scenario().table(self.spec.table) if self.spec.table else {}
+
     def lay(self, main: QWidget, *others: QWidget) -> None:
+        """Lay out the control that takes the focus, with any others to its right."""
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)

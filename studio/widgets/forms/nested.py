@@ -16,6 +16,9 @@ from studio.widgets.forms.base import Context, Editor
 from studio.widgets.forms.sheet import SheetEditor
 from studio.widgets.parts import WidgetHolder, button, column, empty, icon_button, label, literal, named, row, tip
 
+_MOST_ROWS = 999
+_LONGEST_TICK_TITLE = 48
+_TICK_COLUMNS = 2
 _BY_KIND: dict[str, type[Editor]] = {
     "switch": plain.Switch,
     "whole": plain.Number,
@@ -27,20 +30,33 @@ _BY_KIND: dict[str, type[Editor]] = {
 }
 
 
-def editor_for(spec: Spec, context: Context) -> Editor:
-    if spec.kind == "environment":
-        return Group(replace(spec, kind="group", fields=context.environment().fields), context)
+def _editor_class(spec: Spec, context: Context) -> type[Editor]:
     if spec.kind == "group":
-        return (OneOf if spec.one_of else Group)(spec, context)
+        return OneOf if spec.one_of else Group
     if spec.item is None:
-        return (plain.Choice if spec.name in context.choices else _BY_KIND.get(spec.kind, plain.Choice))(spec, context)
+        return plain.Choice if spec.name in context.choices else _BY_KIND.get(spec.kind, plain.Choice)
     if spec.sheet:
-        return SheetEditor(spec, context)
+        return SheetEditor
     if spec.kind == "table":
-        return Table(spec, context)
-    if spec.kind == "list" and spec.item.kind in ("whole", "choice", "reference"):
-        return (plain.Figures if spec.item.kind == "whole" else Ticks)(spec, context)
-    return Rows(spec, context)
+        return Table
+    if spec.kind == "list" and spec.item.kind == "whole":
+        return plain.Figures
+    if spec.kind == "list" and spec.item.kind in ("choice", "reference"):
+        return Ticks
+    return Rows
+
+
+def editor_for(spec: Spec, context: Context) -> Editor:
+    """A new editor of the kind that suits a field."""
+    if spec.kind == "environment":
+        spec = replace(spec, kind="group", fields=context.environment().fields)
+    editor_class = _editor_class(spec, context)
+    return editor_class(spec, context)
+
+
+def _default_or_blank(spec: Spec) -> Any:
+    """A field's default or, if it has none and may not be unset, a first value."""
+    return blank(spec) if spec.default is None and not spec.unset else spec.default
 
 
 def blank(spec: Spec) -> Any:
@@ -48,65 +64,79 @@ def blank(spec: Spec) -> Any:
     if spec.one_of:
         return {}
     if spec.kind == "group":
-        return {
-            field.name: blank(field) if field.default is None and not field.unset else field.default
-            for field in spec.fields
-        }
+        return {field.name: _default_or_blank(field) for field in spec.fields}
     if spec.item:
         return {} if spec.kind == "table" else []
-    firsts = {"switch": False, "whole": int(spec.low or 0), "decimal": spec.low or 0, "direction": 0, "hex": None}
-    return firsts.get(spec.kind, spec.choices[0] if spec.choices else "")
+    by_kind = {"switch": False, "whole": int(spec.low or 0), "decimal": spec.low or 0, "direction": 0, "hex": None}
+    if spec.kind in by_kind:
+        return by_kind[spec.kind]
+    return spec.choices[0] if spec.choices else ""
+
+
+def _as_dict(value: Any) -> dict[str, Any]:
+    """A stored value that should be a dictionary, or an empty one if it is not."""
+    return value if isinstance(value, dict) else {}
 
 
 class Group(Editor):
-    """Keys that have no field are kept. An optional group has a tick box to switch it on."""
+    """A form with an editor for each field. Keys that have no field are kept. An optional group has a tick box."""
 
     wide = True
 
     def build(self) -> None:
-        self._layout = layout = QFormLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setVerticalSpacing(5)
-        layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._layout = QFormLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setVerticalSpacing(5)
+        self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._present = QCheckBox(literal(self.spec.title)) if self.spec.unset else None
         if self._present:
-            self._present.toggled.connect(self._switch)
-            layout.addRow(self._present)
+            self._present.toggled.connect(self._set_present)
+            self._layout.addRow(self._present)
         self.editors = {field.name: editor_for(field, self.context) for field in self.spec.fields}
         self._headings: dict[str, QWidget] = {}
+        """For each field that can be marked as changed, the widget that shows its title."""
         for name, editor in self.editors.items():
-            field = editor.spec
-            editor.setToolTip(tip(field.help))
-            editor.edited.connect(partial(self._take, name))
-            if not editor.wide:
-                heading = label(field.title, "muted")
-                heading.setToolTip(tip(field.help))
-                layout.addRow(heading, editor)
-                self._headings[name] = heading
-                continue
-            if field.kind != "switch" and not field.unset:
-                layout.addRow(label(field.title, "section"))
-            layout.addRow(editor)
-            self._headings |= {name: editor} if field.kind == "switch" else {}
+            self._add_row(name, editor)
+
+    def _add_row(self, name: str, editor: Editor) -> None:
+        field = editor.spec
+        editor.setToolTip(tip(field.help))
+        editor.edited.connect(partial(self._take_field, name))
+        if not editor.wide:
+            heading = label(field.title, "muted")
+            heading.setToolTip(tip(field.help))
+            self._headings[name] = heading
+            self._layout.addRow(heading, editor)
+            return
+        # A switch and an optional group show their own titles.
+        if field.kind == "switch":
+            self._headings[name] = editor
+        elif not field.unset:
+            self._layout.addRow(label(field.title, "section"))
+        self._layout.addRow(editor)
 
     def changed_fields(self) -> list[str]:
-        """Those that differ from the standard."""
+        """The names of the fields that differ from the standard."""
         standard = self.standard or {}
         return [name for name, editor in self.editors.items() if name in standard and editor.value != standard[name]]
 
-    def _mark(self) -> None:
+    def _mark_changes(self) -> None:
+        if not self.standard:
+            return
         changed = self.changed_fields()
-        for name, heading in self._headings.items() if self.standard else ():
-            usual = f"The default is {self.standard[name]}." if name in changed else ""
-            heading.setStyleSheet("color: palette(link); font-weight: bold" if usual else "")
-            heading.setToolTip(tip(f"{self.editors[name].spec.help}\n{usual}".strip()))
+        for name, heading in self._headings.items():
+            help = self.editors[name].spec.help
+            if name in changed:
+                help += f"\nThe default is {self.standard[name]}."
+            heading.setStyleSheet("color: palette(link); font-weight: bold" if name in changed else "")
+            heading.setToolTip(tip(help.strip()))
 
-    def _take(self, name: str) -> None:
-        self.commit({**(self.value if isinstance(self.value, dict) else {}), name: self.editors[name].value})
-        self._mark()
+    def _take_field(self, name: str) -> None:
+        self.commit(_as_dict(self.value) | {name: self.editors[name].value})
+        self._mark_changes()
 
-    def _switch(self, on: bool) -> None:
-        self.commit(blank(self.spec) if on else None)
+    def _set_present(self, present: bool) -> None:
+        self.commit(blank(self.spec) if present else None)
         self.display(self.value)
 
     def display(self, value: Any) -> None:
@@ -114,11 +144,11 @@ class Group(Editor):
             self._present.setChecked(value is not None)
             for index in range(1, self._layout.rowCount()):
                 self._layout.setRowVisible(index, value is not None)
-        given = value if isinstance(value, dict) else {}
+        given = _as_dict(value)
         for name, editor in self.editors.items():
             editor.standard = (self.standard or {}).get(name)
             editor.set_value(given.get(name, editor.spec.default))
-        self._mark()
+        self._mark_changes()
 
     def display_mixed(self, values: Sequence[Any]) -> None:
         groups = [value for value in values if isinstance(value, dict)]
@@ -127,6 +157,7 @@ class Group(Editor):
                 editor.set_values([group.get(name, editor.spec.default) for group in groups] or [editor.value])
 
     def overruled_fields(self) -> Data:
+        """What the designer has entered in place of differing values, by field."""
         return {name: value for editor in self.editors.values() for name, value in editor.overruled().items()}
 
     def overruled(self) -> Data:
@@ -143,41 +174,51 @@ class OneOf(Editor):
         offered = self.context.choices.get(self.spec.name)
         self._kinds = [field for field in self.spec.fields if offered is None or field.name in offered]
         self.box = named(QComboBox(placeholderText="Choose…"), "Kind")
-        self._slot = WidgetHolder()
+        self._form_holder = WidgetHolder()
         self.box.addItems([field.title for field in self._kinds])
         self.box.activated.connect(self._choose)
         self._form: Group | None = None
-        self.lay(column(self.box, self._slot, spacing=4))
+        self.lay(column(self.box, self._form_holder, spacing=4))
         self.setFocusProxy(self.box)
 
     def _choose(self, index: int) -> None:
-        """New weather starts as the scenario's own."""
         kind = self._kinds[index]
-        if self._form is None or self._form.spec.name != kind.name:
-            weather = {
-                field.name: self.context.scenario().environment for field in kind.fields if field.kind == "environment"
-            }
-            self.commit({kind.name: blank(kind) | weather})
-            self.display(self.value)
+        if self._is_showing(kind):
+            return
+        fields = blank(kind)
+        for field in kind.fields:
+            if field.kind == "environment":  # New weather starts as the scenario's own.
+                fields[field.name] = self.context.scenario().environment
+        self.commit({kind.name: fields})
+        self.display(self.value)
+
+    def _is_showing(self, kind: Spec) -> bool:
+        return self._form is not None and self._form.spec.name == kind.name
+
+    def _kind_of(self, value: Any) -> Spec | None:
+        for kind in self._kinds:
+            if _as_dict(value).get(kind.name) is not None:
+                return kind
+        return None
 
     def display(self, value: Any) -> None:
-        kind = next(
-            (field for field in self._kinds if isinstance(value, dict) and value.get(field.name) is not None), None
-        )
+        kind = self._kind_of(value)
         self.box.setCurrentIndex(self._kinds.index(kind) if kind else -1)
         if kind is None:
             self._form = None
-            self._slot.hold(None)
+            self._form_holder.hold(None)
             return
-        if self._form is None or self._form.spec.name != kind.name:
-            self._form = form = Group(replace(kind, unset=None), self.context)
+        if not self._is_showing(kind):
+            form = Group(replace(kind, unset=None), self.context)
             form.edited.connect(lambda: self.commit({kind.name: form.value}))
-            self._slot.hold(form)
+            self._form = form
+            self._form_holder.hold(form)
+        assert self._form
         self._form.set_value(value[kind.name])
 
 
 class Ticks(Editor):
-    """Any of some fixed choices, or of a table's records."""
+    """A tick box for each of some fixed choices, or of a table's records."""
 
     wide = True
 
@@ -188,15 +229,23 @@ class Ticks(Editor):
         self._options: dict[Any, str] = {}
         self.boxes: dict[Any, QCheckBox] = {}
 
+    def _make_boxes(self, options: dict[Any, str]) -> None:
+        empty(self._layout)
+        self._options = options
+        self.boxes = {id: QCheckBox(literal(title[:_LONGEST_TICK_TITLE])) for id, title in options.items()}
+        for index, box in enumerate(self.boxes.values()):
+            grid_row, grid_column = divmod(index, _TICK_COLUMNS)
+            self._layout.addWidget(box, grid_row, grid_column)
+            box.toggled.connect(self._take_ticks)
+
+    def _take_ticks(self) -> None:
+        self.commit([id for id, box in self.boxes.items() if box.isChecked()])
+
     def display(self, value: Any) -> None:
         assert self.spec.item is not None
-        if self._options != (options := plain.options(replace(self.spec.item, name=self.spec.name), self.context)):
-            empty(self._layout)
-            self._options = options
-            self.boxes = {id: QCheckBox(literal(title[:48])) for id, title in options.items()}
-            for place, box in enumerate(self.boxes.values()):
-                self._layout.addWidget(box, place // 2, place % 2)
-                box.toggled.connect(lambda: self.commit([id for id, one in self.boxes.items() if one.isChecked()]))
+        options = plain.options(replace(self.spec.item, name=self.spec.name), self.context)
+        if options != self._options:
+            self._make_boxes(options)
         for id, box in self.boxes.items():
             box.setChecked(isinstance(value, list) and id in value)
 
@@ -230,20 +279,28 @@ class Rows(Editor):
     def _remove(self, index: int) -> None:
         self._change(self._items[:index] + self._items[index + 1 :])
 
+    def _make_rows(self, count: int) -> list[Editor]:
+        """Replace all the rows, and return their editors."""
+        empty(self._layout)
+        editors = [editor_for(self._item, self.context) for _ in range(count)]
+
+        def take_values() -> None:
+            self.commit([editor.value for editor in editors])
+
+        for index, editor in enumerate(editors):
+            editor.edited.connect(take_values)
+            editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            number = f"Turn {index + 1}" if self.spec.kind == "schedule" else str(index + 1)
+            remove = icon_button("close", "Remove", partial(self._remove, index))
+            self._layout.addWidget(row(label(number, "muted"), editor, remove))
+        if count < (self.spec.most or _MOST_ROWS):
+            self._layout.addWidget(row(button("Add", self._add, "plus"), None))
+        return editors
+
     def display(self, value: Any) -> None:
         items = self._items
         if self._editors is None or len(self._editors) != len(items):
-            empty(self._layout)
-            self._editors = editors = [editor_for(self._item, self.context) for _ in items]
-            for index, editor in enumerate(editors):
-                editor.edited.connect(lambda: self.commit([one.value for one in editors]))
-                number = label(f"Turn {index + 1}" if self.spec.kind == "schedule" else str(index + 1), "muted")
-                self._layout.addWidget(
-                    row(number, editor, icon_button("close", "Remove", partial(self._remove, index)))
-                )
-                editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-            if len(items) < (self.spec.most or 999):
-                self._layout.addWidget(row(button("Add", self._add, "plus"), None))
+            self._editors = self._make_rows(len(items))
         for editor, item in zip(self._editors, items, strict=True):
             editor.set_value(item)
 
@@ -255,35 +312,40 @@ class Table(Editor):
 
     def build(self) -> None:
         assert self.spec.item is not None
-        self._keys, self._row = named(QComboBox(), self.spec.title), editor_for(self.spec.item, self.context)
-        self._keys.activated.connect(lambda: self._show_row())
-        self._row.edited.connect(lambda: self.commit({**self._rows, self._keys.currentData(): self._row.value}))
+        self._key_box = named(QComboBox(), self.spec.title)
+        self._row_editor = editor_for(self.spec.item, self.context)
+        self._key_box.activated.connect(lambda: self._show_row())
+        self._row_editor.edited.connect(self._take_row)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._keys)
-        layout.addWidget(self._row)
+        layout.addWidget(self._key_box)
+        layout.addWidget(self._row_editor)
 
-    @property
     def _rows(self) -> dict[str, Any]:
-        return self.value if isinstance(self.value, dict) else {}
+        """The rows of the value, and the default's for any that it lacks."""
+        return {**(self.spec.default or {}), **_as_dict(self.value)}
 
-    def _records(self) -> dict[str, Any]:
-        return self.context.scenario().table(self.spec.table) if self.spec.table else {}
+    def _take_row(self) -> None:
+        self.commit(_as_dict(self.value) | {self._key_box.currentData(): self._row_editor.value})
 
     def _show_row(self) -> None:
-        key = self._keys.currentData()
-        rows = {**(self.spec.default or {}), **self._rows}
-        self._row.standard = (self.standard or {}).get(key)
-        self._row.set_value(rows.get(key, rows.get(getattr(self._records().get(key), "like", ""))))
+        key = self._key_box.currentData()
+        rows = self._rows()
+        like = getattr(self.records().get(key), "like", "")
+        self._row_editor.standard = (self.standard or {}).get(key)
+        self._row_editor.set_value(rows[key] if key in rows else rows.get(like))
+
+    def _is_changed(self, key: str) -> bool:
+        own_rows = _as_dict(self.value)
+        return bool(self.standard) and key in own_rows and own_rows[key] != self.standard.get(key)
 
     def display(self, value: Any) -> None:
-        titles = {key: titled(key) for key in [*(self.spec.default or ()), *self._rows]}
-        titles |= {id: record.title for id, record in self._records().items()}
-        current = max(self._keys.currentIndex(), 0)
-        self._keys.clear()
+        titles = {key: titled(key) for key in self._rows()}
+        titles |= {id: record.title for id, record in self.records().items()}
+        current = max(self._key_box.currentIndex(), 0)
+        self._key_box.clear()
         for key, title in titles.items():
-            changed = self.standard and self._rows.get(key, self.standard.get(key)) != self.standard.get(key)
-            self._keys.addItem(f"{title}  (changed)" if changed else title, key)
-        self._keys.setCurrentIndex(current)
-        self._row.setVisible(bool(titles))
+            self._key_box.addItem(f"{title}  (changed)" if self._is_changed(key) else title, key)
+        self._key_box.setCurrentIndex(current)
+        self._row_editor.setVisible(bool(titles))
         self._show_row()

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPixmap
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QPushButton
 
 from engine.grid.hexes import Hex
 from engine.model.fields import Spec, is_hex
@@ -18,10 +18,14 @@ from studio.widgets.forms.base import Context, Editor
 from studio.widgets.parts import button, configured, icon_button, literal
 
 _HUGE = 999_999_999
+"""The limit of a number that declares none."""
+_DECIMALS = 5
 _MIXED = "Mixed"
 
 
 class Switch(Editor):
+    """A tick box."""
+
     wide = True
 
     def build(self) -> None:
@@ -37,8 +41,8 @@ class Switch(Editor):
         self._box.setCheckState(Qt.CheckState.PartiallyChecked)
 
 
-class _Figure(QDoubleSpinBox):
-    """It shows no trailing zeros. While it is `mixed`, its least value stands for none, and shows as blank."""
+class _SpinBox(QDoubleSpinBox):
+    """A spin box that shows no trailing zeros. While it is `mixed`, its least value stands for none, and is blank."""
 
     mixed = False
 
@@ -50,14 +54,15 @@ class _Figure(QDoubleSpinBox):
 
 
 class Number(Editor):
-    """An optional number is unset one step below its range."""
+    """A whole or decimal number. An optional one is unset one step below its range."""
 
     def build(self) -> None:
         spec = self.spec
-        whole = self.spec.kind == "whole"
-        self._box = configured(_Figure(), keyboardTracking=False, decimals=0 if whole else 5)
-        low = -_HUGE if spec.low is None else spec.low
-        self._least = low - (spec.unset is not None)
+        decimals = 0 if spec.kind == "whole" else _DECIMALS
+        self._box = configured(_SpinBox(), keyboardTracking=False, decimals=decimals)
+        self._least = -_HUGE if spec.low is None else spec.low
+        if spec.unset is not None:
+            self._least -= 1
         self._box.setRange(self._least, _HUGE if spec.high is None else spec.high)
         self._set_mixed(False)
         self._box.setMinimumWidth(70)
@@ -65,7 +70,7 @@ class Number(Editor):
         self.lay(self._box)
 
     def _take(self, value: float) -> None:
-        if value < self._least:
+        if value < self._least:  # This stands for differing values, and is no entry.
             return
         if self.spec.unset is not None and value < self._least + 1:
             self.commit(None)
@@ -89,6 +94,8 @@ class Number(Editor):
 
 
 class Text(Editor):
+    """One line of text."""
+
     def build(self) -> None:
         self._line = QLineEdit(placeholderText=self.spec.unset or "")
         if self.spec.kind == "text" and self.spec.most:
@@ -102,7 +109,10 @@ class Text(Editor):
             self.commit(self._read(self._line.text()))
 
     def _read(self, text: str) -> Any:
-        return text or (None if self.spec.unset else "")
+        """The value that some typed text stands for."""
+        if not text and self.spec.unset:
+            return None
+        return text
 
     def display(self, value: Any) -> None:
         self._line.setText("" if value is None else str(value))
@@ -125,6 +135,8 @@ class Figures(Text):
 
 
 class Prose(Editor):
+    """Several lines of text, which are taken when the designer leaves them."""
+
     def build(self) -> None:
         self._text = QPlainTextEdit(tabChangesFocus=True)
         self._text.setFixedHeight(84)
@@ -139,7 +151,8 @@ class Prose(Editor):
         return False
 
     def display(self, value: Any) -> None:
-        if (text := str(value or "")) != self._text.toPlainText():
+        text = str(value or "")
+        if text != self._text.toPlainText():  # Setting it again would move the cursor.
             self._text.setPlainText(text)
         self._text.setPlaceholderText("")
 
@@ -148,18 +161,30 @@ class Prose(Editor):
         self._text.setPlaceholderText(_MIXED)
 
 
-class Colour(Editor):
-    def build(self) -> None:
-        self._button = button("Choose…", self._choose)
-        clear = [icon_button("close", self.spec.unset, lambda: self._set(None))] if self.spec.unset else []
-        self.lay(self._button, *clear)
+class _Picked(Editor):
+    """A value that is picked by way of a button. An optional one has another button to clear it."""
 
-    def _set(self, value: str | None) -> None:
+    def _lay_button(self, picker: QPushButton) -> None:
+        self._button = picker
+        if self.spec.unset:
+            self.lay(picker, icon_button("close", self.spec.unset, lambda: self._set(None)))
+        else:
+            self.lay(picker)
+
+    def _set(self, value: Any) -> None:
         self.display(value)
         self.commit(value)
 
-    def _choose(self) -> None:
-        if (colour := QColorDialog.getColor(QColor(str(self.value)), self, self.spec.title)).isValid():
+
+class Colour(_Picked):
+    """A colour, which is picked in the system's dialog."""
+
+    def build(self) -> None:
+        self._lay_button(button("Choose…", self._pick))
+
+    def _pick(self) -> None:
+        colour = QColorDialog.getColor(QColor(str(self.value)), self, self.spec.title)
+        if colour.isValid():
             self._set(colour.name())
 
     def display(self, value: Any) -> None:
@@ -169,22 +194,30 @@ class Colour(Editor):
         self._button.setText("Choose…" if value else self.spec.unset or "Choose…")
 
 
-def _records(scenario: Scenario, table: str) -> dict[str, str]:
-    """A formation is shown with its country, since two countries may use one name."""
-    countries = {id: f" ({country.title})" for id, country in scenario.countries.items()}
-    return {id: one.title + countries.get(getattr(one, "country", ""), "") for id, one in scenario.table(table).items()}
+def _record_titles(scenario: Scenario, table: str) -> dict[str, str]:
+    """The titles of a table's records. A formation's has its country, since two countries may use one name."""
+    titles = {}
+    for id, record in scenario.table(table).items():
+        country = scenario.countries.get(getattr(record, "country", ""))
+        titles[id] = f"{record.title} ({country.title})" if country else record.title
+    return titles
 
 
 def options(spec: Spec, context: Context) -> dict[Any, str]:
     """The values that a field may be given, each with its title."""
-    first: dict[Any, str] = {None: spec.unset} if spec.unset else {}
+    titles: dict[Any, str] = {}
+    if spec.unset:
+        titles[None] = spec.unset
     if spec.name in context.choices:
-        return first | dict(context.choices[spec.name])
-    if spec.kind == "direction":
-        return first | dict(enumerate(context.scenario().board.grid.compass))
-    if spec.kind == "reference":
-        return first | _records(context.scenario(), spec.table)
-    return first | {choice: titled(choice) if str(choice).islower() else str(choice) for choice in spec.choices}
+        titles.update(context.choices[spec.name])
+    elif spec.kind == "direction":
+        titles.update(enumerate(context.scenario().board.grid.compass))
+    elif spec.kind == "reference":
+        titles.update(_record_titles(context.scenario(), spec.table))
+    else:
+        for choice in spec.choices:
+            titles[choice] = titled(choice) if str(choice).islower() else str(choice)
+    return titles
 
 
 class Choice(Editor):
@@ -210,17 +243,11 @@ class Choice(Editor):
         self._box.setCurrentIndex(-1)
 
 
-class Place(Editor):
+class Place(_Picked):
     """A hex, which is picked on the map."""
 
     def build(self) -> None:
-        self._button = button("", self._pick, "crosshairs-gps")
-        clear = [icon_button("close", self.spec.unset, lambda: self._set(None))] if self.spec.unset else []
-        self.lay(self._button, *clear)
-
-    def _set(self, value: list[int] | None) -> None:
-        self.display(value)
-        self.commit(value)
+        self._lay_button(button("", self._pick, "crosshairs-gps"))
 
     def _pick(self) -> None:
         with suppress(Cancelled):

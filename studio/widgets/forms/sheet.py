@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -29,20 +29,41 @@ from studio.widgets.parts import button, column, configured, icon_button, label,
 from studio.widgets.theme import COLOURS
 
 Index = QModelIndex | QPersistentModelIndex
-_ROW = 24
-_NARROWEST = 52
+_ROW_HEIGHT = 24
+_HEADER_HEIGHT = 44
+_NARROWEST_COLUMN = 52
 _MOST_ROWS_SHOWN = 20
-_CHOSEN = ("choice", "reference", "switch")
+_LONGEST_QUOTATION = 30
+_ENLARGED_SIZE = QSize(1120, 620)
+_CHOICE_KINDS = ("choice", "reference", "switch")
+
+_Key = str | int
+"""What a row or a column is stored under: a name, or a place in a list."""
 
 
-def _wanted(spec: Spec) -> str:
-    if spec.kind in _CHOSEN:
+class _Column(NamedTuple):
+    key: _Key
+    spec: Spec
+
+
+def _expected(spec: Spec) -> str:
+    """What a cell must hold, in words."""
+    if spec.kind in _CHOICE_KINDS:
         return "one of its choices"
-    return f"a {'whole ' * (spec.kind == 'whole')}number from {spec.low} to {spec.high}"
+    noun = "whole number" if spec.kind == "whole" else "number"
+    return f"a {noun} from {spec.low} to {spec.high}"
+
+
+def _item_of(stored: Any, key: _Key, default: Any = None) -> Any:
+    """An item of a stored list or dictionary, which may be missing or of the wrong kind."""
+    try:
+        return stored[key]
+    except (LookupError, TypeError):
+        return default
 
 
 class _Grid(QTableWidget):
-    """While it has the focus, Paste is its own and not the window's."""
+    """A table that, while it has the focus, takes Paste from the window."""
 
     pasted = Signal()
 
@@ -56,14 +77,15 @@ class _Grid(QTableWidget):
 
 
 class _Choices(QStyledItemDelegate):
-    """A column of choices is edited with a list."""
+    """Edits the cells of a column of choices with a drop-down list."""
 
     def __init__(self, sheet: "SheetEditor") -> None:
         super().__init__(sheet)
         self._sheet = sheet
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        if (spec := self._sheet.columns[index.column()][1]).kind not in _CHOSEN:
+        spec = self._sheet.columns[index.column()].spec
+        if spec.kind not in _CHOICE_KINDS:
             return super().createEditor(parent, option, index)
         box = named(QComboBox(parent), spec.title)
         box.addItems(list(self._sheet.options(spec).values()))
@@ -78,170 +100,209 @@ class _Choices(QStyledItemDelegate):
 
 
 class SheetEditor(Editor):
-    """What cannot be read is refused, with the reason. Ctrl+V pastes a block, or fills the selection with one."""
+    """Edits rows of values in a grid. What cannot be read is refused, with the reason.
+
+    Ctrl+V pastes a block, or fills the selection with a single value.
+    """
 
     wide = True
 
     def build(self) -> None:
-        item = self.spec.item
-        titles = self.spec.sheet or Sheet()
-        assert item is not None
-        self.columns: list[tuple[str | int, Spec]] = [(field.name, field) for field in item.fields]
-        self.columns += [(place, item.item) for place in range(len(titles.columns)) if item.item]
-        self._keys: list[str | int] = []
-        self.grid = grid = named(_Grid(0, len(self.columns)), self.spec.title or "Table")
-        grid.setHorizontalHeaderLabels([*(field.title for field in item.fields), *titles.columns])
-        for place, field in enumerate(item.fields):
-            if heading := grid.horizontalHeaderItem(place):
+        row_spec = self.spec.item
+        assert row_spec is not None
+        self._titles = self.spec.sheet or Sheet()
+        self.columns = [_Column(field.name, field) for field in row_spec.fields]
+        if row_spec.item:
+            self.columns += [_Column(index, row_spec.item) for index in range(len(self._titles.columns))]
+        self._row_keys: list[_Key] = []
+        self.grid = self._make_grid(row_spec.fields)
+        self.refusal = configured(label(role="error", wrap=True), visible=False)
+        buttons = []
+        if self.spec.kind != "table" and not self._titles.rows:
+            adding = "Add a turn" if self.spec.kind == "schedule" else "Add"
+            buttons = [button(adding, self._add, "plus"), button("Remove", self._remove)]
+        self.enlarge = icon_button("arrow-expand", "Open it in a larger window", self._enlarge)
+        self.enlarge.setMinimumHeight(_ROW_HEIGHT)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.grid, 1)
+        layout.addWidget(self.refusal)
+        layout.addWidget(row(*buttons, None, self.enlarge))
+        if self.spec.help:
+            layout.addWidget(label(self.spec.help, "muted", wrap=True))
+        self.setFocusProxy(self.grid)
+
+    def _make_grid(self, fields: tuple[Spec, ...]) -> _Grid:
+        grid = named(_Grid(0, len(self.columns)), self.spec.title or "Table")
+        grid.setHorizontalHeaderLabels([*(field.title for field in fields), *self._titles.columns])
+        for index, field in enumerate(fields):
+            if heading := grid.horizontalHeaderItem(index):
                 heading.setToolTip(tip(field.help))
+        ends_with_text = bool(fields) and fields[-1].kind == "text"
         grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        grid.horizontalHeader().setStretchLastSection(item.fields[-1].kind == "text" if item.fields else False)
-        grid.horizontalHeader().setMinimumSectionSize(_NARROWEST)
-        grid.verticalHeader().setDefaultSectionSize(_ROW)
+        grid.horizontalHeader().setStretchLastSection(ends_with_text)
+        grid.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
+        grid.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         grid.setAlternatingRowColors(True)
         grid.setItemDelegate(_Choices(self))
         grid.itemChanged.connect(lambda cell: self._enter({(cell.row(), cell.column()): cell.text()}))
         grid.pasted.connect(self._paste)
-        adding = "Add a turn" if self.spec.kind == "schedule" else "Add"
-        grows = self.spec.kind != "table" and not titles.rows
-        growing = [button(adding, self._add, "plus"), button("Remove", self._remove)] if grows else []
-        self.enlarge = icon_button("arrow-expand", "Open it in a larger window", self._enlarge)
-        self.enlarge.setMinimumHeight(_ROW)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.refusal = configured(label(role="error", wrap=True), visible=False)
-        layout.addWidget(grid, 1)
-        layout.addWidget(self.refusal)
-        layout.addWidget(row(*growing, None, self.enlarge))
-        if self.spec.help:
-            layout.addWidget(label(self.spec.help, "muted", wrap=True))
-        self.setFocusProxy(grid)
+        return grid
 
     def options(self, spec: Spec) -> dict[Any, str]:
+        """The values that a column of choices may hold, each with its title."""
         return {True: "Yes", False: "No"} if spec.kind == "switch" else plain.options(spec, self.context)
 
-    def _rows(self) -> dict[str | int, Any]:
-        """A record with no row of its own shows the row that it is like."""
-        value = self.value
+    def _rows(self) -> dict[_Key, Any]:
+        """The rows that are shown. A record with no row of its own shows the row that it is like."""
         if self.spec.kind != "table":
-            return dict(enumerate(value if isinstance(value, list) else []))
-        rows = (self.spec.default or {}) | (value if isinstance(value, dict) else {})
-        records = self.context.scenario().table(self.spec.table) if self.spec.table else {}
-        return {id: rows.get(getattr(one, "like", ""), {}) for id, one in records.items()} | rows
+            return dict(enumerate(self.value)) if isinstance(self.value, list) else {}
+        rows = dict(self.spec.default or {})
+        if isinstance(self.value, dict):
+            rows.update(self.value)
+        borrowed = {id: rows.get(getattr(record, "like", ""), {}) for id, record in self.records().items()}
+        return borrowed | rows
 
-    def _cell(self, line: Any, key: str | int, spec: Spec) -> Any:
-        with suppress(LookupError, TypeError):
-            return line[key]
-        return spec.default
+    def _row_titles(self) -> list[str]:
+        if self._titles.rows:
+            return list(self._titles.rows)
+        records = self.records()
+        titles = []
+        for key in self._row_keys:
+            if isinstance(key, int):
+                titles.append(str(key + 1))
+            else:
+                titles.append(records[key].title if key in records else titled(key))
+        return titles
 
-    def _written(self, spec: Spec, value: Any) -> str:
-        if spec.kind in _CHOSEN and isinstance(value, str | int | None):
+    def _text_of(self, spec: Spec, value: Any) -> str:
+        if spec.kind in _CHOICE_KINDS and isinstance(value, str | int | None):
             return self.options(spec).get(value, str(value))
-        return spec.unset or "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+        if value is None:
+            return spec.unset or ""
+        return f"{value:g}" if isinstance(value, float) else str(value)
 
-    def _read(self, spec: Spec, text: str) -> Any:
-        """Raises `ValueError`."""
+    def _value_of(self, spec: Spec, text: str) -> Any:
+        """The value that some text in a cell stands for. Raises `ValueError` if the column cannot hold it."""
         text = text.strip()
-        if spec.kind in _CHOSEN:
-            titles = {title.casefold(): value for value, title in self.options(spec).items()}
-            return list(titles.values())[list(titles).index(text.casefold())]
+        if spec.kind in _CHOICE_KINDS:
+            values_by_title = {title.casefold(): value for value, title in self.options(spec).items()}
+            if text.casefold() not in values_by_title:
+                raise ValueError(text)
+            return values_by_title[text.casefold()]
         if spec.unset and text.casefold() in ("", spec.unset.casefold()):
             return None
-        if spec.kind in ("whole", "decimal") and not spec.allows(
-            figure := (int if spec.kind == "whole" else float)(text)
-        ):
+        if spec.kind not in ("whole", "decimal"):
+            return text
+        number = int(text) if spec.kind == "whole" else float(text)
+        if not spec.allows(number):
             raise ValueError(text)
-        return figure if spec.kind in ("whole", "decimal") else text
+        return number
+
+    def _display_row(self, row_index: int, values: Any, standard_values: Any) -> None:
+        """Show a row. A value that differs from the standard is in the accent colour."""
+        for column_index, (key, spec) in enumerate(self.columns):
+            value = _item_of(values, key, spec.default)
+            if standard_values and value != _item_of(standard_values, key, spec.default):
+                colour = "accent"
+            elif value is None:
+                colour = "muted"
+            else:
+                colour = "text"
+            cell = self.grid.item(row_index, column_index)
+            if cell is None:
+                cell = QTableWidgetItem()
+                self.grid.setItem(row_index, column_index, cell)
+            cell.setText(self._text_of(spec, value))
+            cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            cell.setForeground(COLOURS[colour])
 
     def display(self, value: Any) -> None:
         rows = self._rows()
-        fixed = (self.spec.sheet or Sheet()).rows
-        records = self.context.scenario().table(self.spec.table) if self.spec.table else {}
-        self._keys, grid = list(rows), self.grid
-        grid.blockSignals(True)
-        grid.setRowCount(len(rows))
-        names = (
-            records[key].title if key in records else titled(key) if isinstance(key, str) else str(key + 1)
-            for key in rows
-        )
-        grid.setVerticalHeaderLabels(list(fixed or names))
-        for place, (name, line) in enumerate(rows.items()):
-            usual = self._cell(self.standard, name, Spec("group"))
-            for across, (key, spec) in enumerate(self.columns):
-                cell = grid.item(place, across) or QTableWidgetItem()
-                own = self._cell(line, key, spec)
-                cell.setText(self._written(spec, own))
-                cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                cell.setForeground(
-                    COLOURS[
-                        "accent"
-                        if usual and own != self._cell(usual, key, spec)
-                        else "muted"
-                        if own is None
-                        else "text"
-                    ]
-                )
-                if grid.item(place, across) is None:
-                    grid.setItem(place, across, cell)
-        grid.blockSignals(False)
-        grid.setMinimumHeight(44 + _ROW * min(len(rows), _MOST_ROWS_SHOWN))
+        self._row_keys = list(rows)
+        self.grid.blockSignals(True)
+        self.grid.setRowCount(len(rows))
+        self.grid.setVerticalHeaderLabels(self._row_titles())
+        for index, (key, values) in enumerate(rows.items()):
+            self._display_row(index, values, _item_of(self.standard, key))
+        self.grid.blockSignals(False)
+        self.grid.setMinimumHeight(_HEADER_HEIGHT + _ROW_HEIGHT * min(len(rows), _MOST_ROWS_SHOWN))
 
     def _change(self, value: Any) -> None:
         self.commit(value)
         self.display(self.value)
 
     def _enter(self, texts: dict[tuple[int, int], str]) -> None:
-        rows = deepcopy(self._rows())
-        refusal = ""
-        for (place, across), text in texts.items():
+        """Take the texts for some cells, by row and column. The rest are taken even if some are refused."""
+        shown = self._rows()
+        # Each row is copied by itself, since a record may share the row that it is like.
+        rows = {key: deepcopy(values) for key, values in shown.items()}
+        refusals = []
+        for (row_index, column_index), text in texts.items():
+            place = f"{row_index + 1}, column {column_index + 1}"
             try:
-                key, spec = self.columns[across]
-                rows[self._keys[place]] = line = deepcopy(rows[self._keys[place]])
-                line[key] = self._read(spec, text)
+                key, spec = self.columns[column_index]
+                values = rows[self._row_keys[row_index]]
+                values[key] = self._value_of(spec, text)
             except ValueError:
-                refusal = refusal or f"Row {place + 1}, column {across + 1}: “{text[:30]}” is not {_wanted(spec)}."
+                refusals.append(f"Row {place}: “{text[:_LONGEST_QUOTATION]}” is not {_expected(spec)}.")
             except (LookupError, TypeError):
-                refusal = refusal or f"There is no cell at row {place + 1}, column {across + 1}."
-        self.refusal.setText(refusal)
-        self.refusal.setVisible(bool(refusal))
-        kept = {key: line for key, line in rows.items() if key in (self.value or ()) or line != self._rows()[key]}
-        self._change(kept if self.spec.kind == "table" else list(rows.values()))
+                refusals.append(f"There is no cell at row {place}.")
+        self.refusal.setText(refusals[0] if refusals else "")
+        self.refusal.setVisible(bool(refusals))
+        if self.spec.kind == "table":
+            # A row that is only borrowed is not stored until it is changed.
+            stored = self.value or ()
+            self._change({key: values for key, values in rows.items() if key in stored or values != shown[key]})
+        else:
+            self._change(list(rows.values()))
 
     def _paste(self) -> None:
         block = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
-        cells = self.grid.selectedIndexes()
-        if block and cells:
-            top = min(index.row() for index in cells)
-            left = min(index.column() for index in cells)
-            texts = {
-                (top + down, left + along): text for down, line in enumerate(block) for along, text in enumerate(line)
-            }
-            self._enter(texts if len(texts) > 1 else {(index.row(), index.column()): block[0][0] for index in cells})
+        selected = self.grid.selectedIndexes()
+        if not block or not selected:
+            return
+        top = min(index.row() for index in selected)
+        left = min(index.column() for index in selected)
+        texts = {}
+        for row_index, line in enumerate(block, start=top):
+            for column_index, text in enumerate(line, start=left):
+                texts[row_index, column_index] = text
+        if len(texts) == 1:
+            only_text = texts[top, left]
+            texts = {(index.row(), index.column()): only_text for index in selected}
+        self._enter(texts)
+
+    def _first_value(self, spec: Spec) -> Any:
+        """A column's default or, for a reference that has none, the first record."""
+        if spec.kind == "reference" and not spec.default:
+            return next(iter(self.options(spec)), "")
+        return spec.default
 
     def _add(self) -> None:
-        """A new row starts as a copy of the last."""
+        """Add a row, as a copy of the last if there is one."""
         rows = list(self._rows().values())
-        first = {
-            key: spec.default or next(iter(self.options(spec)), "") if spec.kind == "reference" else spec.default
-            for key, spec in self.columns
-        }
-        self._change([*rows, *deepcopy(rows[-1:] or [first])])
+        model = rows[-1] if rows else {key: self._first_value(spec) for key, spec in self.columns}
+        self._change([*rows, deepcopy(model)])
 
     def _remove(self) -> None:
+        """Remove the selected rows, or else the last. A schedule always keeps one."""
         rows = list(self._rows().values())
-        going = {index.row() for index in self.grid.selectedIndexes()} or {len(rows) - 1}
-        kept = [line for place, line in enumerate(rows) if place not in going]
-        self._change(kept or rows[: self.spec.kind == "schedule"])
+        removed = {index.row() for index in self.grid.selectedIndexes()} or {len(rows) - 1}
+        kept = [values for index, values in enumerate(rows) if index not in removed]
+        if not kept and self.spec.kind == "schedule":
+            kept = rows[:1]
+        self._change(kept)
 
     def _enlarge(self) -> None:
         large = SheetEditor(self.spec, self.context)
         large.standard = self.standard
         large.set_value(self.value)
         large.enlarge.hide()
-        note = "After the last row, that row holds." * (self.spec.kind == "schedule")
+        note = "After the last row, that row holds." if self.spec.kind == "schedule" else ""
         dialog = framed(self.window(), self.spec.title, column(label(note, "muted"), large))
-        dialog.resize(1120, 620)
+        dialog.resize(_ENLARGED_SIZE)
         with suppress(Cancelled):
             run_dialog(dialog)
             self._change(large.value)
