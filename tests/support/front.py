@@ -118,20 +118,16 @@ class Front:
         return (first.again(seed) for seed in range(count))
 
 
-def war(game):
-    return true_state(game)
-
-
 def unit(game, id):
-    return war(game).divisions[id]
+    return true_state(game).divisions[id]
 
 
 def where(game, id):
-    return GRID.hex(unit(game, id).cell) if unit(game, id).state == "active" else None
+    return GRID.hex(unit(game, id).cell) if unit(game, id).status == "active" else None
 
 
 def items(game, id):
-    return sum(sum(one.counts) for one in unit(game, id).parts)
+    return sum(sum(one.counts) for one in unit(game, id).sub_units)
 
 
 def owner(game, place):
@@ -164,7 +160,7 @@ def turn(game, red=(), blue=()):
     """Each side gives these orders, and no others. Any aircraft rest unless they are given a mission."""
     events = []
     for orders in red, blue:
-        wings = war(game).air_force(war(game).now.side) * war(game).settings.air_campaign
+        wings = true_state(game).air_force(true_state(game).now.side) * true_state(game).settings.air_campaign
         for order in *(flying(one.id) for one in wings), *orders, EndTurn():
             events += game.apply(order)
     return events
@@ -182,7 +178,7 @@ def attack(game, *units, on=13):
 
 
 def morale(game):
-    return war(game).now.morale
+    return true_state(game).now.morale
 
 
 def share(results):

@@ -9,7 +9,7 @@ from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
 from engine.rules.theater.ai.player import choose_order
 from engine.rules.theater.ai.skills import SKILLS
-from engine.rules.theater.mechanics import politics, turns
+from engine.rules.theater.mechanics import politics, turns, victory
 from engine.rules.theater.mechanics.handlers import HANDLERS
 from engine.rules.theater.mechanics.trigger_host import TheaterTriggerHost
 from engine.rules.theater.schema.orders import (
@@ -36,6 +36,8 @@ _KINDS_REMEMBERED = 10
 
 
 class TheaterReferee(StandardReferee[TheaterState]):
+    """Asks each seat in turn for its orders, and resolves the turn once all have ended theirs."""
+
     orders = ORDERS
     handlers = HANDLERS
     announces_grade = False
@@ -46,18 +48,18 @@ class TheaterReferee(StandardReferee[TheaterState]):
 
     def pending(self) -> Decision:
         state = self.state
-        neutrals = {id: state.scenario.countries[id].title for id in politics.invadable(state, state.now.side)}
-        invasions = [
-            Option(f"Invade {name}", Invade, {"country": id}, warning=f"{name} will join the enemy at once.")
-            for id, name in neutrals.items()
-        ]
+        invasions = []
+        for country in politics.invadable(state, state.now.side):
+            name = state.scenario.countries[country].title
+            warning = f"{name} will join the enemy at once."
+            invasions.append(Option(f"Invade {name}", Invade, {"country": country}, warning=warning))
         return Decision(state.seat, "orders", "Travel now, and plot your attacks.", (*_UNLISTED, *invasions, *_ENDINGS))
 
     def apply(self, order: Order) -> Iterator[Event]:
         # The computer tells from these how far it has got with its turn.
         if not isinstance(order, Travel | Plot | Deploy):
             now = self.state.now
-            now.given = [*now.given, order.kind][-_KINDS_REMEMBERED:]
+            now.orders_given = [*now.orders_given, order.kind][-_KINDS_REMEMBERED:]
         yield from super().apply(order)
 
     def after_order(self, order: Order) -> Iterator[Event]:
@@ -66,10 +68,10 @@ class TheaterReferee(StandardReferee[TheaterState]):
         self.state.end_if_destroyed()
 
     def result(self) -> Outcome:
-        return politics.outcome(self.state)
+        return victory.outcome(self.state)
 
     def random_order(self, dice: Dice) -> Order:
-        return choose_order(self.state, SKILLS["random"], dice)
+        return choose_order(self.view(self.state.seat), self.pending(), SKILLS["random"], dice)
 
     def view(self, seat: str | None) -> TheaterView:
         return TheaterView(self.state, seat)

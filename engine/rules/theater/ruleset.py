@@ -17,11 +17,12 @@ from engine.play.ruleset import Level, PlayStyle, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.theater.ai.player import choose_order
 from engine.rules.theater.ai.skills import SKILLS
-from engine.rules.theater.design import layout
+from engine.rules.theater.design import air_forces, deployment, layout
 from engine.rules.theater.design.checks import AIR, FRONT
 from engine.rules.theater.design.levers import LEVERS
 from engine.rules.theater.design.staff import TheaterStaff
 from engine.rules.theater.referee import TheaterReferee
+from engine.rules.theater.schema.events import EVENT_FACTS
 from engine.rules.theater.schema.orders import ORDERS
 from engine.rules.theater.schema.record_fields import CITY, SCHEMA, towards
 from engine.rules.theater.state.game_state import TheaterState
@@ -30,6 +31,8 @@ from engine.rules.theater.view.overlays import OVERLAYS
 from engine.rules.theater.view.view import TheaterView
 
 _AGGRESSOR = {"competence": True, "teams": 40, "missiles": 360, "fewest_ghosts": 1, "most_ghosts": 10}
+"""How the first side of a new scenario differs from the second."""
+_MOST_USUAL_UNITS = 120
 
 _PACT = (
     "Warsaw Pact", "Pact", "WP", "Soviet Union", "East Germany", "Poland", "Czechoslovakia", "Hungary", "Romania",
@@ -42,11 +45,14 @@ _NATO = (
 
 
 class Theater(Ruleset):
+    """Divisions on 25 km hexes, with attacks plotted in secret and resolved together."""
+
     id = "theater"
     title = "Theater: divisions, 25 km a hex"
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    event_facts = EVENT_FACTS
     levers = LEVERS
     overlays = OVERLAYS
     style = PlayStyle(secret_orders=True)
@@ -71,7 +77,7 @@ class Theater(Ruleset):
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TheaterView)
-        return choose_order(view.state, SKILLS[level], dice)
+        return choose_order(view, decision, SKILLS[level], dice)
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narration.narrate(event, scenario)
@@ -88,53 +94,48 @@ class Theater(Ruleset):
         air = "Gives each side that has no aircraft the types that its nations fly."
         return {
             FRONT: Assistant("Lay out the front", front, layout.lay_out),
-            AIR: Assistant("Raise air forces", air, partial(layout.air_forces, lambda: self.catalogue)),
+            AIR: Assistant("Raise air forces", air, partial(air_forces.raise_air_forces, lambda: self.catalogue)),
         }
 
     def new_scenario(self, board: Board) -> Scenario:
-        """The aggressor is the first side. It comes from the east, with missiles and false units."""
+        """Two empty sides. The first is the red aggressor, who comes from the east with missiles and false units."""
         scenario = super().new_scenario(board)
-        for table in map(scenario.table, ("sides", "countries", "seats")):
-            id = next(iter(table))
-            table[id] = table.pop(id)
+        for table in scenario.table("sides"), scenario.table("countries"), scenario.table("seats"):
+            # Putting blue back moves it to the end.
+            table["blue"] = table.pop("blue")
         first = next(iter(scenario.sides.values()))
         scenario.sides[first.id] = first.with_data(home="east", retreats=list(towards("east")), **_AGGRESSOR)
         return scenario
 
     def random_forces(self, scenario: Scenario, units: int | Sequence[int], seed: int, mirror: bool = False) -> Edit:
-        """With air forces. Mirrored sides keep their own names, and have the second's special forces."""
+        """Both sides' units and air forces. Mirrored sides keep their names, and have the second's special forces."""
+        forces = super().random_forces(scenario, units, seed, mirror)
         draft = scenario.copy()
-        edits = [super().random_forces(scenario, units, seed, mirror)]
-        edits[0].apply(draft)
+        forces.apply(draft)
+        edits = [forces]
         if mirror:
             first, second = scenario.sides.values()
             edits.append(put("sides", first.with_data(**{name: second.data[name] for name in _AGGRESSOR})))
-            edits.append(
-                put(
-                    "countries",
-                    *(country.but(name=scenario.countries[id].name) for id, country in draft.countries.items()),
-                )
-            )
-        return together([*edits, self.assistants[AIR].edit(draft, {}, seed)])
+            countries = [country.but(name=scenario.countries[id].name) for id, country in draft.countries.items()]
+            edits.append(put("countries", *countries))
+        edits.append(self.assistants[AIR].edit(draft, {}, seed))
+        return together(edits)
 
     def random_deployment(
         self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
     ) -> Edit:
-        return layout.deployment(
-            scenario, seed, mirror, defender, None if mirror else self.catalogue.home_edge(scenario)
-        )
+        home = None if mirror else self.catalogue.home_edge(scenario)
+        return deployment.deploy(scenario, seed, mirror, defender, home)
 
     def usual_units(self, board: Board, countries: int) -> int:
-        return countries * max(2, min(max(board.grid.shape) * 4 // 3, 120) // countries)
+        """Four units for every three hexes of the map's longer edge, evenly divided among the countries."""
+        wanted = min(max(board.grid.shape) * 4 // 3, _MOST_USUAL_UNITS)
+        return countries * max(2, wanted // countries)
 
     def name_battle(self, scenario: Scenario, attack: bool) -> About:
-        names = {label.name for label in scenario.board.labels.values()}
-        city = next(
-            (
-                marker.name
-                for marker in reversed(scenario.markers.values())
-                if marker.kind == CITY and marker.name in names
-            ),
-            None,
-        )
-        return scenario.about.but(title=f"The road to {city}" if city else "A border war")
+        """The scenario's details, with a title after the last key city that is a named place on the map."""
+        places = {label.name for label in scenario.board.labels.values()}
+        for marker in reversed(scenario.markers.values()):
+            if marker.kind == CITY and marker.name and marker.name in places:
+                return scenario.about.but(title=f"The road to {marker.name}")
+        return scenario.about.but(title="A border war")

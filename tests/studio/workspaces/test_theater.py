@@ -9,7 +9,8 @@ from studio.widgets.forms.base import Editor
 from studio.workspaces.play.desk import DeskForm
 from tests.support.arena import of_kind
 from tests.support.driver import words_in
-from tests.support.front import BLUE, GRID, RED, Front, at, part, unit, war, where
+from tests.support.front import BLUE, GRID, RED, Front, at, part, unit, where
+from tests.support.makers import true_state
 
 rule = pytest.mark.rule
 
@@ -111,7 +112,7 @@ def test_aircraft_are_allotted_at_a_desk_that_never_takes_more_than_there_are(st
         studio.click(dialog.findChild(QPushButton, "hog")), studio.press("Give the order", dialog)
 
     studio.expect(allot), studio.press("Air operations")
-    assert [one.allotted[:5] for one in war(play.history.game).air_force(0)] == [[70, 0, 0, 0, 30], [0] * 5]
+    assert [one.allotted[:5] for one in true_state(play.history.game).air_force(0)] == [[70, 0, 0, 0, 30], [0] * 5]
 
 
 @rule("THR-54", "THR-83")
@@ -135,7 +136,7 @@ def test_a_drop_is_planned_at_a_desk_with_its_hex_picked_on_the_map(studio):
     assert [site.at for site in studio.play.scene.shadings["plots"].sites] == [at(15)]
     studio.press("End your orders")
     studio.wait(lambda: play.seating.human_to_act and play.seating.view.turn == 2)
-    assert (where(play.history.game, id), war(play.history.game).now.teams[0]) == (at(15), 37)
+    assert (where(play.history.game, id), true_state(play.history.game).now.teams[0]) == (at(15), 37)
 
 
 @rule("THR-85", "THR-86")
@@ -159,7 +160,10 @@ def test_a_match_for_two_hides_the_screen_between_players_and_confirms_quitting_
     studio.answer("Start", season="Winter", competence="Hairy", chemical=True, seat_blue="Human")
     studio.keys("Ctrl+F5")
     play = studio.play
-    assert (war(play.history.game).settings.season, war(play.history.game).now.competence) == ("winter", "hairy")
+    assert (true_state(play.history.game).settings.season, true_state(play.history.game).now.competence) == (
+        "winter",
+        "hairy",
+    )
     studio.choose(play.pace, "Instant"), studio.press("I play Red"), studio.document.camera.fit()
     studio.drag(at(12)), studio.drag(at(13)), studio.keys("H")
     assert (play.canvas.isVisible(), "Plain" in words_in(play)) == (False, False)
@@ -180,7 +184,7 @@ def test_a_match_for_two_hides_the_screen_between_players_and_confirms_quitting_
     studio.wait(lambda: play.result.isVisible())
     assert ("The victory level is 0" in words_in(play.result), len(play.scene.pieces.stacks)) == (
         True,
-        len(war(play.history.game).stacks),
+        len(true_state(play.history.game).stacks),
     )
     assert where(play.history.game, first) == at(12)
 

@@ -1,4 +1,4 @@
-"""What the side in turn knows of the enemy, and where its orders send each unit."""
+"""What the side in turn makes of the enemy, and where its orders send each unit."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -7,161 +7,193 @@ import numpy as np
 
 from engine.grid.hexes import Floats
 from engine.grid.regions import steps_from
+from engine.model.records import Orders
 from engine.rules.theater.ai.estimates import Estimates
 from engine.rules.theater.ai.skills import Skill
-from engine.rules.theater.mechanics import postures, spotting
-from engine.rules.theater.mechanics.strengths import Strength, strength
-from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.mechanics import postures
+from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
+from engine.rules.theater.mechanics.strengths import Strength
 from engine.rules.theater.state.terrain import FAR
 from engine.rules.theater.state.units import Division
 
 _PRESSURE = np.array([0, 1, 0.7, 0.3], np.float32)
 """By distance, the share of an enemy's lethality that bears on a hex."""
 _FALLING_BACK = 6
-_DUTY = 36
+"""The hexes from its position within which a defender looks for supply."""
+_CALL_TO_CITY = 36
 """The MPs from within which a unit is called to a key city."""
 _WORN = 0.85
 """The share of its paper strength that an enemy is taken to have."""
+_GOALS_TRIED = 3
+"""How many of the nearest goals of a kind it looks for a way to. Each costs a search of the map."""
 
 
 class Task(NamedTuple):
+    """Where a unit should go, and what for."""
+
     goal: int
     attacking: bool
     garrison: bool = False
+    """Whether it must stand in the goal itself."""
 
 
-class Enemy(NamedTuple):
+class EnemyStack(NamedTuple):
+    """The estimated strength of all the enemy units in a hex."""
+
     lethality: float
     survivability: float
 
 
 class Assessment:
-    """It always has limited intelligence, and takes false units for real ones."""
+    """The computer's picture of the game, for one order. It takes false units for real ones."""
 
-    def __init__(self, state: TheaterState, skill: Skill) -> None:
-        self.state = state
-        self.side = state.now.side
+    def __init__(self, knowledge: TheaterKnowledge, skill: Skill) -> None:
+        self.knowledge = knowledge
         self._skill = skill
-        self.countries = [id for id in state.members(self.side) if state.commands(id)]
-        self.forces = state.forces(self.side)
-        self.units = [division for division in self.forces if division.country in self.countries]
-        self._tasks: dict[str, Task] = {}
+        self._formation_tasks: dict[str, Task] = {}
 
     @cached_property
-    def enemies(self) -> dict[int, Enemy]:
-        """By cell, judged from what they seem to be."""
-        state = self.state
-        found = dict[int, Enemy]()
-        estimates = Estimates(state, self.side)
-        for sighting in spotting.sightings(state, self.side):
-            row = state.terrain.row(sighting.cell)
-            known = found.get(sighting.cell, Enemy(0, 0))
-            lethality, light, other = estimates.of(sighting.resembles.kind.symbol, sighting.resembles.kind.size)
-            survivability = (light * row.light / 100 + other) * row.survivability / 100
-            left = _WORN * (1 if state.nets[1 - self.side, sighting.cell] else self._skill.starved)
-            found[sighting.cell] = Enemy(known.lethality + lethality * left, known.survivability + survivability * left)
-        return found
+    def enemies(self) -> dict[int, EnemyStack]:
+        """The enemy in each cell, judged from what he seems to be."""
+        knowledge = self.knowledge
+        estimates = Estimates(knowledge.army)
+        stacks: dict[int, EnemyStack] = {}
+        for sighting in knowledge.limited_sightings:
+            paper = estimates.of(sighting.symbol, sighting.size)
+            terrain = knowledge.terrain.effect(sighting.cell)
+            light = paper.light_survivability * terrain.light / 100
+            survivability = (light + paper.heavy_survivability) * terrain.survivability / 100
+            share = _WORN
+            if not knowledge.supply_nets[knowledge.enemy_side, sighting.cell]:
+                share *= self._skill.starved
+            others = stacks.get(sighting.cell, EnemyStack(0, 0))
+            stacks[sighting.cell] = EnemyStack(
+                others.lethality + paper.lethality * share, others.survivability + survivability * share
+            )
+        return stacks
 
     @cached_property
-    def gaps(self) -> dict[Division, int]:
-        return dict(zip(self.units, postures.gaps(self.state, self.units, self.enemies), strict=True))
+    def enemy_distances(self) -> dict[Division, int]:
+        """How far each of the seat's units is from the nearest enemy."""
+        return postures.enemy_distances(self.knowledge.terrain, self.knowledge.commanded_units, self.enemies)
 
     @cached_property
     def strengths(self) -> dict[Division, Strength]:
-        """Mobile, and with every sub-unit forward."""
-        return {division: strength(self.state, division, False, False) for division in self.forces}
+        """The strengths of the side's units, mobile and with every sub-unit forward."""
+        return {division: self.knowledge.attack_strength(division) for division in self.knowledge.forces}
 
     @cached_property
     def threat(self) -> Floats:
         """The lethality that could bear on each cell. Any ground next to the enemy's may hide some more."""
-        state = self.state
-        lethalities = [state.paper_strengths[division.id][0] for division in self.forces]
+        knowledge = self.knowledge
+        lethalities = [division.paper_strength.lethality for division in knowledge.forces]
         unseen = self._skill.suspicion * sum(lethalities) / (len(lethalities) or 1)
-        threat = ((steps_from(state.grid, state.owners == 1 - self.side, 1) <= 1) * unseen).astype(np.float32)
+        exposed = steps_from(knowledge.grid, knowledge.owners == knowledge.enemy_side, 1) <= 1
+        threat = np.zeros(knowledge.grid.size, np.float32)
+        threat[exposed] = unseen
         for cell, enemy in self.enemies.items():
-            cells, gaps = self.state.terrain.within(cell, len(_PRESSURE) - 1)
-            threat[cells] += _PRESSURE[gaps] * enemy.lethality
+            cells, distances = knowledge.terrain.within(cell, len(_PRESSURE) - 1)
+            threat[cells] += _PRESSURE[distances] * enemy.lethality
         return threat
 
     @cached_property
-    def prizes(self) -> Floats:
+    def hex_values(self) -> Floats:
         """What each hex is worth to whoever has it. A key city counts for its share of its side's average morale."""
-        state = self.state
-        rules = self.state.settings.politics
-        prizes = np.where(state.terrain.urban, rules.country_hexes / rules.urban_hexes, 1).astype(np.float32)
-        for city in state.cities:
-            prizes[city.cell] += (
-                city.morale * rules.country_hexes / 2 / len(state.members(state.now.alignments[city.country]))
-            )
-        return prizes
+        knowledge = self.knowledge
+        rules = knowledge.settings.politics
+        values = np.ones(knowledge.grid.size, np.float32)
+        values[knowledge.terrain.urban] = rules.country_hexes / rules.urban_hexes
+        for city in knowledge.cities:
+            allies = knowledge.members(knowledge.alignments[city.country])
+            # A hex changes the morale of both sides, and a key city of only one.
+            values[city.cell] += city.morale * rules.country_hexes / 2 / len(allies)
+        return values
 
     def is_free(self, division: Division) -> bool:
-        """One that has no orders, or is being held, stays where it is."""
-        commander = self.state.standing.commanders[division.formation]
-        return commander is not None and commander.orders.hold_until <= self.state.turn
-
-    def marches(self, goal: int) -> Floats:
-        return self.state.terrain.marches(goal, self.state.neutral_cells, self.state.crossings)
-
-    def _assault(self, start: int) -> Task:
-        """The nearest key city that it lacks, or else supply source, or else town. With none it stays."""
-        state = self.state
-        towns = np.flatnonzero(state.terrain.urban & (state.owners == 1 - self.side)).tolist()
-        for cells in [city.cell for city in state.cities], [cell for cell, _ in state.sources.values()], towns:
-            wanted = sorted(
-                (cell for cell in cells if state.owners[cell] == 1 - self.side),
-                key=lambda cell: state.terrain.distance(cell, start),
-            )
-            if goal := [cell for cell in wanted[:3] if self.marches(cell)[start] < FAR][:1]:
-                return Task(goal[0], True)
-        return Task(start, False)
-
-    def _formation_task(self, division: Division) -> Task | None:
-        """None if each of its units holds the hex that it started in."""
-        state = self.state
-        commander, leg = state.standing.of(division.formation)
-        waypoints, attacking = (
-            (commander.orders.waypoints, commander.orders.stance == "attack") if commander else ((), False)
-        )
-        if leg < len(waypoints):
-            return Task(state.grid.cell(waypoints[leg]), attacking)
-        if attacking:
-            return self._assault(division.cell)
-        return Task(state.grid.cell(waypoints[-1]), False) if waypoints else None
-
-    def _fall_back(self, post: int) -> Task:
-        """If its post is lost or cut off, a defender holds the nearest ground that is in supply."""
-        net = self.state.nets[self.side]
-        near = self.state.terrain.within(post, 0 if net[post] else _FALLING_BACK)[0]
-        return Task(int(near[net[near].argmax()]), False)
+        """Whether a unit may move. One that has no orders, or is being held, stays where it is."""
+        orders = self.knowledge.standing_orders(division)
+        return orders is not None and orders.hold_until <= self.knowledge.turn
 
     @cached_property
-    def _duties(self) -> dict[Division, Task]:
-        """The nearest unit holds each key city that the enemy's ground is near, and a few retake one that is lost."""
-        state = self.state
-        duties = dict[Division, Task]()
-        for city in (one for one in state.cities if state.now.alignments[one.country] == self.side):
-            held = state.owners[city.cell] == self.side
-            around = state.terrain.within(city.cell, self._skill.watch)[0]
-            if self._skill.watch and (state.owners[around] == 1 - self.side).any():
-                marches = self.marches(city.cell).data
-                near = (
-                    division for division in self.units if marches[division.cell] < _DUTY and not division.kind.supports
-                )
-                free = sorted(
-                    (division for division in near if division not in duties and self.is_free(division)),
-                    key=lambda division: marches[division.cell],
-                )
-                duties |= dict.fromkeys(free[: 1 if held else self._skill.relief], Task(city.cell, not held, held))
-        return duties
+    def _attack_goals(self) -> list[list[int]]:
+        """The cells of the key cities, the supply sources and the towns that the enemy holds, in that order."""
+        knowledge = self.knowledge
+        hostile = knowledge.owners == knowledge.enemy_side
+        return [
+            [city.cell for city in knowledge.cities if hostile[city.cell]],
+            [source.cell for source in knowledge.sources if hostile[source.cell]],
+            np.flatnonzero(knowledge.terrain.urban & hostile).tolist(),
+        ]
+
+    def _attack_from(self, start: int) -> Task:
+        """The task of taking the nearest key city, or else supply source, or else town. With none it is to stay."""
+        for goals in self._attack_goals:
+            nearest_first = sorted(goals, key=lambda goal: self.knowledge.terrain.distance(goal, start))
+            for goal in nearest_first[:_GOALS_TRIED]:
+                if self.knowledge.mps_to(goal)[start] < FAR:
+                    return Task(goal, attacking=True)
+        return Task(start, attacking=False)
+
+    def _ordered_task(self, division: Division) -> Task | None:
+        """What the designer's orders ask of a unit's formation, or None if each unit holds the hex that it began in."""
+        grid = self.knowledge.grid
+        orders = self.knowledge.standing_orders(division) or Orders()
+        attacking = orders.stance == "attack"
+        reached = self.knowledge.waypoints_reached(division)
+        if reached < len(orders.waypoints):
+            return Task(grid.cell(orders.waypoints[reached]), attacking)
+        if attacking:
+            return self._attack_from(division.cell)
+        if orders.waypoints:
+            return Task(grid.cell(orders.waypoints[-1]), attacking=False)
+        return None
+
+    def _defend(self, position: int) -> Task:
+        """The task of holding a position or, if it is lost or cut off, the nearest ground that is in supply."""
+        supplied = self.knowledge.supply_nets[self.knowledge.side]
+        if supplied[position]:
+            return Task(position, attacking=False)
+        near, _ = self.knowledge.terrain.within(position, _FALLING_BACK)
+        return Task(int(near[supplied[near].argmax()]), attacking=False)
+
+    def _is_threatened(self, cell: int) -> bool:
+        """Whether the enemy's ground is near enough to a cell for this level to notice."""
+        if not self._skill.watch:
+            return False
+        near, _ = self.knowledge.terrain.within(cell, self._skill.watch)
+        return bool((self.knowledge.owners[near] == self.knowledge.enemy_side).any())
+
+    def _line_units_near(self, cell: int) -> list[Division]:
+        """The seat's free line units that could be called to a cell, nearest first."""
+        mps = self.knowledge.mps_to(cell).data
+        near = [division for division in self.knowledge.commanded_units if mps[division.cell] < _CALL_TO_CITY]
+        free = [division for division in near if not division.kind.supports and self.is_free(division)]
+        return sorted(free, key=lambda division: mps[division.cell])
+
+    @cached_property
+    def _city_tasks(self) -> dict[Division, Task]:
+        """The tasks that key cities need: the nearest unit holds one that is threatened, and a few retake one lost."""
+        knowledge = self.knowledge
+        tasks: dict[Division, Task] = {}
+        for city in knowledge.cities:
+            if knowledge.alignments[city.country] != knowledge.side or not self._is_threatened(city.cell):
+                continue
+            held = bool(knowledge.owners[city.cell] == knowledge.side)
+            wanted = 1 if held else self._skill.relief
+            available = [division for division in self._line_units_near(city.cell) if division not in tasks]
+            for division in available[:wanted]:
+                tasks[division] = Task(city.cell, attacking=not held, garrison=held)
+        return tasks
 
     def task(self, division: Division) -> Task:
-        if duty := self._duties.get(division):
-            return duty
-        state = self.state
-        start = self.state.scenario.units[division.id].at
-        if (task := self._tasks.get(division.formation) or self._formation_task(division)) is None:
-            return self._fall_back(state.grid.cell(start) if start and start in state.grid else division.cell)
-        task = task if task.attacking else self._fall_back(task.goal)
-        self._tasks[division.formation] = task
+        """What a unit should do. The first of a formation to be asked about settles the task for them all."""
+        if city_task := self._city_tasks.get(division):
+            return city_task
+        task = self._formation_tasks.get(division.formation) or self._ordered_task(division)
+        if task is None:
+            start = self.knowledge.starting_cell(division)
+            return self._defend(division.cell if start is None else start)
+        if not task.attacking:
+            task = self._defend(task.goal)
+        self._formation_tasks[division.formation] = task
         return task

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.schema.settings import COMPETENCES
-from engine.rules.theater.state.game_state import TheaterState
 
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """Worth is counted in hexes of open country. The weights were found by self-play on generated maps."""
+    """How one level plays. Worth is counted in hexes of open country.
+
+    The weights were found by self-play on generated maps.
+    """
 
     blur: float = 0
     """How far it misjudges the worth of a hex."""
@@ -19,7 +22,7 @@ class Skill:
     least_ratio: float = 6
     """The loss ratio that an attack must inflict."""
     thrift: float = 0.6
-    """And how many times its own that must be."""
+    """How many times the ratio that it suffers an attack must inflict."""
     weary: int = 32
     """The readiness at which a unit stops to rest."""
     safe: int = 1
@@ -39,7 +42,7 @@ class Skill:
     watch: int = 13
     """How near the enemy's ground must be for a key city to get a garrison."""
     relief: int = 4
-    """How many units it sends to retake one."""
+    """How many units it sends to retake a key city."""
     hunger: float = 8
     """What it costs to stand where supply may not reach."""
     guard: float = 0.5
@@ -59,28 +62,61 @@ class Skill:
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, blur=2, error=0.3, lapse=0.08, least_ratio=11, thrift=0.75, safe=2)
-_MODERATE = replace(_MODERATE, watch=8, relief=3, hunger=4, starved=1)
-_WEAK = replace(_MODERATE, blur=9, error=0.6, lapse=0.4, least_ratio=20, weary=15, safe=3)
-_WEAK = replace(_WEAK, watch=1, relief=1, hunger=0, greed=1.2, cohesion=0.3)
-_RANDOM = replace(_WEAK, blur=12, lapse=0.5, weary=0, thrift=0, special=False)
-_RANDOM = replace(_RANDOM, watch=0, greed=0.1, push=0, line=0, guard=0, massing=0, caution=0, cohesion=0)
+_MODERATE = replace(
+    _STRONG, blur=2, error=0.3, lapse=0.08, least_ratio=11, thrift=0.75, safe=2, watch=8, relief=3, hunger=4, starved=1
+)
+_WEAK = replace(
+    _MODERATE,
+    blur=9,
+    error=0.6,
+    lapse=0.4,
+    least_ratio=20,
+    weary=15,
+    safe=3,
+    watch=1,
+    relief=1,
+    hunger=0,
+    greed=1.2,
+    cohesion=0.3,
+)
+_RANDOM = replace(
+    _WEAK,
+    blur=12,
+    lapse=0.5,
+    weary=0,
+    thrift=0,
+    special=False,
+    watch=0,
+    greed=0.1,
+    push=0,
+    line=0,
+    guard=0,
+    massing=0,
+    caution=0,
+    cohesion=0,
+)
 SKILLS = {"random": _RANDOM, "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
 
 
-def tempered(state: TheaterState, skill: Skill, side: int) -> Skill:
-    """Competence makes its own side sharper and bolder. Its lack makes the other side sharper and more careful."""
-    rank = COMPETENCES.index(state.now.competence) / 2 - 1
-    own, enemy = (rank * state.alliances[one].competence for one in (side, 1 - side))
-    if not (own or enemy):
+def with_competence(knowledge: TheaterKnowledge, skill: Skill) -> Skill:
+    """A level's skill, as the game's competence changes it.
+
+    Competence makes its own side sharper and bolder. Its lack makes the other side sharper and more careful.
+    """
+    # From -1 for a pushover to 1 for hideous.
+    rank = COMPETENCES.index(knowledge.competence) / 2 - 1
+    own = rank if knowledge.competence_applies(knowledge.side) else 0
+    enemy = rank if knowledge.competence_applies(knowledge.enemy_side) else 0
+    if not own and not enemy:
         return skill
-    slips = 1 - (own - enemy) / 3
-    care = 1 - (own or enemy) / 4
+    # At the ends of the scale, its mistakes change by a third, and its care by a quarter.
+    mistakes = 1 - (own - enemy) / 3
+    care = 1 - rank / 4
     return replace(
         skill,
-        blur=skill.blur * slips,
-        error=skill.error * slips,
-        lapse=skill.lapse * slips,
+        blur=skill.blur * mistakes,
+        error=skill.error * mistakes,
+        lapse=skill.lapse * mistakes,
         least_ratio=skill.least_ratio * care,
         thrift=skill.thrift * care,
         caution=skill.caution * care,

@@ -1,5 +1,6 @@
 """What the theater rules say about a scenario that is being designed."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -20,22 +21,26 @@ from engine.play.views import CounterFace, Facts, Region
 from engine.rules.theater.design import checks
 from engine.rules.theater.mechanics import turns
 from engine.rules.theater.mechanics.combat import ratio
-from engine.rules.theater.mechanics.knowledge import Intelligence
-from engine.rules.theater.mechanics.strengths import on_paper
+from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
+from engine.rules.theater.mechanics.strengths import outside_game
 from engine.rules.theater.schema.equipment import Equipment
 from engine.rules.theater.schema.record_fields import COUNTRY, SCHEMA
 from engine.rules.theater.schema.settings import Settings
-from engine.rules.theater.state import dispositions
-from engine.rules.theater.state.game_state import USUAL_TURNS, TheaterState, last_turn
-from engine.rules.theater.state.terrain import Terrain
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state import setup
+from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.state.terrain import Terrain, packed
+from engine.rules.theater.state.units import NEUTRAL, SIDES, Division
 from engine.rules.theater.view import overlays, unit_text
+
+_CHART_ODDS = (1, 4), (1, 3), (1, 2), (2, 3), (1, 1), (3, 2), (2, 1), (3, 1), (4, 1)
 
 
 class TheaterStaff(Staff):
+    """Figures, counters and checks for a theater scenario as it stands."""
+
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
-        self._raised: dict[str, Division] = {}
+        self._divisions: dict[str, Division] = {}
 
     @cached_property
     def settings(self) -> Settings:
@@ -48,45 +53,46 @@ class TheaterStaff(Staff):
     @cached_property
     def state(self) -> TheaterState | None:
         """The game as it would stand before its first turn, unless the scenario lacks its two sides."""
-        if len(self.scenario.sides) != 2:
+        if len(self.scenario.sides) != len(SIDES):
             return None
-        turns.prepare(state := TheaterState(self.scenario, Dice(0)))
+        state = TheaterState(self.scenario, Dice(0))
+        turns.prepare(state)
         return state
 
     @cached_property
     def _equipment(self) -> dict[str, Equipment]:
-        return dispositions.entries(self.scenario, "equipment", Equipment)
+        return setup.read_table(self.scenario, "equipment", Equipment)
 
-    def raised(self, unit: Unit) -> Division:
-        if (key := repr(unit.data)) not in self._raised:
-            self._raised[key] = dispositions.raise_unit(unit, self._equipment, self.settings.combat.light)
-        return self._raised[key]
+    def division(self, unit: Unit) -> Division:
+        """A unit as the rules would make it, for its figures only. Units with the same data share one."""
+        key = repr(unit.data)
+        if key not in self._divisions:
+            self._divisions[key] = setup.make_division(unit, self._equipment, self.settings.combat.light)
+        return self._divisions[key]
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
-        yield from checks.problems(self.state) if self.state else ()
+        if self.state:
+            yield from checks.problems(self.state)
 
     def turns(self) -> int:
         """The longer of its two lengths, since players may choose either."""
-        return max(self.scenario.about.turns or USUAL_TURNS, self.settings.victory.long_turns)
+        return max(self.scenario.about.turns or setup.USUAL_TURNS, self.settings.victory.long_turns)
 
     def length(self) -> int:
-        return last_turn(self.scenario, self.settings)
+        return setup.last_turn(self.scenario, self.settings)
 
     def value(self, unit: Unit) -> int:
-        return self.raised(unit).value
+        return self.division(unit).value
 
     def face(self, unit: Unit) -> CounterFace:
-        return unit_text.face(self.raised(unit), on_paper(self.raised(unit)))
+        division = self.division(unit)
+        return unit_text.face(division, outside_game(division))
 
     def report(self, unit: Unit) -> Facts:
-        division = self.raised(unit)
-        own = on_paper(self.raised(unit))
-        parts = (
-            (unit_text.part_name(division, part)[:18], unit_text.inventory(self.scenario, part))
-            for part in division.parts
-        )
-        return [*((titled(name), f"{figure:.0f}") for name, figure in own._asdict().items()), *parts]
+        division = self.division(unit)
+        strengths = [(titled(name), f"{figure:.0f}") for name, figure in outside_game(division)._asdict().items()]
+        return strengths + unit_text.inventories(self.scenario, division)
 
     def entry_report(self, table: str, id: str) -> Facts:
         data = self.scenario.table(table)[id].data
@@ -98,14 +104,17 @@ class TheaterStaff(Staff):
 
     def charts(self) -> list[Chart]:
         rules = self.settings.combat
-        odds = ((1, 4), (1, 3), (1, 2), (2, 3), (1, 1), (3, 2), (2, 1), (3, 1), (4, 1))
-        scales = {"Artillery": (rules.artillery_ratio, 0), "Ground fire": (rules.ground_ratio, rules.least_ratio)}
-        rows = [[name, *(str(ratio(*one, *scale)) for one in odds)] for name, scale in scales.items()]
+        steps = ("Artillery", rules.artillery_ratio, 0), ("Ground fire", rules.ground_ratio, rules.least_ratio)
+        rows = []
+        for name, scale, least in steps:
+            ratios = [str(ratio(firing, target, scale, least)) for firing, target in _CHART_ODDS]
+            rows.append([name, *ratios])
+        headings = ["", *(f"{firing}:{target}" for firing, target in _CHART_ODDS)]
         note = (
             "The share (%) of the target's equipment that tests for loss, by the firer's strength against its"
             f" survivability. A tested item dies {rules.frailty} times in its own survivability and {rules.toughness}."
         )
-        return [Chart("Combat ratios", ["", *(f"{firing}:{target}" for firing, target in odds)], rows, note)]
+        return [Chart("Combat ratios", headings, rows, note)]
 
     def effects(self, at: Hex) -> Facts:
         return unit_text.terrain_report(self.terrain, self.settings, self.terrain.grid.cell(at))
@@ -133,25 +142,31 @@ class TheaterStaff(Staff):
         return self.settings.limited_intelligence
 
     def disguise(self, unit: Unit) -> CounterFace:
-        return unit_text.enemy_face(self.raised(unit).kind)
+        kind = self.division(unit).kind
+        return unit_text.enemy_face(kind.symbol, kind.size)
 
     def waits_off_map(self, unit: Unit) -> bool:
-        return self.raised(unit).kind.lands
+        return self.division(unit).kind.lands
 
     def releases(self, formation: Formation) -> bool:
         return bool(formation.data.get("convoy"))
 
     def reach_by_turn(self, unit: Unit, turns: int) -> dict[int, int] | None:
-        """In supply, unopposed, and over hostile ground."""
-        if unit.at is None or unit.at not in self.terrain.grid or not (each := self.settings.movement.supplied):
+        """The turn in which a unit could get to each cell: in supply, unopposed, and over hostile ground."""
+        grid = self.terrain.grid
+        mps_a_turn = self.settings.movement.supplied
+        if unit.at is None or unit.at not in grid or not mps_a_turn:
             return None
-        marches = self.terrain.marches(self.terrain.grid.cell(unit.at), frozenset(), ())
-        return {cell: max(-int(-marches[cell] // each), 1) for cell in np.flatnonzero(marches <= each * turns).tolist()}
+        nothing_closed = packed(np.zeros(grid.size, bool))
+        mps = self.terrain.mps_to(grid.cell(unit.at), nothing_closed, ())
+        cells = np.flatnonzero(mps <= mps_a_turn * turns).tolist()
+        return {cell: max(math.ceil(mps.item(cell) / mps_a_turn), 1) for cell in cells}
 
     def sites(self) -> list[Site]:
-        """A marker that the rules can make nothing of yet is shown plain."""
-        known = overlays.sites(self.state) if self.state else []
-        return known + [site for site in super().sites() if all(site.id != one.id for one in known)]
+        """Every marker. One that the rules can make nothing of yet is shown plain."""
+        understood = overlays.sites(self.state) if self.state else []
+        ids = {site.id for site in understood}
+        return understood + [site for site in super().sites() if site.id not in ids]
 
     def regions(self) -> list[Region]:
         scenario = self.scenario
@@ -160,9 +175,10 @@ class TheaterStaff(Staff):
         ]
 
     def shading(self, overlay: str, unit: str) -> Shading:
-        """For the selected unit's side, or else the first."""
-        if (state := self.state) is None:
+        """An overlay as the game would begin, for the selected unit's side or else the first."""
+        state = self.state
+        if state is None:
             return Shading()
-        intel = Intelligence(state, None)
-        intel.side = max(state.divisions[unit].side, 0) if unit in state.divisions else 0
-        return overlays.shading(intel, overlay, unit)
+        selected = state.divisions.get(unit)
+        side = selected.side if selected and selected.side != NEUTRAL else 0
+        return overlays.shading(state, TheaterKnowledge(state, None, umpires_side=side), overlay, unit)

@@ -4,53 +4,63 @@ from collections.abc import Iterator
 
 from engine.play.events import Event
 from engine.rules.theater.mechanics import campaigns, losses, raids, spotting
+from engine.rules.theater.schema.events import ArriveFacts, ConvoyFacts
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state.units import SIDES, Division, enemy_of
 
 
-def entry(state: TheaterState, division: Division) -> int | None:
+def _arrival_cell(state: TheaterState, division: Division) -> int | None:
+    """Where a reinforcement can enter: its entry hex, or else the nearest friendly one with room. None if nowhere."""
     formation = state.scenario.arriving_with(division.formation)
-    at = formation.arrival.entry if formation and formation.arrival else None
-    return state.grid.cell(at) if at is not None and at in state.grid else None
-
-
-def _berth(state: TheaterState, division: Division) -> int | None:
-    """Its entry hex, or else the nearest friendly one with room."""
-    if (cell := entry(state, division)) is None:
+    entry = formation.arrival.entry if formation and formation.arrival else None
+    if entry is None or entry not in state.grid:
         return None
-    near: list[int] = state.terrain.within(cell, state.settings.logistics.diversion)[0].tolist()
-    return next((one for one in near if state.owners[one] == division.side and state.has_room(one)), None)
+    near, _ = state.terrain.within(state.grid.cell(entry), state.settings.logistics.diversion)
+    for cell in near.tolist():
+        if state.owners[cell] == division.side and state.has_room(cell):
+            return int(cell)
+    return None
 
 
-def _dock(state: TheaterState, side: int, waiting: list[Division]) -> Iterator[Event]:
-    now = state.now
+def _convoy_of(state: TheaterState, division: Division) -> str | None:
+    formation = state.scenario.arriving_with(division.formation)
+    return state.corps[formation.id].convoy if formation else None
+
+
+def _unload_convoys(state: TheaterState, side: int, due: list[Division]) -> Iterator[Event]:
+    """Bring in a side's convoys for this turn. Their supplies, and the units that came with them, suffer losses."""
     for id, convoy in state.convoys.items():
-        if (convoy.side, convoy.turn) == (state.sides[side], state.turn):
-            share = campaigns.attrition(state, side)
-            now.stockpiles[side] += convoy.supplies * (100 - share) // 100
-            yield state.headline("convoy", {"convoy": id, "side": state.sides[side], "share": share})
-            for division in waiting:
-                if (late := state.scenario.arriving_with(division.formation)) and state.corps[late.id].convoy == id:
-                    losses.forfeit(state, division, share)
-    yield from losses.remove_destroyed(state, waiting)
+        if convoy.side != state.sides[side] or convoy.turn != state.turn:
+            continue
+        percent_lost = campaigns.convoy_losses(state, side)
+        state.now.stockpiles[side] += convoy.supplies * (100 - percent_lost) // 100
+        yield state.headline("convoy", ConvoyFacts(convoy=id, side=state.sides[side], share=percent_lost))
+        for division in due:
+            if _convoy_of(state, division) == id:
+                losses.lose_share(state, division, percent_lost)
+    yield from losses.remove_destroyed(state, due)
+
+
+def _bring_on(state: TheaterState, side: int, due: list[Division]) -> Iterator[Event]:
+    arrived = []
+    for division in due:
+        if division.status != "waiting":
+            continue
+        cell = _arrival_cell(state, division)
+        if cell is not None:
+            state.put(division, cell)
+            spotting.look_around(state, division)
+            arrived.append(division)
+    raided = raids.raid_ports(state, enemy_of(side), arrived)
+    for division in arrived:
+        facts = ArriveFacts(unit=division.id, at=state.coordinates(division.cell), raided=division in raided)
+        yield state.private("arrive", facts, to=state.audience(side))
 
 
 def arrive(state: TheaterState) -> Iterator[Event]:
-    """A unit with nowhere to go waits a turn."""
-    for side in 0, 1:
-        due = [
-            division
-            for division in state.divisions.values()
-            if division.state == "waiting" and division.side == side and 0 < division.due <= state.turn
-        ]
-        yield from _dock(state, side, due)
-        arrived = []
-        for division in due:
-            if division.state == "waiting" and (cell := _berth(state, division)) is not None:
-                state.put(division, cell)
-                spotting.look_around(state, division)
-                arrived.append(division)
-        raided = raids.ambush(state, 1 - side, arrived)
-        for division in arrived:
-            facts = {"unit": division.id, "at": state.coordinates(division.cell), "raided": division in raided}
-            yield state.private("arrive", facts, to=state.audience(side))
+    """Bring on the convoys and units that are due. A unit with nowhere to go waits a turn."""
+    for side in SIDES:
+        waiting = [division for division in state.army(side) if division.status == "waiting"]
+        due = [division for division in waiting if 0 < division.due <= state.turn]
+        yield from _unload_convoys(state, side, due)
+        yield from _bring_on(state, side, due)

@@ -19,20 +19,23 @@ from engine.rules.theater.schema.orders import (
     Special,
     Stance,
     Travel,
+    padded,
 )
 from engine.rules.theater.state.game_state import TheaterState
 
 
-def _unit_refusal(state: TheaterState, part: Course | Stance) -> str | None:
+def _unit_refusal(state: TheaterState, order: Course | Stance) -> str | None:
     """What is wrong with an order to one unit, wherever it stands."""
-    division = state.divisions.get(part.unit)
-    if division is None or division.state != "active" or not state.commands(division.country):
+    division = state.divisions.get(order.unit)
+    if division is None or division.status != "active" or not state.commands(division.country):
         return "That is not one of your units on the map."
-    if isinstance(part, Course):
-        return None if all(at in state.grid for at in part.path) else "That hex is off the map."
+    if isinstance(order, Course):
+        return None if all(at in state.grid for at in order.path) else "That hex is off the map."
     if not state.settings.deployments:
         return "The computer sets deployments in this game."
-    return None if len(part.deployments) == len(division.parts) else "Each sub-unit needs a deployment."
+    if len(order.deployments) != len(division.sub_units):
+        return "Each sub-unit needs a deployment."
+    return None
 
 
 def _cells(state: TheaterState, course: Course) -> list[int]:
@@ -52,9 +55,9 @@ def _travel(state: TheaterState, course: Course) -> Iterator[Event]:
 
 
 def _plot_refusal(state: TheaterState, course: Course) -> str | None:
-    return _unit_refusal(state, course) or travel.plot_refusal(
-        state, state.divisions[course.unit], _cells(state, course)
-    )
+    if reason := _unit_refusal(state, course):
+        return reason
+    return travel.plot_refusal(state, state.divisions[course.unit], _cells(state, course))
 
 
 def _plot(state: TheaterState, course: Course) -> None:
@@ -70,9 +73,9 @@ def _deploy(state: TheaterState, stance: Stance) -> None:
 
 
 def _directive_refusal(state: TheaterState, order: Directive) -> str | None:
-    parts: list[Course | Stance] = [*order.travels, *order.plots, *order.stances]
-    for part in parts:
-        if reason := _unit_refusal(state, part):
+    unit_orders: list[Course | Stance] = [*order.travels, *order.plots, *order.stances]
+    for unit_order in unit_orders:
+        if reason := _unit_refusal(state, unit_order):
             return reason
     return None
 
@@ -90,7 +93,8 @@ def _allot_refusal(state: TheaterState, order: Allot) -> str | None:
     if not state.settings.air_campaign:
         return "The computer allots aircraft in this game."
     for sortie in order.sorties:
-        if (wing := state.wings.get(sortie.aircraft)) is None or wing.side != state.now.side:
+        wing = state.wings.get(sortie.aircraft)
+        if wing is None or wing.side != state.now.side:
             return "Those are not your aircraft."
         if reason := air.allotment_refusal(state, wing, sortie.numbers):
             return f"{state.scenario.lists['aircraft'][wing.id].title}: {reason}"
@@ -99,8 +103,7 @@ def _allot_refusal(state: TheaterState, order: Allot) -> str | None:
 
 def _allot(state: TheaterState, order: Allot) -> None:
     for sortie in order.sorties:
-        padded = [*sortie.numbers, *[0] * len(MISSIONS)]
-        state.wings[sortie.aircraft].allotted = padded[: len(MISSIONS)]
+        state.wings[sortie.aircraft].allotted = list(padded(sortie.numbers, len(MISSIONS)))
 
 
 def _special_refusal(state: TheaterState, order: Special) -> str | None:
@@ -112,12 +115,12 @@ def _special_refusal(state: TheaterState, order: Special) -> str | None:
     if order.reserve is None:
         return None
     division = state.divisions.get(order.reserve)
-    if division is None or division.side != side or division.state != "reserve":
+    if division is None or division.side != side or division.status != "reserve":
         return "That unit is not in your theater reserve."
     if order.campaign is not None:
         if order.campaign not in state.campaigns:
             return "There is no such campaign."
-        return campaigns.refusal(state, side, order.campaign)
+        return campaigns.refusal(state, order.campaign)
     if not order.at or order.at not in state.grid:
         return "Choose its landing hex."
     return landings.refusal(state, state.grid.cell(order.at))

@@ -1,53 +1,232 @@
 """What a seat may know. With no seat, or once the game is over, that is everything."""
 
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from engine.rules.theater.mechanics import spotting
+from engine.grid.hexes import Ints, Mask
+from engine.model.records import Orders
+from engine.play.kernel.knowledge import SeatKnowledge
+from engine.rules.theater.mechanics import air_staff, campaigns, landings, politics, raids, spotting, strengths, travel
+from engine.rules.theater.mechanics.pathfinding import Pathfinder
 from engine.rules.theater.mechanics.spotting import Sighting
+from engine.rules.theater.mechanics.strengths import Strength
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import NEUTRAL, Division
+from engine.rules.theater.state.terrain import Crossing
+from engine.rules.theater.state.units import NEUTRAL, Division, Wing, enemy_of
 
 
-class Intelligence:
-    def __init__(self, state: TheaterState, seat: str | None) -> None:
-        self.state = state
-        self.seat = seat
-        self.umpire = seat is None or bool(state.ending)
-        self.side = next((side for side in (0, 1) if seat in state.side_seats[side]), state.now.side)
-        """For the umpire, the side in turn."""
-        self._partisan = seat in state.side_seats[self.side]
+class OpenCampaign(NamedTuple):
+    """What a side knows of a campaign that it could send a reserve unit to."""
+
+    id: str
+    contested: bool
+    forces_matter: bool
+    """Whether the units that are sent there change either side's chance."""
+    units_sent: int
+    """By the side itself."""
+
+
+class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
+    """What one seat knows of a theater game, until the next order.
+
+    Its own side's units come as they are, and the enemy's only as `Sighting`s. What it gives must not be changed.
+    """
+
+    def __init__(self, state: TheaterState, seat: str | None, umpires_side: int | None = None) -> None:
+        """The umpire takes the point of view of `umpires_side`, or else of the side that is giving orders."""
+        super().__init__(state, seat)
+        if state.ending:
+            self.is_umpire = True
+        if umpires_side is None:
+            umpires_side = state.now.side
+        self.side = umpires_side if self.own_side is None else self.own_side
+        """The side whose point of view it takes."""
+        self.enemy_side = enemy_of(self.side)
+        self.turn = state.turn
+        self.last_turn = state.last_turn
+        self.settings = state.settings
+        self.competence = state.now.competence
+        self.terrain = state.terrain
+        self.owners = state.owners
+        self.first_owners = state.ownership.initial
+        self.supply_nets = state.supply_nets
+        self.cities = state.cities
+        self.sources = state.sources
+        self.crossings = state.crossings
+        self.alignments: Mapping[str, int] = state.now.alignments
+        """The side of each country."""
 
     @property
-    def deciding(self) -> bool:
-        return not self.state.ending and self.seat == self.state.seat
+    def _secret_side(self) -> int:
+        """`side`, for looking up one of its secrets."""
+        if not self.is_friend(self.side):
+            raise ValueError("A neutral seat knows neither side's secrets.")
+        return self.side
+
+    # The seat
 
     @property
-    def sides(self) -> list[int]:
-        """Those whose secrets it knows, its own first."""
-        return [self.side, 1 - self.side] if self.umpire else [self.side] * self._partisan
+    def is_deciding(self) -> bool:
+        """Whether the game is waiting for this seat's orders."""
+        return not self._state.ending and self.seat == self._state.seat
+
+    @property
+    def known_sides(self) -> list[int]:
+        """The sides whose secrets it knows, its own first."""
+        return [side for side in (self.side, self.enemy_side) if self.is_friend(side)]
+
+    @property
+    def orders_given(self) -> Sequence[str]:
+        """The kinds of order that it has given this turn, but for those to a single unit."""
+        return self._state.now.orders_given if self.is_deciding else ()
+
+    # Its own units
+
+    @property
+    def army(self) -> Sequence[Division]:
+        """All of its side's units, whatever their status."""
+        return self._state.army(self._secret_side)
 
     @cached_property
-    def known(self) -> list[Division]:
-        """The units on the map that it knows in full."""
-        return [division for side in (*self.sides, NEUTRAL) for division in self.state.forces(side)]
+    def forces(self) -> list[Division]:
+        """Its side's units on the map."""
+        return self._state.forces(self._secret_side)
+
+    @cached_property
+    def commanded_units(self) -> list[Division]:
+        """Those of its side's units on the map that it can give orders to now."""
+        if not self.is_deciding:
+            return []
+        countries = {country for country in self.members(self.side) if self._state.commands(country)}
+        return [division for division in self.forces if division.country in countries]
+
+    @cached_property
+    def known_units(self) -> list[Division]:
+        """All the units on the map that it knows in full. A neutral country's have no secrets."""
+        return [division for side in (*self.known_sides, NEUTRAL) for division in self._state.forces(side)]
+
+    def friend(self, unit: str) -> Division | None:
+        division = self._state.divisions.get(unit)
+        if division is None or division.status != "active":
+            return None
+        return division if self.is_friend(division.side) or division.side == NEUTRAL else None
+
+    def commanded(self, unit: str) -> Division | None:
+        division = self.friend(unit)
+        if division and self.is_deciding and self._state.commands(division.country):
+            return division
+        return None
+
+    def attack_strength(self, division: Division) -> Strength:
+        """The strengths of one of its units, if that were mobile and all forward."""
+        return strengths.attack_strength(self._state, division)
+
+    def standing_orders(self, division: Division) -> Orders | None:
+        """The designer's orders to one of its units, as they now stand, or None if it has none."""
+        commander, _ = self._state.standing.of(division.formation)
+        return commander.orders if commander else None
+
+    def waypoints_reached(self, division: Division) -> int:
+        """How many of the waypoints in those orders its formation has reached."""
+        _, reached = self._state.standing.of(division.formation)
+        return reached
+
+    def starting_cell(self, division: Division) -> int | None:
+        """Where the designer placed one of its units, if anywhere."""
+        at = self._state.scenario.units[division.id].at
+        return self.grid.cell(at) if at and at in self.grid else None
+
+    # The enemy's units
 
     @cached_property
     def sightings(self) -> list[Sighting]:
-        """All the others that it believes to be there."""
-        limited = self.state.settings.limited_intelligence
-        return spotting.sightings(self.state, self.side, limited) if len(self.sides) == 1 else []
+        """The enemy units that a player is shown. The umpire has none, since he knows them all in full."""
+        if self.is_umpire or self.own_side is None:
+            return []
+        return spotting.sightings(self._state, self.side, self.settings.limited_intelligence)
 
-    def friend(self, unit: str) -> Division | None:
-        division = self.state.divisions.get(unit)
-        return division if division in self.known else None
+    @cached_property
+    def limited_sightings(self) -> list[Sighting]:
+        """Those that its side has spotted, and false ones, even if players see all. The computer goes by these."""
+        return spotting.sightings(self._state, self._secret_side, limited=True)
 
-    def commanded(self, unit: str) -> Division | None:
-        """One that the seat can give orders to now."""
-        division = self.friend(unit) if self.deciding else None
-        return division if division and self.state.commands(division.country) else None
+    # Moving
 
-    def alias(self, sighting: Sighting) -> str:
-        kind = sighting.resembles.kind
-        country = self.state.scenario.countries[sighting.resembles.country]
-        arm = f"{kind.symbol.replace('_', ' ')} " * (kind.symbol != kind.size)
-        return f"{arm}{kind.size}".capitalize() + f" of {country.title}"
+    def pathfinder(self, enemy_cells: Collection[int]) -> Pathfinder:
+        """A new finder of ways for its side's units, around the cells that it takes the enemy to be in."""
+        return Pathfinder(self._state, self._secret_side, enemy_cells)
+
+    def mps_to(self, goal: int) -> Ints:
+        """Roughly every cell's MPs to a goal, unopposed, or `FAR`."""
+        return self._state.mps_to(goal)
+
+    def crossing(self, start: int, entry: int) -> Crossing | None:
+        """The route, if any, that a step from one cell towards another would take."""
+        return travel.crossing(self._state, start, entry)
+
+    def usable_crossings(self, division: Division) -> list[Crossing]:
+        """The routes that one of its units could take now."""
+        return travel.usable_crossings(self._state, division)
+
+    # Countries
+
+    def members(self, side: int) -> list[str]:
+        """A side's countries, with any that have made peace."""
+        return self._state.members(side)
+
+    def competence_applies(self, side: int) -> bool:
+        return self._state.alliances[side].competence
+
+    def invadable(self) -> dict[str, Mask]:
+        """The neutral countries that its side may invade, each with its land."""
+        return {country: self._state.neutral_land(country) for country in politics.invadable(self._state, self.side)}
+
+    # Aircraft and special operations
+
+    @property
+    def air_force(self) -> list[Wing]:
+        return self._state.air_force(self._secret_side)
+
+    @property
+    def enemy_has_aircraft(self) -> bool:
+        """Whether the enemy began with any. How many he has is his secret."""
+        return bool(self._state.air_force(self.enemy_side))
+
+    def suggested_allotment(self, wing: Wing) -> tuple[int, ...]:
+        """How many of one of its types the staff would send on each mission."""
+        return air_staff.suggest(self._state, wing)
+
+    @property
+    def teams(self) -> int:
+        """How many special forces teams its side has left."""
+        return self._state.now.teams[self._secret_side]
+
+    @property
+    def salvos(self) -> int:
+        """How many salvos of missiles its side has left."""
+        return raids.salvos_left(self._state, self._secret_side)
+
+    @property
+    def reserve(self) -> list[Division]:
+        """The units in its side's theater reserve."""
+        return self._state.reserve(self._secret_side)
+
+    @property
+    def may_land(self) -> bool:
+        """Whether it is still early enough for a landing on the map."""
+        return not landings.is_too_late(self._state)
+
+    def open_campaigns(self) -> list[OpenCampaign]:
+        """The campaigns that a reserve unit could be sent to."""
+        state = self._state
+        return [
+            OpenCampaign(
+                id,
+                contested=state.now.campaigns[id] == "contested",
+                forces_matter=campaign.first.by_forces or campaign.second.by_forces,
+                units_sent=len(campaigns.units_sent(state, id, self._secret_side)),
+            )
+            for id, campaign in state.campaigns.items()
+            if not campaigns.refusal(state, id)
+        ]

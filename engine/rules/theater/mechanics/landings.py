@@ -4,51 +4,70 @@ from collections.abc import Collection, Iterator
 
 from engine.play.events import Event
 from engine.rules.theater.mechanics import combat, losses, spotting
+from engine.rules.theater.schema.events import AbortFacts, LandingFacts
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state.units import Division, enemy_of
+
+_FLIGHT_COLUMNS = 6
+"""How far off the aircraft of an airborne landing are shown to start."""
 
 
 def is_too_late(state: TheaterState) -> bool:
+    """Whether the game is in its last turns, which allow no landings."""
     return state.turn > state.last_turn - state.settings.special.closing
 
 
 def refusal(state: TheaterState, cell: int) -> str | None:
+    """Why no landing may be ordered in a cell."""
     if is_too_late(state):
         return f"There are no landings in the last {state.settings.special.closing} turns."
-    return None if state.terrain.land[cell] and cell not in state.neutral_cells else "Nothing can land in that hex."
+    if not state.terrain.land[cell] or state.neutral_ground[cell]:
+        return "Nothing can land in that hex."
+    return None
 
 
-def toll(state: TheaterState, side: int, cell: int) -> tuple[int, int]:
-    """The percentage of its equipment that a landing costs a unit, and the readiness."""
+def _percent_lost(state: TheaterState, side: int, cell: int) -> int:
+    """The percentage of its equipment that a landing costs a unit."""
     rules = state.settings.special
-    aircraft = sum(wing.count for wing in state.air_force(1 - side))
-    base, fatigue = (rules.night_loss, rules.night_fatigue) if state.is_pm else (rules.day_loss, rules.day_fatigue)
+    base = rules.night_loss if state.is_pm else rules.day_loss
+    enemy_aircraft = sum(wing.count for wing in state.air_force(enemy_of(side)))
     depth = int(state.terrain.depths(state.alliances[side].home)[cell])
-    return min(base + aircraft // rules.aircraft + depth // rules.depth, rules.worst_loss), fatigue
+    return min(base + enemy_aircraft // rules.aircraft + depth // rules.depth, rules.worst_loss)
+
+
+def _landing_event(state: TheaterState, division: Division, cell: int, percent_lost: int) -> Event:
+    seen = LandingFacts(unit=division.id, at=state.coordinates(cell))
+    if division.kind.role == "airborne":
+        column, row = seen["at"]
+        from_east = state.alliances[division.side].home == "east"
+        seen["flight"] = [column + _FLIGHT_COLUMNS if from_east else column - _FLIGHT_COLUMNS, row]
+    facts = seen.copy()
+    facts["share"] = percent_lost
+    return state.private("landing", facts, to=state.audience(division.side), others_see=seen)
 
 
 def land(state: TheaterState, division: Division, cell: int, busy: Collection[Division]) -> Iterator[Event]:
-    """One that aborts stays in the reserve."""
+    """Land a unit, which must clear the hex of any enemy or be destroyed. One that aborts stays in the reserve."""
+    rules = state.settings.special
     side = division.side
-    at = state.coordinates(cell)
+    enemy = enemy_of(side)
     inland = division.kind.role == "marine" and not state.terrain.coast[cell]
-    if inland or (state.holder(cell) == side and not state.has_room(cell)):
-        yield state.private("abort", {"unit": division.id, "at": at, "inland": inland}, to=state.audience(side))
+    full = state.occupier(cell) == side and not state.has_room(cell)
+    if inland or full:
+        facts = AbortFacts(unit=division.id, at=state.coordinates(cell), inland=inland)
+        yield state.private("abort", facts, to=state.audience(side))
         return
-    share, fatigue = toll(state, side, cell)
-    losses.forfeit(state, division, share)
-    division.tire(fatigue)
-    flight = [at[0] + (6 if state.alliances[side].home == "east" else -6), at[1]]
-    shown = {"unit": division.id, "at": at} | ({"flight": flight} if division.kind.role == "airborne" else {})
-    yield state.private("landing", shown | {"share": share}, to=state.audience(side), others_see=shown)
-    if division.living and state.holder(cell) == 1 - side:
-        yield from combat.fight(
-            state, combat.Party([division], True, state.settings.special.surprise / 100), cell, busy
-        )
-    if state.holder(cell) == 1 - side:
-        losses.forfeit(state, division, 100)
+    percent_lost = _percent_lost(state, side, cell)
+    losses.lose_share(state, division, percent_lost)
+    division.tire(rules.night_fatigue if state.is_pm else rules.day_fatigue)
+    yield _landing_event(state, division, cell, percent_lost)
+    if division.living and state.occupier(cell) == enemy:
+        attack = combat.Party([division], attacking=True, surprise=rules.surprise / 100)
+        yield from combat.fight(state, attack, cell, busy)
+    if state.occupier(cell) == enemy:
+        losses.lose_share(state, division, 100)
     if division.living:
         state.put(division, cell)
-        state.spotted[1 - side].add(division.id)
+        state.spotted[enemy].add(division.id)
         spotting.look_around(state, division)
     yield from losses.remove_destroyed(state, [division])

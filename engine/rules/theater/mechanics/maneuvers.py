@@ -2,86 +2,112 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import NamedTuple
 
-from engine.grid.hexes import Hex
 from engine.play.events import Event
 from engine.rules.theater.mechanics import combat, landings, spotting
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state.units import Division, enemy_of
 
-_RESERVE = ""
+
+class _Move(NamedTuple):
+    """The units that act at one time: those of a corps that have plots, or one that lands from the reserve."""
+
+    units: list[Division]
+    landing_cell: int | None = None
 
 
 def _step(state: TheaterState, division: Division, cell: int, kind: str) -> Event:
+    """Move a unit into the next cell of its plot."""
     start = division.cell
-    shown = spotting.is_shown(state, division)
+    seen_from = 0 if spotting.is_shown(state, division) else None
+    division.plot = division.plot[1:]
     state.put(division, cell)
     spotting.look_around(state, division)
     state.follow_waypoints(division, [cell])
-    return spotting.moving(
-        state, kind, division, [start, cell], 0 if shown else 1 if spotting.is_shown(state, division) else None, {}
-    )
+    if seen_from is None and spotting.is_shown(state, division):
+        seen_from = 1
+    return spotting.step_event(state, kind, division, start, seen_from)
 
 
-def _advances(state: TheaterState, division: Division) -> bool:
-    in_reserve = any(part.deployment == "reserve" for part in division.living)
-    return in_reserve and state.dice.share() * 100 < division.readiness
+def _rolls_to_advance(state: TheaterState, division: Division) -> bool:
+    """Whether an attacker follows up. It needs a sub-unit in reserve, and its chance is its readiness."""
+    has_reserve = any(sub_unit.deployment == "reserve" for sub_unit in division.living)
+    return has_reserve and state.dice.share() * 100 < division.readiness
 
 
 def _enter(state: TheaterState, party: list[Division], cell: int, busy: set[Division]) -> Iterator[Event]:
-    """Any unit that does not get into the hex loses the rest of its plot."""
+    """Move some units into a cell, attacking any enemy there. Any that does not get in loses the rest of its plot."""
     rules = state.settings.movement
-    opposed = state.holder(cell) == 1 - party[0].side
+    fatigue = rules.maneuver * rules.fatigue
+    enemy = enemy_of(party[0].side)
+    opposed = state.occupier(cell) == enemy
     if opposed:
         busy.update(party)
         for division in party:
-            division.settled = False
-            division.tire(rules.maneuver * rules.fatigue)
-        yield from combat.fight(state, combat.Party(party, True), cell, busy)
-    for division in (division for division in party if division.state == "active"):
-        if (
-            state.holder(cell) != 1 - division.side
-            and state.has_room(cell)
-            and (not opposed or _advances(state, division))
-        ):
-            division.tire(0 if opposed else rules.maneuver * rules.fatigue)
-            division.plot = division.plot[1:]
-            yield _step(state, division, cell, "advance" if opposed else "maneuver")
+            division.tire(fatigue)
+        yield from combat.fight(state, combat.Party(party, attacking=True), cell, busy)
+    for division in party:
+        if division.status != "active":
+            continue
+        is_open = state.occupier(cell) != enemy and state.has_room(cell)
+        if is_open and not opposed:
+            division.tire(fatigue)
+            yield _step(state, division, cell, "maneuver")
+        elif is_open and _rolls_to_advance(state, division):
+            yield _step(state, division, cell, "advance")
         else:
             division.plot = ()
-            division.settled = False
 
 
 def _move_corps(state: TheaterState, units: list[Division], busy: set[Division]) -> Iterator[Event]:
-    """Hex by hex. Those that enter the same hex do so together, and the unopposed go first."""
+    """Carry out a corps's plots, hex by hex. Units enter the same hex together, and the unopposed go first."""
+    enemy = enemy_of(units[0].side)
     while moving := [division for division in units if division.plot]:
         parties: dict[int, list[Division]] = {}
         for division in moving:
             parties.setdefault(division.plot[0], []).append(division)
-        for cell in sorted(parties, key=lambda cell: state.holder(cell) == 1 - moving[0].side):
+        for cell in sorted(parties, key=lambda cell: state.occupier(cell) == enemy):
             yield from _enter(state, parties[cell], cell, busy)
 
 
-def _marching_order(state: TheaterState, side: int) -> list[tuple[int, str]]:
-    corps = list(dict.fromkeys(division.corps for division in state.forces(side) if division.plot))
-    corps += [_RESERVE] * bool(state.now.special[side].get("at"))
-    return [(side, corps.pop(state.dice.roll(len(corps)) - 1)) for _ in range(len(corps))]
+def _shuffled_moves(state: TheaterState, side: int) -> list[_Move]:
+    """A side's moves, in random order. A landing counts as a corps of its own."""
+    corps: dict[str, list[Division]] = {}
+    for division in state.forces(side):
+        if division.plot:
+            corps.setdefault(division.corps, []).append(division)
+    moves = [_Move(units) for units in corps.values()]
+    order = state.special_order(side)
+    if order.reserve is not None and order.at:
+        moves.append(_Move([state.divisions[order.reserve]], state.grid.cell(order.at)))
+    shuffled = []
+    while moves:
+        shuffled.append(moves.pop(state.dice.roll(len(moves)) - 1))
+    return shuffled
+
+
+def _make_move(state: TheaterState, move: _Move, busy: set[Division]) -> Iterator[Event]:
+    if move.landing_cell is None:
+        yield from _move_corps(state, move.units, busy)
+        return
+    (division,) = move.units
+    # A trigger may have withdrawn it since it was given its order.
+    if division.status == "reserve":
+        yield from landings.land(state, division, move.landing_cell, busy)
 
 
 def carry_out(state: TheaterState) -> Iterator[Event]:
-    first = int(state.settings.second_side_first)
-    busy = {
-        division
-        for division in state.divisions.values()
-        if any(state.holder(cell) == 1 - division.side for cell in division.plot)
-    }
-    for division in (division for division in state.divisions.values() if division.plot):
-        division.settled = False
-    turns = zip_longest(_marching_order(state, first), _marching_order(state, 1 - first))
-    for side, corps in filter(None, (turn for pair in turns for turn in pair)):
-        if corps != _RESERVE:
-            yield from _move_corps(
-                state, [division for division in state.forces(side) if division.corps == corps], busy
-            )
-        elif (lander := state.divisions[state.now.special[side]["reserve"]]).state == "reserve":
-            yield from landings.land(state, lander, state.grid.cell(Hex(*state.now.special[side]["at"])), busy)
+    """Play the ground phase."""
+    busy = set()  # Units with attacks of their own, which lend no support to others.
+    for division in state.divisions.values():
+        if division.plot:
+            division.settled = False
+            if any(state.occupier(cell) == enemy_of(division.side) for cell in division.plot):
+                busy.add(division)
+    first_moves = _shuffled_moves(state, state.opening_side)
+    second_moves = _shuffled_moves(state, enemy_of(state.opening_side))
+    for pair in zip_longest(first_moves, second_moves):
+        for move in pair:
+            if move is not None:
+                yield from _make_move(state, move, busy)

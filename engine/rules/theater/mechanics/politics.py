@@ -1,127 +1,115 @@
-"""Neutrals, national morale, separate peace and victory."""
+"""Neutrals, national morale and separate peace."""
 
 from collections.abc import Iterator
 
-from engine.model.words import half_up
 from engine.play.events import Event
-from engine.play.referee import Outcome
 from engine.rules.theater.mechanics import spotting, supply
+from engine.rules.theater.schema.events import InvasionFacts, PeaceFacts
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import NEUTRAL, TWENTIETHS_PER_POINT
+from engine.rules.theater.state.turn_state import Territory
+from engine.rules.theater.state.units import NEUTRAL, SIDES, enemy_of
+
+_MORALE_DECIMALS = 6
+"""Morale is rounded, so that no error of arithmetic can keep it just above nothing."""
 
 
 def invadable(state: TheaterState, side: int) -> list[str]:
-    return [id for id in state.members(NEUTRAL) if state.nations[id].invader == state.sides[side]]
+    """The neutral countries that a side may invade."""
+    return [country for country in state.members(NEUTRAL) if state.nations[country].invader == state.sides[side]]
 
 
-def invade(state: TheaterState, side: int, country: str) -> Iterator[Event]:
-    """It asks the other side for help at once, and brings that its units and hexes."""
-    now = state.now
-    before = state.territory(1 - side)
-    state.owners[state.soil(country)] = now.alignments[country] = 1 - side
-    state.close_borders()
-    brought = [after - had for after, had in zip(state.territory(1 - side), before, strict=True)]
-    now.homeland[1 - side] = [own + more for own, more in zip(now.homeland[1 - side], brought, strict=True)]
+def _hand_over_land(state: TheaterState, country: str, side: int) -> None:
+    """Give a side a neutral's hexes. They join its homeland, and so do not count as gains."""
+    before = state.territory(side)
+    state.owners[state.neutral_land(country)] = side
+    after = state.territory(side)
+    homeland = state.now.homeland[side]
+    state.now.homeland[side] = Territory(
+        homeland.rural + after.rural - before.rural, homeland.urban + after.urban - before.urban
+    )
+
+
+def invade(state: TheaterState, invader: int, country: str) -> Iterator[Event]:
+    """Invade a neutral country, which at once joins the other side with its units and hexes."""
+    protector = enemy_of(invader)
+    _hand_over_land(state, country, protector)
+    state.now.alignments[country] = protector
     joining = [division for division in state.divisions.values() if division.country == country]
     for division in joining:
-        division.side = 1 - side
+        division.side = protector
         division.mps = state.settings.movement.supplied
         division.settled = division.readiness >= state.settings.combat.static_readiness
-    for division in (division for division in joining if division.state == "active"):
-        state.spotted[side].add(division.id)
-        spotting.look_around(state, division)
-    yield state.headline("invasion", {"country": country, "side": state.sides[side], "irrevocable": True})
+    state.index_sides()
+    for division in joining:
+        if division.status == "active":
+            state.spotted[invader].add(division.id)
+            spotting.look_around(state, division)
+    yield state.headline("invasion", InvasionFacts(country=country, side=state.sides[invader], irrevocable=True))
 
 
-def causes(state: TheaterState, country: str) -> dict[str, float]:
-    """What has changed a belligerent's morale since the start."""
+def morale_changes(state: TheaterState, country: str) -> dict[str, float]:
+    """What has changed a belligerent's morale since the start, by cause."""
     now = state.now
     rules = state.settings.politics
-    side = state.now.alignments[country]
-    gains = [held - home for held, home in zip(state.territory(side), now.homeland[side], strict=True)]
-    broken = 0 if state.nations[country].immune else now.broken.get(country, 0)
+    side = now.alignments[country]
+    sub_units_lost = 0 if state.nations[country].immune else now.sub_units_lost.get(country, 0)
+    held = state.territory(side)
+    homeland = now.homeland[side]
+    # Gains and losses alike round towards nothing.
+    for_rural = int((held.rural - homeland.rural) / rules.country_hexes)
+    for_urban = int((held.urban - homeland.urban) / rules.urban_hexes)
+    own_cities = [city for city in state.cities if city.country == country]
     return {
-        "Losses": -100 * broken / (state.sub_units[country] or 1),
-        "Territory": int(gains[0] / rules.country_hexes) + int(gains[1] / rules.urban_hexes),
-        "Key cities": -sum(
-            city.morale for city in state.cities if city.country == country and state.owners[city.cell] == 1 - side
-        ),
+        "Losses": -100 * sub_units_lost / (state.starting_sub_units[country] or 1),
+        "Territory": for_rural + for_urban,
+        "Key cities": -sum(city.morale for city in own_cities if state.owners[city.cell] == enemy_of(side)),
         "Allies and campaigns": -now.setbacks.get(country, 0),
     }
 
 
-def _reckon(state: TheaterState) -> None:
-    now = state.now
-    for id in state.members(0) + state.members(1):
-        morale = 0.0 if id in now.at_peace else max(state.nations[id].morale + sum(causes(state, id).values()), 0.0)
-        now.morale[id] = round(morale, 6)
+def _belligerents(state: TheaterState) -> list[str]:
+    return [country for side in SIDES for country in state.members(side)]
+
+
+def _update_morale(state: TheaterState) -> None:
+    for country in _belligerents(state):
+        if country in state.now.at_peace:
+            state.now.morale[country] = 0.0
+        else:
+            morale = state.nations[country].morale + sum(morale_changes(state, country).values())
+            state.now.morale[country] = round(max(morale, 0.0), _MORALE_DECIMALS)
 
 
 def _make_peace(state: TheaterState, country: str) -> Event:
+    """Take a country out of the war, with its units and its share of the aircraft."""
     now = state.now
     now.at_peace.append(country)
-    for division in (
-        division for division in state.divisions.values() if division.country == country and division.state != "lost"
-    ):
-        state.lift(division)
-        division.state = "withdrawn"
+    for division in state.divisions.values():
+        if division.country == country and division.status != "lost":
+            state.unstack(division)
+            division.status = "withdrawn"
     for withdrawal in state.nations[country].withdrawals:
         if wing := state.wings.get(withdrawal.aircraft):
             wing.lose(wing.count * withdrawal.share // 100)
     for ally in state.members(now.alignments[country]):
-        now.setbacks[ally] = now.setbacks.get(ally, 0) + state.settings.politics.desertion
-    return state.headline("peace", {"country": country})
+        now.add_setback(ally, state.settings.politics.desertion)
+    return state.headline("peace", PeaceFacts(country=country))
 
 
-def take_stock(state: TheaterState) -> Iterator[Event]:
+def check_morale(state: TheaterState) -> Iterator[Event]:
+    """Work out each country's morale. One that has none may make peace, and so lose its side the game."""
     now = state.now
-    _reckon(state)
-    broken = [id for id in state.members(0) + state.members(1) if not now.morale[id] and id not in now.at_peace]
-    if leaving := [id for id in broken if state.dice.roll(100) <= state.nations[id].peace]:
-        yield from [_make_peace(state, id) for id in leaving]
-        _reckon(state)
-        supply.trace(state)
-    if fallen := {now.alignments[id] for id in leaving if state.nations[id].essential}:
-        if len(fallen) > 1:
-            state.end("Both alliances have collapsed.")
-        else:
-            state.end("An alliance has collapsed.", state.sides[1 - fallen.pop()])
-
-
-def _average(state: TheaterState, side: int) -> int:
-    members = state.members(side)
-    return half_up(sum(state.now.morale[id] for id in members) / (len(members) or 1))
-
-
-def scores(state: TheaterState) -> list[int]:
-    """Each side's average morale, with any awards."""
-    return [_average(state, side) + state.triggers.awards[state.sides[side]] for side in (0, 1)]
-
-
-def bounds(state: TheaterState) -> tuple[int, int]:
-    rules = state.settings.victory
-    return (rules.long_lower, rules.long_upper) if state.settings.long_game else (rules.lower, rules.upper)
-
-
-def level(state: TheaterState) -> int:
-    first, second = scores(state)
-    return first - second
-
-
-def leader(state: TheaterState) -> str | None:
-    lower, upper = bounds(state)
-    return state.sides[1] if level(state) < lower else state.sides[0] if level(state) > upper else None
-
-
-def outcome(state: TheaterState) -> Outcome:
-    winner = state.winner(leader(state))
-    return state.outcome(
-        winner,
-        "Victory" if winner else "Draw",
-        losses=[lost // TWENTIETHS_PER_POINT for lost in state.now.lost],
-        sources=[
-            {"Average morale": _average(state, side), "Awards": state.triggers.awards[id]}
-            for side, id in enumerate(state.sides)
-        ],
-        cause=f"{state.ending} The victory level is {level(state)}.",
-    )
+    _update_morale(state)
+    broken = [country for country in _belligerents(state) if not now.morale[country] and country not in now.at_peace]
+    leaving = [country for country in broken if state.dice.roll(100) <= state.nations[country].peace]
+    if not leaving:
+        return
+    for country in leaving:
+        yield _make_peace(state, country)
+    _update_morale(state)
+    supply.trace(state)
+    collapsed = {now.alignments[country] for country in leaving if state.nations[country].essential}
+    if len(collapsed) == len(SIDES):
+        state.end("Both alliances have collapsed.")
+    elif collapsed:
+        state.end("An alliance has collapsed.", state.sides[enemy_of(collapsed.pop())])

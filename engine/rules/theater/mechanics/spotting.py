@@ -6,104 +6,147 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.grid.hexes import Mask
-from engine.model.fields import Data
 from engine.play.events import Event
+from engine.play.views import Symbol
 from engine.rules.theater.mechanics import weather
+from engine.rules.theater.schema.equipment import Size
+from engine.rules.theater.schema.events import MoveFacts
 from engine.rules.theater.schema.record_fields import REGIONS, Region
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state.turn_state import Ghost
+from engine.rules.theater.state.units import SIDES, Division, enemy_of
+
+_GHOST_RANGE = 4
+"""A false unit stands within so many hexes of the real one that it looks like, if there is room."""
 
 
 class Sighting(NamedTuple):
-    """Only the country, symbol and size of the unit that it `resembles` are known."""
+    """All that is known of an enemy unit, which may be a false one."""
 
     id: str
     cell: int
-    resembles: Division
+    country: str
+    symbol: Symbol
+    size: Size
 
 
-def sightings(state: TheaterState, side: int, limited: bool = True) -> list[Sighting]:
-    """In the order of their cells, which tells nothing. With intelligence unlimited, every enemy and no false unit."""
-    known = [
-        Sighting(division.id, division.cell, division)
-        for division in state.forces(1 - side)
-        if not limited or division.id in state.spotted[side]
-    ]
-    held = {sighting.cell for sighting in known}
-    false = (Sighting(f"?{cell}", cell, state.divisions[id]) for cell, id in state.now.ghosts[side] if cell not in held)
-    return sorted([*known, *(false if limited else ())], key=lambda sighting: sighting.cell)
+def _sighting(id: str, cell: int, resembles: Division) -> Sighting:
+    return Sighting(id, cell, resembles.country, resembles.kind.symbol, resembles.kind.size)
+
+
+def sightings(state: TheaterState, side: int, limited: bool) -> list[Sighting]:
+    """The enemy units that a side sees, in the order of their cells, which tells nothing.
+
+    Unless intelligence is `limited`, that is every real one and no false one.
+    """
+    enemies = state.forces(enemy_of(side))
+    if limited:
+        enemies = [division for division in enemies if division.id in state.spotted[side]]
+    seen = [_sighting(division.id, division.cell, division) for division in enemies]
+    if limited:
+        taken = {division.cell for division in enemies}
+        for ghost in state.now.ghosts[side]:
+            if ghost.cell not in taken:
+                seen.append(_sighting(f"?{ghost.cell}", ghost.cell, state.divisions[ghost.resembles]))
+    return sorted(seen, key=lambda sighting: sighting.cell)
 
 
 def is_shown(state: TheaterState, division: Division) -> bool:
-    """To the enemy's human players."""
-    return not state.settings.limited_intelligence or division.id in state.spotted[1 - division.side]
+    """Whether the enemy's human players see a unit."""
+    return not state.settings.limited_intelligence or division.id in state.spotted[enemy_of(division.side)]
 
 
 def look_around(state: TheaterState, division: Division) -> bool:
-    """A unit and any enemy next to it spot each other, and false units there vanish. True if its side learns."""
+    """Have a unit and any enemy next to it spot each other, and return whether its side has learned anything.
+
+    False units in or next to its hex vanish.
+    """
     side = division.side
+    enemy = enemy_of(side)
     beside = state.terrain.beside(division.cell)
-    known = len(state.spotted[side])
-    ghosts = state.now.ghosts[side]
+    spotted_before = len(state.spotted[side])
     for cell in beside:
-        if cell in state.stacks and state.stacks[cell][0].side == 1 - side:
-            state.spotted[side].update(one.id for one in state.stacks[cell])
-            state.spotted[1 - side].add(division.id)
-    if ghosts:
-        state.now.ghosts[side] = [one for one in ghosts if one[0] not in beside and one[0] != division.cell]
-    return len(state.spotted[side]) > known or len(state.now.ghosts[side]) < len(ghosts)
+        if state.occupier(cell) == enemy:
+            state.spotted[side].update(other.id for other in state.stacks[cell])
+            state.spotted[enemy].add(division.id)
+    ghosts = state.now.ghosts[side]
+    still_believed = [ghost for ghost in ghosts if ghost.cell not in beside and ghost.cell != division.cell]
+    state.now.ghosts[side] = still_believed
+    return len(state.spotted[side]) > spotted_before or len(still_believed) < len(ghosts)
 
 
-def moving(
-    state: TheaterState, kind: str, division: Division, cells: Sequence[int], seen_from: int | None, facts: Data
-) -> Event:
-    """The enemy sees a path from the place at which he had spotted the unit, if he ever had."""
-    path = list(map(state.coordinates, cells))
-    shown = None if seen_from is None else {"unit": division.id, "guise": division.country, "path": path[seen_from:]}
-    return state.private(
-        kind, {"unit": division.id, "path": path} | facts, to=state.audience(division.side), others_see=shown
-    )
+def move_event(state: TheaterState, kind: str, division: Division, facts: MoveFacts, seen_from: int | None) -> Event:
+    """The event of a move. The enemy sees its path from the place `seen_from` on or, with None, learns nothing."""
+    seen = None
+    if seen_from is not None:
+        seen = MoveFacts(unit=division.id, guise=division.country, path=facts["path"][seen_from:])
+    return state.private(kind, facts, to=state.audience(division.side), others_see=seen)
 
 
-def region(state: TheaterState, side: int, name: str) -> Mask:
-    rules: Region = getattr(state.alliances[side], name)
-    if zone := state.scenario.board.zones.get(rules.zone or ""):
-        return np.isin(np.arange(state.grid.size), state.grid.cells(zone.hexes))
+def step_event(state: TheaterState, kind: str, division: Division, start: int, seen_from: int | None) -> Event:
+    """The same, for a unit that has just moved one hex."""
+    facts = MoveFacts(unit=division.id, path=[state.coordinates(start), state.coordinates(division.cell)])
+    return move_event(state, kind, division, facts, seen_from)
+
+
+def recce_region(state: TheaterState, side: int, name: str) -> Mask:
+    """The cells that one of a side's air recce missions covers."""
+    region: Region = getattr(state.alliances[side], name)
+    if zone := state.scenario.board.zones.get(region.zone or ""):
+        covered = np.zeros(state.grid.size, bool)
+        covered[state.grid.cells(zone.hexes)] = True
+        return covered
     depths = state.terrain.depths(state.alliances[side].home)
-    return (depths >= rules.nearest) & (depths <= rules.farthest)
+    return (depths >= region.nearest) & (depths <= region.farthest)
 
 
-def _deceive(state: TheaterState, side: int) -> None:
-    """The enemy shows a side false units. They stand near real ones, where they are believable."""
-    enemy = state.alliances[1 - side]
-    terrain = state.terrain
-    forces = state.forces(1 - side)
-    count = enemy.fewest_ghosts + state.dice.roll(max(enemy.most_ghosts - enemy.fewest_ghosts, 0) + 1) - 1
-    state.now.ghosts[side] = ghosts = []
-    if count and forces:
-        free = state.owners == 1 - side
-        free[[*state.stacks, *(cell for division in state.forces(side) for cell in terrain.beside(division.cell))]] = (
-            False
-        )
-        for model in (state.dice.pick(forces) for _ in range(count)):
-            near = terrain.within(model.cell, 4)[0]
-            if cells := near[free[near]].tolist() or np.flatnonzero(free).tolist():
-                free[cell := state.dice.pick(cells)] = False
-                ghosts.append([cell, model.id])
+def _place_ghosts(state: TheaterState, side: int) -> list[Ghost]:
+    """Roll for the false units that the enemy shows a side. They stand near real ones, where they are believable."""
+    enemy = enemy_of(side)
+    alliance = state.alliances[enemy]
+    spread = max(alliance.most_ghosts - alliance.fewest_ghosts, 0)
+    count = alliance.fewest_ghosts + state.dice.roll(spread + 1) - 1
+    real_units = state.forces(enemy)
+    if not count or not real_units:
+        return []
+    watched = [cell for division in state.forces(side) for cell in state.terrain.beside(division.cell)]
+    free = state.owners == enemy
+    free[[*state.stacks, *watched]] = False
+    ghosts = []
+    for _ in range(count):
+        model = state.dice.pick(real_units)
+        near, _distances = state.terrain.within(model.cell, _GHOST_RANGE)
+        cells = near[free[near]]
+        if not len(cells):
+            cells = np.flatnonzero(free)
+        if len(cells):
+            cell = int(cells[state.dice.roll(len(cells)) - 1])
+            free[cell] = False
+            ghosts.append(Ghost(cell, model.id))
+    return ghosts
 
 
-def gather(state: TheaterState, missions: Sequence[int]) -> None:
-    """Each side's sightings start afresh. `missions` are each side's intelligence missions."""
-    for side in 0, 1:
-        base = getattr(state.alliances[side], weather.sky(state)) + missions[side] * state.settings.special.intelligence
-        chances = np.full(state.grid.size, base, np.int64)
-        for name, points in zip(REGIONS, state.now.recce[side], strict=False):
-            if points:
-                chances += region(state, side, name) * int(points / state.settings.air.recce_points)
-        cells = sorted(cell for cell, stack in state.stacks.items() if stack[0].side == 1 - side)
-        state.spotted[side] = {
-            division.id for cell in cells if state.dice.roll(100) <= chances[cell] for division in state.stacks[cell]
-        }
-        _deceive(state, side)
+def _roll_to_spot(state: TheaterState, side: int, missions: int) -> set[str]:
+    """Roll for each hex that the enemy is in, and return the units that a side spots."""
+    cells = sorted(cell for cell in state.stacks if state.occupier(cell) == enemy_of(side))
+    orbital: int = getattr(state.alliances[side], weather.current(state).sky)
+    chances = np.full(len(cells), orbital + missions * state.settings.special.intelligence, np.int64)
+    for name, points in zip(REGIONS, state.now.recce[side], strict=False):
+        if points:
+            covered = recce_region(state, side, name)[cells]
+            chances[covered] += int(points / state.settings.air.recce_points)
+    spotted: set[str] = set()
+    for cell, chance in zip(cells, chances.tolist(), strict=True):
+        if state.dice.roll(100) <= chance:
+            spotted.update(division.id for division in state.stacks[cell])
+    return spotted
+
+
+def spot_afresh(state: TheaterState, missions: Sequence[int]) -> None:
+    """Replace each side's sightings and false units. `missions` are each side's intelligence missions."""
+    for side in SIDES:
+        state.spotted[side] = _roll_to_spot(state, side, missions[side])
+        state.now.ghosts[side] = _place_ghosts(state, side)
+    # Neighbours spot each other, so one side's units are enough.
     for division in state.forces(0):
         look_around(state, division)

@@ -4,9 +4,22 @@ from typing import NamedTuple
 
 from engine.rules.theater.schema.settings import COMPETENCES, TerrainEffect
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import NEUTRAL, Division
+from engine.rules.theater.state.units import (
+    FULL_READINESS,
+    NEUTRAL,
+    RATINGS_PER_POINT,
+    Division,
+)
 
 _IN_THE_OPEN = TerrainEffect()
+
+# Whole percentages are multiplied, and divided just once, so that every machine gets the same strengths.
+_ARTILLERY_DIVISOR = RATINGS_PER_POINT * 100**3
+"""For readiness, deployment and competence."""
+_LETHALITY_DIVISOR = _ARTILLERY_DIVISOR * 100**2
+"""For being static, and terrain, too."""
+_SURVIVABILITY_DIVISOR = _LETHALITY_DIVISOR * 100
+"""For the terrain's effect on light equipment too."""
 
 
 class Strength(NamedTuple):
@@ -16,39 +29,59 @@ class Strength(NamedTuple):
 
 
 def competence(state: TheaterState, side: int) -> int:
-    """As a percentage."""
-    applies = side != NEUTRAL and state.alliances[side].competence and state.now.competence in COMPETENCES
-    return state.settings.combat.competences[COMPETENCES.index(state.now.competence)] if applies else 100
+    """The percentage by which a side's strengths and recovery are multiplied."""
+    if side == NEUTRAL or not state.alliances[side].competence or state.now.competence not in COMPETENCES:
+        return 100
+    return state.settings.combat.competences[COMPETENCES.index(state.now.competence)]
 
 
 def strength(state: TheaterState, division: Division, static: bool | None = None, deployed: bool = True) -> Strength:
-    """With its hex's terrain, and as it stands unless `static` says. Unless `deployed`, as if it were all forward."""
+    """A unit's strengths, with its hex's terrain.
+
+    It is static or mobile as it stands, unless `static` says which. Unless `deployed`, it counts as all forward.
+    """
     rules = state.settings.combat
     lethality = 0
     artillery = 0
     light = 0
-    other = 0
-    for part in division.living:
-        share = part.readiness * (state.postures[part.deployment].strength if deployed else 100)
-        sums = part.sums
-        lethality += share * sums[0]
-        artillery += share * sums[1]
-        light += share * sums[2]
-        other += share * sums[3]
-    row = state.terrain.row(division.cell) if division.state == "active" else _IN_THE_OPEN
+    heavy = 0
+    for sub_unit in division.living:
+        posture = state.postures[sub_unit.deployment].strength if deployed else 100
+        share = sub_unit.readiness * posture
+        ratings = sub_unit.ratings
+        lethality += share * ratings.lethality
+        artillery += share * ratings.artillery
+        light += share * ratings.light_survivability
+        heavy += share * ratings.heavy_survivability
+    terrain = state.terrain.effect(division.cell) if division.status == "active" else _IN_THE_OPEN
+    if static is None:
+        static = division.static
+    lethality *= terrain.lethality * (rules.static_lethality if static else 100)
+    survivability = light * terrain.light + heavy * 100
+    survivability *= terrain.survivability * (rules.static_survivability if static else 100)
     skill = competence(state, division.side)
-    dug_in = division.static if static is None else static
-    keen, tough = (rules.static_lethality, rules.static_survivability) if dug_in else (100, 100)
     return Strength(
-        lethality * skill * keen * row.lethality / 10**11,
-        (light * row.light + other * 100) * skill * tough * row.survivability / 10**13,
-        artillery * skill / 10**7,
+        lethality * skill / _LETHALITY_DIVISOR,
+        survivability * skill / _SURVIVABILITY_DIVISOR,
+        artillery * skill / _ARTILLERY_DIVISOR,
     )
 
 
-def on_paper(division: Division) -> Strength:
-    """Mobile, in the open and all forward, outside any game."""
-    lethality, artillery, light, other = (
-        sum(part.sums[place] * part.readiness for part in division.parts) / 1000 for place in range(4)
-    )
-    return Strength(lethality, light + other, artillery)
+def attack_strength(state: TheaterState, division: Division) -> Strength:
+    """A unit's strengths if it were mobile, with every sub-unit forward."""
+    return strength(state, division, static=False, deployed=False)
+
+
+def outside_game(division: Division) -> Strength:
+    """A unit's strengths as the designer sees them: mobile, in the open and all forward."""
+    lethality = 0
+    artillery = 0
+    light = 0
+    heavy = 0
+    for sub_unit in division.sub_units:
+        lethality += sub_unit.readiness * sub_unit.ratings.lethality
+        artillery += sub_unit.readiness * sub_unit.ratings.artillery
+        light += sub_unit.readiness * sub_unit.ratings.light_survivability
+        heavy += sub_unit.readiness * sub_unit.ratings.heavy_survivability
+    divisor = RATINGS_PER_POINT * FULL_READINESS
+    return Strength(lethality / divisor, light / divisor + heavy / divisor, artillery / divisor)

@@ -2,62 +2,78 @@
 
 import numpy as np
 
+from engine.grid.hexes import Mask
 from engine.grid.regions import regions
 from engine.model.words import half_up
 from engine.rules.theater.mechanics.strengths import competence
 from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.state.units import SIDES, enemy_of
+
+
+def _supply_net(state: TheaterState, side: int) -> Mask:
+    """The cells that a chain of friendly hexes joins to a source.
+
+    The chain may end in an empty hex next to the enemy, but not pass through one.
+    """
+    terrain = state.terrain
+    enemy = enemy_of(side)
+    friendly = state.owners == side
+    beside_enemy = {cell for division in state.forces(enemy) for cell in terrain.beside(division.cell)}
+    dead_ends = [cell for cell in beside_enemy if friendly[cell] and cell not in state.stacks]
+    sources = [source.cell for source in state.sources if source.side != enemy and friendly[source.cell]]
+    passable = friendly.copy()
+    passable[dead_ends] = False
+    areas = regions(state.grid, passable.reshape(state.grid.shape)).reshape(-1)
+    net: Mask = passable & np.isin(areas, areas[sources])
+    reached = [cell for cell in dead_ends if cell in sources or any(net[other] for other in terrain.beside(cell))]
+    net[reached] = True
+    return net
 
 
 def trace(state: TheaterState) -> None:
-    """A chain of friendly hexes may end in an empty hex next to the enemy, but not pass through one."""
-    terrain = state.terrain
-    for side in 0, 1:
-        friendly = state.owners == side
-        cut = sorted(
-            {
-                cell
-                for division in state.forces(1 - side)
-                for cell in terrain.beside(division.cell)
-                if friendly[cell] and cell not in state.stacks
-            }
-        )
-        sources = [cell for cell, own in state.sources.values() if own != 1 - side and friendly[cell]]
-        friendly[cut] = False
-        numbers = regions(state.grid, friendly.reshape(state.grid.shape)).reshape(-1)
-        net = friendly & np.isin(numbers, numbers[sources])
-        net[[cell for cell in cut if cell in sources or any(net[one] for one in terrain.beside(cell))]] = True
-        state.nets[side] = net
+    """Work out both sides' supply nets, and which units are in them."""
+    for side in SIDES:
+        net = _supply_net(state, side)
+        state.supply_nets[side] = net
         for division in state.forces(side):
             division.supplied = bool(net[division.cell])
 
 
-def resupply(state: TheaterState) -> None:
+def _update_stockpile(state: TheaterState, side: int) -> None:
     now = state.now
     rules = state.settings.logistics
+    alliance = state.alliances[side]
+    change = alliance.income - alliance.upkeep - rules.attack * now.attacks[side]
+    now.stockpiles[side] = min(max(now.stockpiles[side] + change, 0), rules.most)
+    now.attacks[side] = 0
+
+
+def _recover(state: TheaterState, side: int) -> None:
+    """Raise the readiness of a side's aircraft, and of its units that are in supply."""
+    skill = competence(state, side)
+    supply = 100 if state.now.stockpiles[side] else state.settings.logistics.short
+    regained = {name: half_up(posture.recovery * skill * supply / 100**2) for name, posture in state.postures.items()}
+    for division in state.forces(side):
+        if division.supplied:
+            for sub_unit in division.living:
+                sub_unit.tire(-regained[sub_unit.deployment])
+    for wing in state.air_force(side):
+        wing.tire(-half_up(state.settings.air.recovery * skill / 100))
+
+
+def resupply(state: TheaterState) -> None:
+    """Play the supply step that ends a turn."""
     trace(state)
-    for side, alliance in enumerate(state.alliances):
-        change = alliance.income - alliance.upkeep - rules.attack * now.attacks[side]
-        now.stockpiles[side] = min(max(now.stockpiles[side] + change, 0), rules.most)
-        now.attacks[side] = 0
-        skill = competence(state, side)
-        plenty = 100 if now.stockpiles[side] else rules.short
-        regained = {
-            name: half_up(posture.recovery * skill * plenty / 10_000) for name, posture in state.postures.items()
-        }
-        for part in (part for division in state.forces(side) if division.supplied for part in division.living):
-            part.tire(-regained[part.deployment])
-        for wing in state.air_force(side):
-            wing.tire(-half_up(state.settings.air.recovery * skill / 100))
+    for side in SIDES:
+        _update_stockpile(state, side)
+        _recover(state, side)
 
 
-def issue(state: TheaterState) -> None:
+def issue_mps(state: TheaterState) -> None:
     """Give every unit its MPs for the turn, and note whether it could be static."""
     rules = state.settings.movement
-    ready = state.settings.combat.static_readiness
-    for side in 0, 1:
+    for side in SIDES:
         in_supply = rules.supplied if state.now.stockpiles[side] else rules.short
         for division in state.forces(side):
-            division.mps, division.settled = (
-                in_supply if division.supplied else rules.unsupplied,
-                division.readiness >= ready,
-            )
+            division.mps = in_supply if division.supplied else rules.unsupplied
+            division.settled = division.readiness >= state.settings.combat.static_readiness

@@ -6,10 +6,13 @@ from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.play.kernel.trigger_host import StandardTriggerHost
 from engine.play.triggers import concerned
+from engine.rules.theater.schema.events import UnitFacts
 from engine.rules.theater.state.game_state import TheaterState
 
 
 class TheaterTriggerHost(StandardTriggerHost[TheaterState]):
+    """Answers the triggers' questions, and releases and withdraws units for them."""
+
     def holds(self, side: str, cells: Collection[int]) -> bool:
         return self.state.ownership.holds(self.state.sides.index(side), cells)
 
@@ -18,10 +21,7 @@ class TheaterTriggerHost(StandardTriggerHost[TheaterState]):
 
     def share_lost(self, side: str) -> float:
         number = self.state.sides.index(side)
-        own = [division for division in self.state.divisions.values() if division.side == number]
-        left = sum(part.value for division in own for part in division.parts)
-        lost = self.state.now.lost[number]
-        return lost / max(left + lost, 1)
+        return self.state.now.value_lost[number] / max(self.state.starting_values[number], 1)
 
     def affect_units(self, effect: Effect) -> Iterator[Event]:
         state = self.state
@@ -29,10 +29,10 @@ class TheaterTriggerHost(StandardTriggerHost[TheaterState]):
             division = state.divisions.get(unit.id)
             if division is None:
                 continue
-            if effect.release and division.state == "waiting":
+            if effect.release and division.status == "waiting":
                 division.due = state.turn
-            elif effect.withdraw and division.state in ("waiting", "reserve", "active"):
-                state.lift(division)
-                division.state = "withdrawn"
+            elif effect.withdraw and division.status in ("waiting", "reserve", "active"):
+                state.unstack(division)
+                division.status = "withdrawn"
                 division.plot = ()
-                yield state.private("withdraw", {"unit": division.id}, to=state.audience(division.side))
+                yield state.private("withdraw", UnitFacts(unit=division.id), to=state.audience(division.side))

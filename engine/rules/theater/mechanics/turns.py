@@ -14,74 +14,86 @@ from engine.rules.theater.mechanics import (
     raids,
     spotting,
     supply,
+    victory,
     weather,
 )
 from engine.rules.theater.mechanics.trigger_host import TheaterTriggerHost
+from engine.rules.theater.schema.events import GoFacts, ScoreFacts, TurnFacts
 from engine.rules.theater.schema.settings import COMPETENCES
 from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.state.units import SIDES, enemy_of
 
 
 def prepare(state: TheaterState) -> None:
-    """The weather and supply, as they stand before anybody moves."""
+    """Settle the competence, weather and supply, as they stand before anybody moves."""
     chosen = state.settings.competence
     state.now.competence = state.dice.pick(COMPETENCES) if chosen == "random" else chosen
     weather.advance(state)
     supply.trace(state)
-    supply.issue(state)
+    supply.issue_mps(state)
 
 
 def begin(state: TheaterState) -> Iterator[Event]:
+    """Start a game, and run up to its first decision."""
     prepare(state)
-    spotting.gather(state, (0, 0))
+    spotting.spot_afresh(state, missions=(0, 0))
     air_staff.allot_all(state)
     yield from _open_turn(state)
 
 
 def _open_turn(state: TheaterState) -> Iterator[Event]:
-    now = state.now
-    now.side = int(state.settings.second_side_first)
-    day, pm = state.time(state.turn)
-    yield state.public("turn", {"day": day, "pm": pm, "weather": now.weather[0]})
+    state.now.side = state.opening_side
+    time = state.time(state.turn)
+    yield state.public("turn", TurnFacts(day=time.day, pm=time.is_pm, weather=list(weather.current(state))))
     yield from TheaterTriggerHost(state).fire()
 
 
 def _resolve(state: TheaterState) -> Iterator[Event]:
-    now = state.now
-    settings = state.settings
-    if not settings.air_campaign:
+    """Play all that follows both sides' orders."""
+    if not state.settings.air_campaign:
         air_staff.allot_all(state)
-    if not settings.deployments:
+    if not state.settings.deployments:
         postures.deploy_all(state)
     yield from air.fight(state)
     yield from maneuvers.carry_out(state)
-    yield from raids.harass(state)
+    yield from raids.raid_rear(state)
     yield from campaigns.resolve(state)
     yield from arrivals.arrive(state)
     supply.resupply(state)
-    spotting.gather(state, [raids.launch(state, side, "intelligence") for side in (0, 1)])
-    yield from politics.take_stock(state)
+    missions = [raids.launch(state, side, "intelligence") for side in SIDES]
+    spotting.spot_afresh(state, missions)
+    yield from politics.check_morale(state)
     weather.advance(state)
-    now.special = [{}, {}]
-    state.standings.append(politics.scores(state))
-    yield state.public("score", {"scores": state.standings[-1], "level": politics.level(state)})
+    state.now.special = [{}, {}]
+    scores = victory.scores(state)
+    state.standings.append(scores)
+    yield state.public("score", ScoreFacts(scores=scores, level=victory.level(state)))
 
 
-def end_orders(state: TheaterState) -> Iterator[Event]:
-    """A side with several seats takes each in turn, within its one orders phase."""
-    now = state.now
-    now.given, now.seat = [], (now.seat + 1) % len(state.side_seats[now.side])
-    if now.seat:
-        return
-    if now.side == state.settings.second_side_first:
-        now.side = 1 - now.side
-        yield state.public("go", {"side": state.sides[now.side]})
-        return
+def _end_turn(state: TheaterState) -> Iterator[Event]:
+    """Resolve the turn, and then begin the next or end the game."""
     yield from _resolve(state)
     yield from TheaterTriggerHost(state).fire()
     state.end_if_destroyed()
-    if not state.ending and not state.gets_another_turn():
+    if state.ending:
+        return
+    if not state.gets_another_turn():
         state.end("The last turn is over.")
-    if not state.ending:
-        state.turn += 1
-        supply.issue(state)
-        yield from _open_turn(state)
+        return
+    state.turn += 1
+    supply.issue_mps(state)
+    yield from _open_turn(state)
+
+
+def end_orders(state: TheaterState) -> Iterator[Event]:
+    """Pass play on: to the side's next seat if it has one, or else to the other side, or else to the turn's end."""
+    now = state.now
+    now.orders_given = []
+    now.seat = (now.seat + 1) % len(state.side_seats[now.side])
+    if now.seat:
+        return
+    if now.side == state.opening_side:
+        now.side = enemy_of(now.side)
+        yield state.public("go", GoFacts(side=state.sides[now.side]))
+    else:
+        yield from _end_turn(state)

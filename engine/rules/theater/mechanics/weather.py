@@ -1,6 +1,7 @@
 """The weather, its forecasts and its effects."""
 
 from itertools import accumulate, product
+from typing import TypeVar
 
 from engine.rules.theater.schema.settings import (
     SKIES,
@@ -10,48 +11,68 @@ from engine.rules.theater.schema.settings import (
     TEMPERATURES,
     Chemistry,
     Flying,
+    Season,
 )
 from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.state.turn_state import Weather
+
+Kind = TypeVar("Kind", bound=str)
+
+_NO_CHEMICALS = Chemistry()
+
+
+def _draw(state: TheaterState, season: Season, kinds: tuple[Kind, ...]) -> Kind:
+    """Roll for one of the skies, or one of the temperatures, by a season's chances."""
+    roll = state.dice.roll(100)
+    totals = accumulate(getattr(season, kind) for kind in kinds)
+    return next(kind for kind, total in zip(kinds, totals, strict=True) if roll <= total)
+
+
+def _forecast(state: TheaterState, season: Season, coming: Weather, accuracy: int) -> Weather:
+    """Roll for a forecast. A wrong one shows any other weather that the season could have."""
+    if state.dice.roll(100) <= accuracy:
+        return coming
+    possible = [
+        Weather(sky, temperature)
+        for sky, temperature in product(SKIES, TEMPERATURES)
+        if getattr(season, sky) and getattr(season, temperature)
+    ]
+    wrong = [weather for weather in possible if weather != coming]
+    return state.dice.pick(wrong or [coming])
 
 
 def advance(state: TheaterState) -> None:
-    """To the turn that is about to begin. A wrong forecast shows any other weather that the season could have."""
+    """Move the weather on to the turn that is about to begin, and make new forecasts."""
     now = state.now
     accuracies = state.settings.forecasts
     season = (STANDARD_SEASONS | state.settings.seasons)[state.settings.season]
-
-    def draw(kinds: tuple[str, ...]) -> str:
-        roll = state.dice.roll(100)
-        totals = accumulate(getattr(season, kind) for kind in kinds)
-        return next(kind for kind, total in zip(kinds, totals, strict=True) if roll <= total)
-
     now.weather = now.weather[1:]
     while len(now.weather) <= len(accuracies):
-        now.weather.append([draw(SKIES), draw(TEMPERATURES)])
-    possible = [list(pair) for pair in product(SKIES, TEMPERATURES) if all(getattr(season, kind) for kind in pair)]
+        sky = _draw(state, season, SKIES)
+        temperature = _draw(state, season, TEMPERATURES)
+        now.weather.append(Weather(sky, temperature))
     now.forecasts = [
-        list(
-            true
-            if state.dice.roll(100) <= accuracy
-            else state.dice.pick([one for one in possible if one != true] or [true])
-        )
-        for true, accuracy in zip(now.weather[1:], accuracies, strict=True)
+        _forecast(state, season, coming, accuracy) for coming, accuracy in zip(now.weather[1:], accuracies, strict=True)
     ]
 
 
-def sky(state: TheaterState) -> str:
-    return state.now.weather[0][0]
+def current(state: TheaterState) -> Weather:
+    return state.now.weather[0]
 
 
 def flying(state: TheaterState) -> Flying:
-    row = (STANDARD_FLYING | state.settings.flying)[sky(state)]
-    return row.pm if state.is_pm else row.am
+    """This turn's flying conditions."""
+    visibility = (STANDARD_FLYING | state.settings.flying)[current(state).sky]
+    return visibility.pm if state.is_pm else visibility.am
 
 
 def chemistry(state: TheaterState) -> Chemistry:
-    effects = STANDARD_CHEMISTRY | state.settings.chemistry
-    return effects["_".join(state.now.weather[0])] if state.settings.chemical else Chemistry()
+    """What chemical weapons do in this turn's weather, which is nothing unless they are in use."""
+    if not state.settings.chemical:
+        return _NO_CHEMICALS
+    sky, temperature = current(state)
+    return (STANDARD_CHEMISTRY | state.settings.chemistry)[f"{sky}_{temperature}"]
 
 
 def jams_roads(state: TheaterState) -> bool:
-    return state.now.weather[0] == ["storms", "cold"]
+    return current(state) == Weather("storms", "cold")

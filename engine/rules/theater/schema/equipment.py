@@ -14,17 +14,23 @@ Size = Literal["regiment", "brigade", "division", "corps", "headquarters"]
 
 
 class Equipment(Declared):
+    """The ratings of one type of equipment."""
+
     lethality: int = number(4, "Lethality", 0, 99)
     artillery: int = number(0, "Artillery value", 0, 99)
     survivability: int = number(4, "Survivability", 1, 99)
 
 
 class Holding(Declared):
+    """How many items of one type a sub-unit has."""
+
     type: Annotated[str, RefersTo("equipment")] = Field(default="", title="Equipment")
     count: int = number(10, "Count", 0, 9999)
 
 
 class SubUnit(Declared):
+    """A regiment or battalion within a unit, as the designer gives it."""
+
     name: str = ""
     readiness: int = number(100, "Readiness", 0, 100)
     deployment: Deployment = "forward"
@@ -32,6 +38,8 @@ class SubUnit(Declared):
 
 
 class Establishment(Declared):
+    """What a unit is, and what it starts with."""
+
     role: Literal["line", "headquarters", "artillery", "airborne", "marine"] = Field(
         default="line", description="An airborne or marine unit that is left off the map is in the theater reserve."
     )
@@ -41,14 +49,18 @@ class Establishment(Declared):
 
     @property
     def supports(self) -> bool:
+        """Whether it lends its fire to its corps from behind the line."""
         return self.role in ("headquarters", "artillery")
 
     @property
     def lands(self) -> bool:
+        """Whether it can land from the theater reserve."""
         return self.role in ("airborne", "marine")
 
 
 class Aircraft(Declared):
+    """All that a side has of one type of aircraft."""
+
     side: Annotated[SideId | None, Unset("Neither")] = None
     picture: Airframe = "swept"
     count: int = number(100, "Count", 0, 99_999)

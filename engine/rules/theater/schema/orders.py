@@ -1,5 +1,6 @@
 """The orders that a player can give."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
@@ -17,31 +18,42 @@ MISSIONS: tuple[Mission, ...] = get_args(Mission)
 RAIDS: tuple[Raid, ...] = get_args(Raid)
 
 
+def padded(numbers: Sequence[int], length: int) -> tuple[int, ...]:
+    """A number for every mission or raid. An order may leave off the last ones, which then get none."""
+    return (*numbers[:length], *[0] * (length - len(numbers)))
+
+
 class Course(Declared):
+    """A unit, and the hexes that it is to enter."""
+
     unit: UnitId
     path: tuple[Hex, ...] = ()
     """Each hex is next to the one before."""
 
 
 class Stance(Declared):
+    """A unit, and how its sub-units are to be deployed."""
+
     unit: UnitId
     deployments: tuple[Deployment, ...] = ()
     """One for each sub-unit, lost ones included."""
 
 
 class Travel(Course, Order):
-    """At once, and as far along the path as it can go."""
+    """Move a unit at once, as far along the path as it can go."""
 
     kind = "travel"
 
 
 class Plot(Course, Order):
-    """With no path, it cancels the unit's plot."""
+    """Set the hexes that a unit will maneuver into or attack. With no path, it cancels the unit's plot."""
 
     kind = "plot"
 
 
 class Deploy(Stance, Order):
+    """Set how a unit's sub-units are deployed."""
+
     kind = "deploy"
 
 
@@ -55,20 +67,22 @@ class Directive(Order):
 
 
 class Sortie(Declared):
+    """How many aircraft of one type fly each mission."""
+
     aircraft: AircraftId
     numbers: tuple[int, ...] = ()
     """By mission. All the others rest."""
 
 
 class Allot(Order):
-    """It stands from turn to turn, until it is changed."""
+    """Divide aircraft among missions. The allotment stands from turn to turn, until it is changed."""
 
     kind = "allot"
     sorties: tuple[Sortie, ...] = ()
 
 
 class Special(Order):
-    """It replaces any that the side has given this turn."""
+    """Plan this turn's raids, and send a reserve unit. It replaces any that the side has given this turn."""
 
     kind = "special"
     teams: tuple[int, ...] = ()
@@ -84,15 +98,21 @@ class Special(Order):
 
 
 class Invade(Order):
+    """Invade a neutral country, which joins the enemy at once."""
+
     kind = "invade"
     country: CountryId
 
 
 class EndGame(Order):
+    """End the game, with the victory level as it stands."""
+
     kind = "end_game"
 
 
 class EndTurn(Order):
+    """End the seat's orders for this turn."""
+
     kind = "end_turn"
 
 

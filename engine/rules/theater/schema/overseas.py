@@ -11,13 +11,15 @@ _Chance = Annotated[float, Field(ge=-100, le=100)]
 
 
 class Influence(Declared):
+    """What the result of another campaign adds to a side's chance in this one."""
+
     campaign: CampaignId = ""
     won: _Chance = Field(default=0, title="If won")
     lost: _Chance = Field(default=0, title="If lost")
 
 
 class Prospect(Declared):
-    """One side's, in one campaign."""
+    """One side's chance of winning one campaign."""
 
     chance: Annotated[float, Field(ge=0, le=100)] = Field(default=2, title="Chance of victory a turn (%)")
     by_forces: bool = Field(default=False, title="Multiply it by its lethality there, over the enemy's")
@@ -27,6 +29,8 @@ class Prospect(Declared):
 
 
 class Campaign(Declared):
+    """A struggle beyond the map, which is settled by a roll each turn."""
+
     state: Literal["unattacked", "contested", "first", "second"] = Field(
         default="contested",
         title="Starts",
@@ -42,6 +46,8 @@ class Campaign(Declared):
 
 
 class Convoy(Declared):
+    """Supplies that come by sea, perhaps with reinforcements."""
+
     side: Annotated[SideId | None, Unset("Not chosen")] = None
     turn: int = number(5, "Arrives on turn", 1, 999)
     supplies: int = number(100, "Supplies", 0, 99_999)

@@ -23,19 +23,22 @@ REGIONS = "tactical", "deep", "strategic"
 
 
 def towards(home: Edge) -> tuple[Point, ...]:
-    """The directions that lead to an edge of the map, or along it."""
+    """The five directions that lead to an edge of the map, or along it."""
     points = get_args(Point)
+    # Both run clockwise from north, with two points to each edge.
     middle = 2 * get_args(Edge).index(home)
-    return tuple(points[(middle + turn) % 8] for turn in range(-2, 3))
+    return tuple(points[(middle + turn) % len(points)] for turn in range(-2, 3))
 
 
 class Calendar(Declared):
+    """When the game begins."""
+
     day: int = number(1, "First day", 1, 9999)
     half: Literal["AM", "PM"] = Field(default="AM", title="First turn")
 
 
 class Region(Declared):
-    """Of air recce."""
+    """The ground that one of a side's air recce missions covers."""
 
     zone: Annotated[ZoneId | None, Unset("By depth")] = None
     nearest: int = number(0, "From depth", 0, 1999, "In hexes from the side's home edge.")
@@ -43,7 +46,7 @@ class Region(Declared):
 
 
 class Alliance(Declared):
-    """A side."""
+    """What a side carries."""
 
     home: Edge = Field(
         default="west", title="Home edge", description="Landings cost more the further from it they are."
@@ -68,12 +71,14 @@ class Alliance(Declared):
 
 
 class Withdrawal(Declared):
+    """The share of a type of aircraft that leaves when a country makes peace."""
+
     aircraft: AircraftId = ""
     share: int = percent(10, "Share")
 
 
 class Nation(Declared):
-    """A country."""
+    """What a country carries."""
 
     morale: int = number(100, "Morale", 0, 999)
     immune: bool = Field(default=False, title="Losses do not lower its morale")
@@ -89,7 +94,7 @@ class Nation(Declared):
 
 
 class Corps(Declared):
-    """A formation."""
+    """What a formation carries."""
 
     independent: bool = Field(
         default=False, title="It is a corps or army of its own", description="A formation under no other always is."
@@ -101,11 +106,15 @@ class Corps(Declared):
 
 
 class KeyCity(Declared):
+    """A city whose loss costs its country morale."""
+
     country: Annotated[CountryId | None, Unset("Whose hex it is")] = None
     morale: int = number(20, "Morale lost with it", 0, 999)
 
 
 class Source(Declared):
+    """A place from which a side traces supply."""
+
     side: Annotated[SideId | None, Unset("Whose hex it is")] = None
 
 

@@ -19,6 +19,8 @@ _Percents = tuple[Annotated[int, Field(ge=0, le=1000)], ...]
 
 
 class TerrainEffect(Declared):
+    """What a kind of terrain does. With no cost it is impassable."""
+
     cost: Annotated[int | None, optional("x", 1, 99)] = 3
     road: int = number(1, "By road", 1, 99)
     jams: bool = Field(default=True, title="Roads jam", description="In a cold storm, or while a side mobilises.")
@@ -40,6 +42,8 @@ STANDARD_TERRAIN = {entry: row for entries, row in _TERRAIN.items() for entry in
 
 
 class Movement(Declared):
+    """Stacking, and the MPs that units have and spend."""
+
     stacking: int = number(2, "Units in a hex", 1, 9)
     supplied: int = number(12, "MPs in supply", 0, 99)
     short: int = number(10, "With an empty stockpile", 0, 99)
@@ -56,6 +60,8 @@ class Movement(Declared):
 
 
 class Posture(Declared):
+    """What a sub-unit's deployment does."""
+
     strength: int = percent(100, "Strength")
     recovery: int = number(3, "Readiness regained", 0, 100)
 
@@ -68,6 +74,8 @@ STANDARD_POSTURES = {
 
 
 class Combat(Declared):
+    """The figures of ground combat."""
+
     competences: _Percents = Field(
         default=(80, 90, 100, 110, 120), min_length=5, max_length=5, title="Competence, pushover to hideous (%)"
     )
@@ -91,18 +99,28 @@ class Combat(Declared):
 
 
 class Chemistry(Declared):
+    """What chemical weapons do in one kind of weather."""
+
     artillery: int = number(100, "Artillery (%)", 0, 1000)
     fatigue: int = number(0, "Readiness lost", 0, 100)
 
 
 STANDARD_CHEMISTRY = {
-    f"{sky}_{temperature}": Chemistry(artillery=artillery, fatigue=0 if sky == "storms" else fatigue)
-    for sky, row in zip(SKIES, ((120, 120, 110), (100, 130, 130), (100, 100, 100)), strict=True)
-    for temperature, artillery, fatigue in zip(TEMPERATURES, row, (2, 2, 4), strict=True)
+    "fair_cold": Chemistry(artillery=120, fatigue=2),
+    "fair_mild": Chemistry(artillery=120, fatigue=2),
+    "fair_warm": Chemistry(artillery=110, fatigue=4),
+    "cloudy_cold": Chemistry(artillery=100, fatigue=2),
+    "cloudy_mild": Chemistry(artillery=130, fatigue=2),
+    "cloudy_warm": Chemistry(artillery=130, fatigue=4),
+    "storms_cold": Chemistry(),
+    "storms_mild": Chemistry(),
+    "storms_warm": Chemistry(),
 }
 
 
 class Visibility(Declared):
+    """The flying conditions under one kind of sky."""
+
     am: Flying = Field(default="very_good", title="AM")
     pm: Flying = Field(default="good", title="PM")
 
@@ -115,6 +133,8 @@ STANDARD_FLYING = {
 
 
 class Air(Declared):
+    """The figures of the air phase."""
+
     good: int = percent(20, "Good conditions, for each point of avionics")
     poor: int = percent(15, "Poor conditions")
     very_poor: int = percent(10, "Very poor conditions")
@@ -135,6 +155,8 @@ class Air(Declared):
 
 
 class Special(Declared):
+    """The figures of landings, special forces and missiles."""
+
     closing: int = number(10, "Last turns with no landings", 0, 999)
     surprise: int = number(166, "Strength of a landing (%)", 0, 1000)
     day_loss: int = percent(6, "Equipment lost, AM")
@@ -151,6 +173,8 @@ class Special(Declared):
 
 
 class Logistics(Declared):
+    """The figures of stockpiles and arrivals."""
+
     most: int = number(1000, "Greatest stockpile", 1, 99_999, "A raid's chance is the stockpile out of this.")
     attack: int = number(1, "Cost of an attack", 0, 999)
     short: int = percent(50, "Recovery with an empty stockpile")
@@ -158,12 +182,16 @@ class Logistics(Declared):
 
 
 class Politics(Declared):
+    """What changes a country's morale."""
+
     country_hexes: int = number(30, "Hexes for a point of morale", 1, 9999)
     urban_hexes: int = number(6, "Urban hexes for a point", 1, 9999)
     desertion: int = number(5, "Morale lost when an ally makes peace", 0, 999)
 
 
 class Victory(Declared):
+    """The victory levels between which a game is drawn."""
+
     lower: int = number(-3, "The second side wins below", -999, 999, "The first side's morale less the second's.")
     upper: int = number(3, "The first side wins above", -999, 999)
     long_turns: int = number(60, "Turns in a long game", 1, 999)
@@ -178,6 +206,8 @@ class Victory(Declared):
 
 
 class Season(Declared):
+    """The chances of each temperature and each sky."""
+
     cold: int = percent(0, "Cold")
     mild: int = percent(60, "Mild")
     warm: int = percent(40, "Warm")
@@ -187,7 +217,7 @@ class Season(Declared):
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
-        if {self.cold + self.mild + self.warm, self.fair + self.cloudy + self.storms} != {100}:
+        if self.cold + self.mild + self.warm != 100 or self.fair + self.cloudy + self.storms != 100:
             raise ValueError("a season's temperatures must add up to 100, and so must its skies")
         return self
 
@@ -201,6 +231,8 @@ STANDARD_SEASONS = {
 
 
 class Settings(Declared):
+    """The options of a game, and every figure of its rules."""
+
     long_game: bool = False
     season: Literal["winter", "spring", "summer", "autumn"] = "summer"
     chemical: bool = Field(default=False, title="Chemical weapons")

@@ -1,86 +1,36 @@
 """The whole state of a game. Sides are 0 and 1, in the scenario's order."""
 
-from collections.abc import Callable
-from copy import deepcopy
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.model.fields import Data, read_or_default
+from engine.grid.hexes import Ints, Mask
+from engine.model.fields import read_or_default
 from engine.model.scenario import Scenario
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.kernel.ownership import SAVED_OWNERS, Ownership
-from engine.play.kernel.saving import Converted, Each, Part, Saveable, Saved
+from engine.play.kernel.saving import Converted, Each, Part, Saved
 from engine.play.kernel.stacks import Stacks
 from engine.play.kernel.state import EventFacts, GameState
-from engine.rules.theater.schema.equipment import Aircraft
+from engine.rules.theater.schema.orders import Special
 from engine.rules.theater.schema.overseas import Campaign, Convoy
 from engine.rules.theater.schema.record_fields import COUNTRY, Alliance, Calendar, Corps, Nation
 from engine.rules.theater.schema.settings import STANDARD_POSTURES, Settings
-from engine.rules.theater.state import dispositions
-from engine.rules.theater.state.dispositions import entries
-from engine.rules.theater.state.terrain import Terrain
-from engine.rules.theater.state.units import NEUTRAL, Division, Wing
+from engine.rules.theater.state import setup
+from engine.rules.theater.state.setup import read_table
+from engine.rules.theater.state.terrain import Terrain, packed
+from engine.rules.theater.state.turn_state import Headline, Territory, TurnState
+from engine.rules.theater.state.units import NEUTRAL, SIDES, Division, Wing
 
-USUAL_TURNS = 20
 _HEADLINES_KEPT = 20
+_ID_SET = Converted(list[str], sorted, lambda ids, _: set(ids))
 
 
-def _pair(first: Any) -> Callable[[], list[Any]]:
-    return lambda: [deepcopy(first), deepcopy(first)]
-
-
-@dataclass(slots=True)
-class TurnState(Saveable):
-    """Who is giving orders, the weather, and the running accounts. A list of two has an entry for each side."""
-
-    SAVED = (
-        "side", "seat", "given", "competence", "weather", "forecasts", "stockpiles", "attacks", "teams", "missiles",
-        "special", "support", "recce", "air_reports", "ghosts", "campaigns", "alignments", "at_peace", "morale",
-        "setbacks", "broken", "homeland", "lost", "news",
-    )  # fmt: skip
-
-    side: int = 0
-    seat: int = 0
-    """The place, among its side's seats, of the one that is giving orders."""
-    given: list[str] = field(default_factory=list)
-    """The kinds of order that it has given this turn."""
-    competence: str = ""
-    weather: list[list[str]] = field(default_factory=list)
-    """The sky and temperature of this turn, and of those to come."""
-    forecasts: list[list[str]] = field(default_factory=list)
-    stockpiles: list[int] = field(default_factory=_pair(0))
-    attacks: list[int] = field(default_factory=_pair(0))
-    teams: list[int] = field(default_factory=_pair(0))
-    missiles: list[int] = field(default_factory=_pair(0))
-    special: list[Data] = field(default_factory=_pair({}))
-    """This turn's order for special operations."""
-    support: list[int] = field(default_factory=_pair(0))
-    recce: list[list[int | float]] = field(default_factory=_pair([]))
-    """This turn's points, by region."""
-    air_reports: list[Data] = field(default_factory=_pair({}))
-    ghosts: list[list[list[Any]]] = field(default_factory=_pair([]))
-    """The false units that each side sees: a cell, and the unit that it looks like."""
-    campaigns: dict[str, str] = field(default_factory=dict)
-    alignments: dict[str, int] = field(default_factory=dict)
-    at_peace: list[str] = field(default_factory=list)
-    morale: dict[str, float] = field(default_factory=dict)
-    setbacks: dict[str, int] = field(default_factory=dict)
-    """The morale that each country has lost to campaigns and to its allies' peace."""
-    broken: dict[str, int] = field(default_factory=dict)
-    """The sub-units that it has lost."""
-    homeland: list[list[int]] = field(default_factory=_pair([0, 0]))
-    """The hexes that each side started with, or was brought by a neutral: not urban, and urban."""
-    lost: list[int] = field(default_factory=_pair(0))
-    """In twentieths of a point."""
-    news: list[list[Any]] = field(default_factory=list)
-    """The turn, kind and facts of each event that everybody has heard of."""
-
-
-def last_turn(scenario: Scenario, settings: Settings) -> int:
-    return settings.victory.long_turns if settings.long_game else scenario.about.turns or USUAL_TURNS
+class Time(NamedTuple):
+    day: int
+    is_pm: bool
 
 
 class TheaterState(GameState):
@@ -92,7 +42,7 @@ class TheaterState(GameState):
         Saved("now.ending", attribute="ending"),
         Saved("now.victor", attribute="victor"),
         Saved("now.standings", attribute="standings"),
-        Saved("now.spotted", Each(Converted(list[str], sorted, lambda ids, _: set(ids))), "spotted"),
+        Saved("now.spotted", Each(_ID_SET), "spotted"),
         Saved("divisions", Each(Part())),
         Saved("wings", Each(Part(as_row=True))),
         SAVED_OWNERS,
@@ -108,47 +58,35 @@ class TheaterState(GameState):
         self.literal_scoring = settings.literal_scoring
         self.calendar = read_or_default(Calendar, scenario.environment)
         self.terrain = Terrain.of(scenario.board, settings)
-        self.last_turn = last_turn(scenario, settings)
+        self.last_turn = setup.last_turn(scenario, settings)
         self.postures = STANDARD_POSTURES | settings.postures
-        self.alliances = list(entries(scenario, "sides", Alliance).values())
-        self.nations = entries(scenario, "countries", Nation)
-        self.corps = entries(scenario, "formations", Corps)
-        self.campaigns = entries(scenario, "campaigns", Campaign)
-        self.convoys = entries(scenario, "convoys", Convoy)
-        self.divisions = {
-            division.id: division for division in dispositions.muster(scenario, self.corps, settings.combat.light)
-        }
-        self.sub_units = dict.fromkeys(scenario.countries, 0)
-        """How many each country started with."""
-        for division in self.divisions.values():
-            self.sub_units[division.country] += len(division.living)
-        self.paper_strengths = {
-            id: tuple(sum(part.sums[place] for part in division.parts) / 10 for place in (0, 2, 3))
-            for id, division in self.divisions.items()
-        }
-        """Each unit's full lethality, and its light and other survivability. Only its own side knows them."""
-        self.wings = {
-            id: Wing(id, side, kind, kind.count, kind.readiness)
-            for id, kind in entries(scenario, "aircraft", Aircraft).items()
-            if (side := dispositions.side_number(scenario, kind.side)) != NEUTRAL
-        }
-        self.ownership = Ownership(dispositions.first_owners(scenario, self.terrain, list(self.divisions.values())))
+        self.alliances = list(read_table(scenario, "sides", Alliance).values())
+        self.nations = read_table(scenario, "countries", Nation)
+        self.corps = read_table(scenario, "formations", Corps)
+        self.campaigns = read_table(scenario, "campaigns", Campaign)
+        self.convoys = read_table(scenario, "convoys", Convoy)
+        divisions = list(setup.divisions(scenario, self.corps, settings.combat.light))
+        self.divisions = {division.id: division for division in divisions}
+        self.starting_sub_units = dict.fromkeys(scenario.countries, 0)
+        """How many sub-units each country started with."""
+        for division in divisions:
+            self.starting_sub_units[division.country] += len(division.living)
+        self.wings = {wing.id: wing for wing in setup.wings(scenario)}
+        self.ownership = Ownership(setup.first_owners(scenario, self.terrain, divisions))
         self.owners = self.ownership.current
-        self.nets = np.zeros((2, self.grid.size), bool)
+        self.supply_nets = np.zeros((len(SIDES), self.grid.size), bool)
         """For each side, the cells that its supply reaches."""
-        self.cities = list(dispositions.cities(scenario, self.owners))
-        self.sources = dispositions.sources(scenario, self.owners)
-        self.crossings = tuple(dispositions.crossings(scenario, self.terrain))
+        self.cities = list(setup.cities(scenario, self.owners))
+        self.sources = list(setup.sources(scenario, self.owners))
+        self.crossings = tuple(setup.crossings(scenario, self.terrain))
         self.now = TurnState(
             stockpiles=[min(alliance.stockpile, settings.logistics.most) for alliance in self.alliances],
             teams=[alliance.teams for alliance in self.alliances],
             missiles=[alliance.missiles for alliance in self.alliances],
             campaigns={id: campaign.state for id, campaign in self.campaigns.items()},
-            alignments={
-                id: dispositions.side_number(scenario, country.side) for id, country in scenario.countries.items()
-            },
+            alignments={id: setup.side_number(scenario, country.side) for id, country in scenario.countries.items()},
             morale={id: float(nation.morale) for id, nation in self.nations.items()},
-            homeland=[self.territory(side) for side in (0, 1)],
+            homeland=[self.territory(side) for side in SIDES],
         )
         self.spotted: list[set[str]] = [set(), set()]
         """The enemy units that each side has spotted."""
@@ -156,108 +94,150 @@ class TheaterState(GameState):
         """The cells that each side has moved through since the triggers were last looked at."""
         self._index()
 
-    def _index(self) -> None:
-        places = {id: place for place, id in enumerate(self.divisions)}
-        active = [division for division in self.divisions.values() if division.state == "active"]
-        self.stacks = Stacks(active, lambda division: places[division.id])
-        self.close_borders()
-
     def after_restore(self) -> None:
         self._index()
+
+    def _index(self) -> None:
+        places = {id: place for place, id in enumerate(self.divisions)}
+        active = [division for division in self.divisions.values() if division.status == "active"]
+        self.stacks = Stacks(active, lambda division: places[division.id])
+        self.index_sides()
+
+    def index_sides(self) -> None:
+        """Note which units are each side's, and which ground is neutral. Call it when a country joins a side."""
+        self._armies: dict[int, list[Division]] = {side: [] for side in (*SIDES, NEUTRAL)}
+        for division in self.divisions.values():
+            self._armies[division.side].append(division)
+        self.starting_values = [self._value_left(side) + self.now.value_lost[side] for side in SIDES]
+        """What each side's units were worth before any losses, in twentieths of a point."""
+        self.neutral_ground: Mask = self.terrain.land & (self.owners == NEUTRAL)
+        self._packed_neutral_ground = packed(self.neutral_ground)
+
+    def _value_left(self, side: int) -> int:
+        return sum(sub_unit.value for division in self.army(side) for sub_unit in division.sub_units)
 
     @property
     def _supply_exceptions(self) -> tuple[list[int], ...]:
         """For each side, the cells where its supply net differs from its ground. These few are all that is stored."""
-        return tuple(np.flatnonzero((self.owners == side) != self.nets[side]).tolist() for side in (0, 1))
+        return tuple(np.flatnonzero((self.owners == side) != self.supply_nets[side]).tolist() for side in SIDES)
 
     @_supply_exceptions.setter
     def _supply_exceptions(self, exceptions: tuple[list[int], ...]) -> None:
         for side, cells in enumerate(exceptions):
-            self.nets[side] = self.owners == side
-            self.nets[side, cells] ^= True
-
-    def close_borders(self) -> None:
-        self.neutral_cells = frozenset(np.flatnonzero(self.terrain.land & (self.owners == NEUTRAL)).tolist())
+            self.supply_nets[side] = self.owners == side
+            self.supply_nets[side, cells] ^= True
 
     @property
     def seat(self) -> str:
+        """The seat that is giving orders."""
         return self.side_seats[self.now.side][self.now.seat]
+
+    @property
+    def opening_side(self) -> int:
+        """The side that gives its orders first in each turn."""
+        return 1 if self.settings.second_side_first else 0
+
+    def side_id(self, side: int) -> str | None:
+        """The scenario's id for a side, or None for `NEUTRAL`."""
+        return None if side == NEUTRAL else self.sides[side]
 
     def commands(self, country: str) -> bool:
         """Whether the seat that is giving orders commands a country. A neutral that joins goes to its side's first."""
         if self.now.alignments[country] != self.now.side:
             return False
-        own = self.scenario.seat_of(country)
-        return (own if own in self.side_seats[self.now.side] else self.side_seats[self.now.side][0]) == self.seat
+        seats = self.side_seats[self.now.side]
+        commander = self.scenario.seat_of(country)
+        if commander not in seats:
+            commander = seats[0]
+        return commander == self.seat
+
+    def army(self, side: int) -> Sequence[Division]:
+        """All of a side's units, whatever their status, in the order of battle."""
+        return self._armies[side]
 
     def forces(self, side: int) -> list[Division]:
-        """The units on the map, in the order of battle."""
-        return [
-            division for division in self.divisions.values() if division.side == side and division.state == "active"
-        ]
+        """A side's units on the map, in the order of battle."""
+        return [division for division in self._armies[side] if division.status == "active"]
+
+    def reserve(self, side: int) -> list[Division]:
+        """The units in a side's theater reserve."""
+        return [division for division in self._armies[side] if division.status == "reserve"]
 
     def has_units(self, side: int, to_come: bool = True) -> bool:
         """Whether a side has any on the map or, if those `to_come` count, in its reserve or yet to arrive."""
-        states = ("active", "reserve", "waiting") if to_come else ("active",)
-        return any(division.side == side and division.state in states for division in self.divisions.values())
+        statuses = ("active", "reserve", "waiting") if to_come else ("active",)
+        return any(division.status in statuses for division in self._armies[side])
 
     def air_force(self, side: int) -> list[Wing]:
         return [wing for wing in self.wings.values() if wing.side == side]
 
+    def special_order(self, side: int) -> Special:
+        """A side's special operations for this turn. The order is empty if it has given none."""
+        return Special.model_validate(self.now.special[side])
+
     def members(self, side: int) -> list[str]:
-        """With any that have made peace."""
-        return [id for id, own in self.now.alignments.items() if own == side]
+        """A side's countries, with any that have made peace."""
+        return [country for country, alignment in self.now.alignments.items() if alignment == side]
 
-    def territory(self, side: int) -> list[int]:
-        """How many hexes a side has that are not urban, and that are."""
-        own = self.owners == side
-        return [int(own.sum()) - (urban := int((own & self.terrain.urban).sum())), urban]
+    def territory(self, side: int) -> Territory:
+        """How many hexes a side owns."""
+        owned = self.owners == side
+        urban = int(np.count_nonzero(owned & self.terrain.urban))
+        return Territory(int(np.count_nonzero(owned)) - urban, urban)
 
-    def soil(self, country: str) -> list[int]:
-        """The cells of a country that are still neutral."""
-        cells = np.flatnonzero(self.scenario.painted_with(COUNTRY, country)).tolist()
-        posts = [
-            division.cell
-            for division in self.divisions.values()
-            if division.country == country and division.state == "active"
-        ]
-        return sorted(self.neutral_cells.intersection(cells + posts))
+    def neutral_land(self, country: str) -> Mask:
+        """The cells that are still neutral, among those of a country and those that its units stand in."""
+        land = self.scenario.painted_with(COUNTRY, country)
+        for division in self.forces(self.now.alignments[country]):
+            if division.country == country:
+                land[division.cell] = True
+        return land & self.neutral_ground
 
-    def time(self, turn: int) -> tuple[int, bool]:
-        """The day of a turn, and whether it is PM."""
-        days, pm = divmod(turn - 1 + (self.calendar.half == "PM"), 2)
-        return self.calendar.day + days, bool(pm)
+    def mps_to(self, goal: int) -> Ints:
+        """Roughly every cell's MPs to a goal, unopposed, by any routes and around neutral countries."""
+        return self.terrain.mps_to(goal, self._packed_neutral_ground, self.crossings)
+
+    def time(self, turn: int) -> Time:
+        half_days = turn - 1
+        if self.calendar.half == "PM":
+            half_days += 1
+        days, half = divmod(half_days, 2)
+        return Time(self.calendar.day + days, half == 1)
 
     @property
     def is_pm(self) -> bool:
-        return self.time(self.turn)[1]
+        return self.time(self.turn).is_pm
 
-    def holder(self, cell: int) -> int | None:
-        return self.stacks[cell][0].side if cell in self.stacks else None
+    def occupier(self, cell: int) -> int | None:
+        """The side whose units stand in a cell, or None if it is empty."""
+        stack = self.stacks.get(cell)
+        return stack[0].side if stack else None
 
     def has_room(self, cell: int) -> bool:
-        return len(self.stacks.get(cell, ())) < self.settings.movement.stacking
+        return len(self.stacks.at(cell)) < self.settings.movement.stacking
 
     def put(self, division: Division, cell: int) -> None:
         """Move a unit, or bring it on. The hex becomes its side's."""
-        self.lift(division)
-        division.state = "active"
+        self.unstack(division)
+        division.status = "active"
         division.cell = cell
         division.settled = False
         self.stacks.put(division)
         self.owners[cell] = division.side
         self.entered[division.side].add(cell)
 
+    def unstack(self, division: Division) -> None:
+        """Take a unit from its hex, if it is on the map. The caller says what becomes of it."""
+        if division.status == "active":
+            self.stacks.remove(division)
+
     def follow_waypoints(self, division: Division, cells: list[int]) -> None:
+        """Tick off any waypoints that a unit has passed. Headquarters and artillery do not count."""
         if not division.kind.supports:
             self.standing.pass_by(division.formation, cells, self.terrain)
 
-    def lift(self, division: Division) -> None:
-        """Take a unit off its hex. The caller says what becomes of it."""
-        if division.state == "active":
-            self.stacks.remove(division)
-
     def headline(self, kind: str, facts: EventFacts) -> Event:
         """A public event that is also kept for the news report."""
-        self.now.news = [*self.now.news[1 - _HEADLINES_KEPT :], [self.turn, kind, dict(facts)]]
+        news = [*self.now.news, Headline(self.turn, kind, dict(facts))]
+        self.now.news = news[-_HEADLINES_KEPT:]
         return self.public(kind, facts)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints, Mask
-from engine.grid.paths import Network
+from engine.grid.hexes import DIRECTIONS, Ints, Mask
+from engine.grid.paths import CLOSED, Network, cell_batches, neighbours_of
 from engine.grid.regions import steps_from
 from engine.grid.surroundings import Surroundings
 from engine.model.board import Board
@@ -16,6 +16,10 @@ from engine.rules.theater.schema.settings import STANDARD_TERRAIN, Settings, Ter
 from engine.templates.catalogue import Edge
 
 FAR = 10_000
+"""The MPs to a goal that cannot be reached."""
+_CELLS_CACHED = 2_000_000
+_FEWEST_GOALS_CACHED = 8
+_IMPASSABLE = TerrainEffect(cost=None)
 _shelf = Shelf["Terrain"]()
 
 
@@ -25,66 +29,94 @@ class Crossing(NamedTuple):
     marker: str
     start: int
     entry: int
+    """The cell that a unit at the start travels towards, in order to take it."""
     end: int
-    least: int
+    mps_needed: int
+
+
+def packed(mask: Mask) -> bytes:
+    """A mask in a form that is small, and that can be the key of a cache."""
+    return np.packbits(mask).tobytes()
 
 
 class Terrain(Surroundings):
-    """Games on the same map share one, so it holds nothing that a game changes."""
+    """The effects of every hex. Games on the same map share one, so it holds nothing that a game changes."""
 
     def __init__(self, board: Board, settings: Settings) -> None:
         super().__init__(board.grid)
         grounds = board.legend("ground")
-        known = STANDARD_TERRAIN | settings.terrain
-        self.board = board
-        self.names = [*grounds, *board.legend("cover")]
-        self.rows = [known.get(one) or known.get(board.built_in(one)) or TerrainEffect(cost=None) for one in self.names]
-        firm = np.array([row.cost is not None for row in self.rows])
-        covered = (board.flat("cover") > 0) & firm[board.flat("ground")]
-        self.codes: Ints = np.where(covered, board.flat("cover").astype(np.int16) + len(grounds), board.flat("ground"))
-        self.land: Mask = firm[self.codes]
-        self.road: Mask = self.land & (board.flat("road") | board.flat("track") > 0)
+        table = STANDARD_TERRAIN | settings.terrain
+        self._names = [*grounds, *board.legend("cover")]
+        self._effects = [table.get(name) or table.get(board.built_in(name)) or _IMPASSABLE for name in self._names]
+        passable = np.array([effect.cost is not None for effect in self._effects])
+        ground = board.flat("ground")
+        cover = board.flat("cover")
+        cover_counts = (cover > 0) & passable[ground]
+        self._codes: Ints = np.where(cover_counts, cover.astype(np.int16) + len(grounds), ground)
+        """For each cell, the place in `_names` and `_effects` of the terrain that counts."""
+        self.land: Mask = passable[self._codes]
+        """The cells that units can enter."""
+        self.road: Mask = self.land & ((board.flat("road") | board.flat("track")) > 0)
         self.river: Mask = board.where("ground", ["river"]).reshape(-1)
         for layer in "stream", *RIVERS:
             self.river |= board.flat(layer) > 0
-        self.urban: Mask = self.land & self.column("urban").astype(bool)
-        self.jams: Mask = self.road & self.column("jams").astype(bool)
-        self.costs: Ints = np.where(self.road, self.column("road"), self.column("cost"))
-        self.coast: Mask = self.land & (steps_from(self.grid, board.where("ground", ["sea"]).reshape(-1), 1) == 1)
-        self.marches = lru_cache(maxsize=max(8, 2_000_000 // self.grid.size))(self._marches)
+        self.urban: Mask = self.land & self.figures("urban").astype(bool)
+        self.jams: Mask = self.road & self.figures("jams").astype(bool)
+        """The roads that can jam."""
+        self.costs: Ints = np.where(self.road, self.figures("road"), self.figures("cost"))
+        sea = board.where("ground", ["sea"]).reshape(-1)
+        self.coast: Mask = self.land & (steps_from(self.grid, sea, 1) == 1)
+        goals_cached = max(_FEWEST_GOALS_CACHED, _CELLS_CACHED // self.grid.size)
+        self.mps_to = lru_cache(maxsize=goals_cached)(self._mps_to)
         self._network = lru_cache(maxsize=4)(self._make_network)
 
     @classmethod
     def of(cls, board: Board, settings: Settings) -> "Terrain":
-        return _shelf.get(board, settings.terrain, lambda: cls(board.copy(), settings))
+        """The terrain of a map, made afresh only if no recent game had the same."""
+        return _shelf.get(board, settings.terrain, lambda: cls(board, settings))
 
-    def column(self, name: str) -> Ints:
-        """One figure of the terrain table, by cell."""
-        return np.array([getattr(row, name) or 0 for row in self.rows], np.int16)[self.codes]
+    def figures(self, name: str) -> Ints:
+        """One field of `TerrainEffect`, for every cell."""
+        return np.array([getattr(effect, name) or 0 for effect in self._effects], np.int16)[self._codes]
 
-    def row(self, cell: int) -> TerrainEffect:
-        return self.rows[self.codes.item(cell)]
+    def effect(self, cell: int) -> TerrainEffect:
+        return self._effects[self._codes.item(cell)]
 
     def name(self, cell: int) -> str:
-        return self.names[self.codes.item(cell)]
+        return self._names[self._codes.item(cell)]
 
     def depths(self, home: Edge) -> Ints:
         """How many hexes each cell is from an edge."""
         grid = self.grid
-        cols, rows = grid.split(np.arange(grid.size))
-        return {"west": cols, "east": grid.columns - 1 - cols, "north": rows, "south": grid.rows - 1 - rows}[home]
+        columns, rows = grid.split(np.arange(grid.size, dtype=np.int32))
+        match home:
+            case "west":
+                return columns
+            case "east":
+                return grid.columns - 1 - columns
+            case "north":
+                return rows
+            case "south":
+                return grid.rows - 1 - rows
 
-    def _make_network(self, closed: frozenset[int]) -> Network:
-        beyond = self.grid.neighbour_table()
-        costs = (self.costs + 1) * self.land
-        costs[list(closed)] = 0
-        return Network(beyond, costs[beyond] * (costs > 0)[:, None])
+    def _make_network(self, closed: bytes) -> Network:
+        """The steps that plans reckon with. Each costs one MP extra, for hostile ground or the night."""
+        is_closed = np.unpackbits(np.frombuffer(closed, np.uint8), count=self.grid.size).astype(bool)
+        entry_costs = np.where(self.land & ~is_closed, self.costs + 1, CLOSED)
+        neighbours = neighbours_of(self.grid)
+        steps = np.empty((self.grid.size, len(DIRECTIONS)), np.int8)
+        for cells in cell_batches(self.grid.size):
+            steps[cells] = entry_costs[neighbours[cells]]
+        steps[entry_costs == CLOSED] = CLOSED
+        return Network(neighbours, steps)
 
-    def _marches(self, goal: int, closed: frozenset[int], crossings: tuple[Crossing, ...]) -> Floats:
-        """Roughly every cell's MPs to a goal, unopposed, or `FAR`. It guides plans, and decides no move."""
-        marches: Floats = np.minimum(self._network(closed).costs_to(goal), FAR).astype(np.float32)
+    def _mps_to(self, goal: int, closed: bytes, crossings: tuple[Crossing, ...]) -> Ints:
+        """Roughly every cell's MPs to a goal, unopposed, or `FAR`. It guides plans, and decides no move.
+
+        `closed` is the `packed` mask of any further cells that cannot be entered.
+        """
+        mps: Ints = np.minimum(self._network(closed).costs_to(goal), FAR).astype(np.int16)
         for crossing in crossings:
-            marches = np.minimum(
-                marches, self.marches(crossing.start, closed, ()) + (crossing.least + marches[crossing.end])
-            )
-        return marches
+            onward = crossing.mps_needed + mps[crossing.end]
+            mps = np.minimum(mps, self.mps_to(crossing.start, closed, ()) + onward)
+        return mps

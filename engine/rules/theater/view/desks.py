@@ -5,12 +5,13 @@ from engine.model.words import titled
 from engine.play.aids import Amounts, Desk, Share
 from engine.play.orders import Order
 from engine.rules.theater.mechanics import air, air_staff, campaigns, landings, raids, weather
-from engine.rules.theater.mechanics.strengths import strength
-from engine.rules.theater.schema.orders import MISSIONS, RAIDS, Allot, Sortie, Special
+from engine.rules.theater.mechanics.strengths import attack_strength
+from engine.rules.theater.schema.orders import MISSIONS, RAIDS, Allot, Sortie, Special, padded
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import Wing
+from engine.rules.theater.state.units import Division, Wing
+from engine.rules.theater.view import unit_text
 
-_MISSIONS = (
+_MISSION_TITLES = (
     "Superiority",
     "Close support",
     "Airbases",
@@ -20,101 +21,110 @@ _MISSIONS = (
     "Deep recce",
     "Strategic recce",
 )
+_RAID_TITLES = "Airfields", "Ports and railways", "Rear areas", "Intelligence"
 
 
-def ratings(wing: Wing) -> str:
-    kind = wing.kind
-    own = (
-        f"Recce {kind.recce}"
-        if kind.recce
-        else f"Superiority {kind.superiority}, strike {kind.strike}, support {kind.support}"
+def _allot_order(amounts: Amounts, fields: Data) -> Order:
+    return Allot(sorties=tuple(Sortie(aircraft=id, numbers=numbers) for id, numbers in amounts.items()))
+
+
+def _special_order(amounts: Amounts, fields: Data) -> Order:
+    return Special.model_validate(dict(amounts) | fields)
+
+
+def _wing_share(state: TheaterState, wing: Wing) -> Share:
+    grounded = air.is_grounded(state, wing)
+    barred = frozenset(
+        place for place, mission in enumerate(MISSIONS) if grounded or not getattr(wing.kind, air.RATINGS[mission])
     )
-    return f"{own}, avionics {kind.avionics}, survivability {kind.survivability}"
-
-
-def _wing(state: TheaterState, wing: Wing) -> Share:
-    useless = (
-        place
-        for place, one in enumerate(MISSIONS)
-        if air.is_grounded(state, wing) or not getattr(wing.kind, air.RATINGS[one])
-    )
-    note = f"{ratings(wing)}\nReadiness {wing.readiness}; {air.effectiveness(state, wing)}% effective now"
+    condition = f"Readiness {wing.readiness}; {air.effectiveness(state, wing)}% effective now"
+    note = f"{unit_text.aircraft_ratings(wing)}\n{condition}"
     title = state.scenario.lists["aircraft"][wing.id].title
-    return Share(wing.id, title, note, wing.count, tuple(wing.allotted), frozenset(useless), wing.kind.picture)
+    return Share(wing.id, title, note, wing.count, tuple(wing.allotted), barred, wing.kind.picture)
 
 
-def _air(state: TheaterState, side: int) -> Desk:
-    def order(amounts: Amounts, _: Data) -> Order:
-        return Allot(sorties=tuple(Sortie(aircraft=id, numbers=numbers) for id, numbers in amounts.items()))
-
+def _air_desk(state: TheaterState, side: int) -> Desk:
     wings = state.air_force(side)
     rules = state.settings.air
     note = (
         f"Flying conditions are {titled(weather.flying(state)).lower()}. A type that all flies loses {rules.fatigue} "
         f"readiness, and each regains {rules.recovery} a turn. The allotment stands until you change it."
     )
-    plans = {"The staff's plan": {wing.id: air_staff.suggest(state, wing) for wing in wings}, "Rest them all": {}}
-    return Desk("Air operations", note, _MISSIONS, tuple(_wing(state, wing) for wing in wings), "Rest", order, plans)
-
-
-def _special(state: TheaterState, side: int) -> Desk:
-    def order(amounts: Amounts, fields: Data) -> Order:
-        return Special.model_validate(dict(amounts) | fields)
-
-    def amounts(kind: str) -> tuple[int, ...]:
-        return (*given.get(kind, ()), *[0] * len(RAIDS))[: len(RAIDS)]
-
-    given = state.now.special[side]
-    rules = state.settings.special
-    scouting = frozenset([RAIDS.index("intelligence")])
-    sure = "Each always works." if state.settings.chemical else f"Each has a {rules.conventional}% chance of working."
-    shares = [
-        Share(
-            "teams",
-            "Special forces teams",
-            "Each mission uses one up.",
-            state.now.teams[side],
-            amounts("teams"),
-            frozenset() if state.settings.limited_intelligence else scouting,
-        ),
-        Share(
-            "salvos", f"Salvos of {rules.salvo} missiles", sure, raids.salvos(state, side), amounts("salvos"), scouting
-        ),
-    ]
-    reserve = {
-        division.id: (
-            f"{state.scenario.units[division.id].title}: {division.kind.role}, "
-            f"lethality {strength(state, division, False, False).lethality:.0f}"
-        )
-        for division in state.divisions.values()
-        if (division.side, division.state) == (side, "reserve")
-    }
-    theaters = {
-        id: state.scenario.lists["campaigns"][id].title
-        for id in state.campaigns
-        if not campaigns.refusal(state, side, id)
-    }
-    landing = (
-        "It is too late to land on the map." if landings.is_too_late(state) else "Marines must land next to the sea."
-    )
     return Desk(
-        "Special operations",
-        "Missions are carried out at the end of the turn."
-        + f" One reserve unit may be sent. {landing}" * bool(reserve),
-        ("Airfields", "Ports and railways", "Rear areas", "Intelligence"),
-        tuple(share for share in shares if share.total),
-        "Kept",
-        order,
-        {"Cancel all missions": {}},
-        Special,
-        {name: given.get(name) for name in ("reserve", "campaign", "at") if reserve},
-        {"reserve": reserve, "campaign": theaters},
+        title="Air operations",
+        note=note,
+        columns=_MISSION_TITLES,
+        shares=tuple(_wing_share(state, wing) for wing in wings),
+        remainder="Rest",
+        order=_allot_order,
+        plans={"The staff's plan": {wing.id: air_staff.suggest(state, wing) for wing in wings}, "Rest them all": {}},
+    )
+
+
+def _raid_shares(state: TheaterState, side: int) -> tuple[Share, ...]:
+    """A side's teams and its salvos, if it has any of each."""
+    order = state.special_order(side)
+    rules = state.settings.special
+    intelligence = frozenset([RAIDS.index("intelligence")])
+    teams = Share(
+        id="teams",
+        title="Special forces teams",
+        note="Each mission uses one up.",
+        total=state.now.teams[side],
+        amounts=padded(order.teams, len(RAIDS)),
+        barred=frozenset() if state.settings.limited_intelligence else intelligence,
+    )
+    salvos = Share(
+        id="salvos",
+        title=f"Salvos of {rules.salvo} missiles",
+        note="Each always works."
+        if state.settings.chemical
+        else f"Each has a {rules.conventional}% chance of working.",
+        total=raids.salvos_left(state, side),
+        amounts=padded(order.salvos, len(RAIDS)),
+        barred=intelligence,
+    )
+    return tuple(share for share in (teams, salvos) if share.total)
+
+
+def _reserve_label(state: TheaterState, division: Division) -> str:
+    lethality = attack_strength(state, division).lethality
+    return f"{state.scenario.units[division.id].title}: {division.kind.role}, lethality {lethality:.0f}"
+
+
+def _special_desk(state: TheaterState, side: int) -> Desk:
+    reserve = {division.id: _reserve_label(state, division) for division in state.reserve(side)}
+    open_campaigns = {
+        id: state.scenario.lists["campaigns"][id].title for id in state.campaigns if not campaigns.refusal(state, id)
+    }
+    note = "Missions are carried out at the end of the turn."
+    fields = {}
+    if reserve:
+        note += " One reserve unit may be sent. "
+        if landings.is_too_late(state):
+            note += "It is too late to land on the map."
+        else:
+            note += "Marines must land next to the sea."
+        fields = {name: state.now.special[side].get(name) for name in ("reserve", "campaign", "at")}
+    return Desk(
+        title="Special operations",
+        note=note,
+        columns=_RAID_TITLES,
+        shares=_raid_shares(state, side),
+        remainder="Kept",
+        order=_special_order,
+        plans={"Cancel all missions": {}},
+        form=Special,
+        fields=fields,
+        choices={"reserve": reserve, "campaign": open_campaigns},
     )
 
 
 def desks(state: TheaterState, side: int) -> list[Desk]:
-    offered = [
-        *[_air(state, side)] * state.settings.air_campaign,
-        *[_special(state, side)] * state.settings.special_operations,
-    ]
+    """The desks that are switched on, and at which a side has anything to decide."""
+    offered = []
+    if state.settings.air_campaign:
+        offered.append(_air_desk(state, side))
+    if state.settings.special_operations:
+        offered.append(_special_desk(state, side))
     return [desk for desk in offered if desk.shares or desk.fields]

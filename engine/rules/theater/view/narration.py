@@ -55,12 +55,22 @@ _SENTENCES: dict[str, Sentence] = {
     "score": "The victory level is {level}.",
 }
 _TABLES = {"unit": "units", "side": "sides", "country": "countries", "campaign": "campaigns", "convoy": "convoys"}
+_FIGURE_TITLES = {
+    "mps": "MPs",
+    "lost": "Aircraft lost",
+    "hits": "Sub-units hit",
+    "items": "Items lost",
+    "share": "Equipment lost (%)",
+}
+_STRIKE_TARGETS = "airbases", "supply", "troops"
 
 
 def _more_words(event: Event, scenario: Scenario) -> Data:
+    """The words for the gaps that no fact fills as it stands."""
     facts = event.facts
-    if event.kind == "combat" and "guise" not in facts and (first := facts["attackers"][0]):
-        return {"unit": scenario.units[first].title}
+    if event.kind == "combat" and "guise" not in facts:
+        leader = facts["attackers"][0]
+        return {"unit": scenario.units[leader].title} if leader else {}
     if event.kind == "trapped":
         return {"items": counted(facts["items"], "item") if "items" in facts else "equipment"}
     return {}
@@ -69,7 +79,7 @@ def _more_words(event: Event, scenario: Scenario) -> Data:
 narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 
-def _combat(facts: Data, scenario: Scenario) -> Facts:
+def _explain_combat(facts: Data, scenario: Scenario) -> Facts:
     def both(key: str, unit: str = "") -> str:
         attackers, defenders = ("not known" if figure is None else f"{figure:g}{unit}" for figure in facts[key])
         return f"Attackers {attackers}, defenders {defenders}"
@@ -89,18 +99,11 @@ def _combat(facts: Data, scenario: Scenario) -> Facts:
 
 
 def explain(event: Event, scenario: Scenario) -> Facts:
+    """The figures of an event, or those that a seat has learned."""
     facts = event.facts
     if event.kind == "combat":
-        return _combat(facts, scenario)
-    titles = {
-        "mps": "MPs",
-        "lost": "Aircraft lost",
-        "hits": "Sub-units hit",
-        "items": "Items lost",
-        "share": "Equipment lost (%)",
-    }
-    lines = [(title, str(facts[key])) for key, title in titles.items() if key in facts]
-    return lines + [
-        (f"Strikes on {name}", str(count))
-        for name, count in zip(("airbases", "supply", "troops"), facts.get("strikes", ()), strict=False)
-    ]
+        return _explain_combat(facts, scenario)
+    lines = [(title, str(facts[key])) for key, title in _FIGURE_TITLES.items() if key in facts]
+    for target, count in zip(_STRIKE_TARGETS, facts.get("strikes", ()), strict=False):
+        lines.append((f"Strikes on {target}", str(count)))
+    return lines

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from engine.grid.hexes import Hex
-from engine.play.overlays import Area, Overlay, Shading, Site
+from engine.play.overlays import Area, Overlay, Shading, Site, Tone
 from engine.rules.theater.mechanics import spotting
-from engine.rules.theater.mechanics.knowledge import Intelligence
+from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.schema.record_fields import REGIONS
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import NEUTRAL
+from engine.rules.theater.state.units import SIDES, enemy_of
 
 OVERLAYS = {
     "front": Overlay("Front line", "L", "wall", on=True, in_deploy=True),
@@ -18,93 +17,94 @@ OVERLAYS = {
     "plots": Overlay("Plots and the landing hex", "X", "arrow-top-right-thick", on=True),
     "corps": Overlay("The selected unit's corps", on=True),
 }
+_REGION_TONES: tuple[Tone, ...] = "best", "fair", "bad"
 
 
 def sites(state: TheaterState) -> list[Site]:
+    """The key cities, the supply sources, and both ends of each route."""
     hex = state.grid.hex
-    names = state.scenario.countries
-    cities = (
-        Site(
-            city.marker,
-            hex(city.cell),
-            "star",
-            "Key city",
-            city.country,
-            state.owners[city.cell] == 1 - state.now.alignments[city.country],
-            f"{city.morale} of the morale of {names[city.country].title}",
-        )
-        for city in state.cities
-    )
-    sources = (
-        Site(id, hex(cell), "crate", "Supply source", [*state.sides, None][side])
-        for id, (cell, side) in state.sources.items()
-    )
-    routes = (
-        Site(
-            crossing.marker,
-            hex(crossing.start),
-            "ferry",
-            "Route",
-            note=f"To {state.scenario.board.number(hex(crossing.end))}",
-        )
-        for crossing in state.crossings
-    )
-    return [*cities, *sources, *routes]
+    found = []
+    for city in state.cities:
+        lost = bool(state.owners[city.cell] == enemy_of(state.now.alignments[city.country]))
+        note = f"{city.morale} of the morale of {state.scenario.countries[city.country].title}"
+        found.append(Site(city.marker, hex(city.cell), "star", "Key city", city.country, ruined=lost, note=note))
+    for source in state.sources:
+        found.append(Site(source.marker, hex(source.cell), "crate", "Supply source", state.side_id(source.side)))
+    for route in state.crossings:
+        note = f"To {state.scenario.board.number(hex(route.end))}"
+        found.append(Site(route.marker, hex(route.start), "ferry", "Route", note=note))
+    return found
 
 
-def _plots(intel: Intelligence) -> Shading:
-    state = intel.state
-    hex = intel.state.grid.hex
-    arrows = tuple(
-        (state.sides[division.side], tuple(map(hex, (division.cell, *division.plot))))
-        for division in intel.known
-        if division.plot
-    )
-    landings = ((side, state.now.special[side]) for side in intel.sides if state.now.special[side].get("at"))
-    targets = (
-        Site(
-            "",
-            Hex(*order["at"]),
-            "aircraft",
-            "Landing hex",
-            state.sides[side],
-            note=state.scenario.units[order["reserve"]].title,
-        )
-        for side, order in landings
-    )
-    return Shading(arrows=arrows, sites=tuple(targets))
+def _front(state: TheaterState) -> Shading:
+    # Each route is listed there and back, and needs only one line.
+    routes = tuple((state.grid.hex(route.start), state.grid.hex(route.end)) for route in state.crossings[::2])
+    return Shading(front=(state.owners == 0, state.owners == 1), paths=routes)
 
 
-def shading(intel: Intelligence, overlay: str, unit: str) -> Shading:
-    state = intel.state
-    land = intel.state.terrain.land
-    sides = [state.scenario.sides[id] for id in state.sides]
+def _ownership(state: TheaterState) -> Shading:
+    areas = []
+    for side in SIDES:
+        record = state.scenario.sides[state.sides[side]]
+        areas.append(Area(record.title, state.owners == side, record.colour))
+    if state.neutral_ground.any():
+        areas.append(Area("Neutral", state.neutral_ground, "plain"))
+    return Shading(tuple(areas))
+
+
+def _supply(state: TheaterState) -> Shading:
+    areas = []
+    for side in SIDES:
+        record = state.scenario.sides[state.sides[side]]
+        areas.append(Area(f"Supplied for {record.title}", state.supply_nets[side], record.colour))
+    areas.append(Area("Not supplied", state.terrain.land & ~state.supply_nets.any(axis=0), "dark"))
+    return Shading(tuple(areas))
+
+
+def _recce(state: TheaterState, side: int) -> Shading:
+    areas = [
+        Area(f"{name.capitalize()} recce", spotting.recce_region(state, side, name), tone)
+        for name, tone in zip(REGIONS, _REGION_TONES, strict=True)
+    ]
+    return Shading(tuple(areas))
+
+
+def _plots(state: TheaterState, knowledge: TheaterKnowledge) -> Shading:
+    arrows = []
+    for division in knowledge.known_units:
+        if division.plot:
+            path = tuple(map(state.grid.hex, (division.cell, *division.plot)))
+            arrows.append((state.sides[division.side], path))
+    landings = []
+    for side in knowledge.known_sides:
+        order = state.special_order(side)
+        if order.reserve is not None and order.at:
+            name = state.scenario.units[order.reserve].title
+            landings.append(Site("", order.at, "aircraft", "Landing hex", state.sides[side], note=name))
+    return Shading(arrows=tuple(arrows), sites=tuple(landings))
+
+
+def _corps(state: TheaterState, knowledge: TheaterKnowledge, unit: str) -> Shading:
+    selected = knowledge.friend(unit)
+    if selected is None:
+        return Shading()
+    cells = np.zeros(state.grid.size, bool)
+    cells[[division.cell for division in knowledge.known_units if division.corps == selected.corps]] = True
+    return Shading((Area(state.scenario.formations[selected.corps].title, cells, "plain"),))
+
+
+def shading(state: TheaterState, knowledge: TheaterKnowledge, overlay: str, unit: str) -> Shading:
+    """One of the `OVERLAYS`, as a seat knows it, with a unit selected or none."""
     match overlay:
         case "front":
-            ferries = tuple(
-                (state.grid.hex(crossing.start), state.grid.hex(crossing.end)) for crossing in state.crossings[::2]
-            )
-            return Shading(front=(state.owners == 0, state.owners == 1), paths=ferries)
+            return _front(state)
         case "ownership":
-            areas = (Area(one.title, state.owners == side, one.colour) for side, one in enumerate(sides))
-            return Shading(
-                (*areas, *[Area("Neutral", land & (state.owners == NEUTRAL), "plain")] * bool(state.neutral_cells))
-            )
+            return _ownership(state)
         case "supply":
-            nets = (Area(f"Supplied for {one.title}", state.nets[side], one.colour) for side, one in enumerate(sides))
-            return Shading((*nets, Area("Not supplied", land & ~state.nets.any(axis=0), "dark")))
+            return _supply(state)
         case "recce":
-            return Shading(
-                tuple(
-                    Area(f"{name.capitalize()} recce", spotting.region(state, intel.side, name), tone)
-                    for name, tone in zip(REGIONS, ("best", "fair", "bad"), strict=True)
-                )
-            )
+            return _recce(state, knowledge.side)
         case "plots":
-            return _plots(intel)
-    if (division := intel.friend(unit)) is None:
-        return Shading()
-    cells = [one.cell for one in intel.known if one.corps == division.corps]
-    return Shading(
-        (Area(state.scenario.formations[division.corps].title, np.isin(np.arange(state.grid.size), cells), "plain"),)
-    )
+            return _plots(state, knowledge)
+        case _:
+            return _corps(state, knowledge, unit)

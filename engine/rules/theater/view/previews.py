@@ -5,154 +5,169 @@ from engine.model.words import counted, titled
 from engine.play.aids import Toggle
 from engine.play.views import Preview
 from engine.rules.theater.mechanics import postures, travel
-from engine.rules.theater.mechanics.knowledge import Intelligence
+from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
+from engine.rules.theater.mechanics.pathfinding import Reach, path_to
 from engine.rules.theater.mechanics.strengths import strength
 from engine.rules.theater.schema.orders import Deploy, Plot, Travel
-from engine.rules.theater.schema.settings import DEPLOYMENTS, Deployment
+from engine.rules.theater.schema.settings import DEPLOYMENTS
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state.terrain import Crossing
+from engine.rules.theater.state.units import Division, enemy_of
 from engine.rules.theater.view import unit_text
 
 
-def reach(intel: Intelligence, division: Division) -> dict[int, tuple[int, int]]:
-    """A hex that enters a route leads onto it, so it is no part of any other way."""
-    state = intel.state
-    planner = travel.Planner(state, division.side, {sighting.cell for sighting in intel.sightings})
-    for route in (crossing for crossing in state.crossings if crossing.start == division.cell):
-        planner.entering[route.entry] = travel.CLOSED
-    return planner.reach(division.cell, division.mps)
+def _enemy_cells(knowledge: TheaterKnowledge) -> set[int]:
+    return {sighting.cell for sighting in knowledge.sightings}
 
 
-def routes(state: TheaterState, division: Division) -> dict[int, int]:
-    """The hexes that would take a unit along a route now, each with the hex that enters it."""
-    usable = (
-        crossing
-        for crossing in state.crossings
-        if crossing.start == division.cell and not travel.refusal(state, division, crossing.entry)
-    )
-    return {cell: crossing.entry for crossing in usable for cell in (crossing.entry, crossing.end)}
+def _overland_reach(knowledge: TheaterKnowledge, division: Division) -> Reach:
+    """Where a unit can travel without taking a route."""
+    pathfinder = knowledge.pathfinder(_enemy_cells(knowledge))
+    for route in knowledge.crossings:
+        # A step into this cell would take the route, so it is no part of any other way.
+        if route.start == division.cell:
+            pathfinder.close(route.entry)
+    return pathfinder.reach(division.cell, division.mps)
 
 
-def _travel(intel: Intelligence, division: Division, cell: int) -> list[Preview]:
-    state = intel.state
-    hex = intel.state.grid.hex
-    cancels = ", cancelling its plot" * bool(division.plot)
-    if (entry := routes(state, division).get(cell)) is not None and (
-        route := travel.crossing(state, division.cell, entry)
-    ):
-        path = tuple(map(hex, (route.start, route.entry, route.end)))
-        return [
-            Preview(Travel(unit=division.id, path=(hex(entry),)), f"Take the route, for all its MPs{cancels}", path)
-        ]
-    if cell == division.cell or cell not in (found := reach(intel, division)):
+def _routes(knowledge: TheaterKnowledge, division: Division) -> dict[int, Crossing]:
+    """The routes that a unit could take now, by the cells that a player may point at: the entry and the far end."""
+    return {cell: route for route in knowledge.usable_crossings(division) for cell in (route.entry, route.end)}
+
+
+def reach(knowledge: TheaterKnowledge, division: Division) -> list[Hex]:
+    """The hexes that a unit could be sent to by travel."""
+    overland = [cell for cell in _overland_reach(knowledge, division) if cell != division.cell]
+    return [knowledge.grid.hex(cell) for cell in (*overland, *_routes(knowledge, division))]
+
+
+def _travel(knowledge: TheaterKnowledge, division: Division, cell: int) -> Preview | None:
+    hex = knowledge.grid.hex
+    cancels = ", cancelling its plot" if division.plot else ""
+    if route := _routes(knowledge, division).get(cell):
+        order = Travel(unit=division.id, path=(hex(route.entry),))
+        shown = hex(route.start), hex(route.entry), hex(route.end)
+        return Preview(order, f"Take the route, for all its MPs{cancels}", shown)
+    overland = _overland_reach(knowledge, division)
+    if cell == division.cell or cell not in overland:
+        return None
+    path = tuple(map(hex, path_to(overland, cell)))
+    mps, _ = overland[cell]
+    fatigue = mps * knowledge.settings.movement.fatigue
+    text = f"Travel here now, for {counted(mps, 'MP')} and {fatigue} readiness{cancels}"
+    return Preview(Travel(unit=division.id, path=path), text, (hex(division.cell), *path))
+
+
+def _plot_paths(state: TheaterState, division: Division, cell: int, enemy_cells: set[int]) -> list[tuple[int, ...]]:
+    """The legal plots that end in a cell: on from the end of the unit's plot, and the best that starts afresh."""
+    if cell == division.cell:
         return []
-    path = tuple(map(hex, travel.way(found, cell)))
-    cost = found[cell][0]
-    text = f"Travel here now, for {counted(cost, 'MP')} and {cost * state.settings.movement.fatigue} readiness{cancels}"
-    return [Preview(Travel(unit=division.id, path=path), text, (hex(division.cell), *path))]
+    paths = []
+    continued = (*division.plot, cell)
+    if division.plot and not travel.plot_refusal(state, division, continued):
+        paths.append(continued)
+
+    def obstruction(between: int) -> tuple[bool, bool]:
+        return between in enemy_cells, state.occupier(between) == division.side
+
+    detours = [(between, cell) for between in sorted(state.terrain.beside(division.cell), key=obstruction)]
+    for path in (cell,), *detours:
+        if not travel.plot_refusal(state, division, path):
+            paths.append(path)
+            break
+    return paths
 
 
-def _plots(intel: Intelligence, division: Division, cell: int) -> list[Preview]:
-    """On from the end of its plot, or else afresh: directly, or by way of the best hex between."""
-    state = intel.state
-    enemies = {sighting.cell for sighting in intel.sightings}
-    between = sorted(
-        state.terrain.beside(division.cell),
-        key=lambda one: (
-            one in enemies,
-            one in state.stacks and one not in enemies and state.holder(one) == division.side,
-        ),
-    )
-    ways = [*[(*division.plot, cell)] * bool(division.plot), (cell,), *((one, cell) for one in between)]
-    legal = [way for way in ways if cell != division.cell and not travel.plot_refusal(state, division, way)]
-    previews = []
-    for way in legal[: 1 + bool(division.plot and legal[:1] == ways[:1])]:
-        path = tuple(map(state.grid.hex, way))
-        attack = cell in enemies
-        text = (
-            f"Plot an attack, with lethality {strength(state, division, static=False).lethality:.0f}"
-            if attack
-            else "Plot a maneuver here"
-        )
-        text += f", by way of {state.scenario.board.number(path[-2])}" if path[1:] else ""
-        onward = len(way) > 1 and way[:-1] == division.plot
-        previews.append(
-            Preview(
-                Plot(unit=division.id, path=path),
-                text,
-                (state.grid.hex(division.cell), *path),
-                attack,
-                casual=attack or onward,
-            )
-        )
-    return previews
+def _plot(state: TheaterState, division: Division, cells: tuple[int, ...], is_attack: bool) -> Preview:
+    path = tuple(map(state.grid.hex, cells))
+    if is_attack:
+        text = f"Plot an attack, with lethality {strength(state, division, static=False).lethality:.0f}"
+    else:
+        text = "Plot a maneuver here"
+    continues_plot = False
+    if len(path) > 1:
+        text += f", by way of {state.scenario.board.number(path[-2])}"
+        continues_plot = cells[:-1] == division.plot
+    shown = (state.grid.hex(division.cell), *path)
+    return Preview(Plot(unit=division.id, path=path), text, shown, is_attack, casual=is_attack or continues_plot)
 
 
-def at_hex(intel: Intelligence, division: Division, at: Hex) -> list[Preview]:
-    """A click carries on a plot, or attacks, or else travels."""
-    plots = _plots(intel, division, intel.state.grid.cell(at))
-    travels = _travel(intel, division, intel.state.grid.cell(at))
-    return [
-        *(preview for preview in plots if preview.casual),
-        *travels,
-        *(preview for preview in plots if not preview.casual),
-    ]
+def at_hex(state: TheaterState, knowledge: TheaterKnowledge, division: Division, at: Hex) -> list[Preview]:
+    """What pointing a unit at a hex could mean. A click carries on a plot, or attacks, or else travels."""
+    cell = state.grid.cell(at)
+    enemy_cells = _enemy_cells(knowledge)
+    paths = _plot_paths(state, division, cell, enemy_cells)
+    plots = [_plot(state, division, path, is_attack=cell in enemy_cells) for path in paths]
+    previews = [plot for plot in plots if plot.casual]
+    if travelling := _travel(knowledge, division, cell):
+        previews.append(travelling)
+    return previews + [plot for plot in plots if not plot.casual]
 
 
-def obstacle(intel: Intelligence, division: Division, at: Hex) -> str:
-    """Why a click on a hex next to a unit would do nothing."""
-    state = intel.state
-    cell = intel.state.grid.cell(at)
-    if cell not in state.terrain.beside(division.cell) or any(
-        preview.casual for preview in at_hex(intel, division, at)
-    ):
+def obstacle(state: TheaterState, knowledge: TheaterKnowledge, division: Division, at: Hex) -> str:
+    """Why a click on a hex next to a unit would do nothing. It is empty if the click would do something."""
+    cell = state.grid.cell(at)
+    if cell not in state.terrain.beside(division.cell):
         return ""
-    if not (reason := travel.plot_refusal(state, division, [cell])):
+    if any(preview.casual for preview in at_hex(state, knowledge, division, at)):
+        return ""
+    plot_refusal = travel.plot_refusal(state, division, [cell])
+    if not plot_refusal:
         return "Right click to plot a maneuver."
-    return reason if state.holder(cell) == 1 - division.side else travel.refusal(state, division, cell) or ""
+    if state.occupier(cell) == enemy_of(division.side):
+        return plot_refusal
+    return travel.refusal(state, division, cell) or ""
 
 
 def actions(state: TheaterState, division: Division) -> list[Preview]:
-    postured: dict[str, tuple[Deployment, ...]] = {"Deploy to attack": postures.for_attack(division)}
-    postured |= {f"All {one}": (one,) * len(division.parts) for one in DEPLOYMENTS}
-    deploys = [Preview(Deploy(unit=division.id, deployments=own), text) for text, own in postured.items()]
-    return deploys * state.settings.deployments + [Preview(Plot(unit=division.id), "Cancel its plot")] * bool(
-        division.plot
-    )
+    """What a unit could do where it stands."""
+    previews = []
+    if state.settings.deployments:
+        choices = {"Deploy to attack": postures.for_attack(division)}
+        for deployment in DEPLOYMENTS:
+            choices[f"All {deployment}"] = postures.for_all(division, deployment)
+        previews = [Preview(Deploy(unit=division.id, deployments=choice), text) for text, choice in choices.items()]
+    if division.plot:
+        previews.append(Preview(Plot(unit=division.id), "Cancel its plot"))
+    return previews
+
+
+def _deployment_choices(division: Division, place: int) -> dict[str, Deploy]:
+    """The orders that give one sub-unit each deployment, and leave the others as they are."""
+    choices = {}
+    deployments = list(division.deployments)
+    for deployment in DEPLOYMENTS:
+        deployments[place] = deployment
+        choices[titled(deployment)] = Deploy(unit=division.id, deployments=tuple(deployments))
+    return choices
 
 
 def toggles(state: TheaterState, division: Division, settable: bool) -> list[Toggle]:
-    def choices(place: int) -> dict[str, Deploy]:
-        now = [part.deployment for part in division.parts]
-        return {
-            titled(one): Deploy(unit=division.id, deployments=(*now[:place], one, *now[place + 1 :]))
-            for one in DEPLOYMENTS
-        }
-
+    """The deployment of each of a unit's living sub-units."""
     return [
         Toggle(
-            f"{unit_text.part_name(division, part)}, readiness {part.readiness}",
-            titled(part.deployment),
-            choices(place),
+            f"{unit_text.sub_unit_name(division, sub_unit)}, readiness {sub_unit.readiness}",
+            titled(sub_unit.deployment),
+            _deployment_choices(division, place),
             settable and state.settings.deployments,
         )
-        for place, part in enumerate(division.parts)
-        if part in division.living
+        for place, sub_unit in enumerate(division.sub_units)
+        if sub_unit in division.living
     ]
 
 
-def searches(state: TheaterState) -> dict[str, list[str]]:
-    own = [division for division in state.forces(state.now.side) if state.commands(division.country)]
-    enemies = {division.cell for division in state.forces(1 - state.now.side)}
-    found = {
-        "All units": own,
-        "Next to the enemy": [
-            division for division in own if not enemies.isdisjoint(state.terrain.beside(division.cell))
-        ],
-        "With a plot": [division for division in own if division.plot],
-        "Too tired to be static": [
-            division for division in own if division.readiness < state.settings.combat.static_readiness
-        ],
-        "Out of supply": [division for division in own if not division.supplied],
+def searches(state: TheaterState, knowledge: TheaterKnowledge) -> dict[str, list[str]]:
+    """Lists of the deciding seat's units for a player to step through, by title."""
+
+    def is_engaged(division: Division) -> bool:
+        return knowledge.enemy_side in map(state.occupier, state.terrain.beside(division.cell))
+
+    units = knowledge.commanded_units
+    ready = state.settings.combat.static_readiness
+    return {
+        "All units": [division.id for division in units],
+        "Next to the enemy": [division.id for division in units if is_engaged(division)],
+        "With a plot": [division.id for division in units if division.plot],
+        "Too tired to be static": [division.id for division in units if division.readiness < ready],
+        "Out of supply": [division.id for division in units if not division.supplied],
     }
-    return {title: [division.id for division in units] for title, units in found.items()}

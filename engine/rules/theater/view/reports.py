@@ -1,187 +1,194 @@
 """The status display and the reports."""
 
+from collections.abc import Collection
+
 from engine.model.words import titled
 from engine.play.events import Event
 from engine.play.views import Facts, Line, Report
-from engine.rules.theater.mechanics import air, campaigns, politics, raids, weather
-from engine.rules.theater.mechanics.knowledge import Intelligence
+from engine.rules.theater.mechanics import air, campaigns, politics, raids, victory, weather
+from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.mechanics.strengths import strength
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.units import NEUTRAL, Division
-from engine.rules.theater.view import desks, narration, unit_text
+from engine.rules.theater.state.turn_state import Weather
+from engine.rules.theater.state.units import NEUTRAL, SIDES, Division, Status, SubUnitState, Wing
+from engine.rules.theater.view import narration, unit_text
+
+_UNIT_HEADINGS = "Unit", "State", "Lethality", "Survivability", "Artillery", ""
 
 
-def _weather(pair: list[str]) -> str:
-    return f"{titled(pair[0])} and {pair[1]}"
+def _heading(text: str, *parts: Line) -> Line:
+    """A row of just one cell, with any rows that go under it."""
+    return Line((text,), parts)
 
 
-def _time(state: TheaterState, turn: int) -> str:
-    day, pm = state.time(turn)
-    return f"Day {day} {'PM' if pm else 'AM'}"
+def _weather_text(weather: Weather) -> str:
+    return f"{titled(weather.sky)} and {weather.temperature}"
 
 
-def _title(state: TheaterState, side: int) -> str:
+def _time_text(state: TheaterState, turn: int) -> str:
+    time = state.time(turn)
+    return f"Day {time.day} {'PM' if time.is_pm else 'AM'}"
+
+
+def side_title(state: TheaterState, side: int) -> str:
     return "Neutral" if side == NEUTRAL else state.scenario.sides[state.sides[side]].title
 
 
-def status(intel: Intelligence) -> Facts:
-    state = intel.state
-    leader = politics.leader(intel.state)
-    lower, upper = politics.bounds(state)
+def situation(state: TheaterState, knowledge: TheaterKnowledge) -> Facts:
+    """The few figures that a seat always has before it."""
+    leader = victory.leader(state)
     verdict = f"{state.scenario.sides[leader].title} leads" if leader else "a draw"
+    lower, upper = victory.draw_bounds(state)
+    draw = f"{lower} to {upper}" if upper > lower else str(lower)
     facts = [
-        ("Time", _time(state, state.turn)),
-        ("Weather", _weather(state.now.weather[0])),
-        ("Level", f"{politics.level(state)}: {verdict}\nA draw is {lower}" + f" to {upper}" * (upper > lower)),
+        ("Time", _time_text(state, state.turn)),
+        ("Weather", _weather_text(weather.current(state))),
+        ("Level", f"{victory.level(state)}: {verdict}\nA draw is {draw}"),
     ]
-    return facts + [("Stockpile", str(state.now.stockpiles[side])) for side in intel.sides[:1]]
+    if knowledge.is_friend(knowledge.side):
+        facts.append(("Stockpile", str(state.now.stockpiles[knowledge.side])))
+    return facts
 
 
-def _strategic(war: TheaterState) -> Report:
-    now = war.now
-    scenario = war.scenario
-    held = [war.territory(side) for side in (0, 1)]
-    figures = {
-        "Hexes held": [f"{sum(own)} ({sum(own) - sum(home):+})" for own, home in zip(held, now.homeland, strict=True)],
-        "Urban hexes": [f"{own[1]} ({own[1] - home[1]:+})" for own, home in zip(held, now.homeland, strict=True)],
-        "Stockpile": list(map(str, now.stockpiles)),
-        "Convoy losses": [
-            f"{campaigns.attrition(war, side)}%" if any(convoy.side == id for convoy in war.convoys.values()) else ""
-            for side, id in enumerate(war.sides)
-        ],
+def _side_figures(state: TheaterState, side: int) -> dict[str, str]:
+    """A side's column of the strategic report."""
+    held = state.territory(side)
+    homeland = state.now.homeland[side]
+    has_convoys = any(convoy.side == state.sides[side] for convoy in state.convoys.values())
+    return {
+        "Hexes held": f"{sum(held)} ({sum(held) - sum(homeland):+})",
+        "Urban hexes": f"{held.urban} ({held.urban - homeland.urban:+})",
+        "Stockpile": str(state.now.stockpiles[side]),
+        "Convoy losses": f"{campaigns.convoy_losses(state, side)}%" if has_convoys else "",
     }
-    states = {state: f"Won by {_title(war, side)}" for side, state in enumerate(campaigns.WON_BY)}
-    overseas = tuple(
-        Line((scenario.lists["campaigns"][id].title, states.get(state, titled(state))))
-        for id, state in now.campaigns.items()
-    )
-    news = tuple(
-        Line((f"{_time(war, turn)}: {narration.narrate(Event(kind, turn, facts), scenario)}",))
-        for turn, kind, facts in reversed(now.news)
-    )
-    lines = [Line((name, *pair)) for name, pair in figures.items() if any(pair)]
-    lines += [Line((title,), parts) for title, parts in (("Campaigns", overseas), ("Recent news", news)) if parts]
-    return Report("Strategic", ("", _title(war, 0), _title(war, 1)), tuple(lines))
 
 
-def _political(state: TheaterState) -> Report:
-    lines = []
-    for side in 0, 1, NEUTRAL:
-        for id in state.members(side):
-            at_war = side != NEUTRAL and id not in state.now.at_peace
-            causes = (
-                [f"{round(change):+}" if round(change) else "" for change in politics.causes(state, id).values()]
-                if at_war
-                else []
-            )
-            name = state.scenario.countries[id].title + " (essential)" * state.nations[id].essential
-            lines.append(
-                Line(
-                    (
-                        name,
-                        "At peace" if id in state.now.at_peace else _title(state, side),
-                        f"{state.now.morale[id]:.0f}",
-                        *causes,
-                    )
-                )
-            )
-    return Report(
-        "Political",
-        ("Country", "Alignment", "Morale", "Losses", "Territory", "Key cities", "Allies and campaigns"),
-        tuple(lines),
-    )
+def _campaign_line(state: TheaterState, id: str) -> Line:
+    title = state.scenario.lists["campaigns"][id].title
+    status = state.now.campaigns[id]
+    if status in campaigns.WON_BY:
+        return Line((title, f"Won by {side_title(state, campaigns.WON_BY.index(status))}"))
+    return Line((title, titled(status)))
 
 
-def _forecast(state: TheaterState) -> Report:
-    now = state.now
-    gas = weather.chemistry(state)
-    lines = [
-        ("Now", _weather(now.weather[0])),
+def _strategic_report(state: TheaterState) -> Report:
+    first = _side_figures(state, 0)
+    second = _side_figures(state, 1)
+    lines = [Line((name, first[name], second[name])) for name in first if first[name] or second[name]]
+    if state.now.campaigns:
+        lines.append(_heading("Campaigns", *(_campaign_line(state, id) for id in state.now.campaigns)))
+    news = []
+    for headline in reversed(state.now.news):
+        words = narration.narrate(Event(headline.kind, headline.turn, headline.facts), state.scenario)
+        news.append(_heading(f"{_time_text(state, headline.turn)}: {words}"))
+    if news:
+        lines.append(_heading("Recent news", *news))
+    return Report("Strategic", ("", side_title(state, 0), side_title(state, 1)), tuple(lines))
+
+
+def _country_line(state: TheaterState, country: str, side: int) -> Line:
+    name = state.scenario.countries[country].title
+    if state.nations[country].essential:
+        name += " (essential)"
+    at_peace = country in state.now.at_peace
+    cells = [name, "At peace" if at_peace else side_title(state, side), f"{state.now.morale[country]:.0f}"]
+    if side != NEUTRAL and not at_peace:
+        for change in politics.morale_changes(state, country).values():
+            cells.append(f"{round(change):+}" if round(change) else "")
+    return Line(tuple(cells))
+
+
+def _political_report(state: TheaterState) -> Report:
+    headings = "Country", "Alignment", "Morale", "Losses", "Territory", "Key cities", "Allies and campaigns"
+    lines = [_country_line(state, country, side) for side in (*SIDES, NEUTRAL) for country in state.members(side)]
+    return Report("Political", headings, tuple(lines))
+
+
+def _weather_report(state: TheaterState) -> Report:
+    chemistry = weather.chemistry(state)
+    rows = [
+        ("Now", _weather_text(weather.current(state))),
         ("Flying conditions", titled(weather.flying(state))),
         ("Roads", "Jammed by the storm" if weather.jams_roads(state) else "Open"),
-        ("Chemical artillery", f"×{gas.artillery / 100:g}" if state.settings.chemical else "Not in use"),
-        ("Readiness lost in a combat", f"At least {state.settings.combat.fatigue + gas.fatigue}"),
+        ("Chemical artillery", f"×{chemistry.artillery / 100:g}" if state.settings.chemical else "Not in use"),
+        ("Readiness lost in a combat", f"At least {state.settings.combat.fatigue + chemistry.fatigue}"),
     ]
-    for ahead, (pair, accuracy) in enumerate(zip(now.forecasts, state.settings.forecasts, strict=True), start=1):
-        lines.append(
-            (_time(state, state.turn + ahead), f"{_weather(pair)}; the forecast is right {accuracy}% of the time")
-        )
-    return Report("Weather", ("", ""), tuple(map(Line, lines)))
+    forecasts = zip(state.now.forecasts, state.settings.forecasts, strict=True)
+    for turn, (forecast, accuracy) in enumerate(forecasts, start=state.turn + 1):
+        text = f"{_weather_text(forecast)}; the forecast is right {accuracy}% of the time"
+        rows.append((_time_text(state, turn), text))
+    return Report("Weather", ("", ""), tuple(map(Line, rows)))
 
 
-def _air(intel: Intelligence) -> Report:
-    state = intel.state
-    lines = list[Line]()
-    for side in intel.sides:
-        for wing in state.air_force(side):
-            figures = wing.count, wing.readiness, f"{air.effectiveness(state, wing)}%", sum(wing.allotted)
-            lines.append(
-                Line((state.scenario.lists["aircraft"][wing.id].title, *map(str, figures), desks.ratings(wing)))
-            )
+def _wing_line(state: TheaterState, wing: Wing) -> Line:
+    cells = (
+        state.scenario.lists["aircraft"][wing.id].title,
+        str(wing.count),
+        str(wing.readiness),
+        f"{air.effectiveness(state, wing)}%",
+        str(sum(wing.allotted)),
+        unit_text.aircraft_ratings(wing),
+    )
+    return Line(cells)
+
+
+def _air_report(state: TheaterState, knowledge: TheaterKnowledge) -> Report:
+    lines = []
+    for side in knowledge.known_sides:
+        lines += [_wing_line(state, wing) for wing in state.air_force(side)]
         if last := state.now.air_reports[side]:
-            hit = (Line((f"Strikes hit {state.scenario.units[id].title}",)) for id in last["hit"])
-            summary = Line(
-                (
-                    (
-                        f"{last['claimed']} kills claimed, {last['lost']} aircraft lost, "
-                        f"{last['support']} points of close support"
-                    ),
-                )
+            summary = _heading(
+                f"{last['claimed']} kills claimed, {last['lost']} aircraft lost, "
+                f"{last['support']} points of close support"
             )
-            lines.append(Line((f"Last turn, for {_title(state, side)}",), (summary, *hit)))
+            hits = [_heading(f"Strikes hit {state.scenario.units[id].title}") for id in last["hit"]]
+            lines.append(_heading(f"Last turn, for {side_title(state, side)}", summary, *hits))
     return Report("Air", ("Type", "Count", "Readiness", "Effective", "Flying", "Ratings"), tuple(lines))
 
 
-def _unit(state: TheaterState, division: Division) -> Line:
-    own = strength(state, division, deployed=division.state == "active")
-    parts = (
-        Line(
-            (
-                unit_text.part_name(division, part),
-                f"Readiness {part.readiness}, {part.deployment}",
-                "",
-                "",
-                "",
-                unit_text.inventory(state.scenario, part),
-            )
-        )
-        for part in division.parts
-    )
-    figures = (f"{one:.0f}" for one in own)
-    at = state.grid.hex(division.cell) if division.state == "active" else None
-    return Line(
-        (state.scenario.units[division.id].title, unit_text.standing(state, division), *figures), tuple(parts), at
-    )
+def _sub_unit_line(state: TheaterState, division: Division, sub_unit: SubUnitState) -> Line:
+    name = unit_text.sub_unit_name(division, sub_unit)
+    condition = f"Readiness {sub_unit.readiness}, {sub_unit.deployment}"
+    return Line((name, condition, "", "", "", unit_text.inventory(state.scenario, sub_unit)))
 
 
-def _forces(intel: Intelligence, title: str, states: tuple[str, ...]) -> Report:
-    state = intel.state
-    corps = dict[str, list[Line]]()
-    for division in (
-        division for division in state.divisions.values() if division.side in intel.sides and division.state in states
-    ):
-        corps.setdefault(division.corps, []).append(_unit(state, division))
-    lines = tuple(Line((state.scenario.formations[id].title,), tuple(units)) for id, units in corps.items())
-    return Report(title, ("Unit", "State", "Lethality", "Survivability", "Artillery", ""), lines)
+def _unit_line(state: TheaterState, division: Division) -> Line:
+    on_map = division.status == "active"
+    figures = [f"{figure:.0f}" for figure in strength(state, division, deployed=on_map)]
+    cells = (state.scenario.units[division.id].title, unit_text.status_text(state, division), *figures)
+    sub_units = tuple(_sub_unit_line(state, division, sub_unit) for sub_unit in division.sub_units)
+    return Line(cells, sub_units, state.grid.hex(division.cell) if on_map else None)
 
 
-def all_reports(intel: Intelligence) -> list[Report]:
-    state = intel.state
-    reserves = _forces(intel, "Reserves", ("reserve", "sent"))
-    stocks = (
-        Line(
-            (
-                f"{_title(state, side)}: {state.now.teams[side]} special forces teams, "
-                f"{raids.salvos(state, side)} salvos",
-            )
-        )
-        for side in intel.sides
-    )
+def _corps_lines(state: TheaterState, knowledge: TheaterKnowledge, statuses: Collection[Status]) -> list[Line]:
+    """The known units that have certain statuses, each under its corps."""
+    sides = knowledge.known_sides
+    corps: dict[str, list[Line]] = {}
+    for division in state.divisions.values():
+        if division.side in sides and division.status in statuses:
+            corps.setdefault(division.corps, []).append(_unit_line(state, division))
+    return [_heading(state.scenario.formations[id].title, *units) for id, units in corps.items()]
+
+
+def _forces_report(state: TheaterState, knowledge: TheaterKnowledge) -> Report:
+    lines = _corps_lines(state, knowledge, ("active", "waiting", "lost", "withdrawn"))
+    return Report("Forces", _UNIT_HEADINGS, tuple(lines))
+
+
+def _reserves_report(state: TheaterState, knowledge: TheaterKnowledge) -> Report:
+    lines = _corps_lines(state, knowledge, ("reserve", "sent"))
+    for side in knowledge.known_sides:
+        stocks = f"{state.now.teams[side]} special forces teams, {raids.salvos_left(state, side)} salvos"
+        lines.append(_heading(f"{side_title(state, side)}: {stocks}"))
+    return Report("Reserves", _UNIT_HEADINGS, tuple(lines))
+
+
+def all_reports(state: TheaterState, knowledge: TheaterKnowledge) -> list[Report]:
     return [
-        _strategic(state),
-        _political(state),
-        _forecast(state),
-        _forces(intel, "Forces", ("active", "waiting", "lost", "withdrawn")),
-        _air(intel),
-        Report(reserves.title, reserves.headings, (*reserves.lines, *stocks)),
+        _strategic_report(state),
+        _political_report(state),
+        _weather_report(state),
+        _forces_report(state, knowledge),
+        _air_report(state, knowledge),
+        _reserves_report(state, knowledge),
     ]

@@ -1,98 +1,149 @@
-"""Units, corps and hexes, as counters and in words."""
+"""Units, corps, aircraft and hexes, as counters and in words."""
 
 from engine.model.scenario import Scenario
 from engine.model.words import counted, half_up, titled
-from engine.play.views import CounterFace, Facts
+from engine.play.views import CounterFace, Facts, Symbol
 from engine.rules.theater.mechanics import travel
+from engine.rules.theater.mechanics.spotting import Sighting
 from engine.rules.theater.mechanics.strengths import Strength, strength
-from engine.rules.theater.schema.equipment import Establishment
+from engine.rules.theater.schema.equipment import Size
 from engine.rules.theater.schema.settings import Settings
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.terrain import Terrain
-from engine.rules.theater.state.units import NEUTRAL, Division, Part
+from engine.rules.theater.state.units import NEUTRAL, Division, SubUnitState, Wing
 
 _ECHELONS = {"regiment": "III", "brigade": "X", "division": "XX", "corps": "XXX", "headquarters": "XXX"}
-_TENTHS = 10
+_POINTS_PER_FIGURE = 10
+_READINESS_MARKS = 5
+_READINESS_PER_MARK = 20
+_OFF_MAP = {"reserve": "In the theater reserve", "lost": "Destroyed", "withdrawn": "Withdrawn"}
+
+# As much as fits in the panel beside the map.
+_LONGEST_SUB_UNIT_NAME = 18
+_LONGEST_UNIT_NAME = 22
+_MOST_UNITS_LISTED = 14
 
 
-def enemy_face(kind: Establishment) -> CounterFace:
-    """What the enemy sees."""
-    return CounterFace(kind.symbol, "", _ECHELONS[kind.size])
+def enemy_face(symbol: Symbol, size: Size) -> CounterFace:
+    """The counter that the enemy sees."""
+    return CounterFace(symbol, "", _ECHELONS[size])
 
 
-def face(division: Division, own: Strength, static: bool = False) -> CounterFace:
-    """Its strengths in tens, and a mark for each fifth of its readiness."""
-    figures = (
-        own.artillery + own.lethality * division.kind.supports if division.kind.supports else own.lethality,
-        own.survivability,
+def enemy_name(scenario: Scenario, sighting: Sighting) -> str:
+    """What to call an enemy unit, such as "Armour division of Poland"."""
+    kind: str = sighting.size
+    if sighting.symbol != sighting.size:
+        kind = f"{sighting.symbol.replace('_', ' ')} {sighting.size}"
+    return f"{kind.capitalize()} of {scenario.countries[sighting.country].title}"
+
+
+def face(division: Division, strengths: Strength, static: bool = False) -> CounterFace:
+    """The counter that a unit's own side sees: its strengths in tens, and a mark for each fifth of its readiness."""
+    fire = strengths.lethality
+    if division.kind.supports:
+        fire += strengths.artillery
+    figures = [max(half_up(points / _POINTS_PER_FIGURE), 1) for points in (fire, strengths.survivability)]
+    return CounterFace(
+        symbol=division.kind.symbol,
+        label="-".join(map(str, figures)),
+        echelon=_ECHELONS[division.kind.size],
+        strength=half_up(division.readiness / _READINESS_PER_MARK),
+        full_strength=_READINESS_MARKS,
+        pieces=False,
+        dug_in=static,
     )
-    label = "-".join(str(max(half_up(one / _TENTHS), 1)) for one in figures)
-    marks = half_up(division.readiness / 20)
-    return CounterFace(division.kind.symbol, label, _ECHELONS[division.kind.size], marks, 5, False, dug_in=static)
 
 
-def inventory(scenario: Scenario, part: Part) -> str:
-    names = scenario.lists.get("equipment", {})
-    return (
-        ", ".join(f"{count} × {names[id].title}" for id, count in zip(part.types, part.counts, strict=True) if count)
-        or "Lost"
-    )
+def inventory(scenario: Scenario, sub_unit: SubUnitState) -> str:
+    """The equipment that a sub-unit has left."""
+    equipment = scenario.lists.get("equipment", {})
+    holdings = zip(sub_unit.type_ids, sub_unit.counts, strict=True)
+    return ", ".join(f"{count} × {equipment[id].title}" for id, count in holdings if count) or "Lost"
 
 
-def part_name(division: Division, part: Part) -> str:
-    return part.name or f"Sub-unit {division.parts.index(part) + 1}"
+def sub_unit_name(division: Division, sub_unit: SubUnitState) -> str:
+    return sub_unit.name or f"Sub-unit {division.sub_units.index(sub_unit) + 1}"
 
 
-def _pair(own: Strength) -> str:
-    return f"{own.lethality:.0f} lethality, {own.survivability:.0f} survivability"
+def inventories(scenario: Scenario, division: Division) -> Facts:
+    """A line for each sub-unit, with its equipment."""
+    return [
+        (sub_unit_name(division, sub_unit)[:_LONGEST_SUB_UNIT_NAME], inventory(scenario, sub_unit))
+        for sub_unit in division.sub_units
+    ]
 
 
-def unit_report(war: TheaterState, division: Division) -> Facts:
-    mobile = strength(war, division, static=False)
-    on_map = division.state == "active" and division.side != NEUTRAL
-    state = [*["static" if division.static else "mobile"] * on_map, f"readiness {division.readiness:.0f}"]
-    plot = ", then ".join(war.scenario.board.number(war.grid.hex(cell)) for cell in division.plot)
-    facts = [
-        ("State", ", ".join(state + ["out of supply"] * (not division.supplied)).capitalize()),
-        ("MPs", f"{travel.mps_left(war, division)} left" * on_map),
-        ("Plot", plot),
-        ("Mobile", _pair(mobile)),
-        ("Static", _pair(strength(war, division, static=True))),
+def _strength_text(strengths: Strength) -> str:
+    return f"{strengths.lethality:.0f} lethality, {strengths.survivability:.0f} survivability"
+
+
+def unit_report(state: TheaterState, division: Division) -> Facts:
+    """All about a unit on the map. A neutral one has no MPs, and is neither static nor mobile."""
+    at_war = division.side != NEUTRAL
+    conditions = []
+    if at_war:
+        conditions.append("static" if division.static else "mobile")
+    conditions.append(f"readiness {division.readiness:.0f}")
+    if not division.supplied:
+        conditions.append("out of supply")
+    facts = [("State", ", ".join(conditions).capitalize())]
+    if at_war:
+        facts.append(("MPs", f"{travel.mps_left(state, division)} left"))
+    plot = ", then ".join(state.scenario.board.number(state.grid.hex(cell)) for cell in division.plot)
+    if plot:
+        facts.append(("Plot", plot))
+    mobile = strength(state, division, static=False)
+    return [
+        *facts,
+        ("Mobile", _strength_text(mobile)),
+        ("Static", _strength_text(strength(state, division, static=True))),
         ("Artillery", f"{mobile.artillery:.0f}"),
         ("Role", titled(division.kind.role)),
-        *((part_name(division, part)[:18], inventory(war.scenario, part)) for part in division.parts),
+        *inventories(state.scenario, division),
     ]
-    return [fact for fact in facts if fact[1]]
 
 
-def standing(state: TheaterState, division: Division) -> str:
-    if division.state == "waiting":
+def status_text(state: TheaterState, division: Division) -> str:
+    """A unit's readiness if it is on the map, and otherwise where it is."""
+    if division.status == "active":
+        return f"Readiness {division.readiness:.0f}"
+    if division.status == "waiting":
         return f"Arrives after turn {division.due}" if division.due else "Not yet released"
-    if division.state == "sent":
+    if division.status == "sent":
         return f"Sent to {state.scenario.lists['campaigns'][division.campaign].title}"
-    states = {"reserve": "In the theater reserve", "lost": "Destroyed", "withdrawn": "Withdrawn"}
-    return states.get(division.state) or f"Readiness {division.readiness:.0f}"
+    return _OFF_MAP[division.status]
 
 
 def corps_report(state: TheaterState, corps: str) -> Facts:
     members = [division for division in state.divisions.values() if division.corps == corps]
-    lines = [(state.scenario.units[division.id].title[:22], standing(state, division)) for division in members[:14]]
-    return (
-        [("Support", f"Within {counted(state.corps[corps].support_range, 'hex', 'hexes')}"), *lines] if members else []
-    )
+    facts = [("Support", f"Within {counted(state.corps[corps].support_range, 'hex', 'hexes')}")]
+    for division in members[:_MOST_UNITS_LISTED]:
+        facts.append((state.scenario.units[division.id].title[:_LONGEST_UNIT_NAME], status_text(state, division)))
+    return facts
+
+
+def aircraft_ratings(wing: Wing) -> str:
+    kind = wing.kind
+    if kind.recce:
+        roles = f"Recce {kind.recce}"
+    else:
+        roles = f"Superiority {kind.superiority}, strike {kind.strike}, support {kind.support}"
+    return f"{roles}, avionics {kind.avionics}, survivability {kind.survivability}"
 
 
 def terrain_report(terrain: Terrain, settings: Settings, cell: int) -> Facts:
-    row = terrain.row(cell)
-    if row.cost is None:
+    """What the terrain of a cell does."""
+    effect = terrain.effect(cell)
+    if effect.cost is None:
         return [("Travel", "Impassable")]
-    facts = [
-        ("Travel", counted(int(terrain.costs[cell]), "MP") + ", by road" * bool(terrain.road[cell])),
-        ("Survivability", f"×{row.survivability / 100:g}, or ×{row.survivability * row.light / 10_000:g} if light"),
-        (
-            "Lethality",
-            f"×{row.lethality / 100:g}"
-            + f"; ×{settings.combat.river / 100:g} attacking from the river" * bool(terrain.river[cell]),
-        ),
-    ]
-    return facts + [("Coast", "Marines can land")] * bool(terrain.coast[cell])
+    cost = counted(int(terrain.costs[cell]), "MP")
+    if terrain.road[cell]:
+        cost += ", by road"
+    survivability = f"×{effect.survivability / 100:g}, or ×{effect.survivability * effect.light / 100**2:g} if light"
+    lethality = f"×{effect.lethality / 100:g}"
+    if terrain.river[cell]:
+        lethality += f"; ×{settings.combat.river / 100:g} attacking from the river"
+    facts = [("Travel", cost), ("Survivability", survivability), ("Lethality", lethality)]
+    if terrain.coast[cell]:
+        facts.append(("Coast", "Marines can land"))
+    return facts

@@ -1,137 +1,161 @@
-"""What one seat knows of a theater game."""
+"""What one seat is shown of a theater game."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from engine.grid.hexes import Hex
 from engine.play.aids import Desk, Toggle
 from engine.play.overlays import Shading, Site
-from engine.play.views import Counter, Facts, Flag, Preview, Report, View
-from engine.rules.theater.mechanics import politics
-from engine.rules.theater.mechanics.knowledge import Intelligence
+from engine.play.views import Counter, Facts, Flag, Preview, Readiness, Report, View
+from engine.rules.theater.mechanics import victory
+from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
+from engine.rules.theater.mechanics.spotting import Sighting
 from engine.rules.theater.mechanics.strengths import strength
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import NEUTRAL, Division
 from engine.rules.theater.view import desks, overlays, previews, reports, unit_text
 
 
+def _supply_bar(division: Division) -> Readiness:
+    if division.side == NEUTRAL:
+        return ""
+    return "ready" if division.supplied else "unsupplied_acted"
+
+
 class TheaterView(View):
+    """A seat's counters, reports and previews. A computer player asks its `knowledge` instead."""
+
     def __init__(self, state: TheaterState, seat: str | None) -> None:
-        self.state = state
-        self._intel = Intelligence(state, seat)
+        self._state = state
+        self.knowledge = TheaterKnowledge(state, seat)
         self.turn = state.turn
         self.last_turn = state.last_turn
-        self.scores = dict(zip(state.sides, politics.scores(state), strict=True))
+        self.scores = dict(zip(state.sides, victory.scores(state), strict=True))
 
     def _counter(self, division: Division) -> Counter:
-        state = self.state
-        ordering = division.side == self.state.now.side and not self.state.ending
+        state = self._state
+        in_turn = division.side == state.now.side and not state.ending
+        is_done = bool(division.plot) or division.mps < state.settings.movement.maneuver
         return Counter(
-            division.id,
-            [*state.sides, None][division.side],
-            division.corps,
-            state.grid.hex(division.cell),
-            unit_text.face(division, strength(state, division), division.static),
-            spent=ordering and (bool(division.plot) or division.mps < state.settings.movement.maneuver),
+            id=division.id,
+            side=state.side_id(division.side),
+            formation=division.corps,
+            at=state.grid.hex(division.cell),
+            face=unit_text.face(division, strength(state, division), division.static),
+            spent=in_turn and is_done,
             country=division.country,
-            readiness="" if division.side == NEUTRAL else "ready" if division.supplied else "unsupplied_acted",
+            readiness=_supply_bar(division),
+        )
+
+    def _enemy_counter(self, sighting: Sighting) -> Counter:
+        state = self._state
+        return Counter(
+            id=sighting.id,
+            side=state.sides[self.knowledge.enemy_side],
+            formation=None,
+            at=state.grid.hex(sighting.cell),
+            face=unit_text.enemy_face(sighting.symbol, sighting.size),
+            country=sighting.country,
+            alias=unit_text.enemy_name(state.scenario, sighting),
         )
 
     def counters(self) -> list[Counter]:
-        """Headquarters and artillery go underneath."""
-        state = self.state
-        intel = self._intel
-        enemies = (
-            Counter(
-                sighting.id,
-                state.sides[1 - intel.side],
-                None,
-                state.grid.hex(sighting.cell),
-                unit_text.enemy_face(sighting.resembles.kind),
-                country=sighting.resembles.country,
-                alias=intel.alias(sighting),
-            )
-            for sighting in intel.sightings
-        )
-        return [*map(self._counter, sorted(intel.known, key=lambda division: not division.kind.supports)), *enemies]
+        """The units that the seat knows of. Headquarters and artillery come first, so that they lie underneath."""
+        known = sorted(self.knowledge.known_units, key=lambda division: not division.kind.supports)
+        return [*map(self._counter, known), *map(self._enemy_counter, self.knowledge.sightings)]
 
     def stakes(self) -> list[Flag]:
-        state = self.state
+        state = self._state
         return [
-            Flag(city.marker, state.grid.hex(city.cell), city.morale, [*state.sides, None][state.owners[city.cell]])
+            Flag(city.marker, state.grid.hex(city.cell), city.morale, state.side_id(state.owners[city.cell]))
             for city in state.cities
         ]
 
     def sites(self) -> list[Site]:
-        return overlays.sites(self.state)
+        return overlays.sites(self._state)
 
     def situation(self) -> Facts:
-        return reports.status(self._intel)
+        return reports.situation(self._state, self.knowledge)
 
     def reports(self) -> list[Report]:
-        return reports.all_reports(self._intel)
+        return reports.all_reports(self._state, self.knowledge)
 
     def standings(self) -> Mapping[str, Sequence[int]]:
-        return {id: [turn[side] for turn in self.state.standings] for side, id in enumerate(self.state.sides)}
+        state = self._state
+        return {id: [scores[side] for scores in state.standings] for side, id in enumerate(state.sides)}
+
+    @cached_property
+    def _sighted_ids(self) -> set[str]:
+        return {sighting.id for sighting in self.knowledge.sightings}
 
     def report(self, unit: str) -> Facts:
-        if division := self._intel.friend(unit):
-            return unit_text.unit_report(self.state, division)
-        return [("State", "Its strength is not known")] * any(sighting.id == unit for sighting in self._intel.sightings)
+        if division := self.knowledge.friend(unit):
+            return unit_text.unit_report(self._state, division)
+        if unit in self._sighted_ids:
+            return [("State", "Its strength is not known")]
+        return []
 
     def formation_report(self, formation: str) -> Facts:
-        return (
-            unit_text.corps_report(self.state, formation)
-            if any(division.corps == formation for division in self._intel.known)
-            else []
-        )
+        if any(division.corps == formation for division in self.knowledge.known_units):
+            return unit_text.corps_report(self._state, formation)
+        return []
+
+    def _owner_text(self, cell: int) -> str:
+        owner = int(self._state.owners[cell])
+        text = reports.side_title(self._state, owner)
+        if owner != NEUTRAL and not self._state.supply_nets[owner, cell]:
+            text += ", not supplied"
+        return text
 
     def hex_report(self, at: Hex) -> Facts:
-        state = self.state
-        intel = self._intel
-        cell = self.state.grid.cell(at)
+        state = self._state
         if at not in state.grid:
             return []
-        owner = int(state.owners[cell])
-        holding = (
-            "Neutral"
-            if owner == NEUTRAL
-            else state.scenario.sides[state.sides[owner]].title + ", not supplied" * (not state.nets[owner, cell])
-        )
-        facts = [("Owner", holding)] * bool(state.terrain.land[cell]) + unit_text.terrain_report(
-            state.terrain, state.settings, cell
-        )
+        cell = state.grid.cell(at)
+        facts = []
+        if state.terrain.land[cell]:
+            facts.append(("Owner", self._owner_text(cell)))
+        facts += unit_text.terrain_report(state.terrain, state.settings, cell)
         facts += [(site.kind, site.note or "Yes") for site in overlays.sites(state) if site.at == at]
-        facts += [
-            ("Unit", state.scenario.units[division.id].title) for division in intel.known if division.cell == cell
-        ]
-        return facts + [("Unit", intel.alias(sighting)) for sighting in intel.sightings if sighting.cell == cell]
+        for division in self.knowledge.known_units:
+            if division.cell == cell:
+                facts.append(("Unit", state.scenario.units[division.id].title))
+        for sighting in self.knowledge.sightings:
+            if sighting.cell == cell:
+                facts.append(("Unit", unit_text.enemy_name(state.scenario, sighting)))
+        return facts
 
     def shading(self, overlay: str, unit: str, country: str) -> Shading:
-        return overlays.shading(self._intel, overlay, unit)
+        return overlays.shading(self._state, self.knowledge, overlay, unit)
 
     def reach(self, unit: str) -> list[Hex]:
-        division = self._intel.commanded(unit)
-        cells = [*previews.reach(self._intel, division), *previews.routes(self.state, division)][1:] if division else []
-        return list(map(self.state.grid.hex, cells))
+        division = self.knowledge.commanded(unit)
+        return previews.reach(self.knowledge, division) if division else []
 
     def previews(self, unit: str, at: Hex) -> list[Preview]:
-        division = self._intel.commanded(unit)
-        return previews.at_hex(self._intel, division, at) if division and at in self.state.grid else []
+        division = self.knowledge.commanded(unit)
+        if division is None or at not in self._state.grid:
+            return []
+        return previews.at_hex(self._state, self.knowledge, division, at)
 
     def aim(self, unit: str, at: Hex) -> str:
-        division = self._intel.commanded(unit)
-        return previews.obstacle(self._intel, division, at) if division and at in self.state.grid else ""
+        division = self.knowledge.commanded(unit)
+        if division is None or at not in self._state.grid:
+            return ""
+        return previews.obstacle(self._state, self.knowledge, division, at)
 
     def actions(self, unit: str) -> list[Preview]:
-        division = self._intel.commanded(unit)
-        return previews.actions(self.state, division) if division else []
+        division = self.knowledge.commanded(unit)
+        return previews.actions(self._state, division) if division else []
 
     def toggles(self, unit: str) -> list[Toggle]:
-        division = self._intel.friend(unit)
-        return previews.toggles(self.state, division, self._intel.commanded(unit) is not None) if division else []
+        division = self.knowledge.friend(unit)
+        if division is None:
+            return []
+        return previews.toggles(self._state, division, settable=self.knowledge.commanded(unit) is not None)
 
     def searches(self, country: str) -> Mapping[str, Sequence[str]]:
-        return previews.searches(self.state) if self._intel.deciding else {}
+        return previews.searches(self._state, self.knowledge) if self.knowledge.is_deciding else {}
 
     def desks(self) -> list[Desk]:
-        return desks.desks(self.state, self._intel.side) if self._intel.deciding else []
+        return desks.desks(self._state, self.knowledge.side) if self.knowledge.is_deciding else []

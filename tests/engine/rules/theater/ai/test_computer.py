@@ -9,7 +9,8 @@ from engine.formats import files
 from engine.play.game import Game
 from engine.rules.theater.schema.orders import EndTurn
 from tests.support.arena import of_kind
-from tests.support.front import BLUE, GRID, RED, RULES, Front, at, part, share, unit, war, where
+from tests.support.front import BLUE, GRID, RED, RULES, Front, at, part, share, unit, where
+from tests.support.makers import true_state
 
 competent = pytest.mark.parametrize("level", ["moderate", "strong"])
 
@@ -79,9 +80,13 @@ def test_it_flies_its_aircraft_and_uses_its_teams_missiles_and_reserves(level):
     front.entry("campaigns", "north", first={"chance": 1, "by_forces": True}, second={"force": 900, "chance": 0})
     units = [front.add(RED, None, role="airborne") for _ in range(2)]
     game = play_on(front.start(), level, 4)
-    assert {unit(game, id).state for id in units} == {"sent", "active"}
+    assert {unit(game, id).status for id in units} == {"sent", "active"}
     assert of_kind(game.events, "landing")[0]["at"] == [4, 18]
-    assert (war(game).now.teams[0] < 40, war(game).now.missiles[0] < 360, war(game).now.support[0] > 0) == (True,) * 3
+    assert (
+        true_state(game).now.teams[0] < 40,
+        true_state(game).now.missiles[0] < 360,
+        true_state(game).now.support[0] > 0,
+    ) == (True,) * 3
 
 
 @pytest.mark.parametrize(
@@ -126,7 +131,7 @@ def test_competence_makes_its_own_side_forget_less_and_its_lack_the_other(seat, 
         return share(
             not any(one.allotted)
             for game in front.trials(10)
-            for one in war(play_on(game, "weak", 1, seat)).wings.values()
+            for one in true_state(play_on(game, "weak", 1, seat)).wings.values()
         )
 
     assert forgotten(sharp) < forgotten(dull) - 0.08
@@ -149,6 +154,6 @@ def test_the_attacker_gains_more_from_surprise_than_from_the_mobilised_start():
         for game in games:
             while game.view(None).turn <= 10:
                 game.apply(game.computer_order("moderate"))
-        return fmean(sum(war(game).territory(0)) - sum(war(game).now.homeland[0]) for game in games)
+        return fmean(sum(true_state(game).territory(0)) - sum(true_state(game).now.homeland[0]) for game in games)
 
     assert gains("surprise") > 1.3 * gains("mobilised") > 0

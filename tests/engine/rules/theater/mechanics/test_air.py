@@ -4,7 +4,8 @@ import pytest
 
 from engine.rules.theater.schema.orders import EndTurn
 from tests.support.arena import of_kind
-from tests.support.front import BLUE, RED, Front, flying, items, part, plotting, share, turn, unit, war
+from tests.support.front import BLUE, RED, Front, flying, items, part, plotting, share, turn, unit
+from tests.support.makers import true_state
 from tests.support.sector import report
 
 
@@ -16,7 +17,7 @@ def clear_skies(**options):
 
 
 def wing(game, id):
-    return war(game).wings[id]
+    return true_state(game).wings[id]
 
 
 def support(front, **numbers):
@@ -130,7 +131,7 @@ def test_an_airbase_strike_destroys_up_to_ten_of_any_one_type_and_tires_it():
     results = set()
     for game in front.trials():
         turn(game, [flying("jet", airbases=100)])
-        (hit,) = [one for one in war(game).air_force(1) if (one.count, one.readiness) != (100, 100)]
+        (hit,) = [one for one in true_state(game).air_force(1) if (one.count, one.readiness) != (100, 100)]
         results.add((hit.id, 100 - hit.count, hit.readiness))
     assert results == {(id, lost, 95) for id in ("hog", "kite") for lost in range(1, 11)}
 
@@ -138,7 +139,10 @@ def test_an_airbase_strike_destroys_up_to_ten_of_any_one_type_and_tires_it():
 @pytest.mark.rule("THR-36", "THR-W09")
 def test_a_supply_line_strike_takes_one_with_a_chance_of_the_stockpile_in_a_thousand():
     (front := clear_skies()).aircraft("jet", RED), front.side(BLUE, stockpile=250)
-    left = [turn(game, [flying("jet", supply_lines=100)]) and war(game).now.stockpiles[1] for game in front.trials(250)]
+    left = [
+        turn(game, [flying("jet", supply_lines=100)]) and true_state(game).now.stockpiles[1]
+        for game in front.trials(250)
+    ]
     assert (set(left), share(one == 249 for one in left)) == ({249, 250}, pytest.approx(0.25, abs=0.07))
 
 
@@ -152,7 +156,7 @@ def test_a_troop_strike_hits_one_sub_unit_in_a_hundred_and_tests_all_of_it():
     for game in front.trials():
         hits.append(sum(one["hits"] for one in of_kind(turn(game, [flying("jet", troops=500)]), "strike")))
         if hits[-1] == 1:
-            tired.add(100 - min(one.readiness for one in unit(game, id).parts)), lost.append(2000 - items(game, id))
+            tired.add(100 - min(one.readiness for one in unit(game, id).sub_units)), lost.append(2000 - items(game, id))
     assert (share(hits), share(lost)) == pytest.approx((5 * 20 / 100, 25), rel=0.2)
     assert (min(tired) >= 1, 17 <= max(tired) <= 20) == (True, True)
 
@@ -168,4 +172,4 @@ def test_with_the_air_campaign_off_the_computer_allots_for_both_sides():
         game.apply(EndTurn())
         flown.append([one["support"] for one in of_kind(game.apply(EndTurn()), "air")])
     assert all(map(all, flown))
-    assert min(one.readiness for one in war(game).wings.values()) >= 80
+    assert min(one.readiness for one in true_state(game).wings.values()) >= 80

@@ -23,9 +23,9 @@ from tests.support.front import (
     travel,
     turn,
     unit,
-    war,
     where,
 )
+from tests.support.makers import true_state
 
 RING = [GRID.neighbour(at(13), way) for way in range(6)]
 """N, NE, SE, S, SW and NW."""
@@ -42,7 +42,7 @@ def tireless(static=False, **options):
 
 
 def rated(game, id, static=False):
-    return tuple(strength(war(game), unit(game, id), static))
+    return tuple(strength(true_state(game), unit(game, id), static))
 
 
 @pytest.mark.rule("THR-11", "THR-12", "THR-13")
@@ -117,7 +117,11 @@ def test_competence_scales_one_sides_strengths_and_recovery(level, factor, regai
     game = front.start()
     assert (rated(game, red)[:2], rated(game, blue)[:2]) == (pytest.approx((6 * factor,) * 2), (6, 6))
     turn(game)
-    assert (unit(game, red).readiness - 50, war(game).wings["jet"].readiness - 50, unit(game, blue).readiness) == (
+    assert (
+        unit(game, red).readiness - 50,
+        true_state(game).wings["jet"].readiness - 50,
+        unit(game, blue).readiness,
+    ) == (
         *regained,
         65,
     )
@@ -313,7 +317,7 @@ def test_with_deployments_off_the_computer_sets_them_just_before_combat():
         game.refusal(Deploy(unit=units[0], deployments=("rest",) * 3)) == "The computer sets deployments in this game."
     )
     game.apply(plotting(units[0], 13)), game.apply(EndTurn())
-    assert {one.deployment for id in units for one in unit(game, id).parts} == {"forward"}
+    assert {one.deployment for id in units for one in unit(game, id).sub_units} == {"forward"}
     game.apply(EndTurn())
     shown = [[(one.current, one.settable) for one in game.view(RED).toggles(id)] for id in units]
     expected = [*[("Forward", "Forward", "Reserve")] * 2, ("Reserve",) * 3, ("Rest",) * 3]

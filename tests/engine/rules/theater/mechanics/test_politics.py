@@ -21,9 +21,9 @@ from tests.support.front import (
     turn,
     turns,
     unit,
-    war,
     where,
 )
+from tests.support.makers import true_state
 from tests.support.sector import report
 
 
@@ -116,7 +116,7 @@ def test_a_broken_country_may_make_peace_and_takes_its_units_and_aircraft_with_i
     games = [turns(game, 1) for game in front.trials()]
     assert share(where(game, id) is None for game in games) == pytest.approx(0.5, abs=0.1)
     game = turns(next(game for game in games if where(game, id) is None), 3)
-    assert (morale(game), war(game).wings["mig"].count) == ({RED: 95, BLUE: 100, "amber": 95, "green": 0}, 280)
+    assert (morale(game), true_state(game).wings["mig"].count) == ({RED: 95, BLUE: 100, "amber": 95, "green": 0}, 280)
     assert (where(game, late), game.outcome, game.view(None).scores[RED]) == (None, None, 63)
 
 

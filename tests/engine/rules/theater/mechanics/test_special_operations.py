@@ -20,9 +20,9 @@ from tests.support.front import (
     turn,
     turns,
     unit,
-    war,
     where,
 )
+from tests.support.makers import true_state
 from tests.support.sector import report
 
 
@@ -42,7 +42,7 @@ def atlantic(front, **states):
 
 
 def chances(game, id):
-    return [campaigns.chance(war(game), id, side) for side in (0, 1)]
+    return [campaigns.chance(true_state(game), id, side) for side in (0, 1)]
 
 
 @pytest.mark.rule("THR-54")
@@ -107,7 +107,7 @@ def test_a_landing_on_the_enemy_has_surprise_and_must_take_the_hex_or_die(defenc
     id, game = paratroops(front, plain=250), front.start()
     combat = of_kind(turn(game, [*drop(id, 20), flying("jet", support=100)]), "combat")[0]
     assert (combat["lethality"][0], combat["artillery"][0]) == (166, 16.6)
-    assert unit(game, id).state == ("active" if taken else "lost")
+    assert unit(game, id).status == ("active" if taken else "lost")
     assert where(game, id) == (at(20) if taken else None)
 
 
@@ -117,10 +117,15 @@ def test_raids_use_up_teams_at_the_end_of_the_turn_unless_they_are_cancelled():
     game, raids = front.start(), Special(teams=(3, 0, 1))
     assert game.refusal(Special(teams=(41,))) == "There are only 40 teams and 30 salvos."
     turn(game, [raids, Special()]), game.apply(raids)
-    hawks = war(game).wings["hawk"]
-    assert (war(game).now.teams[0], hawks.count) == (40, 100)
+    hawks = true_state(game).wings["hawk"]
+    assert (true_state(game).now.teams[0], hawks.count) == (40, 100)
     turns(game, 2)
-    assert (war(game).now.teams[0], 70 <= hawks.count <= 97, hawks.readiness, war(game).now.stockpiles[1]) == (
+    assert (
+        true_state(game).now.teams[0],
+        70 <= hawks.count <= 97,
+        hawks.readiness,
+        true_state(game).now.stockpiles[1],
+    ) == (
         36,
         True,
         85,
@@ -131,7 +136,10 @@ def test_raids_use_up_teams_at_the_end_of_the_turn_unless_they_are_cancelled():
 @pytest.mark.rule("THR-59")
 def test_a_rear_area_raid_has_a_chance_of_the_stockpile_in_a_thousand():
     front = Front()
-    taken = (turn(game, [Special(teams=(0, 0, 10))]) and 300 - war(game).now.stockpiles[1] for game in front.trials(40))
+    taken = (
+        turn(game, [Special(teams=(0, 0, 10))]) and 300 - true_state(game).now.stockpiles[1]
+        for game in front.trials(40)
+    )
     assert share(taken) == pytest.approx(3, abs=0.6)
 
 
@@ -143,10 +151,13 @@ def test_each_port_raid_tires_one_arrival_and_teams_with_no_target_are_kept():
     )
     units, game = [front.add(BLUE, None, part(), part(50), corps="late") for _ in range(2)], front.start()
     turn(game, [Special(teams=(0, 5))])
-    assert war(game).now.teams[0] == 40
+    assert true_state(game).now.teams[0] == 40
     for teams, hit in (1, [55, 75]), (5, [55, 55]):
         turn(trial := turns(game.again(1), 1), [Special(teams=(0, teams))])
-        assert (sorted(unit(trial, id).readiness for id in units), war(trial).now.teams[0]) == (hit, 40 - hit.count(55))
+        assert (sorted(unit(trial, id).readiness for id in units), true_state(trial).now.teams[0]) == (
+            hit,
+            40 - hit.count(55),
+        )
 
 
 @pytest.mark.rule("THR-62")
@@ -155,7 +166,7 @@ def test_missiles_go_in_salvos_of_twelve_and_half_fail_without_chemicals(chemica
     front, raids = Front(chemical=chemical), []
     for game in front.trials(20):
         raids.append(of_kind(turn(game, [Special(salvos=(10, 0, 20))]), "raids")[0]["raids"])
-    assert (share(raids), war(game).now.missiles) == (pytest.approx(worked, abs=1.5), [0, 0])
+    assert (share(raids), true_state(game).now.missiles) == (pytest.approx(worked, abs=1.5), [0, 0])
     assert game.refusal(Special(salvos=(1,))) == "There are only 40 teams and 0 salvos."
     assert front.start().refusal(Special(salvos=(0, 0, 0, 1))) == "Missiles cannot gather intelligence."
 
@@ -171,12 +182,16 @@ def test_with_special_operations_off_only_the_campaigns_default_forces_fight():
             == "Special operations are off in this game."
         )
         game.auto_play({RED: "strong", BLUE: "strong"})
-        states.append(war(game).now.campaigns)
+        states.append(true_state(game).now.campaigns)
     assert ({one["iceland"] for one in states}, {one["norway"] for one in states}) == (
         {"unattacked"},
         {"contested", "first"},
     )
-    assert (unit(game, id).state, war(game).now.teams, war(game).now.missiles) == ("reserve", [40, 20], [360, 0])
+    assert (unit(game, id).status, true_state(game).now.teams, true_state(game).now.missiles) == (
+        "reserve",
+        [40, 20],
+        [360, 0],
+    )
 
 
 @pytest.mark.rule("THR-63")
@@ -184,7 +199,7 @@ def test_with_special_operations_off_only_the_campaigns_default_forces_fight():
 def test_a_contested_campaign_tests_for_the_first_side_and_then_the_second(first, second, won):
     (front := Front()).entry("campaigns", "north", first={"chance": first}, second={"chance": second})
     front.entry("campaigns", "south", state="unattacked", first={"chance": 100})
-    states = [war(turns(game, 1)).now.campaigns for game in front.trials(150 if first == 50 else 5)]
+    states = [true_state(turns(game, 1)).now.campaigns for game in front.trials(150 if first == 50 else 5)]
     assert [share(one["north"] == state for one in states) for state in ("first", "second")] == pytest.approx(
         won, abs=0.1
     )
@@ -233,7 +248,7 @@ def test_land_campaigns_sway_the_sea_which_sets_a_convoys_losses(states, odds, l
     id, game = front.add(BLUE, None, corps="late"), front.start()
     assert chances(game, "atlantic") == odds
     turn(game)
-    assert (where(game, id), items(game, id), war(game).now.stockpiles[1]) == (at(25), 100 - lost, 400 - lost)
+    assert (where(game, id), items(game, id), true_state(game).now.stockpiles[1]) == (at(25), 100 - lost, 400 - lost)
 
 
 @pytest.mark.rule("THR-76")

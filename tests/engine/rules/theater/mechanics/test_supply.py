@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.front import BLUE, GRID, RED, Front, at, attack, owner, part, turn, turns, unit, war, where
+from tests.support.front import BLUE, GRID, RED, Front, at, attack, owner, part, turn, turns, unit, where
+from tests.support.makers import true_state
 
 
 @pytest.mark.rule("THR-68", "THR-15", "THR-13")
@@ -14,7 +15,7 @@ def test_supply_sets_mps_and_recovery(stockpile, cut_off, mps, regained):
     (front := Front()).side(RED, stockpile=stockpile)
     id = front.add(RED, 20 if cut_off else 4, *(part(50, one) for one in ("forward", "reserve", "rest")))
     game = turns(front.start(), 1)
-    assert (unit(game, id).mps, [one.readiness - 50 for one in unit(game, id).parts]) == (mps, regained)
+    assert (unit(game, id).mps, [one.readiness - 50 for one in unit(game, id).sub_units]) == (mps, regained)
 
 
 @pytest.mark.rule("THR-68")
@@ -33,7 +34,7 @@ def test_a_stockpile_gains_its_income_and_pays_for_upkeep_and_each_attack():
     (front := Front()).side(RED, income=9), front.side(BLUE, stockpile=999, income=50), front.add(BLUE, 13)
     id, game = front.add(RED, 12), front.start()
     attack(game, id)
-    assert war(game).now.stockpiles == [300 + 9 - 5 - 1, 1000]
+    assert true_state(game).now.stockpiles == [300 + 9 - 5 - 1, 1000]
 
 
 @pytest.mark.rule("THR-67", "THR-26")
@@ -53,7 +54,7 @@ def test_a_reinforcement_is_diverted_from_enemy_ground_by_up_to_three_hexes(row,
     id = front.add(BLUE, None, corps="late")
     game = turns(front.start(), 3)
     assert (where(game, id) and GRID.distance(where(game, id), at(row))) == (arrives and 3)
-    assert unit(game, id).state == ("active" if arrives else "waiting")
+    assert unit(game, id).status == ("active" if arrives else "waiting")
 
 
 @pytest.mark.rule("THR-66", "THR-67", "THR-W14")
@@ -64,4 +65,4 @@ def test_a_convoy_on_the_morning_of_day_eight_comes_on_turn_fifteen():
     game = turns(front.start(), 14)
     assert (dict(game.view(BLUE).situation())["Time"], where(game, id)) == ("Day 8 AM", None)
     turn(game)
-    assert (where(game, id), war(game).now.stockpiles[1]) == (at(25), 400)
+    assert (where(game, id), true_state(game).now.stockpiles[1]) == (at(25), 400)

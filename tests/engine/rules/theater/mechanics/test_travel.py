@@ -61,7 +61,7 @@ def test_company_hostile_ground_and_night_each_cost_one_more():
 def test_each_mp_spent_costs_every_sub_unit_a_point_of_readiness():
     (front := Front()).paint("woods", 13), front.night()
     id, game = front.add(RED, 12, part(), part(50)), front.start()
-    assert (travel(game, id, 13), [one.readiness for one in unit(game, id).parts]) == (5, [95, 45])
+    assert (travel(game, id, 13), [one.readiness for one in unit(game, id).sub_units]) == (5, [95, 45])
 
 
 @pytest.mark.rule("THR-20", "THR-W04")

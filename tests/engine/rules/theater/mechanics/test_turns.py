@@ -25,9 +25,9 @@ from tests.support.front import (
     travel,
     turn,
     turns,
-    war,
     where,
 )
+from tests.support.makers import true_state
 from tests.support.sector import report
 
 
@@ -79,14 +79,14 @@ def test_a_saved_game_resumes_with_the_options_that_it_was_set_up_with():
     assert set(RULES.optional_rules) == set(options)
     game = turns(Front(**options).start(), 1)
     resumed = Game.resume(RULES, files.from_bytes(files.to_bytes(game.record())))
-    assert {name: getattr(war(resumed).settings, name) for name in options} == options
-    assert (war(resumed).now.competence, resumed.view(RED).last_turn) == (war(game).now.competence, 60)
+    assert {name: getattr(true_state(resumed).settings, name) for name in options} == options
+    assert (true_state(resumed).now.competence, resumed.view(RED).last_turn) == (true_state(game).now.competence, 60)
 
 
 def skies(season, **options):
     front = Front(season=season, **options)
     front.rules("seasons", summer=STANDARD_SEASONS["summer"].model_dump())
-    return [war(game).now for game in front.trials(400)]
+    return [true_state(game).now for game in front.trials(400)]
 
 
 @pytest.mark.rule("THR-79")
@@ -211,7 +211,7 @@ def test_triggers_release_and_withdraw_formations_and_award_points():
     ],
 )
 def test_the_central_front_has_the_rulebooks_figures(start, bounds, congestion, days):
-    europe = war(Game(RULES, files.load(examples()[f"central-front-{start}"]), 1))
+    europe = true_state(Game(RULES, files.load(examples()[f"central-front-{start}"]), 1))
     victory = europe.settings.victory
     assert [victory.lower, victory.upper, victory.long_lower, victory.long_upper] == bounds
     assert [one.congestion for one in europe.alliances] == [0, congestion]

@@ -29,6 +29,6 @@ def test_the_theater_computer_judges_an_enemy_by_his_looks():
     def reckoned(items):
         line = Front()
         line.add(RED, 12), line.add(BLUE, 13, part(plain=items))
-        return Assessment(front.war(line.start()), SKILLS["strong"]).enemies
+        return Assessment(line.start().view(RED).knowledge, SKILLS["strong"]).enemies
 
     assert reckoned(10) == reckoned(1000) != {}

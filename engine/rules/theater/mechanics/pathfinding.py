@@ -1,0 +1,96 @@
+"""Finding the cheapest ways to travel."""
+
+from collections.abc import Collection
+
+from engine.rules.theater.mechanics import travel
+from engine.rules.theater.state.game_state import TheaterState
+
+_CLOSED = 1000
+"""A cost that no unit can pay."""
+
+Reach = dict[int, tuple[int, int]]
+"""For each cell that a unit can get to, cheapest first: the MPs that it takes, and the cell before it on the way."""
+
+
+class Pathfinder:
+    """Finds the ways for a side's units, given where it believes the enemy to be. Its costs are `travel.step_cost`'s.
+
+    It keeps no hold on the state, and takes from it only what the side knows.
+    """
+
+    def __init__(self, state: TheaterState, side: int, enemy_cells: Collection[int]) -> None:
+        rules = state.settings.movement
+        terrain = state.terrain
+        hostile = state.owners != side
+        costs = terrain.costs.copy()
+        if state.is_pm:
+            costs += rules.night
+        costs[terrain.jams] += travel.jam_cost(state, side)
+        costs[hostile] += rules.hostile
+        costs[~terrain.land | state.neutral_ground] = _CLOSED
+        costs[list(enemy_cells)] = _CLOSED
+        self._rules = rules
+        self._terrain = terrain
+        self._costs_if_empty = costs
+        self._hard_to_ford_into = hostile & ~terrain.road
+        self.entry_costs = costs.copy()
+        """The MPs to enter each cell, whichever cell is left."""
+        self.beside_enemy = {cell for enemy_cell in enemy_cells for cell in terrain.beside(enemy_cell)}
+        for cell, stack in state.stacks.items():
+            if stack[0].side == side:
+                self.set_friends(cell, len(stack))
+
+    def set_friends(self, cell: int, friends: int) -> None:
+        """Reckon with so many of the side's units in a cell."""
+        cost = self._costs_if_empty.item(cell)
+        if friends >= self._rules.stacking:
+            cost = _CLOSED
+        elif friends:
+            cost += self._rules.crowded
+        self.entry_costs[cell] = cost
+
+    def close(self, cell: int) -> None:
+        """Let no way enter a cell."""
+        self.entry_costs[cell] = _CLOSED
+
+    def reach(self, start: int, mps: int) -> Reach:
+        """Every cell within some MPs of a start, which is the first of them and comes before itself."""
+        # This is the computer's innermost loop, and a memoryview is quicker to index than its array.
+        entry_costs = self.entry_costs.data
+        river = self._terrain.river.data
+        hard_to_ford_into = self._hard_to_ford_into.data
+        beside = self._terrain.beside
+        found: Reach = {}
+        steps_by_cost: list[list[tuple[int, int]]] = [[] for _ in range(mps + 1)]
+        steps_by_cost[0].append((start, start))
+        for spent, steps in enumerate(steps_by_cost):
+            for cell, before in steps:
+                if cell in found:
+                    continue
+                found[cell] = spent, before
+                on_leaving = spent + self._rules.disengaging if cell in self.beside_enemy else spent
+                if on_leaving >= mps:
+                    continue
+                from_river = river[cell]
+                for onward in beside(cell):
+                    if onward in found:
+                        continue
+                    total = on_leaving + entry_costs[onward]
+                    if from_river and hard_to_ford_into[onward]:
+                        total += self._rules.fording
+                    if total <= mps:
+                        steps_by_cost[total].append((onward, cell))
+        return found
+
+
+def path_to(reach: Reach, goal: int) -> list[int]:
+    """The cells entered on the way to one that is within reach."""
+    path = []
+    cell = goal
+    _, before = reach[cell]
+    while before != cell:
+        path.append(cell)
+        cell = before
+        _, before = reach[cell]
+    path.reverse()
+    return path
