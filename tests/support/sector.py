@@ -7,6 +7,7 @@ from engine.edit.lay import lay_hexsides, lay_link
 from engine.edit.paint import paint
 from engine.grid.hexes import Grid, Hex
 from engine.model.records import Formation, Marker, Objective, Orders, Unit
+from engine.play.event_facts import facts_fault
 from engine.play.game import Game
 from engine.rules.operational.schema.orders import Act, Attack, EndTurn, Move
 from engine.rules.registry import ruleset_named
@@ -33,6 +34,16 @@ def steps(count, attack=6, defence=8):
     return {"attack": [attack] * count, "defence": [defence] * count}
 
 
+class CheckedGame(Game):
+    """A game that checks each event's facts. The rules' tests cause kinds of event that whole games seldom do."""
+
+    def apply(self, order):
+        events = super().apply(order)
+        for event in events:
+            assert facts_fault(RULES, event) is None
+        return events
+
+
 class Sector:
     """Open ground. The allies own the rows above 13, and any hex that a unit of theirs starts in.
 
@@ -45,10 +56,13 @@ class Sector:
         self.board = scenario.board
         scenario.settings |= settings
         scenario.about = scenario.about.but(turns=30)
-        self.side("allies", hidden=False), self.side("axis", hidden=False)
-        self.own("allies", range(13)), self.own("axis", range(13, GRID.rows))
+        self.side("allies", hidden=False)
+        self.side("axis", hidden=False)
+        self.own("allies", range(13))
+        self.own("axis", range(13, GRID.rows))
         if supplied:
-            self.mark("supply_source", (9, 0), burst=999), self.mark("supply_source", (9, 25), burst=999)
+            self.mark("supply_source", (9, 0), burst=999)
+            self.mark("supply_source", (9, 25), burst=999)
 
     def own(self, side, rows, layer="owner"):
         PaintIds(layer, np.flatnonzero(np.isin(np.arange(GRID.size) // GRID.columns, rows)), side).apply(self.scenario)
@@ -91,9 +105,11 @@ class Sector:
     def river(self, row, entry="minor_river", bridge=None):
         """From edge to edge, south of a row, with any bridge in column 4."""
         for above in (Hex(col, row) for col in range(GRID.columns)):
-            for direction in (one for one in range(6) if GRID.neighbour(above, one).row > row):
-                self.hexside(above, direction, entry)
-        self.hexside(row, 3, *[bridge] * bool(bridge))
+            for direction in range(6):
+                if GRID.neighbour(above, direction).row > row:
+                    self.hexside(above, direction, entry)
+        if bridge:
+            self.hexside(row, 3, bridge)
 
     def mark(self, marker, place, **data):
         id = f"m{len(self.scenario.markers)}"
@@ -104,40 +120,38 @@ class Sector:
         self.scenario.objectives[id] = Objective(id=id, at=at(place), value=value, data=data)
 
     def formation(self, country, name="", arrival=None, orders=None, **data):
-        id, ordered = country + name, Orders(**orders or {"stance": "attack"})
+        id = country + name
+        ordered = Orders(**orders or {"stance": "attack"})
         made = Formation(id=id, country=country, arrival=arrival, orders=ordered, data={"integrity": 0} | data)
         return self.scenario.formations.setdefault(id, made).id
 
     def add(self, country, place, formation="", **data):
         """By default: infantry of 3 steps, attack 2, 4, 6 and defence 4, 6, 8, with 14 OPs."""
-        id, where = f"u{len(self.scenario.units)}", None if place is None else at(place)
+        id = f"u{len(self.scenario.units)}"
+        where = None if place is None else at(place)
         self.scenario.units[id] = Unit(id=id, formation=self.formation(country, formation), at=where, data=data)
         return id
 
     def start(self, seed=1):
         """A side with nobody on the map gets a unit out of the way."""
-        manned = {self.scenario.side_of(one) for one in self.scenario.units.values() if one.at}
+        manned = {self.scenario.side_of(unit) for unit in self.scenario.units.values() if unit.at}
         for side, country, corner in ("allies", US, (0, 0)), ("axis", DE, (0, 25)):
             if side not in manned:
                 self.formation(country, "spare", orders={"stance": None})
                 self.add(country, corner, "spare")
-        return Game(RULES, self.scenario, seed)
+        return CheckedGame(RULES, self.scenario, seed)
 
     def trials(self, count=150):
         first = self.start()
         return (first.again(seed) for seed in range(count))
 
 
-def battle(game):
-    return true_state(game)
-
-
 def unit(game, id):
-    return battle(game).regiments[id]
+    return true_state(game).regiments[id]
 
 
 def where(game, id):
-    return GRID.hex(unit(game, id).cell) if unit(game, id).state == "active" else None
+    return GRID.hex(unit(game, id).cell) if unit(game, id).status == "active" else None
 
 
 def ops(game, id):
@@ -169,12 +183,12 @@ def march(game, id, place, *company):
     return game.apply(Move(unit=id, to=at(place), company=company))[0].facts["ops"]
 
 
-def act(game, id, deed):
-    return game.apply(Act(unit=id, deed=deed))
+def act(game, id, action):
+    return game.apply(Act(unit=id, deed=action))
 
 
-def may(game, id, deed):
-    return game.refusal(Act(unit=id, deed=deed)) is None
+def may(game, id, action):
+    return game.refusal(Act(unit=id, deed=action)) is None
 
 
 def attack(game, *units, on=TARGET, support=()):
@@ -200,5 +214,5 @@ def report(game, title, seat=None):
     def flat(lines):
         return [cells for line in lines for cells in (line.cells, *flat(line.parts))]
 
-    found = next(one for one in game.view(seat).reports() if one.title == title)
+    found = next(table for table in game.view(seat).reports() if table.title == title)
     return {cells[0]: cells[1:] for cells in flat(found.lines)}

@@ -14,6 +14,7 @@ from engine.rules.operational.mechanics.handlers import HANDLERS
 from engine.rules.operational.mechanics.trigger_host import OperationalTriggerHost
 from engine.rules.operational.schema.orders import ORDERS, EndTurn
 from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.state.turn_state import NO_AIM
 from engine.rules.operational.view.view import OperationalView
 
 _OPTIONS = (
@@ -23,6 +24,8 @@ _OPTIONS = (
 
 
 class OperationalReferee(StandardReferee[OperationalState]):
+    """Each seat in turn gives any orders that it likes, until it ends its turn."""
+
     orders = ORDERS
     handlers = HANDLERS
 
@@ -34,7 +37,7 @@ class OperationalReferee(StandardReferee[OperationalState]):
 
     def apply(self, order: Order) -> Iterator[Event]:
         # A march's aim lasts only until the next order.
-        self.state.now.aim = -1
+        self.state.now.aim = NO_AIM
         yield from super().apply(order)
 
     def after_order(self, order: Order) -> Iterator[Event]:
@@ -46,7 +49,8 @@ class OperationalReferee(StandardReferee[OperationalState]):
         return victory.outcome(self.state)
 
     def random_order(self, dice: Dice) -> Order:
-        return choose_order(self.state, SKILLS["random"], dice)
+        decision = self.pending()
+        return choose_order(self.view(decision.seat), decision, SKILLS["random"], dice)
 
     def view(self, seat: str | None) -> OperationalView:
         return OperationalView(self.state, seat)

@@ -2,35 +2,37 @@
 
 import numpy as np
 
-from engine.rules.operational.mechanics import exposure
+from engine.rules.operational.state.sightings import HIDDEN
 from tests.support.makers import true_state
 
 
-def disturb(game, state, scenario, seat, dice):
+def disturb(game, snapshot, scenario, seat, dice):
     """A hidden unit goes anywhere on its own side's ground that it would still be hidden, however near the front."""
-    battle, shown = true_state(game), {one.id: one for one in game.view(seat).counters()}
-    side = battle.sides.index(seat)
-    taken = {one["cell"] for one in state["regiments"].values()}
-    behind = np.flatnonzero(battle.terrain.land & (battle.owners == 1 - side)).tolist()
-    for id, one in state["regiments"].items():
-        regiment = battle.regiments[id]
-        if not one["proven"]:
-            one.update(factor=dice.choice([80, 120]), shock_change=dice.choice([-1, 1]))
-        if regiment.side == side or not battle.armies[regiment.side].hidden:
+    state = true_state(game)
+    shown = {counter.id: counter for counter in game.view(seat).counters()}
+    side = state.sides.index(seat)
+    taken = {saved["cell"] for saved in snapshot["regiments"].values()}
+    enemy_ground = np.flatnonzero(state.terrain.land & (state.owners == 1 - side))
+    for id, saved in snapshot["regiments"].items():
+        regiment = state.regiments[id]
+        if not saved["proven"]:
+            saved.update(factor=dice.choice([80, 120]), shock_change=dice.choice([-1, 1]))
+        if regiment.side == side or not state.is_hidden(regiment.side):
             continue
-        if one["state"] == "waiting":
-            one.update(due=one["due"] + 1, state=dice.choice(["waiting", "withdrawn"]))
-        if one["state"] != "active":
+        if saved["state"] == "waiting":
+            saved.update(due=saved["due"] + 1, state=dice.choice(["waiting", "withdrawn"]))
+        if saved["state"] != "active":
             continue
-        one.update(reserve=dice.randrange(20), timed=dice.randrange(3), crates=dice.randrange(3))
+        saved.update(reserve=dice.randrange(20), timed=dice.randrange(3), crates=dice.randrange(3))
         if id not in shown or shown[id].alias:
-            one.update(steps=dice.randint(1, regiment.full_steps), countdowns=[], entrenched=dice.random() < 0.5)
-            one.update(bullets=dice.randrange(2), supplied=dice.random() < 0.5)
+            saved.update(steps=dice.randint(1, regiment.full_steps), countdowns=[], entrenched=dice.random() < 0.5)
+            saved.update(bullets=dice.randrange(2), supplied=dice.random() < 0.5)
         if id not in shown:
-            levels = exposure.levels(battle, side, behind, [regiment.kind.role == "combat"] * len(behind))
-            if free := [cell for cell, level in zip(behind, levels, strict=True) if not level and cell not in taken]:
-                one.update(cell=dice.choice(free))
-                taken.add(one["cell"])
-    for country in battle.countries[1 - side]:
-        state["supply"][country] = [[], []]
-        state["now"]["stocks"][country]["infantry"] += 1
+            levels = state.sightings(side).levels_at(enemy_ground, is_combat=regiment.kind.role == "combat")
+            free = [cell for cell in enemy_ground[levels == HIDDEN].tolist() if cell not in taken]
+            if free:
+                saved.update(cell=dice.choice(free))
+                taken.add(saved["cell"])
+    for country in state.countries[1 - side]:
+        snapshot["supply"][country] = [[], []]
+        snapshot["now"]["stocks"][country]["infantry"] += 1

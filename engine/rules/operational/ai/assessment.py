@@ -1,4 +1,4 @@
-"""What the side in turn knows of the enemy, and where its orders send each unit."""
+"""How the computer sees the position: where the enemy is, how hard he presses, and where its orders send each unit."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -6,151 +6,184 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.grid.hexes import Floats, Ints
-from engine.rules.operational.mechanics import advisor, exposure, victory
-from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.mechanics.advisor import GUESSED_STRENGTH
+from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
+from engine.rules.operational.state.travel_costs import UNREACHABLE, TravelCosts
 from engine.rules.operational.state.units import Regiment
 
 FAR = 6
-UNREACHABLE = 10_000
+"""From this many hexes away, an enemy is no threat."""
+NEAR = 3
+"""Within this many hexes, he is expected to attack."""
+_NO_ENEMY = 99
+"""The distance to the enemy when none is known."""
 _PRESSURE = np.array([0, 1, 0.8, 0.5, 0.25, 0.1], np.float32)
 """By distance, the share of an enemy's strength that bears on a hex."""
-_RETAKING = 4
+_RETAKING_RANGE = 4
+"""A defender counterattacks an objective that is lost within this many hexes of its post."""
+_TURNS_AHEAD = 3
 
 
 class Task(NamedTuple):
+    """The cell that a unit is to take or to hold."""
+
     goal: int
     attacking: bool
 
 
+class Strengths(NamedTuple):
+    """Those of all the enemy in a hex, as seen or guessed, before any bonus."""
+
+    attack: int
+    defence: int
+
+
 class Assessment:
-    def __init__(self, state: OperationalState) -> None:
-        self.state = state
-        self.side = state.now.side
-        own = [country for country in state.countries[self.side] if state.commands(country)]
-        self.units = [regiment for regiment in state.forces[self.side] if regiment.country in own]
-        self.countries = own
-        self._tasks: dict[tuple[str, int], Task] = {}
+    """What the seat in turn makes of the position. Each part is worked out when it is first needed.
+
+    One assessment serves for a run of orders in which units only act where they stand.
+    """
+
+    def __init__(self, knowledge: OperationalKnowledge) -> None:
+        self.knowledge = knowledge
+        self.countries = knowledge.commanded_countries()
+        self.units = [regiment for regiment in knowledge.friends() if regiment.country in self.countries]
+        """The units that the seat commands."""
+        self._tasks: dict[Regiment, Task] = {}
+        self._formation_tasks: dict[tuple[str, bool], Task] = {}
 
     @cached_property
-    def enemies(self) -> dict[int, int]:
-        """The cells that the enemy is known to hold, each with its attack strength."""
-        state = self.state
-        strengths = dict.fromkeys(advisor.targets(state), 0)
-        for regiment, level in exposure.exposed(state, self.side).items():
-            if regiment.cell in strengths:
-                strengths[regiment.cell] += regiment.attack if level == exposure.FULL else advisor.GUESSED_STRENGTH
-        return strengths
+    def afloat(self) -> list[Regiment]:
+        return [regiment for regiment in self.units if regiment.afloat]
 
     @cached_property
-    def defences(self) -> dict[int, int]:
-        """The same cells, each with its defence before any bonus."""
-        state = self.state
-        strengths = {cell: state.forts[cell].strength if cell in state.forts else 0 for cell in self.enemies}
-        for regiment, level in exposure.exposed(state, self.side).items():
-            if regiment.cell in strengths:
-                strengths[regiment.cell] += regiment.defence if level == exposure.FULL else advisor.GUESSED_STRENGTH
-        return strengths
+    def enemies(self) -> dict[int, Strengths]:
+        """The cells on land that the enemy is known to hold."""
+        forts = self.knowledge.forts
+        attacks = dict.fromkeys(self.knowledge.targets(), 0)
+        defences = {cell: forts[cell].strength if cell in forts else 0 for cell in attacks}
+        for enemy in self.knowledge.enemies():
+            if enemy.cell in attacks:
+                attacks[enemy.cell] += enemy.details.attack if enemy.details else GUESSED_STRENGTH
+                defences[enemy.cell] += enemy.details.defence if enemy.details else GUESSED_STRENGTH
+        return {cell: Strengths(attacks[cell], defences[cell]) for cell in attacks}
 
     @cached_property
-    def gaps(self) -> dict[Regiment, int]:
+    def distance_to_enemy(self) -> dict[Regiment, int]:
         """How far each unit is from the nearest known enemy."""
         if not self.enemies or not self.units:
-            return dict.fromkeys(self.units, 99)
-        gaps = self.state.terrain.gaps(
-            np.array([regiment.cell for regiment in self.units]), np.array(list(self.enemies))
-        )
-        return dict(zip(self.units, gaps.min(axis=1).tolist(), strict=True))
+            return dict.fromkeys(self.units, _NO_ENEMY)
+        cells = np.array([regiment.cell for regiment in self.units])
+        distances = self.knowledge.terrain.gaps(cells, np.array(list(self.enemies)))
+        return dict(zip(self.units, distances.min(axis=1).tolist(), strict=True))
 
     @cached_property
-    def _fields(self) -> tuple[Floats, Ints]:
-        state = self.state
-        threat = np.zeros(state.grid.size, np.float32)
-        near = np.full(state.grid.size, FAR, np.int64)
-        for cell, strength in self.enemies.items():
-            cells, gaps = state.terrain.within(cell, FAR - 1)
-            threat[cells] += _PRESSURE[gaps] * strength
-            near[cells] = np.minimum(near[cells], gaps)
-        return threat, near
-
-    @property
     def threat(self) -> Floats:
         """The strength that could be brought against each cell."""
-        return self._fields[0]
-
-    @property
-    def near(self) -> Ints:
-        """Each cell's distance from the enemy, up to `FAR`."""
-        return self._fields[1]
+        threat = np.zeros(self.knowledge.grid.size, np.float32)
+        for cell, strengths in self.enemies.items():
+            cells, distances = self.knowledge.terrain.within(cell, FAR - 1)
+            threat[cells] += _PRESSURE[distances] * strengths.attack
+        return threat
 
     @cached_property
-    def prizes(self) -> dict[int, float]:
-        """What having each objective, rather than the enemy, is worth over the next few turns."""
-        state = self.state
-        now = self.state.now
-        turns = range(state.turn, max(min(state.turn + 3, state.last_turn), state.turn) + 1)
-        return {
-            cell: sum(victory.per_turn(state, id, side, turn) for side in (0, 1) for turn in turns) / 2
-            + sum(
-                victory.prize(state, id, side).capture
-                for side in (0, 1)
-                if side != state.owners[cell] and side not in now.captors.get(id, ())
-            )
-            for id, (cell, _) in state.objectives.items()
-        }
+    def depth(self) -> Ints:
+        """Each cell's distance from the enemy, up to `FAR`."""
+        depth = np.full(self.knowledge.grid.size, FAR, np.int8)
+        for cell in self.enemies:
+            cells, distances = self.knowledge.terrain.within(cell, FAR - 1)
+            depth[cells] = np.minimum(depth[cells], distances)
+        return depth
 
-    def is_free(self, regiment: Regiment) -> bool:
-        """One that has no orders, or is being held, stays where it is."""
-        commander = self.state.standing.commanders[regiment.formation]
-        return commander is not None and commander.orders.hold_until <= self.state.turn
+    @cached_property
+    def objective_values(self) -> dict[int, float]:
+        """By cell, what having each objective, rather than the enemy, is worth over the next few turns."""
+        knowledge = self.knowledge
+        horizon = max(min(knowledge.turn + _TURNS_AHEAD, knowledge.last_turn), knowledge.turn)
+        turns = range(knowledge.turn, horizon + 1)
+        values = {}
+        for id, cell, holder in knowledge.objectives():
+            holding = sum(knowledge.points_for_holding(id, side, turn) for side in (0, 1) for turn in turns)
+            capture = sum(knowledge.points_for_capture(id, side) for side in (0, 1) if side != holder)
+            values[cell] = holding / 2 + capture
+        return values
+
+    def may_move(self, regiment: Regiment) -> bool:
+        """Whether a unit's orders let it move. One that has none, or is being held, stays where it is."""
+        standing = self.knowledge.standing_order(regiment)
+        return standing is not None and standing.orders.hold_until <= self.knowledge.turn
 
     def _nearest(self, cells: list[int], start: int) -> int | None:
-        terrain = self.state.terrain
-        marches = {
-            cell: terrain.marches("leg", cell).item(start) if terrain.land[start] else terrain.distance(cell, start)
-            for cell in cells
-        }
-        return min((cell for cell in cells if marches[cell] < UNREACHABLE), key=marches.__getitem__, default=None)
+        """The one of some cells that is the shortest march from a start or, from the sea, the shortest line."""
+        terrain = self.knowledge.terrain
+        lengths: dict[int, float]
+        if terrain.land[start]:
+            lengths = {cell: terrain.travel_costs("leg", cell).from_cell(start) for cell in cells}
+        else:
+            lengths = {cell: terrain.distance(cell, start) for cell in cells}
+        reachable = [cell for cell in cells if lengths[cell] < UNREACHABLE]
+        return min(reachable, key=lengths.__getitem__, default=None)
 
-    def _assault(self, start: int) -> Task:
-        """The nearest objective that it lacks. With all in hand it defends one, and with none it seeks the enemy."""
-        state = self.state
-        wanted = self._nearest([cell for cell in self.prizes if state.owners[cell] != self.side], start)
-        if wanted is None and (held := self._nearest(list(self.prizes), start)) is not None:
-            return Task(held, False)
-        sought = list(self.enemies) or [depot.cell for depot in state.depots if depot.side != self.side] or [start]
-        return Task(
-            min(sought, key=lambda cell: state.terrain.distance(cell, start)) if wanted is None else wanted, True
-        )
+    def _lost_objectives(self) -> list[int]:
+        return [cell for cell in self.objective_values if self.knowledge.owners[cell] != self.knowledge.side]
+
+    def _task_from(self, start: int) -> Task:
+        """Take the nearest objective that the side lacks. With all in hand defend one, and with none seek the enemy."""
+        knowledge = self.knowledge
+        wanted = self._nearest(self._lost_objectives(), start)
+        if wanted is not None:
+            return Task(wanted, attacking=True)
+        held = self._nearest(list(self.objective_values), start)
+        if held is not None:
+            return Task(held, attacking=False)
+        sought = list(self.enemies) or [depot.cell for depot in knowledge.depots if depot.side != knowledge.side]
+        goal = min(sought, key=lambda cell: knowledge.terrain.distance(cell, start), default=start)
+        return Task(goal, attacking=True)
+
+    @cached_property
+    def _leaders(self) -> dict[tuple[str, bool], Regiment]:
+        """The first unit of each formation that is ashore, and the first that is afloat."""
+        return {(regiment.formation, regiment.afloat): regiment for regiment in reversed(self.units)}
+
+    def _attacker_task(self, regiment: Regiment) -> Task:
+        """The task of a unit with no waypoint left. It shares its formation's, so that they stay together."""
+        group = regiment.formation, regiment.afloat
+        if group not in self._formation_tasks:
+            self._formation_tasks[group] = self._task_from(self._leaders[group].cell)
+        return self._formation_tasks[group]
+
+    def _defender_task(self, regiment: Regiment, post: int | None) -> Task:
+        if post is None:
+            return Task(self._task_from(regiment.cell).goal, attacking=False)
+        for cell in self._lost_objectives():
+            if self.knowledge.terrain.distance(cell, post) <= _RETAKING_RANGE:
+                return Task(cell, attacking=True)
+        return Task(post, attacking=False)
+
+    def _work_out_task(self, regiment: Regiment) -> Task:
+        knowledge = self.knowledge
+        standing = knowledge.standing_order(regiment)
+        if standing is None:
+            return Task(regiment.cell, attacking=False)
+        waypoints = standing.orders.waypoints
+        attacking = standing.orders.stance == "attack"
+        if standing.waypoints_reached < len(waypoints):
+            return Task(knowledge.grid.cell(waypoints[standing.waypoints_reached]), attacking)
+        if attacking:
+            return self._attacker_task(regiment)
+        post = knowledge.grid.cell(waypoints[-1]) if waypoints else knowledge.starting_cell(regiment)
+        return self._defender_task(regiment, post)
 
     def task(self, regiment: Regiment) -> Task:
-        state = self.state
-        commander, leg = state.standing.of(regiment.formation)
-        if commander is None:
-            return Task(regiment.cell, False)
-        waypoints = commander.orders.waypoints
-        attacking = commander.orders.stance == "attack"
-        if leg < len(waypoints):
-            return Task(state.grid.cell(waypoints[leg]), attacking)
-        if attacking:
-            if (key := (regiment.formation, regiment.afloat)) not in self._tasks:
-                members = (one for one in self.units if one.formation == regiment.formation)
-                self._tasks[key] = self._assault(next(one.cell for one in members if one.afloat == regiment.afloat))
-            return self._tasks[key]
-        start = None if state.scenario.arriving_with(regiment.formation) else state.scenario.units[regiment.id].at
-        if (post := waypoints[-1] if waypoints else start) is None:
-            return Task(self._assault(regiment.cell).goal, False)
-        lost = [
-            cell
-            for cell in self.prizes
-            if state.owners[cell] != self.side and state.terrain.distance(cell, state.grid.cell(post)) <= _RETAKING
-        ]
-        return Task(lost[0], True) if lost else Task(state.grid.cell(post), False)
+        """Where a unit's standing orders send it."""
+        if regiment not in self._tasks:
+            self._tasks[regiment] = self._work_out_task(regiment)
+        return self._tasks[regiment]
 
-    def marches(self, regiment: Regiment, goal: int, start: int | None = None) -> Floats:
-        """Every cell's OPs to a goal, as the unit would go or, if it cannot get there, on foot."""
-        field = self.state.terrain.marches(regiment.kind.movement, goal, self.state.bridged)
-        return (
-            field
-            if field[regiment.cell if start is None else start] < UNREACHABLE
-            else self.state.terrain.marches("leg", goal)
-        )
+    def costs_to_goal(self, regiment: Regiment) -> TravelCosts:
+        """Every cell's OPs to a unit's goal, as the unit would go or, if it cannot get there, on foot."""
+        goal = self.task(regiment).goal
+        costs = self.knowledge.travel_costs(regiment.kind.movement, goal)
+        if costs.from_cell(regiment.cell) < UNREACHABLE:
+            return costs
+        return self.knowledge.terrain.travel_costs("leg", goal)

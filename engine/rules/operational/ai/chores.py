@@ -1,135 +1,187 @@
-"""What is done before a long march, and with the actions and assets that are left at the end of a turn."""
+"""What units do with their actions, other than attack: before a long march, and at the end of a turn."""
 
-import numpy as np
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property, partial
 
 from engine.grid.hexes import DIRECTIONS
 from engine.play.orders import Order
-from engine.rules.operational.ai.assessment import FAR, UNREACHABLE, Assessment
-from engine.rules.operational.mechanics import assets, bridging, entry_penalties, unit_actions
-from engine.rules.operational.schema.orders import Act, Bridge, Place, Shell, Work
-from engine.rules.operational.state.routes import BARRED, Reach
+from engine.rules.operational.ai.assessment import FAR, NEAR, Assessment
+from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
+from engine.rules.operational.schema.orders import Act, Bridge, BridgeWork, Shell
+from engine.rules.operational.state.travel_costs import UNREACHABLE
+from engine.rules.operational.state.turn_state import Placement
 from engine.rules.operational.state.units import Regiment
 
 _LONG_WAY = 1.6
 """In turns of marching."""
+_LEAST_EXTENSION = 6
+"""An extended move must gain more half OPs than this to be worth the action."""
+_PLENTY_OF_BULLETS = 3
+"""With fewer, a unit that is out of supply keeps them for fighting."""
 
 
-def _gain_by_rail(outlook: Assessment, regiment: Regiment) -> float:
-    """The OPs of marching that a train would save."""
-    state = outlook.state
-    marches = outlook.marches(regiment, outlook.task(regiment).goal)
-    penalties = np.where(
-        state.owners == 1 - outlook.side, BARRED, entry_penalties.tolls(state, outlook.side, as_known=True)
-    )
-    line = Reach(state.steps("rail"), penalties, {regiment.cell: 0}, 2 * state.powers[regiment.country].rail_ops)
-    return float(marches[regiment.cell] - marches[line.cells].min())
+def bombardment(knowledge: OperationalKnowledge, regiment: Regiment) -> Order | None:
+    """A unit's fire on a strongpoint in range, if it can give any. One on a beach comes first, and then the weakest."""
+    if not regiment.has_action or not regiment.kind.guns or not regiment.kind.guns.bombard:
+        return None
+    terrain = knowledge.terrain
+
+    def priority(cell: int) -> tuple[bool, int, int]:
+        return not terrain.beach[cell], knowledge.forts[cell].steps, terrain.distance(cell, regiment.cell)
+
+    targets = [cell for cell in knowledge.forts if knowledge.can_shell(regiment, cell, interdict=False)]
+    if not targets:
+        return None
+    target = min(targets, key=priority)
+    return Shell(unit=regiment.id, at=knowledge.grid.hex(target), reason="The strongpoint is in the way.")
 
 
-def hasten(outlook: Assessment) -> Order | None:
-    """A unit that is far from both the enemy and its goal takes a train or trucks, or extends its move."""
-    state = outlook.state
-    for regiment in outlook.units:
-        if (
-            outlook.gaps[regiment] >= FAR
-            and regiment.action
-            and regiment.supplied
-            and not (regiment.moved or regiment.skipped or regiment.afloat or state.terrain.banks[regiment.cell])
-            and "repair" not in regiment.kind.abilities
-            and outlook.is_free(regiment)
-        ):
-            way = outlook.marches(regiment, outlook.task(regiment).goal).item(regiment.cell)
-            if not _LONG_WAY * regiment.ops / 2 < way < UNREACHABLE:
-                continue
-            if (
-                not unit_actions.refusal(state, regiment, "rail")
-                and _gain_by_rail(outlook, regiment) > _LONG_WAY * regiment.ops / 2
-            ):
-                return Act(unit=regiment.id, deed="rail", reason="The railway goes its way.")
-            if regiment.kind.movement in ("leg", "horse") and not unit_actions.refusal(state, regiment, "truck"):
-                return Act(unit=regiment.id, deed="truck", reason="It has far to go.")
-            if regiment.allowance(True) > regiment.allowance(False) + 6 and not unit_actions.refusal(
-                state, regiment, "extend"
-            ):
-                return Act(unit=regiment.id, deed="extend", reason="It has far to go.")
-    return None
-
-
-def _bridge_work(outlook: Assessment, regiment: Regiment) -> Order | None:
-    """A defender blows a bridge that the enemy is about to reach. Engineers open the way to their goal."""
-    state = outlook.state
-    terrain = outlook.state.terrain
-    cell = regiment.cell
-    for direction in (one for one in DIRECTIONS if terrain.river(cell, one) and terrain.around(cell)[one] >= 0):
-        across = terrain.around(cell)[direction]
-        task = outlook.task(regiment)
-        works: list[Work] = ["repair"] if task.attacking else []
-        if not task.attacking and outlook.near[across] < min(outlook.near[cell], 4):
-            works = ["blow"]
-        elif task.attacking and terrain.distance(across, task.goal) < terrain.distance(cell, task.goal):
-            works += (
-                []
-                if any(terrain.bridge(cell, one, state.bridges) for one in DIRECTIONS if terrain.river(cell, one))
-                else ["build"]
-            )
-        for work in (work for work in works if not bridging.refusal(state, regiment, direction, work)):
-            reason = "The enemy would use the bridge." if work == "blow" else "The advance needs a bridge."
-            return Bridge(unit=regiment.id, direction=direction, work=work, reason=reason)
-    return None
-
-
-def use_action(outlook: Assessment) -> Order | None:
-    state = outlook.state
-    idle = [regiment for regiment in outlook.units if regiment.action]
-    for regiment in sorted(
-        (regiment for regiment in idle if regiment.steps < regiment.full_steps),
-        key=lambda regiment: (not regiment.fights, regiment.steps),
-    ):
-        if regiment.steps + len(regiment.countdowns) < regiment.full_steps and not unit_actions.refusal(
-            state, regiment, "replace"
-        ):
-            return Act(unit=regiment.id, deed="replace", reason="It is below strength.")
-    for regiment in (regiment for regiment in idle if regiment.supplied or regiment.bullets > 2):
-        if not regiment.afloat and state.terrain.banks[regiment.cell] and (order := _bridge_work(outlook, regiment)):
+def _first_order(queue: deque[Regiment], order_for: Callable[[Regiment], Order | None]) -> Order | None:
+    """The order for the first unit in a queue that has one. Those before it leave the queue."""
+    while queue:
+        if order := order_for(queue[0]):
             return order
-        if regiment.fights and not regiment.entrenched and not unit_actions.refusal(state, regiment, "entrench"):
-            if outlook.gaps[regiment] < 4:
-                return Act(unit=regiment.id, deed="entrench", reason="The enemy is near.")
-            if not regiment.moved and not outlook.task(regiment).attacking:
-                return Act(unit=regiment.id, deed="entrench", reason="It is at its post.")
-        if outlook.gaps[regiment] == 1 and regiment.bullets > 1 and not unit_actions.refusal(state, regiment, "detach"):
+        queue.popleft()
+    return None
+
+
+class Chores:
+    """Finds the next unit that has a use for its action.
+
+    Each action is an order of its own, so going through all the units every time would be slow. One unit's action never
+    gives another a use for its own, so a unit that has been passed over is not asked again while the assessment lasts.
+    """
+
+    def __init__(self, assessment: Assessment) -> None:
+        self._assessment = assessment
+        self._knowledge = assessment.knowledge
+        self._to_speed_up = deque(assessment.units)
+        self._to_bombard = deque(assessment.units)
+        self._to_dig_in = deque(assessment.units)
+
+    @cached_property
+    def _to_reinforce(self) -> deque[Regiment]:
+        """The units that need replacements: combat units first, and the weakest of those first."""
+        depleted = [regiment for regiment in self._assessment.units if regiment.regular_losses]
+        return deque(sorted(depleted, key=lambda regiment: (not regiment.fights, regiment.steps)))
+
+    def speed_up_march(self) -> Order | None:
+        """Have a unit that is far from both the enemy and its goal take a train or trucks, or extend its move."""
+        return _first_order(self._to_speed_up, self._faster_march)
+
+    def use_spare_action(self) -> Order | None:
+        """Use an action that is left once all have moved."""
+        return (
+            _first_order(self._to_bombard, partial(bombardment, self._knowledge))
+            or _first_order(self._to_reinforce, self._replacement)
+            or _first_order(self._to_dig_in, self._field_work)
+        )
+
+    def _can_spare_action_to_march(self, regiment: Regiment) -> bool:
+        assessment = self._assessment
+        if not regiment.has_action or regiment.moved or regiment.skipped or not regiment.supplied:
+            return False
+        if assessment.distance_to_enemy[regiment] < FAR or regiment.afloat:
+            return False
+        # Engineers, and units on a river, may need their actions for a bridge.
+        if "repair" in regiment.kind.abilities or self._knowledge.terrain.river_bank[regiment.cell]:
+            return False
+        return assessment.may_move(regiment)
+
+    def _faster_march(self, regiment: Regiment) -> Order | None:
+        if not self._can_spare_action_to_march(regiment):
+            return None
+        knowledge = self._knowledge
+        costs = self._assessment.costs_to_goal(regiment)
+        ops_to_goal = costs.from_cell(regiment.cell)
+        long_way = _LONG_WAY * regiment.ops / 2
+        if not long_way < ops_to_goal < UNREACHABLE:
+            return None
+        if knowledge.can_act(regiment, "rail"):
+            ops_from_railhead = float(costs.at(knowledge.reach_by_rail(regiment).cells, limit=ops_to_goal).min())
+            if ops_to_goal - ops_from_railhead > long_way:
+                return Act(unit=regiment.id, deed="rail", reason="The railway goes its way.")
+        if regiment.kind.movement in ("leg", "horse") and knowledge.can_act(regiment, "truck"):
+            return Act(unit=regiment.id, deed="truck", reason="It has far to go.")
+        extension = regiment.allowance(extended=True) - regiment.allowance(extended=False)
+        if extension > _LEAST_EXTENSION and knowledge.can_act(regiment, "extend"):
+            return Act(unit=regiment.id, deed="extend", reason="It has far to go.")
+        return None
+
+    def _replacement(self, regiment: Regiment) -> Order | None:
+        if self._knowledge.can_act(regiment, "replace"):
+            return Act(unit=regiment.id, deed="replace", reason="It is below strength.")
+        return None
+
+    def _field_work(self, regiment: Regiment) -> Order | None:
+        """Whatever a unit can do to hold its ground, slow the enemy or open the way."""
+        if not regiment.has_action or (not regiment.supplied and regiment.bullets < _PLENTY_OF_BULLETS):
+            return None
+        return (
+            self._bridge_work(regiment)
+            or self._entrenchment(regiment)
+            or self._detachment(regiment)
+            or self._interdiction(regiment)
+        )
+
+    def _useful_bridge_work(self, regiment: Regiment, across: int, has_bridge: bool) -> list[BridgeWork]:
+        """What would be worth doing on the river between a unit and the cell across it, best first."""
+        assessment = self._assessment
+        terrain = self._knowledge.terrain
+        task = assessment.task(regiment)
+        if not task.attacking:
+            depth = assessment.depth
+            enemy_is_coming = depth[across] <= NEAR and depth[across] < depth[regiment.cell]
+            return ["blow"] if enemy_is_coming else []
+        leads_to_goal = terrain.distance(across, task.goal) < terrain.distance(regiment.cell, task.goal)
+        return ["repair", "build"] if leads_to_goal and not has_bridge else ["repair"]
+
+    def _bridge_work(self, regiment: Regiment) -> Order | None:
+        """Have a defender blow a bridge that the enemy is about to reach, or engineers open the way to their goal."""
+        knowledge = self._knowledge
+        terrain = knowledge.terrain
+        cell = regiment.cell
+        if regiment.afloat or not terrain.river_bank[cell]:
+            return None
+        rivers = [direction for direction in DIRECTIONS if terrain.river(cell, direction)]
+        has_bridge = any(terrain.bridge(cell, direction, knowledge.bridges) for direction in rivers)
+        for direction in rivers:
+            across = terrain.around(cell)[direction]
+            if across < 0:
+                continue
+            for work in self._useful_bridge_work(regiment, across, has_bridge):
+                if knowledge.can_work_on_bridge(regiment, direction, work):
+                    reason = "The enemy would use the bridge." if work == "blow" else "The advance needs a bridge."
+                    return Bridge(unit=regiment.id, direction=direction, work=work, reason=reason)
+        return None
+
+    def _entrenchment(self, regiment: Regiment) -> Order | None:
+        assessment = self._assessment
+        if not regiment.fights or not self._knowledge.can_act(regiment, "entrench"):
+            return None
+        if assessment.distance_to_enemy[regiment] <= NEAR:
+            return Act(unit=regiment.id, deed="entrench", reason="The enemy is near.")
+        if not regiment.moved and not assessment.task(regiment).attacking:
+            return Act(unit=regiment.id, deed="entrench", reason="It is at its post.")
+        return None
+
+    def _detachment(self, regiment: Regiment) -> Order | None:
+        in_contact = self._assessment.distance_to_enemy[regiment] == 1
+        if in_contact and regiment.bullets > 1 and self._knowledge.can_act(regiment, "detach"):
             return Act(unit=regiment.id, deed="detach", reason="It will slow the enemy if he takes the hex.")
-        if regiment.kind.guns and regiment.kind.guns.interdicts and outlook.gaps[regiment] <= regiment.kind.guns.range:
-            cell = min(outlook.enemies, key=lambda cell: state.terrain.distance(cell, regiment.cell))
-            if [regiment.country, "shelling", cell] not in state.now.placed and not assets.shelling_refusal(
-                state, regiment, cell, True
-            ):
-                return Shell(
-                    unit=regiment.id, at=state.grid.hex(cell), interdict=True, reason="It will slow the enemy's supply."
-                )
-    return None
+        return None
 
-
-def place_asset(outlook: Assessment) -> Order | None:
-    """Interdiction goes on the roads behind the enemy, and works where he presses hardest."""
-    state = outlook.state
-    terrain = outlook.state.terrain
-    for country in outlook.countries:
-        for asset in (one for one in assets.TITLES if state.now.stocks[country][one]):
-            if asset in ("air", "partisans"):
-                worth = (
-                    terrain.road * (np.bitwise_count(terrain.board.flat("road")) + 4.0 - np.abs(outlook.near - 2))
-                    + outlook.threat / 99
-                )
-                for cell in (cell for own, _, cell in state.now.placed if own in outlook.countries):
-                    worth[terrain.within(cell, 2)[0]] = 0
-            else:
-                worth = outlook.threat * (1 + terrain.road)
-                worth[[regiment.cell for regiment in state.forces[outlook.side]]] *= 2 * (asset == "strongpoint")
-            if (worth := worth * assets.legal(state, country, asset)).max() > 0:
-                return Place(
-                    country=country,
-                    asset=asset,
-                    at=state.grid.hex(int(worth.argmax())),
-                    reason="It will hamper the enemy most there.",
-                )
-    return None
+    def _interdiction(self, regiment: Regiment) -> Order | None:
+        """Have guns interdict the nearest enemy, unless their country's do already."""
+        knowledge = self._knowledge
+        guns = regiment.kind.guns
+        if not guns or not guns.interdicts or self._assessment.distance_to_enemy[regiment] > guns.range:
+            return None
+        target = min(self._assessment.enemies, key=lambda cell: knowledge.terrain.distance(cell, regiment.cell))
+        if Placement(regiment.country, "shelling", target) in knowledge.placements():
+            return None
+        if not knowledge.can_shell(regiment, target, interdict=True):
+            return None
+        reason = "It will slow the enemy's supply."
+        return Shell(unit=regiment.id, at=knowledge.grid.hex(target), interdict=True, reason=reason)

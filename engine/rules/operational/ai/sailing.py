@@ -5,112 +5,104 @@ from collections import Counter
 import numpy as np
 
 from engine.play.orders import Order
-from engine.rules.operational.ai.assessment import UNREACHABLE, Assessment
-from engine.rules.operational.mechanics import assets, movement
-from engine.rules.operational.schema.orders import Act, Leg, March, Shell
-from engine.rules.operational.state.routes import Reach
+from engine.rules.operational.ai.assessment import Assessment
+from engine.rules.operational.ai.chores import bombardment
+from engine.rules.operational.schema.orders import Act, Leg, March
 from engine.rules.operational.state.units import Regiment
 
-_LONGEST_LANE = 200 * movement.SEA_STEP
+_TARGETS_COVERED = 6
+"""How many of the enemy's hexes a ship tries to have in range."""
+# What a ship's station is worth, beside one for each target in range.
+_IN_A_LANE = -0.6
+_CROWDED = -99
+_NOT_MOVING = 0.3
+_CLOSED_BEACH = 4
+"""What counts against a beach that cannot be landed on yet."""
 
 
-def bombardment(outlook: Assessment, guns: list[Regiment]) -> Order | None:
-    """A strongpoint on a beach comes first, and then the weakest."""
-    state = outlook.state
-    forts = [cell for cell, fort in state.forts.items() if fort.side != outlook.side]
-    for regiment in (
-        regiment for regiment in guns if forts and regiment.action and regiment.kind.guns and regiment.kind.guns.bombard
-    ):
-        if near := [cell for cell in forts if not assets.shelling_refusal(state, regiment, cell, False)]:
-            cell = min(
-                near,
-                key=lambda cell: (
-                    not state.terrain.beach[cell],
-                    state.forts[cell].steps,
-                    state.terrain.distance(cell, regiment.cell),
-                ),
-            )
-            return Shell(unit=regiment.id, at=state.grid.hex(cell), reason="The strongpoint is in the way.")
-    return None
-
-
-def _station(outlook: Assessment, ship: Regiment, counts: Counter[int]) -> int:
-    """Within range of the enemy who is nearest to its goal, and out of the lanes."""
-    state = outlook.state
-    cells = movement.reach(outlook.state, [ship]).cells
-    goal = outlook.task(ship).goal
-    reach = ship.kind.guns.range if ship.kind.guns else 1
-    aims = sorted(outlook.enemies, key=lambda cell: state.terrain.distance(cell, goal))[:6] or [goal]
-    gaps = state.terrain.gaps(cells, np.array(aims))
-    worth = (gaps <= reach).sum(axis=1) - gaps.min(axis=1) / 4 - 0.6 * state.lanes[outlook.side][cells]
-    worth[[counts[cell] >= state.settings.movement.stacking - 1 for cell in cells.tolist()]] -= 99
-    worth[0] += 0.3
+def _station(assessment: Assessment, ship: Regiment, stack_sizes: Counter[int]) -> int:
+    """Where a ship goes: within range of the enemies who are nearest to its goal, and out of the lanes."""
+    knowledge = assessment.knowledge
+    terrain = knowledge.terrain
+    cells = knowledge.reach(ship).cells
+    goal = assessment.task(ship).goal
+    gun_range = ship.kind.guns.range if ship.kind.guns else 1
+    enemies = sorted(assessment.enemies, key=lambda cell: terrain.distance(cell, goal))
+    distances = terrain.gaps(cells, np.array(enemies[:_TARGETS_COVERED] or [goal]))
+    # Four hexes nearer is as good as one more target.
+    worth = (distances <= gun_range).sum(axis=1) - distances.min(axis=1) / 4
+    worth[knowledge.sea_lanes[knowledge.side][cells]] += _IN_A_LANE
+    # A place in each hex is left for landing craft.
+    most_ships = knowledge.settings.movement.stacking - 1
+    worth[[stack_sizes[cell] >= most_ships for cell in cells.tolist()]] += _CROWDED
+    worth[cells == ship.cell] += _NOT_MOVING
     return int(cells[worth.argmax()])
 
 
-def _beach(outlook: Assessment, craft: Regiment, counts: Counter[int]) -> int:
-    """The best beach with room or, if that is out of reach or must wait, the nearest water to it."""
-    state = outlook.state
-    terrain = outlook.state.terrain
-    stacking = outlook.state.settings.movement.stacking
-    reach = movement.reach(state, [craft])
-    goal = outlook.task(craft).goal
-    lane = Reach(movement.sailing(state, craft), np.zeros(state.grid.size, np.int8), {craft.cell: 0}, _LONGEST_LANE)
-    beaches = [cell for cell in lane.costs if terrain.beach[cell]]
+def _beach(assessment: Assessment, craft: Regiment, stack_sizes: Counter[int]) -> int:
+    """Where landing craft go: the best beach or, if that is out of reach or must wait, the nearest water to it."""
+    knowledge = assessment.knowledge
+    terrain = knowledge.terrain
+    stacking = knowledge.settings.movement.stacking
+    goal = assessment.task(craft).goal
 
     def is_open(cell: int) -> bool:
-        safe = (
-            craft.kind.role == "combat"
-            or outlook.near[cell] > 1
-            or (state.owners[cell] == outlook.side and counts[cell] > 0)
-        )
-        return cell not in outlook.enemies and counts[cell] < stacking and safe
+        if cell in assessment.enemies or stack_sizes[cell] >= stacking:
+            return False
+        # Only a combat unit lands alone next to the enemy.
+        is_secured = knowledge.owners[cell] == knowledge.side and stack_sizes[cell] > 0
+        return bool(craft.kind.role == "combat" or assessment.depth[cell] > 1 or is_secured)
 
-    def fault(cell: int) -> float:
-        inland = min(terrain.marches("leg", goal).item(cell), UNREACHABLE) / 2
-        return (
-            inland
-            + outlook.threat.item(cell) / 20
-            + terrain.distance(cell, craft.cell) / 3
-            + counts[cell] / 2
-            + 4 * (not is_open(cell))
-        )
+    def drawbacks(cell: int) -> float:
+        march_inland = terrain.travel_costs("leg", goal).from_cell(cell)
+        threat: float = assessment.threat.item(cell)
+        voyage = terrain.distance(cell, craft.cell)
+        # The divisors weigh OPs, strength, hexes and units against each other.
+        total = march_inland / 2 + threat / 20 + voyage / 3 + stack_sizes[cell] / 2
+        return total if is_open(cell) else total + _CLOSED_BEACH
 
-    best = min(beaches, key=fault, default=craft.cell)
-    if best in reach.costs and is_open(best):
+    beaches = [cell for cell in knowledge.reach_by_sea(craft).costs if terrain.beach[cell]]
+    best = min(beaches, key=drawbacks, default=craft.cell)
+    in_reach = knowledge.reach(craft).costs
+    if best in in_reach and is_open(best):
         return best
-    afloat = (cell for cell in reach.costs if terrain.water[cell] and counts[cell] < stacking)
-    return min(afloat, key=lambda cell: terrain.distance(cell, best), default=craft.cell)
+    waters = [cell for cell in in_reach if terrain.water[cell] and stack_sizes[cell] < stacking]
+    return min(waters, key=lambda cell: terrain.distance(cell, best), default=craft.cell)
 
 
-def _voyage(outlook: Assessment, vessels: list[Regiment], reason: str) -> March:
-    state = outlook.state
+def _voyage(assessment: Assessment, vessels: list[Regiment], reason: str) -> March | None:
+    """The moves of those of some vessels that have yet to sail, combat units first. None if all have."""
+    knowledge = assessment.knowledge
+    to_sail = [vessel for vessel in vessels if not vessel.skipped and assessment.may_move(vessel)]
+    if not to_sail:
+        return None
+    stack_sizes = Counter(regiment.cell for regiment in knowledge.friends())
     legs = []
-    counts = Counter(regiment.cell for regiment in state.forces[outlook.side])
-    for regiment in sorted(vessels, key=lambda regiment: regiment.kind.role != "combat"):
-        counts[regiment.cell] -= 1
-        cell = (_station if regiment.kind.role == "ship" else _beach)(outlook, regiment, counts)
-        counts[cell] += 1
-        legs.append(Leg(unit=regiment.id, to=state.grid.hex(cell)))
+    for vessel in sorted(to_sail, key=lambda vessel: vessel.kind.role != "combat"):
+        stack_sizes[vessel.cell] -= 1
+        choose_cell = _station if vessel.is_ship else _beach
+        cell = choose_cell(assessment, vessel, stack_sizes)
+        stack_sizes[cell] += 1
+        legs.append(Leg(unit=vessel.id, to=knowledge.grid.hex(cell)))
     return March(legs=tuple(legs), reason=reason)
 
 
-def naval_order(outlook: Assessment) -> Order | None:
-    afloat = [regiment for regiment in outlook.units if regiment.afloat]
-    ships = [regiment for regiment in afloat if regiment.kind.role == "ship"]
-    craft = [regiment for regiment in afloat if regiment.kind.role != "ship"]
-    if sailing := [regiment for regiment in ships if not regiment.skipped and outlook.is_free(regiment)]:
-        return _voyage(outlook, sailing, "The ships are closing the shore.")
-    if order := bombardment(
-        outlook,
-        [
-            regiment
-            for regiment in ships
-            if regiment.kind.guns and (not regiment.kind.guns.attack or any(not other.skipped for other in craft))
-        ],
-    ):
-        return order
-    for regiment in (regiment for regiment in craft if outlook.state.terrain.beach[regiment.cell]):
-        return Act(unit=regiment.id, deed="land", reason="It has reached the beach.")
-    sailing = [regiment for regiment in craft if not regiment.skipped and outlook.is_free(regiment)]
-    return _voyage(outlook, sailing, "The landing craft are making for the beaches.") if sailing else None
+def naval_order(assessment: Assessment) -> Order | None:
+    """The next order for a unit that is afloat, or None once they all have had theirs."""
+    knowledge = assessment.knowledge
+    ships = [regiment for regiment in assessment.afloat if regiment.is_ship]
+    landing_craft = [regiment for regiment in assessment.afloat if not regiment.is_ship]
+    if voyage := _voyage(assessment, ships, "The ships are closing the shore."):
+        return voyage
+    landing_to_come = any(not craft.skipped for craft in landing_craft)
+    for ship in ships:
+        # Once the craft have sailed, guns that can support an attack are kept for one.
+        can_support = ship.kind.guns is not None and ship.kind.guns.attack > 0
+        if can_support and not landing_to_come:
+            continue
+        if order := bombardment(knowledge, ship):
+            return order
+    for craft in landing_craft:
+        if knowledge.terrain.beach[craft.cell]:
+            return Act(unit=craft.id, deed="land", reason="It has reached the beach.")
+    return _voyage(assessment, landing_craft, "The landing craft are making for the beaches.")

@@ -1,14 +1,18 @@
 """Giving a unit the figures of a board game's counter."""
 
 import math
+from collections.abc import Sequence
 
 from engine.model.fields import Data, read_or_default
 from engine.model.words import half_up
 from engine.play.counters import CounterFigures
-from engine.rules.operational.schema.definitions import MOST_STEPS, Establishment
+from engine.rules.operational.schema.definitions import MOST_STEPS, UnitSetup
 from engine.rules.operational.schema.settings import Settings
 
 _MOST_OPS = 99
+_MOST_POINTS = 9999
+_EXTENDED_MOVE = 1.6
+"""An extended capacity, as a multiple of the regular one."""
 
 
 def _by_steps(figures: tuple[int, ...], steps: int) -> list[int]:
@@ -18,34 +22,47 @@ def _by_steps(figures: tuple[int, ...], steps: int) -> list[int]:
     return [math.ceil(figures[-1] * step / steps) for step in range(1, steps + 1)]
 
 
-def _strengths(unit: Establishment, figures: CounterFigures) -> Data:
-    """A counter with one figure for combat both attacks and defends with it."""
-    sides = max(len(figures.attack), len(figures.defence))
-    steps = min(sides, MOST_STEPS) if sides > 1 else unit.steps or len(unit.defence)
+def _full_strength(figures: Sequence[int]) -> int:
+    return figures[-1] if figures else 0
+
+
+def _strengths(unit: UnitSetup, figures: CounterFigures) -> Data:
+    """A unit's strengths from a counter's, and its points in proportion. A lone figure is both attack and defence."""
+    printed_steps = max(len(figures.attack), len(figures.defence))
+    # A counter with figures for only one step says nothing of how many the unit has.
+    steps = min(printed_steps, MOST_STEPS) if printed_steps > 1 else unit.steps or len(unit.defence)
     defence = [max(figure, 1) for figure in _by_steps(figures.defence or figures.attack, steps)]
-    attack = _by_steps(figures.attack or unit.attack or (0,), steps)
     changes: Data = {"defence": defence}
+    new_total = _full_strength(defence)
     if unit.role == "combat" or (any(figures.attack) and unit.role != "ship"):
         # Only a combat unit has an attack strength. It may still have guns.
+        attack = _by_steps(figures.attack or unit.attack or (0,), steps)
         changes |= {"role": "combat", "attack": attack}
-    before = sum(unit.attack[-1:]) + unit.defence[-1]
-    after = sum(changes.get("attack", [])[-1:]) + defence[-1]
-    return changes | {"points": min(half_up(unit.points * after / max(before, 1)), 9999)}
+        new_total += _full_strength(attack)
+    old_total = _full_strength(unit.attack) + _full_strength(unit.defence)
+    changes["points"] = min(half_up(unit.points * new_total / max(old_total, 1)), _MOST_POINTS)
+    return changes
 
 
-def _allowance(unit: Establishment, hexes: int, settings: Settings) -> Data:
+def _allowance(unit: UnitSetup, hexes: int, settings: Settings) -> Data:
     """The OPs for that many clear hexes in every turn. A third are basic, and the rest depend on supply."""
-    going = "leg" if unit.movement == "motorised_leg" else unit.movement
-    total = hexes * (settings.terrain["open"].cost(going, mud=False) or 1)
+    movement_type = unit.movement.removeprefix("motorised_")
+    total = hexes * (settings.terrain["open"].cost(movement_type, mud=False) or 1)
     basic = math.ceil(total / 3) if unit.capacity else total
     capacity = total - basic
-    allowance = {"basic": basic, "capacity": capacity, "resupply": capacity}
-    allowance |= {"extended": half_up(1.6 * capacity), "most_reserve": 2 * capacity}
+    allowance = {
+        "basic": basic,
+        "capacity": capacity,
+        "resupply": capacity,
+        "extended": half_up(_EXTENDED_MOVE * capacity),
+        "most_reserve": 2 * capacity,
+    }
     return {name: min(ops, _MOST_OPS) for name, ops in allowance.items()}
 
 
 def counter_values(data: Data, figures: CounterFigures, settings: Settings) -> Data:
-    unit = read_or_default(Establishment, data)
+    """The values to change in a unit's data, so that it has a counter's figures."""
+    unit = read_or_default(UnitSetup, data)
     changes = _strengths(unit, figures) if figures.attack or figures.defence else {}
     if figures.movement is not None:
         changes |= _allowance(unit, figures.movement, settings)

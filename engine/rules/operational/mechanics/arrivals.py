@@ -1,62 +1,81 @@
 """Reinforcements, and the alert points that release some of them."""
 
-from collections.abc import Iterator
-
 from engine.play.events import Event
 from engine.rules.operational.mechanics import exposure
+from engine.rules.operational.schema.events import AlertFacts
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.units import Regiment
 
 
-def entries(state: OperationalState, regiment: Regiment) -> list[int]:
-    """Its entry hex, and then any alternate."""
+def entry_cells(state: OperationalState, regiment: Regiment) -> list[int]:
+    """A reinforcement's entry hex, and then any alternate."""
     formation = state.scenario.arriving_with(regiment.formation)
-    hexes = (
-        [formation.arrival.entry, state.divisions[formation.id].alternate] if formation and formation.arrival else []
-    )
+    if formation is None or formation.arrival is None:
+        return []
+    hexes = formation.arrival.entry, state.divisions[formation.id].alternate
     return [state.grid.cell(at) for at in hexes if at is not None and at in state.grid]
 
 
+def first_entry_cell(state: OperationalState, regiment: Regiment) -> int | None:
+    """Where a reinforcement is meant to come on, if anywhere."""
+    cells = entry_cells(state, regiment)
+    return cells[0] if cells else None
+
+
 def _is_taken(state: OperationalState, cell: int, side: int) -> bool:
-    """A hex that the enemy has owned from the start, such as a drop zone, is lost only while he stands in it."""
-    return state.holder(cell) == 1 - side or state.owners[cell] == 1 - side != state.ownership.initial[cell]
+    """Whether the enemy has closed an entry hex.
+
+    One that he has owned from the start, such as a drop zone, is closed only while he stands in it.
+    """
+    enemy = 1 - side
+    captured = state.owners[cell] == enemy and state.ownership.initial[cell] != enemy
+    return bool(captured) or state.holder(cell) == enemy
 
 
-def arrive(state: OperationalState, side: int) -> Iterator[Regiment]:
-    """A unit whose hex is full, or whose hexes are both lost, waits."""
+def arrive(state: OperationalState, side: int) -> list[Regiment]:
+    """Bring on the units that are due, and list them. One whose hex is full, or whose hexes are both lost, waits."""
+    arrived = []
     for regiment in state.regiments.values():
-        if regiment.state == "waiting" and regiment.side == side and 0 < regiment.due <= state.turn:
-            cell = next((cell for cell in entries(state, regiment) if not _is_taken(state, cell, side)), None)
-            if cell is not None and len(state.stacks.get(cell, ())) < state.settings.movement.stacking:
-                state.put(regiment, cell)
-                if not regiment.afloat:
-                    state.owners[cell] = side
-                state.changed()
-                exposure.prove(state, regiment, [cell])
-                yield regiment
+        if regiment.status != "waiting" or regiment.side != side or not 0 < regiment.arrival_turn <= state.turn:
+            continue
+        open_cells = [cell for cell in entry_cells(state, regiment) if not _is_taken(state, cell, side)]
+        if not open_cells:
+            continue
+        cell = open_cells[0]
+        if len(state.stacks.at(cell)) >= state.settings.movement.stacking:
+            continue
+        if not regiment.afloat:
+            state.owners[cell] = side
+        state.bring_on(regiment, cell)
+        exposure.reveal(state, regiment, [cell])
+        arrived.append(regiment)
+    return arrived
 
 
 def on_alert(state: OperationalState, country: str) -> list[Regiment]:
     """The units that a country's alert points have yet to release, in order."""
-    waiting = (
+    unreleased = (
         regiment
         for regiment in state.regiments.values()
-        if regiment.country == country and regiment.state == "waiting" and not regiment.due
+        if regiment.country == country and regiment.status == "waiting" and not regiment.arrival_turn
     )
     return [
         regiment
-        for regiment in waiting
+        for regiment in unreleased
         if any(state.divisions[above.id].on_alert for above in state.scenario.chain_of_command(regiment.formation))
     ]
 
 
-def alert(state: OperationalState, country: str, points: int) -> Iterator[Event]:
-    power = state.powers[country]
-    before = state.now.alerts.get(country, 0)
-    total = state.now.alerts[country] = before + points
-    steps, units = (total // each - before // each for each in (power.alert_step, power.alert_unit))
+def alert(state: OperationalState, country: str, points: int) -> Event:
+    """Give a country alert points, and the replacements and units that its new total has earned."""
+    rules = state.country_rules[country]
+    before = state.now.alert_points.get(country, 0)
+    total = before + points
+    state.now.alert_points[country] = total
+    steps = total // rules.alert_step - before // rules.alert_step
+    units = total // rules.alert_unit - before // rules.alert_unit
     state.now.stocks[country]["infantry"] += steps
     released = on_alert(state, country)[:units]
     for regiment in released:
-        regiment.due = state.turn + 1
-    yield state.public("alert", {"country": country, "points": points, "steps": steps, "units": len(released)})
+        regiment.arrival_turn = state.turn + 1
+    return state.public("alert", AlertFacts(country=country, points=points, steps=steps, units=len(released)))

@@ -1,106 +1,73 @@
-"""How much of an enemy unit shows, and unknown units meeting the enemy."""
+"""What the enemy learns of a hidden unit's doings, and unknown units meeting the enemy."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from engine.grid.hexes import Ints
-from engine.model.fields import Data
 from engine.play.events import Event
+from engine.play.kernel.state import EventFacts
+from engine.rules.operational.schema.events import PathFacts
 from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.state.sightings import FULL, HIDDEN
 from engine.rules.operational.state.units import Regiment
-
-HIDDEN, NATIONALITY, FULL = range(3)
-
-
-def levels(state: OperationalState, side: int, cells: Sequence[int], combat: Sequence[bool]) -> list[int]:
-    """How much a side would see of hidden enemies in some cells, each a combat unit or not."""
-    observers = state.forces[side]
-    rules = state.armies[side].exposure
-    if not observers or not cells:
-        return [HIDDEN] * len(cells)
-    places, reach = state.recall(
-        ("observers", side),
-        lambda: (
-            np.array([regiment.cell for regiment in observers]),
-            np.array([rules.recon * ("recon" in regiment.kind.abilities) for regiment in observers])
-            - getattr(rules, state.now.weather, 0),
-        ),
-    )
-    gaps = state.terrain.gaps(np.array(cells), places)
-    nearness = np.where(gaps > 1, gaps - reach, 0).min(axis=1).tolist()
-    ranges = (rules.other_seen, rules.other_known), (rules.combat_seen, rules.combat_known)
-    return [
-        FULL if gap <= ranges[fights][1] else int(gap <= ranges[fights][0])
-        for gap, fights in zip(nearness, combat, strict=True)
-    ]
-
-
-def exposed(state: OperationalState, side: int) -> dict[Regiment, int]:
-    """The enemy units that a side knows of, each with its level."""
-
-    def look() -> dict[Regiment, int]:
-        enemies = state.forces[1 - side]
-        if not state.armies[1 - side].hidden:
-            return dict.fromkeys(enemies, FULL)
-        seen = levels(
-            state,
-            side,
-            [regiment.cell for regiment in enemies],
-            [regiment.kind.role == "combat" for regiment in enemies],
-        )
-        return {regiment: level for regiment, level in zip(enemies, seen, strict=True) if level}
-
-    return state.recall(("exposed", side), look)
-
-
-def fully_exposed(state: OperationalState, side: int) -> set[Regiment]:
-    """The enemy units of which a side knows everything."""
-    return state.recall(
-        ("fully exposed", side), lambda: {unit for unit, level in exposed(state, side).items() if level == FULL}
-    )
 
 
 def scouted(state: OperationalState, side: int) -> Ints:
     """For each cell in which an enemy could be, how much the side would see of one, combat unit and other together."""
-    cells = np.flatnonzero(state.owners != side).tolist()
-    closeness = np.zeros(state.grid.size, np.int64)
-    for combat in False, True:
-        closeness[cells] += np.array(levels(state, side, cells, [combat] * len(cells)), np.int64)
+    sightings = state.sightings(side)
+    closeness = sightings.levels_everywhere(is_combat=True) + sightings.levels_everywhere(is_combat=False)
+    closeness[state.owners == side] = HIDDEN
     return closeness
 
 
-def about(state: OperationalState, kind: str, regiment: Regiment, facts: Data) -> Event:
-    """Something that a unit does, which the enemy learns only if it is fully exposed."""
-    facts = {"unit": regiment.id} | facts
-    if state.armies[regiment.side].hidden and exposed(state, 1 - regiment.side).get(regiment) != FULL:
-        return state.private(kind, facts, to=state.audience(regiment.side))
-    return state.public(kind, facts)
+def unit_event(
+    state: OperationalState, kind: str, regiment: Regiment, facts: EventFacts, others_see: EventFacts | None = None
+) -> Event:
+    """An event about a unit. Unless the unit is fully exposed, the enemy learns only what `others_see`."""
+    if regiment in state.sightings(1 - regiment.side).fully_exposed:
+        return state.public(kind, facts)
+    return state.private(kind, facts, to=state.audience(regiment.side), others_see=others_see)
 
 
-def moving(state: OperationalState, kind: str, regiment: Regiment, cells: Sequence[int], facts: Data) -> Event:
-    """The enemy sees only the part of a path on which the unit shows."""
-    path = list(map(state.coordinates, cells))
-    seen = [FULL] * len(cells)
-    if state.armies[regiment.side].hidden:
-        seen = levels(state, 1 - regiment.side, cells, [regiment.kind.role == "combat"] * len(cells))
-    shown = {"unit": regiment.id, "path": [at for at, level in zip(path, seen, strict=True) if level]}
-    shown |= {} if FULL in seen else {"guise": regiment.country}
-    whole = {"unit": regiment.id, "path": path} | facts
-    return state.private(kind, whole, to=state.audience(regiment.side), others_see=shown if any(seen) else None)
+def _path_as_seen(state: OperationalState, regiment: Regiment, cells: Sequence[int]) -> PathFacts | None:
+    """The part of a unit's path on which the enemy sees it, or None if he never does."""
+    if state.is_hidden(regiment.side):
+        is_combat = regiment.kind.role == "combat"
+        levels = state.sightings(1 - regiment.side).levels_at(np.array(cells), is_combat).tolist()
+    else:
+        levels = [FULL] * len(cells)
+    path = [state.coordinates(cell) for cell, level in zip(cells, levels, strict=True) if level != HIDDEN]
+    if not path:
+        return None
+    seen = PathFacts(unit=regiment.id, path=path)
+    if FULL not in levels:
+        seen["guise"] = regiment.country
+    return seen
 
 
-def prove(state: OperationalState, regiment: Regiment, cells: Sequence[int]) -> bool:
+def path_event(state: OperationalState, kind: str, regiment: Regiment, cells: Sequence[int], facts: PathFacts) -> Event:
+    """An event about a unit that has gone through some cells. The enemy learns only where on them it showed."""
+    seen = _path_as_seen(state, regiment, cells)
+    return state.private(kind, facts, to=state.audience(regiment.side), others_see=seen)
+
+
+def reveal(state: OperationalState, regiment: Regiment, cells: Sequence[int]) -> bool:
     """Make known an unknown unit that has passed next to the enemy, and any enemy that it passed. True if any was."""
-    learned = False
-    for cell in cells if state.settings.unknown_units else ():
-        met = [
-            one
-            for beside in state.terrain.beside(cell)
-            for one in state.stacks.get(beside, ())
-            if one.side != regiment.side
+    if not state.settings.unknown_units:
+        return False
+    in_contact = []
+    for cell in cells:
+        enemies = [
+            other
+            for neighbour in state.terrain.beside(cell)
+            for other in state.stacks.at(neighbour)
+            if other.side != regiment.side
         ]
-        for one in [*met, regiment] if met or state.meets_enemy(cell, regiment.side) else ():
-            learned = learned or not one.proven
-            one.proven = True
-    return learned
+        # A strongpoint reveals a unit too.
+        if enemies or state.meets_enemy(cell, regiment.side):
+            in_contact += [*enemies, regiment]
+    any_unknown = not all(unit.revealed for unit in in_contact)
+    for unit in in_contact:
+        unit.revealed = True
+    return any_unknown

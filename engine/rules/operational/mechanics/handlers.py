@@ -6,9 +6,10 @@ from engine.grid.hexes import Hex
 from engine.play.events import Event
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
-from engine.rules.operational.mechanics import assets, bridging, combat, movement, turns, unit_actions
+from engine.rules.operational.mechanics import assets, bridging, combat, movement, shelling, turns, unit_actions
 from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Lift, March, Move, Place, Shell
 from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.state.turn_state import Placement
 from engine.rules.operational.state.units import Regiment
 
 
@@ -16,7 +17,7 @@ def _naming_refusal(state: OperationalState, units: Sequence[str], hexes: Sequen
     """What is wrong with the units or hexes that an order names, whatever it asks of them."""
     for id in units:
         regiment = state.regiments.get(id)
-        if regiment is None or regiment.state != "active" or not state.commands(regiment.country):
+        if regiment is None or regiment.status != "active" or not state.commands(regiment.country):
             return "That is not one of your units on the map."
     if not all(at in state.grid for at in hexes):
         return "That hex is off the map."
@@ -46,16 +47,19 @@ def _march_refusal(state: OperationalState, order: March) -> str | None:
 
 
 def _march(state: OperationalState, order: March) -> Iterator[Event]:
-    """Move each unit in turn. One that cannot make its move gets the skip mark."""
+    """Move each unit in turn. One that cannot make its move, or is afloat, gets the skip mark."""
     for leg in order.legs:
         regiment = state.regiments[leg.unit]
         goal = state.grid.cell(leg.to)
         yield from movement.move(state, [regiment], goal)
-        regiment.skipped |= regiment.cell != goal or regiment.afloat
-    state.now.aim = state.grid.cell(order.aim) if order.aim else -1
+        if regiment.cell != goal or regiment.afloat:
+            regiment.skipped = True
+    if order.aim:
+        state.now.aim = state.grid.cell(order.aim)
     if order.rest:
         for regiment in state.forces[state.now.side]:
-            regiment.skipped |= state.commands(regiment.country)
+            if state.commands(regiment.country):
+                regiment.skipped = True
 
 
 def _attack_refusal(state: OperationalState, order: Attack) -> str | None:
@@ -91,11 +95,12 @@ def _bridge(state: OperationalState, order: Bridge) -> Iterator[Event]:
 def _shell_refusal(state: OperationalState, order: Shell) -> str | None:
     if reason := _naming_refusal(state, [order.unit], [order.at]):
         return reason
-    return assets.shelling_refusal(state, state.regiments[order.unit], state.grid.cell(order.at), order.interdict)
+    return shelling.refusal(state, state.regiments[order.unit], state.grid.cell(order.at), order.interdict)
 
 
 def _shell(state: OperationalState, order: Shell) -> Iterator[Event]:
-    return assets.shell(state, state.regiments[order.unit], state.grid.cell(order.at), order.interdict)
+    fire = shelling.interdict if order.interdict else shelling.bombard
+    return fire(state, state.regiments[order.unit], state.grid.cell(order.at))
 
 
 def _asset_refusal(state: OperationalState, order: Place) -> str | None:
@@ -118,7 +123,7 @@ def _place(state: OperationalState, order: Place) -> Iterator[Event]:
 def _lift_refusal(state: OperationalState, order: Lift) -> str | None:
     if reason := _asset_refusal(state, order):
         return reason
-    placed = [order.country, order.asset, state.grid.cell(order.at)] in state.now.placed
+    placed = Placement(order.country, order.asset, state.grid.cell(order.at)) in state.now.placed
     return None if placed else "None was placed there this turn."
 
 

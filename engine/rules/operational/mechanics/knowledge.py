@@ -1,61 +1,314 @@
-"""What a seat may know. With no seat, it is the umpire's knowledge."""
+"""What one seat knows of an operational game, for its view and for the computer that plays it."""
 
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
-from engine.rules.operational.mechanics import exposure
-from engine.rules.operational.state.game_state import OperationalState
+import numpy as np
+
+from engine.grid.hexes import Mask
+from engine.model.records import Orders
+from engine.play.kernel.knowledge import SeatKnowledge
+from engine.rules.operational.mechanics import (
+    advisor,
+    assets,
+    bridging,
+    movement,
+    shelling,
+    supply,
+    unit_actions,
+    victory,
+)
+from engine.rules.operational.mechanics.advisor import AttackPlan, Candidates, Judge
+from engine.rules.operational.schema.definitions import Definition, Truck
+from engine.rules.operational.schema.orders import AssetKind, BridgeWork, UnitAction
+from engine.rules.operational.state.game_state import SIDES, OperationalState
+from engine.rules.operational.state.routes import Reach
+from engine.rules.operational.state.sightings import FULL, HIDDEN
+from engine.rules.operational.state.travel_costs import TravelCosts
+from engine.rules.operational.state.turn_state import NO_AIM, Placement
 from engine.rules.operational.state.units import Regiment
 
+T = TypeVar("T")
+_LONGEST_LANE = 200 * movement.SEA_STEP
 
-class Intelligence:
-    def __init__(self, state: OperationalState, seat: str | None) -> None:
-        self.state = state
-        self.seat = seat
-        self.umpire = seat is None
-        self.side = next((side for side in (0, 1) if seat in state.side_seats[side]), state.now.side)
-        """For the umpire, the side in turn."""
-        self.neutral = not self.umpire and seat not in state.side_seats[self.side]
+
+class EnemyDetails(NamedTuple):
+    """What shows of an enemy unit that is fully exposed. Its strengths are before any bonus."""
+
+    kind: Definition
+    steps: int
+    attack: int
+    defence: int
+    entrenched: bool
+
+
+class KnownEnemy(NamedTuple):
+    """An enemy unit that shows on the map."""
+
+    id: str
+    country: str
+    cell: int
+    details: EnemyDetails | None
+    """None if only its nationality shows."""
+
+
+class KnownObjective(NamedTuple):
+    id: str
+    cell: int
+    holder: int
+    """A side, or `NOBODY`."""
+
+
+class StandingOrder(NamedTuple):
+    """The designer's orders to a unit's formation, and how far it has got with them."""
+
+    orders: Orders
+    waypoints_reached: int
+
+
+class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
+    """All that a seat may know. With no seat, it is the umpire's knowledge.
+
+    Friendly units come as themselves, and enemies only as records of what shows. Nothing that it gives may be changed.
+    It holds good until the next order. Asking for another side's secrets raises `ValueError`.
+    """
+
+    def __init__(self, state: OperationalState, seat: str | None, viewpoint: int | None = None) -> None:
+        super().__init__(state, seat)
+        if self.own_side is not None:
+            viewpoint = self.own_side
+        self.side = state.now.side if viewpoint is None else viewpoint
+        """The seat's side. Without one, it is the `viewpoint` asked for, or else the side in turn."""
+        self.is_neutral = not self.is_umpire and self.own_side is None
+
+        # Both sides know all of these.
+        self.turn = state.turn
+        self.last_turn = state.last_turn
+        self.next_weather = state.now.next_weather
+        self.settings = state.settings
+        self.terrain = state.terrain
+        self.sea_lanes = state.sea_lanes
+        self.owners = state.owners
+        self.contested = state.contested
+        self.forts = state.forts
+        self.depots = state.depots
+        self.bridges = state.bridges
+
+    def _require_friend(self, side: int) -> None:
+        if not self.is_friend(side):
+            raise ValueError("A seat may not know the other side's secrets.")
+
+    def _require_own_country(self, country: str) -> None:
+        if not any(self.is_friend(side) and country in self._state.countries[side] for side in SIDES):
+            raise ValueError("A seat may not know the secrets of another side's country.")
+
+    def _require_turn(self) -> None:
+        """For whatever the rules work out for the side in turn."""
+        self._require_friend(self._state.now.side)
+
+    # The seat and its units
 
     @property
-    def deciding(self) -> bool:
-        return not self.state.ending and self.seat == self.state.seat
+    def is_deciding(self) -> bool:
+        return not self._state.ending and self.seat == self._state.seat
 
-    def is_friend(self, side: int) -> bool:
-        return self.umpire or (side == self.side and not self.neutral)
+    def commanded_countries(self) -> list[str]:
+        """The countries that the seat can give orders for now."""
+        state = self._state
+        if not self.is_deciding:
+            return []
+        return [country for country in state.countries[self.side] if state.commands(country)]
 
-    @cached_property
-    def levels(self) -> dict[Regiment, int]:
-        """The units that it knows to be on the map, each with how fully."""
-        state = self.state
-        levels = dict[Regiment, int]()
-        for side in 0, 1:
-            if self.is_friend(side) or not state.armies[side].hidden:
-                levels |= dict.fromkeys(state.forces[side], exposure.FULL)
-            elif not self.neutral:
-                levels |= exposure.exposed(state, self.side)
-        return levels
-
-    def knows(self, regiment: Regiment) -> bool:
-        return self.levels.get(regiment) == exposure.FULL
+    def friendly_countries(self) -> list[str]:
+        """The countries whose affairs the seat knows, with those of its own side first."""
+        sides = [side for side in (self.side, 1 - self.side) if self.is_friend(side)]
+        return [country for side in sides for country in self._state.countries[side]]
 
     def friend(self, unit: str) -> Regiment | None:
-        regiment = self.state.regiments.get(unit)
-        return regiment if regiment and regiment.state == "active" and self.is_friend(regiment.side) else None
+        regiment = self._state.regiments.get(unit)
+        return regiment if regiment and regiment.status == "active" and self.is_friend(regiment.side) else None
 
     def commanded(self, unit: str) -> Regiment | None:
-        """One that the seat can give orders to now."""
-        regiment = self.friend(unit) if self.deciding else None
-        return regiment if regiment and self.state.commands(regiment.country) else None
+        regiment = self.friend(unit)
+        return regiment if regiment and self.is_deciding and self._state.commands(regiment.country) else None
 
-    def country(self, wanted: str) -> str:
-        """The one wanted, if the seat may know its affairs, or else its own first."""
-        own = [id for side in (self.side, 1 - self.side) if self.is_friend(side) for id in self.state.countries[side]]
-        return wanted if wanted in own else next(iter(own), "")
+    def friends(self) -> Sequence[Regiment]:
+        """The units of the seat's side that are on the map, in the order of battle."""
+        return self._state.forces[self.side] if self.is_friend(self.side) else ()
 
-    def name(self, regiment: Regiment) -> str:
-        scenario = self.state.scenario
-        return (
-            scenario.units[regiment.id].title
-            if self.knows(regiment)
-            else f"A unit of {scenario.countries[regiment.country].title}"
-        )
+    def friends_at(self, cell: int) -> Sequence[Regiment]:
+        """Those of them that are in a cell."""
+        stack = self._state.stacks.at(cell)
+        return stack if stack and stack[0].side == self.side and self.is_friend(self.side) else ()
+
+    def division_mates(self, regiment: Regiment) -> list[Regiment]:
+        """The other units of a friend's division that are on the map."""
+        self._require_friend(regiment.side)
+        members = self._state.division_members.get(regiment.division, ())
+        return [member for member in members if member is not regiment and member.status == "active"]
+
+    def integrity_radius(self, regiment: Regiment) -> int:
+        """How close together the units of a friend's division must stay, for their bonus."""
+        self._require_friend(regiment.side)
+        return self._state.divisions[regiment.division].radius
+
+    def standing_order(self, regiment: Regiment) -> StandingOrder | None:
+        """The orders that a friend follows, or None if it has none."""
+        self._require_friend(regiment.side)
+        commander, waypoints_reached = self._state.standing.of(regiment.formation)
+        return StandingOrder(commander.orders, waypoints_reached) if commander else None
+
+    def starting_cell(self, regiment: Regiment) -> int | None:
+        """Where a friend began the game, or None for a reinforcement."""
+        self._require_friend(regiment.side)
+        scenario = self._state.scenario
+        at = scenario.units[regiment.id].at
+        return None if at is None or scenario.arriving_with(regiment.formation) else self.grid.cell(at)
+
+    # The enemy and the objectives
+
+    def exposure(self, regiment: Regiment) -> int:
+        """How much the seat sees of any unit: `HIDDEN`, `NATIONALITY` or `FULL`."""
+        state = self._state
+        if regiment.status != "active":
+            return HIDDEN
+        if self.is_friend(regiment.side) or not state.is_hidden(regiment.side):
+            return FULL
+        return HIDDEN if self.is_neutral else state.sightings(self.side).exposed.get(regiment, HIDDEN)
+
+    def sees_fully(self, regiment: Regiment) -> bool:
+        return self.exposure(regiment) == FULL
+
+    def enemies(self) -> list[KnownEnemy]:
+        """The enemy units that the seat's side sees, in the order of battle."""
+        self._require_friend(self.side)
+        known = []
+        for enemy, level in self._state.sightings(self.side).exposed.items():
+            details = None
+            if level == FULL:
+                details = EnemyDetails(enemy.kind, enemy.steps, enemy.attack, enemy.defence, enemy.entrenched)
+            known.append(KnownEnemy(enemy.id, enemy.country, enemy.cell, details))
+        return known
+
+    def objectives(self) -> list[KnownObjective]:
+        state = self._state
+        return [KnownObjective(id, state.objectives[id].cell, side) for id, side in victory.holders(state).items()]
+
+    def points_for_holding(self, objective: str, side: int, turn: int | None = None) -> int:
+        """What an objective earns a side in a turn or, with none, in any in which it is active."""
+        return victory.per_turn(self._state, objective, side, turn)
+
+    def points_for_capture(self, objective: str, side: int) -> int:
+        """What a side would get at once for taking an objective."""
+        return victory.capture_points(self._state, objective, side)
+
+    # Movement
+
+    def reach(self, regiment: Regiment) -> Reach:
+        """Where a friend expects to be able to go now. It includes hexes that are too full to stop in."""
+        self._require_friend(regiment.side)
+        return movement.reach(self._state, [regiment])
+
+    def reach_by_rail(self, regiment: Regiment) -> Reach:
+        """Where a friend could go now, if it were on a train."""
+        self._require_friend(regiment.side)
+        state = self._state
+        penalties = movement.transport_penalties(state, regiment.side, as_known=True)
+        budget = 2 * state.country_rules[regiment.country].rail_ops
+        return Reach(state.steps("rail"), penalties, {regiment.cell: 0}, budget)
+
+    def reach_by_sea(self, regiment: Regiment) -> Reach:
+        """Where a friend that is afloat could go in time, if no enemy were in the way."""
+        self._require_friend(regiment.side)
+        no_penalties = np.zeros(self.grid.size, np.int8)
+        return Reach(movement.sea_steps(self._state, regiment), no_penalties, {regiment.cell: 0}, _LONGEST_LANE)
+
+    def travel_costs(self, movement_type: str, *goals: int) -> TravelCosts:
+        """The OPs from every cell to the nearest of some goals, unopposed and with the bridges as they are now."""
+        return self.terrain.travel_costs(movement_type, *goals, bridges=self._state.bridge_changes)
+
+    # Supply and stocks
+
+    def supplied_cells(self, country: str) -> Collection[int]:
+        self._require_own_country(country)
+        return self._state.supply[country].keys()
+
+    def trace_allowance(self, country: str, truck: Truck) -> float:
+        """The OPs that a truck's trace may cost this turn."""
+        self._require_own_country(country)
+        return supply.trace_allowance(self._state, country, truck)
+
+    def stock(self, country: str, name: str) -> int:
+        """How many a country has left of one of the things in its allotment."""
+        self._require_own_country(country)
+        return self._state.now.stocks[country][name]
+
+    def placements(self) -> Sequence[Placement]:
+        """The assets and the shelling that are on the map, of both sides."""
+        return self._state.now.placed
+
+    def cells_for_asset(self, country: str, asset: AssetKind) -> Mask:
+        """Where a country of the side in turn may place an asset."""
+        self._require_turn()
+        self._require_own_country(country)
+        return assets.legal_cells(self._state, country, asset)
+
+    # Actions
+
+    def can_act(self, regiment: Regiment, action: UnitAction) -> bool:
+        self._require_friend(regiment.side)
+        return unit_actions.refusal(self._state, regiment, action) is None
+
+    def can_work_on_bridge(self, regiment: Regiment, direction: int, work: BridgeWork) -> bool:
+        self._require_friend(regiment.side)
+        return bridging.refusal(self._state, regiment, direction, work) is None
+
+    def can_shell(self, regiment: Regiment, cell: int, interdict: bool) -> bool:
+        """Whether a friend can interdict a hex or, if not `interdict`, bombard it."""
+        self._require_friend(regiment.side)
+        return shelling.refusal(self._state, regiment, cell, interdict) is None
+
+    # Attacks, for the side in turn
+
+    def targets(self) -> list[int]:
+        """The cells on land that are known to hold enemy units or strongpoints."""
+        self._require_turn()
+        return advisor.targets(self._state)
+
+    def aim(self) -> int | None:
+        """The cell that the last order closed on, if that was a march with an aim."""
+        self._require_turn()
+        aim = self._state.now.aim
+        return None if aim == NO_AIM else aim
+
+    def attackers(
+        self, targets: Iterable[int], mobile: Sequence[Regiment], static: Sequence[Regiment]
+    ) -> dict[int, Candidates]:
+        """By target, which of some friends could attack it, and from where. The `static` ones may not move first."""
+        self._require_turn()
+        return advisor.candidates(self._state, targets, mobile, static)
+
+    def fire_support(self, country: str) -> tuple[list[Regiment], list[str]]:
+        """The artillery, strongest first, and the assets that a country could add to an attack."""
+        self._require_turn()
+        self._require_own_country(country)
+        return advisor.batteries(self._state, country), advisor.supports(self._state, country)
+
+    def plan_attack(
+        self, target: int, able: Candidates, guns: Sequence[Regiment], support: Sequence[str], judge: Judge
+    ) -> AttackPlan | None:
+        """The attack on a target that a judge likes best, with its expected odds. None if all are too weak."""
+        self._require_turn()
+        return advisor.plan_attack(self._state, target, able, guns, support, judge)
+
+    def remembered(self, name: str, work_out: Callable[[], T]) -> T:
+        """Something that the seat works out from the position, kept so that it need not be done for every order.
+
+        It lasts while units only act where they stand without hurting the enemy, or get the skip mark. It is never
+        saved, so what a player does must not depend on whether it was kept.
+        """
+        notes: dict[tuple[str | None, str], Any] = self._state.cached(unit_actions.PLANNING_NOTES, dict)
+        if (self.seat, name) not in notes:
+            notes[self.seat, name] = work_out()
+        note: T = notes[self.seat, name]
+        return note

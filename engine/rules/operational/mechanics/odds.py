@@ -3,28 +3,40 @@
 Strengths are in hundredths, so that halved ones keep their fractions.
 """
 
+import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from engine.rules.operational.mechanics import exposure
 from engine.rules.operational.schema.definitions import Guns
 from engine.rules.operational.schema.results import LAST_COLUMN, ResultsTable
 from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.state.marks import HEAVY_RESIDUE, LIGHT_RESIDUE, NO_RESIDUE
 from engine.rules.operational.state.units import Regiment
 
 SUPPORTS = {"leader": "Leader", "sortie": "Air support", "barrage": "Barrage"}
-Shifts = list[tuple[str, int]]
+"""The assets that give an attack a shift, with their titles."""
+_HOPELESS_COLUMN = -100
+"""For an attack with no strength. No shifts can bring it onto the table."""
+
+
+class Shift(NamedTuple):
+    """Something that moves the odds by some columns: to the right for the attacker, to the left for the defender."""
+
+    name: str
+    columns: int
 
 
 class Defence(NamedTuple):
+    """All that a hex brings to a combat."""
+
     cell: int
     strength: int
     steps: int
     table: str
     anti_shock: int
     two_dice: int
-    """The chance, in percent."""
-    shifts: Shifts
+    """The chance that the attacker rolls two dice, in percent."""
+    shifts: list[Shift]
     isolated: bool
 
 
@@ -34,18 +46,26 @@ class Flank(NamedTuple):
     strength: int
     """The percentage of theirs that counts."""
     river: bool
-    fouled: str
-    """The enemy's mines or detachment, if it holds either."""
+    obstacle: str
+    """The enemy's mines or detachment in words, if it holds either."""
     enemy_steps: int
+    """Those next to it, apart from the target's."""
+
+
+Wing = tuple[Flank, Sequence[Regiment]]
+"""The units that attack from one hex."""
 
 
 class Odds(NamedTuple):
+    """An attack, worked out up to the roll of the dice."""
+
     attack: int
     defence: Defence
     raw: int
-    shifts: Shifts
+    """The column before any shift."""
+    shifts: list[Shift]
     column: int
-    """It is negative if the attack is too weak to be made."""
+    """The column after the shifts. It is negative if the attack is too weak to be made."""
     shock: int
     modifier: int
     overrun: bool
@@ -54,186 +74,239 @@ class Odds(NamedTuple):
 
 
 def raw_column(attack: int, defence: int) -> int:
-    """Rounded in the defender's favour. 1:2 is column 0, and a defence of nothing gives the last."""
-    if not defence or not attack:
-        return LAST_COLUMN if attack else -LAST_COLUMN * 10
-    return attack // defence if attack >= defence else 2 + defence // -attack
+    """The column for two strengths, rounded in the defender's favour.
+
+    1:2 is column 0, and a defence of nothing gives the last.
+    """
+    if not attack:
+        return _HOPELESS_COLUMN
+    if not defence:
+        return LAST_COLUMN
+    if attack >= defence:
+        return attack // defence
+    return 2 - math.ceil(defence / attack)
 
 
 def _defending_guns(state: OperationalState, side: int, cell: int, as_known: bool) -> list[int]:
+    """The shifts of each of a side's batteries that could help to defend a hex, best first."""
+
     def ready_guns() -> list[tuple[int, Guns]]:
-        units = exposure.fully_exposed(state, 1 - side) if as_known else state.forces[side]
+        units = state.sightings(1 - side).fully_exposed if as_known else state.forces[side]
         return [
             (unit.cell, unit.kind.guns)
             for unit in units
             if unit.kind.guns and unit.mode != "amphibious" and not unit.isolated
         ]
 
-    batteries = state.recall(("batteries", side, as_known), ready_guns)
-    return sorted(
-        (guns.defence for at, guns in batteries if state.terrain.distance(at, cell) <= guns.range), reverse=True
-    )
+    batteries = state.cached(("batteries", side, as_known), ready_guns)
+    shifts = [guns.defence for position, guns in batteries if state.terrain.distance(position, cell) <= guns.range]
+    return sorted(shifts, reverse=True)
 
 
 def _known_strength(state: OperationalState, regiment: Regiment) -> int:
     """A unit's defence as its enemy can tell. Integrity counts only if he sees all that is left of the division."""
-    seen = exposure.fully_exposed(state, 1 - regiment.side)
-    members = state.members[regiment.division] if regiment.division else ()
-    return state.defence(regiment, integrity=all(member in seen or member.state == "lost" for member in members))
+    seen = state.sightings(1 - regiment.side).fully_exposed
+    members = state.division_members.get(regiment.division, ())
+    return state.defence(regiment, integrity=all(member in seen or member.status == "lost" for member in members))
 
 
-def _defence(state: OperationalState, cell: int, as_known: bool) -> Defence:
-    stack = state.stacks.get(cell, [])
-    fort = state.forts.get(cell)
+def _stack_strength(state: OperationalState, stack: Sequence[Regiment], as_known: bool) -> int:
+    total = 0
+    for regiment in stack:
+        strength = _known_strength(state, regiment) if as_known else state.defence(regiment)
+        percent = state.settings.combat.isolated if regiment.isolated else 100
+        total += strength * percent
+    return total
+
+
+def _table_name(state: OperationalState, cell: int) -> str:
+    if cell in state.forts:
+        return state.forts[cell].kind.table
+    if any(regiment.kind.role == "combat" for regiment in state.stacks.at(cell)):
+        return state.terrain.effect(cell).table
+    return "non_combat"
+
+
+def _two_dice_chance(state: OperationalState, cell: int, table: str, steps: int) -> int:
+    """The percentage chance of two dice. A crowded hex makes it certain, and each step short of that lessens it."""
     rules = state.settings.combat
-    row = state.terrain.row(cell)
+    crowded = rules.two_dice if cell in state.forts or table == "non_combat" else state.terrain.effect(cell).two_dice
+    return min(max(100 - rules.two_dice_step * (crowded - steps), 0), 100)
+
+
+def _anti_shock(state: OperationalState, cell: int) -> int:
+    """That of the best defender, with the terrain's."""
+    effect = state.terrain.effect(cell)
+    values = [regiment.kind.anti_shock for regiment in state.stacks.at(cell) if not regiment.afloat]
+    if cell in state.forts:
+        values.append(state.forts[cell].kind.anti_shock)
+    return max(values, default=0) + (effect.anti_shock_bad if state.now.mud else effect.anti_shock)
+
+
+def _defence_shifts(state: OperationalState, cell: int, two_dice: int, as_known: bool) -> list[Shift]:
+    rules = state.settings.combat
+    stack = state.stacks.at(cell)
     side = state.holder(cell) or 0
-    strength = sum(
-        (_known_strength(state, regiment) if as_known else state.defence(regiment))
-        * (rules.isolated if regiment.isolated else 100)
-        for regiment in stack
-    )
-    table: str = (
-        fort.kind.table
-        if fort
-        else row.table
-        if any(regiment.kind.role == "combat" for regiment in stack)
-        else "non_combat"
-    )
+    shifts = []
+    if any(regiment.kind.quality == "elite" and not regiment.isolated for regiment in stack):
+        shifts.append(Shift("Elite defender", -rules.elite))
+    if any(regiment.entrenched for regiment in stack):
+        shifts.append(Shift("Entrenched", -state.side_rules[side].entrenchment))
+    # A hex that may draw two dice is helped by two batteries.
+    batteries = 2 if two_dice else 1
+    shifts.append(Shift("Defending artillery", -sum(_defending_guns(state, side, cell, as_known)[:batteries])))
+    if state.marks.has_enemy_mines(cell, side):
+        shifts.append(Shift("Defender in mines", rules.mined))
+    return [shift for shift in shifts if shift.columns]
+
+
+def _work_out_defence(state: OperationalState, cell: int, as_known: bool) -> Defence:
+    stack = state.stacks.at(cell)
+    fort = state.forts.get(cell)
+    strength = _stack_strength(state, stack, as_known)
+    if fort:
+        strength = max(strength, 100 * fort.strength)
     steps = fort.steps if fort else sum(regiment.steps for regiment in stack)
-    short = (rules.two_dice if fort or table == "non_combat" else row.two_dice) - steps
-    two_dice = min(max(100 - rules.two_dice_step * short, 0), 100)
-    anti_shock = max(
-        [regiment.kind.anti_shock for regiment in stack if not regiment.afloat] + [fort.kind.anti_shock if fort else 0]
-    )
-    shifts = [
-        (
-            "Elite defender",
-            -rules.elite * any(regiment.kind.quality == "elite" and not regiment.isolated for regiment in stack),
-        ),
-        ("Entrenched", -state.armies[side].entrenchment * any(regiment.entrenched for regiment in stack)),
-        ("Defending artillery", -sum(_defending_guns(state, side, cell, as_known)[: 1 + bool(two_dice)])),
-        ("Defender in mines", rules.mined * (state.marks.mines.get(cell, [side])[0] != side)),
-    ]
+    table = _table_name(state, cell)
+    two_dice = _two_dice_chance(state, cell, table, steps)
     return Defence(
-        cell,
-        max(strength, 100 * fort.strength if fort else 0),
-        steps,
-        table,
-        anti_shock + (row.anti_shock_bad if state.now.mud else row.anti_shock),
-        two_dice,
-        [shift for shift in shifts if shift[1]],
-        not fort and all(regiment.isolated for regiment in stack),
+        cell=cell,
+        strength=strength,
+        steps=steps,
+        table=table,
+        anti_shock=_anti_shock(state, cell),
+        two_dice=two_dice,
+        shifts=_defence_shifts(state, cell, two_dice, as_known),
+        isolated=not fort and all(regiment.isolated for regiment in stack),
     )
 
 
 def defence(state: OperationalState, cell: int, as_known: bool) -> Defence:
-    """Of a hex that holds a unit or a strongpoint. `as_known` leaves out any help from units that are hidden."""
-    as_known &= state.armies[1 - state.now.side].hidden
-    return state.recall(("defence", cell, as_known), lambda: _defence(state, cell, as_known))
+    """The defence of a hex that holds a unit or a strongpoint. `as_known` leaves out any help from hidden units."""
+    as_known = as_known and state.is_hidden(1 - state.now.side)
+    return state.cached(("defence", cell, as_known), lambda: _work_out_defence(state, cell, as_known))
 
 
 def flank(
     state: OperationalState, side: int, cell: int, target: int, counted: Collection[Regiment] | None = None
 ) -> Flank:
-    """If only some enemy units are to be `counted`, say which."""
+    """What attacking a target from a cell means for a side. If only some enemy units are to be `counted`, say which."""
     terrain = state.terrain
     rules = state.settings.combat
-    marks = state.marks
     river = terrain.river(cell, terrain.around(cell).index(target))
-    strength = 100 if not river else rules.flooded_river if state.now.mud and river == "major_river" else rules.river
-    fouled = "mines" if cell in marks.mines and marks.mines[cell][0] != side else ""
-    fouled = "a detachment" if cell in marks.detachments and marks.detachments[cell][0] != side else fouled
-    steps = 0
-    for beside in terrain.beside(cell):
-        if beside != target and state.holder(beside) == 1 - side and terrain.land[beside]:
-            steps += sum(
-                regiment.steps for regiment in state.stacks.get(beside, ()) if counted is None or regiment in counted
-            )
-            steps += state.forts[beside].steps if beside in state.forts else 0
-    return Flank(strength, bool(river), fouled, steps)
+    strength = 100
+    if river:
+        is_flooded = river == "major_river" and state.now.mud
+        strength = rules.flooded_river if is_flooded else rules.river
+
+    obstacle = ""
+    if state.marks.has_enemy_detachment(cell, side):
+        obstacle = "a detachment"
+    elif state.marks.has_enemy_mines(cell, side):
+        obstacle = "mines"
+
+    enemy_steps = 0
+    for neighbour in terrain.beside(cell):
+        if neighbour == target or state.holder(neighbour) != 1 - side or not terrain.land[neighbour]:
+            continue
+        enemy_steps += sum(enemy.steps for enemy in state.stacks.at(neighbour) if counted is None or enemy in counted)
+        if neighbour in state.forts:
+            enemy_steps += state.forts[neighbour].steps
+    return Flank(strength, bool(river), obstacle, enemy_steps)
+
+
+def steps_for_shift(state: OperationalState, approach: Flank) -> int:
+    """How many steps must attack from a hex for it to give a tactical shift."""
+    return approach.enemy_steps if state.settings.combat.equal_steps else approach.enemy_steps + 1
 
 
 def gives_shift(state: OperationalState, approach: Flank, attackers: Sequence[Regiment]) -> bool:
-    if approach.river or approach.fouled or all(regiment.kind.quality == "substandard" for regiment in attackers):
+    """Whether the units that attack from a hex earn a tactical shift."""
+    if approach.river or approach.obstacle or all(regiment.kind.quality == "substandard" for regiment in attackers):
         return False
-    return sum(regiment.steps for regiment in attackers) + state.settings.combat.equal_steps > approach.enemy_steps
+    return sum(regiment.steps for regiment in attackers) >= steps_for_shift(state, approach)
 
 
 def gun_shifts(regiment: Regiment) -> int:
+    """The shifts that a unit's guns give an attack."""
     return regiment.kind.guns.attack if regiment.kind.guns and regiment.kind.quality != "substandard" else 0
 
 
-def attack_odds(
-    state: OperationalState,
-    target: Defence,
-    wings: Sequence[tuple[Flank, Sequence[Regiment]]],
-    guns: Sequence[Regiment],
-    support: Collection[str],
-) -> Odds:
-    """`wings` are the attackers, hex by hex."""
+def _attack_shifts(
+    state: OperationalState, shifting_hexes: int, elite: bool, artillery: int, support: Collection[str]
+) -> list[Shift]:
     rules = state.settings.combat
-    army = state.armies[state.now.side]
-    attack = hexes = shock = 0
+    shifts = [Shift("Tactical", rules.baseline + sum(rules.hex_shifts[:shifting_hexes]))]
+    if elite:
+        shifts.append(Shift("Elite attacker", rules.elite))
+    if artillery:
+        shifts.append(Shift("Artillery", artillery))
+        shifts.append(Shift("Artillery doctrine", state.side_rules[state.now.side].artillery))
+    shifts += [Shift(title, rules.asset) for asset, title in SUPPORTS.items() if asset in support]
+    return [shift for shift in shifts if shift.columns]
+
+
+def attack_odds(
+    state: OperationalState, target: Defence, wings: Sequence[Wing], guns: Sequence[Regiment], support: Collection[str]
+) -> Odds:
+    """The odds of an attack by the side in turn."""
+    attack = 0
+    shifting_hexes = 0
+    shock = 0
     elite = False
     for approach, attackers in wings:
-        hexes += gives_shift(state, approach, attackers)
+        if gives_shift(state, approach, attackers):
+            shifting_hexes += 1
         for regiment in attackers:
             attack += state.attack(regiment) * approach.strength
             shock = max(shock, regiment.shock)
-            elite = elite or (regiment.kind.quality == "elite" and not approach.fouled)
+            if regiment.kind.quality == "elite" and not approach.obstacle:
+                elite = True
     artillery = sum(map(gun_shifts, guns))
-    shifts = [
-        ("Tactical", rules.baseline + sum(rules.hex_shifts[:hexes])),
-        ("Elite attacker", rules.elite * elite),
-        ("Artillery", artillery),
-        ("Artillery doctrine", army.artillery * bool(artillery)),
-        *((SUPPORTS[one], rules.asset) for one in SUPPORTS if one in support),
-    ]
-    shifts = [shift for shift in shifts if shift[1]] + target.shifts
+    shifts = _attack_shifts(state, shifting_hexes, elite, artillery, support) + target.shifts
     raw = raw_column(attack, target.strength)
+    column = min(raw + sum(shift.columns for shift in shifts), LAST_COLUMN)
     table = state.settings.table(target.table)
-    column = min(raw + sum(shift for _, shift in shifts), LAST_COLUMN)
-    modifier = min(max(shock - target.anti_shock, 0), rules.most_shock) + army.dice_bonus
-    firepower = artillery + ("sortie" in support) + ("barrage" in support)
+    shock_modifier = min(max(shock - target.anti_shock, 0), state.settings.combat.most_shock)
     return Odds(
-        attack,
-        target,
-        raw,
-        shifts,
-        column,
-        shock,
-        modifier,
-        column >= (table.overrun or LAST_COLUMN + 1),
-        firepower,
-        table,
+        attack=attack,
+        defence=target,
+        raw=raw,
+        shifts=shifts,
+        column=column,
+        shock=shock,
+        modifier=shock_modifier + state.side_rules[state.now.side].dice_bonus,
+        overrun=table.overrun is not None and column >= table.overrun,
+        firepower=artillery + sum(asset in support for asset in ("sortie", "barrage")),
+        table=table,
     )
 
 
 def split(units: Sequence[Regiment]) -> tuple[list[Regiment], list[Regiment]]:
     """The combat units of an attack, and its artillery."""
-    return [regiment for regiment in units if regiment.kind.role == "combat"], [
-        regiment for regiment in units if regiment.kind.role != "combat"
-    ]
+    attackers = [regiment for regiment in units if regiment.kind.role == "combat"]
+    guns = [regiment for regiment in units if regiment.kind.role != "combat"]
+    return attackers, guns
 
 
 def as_it_stands(
     state: OperationalState, cell: int, units: Sequence[Regiment], support: Collection[str], as_known: bool = True
 ) -> Odds:
-    """The odds as the attacker can tell them. Only the combat itself asks for the true ones, which may be worse."""
+    """The odds of some units from where they are, as the attacker can tell them.
+
+    Only the combat itself asks for the true ones, which may be worse.
+    """
     attackers, guns = split(units)
-    wings = [
-        (flank(state, state.now.side, beside, cell), [regiment for regiment in attackers if regiment.cell == beside])
-        for beside in dict.fromkeys(regiment.cell for regiment in attackers)
-    ]
+    by_cell: dict[int, list[Regiment]] = {}
+    for regiment in attackers:
+        by_cell.setdefault(regiment.cell, []).append(regiment)
+    wings = [(flank(state, state.now.side, origin, cell), regiments) for origin, regiments in by_cell.items()]
     return attack_odds(state, defence(state, cell, as_known), wings, guns, support)
 
 
 def residue(state: OperationalState, odds: Odds, support: Collection[str]) -> int:
-    """0 for none, 1 for light and 2 for heavy."""
+    """The level of residue that an attack leaves."""
     rules = state.settings.combat
-    return (
-        2
-        if "carpet" in support or odds.firepower >= rules.heavy_residue
-        else int(odds.firepower >= rules.light_residue)
-    )
+    if "carpet" in support or odds.firepower >= rules.heavy_residue:
+        return HEAVY_RESIDUE
+    return LIGHT_RESIDUE if odds.firepower >= rules.light_residue else NO_RESIDUE

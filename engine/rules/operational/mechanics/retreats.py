@@ -6,63 +6,87 @@ import numpy as np
 
 from engine.play.events import Event
 from engine.rules.operational.mechanics import entry_penalties, exposure, losses
+from engine.rules.operational.schema.events import PathFacts, RetreatLossFacts
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.units import Regiment
 
-_ORDER = {"leg": 0, "motorised_leg": 0, "horse": 1, "wheeled": 2, "tracked": 3}
+_RANKS = {"leg": 0, "motorised_leg": 0, "horse": 1, "wheeled": 2, "tracked": 3}
+_SUPPLY_RANK = 4
 
 
-def _open_hexes(state: OperationalState, regiment: Regiment) -> list[int]:
-    """Clockwise from north. Landing craft have nowhere to go."""
-    room = state.settings.movement.stacking
+def _place_in_retreat(regiment: Regiment) -> tuple[int, int]:
+    """The order in which a stack goes: most steps first, then those on foot, and supply last."""
+    rank = _SUPPLY_RANK if regiment.kind.role == "supply" else _RANKS[regiment.kind.movement]
+    return -regiment.steps, rank
+
+
+def _open_cells(state: OperationalState, regiment: Regiment) -> list[int]:
+    """Where a unit could retreat to, clockwise from north. Landing craft have nowhere to go."""
+    if regiment.afloat:
+        return []
+    steps = state.steps(regiment.kind.movement)
     return [
         cell
-        for cell, _ in ([] if regiment.afloat else state.steps(regiment.kind.movement)(regiment.cell))
-        if state.holder(cell) != 1 - regiment.side and len(state.stacks.get(cell, ())) < room
+        for cell, _ in steps(regiment.cell)
+        if state.holder(cell) != 1 - regiment.side and len(state.stacks.at(cell)) < state.settings.movement.stacking
     ]
 
 
-def _best(state: OperationalState, regiment: Regiment, cells: list[int]) -> int:
+def _best_cell(state: OperationalState, regiment: Regiment, cells: list[int]) -> int:
+    """The cell with the least drawbacks and, between equals, the nearest to a friendly town."""
     terrain = state.terrain
-    zones = entry_penalties.zones(state, regiment.side)[0]
+    zones = entry_penalties.zones(state, regiment.side).penalties
     start = regiment.cell
 
-    def rank(cell: int) -> tuple[bool, bool, bool]:
+    def drawbacks(cell: int) -> tuple[bool, bool, bool]:
+        """Worst first: a zone of control, other units, and a river with no bridge."""
         direction = terrain.around(start).index(cell)
         wading = bool(terrain.river(start, direction)) and not terrain.bridge(start, direction, state.bridges)
         return bool(zones[cell]), cell in state.stacks, wading
 
-    best = min(map(rank, cells))
-    cells = [cell for cell in cells if rank(cell) == best]
+    least = min(map(drawbacks, cells))
+    best = [cell for cell in cells if drawbacks(cell) == least]
     towns = terrain.towns[state.owners[terrain.towns] == regiment.side]
-    return (
-        cells[int(terrain.gaps(np.array(cells), towns).min(axis=1).argmin())] if cells[1:] and len(towns) else cells[0]
-    )
+    if len(best) == 1 or not len(towns):
+        return best[0]
+    to_nearest_town = terrain.gaps(np.array(best), towns).min(axis=1)
+    return best[int(to_nearest_town.argmin())]
 
 
-def _is_exposed(state: OperationalState, regiment: Regiment) -> bool:
-    near = (one for cell in (regiment.cell, *state.terrain.beside(regiment.cell)) for one in state.stacks.get(cell, ()))
-    return {one.side for one in near if one is not regiment and state.terrain.land[one.cell]} == {1 - regiment.side}
+def _is_unsupported(state: OperationalState, regiment: Regiment) -> bool:
+    """Whether a unit is next to the enemy, with no friend in its hex or beside it."""
+    land = [cell for cell in (regiment.cell, *state.terrain.beside(regiment.cell)) if state.terrain.land[cell]]
+    sides_near = {other.side for cell in land for other in state.stacks.at(cell) if other is not regiment}
+    return sides_near == {1 - regiment.side}
+
+
+def _fall_back(state: OperationalState, regiment: Regiment, cell: int) -> Event:
+    route = [regiment.cell, cell]
+    regiment.entrenched = False
+    state.relocate(regiment, cell)
+    state.owners[cell] = regiment.side
+    state.contested.discard(cell)
+    state.changed(keep=entry_penalties.still_valid(regiment.side, same_sightings=False, same_ground=False))
+    exposure.reveal(state, regiment, [cell])
+    facts = PathFacts(unit=regiment.id, path=[state.coordinates(step) for step in route])
+    return exposure.path_event(state, "retreat", regiment, route, facts)
+
+
+def _roll_for_loss(state: OperationalState, regiment: Regiment, trapped: bool) -> Iterator[Event]:
+    quality = "substandard" if regiment.isolated else regiment.kind.quality
+    chance = getattr(state.settings.combat, f"{quality}_loss")
+    roll = state.dice.roll(100)
+    facts = RetreatLossFacts(unit=regiment.id, trapped=trapped, chance=chance, roll=roll, lost=roll <= chance)
+    yield state.public("harried", facts)
+    if facts["lost"]:
+        yield from losses.lose_step(state, regiment)
 
 
 def retreat(state: OperationalState, stack: list[Regiment]) -> Iterator[Event]:
-    rules = state.settings.combat
-    for regiment in sorted(
-        stack, key=lambda one: (-one.steps, 4 if one.kind.role == "supply" else _ORDER[one.kind.movement])
-    ):
-        start = regiment.cell
-        cells = _open_hexes(state, regiment)
-        regiment.entrenched &= not cells
+    """Move each unit of a stack back a hex. One that cannot go, or ends up unsupported, may lose a step."""
+    for regiment in sorted(stack, key=_place_in_retreat):
+        cells = _open_cells(state, regiment)
         if cells:
-            state.put(regiment, cell := _best(state, regiment, cells))
-            state.owners[cell] = regiment.side
-            state.contested.discard(cell)
-            state.changed(("zones", regiment.side, False))
-            exposure.prove(state, regiment, [cell])
-            yield exposure.moving(state, "retreat", regiment, [start, cell], {})
-        if not cells or _is_exposed(state, regiment):
-            chance = getattr(rules, "substandard_loss" if regiment.isolated else f"{regiment.kind.quality}_loss")
-            roll = state.dice.roll(100)
-            facts = {"unit": regiment.id, "trapped": not cells, "chance": chance, "roll": roll, "lost": roll <= chance}
-            yield state.public("harried", facts)
-            yield from losses.lose_step(state, regiment) if roll <= chance else ()
+            yield _fall_back(state, regiment, _best_cell(state, regiment, cells))
+        if not cells or _is_unsupported(state, regiment):
+            yield from _roll_for_loss(state, regiment, trapped=not cells)

@@ -4,22 +4,26 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.grid.hexes import Ints
-from engine.rules.operational.mechanics.entry_penalties import supply_tolls
-from engine.rules.operational.schema.definitions import LEVELS, Truck
-from engine.rules.operational.schema.schedules import SUPPLY_LEVELS, WEATHERS, Weather
+from engine.rules.operational.mechanics import entry_penalties
+from engine.rules.operational.schema.definitions import BURST_LEVELS, Truck
+from engine.rules.operational.schema.schedules import SUPPLY_PERCENTAGES, WEATHERS, Weather
 from engine.rules.operational.state.dispositions import Depot
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.routes import BARRED, Reach
+from engine.rules.operational.state.turn_state import ENDED_FOR_GOOD
 from engine.rules.operational.state.units import Regiment
 
+# The flags of a supplied cell.
 SUPPLIED = 1
 REPLACEMENTS = 2
 BY_TRUCK = 4
 BY_STRONGPOINT = 8
+
+# The levels of a burst.
+NO_BURST = 0
 MINIMUM = 1
 REDUCED = 2
 MAXIMUM = 3
-_STOCKED = ("dump", "drop_zone")
 
 
 class Feed(NamedTuple):
@@ -27,193 +31,260 @@ class Feed(NamedTuple):
 
     cell: int
     level: int
+    """The greatest burst that it allows."""
     replacements: bool
 
 
 class Trace(NamedTuple):
+    """A line of supply from a cell to a feed, and the burst that it allows."""
+
     level: int
     replacements: bool
     route: list[int]
 
 
 class Burst(NamedTuple):
+    """Supply that spreads from a cell as far as some OPs take it."""
+
     cell: int
-    going: str
+    movement_type: str
     ops: int
     replacements: bool
 
 
-def allowance(state: OperationalState, country: str, truck: Truck) -> float:
-    return truck.allowances[not state.good_air][SUPPLY_LEVELS.index(state.allotment(country).supply)]
+class TruckTraces(NamedTuple):
+    by_truck: dict[Regiment, Trace]
+    feeds: list[Feed]
+    """What an ordinary truck could trace to: the sources, and the transfer trucks."""
+
+
+def trace_allowance(state: OperationalState, country: str, truck: Truck) -> float:
+    """The OPs that a truck's trace may cost this turn."""
+    in_good_air, in_poor_air = truck.allowances
+    allowances = in_good_air if state.good_air else in_poor_air
+    return allowances[SUPPLY_PERCENTAGES.index(state.allotment(country).supply)]
 
 
 def burst_ops(truck: Truck, weather: Weather, level: int) -> int:
-    return truck.bursts[WEATHERS.index(weather)][level - 1]
+    """The OPs of a truck's burst at one of the three levels."""
+    return truck.bursts[WEATHERS.index(weather)][level - MINIMUM]
+
+
+def burst_level(regiment: Regiment, trace: Trace) -> int:
+    """The burst that a truck makes. With no trace, a crate gives it the minimum."""
+    return MINIMUM if regiment.crates and not trace.level else trace.level
+
+
+def _level_for_cost(truck: Truck, ops: float) -> int:
+    if ops < truck.maximum_under:
+        return MAXIMUM
+    return REDUCED if ops < truck.reduced_under else MINIMUM
 
 
 class Tracer:
-    """Traces from any cell to some feeds. A trace pays the toll of each hex that it enters, the feed's included."""
+    """Traces to some feeds from any cell or, if `cells` are given, at least from those.
+
+    A trace pays the penalty of each hex that it enters, the feed's included.
+    """
 
     def __init__(
         self,
         state: OperationalState,
-        tolls: Ints,
+        penalties: Ints,
         feeds: Iterable[Feed],
-        going: str,
-        most: float,
+        movement_type: str,
+        most_ops: float,
         cells: Sequence[int] = (),
     ) -> None:
-        classes: dict[tuple[int, bool], dict[int, int]] = {}
-        for feed in (one for one in feeds if one.level and tolls[one.cell] < BARRED):
-            classes.setdefault((feed.level, feed.replacements), {})[feed.cell] = int(tolls[feed.cell])
-        self._tolls = tolls
-        budget = int(2 * most) + 2 * state.settings.movement.penalty_cap
-        self._reaches = {
-            key: Reach(state.steps(going), tolls, starts, budget, cells) for key, starts in classes.items()
-        }
+        self._penalties = penalties
+        # Feeds that give the same are searched from as one.
+        starts: dict[tuple[int, bool], dict[int, int]] = {}
+        for feed in feeds:
+            if feed.level and penalties[feed.cell] < BARRED:
+                starts.setdefault((feed.level, feed.replacements), {})[feed.cell] = int(penalties[feed.cell])
+        # The search runs backwards, so it also pays for the truck's own hex, which a trace does not.
+        budget = int(2 * most_ops) + 2 * state.settings.movement.penalty_cap
+        steps = state.steps(movement_type)
+        self._reaches = {gives: Reach(steps, penalties, alike, budget, cells) for gives, alike in starts.items()}
 
     @property
     def cells(self) -> set[int]:
+        """The cells from which there may be a trace."""
         return {cell for reach in self._reaches.values() for cell in reach.costs}
 
-    def trace(self, cell: int, most: float, maximum_under: float = BARRED, reduced_under: float = BARRED) -> Trace:
-        best = Trace(0, False, [])
+    def trace(self, cell: int, most_ops: float, truck: Truck | None = None) -> Trace:
+        """The best trace from a cell. For a truck, a long one allows only a smaller burst."""
+        best_level = NO_BURST
+        best_route = []
         replacements = False
-        for (level, gives), reach in self._reaches.items():
-            if cell in reach.costs and (cost := (reach.costs[cell] - self._tolls.item(cell)) / 2) <= most:
-                level = min(level, MINIMUM + (cost < reduced_under) if cost >= maximum_under else MAXIMUM)
-                best = Trace(level, False, reach.route(cell)[::-1]) if level > best.level else best
-                replacements = replacements or gives
-        return best._replace(replacements=replacements)
+        for (feed_level, feed_replacements), reach in self._reaches.items():
+            if cell not in reach.costs:
+                continue
+            ops = (reach.costs[cell] - self._penalties.item(cell)) / 2
+            if ops > most_ops:
+                continue
+            level = min(feed_level, _level_for_cost(truck, ops)) if truck else feed_level
+            if level > best_level:
+                best_level = level
+                best_route = reach.route(cell)[::-1]
+            replacements = replacements or feed_replacements
+        return Trace(best_level, replacements, best_route)
 
 
-def _is_open(state: OperationalState, depot: Depot, keeping: bool) -> bool:
+def _open_depots(state: OperationalState, side: int, use_stocks: bool) -> list[Depot]:
+    """A side's sources that are in their turns, and that the enemy has not stopped."""
     now = state.now
-    rules = depot.rules
-    taken = state.owners[depot.cell] == 1 - depot.side
-    if not rules.first <= state.turn <= rules.last or now.stores[depot.id] < 0:
-        return False
-    if taken and keeping and rules.stopped == "for_good_once_taken" and depot.id in now.working:
-        now.stores[depot.id] = -1
-    return not taken and not (rules.stopped == "while_enemy_is_adjacent" and state.meets_enemy(depot.cell, depot.side))
+    depots = []
+    for depot in state.depots:
+        rules = depot.rules
+        if depot.side != side or not rules.first <= state.turn <= rules.last:
+            continue
+        if now.depot_stocks[depot.id] == ENDED_FOR_GOOD:
+            continue
+        if state.owners[depot.cell] == 1 - side:
+            if use_stocks and rules.stopped == "for_good_once_taken" and depot.id in now.working_depots:
+                now.depot_stocks[depot.id] = ENDED_FOR_GOOD
+        elif rules.stopped != "while_enemy_is_adjacent" or not state.meets_enemy(depot.cell, side):
+            depots.append(depot)
+    return depots
 
 
 def _feed(state: OperationalState, depot: Depot) -> Feed:
-    return Feed(depot.cell, LEVELS.index(getattr(depot.rules, state.now.weather)), depot.rules.replacements)
+    level = BURST_LEVELS.index(getattr(depot.rules, state.now.weather))
+    return Feed(depot.cell, level, depot.rules.replacements)
 
 
-def _working(state: OperationalState, side: int, tolls: Ints, keeping: bool) -> list[Depot]:
-    """A dump or drop zone that cannot trace to one of the others uses its stock."""
-    depots = [depot for depot in state.depots if depot.side == side and _is_open(state, depot, keeping)]
-    working = [depot for depot in depots if depot.rules.kind not in _STOCKED]
-    most = state.settings.logistics.dump_trace
-    for dump in (depot for depot in depots if depot.rules.kind in _STOCKED):
-        sources = (
-            depot
-            for depot in working
-            if depot.rules.kind not in _STOCKED and set(depot.countries) & set(dump.countries)
-        )
-        traced = (
-            Tracer(state, tolls, (_feed(state, depot) for depot in sources), "supply", most, [dump.cell])
-            .trace(dump.cell, most)
-            .level
-        )
-        if traced or state.now.stores[dump.id] > 0:
-            state.now.stores[dump.id] -= keeping and not traced
+def _working_depots(state: OperationalState, side: int, penalties: Ints, use_stocks: bool) -> list[Depot]:
+    """A side's sources that work this turn. A dump or drop zone that cannot trace to another kind uses its stock."""
+    depots = _open_depots(state, side, use_stocks)
+    bases = [depot for depot in depots if not depot.has_stock]
+    dumps = [depot for depot in depots if depot.has_stock]
+    most_ops = state.settings.logistics.dump_trace
+    working = list(bases)
+    for dump in dumps:
+        base_feeds = [_feed(state, base) for base in bases if set(base.countries) & set(dump.countries)]
+        tracer = Tracer(state, penalties, base_feeds, "supply", most_ops, [dump.cell])
+        if tracer.trace(dump.cell, most_ops).level:
             working.append(dump)
+        elif state.now.depot_stocks[dump.id] > 0:
+            working.append(dump)
+            if use_stocks:
+                state.now.depot_stocks[dump.id] -= 1
     return working
 
 
-def feeds(state: OperationalState, country: str) -> list[Feed]:
+def source_feeds(state: OperationalState, country: str) -> list[Feed]:
     """This turn's sources that may feed a country's trucks."""
-    usable = (depot for depot in state.depots if depot.id in state.now.working and country in depot.countries)
-    return [_feed(state, depot) for depot in usable if depot.rules.feeds_trucks]
+    working = set(state.now.working_depots)
+    return [
+        _feed(state, depot)
+        for depot in state.depots
+        if depot.id in working and country in depot.countries and depot.rules.feeds_trucks
+    ]
 
 
-def trace_trucks(
-    state: OperationalState, country: str, side: int, tolls: Ints
-) -> tuple[dict[Regiment, Trace], list[Feed]]:
-    """Transfer trucks go first, and those that succeed feed the others. It gives the feeds that the others had too."""
+def _trace_to(
+    state: OperationalState, feeds: list[Feed], trucks: dict[Regiment, Truck], penalties: Ints
+) -> dict[Regiment, Trace]:
+    """The trace of each of some trucks. Those that trace in the same way share a search."""
+    traces = {}
+    for movement_type in dict.fromkeys(truck.trace for truck in trucks.values()):
+        allowances = {
+            regiment: trace_allowance(state, regiment.country, truck)
+            for regiment, truck in trucks.items()
+            if truck.trace == movement_type
+        }
+        cells = [regiment.cell for regiment in allowances]
+        tracer = Tracer(state, penalties, feeds, movement_type, max(allowances.values()), cells)
+        for regiment, most_ops in allowances.items():
+            truck = trucks[regiment]
+            trace = tracer.trace(regiment.cell, most_ops, truck)
+            traces[regiment] = trace._replace(replacements=trace.replacements and truck.replacements)
+    return traces
+
+
+def trace_trucks(state: OperationalState, country: str, side: int, penalties: Ints) -> TruckTraces:
+    """The traces of all a country's trucks. Transfer trucks go first, and those that succeed feed the others."""
     trucks = {
         regiment: regiment.kind.truck
         for regiment in state.forces[side]
         if regiment.kind.truck and regiment.country == country and not regiment.afloat
     }
-    sources = feeds(state, country)
-    traces = dict[Regiment, Trace]()
-    for transfer in True, False:
-        phase = {regiment: truck for regiment, truck in trucks.items() if truck.transfer == transfer}
-        for going in dict.fromkeys(truck.trace for truck in phase.values()):
-            alike = {
-                regiment: allowance(state, country, truck) for regiment, truck in phase.items() if truck.trace == going
-            }
-            tracer = Tracer(state, tolls, sources, going, max(alike.values()), [regiment.cell for regiment in alike])
-            for regiment, most in alike.items():
-                trace = tracer.trace(regiment.cell, most, phase[regiment].maximum_under, phase[regiment].reduced_under)
-                traces[regiment] = trace._replace(replacements=trace.replacements and phase[regiment].replacements)
-        if transfer:
-            sources = sources + [
-                Feed(regiment.cell, trace.level, trace.replacements) for regiment, trace in traces.items()
-            ]
-    return traces, sources
+    transfer_trucks = {regiment: truck for regiment, truck in trucks.items() if truck.transfer}
+    other_trucks = {regiment: truck for regiment, truck in trucks.items() if not truck.transfer}
+    feeds = source_feeds(state, country)
+    traces = _trace_to(state, feeds, transfer_trucks, penalties)
+    feeds += [Feed(regiment.cell, trace.level, trace.replacements) for regiment, trace in traces.items()]
+    traces |= _trace_to(state, feeds, other_trucks, penalties)
+    return TruckTraces(traces, feeds)
 
 
-def spread(state: OperationalState, tolls: Ints, bursts: Sequence[Burst]) -> dict[int, int]:
+def spread(state: OperationalState, penalties: Ints, bursts: Sequence[Burst]) -> dict[int, int]:
     """The flags of every cell that some bursts reach. Those of a kind are searched as one."""
+    by_kind: dict[tuple[bool, str], list[Burst]] = {}
+    for burst in sorted(bursts, key=lambda burst: burst.ops):
+        by_kind.setdefault((burst.replacements, burst.movement_type), []).append(burst)
     flags: dict[int, int] = {}
-    for going, replacements in sorted(
-        {(burst.going, burst.replacements) for burst in bursts}, key=lambda kind: kind[::-1]
-    ):
-        alike = sorted(
-            (burst for burst in bursts if (burst.going, burst.replacements) == (going, replacements)),
-            key=lambda burst: burst.ops,
-        )
-        starts = {burst.cell: 2 * (alike[-1].ops - burst.ops) for burst in alike}
-        flags |= dict.fromkeys(
-            Reach(state.steps(going), tolls, starts, 2 * alike[-1].ops).costs, SUPPLIED | REPLACEMENTS * replacements
-        )
+    # Bursts with replacements sort last, so that their flags stand where bursts overlap.
+    for (replacements, movement_type), alike in sorted(by_kind.items()):
+        longest = alike[-1].ops
+        # A shorter burst starts as if it had spent the difference already.
+        starts = {burst.cell: 2 * (longest - burst.ops) for burst in alike}
+        reach = Reach(state.steps(movement_type), penalties, starts, 2 * longest)
+        flags |= dict.fromkeys(reach.costs, SUPPLIED | REPLACEMENTS if replacements else SUPPLIED)
     return flags
 
 
-def work_out(state: OperationalState, side: int, keeping: bool = True) -> None:
-    """Settle a side's supply for its turn. Unless `keeping` accounts, no crate or stock is used up."""
-    tolls = supply_tolls(state, side)
+def _truck_bursts(state: OperationalState, country: str, side: int, penalties: Ints, use_stocks: bool) -> list[Burst]:
+    """Settle the trace, the level and the crates of each of a country's trucks, and list their bursts."""
+    bursts = []
+    for regiment, trace in trace_trucks(state, country, side, penalties).by_truck.items():
+        truck = regiment.kind.truck
+        assert truck, "Only trucks have traces."
+        regiment.burst_level = burst_level(regiment, trace)
+        state.now.traces[regiment.id] = trace.route
+        if use_stocks:
+            regiment.crates = truck.crates if trace.level else max(regiment.crates - 1, 0)
+        if regiment.burst_level:
+            ops = burst_ops(truck, state.now.weather, regiment.burst_level)
+            bursts.append(Burst(regiment.cell, truck.burst, ops, trace.replacements))
+    return bursts
+
+
+def work_out(state: OperationalState, side: int, use_stocks: bool = True) -> None:
+    """Settle a side's supply for its turn. Without `use_stocks`, no crate or stock is used up."""
     now = state.now
-    working = _working(state, side, tolls, keeping)
-    own = {depot.id for depot in state.depots if depot.side == side}
-    now.working = [id for id in now.working if id not in own] + [depot.id for depot in working]
+    penalties = entry_penalties.for_supply(state, side)
+    working = _working_depots(state, side, penalties, use_stocks)
+    own_depots = {depot.id for depot in state.depots if depot.side == side}
+    now.working_depots = [id for id in now.working_depots if id not in own_depots] + [depot.id for depot in working]
+    supplied_forts = [cell for cell, fort in state.forts.items() if fort.side == side and fort.kind.supplied]
     for country in state.countries[side]:
-        hauled = list[Burst]()
-        for regiment, trace in trace_trucks(state, country, side, tolls)[0].items():
-            truck = regiment.kind.truck or Truck()
-            regiment.level = trace.level or MINIMUM * bool(regiment.crates)
-            now.traces[regiment.id] = trace.route
-            if keeping:
-                regiment.crates = truck.crates if trace.level else max(regiment.crates - 1, 0)
-            if regiment.level:
-                hauled.append(
-                    Burst(regiment.cell, truck.burst, burst_ops(truck, now.weather, regiment.level), trace.replacements)
-                )
-        fixed = [
+        depot_bursts = [
             Burst(depot.cell, depot.rules.going, depot.rules.burst, depot.rules.replacements)
             for depot in working
             if country in depot.countries
         ]
-        net = {
-            cell: SUPPLIED | BY_STRONGPOINT
-            for cell, fort in state.forts.items()
-            if fort.side == side and fort.kind.supplied
-        }
-        by_truck = spread(state, tolls, hauled)
-        net |= {cell: flags | BY_TRUCK for cell, flags in by_truck.items()}
-        state.supply[country] = net | {
-            cell: flags | by_truck.get(cell, 0) for cell, flags in spread(state, tolls, fixed).items()
-        }
+        by_truck = spread(state, penalties, _truck_bursts(state, country, side, penalties, use_stocks))
+        # A cell is marked as supplied by a strongpoint or a truck only if nothing better reaches it.
+        supplied = dict.fromkeys(supplied_forts, SUPPLIED | BY_STRONGPOINT)
+        for cell, flags in by_truck.items():
+            supplied[cell] = flags | BY_TRUCK
+        for cell, flags in spread(state, penalties, depot_bursts).items():
+            supplied[cell] = flags | by_truck.get(cell, 0)
+        state.supply[country] = supplied
+
+
+def scaled_by_supply(state: OperationalState, regiment: Regiment, percent: int = 100) -> int:
+    """A percentage of a unit's resupply value, at this turn's supply level and its side's handicap, in half OPs."""
+    level = state.allotment(regiment.country).supply
+    handicap = state.side_rules[regiment.side].supply_percent
+    # The three percentages are rounded down together, to whole OPs.
+    return 2 * (regiment.kind.resupply * percent * level * handicap // 100**3)
 
 
 def resupply(state: OperationalState, regiment: Regiment) -> None:
-    """All its bullets and, once a turn, its regular OPs."""
-    percent = state.allotment(regiment.country).supply * state.armies[regiment.side].supply_percent
+    """Give a unit all its bullets and, once a turn, its regular OPs."""
     regiment.bullets = regiment.kind.bullets
     regiment.supplied = True
-    regiment.received = 2 * (regiment.kind.resupply * percent // 10_000)
+    regiment.received = scaled_by_supply(state, regiment)

@@ -7,10 +7,13 @@ from engine.play.events import Event
 from engine.play.kernel.trigger_host import StandardTriggerHost
 from engine.play.triggers import concerned
 from engine.rules.operational.mechanics import exposure
+from engine.rules.operational.schema.events import UnitFacts
 from engine.rules.operational.state.game_state import OperationalState
 
 
 class OperationalTriggerHost(StandardTriggerHost[OperationalState]):
+    """Answers the triggers' conditions, and releases or withdraws the units that their effects name."""
+
     def holds(self, side: str, cells: Collection[int]) -> bool:
         return self.state.ownership.holds(self.state.sides.index(side), cells)
 
@@ -19,8 +22,12 @@ class OperationalTriggerHost(StandardTriggerHost[OperationalState]):
 
     def share_lost(self, side: str) -> float:
         number = self.state.sides.index(side)
-        raised = sum(regiment.raised.points for regiment in self.state.regiments.values() if regiment.side == number)
-        return self.state.now.lost[number] / max(raised, 1)
+        return self.state.now.value_lost[number] / max(self.state.starting_values[number], 1)
+
+    def enact(self, effect: Effect) -> Iterator[Event]:
+        yield from super().enact(effect)
+        # It may have changed a formation's orders, on which the computer's plans depend.
+        self.state.changed()
 
     def affect_units(self, effect: Effect) -> Iterator[Event]:
         state = self.state
@@ -28,9 +35,9 @@ class OperationalTriggerHost(StandardTriggerHost[OperationalState]):
             regiment = state.regiments.get(unit.id)
             if regiment is None:
                 continue
-            if effect.release and regiment.state == "waiting":
-                regiment.due = state.turn
-            elif effect.withdraw and regiment.state in ("waiting", "active"):
-                if regiment.state == "active":
-                    yield exposure.about(state, "withdraw", regiment, {})
+            if effect.release and regiment.status == "waiting":
+                regiment.arrival_turn = state.turn
+            elif effect.withdraw and regiment.status in ("waiting", "active"):
+                if regiment.status == "active":
+                    yield exposure.unit_event(state, "withdraw", regiment, UnitFacts(unit=regiment.id))
                 state.take_off(regiment, withdrawn=True)

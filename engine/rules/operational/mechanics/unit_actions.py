@@ -4,129 +4,142 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.play.events import Event
-from engine.rules.operational.mechanics import exposure, losses, movement, supply
-from engine.rules.operational.schema.orders import Deed
+from engine.rules.operational.mechanics import entry_penalties, exposure, losses, movement, supply
+from engine.rules.operational.schema.events import LandingFacts, UnitFacts
+from engine.rules.operational.schema.orders import UnitAction
+from engine.rules.operational.schema.results import DIE_FACES
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.units import Regiment
 
-SPENT = "Its action is spent."
-_SHARES = {"full": 100, "half": 50, "none": 0}
-_STOCKS = {"truck": "trucks", "rail": "trains"}
+ACTION_SPENT = "Its action is spent."
+PLANNING_NOTES = ("planning notes",)
+"""The key in the state's cache for what players work out from the position, which a unit's action leaves as it was."""
+_MOVEMENT_AFTER_LANDING = {"full": 100, "half": 50, "none": 0}
+_TRANSPORT_STOCKS = {"truck": "trucks", "rail": "trains"}
 
 
-class Risk(NamedTuple):
+class LandingRisk(NamedTuple):
+    """The dice that are rolled against a unit as it lands. Each hit costs it a step."""
+
     dice: int
     hits_on: int
     enemy_steps: int
 
 
-def landing_risk(state: OperationalState, regiment: Regiment, as_known: bool = False) -> Risk:
+def landing_risk(state: OperationalState, regiment: Regiment, as_known: bool = False) -> LandingRisk:
     """What landing here would risk or, `as_known`, what the units that are in plain view would make it risk."""
     rules = state.settings.landings
-    near = state.terrain.within(regiment.cell, rules.range)[0].tolist()
-    near = [cell for cell in near if state.holder(cell) == 1 - regiment.side]
-    enemies = {unit for cell in near for unit in state.stacks.get(cell, ())}
+    in_range, _ = state.terrain.within(regiment.cell, rules.range)
+    enemy_cells = [cell for cell in in_range.tolist() if state.holder(cell) == 1 - regiment.side]
+    enemies = {enemy for cell in enemy_cells for enemy in state.stacks.at(cell)}
     if as_known:
-        enemies &= exposure.fully_exposed(state, regiment.side)
-    steps = sum(unit.steps for unit in enemies)
-    steps += sum(state.forts[cell].steps for cell in near if cell in state.forts)
-    bands = sum(steps >= least for least in rules.steps)
-    return Risk(min(regiment.steps, steps) * bool(bands), 7 - bands, steps)
+        enemies &= state.sightings(regiment.side).fully_exposed
+    steps = sum(enemy.steps for enemy in enemies)
+    steps += sum(state.forts[cell].steps for cell in enemy_cells if cell in state.forts)
+    faces_that_hit = sum(steps >= least for least in rules.steps)
+    dice = min(regiment.steps, steps) if faces_that_hit else 0
+    return LandingRisk(dice, DIE_FACES + 1 - faces_that_hit, steps)
 
 
-def _boarding_refusal(state: OperationalState, regiment: Regiment, deed: Deed) -> str | None:
+def _boarding_refusal(state: OperationalState, regiment: Regiment, action: UnitAction) -> str | None:
     cell = regiment.cell
     terrain = state.terrain
-    on_line = terrain.road[cell] if deed == "truck" else terrain.board.flat("rail")[cell]
-    if not state.now.stocks[regiment.country][_STOCKS[deed]]:
-        return f"No {_STOCKS[deed]} are left."
+    stock = _TRANSPORT_STOCKS[action]
+    if not state.now.stocks[regiment.country][stock]:
+        return f"No {stock} are left."
+    on_line = terrain.road[cell] if action == "truck" else terrain.board.flat("rail")[cell]
     if regiment.moved or not on_line or state.owners[cell] != regiment.side:
-        return f"It must begin the turn on a friendly {'road' if deed == 'truck' else 'rail'} hex."
-    return (
-        "It is next to an enemy hex."
-        if any(state.owners[one] == 1 - regiment.side for one in terrain.beside(cell))
-        else None
-    )
+        line = "road" if action == "truck" else "rail"
+        return f"It must begin the turn on a friendly {line} hex."
+    if any(state.owners[neighbour] == 1 - regiment.side for neighbour in terrain.beside(cell)):
+        return "It is next to an enemy hex."
+    return None
 
 
 def _replacement_refusal(state: OperationalState, regiment: Regiment) -> str | None:
-    kind = regiment.kind.replacements
-    if kind == "none" or regiment.steps == regiment.full_steps:
-        return "It takes no replacements." if kind == "none" else "It is at full strength."
+    pool = regiment.kind.replacements
+    if pool == "none":
+        return "It takes no replacements."
+    if regiment.steps == regiment.full_steps:
+        return "It is at full strength."
     if not state.supply[regiment.country].get(regiment.cell, 0) & supply.REPLACEMENTS:
         return "Its hex is not supplied with replacements."
-    return None if state.now.stocks[regiment.country][kind] else f"No {kind} replacements are left."
+    return None if state.now.stocks[regiment.country][pool] else f"No {pool} replacements are left."
 
 
-def refusal(state: OperationalState, regiment: Regiment, deed: Deed) -> str | None:
-    kind = regiment.kind
+def _extension_refusal(regiment: Regiment) -> str | None:
+    if regiment.kind.extended <= regiment.kind.capacity:
+        return "It cannot extend its move."
+    return None if regiment.reserve else "Its reserve is empty."
+
+
+def refusal(state: OperationalState, regiment: Regiment, action: UnitAction) -> str | None:
     cell = regiment.cell
-    if deed == "skip":
+    if action == "skip":
         return "It has the skip mark already." if regiment.skipped else None
-    if deed == "land":
-        return (
-            None
-            if regiment.mode == "amphibious" and state.terrain.beach[cell]
-            else "Only landing craft on a beach can land."
-        )
-    if regiment.afloat or not regiment.action:
-        return "It is afloat." if regiment.afloat else SPENT
-    if deed == "replace":
+    if action == "land":
+        can_land = regiment.mode == "amphibious" and state.terrain.beach[cell]
+        return None if can_land else "Only landing craft on a beach can land."
+    if regiment.afloat:
+        return "It is afloat."
+    if not regiment.has_action:
+        return ACTION_SPENT
+    if action == "replace":
         return _replacement_refusal(state, regiment)
-    if deed == "extend":
-        return (
-            "It cannot extend its move."
-            if kind.extended <= kind.capacity
-            else None
-            if regiment.reserve
-            else "Its reserve is empty."
-        )
-    if ("detachment" if deed == "detach" else deed) not in kind.abilities:
+    if action == "extend":
+        return _extension_refusal(regiment)
+    ability = "detachment" if action == "detach" else action
+    if ability not in regiment.kind.abilities:
         return "It is not able to."
-    if deed in _STOCKS:
-        return _boarding_refusal(state, regiment, deed)
+    if action in _TRANSPORT_STOCKS:
+        return _boarding_refusal(state, regiment, action)
     if state.owners[cell] != regiment.side:
         return "The hex is not yet friendly."
-    if deed == "entrench":
+    if action == "entrench":
         return "It is entrenched already." if regiment.entrenched else None
     return None if losses.can_detach(state, cell) else "The hex has mines, a strongpoint or a detachment."
 
 
-def embark(state: OperationalState, regiment: Regiment) -> None:
-    """Give a unit the OPs of whatever carries it."""
-    power = state.powers[regiment.country]
-    by_land = 2 * {"truck": power.truck_ops, "rail": power.rail_ops}.get(regiment.mode, 0)
-    regiment.lift = movement.SEA_STEP * state.settings.movement.sea if regiment.afloat else by_land
+def give_transport_ops(state: OperationalState, regiment: Regiment) -> None:
+    """Give a unit that is carried a turn's OPs of whatever carries it."""
+    rules = state.country_rules[regiment.country]
+    if regiment.afloat:
+        regiment.transport_ops = movement.SEA_STEP * state.settings.movement.sea
+    elif regiment.mode == "truck":
+        regiment.transport_ops = 2 * rules.truck_ops
+    else:
+        regiment.transport_ops = 2 * rules.rail_ops
 
 
 def _land(state: OperationalState, regiment: Regiment) -> Iterator[Event]:
     risk = landing_risk(state, regiment)
     rules = state.settings.landings
-    rolls = [state.dice.roll(6) for _ in range(risk.dice)]
+    rolls = [state.dice.roll(DIE_FACES) for _ in range(risk.dice)]
     hits = sum(roll >= risk.hits_on for roll in rolls)
     regiment.mode = "land"
-    regiment.share = _SHARES[rules.movement]
+    regiment.movement_percent = _MOVEMENT_AFTER_LANDING[rules.movement]
     regiment.moved = True
     regiment.skipped = False
-    regiment.action &= rules.keeps_action
+    if not rules.keeps_action:
+        regiment.has_action = False
     movement.claim(state, regiment.side, [regiment.cell])
-    exposure.prove(state, regiment, [regiment.cell])
+    exposure.reveal(state, regiment, [regiment.cell])
     state.changed()
-    facts = {
-        "at": state.coordinates(regiment.cell),
-        "rolls": rolls,
-        "hits_on": risk.hits_on,
-        "kills": hits,
-        "irrevocable": True,
-    }
-    yield exposure.about(state, "land", regiment, facts)
+    at = state.coordinates(regiment.cell)
+    facts = LandingFacts(unit=regiment.id, at=at, rolls=rolls, hits_on=risk.hits_on, kills=hits, irrevocable=True)
+    yield exposure.unit_event(state, "land", regiment, facts)
     for _ in range(hits):
         yield from losses.lose_step(state, regiment, in_combat=False)
 
 
-def perform(state: OperationalState, regiment: Regiment, deed: Deed) -> Iterator[Event]:
+def after_action(state: OperationalState, side: int) -> None:
+    """Say that the state has changed by an action that has moved no unit and hurt no enemy."""
+    state.changed(keep=[*entry_penalties.still_valid(side), PLANNING_NOTES])
+
+
+def perform(state: OperationalState, regiment: Regiment, action: UnitAction) -> Iterator[Event]:
     stocks = state.now.stocks[regiment.country]
-    match deed:
+    match action:
         case "skip":
             regiment.skipped = True
             return
@@ -143,14 +156,10 @@ def perform(state: OperationalState, regiment: Regiment, deed: Deed) -> Iterator
         case "detach":
             losses.leave_detachment(state, regiment)
         case "truck" | "rail":
-            stocks[_STOCKS[deed]] -= 1
-            regiment.mode = deed
+            stocks[_TRANSPORT_STOCKS[action]] -= 1
+            regiment.mode = action
             regiment.entrenched = False
-            embark(state, regiment)
-    regiment.act()
-    state.changed(
-        *((name, regiment.side, False) for name in ("zones", "tolls")),
-        ("ground", regiment.side),
-        ("exposed", regiment.side),
-    )
-    yield exposure.about(state, deed, regiment, {})
+            give_transport_ops(state, regiment)
+    regiment.use_action()
+    after_action(state, regiment.side)
+    yield exposure.unit_event(state, action, regiment, UnitFacts(unit=regiment.id))

@@ -4,159 +4,204 @@ from collections.abc import Iterator
 
 from engine.play.events import Event
 from engine.rules.operational.mechanics import arrivals, exposure, losses, supply, unit_actions
+from engine.rules.operational.schema.events import ArrivalFacts, ClearedFacts, EvolutionFacts, SupplyFacts, UnitFacts
 from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.state.marks import HEAVY_RESIDUE, LIGHT_RESIDUE, Mines, Residue
 from engine.rules.operational.state.units import Regiment
 
-_GROUNDED = ("air", "sortie", "carpet")
-_ACCUMULATED = ("infantry", "mechanised")
+_FLYING_STOCKS = ("air", "sortie", "carpet")
+_ACCUMULATED_STOCKS = ("infantry", "mechanised")
 
 
-def _clearing(state: OperationalState, cell: int, owner: int) -> int:
-    """What a minefield loses."""
+def _mines_cleared(state: OperationalState, cell: int, owner: int) -> int:
+    """How much of its value a minefield loses to the enemy's units in it and around it."""
     rules = state.settings.movement
-    on_it = state.stacks.get(cell, [])
-    near = {
+    stack = state.stacks.at(cell)
+    sides_near = {
         regiment.side
-        for at in (cell, *state.terrain.beside(cell))
-        for regiment in state.stacks.get(at, ())
+        for near in (cell, *state.terrain.beside(cell))
+        for regiment in state.stacks.at(near)
         if not regiment.afloat
     }
-    if 1 - owner not in near or (on_it and on_it[0].side == owner):
+    if 1 - owner not in sides_near or (stack and stack[0].side == owner):
         return 0
-    engineers = any("repair" in regiment.kind.abilities and not regiment.afloat for regiment in on_it)
-    return rules.mines_contested if owner in near else rules.mines_engineers if engineers else rules.mines_quiet
+    if owner in sides_near:
+        return rules.mines_contested
+    has_engineers = any("repair" in regiment.kind.abilities and not regiment.afloat for regiment in stack)
+    return rules.mines_engineers if has_engineers else rules.mines_quiet
 
 
-def _weather_marks(state: OperationalState, side: int) -> Iterator[Event]:
+def _clear_mines(state: OperationalState, side: int) -> Iterator[Event]:
+    """Wear down a side's minefields."""
+    for cell, mines in list(state.marks.mines.items()):
+        if mines.side != side:
+            continue
+        value = mines.value - _mines_cleared(state, cell, side)
+        if value > 0:
+            state.marks.mines[cell] = Mines(side, value)
+        else:
+            del state.marks.mines[cell]
+            yield state.public("cleared", ClearedFacts(at=state.coordinates(cell)))
+
+
+def _age_marks(state: OperationalState, side: int) -> None:
+    """Lighten the residue that a side has made, and remove whatever else has had its time."""
     marks = state.marks
-    now = state.now
-    for cell, mark in [(cell, mark) for cell, mark in marks.mines.items() if mark[0] == side]:
-        mark[1] -= _clearing(state, cell, side)
-        if mark[1] <= 0:
-            del marks.mines[cell]
-            yield state.public("cleared", {"at": state.coordinates(cell)})
-    marks.residue = {
-        cell: [by, level - (by == side)] for cell, (by, level) in marks.residue.items() if level > (by == side)
-    }
+    for cell, residue in list(marks.residue.items()):
+        if residue.side != side:
+            continue
+        if residue.level == HEAVY_RESIDUE:
+            marks.residue[cell] = Residue(side, LIGHT_RESIDUE)
+        else:
+            del marks.residue[cell]
     marks.detachments = {
-        cell: mark for cell, mark in marks.detachments.items() if mark[0] != side or mark[1] > state.turn
+        cell: detachment
+        for cell, detachment in marks.detachments.items()
+        if detachment.side != side or detachment.removal_turn > state.turn
     }
-    marks.congestion = {cell: mark for cell, mark in marks.congestion.items() if mark[1] >= state.turn}
-    now.placed = [one for one in now.placed if one[0] not in state.countries[side]]
-    for fort in (one for one in state.forts.values() if one.side == side):
-        fort.steps += losses.count_down(fort.countdowns, 1)
-    state.changed()
+    marks.congestion = {
+        cell: congestion for cell, congestion in marks.congestion.items() if congestion.last_turn >= state.turn
+    }
+    state.now.placed = [placement for placement in state.now.placed if placement.country not in state.countries[side]]
+
+
+def _repair_forts(state: OperationalState, side: int) -> None:
+    for fort in state.forts.values():
+        if fort.side == side:
+            fort.steps += losses.count_down(fort.countdowns, 1)
 
 
 def _allot(state: OperationalState, side: int) -> None:
+    """Give each of a side's countries this turn's replacements, transport and assets."""
     for country in state.countries[side]:
         if country not in state.taking_part:
             continue
         stocks = state.now.stocks[country]
-        fresh = state.allotment(country).model_dump(exclude={"supply"})
-        fresh["infantry"] = max(fresh["infantry"] + state.armies[side].extra_replacements, 0)
-        fresh |= {} if state.good_air else dict.fromkeys(_GROUNDED, 0)
-        stocks |= {name: count + stocks[name] * (name in _ACCUMULATED) for name, count in fresh.items()}
+        fresh = state.allotment(country).stocks()
+        fresh["infantry"] = max(fresh["infantry"] + state.side_rules[side].extra_replacements, 0)
+        if not state.good_air:
+            fresh |= dict.fromkeys(_FLYING_STOCKS, 0)
+        for name in _ACCUMULATED_STOCKS:
+            fresh[name] += stocks[name]
+        stocks.update(fresh)
 
 
 def _evolve(state: OperationalState, regiment: Regiment) -> None:
-    """It keeps its losses, but never its last step among them."""
-    lost = regiment.full_steps - regiment.steps
-    kind = state.successor(regiment)
+    """Turn a unit into its next type. It keeps its losses, but never loses its last step to them."""
+    steps_lost = regiment.full_steps - regiment.steps
+    kind = state.evolved_kind(regiment)
     regiment.kind = kind
     regiment.evolved = True
-    regiment.steps = max(regiment.full_steps - lost, 1)
+    regiment.steps = max(regiment.full_steps - steps_lost, 1)
     del regiment.countdowns[regiment.full_steps - regiment.steps :]
-    regiment.timed = kind.timed
+    regiment.timed_replacements = kind.timed
     regiment.crates = kind.truck.crates if kind.truck else 0
-    regiment.bullets, regiment.reserve = (
-        min(regiment.bullets, kind.bullets),
-        min(regiment.reserve, 2 * kind.most_reserve),
-    )
+    regiment.bullets = min(regiment.bullets, kind.bullets)
+    regiment.reserve = min(regiment.reserve, 2 * kind.most_reserve)
+    state.forget_sightings()
     state.changed()
 
 
 def would_refit(state: OperationalState, regiment: Regiment) -> bool:
-    if regiment.moved or regiment.attacked or not regiment.action or not regiment.kind.capacity or regiment.afloat:
+    """Whether a unit has rested in supply and away from the enemy, and so refits as its next turn begins."""
+    rested = regiment.has_action and not regiment.moved and not regiment.was_attacked
+    if not rested or not regiment.kind.capacity or regiment.afloat:
         return False
-    return regiment.cell in state.supply[regiment.country] and not state.meets_enemy(
-        regiment.cell, regiment.side, forts=False
-    )
+    in_supply = regiment.cell in state.supply[regiment.country]
+    return in_supply and not state.meets_enemy(regiment.cell, regiment.side, forts=False)
 
 
-def refit_gain(state: OperationalState, regiment: Regiment) -> int:
-    level = state.allotment(regiment.country).supply * state.armies[regiment.side].supply_percent
-    return 2 * (regiment.kind.resupply * state.powers[regiment.country].refit * level // 1_000_000)
+def refitted_reserve(state: OperationalState, regiment: Regiment, reserve: int) -> int:
+    """What a refit makes of a unit's reserve."""
+    gain = supply.scaled_by_supply(state, regiment, state.country_rules[regiment.country].refit)
+    return min(reserve + gain, 2 * regiment.kind.most_reserve)
 
 
-def _renew(state: OperationalState, regiment: Regiment, arrived: bool) -> int:
-    """Returns how many steps have come back."""
-    refits = state.turn > 1 and not arrived and would_refit(state, regiment)
+def _ready(state: OperationalState, regiment: Regiment, just_arrived: bool) -> int:
+    """Make a unit ready for its turn, and say how many of its steps have come back."""
+    refits = state.turn > 1 and not just_arrived and would_refit(state, regiment)
     if refits:
-        regiment.reserve = min(regiment.reserve + refit_gain(state, regiment), 2 * regiment.kind.most_reserve)
-    returned = losses.count_down(regiment.countdowns, 1 + refits) if regiment.countdowns else 0
+        regiment.reserve = refitted_reserve(state, regiment, regiment.reserve)
+    # A refit brings lost steps back twice as fast.
+    returned = losses.count_down(regiment.countdowns, 2 if refits else 1)
     regiment.steps += returned
-    regiment.action = regiment.mode in ("land", "amphibious")
-    regiment.share = 100
+    # A unit that arrives on trucks or a train has spent its action on boarding.
+    regiment.has_action = regiment.mode in ("land", "amphibious")
+    regiment.movement_percent = 100
     regiment.supplied = False
-    regiment.moved = regiment.skipped = regiment.attacked = regiment.extended = False
-    if regiment.afloat or arrived or regiment.cell in state.supply[regiment.country]:
+    regiment.moved = False
+    regiment.skipped = False
+    regiment.was_attacked = False
+    regiment.extended = False
+    if regiment.afloat or just_arrived or regiment.cell in state.supply[regiment.country]:
         supply.resupply(state, regiment)
-    if regiment.afloat or regiment.mode != "land":
-        unit_actions.embark(state, regiment)
+    if regiment.is_carried:
+        unit_actions.give_transport_ops(state, regiment)
     return returned
 
 
+def _supply_event(state: OperationalState, side: int) -> Event:
+    unsupplied = [regiment for regiment in state.forces[side] if not regiment.supplied]
+    isolated = sum(regiment.isolated for regiment in unsupplied)
+    facts = SupplyFacts(side=state.sides[side], unsupplied=len(unsupplied), isolated=isolated)
+    return state.private("supply", facts, to=state.audience(side))
+
+
 def open_turn(state: OperationalState, side: int) -> Iterator[Event]:
-    now = state.now
-    now.rolls[side] = []
-    yield from _weather_marks(state, side)
-    _allot(state, side)
-    arrived = list(arrivals.arrive(state, side))
-    for regiment in arrived:
-        yield exposure.about(state, "arrive", regiment, {"at": state.coordinates(regiment.cell)})
-    for regiment in state.forces[side]:
-        if regiment.raised.evolution and not regiment.evolved and regiment.raised.evolution.turn <= state.turn:
-            _evolve(state, regiment)
-            yield exposure.about(state, "evolve", regiment, {"into": regiment.raised.evolution.into})
-    supply.work_out(state, side)
-    for regiment in state.forces[side]:
-        exposure.prove(state, regiment, [regiment.cell])
-        if _renew(state, regiment, regiment in arrived):
-            yield exposure.about(state, "recover", regiment, {})
+    """Do all that comes before a side's first order."""
+    state.now.latest_rolls[side] = []
+    yield from _clear_mines(state, side)
+    _age_marks(state, side)
+    _repair_forts(state, side)
     state.changed()
-    cut_off = [regiment for regiment in state.forces[side] if not regiment.supplied]
-    facts = {
-        "side": state.sides[side],
-        "unsupplied": len(cut_off),
-        "isolated": sum(regiment.isolated for regiment in cut_off),
-    }
-    yield state.private("supply", facts, to=state.audience(side))
-
-
-def close_turn(state: OperationalState, side: int) -> None:
-    """Contested hexes change hands, and so do those beside the side's units that no enemy is in or next to."""
-    terrain = state.terrain
-    gained = set(state.contested)
+    _allot(state, side)
+    arrived = arrivals.arrive(state, side)
+    for regiment in arrived:
+        arrival = ArrivalFacts(unit=regiment.id, at=state.coordinates(regiment.cell))
+        yield exposure.unit_event(state, "arrive", regiment, arrival)
     for regiment in state.forces[side]:
-        regiment.reserve = regiment.banked
-        regiment.received = 0
-        regiment.spent = 0
-        regiment.lift = 0
-        regiment.mode = "land" if regiment.mode != "amphibious" else regiment.mode
+        evolution = regiment.setup.evolution
+        if evolution and not regiment.evolved and evolution.turn <= state.turn:
+            _evolve(state, regiment)
+            yield exposure.unit_event(state, "evolve", regiment, EvolutionFacts(unit=regiment.id, into=evolution.into))
+    supply.work_out(state, side)
+    newcomers = set(arrived)
+    for regiment in state.forces[side]:
+        exposure.reveal(state, regiment, [regiment.cell])
+        steps_returned = _ready(state, regiment, just_arrived=regiment in newcomers)
+        if steps_returned:
+            yield exposure.unit_event(state, "recover", regiment, UnitFacts(unit=regiment.id))
+    state.changed()
+    yield _supply_event(state, side)
+
+
+def _cells_gained(state: OperationalState, side: int) -> set[int]:
+    """The contested cells, and those beside the side's units that no enemy is in or next to."""
+    # Single cells are several times as quick to read through a memoryview.
     owners = state.owners.data
-    land = terrain.land.data
-    beside = {
+    land = state.terrain.land.data
+    bordering = {
         cell
         for regiment in state.forces[side]
         if not regiment.afloat
-        for cell in terrain.beside(regiment.cell)
+        for cell in state.terrain.beside(regiment.cell)
         if owners[cell] != side and land[cell]
     }
-    gained |= {cell for cell in beside if state.holder(cell) != 1 - side and not state.meets_enemy(cell, side)}
-    state.owners[list(gained)] = side
+    unopposed = {cell for cell in bordering if state.holder(cell) != 1 - side and not state.meets_enemy(cell, side)}
+    return state.contested | unopposed
+
+
+def close_turn(state: OperationalState, side: int) -> None:
+    """End a side's turn. Its units save their OPs and leave their trucks and trains, and hexes change hands."""
+    for regiment in state.forces[side]:
+        regiment.reserve = regiment.closing_reserve
+        regiment.received = 0
+        regiment.spent = 0
+        regiment.transport_ops = 0
+        regiment.fresh_losses = 0
+        if regiment.mode != "amphibious":
+            regiment.mode = "land"
+    state.owners[list(_cells_gained(state, side))] = side
     state.contested = set()
     state.marks.remnants = {}
-    for regiment in state.forces[1 - side] + state.forces[side]:
-        regiment.fresh_losses *= regiment.side != side
     state.changed()

@@ -3,81 +3,103 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
+from engine.play.kernel.ownership import NOBODY
 from engine.play.referee import Outcome
 from engine.rules.operational.mechanics import arrivals
-from engine.rules.operational.schema.record_fields import Prize
-from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.schema.events import ObjectiveFacts
+from engine.rules.operational.schema.record_fields import ObjectivePoints
+from engine.rules.operational.state.game_state import SIDES, OperationalState
 
-_USUAL = Prize()
+_USUAL_POINTS = ObjectivePoints()
 
 
-def prize(state: OperationalState, objective: str, side: int) -> Prize:
-    return state.objectives[objective][1].prizes.get(state.sides[side], _USUAL)
+def objective_points(state: OperationalState, objective: str, side: int) -> ObjectivePoints:
+    """What the scenario says that an objective is worth to a side."""
+    return state.objectives[objective].rules.prizes.get(state.sides[side], _USUAL_POINTS)
 
 
 def per_turn(state: OperationalState, objective: str, side: int, turn: int | None = None) -> int:
     """What holding an objective earns a side in a turn or, with none, in any in which it is active."""
-    rules = prize(state, objective, side)
+    points = objective_points(state, objective, side)
+    if turn is not None and points.turns and not any(span.first <= turn <= span.last for span in points.turns):
+        return 0
+    if points.per_turn is not None:
+        return points.per_turn
     value = state.scenario.objectives[objective].value
-    points = next(one for one in (rules.per_turn, value, state.settings.victory.objective) if one is not None)
-    return points * (turn is None or not rules.turns or any(span.first <= turn <= span.last for span in rules.turns))
+    return state.settings.victory.objective if value is None else value
+
+
+def capture_points(state: OperationalState, objective: str, side: int) -> int:
+    """What a side would get for capturing an objective now. It is paid only the first time."""
+    if side in state.now.captors.get(objective, ()):
+        return 0
+    return objective_points(state, objective, side).capture
 
 
 def holders(state: OperationalState) -> dict[str, int]:
-    return {id: int(state.owners[cell]) for id, (cell, _) in state.objectives.items()}
+    """The side that holds each objective, or `NOBODY`."""
+    return {id: int(state.owners[objective.cell]) for id, objective in state.objectives.items()}
 
 
-def captures(state: OperationalState, before: dict[str, int]) -> Iterator[Event]:
-    """For the objectives that have changed hands since their owners were as `before`."""
+def _capture(state: OperationalState, objective: str, side: int) -> Iterator[Event]:
     now = state.now
-    for id, (cell, stakes) in state.objectives.items():
-        if (side := int(state.owners[cell])) != before[id]:
-            captors = now.captors.setdefault(id, [])
-            award = prize(state, id, side).capture * (side not in captors)
-            first = not captors
-            captors += [side] * (side not in captors)
-            now.earned[id][side] += award
-            yield state.public(
-                "objective",
-                {"objective": id, "side": state.sides[side], "points": award, "at": state.coordinates(cell)},
-            )
-            if first and stakes.alert and stakes.alerted in now.stocks and stakes.alerted:
-                yield from arrivals.alert(state, stakes.alerted, stakes.alert)
+    cell, rules = state.objectives[objective]
+    points = capture_points(state, objective, side)
+    now.objective_points[objective][side] += points
+    captors = now.captors.setdefault(objective, [])
+    is_first_capture = not captors
+    if side not in captors:
+        captors.append(side)
+    facts = ObjectiveFacts(objective=objective, side=state.sides[side], points=points, at=state.coordinates(cell))
+    yield state.public("objective", facts)
+    if is_first_capture and rules.alert and rules.alerted and rules.alerted in now.stocks:
+        yield arrivals.alert(state, rules.alerted, rules.alert)
+
+
+def captures(state: OperationalState, earlier_holders: dict[str, int]) -> Iterator[Event]:
+    """Score and announce the objectives that have changed hands."""
+    for objective, side in holders(state).items():
+        if side != earlier_holders[objective]:
+            yield from _capture(state, objective, side)
 
 
 def score_turn(state: OperationalState) -> None:
-    now = state.now
-    for id, (cell, _) in state.objectives.items():
-        if (side := int(state.owners[cell])) >= 0:
-            now.held[id][side] += 1
-            now.earned[id][side] += per_turn(state, id, side, state.turn)
+    """Pay each side for the objectives that it holds as a turn ends."""
+    for objective, side in holders(state).items():
+        if side != NOBODY:
+            state.now.turns_held[objective][side] += 1
+            state.now.objective_points[objective][side] += per_turn(state, objective, side, state.turn)
     state.standings.append(scores(state))
 
 
 def sources(state: OperationalState, side: int) -> dict[str, int]:
+    """A side's points, by where they came from."""
     return {
-        "Enemy destroyed": state.now.kills[side],
-        "Objectives": sum(points[side] for points in state.now.earned.values()),
-        "Handicap": state.armies[side].points,
+        "Enemy destroyed": state.now.kill_points[side],
+        "Objectives": sum(points[side] for points in state.now.objective_points.values()),
+        "Handicap": state.side_rules[side].points,
         "Awards": state.triggers.awards[state.sides[side]],
     }
 
 
 def scores(state: OperationalState) -> list[int]:
-    return [sum(sources(state, side).values()) for side in (0, 1)]
+    return [sum(sources(state, side).values()) for side in SIDES]
 
 
 def projected(state: OperationalState) -> list[int]:
     """The final scores, if nothing changes."""
     totals = scores(state)
-    turns = range(len(state.standings) + 1, state.last_turn + 1)
-    for id, (cell, _) in state.objectives.items():
-        if (side := int(state.owners[cell])) >= 0 and not state.ending:
-            totals[side] += sum(per_turn(state, id, side, turn) for turn in turns)
+    if state.ending:
+        return totals
+    turns_to_score = range(len(state.standings) + 1, state.last_turn + 1)
+    for objective, side in holders(state).items():
+        if side != NOBODY:
+            totals[side] += sum(per_turn(state, objective, side, turn) for turn in turns_to_score)
     return totals
 
 
-def levels(state: OperationalState) -> dict[str, int]:
+def leads_needed(state: OperationalState) -> dict[str, int]:
+    """The lead for each grade of victory, from the least."""
     rules = state.settings.victory
     return {
         "Marginal victory": rules.marginal,
@@ -87,9 +109,13 @@ def levels(state: OperationalState) -> dict[str, int]:
 
 
 def verdict(state: OperationalState, points: list[int]) -> tuple[str | None, str]:
-    """The winner, if any, and the level."""
-    reached = [name for name, lead in levels(state).items() if abs(points[0] - points[1]) >= lead]
-    return (state.sides[points[1] > points[0]], reached[-1]) if reached else (None, "Draw")
+    """The winner on some scores, if any, and the grade."""
+    lead = abs(points[0] - points[1])
+    grades = [grade for grade, needed in leads_needed(state).items() if lead >= needed]
+    if not grades:
+        return None, "Draw"
+    leader = points.index(max(points))
+    return state.sides[leader], grades[-1]
 
 
 def outcome(state: OperationalState) -> Outcome:
@@ -97,4 +123,4 @@ def outcome(state: OperationalState) -> Outcome:
     winner = state.winner(leader)
     if state.victor or winner != leader:
         grade = "Outright victory" if winner else "Draw"
-    return state.outcome(winner, grade, state.now.lost, [sources(state, side) for side in (0, 1)])
+    return state.outcome(winner, grade, state.now.value_lost, [sources(state, side) for side in SIDES])

@@ -7,17 +7,20 @@ from pydantic import Field, model_validator
 from engine.model.fields import Declared, RefersTo, Sheet, Unset, number, optional
 from engine.play.views import Symbol
 from engine.rules.operational.schema.schedules import WEATHERS
-from engine.rules.operational.schema.settings import Going, Wholes
+from engine.rules.operational.schema.settings import MovementType, WholeNumbers
 
 MOST_STEPS = 4
 Ability = Literal["recon", "entrench", "detachment", "repair", "build", "truck", "rail", "ship"]
 Mode = Literal["land", "amphibious", "truck", "rail"]
-LEVELS = "none", "minimum", "reduced", "maximum"
+BURST_LEVELS = "none", "minimum", "reduced", "maximum"
+"""The names of the sizes of a truck's burst, by level."""
 _Allowances = Annotated[tuple[Annotated[float, Field(ge=0, le=999)], ...], Field(min_length=4, max_length=4)]
-_Bursts = Annotated[Wholes, Field(min_length=3, max_length=3)]
+_Bursts = Annotated[WholeNumbers, Field(min_length=3, max_length=3)]
 
 
 class Guns(Declared):
+    """A unit's artillery."""
+
     range: int = number(3, "Range", 1, 20)
     attack: int = number(2, "Shifts in attack", 0, 3, "A ship with none only bombards.")
     defence: int = number(1, "Shifts in defence", 0, 3)
@@ -26,8 +29,10 @@ class Guns(Declared):
 
 
 class Truck(Declared):
-    trace: Going = Field(default="supply", title="Traces as")
-    burst: Going = Field(default="leg", title="Bursts as")
+    """How a unit carries supply: it traces a line to a source, and then supplies the hexes of its burst."""
+
+    trace: MovementType = Field(default="supply", title="Traces as")
+    burst: MovementType = Field(default="leg", title="Bursts as")
     maximum_under: int = number(15, "Maximum burst if the trace is under", 0, 999)
     reduced_under: int = number(30, "Reduced burst if it is under", 0, 999)
     crates: int = number(1, "Emergency crates", 0, 9)
@@ -43,12 +48,14 @@ class Truck(Declared):
 
 
 class Definition(Declared):
+    """A type of unit."""
+
     role: Literal["combat", "artillery", "ship", "support", "supply"] = Field(default="combat", title="Class")
     symbol: Symbol = "infantry"
     size: Literal["company", "battalion", "regiment", "brigade", "division"] = "regiment"
     quality: Literal["elite", "standard", "substandard"] = "standard"
-    attack: Wholes = Field(default=(2, 4, 6), max_length=MOST_STEPS, title="Attack at 1, 2… steps")
-    defence: Wholes = Field(
+    attack: WholeNumbers = Field(default=(2, 4, 6), max_length=MOST_STEPS, title="Attack at 1, 2… steps")
+    defence: WholeNumbers = Field(
         default=(4, 6, 8), min_length=1, max_length=MOST_STEPS, title="Defence at 1, 2… steps",
         description="It has as many steps as there are figures here.",
     )  # fmt: skip
@@ -83,14 +90,23 @@ class Definition(Declared):
 
 
 class Evolution(Declared):
+    """When a unit turns into another type, and into which."""
+
     turn: int = number(2, "On turn", 1, 999)
     into: Annotated[str, RefersTo("definitions")] = ""
 
 
-class Establishment(Definition):
+class UnitSetup(Definition):
+    """A unit of a scenario: its type, and the condition in which it starts."""
+
     steps: Annotated[int | None, optional("Full", 1, MOST_STEPS)] = Field(default=None, title="Starting steps")
     reserve: Annotated[int | None, optional("Full", 0, 999)] = Field(default=None, title="Starting reserve")
     mode: Mode = Field(default="land", title="Starts or arrives")
     entrenched: bool = Field(default=False, title="Starts entrenched")
     attached: bool = Field(default=False, title="It is no part of its division's integrity")
     evolution: Annotated[Evolution | None, Unset("Never")] = Field(default=None, title="It turns into another unit")
+
+    @property
+    def starting_steps(self) -> int:
+        full_steps = len(self.defence)
+        return min(self.steps or full_steps, full_steps)

@@ -10,12 +10,20 @@ from engine.play.orders import Order
 
 AssetKind = Literal["air", "partisans", "minefield", "strongpoint"]
 Support = Literal["leader", "sortie", "barrage", "carpet"]
-Deed = Literal["entrench", "extend", "replace", "detach", "truck", "rail", "land", "skip"]
-Work = Literal["blow", "repair", "build"]
+UnitAction = Literal["entrench", "extend", "replace", "detach", "truck", "rail", "land", "skip"]
+BridgeWork = Literal["blow", "repair", "build"]
+
+ASSET_TITLES: dict[AssetKind, str] = {
+    "air": "Air interdiction",
+    "partisans": "Partisans",
+    "minefield": "Minefield",
+    "strongpoint": "Strongpoint",
+}
+_ACTION_NAMES = {"truck": "board trucks", "rail": "board a train", "replace": "replacement"}
 
 
 class Move(Order):
-    """As far towards a hex as the OPs allow."""
+    """Move as far towards a hex as the OPs allow."""
 
     kind = "move"
     unit: UnitId
@@ -24,6 +32,8 @@ class Move(Order):
 
 
 class Leg(Declared):
+    """One unit's move in a march."""
+
     unit: UnitId
     to: Hex
 
@@ -40,6 +50,8 @@ class March(Order):
 
 
 class Attack(Order):
+    """Attack a hex with units that are next to it, and with any guns and assets."""
+
     kind = "attack"
     at: Hex
     units: tuple[UnitId, ...]
@@ -52,18 +64,20 @@ class Act(Order):
 
     kind = "act"
     unit: UnitId
-    deed: Deed
+    deed: UnitAction
 
     @property
     def name(self) -> str:
-        return {"truck": "board trucks", "rail": "board a train", "replace": "replacement"}.get(self.deed, self.deed)
+        return _ACTION_NAMES.get(self.deed, self.deed)
 
 
 class Bridge(Order):
+    """Blow, repair or build the bridge on one side of a unit's hex."""
+
     kind = "bridge"
     unit: UnitId
     direction: Direction
-    work: Work
+    work: BridgeWork
 
 
 class Shell(Order):
@@ -76,6 +90,8 @@ class Shell(Order):
 
 
 class Place(Order):
+    """Put one of a country's assets on the map."""
+
     kind = "place"
     country: CountryId
     asset: AssetKind
@@ -89,6 +105,8 @@ class Lift(Place):
 
 
 class EndTurn(Order):
+    """Finish the seat's turn."""
+
     kind = "end_turn"
 
 

@@ -8,9 +8,9 @@ from engine.grid.hexes import Hex
 from engine.model.fields import PER_TURN, CountryId, Declared, RefersTo, Sheet, SideId, Unset, number, optional
 from engine.model.schema import PaintedLayer, Schema
 from engine.model.triggers import CONDITIONS
-from engine.rules.operational.schema.definitions import MOST_STEPS, Definition, Establishment
+from engine.rules.operational.schema.definitions import MOST_STEPS, Definition, UnitSetup
 from engine.rules.operational.schema.schedules import Allotment, Calendar
-from engine.rules.operational.schema.settings import Going, Settings
+from engine.rules.operational.schema.settings import MovementType, Settings
 
 OWNER = "owner"
 LANES = "sea_lane"
@@ -19,13 +19,16 @@ STRONGPOINT = "strongpoint"
 MINEFIELD = "minefield"
 DETACHMENT = "detachment"
 HANDICAPS = {"handicapped": -1, "normal": 0, "plus": 1, "double_plus": 2}
-SUPPLY_STEP = 25
-Level = Literal["none", "minimum", "reduced", "maximum"]
+_SUPPLY_PER_HANDICAP = 25
+"""In percent."""
+BurstLevel = Literal["none", "minimum", "reduced", "maximum"]
 _Owner = Annotated[SideId | None, Unset("Whose hex it is")]
 _Depth = Annotated[int | None, optional("Any", 1, 99)]
 
 
 class Exposure(Declared):
+    """The ranges, in hexes, at which a side sees hidden enemies."""
+
     combat_seen: int = number(3, "Combat units show at", 1, 20)
     combat_known: int = number(1, "And show fully at", 1, 20)
     other_seen: int = number(2, "Other units show at", 1, 20)
@@ -36,8 +39,8 @@ class Exposure(Declared):
     storm: int = number(1, "Less in a storm", 0, 9)
 
 
-class Army(Declared):
-    """A side."""
+class SideRules(Declared):
+    """What a side carries: its handicaps, and the figures in which armies differ."""
 
     handicap: Literal["handicapped", "normal", "plus", "double_plus"] = Field(
         default="normal", description="Each step gives 25% more supply, one more replacement and +1 on attack dice."
@@ -57,7 +60,7 @@ class Army(Declared):
 
     @property
     def supply_percent(self) -> int:
-        return 100 + self.supply + SUPPLY_STEP * HANDICAPS[self.handicap]
+        return 100 + self.supply + _SUPPLY_PER_HANDICAP * HANDICAPS[self.handicap]
 
     @property
     def extra_replacements(self) -> int:
@@ -69,6 +72,8 @@ class Army(Declared):
 
 
 class Fortification(Declared):
+    """A type of strongpoint."""
+
     table: Literal["strongpoint", "fort"] = Field(default="strongpoint", title="Results table")
     steps: int = number(1, "Steps", 1, MOST_STEPS)
     strength: int = number(2, "Strength of each step", 1, 99)
@@ -80,15 +85,17 @@ class Fortification(Declared):
     points: int = number(5, "Points", 0, 9999)
 
 
-class Harassment(Declared):
+class Interdiction(Declared):
+    """What a country's aircraft or partisans add to the cost of the roads around them."""
+
     radius: int = number(1, "Radius", 0, 9)
     penalty: int = number(4, "Penalty", 0, 9)
     reduced: int = number(2, "When suppressed", 0, 9)
     depth: _Depth = Field(default=None, title="Hexes from the front")
 
 
-class Power(Declared):
-    """A country."""
+class CountryRules(Declared):
+    """What a country carries: its transport, its assets and its schedule."""
 
     nations: str = Field(default="", title="Subordinate nations")
     refit: int = number(200, "Refit value (%)", 0, 999)
@@ -104,13 +111,13 @@ class Power(Declared):
     schedule: Annotated[tuple[Allotment, ...], PER_TURN, Sheet()] = Field(
         default=(Allotment(),), title="Turn by turn", min_length=1
     )
-    air: Harassment = Field(default=Harassment(), title="Air interdiction")
-    partisans: Harassment = Harassment(penalty=2, reduced=1)
+    air: Interdiction = Field(default=Interdiction(), title="Air interdiction")
+    partisans: Interdiction = Interdiction(penalty=2, reduced=1)
     strongpoint: Fortification = Field(default=Fortification(), title="The strongpoints that it builds")
 
 
 class Division(Declared):
-    """A formation."""
+    """What a formation carries."""
 
     insignia: str = Field(
         default="", max_length=4, description="A few letters for its counters. By default, its number."
@@ -124,11 +131,15 @@ class Division(Declared):
 
 
 class Span(Declared):
+    """A run of turns, with both ends."""
+
     first: int = number(1, "From turn", 1, 999)
     last: int = number(999, "To turn", 1, 999)
 
 
-class Prize(Declared):
+class ObjectivePoints(Declared):
+    """What an objective is worth to one side."""
+
     per_turn: Annotated[int | None, optional("The objective's points", 0, 9999)] = Field(
         default=None, title="Points a turn"
     )
@@ -136,49 +147,65 @@ class Prize(Declared):
     turns: tuple[Span, ...] = Field(default=(), title="Active only in these turns")
 
 
-class Stakes(Declared):
-    """An objective."""
+class ObjectiveRules(Declared):
+    """What an objective carries."""
 
     flak: bool = Field(default=False, title="It has flak until it is captured")
     alert: int = number(0, "Alert points when captured", 0, 999)
     alerted: Annotated[CountryId | None, Unset("Nobody")] = Field(default=None, title="They go to")
-    prizes: Annotated[dict[str, Prize], RefersTo("sides")] = Field(default_factory=dict, title="For each side")
+    prizes: Annotated[dict[str, ObjectivePoints], RefersTo("sides")] = Field(
+        default_factory=dict, title="For each side"
+    )
 
 
 class Source(Declared):
+    """The marker of a supply source."""
+
     kind: Literal["edge", "port", "beachhead", "dump", "drop_zone"] = "edge"
     country: Annotated[CountryId | None, Unset("All of the side whose hex it is")] = None
     first: int = number(1, "First turn", 1, 999)
     last: int = number(999, "Last turn", 1, 999)
     burst: int = number(10, "Burst OPs", 0, 999)
-    going: Going = Field(default="leg", title="Bursts as")
+    going: MovementType = Field(default="leg", title="Bursts as")
     feeds_trucks: bool = True
     replacements: bool = Field(default=True, title="Gives replacements")
     stock: int = number(3, "Stock", 0, 99, "The turns for which a dump or drop zone works without a trace.")
     stopped: Literal["while_taken", "for_good_once_taken", "while_enemy_is_adjacent"] = "while_taken"
-    clear: Level = Field(default="maximum", title="Level when clear")
-    overcast: Level = Field(default="maximum", title="When overcast")
-    rain: Level = Field(default="maximum", title="In rain")
-    storm: Level = Field(default="maximum", title="In a storm")
+    clear: BurstLevel = Field(default="maximum", title="Level when clear")
+    overcast: BurstLevel = Field(default="maximum", title="When overcast")
+    rain: BurstLevel = Field(default="maximum", title="In rain")
+    storm: BurstLevel = Field(default="maximum", title="In a storm")
 
 
 class Strongpoint(Fortification):
+    """The marker of a strongpoint."""
+
     side: _Owner = None
 
 
 class Minefield(Declared):
+    """The marker of a minefield."""
+
     side: _Owner = None
     value: int = number(3, "Value", 1, 3)
 
 
 class Detachment(Declared):
+    """The marker of a detachment, which slows the enemy as he enters its hex."""
+
     side: _Owner = None
 
 
 SCHEMA = Schema(
     settings=Settings,
     environment=Calendar,
-    tables={"sides": Army, "countries": Power, "formations": Division, "units": Establishment, "objectives": Stakes},
+    tables={
+        "sides": SideRules,
+        "countries": CountryRules,
+        "formations": Division,
+        "units": UnitSetup,
+        "objectives": ObjectiveRules,
+    },
     lists={"definitions": Definition},
     markers={SOURCE: Source, STRONGPOINT: Strongpoint, MINEFIELD: Minefield, DETACHMENT: Detachment},
     layers={OWNER: PaintedLayer("Starting owner", "sides"), LANES: PaintedLayer("Sea lanes", "sides")},

@@ -9,12 +9,14 @@ from engine.model.fields import PER_TURN, Declared, Sheet, Unset, number, option
 
 Weather = Literal["clear", "overcast", "rain", "storm"]
 WEATHERS: tuple[Weather, ...] = get_args(Weather)
-SUPPLY_LEVELS = 25, 50, 75, 100
+SUPPLY_PERCENTAGES = 25, 50, 75, 100
 _Odds = Annotated[int | None, optional("Usual", 0, 100)]
 Row = TypeVar("Row", bound=Declared)
 
 
 class Day(Declared):
+    """The date and the weather of one turn."""
+
     date: str = ""
     time: str = Field(default="", title="Time of day")
     weather: Weather = "clear"
@@ -28,6 +30,8 @@ class Day(Declared):
 
 
 class Calendar(Declared):
+    """A scenario's environment."""
+
     days: Annotated[tuple[Day, ...], PER_TURN, Sheet()] = Field(default=(Day(),), title="Turn by turn", min_length=1)
 
 
@@ -48,6 +52,11 @@ class Allotment(Declared):
     barrage: int = number(0, "Barrages", 0, 99)
     carpet: int = number(0, "Carpet bombing", 0, 99)
 
+    def stocks(self) -> dict[str, int]:
+        """The things in it that are counted out and used up, by name."""
+        return self.model_dump(exclude={"supply"})
+
 
 def on_turn(schedule: Sequence[Row], turn: int) -> Row:
+    """The row of a schedule that holds in a turn."""
     return schedule[min(max(turn, 1), len(schedule)) - 1]

@@ -1,6 +1,6 @@
 """The numbers in the rules that belong to no side, country or unit, with their defaults."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import Field
 
@@ -8,14 +8,14 @@ from engine.model.fields import Declared, RefersTo, Sheet, number, optional, per
 from engine.play.endings import literal_scoring_setting
 from engine.rules.operational.schema.results import STANDARD_TABLES, ResultsTable, TableName
 
-Going = Literal["tracked", "wheeled", "leg", "horse", "supply"]
-GOINGS: tuple[Going, ...] = get_args(Going)
+MovementType = Literal["tracked", "wheeled", "leg", "horse", "supply"]
+MOVEMENT_TYPES: tuple[MovementType, ...] = get_args(MovementType)
 _Cost = Annotated[int | None, optional("x", 0, 99)]
-Wholes = tuple[Annotated[int, Field(ge=0, le=999)], ...]
+WholeNumbers = tuple[Annotated[int, Field(ge=0, le=999)], ...]
 
 
 class Costs(Declared):
-    """In OPs, on good ground and on bad. None is impassable."""
+    """What ground costs each movement type in OPs, when dry and in mud. None is impassable."""
 
     tracked: _Cost = 2
     tracked_bad: _Cost = Field(default=4, title="in mud")
@@ -28,12 +28,14 @@ class Costs(Declared):
     supply: _Cost = 4
     supply_bad: _Cost = Field(default=8, title="in mud")
 
-    def cost(self, going: str, mud: bool) -> int | None:
-        cost: int | None = getattr(self, f"{going}_bad" if mud else going)
+    def cost(self, movement_type: str, mud: bool) -> int | None:
+        cost: int | None = getattr(self, f"{movement_type}_bad" if mud else movement_type)
         return cost
 
 
 class TerrainEffect(Costs):
+    """A row of the terrain table."""
+
     enemy_hex: int = number(2, "Enemy hex", 0, 9)
     light_residue: int = number(1, "Light residue", 0, 9)
     heavy_residue: int = number(2, "Heavy residue", 0, 9)
@@ -44,14 +46,25 @@ class TerrainEffect(Costs):
 
 
 class Crossing(Costs):
+    """The costs of a road, a river or an obstacle."""
+
     congestion: int = number(0, "Congestion", 0, 9, "At both ends of a new or repaired bridge.")
 
 
-def _row(model: type[Costs], text: str) -> Any:
-    values = [None if word == "x" else word for word in text.replace("/", " ").split()]
-    return model.model_validate(dict(zip(model.model_fields, values, strict=True)))
+_Row = TypeVar("_Row", bound=Costs)
 
 
+def _read_table(model: type[_Row], table: dict[str, str]) -> dict[str, _Row]:
+    """Rows by map entry, from lines that give a model's fields in order. Several entries may share a line."""
+    rows = {}
+    for entries, line in table.items():
+        values = [None if word == "x" else word for word in line.replace("/", " ").split()]
+        for entry in entries.split():
+            rows[entry] = model.model_validate(dict(zip(model.model_fields, values, strict=True)))
+    return rows
+
+
+# Dry/mud costs for tracked, wheeled, leg, horse and supply; then the other fields of `TerrainEffect`.
 _TERRAIN = {
     "open field": "2/4 3/6 2/3 2/4 4/8  2 1 2 0/1 clear 8",
     "beach": "3/4 4/6 2/3 3/4 4/8  2 1 2 0/0 beach 6",
@@ -74,15 +87,13 @@ _CROSSINGS = {
     "stream berm": "1/2 1/2 0/0 0/1 1/2 0",
     "abatis escarpment": "3/4 4/6 1/1 2/3 4/6 0",
 }
-STANDARD_TERRAIN: dict[str, TerrainEffect] = {
-    entry: _row(TerrainEffect, text) for entries, text in _TERRAIN.items() for entry in entries.split()
-}
-STANDARD_CROSSINGS: dict[str, Crossing] = {
-    entry: _row(Crossing, text) for entries, text in _CROSSINGS.items() for entry in entries.split()
-}
+STANDARD_TERRAIN = _read_table(TerrainEffect, _TERRAIN)
+STANDARD_CROSSINGS = _read_table(Crossing, _CROSSINGS)
 
 
 class Movement(Declared):
+    """The figures for stacking, zones of control, transport and mines."""
+
     stacking: int = number(4, "Units in a hex", 1, 9)
     penalty_cap: int = number(9, "Greatest penalty of a hex", 0, 99)
     zone: int = number(1, "Zone of control, beside its steps", 0, 9)
@@ -98,7 +109,9 @@ class Movement(Declared):
 
 
 class Combat(Declared):
-    hex_shifts: Wholes = Field(default=(2, 2, 1, 1, 1, 1), max_length=6, title="Shift for the 1st, 2nd… hex")
+    """The figures for odds, dice and retreats."""
+
+    hex_shifts: WholeNumbers = Field(default=(2, 2, 1, 1, 1, 1), max_length=6, title="Shift for the 1st, 2nd… hex")
     baseline: int = number(0, "Tactical shift with none", -9, 9)
     equal_steps: bool = Field(default=False, title="Equal steps are enough for a hex's shift")
     elite: int = number(1, "Shift for elite units", 0, 9)
@@ -120,13 +133,17 @@ class Combat(Declared):
 
 
 class Landings(Declared):
+    """What coming ashore costs."""
+
     range: int = number(2, "Attrition range", 0, 9)
-    steps: Wholes = Field(default=(1, 5, 9), title="Enemy steps for a hit on 6, 5, 4…", max_length=6)
+    steps: WholeNumbers = Field(default=(1, 5, 9), title="Enemy steps for a hit on 6, 5, 4…", max_length=6)
     movement: Literal["full", "half", "none"] = Field(default="half", title="Movement afterwards")
     keeps_action: bool = Field(default=True, title="A unit keeps its action")
 
 
 class Logistics(Declared):
+    """How supply is traced."""
+
     through_friends: bool = Field(
         default=False,
         title="Supply ignores zones of control where a friendly unit stands",
@@ -135,13 +152,17 @@ class Logistics(Declared):
 
 
 class Pool(Declared):
-    strengths: Wholes = Field(default=(80, 90, 100, 110, 120), min_length=1, title="Strength (%)")
+    """The figures from which unknown units draw."""
+
+    strengths: WholeNumbers = Field(default=(80, 90, 100, 110, 120), min_length=1, title="Strength (%)")
     shocks: tuple[Annotated[int, Field(ge=-4, le=4)], ...] = Field(
         default=(-1, 0, 0, 1), min_length=1, title="Change in shock"
     )
 
 
 class Climate(Declared):
+    """The chances for random weather."""
+
     clear: int = number(45, "Clear turns", 0, 100, "The four figures are shares of each other.")
     overcast: int = number(30, "Overcast turns", 0, 100)
     rain: int = number(20, "Rainy turns", 0, 100)
@@ -153,6 +174,8 @@ class Climate(Declared):
 
 
 class Victory(Declared):
+    """The leads that win a game."""
+
     marginal: int = number(100, "Lead for a marginal victory", 1, 99_999)
     decisive: int = number(300, "For a decisive one", 1, 99_999)
     overwhelming: int = number(600, "For an overwhelming one", 1, 99_999)
@@ -160,6 +183,8 @@ class Victory(Declared):
 
 
 class Settings(Declared):
+    """All of a scenario's settings."""
+
     second_side_first: bool = Field(default=False, title="The second side moves first")
     random_weather: bool = False
     unknown_units: bool = Field(default=False, description="Strengths vary, and are learned only on meeting the enemy.")

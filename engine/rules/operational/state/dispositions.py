@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.grid.hexes import Ints, Mask
 from engine.model.fields import read_or_default
 from engine.model.possession import possession
-from engine.model.records import Marker
+from engine.model.records import Marker, Unit
 from engine.model.scenario import Scenario
-from engine.rules.operational.schema.definitions import Establishment
-from engine.rules.operational.schema.record_fields import LANES, OWNER, SOURCE, Division, Source
+from engine.play.kernel.ownership import NOBODY
+from engine.rules.operational.schema.definitions import UnitSetup
+from engine.rules.operational.schema.record_fields import LANES, OWNER, SOURCE, Division, ObjectiveRules, Source
 from engine.rules.operational.state.terrain import Terrain
 from engine.rules.operational.state.units import Regiment
-
-NOBODY = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,110 +26,157 @@ class Depot:
     cell: int
     side: int
     countries: tuple[str, ...]
+    """The countries that it supplies."""
     rules: Source
 
+    @property
+    def has_stock(self) -> bool:
+        """Whether it is of a kind that needs a trace to another source, and lives on its stock without one."""
+        return self.rules.kind in ("dump", "drop_zone")
 
-def lanes(scenario: Scenario, terrain: Terrain, side: str) -> Mask:
+
+class PlacedObjective(NamedTuple):
+    cell: int
+    rules: ObjectiveRules
+
+
+class PlacedMarker(NamedTuple):
+    marker: Marker
+    cell: int
+    side: int
+
+
+def _sides(scenario: Scenario) -> list[str]:
+    return list(scenario.sides)[:2]
+
+
+def sea_lanes(scenario: Scenario, terrain: Terrain, side: str) -> Mask:
     """A side's sea lanes, with the beaches that touch them."""
-    painted = scenario.painted_with(LANES, side) & (terrain.water | terrain.beach)
-    shore = terrain.grid.beside(np.flatnonzero(painted)[:, None], np.arange(6)).ravel()
-    painted[shore[(shore >= 0) & terrain.beach[shore]]] = True
-    return painted
+    lanes = scenario.painted_with(LANES, side) & (terrain.water | terrain.beach)
+    shore = terrain.neighbours(np.flatnonzero(lanes)).ravel()
+    lanes[shore[(shore >= 0) & terrain.beach[shore]]] = True
+    return lanes
 
 
-def muster(scenario: Scenario) -> Iterator[Regiment]:
-    """Every unit of a side. One that starts on the map is active, and any other waits."""
-    sides = list(scenario.sides)[:2]
+def _division_of(scenario: Scenario, formation: str) -> str:
+    """The nearest formation in a chain of command that has an integrity bonus, if any has."""
+    for above in scenario.chain_of_command(formation):
+        if read_or_default(Division, above.data).integrity:
+            return above.id
+    return ""
+
+
+def _new_regiment(unit: Unit, side: int, country: str, division: str) -> Regiment:
+    """A unit as it starts, but not yet on the map."""
+    setup = read_or_default(UnitSetup, unit.data)
+    reserve = setup.most_reserve if setup.reserve is None else min(setup.reserve, setup.most_reserve)
+    return Regiment(
+        id=unit.id,
+        side=side,
+        country=country,
+        formation=unit.formation,
+        division="" if setup.attached else division,
+        setup=setup,
+        kind=setup,
+        mode=setup.mode,
+        steps=setup.starting_steps,
+        bullets=setup.bullets,
+        timed_replacements=setup.timed,
+        reserve=2 * reserve,
+        crates=setup.truck.crates if setup.truck else 0,
+    )
+
+
+def starting_regiments(scenario: Scenario) -> Iterator[Regiment]:
+    """Every unit that has a side. One that starts on the map is active, and any other waits."""
+    sides = _sides(scenario)
     grid = scenario.board.grid
-    divisions = {
-        id: next(
-            (
-                formation.id
-                for formation in scenario.chain_of_command(id)
-                if read_or_default(Division, formation.data).integrity
-            ),
-            "",
-        )
-        for id in scenario.formations
-    }
-    later = {id: scenario.arriving_with(id) for id in scenario.formations}
+    divisions = {id: _division_of(scenario, id) for id in scenario.formations}
+    reinforcements = {id: scenario.arriving_with(id) for id in scenario.formations}
     for unit in scenario.units.values():
-        if (side := scenario.side_of(unit)) not in sides or side is None:
+        side = scenario.side_of(unit)
+        if side is None or side not in sides:
             continue
-        raised = read_or_default(Establishment, unit.data)
         country = scenario.formations[unit.formation].country
-        division = "" if raised.attached else divisions[unit.formation]
-        regiment = Regiment(
-            unit.id, sides.index(side), country, unit.formation, division, raised, raised, mode=raised.mode
-        )
-        regiment.steps = min(raised.steps or regiment.full_steps, regiment.full_steps)
-        regiment.bullets = raised.bullets
-        regiment.timed = raised.timed
-        regiment.reserve = 2 * (
-            raised.most_reserve if raised.reserve is None else min(raised.reserve, raised.most_reserve)
-        )
-        regiment.crates = raised.truck.crates if raised.truck else 0
-        if (late := later[unit.formation]) and late.arrival:
-            regiment.due = late.arrival.turn or 0
+        regiment = _new_regiment(unit, sides.index(side), country, divisions[unit.formation])
+        reinforcement = reinforcements[unit.formation]
+        if reinforcement and reinforcement.arrival:
+            regiment.arrival_turn = reinforcement.arrival.turn or 0
         elif unit.at is not None and unit.at in grid:
-            regiment.state, regiment.cell, regiment.entrenched = (
-                "active",
-                grid.cell(unit.at),
-                raised.entrenched and not regiment.afloat,
-            )
+            regiment.status = "active"
+            regiment.cell = grid.cell(unit.at)
+            regiment.entrenched = regiment.setup.entrenched and not regiment.afloat
         yield regiment
 
 
 def first_owners(scenario: Scenario, terrain: Terrain, regiments: list[Regiment]) -> Ints:
-    """As painted, or else the nearest side's. An objective's own holder, and then a unit in the hex, overrule that."""
-    sides = list(scenario.sides)[:2]
+    """The side that starts with each cell: as painted, or else the nearest.
+
+    An objective's own holder, and then a unit in the hex, overrule that.
+    """
+    sides = _sides(scenario)
     grid = scenario.board.grid
     painted = [scenario.painted_with(OWNER, side) for side in sides]
     owners = np.full(grid.size, NOBODY, np.int8)
-    if (terrain.land & ~np.any(painted, axis=0)).any():
-        nearest = possession(scenario)
-        owners[:] = np.where(nearest < len(sides), nearest, NOBODY)
+    unpainted_land = terrain.land & ~np.any(painted, axis=0)
+    if unpainted_land.any():
+        owners[:] = possession(scenario)
+        owners[owners >= len(sides)] = NOBODY
     for side, cells in enumerate(painted):
         owners[cells] = side
-    for objective in (
-        objective
-        for objective in scenario.objectives.values()
-        if objective.at in grid and (objective.neutral or objective.owner in sides)
-    ):
-        owners[grid.cell(objective.at)] = NOBODY if objective.neutral else sides.index(objective.owner or "")
-    for regiment in (one for one in regiments if one.state == "active" and not one.afloat):
-        owners[regiment.cell] = regiment.side
+    for objective in scenario.objectives.values():
+        if objective.at not in grid:
+            continue
+        if objective.neutral:
+            owners[grid.cell(objective.at)] = NOBODY
+        elif objective.owner and objective.owner in sides:
+            owners[grid.cell(objective.at)] = sides.index(objective.owner)
+    for regiment in regiments:
+        if regiment.status == "active" and not regiment.afloat:
+            owners[regiment.cell] = regiment.side
     owners[~terrain.land] = NOBODY
     return owners
 
 
-def side_of(scenario: Scenario, marker: Marker, owners: Ints) -> int:
+def marker_side(scenario: Scenario, marker: Marker, owners: Ints) -> int:
     """The side that a marker names, or whose country it names, or else whose hex it is in."""
-    sides = list(scenario.sides)[:2]
+    sides = _sides(scenario)
     country = scenario.countries.get(str(marker.data.get("country")))
     named = country.side if country else marker.data.get("side")
-    return (
-        sides.index(named)
-        if isinstance(named, str) and named in sides
-        else int(owners[scenario.board.grid.cell(marker.at)])
-    )
+    if isinstance(named, str) and named in sides:
+        return sides.index(named)
+    return int(owners[scenario.board.grid.cell(marker.at)])
 
 
-def markers(scenario: Scenario, kind: str, owners: Ints) -> Iterator[tuple[Marker, int, int]]:
-    """Those of a kind that are on the map and have an owner, each with its cell and side."""
+def markers(scenario: Scenario, kind: str, owners: Ints) -> list[PlacedMarker]:
+    """The markers of a kind that are on the map and have an owner."""
     grid = scenario.board.grid
+    placed = []
     for marker in scenario.markers.values():
-        if marker.kind == kind and marker.at in grid and (side := side_of(scenario, marker, owners)) != NOBODY:
-            yield marker, grid.cell(marker.at), side
+        if marker.kind == kind and marker.at in grid:
+            side = marker_side(scenario, marker, owners)
+            if side != NOBODY:
+                placed.append(PlacedMarker(marker, grid.cell(marker.at), side))
+    return placed
 
 
 def depots(scenario: Scenario, owners: Ints) -> Iterator[Depot]:
+    sides = _sides(scenario)
     for marker, cell, side in markers(scenario, SOURCE, owners):
         rules = read_or_default(Source, marker.data)
-        id = list(scenario.sides)[side]
-        served = (
+        served = tuple(
             country.id
             for country in scenario.countries.values()
-            if country.side == id and rules.country in (None, country.id)
+            if country.side == sides[side] and rules.country in (None, country.id)
         )
-        yield Depot(marker.id, cell, side, tuple(served), rules)
+        yield Depot(marker.id, cell, side, served, rules)
+
+
+def objectives(scenario: Scenario) -> dict[str, PlacedObjective]:
+    """The objectives that are on the map, by id."""
+    grid = scenario.board.grid
+    return {
+        id: PlacedObjective(grid.cell(objective.at), read_or_default(ObjectiveRules, objective.data))
+        for id, objective in scenario.objectives.items()
+        if objective.at in grid
+    }

@@ -1,6 +1,7 @@
-"""The cheapest ways over ground where entering a hex has a toll."""
+"""The cheapest ways over ground where entering a hex may have a penalty."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from weakref import ref
 
@@ -10,75 +11,98 @@ from engine.grid.hexes import Ints
 from engine.grid.paths import Steps
 
 BARRED = 10_000
-"""The toll of a hex that cannot be entered."""
+"""The penalty of a hex that cannot be entered."""
 _MOST_KEPT = 3000
 
 
 class Reach:
     """What each cell costs, for all that are within a budget of some starts. With `goals`, it stops on finding them.
 
-    A step must cost something, and the same both ways. Costs are small whole numbers, so each has its own queue.
+    `starts` gives each start's own cost. A step must cost something, and the same both ways.
     """
 
     def __init__(
-        self, steps: Steps, tolls: Ints, starts: Mapping[int, int], budget: int, goals: Collection[int] = ()
+        self, steps: Steps, penalties: Ints, starts: Mapping[int, int], budget: int, goals: Collection[int] = ()
     ) -> None:
         self._steps = steps
         self._starts = starts
-        toll = tolls.data
-        wanted = set(goals)
         self.costs: dict[int, int] = {}
-        """Cheapest first."""
+        """By cell, cheapest first."""
+        self._search(penalties, min(budget, BARRED - 1), set(goals))
+
+    def _search(self, penalties: Ints, budget: int, goals: set[int]) -> None:
+        # A game spends more time here than anywhere. Locals and a memoryview are the quickest things to read.
         costs = self.costs
-        budget = min(budget, BARRED - 1)
-        queues: list[list[int]] = [[] for _ in range(max(budget, 0, *starts.values()) + 1)]
-        for cell, cost in starts.items():
+        steps = self._steps
+        penalty_of = penalties.data
+        # Costs are small whole numbers, so a queue for each is quicker than a heap.
+        dearest = max(budget, 0, *self._starts.values())
+        queues: list[list[int]] = [[] for _ in range(dearest + 1)]
+        for cell, cost in self._starts.items():
             queues[cost].append(cell)
         for spent, queue in enumerate(queues):
             for cell in queue:
-                if cell not in costs:
-                    costs[cell] = spent
-                    for onward, cost in steps(cell):
-                        if onward not in costs and (cost := cost + spent + toll[onward]) <= budget:
+                if cell in costs:
+                    continue
+                costs[cell] = spent
+                for onward, step_cost in steps(cell):
+                    if onward not in costs:
+                        cost = spent + step_cost + penalty_of[onward]
+                        if cost <= budget:
                             queues[cost].append(onward)
-            if wanted and wanted <= costs.keys():
+            if goals and goals <= costs.keys():
                 return
 
     def route(self, goal: int) -> list[int]:
-        """From a start to a cell that is within reach, with both."""
-        route = [goal]
+        """The cells from a start to one that is within reach, with both ends."""
         costs = self.costs
-        while costs[goal] != self._starts.get(goal):
-            _, goal = min((costs[before] + cost, before) for before, cost in self._steps(goal) if before in costs)
-            route.append(goal)
+        cell = goal
+        route = [cell]
+        while costs[cell] != self._starts.get(cell):
+            _, cell = min((costs[before] + cost, before) for before, cost in self._steps(cell) if before in costs)
+            route.append(cell)
         return route[::-1]
 
     @cached_property
     def cells(self) -> Ints:
+        """The cells of `costs`, in the same order."""
         return np.fromiter(self.costs, np.int64, len(self.costs))
 
 
-class ReachCache:
-    """Keeps each reach until a toll in it or beside it changes, so it always answers as a search would.
+@dataclass(slots=True)
+class _KeptReach:
+    reach: Reach
+    nearby_penalties: bytes
+    """The penalties in it and beside it when it was searched."""
+    checked_against: ref[Ints]
+    """The last array of penalties for which it was found to hold."""
 
-    An array of tolls must not be altered once it has been used here.
+
+class ReachCache:
+    """Keeps each reach until a penalty in it or beside it changes, so it always answers as a search would.
+
+    An array of penalties must not be altered once it has been used here.
     """
 
     def __init__(self, columns: int) -> None:
-        self._kept: dict[tuple[Steps, int, int], tuple[Reach, bytes, ref[Ints]]] = {}
-        self._around = np.array([row * columns + col for row in (-1, 0, 1) for col in (-1, 0, 1)])
+        self._kept: dict[tuple[Steps, int, int], _KeptReach] = {}
+        # In any layout, a cell's neighbours are among the eight around it in the array.
+        self._offsets = np.array([row * columns + column for row in (-1, 0, 1) for column in (-1, 0, 1)])
 
-    def _watched(self, reach: Reach, tolls: Ints) -> bytes:
-        watched: Ints = tolls.take(reach.cells[:, None] + self._around, mode="clip")
-        return watched.tobytes()
+    def _nearby_penalties(self, reach: Reach, penalties: Ints) -> bytes:
+        nearby: Ints = penalties.take(reach.cells[:, None] + self._offsets, mode="clip")
+        return nearby.tobytes()
 
-    def reach(self, steps: Steps, tolls: Ints, start: int, budget: int) -> Reach:
-        kept = self._kept.get(key := (steps, start, budget))
-        if kept and (kept[2]() is tolls or self._watched(kept[0], tolls) == kept[1]):
-            self._kept[key] = kept[0], kept[1], ref(tolls)
-            return kept[0]
+    def reach(self, steps: Steps, penalties: Ints, start: int, budget: int) -> Reach:
+        key = steps, start, budget
+        kept = self._kept.get(key)
+        if kept and kept.checked_against() is penalties:
+            return kept.reach
+        if kept and kept.nearby_penalties == self._nearby_penalties(kept.reach, penalties):
+            kept.checked_against = ref(penalties)
+            return kept.reach
         if len(self._kept) >= _MOST_KEPT:
             self._kept.clear()
-        reach = Reach(steps, tolls, {start: 0}, budget)
-        self._kept[key] = reach, self._watched(reach, tolls), ref(tolls)
+        reach = Reach(steps, penalties, {start: 0}, budget)
+        self._kept[key] = _KeptReach(reach, self._nearby_penalties(reach, penalties), ref(penalties))
         return reach

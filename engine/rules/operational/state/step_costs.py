@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import Ints, Mask
-from engine.grid.paths import Network, Steps
+from engine.grid.hexes import DIRECTIONS, Ints, Mask
+from engine.grid.paths import CLOSED, Network, Steps, cell_batches, neighbours_of
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER, works_bit
 from engine.rules.operational.schema.settings import STANDARD_CROSSINGS, Costs, Settings
@@ -15,102 +15,130 @@ Hexside = tuple[int, int]
 """The two cells that share it, lower first."""
 Bridges = frozenset[tuple[Hexside, bool]]
 """The hexsides whose bridges have changed, each with whether it is now whole."""
+AS_MAPPED: Bridges = frozenset()
 
+IMPASSABLE = 10_000
+"""A step that cannot be made costs this, or more."""
+ALL_DIRECTIONS = np.array(DIRECTIONS, np.uint8)
 _NEEDS_A_BRIDGE = ("supply", "truck", "rail")
 _OBSTACLES = ("abatis", "berm", "escarpment")
-_CLOSED = 10_000
 _BLOCK = 256
 """How many cells' steps are worked out together."""
 
 
-def hexside(one: int, other: int) -> Hexside:
-    return (one, other) if one < other else (other, one)
+def hexside(cell: int, other: int) -> Hexside:
+    return (cell, other) if cell < other else (other, cell)
+
+
+def _price(costs: Costs, movement_type: str, mud: bool) -> int:
+    """What a row of a table costs, in OPs. Trucks and trains pay as wheels do."""
+    cost = costs.cost("wheeled" if movement_type in ("truck", "rail") else movement_type, mud)
+    return IMPASSABLE if cost is None else cost
 
 
 class StepCosts:
-    """Beside the movement types, a going may be `truck` or `rail`. `codes` gives each cell's place in `rows`."""
+    """The costs of steps on one map. A movement type here may also be `motorised_leg`, `truck` or `rail`.
 
-    def __init__(self, board: Board, settings: Settings, rows: Sequence[Costs], codes: Ints) -> None:
+    `row_numbers` gives each cell's place in `rows`.
+    """
+
+    def __init__(self, board: Board, settings: Settings, rows: Sequence[Costs], row_numbers: Ints) -> None:
         self._board = board
         self._rows = rows
-        self._codes = codes
-        self._rail = settings.movement.rail
+        self._row_numbers = row_numbers
+        self._rail_cost = settings.movement.rail
         self._crossings = STANDARD_CROSSINGS | settings.crossings
         self._void = board.where("ground", ["void"]).reshape(-1)
         self._streams = (board.flat("stream") > 0) & ~board.where("ground", WATER).reshape(-1)
         self.steps = lru_cache(maxsize=64)(self._steps)
         self.network = lru_cache(maxsize=max(8, 100_000 // board.grid.size))(self._network)
 
-    def _sides(self, layer: str, cells: Ints) -> Mask:
-        return self._board.flat(layer)[cells, None] >> np.arange(6, dtype=np.uint8) & 1 > 0
+    def _sides_with(self, layer: str, cells: Ints) -> Mask:
+        """By cell and direction, whether a layer has a link or a hexside there."""
+        bits = self._board.flat(layer)[cells, None]
+        return (bits >> ALL_DIRECTIONS) & 1 > 0
 
-    def _bridging(self, cells: Ints, beyond: Ints, bridges: Bridges) -> tuple[Mask, Mask]:
+    def _bridges_at(self, cells: Ints, neighbours: Ints, bridges: Bridges) -> tuple[Mask, Mask]:
         """The hexsides with whole bridges, and those with blown ones."""
-        whole = self._sides("bridge", cells)
-        blown = self._sides("blown_bridge", cells)
-        for (one, other), stands in bridges:
-            side = (np.minimum(cells[:, None], beyond) == one) & (np.maximum(cells[:, None], beyond) == other)
-            whole[side] = stands
-            blown[side] = not stands
+        whole = self._sides_with("bridge", cells)
+        blown = self._sides_with("blown_bridge", cells)
+        lower = np.minimum(cells[:, None], neighbours)
+        higher = np.maximum(cells[:, None], neighbours)
+        for (first, second), is_whole in bridges:
+            changed = (lower == first) & (higher == second)
+            whole[changed] = is_whole
+            blown[changed] = not is_whole
         return whole, blown
 
-    def _costs(self, going: str, mud: bool, cells: Ints, beyond: Ints, bridges: Bridges) -> Ints:
-        """By cell and direction. An impassable step costs at least `_CLOSED`."""
-        if going == "motorised_leg":
-            return np.minimum(*(self._costs(one, mud, cells, beyond, bridges) for one in ("wheeled", "leg")))
+    def _hex_costs(self, movement_type: str, mud: bool, cells: Ints) -> Ints:
+        """The OPs of some cells' terrain, with any obstacle or stream."""
+        prices = np.array([_price(row, movement_type, mud) for row in self._rows], np.int32)
+        costs: Ints = prices[self._row_numbers[cells]]
+        works = self._board.flat("works")[cells]
+        for obstacle in _OBSTACLES:
+            costs[works & works_bit(obstacle) > 0] += _price(self._crossings[obstacle], movement_type, mud)
+        costs[self._streams[cells]] += _price(self._crossings["stream"], movement_type, mud)
+        return costs
 
-        def price(costs: Costs) -> int:
-            cost = costs.cost("wheeled" if going in ("truck", "rail") else going, mud)
-            return _CLOSED if cost is None else cost
+    def table(self, movement_type: str, mud: bool, cells: Ints, neighbours: Ints, bridges: Bridges) -> Ints:
+        """The cost of the step from each of some cells to each of its six `neighbours`."""
+        if movement_type == "motorised_leg":
+            riding = self.table("wheeled", mud, cells, neighbours, bridges)
+            walking = self.table("leg", mud, cells, neighbours, bridges)
+            return np.minimum(riding, walking)
 
-        def of_hexes(hexes: Ints) -> Ints:
-            costs: Ints = np.array([price(row) for row in self._rows], np.int32)[self._codes[hexes]]
-            for name in _OBSTACLES:
-                costs[self._board.flat("works")[hexes] & works_bit(name) > 0] += price(self._crossings[name])
-            costs[self._streams[hexes]] += price(self._crossings["stream"])
-            return costs
+        costs: Ints
+        if movement_type == "rail":
+            costs = np.where(self._sides_with("rail", cells), 2 * self._rail_cost, IMPASSABLE)
+        else:
+            # A step costs half of each of its hexes, so in half OPs it costs their sum.
+            leaving = self._hex_costs(movement_type, mud, cells)
+            costs = leaving[:, None] + self._hex_costs(movement_type, mud, neighbours)
+            for link in "track", "road":
+                costs[self._sides_with(link, cells)] = 2 * _price(self._crossings[link], movement_type, mud)
 
-        whole, blown = self._bridging(cells, beyond, bridges)
-        costs: Ints = of_hexes(cells)[:, None] + of_hexes(beyond)
-        for way in "track", "road":
-            costs[self._sides(way, cells)] = 2 * price(self._crossings[way])
-        if going == "rail":
-            costs = np.where(self._sides("rail", cells), 2 * self._rail, _CLOSED)
+        whole, blown = self._bridges_at(cells, neighbours, bridges)
         for river in RIVERS:
-            wading = _CLOSED if going == "rail" else 2 * price(self._crossings[river])
-            costs[self._sides(river, cells) & ~whole] += wading
-        costs[(beyond < 0) | self._void[beyond] | self._void[cells, None] | (blown & (going in _NEEDS_A_BRIDGE))] = (
-            _CLOSED
-        )
+            wading = IMPASSABLE if movement_type == "rail" else 2 * _price(self._crossings[river], movement_type, mud)
+            costs[self._sides_with(river, cells) & ~whole] += wading
+        if movement_type in _NEEDS_A_BRIDGE:
+            costs[blown] = IMPASSABLE
+        costs[(neighbours < 0) | self._void[neighbours] | self._void[cells, None]] = IMPASSABLE
+        # The searches need every step to cost something.
         np.maximum(costs, 1, out=costs)
         return costs
 
-    def _steps(self, goings: tuple[str, ...], mud: bool, bridges: Bridges) -> Steps:
-        """For units that move together, and so pay the highest of their costs."""
+    def _steps(self, movement_types: tuple[str, ...], mud: bool, bridges: Bridges) -> Steps:
+        """The steps open to units that move together, and so pay the highest of their costs."""
         grid = self._board.grid
-        touched = {cell // _BLOCK for side, _ in bridges for cell in side}
-        unchanged: Steps | None = self.steps(goings, mud, frozenset()) if bridges else None
+        changed_blocks = {cell // _BLOCK for side, _ in bridges for cell in side}
+        steps_as_mapped: Steps | None = self.steps(movement_types, mud, AS_MAPPED) if bridges else None
 
         @lru_cache(maxsize=400)
-        def block(number: int) -> list[list[tuple[int, int]]]:
+        def block(number: int) -> tuple[Ints, Ints]:
+            """The neighbours and costs of a run of cells. They stay arrays, as most are never asked for."""
             cells = np.arange(number * _BLOCK, min((number + 1) * _BLOCK, grid.size))
-            beyond = grid.beside(cells[:, None], np.arange(6))
-            costs = np.max([self._costs(one, mud, cells, beyond, bridges) for one in goings], axis=0)
-            return [
-                [step for step in zip(*row, strict=True) if step[1] < _CLOSED]
-                for row in zip(beyond.tolist(), costs.tolist(), strict=True)
-            ]
+            neighbours = grid.beside(cells[:, None], ALL_DIRECTIONS)
+            tables = [self.table(movement_type, mud, cells, neighbours, bridges) for movement_type in movement_types]
+            return neighbours.astype(np.int32), np.max(tables, axis=0)
 
-        @lru_cache(maxsize=100_000)
+        @lru_cache(maxsize=50_000)
         def steps(cell: int) -> Sequence[tuple[int, int]]:
-            return (
-                unchanged(cell) if unchanged and cell // _BLOCK not in touched else block(cell // _BLOCK)[cell % _BLOCK]
-            )
+            number, place = divmod(cell, _BLOCK)
+            if steps_as_mapped and number not in changed_blocks:
+                return steps_as_mapped(cell)
+            neighbours, costs = block(number)
+            every_step = zip(neighbours[place].tolist(), costs[place].tolist(), strict=True)
+            return [(onward, cost) for onward, cost in every_step if cost < IMPASSABLE]
 
         return steps
 
-    def _network(self, going: str, bridges: Bridges) -> Network:
-        """On good ground. It guides plans, and decides no move."""
-        beyond = self._board.grid.neighbour_table()
-        costs = self._costs(going, False, np.arange(len(beyond)), beyond, bridges)
-        return Network(beyond, np.where(costs < _CLOSED, costs, 0))
+    def _network(self, movement_type: str, bridges: Bridges) -> Network:
+        """Every step of the map, on good ground. It guides plans, and decides no move."""
+        grid = self._board.grid
+        neighbours = neighbours_of(grid)
+        costs = np.empty((grid.size, len(DIRECTIONS)), np.int16)
+        for cells in cell_batches(grid.size):
+            batch = self.table(movement_type, False, cells, neighbours[cells], bridges)
+            costs[cells] = np.where(batch < IMPASSABLE, batch, CLOSED)
+        return Network(neighbours, costs)

@@ -4,80 +4,116 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints
+from engine.grid.hexes import Ints
 from engine.grid.surroundings import Surroundings
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER
 from engine.play.shelf import Shelf
 from engine.rules.operational.schema.settings import STANDARD_TERRAIN, Settings, TerrainEffect
 from engine.rules.operational.state.routes import ReachCache
-from engine.rules.operational.state.step_costs import Bridges, Hexside, StepCosts, hexside
+from engine.rules.operational.state.step_costs import ALL_DIRECTIONS, AS_MAPPED, Bridges, Hexside, StepCosts, hexside
+from engine.rules.operational.state.travel_costs import OnDemandCosts, TravelCosts, WholeMapCosts
+
+_HUGE_MAP = 250_000
+"""Above this many cells, travel costs are worked out only as far as they are needed."""
+_TRAVEL_CELLS_KEPT = 4_000_000
+_FEWEST_TRAVEL_COSTS_KEPT = 24
+_EDGE_LAYERS = "road", "track", "rail", *RIVERS, "bridge", "blown_bridge"
 
 _shelf = Shelf["Terrain"]()
 
 
 class Terrain(Surroundings):
-    """Games on the same map share one, so it holds nothing that a game changes."""
+    """A map with its effects. Games on the same map share one, so it holds nothing that a game changes."""
 
     def __init__(self, board: Board, settings: Settings) -> None:
         super().__init__(board.grid)
         self.board = board
-        self._rows = settings.terrain
-        grounds = board.legend("ground")
-        covers = board.legend("cover")
-        self.void, self.sea = (board.where("ground", [one]).reshape(-1) for one in ("void", "sea"))
+        self.void = board.where("ground", ["void"]).reshape(-1)
+        self.sea = board.where("ground", ["sea"]).reshape(-1)
         self.water = board.where("ground", WATER).reshape(-1)
         self.beach = board.where("ground", ["beach"]).reshape(-1)
         self.road = (board.flat("road") | board.flat("track")) > 0
         self.land = ~self.void & (~self.water | self.road | (board.flat("rail") > 0))
-        self.banks = (board.flat(RIVERS[0]) | board.flat(RIVERS[1])) > 0
+        """Whatever is not open water. A road or railway over water is a bridge."""
+        self.river_bank = (board.flat("minor_river") | board.flat("major_river")) > 0
         self.towns = np.flatnonzero(board.where("cover", ["village", "town", "city"]))
-        self.names = [*grounds, *covers]
-        self.rows = [self._rows.get(one) or self._row_like(one) for one in self.names]
+        self._edges = {layer: board.flat(layer).data for layer in _EDGE_LAYERS}
+
+        grounds = board.legend("ground")
+        self._entries = [*grounds, *board.legend("cover")]
+        self.effects = [self._effect_of(entry, settings) for entry in self._entries]
         covered = (board.flat("cover") > 0) & ~self.water
-        self.codes: Ints = np.where(covered, board.flat("cover").astype(np.int16) + len(grounds), board.flat("ground"))
-        self.enemy_hex: Ints = np.array([row.enemy_hex for row in self.rows], np.int16)[self.codes]
-        self._bits = {
-            name: board.flat(name).data for name in ("road", "track", "rail", *RIVERS, "bridge", "blown_bridge")
-        }
-        self.atlas = ReachCache(self.grid.columns)
-        self.marches = lru_cache(maxsize=max(8, 2_000_000 // self.grid.size))(self._marches)
-        costs = StepCosts(board, settings, self.rows, self.codes)
-        self.steps = costs.steps
-        self.network = costs.network
+        cover_numbers = board.flat("cover").astype(np.int16) + len(grounds)
+        self.effect_numbers: Ints = np.where(covered, cover_numbers, board.flat("ground"))
+        """Each cell's place in `effects`: that of its cover, or else of its ground."""
+        penalties = np.array([effect.enemy_hex for effect in self.effects], np.int16)
+        self.enemy_hex_penalties: Ints = penalties[self.effect_numbers]
+
+        self.reach_cache = ReachCache(self.grid.columns)
+        self._step_costs = StepCosts(board, settings, self.effects, self.effect_numbers)
+        self.steps = self._step_costs.steps
+        self.network = self._step_costs.network
+        most_kept = max(_FEWEST_TRAVEL_COSTS_KEPT, _TRAVEL_CELLS_KEPT // self.grid.size)
+        self._kept_travel_costs = lru_cache(maxsize=most_kept)(self._travel_costs)
 
     @classmethod
     def of(cls, board: Board, settings: Settings) -> "Terrain":
+        """The terrain of a map, shared with any recent game on the same one."""
         rules = settings.terrain, settings.crossings, settings.movement.rail
         return _shelf.get(board, rules, lambda: cls(board.copy(), settings))
 
-    def _row_like(self, entry: str) -> TerrainEffect:
+    def _effect_of(self, entry: str, settings: Settings) -> TerrainEffect:
+        """A map entry's own row of the terrain table, or else that of the built-in type that it is like."""
+        if entry in settings.terrain:
+            return settings.terrain[entry]
         like = self.board.built_in(entry)
-        return self._rows.get(like) or STANDARD_TERRAIN.get(like) or STANDARD_TERRAIN["sea"]
+        return settings.terrain.get(like) or STANDARD_TERRAIN.get(like) or STANDARD_TERRAIN["sea"]
 
-    def row(self, cell: int) -> TerrainEffect:
-        return self.rows[self.codes.item(cell)]
+    def effect(self, cell: int) -> TerrainEffect:
+        return self.effects[self.effect_numbers.item(cell)]
 
     def name(self, cell: int) -> str:
-        return self.names[self.codes.item(cell)]
+        """The map entry that decides a cell's effect."""
+        return self._entries[self.effect_numbers.item(cell)]
+
+    def neighbours(self, cells: Ints) -> Ints:
+        """The six neighbours of each of some cells, with -1 for any off the map."""
+        return self.grid.beside(cells[:, None], ALL_DIRECTIONS)
 
     def has(self, layer: str, cell: int, direction: int) -> bool:
-        return bool(self._bits[layer][cell] >> direction & 1)
+        """Whether the map has a link or a hexside of some layer on one side of a cell."""
+        return bool(self._edges[layer][cell] >> direction & 1)
 
     def river(self, cell: int, direction: int) -> str | None:
-        return next((river for river in RIVERS if self._bits[river][cell] >> direction & 1), None)
+        """The kind of river on one side of a cell, if any."""
+        for river in RIVERS:
+            if self.has(river, cell, direction):
+                return river
+        return None
 
     def bridge(self, cell: int, direction: int, changed: dict[Hexside, bool]) -> bool | None:
         """Whether a hexside's bridge is whole or blown, or None if it has none."""
-        whole = self.has("bridge", cell, direction)
-        blown = self.has("blown_bridge", cell, direction)
-        return changed.get(hexside(cell, self.around(cell)[direction]), whole if whole or blown else None)
+        side = hexside(cell, self.around(cell)[direction])
+        if side in changed:
+            return changed[side]
+        if self.has("bridge", cell, direction):
+            return True
+        return False if self.has("blown_bridge", cell, direction) else None
 
-    def can_stand(self, going: str, cell: int, mud: bool = False) -> bool:
-        goings = ("wheeled", "leg") if going == "motorised_leg" else (going,)
-        firm = any(self.row(cell).cost(one, mud) is not None for one in goings)
-        return not self.void[cell] and (firm or bool(self.road[cell]))
+    def can_stand(self, movement_type: str, cell: int) -> bool:
+        """Whether a unit could be in a cell, on good ground."""
+        if self.void[cell]:
+            return False
+        movement_types = ("wheeled", "leg") if movement_type == "motorised_leg" else (movement_type,)
+        effect = self.effect(cell)
+        return bool(self.road[cell]) or any(effect.cost(way, mud=False) is not None for way in movement_types)
 
-    def _marches(self, going: str, goal: int, bridges: Bridges = frozenset()) -> Floats:
-        """Every cell's cost in OPs to a goal, unopposed."""
-        return (self.network(going, bridges).costs_to(goal) / 2).astype(np.float32)
+    def travel_costs(self, movement_type: str, *goals: int, bridges: Bridges = AS_MAPPED) -> TravelCosts:
+        """The OPs from every cell to the nearest of some goals, unopposed."""
+        return self._kept_travel_costs(movement_type, goals, bridges)
+
+    def _travel_costs(self, movement_type: str, goals: tuple[int, ...], bridges: Bridges) -> TravelCosts:
+        if self.grid.size > _HUGE_MAP:
+            return OnDemandCosts(self.grid, self._step_costs, movement_type, goals, bridges)
+        return WholeMapCosts(self.network(movement_type, bridges), goals)

@@ -1,14 +1,15 @@
-"""Units and strongpoints in play. OPs are counted in halves."""
+"""Units and strongpoints in play. OPs are counted in halves, since a step costs half of each of its two hexes."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.model.words import half_up
-from engine.play.kernel.saving import Saveable
-from engine.rules.operational.schema.definitions import Definition, Establishment, Mode
+from engine.play.kernel.saving import Saveable, Saved
+from engine.rules.operational.schema.definitions import Definition, Mode, UnitSetup
 from engine.rules.operational.schema.record_fields import Fortification
 
-DEMOLITION = 4
+_USUAL_DEMOLITION = 4
+_MOST_SHOCK = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -16,10 +17,34 @@ class Regiment(Saveable):
     """Any unit, whatever its size. The fields up to `kind` come from the scenario."""
 
     SAVED = (
-        "state", "cell", "due", "steps", "mode", "bullets", "supplied", "action", "entrenched", "reserve", "received",
-        "spent", "share", "lift", "extended", "moved", "skipped", "attacked", "timed", "countdowns", "fresh_losses",
-        "factor", "shock_change", "proven", "crates", "level", "evolved",
-    )  # fmt: skip
+        Saved("state", attribute="status"),
+        "cell",
+        Saved("due", attribute="arrival_turn"),
+        "steps",
+        "mode",
+        "bullets",
+        "supplied",
+        Saved("action", attribute="has_action"),
+        "entrenched",
+        "reserve",
+        "received",
+        "spent",
+        Saved("share", attribute="movement_percent"),
+        Saved("lift", attribute="transport_ops"),
+        "extended",
+        "moved",
+        "skipped",
+        Saved("attacked", attribute="was_attacked"),
+        Saved("timed", attribute="timed_replacements"),
+        "countdowns",
+        "fresh_losses",
+        Saved("factor", attribute="_strength_percent"),
+        Saved("shock_change", attribute="_shock_change"),
+        Saved("proven", attribute="revealed"),
+        "crates",
+        Saved("level", attribute="burst_level"),
+        "evolved",
+    )
 
     id: str
     side: int
@@ -27,38 +52,46 @@ class Regiment(Saveable):
     formation: str
     division: str
     """The formation whose integrity it shares, if any."""
-    raised: Establishment
+    setup: UnitSetup
+    """The unit as the scenario has it."""
     kind: Definition
-    state: Literal["waiting", "active", "lost", "withdrawn"] = "waiting"
+    """Its type now, which is its `setup` until it evolves."""
+    status: Literal["waiting", "active", "lost", "withdrawn"] = "waiting"
     cell: int = -1
-    due: int = 0
+    arrival_turn: int = 0
     """While it waits, the turn on which it arrives, or 0 until it is released."""
     steps: int = 1
     mode: Mode = "land"
     bullets: int = 1
     supplied: bool = True
-    action: bool = True
+    has_action: bool = True
     entrenched: bool = False
     reserve: int = 0
+    """The OPs that it has saved from earlier turns."""
     received: int = 0
+    """The OPs that supply has brought it this turn."""
     spent: int = 0
-    share: int = 100
-    """The percentage of its movement that it may use this turn."""
-    lift: int = 0
-    """What is left of its transport's OPs."""
+    movement_percent: int = 100
+    """How much of its movement it may use this turn."""
+    transport_ops: int = 0
+    """What is left of the OPs of whatever carries it."""
     extended: bool = False
     moved: bool = False
     skipped: bool = False
-    attacked: bool = False
-    timed: int = 0
+    was_attacked: bool = False
+    timed_replacements: int = 0
+    """How many more of its lost steps will come back by themselves."""
     countdowns: list[int] = field(default_factory=list)
+    """For each step that is on its way back, the turns left."""
     fresh_losses: int = 0
-    factor: int = 100
-    shock_change: int = 0
-    proven: bool = True
-    """Whether the two figures that it drew as an unknown unit are known. They never count until they are."""
+    """The steps that it has lost since its side's last turn ended."""
+    # What an unknown unit has drawn is private, since even its owner may not know it.
+    _strength_percent: int = 100
+    _shock_change: int = 0
+    revealed: bool = True
+    """Whether the figures that it drew as an unknown unit are known. They never count until they are."""
     crates: int = 0
-    level: int = 0
+    burst_level: int = 0
     """A truck's burst this turn, from 0 for none to 3."""
     evolved: bool = False
 
@@ -67,8 +100,22 @@ class Regiment(Saveable):
         return len(self.kind.defence)
 
     @property
+    def regular_losses(self) -> int:
+        """The steps that it lacks, and that will not come back by themselves."""
+        return self.full_steps - self.steps - len(self.countdowns)
+
+    @property
+    def is_ship(self) -> bool:
+        return self.kind.role == "ship"
+
+    @property
     def afloat(self) -> bool:
         return self.mode == "amphibious" or self.kind.role == "ship"
+
+    @property
+    def is_carried(self) -> bool:
+        """Whether it moves with the OPs of a vessel, trucks or a train, rather than its own."""
+        return self.mode != "land" or self.kind.role == "ship"
 
     @property
     def fights(self) -> bool:
@@ -80,62 +127,89 @@ class Regiment(Saveable):
         return not self.bullets and not self.supplied
 
     @property
-    def going(self) -> str:
+    def can_attack(self) -> bool:
+        return self.has_action and self.fights and not self.isolated
+
+    @property
+    def movement_type(self) -> str:
+        """How it moves now: in its own way, or by its transport."""
         return self.kind.movement if self.mode == "land" else self.mode
 
     @property
     def demolition(self) -> int | None:
-        return self.kind.demolition or (DEMOLITION if self.kind.role == "combat" else None)
+        """The roll that it needs to blow a bridge, or None if it cannot try."""
+        if self.kind.demolition:
+            return self.kind.demolition
+        return _USUAL_DEMOLITION if self.kind.role == "combat" else None
 
     @property
     def shock(self) -> int:
-        return min(max(self.kind.shock + self.shock_change * self.proven, 0), 4)
+        if not self.revealed:
+            return self.kind.shock
+        return min(max(self.kind.shock + self._shock_change, 0), _MOST_SHOCK)
 
-    def drawn(self, strength: int) -> int:
-        return (
-            max(half_up(strength * self.factor / 100), 1)
-            if self.proven and self.factor != 100 and strength
-            else strength
-        )
+    def make_unknown(self, strength_percent: int, shock_change: int) -> None:
+        """Give it the figures that it has drawn, to count once it is revealed."""
+        self._strength_percent = strength_percent
+        self._shock_change = shock_change
+        self.revealed = False
+
+    def actual_strength(self, printed: int) -> int:
+        """One of its type's strengths, as changed by what it drew as an unknown unit."""
+        if self._strength_percent == 100 or not self.revealed or not printed:
+            return printed
+        return max(half_up(printed * self._strength_percent / 100), 1)
 
     @property
     def attack(self) -> int:
-        """Before any bonus."""
-        return self.drawn(self.kind.attack[self.steps - 1]) if self.fights else 0
+        """Its attack strength before any bonus."""
+        return self.actual_strength(self.kind.attack[self.steps - 1]) if self.fights else 0
 
     @property
     def defence(self) -> int:
-        return self.drawn(self.kind.defence[self.steps - 1])
+        """Its defence strength before any bonus."""
+        return self.actual_strength(self.kind.defence[self.steps - 1])
 
     def allowance(self, extended: bool) -> int:
+        """All the OPs that it has for a normal or an extended move this turn."""
         kind = self.kind
         capacity = max(kind.extended, kind.capacity) if extended else kind.capacity
-        return (2 * kind.basic + min(2 * capacity, self.received + self.reserve)) * self.share // 100
+        regular = min(2 * capacity, self.received + self.reserve)
+        return (2 * kind.basic + regular) * self.movement_percent // 100
 
     @property
     def ops(self) -> int:
         """What it can still spend this turn."""
-        return (
-            self.lift if self.mode != "land" or self.kind.role == "ship" else self.allowance(self.extended) - self.spent
-        )
+        if self.is_carried:
+            return self.transport_ops
+        return self.allowance(self.extended) - self.spent
 
     @property
-    def banked(self) -> int:
-        """Its reserve, if the turn ended now."""
-        regular = max(self.spent - 2 * self.kind.basic, 0)
-        return min(self.reserve + self.received - regular, 2 * self.kind.most_reserve)
+    def closing_reserve(self) -> int:
+        """Its reserve, if the turn ended now. Basic OPs are spent first, and are never saved."""
+        regular_spent = max(self.spent - 2 * self.kind.basic, 0)
+        return min(self.reserve + self.received - regular_spent, 2 * self.kind.most_reserve)
 
-    def act(self) -> None:
-        self.action, self.bullets = False, max(self.bullets - 1, 0)
+    def use_bullet(self) -> None:
+        self.bullets = max(self.bullets - 1, 0)
+
+    def use_action(self) -> None:
+        """Spend its one action of the turn, which costs a bullet."""
+        self.has_action = False
+        self.use_bullet()
 
 
 @dataclass(slots=True, eq=False)
 class Fort:
+    """A strongpoint on the map."""
+
     side: int
     kind: Fortification
     steps: int
     marker: str = ""
+    """The id of its marker, unless it was painted or built."""
     countdowns: list[int] = field(default_factory=list)
+    """For each step that is on its way back, the turns left."""
 
     @property
     def strength(self) -> int:

@@ -1,127 +1,167 @@
 """Everything that a seat may learn by inspecting a hex."""
 
-from collections.abc import Iterator
-
+from engine.grid.hexes import DIRECTIONS
+from engine.model.terrain import RIVERS
 from engine.model.words import counted, titled
+from engine.play.kernel.ownership import NOBODY
 from engine.play.views import Facts
 from engine.rules.operational.mechanics import arrivals, entry_penalties, victory
-from engine.rules.operational.mechanics.knowledge import Intelligence
+from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
 from engine.rules.operational.schema.schedules import WEATHERS
-from engine.rules.operational.schema.settings import GOINGS, TerrainEffect
+from engine.rules.operational.schema.settings import MOVEMENT_TYPES, Costs, TerrainEffect
+from engine.rules.operational.state.dispositions import Depot
 from engine.rules.operational.state.game_state import OperationalState
-from engine.rules.operational.view import overlays, unit_text
+from engine.rules.operational.state.sightings import HIDDEN
+from engine.rules.operational.state.units import Fort
+from engine.rules.operational.view import overlays, sites, unit_text
 
-_EDGES = "road", "track", "rail", "minor_river", "major_river"
+_EDGE_LAYERS = "road", "track", "rail", *RIVERS
+_BRIDGE_NOTES = {True: " (bridge)", False: " (blown)", None: ""}
 
 
-def costs(row: TerrainEffect, mud: bool) -> str:
-    return ", ".join(f"{going} {'x' if (cost := row.cost(going, mud)) is None else cost}" for going in GOINGS)
+def cost_text(costs: Costs, movement_type: str, mud: bool) -> str:
+    """One cost as the tables print it, with x for impassable."""
+    cost = costs.cost(movement_type, mud)
+    return "x" if cost is None else str(cost)
 
 
-def terrain_report(row: TerrainEffect, mud: bool) -> Facts:
+def all_costs_text(costs: Costs, mud: bool) -> str:
+    parts = [f"{movement_type} {cost_text(costs, movement_type, mud)}" for movement_type in MOVEMENT_TYPES]
+    return ", ".join(parts).capitalize()
+
+
+def terrain_report(effect: TerrainEffect, mud: bool) -> Facts:
     return [
-        ("Costs", costs(row, mud).capitalize()),
-        ("Table", f"{titled(row.table)}; two dice at {row.two_dice} steps"),
-        ("Anti-shock", str(row.anti_shock_bad if mud else row.anti_shock)),
+        ("Costs", all_costs_text(effect, mud)),
+        ("Table", f"{titled(effect.table)}; two dice at {effect.two_dice} steps"),
+        ("Anti-shock", str(effect.anti_shock_bad if mud else effect.anti_shock)),
     ]
 
 
-def _edges(state: OperationalState, cell: int) -> Iterator[tuple[str, str]]:
+def _owner(state: OperationalState, cell: int) -> str:
+    side = int(state.owners[cell])
+    owner = "Nobody" if side == NOBODY else state.scenario.sides[state.sides[side]].title
+    return f"{owner}, contested" if cell in state.contested else owner
+
+
+def _penalty(state: OperationalState, knowledge: OperationalKnowledge, cell: int) -> Facts:
+    """What it costs the seat's side to enter, and why, if the seat may know."""
+    penalties, known = overlays.shown_penalties(state, knowledge)
+    if not known[cell]:
+        return []
+    side = knowledge.side
+    causes = []
+    if state.owners[cell] == 1 - side:
+        causes.append("enemy hex")
+    if entry_penalties.zones(state, side, as_known=not knowledge.is_umpire).penalties[cell]:
+        causes.append("zone of control")
+    for hindrance in entry_penalties.hindrances(state, side):
+        if hindrance.cell == cell and hindrance.ops:
+            causes.append(hindrance.name.lower())
+    text = str(penalties[cell])
+    if causes:
+        text += f": {', '.join(causes)}"
+    return [("Penalty", text)]
+
+
+def _edges(state: OperationalState, cell: int) -> Facts:
+    """The directions of a hex's roads, railways and rivers."""
     terrain = state.terrain
-    compass = state.grid.compass
-    for layer in _EDGES:
-        bridges = {
-            one: terrain.bridge(cell, one, state.bridges) if "river" in layer else None
-            for one in range(6)
-            if terrain.has(layer, cell, one)
-        }
-        named = (
-            compass[one] + {True: " (bridge)", False: " (blown)", None: ""}[bridge] for one, bridge in bridges.items()
-        )
-        yield from [(titled(layer), ", ".join(named))] * bool(bridges)
+    facts = []
+    for layer in _EDGE_LAYERS:
+        directions = []
+        for direction in DIRECTIONS:
+            if terrain.has(layer, cell, direction):
+                bridge = terrain.bridge(cell, direction, state.bridges) if layer in RIVERS else None
+                directions.append(state.grid.compass[direction] + _BRIDGE_NOTES[bridge])
+        if directions:
+            facts.append((titled(layer), ", ".join(directions)))
+    return facts
 
 
-def _sources(intel: Intelligence, cell: int) -> Iterator[tuple[str, str]]:
-    state = intel.state
-    for depot in (one for one in state.depots if one.cell == cell):
-        rules = depot.rules
-        parts = [f"{titled(depot.rules.kind)}, turns {depot.rules.first} to {min(depot.rules.last, state.last_turn)}"]
-        parts += [
-            f"bursts {rules.burst} {rules.going} OPs",
-            *["feeds trucks"] * rules.feeds_trucks,
-            *["gives replacements"] * rules.replacements,
-        ]
-        parts += [f"{getattr(rules, one)} in {one} weather" for one in WEATHERS if getattr(rules, one) != "maximum"]
-        parts += [f"stops {rules.stopped.replace('_', ' ')}"]
-        parts += ["working" if depot.id in state.now.working else "not working"] * intel.is_friend(depot.side)
-        parts += [f"stock {max(state.now.stores[depot.id], 0)}"] * (
-            intel.is_friend(depot.side) and rules.kind in ("dump", "drop_zone")
-        )
-        yield "Supply source", "; ".join(parts)
+def _depot(state: OperationalState, knowledge: OperationalKnowledge, depot: Depot) -> str:
+    """A supply source's rules and, for its own side, how it is doing."""
+    rules = depot.rules
+    parts = [
+        f"{titled(rules.kind)}, turns {rules.first} to {min(rules.last, state.last_turn)}",
+        f"bursts {rules.burst} {rules.going} OPs",
+    ]
+    if rules.feeds_trucks:
+        parts.append("feeds trucks")
+    if rules.replacements:
+        parts.append("gives replacements")
+    for weather in WEATHERS:
+        level = getattr(rules, weather)
+        if level != "maximum":
+            parts.append(f"{level} in {weather} weather")
+    parts.append(f"stops {rules.stopped.replace('_', ' ')}")
+    if knowledge.is_friend(depot.side):
+        parts.append("working" if depot.id in state.now.working_depots else "not working")
+        if depot.has_stock:
+            parts.append(f"stock {max(state.now.depot_stocks[depot.id], 0)}")
+    return "; ".join(parts)
 
 
-def _objectives(state: OperationalState, cell: int) -> Iterator[tuple[str, str]]:
-    now = state.now
+def _objective_points(state: OperationalState, objective: str, side: int) -> str:
+    """What an objective is worth to a side, and what it has earned."""
+    points = victory.objective_points(state, objective, side)
+    terms = f"{victory.per_turn(state, objective, side)} a turn"
+    if points.turns:
+        spans = ", ".join(f"{span.first}–{min(span.last, state.last_turn)}" for span in points.turns)
+        terms += f" in turns {spans}"
+    if points.capture:
+        terms += f", {points.capture} for capture"
+    held = counted(state.now.turns_held[objective][side], "turn")
+    return f"{terms}; held {held}, earned {state.now.objective_points[objective][side]}"
+
+
+def _objective(state: OperationalState, objective: str) -> Facts:
     scenario = state.scenario
-    for id, stakes in ((id, stakes) for id, (at, stakes) in state.objectives.items() if at == cell):
-        for side, name in enumerate(state.sides):
-            prize = victory.prize(state, id, side)
-            active = ", ".join(f"{span.first}–{min(span.last, state.last_turn)}" for span in prize.turns)
-            terms = (
-                f"{victory.per_turn(state, id, side)} a turn"
-                + f" in turns {active}" * bool(active)
-                + f", {prize.capture} for capture" * bool(prize.capture)
-            )
-            yield (
-                scenario.sides[name].title,
-                f"{terms}; held {counted(now.held[id][side], 'turn')}, earned {now.earned[id][side]}",
-            )
-        if not now.captors.get(id):
-            yield from [("Flak", "Until it is captured")] * stakes.flak
-            if stakes.alert and stakes.alerted in scenario.countries and stakes.alerted:
-                yield (
-                    "Alert",
-                    (
-                        f"{counted(stakes.alert, 'point')} to {scenario.countries[stakes.alerted].title}, "
-                        "if it is captured"
-                    ),
-                )
-
-
-def hex_report(intel: Intelligence, cell: int) -> Facts:
-    state = intel.state
-    side = intel.side
-    owner = int(state.owners[cell])
-    penalties, known = overlays.shown_penalties(intel)
-    causes = ["enemy hex"] * (owner == 1 - side) + ["zone of control"] * bool(
-        entry_penalties.zones(state, side, not intel.umpire)[0][cell]
-    )
-    causes += [name.lower() for name, at, ops in entry_penalties.hindrances(state, side) if at == cell and ops]
     facts = [
-        (
-            "Owner",
-            (state.scenario.sides[state.sides[owner]].title if owner >= 0 else "Nobody")
-            + ", contested" * (cell in state.contested),
-        )
+        (scenario.sides[id].title, _objective_points(state, objective, side)) for side, id in enumerate(state.sides)
     ]
-    facts += terrain_report(state.terrain.row(cell), state.now.mud)
-    facts += [("Penalty", f"{penalties[cell]}" + f": {', '.join(causes)}" * bool(causes))] * bool(known[cell])
-    facts += [*_edges(state, cell), *_sources(intel, cell), *_objectives(state, cell)]
+    if state.now.captors.get(objective):
+        return facts
+    rules = state.objectives[objective].rules
+    if rules.flak:
+        facts.append(("Flak", "Until it is captured"))
+    if rules.alert and rules.alerted and rules.alerted in scenario.countries:
+        country = scenario.countries[rules.alerted].title
+        facts.append(("Alert", f"{counted(rules.alert, 'point')} to {country}, if it is captured"))
+    return facts
+
+
+def _fort(fort: Fort) -> str:
+    parts = [sites.fort_strength(fort), f"anti-shock {fort.kind.anti_shock}", counted(fort.kind.points, "point")]
+    if fort.kind.supplied:
+        parts.append("supplied")
+    return "; ".join(parts)
+
+
+def _units(state: OperationalState, knowledge: OperationalKnowledge, cell: int) -> Facts:
+    """The units that are seen in a hex, and the friends that are to arrive there."""
+    facts = [
+        ("Unit", unit_text.name(state, knowledge, regiment))
+        for regiment in state.stacks.at(cell)
+        if knowledge.exposure(regiment) != HIDDEN
+    ]
+    for regiment in state.regiments.values():
+        is_expected = regiment.status == "waiting" and knowledge.is_friend(regiment.side)
+        if is_expected and arrivals.first_entry_cell(state, regiment) == cell:
+            facts.append((unit_text.heading(state, regiment), unit_text.status(regiment)))
+    return facts
+
+
+def hex_report(state: OperationalState, knowledge: OperationalKnowledge, cell: int) -> Facts:
+    facts = [("Owner", _owner(state, cell))]
+    facts += terrain_report(state.terrain.effect(cell), state.now.mud)
+    facts += _penalty(state, knowledge, cell)
+    facts += _edges(state, cell)
+    facts += [("Supply source", _depot(state, knowledge, depot)) for depot in state.depots if depot.cell == cell]
+    for id, objective in state.objectives.items():
+        if objective.cell == cell:
+            facts += _objective(state, id)
     if fort := state.forts.get(cell):
-        more = (
-            f"; anti-shock {fort.kind.anti_shock}; {counted(fort.kind.points, 'point')}"
-            + "; supplied" * fort.kind.supplied
-        )
-        facts.append((titled(fort.kind.table), f"{counted(fort.steps, 'step')}, strength {fort.strength}{more}"))
-    facts += [(site.kind, site.note) for site in overlays.obstacles(state) if state.grid.cell(site.at) == cell]
-    facts += [("Unit", intel.name(regiment)) for regiment in intel.levels if regiment.cell == cell]
-    coming = (
-        regiment
-        for regiment in state.regiments.values()
-        if regiment.state == "waiting" and intel.is_friend(regiment.side)
-    )
-    return facts + [
-        (state.scenario.units[regiment.id].title[:24], unit_text.standing(state, regiment))
-        for regiment in coming
-        if arrivals.entries(state, regiment)[:1] == [cell]
-    ]
+        facts.append((titled(fort.kind.table), _fort(fort)))
+    facts += [(site.kind, site.note) for site in sites.obstacles(state) if state.grid.cell(site.at) == cell]
+    return facts + _units(state, knowledge, cell)

@@ -6,7 +6,7 @@ from engine.model.words import counted, titled
 from engine.play.events import Event
 from engine.play.kernel.narrator import Narrator, Sentence
 from engine.play.views import Facts
-from engine.rules.operational.mechanics.assets import TITLES
+from engine.rules.operational.schema.orders import ASSET_TITLES
 from engine.rules.operational.schema.results import odds_name
 
 _BRIDGE_WORK = {"blow": "blows", "repair": "repairs", "build": "builds"}
@@ -26,9 +26,9 @@ def _attack(facts: Data) -> str:
     return f"{who} {verb} {{at}} at {odds_name(facts['column'])}: {' and '.join(facts['results'])}."
 
 
-def _harried(facts: Data) -> str:
-    plight = "{unit} cannot retreat" if facts["trapped"] else "{unit} retreats unsupported"
-    return f"{plight}, and loses a step." if facts["lost"] else f"{plight}."
+def _retreat_loss(facts: Data) -> str:
+    what_happens = "{unit} cannot retreat" if facts["trapped"] else "{unit} retreats unsupported"
+    return f"{what_happens}, and loses a step." if facts["lost"] else f"{what_happens}."
 
 
 def _bombard(facts: Data) -> str:
@@ -56,7 +56,7 @@ _SENTENCES: dict[str, Sentence] = {
     "turn": _turn,
     "move": _move,
     "combat": _attack,
-    "harried": _harried,
+    "harried": _retreat_loss,
     "bombard": _bombard,
     "bridge": _bridge,
     "alert": _alert,
@@ -87,10 +87,11 @@ _TABLES = {"unit": "units", "side": "sides", "country": "countries", "objective"
 
 
 def _more_words(event: Event, scenario: Scenario) -> Data:
+    """The gaps that are not filled by a fact as it stands."""
     facts = event.facts
     words = {
         "kills": counted(facts["kills"], "step") if facts.get("kills") else "nothing",
-        "asset": TITLES.get(facts.get("asset", "")),
+        "asset": ASSET_TITLES.get(facts.get("asset", "")),
     }
     if event.kind == "combat":
         words["unit"] = scenario.units[facts["attackers"][0]].title
@@ -100,29 +101,33 @@ def _more_words(event: Event, scenario: Scenario) -> Data:
 narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 
-def _combat(facts: Data, scenario: Scenario) -> Facts:
-    dice = ", ".join(
-        f"{roll}{facts['modifier']:+}: {result}" for roll, result in zip(facts["rolls"], facts["results"], strict=True)
-    )
-    return [
-        ("Strengths", f"{facts['attack']:g} against {facts['defence']:g}: {odds_name(facts['raw'])}"),
-        *((name, f"{shift:+}") for name, shift in facts["shifts"]),
-        (
-            "Column",
-            f"{odds_name(facts['column'])} on the {titled(facts['table']).lower()} table"
-            + ", an overrun" * facts["overrun"],
-        ),
-        ("Dice", dice + ", made worse by isolation" * facts["isolated"]),
-        *((scenario.units[id].title, f"Loses {counted(steps, 'step')}") for id, steps in facts["hurt"].items()),
-    ]
+def _explain_combat(facts: Data, scenario: Scenario) -> Facts:
+    lines = [("Strengths", f"{facts['attack']:g} against {facts['defence']:g}: {odds_name(facts['raw'])}")]
+    lines += [(name, f"{columns:+}") for name, columns in facts["shifts"]]
+    column = f"{odds_name(facts['column'])} on the {titled(facts['table']).lower()} table"
+    if facts["overrun"]:
+        column += ", an overrun"
+    lines.append(("Column", column))
+    rolls = zip(facts["rolls"], facts["results"], strict=True)
+    dice = ", ".join(f"{roll}{facts['modifier']:+}: {result}" for roll, result in rolls)
+    if facts["isolated"]:
+        dice += ", made worse by isolation"
+    lines.append(("Dice", dice))
+    lines += [(scenario.units[id].title, f"Loses {counted(steps, 'step')}") for id, steps in facts["hurt"].items()]
+    return lines
 
 
 def explain(event: Event, scenario: Scenario) -> Facts:
+    """The arithmetic behind an event. Its facts may be veiled."""
     facts = event.facts
     if event.kind == "combat":
-        return _combat(facts, scenario)
+        return _explain_combat(facts, scenario)
     if facts.get("rolls"):
         return [("Needs", f"{facts['hits_on']} or more"), ("Rolled", ", ".join(map(str, facts["rolls"])))]
     if "chance" in facts:
         return [("Chance of a loss", f"{facts['chance']}%; rolled {facts['roll']}")]
-    return [(title, f"{facts[key]:g}") for key, title in (("ops", "OPs"), ("points", "Points")) if key in facts]
+    if "ops" in facts:
+        return [("OPs", f"{facts['ops']:g}")]
+    if "points" in facts:
+        return [("Points", f"{facts['points']:g}")]
+    return []

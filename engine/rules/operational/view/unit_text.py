@@ -6,181 +6,260 @@ from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.views import CounterFace, Facts, Readiness
 from engine.rules.operational.mechanics import supply, unit_actions, upkeep
-from engine.rules.operational.schema.definitions import LEVELS, Definition
+from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
+from engine.rules.operational.schema.definitions import BURST_LEVELS, Definition, Guns, Truck
 from engine.rules.operational.schema.schedules import WEATHERS
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.units import Regiment
 
 _ECHELONS = {"company": "I", "battalion": "II", "regiment": "III", "brigade": "X", "division": "XX"}
 _QUALITIES = {"elite": 1, "standard": 0, "substandard": -1}
-_MODES = {"land": "", "amphibious": "In landing craft", "truck": "On trucks", "rail": "On a train"}
+_MODES = {"amphibious": "In landing craft", "truck": "On trucks", "rail": "On a train"}
+_STATUSES = {"active": "On the map", "lost": "Destroyed", "withdrawn": "Withdrawn"}
+_UNKNOWN = "?"
+_LONGEST_INSIGNIA = 4
+_LONGEST_HEADING = 24
+_GAUGE_LENGTH = 10
 
 
-def ops(halves: int) -> str:
-    return f"{halves / 2:g}"
+def ops(half_ops: int) -> str:
+    return f"{half_ops / 2:g}"
+
+
+def name(state: OperationalState, knowledge: OperationalKnowledge, regiment: Regiment) -> str:
+    """What a seat calls a unit: by its title, or only by its country."""
+    if knowledge.sees_fully(regiment):
+        return state.scenario.units[regiment.id].title
+    return f"A unit of {state.scenario.countries[regiment.country].title}"
+
+
+def heading(state: OperationalState, regiment: Regiment) -> str:
+    """A unit's title, cut to fit as the heading of a report's line."""
+    return state.scenario.units[regiment.id].title[:_LONGEST_HEADING]
+
+
+def status(regiment: Regiment) -> str:
+    """Whether a unit is on the map, gone or yet to come."""
+    if regiment.status != "waiting":
+        return _STATUSES[regiment.status]
+    return f"Arrives on turn {regiment.arrival_turn}" if regiment.arrival_turn else "Not yet released"
 
 
 def insignia(scenario: Scenario, division: str) -> str:
-    """As the designer gave it, or else the division's number or initials."""
+    """The letters on a division's counters: as the designer gave them, or else its number or its initials."""
     formation = scenario.formations[division]
-    number = re.match(r"\d{1,3}", formation.title)
-    given = formation.data.get("insignia")
-    return str(given or (number[0] if number else "".join(word[0] for word in formation.title.split()[:2])))[:4]
+    if given := formation.data.get("insignia"):
+        return str(given)[:_LONGEST_INSIGNIA]
+    if number := re.match(r"\d{1,3}", formation.title):
+        return number.group()
+    return "".join(word[0] for word in formation.title.split()[:2])
 
 
 def face(
     kind: Definition, steps: int, attack: int | str, defence: int | str, badge: str, dug_in: bool = False
 ) -> CounterFace:
-    """Artillery shows its shifts and range in place of an attack strength."""
-    label = (
-        f"{attack}-{defence}"
-        if kind.role == "combat"
-        else f"+{kind.guns.attack}/{kind.guns.range}"
-        if kind.guns
-        else f"({defence})"
-    )
+    """What is printed on a counter. Artillery shows its shifts and range in place of its strengths."""
+    if kind.role == "combat":
+        label = f"{attack}-{defence}"
+    elif kind.guns:
+        label = f"+{kind.guns.attack}/{kind.guns.range}"
+    else:
+        label = f"({defence})"
     return CounterFace(
-        kind.symbol,
-        label,
-        _ECHELONS[kind.size],
-        steps,
-        len(kind.defence),
-        False,
-        _QUALITIES[kind.quality],
-        badge,
-        dug_in,
+        symbol=kind.symbol,
+        label=label,
+        echelon=_ECHELONS[kind.size],
+        strength=steps,
+        full_strength=len(kind.defence),
+        pieces=False,
+        quality=_QUALITIES[kind.quality],
+        badge=badge,
+        dug_in=dug_in,
     )
 
 
 def face_in_play(state: OperationalState, regiment: Regiment, bonuses: bool) -> CounterFace:
-    attack, defence = (
-        (state.attack(regiment), state.defence(regiment)) if bonuses else (regiment.attack, regiment.defence)
-    )
+    """A unit's counter as it is now, with or without what entrenchment and its division add."""
+    attack: int | str = _UNKNOWN
+    defence: int | str = _UNKNOWN
+    if regiment.revealed:
+        attack = state.attack(regiment) if bonuses else regiment.attack
+        defence = state.defence(regiment) if bonuses else regiment.defence
     badge = insignia(state.scenario, regiment.division) if regiment.division else ""
-    return face(
-        regiment.kind,
-        regiment.steps,
-        attack if regiment.proven else "?",
-        defence if regiment.proven else "?",
-        badge,
-        regiment.entrenched,
-    )
+    return face(regiment.kind, regiment.steps, attack, defence, badge, regiment.entrenched)
 
 
 def readiness(regiment: Regiment) -> Readiness:
     if regiment.supplied:
-        return "ready" if regiment.action else "acted"
-    return "isolated" if regiment.isolated else "unsupplied" if regiment.action else "unsupplied_acted"
+        return "ready" if regiment.has_action else "acted"
+    if regiment.isolated:
+        return "isolated"
+    return "unsupplied" if regiment.has_action else "unsupplied_acted"
 
 
-def _figures(figures: list[int], proven: bool) -> str:
-    return ", ".join(map(str, figures)) if proven else "?"
+def _strengths_by_step(printed: tuple[int, ...], regiment: Regiment | None) -> str:
+    if regiment is None:
+        return ", ".join(map(str, printed))
+    if not regiment.revealed:
+        return _UNKNOWN
+    return ", ".join(str(regiment.actual_strength(strength)) for strength in printed)
+
+
+def _shock(kind: Definition, regiment: Regiment | None) -> str:
+    if regiment is None:
+        return str(kind.shock)
+    return str(regiment.shock) if regiment.revealed else _UNKNOWN
+
+
+def _guns(guns: Guns) -> str:
+    parts = [f"Range {guns.range}", f"+{guns.attack} in attack, +{guns.defence} in defence"]
+    if guns.bombard:
+        parts.append(f"bombards on {guns.bombard}+")
+    if guns.interdicts:
+        parts.append("interdicts")
+    return "; ".join(parts)
+
+
+def _truck_report(truck: Truck) -> Facts:
+    bursts = [
+        f"{titled(weather)}: {'/'.join(map(str, reversed(sizes)))}"
+        for weather, sizes in zip(WEATHERS, truck.bursts, strict=True)
+    ]
+    method = f"Traces as {truck.trace}, bursts as {truck.burst}"
+    if truck.transfer:
+        method += "; feeds trucks"
+    return [("Burst OPs", "\n".join(bursts)), ("Supply", method)]
+
+
+def _abilities(kind: Definition) -> str:
+    abilities = [titled(ability) for ability in kind.abilities]
+    if kind.flak is not None:
+        abilities.append(f"Flak to {kind.flak}")
+    if kind.anti_partisan is not None:
+        abilities.append(f"Anti-partisan to {kind.anti_partisan}")
+    return ", ".join(abilities) or "None"
 
 
 def definition_report(kind: Definition, regiment: Regiment | None = None) -> Facts:
-    drawn, proven = (regiment.drawn, regiment.proven) if regiment else (int, True)
-    abilities = [titled(one) for one in kind.abilities]
-    abilities += [
-        f"{name} to {reach}"
-        for name, reach in (("Flak", kind.flak), ("Anti-partisan", kind.anti_partisan))
-        if reach is not None
-    ]
-    facts = [
-        (
-            "Type",
-            f"{titled(kind.quality)} {kind.symbol.replace('_', ' ')} {kind.size}, {kind.movement.replace('_', ' ')}",
-        )
-    ]
-    facts += [("Attack by step", _figures([*map(drawn, kind.attack)], proven))] * (kind.role == "combat")
-    facts += [("Defence by step", _figures([*map(drawn, kind.defence)], proven))]
-    facts += [
-        ("Shock", f"{(regiment.shock if regiment else kind.shock) if proven else '?'}; anti-shock {kind.anti_shock}")
-    ]
-    if guns := kind.guns:
-        more = f"; bombards on {guns.bombard}+" * bool(guns.bombard) + "; interdicts" * guns.interdicts
-        facts.append(("Guns", f"Range {guns.range}; +{guns.attack} in attack, +{guns.defence} in defence{more}"))
-    if truck := kind.truck:
-        sizes = (
-            f"{titled(weather)}: {'/'.join(map(str, truck.bursts[place][::-1]))}"
-            for place, weather in enumerate(WEATHERS)
-        )
-        facts += [
-            ("Burst OPs", "\n".join(sizes)),
-            ("Supply", f"Traces as {truck.trace}, bursts as {truck.burst}" + "; feeds trucks" * truck.transfer),
-        ]
-    return [*facts, ("Abilities", ", ".join(abilities) or "None"), ("Value", counted(kind.points, "point"))]
+    """The figures of a type of unit or, for one in play, those that it has drawn."""
+    description = f"{titled(kind.quality)} {kind.symbol} {kind.size}, {kind.movement}"
+    facts = [("Type", description.replace("_", " "))]
+    if kind.role == "combat":
+        facts.append(("Attack by step", _strengths_by_step(kind.attack, regiment)))
+    facts.append(("Defence by step", _strengths_by_step(kind.defence, regiment)))
+    facts.append(("Shock", f"{_shock(kind, regiment)}; anti-shock {kind.anti_shock}"))
+    if kind.guns:
+        facts.append(("Guns", _guns(kind.guns)))
+    if kind.truck:
+        facts += _truck_report(kind.truck)
+    facts.append(("Abilities", _abilities(kind)))
+    facts.append(("Value", counted(kind.points, "point")))
+    return facts
+
+
+def _condition(regiment: Regiment) -> str:
+    supply_state = "In supply" if regiment.supplied else "Out of supply"
+    parts = ["Isolated" if regiment.isolated else supply_state]
+    parts.append("action ready" if regiment.has_action else "action spent")
+    if regiment.entrenched:
+        parts.append("entrenched")
+    return ", ".join(parts)
 
 
 def _steps(regiment: Regiment) -> str:
-    regular = regiment.full_steps - regiment.steps - len(regiment.countdowns)
-    parts = [f"{regiment.steps} of {regiment.full_steps}", *[f"{regular} lost"] * bool(regular)]
+    parts = [f"{regiment.steps} of {regiment.full_steps}"]
+    if regiment.regular_losses:
+        parts.append(f"{regiment.regular_losses} lost")
     parts += [f"one back in {counted(turns, 'turn')}" for turns in regiment.countdowns]
-    return "; ".join(parts + [f"{regiment.fresh_losses} lost this turn"] * bool(regiment.fresh_losses))
+    if regiment.fresh_losses:
+        parts.append(f"{regiment.fresh_losses} lost this turn")
+    return "; ".join(parts)
 
 
 def _strength(state: OperationalState, regiment: Regiment) -> str:
-    bonus = state.integrity(regiment)
-    figures = f"{state.attack(regiment)} attack, {state.defence(regiment)} defence"
-    return (figures if regiment.proven else "?") + f", with {bonus}% for integrity" * bool(bonus)
+    text = f"{state.attack(regiment)} attack, {state.defence(regiment)} defence" if regiment.revealed else _UNKNOWN
+    if bonus := state.integrity(regiment):
+        text += f", with {bonus}% for integrity"
+    return text
 
 
-def own_report(battle: OperationalState, regiment: Regiment) -> Facts:
+def _ops_left(regiment: Regiment) -> str:
+    text = f"{ops(regiment.ops)} left"
+    if not regiment.is_carried:
+        normal = ops(regiment.allowance(extended=False))
+        extended = ops(regiment.allowance(extended=True))
+        text += f"; normal {normal}, extended {extended}"
+    return text
+
+
+def _reserve(state: OperationalState, regiment: Regiment) -> str:
+    """A gauge of a unit's reserve, and what it will be next turn."""
+    filled = _GAUGE_LENGTH * regiment.reserve // (2 * regiment.kind.most_reserve)
+    gauge = "■" * filled + "□" * (_GAUGE_LENGTH - filled)
+    if upkeep.would_refit(state, regiment):
+        next_turn = f"{ops(upkeep.refitted_reserve(state, regiment, regiment.closing_reserve))}, with a refit"
+    else:
+        next_turn = ops(regiment.closing_reserve)
+    return f"{gauge} {ops(regiment.reserve)}; next turn {next_turn}"
+
+
+def own_report(state: OperationalState, regiment: Regiment) -> Facts:
+    """All about a unit, for its own side."""
     kind = regiment.kind
-    refit = upkeep.would_refit(battle, regiment)
-    state = ["Isolated" if regiment.isolated else "In supply" if regiment.supplied else "Out of supply"]
-    state += ["action ready" if regiment.action else "action spent", *["entrenched"] * regiment.entrenched]
-    following = min(regiment.banked + upkeep.refit_gain(battle, regiment) * refit, 2 * kind.most_reserve)
-    gauge = "■" * (filled := regiment.reserve * 5 // max(kind.most_reserve, 1)) + "□" * (10 - filled)
-    allowances = f"; normal {ops(regiment.allowance(False))}, extended {ops(regiment.allowance(True))}"
     facts = [
-        ("State", ", ".join(state)),
+        ("State", _condition(regiment)),
         ("Steps", _steps(regiment)),
-        ("Strength", _strength(battle, regiment)),
+        ("Strength", _strength(state, regiment)),
         ("Bullets", f"{regiment.bullets} of {kind.bullets}"),
-        ("OPs", f"{ops(regiment.ops)} left" + allowances * (regiment.mode == "land" and not regiment.afloat)),
-        *[("Mode", _MODES[regiment.mode])] * (regiment.mode != "land"),
-        *[("Reserve", f"{gauge} {ops(regiment.reserve)}; next turn {ops(following)}" + ", with a refit" * refit)]
-        * bool(kind.most_reserve),
-        ("Replacements", titled(kind.replacements) + f"; {regiment.timed} timed" * bool(kind.timed)),
+        ("OPs", _ops_left(regiment)),
     ]
+    if regiment.mode in _MODES:
+        facts.append(("Mode", _MODES[regiment.mode]))
+    if kind.most_reserve:
+        facts.append(("Reserve", _reserve(state, regiment)))
+    replacements = titled(kind.replacements)
+    if kind.timed:
+        replacements += f"; {regiment.timed_replacements} timed"
+    facts.append(("Replacements", replacements))
     if kind.truck:
-        allowed = supply.allowance(battle, regiment.country, kind.truck)
-        facts.append(
-            ("Burst", f"{titled(LEVELS[regiment.level])}; {counted(regiment.crates, 'crate')}; traces {allowed:g} OPs")
-        )
+        level = titled(BURST_LEVELS[regiment.burst_level])
+        allowance = supply.trace_allowance(state, regiment.country, kind.truck)
+        facts.append(("Burst", f"{level}; {counted(regiment.crates, 'crate')}; traces {allowance:g} OPs"))
     if regiment.mode == "amphibious":
-        facts.append(
-            ("Landing", f"Enemy steps within {battle.settings.landings.range} hexes of the beach cause losses")
-        )
+        hexes = state.settings.landings.range
+        facts.append(("Landing", f"Enemy steps within {hexes} hexes of the beach cause losses"))
     return facts + definition_report(kind, regiment)
 
 
-def landing(state: OperationalState, regiment: Regiment) -> str:
+def enemy_report(regiment: Regiment) -> Facts:
+    """What shows of an enemy unit that is fully exposed."""
+    parts = [f"{regiment.steps} of {regiment.full_steps} steps"]
+    if regiment.entrenched:
+        parts.append("entrenched")
+    if regiment.isolated:
+        parts.append("isolated")
+    return [("State", ", ".join(parts)), *definition_report(regiment.kind, regiment)]
+
+
+def landing_risk(state: OperationalState, regiment: Regiment) -> str:
+    """What a unit would risk by landing where it is, as far as its side can tell."""
     risk = unit_actions.landing_risk(state, regiment, as_known=True)
-    reach = state.settings.landings.range
     dice = f"{counted(risk.dice, 'die', 'dice')}, each hitting on {risk.hits_on}+" if risk.dice else "no dice"
-    noun = "known enemy step" if state.armies[1 - regiment.side].hidden else "enemy step"
-    return f"{counted(risk.enemy_steps, noun)} within {reach} hexes: {dice}"
-
-
-def standing(state: OperationalState, regiment: Regiment) -> str:
-    if regiment.state == "waiting":
-        return f"Arrives on turn {regiment.due}" if regiment.due else "Not yet released"
-    return {"active": "On the map", "lost": "Destroyed", "withdrawn": "Withdrawn"}[regiment.state]
+    noun = "known enemy step" if state.is_hidden(1 - regiment.side) else "enemy step"
+    return f"{counted(risk.enemy_steps, noun)} within {state.settings.landings.range} hexes: {dice}"
 
 
 def division_report(state: OperationalState, formation: str) -> Facts:
-    chain = (one.id for one in state.scenario.chain_of_command(formation) if one.id in state.members)
-    if (division := next(chain, None)) is None:
+    """The integrity of the division that a formation is, or is part of. It is empty if there is none."""
+    divisions = [above.id for above in state.scenario.chain_of_command(formation) if above.id in state.division_members]
+    if not divisions:
         return []
-    rules = state.divisions[division]
-    members = state.members[division]
-    together = "In integrity" if state.integrity(members[0]) else "Out of integrity"
-    lines = (
-        (
-            state.scenario.units[regiment.id].title[:24],
-            together if regiment.state == "active" else standing(state, regiment),
-        )
-        for regiment in members
-    )
-    return [("Integrity", f"+{rules.integrity}% within {counted(rules.radius, 'hex', 'hexes')}"), *lines]
+    rules = state.divisions[divisions[0]]
+    facts = [("Integrity", f"+{rules.integrity}% within {counted(rules.radius, 'hex', 'hexes')}")]
+    for regiment in state.division_members[divisions[0]]:
+        if regiment.status == "active":
+            text = "In integrity" if state.integrity(regiment) else "Out of integrity"
+        else:
+            text = status(regiment)
+        facts.append((heading(state, regiment), text))
+    return facts

@@ -1,4 +1,4 @@
-"""What one seat knows of an operational game."""
+"""What one seat is shown of an operational game."""
 
 from collections.abc import Container, Mapping, Sequence
 from copy import copy
@@ -9,134 +9,139 @@ import numpy as np
 from engine.grid.hexes import Hex, Ints
 from engine.model.terrain import works_bit
 from engine.play.aids import Advice, Asset, Engagement
+from engine.play.kernel.ownership import NOBODY
 from engine.play.overlays import Shading, Site
 from engine.play.views import Counter, CounterFace, Facts, Flag, MapChanges, Preview, Report, View
 from engine.rules.operational.mechanics import exposure, movement, victory
-from engine.rules.operational.mechanics.knowledge import Intelligence
+from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
 from engine.rules.operational.state.game_state import OperationalState
+from engine.rules.operational.state.sightings import HIDDEN, NATIONALITY
 from engine.rules.operational.state.units import Regiment
-from engine.rules.operational.view import engagements, inspection, overlays, previews, reports, unit_text
+from engine.rules.operational.view import (
+    engagements,
+    inspection,
+    overlays,
+    previews,
+    reports,
+    searches,
+    sites,
+    unit_text,
+)
 
 
 class OperationalView(View):
+    """A seat's counters, reports and previews. The computer plays from its `knowledge`."""
+
     def __init__(self, state: OperationalState, seat: str | None) -> None:
-        self.state = state
-        self._seat = seat
-        self._company = tuple[str, ...]()
+        self._state = state
+        self._company: tuple[str, ...] = ()
+        """The units that are selected to move together."""
+        self.knowledge = OperationalKnowledge(state, seat)
         self.turn = state.turn
         self.last_turn = state.last_turn
 
     @cached_property
-    def _intel(self) -> Intelligence:
-        return Intelligence(self.state, self._seat)
-
-    @cached_property
     def scores(self) -> dict[str, int]:  # type: ignore[override]
-        return dict(zip(self.state.sides, victory.scores(self.state), strict=True))
+        return dict(zip(self._state.sides, victory.scores(self._state), strict=True))
 
     def _counter(self, regiment: Regiment) -> Counter:
-        state = self.state
-        intel = self._intel
-        own = self._intel.is_friend(regiment.side)
+        state = self._state
+        is_friend = self.knowledge.is_friend(regiment.side)
+        is_known = self.knowledge.sees_fully(regiment)
         return Counter(
-            regiment.id,
-            state.sides[regiment.side],
-            regiment.formation if own else None,
-            state.grid.hex(regiment.cell),
-            unit_text.face_in_play(state, regiment, bonuses=own) if intel.knows(regiment) else CounterFace(),
-            spent=own and regiment.side == state.now.side and (regiment.moved or regiment.skipped),
+            id=regiment.id,
+            side=state.sides[regiment.side],
+            formation=regiment.formation if is_friend else None,
+            at=state.grid.hex(regiment.cell),
+            face=unit_text.face_in_play(state, regiment, bonuses=is_friend) if is_known else CounterFace(),
+            spent=is_friend and regiment.side == state.now.side and (regiment.moved or regiment.skipped),
             country=regiment.country,
-            alias="" if intel.knows(regiment) else intel.name(regiment),
-            readiness=unit_text.readiness(regiment) if own else "",
+            alias="" if is_known else unit_text.name(state, self.knowledge, regiment),
+            readiness=unit_text.readiness(regiment) if is_friend else "",
         )
 
     def counters(self) -> list[Counter]:
-        """Combat units go on top."""
-        return [
-            self._counter(regiment)
-            for regiment in sorted(
-                self._intel.levels, key=lambda regiment: regiment.fights or not self._intel.knows(regiment)
-            )
+        """The units that the seat sees. Those that are, or may be, combat units come last, and so go on top."""
+        knowledge = self.knowledge
+        seen = [
+            regiment for force in self._state.forces for regiment in force if knowledge.exposure(regiment) != HIDDEN
         ]
+        seen.sort(key=lambda regiment: regiment.fights or not knowledge.sees_fully(regiment))
+        return [self._counter(regiment) for regiment in seen]
 
     def flags(self) -> list[Flag]:
-        state = self.state
-        side = self._intel.side
+        knowledge = self.knowledge
         return [
             Flag(
-                id,
-                state.grid.hex(cell),
-                victory.per_turn(state, id, side),
-                [*state.sides, None][state.owners[cell]],
+                id=objective.id,
+                at=knowledge.grid.hex(objective.cell),
+                value=knowledge.points_for_holding(objective.id, knowledge.side),
+                holder=None if objective.holder == NOBODY else self._state.sides[objective.holder],
             )
-            for id, (cell, _) in state.objectives.items()
+            for objective in knowledge.objectives()
         ]
 
     def sites(self) -> list[Site]:
-        return overlays.sources(self.state) + overlays.interdiction(self.state)
+        return sites.sources(self._state) + sites.interdiction(self._state)
 
     def map_changes(self) -> MapChanges:
-        return MapChanges(works=self._works(), bridges=self._bridges(), mud=self.state.now.mud)
+        return MapChanges(works=self._works(), bridges=self._bridges(), mud=self._state.now.mud)
 
     def _works(self) -> Mapping[Hex, frozenset[str]]:
-        """Painted mines and forts go from the map when they are cleared."""
-        state = self.state
-        board = self.state.scenario.board
-        standing: dict[str, Container[int]] = {"mines": state.marks.mines, "fort": state.forts}
-        cells = np.flatnonzero(board.flat("works") & sum(map(works_bit, standing))).tolist()
-        return {
-            state.grid.hex(cell): frozenset(
-                one for one in board.works(state.grid.hex(cell)) if cell in standing.get(one, [cell])
-            )
-            for cell in cells
-        }
+        """The works that are left in each hex that was painted with mines or a fort, which can be cleared."""
+        state = self._state
+        board = state.scenario.board
+        remaining: dict[str, Container[int]] = {"mines": state.marks.mines, "fort": state.forts}
+        works = {}
+        for cell in np.flatnonzero(board.flat("works") & (works_bit("mines") | works_bit("fort"))).tolist():
+            at = state.grid.hex(cell)
+            cleared = {name for name, cells in remaining.items() if cell not in cells}
+            works[at] = frozenset(board.works(at)) - cleared
+        return works
 
     def _bridges(self) -> Mapping[tuple[Hex, int], bool]:
-        state = self.state
+        state = self._state
         return {
-            (state.grid.hex(one), state.terrain.around(one).index(other)): whole
-            for (one, other), whole in state.bridges.items()
+            (state.grid.hex(cell), state.terrain.around(cell).index(across)): whole
+            for (cell, across), whole in state.bridges.items()
         }
 
     def scouted(self) -> Ints | None:
-        state = self.state
-        side = self._intel.side
-        return exposure.scouted(state, side) if state.armies[1 - side].hidden else None
+        side = self.knowledge.side
+        return exposure.scouted(self._state, side) if self._state.is_hidden(1 - side) else None
 
     def situation(self) -> Facts:
-        return reports.status(self._intel)
+        return reports.situation(self._state, self.knowledge)
 
     def reports(self) -> list[Report]:
-        return reports.all_reports(self._intel)
+        return reports.all_reports(self._state, self.knowledge)
 
     def standings(self) -> Mapping[str, Sequence[int]]:
-        return {id: [turn[side] for turn in self.state.standings] for side, id in enumerate(self.state.sides)}
+        state = self._state
+        return {id: [scores[side] for scores in state.standings] for side, id in enumerate(state.sides)}
 
     def report(self, unit: str) -> Facts:
-        regiment = self.state.regiments.get(unit)
-        intel = self._intel
-        if regiment is None or regiment not in intel.levels:
+        regiment = self._state.regiments.get(unit)
+        if regiment is None or self.knowledge.exposure(regiment) == HIDDEN:
             return []
-        if intel.is_friend(regiment.side):
-            return unit_text.own_report(self.state, regiment)
-        if not intel.knows(regiment):
+        if self.knowledge.is_friend(regiment.side):
+            return unit_text.own_report(self._state, regiment)
+        if self.knowledge.exposure(regiment) == NATIONALITY:
             return [("State", "Only its nationality is known")]
-        steps = f"{regiment.steps} of {regiment.full_steps} steps" + ", entrenched" * regiment.entrenched
-        if regiment.isolated:
-            steps += ", isolated"
-        return [("State", steps), *unit_text.definition_report(regiment.kind, regiment)]
+        return unit_text.enemy_report(regiment)
 
     def formation_report(self, formation: str) -> Facts:
-        state = self.state
-        known = self.state.scenario.formations.get(formation)
-        own = known and any(known.country in state.countries[side] and self._intel.is_friend(side) for side in (0, 1))
-        return unit_text.division_report(state, formation) if own else []
+        record = self._state.scenario.formations.get(formation)
+        if record is None or record.country not in self.knowledge.friendly_countries():
+            return []
+        return unit_text.division_report(self._state, formation)
 
     def hex_report(self, at: Hex) -> Facts:
-        return inspection.hex_report(self._intel, self.state.grid.cell(at)) if at in self.state.grid else []
+        grid = self._state.grid
+        return inspection.hex_report(self._state, self.knowledge, grid.cell(at)) if at in grid else []
 
     def shading(self, overlay: str, unit: str, country: str) -> Shading:
-        return overlays.shading(self._intel, overlay, unit, country)
+        return overlays.shading(self._state, self.knowledge, overlay, unit, country)
 
     def together(self, units: Sequence[str]) -> "OperationalView":
         view = copy(self)
@@ -144,52 +149,57 @@ class OperationalView(View):
         return view
 
     def _party(self, unit: str) -> list[Regiment]:
-        if (first := self._intel.commanded(unit)) is None:
+        """A unit, and those of the company that can move with it. It is empty unless the seat commands the unit."""
+        leader = self.knowledge.commanded(unit)
+        if leader is None:
             return []
-        others = (self._intel.commanded(id) for id in self._company if id != unit)
-        kind = first.cell, first.afloat, first.kind.role == "ship"
-        return [
-            first,
-            *(
-                regiment
-                for regiment in others
-                if regiment and (regiment.cell, regiment.afloat, regiment.kind.role == "ship") == kind
-            ),
-        ]
+        party = [leader]
+        for id in self._company:
+            regiment = self.knowledge.commanded(id)
+            if regiment and regiment is not leader and movement.can_go_together(leader, regiment):
+                party.append(regiment)
+        return party
 
     def reach(self, unit: str) -> list[Hex]:
-        state = self.state
+        state = self._state
         party = self._party(unit)
-        cells = list(movement.reach(state, party).costs)[1:] if party else []
-        return [state.grid.hex(cell) for cell in cells if movement.has_room(state, party, cell)]
+        if not party:
+            return []
+        return [
+            state.grid.hex(cell)
+            for cell in movement.reach(state, party).costs
+            if cell != party[0].cell and movement.has_room(state, party, cell)
+        ]
 
     def previews(self, unit: str, at: Hex) -> list[Preview]:
         party = self._party(unit)
-        return previews.at_hex(self.state, party, at) if party and at in self.state.grid else []
+        return previews.at_hex(self._state, party, at) if party and at in self._state.grid else []
 
     def aim(self, unit: str, at: Hex) -> str:
         party = self._party(unit)
-        return previews.obstacle(self._intel, party, at) if party and at in self.state.grid else ""
+        return previews.why_not(self._state, party, at) if party and at in self._state.grid else ""
 
     def actions(self, unit: str) -> list[Preview]:
-        regiment = self._intel.commanded(unit)
-        return previews.actions(self.state, regiment) if regiment else []
+        regiment = self.knowledge.commanded(unit)
+        return previews.actions(self._state, regiment) if regiment else []
 
     def _plays(self, country: str) -> bool:
-        return self._intel.deciding and self.state.commands(country)
+        return country in self.knowledge.commanded_countries()
 
     def searches(self, country: str) -> Mapping[str, Sequence[str]]:
-        return previews.searches(self.state, self.state.now.side, country) if self._plays(country) else {}
+        return searches.searches(self._state, country) if self._plays(country) else {}
 
     def assets(self, country: str) -> list[Asset]:
-        return previews.placeable(self.state, country) if self._plays(country) else []
+        return previews.placeable(self._state, country) if self._plays(country) else []
 
     def has_advisor(self) -> bool:
-        return self.state.settings.advisor
+        return self._state.settings.advisor
 
     def advice(self, country: str) -> list[Advice]:
-        return engagements.advice(self.state, country) if self._plays(country) and self.has_advisor() else []
+        return engagements.advice(self._state, country) if self._plays(country) and self.has_advisor() else []
 
     def engagement(self, at: Hex, country: str, chosen: frozenset[str]) -> Engagement | None:
-        legal = self._plays(country) and at in self.state.grid
-        return engagements.engagement(self.state, self.state.grid.cell(at), country, chosen) if legal else None
+        grid = self._state.grid
+        if not self._plays(country) or at not in grid:
+            return None
+        return engagements.engagement(self._state, grid.cell(at), country, chosen)

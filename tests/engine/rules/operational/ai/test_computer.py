@@ -6,6 +6,7 @@ from engine.examples import examples
 from engine.formats import files
 from engine.play.game import Game
 from tests.support.arena import of_kind
+from tests.support.makers import true_state
 from tests.support.sector import (
     DE,
     GRID,
@@ -17,7 +18,6 @@ from tests.support.sector import (
     US,
     Sector,
     at,
-    battle,
     end,
     owner,
     steps,
@@ -109,7 +109,7 @@ def test_the_landing_gets_ashore_builds_up_supply_and_pushes_inland():
     def ashore_by(turn):
         while game.view(None).turn < turn:
             game.apply(game.computer_order("moderate"))
-        state = battle(game)
+        state = true_state(game)
         own = [one for one in state.forces[0] if not one.afloat]
         return len(own), sum(one.supplied for one in own), int((state.owners == 0).sum()), len(state.supply[US])
 
@@ -122,12 +122,12 @@ def test_the_landing_gets_ashore_builds_up_supply_and_pushes_inland():
 
 
 @pytest.mark.parametrize(
-    ("line", "goal", "deed"), [("rail", 25, "rail"), ("rail", (9, 0), None), ("road", 25, "truck")]
+    ("line", "goal", "action"), [("rail", 25, "rail"), ("rail", (9, 0), None), ("road", 25, "truck")]
 )
-def test_a_unit_with_far_to_go_takes_transport_that_goes_its_way(line, goal, deed):
+def test_a_unit_with_far_to_go_takes_transport_that_goes_its_way(line, goal, action):
     sector = Sector()
     sector.allot(US, trains=1, trucks=1), sector.link(line, 0, 12)
     sector.formation(US, orders={"stance": "attack", "waypoints": [at(goal)]})
     sector.add(US, 0, capacity=2, extended=0)
     kinds = {event.kind for event in played(sector, "strong").events}
-    assert kinds & {"rail", "truck"} == {deed} - {None}
+    assert kinds & {"rail", "truck"} == {action} - {None}

@@ -91,7 +91,7 @@ def test_the_designer_chooses_what_a_unit_has_left_after_landing(movement, keeps
     id = craft(sector)
     game = sector.start()
     march(game, id, 12), act(game, id, "land")
-    assert (ops(game, id), unit(game, id).action) == (left, keeps_action)
+    assert (ops(game, id), unit(game, id).has_action) == (left, keeps_action)
     assert ops(next_turn(game), id) == 14
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from engine.rules.operational.schema.orders import Act, Attack, Bridge
 from tests.support.arena import about, of_kind
+from tests.support.makers import true_state
 from tests.support.sector import (
     DE,
     GUNS,
@@ -16,7 +17,6 @@ from tests.support.sector import (
     act,
     at,
     attack,
-    battle,
     end,
     march,
     may,
@@ -163,7 +163,7 @@ def test_a_unit_has_one_action_a_turn(first):
         US, 10, steps=2, abilities=abilities, **{"role": "artillery", "guns": {}} if first == "support" else {}
     )
     other = sector.add(US, 12)
-    orders = {deed: Act(unit=id, deed=deed) for deed in ("entrench", "extend", "replace", "detach", "truck")}
+    orders = {action: Act(unit=id, deed=action) for action in ("entrench", "extend", "replace", "detach", "truck")}
     orders |= {work: Bridge(unit=id, direction=1 + (work != "blow"), work=work) for work in ("blow", "repair", "build")}
     orders |= dict.fromkeys(("attack", "support"), Attack(at=TARGET, units=(other, id)))
     game = sector.start()
@@ -236,7 +236,7 @@ def test_replacements_accumulate_by_kind_and_a_unit_takes_one_a_turn_where_they_
     assert (strengths(game, foot), may(game, foot, "replace")) == ([2], False)
     next_turn(game), act(game, foot, "replace"), act(game, tanks, "replace")
     assert strengths(game, foot, tanks) == [3, 2]
-    assert battle(game).now.stocks[US]["infantry"] == 0
+    assert true_state(game).now.stocks[US]["infantry"] == 0
 
 
 def mauled(result, **data):
@@ -252,8 +252,8 @@ def mauled(result, **data):
 @rule("OPR-82", "OPR-83")
 def test_timed_losses_return_by_themselves_a_turn_apart_until_they_run_out():
     game, id = mauled("D3", timed=2, delay=3)
-    history = [(unit(game, id).steps, unit(game, id).action)]
-    history += [(unit(next_turn(game), id).steps, unit(game, id).action) for _ in range(5)]
+    history = [(unit(game, id).steps, unit(game, id).has_action)]
+    history += [(unit(next_turn(game), id).steps, unit(game, id).has_action) for _ in range(5)]
     assert history == [(count, True) for count in (1, 1, 2, 3, 3, 3)]
 
 
@@ -270,6 +270,6 @@ def test_a_refit_takes_two_turns_off_a_countdown():
 def test_a_replacement_fills_a_regular_loss_first_and_otherwise_saves_a_timed_one():
     game, id = mauled("D2", timed=1, delay=9)
     act(game, id, "replace")
-    assert (unit(game, id).steps, unit(game, id).countdowns, unit(game, id).timed) == (3, [8], 0)
+    assert (unit(game, id).steps, unit(game, id).countdowns, unit(game, id).timed_replacements) == (3, [8], 0)
     act(next_turn(game), id, "replace")
-    assert (unit(game, id).steps, unit(game, id).countdowns, unit(game, id).timed) == (4, [], 1)
+    assert (unit(game, id).steps, unit(game, id).countdowns, unit(game, id).timed_replacements) == (4, [], 1)

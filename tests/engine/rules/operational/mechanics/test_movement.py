@@ -30,8 +30,8 @@ from tests.support.sector import (
 rule = pytest.mark.rule
 
 
-def cost(sector, going, start, goal):
-    id = sector.add(US, start, movement=going, basic=40)
+def cost(sector, movement_type, start, goal):
+    id = sector.add(US, start, movement=movement_type, basic=40)
     game = sector.start()
     return None if game.refusal(Move(unit=id, to=at(goal))) else march(game, id, goal)
 
@@ -60,7 +60,7 @@ def test_a_step_costs_the_average_of_its_hexes_and_then_the_penalty():
     ],
 )
 def test_each_movement_type_has_its_costs_for_each_ground(entry, ground, costs):
-    sector, goings = Sector(), ("tracked", "wheeled", "leg", "horse", "motorised_leg")
+    sector, movement_types = Sector(), ("tracked", "wheeled", "leg", "horse", "motorised_leg")
     sector.days({"ground": ground})
     sector.rules("movement", stacking=5)
     if "river" in entry:
@@ -69,7 +69,7 @@ def test_each_movement_type_has_its_costs_for_each_ground(entry, ground, costs):
         sector.link("road", 5, 6)
     else:
         sector.across(entry, *range(2, 10)), sector.link("track", 4, 5)
-    units = [sector.add(US, 5, movement=going) for going in goings]
+    units = [sector.add(US, 5, movement=movement_type) for movement_type in movement_types]
     game = sector.start()
     assert [march(game, id, 6) if at(6) in own_view(game).reach(id) else None for id in units] == costs
     assert own_view(game).map_changes().mud == (ground == "bad")
@@ -115,7 +115,8 @@ def test_units_that_move_together_each_pay_the_highest_cost_of_each_step():
     sector = Sector()
     sector.link("road", 3, 4)
     foot, lorries, left, apart = (
-        sector.add(US, row, movement=going) for row, going in ((3, "leg"), (3, "wheeled"), (3, "leg"), (2, "leg"))
+        sector.add(US, row, movement=movement_type)
+        for row, movement_type in ((3, "leg"), (3, "wheeled"), (3, "leg"), (2, "leg"))
     )
     game = sector.start()
     assert "one stack" in game.refusal(Move(unit=foot, to=at(5), company=(apart,)))
@@ -166,7 +167,7 @@ def test_extended_movement_draws_on_the_reserve_and_needs_one():
     assert not may(game, empty, "extend")
     assert not may(game, slow, "extend")
     act(game, full, "extend")
-    assert (ops(game, full), march(game, full, 10), unit(game, full).action) == (20, 20, False)
+    assert (ops(game, full), march(game, full, 10), unit(game, full).has_action) == (20, 20, False)
     assert unit(end(game), full).reserve / 2 == 20 + 8 - 16
 
 
@@ -244,19 +245,19 @@ def transported(line, **data):
 
 
 @rule("OPR-38")
-@pytest.mark.parametrize(("deed", "line", "lift"), [("truck", "road", 30), ("rail", "rail", 60)])
-def test_transport_takes_the_action_and_gives_its_own_ops_for_a_turn(deed, line, lift):
+@pytest.mark.parametrize(("action", "line", "lift"), [("truck", "road", 30), ("rail", "rail", 60)])
+def test_transport_takes_the_action_and_gives_its_own_ops_for_a_turn(action, line, lift):
     game, first, second, at_the_front, astray = transported(line)
-    assert [may(game, id, deed) for id in (first, second, at_the_front, astray)] == [True, True, False, False]
+    assert [may(game, id, action) for id in (first, second, at_the_front, astray)] == [True, True, False, False]
     march(game, second, 2)
-    assert not may(game, second, deed)
-    act(game, first, deed)
-    assert (march(game, first, 11), ops(game, first), unit(game, first).action) == (11, lift - 11, False)
+    assert not may(game, second, action)
+    act(game, first, action)
+    assert (march(game, first, 11), ops(game, first), unit(game, first).has_action) == (11, lift - 11, False)
     next_turn(game)
-    assert (ops(game, first), may(game, first, deed)) == (14, True)
-    act(game, first, deed)
-    assert "are left" in game.refusal(Act(unit=second, deed=deed))
-    assert not may(*transported(line, abilities=[])[:2], deed)
+    assert (ops(game, first), may(game, first, action)) == (14, True)
+    act(game, first, action)
+    assert "are left" in game.refusal(Act(unit=second, deed=action))
+    assert not may(*transported(line, abilities=[])[:2], action)
 
 
 @rule("OPR-39")

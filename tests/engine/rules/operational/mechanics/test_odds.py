@@ -141,7 +141,7 @@ def test_four_batteries_in_range_support_an_attack_and_spend_their_actions_even_
     assert "range is 3" in game.refusal(Attack(at=TARGET, units=(id, far)))
     combat = attack(game, id, *guns)
     assert (combat["shifts"], combat["overrun"]) == ({"Tactical": 2, "Artillery": 7, "Artillery doctrine": 1}, True)
-    assert [unit(game, one).action for one in (id, *guns)] == [True] + [False] * 4
+    assert [unit(game, one).has_action for one in (id, *guns)] == [True] + [False] * 4
 
 
 @rule("OPR-66")
@@ -172,7 +172,7 @@ def test_digging_in_takes_the_action_and_adds_defence_and_a_shift_until_the_unit
     id = sector.add(US, 12)
     game = sector.start()
     march(game, raider, (8, 12)), act(game, digger, "entrench")
-    assert (may(game, unable, "entrench"), may(game, raider, "entrench"), unit(game, digger).action) == (False,) * 3
+    assert (may(game, unable, "entrench"), may(game, raider, "entrench"), unit(game, digger).has_action) == (False,) * 3
     combat = attack(end(game), id)
     assert (combat["defence"], combat["shifts"]["Entrenched"]) == (10, -1)
     end(game), march(game, digger, 14), march(game, digger, 13)
@@ -268,7 +268,7 @@ def test_an_overrun_leaves_the_attackers_their_actions_and_turns_an_arrow_into_a
     id = sector.add(US, 12, **steps(3, strength))
     game = sector.start()
     attack(game, id)
-    assert (unit(game, id).action, where(game, "u0") != TARGET) == (overrun, overrun)
+    assert (unit(game, id).has_action, where(game, "u0") != TARGET) == (overrun, overrun)
 
 
 @rule("OPR-02")

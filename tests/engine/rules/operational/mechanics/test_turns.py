@@ -7,6 +7,7 @@ import pytest
 
 from engine.rules.operational.schema.orders import Attack, Move
 from tests.support.arena import about, of_kind
+from tests.support.makers import true_state
 from tests.support.sector import (
     DE,
     TARGET,
@@ -14,7 +15,6 @@ from tests.support.sector import (
     Sector,
     at,
     attack,
-    battle,
     end,
     march,
     next_turn,
@@ -64,7 +64,7 @@ def test_a_handicap_and_the_chosen_bonuses_add_to_supply_replacements_and_dice(
     game = sector.start()
     assert (ops(game, id), game.view(None).scores["allies"]) == (received, 70)
     assert report(game, "Losses and alerts", "axis")["Infantry replacements in the pool"] == ("0",)
-    assert battle(game).now.stocks[US]["infantry"] == replacements
+    assert true_state(game).now.stocks[US]["infantry"] == replacements
     combat = attack(game, id)
     assert combat["results"] == [f"D{min(max(combat['rolls'][0] + modifier, 1), 8)}"]
 
@@ -145,7 +145,7 @@ def test_captures_alert_a_country_which_gets_steps_and_units_at_their_thresholds
         for line in ("Infantry replacements in the pool", "Alert points to the next unit")
     ] == [("1",), ("7",)]
     march(game, id, 16), end(game)
-    assert (battle(game).now.stocks[DE]["infantry"], where(game, reserves[0])) == (3, None)
+    assert (true_state(game).now.stocks[DE]["infantry"], where(game, reserves[0])) == (3, None)
     assert [where(next_turn(game), reserves[0]), where(game, reserves[1])] == [at(25), None]
 
 

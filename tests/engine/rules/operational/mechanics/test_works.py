@@ -4,6 +4,7 @@ import pytest
 
 from engine.rules.operational.schema.orders import Attack, Bridge, Place, Shell
 from tests.support.arena import about, of_kind
+from tests.support.makers import true_state
 from tests.support.sector import (
     DE,
     GRID,
@@ -16,7 +17,6 @@ from tests.support.sector import (
     act,
     at,
     attack,
-    battle,
     end,
     march,
     may,
@@ -40,7 +40,7 @@ def fort_steps(game, place=TARGET):
 
 
 def mines(game, place=TARGET):
-    return battle(game).marks.mines.get(GRID.cell(at(place)), [0, 0])[1]
+    return true_state(game).marks.mines.get(GRID.cell(at(place)), [0, 0])[1]
 
 
 @rule("OPR-43", "OPR-W13")
@@ -51,7 +51,7 @@ def test_a_bridge_is_blown_on_the_units_number_and_the_action_goes_either_way(da
     id, outcomes = sector.add(US, 8, **data), []
     for game in sector.trials(60):
         (facts,) = of_kind(game.apply(Bridge(unit=id, direction=3, work="blow")), "bridge")
-        assert (facts["done"], unit(game, id).action) == (facts["rolls"][0] > 6 - 6 * share, False)
+        assert (facts["done"], unit(game, id).has_action) == (facts["rolls"][0] > 6 - 6 * share, False)
         outcomes.append(own_view(game).map_changes().bridges == {(at(8), 3): False})
     assert sum(outcomes) / 60 == about(share, 60)
 
@@ -278,7 +278,7 @@ def test_artillery_bombards_a_strongpoint_on_its_number_or_interdicts_a_hex():
     hits = 0
     for game in sector.trials(30):
         (facts,) = of_kind(game.apply(Shell(unit=able, at=TARGET)), "bombard")
-        assert (fort_steps(game), unit(game, able).action) == (2 - (facts["rolls"][0] >= 3), False)
+        assert (fort_steps(game), unit(game, able).has_action) == (2 - (facts["rolls"][0] >= 3), False)
         hits += facts["kills"]
     assert 10 < hits < 30
     game = sector.start()
