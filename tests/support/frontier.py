@@ -14,7 +14,7 @@ from tests.support.makers import blank
 
 RULES = ruleset_named("skirmish")
 COUNTRIES = ("aldria", "brevia", "corvany", "dravik")
-POSTS = {
+INSTALLATIONS = {
     "aldria": [(10, 2), (12, 0), (12, 6)],
     "brevia": [(1, 2), (0, 5), (0, 7)],
     "corvany": [(10, 23), (12, 19), (12, 25)],
@@ -33,10 +33,10 @@ class Frontier:
         self.scenario = scenario = blank(14, 26, ruleset="skirmish")
         self.board, at_war = scenario.board, at_war or ("aldria", "corvany")
         cols, rows = self.board.grid.split(np.arange(self.board.grid.size))
-        for id, (keep, *depots) in POSTS.items():
-            quarter = ((cols > 6) == (keep[0] > 6)) & ((rows > 12) == (keep[1] > 12))
+        for id, (headquarters, *depots) in INSTALLATIONS.items():
+            quarter = ((cols > 6) == (headquarters[0] > 6)) & ((rows > 12) == (headquarters[1] > 12))
             PaintIds("country", np.flatnonzero(quarter), id).apply(scenario)
-            self.mark(f"{id}_hq", "headquarters", keep, country=id)
+            self.mark(f"{id}_hq", "headquarters", headquarters, country=id)
             for number, at in enumerate(depots, start=1):
                 self.mark(f"{id}_{number}", "repair_depot", at, country=id)
             if id not in at_war:
@@ -86,9 +86,9 @@ class Frontier:
     def start(self, seed=1, country="aldria"):
         """A country at war with no units gets one out of the way."""
         manned = {one.country for one in self.scenario.formations.values()}
-        for id, (keep, *_) in POSTS.items():
+        for id, (headquarters, *_) in INSTALLATIONS.items():
             if self.scenario.countries[id].side and id not in manned:
-                self.add(id, 0 if keep[1] < 12 else 25, col=keep[0] - 1, stance=None)
+                self.add(id, 0 if headquarters[1] < 12 else 25, col=headquarters[0] - 1, stance=None)
         game = Game(RULES, self.scenario, seed)
         return turn_of(game, country) if country else game
 
@@ -139,7 +139,7 @@ def duel(game, unit, target):
 
 
 def storm(game, unit, country):
-    col, row = POSTS[country][0]
+    col, row = INSTALLATIONS[country][0]
     drive(game, unit, row, col)
     return announced(game, unit).apply(Capture(unit=unit))
 

@@ -7,7 +7,8 @@ from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Order
 from engine.play.referee import Outcome
-from engine.rules.skirmish.ai.random_player import random_order
+from engine.rules.skirmish.ai.player import choose_order
+from engine.rules.skirmish.ai.skills import SKILLS
 from engine.rules.skirmish.mechanics import capture, decisions, press, turns
 from engine.rules.skirmish.mechanics.handlers import HANDLERS
 from engine.rules.skirmish.mechanics.trigger_host import SkirmishTriggerHost
@@ -17,6 +18,8 @@ from engine.rules.skirmish.view.view import SkirmishView
 
 
 class SkirmishReferee(StandardReferee[SkirmishState]):
+    """Takes each country through its turn, and asks the others about their casualties and the yard."""
+
     orders = ORDERS
     handlers = HANDLERS
     announces_grade = False
@@ -28,10 +31,10 @@ class SkirmishReferee(StandardReferee[SkirmishState]):
         return decisions.pending(self.state)
 
     def after_order(self, order: Order) -> Iterator[Event]:
-        """The war is not decided, and no trigger fires, until a duel's reports are settled."""
+        """See whether the war is decided, and fire the triggers. Both wait until a duel's reports are settled."""
         state = self.state
         if state.turn and not state.casualties and not state.ending:
-            capture.decide(state)
+            capture.end_if_decided(state)
             yield from SkirmishTriggerHost(state).fire()
         state.entered.clear()
 
@@ -43,7 +46,7 @@ class SkirmishReferee(StandardReferee[SkirmishState]):
 
     def random_order(self, dice: Dice) -> Order:
         decision = self.pending()
-        return random_order(self.view(decision.seat), decision, dice)
+        return choose_order(self.view(decision.seat), decision, SKILLS["random"], dice)
 
     def view(self, seat: str | None) -> SkirmishView:
         return SkirmishView(self.state, seat)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 from engine.edit.edits import Edit
+from engine.grid.hexes import Hex
 from engine.model.board import Board
 from engine.model.records import About, Country, Seat, Side
 from engine.model.scenario import Scenario
@@ -18,12 +19,13 @@ from engine.play.views import Facts, View
 from engine.rules.skirmish.ai.player import choose_order
 from engine.rules.skirmish.ai.skills import SKILLS
 from engine.rules.skirmish.design import line_ups
-from engine.rules.skirmish.design.checks import FOUND, LINE_UP
-from engine.rules.skirmish.design.country_setup import Founding, found
+from engine.rules.skirmish.design.checks import LAY_OUT, LINE_UP
+from engine.rules.skirmish.design.country_setup import LayOut, lay_out
 from engine.rules.skirmish.design.deploying import deploy
 from engine.rules.skirmish.design.levers import LEVERS
 from engine.rules.skirmish.design.staff import SkirmishStaff
 from engine.rules.skirmish.referee import SkirmishReferee
+from engine.rules.skirmish.schema.events import EVENT_FACTS
 from engine.rules.skirmish.schema.orders import ORDERS
 from engine.rules.skirmish.schema.record_fields import SCHEMA
 from engine.rules.skirmish.state.game_state import SkirmishState
@@ -35,16 +37,29 @@ _ALLIANCES = {
     ("league", "Azure League", "#7fa3c8"): {"Aldria": "#7fa3c8", "Brevia": "#86b596"},
     ("pact", "Crimson Pact", "#cf7563"): {"Corvany": "#cf7563", "Dravik": "#dba656"},
 }
-_DIVISION = 12
+"""For each side's id, name and colour, the colours of its countries by name."""
+_UNITS_A_DIVISION = 12
 _HEXES_A_UNIT = 8
 
 
+def _usual_days(scenario: Scenario) -> int:
+    """A day limit that leaves time to cross the map and fight every unit.
+
+    It is 30, with 10 more for each 16 units and for each 40 hexes of the map's length, up to 200.
+    """
+    tens = 3 + len(scenario.units) // 16 + max(scenario.board.grid.shape) // 40
+    return 10 * min(tens, 20)
+
+
 class Skirmish(Ruleset):
+    """Four countries in two alliances, fire duels and a daily newspaper."""
+
     id = "skirmish"
     title = "Skirmish: four countries, a quick game"
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    event_facts = EVENT_FACTS
     levers = LEVERS
     has_newspaper = True
     turn_name = "Day"
@@ -79,11 +94,11 @@ class Skirmish(Ruleset):
     @property
     def assistants(self) -> Mapping[str, Assistant]:
         return {
-            FOUND: Assistant(
+            LAY_OUT: Assistant(
                 "Lay out the countries",
                 "Draws borders, and sites each headquarters, depot and yard. You can change any of it afterwards.",
-                found,
-                Founding,
+                lay_out,
+                LayOut,
             ),
             LINE_UP: Assistant(
                 "Choose the line-up",
@@ -114,23 +129,19 @@ class Skirmish(Ruleset):
 
     def usual_units(self, board: Board, countries: int) -> int:
         """A division for each country, if there is room."""
-        return countries * min(max(board.grid.size // _HEXES_A_UNIT // countries, 1), _DIVISION)
+        room_for = board.grid.size // _HEXES_A_UNIT // countries
+        return countries * min(max(room_for, 1), _UNITS_A_DIVISION)
 
     def name_battle(self, scenario: Scenario, attack: bool) -> About:
-        """It also gets a day limit that leaves time to cross the map and fight every unit."""
-        board = scenario.board
+        """The scenario's details, with a title after the place nearest the middle of the map, and a day limit."""
         grid = scenario.board.grid
-        middle = grid.hex(grid.size // 2 + grid.columns // 2 * (grid.rows % 2 == 0))
-        places = board.labels.values()
-        place = min(
-            (label for label in places if label.style in ("town", "village")),
-            key=lambda label: grid.distance(label.at, middle),
-            default=None,
-        )
-        days = 10 * min(3 + len(scenario.units) // 16 + max(grid.columns, grid.rows) // 40, 20)
-        return scenario.about.but(
-            title=f"The {place.name} war" if place else "A frontier war", turns=scenario.about.turns or days
-        )
+        middle = Hex(grid.columns // 2, grid.rows // 2)
+        places = [label for label in scenario.board.labels.values() if label.style in ("town", "village")]
+        title = "A frontier war"
+        if places:
+            nearest = min(places, key=lambda label: grid.distance(label.at, middle))
+            title = f"The {nearest.name} war"
+        return scenario.about.but(title=title, turns=scenario.about.turns or _usual_days(scenario))
 
     def random_deployment(
         self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None

@@ -1,163 +1,225 @@
 """Choosing the move that gains most for the moves that it spends."""
 
-from functools import cached_property
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints, axial_length
+from engine.grid.hexes import Floats, Ints
+from engine.model.records import Orders
 from engine.play.dice import Dice
-from engine.rules.skirmish.ai.appraisal import Appraisal, standing_posts
-from engine.rules.skirmish.mechanics import movement
+from engine.rules.skirmish.ai.appraisal import Appraisal
 from engine.rules.skirmish.schema.orders import Move
-from engine.rules.skirmish.state.game_state import Vehicle
+from engine.rules.skirmish.state.routes import Mobility, MovesToGoal, Reach
+from engine.rules.skirmish.state.vehicles import Vehicle
 
 _CAPTURE = 100
-_FAR = 1000
+"""What it is worth to enter an enemy's headquarters, which is more than anything else."""
+_UNREACHABLE = 1000
+"""The moves beyond which there is taken to be no way to a goal."""
 _LEAST_GAIN = 0.005
-_STATION = 3
-"""The moves within which a defender is near enough to its post."""
+_NEAR_ENOUGH = 3
+"""The moves from its goal within which a defender is in place."""
+_USUAL_FIREPOWER = 4
+_ENEMIES_HUNTED = 4
+"""How many enemies a unit looks for a way to, if it has none to its goal."""
+_BONUS_MOVES = 2
+"""The most that weather and morale usually add to a division's moves."""
 
 
 class _Plan(NamedTuple):
+    """The best move that a unit has."""
+
     score: float
     cell: int
     moves: int
     reason: str
 
 
-class Driver:
-    def __init__(self, appraisal: Appraisal, dice: Dice) -> None:
+class _Goals(NamedTuple):
+    """Where the designer's orders send a unit. The nearest of the cells will do."""
+
+    cells: list[int]
+    reason: str
+    near_enough: int = 0
+
+
+class _DuelMaps:
+    """What a duel from each cell would add to those that the country's units have where they stand."""
+
+    def __init__(self, appraisal: Appraisal) -> None:
+        knowledge = appraisal.knowledge
         self._appraisal = appraisal
+        self._size = knowledge.grid.size
+        self._lines = appraisal.opposition.firing_lines
+        self._claimed = np.zeros(len(appraisal.opposition.targets))
+        """For each enemy, the worth of the duel that some unit has with him already."""
+        self._own_targets: dict[Vehicle, int] = {}
+        if not knowledge.settings.concentrated_fire:
+            for worth, firer, target in appraisal.pairings(knowledge.commanded_units):
+                place = appraisal.opposition.places[target.id]
+                self._claimed[place] = worth
+                self._own_targets[firer] = place
+        self._line_worths: dict[str, Floats] = {}
+        self._best_gains: dict[str, Floats] = {}
+
+    def _best_by_cell(self, cells: Ints, worths: Floats) -> Floats:
+        """A map with the greatest of the worths that each cell is given, or else 0."""
+        best = np.zeros(self._size, np.float32)
+        np.maximum.at(best, cells, worths.astype(np.float32))
+        return best
+
+    def gains(self, vehicle: Vehicle, cells: Ints) -> Floats:
+        """What a unit's best duel from each of some cells would add."""
+        lines = self._lines
+        if vehicle.type not in self._line_worths:
+            worths = self._appraisal.line_worths(vehicle.type)
+            self._line_worths[vehicle.type] = worths
+            self._best_gains[vehicle.type] = self._best_by_cell(lines.cells, worths - self._claimed[lines.targets])
+        gains = self._best_gains[vehicle.type][cells]
+        if vehicle not in self._own_targets:
+            return gains
+        # It gives up its own duel by moving, so any duel with that enemy counts in full.
+        at_own_target = lines.targets == self._own_targets[vehicle]
+        in_full = self._best_by_cell(lines.cells[at_own_target], self._line_worths[vehicle.type][at_own_target])
+        return np.maximum(gains, in_full[cells])
+
+
+class Driver:
+    """Finds a country's best move, by planning the best of each unit."""
+
+    def __init__(self, appraisal: Appraisal, dice: Dice) -> None:
+        knowledge = appraisal.knowledge
+        self._knowledge = knowledge
+        self._opposition = appraisal.opposition
         self._skill = appraisal.skill
         self._dice = dice
-        self._state = state = appraisal.state
-        self._pairings = appraisal.pairings(state.acting())
-        self._posts = np.zeros(state.grid.size, np.float32)
+        self._duel_maps = _DuelMaps(appraisal)
+        self._standing_worths = np.zeros(knowledge.grid.size, np.float32)
         """What it is worth just to stand in each cell."""
-        for gate, worth in appraisal.gates.items():
-            self._posts[gate] = worth
-        self._taken = np.zeros(state.grid.size, bool)
-        self._taken[[*state.occupants, *state.territories.post_at]] = True
-        hostile = {vehicle.cell for vehicle in appraisal.enemies}
-        for cell in standing_posts(state, own=False).values():
-            if cell not in state.occupants and not hostile.issuperset(state.ground.gates(cell)):
-                self._posts[cell] = _CAPTURE
+        for gate, worth in appraisal.gate_worths.items():
+            self._standing_worths[gate] = worth
+        self._taken = np.zeros(knowledge.grid.size, bool)
+        self._taken[[*knowledge.occupied_cells, *knowledge.installation_at]] = True
+        for cell in knowledge.enemy_headquarters.values():
+            has_open_gate = any(gate not in knowledge.enemies for gate in knowledge.ground.gates(cell))
+            if has_open_gate and cell not in knowledge.occupied_cells:
+                self._standing_worths[cell] = _CAPTURE
                 self._taken[cell] = False
 
-    @cached_property
-    def _target_places(self) -> tuple[Ints, Ints]:
-        grid = self._state.grid
-        return grid.axial(*grid.split(np.array([vehicle.cell for vehicle in self._appraisal.targets], np.int64)))
+    def _mobility(self, vehicle: Vehicle) -> Mobility:
+        unit_type = self._knowledge.types[vehicle.type]
+        return self._knowledge.ground.mobility(unit_type.car, unit_type.spaces)
 
-    def _shots(self, vehicle: Vehicle, cells: Ints, near: list[Vehicle]) -> Floats:
-        """What a unit's best duel from each cell would add to those that its comrades already have."""
-        state = self._state
-        appraisal = self._appraisal
-        best = np.zeros(state.grid.size, np.float32)
-        rivals = () if state.settings.concentrated_fire else self._pairings
-        claims = {target: worth for worth, firer, target in rivals if firer is not vehicle}
-        for enemy in near:
-            field, ranges = state.ground.fields(enemy.cell, state.longest_range)
-            worths = appraisal.duel(vehicle.type, enemy)[ranges]
-            if state.settings.fire_from_cover:
-                unanswered = appraisal.duel(vehicle.type, enemy, answered=False)[ranges]
-                worths = np.where(state.ground.fire_range[field] < ranges, unanswered, worths)
-            best[field] = np.maximum(best[field], worths - claims.get(enemy, 0))
-        shots: Floats = np.maximum(best[cells] - self._posts[cells] / 2, 0)
-        return shots
-
-    def _perils(self, vehicle: Vehicle, cells: Ints, gaps: Ints) -> Floats:
-        """The worst duel that the enemy could force on each cell, less as he must drive further for it."""
-        state = self._state
-        targets = self._appraisal.targets
-        rules = self._state.settings.moves
-        perils = np.array([self._appraisal.exchange(vehicle.type, one).peril for one in targets])
-        strides = np.array([state.types[one.type].spaces for one in targets]) * (rules.base + rules.die)
-        drives = gaps - np.minimum(state.ground.fire_range[cells], state.longest_range)[:, None]
-        worst: Floats = (np.clip(1 - drives / strides, 0, 1) * perils).max(axis=1)
-        return worst
-
-    def _marches(self, vehicle: Vehicle, cells: Ints) -> tuple[Floats, str]:
-        """The moves from each cell to where the designer's orders send the unit."""
-        state = self._state
-        commander, leg = state.standing.of(vehicle.formation)
-        going = state.ground.going(state.types[vehicle.type])
-        waypoints = commander.orders.waypoints if commander else ()
-        defending = commander is not None and commander.orders.stance == "defend"
-        if leg < len(waypoints):
-            goals = [state.grid.cell(waypoints[leg])]
-            reason = "It is following its waypoints."
-        elif defending:
-            goals = [state.grid.cell(waypoints[-1])] if waypoints else list(standing_posts(state, own=True).values())
-            goals = [cell for cell in goals if cell == state.territories.headquarters[vehicle.country].cell] or goals
-            reason = "It is keeping to its post."
+    def _ordered_goals(self, vehicle: Vehicle, orders: Orders) -> _Goals:
+        knowledge = self._knowledge
+        reached = knowledge.waypoints_reached(vehicle)
+        if reached < len(orders.waypoints):
+            return _Goals([knowledge.grid.cell(orders.waypoints[reached])], "It is following its waypoints.")
+        if orders.stance != "defend":
+            return _Goals(list(knowledge.enemy_headquarters.values()), "It is pushing for the enemy's headquarters.")
+        if orders.waypoints:
+            cells = [knowledge.grid.cell(orders.waypoints[-1])]
+        elif vehicle.country in knowledge.own_headquarters:
+            cells = [knowledge.own_headquarters[vehicle.country]]
         else:
-            goals = list(standing_posts(state, own=False).values())
-            reason = "It is pushing for the enemy's headquarters."
-        fields = [field for goal in goals if (field := going.moves_to(goal))[vehicle.cell] < _FAR]
-        if not fields and not defending:
-            goals = [*standing_posts(state, own=False).values()] if leg < len(waypoints) else []
-            goals = goals or [one.cell for one in self._appraisal.targets[:4]]
-            fields = [field for goal in goals if (field := going.moves_to(goal))[vehicle.cell] < _FAR]
-        marches = np.min([field[cells] for field in fields], axis=0) if fields else np.zeros(len(cells))
-        return np.maximum(marches, _STATION * (defending and leg >= len(waypoints))), reason
+            cells = list(knowledge.own_headquarters.values())
+        return _Goals(cells, "It is keeping to its post.", _NEAR_ENOUGH)
 
-    def _plan(self, vehicle: Vehicle, cells: Ints, costs: Ints) -> _Plan:
-        """The unit's own cell comes first."""
-        state = self._state
+    def _reachable(self, vehicle: Vehicle, goals: Iterable[int]) -> list[MovesToGoal]:
+        """The moves to those of some goals that a unit has any way to."""
+        mobility = self._mobility(vehicle)
+        routes = [mobility.moves_to(goal) for goal in goals]
+        return [route for route in routes if route.from_cell(vehicle.cell) < _UNREACHABLE]
+
+    def _moves_to_go(self, vehicle: Vehicle, cells: Ints) -> tuple[Floats, str]:
+        """The moves from each of some cells to where a unit should be, and why it should be there."""
+        knowledge = self._knowledge
+        orders = knowledge.standing_orders(vehicle) or Orders()
+        goals = self._ordered_goals(vehicle, orders)
+        routes = self._reachable(vehicle, goals.cells)
+        if not routes and orders.stance != "defend":
+            # Cut off from a waypoint, it makes for the enemy's headquarters. Cut off from those, for his units.
+            if knowledge.waypoints_reached(vehicle) < len(orders.waypoints):
+                instead = list(knowledge.enemy_headquarters.values())
+            else:
+                instead = [target.cell for target in self._opposition.targets[:_ENEMIES_HUNTED]]
+            routes = self._reachable(vehicle, instead)
+        moves = np.min([route.from_cells(cells) for route in routes], axis=0) if routes else np.zeros(len(cells))
+        return np.maximum(moves, goals.near_enough), goals.reason
+
+    def _worths(self, vehicle: Vehicle, cells: Ints) -> dict[str, Floats]:
+        """What each of some cells is worth to a unit, by the reason that a move there would be given."""
         skill = self._skill
-        kind = self._state.types[vehicle.type]
-        q, r = state.grid.axial(*state.grid.split(cells))
-        target_q, target_r = self._target_places
-        gaps = axial_length(q[:, None] - target_q, r[:, None] - target_r)
-        near = [self._appraisal.targets[place] for place in np.flatnonzero(gaps.min(axis=0) <= kind.range)]
-        marches, purpose = self._marches(vehicle, cells)
-        guarding = self._posts[cells]
-        parts = {
-            purpose: marches * (-skill.push * (kind.firepower / 4) ** skill.spearhead),
-            "It is closing a gate of the headquarters.": guarding,
-        }
-        if near:
-            parts["It has a good duel from there."] = self._shots(vehicle, cells, near)
-        if skill.caution and gaps.size:
-            parts["It is keeping out of harm's way."] = -skill.caution * self._perils(vehicle, cells, gaps)
-        worths = sum(parts.values(), np.zeros(len(cells)))
-        scores = np.where(self._taken[cells], 0, (worths - worths[0]) / (costs + skill.stride))
+        firepower = self._knowledge.types[vehicle.type].firepower
+        moves_to_go, purpose = self._moves_to_go(vehicle, cells)
+        push = skill.push * (firepower / _USUAL_FIREPOWER) ** skill.spearhead
+        standing = self._standing_worths[cells]
+        worths = {purpose: moves_to_go * -push, "It is closing a gate of the headquarters.": standing}
+        if self._opposition.targets:
+            # A guard that fights a duel may leave its gate open.
+            duels = self._duel_maps.gains(vehicle, cells) - standing / 2
+            worths["It has a good duel from there."] = np.maximum(duels, 0)
+            if skill.caution:
+                dangers = self._opposition.dangers(vehicle.type, cells)
+                worths["It is keeping out of harm's way."] = -skill.caution * dangers
+        return worths
+
+    def _plan(self, vehicle: Vehicle, reach: Reach) -> _Plan:
+        """A unit's best move within a reach, scored by what it gains over staying for each move that it takes."""
+        skill = self._skill
+        worths = self._worths(vehicle, reach.cells)
+        totals = sum(worths.values(), np.zeros(len(reach.cells)))
+        scores = (totals - totals[0]) / (reach.moves + skill.stride)
+        scores[self._taken[reach.cells]] = 0
         best = int(scores.argmax())
-        score = scores.item(best) * (1 + skill.error * (2 * self._dice.share() - 1))
-        reason = max(parts, key=lambda name: parts[name][best] - parts[name][0])
-        if guarding[best] == _CAPTURE:
-            score = _CAPTURE - kind.firepower
-            reason = "The enemy's headquarters lies open."
-        return _Plan(score, cells.item(best), costs.item(best), reason)
+        cell = reach.cells.item(best)
+        misjudgement = 1 + skill.error * (2 * self._dice.share() - 1)
+        if self._standing_worths[cell] == _CAPTURE:
+            # The weakest unit that can get there is the one to spare.
+            score = _CAPTURE - self._knowledge.types[vehicle.type].firepower
+            return _Plan(score, cell, reach.moves.item(best), "The enemy's headquarters lies open.")
+        reason = max(worths, key=lambda reason: worths[reason][best] - worths[reason][0])
+        return _Plan(scores.item(best) * misjudgement, cell, reach.moves.item(best), reason)
 
     def _is_free(self, vehicle: Vehicle) -> bool:
-        """One that has no orders, or is held, or stands on a headquarters, stays where it is."""
-        state = self._state
-        commander = self._state.standing.commanders[vehicle.formation]
-        held = commander is None or commander.orders.hold_until > state.turn
-        return (
-            not held and vehicle.cell not in state.territories.post_at and state.now.moves.get(vehicle.division, 0) > 0
-        )
+        """Whether a unit may move. One that has no orders, or is held, or stands on a headquarters, stays."""
+        knowledge = self._knowledge
+        orders = knowledge.standing_orders(vehicle)
+        if orders is None or orders.hold_until > knowledge.turn:
+            return False
+        return vehicle.cell not in knowledge.installation_at and knowledge.moves_left(vehicle) > 0
+
+    def _first_plans(self) -> dict[Vehicle, _Plan]:
+        """Each free unit's best move, as if no enemy stood in its way."""
+        knowledge = self._knowledge
+        rules = knowledge.settings.moves
+        # Always asking for the same number of moves lets one search from a cell serve every turn.
+        most_moves = max(*knowledge.moves_granted, rules.base + rules.die + _BONUS_MOVES)
+        plans = {}
+        for vehicle in knowledge.commanded_units:
+            if self._is_free(vehicle):
+                reach = self._mobility(vehicle).reach(vehicle.cell, most_moves)
+                plans[vehicle] = self._plan(vehicle, reach.within(knowledge.moves_left(vehicle)))
+        return plans
+
+    def _is_unblocked(self, vehicle: Vehicle, plan: _Plan) -> bool:
+        way = self._knowledge.way_to(vehicle, plan.cell)
+        return way is not None and way.moves <= plan.moves
 
     def best_move(self) -> Move | None:
-        """Plans ignore the enemy's units in the way, until the best is found to be blocked by them."""
-        state = self._state
-        plans = dict[Vehicle, _Plan]()
-        checked = set[Vehicle]()
-        most = max(*state.now.granted.values(), state.settings.moves.base + state.settings.moves.die + 2)
-        for one in filter(self._is_free, state.acting()):
-            cells, costs = state.ground.going(state.types[one.type]).reach(one.cell, most)
-            count = costs.searchsorted(state.now.moves[one.division], "right")
-            plans[one] = self._plan(one, cells[:count], costs[:count])
+        """The best move, or None if none gains anything. A plan that the enemy blocks is made again, around him."""
+        knowledge = self._knowledge
+        plans = self._first_plans()
+        replanned: set[Vehicle] = set()
         while plans:
-            vehicle, plan = max(plans.items(), key=lambda item: item[1].score)
+            vehicle = max(plans, key=lambda vehicle: plans[vehicle].score)
+            plan = plans[vehicle]
             if plan.score < _LEAST_GAIN:
                 break
-            if vehicle in checked or ((way := movement.way_to(state, vehicle, plan.cell)) and way.moves <= plan.moves):
-                return Move(unit=vehicle.id, to=state.grid.hex(plan.cell), reason=plan.reason)
-            ways = movement.ways(state, vehicle, state.now.moves[vehicle.division])
-            plans[vehicle] = self._plan(vehicle, np.array(list(ways)), np.array([way.moves for way in ways.values()]))
-            checked.add(vehicle)
+            if vehicle in replanned or self._is_unblocked(vehicle, plan):
+                return Move(unit=vehicle.id, to=knowledge.grid.hex(plan.cell), reason=plan.reason)
+            ways = knowledge.ways(vehicle, knowledge.moves_left(vehicle))
+            plans[vehicle] = self._plan(vehicle, Reach.of(ways))
+            replanned.add(vehicle)
         return None

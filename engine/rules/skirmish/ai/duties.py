@@ -1,24 +1,41 @@
 """What every level does alike."""
 
 from engine.play.orders import Decision, Order
-from engine.rules.skirmish.mechanics import capture, movement
-from engine.rules.skirmish.schema.orders import AnnounceAll, Capture, Consent, Move, Ready, RequestMoves
-from engine.rules.skirmish.state.game_state import SkirmishState
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
+from engine.rules.skirmish.schema.orders import Capture, Consent, Move, Ready, RequestMoves
 
 
-def duty(state: SkirmishState, decision: Decision) -> Order | None:
-    """It keeps the designer's set-up, agrees with its ally, holds what it has captured and captures what it can."""
-    if decision.kind in ("setup", "orders", "consent"):
-        return {"setup": Ready(), "orders": RequestMoves(), "consent": Consent(agree=True)}[decision.kind]
-    if decision.kind == "move" and (cell := movement.deserted(state)) is not None:
-        at = state.grid.hex(cell)
-        vehicle = next(one for one in state.acting() if not movement.refusal(state, one, at))
-        return Move(unit=vehicle.id, to=at, reason="A captured headquarters must be held.")
-    for id in state.now.announced if decision.kind == "fire" else ():
-        if capture.refusal(state, state.vehicles[id]) is None:
-            return Capture(unit=id, reason="The headquarters is there for the taking.")
+def _fill_headquarters(knowledge: SkirmishKnowledge) -> Move | None:
+    cell = knowledge.deserted_headquarters()
+    if cell is None:
+        return None
+    at = knowledge.grid.hex(cell)
+    # The rules let it be left only while some unit could get there.
+    vehicle = next(vehicle for vehicle in knowledge.commanded_units if knowledge.can_move(vehicle, at))
+    return Move(unit=vehicle.id, to=at, reason="A captured headquarters must be held.")
+
+
+def _capture_headquarters(knowledge: SkirmishKnowledge) -> Capture | None:
+    for vehicle in knowledge.announced_units:
+        if knowledge.can_capture(vehicle):
+            return Capture(unit=vehicle.id, reason="The headquarters is there for the taking.")
     return None
 
 
-def must_announce(state: SkirmishState) -> AnnounceAll | None:
-    return AnnounceAll() if any(capture.refusal(state, vehicle) is None for vehicle in state.acting()) else None
+def duty(knowledge: SkirmishKnowledge, decision: Decision) -> Order | None:
+    """The order that needs no thought, if there is one.
+
+    It keeps the designer's set-up, agrees with its ally, holds what it has captured and captures what it can.
+    """
+    match decision.kind:
+        case "setup":
+            return Ready()
+        case "orders":
+            return RequestMoves()
+        case "consent":
+            return Consent(agree=True)
+        case "move":
+            return _fill_headquarters(knowledge)
+        case "fire":
+            return _capture_headquarters(knowledge)
+    return None

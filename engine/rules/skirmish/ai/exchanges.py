@@ -1,5 +1,6 @@
 """What a duel between two types can be expected to do."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,23 +14,33 @@ from engine.rules.skirmish.schema.settings import LONGEST_RANGE, Band, Duels, Un
 _REBUILDING = 0.8
 """The share of its worth that a unit loses by going to the yard."""
 
-Guise = str | bool
-"""An enemy's type or, while that is concealed, whether it is a car."""
+
+class Matchup(NamedTuple):
+    """All that a duel depends on, but for its range, the weather and morale."""
+
+    own_type: str
+    enemy_types: tuple[str, ...]
+    """Those that the enemy may be."""
+    own_depot_free: bool
+    enemy_depot_free: bool
 
 
 class Exchange(NamedTuple):
-    """By range, when the unit attacks: the chance that each is hit, and the worth that each loses."""
+    """By range, what a duel does: the chance that each unit is hit, and the worth that each can expect to lose."""
 
-    hit: Floats
-    done: Floats
-    struck: Floats
-    suffered: Floats
-    peril: float
-    """What the unit stands to lose on balance, if the enemy attacks at the range that suits him."""
+    enemy_hit: Floats
+    enemy_loss: Floats
+    own_hit: Floats
+    own_loss: Floats
+
+
+def stacked(exchanges: Sequence[Exchange]) -> Exchange:
+    """Several exchanges as one, whose figures have a row for each."""
+    return Exchange(*(np.array(figures) for figures in zip(*exchanges, strict=True)))
 
 
 class Exchanges:
-    """For one day's weather and one country's morale. The enemy's is taken to be steady."""
+    """The exchanges for one day's weather and one country's morale. The enemy's is taken to be steady."""
 
     def __init__(
         self, rules: Duels, types: tuple[tuple[str, UnitType], ...], skill: Skill, weather: Weather, morale: Band
@@ -39,34 +50,49 @@ class Exchanges:
         self._skill = skill
         self._weather = weather
         self._morale = morale
-        self.between = lru_cache(maxsize=None)(self._between)
+        self.attack = lru_cache(maxsize=None)(self._attack)
+        self.danger = lru_cache(maxsize=None)(self._danger)
 
-    def _shot(self, firer: UnitType, target: UnitType, aggressor: bool, morale: Band) -> Floats:
-        """By range, the chances to destroy and to damage."""
-        chances = np.zeros((2, LONGEST_RANGE + 1))
-        edge = firer.firepower - target.firepower
+    def _chances(self, firer: UnitType, target: UnitType, aggressor: bool, morale: Band) -> tuple[Floats, Floats]:
+        """By range, the chances that a shot destroys, and that it damages."""
+        destroys = np.zeros(LONGEST_RANGE + 1)
+        damages = np.zeros(LONGEST_RANGE + 1)
+        advantage = firer.firepower - target.firepower
         for distance in range(1, firer.range + 1):
-            shot = duels.shot(self._rules, distance, edge, aggressor, self._weather, morale)
-            chances[:, distance] = shot.hit * shot.destroy / 10_000, shot.hit * (100 - shot.destroy) / 10_000
-        return chances
+            shot = duels.chances(self._rules, distance, advantage, aggressor, self._weather, morale)
+            destroys[distance] = shot.hit * shot.destroy / 100**2
+            damages[distance] = shot.hit * (100 - shot.destroy) / 100**2
+        return destroys, damages
 
-    def _figures(self, ours: UnitType, theirs: UnitType, attacking: bool, depots: tuple[bool, bool]) -> list[Floats]:
+    def _against_type(self, matchup: Matchup, enemy: UnitType, attacking: bool) -> Exchange:
         skill = self._skill
-        out = self._shot(ours, theirs, attacking, self._morale)
-        back = self._shot(theirs, ours, not attacking, "steady")
-        own_damage, their_damage = (skill.mending if free else 1 for free in depots)
-        done = (out[0] + out[1] * their_damage) * (theirs.firepower + skill.body)
-        suffered = (back[0] * (_REBUILDING if attacking else 1) + back[1] * own_damage) * (ours.firepower + skill.body)
-        return [out.sum(axis=0), done, back.sum(axis=0), suffered]
-
-    def _between(self, own: str, guise: Guise, depots: tuple[bool, bool]) -> Exchange:
-        """`depots` says whether each has one free. A concealed enemy is the mean of the types that it may be."""
-        kinds = [kind for id, kind in self._types.items() if guise in (id, kind.car)]
-        (hit, done, struck, suffered), (_, returned, _, received) = (
-            np.mean([self._figures(self._types[own], kind, attacking, depots) for kind in kinds], axis=0)
-            for attacking in (True, False)
+        own = self._types[matchup.own_type]
+        enemy_destroyed, enemy_damaged = self._chances(own, enemy, attacking, self._morale)
+        own_destroyed, own_damaged = self._chances(enemy, own, not attacking, "steady")
+        # The shares of its worth that a unit loses. It loses all unless a depot or the yard will take it.
+        enemy_if_damaged = skill.mending if matchup.enemy_depot_free else 1
+        own_if_damaged = skill.mending if matchup.own_depot_free else 1
+        own_if_destroyed = _REBUILDING if attacking else 1
+        return Exchange(
+            enemy_hit=enemy_destroyed + enemy_damaged,
+            enemy_loss=(enemy_destroyed + enemy_damaged * enemy_if_damaged) * (enemy.firepower + skill.body),
+            own_hit=own_destroyed + own_damaged,
+            own_loss=(own_destroyed * own_if_destroyed + own_damaged * own_if_damaged) * (own.firepower + skill.body),
         )
-        return Exchange(hit, done, struck, suffered, float((received - returned).max()))
+
+    def _mean(self, matchup: Matchup, attacking: bool) -> Exchange:
+        """The mean exchange with the types that the enemy may be."""
+        by_type = [self._against_type(matchup, self._types[id], attacking) for id in matchup.enemy_types]
+        return Exchange(*np.mean(by_type, axis=0))
+
+    def _attack(self, matchup: Matchup) -> Exchange:
+        """What comes of attacking the enemy."""
+        return self._mean(matchup, attacking=True)
+
+    def _danger(self, matchup: Matchup) -> float:
+        """What the unit stands to lose on balance, if the enemy attacks it at the range that suits him."""
+        exchange = self._mean(matchup, attacking=False)
+        return float((exchange.own_loss - exchange.enemy_loss).max())
 
 
 exchanges = lru_cache(maxsize=64)(Exchanges)

@@ -5,8 +5,13 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """Worth is counted in points of firepower. The weights were found by self-play on generated maps."""
+    """How one level plays. Worth is counted in points of firepower.
 
+    The weights were found by self-play on generated maps.
+    """
+
+    plays_at_random: bool = False
+    """If so, it weighs nothing, and no other field counts."""
     error: float = 0
     """How far it misjudges each score."""
     lapse: float = 0
@@ -18,7 +23,7 @@ class Skill:
     prudence: float = 0.55
     """How much it weighs its own losses in a duel against the enemy's."""
     urgency: float = 0.9
-    """The share of that which has gone by the last day."""
+    """The share of its prudence that has gone by the last day."""
     reckoning: float = 0.8
     """How much more readily it trades units when it has more of them."""
     push: float = 0.1
@@ -30,11 +35,11 @@ class Skill:
     vigilance: float = 4
     """What closing a gate of its headquarters is worth, if the enemy is sure to reach it."""
     last_stand: float = 2.5
-    """How many times more that is if the war would be lost with it."""
+    """How many times more a gate is worth if the war would be lost with its headquarters."""
     foresight: float = 0.08
-    """The share of that for an enemy who is two turns away."""
+    """The share of its vigilance that it has for an enemy who is two turns away."""
     loyalty: float = 1
-    """The share of that for an ally's headquarters."""
+    """The share of its vigilance that it has for an ally's headquarters."""
     siege: float = 1
     """What more it is worth to knock out a guard of the enemy's headquarters."""
     caution: float = 0.25
@@ -57,4 +62,4 @@ _WEAK = replace(
     siege=0,
     last_stand=1,
 )
-SKILLS = {"weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
+SKILLS = {"random": Skill(plays_at_random=True), "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

@@ -10,59 +10,74 @@ from engine.grid.symmetry import twin
 from engine.model.limits import BadInput
 from engine.model.records import Orders, Unit
 from engine.model.scenario import Scenario
-from engine.rules.skirmish.design.country_setup import found
+from engine.rules.skirmish.design.country_setup import lay_out
 from engine.rules.skirmish.design.staff import SkirmishStaff
 
 _LINE = 4
 """How far from the enemy's land the line is drawn."""
+_DEEPEST = 8 * _LINE
+"""The depth beyond which all ground is equally far from the line."""
+_PER_MOVE_FROM_HOME = 0.4
+_SCATTER = 3
+"""How much a cell's moves from the headquarters count against it, and how much chance does, in hexes of depth."""
 
 
 def set_up(staff: SkirmishStaff, country: str, units: Sequence[Unit], seed: int) -> Iterator[Unit]:
-    """Around any other units that are placed. The weakest stand guard, but never more than half."""
+    """Place some of a country's units, around any others. The weakest guard the gates, but never more than half."""
     territories = staff.territories
     scenario = staff.scenario
-    grid = staff.territories.grid
+    grid = territories.grid
     moving = {unit.id for unit in units}
     legal = staff.legal_ground(units[0])
     legal[grid.cells(unit.at for unit in scenario.on_map() if unit.at and unit.id not in moving)] = False
     if legal.sum() < len(units):
-        raise BadInput(
-            f"{scenario.countries[country].title} has no room for its units. Use fewer, or give it more land."
-        )
-    keep = territories.headquarters[country].cell if country in territories.headquarters else int(legal.argmax())
-    gates = [gate for gate in staff.ground.gates(keep) if legal[gate]][: len(units) // 2]
-    legal[gates] = False
+        name = scenario.countries[country].title
+        raise BadInput(f"{name} has no room for its units. Use fewer, or give it more land.")
+    home = territories.headquarters[country].cell if country in territories.headquarters else int(legal.argmax())
+    open_gates = [gate for gate in staff.ground.gates(home) if legal[gate]]
+    guarded = open_gates[: len(units) // 2]
+    legal[guarded] = False
     cells = np.flatnonzero(legal)
-    marches = np.minimum(staff.ground.roads.moves_to(keep)[cells], grid.size)
-    faults = (
-        np.abs(territories.depths(8 * _LINE)[cells] - _LINE) + 0.4 * marches + 3 * scatter(*grid.split(cells), seed)
-    )
-    places = [*gates, *cells[np.argsort(faults, kind="stable")[: len(units) - len(gates)]].tolist()]
+    off_line = np.abs(territories.depths(_DEEPEST)[cells] - _LINE)
+    from_home = np.minimum(staff.ground.any_unit.moves_to(home).from_cells(cells), grid.size)
+    faults = off_line + _PER_MOVE_FROM_HOME * from_home + _SCATTER * scatter(*grid.split(cells), seed)
+    best_first = cells[np.argsort(faults, kind="stable")]
+    places = guarded + best_first[: len(units) - len(guarded)].tolist()
     for unit, cell in zip(sorted(units, key=staff.value), places, strict=True):
         yield unit.but(at=grid.hex(cell))
 
 
+def _units_of(scenario: Scenario, country: str) -> list[Unit]:
+    return [unit for unit in scenario.units.values() if scenario.country_of(unit) == country]
+
+
+def _mirrored(scenario: Scenario, country: str, model: str) -> Iterator[Unit]:
+    """A country's units, each in the twin of the hex that has its counterpart from another country."""
+    for unit, counterpart in zip(_units_of(scenario, country), _units_of(scenario, model), strict=True):
+        yield unit.but(at=twin(scenario.board.grid, counterpart.at) if counterpart.at else None)
+
+
 def deploy(scenario: Scenario, seed: int, mirror: bool, defender: str | None) -> Edit:
-    """Countries are founded first, if they are missing."""
+    """Set every unit up afresh, and give every formation orders. Countries are laid out first, if they are missing."""
     draft = scenario.copy()
     put("units", *(unit.but(at=None) for unit in draft.units.values())).apply(draft)
-    (founding := found(draft, {}, seed, mirror)).apply(draft)
+    layout = lay_out(draft, {}, seed, mirror)
+    layout.apply(draft)
     staff = SkirmishStaff(draft)
-    grid = draft.board.grid
-    forces = {id: [unit for unit in draft.units.values() if draft.country_of(unit) == id] for id in draft.countries}
-    first, second = (staff.territories.members(side) for side in draft.sides)
+    first, second = map(staff.territories.members, draft.sides)
+    neutrals = [country for country in draft.countries if country not in staff.territories.at_war]
     models = dict(zip(second, first, strict=False)) if mirror else {}
-    for country in (
-        id for id in (*first, *second, *(id for id in forces if id not in staff.territories.at_war)) if forces[id]
-    ):
-        if model := models.get(country):
-            pairs = zip(forces[country], (draft.units[unit.id].at for unit in forces[model]), strict=True)
-            placed = [unit.but(at=at and twin(grid, at)) for unit, at in pairs]
+    for country in first + second + neutrals:
+        units = _units_of(draft, country)
+        if not units:
+            continue
+        if country in models:
+            placed = list(_mirrored(draft, country, models[country]))
         else:
-            placed = list(set_up(staff, country, forces[country], seed))
+            placed = list(set_up(staff, country, units, seed))
         put("units", *placed).apply(draft)
-    ordered = [
-        formation.but(orders=Orders(stance="defend" if defender and draft.side_of(formation) == defender else "attack"))
-        for formation in draft.formations.values()
-    ]
-    return together([founding, put("formations", *ordered), put("units", *draft.units.values())])
+    ordered = []
+    for formation in draft.formations.values():
+        defends = defender is not None and draft.side_of(formation) == defender
+        ordered.append(formation.but(orders=Orders(stance="defend" if defends else "attack")))
+    return together([layout, put("formations", *ordered), put("units", *draft.units.values())])

@@ -4,20 +4,25 @@ from engine.model.fields import read_or_default
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.play import levers
-from engine.rules.skirmish.schema.record_fields import Model
+from engine.rules.skirmish.schema.record_fields import UnitFields
 from engine.rules.skirmish.schema.settings import STANDARD_TYPES
 
 
 def _notch(scenario: Scenario, unit: Unit, sign: int) -> Unit:
-    """A car stays a car, and a tank a tank. A unit that is named after its type is renamed."""
-    old = read_or_default(Model, unit.data).type
-    kin = [id for id, unit_type in STANDARD_TYPES.items() if unit_type.car == STANDARD_TYPES[old].car]
-    if not 0 <= (place := kin.index(old) + sign) < len(kin):
+    """A unit as the next heavier type for 1, or the next lighter for -1. A car stays a car, and a tank a tank.
+
+    A unit that is named after its type is renamed.
+    """
+    old_id = read_or_default(UnitFields, unit.data).type
+    old = STANDARD_TYPES[old_id]
+    same_class = [id for id, unit_type in STANDARD_TYPES.items() if unit_type.car == old.car]
+    place = same_class.index(old_id) + sign
+    if not 0 <= place < len(same_class):
         return unit
-    name = unit.name
-    for case in str, str.title:
-        name = name.replace(case(STANDARD_TYPES[old].name), case(STANDARD_TYPES[kin[place]].name))
-    return unit.but(name=name).with_data(type=kin[place])
+    new_id = same_class[place]
+    new = STANDARD_TYPES[new_id]
+    name = unit.name.replace(old.name, new.name).replace(old.name.title(), new.name.title())
+    return unit.but(name=name).with_data(type=new_id)
 
 
 LEVERS = {

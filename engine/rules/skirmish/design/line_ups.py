@@ -6,7 +6,7 @@ from engine.edit.edits import Edit, put, remove
 from engine.edit.forces import adopt_tables, disband
 from engine.model.fields import CountryId, Data, Declared, SideId, number, references
 from engine.model.limits import BadInput
-from engine.model.records import Orders, Seat
+from engine.model.records import Country, Orders, Seat
 from engine.model.scenario import FORCE_TABLES, Scenario
 from engine.model.triggers import Trigger
 from engine.rules.skirmish.design.deploying import set_up
@@ -18,9 +18,12 @@ from engine.templates.muster import Muster
 
 CORPS = "armoured_corps"
 DIVISION = "division"
+"""The ids of the bundled nation, and of its template for a division."""
 
 
 class LineUp(Declared):
+    """What is asked to choose a line-up."""
+
     at_war: tuple[CountryId, ...] = Field(default=(), title="Countries at war", description="The others are neutral.")
     divisions: int = number(1, "Divisions each, if only two fight", 1, 2, "A country that faces two always has two.")
     joint: tuple[SideId, ...] = Field(
@@ -28,30 +31,62 @@ class LineUp(Declared):
     )
 
 
+def _members(scenario: Scenario, side: str) -> list[Country]:
+    return [country for country in scenario.countries.values() if country.side == side]
+
+
 def current(scenario: Scenario) -> Data:
-    members = {
-        side: [id for id, country in scenario.countries.items() if country.side == side] for side in scenario.sides
-    }
-    at_war = [id for id, country in scenario.countries.items() if country.side in members]
-    doubled = len(at_war) == 2 and all(len(divisions_of(scenario, id)) > 1 for id in at_war)
-    joint = [side for side, ids in members.items() if ids[1:] and len(set(map(scenario.seat_of, ids))) == 1]
-    return {"at_war": at_war, "divisions": 1 + doubled, "joint": joint}
+    """The line-up that a scenario has, as answers to `LineUp`."""
+    at_war = [id for id, country in scenario.countries.items() if country.side in scenario.sides]
+    has_two_each = len(at_war) == 2 and all(len(divisions_of(scenario, id)) > 1 for id in at_war)
+    joint = []
+    for side in scenario.sides:
+        seats = [scenario.seat_of(country.id) for country in _members(scenario, side)]
+        if len(seats) > 1 and len(set(seats)) == 1:
+            joint.append(side)
+    return {"at_war": at_war, "divisions": 2 if has_two_each else 1, "joint": joint}
 
 
 def _seats(scenario: Scenario, joint: tuple[str, ...]) -> dict[str, Seat]:
+    """A seat for each country at war, or one for all those of a `joint` alliance."""
     seats: dict[str, Seat] = {}
     for id, side in scenario.sides.items():
-        members = [country for country in scenario.countries.values() if country.side == id]
-        if id in joint and members[1:]:
+        members = _members(scenario, id)
+        if id in joint and len(members) > 1:
             seats[id] = Seat(id=id, name=side.name, countries=tuple(country.id for country in members))
         else:
-            seats |= {
-                country.id: Seat(id=country.id, name=country.name, countries=(country.id,)) for country in members
-            }
+            for country in members:
+                seats[country.id] = Seat(id=country.id, name=country.name, countries=(country.id,))
     return seats
 
 
-def _muster(draft: Scenario, catalogue: Catalogue, country: str, wanted: int, seed: int) -> None:
+def _align_countries(draft: Scenario, before: LineUp, wanted: LineUp) -> None:
+    """Bring countries into the war, or take them out. One that leaves remembers its alliance."""
+    for id, country in list(draft.countries.items()):
+        alliance = alliance_of(country)
+        fights = id in wanted.at_war
+        if fights and alliance not in draft.sides:
+            raise BadInput(f"{country.title} belongs to no alliance. Give it one in Forces.")
+        if fights != (id in before.at_war):
+            draft.countries[id] = country.but(side=alliance if fights else None).with_data(alliance=alliance)
+    if {country.side for country in draft.countries.values() if country.side} != set(draft.sides):
+        raise BadInput("Allies never fight each other. Choose at least one country from each alliance.")
+
+
+def _is_one_against_one(scenario: Scenario) -> bool:
+    return len([country for country in scenario.countries.values() if country.side]) == 2
+
+
+def _divisions_due(draft: Scenario, country: Country, wanted: LineUp) -> int:
+    if not country.side:
+        return 0
+    if _is_one_against_one(draft):
+        return wanted.divisions
+    stands_alone = len(_members(draft, country.side)) == 1
+    return 2 if stands_alone else 1
+
+
+def _set_divisions(draft: Scenario, catalogue: Catalogue, country: str, wanted: int, seed: int) -> None:
     """Disband a country's last divisions, or raise standard ones. They are set up if it has land."""
     divisions = divisions_of(draft, country)
     muster = Muster(draft, SCHEMA, catalogue)
@@ -60,36 +95,40 @@ def _muster(draft: Scenario, catalogue: Catalogue, country: str, wanted: int, se
         muster.whole_formation(country, catalogue.nations[CORPS], DIVISION)
     muster.formations = [formation.but(orders=Orders(stance="attack")) for formation in muster.formations]
     muster.edit().apply(draft)
-    if muster.units and (staff := SkirmishStaff(draft)).territories.land(country).any():
+    if not muster.units:
+        return
+    staff = SkirmishStaff(draft)
+    if staff.territories.land(country).any():
         put("units", *set_up(staff, country, muster.units, seed)).apply(draft)
 
 
+def _remove_orphaned_triggers(draft: Scenario, disbanded: list[str]) -> None:
+    """Remove the triggers that name a disbanded formation, and then those that name such a trigger."""
+    gone = {("formations", id) for id in disbanded}
+    while True:
+        orphans = [
+            id
+            for id, trigger in draft.triggers.items()
+            if not gone.isdisjoint(references(Trigger, trigger.model_dump()))
+        ]
+        if not orphans:
+            return
+        remove("triggers", orphans).apply(draft)
+        gone |= {("triggers", id) for id in orphans}
+
+
 def line_up(catalogue: Catalogue, scenario: Scenario, answers: Data, seed: int) -> Edit:
-    """Forces are left alone unless the countries or divisions change. Triggers go with the formations they name."""
+    """The assistant that changes the line-up. Forces are left alone unless the countries or divisions change."""
     wanted = LineUp(**answers)
     before = LineUp(**current(scenario))
     draft = scenario.copy()
-    for id, country in scenario.countries.items():
-        alliance = alliance_of(country)
-        if id in wanted.at_war and alliance not in scenario.sides:
-            raise BadInput(f"{country.title} belongs to no alliance. Give it one in Forces.")
-        if (id in wanted.at_war) != (id in before.at_war):
-            sided = country.but(side=alliance if id in wanted.at_war else None)
-            draft.countries[id] = sided.with_data(alliance=alliance)
-    sides = [one.side for one in draft.countries.values() if one.side]
-    if set(sides) != set(scenario.sides):
-        raise BadInput("Allies never fight each other. Choose at least one country from each alliance.")
-    changed = set(wanted.at_war) != set(before.at_war)
-    if changed or set(wanted.joint) != set(before.joint):
+    _align_countries(draft, before, wanted)
+    countries_change = set(wanted.at_war) != set(before.at_war)
+    if countries_change or set(wanted.joint) != set(before.joint):
         draft.seats = _seats(draft, wanted.joint)
-    if changed or not draft.units or (len(sides) == 2 and wanted.divisions != before.divisions):
+    divisions_change = _is_one_against_one(draft) and wanted.divisions != before.divisions
+    if countries_change or divisions_change or not draft.units:
         for id, country in draft.countries.items():
-            count = wanted.divisions if len(sides) == 2 else 1 + (sides.count(country.side or "") == 1)
-            _muster(draft, catalogue, id, count if country.side else 0, seed)
-    gone = {("formations", id) for id in scenario.formations if id not in draft.formations}
-    while orphans := [
-        id for id, trigger in draft.triggers.items() if gone & set(references(Trigger, trigger.model_dump()))
-    ]:
-        remove("triggers", orphans).apply(draft)
-        gone |= {("triggers", id) for id in orphans}
+            _set_divisions(draft, catalogue, id, _divisions_due(draft, country, wanted), seed)
+    _remove_orphaned_triggers(draft, [id for id in scenario.formations if id not in draft.formations])
     return adopt_tables(scenario, draft, [*FORCE_TABLES, "triggers"])

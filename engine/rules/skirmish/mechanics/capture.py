@@ -7,50 +7,67 @@ from engine.play.endings import nothing_left
 from engine.play.events import Event
 from engine.play.referee import Outcome
 from engine.rules.skirmish.mechanics.repairs import write_off
+from engine.rules.skirmish.schema.events import CaptureFacts, Deed
 from engine.rules.skirmish.schema.record_fields import DEPOT, YARD
-from engine.rules.skirmish.state.game_state import SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import SkirmishState
+from engine.rules.skirmish.state.vehicles import Vehicle
+
+_EXPLOSIONS = 3
+
+
+def besieged(state: SkirmishState, vehicle: Vehicle) -> str | None:
+    """The country on whose headquarters a unit stands, if it does and that has yet to be captured."""
+    headquarters = state.headquarters_at(vehicle.cell)
+    if headquarters is None or headquarters.owner in state.captured:
+        return None
+    return headquarters.owner
 
 
 def refusal(state: SkirmishState, vehicle: Vehicle) -> str | None:
-    post = state.headquarters_at(vehicle.cell)
-    if post is None or post.owner in state.captured:
+    """Why a unit cannot capture a headquarters where it stands."""
+    if besieged(state, vehicle) is None:
         return "It is not on an enemy headquarters that still stands."
-    wait = vehicle.day + state.settings.hq_occupation - state.turn
-    return f"It must hold the headquarters for {counted(wait, 'more day')} first." if wait > 0 else None
+    days_to_wait = vehicle.day + state.settings.hq_occupation - state.turn
+    if days_to_wait > 0:
+        return f"It must hold the headquarters for {counted(days_to_wait, 'more day')} first."
+    return None
 
 
 def capture(state: SkirmishState, vehicle: Vehicle) -> Iterator[Event]:
-    """It always succeeds. Whatever is in the country's depots, or its alliance's yard, is lost with it."""
-    country = state.territories.post_at[vehicle.cell].owner or ""
-    territories = state.territories
+    """Capture the headquarters under a unit. Whatever is in that country's depots, or its alliance's yard, is lost."""
+    country = besieged(state, vehicle)
+    assert country is not None
     state.now.announced.remove(vehicle.id)
     state.captured[country] = vehicle.country
     state.shift_morale(vehicle.country, state.settings.morale.capture)
     state.shift_morale(country, -state.settings.morale.capture)
-    state.deeds.append({"at": state.coordinates(vehicle.cell), "countries": [vehicle.country, country]})
-    yield state.about("capture", vehicle, {"country": country, "at": state.coordinates(vehicle.cell), "kills": 3})
-    for post in *territories.of_kind(DEPOT, country), *territories.of_kind(YARD, territories.at_war[country]):
-        if post.cell in state.occupants:
-            yield write_off(state, state.occupants[post.cell], "captured")
+    state.deeds.append(Deed(at=state.coordinates(vehicle.cell), countries=[vehicle.country, country]))
+    facts = CaptureFacts(unit=vehicle.id, country=country, at=state.coordinates(vehicle.cell), kills=_EXPLOSIONS)
+    yield state.unit_event("capture", vehicle, facts)
+    depots = state.territories.of_kind(DEPOT, country)
+    yards = state.territories.of_kind(YARD, state.territories.at_war[country])
+    for installation in depots + yards:
+        if installation.cell in state.occupants:
+            yield write_off(state, state.occupants[installation.cell], "captured")
 
 
-def decide(state: SkirmishState) -> None:
+def end_if_decided(state: SkirmishState) -> None:
     """End the war if a side has lost every headquarters, or has no unit left that is active or recovering."""
-    sides = state.scenario.sides
-    fallen = [side for side in sides if state.captured.keys() >= set(state.territories.members(side))]
-    spent = sides.keys() - {vehicle.side for vehicle in state.occupants.values()}
-    if len(spent) == len(sides):
-        state.end(nothing_left([side.title for side in sides.values()]))
-    elif beaten := next(iter(fallen or spent), None):
-        name = sides[beaten].title
-        (victor,) = sides.keys() - {beaten}
-        state.end(f"No headquarters is left to {name}." if fallen else nothing_left([name]), victor)
+    titles = {side: state.scenario.sides[side].title for side in state.sides}
+    fallen = [side for side in state.sides if state.captured.keys() >= set(state.territories.members(side))]
+    wiped_out = [side for side in state.sides if all(vehicle.status == "lost" for vehicle in state.armies[side])]
+    if wiped_out == state.sides:
+        state.end(nothing_left(list(titles.values())))
+    elif fallen:
+        state.end(f"No headquarters is left to {titles[fallen[0]]}.", state.enemy_of(fallen[0]))
+    elif wiped_out:
+        state.end(nothing_left([titles[wiped_out[0]]]), state.enemy_of(wiped_out[0]))
 
 
 def outcome(state: SkirmishState) -> Outcome:
     return state.outcome(
         state.victor,
         "Victory" if state.victor else "Draw",
-        losses=[state.firepower(side, "lost") for side in state.sides],
-        sources=[state.sources(side) for side in state.sides],
+        losses=[state.firepower_lost[side] for side in state.sides],
+        sources=[state.points(side) for side in state.sides],
     )

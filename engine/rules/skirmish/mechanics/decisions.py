@@ -1,7 +1,5 @@
 """What the game is waiting for, and the ways to answer."""
 
-from itertools import chain
-
 from engine.play.orders import Decision, Option
 from engine.rules.skirmish.mechanics import capture, duels, repairs
 from engine.rules.skirmish.schema.orders import (
@@ -20,83 +18,102 @@ from engine.rules.skirmish.schema.orders import (
     Return,
     Scrap,
 )
-from engine.rules.skirmish.state.game_state import SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import Casualty, SkirmishState
+from engine.rules.skirmish.state.vehicles import Vehicle
 
 _END = Option("End the turn", EndTurn)
 
 
 def can_fire(state: SkirmishState, vehicle: Vehicle) -> bool:
+    """Whether a unit has an enemy to fire on, or a headquarters to capture."""
     return bool(duels.targets(state, vehicle)) or capture.refusal(state, vehicle) is None
 
 
 def capture_warning(state: SkirmishState, vehicle: Vehicle) -> str:
-    country = state.scenario.countries[state.territories.post_at[vehicle.cell].owner or ""]
+    """What a player confirms before a unit captures the headquarters that it stands on."""
+    country = state.scenario.countries[capture.besieged(state, vehicle) or ""]
     return f"{state.scenario.units[vehicle.id].title} will fire on the headquarters of {country.title}, and capture it."
 
 
-def _offer(state: SkirmishState) -> Decision:
+def deciding_seat(state: SkirmishState) -> str:
+    """The seat that a game is waiting for. A duel's reports come before the rest of the turn."""
+    if not state.casualties:
+        return state.country_seats[state.country]
     casualty = state.casualties[0]
-    scenario = state.scenario
-    vehicle = state.vehicles[casualty.unit]
-    posts = repairs.offers(state, casualty)
-    name = scenario.units[vehicle.id].title
-    seat = state.country_seats[vehicle.country]
-    hexes = tuple(state.grid.hex(post.cell) for post in posts)
     if casualty.asking:
-        prompt = f"{scenario.countries[vehicle.country].title} asks for our shared yard, to rebuild {name}."
+        return state.country_seats[casualty.asking[0]]
+    return state.country_seats[state.vehicles[casualty.unit].country]
+
+
+def _casualty_decision(state: SkirmishState, seat: str, casualty: Casualty) -> Decision:
+    """Whether to repair a unit, to rebuild it, or to let an ally rebuild it."""
+    scenario = state.scenario
+    name = scenario.units[casualty.unit].title
+    offers = repairs.offers(state, casualty)
+    hexes = tuple(state.grid.hex(installation.cell) for installation in offers)
+    if casualty.asking:
+        owner = scenario.countries[state.vehicles[casualty.unit].country]
+        prompt = f"{owner.title} asks for our shared yard, to rebuild {name}."
         answers = Option("Refuse", Consent, {"agree": False}), Option("Agree", Consent, {"agree": True})
-        return Decision(state.country_seats[casualty.asking[0]], "consent", prompt, answers, hexes=hexes[:1])
+        return Decision(seat, "consent", prompt, answers, hexes=hexes[:1])
     if casualty.result == "destroyed":
         options = Option("Write it off", Scrap), Option("Rebuild it", Rebuild)
         return Decision(seat, "rebuild", f"{name} is destroyed, but the yard is free.", options, hexes=hexes[:1])
-    depots = (
-        Option(f"Repair it at {scenario.board.number(at)}", Repair, {"depot": post.id})
-        for post, at in zip(posts, hexes, strict=True)
-    )
+    depots = [
+        Option(f"Repair it at {scenario.board.number(at)}", Repair, {"depot": depot.id})
+        for depot, at in zip(offers, hexes, strict=True)
+    ]
     prompt = f"{name} is damaged, and a depot is free."
     return Decision(seat, "repair", prompt, (Option("Abandon it", Scrap), *depots), hexes=hexes)
 
 
-def _firing(state: SkirmishState) -> tuple[Option, ...]:
-    announced = [state.vehicles[id] for id in state.now.announced]
-    aims = {vehicle.id: duels.targets(state, vehicle) for vehicle in announced}
-    choices = {
-        "unit": tuple(id for id, targets in aims.items() if targets),
-        "target": tuple(vehicle.id for vehicle in sorted({*chain(*aims.values())}, key=lambda vehicle: vehicle.cell)),
-    }
-    captures = (
-        Option(
-            f"Fire on HQ {state.scenario.board.number(state.grid.hex(vehicle.cell))}",
-            Capture,
-            {"unit": vehicle.id},
-            warning=capture_warning(state, vehicle),
-        )
-        for vehicle in announced
-        if (post := state.headquarters_at(vehicle.cell)) and post.owner not in state.captured
-    )
-    return Option("Fire on a unit…", Fire, choices=choices), *captures, _END
+def _return_decision(state: SkirmishState, seat: str, vehicle: Vehicle) -> Decision:
+    hexes = tuple(map(state.grid.hex, repairs.exits(state, vehicle)))
+    options = tuple(Option(f"To {state.scenario.board.number(at)}", Return, {"to": at}) for at in hexes)
+    prompt = f"{state.scenario.units[vehicle.id].title} is ready. Choose where it comes out."
+    return Decision(seat, "return", prompt, options, hexes=hexes)
+
+
+def _move_decision(state: SkirmishState, seat: str) -> Decision:
+    """The decision during movement. No move changes it, so that moves can be taken back."""
+    units = tuple([vehicle.id for vehicle in state.acting()])
+    announce_some = Option("Announce some…", Announce, choices={"units": units})
+    options = Option("Move…", Move), Option("Announce all fire", AnnounceAll), announce_some, _END
+    return Decision(seat, "move", "Move your units, then announce those that will fire.", options)
+
+
+def _fire_decision(state: SkirmishState, seat: str) -> Decision:
+    firers = []
+    targets: set[Vehicle] = set()
+    captures = []
+    for id in state.now.announced:
+        vehicle = state.vehicles[id]
+        if in_range := duels.targets(state, vehicle):
+            firers.append(id)
+            targets.update(in_range)
+        if capture.besieged(state, vehicle) is not None:
+            label = f"Fire on HQ {state.scenario.board.number(state.grid.hex(vehicle.cell))}"
+            captures.append(Option(label, Capture, {"unit": id}, warning=capture_warning(state, vehicle)))
+    # The order of battle could give away a concealed type, and the order of cells cannot.
+    target_ids = tuple(target.id for target in sorted(targets, key=lambda target: target.cell))
+    fire = Option("Fire on a unit…", Fire, choices={"unit": tuple(firers), "target": target_ids})
+    prompt = "Fire with your announced units." if firers or captures else "No unit has a shot left."
+    return Decision(seat, "fire", prompt, (fire, *captures, _END))
 
 
 def pending(state: SkirmishState) -> Decision:
-    """It stays the same throughout movement, so that moves can be taken back."""
+    """What a game that is not over is waiting for."""
+    seat = deciding_seat(state)
     if state.casualties:
-        return _offer(state)
-    seat = state.country_seats[state.country]
+        return _casualty_decision(state, seat, state.casualties[0])
     phase = state.now.phase
     if phase == "setup":
-        options: tuple[Option, ...] = Option("Place…", Place), Option("Confirm the set-up", Ready)
+        options = Option("Place…", Place), Option("Confirm the set-up", Ready)
         return Decision(seat, phase, "Put your units where you want them, then confirm.", options)
     if phase == "return" and (vehicle := repairs.finished(state)):
-        hexes = tuple(map(state.grid.hex, repairs.exits(state, vehicle)))
-        options = tuple(Option(f"To {state.scenario.board.number(at)}", Return, {"to": at}) for at in hexes)
-        prompt = f"{state.scenario.units[vehicle.id].title} is ready. Choose where it comes out."
-        return Decision(seat, phase, prompt, options, hexes=hexes)
+        return _return_decision(state, seat, vehicle)
     if phase == "orders":
         return Decision(seat, phase, "Ask for your movement orders.", (_END, Option("Movement orders", RequestMoves)))
     if phase == "move":
-        some = Option("Announce some…", Announce, choices={"units": tuple(one.id for one in state.acting())})
-        options = Option("Move…", Move), Option("Announce all fire", AnnounceAll), some, _END
-        return Decision(seat, phase, "Move your units, then announce those that will fire.", options)
-    options = _firing(state)
-    left = options[0].choices["unit"] or options[2:]
-    return Decision(seat, phase, "Fire with your announced units." if left else "No unit has a shot left.", options)
+        return _move_decision(state, seat)
+    return _fire_decision(state, seat)

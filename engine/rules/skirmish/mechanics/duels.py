@@ -3,42 +3,57 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.model.fields import Data
 from engine.play.events import Event
+from engine.rules.skirmish.schema.events import Deed, FireFacts, Result
 from engine.rules.skirmish.schema.settings import Band, Duels, Weather
-from engine.rules.skirmish.state.game_state import Casualty, Result, SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import Casualty, SkirmishState
+from engine.rules.skirmish.state.vehicles import Vehicle
 
 
-class Shot(NamedTuple):
-    """One unit's half of a duel. Its figures are percentages."""
+class Chances(NamedTuple):
+    """The chances of one unit's half of a duel, as percentages."""
 
     parts: dict[str, int]
+    """What the chance to hit is made of, before it is kept within its limits."""
     hit: int
     destroy: int
     """The chance that a hit destroys."""
 
 
-def shot(rules: Duels, distance: int, edge: int, aggressor: bool, weather: Weather, morale: Band) -> Shot:
-    """`edge` is the firer's firepower less the target's."""
+class _Shot(NamedTuple):
+    """A shot that has been rolled for."""
+
+    firer: Vehicle
+    target: Vehicle
+    chances: Chances
+    rolls: list[int]
+    result: Result
+
+
+def chances(rules: Duels, distance: int, advantage: int, aggressor: bool, weather: Weather, morale: Band) -> Chances:
+    """The chances of a shot. `advantage` is the firer's firepower less the target's."""
     parts = {
         "range": rules.hit[min(distance, len(rules.hit)) - 1],
-        "firepower": rules.hit_per_firepower * edge,
-        "aggressor": rules.aggressor * aggressor,
+        "firepower": rules.hit_per_firepower * advantage,
+        "aggressor": rules.aggressor if aggressor else 0,
         "weather": getattr(rules, weather),
         "morale": getattr(rules, morale),
     }
-    destroy = rules.destroy + rules.destroy_per_firepower * edge
-    return Shot(
+    hit = sum(parts.values())
+    destroy = rules.destroy + rules.destroy_per_firepower * advantage
+    return Chances(
         parts,
-        min(max(sum(parts.values()), rules.least_hit), rules.most_hit),
+        min(max(hit, rules.least_hit), rules.most_hit),
         min(max(destroy, rules.least_destroy), rules.most_destroy),
     )
 
 
 def is_sheltered(state: SkirmishState, vehicle: Vehicle) -> bool:
-    """Whether it stands on a headquarters where no duel can be fought."""
-    post = state.headquarters_at(vehicle.cell)
-    return post is not None and (not state.settings.hq_occupation or post.owner in state.captured)
+    """Whether a unit stands on a headquarters where no duel can be fought."""
+    headquarters = state.headquarters_at(vehicle.cell)
+    if headquarters is None:
+        return False
+    return not state.settings.hq_occupation or headquarters.owner in state.captured
 
 
 def distance(state: SkirmishState, vehicle: Vehicle, other: Vehicle) -> int:
@@ -53,70 +68,84 @@ def line_refusal(state: SkirmishState, firer: Vehicle, target: Vehicle) -> str |
         return "A unit in a depot or yard can neither fire nor be fired on."
     if is_sheltered(state, firer) or is_sheltered(state, target):
         return "No duel is fought to or from that headquarters."
-    if (spaces := distance(state, firer, target)) > (reach := state.types[firer.type].range):
-        return f"The range is {spaces}, and it fires only to {reach}."
+    spaces = distance(state, firer, target)
+    longest = state.type_of(firer).range
+    if spaces > longest:
+        return f"The range is {spaces}, and it fires only to {longest}."
     return state.ground.fire_refusal(firer.cell, target.cell)
 
 
 def is_engaged(state: SkirmishState, target: Vehicle) -> bool:
+    """Whether a unit has been fired on this turn, and so may not be again."""
     return target.id in state.now.fired_on and not state.settings.concentrated_fire
 
 
 def targets(state: SkirmishState, firer: Vehicle) -> list[Vehicle]:
     """The enemies that a unit could fire on now."""
-    reach = state.types[firer.type].range
-    radius = state.longest_range
-    ranges = state.ground.ranges
-    return [
-        enemy
-        for enemy in ([] if is_sheltered(state, firer) else state.enemies(firer.side))
-        if ranges(enemy.cell, radius).get(firer.cell, reach + 1) <= reach
-        and not (is_sheltered(state, enemy) or is_engaged(state, enemy))
-    ]
+    if is_sheltered(state, firer):
+        return []
+    longest = state.type_of(firer).range
+    found = []
+    for enemy in state.enemies_near(firer, longest):
+        spaces = state.ground.firing_positions(enemy.cell, state.longest_range).get(firer.cell)
+        if spaces is not None and spaces <= longest and not is_sheltered(state, enemy) and not is_engaged(state, enemy):
+            found.append(enemy)
+    return found
 
 
-def _shoot(state: SkirmishState, firer: Vehicle, target: Vehicle, aggressor: bool) -> Data:
-    edge = state.types[firer.type].firepower - state.types[target.type].firepower
-    aim = shot(
-        state.settings.duels, distance(state, firer, target), edge, aggressor, state.weather, state.band(firer.country)
+def _shoot(state: SkirmishState, firer: Vehicle, target: Vehicle, aggressor: bool) -> _Shot:
+    advantage = state.type_of(firer).firepower - state.type_of(target).firepower
+    spaces = distance(state, firer, target)
+    odds = chances(state.settings.duels, spaces, advantage, aggressor, state.weather, state.band(firer.country))
+    to_hit = state.dice.roll(100)
+    if to_hit > odds.hit:
+        return _Shot(firer, target, odds, [to_hit], "unharmed")
+    to_destroy = state.dice.roll(100)
+    return _Shot(firer, target, odds, [to_hit, to_destroy], "destroyed" if to_destroy <= odds.destroy else "damaged")
+
+
+def _shot_event(state: SkirmishState, kind: str, shot: _Shot) -> Event:
+    """The event of a shot. The enemy is not told its chances, which would give away the firer's morale."""
+    public = FireFacts(
+        unit=shot.firer.id,
+        target=shot.target.id,
+        origin=state.coordinates(shot.firer.cell),
+        at=state.coordinates(shot.target.cell),
+        range=distance(state, shot.firer, shot.target),
+        result=shot.result,
+        kills=0 if shot.result == "unharmed" else 1,
     )
-    rolls = [state.dice.roll(100)]
-    rolls += [state.dice.roll(100)] if rolls[0] <= aim.hit else []
-    result: Result = "unharmed" if len(rolls) == 1 else "destroyed" if rolls[1] <= aim.destroy else "damaged"
-    return aim._asdict() | {"rolls": rolls, "result": result}
+    facts = public.copy()
+    facts["parts"] = shot.chances.parts
+    facts["hit"] = shot.chances.hit
+    facts["destroy"] = shot.chances.destroy
+    facts["rolls"] = shot.rolls
+    return state.private(kind, facts, to=state.seats_with(shot.firer.side), others_see=public)
 
 
 def fight(state: SkirmishState, attacker: Vehicle, defender: Vehicle) -> Iterator[Event]:
-    """Both shoot at once, and each side learns the other's type. It learns nothing of the other's morale."""
+    """Fight a duel, and leave its reports to be answered. Both shoot at once, and each side learns the other's type."""
     state.now.announced.remove(attacker.id)
     state.now.fired_on.append(defender.id)
-    attacker.revealed = defender.revealed = True
-    shots = [(attacker, defender, _shoot(state, attacker, defender, True))]
+    attacker.revealed = True
+    defender.revealed = True
+    attack = _shoot(state, attacker, defender, aggressor=True)
+    state.chronicle.engage([attacker], [defender])
+    yield _shot_event(state, "fire", attack)
+    attacker_result: Result = "unharmed"
     if line_refusal(state, defender, attacker) is None:
-        shots.append((defender, attacker, _shoot(state, defender, attacker, False)))
-    results: dict[str, Result] = {attacker.id: "unharmed"}
-    results |= {target.id: facts["result"] for _, target, facts in shots}
-    for firer, target, facts in shots:
-        state.chronicle.engage([firer], [target])
-        public = {
-            "unit": firer.id,
-            "target": target.id,
-            "origin": state.coordinates(firer.cell),
-            "at": state.coordinates(target.cell),
-            "range": distance(state, firer, target),
-            "result": facts["result"],
-            "kills": int(facts["result"] != "unharmed"),
-        }
-        kind = "fire" if firer is attacker else "return_fire"
-        yield state.private(kind, public | facts, to=state.seats_with(firer.side), others_see=public)
-    state.deeds.append(
-        {
-            "at": state.coordinates(defender.cell),
-            "countries": [attacker.country, defender.country],
-            "types": [attacker.type, defender.type],
-            "results": [results[attacker.id], results[defender.id]],
-        }
+        reply = _shoot(state, defender, attacker, aggressor=False)
+        state.chronicle.engage([defender], [attacker])
+        yield _shot_event(state, "return_fire", reply)
+        attacker_result = reply.result
+    deed = Deed(
+        at=state.coordinates(defender.cell),
+        countries=[attacker.country, defender.country],
+        types=[attacker.type, defender.type],
+        results=[attacker_result, attack.result],
     )
+    state.deeds.append(deed)
     state.casualties = [
-        Casualty(vehicle.id, results[vehicle.id], vehicle is attacker) for vehicle in (attacker, defender)
+        Casualty(attacker.id, attacker_result, attacker=True),
+        Casualty(defender.id, attack.result, attacker=False),
     ]

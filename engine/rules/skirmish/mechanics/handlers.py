@@ -8,6 +8,7 @@ from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
 from engine.rules.skirmish.mechanics import capture, duels, movement, repairs, turns
 from engine.rules.skirmish.mechanics.decisions import can_fire
+from engine.rules.skirmish.schema.events import AnnounceFacts, PlaceFacts
 from engine.rules.skirmish.schema.orders import (
     Announce,
     AnnounceAll,
@@ -24,12 +25,13 @@ from engine.rules.skirmish.schema.orders import (
     Return,
     Scrap,
 )
-from engine.rules.skirmish.state.game_state import SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import SkirmishState
+from engine.rules.skirmish.state.vehicles import Vehicle
 
 
 def _unit_refusal(state: SkirmishState, id: str) -> str | None:
     vehicle = state.vehicles.get(id)
-    if vehicle is None or vehicle.division not in state.slots[state.now.slot].divisions:
+    if vehicle is None or vehicle.division not in state.slot.divisions:
         return "It is not that unit's turn."
     return None if vehicle.status == "active" else "That unit is not in the field."
 
@@ -38,13 +40,13 @@ def _set_down(state: SkirmishState, kind: str, vehicle: Vehicle, at: Hex) -> Eve
     """Put a unit in a hex without driving there."""
     path = [state.coordinates(vehicle.cell), list(at)]
     state.put(vehicle, state.grid.cell(at))
-    return state.about(kind, vehicle, {"path": path})
+    return state.unit_event(kind, vehicle, PlaceFacts(unit=vehicle.id, path=path))
 
 
 def _place_refusal(state: SkirmishState, order: Place) -> str | None:
-    if reason := _unit_refusal(state, order.unit) or movement.setup_refusal(
-        state.territories, state.ground, state.country, order.to
-    ):
+    if reason := _unit_refusal(state, order.unit):
+        return reason
+    if reason := movement.setup_refusal(state.territories, state.ground, state.country, order.to):
         return reason
     return "That space is taken." if state.grid.cell(order.to) in state.occupants else None
 
@@ -55,15 +57,16 @@ def _place(state: SkirmishState, order: Place) -> Iterator[Event]:
 
 def _return_refusal(state: SkirmishState, order: Return) -> str | None:
     vehicle = repairs.finished(state)
-    legal = vehicle and order.to in map(state.grid.hex, repairs.exits(state, vehicle))
-    return None if legal else "It comes out in one of the nearest free spaces."
+    if vehicle is None or order.to not in map(state.grid.hex, repairs.exits(state, vehicle)):
+        return "It comes out in one of the nearest free spaces."
+    return None
 
 
 def _return(state: SkirmishState, order: Return) -> Iterator[Event]:
     vehicle = repairs.finished(state)
     assert vehicle is not None
     yield _set_down(state, order.kind, vehicle, order.to)
-    yield from turns.call_back(state)
+    yield from turns.offer_returns(state)
 
 
 def _move_refusal(state: SkirmishState, order: Move) -> str | None:
@@ -76,7 +79,7 @@ def _move(state: SkirmishState, order: Move) -> Iterator[Event]:
 
 def _stop_moving_refusal(state: SkirmishState, order: Order) -> str | None:
     """What is wrong with any order that ends a country's movement."""
-    if movement.deserted(state) is not None:
+    if movement.deserted_headquarters(state) is not None:
         return "A captured headquarters must hold a unit before movement ends."
     return None
 
@@ -100,11 +103,12 @@ def _open_fire(state: SkirmishState, firers: list[Vehicle]) -> Iterator[Event]:
     state.now.phase = "fire"
     state.now.announced = [vehicle.id for vehicle in firers]
     hexes = [state.coordinates(vehicle.cell) for vehicle in firers]
-    yield state.public("announce", {"country": state.country, "hexes": hexes})
+    yield state.public("announce", AnnounceFacts(country=state.country, hexes=hexes))
 
 
 def _announce(state: SkirmishState, order: Announce) -> Iterator[Event]:
-    return _open_fire(state, [vehicle for vehicle in state.acting() if vehicle.id in order.units])
+    named = set(order.units)
+    return _open_fire(state, [vehicle for vehicle in state.acting() if vehicle.id in named])
 
 
 def _announce_all(state: SkirmishState, order: AnnounceAll) -> Iterator[Event]:
@@ -130,7 +134,7 @@ def _fire_refusal(state: SkirmishState, order: Fire) -> str | None:
 
 def _fire(state: SkirmishState, order: Fire) -> Iterator[Event]:
     yield from duels.fight(state, state.vehicles[order.unit], state.vehicles[order.target])
-    yield from repairs.report(state)
+    yield from repairs.send_reports(state)
 
 
 def _capture_refusal(state: SkirmishState, order: Capture) -> str | None:
@@ -142,12 +146,12 @@ def _capture(state: SkirmishState, order: Capture) -> Iterator[Event]:
 
 
 def _repair_refusal(state: SkirmishState, order: Repair) -> str | None:
-    offered = [post.id for post in repairs.offers(state, state.casualties[0])]
+    offered = [depot.id for depot in repairs.offers(state, state.casualties[0])]
     return None if order.depot in offered else "A damaged unit goes to the nearest free depot."
 
 
 def _repair(state: SkirmishState, order: Repair) -> Iterator[Event]:
-    return repairs.admit(state, state.territories.posts[order.depot])
+    return repairs.admit(state, state.territories.installations[order.depot])
 
 
 HANDLERS: dict[type[Order], Handler] = {

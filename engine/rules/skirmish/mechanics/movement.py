@@ -2,32 +2,40 @@
 
 from collections.abc import Iterator
 
-from engine.grid.hexes import Hex
+from engine.grid.hexes import Hex, Mask
 from engine.model.words import counted, titled
 from engine.play.events import Event
+from engine.rules.skirmish.schema.events import MoveFacts, OrdersFacts
 from engine.rules.skirmish.schema.record_fields import HEADQUARTERS
-from engine.rules.skirmish.state.game_state import SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.ground import Ground
-from engine.rules.skirmish.state.routes import Way
+from engine.rules.skirmish.state.routes import NO_GOAL, Way
 from engine.rules.skirmish.state.territories import NOUNS, Territories
+from engine.rules.skirmish.state.vehicles import Vehicle
+
+
+def _roll_moves(state: SkirmishState, division: str) -> Event:
+    """Give a division its moves. Others learn only the total, since its parts would give away the morale."""
+    rules = state.settings.moves
+    roll = state.dice.roll(rules.die)
+    for_weather: int = getattr(rules, state.weather)
+    for_morale: int = getattr(rules, state.band(state.country))
+    moves = max(rules.base + roll + for_weather + for_morale, 0)
+    state.now.moves[division] = moves
+    state.now.granted[division] = moves
+    public = OrdersFacts(country=state.country, division=division, moves=moves)
+    facts = public.copy()
+    facts.update({"base": rules.base, "roll": roll, "weather": for_weather, "morale": for_morale, "die": rules.die})
+    return state.dispatch("orders", state.country, facts, others_see=public)
 
 
 def request_moves(state: SkirmishState) -> Iterator[Event]:
-    """Each division that has an active unit rolls for itself."""
-    rules = state.settings.moves
-    country = state.country
-    manned = {vehicle.division for vehicle in state.acting()}
+    """Begin movement. Each division that has an active unit rolls for itself."""
+    in_field = {vehicle.division for vehicle in state.acting()}
     state.now.phase = "move"
-    for division in filter(manned.__contains__, state.slots[state.now.slot].divisions):
-        parts = {
-            "base": rules.base,
-            "roll": state.dice.roll(rules.die),
-            "weather": getattr(rules, state.weather),
-            "morale": getattr(rules, state.band(country)),
-        }
-        state.now.moves[division] = state.now.granted[division] = moves = max(sum(parts.values()), 0)
-        public = {"country": country, "division": division, "moves": moves}
-        yield state.dispatch("orders", country, public | parts | {"die": rules.die}, public)
+    for division in state.slot.divisions:
+        if division in in_field:
+            yield _roll_moves(state, division)
 
 
 def ground_refusal(territories: Territories, ground: Ground, at: Hex, side: str | None = None) -> str | None:
@@ -38,92 +46,139 @@ def ground_refusal(territories: Territories, ground: Ground, at: Hex, side: str 
     if not ground.passable[cell]:
         obstacle = ground.obstacle(at)
         return "That hex is off the map." if obstacle == "void" else f"No unit can enter {titled(obstacle).lower()}."
-    if post := territories.post_at.get(cell):
-        if post.kind != HEADQUARTERS:
-            return f"Only a unit that is sent there enters a {NOUNS[post.kind]}."
-        if side is None or territories.at_war.get(post.owner or "") in (None, side):
-            return "A headquarters is entered only by its enemies, once the war has begun."
+    installation = territories.installation_at.get(cell)
+    if installation is None:
+        return None
+    if installation.kind != HEADQUARTERS:
+        return f"Only a unit that is sent there enters a {NOUNS[installation.kind]}."
+    owners_side = territories.at_war.get(installation.owner or "")
+    if side is None or owners_side is None or owners_side == side:
+        return "A headquarters is entered only by its enemies, once the war has begun."
     return None
 
 
 def setup_refusal(territories: Territories, ground: Ground, country: str | None, at: Hex) -> str | None:
+    """Why no unit of a country may start in a hex."""
     if reason := ground_refusal(territories, ground, at):
         return reason
-    if not territories.land(country or "")[territories.grid.cell(at)]:
+    cell = territories.grid.cell(at)
+    if not territories.land(country or "")[cell]:
         return "A unit sets up inside its own country."
-    return "No unit sets up in the demilitarised zone." if territories.dmz[territories.grid.cell(at)] else None
+    if territories.dmz[cell]:
+        return "No unit sets up in the demilitarised zone."
+    return None
+
+
+def setup_ground(territories: Territories, ground: Ground, country: str | None) -> Mask:
+    """All the cells in which a unit of a country may start."""
+    legal = territories.land(country or "") & ground.passable & ~territories.dmz
+    legal[list(territories.installation_at)] = False
+    return legal
 
 
 def ways(
-    state: SkirmishState, vehicle: Vehicle, moves: int, goal: int = -1, start: int | None = None
+    state: SkirmishState, vehicle: Vehicle, moves: int, goal: int = NO_GOAL, start: int | None = None
 ) -> dict[int, Way]:
-    """Past friends, and round enemies."""
-    barred = (one.cell for one in state.enemies(vehicle.side))
-    return state.ground.going(state.types[vehicle.type]).ways(
-        vehicle.cell if start is None else start, moves, barred, goal
-    )
+    """The ways that a unit can drive in some moves, past friends and round enemies, from its own cell or a `start`."""
+    unit_type = state.type_of(vehicle)
+    enemy_cells = state.active_cells(state.enemy_of(vehicle.side))
+    mobility = state.ground.mobility(unit_type.car, unit_type.spaces)
+    return mobility.ways(vehicle.cell if start is None else start, moves, enemy_cells, goal)
 
 
 def way_to(state: SkirmishState, vehicle: Vehicle, cell: int) -> Way | None:
-    return ways(state, vehicle, state.now.moves.get(vehicle.division, 0), cell).get(cell)
+    """A unit's way to a cell, or None if there is none within the moves that its division has left."""
+    return ways(state, vehicle, state.moves_left(vehicle), cell).get(cell)
 
 
-def prizes(state: SkirmishState) -> list[int]:
+def _captured_headquarters(state: SkirmishState) -> list[int]:
     """The cells of the headquarters that the side in turn has captured."""
-    held = (state.territories.headquarters[country] for country, captor in state.captured.items())
-    return [post.cell for post in held if state.territories.at_war[post.owner or ""] != state.side]
+    territories = state.territories
+    beaten = [country for country in state.captured if territories.at_war[country] != state.side]
+    return [territories.headquarters[country].cell for country in beaten]
 
 
-def deserted(state: SkirmishState) -> int | None:
-    """The captured headquarters that has been left empty, if any has."""
-    return next((cell for cell in prizes(state) if cell not in state.occupants), None)
+def deserted_headquarters(state: SkirmishState) -> int | None:
+    """The cell of the captured headquarters that has been left empty, if any has."""
+    for cell in _captured_headquarters(state):
+        if cell not in state.occupants:
+            return cell
+    return None
 
 
-def _garrison_refusal(state: SkirmishState, vehicle: Vehicle, cell: int, cost: int) -> str | None:
-    """A captured headquarters may be left, one at a time, only while some unit has the moves to fill it again."""
-    held = prizes(state)
-    empty = [one for one in held if one != cell and (one == vehicle.cell or one not in state.occupants)]
-    for other in state.acting() if len(empty) == 1 else ():
-        start = cell if other is vehicle else other.cell
-        moves = state.now.moves.get(other.division, 0)
-        moves -= cost * (other.division == vehicle.division)
-        if start not in held and empty[0] in ways(state, other, moves, empty[0], start):
-            return None
-    return "A captured headquarters must hold a unit when movement ends, and none could get there." if empty else None
+def _garrison_refusal(state: SkirmishState, vehicle: Vehicle, to: int, cost: int) -> str | None:
+    """Why a move would leave a captured headquarters with no way to be held.
+
+    One at a time may stand empty, and only while some unit has the moves to fill it again.
+    """
+    captured = _captured_headquarters(state)
+    left_empty = [cell for cell in captured if cell != to and (cell == vehicle.cell or cell not in state.occupants)]
+    if not left_empty:
+        return None
+    if len(left_empty) == 1:
+        (goal,) = left_empty
+        for relief in state.acting():
+            start = to if relief is vehicle else relief.cell
+            moves = state.moves_left(relief)
+            if relief.division == vehicle.division:
+                moves -= cost
+            if start not in captured and goal in ways(state, relief, moves, goal, start):
+                return None
+    return "A captured headquarters must hold a unit when movement ends, and none could get there."
 
 
-def end_refusal(state: SkirmishState, vehicle: Vehicle, cell: int, way: Way) -> str | None:
-    """Why a unit may not stop in a cell that it can get to."""
+def _occupied_refusal(state: SkirmishState, vehicle: Vehicle, cell: int) -> str | None:
+    if cell == vehicle.cell:
+        return "It is there already."
     if cell in state.occupants:
-        return "It is there already." if cell == vehicle.cell else "No two units may end movement in one space."
-    if cell in state.territories.post_at and (
-        reason := ground_refusal(state.territories, state.ground, state.grid.hex(cell), vehicle.side)
-    ):
+        return "No two units may end movement in one space."
+    return None
+
+
+def end_refusal(state: SkirmishState, vehicle: Vehicle, cell: int, cost: int) -> str | None:
+    """Why a unit may not stop in a cell that it can get to for some moves."""
+    if reason := _occupied_refusal(state, vehicle, cell):
         return reason
-    return _garrison_refusal(state, vehicle, cell, way.moves) if state.captured else None
+    if cell in state.territories.installation_at:
+        reason = ground_refusal(state.territories, state.ground, state.grid.hex(cell), vehicle.side)
+        if reason:
+            return reason
+    return _garrison_refusal(state, vehicle, cell, cost) if state.captured else None
 
 
 def refusal(state: SkirmishState, vehicle: Vehicle, to: Hex) -> str | None:
+    """Why a unit may not move to a hex."""
     if reason := ground_refusal(state.territories, state.ground, to, vehicle.side):
         return reason
     cell = state.grid.cell(to)
-    if cell in state.occupants:
-        return end_refusal(state, vehicle, cell, Way(0, ()))
-    if (way := way_to(state, vehicle, cell)) is None:
-        return f"There is no way there within the {counted(state.now.moves.get(vehicle.division, 0), 'move')} left."
-    return end_refusal(state, vehicle, cell, way)
+    if reason := _occupied_refusal(state, vehicle, cell):
+        return reason
+    way = way_to(state, vehicle, cell)
+    if way is None:
+        return f"There is no way there within the {counted(state.moves_left(vehicle), 'move')} left."
+    return end_refusal(state, vehicle, cell, way.moves)
+
+
+def _follow_waypoints(state: SkirmishState, vehicle: Vehicle, path: list[Hex]) -> None:
+    """Tick off, for a unit's whole formation, each waypoint in turn that its path comes next to."""
+    commander, reached = state.standing.of(vehicle.formation)
+    if commander is None:
+        return
+    for waypoint in commander.orders.waypoints[reached:]:
+        if min(state.grid.distance(waypoint, at) for at in path) > 1:
+            break
+        reached += 1
+        state.standing.legs[commander.id] = reached
 
 
 def move(state: SkirmishState, vehicle: Vehicle, to: Hex) -> Iterator[Event]:
-    way = way_to(state, vehicle, state.grid.cell(to))
+    """Drive a unit to a hex that it has not been refused."""
+    cell = state.grid.cell(to)
+    way = way_to(state, vehicle, cell)
     assert way is not None
-    path = [state.coordinates(cell) for cell in (vehicle.cell, *way.cells)]
+    path = [state.grid.hex(step) for step in (vehicle.cell, *way.cells)]
     state.now.moves[vehicle.division] -= way.moves
-    state.put(vehicle, way.cells[-1])
+    state.put(vehicle, cell)
     state.entered.update(way.cells)
-    commander, leg = state.standing.of(vehicle.formation)
-    for waypoint in commander.orders.waypoints[leg:] if commander else ():
-        if commander is None or min(state.grid.distance(waypoint, Hex(*at)) for at in path) > 1:
-            break
-        state.standing.legs[commander.id] = leg = leg + 1
-    yield state.about("move", vehicle, {"path": path, "moves": way.moves})
+    _follow_waypoints(state, vehicle, path)
+    yield state.unit_event("move", vehicle, MoveFacts(unit=vehicle.id, path=[list(at) for at in path], moves=way.moves))

@@ -1,59 +1,82 @@
 """What goes into each edition of the newspaper, true or not."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from engine.play.events import Event
-from engine.rules.skirmish.schema.settings import BANDS, Band
+from engine.rules.skirmish.schema.events import NewsFacts
+from engine.rules.skirmish.schema.settings import Band
 from engine.rules.skirmish.state.game_state import SkirmishState
 
 _WORDINGS = 1_000_000
+_NEXT_BANDS: dict[Band, list[Band]] = {"low": ["steady"], "steady": ["low", "high"], "high": ["steady"]}
 
 
-def tally(state: SkirmishState) -> dict[str, int]:
-    """For each country, the enemy units that it put out of action today less those that it lost."""
-    balances = dict.fromkeys(state.territories.at_war, 0)
+def _hits(state: SkirmishState) -> Iterator[tuple[str, str]]:
+    """For each unit that was put out of action today: its country, and the country that did it."""
     for deed in state.deeds:
-        for place, result in enumerate(deed.get("results", ())):
-            balances[deed["countries"][place]] -= result != "unharmed"
-            balances[deed["countries"][1 - place]] += result != "unharmed"
-    return balances
+        countries = deed["countries"]
+        for victim, firer, result in zip(countries, reversed(countries), deed.get("results", ()), strict=False):
+            if result != "unharmed":
+                yield victim, firer
+
+
+def balances(state: SkirmishState) -> dict[str, int]:
+    """For each country, the enemy units that it put out of action today less those that it lost."""
+    found = dict.fromkeys(state.territories.at_war, 0)
+    for victim, firer in _hits(state):
+        found[victim] -= 1
+        found[firer] += 1
+    return found
 
 
 def _is_propaganda(state: SkirmishState) -> bool:
     return state.dice.chance(state.settings.press.propaganda / 100)
 
 
-def _misreported(state: SkirmishState, band: Band) -> Band:
-    return state.dice.pick([other for other in BANDS if abs(BANDS.index(other) - BANDS.index(band)) == 1])
+def _printed_losses(losses: dict[str, int], flattered: str | None) -> dict[str, int]:
+    """The losses as the paper gives them. Propaganda halves one side's, rounding down, and doubles the other's."""
+    if flattered is None:
+        return dict(losses)
+    return {side: count // 2 if side == flattered else count * 2 for side, count in losses.items()}
+
+
+def _printed_mood(state: SkirmishState, band: Band) -> Band:
+    """Roll for a country's morale as the paper gives it. Propaganda is out by one band."""
+    return state.dice.pick(_NEXT_BANDS[band]) if _is_propaganda(state) else band
+
+
+def _strengths(state: SkirmishState) -> dict[str, list[int]]:
+    counts = Counter((vehicle.country, vehicle.status) for vehicle in state.vehicles.values())
+    strengths = {}
+    for country in state.territories.at_war:
+        recovering = counts[country, "repair"] + counts[country, "rebuild"]
+        strengths[country] = [counts[country, "active"], recovering, counts[country, "lost"]]
+    return strengths
 
 
 def edition(state: SkirmishState, day: int) -> Event:
-    """The paper that follows a day, or for day 0 the opening one. Only the umpire learns what in it is false.
-
-    Propaganda halves one side's losses, rounding down, and doubles the other's.
-    """
-    losses = dict.fromkeys(state.scenario.sides, 0)
-    for deed in state.deeds:
-        for country, result in zip(deed["countries"], deed.get("results", ()), strict=False):
-            losses[state.territories.at_war[country]] += result != "unharmed"
-    flattered = state.dice.pick(list(losses)) if _is_propaganda(state) else None
+    """The paper that follows a day, or for day 0 the opening one. Only the umpire learns what in it is false."""
+    losses = dict.fromkeys(state.sides, 0)
+    for victim, _ in _hits(state):
+        losses[state.territories.at_war[victim]] += 1
     moods = {country: state.band(country) for country in state.territories.at_war}
-    strengths = {country: [0, 0, 0] for country in moods}
-    for vehicle in state.vehicles.values():
-        strengths[vehicle.country][{"active": 0, "lost": 2}.get(vehicle.status, 1)] += 1
-    printed = {
-        "day": day,
-        "wording": state.dice.roll(_WORDINGS),
-        "losses": {
-            side: count if flattered is None else count // 2 if side == flattered else count * 2
-            for side, count in losses.items()
-        },
-        "moods": {
-            country: _misreported(state, band) if _is_propaganda(state) else band for country, band in moods.items()
-        },
-        "deeds": list(state.deeds),
-        "strengths": strengths,
-        "fallen": list(state.captured),
-        "forecast": None if state.ending else state.weather,
-        "victor": state.victor or "",
-    }
-    truth = {"true_losses": losses, "true_moods": moods, "flattered": flattered}
-    return state.private("news", printed | truth, to=(), others_see=printed)
+    flattered = state.dice.pick(state.sides) if _is_propaganda(state) else None
+    wording = state.dice.roll(_WORDINGS)
+    printed_moods = {country: _printed_mood(state, band) for country, band in moods.items()}
+    printed = NewsFacts(
+        day=day,
+        wording=wording,
+        losses=_printed_losses(losses, flattered),
+        moods=printed_moods,
+        deeds=list(state.deeds),
+        strengths=_strengths(state),
+        fallen=list(state.captured),
+        forecast=None if state.ending else state.weather,
+        victor=state.victor or "",
+    )
+    facts = printed.copy()
+    facts["true_losses"] = losses
+    facts["true_moods"] = moods
+    facts["flattered"] = flattered
+    return state.private("news", facts, to=(), others_see=printed)

@@ -5,33 +5,41 @@ from collections.abc import Iterator
 from engine.grid.shapes import ring
 from engine.play.events import Event
 from engine.rules.skirmish.mechanics.movement import ground_refusal
+from engine.rules.skirmish.schema.events import ConsentFacts, DestroyedFacts, RepairFacts, ReportFacts
 from engine.rules.skirmish.schema.record_fields import DEPOT, YARD
-from engine.rules.skirmish.state.game_state import Casualty, SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import Casualty, SkirmishState
 from engine.rules.skirmish.state.territories import Installation
+from engine.rules.skirmish.state.vehicles import Vehicle
+
+
+def _would_take(state: SkirmishState, casualty: Casualty) -> list[Installation]:
+    """The depots or yards that would take a unit if they were free."""
+    vehicle = state.vehicles[casualty.unit]
+    if vehicle.country in state.captured:
+        return []
+    if casualty.result == "damaged":
+        return state.depots[vehicle.country]
+    if casualty.result == "destroyed" and casualty.attacker:
+        return state.territories.of_kind(YARD, vehicle.side)
+    return []
 
 
 def offers(state: SkirmishState, casualty: Casualty) -> list[Installation]:
     """The nearest of the free depots or yards that would take a unit."""
-    vehicle = state.vehicles[casualty.unit]
     grid = state.grid
-    if vehicle.country in state.captured or casualty.result == "unharmed":
-        return []
-    yards = state.territories.of_kind(YARD, vehicle.side) if casualty.attacker else []
-    posts = state.depots[vehicle.country] if casualty.result == "damaged" else yards
-    gaps = {
-        post: grid.distance(grid.hex(post.cell), grid.hex(vehicle.cell))
-        for post in posts
-        if post.cell not in state.occupants
-    }
-    return [post for post, gap in gaps.items() if gap == min(gaps.values())]
+    at = grid.hex(state.vehicles[casualty.unit].cell)
+    free = [installation for installation in _would_take(state, casualty) if installation.cell not in state.occupants]
+    distances = {installation: grid.distance(grid.hex(installation.cell), at) for installation in free}
+    nearest = min(distances.values(), default=0)
+    return [installation for installation in free if distances[installation] == nearest]
 
 
-def report(state: SkirmishState) -> Iterator[Event]:
-    """Tell each commander in turn, stopping at one who has an offer to answer."""
+def send_reports(state: SkirmishState) -> Iterator[Event]:
+    """Tell each commander in turn what a duel did to his unit, stopping at one who has an offer to answer."""
     while state.casualties:
         casualty = state.casualties[0]
         vehicle = state.vehicles[casualty.unit]
-        yield state.dispatch("report", vehicle.country, {"unit": vehicle.id, "result": casualty.result}, None)
+        yield state.dispatch("report", vehicle.country, ReportFacts(unit=vehicle.id, result=casualty.result))
         if offers(state, casualty):
             return
         state.casualties.pop(0)
@@ -40,31 +48,44 @@ def report(state: SkirmishState) -> Iterator[Event]:
 
 
 def write_off(state: SkirmishState, vehicle: Vehicle, cause: str) -> Event:
-    state.chronicle.lose(vehicle, state.types[vehicle.type].firepower)
+    """Take a unit out of the game for good."""
+    state.chronicle.lose(vehicle, state.type_of(vehicle).firepower)
     state.put(vehicle, vehicle.cell, "lost")
-    return state.public("destroyed", {"unit": vehicle.id, "cause": cause})
+    return state.public("destroyed", DestroyedFacts(unit=vehicle.id, cause=cause))
 
 
-def scrap(state: SkirmishState, cause: str = "scrapped") -> Iterator[Event]:
-    yield write_off(state, state.vehicles[state.casualties.pop(0).unit], cause)
-    yield from report(state)
+def scrap(state: SkirmishState) -> Iterator[Event]:
+    """Give up the unit whose report is being answered."""
+    casualty = state.casualties.pop(0)
+    yield write_off(state, state.vehicles[casualty.unit], "scrapped")
+    yield from send_reports(state)
 
 
-def admit(state: SkirmishState, post: Installation) -> Iterator[Event]:
-    """No player learns how long the work will take."""
-    vehicle = state.vehicles[state.casualties.pop(0).unit]
+def admit(state: SkirmishState, installation: Installation) -> Iterator[Event]:
+    """Send that unit to a depot or a yard instead. No player learns how long the work will take."""
+    casualty = state.casualties.pop(0)
+    vehicle = state.vehicles[casualty.unit]
     rules = state.settings.workshops
-    repair = post.kind == DEPOT
-    base, die = (rules.repair_days, rules.repair_die) if repair else (rules.rebuild_days, rules.rebuild_die)
-    days = base + state.dice.roll(die)
-    state.put(vehicle, post.cell, "repair" if repair else "rebuild", state.turn + days)
-    public = {"unit": vehicle.id, "marker": post.id, "at": state.coordinates(post.cell)}
-    yield state.private(vehicle.status, public | {"days": days}, to=(), others_see=public)
-    yield from report(state)
+    if installation.kind == DEPOT:
+        days = rules.repair_days + state.dice.roll(rules.repair_die)
+        state.put(vehicle, installation.cell, "repair", state.turn + days)
+    else:
+        days = rules.rebuild_days + state.dice.roll(rules.rebuild_die)
+        state.put(vehicle, installation.cell, "rebuild", state.turn + days)
+    public = RepairFacts(unit=vehicle.id, marker=installation.id, at=state.coordinates(installation.cell))
+    facts = public.copy()
+    facts["days"] = days
+    yield state.private(vehicle.status, facts, to=(), others_see=public)
+    yield from send_reports(state)
+
+
+def _admit_if_agreed(state: SkirmishState, casualty: Casualty) -> Iterator[Event]:
+    if not casualty.asking:
+        yield from admit(state, offers(state, casualty)[0])
 
 
 def ask_for_yard(state: SkirmishState) -> Iterator[Event]:
-    """Each ally that another player commands must agree, unless its headquarters has fallen."""
+    """Ask to rebuild a unit. Each ally that another player commands must agree, unless its headquarters has fallen."""
     casualty = state.casualties[0]
     vehicle = state.vehicles[casualty.unit]
     casualty.asking = [
@@ -72,37 +93,35 @@ def ask_for_yard(state: SkirmishState) -> Iterator[Event]:
         for ally in state.territories.members(vehicle.side)
         if state.country_seats[ally] != state.country_seats[vehicle.country] and ally not in state.captured
     ]
-    if not casualty.asking:
-        yield from admit(state, offers(state, casualty)[0])
+    yield from _admit_if_agreed(state, casualty)
 
 
 def consent(state: SkirmishState, agree: bool) -> Iterator[Event]:
+    """Take an ally's answer about the yard. If it refuses, the unit is lost."""
     casualty = state.casualties[0]
-    facts = {"country": casualty.asking.pop(0), "unit": casualty.unit, "agree": agree}
-    yield state.dispatch("consent", state.vehicles[casualty.unit].country, facts, facts)
-    if not agree:
+    facts = ConsentFacts(country=casualty.asking.pop(0), unit=casualty.unit, agree=agree)
+    yield state.dispatch("consent", state.vehicles[casualty.unit].country, facts, others_see=facts)
+    if agree:
+        yield from _admit_if_agreed(state, casualty)
+    else:
         yield from scrap(state)
-    elif not casualty.asking:
-        yield from admit(state, offers(state, casualty)[0])
 
 
 def exits(state: SkirmishState, vehicle: Vehicle) -> list[int]:
     """The nearest legal empty cells to a unit's depot or yard."""
     grid = state.grid
     for radius in range(1, grid.columns + grid.rows):
-        legal = (
-            at
-            for at in ring(grid, grid.hex(vehicle.cell), radius)
-            if not ground_refusal(state.territories, state.ground, at)
-        )
-        if cells := [cell for at in legal if (cell := grid.cell(at)) not in state.occupants]:
-            return cells
+        around = ring(grid, grid.hex(vehicle.cell), radius)
+        legal = [grid.cell(at) for at in around if not ground_refusal(state.territories, state.ground, at)]
+        empty = [cell for cell in legal if cell not in state.occupants]
+        if empty:
+            return empty
     return []
 
 
 def finished(state: SkirmishState) -> Vehicle | None:
-    """The next unit of the turn that is ready to leave its depot or yard."""
-    ready = (
-        vehicle for vehicle in state.in_turn() if vehicle.status in ("repair", "rebuild") and vehicle.day <= state.turn
-    )
-    return next((vehicle for vehicle in ready if exits(state, vehicle)), None)
+    """The next unit of the turn that is ready to leave its depot or yard, and has somewhere to go."""
+    for vehicle in state.in_turn():
+        if vehicle.status in ("repair", "rebuild") and vehicle.day <= state.turn and exits(state, vehicle):
+            return vehicle
+    return None

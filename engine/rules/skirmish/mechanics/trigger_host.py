@@ -7,18 +7,21 @@ from engine.rules.skirmish.state.game_state import SkirmishState
 
 
 class SkirmishTriggerHost(StandardTriggerHost[SkirmishState]):
+    """Answers the triggers' questions, and ends the war for them."""
+
     def holds(self, side: str, cells: Collection[int]) -> bool:
-        """It has a unit there, and the enemy has none."""
-        return {vehicle.side for cell, vehicle in self.state.occupants.items() if cell in cells} == {side}
+        """Whether a side has a unit in a place, and the enemy has none."""
+        occupants = self.state.occupants
+        return {occupants[cell].side for cell in occupants.keys() & cells} == {side}
 
     def has_entered(self, side: str, cells: Collection[int]) -> bool:
         return side == self.state.side and not self.state.entered.isdisjoint(cells)
 
     def share_lost(self, side: str) -> float:
-        return self.state.firepower(side, "lost") / self.state.firepower(side)
+        return self.state.firepower_lost[side] / self.state.starting_firepower[side]
 
     def end_game(self, winner: str | None) -> None:
-        """If the trigger names no winner, the side that leads on points wins."""
+        """End the war. If the trigger names no winner, the side that leads on points wins."""
         scores = self.state.scores()
         leaders = [side for side, points in scores.items() if points == max(scores.values())]
         if not winner and len(leaders) == 1:

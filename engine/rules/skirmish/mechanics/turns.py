@@ -5,94 +5,115 @@ from collections.abc import Iterator
 from engine.play.events import Event
 from engine.rules.skirmish.mechanics import press, repairs
 from engine.rules.skirmish.mechanics.trigger_host import SkirmishTriggerHost
+from engine.rules.skirmish.schema.events import CountryFacts, DeclarationFacts, FinishedFacts, IdleFacts, TurnFacts
 from engine.rules.skirmish.schema.settings import WEATHERS, Weather
 from engine.rules.skirmish.state.game_state import SkirmishState, Slot, TurnState
 
 
+def _divisions(state: SkirmishState, country: str) -> tuple[str, ...]:
+    """A country's divisions that have units in the game, in the order of battle."""
+    return tuple(dict.fromkeys(vehicle.division for vehicle in state.vehicles.values() if vehicle.country == country))
+
+
 def _draw_slots(state: SkirmishState) -> list[Slot]:
-    """The sides alternate from a random country. One with fewer countries shares its divisions among its turns."""
-    divisions: dict[str, dict[str, None]] = {}
-    for vehicle in state.vehicles.values():
-        divisions.setdefault(vehicle.country, {})[vehicle.division] = None
-    waiting = [id for id in state.territories.at_war if id in divisions]
-    sides = dict[str, list[str]]()
-    while waiting:
-        country = waiting.pop(state.dice.roll(len(waiting)) - 1)
-        sides.setdefault(state.territories.at_war[country], []).append(country)
-    turns = max(map(len, sides.values()))
+    """Roll for the order of play, in which the sides alternate from a random country.
+
+    A side that has fewer countries gets as many turns, and each country deals its divisions among its own.
+    """
+    divisions = {country: _divisions(state, country) for country in state.territories.at_war}
+    undrawn = [country for country in divisions if divisions[country]]
+    countries_by_side: dict[str, list[str]] = {}
+    while undrawn:
+        country = undrawn.pop(state.dice.roll(len(undrawn)) - 1)
+        countries_by_side.setdefault(state.territories.at_war[country], []).append(country)
+    turns_a_side = max(map(len, countries_by_side.values()))
     slots = []
-    for turn in range(turns):
-        for countries in sides.values():
-            share, place = divmod(turn, len(countries))
-            shares = len(range(place, turns, len(countries)))
-            slots.append(Slot(countries[place], tuple(divisions[countries[place]])[share::shares]))
-    return [slot for slot in slots if slot.divisions]
+    for turn in range(turns_a_side):
+        for countries in countries_by_side.values():
+            turns_had, place = divmod(turn, len(countries))
+            turns_in_all = len(range(place, turns_a_side, len(countries)))
+            country = countries[place]
+            dealt = divisions[country][turns_had::turns_in_all]
+            if dealt:
+                slots.append(Slot(country, dealt))
+    return slots
 
 
 def _draw_weather(state: SkirmishState) -> Weather:
-    return state.dice.pick([weather for weather in WEATHERS for _ in range(getattr(state.climate, weather))])
+    lots = [weather for weather in WEATHERS for _ in range(getattr(state.climate, weather))]
+    return state.dice.pick(lots)
 
 
 def begin(state: SkirmishState) -> Iterator[Event]:
-    state.slots, state.weather = _draw_slots(state), state.climate.first_day or _draw_weather(state)
-    state.turn = int(not state.settings.free_setup)
-    yield state.public("declaration", {"order": [slot.country for slot in state.slots]})
+    """Start a game, and run up to its first decision."""
+    state.slots = _draw_slots(state)
+    state.weather = state.climate.first_day or _draw_weather(state)
+    state.turn = 0 if state.settings.free_setup else 1
+    yield state.public("declaration", DeclarationFacts(order=[slot.country for slot in state.slots]))
     yield press.edition(state, 0)
     if state.settings.free_setup:
         state.now.phase = "setup"
     else:
-        yield from _run_on(state, 0)
+        yield from _play_on_from(state, 0)
 
 
 def confirm_setup(state: SkirmishState) -> Iterator[Event]:
-    yield state.public("ready", {"country": state.country})
+    """Pass the set-up on to the next country or, after the last, begin the war."""
+    yield state.public("ready", CountryFacts(country=state.country))
     state.now.slot += 1
     if state.now.slot == len(state.slots):
         state.turn = 1
-        yield from _run_on(state, 0)
+        yield from _play_on_from(state, 0)
 
 
 def end_turn(state: SkirmishState) -> Iterator[Event]:
-    yield from _run_on(state, state.now.slot + 1)
+    yield from _play_on_from(state, state.now.slot + 1)
 
 
-def _run_on(state: SkirmishState, slot: int) -> Iterator[Event]:
-    """To the first turn from a slot on in which there is anything to decide."""
+def _play_on_from(state: SkirmishState, slot: int) -> Iterator[Event]:
+    """Run to the first turn, from a slot on, in which there is anything to decide."""
     while not state.ending:
         if slot == len(state.slots):
-            yield from _evening(state)
+            yield from _end_day(state)
             slot = 0
             continue
         state.now = TurnState(slot)
-        if not slot:
-            yield state.public("turn", {"weather": state.weather})
+        if slot == 0:
+            yield state.public("turn", TurnFacts(weather=state.weather))
             yield from SkirmishTriggerHost(state).fire()
         if not state.ending and any(vehicle.status != "lost" for vehicle in state.in_turn()):
-            yield state.public("go", {"country": state.country})
-            yield from call_back(state)
+            yield state.public("go", CountryFacts(country=state.country))
+            yield from offer_returns(state)
             if state.now.phase == "return" or state.acting():
                 return
-            yield state.dispatch("idle", state.country, {"country": state.country}, {"country": state.country})
+            facts = IdleFacts(country=state.country)
+            yield state.dispatch("idle", state.country, facts, others_see=facts)
         slot += 1
 
 
-def call_back(state: SkirmishState) -> Iterator[Event]:
+def offer_returns(state: SkirmishState) -> Iterator[Event]:
     """Announce the next unit that is ready to return or, with none, go on to the movement orders."""
     vehicle = repairs.finished(state)
-    state.now.phase = "return" if vehicle else "orders"
-    if vehicle:
-        facts = {"unit": vehicle.id, "marker": state.territories.post_at[vehicle.cell].id, "work": vehicle.status}
-        yield state.dispatch("finished", state.country, facts, None)
+    if vehicle is None:
+        state.now.phase = "orders"
+        return
+    state.now.phase = "return"
+    marker = state.territories.installation_at[vehicle.cell].id
+    yield state.dispatch("finished", state.country, FinishedFacts(unit=vehicle.id, marker=marker, work=vehicle.status))
 
 
-def _evening(state: SkirmishState) -> Iterator[Event]:
+def _end_day(state: SkirmishState) -> Iterator[Event]:
+    """Settle morale and tomorrow's weather and print the paper, or else end the war after its last day."""
     if not state.gets_another_turn():
         state.end("The last day has passed, and both sides still stand.")
         return
-    for country, balance in press.tally(state).items():
-        state.shift_morale(country, state.settings.morale.day * ((balance > 0) - (balance < 0)))
+    for country, balance in press.balances(state).items():
+        if balance > 0:
+            state.shift_morale(country, state.settings.morale.day)
+        elif balance < 0:
+            state.shift_morale(country, -state.settings.morale.day)
     state.weather = _draw_weather(state)
     yield press.edition(state, state.turn)
     state.standings.append(list(state.scores().values()))
-    state.turn = state.turn + 1
+    state.turn += 1
     state.deeds = []

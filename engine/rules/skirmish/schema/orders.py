@@ -18,6 +18,8 @@ class Place(Order):
 
 
 class Ready(Order):
+    """Confirm a country's set-up."""
+
     kind = "ready"
 
 
@@ -29,11 +31,13 @@ class Return(Order):
 
 
 class RequestMoves(Order):
+    """Roll for the moves that each division has this turn."""
+
     kind = "request_moves"
 
 
 class Move(Order):
-    """By the cheapest way."""
+    """Drive a unit to a hex, by the cheapest way."""
 
     kind = "move"
     unit: UnitId
@@ -48,12 +52,14 @@ class Announce(Order):
 
 
 class AnnounceAll(Order):
-    """Likewise, naming every unit that has something to fire on."""
+    """End movement, and name every unit that has something to fire on."""
 
     kind = "announce_all"
 
 
 class Fire(Order):
+    """Fight a duel with an announced unit."""
+
     kind = "fire"
     unit: UnitId = Field(title="Our unit")
     target: UnitId = Field(title="The enemy")
@@ -67,26 +73,34 @@ class Capture(Order):
 
 
 class Repair(Order):
+    """Send the damaged unit to a depot."""
+
     kind = "repair"
     depot: Annotated[str, RefersTo("markers")]
 
 
 class Rebuild(Order):
+    """Send the destroyed unit to the yard, if the allies agree."""
+
     kind = "rebuild"
 
 
 class Scrap(Order):
+    """Give up the damaged or destroyed unit."""
+
     kind = "scrap"
 
 
 class Consent(Order):
-    """An ally's answer about the yard."""
+    """Answer an ally who asks for the yard."""
 
     kind = "consent"
     agree: bool
 
 
 class EndTurn(Order):
+    """End the country's turn."""
+
     kind = "end_turn"
 
 

@@ -16,21 +16,29 @@ LAND = "country"
 DMZ = "demilitarised"
 
 
-class Model(Declared):
+class UnitFields(Declared):
+    """What a unit carries."""
+
     type: TypeId = "light_tank"
 
 
-class Leaning(Declared):
+class CountryFields(Declared):
+    """What a country carries."""
+
     alliance: Annotated[SideId | None, Unset("Neither")] = Field(
         default=None, title="Alliance, while neutral", description="The side that it joins if a line-up brings it in."
     )
 
 
-class National(Declared):
+class CountryMarker(Declared):
+    """What a headquarters or a depot carries."""
+
     country: Annotated[CountryId | None, Unset("Whose land it is on")] = None
 
 
-class Allied(Declared):
+class AllianceMarker(Declared):
+    """What a yard carries."""
+
     side: Annotated[SideId | None, Unset("Whose land it is on")] = Field(default=None, title="Alliance")
 
 
@@ -38,8 +46,8 @@ SCHEMA = Schema(
     settings=Settings,
     sight=True,
     environment=Climate,
-    tables={"countries": Leaning, "units": Model},
-    markers={HEADQUARTERS: National, DEPOT: National, YARD: Allied},
+    tables={"countries": CountryFields, "units": UnitFields},
+    markers={HEADQUARTERS: CountryMarker, DEPOT: CountryMarker, YARD: AllianceMarker},
     layers={
         LAND: PaintedLayer("Country", "countries"),
         DMZ: PaintedLayer("Demilitarised zone", entries={"zone": "DMZ"}),

@@ -15,10 +15,12 @@ BANDS: tuple[Band, ...] = get_args(Band)
 MOST_SPACES = 6
 LONGEST_RANGE = 8
 LONGEST_WAR = 999
-"""In days, when the scenario sets no limit."""
+"""The days that a game lasts when the scenario sets no limit."""
 
 
 class UnitType(Declared):
+    """The figures of one of the five types of unit."""
+
     name: str = "Tank"
     label: str = Field(default="Tank", title="Name on its counter")
     car: bool = Field(default=False, title="It is an armoured car", description="The enemy can always see this much.")
@@ -40,6 +42,8 @@ _Spaces = Annotated[int | None, optional("As in the open", 1, MOST_SPACES)]
 
 
 class TerrainEffect(Declared):
+    """What a kind of terrain does to movement and fire."""
+
     passage: Literal["open", "bridged", "closed"] = Field(
         default="open", description="Bridged terrain is crossed only by a bridge, road, track or railway."
     )
@@ -54,7 +58,7 @@ class TerrainEffect(Declared):
     )
 
 
-def _terrain() -> dict[str, TerrainEffect]:
+def _standard_terrain() -> dict[str, TerrainEffect]:
     plain = TerrainEffect()
     heavy = TerrainEffect(car_spaces=1)
     water = TerrainEffect(passage="bridged")
@@ -73,10 +77,12 @@ def _terrain() -> dict[str, TerrainEffect]:
     return {entry: effect for effect, entries in kinds.items() for entry in entries.split()}
 
 
-STANDARD_TERRAIN = _terrain()
+STANDARD_TERRAIN = _standard_terrain()
 
 
 class MovementOrders(Declared):
+    """What makes up the moves that a division gets in a turn."""
+
     base: int = number(4, "Moves before the roll", 0, 20)
     die: int = number(5, "Sides of the die", 1, 20)
     fine: int = number(1, "Fine weather", -9, 9)
@@ -88,6 +94,8 @@ class MovementOrders(Declared):
 
 
 class Duels(Declared):
+    """What makes up the chances of a shot."""
+
     hit: tuple[Annotated[int, Field(ge=0, le=100)], ...] = Field(
         default=(60, 50, 40, 30),
         min_length=1,
@@ -112,6 +120,8 @@ class Duels(Declared):
 
 
 class Morale(Declared):
+    """A country's morale, and what changes it."""
+
     start: int = number(5, "At the start", 1, 99)
     most: int = number(9, "At most", 1, 99)
     steady_from: int = number(4, "Steady from", 1, 99)
@@ -120,10 +130,16 @@ class Morale(Declared):
     capture: int = number(2, "For a headquarters taken or lost", 0, 9)
 
     def band(self, morale: int) -> Band:
-        return "high" if morale >= self.high_from else "steady" if morale >= self.steady_from else "low"
+        if morale >= self.high_from:
+            return "high"
+        if morale >= self.steady_from:
+            return "steady"
+        return "low"
 
 
-class Workshops(Declared):
+class Repairs(Declared):
+    """How long a unit stays in a depot or a yard."""
+
     repair_days: int = number(1, "Days to repair, before the roll", 0, 30)
     repair_die: int = number(3, "Sides of the repair die", 1, 20)
     rebuild_days: int = number(5, "Days to rebuild, before the roll", 0, 30)
@@ -131,17 +147,23 @@ class Workshops(Declared):
 
 
 class Borders(Declared):
+    """How the countries are laid out."""
+
     dmz_depth: int = number(1, "Demilitarised depth", 0, 20, "Along borders with the other alliance. Paint any more.")
     hq_depth: int = number(7, "Headquarters from the border", 0, 50, "One that is any nearer is reported.")
     depots: int = number(2, "Repair depots for a country", 0, 4)
 
 
 class Press(Declared):
+    """The newspaper."""
+
     name: str = Field(default="The Frontier Courier", title="The newspaper's name")
     propaganda: int = percent(30, "Chance of propaganda", "For the world news, and for each country's morale.")
 
 
 class Settings(Declared):
+    """The variants of a game, and every figure of its rules."""
+
     hq_occupation: int = number(
         0,
         "Days to occupy a headquarters",
@@ -158,17 +180,20 @@ class Settings(Declared):
     moves: MovementOrders = Field(default=MovementOrders(), title="Movement orders")
     duels: Duels = Field(default=Duels(), title="Fire duels")
     morale: Morale = Morale()
-    workshops: Workshops = Field(default=Workshops(), title="Repair and rebuilding")
+    workshops: Repairs = Field(default=Repairs(), title="Repair and rebuilding")
     borders: Borders = Borders()
     press: Press = Field(default=Press(), title="The newspaper")
     types: dict[str, UnitType] = Field(default_factory=lambda: dict(STANDARD_TYPES), title="Unit types")
-    terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_terrain)
+    terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_standard_terrain)
 
     def type(self, id: str) -> UnitType:
+        """A type by its id. One that the scenario leaves out is standard."""
         return self.types.get(id) or STANDARD_TYPES[id]
 
 
 class Climate(Declared):
+    """The chances of each kind of weather."""
+
     first_day: Annotated[Weather | None, Unset("By chance")] = None
     fine: int = number(40, "Fine days", 0, 100, "The three figures are shares of each other.")
     overcast: int = number(40, "Overcast days", 0, 100)

@@ -1,7 +1,8 @@
 """The whole state of a game."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal, NamedTuple
 
 from engine.model.fields import Data
@@ -10,38 +11,18 @@ from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.kernel.saving import Each, Made, Part, Saveable, Saved
 from engine.play.kernel.state import EventFacts, GameState
-from engine.rules.skirmish.schema.record_fields import HEADQUARTERS, Model
+from engine.rules.skirmish.schema.events import Deed, Result
+from engine.rules.skirmish.schema.record_fields import HEADQUARTERS, UnitFields
 from engine.rules.skirmish.schema.settings import LONGEST_WAR, TYPES, Band, Climate, Settings, UnitType, Weather
 from engine.rules.skirmish.state.ground import Ground
 from engine.rules.skirmish.state.territories import Installation, Territories
+from engine.rules.skirmish.state.vehicles import Status, Vehicle
 
-Status = Literal["active", "repair", "rebuild", "lost"]
-Result = Literal["unharmed", "damaged", "destroyed"]
 Phase = Literal["setup", "return", "orders", "move", "fire"]
 
 
-@dataclass(slots=True, eq=False)
-class Vehicle(Saveable):
-    """A unit in play. The first five fields come from the scenario."""
-
-    SAVED = ("type", "cell", "status", "revealed", "day")
-
-    id: str
-    side: str
-    country: str
-    division: str
-    formation: str
-    type: str
-    cell: int
-    status: Status = "active"
-    revealed: bool = False
-    """Whether the enemy knows its type."""
-    day: int = 0
-    """In a depot or yard, the day on which it will be ready; otherwise the day on which it came to its hex."""
-
-
 class Slot(NamedTuple):
-    """One turn of each day."""
+    """One turn of each day: the country that has it, and the divisions that move in it."""
 
     country: str
     divisions: tuple[str, ...]
@@ -67,13 +48,22 @@ class TurnState(Saveable):
     SAVED = ("slot", "phase", "moves", "granted", "announced", "fired_on")
 
     slot: int = 0
+    """The place of the turn among the day's."""
     phase: Phase = "orders"
     moves: dict[str, int] = field(default_factory=dict)
-    """What each division has left."""
+    """The moves that each division has left."""
     granted: dict[str, int] = field(default_factory=dict)
+    """The moves that each division was given."""
     announced: list[str] = field(default_factory=list)
-    """Those that have yet to fire."""
+    """The announced units that have yet to fire."""
     fired_on: list[str] = field(default_factory=list)
+
+
+@cache
+def _offsets_within(columns: int, radius: int) -> frozenset[int]:
+    """What to add to a cell to get every cell within so many rows and columns of it."""
+    span = range(-radius, radius + 1)
+    return frozenset(row * columns + column for row in span for column in span)
 
 
 class SkirmishState(GameState):
@@ -101,15 +91,17 @@ class SkirmishState(GameState):
         super().__init__(scenario, dice)
         self.last_turn = scenario.about.turns or LONGEST_WAR
         self.climate = Climate(**scenario.environment)
-        self.ground = Ground.of(scenario.board, self.settings, self.territories.posts.values())
+        self.ground = Ground.of(scenario.board, self.settings, self.territories.installations.values())
         self.types: dict[str, UnitType] = {id: self.settings.type(id) for id in TYPES}
-        self.longest_range = max(kind.range for kind in self.types.values())
+        self.longest_range = max(unit_type.range for unit_type in self.types.values())
         at_war = self.territories.at_war
         self.country_seats = {country: scenario.seat_of(country) or "" for country in at_war}
         self.depots = {country: self.territories.depots(country) for country in at_war}
-        self.vehicles = {vehicle.id: vehicle for vehicle in self._mustered()}
-        self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values()}
-        """The unit in each cell, including those in depots and yards."""
+        self.vehicles = {vehicle.id: vehicle for vehicle in self._starting_vehicles()}
+        self._places = {vehicle: place for place, vehicle in enumerate(self.vehicles.values())}
+        self.armies = {side: [unit for unit in self.vehicles.values() if unit.side == side] for side in self.sides}
+        """Each side's units, whatever their status."""
+        self._slot_vehicles: dict[Slot, list[Vehicle]] = {}
         self.now = TurnState()
         self.slots: list[Slot] = []
         self.weather: Weather = "fine"
@@ -117,30 +109,48 @@ class SkirmishState(GameState):
         self.captured: dict[str, str] = {}
         """Each country whose headquarters has fallen, with its captor."""
         self.casualties: list[Casualty] = []
-        self.deeds: list[Data] = []
+        self.deeds: list[Deed] = []
         """The day's duels and captures, for the evening's paper."""
         self.entered: set[int] = set()
         """The cells driven through under the order in hand."""
+        self._index()
+
+    def _index(self) -> None:
+        """Work out what the rules ask after every order, and `put` keeps up to date."""
+        self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values() if vehicle.status != "lost"}
+        """The unit in each cell, including those in depots and yards."""
+        self._active_cells: dict[str, frozenset[int]] = {}
+        self.starting_firepower = dict.fromkeys(self.sides, 0)
+        self.firepower_lost = dict.fromkeys(self.sides, 0)
+        for vehicle in self.vehicles.values():
+            self.starting_firepower[vehicle.side] += self.type_of(vehicle).firepower
+            if vehicle.status == "lost":
+                self.firepower_lost[vehicle.side] += self.type_of(vehicle).firepower
+
+    def after_restore(self) -> None:
+        self._index()
 
     def seats_of(self, side: str) -> list[str]:
-        """A seat is on the side of the first of its countries that is at war."""
+        """The seats that play for a side. A seat is on the side of the first of its countries that is at war."""
         at_war = self.territories.at_war
-        return [
-            id
-            for id, seat in self.scenario.seats.items()
-            if next((at_war[country] for country in seat.countries if country in at_war), None) == side
-        ]
+        seats = []
+        for id, seat in self.scenario.seats.items():
+            sides = [at_war[country] for country in seat.countries if country in at_war]
+            if sides and sides[0] == side:
+                seats.append(id)
+        return seats
 
-    def _mustered(self) -> Iterable[Vehicle]:
-        """A neutral country's units take no part."""
+    def _starting_vehicles(self) -> Iterator[Vehicle]:
+        """Every unit that is placed, but for those of neutral countries."""
         scenario = self.scenario
         divisions = {id: scenario.chain_of_command(id)[-1] for id in scenario.formations}
         for unit in scenario.units.values():
             division = divisions[unit.formation]
-            if unit.at and (side := self.territories.at_war.get(division.country)):
-                kind = Model(**unit.data).type
+            side = self.territories.at_war.get(division.country)
+            if unit.at and side:
+                type_id = UnitFields(**unit.data).type
                 cell = self.grid.cell(unit.at)
-                yield Vehicle(unit.id, side, division.country, division.id, unit.formation, kind, cell)
+                yield Vehicle(unit.id, side, division.country, division.id, unit.formation, type_id, cell)
 
     @property
     def _ending_and_victor(self) -> tuple[str, str]:
@@ -151,82 +161,104 @@ class SkirmishState(GameState):
         ending, victor = stored
         self.end(ending, victor or None)
 
-    def after_restore(self) -> None:
-        self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values() if vehicle.status != "lost"}
+    @property
+    def slot(self) -> Slot:
+        """The turn that is being played."""
+        return self.slots[self.now.slot]
 
     @property
     def country(self) -> str:
-        """Whose turn it is."""
-        return self.slots[self.now.slot].country
+        """The country whose turn it is."""
+        return self.slot.country
 
     @property
     def side(self) -> str:
+        """The side whose turn it is."""
         return self.territories.at_war[self.country]
 
-    def in_turn(self) -> list[Vehicle]:
+    def enemy_of(self, side: str) -> str:
+        first, second = self.sides
+        return second if side == first else first
+
+    def type_of(self, vehicle: Vehicle) -> UnitType:
+        return self.types[vehicle.type]
+
+    def in_turn(self) -> Sequence[Vehicle]:
         """The units of the divisions whose turn it is, wherever they are."""
-        divisions = self.slots[self.now.slot].divisions
-        return [vehicle for vehicle in self.vehicles.values() if vehicle.division in divisions]
+        slot = self.slot
+        if slot not in self._slot_vehicles:
+            divisions = set(slot.divisions)
+            self._slot_vehicles[slot] = [vehicle for vehicle in self.vehicles.values() if vehicle.division in divisions]
+        return self._slot_vehicles[slot]
 
     def acting(self) -> list[Vehicle]:
+        """Those of them that are in the field."""
         return [vehicle for vehicle in self.in_turn() if vehicle.status == "active"]
 
-    def enemies(self, side: str) -> list[Vehicle]:
-        """Those that are active."""
-        return [vehicle for vehicle in self.vehicles.values() if vehicle.side != side and vehicle.status == "active"]
+    def moves_left(self, vehicle: Vehicle) -> int:
+        """The moves that a unit's division has left this turn."""
+        return self.now.moves.get(vehicle.division, 0)
+
+    def active_cells(self, side: str) -> frozenset[int]:
+        """The cells of a side's units in the field."""
+        if side not in self._active_cells:
+            cells = frozenset(vehicle.cell for vehicle in self.armies[side] if vehicle.status == "active")
+            self._active_cells[side] = cells
+        return self._active_cells[side]
+
+    def enemies_near(self, vehicle: Vehicle, radius: int) -> list[Vehicle]:
+        """The active enemies within a radius of a unit, and perhaps a few beyond it, in the order of battle."""
+        enemy_cells = self.active_cells(self.enemy_of(vehicle.side))
+        around = [vehicle.cell + offset for offset in _offsets_within(self.grid.columns, radius)]
+        near = [self.occupants[cell] for cell in enemy_cells.intersection(around)]
+        return sorted(near, key=self._places.__getitem__)
 
     def band(self, country: str) -> Band:
+        """Whether a country's morale is low, steady or high."""
         return self.settings.morale.band(self.morale[country])
 
     def shift_morale(self, country: str, change: int) -> None:
         self.morale[country] = min(max(self.morale[country] + change, 1), self.settings.morale.most)
 
     def headquarters_at(self, cell: int) -> Installation | None:
-        post = self.territories.post_at.get(cell)
-        return post if post and post.kind == HEADQUARTERS else None
+        installation = self.territories.installation_at.get(cell)
+        return installation if installation and installation.kind == HEADQUARTERS else None
 
     def put(self, vehicle: Vehicle, cell: int, status: Status = "active", day: int | None = None) -> None:
+        """Change a unit's cell and status. Its `day` becomes today, unless another is given."""
         del self.occupants[vehicle.cell]
-        vehicle.cell, vehicle.status, vehicle.day = cell, status, self.turn if day is None else day
-        if status != "lost":
+        self._active_cells.pop(vehicle.side, None)
+        vehicle.cell = cell
+        vehicle.status = status
+        vehicle.day = self.turn if day is None else day
+        if status == "lost":
+            self.firepower_lost[vehicle.side] += self.type_of(vehicle).firepower
+        else:
             self.occupants[cell] = vehicle
 
-    def firepower(self, side: str, status: Status | None = None) -> int:
-        own = (
-            vehicle for vehicle in self.vehicles.values() if vehicle.side == side and status in (None, vehicle.status)
-        )
-        return sum(self.types[vehicle.type].firepower for vehicle in own)
-
-    def sources(self, side: str) -> dict[str, int]:
-        (other,) = self.scenario.sides.keys() - {side}
-        taken = sum(self.territories.at_war[captor] == side for captor in self.captured.values())
+    def points(self, side: str) -> dict[str, int]:
+        """A side's points, by where they came from."""
+        captures = [captor for captor in self.captured.values() if self.territories.at_war[captor] == side]
         return {
-            "Enemy firepower destroyed": self.firepower(other, "lost"),
-            "Headquarters captured": taken * self.settings.hq_points,
+            "Enemy firepower destroyed": self.firepower_lost[self.enemy_of(side)],
+            "Headquarters captured": len(captures) * self.settings.hq_points,
         }
 
     def scores(self) -> dict[str, int]:
-        return {side: sum(self.sources(side).values()) for side in self.scenario.sides}
-
-    def known_as(self, vehicle: Vehicle, key: str = "unit") -> Data:
-        """The facts that name a unit to an enemy who has not learned its type."""
-        guise = {f"{key}_guise": [vehicle.country, self.types[vehicle.type].car]}
-        return {key: vehicle.id} | ({} if vehicle.revealed else guise)
+        return {side: sum(self.points(side).values()) for side in self.sides}
 
     def seats_with(self, side: str) -> Collection[str]:
         """The seats that learn the secrets of a side, given by its id."""
         return self.audience(self.sides.index(side))
 
-    def about(self, kind: str, vehicle: Vehicle, facts: EventFacts) -> Event:
+    def unit_event(self, kind: str, vehicle: Vehicle, facts: EventFacts) -> Event:
         """An event in which everybody sees a unit act, though the enemy may not know its type."""
-        whole = {"unit": vehicle.id, **facts}
         if vehicle.revealed:
-            return self.public(kind, whole)
-        return self.private(
-            kind, whole, to=self.seats_with(vehicle.side), others_see={**self.known_as(vehicle), **facts}
-        )
+            return self.public(kind, facts)
+        seen = {"unit": vehicle.id, "unit_guise": [vehicle.country, self.type_of(vehicle).car], **facts}
+        return self.private(kind, facts, to=self.seats_with(vehicle.side), others_see=seen)
 
-    def dispatch(self, kind: str, country: str, facts: EventFacts, others_see: EventFacts | None) -> Event:
+    def dispatch(self, kind: str, country: str, facts: EventFacts, others_see: EventFacts | None = None) -> Event:
         """A message to one country's commander."""
         seat = self.country_seats[country]
         return self.private(kind, {**facts, "addressed": seat}, to=[seat], others_see=others_see)

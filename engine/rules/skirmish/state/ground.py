@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Hex, Ints, Mask
-from engine.grid.paths import Network
+from engine.grid.hexes import DIRECTIONS, Hex, Ints, Mask
+from engine.grid.paths import CLOSED, Neighbours, Network, cell_batches, neighbours_of
 from engine.grid.shapes import disc, ray
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WAYS
@@ -20,187 +20,189 @@ from engine.rules.skirmish.schema.settings import (
     TerrainEffect,
     UnitType,
 )
-from engine.rules.skirmish.state.routes import Way, explore
+from engine.rules.skirmish.state.routes import MOVE, Mobility
 from engine.rules.skirmish.state.territories import Installation
 
-MOVE = 60
-"""The cost of a whole move in a network. Every number of spaces divides it."""
-
-_FIXED = {"void": TerrainEffect(passage="closed"), "none": TerrainEffect()}
+_NO_EFFECT = TerrainEffect()
+_FIXED_EFFECTS = {"void": TerrainEffect(passage="closed"), "none": _NO_EFFECT}
+_ANY_RANGE = LONGEST_RANGE + 1
 _shelf = Shelf["Ground"]()
 
 
-class Going:
-    """The ground as one kind of unit finds it. Other units are no part of it."""
+def _speed_limit(effect: TerrainEffect, car: bool) -> int:
+    """The most spaces a move at which a car, or else a tank, enters some terrain."""
+    return (effect.car_spaces if car else effect.tank_spaces) or MOST_SPACES
 
-    def __init__(self, network: Network, spaces: int, stops: frozenset[int]) -> None:
-        self.network = network
-        self.spaces = spaces
-        self._stops = stops
-        self.reach = lru_cache(maxsize=2048)(self._reach)
-        self.moves_to = lru_cache(maxsize=max(8, 2_000_000 // len(network.costs)))(self._moves_to)
-        self._ways = lru_cache(maxsize=8)(self._explore)
-        self.steps = lru_cache(maxsize=100_000)(self._steps)
 
-    def _steps(self, cell: int) -> tuple[tuple[int, int], ...]:
-        """The cells one step away, each with the spaces a move at which that step is taken."""
-        return tuple((onward, MOVE // cost) for onward, cost in self.network.steps(cell))
-
-    def ways(self, start: int, moves: int, barred: Iterable[int] = (), goal: int = -1) -> dict[int, Way]:
-        """The last few answers are kept, since an order is chosen, checked and carried out by the same way."""
-        return self._ways(start, moves, frozenset(barred), goal)
-
-    def _explore(self, start: int, moves: int, barred: frozenset[int], goal: int) -> dict[int, Way]:
-        return explore(self.steps, self.spaces, start, moves, barred, self._stops, goal)
-
-    def _reach(self, start: int, moves: int) -> tuple[Ints, Ints]:
-        """The cells within some moves, nearest first, and the moves to each."""
-        ways = self.ways(start, moves)
-        return np.array(list(ways)), np.array([way.moves for way in ways.values()])
-
-    def _moves_to(self, goal: int) -> Floats:
-        """From every cell, as if no part of a move were ever lost."""
-        return (self.network.costs_to(goal) / MOVE).astype(np.float32)
+def _by_direction(bits: Ints) -> Mask:
+    """Some cells of a layer of links or hexsides, with a column for each direction."""
+    present: Mask = ((bits[:, None] >> np.array(DIRECTIONS, np.uint8)) & 1) > 0
+    return present
 
 
 class Ground:
-    """Games on the same map share one, so it holds nothing that a game changes."""
+    """The effects of every hex. Games on the same map share one, so it holds nothing that a game changes."""
 
-    def __init__(self, board: Board, settings: Settings, posts: list[tuple[str, int]]) -> None:
-        self.board = board
+    def __init__(self, board: Board, settings: Settings, installations: list[tuple[str, int]]) -> None:
+        """`installations` are the kind and cell of each."""
+        self._board = board
         self.grid = board.grid
-        self._terrain = settings.terrain
-        self._from_cover = settings.fire_from_cover
+        self._effects = settings.terrain
+        self._fire_from_cover = settings.fire_from_cover
+        self._headquarters = frozenset(cell for kind, cell in installations if kind == HEADQUARTERS)
+        self._depots_and_yards = [cell for kind, cell in installations if kind != HEADQUARTERS]
         size = board.grid.size
-        self.headquarters = frozenset(cell for kind, cell in posts if kind == HEADQUARTERS)
-        self.workshops = [cell for kind, cell in posts if kind != HEADQUARTERS]
-        self._closed, self._bridged, self._blocks = np.zeros((3, size), bool)
-        self._spaces = np.full((2, size), MOST_SPACES, np.int8)
-        self._leaving = self._spaces.copy()
-        self.fire_range = np.full(size, LONGEST_RANGE + 1, np.int8)
+        self._closed = np.zeros(size, bool)
+        self._needs_bridge = np.zeros(size, bool)
+        self._blocks_fire = np.zeros(size, bool)
+        self._entering_speeds = {car: np.full(size, MOST_SPACES, np.int8) for car in (False, True)}
+        self._leaving_speeds = {car: np.full(size, MOST_SPACES, np.int8) for car in (False, True)}
+        """In spaces a move, for tanks and for cars."""
+        self.fire_range = np.full(size, _ANY_RANGE, np.int8)
+        """The longest range of fire into, out of or through each cell."""
         for entry, cells in board.features():
-            self._take(self.effect(entry), cells)
-        self._ways = np.bitwise_or.reduce([board.flat(way) for way in WAYS])
-        self.passable: Mask = ~self._closed & ~(self._bridged & (self._ways == 0))
-        """Whatever stands there."""
-        self._blocks[self.workshops] = True
-        self._goings: dict[tuple[bool, int], Going] = {}
-        self.ranges = lru_cache(maxsize=8192)(self._ranges)
-        self.fields = lru_cache(maxsize=8192)(self._fields)
+            self._add_effect(self._effect(entry), cells)
+        self._blocks_fire[self._depots_and_yards] = True
+        self._roads = np.bitwise_or.reduce([board.flat(way) for way in WAYS])
+        self.passable: Mask = ~self._closed & (~self._needs_bridge | (self._roads > 0))
+        """The cells whose terrain a unit can enter, whatever stands there."""
+        self._mobilities: dict[tuple[bool, int], Mobility] = {}
+        self.firing_positions = lru_cache(maxsize=8192)(self._firing_positions)
 
     @classmethod
-    def of(cls, board: Board, settings: Settings, posts: Iterable[Installation]) -> "Ground":
-        places = sorted((post.kind, post.cell) for post in posts)
+    def of(cls, board: Board, settings: Settings, installations: Iterable[Installation]) -> "Ground":
+        """The ground of a map, made afresh only if no recent game had the same."""
+        places = sorted((installation.kind, installation.cell) for installation in installations)
         rules = settings.terrain, settings.fire_from_cover, places
         return _shelf.get(board, rules, lambda: cls(board.copy(), settings, places))
 
-    def effect(self, entry: str) -> TerrainEffect:
-        """A designer's own type without a row acts as the one that it is like."""
-        entry = entry if entry in self._terrain else self.board.built_in(entry)
-        return _FIXED.get(entry) or self._terrain.get(entry) or STANDARD_TERRAIN.get(entry, _FIXED["none"])
+    def _effect(self, entry: str) -> TerrainEffect:
+        """What a kind of terrain does. A designer's own type without a row acts as the one that it is like."""
+        if entry not in self._effects:
+            entry = self._board.built_in(entry)
+        return _FIXED_EFFECTS.get(entry) or self._effects.get(entry) or STANDARD_TERRAIN.get(entry, _NO_EFFECT)
 
-    def _take(self, effect: TerrainEffect, cells: Mask) -> None:
-        """The worst of a hex's features counts."""
-        self._closed[cells] |= effect.passage == "closed"
-        self._bridged[cells] |= effect.passage == "bridged"
-        self._blocks[cells] |= effect.blocks_fire
-        self.fire_range[cells] = np.minimum(self.fire_range[cells], effect.fire_range or LONGEST_RANGE + 1)
-        for car, spaces in enumerate((effect.tank_spaces, effect.car_spaces)):
-            for table in (self._spaces[car], self._leaving[car])[: bool(spaces) * (1 + effect.slow_to_leave)]:
-                table[cells] = np.minimum(table[cells], spaces or MOST_SPACES)
+    def _add_effect(self, effect: TerrainEffect, cells: Mask) -> None:
+        """Give some cells a feature's effect. The worst of a hex's features counts."""
+
+        def limit(figures: Ints, most: int) -> None:
+            figures[cells] = np.minimum(figures[cells], most)
+
+        if effect.passage == "closed":
+            self._closed |= cells
+        elif effect.passage == "bridged":
+            self._needs_bridge |= cells
+        if effect.blocks_fire:
+            self._blocks_fire |= cells
+        if effect.fire_range:
+            limit(self.fire_range, effect.fire_range)
+        for car in False, True:
+            speed = _speed_limit(effect, car)
+            if speed < MOST_SPACES:
+                limit(self._entering_speeds[car], speed)
+                if effect.slow_to_leave:
+                    limit(self._leaving_speeds[car], speed)
+
+    # Driving
 
     def obstacle(self, at: Hex) -> str:
-        """What makes an impassable hex so."""
-        return next(entry for entry in self.board.features_at(at) if self.effect(entry).passage != "open")
+        """The terrain that makes an impassable hex so."""
+        return next(entry for entry in self._board.features_at(at) if self._effect(entry).passage != "open")
 
-    def spaces(self, cell: int, kind: UnitType) -> int:
-        return min(kind.spaces, int(self._spaces[int(kind.car), cell]))
-
-    def blocks_fire(self, cell: int) -> bool:
-        return bool(self._blocks[cell])
+    def spaces(self, cell: int, unit_type: UnitType) -> int:
+        """The spaces a move at which a type enters a cell."""
+        return min(unit_type.spaces, int(self._entering_speeds[unit_type.car][cell]))
 
     @cached_property
-    def _neighbours(self) -> Ints:
-        return self.grid.neighbour_table()
+    def _neighbours(self) -> Neighbours:
+        return neighbours_of(self.grid)
 
-    def going(self, kind: UnitType) -> Going:
-        if (key := (kind.car, kind.spaces)) not in self._goings:
-            network = Network(self._neighbours, self._costs(*key))
-            self._goings[key] = Going(network, kind.spaces, self.headquarters)
-        return self._goings[key]
+    def mobility(self, car: bool, spaces: int) -> Mobility:
+        """The ground as a car, or else a tank, finds it that makes so many spaces a move in the open."""
+        if (car, spaces) not in self._mobilities:
+            drivable = self.passable.copy()
+            drivable[self._depots_and_yards] = False
+            costs = np.empty((self.grid.size, len(DIRECTIONS)), np.int8)
+            for cells in cell_batches(self.grid.size):
+                costs[cells] = self._step_costs(cells, drivable, car, spaces)
+            self._mobilities[car, spaces] = Mobility(Network(self._neighbours, costs), spaces, self._headquarters)
+        return self._mobilities[car, spaces]
 
-    def _costs(self, car: bool, spaces: int) -> Ints:
-        """A bridge over a hex is entered and left only along its road."""
-        beyond = self._neighbours
-        board = self.board
-        standing = self.passable.copy()
-        standing[self.workshops] = False
-
-        def sides(bits: Ints) -> Mask:
-            present: Mask = bits[:, None] >> np.arange(6, dtype=np.uint8) & 1 > 0
-            return present
-
-        allowed = standing[:, None] & standing[beyond]
-        allowed &= sides(self._ways) | ~(self._bridged[:, None] | self._bridged[beyond])
-        rates = np.minimum(np.minimum(self._spaces[int(car)][beyond], self._leaving[int(car)][:, None]), spaces)
+    def _step_costs(self, cells: Ints, drivable: Mask, car: bool, spaces: int) -> Ints:
+        """The cost of leaving each of some cells in each direction."""
+        beyond = self._neighbours[cells]
+        allowed = drivable[cells, None] & drivable[beyond]
+        # A bridge over a hex is entered and left only along its road.
+        on_bridge = self._needs_bridge[cells, None] | self._needs_bridge[beyond]
+        allowed &= ~on_bridge | _by_direction(self._roads[cells])
+        speeds = np.minimum(self._entering_speeds[car][beyond], self._leaving_speeds[car][cells, None])
+        speeds = np.minimum(speeds, spaces)
+        bridges = _by_direction(self._board.flat("bridge")[cells])
         for river in RIVERS:
-            effect = self.effect(river)
-            crossing = sides(board.flat(river))
-            wet = crossing & ~sides(board.flat("bridge"))
-            allowed &= ~{"open": wet & False, "bridged": wet, "closed": crossing}[effect.passage]
-            rates[wet] = np.minimum(rates[wet], (effect.car_spaces if car else effect.tank_spaces) or MOST_SPACES)
-        costs: Ints = np.where(allowed, MOVE // rates, 0)
-        return costs
+            effect = self._effect(river)
+            crossings = _by_direction(self._board.flat(river)[cells])
+            fords = crossings & ~bridges
+            if effect.passage == "closed":
+                allowed &= ~crossings
+            elif effect.passage == "bridged":
+                allowed &= ~fords
+            speeds[fords] = np.minimum(speeds[fords], _speed_limit(effect, car))
+        return np.where(allowed, MOVE // speeds, CLOSED)
 
-    @cached_property
-    def roads(self) -> Going:
+    @property
+    def any_unit(self) -> Mobility:
         """Where any unit can go, at one space a move."""
-        return self.going(UnitType())
+        return self.mobility(car=False, spaces=1)
 
     @cached_property
-    def main(self) -> Mask:
+    def mainland(self) -> Mask:
         """The largest set of cells that units can cross from end to end."""
-        areas = self.roads.network.areas
-        main: Mask = self.passable & (areas == np.bincount(areas[self.passable], minlength=1).argmax())
-        return main
+        areas = self.any_unit.network.areas
+        largest = np.bincount(areas[self.passable], minlength=1).argmax()
+        mainland: Mask = self.passable & (areas == largest)
+        return mainland
 
     def gates(self, cell: int) -> list[int]:
         """The cells from which a headquarters can be entered."""
-        return [beside for beside, _ in self.roads.steps(cell) if beside not in self.headquarters]
+        return [beside for beside, _ in self.any_unit.steps(cell) if beside not in self._headquarters]
+
+    # Firing
+
+    def blocks_fire(self, cell: int) -> bool:
+        return bool(self._blocks_fire[cell])
+
+    def _stops_shot(self, at: Hex, distance: int) -> bool:
+        """Whether a hex stops a shot at some range from passing through it."""
+        if at not in self.grid:
+            return True
+        cell = self.grid.cell(at)
+        return bool(self._blocks_fire[cell] or self.fire_range[cell] < distance)
 
     def fire_refusal(self, start: int, end: int) -> str | None:
         """Why the ground allows no fire from one cell at another, whatever the firer's own range."""
         grid = self.grid
-        origin = self.grid.hex(start)
-        distance = grid.distance(origin, grid.hex(end))
-
-        def blocks(at: Hex) -> bool:
-            return at not in grid or self._blocks[grid.cell(at)] or self.fire_range[grid.cell(at)] < distance
-
+        origin = grid.hex(start)
+        target = grid.hex(end)
+        distance = grid.distance(origin, target)
         if self.fire_range[end] < distance:
             return f"Fire into that cover is allowed only at range {self.fire_range[end]}."
-        if self.fire_range[start] < distance and not self._from_cover:
+        if self.fire_range[start] < distance and not self._fire_from_cover:
             return f"Fire from this cover is allowed only at range {self.fire_range[start]}."
-        if any(
-            all(blocks(grid.moved(origin, *hand)) for hand in pair)
-            for pair in ray(*grid.between(origin, grid.hex(end)))
-        ):
-            return "The line of fire is blocked."
+        for either_side in ray(*grid.between(origin, target)):
+            # A line along a hexside is blocked only if the hexes on both sides of it are.
+            if all(self._stops_shot(grid.moved(origin, *step), distance) for step in either_side):
+                return "The line of fire is blocked."
         return None
 
-    def _ranges(self, target: int, radius: int) -> dict[int, int]:
+    def _firing_positions(self, target: int, radius: int) -> dict[int, int]:
         """The cells within a radius from which the ground allows fire at one, each with its range."""
         grid = self.grid
-        at = self.grid.hex(target)
-        near = {grid.cell(other): grid.distance(at, other) for other in disc(grid, at, radius)[1:]}
-        return {cell: distance for cell, distance in near.items() if not self.fire_refusal(cell, target)}
-
-    def _fields(self, target: int, radius: int) -> tuple[Ints, Ints]:
-        """The same as arrays."""
-        ranges = self.ranges(target, radius)
-        return np.array(list(ranges), np.int64), np.array(list(ranges.values()), np.int64)
+        at = grid.hex(target)
+        ranges = {grid.cell(other): grid.distance(at, other) for other in disc(grid, at, radius) if other != at}
+        return {cell: distance for cell, distance in ranges.items() if not self.fire_refusal(cell, target)}
 
     def field_of_fire(self, start: int, radius: int) -> list[int]:
+        """A cell, and those within a radius at which the ground allows fire from it."""
         grid = self.grid
-        near = (grid.cell(at) for at in disc(grid, grid.hex(start), radius))
+        near = [grid.cell(at) for at in disc(grid, grid.hex(start), radius)]
         return [cell for cell in near if cell == start or not self.fire_refusal(start, cell)]

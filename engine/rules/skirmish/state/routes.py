@@ -1,19 +1,54 @@
 """The cheapest ways to drive, counted in whole moves."""
 
 from collections.abc import Container
+from functools import lru_cache
 from typing import NamedTuple
 
-from engine.grid.paths import Steps
+import numpy as np
+
+from engine.grid.hexes import Floats, Ints
+from engine.grid.paths import Flood, Network, Steps
+
+MOVE = 60
+"""The cost of a whole move in a network. Every number of spaces divides it."""
+NO_GOAL = -1
+_CELLS_CACHED = 4_000_000
+_FEWEST_GOALS_CACHED = 4
+"""One for each headquarters. On the largest map each takes 16 MB."""
 
 
 class Way(NamedTuple):
+    """How a unit gets to a cell."""
+
     moves: int
     cells: tuple[int, ...]
     """Those entered on the way."""
 
 
+class Reach(NamedTuple):
+    """The cells that a unit can get to, nearest first and starting with its own, and the moves to each."""
+
+    cells: Ints
+    moves: Ints
+
+    @classmethod
+    def of(cls, ways: dict[int, Way]) -> "Reach":
+        return cls(np.array(list(ways)), np.array([way.moves for way in ways.values()]))
+
+    def within(self, moves: int) -> "Reach":
+        """The part of it that takes at most some moves."""
+        count = self.moves.searchsorted(moves, "right")
+        return Reach(self.cells[:count], self.moves[:count])
+
+
 def explore(
-    steps: Steps, spaces: int, start: int, moves: int, barred: Container[int], stops: Container[int], goal: int = -1
+    steps: Steps,
+    spaces: int,
+    start: int,
+    moves: int,
+    barred: Container[int],
+    stops: Container[int],
+    goal: int = NO_GOAL,
 ) -> dict[int, Way]:
     """The way to each cell within some moves, nearest first. The search ends early once it finds a `goal`.
 
@@ -23,21 +58,71 @@ def explore(
     ways = {start: Way(0, ())}
     frontier = [start]
     for move in range(1, moves + 1):
+        # For each cell that this move can go on from: the slowest rate of its steps so far, and the whole path.
         driving = {cell: (spaces, ways[cell].cells) for cell in frontier}
-        fresh: dict[int, Way] = {}
-        for taken in range(1, spaces + 1):
-            onward: dict[int, tuple[int, tuple[int, ...]]] = {}
-            for cell, (slowest, cells) in driving.items():
-                for beside, rate in steps(cell):
-                    rate = min(rate, slowest)
-                    if rate >= taken and beside not in ways and beside not in barred:
-                        if beside not in fresh:
-                            fresh[beside] = Way(move, (*cells, beside))
-                        if rate > taken and beside not in stops and rate > onward.get(beside, (0,))[0]:
-                            onward[beside] = rate, (*cells, beside)
-            driving = onward
-        ways |= fresh
-        if goal in fresh or not fresh:
+        reached: dict[int, Way] = {}
+        for step_number in range(1, spaces + 1):
+            driving_on: dict[int, tuple[int, tuple[int, ...]]] = {}
+            for cell, (slowest, path) in driving.items():
+                for beside, step_rate in steps(cell):
+                    if beside in ways or beside in barred:
+                        continue
+                    rate = min(step_rate, slowest)
+                    if rate >= step_number and beside not in reached:
+                        reached[beside] = Way(move, (*path, beside))
+                    if rate > step_number and beside not in stops:
+                        best_rate, _ = driving_on.get(beside, (0, ()))
+                        if rate > best_rate:
+                            driving_on[beside] = rate, (*path, beside)
+            driving = driving_on
+        ways |= reached
+        if goal in reached or not reached:
             break
-        frontier = [cell for cell in fresh if cell not in stops]
+        frontier = [cell for cell in reached if cell not in stops]
     return ways
+
+
+class MovesToGoal:
+    """The moves from any cell to one goal, as if no part of a move were ever lost."""
+
+    def __init__(self, costs: Ints | Flood) -> None:
+        self._costs = costs
+
+    def from_cells(self, cells: Ints) -> Floats:
+        return (self._costs.take(cells) / MOVE).astype(np.float32)
+
+    def from_cell(self, cell: int) -> float:
+        # It is rounded as the others are, so that a tie is a tie whichever way it is asked.
+        return float(np.float32(self._costs.item(cell) / MOVE))
+
+
+class Mobility:
+    """The ground as one kind of unit finds it. Other units are no part of it."""
+
+    def __init__(self, network: Network, spaces: int, stops: frozenset[int]) -> None:
+        self.network = network
+        self.spaces = spaces
+        self._stops = stops
+        goals_cached = max(_FEWEST_GOALS_CACHED, _CELLS_CACHED // len(network.costs))
+        self.moves_to = lru_cache(maxsize=goals_cached)(self._moves_to)
+        self.reach = lru_cache(maxsize=2048)(self._reach)
+        self.steps = lru_cache(maxsize=100_000)(self._steps)
+        # An order is chosen, checked and carried out by the same way, so the last few are worth keeping.
+        self._recent_ways = lru_cache(maxsize=8)(self._explore)
+
+    def _steps(self, cell: int) -> tuple[tuple[int, int], ...]:
+        """The cells one step away, each with the spaces a move at which that step is taken."""
+        return tuple((onward, MOVE // cost) for onward, cost in self.network.steps(cell))
+
+    def ways(self, start: int, moves: int, barred: frozenset[int] = frozenset(), goal: int = NO_GOAL) -> dict[int, Way]:
+        """The way to each cell within some moves, as `explore` finds them."""
+        return self._recent_ways(start, moves, barred, goal)
+
+    def _explore(self, start: int, moves: int, barred: frozenset[int], goal: int) -> dict[int, Way]:
+        return explore(self.steps, self.spaces, start, moves, barred, self._stops, goal)
+
+    def _reach(self, start: int, moves: int) -> Reach:
+        return Reach.of(self.ways(start, moves))
+
+    def _moves_to(self, goal: int) -> MovesToGoal:
+        return MovesToGoal(self.network.costs_on_demand(goal))

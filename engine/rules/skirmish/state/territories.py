@@ -10,7 +10,16 @@ from engine.grid.regions import steps_from
 from engine.model.fields import read_or_default
 from engine.model.records import Country, Formation, Marker
 from engine.model.scenario import Scenario
-from engine.rules.skirmish.schema.record_fields import DEPOT, DMZ, HEADQUARTERS, LAND, YARD, Allied, Leaning, National
+from engine.rules.skirmish.schema.record_fields import (
+    DEPOT,
+    DMZ,
+    HEADQUARTERS,
+    LAND,
+    YARD,
+    AllianceMarker,
+    CountryFields,
+    CountryMarker,
+)
 from engine.rules.skirmish.schema.settings import Settings
 
 NOUNS = {HEADQUARTERS: "headquarters", DEPOT: "repair depot", YARD: "rebuilding yard"}
@@ -27,12 +36,12 @@ class Installation:
 
 
 def alliance_of(country: Country) -> str | None:
-    """Its side or, while it is neutral, the one that it would join."""
-    return country.side or read_or_default(Leaning, country.data).alliance
+    """A country's side or, while it is neutral, the one that it would join."""
+    return country.side or read_or_default(CountryFields, country.data).alliance
 
 
 def divisions_of(scenario: Scenario, country: str) -> list[Formation]:
-    """A division is any formation that has units and is part of no other."""
+    """A country's divisions. A division is any formation that has units and is part of no other."""
     chains = (scenario.chain_of_command(id) for id in {unit.formation for unit in scenario.units.values()})
     manned = {chain[-1].id for chain in chains if chain}
     return [
@@ -43,7 +52,7 @@ def divisions_of(scenario: Scenario, country: str) -> list[Formation]:
 
 
 class Territories:
-    """It copes with an unfinished scenario."""
+    """The land and installations of each country and alliance. It copes with an unfinished scenario."""
 
     def __init__(self, scenario: Scenario, settings: Settings) -> None:
         self.scenario = scenario
@@ -55,37 +64,52 @@ class Territories:
             for id, country in scenario.countries.items()
             if country.side and country.side in scenario.sides
         }
-        self.posts = {
+        """The side of each country that is not neutral."""
+        self.installations = {
             id: Installation(id, marker.kind, self.grid.cell(marker.at), self._owner(marker))
             for id, marker in scenario.markers.items()
             if marker.kind in NOUNS and marker.at in self.grid
         }
-        self.post_at = {post.cell: post for post in self.posts.values()}
-        self.headquarters = {id: post for id in self.at_war for post in self.of_kind(HEADQUARTERS, id)[:1]}
+        self.installation_at = {installation.cell: installation for installation in self.installations.values()}
+        self.headquarters: dict[str, Installation] = {}
+        """The headquarters of each country at war that has one. Of several, the first counts."""
+        for country in self.at_war:
+            if found := self.of_kind(HEADQUARTERS, country):
+                self.headquarters[country] = found[0]
         self._lands: dict[str, Mask] = {}
 
     def _owner(self, marker: Marker) -> str | None:
+        """The owner that a marker names, or else the country or alliance whose land it is on."""
         layer = self.scenario.painted.get(LAND)
         host = layer.at(marker.at) if layer else ""
         if marker.kind == YARD:
-            return read_or_default(Allied, marker.data).side or self.alliances.get(host)
-        return read_or_default(National, marker.data).country or (host if host in self.alliances else None)
+            return read_or_default(AllianceMarker, marker.data).side or self.alliances.get(host)
+        if named := read_or_default(CountryMarker, marker.data).country:
+            return named
+        return host if host in self.alliances else None
 
     def of_kind(self, kind: str, owner: str | None = None) -> list[Installation]:
-        return [post for post in self.posts.values() if post.kind == kind and owner in (None, post.owner)]
+        """The installations of a kind: all of them, or those of one owner."""
+        return [
+            installation
+            for installation in self.installations.values()
+            if installation.kind == kind and owner in (None, installation.owner)
+        ]
 
     def members(self, side: str) -> list[str]:
         """The countries that are at war on a side."""
-        return [id for id, own in self.at_war.items() if own == side]
+        return [country for country, own_side in self.at_war.items() if own_side == side]
 
     def is_outnumbered(self, country: str) -> bool:
-        """Whether it stands alone against an alliance."""
+        """Whether a country stands alone against an alliance."""
         return len(self.members(self.at_war[country])) == 1 and len(self.at_war) > 2
 
     def depots(self, country: str) -> list[Installation]:
-        """Its own and, if it stands alone against an alliance, the neutral country's."""
-        neutrals = self.alliances.keys() - self.at_war.keys() if self.is_outnumbered(country) else set()
-        return [post for post in self.of_kind(DEPOT) if post.owner == country or post.owner in neutrals]
+        """The depots that a country uses: its own and, if it stands alone against an alliance, the neutral's."""
+        owners = {country}
+        if self.is_outnumbered(country):
+            owners |= self.alliances.keys() - self.at_war.keys()
+        return [depot for depot in self.of_kind(DEPOT) if depot.owner in owners]
 
     def land(self, country: str) -> Mask:
         if country not in self._lands:
@@ -94,8 +118,10 @@ class Territories:
 
     def territory(self, side: str) -> Mask:
         """An alliance's land, with that of its neutral members."""
-        lands = [self.land(id) for id, own in self.alliances.items() if own == side]
-        joined: Mask = np.any([np.zeros(self.grid.size, bool), *lands], axis=0)
+        joined = np.zeros(self.grid.size, bool)
+        for country, alliance in self.alliances.items():
+            if alliance == side:
+                joined |= self.land(country)
         return joined
 
     def depths(self, farthest: int) -> Ints:
@@ -109,5 +135,6 @@ class Territories:
 
     @cached_property
     def dmz(self) -> Mask:
+        """The demilitarised zone: the land along the border between the alliances, and any that is painted."""
         depth = self._settings.borders.dmz_depth
         return self.scenario.painted_with(DMZ, "zone") | (self.depths(depth) <= depth)

@@ -43,7 +43,10 @@ _TABLES = {"unit": "units", "target": "units", "country": "countries", "division
 
 
 def _unit_names(facts: Data, scenario: Scenario) -> Data:
-    """Units with their countries, except in a message to their own commander. One of unknown type has its class."""
+    """The names of an event's units. They have their countries, except in a message to their own commander.
+
+    One whose type is not known is called only a car or a tank.
+    """
     names: Data = {}
     for key in "unit", "target":
         if key in facts and "addressed" not in facts:
@@ -57,10 +60,12 @@ def _unit_names(facts: Data, scenario: Scenario) -> Data:
 
 
 def _more_words(event: Event, scenario: Scenario) -> Data:
+    """The words for the gaps that no fact fills as it stands."""
     facts = event.facts
     if event.kind == "news":
         paper = front_page(facts, scenario)
-        return {"paper": paper.name, "headline": paper.sections[0].stories[0].headline}
+        lead_story = paper.sections[0].stories[0]
+        return {"paper": paper.name, "headline": lead_story.headline}
     return _unit_names(facts, scenario) | {
         "moves": counted(facts.get("moves", 0), "move"),
         "order": ", ".join(scenario.countries[id].title for id in facts.get("order", ())),
@@ -74,24 +79,34 @@ def _more_words(event: Event, scenario: Scenario) -> Data:
 narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 
-def _shot(facts: Data) -> Facts:
+def _explain_shot(facts: Data) -> Facts:
     parts = dict(facts["parts"])
-    rolls = facts["rolls"]
+    hit_roll, *destroy_rolls = facts["rolls"]
     lines = [(f"At range {facts['range']}", f"{parts.pop('range')}%")]
     lines += [(titled(name), f"{figure:+}%") for name, figure in parts.items() if figure]
-    lines.append(("To hit", f"{facts['hit']}%; rolled {rolls[0]}"))
-    return lines + [("To destroy", f"{facts['destroy']}%; rolled {roll}") for roll in rolls[1:]]
+    lines.append(("To hit", f"{facts['hit']}%; rolled {hit_roll}"))
+    return lines + [("To destroy", f"{facts['destroy']}%; rolled {roll}") for roll in destroy_rolls]
+
+
+def _explain_moves(facts: Data) -> Facts:
+    lines = [("Basic moves", str(facts["base"])), (f"A roll of 1 to {facts['die']}", f"{facts['roll']:+}")]
+    return lines + [(titled(name), f"{facts[name]:+}") for name in ("weather", "morale") if facts[name]]
+
+
+def _explain_news(facts: Data, scenario: Scenario) -> Facts:
+    slant = f"Propaganda for {scenario.sides[facts['flattered']].title}" if facts["flattered"] else "True"
+    moods = [(scenario.countries[id].title, f"Morale is truly {band}") for id, band in facts["true_moods"].items()]
+    return [("World news", slant), *moods]
 
 
 def explain(event: Event, scenario: Scenario) -> Facts:
+    """The figures of an event. It goes by the facts, not the kind, since a seat may not have learned them all."""
     facts = event.facts
     if "rolls" in facts:
-        return _shot(facts)
+        return _explain_shot(facts)
     if "roll" in facts:
-        shifts = [(titled(name), f"{facts[name]:+}") for name in ("weather", "morale") if facts[name]]
-        return [("Basic moves", str(facts["base"])), (f"A roll of 1 to {facts['die']}", f"{facts['roll']:+}"), *shifts]
+        return _explain_moves(facts)
     if "true_losses" in facts:
-        moods = [(scenario.countries[id].title, f"Morale is truly {band}") for id, band in facts["true_moods"].items()]
-        slant = f"Propaganda for {scenario.sides[facts['flattered']].title}" if facts["flattered"] else "True"
-        return [("World news", slant), *moods]
-    return [(title, str(facts[key])) for key, title in (("moves", "Moves"), ("days", "Days of work")) if key in facts]
+        return _explain_news(facts, scenario)
+    titles = {"moves": "Moves", "days": "Days of work"}
+    return [(title, str(facts[key])) for key, title in titles.items() if key in facts]

@@ -78,11 +78,13 @@ LEADS = {
         ),
     ),
 }  # fmt: skip
+"""For each occasion, the headlines and the texts of the lead story."""
 
 TOLL = (
     "In the day's fighting {first} lost {first_lost} and {second} {second_lost}.",
     "The day's losses are given as {first_lost} for {first} and {second_lost} for {second}.",
 )
+"""The day's losses, for a lead story that is about something else."""
 
 HINTS = {
     "low": (
@@ -100,6 +102,7 @@ HINTS = {
         "In {country}, the wounded are asking to be sent back.",
     ),
 }
+"""What ends the lead story, by the morale that the paper gives one country."""
 
 POLITICS = {
     "low": (
@@ -121,6 +124,7 @@ POLITICS = {
         "Schoolchildren have collected enough pans for a new tank. Morale is high.",
     ),
 }
+"""A country's political news, by the morale that the paper gives it."""
 
 FORECASTS = {
     "fine": (
@@ -148,6 +152,7 @@ FORECASTS = {
         ),
     ),
 }
+"""For each kind of weather, the headlines and the texts."""
 
 OPENINGS = (
     "{attacker} engaged {defender}.",
@@ -155,6 +160,7 @@ OPENINGS = (
     "{attacker} caught {defender} on the move.",
     "{attacker} fought a duel with {defender}.",
 )
+"""How the report of a duel begins."""
 
 OUTCOMES = {
     ("unharmed", "unharmed"): ("Neither was hit.", "Both drove away."),
@@ -167,3 +173,4 @@ OUTCOMES = {
     ("destroyed", "damaged"): ("The defender was damaged, and the attacker destroyed.",),
     ("destroyed", "destroyed"): ("Both were destroyed.", "Each destroyed the other."),
 }
+"""How it ends, by what became of the attacker and of the defender."""

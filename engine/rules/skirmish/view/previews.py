@@ -1,81 +1,106 @@
 """What pointing at a hex would order, and what to expect of it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from engine.grid.hexes import Hex
 from engine.model.words import counted
 from engine.play.views import Preview
-from engine.rules.skirmish.mechanics import capture, duels, movement, repairs
+from engine.rules.skirmish.mechanics import duels, handlers, repairs
 from engine.rules.skirmish.mechanics.decisions import capture_warning
-from engine.rules.skirmish.mechanics.handlers import refusal
-from engine.rules.skirmish.mechanics.knowledge import Intelligence
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.schema.orders import AnnounceAll, Capture, Fire, Move, Place, Repair, Return
-from engine.rules.skirmish.state.game_state import SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import Casualty, SkirmishState
+from engine.rules.skirmish.state.vehicles import Vehicle
+from engine.rules.skirmish.view import unit_text
 
 _NO_MORE_MOVES = "Movement will end, and every unit that has something to fire on will be announced."
 
 
-def _span(percentages: Iterable[int]) -> str:
-    figures = sorted(percentages)
-    return f"{figures[0]}%" if figures[0] == figures[-1] else f"{figures[0]}–{figures[-1]}%"
+def _span(percentages: Collection[int]) -> str:
+    least = min(percentages)
+    most = max(percentages)
+    return f"{least}%" if least == most else f"{least}–{most}%"
 
 
-def odds(state: SkirmishState, intel: Intelligence, firer: Vehicle, target: Vehicle) -> str:
-    """Against a concealed enemy, each chance is a span over the types that it may be."""
+def _chances_text(state: SkirmishState, knowledge: SkirmishKnowledge, firer: Vehicle, target: Vehicle) -> str:
+    """Each unit's chance to hit in a duel. Against a concealed enemy, each is a span over the types that it may be."""
     rules = state.settings.duels
     spaces = duels.distance(state, firer, target)
-    own = state.types[firer.type]
+    our_morale = knowledge.morale(firer.country)
+    their_morale = knowledge.morale(target.country)
+    ground_allows_reply = not state.ground.fire_refusal(target.cell, firer.cell)
     ours = []
     theirs = []
-    for kind in intel.types(target):
-        edge = own.firepower - kind.firepower
-        ours.append(duels.shot(rules, spaces, edge, True, state.weather, intel.morale(firer.country)).hit)
-        answers = spaces <= kind.range and not state.ground.fire_refusal(target.cell, firer.cell)
-        theirs.append(
-            answers * duels.shot(rules, spaces, -edge, False, state.weather, intel.morale(target.country)).hit
-        )
+    for type_id in knowledge.possible_types(target):
+        enemy_type = state.types[type_id]
+        advantage = state.type_of(firer).firepower - enemy_type.firepower
+        ours.append(duels.chances(rules, spaces, advantage, True, state.weather, our_morale).hit)
+        if ground_allows_reply and spaces <= enemy_type.range:
+            theirs.append(duels.chances(rules, spaces, -advantage, False, state.weather, their_morale).hit)
+        else:
+            theirs.append(0)
     reply = f"it hits back {_span(theirs)} if its morale is steady" if any(theirs) else "it cannot fire back"
     return f"we hit {_span(ours)}, and {reply}"
 
 
-def _shots(state: SkirmishState, intel: Intelligence, vehicle: Vehicle, at: Hex) -> list[Preview]:
-    target = state.occupants.get(state.grid.cell(at))
-    firing = state.now.phase == "fire"
-    if target is vehicle and capture.refusal(state, vehicle) is None:
-        text = "Fire on the headquarters"
+def _duel(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle, target: Vehicle) -> Preview:
+    spaces = duels.distance(state, vehicle, target)
+    chances = _chances_text(state, knowledge, vehicle, target)
+    own_name = unit_text.name(state, knowledge, vehicle)
+    enemy_name = unit_text.name(state, knowledge, target)
+    if knowledge.knows_type(target):
+        # The name of a concealed unit has its country already.
+        enemy_name += f" of {state.scenario.countries[target.country].title}"
+    warning = f"{own_name} will fire on {enemy_name}, at range {spaces}.\n{chances.capitalize()}."
+    order = Fire(unit=vehicle.id, target=target.id)
+    return Preview(order, f"Fire at range {spaces}: {chances}", hostile=True, warning=warning)
+
+
+def _shot(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle, cell: int) -> Preview | None:
+    """The duel or the capture, if any, that pointing a unit at a cell would mean once it is announced."""
+    target = state.occupants.get(cell)
+    if target is vehicle and knowledge.can_capture(vehicle):
         warning = capture_warning(state, vehicle)
-        shot: Capture | Fire = Capture(unit=vehicle.id)
-    elif target in duels.targets(state, vehicle) and target:
-        spaces = duels.distance(state, vehicle, target)
-        chances = odds(state, intel, vehicle, target)
-        enemy = intel.name(target) + f" of {state.scenario.countries[target.country].title}" * intel.knows(target)
-        text = f"Fire at range {spaces}: {chances}"
-        warning = f"{intel.name(vehicle)} will fire on {enemy}, at range {spaces}.\n{chances.capitalize()}."
-        shot = Fire(unit=vehicle.id, target=target.id)
-    else:
-        return []
-    if firing:
-        return [Preview(shot, text, hostile=True, warning=warning)]
-    return [Preview(AnnounceAll(), f"End movement and announce fire\n{text}", hostile=True, warning=_NO_MORE_MOVES)]
+        return Preview(Capture(unit=vehicle.id), "Fire on the headquarters", hostile=True, warning=warning)
+    if target and target in duels.targets(state, vehicle):
+        return _duel(state, knowledge, vehicle, target)
+    return None
 
 
-def at_hex(state: SkirmishState, intel: Intelligence, vehicle: Vehicle | None, at: Hex) -> list[Preview]:
-    """For the seat that is deciding."""
-    phase = state.now.phase
-    offered = list[Preview]()
-    if at not in state.grid:
+def _during_movement(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle, at: Hex) -> list[Preview]:
+    cell = state.grid.cell(at)
+    offered = []
+    if shot := _shot(state, knowledge, vehicle, cell):
+        text = f"End movement and announce fire\n{shot.text}"
+        offered.append(Preview(AnnounceAll(), text, hostile=True, warning=_NO_MORE_MOVES))
+    if way := knowledge.way_to(vehicle, cell):
+        text = f"Move here: {way.moves} of {counted(state.moves_left(vehicle), 'move')}"
+        path = tuple(map(state.grid.hex, (vehicle.cell, *way.cells)))
+        offered.append(Preview(Move(unit=vehicle.id, to=at), text, path))
+    return offered
+
+
+def _repairs(state: SkirmishState, casualty: Casualty, cell: int) -> list[Preview]:
+    if casualty.result != "damaged":
         return []
+    depots = [depot for depot in repairs.offers(state, casualty) if depot.cell == cell]
+    return [Preview(Repair(depot=depot.id), "Repair it here") for depot in depots]
+
+
+def at_hex(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle | None, at: Hex) -> list[Preview]:
+    """The legal orders that the deciding seat could mean by pointing at a hex, with a unit selected or none."""
+    cell = state.grid.cell(at)
     if state.casualties:
-        posts = repairs.offers(state, state.casualties[0]) if state.casualties[0].result == "damaged" else []
-        return [Preview(Repair(depot=post.id), "Repair it here") for post in posts if post.cell == state.grid.cell(at)]
+        return _repairs(state, state.casualties[0], cell)
+    phase = state.now.phase
+    offered = []
     if phase == "return":
         offered = [Preview(Return(to=at), "Bring it out here")]
     elif vehicle and phase == "setup":
         offered = [Preview(Place(unit=vehicle.id, to=at), "Set it up here")]
-    elif vehicle and phase in ("move", "fire"):
-        offered = _shots(state, intel, vehicle, at)
-        if phase == "move" and (way := movement.way_to(state, vehicle, state.grid.cell(at))):
-            text = f"Move here: {way.moves} of {counted(state.now.moves.get(vehicle.division, 0), 'move')}"
-            path = tuple(map(state.grid.hex, (vehicle.cell, *way.cells)))
-            offered.append(Preview(Move(unit=vehicle.id, to=at), text, path))
-    return [preview for preview in offered if refusal(state, preview.order) is None]
+    elif vehicle and phase == "move":
+        offered = _during_movement(state, knowledge, vehicle, at)
+    elif vehicle and phase == "fire":
+        shot = _shot(state, knowledge, vehicle, cell)
+        offered = [shot] if shot else []
+    return [preview for preview in offered if handlers.refusal(state, preview.order) is None]

@@ -4,103 +4,144 @@ from collections import Counter
 
 from engine.model.words import counted, titled
 from engine.play.views import Facts, Line, Report
-from engine.rules.skirmish.mechanics.knowledge import Intelligence
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.schema.record_fields import YARD
 from engine.rules.skirmish.schema.settings import STANDARD_TERRAIN, STANDARD_TYPES, Settings
-from engine.rules.skirmish.state.game_state import SkirmishState, Vehicle
+from engine.rules.skirmish.state.game_state import SkirmishState
+from engine.rules.skirmish.state.vehicles import Vehicle
+from engine.rules.skirmish.view import unit_text
 
-_STATES = {"active": "Active", "repair": "Under repair", "rebuild": "Being rebuilt", "lost": "Lost"}
+_STATUSES = {"active": "Active", "repair": "Under repair", "rebuild": "Being rebuilt", "lost": "Lost"}
 
 
-def variants(settings: Settings) -> list[str]:
-    """Those in force, house rules included."""
+def _house_rules(settings: Settings) -> list[str]:
+    """The names of the unit types, terrain and groups of figures that are not standard."""
     standard = Settings()
-    named = {
-        f"{counted(settings.hq_occupation, 'day')} to occupy a headquarters": settings.hq_occupation,
-        "Concentrated fire": settings.concentrated_fire,
-        "Fire from cover": settings.fire_from_cover,
-    }
-    changed = [kind.name for id, kind in settings.types.items() if kind != STANDARD_TYPES.get(id, kind)]
-    changed += [titled(id) for id, effect in settings.terrain.items() if effect != STANDARD_TERRAIN.get(id, effect)]
-    changed += [
-        Settings.model_fields[name].title or name
-        for name in ("moves", "duels", "morale", "workshops")
-        if getattr(settings, name) != getattr(standard, name)
+    changed = [
+        unit_type.name for id, unit_type in settings.types.items() if unit_type != STANDARD_TYPES.get(id, unit_type)
     ]
-    return [text for text, on in named.items() if on] + [f"House rules for {', '.join(changed).lower()}"] * bool(
-        changed
-    )
+    changed += [titled(id) for id, effect in settings.terrain.items() if effect != STANDARD_TERRAIN.get(id, effect)]
+    for name in "moves", "duels", "morale", "workshops":
+        if getattr(settings, name) != getattr(standard, name):
+            changed.append(Settings.model_fields[name].title or name)
+    return changed
 
 
-def _headquarters(state: SkirmishState, country: str) -> str:
-    occupied = state.territories.headquarters[country].cell in state.occupants
-    return "Captured" if country in state.captured else "The enemy is on it" if occupied else "Secure"
+def _variants(settings: Settings) -> list[str]:
+    """The variants that are in force, house rules included."""
+    variants = []
+    if settings.hq_occupation:
+        variants.append(f"{counted(settings.hq_occupation, 'day')} to occupy a headquarters")
+    if settings.concentrated_fire:
+        variants.append("Concentrated fire")
+    if settings.fire_from_cover:
+        variants.append("Fire from cover")
+    if changed := _house_rules(settings):
+        variants.append(f"House rules for {', '.join(changed).lower()}")
+    return variants
 
 
-def status(state: SkirmishState, intel: Intelligence) -> Facts:
-    """Of the country whose turn it is."""
+def _headquarters_text(state: SkirmishState, country: str) -> str:
+    if country in state.captured:
+        return "Captured"
+    if state.territories.headquarters[country].cell in state.occupants:
+        return "The enemy is on it"
+    return "Secure"
+
+
+def _yard_text(state: SkirmishState) -> str:
+    yards = state.territories.of_kind(YARD, state.side)
+    if not yards:
+        return "None"
+    return "Busy" if all(yard.cell in state.occupants for yard in yards) else "Free"
+
+
+def _moves_text(state: SkirmishState) -> str:
+    now = state.now
+    lines = []
+    for division, granted in now.granted.items():
+        line = f"{now.moves[division]} left of {granted}"
+        if len(now.granted) > 1:
+            line += f" ({state.scenario.formations[division].title})"
+        lines.append(line)
+    return "\n".join(lines) or "Not yet ordered"
+
+
+def _next_text(state: SkirmishState) -> str:
+    """Who or what comes after this turn."""
+    surviving = {vehicle.division for vehicle in state.occupants.values()}
+    for slot in state.slots[state.now.slot + 1 :]:
+        if not surviving.isdisjoint(slot.divisions):
+            return state.scenario.countries[slot.country].title
+    return "The war begins" if state.now.phase == "setup" else "The newspaper"
+
+
+def situation(state: SkirmishState, knowledge: SkirmishKnowledge) -> Facts:
+    """How things stand for the country whose turn it is."""
     if state.ending:
         return []
-    scenario = state.scenario
-    turn = state.now
     country = state.country
-    states = Counter(vehicle.status for vehicle in state.vehicles.values() if vehicle.country == country)
-    yards = [post.cell in state.occupants for post in state.territories.of_kind(YARD, state.side)]
-    living = {vehicle.division for vehicle in state.occupants.values()}
-    following = next((slot.country for slot in state.slots[turn.slot + 1 :] if living & set(slot.divisions)), None)
-    after = "The war begins" if turn.phase == "setup" else "The newspaper"
-    moves = [
-        f"{turn.moves[id]} left of {granted}" + f" ({scenario.formations[id].title})" * (len(turn.granted) > 1)
-        for id, granted in turn.granted.items()
+    statuses = Counter(vehicle.status for vehicle in state.vehicles.values() if vehicle.country == country)
+    facts = [
+        ("To move", state.scenario.countries[country].title),
+        ("Moves", _moves_text(state)),
+        ("Units", f"{statuses['active']} active, {statuses['repair']} in depots"),
+        ("Yard", _yard_text(state)),
+        ("Headquarters", _headquarters_text(state, country)),
     ]
-    return [
-        ("To move", scenario.countries[country].title),
-        ("Moves", "\n".join(moves) or "Not yet ordered"),
-        ("Units", f"{states['active']} active, {states['repair']} in depots"),
-        ("Yard", "Busy" if yards and all(yards) else "Free" if yards else "None"),
-        ("Headquarters", _headquarters(state, country)),
-        *[("Morale", intel.morale(country).capitalize())] * intel.is_friend(state.side),
-        ("Weather", state.weather.capitalize()),
-        ("Next", scenario.countries[following].title if following else after),
-        *[("Variants", "; ".join(named)) for named in [variants(state.settings)] if named],
-    ]
+    if knowledge.knows_secrets_of(state.side):
+        facts.append(("Morale", knowledge.morale(country).capitalize()))
+    facts.append(("Weather", state.weather.capitalize()))
+    facts.append(("Next", _next_text(state)))
+    if variants := _variants(state.settings):
+        facts.append(("Variants", "; ".join(variants)))
+    return facts
 
 
-def _type_mark(intel: Intelligence, vehicles: list[Vehicle]) -> str:
-    """R if all that is left of a type is in the workshops, and X if nothing is. The enemy learns no more."""
-    active = sum(vehicle.status == "active" for vehicle in vehicles)
+def _type_mark(vehicles: list[Vehicle], count_is_known: bool) -> str:
+    """What is left of a country's units of one type: R if all are in depots or yards, and X if none is."""
+    active = [vehicle for vehicle in vehicles if vehicle.status == "active"]
     if active:
-        return str(active) if intel.is_friend(vehicles[0].side) else "?"
+        return str(len(active)) if count_is_known else "?"
     return "R (recovering)" if any(vehicle.status != "lost" for vehicle in vehicles) else "X (none left)"
 
 
-def all_reports(state: SkirmishState, intel: Intelligence) -> list[Report]:
+def _units_of(state: SkirmishState, country: str) -> list[Vehicle]:
+    return [vehicle for vehicle in state.vehicles.values() if vehicle.country == country]
+
+
+def _strengths_report(state: SkirmishState, knowledge: SkirmishKnowledge) -> Report:
     scenario = state.scenario
-    strengths = []
-    rolls = []
+    lines = []
     for country, side in state.territories.at_war.items():
-        own = [vehicle for vehicle in state.vehicles.values() if vehicle.country == country]
-        name = scenario.countries[country].title
-        marks = (_type_mark(intel, [vehicle for vehicle in own if vehicle.type == id]) for id in state.types)
-        strengths.append(Line((name, scenario.sides[side].title, _headquarters(state, country), *marks)))
-        units = (
-            Line(
-                (
-                    intel.name(vehicle),
-                    state.types[vehicle.type].name if intel.knows(vehicle) else "Concealed",
-                    _STATES[vehicle.status],
-                ),
-                at=None if vehicle.status == "lost" else state.grid.hex(vehicle.cell),
-            )
-            for vehicle in sorted(
-                own, key=lambda vehicle: (not intel.knows(vehicle), vehicle.cell * (not intel.knows(vehicle)))
-            )
-        )
-        rolls.append(Line((name, "", ""), tuple(units)))
-    headings = (
-        "Country",
-        "Alliance",
-        "Headquarters",
-        *(unit_type.name for unit_type in state.types.values()),
-    )
-    return [Report("Strengths", headings, tuple(strengths)), Report("Units", ("Unit", "Type", "State"), tuple(rolls))]
+        vehicles = _units_of(state, country)
+        cells = [scenario.countries[country].title, scenario.sides[side].title, _headquarters_text(state, country)]
+        for type_id in state.types:
+            of_type = [vehicle for vehicle in vehicles if vehicle.type == type_id]
+            cells.append(_type_mark(of_type, knowledge.knows_secrets_of(side)))
+        lines.append(Line(tuple(cells)))
+    headings = ("Country", "Alliance", "Headquarters", *(unit_type.name for unit_type in state.types.values()))
+    return Report("Strengths", headings, tuple(lines))
+
+
+def _unit_line(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle) -> Line:
+    type_name = state.type_of(vehicle).name if knowledge.knows_type(vehicle) else "Concealed"
+    at = None if vehicle.status == "lost" else state.grid.hex(vehicle.cell)
+    return Line((unit_text.name(state, knowledge, vehicle), type_name, _STATUSES[vehicle.status]), at=at)
+
+
+def _units_report(state: SkirmishState, knowledge: SkirmishKnowledge) -> Report:
+    lines = []
+    for country in state.territories.at_war:
+        vehicles = _units_of(state, country)
+        known = [vehicle for vehicle in vehicles if knowledge.knows_type(vehicle)]
+        concealed = [vehicle for vehicle in vehicles if not knowledge.knows_type(vehicle)]
+        # Their places in the order of battle would give their types away.
+        concealed.sort(key=lambda vehicle: vehicle.cell)
+        units = tuple(_unit_line(state, knowledge, vehicle) for vehicle in known + concealed)
+        lines.append(Line((state.scenario.countries[country].title, "", ""), units))
+    return Report("Units", ("Unit", "Type", "State"), tuple(lines))
+
+
+def all_reports(state: SkirmishState, knowledge: SkirmishKnowledge) -> list[Report]:
+    return [_strengths_report(state, knowledge), _units_report(state, knowledge)]

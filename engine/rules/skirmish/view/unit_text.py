@@ -5,40 +5,60 @@ from collections.abc import Container
 from engine.model.words import counted
 from engine.play.overlays import Emblem, Site
 from engine.play.views import CounterFace, Facts, Region, Symbol
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.schema.record_fields import DEPOT, HEADQUARTERS, YARD
 from engine.rules.skirmish.schema.settings import UnitType
+from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.territories import NOUNS, Installation, Territories
+from engine.rules.skirmish.state.vehicles import Vehicle
+
+_EMBLEMS: dict[str, Emblem] = {HEADQUARTERS: "flag", DEPOT: "spanner", YARD: "factory"}
 
 
 def class_name(car: bool) -> str:
     return "armoured car" if car else "tank"
 
 
-def face(kind: UnitType, concealed: bool = False) -> CounterFace:
-    symbol: Symbol = "armoured_car" if kind.car else "armour"
+def name(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle) -> str:
+    """What a seat calls a unit. Its own name could give away a concealed type."""
+    if knowledge.knows_type(vehicle):
+        return state.scenario.units[vehicle.id].title
+    country = state.scenario.countries[vehicle.country]
+    return f"{class_name(state.type_of(vehicle).car).capitalize()} of {country.title}"
+
+
+def face(unit_type: UnitType, concealed: bool = False) -> CounterFace:
+    symbol: Symbol = "armoured_car" if unit_type.car else "armour"
     if concealed:
-        return CounterFace(symbol, "Car ?" if kind.car else "Tank ?")
-    return CounterFace(symbol, kind.label, "I" * kind.marks, kind.firepower, kind.firepower, pieces=False)
+        return CounterFace(symbol, "Car ?" if unit_type.car else "Tank ?")
+    marks = "I" * unit_type.marks
+    return CounterFace(symbol, unit_type.label, marks, unit_type.firepower, unit_type.firepower, pieces=False)
 
 
-def type_report(kind: UnitType) -> Facts:
+def type_report(unit_type: UnitType) -> Facts:
     return [
-        ("Type", kind.name),
-        ("Firepower", str(kind.firepower)),
-        ("Speed", f"{counted(kind.spaces, 'space')} a move in the open"),
-        ("Range", counted(kind.range, "space")),
+        ("Type", unit_type.name),
+        ("Firepower", str(unit_type.firepower)),
+        ("Speed", f"{counted(unit_type.spaces, 'space')} a move in the open"),
+        ("Range", counted(unit_type.range, "space")),
     ]
 
 
-def site(territories: Territories, post: Installation, fallen: Container[str] = (), note: str = "") -> Site:
-    emblem: Emblem = "flag" if post.kind == HEADQUARTERS else "spanner" if post.kind == DEPOT else "factory"
-    ruined = post.kind != YARD and post.owner in fallen
+def site(territories: Territories, installation: Installation, fallen: Container[str] = (), note: str = "") -> Site:
+    """How an installation is drawn. The headquarters and depots of the `fallen` countries are in ruins."""
     return Site(
-        post.id, territories.grid.hex(post.cell), emblem, NOUNS[post.kind].capitalize(), post.owner, ruined, note
+        id=installation.id,
+        at=territories.grid.hex(installation.cell),
+        emblem=_EMBLEMS[installation.kind],
+        kind=NOUNS[installation.kind].capitalize(),
+        owner=installation.owner,
+        ruined=installation.kind != YARD and installation.owner in fallen,
+        note=note,
     )
 
 
 def regions(territories: Territories) -> list[Region]:
+    """Each country's land and the demilitarised zone, but for any that is empty."""
     countries = territories.scenario.countries
     lands = [Region(country.title, territories.land(id), id) for id, country in countries.items()]
     return [region for region in (*lands, Region("Demilitarised zone", territories.dmz)) if region.cells.any()]

@@ -41,7 +41,7 @@ def test_a_headquarters_falls_to_a_unit_that_stands_on_it_and_fires():
 
 
 @rule("SKI-31")
-def test_capture_destroys_the_workshops_and_the_country_fights_on_without_them():
+def test_capture_empties_the_depots_and_yard_and_the_country_fights_on_without_them():
     frontier = Frontier(*COUNTRIES).sure("destroyed")
     raider, killer = frontier.add("aldria", 22, col=10), frontier.add("aldria", 10, 5)
     first, second, ally = (frontier.add(id, 11, 1, col) for id, col in (("corvany", 3), ("corvany", 4), ("dravik", 5)))

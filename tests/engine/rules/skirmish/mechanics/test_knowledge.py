@@ -1,0 +1,40 @@
+"""What a seat's knowledge gives a computer player."""
+
+import pytest
+
+from engine.play.testing.case import positions
+from engine.rules.skirmish.ai.opposition import opposition
+from tests.support.cases import start
+from tests.support.frontier import Frontier, duel
+
+
+@pytest.mark.rule("SKI-07")
+def test_an_enemy_may_be_any_type_of_its_class_until_it_fights_a_duel():
+    frontier = Frontier()
+    frontier.rules("duels", least_hit=0, most_hit=0)
+    own = frontier.add("aldria", 11)
+    enemy = frontier.add("corvany", 14, type=4)
+    game = frontier.start()
+    knowledge = game.view("aldria").knowledge
+    (contact,) = knowledge.enemies.values()
+    assert (contact.id, contact.types) == (enemy, ("light_tank", "medium_tank", "main_battle_tank"))
+    assert knowledge.friend(enemy) is None
+    duel(game, own, enemy)
+    (contact,) = game.view("aldria").knowledge.enemies.values()
+    assert contact.types == ("medium_tank",)
+
+
+def test_a_seat_that_is_not_in_turn_is_given_none_of_the_units_that_are():
+    frontier = Frontier()
+    own = frontier.add("aldria", 11)
+    game = frontier.start()
+    assert [vehicle.id for vehicle in game.view("aldria").knowledge.commanded_units] == [own]
+    waiting = game.view("corvany").knowledge
+    assert (waiting.commanded_units, waiting.commanded(own)) == ([], None)
+
+
+def test_what_the_computer_keeps_between_orders_changes_none_of_them():
+    for game in positions(start("skirmish", 2), "strong"):
+        remembering = game.computer_order("strong")
+        opposition.cache_clear()
+        assert game.computer_order("strong") == remembering
