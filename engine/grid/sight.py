@@ -64,8 +64,8 @@ class _Margined:
         self._radius = radius
         self._width = grid.columns + 2 * radius
         self.cells = padded(np.arange(grid.size, dtype=np.int32), -1)
-        self.levels = padded(levels, 0)
-        self.blocking = padded(blocking, _OFF_MAP)
+        self.levels = padded(levels.astype(np.int16), 0)
+        self.blocking = padded(blocking.astype(np.int16), _OFF_MAP)
         self.crossings = np.bincount(self.rays.target, minlength=len(self.rays.q))
         """How many gates lie on the way to each target."""
         self._is_pointy = grid.orientation == "pointy"
@@ -93,8 +93,8 @@ class Sight:
 
     def __init__(self, grid: Grid, levels: Ints, blocking: Ints) -> None:
         self._grid = grid
-        self._levels = levels.ravel().astype(np.int16)
-        self._blocking = blocking.ravel().astype(np.int16)
+        self._levels = levels.ravel()
+        self._blocking = blocking.ravel()
         self._margined = lru_cache(maxsize=2)(partial(_Margined, grid, self._levels, self._blocking))
 
     def field_of_view(self, origin: Hex, radius: int, eye_lift: int = 0, target_lift: int = 0) -> Ints:

@@ -31,7 +31,8 @@ def weapon(hit=80, reach=8, soft=4, hard=0, rate=3, indirect=0):
 
 
 def kit(*weapons, speed=12, armour=None, traits=(), value=10):
-    plate = armour and dict(zip(("front", "side"), armour, strict=True))
+    """The data of a type of equipment. `armour` is its front and side."""
+    plate = dict(zip(("front", "side"), armour, strict=True)) if armour else None
     return {"weapons": list(weapons), "speed": speed, "armour": plate, "traits": list(traits), "value": value}
 
 
@@ -50,8 +51,12 @@ class Arena:
         self.scenario.formations[id] = Formation(id=id, country=side, data=data, orders=Orders(**orders))
 
     def rules(self, section=None, **values):
+        """Change some settings, in a section or at the top."""
         settings = self.scenario.settings
-        settings |= {section: settings[section] | values} if section else values
+        if section:
+            settings[section] = settings[section] | values
+        else:
+            settings.update(values)
 
     def air(self, country, aircraft="heavy_jet", support="many", control="none"):
         countries = self.scenario.countries
@@ -83,13 +88,14 @@ class Arena:
         lay_link(self.board, line(self.board.grid, Hex(2, start), Hex(2, end)), link, False).apply(self.scenario)
 
     def hexside(self, entry, row):
-        """On the south side of a hex."""
+        """Lay a river or a bridge on the south side of a hex."""
         lay_hexsides(self.board, [(Hex(2, row), SOUTH)], entry, False).apply(self.scenario)
 
     def level(self, level, *rows):
         self.board.layers["level"][list(rows), :] = level
 
     def _entry(self, data):
+        """The id of the equipment that has some data, which is added if it is new."""
         entries = self.scenario.table("equipment")
         id = next((id for id, entry in entries.items() if entry.data == data), f"e{len(entries)}")
         put("equipment", Entry(id=id, data=data)).apply(self.scenario)
@@ -98,12 +104,10 @@ class Arena:
     def add(self, formation, row, equipment=None, pieces=1, facing=None, col=2, transport=None, **data):
         id = f"u{len(self.scenario.units)}"
         data = {"equipment": self._entry(equipment or kit()), "pieces": pieces, "hold_fire": True} | data
-        data |= (
-            {"transport": self._entry(transport | {"traits": [*transport["traits"], "transport"]})} if transport else {}
-        )
-        facing = (
-            facing if facing is not None else SOUTH if self.scenario.formations[formation].country == "blue" else NORTH
-        )
+        if transport:
+            data["transport"] = self._entry(transport | {"traits": [*transport["traits"], "transport"]})
+        if facing is None:
+            facing = SOUTH if self.scenario.formations[formation].country == "blue" else NORTH
         self.scenario.units[id] = Unit(id=id, formation=formation, at=Hex(col, row), facing=facing, data=data)
         return id
 
@@ -111,7 +115,7 @@ class Arena:
         self.scenario.objectives[f"o{row}"] = Objective(id=f"o{row}", at=Hex(2, row), value=value, **owner)
 
     def start(self, seed=1, seat="blue"):
-        """A side with no units gets a harmless one in a far corner."""
+        """Start a game, and pass until a seat is to act. A side with no units gets a harmless one in a far corner."""
         for side in "blue", "red":
             if not self.scenario.units_of_side(side):
                 self.add(side, self.board.grid.rows - 1, col=5 if side == "red" else 0)
@@ -121,16 +125,19 @@ class Arena:
     def trials(self, count=300, seat="blue"):
         """Fresh games with different dice."""
         first = self.start(seat=None)
-        return (hand_to(first.again(seed), seat) if seat else first.again(seed) for seed in range(count))
+        games = (first.again(seed) for seed in range(count))
+        return (hand_to(game, seat) for game in games) if seat else games
 
 
 def hand_to(game, seat):
+    """Pass until a seat is to act."""
     while game.decision and game.decision.seat != seat:
         game.apply(EndTurn())
     return game
 
 
 def next_turn(game, seat="blue"):
+    """Pass until a seat is to act in the next turn."""
     turn = game.view(None).turn
     while game.view(None).turn == turn:
         game.apply(EndTurn())
@@ -138,14 +145,19 @@ def next_turn(game, seat="blue"):
 
 
 def play_out(game):
+    """Pass until the game is over, and return its outcome."""
     while game.decision:
         game.apply(EndTurn())
     return game.outcome
 
 
+def _saved_unit(position, id):
+    return next((unit for unit in position.state["troops"] if unit["id"] == id), None)
+
+
 def state(game, unit):
     """A unit as the saved position has it, or None if it is gone."""
-    return next((troop for troop in game.position().state["troops"] if troop["id"] == unit), None)
+    return _saved_unit(game.position(), unit)
 
 
 def where(game, unit):
@@ -157,13 +169,15 @@ def of_kind(events, kind):
 
 
 def altered(game, unit=None, **changes):
-    """The same game, with something changed in a unit or, for None, in the battle."""
+    """The same game, with something changed in a unit or, for None, in the state itself."""
     position = game.position()
-    next((troop for troop in position.state["troops"] if troop["id"] == unit), position.state).update(changes)
+    saved = _saved_unit(position, unit) if unit else position.state
+    saved.update(changes)
     return Game(game.ruleset, game.scenario, game.seed, position)
 
 
 def known(game, seat):
+    """The ids of the units that a seat is shown."""
     return {counter.id for counter in game.view(seat).counters()}
 
 
@@ -173,6 +187,7 @@ def about(expected, count):
 
 
 def is_likely(outcomes, expected):
+    """Assert that about the expected share of some outcomes are true."""
     outcomes = list(outcomes)
     assert len(outcomes) >= 50
     assert sum(map(bool, outcomes)) / len(outcomes) == about(expected, len(outcomes))

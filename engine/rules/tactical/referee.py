@@ -8,19 +8,23 @@ from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Order
 from engine.play.referee import Outcome
-from engine.rules.tactical.ai.random_player import random_order
+from engine.rules.tactical.ai.player import choose_order
+from engine.rules.tactical.ai.skills import SKILLS
 from engine.rules.tactical.mechanics import turns
 from engine.rules.tactical.mechanics.decisions import pending
 from engine.rules.tactical.mechanics.handlers import HANDLERS, Acting
 from engine.rules.tactical.mechanics.veterans import veterans
 from engine.rules.tactical.mechanics.victory import concede, outcome
 from engine.rules.tactical.schema.orders import ORDERS, Rest, UnitOrder
-from engine.rules.tactical.state.game_state import Activation, TacticalState
+from engine.rules.tactical.state.game_state import TacticalState
 from engine.rules.tactical.view.view import TacticalView
+
+_UNIT_ORDERS = frozenset(form for form in ORDERS if issubclass(form, UnitOrder))
+"""Looking a type up here is several times quicker than `isinstance` on a pydantic model."""
 
 
 class TacticalReferee(StandardReferee[TacticalState]):
-    """It keeps each seat's view, and the routes planned on it, until an order changes something."""
+    """Runs a game. It keeps each seat's view, and the routes planned on it, until an order changes something."""
 
     orders = ORDERS
     handlers = HANDLERS
@@ -32,14 +36,7 @@ class TacticalReferee(StandardReferee[TacticalState]):
         self._acting: Acting | None = None
 
     def open_game(self) -> Iterator[Event]:
-        state = self.state
-        choosing = {
-            state.seat_of[id]
-            for id in state.formations()
-            if state.settings.written_orders or state.scenario.setup_zone(id)
-        }
-        state.waiting = [Activation(seat) for seat in state.seat_sides if seat in choosing]
-        return turns.next_go(state)
+        return turns.open_game(self.state)
 
     def pending(self) -> Decision:
         # An order to a unit never changes it, and it is asked for after every order.
@@ -49,26 +46,22 @@ class TacticalReferee(StandardReferee[TacticalState]):
 
     def handled(self) -> Acting:
         if self._acting is None:
-            self._acting = Acting(self.state, self.view(self.pending().seat))
+            self._acting = Acting(self.state, self.view(self.pending().seat).planner)
         return self._acting
 
     def after_order(self, order: Order) -> Iterable[Event]:
         # Nothing follows from resting, which is half of all orders, and the views still hold.
-        return () if type(order) is Rest else self._run_on(order)
-
-    def _run_on(self, order: Order) -> Iterator[Event]:
-        if not isinstance(order, UnitOrder):
-            self._decision = None
-            yield from turns.next_go(self.state)
-        elif self.state.turn:
-            yield from turns.settle(self.state)
+        if type(order) is Rest:
+            return ()
         self._drop_views()
+        if type(order) in _UNIT_ORDERS:
+            return turns.check_triggers_and_end(self.state) if self.state.turn else ()
+        self._decision = None
+        return turns.run_to_decision(self.state)
 
     def _drop_views(self) -> None:
         self._acting = None
-        while self._views:
-            _, view = self._views.popitem()
-            view.lapse()
+        self._views.clear()
 
     def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
         concede(self.state, winner)
@@ -82,7 +75,8 @@ class TacticalReferee(StandardReferee[TacticalState]):
         return veterans(self.state, dice)
 
     def random_order(self, dice: Dice) -> Order:
-        return random_order(self.handled().view, self.pending(), self.refusal, dice)
+        decision = self.pending()
+        return choose_order(self.view(decision.seat), decision, SKILLS["random"], dice)
 
     def view(self, seat: str | None) -> TacticalView:
         if seat not in self._views:

@@ -2,10 +2,9 @@
 
 from typing import ClassVar
 
-from engine.model.fields import Data, read_or_default
+from engine.model.fields import Data
 from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
-from engine.model.words import half_up
 from engine.play.depiction import Depiction
 from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
@@ -16,12 +15,13 @@ from engine.play.views import Facts, View
 from engine.rules.tactical.ai.player import choose_order
 from engine.rules.tactical.ai.skills import SKILLS
 from engine.rules.tactical.design.levers import LEVERS
+from engine.rules.tactical.design.outfitting import outfit
 from engine.rules.tactical.design.staff import TacticalStaff
 from engine.rules.tactical.referee import TacticalReferee
+from engine.rules.tactical.schema.events import EVENT_FACTS
 from engine.rules.tactical.schema.orders import ORDERS
 from engine.rules.tactical.schema.ratings import EquipmentFigures
-from engine.rules.tactical.schema.record_fields import MOST_PIECES, SCHEMA, Establishment, Ratings
-from engine.rules.tactical.schema.settings import Settings
+from engine.rules.tactical.schema.record_fields import SCHEMA
 from engine.rules.tactical.state.game_state import TacticalState
 from engine.rules.tactical.view.depiction import depict
 from engine.rules.tactical.view.explanations import explain
@@ -30,11 +30,14 @@ from engine.rules.tactical.view.view import TacticalView
 
 
 class Tactical(Ruleset):
+    """Platoons and single guns, at 250 metres a hex and five minutes a turn."""
+
     id = "tactical"
     title = "Tactical: platoons, 250 m a hex"
     revision = 1
     schema = SCHEMA
     orders = ORDERS
+    event_facts = EVENT_FACTS
     levers = LEVERS
     campaigns = True
     compares = "equipment"
@@ -70,15 +73,4 @@ class Tactical(Ruleset):
         return EquipmentFigures.model_validate(row).rated().model_dump()
 
     def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:
-        """Pieces are scaled by the formation's equipment. They and the ammunition then vary, the same way each time."""
-        given = read_or_default(Establishment, unit.data)
-        tenths = read_or_default(Ratings, formation.data).equipment
-        dice = Dice(0, f"{unit.id}/{unit.name}")
-        odds = read_or_default(Settings, scenario.settings).variation / 100
-        pieces, ammunition = (-1 if luck < odds else int(luck >= 1 - odds) for luck in (dice.share(), dice.share()))
-        room = MOST_PIECES // 2 if given.transports else MOST_PIECES
-
-        def scaled(count: int) -> int:
-            return count and min(max(half_up(count * tenths / 10) + pieces, 1), max(room, count))
-
-        return unit.with_data(pieces=scaled(given.pieces), transports=scaled(given.transports), ammunition=ammunition)
+        return outfit(scenario, formation, unit)

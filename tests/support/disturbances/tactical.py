@@ -5,32 +5,49 @@ import numpy as np
 from tests.support.disturbances.shared import delay_arrivals
 
 
-def disturb(game, state, scenario, seat, dice):
-    """An unseen unit goes to another hex that is out of sight or, if it is hidden, to any cover not next to the foe."""
-    view, side = game.view(seat), list(scenario.sides).index(seat)
-    seen, enemy = view.in_sight(), list(scenario.sides)[1 - side]
-    occupied = {troop["cell"] for troop in state["troops"]}
+def _disturb_units(view, state, dice):
+    """Change every enemy's readiness, and move the unseen. Returns the cells out of sight that are still empty.
+
+    An unseen unit goes to another hex that is out of sight or, if it is hidden, to any cover not next to the foe.
+    """
+    knowledge = view.knowledge
+    field = knowledge.field
+    seen = view.in_sight()
+    occupied = {unit["cell"] for unit in state["troops"]}
+    watched = occupied | {cell for unit in knowledge.friends for cell in field.terrain.beside(unit.cell)}
     free = sorted(set(np.flatnonzero(~seen).tolist()) - occupied)
-    beside = {cell for troop in view.friends for cell in view.field.terrain.beside(troop.cell)}
-    cover = [cell for cell in range(len(seen)) if view.field.footing(cell).conceals and cell not in beside | occupied]
-    for troop in state["troops"]:
-        if troop["side"] != side:
-            troop.update(points=dice.randrange(9), hold_fire=dice.random() < 0.5, volleys=dice.randrange(3))
-            troop.update(ammunition=[dice.randrange(11)] * 4)
-            if (troop["hidden"] or not seen[troop["cell"]]) and (places := cover if troop["hidden"] else free):
-                cell = dice.choice(places)
-                cover, free = ([other for other in cells if other != cell] for cells in (cover, free))
-                troop.update(cell=cell, facing=dice.randrange(6), pieces=1)
-                state["stacks"] = [stack for stack in state["stacks"] if troop["id"] not in stack]
+    cover = [cell for cell in range(len(seen)) if field.hex_effects(cell).conceals and cell not in watched]
+    for unit in state["troops"]:
+        if unit["side"] == knowledge.own_side:
+            continue
+        unit.update(points=dice.randrange(9), hold_fire=dice.random() < 0.5, volleys=dice.randrange(3))
+        unit.update(ammunition=[dice.randrange(11)] * 4)
+        unseen = unit["hidden"] or not seen[unit["cell"]]
+        places = cover if unit["hidden"] else free
+        if unseen and places:
+            cell = dice.choice(places)
+            cover = [other for other in cover if other != cell]
+            free = [other for other in free if other != cell]
+            unit.update(cell=cell, facing=dice.randrange(6), pieces=1)
+            state["stacks"] = [stack for stack in state["stacks"] if unit["id"] not in stack]
+    return free
+
+
+def disturb(game, state, scenario, seat, dice):
+    """Change the enemy's units, losses, sight, morale and arrivals, and dig forts where the seat cannot see."""
+    enemy_side = 1 - list(scenario.sides).index(seat)
+    enemy = list(scenario.sides)[enemy_side]
+    free = _disturb_units(game.view(seat), state, dice)
     lost_unseen = dice.randrange(1, 50)
-    state["lost"][1 - side] += lost_unseen
-    state.setdefault("withheld", {"lost_unseen": [0, 0]})["lost_unseen"][1 - side] += lost_unseen
-    state["intelligence"][1 - side].update(seen=[], spotted=[], airspace=[], remembered=[])
-    state["changes"][1 - side] += 1
+    state["lost"][enemy_side] += lost_unseen
+    withheld = state.setdefault("withheld", {"lost_unseen": [0, 0]})
+    withheld["lost_unseen"][enemy_side] += lost_unseen
+    state["intelligence"][enemy_side].update(seen=[], spotted=[], airspace=[], remembered=[])
+    state["changes"][enemy_side] += 1
     for formation in scenario.formations_of_side(enemy):
         state["morale"][formation.id] = dice.randint(1, 10)
         if formation.id in state["due"]:
             state["due"][formation.id] = dice.randint(2, 4)
     delay_arrivals(scenario, enemy)
-    known = {cell for cell, _ in state["works"]}
-    state["works"] += [[cell, ["fort"]] for cell in free[:3] if cell not in known]
+    changed = {cell for cell, _ in state["works"]}
+    state["works"] += [[cell, ["fort"]] for cell in free[:3] if cell not in changed]

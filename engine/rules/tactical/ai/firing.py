@@ -1,127 +1,216 @@
 """Behaviours that shoot: direct fire, shelling and smoke."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from typing import NamedTuple
 
+from engine.grid.hexes import DIRECTIONS
 from engine.play.orders import IllegalOrder
 from engine.rules.tactical.ai.appraisal import Appraisal, Proposal
-from engine.rules.tactical.ai.ground import toll_by_range
-from engine.rules.tactical.mechanics.gunnery import direct_volley, may_fire
-from engine.rules.tactical.mechanics.missions import Mission, Screen, barrage_chance, mission
+from engine.rules.tactical.ai.exchanges import losses_by_range
+from engine.rules.tactical.mechanics.gunnery import Volley, may_fire
+from engine.rules.tactical.mechanics.missions import Mission, Screen, barrage_chance
 from engine.rules.tactical.schema.orders import Fire
+from engine.rules.tactical.state.battlefield import Battlefield
 from engine.rules.tactical.state.units import TacticalUnit
 
 _AMBUSH = 0.4
 """The chance of a kill for which a hidden unit gives itself away."""
+_GREATEST_THREAT = 3
+"""The most that an enemy's fire counts for in choosing him as a target, as a multiple of his value."""
+_IN_THE_GOAL = 1.5
+"""How much more a direct shot is worth if its target stands in the unit's goal."""
 _NEAR_THE_GOAL = 3
+_NEAR_THE_GOAL_WEIGHT = 2
+"""How much more shelling is worth within that many hexes of the goal."""
+_FRIENDLY_FIRE = -2
+"""What a friend's losses count for, beside an enemy's."""
+_TENTHS_A_TURN = 2
+"""About how much ammunition guns use in a turn."""
+_SHORTLIST = 2
+"""For how many of the best hexes to shell the scatter is weighed too."""
 _OUTGUNNED = 2
+"""A friend is outgunned if he would lose more than this many times what he would destroy."""
 
 
-def shoot(unit: Appraisal) -> Iterator[Proposal]:
-    """A volley is judged as if the rest of the turn were spent the same way, to compare fairly with a whole move."""
-    troop = unit.unit
-    field = unit.field
-    skill = unit.skill
-    view = unit.view
-    ambushing = troop.hidden and skill.caution and not unit.task.mobile
-    least = _AMBUSH if ambushing else skill.thrift * (view.turn < view.last_turn)
-    best = None
-    for enemy, gap in unit.gaps.items() if unit.gap <= troop.direct_range else ():
-        if gap <= troop.direct_range and (planned := direct_volley(field, troop, enemy)) and planned.chance > least:
-            score = min(planned.toll(enemy) * max(1, planned.rate * troop.points / troop.mover.speed), enemy.value)
-            if skill.focus:
-                score *= 1 + skill.focus * min(toll_by_range(field, enemy, troop, True)[gap] / enemy.value, 3)
-            score *= 1.5 if enemy.cell == unit.task.goal else 1
-            if best is None or (score > best[0] if skill.caution else gap < unit.gaps[best[1]]):
-                best = score, enemy, planned
-    if best:
-        score, enemy, planned = best
-        flank = " on the flank" * (not planned.front and enemy.kit.armour is not None)
-        reason = f"It has a {planned.chance:.0%} chance of a kill{flank}."
-        yield score, Fire(unit=troop.id, at=field.grid.hex(enemy.cell), target=enemy.id, reason=reason)
+class _Shot(NamedTuple):
+    """A volley that could be fired."""
+
+    score: float
+    enemy: TacticalUnit
+    volley: Volley
 
 
-def _barrage_toll(unit: Appraisal, planned: Mission, cell: int) -> float:
-    """Friends count double, against."""
-    field = unit.field
+class _Threat(NamedTuple):
+    """An enemy who outguns a friend, and by how many points a turn."""
+
+    danger: float
+    enemy: TacticalUnit
+    friend: TacticalUnit
+
+
+def _volley_score(appraisal: Appraisal, enemy: TacticalUnit, volley: Volley) -> float:
+    """A volley's worth as if the rest of the turn were spent the same way, to compare fairly with a whole move."""
+    unit = appraisal.unit
+    skill = appraisal.skill
+    volleys_left = max(1, volley.rate * unit.points / unit.mover.speed)
+    score = min(volley.expected_loss(enemy) * volleys_left, enemy.value)
+    if skill.threat_priority:
+        threat = losses_by_range(appraisal.field, enemy, unit, front=True).item(volley.distance) / enemy.value
+        score *= 1 + skill.threat_priority * min(threat, _GREATEST_THREAT)
+    if enemy.cell == appraisal.task.goal:
+        score *= _IN_THE_GOAL
+    return score
+
+
+def _least_chance(appraisal: Appraisal) -> float:
+    """The chance of a kill that a volley must better. In the last turn there is nothing to save ammunition for."""
+    if appraisal.unit.hidden and appraisal.skill.caution and not appraisal.task.mobile:
+        return _AMBUSH
+    knowledge = appraisal.knowledge
+    return appraisal.skill.least_kill_chance if knowledge.turn < knowledge.last_turn else 0
+
+
+def shoot(appraisal: Appraisal) -> list[Proposal]:
+    """Fire directly at the most rewarding enemy or, for a player with no caution, at the nearest."""
+    unit = appraisal.unit
+    least_chance = _least_chance(appraisal)
+    options = []
+    for enemy, gap in appraisal.gaps.items():
+        if gap <= unit.direct_range:
+            volley = appraisal.knowledge.volley(unit, enemy)
+            if volley and volley.chance > least_chance:
+                options.append(_Shot(_volley_score(appraisal, enemy, volley), enemy, volley))
+    if not options:
+        return []
+    if appraisal.skill.caution:
+        score, enemy, volley = max(options, key=lambda shot: shot.score)
+    else:
+        score, enemy, volley = min(options, key=lambda shot: shot.volley.distance)
+    flank = " on the flank" if enemy.unit_type.armour and not volley.front else ""
+    reason = f"It has a {volley.chance:.0%} chance of a kill{flank}."
+    return [(score, Fire(unit=unit.id, at=appraisal.field.grid.hex(enemy.cell), target=enemy.id, reason=reason))]
+
+
+def _barrage_worth(appraisal: Appraisal, mission: Mission, cell: int) -> float:
+    """The points that a mission would destroy if it landed in a hex. Friends count against it."""
+    field = appraisal.field
+    unit = appraisal.unit
+    exposure = field.hex_effects(cell).exposure
     total = 0.0
-    for victim in unit.view.stack(cell):
-        key = _barrage_toll, unit.unit.fighting, planned.racks, planned.shells, planned.effect, victim.fighting
-        if (toll := field.map_cache.memo.get(placed := (key, field.footing(cell).exposure))) is None:
-            tolls = (barrage_chance(field, planned, kit, cell) * kit.value * count for kit, count in victim.fighting)
-            toll = field.map_cache.remember(placed, sum(tolls))
-        total += -2 * toll if victim.formation else toll
+    for victim in appraisal.knowledge.stack(cell):
+        key = _barrage_worth, unit.fighting, mission.racks, mission.shells, mission.effect, victim.fighting, exposure
+        loss = field.map_cache.memo.get(key)
+        if loss is None:
+            loss = sum(
+                barrage_chance(field, mission, unit_type, cell) * unit_type.value * count
+                for unit_type, count in victim.fighting
+            )
+            field.map_cache.remember(key, loss)
+        total += _FRIENDLY_FIRE * loss if victim.side == unit.side else loss
     return total
 
 
-def shell(unit: Appraisal) -> Iterator[Proposal]:
-    """Prefer targets near the formation's goal, and those away from friends."""
-    view = unit.view
-    troop = unit.unit
-    field = unit.field
-    if unit.gap > troop.indirect_range:
-        return
-    spare = troop.ammunition[troop.weapons[0][3]] > 2 * (view.last_turn - view.turn)
-    control = view.control(troop)
-    least = unit.skill.husbandry * troop.value * (not spare)
+def _least_barrage(appraisal: Appraisal) -> float:
+    """What a barrage must destroy. Guns that have enough ammunition for the rest of the game fire at anything."""
+    unit = appraisal.unit
+    turns_left = appraisal.knowledge.last_turn - appraisal.knowledge.turn
+    has_plenty = unit.ammunition[unit.weapons[0].rack] > _TENTHS_A_TURN * turns_left
+    return 0 if has_plenty else appraisal.skill.least_barrage * unit.value
+
+
+def shell(appraisal: Appraisal) -> list[Proposal]:
+    """Shell an enemy hex. Targets near the formation's goal are preferred, and those away from friends."""
+    knowledge = appraisal.knowledge
+    unit = appraisal.unit
+    field = appraisal.field
+    if appraisal.nearest_gap > unit.indirect_range:
+        return []
+    least = _least_barrage(appraisal)
     targets = []
-    for cell in {enemy.cell: None for enemy, gap in unit.gaps.items() if gap <= troop.indirect_range}:
-        planned = mission(field, troop, cell, control, view.is_spotted(cell))
-        if planned and may_fire(field, troop, planned.rate) and (toll := _barrage_toll(unit, planned, cell)) > least:
-            weight = (
-                unit.skill.gunnery * planned.rate * (2 if field.distance(cell, unit.task.goal) <= _NEAR_THE_GOAL else 1)
-            )
-            targets.append((-toll * (1 - planned.scatter) * weight, cell, planned, weight))
-    for cost, cell, planned, weight in sorted(targets)[:2]:
-        astray = sum(
-            [_barrage_toll(unit, planned, beside) for beside in field.terrain.beside(cell) if view.stack(beside)]
+    for cell in {enemy.cell for enemy, gap in appraisal.gaps.items() if gap <= unit.indirect_range}:
+        mission = knowledge.mission(unit, cell)
+        if mission is None or not may_fire(field, unit, mission.rate):
+            continue
+        worth = _barrage_worth(appraisal, mission, cell)
+        if worth > least:
+            weight = appraisal.skill.shelling * mission.rate
+            if field.distance(cell, appraisal.task.goal) <= _NEAR_THE_GOAL:
+                weight *= _NEAR_THE_GOAL_WEIGHT
+            # The score is negated, so that the best sort first and ties go to the lowest cell.
+            targets.append((-worth * (1 - mission.scatter) * weight, cell, mission, weight))
+    proposals: list[Proposal] = []
+    for negated_score, cell, mission, weight in sorted(targets)[:_SHORTLIST]:
+        occupied = [beside for beside in field.terrain.beside(cell) if knowledge.stack(beside)]
+        astray = sum([_barrage_worth(appraisal, mission, beside) for beside in occupied])
+        score = astray * mission.scatter / len(DIRECTIONS) * weight - negated_score
+        proposals.append(
+            (score, Fire(unit=unit.id, at=field.grid.hex(cell), reason="It shells the most rewarding target."))
         )
-        order = Fire(unit=troop.id, at=field.grid.hex(cell), reason="It shells the most rewarding target.")
-        yield astray * planned.scatter / 6 * weight - cost, order
+    return proposals
 
 
-def _imbalance(unit: Appraisal, friend: TacticalUnit, enemy: TacticalUnit, gap: int) -> float:
+def _outgunning(field: Battlefield, friend: TacticalUnit, enemy: TacticalUnit, gap: int) -> float:
     """What a friend stands to lose to an enemy whom it cannot answer, if they see each other."""
-    field = unit.field
-    if loss := toll_by_range(field, enemy, friend, field.in_front(friend, enemy.cell)).item(gap):
-        loss -= _OUTGUNNED * toll_by_range(field, friend, enemy, field.in_front(enemy, friend.cell)).item(gap)
-    return loss
+    loss = losses_by_range(field, enemy, friend, field.in_front(friend, enemy.cell)).item(gap)
+    if not loss:
+        return 0
+    answer = losses_by_range(field, friend, enemy, field.in_front(enemy, friend.cell)).item(gap)
+    return loss - _OUTGUNNED * answer
 
 
-def screen(unit: Appraisal) -> Iterator[Proposal]:
-    """Blind an enemy who outguns a friend under fire, with smoke just in front of him. Tanks screen only themselves."""
-    troop = unit.unit
-    field = unit.field
-    reach = max(unit.unit.direct_range, unit.unit.indirect_range)
-    if not unit.skill.screening or "smoke_shells" not in troop.traits or troop.volleys or unit.gap > reach:
-        return
-    worst = None
-    lines = field.lines
+def _worst_threat(appraisal: Appraisal) -> _Threat | None:
+    """Of the enemies whom smoke could blind, the one who most outguns a friend under fire.
+
+    Guns look after any friend, and other units only after themselves.
+    """
+    unit = appraisal.unit
+    field = appraisal.field
+    if not unit.indirect_range and not unit.under_fire:
+        return None
+    smoke_range = max(unit.direct_range, unit.indirect_range)
     enemies = [
-        one for one, gap in unit.gaps.items() if gap <= reach and one.direct_range > 1 and "thermal" not in one.traits
+        enemy
+        for enemy, gap in appraisal.gaps.items()
+        if gap <= smoke_range and enemy.direct_range > 1 and "thermal" not in enemy.traits
     ]
-    pressed = [
-        one for one in (unit.view.friends if troop.indirect_range else [troop]) if one.shot_at or one.shot_at_before
-    ]
-    within = max([unit.gaps[one] + one.direct_range for one in enemies], default=0)
-    friends = [one for one, _ in lines.near(troop.cell, pressed, within)]
-    for enemy in enemies if friends else ():
-        for friend, gap in lines.near(enemy.cell, friends, enemy.direct_range):
-            if (
-                gap > 1
-                and not friend.hidden
-                and lines.clear_range(enemy.cell, friend.cell, enemy.flying, friend.flying, ())
-            ):
-                danger = _imbalance(unit, friend, enemy, gap)
-                if danger > (worst[0] if worst else 0) and lines.clear_range(
-                    enemy.cell, friend.cell, enemy.flying, friend.flying, field.smoke
-                ):
-                    worst = danger, enemy, friend
-    if worst:
-        danger, enemy, friend = worst
-        cell = int(field.terrain.neighbours[enemy.cell, field.bearing(enemy.cell, friend.cell)])
-        with suppress(IllegalOrder):
-            at = field.grid.hex(cell)
-            if cell not in field.smoke and isinstance(cloud := unit.view.planner.fire(troop, at, smoke=True), Screen):
-                order = Fire(unit=troop.id, at=at, smoke=True, reason="It blinds an enemy who outguns a friend.")
-                yield danger * cloud.chance * unit.skill.screening, order
+    if not enemies:
+        return None
+    under_fire = [unit]
+    if unit.indirect_range:
+        furthest = max([appraisal.gaps[enemy] + enemy.direct_range for enemy in enemies])
+        under_fire = appraisal.knowledge.friends_under_fire(unit.cell, furthest)
+    friends = [friend for friend in under_fire if not friend.hidden]
+    if not friends:
+        return None
+    worst = None
+    worst_danger = 0.0
+    for enemy, friend, gap in field.map_cache.ruler.in_direct_range(enemies, friends):
+        line = enemy.cell, friend.cell, enemy.flying, friend.flying
+        if gap <= 1 or not field.lines.clear_range(*line):
+            continue
+        danger = _outgunning(field, friend, enemy, gap)
+        if danger > worst_danger and not field.lines.is_smoked(*line, field.smoke.around(enemy.cell, gap)):
+            worst_danger = danger
+            worst = _Threat(danger, enemy, friend)
+    return worst
+
+
+def screen(appraisal: Appraisal) -> list[Proposal]:
+    """Blind an enemy who outguns a friend under fire, with smoke just in front of him."""
+    unit = appraisal.unit
+    field = appraisal.field
+    if not appraisal.skill.screening or unit.volleys:
+        return []
+    threat = _worst_threat(appraisal)
+    if threat is None:
+        return []
+    cell = field.terrain.neighbour(threat.enemy.cell, field.bearing(threat.enemy.cell, threat.friend.cell))
+    if cell in field.smoke.cells:
+        return []
+    at = field.grid.hex(cell)
+    try:
+        plan = appraisal.planner.fire(unit, at, smoke=True)
+    except IllegalOrder:
+        return []
+    assert isinstance(plan, Screen)
+    order = Fire(unit=unit.id, at=at, smoke=True, reason="It blinds an enemy who outguns a friend.")
+    return [(threat.danger * plan.chance * appraisal.skill.screening, order)]

@@ -1,55 +1,74 @@
 """Choices that are made for a whole force: air strikes and written orders."""
 
+from collections.abc import Sequence
+
 from engine.play.orders import Decision, Order
 from engine.rules.tactical.ai.skills import Skill
-from engine.rules.tactical.ai.tasks import task
+from engine.rules.tactical.ai.tasks import Task, task_for
+from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
 from engine.rules.tactical.schema.orders import MOST_WAYPOINTS, Loiter, Strike, Write
 from engine.rules.tactical.state.units import TacticalUnit
-from engine.rules.tactical.view.view import TacticalView
 
 _NEAR_ENOUGH = 2
+"""A written order that leads to within this many hexes of a goal will do, unless the goal is an objective."""
 
 
-def direct_air(view: TacticalView, decision: Decision) -> Order:
+def direct_air(knowledge: TacticalKnowledge, decision: Decision) -> Order:
     """Strike the known stack that has most to lose. With none, wait for one if allowed, or leave it to the pilots."""
     worths: dict[int, float] = {}
-    for enemy in view.contacts:
-        for kit, count in () if enemy.flying else enemy.fighting:
-            exposure = 1 / max(kit.armour.side, 1) if kit.armour else view.field.footing(enemy.cell).exposure
-            worths[enemy.cell] = worths.get(enemy.cell, 0) + kit.value * count * exposure
+    for enemy in knowledge.enemies:
+        if enemy.flying:
+            continue
+        for unit_type, count in enemy.fighting:
+            if unit_type.armour:
+                exposure = 1 / max(unit_type.armour.side, 1)
+            else:
+                exposure = knowledge.field.hex_effects(enemy.cell).exposure
+            worths[enemy.cell] = worths.get(enemy.cell, 0) + unit_type.value * count * exposure
     if worths:
-        at = view.field.grid.hex(max(worths, key=lambda cell: worths[cell]))
-        return Strike(at=at, reason="That is the richest target in sight.")
-    if view.turn < view.last_turn and any(option.form is Loiter for option in decision.options):
+        richest = max(worths, key=lambda cell: worths[cell])
+        return Strike(at=knowledge.grid.hex(richest), reason="That is the richest target in sight.")
+    if knowledge.turn < knowledge.last_turn and any(option.form is Loiter for option in decision.options):
         return Loiter(reason="No target is in sight yet.")
     return Strike(reason="No target is in sight, so the pilots choose.")
 
 
-def _wanted(view: TacticalView, unit: TacticalUnit, skill: Skill) -> Write | None:
-    """The written order that would suit a unit's task, unless the one that it has will do."""
-    field = view.field
-    commander, leg = view.commander(unit)
-    threatened = any(gap <= skill.vigilance for gap in field.lines.distances(unit.cell, view.contacts).values())
-    duty = task(view, unit, threatened, turn=999)
-    goals = view.waypoints(commander)[leg:] if commander else []
-    goals = goals[:MOST_WAYPOINTS] if goals[:1] == [duty.goal] else [duty.goal]
-    on_the_way = len(unit.written.cells) > 1 or (
-        unit.written.cells
-        and field.distance(unit.written.cells[0], goals[0]) <= _NEAR_ENOUGH * (goals[0] not in view.objectives)
-    )
-    if not duty.mobile or on_the_way or field.distance(unit.cell, goals[-1]) <= duty.slack:
+def _goals(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> Sequence[int]:
+    """The task's goal and, if that is its formation's next waypoint, those that follow."""
+    standing = knowledge.formation_orders(unit)
+    ahead = standing.waypoints[standing.reached :] if standing else []
+    return ahead[:MOST_WAYPOINTS] if ahead and ahead[0] == task.goal else [task.goal]
+
+
+def _is_on_the_way(knowledge: TacticalKnowledge, unit: TacticalUnit, goal: int) -> bool:
+    """Whether a unit's written order still has waypoints to pass, or leads near enough to a goal."""
+    cells = unit.written.cells
+    if len(cells) != 1:
+        return len(cells) > 1
+    near_enough = 0 if goal in knowledge.objectives else _NEAR_ENOUGH
+    return knowledge.field.distance(cells[0], goal) <= near_enough
+
+
+def _order_for(knowledge: TacticalKnowledge, unit: TacticalUnit, skill: Skill) -> Write | None:
+    """The written order that would suit a unit's task, or None if the one that it has will do."""
+    threatened = bool(knowledge.enemies_near(unit.cell, skill.guard_range))
+    task = task_for(knowledge, unit, threatened, once_released=True)
+    goals = _goals(knowledge, unit, task)
+    has_arrived = knowledge.field.distance(unit.cell, goals[-1]) <= task.slack
+    if not task.mobile or has_arrived or _is_on_the_way(knowledge, unit, task.goal):
         return None
-    hexes = tuple(map(field.grid.hex, goals))
-    reason = duty.reason
-    if unit.kit.indirect_range and not unit.mounted:
-        return Write(unit=unit.id, duty="support", hexes=hexes[-1:], reason=reason)
-    return Write(unit=unit.id, duty="move" if len(hexes) > 1 else "attack", hexes=hexes, reason=reason)
+    hexes = tuple(map(knowledge.grid.hex, goals))
+    if unit.unit_type.indirect_range and not unit.mounted:
+        return Write(unit=unit.id, duty="support", hexes=(hexes[-1],), reason=task.reason)
+    return Write(unit=unit.id, duty="move" if len(hexes) > 1 else "attack", hexes=hexes, reason=task.reason)
 
 
-def dispatch(view: TacticalView, skill: Skill) -> Write | None:
-    """The side's one change goes to the first unit that needs it, which favours leaders, since they can relay."""
-    for unit in view.active:
-        fresh = view.turn or not unit.written.cells
-        if fresh and view.may_write(unit) and (order := _wanted(view, unit, skill)):
+def next_written_order(knowledge: TacticalKnowledge, skill: Skill) -> Write | None:
+    """An order for the first unit that needs one and may be sent it. That favours leaders, who can then relay."""
+    for unit in knowledge.writable_units():
+        if not knowledge.turn and unit.written.cells:
+            continue
+        order = _order_for(knowledge, unit, skill)
+        if order:
             return order
     return None

@@ -1,9 +1,11 @@
 """The level `random`: any legal order, short of fleeing or ending the game."""
 
-from collections.abc import Callable
-
+from engine.grid.hexes import DIRECTIONS, Hex
 from engine.play.dice import Dice
 from engine.play.orders import Decision, Order
+from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
+from engine.rules.tactical.mechanics.planning import Planner
+from engine.rules.tactical.mechanics.refusals import refusal
 from engine.rules.tactical.schema.orders import (
     Defer,
     Discipline,
@@ -19,38 +21,54 @@ from engine.rules.tactical.schema.orders import (
     Write,
 )
 from engine.rules.tactical.state.units import TacticalUnit
-from engine.rules.tactical.view.view import TacticalView
+
+_FAVOURED = 3
+"""How many times likelier than others are the orders that make something happen."""
+_DEFERRING = 0.3
+_HOLDING_FIRE = 0.25
 
 
-def random_order(view: TacticalView, decision: Decision, refusal: Callable[[Order], str | None], dice: Dice) -> Order:
-    """Each unit gets a few orders before it rests, and the go ends when all do."""
-    grid = view.field.grid
-    forms = [option.form for option in decision.options]
-    anywhere = grid.hex(dice.roll(grid.size) - 1)
+def _orders_for(knowledge: TacticalKnowledge, unit: TacticalUnit, anywhere: Hex, dice: Dice) -> list[Order]:
+    """Orders that a unit might be given, some of which may not be legal. A likelier one is listed more often."""
+    grid = knowledge.grid
+    written = Write(unit=unit.id, duty=dice.pick(["move", "attack", "support"]), hexes=(anywhere,))
+    if not knowledge.turn:
+        place = dice.pick(knowledge.setup_zone(unit) or [anywhere])
+        return [written, *[Redeploy(unit=unit.id, to=place)] * _FAVOURED, EndTurn()]
+    enemy = grid.hex(dice.pick(knowledge.enemies).cell) if knowledge.enemies else anywhere
+    nearby = grid.hex(dice.pick(list(knowledge.reach(unit))))
+    return [
+        *[Fire(unit=unit.id, at=enemy)] * _FAVOURED,
+        *[Move(unit=unit.id, to=nearby, abandon=True)] * _FAVOURED,
+        Move(unit=unit.id, to=enemy),
+        Face(unit=unit.id, direction=dice.pick(DIRECTIONS)),
+        Mount(unit=unit.id, mounted=not unit.mounted),
+        Discipline(unit=unit.id, hold_fire=dice.chance(_HOLDING_FIRE)),
+        written,
+        Rest(unit=unit.id),
+    ]
 
-    def for_unit(unit: TacticalUnit) -> list[Order]:
-        written = Write(unit=unit.id, duty=dice.pick(["move", "attack", "support"]), hexes=(anywhere,))
-        if not view.turn:
-            return [written, *[Redeploy(unit=unit.id, to=dice.pick(view.zone(unit) or [anywhere]))] * 3]
-        enemy = grid.hex(dice.pick(view.contacts).cell) if view.contacts else anywhere
-        nearby = grid.hex(dice.pick(list(view.planner.reach(unit))))
-        return [
-            *[Fire(unit=unit.id, at=enemy)] * 3,
-            *[Move(unit=unit.id, to=nearby, abandon=True)] * 3,
-            Move(unit=unit.id, to=enemy),
-            Face(unit=unit.id, direction=dice.roll(6) - 1),
-            Mount(unit=unit.id, mounted=not unit.mounted),
-            Discipline(unit=unit.id, hold_fire=dice.chance(0.25)),
-            written,
-            Rest(unit=unit.id),
-        ]
 
-    ready = [unit for unit in view.active if (unit.points and not unit.resting) or not view.turn]
-    orders: list[Order] = [EndTurn(), *[Defer()] * dice.chance(0.3)]
+def _candidates(knowledge: TacticalKnowledge, decision: Decision, dice: Dice) -> list[Order]:
+    # Both are rolled whether or not they are needed, and recorded games depend on that.
+    anywhere = knowledge.grid.hex(dice.roll(knowledge.grid.size) - 1)
+    may_defer = dice.chance(_DEFERRING)
     if decision.kind == "air":
-        orders = [Strike(), Strike(at=anywhere), Loiter()]
-    elif ready:
-        orders = for_unit(dice.pick(ready)) + [EndTurn()] * (not view.turn)
-    while type(order := dice.pick(orders)) not in forms or refusal(order):
-        orders.remove(order)
-    return order
+        return [Strike(), Strike(at=anywhere), Loiter()]
+    ready = knowledge.active_units()
+    if knowledge.turn:
+        ready = [unit for unit in ready if unit.points and not unit.resting]
+    if ready:
+        return _orders_for(knowledge, dice.pick(ready), anywhere, dice)
+    return [EndTurn(), Defer()] if may_defer else [EndTurn()]
+
+
+def random_order(planner: Planner, decision: Decision, dice: Dice) -> Order:
+    """Any legal order. Each unit gets a few before it rests, and the activation ends when all have."""
+    forms = [option.form for option in decision.options]
+    candidates = _candidates(planner.knowledge, decision, dice)
+    while True:
+        order = dice.pick(candidates)
+        if type(order) in forms and not refusal(planner, order):
+            return order
+        candidates.remove(order)

@@ -1,115 +1,133 @@
 """Turning a formation's orders into a place for one unit to be."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from engine.grid.hexes import Hex
+from engine.rules.tactical.mechanics.knowledge import FormationOrders, TacticalKnowledge
 from engine.rules.tactical.state.units import TacticalUnit
-from engine.rules.tactical.view.view import TacticalView
 
 _COUNTER_ATTACK_RANGE = 6
 _SWEEP_TURNS = 4
+"""How long a hunt makes for each part of the map."""
+_NEARBY = 2
+"""The slack for a place that many units share."""
+_LONGEST_STANDOFF = 12
+_RANGE_TO_SPARE = 3
+"""How far past their last waypoint supporting guns want to reach."""
 
 
 @dataclass(slots=True)
 class Task:
+    """Where a unit should be, and why."""
+
     goal: int
     slack: int
     """How many hexes from the goal is near enough."""
     reason: str
     mobile: bool = True
+    """Whether it may move at all."""
     seizes: bool = False
     """Whether it turns aside for an objective that is within reach."""
     waits_until: int = 0
-    """The turn before which it stays as it is, if the enemy is not near."""
+    """The turn before which it neither mounts nor dismounts."""
 
 
-def task(view: TacticalView, unit: TacticalUnit, threatened: bool, turn: int | None = None) -> Task:
-    """With a `turn`, it is the task that the unit will have then."""
-    commander, leg = view.commander(unit)
-    if commander is None:
+def task_for(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool, once_released: bool = False) -> Task:
+    """A unit's task now or, with `once_released`, when its formation no longer has to hold."""
+    standing = knowledge.formation_orders(unit)
+    if standing is None:
         return Task(unit.cell, 0, "It has no orders.", mobile=False)
-    orders = commander.orders
-    if (turn or view.turn) < orders.hold_until:
-        return Task(
-            unit.cell,
-            0,
-            f"It holds until turn {orders.hold_until}.",
-            mobile=False,
-            waits_until=orders.hold_until * (not threatened),
-        )
-    stance = orders.stance
-    waypoints = view.waypoints(commander)
-    if stance == "support":
-        return _support(view, unit, waypoints)
-    if stance == "hunt":
-        return _hunt(view, unit)
-    if stance == "attack" and waypoints[-1:] and waypoints[-1] in view.exits and all(view.objectives.values()):
+    orders, waypoints, _ = standing
+    if knowledge.turn < orders.hold_until and not once_released:
+        waits_until = 0 if threatened else orders.hold_until
+        return Task(unit.cell, 0, f"It holds until turn {orders.hold_until}.", mobile=False, waits_until=waits_until)
+    if orders.stance == "support":
+        return _support(knowledge, unit, waypoints)
+    if orders.stance == "hunt":
+        return _hunt(knowledge, unit)
+    ends_at_exit = orders.stance == "attack" and bool(waypoints) and waypoints[-1] in knowledge.exits
+    if ends_at_exit and all(knowledge.objectives.values()):
         return Task(waypoints[-1], 0, "It makes for the exit.")
-    if unit.cell in view.objectives and view.stack(unit.cell)[0] is unit and _worth_guarding(view, unit, threatened):
+    if unit.cell in knowledge.objectives and _should_guard(knowledge, unit, threatened):
         return Task(unit.cell, 0, "It guards the objective.", mobile=False)
-    if leg < len(waypoints) and (stance == "attack" or leg < len(waypoints) - 1):
-        chosen = Task(waypoints[leg], 0, f"It makes for waypoint {leg + 1}.")
-    elif stance == "attack":
-        chosen = _attack(view, unit, waypoints)
-    else:
-        chosen = _defend(view, unit, waypoints)
-    standoff = min(unit.kit.indirect_range * 2 // 3, 12) if unit.pieces else 0
-    chosen.slack = max(chosen.slack, standoff)
-    chosen.seizes = (not standoff or view.turn >= view.last_turn) and not unit.flying
-    return chosen
+    task = _attack_or_defend(knowledge, unit, standing)
+    keeps_back = unit.pieces > 0 and unit.unit_type.indirect_range > 1
+    if keeps_back:
+        # Guns keep back by two thirds of their range, and go for an objective only at the very end.
+        task.slack = max(task.slack, min(unit.unit_type.indirect_range * 2 // 3, _LONGEST_STANDOFF))
+    task.seizes = not unit.flying and (not keeps_back or knowledge.turn >= knowledge.last_turn)
+    return task
 
 
-def _worth_guarding(view: TacticalView, unit: TacticalUnit, threatened: bool) -> bool:
+def _should_guard(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool) -> bool:
     """The first unit into an objective stays while the enemy is near, or there is no other to take."""
-    return not unit.flying and (threatened or all(view.objectives.values()))
+    is_first = knowledge.stack(unit.cell)[0] is unit
+    return is_first and not unit.flying and (threatened or all(knowledge.objectives.values()))
 
 
-def _nearest(view: TacticalView, cells: list[int], to: int) -> int:
-    return min(cells, key=partial(view.field.distance, to))
+def _nearest(knowledge: TacticalKnowledge, cells: Iterable[int], to: int) -> int:
+    return min(cells, key=partial(knowledge.field.distance, to))
 
 
-def _attack(view: TacticalView, unit: TacticalUnit, waypoints: list[int]) -> Task:
-    anchor = waypoints[-1] if waypoints else unit.cell
-    if wanted := [cell for cell, held in view.objectives.items() if not held]:
-        return Task(_nearest(view, wanted, anchor), 0, "It goes for an objective.")
-    if view.objectives:
-        return Task(_nearest(view, list(view.objectives), unit.cell), 2, "It covers what has been won.")
-    return _hunt(view, unit)
+def _attack_or_defend(knowledge: TacticalKnowledge, unit: TacticalUnit, standing: FormationOrders) -> Task:
+    """Follow the waypoints, and then the stance. A defence's last waypoint is its position, and not one to pass."""
+    orders, waypoints, reached = standing
+    attacking = orders.stance == "attack"
+    to_pass = len(waypoints) if attacking else len(waypoints) - 1
+    if reached < to_pass:
+        return Task(waypoints[reached], 0, f"It makes for waypoint {reached + 1}.")
+    return _attack(knowledge, unit, waypoints) if attacking else _defend(knowledge, unit, waypoints)
 
 
-def _defend(view: TacticalView, unit: TacticalUnit, waypoints: list[int]) -> Task:
-    post = waypoints[-1] if waypoints else view.start(unit)
-    distance = view.field.distance
+def _attack(knowledge: TacticalKnowledge, unit: TacticalUnit, waypoints: Sequence[int]) -> Task:
+    wanted = [cell for cell, held in knowledge.objectives.items() if not held]
+    if wanted:
+        last_waypoint = waypoints[-1] if waypoints else unit.cell
+        return Task(_nearest(knowledge, wanted, last_waypoint), 0, "It goes for an objective.")
+    if knowledge.objectives:
+        return Task(_nearest(knowledge, knowledge.objectives, unit.cell), _NEARBY, "It covers what has been won.")
+    return _hunt(knowledge, unit)
+
+
+def _defend(knowledge: TacticalKnowledge, unit: TacticalUnit, waypoints: Sequence[int]) -> Task:
+    position = waypoints[-1] if waypoints else knowledge.start(unit)
+    distance = knowledge.field.distance
     lost = [
-        cell for cell, held in view.objectives.items() if not held and distance(cell, post) <= _COUNTER_ATTACK_RANGE
+        cell
+        for cell, held in knowledge.objectives.items()
+        if not held and distance(cell, position) <= _COUNTER_ATTACK_RANGE
     ]
-    if lost and unit.kit.speed + unit.carriers > 1:
-        return Task(_nearest(view, lost, unit.cell), 0, "It counter-attacks to retake an objective.")
-    slack = 2 if waypoints else 0
-    return Task(post, slack, "It takes up its position.", mobile=distance(unit.cell, post) > slack)
+    is_manhandled = unit.unit_type.speed == 1 and not unit.carriers
+    if lost and not is_manhandled:
+        return Task(_nearest(knowledge, lost, unit.cell), 0, "It counter-attacks to retake an objective.")
+    slack = _NEARBY if waypoints else 0
+    return Task(position, slack, "It takes up its position.", mobile=distance(unit.cell, position) > slack)
 
 
-def _support(view: TacticalView, unit: TacticalUnit, waypoints: list[int]) -> Task:
+def _support(knowledge: TacticalKnowledge, unit: TacticalUnit, waypoints: Sequence[int]) -> Task:
     """Guns stay put, unless the last waypoint is beyond their range, or an objective lies open at the very end."""
-    if view.turn >= view.last_turn and unit.cell not in view.objectives:
-        for cell, held in view.objectives.items():
-            if not held and not view.stack(cell) and cell in view.planner.reach(unit):
+    if knowledge.turn >= knowledge.last_turn and unit.cell not in knowledge.objectives:
+        for cell, held in knowledge.objectives.items():
+            if not held and not knowledge.stack(cell) and cell in knowledge.reach(unit):
                 return Task(cell, 0, "It seizes an objective.", seizes=True)
     goal = waypoints[-1] if waypoints else unit.cell
-    slack = max(unit.kit.indirect_range - 3, 1)
-    too_far = unit.kit.indirect_range > 0 and view.field.distance(unit.cell, goal) > slack
+    guns_range = unit.unit_type.indirect_range
+    slack = max(guns_range - _RANGE_TO_SPARE, 1)
+    too_far = guns_range > 0 and knowledge.field.distance(unit.cell, goal) > slack
     return Task(goal, slack, "It moves up to bring its guns into range.", mobile=too_far)
 
 
-def _hunt(view: TacticalView, unit: TacticalUnit) -> Task:
-    """With nobody in sight, cross to the far side of the map and then sweep its quarters."""
-    if view.contacts:
-        prey = _nearest(view, [enemy.cell for enemy in view.contacts], unit.cell)
-        return Task(prey, 1, "It closes with the enemy.")
-    grid = view.field.grid
-    col, row = grid.hex(view.start(unit))
-    across = grid.columns - 1 - col
-    down = grid.rows - 1 - row
-    beats = [(across, down), (grid.columns // 2, grid.rows // 2), (col, down), (across, row), (col, row)]
-    col, row = beats[max(view.turn - 1, 0) // _SWEEP_TURNS % len(beats)]
-    return Task(row * grid.columns + col, 2, "It searches for the enemy.")
+def _hunt(knowledge: TacticalKnowledge, unit: TacticalUnit) -> Task:
+    """Close with the nearest enemy. With nobody in sight, cross to the far side of the map and sweep its quarters."""
+    enemy = knowledge.nearest_enemy(unit.cell)
+    if enemy:
+        return Task(enemy.cell, 1, "It closes with the enemy.")
+    grid = knowledge.grid
+    start = grid.hex(knowledge.start(unit))
+    far = Hex(grid.columns - 1 - start.col, grid.rows - 1 - start.row)
+    middle = Hex(grid.columns // 2, grid.rows // 2)
+    circuit = [far, middle, Hex(start.col, far.row), Hex(far.col, start.row), start]
+    leg = max(knowledge.turn - 1, 0) // _SWEEP_TURNS
+    return Task(grid.cell(circuit[leg % len(circuit)]), _NEARBY, "It searches for the enemy.")

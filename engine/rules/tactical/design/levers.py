@@ -7,12 +7,14 @@ from engine.play import levers
 from engine.rules.tactical.schema.record_fields import MOST_PIECES, Establishment
 
 
-def _notch(scenario: Scenario, unit: Unit, sign: int) -> Unit:
-    """Transport keeps in step."""
+def _change_strength(scenario: Scenario, unit: Unit, change: int) -> Unit:
+    """A unit with a piece more or fewer, and its transport in step; or unchanged if that would pass a limit."""
     given = read_or_default(Establishment, unit.data)
-    pieces = given.pieces + sign
-    transports = given.transports and max(given.transports + sign, 1)
-    return unit.with_data(pieces=pieces, transports=transports) if 0 < pieces <= MOST_PIECES - transports else unit
+    pieces = given.pieces + change
+    transports = max(given.transports + change, 1) if given.transports else 0
+    if not 0 < pieces <= MOST_PIECES - transports:
+        return unit
+    return unit.with_data(pieces=pieces, transports=transports)
 
 
 LEVERS = {
@@ -20,5 +22,5 @@ LEVERS = {
     "victory": levers.AWARDS,
     "length": levers.LENGTH,
     "arrivals": levers.ARRIVALS,
-    "strength": levers.strength(_notch, "gains a piece", "loses a piece"),
+    "strength": levers.strength(_change_strength, "gains a piece", "loses a piece"),
 }

@@ -1,36 +1,57 @@
 """Bringing on reinforcements."""
 
-from collections.abc import Iterator
-
 from engine.grid.hexes import Hex
 from engine.grid.shapes import disc
 from engine.rules.tactical.schema.orders import MOST_WAYPOINTS
 from engine.rules.tactical.state.game_state import TacticalState
-from engine.rules.tactical.state.units import TacticalUnit, Written
+from engine.rules.tactical.state.units import TacticalUnit, WrittenOrder
 
 
-def arrive(state: TacticalState) -> Iterator[TacticalUnit]:
-    """Each unit that is due enters at its entry hex or an edge hex near it, or else tries again next turn.
+def _entry_if_due(state: TacticalState, unit: TacticalUnit) -> Hex | None:
+    """The entry hex of a unit in reserve, or None if its turn has not come."""
+    formation = state.scenario.arriving_with(unit.formation)
+    if formation is None or formation.arrival is None:
+        return None
+    due = state.due[formation.id]
+    return formation.arrival.entry if due and due <= state.turn else None
+
+
+def _free_edge_cell(state: TacticalState, unit: TacticalUnit, entry: Hex) -> int | None:
+    """The nearest cell to an entry hex in which a unit can come on, if there is one."""
+    grid = state.grid
+    for at in disc(grid, entry, state.settings.edges.entry_spread):
+        cell = grid.cell(at)
+        if (
+            grid.on_edge(at)
+            and state.has_room(unit, cell)
+            and state.field.hex_effects(cell).depth <= unit.mover.mobility.wading
+        ):
+            return cell
+    return None
+
+
+def arrive(state: TacticalState) -> list[TacticalUnit]:
+    """Bring on each unit that is due, at its entry hex or an edge hex near it. With no room it tries again next turn.
 
     Under written orders, it comes with an order to move along its formation's last waypoints.
     """
-    field = state.field
-    grid = state.field.grid
+    grid = state.grid
+    middle = Hex(grid.columns // 2, grid.rows // 2)
+    arrived = []
     for unit in list(state.reserve):
-        formation = state.scenario.arriving_with(unit.formation)
-        entry = formation.arrival.entry if formation and formation.arrival else None
-        if formation is None or entry is None or (state.due[formation.id] or state.turn + 1) > state.turn:
+        entry = _entry_if_due(state, unit)
+        if entry is None:
             continue
-        for cell in (grid.cell(at) for at in disc(grid, entry, field.settings.edges.entry_spread) if grid.on_edge(at)):
-            stack = state.stacks.get(cell, [])
-            room = len(stack) < field.settings.movement.stacking and all(other.side == unit.side for other in stack)
-            if room and field.footing(cell).depth <= unit.mover.mobility.wading:
-                state.bring_on(unit, cell)
-                state.entered[unit.side].add(cell)
-                unit.static = False
-                unit.facing = grid.bearing(entry, Hex(grid.columns // 2, grid.rows // 2))
-                commander = state.standing.commanders[unit.formation]
-                if state.settings.written_orders and commander and (route := commander.orders.waypoints):
-                    unit.written = Written("move", tuple(map(grid.cell, route[-MOST_WAYPOINTS:])))
-                yield unit
-                break
+        cell = _free_edge_cell(state, unit, entry)
+        if cell is None:
+            continue
+        state.bring_on(unit, cell)
+        state.entered[unit.side].add(cell)
+        unit.static = False
+        unit.facing = grid.bearing(entry, middle)
+        commander = state.standing.commanders[unit.formation]
+        if state.settings.written_orders and commander and commander.orders.waypoints:
+            waypoints = commander.orders.waypoints[-MOST_WAYPOINTS:]
+            unit.written = WrittenOrder("move", tuple(map(grid.cell, waypoints)))
+        arrived.append(unit)
+    return arrived

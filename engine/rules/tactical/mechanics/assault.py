@@ -1,16 +1,25 @@
 """Close assault."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import Literal
 
-from engine.model.fields import Data
 from engine.play.events import Event
 from engine.rules.tactical.mechanics.fire import note_fire, roll_shots
 from engine.rules.tactical.mechanics.gunnery import volley
 from engine.rules.tactical.mechanics.hiding import reveal
 from engine.rules.tactical.mechanics.losses import PendingLosses, abandon, destroy
-from engine.rules.tactical.mechanics.movement import enter, trail
+from engine.rules.tactical.mechanics.movement import enter, move_event
+from engine.rules.tactical.schema.events import AssaultFacts, MeleeFacts, MoraleCheck, PanicCheck, ShotRolls
 from engine.rules.tactical.state.game_state import TacticalState
 from engine.rules.tactical.state.units import TacticalUnit
+
+_Role = Literal["attacker", "defender"]
+
+
+def _is_out_of_ammunition(units: list[TacticalUnit]) -> bool:
+    """Whether some units have weapons, but no ammunition for any of them."""
+    return any(unit.weapons for unit in units) and not any(unit.armed() for unit in units)
 
 
 class Melee:
@@ -18,17 +27,22 @@ class Melee:
 
     def __init__(self, state: TacticalState, attacker: TacticalUnit, cell: int) -> None:
         self._state = state
-        self._dice = state.dice
         self._attacker = attacker
         self._cell = cell
-        self._rules = state.field.settings.assault
+        self._rules = state.settings.assault
+        self._beaten: _Role | None = None
 
     @property
     def _defenders(self) -> list[TacticalUnit]:
-        """Top unit first."""
-        return self._state.stacks.get(self._cell, [])[::-1]
+        """The units that are still in the hex, the top one first."""
+        return list(reversed(self._state.stacks.at(self._cell)))
+
+    @property
+    def _both_stand(self) -> bool:
+        return self._attacker.alive and bool(self._defenders)
 
     def fight(self) -> Iterator[Event]:
+        """Carry out the whole assault. Defending helicopters fall back before it starts."""
         state = self._state
         attacker = self._attacker
         attacker.facing = state.field.bearing(attacker.cell, self._cell)
@@ -36,112 +50,122 @@ class Melee:
         attacker.moved = True
         attacker.moving = True
         attacker.static = False
+        state.note_change(attacker)
         state.chronicle.engage([attacker], self._defenders)
         yield from abandon(state, attacker)
-        yield from reveal(state, [*state.stacks.get(attacker.cell, []), *self._defenders])
-        for helicopter in [defender for defender in self._defenders if defender.flying]:
-            yield from self._retreat(helicopter)
-        beaten = None
-        for number in range(1, self._rules.rounds + 1):
-            if beaten or not attacker.alive or not self._defenders or (beaten := self._dry()):
-                break
-            events, beaten = self._round(number)
-            yield from events
-        if beaten == "defender":
+        yield from reveal(state, [*state.stacks.at(attacker.cell), *self._defenders])
+        for defender in self._defenders:
+            if defender.flying:
+                yield from self._retreat(defender)
+        yield from self._fight_rounds()
+        if self._beaten == "defender":
             for defender in self._defenders:
                 yield from self._retreat(defender)
         won = attacker.alive and not self._defenders
-        start = attacker.cell
-        yield state.public("assault", {"unit": attacker.id, "at": state.coordinates(self._cell), "won": won})
+        yield state.public("assault", AssaultFacts(unit=attacker.id, at=state.coordinates(self._cell), won=won))
         if won:
-            taken = enter(state, attacker, self._cell)
-            yield trail(state, attacker, [start, self._cell])
-            yield from taken
+            path = [attacker.cell, self._cell]
+            on_entering = enter(state, attacker, self._cell)
+            yield move_event(state, attacker, path)
+            yield from on_entering
 
-    def _dry(self) -> str | None:
-        """The side that has weapons, but no ammunition for any of them."""
-        for role, units in ("attacker", [self._attacker]), ("defender", self._defenders):
-            if any(unit.weapons for unit in units) and not any(unit.armed() for unit in units):
-                return role
-        return None
+    def _fight_rounds(self) -> Iterator[Event]:
+        for number in range(1, self._rules.rounds + 1):
+            if self._beaten or not self._both_stand:
+                return
+            if _is_out_of_ammunition([self._attacker]):
+                self._beaten = "attacker"
+            elif _is_out_of_ammunition(self._defenders):
+                self._beaten = "defender"
+            else:
+                yield from self._round(number)
 
-    def _morale(self, unit: TacticalUnit) -> int:
-        return self._state.morale[unit.formation]
-
-    def _round(self, number: int) -> tuple[list[Event], str | None]:
-        """Morale checks, simultaneous fire, then panic. Returns the events and the side that panicked, if any."""
+    def _round(self, number: int) -> list[Event]:
+        """Fight one round: morale checks, simultaneous fire, then panic."""
         state = self._state
         attacker = self._attacker
-        die = self._rules.morale_die
-        after: list[Event] = []
-        checks = []
-        for unit in attacker, *self._defenders:
-            needs = self._morale(unit) + self._rules.morale_bonus
-            roll = self._dice.roll(die)
-            checks.append({"unit": unit.id, "needs": needs, "roll": roll})
-            if roll > needs:
-                after += destroy(state, unit, "morale")
-        defenders = self._defenders
-        sides = {
-            "attacker": [PendingLosses(state, attacker)],
-            "defender": [PendingLosses(state, defender) for defender in defenders],
-        }
-        shots: list[Data] = []
-        if attacker.alive and defenders:
-            shots += self._fire(attacker, sides["defender"])
-            for defender in defenders:
-                shots += self._fire(defender, sides["attacker"])
-            after += [event for tolls in sides.values() for toll in tolls for event in toll.settle()]
-        panicked = None
-        panics = []
-        for role, tolls in sides.items():
-            if not panicked and attacker.alive and self._defenders and any(toll.kills for toll in tolls):
-                best = max(self._morale(toll.unit) for toll in tolls if toll.unit.alive)
-                roll = self._dice.roll(die)
-                panics.append({"side": role, "needs": best, "roll": roll})
-                panicked = role if roll > best else None
-        facts = {
-            "unit": attacker.id,
-            "origin": state.coordinates(attacker.cell),
-            "at": state.coordinates(self._cell),
-            "round": number,
-            "checks": checks,
-            "shots": shots,
-            "kills": sum(toll.kills for toll in sides["defender"]),
-            "losses": sides["attacker"][0].kills,
-            "panics": panics,
-        }
-        return [state.public("melee", facts), *after], panicked
+        checks, aftermath = self._check_morale()
+        attacker_losses = PendingLosses(state, attacker)
+        defender_losses = [PendingLosses(state, defender) for defender in self._defenders]
+        shots: list[ShotRolls] = []
+        if self._both_stand:
+            shots += self._fire(attacker, defender_losses)
+            for defender in self._defenders:
+                shots += self._fire(defender, [attacker_losses])
+            for losses in attacker_losses, *defender_losses:
+                aftermath += losses.settle()
+        panics = self._check_panic("attacker", [attacker_losses])
+        panics += self._check_panic("defender", defender_losses)
+        facts = MeleeFacts(
+            unit=attacker.id,
+            origin=state.coordinates(attacker.cell),
+            at=state.coordinates(self._cell),
+            round=number,
+            checks=checks,
+            shots=shots,
+            kills=sum(losses.kills for losses in defender_losses),
+            losses=attacker_losses.kills,
+            panics=panics,
+        )
+        return [state.public("melee", facts), *aftermath]
 
-    def _fire(self, firer: TacticalUnit, tolls: list[PendingLosses]) -> Iterator[Data]:
-        """Shots that are left when one unit has nothing more to lose go on to the next."""
-        fired: dict[tuple[int, float], int] = {}
-        for toll in tolls:
-            toll.unit.shot_at = True
-            for shots in volley(self._state.field, firer, toll.unit, 1, assault=True).shots:
-                gone = fired.get((shots.rack, shots.basic), 0)
-                rolled = roll_shots(self._state, shots, shots.number - gone, toll, 1, "side")
-                fired[shots.rack, shots.basic] = gone + len(rolled["rolls"])
+    def _check_morale(self) -> tuple[list[MoraleCheck], list[Event]]:
+        """Roll for every unit, and destroy those that fail. Returns the checks, and the events that follow."""
+        state = self._state
+        checks = []
+        events = []
+        for unit in self._attacker, *self._defenders:
+            needs = state.morale[unit.formation] + self._rules.morale_bonus
+            roll = state.dice.roll(self._rules.morale_die)
+            checks.append(MoraleCheck(unit=unit.id, needs=needs, roll=roll))
+            if roll > needs:
+                events += destroy(state, unit, "morale")
+        return checks, events
+
+    def _check_panic(self, role: _Role, suffered: list[PendingLosses]) -> list[PanicCheck]:
+        """If a side has lost pieces and the fight is still on, roll against the best morale among its survivors."""
+        state = self._state
+        if self._beaten or not self._both_stand or not any(losses.kills for losses in suffered):
+            return []
+        best = max(state.morale[losses.unit.formation] for losses in suffered if losses.unit.alive)
+        roll = state.dice.roll(self._rules.morale_die)
+        if roll > best:
+            self._beaten = role
+        return [PanicCheck(side=role, needs=best, roll=roll)]
+
+    def _fire(self, firer: TacticalUnit, targets: list[PendingLosses]) -> list[ShotRolls]:
+        """Fire all of a unit's shots. Any left when one target has nothing more to lose go on to the next."""
+        state = self._state
+        spent: dict[tuple[int, float], int] = {}
+        all_rolls = []
+        for losses in targets:
+            target = losses.unit
+            target.shot_at = True
+            for shots in volley(state.field, firer, target, 1, assault=True).shots:
+                # Damaged optics split one weapon's shots into two groups, which differ in their basic chance.
+                group = shots.rack, shots.basic
+                already = spent.get(group, 0)
+                rolled = roll_shots(state, shots, shots.number - already, losses, 1, "side")
+                spent[group] = already + len(rolled["rolls"])
                 if rolled["rolls"]:
-                    yield rolled | {"unit": firer.id, "target": toll.unit.id}
-        note_fire(self._state, firer, (rack for rack, _ in fired), 1)
-        firer.volleys += bool(fired)
+                    rolled["unit"] = firer.id
+                    rolled["target"] = target.id
+                    all_rolls.append(rolled)
+        note_fire(state, firer, [rack for rack, _ in spent], 1)
+        if spent:
+            firer.volleys += 1
+        return all_rolls
 
     def _retreat(self, unit: TacticalUnit) -> Iterator[Event]:
-        """To the legal adjacent hex that is farthest from the attacker, or to destruction if there is none."""
+        """Fall back to the legal adjacent hex that is farthest from the attacker, or be destroyed if there is none."""
         state = self._state
-        field = self._state.field
-        room = field.settings.movement.stacking
-        open_hexes = [
-            cell
-            for cell, _ in field.steps(unit.mover.mobility)(unit.cell)
-            if len(stack := state.stacks.get(cell, [])) < room and all(other.side == unit.side for other in stack)
-        ]
-        if not open_hexes or unit.is_stuck:
+        field = state.field
+        open_cells = [cell for cell, _ in field.steps(unit.mover.mobility)(unit.cell) if state.has_room(unit, cell)]
+        if not open_cells or unit.is_stuck:
             yield from destroy(state, unit, "cut off")
             return
         yield from abandon(state, unit)
-        cell = max(open_hexes, key=lambda cell: field.distance(self._attacker.cell, cell))
-        taken = enter(state, unit, cell)
-        yield trail(state, unit, [self._cell, cell], "retreat")
-        yield from taken
+        farthest = max(open_cells, key=partial(field.distance, self._attacker.cell))
+        on_entering = enter(state, unit, farthest)
+        yield move_event(state, unit, [self._cell, farthest], "retreat")
+        yield from on_entering

@@ -4,107 +4,115 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from engine.play.events import Event
+from engine.rules.tactical.schema.events import DeferFacts, InitiativeFacts, ReorganiseFacts
 from engine.rules.tactical.schema.record_fields import BEST_RATING
-from engine.rules.tactical.state.game_state import Activation, RollCall, TacticalState
+from engine.rules.tactical.state.activation import Activation, ActiveUnits
+from engine.rules.tactical.state.game_state import SIDES, TacticalState
 from engine.rules.tactical.state.units import TacticalUnit
 
 
 def agility(state: TacticalState, formation: str, units: list[TacticalUnit]) -> Fraction:
-    """Supply counts only under advanced command."""
+    """A formation's morale, control and mean speed together. Under advanced command its supply counts too."""
     ratings = state.ratings[formation]
-    rated = state.morale[formation] + ratings.control + ratings.supply * state.settings.advanced_command
+    rated = state.morale[formation] + ratings.control
+    if state.settings.advanced_command:
+        rated += ratings.supply
     return Fraction(sum([rated + unit.allowance for unit in units]), len(units))
 
 
 def reorganise(state: TacticalState) -> Iterator[Event]:
+    """Roll for each formation of low morale to spend the turn reorganising, and then to regain a point."""
     rules = state.settings.command
     dice = state.dice
     state.reorganising = []
     for id, units in state.formations().items():
         chance = (rules.steady - state.morale[id]) * rules.reorganising / 100
-        if chance > 0 and (roll := dice.share()) < chance:
-            state.reorganising.append(id)
-            rallied = dice.chance(rules.rallying / 100) and state.morale[id] < state.ratings[id].morale
-            state.morale[id] += rallied
-            for unit in units:
-                unit.hold_fire = False
-            facts = {"formation": id, "morale": state.morale[id], "rallied": rallied}
-            yield state.private(
-                "reorganise",
-                facts | {"chance": min(chance, 1), "roll": round(roll, 4)},
-                to=state.audience(units[0].side),
-            )
+        if chance <= 0:
+            continue
+        roll = dice.share()
+        if roll >= chance:
+            continue
+        state.reorganising.append(id)
+        rallied = dice.chance(rules.rallying / 100) and state.morale[id] < state.ratings[id].morale
+        if rallied:
+            state.morale[id] += 1
+        for unit in units:
+            unit.hold_fire = False
+        facts = ReorganiseFacts(
+            formation=id, morale=state.morale[id], rallied=rallied, chance=min(chance, 1), roll=round(roll, 4)
+        )
+        yield state.secret("reorganise", facts, units[0].side)
 
 
 def line_up(state: TacticalState) -> Iterator[Event]:
-    """Settle the order of the turn's goes."""
-    formations = state.formations()
-    dice = state.dice
-    agilities = {id: agility(state, id, units) for id, units in formations.items()}
+    """Settle the order of the turn's activations."""
+    agilities = {id: agility(state, id, units) for id, units in state.formations().items()}
     if state.settings.advanced_command:
-        rolled = {id: own + dice.roll(state.settings.command.agility_die) - 1 for id, own in agilities.items()}
-        ties = {id: dice.share() for id in rolled}
-        ranked = sorted(rolled, key=lambda id: (-rolled[id], ties[id]))
-        state.waiting = [Activation(state.seat_of[id], id) for id in ranked if id not in state.reorganising]
-        return
-    by_side = [[own for id, own in agilities.items() if formations[id][0].side == side] for side in (0, 1)]
-    means = [Fraction(sum(own), max(len(own), 1)) for own in by_side]
-    first = dice.roll(2) - 1 if means[0] == means[1] else means.index(max(means))
-    state.waiting = [
-        Activation(seat) for seat in sorted(state.seat_sides, key=lambda seat: state.seat_sides[seat] != first)
-    ]
-    facts = {"first": state.sides[first]}
-    ratings = {"ratings": {side: round(float(mean), 2) for side, mean in zip(state.sides, means, strict=True)}}
-    yield state.by_seat("initiative", facts | ratings, dict.fromkeys(state.seat_sides, facts))
+        _line_up_formations(state, agilities)
+    else:
+        yield _line_up_sides(state, agilities)
 
 
-def roll_call(state: TacticalState) -> RollCall:
-    """It is kept for as long as it holds."""
-    seat, formation = state.waiting[0]
-    seat_of = state.seat_of
-    reorganising = state.reorganising
-    forces = state.forces[state.seat_sides[seat]]
-    if state.roll_call.moment != (moment := (state.turn, seat, formation, len(forces), len(state.reserve))):
-        addressed = (
-            unit for unit in forces if (unit.formation == formation if formation else seat_of[unit.formation] == seat)
-        )
-        units = [unit for unit in addressed if unit.formation not in reorganising]
-        by_pace = sorted([unit for unit in units if not unit.resting], key=lambda unit: -state.paces[unit.id])
-        gunners = [
-            unit for unit in by_pace if unit.kit.indirect_range or (unit.carrier and unit.carrier.indirect_range)
+def _line_up_formations(state: TacticalState, agilities: dict[str, Fraction]) -> None:
+    dice = state.dice
+    die = state.settings.command.agility_die
+    rolled = {id: agility + dice.roll(die) - 1 for id, agility in agilities.items()}
+    tie_breaks = {id: dice.share() for id in rolled}
+    ranked = sorted(rolled, key=lambda id: (-rolled[id], tie_breaks[id]))
+    state.waiting = [Activation(state.seat_of[id], id) for id in ranked if id not in state.reorganising]
+
+
+def _line_up_sides(state: TacticalState, agilities: dict[str, Fraction]) -> Event:
+    """The side whose formations are the more agile on average acts first, and a die settles a tie."""
+    means = []
+    for side in SIDES:
+        own = [agility for id, agility in agilities.items() if state.members[id][0].side == side]
+        means.append(Fraction(sum(own), max(len(own), 1)))
+    first = state.dice.roll(2) - 1 if means[0] == means[1] else means.index(max(means))
+    seats = [*state.side_seats[first], *state.side_seats[1 - first]]
+    state.waiting = [Activation(seat) for seat in seats]
+    ratings = {side: round(float(mean), 2) for side, mean in zip(state.sides, means, strict=True)}
+    announced = InitiativeFacts(first=state.sides[first])
+    facts = InitiativeFacts(first=state.sides[first], ratings=ratings)
+    return state.by_seat("initiative", facts, dict.fromkeys(state.seat_sides, announced))
+
+
+def active_units(state: TacticalState) -> ActiveUnits:
+    """The units of the activation that is under way."""
+    activation = state.waiting[0]
+    if state.active and state.active.activation == activation and state.active.turn == state.turn:
+        return state.active
+    seat, formation = activation
+    if formation:
+        addressed = state.members[formation]
+    else:
+        addressed = [
+            unit for unit in state.forces[state.seat_sides[seat]].units if state.seat_of[unit.formation] == seat
         ]
-        state.roll_call = RollCall(moment, units, by_pace, gunners)
-    return state.roll_call
+    reorganising = set(state.reorganising)
+    units = [unit for unit in addressed if unit.formation not in reorganising]
+    state.active = ActiveUnits(state.turn, activation, units, state.top_speeds)
+    return state.active
 
 
-def rest(state: TacticalState, unit: TacticalUnit) -> None:
-    call = roll_call(state)
-    unit.resting = True
-    call.by_pace.remove(unit)
-    if unit in call.gunners:
-        call.gunners.remove(unit)
-
-
-def in_communication(state: TacticalState) -> list[TacticalUnit]:
-    """The units that can be given orders now."""
-    return roll_call(state).units if state.waiting else []
-
-
-def passing_over(state: TacticalState) -> float:
-    """The chance that the active formation, if it defers, does not come up again."""
-    units = in_communication(state)
+def _chance_of_passing_over(state: TacticalState) -> float:
+    """The chance that the active formation, if it defers, does not come up again. It is none if most are on roads."""
+    units = active_units(state).units
     board = state.scenario.board
-    on_roads = sum(bool(board.flat("road")[unit.cell] | board.flat("track")[unit.cell]) for unit in units)
-    if on_roads * 2 > len(units):
+    on_roads = [unit for unit in units if board.flat("road")[unit.cell] or board.flat("track")[unit.cell]]
+    if len(on_roads) * 2 > len(units):
         return 0
-    return min(1, (BEST_RATING - state.ratings[units[0].formation].control) * state.settings.command.passing_over / 100)
+    control_lacking = BEST_RATING - state.ratings[units[0].formation].control
+    return min(1, control_lacking * state.settings.command.passing_over / 100)
 
 
 def defer(state: TacticalState) -> Event:
-    chance = passing_over(state)
+    """Put the active formation back to the end of the turn, unless it is passed over."""
+    chance = _chance_of_passing_over(state)
     roll = state.dice.share()
-    go = state.waiting.pop(0)
-    if roll >= chance:
-        state.waiting.append(go)
-    facts = {"formation": go.formation, "passed_over": roll < chance, "chance": chance, "roll": round(roll, 4)}
-    return state.private("defer", facts, to=state.audience(state.seat_sides[go.seat]))
+    passed_over = roll < chance
+    activation = state.waiting.pop(0)
+    if not passed_over:
+        state.waiting.append(activation)
+    facts = DeferFacts(formation=activation.formation, passed_over=passed_over, chance=chance, roll=round(roll, 4))
+    return state.secret("defer", facts, state.seat_sides[activation.seat])

@@ -4,7 +4,7 @@ from functools import cache
 
 from engine.model.words import counted, titled
 from engine.play.orders import Decision, Option
-from engine.rules.tactical.mechanics import air
+from engine.rules.tactical.mechanics.air import strike_control
 from engine.rules.tactical.schema.orders import (
     Defer,
     Discipline,
@@ -27,48 +27,68 @@ _POSTURES = (
     Option("Face", Face),
     Option("Mount", Mount, {"mounted": True}),
     Option("Dismount", Mount, {"mounted": False}),
-    Option("Hold fire", Discipline, {"hold_fire": True}),
-    Option("Auto-fire", Discipline, {"hold_fire": False}),
 )
 _WRITE = Option("Write order", Write)
-_END_GAME = Option("End the game", EndGame, warning="The game will end now, and be scored as it stands.")
 
 
 @cache
-def _options(written: bool, advanced: bool) -> tuple[Option, ...]:
-    return (
+def _options_in_play(written_orders: bool, advanced_command: bool) -> tuple[Option, ...]:
+    options = [
         Option("Move", Move),
         Option("Fire", Fire),
         *_POSTURES,
+        Option("Hold fire", Discipline, {"hold_fire": True}),
+        Option("Auto-fire", Discipline, {"hold_fire": False}),
         Option("Exit", Leave, {"by_exit": True}),
         Option("Flee", Leave, {"by_exit": False}, warning="The unit will leave the map for good."),
-        *[_WRITE] * written,
-        Option("Done", Rest),
-        _END_GAME,
-        *([Option("Defer", Defer), Option("Accept", EndTurn)] if advanced else [Option("End turn", EndTurn)]),
-    )
+    ]
+    if written_orders:
+        options.append(_WRITE)
+    options.append(Option("Done", Rest))
+    options.append(Option("End the game", EndGame, warning="The game will end now, and be scored as it stands."))
+    if advanced_command:
+        options += [Option("Defer", Defer), Option("Accept", EndTurn)]
+    else:
+        options.append(Option("End turn", EndTurn))
+    return tuple(options)
+
+
+def _air_decision(state: TacticalState) -> Decision:
+    country, aircraft = state.sorties[0]
+    strikes = sum(sortie.country == country for sortie in state.sorties)
+    options = [Option("Direct it", Strike)]
+    if strike_control(state, country) == "full":
+        options.append(Option("Loiter", Loiter))
+    options.append(Option("Delegate", Strike, {"at": None}))
+    prompt = f"{titled(aircraft)} aircraft are overhead, with {counted(strikes, 'strike')} to make. Click a target."
+    return Decision(state.seat_of_country[country], "air", prompt, tuple(options))
+
+
+def _setup_decision(state: TacticalState, seat: str) -> Decision:
+    tasks = []
+    options = []
+    formations = [id for id, owner in state.seat_of.items() if owner == seat]
+    if any(state.scenario.setup_zone(id) for id in formations):
+        tasks.append("Arrange your units within their set-up zones.")
+        options += [Option("Place", Redeploy), *_POSTURES]
+    if state.settings.written_orders:
+        tasks.append("Write each unit's order.")
+        options.append(_WRITE)
+    options.append(Option("Ready", EndTurn))
+    return Decision(seat, "setup", " ".join(tasks), tuple(options))
 
 
 def pending(state: TacticalState) -> Decision:
-    written = state.settings.written_orders
-    advanced = state.settings.advanced_command
+    """What a game that is not over is waiting for."""
     if state.sorties:
-        country, aircraft = state.sorties[0]
-        left = counted(sum(sortie.country == country for sortie in state.sorties), "strike")
-        options = [Option("Direct it", Strike), *[Option("Loiter", Loiter)] * (air.control(state, country) == "full")]
-        prompt = f"{titled(aircraft)} aircraft are overhead, with {left} to make. Click a target."
-        return Decision(
-            state.seat_of_country[country], "air", prompt, (*options, Option("Delegate", Strike, {"at": None}))
-        )
+        return _air_decision(state)
     seat, formation = state.waiting[0]
     if not state.turn:
-        zoned = any(state.scenario.setup_zone(id) for id, its in state.seat_of.items() if its == seat)
-        tasks = ["Arrange your units within their set-up zones."] * zoned + ["Write each unit's order."] * written
-        choices = (*[Option("Place", Redeploy), *_POSTURES[:3]] * zoned, *[_WRITE] * written, Option("Ready", EndTurn))
-        return Decision(seat, "setup", " ".join(tasks), choices)
-    prompt = (
-        "Move and fire this formation, then accept or defer."
-        if advanced
-        else "Move and fire your units, then end the turn."
-    )
-    return Decision(seat, "orders", prompt, _options(written, advanced), formation or None)
+        return _setup_decision(state, seat)
+    settings = state.settings
+    if settings.advanced_command:
+        prompt = "Move and fire this formation, then accept or defer."
+    else:
+        prompt = "Move and fire your units, then end the turn."
+    options = _options_in_play(settings.written_orders, settings.advanced_command)
+    return Decision(seat, "orders", prompt, options, formation or None)

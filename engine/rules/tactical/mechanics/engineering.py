@@ -2,74 +2,91 @@
 
 from collections.abc import Iterator
 
-from engine.model.fields import Data
 from engine.play.events import Event
 from engine.rules.tactical.mechanics.losses import PendingLosses
+from engine.rules.tactical.schema.events import MinesFacts, WorksFacts
 from engine.rules.tactical.state.game_state import TacticalState
 from engine.rules.tactical.state.units import TacticalUnit
 
 _OBSTACLES = ("mines", "abatis")
 
 
-def _alter(state: TacticalState, unit: TacticalUnit, works: str, built: bool, arithmetic: Data) -> Event:
-    """The other side's map is corrected once it sees the hex."""
-    present = state.field.footing(unit.cell).works
-    state.field.works[unit.cell] = present | {works} if built else present - {works}
-    state.intelligence[unit.side].field.works[unit.cell] = state.field.works[unit.cell]
-    state.intelligence[1 - unit.side].learn_works(state.field.works)
-    return state.local("works", {"works": works, "built": built} | arithmetic, unit)
+def _change_works(state: TacticalState, unit: TacticalUnit, works: str, built: bool) -> WorksFacts:
+    """Build or remove works in a unit's hex. The other side's map is corrected once it sees the hex."""
+    cell = unit.cell
+    before = state.field.hex_effects(cell).works
+    after = before | {works} if built else before - {works}
+    state.field.set_works(cell, after)
+    state.intelligence[unit.side].field.set_works(cell, after)
+    enemy = state.intelligence[1 - unit.side]
+    enemy.unseen_works.add(cell)
+    enemy.learn_works(state.field.works, cell, radius=0)
+    return WorksFacts(unit=unit.id, at=state.coordinates(cell), works=works, built=built)
 
 
 def _attempt(state: TacticalState, unit: TacticalUnit, works: str, percent: int) -> Iterator[Event]:
-    if (roll := state.dice.share()) < percent / 100:
-        yield _alter(state, unit, works, works == "fort", {"chance": percent / 100, "roll": round(roll, 4)})
+    """Roll to build a fort, or to remove any other works."""
+    chance = percent / 100
+    roll = state.dice.share()
+    if roll < chance:
+        facts = _change_works(state, unit, works, built=works == "fort")
+        facts["chance"] = chance
+        facts["roll"] = round(roll, 4)
+        yield state.local("works", facts, unit)
+
+
+def _meet_mines(state: TacticalState, unit: TacticalUnit) -> Iterator[Event]:
+    """Every piece rolls for the mines, before any loss rolls to remove them."""
+    rules = state.settings.engineering
+    chance = rules.mine_kill / 100
+    state.chronicle.engage((), [unit])
+    losses = PendingLosses(state, unit)
+    rolls = []
+    for unit_type, count in unit.fighting:
+        for _ in range(count):
+            roll = state.dice.share()
+            rolls.append(round(roll, 4))
+            if roll < chance:
+                losses.kill(unit_type)
+    yield state.local(
+        "mines", MinesFacts(**state.unit_facts(unit), kills=losses.kills, chance=chance, rolls=rolls), unit
+    )
+    if any(state.dice.chance(rules.mine_spent / 100) for _ in range(losses.kills)):
+        yield state.local("works", _change_works(state, unit, "mines", built=False), unit)
+    yield from losses.settle("mines")
 
 
 def meet_obstacles(state: TacticalState, unit: TacticalUnit) -> Iterator[Event]:
-    """As a ground unit enters a hex. Every piece rolls for mines before any loss rolls to remove them."""
+    """As a ground unit enters a hex, it runs into any mines, and its armour may crush any abatis."""
     rules = state.settings.engineering
-    dice = state.dice
-    works = state.field.footing(unit.cell).works
+    works = state.field.hex_effects(unit.cell).works
     if "mines" in works:
-        state.chronicle.engage((), [unit])
-        toll = PendingLosses(state, unit)
-        rolls = []
-        for kit, count in unit.fighting:
-            for _ in range(count):
-                rolls.append(round(roll := dice.share(), 4))
-                if roll < rules.mine_kill / 100:
-                    toll.kill(kit)
-        yield state.local("mines", {"kills": toll.kills, "chance": rules.mine_kill / 100, "rolls": rolls}, unit)
-        if any(dice.chance(rules.mine_spent / 100) for _ in range(toll.kills)):
-            yield _alter(state, unit, "mines", False, {})
-        yield from toll.settle("mines")
-    plate = max((kit.armour.front for kit, _ in unit.fighting if kit.armour), default=0)
-    if "abatis" in works and plate and unit.alive:
-        yield from _attempt(state, unit, "abatis", min(rules.crushing * plate, rules.most_crushing))
+        yield from _meet_mines(state, unit)
+    armour = max((unit_type.armour.front for unit_type, _ in unit.fighting if unit_type.armour), default=0)
+    if "abatis" in works and armour and unit.alive:
+        yield from _attempt(state, unit, "abatis", min(rules.crushing * armour, rules.most_crushing))
 
 
-def _trade(unit: TacticalUnit) -> str | None:
-    """Only units on foot clear or dig."""
-    return (
-        None
-        if unit.mounted
-        else "engineers"
-        if "engineer" in unit.traits
-        else "infantry"
-        if "infantry" in unit.traits
-        else None
-    )
+def _can_dig(unit: TacticalUnit) -> bool:
+    """Whether a unit is infantry or engineers on foot, who alone clear or dig."""
+    return not unit.mounted and ("engineer" in unit.traits or "infantry" in unit.traits)
 
 
 def clear_obstacles(state: TacticalState) -> Iterator[Event]:
-    for unit in state.units.values():
-        for works in _OBSTACLES if (trade := _trade(unit)) else ():
-            if works in state.field.footing(unit.cell).works:
-                yield from _attempt(state, unit, works, getattr(state.settings.engineering, f"{trade}_clear"))
+    """At the start of a turn, each unit on foot tries to clear the obstacles in its hex."""
+    rules = state.settings.engineering
+    for unit in filter(_can_dig, state.units.values()):
+        percent = rules.engineers_clear if "engineer" in unit.traits else rules.infantry_clear
+        for works in _OBSTACLES:
+            if works in state.field.hex_effects(unit.cell).works:
+                yield from _attempt(state, unit, works, percent)
 
 
 def dig_in(state: TacticalState, idle: list[TacticalUnit]) -> Iterator[Event]:
-    for unit in idle:
-        footing = state.field.footing(unit.cell)
-        if (trade := _trade(unit)) and "fort" not in footing.works and not footing.afloat:
-            yield from _attempt(state, unit, "fort", getattr(state.settings.engineering, f"{trade}_dig"))
+    """Each unit on foot that neither moved nor fired last turn tries to build a fort."""
+    rules = state.settings.engineering
+    for unit in filter(_can_dig, idle):
+        effects = state.field.hex_effects(unit.cell)
+        if "fort" not in effects.works and not effects.afloat:
+            percent = rules.engineers_dig if "engineer" in unit.traits else rules.infantry_dig
+            yield from _attempt(state, unit, "fort", percent)

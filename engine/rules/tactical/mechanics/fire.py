@@ -1,194 +1,151 @@
-"""Resolving direct, reaction, indirect and smoke fire."""
+"""Resolving direct fire, whether it is ordered or a reaction."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from engine.grid.hexes import opposite
-from engine.model.fields import Data
 from engine.play.events import Event
 from engine.rules.tactical.mechanics.gunnery import Shots, Volley, reaction, reaction_range
 from engine.rules.tactical.mechanics.hiding import reveal
 from engine.rules.tactical.mechanics.losses import PendingLosses
-from engine.rules.tactical.mechanics.missions import Mission, Screen, shell_chance
 from engine.rules.tactical.mechanics.smoke import pop_smoke
+from engine.rules.tactical.schema.events import FireFacts, FireFelt, ShotRolls
 from engine.rules.tactical.schema.options import Aspect
 from engine.rules.tactical.state.game_state import TacticalState
-from engine.rules.tactical.state.units import TacticalUnit
+from engine.rules.tactical.state.units import TacticalUnit, is_main_gun
 
 
 def roll_shots(
-    state: TacticalState, shots: Shots, number: int, toll: PendingLosses, distance: int, aspect: Aspect
-) -> Data:
-    """Fire up to `number` shots, until nothing is left that they can harm.
-
-    Each roll is recorded as [hit roll] or, for a hit, [hit roll, kill chance, kill roll]. Low rolls succeed.
-    """
+    state: TacticalState, shots: Shots, number: int, losses: PendingLosses, distance: int, aspect: Aspect
+) -> ShotRolls:
+    """Fire up to `number` shots, until nothing is left that they can harm."""
     rolls = []
     share = state.dice.share
-    left = toll.left
+    left = losses.left
     for _ in range(number):
-        kit, chance = shots.kills[0] if left[shots.kills[0][0]] else shots.kills[-1]
-        if not left[kit]:
+        victim, kill_chance = shots.victims[0]
+        if not left[victim]:
+            victim, kill_chance = shots.victims[-1]
+        if not left[victim]:
             break
-        if (aim := share()) < shots.hit:
-            luck = share()
-            rolls.append([round(aim * 1e4) / 1e4, round(chance, 4), round(luck * 1e4) / 1e4])
-            if luck < chance or shots.weapon.hard_at(distance):
-                toll.hit(kit, aspect, luck < chance)
-        else:
-            rolls.append([round(aim * 1e4) / 1e4])
-    return {"weapon": shots.weapon.name, "basic": shots.basic, "hit": round(shots.hit, 4), "rolls": rolls}
+        # Rolls are recorded to four places. Rounding to a whole number is much quicker than `round(roll, 4)`.
+        hit_roll = share()
+        if hit_roll >= shots.hit:
+            rolls.append([round(hit_roll * 1e4) / 1e4])
+            continue
+        kill_roll = share()
+        rolls.append([round(hit_roll * 1e4) / 1e4, round(kill_chance, 4), round(kill_roll * 1e4) / 1e4])
+        penetrates = kill_roll < kill_chance
+        if penetrates or shots.weapon.hard_at(distance):
+            losses.hit(victim, aspect, penetrates)
+    return ShotRolls(weapon=shots.weapon.name, basic=shots.basic, hit=round(shots.hit, 4), rolls=rolls)
 
 
 def note_fire(
-    state: TacticalState, firer: TacticalUnit, racks: Iterable[int], distance: int, spends: bool = True
+    state: TacticalState, firer: TacticalUnit, racks: Iterable[int], distance: int, uses_ammunition: bool = True
 ) -> None:
-    """Check each weapon's ammunition, and remember the range if a main gun fired."""
+    """Roll for each weapon's ammunition, and remember the range if a main gun fired."""
     settings = state.settings
+    may_run_low = uses_ammunition and not settings.simple_ammunition
     for rack in dict.fromkeys(racks):
-        if spends and not settings.simple_ammunition:
-            firer.ammunition[rack] -= state.dice.chance(settings.supply.depletion / 100)
-        if rack % 2 == 0:
+        if may_run_low and state.dice.chance(settings.supply.depletion / 100):
+            firer.ammunition[rack] -= 1
+        if is_main_gun(rack):
             firer.gun_fired = True
             firer.last_range = distance
 
 
-def _pay(state: TacticalState, firer: TacticalUnit, cell: int, rate: int) -> int:
-    """Turn to the target and pay for a volley. A fraction of a point is rounded up as often as its size."""
-    turning = "facing_critical" in firer.traits and not state.field.in_front(firer, cell)
-    whole, fraction = divmod(firer.mover.speed, rate)
+def pay_for_volley(state: TacticalState, firer: TacticalUnit, cell: int, rate: int) -> int:
+    """Turn to the target and pay the movement points for a volley. Returns the cost.
+
+    A fraction of a point is rounded up as often as its size. Facing-critical equipment pays again to turn.
+    """
+    must_turn = "facing_critical" in firer.traits and not state.field.in_front(firer, cell)
+    payments = 2 if must_turn else 1
+    whole, remainder = divmod(firer.mover.speed, rate)
     cost = 0
-    for _ in range(1 + turning):
-        cost += whole + bool(fraction and state.dice.roll(rate) <= fraction)
+    for _ in range(payments):
+        cost += whole
+        if remainder and state.dice.roll(rate) <= remainder:
+            cost += 1
     firer.points = max(0, firer.points - cost)
     firer.volleys += 1
-    firer.facing = state.field.bearing(firer.cell, cell)
+    facing = state.field.bearing(firer.cell, cell)
+    if facing != firer.facing:
+        firer.facing = facing
+        state.note_change(firer)
     return cost
+
+
+def _aspect(state: TacticalState, firer: TacticalUnit, target: TacticalUnit, volley: Volley) -> Aspect:
+    if volley.front:
+        return "front"
+    is_behind = state.field.bearing(target.cell, firer.cell) == opposite(target.facing)
+    return "rear" if is_behind else "side"
 
 
 def fire_volley(
     state: TacticalState, firer: TacticalUnit, target: TacticalUnit, volley: Volley, auto: bool
 ) -> Iterator[Event]:
+    """Fire a volley that has been planned, with all that follows but the enemy's answer."""
     yield from reveal(state, state.stacks[firer.cell])
     state.chronicle.engage([firer], [target])
-    cost = _pay(state, firer, target.cell, volley.rate)
-    toll = PendingLosses(state, target)
-    behind = not volley.front and state.field.bearing(target.cell, firer.cell) == opposite(target.facing)
-    aspect: Aspect = "front" if volley.front else "rear" if behind else "side"
-    shots = [roll_shots(state, one, one.number, toll, volley.distance, aspect) for one in volley.shots]
-    note_fire(state, firer, (one.rack for one in volley.shots), volley.distance)
+    cost = pay_for_volley(state, firer, target.cell, volley.rate)
+    losses = PendingLosses(state, target)
+    aspect = _aspect(state, firer, target, volley)
+    rolls = [roll_shots(state, shots, shots.number, losses, volley.distance, aspect) for shots in volley.shots]
+    note_fire(state, firer, [shots.rack for shots in volley.shots], volley.distance)
     target.shot_at = True
-    felt: Data = {"target": target.id, "at": state.coordinates(target.cell), "kills": toll.kills}
-    seen = felt | {
-        "unit": firer.id,
-        "origin": state.coordinates(firer.cell),
-        "auto": auto,
-        "range": volley.distance,
-        "front": volley.front,
-        "misses": volley.misses,
-        "chance": round(volley.chance, 4),
-        "shots": shots,
-    }
-    yield state.private(
-        "fire",
-        seen | {"cost": cost},
-        to=state.audience(firer.side),
-        others_see=seen if state.is_seen(firer) else felt,
+    felt = FireFelt(target=target.id, at=state.coordinates(target.cell), kills=losses.kills)
+    seen = FireFacts(
+        target=target.id,
+        at=felt["at"],
+        kills=losses.kills,
+        unit=firer.id,
+        origin=state.coordinates(firer.cell),
+        auto=auto,
+        range=volley.distance,
+        front=volley.front,
+        misses=volley.misses,
+        chance=round(volley.chance, 4),
+        shots=rolls,
     )
-    yield from toll.settle()
+    facts = seen.copy()
+    facts["cost"] = cost
+    yield state.secret("fire", facts, firer.side, enemy_sees=seen if state.is_seen(firer) else felt)
+    yield from losses.settle()
     yield from pop_smoke(state, target)
 
 
-def watching(
-    state: TacticalState, target: TacticalUnit, near: list[tuple[TacticalUnit, int]], steps: int = 0
-) -> list[tuple[TacticalUnit, int]]:
-    """The enemies who might auto-fire at a unit within some steps of where it is, each with its greatest range."""
-    return [
-        (watcher, reach)
-        for watcher, gap in near
-        if gap - steps <= watcher.direct_range
-        and watcher.points
-        and not watcher.hold_fire
-        and gap - steps <= (reach := reaction_range(state.field, watcher, target))
-    ]
+def find_watchers(
+    state: TacticalState, target: TacticalUnit, enemies: Mapping[TacticalUnit, int], steps: int = 0
+) -> dict[TacticalUnit, int]:
+    """The enemies who might auto-fire at a unit within some steps of where it is, each with its greatest range.
+
+    `enemies` are those to choose among, each with its distance.
+    """
+    watchers = {}
+    for enemy, gap in enemies.items():
+        least_gap = gap - steps
+        if least_gap <= enemy.direct_range and enemy.points and not enemy.hold_fire:
+            greatest_range = reaction_range(state.field, enemy, target)
+            if least_gap <= greatest_range:
+                watchers[enemy] = greatest_range
+    return watchers
 
 
 def reactions(
-    state: TacticalState, target: TacticalUnit, watchers: list[tuple[TacticalUnit, int]] | None = None
-) -> Iterator[Event]:
+    state: TacticalState, target: TacticalUnit, watchers: Mapping[TacticalUnit, int] | None = None
+) -> list[Event]:
     """Let each enemy on auto-fire answer one step or volley. Auto-fire itself draws no answer."""
-    if target.alive and state.is_seen(target):
-        if watchers is None:
-            near = state.field.lines.near(target.cell, state.forces[1 - target.side], state.longest_range)
-            watchers = watching(state, target, near)
-        for watcher, reach in watchers:
-            in_range = target.alive and watcher.alive and state.field.distance(watcher.cell, target.cell) <= reach
-            if in_range and (volley := reaction(state.field, watcher, target)):
-                yield from fire_volley(state, watcher, target, volley, auto=True)
-
-
-def shell(
-    state: TacticalState, mission: Mission, cell: int, against_hidden: float = 1
-) -> list[tuple[PendingLosses, Data]]:
-    """Test each shell against every piece in a hex."""
-    results = []
-    for unit in state.stacks.get(cell, []):
-        toll = PendingLosses(state, unit)
-        tests = []
-        unit.shot_at = True
-        for gun, shells in mission.guns:
-            for kit in toll.left:
-                chance = shell_chance(state.field, mission, gun, kit, cell) * (against_hidden if unit.hidden else 1)
-                before = toll.kills
-                for _ in range(shells):
-                    for _ in range(toll.left[kit]):
-                        if state.dice.chance(chance):
-                            toll.hit(kit, "top")
-                tests.append(
-                    {"type": kit.id, "shells": shells, "chance": round(chance, 4), "kills": toll.kills - before}
-                )
-        results.append((toll, {"target": unit.id, "tests": tests}))
-    return results
-
-
-def harm(state: TacticalState, results: list[tuple[PendingLosses, Data]], side: int | None = None) -> Data:
-    """What shells did to the units that a side knows of, or for None to all."""
-    known = [(toll, tests) for toll, tests in results if side in (None, toll.unit.side) or state.is_seen(toll.unit)]
-    return {"kills": sum(toll.kills for toll, _ in known), "victims": [tests for _, tests in known]}
-
-
-def bombard(state: TacticalState, firer: TacticalUnit, cell: int, mission: Mission) -> Iterator[Event]:
-    """Shells that scatter land in a random adjacent hex, on friend or foe. Each side learns what it can see."""
-    yield from reveal(state, state.stacks[firer.cell])
-    cost = _pay(state, firer, cell, mission.rate)
-    roll = state.dice.share()
-    landed = state.dice.pick(state.field.terrain.beside(cell)) if roll < mission.scatter else cell
-    state.chronicle.engage([firer], state.stacks.get(landed, ()))
-    results = shell(state, mission, landed)
-    note_fire(state, firer, mission.racks, state.field.distance(firer.cell, cell))
-    fall: Data = {"at": state.coordinates(landed)}
-    source: Data = {"unit": firer.id, "origin": state.coordinates(firer.cell)}
-    aim: Data = {"aimed": state.coordinates(cell), "scatter": mission.scatter, "roll": round(roll, 4), "cost": cost}
-    veils: dict[str, Data | None] = {}
-    for seat, side in state.seat_sides.items():
-        known = (source | aim | fall) if side == firer.side else source if state.is_seen(firer) else {}
-        veils[seat] = (
-            known | fall | harm(state, results, side) if state.intelligence[side].sees[landed] else known
-        ) or None
-    yield state.by_seat("bombard", source | aim | fall | harm(state, results), veils)
-    for toll, _ in results:
-        yield from toll.settle()
-        yield from pop_smoke(state, toll.unit)
-
-
-def lay_smoke(state: TacticalState, firer: TacticalUnit, cell: int, screen: Screen) -> Iterator[Event]:
-    yield from reveal(state, state.stacks[firer.cell])
-    cost = _pay(state, firer, cell, screen.rate)
-    roll = state.dice.roll(state.settings.smoke.die)
-    note_fire(state, firer, [0], state.field.distance(firer.cell, cell), spends=False)
-    fall: Data = {"at": state.coordinates(cell), "cause": "shells", "laid": screen.soft > roll}
-    source: Data = {"unit": firer.id, "origin": state.coordinates(firer.cell)}
-    if fall["laid"]:
-        state.field.smoke.add(cell)
-    seen = fall | source if state.is_seen(firer) else fall if fall["laid"] else None
-    whole = fall | source | {"soft": screen.soft, "roll": roll, "cost": cost}
-    yield state.private("smoke", whole, to=state.audience(firer.side), others_see=seen)
+    if not target.alive or not state.is_seen(target):
+        return []
+    if watchers is None:
+        enemies = state.forces[1 - target.side].near(target.cell, state.longest_range)
+        watchers = find_watchers(state, target, enemies)
+    events: list[Event] = []
+    for watcher, greatest_range in watchers.items():
+        if state.field.distance(watcher.cell, target.cell) <= greatest_range and target.alive and watcher.alive:
+            volley = reaction(state.field, watcher, target)
+            if volley:
+                events += fire_volley(state, watcher, target, volley, auto=True)
+    return events

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from engine.rules.tactical.schema.equipment import UnitType, Weapon
 from engine.rules.tactical.schema.settings import DirectFire
 from engine.rules.tactical.state.battlefield import Battlefield
-from engine.rules.tactical.state.units import TacticalUnit
+from engine.rules.tactical.state.units import Mounting, TacticalUnit, is_main_gun
+
+_TOLERANCE = 1e-9
+"""Lets a chance that is exactly at a threshold reach it, despite rounding."""
 
 
 class Shots(NamedTuple):
@@ -18,12 +21,14 @@ class Shots(NamedTuple):
     basic: float
     """The chance of a hit before the miss tests."""
     hit: float
-    kills: list[tuple[UnitType, float]]
+    victims: list[tuple[UnitType, float]]
     """The types that it can harm, in the order they are shot at, each with the chance that a hit kills."""
     rack: int
 
 
 class Volley(NamedTuple):
+    """All the shots of one unit at another, with their chances."""
+
     distance: int
     front: bool
     """Whether it strikes the target's front."""
@@ -32,10 +37,11 @@ class Volley(NamedTuple):
     """The miss tests that apply to every shot, as percentages."""
     rate: int
     chance: float
-    """Of at least one kill."""
+    """The chance of at least one kill."""
     worth: float
+    """The points that it should destroy, if the target had pieces without end."""
 
-    def toll(self, target: TacticalUnit) -> float:
+    def expected_loss(self, target: TacticalUnit) -> float:
         """About how many points it should destroy."""
         return min(self.worth, self.chance * target.value)
 
@@ -47,18 +53,22 @@ def kill_chance(
     if victim.armour is None:
         return min(1, weapon.soft / rules.soft_die) * (1 - save / 100)
     armour = victim.armour.front if front else victim.armour.side
-    if hard := weapon.hard_at(distance):
-        return min(max(rules.armour_die + 1 - (armour - hard), 0), rules.armour_die) / rules.armour_die
-    return min(1, weapon.soft / (rules.armour_factor * max(armour, 1)))
+    hard = weapon.hard_at(distance)
+    if not hard:
+        return min(1, weapon.soft / (rules.armour_factor * max(armour, 1)))
+    # It kills if the armour, less a die, is no more than the hard attack.
+    killing_faces = rules.armour_die + 1 - (armour - hard)
+    return min(max(killing_faces, 0), rules.armour_die) / rules.armour_die
 
 
 def can_engage(firer: UnitType, weapon: Weapon, victim: UnitType) -> bool:
+    """Whether a weapon may be fired at a type at all. Only anti-aircraft equipment fires at helicopters."""
     return "anti_aircraft" in firer.traits if victim.mobility.flying else not weapon.air_only
 
 
-def _misses(field: Battlefield, firer: TacticalUnit, target: TacticalUnit, facing: bool) -> dict[str, int]:
+def _miss_tests(field: Battlefield, firer: TacticalUnit, target: TacticalUnit, from_front: bool) -> dict[str, int]:
     rules = field.settings.direct_fire
-    footing = field.footing(target.cell)
+    effects = field.hex_effects(target.cell)
     misses = {}
     if target.moving:
         misses["target moving"] = rules.target_moving
@@ -66,101 +76,123 @@ def _misses(field: Battlefield, firer: TacticalUnit, target: TacticalUnit, facin
         misses["firer moved"] = rules.firer_moved
     if target.static:
         misses["target static"] = rules.target_static
-    if footing.cover:
-        misses["cover"] = footing.cover
-    if facing and footing.front_cover:
-        misses["cover from the front"] = footing.front_cover
-    if target.cell in field.smoke:
+    if effects.cover:
+        misses["cover"] = effects.cover
+    if from_front and effects.front_cover:
+        misses["cover from the front"] = effects.front_cover
+    if target.cell in field.smoke.cells:
         misses["smoke"] = rules.target_smoked
     return misses
 
 
-def _rounds(kit: UnitType, rate: int, assault: bool) -> int:
-    return 1 if not assault else (rate + 1) // 2 if "facing_critical" in kit.traits else rate
+def _shots_per_piece(unit_type: UnitType, rate: int, assault: bool) -> int:
+    """One in a volley, and in an assault the weapon's whole rate, or half if its facing is critical."""
+    if not assault:
+        return 1
+    return (rate + 1) // 2 if "facing_critical" in unit_type.traits else rate
 
 
-def _crews(
-    field: Battlefield, firer: TacticalUnit, mounting: tuple[UnitType, int, Weapon, int], distance: int, assault: bool
-) -> list[tuple[float, int]]:
-    """The shots of one weapon, as a factor on its hit chance and their number.
+def _shot_counts(
+    field: Battlefield, firer: TacticalUnit, mounting: Mounting, distance: int, assault: bool
+) -> dict[float, int]:
+    """How many shots one weapon has, by the factor on their hit chance, which broken optics halve.
 
     A main gun with no loader joins every other volley, or fires half as often in an assault.
     """
-    kit, pieces, weapon, rack = mounting
-    if not firer.damage:
-        return [(1.0, pieces * _rounds(kit, weapon.rate, assault))]
-    damaged = firer.damaged(kit)
-    is_main = rack % 2 == 0
-    shots = Counter({1.0: (pieces - len(damaged)) * _rounds(kit, weapon.rate, assault)})
+    unit_type, pieces, weapon, rack = mounting
+    damaged = firer.damaged(unit_type)
+    counts = Counter({1.0: (pieces - len(damaged)) * _shots_per_piece(unit_type, weapon.rate, assault)})
     for vehicle in damaged:
-        slow = is_main and "loader" in vehicle.dead and weapon.rate > 1
+        slow = is_main_gun(rack) and "loader" in vehicle.dead and weapon.rate > 1
+        reloading = slow and not assault and firer.volleys % 2 == 1
         blind = "commander" in vehicle.dead and distance > max(1, field.full_radius(firer) // 2)
-        silent = is_main and not vehicle.can_fire_gun(distance)
-        if not (blind or silent or (slow and not assault and firer.volleys % 2)):
-            shots[0.5 if vehicle.optics else 1.0] += _rounds(kit, weapon.rate // 2 if slow else weapon.rate, assault)
-    return [(factor, number) for factor, number in shots.items() if number]
+        silent = is_main_gun(rack) and not vehicle.can_fire_gun(distance)
+        if not (reloading or blind or silent):
+            factor = 0.5 if vehicle.optics else 1.0
+            rate = weapon.rate // 2 if slow else weapon.rate
+            counts[factor] += _shots_per_piece(unit_type, rate, assault)
+    return {factor: number for factor, number in counts.items() if number}
+
+
+def _victims(
+    field: Battlefield, mounting: Mounting, target: TacticalUnit, distance: int, front: bool
+) -> list[tuple[UnitType, float]]:
+    """The types in a unit that a weapon can harm, vehicles first, each with the chance that a hit kills."""
+    weapon = mounting.weapon
+    save = field.hex_effects(target.cell).direct_save
+    damages_outside = field.settings.vehicle_damage and weapon.hard_at(distance) > 0
+    unit_types = [unit_type for unit_type, _ in target.fighting]
+    victims = []
+    for victim in sorted(unit_types, key=lambda unit_type: "vehicle" not in unit_type.traits):
+        chance = kill_chance(field.settings.direct_fire, weapon, distance, victim, front, save)
+        can_harm = chance > 0 or (damages_outside and victim.has_sections)
+        if can_harm and can_engage(mounting.unit_type, weapon, victim):
+            victims.append((victim, chance))
+    return victims
+
+
+def _work_out_volley(
+    field: Battlefield, firer: TacticalUnit, target: TacticalUnit, distance: int, from_front: bool, assault: bool
+) -> Volley:
+    misses = _miss_tests(field, firer, target, from_front)
+    passes_tests = prod(1 - miss / 100 for miss in misses.values())
+    front = from_front and not assault
+    all_shots = []
+    for mounting in firer.armed():
+        weapon = mounting.weapon
+        if distance > len(weapon.hit) or not weapon.hit[distance - 1]:
+            continue
+        victims = _victims(field, mounting, target, distance, front)
+        if not victims:
+            continue
+        for factor, number in _shot_counts(field, firer, mounting, distance, assault).items():
+            basic = weapon.hit[distance - 1] / 100 * factor
+            all_shots.append(Shots(weapon, number, basic, basic * passes_tests, victims, mounting.rack))
+    no_kill: float = 1
+    worth: float = 0
+    for shots in all_shots:
+        victim, chance = shots.victims[0]
+        no_kill *= (1 - shots.hit * chance) ** shots.number
+        worth += shots.number * shots.hit * chance * victim.value
+    rate = min((shots.weapon.rate for shots in all_shots), default=0)
+    return Volley(distance, front, all_shots, misses, rate, 1 - no_kill, worth)
 
 
 def volley(
     field: Battlefield, firer: TacticalUnit, target: TacticalUnit, distance: int, assault: bool = False
 ) -> Volley:
-    """Every weapon that reaches the target and can harm it. In an assault, all fire is against side armour."""
-    facing = field.in_front(target, firer.cell)
-    footing = field.footing(target.cell)
-    smoked = target.cell in field.smoke
-    racks = all(firer.ammunition) or tuple(map(bool, firer.ammunition))
-    whole = not firer.damage
+    """The shots of every weapon that reaches a target and can harm it. An assault is all against side armour."""
+    from_front = field.in_front(target, firer.cell)
+    if firer.damage:
+        return _work_out_volley(field, firer, target, distance, from_front, assault)
+    # The same volleys come up again and again, so each is kept under all that it depends on.
+    effects = field.hex_effects(target.cell)
+    loaded = True if all(firer.ammunition) else tuple(map(bool, firer.ammunition))
     key = (
-        volley, firer.fighting, firer.carrier, racks, firer.moved, target.fighting, target.moving, target.static,
-        distance, facing, assault, footing.cover, footing.front_cover, footing.direct_save, smoked,
+        volley, firer.fighting, firer.carrier, loaded, firer.moved, target.fighting, target.moving, target.static,
+        distance, from_front, assault, effects.cover, effects.front_cover, effects.direct_save,
+        target.cell in field.smoke.cells,
     )  # fmt: skip
-    if whole and (known := field.map_cache.memo.get(key)):
-        planned: Volley = known
-        return planned
-    misses = _misses(field, firer, target, facing)
-    save = footing.direct_save
-    rules = field.settings.direct_fire
-    passes = prod(1 - miss / 100 for miss in misses.values())
-    victims = sorted((kit for kit, _ in target.fighting), key=lambda kit: "vehicle" not in kit.traits)
-    shots = list[Shots]()
-    front = facing and not assault
-    for mounting in firer.armed():
-        kit, _, weapon, rack = mounting
-        if distance <= len(weapon.hit) and (basic := weapon.hit[distance - 1] / 100):
-            grazes = field.settings.vehicle_damage and weapon.hard_at(distance)
-            chances = ((victim, kill_chance(rules, weapon, distance, victim, front, save)) for victim in victims)
-            kills = [
-                (unit_type, chance)
-                for unit_type, chance in chances
-                if can_engage(kit, weapon, unit_type) and (chance or (grazes and unit_type.has_sections))
-            ]
-            for factor, number in _crews(field, firer, mounting, distance, assault) if kills else ():
-                shots.append(Shots(weapon, number, basic * factor, basic * factor * passes, kills, rack))
-    planned = Volley(
-        distance,
-        front,
-        shots,
-        misses,
-        min((one.weapon.rate for one in shots), default=0),
-        1 - prod((1 - one.hit * one.kills[0][1]) ** one.number for one in shots),
-        sum(one.number * one.hit * one.kills[0][1] * one.kills[0][0].value for one in shots),
-    )
-    if whole:
-        field.map_cache.remember(key, planned)
+    planned: Volley | None = field.map_cache.memo.get(key)
+    if planned is None:
+        planned = field.map_cache.remember(key, _work_out_volley(field, firer, target, distance, from_front, assault))
     return planned
 
 
 def may_fire(field: Battlefield, firer: TacticalUnit, rate: int) -> bool:
+    """Whether a unit has the points for another volley at some rate of fire, and has not fired too many."""
     return firer.points > 0 and firer.volleys < rate * field.settings.direct_fire.most_volleys
 
 
 def is_swimming(field: Battlefield, unit: TacticalUnit) -> bool:
-    return not unit.flying and field.footing(unit.cell).afloat
+    return not unit.flying and field.hex_effects(unit.cell).afloat
 
 
 def direct_volley(field: Battlefield, firer: TacticalUnit, target: TacticalUnit) -> Volley | None:
     """The volley that a unit could fire now, or None."""
-    distance = field.sighted_range(firer, target.cell, target.flying) if firer.points > 0 else 0
+    if firer.points <= 0:
+        return None
+    distance = field.sighted_range(firer, target.cell, target.flying)
     if not 0 < distance <= firer.direct_range or is_swimming(field, firer):
         return None
     planned = volley(field, firer, target, distance)
@@ -172,43 +204,48 @@ def reaction(field: Battlefield, firer: TacticalUnit, target: TacticalUnit) -> V
 
     Facing-critical equipment covers only its front, and a hidden unit only the next hex.
     """
-    planned = None if firer.hold_fire else direct_volley(field, firer, target)
-    if planned is None or planned.chance * 100 < field.settings.direct_fire.reaction - 1e-9:
+    if firer.hold_fire:
         return None
-    blind = "facing_critical" in firer.traits and not field.in_front(firer, target.cell)
-    return None if blind or (firer.hidden and planned.distance > 1) else planned
+    if "facing_critical" in firer.traits and not field.in_front(firer, target.cell):
+        return None
+    planned = direct_volley(field, firer, target)
+    if planned is None or planned.chance * 100 < field.settings.direct_fire.reaction - _TOLERANCE:
+        return None
+    if firer.hidden and planned.distance > 1:
+        return None
+    return planned
+
+
+def _best_chance(rules: DirectFire, firer: TacticalUnit, target: TacticalUnit, distance: int) -> float:
+    """The most that the chance of a kill could be at a range, with no miss tests and the weakest aspect."""
+    no_kill = 1.0
+    for _, pieces, weapon, _ in firer.weapons:
+        if distance <= len(weapon.hit):
+            kill = max(
+                kill_chance(rules, weapon, distance, victim, front)
+                for victim, _ in target.fighting
+                for front in (True, False)
+            )
+            no_kill *= (1 - weapon.hit[distance - 1] / 100 * kill) ** pieces
+    return 1 - no_kill
 
 
 def reaction_range(field: Battlefield, firer: TacticalUnit, target: TacticalUnit) -> int:
-    """Beyond this, a unit would never auto-fire at a target, however exposed."""
+    """The range beyond which a unit would never auto-fire at a target, however exposed."""
     key = reaction_range, firer.fighting, target.fighting
-    if (reach := field.map_cache.memo.get(key)) is None:
+    greatest: int | None = field.map_cache.memo.get(key)
+    if greatest is None:
         rules = field.settings.direct_fire
-        victims = [kit for kit, _ in target.fighting]
-
-        def best_chance(distance: int) -> float:
-            shots = (
-                (
-                    weapon.hit[distance - 1]
-                    / 100
-                    * max(
-                        kill_chance(rules, weapon, distance, unit_type, front)
-                        for unit_type in victims
-                        for front in (True, False)
-                    ),
-                    pieces,
-                )
-                for _, pieces, weapon, _ in firer.weapons
-                if distance <= len(weapon.hit)
-            )
-            return 1 - prod((1 - chance) ** pieces for chance, pieces in shots)
-
-        ranges = range(1, firer.direct_range + 1)
-        reach = max((one for one in ranges if best_chance(one) * 100 >= rules.reaction - 1e-9), default=0)
-        field.map_cache.remember(key, reach)
-    return int(reach)
+        greatest = firer.direct_range
+        while greatest and _best_chance(rules, firer, target, greatest) * 100 < rules.reaction - _TOLERANCE:
+            greatest -= 1
+        field.map_cache.remember(key, greatest)
+    return greatest
 
 
 def rating(rules: DirectFire, chance: float) -> str:
-    percent = chance * 100 + 1e-9
-    return "lethal" if percent >= rules.lethal else "effective" if percent >= rules.effective else "weak"
+    """The word for a volley with some chance of a kill."""
+    percent = chance * 100 + _TOLERANCE
+    if percent >= rules.lethal:
+        return "lethal"
+    return "effective" if percent >= rules.effective else "weak"

@@ -1,18 +1,23 @@
-"""For each kind of order, why it may be refused and how it is carried out."""
+"""How each kind of order is carried out, and the table that pairs that with its refusal."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from engine.play.events import Event
 from engine.play.kernel.referee import Handler, never_refused
-from engine.play.orders import IllegalOrder, Order
+from engine.play.orders import Order
 from engine.rules.tactical.mechanics import air, command, turns, written_orders
 from engine.rules.tactical.mechanics.assault import Melee
-from engine.rules.tactical.mechanics.fire import bombard, fire_volley, lay_smoke, reactions
+from engine.rules.tactical.mechanics.fire import fire_volley, reactions
 from engine.rules.tactical.mechanics.losses import abandon
 from engine.rules.tactical.mechanics.missions import Mission, Screen
 from engine.rules.tactical.mechanics.movement import march, occupy
+from engine.rules.tactical.mechanics.planning import Planner
+from engine.rules.tactical.mechanics.refusals import refusal
+from engine.rules.tactical.mechanics.shelling import bombard, lay_smoke
+from engine.rules.tactical.mechanics.spotting import look
 from engine.rules.tactical.mechanics.victory import concede
+from engine.rules.tactical.schema.events import MountFacts
 from engine.rules.tactical.schema.orders import (
     Defer,
     Discipline,
@@ -27,131 +32,76 @@ from engine.rules.tactical.schema.orders import (
     Redeploy,
     Rest,
     Strike,
-    UnitOrder,
     Write,
 )
 from engine.rules.tactical.state.game_state import TacticalState
-from engine.rules.tactical.state.units import TacticalUnit
-from engine.rules.tactical.view.view import TacticalView
 
 
-class Acting(NamedTuple):
-    """What a handler is given. An order is planned on the deciding seat's view, and carried out on the true state."""
+@dataclass(slots=True)
+class Acting:
+    """What a handler is given. An order is planned on what its seat knows, and carried out on the true state."""
 
     state: TacticalState
-    view: TacticalView
+    planner: Planner
 
 
-def _for_unit(check: Callable[[TacticalView, TacticalUnit, Any], None]) -> Callable[[Acting, Any], str | None]:
-    """The refusal for an order to one unit. `check` raises `IllegalOrder`, as the planner does."""
-
-    def refusal(acting: Acting, order: UnitOrder) -> str | None:
-        state, view = acting
-        unit = view.own(order.unit)
-        if unit is None:
-            return "You command no such unit."
-        if not view.is_active(unit):
-            reorganising = unit.formation in state.reorganising
-            return "Its formation is reorganising this turn." if reorganising else "It is not in the active formation."
-        try:
-            check(view, unit, order)
-        except IllegalOrder as illegal:
-            return str(illegal)
-        return None
-
-    return refusal
+def _refusal(acting: Acting, order: Order) -> str | None:
+    return refusal(acting.planner, order)
 
 
-def _check_move(view: TacticalView, unit: TacticalUnit, order: Move) -> None:
-    view.planner.move(unit, order.to, order.abandon)
-
-
-def _move(acting: Acting, order: Move) -> Iterator[Event]:
-    state, view = acting
+def _move(acting: Acting, order: Move) -> Iterable[Event]:
+    state = acting.state
     unit = state.units[order.unit]
-    route = view.planner.move(unit, order.to)
+    route = acting.planner.move(unit, order.to)
     if route.assault:
-        return Melee(state, unit, route.steps[0][0]).fight()
+        return Melee(state, unit, state.grid.cell(order.to)).fight()
     return march(state, unit, route.steps)
 
 
-def _check_fire(view: TacticalView, unit: TacticalUnit, order: Fire) -> None:
-    view.planner.fire(unit, order.at, order.target, order.smoke)
-
-
-def _fire(acting: Acting, order: Fire) -> Iterator[Event]:
-    state, view = acting
+def _fire(acting: Acting, order: Fire) -> list[Event]:
+    state = acting.state
     unit = state.units[order.unit]
-    planned = view.planner.fire(unit, order.at, order.target, order.smoke)
-    if isinstance(planned, Mission):
-        yield from bombard(state, unit, state.grid.cell(order.at), planned)
-    elif isinstance(planned, Screen):
-        yield from lay_smoke(state, unit, state.grid.cell(order.at), planned)
+    plan = acting.planner.fire(unit, order.at, order.target, order.smoke)
+    if isinstance(plan, Mission):
+        events = list(bombard(state, unit, state.grid.cell(order.at), plan))
+    elif isinstance(plan, Screen):
+        events = list(lay_smoke(state, unit, state.grid.cell(order.at), plan))
     else:
-        contact, volley = planned
-        yield from fire_volley(state, unit, state.units[contact.id], volley, auto=False)
-    yield from reactions(state, unit)
-
-
-def _check_may_set_up(view: TacticalView, unit: TacticalUnit) -> None:
-    if not view.turn and not view.zone(unit):
-        raise IllegalOrder("The unit has no set-up zone, so it starts as the designer left it.")
-
-
-def _check_face(view: TacticalView, unit: TacticalUnit, order: Face) -> None:
-    _check_may_set_up(view, unit)
-    if order.direction not in range(6):
-        raise IllegalOrder("There are six directions, numbered 0 to 5.")
+        events = list(fire_volley(state, unit, state.units[plan.target.id], plan.volley, auto=False))
+    return events + reactions(state, unit)
 
 
 def _face(acting: Acting, order: Face) -> None:
-    acting.state.units[order.unit].facing = order.direction
-
-
-def _check_mount(view: TacticalView, unit: TacticalUnit, order: Mount) -> None:
-    _check_may_set_up(view, unit)
-    view.planner.mount(unit, order.mounted)
+    unit = acting.state.units[order.unit]
+    unit.facing = order.direction
+    acting.state.note_change(unit)
 
 
 def _mount(acting: Acting, order: Mount) -> Iterator[Event]:
     """Mount or dismount. Helicopters that have landed their passengers leave the game, and are no loss."""
     state = acting.state
     unit = state.units[order.unit]
-    landing = unit.flying
+    landing = unit.flying and not order.mounted
     unit.mounted = order.mounted
     if landing:
         state.departed[unit.id] = [0, unit.carriers]
         unit.carrier = None
         unit.carriers = 0
-    unit.refit()
+    state.refit(unit)
     if state.turn:
         unit.remounted = True
         unit.points = unit.allowance
-        state.look(unit)
-        yield state.local("mount", {"mounted": order.mounted, "landing": landing}, unit)
+        look(state, unit)
+        yield state.local("mount", MountFacts(**state.unit_facts(unit), mounted=order.mounted, landing=landing), unit)
         yield from occupy(state, unit)
-
-
-def _check_discipline(view: TacticalView, unit: TacticalUnit, order: Discipline) -> None:
-    if order.hold_fire == unit.hold_fire:
-        raise IllegalOrder("The unit already has that order.")
 
 
 def _discipline(acting: Acting, order: Discipline) -> None:
     acting.state.units[order.unit].hold_fire = order.hold_fire
 
 
-def _check_rest(view: TacticalView, unit: TacticalUnit, order: Rest) -> None:
-    if unit.resting:
-        raise IllegalOrder("The unit is already done for the turn.")
-
-
 def _rest(acting: Acting, order: Rest) -> None:
-    command.rest(acting.state, acting.state.units[order.unit])
-
-
-def _check_leave(view: TacticalView, unit: TacticalUnit, order: Leave) -> None:
-    view.planner.leave(unit, order.by_exit)
+    acting.state.units[order.unit].resting = True
 
 
 def _leave(acting: Acting, order: Leave) -> Iterator[Event]:
@@ -163,13 +113,9 @@ def _leave(acting: Acting, order: Leave) -> Iterator[Event]:
     state.depart(unit)
     if order.by_exit:
         state.exited[unit.side] += unit.value
-        yield state.public("exit", {"unit": unit.id, "at": state.coordinates(unit.cell)})
+        yield state.public("exit", state.unit_facts(unit))
     else:
-        yield state.local("flee", {}, unit)
-
-
-def _check_redeploy(view: TacticalView, unit: TacticalUnit, order: Redeploy) -> None:
-    view.planner.redeploy(unit, order.to)
+        yield state.local("flee", state.unit_facts(unit), unit)
 
 
 def _redeploy(acting: Acting, order: Redeploy) -> None:
@@ -179,41 +125,20 @@ def _redeploy(acting: Acting, order: Redeploy) -> None:
     state.starts[unit.id] = unit.cell
 
 
-def _check_write(view: TacticalView, unit: TacticalUnit, order: Write) -> None:
-    view.planner.write(unit, order)
-
-
 def _write(acting: Acting, order: Write) -> Iterator[Event]:
-    state, view = acting
-    unit = state.units[order.unit]
-    return written_orders.send(state, unit, view.planner.write(unit, order))
-
-
-def _strike_refusal(acting: Acting, order: Strike) -> str | None:
-    view = acting.view
-    if order.at is None:
-        return None
-    try:
-        stack = view.stack(view.planner.cell(order.at))
-    except IllegalOrder as illegal:
-        return str(illegal)
-    return "A strike is never ordered at friends." if stack and stack[0].side == view.side else None
+    unit = acting.state.units[order.unit]
+    return written_orders.send(acting.state, unit, acting.planner.write(unit, order))
 
 
 def _strike(acting: Acting, order: Strike) -> Iterator[Event]:
     state = acting.state
-    yield from air.fly(state, None if order.at is None else state.grid.cell(order.at))
-    yield from turns.settle(state)
+    aimed = None if order.at is None else state.grid.cell(order.at)
+    yield from air.fly(state, aimed)
+    yield from turns.check_triggers_and_end(state)
 
 
 def _loiter(acting: Acting, order: Loiter) -> Iterator[Event]:
     yield air.loiter(acting.state)
-
-
-def _defer_refusal(acting: Acting, order: Defer) -> str | None:
-    if not acting.view.active:
-        return "The formation has no units left."
-    return "The last formation of a turn cannot defer." if len(acting.state.waiting) == 1 else None
 
 
 def _defer(acting: Acting, order: Defer) -> Iterator[Event]:
@@ -232,18 +157,18 @@ def _end_game(acting: Acting, order: EndGame) -> None:
 
 
 HANDLERS: dict[type[Order], Handler] = {
-    Move: Handler(_for_unit(_check_move), _move),
-    Fire: Handler(_for_unit(_check_fire), _fire),
-    Face: Handler(_for_unit(_check_face), _face),
-    Mount: Handler(_for_unit(_check_mount), _mount),
-    Discipline: Handler(_for_unit(_check_discipline), _discipline),
-    Rest: Handler(_for_unit(_check_rest), _rest),
-    Leave: Handler(_for_unit(_check_leave), _leave),
-    Redeploy: Handler(_for_unit(_check_redeploy), _redeploy),
-    Write: Handler(_for_unit(_check_write), _write),
-    Strike: Handler(_strike_refusal, _strike),
+    Move: Handler(_refusal, _move),
+    Fire: Handler(_refusal, _fire),
+    Face: Handler(_refusal, _face),
+    Mount: Handler(_refusal, _mount),
+    Discipline: Handler(_refusal, _discipline),
+    Rest: Handler(_refusal, _rest),
+    Leave: Handler(_refusal, _leave),
+    Redeploy: Handler(_refusal, _redeploy),
+    Write: Handler(_refusal, _write),
+    Strike: Handler(_refusal, _strike),
     Loiter: Handler(never_refused, _loiter),
-    Defer: Handler(_defer_refusal, _defer),
+    Defer: Handler(_refusal, _defer),
     EndTurn: Handler(never_refused, _end_turn),
     EndGame: Handler(never_refused, _end_game),
 }

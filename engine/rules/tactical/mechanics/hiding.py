@@ -8,28 +8,39 @@ from engine.rules.tactical.state.units import TacticalUnit
 
 
 def conceal(state: TacticalState) -> None:
-    """As the first turn begins. Nobody hides under simple spotting, or next to the enemy."""
-    for unit in () if state.settings.simple_spotting else state.units.values():
-        suited = "concealable" in unit.kit.traits and "vehicle" not in unit.kit.traits and not unit.carriers
-        unit.hidden = suited and state.field.footing(unit.cell).conceals
+    """Hide the units that start in cover, as the first turn begins.
+
+    Nobody hides under simple spotting, or next to the enemy.
+    """
+    if not state.settings.simple_spotting:
+        for unit in state.units.values():
+            traits = unit.unit_type.traits
+            can_hide = "concealable" in traits and "vehicle" not in traits and not unit.carriers
+            unit.hidden = can_hide and state.field.hex_effects(unit.cell).conceals
     for unit in state.units.values():
-        flush_out(state, unit, own_hex=False)
+        reveal(state, _adjacent_enemies(state, unit))
 
 
 def reveal(state: TacticalState, units: Iterable[TacticalUnit]) -> list[Event]:
+    """Uncover any of some units that are hidden."""
     events = []
     for unit in units:
         if unit.hidden:
             unit.hidden = False
-            events.append(state.local("revealed", {}, unit))
+            state.note_change(unit)
+            events.append(state.local("revealed", state.unit_facts(unit), unit))
     return events
 
 
-def flush_out(state: TacticalState, mover: TacticalUnit, own_hex: bool = True) -> list[Event]:
-    """A unit that enters a hex uncovers whoever is in it, and every enemy next to it."""
-    found = list(state.stacks[mover.cell]) if own_hex else []
+def _adjacent_enemies(state: TacticalState, unit: TacticalUnit) -> list[TacticalUnit]:
     stacks = state.stacks
-    for cell in state.field.terrain.beside(mover.cell):
-        if cell in stacks and stacks[cell][0].side != mover.side:
-            found += stacks[cell]
-    return reveal(state, found)
+    enemies = []
+    for cell in state.field.terrain.beside(unit.cell):
+        if cell in stacks and stacks[cell][0].side != unit.side:
+            enemies += stacks[cell]
+    return enemies
+
+
+def flush_out(state: TacticalState, mover: TacticalUnit) -> list[Event]:
+    """Uncover whoever is in the hex that a unit has entered, and every enemy next to it."""
+    return reveal(state, state.stacks[mover.cell] + _adjacent_enemies(state, mover))

@@ -9,33 +9,33 @@ from engine.rules.tactical.state.vehicles import Damage
 _HULL = ("driver", "radio_operator")
 _TURRET = ("commander", "gunner", "loader")
 _TAKING_OVER = 2
-"""The rest of this turn and all of the next."""
+"""The starts of turns before a dead driver or gunner is replaced: the rest of this turn and all of the next."""
 
 
-class Hit:
-    """The fate of one vehicle. Afterwards `vehicle` is None if it is destroyed, and `rolls` tell how it went."""
+class VehicleFate:
+    """Rolls for one vehicle. A method that is given it returns it as it is afterwards, or None if destroyed."""
 
-    def __init__(self, rules: VehicleDamage, dice: Dice, vehicle: Damage) -> None:
+    def __init__(self, rules: VehicleDamage, dice: Dice) -> None:
         self._rules = rules
         self._dice = dice
-        self.vehicle: Damage | None = vehicle
         self.rolls: list[list[str | int]] = []
         """Each as what was rolled for, the roll and its result."""
 
-    def _note(self, subject: str, roll: int, result: str, **changes: object) -> None:
+    def _note(self, subject: str, roll: int, result: str) -> None:
         self.rolls.append([subject, roll, result])
-        if self.vehicle:
-            self.vehicle = None if result == "destroyed" else replace(self.vehicle, **changes)  # type: ignore[arg-type]
 
-    def strike(self, aspect: Aspect, penetrates: bool, last_range: int) -> Section:
+    def roll_section(self, aspect: Aspect, penetrates: bool) -> Section:
+        """Find where a hit strikes. The radiator cannot be hit from the front."""
         chart: tuple[Section, ...] = getattr(self._rules, aspect if penetrates else "outside")
         roll = self._dice.roll(len(chart))
-        section = "no_effect" if chart[roll - 1] == "radiator" and aspect == "front" else chart[roll - 1]
+        section = chart[roll - 1]
+        if section == "radiator" and aspect == "front":
+            section = "no_effect"
         self._note(f"{aspect} section" if penetrates else "outside", roll, section)
-        self.vehicle = self.vehicle and self._section(self.vehicle, section, last_range)
         return section
 
-    def _section(self, vehicle: Damage, section: Section, last_range: int) -> Damage | None:
+    def strike(self, vehicle: Damage, section: Section, last_range: int) -> Damage | None:
+        """Apply a hit to a section. A gun jams at `last_range`, the range at which it last fired."""
         rules = self._rules
         match section:
             case "fuel" | "ammunition":
@@ -51,55 +51,62 @@ class Hit:
             case "aerial":
                 return replace(vehicle, aerial=True)
             case "engine":
-                self._engine(vehicle)
+                return self._hit_engine(vehicle)
             case "wheel":
-                self._wheel(vehicle)
+                return self._hit_wheel(vehicle)
             case "track":
-                derails = (roll := self._dice.roll(6)) <= rules.track_derails
-                self._note(
-                    "track",
-                    roll,
-                    "derailed" if derails else "shattered",
-                    **{"derailed" if derails else "wrecked_drive": True},
-                )
+                return self._hit_track(vehicle)
             case "transmission":
-                saves = dict.fromkeys(_HULL, rules.open_save) | dict.fromkeys(_TURRET, rules.enclosed_save)
-                return self._crew(replace(vehicle, wrecked_drive=True), saves)
+                return self._hit_crew(replace(vehicle, wrecked_drive=True), rules.open_save, rules.enclosed_save)
             case "driver" | "radio_operator":
-                saves = dict.fromkeys(_HULL, rules.soft_save) | dict.fromkeys(_TURRET, rules.hard_save)
-                return self._crew(vehicle, saves, section)
+                return self._hit_crew(vehicle, rules.soft_save, rules.hard_save, struck=section)
             case "commander" | "gunner" | "loader":
-                saves = dict.fromkeys(_HULL, rules.hard_save) | dict.fromkeys(_TURRET, rules.open_save)
-                return self._crew(vehicle, saves, section)
-        return self.vehicle
+                return self._hit_crew(vehicle, rules.hard_save, rules.open_save, struck=section)
+        return vehicle
 
-    def _engine(self, vehicle: Damage) -> None:
+    def _hit_engine(self, vehicle: Damage) -> Damage | None:
         roll = self._dice.roll(6)
         if roll >= self._rules.engine_blast:
             self._note("engine", roll, "destroyed")
-        elif roll <= self._rules.engine_fire:
-            self._note("engine", roll, "fire", wrecked_drive=True, fire_rolls=vehicle.fire_rolls or 0)
-        else:
-            self._note("engine", roll, "immobilised", wrecked_drive=True)
+            return None
+        if roll <= self._rules.engine_fire:
+            self._note("engine", roll, "fire")
+            return replace(vehicle, wrecked_drive=True, fire_rolls=vehicle.fire_rolls or 0)
+        self._note("engine", roll, "immobilised")
+        return replace(vehicle, wrecked_drive=True)
 
-    def _wheel(self, vehicle: Damage) -> None:
+    def _hit_wheel(self, vehicle: Damage) -> Damage:
         roll = self._dice.roll(6)
         if roll >= self._rules.wheel_derails:
-            self._note("wheel", roll, "derailed", derailed=True)
-        else:
-            self._note("wheel", roll, "jammed" if roll == 1 else "blown off", wheels_lost=vehicle.wheels_lost + 1)
+            self._note("wheel", roll, "derailed")
+            return replace(vehicle, derailed=True)
+        self._note("wheel", roll, "jammed" if roll == 1 else "blown off")
+        return replace(vehicle, wheels_lost=vehicle.wheels_lost + 1)
 
-    def _crew(self, vehicle: Damage, saves: dict[str, int], struck: str = "") -> Damage | None:
+    def _hit_track(self, vehicle: Damage) -> Damage:
+        roll = self._dice.roll(6)
+        if roll <= self._rules.track_derails:
+            self._note("track", roll, "derailed")
+            return replace(vehicle, derailed=True)
+        self._note("track", roll, "shattered")
+        return replace(vehicle, wrecked_drive=True)
+
+    def _hit_crew(self, vehicle: Damage, hull_save: int, turret_save: int, struck: str = "") -> Damage | None:
         """The man at the position struck dies, and each other must roll his save or more."""
+        saves = dict.fromkeys(_HULL, hull_save) | dict.fromkeys(_TURRET, turret_save)
         killed = []
         for man, save in saves.items():
-            if man == struck and man not in vehicle.dead:
+            if man in vehicle.dead:
+                continue
+            if man == struck:
                 killed.append(man)
-            elif man not in vehicle.dead:
-                roll = self._dice.roll(6)
-                self.rolls.append([f"{man} saves on {save}", roll, "saved" if roll >= save else "killed"])
-                killed += [man] * (roll < save)
-        if len(saves) - len(vehicle.dead) - len(killed) < self._rules.least_crew:
+                continue
+            roll = self._dice.roll(6)
+            self._note(f"{man} saves on {save}", roll, "saved" if roll >= save else "killed")
+            if roll < save:
+                killed.append(man)
+        survivors = len(saves) - len(vehicle.dead) - len(killed)
+        if survivors < self._rules.least_crew:
             return None
         return replace(
             vehicle,
@@ -108,44 +115,55 @@ class Hit:
             no_gunner=_TAKING_OVER if "gunner" in killed else vehicle.no_gunner,
         )
 
-    def pass_turn(self, moved: bool, quiet: bool) -> None:
-        """At the start of a turn, given what its unit did in the last."""
-        if not (vehicle := self.vehicle):
-            return
-        moved &= not vehicle.immobile
-        self.vehicle = replace(
-            vehicle, no_driver=max(vehicle.no_driver - 1, 0), no_gunner=max(vehicle.no_gunner - 1, 0)
-        )
+    def pass_turn(self, vehicle: Damage, moved: bool, quiet: bool) -> Damage | None:
+        """Let damage run its course at the start of a turn, given what the vehicle's unit did in the last."""
+        drove = moved and not vehicle.immobile
+        vehicle = replace(vehicle, no_driver=max(vehicle.no_driver - 1, 0), no_gunner=max(vehicle.no_gunner - 1, 0))
         if vehicle.derailed and quiet:
-            refitted = (roll := self._dice.roll(6)) >= self._rules.refit
-            self._note("track", roll, "refitted" if refitted else "still derailed", derailed=not refitted)
-        if vehicle.heat_rolls is not None and moved:
-            self._overheat(vehicle.heat_rolls, vehicle.strikes)
+            vehicle = self._refit_track(vehicle)
+        if vehicle.heat_rolls is not None and drove:
+            vehicle = self._overheat(vehicle, vehicle.heat_rolls)
         elif vehicle.heat_rolls is not None:
             strikes = max(vehicle.strikes - 1, 0)
-            self.vehicle = replace(self.vehicle, strikes=strikes, heat_rolls=vehicle.heat_rolls if strikes else None)
+            vehicle = replace(vehicle, strikes=strikes, heat_rolls=vehicle.heat_rolls if strikes else None)
         if vehicle.fire_rolls is not None:
-            self._burn(vehicle.fire_rolls, vehicle.fire_increases)
+            return self._burn(vehicle, vehicle.fire_rolls)
+        return vehicle
 
-    def _burn(self, rolls: int, increases: int) -> None:
-        subject = f"fire at +{rolls}"
+    def _refit_track(self, vehicle: Damage) -> Damage:
+        roll = self._dice.roll(6)
+        refitted = roll >= self._rules.refit
+        self._note("track", roll, "refitted" if refitted else "still derailed")
+        return replace(vehicle, derailed=not refitted)
+
+    def _burn(self, vehicle: Damage, earlier_rolls: int) -> Damage | None:
+        subject = f"fire at +{earlier_rolls}"
         roll = self._dice.roll(6)
         if roll == 1:
-            self._note(subject, roll, "goes out", fire_rolls=None, fire_increases=0)
-        elif roll + rolls < self._rules.worsening:
-            self._note(subject, roll, "burns on", fire_rolls=rolls + 1)
-        else:
-            result = "destroyed" if increases + 1 >= self._rules.fatal else "increases"
-            self._note(subject, roll, result, fire_rolls=rolls + 1, fire_increases=increases + 1)
+            self._note(subject, roll, "goes out")
+            return replace(vehicle, fire_rolls=None, fire_increases=0)
+        if roll + earlier_rolls < self._rules.worsening:
+            self._note(subject, roll, "burns on")
+            return replace(vehicle, fire_rolls=earlier_rolls + 1)
+        increases = vehicle.fire_increases + 1
+        if increases < self._rules.fatal:
+            self._note(subject, roll, "increases")
+            return replace(vehicle, fire_rolls=earlier_rolls + 1, fire_increases=increases)
+        self._note(subject, roll, "destroyed")
+        return None
 
-    def _overheat(self, rolls: int, strikes: int) -> None:
-        subject = f"overheating at +{rolls}"
+    def _overheat(self, vehicle: Damage, earlier_rolls: int) -> Damage:
+        subject = f"overheating at +{earlier_rolls}"
         roll = self._dice.roll(6)
         if roll == 1:
-            self._note(subject, roll, "cools", heat_rolls=None, strikes=0)
-        elif roll + rolls < self._rules.worsening:
-            self._note(subject, roll, "runs hot", heat_rolls=rolls + 1)
-        elif strikes + 1 < self._rules.fatal:
-            self._note(subject, roll, "strike", heat_rolls=rolls + 1, strikes=strikes + 1)
-        else:
-            self._note(subject, roll, "seizes", heat_rolls=None, strikes=strikes + 1, wrecked_drive=True)
+            self._note(subject, roll, "cools")
+            return replace(vehicle, heat_rolls=None, strikes=0)
+        if roll + earlier_rolls < self._rules.worsening:
+            self._note(subject, roll, "runs hot")
+            return replace(vehicle, heat_rolls=earlier_rolls + 1)
+        strikes = vehicle.strikes + 1
+        if strikes < self._rules.fatal:
+            self._note(subject, roll, "strike")
+            return replace(vehicle, heat_rolls=earlier_rolls + 1, strikes=strikes)
+        self._note(subject, roll, "seizes")
+        return replace(vehicle, heat_rolls=None, strikes=strikes, wrecked_drive=True)

@@ -2,20 +2,30 @@
 
 from collections.abc import Collection, Iterator
 
+from engine.model.fields import Data
 from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.play.kernel.trigger_host import StandardTriggerHost
+from engine.rules.tactical.mechanics.spotting import look
+from engine.rules.tactical.schema.events import WeatherFacts
 from engine.rules.tactical.schema.settings import Environment
 from engine.rules.tactical.state.game_state import TacticalState
 
 
 class TacticalTriggerHost(StandardTriggerHost[TacticalState]):
+    """Answers the triggers' conditions, and releases or withdraws units or changes the weather for them."""
+
     def holds(self, side: str, cells: Collection[int]) -> bool:
-        """It has a unit or an objective there, and the enemy has neither."""
+        """Whether a side has a unit or an objective in a place, and its enemy has neither."""
         state = self.state
-        present = {unit.side for unit in state.units.values() if unit.cell in cells}
-        held = {state.holders[id] for id, (cell, _) in state.objectives.items() if cell in cells} - {None}
-        return present | held == {state.sides.index(side)}
+        # This is asked after every order, so it goes through the place or the stacks, whichever are fewer.
+        if len(cells) < len(state.stacks):
+            occupied = [cell for cell in cells if cell in state.stacks]
+        else:
+            occupied = [cell for cell in state.stacks if cell in cells]
+        present = {state.stacks[cell][0].side for cell in occupied}
+        holding = {state.holders[id] for id, cell in state.objective_cells.items() if cell in cells} - {None}
+        return present | holding == {state.sides.index(side)}
 
     def has_entered(self, side: str, cells: Collection[int]) -> bool:
         return any(cell in cells for cell in self.state.entered[self.state.sides.index(side)])
@@ -25,30 +35,45 @@ class TacticalTriggerHost(StandardTriggerHost[TacticalState]):
         return self.state.lost[number] / self.state.totals[number]
 
     def affect_units(self, effect: Effect) -> Iterator[Event]:
-        state = self.state
         if effect.release:
             self._release(effect.release.formation)
         elif effect.withdraw:
             yield from self._withdraw(effect.withdraw.formation)
         elif effect.weather:
-            state.weather = Environment.model_validate(state.weather.model_dump() | effect.weather.to)
-            for unit in state.units.values():
-                state.look(unit)
-            yield state.public("weather", state.field.environment.model_dump(mode="json"))
+            yield self._change_weather(effect.weather.to)
 
     def _release(self, id: str) -> None:
-        """A reinforcement arrives as soon as it can."""
+        """Let a reinforcement arrive as soon as it can."""
         state = self.state
         for formation in state.scenario.formations_under(id):
             if formation.id in state.due:
                 state.due[formation.id] = state.turn
 
     def _withdraw(self, id: str) -> Iterator[Event]:
-        """Its units leave at once, and count neither as losses nor as exits."""
+        """Take a formation's units out of the game at once. They count neither as losses nor as exits."""
         state = self.state
         leaving = {formation.id for formation in state.scenario.formations_under(id)}
-        state.departed |= {one.id: [one.pieces, one.carriers] for one in state.reserve if one.formation in leaving}
+        for unit in state.reserve:
+            if unit.formation in leaving:
+                state.departed[unit.id] = [unit.pieces, unit.carriers]
         state.reserve = [unit for unit in state.reserve if unit.formation not in leaving]
-        for unit in [unit for unit in state.units.values() if unit.formation in leaving]:
-            state.depart(unit)
-            yield state.local("withdraw", {}, unit)
+        for unit in list(state.units.values()):
+            if unit.formation in leaving:
+                state.depart(unit)
+                yield state.local("withdraw", state.unit_facts(unit), unit)
+
+    def _change_weather(self, changes: Data) -> Event:
+        """Change the weather, and let every unit see what it now can."""
+        state = self.state
+        weather = Environment.model_validate(state.weather.model_dump() | changes)
+        state.weather = weather
+        for unit in state.units.values():
+            look(state, unit)
+        facts = WeatherFacts(
+            lighting=weather.lighting,
+            precipitation=weather.precipitation,
+            ground=weather.ground,
+            wind=weather.wind,
+            wind_direction=weather.wind_direction,
+        )
+        return state.public("weather", facts)

@@ -4,32 +4,38 @@ from collections.abc import Iterator
 
 from engine.play.events import Event
 from engine.rules.tactical.mechanics.movement import occupy
+from engine.rules.tactical.schema.events import DispatchFacts
 from engine.rules.tactical.schema.options import OrderTests
 from engine.rules.tactical.state.game_state import TacticalState
-from engine.rules.tactical.state.units import TacticalUnit, Written
+from engine.rules.tactical.state.units import TacticalUnit, WrittenOrder
+
+
+def _activity_modifiers(rules: OrderTests, unit: TacticalUnit) -> dict[str, int]:
+    """The worst row that fits what a unit has done last turn and in this one, with any bonus for quiet turns."""
+    moving = unit.moved or unit.moved_before
+    in_action = {}
+    if unit.gun_fired or unit.gun_fired_before:
+        in_action["firing"] = rules.moving_firing if moving else rules.halted_firing
+    if unit.under_fire:
+        in_action["under fire"] = rules.moving_under_fire if moving else rules.halted_under_fire
+    if in_action:
+        worst = min(in_action, key=lambda row: in_action[row])
+        motion = "moving" if moving else "stationary"
+        return {f"{motion} and {worst}": in_action[worst]}
+    if moving:
+        found = {"moving": rules.moving}
+    elif unit.static:
+        found = {"engine off": rules.static}
+    else:
+        found = {"engine running": rules.halted}
+    if unit.quiet_turns and moving == unit.moved_before and not unit.volleys:
+        found["quiet turns"] = min(unit.quiet_turns, rules.most_quiet)
+    return found
 
 
 def modifiers(rules: OrderTests, unit: TacticalUnit, relayed: bool) -> dict[str, int]:
-    """The worst row that fits what the unit has done last turn and in this one, and whatever else applies."""
-    moving = unit.moved or unit.moved_before
-    found = {}
-    if unit.gun_fired or unit.gun_fired_before:
-        found["firing"] = rules.moving_firing if moving else rules.halted_firing
-    if unit.under_fire:
-        found["under fire"] = rules.moving_under_fire if moving else rules.halted_under_fire
-    if found:
-        worst = min(found, key=lambda row: found[row])
-        found = {f"{'moving' if moving else 'stationary'} and {worst}": found[worst]}
-    else:
-        found = (
-            {"moving": rules.moving}
-            if moving
-            else {"engine off": rules.static}
-            if unit.static
-            else {"engine running": rules.halted}
-        )
-        if unit.quiet_turns and moving == unit.moved_before and not unit.volleys:
-            found["quiet turns"] = min(unit.quiet_turns, rules.most_quiet)
+    """All that is added to a unit's morale in its test, by cause."""
+    found = _activity_modifiers(rules, unit)
     if relayed:
         found["relayed"] = rules.relayed
     if any(vehicle.aerial for vehicle in unit.damage):
@@ -39,31 +45,44 @@ def modifiers(rules: OrderTests, unit: TacticalUnit, relayed: bool) -> dict[str,
     return found
 
 
-def needs(state: TacticalState, unit: TacticalUnit) -> int:
-    """The highest roll that passes. The lowest always does, and the highest never."""
+def highest_pass(state: TacticalState, unit: TacticalUnit) -> int:
+    """The highest roll that passes a unit's test. The die's lowest always does, and its highest never."""
     rules = state.settings.order_tests
     total = state.morale[unit.formation] + sum(modifiers(rules, unit, unit.id in state.relays).values())
     return min(max(total, 1), rules.die - 1)
 
 
-def send(state: TacticalState, unit: TacticalUnit, written: Written) -> Iterator[Event]:
-    """Before the first turn an order is simply written down. A leader that adopts one may then relay to its units."""
-    facts = {"unit": unit.id, "at": state.coordinates(unit.cell), "duty": written.duty}
+def send(state: TacticalState, unit: TacticalUnit, written: WrittenOrder) -> Iterator[Event]:
+    """Send a unit a new order. Before the first turn it is simply written down, and later the unit must test.
+
+    A leader that adopts one may then relay orders to its formation.
+    """
     if not state.turn:
         unit.written = written
         return
     rules = state.settings.order_tests
     relayed = unit.id in state.relays
-    most = needs(state, unit)
+    needs = highest_pass(state, unit)
     roll = state.dice.roll(rules.die)
-    test = {"morale": state.morale[unit.formation], "modifiers": modifiers(rules, unit, relayed), "needs": most}
-    yield state.private("dispatch", facts | test | {"roll": roll, "passed": roll <= most}, to=state.audience(unit.side))
+    passed = roll <= needs
+    facts = DispatchFacts(
+        **state.unit_facts(unit),
+        duty=written.duty,
+        morale=state.morale[unit.formation],
+        modifiers=modifiers(rules, unit, relayed),
+        needs=needs,
+        roll=roll,
+        passed=passed,
+    )
+    yield state.secret("dispatch", facts, unit.side)
     if relayed:
         state.relays.remove(unit.id)
     else:
-        state.changes[unit.side] += 1
-    if roll <= most:
-        unit.written = written
-        yield from occupy(state, unit)
-        leader, *led = state.formations()[unit.formation]
-        state.relays += [one.id for one in led if unit is leader and not relayed and one.id not in state.relays]
+        state.order_changes[unit.side] += 1
+    if not passed:
+        return
+    unit.written = written
+    yield from occupy(state, unit)
+    leader, *followers = state.members[unit.formation]
+    if unit is leader and not relayed:
+        state.relays += [follower.id for follower in followers if follower.id not in state.relays]

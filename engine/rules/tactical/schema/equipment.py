@@ -14,6 +14,10 @@ from engine.model.words import half_up
 
 LONGEST_DIRECT_RANGE = 16
 
+STAYS_DRY = 0
+FORDS = 1
+SWIMS = 2
+
 Advantage = Literal[
     "amphibious", "fording", "helicopter", "stabilised", "night_vision", "thermal", "smoke_shells", "smoke_mortars",
     "anti_aircraft", "engineer", "concealable",
@@ -35,9 +39,12 @@ Role = Literal[
 ]
 
 _PRICES = dict.fromkeys(get_args(Advantage), 0.1) | dict.fromkeys(get_args(Drawback), -0.1)
+"""The share of its value that each trait adds to a type."""
 
 
 class Weapon(Declared):
+    """A gun, a missile or small arms. Its direct range is the length of `hit`."""
+
     name: str = "Rifles"
     soft: int = number(2, "Soft attack", 0, 10, "Its power against anything unarmoured.")
     rate: int = number(3, "Rate of fire", 1, 6, "About how often it fires in a turn.")
@@ -54,21 +61,29 @@ class Weapon(Declared):
     air_only: bool = Field(default=False, title="Only against aircraft")
 
     def hard_at(self, distance: int) -> int:
+        """Its hard attack at a range, or 0 if it has none there."""
         return self.hard[distance - 1] if distance <= len(self.hard) else 0
 
     def worth(self) -> float:
-        """A weapon that reaches only one hex is priced by its hard attack there."""
+        """What it adds to its type's points. Hard attack is priced at two hexes, or at one if it reaches no further."""
         reach = len(self.hit)
-        direct = self.rate * (self.soft + self.hard_at(min(2, max(reach, 1)))) * math.sqrt(reach) / 6
-        return direct + self.soft * self.indirect / 20
+        hard = self.hard_at(2 if reach > 1 else 1)
+        # The divisors put fire on one scale with speed and armour.
+        direct = self.rate * (self.soft + hard) * math.sqrt(reach) / 6
+        indirect = self.soft * self.indirect / 20
+        return direct + indirect
 
 
 class Armour(Declared):
+    """The ratings of a type's plate. The rear counts as the side."""
+
     front: int = number(1, "Front", 0, 60)
     side: int = number(1, "Side", 0, 60)
 
 
 class Equipment(Declared):
+    """A row of a scenario's equipment list."""
+
     short: str = Field(default="", title="Name on counters")
     role: Role = Field(default="infantry", description="It chooses the counter's symbol.")
     speed: int = number(3, "Speed", 1, 60, "Movement points a turn. A road hex costs 1.")
@@ -78,11 +93,13 @@ class Equipment(Declared):
     value: Annotated[int | None, Field(ge=1, le=9999), Unset("Calculated")] = Field(default=None, title="Points")
 
     def worth(self) -> int:
+        """The points for one piece: as set, or else calculated from its ratings and traits."""
         if self.value is not None:
             return self.value
         armour = (self.armour.front + self.armour.side) / 2 if self.armour else 0
-        plain = self.speed / 2 + armour + sum(weapon.worth() for weapon in self.weapons)
-        return max(1, half_up(plain * (1 + sum(_PRICES.get(trait, 0) for trait in dict.fromkeys(self.traits)))))
+        without_traits = self.speed / 2 + armour + sum(weapon.worth() for weapon in self.weapons)
+        surcharge = sum(_PRICES.get(trait, 0) for trait in dict.fromkeys(self.traits))
+        return max(1, half_up(without_traits * (1 + surcharge)))
 
 
 class Mobility(NamedTuple):
@@ -90,7 +107,7 @@ class Mobility(NamedTuple):
 
     road_bound: bool
     wading: int
-    """0 stays dry, 1 fords and 2 swims. A helicopter has 2."""
+    """`STAYS_DRY`, `FORDS` or `SWIMS`. A helicopter counts as swimming."""
     flying: bool = False
 
 
@@ -113,8 +130,8 @@ class UnitType:
 
     @staticmethod
     def of(entry: Entry) -> "UnitType":
-        """Equal entries give the same object, so that what is worked out about it serves many games."""
-        return _kit(entry.id, entry.title, json.dumps(entry.data))
+        """The type for a row. Equal rows give one object, so that what is worked out about it serves many games."""
+        return _unit_type(entry.id, entry.title, json.dumps(entry.data))
 
     @property
     def has_sections(self) -> bool:
@@ -122,24 +139,35 @@ class UnitType:
         return self.armour is not None and "vehicle" in self.traits and not self.traits & {"fragile", "helicopter"}
 
 
+def _mobility(traits: frozenset[str]) -> Mobility:
+    if "helicopter" in traits:
+        return Mobility(road_bound=False, wading=SWIMS, flying=True)
+    if "amphibious" in traits:
+        wading = SWIMS
+    elif "fording" in traits:
+        wading = FORDS
+    else:
+        wading = STAYS_DRY
+    return Mobility("road_bound" in traits, wading)
+
+
 @lru_cache(maxsize=2048)
-def _kit(id: str, name: str, data: str) -> UnitType:
-    """Fragile equipment counts as armoured, with armour 0."""
+def _unit_type(id: str, name: str, data: str) -> UnitType:
+    """Read a type from its data as JSON text. Fragile equipment counts as armoured, with armour 0."""
     equipment = Equipment.model_validate(json.loads(data))
     traits = frozenset[str](equipment.traits)
     weapons = equipment.weapons
-    overland = Mobility("road_bound" in traits, 2 if "amphibious" in traits else int("fording" in traits))
     return UnitType(
-        id,
-        name,
-        equipment.short or name,
-        equipment.role,
-        equipment.speed,
-        Armour(front=0, side=0) if "fragile" in traits else equipment.armour,
-        traits,
-        weapons,
-        equipment.worth(),
-        Mobility(False, 2, True) if "helicopter" in traits else overland,
-        max((len(weapon.hit) for weapon in weapons), default=0),
-        max((weapon.indirect for weapon in weapons), default=0),
+        id=id,
+        name=name,
+        short=equipment.short or name,
+        role=equipment.role,
+        speed=equipment.speed,
+        armour=Armour(front=0, side=0) if "fragile" in traits else equipment.armour,
+        traits=traits,
+        weapons=weapons,
+        value=equipment.worth(),
+        mobility=_mobility(traits),
+        direct_range=max((len(weapon.hit) for weapon in weapons), default=0),
+        indirect_range=max((weapon.indirect for weapon in weapons), default=0),
     )

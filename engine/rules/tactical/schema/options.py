@@ -19,6 +19,8 @@ def _modifier(default: int, title: str) -> Any:
 
 
 class OrderTests(Declared):
+    """The test that a unit takes to adopt a new written order, and its modifiers."""
+
     changes: int = number(1, "Orders that a side may change in a turn", 0, 99)
     die: int = number(10, "Die rolled against morale", 2, 20)
     relayed: int = _modifier(-1, "Relayed by a leader")
@@ -35,6 +37,7 @@ class OrderTests(Declared):
 
 
 def _chart(sections: str) -> Any:
+    """The field for a hit chart, from the names of its sections with spaces between."""
     return Field(
         default=tuple(sections.split()), min_length=1, max_length=20, description="One line for each face of the die."
     )
@@ -45,6 +48,8 @@ def _on_d6(default: int, title: str) -> Any:
 
 
 class VehicleDamage(Declared):
+    """Where hits strike an armoured vehicle, and what they do there."""
+
     engine_fire: int = _on_d6(1, "An engine hit burns on this or less")
     engine_blast: int = _on_d6(6, "An engine hit reaches the fuel on this or more")
     worsening: int = number(6, "Total at which a fire or overheating grows", 2, 20)
@@ -68,4 +73,6 @@ class VehicleDamage(Declared):
     top: tuple[Section, ...] = _chart(
         "engine engine fuel driver radio_operator commander gunner loader ammunition ammunition"
     )
-    outside: tuple[Section, ...] = _chart("track wheel elevation_jam radiator optics aerial" + " no_effect" * 4)
+    outside: tuple[Section, ...] = _chart(
+        "track wheel elevation_jam radiator optics aerial no_effect no_effect no_effect no_effect"
+    )

@@ -14,6 +14,8 @@ Duty = Literal["hold", "move", "attack", "support", "follow"]
 
 
 class UnitOrder(Order):
+    """An order to one unit."""
+
     unit: UnitId
 
 
@@ -26,6 +28,8 @@ class Move(UnitOrder):
 
 
 class Fire(UnitOrder):
+    """Fire at a hex: directly if possible, otherwise by shelling it, otherwise with smoke."""
+
     kind = "fire"
     at: Hex
     target: Annotated[UnitId | None, Unset("The top unit")] = None
@@ -33,16 +37,22 @@ class Fire(UnitOrder):
 
 
 class Face(UnitOrder):
+    """Turn a unit, which costs nothing."""
+
     kind = "face"
     direction: Direction
 
 
 class Mount(UnitOrder):
+    """Put a unit aboard its transport, or take it off."""
+
     kind = "mount"
     mounted: bool = True
 
 
 class Discipline(UnitOrder):
+    """Set a unit to hold its fire, or to auto-fire."""
+
     kind = "discipline"
     hold_fire: bool = Field(default=True, description="A unit that holds its fire shoots only when ordered to.")
 
@@ -86,20 +96,26 @@ class Strike(Order):
 
 
 class Loiter(Order):
+    """Keep a country's remaining air strikes for a later turn."""
+
     kind = "loiter"
 
 
 class Defer(Order):
+    """Put the active formation back to the end of the turn, at the risk of its being passed over."""
+
     kind = "defer"
 
 
 class EndTurn(Order):
-    """Finish the seat's go: its turn or, under advanced command, its formation's."""
+    """Finish the seat's activation: its turn or, under advanced command, its formation's."""
 
     kind = "end_turn"
 
 
 class EndGame(Order):
+    """Stop the game, and score it as it stands."""
+
     kind = "end_game"
 
 

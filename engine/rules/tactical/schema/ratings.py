@@ -18,20 +18,34 @@ _HIT = {
     "laser": (90, 60),
     "guided": (80, 80),
 }
+"""For each class of accuracy, the hit chance at one hex and at the greatest range."""
+_USUAL_ACCURACY = {"gun": "medium_velocity", "missile": "guided"}
 _FALL_OFF = {"full_bore": 0.04, "sabot": 0.015, "shaped_charge": 0.0}
+"""The share of its penetration that a shot loses with each hex."""
+_QUOTED_RANGE = 2
+"""The range in hexes at which penetration is given."""
 _SOFT = {"rifle": 2, "machine_gun": 2, "heavy_automatic": 3}
 _RATE = {"rifle": 3, "machine_gun": 4, "heavy_automatic": 4, "missile": 1}
+_MM_PER_SOFT_ATTACK = 20
+_ROUNDS_PER_RATE = 3
+_KMH_PER_POINT = 3
+"""A hex in a turn is 250 metres in five minutes."""
 
 
 def _within(figure: float, low: int, high: int) -> int:
+    """A figure rounded, and kept between two bounds."""
     return min(max(half_up(figure), low), high)
 
 
 class _Figures(BaseModel):
+    """A template's figures, in which a misspelt name is an error."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class WeaponFigures(_Figures):
+    """A weapon as a reference book gives it."""
+
     name: str
     kind: Literal["gun", "missile", "rifle", "machine_gun", "heavy_automatic"] = "gun"
     calibre_mm: float = Field(default=0, ge=0)
@@ -47,31 +61,52 @@ class WeaponFigures(_Figures):
 
     def rated(self) -> Weapon:
         reach = _within(self.direct_m / HEX_METRES, 1, LONGEST_DIRECT_RANGE)
-        near, far = _HIT[self.accuracy or {"gun": "medium_velocity", "missile": "guided"}.get(self.kind, "small_arms")]
-        shell = _within(self.calibre_mm / 20, 1, 10)
-        fall_off = 0 if self.kind == "missile" else _FALL_OFF[self.shot]
-        plates = [self.penetration_mm * (1 - fall_off * (hexes - 2)) for hexes in range(1, reach + 1)]
         return Weapon(
             name=self.name,
             air_only=self.air_only,
-            soft=_SOFT.get(self.kind) or (shell if self.explosive else half_up(shell / 2)),
-            rate=_RATE.get(self.kind) or _within(self.rounds_a_minute / 3, 1, 6),
-            hit=tuple(half_up(near + (far - near) * step / max(reach - 1, 1)) for step in range(reach)),
-            hard=tuple(_within(2 * math.sqrt(plate) - 6, 1, 60) for plate in plates if plate),
+            soft=self._soft_attack(),
+            rate=_RATE.get(self.kind) or _within(self.rounds_a_minute / _ROUNDS_PER_RATE, 1, 6),
+            hit=self._hit_chances(reach),
+            hard=self._hard_attacks(reach),
             indirect=_within(self.indirect_m / HEX_METRES, 0, 120),
         )
 
+    def _soft_attack(self) -> int:
+        if self.kind in _SOFT:
+            return _SOFT[self.kind]
+        shell = _within(self.calibre_mm / _MM_PER_SOFT_ATTACK, 1, 10)
+        return shell if self.explosive else half_up(shell / 2)
+
+    def _hit_chances(self, reach: int) -> tuple[int, ...]:
+        """The chance at each range, falling evenly."""
+        near, far = _HIT[self.accuracy or _USUAL_ACCURACY.get(self.kind, "small_arms")]
+        return tuple(half_up(near + (far - near) * step / max(reach - 1, 1)) for step in range(reach))
+
+    def _hard_attacks(self, reach: int) -> tuple[int, ...]:
+        fall_off = 0 if self.kind == "missile" else _FALL_OFF[self.shot]
+        plates = [self.penetration_mm * (1 - fall_off * (hexes - _QUOTED_RANGE)) for hexes in range(1, reach + 1)]
+        # It is 3 below the armour rating of the same plate, so that a shot which just pierces has a fair chance.
+        return tuple(_within(2 * math.sqrt(plate) - 6, 1, 60) for plate in plates if plate)
+
+
+def _armour_rating(plate_mm: float) -> int:
+    """The rating for a plate. The square root keeps thin and thick on one scale."""
+    return _within(2 * math.sqrt(plate_mm) - 3, 1, 60)
+
 
 class PlateFigures(_Figures):
+    """The thickness of armour, in millimetres."""
+
     front: float = Field(ge=0)
     side: float = Field(ge=0)
 
     def rated(self) -> Armour:
-        front, side = (_within(2 * math.sqrt(plate) - 3, 1, 60) for plate in (self.front, self.side))
-        return Armour(front=front, side=side)
+        return Armour(front=_armour_rating(self.front), side=_armour_rating(self.side))
 
 
 class EquipmentFigures(_Figures):
+    """A vehicle, squad or gun as a reference book gives it."""
+
     short: str = ""
     role: Role
     in_service: int | None = None
@@ -88,7 +123,7 @@ class EquipmentFigures(_Figures):
         return Equipment(
             short=self.short,
             role=self.role,
-            speed=_within(self.road_kmh / 3, 1, fastest) if self.road_kmh else unpowered,
+            speed=_within(self.road_kmh / _KMH_PER_POINT, 1, fastest) if self.road_kmh else unpowered,
             armour=self.armour_mm.rated() if self.armour_mm else None,
             traits=self.traits,
             weapons=tuple(weapon.rated() for weapon in self.weapons),

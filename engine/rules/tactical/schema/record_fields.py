@@ -17,6 +17,8 @@ EquipmentId = Annotated[str, RefersTo("equipment")]
 
 
 class Ratings(Declared):
+    """A formation's ratings."""
+
     morale: int = number(6, "Morale", 1, 10, "How steady it is in an assault. Below 5, it may stop to reorganise.")
     control: int = number(6, "Control", 1, 10, "How well it reports what it sees and directs artillery.")
     supply: int = number(7, "Supply", 1, 10, "Its units start with this many tenths of their ammunition.")
@@ -24,6 +26,8 @@ class Ratings(Declared):
 
 
 class Air(Declared):
+    """A country's air support."""
+
     air_support: Literal["none", "some", "many"] = Field(
         default="none", description="Some is 0 to 3 strikes a turn, and many 0 to 6."
     )
@@ -34,6 +38,8 @@ class Air(Declared):
 
 
 class Prize(Declared):
+    """What an objective carries beside its value."""
+
     exit: bool = Field(
         default=True,
         title="It can be an exit",
@@ -42,6 +48,8 @@ class Prize(Declared):
 
 
 class Establishment(Declared):
+    """What a unit is made of, and how it starts."""
+
     equipment: EquipmentId = ""
     pieces: int = number(3, "Pieces", 1, MOST_PIECES, "Vehicles, squads or guns.")
     transport: Annotated[EquipmentId | None, Unset("None")] = None

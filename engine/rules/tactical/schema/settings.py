@@ -13,6 +13,8 @@ Passage = Literal["clear", "ford", "swim", "closed"]
 
 
 class TerrainEffect(Declared):
+    """What one kind of ground, cover, works or river does."""
+
     passage: Passage = Field(
         default="clear", description="Who may enter: anyone, those who ford, those who swim, or nobody."
     )
@@ -29,7 +31,7 @@ class TerrainEffect(Declared):
     conceals: bool = Field(default=False, description="Concealable units that start here are hidden.")
 
 
-def _terrain() -> dict[str, TerrainEffect]:
+def _standard_terrain() -> dict[str, TerrainEffect]:
     plain = TerrainEffect()
     water = TerrainEffect(passage="swim", base_cost=4)
     screen = TerrainEffect(height=1, cover=20, shelter=20)
@@ -67,10 +69,12 @@ def _terrain() -> dict[str, TerrainEffect]:
     }
 
 
-STANDARD_TERRAIN = _terrain()
+STANDARD_TERRAIN = _standard_terrain()
 
 
 class Movement(Declared):
+    """Costs in movement points, and the limit on stacking."""
+
     firm_cost: int = number(3, "Firm ground", 1, 50)
     soft_cost: int = number(4, "Soft ground", 1, 50)
     road_cost: int = number(1, "Along a road or track", 1, 50)
@@ -83,11 +87,15 @@ class Movement(Declared):
 
 
 class Radius(Declared):
+    """How many hexes a unit sees."""
+
     stationary: int = number(16, "Stationary", 1, 30)
     moving: int = number(8, "Moving", 1, 30)
 
 
 class Seeing(Declared):
+    """How far units see, and which of them spot for the guns."""
+
     daylight: Radius = Radius()
     twilight: Radius = Radius(stationary=12, moving=6)
     night: Radius = Radius(stationary=4, moving=1)
@@ -101,6 +109,8 @@ class Seeing(Declared):
 
 
 class DirectFire(Declared):
+    """The miss tests and dice of fire at a unit in sight."""
+
     target_moving: int = percent(20, "Miss if the target is moving")
     firer_moved: int = percent(30, "Miss if the firer has moved", "Stabilised equipment is exempt.")
     target_static: int = percent(10, "Miss if the target is static")
@@ -115,6 +125,8 @@ class DirectFire(Declared):
 
 
 class IndirectFire(Declared):
+    """The effect and scatter of shelling."""
+
     die: int = number(32, "Die, and factor on side armour", 1, 200)
     blind: int = percent(50, "Effect on an unspotted hex")
     scatter: int = percent(20, "Basic chance of scatter")
@@ -126,12 +138,16 @@ class IndirectFire(Declared):
 
 
 class Assault(Declared):
+    """The morale checks and length of a close assault."""
+
     morale_die: int = number(10, "Morale die", 2, 20)
     morale_bonus: int = number(2, "Bonus to each round's morale check", 0, 10)
     rounds: int = number(10, "Most rounds", 1, 50)
 
 
 class Supply(Declared):
+    """How ammunition is spent and restored."""
+
     depletion: int = percent(50, "Chance that a volley uses a tenth")
     low: int = number(2, "Tenths at which ammunition is called low", 0, 10)
     by_day: int = number(1000, "Resupply divisor by day", 1, 9999, "The chance is morale × supply × control ÷ this.")
@@ -140,6 +156,8 @@ class Supply(Declared):
 
 
 class AirStrikes(Declared):
+    """How many strikes there are, how they find a target, and what they do to it."""
+
     some: int = number(3, "Most strikes a turn, with some support", 0, 20)
     many: int = number(6, "Most strikes a turn, with many", 0, 20)
     shots: int = number(4, "Shots in a strike", 1, 20)
@@ -157,6 +175,8 @@ class AirStrikes(Declared):
 
 
 class Command(Declared):
+    """Initiative, deferring and morale."""
+
     agility_die: int = number(3, "Die added to agility, less 1", 1, 20, "Under advanced command.")
     passing_over: int = percent(8, "Chance of losing a deferred go, per point of control below 10")
     shaken: int = percent(20, "Chance that losses cost a point of morale")
@@ -166,6 +186,8 @@ class Command(Declared):
 
 
 class Smoke(Declared):
+    """How smoke is laid, drifts and clears."""
+
     die: int = number(25, "Die that a smoke mission must beat", 1, 200)
     clearing: int = percent(50, "Chance that smoke clears each turn")
     calm: int = percent(0, "Chance of drifting in a calm")
@@ -176,6 +198,8 @@ class Smoke(Declared):
 
 
 class Engineering(Declared):
+    """Mines, abatis and digging in."""
+
     mine_kill: int = percent(33, "Chance that mines destroy each piece")
     mine_spent: int = percent(5, "Chance that each such loss removes them")
     crushing: int = percent(5, "Chance of crushing abatis, per point of front armour")
@@ -187,23 +211,31 @@ class Engineering(Declared):
 
 
 class CarryOver(Declared):
+    """What forces regain between the battles of a campaign."""
+
     replacement: int = percent(70, "Chance that each lost piece is replaced")
     seasoning: int = percent(30, "Chance that a surviving formation gains morale")
 
 
 class Edges(Declared):
+    """Entering and leaving the map."""
+
     entry_spread: int = number(3, "Hexes that an arrival may spread along the edge", 0, 20)
     exit_range: int = number(2, "Hexes from an exit at which a unit may leave", 0, 20)
     exit_share: int = percent(20, "Share of its value that an exit scores")
 
 
 class Victory(Declared):
+    """The margins that grade a victory."""
+
     notable: int = percent(10, "Margin for a notable victory", "As a share of both starting forces together.")
     brilliant: int = percent(30, "Margin for a brilliant victory")
     pyrrhic: int = percent(50, "Losses that make a debatable victory Pyrrhic")
 
 
 class Settings(Declared):
+    """The optional rules, and the figures of every rule by section."""
+
     advanced_command: bool = Field(
         default=False, description="The formations of both sides act one at a time, the most agile first."
     )
@@ -234,10 +266,12 @@ class Settings(Declared):
     carry_over: CarryOver = Field(default=CarryOver(), title="Campaigns")
     edges: Edges = Field(default=Edges(), title="Arrivals and exits")
     victory: Victory = Field(default=Victory(), title="Victory levels")
-    terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_terrain)
+    terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types")] = Field(default_factory=_standard_terrain)
 
 
 class Environment(Declared):
+    """The light, the weather and the state of the ground."""
+
     lighting: Literal["daylight", "twilight", "night"] = "daylight"
     precipitation: Literal["none", "light", "heavy"] = "none"
     ground: Literal["firm", "soft"] = "firm"

@@ -1,11 +1,10 @@
 """The true state of a game."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.scenario import Scenario
-from engine.model.words import half_up
 from engine.play.dice import Dice
 from engine.play.endings import nothing_left
 from engine.play.events import Event
@@ -13,39 +12,35 @@ from engine.play.kernel.saving import Converted, Each, Part, Saved
 from engine.play.kernel.stacks import Stacks
 from engine.play.kernel.state import EventFacts, GameState
 from engine.play.referee import WITHHELD
-from engine.rules.tactical.design.staff import TacticalStaff
+from engine.rules.tactical.schema.events import UnitFacts
 from engine.rules.tactical.schema.record_fields import Air, Ratings
 from engine.rules.tactical.schema.settings import Environment, Settings
+from engine.rules.tactical.state.activation import Activation, ActiveUnits
 from engine.rules.tactical.state.battlefield import Battlefield, shared_map_cache
+from engine.rules.tactical.state.contacts import ContactTracker
 from engine.rules.tactical.state.intelligence import SAVED_WORKS, Intelligence
+from engine.rules.tactical.state.sectors import Roster
+from engine.rules.tactical.state.setup import TacticalSetup
 from engine.rules.tactical.state.units import SAVED_UNITS, TacticalUnit
 
+SIDES = (0, 1)
 
-class Activation(NamedTuple):
-    """A seat's chance to give orders: to one formation under advanced command, and otherwise to all."""
-
-    seat: str
-    formation: str = ""
+_FIRES = Converted(list[tuple[int, int]], lambda fires: sorted(fires.items()), lambda rows, _: dict(rows))
 
 
 class Sortie(NamedTuple):
+    """One air strike."""
+
     country: str
     aircraft: str
 
 
-class RollCall(NamedTuple):
-    """The units that can be given orders at some moment."""
-
-    moment: tuple[object, ...]
-    units: list[TacticalUnit]
-    by_pace: list[TacticalUnit]
-    """Those that are not resting, with those that started with the fastest equipment first."""
-    gunners: list[TacticalUnit]
-    """Those of them that have indirect fire, mounted or not."""
-
-
 class TacticalState(GameState):
-    """A tactical game. Neutral units take no part."""
+    """A tactical game. Neutral units take no part.
+
+    What each side knows of the other is kept up to date change by change. So move, remove and refit units only by the
+    methods here, and call `note_change` after turning, revealing or halting one.
+    """
 
     SAVED = (
         "turn",
@@ -53,7 +48,7 @@ class TacticalState(GameState):
         "victor",
         "standings",
         Saved("opening", bool),
-        Saved("early", bool),
+        Saved("early", bool, "ended_early"),
         Saved("due", dict[str, int | None]),
         Saved("exited", list[int]),
         Saved("starts", dict[str, int]),
@@ -61,7 +56,7 @@ class TacticalState(GameState):
         Saved("lost", list[int]),
         Saved("morale", dict[str, int]),
         Saved("reorganising", list[str]),
-        Saved("changes", list[int]),
+        Saved("changes", list[int], "order_changes"),
         Saved("relays", list[str]),
         Saved("departed", dict[str, list[int]]),
         Saved("merged", dict[str, list[int]]),
@@ -71,10 +66,8 @@ class TacticalState(GameState):
         Saved("loitering", list[Sortie]),
         Saved("weather", Environment),
         Saved("smoke", list[int], "_smoke_cells"),
-        Saved(
-            "fires", Converted(list[tuple[int, int]], lambda fires: sorted(fires.items()), lambda rows, _: dict(rows))
-        ),
-        Saved("works", SAVED_WORKS, "field.works"),
+        Saved("fires", _FIRES),
+        Saved("works", SAVED_WORKS, "field.saved_works"),
         Saved("standing", Part()),
         Saved("triggers", Part()),
         Saved("intelligence", Each(Part())),
@@ -85,98 +78,137 @@ class TacticalState(GameState):
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         super().__init__(scenario, dice)
-        staff = TacticalStaff(scenario)
-        self.kits = staff.kits
+        setup = TacticalSetup(scenario)
+        self.unit_types = setup.unit_types
+        self.longest_range = max((unit_type.direct_range for unit_type in self.unit_types.values()), default=0)
         self.settings = Settings.model_validate(scenario.settings)
         self.literal_scoring = self.settings.literal_scoring
-        weather = Environment.model_validate(scenario.environment)
-        map_cache = shared_map_cache(scenario.board, self.settings, weather)
+        self.turn = 0
+        self.last_turn = setup.turns()
+        self._set_up_ground()
+        self._set_up_command()
+        self._set_up_scoring(setup)
+        self._set_up_units()
+
+    def _set_up_ground(self) -> None:
+        weather = Environment.model_validate(self.scenario.environment)
+        map_cache = shared_map_cache(self.scenario.board, self.settings, weather)
         self.field = Battlefield(map_cache, weather)
-        self.intelligence = [Intelligence(Battlefield(map_cache, weather, self.field.smoke)) for _ in range(2)]
-        self._audiences = [
-            {seat for seat in scenario.seats if seat not in enemies} for enemies in self.side_seats[::-1]
-        ]
-        self.seat_of_country = {
-            country: id for id in reversed(self.seat_sides) for country in scenario.seats[id].countries
-        }
+        self.intelligence = [Intelligence(Battlefield(map_cache, weather, self.field.smoke)) for _ in SIDES]
+        self.fires: dict[int, int] = {}
+        """The turns for which each burning hex has yet to burn."""
+
+    def _set_up_command(self) -> None:
+        scenario = self.scenario
+        self.seat_of_country: dict[str, str] = {}
+        for seat in self.seat_sides:
+            for country in scenario.seats[seat].countries:
+                self.seat_of_country.setdefault(country, seat)
         self.seat_of = {
             id: self.seat_of_country[formation.country]
             for id, formation in scenario.formations.items()
             if scenario.side_of(formation)
         }
+        """The seat of each formation that takes part."""
         self.ratings = {id: Ratings.model_validate(formation.data) for id, formation in scenario.formations.items()}
-        self.air = {
-            id: Air.model_validate(scenario.countries[id].data)
-            for id in scenario.countries
-            if id in self.seat_of_country
-        }
-        self.last_turn = staff.turns()
-        flags = staff.flags()
-        self.objectives = {flag.id: (self.grid.cell(flag.at), flag.value) for flag in flags}
-        self.objective_cells = {cell for cell, _ in self.objectives.values()}
-        self.exits = [[self.grid.cell(at) for at in staff.exits(side)] for side in self.sides]
-
-        self.turn = 0
+        self.morale = {id: ratings.morale for id, ratings in self.ratings.items()}
+        self.reorganising: list[str] = []
         self.opening = False
         """Whether the turn has begun, but not yet its orders."""
         self.waiting: list[Activation] = []
-        """The goes that are left in this turn. The first is being taken."""
+        """The activations that are left in this turn. The first is under way."""
+        self.active: ActiveUnits | None = None
+        """The units of the last activation that was asked about."""
+        self.order_changes = [0, 0]
+        """How many written orders each side has tried to change this turn."""
+        self.relays: list[str] = []
+        """The units to which a leader may still pass orders this turn."""
+        self.air = {
+            id: Air.model_validate(country.data)
+            for id, country in scenario.countries.items()
+            if id in self.seat_of_country
+        }
         self.sorties: list[Sortie] = []
         """The air strikes that are still to be flown this turn."""
         self.loitering: list[Sortie] = []
-        self.early = False
-        """Whether the players stopped before the end."""
-        self.due = {id: formation.arrival.turn for id, formation in scenario.formations.items() if formation.arrival}
-        """The turn in which each reinforcement arrives, or None while it waits to be released."""
+
+    def _set_up_scoring(self, setup: TacticalSetup) -> None:
+        flags = setup.flags()
+        self.objective_values = {flag.id: flag.value for flag in flags}
+        self.objective_cells = {flag.id: self.grid.cell(flag.at) for flag in flags}
+        self.objectives_at: dict[int, list[str]] = {}
+        for id, cell in self.objective_cells.items():
+            self.objectives_at.setdefault(cell, []).append(id)
+        self.holders = {flag.id: self.sides.index(flag.holder) if flag.holder else None for flag in flags}
+        self.first_holders = dict(self.holders)
+        self.exits = [[self.grid.cell(at) for at in setup.exits(side)] for side in self.sides]
         self.exited = [0, 0]
         """The value of each side's units that have left by an exit."""
+        self.lost = [0, 0]
+        """The value that each side has lost."""
+        self.lost_unseen = [0, 0]
+        """How much of that was lost out of the enemy's sight."""
+        self.ended_early = False
+        """Whether the players stopped before the end."""
+
+    def _set_up_units(self) -> None:
+        scenario = self.scenario
+        reinforcements = {id for id in scenario.formations if scenario.arriving_with(id)}
+        units = []
+        for record in scenario.units.values():
+            formation = record.formation
+            if formation in self.seat_of and (record.at is not None or formation in reinforcements):
+                side = self.seat_sides[self.seat_of[formation]]
+                cell = self.grid.cell(record.at or Hex(0, 0))
+                units.append(TacticalUnit.of(record, self.unit_types, side, cell, self.ratings[formation].supply))
+        self.totals = [sum(unit.value for unit in units if unit.side == side) for side in SIDES]
+        """The value that each side starts with, reinforcements included."""
+        self.top_speeds = {unit.id: (unit.carrier or unit.unit_type).speed for unit in units}
+        self.has_helicopters = any(unit.flying for unit in units)
+        self.may_have_hidden_units = True
+        self.reserve = [unit for unit in units if unit.formation in reinforcements]
+        """The units that have yet to arrive."""
+        self.due = {id: formation.arrival.turn for id, formation in scenario.formations.items() if formation.arrival}
+        """The turn in which each reinforcement arrives, or None while it waits to be released."""
         self.departed: dict[str, list[int]] = {}
         """The pieces and transports of each unit that have left the map alive."""
         self.merged: dict[str, list[int]] = {}
         """Likewise those that it has handed to another unit, less any that it has been handed."""
         self.entered: list[set[int]] = [set(), set()]
         """The cells that each side has entered since the triggers were last looked at."""
-        self.holders = {flag.id: self.sides.index(flag.holder) if flag.holder else None for flag in flags}
-        self.first_holders = dict(self.holders)
-        self.lost = [0, 0]
-        self.lost_unseen = [0, 0]
-        """How much of that was lost out of the enemy's sight."""
-        self.morale = {id: ratings.morale for id, ratings in self.ratings.items()}
-        self.reorganising: list[str] = []
-        self.changes = [0, 0]
-        """How many written orders each side has tried to change this turn."""
-        self.relays: list[str] = []
-        """The units to which a leader may still pass orders this turn."""
-        self.fires: dict[int, int] = {}
-        """The turns for which each burning hex has yet to burn."""
-        self.units: dict[str, TacticalUnit] = {}
-        self.forces: list[list[TacticalUnit]] = []
-        self.stacks = Stacks[TacticalUnit]()
-        self.full: tuple[set[int], set[int]] = set(), set()
-        """For each side, the cells that have no room for more of its units."""
-        later = {id for id in scenario.formations if scenario.arriving_with(id)}
-        units = [
-            TacticalUnit.of(
-                unit,
-                self.kits,
-                self.seat_sides[self.seat_of[unit.formation]],
-                self.grid.cell(unit.at or Hex(0, 0)),
-                self.ratings[unit.formation].supply,
-            )
-            for unit in scenario.units.values()
-            if unit.formation in self.seat_of and (unit.at is not None or unit.formation in later)
+        self._set_units(unit for unit in units if unit.formation not in reinforcements)
+        self.starts = {unit.id: unit.cell for unit in self.units.values()}
+        """The cell in which each unit was set up or arrived."""
+        self.restart_tracking()
+
+    def _set_units(self, units: Iterable[TacticalUnit]) -> None:
+        self.units = {unit.id: unit for unit in units}
+        """The units on the map."""
+        self.stacks = Stacks(self.units.values())
+        self.forces = [Roster(self.field.map_cache.ruler) for _ in SIDES]
+        self.members: dict[str, list[TacticalUnit]] = {id: [] for id in self.seat_of}
+        """The units that each formation has on the map. The first is its leader."""
+        for unit in self.units.values():
+            self.forces[unit.side].append(unit)
+            self.members[unit.formation].append(unit)
+
+    def restart_tracking(self) -> None:
+        """Have each side's contacts worked out afresh, after a change to many units or to all that is seen."""
+        full: list[list[int]] = [[], []]
+        for cell, stack in self.stacks.items():
+            if len(stack) >= self.settings.movement.stacking:
+                full[stack[0].side].append(cell)
+        self.trackers = [
+            ContactTracker(self.intelligence[side], self.forces[1 - side], self.stacks, full[side]) for side in SIDES
         ]
-        self.reserve = [troop for troop in units if troop.formation in later]
-        """The units that have yet to arrive."""
-        self._muster(troop for troop in units if troop.formation not in later)
-        self.totals = [sum(troop.value for troop in units if troop.side == side) for side in (0, 1)]
-        self.starts = {troop.id: troop.cell for troop in self.units.values()}
-        self.longest_range = max((kit.direct_range for kit in self.kits.values()), default=0)
-        self.roll_call = RollCall((), [], [], [])
-        self.paces = {troop.id: (troop.carrier or troop.kit).speed for troop in units}
-        self.ambushes = True
-        """False once no unit can be hidden."""
-        self._has_helicopters = any(troop.flying for troop in units)
+
+    def after_restore(self) -> None:
+        self.restart_tracking()
+        for intelligence in self.intelligence:
+            known = intelligence.field.works
+            intelligence.unseen_works.replace(
+                cell for cell, works in self.field.works.items() if known.get(cell) != works
+            )
 
     @property
     def weather(self) -> Environment:
@@ -187,25 +219,16 @@ class TacticalState(GameState):
         if weather != self.field.environment:
             map_cache = shared_map_cache(self.scenario.board, self.settings, weather)
             self.field.set_weather(map_cache, weather)
-            for side in self.intelligence:
-                side.field.set_weather(map_cache, weather)
-
-    def _muster(self, units: Iterable[TacticalUnit]) -> None:
-        self.units = {unit.id: unit for unit in units}
-        self.forces = [[unit for unit in self.units.values() if unit.side == side] for side in (0, 1)]
-        self.stacks = Stacks()
-        self.full = set(), set()
-        for unit in self.units.values():
-            self._land(unit)
+            for intelligence in self.intelligence:
+                intelligence.field.set_weather(map_cache, weather)
 
     @property
     def _smoke_cells(self) -> list[int]:
-        return sorted(self.field.smoke)
+        return sorted(self.field.smoke.cells)
 
     @_smoke_cells.setter
     def _smoke_cells(self, cells: list[int]) -> None:
-        # Each side's battlefield has this same set.
-        self.field.smoke.update(cells)
+        self.field.smoke.replace(cells)
 
     @property
     def _on_map(self) -> list[TacticalUnit]:
@@ -213,7 +236,7 @@ class TacticalState(GameState):
 
     @_on_map.setter
     def _on_map(self, units: list[TacticalUnit]) -> None:
-        self._muster(units)
+        self._set_units(units)
 
     @property
     def _stacking_orders(self) -> list[list[str]]:
@@ -223,87 +246,88 @@ class TacticalState(GameState):
     @_stacking_orders.setter
     def _stacking_orders(self, stacks: list[list[str]]) -> None:
         for ids in stacks:
-            self.stacks[self.units[ids[0]].cell] = [self.units[id] for id in ids]
+            stack = [self.units[id] for id in ids]
+            self.stacks[stack[0].cell] = stack
 
-    def _lift(self, unit: TacticalUnit) -> None:
+    def note_change(self, unit: TacticalUnit) -> None:
+        """Note that a unit has changed in a way that the enemy could see."""
+        self.trackers[1 - unit.side].changed_cells.add(unit.cell)
+
+    def _take_from_stack(self, unit: TacticalUnit) -> None:
+        if len(self.stacks[unit.cell]) == self.settings.movement.stacking:
+            self.trackers[unit.side].note_room(unit.cell)
         self.stacks.remove(unit)
-        if len(self.stacks.at(unit.cell)) < self.settings.movement.stacking:
-            self.full[unit.side].discard(unit.cell)
+        self.note_change(unit)
 
-    def _land(self, unit: TacticalUnit) -> None:
+    def _add_to_stack(self, unit: TacticalUnit) -> None:
         self.stacks.put(unit)
-        if len(self.stacks[unit.cell]) >= self.settings.movement.stacking:
-            self.full[unit.side].add(unit.cell)
+        if len(self.stacks[unit.cell]) == self.settings.movement.stacking:
+            self.trackers[unit.side].note_full(unit.cell)
+        self.note_change(unit)
+
+    def has_room(self, unit: TacticalUnit, cell: int) -> bool:
+        """Whether a hex is neither full nor held by a unit's enemy."""
+        stack = self.stacks.at(cell)
+        return len(stack) < self.settings.movement.stacking and all(other.side == unit.side for other in stack)
 
     def place(self, unit: TacticalUnit, cell: int) -> None:
         """Put a unit on top of the stack in another hex."""
-        self._lift(unit)
-        unit.cell = cell
-        self._land(unit)
+        self._take_from_stack(unit)
+        self.forces[unit.side].move(unit, cell)
+        self._add_to_stack(unit)
 
     def bring_on(self, unit: TacticalUnit, cell: int) -> None:
+        """Move a unit from the reserve to the map."""
         self.reserve.remove(unit)
-        self.units[unit.id] = unit
         unit.cell = cell
+        self.units[unit.id] = unit
         self.starts[unit.id] = cell
         self.forces[unit.side].append(unit)
-        self._land(unit)
+        self.members[unit.formation].append(unit)
+        self._add_to_stack(unit)
 
     def remove(self, unit: TacticalUnit) -> None:
-        self._lift(unit)
-        self.forces[unit.side].remove(unit)
+        """Take a unit off the map. It keeps its last cell."""
+        self._take_from_stack(unit)
         del self.units[unit.id]
+        self.forces[unit.side].remove(unit)
+        self.members[unit.formation].remove(unit)
+        if self.active:
+            self.active.remove(unit)
 
-    def charge(self, unit: TacticalUnit, value: int) -> None:
-        """Count what a unit has lost."""
+    def depart(self, unit: TacticalUnit) -> None:
+        """Take a unit off the map alive."""
+        _, helicopters_gone = self.departed.get(unit.id, [0, 0])
+        self.departed[unit.id] = [unit.pieces, unit.carriers + helicopters_gone]
+        self.remove(unit)
+
+    def refit(self, unit: TacticalUnit) -> None:
+        """Follow up a change to a unit's pieces, its transport or whether it is mounted."""
+        unit.refit()
+        self.note_change(unit)
+        if self.active:
+            self.active.reconsider(unit)
+
+    def count_loss(self, unit: TacticalUnit, value: int) -> None:
+        """Add the value that a unit has just lost to its side's losses."""
         self.lost[unit.side] += value
         if not self.is_seen(unit):
             self.lost_unseen[unit.side] += value
         self.chronicle.lose(unit, value)
 
-    def depart(self, unit: TacticalUnit) -> None:
-        """Take a unit off the map alive."""
-        self.departed[unit.id] = [unit.pieces, unit.carriers + self.departed.get(unit.id, [0, 0])[1]]
-        self.remove(unit)
-
     def formations(self) -> dict[str, list[TacticalUnit]]:
-        """The units of each formation that is on the map. The first of each is its leader."""
-        members: dict[str, list[TacticalUnit]] = {}
-        for unit in self.units.values():
-            members.setdefault(unit.formation, []).append(unit)
-        return members
-
-    def reports(self, unit: TacticalUnit) -> bool:
-        """Whether what a unit sees becomes spotted."""
-        rules = self.settings.seeing
-        bonus = 0 if unit.moved else rules.halted_bonus + unit.static * rules.static_bonus
-        return self.ratings[unit.formation].control + bonus >= rules.reporting
-
-    def look(self, unit: TacticalUnit) -> None:
-        """Add a unit's view to what its side has seen this turn and, if it reports, to what is spotted."""
-        known = self.intelligence[unit.side]
-        field = self.field
-        reports = self.reports(unit)
-        if (glance := (unit.cell, field.view_radius(unit), unit.vision, unit.flying, reports)) in known.glances:
-            return
-        known.glances.add(glance)
-        known.seen[cells := field.in_view(unit)] = True
-        if reports:
-            known.spotted[cells] = True
-        if self._has_helicopters:
-            known.airspace[field.in_view(unit, at_aircraft=True)] = True
-        if field.works:
-            known.learn_works(field.works)
+        """The members of each formation that is on the map, in the order of their leaders."""
+        return {unit.formation: self.members[unit.formation] for unit in self.units.values()}
 
     def is_seen(self, unit: TacticalUnit) -> bool:
-        """By its enemy."""
+        """Whether a unit's enemy knows where it is."""
         return self.intelligence[1 - unit.side].knows(unit)
 
     def has_units(self, side: int, to_come: bool = True) -> bool:
-        return bool(self.forces[side]) or (to_come and any(unit.side == side for unit in self.reserve))
+        return bool(self.forces[side].units) or (to_come and any(unit.side == side for unit in self.reserve))
 
     def is_wiped_out(self, side: int) -> bool:
-        """A side that has left by an exit has survived."""
+        """Whether a side has no units left. One that has left by an exit has survived."""
         return not self.exited[side] and super().is_wiped_out(side)
 
     def end(self, cause: str, victor: str | None = None) -> None:
@@ -312,44 +336,33 @@ class TacticalState(GameState):
         self.sorties = []
 
     def end_if_destroyed(self) -> None:
-        """A side that is alone on the field holds every objective, unless the other has left by an exit.
+        """End the game once a side has no units on the map or to come, even under literal scoring.
 
-        The game ends even under literal scoring. Reinforcements that have yet to arrive keep a side in it.
+        A side that is alone on the field holds every objective, unless the other has left by an exit.
         """
-        if self.ending or all(self.forces):
+        first, second = self.forces
+        if self.ending or (first.units and second.units):
             return
-        gone = [side for side in (0, 1) if not self.has_units(side)]
+        gone = [side for side in SIDES if not self.has_units(side)]
         if len(gone) == 1 and not self.exited[gone[0]]:
             self.holders = dict.fromkeys(self.holders, 1 - gone[0])
         if gone:
             self.end(nothing_left([self.scenario.sides[self.sides[side]].title for side in gone]))
 
-    def sources(self, side: int, only_seen: bool = False) -> dict[str, int]:
-        """A side's points, perhaps for only the kills that it saw. Kills are scaled so that the weaker earns more."""
-        killed = self.lost[1 - side] - (self.lost_unseen[1 - side] if only_seen else 0)
-        return {
-            "Kills": half_up(killed * self.totals[1 - side] / self.totals[side]),
-            "Objectives": sum(value for id, (_, value) in self.objectives.items() if self.holders[id] == side),
-            "Exits": half_up(self.exited[side] * self.settings.edges.exit_share / 100),
-            "Awards": self.triggers.awards[self.sides[side]],
-        }
+    def secret(self, kind: str, facts: EventFacts, side: int, enemy_sees: EventFacts | None = None) -> Event:
+        """An event of which a side's enemy learns only what `enemy_sees`, or nothing at all.
 
-    def scores(self) -> list[int]:
-        return [sum(self.sources(side).values()) for side in (0, 1)]
+        A neutral seat takes no part, so nothing is kept from it.
+        """
+        # Most events are made here, and going through `by_seat` would take twice as long.
+        glimpse = None if enemy_sees is None else dict(enemy_sees)
+        return Event(kind, self.turn, dict(facts), dict.fromkeys(self.side_seats[1 - side], glimpse))
 
-    def scores_known_to(self, viewer: int | None) -> list[int]:
-        """Until the game is over, a side cannot count the kills that it did not see. With None, neither's count."""
-        if self.ending:
-            return self.scores()
-        return [sum(self.sources(side, only_seen=viewer in (None, side)).values()) for side in (0, 1)]
+    def unit_facts(self, unit: TacticalUnit) -> UnitFacts:
+        return UnitFacts(unit=unit.id, at=self.coordinates(unit.cell))
 
-    def audience(self, side: int) -> Collection[str]:
-        """A neutral seat takes no part, so nothing is kept from it."""
-        return self._audiences[side]
-
-    def local(self, kind: str, facts: EventFacts, unit: TacticalUnit) -> Event:
+    def local(self, kind: str, facts: UnitFacts, unit: TacticalUnit) -> Event:
         """Something that a unit did or suffered in its hex, which the enemy learns only if he can see it."""
-        whole = {"unit": unit.id, "at": self.coordinates(unit.cell), **facts}
         if self.is_seen(unit):
-            return self.public(kind, whole)
-        return self.private(kind, whole, to=self.audience(unit.side))
+            return self.public(kind, facts)
+        return self.secret(kind, facts, unit.side)

@@ -1,17 +1,22 @@
 """What is wrong with one armoured vehicle, under the rule `vehicle_damage`."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, with_config
 
 from engine.model.words import counted
 
 
+@with_config(ConfigDict(serialize_by_alias=True))
 @dataclass(frozen=True, slots=True)
 class Damage:
-    """Its fields are stored under these same names, so they must not change."""
+    """One damaged vehicle. Each field is stored under its name, so one that is renamed needs that as its alias."""
 
-    kit: str
+    unit_type: Annotated[str, Field(alias="kit")]
+    """The id of its type."""
     wrecked_drive: bool = False
-    """It will never move again."""
+    """Whether it will never move again."""
     derailed: bool = False
     wheels_lost: int = 0
     fire_rolls: int | None = None
@@ -20,27 +25,32 @@ class Damage:
     heat_rolls: int | None = None
     """Likewise for an overheating engine."""
     strikes: int = 0
+    """How often the overheating has grown worse."""
     gun_out: bool = False
     jammed_at: int = 0
     """The only range at which its main gun can fire, or 0."""
     optics: bool = False
     aerial: bool = False
+    """Whether these are broken."""
     dead: tuple[str, ...] = ()
+    """The crewmen who have been killed."""
     no_driver: int = 0
-    """The starts of turns that must pass before somebody takes over."""
     no_gunner: int = 0
+    """For each, the starts of turns that must pass before somebody takes over."""
 
     @property
     def immobile(self) -> bool:
         return self.wrecked_drive or self.derailed or self.no_driver > 0
 
     def speed(self, undamaged: int) -> int:
+        """Its speed, which is halved for each wheel lost."""
         return max(1, undamaged >> self.wheels_lost)
 
     def can_fire_gun(self, distance: int) -> bool:
         return not self.gun_out and not self.no_gunner and self.jammed_at in (0, distance)
 
     def words(self) -> str:
+        """All its faults, for a report."""
         faults = {
             f"on fire ({counted(self.fire_increases, 'increase')})": self.fire_rolls is not None,
             "immobilised": self.wrecked_drive,

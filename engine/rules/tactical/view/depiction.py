@@ -7,7 +7,7 @@ from engine.play.events import Event
 
 
 def depict(event: Event) -> Depiction:
-    """Shells and smoke have styles of their own."""
+    """How to show an event. Shells and smoke have styles of their own."""
     facts = event.facts
     depiction = standard_depiction(event)
     if event.kind == "bombard":

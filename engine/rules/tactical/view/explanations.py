@@ -1,74 +1,112 @@
-"""The chances, modifiers and rolls behind a tactical event, as lines of a report."""
+"""The chances, modifiers and rolls behind a tactical event, as lines of a report.
 
-from collections.abc import Iterator
+Each part of an explanation goes by the facts that are there, since a seat may have been told only some.
+"""
 
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.events import Event
 from engine.play.views import Facts
+from engine.rules.tactical.schema.events import ShotRolls
 
 
-def _roll(chance: float, roll: float) -> str:
+def _percentile_roll(chance: float, roll: float) -> str:
     return f"needs under {chance * 100:.1f}, rolls {roll * 100:.1f}"
 
 
-def _shots(shots: Data, firer: str = "") -> Iterator[tuple[str, str]]:
-    """Percentile dice: low rolls succeed."""
-    misses = [f"{rolls[0] * 100:.0f}" for rolls in shots["rolls"] if len(rolls) == 1]
-    odds = counted(len(shots["rolls"]), "shot") + "; {basic:.0%} at this range, {hit:.1%} after the tests".format(
-        **shots
-    )
-    yield f"{firer}{shots['weapon']}", odds + f". Misses roll {', '.join(misses)}." * bool(misses)
-    for aim, chance, luck in (rolls for rolls in shots["rolls"] if len(rolls) > 1):
-        yield (
-            "Hit",
-            f"Rolls {aim * 100:.0f}. To kill it {_roll(chance, luck)}: {'success' if luck < chance else 'no effect'}.",
-        )
+def _title(scenario: Scenario, table: str, id: str) -> str:
+    return str(scenario.table(table)[id].title)
+
+
+def _range_lines(facts: Data) -> Facts:
+    if "range" not in facts:
+        return []
+    distance = counted(facts["range"], "hex", "hexes")
+    if "front" in facts:
+        distance += ", at the front" if facts["front"] else ", at the flank"
+    tests = ", ".join(f"{cause} {share}%" for cause, share in facts["misses"].items())
+    return [("Range", distance), ("Miss tests", tests or "None")]
+
+
+def _shot_lines(shots: ShotRolls, scenario: Scenario) -> Facts:
+    """A line for a weapon with its misses, and one for each hit. The dice are percentile, and low rolls succeed."""
+    heading = shots["weapon"]
+    if "unit" in shots:
+        heading = f"{_title(scenario, 'units', shots['unit'])}: {heading}"
+    misses = []
+    hits = []
+    for hit_roll, *to_kill in shots["rolls"]:
+        if not to_kill:
+            misses.append(f"{hit_roll * 100:.0f}")
+            continue
+        chance, roll = to_kill
+        result = "success" if roll < chance else "no effect"
+        hits.append(("Hit", f"Rolls {hit_roll * 100:.0f}. To kill it {_percentile_roll(chance, roll)}: {result}."))
+    number = counted(len(shots["rolls"]), "shot")
+    text = f"{number}; {shots['basic']:.0%} at this range, {shots['hit']:.1%} after the tests"
+    if misses:
+        text += f". Misses roll {', '.join(misses)}."
+    return [(heading, text), *hits]
+
+
+def _fighting_lines(facts: Data, scenario: Scenario) -> Facts:
+    """The shots of a volley or of a round of an assault, with its checks before and after."""
+    lines = []
+    for check in facts.get("checks", ()):
+        text = f"Morale check: needs {check['needs']} or less, rolls {check['roll']}."
+        lines.append((_title(scenario, "units", check["unit"]), text))
+    for shots in facts.get("shots", ()):
+        lines += _shot_lines(shots, scenario)
+    for panic in facts.get("panics", ()):
+        lines.append((titled(panic["side"]), f"Panics on more than {panic['needs']}, rolls {panic['roll']}."))
+    return lines
+
+
+def _roll_lines(facts: Data) -> Facts:
+    """The event's one roll, whatever it was for."""
+    if "roll" not in facts:
+        return []
+    roll = facts["roll"]
+    if "scatter" in facts:
+        return [("Scatter", _percentile_roll(facts["scatter"], roll).capitalize())]
+    if "soft" in facts:
+        return [("Smoke", f"Total soft attack {facts['soft']} must beat the die, which rolls {roll}.")]
+    if "modifiers" in facts:
+        modifiers = [(titled(cause), f"{figure:+}") for cause, figure in facts["modifiers"].items()]
+        return [
+            ("Morale", str(facts["morale"])),
+            *modifiers,
+            ("Test", f"Needs {facts['needs']} or less, rolls {roll}."),
+        ]
+    return [("Chance", _percentile_roll(facts["chance"], roll).capitalize())]
+
+
+def _harm_lines(facts: Data, scenario: Scenario) -> Facts:
+    """What mines, shells or hits did to each piece."""
+    lines = []
+    for roll in facts.get("rolls", ()):
+        lines.append(("Each piece", _percentile_roll(facts["chance"], roll).capitalize()))
+    for victim in facts.get("victims", ()):
+        for test in victim["tests"]:
+            piece = _title(scenario, "equipment", test["type"])
+            odds = f"{counted(test['shells'], 'shell')}, each {test['chance']:.1%} against each {piece}"
+            lines.append((_title(scenario, "units", victim["target"]), f"{odds}: {counted(test['kills'], 'kill')}."))
+    for hit in facts.get("hits", ()):
+        rolls = "; ".join(f"{subject} rolls {roll}, {result}" for subject, roll, result in hit["rolls"])
+        ending = ". It is lost." if hit["destroyed"] else "."
+        lines.append((_title(scenario, "equipment", hit["type"]), titled(rolls) + ending))
+    return lines
 
 
 def explain(event: Event, scenario: Scenario) -> Facts:
+    """The arithmetic of an event, in the order in which it was done."""
     facts = event.facts
-    lines = Facts()
-
-    def name(id: str, table: str = "units") -> str:
-        return str(scenario.table(table)[id].title)
-
-    if "range" in facts:
-        aspect = f", at the {'front' if facts['front'] else 'flank'}" if "front" in facts else ""
-        tests = ", ".join(f"{cause} {share}%" for cause, share in facts["misses"].items())
-        lines += [("Range", counted(facts["range"], "hex", "hexes") + aspect), ("Miss tests", tests or "None")]
-    for check in facts.get("checks", ()):
-        lines.append((name(check["unit"]), f"Morale check: needs {check['needs']} or less, rolls {check['roll']}."))
-    for shots in facts.get("shots", ()):
-        lines += _shots(shots, f"{name(shots['unit'])}: " if "unit" in shots else "")
-    for panic in facts.get("panics", ()):
-        lines.append((titled(panic["side"]), f"Panics on more than {panic['needs']}, rolls {panic['roll']}."))
-    if "scatter" in facts:
-        lines.append(("Scatter", _roll(facts["scatter"], facts["roll"]).capitalize()))
-    elif "soft" in facts:
-        lines.append(("Smoke", f"Total soft attack {facts['soft']} must beat the die, which rolls {facts['roll']}."))
-    elif "modifiers" in facts:
-        lines += [
-            ("Morale", str(facts["morale"])),
-            *((titled(cause), f"{figure:+}") for cause, figure in facts["modifiers"].items()),
-        ]
-        lines.append(("Test", f"Needs {facts['needs']} or less, rolls {facts['roll']}."))
-    elif "roll" in facts:
-        lines.append(("Chance", _roll(facts["chance"], facts["roll"]).capitalize()))
-    lines += [("Each piece", _roll(facts["chance"], roll).capitalize()) for roll in facts.get("rolls", ())]
-    for victim in facts.get("victims", ()):
-        for test in victim["tests"]:
-            piece = name(test["type"], "equipment")
-            odds = f"{counted(test['shells'], 'shell')}, each {test['chance']:.1%} against each {piece}"
-            lines.append((name(victim["target"]), f"{odds}: {counted(test['kills'], 'kill')}."))
-    for hit in facts.get("hits", ()):
-        rolls = "; ".join(f"{subject} rolls {roll}, {result}" for subject, roll, result in hit["rolls"])
-        lines.append((name(hit["type"], "equipment"), titled(rolls) + (". It is lost." if hit["destroyed"] else ".")))
-    lines += [
-        (name(side, "sides"), f"Mean of morale, control and speed: {mean}")
-        for side, mean in facts.get("ratings", {}).items()
-    ]
+    lines = _range_lines(facts) + _fighting_lines(facts, scenario) + _roll_lines(facts) + _harm_lines(facts, scenario)
+    for side, mean in facts.get("ratings", {}).items():
+        lines.append((_title(scenario, "sides", side), f"Mean of morale, control and speed: {mean}"))
     if event.kind == "fire" and "chance" in facts:
         lines.append(("At least one kill", f"{facts['chance']:.1%}"))
-    return lines + ([("Cost", counted(facts["cost"], "movement point"))] if "cost" in facts else [])
+    if "cost" in facts:
+        lines.append(("Cost", counted(facts["cost"], "movement point")))
+    return lines

@@ -24,7 +24,7 @@ def _fire(facts: Data) -> str:
 def _bombard(facts: Data) -> str:
     if "at" not in facts:
         return "{unit} fires a barrage."
-    scattered = facts.get("aimed", facts["at"]) != facts["at"]
+    scattered = "aimed" in facts and facts["aimed"] != facts["at"]
     aim = "{aimed}, but the shells land in {at}" if scattered else "{at}"
     effect = "{kills}" if "kills" in facts else "effect unseen"
     return f"{{unit}} shells {aim}: {effect}."
@@ -72,15 +72,16 @@ def _defer(facts: Data) -> str:
     return "{formation} defers, and is passed over." if facts["passed_over"] else "{formation} defers."
 
 
-def _dispatch(facts: Data) -> str:
+def _order_test(facts: Data) -> str:
     return "{unit} adopts its new order to {duty}." if facts["passed"] else "{unit} keeps to its old order."
 
 
 def _damage(facts: Data) -> str:
     parts = []
     for hit in facts["hits"]:
-        # Without a section, the part is what the last table gave.
-        part = titled(hit.get("section") or hit["rolls"][-1][2]).lower()
+        # Without a section, the part is the result of the last roll.
+        _, _, last_result = hit["rolls"][-1]
+        part = titled(hit.get("section", last_result)).lower()
         parts.append(f"{part} (lost)" if hit["destroyed"] else part)
     return f"Damage to {{unit}}: {', '.join(parts)}."
 
@@ -116,7 +117,7 @@ _SENTENCES: dict[str, Sentence] = {
     "works": _works,
     "reorganise": _reorganise,
     "defer": _defer,
-    "dispatch": _dispatch,
+    "dispatch": _order_test,
     "damage": _damage,
 }
 _TABLES = {
@@ -131,6 +132,7 @@ _TABLES = {
 
 
 def _more_words(event: Event, scenario: Scenario) -> Data:
+    """The number of kills, as words."""
     kills = event.facts.get("kills")
     return {"kills": counted(kills, "kill") if kills else "no kills"}
 

@@ -2,132 +2,152 @@
 
 from contextlib import suppress
 from math import prod
-from typing import TYPE_CHECKING
 
 from engine.grid.hexes import Hex
 from engine.model.words import counted
 from engine.play.orders import IllegalOrder
 from engine.play.views import Preview
 from engine.rules.tactical.mechanics.gunnery import rating
-from engine.rules.tactical.mechanics.missions import Mission, Screen, barrage_chance, mission, screen
+from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
+from engine.rules.tactical.mechanics.missions import Mission, Screen, barrage_chance, screen
+from engine.rules.tactical.mechanics.planning import Planner
 from engine.rules.tactical.schema.orders import MOST_WAYPOINTS, Face, Fire, Move, Redeploy, Strike, Write
 from engine.rules.tactical.state.units import TacticalUnit
 from engine.rules.tactical.view.unit_text import face
 
-if TYPE_CHECKING:
-    from engine.rules.tactical.view.view import TacticalView
+
+def placing(planner: Planner, unit: TacticalUnit, at: Hex) -> list[Preview]:
+    """Setting a unit up in a hex, if that is allowed."""
+    try:
+        planner.redeploy(unit, at)
+    except IllegalOrder:
+        return []
+    return [Preview(Redeploy(unit=unit.id, to=at), "Set up here")]
 
 
-def placing(view: "TacticalView", unit: TacticalUnit, at: Hex) -> list[Preview]:
-    with suppress(IllegalOrder):
-        view.planner.redeploy(unit, at)
-        return [Preview(Redeploy(unit=unit.id, to=at), "Set up here")]
-    return []
-
-
-def strike(view: "TacticalView", at: Hex) -> list[Preview]:
-    stack = view.stack(view.field.grid.cell(at))
+def strike(knowledge: TacticalKnowledge, at: Hex) -> list[Preview]:
+    """Aiming the next air strike at a hex, unless friends are in it."""
+    stack = knowledge.stack(knowledge.grid.cell(at))
+    if stack and stack[0].side == knowledge.own_side:
+        return []
     text = f"Strike {face(stack[-1]).label}" if stack else "Strike here, or the nearest rich target"
-    return [] if stack and stack[0].side == view.side else [Preview(Strike(at=at), text, hostile=True)]
+    return [Preview(Strike(at=at), text, hostile=True)]
 
 
-def previews(view: "TacticalView", unit: TacticalUnit, at: Hex) -> list[Preview]:
-    """Fire comes first where an enemy is known, and movement elsewhere."""
-    field = view.field
-    cell = view.field.grid.cell(at)
-    writings = _writings(view, unit, at) if field.settings.written_orders and view.may_write(unit) else []
-    if not view.turn:
-        return placing(view, unit, at) + writings
-    fires = []
-    moves = []
-    turns = []
-    enemies = [Fire(unit=unit.id, at=at, target=enemy.id) for enemy in reversed(view.stack(cell))]
-    for order in enemies or [Fire(unit=unit.id, at=at), Fire(unit=unit.id, at=at, smoke=True)]:
-        with suppress(IllegalOrder):
-            fires.append(_fire(view, unit, order))
-    with suppress(IllegalOrder):
-        moves.append(_move(view, unit, at))
-    if cell != unit.cell and (direction := field.bearing(unit.cell, cell)) != unit.facing:
-        turns.append(Preview(Face(unit=unit.id, direction=direction), f"Face {field.grid.compass[direction]}"))
-    fires = list({preview.text: preview for preview in fires}.values())
-    return (fires + moves + turns if enemies else moves + turns + fires) + writings
+def for_unit(planner: Planner, unit: TacticalUnit, at: Hex) -> list[Preview]:
+    """All that a unit could do about a hex. Fire comes first where units are known to be, and movement elsewhere."""
+    knowledge = planner.knowledge
+    writing = _writing(knowledge, unit, at)
+    if not knowledge.turn:
+        return placing(planner, unit, at) + writing
+    firing = _firing(planner, unit, at)
+    moving = _moving(planner, unit, at) + _turning(knowledge, unit, at)
+    if knowledge.stack(knowledge.grid.cell(at)):
+        return firing + moving + writing
+    return moving + firing + writing
 
 
-def _writings(view: "TacticalView", troop: TacticalUnit, at: Hex) -> list[Preview]:
-    grid = view.field.grid
-    unit = troop.id
-    stack = view.stack(view.field.grid.cell(at))
-    route = tuple(map(grid.hex, troop.written.cells)) if troop.written.duty == "move" else ()
-    orders = {
-        "move here": Write(unit=unit, duty="move", hexes=(at,)),
-        **(
-            {"then move here": Write(unit=unit, duty="move", hexes=(*route, at))}
-            if 0 < len(route) < MOST_WAYPOINTS
-            else {}
-        ),
-        "attack this hex": Write(unit=unit, duty="attack", hexes=(at,)),
-        "support this hex by fire": Write(unit=unit, duty="support", hexes=(at,)),
-        **{
-            f"follow {face(one).label}": Write(unit=unit, duty="follow", leader=one.id)
-            for one in stack
-            if one is not troop and view.own(one.id)
-        },
-        "hold": Write(unit=unit),
-    }
-    odds = f" ({view.adoption(troop):.0%} chance that it obeys)" if view.turn else ""
+def _writing(knowledge: TacticalKnowledge, unit: TacticalUnit, at: Hex) -> list[Preview]:
+    if not knowledge.field.settings.written_orders or not knowledge.may_write(unit):
+        return []
+    grid = knowledge.grid
+    orders = {"move here": Write(unit=unit.id, duty="move", hexes=(at,))}
+    if unit.written.duty == "move" and 0 < len(unit.written.cells) < MOST_WAYPOINTS:
+        waypoints = map(grid.hex, unit.written.cells)
+        orders["then move here"] = Write(unit=unit.id, duty="move", hexes=(*waypoints, at))
+    orders["attack this hex"] = Write(unit=unit.id, duty="attack", hexes=(at,))
+    orders["support this hex by fire"] = Write(unit=unit.id, duty="support", hexes=(at,))
+    for leader in knowledge.stack(grid.cell(at)):
+        if leader is not unit and knowledge.own(leader.id):
+            orders[f"follow {face(leader).label}"] = Write(unit=unit.id, duty="follow", leader=leader.id)
+    orders["hold"] = Write(unit=unit.id)
+    odds = f" ({knowledge.adoption_chance(unit):.0%} chance that it obeys)" if knowledge.turn else ""
     return [Preview(order, f"Write: {words}{odds}") for words, order in orders.items()]
 
 
-def _fire(view: "TacticalView", unit: TacticalUnit, order: Fire) -> Preview:
-    field = view.field
-    cell = view.field.grid.cell(order.at)
-    planned = view.planner.fire(unit, order.at, order.target, order.smoke)
-    if isinstance(planned, Screen):
-        return Preview(order, f"Fire smoke: {planned.chance:.0%} chance of a screen", hostile=True)
-    pieces = [part for target in view.stack(cell) for part in target.fighting]
-    harm = "penetration" if field.settings.vehicle_damage and any(kit.has_sections for kit, _ in pieces) else "kill"
-    if isinstance(planned, Mission):
-        kill = 1 - prod((1 - barrage_chance(field, planned, kit, cell)) ** count for kit, count in pieces)
-        effect = f"{kill:.0%} chance of a {harm} if on target" if pieces else "unobserved"
-        return Preview(order, f"Shell the hex: {effect}, {planned.scatter:.0%} chance of scatter", hostile=True)
-    target, volley = planned
+def _firing(planner: Planner, unit: TacticalUnit, at: Hex) -> list[Preview]:
+    """Fire at each unit in a hex, or at the hex itself. Orders that would come to the same are shown once."""
+    stack = planner.knowledge.stack(planner.cell(at))
+    if stack:
+        orders = [Fire(unit=unit.id, at=at, target=enemy.id) for enemy in reversed(stack)]
+    else:
+        orders = [Fire(unit=unit.id, at=at), Fire(unit=unit.id, at=at, smoke=True)]
+    by_text = {}
+    for order in orders:
+        with suppress(IllegalOrder):
+            text = _fire_text(planner, unit, order)
+            by_text[text] = Preview(order, text, hostile=True)
+    return list(by_text.values())
+
+
+def _fire_text(planner: Planner, unit: TacticalUnit, order: Fire) -> str:
+    field = planner.knowledge.field
+    cell = planner.cell(order.at)
+    plan = planner.fire(unit, order.at, order.target, order.smoke)
+    if isinstance(plan, Screen):
+        return f"Fire smoke: {plan.chance:.0%} chance of a screen"
+    victims = [part for enemy in planner.knowledge.stack(cell) for part in enemy.fighting]
+    may_only_damage = field.settings.vehicle_damage and any(unit_type.has_sections for unit_type, _ in victims)
+    harm = "penetration" if may_only_damage else "kill"
+    if isinstance(plan, Mission):
+        unharmed = prod((1 - barrage_chance(field, plan, unit_type, cell)) ** count for unit_type, count in victims)
+        effect = f"{1 - unharmed:.0%} chance of a {harm} if on target" if victims else "unobserved"
+        return f"Shell the hex: {effect}, {plan.scatter:.0%} chance of scatter"
+    target, volley = plan
+    aspect = ""
+    if any(unit_type.armour for unit_type, _ in target.fighting):
+        aspect = ", front" if volley.front else ", flank"
     verdict = rating(field.settings.direct_fire, volley.chance)
-    aspect = (", front" if volley.front else ", flank") if any(kit.armour for kit, _ in target.fighting) else ""
-    text = f"Fire at {face(target).label}{aspect}: {volley.chance:.0%} chance of a {harm} ({verdict})"
-    return Preview(order, text, hostile=True)
+    return f"Fire at {face(target).label}{aspect}: {volley.chance:.0%} chance of a {harm} ({verdict})"
 
 
-def _move(view: "TacticalView", unit: TacticalUnit, at: Hex) -> Preview:
-    route = view.planner.move(unit, at)
-    grid = view.field.grid
-    path = tuple(grid.hex(cell) for cell in (unit.cell, *(cell for cell, _ in route.steps)))
+def _moving(planner: Planner, unit: TacticalUnit, at: Hex) -> list[Preview]:
+    try:
+        route = planner.move(unit, at)
+    except IllegalOrder:
+        return []
+    field = planner.knowledge.field
+    entered = [cell for cell, _ in route.steps]
+    path = tuple(map(field.grid.hex, [unit.cell, *entered]))
     order = Move(unit=unit.id, to=at, abandon=bool(unit.stranded))
-    warning = f"The unit will abandon {counted(len(unit.stranded), 'vehicle')}, as full losses." * order.abandon
+    warning = ""
+    if unit.stranded:
+        warning = f"The unit will abandon {counted(len(unit.stranded), 'vehicle')}, as full losses."
     if route.assault:
-        return Preview(order, "Assault", path, True, warning)
+        return [Preview(order, "Assault", path, hostile=True, warning=warning)]
     cost = sum(cost for _, cost in route.steps)
-    mined = not unit.flying and any("mines" in view.field.footing(cell).works for cell, _ in route.steps)
-    text = f"Move {counted(len(route.steps), 'hex', 'hexes')} for {cost} of {counted(unit.points, 'point')}"
-    return Preview(
-        order, text + ", through mines" * mined + ", stopping short" * (path[-1] != at), path, False, warning
-    )
+    text = f"Move {counted(len(entered), 'hex', 'hexes')} for {cost} of {counted(unit.points, 'point')}"
+    if not unit.flying and any("mines" in field.hex_effects(cell).works for cell in entered):
+        text += ", through mines"
+    if path[-1] != at:
+        text += ", stopping short"
+    return [Preview(order, text, path, warning=warning)]
 
 
-def aim(view: "TacticalView", unit: TacticalUnit, at: Hex) -> str:
-    field = view.field
-    cell = view.field.grid.cell(at)
-    seen_at = field.sighted_range(unit, cell, any(one.flying for one in view.stack(cell)))
-    spotted = view.is_spotted(cell)
+def _turning(knowledge: TacticalKnowledge, unit: TacticalUnit, at: Hex) -> list[Preview]:
+    cell = knowledge.grid.cell(at)
+    direction = knowledge.field.bearing(unit.cell, cell)
+    if cell == unit.cell or direction == unit.facing:
+        return []
+    return [Preview(Face(unit=unit.id, direction=direction), f"Face {knowledge.grid.compass[direction]}")]
+
+
+def aim(knowledge: TacticalKnowledge, unit: TacticalUnit, at: Hex) -> str:
+    """Whether a unit can see a hex, and how it could fire at it."""
+    field = knowledge.field
+    cell = field.grid.cell(at)
     if cell == unit.cell:
         return ""
-    if any(0 < seen_at <= len(weapon.hit) for _, _, weapon, _ in unit.armed()):
+    stack = knowledge.stack(cell)
+    seen_at = field.sighted_range(unit, cell, at_aircraft=any(other.flying for other in stack))
+    if any(0 < seen_at <= len(mounting.weapon.hit) for mounting in unit.armed()):
         return "It can fire here directly."
-    if (shelling := mission(field, unit, cell, view.control(unit), spotted)) and (
-        view.stack(cell) or shelling.effect < 1
-    ):
+    mission = knowledge.mission(unit, cell)
+    # A hex that is known to be empty would get smoke rather than shells.
+    if mission and (stack or mission.effect < 1):
         return "It can fire here only indirectly."
-    if screen(field, unit, cell, spotted):
+    if screen(field, unit, cell, knowledge.is_spotted(cell)):
         return "It can fire only smoke here."
-    if shelling:
+    if mission:
         return "It can fire here only indirectly."
     return "It can see this hex, but not fire at it." if seen_at else "It cannot see this hex."

@@ -161,9 +161,9 @@ def test_a_quiet_static_unit_is_resupplied_by_chance(lighting, chance):
     for place in range(100):
         arena.add("blue", place // 5, col=place % 5)
     loads = [
-        troop["ammunition"][2]
+        saved["ammunition"][2]
         for game in arena.trials(12)
-        for troop in next_turn(game).position().state["troops"][:100]
+        for saved in next_turn(game).position().state["troops"][:100]
     ]
     assert set(loads) == {8, 10}
     assert loads.count(10) / 1200 == pytest.approx(chance, abs=0.03)

@@ -2,7 +2,7 @@ import pytest
 
 from engine.grid.hexes import Hex
 from engine.rules.tactical.schema.orders import Face, Fire, Mount, Move
-from tests.support.arena import NORTH, SOUTH, Arena, kit, next_turn, of_kind, state, weapon, where
+from tests.support.arena import NORTH, SOUTH, Arena, kit, known, next_turn, of_kind, state, weapon, where
 
 rule = pytest.mark.rule
 START, NEXT = Hex(2, 2), Hex(2, 3)
@@ -188,6 +188,54 @@ def test_a_unit_on_auto_fire_halts_to_shoot_at_an_enemy_coming_into_range(hold_f
     game = arena.start()
     assert len(of_kind(game.apply(Move(unit=unit, to=Hex(2, 7))), "fire")) == volleys
     assert where(game, unit) == (2, row)
+
+
+def closing_in(start, end, mover_fires):
+    """The events of a move down a road towards row 12, where one side has a gun of range 5 on auto-fire."""
+    arena = Arena()
+    arena.lay("road", 0, 11)
+    gun = kit(weapon(reach=5))
+    unit = arena.add("blue", start, gun if mover_fires else None, pieces=5, hold_fire=not mover_fires)
+    arena.add("red", 12, None if mover_fires else gun, pieces=20, hold_fire=mover_fires)
+    arena.formation("blue", "blue", control=10)
+    return arena.start().apply(Move(unit=unit, to=Hex(2, end)))
+
+
+@pytest.mark.parametrize(
+    "mover_fires", [pytest.param(True, marks=rule("TAC-38")), pytest.param(False, marks=rule("TAC-53"))]
+)
+@pytest.mark.parametrize(("start", "end", "ranges"), [(3, 7, [5]), (6, 7, [5]), (3, 6, [])])
+def test_auto_fire_opens_on_a_last_step_to_exactly_the_greatest_range_and_no_sooner(start, end, ranges, mover_fires):
+    assert [volley["range"] for volley in of_kind(closing_in(start, end, mover_fires), "fire")] == ranges
+
+
+@rule("TAC-38")
+def test_a_unit_does_not_halt_for_an_enemy_who_was_already_at_the_edge_of_its_range():
+    events = closing_in(7, 9, mover_fires=True)
+    assert not of_kind(events, "fire")
+    assert of_kind(events, "move")[0]["path"] == [[2, 7], [2, 8], [2, 9]]
+
+
+@rule("TAC-97")
+@pytest.mark.parametrize(("row", "reached"), [(4, False), (5, True)])
+def test_a_waypoint_is_reached_from_the_next_hex_and_no_further(row, reached):
+    arena = Arena()
+    arena.formation("blue", "blue", stance="attack", waypoints=[(2, 6), (2, 20)])
+    unit = arena.add("blue", 3)
+    game = arena.start()
+    game.apply(Move(unit=unit, to=Hex(2, row)))
+    waypoint = 2 if reached else 1
+    assert next_turn(game).computer_order("strong").reason == f"It makes for waypoint {waypoint}."
+
+
+def test_helicopters_that_mount_a_faster_transport_do_not_land():
+    arena = Arena()
+    unit = arena.add("blue", 2, kit(speed=6, traits=["helicopter"]), transport=kit(speed=12), transports=2)
+    arena.add("red", 5)
+    game = arena.start()
+    assert of_kind(game.apply(Mount(unit=unit)), "mount")[0]["landing"] is False
+    assert state(game, unit)["carriers"] == 2
+    assert unit in known(game, "red")
 
 
 @rule("TAC-10")

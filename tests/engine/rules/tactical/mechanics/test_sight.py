@@ -117,11 +117,11 @@ def test_moving_ends_static_status_and_a_quiet_turn_regains_it_one_time_in_ten()
     units = [arena.add("blue", row, col=col) for row in range(10) for col in range(5)]
     regained = 0
     for game in arena.trials(12):
-        assert all(troop["static"] for troop in game.position().state["troops"])
+        assert all(saved["static"] for saved in game.position().state["troops"])
         for unit in units:
             game.apply(Move(unit=unit, to=arena.board.grid.neighbour(arena.scenario.units[unit].at, SOUTH)))
-        assert sum(troop["static"] for troop in next_turn(game).position().state["troops"]) == 1
-        regained += sum(troop["static"] for troop in next_turn(game).position().state["troops"]) - 1
+        assert sum(saved["static"] for saved in next_turn(game).position().state["troops"]) == 1
+        regained += sum(saved["static"] for saved in next_turn(game).position().state["troops"]) - 1
     assert regained / 600 == pytest.approx(0.1, abs=0.035)
 
 

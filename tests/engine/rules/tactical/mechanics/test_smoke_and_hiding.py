@@ -55,8 +55,11 @@ def test_sight_through_smoke_is_what_walking_each_line_gives(layout):
             if not any(all(blocks(hand, end) for hand in pair) for pair in ray(*grid.between(start, end)))
         }
         assert set(lines.in_view(grid.cell(start), 12, False, False, smoke).tolist()) == clear
+        origin = grid.cell(start)
         aimed = {
-            grid.cell(end) for end in near if lines.clear_range(grid.cell(start), grid.cell(end), False, False, smoke)
+            end
+            for end in map(grid.cell, near)
+            if lines.clear_range(origin, end, False, False) and not lines.is_smoked(origin, end, False, False, smoke)
         }
         assert aimed == clear - {grid.cell(start)}
 

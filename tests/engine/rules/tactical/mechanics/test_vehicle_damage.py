@@ -1,10 +1,7 @@
-from dataclasses import asdict
-
 import pytest
 
 from engine.grid.hexes import Hex
 from engine.rules.tactical.schema.orders import Face, Fire, Move, Write
-from engine.rules.tactical.state.vehicles import Damage
 from tests.support.arena import Arena, altered, is_likely, kit, next_turn, of_kind, state, weapon, where
 
 rule = pytest.mark.rule
@@ -46,7 +43,7 @@ def limping(*damage, pieces=1, written=False, count=None):
     arena.scenario.about = arena.scenario.about.but(turns=99)
     arena.add("blue", 2, TANK, pieces=pieces), arena.add("red", 6, kit(armour=(60, 60), traits=["vehicle"]), pieces=20)
     arena.add("blue", 59, col=0)
-    listed = [asdict(Damage("e0", **one)) for one in damage]
+    listed = [{"kit": "e0"} | faults for faults in damage]
     return (
         [altered(game, "u0", damage=listed) for game in arena.trials(count)]
         if count

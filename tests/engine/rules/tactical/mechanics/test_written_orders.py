@@ -138,6 +138,30 @@ def test_only_the_worst_row_counts_for_firing_or_being_under_fire(moving, fires,
     assert modifier(act(arena.start()), unit) == expected
 
 
+@rule("OPT-07")
+def test_firing_the_main_gun_counts_in_that_turn_and_the_next_and_no_longer():
+    arena, (unit,), enemy = drilled()
+    arena.scenario.units[enemy] = arena.scenario.units[enemy].but(at=(2, 8))
+    game = begin(arena.start())
+    game.apply(Fire(unit=unit, at=Hex(2, 8)))
+    found = []
+    for _ in range(3):
+        found.append(dispatch(game, unit)["modifiers"])
+        next_turn(game)
+    assert found == [{"stationary and firing": -1}, {"stationary and firing": -1}, {"engine off": 3, "quiet turns": 1}]
+
+
+@rule("OPT-07")
+def test_firing_only_a_second_weapon_is_not_firing_the_gun_but_is_not_quiet_either():
+    arena, _, _ = drilled()
+    unit = arena.add("blue", 5, kit(weapon(reach=1), weapon(hit=1, reach=8)))
+    arena.add("red", 8, pieces=20)
+    game = next_turn(begin(arena.start()))
+    game.apply(Fire(unit=unit, at=Hex(2, 8)))
+    assert dispatch(game, unit)["modifiers"] == {"engine off": 3}
+    assert dispatch(next_turn(game), unit)["modifiers"] == {"engine off": 3}
+
+
 @rule("OPT-W01", "OPT-04")
 def test_a_relayed_order_to_a_moving_unit_under_fire_is_at_minus_five():
     arena, (leader, unit), act = engaged(True, False, True)

@@ -1,0 +1,282 @@
+"""What one seat knows of a tactical game. Its view, its orders' refusals and its computer player all ask here."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from engine.grid.hexes import Hex
+from engine.model.records import Orders
+from engine.play.kernel.knowledge import SeatKnowledge
+from engine.rules.tactical.mechanics import command, gunnery, missions, written_orders
+from engine.rules.tactical.mechanics.gunnery import Volley
+from engine.rules.tactical.mechanics.missions import Mission
+from engine.rules.tactical.mechanics.routes import Router
+from engine.rules.tactical.mechanics.victory import scores_known_to
+from engine.rules.tactical.state.activation import UnitTest
+from engine.rules.tactical.state.contacts import KnownEnemies
+from engine.rules.tactical.state.game_state import TacticalState
+from engine.rules.tactical.state.units import TacticalUnit
+
+
+class FormationOrders(NamedTuple):
+    """The designer's orders that a unit follows, and how far its formation has got with them."""
+
+    orders: Orders
+    waypoints: Sequence[int]
+    reached: int
+    """How many of the waypoints have been reached."""
+
+
+class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
+    """A seat's knowledge, which holds good until the next order. Nothing that it gives may be changed.
+
+    Allies share what they see. An enemy is known while he stands unhidden in a hex that has been seen this turn, and
+    comes as a *contact*: a copy with only what can be told by looking. A parameter called `own` is a friendly unit.
+    """
+
+    def __init__(self, state: TacticalState, seat: str | None) -> None:
+        super().__init__(state, seat)
+        side = self.own_side
+        self.turn = state.turn
+        self.last_turn = state.last_turn
+        self.field = state.field if seat is None else state.intelligence[side or 0].field
+        """The ground, the settings, the weather and the smoke, with the works as the seat last saw them."""
+        self.objectives = {cell: state.holders[id] == side for id, cell in state.objective_cells.items()}
+        """The cell of each objective, and whether this side holds it."""
+        self.friends: Sequence[TacticalUnit] = ()
+        """The side's units on the map."""
+        self.exits: Sequence[int] = ()
+        if side is None:
+            self._enemies = KnownEnemies(self.field.map_cache.ruler)
+        else:
+            self._enemies = state.trackers[side].update()
+            self.friends = state.forces[side].units
+            self.exits = state.exits[side]
+        self.enemies: Sequence[TacticalUnit] = self._enemies.roster.units
+        """The contacts. The umpire has none, since he sees the units themselves."""
+        self.longest_enemy_range = self._enemies.longest_range
+        """No contact fires further than this directly."""
+        self.barred: Container[int] = self._enemies.barred
+        """The cells known to be full or held by the enemy."""
+        self._routers: dict[TacticalUnit, Router] = {}
+        self._strongholds: list[int] | None = None
+
+    # The side's own units
+
+    def friend(self, unit: str) -> TacticalUnit | None:
+        found = self._state.units.get(unit)
+        return found if found and self.is_friend(found.side) else None
+
+    def own(self, unit: str) -> TacticalUnit | None:
+        """A unit on the map, if it takes this seat's orders, whether or not it can be given any now."""
+        found = self._state.units.get(unit)
+        return found if found and self._state.seat_of[found.formation] == self.seat else None
+
+    def commanded(self, unit: str) -> TacticalUnit | None:
+        found = self.own(unit)
+        return found if found and self.is_active(found) else None
+
+    def friends_near(self, cell: int, radius: int) -> dict[TacticalUnit, int]:
+        """The side's units within a radius, each with its distance."""
+        return {} if self.own_side is None else self._state.forces[self.own_side].near(cell, radius)
+
+    def friends_under_fire(self, cell: int, radius: int) -> list[TacticalUnit]:
+        """The side's units within a radius that have been shot at in this turn or the last."""
+        if self.own_side is None:
+            return []
+        forces = self._state.forces[self.own_side]
+        under_fire = [unit for unit in forces.around([cell], radius) if unit.shot_at or unit.shot_at_before]
+        return sorted(self.field.map_cache.ruler.units_within(cell, radius, under_fire), key=forces.ranks.__getitem__)
+
+    def control(self, own: TacticalUnit) -> int:
+        return self._state.ratings[own.formation].control
+
+    def morale(self, own: TacticalUnit) -> int:
+        return self._state.morale[own.formation]
+
+    def is_reorganising(self, own: TacticalUnit) -> bool:
+        return own.formation in self._state.reorganising
+
+    def start(self, own: TacticalUnit) -> int:
+        """The cell in which a unit was set up or arrived."""
+        return self._state.starts[own.id]
+
+    def setup_zone(self, own: TacticalUnit) -> tuple[Hex, ...]:
+        """The hexes in which a unit may be set up; empty if it must start where it is."""
+        zone = self._state.scenario.setup_zone(own.formation)
+        return zone.hexes if zone else ()
+
+    def formation_orders(self, own: TacticalUnit) -> FormationOrders | None:
+        """The standing orders that a unit follows, or None if it has none."""
+        standing = self._state.standing
+        commander, reached = standing.of(own.formation)
+        if commander is None:
+            return None
+        return FormationOrders(commander.orders, standing.waypoints[commander.id], reached)
+
+    # Who is to act
+
+    def _is_activated(self) -> bool:
+        waiting = self._state.waiting
+        return bool(waiting) and waiting[0].seat == self.seat
+
+    def active_units(self) -> Sequence[TacticalUnit]:
+        """The units that the seat can give orders to now."""
+        return command.active_units(self._state).units if self._is_activated() else ()
+
+    def is_active(self, own: TacticalUnit) -> bool:
+        """Whether a unit's formation is in an activation of this seat's, and can take orders."""
+        state = self._state
+        if not state.waiting:
+            return False
+        seat, formation = state.waiting[0]
+        return seat == self.seat and formation in ("", own.formation) and own.formation not in state.reorganising
+
+    def fastest_active(self, test: UnitTest) -> TacticalUnit | None:
+        """The fastest active unit that is not resting and passes a test, or None.
+
+        So that a big army costs no more for each order, a unit that fails is not given the same test again in this
+        activation, unless its equipment changes. A test must therefore be a lasting function, and suit that.
+        """
+        return command.active_units(self._state).fastest(test) if self._is_activated() else None
+
+    @property
+    def is_last_activation(self) -> bool:
+        """Whether nobody acts after this in the turn."""
+        return len(self._state.waiting) == 1
+
+    @property
+    def is_directing_air(self) -> bool:
+        """Whether the game is waiting for this seat to aim an air strike."""
+        state = self._state
+        return bool(state.sorties) and state.seat_of_country[state.sorties[0].country] == self.seat
+
+    # The enemy
+
+    def enemies_near(self, cell: int, radius: int) -> dict[TacticalUnit, int]:
+        """The contacts within a radius, each with its distance."""
+        return self._enemies.roster.near(cell, radius)
+
+    def nearest_enemy(self, cell: int) -> TacticalUnit | None:
+        """The nearest contact, however far; or None if there is none."""
+        if not self.enemies:
+            return None
+        radius = self.field.horizon
+        gaps = self.enemies_near(cell, radius)
+        while not gaps:
+            radius *= 2
+            gaps = self.enemies_near(cell, radius)
+        return min(gaps, key=gaps.__getitem__)
+
+    def lost_enemies_near(self, cell: int, radius: int) -> dict[TacticalUnit, int]:
+        """Where enemies were last seen in recent turns, in hexes that are out of sight now, each with its distance."""
+        if self.own_side is None:
+            return {}
+        sees = self._state.intelligence[self.own_side].sees
+        in_sight = self._enemies.by_id
+        remembered = self._enemies.remembered.near(cell, radius)
+        return {enemy: gap for enemy, gap in remembered.items() if enemy.id not in in_sight and not sees[enemy.cell]}
+
+    @property
+    def has_spotted_enemy(self) -> bool:
+        """Whether any contact has been reported to the guns."""
+        return bool(self._enemies.spotted)
+
+    # The map
+
+    def stack(self, cell: int) -> Sequence[TacticalUnit]:
+        """The known units in a hex, the top one last."""
+        stack = self._state.stacks.get(cell, ())
+        if not stack or stack[0].side == self.own_side or self.is_umpire:
+            return stack
+        return self._enemies.stacks.get(cell, ())
+
+    def known_unit(self, unit: str) -> TacticalUnit | None:
+        """A friend or a contact, or None if the seat knows of no such unit."""
+        return self.friend(unit) or self._enemies.by_id.get(unit)
+
+    def known_units(self) -> list[TacticalUnit]:
+        """Every friend and contact, stack by stack."""
+        return [unit for cell in sorted(self._state.stacks) for unit in self.stack(cell)]
+
+    def is_spotted(self, cell: int) -> bool:
+        """Whether a hex has been reported to the side's guns this turn."""
+        return self.own_side is not None and bool(self._state.intelligence[self.own_side].spots[cell])
+
+    # Victory
+
+    def objective_value(self, cell: int) -> int:
+        """What the objectives in a hex are worth."""
+        state = self._state
+        return sum(state.objective_values[id] for id in state.objectives_at.get(cell, ()))
+
+    @property
+    def strongholds(self) -> list[int]:
+        """The cells of the objectives that the enemy started with, and holds now."""
+        if self._strongholds is None:
+            state = self._state
+            self._strongholds = [
+                state.objective_cells[id]
+                for id, holder in state.holders.items()
+                if holder == state.first_holders[id] and holder not in (None, self.own_side)
+            ]
+        return self._strongholds
+
+    @property
+    def lead(self) -> int:
+        """By how many points this side is ahead, as far as it knows."""
+        first, second = scores_known_to(self._state, self.own_side)
+        return second - first if self.own_side else first - second
+
+    # What a unit could do
+
+    def router(self, own: TacticalUnit) -> Router:
+        """What finds a unit's ways over the map as the seat knows it."""
+        if own not in self._routers:
+            goal = self.written_goal(own) if self.field.settings.written_orders else None
+            self._routers[own] = Router(self.field, own, self._enemies, goal)
+        return self._routers[own]
+
+    def reach(self, own: TacticalUnit) -> dict[int, int]:
+        """The cost of every cell that a unit can get to now, its own included."""
+        return self.router(own).reach()
+
+    def volley(self, own: TacticalUnit, enemy: TacticalUnit) -> Volley | None:
+        """The direct fire that a unit could give a contact now, with its chances; or None."""
+        return gunnery.direct_volley(self.field, own, enemy)
+
+    def mission(self, own: TacticalUnit, cell: int) -> Mission | None:
+        """The indirect fire that a unit's guns could put on a hex, if it has the points; or None."""
+        return missions.mission(self.field, own, cell, self.control(own), self.is_spotted(cell))
+
+    # Written orders
+
+    def written_goal(self, own: TacticalUnit) -> int | None:
+        """The cell that a unit's written order sends it to, or None if it holds. One whose leader is gone holds."""
+        leader = self._state.units.get(own.written.leader)
+        if leader:
+            return leader.cell
+        return own.written.cells[0] if own.written.cells else None
+
+    def is_relayed(self, own: TacticalUnit) -> bool:
+        """Whether a unit's leader may still pass it an order this turn."""
+        return own.id in self._state.relays
+
+    def _has_change_left(self, side: int) -> bool:
+        return not self.turn or self._state.order_changes[side] < self.field.settings.order_tests.changes
+
+    def may_write(self, own: TacticalUnit) -> bool:
+        """Whether a unit may be sent a new written order now."""
+        return self._has_change_left(own.side) or self.is_relayed(own)
+
+    def writable_units(self) -> Sequence[TacticalUnit]:
+        """The active units that may be sent a new written order now."""
+        if self.own_side is None or self._has_change_left(self.own_side):
+            return self.active_units()
+        relayed = [unit for unit in map(self.commanded, self._state.relays) if unit]
+        return sorted(relayed, key=self._state.forces[self.own_side].ranks.__getitem__)
+
+    def adoption_chance(self, own: TacticalUnit) -> float:
+        """The chance that a unit would adopt a new written order."""
+        if not self.turn:
+            return 1
+        return written_orders.highest_pass(self._state, own) / self.field.settings.order_tests.die
