@@ -3,6 +3,7 @@
 python run.py           open the studio
 python run.py ARGS      run `hexfront ARGS`
 python run.py test      run the linters and the tests; further arguments go to pytest
+python run.py quick     run only the quick tests
 """
 
 import hashlib
@@ -15,6 +16,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / ("python.exe" if os.name == "nt" else "python"))
+PYTEST = [PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4"]
 OLDEST_PYTHON = (3, 11)
 
 
@@ -50,11 +52,17 @@ def test(pytest_arguments: list[str]) -> int:
         [PYTHON, "-m", "ruff", "format", "--check", "."],
         [PYTHON, "-m", "mypy"],
         [str(SCRIPTS / "lint-imports")],
-        [PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *pytest_arguments],
+        [*PYTEST, *pytest_arguments],
     ]
     offscreen = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
     statuses = [subprocess.call(check, cwd=ROOT, env=offscreen) for check in checks]
     return int(any(statuses))
+
+
+def quick_test(pytest_arguments: list[str]) -> int:
+    """Run the engine's tests, less those that are marked as slow."""
+    chosen = ["tests/engine", "tests/pinned", "-m", "not slow"]
+    return subprocess.call([*PYTEST, *chosen, *pytest_arguments], cwd=ROOT)
 
 
 def main(arguments: list[str]) -> int:
@@ -63,6 +71,9 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
         return test(arguments[1:])
+    if arguments[:1] == ["quick"]:
+        install("[dev]")
+        return quick_test(arguments[1:])
     install("")
     return subprocess.call([str(SCRIPTS / "hexfront"), *arguments])
 
