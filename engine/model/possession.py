@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.grid.hexes import Grid, Ints
+from engine.grid.paths import cell_batches
 from engine.model.scenario import Scenario
 
 
@@ -17,14 +18,16 @@ def possession(scenario: Scenario) -> Ints:
     from scipy.spatial import KDTree
 
     grid = scenario.board.grid
-    footholds = scenario.footholds()
-    everywhere = _cubes(grid, np.arange(grid.size))
-    # The spare row of infinities leaves something to compare with, even in a scenario with no sides.
-    distances = np.full((len(footholds) + 1, grid.size), np.inf)
-    for side_index, hexes in enumerate(footholds.values()):
-        cells = grid.cells(hexes)
-        if len(cells):
-            distances[side_index], _ = KDTree(_cubes(grid, cells)).query(everywhere, p=np.inf)
-    least = distances.min(axis=0)
-    has_one_nearest = (distances == least).sum(axis=0) == 1
-    return np.where(has_one_nearest & np.isfinite(least), distances.argmin(axis=0), -1)
+    footholds = [grid.cells(hexes) for hexes in scenario.footholds().values()]
+    trees = {side: KDTree(_cubes(grid, cells)) for side, cells in enumerate(footholds) if len(cells)}
+    owners = np.empty(grid.size, np.int16)
+    for cells in cell_batches(grid.size):
+        places = _cubes(grid, cells)
+        # The spare row of infinities leaves something to compare with, even in a scenario with no sides.
+        distances = np.full((len(footholds) + 1, len(cells)), np.inf)
+        for side, tree in trees.items():
+            distances[side], _ = tree.query(places, p=np.inf)
+        least = distances.min(axis=0)
+        has_one_nearest = (distances == least).sum(axis=0) == 1
+        owners[cells] = np.where(has_one_nearest & np.isfinite(least), distances.argmin(axis=0), -1)
+    return owners

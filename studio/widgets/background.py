@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -76,7 +77,12 @@ class BackgroundJob(QObject):
             self._next = None
             self._is_stale = False
             self._running = in_background(work)
-            self._running.add_done_callback(self._returned.emit)
+            self._running.add_done_callback(self._report)
+
+    def _report(self, future: "Future[Any]") -> None:
+        # A dialog that owns the job may have been closed while the work ran, and Qt has then deleted the job.
+        with suppress(RuntimeError):
+            self._returned.emit(future)
 
     def _take(self, future: "Future[Any]") -> None:
         self._running = None

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from PySide6.QtCore import QCoreApplication, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -138,8 +138,7 @@ class MapPreview(Picture):
         self.refusal = ""
         self._delay = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._delay.timeout.connect(self._start)
-        # A dialog may be closed while its map is being made, and the job must still be there when that returns.
-        self._job = BackgroundJob(QCoreApplication.instance())
+        self._job = BackgroundJob(self)
         self._job.finished.connect(self._show_outcome)
         self._progressed.connect(self.changed, Qt.ConnectionType.QueuedConnection)
 
