@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,7 @@ from engine.grid.hexes import Hex
 from engine.model.fields import Data, describe
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from engine.play.endings import ENDING_ORDERS
-from engine.play.game import Game, level_named
+from engine.play.game import SHARED_ORDERS, Game, level_named
 from engine.play.orders import IllegalOrder, Option, Order
 from engine.play.referee import Outcome
 from engine.play.ruleset import DEFAULT_LEVEL
@@ -41,7 +41,7 @@ class ScriptedGame:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._forms = {form.kind: form for form in (*ENDING_ORDERS, *game.ruleset.orders)}
+        self._forms = {form.kind: form for form in (*SHARED_ORDERS, *game.ruleset.orders)}
 
     @property
     def outcome(self) -> Outcome | None:
@@ -89,6 +89,10 @@ class ScriptedGame:
         """What the sides fight over, each with the side that holds it."""
         flags = self._game.view(self.seat).stakes()
         return [{"id": flag.id, "at": list(flag.at), "value": flag.value, "holder": flag.holder} for flag in flags]
+
+    def goals(self) -> list[Data]:
+        """Both sides' goals, and how the seat believes them to stand."""
+        return [asdict(goal) for goal in self._game.victory(self.seat).goals]
 
     def events(self, seat: str | None = None) -> list[Data]:
         """All that has happened, as a seat has learned of it. By default that is the deciding seat."""

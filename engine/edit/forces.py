@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.edit.edits import Edit, SetRecords, put, remove, together
+from engine.edit.loose_ends import Ref
 from engine.model.records import Unit
 from engine.model.scenario import FORCE_TABLES, Scenario
 
@@ -35,3 +36,17 @@ def adopt_forces(scenario: Scenario, source: Scenario) -> Edit:
     """Replace the order of battle, and the lists that it draws on, with another scenario's."""
     tables = dict.fromkeys([*FORCE_TABLES, *scenario.lists, *source.lists])
     return adopt_tables(scenario, source, tables)
+
+
+def forces_lost(scenario: Scenario, source: Scenario, by_name: bool) -> list[Ref]:
+    """The formations and units that `adopt_forces` would do away with.
+
+    With `by_name`, so would it one whose id passes to something of another name.
+    """
+    lost = []
+    for table in "formations", "units":
+        for id, record in scenario.table(table).items():
+            successor = source.table(table).get(id)
+            if successor is None or (by_name and successor.title != record.title):
+                lost.append((table, id))
+    return lost

@@ -143,6 +143,8 @@ def graft(
             parent=new_ids["formations"].get(formation.parent or "", parent),
             arrival=None,
             setup_zone=None,
+            fixed=None,
+            hidden=False,
             orders=Orders(stance=formation.orders.stance),
         )
         for formation in source.formations.values()

@@ -13,6 +13,7 @@ from engine.disk.folders import user_folder
 from engine.disk.reading import errors_from
 from engine.disk.saving import backups_of, write_whole
 from engine.formats import files
+from engine.model.calendar import date_in_words
 from engine.model.limits import BadInput
 from engine.play.game import GameRecord
 from engine.play.sitting import Kind
@@ -42,17 +43,25 @@ class Summary(BaseModel):
 
     @classmethod
     def of(cls, record: GameRecord, folder: Path | None = None, sent: Path | None = None) -> "Summary":
-        turn_name = ruleset_named(record.scenario.ruleset).turn_name
         return cls(
             title=record.scenario.about.title,
             kind=record.sitting.kind,
             state=_state(record),
-            moment=f"{turn_name} {record.turn}" if record.turn else "Setting up",
+            moment=_moment(record),
             moves=len(record.moves),
             match=record.sitting.match,
             folder=folder,
             sent=sent,
         )
+
+
+def _moment(record: GameRecord) -> str:
+    if not record.turn:
+        return "Setting up"
+    ruleset = ruleset_named(record.scenario.ruleset)
+    turn = f"{ruleset.turn_name} {record.turn}"
+    date = date_in_words(record.scenario, ruleset.schema, record.turn)
+    return f"{turn} ({date})" if date else turn
 
 
 def _state(record: GameRecord) -> State:

@@ -10,12 +10,14 @@ from engine.formats.text import Lines, in_order
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.model.records import Stored
-from engine.play.campaign.model import Battle, Campaign, Chapter, Preface, Progress, Result
+from engine.play.campaign.model import Battle, Campaign, CarriedFormation, Chapter, Preface, Progress, Result
 
 
 class StoredChapter(Stored):
     following: dict[Result, str] = Field(default_factory=dict)
     carried: tuple[str, ...] = ()
+    replacements: int | None = Field(default=None, ge=0, le=100)
+    """The percentage of losses that is made good after it. With none, its rule settings say."""
     scenario: Data
     """A whole scenario file."""
 
@@ -30,6 +32,7 @@ class StoredProgress(BaseModel):
     target: int = 0
     chapter: str = ""
     battles: tuple[Battle, ...] = ()
+    carried: tuple[CarriedFormation, ...] = ()
     plan: Data | None = None
     """A whole campaign file."""
 
@@ -42,16 +45,17 @@ def embedded(content: Data, wanted: Kind) -> Data:
     return body
 
 
+def _write_chapter(chapter: Chapter) -> Data:
+    written: Data = {"following": in_order(chapter.following), "carried": list(chapter.carried)}
+    if chapter.replacements is not None:
+        written["replacements"] = chapter.replacements
+    written["scenario"] = heading("scenario") | write_scenario(chapter.scenario)
+    written.update(in_order(chapter.unknown))
+    return written
+
+
 def write_campaign(campaign: Campaign) -> Data:
-    chapters = {
-        id: {
-            "following": in_order(chapter.following),
-            "carried": list(chapter.carried),
-            "scenario": heading("scenario") | write_scenario(chapter.scenario),
-            **in_order(chapter.unknown),
-        }
-        for id, chapter in campaign.chapters.items()
-    }
+    chapters = {id: _write_chapter(chapter) for id, chapter in campaign.chapters.items()}
     return {"about": write_stored(campaign.about), "chapters": chapters, **in_order(campaign.unknown)}
 
 
@@ -61,7 +65,8 @@ def read_campaign(content: Data) -> Campaign:
     for id, stored in file.chapters.items():
         with errors_from(f"Chapter “{id}”"):
             scenario = read_scenario(embedded(stored.scenario, "scenario"))
-        chapters[id] = Chapter(scenario, stored.following, stored.carried, dict(stored.model_extra or {}))
+        unknown = dict(stored.model_extra or {})
+        chapters[id] = Chapter(scenario, stored.following, stored.carried, unknown, stored.replacements)
     return Campaign(file.about, chapters, dict(file.model_extra or {}))
 
 
@@ -69,12 +74,14 @@ def write_progress(progress: Progress) -> Data:
     plan = None
     if progress.plan:
         plan = heading("campaign") | write_campaign(progress.plan)
-    return {
+    written: Data = {
         "target": progress.target,
         "chapter": progress.chapter,
         "battles": Lines(battle.model_dump(mode="json") for battle in progress.battles),
-        "plan": plan,
     }
+    if progress.carried:
+        written["carried"] = Lines(formation.model_dump(mode="json") for formation in progress.carried)
+    return written | {"plan": plan}
 
 
 def read_progress(stored: StoredProgress) -> Progress:
@@ -82,4 +89,4 @@ def read_progress(stored: StoredProgress) -> Progress:
         plan = read_campaign(embedded(stored.plan, "campaign")) if stored.plan else None
         if plan and stored.chapter not in plan.chapters:
             raise BadInput(f"It has no chapter “{stored.chapter}”.")
-    return Progress(stored.target, plan, stored.chapter, stored.battles)
+    return Progress(stored.target, plan, stored.chapter, stored.battles, stored.carried)

@@ -11,9 +11,8 @@ from engine.formats.scenarios import read_scenario, write_scenario
 from engine.formats.text import Lines
 from engine.model.fields import Data
 from engine.model.limits import BadInput
-from engine.play.endings import ENDING_ORDERS
 from engine.play.events import Event
-from engine.play.game import Checkpoint, GameRecord, Move, Position
+from engine.play.game import SHARED_ORDERS, Checkpoint, GameRecord, Move, Position
 from engine.play.referee import Outcome
 from engine.play.sitting import Sitting
 from engine.rules.registry import ruleset_named, shareable
@@ -89,7 +88,7 @@ def _check_positions(file: GameFile) -> None:
 
 
 def _read_moves(file: GameFile, ruleset: str) -> list[Move]:
-    order_types = {order_type.kind: order_type for order_type in (*ENDING_ORDERS, *ruleset_named(ruleset).orders)}
+    order_types = {order_type.kind: order_type for order_type in (*SHARED_ORDERS, *ruleset_named(ruleset).orders)}
     moves = []
     for number, move in enumerate(file.moves, start=1):
         with errors_from(f"Order {number}"):

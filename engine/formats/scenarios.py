@@ -14,7 +14,8 @@ from engine.model.fields import Data
 from engine.model.limits import FORMATION_DEPTH, BadInput, check_unit_count
 from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Stored, Unit
 from engine.model.scenario import BOARD_TABLES, FORCE_TABLES, SCENARIO_TABLES, Painted, Scenario
-from engine.model.triggers import Trigger
+from engine.model.triggers import Trigger, Variant
+from engine.model.victory import Goal, Grade
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class ScenarioFile(ForcesFile):
     objectives: tuple[Objective, ...] = ()
     markers: tuple[Marker, ...] = ()
     triggers: tuple[Trigger, ...] = ()
+    variants: tuple[Variant, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    grades: tuple[Grade, ...] = ()
     map: MapFile
     painted_legends: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     painted: dict[str, Rows] = Field(default_factory=dict)
@@ -84,13 +88,14 @@ def write_scenario(scenario: Scenario) -> Data:
 
 def _off_the_map(formation: Formation) -> Formation:
     """A formation without its waypoints, its place of entry and its setup zone."""
-    arrival = formation.arrival.but(entry=None) if formation.arrival else None
+    arrival = formation.arrival.but(entry=None, other_entries=()) if formation.arrival else None
     return formation.but(orders=formation.orders.but(waypoints=()), arrival=arrival, setup_zone=None)
 
 
 def write_forces(scenario: Scenario) -> Data:
     """A scenario's order of battle. Places and waypoints are left out, since they belong to a map."""
     forces = scenario.copy()
+    forces.sides = {id: side.but(minefields=()) for id, side in scenario.sides.items()}
     forces.units = {id: unit.but(at=None) for id, unit in scenario.units.items()}
     forces.formations = {id: _off_the_map(formation) for id, formation in scenario.formations.items()}
     return {"ruleset": scenario.ruleset, **_write_tables(forces, FORCE_TABLES)}

@@ -5,6 +5,7 @@ Forms, checks and templates all work from the description, so a ruleset needs no
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -27,7 +28,7 @@ Path = tuple[str | int, ...]
 
 Kind = Literal[
     "switch", "whole", "decimal", "text", "prose", "colour", "choice", "hex", "direction", "reference",
-    "group", "list", "schedule", "table", "environment",
+    "group", "list", "schedule", "table", "environment", "moment",
 ]  # fmt: skip
 
 
@@ -79,6 +80,10 @@ SideId = Annotated[str, RefersTo("sides")]
 CountryId = Annotated[str, RefersTo("countries")]
 FormationId = Annotated[str, RefersTo("formations")]
 ZoneId = Annotated[str, RefersTo("zones")]
+ObjectiveId = Annotated[str, RefersTo("objectives")]
+GoalId = Annotated[str, RefersTo("goals")]
+Moment = Annotated[str, Is("moment")]
+"""A date and time, as `1944-06-06 06:30`."""
 PER_TURN = Is("schedule")
 """Marks a list as having a value for each turn."""
 
@@ -215,6 +220,14 @@ def describe(model: type[BaseModel]) -> Spec:
     fields = tuple(_describe_field(name, info) for name, info in model.model_fields.items() if name not in NOT_IN_FORMS)
     title = model.model_config.get("title") or ""
     return Spec("group", title=title, fields=fields, one_of=hasattr(model, "one_of"))
+
+
+def read_moment(text: str) -> datetime | None:
+    """A stored `Moment`, or None if it is none."""
+    try:
+        return datetime.fromisoformat(text).replace(tzinfo=None)
+    except ValueError:
+        return None
 
 
 def is_hex(value: Any) -> bool:

@@ -11,7 +11,19 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Colour, CountryId, Data, Direction, FormationId, Prose, SideId, Unset, Within, ZoneId
+from engine.model.fields import (
+    Colour,
+    CountryId,
+    Data,
+    Direction,
+    FormationId,
+    Moment,
+    Prose,
+    SideId,
+    Unset,
+    Within,
+    ZoneId,
+)
 
 
 class Stored(BaseModel):
@@ -22,6 +34,11 @@ class Stored(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return self.model_validate({**dict(self), **changes})
+
+
+def seldom(default: Any, title: str | None = None, help: str | None = None) -> Any:
+    """Declare a field that few records use. It is left out of a file while it has its default."""
+    return Field(default=default, title=title, description=help, exclude_if=lambda value: value == default)
 
 
 class Record(Stored):
@@ -58,6 +75,9 @@ class Side(ForceRecord):
 
     colour: Colour = "#7fa3c8"
     briefing: Prose = Field(default="", description="What this side's players are told before the game.")
+    minefields: tuple[Hex, ...] = seldom(
+        (), "Hidden minefields", "They are not on the map, and the enemy finds one only by running into it."
+    )
 
 
 class Country(ForceRecord):
@@ -93,6 +113,39 @@ class Arrival(Stored):
     entry: Annotated[Hex | None, Unset("Not chosen")] = Field(
         default=None, title="Entry hex", description="Under most rules, on the map's edge."
     )
+    delay_chance: Annotated[int, Within(0, 95)] = seldom(
+        0, "Chance of delay (%)", "It is rolled for again in each turn, until it comes."
+    )
+    other_entries: tuple[Hex, ...] = seldom((), "Other entry hexes")
+    entry_chosen_by: Literal["its_player", "chance"] = seldom(
+        "its_player", "Which entry is decided by", "Its player is asked in the turn before it is due."
+    )
+
+    @property
+    def entries(self) -> tuple[Hex, ...]:
+        """Every hex by which it may come in."""
+        return (self.entry, *self.other_entries) if self.entry else self.other_entries
+
+
+class Fixed(Stored):
+    """A formation may not move until one of these, or until a trigger releases it. It binds human players too."""
+
+    until_turn: Annotated[int | None, Within(2, 999), Unset("No turn")] = Field(default=3, title="Until turn")
+    sighting: Annotated[int | None, Within(1, 99), Unset("No sighting frees it")] = Field(
+        default=None,
+        title="Or until the enemy is seen within (hexes)",
+        description="Taking losses counts as a sighting.",
+    )
+
+
+class Leader(Stored):
+    """A named person who serves with a unit, and is lost with it."""
+
+    name: str = ""
+    role: Literal["leader", "ace"] = Field(
+        default="leader", description="A leader helps the units around him, and an ace only his own."
+    )
+    rating: Annotated[int, Within(1, 3)] = 1
 
 
 class Fielded(ForceRecord):
@@ -113,6 +166,10 @@ class Formation(Fielded):
     setup_zone: ZoneId | None = Field(
         default=None, title="Set-up zone", description="Its player may rearrange its units here before the first turn."
     )
+    fixed: Fixed | None = seldom(None, "Fixed: it may not move at first")
+    hidden: bool = seldom(
+        False, "Starts hidden", "The enemy cannot see its units until they move or fire, or he meets them."
+    )
 
 
 class Unit(Fielded):
@@ -122,6 +179,15 @@ class Unit(Fielded):
     at: Annotated[Hex | None, Unset("Not placed")] = Field(default=None, title="Hex")
     facing: Direction = 0
     notes: Prose = ""
+    leader: Leader | None = seldom(None, "Has a named leader or ace")
+
+
+class Worth(Stored):
+    """What an objective is worth to one side or both, from some turn on."""
+
+    side: Annotated[SideId | None, Unset("Both sides")] = Field(default=None, title="To")
+    from_turn: Annotated[int, Within(1, 999)] = 1
+    points: Annotated[int, Within(0, 9999)] = 100
 
 
 class Objective(Ruled):
@@ -133,6 +199,9 @@ class Objective(Ruled):
     )
     owner: Annotated[SideId | None, Unset("Nearest side")] = Field(default=None, title="First held by")
     neutral: bool = Field(default=False, title="Starts neutral", description="Nobody holds it until a unit enters.")
+    worth: tuple[Worth, ...] = seldom(
+        (), "Other values", "By side, or from a later turn. The latest that applies counts."
+    )
 
 
 class Marker(Ruled):
@@ -173,6 +242,17 @@ class TerrainType(Record):
     colour: Colour | None = None
 
 
+class Calendar(Stored):
+    """When a battle is fought."""
+
+    start: Moment = Field(default="1944-06-06 06:00", title="First turn")
+    minutes: Annotated[int | None, Within(1, 527_040), Unset("As the rules have it")] = Field(
+        default=None, title="Minutes a turn"
+    )
+    sets_light: bool = Field(default=True, title="Night and twilight follow the time")
+    sets_season: bool = Field(default=True, title="Ground and weather follow the season")
+
+
 class About(Stored):
     """A scenario's title, length, briefing and credits."""
 
@@ -187,6 +267,8 @@ class About(Stored):
         description="With any, the players cannot be sure when the game will end.",
     )
     overtime_chance: Annotated[int, Within(1, 100)] = Field(default=50, title="Chance of each (%)")
+    calendar: Calendar | None = seldom(None, "It has a date")
+    first: Annotated[SideId | None, Unset("As the rules decide")] = seldom(None, "Who moves first")
     briefing: Prose = Field(default="", description="The situation, as every player may read it.")
     edition: str = Field(default="", title="Version", description="Your own number for it, such as 1.2.")
     licence: str = Field(default="", description="What others may do with it, such as CC BY 4.0.")

@@ -10,11 +10,12 @@ from engine.grid.hexes import Hex, Mask
 from engine.model.board import Board, Layer
 from engine.model.fields import Data
 from engine.model.records import About, Country, Entry, Formation, Marker, Objective, Seat, Side, Unit, Zone
-from engine.model.triggers import Trigger
+from engine.model.triggers import Force, Happening, Trigger, Variant
+from engine.model.victory import RANKS, Goal, Grade, implied_grades
 
 BOARD_TABLES = ("terrain_types", "labels", "zones", "doubts")
 FORCE_TABLES = ("sides", "countries", "seats", "formations", "units")
-SCENARIO_TABLES = (*FORCE_TABLES, "objectives", "markers", "triggers")
+SCENARIO_TABLES = (*FORCE_TABLES, "objectives", "markers", "triggers", "variants", "goals", "grades")
 
 
 @dataclass(eq=False)
@@ -58,6 +59,9 @@ class Scenario:
     objectives: dict[str, Objective] = field(default_factory=dict)
     markers: dict[str, Marker] = field(default_factory=dict)
     triggers: dict[str, Trigger] = field(default_factory=dict)
+    variants: dict[str, Variant] = field(default_factory=dict)
+    goals: dict[str, Goal] = field(default_factory=dict)
+    grades: dict[str, Grade] = field(default_factory=dict)
     lists: dict[str, dict[str, Entry]] = field(default_factory=dict)
     """The ruleset's own tables, such as equipment, by name."""
     painted: dict[str, Painted] = field(default_factory=dict)
@@ -147,6 +151,38 @@ class Scenario:
         """The units of a formation and of all that are part of it."""
         formations = {formation.id for formation in self.formations_under(formation_id)}
         return [unit for unit in self.units.values() if unit.formation in formations]
+
+    def units_in(self, force: Force, side: str | None) -> list[Unit]:
+        """The units that a goal or a trigger names or, if it names none, all of a side's."""
+        if force.unit:
+            return [self.units[force.unit]] if force.unit in self.units else []
+        if force.formation:
+            return self.units_under(force.formation)
+        return self.units_of_side(side) if side else []
+
+    def enemy_of(self, side: str) -> str:
+        """The other side, or nothing if there is none."""
+        return next((id for id in self.sides if id != side), "")
+
+    def happenings(self) -> list[Happening]:
+        """The triggers and the variants."""
+        return [*self.triggers.values(), *self.variants.values()]
+
+    def ranked_grades(self) -> list[Grade]:
+        """The grades that the goals earn, greatest first. With no goals there are none, and points decide."""
+        if not self.goals:
+            return []
+        grades = self.grades.values() or implied_grades(self.goals, list(self.sides))
+        return sorted(grades, key=lambda grade: -RANKS.index(grade.rank))
+
+    def goals_within(self, goal: Goal) -> list[str]:
+        """The ids of a goal and of all that it combines, at any depth. A circle or a missing goal ends the search."""
+        found = [goal.id]
+        for id in found:
+            combination = self.goals.get(id, goal).aim.combination
+            parts = dict.fromkeys(combination.goals) if combination else {}
+            found += [part for part in parts if part in self.goals and part not in found]
+        return found
 
     def commander(self, formation_id: str) -> Formation | None:
         """The formation whose orders this one follows: the nearest in its chain of command that has any."""

@@ -29,6 +29,21 @@ class PaintedLayer:
 
 
 @dataclass(frozen=True)
+class CampaignFields:
+    """The fields that matter as a ruleset's forces go from one battle of a campaign to the next."""
+
+    replacements: tuple[str, ...] = ("carry_over", "replacement")
+    """The keys that lead to the setting for the percentage of losses that is made good. A chapter may override it."""
+    experience: tuple[str, ...] = ("morale",)
+    """The fields of formations and units that improve with battle. Players are told when one has changed."""
+    local: tuple[str, ...] = ()
+    """The fields of formations and units that say what part they have in one scenario, such as how they arrive.
+
+    A veteran takes these from whoever stood in his place. Hexes, and references to anything but equipment, always are.
+    """
+
+
+@dataclass(frozen=True)
 class Schema:
     """The models of a ruleset's data, and which of the shared features it has.
 
@@ -52,9 +67,20 @@ class Schema:
     entry_anywhere: bool = False
     """Whether a reinforcement's entry hex may be away from the map's edge."""
     setup_zones: bool = False
+    campaign_fields: CampaignFields = CampaignFields()
     conditions: tuple[str, ...] = ()
     """The conditions that its triggers can use, from `engine.model.triggers`."""
     effects: tuple[str, ...] = ()
+    special_rules: bool = False
+    """Whether its referee has a `trigger_host`, and so takes goals, variants, fixed formations and the like."""
+    turn_minutes: int = 24 * 60
+    """How long a turn lasts, unless a scenario's calendar says otherwise."""
+    supply_lines: bool = False
+    """Whether its units can be out of supply."""
+    hidden_formations: bool = False
+    hidden_minefields: bool = False
+    leaders: str = ""
+    """What a named leader or ace does, in a sentence or two. With none, its units cannot have one."""
     """The effects that its triggers can use."""
 
     def model(self, table: str, record: Record | None = None) -> type[Declared]:

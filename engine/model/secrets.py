@@ -1,5 +1,6 @@
 """What in a scenario is for its designer alone, and what is for one side alone."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
@@ -7,9 +8,10 @@ from engine.model.fields import references
 from engine.model.records import ForceRecord, Ruled
 from engine.model.scenario import SCENARIO_TABLES, Scenario
 from engine.model.schema import Schema
-from engine.model.triggers import Effect, Trigger
+from engine.model.triggers import Effect, Happening, SimpleEffect
 
 _Force = TypeVar("_Force", bound=ForceRecord)
+AnyEffect = TypeVar("AnyEffect", bound=SimpleEffect)
 
 
 def for_sharing(scenario: Scenario, schema: Schema | None) -> Scenario:
@@ -58,15 +60,28 @@ def _rows_in_use(scenario: Scenario, schema: Schema) -> set[tuple[str, str]]:
     return used
 
 
-def secret_of(scenario: Scenario, effect: Effect) -> str | None:
+def secret_of(scenario: Scenario, effect: SimpleEffect) -> str | None:
     """The one side that learns of a trigger's effect, or None if everybody does."""
     if effect.message:
         return effect.message.side
+    if isinstance(effect, Effect) and effect.choice:
+        return effect.choice.side
+    if shift := effect.supply or effect.morale:
+        return shift.side
     order = effect.release or effect.withdraw or effect.orders
     formation = scenario.formations.get(order.formation) if order else None
     return scenario.side_of(formation) if formation else None
 
 
-def effects_known_to(scenario: Scenario, trigger: Trigger, side: str | None) -> tuple[Effect, ...]:
+def effects_known_to(scenario: Scenario, trigger: Happening, side: str | None) -> tuple[Effect, ...]:
     """Those of a trigger's effects that a side may know of. With None, those that everybody may."""
-    return tuple(effect for effect in trigger.then if secret_of(scenario, effect) in (None, side))
+
+    def known(effects: Iterable[AnyEffect]) -> tuple[AnyEffect, ...]:
+        return tuple(effect for effect in effects if secret_of(scenario, effect) in (None, side))
+
+    effects = []
+    for effect in known(trigger.then):
+        if offer := effect.choice:
+            effect = effect.but(choice=offer.but(then=known(offer.then), otherwise=known(offer.otherwise)))
+        effects.append(effect)
+    return tuple(effects)

@@ -1,6 +1,7 @@
 """Small helpers for wording and rounding as a rulebook does."""
 
 import math
+from collections.abc import Sequence
 
 
 def half_up(number: float) -> int:
@@ -38,3 +39,10 @@ def ordinal(number: int) -> str:
 def titled(key: str) -> str:
     """A key as a person reads it: `light_woods` is "Light woods"."""
     return key.replace("_", " ").capitalize()
+
+
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    """Some words as a list in a sentence: “Caen, Bayeux and Falaise”."""
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from engine.model.board import Board
 from engine.model.fields import Data
 from engine.model.limits import BadInput
 from engine.model.problems import errors
@@ -20,7 +21,12 @@ from engine.play.orders import Decision, IllegalOrder, Order
 from engine.play.referee import Outcome
 from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, Level, Ruleset
 from engine.play.sitting import Sitting
+from engine.play.special_rules.choices import Choose
+from engine.play.victory.reports import VictoryReport
 from engine.play.views import View
+
+SHARED_ORDERS: tuple[type[Order], ...] = *ENDING_ORDERS, Choose
+"""Every game takes these, beside its ruleset's own."""
 
 _MOST_PROBLEMS_LISTED = 10
 _DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError
@@ -133,7 +139,9 @@ class Game:
         self.decision: Decision | None = self._pending()
 
     def _pending(self) -> Decision | None:
-        return proposal(self._asked[0]) if self._asked else self._referee.decision()
+        if self._asked:
+            return proposal(self._asked[0])
+        return self._referee.choice() or self._referee.decision()
 
     def again(self, seed: int) -> Self:
         """A new game of the same scenario, made quickly. It keeps no checkpoints."""
@@ -213,6 +221,15 @@ class Game:
         """What a seat knows. None asks for the umpire's view."""
         return self._referee.view(seat)
 
+    def victory(self, seat: str | None) -> VictoryReport:
+        """How the scenario's goals stand, as far as a seat knows. None asks the umpire."""
+        return self._referee.victory(seat)
+
+    @property
+    def board(self) -> Board:
+        """The map, with any changes that triggers have made. Everybody knows of those."""
+        return self._referee.changed_board() or self.scenario.board
+
     def veterans(self) -> tuple[list[Formation], list[Unit]]:
         """Once it is over, the formations and units as they would start the next game of a campaign."""
         return self._referee.veterans(Dice(self.seed, "veterans"))
@@ -258,6 +275,8 @@ class Game:
             return "The game is over."
         for option in self.decision.options:
             if option.form is type(order):
+                if isinstance(order, Choose):
+                    return None if 0 <= order.option < len(self.decision.options) else "There is no such choice."
                 return None if self._asked else self._referee.refusal(order)
         if isinstance(order, Resign | ProposeEnd) and self.may_end_early:
             return None
@@ -280,7 +299,12 @@ class Game:
         if reason or self.decision is None:
             raise IllegalOrder(reason)
         seat = self.decision.seat
-        events = list(self._end_early(seat, order) if type(order) in ENDING_ORDERS else self._referee.apply(order))
+        if type(order) not in SHARED_ORDERS:
+            events = list(self._referee.apply(order))
+        elif isinstance(order, Choose):
+            events = list(self._referee.choose(order.option))
+        else:
+            events = list(self._end_early(seat, order))
         self._orders_given[seat] += 1
         self.decision = self._pending()
         return events
@@ -295,6 +319,8 @@ class Game:
             raise IllegalOrder("The game is over.")
         if self._asked:
             return AnswerProposal(agree=False, reason="The computer plays every game out.")
+        if self.decision.options[0].form is Choose:
+            return Choose(option=self._referee.advised_option(), reason="It seems the better course.")
         if not follow_orders:
             with self._referee.without_orders():
                 return self.computer_order(level)

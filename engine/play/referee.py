@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from engine.model.board import Board
 from engine.model.fields import Data
 from engine.model.records import About, Formation, Unit
 from engine.model.scenario import Scenario
@@ -13,6 +14,7 @@ from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
+from engine.play.victory.reports import VictoryReport
 from engine.play.views import View
 
 WITHHELD = "withheld"
@@ -36,6 +38,8 @@ class Outcome:
     """Each side's points, by where they came from."""
     standings: dict[str, list[int]] = field(default_factory=dict)
     """Each side's points at the end of each turn."""
+    goals: dict[str, bool] = field(default_factory=dict)
+    """Whether each of the scenario's goals was met."""
 
     def verdict(self, scenario: Scenario) -> str:
         """The result in a sentence."""
@@ -106,6 +110,26 @@ class Referee(ABC):
         """Whether a side has any units on the map, or yet to come."""
         return True
 
+    def choice(self) -> Decision | None:
+        """A question that the scenario asks, which must be answered before the decision."""
+        return None
+
+    def choose(self, option: int) -> Iterator[Event]:
+        """Carry out the answer to the `choice`."""
+        raise NotImplementedError
+
+    def advised_option(self) -> int:
+        """How the computer answers the `choice`."""
+        raise NotImplementedError
+
+    def victory(self, seat: str | None) -> VictoryReport:
+        """How the scenario's goals stand, as far as a seat knows."""
+        return VictoryReport()
+
+    def changed_board(self) -> Board | None:
+        """The map, if triggers have changed it. It is a new object after each change."""
+        return None
+
     def without_orders(self) -> AbstractContextManager[None]:
         """While this lasts, its views show no formation as having any orders from the designer."""
         return nullcontext()
@@ -113,6 +137,8 @@ class Referee(ABC):
     def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
         """Once the game is over, both sides' formations and units as they would start the next of a campaign.
 
-        Rules that carry nothing over leave both lists empty.
+        They keep their ids. How much is replaced must follow the setting that `Schema.campaign_fields` names, so that
+        at 0% these are just the survivors, and `Staff.strength` must show their losses. Rules that carry nothing over
+        leave both lists empty.
         """
         return [], []

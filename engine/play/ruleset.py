@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar, Literal, get_args
 
-from engine.edit.edits import Edit
+from engine.edit.edits import Edit, together
 from engine.generate.deployment import random_deployment
 from engine.generate.forces import forces_to_budget, random_forces
 from engine.model.board import Board
 from engine.model.checks import data_problems, doubt_problems, setup_problems
 from engine.model.fields import Data, references
-from engine.model.problems import Problem
+from engine.model.problems import Problem, errors
 from engine.model.records import About, Country, Formation, Seat, Side, Unit
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema, defaults
@@ -21,6 +21,10 @@ from engine.play.assistants import Assistant
 from engine.play.counters import CounterFigures
 from engine.play.depiction import Depiction, standard_depiction
 from engine.play.design import checks
+from engine.play.design.constraint_checks import constraint_problems
+from engine.play.design.trigger_checks import trigger_problems
+from engine.play.design.victory_checks import foregone_problems, victory_problems
+from engine.play.design.victory_presets import preset_victory
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.levers import LENGTH, Lever
@@ -128,6 +132,12 @@ class Ruleset(ABC):
         named, nameless = ("Attack on", "A set-piece attack") if attack else ("Meeting at", "Meeting engagement")
         return scenario.about.but(title=f"{named} {place}" if place else nameless)
 
+    def attack_goals(self, scenario: Scenario, attacker: str) -> Edit:
+        """An edit that makes a generated attack be won by taking ground, if the rules take goals."""
+        if not self.schema.special_rules or not scenario.objectives:
+            return together([])
+        return preset_victory(scenario, "assault", attacker, self.staff(scenario).length())
+
     def staff(self, scenario: Scenario) -> Staff:
         """What answers questions about a scenario as it stands."""
         return Staff(scenario)
@@ -154,12 +164,16 @@ class Ruleset(ABC):
         staff = self.staff(scenario)
         found = [*data_problems(scenario, schema), *staff.problems(), *setup_problems(scenario, staff.waits_off_map)]
         found += [*checks.arrival_problems(scenario, schema, staff), *checks.setup_zone_problems(scenario)]
-        found += checks.trigger_problems(scenario, schema, staff)
+        found += trigger_problems(scenario, schema, staff)
+        found += constraint_problems(scenario, schema)
+        found += victory_problems(scenario, schema, staff, thorough)
         found += doubt_problems(scenario)
         if thorough:
             found += checks.road_problems(scenario)
         if thorough and schema.objectives:
             found += checks.objective_problems(scenario, staff)
+        if thorough and schema.special_rules and not errors(found):
+            found += foregone_problems(scenario, partial(self.referee, scenario))
         return sorted(found, key=lambda problem: problem.severity != "error")
 
     def outfit(self, scenario: Scenario, formation: Formation, unit: Unit) -> Unit:

@@ -10,6 +10,7 @@ from engine.model.problems import Problem
 from engine.model.records import Formation, Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WATER
+from engine.model.victory_wording import lead_in_words
 from engine.model.words import half_up
 from engine.play.overlays import Shading, Site
 from engine.play.views import Counter, CounterFace, Facts, Flag, Region
@@ -41,9 +42,28 @@ class Staff:
         """The turns that a game lasts as the scenario is set, where `turns` allows for what players may choose."""
         return self.turns()
 
+    def usual_victory(self, side: str) -> str:
+        """How a side wins a scenario that has no goals, in a sentence."""
+        return f"{lead_in_words(self.winning_lead(side)).capitalize()} when the game ends."
+
+    def winning_lead(self, side: str) -> int:
+        """The least lead on points with which a side wins a scenario that has no goals."""
+        return 1
+
+    def weather(self, turn: int) -> Facts:
+        """What is known beforehand of a turn's weather, each fact under its heading, for the designer's timeline.
+
+        The scenario's calendar, if it sets them, overrules the headings “Light” and “Season”.
+        """
+        return []
+
     def value(self, unit: Unit) -> int:
         """What a unit is worth, in points."""
         return 1
+
+    def strength(self, unit: Unit) -> float:
+        """What is left of a unit's value after any losses that it starts with. Needed where `value` ignores those."""
+        return self.value(unit)
 
     def objective_value(self, objective: Objective) -> int:
         """The value set, or else a tenth of all the forces on both sides."""

@@ -1,6 +1,7 @@
 """Commands that report on files: examples, info and check."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from engine.formats import files, packs
 from engine.formats.scenarios import OrderOfBattle
 from engine.grid.hexes import Hex
 from engine.model.board import Board
+from engine.model.calendar import date_in_words
 from engine.model.fields import Data
 from engine.model.globe import globe_of, worded
 from engine.model.limits import BadInput
@@ -18,9 +20,10 @@ from engine.model.problems import Problem, errors
 from engine.model.scenario import Scenario
 from engine.model.terrain import HEXSIDES, LINKS
 from engine.model.words import titled
+from engine.play.campaign.checks import campaign_problems
 from engine.play.campaign.model import Campaign
-from engine.play.campaign.progression import campaign_problems
 from engine.play.game import GameRecord
+from engine.play.victory.briefing import goal_sentences
 from engine.rules import registry
 from studio.cli.common import AsJson, answer, parse_decimals, parse_pair
 from studio.cli.qt import start_offscreen
@@ -60,13 +63,25 @@ def _force_facts(scenario: Scenario) -> Data:
     return {"ruleset": scenario.ruleset, "sides": sides}
 
 
+def _battle_facts(scenario: Scenario, reader: str | None) -> Data:
+    """When a scenario begins and how it is won, as a reader may know. Without its ruleset, neither can be said."""
+    facts: Data = {}
+    with suppress(BadInput):
+        ruleset = registry.ruleset_named(scenario.ruleset)
+        if date := date_in_words(scenario, ruleset.schema, 1):
+            facts["date"] = date
+        staff = ruleset.staff(scenario)
+        facts["victory"] = {side: goal_sentences(staff, side, reader) for side in scenario.sides}
+    return facts
+
+
 def _pack_facts(path: Path) -> Data:
     manifest = packs.load_pack(path).manifest
     return manifest.about.model_dump() | {"scenarios": [offering.title for offering in manifest.offerings]}
 
 
 def _content_facts(content: files.Content) -> Data:
-    """What `info` says of a whole file. It says nothing of the forces in a match that is not over."""
+    """What `info` says of a whole file. It says nothing of the forces or secret goals of a match that is not over."""
     if isinstance(content, Board):
         return _map_facts(content)
     if isinstance(content, OrderOfBattle):
@@ -79,6 +94,7 @@ def _content_facts(content: files.Content) -> Data:
     has_secrets = isinstance(content, GameRecord) and content.has_secrets
     if not has_secrets:
         facts |= _force_facts(scenario)
+    facts |= _battle_facts(scenario, "" if has_secrets else None)
     return facts | _map_facts(scenario.board)
 
 
@@ -140,6 +156,18 @@ def _fact_in_words(value: Any) -> str:
     return str(value)
 
 
+def _fact_lines(facts: Data) -> list[str]:
+    """A line for each fact. Each goal has a line of its own."""
+    lines = []
+    for key, value in facts.items():
+        if key == "victory":
+            lines.append("Victory:")
+            lines += [f"  {side}: {goal}" for side, goals in value.items() for goal in goals]
+        else:
+            lines.append(f"{titled(key)}: {_fact_in_words(value) or 'none'}")
+    return lines
+
+
 def info(
     file: AnyFile,
     hex: Annotated[str | None, typer.Option(metavar="COL,ROW", help="Describe one hex, counted from zero.")] = None,
@@ -159,8 +187,7 @@ def info(
         facts = _pack_facts(Path(file))
     else:
         facts = _content_facts(files.load(bundled.locate(file)))
-    lines = [f"{titled(key)}: {_fact_in_words(value) or 'none'}" for key, value in facts.items()]
-    answer(as_json, facts, lines)
+    answer(as_json, facts, _fact_lines(facts))
 
 
 def _problems(content: files.Content) -> list[Problem]:

@@ -11,9 +11,11 @@ from engine.disk.saving import check_output
 from engine.examples import locate
 from engine.formats import files
 from engine.formats.sheets.values import from_cell
+from engine.model.calendar import date_in_words
 from engine.model.fields import Data, describe
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.model.victory_wording import goal_in_words
 from engine.model.words import counted
 from engine.play.events import digest
 from engine.play.game import Game, GameRecord, seat_levels
@@ -52,12 +54,25 @@ def load_with_rules(name: str, rules: list[str] | None) -> tuple[Ruleset, Scenar
     return ruleset, scenario
 
 
+def _goal_facts(record: GameRecord) -> list[Data]:
+    """Each goal, and whether it was met. There are none until the game is over, since some may be secret."""
+    scenario = record.scenario
+    results = record.outcome.goals if record.outcome else {}
+    return [
+        {"id": id, "side": goal.side, "goal": goal_in_words(scenario, goal), "met": results[id]}
+        for id, goal in scenario.goals.items()
+        if id in results
+    ]
+
+
 def _game_facts(record: GameRecord) -> Data:
     outcome = record.outcome
     events = record.open_events()
     return {
         "finished": outcome is not None,
         "winner": outcome.winner if outcome else None,
+        "grade": outcome.grade if outcome else None,
+        "goals": _goal_facts(record),
         "turns": outcome.turns if outcome else record.turn,
         "scores": outcome.scores if outcome else {},
         "losses": outcome.losses if outcome else {},
@@ -69,14 +84,22 @@ def _game_facts(record: GameRecord) -> Data:
 def _game_lines(record: GameRecord) -> list[str]:
     outcome = record.outcome
     scenario = record.scenario
-    turn_name = ruleset_named(scenario.ruleset).turn_name.lower()
+    ruleset = ruleset_named(scenario.ruleset)
+    turn_name = ruleset.turn_name.lower()
+    date = date_in_words(scenario, ruleset.schema, outcome.turns if outcome else record.turn)
+    when = f" ({date})" if date else ""
     if outcome is None:
-        return [f"The game stands unfinished in {turn_name} {record.turn}."]
+        return [f"The game stands unfinished in {turn_name} {record.turn}{when}."]
     sides = scenario.sides
-    result = f"{outcome.grade} for {sides[outcome.winner].title}" if outcome.winner in sides else "A draw"
-    lines = [f"{scenario.about.title}: {result} after {counted(outcome.turns, turn_name)}. {outcome.cause}"]
+    if outcome.winner in sides:
+        result = f"{outcome.grade} for {sides[outcome.winner].title}"
+    else:
+        result = outcome.grade if scenario.goals else "A draw"
+    lines = [f"{scenario.about.title}: {result} after {counted(outcome.turns, turn_name)}{when}. {outcome.cause}"]
+    goals = _goal_facts(record)
     for id, side in sides.items():
         lines.append(f"  {side.title}: {outcome.scores.get(id, 0):,} points, {outcome.losses.get(id, 0):,} lost")
+        lines += [f"    {'Met' if goal['met'] else 'Failed'}: {goal['goal']}" for goal in goals if goal["side"] == id]
     return lines
 
 

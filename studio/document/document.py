@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from engine.edit.edits import EVERYTHING, WHOLE_BOARD, Change, Edit
 from engine.edit.history import History
@@ -50,6 +51,25 @@ class GameSource(Protocol):
         """Its game, if that has begun and all of it may be shown."""
 
 
+class Container(Protocol):
+    """What the open scenario is part of, such as a campaign. It is saved and protected in the scenario's stead."""
+
+    journal: Journal
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def modified(self) -> bool:
+        """Whether any of it is unsaved, the open scenario included."""
+
+    def save(self, parent: QWidget) -> None:
+        """Save all of it. Raises `Cancelled` or `BadInput`."""
+
+    def let_go(self) -> None:
+        """The scenario is being put away, and any work has been saved or given up."""
+
+
 class Document(QObject):
     """The open scenario, with its undo history, its file, its problems and its picture."""
 
@@ -80,15 +100,24 @@ class Document(QObject):
         self.journal.failed.connect(self.said)
         self.stepped.connect(self.journal.write_soon)
         self.game_source: GameSource | None = None
+        self.container: Container | None = None
         self.open(scenario)
 
-    def open(self, scenario: Scenario, path: Path | None = None, unsaved: bool = False, fingerprint: str = "") -> None:
+    def open(
+        self,
+        scenario: Scenario,
+        path: Path | None = None,
+        unsaved: bool = False,
+        fingerprint: str = "",
+        container: Container | None = None,
+    ) -> None:
         """Put a scenario in the place of the open one. `fingerprint` is its file's, from before it was read.
 
         Raises `BadInput`, and changes nothing, if its ruleset is not installed.
         """
         ruleset_named(scenario.ruleset)
         self.interrupted.emit()
+        self._set_container(container)
         self.scenario = scenario
         self.history = History(scenario)
         self.file_lock.take(path, fingerprint)
@@ -102,16 +131,27 @@ class Document(QObject):
 
     def close(self) -> None:
         """Let go of the file and the journal, once the work has been saved or given up."""
+        self._set_container(None)
         self.checker.stop()
         self.journal.close()
         self.file_lock.release()
+
+    def _set_container(self, container: Container | None) -> None:
+        if self.container and self.container is not container:
+            self.container.let_go()
+        self.container = container
+
+    def flush_journal(self) -> None:
+        """Make sure that any unsaved work would outlast a crash."""
+        journal = self.container.journal if self.container else self.journal
+        journal.flush()
 
     def played(self) -> Game | None:
         """The game in Play, if it has begun and has no secrets to keep."""
         return self.game_source.game_without_secrets() if self.game_source else None
 
     def _unsaved_work(self) -> Scenario | None:
-        return self.scenario.copy() if self.modified else None
+        return self.scenario.copy() if self.modified and not self.container else None
 
     @property
     def path(self) -> Path | None:
@@ -128,6 +168,8 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
+        if self.container:
+            return self.container.modified
         return self.history.state != self._saved_state
 
     def mark_saved(self) -> None:

@@ -62,8 +62,10 @@ class FileActions:
     def keep_work(self) -> None:
         """Offer to save, before the open scenario is put away."""
         self.settle()
-        if self._document.modified:
-            question = f"“{self._document.scenario.about.title}” has changes that are not saved."
+        document = self._document
+        if document.modified:
+            title = document.container.title if document.container else document.scenario.about.title
+            question = f"“{title}” has changes that are not saved."
             if ask(self._window, "Save your work?", question, "Save", "Discard them") == "Save":
                 self.save()
 
@@ -73,10 +75,25 @@ class FileActions:
         return files.stem(document.path) if document.path else file_name(document.scenario.about.title)
 
     def save(self) -> None:
-        self._save_to(self._document.path)
+        """Save the open scenario or, if it is part of a campaign, the campaign."""
+        if container := self._document.container:
+            container.save(self._window)
+        else:
+            self._save_to(self._document.path)
 
     def save_as(self) -> None:
-        self._save_to(None)
+        """Save the open scenario under another name. One that is part of a campaign stays so, and a copy is saved."""
+        if self._document.container:
+            self.settle()
+            self.save_copy(self._window, self._document.scenario)
+        else:
+            self._save_to(None)
+
+    def save_copy(self, parent: QWidget, scenario: Scenario) -> None:
+        """Ask where to save a scenario, as a file that is not then kept open."""
+        lock = FileLock()
+        self.save_locked(parent, scenario, lock, None)
+        lock.release()
 
     def _save_to(self, path: Path | None) -> None:
         self.settle()

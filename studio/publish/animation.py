@@ -9,11 +9,14 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from engine.disk.saving import write_whole
+from engine.model.calendar import date_in_words
 from engine.model.fields import Declared, number
 from engine.play.depiction import Depiction
 from engine.play.game import Game
 from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched, zoom_within
 from studio.publish.frame import paint_credit
+from studio.publish.ground_picture import GroundPicture
+from studio.render.changed_ground import changed_ground
 from studio.render.counters import strong
 from studio.render.effects import paint_action, paint_smoke, paint_trails
 from studio.render.fonts import SANS, SERIF, fitted, outline
@@ -50,7 +53,7 @@ def _lettering(words: str, family: str, widest: float) -> QPainterPath:
 
 
 class Film:
-    """The frames of a game's animation. The map is drawn once, and each frame only when it is asked for."""
+    """The frames of a game's animation. Each is drawn only when asked for, and its map only where it has changed."""
 
     def __init__(self, game: Game, options: AnimationOptions, progress: Progress = unwatched) -> None:
         self._game = game
@@ -59,7 +62,8 @@ class Film:
         bare = Showing(units=False, objectives=False, numbers=False)
         self._drawing = MapDrawing(scenario, bare, zoom_within(scenario.board, options.pixels))
         # Reporting lets the work be cancelled, though the map counts for nothing beside the frames.
-        self._map = self._drawing.image(lambda _: progress(0))
+        self._ground = GroundPicture(self._drawing, lambda _: progress(0))
+        self._map = self._ground.image
         self.turns = max(len(game.checkpoints) - 1, 1)
         frames_in_memory = _MOST_PIXELS // (self._map.width() * self._map.height())
         self.moments = _spread_moments(game, min(self.turns * _FRAMES_A_TURN, _MOST_FRAMES, frames_in_memory))
@@ -69,6 +73,7 @@ class Film:
         """One frame, counted from 0, with the marks of what has happened since the frame before."""
         game = self._game.rewound_to(self.moments[place])
         drawing = self._drawing
+        self._ground.follow(changed_ground(game.board, game.view(None).map_changes()))
         image = self._map.copy(0, 0, max(self._map.width(), _LEAST_WIDTH), self._map.height() + _CAPTION_HEIGHT)
         with QPainter(image) as painter:
             painter.setRenderHints(SMOOTH)
@@ -116,6 +121,8 @@ class Film:
         else:
             view = game.view(None)
             moment = f"{game.ruleset.turn_name} {max(view.turn, 1)}"
+            if date := date_in_words(scenario, game.ruleset.schema, view.turn):
+                moment += f"  ·  {date}"
             scores = view.scores
         painter.fillRect(strip, QColor(colours.halo))
 

@@ -42,7 +42,7 @@ def _map_figures(summary: Summary, progress: Progress) -> Iterator[_Figure]:
     """The map as the game starts, and then each heat map."""
     scenario = summary.scenario
     zoom = zoom_within(scenario.board, _MAP_PIXELS)
-    start = MapDrawing(scenario, Showing(numbers=False), zoom)
+    start = MapDrawing(scenario, Showing(numbers=False, hidden_units=True), zoom)
     yield _Figure("The start", "Where the units begin.", _data_url(start.image(progress), "JPEG"))
     bare_map = MapDrawing(scenario, Showing(numbers=False, units=False, objectives=False), zoom).image(progress)
     colours = [side.colour for side in summary.sides]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 
 from pydantic import Field
@@ -11,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from engine.grid import plane
 from engine.model.board import Board
 from engine.model.fields import Declared
+from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import HEXSIDES
 from engine.model.words import titled
@@ -41,6 +43,7 @@ class Showing(Declared):
     """What is shown on an exported map."""
 
     units: bool = True
+    hidden_units: bool = Field(default=False, title="Units that start hidden too")
     objectives: bool = Field(default=True, title="Objectives, borders and markers")
     orders: bool = Field(default=False, title="Arrows of orders")
     grid: bool = Field(default=True, title="Hex grid")
@@ -53,6 +56,18 @@ def legend(board: Board) -> dict[str, str]:
     entries += [entry for entry in HEXSIDES if board.layers[entry].any()]
     own_types = board.terrain_types
     return {entry: own_types[entry].title if entry in own_types else titled(entry) for entry in entries}
+
+
+def starts_hidden(scenario: Scenario, unit: Unit) -> bool:
+    """Whether a unit's formation, or any above it, starts hidden."""
+    return any(formation.hidden for formation in scenario.chain_of_command(unit.formation))
+
+
+def _without_hidden(scenario: Scenario) -> Scenario:
+    """A scenario with only the units that the enemy may be shown."""
+    return replace(
+        scenario, units={id: unit for id, unit in scenario.units.items() if not starts_hidden(scenario, unit)}
+    )
 
 
 class MapDrawing:
@@ -68,7 +83,8 @@ class MapDrawing:
         self.pixels = QRect(0, 0, math.ceil(self.whole.right * zoom), math.ceil(self.whole.bottom * zoom))
         ruleset = ruleset_named(scenario.ruleset)
         staff = ruleset.staff(scenario)
-        self.pieces = deployed(scenario, staff, ruleset.schema.facing)
+        self._in_view = scenario if showing.hidden_units else _without_hidden(scenario)
+        self.pieces = deployed(self._in_view, staff, ruleset.schema.facing)
         self.territory = Territory(scenario, staff)
         self._lettering = Lettering(self.board, zoom)
 
@@ -97,7 +113,7 @@ class MapDrawing:
         if showing.objectives:
             self.territory.paint(painter, view, zoom)
         if showing.orders:
-            for arrow in order_arrows(self.scenario).values():
+            for arrow in order_arrows(self._in_view).values():
                 paint_arrow(painter, self.board.grid, arrow, pieces.side_colours)
         if showing.units:
             pieces.paint_counters(painter, view, zoom)
@@ -110,6 +126,15 @@ class MapDrawing:
         """Paint it all, with a painter whose units are pixels. The painter is left scaled to the plane."""
         self.paint_terrain(painter, progress)
         painter.scale(self.zoom, self.zoom)
+        self.paint_over(painter, self.whole)
+
+    def repaint(self, painter: QPainter, board: Board, area: QRect) -> None:
+        """Paint some pixels again from a changed copy of the map. The painter must be clipped to them."""
+        if self.zoom >= _DRAWN_FROM_ZOOM:
+            painter.drawImage(area.topLeft(), Drawing(board, self.style, area, self.zoom).draw())
+        painter.scale(self.zoom, self.zoom)
+        if self.zoom < _DRAWN_FROM_ZOOM:
+            Overview(board, self.style).paint(painter)
         self.paint_over(painter, self.whole)
 
     def image(self, progress: Progress = unwatched) -> QImage:

@@ -12,7 +12,7 @@ from engine.model.problems import Problem, errors
 from engine.model.records import About
 from engine.model.scenario import Scenario
 from engine.model.words import counted
-from engine.play.campaign.progression import campaign_problems
+from engine.play.campaign.checks import campaign_problems
 from engine.rules.registry import check, installed, ruleset_named, shareable
 from engine.templates.attachments import with_templates, with_tileset
 from engine.templates.tilesets import find_tilesets

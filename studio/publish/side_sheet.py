@@ -1,4 +1,4 @@
-"""The picture behind a side's private window in VASSAL: its briefing, its secret rules and its reinforcements."""
+"""The picture behind a side's private window in VASSAL: its briefing, its secrets and its reinforcements."""
 
 import math
 import re
@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
 
 from engine.formats.vassal.module import Piece
 from engine.model.scenario import Scenario
-from engine.model.wording import special_rules
+from engine.play.victory.briefing import own_rules, secret_sheet
+from engine.rules.registry import ruleset_named
 from studio.publish.drawing import SMOOTH
 from studio.render.fonts import SANS, font
 
@@ -72,7 +73,10 @@ def draw_side_sheet(
     sheet = _Sheet()
     sheet.add(scenario.sides[side].title, font(SANS, 30, bold=True))
     sheet.add(scenario.sides[side].briefing or "This side has no briefing of its own.", plain)
-    if rules := special_rules(scenario, side):
+    if secret_goals := secret_sheet(scenario, side):
+        sheet.add("Your secret goals", heading)
+        sheet.add("\n".join(secret_goals), plain)
+    if rules := own_rules(scenario, ruleset_named(scenario.ruleset).schema, side):
         sheet.add("Rules known only to you", heading)
         sheet.add("\n".join(map(str, rules)), plain)
     if waiting:

@@ -16,7 +16,7 @@ from engine.model.scenario import Scenario
 from engine.model.wording import arrival_in_words
 from engine.play.views import CounterFace
 from engine.rules.registry import ruleset_named
-from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched
+from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, starts_hidden, unwatched
 from studio.publish.frame import Frame
 from studio.publish.picture import draw_picture, largest_size
 from studio.publish.side_sheet import draw_side_sheet
@@ -119,7 +119,7 @@ class _CounterMix:
             at=self._starting_hex(unit),
             tray=arrival if owner else f"{side_title}: {arrival}",
             owner=owner,
-            hidden=owner is not None and self._staff.is_setup_secret(owner),
+            hidden=owner is not None and (self._staff.is_setup_secret(owner) or starts_hidden(scenario, unit)),
             disguise=self._disguise_file(unit, colour),
             lost=steps.index(face.strength),
             darts=[self._dart_file(colour, facing) for facing in DIRECTIONS] if self._ruleset.schema.facing else (),

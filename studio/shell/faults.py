@@ -80,7 +80,7 @@ class Faults(QObject):
         with suppress(Exception):
             self._document.interrupted.emit()
             self._document.finish("An interrupted edit")
-            self._document.journal.flush()
+            self._document.flush_journal()
 
     def _tell_of_shortage(self, message: str) -> None:
         if self._is_telling_of_shortage:

@@ -1,13 +1,15 @@
-"""A summary of the work so far: the map, each side's formations and equipment, and what is left to do."""
+"""A summary of the work so far: the map, each side's goals, formations and equipment, and what is left to do."""
 
 from collections import Counter
 
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
+from engine.model.calendar import date_in_words
 from engine.model.fields import describe, references
 from engine.model.problems import errors
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
+from engine.play.victory.briefing import goal_sentences, victory_terms
 from engine.play.views import Facts
 from studio.document.document import Document
 from studio.widgets.parts import FactSheet, column, label, scrolling
@@ -25,6 +27,8 @@ def _scenario_facts(document: Document) -> Facts:
     points = sum(flag.value for flag in document.pieces.flags)
     problems = document.checker.problems
     error_count = len(errors(problems))
+    if date := date_in_words(scenario, document.ruleset.schema, 1):
+        length += f", from {date}"
     return [
         ("Map", f"{grid.columns} × {grid.rows} hexes"),
         ("Length", length),
@@ -32,6 +36,14 @@ def _scenario_facts(document: Document) -> Facts:
         ("Triggers", str(len(scenario.triggers))),
         ("To do", f"{counted(error_count, 'error')} and {counted(len(problems) - error_count, 'warning')}"),
     ]
+
+
+def _victory_facts(document: Document, side: str) -> Facts:
+    """A side's goals, secret or not, and the victories that they earn."""
+    facts = [("Goals", "\n".join(goal_sentences(document.staff, side, None)))]
+    if document.scenario.goals:
+        facts.append(("How it wins", "\n".join(victory_terms(document.staff, side, None))))
+    return facts
 
 
 def _force_facts(document: Document, side: str) -> Facts:
@@ -95,6 +107,7 @@ def report_dialog(parent: QWidget, document: Document) -> QDialog:
     parts = _section(scenario.about.title, _scenario_facts(document))
     for side in scenario.sides.values():
         facts = [
+            *_victory_facts(document, side.id),
             *_force_facts(document, side.id),
             *_country_facts(document, side.id),
             *_equipment_facts(document, side.id),

@@ -18,14 +18,14 @@ from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.shared.assistants import run_assistant
-from studio.workspaces.shared.records import form_context
+from studio.workspaces.shared.records import form_context, shared_fields_context
 
 _ASSISTANT_PREFIX = "assistant_"
 
 
 def edit_details(window: QWidget, document: Document) -> None:
     about = document.scenario.about.model_dump(mode="json")
-    edited = fill_in(window, "Scenario details", describe(About), about, form_context(document))
+    edited = fill_in(window, "Scenario details", describe(About), about, shared_fields_context(document), roomy=True)
     document.do("Edit the details", SetPart("about", About.model_validate(edited)))
 
 

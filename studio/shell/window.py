@@ -160,7 +160,11 @@ class MainWindow(QMainWindow):
         self.playtest = button("Playtest", partial(self.commands.run, "playtest"), "play", primary=True)
         self.playtest.setToolTip(self.commands["playtest"].toolTip())
         self.commands["playtest"].enabledChanged.connect(self.playtest.setEnabled)
-        masthead = row(brand, *self.tabs.values(), self._file_label, tight(row(self.playtest, margin=6)), spacing=2)
+        self._to_campaign = button(
+            "Back to the campaign", partial(self.commands.run, "campaign_editor"), "source-branch"
+        )
+        buttons = tight(row(self._to_campaign, self.playtest, margin=6))
+        masthead = row(brand, *self.tabs.values(), self._file_label, buttons, spacing=2)
         masthead.setObjectName("masthead")
         masthead.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         masthead.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -286,6 +290,9 @@ class MainWindow(QMainWindow):
         document = self.document
         title = " ".join(document.scenario.about.title.split())
         name = document.path.name if document.path else title
+        if document.container:
+            name += f" – {' '.join(document.container.title.split())}"
+        self._to_campaign.setVisible(document.container is not None)
         state = ""
         if document.modified:
             state = "not saved"

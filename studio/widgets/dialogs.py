@@ -42,6 +42,8 @@ def run_dialog(dialog: QDialog) -> None:
     dialog.deleteLater()
     if not accepted:
         raise Cancelled
+    if focused := dialog.focusWidget():
+        focused.clearFocus()  # What was being typed is taken when its editor loses the focus.
 
 
 def ask(parent: QWidget, title: str, text: str, *answers: str, cancel: str = "Cancel") -> str:
@@ -108,7 +110,7 @@ def framed(parent: QWidget, title: str, content: QWidget, verb: str = "OK") -> Q
     return dialog
 
 
-def enable_going_ahead(dialog: QDialog, enabled: bool) -> None:
+def enable_going_ahead(dialog: QWidget, enabled: bool) -> None:
     """Enable or disable the button that accepts a `framed` dialog."""
     if go_ahead := dialog.findChild(QPushButton, "primary"):
         go_ahead.setEnabled(enabled)

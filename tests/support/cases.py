@@ -8,9 +8,11 @@ from engine.edit.edits import SetPart, put, remove
 from engine.grid.hexes import Grid
 from engine.grid.shapes import disc
 from engine.model.board import Board
-from engine.model.records import Entry, Zone
+from engine.model.records import Entry, Objective, Zone
 from engine.model.terrain import works_bit
 from engine.model.triggers import Trigger
+from engine.model.victory import Goal
+from engine.play.design.victory_presets import home_edge
 from engine.play.testing import Case
 from engine.rules.registry import ruleset_named
 from tests.support.disturbances import operational, skirmish, tactical, theater
@@ -89,19 +91,63 @@ def operational_scenario(seed):
     return scenario
 
 
+def _add_theater_goals(scenario):
+    """An objective in the defender's ground, a way out for him, and a secret one for the attacker."""
+    guard = scenario.units_of_side("blue")[-1]
+    edge = home_edge(scenario, "blue")
+    put("objectives", Objective(id="town", at=guard.at, value=5, worth=[{"side": "red", "from_turn": 3}])).apply(
+        scenario
+    )
+    put(
+        "goals",
+        Goal(id="take", side="red", aim={"hold": {"objectives": ["town"]}}),
+        Goal(id="pass", side="red", aim={"exit": {"edge": edge, "share": 10}}, secret=True),
+        Goal(id="home", side="blue", aim={"withdraw": {"edge": edge, "share": 20, "after_turn": 1}}),
+    ).apply(scenario)
+
+
+def _add_theater_constraints(scenario):
+    """A winter date, a hidden and fixed corps, minefields, leaders, and a choice that changes much."""
+    scenario.about = scenario.about.but(calendar={"start": "1986-01-10 06:00"}, first="blue")
+    hidden = scenario.formations_of_side("blue")[0]
+    first, second, *_ = scenario.units_of_side("red")
+    posts = [unit.at for unit in scenario.units_of_side("blue") if unit.at]
+    changes = [
+        {"weather": {"to": {"ground": "snow", "sky": "cloudy"}}},
+        {"terrain": {"at": posts[0], "to": "fort"}},
+        {"supply": {"side": "blue", "by": -20}},
+        {"morale": {"side": "red", "by": 5}},
+    ]
+    choice = {"choice": {"side": "blue", "price": 1, "then": changes, "computer": "accepts"}}
+    for edit in (
+        put("formations", hidden.but(hidden=True, fixed={"until_turn": 3})),
+        put("sides", scenario.sides["blue"].but(minefields=posts)),
+        put("units", first.but(leader={"name": "Orlov", "rating": 2}), second.but(leader={"role": "ace"})),
+        put("triggers", Trigger(id="winter", when=[{"turn": {"turn": 2}}], then=[choice])),
+    ):
+        edit.apply(scenario)
+
+
 def theater_scenario(seed):
-    """Seed 0 has a convoy and a campaign, seed 1 a reserve, seed 2 chemicals and seed 3 automatic chores."""
+    """Seed 0 has a convoy and a campaign, seed 1 a reserve, seed 2 chemicals and seed 3 automatic chores.
+
+    Seeds 1 and 2 have goals, and seeds 2 and 3 a scenario's constraints.
+    """
     scenario = battle(seed, (18, 12), 14, LAYOUTS[seed % 4], turns=4, ruleset="theater")
     scenario.settings |= {"special": scenario.settings["special"] | {"closing": 0}, "chemical": seed == 2}
     scenario.settings |= {"air_campaign": seed != 3, "deployments": seed != 3, "competence": "random"}
     if seed == 0:
         late = scenario.formations_of_side("blue")[-1]
-        arrival = {"entry": scenario.units_under(late.id)[0].at}
+        arrival = {"entry": scenario.units_under(late.id)[0].at, "delay_chance": 30}
         put("convoys", Entry(id="first", data={"side": "blue", "turn": 2})).apply(scenario)
         put("campaigns", Entry(id="north", data={"first": {"chance": 30, "by_forces": True}})).apply(scenario)
         put("formations", late.but(arrival=arrival).with_data(convoy="first")).apply(scenario)
     for side in scenario.sides if seed < 2 else ():
         put("units", scenario.units_of_side(side)[0].but(at=None).with_data(role="airborne")).apply(scenario)
+    if seed in (1, 2):
+        _add_theater_goals(scenario)
+    if seed > 1:
+        _add_theater_constraints(scenario)
     return scenario
 
 

@@ -6,7 +6,9 @@ from engine.edit.edits import PaintIds, put
 from engine.edit.lay import lay_link
 from engine.edit.paint import paint
 from engine.grid.hexes import Grid, Hex
-from engine.model.records import Country, Entry, Formation, Marker, Orders, Unit
+from engine.model.records import Country, Entry, Formation, Marker, Objective, Orders, Unit
+from engine.model.triggers import Trigger
+from engine.model.victory import Goal
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
 from engine.rules.theater.schema.orders import MISSIONS, Allot, EndTurn, Plot, Sortie, Travel
@@ -65,6 +67,27 @@ class Front:
 
     def night(self):
         self.scenario.environment = self.scenario.environment | {"half": "PM"}
+
+    def conditions(self, **fields):
+        self.scenario.environment = self.scenario.environment | fields
+
+    def date(self, start, **calendar):
+        self.scenario.about = self.scenario.about.but(calendar={"start": start} | calendar)
+
+    def objective(self, id, place, **fields):
+        self.scenario.objectives[id] = Objective(id=id, name=id.title(), at=at(place), **fields)
+
+    def goal(self, side, secret=False, **aim):
+        id = f"g{len(self.scenario.goals)}"
+        self.scenario.goals[id] = Goal(id=id, side=side, aim=aim, secret=secret)
+
+    def on_turn(self, turn, *effects):
+        id = f"t{len(self.scenario.triggers)}"
+        self.scenario.triggers[id] = Trigger(id=id, when=[{"turn": {"turn": turn}}], then=effects)
+
+    def amend(self, table, id, **fields):
+        records = self.scenario.table(table)
+        records[id] = records[id].but(**fields)
 
     def side(self, id, **data):
         self.scenario.sides[id] = self.scenario.sides[id].with_data(**data)

@@ -13,8 +13,11 @@ from engine.formats.vassal.grid import hex_grid, hex_numbers
 from engine.formats.zips import zipped
 from engine.grid import plane
 from engine.grid.hexes import Hex
+from engine.model.calendar import date_in_words
 from engine.model.scenario import Scenario
 from engine.model.wording import special_rules
+from engine.play.victory.briefing import changing_values, draw_terms, exit_zones, ungraded_goals, victory_terms
+from engine.rules.registry import ruleset_named
 
 _VASSAL_VERSION = "3.7.0"
 _MODULE = "VASSAL.build.module"
@@ -210,9 +213,19 @@ class _BuildFileWriter:
 def _briefing(scenario: Scenario) -> bytes:
     """The page under Help, which every player can open."""
     about = scenario.about
+    ruleset = ruleset_named(scenario.ruleset)
+    staff = ruleset.staff(scenario)
+    turns = range(1, staff.length() + about.overtime + 1) if about.calendar else ()
+    dates = [f"{ruleset.turn_name} {turn}: {date_in_words(scenario, ruleset.schema, turn)}" for turn in turns]
     sections = [
         (about.title, about.briefing),
+        ("Who moves first", scenario.sides[about.first].title if about.first in scenario.sides else ""),
+        *((f"How {side.title} wins", "\n".join(victory_terms(staff, id, ""))) for id, side in scenario.sides.items()),
+        ("Other results", "\n".join(draw_terms(scenario, ""))),
+        ("Other goals", "\n".join(ungraded_goals(scenario))),
+        ("Places", "\n".join(changing_values(staff) + exit_zones(scenario, ""))),
         ("Special rules", "\n".join(map(str, special_rules(scenario, None)))),
+        ("Dates", "\n".join(dates)),
         ("Credits", "\n".join([about.author, *scenario.credits, about.licence]).strip()),
     ]
     page = "".join(f"<h2>{html.escape(title)}</h2><p>{html.escape(text)}</p>" for title, text in sections if text)

@@ -27,6 +27,22 @@ class Chapter:
     carried: tuple[str, ...] = ()
     """The formations of its scenario that go on to the next, with all that are part of them."""
     unknown: Data = field(default_factory=dict)
+    replacements: int | None = None
+    """The percentage of their losses that is made good before the next, or None to leave it to the rule settings."""
+
+    def with_scenario(self, scenario: Scenario) -> Self:
+        """A copy with another scenario. Formations that this lacks are no longer carried."""
+        carried = tuple(id for id in self.carried if id in scenario.formations)
+        return replace(self, scenario=scenario, carried=carried)
+
+    def with_link(self, result: Result, next_id: str | None) -> Self:
+        """A copy in which a result leads to a chapter or, with None, ends the campaign."""
+        following = dict(self.following)
+        if next_id is None:
+            following.pop(result, None)
+        else:
+            following[result] = next_id
+        return replace(self, following=following)
 
 
 class Preface(Stored):
@@ -67,17 +83,26 @@ class Campaign:
         """A copy in which a chapter comes first."""
         return replace(self, chapters={id: self.chapters[id]} | self.chapters)
 
-    def reachable(self) -> list[str]:
-        """The ids of the chapters that some run of results leads to, nearest to the start first."""
+    def reachable(self, start: str | None = None) -> list[str]:
+        """The ids of the chapters that some run of results leads to from a start, or from the first. Nearest first."""
         if not self.chapters:
             return []
-        reached = [next(iter(self.chapters))]
+        reached = [start or next(iter(self.chapters))]
         # The list grows as it is read, so each chapter that is found is searched in its turn.
         for id in reached:
-            for next_id in self.chapters[id].following.values():
-                if next_id in self.chapters and next_id not in reached:
+            for next_id in self.links(id).values():
+                if next_id not in reached:
                     reached.append(next_id)
         return reached
+
+    def links(self, id: str) -> dict[Result, str]:
+        """Where a chapter's results lead, leaving out those that end the campaign."""
+        following = self.chapters[id].following
+        return {result: following[result] for result in RESULTS if following.get(result) in self.chapters}
+
+    def can_end_from(self, id: str) -> bool:
+        """Whether any run of results from a chapter ends the campaign."""
+        return any(len(self.links(later)) < len(RESULTS) for later in self.reachable(id))
 
 
 class Battle(Stored):
@@ -99,10 +124,39 @@ class Battle(Stored):
             result = "first"
         else:
             result = "second"
-        # A side that resigns or is wiped out while ahead on points must not gain on the winner by it.
-        most = outcome.scores[outcome.winner] if outcome.winner else max(outcome.scores.values())
-        scores = min(outcome.scores[first], most), min(outcome.scores[second], most)
+        points = dict(outcome.scores)
+        if winner := outcome.winner:
+            # A side that resigns, is wiped out or fails in its goals while ahead must not gain on the winner by it.
+            loser = scenario.enemy_of(winner)
+            points[loser] = min(points[loser], points[winner])
+            # Goals may be won without any points, and a campaign of such wins must still have a leader.
+            if outcome.goals and points[loser] == points[winner]:
+                points[winner] += 1
+        scores = points[first], points[second]
         return cls(title=scenario.about.title, result=result, grade=outcome.grade, scores=scores)
+
+
+class CarriedUnit(Stored):
+    """What became of a unit between two battles. The figures are its strength, in points."""
+
+    title: str
+    began: int
+    lost: int
+    replaced: int
+    goes_on: int
+    experience: str = ""
+
+
+class CarriedFormation(Stored):
+    """What became of a formation between two battles."""
+
+    side: int
+    """Its side's place in the scenario."""
+    title: str
+    units: tuple[CarriedUnit, ...] = ()
+    experience: str = ""
+    relieved: bool = False
+    """Whether it stayed behind, because the next battle could not have been fought with it as it was."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +170,8 @@ class Progress:
     plan: Campaign | None = None
     chapter: str = ""
     battles: tuple[Battle, ...] = ()
+    carried: tuple[CarriedFormation, ...] = ()
+    """What came into the battle in hand from the one before. Each side is shown only its own."""
 
     def after(self, scenario: Scenario, outcome: Outcome | None) -> Self:
         """The progress with the game in hand counted, if it is over."""

@@ -9,7 +9,15 @@ from engine.model.scenario import SCENARIO_TABLES, Scenario
 from engine.model.words import counted, distance
 from engine.play.ruleset import Ruleset
 
-_LOST_TABLES = {"units": "unit", "formations": "formation", "markers": "marker", "triggers": "trigger"}
+_LOST_TABLES = {
+    "units": "unit",
+    "formations": "formation",
+    "markers": "marker",
+    "triggers": "trigger",
+    "variants": "variant",
+    "goals": "goal",
+    "grades": "grade",
+}
 """The tables that no change of rules keeps, each with the noun for one of its records."""
 _TOLERATED_SCALE = 2
 """How many times larger or smaller than usual a hex may be without remark."""
@@ -38,10 +46,11 @@ def change_ruleset(scenario: Scenario, old: Ruleset, new: Ruleset) -> Conversion
     if new.schema.objectives:
         for id, objective in scenario.objectives.items():
             owner = new_side_ids.get(objective.owner or "")
-            converted.objectives[id] = objective.but(data=new.schema.blank("objectives"), owner=owner)
+            converted.objectives[id] = objective.but(data=new.schema.blank("objectives"), owner=owner, worth=())
     edits = [
         adopt_tables(scenario, converted, [*SCENARIO_TABLES, *scenario.lists]),
         SetBoard(scenario.board),
+        SetPart("about", scenario.about.but(first=new_side_ids.get(scenario.about.first or ""))),
         SetPart("environment", converted.environment),
         SetPart("settings", converted.settings),
         SetPart("ruleset", new.id),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.edit.edits import Edit, SetEdges, SetPart, put, remove, together
+from engine.edit.loose_ends import Ref
 from engine.edit.objectives import new_objectives, objectives_from_orders
 from engine.generate.deployment import deploy_units, place_around
 from engine.grid.hexes import Hex, Mask
@@ -17,6 +18,7 @@ from engine.model.problems import Problem
 from engine.model.records import Arrival
 from engine.model.scenario import Scenario
 from engine.model.terrain import WATER
+from engine.play.design import victory_fixes
 from engine.play.ruleset import Ruleset
 
 _LONGEST_GAME = 999
@@ -30,6 +32,8 @@ class Fix(NamedTuple):
 
     title: str
     make_edit: Callable[[Problem, Scenario, Ruleset], Edit]
+    deletes: Callable[[Problem, Scenario], list[Ref]] = lambda problem, scenario: []
+    """The records that its edit does away with, so that whatever names them can be seen to."""
 
 
 def _place_units(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
@@ -119,6 +123,14 @@ def _delete_trigger(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edi
     return remove("triggers", [problem.id])
 
 
+def _record_at_fault(problem: Problem, scenario: Scenario) -> list[Ref]:
+    return [(problem.table, problem.id)]
+
+
+def _goals_and_grades(problem: Problem, scenario: Scenario) -> list[Ref]:
+    return victory_fixes.goals_and_grades(scenario)
+
+
 def _add_objectives(problem: Problem, scenario: Scenario, rules: Ruleset) -> Edit:
     """Add objectives where the orders end or, if they lead nowhere, near the middle of the map."""
     with suppress(BadInput):
@@ -161,7 +173,12 @@ FIXES = {
     "late": Fix("Bring it in on the last turn", _arrive_on_last_turn),
     "drowned": Fix("Take it up to the shore", _take_up_link),
     "far": Fix("Lengthen the scenario", _lengthen_scenario),
-    "trigger": Fix("Delete the trigger", _delete_trigger),
+    "trigger": Fix("Delete the trigger", _delete_trigger, _record_at_fault),
+    "foregone": Fix("Give it an attack's goals instead", victory_fixes.set_attack_goals, _goals_and_grades),
+    "no_goals": Fix("Delete them, so that points decide", victory_fixes.let_points_decide, _goals_and_grades),
+    "uncounted": Fix("Count it towards its side's victory", victory_fixes.count_goal),
+    "no_victory": Fix("Give it a marginal victory", victory_fixes.give_victory),
+    "lone_variant": Fix("Add one that changes nothing", victory_fixes.add_empty_variant),
     "aimless": Fix("Add some for me", _add_objectives),
     "doubt": Fix("I have checked it: dismiss", _dismiss_doubt),
 }

@@ -43,4 +43,6 @@ def chosen_battle(
     defender = None if attacker is None else sides[1 - attacker]
     ruleset.random_deployment(scenario, seed, defender=defender).apply(scenario)
     scenario.about = ruleset.name_battle(scenario, attack=attacker is not None)
+    if attacker is not None:
+        ruleset.attack_goals(scenario, sides[attacker]).apply(scenario)
     return scenario

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
-from engine.play.kernel.referee import State
+from engine.play.kernel.state import State
 
 Unit = TypeVar("Unit")
 

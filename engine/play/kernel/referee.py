@@ -3,16 +3,18 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple
 
+from engine.model.board import Board
 from engine.model.fields import Data
 from engine.play.chronicle import Chronicle
 from engine.play.events import Event
-from engine.play.kernel.state import GameState
+from engine.play.kernel import verdict
+from engine.play.kernel.state import State
+from engine.play.kernel.trigger_host import StandardTriggerHost
 from engine.play.orders import Decision, Order
 from engine.play.referee import Outcome, Referee
-
-State = TypeVar("State", bound=GameState)
+from engine.play.victory.reports import VictoryReport
 
 
 def never_refused(state: object, order: Order) -> None:
@@ -48,6 +50,7 @@ class StandardReferee(Referee, Generic[State]):
 
     def __init__(self, state: State) -> None:
         self.state = state
+        self._outcome: Outcome | None = None
 
     @abstractmethod
     def open_game(self) -> Iterable[Event]:
@@ -59,7 +62,16 @@ class StandardReferee(Referee, Generic[State]):
 
     @abstractmethod
     def result(self) -> Outcome:
-        """The outcome of a game that is over. `GameState.outcome` fills in its tables."""
+        """The outcome of a game that is over, leaving aside any goals. `GameState.outcome` fills in its tables."""
+
+    def trigger_host(self) -> StandardTriggerHost[State] | None:
+        """The game as its scenario's triggers and goals see it. Rules with none can have neither."""
+        return None
+
+    def after_choice(self) -> Iterable[Event]:
+        """Whatever follows the answer to one of the scenario's questions, whose effects may have changed much."""
+        self.state.end_if_destroyed()
+        return ()
 
     def after_order(self, order: Order) -> Iterable[Event]:
         """Whatever follows every order, such as firing the triggers."""
@@ -95,10 +107,53 @@ class StandardReferee(Referee, Generic[State]):
         return self.handlers[type(order)].refusal(self.handled(), order)
 
     def apply(self, order: Order) -> Iterator[Event]:
-        yield from self.handlers[type(order)].apply(self.handled(), order) or ()
-        yield from self.after_order(order)
+        state = self.state
+        events = list(self.handlers[type(order)].apply(self.handled(), order) or ())
+        events += self.after_order(order)
+        if state.scenario.goals:
+            self._note_kills(events)
+        if state.special.fixed.still and order.kind == "end_turn" and not state.ending:
+            events += self._host().free_formations()
+        if state.ending:
+            events += self._announce_end()
+        return iter(events)
+
+    def _note_kills(self, events: list[Event]) -> None:
+        """Remember the units that their enemy has seen destroyed, since his goals may name them."""
+        state = self.state
+        for event in events:
+            if event.kind == "destroyed":
+                unit = state.scenario.units[event.facts["unit"]]
+                enemy = state.sides.index(state.scenario.enemy_of(state.scenario.side_of(unit) or ""))
+                if any(event.seen_by(seat) for seat in state.side_seats[enemy]):
+                    state.special.history.seen_destroyed.append(unit.id)
+
+    def _host(self) -> StandardTriggerHost[State]:
+        host = self.trigger_host()
+        assert host is not None, "A ruleset whose schema has `goals` needs a trigger host."
+        return host
+
+    def choice(self) -> Decision | None:
+        state = self.state
+        if not state.special.questions or state.ending:
+            return None
+        question = state.special.questions[0]
+        return question.decision(state.scenario, state.side_seats[state.sides.index(question.side)][0])
+
+    def choose(self, option: int) -> Iterator[Event]:
+        yield from self._host().answer(option)
+        yield from self.after_choice()
         if self.state.ending:
             yield from self._announce_end()
+
+    def advised_option(self) -> int:
+        return self._host().advised_option()
+
+    def victory(self, seat: str | None) -> VictoryReport:
+        return verdict.report(self._host(), self.view(seat), seat) if self.state.scenario.goals else VictoryReport()
+
+    def changed_board(self) -> Board | None:
+        return self.state.board if self.state.special.ground.changes else None
 
     def end_early(self, cause: str, winner: str | None) -> Iterator[Event]:
         self.state.end(cause, winner)
@@ -117,12 +172,17 @@ class StandardReferee(Referee, Generic[State]):
             self.state.standing = standing
 
     def outcome(self) -> Outcome | None:
-        return self.result() if self.state.ending else None
+        return self._final_outcome() if self.state.ending else None
+
+    def _final_outcome(self) -> Outcome:
+        if self._outcome is None:
+            self._outcome = verdict.judged(self._host(), self.result()) if self.state.scenario.goals else self.result()
+        return self._outcome
 
     def _announce_end(self) -> Iterator[Event]:
         yield from self.before_end()
-        result = self.result()
+        result = self._final_outcome()
         facts = {"winner": result.winner, "grade": result.grade, "cause": result.cause}
-        if not self.announces_grade:
+        if not self.announces_grade and not self.state.scenario.goals:
             del facts["grade"]
         yield self.state.public("end", facts)

@@ -163,6 +163,8 @@ class Saved:
     """A `Codec` or a type. With neither, the class's annotation of the attribute is its type."""
     attribute: str = ""
     """Its name in the code, if that is not the key. It may have dots, and may be a property."""
+    unless_empty: bool = False
+    """Whether to leave it out while it is empty or zero, so that games which never use it are stored as before."""
 
 
 class _Field(NamedTuple):
@@ -173,6 +175,7 @@ class _Field(NamedTuple):
     codec: Codec
     get: Callable[[Any], Any]
     attribute: str
+    unless_empty: bool
 
 
 class Saveable:
@@ -185,10 +188,13 @@ class Saveable:
         """All that it stores, as plain JSON that shares nothing with it."""
         snapshot: Data = {}
         for field in self._fields():
+            stored = field.codec.dump(field.get(self))
+            if field.unless_empty and not stored:
+                continue
             holder = snapshot
             for key in field.outer_keys:
                 holder = holder.setdefault(key, {})
-            holder[field.key] = field.codec.dump(field.get(self))
+            holder[field.key] = stored
         return snapshot
 
     def restore(self, snapshot: Data) -> None:
@@ -209,7 +215,7 @@ class Saveable:
             if not isinstance(codec, Codec):
                 codec = Typed(codec)
             *outer_keys, key = saved.key.split(".")
-            fields.append(_Field(outer_keys, key, codec, attrgetter(attribute), attribute))
+            fields.append(_Field(outer_keys, key, codec, attrgetter(attribute), attribute, saved.unless_empty))
         return fields
 
 

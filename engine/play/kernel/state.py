@@ -1,8 +1,10 @@
 """The part of a game's true state that is the same under every ruleset."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
+from engine.model.board import Board
+from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.play.chronicle import Chronicle
 from engine.play.dice import Dice
@@ -10,8 +12,10 @@ from engine.play.endings import nothing_left, rightful_winner
 from engine.play.events import Event
 from engine.play.kernel.saving import Part, Saveable, Saved
 from engine.play.referee import Outcome, goes_to_overtime
+from engine.play.special_rules.state import SpecialRules
 from engine.play.standing import StandingOrders
 from engine.play.triggers import Triggers
+from engine.play.victory.exits import Exits
 
 EventFacts = Mapping[str, Any]
 """The facts of an event, usually as the `TypedDict` that its ruleset declares for the kind."""
@@ -55,11 +59,48 @@ class GameState(Saveable):
         self.chronicle = Chronicle()
         self.triggers = Triggers(scenario, dice)
         self.standing = StandingOrders(scenario)
+        self.special = SpecialRules(scenario)
         self.turn = 1
         self.last_turn = scenario.about.turns or 0
         self.ending = ""
         self.victor = None
         self.standings = []
+
+    def snapshot(self) -> Data:
+        snapshot = super().snapshot()
+        if special := self.special.snapshot():
+            snapshot["special"] = special
+        return snapshot
+
+    def restore(self, snapshot: Data) -> None:
+        # The special rules come first, since the rest of the state may rest on ground that they have changed.
+        self.special.restore(snapshot.get("special", {}))
+        self.last_turn += self.special.extra_turns
+        if self.special.ground.changes:
+            self.take_board()
+        super().restore(snapshot)
+
+    @property
+    def board(self) -> Board:
+        """The map as it stands, with any changes that triggers have made."""
+        return self.special.ground.board
+
+    def take_board(self) -> None:
+        """Work out again whatever follows from the map, which has changed."""
+
+    @property
+    def exits(self) -> Exits:
+        return self.special.exits
+
+    @property
+    def first_side(self) -> int | None:
+        """The side that the scenario has move first, or None if it leaves that to the rules."""
+        first = self.scenario.about.first
+        return self.sides.index(first) if first in self.sides else None
+
+    def objective_value(self, objective: str, side: int, usual: int) -> int:
+        """What an objective is worth to a side in this turn, given its `usual` value."""
+        return self.special.worth(objective, self.sides[side], max(self.turn, 1), usual)
 
     def seats_of(self, side: str) -> list[str]:
         """The seats that play for a side. It is asked once, as the state is made."""
@@ -104,13 +145,22 @@ class GameState(Saveable):
         """End the game once a side has no units on the map or to come."""
         if self.ending or self.literal_scoring:
             return
-        gone = [self.scenario.sides[id].title for side, id in enumerate(self.sides) if not self.has_units(side)]
+        gone = [side for side in (0, 1) if not self.has_units(side)]
         if gone:
-            self.end(nothing_left(gone))
+            self.end(self.why_empty(gone))
+
+    def why_empty(self, gone: Sequence[int]) -> str:
+        """Why the game ends, given the sides that have no units."""
+        titles = [self.scenario.sides[self.sides[side]].title for side in gone]
+        if len(gone) == 1 and self.exits.has_left(self.sides[gone[0]]):
+            return f"{titles[0]} has left the field."
+        return nothing_left(titles)
 
     def is_wiped_out(self, side: int) -> bool:
-        """Whether a side has no units left. In the last turn it is too late for any to arrive."""
-        return not self.literal_scoring and not self.has_units(side, to_come=self.turn < self.last_turn)
+        """Whether a side has no units left, and none exited. In the last turn it is too late for any to arrive."""
+        if self.literal_scoring or self.exits.has_left(self.sides[side]):
+            return False
+        return not self.has_units(side, to_come=self.turn < self.last_turn)
 
     def winner(self, leader: str | None) -> str | None:
         """Who has won, given who leads on points."""
@@ -140,3 +190,6 @@ class GameState(Saveable):
             sources={id: dict(points) for id, points in zip(self.sides, sources, strict=True)},
             standings={id: [turn[side] for turn in standings] for side, id in enumerate(self.sides)},
         )
+
+
+State = TypeVar("State", bound=GameState)

@@ -51,6 +51,7 @@ def _all_that_is_shown(game: Game, seat: str, seed: int) -> Shown:
     enemy_hexes = [counter.at for counter in view.counters() if counter.formation is None]
     shown: Shown = {name: getattr(view, name)() for name in _ABOUT_THE_WHOLE_GAME}
     shown |= {"turn": view.turn, "scores": view.scores, "in sight": _listed(view.in_sight())}
+    shown["goals"] = game.victory(seat)
     shown |= _about_units(view, scenario, enemy_hexes, dice)
     shown |= _aids(view, scenario, enemy_hexes)
     for overlay in game.ruleset.overlays:

@@ -41,9 +41,21 @@ class OperationalReferee(StandardReferee[OperationalState]):
         yield from super().apply(order)
 
     def after_order(self, order: Order) -> Iterator[Event]:
-        yield from OperationalTriggerHost(self.state).fire()
+        return self._settle()
+
+    def after_choice(self) -> Iterator[Event]:
+        self.state.changed()
+        yield from turns.resume(self.state)
+        yield from self._settle()
+
+    def _settle(self) -> Iterator[Event]:
+        """Fire the triggers that are now due, and end the game if a side has nothing left."""
+        yield from self.trigger_host().fire()
         self.state.entered.clear()
         self.state.end_if_destroyed()
+
+    def trigger_host(self) -> OperationalTriggerHost:
+        return OperationalTriggerHost(self.state)
 
     def result(self) -> Outcome:
         return victory.outcome(self.state)

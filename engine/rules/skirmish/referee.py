@@ -35,8 +35,11 @@ class SkirmishReferee(StandardReferee[SkirmishState]):
         state = self.state
         if state.turn and not state.casualties and not state.ending:
             capture.end_if_decided(state)
-            yield from SkirmishTriggerHost(state).fire()
+            yield from self.trigger_host().fire()
         state.entered.clear()
+
+    def trigger_host(self) -> SkirmishTriggerHost:
+        return SkirmishTriggerHost(self.state)
 
     def before_end(self) -> Iterator[Event]:
         yield press.edition(self.state, self.state.turn)

@@ -13,6 +13,7 @@ from engine.rules.tactical.ai.skills import SKILLS
 from engine.rules.tactical.mechanics import turns
 from engine.rules.tactical.mechanics.decisions import pending
 from engine.rules.tactical.mechanics.handlers import HANDLERS, Acting
+from engine.rules.tactical.mechanics.trigger_host import TacticalTriggerHost
 from engine.rules.tactical.mechanics.veterans import veterans
 from engine.rules.tactical.mechanics.victory import concede, outcome
 from engine.rules.tactical.schema.orders import ORDERS, Rest, UnitOrder
@@ -58,6 +59,14 @@ class TacticalReferee(StandardReferee[TacticalState]):
             return turns.check_triggers_and_end(self.state) if self.state.turn else ()
         self._decision = None
         return turns.run_to_decision(self.state)
+
+    def trigger_host(self) -> TacticalTriggerHost:
+        return TacticalTriggerHost(self.state)
+
+    def after_choice(self) -> Iterable[Event]:
+        self._drop_views()
+        self._decision = None
+        return [*turns.check_triggers_and_end(self.state), *turns.run_to_decision(self.state)]
 
     def _drop_views(self) -> None:
         self._acting = None

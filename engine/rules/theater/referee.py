@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.model.records import Formation, Unit
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
@@ -9,7 +10,7 @@ from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
 from engine.rules.theater.ai.player import choose_order
 from engine.rules.theater.ai.skills import SKILLS
-from engine.rules.theater.mechanics import politics, turns, victory
+from engine.rules.theater.mechanics import politics, turns, veterans, victory
 from engine.rules.theater.mechanics.handlers import HANDLERS
 from engine.rules.theater.mechanics.trigger_host import TheaterTriggerHost
 from engine.rules.theater.schema.orders import (
@@ -20,6 +21,7 @@ from engine.rules.theater.schema.orders import (
     EndGame,
     EndTurn,
     Invade,
+    Leave,
     Plot,
     Special,
     Travel,
@@ -27,9 +29,11 @@ from engine.rules.theater.schema.orders import (
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.view.view import TheaterView
 
-_UNLISTED = tuple(Option(form.kind, form, listed=False) for form in (Travel, Plot, Deploy, Directive, Allot, Special))
+_UNLISTED = tuple(
+    Option(form.kind, form, listed=False) for form in (Travel, Plot, Deploy, Leave, Directive, Allot, Special)
+)
 _ENDINGS = (
-    Option("End the game", EndGame, warning="The game will end now, with the victory level as it stands."),
+    Option("End the game", EndGame, warning="The game will end now, and be judged as it stands."),
     Option("End your orders", EndTurn),
 )
 _KINDS_REMEMBERED = 10
@@ -57,18 +61,24 @@ class TheaterReferee(StandardReferee[TheaterState]):
 
     def apply(self, order: Order) -> Iterator[Event]:
         # The computer tells from these how far it has got with its turn.
-        if not isinstance(order, Travel | Plot | Deploy):
+        if not isinstance(order, Travel | Plot | Deploy | Leave):
             now = self.state.now
             now.orders_given = [*now.orders_given, order.kind][-_KINDS_REMEMBERED:]
         yield from super().apply(order)
 
     def after_order(self, order: Order) -> Iterator[Event]:
-        yield from TheaterTriggerHost(self.state).fire()
+        yield from self.trigger_host().fire()
         self.state.entered = [set(), set()]
         self.state.end_if_destroyed()
 
+    def trigger_host(self) -> TheaterTriggerHost:
+        return TheaterTriggerHost(self.state)
+
     def result(self) -> Outcome:
         return victory.outcome(self.state)
+
+    def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
+        return veterans.veterans(self.state, dice)
 
     def random_order(self, dice: Dice) -> Order:
         return choose_order(self.view(self.state.seat), self.pending(), SKILLS["random"], dice)

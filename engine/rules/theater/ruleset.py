@@ -17,7 +17,7 @@ from engine.play.ruleset import Level, PlayStyle, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.theater.ai.player import choose_order
 from engine.rules.theater.ai.skills import SKILLS
-from engine.rules.theater.design import air_forces, deployment, layout
+from engine.rules.theater.design import air_forces, deployment, layout, objectives
 from engine.rules.theater.design.checks import AIR, FRONT
 from engine.rules.theater.design.levers import LEVERS
 from engine.rules.theater.design.staff import TheaterStaff
@@ -59,6 +59,7 @@ class Theater(Ruleset):
     hex_metres = 25_000
     usual_size = 36, 28
     usual_budget = 4000
+    campaigns = True
     optional_rules: ClassVar[dict[str, str]] = {
         "long_game": "A long game",
         "season": "Season",
@@ -124,8 +125,14 @@ class Theater(Ruleset):
     def random_deployment(
         self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
     ) -> Edit:
+        """Both sides along a front. An attack also gets objectives, unless the scenario has its own."""
         home = None if mirror else self.catalogue.home_edge(scenario)
-        return deployment.deploy(scenario, seed, mirror, defender, home)
+        deploying = deployment.deploy(scenario, seed, mirror, defender, home)
+        if defender is None or scenario.objectives:
+            return deploying
+        draft = scenario.copy()
+        deploying.apply(draft)
+        return together([deploying, objectives.attack_objectives(draft, defender)])
 
     def usual_units(self, board: Board, countries: int) -> int:
         """Four units for every three hexes of the map's longer edge, evenly divided among the countries."""

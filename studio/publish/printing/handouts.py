@@ -12,14 +12,24 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from engine.grid import plane
+from engine.model.calendar import date_in_words, light_of
 from engine.model.charts import Chart, tabulated, worded
 from engine.model.fields import describe
 from engine.model.records import Formation, Ruled, Side, Unit
 from engine.model.scenario import Scenario
-from engine.model.terrain import COVERS, GROUNDS
+from engine.model.terrain import COVERS, GROUNDS, works_bit
 from engine.model.wording import arrival_in_words, name_of, special_rules
 from engine.model.words import counted, distance, titled
 from engine.play.ruleset import Ruleset
+from engine.play.victory.briefing import (
+    changing_values,
+    draw_terms,
+    exit_zones,
+    own_rules,
+    secret_sheet,
+    ungraded_goals,
+    victory_terms,
+)
 from engine.play.views import Facts, Flag
 from engine.templates.tilesets import find_tilesets
 from studio.publish.drawing import SMOOTH, MapDrawing, Showing, legend, zoom_within
@@ -112,7 +122,7 @@ class Handouts:
         return full_size
 
     def _small_map(self, scenario: Scenario, units: bool) -> QImage:
-        showing = Showing(units=units, numbers=False)
+        showing = Showing(units=units, hidden_units=units, numbers=False)
         return MapDrawing(scenario, showing, zoom_within(self.board, _MAP_PIXELS)).image()
 
     def _index_map(self) -> QImage:
@@ -142,19 +152,35 @@ class Handouts:
         return [name, self.board.number(flag.at), f"{flag.value:,}", holder, "Yes" if flag.exit else "–"]
 
     def cover(self) -> list[Page]:
-        """The pages that both players read first: the briefing, the objectives and the special rules."""
+        """The pages that both players read first: the briefing, how to win, the objectives and the special rules."""
         scenario = self.scenario
         facts = [
             f"{self.ruleset.id.capitalize()} rules",
+            date_in_words(scenario, self.ruleset.schema, 1),
             counted(self.staff.length(), self.ruleset.turn_name.lower()),
             f"{distance(self.board.survey.hex_metres)} a hex",
         ]
+        if scenario.about.first:
+            facts.append(f"{name_of(scenario, 'sides', scenario.about.first)} moves first")
         charts = []
         if objectives := [self._objective_row(flag) for flag in self.staff.flags()]:
             charts.append(Chart("Objectives", ["", "Hex", "Points", "First held by", "Exit"], objectives))
         charts += tabulated(scenario, "Conditions", describe(self.ruleset.schema.environment), scenario.environment)
-        rules = special_rules(scenario, None)
-        return self._typeset("The scenario", "cover", self._index_map, facts=facts, charts=charts, rules=rules)
+        return self._typeset(
+            "The scenario",
+            "cover",
+            self._index_map,
+            facts=facts,
+            victories=[(side.title, victory_terms(self.staff, id, "")) for id, side in scenario.sides.items()],
+            victory_notes=[
+                *draw_terms(scenario, ""),
+                *ungraded_goals(scenario),
+                *exit_zones(scenario, ""),
+                *changing_values(self.staff),
+            ],
+            charts=charts,
+            rules=special_rules(scenario, None),
+        )
 
     def _simple_fields(self, formation: Formation) -> str:
         """Those of a formation's fields in the ruleset that hold one value, and are set."""
@@ -196,15 +222,22 @@ class Handouts:
         return "☐" * strength if strength <= _MOST_LOSS_BOXES else str(strength)
 
     def _as_known_to(self, roster: Roster) -> Scenario:
-        """The scenario with one roster's forces alone. The objectives keep the values that all the forces give them."""
+        """The scenario with one roster's forces alone, and its hidden mines on the map.
+
+        The objectives keep the values that all the forces give them.
+        """
         scenario = self.scenario
         formation_ids = {section.formation.id for section in roster.sections}
         objectives = {}
         for flag in self.staff.flags():
             if objective := scenario.objectives.get(flag.id):
                 objectives[flag.id] = objective.but(value=flag.value, owner=flag.holder, neutral=not flag.holder)
+        board = self.board.copy()
+        minefields = [at for at in roster.side.minefields if at in board.grid] if roster.side else []
+        board.flat("works")[board.grid.cells(minefields)] |= works_bit("mines")
         return replace(
             scenario,
+            board=board,
             units={unit.id: unit for unit, _ in roster.numbered()},
             formations={id: formation for id, formation in scenario.formations.items() if id in formation_ids},
             objectives=objectives,
@@ -242,10 +275,14 @@ class Handouts:
         for id, formation in scenario.formations.items():
             if formation.arrival and scenario.side_of(formation) == side:
                 turns[id] = formation.arrival.turn or math.inf
-        return [
-            (arrival_in_words(scenario, id, self.ruleset.turn_name), scenario.formations[id].title)
-            for id in sorted(turns, key=turns.__getitem__)
-        ]
+        arrivals = []
+        for id in sorted(turns, key=turns.__getitem__):
+            formation = scenario.formations[id]
+            turn = formation.arrival.turn if formation.arrival else None
+            date = date_in_words(scenario, self.ruleset.schema, turn) if turn else ""
+            title = f"{formation.title} ({date})" if date else formation.title
+            arrivals.append((arrival_in_words(scenario, id, self.ruleset.turn_name), title))
+        return arrivals
 
     def orders(self, roster: Roster) -> list[Page]:
         """The pages for one side's eyes alone: its briefing, its set-up and its order of battle."""
@@ -259,11 +296,18 @@ class Handouts:
             title=side.title if side else "Neutrals",
             roster=roster,
             charts=list(self._side_charts(side)),
-            rules=special_rules(self.scenario, side_id) if side_id else [],
+            rules=own_rules(self.scenario, self.ruleset.schema, side_id) if side_id else [],
+            secret_goals=secret_sheet(self.scenario, side_id) if side_id else [],
             arrivals=self._arrivals(side_id),
             tint=blend(colour, "#ffffff", 0.45).name(),
             pale=blend(colour, "#ffffff", 0.8).name(),
         )
+
+    def date_of(self, turn: int) -> str:
+        """What a box of the turn track says of its date and, unless that is daylight, its light."""
+        date = date_in_words(self.scenario, self.ruleset.schema, turn, year=False)
+        light = light_of(self.scenario, self.ruleset.schema, turn)
+        return f"{date}, {light}" if light in ("twilight", "night") else date
 
     def track(self) -> list[Page]:
         """The turn track. Reinforcements are not on it, since both players read it."""

@@ -19,10 +19,14 @@ class Context:
     scenario: Callable[[], Scenario]
     pick_hex: Callable[[QWidget, str], Hex]
     """Lets the designer click a hex on the map, or raises `Cancelled`."""
-    choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    choices: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
     """For some fields by name, the only values to offer, each with its title."""
     environment: Callable[[], Spec] = lambda: Spec("group")
     """What the ruleset's environment is made of."""
+    shown_if: Mapping[str, Callable[[Data], object]] = field(default_factory=dict)
+    """For some fields by name, whether they matter, given the values of their group. Other fields always do."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """For some fields by name, an explanation to show beneath them while they are set."""
 
 
 def _no_scenario(*_: object) -> NoReturn:

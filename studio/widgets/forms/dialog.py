@@ -107,6 +107,4 @@ def fill_in(
     if first_line := dialog.findChild(QLineEdit):
         first_line.selectAll()
     run_dialog(dialog)
-    if focused := dialog.focusWidget():
-        focused.clearFocus()  # What was being typed is taken when its editor loses the focus.
     return edited

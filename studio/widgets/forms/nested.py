@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from engine.model.fields import Data, Spec
@@ -13,12 +14,14 @@ from engine.model.words import titled
 from studio.widgets.background import Cancelled
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Context, Editor
+from studio.widgets.forms.forces import ForceEditor
 from studio.widgets.forms.sheet import SheetEditor
 from studio.widgets.parts import WidgetHolder, button, column, empty, icon_button, label, literal, named, row, tip
 
 _MOST_ROWS = 999
 _LONGEST_TICK_TITLE = 48
 _TICK_COLUMNS = 2
+_FORCE_FIELDS = {"formation", "unit"}
 _BY_KIND: dict[str, type[Editor]] = {
     "switch": plain.Switch,
     "whole": plain.Number,
@@ -27,12 +30,20 @@ _BY_KIND: dict[str, type[Editor]] = {
     "prose": plain.Prose,
     "colour": plain.Colour,
     "hex": plain.Place,
+    "moment": plain.Moment,
 }
+
+
+def _names_a_force(spec: Spec) -> bool:
+    """Whether a group names one unit or else one formation."""
+    return {field.name for field in spec.fields if field.kind == "reference" and field.unset} >= _FORCE_FIELDS
 
 
 def _editor_class(spec: Spec, context: Context) -> type[Editor]:
     if spec.kind == "group":
-        return OneOf if spec.one_of else Group
+        if spec.one_of:
+            return OneOf
+        return GroupWithForce if _names_a_force(spec) else Group
     if spec.item is None:
         return plain.Choice if spec.name in context.choices else _BY_KIND.get(spec.kind, plain.Choice)
     if spec.sheet:
@@ -87,20 +98,31 @@ class Group(Editor):
         self._layout = QFormLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setVerticalSpacing(5)
+        self._layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._present = QCheckBox(literal(self.spec.title)) if self.spec.unset else None
         if self._present:
-            self._present.toggled.connect(self._set_present)
+            self._present.clicked.connect(self._set_present)
             self._layout.addRow(self._present)
         self.editors = {field.name: editor_for(field, self.context) for field in self.spec.fields}
         self._headings: dict[str, QWidget] = {}
         """For each field that can be marked as changed, the widget that shows its title."""
+        self._rows: dict[str, range] = {}
+        """The rows of the layout that each field takes."""
+        self._note_rows: dict[str, int] = {}
+        self._others: Sequence[Any] = ()
+        """The values of any records that it stands for besides the first."""
         for name, editor in self.editors.items():
+            first_row = self._layout.rowCount()
             self._add_row(name, editor)
+            self._rows[name] = range(first_row, self._layout.rowCount())
+            if note := self.context.notes.get(name):
+                self._note_rows[name] = self._layout.rowCount()
+                self._layout.addRow(label(note, "muted", wrap=True))
 
     def _add_row(self, name: str, editor: Editor) -> None:
         field = editor.spec
-        editor.setToolTip(tip(field.help))
+        editor.setToolTip(tip(self.context.notes.get(name, field.help)))
         editor.edited.connect(partial(self._take_field, name))
         if not editor.wide:
             heading = label(field.title, "muted")
@@ -114,6 +136,26 @@ class Group(Editor):
         elif not field.unset:
             self._layout.addRow(label(field.title, "section"))
         self._layout.addRow(editor)
+
+    def _is_present_in_some_only(self) -> bool:
+        """Whether it is optional, and stands for records of which some have it and some do not."""
+        return self._present is not None and any((other is None) != (self.value is None) for other in self._others)
+
+    def _show_what_matters(self) -> None:
+        """Show the fields, unless the group is absent from any of its records or the context rules them out."""
+        values = [self.value, *self._others]
+        is_present = self._present is None or None not in values
+        for name, rows in self._rows.items():
+            matters = self.context.shown_if.get(name)
+            is_shown = is_present and (matters is None or any(matters(_as_dict(value)) for value in values))
+            for index in rows:
+                self._show_row(index, is_shown)
+            if name in self._note_rows:
+                self._show_row(self._note_rows[name], is_shown and self.editors[name].value is not None)
+
+    def _show_row(self, index: int, is_shown: bool) -> None:
+        if self._layout.isRowVisible(index) != is_shown:  # Showing a row lays the form out again.
+            self._layout.setRowVisible(index, is_shown)
 
     def changed_fields(self) -> list[str]:
         """The names of the fields that differ from the standard."""
@@ -134,25 +176,37 @@ class Group(Editor):
     def _take_field(self, name: str) -> None:
         self.commit(_as_dict(self.value) | {name: self.editors[name].value})
         self._mark_changes()
+        self._show_what_matters()
 
-    def _set_present(self, present: bool) -> None:
-        self.commit(blank(self.spec) if present else None)
-        self.display(self.value)
+    def _set_present(self) -> None:
+        assert self._present is not None
+        if self._is_present_in_some_only():
+            # With no values of its own, it leaves alone the records that have the group already.
+            self.commit({})
+        else:
+            self.commit(blank(self.spec) if self._present.isChecked() else None)
+        self.set_values([self.value, *self._others])
+
+    def set_values(self, values: Sequence[Any]) -> None:
+        self._others = values[1:]
+        super().set_values(values)
 
     def display(self, value: Any) -> None:
         if self._present:
-            self._present.setChecked(value is not None)
-            for index in range(1, self._layout.rowCount()):
-                self._layout.setRowVisible(index, value is not None)
+            self._present.setTristate(False)
+            self._present.setCheckState(Qt.CheckState.Unchecked if value is None else Qt.CheckState.Checked)
         given = _as_dict(value)
         for name, editor in self.editors.items():
             editor.standard = (self.standard or {}).get(name)
             editor.set_value(given.get(name, editor.spec.default))
         self._mark_changes()
+        self._show_what_matters()
 
     def display_mixed(self, values: Sequence[Any]) -> None:
-        groups = [value for value in values if isinstance(value, dict)]
-        if self.value is not None:
+        if self._present and self._is_present_in_some_only():
+            self._present.setCheckState(Qt.CheckState.PartiallyChecked)
+        elif self.value is not None:
+            groups = [value for value in values if isinstance(value, dict)]
             for name, editor in self.editors.items():
                 editor.set_values([group.get(name, editor.spec.default) for group in groups] or [editor.value])
 
@@ -165,19 +219,46 @@ class Group(Editor):
         return {self.spec.name: fields} if fields else {}
 
 
+class GroupWithForce(Editor):
+    """A group that names one unit or else one formation. That is a single choice, above its other fields."""
+
+    wide = True
+
+    def build(self) -> None:
+        other_fields = tuple(field for field in self.spec.fields if field.name not in _FORCE_FIELDS)
+        self._parts = [
+            ForceEditor(replace(self.spec, name="force"), self.context),
+            Group(replace(self.spec, fields=other_fields), self.context),
+        ]
+        for part in self._parts:
+            part.edited.connect(partial(self._take, part))
+        self.lay(column(*self._parts, spacing=4))
+
+    def _take(self, edited_part: Editor) -> None:
+        self.commit(edited_part.value)
+        self.display(self.value)
+
+    def display(self, value: Any) -> None:
+        for part in self._parts:
+            part.set_value(_as_dict(value))
+
+
 class OneOf(Editor):
-    """A choice of kinds, above the fields of the kind chosen. The context can narrow the kinds on offer."""
+    """A choice of kinds, above the fields of the kind chosen. The context can narrow the kinds on offer.
+
+    A kind may itself be a choice of kinds, or a list of them.
+    """
 
     wide = True
 
     def build(self) -> None:
         offered = self.context.choices.get(self.spec.name)
         self._kinds = [field for field in self.spec.fields if offered is None or field.name in offered]
-        self.box = named(QComboBox(placeholderText="Choose…"), "Kind")
+        self.box = named(QComboBox(placeholderText="Choose…", maxVisibleItems=20), "Kind")
         self._form_holder = WidgetHolder()
         self.box.addItems([field.title for field in self._kinds])
         self.box.activated.connect(self._choose)
-        self._form: Group | None = None
+        self._form: Editor | None = None
         self.lay(column(self.box, self._form_holder, spacing=4))
         self.setFocusProxy(self.box)
 
@@ -185,12 +266,17 @@ class OneOf(Editor):
         kind = self._kinds[index]
         if self._is_showing(kind):
             return
+        self.commit({kind.name: self._first_value(kind)})
+        self.display(self.value)
+
+    def _first_value(self, kind: Spec) -> Any:
+        if kind.item:  # A list of alternatives needs two at least.
+            return [blank(kind.item), blank(kind.item)]
         fields = blank(kind)
         for field in kind.fields:
             if field.kind == "environment":  # New weather starts as the scenario's own.
                 fields[field.name] = self.context.scenario().environment
-        self.commit({kind.name: fields})
-        self.display(self.value)
+        return fields
 
     def _is_showing(self, kind: Spec) -> bool:
         return self._form is not None and self._form.spec.name == kind.name
@@ -209,7 +295,7 @@ class OneOf(Editor):
             self._form_holder.hold(None)
             return
         if not self._is_showing(kind):
-            form = Group(replace(kind, unset=None), self.context)
+            form = editor_for(replace(kind, unset=None), self.context)
             form.edited.connect(lambda: self.commit({kind.name: form.value}))
             self._form = form
             self._form_holder.hold(form)
@@ -282,6 +368,8 @@ class Rows(Editor):
     def _make_rows(self, count: int) -> list[Editor]:
         """Replace all the rows, and return their editors."""
         empty(self._layout)
+        self._mixed_note = label("These differ. A change gives all of them this list.", "muted", wrap=True)
+        self._layout.addWidget(self._mixed_note)
         editors = [editor_for(self._item, self.context) for _ in range(count)]
 
         def take_values() -> None:
@@ -292,7 +380,11 @@ class Rows(Editor):
             editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
             number = f"Turn {index + 1}" if self.spec.kind == "schedule" else str(index + 1)
             remove = icon_button("close", "Remove", partial(self._remove, index))
-            self._layout.addWidget(row(label(number, "muted"), editor, remove))
+            if editor.wide:  # The number and the button go beside its first line.
+                parts = column(label(number, "muted"), None, margin=4), editor, column(remove, None)
+                self._layout.addWidget(row(*parts, spacing=2))
+            else:
+                self._layout.addWidget(row(label(number, "muted"), editor, remove))
         if count < (self.spec.most or _MOST_ROWS):
             self._layout.addWidget(row(button("Add", self._add, "plus"), None))
         return editors
@@ -303,6 +395,10 @@ class Rows(Editor):
             self._editors = self._make_rows(len(items))
         for editor, item in zip(self._editors, items, strict=True):
             editor.set_value(item)
+        self._mixed_note.hide()
+
+    def display_mixed(self, values: Sequence[Any]) -> None:
+        self._mixed_note.show()
 
 
 class Table(Editor):

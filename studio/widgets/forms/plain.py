@@ -5,22 +5,37 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt, QTime
 from PySide6.QtGui import QColor, QPixmap
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QColorDialog,
+    QComboBox,
+    QDateEdit,
+    QDoubleSpinBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QTimeEdit,
+)
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Spec, is_hex
+from engine.model.fields import Spec, is_hex, read_moment
 from engine.model.scenario import Scenario
+from engine.model.victory import Goal
+from engine.model.victory_wording import goal_in_words
+from engine.model.wording import name_of
 from engine.model.words import titled
 from studio.widgets.background import Cancelled
 from studio.widgets.forms.base import Context, Editor
-from studio.widgets.parts import button, configured, icon_button, literal
+from studio.widgets.parts import button, configured, icon_button, literal, named
 
 _HUGE = 999_999_999
 """The limit of a number that declares none."""
 _DECIMALS = 5
 _MIXED = "Mixed"
+_EARLIEST_DATE = QDate(100, 1, 1)
+"""Qt's date boxes go back no further."""
 
 
 class Switch(Editor):
@@ -161,6 +176,27 @@ class Prose(Editor):
         self._text.setPlaceholderText(_MIXED)
 
 
+class Moment(Editor):
+    """A date, which can be picked from a calendar, and a time of day."""
+
+    def build(self) -> None:
+        self._date = configured(QDateEdit(), calendarPopup=True, displayFormat="d MMM yyyy", keyboardTracking=False)
+        self._date.setLocale(QLocale(QLocale.Language.English))  # Dates are in English wherever else they are shown.
+        self._date.setMinimumDate(_EARLIEST_DATE)
+        self._time = configured(named(QTimeEdit(), "Time of day"), displayFormat="HH:mm", keyboardTracking=False)
+        self._date.dateChanged.connect(self._take)
+        self._time.timeChanged.connect(self._take)
+        self.lay(self._date, self._time)
+
+    def _take(self) -> None:
+        self.commit(f"{self._date.date().toString('yyyy-MM-dd')} {self._time.time().toString('HH:mm')}")
+
+    def display(self, value: Any) -> None:
+        if moment := read_moment(str(value)) or read_moment(str(self.spec.default)):
+            self._date.setDate(QDate(moment.year, moment.month, moment.day))
+            self._time.setTime(QTime(moment.hour, moment.minute))
+
+
 class _Picked(Editor):
     """A value that is picked by way of a button. An optional one has another button to clear it."""
 
@@ -195,11 +231,18 @@ class Colour(_Picked):
 
 
 def _record_titles(scenario: Scenario, table: str) -> dict[str, str]:
-    """The titles of a table's records. A formation's has its country, since two countries may use one name."""
+    """The titles of a table's records.
+
+    A goal's is its sentence. A formation's has its country, since two countries may use one name.
+    """
     titles = {}
     for id, record in scenario.table(table).items():
-        country = scenario.countries.get(getattr(record, "country", ""))
-        titles[id] = f"{record.title} ({country.title})" if country else record.title
+        if isinstance(record, Goal):
+            titles[id] = f"{name_of(scenario, 'sides', record.side)}: {goal_in_words(scenario, record)}"
+        elif country := scenario.countries.get(getattr(record, "country", "")):
+            titles[id] = f"{record.title} ({country.title})"
+        else:
+            titles[id] = record.title
     return titles
 
 

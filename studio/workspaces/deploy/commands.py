@@ -17,13 +17,17 @@ from studio.widgets.commands import Command
 from studio.widgets.dialogs import wait_for
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.deploy.selection import Selection
+from studio.workspaces.shared.deleting import agree_to_loose_ends
 from studio.workspaces.shared.records import form_context
 
 _ZONE_FORM = Spec("group", fields=(Spec("reference", "zone", "Zone", table="zones"),))
 _DEFENDER_FORM = Spec(
     "group", fields=(Spec("reference", "defender", "Defending side", unset="Neither: both advance", table="sides"),)
 )
-_DEFENDER_NOTE = "Every unit is placed afresh and given new orders. A defender holds what it has."
+_DEFENDER_NOTE = (
+    "Every unit is placed afresh and given new orders. A defender holds what it has and, unless there are goals"
+    " already, the attacker must take it."
+)
 
 
 class DeployCommands:
@@ -118,16 +122,24 @@ class DeployCommands:
         answers = fill_in(
             self._window, "Deploy everything", _DEFENDER_FORM, {"defender": None}, context, "Deploy", _DEFENDER_NOTE
         )
+        defender = answers["defender"]
 
         def deploy(progress: object) -> Edit:
-            return ruleset.random_deployment(scenario, seed, mirror=False, defender=answers["defender"])
+            deployment = ruleset.random_deployment(scenario, seed, mirror=False, defender=defender)
+            if defender is None or scenario.goals:
+                return deployment
+            deployed = scenario.copy()
+            deployment.apply(deployed)
+            return together([deployment, ruleset.attack_goals(deployed, scenario.enemy_of(defender))])
 
         self._document.do("Deploy everything", wait_for(self._window, "Deploying…", deploy))
         self._show_deployment()
 
     def _lift_selected(self) -> None:
         removals = [remove(table, self._selection.ids(table)) for table in ("objectives", "markers")]
-        self._document.do("Take off the map", together([lift(self._selection.units), *removals]))
+        objectives = [("objectives", id) for id in self._selection.ids("objectives")]
+        tidying = agree_to_loose_ends(self._window, self._document, objectives)
+        self._document.do("Take off the map", together([tidying, lift(self._selection.units), *removals]))
 
     def _lift_all(self) -> None:
         self._document.do("Take every unit off the map", lift(self._document.scenario.units.values()))

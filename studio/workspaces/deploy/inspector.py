@@ -4,22 +4,23 @@ from PySide6.QtWidgets import QWidget
 
 from engine.edit.edits import SetPart
 from engine.model.fields import describe
-from engine.model.records import Formation
+from engine.model.records import About, Formation
 from engine.model.words import titled
 from studio.document.document import Document
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import FactSheet, WidgetHolder, column, label
 from studio.workspaces.deploy.selection import Selection
 from studio.workspaces.shared.record_form import RecordForm
-from studio.workspaces.shared.records import form_context
+from studio.workspaces.shared.records import form_context, shared_fields_context
 from studio.workspaces.shared.refs import Ref
 
 _HELP = (
     "Select a unit or a whole formation in the list, then click the map to place it.\n\n"
     "Give each formation orders and waypoints, which the computer follows when it plays that side."
 )
-_OBJECTIVE_FIELDS = ("name", "value", "owner", "neutral", "at")
+_OBJECTIVE_FIELDS = ("name", "value", "owner", "neutral", "at", "worth")
 _MARKER_FIELDS = ("name", "at")
+_TIME_FIELDS = ("turns", "first", "calendar")
 
 
 class Inspector(WidgetHolder):
@@ -68,7 +69,7 @@ class Inspector(WidgetHolder):
     def _unit_forms(self, ids: list[str]) -> list[QWidget]:
         document = self._document
         title = document.scenario.units[ids[0]].title if len(ids) == 1 else f"{len(ids)} units"
-        fields = ["facing"] if document.ruleset.schema.facing else []
+        fields = ["facing", "leader"] if document.ruleset.schema.facing else ["leader"]
         return [label(title, "title", wrap=True), RecordForm(document, "units", ids, fields)]
 
     def _formation_forms(self, formations: list[Formation]) -> list[QWidget]:
@@ -80,27 +81,39 @@ class Inspector(WidgetHolder):
             fields.append("arrival")
         if document.ruleset.schema.setup_zones:
             fields.append("setup_zone")
+        fields += ["fixed", "hidden"]
         orders = RecordForm(document, "formations", ids, fields, ruleset_fields=False)
         ratings = RecordForm(document, "formations", ids, fields=[])
         return [label(title, "title", wrap=True), orders, ratings]
 
 
 class EnvironmentForm(WidgetHolder):
-    """The form for the weather, the light and whatever else the ruleset's environment has."""
+    """The forms for the game's length and date, and for whatever the ruleset's environment has, such as weather."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._form: Group | None = None
+        self.rebuild()
 
     def rebuild(self) -> None:
-        """Make the form for the open scenario's rules."""
+        """Make the forms for the open scenario's rules."""
         document = self._document
-        form = Group(describe(document.ruleset.schema.environment), form_context(document))
-        form.edited.connect(lambda: document.do("Change the environment", SetPart("environment", form.value)))
-        self._form = form
-        self.hold(form if form.editors else label("These rules have no weather.", "muted"))
+        self._time = Group(describe(About).only(*_TIME_FIELDS), shared_fields_context(document))
+        self._time.edited.connect(self._take_time)
+        self._weather = Group(describe(document.ruleset.schema.environment), form_context(document))
+        self._weather.edited.connect(self._take_weather)
+        heading = (
+            label("Weather", "section") if self._weather.editors else label("These rules have no weather.", "muted")
+        )
+        self.hold(column(self._time, heading, self._weather))
+
+    def _take_time(self) -> None:
+        self._document.do("Change the length or date", SetPart("about", About.model_validate(self._time.value)))
+
+    def _take_weather(self) -> None:
+        self._document.do("Change the environment", SetPart("environment", self._weather.value))
 
     def refresh(self) -> None:
-        if self._form is not None:
-            self._form.set_value(self._document.scenario.environment)
+        scenario = self._document.scenario
+        self._time.set_value(scenario.about.model_dump(mode="json"))
+        self._weather.set_value(scenario.environment)

@@ -4,14 +4,20 @@ from collections.abc import Mapping
 
 from PySide6.QtGui import QPainter
 
+from engine.grid import plane
+from engine.play.overlays import Site
 from studio.document.document import Document
 from studio.render.arrows import Arrow, order_arrows, paint_arrow
-from studio.render.ink import pen
+from studio.render.counters import strong
+from studio.render.geometry import hex_centres
+from studio.render.ink import pen, tint
 from studio.render.patch import Box
-from studio.render.pieces import SELECTED, hex_outline, paint_entries
+from studio.render.pieces import SELECTED, hex_outline, paint_badge, paint_entries
+from studio.render.quick_marks import paint_path
 from studio.render.regions import Regions
 from studio.workspaces.deploy.overlays import Overlays
 from studio.workspaces.deploy.selection import Selection
+from studio.workspaces.deploy.victory.marks import GoalMarks
 
 _MOST_ARROWS = 40
 """With more than this they would hide the map, so only the selected formations' are shown."""
@@ -28,6 +34,8 @@ class Scene:
         self._arrows: Mapping[str, Arrow] | None = None
         """Each formation's orders, or None until they are next painted."""
         self._selected_formations: set[str] = set()
+        self.goal_marks: GoalMarks | None = None
+        """For what is selected on the Victory page, while that is shown."""
         document.changed.connect(self._regions.notice)
 
     def forget_orders(self) -> None:
@@ -42,13 +50,44 @@ class Scene:
         self._overlays.paint_under_counters(painter, view)
         document.territory.paint(painter, view, zoom)
         paint_entries(painter, document.scenario, document.pieces.side_colours)
+        self._paint_other_entries(painter)
         self._regions.paint_zones(painter, view, document.scenario, zoom)
-        self._paint_orders(painter)
-        document.pieces.paint_counters(painter, view, zoom, self._selection.unit_ids)
+        if self.goal_marks:
+            self.goal_marks.paint(painter, view)
+            document.pieces.paint_counters(painter, view, zoom, self.goal_marks.unit_ids)
+            self.goal_marks.paint_rings(painter, zoom)
+        else:
+            self._paint_orders(painter)
+            document.pieces.paint_counters(painter, view, zoom, self._selection.unit_ids)
         document.pieces.paint_flags(painter, view, zoom)
         document.territory.paint_small_sites(painter, view, zoom)
+        document.territory.paint_small_sites(painter, view, zoom, self._minefields())
         self._overlays.paint_over_counters(painter, view)
         self._outline_selected_hexes(painter)
+
+    def _minefields(self) -> list[Site]:
+        scenario = self._document.scenario
+        return [
+            Site("", at, "mines", "Hidden mines", owner=side.id)
+            for side in scenario.sides.values()
+            for at in side.minefields
+            if at in scenario.board.grid
+        ]
+
+    def _paint_other_entries(self, painter: QPainter) -> None:
+        """Mark each further hex by which a reinforcement may enter, and join it to the first if that is selected."""
+        scenario = self._document.scenario
+        grid = scenario.board.grid
+        for formation in scenario.formations.values():
+            arrival = formation.arrival
+            if arrival is None:
+                continue
+            colour = strong(self._document.pieces.side_colours.side(scenario.side_of(formation)))
+            for at in arrival.other_entries:
+                if arrival.entry and formation.id in self._selected_formations:
+                    paint_path(painter, hex_centres(grid, [arrival.entry, at]), colour, dashed=True)
+                painter.fillPath(hex_outline(grid, at), tint(colour, 0.25))
+                paint_badge(painter, plane.centre(grid, at), f"or T{arrival.turn or '?'}", colour, radius=17)
 
     def _paint_orders(self, painter: QPainter) -> None:
         document = self._document

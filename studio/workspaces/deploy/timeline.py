@@ -1,102 +1,209 @@
-"""Reinforcements on a line of turns. Click or drag along a row to change when it arrives."""
+"""The scenario on a line of turns. Click an entry to go to it, or drag it to another turn."""
+
+from itertools import groupby
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QColor, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from engine.edit.edits import put
-from engine.model.records import Formation
+from engine.model.calendar import MINUTES_A_DAY, date_in_words, time_of, turn_minutes
+from engine.play.design.timeline import Entry, entries, weather_by_turn
 from studio.document.document import Document
 from studio.render.counters import strong
+from studio.render.ink import tint
+from studio.widgets.parts import tip
+from studio.widgets.theme import COLOURS, icon
 
-_FIRST_ARRIVAL_TURN = 2
 _MOST_TURNS = 60
-"""A later turn gets a column only if something arrives in it."""
-
-
-def _arrival_turn(formation: Formation) -> int | None:
-    """When a reinforcement arrives, or None if it waits for a trigger."""
-    if formation.arrival and formation.arrival.turn:
-        return formation.arrival.turn
-    return None
+"""A later turn gets a column only if something happens in it."""
+_ROW_HEIGHT = 23
+_LEAST_COLUMN_WIDTH = 46
+_TITLES_WIDTH = 190
+_STYLE_SHEET = """
+QTableView { font-size: 12px; }
+QTableView::item, QHeaderView::section { padding: 0 1px; }
+QTableCornerButton::section { background: palette(window); border: none; }
+"""
+_TRIGGER_COLOUR = "#7a5fb0"
+_ICONS = {
+    "arrival": "clock-plus-outline",
+    "fixed": "lock-outline",
+    "trigger": "flash-outline",
+    "deadline": "flag-checkered",
+}
+_STEP_NAMES = {
+    "arrival": "Change an arrival",
+    "fixed": "Change when a formation is freed",
+    "trigger": "Change a trigger's turn",
+    "deadline": "Change a goal's turn",
+}
+_WEATHER_TINTS = ("#4f7fd9", "#1f9e9a", "#8a7a1a", "#8e5bd0")
+_LIGHT_TINTS = {"Daylight": "#e3c04b", "Twilight": "#d9762b", "Night": "#27307a"}
 
 
 class Timeline(QTableWidget):
-    """A row for each reinforcement and a column for each turn. The last column is for waiting on a trigger."""
+    """Rows for the weather, and then one for each entry. The last column is for those that wait for no turn."""
 
-    chosen = Signal(str)
-    """The id of the formation whose row has been pressed."""
+    chosen = Signal(str, str)
+    """The table and id of the record whose row has been clicked. The weather's table is `environment`."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.setAccessibleName("Reinforcements by turn")
+        self.setAccessibleName("Timeline")
         self._document = document
-        self._formation_ids: list[str] = []
-        self._column_turns: list[int | None] = []
-        self._dragged_row: int | None = None
+        self.entries: dict[int, Entry] = {}
+        """By row."""
+        self.turns: list[int | None] = []
+        """By column."""
+        self._pressed_row: int | None = None
+        self._dragged: Entry | None = None
+        """The entry that has been taken hold of, as it was then."""
+        self._has_moved = False
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        self.horizontalHeader().setMinimumSectionSize(24)
+        self.setWordWrap(False)
+        self.setStyleSheet(_STYLE_SHEET)
+        self.horizontalHeader().setMinimumSectionSize(_LEAST_COLUMN_WIDTH)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().setDefaultSectionSize(24)
-        self.cellPressed.connect(self._begin_drag)
-        self.cellEntered.connect(self._drag_to)
+        titles = self.verticalHeader()
+        titles.setMinimumSectionSize(_ROW_HEIGHT)
+        titles.setDefaultSectionSize(_ROW_HEIGHT)
+        titles.setFixedWidth(_TITLES_WIDTH)
+        titles.setTextElideMode(Qt.TextElideMode.ElideRight)
+        titles.sectionClicked.connect(self._go_to)
+        self.cellActivated.connect(self._go_to)
         document.interrupted.connect(self._abandon_drag)
 
+    def full_height(self) -> int:
+        """The height at which it need not be scrolled."""
+        bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        return bars + self.rowCount() * _ROW_HEIGHT
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refill()
+
     def refill(self) -> None:
-        reinforcements = [formation for formation in self._document.scenario.formations.values() if formation.arrival]
-        self._formation_ids = [formation.id for formation in reinforcements]
-        self._column_turns = [*self._turns_to_show(reinforcements), None]
+        if not self.isVisible():
+            return
+        document = self._document
+        last_turn = min(document.staff.turns(), _MOST_TURNS)
+        found = entries(document.scenario, document.ruleset, last_turn)
+        if self._dragged is None:  # The columns must not shift under the pointer.
+            self.turns = [*sorted({*range(1, last_turn + 1), *(entry.turn for entry in found if entry.turn)}), None]
+        weather = weather_by_turn(document.scenario, document.ruleset, [turn for turn in self.turns if turn])
+        self.entries = dict(enumerate(found, start=len(weather)))
+        self.clearSpans()
         self.clearContents()
-        self.setRowCount(len(reinforcements))
-        self.setColumnCount(len(self._column_turns))
-        self.setHorizontalHeaderLabels([str(turn or "Trigger") for turn in self._column_turns])
-        self.setVerticalHeaderLabels([formation.title[:30] for formation in reinforcements])
-        header = self.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(self.columnCount() - 1, QHeaderView.ResizeMode.ResizeToContents)
-        for row, formation in enumerate(reinforcements):
-            column = self._column_turns.index(_arrival_turn(formation))
-            self.setItem(row, column, self._item_for(formation))
+        self.setRowCount(len(weather) + len(found))
+        self.setColumnCount(len(self.turns))
+        for column, turn in enumerate(self.turns):
+            self.setHorizontalHeaderItem(column, self._column_heading(turn))
+        for row, (heading, words_by_turn) in enumerate(weather.items()):
+            self._show_weather(row, heading, words_by_turn)
+        for row, entry in self.entries.items():
+            self._show_entry(row, entry)
 
-    def _turns_to_show(self, reinforcements: list[Formation]) -> list[int]:
-        last_turn = min(self._document.staff.turns(), _MOST_TURNS)
-        turns = set(range(_FIRST_ARRIVAL_TURN, last_turn + 1))
-        for formation in reinforcements:
-            if turn := _arrival_turn(formation):
-                turns.add(turn)
-        return sorted(turns)
-
-    def _item_for(self, formation: Formation) -> QTableWidgetItem:
-        """A cell in the side's colour, with the number of units that arrive."""
+    def _column_heading(self, turn: int | None) -> QTableWidgetItem:
+        """A turn's number, above its day where that is new, and above its time if turns are shorter than a day."""
+        if turn is None:
+            heading = QTableWidgetItem("On call")
+            heading.setToolTip("It waits for a trigger or a sighting.")
+            return heading
         scenario = self._document.scenario
-        colour = self._document.pieces.side_colours.side(scenario.side_of(formation))
-        item = QTableWidgetItem(str(len(scenario.units_under(formation.id))))
+        schema = self._document.ruleset.schema
+        lines = [str(turn)]
+        if time := time_of(scenario, schema, turn):
+            before = time_of(scenario, schema, turn - 1)
+            is_new_day = turn == 1 or before is None or before.date() != time.date()
+            day, month, *_ = date_in_words(scenario, schema, turn).split()
+            lines.append(f"{day} {month[:3]}" if is_new_day else "")
+            if turn_minutes(scenario, schema) % MINUTES_A_DAY:
+                lines.append(f"{time.hour:02}:{time.minute:02}")
+        heading = QTableWidgetItem("\n".join(lines))
+        heading.setToolTip(date_in_words(scenario, schema, turn))
+        return heading
+
+    def _put(self, row: int, turn: int | None, text: str, fill: QColor, help: str) -> QTableWidgetItem:
+        """Fill the cell of a turn, if that has a column."""
+        item = QTableWidgetItem(text)
         item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-        item.setBackground(strong(colour))
-        item.setForeground(QColor("#ffffff"))
+        item.setBackground(fill)
+        item.setToolTip(tip(help))
+        if turn in self.turns:
+            self.setItem(row, self.turns.index(turn), item)
         return item
 
-    def _begin_drag(self, row: int, column: int) -> None:
-        self._dragged_row = row
-        self.chosen.emit(self._formation_ids[row])
-        self._drag_to(row, column)
+    def _show_weather(self, row: int, heading: str, words_by_turn: dict[int, str]) -> None:
+        """Each spell of the same weather is one wide cell."""
+        self.setVerticalHeaderItem(row, QTableWidgetItem(icon("weather-partly-cloudy", "muted"), heading))
+        kinds = list(dict.fromkeys(words_by_turn.values()))
+        for words, spell in groupby(words_by_turn, key=words_by_turn.__getitem__):
+            first, *later = spell
+            colour = _LIGHT_TINTS.get(words) or _WEATHER_TINTS[kinds.index(words) % len(_WEATHER_TINTS)]
+            item = self._put(row, first, words, tint(colour, 0.3), words)
+            if later:
+                item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+                self.setSpan(row, self.turns.index(first), 1, 1 + len(later))
 
-    def _drag_to(self, row: int, column: int) -> None:
-        """Move the dragged arrival to a column's turn, whichever row the pointer has strayed into."""
-        if self._dragged_row is None:
+    def _show_entry(self, row: int, entry: Entry) -> None:
+        title = QTableWidgetItem(icon(_ICONS[entry.kind], "muted"), entry.title)
+        title.setToolTip(tip(entry.words))
+        self.setVerticalHeaderItem(row, title)
+        colour = strong(self._document.pieces.side_colours.side(entry.side)) if entry.side else QColor(_TRIGGER_COLOUR)
+        faint = tint(colour, 0.3)
+        for turn in self.turns:
+            if turn in entry.lead_up:
+                self._put(row, turn, "", faint, entry.words)
+        if entry.turn:
+            for turn, mark in enumerate(entry.aftermath, start=entry.turn + 1):
+                self._put(row, turn, mark, faint, entry.words).setForeground(COLOURS["muted"])
+        help = f"{entry.words}\nDrag it to another turn." if entry.move else entry.words
+        self._put(row, entry.turn, entry.mark, colour, help).setForeground(QColor("#ffffff"))
+
+    def _go_to(self, row: int) -> None:
+        if entry := self.entries.get(row):
+            self.chosen.emit(entry.table, entry.id)
+        else:
+            self.chosen.emit("environment", "")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
+            self._pressed_row = index.row()
+            self._has_moved = False
+            entry = self.entries.get(index.row())
+            if entry and entry.turn == self.turns[index.column()]:
+                self._dragged = entry
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Move the dragged entry to a column's turn, whichever row the pointer has strayed into."""
+        super().mouseMoveEvent(event)
+        column = self.columnAt(round(event.position().x()))
+        entry = self._dragged
+        if entry is None or entry.move is None or column < 0:
             return
-        formation = self._document.scenario.formations[self._formation_ids[self._dragged_row]]
-        if formation.arrival:
-            arrival = formation.arrival.but(turn=self._column_turns[column])
-            self._document.extend(put("formations", formation.but(arrival=arrival)))
-
-    def _abandon_drag(self) -> None:
-        if self._dragged_row is not None:
-            self._dragged_row = None
-            self._document.cancel()
+        turn = self.turns[column]
+        if turn != entry.turn:
+            self._has_moved = True
+        if edit := entry.move(turn):
+            self._document.extend(edit)
+        self.scrollTo(self.model().index(self._pressed_row or 0, column))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self._dragged_row = None
-        self._document.finish("Change an arrival")
+        row = self._pressed_row
+        entry = self._dragged
+        self._pressed_row = None
+        self._dragged = None
+        if entry and self._has_moved:
+            self._document.finish(_STEP_NAMES[entry.kind])
+            self.refill()
+        elif row is not None:
+            self._go_to(row)
+
+    def _abandon_drag(self) -> None:
+        self._pressed_row = None
+        if self._dragged is not None:
+            self._dragged = None
+            self._document.cancel()

@@ -46,6 +46,10 @@ class UnitList(QWidget):
         unplaced = [unit for unit in units if self._needs_placing(unit)]
         if unplaced:
             return f"{len(unplaced)} to place"
+        if formation and formation.fixed:
+            return "Fixed"
+        if formation and formation.hidden:
+            return "Hidden"
         if formation and formation.orders.stance:
             return titled(formation.orders.stance)
         return ""

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QTabWidget
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QTabWidget
 
 from engine.edit.edits import EVERYTHING, WHOLE_BOARD
 from engine.model.fields import Data
@@ -16,15 +18,19 @@ from studio.widgets.parts import column, named, scrolling
 from studio.workspaces.deploy.commands import DeployCommands
 from studio.workspaces.deploy.inspector import EnvironmentForm, Inspector
 from studio.workspaces.deploy.overlays import NO_OVERLAY, Overlays, overlays_offered
+from studio.workspaces.deploy.room import Room
 from studio.workspaces.deploy.scene import Scene
 from studio.workspaces.deploy.selection import Selection
 from studio.workspaces.deploy.timeline import Timeline
+from studio.workspaces.deploy.tools.minefields import MinefieldTool
 from studio.workspaces.deploy.tools.objectives import MarkerTool, ObjectiveTool
 from studio.workspaces.deploy.tools.placing import LiftTool, LineTool, UnitTool
 from studio.workspaces.deploy.tools.reinforcing import ReinforceTool
 from studio.workspaces.deploy.tools.waypoints import WaypointTool
-from studio.workspaces.deploy.triggers import TriggerList
+from studio.workspaces.deploy.triggers import TriggersPage
 from studio.workspaces.deploy.unit_list import UnitList
+from studio.workspaces.deploy.victory.marks import GoalMarks
+from studio.workspaces.deploy.victory.page import VictoryPage
 from studio.workspaces.shared.map_tool import ToolButton
 from studio.workspaces.shared.map_view import MapView
 from studio.workspaces.shared.notices import Notices
@@ -39,11 +45,14 @@ _TOOL_BUTTONS = (
     ToolButton("waypoint", "Waypoints", "W", "arrow-top-right-thick"),
     ToolButton("objective", "Objectives", "O", "flag-outline"),
     ToolButton("marker", "Markers", "M", "map-marker-outline"),
+    ToolButton("minefield", "Hidden mines", "H", "mine"),
 )
+_CARD_TABLES = ("goals", "grades", "triggers", "variants")
+_VICTORY_HINT = "Select a goal or a grade to see it on the map  ·  double-click it to change it"
 
 
 class DeployWorkspace(MapView):
-    """Where units are placed and given orders, and objectives, reinforcements and triggers are set."""
+    """Where units are placed and given orders, and objectives, goals, reinforcements and triggers are set."""
 
     id = "deploy"
     title = "Deploy"
@@ -58,7 +67,10 @@ class DeployWorkspace(MapView):
         self._make_tools()
         self._unit_list = UnitList(document)
         self.tree = self._unit_list.tree
-        self.triggers = TriggerList(document)
+        self.victory = VictoryPage(document)
+        self._triggers_page = TriggersPage(document)
+        self.triggers = self._triggers_page.triggers
+        self.variants = self._triggers_page.variants
         self.timeline = Timeline(document)
         self.notices = Notices(document)
         self.inspector = Inspector(document, self.selection)
@@ -75,30 +87,39 @@ class DeployWorkspace(MapView):
         selection = self.selection
         self._unit_tool = UnitTool(document, selection)
         self._line_tool = LineTool(document, selection)
-        self._marker_tool = MarkerTool(document, selection)
+        self._marker_tool = MarkerTool(document, selection, self)
+        self._minefield_tool = MinefieldTool(document, selection)
+        self._looking_tool = Tool()
+        """In hand on the Victory page, where the map is only looked at."""
+        self._looking_tool.hint = _VICTORY_HINT
         self.tools: dict[str, Tool] = {
             "place": self._unit_tool,
             "line_up": self._line_tool,
             "get": LiftTool(document, selection),
             "reinforce": ReinforceTool(document, selection),
             "waypoint": WaypointTool(document, selection),
-            "objective": ObjectiveTool(document, selection),
+            "objective": ObjectiveTool(document, selection, self),
             "marker": self._marker_tool,
+            "minefield": self._minefield_tool,
         }
 
     def _add_docks(self) -> None:
         self.list_tabs = QTabWidget()
         self.list_tabs.addTab(self._unit_list, "Units")
-        self.list_tabs.addTab(self.triggers, "Triggers")
+        self.list_tabs.addTab(self.victory, "Victory")
+        self.list_tabs.addTab(self._triggers_page, "Triggers")
+        # Otherwise the dock could never be narrower than the Victory page.
+        self.victory.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._selected_page = scrolling(column(self.inspector, self.report, None, margin=10))
         self._environment_page = scrolling(column(self._environment, None, margin=10))
         self.tabs = QTabWidget()
         self.tabs.addTab(self._selected_page, "Selected")
         self.tabs.addTab(self._environment_page, "Environment")
-        self.notices.addTab(self.timeline, "Reinforcements")
-        self.dock("Units and triggers", self.list_tabs, LEFT, width=320, height=600, caption=False)
+        self.notices.addTab(self.timeline, "Timeline")
+        lists_dock = self.dock("Units and triggers", self.list_tabs, LEFT, width=320, height=600, caption=False)
         self.dock("Inspector", self.tabs, RIGHT, width=300, height=640, caption=False)
-        self.dock("Problems and history", self.notices, BOTTOM, width=0, height=126, caption=False)
+        notices_dock = self.dock("Problems and history", self.notices, BOTTOM, width=0, height=126, caption=False)
+        self._room = Room(self, lists_dock, notices_dock)
 
     def _declare_commands(self) -> None:
         for button in _TOOL_BUTTONS:
@@ -106,7 +127,7 @@ class DeployWorkspace(MapView):
             choose = Command(
                 button.id,
                 button.title,
-                partial(self.use, tool),
+                partial(self._take_up, tool),
                 button.key,
                 icon=button.icon,
                 menu="Tools/1",
@@ -120,15 +141,27 @@ class DeployWorkspace(MapView):
             *deploying.in_workspace(),
             *stepping_commands(self.id, self.document, lambda: self.selection.refs, self.selection.set),
         )
-        self.commands.add(*deploying.anywhere())
+        victory = Command(
+            "victory",
+            "Victory…",
+            self._summon_victory,
+            icon="flag-checkered",
+            menu="Scenario/1",
+            help="Each side's goals, and the grades of victory that they earn.",
+        )
+        self.commands.add(*deploying.anywhere(), victory)
 
     def _fill_toolbar(self) -> None:
         self.marker_kinds = named(QComboBox(), "Kind of marker")
+        self.minefield_sides = named(QComboBox(), "Whose mines")
+        self.minefield_sides.setMaximumWidth(130)
         self.overlay = named(QComboBox(), "Overlay")
         self.add_buttons("place", worded=True)
         self.add_buttons("line_up", "get", "reinforce")
         self.add_buttons("|", "waypoint", "objective", "marker", worded=True)
         self._marker_kinds_action = self.toolbar.addWidget(self.marker_kinds)
+        self.add_buttons("minefield")
+        self._minefield_sides_action = self.toolbar.addWidget(self.minefield_sides)
         self.add_buttons("|", "deploy_selected", "deploy_in_zone", "random_deployment", "|")
         self.toolbar.addWidget(self.overlay)
         self.add_view_buttons(self.toolbar)
@@ -141,11 +174,17 @@ class DeployWorkspace(MapView):
         self.overlay.currentIndexChanged.connect(self._choose_overlay)
         self.marker_kinds.currentIndexChanged.connect(self._choose_marker_kind)
         self._unit_list.only_unplaced.toggled.connect(self._refill)
-        self.timeline.chosen.connect(lambda id: self.selection.set([("formations", id)]))
+        self.minefield_sides.currentIndexChanged.connect(self._choose_minefield_side)
+        self.timeline.chosen.connect(self._go_to)
+        self.notices.currentChanged.connect(self._make_room_for_timeline)
+        self.list_tabs.currentChanged.connect(self._follow_tab)
+        self.victory.selected.connect(self._reveal_goals)
+        self.document.checker.checked.connect(self._refill_cards)
         self.tree.chosen.connect(self._chosen_in_tree)
         self.tree.doubleClicked.connect(self.selection.reveal)
         self.selection.changed.connect(self._follow_selection)
         self.watch([EVERYTHING], self._start_over)
+        self.watch(["sides"], self._offer_minefield_sides)
         self.watch(None, self._refill)
         self.watch([WHOLE_BOARD, "survey", "zones"], self._refill)
 
@@ -155,11 +194,82 @@ class DeployWorkspace(MapView):
             "marker": bool(schema.markers),
             "reinforce": schema.reinforcements,
             "objective": schema.objectives,
+            "minefield": schema.hidden_minefields,
         }
         return optional_tools.get(id, True)
 
     def _is_in_hand(self, id: str) -> bool:
         return self.canvas.tool is self.tools[id]
+
+    def use(self, tool: Tool) -> None:
+        super().use(tool)
+        self._minefield_sides_action.setVisible(tool is self._minefield_tool)
+
+    def _take_up(self, tool: Tool) -> None:
+        """Take a tool in hand. That leaves the Victory page, since tools need the Inspector."""
+        if self._shows_victory():
+            self.list_tabs.setCurrentWidget(self._unit_list)
+        self.use(tool)
+
+    def _shows_victory(self) -> bool:
+        return self.list_tabs.currentWidget() is self.victory
+
+    def _summon_victory(self) -> None:
+        self.summoned.emit()
+        self.list_tabs.setCurrentWidget(self.victory)
+
+    def _follow_tab(self) -> None:
+        """Give the Victory page the room of the docks on the right, for as long as it is shown."""
+        if self._shows_victory():
+            self._room.give_to_victory()
+            self.selection.set([])
+            self.use(self._looking_tool)
+        elif self.canvas.tool is self._looking_tool:
+            self._room.take_back()
+            self.use(self._unit_tool)
+        self._refill_cards()
+
+    def saveState(self, /, version: int | None = 0) -> QByteArray:
+        """The layout to remember, which is never the Victory page's."""
+        return self._room.usual_layout or super().saveState(version or 0)
+
+    def _make_room_for_timeline(self) -> None:
+        if self.notices.currentWidget() is self.timeline:
+            self._room.give_to_timeline(self.notices.tabBar().height() + self.timeline.full_height())
+
+    def _mark_goals(self) -> None:
+        goals = self.victory.selected_goals()
+        self._scene.goal_marks = GoalMarks(self.document.scenario, goals) if self._shows_victory() else None
+        self.canvas.update()
+
+    def _reveal_goals(self) -> None:
+        self._mark_goals()
+        if self._scene.goal_marks:
+            self._scene.goal_marks.reveal(self.document.camera)
+
+    def _refill_cards(self) -> None:
+        """Refill whichever of the Victory and Triggers pages is in view."""
+        if not self.isVisible():
+            return
+        if self._shows_victory():
+            self.victory.refill()
+        elif self.list_tabs.currentWidget() is self._triggers_page:
+            self._triggers_page.refill()
+        self._mark_goals()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refill_cards()
+
+    def _offer_minefield_sides(self) -> None:
+        chosen = self._minefield_tool.side
+        self.minefield_sides.clear()
+        for id, side in self.document.scenario.sides.items():
+            self.minefield_sides.addItem(side.title, id)
+        self.minefield_sides.setCurrentIndex(max(self.minefield_sides.findData(chosen), 0))
+
+    def _choose_minefield_side(self) -> None:
+        self._minefield_tool.side = self.minefield_sides.currentData() or ""
 
     def _choose_overlay(self) -> None:
         self.overlays.choose(self.overlay.currentData() or NO_OVERLAY)
@@ -190,16 +300,15 @@ class DeployWorkspace(MapView):
         self._marker_kinds_action.setVisible(bool(schema.markers))
         for id in self.tools:
             self.commands[id].setVisible(self._rules_have_tool(id))
-        self.notices.setTabVisible(self.notices.indexOf(self.timeline), schema.reinforcements)
         self._environment.rebuild()
         self.inspector.forget()
         self.selection.set([])
-        self.use(self._unit_tool)
+        self._take_up(self._unit_tool)
 
     def _refill(self) -> None:
         self._scene.forget_orders()
         self._unit_list.refill()
-        self.triggers.refill()
+        self._refill_cards()
         self.timeline.refill()
         self._environment.refresh()
         self.minimap.refresh_pieces()
@@ -227,7 +336,9 @@ class DeployWorkspace(MapView):
         self.canvas.update()
 
     def takes(self, problem: Problem) -> bool:
-        return problem.table in ("deployment", "objectives", "markers", "environment", "triggers")
+        if problem.table == "sides":  # A side's only places are its minefields.
+            return problem.at is not None
+        return problem.table in ("deployment", "objectives", "markers", "environment", *_CARD_TABLES)
 
     def _table_at_fault(self, problem: Problem) -> str:
         """The table that a problem's id is in. One of deployment names a formation or, if it has a place, a unit."""
@@ -237,12 +348,24 @@ class DeployWorkspace(MapView):
         return "units" if is_unit else "formations"
 
     def show_problem(self, problem: Problem) -> None:
+        self._go_to(self._table_at_fault(problem), problem.id)
         if problem.table == "triggers":
-            self.list_tabs.setCurrentWidget(self.triggers)
-            self.triggers.edit(problem.id)
-            return
-        table = self._table_at_fault(problem)
-        self.list_tabs.setCurrentWidget(self._unit_list)
-        self.selection.set([(table, problem.id)] if problem.id else [])
-        self.use(self.tools["objective" if table == "objectives" else "place"])
-        self.tabs.setCurrentWidget(self._environment_page if table == "environment" else self._selected_page)
+            self.triggers.edit()
+
+    def _go_to(self, table: str, id: str) -> None:
+        """Show a record, or the environment, wherever it is edited."""
+        if table in ("goals", "grades"):
+            self.list_tabs.setCurrentWidget(self.victory)
+            self.victory.select(table, id)
+        elif table in ("triggers", "variants"):
+            self.list_tabs.setCurrentWidget(self._triggers_page)
+            self.triggers.list.select(id if table == "triggers" else None)
+            self.variants.list.select(id if table == "variants" else None)
+        elif table == "sides":
+            self.minefield_sides.setCurrentIndex(self.minefield_sides.findData(id))
+            self._take_up(self._minefield_tool)
+        else:
+            self.list_tabs.setCurrentWidget(self._unit_list)
+            self.selection.set([(table, id)] if id else [])
+            self.use(self.tools["objective" if table == "objectives" else "place"])
+            self.tabs.setCurrentWidget(self._environment_page if table == "environment" else self._selected_page)

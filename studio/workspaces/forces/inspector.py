@@ -11,10 +11,10 @@ from studio.workspaces.shared.record_form import RecordForm
 from studio.workspaces.shared.refs import Ref, ids_in
 
 _FIELDS = {
-    "sides": ("name", "colour", "briefing"),
+    "sides": ("name", "colour", "briefing", "minefields"),
     "countries": ("name", "nation", "side", "colour"),
     "formations": ("name", "auto_name", "parent"),
-    "units": ("name", "formation", "notes"),
+    "units": ("name", "formation", "notes", "leader"),
 }
 """The fields that are shown above those that the ruleset declares."""
 _NOUNS = {"countries": "Country", "formations": "Formation", "units": "Unit"}

@@ -25,6 +25,7 @@ from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import fill_in
 from studio.workspaces.forces.order_of_battle import forces_for
 from studio.workspaces.forces.templates import TemplateRef
+from studio.workspaces.shared.deleting import agree_to_loose_ends
 from studio.workspaces.shared.records import form_context
 from studio.workspaces.shared.refs import Ref, country_of, formation_of, ids_in
 
@@ -135,7 +136,9 @@ class Operations:
         formation = formation_of(self._scenario, self._target)
         formation_ids = [head.id for head in deleted.heads()]
         unit_ids = [unit.id for unit in deleted.units]
-        self._document.do("Delete forces", disband(self._scenario, formation_ids, unit_ids))
+        refs = [("formations", part.id) for part in deleted.formations] + [("units", id) for id in unit_ids]
+        tidying = agree_to_loose_ends(self._window, self._document, refs)
+        self._document.do("Delete forces", together([tidying, disband(self._scenario, formation_ids, unit_ids)]))
         if formation and formation.id in self._scenario.formations:
             self._select([("formations", formation.id)])
         elif country:

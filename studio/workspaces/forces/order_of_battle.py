@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from engine.edit.forces import adopt_forces
+from engine.edit.edits import together
+from engine.edit.forces import adopt_forces, forces_lost
 from engine.formats import files
 from engine.formats.scenarios import OrderOfBattle
 from engine.model.fields import Spec
@@ -16,6 +17,7 @@ from studio.document.file_actions import FileActions
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, wait_for
 from studio.widgets.forms.dialog import fill_in
+from studio.workspaces.shared.deleting import agree_to_loose_ends
 from studio.workspaces.shared.records import form_context
 
 _LARGEST_BUDGET = 10_000_000
@@ -88,7 +90,10 @@ class OrderOfBattleCommands:
             ask(self._window, "Replace the forces?", _REPLACING_WARNING, "Replace")
         # Forces from a whole scenario are still on its map. Saving them as an order of battle takes them off.
         unplaced = files.from_bytes(files.to_bytes(OrderOfBattle(forces)))
-        self._document.do("Use another order of battle", adopt_forces(scenario, forces_for(scenario, unplaced)))
+        lost = forces_lost(scenario, forces, by_name=True)
+        tidying = agree_to_loose_ends(self._window, self._document, lost, "Replace")
+        adoption = adopt_forces(scenario, forces_for(scenario, unplaced))
+        self._document.do("Use another order of battle", together([tidying, adoption]))
         self._show_forces()
 
     def _save(self) -> None:

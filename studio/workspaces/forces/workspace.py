@@ -237,6 +237,8 @@ class ForcesWorkspace(Workspace):
             run_dialog(ListDialog(self, self.document, table))
 
     def takes(self, problem: Problem) -> bool:
+        if problem.table == "sides" and problem.at:  # A side's only places are its minefields, which Deploy lays.
+            return False
         return problem.table in (*FORCE_TABLES, *self.document.ruleset.schema.lists) and problem.table != "seats"
 
     def show_problem(self, problem: Problem) -> None:

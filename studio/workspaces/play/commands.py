@@ -6,6 +6,8 @@ from functools import partial
 from engine.model.words import ordinal
 from engine.play.sitting import Kind
 from studio.widgets.commands import Command
+from studio.workspaces.play.briefing_reader import BriefingReader
+from studio.workspaces.play.choice_bar import ChoiceBar
 from studio.workspaces.play.decisions import ANSWER_KEYS, DecisionButtons
 from studio.workspaces.play.game_history import GameHistory
 from studio.workspaces.play.newspaper_viewer import NewspaperViewer
@@ -170,9 +172,15 @@ def playback_commands(history: GameHistory, seating: Seating, playback: Playback
 
 
 def report_commands(
-    history: GameHistory, seating: Seating, newspaper: NewspaperViewer, *, show_reports: Action, show_result: Action
+    history: GameHistory,
+    seating: Seating,
+    newspaper: NewspaperViewer,
+    briefing: BriefingReader,
+    *,
+    show_reports: Action,
+    show_result: Action,
 ) -> list[Command]:
-    """Reading the reports, the newspaper and the result."""
+    """Reading the briefing, the reports, the newspaper and the result."""
 
     def has_newspaper() -> bool:
         return bool(seating.view and history.shown and history.shown.ruleset.has_newspaper)
@@ -181,6 +189,15 @@ def report_commands(
         return bool(seating.view and history.shown and history.shown.decision is None)
 
     return [
+        Command(
+            "briefing",
+            "Briefing",
+            briefing.toggle,
+            icon="clipboard-text-outline",
+            menu="Game/5",
+            help="The situation, and how each side wins.",
+            enabled=lambda: seating.view,
+        ),
         Command(
             "game_reports",
             "Reports…",
@@ -205,16 +222,21 @@ def report_commands(
     ]
 
 
-def answer_commands(seating: Seating, decisions: DecisionButtons) -> list[Command]:
-    """A number key for each of the Game panel's buttons."""
+def answer_commands(seating: Seating, decisions: DecisionButtons, choice_bar: ChoiceBar) -> list[Command]:
+    """A number key for each of the Game panel's buttons, or for each answer to a question."""
+
+    def press(number: int) -> None:
+        buttons = choice_bar if seating.question else decisions
+        buttons.press(number)
+
     return [
         Command(
             f"answer_{number}",
             f"Give the {ordinal(number)} answer",
-            partial(decisions.press, number),
+            partial(press, number),
             keys=str(number),
-            help="Presses that button of the Game panel.",
-            enabled=lambda: seating.human_to_act,
+            help="Presses that button of the Game panel, or of a question.",
+            enabled=lambda: seating.waits_for_human,
         )
         for number in range(1, ANSWER_KEYS + 1)
     ]

@@ -10,6 +10,8 @@ from engine.play.events import Event
 from engine.play.game import Game, GameRecord
 from engine.play.orders import Order
 from engine.play.sitting import Sitting
+from engine.play.undo import is_same_go
+from studio.workspaces.play.briefing_reader import BriefingReader
 from studio.workspaces.play.computer import Computer
 from studio.workspaces.play.game_history import GameHistory, HistoryChange
 from studio.workspaces.play.news_reader import NewsReader
@@ -18,7 +20,7 @@ from studio.workspaces.play.seating import Seating, SeatingChange
 
 
 class PlayController(QObject):
-    """Owns the `history`, `seating`, `news` and `playback` of the game in hand.
+    """Owns the `history`, `seating`, `news`, `briefing` and `playback` of the game in hand.
 
     A panel is handed the parts that it uses, and calls them directly. Whatever it changes comes out as `changed`.
     """
@@ -36,8 +38,9 @@ class PlayController(QObject):
         self._computer = Computer()
         self.history = GameHistory(self._follow_history)
         self.seating = Seating(self.history, self._follow_seating, self._is_animating, self._has_unread_news)
-        self.news = NewsReader(self.history, self.seating, self._follow_news)
-        self.playback = Playback(self.history, self.seating, self.news, self._computer)
+        self.news = NewsReader(self.history, self.seating, self._follow_reading)
+        self.briefing = BriefingReader(self.history, self.seating, self._follow_reading)
+        self.playback = Playback(self.history, self.seating, self.news, self.briefing, self._computer)
         self.playback.changed.connect(self.changed)
         self._computer.failed.connect(self._fail)
 
@@ -56,6 +59,7 @@ class PlayController(QObject):
         self.history.begin(game)
         self.seating.begin(sitting, proposing)
         self.news.begin()
+        self.briefing.begin()
         self.playback.paused = False
         self.playback.restart()
 
@@ -79,7 +83,7 @@ class PlayController(QObject):
         for order in orders:
             events += game.apply(order)
 
-        is_same_decision = game.decision == decision_before and len(game.checkpoints) == turns_before
+        is_same_decision = is_same_go(decision_before, game.decision) and len(game.checkpoints) == turns_before
         undoes_one_step_only = game.ruleset.style.formal and not seating.is_test
         if undoes_one_step_only or not is_same_decision:
             self.history.forget_undo()
@@ -128,7 +132,7 @@ class PlayController(QObject):
                 self.playback.animation.finish()
                 self.playback.carry_on()
 
-    def _follow_news(self) -> None:
+    def _follow_reading(self) -> None:
         self.playback.carry_on()
 
     def _fail(self, message: str) -> None:

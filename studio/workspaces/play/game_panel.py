@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
+from engine.model.calendar import date_in_words
 from engine.model.words import counted
 from engine.play.game import Game
 from engine.play.views import View
@@ -11,6 +12,7 @@ from studio.widgets.parts import FactSheet, button, column, configured, label, n
 from studio.workspaces.play.decisions import DecisionButtons
 from studio.workspaces.play.dispatch_strip import DispatchStrip
 from studio.workspaces.play.game_history import GameHistory
+from studio.workspaces.play.goals_panel import GoalsPanel
 from studio.workspaces.play.news_reader import NewsReader
 from studio.workspaces.play.playback import Playback
 from studio.workspaces.play.seating import Seating
@@ -20,7 +22,7 @@ _NO_GAME = "Choose who plays each side, and start. Your scenario is never change
 
 
 class GamePanel(QWidget):
-    """The dock on the left: the turn and the score, the decision's buttons, and the players."""
+    """The dock on the left: the turn and the score, the decision's buttons, the goals, and the players."""
 
     def __init__(
         self,
@@ -30,6 +32,7 @@ class GamePanel(QWidget):
         playback: Playback,
         decisions: DecisionButtons,
         dispatch_strip: DispatchStrip,
+        goals: GoalsPanel,
         staff: QWidget,
         run_command: Callable[[str], None],
     ) -> None:
@@ -40,8 +43,10 @@ class GamePanel(QWidget):
         self._playback = playback
         self.decisions = decisions
         self.dispatch_strip = dispatch_strip
+        self.goals = goals
         self.seats = Seats(seating)
         self.turn = label(role="title", wrap=True)
+        self.date = label(wrap=True)
         self.state = label(role="muted", wrap=True)
         self.result = label(role="banner", wrap=True)
         self.message = label(role="banner", wrap=True)
@@ -67,12 +72,14 @@ class GamePanel(QWidget):
         layout = QVBoxLayout(self)
         for part in (
             self.turn,
+            self.date,
             self.state,
             self.result,
             self._result_button,
             self.scores,
             decisions,
             dispatch_strip,
+            goals,
             staff,
             self.message,
             self._formation_section,
@@ -97,12 +104,13 @@ class GamePanel(QWidget):
         else:
             self._show_nothing(is_handing_over=game is not None)
         self._result_button.setVisible(bool(self.result.text()))
-        for banner in self.result, self.message:
-            banner.setVisible(bool(banner.text()))
+        for words in self.date, self.result, self.message:
+            words.setVisible(bool(words.text()))
 
     def _show_nothing(self, is_handing_over: bool) -> None:
         self.turn.setText("Handing over" if is_handing_over else "No game yet")
         self.state.setText("" if is_handing_over else _NO_GAME)
+        self.date.clear()
         self.result.clear()
         self.message.clear()
         self.scores.show_facts([])
@@ -115,6 +123,7 @@ class GamePanel(QWidget):
         if view.last_turn:
             turn += f" of {view.last_turn}"
         self.turn.setText(turn if view.turn else "Setting up")
+        self.date.setText(date_in_words(game.scenario, game.ruleset.schema, view.turn))
 
         state = self._state_in_words(game)
         if is_edited:
@@ -165,6 +174,8 @@ class GamePanel(QWidget):
             return "The paper has come."
         if game.decision is None:
             return "The game is over."
+        if self._seating.question:
+            return "You have a choice to make."
         if self._seating.human_to_act:
             return "Your move."
         seat = game.scenario.seats[game.decision.seat]

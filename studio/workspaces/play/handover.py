@@ -7,14 +7,34 @@ from PySide6.QtCore import Qt, QUrl, QUrlQuery
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
+from engine.model.calendar import date_in_words
 from engine.model.records import Seat
 from engine.play.game import Game
 from engine.play.option_summary import terms
 from engine.play.sitting import Correspondent
+from engine.play.victory.briefing import goal_sentences
 from studio.widgets.parts import WidgetHolder, button, column, label, literal, named, row
 from studio.workspaces.play.game_history import GameHistory
 from studio.workspaces.play.game_saver import GameSaver
 from studio.workspaces.play.seating import Seating
+
+
+def _moment(game: Game) -> str:
+    """The turn and any date, which every seat knows. It is empty while the players set up."""
+    turn = game.view(None).turn
+    if not turn:
+        return ""
+    words = f"{game.ruleset.turn_name} {turn}"
+    date = date_in_words(game.scenario, game.ruleset.schema, turn)
+    return f"{words}  ·  {date}" if date else words
+
+
+def _public_goals(game: Game) -> list[str]:
+    """What a player who has yet to choose a side may know of each side's goals."""
+    if not game.scenario.goals:
+        return []
+    staff = game.ruleset.staff(game.scenario)
+    return [f"{side.title}: {' '.join(goal_sentences(staff, id, ''))}" for id, side in game.scenario.sides.items()]
 
 
 class Handover(QWidget):
@@ -31,9 +51,10 @@ class Handover(QWidget):
         self._turn_file = Path()
         self._address = ""
         self.headline = label(role="headline", wrap=True)
+        self.moment = label(wrap=True)
         self.note = label(role="muted", wrap=True)
         self.refusal = label(role="error")
-        for text in self.headline, self.note, self.refusal:
+        for text in self.headline, self.moment, self.note, self.refusal:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.password = named(QLineEdit(echoMode=QLineEdit.EchoMode.Password), "Password")
         self.password.returnPressed.connect(self._admit)
@@ -45,6 +66,7 @@ class Handover(QWidget):
         self._back_button = button("Go back to my turn instead", saver.withhold, "undo")
         card = column(
             self.headline,
+            self.moment,
             self.note,
             self._folder_button,
             self._email_button,
@@ -71,9 +93,12 @@ class Handover(QWidget):
             return
         seat = game.scenario.seats[awaited]
         self.headline.setText(self._headline(seat))
+        self.moment.setText("" if self._seating.blanked else _moment(game))
+        self.moment.setVisible(bool(self.moment.text()))
         lines = [self._instruction(seat)]
         if self._seating.sitting.bid:
             lines += terms(game.ruleset, game.scenario)
+            lines += _public_goals(game)
         self.note.setText("\n".join(line for line in lines if line))
         self._offer_seat(game, seat)
         self._offer_sending(seat)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QSplitter
 
 from engine.grid.hexes import Hex
+from engine.model.calendar import date_in_words
 from engine.play.events import Event
 from engine.play.game import Game
 from engine.play.group_orders import subject
@@ -18,7 +19,7 @@ from studio.workspaces.play.seating import Seating
 
 _INVITATION = [("", "Click a line to see where it happened, and its arithmetic.")]
 _NO_DETAILS = [("", "No dice were rolled for this, or none that you could see.")]
-_HIGHLIGHTED_KINDS = ("turn", "end", "message")
+_HIGHLIGHTED_KINDS = ("turn", "end", "message", "goal", "chosen")
 
 
 class _Entry(NamedTuple):
@@ -40,6 +41,13 @@ def _events_of_move(game: Game, number: int) -> list[Event]:
         return game.events[:opening]
     start = opening if number == 1 else game.moves[number - 2].events
     return game.events[start : game.moves[number - 1].events]
+
+
+def _in_words(game: Game, event: Event) -> str:
+    """An event as a line of the log. A new turn has its date, if the scenario has a calendar."""
+    words = game.ruleset.narrate(event, game.scenario)
+    date = date_in_words(game.scenario, game.ruleset.schema, event.turn) if event.kind == "turn" else ""
+    return f"{date}. {words}" if date and date not in words else words
 
 
 class Log(QSplitter):
@@ -103,7 +111,7 @@ class Log(QSplitter):
         for place, event in enumerate(self._seating.seen(_events_of_move(game, number))):
             # An order to no unit, such as ending the turn, is the reason only for the first thing that follows.
             entry = _Entry(number, event, reason if unit_field or place == 0 else "")
-            self._add_line(entry, game.ruleset.narrate(event, game.scenario), self._colour_of(game, event))
+            self._add_line(entry, _in_words(game, event), self._colour_of(game, event))
 
     def _colour_of(self, game: Game, event: Event) -> str:
         """The name of one of the theme's colours, or empty for plain text."""

@@ -7,11 +7,13 @@ from PySide6.QtGui import QPainter
 
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
+from engine.play.overlays import Tone
 from engine.play.views import Preview
 from studio.render.ink import pen, tint
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED, Pieces, hex_outline
 from studio.render.quick_marks import paint_cells, paint_path
+from studio.render.shading import paint_figures
 
 FRIENDLY = "#ffffff"
 _HOSTILE = "#ff6a5a"
@@ -47,3 +49,9 @@ def paint_attack(
     outline(target, _HOSTILE)
     if pointed_out:
         outline(pointed_out, FRIENDLY)
+
+
+def paint_numbers(painter: QPainter, grid: Grid, box: Box, hexes: Sequence[Hex]) -> None:
+    """Number the hexes among which a player must choose, as their buttons are."""
+    numbers: dict[Hex, tuple[str, Tone]] = {at: (str(number), "good") for number, at in enumerate(hexes, start=1)}
+    paint_figures(painter, grid, box, min(painter.transform().m11(), 1), numbers, bold=True)

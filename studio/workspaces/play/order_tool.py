@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.grid.hexes import Hex
 from engine.play.aids import Advice, Asset, Engagement
-from engine.play.orders import Order
+from engine.play.orders import Option, Order
 from engine.play.views import Counter, Preview, View
 from studio.render.ink import pen, tint
 from studio.render.patch import Box
@@ -22,7 +22,7 @@ from studio.widgets.parts import literal
 from studio.workspaces.play.animation import Animation
 from studio.workspaces.play.captions import counter_caption, site_caption
 from studio.workspaces.play.game_history import GameHistory
-from studio.workspaces.play.order_marks import FRIENDLY, paint_attack, paint_hex_path, paint_preview
+from studio.workspaces.play.order_marks import FRIENDLY, paint_attack, paint_hex_path, paint_numbers, paint_preview
 from studio.workspaces.play.scene import Scene
 from studio.workspaces.play.seating import Seating
 
@@ -254,6 +254,13 @@ class OrderTool(Tool):
         else:
             self._give(preview.order, preview.warning, at)
 
+    def _answer_at(self, at: Hex) -> Option | None:
+        """The answer that a click on a hex would give, if the player is asked to choose among hexes."""
+        question = self._seating.question
+        if question and at in question.hexes:
+            return question.options[question.hexes.index(at)]
+        return None
+
     def _picks_at(self, at: Hex) -> set[str]:
         """Whatever in a hex could take part in the attack that is being assembled."""
         engagement = self.engagement
@@ -270,7 +277,9 @@ class OrderTool(Tool):
     def press(self, pointer: Pointer) -> None:
         self._animation.finish()
         at = pointer.at
-        if picks := self._picks_at(at):
+        if answer := self._answer_at(at):
+            self._give(answer.form.model_validate(answer.given))
+        elif picks := self._picks_at(at):
             self.set_picks(self.picks - picks if picks <= self.picks else self.picks | picks)
         elif self.advice and at in self.advice:
             self.chosen_advice = self.advice[at]
@@ -284,7 +293,7 @@ class OrderTool(Tool):
 
     def double_click(self, pointer: Pointer) -> None:
         # A double click must not give an order twice.
-        if not self._click_preview(pointer.at):
+        if not self._click_preview(pointer.at) and not self._answer_at(pointer.at):
             self.press(pointer)
 
     def right_click(self, pointer: Pointer) -> None:
@@ -323,7 +332,7 @@ class OrderTool(Tool):
             if self._reach is None:
                 self._reach = view.reach(self.unit)
             paint_cells(painter, grid, box, grid.cells(self._reach), tint(FRIENDLY, 0.28))
-        if game and game.decision and self._seating.human_to_act:
+        if game and game.decision and self._seating.waits_for_human:
             paint_cells(painter, grid, box, grid.cells(game.decision.hexes), tint(SELECTED, 0.4), SELECTED)
         if self.selected_hex:
             painter.strokePath(hex_outline(grid, self.selected_hex), pen(SELECTED, 3))
@@ -341,6 +350,8 @@ class OrderTool(Tool):
         if self.advice:
             odds = {at: (advice.odds, advice.tone) for at, advice in self.advice.items()}
             paint_figures(painter, grid, view, min(painter.transform().m11(), 1), odds, bold=True)
+        if question := self._seating.question:
+            paint_numbers(painter, grid, view, question.hexes)
         if pointer and (preview := self._click_preview(pointer.at)):
             paint_preview(painter, grid, view, preview, pointer.at)
 
@@ -348,6 +359,8 @@ class OrderTool(Tool):
         """What a click would do, who is in the hex, and what the selected unit can make of it."""
         at = pointer.at
         lines = []
+        if self._answer_at(at):
+            lines.append("Choose this hex")
         if preview := self._click_preview(at):
             lines.append(preview.text)
         if view := self._seating.view:

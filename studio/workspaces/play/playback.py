@@ -10,6 +10,7 @@ from engine.play.game import Game
 from engine.play.orders import Order
 from engine.play.views import Counter
 from studio.workspaces.play.animation import Animation, place_of
+from studio.workspaces.play.briefing_reader import BriefingReader
 from studio.workspaces.play.computer import Computer
 from studio.workspaces.play.game_history import GameHistory
 from studio.workspaces.play.news_reader import NewsReader
@@ -47,11 +48,14 @@ class Playback(QObject):
     changed = Signal()
     """The game has gone on, or what is shown of it has changed."""
 
-    def __init__(self, history: GameHistory, seating: Seating, news: NewsReader, computer: Computer) -> None:
+    def __init__(
+        self, history: GameHistory, seating: Seating, news: NewsReader, briefing: BriefingReader, computer: Computer
+    ) -> None:
         super().__init__()
         self._history = history
         self._seating = seating
         self._news = news
+        self._briefing = briefing
         self._computer = computer
         self.animation = Animation()
         self.pace = PACES["Normal"]
@@ -111,7 +115,7 @@ class Playback(QObject):
         if self.replaying:
             self._history.return_to_present()
             self.replaying = False
-        elif not self._seating.human_to_act:
+        elif not self._seating.waits_for_human:
             self._mode = PlaybackMode.SKIP
         self.pause(False)
 
@@ -199,7 +203,7 @@ class Playback(QObject):
 
     def _is_held(self) -> bool:
         """Whether the game must wait for the player to do something."""
-        if self._news.unread or self._seating.awaited:
+        if self._news.unread or self._seating.awaited or self._briefing.is_open:
             return True
         if self.paused and not self._is_stepping:
             return True

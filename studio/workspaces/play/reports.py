@@ -6,16 +6,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from engine.grid.hexes import Hex
+from engine.model.calendar import date_in_words
 from engine.play.campaign.model import Progress
 from engine.play.game import Game
 from engine.play.option_summary import optional_rules, terms
 from engine.play.sitting import KIND_TITLES
+from engine.play.victory.briefing import victory_terms
 from engine.play.views import Facts, Line, Report, View
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting, run_dialog
 from studio.widgets.line_chart import LineChart
 from studio.widgets.minimap import Minimap
 from studio.widgets.parts import FactSheet, button, column, configured, label, named, row, scrolling
+from studio.workspaces.play.campaign.veterans_card import veterans_report
 from studio.workspaces.play.result import campaign_standing, chart_points
 from studio.workspaces.play.scene import Scene
 from studio.workspaces.play.seating import Seating
@@ -23,6 +26,7 @@ from studio.workspaces.play.seats import COMPUTER_PLAYERS
 from studio.workspaces.shared.comparison import Comparison
 
 _HEX = Qt.ItemDataRole.UserRole
+_LONGEST_SIDE_NAME = 24
 
 
 def _leader(game: Game, view: View) -> str:
@@ -49,15 +53,21 @@ def _conditions(game: Game, view: View, seating: Seating, campaign: Progress | N
     standing = ""
     if campaign:
         standing = campaign_standing(scenario, campaign.after(scenario, game.outcome), bool(game.outcome))
+    staff = game.ruleset.staff(scenario)
     facts = [
         ("Scenario", scenario.about.title),
+        ("Date", date_in_words(scenario, game.ruleset.schema, view.turn)),
         ("Briefing", scenario.about.briefing),
         ("Your orders", side.briefing if side else ""),
+        *(
+            (f"How {winner.title[:_LONGEST_SIDE_NAME]} wins", "\n".join(victory_terms(staff, id, seating.reader)))
+            for id, winner in scenario.sides.items()
+        ),
         *view.situation(),
         *_players(game, seating),
         ("Optional rules", ", ".join(optional_rules(game.ruleset, scenario)) or "None"),
         ("Set-up", "\n".join(side_options)),
-        ("In the lead", _leader(game, view)),
+        ("Ahead on points" if scenario.goals else "In the lead", _leader(game, view)),
         ("Campaign", standing),
         ("Designed by", scenario.about.author),
         ("Map", scenario.board.survey.credit),
@@ -87,7 +97,10 @@ class Reports(QDialog):
         self._document = document
         self.setWindowTitle("Reports")
         self.tabs = QTabWidget()
-        self.trees = {report.title: self._tree(report) for report in view.reports()}
+        reports = list(view.reports())
+        if veterans := veterans_report(game.scenario, campaign, seating.viewing_seat):
+            reports.append(veterans)
+        self.trees = {report.title: self._tree(report) for report in reports}
         for title, tree in self.trees.items():
             self.tabs.addTab(tree, title)
         if view.standings():

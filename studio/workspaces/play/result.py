@@ -1,18 +1,22 @@
-"""The result of a game: points by source and by turn, and how its campaign stands."""
+"""The result of a game: its grade and goals, points by source and by turn, and how its campaign stands."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QTabWidget, QVBoxLayout, QWidget
 
+from engine.model.calendar import date_in_words
 from engine.model.scenario import Scenario
 from engine.model.words import counted, round_length
 from engine.play.campaign.model import RESULTS, Progress
+from engine.play.game import Game
 from engine.play.referee import Outcome
 from engine.rules.registry import ruleset_named
 from studio.render.side_colours import SideColours
 from studio.widgets.line_chart import Curve, LineChart
-from studio.widgets.parts import WidgetHolder, button, label, row
+from studio.widgets.parts import WidgetHolder, button, column, label, row, scrolling
+from studio.workspaces.play.goal_list import GoalLine, side_by_side
 
 _LONGEST_SIDE_NAME = 24
 _CHART_DIVISIONS = 4
@@ -74,6 +78,27 @@ def _points_table(scenario: Scenario, outcome: Outcome) -> QWidget:
     return table
 
 
+def _goals_table(game: Game) -> QWidget:
+    """A column for each side that has goals, with each met or failed. None is secret now."""
+    goals = game.victory(None).goals
+    columns = []
+    for id, side in game.scenario.sides.items():
+        lines = []
+        for goal in goals:
+            if goal.side == id:
+                is_secret = game.scenario.goals[goal.id].secret
+                lines.append(GoalLine(replace(goal, text=f"{goal.text} (It was secret.)") if is_secret else goal))
+        if lines:
+            columns.append(column(label(side.title, "strong", wrap=True), *lines, None, spacing=4))
+    return side_by_side(columns)
+
+
+def _cause(game: Game, outcome: Outcome) -> str:
+    """Why the game ended and, if it has a calendar, when."""
+    date = date_in_words(game.scenario, game.ruleset.schema, outcome.turns)
+    return f"{game.ruleset.turn_name} {outcome.turns}, {date}. {outcome.cause}" if date else outcome.cause
+
+
 class ResultCard(QFrame):
     """Lies over the map once the game has ended."""
 
@@ -85,7 +110,14 @@ class ResultCard(QFrame):
         self.campaign = label(wrap=True)
         self._points = WidgetHolder()
         self.chart = LineChart("Turn", "{:,.0f}".format)
-        self.chart.setMinimumHeight(210)
+        self.chart.setMinimumHeight(130)
+        self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._goals = WidgetHolder()
+        self.tabs = QTabWidget(tabBarAutoHide=True)
+        self.tabs.addTab(column(self._points, self.chart, spacing=0), "Points")
+        self._goals_page = scrolling(column(self._goals, None, margin=6))
+        self._goals_page.setParent(self)
+        self._goals_page.hide()
         self.onward = button("Next battle", lambda: run_command("next_battle"), "arrow-right", primary=True)
         buttons = row(
             button("Replay", lambda: run_command("replay_game"), "replay"),
@@ -96,20 +128,28 @@ class ResultCard(QFrame):
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(20, 14, 20, 14)
-        for part in self.headline, self.cause, self._points, self.chart, self.campaign, buttons:
+        for part in self.headline, self.cause, self.tabs, self.campaign, buttons:
             layout.addWidget(part)
-        layout.setStretchFactor(self.chart, 1)
+        layout.setStretchFactor(self.tabs, 1)
         # A click on the card must not reach the map under it.
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(560, 500 if self.chart.isVisibleTo(self) else 220)
+        if self.tabs.count() > 1:
+            return QSize(640, 500)
+        return QSize(560, 220 if self.chart.isHidden() else 500)
 
-    def show_outcome(self, scenario: Scenario, outcome: Outcome, campaign: Progress | None) -> None:
+    def hasHeightForWidth(self) -> bool:
+        # Its wrapping labels would have the layout go by the least height that fits instead of the hint.
+        return False
+
+    def show_outcome(self, game: Game, outcome: Outcome, campaign: Progress | None) -> None:
         """`campaign` is as it stood before this battle."""
+        scenario = game.scenario
         self.headline.setText(outcome.verdict(scenario))
-        self.cause.setText(outcome.cause)
+        self.cause.setText(_cause(game, outcome))
+        self._show_goals(game)
         self._points.hold(_points_table(scenario, outcome))
         chart_points(self.chart, scenario, outcome.standings)
         self.chart.setVisible(bool(outcome.standings))
@@ -118,6 +158,15 @@ class ResultCard(QFrame):
         if campaign:
             self._show_campaign(scenario, campaign, campaign.after(scenario, outcome))
         self.show()
+
+    def _show_goals(self, game: Game) -> None:
+        """Open at a tab for the goals, if there are any."""
+        self.tabs.removeTab(self.tabs.indexOf(self._goals_page))
+        if game.scenario.goals:
+            self._goals.hold(_goals_table(game))
+            self.tabs.insertTab(0, self._goals_page, "Goals")
+        self.tabs.setCurrentIndex(0)
+        self.updateGeometry()
 
     def _show_campaign(self, scenario: Scenario, before: Progress, after: Progress) -> None:
         # Any game may begin a chain of random battles. One that settles its chain at once was no campaign at all.

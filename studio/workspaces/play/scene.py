@@ -12,6 +12,7 @@ from engine.grid.hexes import Grid, Hex, Mask
 from engine.model.scenario import Scenario
 from engine.play.overlays import Shading, Site
 from engine.play.ruleset import Ruleset
+from engine.play.staff import Staff
 from engine.play.views import Counter, MapChanges
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
@@ -26,13 +27,16 @@ from studio.render.shading import paint_caption, paint_figures, paint_front, pai
 from studio.render.side_colours import SideColours
 from studio.render.territory import Territory
 from studio.workspaces.play.animation import Animation, AnimationStep
+from studio.workspaces.play.game_goals import GameGoals
 from studio.workspaces.play.game_history import GameHistory
 from studio.workspaces.play.game_map import GameMap
+from studio.workspaces.play.goal_marks import goal_key, paint_goal_marks
 from studio.workspaces.play.seating import Seating
 
 SWITCHES = {
     "tracers": "Shot tracers",
     "flags": "Objective flags",
+    "goals": "Ways out, and lines to keep open",
     "units": "Units",
     "spent": "Shade units that have moved",
     "formation": "Outline the selected unit's formation",
@@ -84,6 +88,8 @@ class Scene:
 
         self.pieces: Pieces | None = None
         self.territory = document.territory
+        self.goals = GameGoals(history, seating)
+        self._game_staff: Staff | None = None
         self.sites: Sequence[Site] = ()
         self.shadings: dict[str, Shading] = {}
         self.smoke: dict[Hex, bool] = {}
@@ -100,6 +106,16 @@ class Scene:
     def ruleset(self) -> Ruleset:
         game = self._history.game
         return game.ruleset if game else self._document.ruleset
+
+    @property
+    def staff(self) -> Staff:
+        """What answers for the ground as triggers have left it or, until a game starts, as the editor has it."""
+        game = self._history.shown
+        if game is None:
+            return self._document.staff
+        if self._game_staff is None or self._game_staff.scenario.board is not game.board:
+            self._game_staff = game.ruleset.staff(replace(game.scenario, board=game.board))
+        return self._game_staff
 
     @property
     def grid(self) -> Grid:
@@ -184,8 +200,9 @@ class Scene:
 
     def follow(self) -> None:
         """Catch up with the game, or with the step that its animation has reached."""
-        game = self._history.game
+        game = self._history.shown
         view = self._seating.view
+        self.goals.follow()
         if not self._animation.is_running:
             self.refresh_overlays()
         if game is None or view is None:
@@ -198,7 +215,7 @@ class Scene:
             counters = view.counters()
         if "spent" not in self.switches:
             counters = [replace(counter, spent=False) for counter in counters]
-        board = game.scenario.board
+        board = game.board
         changes = view.map_changes()
         self._map.follow(board, changes)
         self.match_style()
@@ -224,6 +241,12 @@ class Scene:
         if unseen is not None:
             opacity = 0.5 if self.glance == "sight" else 0.3
             paint_region(painter, self.grid, box, unseen, tint(_SHADE, opacity))
+        if self._shows_goals:
+            paint_goal_marks(painter, self.grid, box, self.goals, self._side_colours)
+
+    @property
+    def _shows_goals(self) -> bool:
+        return "goals" in self.switches and self.glance != "terrain"
 
     def _paint_low_ground(self, painter: QPainter, box: Box) -> None:
         """Each level gets one coat of shade more than the level above it."""
@@ -274,7 +297,10 @@ class Scene:
         else:
             for depiction in self._animation.marks:
                 paint_action(painter, self.grid, depiction, "tracers" in self.switches)
-        paint_key(painter, zoom, [(area.name, area.tone) for shading in self._shown_shadings for area in shading.areas])
+        key = [(area.name, area.tone) for shading in self._shown_shadings for area in shading.areas]
+        if self._shows_goals:
+            key += goal_key(self.goals, self._side_colours)
+        paint_key(painter, zoom, key)
         if step and step.depiction.style == "combat":
             paint_caption(painter, zoom, self.ruleset.narrate(step.event, self.scenario))
 

@@ -5,8 +5,10 @@ from enum import Enum, auto
 
 from engine.model.records import Side
 from engine.play.events import Event
+from engine.play.orders import Decision
 from engine.play.ruleset import Level
 from engine.play.sitting import Sitting
+from engine.play.special_rules.choices import CHOICE
 from engine.play.views import View
 from studio.workspaces.play.game_history import GameHistory
 
@@ -114,6 +116,9 @@ class Seating:
         game = self._history.game
         if game is None or self.is_test or not game.ruleset.style.formal:
             return False
+        if game.decision and game.decision.kind == CHOICE:
+            # A question begins no turn, and one that is put to the computer is its secret.
+            return False
         return len(self.humans) == 1 and not self._is_animating()
 
     def moves_watched(self, seat: str) -> int:
@@ -143,6 +148,15 @@ class Seating:
         return game.scenario.sides.get(side or "")
 
     @property
+    def reader(self) -> str | None:
+        """Whose secret goals may be shown: a side's, nobody's ("") or, for the umpire and at the end, all (None)."""
+        shown = self._history.shown
+        if self.viewing_seat is None or (shown and shown.decision is None):
+            return None
+        side = self.viewing_side
+        return side.id if side else ""
+
+    @property
     def view(self) -> View | None:
         """What the screen may show of the moment on show, or None while it is handed over or there is no game."""
         shown = self._history.shown
@@ -156,18 +170,35 @@ class Seating:
         return [known for event in events if (known := event.seen_by(seat))]
 
     @property
-    def human_to_act(self) -> str | None:
-        """The seat for which an order may be given at the screen now, if any."""
+    def _decision_at_screen(self) -> Decision | None:
+        """The pending decision, if the human at the screen may make it now."""
         game = self._history.game
         if game is None or game.decision is None or game.decision.seat not in self.humans:
             return None
         if self._history.is_looking_back or self.hand_over_delayed or self.awaited or self._has_unread_news():
             return None
-        return game.decision.seat
+        return game.decision
+
+    @property
+    def human_to_act(self) -> str | None:
+        """The seat for which an order may be given at the screen now, if any. None may while there is a `question`."""
+        decision = self._decision_at_screen
+        return decision.seat if decision and decision.kind != CHOICE else None
+
+    @property
+    def question(self) -> Decision | None:
+        """What the scenario asks of the human at the screen, if anything."""
+        decision = self._decision_at_screen
+        return decision if decision and decision.kind == CHOICE else None
+
+    @property
+    def waits_for_human(self) -> bool:
+        """Whether the human at the screen is to act, or to answer a question."""
+        return self._decision_at_screen is not None
 
     @property
     def may_undo(self) -> bool:
-        return bool(self._history.has_undo and self.sitting.undo and self.human_to_act)
+        return bool(self._history.has_undo and self.sitting.undo and self.waits_for_human)
 
     @property
     def may_go_back(self) -> bool:

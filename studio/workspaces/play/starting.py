@@ -17,8 +17,9 @@ from engine.formats.autosaves import Autosave, autosave_at, autosave_of_match, a
 from engine.formats.turn_files import check_turn_file
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.play.campaign.checks import campaign_problems
 from engine.play.campaign.model import Campaign, Progress
-from engine.play.campaign.progression import campaign_problems, opening, random_chain, sequel
+from engine.play.campaign.progression import opening, random_chain, sequel
 from engine.play.game import Game, GameRecord
 from engine.play.ruleset import Level
 from engine.play.sitting import Kind, Sitting

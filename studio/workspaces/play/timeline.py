@@ -5,6 +5,7 @@ from bisect import bisect_left
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
+from engine.model.calendar import date_in_words
 from engine.play.game import Game
 from studio.widgets.dialogs import reporting
 from studio.widgets.parts import button, icon_button, label, named
@@ -15,6 +16,9 @@ from studio.workspaces.play.seating import Seating
 _SETTLING_MS = 25
 """How long the slider must rest before the game is rebuilt at that moment."""
 _PAGE_STEPS = 20
+_MOMENT_WIDTH = 56
+_DATED_MOMENT_WIDTH = 108
+"""Room for the longest that the moment is likely to be, so that the slider stays still under the mouse."""
 
 
 class Timeline(QWidget):
@@ -29,7 +33,6 @@ class Timeline(QWidget):
         """The number of moves at each notch. In a match, the enemy's unseen orders have none."""
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Moment of the game")
         self.moment = label(role="muted")
-        self.moment.setMinimumWidth(56)
         self.back = icon_button("skip-previous", "Back a turn", self._go_back_a_turn)
         self.replay = icon_button("replay", "Replay from here", self._replay)
         self.onward = icon_button("skip-next", "On a turn", self._go_on_a_turn)
@@ -59,15 +62,24 @@ class Timeline(QWidget):
             return
         if not self.slider.isSliderDown() and not self._settling.isActive():
             self._set_slider(game, len(shown.moves))
+        self._make_room_for_date(game.scenario.about.calendar is not None)
         is_looking_back = self._history.is_looking_back
         if not is_looking_back:
             self.moment.setText("Now")
         elif view.turn:
-            self.moment.setText(f"{game.ruleset.turn_name} {view.turn}")
+            date = date_in_words(game.scenario, game.ruleset.schema, view.turn, year=False)
+            self.moment.setText(f"{game.ruleset.turn_name} {view.turn}\n{date}".strip())
         else:
             self.moment.setText("Set-up")
         self.now.setVisible(is_looking_back)
         self.play_on.setVisible(is_looking_back and self._seating.is_test)
+
+    def _make_room_for_date(self, is_dated: bool) -> None:
+        """A date goes under its turn, in smaller type."""
+        width = _DATED_MOMENT_WIDTH if is_dated else _MOMENT_WIDTH
+        if width != self.moment.minimumWidth():
+            self.moment.setMinimumWidth(width)
+            self.moment.setStyleSheet("font-size: 11px" if is_dated else "")
 
     def _set_slider(self, game: Game, moves_shown: int) -> None:
         if self._seating.has_secrets:

@@ -1,13 +1,19 @@
 """Stepping through a player's units and formations, and finding the selected one."""
 
+from collections.abc import Sequence
+
 from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.model.problems import Problem
 from engine.play.views import Counter
 from studio.document.document import Document
+from studio.render.geometry import hex_centres
 from studio.workspaces.play.order_tool import OrderTool
 from studio.workspaces.play.scene import Scene
 from studio.workspaces.play.seating import Seating
+
+_VIEW_MARGIN = 130
+"""Pixels kept clear around hexes that must all be seen, with room for a bar that is about to appear."""
 
 
 def _starting_after(counters: list[Counter], unit: str | None) -> list[Counter]:
@@ -89,6 +95,23 @@ class UnitNavigator:
     def centre_on(self, at: Hex) -> None:
         camera = self._document.camera
         camera.look_at(*plane.centre(camera.grid, at))
+
+    def show_hex(self, at: Hex) -> None:
+        """Select a hex, and centre the map on it."""
+        self._order_tool.select(None, at)
+        self.centre_on(at)
+
+    def show_all(self, hexes: Sequence[Hex]) -> None:
+        """Centre the map on some hexes, zooming out if they would not all be seen."""
+        camera = self._document.camera
+        centres = hex_centres(camera.grid, hexes)
+        corner = centres.min(axis=0)
+        width, height = (centres.max(axis=0) - corner + plane.FLAT_TO_FLAT).tolist()
+        room_across = max(camera.size.width() - _VIEW_MARGIN, _VIEW_MARGIN)
+        room_down = max(camera.size.height() - _VIEW_MARGIN, _VIEW_MARGIN)
+        camera.zoom_to(min(camera.zoom, room_across / width, room_down / height))
+        x, y = ((corner + centres.max(axis=0)) / 2).tolist()
+        camera.look_at(x, y)
 
     def centre_on_selection(self) -> None:
         selected = self._scene.selected_counter()

@@ -22,7 +22,7 @@ from studio.workspaces.play.seating import Seating
 
 _SCOPES: dict[Scope, str] = {"unit": "This unit", "stack": "Its whole stack", "formation": "Its whole formation"}
 _TOOL_COMMANDS = ("previous_in_formation", "next_in_formation", "centre_on_unit", "show_in_editor")
-_LINKS = ("road", "track", "rail", "stream")
+_LINKS = ("road", "track", "rail", "stream", "bridge", "blown_bridge")
 _INVITATION = [("", "Click a counter or a hex to see its details.")]
 _HEX_FACTS_UNDER_A_UNIT = 3
 _LONGEST_NAME = 34
@@ -147,13 +147,14 @@ class UnitPanel(QWidget):
         if scene.pieces:
             flags = [flag for flag in scene.pieces.flags if flag.at == at]
             facts += [("Objective", _objective_in_words(scene.scenario, flag)) for flag in flags]
+        facts += [("Goal", way.name) for way in scene.goals.ways_out if at in way.hexes]
         view = self._seating.view
         report = view.hex_report(at) if view else None
         if report is not None:
             return facts + report
         facts += [(site.kind, site_caption(scene.scenario, site, ", ")) for site in scene.sites if site.at == at]
         if not self._order_tool.unit:
-            facts += self._document.staff.effects(at)
+            facts += scene.staff.effects(at)
         return facts
 
     def _terrain_in_words(self, at: Hex) -> str:

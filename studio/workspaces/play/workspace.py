@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QVBoxLayou
 
 from engine.edit.edits import EVERYTHING, Change
 from engine.grid.hexes import Hex
-from engine.play.campaign.model import Campaign
 from engine.play.endings import UNILATERAL
 from engine.play.group_orders import spread
 from engine.play.orders import IllegalOrder, Order
@@ -22,7 +21,10 @@ from studio.widgets.parts import column, configured, label, named, row, scrollin
 from studio.workspaces.play import commands as play_commands
 from studio.workspaces.play import view_commands
 from studio.workspaces.play.animation import place_of
-from studio.workspaces.play.campaign_editor import CampaignEditor
+from studio.workspaces.play.briefing_card import BriefingCard
+from studio.workspaces.play.campaign.editor import edit_campaign
+from studio.workspaces.play.campaign.veterans_card import VeteransCard
+from studio.workspaces.play.choice_bar import ChoiceBar
 from studio.workspaces.play.combat_panel import CombatPanel
 from studio.workspaces.play.controller import PlayController
 from studio.workspaces.play.decisions import DecisionButtons
@@ -30,6 +32,7 @@ from studio.workspaces.play.dispatch_strip import DispatchStrip
 from studio.workspaces.play.ending import ask_how_to_end
 from studio.workspaces.play.game_panel import GamePanel
 from studio.workspaces.play.game_saver import GameSaver
+from studio.workspaces.play.goals_panel import GoalsPanel
 from studio.workspaces.play.handover import Handover
 from studio.workspaces.play.log import Log
 from studio.workspaces.play.newspaper_viewer import NewspaperViewer
@@ -61,6 +64,7 @@ class PlayWorkspace(MapView):
         self.history = self.controller.history
         self.seating = self.controller.seating
         self.news = self.controller.news
+        self.briefing = self.controller.briefing
         self.playback = self.controller.playback
         self.animation = self.playback.animation
         self.saver = GameSaver(self, self.controller, file_actions)
@@ -97,15 +101,19 @@ class PlayWorkspace(MapView):
         unit_orders = DecisionButtons(history, seating, pick_hex, self.give, for_units=True)
         dispatch_strip = DispatchStrip(history, seating, self.animation)
         self.staff = StaffPanel(history, seating, self.order_tool, self.give, self._centre_on, pick_hex)
+        goals = GoalsPanel(seating, scene.goals, self.navigator.show_hex, self.briefing.toggle)
         self.panel = GamePanel(
-            history, seating, self.news, self.playback, decisions, dispatch_strip, self.staff, self.commands.run
+            history, seating, self.news, self.playback, decisions, dispatch_strip, goals, self.staff, self.commands.run
         )
         self.combat = CombatPanel(self.order_tool, self._centre_on)
         self.unit_panel = UnitPanel(document, seating, scene, self.order_tool, unit_orders, self.give)
         self.log = Log(history, seating, self.animation, document.camera.reveal)
         self.timeline = Timeline(history, seating, self.playback)
         self.handover = Handover(history, seating, self.saver)
+        self.choice_bar = ChoiceBar(self.give)
+        self.briefing_card = BriefingCard(history, seating, self.briefing)
         self.result = ResultCard(self.commands.run)
+        self.veterans = VeteransCard(self.controller)
         self.newspaper_viewer = NewspaperViewer(history, seating, self.news, self.animation, scene, self._follow_game)
 
     def declare(self, *commands: Command) -> None:
@@ -115,17 +123,21 @@ class PlayWorkspace(MapView):
     def _declare_commands(self) -> None:
         history = self.history
         seating = self.seating
-        new_campaign = partial(self._edit_campaign, CampaignFile(Campaign()))
-        self.commands.add(*play_commands.starting_commands(self.starter, new_campaign))
+        self.commands.add(*play_commands.starting_commands(self.starter, self._edit_campaign))
         self.declare(
             *play_commands.game_commands(
                 history, seating, save=self.saver.save_as, end=self._end_game, undo=self._undo
             ),
             *play_commands.playback_commands(history, seating, self.playback),
             *play_commands.report_commands(
-                history, seating, self.newspaper_viewer, show_reports=self._show_reports, show_result=self._show_result
+                history,
+                seating,
+                self.newspaper_viewer,
+                self.briefing,
+                show_reports=self._show_reports,
+                show_result=self._open_result,
             ),
-            *play_commands.answer_commands(seating, self.panel.decisions),
+            *play_commands.answer_commands(seating, self.panel.decisions, self.choice_bar),
             *play_commands.unit_commands(history, seating, self.scene, self.order_tool, self.navigator, self.give),
             *view_commands.glance_commands(self.scene, self.canvas),
             *view_commands.switch_commands(self.scene, self._follow_switches),
@@ -150,10 +162,11 @@ class PlayWorkspace(MapView):
     def _lay_out(self) -> None:
         over_the_map = QVBoxLayout(self.canvas)
         over_the_map.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        over_the_map.addWidget(self.result, 0, Qt.AlignmentFlag.AlignCenter)
+        for card in self.briefing_card, self.result, self.veterans:
+            over_the_map.addWidget(card, 0, Qt.AlignmentFlag.AlignCenter)
         self.takeCentralWidget()
         self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._map_page = column(self.canvas, self.timeline, spacing=0)
+        self._map_page = column(self.choice_bar, self.canvas, self.timeline, spacing=0)
         self._pages = QStackedWidget()
         for page in self._map_page, self.handover, self.newspaper_viewer:
             self._pages.addWidget(page)
@@ -209,12 +222,10 @@ class PlayWorkspace(MapView):
             self.document.open(blank_scenario())
         self._follow_editor()
 
-    def _edit_campaign(self, file: CampaignFile) -> None:
-        """Open the campaign editor, and play the campaign if asked. Raises `Cancelled` otherwise."""
+    def _edit_campaign(self, file: CampaignFile | None = None) -> None:
+        """Open the campaign editor, and play the campaign if asked."""
         self.leave_match()
-        editor = CampaignEditor(self.window(), self.document, self.file_actions, file)
-        run_dialog(editor)
-        self.starter.with_options(editor.campaign)
+        edit_campaign(self.window(), self.document, self.file_actions, file, self.starter.with_options)
 
     def _notice_opening(self, change: Change) -> None:
         """Put the game away when another scenario is opened, or when the map changes shape under its camera."""
@@ -268,6 +279,7 @@ class PlayWorkspace(MapView):
         self._turn_to_page()
         self.panel.dispatch_strip.follow()
         self.handover.follow()
+        self.veterans.follow()
         self.scene.follow()
         self.minimap.refresh_pieces()
         self.log.follow()
@@ -275,7 +287,12 @@ class PlayWorkspace(MapView):
         if shown and self.playback.paused:
             self.log.open_combat(after_moves=len(shown.moves) - 1)
         self.timeline.follow()
+        self.panel.goals.follow(self.scene.scenario, is_over=bool(shown and shown.outcome))
+        self.choice_bar.follow(self.scene.scenario, None if self.briefing.is_open else self.seating.question)
+        self.briefing_card.follow()
         self._prompt()
+        if self.briefing.is_open:
+            self.result.hide()
         self._follow_selection()
 
     def _turn_to_page(self) -> None:
@@ -302,11 +319,13 @@ class PlayWorkspace(MapView):
         game = self.history.shown
         decision = game.decision if game else None
         human_to_act = self.seating.human_to_act
-        prompt = (game, decision, self.seating.viewing_seat, self.seating.awaited, human_to_act)
+        prompt = (game, decision, self.seating.viewing_seat, self.seating.awaited, self.seating.waits_for_human)
         if prompt == self._last_prompt:
             return
         self._last_prompt = prompt
         self._show_result()
+        if (question := self.seating.question) and question.hexes:
+            self.navigator.show_all(question.hexes)
         if human_to_act and decision:
             if decision.formation:
                 self.navigator.go_to_next_ready(after=None)
@@ -347,17 +366,21 @@ class PlayWorkspace(MapView):
         if game and self.seating.view:
             run_dialog(Reports(self, self.document, game, self.seating, self.controller.campaign, self.scene))
 
+    def _open_result(self) -> None:
+        self.briefing.close()
+        self._show_result()
+
     def _show_result(self) -> None:
         game = self.history.shown
         if game and game.outcome and self.seating.view:
-            self.result.show_outcome(game.scenario, game.outcome, self.controller.campaign)
+            self.result.show_outcome(game, game.outcome, self.controller.campaign)
         else:
             self.result.hide()
 
     def give(self, order: Order, warning: str = "", at: Hex | None = None, companions: Sequence[str] = ()) -> None:
         """Give a human's order to all the units that it is meant for. This is the panels' `GiveOrder`."""
         game = self.history.game
-        if game is None or not self.seating.human_to_act:
+        if game is None or not self.seating.waits_for_human:
             return
         with reporting(self):
             if order.kind == UNILATERAL and game.may_end_early and not self.seating.is_test:
@@ -374,7 +397,7 @@ class PlayWorkspace(MapView):
 
     def _give_all(self, orders: Iterable[Order]) -> None:
         game = self.history.game
-        if game is None or not self.seating.human_to_act:
+        if game is None or not self.seating.waits_for_human:
             return
         self.scene.glance = ""
         moves_before = len(game.moves)

@@ -4,12 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTabWidget, QTreeWidget, QTreeWidgetItem
 
+from engine.edit.edits import together
 from engine.model.problems import Problem
 from engine.play.design.fixes import remedy
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting
 from studio.widgets.parts import configured, named, tip
 from studio.widgets.theme import COLOURS, icon
+from studio.workspaces.shared.deleting import agree_to_loose_ends
 
 _MOST_LISTED = 500
 _MESSAGE_COLUMN = 0
@@ -58,10 +60,11 @@ class Notices(QTabWidget):
         fix = remedy(problem, document.ruleset) if problem and column == _REMEDY_COLUMN else None
         # Only while the list is up to date will a remedy find the fault as it was described.
         if fix and document.checker.current:
-            title, make_edit = fix
             with reporting(self):
                 document.interrupted.emit()
-                document.do(title, make_edit(problem, document.scenario, document.ruleset))
+                edit = fix.make_edit(problem, document.scenario, document.ruleset)
+                tidying = agree_to_loose_ends(self, document, fix.deletes(problem, document.scenario))
+                document.do(fix.title, together([tidying, edit]))
         else:
             document.sought.emit(problem)
 
@@ -71,6 +74,7 @@ class Notices(QTabWidget):
         problems = self._document.checker.problems + self._extra_problems
         icons = {"error": icon("close-circle", "error"), "warning": icon("alert", "warning")}
         self.setTabText(0, f"Problems  {len(problems):,}" if problems else "Problems")
+        self.problems.setColumnHidden(_PLACE_COLUMN, not any(problem.at for problem in problems))
         self.problems.clear()
         for problem in problems[:_MOST_LISTED]:
             item = self._problem_item(problem)
@@ -86,8 +90,7 @@ class Notices(QTabWidget):
         item.setToolTip(_MESSAGE_COLUMN, tip(str(problem)))
         item.setData(_MESSAGE_COLUMN, _PROBLEM_ROLE, problem)
         if fix := remedy(problem, self._document.ruleset):
-            title, _ = fix
-            item.setText(_REMEDY_COLUMN, title)
+            item.setText(_REMEDY_COLUMN, fix.title)
             item.setIcon(_REMEDY_COLUMN, icon("auto-fix", "accent"))
             item.setForeground(_REMEDY_COLUMN, COLOURS["accent"])
         else:

@@ -13,7 +13,7 @@ from engine.model.records import Record, Ruled
 from studio.document.document import Document
 from studio.widgets.dialogs import tell
 from studio.widgets.forms.nested import Group
-from studio.workspaces.shared.records import form_context, rule_choices
+from studio.workspaces.shared.records import form_context, shared_fields_context
 
 
 def _differences(before: Data, after: Data) -> Data:
@@ -63,7 +63,7 @@ class RecordForm(QWidget):
         ruleset_spec = describe(document.ruleset.schema.model(table, first))
         if not (ruleset_fields and isinstance(first, Ruled)):
             ruleset_spec = replace(ruleset_spec, fields=())
-        self._own_form = Group(own_spec, form_context(document, rule_choices(document)))
+        self._own_form = Group(own_spec, shared_fields_context(document))
         self._ruleset_form = Group(ruleset_spec, form_context(document))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -1,12 +1,17 @@
 """What a generated form needs from the open scenario: its records, its ruleset's choices, and a way to pick a hex."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from operator import methodcaller
+from typing import Any
 
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from engine.grid.hexes import Hex
-from engine.model.fields import Spec, describe
+from engine.model.calendar import MINUTES_A_DAY
+from engine.model.fields import Data, Spec, describe
+from engine.model.schema import Schema
 from studio.document.document import Document
 from studio.render.ink import pen
 from studio.render.patch import Box
@@ -53,6 +58,7 @@ def hex_picker(
         canvas = MapCanvas(terrain_cache, camera)
         canvas.tool = tool
         canvas.overlays.append(lambda painter, view: pieces().paint_counters(painter, view, camera.zoom))
+        canvas.overlays.append(lambda painter, view: pieces().paint_flags(painter, view, camera.zoom))
         layout = QVBoxLayout(dialog)
         layout.addWidget(label("Click a hex. Ctrl and the wheel zoom, and the middle button or Space pans.", "muted"))
         layout.addWidget(canvas, 1)
@@ -66,7 +72,7 @@ def hex_picker(
     return pick
 
 
-def form_context(document: Document, choices: Mapping[str, Mapping[str, str]] | None = None) -> Context:
+def form_context(document: Document, choices: Mapping[str, Mapping[Any, str]] | None = None) -> Context:
     """The context for a form about whichever scenario is open. `choices` gives what some fields offer, by name."""
     picker = hex_picker(document.terrain_cache, document.camera, lambda: document.pieces)
 
@@ -76,13 +82,52 @@ def form_context(document: Document, choices: Mapping[str, Mapping[str, str]] | 
     return Context(lambda: document.scenario, picker, choices or {}, environment)
 
 
-def rule_choices(document: Document) -> dict[str, dict[str, str]]:
+def _rule_choices(document: Document) -> dict[str, dict[str, str]]:
     """What the ruleset offers for the fields that every ruleset shares."""
     schema = document.ruleset.schema
     nations = document.ruleset.catalogue.nations
+    conditions = dict.fromkeys(schema.conditions, "")
+    effects = dict.fromkeys(schema.effects, "")
     return {
         "stance": {stance: stance.capitalize() for stance in schema.stances},
         "nation": {key: nations[key].title for key in sorted(nations, key=lambda key: nations[key].title)},
-        "when": dict.fromkeys(schema.conditions, ""),
-        "then": dict.fromkeys(schema.effects, ""),
+        "when": conditions,
+        "any_of": conditions,
+        "unless": conditions,
+        "then": effects,
+        "otherwise": effects,
     }
+
+
+def _fields_that_may_not_matter(schema: Schema) -> dict[str, Callable[[Data], object]]:
+    """Whether each such field is shown. One that the rules lack is shown only while it is set, to be taken off."""
+    rules_take = {
+        "first": schema.special_rules,
+        "fixed": schema.special_rules,
+        "delay_chance": schema.special_rules,
+        "other_entries": schema.special_rules,
+        "worth": schema.special_rules,
+        "hidden": schema.hidden_formations,
+        "leader": bool(schema.leaders),
+    }
+
+    def has_short_turns(calendar: Data) -> bool:
+        return (calendar.get("minutes") or schema.turn_minutes) < MINUTES_A_DAY
+
+    shown_if: dict[str, Callable[[Data], object]] = {
+        "entry_chosen_by": methodcaller("get", "other_entries"),
+        "minefields": methodcaller("get", "minefields"),  # They are laid with a tool.
+        "sets_light": lambda calendar: schema.special_rules and has_short_turns(calendar),
+        "sets_season": lambda calendar: schema.special_rules,
+    }
+    for name, is_taken in rules_take.items():
+        if not is_taken:
+            shown_if[name] = methodcaller("get", name)
+    return shown_if
+
+
+def shared_fields_context(document: Document) -> Context:
+    """The context for a form of the fields that every ruleset shares. It offers only what the open rules take."""
+    schema = document.ruleset.schema
+    context = form_context(document, _rule_choices(document))
+    return replace(context, shown_if=_fields_that_may_not_matter(schema), notes={"leader": schema.leaders})

@@ -1,6 +1,5 @@
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QListWidget
 
 from engine.grid.hexes import Hex
@@ -9,8 +8,9 @@ from engine.model.records import Zone
 from studio.widgets.forms.base import Editor
 from studio.widgets.forms.nested import OneOf
 from tests.support.arena import Arena, kit, of_kind
-from tests.support.driver import CONTROL, LEFT, PLAIN, RIGHT, SHIFT, words_in
+from tests.support.driver import CONTROL, RIGHT, SHIFT, words_in
 from tests.support.makers import battle, blank, having, saved
+from tests.support.mouse import Mouse
 
 rule = pytest.mark.rule
 
@@ -104,16 +104,9 @@ def test_an_off_map_formation_becomes_a_reinforcement_and_slides_along_the_timel
         deployer.drag(at)
         assert words in deployer.window.hint.text()
     deployer.drag((0, 4))
-    deployer.tab(deployer.deploy.notices, "Reinforcements")
+    deployer.tab(deployer.deploy.notices, "Timeline")
     timeline = deployer.deploy.timeline
-    spots = [
-        timeline.viewport().mapTo(deployer.window, timeline.visualRect(timeline.model().index(0, at)).center())
-        for at in (0, 2, 4)
-    ]
-    QTest.mousePress(deployer.window.windowHandle(), LEFT, PLAIN, spots[0])
-    for spot in spots[1:]:
-        QTest.mouseMove(deployer.window.windowHandle(), spot)
-    QTest.mouseRelease(deployer.window.windowHandle(), LEFT, PLAIN, spots[-1])
+    Mouse(deployer).slide(timeline, "blue", 2, 4, 6)
     arrival = deployer.document.scenario.formations["blue"].arrival
     assert (arrival.turn, arrival.entry, deployer.steps) == (6, (0, 4), ["Make a reinforcement", "Change an arrival"])
     assert not any(problem.severity == "error" for problem in deployer.problems())
@@ -260,7 +253,7 @@ def test_changing_the_rules_first_lists_what_would_be_lost_and_then_offers_only_
     studio.press("Deploy")
     studio.tab(studio.deploy.list_tabs, "Triggers")
     studio.expect(look)
-    studio.press("New", studio.deploy.triggers)
+    studio.press("Add", studio.deploy.triggers)
     studio.keys("Ctrl+Z")
     assert saved(studio.document.scenario) == saved(battle())
 
@@ -312,7 +305,7 @@ def test_a_battalion_attack_with_a_triggered_counter_attack_is_built_deployed_an
     assert ["no trigger releases it" in problem.message for problem in studio.problems()] == [True]
     studio.tab(studio.deploy.list_tabs, "Triggers")
     studio.expect(lambda dialog: build_the_counter_attack(studio, dialog))
-    studio.press("New", studio.deploy.triggers)
+    studio.press("Add", studio.deploy.triggers)
     assert "When Blue enters Village: release 1st Panzer Company." in studio.deploy.triggers.list.item(0).text()
     assert studio.problems() == []
     assert len(scenario.units_of_side("blue")) >= 9

@@ -136,7 +136,7 @@ def test_a_designer_links_scenarios_into_a_campaign_saves_it_and_plays_through_i
         studio.press("Add the open scenario", editor)
         for title in "Won", "Lost":
             studio.name_file(tmp_path / f"{title}.scenario.json"), studio.press("Add a file", editor)
-        studio.row(editor.chapters, "1. Duel")
+        studio.choose(editor.chapters, "1. Duel")
         studio.choose(next(box for box in editor.findChildren(QComboBox, "second") if box.isVisible()), "3. Lost")
         tree = next(tree for tree in editor.findChildren(QTreeWidget) if tree.isVisible())
         box = tree.visualItemRect(

@@ -38,7 +38,8 @@ def disturb_design(snapshot, scenario, enemy_id, dice):
             sub_unit | {"equipment": [held | {"count": scale * held["count"]} for held in sub_unit["equipment"]]}
             for sub_unit in unit.data["sub_units"]
         ]
-        scenario.units[unit.id] = unit.with_data(sub_units=sub_units)
+        leader = dice.choice([None, {"name": "Another", "role": "ace"}, {"name": "A third", "rating": 3}])
+        scenario.units[unit.id] = unit.but(leader=leader).with_data(sub_units=sub_units, experience=dice.randrange(4))
         if snapshot["divisions"][unit.id]["state"] == "waiting":
             snapshot["divisions"][unit.id]["due"] += 1
     for id, convoy in scenario.lists.get("convoys", {}).items():
@@ -47,12 +48,26 @@ def disturb_design(snapshot, scenario, enemy_id, dice):
     delay_arrivals(scenario, enemy_id)
 
 
+def disturb_secret_rules(state, scenario, enemy, dice):
+    """The enemy's mines that have not been found, and his secret goals."""
+    side = scenario.sides[state.sides[enemy]]
+    found = [state.grid.hex(cell) for owner, cell in state.now.mines_found if owner == enemy]
+    starts = {at for hexes in scenario.footholds().values() for at in hexes}
+    elsewhere = {state.grid.hex(dice.randrange(state.grid.size)) for _ in range(8)} - starts
+    scenario.sides[side.id] = side.but(minefields=[*found, *sorted(elsewhere)])
+    for id, goal in scenario.goals.items():
+        if goal.secret and goal.side == side.id and goal.aim.exit:
+            edge = dice.choice(["north", "south", "east", "west"])
+            scenario.goals[id] = goal.but(aim={"exit": goal.aim.exit.but(edge=edge)})
+
+
 def disturb(game, snapshot, scenario, seat, dice):
     state = true_state(game)
     enemy = 1 - state.sides.index(seat)
     shown = {counter.id for counter in game.view(seat).counters()}
     disturb_units(state, snapshot, enemy, shown, dice)
     disturb_design(snapshot, scenario, state.sides[enemy], dice)
+    disturb_secret_rules(state, scenario, enemy, dice)
     for wing in state.air_force(enemy):
         snapshot["wings"][wing.id] = [wing.count + 1, dice.randrange(101), [1] + [0] * 7]
     now = snapshot["now"]

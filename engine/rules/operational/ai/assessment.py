@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.grid.hexes import Floats, Ints
+from engine.rules.operational.ai import goals
 from engine.rules.operational.mechanics.advisor import GUESSED_STRENGTH
-from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
+from engine.rules.operational.mechanics.knowledge import KnownObjective, OperationalKnowledge
 from engine.rules.operational.state.travel_costs import UNREACHABLE, TravelCosts
 from engine.rules.operational.state.units import Regiment
 
@@ -22,6 +23,8 @@ _PRESSURE = np.array([0, 1, 0.8, 0.5, 0.25, 0.1], np.float32)
 _RETAKING_RANGE = 4
 """A defender counterattacks an objective that is lost within this many hexes of its post."""
 _TURNS_AHEAD = 3
+_GOAL_WORTH = 60
+"""What an objective is taken to be worth for being named in a goal, on top of its points."""
 
 
 class Task(NamedTuple):
@@ -102,16 +105,56 @@ class Assessment:
         horizon = max(min(knowledge.turn + _TURNS_AHEAD, knowledge.last_turn), knowledge.turn)
         turns = range(knowledge.turn, horizon + 1)
         values = {}
-        for id, cell, holder in knowledge.objectives():
+        named = goals.named_objectives(knowledge, own=True) | goals.named_objectives(knowledge, own=False)
+        for id, cell, holder, _ in knowledge.objectives():
             holding = sum(knowledge.points_for_holding(id, side, turn) for side in (0, 1) for turn in turns)
             capture = sum(knowledge.points_for_capture(id, side) for side in (0, 1) if side != holder)
             values[cell] = holding / 2 + capture
+            if id in named:
+                values[cell] += _GOAL_WORTH
         return values
 
-    def may_move(self, regiment: Regiment) -> bool:
-        """Whether a unit's orders let it move. One that has none, or is being held, stays where it is."""
+    @cached_property
+    def _goals_to_take(self) -> list[KnownObjective]:
+        """The objectives that its own goals name, and that its side does not hold."""
+        knowledge = self.knowledge
+        named = goals.named_objectives(knowledge, own=True)
+        return [
+            objective
+            for objective in knowledge.objectives()
+            if objective.id in named and objective.holder != knowledge.side
+        ]
+
+    @property
+    def _is_called_to_attack(self) -> bool:
+        """Whether its goals name an objective that it lacks, and did not start with."""
+        return any(objective.first_holder != self.knowledge.side for objective in self._goals_to_take)
+
+    def _is_held_back(self, regiment: Regiment) -> bool:
+        """Whether a unit is fixed, or its orders hold it until a later turn."""
         standing = self.knowledge.standing_order(regiment)
-        return standing is not None and standing.orders.hold_until <= self.knowledge.turn
+        if standing and standing.orders.hold_until > self.knowledge.turn:
+            return True
+        return self.knowledge.is_fixed(regiment)
+
+    @cached_property
+    def departures(self) -> dict[Regiment, goals.Departure]:
+        """The seat's units that are making for an exit."""
+        if not self.knowledge.goals:
+            return {}
+        units = [regiment for regiment in self.units if not regiment.afloat and not self._is_held_back(regiment)]
+        return goals.departures(self.knowledge, units)
+
+    def is_withdrawing(self, regiment: Regiment) -> bool:
+        """Whether a unit is making for an exit over its own side's ground, and so need not fight its way there."""
+        departure = self.departures.get(regiment)
+        return departure is not None and self.knowledge.owners[departure.cell] == self.knowledge.side
+
+    def may_move(self, regiment: Regiment) -> bool:
+        """Whether a unit may move. One that has no orders stays where it is, until it must make for an exit."""
+        if self._is_held_back(regiment):
+            return False
+        return self.knowledge.standing_order(regiment) is not None or regiment in self.departures
 
     def _nearest(self, cells: list[int], start: int) -> int | None:
         """The one of some cells that is the shortest march from a start or, from the sea, the shortest line."""
@@ -128,9 +171,14 @@ class Assessment:
         return [cell for cell in self.objective_values if self.knowledge.owners[cell] != self.knowledge.side]
 
     def _task_from(self, start: int) -> Task:
-        """Take the nearest objective that the side lacks. With all in hand defend one, and with none seek the enemy."""
+        """Take the nearest objective that the side lacks, and first of all one that its goals name.
+
+        With all in hand, the task is to defend one. With no objectives, it is to seek the enemy.
+        """
         knowledge = self.knowledge
-        wanted = self._nearest(self._lost_objectives(), start)
+        wanted = self._nearest([objective.cell for objective in self._goals_to_take], start)
+        if wanted is None:
+            wanted = self._nearest(self._lost_objectives(), start)
         if wanted is not None:
             return Task(wanted, attacking=True)
         held = self._nearest(list(self.objective_values), start)
@@ -162,6 +210,8 @@ class Assessment:
 
     def _work_out_task(self, regiment: Regiment) -> Task:
         knowledge = self.knowledge
+        if departure := self.departures.get(regiment):
+            return Task(departure.cell, attacking=not self.is_withdrawing(regiment))
         standing = knowledge.standing_order(regiment)
         if standing is None:
             return Task(regiment.cell, attacking=False)
@@ -169,13 +219,13 @@ class Assessment:
         attacking = standing.orders.stance == "attack"
         if standing.waypoints_reached < len(waypoints):
             return Task(knowledge.grid.cell(waypoints[standing.waypoints_reached]), attacking)
-        if attacking:
+        if attacking or (not waypoints and self._is_called_to_attack):
             return self._attacker_task(regiment)
         post = knowledge.grid.cell(waypoints[-1]) if waypoints else knowledge.starting_cell(regiment)
         return self._defender_task(regiment, post)
 
     def task(self, regiment: Regiment) -> Task:
-        """Where a unit's standing orders send it."""
+        """Where a unit's standing orders, or its side's goals, send it."""
         if regiment not in self._tasks:
             self._tasks[regiment] = self._work_out_task(regiment)
         return self._tasks[regiment]

@@ -149,7 +149,8 @@ class AttackPlanner:
         for regiment, distance in assessment.distance_to_enemy.items():
             if distance > self._skill.gather_range or regiment.country != country or not regiment.can_attack:
                 continue
-            if regiment.ops and not regiment.skipped and assessment.may_move(regiment):
+            can_move = regiment.ops and not regiment.skipped and assessment.may_move(regiment)
+            if can_move and not assessment.is_withdrawing(regiment):
                 mobile.append(regiment)
             else:
                 static.append(regiment)

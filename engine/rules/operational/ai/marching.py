@@ -40,6 +40,8 @@ _HELD_OBJECTIVE = 0.4
 """The share of an objective's value that guarding it is worth."""
 _IN_POSITION = 6
 """What it is worth for guns to have the enemy in range, or for another support unit to be just behind the front."""
+_HASTE = 4
+"""What an OP's march towards its exit is worth to a unit that must leave the map."""
 _LONGEST_USEFUL_RANGE = 4
 _FEWEST_SERVED = 3
 """How many units a truck follows if all are nearer to other trucks."""
@@ -288,7 +290,7 @@ class MovePlanner:
 
     def _is_well_placed(self, regiment: Regiment) -> bool:
         """Whether a unit need not weigh a move: a garrison that is left in peace, or guns safely in range."""
-        if not regiment.supplied:
+        if not regiment.supplied or regiment in self._assessment.departures:
             return False
         distance = self._assessment.distance_to_enemy[regiment]
         if regiment.fights:
@@ -308,7 +310,9 @@ class MovePlanner:
     def _best_cell(self, regiment: Regiment) -> int:
         reach = self._knowledge.reach(regiment)
         cells = reach.cells
-        if regiment.fights:
+        if regiment in self._assessment.departures:
+            worth = -_HASTE * self._assessment.costs_to_goal(regiment).at(cells)
+        elif regiment.fights:
             worth = self._combat_worth(regiment, reach)
         elif regiment.kind.truck:
             worth = self._truck_worth(regiment, regiment.kind.truck, cells) - self._danger(cells)

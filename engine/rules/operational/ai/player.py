@@ -1,8 +1,8 @@
-"""The computer's next order: ships and landings, then attacks, then everybody else's moves, then chores."""
+"""The computer's next order: exits, ships and landings, then attacks, then everybody else's moves, then chores."""
 
 from engine.play.dice import Dice
 from engine.play.orders import Decision, Order
-from engine.rules.operational.ai import placing, sailing
+from engine.rules.operational.ai import goals, placing, sailing
 from engine.rules.operational.ai.assessment import Assessment
 from engine.rules.operational.ai.attacking import AttackPlanner
 from engine.rules.operational.ai.chores import Chores
@@ -17,7 +17,7 @@ def choose_order(view: OperationalView, decision: Decision, skill: Skill, dice: 
     knowledge = view.knowledge
     assessment = knowledge.remembered("assessment", lambda: Assessment(knowledge))
     chores = knowledge.remembered("chores", lambda: Chores(assessment))
-    if order := sailing.naval_order(assessment):
+    if order := goals.exit_order(knowledge, assessment.departures) or sailing.naval_order(assessment):
         return order
     # The turn's last march gives every unit the skip mark, which is how the computer knows that it has been made.
     if all(regiment.skipped for regiment in assessment.units):

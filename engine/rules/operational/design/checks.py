@@ -88,6 +88,6 @@ def problems(state: OperationalState) -> Iterator[Problem]:
     yield from _supply(state)
     yield from _landings(state)
     yield from _markers(state)
-    if state.regiments and not state.objectives:
+    if state.regiments and not state.objectives and not state.scenario.goals:
         message = "There are no objectives, so only kills will score."
         yield Problem("warning", message, "Add some in Deploy.", "objectives", code="aimless")

@@ -66,7 +66,9 @@ def _narrow_draws(scenario: Scenario, setting: int) -> Adjustment:
 
 
 def _victory(staff: Staff, need: Need) -> Iterator[Dial]:
-    """A head start for the side that needs help or, if neither does, a narrower draw."""
+    """A head start for the side that needs help or, if neither does, a narrower draw. Goals leave neither a use."""
+    if staff.scenario.goals:
+        return
     if need.side:
         marginal = read_or_default(Settings, staff.scenario.settings).victory.marginal
         yield levers.head_start(marginal - need.lead, need, partial(_starting_points, need.side))

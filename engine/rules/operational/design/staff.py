@@ -31,6 +31,7 @@ from engine.rules.operational.schema.record_fields import (
     Division,
     SideRules,
 )
+from engine.rules.operational.schema.schedules import Calendar, on_turn
 from engine.rules.operational.schema.settings import Settings
 from engine.rules.operational.state import dispositions
 from engine.rules.operational.state.game_state import USUAL_TURNS, OperationalState
@@ -76,10 +77,19 @@ class OperationalStaff(Staff):
             self._setups[key] = read_or_default(UnitSetup, unit.data)
         return self._setups[key]
 
+    def weather(self, turn: int) -> Facts:
+        if self.settings.random_weather and turn > 1:
+            return [("Weather", "By chance"), ("Ground", "By chance")]
+        day = on_turn(read_or_default(Calendar, self.scenario.environment).days, turn)
+        return [("Weather", titled(day.weather)), ("Ground", titled(day.ground))]
+
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         if self.state:
             yield from checks.problems(self.state)
+
+    def winning_lead(self, side: str) -> int:
+        return self.settings.victory.marginal
 
     def turns(self) -> int:
         return self.scenario.about.turns or USUAL_TURNS

@@ -12,7 +12,7 @@ def entry_cells(state: OperationalState, regiment: Regiment) -> list[int]:
     formation = state.scenario.arriving_with(regiment.formation)
     if formation is None or formation.arrival is None:
         return []
-    hexes = formation.arrival.entry, state.divisions[formation.id].alternate
+    hexes = state.special.arrivals.planned_entry(formation.id), state.divisions[formation.id].alternate
     return [state.grid.cell(at) for at in hexes if at is not None and at in state.grid]
 
 
@@ -33,10 +33,15 @@ def _is_taken(state: OperationalState, cell: int, side: int) -> bool:
 
 
 def arrive(state: OperationalState, side: int) -> list[Regiment]:
-    """Bring on the units that are due, and list them. One whose hex is full, or whose hexes are both lost, waits."""
+    """Bring on the units that are due, and list them.
+
+    One waits if it is delayed, its entry is yet to be chosen, its hex is full, or its hexes are both lost.
+    """
     arrived = []
     for regiment in state.regiments.values():
         if regiment.status != "waiting" or regiment.side != side or not 0 < regiment.arrival_turn <= state.turn:
+            continue
+        if state.special.arrivals.entry(regiment.formation) is None:
             continue
         open_cells = [cell for cell in entry_cells(state, regiment) if not _is_taken(state, cell, side)]
         if not open_cells:
@@ -66,6 +71,15 @@ def on_alert(state: OperationalState, country: str) -> list[Regiment]:
     ]
 
 
+def _release(state: OperationalState, regiment: Regiment) -> None:
+    """Make a unit due next turn, when any delay is rolled for and any entry chosen."""
+    regiment.arrival_turn = state.turn + 1
+    arrivals = state.special.arrivals
+    head = state.scenario.arriving_with(regiment.formation)
+    if head and head.id in arrivals.uncertain and head.id not in arrivals.released:
+        arrivals.released.append(head.id)
+
+
 def alert(state: OperationalState, country: str, points: int) -> Event:
     """Give a country alert points, and the replacements and units that its new total has earned."""
     rules = state.country_rules[country]
@@ -77,5 +91,5 @@ def alert(state: OperationalState, country: str, points: int) -> Event:
     state.now.stocks[country]["infantry"] += steps
     released = on_alert(state, country)[:units]
     for regiment in released:
-        regiment.arrival_turn = state.turn + 1
+        _release(state, regiment)
     return state.public("alert", AlertFacts(country=country, points=points, steps=steps, units=len(released)))

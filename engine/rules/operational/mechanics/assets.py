@@ -32,7 +32,7 @@ def _is_works(asset: AssetKind) -> bool:
 def legal_cells(state: OperationalState, country: str, asset: AssetKind) -> Mask:
     """Where a country of the side in turn may place an asset."""
     owner = state.now.side if _is_works(asset) else 1 - state.now.side
-    cells: Mask = state.owners == owner
+    cells: Mask = (state.owners == owner) & state.terrain.land
     if _is_works(asset):
         cells[[*state.marks.mines, *state.forts]] = False
     if farthest := depth(state, country, asset):

@@ -6,8 +6,8 @@ from engine.grid.hexes import Hex
 from engine.play.events import Event
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
-from engine.rules.operational.mechanics import assets, bridging, combat, movement, shelling, turns, unit_actions
-from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Lift, March, Move, Place, Shell
+from engine.rules.operational.mechanics import assets, bridging, combat, exits, movement, shelling, turns, unit_actions
+from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Leave, Lift, March, Move, Place, Shell
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.turn_state import Placement
 from engine.rules.operational.state.units import Regiment
@@ -43,7 +43,8 @@ def _march_refusal(state: OperationalState, order: March) -> str | None:
     hexes = [leg.to for leg in order.legs]
     if order.aim:
         hexes.append(order.aim)
-    return _naming_refusal(state, [leg.unit for leg in order.legs], hexes)
+    units = [leg.unit for leg in order.legs]
+    return _naming_refusal(state, units, hexes) or movement.fixed_refusal(state, _regiments(state, units))
 
 
 def _march(state: OperationalState, order: March) -> Iterator[Event]:
@@ -131,6 +132,14 @@ def _lift(state: OperationalState, order: Lift) -> Iterator[Event]:
     yield assets.lift(state, order.country, order.asset, state.grid.cell(order.at))
 
 
+def _leave_refusal(state: OperationalState, order: Leave) -> str | None:
+    return _naming_refusal(state, [order.unit], []) or exits.refusal(state, state.regiments[order.unit])
+
+
+def _leave(state: OperationalState, order: Leave) -> Iterator[Event]:
+    return exits.leave(state, state.regiments[order.unit])
+
+
 def _end_turn(state: OperationalState, order: EndTurn) -> Iterator[Event]:
     return turns.end_turn(state)
 
@@ -144,5 +153,6 @@ HANDLERS: dict[type[Order], Handler] = {
     Shell: Handler(_shell_refusal, _shell),
     Place: Handler(_place_refusal, _place),
     Lift: Handler(_lift_refusal, _lift),
+    Leave: Handler(_leave_refusal, _leave),
     EndTurn: Handler(never_refused, _end_turn),
 }

@@ -1,17 +1,22 @@
 """What one seat knows of an operational game, for its view and for the computer that plays it."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from engine.grid.hexes import Mask
 from engine.model.records import Orders
+from engine.model.victory import Goal
+from engine.model.victory_wording import may_read
 from engine.play.kernel.knowledge import SeatKnowledge
+from engine.play.victory.exits import Way
 from engine.rules.operational.mechanics import (
     advisor,
     assets,
     bridging,
+    exits,
     movement,
     shelling,
     supply,
@@ -57,6 +62,7 @@ class KnownObjective(NamedTuple):
     cell: int
     holder: int
     """A side, or `NOBODY`."""
+    first_holder: int
 
 
 class StandingOrder(NamedTuple):
@@ -110,7 +116,8 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
 
     @property
     def is_deciding(self) -> bool:
-        return not self._state.ending and self.seat == self._state.seat
+        state = self._state
+        return not state.ending and not state.special.questions and self.seat == state.seat
 
     def commanded_countries(self) -> list[str]:
         """The countries that the seat can give orders for now."""
@@ -165,6 +172,45 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         at = scenario.units[regiment.id].at
         return None if at is None or scenario.arriving_with(regiment.formation) else self.grid.cell(at)
 
+    def is_fixed(self, regiment: Regiment) -> bool:
+        """Whether the scenario forbids a friend to move yet."""
+        self._require_friend(regiment.side)
+        return self._state.is_fixed(regiment)
+
+    # Goals
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        """Its side's goals, and those of the enemy that are not secret."""
+        state = self._state
+        if self.is_umpire:
+            return list(state.scenario.goals.values())
+        reader = "" if self.own_side is None else state.sides[self.own_side]
+        return [goal for goal in state.scenario.goals.values() if may_read(goal, reader)]
+
+    def is_own(self, goal: Goal) -> bool:
+        return goal.side == self._state.sides[self.side]
+
+    def is_settled(self, goal: Goal) -> bool:
+        """Whether one of the `goals` was met or failed for good as some turn ended."""
+        return goal.id in self._state.special.history.settled
+
+    def way_out(self, goal: Goal) -> Way | None:
+        """The way off the map that one of the `goals` opens, if it opens any."""
+        return self._state.exits.ways.get(goal.id)
+
+    def value_to_exit(self, way: Way) -> float:
+        """How many more points must leave by one of its side's ways."""
+        state = self._state
+        self._require_friend(state.sides.index(way.side))
+        full = sum(regiment.starting_value for regiment in state.regiments.values() if regiment.id in way.units)
+        return full * way.terms.share / 100 - state.exits.value_gone(way.goal)
+
+    def may_leave(self, regiment: Regiment) -> bool:
+        """Whether a friend could leave the map now."""
+        self._require_friend(regiment.side)
+        return exits.refusal(self._state, regiment) is None
+
     # The enemy and the objectives
 
     def exposure(self, regiment: Regiment) -> int:
@@ -192,10 +238,13 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
 
     def objectives(self) -> list[KnownObjective]:
         state = self._state
-        return [KnownObjective(id, state.objectives[id].cell, side) for id, side in victory.holders(state).items()]
+        return [
+            KnownObjective(id, cell, int(state.owners[cell]), int(state.ownership.initial[cell]))
+            for id, (cell, _) in state.objectives.items()
+        ]
 
     def points_for_holding(self, objective: str, side: int, turn: int | None = None) -> int:
-        """What an objective earns a side in a turn or, with none, in any in which it is active."""
+        """What an objective earns a side in a turn or, with none, what it would now if it were active."""
         return victory.per_turn(self._state, objective, side, turn)
 
     def points_for_capture(self, objective: str, side: int) -> int:

@@ -71,8 +71,18 @@ def _steps_and_penalties(state: OperationalState, party: Sequence[Regiment], as_
     return state.steps(*sorted({regiment.movement_type for regiment in party})), penalties
 
 
-def party_ops(party: Sequence[Regiment]) -> int:
-    """The half OPs that all of a party can still spend."""
+def fixed_refusal(state: OperationalState, units: Sequence[Regiment]) -> str | None:
+    """Why one of some units may not move yet, or None if they all may."""
+    for regiment in units:
+        if reason := state.special.fixed.refusal(regiment.formation):
+            return reason
+    return None
+
+
+def party_ops(state: OperationalState, party: Sequence[Regiment]) -> int:
+    """The half OPs that all of a party can still spend. With a fixed unit in it, there are none."""
+    if state.special.fixed.still and fixed_refusal(state, party):
+        return 0
     return party[0].ops if len(party) == 1 else min(regiment.ops for regiment in party)
 
 
@@ -81,8 +91,8 @@ def reach(state: OperationalState, party: Sequence[Regiment]) -> Reach:
     steps, penalties = _steps_and_penalties(state, party, as_known=True)
     leader = party[0]
     if leader.afloat:
-        return Reach(steps, penalties, {leader.cell: 0}, party_ops(party))
-    return state.terrain.reach_cache.reach(steps, penalties, leader.cell, party_ops(party))
+        return Reach(steps, penalties, {leader.cell: 0}, party_ops(state, party))
+    return state.terrain.reach_cache.reach(steps, penalties, leader.cell, party_ops(state, party))
 
 
 def has_room(state: OperationalState, party: Sequence[Regiment], cell: int) -> bool:
@@ -104,7 +114,7 @@ def _distant_plan(state: OperationalState, party: Sequence[Regiment], goal: int)
     steps, penalties = _steps_and_penalties(state, party, as_known=True)
     if penalties[goal] >= BARRED or not steps(goal):
         return impossible
-    budget = party_ops(party)
+    budget = party_ops(state, party)
     search = Reach(steps, penalties, {start: 0}, budget + _FARTHEST, [goal])
     if goal in search.costs:
         route = search.route(goal)
@@ -131,6 +141,8 @@ def plan(state: OperationalState, party: Sequence[Regiment], goal: int) -> MoveP
 def refusal(state: OperationalState, party: Sequence[Regiment], goal: int) -> str | None:
     if len(set(party)) < len(party) or not all(can_go_together(party[0], regiment) for regiment in party):
         return "Only units of one stack, all ashore or all afloat, move together."
+    if reason := fixed_refusal(state, party):
+        return reason
     if goal == party[0].cell:
         return "It is there already."
     planned = plan(state, party, goal)
@@ -144,7 +156,7 @@ def refusal(state: OperationalState, party: Sequence[Regiment], goal: int) -> st
 def _follow(state: OperationalState, party: Sequence[Regiment], route: list[int]) -> tuple[list[int], int]:
     """As much of a route as the true penalties allow, ending in a hex with room; and its cost."""
     steps, penalties = _steps_and_penalties(state, party, as_known=False)
-    budget = party_ops(party)
+    budget = party_ops(state, party)
     costs = [0]
     for cell, onward in pairwise(route):
         cost = costs[-1] + dict(steps(cell))[onward] + penalties.item(onward)

@@ -20,16 +20,17 @@ def _place_in_retreat(regiment: Regiment) -> tuple[int, int]:
     return -regiment.steps, rank
 
 
+def has_room(state: OperationalState, regiment: Regiment, cell: int) -> bool:
+    """Whether a cell is free of the enemy, and could hold one more unit."""
+    return state.holder(cell) != 1 - regiment.side and len(state.stacks.at(cell)) < state.settings.movement.stacking
+
+
 def _open_cells(state: OperationalState, regiment: Regiment) -> list[int]:
     """Where a unit could retreat to, clockwise from north. Landing craft have nowhere to go."""
     if regiment.afloat:
         return []
     steps = state.steps(regiment.kind.movement)
-    return [
-        cell
-        for cell, _ in steps(regiment.cell)
-        if state.holder(cell) != 1 - regiment.side and len(state.stacks.at(cell)) < state.settings.movement.stacking
-    ]
+    return [cell for cell, _ in steps(regiment.cell) if has_room(state, regiment, cell)]
 
 
 def _best_cell(state: OperationalState, regiment: Regiment, cells: list[int]) -> int:
@@ -60,11 +61,13 @@ def _is_unsupported(state: OperationalState, regiment: Regiment) -> bool:
     return sides_near == {1 - regiment.side}
 
 
-def _fall_back(state: OperationalState, regiment: Regiment, cell: int) -> Event:
+def fall_back(state: OperationalState, regiment: Regiment, cell: int) -> Event:
+    """Put a unit in another cell, which becomes its side's at once."""
     route = [regiment.cell, cell]
     regiment.entrenched = False
     state.relocate(regiment, cell)
-    state.owners[cell] = regiment.side
+    if not regiment.afloat:
+        state.owners[cell] = regiment.side
     state.contested.discard(cell)
     state.changed(keep=entry_penalties.still_valid(regiment.side, same_sightings=False, same_ground=False))
     exposure.reveal(state, regiment, [cell])
@@ -87,6 +90,6 @@ def retreat(state: OperationalState, stack: list[Regiment]) -> Iterator[Event]:
     for regiment in sorted(stack, key=_place_in_retreat):
         cells = _open_cells(state, regiment)
         if cells:
-            yield _fall_back(state, regiment, _best_cell(state, regiment, cells))
+            yield fall_back(state, regiment, _best_cell(state, regiment, cells))
         if not cells or _is_unsupported(state, regiment):
             yield from _roll_for_loss(state, regiment, trapped=not cells)

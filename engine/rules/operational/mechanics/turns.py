@@ -42,8 +42,21 @@ def _open_turn(state: OperationalState) -> Iterator[Event]:
     now = state.now
     now.side = state.first_side
     yield state.public("turn", TurnFacts(weather=now.weather, mud=now.mud))
-    yield from OperationalTriggerHost(state).fire()
-    if not state.ending:
+    yield from OperationalTriggerHost(state).begin_turn()
+    if state.ending:
+        return
+    # An answer may call for reinforcements or supply, which the first side should get as promptly as the second.
+    if state.special.questions:
+        now.seat = 0
+        now.awaits_answers = True
+    else:
+        yield from _open_side_turn(state)
+
+
+def resume(state: OperationalState) -> Iterator[Event]:
+    """Open a turn that has been waiting for the scenario's questions, once the last is answered."""
+    if state.now.awaits_answers and not state.special.questions and not state.ending:
+        state.now.awaits_answers = False
         yield from _open_side_turn(state)
 
 
@@ -70,6 +83,9 @@ def end_turn(state: OperationalState) -> Iterator[Event]:
         yield from _open_side_turn(state)
         return
     victory.score_turn(state)
+    yield from OperationalTriggerHost(state).end_turn()
+    if state.ending:
+        return
     if not state.gets_another_turn():
         state.end("The last turn is over.")
         return

@@ -84,6 +84,8 @@ def refusal(state: OperationalState, regiment: Regiment, action: UnitAction) -> 
         return "It is afloat."
     if not regiment.has_action:
         return ACTION_SPENT
+    if action in ("extend", *_TRANSPORT_STOCKS) and state.is_fixed(regiment):
+        return movement.fixed_refusal(state, [regiment])
     if action == "replace":
         return _replacement_refusal(state, regiment)
     if action == "extend":

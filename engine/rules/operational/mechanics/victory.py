@@ -19,14 +19,16 @@ def objective_points(state: OperationalState, objective: str, side: int) -> Obje
 
 
 def per_turn(state: OperationalState, objective: str, side: int, turn: int | None = None) -> int:
-    """What holding an objective earns a side in a turn or, with none, in any in which it is active."""
+    """What holding an objective earns a side in a turn or, with none, what it would now if it were active."""
     points = objective_points(state, objective, side)
     if turn is not None and points.turns and not any(span.first <= turn <= span.last for span in points.turns):
         return 0
-    if points.per_turn is not None:
-        return points.per_turn
-    value = state.scenario.objectives[objective].value
-    return state.settings.victory.objective if value is None else value
+    usual = points.per_turn
+    if usual is None:
+        usual = state.scenario.objectives[objective].value
+    if usual is None:
+        usual = state.settings.victory.objective
+    return state.special.worth(objective, state.sides[side], turn or state.turn, usual)
 
 
 def capture_points(state: OperationalState, objective: str, side: int) -> int:

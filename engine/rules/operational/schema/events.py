@@ -44,6 +44,12 @@ class ArrivalFacts(UnitFacts):
     at: Coordinates
 
 
+class ExitFacts(UnitFacts):
+    """A unit leaves the map for one of its side's goals."""
+
+    at: Coordinates
+
+
 class EvolutionFacts(UnitFacts):
     """A unit turns into another type."""
 
@@ -207,6 +213,7 @@ EVENT_FACTS: dict[str, type] = {
     "evolve": EvolutionFacts,
     "recover": UnitFacts,
     "withdraw": UnitFacts,
+    "exit": ExitFacts,
     "move": MoveFacts,
     "entrench": UnitFacts,
     "extend": UnitFacts,

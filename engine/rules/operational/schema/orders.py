@@ -104,10 +104,18 @@ class Lift(Place):
     kind = "lift"
 
 
+class Leave(Order):
+    """Take a unit off the map, where and when one of its side's goals allows."""
+
+    kind = "leave"
+    unit: UnitId
+    by_exit: bool = True
+
+
 class EndTurn(Order):
     """Finish the seat's turn."""
 
     kind = "end_turn"
 
 
-ORDERS = Move, March, Attack, Act, Bridge, Shell, Place, Lift, EndTurn
+ORDERS = Move, March, Attack, Act, Bridge, Shell, Place, Lift, Leave, EndTurn

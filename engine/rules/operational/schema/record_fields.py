@@ -7,7 +7,7 @@ from pydantic import Field
 from engine.grid.hexes import Hex
 from engine.model.fields import PER_TURN, CountryId, Declared, RefersTo, Sheet, SideId, Unset, number, optional
 from engine.model.schema import PaintedLayer, Schema
-from engine.model.triggers import CONDITIONS
+from engine.model.triggers import CONDITIONS, EFFECTS
 from engine.rules.operational.schema.definitions import MOST_STEPS, Definition, UnitSetup
 from engine.rules.operational.schema.schedules import Allotment, Calendar
 from engine.rules.operational.schema.settings import MovementType, Settings
@@ -212,5 +212,8 @@ SCHEMA = Schema(
     reinforcements=True,
     entry_anywhere=True,
     conditions=CONDITIONS,
-    effects=("release", "withdraw", "orders", "points", "message", "end"),
+    effects=tuple(effect for effect in EFFECTS if effect not in ("weather", "supply", "morale")),
+    special_rules=True,
+    turn_minutes=24 * 60,
+    supply_lines=True,
 )

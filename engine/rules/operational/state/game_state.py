@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from engine.grid.paths import Steps
+from engine.model.board import Board
 from engine.model.fields import read_or_default
 from engine.model.scenario import Scenario
 from engine.model.terrain import works_bit
@@ -35,7 +36,7 @@ from engine.rules.operational.state.sightings import Sightings
 from engine.rules.operational.state.step_costs import Hexside
 from engine.rules.operational.state.terrain import Terrain
 from engine.rules.operational.state.turn_state import TurnState
-from engine.rules.operational.state.units import Fort, Regiment
+from engine.rules.operational.state.units import Fort, Regiment, Status
 
 T = TypeVar("T")
 CacheKey = tuple[object, ...]
@@ -84,6 +85,7 @@ class OperationalState(GameState):
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
         super().__init__(scenario, dice)
         self._read_rules()
+        self._read_board()
         self._raise_units()
         self.ownership = Ownership(dispositions.first_owners(scenario, self.terrain, list(self.regiments.values())))
         self.owners = self.ownership.current
@@ -113,7 +115,6 @@ class OperationalState(GameState):
         self.settings = read_or_default(Settings, scenario.settings)
         self.literal_scoring = self.settings.literal_scoring
         self.calendar = read_or_default(Calendar, scenario.environment)
-        self.terrain = Terrain.of(scenario.board, self.settings)
         self.last_turn = scenario.about.turns or USUAL_TURNS
         self.side_rules = [read_or_default(SideRules, scenario.sides[id].data) for id in self.sides]
         self.countries = [self._countries_of(side) for side in self.sides]
@@ -126,7 +127,15 @@ class OperationalState(GameState):
             id: read_or_default(Division, formation.data) for id, formation in scenario.formations.items()
         }
         self.objectives = dispositions.objectives(scenario)
-        self.sea_lanes = [dispositions.sea_lanes(scenario, self.terrain, side) for side in self.sides]
+
+    def _read_board(self) -> None:
+        self.terrain = Terrain.of(self.board, self.settings)
+        self.sea_lanes = [dispositions.sea_lanes(self.scenario, self.terrain, side) for side in self.sides]
+
+    def take_board(self) -> None:
+        self._read_board()
+        self.forget_sightings()
+        self.changed()
 
     def _raise_units(self) -> None:
         self.regiments = {regiment.id: regiment for regiment in dispositions.starting_regiments(self.scenario)}
@@ -155,12 +164,31 @@ class OperationalState(GameState):
         works = self.scenario.board.flat("works")
         owned = (self.owners != NOBODY) & self.terrain.land
         for cell in np.flatnonzero(owned & (works & works_bit("mines") > 0)).tolist():
-            self.marks.mines[cell] = Mines(int(self.owners[cell]), Minefield().value)
+            self.lay_mines(cell, int(self.owners[cell]))
         for cell in np.flatnonzero(owned & (works & works_bit("fort") > 0)).tolist():
-            side = int(self.owners[cell])
-            countries = self.countries[side]
-            kind = self.country_rules[countries[0]].strongpoint if countries else Fortification()
-            self.forts[cell] = Fort(side, kind, kind.steps)
+            self.build_fort(cell, int(self.owners[cell]))
+
+    def lay_mines(self, cell: int, side: int) -> None:
+        """Put a minefield of full value in a cell, in place of any other."""
+        self._forget_placing("minefield", cell)
+        self.marks.mines[cell] = Mines(side, Minefield().value)
+
+    def build_fort(self, cell: int, side: int) -> None:
+        """Put a strongpoint in a cell, of the kind that a side's first country builds."""
+        countries = self.countries[side]
+        kind = self.country_rules[countries[0]].strongpoint if countries else Fortification()
+        self.forts[cell] = Fort(side, kind, kind.steps)
+
+    def clear_works(self, cell: int) -> None:
+        """Take away any mines and strongpoint in a cell. Nobody scores for them."""
+        self._forget_placing("minefield", cell)
+        self._forget_placing("strongpoint", cell)
+        self.marks.mines.pop(cell, None)
+        self.forts.pop(cell, None)
+
+    def _forget_placing(self, asset: str, cell: int) -> None:
+        """Make it impossible to take back an asset that is no longer there."""
+        self.now.placed = [placed for placed in self.now.placed if (placed.kind, placed.cell) != (asset, cell)]
 
     def _place_markers(self) -> None:
         scenario = self.scenario
@@ -238,7 +266,14 @@ class OperationalState(GameState):
     @property
     def first_side(self) -> int:
         """The side that moves first in each turn."""
+        named = super().first_side
+        if named is not None:
+            return named
         return 1 if self.settings.second_side_first else 0
+
+    def is_fixed(self, regiment: Regiment) -> bool:
+        """Whether the scenario forbids a unit to move yet."""
+        return self.special.fixed.is_fixed(regiment.formation)
 
     def commands(self, country: str) -> bool:
         """Whether the seat that is playing commands a country."""
@@ -270,6 +305,21 @@ class OperationalState(GameState):
     def set_bridge(self, hexside: Hexside, whole: bool) -> None:
         self.bridges[hexside] = whole
         self.bridge_changes = frozenset(self.bridges.items())
+
+    def bridged_board(self) -> Board:
+        """The map, with its bridges as engineers have left them."""
+        if not self.bridges:
+            return self.board
+        return self.cached(("bridged board",), self._draw_bridges)
+
+    def _draw_bridges(self) -> Board:
+        board = self.board.copy()
+        for (cell, across), whole in self.bridges.items():
+            cells = np.array([cell])
+            directions = np.array([self.terrain.around(cell).index(across)])
+            board.set_edges("bridge", cells, directions, whole)
+            board.set_edges("blown_bridge", cells, directions, not whole)
+        return board
 
     def holder(self, cell: int) -> int | None:
         """The side that has a unit or a strongpoint in a hex."""
@@ -305,14 +355,14 @@ class OperationalState(GameState):
         for sightings in self._sightings.values():
             sightings.follow(regiment, start)
 
-    def take_off(self, regiment: Regiment, withdrawn: bool = False) -> None:
-        """Take a unit out of the game, as lost or as withdrawn."""
+    def take_off(self, regiment: Regiment, status: Status = "lost") -> None:
+        """Take a unit out of the game."""
         if regiment.status == "active":
             self.stacks.remove(regiment)
             self.forces[regiment.side].remove(regiment)
             self._integrity_bonuses.pop(regiment.division, None)
             self.forget_sightings()
-        regiment.status = "withdrawn" if withdrawn else "lost"
+        regiment.status = status
         self.changed()
 
     def integrity(self, regiment: Regiment) -> int:

@@ -50,11 +50,14 @@ class TurnState(Saveable):
         Saved("lost", attribute="value_lost"),
         Saved("rolls", attribute="latest_rolls"),
         Saved("rolled", attribute="dice_tallies"),
+        Saved("awaits_answers", unless_empty=True),
     )
 
     side: int = 0
     seat: int = 0
     """The place, among its side's seats, of the one that is playing."""
+    awaits_answers: bool = False
+    """Whether the first side's turn has yet to open, because the scenario has put a question."""
     weather: Weather = "clear"
     next_weather: Weather = "clear"
     mud: bool = False

@@ -11,6 +11,8 @@ from engine.rules.operational.schema.record_fields import Fortification
 _USUAL_DEMOLITION = 4
 _MOST_SHOCK = 4
 
+Status = Literal["waiting", "active", "lost", "withdrawn", "exited"]
+
 
 @dataclass(slots=True, eq=False)
 class Regiment(Saveable):
@@ -56,7 +58,7 @@ class Regiment(Saveable):
     """The unit as the scenario has it."""
     kind: Definition
     """Its type now, which is its `setup` until it evolves."""
-    status: Literal["waiting", "active", "lost", "withdrawn"] = "waiting"
+    status: Status = "waiting"
     cell: int = -1
     arrival_turn: int = 0
     """While it waits, the turn on which it arrives, or 0 until it is released."""
@@ -103,6 +105,24 @@ class Regiment(Saveable):
     def regular_losses(self) -> int:
         """The steps that it lacks, and that will not come back by themselves."""
         return self.full_steps - self.steps - len(self.countdowns)
+
+    def _value_at(self, steps: int) -> float:
+        # A unit of no points must still count for a goal that names it.
+        return max(self.setup.points, 1) * steps / len(self.setup.defence)
+
+    @property
+    def starting_value(self) -> float:
+        """The points that it began with, as goals count them."""
+        return self._value_at(self.setup.starting_steps)
+
+    @property
+    def value(self) -> float:
+        """What is left of its `starting_value`. Neither a change of type nor replacements take it above that."""
+        if not self.steps:
+            return 0
+        steps_lost = self.full_steps - self.steps
+        steps = max(len(self.setup.defence) - steps_lost, 1)
+        return self._value_at(min(steps, self.setup.starting_steps))
 
     @property
     def is_ship(self) -> bool:

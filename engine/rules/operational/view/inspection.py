@@ -148,7 +148,7 @@ def _units(state: OperationalState, knowledge: OperationalKnowledge, cell: int) 
     for regiment in state.regiments.values():
         is_expected = regiment.status == "waiting" and knowledge.is_friend(regiment.side)
         if is_expected and arrivals.first_entry_cell(state, regiment) == cell:
-            facts.append((unit_text.heading(state, regiment), unit_text.status(regiment)))
+            facts.append((unit_text.heading(state, regiment), unit_text.status(state, regiment)))
     return facts
 
 

@@ -66,6 +66,7 @@ _SENTENCES: dict[str, Sentence] = {
     "evolve": "{unit} becomes {into}.",
     "recover": "{unit} regains a step.",
     "withdraw": "{unit} is withdrawn.",
+    "exit": "{unit} leaves the map at {at}.",
     "retreat": "{unit} falls back to {to}.",
     "entrench": "{unit} digs in.",
     "extend": "{unit} extends its move.",

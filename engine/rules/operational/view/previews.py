@@ -8,7 +8,7 @@ from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
 from engine.play.aids import Asset
 from engine.play.views import Preview
-from engine.rules.operational.mechanics import assets, bridging, combat, movement, odds, shelling, unit_actions
+from engine.rules.operational.mechanics import assets, bridging, combat, exits, movement, odds, shelling, unit_actions
 from engine.rules.operational.schema.orders import (
     ASSET_TITLES,
     Act,
@@ -16,6 +16,7 @@ from engine.rules.operational.schema.orders import (
     Attack,
     Bridge,
     BridgeWork,
+    Leave,
     Lift,
     Move,
     Place,
@@ -59,7 +60,7 @@ def _move(state: OperationalState, party: Sequence[Regiment], at: Hex) -> Previe
         return None
     plan = movement.plan(state, party, grid.cell(at))
     verb = "Too far: move as near as it can" if plan.fault else "Move here"
-    ops_left = movement.party_ops(party) - plan.cost
+    ops_left = movement.party_ops(state, party) - plan.cost
     text = f"{verb}, for {unit_text.ops(plan.cost)} OPs, leaving {unit_text.ops(ops_left)}"
     leader, *others = party
     order = Move(unit=leader.id, to=at, company=tuple(regiment.id for regiment in others))
@@ -107,6 +108,8 @@ def _bridge_label(regiment: Regiment, work: BridgeWork, compass_point: str) -> s
 def actions(state: OperationalState, regiment: Regiment) -> list[Preview]:
     """What a unit could do where it stands."""
     offered = []
+    if not exits.refusal(state, regiment):
+        offered.append(Preview(Leave(unit=regiment.id), "Leave the map", warning="It cannot come back."))
     for action, label in _ACTION_LABELS.items():
         if not unit_actions.refusal(state, regiment, action):
             text = f"{label}\n{unit_text.landing_risk(state, regiment)}" if action == "land" else label

@@ -63,7 +63,7 @@ def situation(state: OperationalState, knowledge: OperationalKnowledge) -> Facts
         facts.append(("Next turn", f"{titled(state.now.next_weather)}, {_next_ground(state)}"))
     if knowledge.is_friend(knowledge.side):
         facts.append(("Supply", _supply_levels(state, knowledge.side)))
-    if not state.ending:
+    if not state.ending and not state.scenario.goals:
         facts.append(("As it stands", _verdict(state, victory.projected(state))))
     if is_in_calendar:
         facts.append(("Note", day.note))
@@ -71,13 +71,18 @@ def situation(state: OperationalState, knowledge: OperationalKnowledge) -> Facts
 
 
 def _known_status(state: OperationalState, knowledge: OperationalKnowledge, regiment: Regiment) -> str:
-    """Where a unit is. Of a hidden enemy, a seat knows only when the scenario has him due, and if he is destroyed."""
-    in_the_open = knowledge.is_friend(regiment.side) or not state.is_hidden(regiment.side)
-    if in_the_open or knowledge.sees_fully(regiment) or regiment.status == "lost":
-        return unit_text.status(regiment)
+    """Where a unit is. Of a hidden enemy, a seat knows only when the scenario has him due, and if he is seen to go."""
+    if knowledge.is_friend(regiment.side):
+        status = unit_text.status(state, regiment)
+        return f"{status}, fixed" if regiment.status == "active" and state.is_fixed(regiment) else status
     reinforcement = state.scenario.arriving_with(regiment.formation)
     due = reinforcement.arrival.turn if reinforcement and reinforcement.arrival else None
-    return f"Due on turn {due}" if due and due > state.turn else "Not in sight"
+    # Only its own side is told of a reinforcement's delay, and of the choice of its entry.
+    is_uncertain = reinforcement is not None and reinforcement.id in state.special.arrivals.uncertain
+    in_the_open = not state.is_hidden(regiment.side) and not is_uncertain
+    if in_the_open or knowledge.sees_fully(regiment) or regiment.status in ("lost", "exited"):
+        return unit_text.status(state, regiment)
+    return f"Due on {unit_text.turn_text(state, due)}" if due and due > state.turn else "Not in sight"
 
 
 def _unit_line(state: OperationalState, knowledge: OperationalKnowledge, regiment: Regiment) -> Line:
@@ -103,16 +108,20 @@ def _orders_of_battle(state: OperationalState, knowledge: OperationalKnowledge) 
 
 
 def _victory(state: OperationalState) -> Report:
+    """Each side's points and, unless goals decide the game, what they would win."""
     first_sources, second_sources = (victory.sources(state, side) for side in SIDES)
     lines = [Line((name, str(points), str(second_sources[name]), "")) for name, points in first_sources.items()]
-    scores = victory.scores(state)
+    by_points = not state.scenario.goals
     final_scores = victory.projected(state)
-    lines.append(Line(("Score now", *map(str, scores), _verdict(state, scores))))
-    lines.append(Line(("At the end, if nothing changes", *map(str, final_scores), _verdict(state, final_scores))))
+    for heading, scores in ("Score now", victory.scores(state)), ("At the end, if nothing changes", final_scores):
+        lines.append(Line((heading, *map(str, scores), _verdict(state, scores) if by_points else "")))
+    headings = "", *(_side_title(state, side) for side in SIDES), ""
+    if not by_points:
+        return Report("Points", headings, tuple(lines))
     for grade, lead in victory.leads_needed(state).items():
         needed = [str(final_scores[1 - side] + lead) for side in SIDES]
         lines.append(Line((f"{grade} needs", *needed, f"A lead of {lead}")))
-    return Report("Victory", ("", *(_side_title(state, side) for side in SIDES), ""), tuple(lines))
+    return Report("Victory", headings, tuple(lines))
 
 
 def _expected_weather(state: OperationalState, turn: int) -> tuple[str, str]:

@@ -31,8 +31,9 @@ def _by_need(state: OperationalState, country: str, units: list[Regiment]) -> di
     def able_to(action: UnitAction) -> list[Regiment]:
         return [regiment for regiment in units if not unit_actions.refusal(state, regiment, action)]
 
+    mobile = [regiment for regiment in units if regiment.ops and not state.is_fixed(regiment)]
     lists = {
-        "Not yet moved": [regiment for regiment in units if regiment.ops and not (regiment.moved or regiment.skipped)],
+        "Not yet moved": [regiment for regiment in mobile if not regiment.moved and not regiment.skipped],
         f"Can take trucks ({stocks['trucks']} left)": able_to("truck"),
         f"Can take a train ({stocks['trains']} left)": able_to("rail"),
     }

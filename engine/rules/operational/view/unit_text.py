@@ -2,12 +2,14 @@
 
 import re
 
+from engine.model.calendar import turn_in_words
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.views import CounterFace, Facts, Readiness
 from engine.rules.operational.mechanics import supply, unit_actions, upkeep
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
 from engine.rules.operational.schema.definitions import BURST_LEVELS, Definition, Guns, Truck
+from engine.rules.operational.schema.record_fields import SCHEMA
 from engine.rules.operational.schema.schedules import WEATHERS
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.units import Regiment
@@ -15,7 +17,7 @@ from engine.rules.operational.state.units import Regiment
 _ECHELONS = {"company": "I", "battalion": "II", "regiment": "III", "brigade": "X", "division": "XX"}
 _QUALITIES = {"elite": 1, "standard": 0, "substandard": -1}
 _MODES = {"amphibious": "In landing craft", "truck": "On trucks", "rail": "On a train"}
-_STATUSES = {"active": "On the map", "lost": "Destroyed", "withdrawn": "Withdrawn"}
+_STATUSES = {"active": "On the map", "lost": "Destroyed", "withdrawn": "Withdrawn", "exited": "Has left the map"}
 _UNKNOWN = "?"
 _LONGEST_INSIGNIA = 4
 _LONGEST_HEADING = 24
@@ -38,11 +40,31 @@ def heading(state: OperationalState, regiment: Regiment) -> str:
     return state.scenario.units[regiment.id].title[:_LONGEST_HEADING]
 
 
-def status(regiment: Regiment) -> str:
+def turn_text(state: OperationalState, turn: int) -> str:
+    """A turn, with its date if it has one, for the middle of a sentence."""
+    return turn_in_words(state.scenario, SCHEMA, turn, "turn")
+
+
+def _arrival(state: OperationalState, regiment: Regiment) -> str:
+    """When a reinforcement is expected, or what it is waiting for."""
+    if not regiment.arrival_turn:
+        return "Not yet released"
+    text = f"Arrives on {turn_text(state, regiment.arrival_turn)}"
+    arrivals = state.special.arrivals
+    head = state.scenario.arriving_with(regiment.formation)
+    if head is None or head.id not in arrivals.uncertain:
+        return text
+    arrival = arrivals.uncertain[head.id]
+    if arrival.delay_chance and head.id not in arrivals.on_time:
+        text = "Delayed" if regiment.arrival_turn <= state.turn else f"{text}, unless delayed"
+    if arrival.other_entries and head.id not in arrivals.entries:
+        text += "; its entry is yet to be chosen"
+    return text
+
+
+def status(state: OperationalState, regiment: Regiment) -> str:
     """Whether a unit is on the map, gone or yet to come."""
-    if regiment.status != "waiting":
-        return _STATUSES[regiment.status]
-    return f"Arrives on turn {regiment.arrival_turn}" if regiment.arrival_turn else "Not yet released"
+    return _arrival(state, regiment) if regiment.status == "waiting" else _STATUSES[regiment.status]
 
 
 def insignia(scenario: Scenario, division: str) -> str:
@@ -213,6 +235,8 @@ def own_report(state: OperationalState, regiment: Regiment) -> Facts:
         ("Bullets", f"{regiment.bullets} of {kind.bullets}"),
         ("OPs", _ops_left(regiment)),
     ]
+    if reason := state.special.fixed.refusal(regiment.formation):
+        facts.append(("Fixed", reason))
     if regiment.mode in _MODES:
         facts.append(("Mode", _MODES[regiment.mode]))
     if kind.most_reserve:
@@ -260,6 +284,6 @@ def division_report(state: OperationalState, formation: str) -> Facts:
         if regiment.status == "active":
             text = "In integrity" if state.integrity(regiment) else "Out of integrity"
         else:
-            text = status(regiment)
+            text = status(state, regiment)
         facts.append((heading(state, regiment), text))
     return facts

@@ -48,13 +48,14 @@ class OperationalView(View):
         state = self._state
         is_friend = self.knowledge.is_friend(regiment.side)
         is_known = self.knowledge.sees_fully(regiment)
+        is_done = regiment.moved or regiment.skipped or state.is_fixed(regiment)
         return Counter(
             id=regiment.id,
             side=state.sides[regiment.side],
             formation=regiment.formation if is_friend else None,
             at=state.grid.hex(regiment.cell),
             face=unit_text.face_in_play(state, regiment, bonuses=is_friend) if is_known else CounterFace(),
-            spent=is_friend and regiment.side == state.now.side and (regiment.moved or regiment.skipped),
+            spent=is_friend and regiment.side == state.now.side and is_done,
             country=regiment.country,
             alias="" if is_known else unit_text.name(state, self.knowledge, regiment),
             readiness=unit_text.readiness(regiment) if is_friend else "",
@@ -90,7 +91,7 @@ class OperationalView(View):
     def _works(self) -> Mapping[Hex, frozenset[str]]:
         """The works that are left in each hex that was painted with mines or a fort, which can be cleared."""
         state = self._state
-        board = state.scenario.board
+        board = state.board
         remaining: dict[str, Container[int]] = {"mines": state.marks.mines, "fort": state.forts}
         works = {}
         for cell in np.flatnonzero(board.flat("works") & (works_bit("mines") | works_bit("fort"))).tolist():

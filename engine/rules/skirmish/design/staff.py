@@ -12,7 +12,7 @@ from engine.model.fields import read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
-from engine.model.words import counted
+from engine.model.words import counted, titled
 from engine.play.overlays import Site
 from engine.play.staff import Staff
 from engine.play.views import CounterFace, Facts, Region
@@ -20,7 +20,7 @@ from engine.rules.skirmish.design import checks
 from engine.rules.skirmish.mechanics.duels import chances
 from engine.rules.skirmish.mechanics.movement import ground_refusal, setup_ground, setup_refusal
 from engine.rules.skirmish.schema.record_fields import UnitFields
-from engine.rules.skirmish.schema.settings import LONGEST_RANGE, LONGEST_WAR, TYPES, Settings, UnitType
+from engine.rules.skirmish.schema.settings import LONGEST_RANGE, LONGEST_WAR, TYPES, Climate, Settings, UnitType
 from engine.rules.skirmish.state.ground import Ground
 from engine.rules.skirmish.state.territories import Territories
 from engine.rules.skirmish.view import unit_text
@@ -59,6 +59,10 @@ class SkirmishStaff(Staff):
         headings = ["Firepower over the target's", *(f"Hit at {spaces}" for spaces in ranges), "A hit destroys"]
         note = "Chances (%) by range, in fine weather at steady morale. See Fire duels for what the aggressor adds."
         return [Chart("Duel table", headings, rows, note)]
+
+    def weather(self, turn: int) -> Facts:
+        first_day = read_or_default(Climate, self.scenario.environment).first_day
+        return [("Weather", titled(first_day) if first_day and turn == 1 else "By chance")]
 
     def problems(self) -> Iterator[Problem]:
         """The skirmish's own checks. Until the map has countries, no unit is blamed for standing outside its own."""

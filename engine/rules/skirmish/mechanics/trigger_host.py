@@ -1,5 +1,6 @@
-"""A skirmish as its triggers see it."""
+"""A skirmish as its triggers and goals see it."""
 
+from engine.play.victory.situation import UnitStatus
 from collections.abc import Collection
 
 from engine.play.kernel.trigger_host import StandardTriggerHost
@@ -20,10 +21,31 @@ class SkirmishTriggerHost(StandardTriggerHost[SkirmishState]):
     def share_lost(self, side: str) -> float:
         return self.state.firepower_lost[side] / self.state.starting_firepower[side]
 
+    def status(self, unit: str) -> UnitStatus:
+        vehicle = self.state.vehicles.get(unit)
+        if vehicle is None:
+            # It is a neutral's, or was never placed.
+            return UnitStatus("waiting", -1, 0, 0)
+        firepower = self.state.type_of(vehicle).firepower
+        if vehicle.status == "lost":
+            return UnitStatus("destroyed", -1, 0, firepower)
+        if vehicle.status == "active":
+            return UnitStatus("active", vehicle.cell, firepower, firepower)
+        return UnitStatus("waiting", -1, firepower, firepower)
+
+    def holder(self, objective: str) -> str | None:
+        return self.state.holders[objective]
+
+    def scores(self) -> list[int]:
+        return list(self.state.scores().values())
+
+    def share_seen_lost(self, side: str) -> float:
+        return self.share_lost(side)
+
     def end_game(self, winner: str | None) -> None:
-        """End the war. If the trigger names no winner, the side that leads on points wins."""
+        """End the war. If the trigger names no winner, the goals decide or, with none, the points."""
         scores = self.state.scores()
         leaders = [side for side, points in scores.items() if points == max(scores.values())]
-        if not winner and len(leaders) == 1:
+        if not winner and not self.state.scenario.goals and len(leaders) == 1:
             winner = leaders[0]
         self.state.end("A trigger has ended the war.", winner)

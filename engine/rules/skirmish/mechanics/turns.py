@@ -80,7 +80,7 @@ def _play_on_from(state: SkirmishState, slot: int) -> Iterator[Event]:
         state.now = TurnState(slot)
         if slot == 0:
             yield state.public("turn", TurnFacts(weather=state.weather))
-            yield from SkirmishTriggerHost(state).fire()
+            yield from SkirmishTriggerHost(state).begin_turn()
         if not state.ending and any(vehicle.status != "lost" for vehicle in state.in_turn()):
             yield state.public("go", CountryFacts(country=state.country))
             yield from offer_returns(state)
@@ -104,6 +104,9 @@ def offer_returns(state: SkirmishState) -> Iterator[Event]:
 
 def _end_day(state: SkirmishState) -> Iterator[Event]:
     """Settle morale and tomorrow's weather and print the paper, or else end the war after its last day."""
+    yield from SkirmishTriggerHost(state).end_turn()
+    if state.ending:
+        return
     if not state.gets_another_turn():
         state.end("The last day has passed, and both sides still stand.")
         return

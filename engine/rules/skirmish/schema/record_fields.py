@@ -59,4 +59,6 @@ SCHEMA = Schema(
     objectives=False,
     conditions=CONDITIONS,
     effects=("release", "orders", "message", "end"),
+    special_rules=True,
+    turn_minutes=24 * 60,
 )

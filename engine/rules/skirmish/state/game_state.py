@@ -83,6 +83,7 @@ class SkirmishState(GameState):
         Saved("ending", tuple[str, str], "_ending_and_victor"),
         Saved("orders", Part(), "standing"),
         Saved("triggers", Part()),
+        Saved("holders", dict[str, str | None], unless_empty=True),
     )
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
@@ -108,6 +109,8 @@ class SkirmishState(GameState):
         self.morale = dict.fromkeys(at_war, min(self.settings.morale.start, self.settings.morale.most))
         self.captured: dict[str, str] = {}
         """Each country whose headquarters has fallen, with its captor."""
+        self.holders = {id: scenario.first_owner(objective) for id, objective in scenario.objectives.items()}
+        """The side that holds each objective."""
         self.casualties: list[Casualty] = []
         self.deeds: list[Deed] = []
         """The day's duels and captures, for the evening's paper."""

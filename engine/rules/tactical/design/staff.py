@@ -46,6 +46,13 @@ class TacticalStaff(TacticalSetup):
         settings = read_or_default(Settings, scenario.settings)
         return Battlefield.of(scenario.board, settings, read_or_default(Environment, scenario.environment))
 
+    def weather(self, turn: int) -> Facts:
+        environment = read_or_default(Environment, self.scenario.environment)
+        words = "Dry" if environment.precipitation == "none" else f"{titled(environment.precipitation)} rain or snow"
+        if environment.ground != "firm":
+            words += f", {environment.ground} ground"
+        return [("Light", titled(environment.lighting)), ("Weather", words)]
+
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         for unit in self.scenario.units.values():

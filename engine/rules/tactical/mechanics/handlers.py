@@ -112,7 +112,9 @@ def _leave(acting: Acting, order: Leave) -> Iterator[Event]:
         return
     state.depart(unit)
     if order.by_exit:
-        state.exited[unit.side] += unit.value
+        if not acting.planner.knowledge.scoring_exit_refusal(unit):
+            state.exited[unit.side] += unit.value
+        state.exits.note(unit.id, unit.cell, state.turn, state.value_departed(unit.id))
         yield state.public("exit", state.unit_facts(unit))
     else:
         yield state.local("flee", state.unit_facts(unit), unit)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.grid.hexes import Hex
 from engine.model.records import Orders
 from engine.play.kernel.knowledge import SeatKnowledge
+from engine.play.victory.exits import Way
 from engine.rules.tactical.mechanics import command, gunnery, missions, written_orders
 from engine.rules.tactical.mechanics.gunnery import Volley
 from engine.rules.tactical.mechanics.missions import Mission
@@ -45,12 +46,13 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         self.friends: Sequence[TacticalUnit] = ()
         """The side's units on the map."""
         self.exits: Sequence[int] = ()
+        """The cells of the objectives by which the side can leave for points."""
         if side is None:
             self._enemies = KnownEnemies(self.field.map_cache.ruler)
         else:
             self._enemies = state.trackers[side].update()
             self.friends = state.forces[side].units
-            self.exits = state.exits[side]
+            self.exits = state.exit_objectives[side]
         self.enemies: Sequence[TacticalUnit] = self._enemies.roster.units
         """The contacts. The umpire has none, since he sees the units themselves."""
         self.longest_enemy_range = self._enemies.longest_range
@@ -205,9 +207,27 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
     # Victory
 
     def objective_value(self, cell: int) -> int:
-        """What the objectives in a hex are worth."""
+        """What the objectives in a hex are worth to this side."""
         state = self._state
-        return sum(state.objective_values[id] for id in state.objectives_at.get(cell, ()))
+        return sum(state.worth(id, self.own_side or 0) for id in state.objectives_at.get(cell, ()))
+
+    def ways_out(self, own: TacticalUnit) -> list[Way]:
+        """The ways off the map that the side's goals open to a unit, now or later."""
+        return self._state.exits.ways_of(own.id)
+
+    def goal_exit_refusal(self, own: TacticalUnit) -> str | None:
+        """Why a unit may not leave for a goal from where it stands, or None if it may."""
+        return self._state.exits.refusal(own.id, own.cell, self.turn)
+
+    def scoring_exit_refusal(self, own: TacticalUnit) -> str | None:
+        """Why a unit may not leave for points from where it stands, or None if it may."""
+        field = self.field
+        is_near = any(field.distance(own.cell, cell) <= field.settings.edges.exit_range for cell in self.exits)
+        if not is_near or not field.grid.on_edge(field.grid.hex(own.cell)):
+            return "The unit is not near an exit of its side's."
+        if not all(self.objectives.values()):
+            return "A side can use its exits only while it holds every objective."
+        return None
 
     @property
     def strongholds(self) -> list[int]:

@@ -128,19 +128,21 @@ class Planner:
             raise IllegalOrder("Helicopters land their passengers once the game has begun.")
 
     def leave(self, unit: TacticalUnit, by_exit: bool) -> None:
-        """Check that a unit may leave the map."""
-        field = self._field
-        if unit.moved or not field.grid.on_edge(field.grid.hex(unit.cell)):
+        """Check that a unit may leave the map: in flight, for one of its side's goals, or for points."""
+        knowledge = self.knowledge
+        grid = self._field.grid
+        if by_exit and knowledge.ways_out(unit):
+            refusal = knowledge.goal_exit_refusal(unit)
+            if refusal and knowledge.scoring_exit_refusal(unit):
+                raise IllegalOrder(refusal)
+            if unit.moved:
+                raise IllegalOrder("Only a unit that has not moved this turn can leave.")
+        elif unit.moved or not grid.on_edge(grid.hex(unit.cell)):
             raise IllegalOrder("Only a unit on the map's edge that has not moved this turn can leave.")
+        elif by_exit and (refusal := knowledge.scoring_exit_refusal(unit)):
+            raise IllegalOrder(refusal)
         if unit.is_stuck:
             raise IllegalOrder("None of its vehicles can move.")
-        if not by_exit:
-            return
-        exit_range = field.settings.edges.exit_range
-        if not any(field.distance(unit.cell, cell) <= exit_range for cell in self.knowledge.exits):
-            raise IllegalOrder("The unit is not near an exit of its side's.")
-        if not all(self.knowledge.objectives.values()):
-            raise IllegalOrder("A side can use its exits only while it holds every objective.")
 
     def redeploy(self, unit: TacticalUnit, to: Hex) -> None:
         """Check that a unit may be set up in a hex."""

@@ -1,4 +1,4 @@
-"""A tactical game as its triggers see it."""
+"""A tactical game as its triggers and goals see it."""
 
 from collections.abc import Collection, Iterator
 
@@ -6,6 +6,8 @@ from engine.model.fields import Data
 from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.play.kernel.trigger_host import StandardTriggerHost
+from engine.play.victory.situation import UnitStatus
+from engine.rules.tactical.mechanics import victory
 from engine.rules.tactical.mechanics.spotting import look
 from engine.rules.tactical.schema.events import WeatherFacts
 from engine.rules.tactical.schema.settings import Environment
@@ -34,15 +36,50 @@ class TacticalTriggerHost(StandardTriggerHost[TacticalState]):
         number = self.state.sides.index(side)
         return self.state.lost[number] / self.state.totals[number]
 
+    def share_seen_lost(self, side: str) -> float:
+        state = self.state
+        number = state.sides.index(side)
+        return (state.lost[number] - state.lost_unseen[number]) / state.totals[number]
+
+    def status(self, unit: str) -> UnitStatus:
+        """A remnant that has merged into another unit counts as destroyed, and its value as that unit's."""
+        state = self.state
+        full_value = state.at_start[unit].value
+        departed = state.value_departed(unit)
+        if on_map := state.units.get(unit):
+            return UnitStatus("active", on_map.cell, on_map.value + departed, full_value)
+        if any(waiting.id == unit for waiting in state.reserve):
+            return UnitStatus("waiting", -1, full_value, full_value)
+        if unit not in state.starts and unit not in state.departed:
+            return UnitStatus("waiting", -1, 0, 0)  # The designer left it off the map, so it takes no part.
+        return UnitStatus("gone" if state.has_departed(unit) else "destroyed", -1, departed, full_value)
+
+    def cells_of(self, side: str) -> list[int]:
+        return [unit.cell for unit in self.state.forces[self.state.sides.index(side)].units]
+
+    def is_spotted(self, unit: str) -> bool:
+        return self.state.is_seen(self.state.units[unit])
+
+    def holder(self, objective: str) -> str | None:
+        side = self.state.holders[objective]
+        return None if side is None else self.state.sides[side]
+
+    def scores(self) -> list[int]:
+        return victory.scores(self.state)
+
+    def points_at_stake(self) -> float:
+        """The lead that makes a victory brilliant."""
+        return sum(self.state.totals) * self.state.settings.victory.brilliant / 100
+
     def affect_units(self, effect: Effect) -> Iterator[Event]:
         if effect.release:
-            self._release(effect.release.formation)
+            self._bring_forward(effect.release.formation)
         elif effect.withdraw:
             yield from self._withdraw(effect.withdraw.formation)
         elif effect.weather:
             yield self._change_weather(effect.weather.to)
 
-    def _release(self, id: str) -> None:
+    def _bring_forward(self, id: str) -> None:
         """Let a reinforcement arrive as soon as it can."""
         state = self.state
         for formation in state.scenario.formations_under(id):

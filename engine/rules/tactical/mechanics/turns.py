@@ -38,7 +38,7 @@ def start_turn(state: TacticalState) -> Iterator[Event]:
     state.order_changes = [0, 0]
     state.relays = []
     yield state.public("turn", TurnFacts())
-    yield from TacticalTriggerHost(state).fire()
+    yield from TacticalTriggerHost(state).begin_turn()
     if state.ending:
         return
     is_first = state.turn == 1
@@ -119,7 +119,17 @@ def run_to_decision(state: TacticalState) -> Iterator[Event]:
                 _begin_activation(state, units)
                 return
             state.waiting.pop(0)
-        elif state.gets_another_turn():
-            yield from start_turn(state)
         else:
-            state.end("The last turn has been played.")
+            yield from _end_turn(state)
+
+
+def _end_turn(state: TacticalState) -> Iterator[Event]:
+    """Judge the goals, and go on to the next turn if there is one."""
+    yield from TacticalTriggerHost(state).end_turn()
+    state.end_if_destroyed()
+    if state.ending:
+        return
+    if state.gets_another_turn():
+        yield from start_turn(state)
+    else:
+        state.end("The last turn has been played.")

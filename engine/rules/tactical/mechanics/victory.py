@@ -15,7 +15,7 @@ def score_sources(state: TacticalState, side: int, only_seen: bool = False) -> d
         killed -= state.lost_unseen[enemy]
     return {
         "Kills": half_up(killed * state.totals[enemy] / state.totals[side]),
-        "Objectives": sum(value for id, value in state.objective_values.items() if state.holders[id] == side),
+        "Objectives": sum(state.worth(id, side) for id, holder in state.holders.items() if holder == side),
         "Exits": half_up(state.exited[side] * state.settings.edges.exit_share / 100),
         "Awards": state.triggers.awards[state.sides[side]],
     }

@@ -75,4 +75,6 @@ SCHEMA = Schema(
     setup_zones=True,
     conditions=CONDITIONS,
     effects=EFFECTS,
+    special_rules=True,
+    turn_minutes=5,
 )

@@ -1,12 +1,12 @@
 """The true state of a game."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.scenario import Scenario
 from engine.play.dice import Dice
-from engine.play.endings import nothing_left
 from engine.play.events import Event
 from engine.play.kernel.saving import Converted, Each, Part, Saved
 from engine.play.kernel.stacks import Stacks
@@ -141,9 +141,10 @@ class TacticalState(GameState):
             self.objectives_at.setdefault(cell, []).append(id)
         self.holders = {flag.id: self.sides.index(flag.holder) if flag.holder else None for flag in flags}
         self.first_holders = dict(self.holders)
-        self.exits = [[self.grid.cell(at) for at in setup.exits(side)] for side in self.sides]
+        self.exit_objectives = [[self.grid.cell(at) for at in setup.exits(side)] for side in self.sides]
+        """The cells of the objectives by which each side can leave for points."""
         self.exited = [0, 0]
-        """The value of each side's units that have left by an exit."""
+        """The value of each side's units that have left by one of them."""
         self.lost = [0, 0]
         """The value that each side has lost."""
         self.lost_unseen = [0, 0]
@@ -323,6 +324,29 @@ class TacticalState(GameState):
         """Whether a unit's enemy knows where it is."""
         return self.intelligence[1 - unit.side].knows(unit)
 
+    @cached_property
+    def at_start(self) -> dict[str, TacticalUnit]:
+        """What each of the scenario's units was made of as the game began."""
+        return {id: TacticalUnit.of(record, self.unit_types) for id, record in self.scenario.units.items()}
+
+    def value_departed(self, unit: str) -> int:
+        """The value of whatever a unit has that has left the map alive."""
+        if unit not in self.departed:
+            return 0
+        pieces, carriers = self.departed[unit]
+        start = self.at_start[unit]
+        return pieces * start.unit_type.value + (carriers * start.carrier.value if start.carrier else 0)
+
+    def has_departed(self, unit: str) -> bool:
+        """Whether a unit has left the map alive. It is not enough that the helicopters which landed it have."""
+        pieces, carriers = self.departed.get(unit, [0, 0])
+        carrier = self.at_start[unit].carrier
+        return pieces > 0 or (carriers > 0 and not (carrier and carrier.mobility.flying))
+
+    def worth(self, objective: str, side: int) -> int:
+        """What an objective is worth to a side in this turn."""
+        return self.objective_value(objective, side, self.objective_values[objective])
+
     def has_units(self, side: int, to_come: bool = True) -> bool:
         return bool(self.forces[side].units) or (to_come and any(unit.side == side for unit in self.reserve))
 
@@ -344,10 +368,10 @@ class TacticalState(GameState):
         if self.ending or (first.units and second.units):
             return
         gone = [side for side in SIDES if not self.has_units(side)]
-        if len(gone) == 1 and not self.exited[gone[0]]:
+        if len(gone) == 1 and not self.exited[gone[0]] and not self.exits.has_left(self.sides[gone[0]]):
             self.holders = dict.fromkeys(self.holders, 1 - gone[0])
         if gone:
-            self.end(nothing_left([self.scenario.sides[self.sides[side]].title for side in gone]))
+            self.end(self.why_empty(gone))
 
     def secret(self, kind: str, facts: EventFacts, side: int, enemy_sees: EventFacts | None = None) -> Event:
         """An event of which a side's enemy learns only what `enemy_sees`, or nothing at all.

@@ -66,12 +66,13 @@ class TacticalView(View):
 
     def flags(self) -> list[Flag]:
         state = self._state
-        exits = [cell for side in SIDES if self.knowledge.is_friend(side) for cell in state.exits[side]]
+        exits = [cell for side in SIDES if self.knowledge.is_friend(side) for cell in state.exit_objectives[side]]
         flags = []
         for id, cell in state.objective_cells.items():
             side = state.holders[id]
             holder = None if side is None else state.sides[side]
-            flags.append(Flag(id, state.grid.hex(cell), state.objective_values[id], holder, cell in exits))
+            valued_by = (side or 0) if self.knowledge.own_side is None else self.knowledge.own_side
+            flags.append(Flag(id, state.grid.hex(cell), state.worth(id, valued_by), holder, cell in exits))
         return flags
 
     def in_sight(self) -> Mask | None:

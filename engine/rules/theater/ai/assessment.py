@@ -8,11 +8,13 @@ import numpy as np
 from engine.grid.hexes import Floats
 from engine.grid.regions import steps_from
 from engine.model.records import Orders
+from engine.rules.theater.ai import goals
 from engine.rules.theater.ai.estimates import Estimates
 from engine.rules.theater.ai.skills import Skill
 from engine.rules.theater.mechanics import postures
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.mechanics.strengths import Strength
+from engine.rules.theater.state.setup import Objective
 from engine.rules.theater.state.terrain import FAR
 from engine.rules.theater.state.units import Division
 
@@ -24,6 +26,8 @@ _CALL_TO_CITY = 36
 """The MPs from within which a unit is called to a key city."""
 _WORN = 0.85
 """The share of its paper strength that an enemy is taken to have."""
+_OBJECTIVE_POINTS = 10
+"""The points of victory level that an objective is taken to be worth, on top of its own."""
 _GOALS_TRIED = 3
 """How many of the nearest goals of a kind it looks for a way to. Each costs a search of the map."""
 
@@ -107,28 +111,66 @@ class Assessment:
             allies = knowledge.members(knowledge.alignments[city.country])
             # A hex changes the morale of both sides, and a key city of only one.
             values[city.cell] += city.morale * rules.country_hexes / 2 / len(allies)
+        for objective in self._prizes:
+            points = _OBJECTIVE_POINTS + goals.points_for(knowledge, objective)
+            values[objective.cell] += points * rules.country_hexes / 2
         return values
 
-    def is_free(self, division: Division) -> bool:
-        """Whether a unit may move. One that has no orders, or is being held, stays where it is."""
+    @cached_property
+    def _prizes(self) -> list[Objective]:
+        return goals.prizes(self.knowledge)
+
+    @cached_property
+    def objectives_to_take(self) -> list[int]:
+        """The cells of the objectives that matter, and that its side does not hold."""
+        knowledge = self.knowledge
+        return [objective.cell for objective in self._prizes if knowledge.holder(objective) != knowledge.side]
+
+    @cached_property
+    def _called_to_attack(self) -> bool:
+        """Whether its own goals name an objective that it lacks, and did not start with."""
+        knowledge = self.knowledge
+        named = goals.named_objectives(knowledge, own=True)
+        return any(
+            objective.id in named and knowledge.side not in (objective.first_holder, knowledge.holder(objective))
+            for objective in knowledge.objectives
+        )
+
+    def _is_held_back(self, division: Division) -> bool:
+        """Whether a unit is fixed, or its orders hold it until a later turn."""
         orders = self.knowledge.standing_orders(division)
-        return orders is not None and orders.hold_until <= self.knowledge.turn
+        return self.knowledge.is_fixed(division) or (orders is not None and orders.hold_until > self.knowledge.turn)
+
+    @cached_property
+    def departures(self) -> dict[Division, goals.Departure]:
+        """The seat's units that are making for an exit."""
+        if not self.knowledge.goals:
+            return {}
+        units = [division for division in self.knowledge.commanded_units if not self._is_held_back(division)]
+        return goals.departures(self.knowledge, units)
+
+    def is_free(self, division: Division) -> bool:
+        """Whether a unit may move. One that has no orders stays where it is, until it must make for an exit."""
+        if self._is_held_back(division):
+            return False
+        return self.knowledge.standing_orders(division) is not None or division in self.departures
 
     @cached_property
     def _attack_goals(self) -> list[list[int]]:
-        """The cells of the key cities, the supply sources and the towns that the enemy holds, in that order."""
+        """The cells of the objectives, key cities, supply sources and towns that are to be taken, in that order."""
         knowledge = self.knowledge
         hostile = knowledge.owners == knowledge.enemy_side
         return [
+            self.objectives_to_take,
             [city.cell for city in knowledge.cities if hostile[city.cell]],
             [source.cell for source in knowledge.sources if hostile[source.cell]],
             np.flatnonzero(knowledge.terrain.urban & hostile).tolist(),
         ]
 
     def _attack_from(self, start: int) -> Task:
-        """The task of taking the nearest key city, or else supply source, or else town. With none it is to stay."""
-        for goals in self._attack_goals:
-            nearest_first = sorted(goals, key=lambda goal: self.knowledge.terrain.distance(goal, start))
+        """The task of taking the nearest of the first kind of `_attack_goals` in reach. With none it is to stay."""
+        for cells in self._attack_goals:
+            nearest_first = sorted(cells, key=lambda goal: self.knowledge.terrain.distance(goal, start))
             for goal in nearest_first[:_GOALS_TRIED]:
                 if self.knowledge.mps_to(goal)[start] < FAR:
                     return Task(goal, attacking=True)
@@ -142,7 +184,7 @@ class Assessment:
         reached = self.knowledge.waypoints_reached(division)
         if reached < len(orders.waypoints):
             return Task(grid.cell(orders.waypoints[reached]), attacking)
-        if attacking:
+        if attacking or (not orders.waypoints and self._called_to_attack):
             return self._attack_from(division.cell)
         if orders.waypoints:
             return Task(grid.cell(orders.waypoints[-1]), attacking=False)
@@ -168,27 +210,49 @@ class Assessment:
         mps = self.knowledge.mps_to(cell).data
         near = [division for division in self.knowledge.commanded_units if mps[division.cell] < _CALL_TO_CITY]
         free = [division for division in near if not division.kind.supports and self.is_free(division)]
+        free = [division for division in free if division not in self.departures]
         return sorted(free, key=lambda division: mps[division.cell])
 
-    @cached_property
-    def _city_tasks(self) -> dict[Division, Task]:
-        """The tasks that key cities need: the nearest unit holds one that is threatened, and a few retake one lost."""
+    def _posts(self) -> list[tuple[int, bool]]:
+        """The cells of the objectives and key cities that are its side's to guard, and whether it holds each."""
         knowledge = self.knowledge
-        tasks: dict[Division, Task] = {}
+        posts = []
+        for objective in self._prizes:
+            held = knowledge.holder(objective) == knowledge.side
+            if held or objective.first_holder == knowledge.side:
+                posts.append((objective.cell, held))
+        objective_cells = {cell for cell, _ in posts}
         for city in knowledge.cities:
-            if knowledge.alignments[city.country] != knowledge.side or not self._is_threatened(city.cell):
+            if knowledge.alignments[city.country] == knowledge.side and city.cell not in objective_cells:
+                posts.append((city.cell, bool(knowledge.owners[city.cell] == knowledge.side)))
+        return posts
+
+    @cached_property
+    def _guard_tasks(self) -> dict[Division, Task]:
+        """The tasks that its posts need: the nearest unit holds one that is threatened, and a few retake one lost."""
+        tasks: dict[Division, Task] = {}
+        for cell, held in self._posts():
+            if not self._is_threatened(cell):
                 continue
-            held = bool(knowledge.owners[city.cell] == knowledge.side)
             wanted = 1 if held else self._skill.relief
-            available = [division for division in self._line_units_near(city.cell) if division not in tasks]
+            available = [division for division in self._line_units_near(cell) if division not in tasks]
             for division in available[:wanted]:
-                tasks[division] = Task(city.cell, attacking=not held, garrison=held)
+                tasks[division] = Task(cell, attacking=not held, garrison=held)
         return tasks
+
+    def _is_blocked(self, division: Division, goal: int) -> bool:
+        """Whether the enemy stands in every hex by which a unit could get nearer to a goal."""
+        mps = self.knowledge.mps_to(goal).data
+        nearer = [cell for cell in self.knowledge.terrain.beside(division.cell) if mps[cell] < mps[division.cell]]
+        return bool(nearer) and all(cell in self.enemies for cell in nearer)
 
     def task(self, division: Division) -> Task:
         """What a unit should do. The first of a formation to be asked about settles the task for them all."""
-        if city_task := self._city_tasks.get(division):
-            return city_task
+        if departure := self.departures.get(division):
+            must_fight = self._is_blocked(division, departure.cell)
+            return Task(departure.cell, attacking=must_fight, garrison=not must_fight)
+        if guard_task := self._guard_tasks.get(division):
+            return guard_task
         task = self._formation_tasks.get(division.formation) or self._ordered_task(division)
         if task is None:
             start = self.knowledge.starting_cell(division)

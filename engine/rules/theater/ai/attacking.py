@@ -49,8 +49,8 @@ def _appraise(assessment: Assessment, skill: Skill, opening: _Opening) -> _Appra
     for division in sorted(opening.units, key=lambda division: -assessment.strengths[division].lethality):
         attackers.append(division)
         strength = assessment.strengths[division]
-        river_factor = rules.river / 100 if knowledge.terrain.river[division.cell] else 1
-        lethality += strength.lethality * _FORWARD * river_factor
+        river_factor = rules.river / 100 if knowledge.rivers[division.cell] else 1
+        lethality += strength.lethality * _FORWARD * river_factor * (knowledge.going.attack / 100)
         survivability += strength.survivability * _FORWARD
         inflicted = rules.ground_ratio * lethality / enemy_survivability
         if inflicted >= _ENOUGH:
@@ -123,17 +123,33 @@ def _choose_plots(assessment: Assessment, skill: Skill, dice: Dice) -> dict[Divi
     return plots
 
 
+def _steps_to_exits(assessment: Assessment) -> dict[Division, list[int]]:
+    """A hex of maneuver for each unit that is making for an exit, and could not afford to travel any further."""
+    knowledge = assessment.knowledge
+    plots = {}
+    for division, departure in assessment.departures.items():
+        if division.cell in departure.way.cells or division.mps < knowledge.settings.movement.maneuver:
+            continue
+        mps = knowledge.mps_to(departure.cell)
+        empty = [cell for cell in knowledge.terrain.beside(division.cell) if cell not in assessment.enemies]
+        best = min(empty, key=mps.item, default=division.cell)
+        if mps[best] < mps[division.cell]:
+            plots[division] = [best]
+    return plots
+
+
 def plan(assessment: Assessment, skill: Skill, dice: Dice) -> Directive:
     """The seat's attacks for this turn, with any deployments that should change."""
     knowledge = assessment.knowledge
-    plots = _choose_plots(assessment, skill, dice)
+    attacks = _choose_plots(assessment, skill, dice)
+    plots = _steps_to_exits(assessment) | attacks
     courses = [
         Course(unit=division.id, path=tuple(map(knowledge.grid.hex, cells))) for division, cells in plots.items()
     ]
     stances = []
     if knowledge.settings.deployments:
         for division, distance in assessment.enemy_distances.items():
-            wanted = postures.suitable(division, division in plots, distance, skill.safe)
+            wanted = postures.suitable(division, division in attacks, distance, skill.safe)
             if wanted != division.deployments:
                 stances.append(Stance(unit=division.id, deployments=wanted))
     reason = "It attacks where the odds are good, and rests the tired."

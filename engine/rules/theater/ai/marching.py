@@ -20,6 +20,8 @@ class MovePlanner:
         self._dice = dice
         self._pathfinder = assessment.knowledge.pathfinder(assessment.enemies)
         self._positions = Positions(assessment, skill, self._pathfinder)
+        self._untaken = set(assessment.objectives_to_take)
+        """The cells of the objectives that it lacks, and that no unit has yet been sent into."""
 
     def _should_stay(self, division: Division) -> bool:
         """Whether a unit is in the city that it garrisons, needs a rest, or is in place on a quiet front."""
@@ -53,9 +55,26 @@ class MovePlanner:
             path.append(cell)
         return []
 
+    def _dash(self, division: Division, task: Task) -> list[int]:
+        """The way to the unit's exit, or to the objective that it is to take. It is empty unless it can get there."""
+        if departure := self._assessment.departures.get(division):
+            ends = departure.way.cells
+        elif task.goal in self._untaken and not division.kind.supports:
+            ends = frozenset([task.goal])
+        else:
+            return []
+        reach = self._pathfinder.reach(division.cell, division.mps)
+        for cell in reach:
+            if cell in ends:
+                self._untaken.discard(cell)
+                return path_to(reach, cell)
+        return []
+
     def _choose_path(self, division: Division) -> list[int]:
         """The cells that a unit should enter, which may be none."""
         task = self._assessment.task(division)
+        if path := self._dash(division, task):
+            return path
         mps = self._knowledge.mps_to(task.goal).data
         for route in self._knowledge.usable_crossings(division):
             if mps[route.end] + route.mps_needed <= mps[division.cell] < FAR:

@@ -1,4 +1,4 @@
-"""The computer's next order: any invasion, travel, attacks, aircraft, and then special operations."""
+"""The computer's next order: any exits and invasion, travel, attacks, aircraft, and then special operations."""
 
 from engine.play.dice import Dice
 from engine.play.orders import Decision, Order
@@ -6,7 +6,7 @@ from engine.rules.theater.ai import attacking, high_command
 from engine.rules.theater.ai.assessment import Assessment
 from engine.rules.theater.ai.marching import MovePlanner
 from engine.rules.theater.ai.skills import Skill, with_competence
-from engine.rules.theater.schema.orders import Allot, Directive, EndTurn, Special
+from engine.rules.theater.schema.orders import Allot, Directive, EndTurn, Leave, Special
 from engine.rules.theater.view.view import TheaterView
 
 
@@ -17,6 +17,9 @@ def choose_order(view: TheaterView, decision: Decision, skill: Skill, dice: Dice
     assessment = Assessment(knowledge, skill)
     given = knowledge.orders_given
     settings = knowledge.settings
+    for division in assessment.departures:
+        if knowledge.may_leave(division):
+            return Leave(unit=division.id, reason="Its goals take it off the map.")
     if not given and (invasion := high_command.invasion(assessment)):
         return invasion
     # Travel and plots are two directives, since travel can bring new enemies to light.

@@ -6,6 +6,7 @@ from engine.model.problems import Problem
 from engine.model.records import Marker
 from engine.model.words import counted
 from engine.rules.theater.schema.record_fields import CITY, COUNTRY, ROUTE
+from engine.rules.theater.state import setup
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import NEUTRAL, SIDES, enemy_of
 
@@ -98,6 +99,18 @@ def _neutral_problems(state: TheaterState) -> Iterator[Problem]:
             yield Problem("warning", message, "Paint some, in Map.", "painted", COUNTRY)
 
 
+def _hiding_problems(state: TheaterState) -> Iterator[Problem]:
+    scenario = state.scenario
+    if not any(formation.hidden for formation in scenario.formations.values()):
+        return
+    for division in state.divisions.values():
+        if setup.is_meant_to_hide(scenario, division) and not division.starts_hidden:
+            unit = scenario.units[division.id]
+            message = f"{unit.title} cannot start hidden, since it is not on its own side's ground."
+            remedy = "Move it, or paint its hex as occupied."
+            yield Problem("warning", message, remedy, "deployment", unit.id, unit.at)
+
+
 def problems(state: TheaterState) -> Iterator[Problem]:
     """All that is wrong with a scenario, given its state before the first turn."""
     yield from _equipment_problems(state)
@@ -108,3 +121,4 @@ def problems(state: TheaterState) -> Iterator[Problem]:
     yield from _marker_problems(state)
     yield from _list_problems(state)
     yield from _neutral_problems(state)
+    yield from _hiding_problems(state)

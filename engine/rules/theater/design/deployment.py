@@ -26,7 +26,8 @@ def _units_to_place(scenario: Scenario, front: Front, formations: list[Formation
     """The units that start on the map, for each of some formations that has any."""
     members: dict[str, list[Unit]] = {formation.id: [] for formation in formations}
     for unit in scenario.units.values():
-        if unit.formation in members and not front.staff.waits_off_map(unit):
+        in_reserve = unit.at is None and front.staff.waits_off_map(unit)
+        if unit.formation in members and not in_reserve:
             members[unit.formation].append(unit)
     return [units for units in members.values() if units]
 

@@ -59,12 +59,12 @@ def _placed_kinds(state: TheaterState | None, side: int) -> set[str]:
     return kinds
 
 
-def _city_name(scenario: Scenario, at: Hex) -> str:
-    """The name of a town or village in or next to a hex, or else a plain one."""
+def place_name(scenario: Scenario, at: Hex) -> str:
+    """The name of a town or village in or next to a hex. It is empty if there is none."""
     for label in scenario.board.labels.values():
         if label.style in ("town", "village") and scenario.board.grid.distance(label.at, at) <= 1:
             return label.name
-    return "Key city"
+    return ""
 
 
 def _first_country(scenario: Scenario, side: str) -> str | None:
@@ -101,7 +101,7 @@ def front_edits(scenario: Scenario, front: Front, mirror: bool) -> Iterator[Edit
             if mirror and side == 1:
                 at = twin(scenario.board.grid, at)
             if kind == CITY:
-                name = _city_name(scenario, at)
+                name = place_name(scenario, at) or "Key city"
                 data = defaults(KeyCity) | {"country": country if front.is_unpainted else None}
             else:
                 name = "Supply source"

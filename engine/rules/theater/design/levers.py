@@ -64,6 +64,8 @@ def _narrow_bounds(scenario: Scenario, levels: int) -> Adjustment:
 
 def _victory(staff: Staff, need: Need) -> Iterator[Dial]:
     """The dial that moves both bounds in a side's favour or, against too many draws, brings them together."""
+    if staff.scenario.goals:
+        return
     lower, upper = _bounds(staff.scenario).values()
     if need.side:
         helps_first = need.side == next(iter(staff.scenario.sides))

@@ -11,7 +11,7 @@ from engine.grid.regions import largest_region
 from engine.model.charts import Chart
 from engine.model.fields import describe, read_or_default
 from engine.model.problems import Problem
-from engine.model.records import Formation, Unit
+from engine.model.records import Formation, Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import titled
 from engine.play.dice import Dice
@@ -26,9 +26,10 @@ from engine.rules.theater.mechanics.strengths import outside_game
 from engine.rules.theater.schema.equipment import Equipment
 from engine.rules.theater.schema.record_fields import COUNTRY, SCHEMA
 from engine.rules.theater.schema.settings import Settings
+from engine.rules.theater.schema.winter import Going
 from engine.rules.theater.state import setup
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.terrain import Terrain, packed
+from engine.rules.theater.state.terrain import FAR, Terrain, packed
 from engine.rules.theater.state.units import NEUTRAL, SIDES, Division
 from engine.rules.theater.view import overlays, unit_text
 
@@ -70,10 +71,19 @@ class TheaterStaff(Staff):
             self._divisions[key] = setup.make_division(unit, self._equipment, self.settings.combat.light)
         return self._divisions[key]
 
+    def weather(self, turn: int) -> Facts:
+        return [("Season", titled(self.settings.season)), ("Weather", "By chance")]
+
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         if self.state:
             yield from checks.problems(self.state)
+
+    def winning_lead(self, side: str) -> int:
+        rules = self.settings.victory
+        if side == next(iter(self.scenario.sides)):
+            return (rules.long_upper if self.settings.long_game else rules.upper) + 1
+        return 1 - (rules.long_lower if self.settings.long_game else rules.lower)
 
     def turns(self) -> int:
         """The longer of its two lengths, since players may choose either."""
@@ -85,14 +95,20 @@ class TheaterStaff(Staff):
     def value(self, unit: Unit) -> int:
         return self.division(unit).value
 
+    def objective_value(self, objective: Objective) -> int:
+        """The value set, or else nothing."""
+        return objective.value or 0
+
     def face(self, unit: Unit) -> CounterFace:
         division = self.division(unit)
-        return unit_text.face(division, outside_game(division))
+        return unit_text.face(division, outside_game(self.settings, division), unit.leader)
 
     def report(self, unit: Unit) -> Facts:
         division = self.division(unit)
-        strengths = [(titled(name), f"{figure:.0f}") for name, figure in outside_game(division)._asdict().items()]
-        return strengths + unit_text.inventories(self.scenario, division)
+        figures = outside_game(self.settings, division)._asdict()
+        facts = [(titled(name), f"{figure:.0f}") for name, figure in figures.items()]
+        facts += unit_text.quality_report(self.settings, division, unit.leader)
+        return facts + unit_text.inventories(self.scenario, division)
 
     def entry_report(self, table: str, id: str) -> Facts:
         data = self.scenario.table(table)[id].data
@@ -117,7 +133,8 @@ class TheaterStaff(Staff):
         return [Chart("Combat ratios", headings, rows, note)]
 
     def effects(self, at: Hex) -> Facts:
-        return unit_text.terrain_report(self.terrain, self.settings, self.terrain.grid.cell(at))
+        going = self.state.going if self.state else Going()
+        return unit_text.terrain_report(self.terrain, self.settings, going, self.terrain.grid.cell(at))
 
     def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None:
         if reason := super().refuse_hex(unit, at, stack):
@@ -139,7 +156,10 @@ class TheaterStaff(Staff):
         return "Corps"
 
     def is_setup_secret(self, side: str) -> bool:
-        return self.settings.limited_intelligence
+        scenario = self.scenario
+        has_hidden = any(formation.hidden for formation in scenario.formations_of_side(side))
+        has_mines = side in scenario.sides and bool(scenario.sides[side].minefields)
+        return self.settings.limited_intelligence or has_hidden or has_mines
 
     def disguise(self, unit: Unit) -> CounterFace:
         kind = self.division(unit).kind
@@ -161,6 +181,20 @@ class TheaterStaff(Staff):
         mps = self.terrain.mps_to(grid.cell(unit.at), nothing_closed, ())
         cells = np.flatnonzero(mps <= mps_a_turn * turns).tolist()
         return {cell: max(math.ceil(mps.item(cell) / mps_a_turn), 1) for cell in cells}
+
+    def turns_to_reach(self, goal: Hex, starts: Sequence[tuple[Unit, Hex, int]]) -> int | None:
+        state = self.state
+        if state is None or not starts:
+            return 1
+        if state.reserve(setup.side_number(self.scenario, self.scenario.side_of(starts[0][0]))):
+            return 1
+        grid = state.grid
+        mps = self.terrain.mps_to(grid.cell(goal), packed(np.zeros(grid.size, bool)), state.crossings)
+        # Those MPs allow one more for each hex, which at worst doubles them.
+        mps_a_turn = 2 * max(self.settings.movement.supplied, 1)
+        distances = [(mps.item(grid.cell(at)), wait) for _, at, wait in starts]
+        turns = [wait + max(math.ceil(distance / mps_a_turn), 1) for distance, wait in distances if distance < FAR]
+        return min(turns, default=None)
 
     def sites(self) -> list[Site]:
         """Every marker. One that the rules can make nothing of yet is shown plain."""

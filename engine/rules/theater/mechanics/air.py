@@ -34,12 +34,13 @@ class _Flown(NamedTuple):
 
 
 def effectiveness(state: TheaterState, wing: Wing) -> int:
-    """How effective a type is in this turn's flying conditions, as a percentage."""
+    """How effective a type is in this turn's flying conditions, and from its airfields, as a percentage."""
     conditions = weather.flying(state)
-    if conditions == "very_good":
-        return 100
-    per_point: int = getattr(state.settings.air, conditions)
-    return min(wing.kind.avionics * per_point, 100)
+    percent = 100
+    if conditions != "very_good":
+        per_point: int = getattr(state.settings.air, conditions)
+        percent = min(wing.kind.avionics * per_point, 100)
+    return percent * state.going.air // 100
 
 
 def is_grounded(state: TheaterState, wing: Wing) -> bool:
@@ -84,11 +85,13 @@ def strike_supply(state: TheaterState, side: int) -> int:
 
 
 def _strike_troops(state: TheaterState, side: int, strikes: int) -> Iterator[Event]:
-    """Give each of a side's strikes its chance of hitting every enemy sub-unit."""
+    """Give each of a side's strikes its chance of hitting every enemy sub-unit that is not hidden."""
     if not strikes:
         return
     rules = state.settings.air
     for division in state.forces(enemy_of(side)):
+        if division.hidden:
+            continue
         hits = 0
         items = 0
         state.chronicle.engage((), [division])

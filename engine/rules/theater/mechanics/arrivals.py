@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.rules.theater.mechanics import campaigns, losses, raids, spotting
+from engine.rules.theater.mechanics import campaigns, losses, mines, raids, spotting
 from engine.rules.theater.schema.events import ArriveFacts, ConvoyFacts
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import SIDES, Division, enemy_of
@@ -11,13 +11,12 @@ from engine.rules.theater.state.units import SIDES, Division, enemy_of
 
 def _arrival_cell(state: TheaterState, division: Division) -> int | None:
     """Where a reinforcement can enter: its entry hex, or else the nearest friendly one with room. None if nowhere."""
-    formation = state.scenario.arriving_with(division.formation)
-    entry = formation.arrival.entry if formation and formation.arrival else None
+    entry = state.special.arrivals.entry(division.formation)
     if entry is None or entry not in state.grid:
         return None
     near, _ = state.terrain.within(state.grid.cell(entry), state.settings.logistics.diversion)
     for cell in near.tolist():
-        if state.owners[cell] == division.side and state.has_room(cell):
+        if state.may_stop_in(division, cell):
             return int(cell)
     return None
 
@@ -55,10 +54,11 @@ def _bring_on(state: TheaterState, side: int, due: list[Division]) -> Iterator[E
     for division in arrived:
         facts = ArriveFacts(unit=division.id, at=state.coordinates(division.cell), raided=division in raided)
         yield state.private("arrive", facts, to=state.audience(side))
+        yield from mines.meet(state, [division], division.cell)
 
 
 def arrive(state: TheaterState) -> Iterator[Event]:
-    """Bring on the convoys and units that are due. A unit with nowhere to go waits a turn."""
+    """Bring on the convoys and units that are due. A unit that is delayed, or has nowhere to go, waits a turn."""
     for side in SIDES:
         waiting = [division for division in state.army(side) if division.status == "waiting"]
         due = [division for division in waiting if 0 < division.due <= state.turn]

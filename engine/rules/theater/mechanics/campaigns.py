@@ -81,7 +81,11 @@ def _send_reserve(state: TheaterState, side: int) -> Iterator[Event]:
         return
     division.status = "sent"
     division.campaign = order.campaign
-    yield state.private("sent", SentFacts(unit=division.id, campaign=order.campaign), to=state.audience(side))
+    facts = SentFacts(unit=division.id, campaign=order.campaign)
+    if state.settings.special.open_campaigns:
+        yield state.public("sent", facts)
+    else:
+        yield state.private("sent", facts, to=state.audience(side))
     if side == AGGRESSOR and state.now.campaigns[order.campaign] == "unattacked":
         state.now.campaigns[order.campaign] = "contested"
         yield state.headline("assault", CampaignFacts(campaign=order.campaign, side=state.sides[side]))

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from engine.model.words import half_up
 from engine.play.events import Event
-from engine.rules.theater.mechanics import losses, spotting, weather
+from engine.rules.theater.mechanics import leaders, losses, mines, spotting, weather
 from engine.rules.theater.mechanics.strengths import strength
 from engine.rules.theater.schema.events import CombatFacts, TrappedFacts
 from engine.rules.theater.state.game_state import TheaterState
@@ -62,7 +62,7 @@ def _supporters(state: TheaterState, party: Party, cell: int, busy: Collection[D
 
 
 def _artillery(state: TheaterState, party: Party, cell: int, busy: Collection[Division]) -> float:
-    """A party's own guns, those lent by its supporters, and its close air support."""
+    """A party's own guns, those lent by its supporters, and its close air support. Firing ends any hiding."""
     chemical_factor = weather.chemistry(state).artillery / 100
     share_lent = state.settings.combat.support / 100
 
@@ -73,6 +73,7 @@ def _artillery(state: TheaterState, party: Party, cell: int, busy: Collection[Di
         with_chemicals(division, strength(state, division).artillery * party.surprise) for division in party.units
     ]
     for supporter in _supporters(state, party, cell, busy):
+        supporter.reveal()
         mobile = strength(state, supporter, static=False)
         values.append(with_chemicals(supporter, (mobile.artillery + mobile.lethality) * share_lent))
     return sum(values) + state.now.support[party.side] * party.surprise
@@ -81,9 +82,9 @@ def _artillery(state: TheaterState, party: Party, cell: int, busy: Collection[Di
 def _unit_lethality(state: TheaterState, division: Division, attacking: bool) -> float:
     if not attacking:
         return strength(state, division).lethality
-    lethality = strength(state, division, static=False).lethality
+    lethality = strength(state, division, static=False).lethality * (state.going.attack / 100)
     # A unit that is landing is not yet in any hex.
-    if division.status == "active" and state.terrain.river[division.cell]:
+    if division.status == "active" and state.rivers[division.cell]:
         return lethality * state.settings.combat.river / 100
     return lethality
 
@@ -110,7 +111,7 @@ def _retreat_cells(state: TheaterState, division: Division) -> list[int]:
     directions = state.alliances[division.side].retreats
     around = zip(state.grid.compass, state.terrain.around(division.cell), strict=True)
     behind = [cell for point, cell in around if point in directions and cell >= 0]
-    return [cell for cell in behind if state.owners[cell] == division.side and state.has_room(cell)]
+    return [cell for cell in behind if state.may_stop_in(division, cell)]
 
 
 def _trap(state: TheaterState, division: Division) -> Iterator[Event]:
@@ -133,6 +134,7 @@ def _retreat(state: TheaterState, division: Division) -> Iterator[Event]:
     state.put(division, state.dice.pick(cells))
     spotting.look_around(state, division)
     yield spotting.step_event(state, "retreat", division, start, seen_from=0)
+    yield from mines.meet(state, [division], division.cell)
 
 
 def _only(pair: Sequence[Figure | None], known: int | None) -> list[Figure | None]:
@@ -149,9 +151,11 @@ def _as_seen(facts: CombatFacts, attack: Party, place: int | None) -> CombatFact
     seen["items"] = _only(facts["items"], place)
     if place != _ATTACK:
         seen["attackers"] = [None for _ in facts["attackers"]]
+        seen.pop("attack_leaders", None)
         seen["guise"] = attack.units[0].country
     if place != _DEFENCE:
         seen["defenders"] = [None for _ in facts["defenders"]]
+        seen.pop("defence_leaders", None)
         # The size of the explosion must not tell how much the defender lost.
         seen["kills"] = math.ceil(facts["ratios"][_DEFENCE] / _RATIO_PER_EXPLOSION)
     return seen
@@ -173,6 +177,9 @@ def fight(state: TheaterState, attack: Party, cell: int, busy: Collection[Divisi
     state.now.attacks[attack.side] += 1
     state.chronicle.engage(attack.units, defence.units)
     is_assault = any(division.static for division in defence.units)
+    for division in defence.units:
+        division.reveal()
+    attack_leaders, defence_leaders = (leaders.of_party(state, party.units) for party in parties)
 
     artillery = [_artillery(state, party, cell, busy) for party in parties]
     shelling = _exchange(state, parties, artillery, rules.artillery_ratio, least=0)
@@ -187,10 +194,10 @@ def fight(state: TheaterState, attack: Party, cell: int, busy: Collection[Divisi
     retreating = [division for division in survivors if state.dice.roll(100) <= ground_fire.ratios[_DEFENCE]]
 
     items_lost = [shelling.items_lost[place] + ground_fire.items_lost[place] for place in (_ATTACK, _DEFENCE)]
-    leader = attack.units[0]
+    first = attack.units[0]
     facts = CombatFacts(
         at=state.coordinates(cell),
-        origin=state.coordinates(leader.cell if leader.status == "active" else cell),
+        origin=state.coordinates(first.cell if first.status == "active" else cell),
         assault=is_assault,
         attackers=[division.id for division in attack.units],
         defenders=[division.id for division in defence.units],
@@ -202,6 +209,10 @@ def fight(state: TheaterState, attack: Party, cell: int, busy: Collection[Divisi
         kills=math.ceil(items_lost[_DEFENCE] / _ITEMS_PER_EXPLOSION),
         holding=len(survivors) - len(retreating),
     )
+    if attack_leaders:
+        facts["attack_leaders"] = attack_leaders
+    if defence_leaders:
+        facts["defence_leaders"] = defence_leaders
     yield _combat_event(state, attack, defence, facts)
     yield from losses.remove_destroyed(state, attack.units + defence.units)
     for division in retreating:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.play.events import Event
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
-from engine.rules.theater.mechanics import air, campaigns, landings, politics, postures, raids, travel, turns
+from engine.rules.theater.mechanics import air, campaigns, exits, landings, politics, postures, raids, travel, turns
 from engine.rules.theater.schema.orders import (
     MISSIONS,
     Allot,
@@ -15,6 +15,7 @@ from engine.rules.theater.schema.orders import (
     EndGame,
     EndTurn,
     Invade,
+    Leave,
     Plot,
     Special,
     Stance,
@@ -24,11 +25,13 @@ from engine.rules.theater.schema.orders import (
 from engine.rules.theater.state.game_state import TheaterState
 
 
-def _unit_refusal(state: TheaterState, order: Course | Stance) -> str | None:
-    """What is wrong with an order to one unit, wherever it stands."""
+def _unit_refusal(state: TheaterState, order: Course | Stance | Leave) -> str | None:
+    """What is wrong with an order to one unit, apart from any path that it has."""
     division = state.divisions.get(order.unit)
     if division is None or division.status != "active" or not state.commands(division.country):
         return "That is not one of your units on the map."
+    if isinstance(order, Leave):
+        return exits.refusal(state, division) if order.by_exit else "A unit leaves the map only by an exit."
     if isinstance(order, Course):
         return None if all(at in state.grid for at in order.path) else "That hex is off the map."
     if not state.settings.deployments:
@@ -72,6 +75,10 @@ def _deploy(state: TheaterState, stance: Stance) -> None:
     postures.deploy(state.divisions[stance.unit], stance.deployments)
 
 
+def _leave(state: TheaterState, order: Leave) -> Iterator[Event]:
+    return exits.leave(state, state.divisions[order.unit])
+
+
 def _directive_refusal(state: TheaterState, order: Directive) -> str | None:
     unit_orders: list[Course | Stance] = [*order.travels, *order.plots, *order.stances]
     for unit_order in unit_orders:
@@ -81,10 +88,13 @@ def _directive_refusal(state: TheaterState, order: Directive) -> str | None:
 
 
 def _direct(state: TheaterState, order: Directive) -> Iterator[Event]:
+    # Mines may destroy a unit that has more orders to come.
     for course in order.travels:
-        yield from _travel(state, course)
+        if state.divisions[course.unit].living:
+            yield from _travel(state, course)
     for course in order.plots:
-        _plot(state, course)
+        if state.divisions[course.unit].living:
+            _plot(state, course)
     for stance in order.stances:
         _deploy(state, stance)
 
@@ -117,13 +127,15 @@ def _special_refusal(state: TheaterState, order: Special) -> str | None:
     division = state.divisions.get(order.reserve)
     if division is None or division.side != side or division.status != "reserve":
         return "That unit is not in your theater reserve."
+    if reason := state.special.fixed.refusal(division.formation):
+        return reason
     if order.campaign is not None:
         if order.campaign not in state.campaigns:
             return "There is no such campaign."
         return campaigns.refusal(state, order.campaign)
     if not order.at or order.at not in state.grid:
         return "Choose its landing hex."
-    return landings.refusal(state, state.grid.cell(order.at))
+    return landings.refusal(state, division, state.grid.cell(order.at))
 
 
 def _special(state: TheaterState, order: Special) -> None:
@@ -156,6 +168,7 @@ HANDLERS: dict[type[Order], Handler] = {
     Travel: Handler(_travel_refusal, _travel),
     Plot: Handler(_plot_refusal, _plot),
     Deploy: Handler(_unit_refusal, _deploy),
+    Leave: Handler(_unit_refusal, _leave),
     Directive: Handler(_directive_refusal, _direct),
     Allot: Handler(_allot_refusal, _allot),
     Special: Handler(_special_refusal, _special),

@@ -4,15 +4,33 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.grid.hexes import Ints, Mask
 from engine.model.records import Orders
+from engine.model.victory import Goal
+from engine.model.victory_wording import may_read
 from engine.play.kernel.knowledge import SeatKnowledge
-from engine.rules.theater.mechanics import air_staff, campaigns, landings, politics, raids, spotting, strengths, travel
+from engine.play.victory.exits import Way
+from engine.rules.theater.mechanics import (
+    air_staff,
+    campaigns,
+    exits,
+    landings,
+    politics,
+    raids,
+    spotting,
+    strengths,
+    travel,
+)
 from engine.rules.theater.mechanics.pathfinding import Pathfinder
 from engine.rules.theater.mechanics.spotting import Sighting
 from engine.rules.theater.mechanics.strengths import Strength
+from engine.rules.theater.schema.record_fields import COUNTRY
 from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.state.setup import Objective
 from engine.rules.theater.state.terrain import Crossing
+from engine.rules.theater.state.turn_state import Minefield
 from engine.rules.theater.state.units import NEUTRAL, Division, Wing, enemy_of
 
 
@@ -48,12 +66,15 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
         self.settings = state.settings
         self.competence = state.now.competence
         self.terrain = state.terrain
+        self.rivers = state.rivers
+        self.going = state.going
         self.owners = state.owners
         self.first_owners = state.ownership.initial
         self.supply_nets = state.supply_nets
         self.cities = state.cities
         self.sources = state.sources
         self.crossings = state.crossings
+        self.objectives = list(state.objectives.values())
         self.alignments: Mapping[str, int] = state.now.alignments
         """The side of each country."""
 
@@ -122,6 +143,10 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
         """The strengths of one of its units, if that were mobile and all forward."""
         return strengths.attack_strength(self._state, division)
 
+    def is_fixed(self, division: Division) -> bool:
+        """Whether the scenario does not yet let one of its units move."""
+        return self._state.is_fixed(division)
+
     def standing_orders(self, division: Division) -> Orders | None:
         """The designer's orders to one of its units, as they now stand, or None if it has none."""
         commander, _ = self._state.standing.of(division.formation)
@@ -161,6 +186,18 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
         """Roughly every cell's MPs to a goal, unopposed, or `FAR`."""
         return self._state.mps_to(goal)
 
+    def barred_cells(self, division: Division) -> list[int]:
+        """The cells of the invaded countries that have not yet asked one of its units in."""
+        state = self._state
+        lands = [np.flatnonzero(state.scenario.painted_with(COUNTRY, id)).tolist() for id in state.now.unaided]
+        return [cell for land in lands if land and state.is_barred(division, land[0]) for cell in land]
+
+    def minefields(self) -> list[Minefield]:
+        """The hidden minefields that it knows of: its side's own, and any that have been found."""
+        state = self._state
+        own = [Minefield(side, cell) for side in self.known_sides for cell in state.minefields[side]]
+        return sorted({*own, *state.now.mines_found})
+
     def crossing(self, start: int, entry: int) -> Crossing | None:
         """The route, if any, that a step from one cell towards another would take."""
         return travel.crossing(self._state, start, entry)
@@ -168,6 +205,45 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
     def usable_crossings(self, division: Division) -> list[Crossing]:
         """The routes that one of its units could take now."""
         return travel.usable_crossings(self._state, division)
+
+    # Goals
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        """Its side's goals, and those of the enemy that are not secret."""
+        reader = None if self.is_umpire else self._own_side_id
+        return [goal for goal in self._state.scenario.goals.values() if may_read(goal, reader)]
+
+    @property
+    def _own_side_id(self) -> str:
+        return "" if self.own_side is None else self._state.sides[self.own_side]
+
+    def is_own(self, goal: Goal) -> bool:
+        return goal.side == self._state.sides[self.side]
+
+    def is_settled(self, goal: Goal) -> bool:
+        """Whether one of the `goals` was met or failed for good as some turn ended."""
+        return goal.id in self._state.special.history.settled
+
+    def way_out(self, goal: Goal) -> Way | None:
+        """The way off the map that one of the `goals` opens, if it opens any."""
+        return self._state.exits.ways.get(goal.id)
+
+    def value_to_exit(self, way: Way) -> float:
+        """How much more must leave by one of its side's ways, in twentieths of a point."""
+        full = sum(division.full_value for division in self.army if division.id in way.units)
+        return full * way.terms.share / 100 - self._state.exits.value_gone(way.goal)
+
+    def may_leave(self, division: Division) -> bool:
+        """Whether one of its units could leave the map now."""
+        return exits.refusal(self._state, division) is None
+
+    def holder(self, objective: Objective) -> int:
+        """The side that holds an objective, or `NEUTRAL`."""
+        return self._state.holder(objective)
+
+    def worth(self, objective: Objective, side: int) -> int:
+        return self._state.worth(objective, side)
 
     # Countries
 
@@ -209,8 +285,8 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
 
     @property
     def reserve(self) -> list[Division]:
-        """The units in its side's theater reserve."""
-        return self._state.reserve(self._secret_side)
+        """The units in its side's theater reserve that are free to be sent."""
+        return [division for division in self._state.reserve(self._secret_side) if not self.is_fixed(division)]
 
     @property
     def may_land(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from engine.play.events import Event
-from engine.rules.theater.mechanics import combat, losses, spotting
+from engine.rules.theater.mechanics import combat, losses, mines, spotting, travel
 from engine.rules.theater.schema.events import AbortFacts, LandingFacts
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import Division, enemy_of
@@ -17,19 +17,19 @@ def is_too_late(state: TheaterState) -> bool:
     return state.turn > state.last_turn - state.settings.special.closing
 
 
-def refusal(state: TheaterState, cell: int) -> str | None:
-    """Why no landing may be ordered in a cell."""
+def refusal(state: TheaterState, division: Division, cell: int) -> str | None:
+    """Why a unit may not be ordered to land in a cell."""
     if is_too_late(state):
         return f"There are no landings in the last {state.settings.special.closing} turns."
     if not state.terrain.land[cell] or state.neutral_ground[cell]:
         return "Nothing can land in that hex."
-    return None
+    return travel.NOT_ASKED if state.is_barred(division, cell) else None
 
 
 def _percent_lost(state: TheaterState, side: int, cell: int) -> int:
     """The percentage of its equipment that a landing costs a unit."""
     rules = state.settings.special
-    base = rules.night_loss if state.is_pm else rules.day_loss
+    base = rules.night_loss if state.is_night else rules.day_loss
     enemy_aircraft = sum(wing.count for wing in state.air_force(enemy_of(side)))
     depth = int(state.terrain.depths(state.alliances[side].home)[cell])
     return min(base + enemy_aircraft // rules.aircraft + depth // rules.depth, rules.worst_loss)
@@ -53,13 +53,14 @@ def land(state: TheaterState, division: Division, cell: int, busy: Collection[Di
     enemy = enemy_of(side)
     inland = division.kind.role == "marine" and not state.terrain.coast[cell]
     full = state.occupier(cell) == side and not state.has_room(cell)
-    if inland or full:
+    # A trigger may have closed the hex since the order was given.
+    if inland or full or not state.terrain.land[cell]:
         facts = AbortFacts(unit=division.id, at=state.coordinates(cell), inland=inland)
         yield state.private("abort", facts, to=state.audience(side))
         return
     percent_lost = _percent_lost(state, side, cell)
     losses.lose_share(state, division, percent_lost)
-    division.tire(rules.night_fatigue if state.is_pm else rules.day_fatigue)
+    division.tire(rules.night_fatigue if state.is_night else rules.day_fatigue)
     yield _landing_event(state, division, cell, percent_lost)
     if division.living and state.occupier(cell) == enemy:
         attack = combat.Party([division], attacking=True, surprise=rules.surprise / 100)
@@ -70,4 +71,5 @@ def land(state: TheaterState, division: Division, cell: int, busy: Collection[Di
         state.put(division, cell)
         state.spotted[enemy].add(division.id)
         spotting.look_around(state, division)
+        yield from mines.meet(state, [division], cell)
     yield from losses.remove_destroyed(state, [division])

@@ -66,7 +66,7 @@ def remove_destroyed(state: TheaterState, divisions: list[Division]) -> Iterator
     """Remove any of some units that have nothing left."""
     for division in divisions:
         if not division.living and division.status != "lost":
-            state.unstack(division)
-            division.status = "lost"
-            division.plot = ()
+            state.remove(division, "lost")
             yield state.public("destroyed", UnitFacts(unit=division.id))
+            if division.leader:
+                yield state.private("leader_lost", UnitFacts(unit=division.id), to=state.audience(division.side))

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engine.play.events import Event
-from engine.rules.theater.mechanics import combat, landings, spotting
+from engine.rules.theater.mechanics import combat, landings, mines, spotting
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import Division, enemy_of
 
@@ -39,21 +39,25 @@ def _rolls_to_advance(state: TheaterState, division: Division) -> bool:
 def _enter(state: TheaterState, party: list[Division], cell: int, busy: set[Division]) -> Iterator[Event]:
     """Move some units into a cell, attacking any enemy there. Any that does not get in loses the rest of its plot."""
     rules = state.settings.movement
-    fatigue = rules.maneuver * rules.fatigue
-    enemy = enemy_of(party[0].side)
+    side = party[0].side
+    fatigue = (rules.maneuver + mines.delay(state, side, cell)) * rules.fatigue
+    enemy = enemy_of(side)
     opposed = state.occupier(cell) == enemy
     if opposed:
         busy.update(party)
         for division in party:
             division.tire(fatigue)
-        yield from combat.fight(state, combat.Party(party, attacking=True), cell, busy)
+        yield from mines.meet(state, party, cell)
+        if attackers := [division for division in party if division.living]:
+            yield from combat.fight(state, combat.Party(attackers, attacking=True), cell, busy)
     for division in party:
         if division.status != "active":
             continue
-        is_open = state.occupier(cell) != enemy and state.has_room(cell)
+        is_open = state.occupier(cell) != enemy and state.has_room(cell) and not state.is_fixed(division)
         if is_open and not opposed:
             division.tire(fatigue)
             yield _step(state, division, cell, "maneuver")
+            yield from mines.meet(state, [division], cell)
         elif is_open and _rolls_to_advance(state, division):
             yield _step(state, division, cell, "advance")
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from engine.rules.theater.mechanics import travel
+from engine.rules.theater.mechanics import mines, travel
 from engine.rules.theater.state.game_state import TheaterState
 
 _CLOSED = 1000
@@ -22,15 +22,17 @@ class Pathfinder:
         rules = state.settings.movement
         terrain = state.terrain
         hostile = state.owners != side
-        costs = terrain.costs.copy()
-        if state.is_pm:
+        costs = state.entry_costs.copy()
+        if state.is_night:
             costs += rules.night
         costs[terrain.jams] += travel.jam_cost(state, side)
+        costs[mines.known_to(state, side)] += state.settings.works.obstacle
         costs[hostile] += rules.hostile
         costs[~terrain.land | state.neutral_ground] = _CLOSED
         costs[list(enemy_cells)] = _CLOSED
         self._rules = rules
         self._terrain = terrain
+        self._rivers = state.rivers
         self._costs_if_empty = costs
         self._hard_to_ford_into = hostile & ~terrain.road
         self.entry_costs = costs.copy()
@@ -57,7 +59,7 @@ class Pathfinder:
         """Every cell within some MPs of a start, which is the first of them and comes before itself."""
         # This is the computer's innermost loop, and a memoryview is quicker to index than its array.
         entry_costs = self.entry_costs.data
-        river = self._terrain.river.data
+        river = self._rivers.data
         hard_to_ford_into = self._hard_to_ford_into.data
         beside = self._terrain.beside
         found: Reach = {}

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from engine.play.events import Event
 from engine.rules.theater.mechanics import spotting, supply
-from engine.rules.theater.schema.events import InvasionFacts, PeaceFacts
+from engine.rules.theater.schema.events import CountryFacts, InvasionFacts
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.turn_state import Territory
 from engine.rules.theater.state.units import NEUTRAL, SIDES, enemy_of
 
 _MORALE_DECIMALS = 6
@@ -19,14 +18,13 @@ def invadable(state: TheaterState, side: int) -> list[str]:
 
 
 def _hand_over_land(state: TheaterState, country: str, side: int) -> None:
-    """Give a side a neutral's hexes. They join its homeland, and so do not count as gains."""
-    before = state.territory(side)
-    state.owners[state.neutral_land(country)] = side
-    after = state.territory(side)
-    homeland = state.now.homeland[side]
-    state.now.homeland[side] = Territory(
-        homeland.rural + after.rural - before.rural, homeland.urban + after.urban - before.urban
-    )
+    """Give a side a neutral's hexes, and any objectives there that nobody holds."""
+    land = state.neutral_land(country)
+    with state.territory_unearned():
+        state.owners[land] = side
+    for objective in state.objectives.values():
+        if land[objective.cell] and state.holder(objective) == NEUTRAL:
+            state.now.captures[objective.id] = side
 
 
 def invade(state: TheaterState, invader: int, country: str) -> Iterator[Event]:
@@ -44,7 +42,25 @@ def invade(state: TheaterState, invader: int, country: str) -> Iterator[Event]:
         if division.status == "active":
             state.spotted[invader].add(division.id)
             spotting.look_around(state, division)
-    yield state.headline("invasion", InvasionFacts(country=country, side=state.sides[invader], irrevocable=True))
+    facts = InvasionFacts(country=country, side=state.sides[invader], irrevocable=True)
+    if not _asks_for_help(state, country):
+        state.now.unaided.append(country)
+        facts["alone"] = True
+    yield state.headline("invasion", facts)
+
+
+def _asks_for_help(state: TheaterState, country: str) -> bool:
+    """Whether an invaded country asks now. One that is sure to needs no roll."""
+    percent = state.nations[country].appeal
+    return percent == 100 or state.dice.chance(percent / 100)
+
+
+def hear_appeals(state: TheaterState) -> Iterator[Event]:
+    """Roll for each country that is fighting alone. Once it asks for help, its allies may enter it."""
+    for country in list(state.now.unaided):
+        if _asks_for_help(state, country):
+            state.now.unaided.remove(country)
+            yield state.headline("appeal", CountryFacts(country=country))
 
 
 def morale_changes(state: TheaterState, country: str) -> dict[str, float]:
@@ -64,6 +80,7 @@ def morale_changes(state: TheaterState, country: str) -> dict[str, float]:
         "Territory": for_rural + for_urban,
         "Key cities": -sum(city.morale for city in own_cities if state.owners[city.cell] == enemy_of(side)),
         "Allies and campaigns": -now.setbacks.get(country, 0),
+        "Events": now.morale_shifts.get(country, 0),
     }
 
 
@@ -85,15 +102,14 @@ def _make_peace(state: TheaterState, country: str) -> Event:
     now = state.now
     now.at_peace.append(country)
     for division in state.divisions.values():
-        if division.country == country and division.status != "lost":
-            state.unstack(division)
-            division.status = "withdrawn"
+        if division.country == country and division.status not in ("lost", "exited"):
+            state.remove(division, "withdrawn")
     for withdrawal in state.nations[country].withdrawals:
         if wing := state.wings.get(withdrawal.aircraft):
             wing.lose(wing.count * withdrawal.share // 100)
     for ally in state.members(now.alignments[country]):
         now.add_setback(ally, state.settings.politics.desertion)
-    return state.headline("peace", PeaceFacts(country=country))
+    return state.headline("peace", CountryFacts(country=country))
 
 
 def check_morale(state: TheaterState) -> Iterator[Event]:

@@ -34,12 +34,17 @@ def _sighting(id: str, cell: int, resembles: Division) -> Sighting:
     return Sighting(id, cell, resembles.country, resembles.kind.symbol, resembles.kind.size)
 
 
+def _in_the_open(state: TheaterState, side: int) -> list[Division]:
+    """A side's units on the map that are not hidden."""
+    return [division for division in state.forces(side) if not division.hidden]
+
+
 def sightings(state: TheaterState, side: int, limited: bool) -> list[Sighting]:
     """The enemy units that a side sees, in the order of their cells, which tells nothing.
 
-    Unless intelligence is `limited`, that is every real one and no false one.
+    Unless intelligence is `limited`, that is every real one that is not hidden, and no false one.
     """
-    enemies = state.forces(enemy_of(side))
+    enemies = _in_the_open(state, enemy_of(side))
     if limited:
         enemies = [division for division in enemies if division.id in state.spotted[side]]
     seen = [_sighting(division.id, division.cell, division) for division in enemies]
@@ -53,13 +58,23 @@ def sightings(state: TheaterState, side: int, limited: bool) -> list[Sighting]:
 
 def is_shown(state: TheaterState, division: Division) -> bool:
     """Whether the enemy's human players see a unit."""
+    if division.hidden:
+        return False
     return not state.settings.limited_intelligence or division.id in state.spotted[enemy_of(division.side)]
+
+
+def is_beside_hidden(state: TheaterState, division: Division) -> bool:
+    """Whether a unit has come next to a hidden enemy, and has yet to look around."""
+    if not state.hiders:
+        return False
+    neighbours = (other for cell in state.terrain.beside(division.cell) for other in state.stacks.at(cell))
+    return any(other.hidden and other.side != division.side for other in neighbours)
 
 
 def look_around(state: TheaterState, division: Division) -> bool:
     """Have a unit and any enemy next to it spot each other, and return whether its side has learned anything.
 
-    False units in or next to its hex vanish.
+    Neither stays hidden, and false units in or next to its hex vanish.
     """
     side = division.side
     enemy = enemy_of(side)
@@ -67,7 +82,10 @@ def look_around(state: TheaterState, division: Division) -> bool:
     spotted_before = len(state.spotted[side])
     for cell in beside:
         if state.occupier(cell) == enemy:
-            state.spotted[side].update(other.id for other in state.stacks[cell])
+            for other in state.stacks[cell]:
+                other.reveal()
+                state.spotted[side].add(other.id)
+            division.reveal()
             state.spotted[enemy].add(division.id)
     ghosts = state.now.ghosts[side]
     still_believed = [ghost for ghost in ghosts if ghost.cell not in beside and ghost.cell != division.cell]
@@ -106,7 +124,7 @@ def _place_ghosts(state: TheaterState, side: int) -> list[Ghost]:
     alliance = state.alliances[enemy]
     spread = max(alliance.most_ghosts - alliance.fewest_ghosts, 0)
     count = alliance.fewest_ghosts + state.dice.roll(spread + 1) - 1
-    real_units = state.forces(enemy)
+    real_units = _in_the_open(state, enemy)
     if not count or not real_units:
         return []
     watched = [cell for division in state.forces(side) for cell in state.terrain.beside(division.cell)]
@@ -130,7 +148,8 @@ def _roll_to_spot(state: TheaterState, side: int, missions: int) -> set[str]:
     """Roll for each hex that the enemy is in, and return the units that a side spots."""
     cells = sorted(cell for cell in state.stacks if state.occupier(cell) == enemy_of(side))
     orbital: int = getattr(state.alliances[side], weather.current(state).sky)
-    chances = np.full(len(cells), orbital + missions * state.settings.special.intelligence, np.int64)
+    everywhere = orbital + state.alliances[side].electronic + missions * state.settings.special.intelligence
+    chances = np.full(len(cells), everywhere, np.int64)
     for name, points in zip(REGIONS, state.now.recce[side], strict=False):
         if points:
             covered = recce_region(state, side, name)[cells]
@@ -138,7 +157,7 @@ def _roll_to_spot(state: TheaterState, side: int, missions: int) -> set[str]:
     spotted: set[str] = set()
     for cell, chance in zip(cells, chances.tolist(), strict=True):
         if state.dice.roll(100) <= chance:
-            spotted.update(division.id for division in state.stacks[cell])
+            spotted.update(division.id for division in state.stacks[cell] if not division.hidden)
     return spotted
 
 

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from engine.rules.theater.schema.settings import COMPETENCES, TerrainEffect
+from engine.rules.theater.mechanics import leaders
+from engine.rules.theater.schema.settings import COMPETENCES, Settings, TerrainEffect
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import (
     FULL_READINESS,
@@ -16,8 +17,8 @@ _IN_THE_OPEN = TerrainEffect()
 # Whole percentages are multiplied, and divided just once, so that every machine gets the same strengths.
 _ARTILLERY_DIVISOR = RATINGS_PER_POINT * 100**3
 """For readiness, deployment and competence."""
-_LETHALITY_DIVISOR = _ARTILLERY_DIVISOR * 100**2
-"""For being static, and terrain, too."""
+_LETHALITY_DIVISOR = _ARTILLERY_DIVISOR * 100**3
+"""For being static, terrain and quality too."""
 _SURVIVABILITY_DIVISOR = _LETHALITY_DIVISOR * 100
 """For the terrain's effect on light equipment too."""
 
@@ -33,6 +34,19 @@ def competence(state: TheaterState, side: int) -> int:
     if side == NEUTRAL or not state.alliances[side].competence or state.now.competence not in COMPETENCES:
         return 100
     return state.settings.combat.competences[COMPETENCES.index(state.now.competence)]
+
+
+def experience_bonus(settings: Settings, division: Division) -> int:
+    """The percentage that a unit's experience adds to its lethality and survivability."""
+    return division.kind.experience * settings.carry_over.experience
+
+
+def _quality(state: TheaterState, division: Division) -> int:
+    """The percentage by which experience, leaders and aces multiply a unit's lethality and survivability."""
+    percent = 100 + experience_bonus(state.settings, division)
+    if state.led_units:
+        percent += sum(leaders.helping(state, division).values())
+    return percent
 
 
 def strength(state: TheaterState, division: Division, static: bool | None = None, deployed: bool = True) -> Strength:
@@ -60,9 +74,10 @@ def strength(state: TheaterState, division: Division, static: bool | None = None
     survivability = light * terrain.light + heavy * 100
     survivability *= terrain.survivability * (rules.static_survivability if static else 100)
     skill = competence(state, division.side)
+    quality = _quality(state, division)
     return Strength(
-        lethality * skill / _LETHALITY_DIVISOR,
-        survivability * skill / _SURVIVABILITY_DIVISOR,
+        lethality * skill * quality / _LETHALITY_DIVISOR,
+        survivability * skill * quality / _SURVIVABILITY_DIVISOR,
         artillery * skill / _ARTILLERY_DIVISOR,
     )
 
@@ -72,7 +87,7 @@ def attack_strength(state: TheaterState, division: Division) -> Strength:
     return strength(state, division, static=False, deployed=False)
 
 
-def outside_game(division: Division) -> Strength:
+def outside_game(settings: Settings, division: Division) -> Strength:
     """A unit's strengths as the designer sees them: mobile, in the open and all forward."""
     lethality = 0
     artillery = 0
@@ -84,4 +99,5 @@ def outside_game(division: Division) -> Strength:
         light += sub_unit.readiness * sub_unit.ratings.light_survivability
         heavy += sub_unit.readiness * sub_unit.ratings.heavy_survivability
     divisor = RATINGS_PER_POINT * FULL_READINESS
-    return Strength(lethality / divisor, light / divisor + heavy / divisor, artillery / divisor)
+    quality = 1 + experience_bonus(settings, division) / 100
+    return Strength(lethality / divisor * quality, (light / divisor + heavy / divisor) * quality, artillery / divisor)

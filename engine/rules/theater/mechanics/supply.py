@@ -13,12 +13,14 @@ from engine.rules.theater.state.units import SIDES, enemy_of
 def _supply_net(state: TheaterState, side: int) -> Mask:
     """The cells that a chain of friendly hexes joins to a source.
 
-    The chain may end in an empty hex next to the enemy, but not pass through one.
+    The chain may end in an empty hex next to the enemy, but not pass through one. A hidden unit cuts nothing,
+    since that would give it away.
     """
     terrain = state.terrain
     enemy = enemy_of(side)
     friendly = state.owners == side
-    beside_enemy = {cell for division in state.forces(enemy) for cell in terrain.beside(division.cell)}
+    in_the_open = [division for division in state.forces(enemy) if not division.hidden]
+    beside_enemy = {cell for division in in_the_open for cell in terrain.beside(division.cell)}
     dead_ends = [cell for cell in beside_enemy if friendly[cell] and cell not in state.stacks]
     sources = [source.cell for source in state.sources if source.side != enemy and friendly[source.cell]]
     passable = friendly.copy()
@@ -43,7 +45,7 @@ def _update_stockpile(state: TheaterState, side: int) -> None:
     now = state.now
     rules = state.settings.logistics
     alliance = state.alliances[side]
-    change = alliance.income - alliance.upkeep - rules.attack * now.attacks[side]
+    change = alliance.income - alliance.upkeep - state.going.upkeep - rules.attack * now.attacks[side]
     now.stockpiles[side] = min(max(now.stockpiles[side] + change, 0), rules.most)
     now.attacks[side] = 0
 
@@ -52,7 +54,8 @@ def _recover(state: TheaterState, side: int) -> None:
     """Raise the readiness of a side's aircraft, and of its units that are in supply."""
     skill = competence(state, side)
     supply = 100 if state.now.stockpiles[side] else state.settings.logistics.short
-    regained = {name: half_up(posture.recovery * skill * supply / 100**2) for name, posture in state.postures.items()}
+    share = skill * supply * state.going.recovery
+    regained = {name: half_up(posture.recovery * share / 100**3) for name, posture in state.postures.items()}
     for division in state.forces(side):
         if division.supplied:
             for sub_unit in division.living:

@@ -1,17 +1,31 @@
-"""A theater game as its triggers see it."""
+"""A theater game as its triggers and goals see it."""
 
 from collections.abc import Collection, Iterator
+from typing import Literal
 
 from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.play.kernel.trigger_host import StandardTriggerHost
-from engine.play.triggers import concerned
-from engine.rules.theater.schema.events import UnitFacts
+from engine.play.victory.situation import UnitStatus
+from engine.rules.theater.mechanics import effects, spotting, victory
 from engine.rules.theater.state.game_state import TheaterState
+from engine.rules.theater.state.units import NEUTRAL, Status
+
+_CONDITIONS: dict[Status, Literal["waiting", "active", "destroyed", "gone"]] = {
+    "waiting": "waiting",
+    "reserve": "waiting",
+    "active": "active",
+    "lost": "destroyed",
+    "sent": "gone",
+    "withdrawn": "gone",
+    "exited": "gone",
+}
+_LEVELS_AT_STAKE = 30
+"""About how far the victory level is from a draw after a great victory."""
 
 
 class TheaterTriggerHost(StandardTriggerHost[TheaterState]):
-    """Answers the triggers' questions, and releases and withdraws units for them."""
+    """Answers the questions of triggers and goals, and passes on what the triggers do."""
 
     def holds(self, side: str, cells: Collection[int]) -> bool:
         return self.state.ownership.holds(self.state.sides.index(side), cells)
@@ -23,16 +37,39 @@ class TheaterTriggerHost(StandardTriggerHost[TheaterState]):
         number = self.state.sides.index(side)
         return self.state.now.value_lost[number] / max(self.state.starting_values[number], 1)
 
+    def status(self, unit: str) -> UnitStatus:
+        division = self.state.divisions[unit]
+        cell = division.cell if division.status == "active" else -1
+        condition = _CONDITIONS[division.status]
+        return UnitStatus(condition, cell, division.exact_value, division.full_value, division.supplied)
+
+    def cells_of(self, side: str) -> list[int]:
+        """Where a side's units stand, with those of any neutral that has joined it."""
+        return [division.cell for division in self.state.forces(self.state.sides.index(side))]
+
+    def holder(self, objective: str) -> str | None:
+        return self.state.side_id(self.state.holder(self.state.objectives[objective]))
+
+    def scores(self) -> list[int]:
+        return victory.scores(self.state)
+
+    def is_spotted(self, unit: str) -> bool:
+        division = self.state.divisions[unit]
+        return division.side == NEUTRAL or spotting.is_shown(self.state, division)
+
+    def points_at_stake(self) -> float:
+        return _LEVELS_AT_STAKE + sum(objective.value for objective in self.state.objectives.values())
+
+    def enact(self, effect: Effect) -> Iterator[Event]:
+        if effect.terrain:
+            with self.state.territory_unearned():
+                yield from super().enact(effect)
+        else:
+            yield from super().enact(effect)
+
     def affect_units(self, effect: Effect) -> Iterator[Event]:
-        state = self.state
-        for unit in concerned(state.scenario, effect):
-            division = state.divisions.get(unit.id)
-            if division is None:
-                continue
-            if effect.release and division.status == "waiting":
-                division.due = state.turn
-            elif effect.withdraw and division.status in ("waiting", "reserve", "active"):
-                state.unstack(division)
-                division.status = "withdrawn"
-                division.plot = ()
-                yield state.private("withdraw", UnitFacts(unit=division.id), to=state.audience(division.side))
+        return effects.carry_out(self.state, effect)
+
+    def ground_changed(self, effect: Effect, cells: list[int]) -> tuple[()]:
+        effects.fit_to_ground(self.state, cells)
+        return ()

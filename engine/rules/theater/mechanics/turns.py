@@ -28,7 +28,7 @@ def prepare(state: TheaterState) -> None:
     """Settle the competence, weather and supply, as they stand before anybody moves."""
     chosen = state.settings.competence
     state.now.competence = state.dice.pick(COMPETENCES) if chosen == "random" else chosen
-    weather.advance(state)
+    weather.advance(state, state.turn)
     supply.trace(state)
     supply.issue_mps(state)
 
@@ -44,8 +44,11 @@ def begin(state: TheaterState) -> Iterator[Event]:
 def _open_turn(state: TheaterState) -> Iterator[Event]:
     state.now.side = state.opening_side
     time = state.time(state.turn)
-    yield state.public("turn", TurnFacts(day=time.day, pm=time.is_pm, weather=list(weather.current(state))))
-    yield from TheaterTriggerHost(state).fire()
+    facts = TurnFacts(day=time.day, pm=time.is_pm, weather=list(weather.current(state)))
+    if state.ground != "firm":
+        facts["ground"] = state.ground
+    yield state.public("turn", facts)
+    yield from TheaterTriggerHost(state).begin_turn()
 
 
 def _resolve(state: TheaterState) -> Iterator[Event]:
@@ -62,9 +65,10 @@ def _resolve(state: TheaterState) -> Iterator[Event]:
     supply.resupply(state)
     missions = [raids.launch(state, side, "intelligence") for side in SIDES]
     spotting.spot_afresh(state, missions)
+    yield from politics.hear_appeals(state)
     yield from politics.check_morale(state)
-    weather.advance(state)
     state.now.special = [{}, {}]
+    weather.advance(state, state.turn + 1)
     scores = victory.scores(state)
     state.standings.append(scores)
     yield state.public("score", ScoreFacts(scores=scores, level=victory.level(state)))
@@ -73,7 +77,9 @@ def _resolve(state: TheaterState) -> Iterator[Event]:
 def _end_turn(state: TheaterState) -> Iterator[Event]:
     """Resolve the turn, and then begin the next or end the game."""
     yield from _resolve(state)
-    yield from TheaterTriggerHost(state).fire()
+    host = TheaterTriggerHost(state)
+    yield from host.fire()
+    yield from host.end_turn()
     state.end_if_destroyed()
     if state.ending:
         return

@@ -14,9 +14,18 @@ def _average_morale(state: TheaterState, side: int) -> int:
     return half_up(sum(state.now.morale[country] for country in members) / (len(members) or 1))
 
 
+def _sources(state: TheaterState, side: int) -> dict[str, int]:
+    """A side's score, by where it comes from."""
+    sources = {"Average morale": _average_morale(state, side), "Awards": state.triggers.awards[state.sides[side]]}
+    if state.objectives:
+        held = [objective for objective in state.objectives.values() if state.holder(objective) == side]
+        sources["Objectives"] = sum(state.worth(objective, side) for objective in held)
+    return sources
+
+
 def scores(state: TheaterState) -> list[int]:
-    """Each side's average morale, with any awards."""
-    return [_average_morale(state, side) + state.triggers.awards[state.sides[side]] for side in SIDES]
+    """Each side's average morale, with any awards and the value of its objectives."""
+    return [sum(_sources(state, side).values()) for side in SIDES]
 
 
 def draw_bounds(state: TheaterState) -> tuple[int, int]:
@@ -50,9 +59,6 @@ def outcome(state: TheaterState) -> Outcome:
         winner,
         "Victory" if winner else "Draw",
         losses=[lost // TWENTIETHS_PER_POINT for lost in state.now.value_lost],
-        sources=[
-            {"Average morale": _average_morale(state, side), "Awards": state.triggers.awards[id]}
-            for side, id in enumerate(state.sides)
-        ],
+        sources=[_sources(state, side) for side in SIDES],
         cause=f"{state.ending} The victory level is {level(state)}.",
     )

@@ -3,6 +3,7 @@
 from itertools import accumulate, product
 from typing import TypeVar
 
+from engine.rules.theater.mechanics import frost
 from engine.rules.theater.schema.settings import (
     SKIES,
     STANDARD_CHEMISTRY,
@@ -41,29 +42,55 @@ def _forecast(state: TheaterState, season: Season, coming: Weather, accuracy: in
     return state.dice.pick(wrong or [coming])
 
 
-def advance(state: TheaterState) -> None:
-    """Move the weather on to the turn that is about to begin, and make new forecasts."""
+def _season_name(state: TheaterState, turn: int) -> str:
+    return state.time(turn).season or state.settings.season
+
+
+def _season(state: TheaterState, turn: int) -> Season:
+    return (STANDARD_SEASONS | state.settings.seasons)[_season_name(state, turn)]
+
+
+def advance(state: TheaterState, turn: int) -> None:
+    """Move the weather and the ground on to a turn that is about to begin, and make new forecasts."""
     now = state.now
     accuracies = state.settings.forecasts
-    season = (STANDARD_SEASONS | state.settings.seasons)[state.settings.season]
     now.weather = now.weather[1:]
     while len(now.weather) <= len(accuracies):
+        season = _season(state, turn + len(now.weather))
         sky = _draw(state, season, SKIES)
         temperature = _draw(state, season, TEMPERATURES)
         now.weather.append(Weather(sky, temperature))
     now.forecasts = [
-        _forecast(state, season, coming, accuracy) for coming, accuracy in zip(now.weather[1:], accuracies, strict=True)
+        _forecast(state, _season(state, turn + ahead), now.weather[ahead], accuracy)
+        for ahead, accuracy in enumerate(accuracies, start=1)
     ]
+    if turn == 1:
+        frost.begin(state, is_winter=_season_name(state, turn) == "winter")
+    else:
+        frost.advance(state, current(state))
+
+
+def _as_set(state: TheaterState, drawn: Weather) -> Weather:
+    """Weather that was drawn, but for any sky or temperature that the designer or a trigger has set."""
+    environment = state.environment
+    if environment.sky is None and environment.temperature is None:
+        return drawn
+    return Weather(environment.sky or drawn.sky, environment.temperature or drawn.temperature)
 
 
 def current(state: TheaterState) -> Weather:
-    return state.now.weather[0]
+    return _as_set(state, state.now.weather[0])
+
+
+def forecasts(state: TheaterState) -> list[Weather]:
+    """What players are told to expect of the next turns."""
+    return [_as_set(state, forecast) for forecast in state.now.forecasts]
 
 
 def flying(state: TheaterState) -> Flying:
     """This turn's flying conditions."""
     visibility = (STANDARD_FLYING | state.settings.flying)[current(state).sky]
-    return visibility.pm if state.is_pm else visibility.am
+    return visibility.pm if state.is_night else visibility.am
 
 
 def chemistry(state: TheaterState) -> Chemistry:

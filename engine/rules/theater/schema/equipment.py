@@ -11,6 +11,7 @@ from engine.rules.theater.schema.settings import Deployment
 
 AircraftId = Annotated[str, RefersTo("aircraft")]
 Size = Literal["regiment", "brigade", "division", "corps", "headquarters"]
+MOST_EXPERIENCE = 5
 
 
 class Equipment(Declared):
@@ -45,6 +46,7 @@ class Establishment(Declared):
     )
     symbol: Symbol = "mechanised"
     size: Size = "division"
+    experience: int = number(0, "Experience", 0, MOST_EXPERIENCE, "Each level adds to lethality and survivability.")
     sub_units: tuple[SubUnit, ...] = Field(default=(), title="Sub-units", max_length=20)
 
     @property

@@ -15,6 +15,33 @@ class TurnFacts(TypedDict):
     pm: bool
     weather: list[str]
     """The sky and the temperature."""
+    ground: NotRequired[str]
+    """Its state, unless it is firm."""
+
+
+class WeatherFacts(TypedDict):
+    """A trigger changes the conditions."""
+
+    weather: list[str]
+    ground: str
+    night: bool
+
+
+class ShiftFacts(TypedDict):
+    """A trigger changes a side's supply or morale, or a formation's."""
+
+    side: str
+    by: int
+    """In supplies, points of national morale or, for a formation, points of readiness."""
+    formation: NotRequired[str]
+
+
+class MinesFacts(TypedDict):
+    """A unit runs into a hidden minefield. Whoever laid it learns only where."""
+
+    unit: str
+    at: Coordinates
+    items: int
 
 
 class GoFacts(TypedDict):
@@ -31,9 +58,16 @@ class ScoreFacts(TypedDict):
 
 
 class UnitFacts(TypedDict):
-    """A unit is destroyed or withdrawn."""
+    """A unit is destroyed or withdrawn, or its leader is lost with it."""
 
     unit: str
+
+
+class ExitFacts(TypedDict):
+    """A unit leaves the map for one of its side's goals."""
+
+    unit: str
+    at: Coordinates
 
 
 class MoveFacts(TypedDict):
@@ -76,6 +110,9 @@ class CombatFacts(TypedDict):
     """How many defenders are left that need not retreat."""
     guise: NotRequired[str]
     """For all but the attackers: the country of the first of them."""
+    attack_leaders: NotRequired[dict[str, int]]
+    defence_leaders: NotRequired[dict[str, int]]
+    """The units whose leaders and aces help a party, if any do, each with the percentage that he adds."""
 
 
 class TrappedFacts(TypedDict):
@@ -171,10 +208,12 @@ class InvasionFacts(TypedDict):
     country: str
     side: str
     irrevocable: bool
+    alone: NotRequired[bool]
+    """It is there if the country does not yet ask for help."""
 
 
-class PeaceFacts(TypedDict):
-    """A country makes a separate peace."""
+class CountryFacts(TypedDict):
+    """A country asks for help, or makes a separate peace."""
 
     country: str
 
@@ -185,6 +224,7 @@ EVENT_FACTS: dict[str, type] = {
     "score": ScoreFacts,
     "destroyed": UnitFacts,
     "withdraw": UnitFacts,
+    "exit": ExitFacts,
     "maneuver": MoveFacts,
     "advance": MoveFacts,
     "retreat": MoveFacts,
@@ -202,5 +242,11 @@ EVENT_FACTS: dict[str, type] = {
     "convoy": ConvoyFacts,
     "arrive": ArriveFacts,
     "invasion": InvasionFacts,
-    "peace": PeaceFacts,
+    "appeal": CountryFacts,
+    "peace": CountryFacts,
+    "weather": WeatherFacts,
+    "supply": ShiftFacts,
+    "morale": ShiftFacts,
+    "mines": MinesFacts,
+    "leader_lost": UnitFacts,
 }

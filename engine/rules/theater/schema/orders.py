@@ -57,6 +57,14 @@ class Deploy(Stance, Order):
     kind = "deploy"
 
 
+class Leave(Order):
+    """Take a unit off the map, where and when one of its side's goals allows."""
+
+    kind = "leave"
+    unit: UnitId
+    by_exit: bool = True
+
+
 class Directive(Order):
     """Orders for many units. Any that has become impossible is passed over."""
 
@@ -116,4 +124,4 @@ class EndTurn(Order):
     kind = "end_turn"
 
 
-ORDERS = Travel, Plot, Deploy, Directive, Allot, Special, Invade, EndGame, EndTurn
+ORDERS = Travel, Plot, Deploy, Leave, Directive, Allot, Special, Invade, EndGame, EndTurn

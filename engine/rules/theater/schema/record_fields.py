@@ -6,11 +6,12 @@ from pydantic import Field
 
 from engine.grid.hexes import Hex
 from engine.model.fields import CountryId, Declared, RefersTo, Sheet, SideId, Unset, ZoneId, number, percent
-from engine.model.schema import PaintedLayer, Schema
-from engine.model.triggers import CONDITIONS
+from engine.model.schema import CampaignFields, PaintedLayer, Schema
+from engine.model.triggers import CONDITIONS, EFFECTS
 from engine.rules.theater.schema.equipment import Aircraft, AircraftId, Equipment, Establishment
 from engine.rules.theater.schema.overseas import Campaign, Convoy
-from engine.rules.theater.schema.settings import Settings
+from engine.rules.theater.schema.settings import Settings, Sky, Temperature
+from engine.rules.theater.schema.winter import Ground
 from engine.templates.catalogue import Edge
 
 COUNTRY = "country"
@@ -19,6 +20,7 @@ CITY = "key_city"
 SOURCE = "supply_source"
 ROUTE = "route"
 Point = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
+_GroundChoice = Literal[Ground, "follows_the_weather"]
 REGIONS = "tactical", "deep", "strategic"
 
 
@@ -31,10 +33,23 @@ def towards(home: Edge) -> tuple[Point, ...]:
 
 
 class Calendar(Declared):
-    """When the game begins."""
+    """When the game begins, and any conditions that are not left to the date and the dice.
+
+    A trigger may change the conditions, but not the time.
+    """
 
     day: int = number(1, "First day", 1, 9999)
-    half: Literal["AM", "PM"] = Field(default="AM", title="First turn")
+    half: Literal["AM", "PM"] = Field(
+        default="AM", title="First turn", description="If the scenario has a date, its time decides."
+    )
+    light: Annotated[Literal["day", "night"] | None, Unset("Follows the time")] = None
+    sky: Annotated[Sky | None, Unset("Drawn each turn")] = None
+    temperature: Annotated[Temperature | None, Unset("Drawn each turn")] = None
+    ground: Annotated[_GroundChoice | None, Unset("Follows the date, or else firm")] = None
+
+
+CHANGEABLE = "light", "sky", "temperature", "ground"
+"""The fields of `Calendar` that a trigger can change."""
 
 
 class Region(Declared):
@@ -62,6 +77,7 @@ class Alliance(Declared):
     fair: int = percent(20, "Orbital recce, fair")
     cloudy: int = percent(10, "Orbital recce, cloudy")
     storms: int = percent(0, "Orbital recce, storms")
+    electronic: int = percent(0, "Electronic recce", "It adds to the chance of spotting in any weather.")
     fewest_ghosts: int = number(0, "False units, at least", 0, 99)
     most_ghosts: int = number(0, "False units, at most", 0, 99)
     congestion: int = number(0, "Its roads jam until turn", 0, 999)
@@ -89,6 +105,9 @@ class Nation(Declared):
         default=None,
         title="If neutral, invaded by",
         description="The side that may invade it. It then joins the other.",
+    )
+    appeal: int = percent(
+        100, "If invaded, chance each turn that it asks for help", "Until it does, its new allies may not enter it."
     )
     withdrawals: Annotated[tuple[Withdrawal, ...], Sheet()] = Field(default=(), title="Aircraft withdrawn at peace")
 
@@ -135,12 +154,21 @@ SCHEMA = Schema(
     markers={CITY: KeyCity, SOURCE: Source, ROUTE: Route},
     layers={COUNTRY: PaintedLayer("Countries", "countries"), OWNER: PaintedLayer("Starts occupied by", "sides")},
     stances={
-        "attack": "Follow the waypoints, then make for the enemy's key cities.",
+        "attack": "Follow the waypoints, then make for the objectives, or else the enemy's key cities.",
         "defend": "Hold the ground near the last waypoint, or else near the starting position.",
     },
-    objectives=False,
     reinforcements=True,
     entry_anywhere=True,
     conditions=CONDITIONS,
-    effects=("release", "withdraw", "orders", "points", "message", "end"),
+    effects=EFFECTS,
+    special_rules=True,
+    turn_minutes=12 * 60,
+    supply_lines=True,
+    hidden_formations=True,
+    hidden_minefields=True,
+    leaders=(
+        "A leader adds to the lethality and survivability of the units of his corps that are near him."
+        " An ace adds more, but only to his own unit."
+    ),
+    campaign_fields=CampaignFields(experience=("experience",)),
 )

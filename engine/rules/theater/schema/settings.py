@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from engine.model.fields import Declared, RefersTo, Sheet, number, optional, percent
 from engine.play.endings import literal_scoring_setting
+from engine.rules.theater.schema.winter import Winter
 
 Deployment = Literal["forward", "reserve", "rest"]
 Sky = Literal["fair", "cloudy", "storms"]
@@ -170,6 +171,7 @@ class Special(Declared):
     intelligence: int = percent(10, "Spotting for an intelligence mission")
     salvo: int = number(12, "Missiles in a salvo", 1, 999)
     conventional: int = percent(50, "Chance of a salvo without chemicals")
+    open_campaigns: bool = Field(default=False, title="Each side learns which units the other sends beyond the map")
 
 
 class Logistics(Declared):
@@ -179,6 +181,32 @@ class Logistics(Declared):
     attack: int = number(1, "Cost of an attack", 0, 999)
     short: int = percent(50, "Recovery with an empty stockpile")
     diversion: int = number(3, "Hexes by which an arrival may be diverted", 0, 20)
+
+
+class Works(Declared):
+    """What mines, abatis, forts, berms and blown bridges do. Those that a trigger makes always count."""
+
+    from_map: bool = Field(default=False, title="Those drawn on the map count")
+    obstacle: int = number(3, "More MPs for abatis or known mines", 0, 20)
+    mine_loss: int = percent(3, "Equipment lost to a hidden minefield")
+    mine_fatigue: int = number(10, "Readiness lost to it", 0, 100)
+    fort: int = number(125, "Survivability in a fort or behind a berm (%)", 1, 1000)
+
+
+class Leaders(Declared):
+    """What named leaders and aces add to lethality and survivability."""
+
+    leader: int = percent(3, "A leader, for each point of rating")
+    reach: int = number(2, "Hexes within which he helps his corps", 0, 20)
+    ace: int = percent(5, "An ace, for each point of rating")
+
+
+class CarryOver(Declared):
+    """What becomes of units between the battles of a campaign."""
+
+    replacement: int = percent(50, "Chance that each lost item is replaced")
+    seasoning: int = percent(50, "Chance that a survivor that took losses gains experience")
+    experience: int = percent(3, "Lethality and survivability for each level")
 
 
 class Politics(Declared):
@@ -249,8 +277,12 @@ class Settings(Declared):
     air: Air = Air()
     special: Special = Field(default=Special(), title="Special operations")
     logistics: Logistics = Field(default=Logistics(), title="Supply")
+    works: Works = Field(default=Works(), title="Mines, forts and bridges")
     politics: Politics = Field(default=Politics(), title="Morale")
     victory: Victory = Victory()
+    leaders: Leaders = Field(default=Leaders(), title="Leaders and aces")
+    winter: Winter = Field(default=Winter(), title="Frost, snow and mud")
+    carry_over: CarryOver = Field(default=CarryOver(), title="Between the battles of a campaign")
     terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types"), Sheet()] = Field(
         default_factory=lambda: dict(STANDARD_TERRAIN),
         description="A hex's cover counts, or else its ground. Nothing opens ground that is impassable.",

@@ -1,7 +1,7 @@
 """The whole state of a game. Sides are 0 and 1, in the scenario's order."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -18,19 +18,16 @@ from engine.rules.theater.schema.orders import Special
 from engine.rules.theater.schema.overseas import Campaign, Convoy
 from engine.rules.theater.schema.record_fields import COUNTRY, Alliance, Calendar, Corps, Nation
 from engine.rules.theater.schema.settings import STANDARD_POSTURES, Settings
+from engine.rules.theater.schema.winter import STANDARD_GOINGS, Ground
 from engine.rules.theater.state import setup
-from engine.rules.theater.state.setup import read_table
+from engine.rules.theater.state.clock import Clock, Time
+from engine.rules.theater.state.setup import Objective, read_table
 from engine.rules.theater.state.terrain import Terrain, packed
 from engine.rules.theater.state.turn_state import Headline, Territory, TurnState
-from engine.rules.theater.state.units import NEUTRAL, SIDES, Division, Wing
+from engine.rules.theater.state.units import NEUTRAL, SIDES, Division, Status, Wing
 
 _HEADLINES_KEPT = 20
 _ID_SET = Converted(list[str], sorted, lambda ids, _: set(ids))
-
-
-class Time(NamedTuple):
-    day: int
-    is_pm: bool
 
 
 class TheaterState(GameState):
@@ -56,7 +53,8 @@ class TheaterState(GameState):
         settings = read_or_default(Settings, scenario.settings)
         self.settings = settings
         self.literal_scoring = settings.literal_scoring
-        self.calendar = read_or_default(Calendar, scenario.environment)
+        self._calendar = read_or_default(Calendar, scenario.environment)
+        self._clock = Clock(scenario, self._calendar)
         self.terrain = Terrain.of(scenario.board, settings)
         self.last_turn = setup.last_turn(scenario, settings)
         self.postures = STANDARD_POSTURES | settings.postures
@@ -67,6 +65,12 @@ class TheaterState(GameState):
         self.convoys = read_table(scenario, "convoys", Convoy)
         divisions = list(setup.divisions(scenario, self.corps, settings.combat.light))
         self.divisions = {division.id: division for division in divisions}
+        setup.hide(scenario, self.terrain, divisions)
+        self.hiders = [division for division in divisions if division.starts_hidden]
+        """The units that started hidden."""
+        self.led_units = [division for division in divisions if division.leader]
+        """Those that have a named leader or ace."""
+        self.minefields = setup.minefields(scenario)
         self.starting_sub_units = dict.fromkeys(scenario.countries, 0)
         """How many sub-units each country started with."""
         for division in divisions:
@@ -79,6 +83,8 @@ class TheaterState(GameState):
         self.cities = list(setup.cities(scenario, self.owners))
         self.sources = list(setup.sources(scenario, self.owners))
         self.crossings = tuple(setup.crossings(scenario, self.terrain))
+        self.objectives = {objective.id: objective for objective in setup.objectives(scenario)}
+        self._schedule_convoy_arrivals()
         self.now = TurnState(
             stockpiles=[min(alliance.stockpile, settings.logistics.most) for alliance in self.alliances],
             teams=[alliance.teams for alliance in self.alliances],
@@ -93,9 +99,40 @@ class TheaterState(GameState):
         self.entered: list[set[int]] = [set(), set()]
         """The cells that each side has moved through since the triggers were last looked at."""
         self._index()
+        self.take_conditions()
+
+    def _schedule_convoy_arrivals(self) -> None:
+        """Have a reinforcement that comes by convoy roll for its delay, and choose its entry, by the convoy's turn."""
+        uncertain = self.special.arrivals.uncertain
+        for id, arrival in uncertain.items():
+            if convoy := self.convoys.get(self.corps[id].convoy or ""):
+                uncertain[id] = arrival.but(turn=convoy.turn)
 
     def after_restore(self) -> None:
         self._index()
+        self.take_conditions()
+
+    def take_board(self) -> None:
+        # This one is not shared, since other games have the map as it was drawn.
+        self.terrain = Terrain(self.board, self.settings, self.scenario.board)
+        self.take_conditions()
+
+    def take_conditions(self) -> None:
+        """Work out what the environment and the frost do. Call it when either changes."""
+        self.environment = Calendar.model_validate(self._calendar.model_dump() | self.now.conditions)
+        self.ground = self._ground()
+        self.going = (STANDARD_GOINGS | self.settings.winter.goings)[self.ground]
+        self.entry_costs = self.terrain.costs_over(self.going)
+        self.rivers: Mask = np.zeros(self.grid.size, bool) if self.going.ice else self.terrain.river
+        """The river hexes, unless they are frozen."""
+
+    def _ground(self) -> Ground:
+        chosen = self.environment.ground
+        if chosen is not None and chosen != "follows_the_weather":
+            return chosen
+        if self.now.frost >= self.settings.winter.freezes_at:
+            return "snow" if self.now.snow else "frozen"
+        return "mud" if self.now.snow else "firm"
 
     def _index(self) -> None:
         places = {id: place for place, id in enumerate(self.divisions)}
@@ -104,7 +141,7 @@ class TheaterState(GameState):
         self.index_sides()
 
     def index_sides(self) -> None:
-        """Note which units are each side's, and which ground is neutral. Call it when a country joins a side."""
+        """Note which units are each side's, and which ground is neutral. Call it when either changes."""
         self._armies: dict[int, list[Division]] = {side: [] for side in (*SIDES, NEUTRAL)}
         for division in self.divisions.values():
             self._armies[division.side].append(division)
@@ -114,7 +151,7 @@ class TheaterState(GameState):
         self._packed_neutral_ground = packed(self.neutral_ground)
 
     def _value_left(self, side: int) -> int:
-        return sum(sub_unit.value for division in self.army(side) for sub_unit in division.sub_units)
+        return sum(division.exact_value for division in self.army(side))
 
     @property
     def _supply_exceptions(self) -> tuple[list[int], ...]:
@@ -135,6 +172,8 @@ class TheaterState(GameState):
     @property
     def opening_side(self) -> int:
         """The side that gives its orders first in each turn."""
+        if self.first_side is not None:
+            return self.first_side
         return 1 if self.settings.second_side_first else 0
 
     def side_id(self, side: int) -> str | None:
@@ -185,6 +224,30 @@ class TheaterState(GameState):
         urban = int(np.count_nonzero(owned & self.terrain.urban))
         return Territory(int(np.count_nonzero(owned)) - urban, urban)
 
+    @contextmanager
+    def territory_unearned(self) -> Iterator[None]:
+        """While this lasts, any change in a side's hexes is one in its homeland too, and so leaves its morale alone."""
+        earlier = [self.territory(side) for side in SIDES]
+        yield
+        for side, before in enumerate(earlier):
+            after = self.territory(side)
+            homeland = self.now.homeland[side]
+            self.now.homeland[side] = Territory(
+                homeland.rural + after.rural - before.rural, homeland.urban + after.urban - before.urban
+            )
+
+    def holder(self, objective: Objective) -> int:
+        """The side that holds an objective, or `NEUTRAL`."""
+        return self.now.captures.get(objective.id, objective.first_holder)
+
+    def worth(self, objective: Objective, side: int) -> int:
+        """What an objective is worth to a side in this turn."""
+        return self.objective_value(objective.id, side, objective.value)
+
+    def is_fixed(self, division: Division) -> bool:
+        """Whether the scenario does not yet let a unit move."""
+        return self.special.fixed.is_fixed(division.formation)
+
     def neutral_land(self, country: str) -> Mask:
         """The cells that are still neutral, among those of a country and those that its units stand in."""
         land = self.scenario.painted_with(COUNTRY, country)
@@ -198,15 +261,21 @@ class TheaterState(GameState):
         return self.terrain.mps_to(goal, self._packed_neutral_ground, self.crossings)
 
     def time(self, turn: int) -> Time:
-        half_days = turn - 1
-        if self.calendar.half == "PM":
-            half_days += 1
-        days, half = divmod(half_days, 2)
-        return Time(self.calendar.day + days, half == 1)
+        return self._clock.time(turn)
 
     @property
-    def is_pm(self) -> bool:
-        return self.time(self.turn).is_pm
+    def is_night(self) -> bool:
+        """Whether this turn is fought in the dark, as a PM turn is unless a date or the designer says otherwise."""
+        light = self.environment.light
+        return light == "night" if light else self.time(self.turn).is_dark
+
+    def is_barred(self, division: Division, cell: int) -> bool:
+        """Whether a cell lies in an invaded country that has not yet asked a unit's country for help."""
+        for country in self.now.unaided:
+            is_ally = self.now.alignments[country] == division.side and division.country != country
+            if is_ally and self.scenario.painted_with(COUNTRY, country)[cell]:
+                return True
+        return False
 
     def occupier(self, cell: int) -> int | None:
         """The side whose units stand in a cell, or None if it is empty."""
@@ -216,8 +285,18 @@ class TheaterState(GameState):
     def has_room(self, cell: int) -> bool:
         return len(self.stacks.at(cell)) < self.settings.movement.stacking
 
+    def may_stop_in(self, division: Division, cell: int) -> bool:
+        """Whether a unit could retreat into a cell, or arrive there: it is friendly, open to it and not full."""
+        is_friendly = self.owners[cell] == division.side and self.terrain.land[cell]
+        return bool(is_friendly) and self.has_room(cell) and not self.is_barred(division, cell)
+
     def put(self, division: Division, cell: int) -> None:
-        """Move a unit, or bring it on. The hex becomes its side's."""
+        """Move a unit, or bring it on. The hex becomes its side's, with any objective there.
+
+        A hidden reinforcement stays hidden as it arrives.
+        """
+        if division.status != "waiting":
+            division.reveal()
         self.unstack(division)
         division.status = "active"
         division.cell = cell
@@ -225,6 +304,15 @@ class TheaterState(GameState):
         self.stacks.put(division)
         self.owners[cell] = division.side
         self.entered[division.side].add(cell)
+        for objective in self.objectives.values():
+            if objective.cell == cell:
+                self.now.captures[objective.id] = division.side
+
+    def remove(self, division: Division, status: Status) -> None:
+        """Take a unit out of play, wherever it is."""
+        self.unstack(division)
+        division.status = status
+        division.plot = ()
 
     def unstack(self, division: Division) -> None:
         """Take a unit from its hex, if it is on the map. The caller says what becomes of it."""

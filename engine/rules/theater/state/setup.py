@@ -37,6 +37,15 @@ class SupplySource(NamedTuple):
     side: int
 
 
+class Objective(NamedTuple):
+    """An objective, with its usual value and the side that first holds it, which may be `NEUTRAL`."""
+
+    id: str
+    cell: int
+    value: int
+    first_holder: int
+
+
 def last_turn(scenario: Scenario, settings: Settings) -> int:
     if settings.long_game:
         return settings.victory.long_turns
@@ -90,6 +99,7 @@ def divisions(scenario: Scenario, corps: Mapping[str, Corps], light_limit: int) 
         division = make_division(unit, equipment, light_limit, country.id, corps_ids[unit.formation])
         if not division.living:
             continue
+        division.leader = unit.leader
         division.side = side_number(scenario, country.side)
         reinforcement = reinforcements[unit.formation]
         if reinforcement and reinforcement.arrival:
@@ -133,6 +143,35 @@ def first_owners(scenario: Scenario, terrain: Terrain, divisions: list[Division]
             owners[division.cell] = division.side
     owners[~terrain.land] = NEUTRAL
     return owners
+
+
+def is_meant_to_hide(scenario: Scenario, division: Division) -> bool:
+    return any(formation.hidden for formation in scenario.chain_of_command(division.formation))
+
+
+def hide(scenario: Scenario, terrain: Terrain, divisions: list[Division]) -> None:
+    """Hide the units that start so. None can hide on hostile ground, since who owns a hex is no secret."""
+    if not any(formation.hidden for formation in scenario.formations.values()):
+        return
+    owners = first_owners(scenario, terrain, [])
+    for division in divisions:
+        if division.side != NEUTRAL and is_meant_to_hide(scenario, division):
+            division.starts_hidden = division.status != "active" or bool(owners[division.cell] == division.side)
+
+
+def minefields(scenario: Scenario) -> list[frozenset[int]]:
+    """The cells of each side's hidden minefields."""
+    grid = scenario.board.grid
+    return [frozenset(grid.cell(at) for at in side.minefields if at in grid) for side in scenario.sides.values()]
+
+
+def objectives(scenario: Scenario) -> Iterator[Objective]:
+    """Every objective that is on the map. One whose value is not set is worth nothing."""
+    grid = scenario.board.grid
+    for id, objective in scenario.objectives.items():
+        if objective.at in grid:
+            holder = side_number(scenario, scenario.first_owner(objective))
+            yield Objective(id, grid.cell(objective.at), objective.value or 0, holder)
 
 
 def _markers(scenario: Scenario, kind: str) -> Iterator[tuple[Marker, int]]:

@@ -1,6 +1,6 @@
 """The map as these rules read it."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,10 @@ from engine.grid.paths import CLOSED, Network, cell_batches, neighbours_of
 from engine.grid.regions import steps_from
 from engine.grid.surroundings import Surroundings
 from engine.model.board import Board
-from engine.model.terrain import RIVERS
+from engine.model.terrain import RIVERS, works_bit
 from engine.play.shelf import Shelf
 from engine.rules.theater.schema.settings import STANDARD_TERRAIN, Settings, TerrainEffect
+from engine.rules.theater.schema.winter import Going
 from engine.templates.catalogue import Edge
 
 FAR = 10_000
@@ -42,8 +43,16 @@ def packed(mask: Mask) -> bytes:
 class Terrain(Surroundings):
     """The effects of every hex. Games on the same map share one, so it holds nothing that a game changes."""
 
-    def __init__(self, board: Board, settings: Settings) -> None:
+    def __init__(self, board: Board, settings: Settings, original: Board) -> None:
+        """`original` is the map as the designer drew it, before any trigger changed it."""
         super().__init__(board.grid)
+
+        def added(layer: str) -> Ints:
+            return board.flat(layer) & ~original.flat(layer)
+
+        def counted(layer: str) -> Ints:
+            return board.flat(layer) if settings.works.from_map else added(layer)
+
         grounds = board.legend("ground")
         table = STANDARD_TERRAIN | settings.terrain
         self._names = [*grounds, *board.legend("cover")]
@@ -56,7 +65,11 @@ class Terrain(Surroundings):
         """For each cell, the place in `_names` and `_effects` of the terrain that counts."""
         self.land: Mask = passable[self._codes]
         """The cells that units can enter."""
-        self.road: Mask = self.land & ((board.flat("road") | board.flat("track")) > 0)
+        self.fortified: Mask = (counted("works") & (works_bit("fort") | works_bit("berm"))) > 0
+        self._fortify(settings.works.fort)
+        self.obstructed: Mask = (counted("works") & (works_bit("mines") | works_bit("abatis"))) > 0
+        ways = board.flat("road") | board.flat("track") | added("bridge")
+        self.road: Mask = self.land & (ways > 0) & (counted("blown_bridge") == 0)
         self.river: Mask = board.where("ground", ["river"]).reshape(-1)
         for layer in "stream", *RIVERS:
             self.river |= board.flat(layer) > 0
@@ -64,16 +77,39 @@ class Terrain(Surroundings):
         self.jams: Mask = self.road & self.figures("jams").astype(bool)
         """The roads that can jam."""
         self.costs: Ints = np.where(self.road, self.figures("road"), self.figures("cost"))
+        self.costs[self.obstructed] += settings.works.obstacle
+        self._marsh = board.where("ground", ["marsh"]).reshape(-1) & ~cover_counts & ~self.road
+        self._ice_saves = max((table["marsh"].cost or 0) - (table["open"].cost or 0), 0)
+        """The MPs by which a frozen marsh is cheaper, since it is then as good as open ground."""
+        self.costs_over = cache(self._costs_over)
         sea = board.where("ground", ["sea"]).reshape(-1)
         self.coast: Mask = self.land & (steps_from(self.grid, sea, 1) == 1)
         goals_cached = max(_FEWEST_GOALS_CACHED, _CELLS_CACHED // self.grid.size)
         self.mps_to = lru_cache(maxsize=goals_cached)(self._mps_to)
         self._network = lru_cache(maxsize=4)(self._make_network)
 
+    def _fortify(self, percent: int) -> None:
+        """Give the fortified cells a second set of effects, with more survivability."""
+        self._codes[self.fortified] += len(self._effects)
+        self._names = self._names + self._names
+        for effect in list(self._effects):
+            survivability = max(effect.survivability * percent // 100, 1)
+            self._effects.append(effect.model_copy(update={"survivability": survivability}))
+
     @classmethod
     def of(cls, board: Board, settings: Settings) -> "Terrain":
         """The terrain of a map, made afresh only if no recent game had the same."""
-        return _shelf.get(board, settings.terrain, lambda: cls(board, settings))
+        return _shelf.get(board, (settings.terrain, settings.works), lambda: cls(board, settings, board))
+
+    def _costs_over(self, going: Going) -> Ints:
+        """Every cell's MPs, in one state of the ground."""
+        costs = self.costs.copy()
+        costs[self.road] += going.road
+        costs[~self.road] += going.off_road
+        if going.ice:
+            frozen = self._marsh & self.land
+            costs[frozen] = np.maximum(costs[frozen] - self._ice_saves, 1)
+        return costs
 
     def figures(self, name: str) -> Ints:
         """One field of `TerrainEffect`, for every cell."""

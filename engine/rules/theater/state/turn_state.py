@@ -27,6 +27,13 @@ class Ghost(NamedTuple):
     resembles: str
 
 
+class Minefield(NamedTuple):
+    """A hidden minefield, and the side that laid it."""
+
+    side: int
+    cell: int
+
+
 class Headline(NamedTuple):
     """An event that everybody has heard of."""
 
@@ -44,6 +51,10 @@ class TurnState(Saveable):
         "attacks", "teams", "missiles", "special", "support", "recce", "air_reports", "ghosts", "campaigns",
         "alignments", "at_peace", "morale", "setbacks", Saved("broken", attribute="sub_units_lost"), "homeland",
         Saved("lost", attribute="value_lost"), "news",
+        *(
+            Saved(key, unless_empty=True)
+            for key in ("captures", "mines_found", "conditions", "frost", "snow", "morale_shifts", "unaided")
+        ),
     )  # fmt: skip
 
     side: int = 0
@@ -86,6 +97,20 @@ class TurnState(Saveable):
     value_lost: list[int] = field(default_factory=lambda: [0, 0])
     """In twentieths of a point."""
     news: list[Headline] = field(default_factory=list)
+    captures: dict[str, int] = field(default_factory=dict)
+    """The side that holds each objective that has been entered."""
+    mines_found: list[Minefield] = field(default_factory=list)
+    """The hidden minefields that their enemy has run into."""
+    conditions: Data = field(default_factory=dict)
+    """The fields of the environment that triggers have set."""
+    frost: int = 0
+    """How hard the ground is frozen, where it follows the weather."""
+    snow: bool = False
+    """Whether snow lies on it or, in a thaw, has left mud."""
+    morale_shifts: dict[str, int] = field(default_factory=dict)
+    """What triggers have added to each country's morale."""
+    unaided: list[str] = field(default_factory=list)
+    """The countries that have been invaded, and have yet to ask for help."""
 
     def add_setback(self, country: str, morale: int) -> None:
         self.setbacks[country] = self.setbacks.get(country, 0) + morale

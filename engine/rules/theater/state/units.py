@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from engine.model.records import Leader
 from engine.play.kernel.saving import Each, Part, Saveable, Saved
 from engine.rules.theater.schema.equipment import Aircraft, Equipment, Establishment, SubUnit
 from engine.rules.theater.schema.orders import MISSIONS
@@ -17,8 +18,9 @@ RATINGS_PER_POINT = 10
 TWENTIETHS_PER_POINT = 20
 """Values are kept in whole twentieths, so that games repeat exactly."""
 
-Status = Literal["waiting", "reserve", "active", "sent", "lost", "withdrawn"]
-"""Yet to arrive, in the theater reserve, on the map, in a campaign beyond it, destroyed, or out of the war."""
+Status = Literal["waiting", "reserve", "active", "sent", "lost", "withdrawn", "exited"]
+"""Yet to arrive, in the theater reserve, on the map, in a campaign beyond it, destroyed, out of the war, or gone off
+the map for a goal."""
 
 
 def enemy_of(side: int) -> int:
@@ -98,11 +100,11 @@ class SubUnitState(Saveable):
 
 @dataclass(slots=True, eq=False)
 class Division(Saveable):
-    """Any unit, whatever its size. The fields up to `sub_units` come from the scenario."""
+    """Any unit, whatever its size. The fields up to `starts_hidden` come from the scenario."""
 
     SAVED = (
         "side", Saved("state", attribute="status"), "cell", "due", "campaign", "mps", "plot", "settled", "supplied",
-        Saved("parts", Each(Part(as_row=True)), "sub_units"),
+        Saved("parts", Each(Part(as_row=True)), "sub_units"), Saved("revealed", unless_empty=True),
     )  # fmt: skip
 
     id: str
@@ -111,9 +113,13 @@ class Division(Saveable):
     corps: str
     kind: Establishment
     sub_units: list[SubUnitState]
+    leader: Leader | None = None
+    starts_hidden: bool = False
     living: list[SubUnitState] = field(init=False)
     """The sub-units that have any equipment left."""
     paper_strength: PaperStrength = field(init=False)
+    full_value: int = field(init=False)
+    """What its equipment was worth at the start, in twentieths of a point."""
     side: int = NEUTRAL
     status: Status = "waiting"
     cell: int = -1
@@ -128,9 +134,12 @@ class Division(Saveable):
     settled: bool = False
     """Whether it began the turn ready enough to be static, and has not moved."""
     supplied: bool = True
+    revealed: bool = False
+    """Whether it started hidden, and is so no more."""
 
     def __post_init__(self) -> None:
         self.update_living()
+        self.full_value = self.exact_value
         ratings = [sub_unit.ratings for sub_unit in self.sub_units]
         self.paper_strength = PaperStrength(
             sum(sums.lethality for sums in ratings) / RATINGS_PER_POINT,
@@ -144,6 +153,15 @@ class Division(Saveable):
 
     def after_restore(self) -> None:
         self.update_living()
+
+    @property
+    def hidden(self) -> bool:
+        """Whether no recce can find it."""
+        return self.starts_hidden and not self.revealed
+
+    def reveal(self) -> None:
+        """End any hiding. From now on it is spotted as any other unit is."""
+        self.revealed = self.starts_hidden
 
     @property
     def static(self) -> bool:
@@ -160,10 +178,14 @@ class Division(Saveable):
         return tuple(sub_unit.deployment for sub_unit in self.sub_units)
 
     @property
+    def exact_value(self) -> int:
+        """What its equipment is worth, in twentieths of a point."""
+        return sum(sub_unit.value for sub_unit in self.sub_units)
+
+    @property
     def value(self) -> int:
         """What its equipment is worth, to the nearest point."""
-        twentieths = sum(sub_unit.value for sub_unit in self.sub_units)
-        return (twentieths + TWENTIETHS_PER_POINT // 2) // TWENTIETHS_PER_POINT
+        return (self.exact_value + TWENTIETHS_PER_POINT // 2) // TWENTIETHS_PER_POINT
 
     def tire(self, points: int) -> None:
         """Lower the readiness of every sub-unit."""

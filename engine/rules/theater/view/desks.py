@@ -93,7 +93,8 @@ def _reserve_label(state: TheaterState, division: Division) -> str:
 
 
 def _special_desk(state: TheaterState, side: int) -> Desk:
-    reserve = {division.id: _reserve_label(state, division) for division in state.reserve(side)}
+    free = [division for division in state.reserve(side) if not state.is_fixed(division)]
+    reserve = {division.id: _reserve_label(state, division) for division in free}
     open_campaigns = {
         id: state.scenario.lists["campaigns"][id].title for id in state.campaigns if not campaigns.refusal(state, id)
     }

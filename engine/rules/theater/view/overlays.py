@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from engine.model.victory_wording import exit_in_words
+from engine.model.words import counted
 from engine.play.overlays import Area, Overlay, Shading, Site, Tone
 from engine.rules.theater.mechanics import spotting
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
@@ -15,6 +17,7 @@ OVERLAYS = {
     "supply": Overlay("Supply nets", "U", "truck-outline", in_deploy=True),
     "recce": Overlay("Regions of air recce", "G", in_deploy=True),
     "plots": Overlay("Plots and the landing hex", "X", "arrow-top-right-thick", on=True),
+    "exits": Overlay("Ways off the map", on=True),
     "corps": Overlay("The selected unit's corps", on=True),
 }
 _REGION_TONES: tuple[Tone, ...] = "best", "fair", "bad"
@@ -33,6 +36,19 @@ def sites(state: TheaterState) -> list[Site]:
     for route in state.crossings:
         note = f"To {state.scenario.board.number(hex(route.end))}"
         found.append(Site(route.marker, hex(route.start), "ferry", "Route", note=note))
+    return found
+
+
+def minefields(state: TheaterState, knowledge: TheaterKnowledge) -> list[Site]:
+    """The hidden minefields that a seat knows of."""
+    found = []
+    for minefield in knowledge.minefields():
+        side = state.scenario.sides[state.sides[minefield.side]]
+        if minefield in state.now.mines_found:
+            note = f"Laid by {side.title}; its enemy pays {counted(state.settings.works.obstacle, 'MP')} more"
+        else:
+            note = f"Laid by {side.title}, and still hidden"
+        found.append(Site("", state.grid.hex(minefield.cell), "mines", "Minefield", side.id, note=note))
     return found
 
 
@@ -84,6 +100,19 @@ def _plots(state: TheaterState, knowledge: TheaterKnowledge) -> Shading:
     return Shading(arrows=tuple(arrows), sites=tuple(landings))
 
 
+def _exits(state: TheaterState, knowledge: TheaterKnowledge) -> Shading:
+    """The hexes by which units may leave, for each goal that the seat knows of."""
+    areas = {}
+    for goal in knowledge.goals:
+        if way := knowledge.way_out(goal):
+            side = state.scenario.sides[way.side]
+            name = f"{side.title} leaves by {exit_in_words(state.scenario, way.terms)}"
+            cells = np.zeros(state.grid.size, bool)
+            cells[list(way.cells)] = True
+            areas[name] = Area(name, cells & state.terrain.land, side.colour)
+    return Shading(tuple(areas.values()))
+
+
 def _corps(state: TheaterState, knowledge: TheaterKnowledge, unit: str) -> Shading:
     selected = knowledge.friend(unit)
     if selected is None:
@@ -106,5 +135,7 @@ def shading(state: TheaterState, knowledge: TheaterKnowledge, overlay: str, unit
             return _recce(state, knowledge.side)
         case "plots":
             return _plots(state, knowledge)
+        case "exits":
+            return _exits(state, knowledge)
         case _:
             return _corps(state, knowledge, unit)

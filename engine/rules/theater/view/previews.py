@@ -4,11 +4,11 @@ from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
 from engine.play.aids import Toggle
 from engine.play.views import Preview
-from engine.rules.theater.mechanics import postures, travel
+from engine.rules.theater.mechanics import exits, leaders, postures, travel
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.mechanics.pathfinding import Reach, path_to
 from engine.rules.theater.mechanics.strengths import strength
-from engine.rules.theater.schema.orders import Deploy, Plot, Travel
+from engine.rules.theater.schema.orders import Deploy, Leave, Plot, Travel
 from engine.rules.theater.schema.settings import DEPLOYMENTS
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.terrain import Crossing
@@ -27,6 +27,8 @@ def _overland_reach(knowledge: TheaterKnowledge, division: Division) -> Reach:
         # A step into this cell would take the route, so it is no part of any other way.
         if route.start == division.cell:
             pathfinder.close(route.entry)
+    for cell in knowledge.barred_cells(division):
+        pathfinder.close(cell)
     return pathfinder.reach(division.cell, division.mps)
 
 
@@ -37,11 +39,15 @@ def _routes(knowledge: TheaterKnowledge, division: Division) -> dict[int, Crossi
 
 def reach(knowledge: TheaterKnowledge, division: Division) -> list[Hex]:
     """The hexes that a unit could be sent to by travel."""
+    if knowledge.is_fixed(division):
+        return []
     overland = [cell for cell in _overland_reach(knowledge, division) if cell != division.cell]
     return [knowledge.grid.hex(cell) for cell in (*overland, *_routes(knowledge, division))]
 
 
 def _travel(knowledge: TheaterKnowledge, division: Division, cell: int) -> Preview | None:
+    if knowledge.is_fixed(division):
+        return None
     hex = knowledge.grid.hex
     cancels = ", cancelling its plot" if division.plot else ""
     if route := _routes(knowledge, division).get(cell):
@@ -82,6 +88,10 @@ def _plot(state: TheaterState, division: Division, cells: tuple[int, ...], is_at
     path = tuple(map(state.grid.hex, cells))
     if is_attack:
         text = f"Plot an attack, with lethality {strength(state, division, static=False).lethality:.0f}"
+        if helpers := leaders.helping(state, division):
+            text += f" ({unit_text.leadership(state.scenario, helpers)})"
+        if state.going.attack < 100:
+            text += f", less {100 - state.going.attack}% for the ground"
     else:
         text = "Plot a maneuver here"
     continues_plot = False
@@ -129,6 +139,8 @@ def actions(state: TheaterState, division: Division) -> list[Preview]:
         previews = [Preview(Deploy(unit=division.id, deployments=choice), text) for text, choice in choices.items()]
     if division.plot:
         previews.append(Preview(Plot(unit=division.id), "Cancel its plot"))
+    if not exits.refusal(state, division):
+        previews.append(Preview(Leave(unit=division.id), "Leave the map", warning="It cannot come back."))
     return previews
 
 

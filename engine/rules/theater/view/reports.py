@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
-from engine.model.words import titled
+from engine.model.calendar import date_in_words
+from engine.model.words import counted, titled
 from engine.play.events import Event
-from engine.play.views import Facts, Line, Report
+from engine.play.views import Facts, Flag, Line, Report
 from engine.rules.theater.mechanics import air, campaigns, politics, raids, victory, weather
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.mechanics.strengths import strength
+from engine.rules.theater.schema.record_fields import SCHEMA
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.turn_state import Weather
 from engine.rules.theater.state.units import NEUTRAL, SIDES, Division, Status, SubUnitState, Wing
@@ -27,24 +29,62 @@ def _weather_text(weather: Weather) -> str:
 
 def _time_text(state: TheaterState, turn: int) -> str:
     time = state.time(turn)
-    return f"Day {time.day} {'PM' if time.is_pm else 'AM'}"
+    text = f"Day {time.day} {'PM' if time.is_pm else 'AM'}"
+    date = date_in_words(state.scenario, SCHEMA, turn, year=False)
+    return f"{text} ({date})" if date else text
+
+
+def _ground_text(state: TheaterState) -> str:
+    """The state of the ground, and what it does."""
+    going = state.going
+    effects = []
+    if going.off_road:
+        effects.append(f"{counted(going.off_road, 'MP')} more off a road")
+    if going.road:
+        effects.append(f"{counted(going.road, 'MP')} more on a road")
+    if going.ice:
+        effects.append("rivers and marshes are frozen")
+    for name, percent in ("attacks", going.attack), ("aircraft", going.air), ("recovery", going.recovery):
+        if percent < 100:
+            effects.append(f"{name} at {percent}%")
+    if going.upkeep:
+        effects.append(f"{going.upkeep} more supplies a turn")
+    return f"{titled(state.ground)}: {', '.join(effects)}" if effects else titled(state.ground)
 
 
 def side_title(state: TheaterState, side: int) -> str:
     return "Neutral" if side == NEUTRAL else state.scenario.sides[state.sides[side]].title
 
 
-def situation(state: TheaterState, knowledge: TheaterKnowledge) -> Facts:
-    """The few figures that a seat always has before it."""
+def objective_text(state: TheaterState, flag: Flag) -> str:
+    """An objective's name, holder and value."""
+    holder = state.scenario.sides[flag.holder].title if flag.holder else "nobody"
+    text = f"{state.scenario.objectives[flag.id].title}, held by {holder}"
+    return f"{text}; {counted(flag.value, 'point')}" if flag.value else text
+
+
+def _level_text(state: TheaterState) -> str:
+    """The victory level and, unless goals decide the game, what it means."""
+    if state.scenario.goals:
+        return str(victory.level(state))
     leader = victory.leader(state)
     verdict = f"{state.scenario.sides[leader].title} leads" if leader else "a draw"
     lower, upper = victory.draw_bounds(state)
     draw = f"{lower} to {upper}" if upper > lower else str(lower)
+    return f"{victory.level(state)}: {verdict}\nA draw is {draw}"
+
+
+def situation(state: TheaterState, knowledge: TheaterKnowledge) -> Facts:
+    """The few figures that a seat always has before it."""
     facts = [
         ("Time", _time_text(state, state.turn)),
         ("Weather", _weather_text(weather.current(state))),
-        ("Level", f"{victory.level(state)}: {verdict}\nA draw is {draw}"),
     ]
+    if state.is_night != state.time(state.turn).is_pm:
+        facts.append(("Light", "Night" if state.is_night else "Day"))
+    if state.ground != "firm":
+        facts.append(("Ground", titled(state.ground)))
+    facts.append(("Level", _level_text(state)))
     if knowledge.is_friend(knowledge.side):
         facts.append(("Stockpile", str(state.now.stockpiles[knowledge.side])))
     return facts
@@ -90,6 +130,8 @@ def _country_line(state: TheaterState, country: str, side: int) -> Line:
     name = state.scenario.countries[country].title
     if state.nations[country].essential:
         name += " (essential)"
+    if country in state.now.unaided:
+        name += " (fighting alone)"
     at_peace = country in state.now.at_peace
     cells = [name, "At peace" if at_peace else side_title(state, side), f"{state.now.morale[country]:.0f}"]
     if side != NEUTRAL and not at_peace:
@@ -99,7 +141,7 @@ def _country_line(state: TheaterState, country: str, side: int) -> Line:
 
 
 def _political_report(state: TheaterState) -> Report:
-    headings = "Country", "Alignment", "Morale", "Losses", "Territory", "Key cities", "Allies and campaigns"
+    headings = "Country", "Alignment", "Morale", "Losses", "Territory", "Key cities", "Allies and campaigns", "Events"
     lines = [_country_line(state, country, side) for side in (*SIDES, NEUTRAL) for country in state.members(side)]
     return Report("Political", headings, tuple(lines))
 
@@ -109,11 +151,12 @@ def _weather_report(state: TheaterState) -> Report:
     rows = [
         ("Now", _weather_text(weather.current(state))),
         ("Flying conditions", titled(weather.flying(state))),
+        ("Ground", _ground_text(state)),
         ("Roads", "Jammed by the storm" if weather.jams_roads(state) else "Open"),
         ("Chemical artillery", f"×{chemistry.artillery / 100:g}" if state.settings.chemical else "Not in use"),
         ("Readiness lost in a combat", f"At least {state.settings.combat.fatigue + chemistry.fatigue}"),
     ]
-    forecasts = zip(state.now.forecasts, state.settings.forecasts, strict=True)
+    forecasts = zip(weather.forecasts(state), state.settings.forecasts, strict=True)
     for turn, (forecast, accuracy) in enumerate(forecasts, start=state.turn + 1):
         text = f"{_weather_text(forecast)}; the forecast is right {accuracy}% of the time"
         rows.append((_time_text(state, turn), text))
@@ -171,7 +214,7 @@ def _corps_lines(state: TheaterState, knowledge: TheaterKnowledge, statuses: Col
 
 
 def _forces_report(state: TheaterState, knowledge: TheaterKnowledge) -> Report:
-    lines = _corps_lines(state, knowledge, ("active", "waiting", "lost", "withdrawn"))
+    lines = _corps_lines(state, knowledge, ("active", "waiting", "lost", "withdrawn", "exited"))
     return Report("Forces", _UNIT_HEADINGS, tuple(lines))
 
 
@@ -180,6 +223,11 @@ def _reserves_report(state: TheaterState, knowledge: TheaterKnowledge) -> Report
     for side in knowledge.known_sides:
         stocks = f"{state.now.teams[side]} special forces teams, {raids.salvos_left(state, side)} salvos"
         lines.append(_heading(f"{side_title(state, side)}: {stocks}"))
+    if state.settings.special.open_campaigns:
+        for division in state.divisions.values():
+            if division.status == "sent" and not knowledge.is_friend(division.side):
+                name = f"{side_title(state, division.side)}: {state.scenario.units[division.id].title}"
+                lines.append(Line((name, unit_text.status_text(state, division))))
     return Report("Reserves", _UNIT_HEADINGS, tuple(lines))
 
 

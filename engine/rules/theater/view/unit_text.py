@@ -1,13 +1,19 @@
 """Units, corps, aircraft and hexes, as counters and in words."""
 
+from collections.abc import Mapping
+
+from engine.model.calendar import turn_in_words
+from engine.model.records import Leader
 from engine.model.scenario import Scenario
 from engine.model.words import counted, half_up, titled
 from engine.play.views import CounterFace, Facts, Symbol
-from engine.rules.theater.mechanics import travel
+from engine.rules.theater.mechanics import leaders, travel
 from engine.rules.theater.mechanics.spotting import Sighting
-from engine.rules.theater.mechanics.strengths import Strength, strength
+from engine.rules.theater.mechanics.strengths import Strength, experience_bonus, strength
 from engine.rules.theater.schema.equipment import Size
+from engine.rules.theater.schema.record_fields import SCHEMA
 from engine.rules.theater.schema.settings import Settings
+from engine.rules.theater.schema.winter import Going
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.terrain import Terrain
 from engine.rules.theater.state.units import NEUTRAL, Division, SubUnitState, Wing
@@ -16,7 +22,12 @@ _ECHELONS = {"regiment": "III", "brigade": "X", "division": "XX", "corps": "XXX"
 _POINTS_PER_FIGURE = 10
 _READINESS_MARKS = 5
 _READINESS_PER_MARK = 20
-_OFF_MAP = {"reserve": "In the theater reserve", "lost": "Destroyed", "withdrawn": "Withdrawn"}
+_OFF_MAP = {
+    "reserve": "In the theater reserve",
+    "lost": "Destroyed",
+    "withdrawn": "Withdrawn",
+    "exited": "Has left the map",
+}
 
 # As much as fits in the panel beside the map.
 _LONGEST_SUB_UNIT_NAME = 18
@@ -37,7 +48,27 @@ def enemy_name(scenario: Scenario, sighting: Sighting) -> str:
     return f"{kind.capitalize()} of {scenario.countries[sighting.country].title}"
 
 
-def face(division: Division, strengths: Strength, static: bool = False) -> CounterFace:
+def leadership(scenario: Scenario, helpers: Mapping[str, int]) -> str:
+    """What the leaders and aces of some units add, given the percentage of each."""
+    words = []
+    for id, percent in helpers.items():
+        unit = scenario.units[id]
+        if unit.leader:
+            words.append(f"+{percent}% for {unit.leader.name or f'the {unit.leader.role} of {unit.title}'}")
+    return ", ".join(words)
+
+
+def quality_report(settings: Settings, division: Division, leader: Leader | None) -> Facts:
+    """A unit's experience and its own leader or ace, if it has them."""
+    facts = []
+    if division.kind.experience:
+        facts.append(("Experience", f"{division.kind.experience}, for +{experience_bonus(settings, division)}%"))
+    if leader:
+        facts.append((titled(leader.role), f"{leader.name or 'Unnamed'}, rating {leader.rating}"))
+    return facts
+
+
+def face(division: Division, strengths: Strength, leader: Leader | None, static: bool = False) -> CounterFace:
     """The counter that a unit's own side sees: its strengths in tens, and a mark for each fifth of its readiness."""
     fire = strengths.lethality
     if division.kind.supports:
@@ -50,6 +81,7 @@ def face(division: Division, strengths: Strength, static: bool = False) -> Count
         strength=half_up(division.readiness / _READINESS_PER_MARK),
         full_strength=_READINESS_MARKS,
         pieces=False,
+        badge=f"{leader.role[0].upper()}{leader.rating}" if leader else None,
         dug_in=static,
     )
 
@@ -84,14 +116,21 @@ def unit_report(state: TheaterState, division: Division) -> Facts:
     if at_war:
         conditions.append("static" if division.static else "mobile")
     conditions.append(f"readiness {division.readiness:.0f}")
+    if division.hidden:
+        conditions.append("hidden")
     if not division.supplied:
         conditions.append("out of supply")
     facts = [("State", ", ".join(conditions).capitalize())]
+    if reason := state.special.fixed.refusal(division.formation):
+        facts.append(("Fixed", reason))
     if at_war:
         facts.append(("MPs", f"{travel.mps_left(state, division)} left"))
     plot = ", then ".join(state.scenario.board.number(state.grid.hex(cell)) for cell in division.plot)
     if plot:
         facts.append(("Plot", plot))
+    facts += quality_report(state.settings, division, division.leader)
+    if helpers := leaders.helping(state, division):
+        facts.append(("Leadership", leadership(state.scenario, helpers)))
     mobile = strength(state, division, static=False)
     return [
         *facts,
@@ -103,15 +142,35 @@ def unit_report(state: TheaterState, division: Division) -> Facts:
     ]
 
 
+def _arrival_text(state: TheaterState, division: Division) -> str:
+    """When a reinforcement is expected, or what it is waiting for."""
+    if not division.due:
+        return "Not yet released"
+    arrivals = state.special.arrivals
+    head = state.scenario.arriving_with(division.formation)
+    text = f"Arrives after {turn_in_words(state.scenario, SCHEMA, division.due, 'turn')}"
+    if head is None or head.id not in arrivals.uncertain:
+        return text
+    arrival = arrivals.uncertain[head.id]
+    if arrival.delay_chance and head.id not in arrivals.on_time:
+        text = "Delayed" if division.due <= state.turn else f"{text}, unless delayed"
+    if arrival.other_entries and head.id not in arrivals.entries:
+        text += "; its entry is yet to be chosen"
+    return text
+
+
 def status_text(state: TheaterState, division: Division) -> str:
     """A unit's readiness if it is on the map, and otherwise where it is."""
-    if division.status == "active":
-        return f"Readiness {division.readiness:.0f}"
     if division.status == "waiting":
-        return f"Arrives after turn {division.due}" if division.due else "Not yet released"
+        return _arrival_text(state, division)
     if division.status == "sent":
         return f"Sent to {state.scenario.lists['campaigns'][division.campaign].title}"
-    return _OFF_MAP[division.status]
+    text = f"Readiness {division.readiness:.0f}" if division.status == "active" else _OFF_MAP[division.status]
+    if division.status in ("active", "reserve") and state.is_fixed(division):
+        text += ", fixed"
+    if division.status == "active" and division.hidden:
+        text += ", hidden"
+    return text
 
 
 def corps_report(state: TheaterState, corps: str) -> Facts:
@@ -131,17 +190,21 @@ def aircraft_ratings(wing: Wing) -> str:
     return f"{roles}, avionics {kind.avionics}, survivability {kind.survivability}"
 
 
-def terrain_report(terrain: Terrain, settings: Settings, cell: int) -> Facts:
-    """What the terrain of a cell does."""
+def terrain_report(terrain: Terrain, settings: Settings, going: Going, cell: int) -> Facts:
+    """What the terrain of a cell does, in one state of the ground."""
     effect = terrain.effect(cell)
     if effect.cost is None:
         return [("Travel", "Impassable")]
-    cost = counted(int(terrain.costs[cell]), "MP")
+    cost = counted(int(terrain.costs_over(going)[cell]), "MP")
     if terrain.road[cell]:
         cost += ", by road"
+    if terrain.obstructed[cell]:
+        cost += ", with its obstacles"
     survivability = f"×{effect.survivability / 100:g}, or ×{effect.survivability * effect.light / 100**2:g} if light"
+    if terrain.fortified[cell]:
+        survivability += ", with its works"
     lethality = f"×{effect.lethality / 100:g}"
-    if terrain.river[cell]:
+    if terrain.river[cell] and not going.ice:
         lethality += f"; ×{settings.combat.river / 100:g} attacking from the river"
     facts = [("Travel", cost), ("Survivability", survivability), ("Lethality", lethality)]
     if terrain.coast[cell]:

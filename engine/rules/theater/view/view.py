@@ -6,7 +6,7 @@ from functools import cached_property
 from engine.grid.hexes import Hex
 from engine.play.aids import Desk, Toggle
 from engine.play.overlays import Shading, Site
-from engine.play.views import Counter, Facts, Flag, Preview, Readiness, Report, View
+from engine.play.views import Counter, Facts, Flag, MapChanges, Preview, Readiness, Report, View
 from engine.rules.theater.mechanics import victory
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.mechanics.spotting import Sighting
@@ -35,13 +35,13 @@ class TheaterView(View):
     def _counter(self, division: Division) -> Counter:
         state = self._state
         in_turn = division.side == state.now.side and not state.ending
-        is_done = bool(division.plot) or division.mps < state.settings.movement.maneuver
+        is_done = bool(division.plot) or division.mps < state.settings.movement.maneuver or state.is_fixed(division)
         return Counter(
             id=division.id,
             side=state.side_id(division.side),
             formation=division.corps,
             at=state.grid.hex(division.cell),
-            face=unit_text.face(division, strength(state, division), division.static),
+            face=unit_text.face(division, strength(state, division), division.leader, division.static),
             spent=in_turn and is_done,
             country=division.country,
             readiness=_supply_bar(division),
@@ -64,15 +64,32 @@ class TheaterView(View):
         known = sorted(self.knowledge.known_units, key=lambda division: not division.kind.supports)
         return [*map(self._counter, known), *map(self._enemy_counter, self.knowledge.sightings)]
 
+    def flags(self) -> list[Flag]:
+        """The objectives, each with its value to the seat's side or, for the umpire, to its holder."""
+        state = self._state
+        flags = []
+        for objective in state.objectives.values():
+            holder = state.holder(objective)
+            side = self.knowledge.own_side
+            if side is None:
+                side = 0 if holder == NEUTRAL else holder
+            at = state.grid.hex(objective.cell)
+            flags.append(Flag(objective.id, at, state.worth(objective, side), state.side_id(holder)))
+        return flags
+
     def stakes(self) -> list[Flag]:
         state = self._state
-        return [
+        cities = [
             Flag(city.marker, state.grid.hex(city.cell), city.morale, state.side_id(state.owners[city.cell]))
             for city in state.cities
         ]
+        return cities + self.flags()
 
     def sites(self) -> list[Site]:
-        return overlays.sites(self._state)
+        return overlays.sites(self._state) + overlays.minefields(self._state, self.knowledge)
+
+    def map_changes(self) -> MapChanges:
+        return MapChanges(mud=self._state.ground == "mud")
 
     def situation(self) -> Facts:
         return reports.situation(self._state, self.knowledge)
@@ -115,8 +132,11 @@ class TheaterView(View):
         facts = []
         if state.terrain.land[cell]:
             facts.append(("Owner", self._owner_text(cell)))
-        facts += unit_text.terrain_report(state.terrain, state.settings, cell)
-        facts += [(site.kind, site.note or "Yes") for site in overlays.sites(state) if site.at == at]
+        facts += unit_text.terrain_report(state.terrain, state.settings, state.going, cell)
+        facts += [(site.kind, site.note or "Yes") for site in self.sites() if site.at == at]
+        for flag in self.flags():
+            if flag.at == at:
+                facts.append(("Objective", reports.objective_text(state, flag)))
         for division in self.knowledge.known_units:
             if division.cell == cell:
                 facts.append(("Unit", state.scenario.units[division.id].title))

@@ -2,14 +2,19 @@
 
 from typing import ClassVar
 
-from engine.edit.edits import put, remove
+from PySide6.QtWidgets import QWidget
+
+from engine.edit.edits import put
 from engine.edit.objectives import new_objectives
 from engine.grid.hexes import Hex
 from engine.model.records import Marker, Objective, fresh_ids
 from engine.model.schema import defaults
 from engine.model.words import titled
+from studio.document.document import Document
 from studio.widgets.canvas import Pointer
+from studio.workspaces.deploy.selection import Selection
 from studio.workspaces.deploy.tools.base import DeployTool
+from studio.workspaces.shared.deleting import delete_record
 
 
 class _HexRecordTool(DeployTool):
@@ -17,7 +22,11 @@ class _HexRecordTool(DeployTool):
 
     table: ClassVar[str]
     noun: ClassVar[str]
-    _held: Objective | Marker | None = None
+
+    def __init__(self, document: Document, selection: Selection, window: QWidget) -> None:
+        super().__init__(document, selection)
+        self._window = window
+        self._held: Objective | Marker | None = None
 
     def new_record(self, at: Hex) -> Objective | Marker:
         raise NotImplementedError
@@ -48,7 +57,7 @@ class _HexRecordTool(DeployTool):
 
     def right_click(self, pointer: Pointer) -> None:
         if record := self._record_at(pointer.at):
-            self.document.do(f"Remove {record.title}", remove(self.table, [record.id]))
+            delete_record(self._window, self.document, f"Remove {record.title}", self.table, record.id)
 
 
 class ObjectiveTool(_HexRecordTool):

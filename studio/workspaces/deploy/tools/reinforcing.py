@@ -14,10 +14,21 @@ from studio.workspaces.deploy.tools.base import DeployTool
 from studio.workspaces.shared.map_tool import SHADE_COLOUR
 
 
+def _with_entry(arrival: Arrival, at: Hex, is_another: bool) -> Arrival:
+    """An arrival by a hex. If that `is_another` entry, it is added to the others or, if among them, removed."""
+    others = [entry for entry in arrival.other_entries if entry != at]
+    if not is_another or arrival.entry in (None, at):
+        return arrival.but(entry=at, other_entries=others)
+    return arrival.but(other_entries=others if at in arrival.other_entries else [*others, at])
+
+
 class ReinforceTool(DeployTool):
     """Sets the hex where the selected formations enter, which makes them reinforcements."""
 
-    hint = "Click the edge hex where the selected formations will enter  ·  right click cancels their arrival"
+    hint = (
+        "Click the hex where the selected formations will enter  ·  Shift+click adds or removes another entry  ·  "
+        "right click cancels their arrival"
+    )
 
     def _refusal(self, at: Hex) -> str:
         """Why the selected formations cannot enter at a hex, or nothing if they can."""
@@ -38,8 +49,8 @@ class ReinforceTool(DeployTool):
         changed = []
         for formation in self.selection.formations:
             arrival = formation.arrival or Arrival()
-            changed.append(formation.but(arrival=arrival.but(entry=pointer.at)))
-        self.document.do("Make a reinforcement", put("formations", *changed))
+            changed.append(formation.but(arrival=_with_entry(arrival, pointer.at, is_another=pointer.shift)))
+        self.document.do("Change the entries" if pointer.shift else "Make a reinforcement", put("formations", *changed))
 
     def right_click(self, pointer: Pointer) -> None:
         changed = [formation.but(arrival=None) for formation in self.selection.formations]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.edit.edits import Edit
-from engine.edit.forces import adopt_forces
+from engine.edit.edits import Edit, together
+from engine.edit.forces import adopt_forces, forces_lost
 from engine.formats.imports import SUFFIXES as READABLE_SUFFIXES
 from engine.formats.imports import TITLES
 from engine.formats.sheets.exporting import ORBAT_SUFFIX, SUFFIXES, export_orbat, export_sheet
@@ -22,6 +22,7 @@ from studio.widgets.account_view import asking_for_encoding
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, run_dialog, wait_for
 from studio.workspaces.forces.sheets.dialog import SheetDialog
+from studio.workspaces.shared.deleting import agree_to_loose_ends
 
 _ORBAT_MAPPER = "For ORBAT Mapper"
 _WHICH_KIND = "Which kind of sheet? XLSX is the safest to edit, since a spreadsheet may take 1/7 in a CSV for a date."
@@ -74,7 +75,9 @@ class SheetCommands:
         def make_edit(progress: object) -> Edit:
             return adopt_forces(scenario, joined(scenario, forces, schema) if adding else forces)
 
-        document.do("Import a sheet", wait_for(window, "Raising forces…", make_edit))
+        lost = [] if adding else forces_lost(scenario, forces, by_name=False)
+        tidying = agree_to_loose_ends(window, document, lost, "Replace")
+        document.do("Import a sheet", together([tidying, wait_for(window, "Raising forces…", make_edit)]))
         document.said.emit(f"Imported {counted(len(forces.units), 'unit')} from {path.name}.")
 
     def _export(self) -> None:

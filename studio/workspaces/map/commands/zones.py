@@ -2,12 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.edit.edits import put, remove
+from engine.edit.edits import put
 from engine.model.records import Zone, fresh_ids
 from studio.widgets.commands import Command
 from studio.workspaces.map.clipboard import Clipboard
 from studio.workspaces.map.naming import ask_for_name
 from studio.workspaces.map.paintbox import Paintbox
+from studio.workspaces.shared.deleting import delete_record
 
 
 class ZoneCommands:
@@ -50,4 +51,4 @@ class ZoneCommands:
         self._document.do("Rename a zone", put("zones", zone.but(name=name)))
 
     def _delete(self) -> None:
-        self._document.do("Delete a zone", remove("zones", [self._paintbox.tile.entry]))
+        delete_record(self._window, self._document, "Delete a zone", "zones", self._paintbox.tile.entry)

@@ -9,8 +9,9 @@ from engine.formats import files
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid, Hex
 from engine.model.limits import BadInput
+from engine.play.campaign.checks import campaign_problems
 from engine.play.campaign.model import Battle, Campaign, Chapter, Progress
-from engine.play.campaign.progression import campaign_problems, opening, random_chain, sequel
+from engine.play.campaign.progression import opening, random_chain, sequel
 from engine.play.design.random_scenarios import FORCE_SIZES, chosen_battle
 from engine.play.game import Game
 from engine.play.sitting import Sitting

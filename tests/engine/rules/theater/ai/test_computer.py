@@ -157,3 +157,46 @@ def test_the_attacker_gains_more_from_surprise_than_from_the_mobilised_start():
         return fmean(sum(true_state(game).territory(0)) - sum(true_state(game).now.homeland[0]) for game in games)
 
     assert gains("surprise") > 1.3 * gains("mobilised") > 0
+
+
+@competent
+@pytest.mark.parametrize("stance", ["attack", "defend"])
+def test_it_takes_the_objective_that_its_goal_names_rather_than_a_nearer_city(level, stance):
+    front = Front()
+    front.formation(RED, orders={"stance": stance}), front.add(RED, 10)
+    front.mark("key_city", (0, 14)), front.objective("ford", (9, 17), owner=BLUE)
+    front.goal(RED, hold={"objectives": ["ford"]})
+    assert play_on(front.start(), level, 8).view(None).flags()[0].holder == RED
+
+
+@competent
+@pytest.mark.parametrize(("secret", "guarded"), [(False, True), (True, False)])
+def test_it_guards_what_the_enemy_is_known_to_want(level, secret, guarded):
+    front = Front()
+    front.formation(RED, orders={"stance": "defend"})
+    id = front.add(RED, 8)
+    front.objective("ford", (6, 10), owner=RED), front.goal(BLUE, secret, hold={"objectives": ["ford"]})
+    assert (where(play_on(front.start(), level, 3), id) == at((6, 10))) == guarded
+
+
+@competent
+def test_it_holds_on_as_long_as_it_must_and_then_gets_enough_away(level):
+    front = Front()
+    front.formation(RED, orders={"stance": "defend"})
+    for row in 4, 5, 6, 7:
+        front.add(RED, row)
+    front.objective("ford", 7, owner=RED)
+    front.goal(RED, hold={"objectives": ["ford"], "when": "until_turn", "turn": 6})
+    front.goal(RED, withdraw={"edge": "north", "share": 30, "after_turn": 2})
+    game = play_on(front.start(), level, 20)
+    exits = [event.turn for event in game.events if event.kind == "exit"]
+    assert (game.outcome.goals, len(exits)) == ({"g0": True, "g1": True}, 2)
+    assert min(exits) > 6
+
+
+@competent
+def test_it_breaks_through_to_the_far_edge(level):
+    front = Front()
+    front.add(RED, 11), front.add(RED, 12), front.add(BLUE, 15, part(plain=20))
+    front.goal(RED, exit={"edge": "south", "share": 50})
+    assert play_on(front.start(), level, 20).outcome.winner == RED

@@ -167,9 +167,10 @@ def test_the_weather_air_and_reserve_reports_and_the_supply_map():
     front.entry("campaigns", "north", first={"chance": 0}, second={"chance": 0})
     kept, sent = (front.add(RED, None, role="marine") for _ in range(2))
     game = front.start()
-    assert [cells[0] for cells in report(game, "Weather", RED).values()][:6] == [
+    assert [cells[0] for cells in report(game, "Weather", RED).values()][:7] == [
         "Cloudy and warm",
         "Good",
+        "Firm",
         "Open",
         "×1.3",
         "At least 9",
@@ -215,7 +216,7 @@ def test_the_central_front_has_the_rulebooks_figures(start, bounds, congestion, 
     victory = europe.settings.victory
     assert [victory.lower, victory.upper, victory.long_lower, victory.long_upper] == bounds
     assert [one.congestion for one in europe.alliances] == [0, congestion]
-    assert [europe.time(one.turn) for one in europe.convoys.values()] == [(day, False) for day in days]
+    assert [europe.time(one.turn)[:2] for one in europe.convoys.values()] == [(day, False) for day in days]
     assert {one.country: europe.grid.hex(one.cell) for one in europe.cities} == {
         "austria": (43, 46), "belgium": (0, 30), "czechoslovakia": (36, 37), "denmark": (29, 10),
         "france": (12, 44), "east_germany": (33, 26), "west_germany": (10, 33), "poland": (53, 29),

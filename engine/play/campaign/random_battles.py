@@ -1,0 +1,132 @@
+"""Making up the next battle of a random campaign."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+
+from engine.generate.maps import Landscape, random_board
+from engine.model.calendar import MINUTES_A_DAY, time_of, turn_minutes
+from engine.model.fields import Data, describe, walk
+from engine.model.records import About, Calendar, Formation, Orders, Ruled
+from engine.model.scenario import Scenario
+from engine.model.schema import Schema
+from engine.play.campaign.veterans import moved_data
+from engine.play.game import Game
+from engine.play.ruleset import Ruleset
+
+_MAP_SEEDS = 1_000_000_000
+"""How many seeds a `Landscape` can have. A game's may be larger."""
+_TABLES_OF_THE_MAP = "zones", "objectives", "markers", "labels"
+
+
+def sides_that_go_on(game: Game, veterans: Scenario) -> list[str]:
+    """The sides whose veterans fight the next battle: the winner or, after a draw, both, if they have any left."""
+    winner = game.outcome.winner if game.outcome else None
+    return [side for side in veterans.sides if winner in (None, side) and veterans.units_of_side(side)]
+
+
+def random_sequel(game: Game, veterans: Scenario, battles_fought: int) -> Scenario:
+    """A battle on a new map, in which the last one's winner attacks with his veterans.
+
+    The loser has a new force of his former value. After a draw, both sides' veterans advance.
+    """
+    assert game.outcome is not None
+    ruleset = game.ruleset
+    last = game.scenario
+    seed = game.seed + battles_fought
+    attacker = game.outcome.winner
+    defender = last.enemy_of(attacker) if attacker else None
+    scenario = _on_new_map(veterans, ruleset.schema, seed)
+    going_on = sides_that_go_on(game, veterans)
+    budgets: dict[str, int] = {}
+    for side in last.sides:
+        if side not in going_on:
+            budgets |= _withdraw(ruleset, last, scenario, side)
+    _forget_old_parts(scenario, ruleset.schema)
+    if budgets:
+        ruleset.forces_to_budget(scenario, budgets, seed).apply(scenario)
+    scenario.about = scenario.about.but(calendar=_next_date(last, ruleset.schema, game.outcome.turns))
+    ruleset.random_deployment(scenario, seed, defender=defender).apply(scenario)
+    scenario.about = ruleset.name_battle(scenario, attack=attacker is not None)
+    if attacker:
+        ruleset.attack_goals(scenario, attacker).apply(scenario)
+    return scenario
+
+
+def _next_date(last: Scenario, schema: Schema, turns_played: int) -> Calendar | None:
+    """The calendar of the next battle, which begins at the same hour as the last, on the first day after that ended."""
+    calendar = last.about.calendar
+    start = time_of(last, schema, 1)
+    if calendar is None or start is None:
+        return None
+    days = max(math.ceil(turns_played * turn_minutes(last, schema) / MINUTES_A_DAY), 1)
+    with suppress(OverflowError):
+        start += timedelta(days=days)
+    return calendar.but(start=start.isoformat(" ", "minutes"))
+
+
+def _on_new_map(old: Scenario, schema: Schema, seed: int) -> Scenario:
+    """A scenario's forces and settings on a random map like its own, without anything that belonged to the old one."""
+    survey = old.board.survey.but(tracing=None, earth=None)
+    board = random_board(old.board.grid, Landscape(seed=seed % _MAP_SEEDS), survey)
+    sides = {
+        id: side.but(briefing="", minefields=(), data=_off_the_old_map(schema, "sides", side))
+        for id, side in old.sides.items()
+    }
+    return replace(
+        old.copy(),
+        board=replace(board, terrain_types=old.board.terrain_types),
+        about=About(author=old.about.author),
+        sides=sides,
+        objectives={},
+        markers={},
+        triggers={},
+        variants={},
+        goals={},
+        grades={},
+        painted={},
+    )
+
+
+def _off_the_old_map(schema: Schema, table: str, record: Ruled) -> Data:
+    """A record's data, with the default for each field that names a place on its map."""
+    data = dict(record.data)
+    for field in describe(schema.model(table)).fields:
+        for _, part, value in walk(field, data.get(field.name)):
+            if value is not None and (part.kind == "hex" or part.table in _TABLES_OF_THE_MAP):
+                data[field.name] = field.default
+    return data
+
+
+def _forget_old_parts(scenario: Scenario, schema: Schema) -> None:
+    """Take from the formations and units whatever the last scenario had them do."""
+
+    def uncommitted(formation: Formation) -> Formation:
+        data = moved_data(schema, "formations", formation, None)
+        return formation.but(orders=Orders(), arrival=None, setup_zone=None, fixed=None, hidden=False, data=data)
+
+    scenario.formations = {id: uncommitted(formation) for id, formation in scenario.formations.items()}
+    scenario.units = {id: unit.but(data=moved_data(schema, "units", unit, None)) for id, unit in scenario.units.items()}
+
+
+def _withdraw(ruleset: Ruleset, last: Scenario, scenario: Scenario, side: str) -> dict[str, int]:
+    """Take a side's veterans out of the next scenario, and return each of its countries' budgets for a new force.
+
+    A country with no templates to buy from gets back the force that it began the last scenario with.
+    """
+    staff = ruleset.staff(last)
+    budgets = {}
+    for country in last.countries.values():
+        if country.side != side:
+            continue
+        formations = {id: formation for id, formation in last.formations.items() if formation.country == country.id}
+        units = {id: unit for id, unit in last.units.items() if unit.formation in formations}
+        scenario.units = {id: unit for id, unit in scenario.units.items() if id not in units}
+        scenario.formations = {id: formation for id, formation in scenario.formations.items() if id not in formations}
+        if country.nation in ruleset.catalogue.nations:
+            budgets[country.id] = sum(staff.value(unit) for unit in units.values())
+        else:
+            scenario.formations |= formations
+            scenario.units |= {id: unit.but(leader=None) for id, unit in units.items()}
+    return budgets

@@ -1,0 +1,1 @@
+"""Judging a scenario's goals during a game, under any ruleset."""

@@ -1,0 +1,1 @@
+"""The Victory page, and the editors of its goals and grades."""

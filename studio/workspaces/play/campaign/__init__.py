@@ -1,0 +1,1 @@
+"""The campaign editor, and what players are shown between battles."""
