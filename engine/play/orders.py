@@ -7,6 +7,9 @@ from typing import ClassVar
 from engine.grid.hexes import Hex
 from engine.model.fields import Data, Declared
 
+END_TURN = "end_turn"
+"""The kind of the order, under any rules that have one, with which a seat hands the game on."""
+
 
 class Order(Declared):
     """Something that a seat tells its forces to do.

@@ -134,6 +134,7 @@ class MapChanges:
     bridges: Mapping[tuple[Hex, int], bool] = field(default_factory=dict)
     """Whether each changed hexside has a whole bridge or a blown one."""
     mud: bool = False
+    snow: bool = False
 
 
 class View(ABC):

@@ -35,6 +35,8 @@ Places = tuple[Ints, ...]
 _LEAST_TOP_LEVEL = 5
 _MUD = "#7a6244"
 _MUD_SHARE = 0.42
+_SNOW = "#f4f7fa"
+_SNOW_SHARE = 0.78
 
 
 class Box(NamedTuple):
@@ -148,22 +150,28 @@ class Patch:
         return list(map(Hex, self.cols[where].tolist(), self.rows[where].tolist()))
 
 
-def _muddy_colour(colour: str) -> str:
-    return blend(colour, _MUD, _MUD_SHARE).name()
-
-
 @lru_cache(maxsize=4)
-def _muddy_palette(colours: Palette) -> Palette:
+def _covered_palette(colours: Palette, cover: str, share: float) -> Palette:
+    """A palette whose open ground is blended with a colour."""
+
+    def covered(colour: str) -> str:
+        return blend(colour, cover, share).name()
+
     changes = {
-        "levels": tuple(map(_muddy_colour, colours.levels)),
-        "fields": tuple(map(_muddy_colour, colours.fields)),
-        "rough": _muddy_colour(colours.rough),
-        "sand": _muddy_colour(colours.sand),
-        "marsh": _muddy_colour(colours.marsh),
+        "levels": tuple(map(covered, colours.levels)),
+        "fields": tuple(map(covered, colours.fields)),
+        "rough": covered(colours.rough),
+        "sand": covered(colours.sand),
+        "marsh": covered(colours.marsh),
     }
     return colours.model_copy(update=changes)
 
 
 def muddied(tileset: Tileset) -> Tileset:
     """A tileset as it looks after rain."""
-    return tileset.model_copy(update={"colours": _muddy_palette(tileset.colours)})
+    return tileset.model_copy(update={"colours": _covered_palette(tileset.colours, _MUD, _MUD_SHARE)})
+
+
+def snowed(tileset: Tileset) -> Tileset:
+    """A tileset as it looks under snow."""
+    return tileset.model_copy(update={"colours": _covered_palette(tileset.colours, _SNOW, _SNOW_SHARE)})

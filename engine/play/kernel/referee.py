@@ -12,7 +12,7 @@ from engine.play.events import Event
 from engine.play.kernel import verdict
 from engine.play.kernel.state import State
 from engine.play.kernel.trigger_host import StandardTriggerHost
-from engine.play.orders import Decision, Order
+from engine.play.orders import END_TURN, Decision, Order
 from engine.play.referee import Outcome, Referee
 from engine.play.victory.reports import VictoryReport
 
@@ -112,7 +112,7 @@ class StandardReferee(Referee, Generic[State]):
         events += self.after_order(order)
         if state.scenario.goals:
             self._note_kills(events)
-        if state.special.fixed.still and order.kind == "end_turn" and not state.ending:
+        if state.special.fixed.still and order.kind == END_TURN and not state.ending:
             events += self._host().free_formations()
         if state.ending:
             events += self._announce_end()

@@ -20,7 +20,7 @@ from studio.render.arrows import Arrow, paint_arrow
 from studio.render.counters import counter_image, strong
 from studio.render.effects import paint_action, paint_smoke, paint_trails, point_along
 from studio.render.ink import pen, tint
-from studio.render.patch import Box, muddied
+from studio.render.patch import Box, muddied, snowed
 from studio.render.pieces import Pieces, hex_outline, paint_silhouette
 from studio.render.quick_marks import paint_region
 from studio.render.shading import paint_caption, paint_figures, paint_front, paint_key, paint_shading, paint_step_arrow
@@ -165,7 +165,10 @@ class Scene:
             return
         editors_style = self._document.terrain_cache.style
         tileset = editors_style.tileset
-        if view and view.map_changes().mud:
+        changes = view.map_changes() if view else MapChanges()
+        if changes.snow:
+            tileset = snowed(tileset)
+        elif changes.mud:
             tileset = muddied(tileset)
         style = replace(
             self.terrain_cache.style,

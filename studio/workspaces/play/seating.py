@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from engine.model.records import Side
 from engine.play.events import Event
-from engine.play.orders import Decision
+from engine.play.orders import END_TURN, Decision
 from engine.play.ruleset import Level
 from engine.play.sitting import Sitting
 from engine.play.special_rules.choices import CHOICE
@@ -14,9 +14,6 @@ from studio.workspaces.play.game_history import GameHistory
 
 UMPIRE = ""
 """The viewpoint that sees everything."""
-
-_END_TURN = "end_turn"
-"""The kind of order that may be taken back after its turn file has been written."""
 
 
 class SeatingChange(Enum):
@@ -207,7 +204,7 @@ class Seating:
         if game is None or not game.moves or self.blanked or not self.awaited:
             return False
         last = game.moves[-1]
-        return last.seat == self.present and last.order.kind == _END_TURN
+        return last.seat == self.present and last.order.kind == END_TURN
 
     def sitting_to_save(self) -> Sitting:
         """The sitting, with a note that whoever has the screen has watched the game up to now."""

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from engine.model.victory_wording import exit_in_words
 from engine.model.words import counted
 from engine.play.overlays import Area, Overlay, Shading, Site, Tone
 from engine.rules.theater.mechanics import spotting
@@ -17,7 +16,6 @@ OVERLAYS = {
     "supply": Overlay("Supply nets", "U", "truck-outline", in_deploy=True),
     "recce": Overlay("Regions of air recce", "G", in_deploy=True),
     "plots": Overlay("Plots and the landing hex", "X", "arrow-top-right-thick", on=True),
-    "exits": Overlay("Ways off the map", on=True),
     "corps": Overlay("The selected unit's corps", on=True),
 }
 _REGION_TONES: tuple[Tone, ...] = "best", "fair", "bad"
@@ -100,19 +98,6 @@ def _plots(state: TheaterState, knowledge: TheaterKnowledge) -> Shading:
     return Shading(arrows=tuple(arrows), sites=tuple(landings))
 
 
-def _exits(state: TheaterState, knowledge: TheaterKnowledge) -> Shading:
-    """The hexes by which units may leave, for each goal that the seat knows of."""
-    areas = {}
-    for goal in knowledge.goals:
-        if way := knowledge.way_out(goal):
-            side = state.scenario.sides[way.side]
-            name = f"{side.title} leaves by {exit_in_words(state.scenario, way.terms)}"
-            cells = np.zeros(state.grid.size, bool)
-            cells[list(way.cells)] = True
-            areas[name] = Area(name, cells & state.terrain.land, side.colour)
-    return Shading(tuple(areas.values()))
-
-
 def _corps(state: TheaterState, knowledge: TheaterKnowledge, unit: str) -> Shading:
     selected = knowledge.friend(unit)
     if selected is None:
@@ -135,7 +120,5 @@ def shading(state: TheaterState, knowledge: TheaterKnowledge, overlay: str, unit
             return _recce(state, knowledge.side)
         case "plots":
             return _plots(state, knowledge)
-        case "exits":
-            return _exits(state, knowledge)
         case _:
             return _corps(state, knowledge, unit)

@@ -89,7 +89,7 @@ class TheaterView(View):
         return overlays.sites(self._state) + overlays.minefields(self._state, self.knowledge)
 
     def map_changes(self) -> MapChanges:
-        return MapChanges(mud=self._state.ground == "mud")
+        return MapChanges(mud=self._state.ground == "mud", snow=self._state.ground == "snow")
 
     def situation(self) -> Facts:
         return reports.situation(self._state, self.knowledge)

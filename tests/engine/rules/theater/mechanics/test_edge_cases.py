@@ -37,7 +37,11 @@ def test_a_seat_is_offered_no_orders_for_its_units_out_of_turn():
     front = Front()
     red, blue = front.add(RED, 5), front.add(BLUE, 20)
     game = front.start()
-    assert (bool(game.view(RED).actions(red)), game.view(BLUE).actions(blue), game.view(BLUE).reach(blue)) == (True, [], [])
+    assert (bool(game.view(RED).actions(red)), game.view(BLUE).actions(blue), game.view(BLUE).reach(blue)) == (
+        True,
+        [],
+        [],
+    )
 
 
 def test_strike_aircraft_are_sent_against_troops_if_the_enemy_has_no_air_force():

@@ -1,7 +1,5 @@
 """Objectives and exits."""
 
-import pytest
-
 from engine.play.design.random_scenarios import chosen_battle
 from engine.play.testing.case import finish
 from engine.rules.theater.schema.orders import Leave, Special
@@ -50,15 +48,6 @@ def test_a_unit_leaves_only_where_and_when_its_goal_allows_and_is_no_loss():
     assert (event.kind, event.seen_by(BLUE).facts, where(game, near)) == ("exit", {"unit": near, "at": [4, 0]}, None)
     assert [goal.status for goal in game.victory(RED).goals] == ["met"]
     assert game.view(None).scores[RED] == 100
-
-
-@pytest.mark.parametrize("secret", [False, True])
-def test_the_ways_out_are_shown_to_those_who_know_the_goal(secret):
-    front = Front()
-    front.goal(RED, secret, exit={"edge": "south"})
-    game = front.start()
-    shown = [[area.cells.sum() for area in game.view(seat).shading("exits", "", "").areas] for seat in (RED, BLUE)]
-    assert shown == [[12], [] if secret else [12]]
 
 
 def test_a_fixed_unit_cannot_move_or_be_sent_but_attacks_without_advancing():
