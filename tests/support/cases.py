@@ -55,8 +55,45 @@ def tactical_scenario(seed):
     return scenario
 
 
+def _add_skirmish_goals(scenario):
+    """Objectives, a secret exit, a reinforcement that may be late, a choice, and triggers that change much."""
+    grid = scenario.board.grid
+    post, entry = (scenario.units_of_side("pact")[place].at for place in (0, -1))
+    scenario.objectives["post"] = Objective(id="post", at=post, value=5)
+    scenario.goals["post"] = Goal(id="post", side="league", aim={"hold": {"objectives": ["post"]}})
+    leave = {"withdraw": {"share": 25, "edge": home_edge(scenario, "pact"), "after_turn": 1}}
+    scenario.goals["away"] = Goal(id="away", side="pact", aim=leave, secret=True)
+    late = scenario.formations_of_side("pact")[-1]
+    scenario.formations[late.id] = late.but(arrival={"turn": 2, "entry": entry, "delay_chance": 30})
+    recall = {"withdraw": {"formation": scenario.formations_of_side("league")[0].id}}
+    effects = {
+        2: [{"supply": {"side": "pact", "by": -20}}, {"weather": {"to": {"foul": 100}}}],
+        3: [{"terrain": {"at": grid.hex(grid.size // 2), "to": "mines"}}, {"morale": {"side": "league"}}],
+        4: [{"choice": {"side": "league", "price": 2, "otherwise": [recall]}}],
+    }
+    for turn, then in effects.items():
+        scenario.triggers[f"t{turn}"] = Trigger(id=f"t{turn}", when=[{"turn": {"turn": turn}}], then=then)
+
+
+def _add_skirmish_secrets(scenario):
+    """For each side: a hidden division, a leader, an ace, and mines around its first units."""
+    grid = scenario.board.grid
+    starts = set(scenario.stacks())
+    for id, side in scenario.sides.items():
+        hidden = scenario.formations_of_side(id)[0]
+        scenario.formations[hidden.id] = hidden.but(hidden=True)
+        units = scenario.units_of_side(id)
+        scenario.units[units[0].id] = units[0].but(leader={"name": "Orlov", "rating": 2})
+        scenario.units[units[-1].id] = units[-1].but(leader={"name": "Brandt", "role": "ace"})
+        mined = {at for unit in units[:3] for at in grid.neighbours(unit.at)} - starts
+        scenario.sides[id] = side.but(minefields=sorted(mined))
+
+
 def skirmish_scenario(seed):
-    """Seeds 0 and 1 have four seats, seed 2 a lone country and every variant, and seed 3 a seat with two countries."""
+    """Seeds 0 and 1 have four seats, seed 2 a lone country and every variant, and seed 3 a seat with two countries.
+
+    Seed 0 has goals and triggers, seeds 1 and 3 hidden units, mines and leaders, and seed 2 a date and fixed units.
+    """
     rules = ruleset_named("skirmish")
     scenario = battle(seed, (12, 10), 16, LAYOUTS[seed % 4], turns=5, ruleset="skirmish")
     if seed == 2:
@@ -73,6 +110,15 @@ def skirmish_scenario(seed):
         rules.assistants["line_up"].edit(scenario, {"at_war": list(scenario.countries), "joint": ["pact"]}, 1).apply(
             scenario
         )
+    if seed == 0:
+        _add_skirmish_goals(scenario)
+    elif seed == 2:
+        fixed = scenario.formations_of_side("pact")[0]
+        scenario.formations[fixed.id] = fixed.but(fixed={"until_turn": 3, "sighting": 2})
+        scenario.about = scenario.about.but(first="pact", calendar={"start": "1944-12-16 06:00", "minutes": 480})
+        scenario.settings |= {"surrender": True, "yard_falls": True}
+    else:
+        _add_skirmish_secrets(scenario)
     return scenario
 
 

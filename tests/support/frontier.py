@@ -5,7 +5,9 @@ import numpy as np
 from engine.edit.edits import PaintIds
 from engine.edit.paint import paint
 from engine.grid.hexes import Hex
-from engine.model.records import Formation, Marker, Orders, Unit
+from engine.model.records import Formation, Marker, Objective, Orders, Unit
+from engine.model.triggers import Trigger
+from engine.model.victory import Goal
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
 from engine.rules.skirmish.schema.orders import Announce, Capture, EndTurn, Fire, Move, RequestMoves, Return
@@ -82,6 +84,30 @@ class Frontier:
         scenario.units[id] = Unit(id=id, formation=formation, at=(col, row), data={"type": TYPES[type - 1]})
         PaintIds("country", self.board.grid.cells([Hex(col, row)]), country).apply(scenario)
         return id
+
+    def amend(self, formation, **changes):
+        self.scenario.formations[formation] = self.scenario.formations[formation].but(**changes)
+
+    def lead(self, unit, role, rating):
+        leader = {"name": "Orlov", "role": role, "rating": rating}
+        self.scenario.units[unit] = self.scenario.units[unit].but(leader=leader)
+
+    def mine(self, side, *hexes):
+        self.scenario.sides[side] = self.scenario.sides[side].but(minefields=hexes)
+
+    def objective(self, id, at, **more):
+        self.scenario.objectives[id] = Objective(id=id, at=at, **more)
+
+    def goal(self, side, secret=False, **aim):
+        id = f"g{len(self.scenario.goals)}"
+        self.scenario.goals[id] = Goal(id=id, side=side, aim=aim, secret=secret)
+
+    def trigger(self, when, *then):
+        id = f"t{len(self.scenario.triggers)}"
+        self.scenario.triggers[id] = Trigger(id=id, when=[when] if when else [], then=then)
+
+    def about(self, **changes):
+        self.scenario.about = self.scenario.about.but(**changes)
 
     def start(self, seed=1, country="aldria"):
         """A country at war with no units gets one out of the way."""

@@ -14,6 +14,7 @@ from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.newspaper import Newspaper
 from engine.play.orders import Decision, Order
+from engine.play.overlays import Overlay
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.skirmish.ai.player import choose_order
@@ -62,6 +63,8 @@ class Skirmish(Ruleset):
     event_facts = EVENT_FACTS
     levers = LEVERS
     has_newspaper = True
+    campaigns = True
+    overlays: ClassVar[dict[str, Overlay]] = {"exits": Overlay("Exits", on=True)}
     turn_name = "Day"
     usual_size = 24, 20
     usual_budget = 37

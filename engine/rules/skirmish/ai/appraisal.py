@@ -57,7 +57,7 @@ class Appraisal:
             exchanges(settings.duels, tuple(knowledge.types.items()), skill, knowledge.weather, morale),
         )
         own_units, enemy_units = knowledge.unit_counts()
-        for_odds = min((enemy_units / own_units) ** skill.reckoning, _MOST_CAREFUL)
+        for_odds = min((enemy_units / max(own_units, 1)) ** skill.reckoning, _MOST_CAREFUL)
         lateness = min(knowledge.turn / (knowledge.day_limit or _USUAL_DAYS), 1)
         self._prudence: float = skill.prudence * for_odds * (1 - skill.urgency * lateness)
         self._usual_moves = settings.moves.base + (settings.moves.die + 1) / 2

@@ -9,6 +9,7 @@ from engine.grid.hexes import Floats, Ints
 from engine.model.records import Orders
 from engine.play.dice import Dice
 from engine.rules.skirmish.ai.appraisal import Appraisal
+from engine.rules.skirmish.ai.goals import contested_objectives, leavers
 from engine.rules.skirmish.schema.orders import Move
 from engine.rules.skirmish.state.routes import Mobility, MovesToGoal, Reach
 from engine.rules.skirmish.state.vehicles import Vehicle
@@ -25,6 +26,15 @@ _ENEMIES_HUNTED = 4
 """How many enemies a unit looks for a way to, if it has none to its goal."""
 _BONUS_MOVES = 2
 """The most that weather and morale usually add to a division's moves."""
+_TAKE_OBJECTIVE = 3
+_KEEP_OBJECTIVE = 2
+"""What it is worth to stand on an objective that the goals name, if its side lacks it and if its side holds it."""
+_EXIT_PUSH = 2
+"""What a move towards an exit is worth to a unit that must leave."""
+_AMBUSH = 0.5
+"""What it is worth to a defender to stay hidden."""
+_THROUGH_MINES = 0.2
+"""The share of its score that is left to a move into known mines. It is then made only for want of another."""
 
 
 class _Plan(NamedTuple):
@@ -37,7 +47,7 @@ class _Plan(NamedTuple):
 
 
 class _Goals(NamedTuple):
-    """Where the designer's orders send a unit. The nearest of the cells will do."""
+    """Where the designer's orders, or the scenario's goals, send a unit. The nearest of the cells will do."""
 
     cells: list[int]
     reason: str
@@ -99,6 +109,12 @@ class Driver:
         """What it is worth just to stand in each cell."""
         for gate, worth in appraisal.gate_worths.items():
             self._standing_worths[gate] = worth
+        self._leavers = leavers(knowledge)
+        self._objectives = contested_objectives(knowledge)
+        self._objective_worths = np.zeros(knowledge.grid.size, np.float32)
+        for cell, holder in self._objectives.items():
+            self._objective_worths[cell] = _KEEP_OBJECTIVE if holder == knowledge.side else _TAKE_OBJECTIVE
+        self._mines = list(knowledge.enemy_mines)
         self._taken = np.zeros(knowledge.grid.size, bool)
         self._taken[[*knowledge.occupied_cells, *knowledge.installation_at]] = True
         for cell in knowledge.enemy_headquarters.values():
@@ -111,11 +127,21 @@ class Driver:
         unit_type = self._knowledge.types[vehicle.type]
         return self._knowledge.ground.mobility(unit_type.car, unit_type.spaces)
 
+    def _objective_goals(self, orders: Orders) -> _Goals:
+        """An attacker makes for the objectives that its side lacks, and a defender keeps near those that it holds."""
+        held = [cell for cell, holder in self._objectives.items() if holder == self._knowledge.side]
+        lacked = [cell for cell in self._objectives if cell not in held]
+        if held and (orders.stance == "defend" or not lacked):
+            return _Goals(held, "It is guarding an objective.", near_enough=1)
+        return _Goals(lacked, "It is making for an objective.")
+
     def _ordered_goals(self, vehicle: Vehicle, orders: Orders) -> _Goals:
         knowledge = self._knowledge
         reached = knowledge.waypoints_reached(vehicle)
         if reached < len(orders.waypoints):
             return _Goals([knowledge.grid.cell(orders.waypoints[reached])], "It is following its waypoints.")
+        if self._objectives and not orders.waypoints:
+            return self._objective_goals(orders)
         if orders.stance != "defend":
             return _Goals(list(knowledge.enemy_headquarters.values()), "It is pushing for the enemy's headquarters.")
         if orders.waypoints:
@@ -150,12 +176,18 @@ class Driver:
 
     def _worths(self, vehicle: Vehicle, cells: Ints) -> dict[str, Floats]:
         """What each of some cells is worth to a unit, by the reason that a move there would be given."""
+        if vehicle in self._leavers:
+            routes = [self._mobility(vehicle).moves_to(cell) for cell in self._leavers[vehicle]]
+            to_exit = np.min([route.from_cells(cells) for route in routes], axis=0)
+            return {"It is making for its exit.": to_exit * -_EXIT_PUSH}
         skill = self._skill
         firepower = self._knowledge.types[vehicle.type].firepower
         moves_to_go, purpose = self._moves_to_go(vehicle, cells)
         push = skill.push * (firepower / _USUAL_FIREPOWER) ** skill.spearhead
         standing = self._standing_worths[cells]
         worths = {purpose: moves_to_go * -push, "It is closing a gate of the headquarters.": standing}
+        if self._objectives:
+            worths["It is occupying an objective."] = self._objective_worths[cells]
         if self._opposition.targets:
             # A guard that fights a duel may leave its gate open.
             duels = self._duel_maps.gains(vehicle, cells) - standing / 2
@@ -165,12 +197,23 @@ class Driver:
                 worths["It is keeping out of harm's way."] = -skill.caution * dangers
         return worths
 
+    def _is_in_ambush(self, vehicle: Vehicle) -> bool:
+        if not self._knowledge.is_hidden(vehicle):
+            return False
+        orders = self._knowledge.standing_orders(vehicle)
+        return orders is not None and orders.stance == "defend"
+
     def _plan(self, vehicle: Vehicle, reach: Reach) -> _Plan:
         """A unit's best move within a reach, scored by what it gains over staying for each move that it takes."""
         skill = self._skill
         worths = self._worths(vehicle, reach.cells)
         totals = sum(worths.values(), np.zeros(len(reach.cells)))
-        scores = (totals - totals[0]) / (reach.moves + skill.stride)
+        staying = totals[0]
+        if self._is_in_ambush(vehicle):
+            staying += _AMBUSH
+        scores = (totals - staying) / (reach.moves + skill.stride)
+        if self._mines:
+            scores[np.isin(reach.cells, self._mines)] *= _THROUGH_MINES
         scores[self._taken[reach.cells]] = 0
         best = int(scores.argmax())
         cell = reach.cells.item(best)
@@ -183,10 +226,15 @@ class Driver:
         return _Plan(scores.item(best) * misjudgement, cell, reach.moves.item(best), reason)
 
     def _is_free(self, vehicle: Vehicle) -> bool:
-        """Whether a unit may move. One that has no orders, or is held, or stands on a headquarters, stays."""
+        """Whether a unit may move. One that is fixed, has no orders, is held, or stands on a headquarters, stays.
+
+        One that must leave the map needs no orders.
+        """
         knowledge = self._knowledge
         orders = knowledge.standing_orders(vehicle)
-        if orders is None or orders.hold_until > knowledge.turn:
+        if orders is None and vehicle not in self._leavers:
+            return False
+        if orders and orders.hold_until > knowledge.turn:
             return False
         return vehicle.cell not in knowledge.installation_at and knowledge.moves_left(vehicle) > 0
 

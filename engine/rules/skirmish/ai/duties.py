@@ -1,8 +1,9 @@
 """What every level does alike."""
 
 from engine.play.orders import Decision, Order
+from engine.rules.skirmish.ai.goals import leavers
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
-from engine.rules.skirmish.schema.orders import Capture, Consent, Move, Ready, RequestMoves
+from engine.rules.skirmish.schema.orders import Capture, Consent, Leave, Move, Ready, RequestMoves
 
 
 def _fill_headquarters(knowledge: SkirmishKnowledge) -> Move | None:
@@ -15,6 +16,13 @@ def _fill_headquarters(knowledge: SkirmishKnowledge) -> Move | None:
     return Move(unit=vehicle.id, to=at, reason="A captured headquarters must be held.")
 
 
+def _leave(knowledge: SkirmishKnowledge) -> Leave | None:
+    for vehicle in leavers(knowledge):
+        if knowledge.commanded(vehicle.id) and knowledge.can_leave(vehicle):
+            return Leave(unit=vehicle.id, reason="Its side's goal is to bring it off the map.")
+    return None
+
+
 def _capture_headquarters(knowledge: SkirmishKnowledge) -> Capture | None:
     for vehicle in knowledge.announced_units:
         if knowledge.can_capture(vehicle):
@@ -25,7 +33,8 @@ def _capture_headquarters(knowledge: SkirmishKnowledge) -> Capture | None:
 def duty(knowledge: SkirmishKnowledge, decision: Decision) -> Order | None:
     """The order that needs no thought, if there is one.
 
-    It keeps the designer's set-up, agrees with its ally, holds what it has captured and captures what it can.
+    It keeps the designer's set-up, agrees with its ally, holds what it has captured, takes off the map the units
+    that its goals want off, and captures what it can.
     """
     match decision.kind:
         case "setup":
@@ -35,7 +44,7 @@ def duty(knowledge: SkirmishKnowledge, decision: Decision) -> Order | None:
         case "consent":
             return Consent(agree=True)
         case "move":
-            return _fill_headquarters(knowledge)
+            return _fill_headquarters(knowledge) or _leave(knowledge)
         case "fire":
             return _capture_headquarters(knowledge)
     return None

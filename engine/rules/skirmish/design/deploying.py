@@ -10,6 +10,7 @@ from engine.grid.symmetry import twin
 from engine.model.limits import BadInput
 from engine.model.records import Orders, Unit
 from engine.model.scenario import Scenario
+from engine.rules.skirmish.design.attack_objectives import attack_objectives
 from engine.rules.skirmish.design.country_setup import lay_out
 from engine.rules.skirmish.design.staff import SkirmishStaff
 
@@ -58,7 +59,10 @@ def _mirrored(scenario: Scenario, country: str, model: str) -> Iterator[Unit]:
 
 
 def deploy(scenario: Scenario, seed: int, mirror: bool, defender: str | None) -> Edit:
-    """Set every unit up afresh, and give every formation orders. Countries are laid out first, if they are missing."""
+    """Set every unit up afresh, and give every formation orders. Countries are laid out first, if they are missing.
+
+    An attack on a `defender` gets objectives too, unless the scenario has some.
+    """
     draft = scenario.copy()
     put("units", *(unit.but(at=None) for unit in draft.units.values())).apply(draft)
     layout = lay_out(draft, {}, seed, mirror)
@@ -80,4 +84,7 @@ def deploy(scenario: Scenario, seed: int, mirror: bool, defender: str | None) ->
     for formation in draft.formations.values():
         defends = defender is not None and draft.side_of(formation) == defender
         ordered.append(formation.but(orders=Orders(stance="defend" if defends else "attack")))
-    return together([layout, put("formations", *ordered), put("units", *draft.units.values())])
+    edits = [layout, put("formations", *ordered), put("units", *draft.units.values())]
+    if defender is not None and not draft.objectives:
+        edits.append(put("objectives", *attack_objectives(staff, defender)))
+    return together(edits)

@@ -10,7 +10,7 @@ from engine.grid.hexes import Hex, Ints, Mask
 from engine.model.charts import Chart
 from engine.model.fields import read_or_default
 from engine.model.problems import Problem
-from engine.model.records import Unit
+from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.overlays import Site
@@ -79,14 +79,25 @@ class SkirmishStaff(Staff):
     def value(self, unit: Unit) -> int:
         return self._type(unit).firepower
 
+    def usual_victory(self, side: str) -> str:
+        return "Capture every enemy headquarters, or leave the enemy no units."
+
+    def objective_value(self, objective: Objective) -> int:
+        return objective.value or 0
+
+    def is_setup_secret(self, side: str) -> bool:
+        formations = self.scenario.formations_of_side(side)
+        return bool(self.scenario.sides[side].minefields) or any(formation.hidden for formation in formations)
+
     def face(self, unit: Unit) -> CounterFace:
-        return unit_text.face(self._type(unit))
+        return unit_text.face(self._type(unit), leader=unit.leader)
 
     def disguise(self, unit: Unit) -> CounterFace:
         return unit_text.face(self._type(unit), concealed=True)
 
     def report(self, unit: Unit) -> Facts:
-        return unit_text.type_report(self._type(unit))
+        experience = read_or_default(UnitFields, unit.data).experience
+        return unit_text.type_report(self._type(unit)) + unit_text.crew_report(self.settings, unit.leader, experience)
 
     def _country_text(self, cell: int) -> str:
         """Whose land a cell is. It is empty if nobody's."""
@@ -132,6 +143,9 @@ class SkirmishStaff(Staff):
         return np.array(self.ground.field_of_fire(grid.cell(unit.at), self._type(unit).range))
 
     def refuse_hex(self, unit: Unit, at: Hex, stack: Sequence[Unit]) -> str | None:
+        if self.scenario.arriving_with(unit.formation):
+            # A reinforcement may come in anywhere, and spreads out from there.
+            return ground_refusal(self.territories, self.ground, at)
         if reason := setup_refusal(self.territories, self.ground, self.scenario.country_of(unit), at):
             return reason
         return "A space holds only one unit." if stack else None
@@ -155,6 +169,22 @@ class SkirmishStaff(Staff):
         unit_type = self._type(unit)
         ways = self.ground.mobility(unit_type.car, unit_type.spaces).ways(grid.cell(unit.at), usual * turns)
         return {cell: max(math.ceil(way.moves / usual), 1) for cell, way in ways.items()}
+
+    def turns_to_reach(self, goal: Hex, starts: Sequence[tuple[Unit, Hex, int]]) -> int | None:
+        """The earliest day, if one unit had all of the best moves that a division can roll."""
+        grid = self.ground.grid
+        rules = self.settings.moves
+        best_weather = max(rules.fine, rules.overcast, rules.foul)
+        most_moves = max(rules.base + rules.die + best_weather + max(rules.low, rules.steady, rules.high), 1)
+        areas = self.ground.any_unit.network.areas
+        cell = grid.cell(goal)
+        days = []
+        for unit, at, wait in starts:
+            if at in grid and areas[grid.cell(at)] == areas[cell]:
+                unit_type = self._type(unit)
+                moves = self.ground.mobility(unit_type.car, unit_type.spaces).moves_to(cell).from_cell(grid.cell(at))
+                days.append(wait + max(math.ceil(moves / most_moves), 1))
+        return min(days, default=None)
 
     def sites(self) -> list[Site]:
         return [

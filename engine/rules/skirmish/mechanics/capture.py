@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from engine.model.words import counted
-from engine.play.endings import nothing_left
 from engine.play.events import Event
 from engine.play.referee import Outcome
+from engine.rules.skirmish.mechanics import objectives
 from engine.rules.skirmish.mechanics.repairs import write_off
 from engine.rules.skirmish.schema.events import CaptureFacts, Deed
 from engine.rules.skirmish.schema.record_fields import DEPOT, YARD
@@ -44,24 +44,30 @@ def capture(state: SkirmishState, vehicle: Vehicle) -> Iterator[Event]:
     state.deeds.append(Deed(at=state.coordinates(vehicle.cell), countries=[vehicle.country, country]))
     facts = CaptureFacts(unit=vehicle.id, country=country, at=state.coordinates(vehicle.cell), kills=_EXPLOSIONS)
     yield state.unit_event("capture", vehicle, facts)
+    yield from objectives.take(state, vehicle, [vehicle.cell])
     depots = state.territories.of_kind(DEPOT, country)
     yards = state.territories.of_kind(YARD, state.territories.at_war[country])
     for installation in depots + yards:
         if installation.cell in state.occupants:
-            yield write_off(state, state.occupants[installation.cell], "captured")
+            yield from write_off(state, state.occupants[installation.cell], "captured")
+    if state.settings.surrender:
+        for beaten in state.vehicles.values():
+            if beaten.country == country and beaten.status not in ("gone", "lost"):
+                yield from write_off(state, beaten, "surrendered")
 
 
 def end_if_decided(state: SkirmishState) -> None:
-    """End the war if a side has lost every headquarters, or has no unit left that is active or recovering."""
-    titles = {side: state.scenario.sides[side].title for side in state.sides}
+    """End the war if a side has lost every headquarters, or has no unit on the map or to come.
+
+    The first outweighs any ending that a trigger has just given. A side whose last units left by their exits has not
+    lost by that, and the goals decide.
+    """
     fallen = [side for side in state.sides if state.captured.keys() >= set(state.territories.members(side))]
-    wiped_out = [side for side in state.sides if all(vehicle.status == "lost" for vehicle in state.armies[side])]
-    if wiped_out == state.sides:
-        state.end(nothing_left(list(titles.values())))
-    elif fallen:
-        state.end(f"No headquarters is left to {titles[fallen[0]]}.", state.enemy_of(fallen[0]))
-    elif wiped_out:
-        state.end(nothing_left([titles[wiped_out[0]]]), state.enemy_of(wiped_out[0]))
+    empty = [side for side in (0, 1) if not state.has_units(side)]
+    if fallen and len(empty) < len(state.sides):
+        state.end(f"No headquarters is left to {state.scenario.sides[fallen[0]].title}.", state.enemy_of(fallen[0]))
+    elif empty and not state.ending:
+        state.end(state.why_empty(empty), state.winner(None))
 
 
 def outcome(state: SkirmishState) -> Outcome:

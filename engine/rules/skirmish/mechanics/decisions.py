@@ -9,6 +9,7 @@ from engine.rules.skirmish.schema.orders import (
     Consent,
     EndTurn,
     Fire,
+    Leave,
     Move,
     Place,
     Ready,
@@ -78,8 +79,10 @@ def _move_decision(state: SkirmishState, seat: str) -> Decision:
     """The decision during movement. No move changes it, so that moves can be taken back."""
     units = tuple([vehicle.id for vehicle in state.acting()])
     announce_some = Option("Announce some…", Announce, choices={"units": units})
-    options = Option("Move…", Move), Option("Announce all fire", AnnounceAll), announce_some, _END
-    return Decision(seat, "move", "Move your units, then announce those that will fire.", options)
+    options = [Option("Move…", Move), Option("Announce all fire", AnnounceAll), announce_some]
+    if any(way.side == state.side for way in state.exits.ways.values()):
+        options.append(Option("Leave the map", Leave, listed=False))
+    return Decision(seat, "move", "Move your units, then announce those that will fire.", (*options, _END))
 
 
 def _fire_decision(state: SkirmishState, seat: str) -> Decision:
@@ -112,8 +115,10 @@ def pending(state: SkirmishState) -> Decision:
         return Decision(seat, phase, "Put your units where you want them, then confirm.", options)
     if phase == "return" and (vehicle := repairs.finished(state)):
         return _return_decision(state, seat, vehicle)
-    if phase == "orders":
-        return Decision(seat, phase, "Ask for your movement orders.", (_END, Option("Movement orders", RequestMoves)))
+    if phase in ("question", "orders"):
+        return Decision(
+            seat, "orders", "Ask for your movement orders.", (_END, Option("Movement orders", RequestMoves))
+        )
     if phase == "move":
         return _move_decision(state, seat)
     return _fire_decision(state, seat)

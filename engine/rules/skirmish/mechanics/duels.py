@@ -1,9 +1,10 @@
 """Fire duels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from engine.play.events import Event
+from engine.rules.skirmish.mechanics import spotting
 from engine.rules.skirmish.schema.events import Deed, FireFacts, Result
 from engine.rules.skirmish.schema.settings import Band, Duels, Weather
 from engine.rules.skirmish.state.game_state import Casualty, SkirmishState
@@ -30,14 +31,43 @@ class _Shot(NamedTuple):
     result: Result
 
 
-def chances(rules: Duels, distance: int, advantage: int, aggressor: bool, weather: Weather, morale: Band) -> Chances:
-    """The chances of a shot. `advantage` is the firer's firepower less the target's."""
+def modifiers(
+    state: SkirmishState, firer: Vehicle, is_known: Callable[[Vehicle], bool] = lambda _: True
+) -> dict[str, int]:
+    """What the light, a unit's crew and any leader near it add to its chance to hit. Units not known add nothing."""
+    settings = state.settings
+    parts: dict[str, int] = {}
+    light = state.light
+    if light != "daylight":
+        parts[light] = getattr(settings.duels, light)
+    if is_known(firer):
+        parts["experience"] = firer.experience * settings.carry_over.hit_per_experience
+        if firer.leader and firer.leader.role == "ace":
+            parts["ace"] = firer.leader.rating * settings.leaders.ace
+    for other in state.leaders:
+        is_at_hand = other.side == firer.side and other.status == "active" and is_known(other)
+        if other.leader and is_at_hand and distance(state, firer, other) <= settings.leaders.radius:
+            parts["leader"] = max(parts.get("leader", 0), other.leader.rating * settings.leaders.leader)
+    return {name: figure for name, figure in parts.items() if figure}
+
+
+def chances(
+    rules: Duels,
+    distance: int,
+    advantage: int,
+    aggressor: bool,
+    weather: Weather,
+    morale: Band,
+    more: Mapping[str, int] | None = None,
+) -> Chances:
+    """The chances of a shot. `advantage` is the firer's firepower less the target's, and `more` its `modifiers`."""
     parts = {
         "range": rules.hit[min(distance, len(rules.hit)) - 1],
         "firepower": rules.hit_per_firepower * advantage,
         "aggressor": rules.aggressor if aggressor else 0,
         "weather": getattr(rules, weather),
         "morale": getattr(rules, morale),
+        **(more or {}),
     }
     hit = sum(parts.values())
     destroy = rules.destroy + rules.destroy_per_firepower * advantage
@@ -93,15 +123,22 @@ def targets(state: SkirmishState, firer: Vehicle) -> list[Vehicle]:
     return found
 
 
+def roll_for_harm(state: SkirmishState, hit: int, destroy: int) -> tuple[list[int], Result]:
+    """Roll to hit and, if that does, to destroy. The chances are percentages."""
+    to_hit = state.dice.roll(100)
+    if to_hit > hit:
+        return [to_hit], "unharmed"
+    to_destroy = state.dice.roll(100)
+    return [to_hit, to_destroy], "destroyed" if to_destroy <= destroy else "damaged"
+
+
 def _shoot(state: SkirmishState, firer: Vehicle, target: Vehicle, aggressor: bool) -> _Shot:
     advantage = state.type_of(firer).firepower - state.type_of(target).firepower
     spaces = distance(state, firer, target)
-    odds = chances(state.settings.duels, spaces, advantage, aggressor, state.weather, state.band(firer.country))
-    to_hit = state.dice.roll(100)
-    if to_hit > odds.hit:
-        return _Shot(firer, target, odds, [to_hit], "unharmed")
-    to_destroy = state.dice.roll(100)
-    return _Shot(firer, target, odds, [to_hit, to_destroy], "destroyed" if to_destroy <= odds.destroy else "damaged")
+    morale = state.band(firer.country)
+    odds = chances(state.settings.duels, spaces, advantage, aggressor, state.weather, morale, modifiers(state, firer))
+    rolls, result = roll_for_harm(state, odds.hit, odds.destroy)
+    return _Shot(firer, target, odds, rolls, result)
 
 
 def _shot_event(state: SkirmishState, kind: str, shot: _Shot) -> Event:
@@ -127,6 +164,7 @@ def fight(state: SkirmishState, attacker: Vehicle, defender: Vehicle) -> Iterato
     """Fight a duel, and leave its reports to be answered. Both shoot at once, and each side learns the other's type."""
     state.now.announced.remove(attacker.id)
     state.now.fired_on.append(defender.id)
+    yield from spotting.expose(state, attacker)
     attacker.revealed = True
     defender.revealed = True
     attack = _shoot(state, attacker, defender, aggressor=True)

@@ -6,7 +6,17 @@ from engine.grid.hexes import Hex
 from engine.play.events import Event
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
-from engine.rules.skirmish.mechanics import capture, duels, movement, repairs, turns
+from engine.rules.skirmish.mechanics import (
+    capture,
+    driving,
+    duels,
+    movement,
+    objectives,
+    reinforcements,
+    repairs,
+    spotting,
+    turns,
+)
 from engine.rules.skirmish.mechanics.decisions import can_fire
 from engine.rules.skirmish.schema.events import AnnounceFacts, PlaceFacts
 from engine.rules.skirmish.schema.orders import (
@@ -16,6 +26,7 @@ from engine.rules.skirmish.schema.orders import (
     Consent,
     EndTurn,
     Fire,
+    Leave,
     Move,
     Place,
     Ready,
@@ -66,6 +77,8 @@ def _return(state: SkirmishState, order: Return) -> Iterator[Event]:
     vehicle = repairs.finished(state)
     assert vehicle is not None
     yield _set_down(state, order.kind, vehicle, order.to)
+    yield from objectives.enter(state, vehicle, [vehicle.cell])
+    yield from spotting.search(state, vehicle.side, [vehicle.cell])
     yield from turns.offer_returns(state)
 
 
@@ -74,7 +87,17 @@ def _move_refusal(state: SkirmishState, order: Move) -> str | None:
 
 
 def _move(state: SkirmishState, order: Move) -> Iterator[Event]:
-    return movement.move(state, state.vehicles[order.unit], order.to)
+    return driving.move(state, state.vehicles[order.unit], order.to)
+
+
+def _leave_refusal(state: SkirmishState, order: Leave) -> str | None:
+    if not order.by_exit:
+        return "A unit leaves the map only by an exit."
+    return _unit_refusal(state, order.unit) or reinforcements.leave_refusal(state, state.vehicles[order.unit])
+
+
+def _leave(state: SkirmishState, order: Leave) -> Iterator[Event]:
+    return reinforcements.leave(state, state.vehicles[order.unit])
 
 
 def _stop_moving_refusal(state: SkirmishState, order: Order) -> str | None:
@@ -103,7 +126,13 @@ def _open_fire(state: SkirmishState, firers: list[Vehicle]) -> Iterator[Event]:
     state.now.phase = "fire"
     state.now.announced = [vehicle.id for vehicle in firers]
     hexes = [state.coordinates(vehicle.cell) for vehicle in firers]
-    yield state.public("announce", AnnounceFacts(country=state.country, hexes=hexes))
+    facts = AnnounceFacts(country=state.country, hexes=hexes)
+    in_sight = [state.coordinates(vehicle.cell) for vehicle in firers if not state.is_hidden(vehicle)]
+    if in_sight == hexes:
+        yield state.public("announce", facts)
+    else:
+        seen = AnnounceFacts(country=state.country, hexes=in_sight)
+        yield state.private("announce", facts, to=state.seats_with(state.side), others_see=seen)
 
 
 def _announce(state: SkirmishState, order: Announce) -> Iterator[Event]:
@@ -125,7 +154,7 @@ def _fire_refusal(state: SkirmishState, order: Fire) -> str | None:
     if reason := _firer_refusal(state, order.unit):
         return reason
     target = state.vehicles.get(order.target)
-    if target is None or target.status == "lost":
+    if target is None or not target.is_on_map or state.known_occupant(target.cell, state.side) is None:
         return "There is no such enemy."
     if reason := duels.line_refusal(state, state.vehicles[order.unit], target):
         return reason
@@ -160,6 +189,7 @@ HANDLERS: dict[type[Order], Handler] = {
     Return: Handler(_return_refusal, _return),
     RequestMoves: Handler(never_refused, lambda state, _: movement.request_moves(state)),
     Move: Handler(_move_refusal, _move),
+    Leave: Handler(_leave_refusal, _leave),
     Announce: Handler(_announce_refusal, _announce),
     AnnounceAll: Handler(_announce_all_refusal, _announce_all),
     Fire: Handler(_fire_refusal, _fire),

@@ -1,13 +1,20 @@
-"""What a seat may know: everything but the enemy's concealed types and morale, and the days that repairs will take."""
+"""What a seat may know.
 
-from collections.abc import Collection, Mapping
+That is everything but the days that repairs will take, and the enemy's concealed types, hidden units and mines,
+reinforcements, morale and secret goals.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.records import Orders
+from engine.model.victory import Goal
+from engine.model.victory_wording import may_read
 from engine.play.kernel.knowledge import SeatKnowledge
-from engine.rules.skirmish.mechanics import capture, decisions, duels, movement
+from engine.play.victory.exits import Way as ExitWay
+from engine.rules.skirmish.mechanics import capture, decisions, duels, movement, reinforcements
 from engine.rules.skirmish.schema.settings import Band, UnitType
 from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.routes import Way
@@ -25,7 +32,7 @@ class Contact(NamedTuple):
     """The types that it may be. Until it has fought a duel, they are all the cars or all the tanks."""
     car: bool
     spaces: int
-    """Its true speed. That tells something of its type if house rules make the cars, or the tanks, differ in it."""
+    """The speed of the fastest of those types."""
     sheltered: bool
     """Whether it stands on a headquarters where no duel can be fought."""
 
@@ -41,7 +48,7 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         self.side = None if self.own_side is None else state.sides[self.own_side]
         """The id of the seat's side, if it has one."""
         self.turn = state.turn
-        self.day_limit = state.scenario.about.turns
+        self.day_limit = state.day_limit
         self.weather = state.weather
         self.settings = state.settings
         self.types: Mapping[str, UnitType] = state.types
@@ -106,11 +113,32 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
 
     @property
     def occupied_cells(self) -> Collection[int]:
-        """The cells of all the units, including those in depots and yards."""
-        return self._state.occupants.keys()
+        """The cells of all the units that it knows of, including those in depots and yards."""
+        state = self._state
+        if not state.concealment.units:
+            return state.occupants.keys()
+        return {cell for cell, vehicle in state.occupants.items() if self.sees(vehicle)}
+
+    def sees(self, vehicle: Vehicle) -> bool:
+        """Whether a unit is on the map, and the seat knows where."""
+        return vehicle.is_on_map and (self.knows_secrets_of(vehicle.side) or not self._state.is_hidden(vehicle))
+
+    def occupant(self, cell: int) -> Vehicle | None:
+        """The unit that it knows to be in a cell. This is for its view, which must still ask `knows_type`."""
+        vehicle = self._state.occupants.get(cell)
+        return vehicle if vehicle and self.sees(vehicle) else None
+
+    def mines_of(self, side: str) -> frozenset[int]:
+        """The cells that it knows a side to have mined."""
+        concealment = self._state.concealment
+        return concealment.mines[side] if self.knows_secrets_of(side) else concealment.known_mines(side)
+
+    @property
+    def enemy_mines(self) -> frozenset[int]:
+        return self.mines_of(self._state.enemy_of(self.side or ""))
 
     def unit_counts(self) -> tuple[int, int]:
-        """How many units its side has left, and how many the enemy has."""
+        """How many units its side has left, and how many the enemy has. The newspaper counts hidden ones too."""
         occupants = self._state.occupants
         own = len([vehicle for vehicle in occupants.values() if vehicle.side == self.side])
         return own, len(occupants) - own
@@ -167,21 +195,65 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         _, reached = self._state.standing.of(vehicle.formation)
         return reached
 
+    def is_fixed(self, vehicle: Vehicle) -> bool:
+        """Whether the scenario forbids one of its units to move."""
+        return self._state.special.fixed.is_fixed(vehicle.formation)
+
+    def is_hidden(self, vehicle: Vehicle) -> bool:
+        """Whether the enemy has yet to find one of its units."""
+        return self._state.is_hidden(vehicle)
+
+    # Goals
+
+    @cached_property
+    def open_goals(self) -> list[Goal]:
+        """Its side's goals and the enemy's that are not secret, but for any that it has been told are settled."""
+        state = self._state
+        goals = state.scenario.goals.values()
+        settled = state.special.history.settled
+        return [goal for goal in goals if may_read(goal, self.side or "") and goal.id not in settled]
+
+    def objective_holders(self, ids: Iterable[str] | None = None) -> dict[int, str | None]:
+        """The side that holds each of some objectives, or of them all, by cell."""
+        state = self._state
+        objectives = state.scenario.objectives
+        return {self.grid.cell(objectives[id].at): state.holders[id] for id in (objectives if ids is None else ids)}
+
+    @property
+    def ways_out(self) -> list[ExitWay]:
+        """The ways off the map that it may read of, but for those that it is too late to take."""
+        state = self._state
+        reader = None if self.is_umpire else self.side or ""
+        ways = [way for way in state.exits.ways.values() if may_read(state.scenario.goals[way.goal], reader)]
+        return [way for way in ways if way.terms.by_turn is None or self.turn <= way.terms.by_turn]
+
+    def firepower_to_exit(self, way: ExitWay) -> float:
+        """How much more must leave by one of its side's ways to meet the goal."""
+        state = self._state
+        whole = sum(state.type_of(vehicle).firepower for vehicle in state.armies[way.side] if vehicle.id in way.units)
+        return whole * way.terms.share / 100 - state.exits.value_gone(way.goal)
+
+    def can_leave(self, vehicle: Vehicle) -> bool:
+        """Whether one of its units could leave the map from where it stands."""
+        return reinforcements.leave_refusal(self._state, vehicle) is None
+
     # The enemy's units
 
     def _contact(self, vehicle: Vehicle) -> Contact:
-        unit_type = self.types[vehicle.type]
         types = self.possible_types(vehicle)
+        spaces = max(self.types[id].spaces for id in types)
         sheltered = duels.is_sheltered(self._state, vehicle)
-        return Contact(vehicle.id, vehicle.country, vehicle.cell, types, unit_type.car, unit_type.spaces, sheltered)
+        return Contact(
+            vehicle.id, vehicle.country, vehicle.cell, types, self.types[vehicle.type].car, spaces, sheltered
+        )
 
     @cached_property
     def enemies(self) -> dict[int, Contact]:
-        """The enemy's units in the field, by cell."""
+        """The enemy's units in the field that it knows of, by cell."""
         return {
             vehicle.cell: self._contact(vehicle)
             for vehicle in self._state.vehicles.values()
-            if vehicle.side != self.side and vehicle.status == "active"
+            if vehicle.side != self.side and vehicle.status == "active" and self.sees(vehicle)
         }
 
     # Moving

@@ -1,11 +1,12 @@
-"""Movement orders, and moving."""
+"""Movement orders, and where a unit may go as far as its side knows."""
 
 from collections.abc import Iterator
 
 from engine.grid.hexes import Hex, Mask
+from engine.grid.shapes import ring
 from engine.model.words import counted, titled
 from engine.play.events import Event
-from engine.rules.skirmish.schema.events import MoveFacts, OrdersFacts
+from engine.rules.skirmish.schema.events import OrdersFacts
 from engine.rules.skirmish.schema.record_fields import HEADQUARTERS
 from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.ground import Ground
@@ -20,12 +21,19 @@ def _roll_moves(state: SkirmishState, division: str) -> Event:
     roll = state.dice.roll(rules.die)
     for_weather: int = getattr(rules, state.weather)
     for_morale: int = getattr(rules, state.band(state.country))
-    moves = max(rules.base + roll + for_weather + for_morale, 0)
+    season = state.season_effect(state.turn)
+    for_season = season.moves if season else 0
+    for_supply = state.supply.get(division, 0)
+    moves = max(rules.base + roll + for_weather + for_morale + for_season + for_supply, 0)
     state.now.moves[division] = moves
     state.now.granted[division] = moves
     public = OrdersFacts(country=state.country, division=division, moves=moves)
     facts = public.copy()
     facts.update({"base": rules.base, "roll": roll, "weather": for_weather, "morale": for_morale, "die": rules.die})
+    if for_season:
+        facts["season"] = for_season
+    if for_supply:
+        facts["supply"] = for_supply
     return state.dispatch("orders", state.country, facts, others_see=public)
 
 
@@ -79,11 +87,15 @@ def setup_ground(territories: Territories, ground: Ground, country: str | None) 
 def ways(
     state: SkirmishState, vehicle: Vehicle, moves: int, goal: int = NO_GOAL, start: int | None = None
 ) -> dict[int, Way]:
-    """The ways that a unit can drive in some moves, past friends and round enemies, from its own cell or a `start`."""
+    """The ways that a unit can drive in some moves, from its own cell or a `start`.
+
+    They lead past friends, round the enemies that it knows of, and into known mines but not through them.
+    """
     unit_type = state.type_of(vehicle)
-    enemy_cells = state.active_cells(state.enemy_of(vehicle.side))
+    enemy = state.enemy_of(vehicle.side)
     mobility = state.ground.mobility(unit_type.car, unit_type.spaces)
-    return mobility.ways(vehicle.cell if start is None else start, moves, enemy_cells, goal)
+    origin = vehicle.cell if start is None else start
+    return mobility.ways(origin, moves, state.sighted_cells(enemy), goal, state.concealment.known_mines(enemy))
 
 
 def way_to(state: SkirmishState, vehicle: Vehicle, cell: int) -> Way | None:
@@ -98,10 +110,18 @@ def _captured_headquarters(state: SkirmishState) -> list[int]:
     return [territories.headquarters[country].cell for country in beaten]
 
 
+def _is_deserted(state: SkirmishState, cell: int) -> bool:
+    """Whether a captured headquarters is empty and can be filled. Mines, an ambush or a trigger may prevent that."""
+    if cell in state.occupants:
+        return False
+    captured = _captured_headquarters(state)
+    return any(way_to(state, relief, cell) for relief in state.acting() if relief.cell not in captured)
+
+
 def deserted_headquarters(state: SkirmishState) -> int | None:
-    """The cell of the captured headquarters that has been left empty, if any has."""
+    """The cell of a captured headquarters that has been left empty and must be filled, if there is one."""
     for cell in _captured_headquarters(state):
-        if cell not in state.occupants:
+        if _is_deserted(state, cell):
             return cell
     return None
 
@@ -112,7 +132,9 @@ def _garrison_refusal(state: SkirmishState, vehicle: Vehicle, to: int, cost: int
     One at a time may stand empty, and only while some unit has the moves to fill it again.
     """
     captured = _captured_headquarters(state)
-    left_empty = [cell for cell in captured if cell != to and (cell == vehicle.cell or cell not in state.occupants)]
+    if to in captured and vehicle.cell not in captured:
+        return None
+    left_empty = [cell for cell in captured if cell != to and (cell == vehicle.cell or _is_deserted(state, cell))]
     if not left_empty:
         return None
     if len(left_empty) == 1:
@@ -130,7 +152,7 @@ def _garrison_refusal(state: SkirmishState, vehicle: Vehicle, to: int, cost: int
 def _occupied_refusal(state: SkirmishState, vehicle: Vehicle, cell: int) -> str | None:
     if cell == vehicle.cell:
         return "It is there already."
-    if cell in state.occupants:
+    if state.known_occupant(cell, vehicle.side):
         return "No two units may end movement in one space."
     return None
 
@@ -148,6 +170,8 @@ def end_refusal(state: SkirmishState, vehicle: Vehicle, cell: int, cost: int) ->
 
 def refusal(state: SkirmishState, vehicle: Vehicle, to: Hex) -> str | None:
     """Why a unit may not move to a hex."""
+    if reason := state.special.fixed.refusal(vehicle.formation):
+        return reason
     if reason := ground_refusal(state.territories, state.ground, to, vehicle.side):
         return reason
     cell = state.grid.cell(to)
@@ -159,26 +183,14 @@ def refusal(state: SkirmishState, vehicle: Vehicle, to: Hex) -> str | None:
     return end_refusal(state, vehicle, cell, way.moves)
 
 
-def _follow_waypoints(state: SkirmishState, vehicle: Vehicle, path: list[Hex]) -> None:
-    """Tick off, for a unit's whole formation, each waypoint in turn that its path comes next to."""
-    commander, reached = state.standing.of(vehicle.formation)
-    if commander is None:
-        return
-    for waypoint in commander.orders.waypoints[reached:]:
-        if min(state.grid.distance(waypoint, at) for at in path) > 1:
-            break
-        reached += 1
-        state.standing.legs[commander.id] = reached
-
-
-def move(state: SkirmishState, vehicle: Vehicle, to: Hex) -> Iterator[Event]:
-    """Drive a unit to a hex that it has not been refused."""
-    cell = state.grid.cell(to)
-    way = way_to(state, vehicle, cell)
-    assert way is not None
-    path = [state.grid.hex(step) for step in (vehicle.cell, *way.cells)]
-    state.now.moves[vehicle.division] -= way.moves
-    state.put(vehicle, cell)
-    state.entered.update(way.cells)
-    _follow_waypoints(state, vehicle, path)
-    yield state.unit_event("move", vehicle, MoveFacts(unit=vehicle.id, path=[list(at) for at in path], moves=way.moves))
+def nearest_free(state: SkirmishState, cell: int) -> list[int]:
+    """The nearest empty cells to one in which a unit may stand. That may be the cell itself."""
+    grid = state.grid
+    at = grid.hex(cell)
+    for radius in range(grid.columns + grid.rows):
+        around = ring(grid, at, radius) if radius else [at]
+        legal = [grid.cell(near) for near in around if not ground_refusal(state.territories, state.ground, near)]
+        empty = [near for near in legal if near not in state.occupants]
+        if empty:
+            return empty
+    return []

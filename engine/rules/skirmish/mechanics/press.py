@@ -55,7 +55,7 @@ def _strengths(state: SkirmishState) -> dict[str, list[int]]:
     return strengths
 
 
-def edition(state: SkirmishState, day: int) -> Event:
+def edition(state: SkirmishState, day: int, victor: str | None = None) -> Event:
     """The paper that follows a day, or for day 0 the opening one. Only the umpire learns what in it is false."""
     losses = dict.fromkeys(state.sides, 0)
     for victim, _ in _hits(state):
@@ -73,7 +73,7 @@ def edition(state: SkirmishState, day: int) -> Event:
         strengths=_strengths(state),
         fallen=list(state.captured),
         forecast=None if state.ending else state.weather,
-        victor=state.victor or "",
+        victor=victor or "",
     )
     facts = printed.copy()
     facts["true_losses"] = losses

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
-from engine.grid.shapes import ring
 from engine.play.events import Event
-from engine.rules.skirmish.mechanics.movement import ground_refusal
-from engine.rules.skirmish.schema.events import ConsentFacts, DestroyedFacts, RepairFacts, ReportFacts
+from engine.rules.skirmish.mechanics.movement import nearest_free
+from engine.rules.skirmish.schema.events import ConsentFacts, DestroyedFacts, LeaderFacts, RepairFacts, ReportFacts
 from engine.rules.skirmish.schema.record_fields import DEPOT, YARD
 from engine.rules.skirmish.state.game_state import Casualty, SkirmishState
 from engine.rules.skirmish.state.territories import Installation
 from engine.rules.skirmish.state.vehicles import Vehicle
+
+
+def has_lost_yard(state: SkirmishState, side: str) -> bool:
+    """Whether a side's yard has fallen with one of its headquarters, under that variant."""
+    return state.settings.yard_falls and any(country in state.captured for country in state.territories.members(side))
 
 
 def _would_take(state: SkirmishState, casualty: Casualty) -> list[Installation]:
@@ -19,7 +23,7 @@ def _would_take(state: SkirmishState, casualty: Casualty) -> list[Installation]:
         return []
     if casualty.result == "damaged":
         return state.depots[vehicle.country]
-    if casualty.result == "destroyed" and casualty.attacker:
+    if casualty.result == "destroyed" and casualty.attacker and not has_lost_yard(state, vehicle.side):
         return state.territories.of_kind(YARD, vehicle.side)
     return []
 
@@ -44,20 +48,23 @@ def send_reports(state: SkirmishState) -> Iterator[Event]:
             return
         state.casualties.pop(0)
         if casualty.result != "unharmed":
-            yield write_off(state, vehicle, casualty.result)
+            yield from write_off(state, vehicle, casualty.result)
 
 
-def write_off(state: SkirmishState, vehicle: Vehicle, cause: str) -> Event:
-    """Take a unit out of the game for good."""
+def write_off(state: SkirmishState, vehicle: Vehicle, cause: str) -> Iterator[Event]:
+    """Take a unit out of the game for good, with any leader that it carries. Everybody learns what it was."""
     state.chronicle.lose(vehicle, state.type_of(vehicle).firepower)
     state.put(vehicle, vehicle.cell, "lost")
-    return state.public("destroyed", DestroyedFacts(unit=vehicle.id, cause=cause))
+    vehicle.revealed = True
+    yield state.public("destroyed", DestroyedFacts(unit=vehicle.id, cause=cause))
+    if vehicle.leader:
+        yield state.public("leader_lost", LeaderFacts(unit=vehicle.id, name=vehicle.leader.name))
 
 
 def scrap(state: SkirmishState) -> Iterator[Event]:
     """Give up the unit whose report is being answered."""
     casualty = state.casualties.pop(0)
-    yield write_off(state, state.vehicles[casualty.unit], "scrapped")
+    yield from write_off(state, state.vehicles[casualty.unit], "scrapped")
     yield from send_reports(state)
 
 
@@ -109,14 +116,7 @@ def consent(state: SkirmishState, agree: bool) -> Iterator[Event]:
 
 def exits(state: SkirmishState, vehicle: Vehicle) -> list[int]:
     """The nearest legal empty cells to a unit's depot or yard."""
-    grid = state.grid
-    for radius in range(1, grid.columns + grid.rows):
-        around = ring(grid, grid.hex(vehicle.cell), radius)
-        legal = [grid.cell(at) for at in around if not ground_refusal(state.territories, state.ground, at)]
-        empty = [cell for cell in legal if cell not in state.occupants]
-        if empty:
-            return empty
-    return []
+    return nearest_free(state, vehicle.cell)
 
 
 def finished(state: SkirmishState) -> Vehicle | None:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.rules.skirmish.mechanics import press, repairs
+from engine.rules.skirmish.mechanics import capture, press, reinforcements, repairs, spotting, weather
 from engine.rules.skirmish.mechanics.trigger_host import SkirmishTriggerHost
 from engine.rules.skirmish.schema.events import CountryFacts, DeclarationFacts, FinishedFacts, IdleFacts, TurnFacts
-from engine.rules.skirmish.schema.settings import WEATHERS, Weather
 from engine.rules.skirmish.state.game_state import SkirmishState, Slot, TurnState
 
 
@@ -16,7 +15,7 @@ def _divisions(state: SkirmishState, country: str) -> tuple[str, ...]:
 
 
 def _draw_slots(state: SkirmishState) -> list[Slot]:
-    """Roll for the order of play, in which the sides alternate from a random country.
+    """Roll for the order of play, in which the sides alternate from a random country, of any side that goes first.
 
     A side that has fewer countries gets as many turns, and each country deals its divisions among its own.
     """
@@ -26,6 +25,9 @@ def _draw_slots(state: SkirmishState) -> list[Slot]:
     while undrawn:
         country = undrawn.pop(state.dice.roll(len(undrawn)) - 1)
         countries_by_side.setdefault(state.territories.at_war[country], []).append(country)
+    first = state.scenario.about.first
+    if first in countries_by_side:
+        countries_by_side = {first: countries_by_side[first]} | countries_by_side
     turns_a_side = max(map(len, countries_by_side.values()))
     slots = []
     for turn in range(turns_a_side):
@@ -39,15 +41,10 @@ def _draw_slots(state: SkirmishState) -> list[Slot]:
     return slots
 
 
-def _draw_weather(state: SkirmishState) -> Weather:
-    lots = [weather for weather in WEATHERS for _ in range(getattr(state.climate, weather))]
-    return state.dice.pick(lots)
-
-
 def begin(state: SkirmishState) -> Iterator[Event]:
     """Start a game, and run up to its first decision."""
     state.slots = _draw_slots(state)
-    state.weather = state.climate.first_day or _draw_weather(state)
+    state.weather = state.climate.first_day or weather.draw(state, 1)
     state.turn = 0 if state.settings.free_setup else 1
     yield state.public("declaration", DeclarationFacts(order=[slot.country for slot in state.slots]))
     yield press.edition(state, 0)
@@ -80,15 +77,49 @@ def _play_on_from(state: SkirmishState, slot: int) -> Iterator[Event]:
         state.now = TurnState(slot)
         if slot == 0:
             yield state.public("turn", TurnFacts(weather=state.weather))
+            yield from spotting.look_around(state)
             yield from SkirmishTriggerHost(state).begin_turn()
-        if not state.ending and any(vehicle.status != "lost" for vehicle in state.in_turn()):
-            yield state.public("go", CountryFacts(country=state.country))
-            yield from offer_returns(state)
-            if state.now.phase == "return" or state.acting():
-                return
-            facts = IdleFacts(country=state.country)
-            yield state.dispatch("idle", state.country, facts, others_see=facts)
+            capture.end_if_decided(state)
+        if state.ending:
+            return
+        if state.special.questions:
+            # An answer may bring units on for this very turn, or take them away.
+            state.now.phase = "question"
+            return
+        yield from _open_turn(state)
+        if _has_decision(state):
+            return
         slot += 1
+
+
+def _has_decision(state: SkirmishState) -> bool:
+    return state.now.phase == "return" or bool(state.acting())
+
+
+def _open_turn(state: SkirmishState) -> Iterator[Event]:
+    """Begin a country's turn with its reinforcements. One that has nothing on the map gets no turn."""
+    state.now.phase = "orders"
+    yield from reinforcements.arrive(state)
+    if not any(vehicle.is_on_map for vehicle in state.in_turn()):
+        return
+    yield state.public("go", CountryFacts(country=state.country))
+    yield from offer_returns(state)
+    if not _has_decision(state):
+        facts = IdleFacts(country=state.country)
+        yield state.dispatch("idle", state.country, facts, others_see=facts)
+
+
+def after_effects(state: SkirmishState) -> Iterator[Event]:
+    """Bring the game to a sound decision, after whatever triggers or a player's answer have done."""
+    capture.end_if_decided(state)
+    if state.ending:
+        return
+    if state.now.phase == "question" and not state.special.questions:
+        yield from _open_turn(state)
+        if not _has_decision(state):
+            yield from end_turn(state)
+    elif state.now.phase == "return" and repairs.finished(state) is None:
+        state.now.phase = "orders"
 
 
 def offer_returns(state: SkirmishState) -> Iterator[Event]:
@@ -98,6 +129,9 @@ def offer_returns(state: SkirmishState) -> Iterator[Event]:
         state.now.phase = "orders"
         return
     state.now.phase = "return"
+    # The spaces that it is offered would show where a hidden enemy stands among them.
+    radius = state.grid.distance(state.grid.hex(vehicle.cell), state.grid.hex(repairs.exits(state, vehicle)[0]))
+    yield from spotting.search(state, vehicle.side, [vehicle.cell], radius)
     marker = state.territories.installation_at[vehicle.cell].id
     yield state.dispatch("finished", state.country, FinishedFacts(unit=vehicle.id, marker=marker, work=vehicle.status))
 
@@ -115,7 +149,7 @@ def _end_day(state: SkirmishState) -> Iterator[Event]:
             state.shift_morale(country, state.settings.morale.day)
         elif balance < 0:
             state.shift_morale(country, -state.settings.morale.day)
-    state.weather = _draw_weather(state)
+    state.weather = weather.draw(state, state.turn + 1)
     yield press.edition(state, state.turn)
     state.standings.append(list(state.scores().values()))
     state.turn += 1

@@ -30,7 +30,7 @@ class DeclarationFacts(TypedDict):
 
 
 class TurnFacts(TypedDict):
-    """A day begins."""
+    """A day begins, or a trigger changes its weather."""
 
     weather: Weather
 
@@ -48,7 +48,7 @@ class IdleFacts(_Dispatch):
 
 
 class PlaceFacts(_UnitAction):
-    """A unit is set up, or comes out of a depot or yard. Its path is just where it was, and where it is."""
+    """A unit is set up, comes out of a depot or yard, or is displaced. Its path is where it was, and where it is."""
 
     path: list[Coordinates]
 
@@ -58,6 +58,59 @@ class MoveFacts(_UnitAction):
 
     path: list[Coordinates]
     moves: int
+    irrevocable: NotRequired[bool]
+    """It has searched ground in which the enemy might have hidden something."""
+
+
+class UnitAtFacts(_UnitAction):
+    """A unit arrives, is sighted, or leaves by an exit."""
+
+    at: Coordinates
+
+
+class WithdrawFacts(TypedDict):
+    """A trigger takes a unit out of the game."""
+
+    unit: str
+
+
+class MinesFacts(_UnitAction):
+    """A unit drives into a minefield."""
+
+    at: Coordinates
+    result: Result
+    kills: int
+    hit: int
+    destroy: int
+    rolls: list[int]
+
+
+class ObjectiveFacts(TypedDict):
+    """An objective changes hands."""
+
+    objective: str
+    side: str
+
+
+class LeaderFacts(TypedDict):
+    """A named leader or ace is lost with his unit."""
+
+    unit: str
+    name: str
+
+
+class MoraleFacts(_Dispatch):
+    """A trigger changes a country's morale."""
+
+    country: str
+    change: int
+
+
+class SupplyFacts(_Dispatch):
+    """A trigger changes the moves that a division gets each day."""
+
+    division: str
+    change: int
 
 
 class OrdersFacts(_Dispatch):
@@ -70,12 +123,14 @@ class OrdersFacts(_Dispatch):
     roll: NotRequired[int]
     weather: NotRequired[int]
     morale: NotRequired[int]
+    season: NotRequired[int]
+    supply: NotRequired[int]
     die: NotRequired[int]
     """How many sides the die had."""
 
 
 class AnnounceFacts(TypedDict):
-    """A country ends its movement, and names the hexes from which it may fire."""
+    """A country ends its movement, and names the hexes from which it may fire. The enemy is not told of hidden ones."""
 
     country: str
     hexes: list[Coordinates]
@@ -134,7 +189,7 @@ class FinishedFacts(_Dispatch):
 
 
 class DestroyedFacts(TypedDict):
-    """A unit is lost for good, because it was `damaged`, `destroyed`, `scrapped` or `captured`."""
+    """A unit is lost for good, because it was `damaged`, `destroyed`, `scrapped`, `captured` or `surrendered`."""
 
     unit: str
     cause: str
@@ -190,6 +245,17 @@ EVENT_FACTS: dict[str, type] = {
     "place": PlaceFacts,
     "return": PlaceFacts,
     "move": MoveFacts,
+    "displace": PlaceFacts,
+    "arrive": UnitAtFacts,
+    "sighted": UnitAtFacts,
+    "exit": UnitAtFacts,
+    "withdraw": WithdrawFacts,
+    "mines": MinesFacts,
+    "objective": ObjectiveFacts,
+    "leader_lost": LeaderFacts,
+    "morale": MoraleFacts,
+    "supply": SupplyFacts,
+    "weather": TurnFacts,
     "orders": OrdersFacts,
     "announce": AnnounceFacts,
     "fire": FireFacts,

@@ -44,6 +44,14 @@ class Move(Order):
     to: Hex
 
 
+class Leave(Order):
+    """Take a unit off the map, where and when one of its side's goals allows."""
+
+    kind = "leave"
+    unit: UnitId
+    by_exit: bool = True
+
+
 class Announce(Order):
     """End movement, and name the units that may fire."""
 
@@ -105,6 +113,6 @@ class EndTurn(Order):
 
 
 ORDERS = (
-    Place, Ready, Return, RequestMoves, Move, Announce, AnnounceAll, Fire, Capture, Repair, Rebuild, Scrap, Consent,
-    EndTurn,
+    Place, Ready, Return, RequestMoves, Move, Leave, Announce, AnnounceAll, Fire, Capture, Repair, Rebuild, Scrap,
+    Consent, EndTurn,
 )  # fmt: skip

@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from engine.model.fields import CountryId, Declared, SideId, Unset
-from engine.model.schema import PaintedLayer, Schema
-from engine.model.triggers import CONDITIONS
-from engine.rules.skirmish.schema.settings import Climate, Settings, TypeId
+from engine.model.schema import CampaignFields, PaintedLayer, Schema
+from engine.model.triggers import CONDITIONS, EFFECTS
+from engine.rules.skirmish.schema.settings import MOST_EXPERIENCE, Climate, Settings, TypeId
 
 HEADQUARTERS = "headquarters"
 DEPOT = "repair_depot"
@@ -20,6 +20,13 @@ class UnitFields(Declared):
     """What a unit carries."""
 
     type: TypeId = "light_tank"
+    experience: int = Field(
+        default=0,
+        ge=0,
+        le=MOST_EXPERIENCE,
+        description="Each point adds to its chance to hit. Crews gain it in a campaign.",
+        exclude_if=lambda experience: not experience,
+    )
 
 
 class CountryFields(Declared):
@@ -56,9 +63,17 @@ SCHEMA = Schema(
         "attack": "Guard the headquarters, follow the waypoints, then make for the enemy's headquarters.",
         "defend": "Guard the headquarters, and keep near it or else near the last waypoint.",
     },
-    objectives=False,
+    reinforcements=True,
+    entry_anywhere=True,
+    campaign_fields=CampaignFields(experience=("experience",)),
     conditions=CONDITIONS,
-    effects=("release", "orders", "message", "end"),
+    effects=EFFECTS,
     special_rules=True,
     turn_minutes=24 * 60,
+    hidden_formations=True,
+    hidden_minefields=True,
+    leaders=(
+        "An ace adds to his own unit's chance to hit, by his rating. A leader adds less, but to every friendly unit "
+        "near him too."
+    ),
 )

@@ -14,6 +14,7 @@ WEATHERS: tuple[Weather, ...] = get_args(Weather)
 BANDS: tuple[Band, ...] = get_args(Band)
 MOST_SPACES = 6
 LONGEST_RANGE = 8
+MOST_EXPERIENCE = 3
 LONGEST_WAR = 999
 """The days that a game lasts when the scenario sets no limit."""
 
@@ -111,6 +112,8 @@ class Duels(Declared):
     low: int = number(-10, "Low morale (%)", -100, 100)
     steady: int = number(0, "Steady morale (%)", -100, 100)
     high: int = number(10, "High morale (%)", -100, 100)
+    twilight: int = number(-5, "Twilight (%)", -100, 100, "It comes only if a calendar makes turns shorter than a day.")
+    night: int = number(-15, "Night (%)", -100, 100)
     least_hit: int = percent(5, "Least chance to hit")
     most_hit: int = percent(95, "Greatest chance to hit")
     destroy: int = percent(40, "A hit destroys")
@@ -161,6 +164,47 @@ class Press(Declared):
     propaganda: int = percent(30, "Chance of propaganda", "For the world news, and for each country's morale.")
 
 
+class Leaders(Declared):
+    """What named leaders and aces add to the chance to hit."""
+
+    ace: int = percent(5, "For each point of an ace's rating")
+    leader: int = percent(3, "For each point of a leader's rating", "Of several leaders, only the best counts.")
+    radius: int = number(2, "Spaces within which a leader helps", 0, LONGEST_RANGE)
+
+
+class Mines(Declared):
+    """What a side's hidden minefield does to an enemy who drives in."""
+
+    hit: int = percent(50, "It hits")
+    destroy: int = percent(25, "A hit destroys")
+
+
+class SeasonEffect(Declared):
+    """What a season does, in a scenario that has a date."""
+
+    fine: int = number(40, "Fine days", 0, 100, "The three figures are shares of each other.")
+    overcast: int = number(40, "Overcast days", 0, 100)
+    foul: int = number(20, "Foul days", 0, 100)
+    moves: int = number(0, "Moves, for the state of the ground", -9, 9)
+
+
+class Seasons(Declared):
+    """The weather and the ground through the year."""
+
+    spring: SeasonEffect = SeasonEffect()
+    summer: SeasonEffect = SeasonEffect(fine=60, overcast=30, foul=10)
+    autumn: SeasonEffect = SeasonEffect(fine=30, foul=30)
+    winter: SeasonEffect = SeasonEffect(fine=20, foul=40, moves=-1)
+
+
+class CarryOver(Declared):
+    """What goes on from one battle of a campaign to the next."""
+
+    replacement: int = percent(50, "Chance that a lost unit is replaced")
+    promotion: int = percent(33, "Chance that a survivor gains experience")
+    hit_per_experience: int = percent(3, "To hit, for each point of experience")
+
+
 class Settings(Declared):
     """The variants of a game, and every figure of its rules."""
 
@@ -176,11 +220,21 @@ class Settings(Declared):
     free_setup: bool = Field(
         default=False, title="Players set up their own units", description="Anywhere legal in their own country."
     )
-    hq_points: int = number(20, "Points for a headquarters", 0, 999, "Points show who leads. They win nothing.")
+    surrender: bool = Field(
+        default=False, title="A country surrenders with its headquarters", description="All its units are lost."
+    )
+    yard_falls: bool = Field(
+        default=False, title="The yard falls with any headquarters", description="The ally can rebuild no more either."
+    )
+    hq_points: int = number(20, "Points for a headquarters", 0, 999, "Points win nothing, unless a goal says so.")
     moves: MovementOrders = Field(default=MovementOrders(), title="Movement orders")
     duels: Duels = Field(default=Duels(), title="Fire duels")
     morale: Morale = Morale()
     workshops: Repairs = Field(default=Repairs(), title="Repair and rebuilding")
+    leaders: Leaders = Field(default=Leaders(), title="Leaders and aces")
+    mines: Mines = Field(default=Mines(), title="Hidden minefields")
+    seasons: Seasons = Seasons()
+    carry_over: CarryOver = Field(default=CarryOver(), title="Campaigns")
     borders: Borders = Borders()
     press: Press = Field(default=Press(), title="The newspaper")
     types: dict[str, UnitType] = Field(default_factory=lambda: dict(STANDARD_TYPES), title="Unit types")
@@ -194,7 +248,9 @@ class Settings(Declared):
 class Climate(Declared):
     """The chances of each kind of weather."""
 
-    first_day: Annotated[Weather | None, Unset("By chance")] = None
+    first_day: Annotated[Weather | None, Unset("By chance")] = Field(
+        default=None, description="In a trigger, it is the day on which that fires."
+    )
     fine: int = number(40, "Fine days", 0, 100, "The three figures are shares of each other.")
     overcast: int = number(40, "Overcast days", 0, 100)
     foul: int = number(20, "Foul days", 0, 100)

@@ -5,20 +5,33 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
+from engine.model.calendar import Light, light_of, season_of
 from engine.model.fields import Data
+from engine.model.records import Objective
 from engine.model.scenario import Scenario
 from engine.play.dice import Dice
 from engine.play.events import Event
-from engine.play.kernel.saving import Each, Made, Part, Saveable, Saved
+from engine.play.kernel.saving import CELL_SET, Each, Made, Part, Saveable, Saved
 from engine.play.kernel.state import EventFacts, GameState
 from engine.rules.skirmish.schema.events import Deed, Result
-from engine.rules.skirmish.schema.record_fields import HEADQUARTERS, UnitFields
-from engine.rules.skirmish.schema.settings import LONGEST_WAR, TYPES, Band, Climate, Settings, UnitType, Weather
+from engine.rules.skirmish.schema.record_fields import HEADQUARTERS, SCHEMA, UnitFields
+from engine.rules.skirmish.schema.settings import (
+    LONGEST_WAR,
+    TYPES,
+    Band,
+    Climate,
+    SeasonEffect,
+    Settings,
+    UnitType,
+    Weather,
+)
+from engine.rules.skirmish.state.concealment import Concealment
 from engine.rules.skirmish.state.ground import Ground
 from engine.rules.skirmish.state.territories import Installation, Territories
-from engine.rules.skirmish.state.vehicles import Status, Vehicle
+from engine.rules.skirmish.state.vehicles import NOWHERE, Status, Vehicle
 
-Phase = Literal["setup", "return", "orders", "move", "fire"]
+Phase = Literal["setup", "question", "return", "orders", "move", "fire"]
+"""In `question`, a turn waits to begin until the scenario's questions have been answered."""
 
 
 class Slot(NamedTuple):
@@ -84,6 +97,11 @@ class SkirmishState(GameState):
         Saved("orders", Part(), "standing"),
         Saved("triggers", Part()),
         Saved("holders", dict[str, str | None], unless_empty=True),
+        Saved("concealment", Part(), unless_empty=True),
+        Saved("released", list[str], unless_empty=True),
+        Saved("supply", dict[str, int], unless_empty=True),
+        Saved("new_climate", Data, unless_empty=True),
+        Saved("entered", CELL_SET, unless_empty=True),
     )
 
     def __init__(self, scenario: Scenario, dice: Dice) -> None:
@@ -92,7 +110,9 @@ class SkirmishState(GameState):
         super().__init__(scenario, dice)
         self.last_turn = scenario.about.turns or LONGEST_WAR
         self.climate = Climate(**scenario.environment)
-        self.ground = Ground.of(scenario.board, self.settings, self.territories.installations.values())
+        self.new_climate: Data = {}
+        """The chances of each kind of weather, once a trigger has set them."""
+        self.take_board()
         self.types: dict[str, UnitType] = {id: self.settings.type(id) for id in TYPES}
         self.longest_range = max(unit_type.range for unit_type in self.types.values())
         at_war = self.territories.at_war
@@ -102,6 +122,13 @@ class SkirmishState(GameState):
         self._places = {vehicle: place for place, vehicle in enumerate(self.vehicles.values())}
         self.armies = {side: [unit for unit in self.vehicles.values() if unit.side == side] for side in self.sides}
         """Each side's units, whatever their status."""
+        self.leaders = [unit for unit in self.vehicles.values() if unit.leader and unit.leader.role == "leader"]
+        """The units that carry a leader, rather than an ace."""
+        self.concealment = Concealment(scenario)
+        self.released: list[str] = []
+        """The units yet to arrive that a trigger has called for."""
+        self.supply: dict[str, int] = {}
+        """The moves that triggers have added to each division's day, or taken from it."""
         self._slot_vehicles: dict[Slot, list[Vehicle]] = {}
         self.now = TurnState()
         self.slots: list[Slot] = []
@@ -115,14 +142,14 @@ class SkirmishState(GameState):
         self.deeds: list[Deed] = []
         """The day's duels and captures, for the evening's paper."""
         self.entered: set[int] = set()
-        """The cells driven through under the order in hand."""
+        """The cells driven through since the triggers were last looked at."""
         self._index()
 
     def _index(self) -> None:
         """Work out what the rules ask after every order, and `put` keeps up to date."""
-        self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values() if vehicle.status != "lost"}
+        self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values() if vehicle.is_on_map}
         """The unit in each cell, including those in depots and yards."""
-        self._active_cells: dict[str, frozenset[int]] = {}
+        self._sighted_cells: dict[str, frozenset[int]] = {}
         self.starting_firepower = dict.fromkeys(self.sides, 0)
         self.firepower_lost = dict.fromkeys(self.sides, 0)
         for vehicle in self.vehicles.values():
@@ -132,6 +159,13 @@ class SkirmishState(GameState):
 
     def after_restore(self) -> None:
         self._index()
+
+    def take_board(self) -> None:
+        self.ground = Ground.of(self.board, self.settings, self.territories.installations.values())
+
+    def has_units(self, side: int, to_come: bool = True) -> bool:
+        army = self.armies[self.sides[side]]
+        return any(vehicle.is_on_map or (to_come and vehicle.status == "waiting") for vehicle in army)
 
     def seats_of(self, side: str) -> list[str]:
         """The seats that play for a side. A seat is on the side of the first of its countries that is at war."""
@@ -144,16 +178,25 @@ class SkirmishState(GameState):
         return seats
 
     def _starting_vehicles(self) -> Iterator[Vehicle]:
-        """Every unit that is placed, but for those of neutral countries."""
+        """Every unit that is placed or arrives later, but for those of neutral countries."""
         scenario = self.scenario
         divisions = {id: scenario.chain_of_command(id)[-1] for id in scenario.formations}
+        reinforcements = {id for id in scenario.formations if scenario.arriving_with(id)}
         for unit in scenario.units.values():
             division = divisions[unit.formation]
             side = self.territories.at_war.get(division.country)
-            if unit.at and side:
-                type_id = UnitFields(**unit.data).type
-                cell = self.grid.cell(unit.at)
-                yield Vehicle(unit.id, side, division.country, division.id, unit.formation, type_id, cell)
+            if side is None:
+                continue
+            fields = UnitFields(**unit.data)
+            vehicle = Vehicle(unit.id, side, division.country, division.id, unit.formation, fields.type, NOWHERE)
+            vehicle.leader = unit.leader
+            vehicle.experience = fields.experience
+            if unit.formation in reinforcements:
+                vehicle.status = "waiting"
+                yield vehicle
+            elif unit.at:
+                vehicle.cell = self.grid.cell(unit.at)
+                yield vehicle
 
     @property
     def _ending_and_victor(self) -> tuple[str, str]:
@@ -179,6 +222,20 @@ class SkirmishState(GameState):
         """The side whose turn it is."""
         return self.territories.at_war[self.country]
 
+    @property
+    def day_limit(self) -> int | None:
+        """The last day, or None if the scenario sets no limit."""
+        return self.last_turn if self.scenario.about.turns else None
+
+    @property
+    def light(self) -> Light:
+        return light_of(self.scenario, SCHEMA, self.turn) or "daylight"
+
+    def season_effect(self, turn: int) -> SeasonEffect | None:
+        """What the season does on some day, or None if the scenario has no seasons."""
+        season = season_of(self.scenario, SCHEMA, turn)
+        return getattr(self.settings.seasons, season) if season else None
+
     def enemy_of(self, side: str) -> str:
         first, second = self.sides
         return second if side == first else first
@@ -199,19 +256,36 @@ class SkirmishState(GameState):
         return [vehicle for vehicle in self.in_turn() if vehicle.status == "active"]
 
     def moves_left(self, vehicle: Vehicle) -> int:
-        """The moves that a unit's division has left this turn."""
+        """The moves that a unit's division has left this turn, or none if the unit is fixed."""
+        if self.special.fixed.is_fixed(vehicle.formation):
+            return 0
         return self.now.moves.get(vehicle.division, 0)
 
-    def active_cells(self, side: str) -> frozenset[int]:
-        """The cells of a side's units in the field."""
-        if side not in self._active_cells:
-            cells = frozenset(vehicle.cell for vehicle in self.armies[side] if vehicle.status == "active")
-            self._active_cells[side] = cells
-        return self._active_cells[side]
+    def is_hidden(self, vehicle: Vehicle) -> bool:
+        """Whether the enemy has yet to learn where a unit is."""
+        return vehicle.id in self.concealment.units
+
+    def sight(self, vehicle: Vehicle) -> None:
+        """Let the enemy know where a hidden unit is."""
+        self.concealment.sight(vehicle.id)
+        self._sighted_cells.pop(vehicle.side, None)
+
+    def sighted_cells(self, side: str) -> frozenset[int]:
+        """The cells of a side's units in the field, but for the hidden ones."""
+        if side not in self._sighted_cells:
+            hidden = self.concealment.units
+            cells = [unit.cell for unit in self.armies[side] if unit.status == "active" and unit.id not in hidden]
+            self._sighted_cells[side] = frozenset(cells)
+        return self._sighted_cells[side]
+
+    def known_occupant(self, cell: int, side: str | None) -> Vehicle | None:
+        """The unit that a side knows to be in a cell."""
+        vehicle = self.occupants.get(cell)
+        return None if vehicle and vehicle.side != side and self.is_hidden(vehicle) else vehicle
 
     def enemies_near(self, vehicle: Vehicle, radius: int) -> list[Vehicle]:
-        """The active enemies within a radius of a unit, and perhaps a few beyond it, in the order of battle."""
-        enemy_cells = self.active_cells(self.enemy_of(vehicle.side))
+        """The sighted enemies within a radius of a unit, and perhaps a few beyond it, in the order of battle."""
+        enemy_cells = self.sighted_cells(self.enemy_of(vehicle.side))
         around = [vehicle.cell + offset for offset in _offsets_within(self.grid.columns, radius)]
         near = [self.occupants[cell] for cell in enemy_cells.intersection(around)]
         return sorted(near, key=self._places.__getitem__)
@@ -229,23 +303,34 @@ class SkirmishState(GameState):
 
     def put(self, vehicle: Vehicle, cell: int, status: Status = "active", day: int | None = None) -> None:
         """Change a unit's cell and status. Its `day` becomes today, unless another is given."""
-        del self.occupants[vehicle.cell]
-        self._active_cells.pop(vehicle.side, None)
+        if vehicle.is_on_map:
+            del self.occupants[vehicle.cell]
+        self._sighted_cells.pop(vehicle.side, None)
         vehicle.cell = cell
         vehicle.status = status
         vehicle.day = self.turn if day is None else day
         if status == "lost":
             self.firepower_lost[vehicle.side] += self.type_of(vehicle).firepower
-        else:
+        elif vehicle.is_on_map:
             self.occupants[cell] = vehicle
+
+    def worth_to(self, side: str, objective: Objective) -> int:
+        """What an objective is worth to a side today."""
+        return self.objective_value(objective.id, self.sides.index(side), objective.value or 0)
 
     def points(self, side: str) -> dict[str, int]:
         """A side's points, by where they came from."""
         captures = [captor for captor in self.captured.values() if self.territories.at_war[captor] == side]
-        return {
+        points = {
             "Enemy firepower destroyed": self.firepower_lost[self.enemy_of(side)],
             "Headquarters captured": len(captures) * self.settings.hq_points,
         }
+        if self.holders:
+            held = [self.scenario.objectives[id] for id, holder in self.holders.items() if holder == side]
+            points["Objectives held"] = sum(self.worth_to(side, objective) for objective in held)
+        if any(self.triggers.awards.values()):
+            points["Awards"] = self.triggers.awards[side]
+        return points
 
     def scores(self) -> dict[str, int]:
         return {side: sum(self.points(side).values()) for side in self.sides}
@@ -255,7 +340,12 @@ class SkirmishState(GameState):
         return self.audience(self.sides.index(side))
 
     def unit_event(self, kind: str, vehicle: Vehicle, facts: EventFacts) -> Event:
-        """An event in which everybody sees a unit act, though the enemy may not know its type."""
+        """An event in which everybody sees a unit act, though the enemy may not know its type.
+
+        Of a hidden unit, he learns nothing.
+        """
+        if self.is_hidden(vehicle):
+            return self.private(kind, facts, to=self.seats_with(vehicle.side))
         if vehicle.revealed:
             return self.public(kind, facts)
         seen = {"unit": vehicle.id, "unit_guise": [vehicle.country, self.type_of(vehicle).car], **facts}

@@ -114,12 +114,21 @@ class Mobility:
         """The cells one step away, each with the spaces a move at which that step is taken."""
         return tuple((onward, MOVE // cost) for onward, cost in self.network.steps(cell))
 
-    def ways(self, start: int, moves: int, barred: frozenset[int] = frozenset(), goal: int = NO_GOAL) -> dict[int, Way]:
-        """The way to each cell within some moves, as `explore` finds them."""
-        return self._recent_ways(start, moves, barred, goal)
+    def ways(
+        self,
+        start: int,
+        moves: int,
+        barred: frozenset[int] = frozenset(),
+        goal: int = NO_GOAL,
+        mined: frozenset[int] = frozenset(),
+    ) -> dict[int, Way]:
+        """The way to each cell within some moves, as `explore` finds them. None goes on from a `mined` cell."""
+        return self._recent_ways(start, moves, barred, goal, mined)
 
-    def _explore(self, start: int, moves: int, barred: frozenset[int], goal: int) -> dict[int, Way]:
-        return explore(self.steps, self.spaces, start, moves, barred, self._stops, goal)
+    def _explore(
+        self, start: int, moves: int, barred: frozenset[int], goal: int, mined: frozenset[int]
+    ) -> dict[int, Way]:
+        return explore(self.steps, self.spaces, start, moves, barred, self._stops | mined, goal)
 
     def _reach(self, start: int, moves: int) -> Reach:
         return Reach.of(self.ways(start, moves))

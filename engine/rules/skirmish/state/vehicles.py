@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.model.records import Leader
 from engine.play.kernel.saving import Saveable
 
-Status = Literal["active", "repair", "rebuild", "lost"]
-"""In the field, in a depot, in a yard, or out of the game."""
+Status = Literal["waiting", "active", "repair", "rebuild", "gone", "lost"]
+"""Yet to arrive, in the field, in a depot, in a yard, off the map alive, or destroyed."""
+_ON_MAP = frozenset({"active", "repair", "rebuild"})
+NOWHERE = -1
+"""The cell of a unit that has never been on the map."""
 
 
 @dataclass(slots=True, eq=False)
 class Vehicle(Saveable):
-    """A unit in play. The first five fields come from the scenario."""
+    """A unit in play. Whatever is not saved comes from the scenario."""
 
     SAVED = ("type", "cell", "status", "revealed", "day")
 
@@ -28,3 +32,10 @@ class Vehicle(Saveable):
     """Whether the enemy knows its type."""
     day: int = 0
     """In a depot or yard, the day on which it will be ready; otherwise the day on which it came to its hex."""
+    leader: Leader | None = None
+    experience: int = 0
+
+    @property
+    def is_on_map(self) -> bool:
+        """Whether it is in the field, a depot or a yard."""
+        return self.status in _ON_MAP

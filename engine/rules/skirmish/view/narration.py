@@ -1,18 +1,20 @@
 """Events in words, and their arithmetic."""
 
 from engine.grid.hexes import Hex
+from engine.model.calendar import turn_in_words
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.events import Event
 from engine.play.kernel.narrator import Narrator
 from engine.play.views import Facts
+from engine.rules.skirmish.schema.record_fields import SCHEMA
 from engine.rules.skirmish.view.stories import front_page
 from engine.rules.skirmish.view.unit_text import class_name
 
 _SENTENCES = {
     "news": "{paper}: {headline}",
-    "turn": "Day {turn}: the weather is {weather}.",
+    "turn": "{day}: the weather is {weather}.",
     "declaration": "War is declared. The order of play is {order}.",
     "go": "{country} takes its turn.",
     "place": "{unit} sets up in {to}.",
@@ -22,6 +24,17 @@ _SENTENCES = {
     "return": "{unit} returns to the field in {to}.",
     "orders": "{division} of {country} has {moves} today.",
     "move": "{unit} moves to {to}.",
+    "displace": "{unit} is forced out to {to}.",
+    "arrive": "{unit} arrives in {at}.",
+    "sighted": "{unit} is sighted in {at}.",
+    "exit": "{unit} leaves the map at {at}.",
+    "withdraw": "{unit} is withdrawn.",
+    "mines": "{unit} runs into mines in {at}, and is {result}.",
+    "objective": "{side} takes {objective}.",
+    "leader_lost": "{leader} is lost with {unit}.",
+    "morale": "The morale of {country} {trend}.",
+    "supply": "The supply of {division} {trend}, by {moves_a_day} a day.",
+    "weather": "The weather is now {weather}.",
     "announce": "{country} announces fire from {hexes}.",
     "fire": "{unit} {effect} {target} at range {range}.",
     "return_fire": "{unit} fires back, and {effect} it.",
@@ -38,8 +51,17 @@ _FATES = {
     "destroyed": "is lost",
     "scrapped": "is written off",
     "captured": "is lost in the workshops",
+    "surrendered": "surrenders",
 }
-_TABLES = {"unit": "units", "target": "units", "country": "countries", "division": "formations", "marker": "markers"}
+_TABLES = {
+    "unit": "units",
+    "target": "units",
+    "country": "countries",
+    "division": "formations",
+    "marker": "markers",
+    "side": "sides",
+    "objective": "objectives",
+}
 
 
 def _unit_names(facts: Data, scenario: Scenario) -> Data:
@@ -66,10 +88,15 @@ def _more_words(event: Event, scenario: Scenario) -> Data:
         paper = front_page(facts, scenario)
         lead_story = paper.sections[0].stories[0]
         return {"paper": paper.name, "headline": lead_story.headline}
+    if event.kind == "turn":
+        return {"day": turn_in_words(scenario, SCHEMA, event.turn, "Day")}
     return _unit_names(facts, scenario) | {
         "moves": counted(facts.get("moves", 0), "move"),
         "order": ", ".join(scenario.countries[id].title for id in facts.get("order", ())),
-        "hexes": ", ".join(scenario.board.number(Hex(*at)) for at in facts.get("hexes", ())),
+        "hexes": ", ".join(scenario.board.number(Hex(*at)) for at in facts.get("hexes", ())) or "hiding",
+        "leader": facts.get("name") or "A leader",
+        "trend": "falls" if facts.get("change", 0) < 0 else "rises",
+        "moves_a_day": counted(abs(facts.get("change", 0)), "move"),
         "effect": _EFFECTS.get(facts.get("result", "")),
         "answer": "agrees to" if facts.get("agree") else "refuses",
         "fate": _FATES.get(facts.get("cause", "")),
@@ -79,18 +106,23 @@ def _more_words(event: Event, scenario: Scenario) -> Data:
 narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 
+def _explain_rolls(facts: Data) -> Facts:
+    hit_roll, *destroy_rolls = facts["rolls"]
+    lines = [("To hit", f"{facts['hit']}%; rolled {hit_roll}")]
+    return lines + [("To destroy", f"{facts['destroy']}%; rolled {roll}") for roll in destroy_rolls]
+
+
 def _explain_shot(facts: Data) -> Facts:
     parts = dict(facts["parts"])
-    hit_roll, *destroy_rolls = facts["rolls"]
     lines = [(f"At range {facts['range']}", f"{parts.pop('range')}%")]
     lines += [(titled(name), f"{figure:+}%") for name, figure in parts.items() if figure]
-    lines.append(("To hit", f"{facts['hit']}%; rolled {hit_roll}"))
-    return lines + [("To destroy", f"{facts['destroy']}%; rolled {roll}") for roll in destroy_rolls]
+    return lines + _explain_rolls(facts)
 
 
 def _explain_moves(facts: Data) -> Facts:
     lines = [("Basic moves", str(facts["base"])), (f"A roll of 1 to {facts['die']}", f"{facts['roll']:+}")]
-    return lines + [(titled(name), f"{facts[name]:+}") for name in ("weather", "morale") if facts[name]]
+    causes = "weather", "morale", "season", "supply"
+    return lines + [(titled(name), f"{facts[name]:+}") for name in causes if facts.get(name)]
 
 
 def _explain_news(facts: Data, scenario: Scenario) -> Facts:
@@ -102,8 +134,10 @@ def _explain_news(facts: Data, scenario: Scenario) -> Facts:
 def explain(event: Event, scenario: Scenario) -> Facts:
     """The figures of an event. It goes by the facts, not the kind, since a seat may not have learned them all."""
     facts = event.facts
-    if "rolls" in facts:
+    if "parts" in facts:
         return _explain_shot(facts)
+    if "rolls" in facts:
+        return _explain_rolls(facts)
     if "roll" in facts:
         return _explain_moves(facts)
     if "true_losses" in facts:

@@ -29,18 +29,23 @@ def _chances_text(state: SkirmishState, knowledge: SkirmishKnowledge, firer: Veh
     our_morale = knowledge.morale(firer.country)
     their_morale = knowledge.morale(target.country)
     ground_allows_reply = not state.ground.fire_refusal(target.cell, firer.cell)
+    our_modifiers = duels.modifiers(state, firer)
+    their_modifiers = duels.modifiers(state, target, knowledge.knows_type)
     ours = []
     theirs = []
     for type_id in knowledge.possible_types(target):
         enemy_type = state.types[type_id]
         advantage = state.type_of(firer).firepower - enemy_type.firepower
-        ours.append(duels.chances(rules, spaces, advantage, True, state.weather, our_morale).hit)
+        ours.append(duels.chances(rules, spaces, advantage, True, state.weather, our_morale, our_modifiers).hit)
         if ground_allows_reply and spaces <= enemy_type.range:
-            theirs.append(duels.chances(rules, spaces, -advantage, False, state.weather, their_morale).hit)
+            shot = duels.chances(rules, spaces, -advantage, False, state.weather, their_morale, their_modifiers)
+            theirs.append(shot.hit)
         else:
             theirs.append(0)
     reply = f"it hits back {_span(theirs)} if its morale is steady" if any(theirs) else "it cannot fire back"
-    return f"we hit {_span(ours)}, and {reply}"
+    reasons = ", ".join(f"{name} {figure:+}%" for name, figure in our_modifiers.items())
+    our_chance = f"{_span(ours)} ({reasons})" if reasons else _span(ours)
+    return f"we hit {our_chance}, and {reply}"
 
 
 def _duel(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle, target: Vehicle) -> Preview:
@@ -58,7 +63,7 @@ def _duel(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle, 
 
 def _shot(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle, cell: int) -> Preview | None:
     """The duel or the capture, if any, that pointing a unit at a cell would mean once it is announced."""
-    target = state.occupants.get(cell)
+    target = knowledge.occupant(cell)
     if target is vehicle and knowledge.can_capture(vehicle):
         warning = capture_warning(state, vehicle)
         return Preview(Capture(unit=vehicle.id), "Fire on the headquarters", hostile=True, warning=warning)
@@ -76,7 +81,10 @@ def _during_movement(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle
     if way := knowledge.way_to(vehicle, cell):
         text = f"Move here: {way.moves} of {counted(state.moves_left(vehicle), 'move')}"
         path = tuple(map(state.grid.hex, (vehicle.cell, *way.cells)))
-        offered.append(Preview(Move(unit=vehicle.id, to=at), text, path))
+        warning = ""
+        if cell in knowledge.enemy_mines:
+            warning = f"That space is mined. The chance of a hit is {state.settings.mines.hit}%."
+        offered.append(Preview(Move(unit=vehicle.id, to=at), text, path, warning=warning))
     return offered
 
 

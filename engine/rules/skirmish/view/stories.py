@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.grid.hexes import Hex
+from engine.model.calendar import date_in_words
 from engine.model.fields import Data, read_or_default
 from engine.model.scenario import Scenario
 from engine.model.words import counted, ordinal
@@ -10,6 +11,7 @@ from engine.play.dice import Dice
 from engine.play.newspaper import Newspaper, Section, Sky, Story
 from engine.play.views import Line, Report
 from engine.rules.skirmish.schema.events import Deed
+from engine.rules.skirmish.schema.record_fields import SCHEMA
 from engine.rules.skirmish.schema.settings import Settings
 from engine.rules.skirmish.view import phrases
 
@@ -198,7 +200,10 @@ class _Edition:
     def _dateline(self) -> str:
         if self._is_final:
             return "Final edition"
-        return f"Evening of day {self._facts['day']}" if self._facts["day"] else "The eve of war"
+        day = self._facts["day"]
+        if not day:
+            return "The eve of war"
+        return date_in_words(self._scenario, SCHEMA, day) or f"Evening of day {day}"
 
     def page(self) -> Newspaper:
         deeds = self._facts["deeds"]

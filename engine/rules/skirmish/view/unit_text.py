@@ -2,12 +2,13 @@
 
 from collections.abc import Container
 
+from engine.model.records import Leader
 from engine.model.words import counted
 from engine.play.overlays import Emblem, Site
 from engine.play.views import CounterFace, Facts, Region, Symbol
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.schema.record_fields import DEPOT, HEADQUARTERS, YARD
-from engine.rules.skirmish.schema.settings import UnitType
+from engine.rules.skirmish.schema.settings import Settings, UnitType
 from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.territories import NOUNS, Installation, Territories
 from engine.rules.skirmish.state.vehicles import Vehicle
@@ -27,12 +28,30 @@ def name(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle) -
     return f"{class_name(state.type_of(vehicle).car).capitalize()} of {country.title}"
 
 
-def face(unit_type: UnitType, concealed: bool = False) -> CounterFace:
+def face(unit_type: UnitType, concealed: bool = False, leader: Leader | None = None) -> CounterFace:
+    """A unit's counter. The badge of one with a leader is L, or for an ace A, and his rating."""
     symbol: Symbol = "armoured_car" if unit_type.car else "armour"
     if concealed:
         return CounterFace(symbol, "Car ?" if unit_type.car else "Tank ?")
     marks = "I" * unit_type.marks
-    return CounterFace(symbol, unit_type.label, marks, unit_type.firepower, unit_type.firepower, pieces=False)
+    badge = f"{leader.role[0].upper()}{leader.rating}" if leader else None
+    firepower = unit_type.firepower
+    return CounterFace(symbol, unit_type.label, marks, firepower, firepower, pieces=False, badge=badge)
+
+
+def crew_report(settings: Settings, leader: Leader | None, experience: int) -> Facts:
+    """What a unit's leader or ace, and its experience, add to the chance to hit."""
+    facts = []
+    if leader and leader.role == "ace":
+        facts.append(("Ace", f"{leader.name or 'Unnamed'}: +{leader.rating * settings.leaders.ace}% to hit"))
+    elif leader:
+        effect = (
+            f"+{leader.rating * settings.leaders.leader}% to hit within {counted(settings.leaders.radius, 'space')}"
+        )
+        facts.append(("Leader", f"{leader.name or 'Unnamed'}: {effect}"))
+    if experience:
+        facts.append(("Experience", f"{experience}: +{experience * settings.carry_over.hit_per_experience}% to hit"))
+    return facts
 
 
 def type_report(unit_type: UnitType) -> Facts:

@@ -6,10 +6,11 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints
 from engine.model.words import counted
-from engine.play.overlays import Site
+from engine.play.overlays import Area, Shading, Site
 from engine.play.views import Counter, Facts, Flag, Preview, Report, View
-from engine.rules.skirmish.mechanics import duels, movement
+from engine.rules.skirmish.mechanics import duels, handlers, movement
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
+from engine.rules.skirmish.schema.orders import Leave
 from engine.rules.skirmish.schema.record_fields import HEADQUARTERS
 from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.territories import Installation
@@ -26,7 +27,7 @@ class SkirmishView(View):
         self._state = state
         self.knowledge = SkirmishKnowledge(state, seat)
         self.turn = state.turn
-        self.last_turn = state.scenario.about.turns or 0
+        self.last_turn = state.day_limit or 0
 
     @cached_property
     def scores(self) -> dict[str, int]:  # type: ignore[override]
@@ -45,7 +46,8 @@ class SkirmishView(View):
         if state.now.phase == "fire":
             return vehicle.id not in state.now.announced or not self.knowledge.can_fire(vehicle)
         if state.now.phase == "move":
-            return not state.moves_left(vehicle) and not self.knowledge.can_fire(vehicle)
+            can_act = self.knowledge.can_fire(vehicle) or self.knowledge.can_leave(vehicle)
+            return not state.moves_left(vehicle) and not can_act
         return False
 
     def _counter(self, vehicle: Vehicle) -> Counter:
@@ -56,14 +58,24 @@ class SkirmishView(View):
             side=vehicle.side,
             formation=vehicle.formation if self.knowledge.knows_secrets_of(vehicle.side) else None,
             at=state.grid.hex(vehicle.cell),
-            face=unit_text.face(state.type_of(vehicle), concealed),
+            face=unit_text.face(state.type_of(vehicle), concealed, vehicle.leader),
             spent=self._is_spent(vehicle),
             country=vehicle.country,
             alias=unit_text.name(state, self.knowledge, vehicle) if concealed else "",
         )
 
     def counters(self) -> list[Counter]:
-        return [self._counter(vehicle) for vehicle in self._state.vehicles.values() if vehicle.status != "lost"]
+        return [self._counter(vehicle) for vehicle in self._state.vehicles.values() if self.knowledge.sees(vehicle)]
+
+    def flags(self) -> list[Flag]:
+        """The objectives, each with its value to the seat's side or, for the umpire, to its holder."""
+        state = self._state
+        flags = []
+        for id, objective in state.scenario.objectives.items():
+            holder = state.holders[id]
+            value = state.worth_to(self.knowledge.side or holder or state.sides[0], objective)
+            flags.append(Flag(id, objective.at, value, holder))
+        return flags
 
     def stakes(self) -> list[Flag]:
         state = self._state
@@ -74,7 +86,7 @@ class SkirmishView(View):
             if owner in at_war:
                 holder = state.captured.get(owner, owner)
                 flags.append(Flag(headquarters.id, state.grid.hex(headquarters.cell), 0, at_war[holder]))
-        return flags
+        return flags + self.flags()
 
     def _site_note(self, installation: Installation) -> str:
         if installation.kind == HEADQUARTERS:
@@ -83,10 +95,41 @@ class SkirmishView(View):
 
     def sites(self) -> list[Site]:
         state = self._state
-        return [
+        sites = [
             unit_text.site(state.territories, installation, state.captured, self._site_note(installation))
             for installation in state.territories.installations.values()
         ]
+        for side in state.sides:
+            known_to_enemy = state.concealment.known_mines(side)
+            for cell in sorted(self.knowledge.mines_of(side)):
+                note = "" if cell in known_to_enemy else "Hidden from the enemy"
+                sites.append(Site("", state.grid.hex(cell), "mines", "Minefield", side, note=note))
+        return sites
+
+    def shading(self, overlay: str, unit: str, country: str) -> Shading:
+        """The one overlay: the ways off the map that the seat may know of."""
+        state = self._state
+        areas = []
+        for way in self.knowledge.ways_out:
+            side = state.scenario.sides[way.side]
+            cells = np.zeros(state.grid.size, bool)
+            cells[list(way.cells)] = True
+            name = f"Exit for {side.title}"
+            if way.terms.first_turn > state.turn > 0:
+                name += f", from day {way.terms.first_turn}"
+            areas.append(Area(name, cells & state.ground.passable, side.colour))
+        return Shading(tuple(areas))
+
+    def actions(self, unit: str) -> list[Preview]:
+        state = self._state
+        order = Leave(unit=unit)
+        is_moving = self.knowledge.commanded(unit) is not None and state.now.phase == "move" and not state.casualties
+        if is_moving and not state.special.questions and handlers.refusal(state, order) is None:
+            return [Preview(order, "Leave the map")]
+        return []
+
+    def formation_report(self, formation: str) -> Facts:
+        return reports.constraints(self._state, self.knowledge, formation)
 
     def situation(self) -> Facts:
         return reports.situation(self._state, self.knowledge)
@@ -94,17 +137,25 @@ class SkirmishView(View):
     def reports(self) -> list[Report]:
         return reports.all_reports(self._state, self.knowledge)
 
+    def _enemy_knows(self, vehicle: Vehicle) -> str:
+        if self._state.is_hidden(vehicle):
+            return "Does not know where it is"
+        return "Knows its type" if vehicle.revealed else "Does not know its type"
+
     def report(self, unit: str) -> Facts:
         state = self._state
         vehicle = state.vehicles.get(unit)
-        if vehicle is None or vehicle.status == "lost":
+        if vehicle is None or not self.knowledge.sees(vehicle):
             return []
         facts = [("State", _STATUSES[vehicle.status]), ("Country", state.scenario.countries[vehicle.country].title)]
         if not self.knowledge.knows_type(vehicle):
             return [*facts, ("Type", "Concealed until it fights a duel")]
         facts += unit_text.type_report(state.type_of(vehicle))
+        facts += unit_text.crew_report(state.settings, vehicle.leader, vehicle.experience)
         if self.knowledge.knows_secrets_of(vehicle.side):
-            facts.append(("The enemy", "Knows its type" if vehicle.revealed else "Does not know its type"))
+            facts.append(("The enemy", self._enemy_knows(vehicle)))
+            if reason := state.special.fixed.refusal(vehicle.formation):
+                facts.append(("Fixed", reason))
         if self.knowledge.is_umpire and vehicle.status != "active":
             facts.append(("Ready on", f"Day {vehicle.day}"))
         return facts
@@ -121,14 +172,14 @@ class SkirmishView(View):
         return [state.grid.hex(cell) for cell in cells]
 
     def previews(self, unit: str, at: Hex) -> list[Preview]:
-        if not self.knowledge.is_deciding or at not in self._state.grid:
+        if not self.knowledge.is_deciding or self._state.special.questions or at not in self._state.grid:
             return []
         return previews.at_hex(self._state, self.knowledge, self.knowledge.commanded(unit), at)
 
     def aim(self, unit: str, at: Hex) -> str:
         state = self._state
         vehicle = self.knowledge.friend(unit)
-        target = state.occupants.get(state.grid.cell(at)) if at in state.grid else None
+        target = self.knowledge.occupant(state.grid.cell(at)) if at in state.grid else None
         if vehicle is None or target is None or target.side == vehicle.side:
             return ""
         if reason := duels.line_refusal(state, vehicle, target):

@@ -38,3 +38,16 @@ def test_what_the_computer_keeps_between_orders_changes_none_of_them():
         remembering = game.computer_order("strong")
         opposition.cache_clear()
         assert game.computer_order("strong") == remembering
+
+
+@pytest.mark.rule("SKI-07")
+def test_a_concealed_enemy_is_taken_to_be_as_fast_as_the_fastest_type_that_it_could_be():
+    frontier = Frontier()
+    frontier.rules("duels", least_hit=0, most_hit=0)
+    frontier.house_rule("types", "light_car", spaces=3)
+    own = frontier.add("aldria", 11)
+    enemy = frontier.add("corvany", 14, type=2)
+    game = frontier.start()
+    assert [contact.spaces for contact in game.view("aldria").knowledge.enemies.values()] == [3]
+    duel(game, own, enemy)
+    assert [contact.spaces for contact in game.view("aldria").knowledge.enemies.values()] == [2]

@@ -1,0 +1,87 @@
+"""What the scenario's goals ask of the computer: the objectives to fight for, and the units to take off the map."""
+
+import math
+
+from engine.play.victory.exits import Way
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
+from engine.rules.skirmish.state.vehicles import Vehicle
+
+_EXITS_TRIED = 3
+"""How many of the nearest cells of a way out a unit looks for a route to."""
+_SAFETY = 1.5
+"""How many times the usual days it allows for a march, since the dice and the enemy may slow it."""
+
+
+def contested_objectives(knowledge: SkirmishKnowledge) -> dict[int, str | None]:
+    """By cell, the holder of each objective that an open goal names. A lead on points turns on them all."""
+    aims = [goal.aim for goal in knowledge.open_goals]
+    if any(aim.lead for aim in aims):
+        return knowledge.objective_holders()
+    return knowledge.objective_holders([id for aim in aims if aim.hold for id in aim.hold.objectives])
+
+
+def _nearest_exits(knowledge: SkirmishKnowledge, vehicle: Vehicle, way: Way) -> list[int]:
+    """The nearest free cells of a way out that a unit could drive to."""
+    if vehicle.cell in way.cells:
+        return [vehicle.cell]
+    grid = knowledge.grid
+    at = grid.hex(vehicle.cell)
+    areas = knowledge.ground.any_unit.network.areas
+    taken = {*knowledge.occupied_cells, *knowledge.installation_at}
+    free = [cell for cell in way.cells - taken if areas[cell] == areas[vehicle.cell]]
+    return sorted(free, key=lambda cell: (grid.distance(at, grid.hex(cell)), cell))[:_EXITS_TRIED]
+
+
+def _moves_to(knowledge: SkirmishKnowledge, vehicle: Vehicle, cells: list[int]) -> float:
+    unit_type = knowledge.types[vehicle.type]
+    mobility = knowledge.ground.mobility(unit_type.car, unit_type.spaces)
+    return min(mobility.moves_to(cell).from_cell(vehicle.cell) for cell in cells)
+
+
+def _has_to_hold(knowledge: SkirmishKnowledge) -> bool:
+    return any(goal.side == knowledge.side and goal.aim.hold for goal in knowledge.open_goals)
+
+
+def _is_time_to_go(knowledge: SkirmishKnowledge, way: Way, moves: float) -> bool:
+    """Whether to set out on a march of so many moves: once nothing is left to hold, or else at the last safe moment."""
+    rules = knowledge.settings.moves
+    usual_moves = rules.base + (rules.die + 1) / 2
+    days = math.ceil(_SAFETY * moves / usual_moves)
+    deadline = min(way.terms.by_turn or math.inf, knowledge.day_limit or math.inf)
+    if knowledge.turn + days >= deadline:
+        return True
+    return not _has_to_hold(knowledge) and knowledge.turn + days >= way.terms.first_turn
+
+
+def _leavers_by(knowledge: SkirmishKnowledge, way: Way) -> dict[Vehicle, list[int]]:
+    """Enough units to meet one goal, if it is time for them to go. The cheapest to bring out go, and guards last."""
+    exits = {}
+    for id in sorted(way.units):
+        vehicle = knowledge.friend(id)
+        if vehicle is None or knowledge.is_fixed(vehicle) or vehicle.cell in knowledge.installation_at:
+            continue
+        if cells := _nearest_exits(knowledge, vehicle, way):
+            exits[vehicle] = cells
+    moves = {vehicle: _moves_to(knowledge, vehicle, cells) for vehicle, cells in exits.items()}
+    posts = {gate for cell in knowledge.own_headquarters.values() for gate in knowledge.ground.gates(cell)}
+    posts.update(contested_objectives(knowledge))
+
+    def reluctance(vehicle: Vehicle) -> tuple[bool, float]:
+        return vehicle.cell in posts, moves[vehicle] / knowledge.types[vehicle.type].firepower
+
+    chosen = {}
+    wanted = knowledge.firepower_to_exit(way)
+    for vehicle in sorted(exits, key=reluctance):
+        if wanted > 0:
+            chosen[vehicle] = exits[vehicle]
+            wanted -= knowledge.types[vehicle.type].firepower
+    return chosen if _is_time_to_go(knowledge, way, sum(moves[vehicle] for vehicle in chosen)) else {}
+
+
+def leavers(knowledge: SkirmishKnowledge) -> dict[Vehicle, list[int]]:
+    """The units that should now make for an exit, each with the cells that would do."""
+    found: dict[Vehicle, list[int]] = {}
+    for way in knowledge.ways_out:
+        if way.side == knowledge.side and knowledge.firepower_to_exit(way) > 0:
+            found = _leavers_by(knowledge, way) | found
+    return found
