@@ -128,7 +128,8 @@ def _why_never_left(scenario: Scenario, staff: Staff, side: str, exit: Exit, tho
     if not thorough or not starts:
         return None
     grid = scenario.board.grid
-    legal = staff.legal_ground(starts[0][0])
+    # Some rules let a unit start only on its own land, though it may drive beyond.
+    legal = staff.legal_ground(starts[0][0]) | staff.main_ground()
     hexes = [grid.hex(cell) for cell in sorted(exit_cells(scenario, exit)) if legal[cell]]
     nearest = sorted(hexes, key=lambda at: min(grid.distance(at, start) for _, start, _ in starts))[:1]
     for at in *nearest, *hexes[:: max(len(hexes) // _EXITS_TRIED, 1)]:
