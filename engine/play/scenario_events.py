@@ -17,8 +17,8 @@ def _points(facts: Data, scenario: Scenario) -> str:
 
 def _goal(facts: Data, scenario: Scenario) -> str:
     goal = scenario.goals[facts["goal"]]
-    verb = "has met" if facts["met"] else "has failed in"
-    return f"{scenario.sides[goal.side].title} {verb} a goal: {goal_in_words(scenario, goal, goal.side)}"
+    fate = "met" if facts["met"] else "missed"
+    return f"A goal is {fate} by {scenario.sides[goal.side].title}: {goal_in_words(scenario, goal, goal.side)}"
 
 
 def _ground(facts: Data, scenario: Scenario) -> str:

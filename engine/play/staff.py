@@ -23,6 +23,9 @@ class Staff:
     those that do not suit it.
     """
 
+    holds_a_front = False
+    """Whether a side's formations are meant to spread along a line, and so to be sent to many different places."""
+
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
 

@@ -114,7 +114,7 @@ def objective_problems(scenario: Scenario, staff: Staff) -> Iterator[Problem]:
         to_take = [objective for objective in on_map if owners[objective.id] != side.id]
         yield from _reach_problems(scenario, staff, side, to_take)
         goals = _goals(scenario, side)
-        if scenario.objectives and len(goals) > max(_MOST_GOALS, len(scenario.objectives)):
+        if scenario.objectives and not staff.holds_a_front and len(goals) > max(_MOST_GOALS, len(scenario.objectives)):
             message = f"{side.title} is sent to {len(goals)} different places, which may scatter it."
             yield Problem("warning", message, f"Aim its formations at {_MOST_GOALS} or fewer.", "deployment")
 

@@ -23,9 +23,7 @@ def _unused(scenario: Scenario, schema: Schema) -> Iterator[Problem]:
             yield Problem("warning", f"{formation.title} is to start hidden, which these rules lack.", remedy, *where)
     for side in scenario.sides.values():
         if side.minefields and not schema.hidden_minefields:
-            yield Problem(
-                "warning", f"{side.title} has hidden mines, which these rules lack.", remedy, "sides", side.id
-            )
+            yield Problem("warning", f"These rules lack the hidden mines of {side.title}.", remedy, "sides", side.id)
     for unit in scenario.units.values():
         if unit.leader and not schema.leaders:
             yield Problem("warning", f"{unit.title} has a leader, which these rules lack.", remedy, "units", unit.id)
@@ -50,5 +48,5 @@ def constraint_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]
         enemy_posts = set(scenario.footholds().get(scenario.enemy_of(side.id), ())) if side.minefields else set()
         for at in side.minefields:
             if at in enemy_posts:
-                message = f"{side.title} has hidden mines where the enemy starts."
+                message = f"Hidden mines of {side.title} lie where the enemy starts."
                 yield Problem("error", message, "Move the mines or the enemy.", "sides", side.id, at)

@@ -208,6 +208,6 @@ def foregone_problems(scenario: Scenario, referee: Callable[[Dice], Referee]) ->
         list(game.end_early("Nobody has moved.", None))
     outcome = game.outcome()
     if outcome and outcome.winner == attacker:
-        message = f"{scenario.sides[attacker].title} is meant to attack, but has already won as the game starts."
+        message = f"The attacking side, {scenario.sides[attacker].title}, has already won as the game starts."
         remedy = "Give it goals that it must fight for, or take away its free points."
         yield Problem("warning", message, remedy, "goals", code="foregone")

@@ -153,7 +153,7 @@ class GameState(Saveable):
         """Why the game ends, given the sides that have no units."""
         titles = [self.scenario.sides[self.sides[side]].title for side in gone]
         if len(gone) == 1 and self.exits.has_left(self.sides[gone[0]]):
-            return f"{titles[0]} has left the field."
+            return f"The field is abandoned by {titles[0]}."
         return nothing_left(titles)
 
     def is_wiped_out(self, side: int) -> bool:

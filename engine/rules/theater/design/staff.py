@@ -39,6 +39,8 @@ _CHART_ODDS = (1, 4), (1, 3), (1, 2), (2, 3), (1, 1), (3, 2), (2, 1), (3, 1), (4
 class TheaterStaff(Staff):
     """Figures, counters and checks for a theater scenario as it stands."""
 
+    holds_a_front = True
+
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
         self._divisions: dict[str, Division] = {}

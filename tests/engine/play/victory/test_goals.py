@@ -90,7 +90,7 @@ def test_holding_until_a_turn_is_settled_as_that_turn_ends_and_both_sides_are_to
     move(until(game, lost_in, "red"), red, 3)
     assert play_out(game).goals[goal] is met
     (told,) = [event for event in game.events if event.kind == "goal"]
-    words = f"Blue has {'met' if met else 'failed in'} a goal: Hold the bridge until the end of turn 3."
+    words = f"A goal is {'met' if met else 'missed'} by Blue: Hold the bridge until the end of turn 3."
     assert (told.turn, game.ruleset.narrate(told.seen_by("red"), game.scenario)) == (3, words)
 
 
@@ -114,7 +114,7 @@ def test_a_side_that_has_left_the_field_is_not_wiped_out():
     field.goal("blue", "exit", share=100, edge="north")
     game = field.start()
     game.apply(Leave(unit=unit, by_exit=True))
-    assert (game.outcome.winner, game.outcome.cause) == ("blue", "Blue has left the field.")
+    assert (game.outcome.winner, game.outcome.cause) == ("blue", "The field is abandoned by Blue.")
 
 
 def test_one_kill_is_a_destroyed_target_a_unit_not_preserved_and_a_third_lost():
@@ -293,7 +293,7 @@ def test_an_attacker_who_has_already_won_is_a_problem(gift):
     elif gift:
         field.goal("blue", "losses")
     said = [problem.message for problem in check(field.scenario)]
-    assert said == ["Blue is meant to attack, but has already won as the game starts."] * bool(gift)
+    assert said == ["The attacking side, Blue, has already won as the game starts."] * bool(gift)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
