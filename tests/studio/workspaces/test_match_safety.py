@@ -134,6 +134,7 @@ def test_the_timeline_of_a_match_does_not_count_the_enemys_unseen_orders(studio)
 def test_ending_a_match_against_the_computer_is_a_resignation(studio):
     play = start(studio, engine.load("example:sorelle-crossing"), seat_blue="Computer, weak", seat_red="Human")
     studio.choose(studio.play.pace, "Instant")
+    studio.press("Close the briefing")
     studio.wait(lambda: play.seating.human_to_act)
     while play.history.game.decision.kind != "orders":
         studio.press("Ready"), studio.wait(lambda: play.seating.human_to_act)

@@ -318,3 +318,11 @@ def test_a_side_is_not_told_what_its_answer_secretly_does_for_the_enemy():
     assert "lengthen the game" in str(rule)
     assert design.scenario.formations[design.formation].title not in str(rule)
     assert "The trap" not in str(rule)
+
+
+@each_ruleset
+def test_a_game_that_a_trigger_ends_as_it_stands_goes_to_the_side_that_leads(name):
+    for leader in Design(name).scenario.sides:
+        design = Design(name)
+        design.trigger([], {"end": {}}, {"points": {"side": leader, "points": 9999}})
+        assert design.start().outcome.winner == leader
