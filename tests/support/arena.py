@@ -11,6 +11,7 @@ from engine.grid.hexes import Hex
 from engine.grid.shapes import line
 from engine.model.records import Entry, Formation, Objective, Orders, Unit, Zone
 from engine.model.triggers import Trigger
+from engine.model.victory import Goal
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
 from engine.rules.tactical.schema.orders import EndTurn
@@ -109,6 +110,21 @@ class Arena:
         if facing is None:
             facing = SOUTH if self.scenario.formations[formation].country == "blue" else NORTH
         self.scenario.units[id] = Unit(id=id, formation=formation, at=Hex(col, row), facing=facing, data=data)
+        return id
+
+    def lead(self, unit, role="leader", rating=1, name="Keller"):
+        self.scenario.units[unit] = self.scenario.units[unit].but(leader={"name": name, "role": role, "rating": rating})
+        return unit
+
+    def hide_mines(self, side, *rows):
+        self.scenario.sides[side] = self.scenario.sides[side].but(minefields=[Hex(2, row) for row in rows])
+
+    def set_about(self, **changes):
+        self.scenario.about = self.scenario.about.but(**changes)
+
+    def add_goal(self, side, kind, **terms):
+        id = f"g{len(self.scenario.goals)}"
+        self.scenario.goals[id] = Goal(id=id, side=side, aim={kind: terms})
         return id
 
     def objective(self, row, value=100, **owner):

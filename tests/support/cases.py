@@ -28,7 +28,8 @@ def parley_scenario(seed):
 def tactical_scenario(seed):
     """With an even seed it has a reinforcement, a set-up zone, air support, triggers and overtime.
 
-    Seeds 2 and 3 add advanced command and vehicle damage, and seed 3 written orders and mines.
+    Seeds 2 and 3 add advanced command and vehicle damage, and seed 3 written orders and mines. All but seed 0 have
+    hidden units and mines, leaders, goals, a date and more triggers.
     """
     scenario = battle(seed, (20, 14), 14, LAYOUTS[seed % 4], turns=4)
     scenario.settings |= {"advanced_command": seed > 1, "vehicle_damage": seed > 1, "written_orders": seed == 3}
@@ -52,7 +53,37 @@ def tactical_scenario(seed):
             SetPart("about", scenario.about.but(overtime=1)),
         ):
             edit.apply(scenario)
+    if seed:
+        _add_tactical_history(scenario, seed)
     return scenario
+
+
+def _add_tactical_history(scenario, seed):
+    grid = scenario.board.grid
+    calendar = {"start": "1944-10-16 17:00", "minutes": 15}
+    scenario.about = scenario.about.but(calendar=calendar, first="red" if seed == 2 else None)
+    for side, column in ("blue", 10), ("red", 11):
+        posts = {unit.at for unit in scenario.units.values()}
+        mined = [(column, row) for row in range(0, grid.rows, 2) if (column, row) not in posts]
+        scenario.sides[side] = scenario.sides[side].but(minefields=mined)
+        first, second, *_ = scenario.units_of_side(side)
+        scenario.units[first.id] = first.but(leader={"name": "Keller", "role": "ace", "rating": 2})
+        scenario.units[second.id] = second.but(leader={"name": "Moreau", "rating": 3})
+    lurking = scenario.formations[scenario.units_of_side("red")[0].formation]
+    scenario.formations[lurking.id] = lurking.but(hidden=True, fixed={"until_turn": 3, "sighting": 4})
+    objective = next(iter(scenario.objectives.values()))
+    hold = {"hold": {"objectives": [objective.id], "when": "by_turn", "turn": 3}}
+    withdraw = {"withdraw": {"share": 25, "edge": home_edge(scenario, "blue"), "after_turn": 2}}
+    scenario.goals["take"] = Goal(id="take", side="red", aim=hold, secret=seed == 3)
+    scenario.goals["home"] = Goal(id="home", side="blue", aim=withdraw)
+    offer = {"side": "blue", "price": 10, "then": [{"supply": {"side": "blue", "by": 30}}]}
+    effects = [
+        {"terrain": {"at": objective.at, "to": "woods"}},
+        {"morale": {"side": "red", "by": -10}},
+        {"value": {"objective": objective.id, "side": "red", "points": 40}},
+        {"choice": offer},
+    ]
+    scenario.triggers["turning"] = Trigger(id="turning", when=[{"turn": {"turn": 2}}], then=effects)
 
 
 def _add_skirmish_goals(scenario):

@@ -67,7 +67,7 @@ class _Destinations:
         knowledge = self._knowledge
         skill = self._skill
         urgency = skill.haste
-        spare = knowledge.last_turn - knowledge.turn - turns_to_go
+        spare = 0 if self._appraisal.task.hurries else knowledge.last_turn - knowledge.turn - turns_to_go
         if spare < skill.spare_turns:
             urgency += skill.deadline_haste * min(1 - spare / skill.spare_turns, 1)
         lead = knowledge.lead if skill.score_pressure and knowledge.enemies else 0
@@ -194,7 +194,7 @@ class _Destinations:
             remembered = self._enemies_remembered() if skill.memory else []
             if in_sight or remembered:
                 worth += self._fighting(in_sight, remembered)
-        if self._field.terrain.has_mines and not unit.flying:
+        if (self._field.terrain.has_mines or self._field.has_new_mines) and not unit.flying:
             worth -= self._mines()
         if self._appraisal.task.seizes:
             self._add_objectives(worth)

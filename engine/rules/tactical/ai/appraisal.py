@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import inf, prod
 
 from engine.play.orders import Order
+from engine.rules.tactical.ai.goals import named_objectives
 from engine.rules.tactical.ai.skills import Skill
 from engine.rules.tactical.ai.tasks import task_for
 from engine.rules.tactical.mechanics.planning import Planner
@@ -20,6 +21,8 @@ MOUNTING_MARGIN = 2
 
 _FAR_OFF = 999
 _LEAST_FIGHTING_RANGE = 2
+_NAMED_OBJECTIVE = 0.2
+"""The least that an objective which a goal names is taken to be worth, as a share of the side's force."""
 _LATENESS_POWER = 6
 """The higher it is, the nearer to the end an objective starts to be worth its whole value."""
 
@@ -72,7 +75,10 @@ class Appraisal:
             return 0
         # Multiplying gives the same on every machine, where a power might not.
         lateness = prod([knowledge.turn / knowledge.last_turn] * _LATENESS_POWER)
-        return knowledge.objective_value(cell) * (self.skill.early_capture + min(lateness, 1) * self.skill.late_capture)
+        value: float = knowledge.objective_value(cell)
+        if knowledge.has_goals and cell in named_objectives(knowledge):
+            value = max(value, knowledge.full_value * _NAMED_OBJECTIVE)
+        return value * (self.skill.early_capture + min(lateness, 1) * self.skill.late_capture)
 
 
 Behaviour = Callable[[Appraisal], Sequence[Proposal]]

@@ -92,7 +92,7 @@ def stand_ready(appraisal: Appraisal) -> list[Proposal]:
     if appraisal.skill.caution and appraisal.nearest_gap <= field.horizon:
         nearest = min(appraisal.gaps, key=appraisal.gaps.__getitem__)
         direction = field.bearing(unit.cell, nearest.cell)
-        if (direction - unit.facing) % 6 in _REAR_DIRECTIONS:
+        if (direction - unit.facing) % 6 in _REAR_DIRECTIONS and unit.can_turn:
             turning = Face(unit=unit.id, direction=direction, reason="It turns its front to the enemy.")
             proposals.append((_LAST_RESORT, turning))
     if unit.hold_fire and unit.volleys:
@@ -113,18 +113,26 @@ def exit_map(appraisal: Appraisal) -> list[Proposal]:
     return [(AT_ONCE, Leave(unit=appraisal.unit.id, by_exit=True, reason="It scores for leaving by the exit."))]
 
 
+def leave_for_goal(appraisal: Appraisal) -> list[Proposal]:
+    """Leave by the way out that a goal opens, as soon as that is allowed."""
+    unit = appraisal.unit
+    if appraisal.knowledge.goal_exit_refusal(unit) or unit.moved or unit.is_stuck:
+        return []
+    return [(AT_ONCE, Leave(unit=unit.id, by_exit=True, reason="A goal takes it off the map."))]
+
+
 def behaviours(appraisal: Appraisal) -> list[Behaviour]:
     """The behaviours that could have anything to propose for a unit, in the order in which they are weighed."""
     unit = appraisal.unit
     gap = appraisal.nearest_gap
+    found: list[Behaviour] = [leave_for_goal] if appraisal.task.leaves else []
     if not unit.points:
-        return [stand_ready]
-    found: list[Behaviour] = []
+        return [*found, stand_ready]
     if appraisal.knowledge.exits:
         found.append(exit_map)
     if unit.carrier:
         found.append(ride)
-    if gap <= unit.direct_range or gap <= unit.indirect_range:
+    if (gap <= unit.direct_range or gap <= unit.indirect_range) and not appraisal.task.hurries:
         found.append(shoot)
         if "smoke_shells" in unit.traits:
             found.append(screen)

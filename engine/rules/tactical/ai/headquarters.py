@@ -10,7 +10,7 @@ from engine.rules.tactical.schema.orders import MOST_WAYPOINTS, Loiter, Strike, 
 from engine.rules.tactical.state.units import TacticalUnit
 
 _NEAR_ENOUGH = 2
-"""A written order that leads to within this many hexes of a goal will do, unless the goal is an objective."""
+"""A written order that leads to within this many hexes of a goal will do, but for an objective or an exit."""
 
 
 def direct_air(knowledge: TacticalKnowledge, decision: Decision) -> Order:
@@ -40,13 +40,13 @@ def _goals(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> Sequ
     return ahead[:MOST_WAYPOINTS] if ahead and ahead[0] == task.goal else [task.goal]
 
 
-def _is_on_the_way(knowledge: TacticalKnowledge, unit: TacticalUnit, goal: int) -> bool:
-    """Whether a unit's written order still has waypoints to pass, or leads near enough to a goal."""
+def _is_on_the_way(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> bool:
+    """Whether a unit's written order still has waypoints to pass, or leads near enough to its task's goal."""
     cells = unit.written.cells
     if len(cells) != 1:
         return len(cells) > 1
-    near_enough = 0 if goal in knowledge.objectives else _NEAR_ENOUGH
-    return knowledge.field.distance(cells[0], goal) <= near_enough
+    near_enough = 0 if task.leaves or task.goal in knowledge.objectives else _NEAR_ENOUGH
+    return knowledge.field.distance(cells[0], task.goal) <= near_enough
 
 
 def _order_for(knowledge: TacticalKnowledge, unit: TacticalUnit, skill: Skill) -> Write | None:
@@ -55,10 +55,10 @@ def _order_for(knowledge: TacticalKnowledge, unit: TacticalUnit, skill: Skill) -
     task = task_for(knowledge, unit, threatened, once_released=True)
     goals = _goals(knowledge, unit, task)
     has_arrived = knowledge.field.distance(unit.cell, goals[-1]) <= task.slack
-    if not task.mobile or has_arrived or _is_on_the_way(knowledge, unit, task.goal):
+    if not task.mobile or has_arrived or _is_on_the_way(knowledge, unit, task):
         return None
     hexes = tuple(map(knowledge.grid.hex, goals))
-    if unit.unit_type.indirect_range and not unit.mounted:
+    if unit.unit_type.indirect_range and not unit.mounted and not task.leaves:
         return Write(unit=unit.id, duty="support", hexes=(hexes[-1],), reason=task.reason)
     return Write(unit=unit.id, duty="move" if len(hexes) > 1 else "attack", hexes=hexes, reason=task.reason)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from engine.grid.hexes import Hex
+from engine.rules.tactical.ai.goals import departure, named_objectives
 from engine.rules.tactical.mechanics.knowledge import FormationOrders, TacticalKnowledge
 from engine.rules.tactical.state.units import TacticalUnit
 
@@ -32,17 +33,28 @@ class Task:
     """Whether it turns aside for an objective that is within reach."""
     waits_until: int = 0
     """The turn before which it neither mounts nor dismounts."""
+    leaves: bool = False
+    """Whether it is to leave the map from its goal."""
+    hurries: bool = False
+    """Whether it has no time to stop and fire."""
 
 
 def task_for(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool, once_released: bool = False) -> Task:
     """A unit's task now or, with `once_released`, when its formation no longer has to hold."""
+    # Only before the game is a written order free, and so worth giving to a unit that cannot yet obey it.
+    if knowledge.why_fixed(unit) and (knowledge.turn or not once_released):
+        waits_until = 0 if threatened else knowledge.turn + 1
+        return Task(unit.cell, 0, "It is fixed.", mobile=False, waits_until=waits_until)
     standing = knowledge.formation_orders(unit)
+    if standing and knowledge.turn < standing.orders.hold_until and not once_released:
+        hold_until = standing.orders.hold_until
+        waits_until = 0 if threatened else hold_until
+        return Task(unit.cell, 0, f"It holds until turn {hold_until}.", mobile=False, waits_until=waits_until)
+    if knowledge.has_goals and (task := _for_goals(knowledge, unit, standing, threatened)):
+        return task
     if standing is None:
         return Task(unit.cell, 0, "It has no orders.", mobile=False)
     orders, waypoints, _ = standing
-    if knowledge.turn < orders.hold_until and not once_released:
-        waits_until = 0 if threatened else orders.hold_until
-        return Task(unit.cell, 0, f"It holds until turn {orders.hold_until}.", mobile=False, waits_until=waits_until)
     if orders.stance == "support":
         return _support(knowledge, unit, waypoints)
     if orders.stance == "hunt":
@@ -59,6 +71,32 @@ def task_for(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool,
         task.slack = max(task.slack, min(unit.unit_type.indirect_range * 2 // 3, _LONGEST_STANDOFF))
     task.seizes = not unit.flying and (not keeps_back or knowledge.turn >= knowledge.last_turn)
     return task
+
+
+def _for_goals(
+    knowledge: TacticalKnowledge, unit: TacticalUnit, standing: FormationOrders | None, threatened: bool
+) -> Task | None:
+    """The task that the scenario's goals give a unit, or None if they leave it to its orders."""
+    stance = standing.orders.stance if standing else None
+    has_waypoints = standing is not None and stance == "attack" and standing.reached < len(standing.waypoints)
+    if way_out := departure(knowledge, unit, has_waypoints):
+        is_there = unit.cell == way_out.cell
+        reason = "It waits until it may leave." if is_there else "It makes for the way out."
+        return Task(
+            way_out.cell, 0, reason, mobile=not is_there, leaves=True, hurries=way_out.is_urgent and not is_there
+        )
+    is_gun = unit.pieces > 0 and unit.unit_type.indirect_range > 1
+    if (standing and standing.waypoints) or stance in ("support", "hunt") or is_gun:
+        return None
+    named = named_objectives(knowledge, only_own=stance == "defend")
+    wanted = [cell for cell in named if not knowledge.objectives[cell]]
+    is_first_in = unit.cell in named and knowledge.stack(unit.cell)[0] is unit and not unit.flying
+    if is_first_in and (threatened or not wanted):
+        return Task(unit.cell, 0, "It guards the objective.", mobile=False)
+    if not wanted:
+        return None
+    goal = _nearest(knowledge, wanted, unit.cell)
+    return Task(goal, 0, "It goes for an objective that a goal names.", seizes=not unit.flying)
 
 
 def _should_guard(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool) -> bool:

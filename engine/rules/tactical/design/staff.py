@@ -27,7 +27,8 @@ from engine.rules.tactical.state.battlefield import Battlefield
 from engine.rules.tactical.state.setup import TacticalSetup
 from engine.rules.tactical.state.terrain import DEPTHS
 from engine.rules.tactical.state.units import TacticalUnit
-from engine.rules.tactical.view.unit_text import equipment_report, face, type_report
+from engine.rules.tactical.state.weather import weather_in_turn
+from engine.rules.tactical.view.unit_text import equipment_report, face, leader_report, type_report, with_leader
 
 _ARMS = {"recon": "Reconnaissance", "anti_air": "Anti-aircraft", "anti_tank": "Anti-tank", "carrier": "Transport"}
 _MOST_IN_A_COMPANY = 5
@@ -44,7 +45,8 @@ class TacticalStaff(TacticalSetup):
     def field(self) -> Battlefield:
         scenario = self.scenario
         settings = read_or_default(Settings, scenario.settings)
-        return Battlefield.of(scenario.board, settings, read_or_default(Environment, scenario.environment))
+        weather = weather_in_turn(scenario, read_or_default(Environment, scenario.environment), turn=1)
+        return Battlefield.of(scenario.board, settings, weather)
 
     def weather(self, turn: int) -> Facts:
         environment = read_or_default(Environment, self.scenario.environment)
@@ -57,13 +59,16 @@ class TacticalStaff(TacticalSetup):
         yield from super().problems()
         for unit in self.scenario.units.values():
             yield from self._unit_problems(unit)
-        if self.scenario.units and not self.scenario.objectives:
+        if self.scenario.units and not self.scenario.objectives and not self.scenario.goals:
             message = "There are no objectives, so only kills will score."
             yield Problem("warning", message, "Add some in Deploy.", "objectives", code="aimless")
 
     def _unit_problems(self, unit: Unit) -> Iterator[Problem]:
         model = self.model(unit)
         if model is None:
+            # The checks of the data report a bad value, but not one that is missing.
+            if "equipment" not in unit.data:
+                yield Problem("error", f"{unit.title} has no equipment.", "Choose its type.", "units", unit.id)
             return
         pieces = model.pieces + model.carriers
         if pieces > MOST_PIECES:
@@ -79,11 +84,11 @@ class TacticalStaff(TacticalSetup):
 
     def face(self, unit: Unit) -> CounterFace:
         model = self.model(unit)
-        return self._face(model) if model else CounterFace()
+        return with_leader(self._face(model), unit.leader) if model else CounterFace()
 
     def report(self, unit: Unit) -> Facts:
         model = self.model(unit)
-        return equipment_report(model) if model else []
+        return leader_report(unit.leader) + equipment_report(model) if model else []
 
     def effects(self, at: Hex) -> Facts:
         return terrain_report(self.field, at)
@@ -205,4 +210,6 @@ class TacticalStaff(TacticalSetup):
         return fire_charts(self.scenario, self.field.settings.direct_fire, self.unit_types)
 
     def is_setup_secret(self, side: str) -> bool:
-        return not self.field.settings.simple_spotting
+        scenario = self.scenario
+        has_hidden_units = any(formation.hidden for formation in scenario.formations_of_side(side))
+        return not self.field.settings.simple_spotting or has_hidden_units or bool(scenario.sides[side].minefields)

@@ -115,9 +115,12 @@ class Melee:
         checks = []
         events = []
         for unit in self._attacker, *self._defenders:
-            needs = state.morale[unit.formation] + self._rules.morale_bonus
+            needs = state.morale[unit.formation] + unit.morale_bonus + self._rules.morale_bonus
             roll = state.dice.roll(self._rules.morale_die)
-            checks.append(MoraleCheck(unit=unit.id, needs=needs, roll=roll))
+            check = MoraleCheck(unit=unit.id, needs=needs, roll=roll)
+            if unit.morale_bonus:
+                check["led"] = unit.morale_bonus
+            checks.append(check)
             if roll > needs:
                 events += destroy(state, unit, "morale")
         return checks, events
@@ -127,7 +130,8 @@ class Melee:
         state = self._state
         if self._beaten or not self._both_stand or not any(losses.kills for losses in suffered):
             return []
-        best = max(state.morale[losses.unit.formation] for losses in suffered if losses.unit.alive)
+        survivors = [losses.unit for losses in suffered if losses.unit.alive]
+        best = max(state.morale[unit.formation] + unit.morale_bonus for unit in survivors)
         roll = state.dice.roll(self._rules.morale_die)
         if roll > best:
             self._beaten = role

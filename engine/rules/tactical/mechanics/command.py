@@ -60,15 +60,22 @@ def _line_up_formations(state: TacticalState, agilities: dict[str, Fraction]) ->
     tie_breaks = {id: dice.share() for id in rolled}
     ranked = sorted(rolled, key=lambda id: (-rolled[id], tie_breaks[id]))
     state.waiting = [Activation(state.seat_of[id], id) for id in ranked if id not in state.reorganising]
+    # A side that is to move first has only the first go, with its most agile formation.
+    for place, activation in enumerate(state.waiting):
+        if state.seat_sides[activation.seat] == state.first_side:
+            state.waiting.insert(0, state.waiting.pop(place))
+            break
 
 
 def _line_up_sides(state: TacticalState, agilities: dict[str, Fraction]) -> Event:
-    """The side whose formations are the more agile on average acts first, and a die settles a tie."""
+    """Unless the scenario says, the side whose formations are the more agile acts first, and a die settles a tie."""
     means = []
     for side in SIDES:
         own = [agility for id, agility in agilities.items() if state.members[id][0].side == side]
         means.append(Fraction(sum(own), max(len(own), 1)))
-    first = state.dice.roll(2) - 1 if means[0] == means[1] else means.index(max(means))
+    first = state.first_side
+    if first is None:
+        first = state.dice.roll(2) - 1 if means[0] == means[1] else means.index(max(means))
     seats = [*state.side_seats[first], *state.side_seats[1 - first]]
     state.waiting = [Activation(seat) for seat in seats]
     ratings = {side: round(float(mean), 2) for side, mean in zip(state.sides, means, strict=True)}
@@ -98,7 +105,7 @@ def active_units(state: TacticalState) -> ActiveUnits:
 def _chance_of_passing_over(state: TacticalState) -> float:
     """The chance that the active formation, if it defers, does not come up again. It is none if most are on roads."""
     units = active_units(state).units
-    board = state.scenario.board
+    board = state.board
     on_roads = [unit for unit in units if board.flat("road")[unit.cell] or board.flat("track")[unit.cell]]
     if len(on_roads) * 2 > len(units):
         return 0

@@ -56,6 +56,19 @@ def _meet_mines(state: TacticalState, unit: TacticalUnit) -> Iterator[Event]:
     yield from losses.settle("mines")
 
 
+def find_hidden_mines(state: TacticalState, unit: TacticalUnit) -> list[Event]:
+    """If a unit on the ground stands among the enemy's hidden mines, they become ordinary ones that both sides know."""
+    cell = unit.cell
+    if unit.flying or cell not in state.hidden_mines.cells[1 - unit.side]:
+        return []
+    state.hidden_mines.remove(cell)
+    for field in state.battlefields:
+        field.set_works(cell, field.hex_effects(cell).works | {"mines"})
+    # Their owner hears them go up, but learns who is there only if he can see.
+    enemy_sees = state.unit_facts(unit) if state.is_seen(unit) else {"at": state.coordinates(cell)}
+    return [state.secret("minefield", state.unit_facts(unit), unit.side, enemy_sees)]
+
+
 def meet_obstacles(state: TacticalState, unit: TacticalUnit) -> Iterator[Event]:
     """As a ground unit enters a hex, it runs into any mines, and its armour may crush any abatis."""
     rules = state.settings.engineering
@@ -83,9 +96,14 @@ def clear_obstacles(state: TacticalState) -> Iterator[Event]:
 
 
 def dig_in(state: TacticalState, idle: list[TacticalUnit]) -> Iterator[Event]:
-    """Each unit on foot that neither moved nor fired last turn tries to build a fort."""
+    """Each unit on foot that neither moved nor fired last turn tries to build a fort.
+
+    One that the designer has hidden does not, since a fort in the open would give it away.
+    """
     rules = state.settings.engineering
     for unit in filter(_can_dig, idle):
+        if unit.hidden and unit.formation in state.hidden_formations:
+            continue
         effects = state.field.hex_effects(unit.cell)
         if "fort" not in effects.works and not effects.afloat:
             percent = rules.engineers_dig if "engineer" in unit.traits else rules.infantry_dig

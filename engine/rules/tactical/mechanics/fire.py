@@ -70,7 +70,7 @@ def pay_for_volley(state: TacticalState, firer: TacticalUnit, cell: int, rate: i
     firer.points = max(0, firer.points - cost)
     firer.volleys += 1
     facing = state.field.bearing(firer.cell, cell)
-    if facing != firer.facing:
+    if facing != firer.facing and firer.can_turn:
         firer.facing = facing
         state.note_change(firer)
     return cost
@@ -111,6 +111,8 @@ def fire_volley(
     )
     facts = seen.copy()
     facts["cost"] = cost
+    if firer.leading and firer.leading.hit_bonuses:
+        facts["bonuses"] = firer.leading.hit_bonuses
     yield state.secret("fire", facts, firer.side, enemy_sees=seen if state.is_seen(firer) else felt)
     yield from losses.settle()
     yield from pop_smoke(state, target)

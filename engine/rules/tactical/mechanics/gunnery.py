@@ -19,7 +19,7 @@ class Shots(NamedTuple):
     weapon: Weapon
     number: int
     basic: float
-    """The chance of a hit before the miss tests."""
+    """The chance of a hit before any leader's bonus and the miss tests."""
     hit: float
     victims: list[tuple[UnitType, float]]
     """The types that it can harm, in the order they are shot at, each with the chance that a hit kills."""
@@ -147,7 +147,8 @@ def _work_out_volley(
             continue
         for factor, number in _shot_counts(field, firer, mounting, distance, assault).items():
             basic = weapon.hit[distance - 1] / 100 * factor
-            all_shots.append(Shots(weapon, number, basic, basic * passes_tests, victims, mounting.rack))
+            aimed = firer.leading.raised(basic) if firer.leading else basic
+            all_shots.append(Shots(weapon, number, basic, aimed * passes_tests, victims, mounting.rack))
     no_kill: float = 1
     worth: float = 0
     for shots in all_shots:
@@ -163,7 +164,7 @@ def volley(
 ) -> Volley:
     """The shots of every weapon that reaches a target and can harm it. An assault is all against side armour."""
     from_front = field.in_front(target, firer.cell)
-    if firer.damage:
+    if firer.damage or firer.leading:
         return _work_out_volley(field, firer, target, distance, from_front, assault)
     # The same volleys come up again and again, so each is kept under all that it depends on.
     effects = field.hex_effects(target.cell)
@@ -194,6 +195,9 @@ def direct_volley(field: Battlefield, firer: TacticalUnit, target: TacticalUnit)
         return None
     distance = field.sighted_range(firer, target.cell, target.flying)
     if not 0 < distance <= firer.direct_range or is_swimming(field, firer):
+        return None
+    fires_only_ahead = firer.damage and "facing_critical" in firer.traits and not firer.can_turn
+    if fires_only_ahead and not field.in_front(firer, target.cell):
         return None
     planned = volley(field, firer, target, distance)
     return planned if planned.shots and may_fire(field, firer, planned.rate) else None
@@ -226,13 +230,16 @@ def _best_chance(rules: DirectFire, firer: TacticalUnit, target: TacticalUnit, d
                 for victim, _ in target.fighting
                 for front in (True, False)
             )
-            no_kill *= (1 - weapon.hit[distance - 1] / 100 * kill) ** pieces
+            hit = weapon.hit[distance - 1] / 100
+            if firer.leading:
+                hit = firer.leading.raised(hit)
+            no_kill *= (1 - hit * kill) ** pieces
     return 1 - no_kill
 
 
 def reaction_range(field: Battlefield, firer: TacticalUnit, target: TacticalUnit) -> int:
     """The range beyond which a unit would never auto-fire at a target, however exposed."""
-    key = reaction_range, firer.fighting, target.fighting
+    key = reaction_range, firer.fighting, firer.leading, target.fighting
     greatest: int | None = field.map_cache.memo.get(key)
     if greatest is None:
         rules = field.settings.direct_fire

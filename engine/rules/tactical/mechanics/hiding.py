@@ -10,13 +10,14 @@ from engine.rules.tactical.state.units import TacticalUnit
 def conceal(state: TacticalState) -> None:
     """Hide the units that start in cover, as the first turn begins.
 
-    Nobody hides under simple spotting, or next to the enemy.
+    Those that the designer has hidden are so already, even under simple spotting. Nobody hides next to the enemy.
     """
     if not state.settings.simple_spotting:
         for unit in state.units.values():
             traits = unit.unit_type.traits
             can_hide = "concealable" in traits and "vehicle" not in traits and not unit.carriers
-            unit.hidden = can_hide and state.field.hex_effects(unit.cell).conceals
+            if can_hide and state.field.hex_effects(unit.cell).conceals:
+                unit.hidden = True
     for unit in state.units.values():
         reveal(state, _adjacent_enemies(state, unit))
 
@@ -42,5 +43,11 @@ def _adjacent_enemies(state: TacticalState, unit: TacticalUnit) -> list[Tactical
 
 
 def flush_out(state: TacticalState, mover: TacticalUnit) -> list[Event]:
-    """Uncover whoever is in the hex that a unit has entered, and every enemy next to it."""
-    return reveal(state, state.stacks[mover.cell] + _adjacent_enemies(state, mover))
+    """Uncover whoever is in the hex that a unit has entered, and every enemy next to it.
+
+    A reinforcement that comes on hidden gives nobody away, unless it meets the enemy.
+    """
+    enemies = _adjacent_enemies(state, mover)
+    if mover.hidden and not enemies:
+        return []
+    return reveal(state, state.stacks[mover.cell] + enemies)

@@ -57,12 +57,15 @@ class VehicleFate:
             case "track":
                 return self._hit_track(vehicle)
             case "transmission":
-                return self._hit_crew(replace(vehicle, wrecked_drive=True), rules.open_save, rules.enclosed_save)
+                return self._hit_crew(self._without_power(vehicle), rules.open_save, rules.enclosed_save)
             case "driver" | "radio_operator":
                 return self._hit_crew(vehicle, rules.soft_save, rules.hard_save, struck=section)
             case "commander" | "gunner" | "loader":
                 return self._hit_crew(vehicle, rules.hard_save, rules.open_save, struck=section)
         return vehicle
+
+    def _without_power(self, vehicle: Damage) -> Damage:
+        return replace(vehicle, wrecked_drive=True, powerless=self._rules.turning_needs_power)
 
     def _hit_engine(self, vehicle: Damage) -> Damage | None:
         roll = self._dice.roll(6)
@@ -71,9 +74,9 @@ class VehicleFate:
             return None
         if roll <= self._rules.engine_fire:
             self._note("engine", roll, "fire")
-            return replace(vehicle, wrecked_drive=True, fire_rolls=vehicle.fire_rolls or 0)
+            return replace(self._without_power(vehicle), fire_rolls=vehicle.fire_rolls or 0)
         self._note("engine", roll, "immobilised")
-        return replace(vehicle, wrecked_drive=True)
+        return self._without_power(vehicle)
 
     def _hit_wheel(self, vehicle: Damage) -> Damage:
         roll = self._dice.roll(6)
@@ -166,4 +169,4 @@ class VehicleFate:
             self._note(subject, roll, "strike")
             return replace(vehicle, heat_rolls=earlier_rolls + 1, strikes=strikes)
         self._note(subject, roll, "seizes")
-        return replace(vehicle, heat_rolls=None, strikes=strikes, wrecked_drive=True)
+        return replace(self._without_power(vehicle), heat_rolls=None, strikes=strikes)

@@ -1,10 +1,12 @@
 """What one seat knows of a tactical game. Its view, its orders' refusals and its computer player all ask here."""
 
 from collections.abc import Container, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.records import Orders
+from engine.model.victory import Goal
 from engine.play.kernel.knowledge import SeatKnowledge
 from engine.play.victory.exits import Way
 from engine.rules.tactical.mechanics import command, gunnery, missions, written_orders
@@ -39,6 +41,7 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         side = self.own_side
         self.turn = state.turn
         self.last_turn = state.last_turn
+        self.has_goals = bool(state.scenario.goals)
         self.field = state.field if seat is None else state.intelligence[side or 0].field
         """The ground, the settings, the weather and the smoke, with the works as the seat last saw them."""
         self.objectives = {cell: state.holders[id] == side for id, cell in state.objective_cells.items()}
@@ -90,10 +93,16 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         return sorted(self.field.map_cache.ruler.units_within(cell, radius, under_fire), key=forces.ranks.__getitem__)
 
     def control(self, own: TacticalUnit) -> int:
-        return self._state.ratings[own.formation].control
+        """Its formation's control, with what an ace adds in directing its fire."""
+        control = self._state.ratings[own.formation].control
+        return control + own.leading.control if own.leading else control
 
     def morale(self, own: TacticalUnit) -> int:
-        return self._state.morale[own.formation]
+        return self._state.morale[own.formation] + own.morale_bonus
+
+    def why_fixed(self, own: TacticalUnit) -> str | None:
+        """Why the scenario does not let a unit move, or None if it does."""
+        return self._state.special.fixed.refusal(own.formation)
 
     def is_reorganising(self, own: TacticalUnit) -> bool:
         return own.formation in self._state.reorganising
@@ -204,7 +213,40 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         """Whether a hex has been reported to the side's guns this turn."""
         return self.own_side is not None and bool(self._state.intelligence[self.own_side].spots[cell])
 
+    def hidden_mines(self) -> list[int]:
+        """The cells of the friendly minefields that the enemy has yet to find."""
+        by_side = enumerate(self._state.hidden_mines.cells)
+        return sorted(cell for side, cells in by_side if self.is_friend(side) for cell in cells)
+
     # Victory
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        """The goals that are not yet settled: the side's own, and the enemy's that are not secret."""
+        state = self._state
+        settled = state.special.history.settled
+        return [
+            goal
+            for goal in state.scenario.goals.values()
+            if goal.id not in settled and (self.is_own_goal(goal) or not goal.secret)
+        ]
+
+    def is_own_goal(self, goal: Goal) -> bool:
+        return self.is_friend(self._state.sides.index(goal.side))
+
+    def objective_cell(self, objective: str) -> int:
+        return self._state.objective_cells[objective]
+
+    @property
+    def full_value(self) -> int:
+        """The value that the side started with, reinforcements included."""
+        return self._state.totals[self.own_side or 0]
+
+    def has_enough_left_by(self, way: Way) -> bool:
+        """Whether as much of the side's force has gone by one of its ways out as the goal asks."""
+        state = self._state
+        gone = state.exits.value_gone(way.goal)
+        return gone > 0 and 100 * gone >= way.terms.share * sum(state.at_start[id].value for id in way.units)
 
     def objective_value(self, cell: int) -> int:
         """What the objectives in a hex are worth to this side."""
@@ -253,7 +295,7 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         """What finds a unit's ways over the map as the seat knows it."""
         if own not in self._routers:
             goal = self.written_goal(own) if self.field.settings.written_orders else None
-            self._routers[own] = Router(self.field, own, self._enemies, goal)
+            self._routers[own] = Router(self.field, own, self._enemies, goal, self.why_fixed(own))
         return self._routers[own]
 
     def reach(self, own: TacticalUnit) -> dict[int, int]:

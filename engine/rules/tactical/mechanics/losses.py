@@ -8,6 +8,7 @@ from engine.rules.tactical.schema.events import (
     AbandonFacts,
     DamageFacts,
     DestroyedFacts,
+    LeaderFacts,
     ShakenFacts,
     SmokeFacts,
     VehicleHit,
@@ -111,7 +112,7 @@ class PendingLosses:
             state.refit(unit)
             state.count_loss(unit, value_before - unit.value)
         else:
-            events.append(_remove_destroyed(state, unit, cause))
+            events += _remove_destroyed(state, unit, cause)
         rules = state.settings.smoke
         if any(state.dice.chance(rules.fire / 100) for _ in range(self._wrecks)):
             state.fires[unit.cell] = rules.fire_turns
@@ -146,18 +147,22 @@ def _shake(state: TacticalState, unit: TacticalUnit) -> list[Event]:
     return [state.secret("shaken", facts, unit.side)]
 
 
-def _remove_destroyed(state: TacticalState, unit: TacticalUnit, cause: str) -> Event:
+def _remove_destroyed(state: TacticalState, unit: TacticalUnit, cause: str) -> list[Event]:
     """Take off a unit that has just lost its last pieces. It has not been refitted, so its value is still theirs."""
     state.count_loss(unit, unit.value)
     state.remove(unit)
-    return state.local("destroyed", DestroyedFacts(**state.unit_facts(unit), cause=cause), unit)
+    events = [state.local("destroyed", DestroyedFacts(**state.unit_facts(unit), cause=cause), unit)]
+    if leader := state.scenario.units[unit.id].leader:
+        facts = LeaderFacts(**state.unit_facts(unit), name=leader.name, role=leader.role)
+        events.append(state.secret("leader_lost", facts, unit.side))
+    return events
 
 
 def destroy(state: TacticalState, unit: TacticalUnit, cause: str) -> list[Event]:
     """Destroy a whole unit at once."""
     unit.pieces = 0
     unit.carriers = 0
-    return [_remove_destroyed(state, unit, cause), *_shake(state, unit)]
+    return [*_remove_destroyed(state, unit, cause), *_shake(state, unit)]
 
 
 def abandon(state: TacticalState, unit: TacticalUnit) -> list[Event]:

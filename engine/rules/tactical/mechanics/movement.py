@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.play.events import Event
-from engine.rules.tactical.mechanics.engineering import meet_obstacles
+from engine.rules.tactical.mechanics.engineering import find_hidden_mines, meet_obstacles
 from engine.rules.tactical.mechanics.fire import find_watchers, fire_volley, reactions
 from engine.rules.tactical.mechanics.gunnery import reaction, reaction_range
 from engine.rules.tactical.mechanics.hiding import flush_out
@@ -28,6 +28,8 @@ def enter(state: TacticalState, unit: TacticalUnit, cell: int) -> list[Event]:
     state.entered[unit.side].add(cell)
     look(state, unit)
     events = flush_out(state, unit) if state.may_have_hidden_units else []
+    if cell in state.hidden_mines.cells[1 - unit.side]:
+        events += find_hidden_mines(state, unit)
     if not unit.flying and state.field.hex_effects(cell).works:
         events += meet_obstacles(state, unit)
     if unit.alive:
@@ -127,8 +129,8 @@ def _fire_at_new_target(
 def march(state: TacticalState, unit: TacticalUnit, steps: list[tuple[int, int]]) -> list[Event]:
     """Take steps, each a cell and its cost as planned.
 
-    The unit halts before an enemy's hex, on taking losses or damage, and to shoot at an enemy who comes into effective
-    range.
+    The unit halts before an enemy's hex, on taking losses or damage, on finding hidden mines, and to shoot at an enemy
+    who comes into effective range.
     """
     events = abandon(state, unit)
     if not unit.alive:
@@ -141,6 +143,7 @@ def march(state: TacticalState, unit: TacticalUnit, steps: list[tuple[int, int]]
     targets = _targets(state, unit, possible_targets)
     path = [unit.cell]
     from_hiding = unit.hidden
+    hidden_mines = () if unit.flying else state.hidden_mines.cells[1 - unit.side]
     for cell, cost in steps:
         if cell in field.works:
             # The plan may not have known of them.
@@ -151,11 +154,12 @@ def march(state: TacticalState, unit: TacticalUnit, steps: list[tuple[int, int]]
             break
         unit.points = max(0, unit.points - cost)
         strength_before = unit.pieces, unit.carriers, unit.damage
+        finds_mines = cell in hidden_mines
         incidents = enter(state, unit, cell)
         path.append(cell)
         if watchers:
             incidents += reactions(state, unit, watchers)
-        halts = (unit.pieces, unit.carriers, unit.damage) != strength_before
+        halts = finds_mines or (unit.pieces, unit.carriers, unit.damage) != strength_before
         if possible_targets and not halts:
             earlier_targets = targets
             targets = _targets(state, unit, possible_targets)

@@ -112,6 +112,8 @@ class Planner:
             return "The unit cannot see that hex."
         elif is_swimming(field, unit):
             return "The unit cannot fire while it is swimming."
+        elif "facing_critical" in unit.traits and not unit.can_turn and not field.in_front(unit, cell):
+            return "The unit cannot turn to bring its guns to bear."
         return "The unit can fire no more this turn." if unit.volleys else "None of its weapons can harm that enemy."
 
     def mount(self, unit: TacticalUnit, mounted: bool) -> None:
@@ -131,6 +133,8 @@ class Planner:
         """Check that a unit may leave the map: in flight, for one of its side's goals, or for points."""
         knowledge = self.knowledge
         grid = self._field.grid
+        if why_fixed := knowledge.why_fixed(unit):
+            raise IllegalOrder(why_fixed)
         if by_exit and knowledge.ways_out(unit):
             refusal = knowledge.goal_exit_refusal(unit)
             if refusal and knowledge.scoring_exit_refusal(unit):

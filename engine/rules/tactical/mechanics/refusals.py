@@ -38,6 +38,8 @@ def _check_fire(planner: Planner, unit: TacticalUnit, order: Fire) -> None:
 
 def _check_face(planner: Planner, unit: TacticalUnit, order: Face) -> None:
     _check_may_set_up(planner, unit)
+    if not unit.can_turn:
+        raise IllegalOrder("None of its vehicles has the power to turn.")
     if order.direction not in DIRECTIONS:
         raise IllegalOrder("There are six directions, numbered 0 to 5.")
 

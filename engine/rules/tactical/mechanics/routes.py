@@ -24,9 +24,20 @@ class Route(NamedTuple):
 
 
 class Router:
-    """Finds the ways of one unit as it stands now. `written_goal` is where its written order sends it, if anywhere."""
+    """Finds the ways of one unit as it stands now.
 
-    def __init__(self, field: Battlefield, unit: TacticalUnit, enemies: KnownEnemies, written_goal: int | None) -> None:
+    `written_goal` is where its written order sends it, if anywhere, and `why_fixed` why it may not move at all, if so.
+    """
+
+    def __init__(
+        self,
+        field: Battlefield,
+        unit: TacticalUnit,
+        enemies: KnownEnemies,
+        written_goal: int | None,
+        why_fixed: str | None,
+    ) -> None:
+        self._why_fixed = why_fixed
         self._field = field
         self._unit = unit
         self._barred = enemies.barred
@@ -70,7 +81,7 @@ class Router:
         """The cheapest way to every hex that the unit has the points for."""
         if self._ways is None:
             unit = self._unit
-            points = 0 if unit.is_stuck else unit.points
+            points = 0 if unit.is_stuck or self._why_fixed else unit.points
             self._ways = spread(self._steps, unit.cell, points, self._barred)
         return self._ways
 
@@ -78,7 +89,7 @@ class Router:
         """The cost of every hex that the unit can get to now. One that has spent nothing can always take one step."""
         unit = self._unit
         reach = self.ways().by_cell()
-        if unit.is_stuck:
+        if unit.is_stuck or self._why_fixed:
             return reach
         for cell, cost in self.first_steps().items():
             if cell not in self._barred and (unit.fresh or cost <= unit.points):
@@ -148,6 +159,8 @@ class Router:
     def route(self, goal: int) -> Route:
         """Plan a move, or raise `IllegalOrder`. One to a distant hex that is full or the enemy's stops next to it."""
         unit = self._unit
+        if self._why_fixed:
+            raise IllegalOrder(self._why_fixed)
         if goal == unit.cell:
             raise IllegalOrder("The unit is already there.")
         if not unit.points:

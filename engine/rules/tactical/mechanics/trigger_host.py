@@ -2,20 +2,16 @@
 
 from collections.abc import Collection, Iterator
 
-from engine.model.fields import Data
 from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.play.kernel.trigger_host import StandardTriggerHost
 from engine.play.victory.situation import UnitStatus
-from engine.rules.tactical.mechanics import victory
-from engine.rules.tactical.mechanics.spotting import look
-from engine.rules.tactical.schema.events import WeatherFacts
-from engine.rules.tactical.schema.settings import Environment
+from engine.rules.tactical.mechanics import effects, victory
 from engine.rules.tactical.state.game_state import TacticalState
 
 
 class TacticalTriggerHost(StandardTriggerHost[TacticalState]):
-    """Answers the triggers' conditions, and releases or withdraws units or changes the weather for them."""
+    """Answers the questions of triggers and goals, and passes on what the triggers do."""
 
     def holds(self, side: str, cells: Collection[int]) -> bool:
         """Whether a side has a unit or an objective in a place, and its enemy has neither."""
@@ -72,45 +68,17 @@ class TacticalTriggerHost(StandardTriggerHost[TacticalState]):
         return sum(self.state.totals) * self.state.settings.victory.brilliant / 100
 
     def affect_units(self, effect: Effect) -> Iterator[Event]:
+        state = self.state
         if effect.release:
-            self._bring_forward(effect.release.formation)
+            effects.bring_forward(state, effect.release.formation)
         elif effect.withdraw:
-            yield from self._withdraw(effect.withdraw.formation)
+            yield from effects.withdraw(state, effect.withdraw.formation)
         elif effect.weather:
-            yield self._change_weather(effect.weather.to)
+            yield effects.change_weather(state, effect.weather.to)
+        elif effect.supply:
+            yield effects.shift_supply(state, effect.supply)
+        elif effect.morale:
+            yield effects.shift_morale(state, effect.morale)
 
-    def _bring_forward(self, id: str) -> None:
-        """Let a reinforcement arrive as soon as it can."""
-        state = self.state
-        for formation in state.scenario.formations_under(id):
-            if formation.id in state.due:
-                state.due[formation.id] = state.turn
-
-    def _withdraw(self, id: str) -> Iterator[Event]:
-        """Take a formation's units out of the game at once. They count neither as losses nor as exits."""
-        state = self.state
-        leaving = {formation.id for formation in state.scenario.formations_under(id)}
-        for unit in state.reserve:
-            if unit.formation in leaving:
-                state.departed[unit.id] = [unit.pieces, unit.carriers]
-        state.reserve = [unit for unit in state.reserve if unit.formation not in leaving]
-        for unit in list(state.units.values()):
-            if unit.formation in leaving:
-                state.depart(unit)
-                yield state.local("withdraw", state.unit_facts(unit), unit)
-
-    def _change_weather(self, changes: Data) -> Event:
-        """Change the weather, and let every unit see what it now can."""
-        state = self.state
-        weather = Environment.model_validate(state.weather.model_dump() | changes)
-        state.weather = weather
-        for unit in state.units.values():
-            look(state, unit)
-        facts = WeatherFacts(
-            lighting=weather.lighting,
-            precipitation=weather.precipitation,
-            ground=weather.ground,
-            wind=weather.wind,
-            wind_direction=weather.wind_direction,
-        )
-        return state.public("weather", facts)
+    def ground_changed(self, effect: Effect, cells: list[int]) -> Iterator[Event]:
+        return effects.fit_to_ground(self.state, effect.terrain, cells)

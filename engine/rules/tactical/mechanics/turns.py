@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from engine.play.events import Event
 from engine.rules.tactical.mechanics import air, command
 from engine.rules.tactical.mechanics.arrivals import arrive
-from engine.rules.tactical.mechanics.engineering import clear_obstacles, dig_in
+from engine.rules.tactical.mechanics.effects import follow_calendar
+from engine.rules.tactical.mechanics.engineering import clear_obstacles, dig_in, find_hidden_mines
 from engine.rules.tactical.mechanics.hiding import conceal, flush_out
 from engine.rules.tactical.mechanics.losses import PendingLosses
 from engine.rules.tactical.mechanics.movement import occupy
@@ -25,7 +26,8 @@ def open_game(state: TacticalState) -> Iterator[Event]:
     setting_up = {
         state.seat_of[id] for id in state.formations() if state.settings.written_orders or state.scenario.setup_zone(id)
     }
-    state.waiting = [Activation(seat) for seat in state.seat_sides if seat in setting_up]
+    seats = sorted(state.seat_sides, key=lambda seat: state.seat_sides[seat] != state.first_side)
+    state.waiting = [Activation(seat) for seat in seats if seat in setting_up]
     return run_to_decision(state)
 
 
@@ -38,7 +40,9 @@ def start_turn(state: TacticalState) -> Iterator[Event]:
     state.order_changes = [0, 0]
     state.relays = []
     yield state.public("turn", TurnFacts())
-    yield from TacticalTriggerHost(state).begin_turn()
+    yield from follow_calendar(state)
+    host = TacticalTriggerHost(state)
+    yield from host.begin_turn()
     if state.ending:
         return
     is_first = state.turn == 1
@@ -66,13 +70,17 @@ def start_turn(state: TacticalState) -> Iterator[Event]:
         yield from flush_out(state, unit)
     yield from resupplies
 
+    newly_placed = list(state.units.values()) if is_first else arrived
+    for unit in newly_placed:
+        yield from find_hidden_mines(state, unit)
     yield from clear_obstacles(state)
     yield from dig_in(state, idle)
-    newly_placed = list(state.units.values()) if is_first else arrived
     for unit in newly_placed:
         yield from occupy(state, unit)
     yield from merge_remnants(state)
     yield from command.reorganise(state)
+    # Everybody has now looked about, so a fixed formation may have had its sighting.
+    yield from host.free_formations()
     air.call_sorties(state)
     yield from check_triggers_and_end(state)
 
@@ -119,6 +127,8 @@ def run_to_decision(state: TacticalState) -> Iterator[Event]:
                 _begin_activation(state, units)
                 return
             state.waiting.pop(0)
+        elif state.special.questions:
+            return  # Nobody had a go in which to answer.
         else:
             yield from _end_turn(state)
 

@@ -71,11 +71,15 @@ def _note_handed_over(state: TacticalState, unit: TacticalUnit, pieces: int, car
 
 
 def merge_remnants(state: TacticalState) -> Iterator[Event]:
-    """Let each unit that is down to one piece join a like unit of its formation in the same hex."""
+    """Let each unit that is down to one piece join a like unit of its formation in the same hex.
+
+    A unit that the scenario names, or that has a leader, neither joins another nor is joined.
+    """
     for unit in list(state.units.values()):
-        if not _is_remnant(unit):
+        if not _is_remnant(unit) or unit.id in state.named_units:
             continue
-        host = next((other for other in state.stacks[unit.cell] if _can_join(unit, other)), None)
+        unnamed = [other for other in state.stacks[unit.cell] if other.id not in state.named_units]
+        host = next((other for other in unnamed if _can_join(unit, other)), None)
         if host is None:
             continue
         host.pieces += unit.pieces

@@ -34,7 +34,8 @@ def _refitted(state: TacticalState, record: Unit, pieces_left: int, carriers_lef
 def veterans(state: TacticalState, dice: Dice) -> tuple[list[Formation], list[Unit]]:
     """Both sides' formations and units as they would start the next battle.
 
-    Each lost piece may be replaced, and a formation with survivors may gain morale. All damage is repaired.
+    Each lost piece may be replaced, and a formation with survivors may gain morale. All damage is repaired. A unit
+    that was destroyed is rebuilt without its leader.
     """
     scenario = state.scenario
     in_game = {unit.id: unit for unit in (*state.units.values(), *state.reserve)}
@@ -49,6 +50,8 @@ def veterans(state: TacticalState, dice: Dice) -> tuple[list[Formation], list[Un
             carriers += in_game[record.id].carriers
         if pieces or carriers:
             with_survivors.add(record.formation)
+        if record.leader and record.id not in in_game and not state.has_departed(record.id):
+            record = record.but(leader=None)
         refitted = _refitted(state, record, pieces, carriers, dice)
         if refitted:
             units.append(refitted)

@@ -36,6 +36,8 @@ def _activity_modifiers(rules: OrderTests, unit: TacticalUnit) -> dict[str, int]
 def modifiers(rules: OrderTests, unit: TacticalUnit, relayed: bool) -> dict[str, int]:
     """All that is added to a unit's morale in its test, by cause."""
     found = _activity_modifiers(rules, unit)
+    if unit.morale_bonus:
+        found["leader"] = unit.morale_bonus
     if relayed:
         found["relayed"] = rules.relayed
     if any(vehicle.aerial for vehicle in unit.damage):

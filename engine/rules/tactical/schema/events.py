@@ -19,13 +19,21 @@ class InitiativeFacts(TypedDict):
 
 
 class WeatherFacts(TypedDict):
-    """A trigger has changed the weather."""
+    """A trigger, or the time of day or year, has changed the weather."""
 
     lighting: str
     precipitation: str
     ground: str
     wind: str
     wind_direction: int
+
+
+class ShiftFacts(TypedDict):
+    """A trigger changes the supply or the morale of a formation or, with none, of a side, by so many points."""
+
+    side: str
+    formation: NotRequired[str]
+    points: int
 
 
 class ObjectiveFacts(TypedDict):
@@ -41,6 +49,13 @@ class UnitFacts(TypedDict):
 
     unit: str
     at: Coordinates
+
+
+class LeaderFacts(UnitFacts):
+    """A named "leader" or "ace" is lost with his unit."""
+
+    name: str
+    role: str
 
 
 class MergeFacts(UnitFacts):
@@ -81,7 +96,7 @@ class WorksFacts(UnitFacts):
 
 
 class DestroyedFacts(UnitFacts):
-    """A unit is gone, by "fire", "mines" or "morale", or because it was "cut off"."""
+    """A unit is gone, by "fire", "mines" or "morale", or because it was "cut off" or "drowned"."""
 
     cause: str
 
@@ -175,7 +190,7 @@ class FireFelt(TypedDict):
 
 
 class FireFacts(FireFelt):
-    """A volley of direct fire. Only the firer's side learns the `cost`."""
+    """A volley of direct fire. Only the firer's side learns the `cost`, and the `bonuses` of an ace or a leader."""
 
     unit: str
     origin: Coordinates
@@ -186,6 +201,7 @@ class FireFacts(FireFelt):
     chance: float
     shots: list[ShotRolls]
     cost: NotRequired[int]
+    bonuses: NotRequired[dict[str, int]]
 
 
 class ShellTest(TypedDict):
@@ -252,6 +268,8 @@ class MoraleCheck(TypedDict):
     unit: str
     needs: int
     roll: int
+    led: NotRequired[int]
+    """How much of what it needs is a leader's doing."""
 
 
 class PanicCheck(TypedDict):
@@ -333,6 +351,10 @@ EVENT_FACTS: dict[str, type] = {
     "flee": UnitFacts,
     "withdraw": UnitFacts,
     "revealed": UnitFacts,
+    "supply": ShiftFacts,
+    "morale": ShiftFacts,
+    "minefield": UnitFacts,
+    "leader_lost": LeaderFacts,
     "merge": MergeFacts,
     "resupply": ResupplyFacts,
     "mount": MountFacts,

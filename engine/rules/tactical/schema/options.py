@@ -63,6 +63,11 @@ class VehicleDamage(Declared):
     hard_save: int = _on_d6(3, "Crew save in hard cover")
     enclosed_save: int = _on_d6(2, "Crew save in enclosed cover")
     least_crew: int = number(2, "Least crew that can man a vehicle", 1, 5)
+    turning_needs_power: bool = Field(
+        default=False,
+        title="Vehicles with no power cannot turn",
+        description="One that has lost a track still can, but not one whose engine or transmission is wrecked.",
+    )
     front: tuple[Section, ...] = _chart(
         "track transmission transmission driver radio_operator main_gun gunner loader commander ammunition"
     )

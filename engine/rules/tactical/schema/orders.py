@@ -64,7 +64,7 @@ class Rest(UnitOrder):
 
 
 class Leave(UnitOrder):
-    """Go off the map from its edge: by an exit, for points, or else in flight."""
+    """Go off the map: by an exit, for a goal or for points, or else in flight from its edge."""
 
     kind = "leave"
     by_exit: bool = False

@@ -77,4 +77,11 @@ SCHEMA = Schema(
     effects=EFFECTS,
     special_rules=True,
     turn_minutes=5,
+    entry_anywhere=True,
+    hidden_formations=True,
+    hidden_minefields=True,
+    leaders=(
+        "An ace makes his own unit's fire more accurate. A leader does a little of that for all friends near him, "
+        "and steadies them in assaults."
+    ),
 )

@@ -210,6 +210,16 @@ class Engineering(Declared):
     engineers_dig: int = percent(10, "Chance that idle engineers do")
 
 
+class Leaders(Declared):
+    """What named leaders and aces do, for each point of their rating."""
+
+    ace_hits: int = percent(10, "An ace raises his unit's hit chances by")
+    ace_control: int = number(1, "Control that an ace adds against scatter", 0, 10)
+    reach: int = number(2, "Hexes within which a leader helps", 0, 20)
+    leader_hits: int = percent(3, "A leader raises hit chances by")
+    leader_morale: int = number(1, "Morale that a leader adds", 0, 10, "In assaults, and in tests for written orders.")
+
+
 class CarryOver(Declared):
     """What forces regain between the battles of a campaign."""
 
@@ -220,7 +230,7 @@ class CarryOver(Declared):
 class Edges(Declared):
     """Entering and leaving the map."""
 
-    entry_spread: int = number(3, "Hexes that an arrival may spread along the edge", 0, 20)
+    entry_spread: int = number(3, "Hexes that an arrival may spread from its entry", 0, 20)
     exit_range: int = number(2, "Hexes from an exit at which a unit may leave", 0, 20)
     exit_share: int = percent(20, "Share of its value that an exit scores")
 
@@ -261,6 +271,7 @@ class Settings(Declared):
     air: AirStrikes = Field(default=AirStrikes(), title="Air strikes")
     smoke: Smoke = Field(default=Smoke(), title="Smoke and fires")
     engineering: Engineering = Field(default=Engineering(), title="Mines and engineering")
+    leaders: Leaders = Field(default=Leaders(), title="Leaders and aces")
     order_tests: OrderTests = Field(default=OrderTests(), title="Written orders")
     damage: VehicleDamage = Field(default=VehicleDamage(), title="Vehicle damage")
     carry_over: CarryOver = Field(default=CarryOver(), title="Campaigns")

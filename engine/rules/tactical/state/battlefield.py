@@ -68,6 +68,8 @@ class Battlefield:
         """Those of the hexes that have lost some of the map's works."""
         self._beside_works: set[int] = set()
         """The cells from which a step leads into a hex whose works have changed."""
+        self.has_new_mines = False
+        """Whether there have been mines in any hex where the map has none."""
         self.set_weather(map_cache, environment)
 
     @classmethod
@@ -100,7 +102,10 @@ class Battlefield:
         """Say what works a hex now has."""
         self.works[cell] = works
         self._beside_works.update(self.terrain.beside(cell))
-        if works >= self.terrain.hex_effects(cell).works:
+        on_the_map = self.terrain.hex_effects(cell).works
+        if "mines" in works - on_the_map:
+            self.has_new_mines = True
+        if works >= on_the_map:
             self.cleared.discard(cell)
         else:
             self.cleared.add(cell)

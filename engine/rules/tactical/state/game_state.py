@@ -19,9 +19,12 @@ from engine.rules.tactical.state.activation import Activation, ActiveUnits
 from engine.rules.tactical.state.battlefield import Battlefield, shared_map_cache
 from engine.rules.tactical.state.contacts import ContactTracker
 from engine.rules.tactical.state.intelligence import SAVED_WORKS, Intelligence
+from engine.rules.tactical.state.leadership import Leadership
+from engine.rules.tactical.state.minefields import HiddenMines
 from engine.rules.tactical.state.sectors import Roster
 from engine.rules.tactical.state.setup import TacticalSetup
 from engine.rules.tactical.state.units import SAVED_UNITS, TacticalUnit
+from engine.rules.tactical.state.weather import weather_in_turn
 
 SIDES = (0, 1)
 
@@ -68,6 +71,9 @@ class TacticalState(GameState):
         Saved("smoke", list[int], "_smoke_cells"),
         Saved("fires", _FIRES),
         Saved("works", SAVED_WORKS, "field.saved_works"),
+        Saved("weather_set", list[str], unless_empty=True),
+        Saved("supply", dict[str, int], "_changed_supply", unless_empty=True),
+        Saved("mines", Part(), "hidden_mines", unless_empty=True),
         Saved("standing", Part()),
         Saved("triggers", Part()),
         Saved("intelligence", Each(Part())),
@@ -88,15 +94,18 @@ class TacticalState(GameState):
         self._set_up_ground()
         self._set_up_command()
         self._set_up_scoring(setup)
-        self._set_up_units()
+        self._set_up_units(setup)
 
     def _set_up_ground(self) -> None:
-        weather = Environment.model_validate(self.scenario.environment)
-        map_cache = shared_map_cache(self.scenario.board, self.settings, weather)
+        weather = weather_in_turn(self.scenario, Environment.model_validate(self.scenario.environment), turn=1)
+        map_cache = shared_map_cache(self.board, self.settings, weather)
         self.field = Battlefield(map_cache, weather)
         self.intelligence = [Intelligence(Battlefield(map_cache, weather, self.field.smoke)) for _ in SIDES]
         self.fires: dict[int, int] = {}
         """The turns for which each burning hex has yet to burn."""
+        self.weather_set: list[str] = []
+        """The parts of the weather that triggers have set, and that follow the calendar no more."""
+        self.hidden_mines = HiddenMines(self.scenario, self.sides)
 
     def _set_up_command(self) -> None:
         scenario = self.scenario
@@ -112,6 +121,7 @@ class TacticalState(GameState):
         """The seat of each formation that takes part."""
         self.ratings = {id: Ratings.model_validate(formation.data) for id, formation in scenario.formations.items()}
         self.morale = {id: ratings.morale for id, ratings in self.ratings.items()}
+        self._changed_supply: dict[str, int] = {}
         self.reorganising: list[str] = []
         self.opening = False
         """Whether the turn has begun, but not yet its orders."""
@@ -135,6 +145,7 @@ class TacticalState(GameState):
     def _set_up_scoring(self, setup: TacticalSetup) -> None:
         flags = setup.flags()
         self.objective_values = {flag.id: flag.value for flag in flags}
+        self._varying = {id for id, objective in self.scenario.objectives.items() if objective.worth}
         self.objective_cells = {flag.id: self.grid.cell(flag.at) for flag in flags}
         self.objectives_at: dict[int, list[str]] = {}
         for id, cell in self.objective_cells.items():
@@ -152,7 +163,7 @@ class TacticalState(GameState):
         self.ended_early = False
         """Whether the players stopped before the end."""
 
-    def _set_up_units(self) -> None:
+    def _set_up_units(self, setup: TacticalSetup) -> None:
         scenario = self.scenario
         reinforcements = {id for id in scenario.formations if scenario.arriving_with(id)}
         units = []
@@ -166,7 +177,14 @@ class TacticalState(GameState):
         """The value that each side starts with, reinforcements included."""
         self.top_speeds = {unit.id: (unit.carrier or unit.unit_type).speed for unit in units}
         self.has_helicopters = any(unit.flying for unit in units)
+        self.hidden_formations = setup.hidden_formations()
+        for unit in units:
+            unit.hidden = unit.formation in self.hidden_formations and not unit.flying
         self.may_have_hidden_units = True
+        self.named_units = setup.named_units()
+        """The units that must stay themselves, and so never merge."""
+        leaders = {id: record.leader for id, record in scenario.units.items() if record.leader}
+        self._leadership = Leadership(leaders, self.settings.leaders) if leaders else None
         self.reserve = [unit for unit in units if unit.formation in reinforcements]
         """The units that have yet to arrive."""
         self.due = {id: formation.arrival.turn for id, formation in scenario.formations.items() if formation.arrival}
@@ -192,6 +210,8 @@ class TacticalState(GameState):
         for unit in self.units.values():
             self.forces[unit.side].append(unit)
             self.members[unit.formation].append(unit)
+        if self._leadership:
+            self._leadership.update(self.units, self.forces)
 
     def restart_tracking(self) -> None:
         """Have each side's contacts worked out afresh, after a change to many units or to all that is seen."""
@@ -205,6 +225,8 @@ class TacticalState(GameState):
 
     def after_restore(self) -> None:
         self.restart_tracking()
+        for formation, supply in self._changed_supply.items():
+            self.set_supply(formation, supply)
         for intelligence in self.intelligence:
             known = intelligence.field.works
             intelligence.unseen_works.replace(
@@ -218,10 +240,25 @@ class TacticalState(GameState):
     @weather.setter
     def weather(self, weather: Environment) -> None:
         if weather != self.field.environment:
-            map_cache = shared_map_cache(self.scenario.board, self.settings, weather)
-            self.field.set_weather(map_cache, weather)
-            for intelligence in self.intelligence:
-                intelligence.field.set_weather(map_cache, weather)
+            self._take_ground(weather)
+
+    def take_board(self) -> None:
+        self._take_ground(self.weather)
+
+    def _take_ground(self, weather: Environment) -> None:
+        map_cache = shared_map_cache(self.board, self.settings, weather)
+        for field in self.battlefields:
+            field.set_weather(map_cache, weather)
+
+    @property
+    def battlefields(self) -> list[Battlefield]:
+        """The true one, and each side's."""
+        return [self.field, *(intelligence.field for intelligence in self.intelligence)]
+
+    def set_supply(self, formation: str, supply: int) -> None:
+        """Change a formation's supply rating."""
+        self._changed_supply[formation] = supply
+        self.ratings[formation] = self.ratings[formation].model_copy(update={"supply": supply})
 
     @property
     def _smoke_cells(self) -> list[int]:
@@ -265,6 +302,8 @@ class TacticalState(GameState):
         if len(self.stacks[unit.cell]) == self.settings.movement.stacking:
             self.trackers[unit.side].note_full(unit.cell)
         self.note_change(unit)
+        if self._leadership:
+            self._leadership.update(self.units, self.forces)
 
     def has_room(self, unit: TacticalUnit, cell: int) -> bool:
         """Whether a hex is neither full nor held by a unit's enemy."""
@@ -295,6 +334,8 @@ class TacticalState(GameState):
         self.members[unit.formation].remove(unit)
         if self.active:
             self.active.remove(unit)
+        if self._leadership:
+            self._leadership.update(self.units, self.forces)
 
     def depart(self, unit: TacticalUnit) -> None:
         """Take a unit off the map alive."""
@@ -345,7 +386,10 @@ class TacticalState(GameState):
 
     def worth(self, objective: str, side: int) -> int:
         """What an objective is worth to a side in this turn."""
-        return self.objective_value(objective, side, self.objective_values[objective])
+        usual = self.objective_values[objective]
+        # The computer asks for the scores at every move, and most objectives never change.
+        may_differ = objective in self._varying or objective in self.special.new_worth
+        return self.objective_value(objective, side, usual) if may_differ else usual
 
     def has_units(self, side: int, to_come: bool = True) -> bool:
         return bool(self.forces[side].units) or (to_come and any(unit.side == side for unit in self.reserve))

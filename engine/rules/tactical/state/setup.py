@@ -9,6 +9,7 @@ from engine.grid.hexes import Hex
 from engine.model.fields import read_or_default
 from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
+from engine.model.triggers import Force
 from engine.play.staff import Staff
 from engine.rules.tactical.schema.equipment import UnitType
 from engine.rules.tactical.schema.record_fields import Prize
@@ -78,6 +79,22 @@ class TacticalSetup(Staff):
             for objective in on_edge
             if objective.at in goals and read_or_default(Prize, objective.data).exit
         ]
+
+    def hidden_formations(self) -> set[str]:
+        """The formations that the designer has made to start hidden, with all their parts."""
+        scenario = self.scenario
+        heads = [id for id, formation in scenario.formations.items() if formation.hidden]
+        return {part.id for head in heads for part in scenario.formations_under(head)}
+
+    def named_units(self) -> set[str]:
+        """The units that have a leader, or that a goal or a trigger singles out."""
+        scenario = self.scenario
+        forces: list[Force | None] = [goal.aim.force for goal in scenario.goals.values()]
+        for trigger in scenario.triggers.values():
+            for condition in trigger.conditions():
+                forces.append(condition.destroyed or condition.exited or condition.spotted or condition.near)
+        named = {force.unit for force in forces if force and force.unit}
+        return named | {id for id, unit in scenario.units.items() if unit.leader}
 
     def is_exit(self, objective: Objective) -> bool:
         return any(objective.at in self.exits(side) for side in self.scenario.sides)

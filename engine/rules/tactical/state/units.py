@@ -42,6 +42,26 @@ class WrittenOrder(NamedTuple):
     leader: str = ""
 
 
+class Leading(NamedTuple):
+    """What a unit gains from its own ace, and from the best leader in reach."""
+
+    ace_hits: int
+    leader_hits: int
+    """The percentages by which each raises its hit chances."""
+    control: int
+    morale: int
+
+    @property
+    def hit_bonuses(self) -> dict[str, int]:
+        """Those of the percentages that it has, by cause."""
+        bonuses = {"ace": self.ace_hits, "leader": self.leader_hits}
+        return {cause: bonus for cause, bonus in bonuses.items() if bonus}
+
+    def raised(self, chance: float) -> float:
+        """A chance of a hit with both bonuses."""
+        return min(chance * (100 + self.ace_hits + self.leader_hits) / 100, 1)
+
+
 class Mounting(NamedTuple):
     """One of a unit's weapons, on all the pieces that carry it."""
 
@@ -161,6 +181,8 @@ class TacticalUnit(Saveable):
     """These three are for last turn."""
     quiet_turns: int = 0
     """How many whole turns it has been moving, or been stationary, without firing or being fired on."""
+    leading: Leading | None = None
+    """What named leaders do for it where it stands, if anything. A contact never has any."""
 
     fighting: Fighting = field(init=False)
     """The types that fight and can be hit, transport first. Passengers are left out."""
@@ -262,6 +284,11 @@ class TacticalUnit(Saveable):
         return not self.moved and not self.volleys
 
     @property
+    def morale_bonus(self) -> int:
+        """What a leader adds to its formation's morale in its own tests."""
+        return self.leading.morale if self.leading else 0
+
+    @property
     def under_fire(self) -> bool:
         """Whether it has been shot at in this turn or the last."""
         return self.shot_at or self.shot_at_before
@@ -297,6 +324,13 @@ class TacticalUnit(Saveable):
     def is_stuck(self) -> bool:
         """Whether none of its vehicles can move."""
         return bool(self.damage) and len(self.stranded) == self._fighting_pieces()
+
+    @property
+    def can_turn(self) -> bool:
+        """Whether any of its pieces has the power to turn."""
+        if not self.damage:
+            return True
+        return sum(vehicle.powerless for vehicle in self._damaged_fighters()) < self._fighting_pieces()
 
     @property
     def is_leaderless(self) -> bool:

@@ -1,6 +1,7 @@
 """What is wrong with one armoured vehicle, under the rule `vehicle_damage`."""
 
 from dataclasses import dataclass
+from operator import not_
 from typing import Annotated
 
 from pydantic import ConfigDict, Field, with_config
@@ -17,6 +18,8 @@ class Damage:
     """The id of its type."""
     wrecked_drive: bool = False
     """Whether it will never move again."""
+    powerless: Annotated[bool, Field(exclude_if=not_)] = False
+    """Whether it cannot even turn, which happens only under `turning_needs_power`."""
     derailed: bool = False
     wheels_lost: int = 0
     fire_rolls: int | None = None
@@ -54,6 +57,7 @@ class Damage:
         faults = {
             f"on fire ({counted(self.fire_increases, 'increase')})": self.fire_rolls is not None,
             "immobilised": self.wrecked_drive,
+            "cannot turn": self.powerless,
             "track derailed": self.derailed,
             f"{counted(self.wheels_lost, 'wheel')} lost": self.wheels_lost,
             f"overheating ({counted(self.strikes, 'strike')})": self.heat_rolls is not None,

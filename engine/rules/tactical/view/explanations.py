@@ -26,7 +26,8 @@ def _range_lines(facts: Data) -> Facts:
     if "front" in facts:
         distance += ", at the front" if facts["front"] else ", at the flank"
     tests = ", ".join(f"{cause} {share}%" for cause, share in facts["misses"].items())
-    return [("Range", distance), ("Miss tests", tests or "None")]
+    bonuses = [(titled(cause), f"Hit chances are {bonus}% higher") for cause, bonus in facts.get("bonuses", {}).items()]
+    return [("Range", distance), *bonuses, ("Miss tests", tests or "None")]
 
 
 def _shot_lines(shots: ShotRolls, scenario: Scenario) -> Facts:
@@ -54,7 +55,8 @@ def _fighting_lines(facts: Data, scenario: Scenario) -> Facts:
     """The shots of a volley or of a round of an assault, with its checks before and after."""
     lines = []
     for check in facts.get("checks", ()):
-        text = f"Morale check: needs {check['needs']} or less, rolls {check['roll']}."
+        led = f" (with {check['led']:+} for a leader)" if "led" in check else ""
+        text = f"Morale check: needs {check['needs']} or less{led}, rolls {check['roll']}."
         lines.append((_title(scenario, "units", check["unit"]), text))
     for shots in facts.get("shots", ()):
         lines += _shot_lines(shots, scenario)

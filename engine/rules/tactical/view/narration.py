@@ -1,5 +1,7 @@
 """Tactical events in words."""
 
+from functools import partial
+
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
@@ -11,6 +13,7 @@ _FATES = {
     "mines": "is destroyed",
     "morale": "breaks and surrenders",
     "cut off": "is cut off and surrenders",
+    "drowned": "is lost in the water",
 }
 _FLAK_RESULTS = {"missed": "and misses", "disrupted": "and disrupts it", "shot down": "and shoots it down"}
 
@@ -86,6 +89,20 @@ def _damage(facts: Data) -> str:
     return f"Damage to {{unit}}: {', '.join(parts)}."
 
 
+def _shift(what: str, facts: Data) -> str:
+    whose = "{formation}" if "formation" in facts else "{side}"
+    verb = "falls" if facts["points"] < 0 else "rises"
+    return f"The {what} of {whose} {verb} by {abs(facts['points'])}."
+
+
+def _minefield(facts: Data) -> str:
+    return "{unit} finds a hidden minefield at {at}." if "unit" in facts else "The minefield at {at} has been found."
+
+
+def _leader_lost(facts: Data) -> str:
+    return "{name} is lost with {unit}." if facts["name"] else "The {role} of {unit} is lost with it."
+
+
 _SENTENCES: dict[str, Sentence] = {
     "turn": "Turn {turn}.",
     "initiative": "The first go falls to {first}.",
@@ -107,6 +124,10 @@ _SENTENCES: dict[str, Sentence] = {
     "destroyed": lambda facts: f"{{unit}} {_FATES[facts['cause']]}.",
     "flak": lambda facts: f"{{unit}} fires at an air strike {_FLAK_RESULTS[facts['result']]}.",
     "abandon": lambda facts: f"{{unit}} abandons {counted(facts['vehicles'], 'vehicle')}.",
+    "supply": partial(_shift, "supply"),
+    "morale": partial(_shift, "morale"),
+    "minefield": _minefield,
+    "leader_lost": _leader_lost,
     "fire": _fire,
     "bombard": _bombard,
     "smoke": _smoke,

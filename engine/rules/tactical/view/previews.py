@@ -98,7 +98,10 @@ def _fire_text(planner: Planner, unit: TacticalUnit, order: Fire) -> str:
     if any(unit_type.armour for unit_type, _ in target.fighting):
         aspect = ", front" if volley.front else ", flank"
     verdict = rating(field.settings.direct_fire, volley.chance)
-    return f"Fire at {face(target).label}{aspect}: {volley.chance:.0%} chance of a {harm} ({verdict})"
+    text = f"Fire at {face(target).label}{aspect}: {volley.chance:.0%} chance of a {harm} ({verdict})"
+    if unit.leading:
+        text += "".join(f", {cause} +{bonus}%" for cause, bonus in unit.leading.hit_bonuses.items())
+    return text
 
 
 def _moving(planner: Planner, unit: TacticalUnit, at: Hex) -> list[Preview]:
@@ -114,7 +117,8 @@ def _moving(planner: Planner, unit: TacticalUnit, at: Hex) -> list[Preview]:
     if unit.stranded:
         warning = f"The unit will abandon {counted(len(unit.stranded), 'vehicle')}, as full losses."
     if route.assault:
-        return [Preview(order, "Assault", path, hostile=True, warning=warning)]
+        text = f"Assault, at {unit.morale_bonus:+} morale for a leader" if unit.morale_bonus else "Assault"
+        return [Preview(order, text, path, hostile=True, warning=warning)]
     cost = sum(cost for _, cost in route.steps)
     text = f"Move {counted(len(entered), 'hex', 'hexes')} for {cost} of {counted(unit.points, 'point')}"
     if not unit.flying and any("mines" in field.hex_effects(cell).works for cell in entered):
@@ -127,7 +131,7 @@ def _moving(planner: Planner, unit: TacticalUnit, at: Hex) -> list[Preview]:
 def _turning(knowledge: TacticalKnowledge, unit: TacticalUnit, at: Hex) -> list[Preview]:
     cell = knowledge.grid.cell(at)
     direction = knowledge.field.bearing(unit.cell, cell)
-    if cell == unit.cell or direction == unit.facing:
+    if cell == unit.cell or direction == unit.facing or not unit.can_turn:
         return []
     return [Preview(Face(unit=unit.id, direction=direction), f"Face {knowledge.grid.compass[direction]}")]
 

@@ -2,15 +2,17 @@
 
 from collections import Counter
 
+from engine.model.calendar import turn_in_words
 from engine.model.words import counted, titled
 from engine.play.views import Facts, Line, Report
 from engine.rules.tactical.mechanics import air, command, written_orders
 from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
 from engine.rules.tactical.schema.equipment import UnitType
+from engine.rules.tactical.schema.record_fields import SCHEMA
 from engine.rules.tactical.state.activation import Activation
 from engine.rules.tactical.state.game_state import TacticalState
-from engine.rules.tactical.state.units import FULL_LOAD, TacticalUnit
-from engine.rules.tactical.view.unit_text import equipment_report
+from engine.rules.tactical.state.units import FULL_LOAD, Leading, TacticalUnit
+from engine.rules.tactical.view.unit_text import equipment_report, leader_report
 
 
 def _side_of(state: TacticalState, formation: str) -> int:
@@ -31,7 +33,7 @@ def formation_numbers(state: TacticalState) -> dict[str, str]:
 
 
 def situation(state: TacticalState, knowledge: TacticalKnowledge) -> Facts:
-    """The weather, and how many of the seat's units have yet to arrive."""
+    """The weather, how many of the seat's units have yet to arrive, and how many of its minefields to be found."""
     weather = state.weather
     rain = "dry" if weather.precipitation == "none" else f"{weather.precipitation} precipitation"
     wind = "calm"
@@ -41,6 +43,8 @@ def situation(state: TacticalState, knowledge: TacticalKnowledge) -> Facts:
     coming = sum(knowledge.is_friend(unit.side) for unit in state.reserve)
     if coming:
         facts.append(("To come", counted(coming, "unit")))
+    if mined := knowledge.hidden_mines():
+        facts.append(("Mines still hidden", counted(len(mined), "hex", "hexes")))
     return facts
 
 
@@ -65,6 +69,13 @@ def _ammunition(load: int, low: int) -> str:
     return f"{text} (low)" if load <= low else text
 
 
+def _bonuses(leading: Leading) -> str:
+    parts = [f"hit chances +{bonus}% ({cause})" for cause, bonus in leading.hit_bonuses.items()]
+    if leading.morale:
+        parts.append(f"morale +{leading.morale} (leader)")
+    return ", ".join(parts).capitalize()
+
+
 def unit_report(state: TacticalState, knowledge: TacticalKnowledge, unit: TacticalUnit) -> Facts:
     """All that the seat knows of a friend or a contact."""
     settings = state.settings
@@ -78,6 +89,11 @@ def unit_report(state: TacticalState, knowledge: TacticalKnowledge, unit: Tactic
     readiness = "can fire" if unit.armed() and points else "cannot fire"
     facts.append(("Fire", f"{discipline}; {readiness}"))
     facts.append(("Movement", f"{points} of {unit.allowance} points left"))
+    if why_fixed := knowledge.why_fixed(unit):
+        facts.append(("Fixed", why_fixed))
+    facts += leader_report(state.scenario.units[unit.id].leader)
+    if unit.leading and (bonuses := _bonuses(unit.leading)):
+        facts.append(("Bonuses", bonuses))
     if settings.written_orders:
         facts.append(("Written order", _written_order(state, unit)))
     if settings.written_orders and state.turn:
@@ -100,6 +116,8 @@ def _orders_status(state: TacticalState, formation: str) -> str:
         return "None yet"
     if formation in state.reorganising:
         return "Reorganising"
+    if state.special.fixed.is_fixed(formation):
+        return "Fixed"
     if state.waiting and state.waiting[0] in own_activations:
         return "Taking orders"
     if state.opening or any(activation in state.waiting for activation in own_activations):
@@ -112,7 +130,17 @@ def _whereabouts(state: TacticalState, formation: str) -> str:
         return "On the map"
     reinforcement = state.scenario.arriving_with(formation)
     due = state.due[reinforcement.id] if reinforcement else None
-    return f"Due on turn {max(due, state.turn + 1)}" if due else "Waiting"
+    if reinforcement is None or not due:
+        return "Waiting"
+    if any(question.formation == reinforcement.id for question in state.special.questions):
+        return "Awaiting a choice of entry"
+    arrivals = state.special.arrivals
+    arrival = arrivals.uncertain.get(reinforcement.id)
+    may_be_late = arrival is not None and arrival.delay_chance > 0 and reinforcement.id not in arrivals.on_time
+    if may_be_late and due <= state.turn:
+        return "Delayed"
+    when = turn_in_words(state.scenario, SCHEMA, max(due, state.turn + 1), name="turn")
+    return f"Due on {when}, if not delayed" if may_be_late else f"Due on {when}"
 
 
 def formation_report(state: TacticalState, knowledge: TacticalKnowledge, formation: str) -> Facts:

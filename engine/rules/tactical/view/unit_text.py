@@ -1,7 +1,9 @@
 """Units and equipment as a player reads them: counter faces and lines of reports."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from engine.model.records import Leader
 from engine.play.views import CounterFace, Facts, Symbol
 from engine.rules.tactical.schema.equipment import UnitType, Weapon
 from engine.rules.tactical.state.units import FIRST_CARRIER_RACK, FIRST_OWN_RACK, TacticalUnit
@@ -37,6 +39,16 @@ def face(unit: TacticalUnit) -> CounterFace:
     if symbol == "infantry" and unit.carrier and unit.carriers:
         symbol = "mechanised" if unit.carrier.armour else "motorised"
     return CounterFace(symbol, unit_type.short, _echelon(unit.full_strength), pieces, max(pieces, unit.full_strength))
+
+
+def with_leader(counter: CounterFace, leader: Leader | None) -> CounterFace:
+    """A counter with the badge of its unit's leader or ace, such as “A2”, if it has one."""
+    return replace(counter, badge=f"{leader.role[0].upper()}{leader.rating}") if leader else counter
+
+
+def leader_report(leader: Leader | None) -> Facts:
+    """A line for a unit's leader or ace, if it has one."""
+    return [(leader.role.capitalize(), f"{leader.name or 'Unnamed'}, rating {leader.rating}")] if leader else []
 
 
 def equipment_report(unit: TacticalUnit, loads: Sequence[str] = ()) -> Facts:

@@ -14,7 +14,7 @@ from engine.rules.tactical.mechanics.victory import scores, scores_known_to
 from engine.rules.tactical.state.game_state import SIDES, TacticalState
 from engine.rules.tactical.state.units import TacticalUnit
 from engine.rules.tactical.view import previews, reports
-from engine.rules.tactical.view.unit_text import face
+from engine.rules.tactical.view.unit_text import face, with_leader
 
 
 class TacticalView(View):
@@ -44,9 +44,12 @@ class TacticalView(View):
         """A unit's counter. `is_acting` says that the seat is giving its orders for a turn."""
         state = self._state
         knowledge = self.knowledge
+        record = state.scenario.units[unit.id]
+        shown = face(unit)
         spent = False
         lamps: tuple[bool, ...] = ()
         if knowledge.is_friend(unit.side):
+            shown = with_leader(shown, record.leader)
             in_communication = knowledge.is_active(unit) if is_acting else not knowledge.is_reorganising(unit)
             can_fire = bool(unit.armed()) and (unit.points > 0 or not self.turn)
             spent = is_acting and (unit.resting or not unit.points or not in_communication)
@@ -56,10 +59,10 @@ class TacticalView(View):
             side=state.sides[unit.side],
             formation=unit.formation or None,
             at=state.grid.hex(unit.cell),
-            face=face(unit),
+            face=shown,
             facing=unit.facing,
             spent=spent,
-            country=state.scenario.country_of(state.scenario.units[unit.id]),
+            country=state.scenario.country_of(record),
             number=number,
             lamps=lamps,
         )
@@ -82,25 +85,34 @@ class TacticalView(View):
     def scouted(self) -> Ints | None:
         """How closely each hex has been looked at: 1 if it is seen, and 1 more if helicopters would be.
 
-        Cover in which units could hide gets 1 more when a friend is in it or beside it.
+        Cover in which units could hide gets 1 more when a friend is in it or beside it. If the designer has hidden
+        units or mines, they could be anywhere, so every hex gets 1 more for each friend in it.
         """
+        state = self._state
         side = self.knowledge.own_side
         field = self.knowledge.field
-        if side is None or field.settings.simple_spotting:
+        has_ambushes = bool(state.hidden_formations) or any(army.minefields for army in state.scenario.sides.values())
+        if side is None or (field.settings.simple_spotting and not has_ambushes):
             return None
-        intelligence = self._state.intelligence[side]
+        intelligence = state.intelligence[side]
         closeness: Ints = intelligence.seen.astype(np.int64) + intelligence.airspace
         searched = {cell for unit in self.knowledge.friends for cell in (unit.cell, *field.terrain.beside(unit.cell))}
         closeness[[cell for cell in searched if field.hex_effects(cell).conceals]] += 1
+        if has_ambushes:
+            for unit in self.knowledge.friends:
+                closeness[unit.cell] += 1
         return closeness
 
     def map_changes(self) -> MapChanges:
         field = self.knowledge.field
         hex_of = field.grid.hex
+        changed = dict(field.works)
+        for cell in self.knowledge.hidden_mines():
+            changed[cell] = field.hex_effects(cell).works | {"mines"}
         return MapChanges(
             smoke=[hex_of(cell) for cell in sorted(field.smoke.cells)],
             fires=[hex_of(cell) for cell in sorted(self._state.fires)],
-            works={hex_of(cell): works for cell, works in field.works.items()},
+            works={hex_of(cell): works for cell, works in changed.items()},
         )
 
     def situation(self) -> Facts:

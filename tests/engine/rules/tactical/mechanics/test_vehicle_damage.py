@@ -281,3 +281,20 @@ def test_each_lost_crewman_has_his_effect():
     assert [main_guns(game) for _ in range(4)] == [2, 1, 2, 1]
     game = limping({"dead": ["commander"]})
     assert max(game.view("blue").field_of_view("u0")) // 6 == 2 + 8
+
+
+@pytest.mark.parametrize(
+    ("section", "needs_power", "turns"), [("engine", True, False), ("track", True, True), ("engine", False, True)]
+)
+def test_a_vehicle_without_power_cannot_turn_if_the_setting_says_so(section, needs_power, turns):
+    arena = Arena()
+    arena.rules(vehicle_damage=True)
+    arena.rules("damage", turning_needs_power=needs_power, front=[section], engine_blast=7, engine_fire=0)
+    gun = arena.add("blue", 2, kit(weapon(hit=90, hard=20)), pieces=8)
+    tank = arena.add("red", 5, kit(weapon(), armour=(5, 5), traits=["vehicle"]))
+    game = arena.start()
+    game.apply(Fire(unit=gun, at=Hex(2, 5)))
+    game = altered(next_turn(game, "red"))
+    assert (game.refusal(Face(unit=tank, direction=1)) is None) is turns
+    game.apply(Face(unit=tank, direction=1) if turns else Fire(unit=tank, at=Hex(2, 2)))
+    assert state(game, tank)["facing"] == int(turns)

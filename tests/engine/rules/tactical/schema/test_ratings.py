@@ -1,6 +1,9 @@
 import pytest
 
+from engine import check
+from engine.model.problems import errors
 from engine.rules.tactical.schema.ratings import EquipmentFigures
+from tests.support.arena import Arena
 
 MACHINE_GUN = {"name": "MG", "kind": "machine_gun", "direct_m": 750}
 
@@ -85,3 +88,10 @@ def test_real_figures_give_the_calibrated_ratings(name):
 @pytest.mark.rule("TAC-07")
 def test_direct_fire_never_reaches_beyond_sixteen_hexes():
     assert len(EquipmentFigures(role="tank", weapons=[gun(120, 600, 8, 9000, "laser")]).rated().weapons[0].hit) == 16
+
+
+def test_a_unit_that_names_no_equipment_is_an_error():
+    arena = Arena()
+    unit = arena.add("blue", 1)
+    arena.scenario.units[unit] = arena.scenario.units[unit].but(data={})
+    assert f"{unit} has no equipment." in [problem.message for problem in errors(check(arena.scenario))]
