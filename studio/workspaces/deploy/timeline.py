@@ -38,6 +38,8 @@ _STEP_NAMES = {
     "deadline": "Change a goal's turn",
 }
 _WEATHER_TINTS = ("#4f7fd9", "#1f9e9a", "#8a7a1a", "#8e5bd0")
+_SHORT_WORDS = {"Daylight": "Day"}
+"""For a spell of one turn, whose cell is narrow."""
 _LIGHT_TINTS = {"Daylight": "#e3c04b", "Twilight": "#d9762b", "Night": "#27307a"}
 
 
@@ -86,7 +88,7 @@ class Timeline(QTableWidget):
         if not self.isVisible():
             return
         document = self._document
-        last_turn = min(document.staff.turns(), _MOST_TURNS)
+        last_turn = min(document.staff.length(), _MOST_TURNS)
         found = entries(document.scenario, document.ruleset, last_turn)
         if self._dragged is None:  # The columns must not shift under the pointer.
             self.turns = [*sorted({*range(1, last_turn + 1), *(entry.turn for entry in found if entry.turn)}), None]
@@ -140,7 +142,8 @@ class Timeline(QTableWidget):
         for words, spell in groupby(words_by_turn, key=words_by_turn.__getitem__):
             first, *later = spell
             colour = _LIGHT_TINTS.get(words) or _WEATHER_TINTS[kinds.index(words) % len(_WEATHER_TINTS)]
-            item = self._put(row, first, words, tint(colour, 0.3), words)
+            text = words if later else _SHORT_WORDS.get(words, words)
+            item = self._put(row, first, text, tint(colour, 0.3), words)
             if later:
                 item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
                 self.setSpan(row, self.turns.index(first), 1, 1 + len(later))

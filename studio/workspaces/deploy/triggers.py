@@ -70,6 +70,8 @@ def _run_editor(
 
 
 class TriggerList(RecordList[Trigger]):
+    """Each trigger, by its name and its sentence."""
+
     table = "triggers"
     noun = "trigger"
     id_stem = "t"
@@ -90,6 +92,8 @@ def _draft_variant_in_words(scenario: Scenario, variant: Variant) -> str:
 
 
 class VariantList(RecordList[Variant]):
+    """Each variant, with its chance and its group."""
+
     table = "variants"
     noun = "variant"
     id_stem = "x"

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QPushButton, QTableView, QTimeEdit
 
-from engine.model.records import Arrival, Calendar, Fixed
+from engine.model.records import Arrival, Calendar, Fixed, Leader, Worth
 from engine.model.triggers import Condition, Effect
 from engine.model.victory import Goal
 from engine.rules.registry import ruleset_named
@@ -16,7 +16,7 @@ from studio.widgets.forms.forces import ForceFinder
 from studio.widgets.forms.nested import OneOf, Rows
 from tests.support.access import clipped_or_raw, inaccessible
 from tests.support.arena import Arena
-from tests.support.driver import CONTROL, LEFT, PLAIN, SHIFT, words_in
+from tests.support.driver import CONTROL, LEFT, PLAIN, RIGHT, SHIFT, words_in
 from tests.support.makers import battle
 from tests.support.mouse import Mouse
 
@@ -39,6 +39,13 @@ def arena():
 def deploy(studio, scenario):
     studio.open(scenario), studio.press("Deploy"), studio.document.camera.fit()
     return studio.deploy, Mouse(studio)
+
+
+@pytest.fixture
+def set_flags(monkeypatch):
+    """Changes what the tactical rules say that they take."""
+    rules = type(ruleset_named("tactical"))
+    return lambda **flags: monkeypatch.setattr(rules, "schema", replace(rules.schema, **flags))
 
 
 def add_clause(studio, dialog, section, kind, index=0):
@@ -151,7 +158,7 @@ def test_the_timeline_shows_dates_light_weather_arrivals_releases_triggers_and_d
         "8\n18 Sep\n00:00",
     ]
     assert marks(timeline) == {
-        "Light": {1: "Daylight", 2: "Twilight", 3: "Night"},
+        "Light": {1: "Day", 2: "Twilight", 3: "Night"},
         "Season": {1: "Autumn"},
         "Weather": {1: "Dry", 5: "Heavy rain or snow"},
         "reserve": {3: "70%", 4: "91%", 5: "97%", 6: "99%"},
@@ -255,10 +262,38 @@ def test_several_formations_are_fixed_and_hidden_without_losing_what_one_had(stu
     assert [(formations[id].fixed, formations[id].hidden) for id in ("blue", "red")] == [(None, False)] * 2
 
 
-def test_fields_that_the_rules_lack_are_shown_only_while_they_are_set(studio, arena, monkeypatch):
-    rules = type(ruleset_named("tactical"))
-    lacking = replace(rules.schema, special_rules=False, hidden_formations=False, hidden_minefields=False, leaders="")
-    monkeypatch.setattr(rules, "schema", lacking)
+def test_a_unit_gets_an_ace_whom_the_rules_explain_and_an_objective_gets_a_later_value(studio, arena, set_flags):
+    explanation = "An ace shoots straighter."
+    set_flags(leaders=explanation)
+    page, mouse = deploy(studio, arena.scenario)
+    studio.row(page.tree, "u0")
+    assert explanation not in words_in(page)
+    mouse.press("Has a named leader or ace")
+    studio.enter(page, "name", "Pool"), mouse.pick(page, role="Ace")
+    assert (arena.scenario.units["u0"].leader, explanation in words_in(page)) == (Leader(name="Pool", role="ace"), True)
+    studio.keys("O"), studio.drag((2, 6))
+    mouse.press("Add", page.inspector)
+    mouse.pick(page, side="Blue"), mouse.spin(page, "from_turn", 4)
+    assert arena.scenario.objectives["o6"].worth == (Worth(side="blue", from_turn=4),)
+
+
+def test_hidden_mines_are_laid_drawn_and_taken_up_with_a_tool(studio, arena, set_flags):
+    set_flags(hidden_minefields=True)
+    page, mouse = deploy(studio, arena.scenario)
+    plain = studio.picture()
+    studio.menu("Tools", "Hidden mines")
+    mouse.choose(page.minefield_sides, "Red")
+    studio.drag((2, 3), (2, 2), (2, 1), (3, 1))
+    assert "The enemy starts in that hex" in studio.window.hint.text()
+    assert (arena.scenario.sides["red"].minefields, len(studio.steps)) == (((2, 3), (2, 2), (3, 1)), 1)
+    studio.drag((2, 2)), studio.drag((3, 1), button=RIGHT)
+    assert arena.scenario.sides["red"].minefields == ((2, 3),)
+    sign = studio.point(studio.hexside((2, 3), 3))
+    assert studio.picture().pixelColor(sign) != plain.pixelColor(sign)
+
+
+def test_fields_that_the_rules_lack_are_shown_only_while_they_are_set(studio, arena, set_flags):
+    set_flags(special_rules=False, hidden_formations=False, hidden_minefields=False, leaders="")
     arena.amend("reserve", hidden=True)
     page, mouse = deploy(studio, arena.scenario)
     studio.row(page.tree, "u2")
