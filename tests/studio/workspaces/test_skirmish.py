@@ -49,7 +49,7 @@ def test_a_war_is_built_from_a_blank_map_and_started_with_a_line_up_and_variants
     studio.tile("DMZ"), studio.drag((9, 0), (9, 3))
     assert [int(region.cells.sum()) for region in studio.document.staff.regions()] == [120, 4]
     studio.press("Deploy")
-    assert not studio.window.commands["objective"].isVisible()
+    assert studio.window.commands["objective"].isVisible()
     studio.keys("M"), studio.drag((1, 1))
     assert [(site.kind, site.owner) for site in studio.document.territory.sites] == [("Headquarters", "aldria")]
     assert "Brevia has no headquarters." in [problem.message for problem in studio.problems()]

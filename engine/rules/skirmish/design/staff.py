@@ -80,7 +80,7 @@ class SkirmishStaff(Staff):
         return self._type(unit).firepower
 
     def usual_victory(self, side: str) -> str:
-        return "Capture every enemy headquarters, or leave the enemy no units."
+        return "Capture every enemy headquarters or destroy every enemy unit, whatever the points."
 
     def objective_value(self, objective: Objective) -> int:
         return objective.value or 0
