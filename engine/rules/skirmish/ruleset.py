@@ -14,7 +14,6 @@ from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.newspaper import Newspaper
 from engine.play.orders import Decision, Order
-from engine.play.overlays import Overlay
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
 from engine.rules.skirmish.ai.player import choose_order
@@ -64,7 +63,6 @@ class Skirmish(Ruleset):
     levers = LEVERS
     has_newspaper = True
     campaigns = True
-    overlays: ClassVar[dict[str, Overlay]] = {"exits": Overlay("Exits", on=True)}
     turn_name = "Day"
     usual_size = 24, 20
     usual_budget = 37

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from engine.edit.edits import Edit, put, remove
+from engine.edit.edits import Edit, put, together
 from engine.edit.forces import adopt_tables, disband
-from engine.model.fields import CountryId, Data, Declared, SideId, number, references
+from engine.edit.loose_ends import loose_ends
+from engine.model.fields import CountryId, Data, Declared, SideId, number
 from engine.model.limits import BadInput
 from engine.model.records import Country, Orders, Seat
 from engine.model.scenario import FORCE_TABLES, Scenario
-from engine.model.triggers import Trigger
 from engine.rules.skirmish.design.deploying import set_up
 from engine.rules.skirmish.design.staff import SkirmishStaff
 from engine.rules.skirmish.schema.record_fields import SCHEMA
@@ -16,6 +16,8 @@ from engine.rules.skirmish.state.territories import alliance_of, divisions_of
 from engine.templates.catalogue import Catalogue
 from engine.templates.muster import Muster
 
+_NAMING_FORCES = "triggers", "variants", "goals", "grades"
+"""The tables whose records may name a formation or a unit that a new line-up disbands."""
 CORPS = "armoured_corps"
 DIVISION = "division"
 """The ids of the bundled nation, and of its template for a division."""
@@ -102,21 +104,6 @@ def _set_divisions(draft: Scenario, catalogue: Catalogue, country: str, wanted: 
         put("units", *set_up(staff, country, muster.units, seed)).apply(draft)
 
 
-def _remove_orphaned_triggers(draft: Scenario, disbanded: list[str]) -> None:
-    """Remove the triggers that name a disbanded formation, and then those that name such a trigger."""
-    gone = {("formations", id) for id in disbanded}
-    while True:
-        orphans = [
-            id
-            for id, trigger in draft.triggers.items()
-            if not gone.isdisjoint(references(Trigger, trigger.model_dump()))
-        ]
-        if not orphans:
-            return
-        remove("triggers", orphans).apply(draft)
-        gone |= {("triggers", id) for id in orphans}
-
-
 def line_up(catalogue: Catalogue, scenario: Scenario, answers: Data, seed: int) -> Edit:
     """The assistant that changes the line-up. Forces are left alone unless the countries or divisions change."""
     wanted = LineUp(**answers)
@@ -130,5 +117,9 @@ def line_up(catalogue: Catalogue, scenario: Scenario, answers: Data, seed: int) 
     if countries_change or divisions_change or not draft.units:
         for id, country in draft.countries.items():
             _set_divisions(draft, catalogue, id, _divisions_due(draft, country, wanted), seed)
-    _remove_orphaned_triggers(draft, [id for id in scenario.formations if id not in draft.formations])
-    return adopt_tables(scenario, draft, [*FORCE_TABLES, "triggers"])
+    gone = [
+        (table, id) for table in ("formations", "units") for id in scenario.table(table) if id not in draft.table(table)
+    ]
+    trimmed = scenario.copy()
+    loose_ends(scenario, gone).edit.apply(trimmed)
+    return together([adopt_tables(scenario, draft, FORCE_TABLES), adopt_tables(scenario, trimmed, _NAMING_FORCES)])

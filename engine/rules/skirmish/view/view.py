@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints
 from engine.model.words import counted
-from engine.play.overlays import Area, Shading, Site
+from engine.play.overlays import Site
 from engine.play.views import Counter, Facts, Flag, Preview, Report, View
 from engine.rules.skirmish.mechanics import duels, handlers, movement
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
@@ -105,20 +105,6 @@ class SkirmishView(View):
                 note = "" if cell in known_to_enemy else "Hidden from the enemy"
                 sites.append(Site("", state.grid.hex(cell), "mines", "Minefield", side, note=note))
         return sites
-
-    def shading(self, overlay: str, unit: str, country: str) -> Shading:
-        """The one overlay: the ways off the map that the seat may know of."""
-        state = self._state
-        areas = []
-        for way in self.knowledge.ways_out:
-            side = state.scenario.sides[way.side]
-            cells = np.zeros(state.grid.size, bool)
-            cells[list(way.cells)] = True
-            name = f"Exit for {side.title}"
-            if way.terms.first_turn > state.turn > 0:
-                name += f", from day {way.terms.first_turn}"
-            areas.append(Area(name, cells & state.ground.passable, side.colour))
-        return Shading(tuple(areas))
 
     def actions(self, unit: str) -> list[Preview]:
         state = self._state

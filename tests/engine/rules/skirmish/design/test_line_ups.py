@@ -13,6 +13,7 @@ from engine.grid.regions import regions as connected
 from engine.grid.symmetry import twin, twin_cells
 from engine.model.limits import BadInput
 from engine.model.triggers import Trigger
+from engine.model.victory import Goal
 from engine.play.design.fixes import remedy
 from engine.play.design.random_scenarios import meeting_engagement
 from engine.play.game import Game
@@ -105,10 +106,11 @@ def test_an_unchanged_line_up_changes_nothing_and_triggers_go_with_their_divisio
     put("triggers", Trigger(id="a", then=[release]), Trigger(id="b", when=[{"fired": {"trigger": "a"}}])).apply(
         scenario
     )
+    put("goals", Goal(id="kept", side="pact", aim={"preserve": release["release"]})).apply(scenario)
     before = saved(scenario)
     assert not LINE_UP.edit(scenario, LINE_UP.answers(scenario), 1).apply(scenario)[1]
     undo, _ = LINE_UP.edit(scenario, {"at_war": ["aldria", "corvany"]}, 1).apply(scenario)
-    assert not scenario.triggers
+    assert (scenario.triggers, "kept" in scenario.goals) == ({}, False)
     undo.apply(scenario)
     assert saved(scenario) == before
 

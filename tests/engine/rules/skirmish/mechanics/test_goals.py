@@ -84,15 +84,6 @@ def test_a_unit_leaves_only_where_and_when_its_goal_allows_and_is_no_loss():
     assert (game.outcome.winner, game.outcome.losses["league"]) == ("league", 0)
 
 
-def test_a_secret_way_out_is_drawn_only_for_its_side():
-    frontier = Frontier()
-    frontier.goal("league", secret=True, exit={"edge": "south"})
-    game = frontier.start()
-    (area,) = game.view("aldria").shading("exits", "", "").areas
-    assert area.cells.sum() == 14
-    assert game.view("corvany").shading("exits", "", "").areas == ()
-
-
 def test_a_way_out_in_the_enemys_land_is_no_problem_unless_it_is_too_far():
     frontier = Frontier()
     frontier.add("aldria", 3)
