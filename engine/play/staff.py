@@ -6,6 +6,7 @@ from functools import cached_property
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
 from engine.model.charts import Chart
+from engine.model.fields import Data
 from engine.model.problems import Problem
 from engine.model.records import Formation, Objective, Unit
 from engine.model.scenario import Scenario
@@ -53,10 +54,11 @@ class Staff:
         """The least lead on points with which a side wins a scenario that has no goals."""
         return 1
 
-    def weather(self, turn: int) -> Facts:
+    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
         """What is known beforehand of a turn's weather, each fact under its heading, for the designer's timeline.
 
-        The scenario's calendar, if it sets them, overrules the headings “Light” and “Season”.
+        `changes` are those that triggers have made to the environment by then, in order. The timeline has the
+        calendar's “Light” and “Season” already, unless they are given here.
         """
         return []
 

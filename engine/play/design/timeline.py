@@ -204,17 +204,14 @@ def weather_by_turn(scenario: Scenario, ruleset: Ruleset, turns: Sequence[int]) 
     changes.sort(key=lambda change: change[0])
     staff = ruleset.staff(scenario)
     rows: dict[str, dict[int, str]] = {}
-    for turn in sorted(turns):
-        while changes and changes[0][0] <= turn:
-            _, new_weather = changes.pop(0)
-            staff = ruleset.staff(replace(scenario, environment=staff.scenario.environment | new_weather))
+    for turn in turns:
         by_calendar = {
             "Light": light_of(scenario, ruleset.schema, turn),
             "Season": season_of(scenario, ruleset.schema, turn),
         }
         facts = {heading: titled(fact) for heading, fact in by_calendar.items() if fact}
-        for heading, words in staff.weather(turn):
-            facts.setdefault(heading, words)
+        changes_so_far = [new_weather for due, new_weather in changes if due <= turn]
+        facts.update(staff.weather(turn, changes_so_far))
         for heading, words in facts.items():
             rows.setdefault(heading, {})[turn] = words
     return rows

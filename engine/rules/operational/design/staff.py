@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.grid.hexes import Hex, Mask
-from engine.model.fields import read_or_default
+from engine.model.fields import Data, read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Formation, Marker, Objective, Unit
 from engine.model.scenario import Scenario
@@ -77,7 +77,7 @@ class OperationalStaff(Staff):
             self._setups[key] = read_or_default(UnitSetup, unit.data)
         return self._setups[key]
 
-    def weather(self, turn: int) -> Facts:
+    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
         if self.settings.random_weather and turn > 1:
             return [("Weather", "By chance"), ("Ground", "By chance")]
         day = on_turn(read_or_default(Calendar, self.scenario.environment).days, turn)

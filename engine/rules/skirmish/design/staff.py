@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.model.charts import Chart
-from engine.model.fields import read_or_default
+from engine.model.fields import Data, read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
@@ -60,7 +60,7 @@ class SkirmishStaff(Staff):
         note = "Chances (%) by range, in fine weather at steady morale. See Fire duels for what the aggressor adds."
         return [Chart("Duel table", headings, rows, note)]
 
-    def weather(self, turn: int) -> Facts:
+    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
         first_day = read_or_default(Climate, self.scenario.environment).first_day
         return [("Weather", titled(first_day) if first_day and turn == 1 else "By chance")]
 

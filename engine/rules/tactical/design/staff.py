@@ -9,7 +9,7 @@ import numpy as np
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
 from engine.model.charts import Chart
-from engine.model.fields import read_or_default
+from engine.model.fields import Data, read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
@@ -27,7 +27,7 @@ from engine.rules.tactical.state.battlefield import Battlefield
 from engine.rules.tactical.state.setup import TacticalSetup
 from engine.rules.tactical.state.terrain import DEPTHS
 from engine.rules.tactical.state.units import TacticalUnit
-from engine.rules.tactical.state.weather import weather_in_turn
+from engine.rules.tactical.state.weather import parts_set_by, weather_in_turn
 from engine.rules.tactical.view.unit_text import equipment_report, face, leader_report, type_report, with_leader
 
 _ARMS = {"recon": "Reconnaissance", "anti_air": "Anti-aircraft", "anti_tank": "Anti-tank", "carrier": "Transport"}
@@ -48,8 +48,14 @@ class TacticalStaff(TacticalSetup):
         weather = weather_in_turn(scenario, read_or_default(Environment, scenario.environment), turn=1)
         return Battlefield.of(scenario.board, settings, weather)
 
-    def weather(self, turn: int) -> Facts:
-        environment = read_or_default(Environment, self.scenario.environment)
+    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
+        scenario = self.scenario
+        changed = dict(scenario.environment)
+        kept: set[str] = set()
+        for change in changes:
+            changed |= change
+            kept = kept.difference(change) | parts_set_by(scenario, change)
+        environment = weather_in_turn(scenario, read_or_default(Environment, changed), turn, kept)
         words = "Dry" if environment.precipitation == "none" else f"{titled(environment.precipitation)} rain or snow"
         if environment.ground != "firm":
             words += f", {environment.ground} ground"

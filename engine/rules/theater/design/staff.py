@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Mask
 from engine.grid.regions import largest_region
+from engine.model.calendar import season_of
 from engine.model.charts import Chart
-from engine.model.fields import describe, read_or_default
+from engine.model.fields import Data, describe, read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Formation, Objective, Unit
 from engine.model.scenario import Scenario
@@ -73,8 +74,9 @@ class TheaterStaff(Staff):
             self._divisions[key] = setup.make_division(unit, self._equipment, self.settings.combat.light)
         return self._divisions[key]
 
-    def weather(self, turn: int) -> Facts:
-        return [("Season", titled(self.settings.season)), ("Weather", "By chance")]
+    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
+        season = season_of(self.scenario, SCHEMA, turn) or self.settings.season
+        return [("Season", titled(season)), ("Weather", "By chance")]
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
