@@ -154,12 +154,52 @@ def skirmish_scenario(seed):
 
 
 def operational_scenario(seed):
-    """Seed 0 has a reinforcement. The others have hidden units, and seeds 2 and 3 every option and asset."""
+    """Seed 0 has a reinforcement, and its sides are in the open. Seeds 2 and 3 have every option and asset.
+
+    Seeds 0 and 1 have a hidden formation and leaders. Seed 1 adds goals and constraints, seed 2 hidden mines and winter
+    nights, and seed 3 triggers, sources that grow and a unit that changes.
+    """
     scenario = battle(seed, (16, 12), 16, LAYOUTS[seed % 4], turns=5, ruleset="operational")
-    scenario.sides = {id: side.with_data(hidden=seed > 0) for id, side in scenario.sides.items()}
+    allies, axis = scenario.sides.values()
+    first, late = scenario.formations_of_side("allies")[0], scenario.formations_of_side("axis")[-1]
+    entries = [unit.at for unit in scenario.units_under(late.id)]
+    mines = [(column, row) for column in (7, 8) for row in range(3, 9)] if seed == 2 else []
+    mines = [at for at in mines if at not in scenario.footholds()["allies"]]
+    edits = [put("sides", allies.with_data(hidden=seed > 0), axis.with_data(hidden=seed > 1).but(minefields=mines))]
+    if seed < 2:
+        edits.append(put("formations", scenario.formations_of_side("axis")[0].but(hidden=True)))
+        for side in scenario.sides:
+            led, ace, *_ = scenario.units_of_side(side)
+            edits.append(put("units", led.but(leader={"name": "Roe", "rating": 3}), ace.but(leader={"role": "ace"})))
     if seed == 0:
-        late = scenario.formations_of_side("axis")[-1]
-        scenario.formations[late.id] = late.but(arrival={"turn": 2, "entry": scenario.units_under(late.id)[0].at})
+        edits.append(put("formations", late.but(arrival={"turn": 2, "entry": entries[0]})))
+    if seed == 1:
+        arrival = {"turn": 2, "entry": entries[0], "other_entries": entries[-1:], "delay_chance": 40}
+        leave = {"withdraw": {"share": 25, "edge": home_edge(scenario, "axis"), "after_turn": 2}}
+        edits += [
+            put("formations", first.but(fixed={"until_turn": 2}), late.but(arrival=arrival)),
+            put("goals", Goal(id="take", side="allies", aim={"hold": {"objectives": list(scenario.objectives)}})),
+            put("goals", Goal(id="hurt", side="allies", aim={"destroy": {"share": 20}})),
+            put("goals", Goal(id="leave", side="axis", aim=leave, secret=True)),
+            SetPart("about", scenario.about.but(first="axis")),
+        ]
+    if seed == 2:
+        edits.append(SetPart("about", scenario.about.but(calendar={"start": "1944-12-16 06:00", "minutes": 720})))
+    if seed == 3:
+        unit = scenario.units_of_side("allies")[0]
+        offer = {"side": "axis", "price": 0, "then": [{"morale": {"side": "axis"}}, {"supply": {"side": "allies"}}]}
+        snow = {"weather": {"to": {"days": [{"weather": "storm", "ground": "bad", "cold": "freezing"}]}}}
+        marsh = {"terrain": {"at": entries[0], "to": "marsh"}}
+        growing = {"repairs": 1, "stages": [{"after": 2, "supply": 25}]}
+        edits += [
+            put("triggers", Trigger(id="offer", when=[{"turn": {"turn": 2}}], then=[{"choice": offer}, marsh])),
+            put("triggers", Trigger(id="snow", when=[{"spotted": {"unit": unit.id}}], then=[snow])),
+            put("markers", *(marker.with_data(**growing) for marker in scenario.markers.values())),
+            put("definitions", Entry(id="guards", data={"quality": "elite"})),
+            put("units", unit.with_data(evolution={"into": "guards", "trigger": "offer"})),
+        ]
+    for edit in edits:
+        edit.apply(scenario)
     if seed > 1:
         scenario.settings |= dict.fromkeys(ruleset_named("operational").optional_rules, True)
         for id, country in scenario.countries.items():

@@ -7,6 +7,8 @@ from engine.edit.lay import lay_hexsides, lay_link
 from engine.edit.paint import paint
 from engine.grid.hexes import Grid, Hex
 from engine.model.records import Formation, Marker, Objective, Orders, Unit
+from engine.model.triggers import Trigger
+from engine.model.victory import Goal
 from engine.play.event_facts import facts_fault
 from engine.play.game import Game
 from engine.rules.operational.schema.orders import Act, Attack, EndTurn, Move
@@ -119,6 +121,25 @@ class Sector:
         id = f"o{len(self.scenario.objectives)}"
         self.scenario.objectives[id] = Objective(id=id, at=at(place), value=value, data=data)
 
+    def trigger(self, when, *then):
+        """`when` is a turn, or a condition."""
+        id = f"t{len(self.scenario.triggers)}"
+        condition = {"turn": {"turn": when}} if isinstance(when, int) else when
+        self.scenario.triggers[id] = Trigger(id=id, when=[condition], then=then)
+        return id
+
+    def goal(self, side, secret=False, **aim):
+        id = f"g{len(self.scenario.goals)}"
+        self.scenario.goals[id] = Goal(id=id, side=side, aim=aim, secret=secret)
+        return id
+
+    def amend(self, table, id, **changes):
+        records = self.scenario.table(table)
+        records[id] = records[id].but(**changes)
+
+    def about(self, **changes):
+        self.scenario.about = self.scenario.about.but(**changes)
+
     def formation(self, country, name="", arrival=None, orders=None, **data):
         id = country + name
         ordered = Orders(**orders or {"stance": "attack"})
@@ -216,3 +237,13 @@ def report(game, title, seat=None):
 
     found = next(table for table in game.view(seat).reports() if table.title == title)
     return {cells[0]: cells[1:] for cells in flat(found.lines)}
+
+
+def told(game, seat=None):
+    """Every event that a seat has learned of, in words."""
+    return [RULES.narrate(seen, game.scenario) for event in game.events if (seen := event.seen_by(seat))]
+
+
+def reloaded(game):
+    """The same position, saved and taken up again."""
+    return CheckedGame(RULES, game.scenario, game.seed, game.position())

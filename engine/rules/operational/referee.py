@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.model.records import Formation, Unit
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
@@ -9,7 +10,7 @@ from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
 from engine.rules.operational.ai.player import choose_order
 from engine.rules.operational.ai.skills import SKILLS
-from engine.rules.operational.mechanics import turns, victory
+from engine.rules.operational.mechanics import hidden_mines, turns, veterans, victory
 from engine.rules.operational.mechanics.handlers import HANDLERS
 from engine.rules.operational.mechanics.trigger_host import OperationalTriggerHost
 from engine.rules.operational.schema.orders import ORDERS, EndTurn
@@ -49,7 +50,8 @@ class OperationalReferee(StandardReferee[OperationalState]):
         yield from self._settle()
 
     def _settle(self) -> Iterator[Event]:
-        """Fire the triggers that are now due, and end the game if a side has nothing left."""
+        """Find any mines that units stand in, fire the triggers, and end the game if a side has nothing left."""
+        yield from hidden_mines.find_under_units(self.state)
         yield from self.trigger_host().fire()
         self.state.entered.clear()
         self.state.end_if_destroyed()
@@ -59,6 +61,9 @@ class OperationalReferee(StandardReferee[OperationalState]):
 
     def result(self) -> Outcome:
         return victory.outcome(self.state)
+
+    def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
+        return veterans.veterans(self.state, dice)
 
     def random_order(self, dice: Dice) -> Order:
         decision = self.pending()

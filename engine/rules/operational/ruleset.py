@@ -62,6 +62,7 @@ class Operational(Ruleset):
         "literal_scoring": LITERAL_SCORING,
     }
     reads_counters = True
+    campaigns = True
     usual_sides = new_scenarios.SIDES_BY_NATION
 
     def from_counter(self, scenario: Scenario, data: Data, figures: CounterFigures) -> Data:

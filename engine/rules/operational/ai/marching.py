@@ -234,11 +234,13 @@ class MovePlanner:
         sources = [
             depot.cell
             for depot in knowledge.depots
-            if regiment.country in depot.countries and knowledge.turn <= depot.rules.last
+            if regiment.country in depot.countries
+            and knowledge.turn <= depot.rules.last
+            and not knowledge.is_shut(depot)
         ]
         if not served or not sources:
             return self._progress(regiment, cells) / 4
-        allowance = knowledge.trace_allowance(regiment.country, truck)
+        allowance = knowledge.trace_allowance(regiment, truck)
         costs = knowledge.travel_costs(truck.trace, *sources)
         traces = costs.at(cells, limit=allowance + _LONGEST_OVERRUN) + _TRACE_MARGIN
 

@@ -83,11 +83,33 @@ def _markers(state: OperationalState) -> Iterator[Problem]:
             fortified.add(cell)
 
 
+def _too_late(state: OperationalState) -> Iterator[Problem]:
+    """A problem for each source that can never open, and each unit that can never make a change of type."""
+    scenario = state.scenario
+    effects = [effect for happening in scenario.happenings() for effect in happening.effects()]
+    if any(effect.length for effect in effects):
+        return
+    last_turn = state.last_turn + scenario.about.overtime
+    remedy = "Make it earlier, or lengthen the scenario."
+    for depot in state.depots:
+        marker = scenario.markers[depot.id]
+        if depot.rules.first > min(depot.rules.last, last_turn):
+            message = f"{marker.title} never works: it opens on turn {depot.rules.first}, which is too late."
+            yield Problem("warning", message, remedy, "markers", marker.id, marker.at)
+    for regiment in state.regiments.values():
+        latest = max((evolution.turn for evolution in regiment.setup.evolutions), default=0)
+        if latest > last_turn:
+            title = scenario.units[regiment.id].title
+            message = f"{title} is to change on turn {latest}, but the scenario ends on turn {last_turn}."
+            yield Problem("warning", message, remedy, "units", regiment.id)
+
+
 def problems(state: OperationalState) -> Iterator[Problem]:
     """All that is wrong with a game as it would stand before its first turn."""
     yield from _supply(state)
     yield from _landings(state)
     yield from _markers(state)
+    yield from _too_late(state)
     if state.regiments and not state.objectives and not state.scenario.goals:
         message = "There are no objectives, so only kills will score."
         yield Problem("warning", message, "Add some in Deploy.", "objectives", code="aimless")

@@ -97,6 +97,10 @@ class OperationalStaff(Staff):
     def value(self, unit: Unit) -> int:
         return self._setup(unit).points
 
+    def strength(self, unit: Unit) -> float:
+        setup = self._setup(unit)
+        return setup.points * setup.starting_steps / len(setup.defence)
+
     def objective_value(self, objective: Objective) -> int:
         return self.settings.victory.objective if objective.value is None else objective.value
 
@@ -114,17 +118,19 @@ class OperationalStaff(Staff):
         setup = self._setup(unit)
         steps = setup.starting_steps
         attack = setup.attack[steps - 1] if setup.role == "combat" else 0
-        return unit_text.face(setup, steps, attack, setup.defence[steps - 1], self._insignia(unit), setup.entrenched)
+        badge = unit_text.leader_badge(unit.leader) if unit.leader else self._insignia(unit)
+        return unit_text.face(setup, steps, attack, setup.defence[steps - 1], badge, setup.entrenched)
 
     def report(self, unit: Unit) -> Facts:
-        return unit_text.definition_report(self._setup(unit))
+        leader = unit_text.leader_report(unit.leader, self.settings.leaders)
+        return leader + unit_text.definition_report(self._setup(unit))
 
     def entry_report(self, table: str, id: str) -> Facts:
         return unit_text.definition_report(read_or_default(Definition, self.scenario.table(table)[id].data))
 
     def effects(self, at: Hex) -> Facts:
         effect = self.terrain.effect(self.terrain.grid.cell(at))
-        return [*inspection.terrain_report(effect, mud=False), ("In mud", inspection.all_costs_text(effect, mud=True))]
+        return [*inspection.terrain_report(effect, "good"), ("In mud", inspection.all_costs_text(effect, mud=True))]
 
     def _waters(self, unit: Unit) -> Mask | None:
         """Where a unit that starts afloat may be, or None for one that starts ashore."""
@@ -179,7 +185,10 @@ class OperationalStaff(Staff):
         return main
 
     def is_setup_secret(self, side: str) -> bool:
-        return read_or_default(SideRules, self.scenario.sides[side].data).hidden
+        record = self.scenario.sides[side]
+        if record.minefields or any(formation.hidden for formation in self.scenario.formations_of_side(side)):
+            return True
+        return read_or_default(SideRules, record.data).hidden
 
     def digs_in(self, unit: Unit) -> bool:
         setup = self._setup(unit)
@@ -200,7 +209,7 @@ class OperationalStaff(Staff):
         half_ops_per_turn = 2 * (setup.basic + min(setup.capacity, setup.resupply))
         if unit.at is None or unit.at not in grid or not half_ops_per_turn or self._waters(unit) is not None:
             return None
-        steps = self.terrain.steps((setup.movement,), False, AS_MAPPED)
+        steps = self.terrain.steps((setup.movement,), "good", AS_MAPPED)
         no_penalties = np.zeros(grid.size, np.int16)
         reach = Reach(steps, no_penalties, {grid.cell(unit.at): 0}, half_ops_per_turn * turns)
         return {cell: max(math.ceil(cost / half_ops_per_turn), 1) for cell, cost in reach.costs.items()}

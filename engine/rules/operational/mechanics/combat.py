@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from engine.play.events import Event
-from engine.rules.operational.mechanics import losses, odds, retreats, shelling, victory
+from engine.rules.operational.mechanics import exposure, losses, odds, retreats, shelling, victory
 from engine.rules.operational.mechanics.odds import Odds
 from engine.rules.operational.mechanics.unit_actions import ACTION_SPENT
 from engine.rules.operational.schema.events import CarpetFacts, CombatFacts
@@ -154,6 +154,8 @@ def _fight(state: OperationalState, cell: int, attackers: list[Regiment], final:
         losses=sum(steps_lost[regiment.id] for regiment in attackers),
         retreat=result.retreat and not fortified,
     )
+    if leaders := final.leaders():
+        facts["leaders"] = [list(leader) for leader in leaders]
     yield state.public("combat", facts)
     yield from loss_events
     if facts["retreat"]:
@@ -186,8 +188,11 @@ def attack(state: OperationalState, cell: int, units: Sequence[Regiment], suppor
     # The bombing may have weakened the defence, or left nothing to fight.
     if state.holder(cell) is not None:
         final = odds.as_it_stands(state, cell, units, support, as_known=False)
+        for battery in odds.defending_guns(state, cell, final.defence.two_dice, as_known=False):
+            exposure.break_cover(state, battery.unit)
         yield from _fight(state, cell, attackers, final)
     for regiment in guns:
+        exposure.break_cover(state, regiment)
         regiment.use_action()
     if not final.overrun:
         for regiment in attackers:

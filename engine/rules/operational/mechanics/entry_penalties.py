@@ -71,7 +71,7 @@ def _work_out_zones(state: OperationalState, side: int, as_known: bool) -> Zones
 
 def zones(state: OperationalState, side: int, as_known: bool = False) -> Zones:
     """The zones of control that hinder a side."""
-    as_known = as_known and state.is_hidden(1 - side)
+    as_known = as_known and state.may_be_unseen(1 - side)
     return state.cached(("zones", side, as_known), lambda: _work_out_zones(state, side, as_known))
 
 
@@ -158,7 +158,7 @@ def _total(state: OperationalState, side: int, enemy_zones: Zones) -> Ints:
 
 def for_movement(state: OperationalState, side: int, as_known: bool = False) -> Ints:
     """What a side's units pay to enter each cell, in half OPs."""
-    as_known = as_known and state.is_hidden(1 - side)
+    as_known = as_known and state.may_be_unseen(1 - side)
     return state.cached(("penalties", side, as_known), lambda: _total(state, side, zones(state, side, as_known)))
 
 

@@ -1,4 +1,4 @@
-"""What the enemy learns of a hidden unit's doings, and unknown units meeting the enemy."""
+"""What the enemy learns of a hidden unit's doings, and unknown or concealed units meeting the enemy."""
 
 from collections.abc import Sequence
 
@@ -52,9 +52,28 @@ def path_event(state: OperationalState, kind: str, regiment: Regiment, cells: Se
     return state.private(kind, facts, to=state.audience(regiment.side), others_see=seen)
 
 
+def break_cover(state: OperationalState, regiment: Regiment) -> None:
+    """End the concealment of a unit that started hidden. It is seen from now on as any other of its side."""
+    if regiment.concealed:
+        regiment.discovered = True
+        state.forget_sightings()
+        state.changed()
+
+
+def flush_out(state: OperationalState, side: int, cell: int) -> None:
+    """Discover the concealed enemies in and beside a cell that a side's unit has failed to enter."""
+    for near in cell, *state.terrain.beside(cell):
+        for regiment in state.stacks.at(near):
+            if regiment.side != side:
+                break_cover(state, regiment)
+
+
 def reveal(state: OperationalState, regiment: Regiment, cells: Sequence[int]) -> bool:
-    """Make known an unknown unit that has passed next to the enemy, and any enemy that it passed. True if any was."""
-    if not state.settings.unknown_units:
+    """Make known a unit that has passed next to the enemy, and any enemy that it passed.
+
+    True if any of them was unknown or concealed.
+    """
+    if not state.settings.unknown_units and not any(state.has_hidden_formations):
         return False
     in_contact = []
     for cell in cells:
@@ -67,7 +86,8 @@ def reveal(state: OperationalState, regiment: Regiment, cells: Sequence[int]) ->
         # A strongpoint reveals a unit too.
         if enemies or state.meets_enemy(cell, regiment.side):
             in_contact += [*enemies, regiment]
-    any_unknown = not all(unit.revealed for unit in in_contact)
+    any_unknown = any(unit.concealed or not unit.revealed for unit in in_contact)
     for unit in in_contact:
         unit.revealed = True
+        break_cover(state, unit)
     return any_unknown

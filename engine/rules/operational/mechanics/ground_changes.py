@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
+import numpy as np
+
 from engine.grid.hexes import DIRECTIONS, Hex
+from engine.model.board import Board
 from engine.model.triggers import BridgeWork, Effect
 from engine.play.events import Event
 from engine.play.kernel.ownership import NOBODY
@@ -19,6 +22,23 @@ def has_blown_hexside(state: OperationalState, at: Hex) -> bool:
     """Whether a bridge on one of a hex's sides is down, whoever blew it."""
     cell = state.grid.cell(at)
     return any(state.terrain.bridge(cell, direction, state.bridges) is False for direction in DIRECTIONS)
+
+
+def _draw_bridges(state: OperationalState) -> Board:
+    board = state.board.copy()
+    for (cell, across), whole in state.bridges.items():
+        cells = np.array([cell])
+        directions = np.array([state.terrain.around(cell).index(across)])
+        board.set_edges("bridge", cells, directions, whole)
+        board.set_edges("blown_bridge", cells, directions, not whole)
+    return board
+
+
+def bridged_board(state: OperationalState) -> Board:
+    """The map, with its bridges as engineers have left them."""
+    if not state.bridges:
+        return state.board
+    return state.cached(("bridged board",), lambda: _draw_bridges(state))
 
 
 def _follow_bridge_work(state: OperationalState, work: BridgeWork) -> None:
@@ -53,6 +73,8 @@ def _can_be_in(state: OperationalState, regiment: Regiment, cell: int) -> bool:
         return bool(terrain.sea[cell])
     if regiment.afloat:
         return bool(state.sea_lanes[regiment.side][cell])
+    if state.has_ice and terrain.marsh[cell]:
+        return True
     is_on_its_railway = regiment.mode == "rail" and terrain.board.flat("rail")[cell]
     return bool(is_on_its_railway) or terrain.can_stand(regiment.kind.movement, cell)
 
@@ -71,7 +93,7 @@ def _refuge(state: OperationalState, regiment: Regiment) -> int | None:
     return int(cell)
 
 
-def rescue_units(state: OperationalState, cells: Collection[int]) -> Iterator[Event]:
+def _rescue_units(state: OperationalState, cells: Collection[int]) -> Iterator[Event]:
     """Move the units out of any of some cells that they can no longer be in. One with nowhere to go is lost."""
     holders = victory.holders(state)
     in_danger = [regiment for force in state.forces for regiment in force if regiment.cell in cells]
@@ -87,6 +109,11 @@ def rescue_units(state: OperationalState, cells: Collection[int]) -> Iterator[Ev
     yield from victory.captures(state, holders)
 
 
+def leave_thawed_marshes(state: OperationalState) -> Iterator[Event]:
+    """Move out of the marshes any units that could be in them only while they were frozen."""
+    return _rescue_units(state, {cell for cell in state.stacks if state.terrain.marsh[cell]})
+
+
 def follow(state: OperationalState, effect: Effect, cells: list[int]) -> Iterator[Event]:
     """Bring a game into line with some cells that an effect has changed. Supply follows when it is next worked out."""
     if effect.bridge:
@@ -94,4 +121,4 @@ def follow(state: OperationalState, effect: Effect, cells: list[int]) -> Iterato
     for cell in cells:
         _fit_works(state, cell, effect.terrain.to if effect.terrain else "")
     state.changed()
-    yield from rescue_units(state, set(cells))
+    yield from _rescue_units(state, set(cells))

@@ -19,6 +19,7 @@ from engine.rules.operational.mechanics import (
     exits,
     movement,
     shelling,
+    sources,
     supply,
     unit_actions,
     victory,
@@ -26,6 +27,7 @@ from engine.rules.operational.mechanics import (
 from engine.rules.operational.mechanics.advisor import AttackPlan, Candidates, Judge
 from engine.rules.operational.schema.definitions import Definition, Truck
 from engine.rules.operational.schema.orders import AssetKind, BridgeWork, UnitAction
+from engine.rules.operational.state.dispositions import Depot
 from engine.rules.operational.state.game_state import SIDES, OperationalState
 from engine.rules.operational.state.routes import Reach
 from engine.rules.operational.state.sightings import FULL, HIDDEN
@@ -95,7 +97,6 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         self.terrain = state.terrain
         self.sea_lanes = state.sea_lanes
         self.owners = state.owners
-        self.contested = state.contested
         self.forts = state.forts
         self.depots = state.depots
         self.bridges = state.bridges
@@ -111,6 +112,17 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
     def _require_turn(self) -> None:
         """For whatever the rules work out for the side in turn."""
         self._require_friend(self._state.now.side)
+
+    @property
+    def contested(self) -> Collection[int]:
+        """The cells that the side in turn has moved through. They would show the enemy where hidden units have gone."""
+        mover = self._state.now.side
+        return self._state.contested if self.is_friend(mover) or not self._state.is_hidden(mover) else ()
+
+    def hidden_mines(self) -> list[tuple[int, int]]:
+        """The side and the cell of each hidden minefield that the seat knows of, which are only its own side's."""
+        state = self._state
+        return [(side, cell) for side in SIDES if self.is_friend(side) for cell in sorted(state.hidden_mines[side])]
 
     # The seat and its units
 
@@ -218,8 +230,10 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         state = self._state
         if regiment.status != "active":
             return HIDDEN
-        if self.is_friend(regiment.side) or not state.is_hidden(regiment.side):
+        if self.is_friend(regiment.side):
             return FULL
+        if not state.is_hidden(regiment.side):
+            return HIDDEN if regiment.concealed else FULL
         return HIDDEN if self.is_neutral else state.sightings(self.side).exposed.get(regiment, HIDDEN)
 
     def sees_fully(self, regiment: Regiment) -> bool:
@@ -282,10 +296,15 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         self._require_own_country(country)
         return self._state.supply[country].keys()
 
-    def trace_allowance(self, country: str, truck: Truck) -> float:
-        """The OPs that a truck's trace may cost this turn."""
-        self._require_own_country(country)
-        return supply.trace_allowance(self._state, country, truck)
+    def trace_allowance(self, regiment: Regiment, truck: Truck) -> float:
+        """The OPs that a friendly truck's trace may cost this turn."""
+        self._require_friend(regiment.side)
+        return supply.trace_allowance(self._state, regiment, truck)
+
+    def is_shut(self, depot: Depot) -> bool:
+        """Whether repairs or a trigger keep one of its side's sources from working."""
+        self._require_friend(depot.side)
+        return sources.is_shut(self._state, depot)
 
     def stock(self, country: str, name: str) -> int:
         """How many a country has left of one of the things in its allotment."""

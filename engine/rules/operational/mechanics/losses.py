@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from engine.play.events import Event
-from engine.rules.operational.schema.events import DestroyedFacts, RazedFacts
+from engine.rules.operational.mechanics import leaders
+from engine.rules.operational.schema.events import DestroyedFacts, LeaderFacts, RazedFacts
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.marks import DetachmentMark, Remnant
 from engine.rules.operational.state.units import Regiment
@@ -52,6 +53,8 @@ def lose_step(state: OperationalState, regiment: Regiment, in_combat: bool = Tru
     state.changed()
     if not regiment.steps:
         yield _destroy(state, regiment, in_combat)
+        if regiment.leader:
+            yield state.public("leader_lost", LeaderFacts(unit=regiment.id, leader=leaders.name_of(regiment.leader)))
     elif regiment.timed_replacements:
         regiment.timed_replacements -= 1
         _start_countdown(regiment.countdowns, regiment.kind.delay)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.grid.hexes import Ints
 from engine.grid.paths import Steps
 from engine.play.events import Event
-from engine.rules.operational.mechanics import entry_penalties, exposure, supply
+from engine.rules.operational.mechanics import entry_penalties, exposure, hidden_mines, supply
 from engine.rules.operational.schema.events import MoveFacts
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.routes import BARRED, Reach
@@ -30,6 +30,14 @@ class MovePlan(NamedTuple):
     beyond: list[int]
     """The rest of the way, if it is too far for this turn."""
     fault: Literal["", "overstacked", "distant", "impossible"]
+
+
+class _Advance(NamedTuple):
+    """What came of a move."""
+
+    route: list[int]
+    cost: int
+    mines_found: Event | None
 
 
 def sea_steps(state: OperationalState, regiment: Regiment) -> Steps:
@@ -167,6 +175,31 @@ def _follow(state: OperationalState, party: Sequence[Regiment], route: list[int]
     return route[: stop + 1], costs[stop]
 
 
+def _advance(state: OperationalState, party: Sequence[Regiment], planned: list[int]) -> _Advance:
+    """How far a party gets along its route. It stops at hidden mines, and finds any concealed unit that stops it."""
+    side = party[0].side
+    route, cost = _follow(state, party, planned)
+    mined = None if party[0].afloat else hidden_mines.first_on(state, side, route)
+    if mined is not None:
+        found = hidden_mines.find(state, route[mined], owner=1 - side)
+        # Their penalty may now be more than it can pay, and it then stops short of them.
+        route, cost = _follow(state, party, route[: mined + 1])
+        return _Advance(route, cost, found)
+    if route != planned:
+        exposure.flush_out(state, side, planned[len(route)])
+    return _Advance(route, cost, None)
+
+
+def _probes(state: OperationalState, side: int, route: list[int]) -> bool:
+    """Whether a route could have run into something that started hidden, so that even finding nothing is news."""
+    enemy = 1 - side
+    if state.scenario.sides[state.sides[enemy]].minefields:
+        return True
+    if not state.has_hidden_formations[enemy]:
+        return False
+    return any(state.owners[near] != side for cell in route for near in state.terrain.beside(cell))
+
+
 def claim(state: OperationalState, side: int, cells: Sequence[int]) -> None:
     """Note that a side has entered some cells, and contests those that it does not own."""
     state.contested.update(cell for cell in cells if state.owners[cell] != side and state.terrain.land[cell])
@@ -180,6 +213,7 @@ def _travel(state: OperationalState, regiment: Regiment, route: list[int], cost:
     else:
         regiment.spent += cost
     regiment.entrenched = False
+    exposure.break_cover(state, regiment)
     state.relocate(regiment, route[-1])
     if regiment.fights:
         state.standing.pass_by(regiment.formation, route, state.terrain)
@@ -195,7 +229,7 @@ def move(state: OperationalState, party: Sequence[Regiment], goal: int) -> Itera
     if planned.fault == "overstacked" or len(planned.route) == 1:
         return
     seen_before = state.sightings(side).exposed
-    route, cost = _follow(state, party, planned.route)
+    route, cost, mines_found = _advance(state, party, planned.route)
     any_revealed = False
     for regiment in party:
         regiment.moved = True
@@ -211,11 +245,14 @@ def move(state: OperationalState, party: Sequence[Regiment], goal: int) -> Itera
     state.changed(keep=entry_penalties.still_valid(side, same_sightings, same_ground=not suppresses))
 
     halted = route != planned.route
+    has_learned = halted or any_revealed or not same_sightings or _probes(state, side, route)
     for regiment in party:
         facts = MoveFacts(unit=regiment.id, path=[state.coordinates(cell) for cell in route], ops=cost / 2)
         # A player may not take back a move that has taught him something.
-        if halted or any_revealed or not same_sightings:
+        if has_learned:
             facts["irrevocable"] = True
         if halted:
             facts["halted"] = True
         yield exposure.path_event(state, "move", regiment, route, facts)
+    if mines_found:
+        yield mines_found

@@ -7,6 +7,8 @@ import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from engine.rules.operational.mechanics import leaders
+from engine.rules.operational.mechanics.leaders import Bonus
 from engine.rules.operational.schema.definitions import Guns
 from engine.rules.operational.schema.results import LAST_COLUMN, ResultsTable
 from engine.rules.operational.state.game_state import OperationalState
@@ -38,6 +40,13 @@ class Defence(NamedTuple):
     """The chance that the attacker rolls two dice, in percent."""
     shifts: list[Shift]
     isolated: bool
+    bonuses: tuple[Bonus, ...] = ()
+    """The parts of its strength that come from leaders and aces."""
+
+
+class Battery(NamedTuple):
+    unit: Regiment
+    guns: Guns
 
 
 class Flank(NamedTuple):
@@ -71,6 +80,13 @@ class Odds(NamedTuple):
     overrun: bool
     firepower: int
     table: ResultsTable
+    bonuses: tuple[Bonus, ...]
+    """The parts of the attack's strength that come from leaders and aces."""
+
+    def leaders(self) -> list[tuple[str, str, float]]:
+        """Each leader and ace of either side: his name, `attack` or `defence`, and what he adds to it."""
+        attacking = [(bonus.name, "attack", bonus.strength / 100) for bonus in self.bonuses]
+        return attacking + [(bonus.name, "defence", bonus.strength / 100) for bonus in self.defence.bonuses]
 
 
 def raw_column(attack: int, defence: int) -> int:
@@ -87,20 +103,24 @@ def raw_column(attack: int, defence: int) -> int:
     return 2 - math.ceil(defence / attack)
 
 
-def _defending_guns(state: OperationalState, side: int, cell: int, as_known: bool) -> list[int]:
-    """The shifts of each of a side's batteries that could help to defend a hex, best first."""
+def defending_guns(state: OperationalState, cell: int, two_dice: int, as_known: bool) -> list[Battery]:
+    """The batteries that help to defend a hex: the best in range, or the best two if it may draw two dice."""
+    side = state.holder(cell) or 0
 
-    def ready_guns() -> list[tuple[int, Guns]]:
+    def ready_guns() -> list[Battery]:
         units = state.sightings(1 - side).fully_exposed if as_known else state.forces[side]
         return [
-            (unit.cell, unit.kind.guns)
+            Battery(unit, unit.kind.guns)
             for unit in units
-            if unit.kind.guns and unit.mode != "amphibious" and not unit.isolated
+            if unit.kind.guns and unit.kind.guns.defence and unit.mode != "amphibious" and not unit.isolated
         ]
 
     batteries = state.cached(("batteries", side, as_known), ready_guns)
-    shifts = [guns.defence for position, guns in batteries if state.terrain.distance(position, cell) <= guns.range]
-    return sorted(shifts, reverse=True)
+    in_range = [
+        battery for battery in batteries if state.terrain.distance(battery.unit.cell, cell) <= battery.guns.range
+    ]
+    in_range.sort(key=lambda battery: -battery.guns.defence)
+    return in_range[: 2 if two_dice else 1]
 
 
 def _known_strength(state: OperationalState, regiment: Regiment) -> int:
@@ -110,19 +130,19 @@ def _known_strength(state: OperationalState, regiment: Regiment) -> int:
     return state.defence(regiment, integrity=all(member in seen or member.status == "lost" for member in members))
 
 
-def _stack_strength(state: OperationalState, stack: Sequence[Regiment], as_known: bool) -> int:
-    total = 0
+def _stack_strengths(state: OperationalState, stack: Sequence[Regiment], as_known: bool) -> dict[Regiment, int]:
+    strengths = {}
     for regiment in stack:
         strength = _known_strength(state, regiment) if as_known else state.defence(regiment)
         percent = state.settings.combat.isolated if regiment.isolated else 100
-        total += strength * percent
-    return total
+        strengths[regiment] = strength * percent
+    return strengths
 
 
-def _table_name(state: OperationalState, cell: int) -> str:
+def _table_name(state: OperationalState, cell: int, stack: Sequence[Regiment]) -> str:
     if cell in state.forts:
         return state.forts[cell].kind.table
-    if any(regiment.kind.role == "combat" for regiment in state.stacks.at(cell)):
+    if any(regiment.kind.role == "combat" for regiment in stack):
         return state.terrain.effect(cell).table
     return "non_combat"
 
@@ -134,56 +154,64 @@ def _two_dice_chance(state: OperationalState, cell: int, table: str, steps: int)
     return min(max(100 - rules.two_dice_step * (crowded - steps), 0), 100)
 
 
-def _anti_shock(state: OperationalState, cell: int) -> int:
+def _anti_shock(state: OperationalState, cell: int, stack: Sequence[Regiment]) -> int:
     """That of the best defender, with the terrain's."""
     effect = state.terrain.effect(cell)
-    values = [regiment.kind.anti_shock for regiment in state.stacks.at(cell) if not regiment.afloat]
+    values = [regiment.kind.anti_shock for regiment in stack if not regiment.afloat]
     if cell in state.forts:
         values.append(state.forts[cell].kind.anti_shock)
-    return max(values, default=0) + (effect.anti_shock_bad if state.now.mud else effect.anti_shock)
+    return max(values, default=0) + (effect.anti_shock_bad if state.now.is_bad_ground else effect.anti_shock)
 
 
-def _defence_shifts(state: OperationalState, cell: int, two_dice: int, as_known: bool) -> list[Shift]:
+def _defence_shifts(
+    state: OperationalState, cell: int, stack: Sequence[Regiment], two_dice: int, as_known: bool
+) -> list[Shift]:
     rules = state.settings.combat
-    stack = state.stacks.at(cell)
     side = state.holder(cell) or 0
     shifts = []
     if any(regiment.kind.quality == "elite" and not regiment.isolated for regiment in stack):
         shifts.append(Shift("Elite defender", -rules.elite))
     if any(regiment.entrenched for regiment in stack):
         shifts.append(Shift("Entrenched", -state.side_rules[side].entrenchment))
-    # A hex that may draw two dice is helped by two batteries.
-    batteries = 2 if two_dice else 1
-    shifts.append(Shift("Defending artillery", -sum(_defending_guns(state, side, cell, as_known)[:batteries])))
+    batteries = defending_guns(state, cell, two_dice, as_known)
+    shifts.append(Shift("Defending artillery", -sum(battery.guns.defence for battery in batteries)))
     if state.marks.has_enemy_mines(cell, side):
         shifts.append(Shift("Defender in mines", rules.mined))
     return [shift for shift in shifts if shift.columns]
 
 
 def _work_out_defence(state: OperationalState, cell: int, as_known: bool) -> Defence:
-    stack = state.stacks.at(cell)
+    side = state.holder(cell) or 0
+    stack = [regiment for regiment in state.stacks.at(cell) if not (as_known and regiment.concealed)]
     fort = state.forts.get(cell)
-    strength = _stack_strength(state, stack, as_known)
-    if fort:
-        strength = max(strength, 100 * fort.strength)
+    strengths = _stack_strengths(state, stack, as_known)
+    bonuses: tuple[Bonus, ...] = ()
+    if state.led_units[side]:
+        seen = state.sightings(1 - side).fully_exposed if as_known else None
+        bonuses = leaders.bonuses(state, side, cell, strengths, seen)
+    strength = sum(strengths.values()) + sum(bonus.strength for bonus in bonuses)
+    if fort and 100 * fort.strength > strength:
+        strength = 100 * fort.strength
+        bonuses = ()
     steps = fort.steps if fort else sum(regiment.steps for regiment in stack)
-    table = _table_name(state, cell)
+    table = _table_name(state, cell, stack)
     two_dice = _two_dice_chance(state, cell, table, steps)
     return Defence(
         cell=cell,
         strength=strength,
         steps=steps,
         table=table,
-        anti_shock=_anti_shock(state, cell),
+        anti_shock=_anti_shock(state, cell, stack),
         two_dice=two_dice,
-        shifts=_defence_shifts(state, cell, two_dice, as_known),
+        shifts=_defence_shifts(state, cell, stack, two_dice, as_known),
         isolated=not fort and all(regiment.isolated for regiment in stack),
+        bonuses=bonuses,
     )
 
 
 def defence(state: OperationalState, cell: int, as_known: bool) -> Defence:
     """The defence of a hex that holds a unit or a strongpoint. `as_known` leaves out any help from hidden units."""
-    as_known = as_known and state.is_hidden(1 - state.now.side)
+    as_known = as_known and state.may_be_unseen(1 - state.now.side)
     return state.cached(("defence", cell, as_known), lambda: _work_out_defence(state, cell, as_known))
 
 
@@ -195,7 +223,9 @@ def flank(
     rules = state.settings.combat
     river = terrain.river(cell, terrain.around(cell).index(target))
     strength = 100
-    if river:
+    if river and state.has_ice:
+        strength = state.settings.winter.river
+    elif river:
         is_flooded = river == "major_river" and state.now.mud
         strength = rules.flooded_river if is_flooded else rules.river
 
@@ -232,6 +262,26 @@ def gun_shifts(regiment: Regiment) -> int:
     return regiment.kind.guns.attack if regiment.kind.guns and regiment.kind.quality != "substandard" else 0
 
 
+def _weather_shifts(state: OperationalState) -> list[Shift]:
+    """What snow, a blizzard and the night cost the side in turn."""
+    now = state.now
+    shifts = []
+    if state.suffers_from_snow(now.side):
+        shifts.append(Shift("Snow", -state.settings.winter.snow))
+    if now.frost and now.weather == "storm":
+        shifts.append(Shift("Blizzard", -state.settings.winter.blizzard))
+    if now.darkness == "night":
+        shifts.append(Shift("Night", -state.settings.combat.night))
+    return shifts
+
+
+def _attack_bonuses(state: OperationalState, target: int, wings: Sequence[Wing]) -> tuple[Bonus, ...]:
+    strengths = {
+        regiment: state.attack(regiment) * approach.strength for approach, attackers in wings for regiment in attackers
+    }
+    return leaders.bonuses(state, state.now.side, target, strengths)
+
+
 def _attack_shifts(
     state: OperationalState, shifting_hexes: int, elite: bool, artillery: int, support: Collection[str]
 ) -> list[Shift]:
@@ -243,6 +293,8 @@ def _attack_shifts(
         shifts.append(Shift("Artillery", artillery))
         shifts.append(Shift("Artillery doctrine", state.side_rules[state.now.side].artillery))
     shifts += [Shift(title, rules.asset) for asset, title in SUPPORTS.items() if asset in support]
+    if state.now.frost or state.now.darkness:
+        shifts += _weather_shifts(state)
     return [shift for shift in shifts if shift.columns]
 
 
@@ -262,6 +314,10 @@ def attack_odds(
             shock = max(shock, regiment.shock)
             if regiment.kind.quality == "elite" and not approach.obstacle:
                 elite = True
+    bonuses: tuple[Bonus, ...] = ()
+    if state.led_units[state.now.side]:
+        bonuses = _attack_bonuses(state, target.cell, wings)
+        attack += sum(bonus.strength for bonus in bonuses)
     artillery = sum(map(gun_shifts, guns))
     shifts = _attack_shifts(state, shifting_hexes, elite, artillery, support) + target.shifts
     raw = raw_column(attack, target.strength)
@@ -279,6 +335,7 @@ def attack_odds(
         overrun=table.overrun is not None and column >= table.overrun,
         firepower=artillery + sum(asset in support for asset in ("sortie", "barrage")),
         table=table,
+        bonuses=bonuses,
     )
 
 

@@ -65,6 +65,7 @@ def fall_back(state: OperationalState, regiment: Regiment, cell: int) -> Event:
     """Put a unit in another cell, which becomes its side's at once."""
     route = [regiment.cell, cell]
     regiment.entrenched = False
+    exposure.break_cover(state, regiment)
     state.relocate(regiment, cell)
     if not regiment.afloat:
         state.owners[cell] = regiment.side
@@ -77,7 +78,8 @@ def fall_back(state: OperationalState, regiment: Regiment, cell: int) -> Event:
 
 def _roll_for_loss(state: OperationalState, regiment: Regiment, trapped: bool) -> Iterator[Event]:
     quality = "substandard" if regiment.isolated else regiment.kind.quality
-    chance = getattr(state.settings.combat, f"{quality}_loss")
+    usual_chance = getattr(state.settings.combat, f"{quality}_loss")
+    chance = min(max(usual_chance - regiment.morale, 0), 100)
     roll = state.dice.roll(100)
     facts = RetreatLossFacts(unit=regiment.id, trapped=trapped, chance=chance, roll=roll, lost=roll <= chance)
     yield state.public("harried", facts)

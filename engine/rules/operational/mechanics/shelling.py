@@ -43,6 +43,7 @@ def refusal(state: OperationalState, regiment: Regiment, cell: int, interdict: b
 
 def interdict(state: OperationalState, regiment: Regiment, cell: int) -> Iterator[Event]:
     regiment.use_action()
+    exposure.break_cover(state, regiment)
     state.now.placed.append(Placement(regiment.country, "shelling", cell))
     after_action(state, regiment.side)
     seen = ShellingFacts(at=state.coordinates(cell))
@@ -54,6 +55,7 @@ def bombard(state: OperationalState, regiment: Regiment, cell: int) -> Iterator[
     hits_on = regiment.kind.guns.bombard if regiment.kind.guns else None
     assert hits_on, "The order would have been refused."
     regiment.use_action()
+    exposure.break_cover(state, regiment)
     after_action(state, regiment.side)
     roll = state.dice.roll(DIE_FACES)
     hit = roll >= hits_on

@@ -1,10 +1,11 @@
 """Supply: sources work, trucks trace to them, and both burst."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.grid.hexes import Ints
-from engine.rules.operational.mechanics import entry_penalties
+from engine.rules.operational.mechanics import entry_penalties, sources
 from engine.rules.operational.schema.definitions import BURST_LEVELS, Truck
 from engine.rules.operational.schema.schedules import SUPPLY_PERCENTAGES, WEATHERS, Weather
 from engine.rules.operational.state.dispositions import Depot
@@ -24,6 +25,9 @@ NO_BURST = 0
 MINIMUM = 1
 REDUCED = 2
 MAXIMUM = 3
+
+_HIGHEST_LEVEL = 200
+"""Sources and triggers can raise a supply level to this percentage."""
 
 
 class Feed(NamedTuple):
@@ -58,11 +62,24 @@ class TruckTraces(NamedTuple):
     """What an ordinary truck could trace to: the sources, and the transfer trucks."""
 
 
-def trace_allowance(state: OperationalState, country: str, truck: Truck) -> float:
-    """The OPs that a truck's trace may cost this turn."""
+def country_level(state: OperationalState, country: str, change: int = 0) -> int:
+    """A country's supply level this turn, in percent, with what sources and triggers add and any further `change`."""
+    now = state.now
+    added = now.supply_from_sources.get(country, 0) + now.supply_changes.get(country, 0) + change
+    return min(max(state.allotment(country).supply + added, 0), _HIGHEST_LEVEL)
+
+
+def unit_level(state: OperationalState, regiment: Regiment) -> int:
+    """A unit's supply level this turn, in percent."""
+    return country_level(state, regiment.country, regiment.supply_change)
+
+
+def trace_allowance(state: OperationalState, regiment: Regiment, truck: Truck) -> float:
+    """The OPs that a truck's trace may cost this turn. A supply level between two columns has the lower."""
     in_good_air, in_poor_air = truck.allowances
     allowances = in_good_air if state.good_air else in_poor_air
-    return allowances[SUPPLY_PERCENTAGES.index(state.allotment(country).supply)]
+    columns_reached = bisect_right(SUPPLY_PERCENTAGES, unit_level(state, regiment))
+    return allowances[max(columns_reached - 1, 0)]
 
 
 def burst_ops(truck: Truck, weather: Weather, level: int) -> int:
@@ -144,14 +161,16 @@ def _open_depots(state: OperationalState, side: int, use_stocks: bool) -> list[D
         if state.owners[depot.cell] == 1 - side:
             if use_stocks and rules.stopped == "for_good_once_taken" and depot.id in now.working_depots:
                 now.depot_stocks[depot.id] = ENDED_FOR_GOOD
-        elif rules.stopped != "while_enemy_is_adjacent" or not state.meets_enemy(depot.cell, side):
+            continue
+        is_besieged = rules.stopped == "while_enemy_is_adjacent" and state.meets_enemy(depot.cell, side)
+        if not is_besieged and not sources.is_shut(state, depot):
             depots.append(depot)
     return depots
 
 
 def _feed(state: OperationalState, depot: Depot) -> Feed:
     level = BURST_LEVELS.index(getattr(depot.rules, state.now.weather))
-    return Feed(depot.cell, level, depot.rules.replacements)
+    return Feed(depot.cell, level, sources.figures(state, depot).replacements)
 
 
 def _working_depots(state: OperationalState, side: int, penalties: Ints, use_stocks: bool) -> list[Depot]:
@@ -179,7 +198,7 @@ def source_feeds(state: OperationalState, country: str) -> list[Feed]:
     return [
         _feed(state, depot)
         for depot in state.depots
-        if depot.id in working and country in depot.countries and depot.rules.feeds_trucks
+        if depot.id in working and country in depot.countries and sources.figures(state, depot).feeds_trucks
     ]
 
 
@@ -190,7 +209,7 @@ def _trace_to(
     traces = {}
     for movement_type in dict.fromkeys(truck.trace for truck in trucks.values()):
         allowances = {
-            regiment: trace_allowance(state, regiment.country, truck)
+            regiment: trace_allowance(state, regiment, truck)
             for regiment, truck in trucks.items()
             if truck.trace == movement_type
         }
@@ -260,11 +279,11 @@ def work_out(state: OperationalState, side: int, use_stocks: bool = True) -> Non
     now.working_depots = [id for id in now.working_depots if id not in own_depots] + [depot.id for depot in working]
     supplied_forts = [cell for cell, fort in state.forts.items() if fort.side == side and fort.kind.supplied]
     for country in state.countries[side]:
-        depot_bursts = [
-            Burst(depot.cell, depot.rules.going, depot.rules.burst, depot.rules.replacements)
-            for depot in working
-            if country in depot.countries
-        ]
+        serving = [(depot.cell, sources.figures(state, depot)) for depot in working if country in depot.countries]
+        depot_bursts = [Burst(cell, source.going, source.burst, source.replacements) for cell, source in serving]
+        now.supply_from_sources.pop(country, None)
+        if added := sum(source.supply for _, source in serving):
+            now.supply_from_sources[country] = added
         by_truck = spread(state, penalties, _truck_bursts(state, country, side, penalties, use_stocks))
         # A cell is marked as supplied by a strongpoint or a truck only if nothing better reaches it.
         supplied = dict.fromkeys(supplied_forts, SUPPLIED | BY_STRONGPOINT)
@@ -276,15 +295,17 @@ def work_out(state: OperationalState, side: int, use_stocks: bool = True) -> Non
 
 
 def scaled_by_supply(state: OperationalState, regiment: Regiment, percent: int = 100) -> int:
-    """A percentage of a unit's resupply value, at this turn's supply level and its side's handicap, in half OPs."""
-    level = state.allotment(regiment.country).supply
+    """A percentage of a unit's resupply value in half OPs, allowing for its supply level, its handicap and any snow."""
+    level = unit_level(state, regiment)
     handicap = state.side_rules[regiment.side].supply_percent
-    # The three percentages are rounded down together, to whole OPs.
-    return 2 * (regiment.kind.resupply * percent * level * handicap // 100**3)
+    winter = state.settings.winter.supply if state.suffers_from_snow(regiment.side) else 100
+    # The four percentages are rounded down together, to whole OPs.
+    return 2 * (regiment.kind.resupply * percent * level * handicap * winter // 100**4)
 
 
 def resupply(state: OperationalState, regiment: Regiment) -> None:
     """Give a unit all its bullets and, once a turn, its regular OPs."""
     regiment.bullets = regiment.kind.bullets
     regiment.supplied = True
-    regiment.received = scaled_by_supply(state, regiment)
+    # A trigger may have cut its supply since, but cannot take back OPs that it may have spent.
+    regiment.received = max(regiment.received, scaled_by_supply(state, regiment))

@@ -78,7 +78,7 @@ class OperationalTriggerHost(StandardTriggerHost[OperationalState]):
     def situation(self) -> Situation:
         situation = super().situation()
         if any(goal.aim.line for goal in self.state.scenario.goals.values()):
-            return replace(situation, board=self.state.bridged_board())
+            return replace(situation, board=ground_changes.bridged_board(self.state))
         return situation
 
     def enact(self, effect: Effect) -> Iterator[Event]:

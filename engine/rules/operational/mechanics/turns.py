@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.rules.operational.mechanics import supply, upkeep, victory, weather
+from engine.rules.operational.mechanics import ground_changes, supply, upkeep, victory, weather
 from engine.rules.operational.mechanics.trigger_host import OperationalTriggerHost
-from engine.rules.operational.schema.events import SideTurnFacts, TurnFacts
+from engine.rules.operational.schema.events import SideTurnFacts
 from engine.rules.operational.schema.schedules import Allotment
 from engine.rules.operational.state.game_state import SIDES, OperationalState
 
@@ -41,7 +41,7 @@ def begin(state: OperationalState) -> Iterator[Event]:
 def _open_turn(state: OperationalState) -> Iterator[Event]:
     now = state.now
     now.side = state.first_side
-    yield state.public("turn", TurnFacts(weather=now.weather, mud=now.mud))
+    yield weather.event(state, "turn")
     yield from OperationalTriggerHost(state).begin_turn()
     if state.ending:
         return
@@ -90,5 +90,8 @@ def end_turn(state: OperationalState) -> Iterator[Event]:
         state.end("The last turn is over.")
         return
     state.turn += 1
+    had_ice = state.has_ice
     weather.advance(state)
+    if had_ice:
+        yield from ground_changes.leave_thawed_marshes(state)
     yield from _open_turn(state)

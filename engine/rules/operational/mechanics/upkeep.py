@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
-from engine.rules.operational.mechanics import arrivals, exposure, losses, supply, unit_actions
-from engine.rules.operational.schema.events import ArrivalFacts, ClearedFacts, EvolutionFacts, SupplyFacts, UnitFacts
+from engine.rules.operational.mechanics import arrivals, evolution, exposure, losses, sources, supply, unit_actions
+from engine.rules.operational.schema.events import ArrivalFacts, ClearedFacts, SupplyFacts, UnitFacts
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.marks import HEAVY_RESIDUE, LIGHT_RESIDUE, Mines, Residue
 from engine.rules.operational.state.units import Regiment
 
-_FLYING_STOCKS = ("air", "sortie", "carpet")
+FLYING_STOCKS = ("air", "sortie", "carpet")
 _ACCUMULATED_STOCKS = ("infantry", "mechanised")
 
 
@@ -80,26 +80,10 @@ def _allot(state: OperationalState, side: int) -> None:
         fresh = state.allotment(country).stocks()
         fresh["infantry"] = max(fresh["infantry"] + state.side_rules[side].extra_replacements, 0)
         if not state.good_air:
-            fresh |= dict.fromkeys(_FLYING_STOCKS, 0)
+            fresh |= dict.fromkeys(FLYING_STOCKS, 0)
         for name in _ACCUMULATED_STOCKS:
             fresh[name] += stocks[name]
         stocks.update(fresh)
-
-
-def _evolve(state: OperationalState, regiment: Regiment) -> None:
-    """Turn a unit into its next type. It keeps its losses, but never loses its last step to them."""
-    steps_lost = regiment.full_steps - regiment.steps
-    kind = state.evolved_kind(regiment)
-    regiment.kind = kind
-    regiment.evolved = True
-    regiment.steps = max(regiment.full_steps - steps_lost, 1)
-    del regiment.countdowns[regiment.full_steps - regiment.steps :]
-    regiment.timed_replacements = kind.timed
-    regiment.crates = kind.truck.crates if kind.truck else 0
-    regiment.bullets = min(regiment.bullets, kind.bullets)
-    regiment.reserve = min(regiment.reserve, 2 * kind.most_reserve)
-    state.forget_sightings()
-    state.changed()
 
 
 def would_refit(state: OperationalState, regiment: Regiment) -> bool:
@@ -159,12 +143,11 @@ def open_turn(state: OperationalState, side: int) -> Iterator[Event]:
     for regiment in arrived:
         arrival = ArrivalFacts(unit=regiment.id, at=state.coordinates(regiment.cell))
         yield exposure.unit_event(state, "arrive", regiment, arrival)
-    for regiment in state.forces[side]:
-        evolution = regiment.setup.evolution
-        if evolution and not regiment.evolved and evolution.turn <= state.turn:
-            _evolve(state, regiment)
-            yield exposure.unit_event(state, "evolve", regiment, EvolutionFacts(unit=regiment.id, into=evolution.into))
+    yield from evolution.evolve_units(state, side)
+    workings = sources.workings(state, side)
+    sources.develop(state, side)
     supply.work_out(state, side)
+    yield from sources.news(state, side, workings)
     newcomers = set(arrived)
     for regiment in state.forces[side]:
         exposure.reveal(state, regiment, [regiment.cell])
@@ -176,14 +159,17 @@ def open_turn(state: OperationalState, side: int) -> Iterator[Event]:
 
 
 def _cells_gained(state: OperationalState, side: int) -> set[int]:
-    """The contested cells, and those beside the side's units that no enemy is in or next to."""
+    """The contested cells, and those beside the side's units that no enemy is in or next to.
+
+    A unit that is still concealed gains none, or the front would give it away.
+    """
     # Single cells are several times as quick to read through a memoryview.
     owners = state.owners.data
     land = state.terrain.land.data
     bordering = {
         cell
         for regiment in state.forces[side]
-        if not regiment.afloat
+        if not regiment.afloat and not regiment.concealed
         for cell in state.terrain.beside(regiment.cell)
         if owners[cell] != side and land[cell]
     }

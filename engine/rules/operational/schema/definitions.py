@@ -74,6 +74,9 @@ class Definition(Declared):
     delay: int = number(4, "Their delay", 1, 99)
     abilities: tuple[Ability, ...] = ("entrench", "truck", "rail", "ship")
     entrenchment: int = number(25, "Defence when dug in (+%)", 0, 300)
+    own_integrity: Annotated[int | None, optional("Its division's", 0, 200)] = Field(
+        default=None, title="Bonus for integrity (+%)"
+    )
     demolition: Annotated[int | None, optional("Usual", 1, 6)] = Field(
         default=None, title="Blows a bridge on", description="Usually a combat unit needs 4, and others cannot try."
     )
@@ -92,8 +95,13 @@ class Definition(Declared):
 class Evolution(Declared):
     """When a unit turns into another type, and into which."""
 
-    turn: int = number(2, "On turn", 1, 999)
+    turn: int = number(2, "On turn", 1, 999, "Or as soon after it as the rest allows.")
     into: Annotated[str, RefersTo("definitions")] = ""
+    trigger: Annotated[str | None, RefersTo("triggers"), Unset("No trigger")] = Field(
+        default=None, title="Not until this has fired"
+    )
+    out_of_line: bool = Field(default=False, title="Only in supply, with no enemy adjacent")
+    full_strength: bool = Field(default=False, title="Its losses are made good")
 
 
 class UnitSetup(Definition):
@@ -105,6 +113,12 @@ class UnitSetup(Definition):
     entrenched: bool = Field(default=False, title="Starts entrenched")
     attached: bool = Field(default=False, title="It is no part of its division's integrity")
     evolution: Annotated[Evolution | None, Unset("Never")] = Field(default=None, title="It turns into another unit")
+    later_evolutions: tuple[Evolution, ...] = Field(default=(), title="And then into these, in order")
+
+    @property
+    def evolutions(self) -> tuple[Evolution, ...]:
+        """All its changes of type, in order."""
+        return (self.evolution, *self.later_evolutions) if self.evolution else self.later_evolutions
 
     @property
     def starting_steps(self) -> int:

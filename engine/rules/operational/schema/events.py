@@ -1,21 +1,25 @@
 """The facts of each kind of event. Units, sides, countries and objectives appear as their ids."""
 
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from engine.rules.operational.schema.orders import AssetKind, BridgeWork
-from engine.rules.operational.schema.schedules import Weather
+from engine.rules.operational.schema.schedules import Darkness, Weather
 
 Coordinates = list[int]
 """A hex's column and row."""
 
 
 class TurnFacts(TypedDict):
-    """A turn begins, in this weather."""
+    """A turn begins in this weather, or a trigger brings it."""
 
     weather: Weather
     mud: bool
+    frost: NotRequired[bool]
+    snow: NotRequired[bool]
+    """Whether snow lies on the ground."""
+    darkness: NotRequired[Darkness]
 
 
 class SideTurnFacts(TypedDict):
@@ -30,6 +34,23 @@ class SupplyFacts(TypedDict):
     side: str
     unsupplied: int
     isolated: int
+
+
+class SourceFacts(TypedDict):
+    """A supply source starts or stops working, or reaches its next stage. Only its side is told."""
+
+    source: str
+    at: Coordinates
+    change: Literal["opened", "shut", "grown"]
+
+
+class ShiftFacts(TypedDict):
+    """A trigger changes the supply level or the morale of a formation or, with none, of a whole side."""
+
+    side: str
+    formation: NotRequired[str]
+    what: Literal["supply", "morale"]
+    by: int
 
 
 class UnitFacts(TypedDict):
@@ -70,7 +91,7 @@ class MoveFacts(PathFacts):
     ops: NotRequired[float]
     irrevocable: NotRequired[bool]
     halted: NotRequired[bool]
-    """A hidden enemy has stopped it short."""
+    """A hidden enemy, or his mines, have stopped it short."""
 
 
 class LandingFacts(UnitFacts):
@@ -136,6 +157,8 @@ class CombatFacts(TypedDict):
     losses: int
     """The attacker's losses."""
     retreat: bool
+    leaders: NotRequired[list[list[str | float]]]
+    """Each as his name, `attack` or `defence`, and how much of that strength is his doing."""
 
 
 class RetreatLossFacts(UnitFacts):
@@ -153,6 +176,12 @@ class DestroyedFacts(UnitFacts):
     points: int
 
 
+class LeaderFacts(UnitFacts):
+    """A named leader or ace is lost with his unit."""
+
+    leader: str
+
+
 class RazedFacts(TypedDict):
     """A strongpoint loses its last step, and the enemy scores its points."""
 
@@ -163,6 +192,13 @@ class RazedFacts(TypedDict):
 class ClearedFacts(TypedDict):
     """The last mines in a hex are cleared."""
 
+    at: Coordinates
+
+
+class MinesFoundFacts(TypedDict):
+    """The enemy runs into one of a side's hidden minefields."""
+
+    side: str
     at: Coordinates
 
 
@@ -207,6 +243,11 @@ class AlertFacts(TypedDict):
 
 EVENT_FACTS: dict[str, type] = {
     "turn": TurnFacts,
+    "weather": TurnFacts,
+    "source": SourceFacts,
+    "shift": ShiftFacts,
+    "leader_lost": LeaderFacts,
+    "mines_found": MinesFoundFacts,
     "go": SideTurnFacts,
     "supply": SupplyFacts,
     "arrive": ArrivalFacts,

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from engine.grid.hexes import Hex
 from engine.model.fields import PER_TURN, CountryId, Declared, RefersTo, Sheet, SideId, Unset, number, optional
-from engine.model.schema import PaintedLayer, Schema
+from engine.model.schema import CampaignFields, PaintedLayer, Schema
 from engine.model.triggers import CONDITIONS, EFFECTS
 from engine.rules.operational.schema.definitions import MOST_STEPS, Definition, UnitSetup
 from engine.rules.operational.schema.schedules import Allotment, Calendar
@@ -23,6 +23,7 @@ _SUPPLY_PER_HANDICAP = 25
 """In percent."""
 BurstLevel = Literal["none", "minimum", "reduced", "maximum"]
 _Owner = Annotated[SideId | None, Unset("Whose hex it is")]
+_Trigger = Annotated[str | None, RefersTo("triggers"), Unset("No trigger")]
 _Depth = Annotated[int | None, optional("Any", 1, 99)]
 
 
@@ -37,6 +38,8 @@ class Exposure(Declared):
     overcast: int = number(0, "Less when overcast", 0, 9)
     rain: int = number(0, "Less in rain", 0, 9)
     storm: int = number(1, "Less in a storm", 0, 9)
+    twilight: int = number(0, "Less in twilight", 0, 9)
+    night: int = number(1, "Less at night", 0, 9)
 
 
 class SideRules(Declared):
@@ -56,6 +59,9 @@ class SideRules(Declared):
     detachment_turns: int = number(2, "Turns that they last", 1, 9)
     entrenchment: int = number(1, "Shift when entrenched", 0, 9)
     artillery: int = number(0, "Extra shift with artillery", 0, 9)
+    winter_trained: bool = Field(
+        default=False, title="Trained for winter", description="Snow costs it no shift in attack, and no supply."
+    )
     exposure: Exposure = Field(default=Exposure(), title="How far it sees")
 
     @property
@@ -158,6 +164,17 @@ class ObjectiveRules(Declared):
     )
 
 
+class Stage(Declared):
+    """What a supply source grows into, once it has worked for some turns."""
+
+    after: int = number(3, "After turns of work", 1, 999)
+    burst: int = number(16, "Burst OPs", 0, 999)
+    going: MovementType = Field(default="supply", title="Bursts as")
+    feeds_trucks: bool = True
+    replacements: bool = Field(default=True, title="Gives replacements")
+    supply: int = number(0, "Adds to the supply level (%)", 0, 100)
+
+
 class Source(Declared):
     """The marker of a supply source."""
 
@@ -165,16 +182,36 @@ class Source(Declared):
     country: Annotated[CountryId | None, Unset("All of the side whose hex it is")] = None
     first: int = number(1, "First turn", 1, 999)
     last: int = number(999, "Last turn", 1, 999)
+    repairs: int = number(0, "Turns of repair", 0, 99, "It stays shut this long, whenever it is taken from the enemy.")
+    opened_by: _Trigger = Field(default=None, title="Shut until this has fired")
+    closed_by: _Trigger = Field(default=None, title="Shut for good once this has fired")
     burst: int = number(10, "Burst OPs", 0, 999)
     going: MovementType = Field(default="leg", title="Bursts as")
     feeds_trucks: bool = True
     replacements: bool = Field(default=True, title="Gives replacements")
+    supply: int = number(0, "Adds to the supply level (%)", 0, 100, "Of its countries, while it works.")
     stock: int = number(3, "Stock", 0, 99, "The turns for which a dump or drop zone works without a trace.")
     stopped: Literal["while_taken", "for_good_once_taken", "while_enemy_is_adjacent"] = "while_taken"
     clear: BurstLevel = Field(default="maximum", title="Level when clear")
     overcast: BurstLevel = Field(default="maximum", title="When overcast")
     rain: BurstLevel = Field(default="maximum", title="In rain")
     storm: BurstLevel = Field(default="maximum", title="In a storm")
+    stages: tuple[Stage, ...] = Field(
+        default=(), title="It grows", description="It starts again from nothing if the enemy takes it."
+    )
+
+    @property
+    def develops(self) -> bool:
+        """Whether it opens, shuts or grows by more than its turns, so that its side must be told when it does."""
+        return bool(self.repairs or self.opened_by or self.closed_by or self.stages)
+
+    def after_working(self, turns: int) -> "Source":
+        """Its figures once it has worked for some turns."""
+        reached = [stage for stage in self.stages if stage.after <= turns]
+        if not reached:
+            return self
+        latest = max(reached, key=lambda stage: stage.after)
+        return self.model_copy(update=latest.model_dump(exclude={"after"}))
 
 
 class Strongpoint(Fortification):
@@ -212,8 +249,15 @@ SCHEMA = Schema(
     reinforcements=True,
     entry_anywhere=True,
     conditions=CONDITIONS,
-    effects=tuple(effect for effect in EFFECTS if effect not in ("weather", "supply", "morale")),
+    effects=EFFECTS,
     special_rules=True,
     turn_minutes=24 * 60,
     supply_lines=True,
+    hidden_formations=True,
+    hidden_minefields=True,
+    leaders=(
+        "A leader adds to his side's strength in any combat near him, and an ace adds more to that of his own unit. "
+        "Both add more with a higher rating."
+    ),
+    campaign_fields=CampaignFields(experience=("quality",), local=("mode", "entrenched", "reserve", "on_alert")),
 )

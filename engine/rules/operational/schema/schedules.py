@@ -9,6 +9,9 @@ from engine.model.fields import PER_TURN, Declared, Sheet, Unset, number, option
 
 Weather = Literal["clear", "overcast", "rain", "storm"]
 WEATHERS: tuple[Weather, ...] = get_args(Weather)
+Ground = Literal["good", "mud", "frozen", "snow"]
+"""In frost, good ground is frozen and bad ground is snow."""
+Darkness = Literal["", "twilight", "night"]
 SUPPLY_PERCENTAGES = 25, 50, 75, 100
 _Odds = Annotated[int | None, optional("Usual", 0, 100)]
 Row = TypeVar("Row", bound=Declared)
@@ -21,6 +24,11 @@ class Day(Declared):
     time: str = Field(default="", title="Time of day")
     weather: Weather = "clear"
     ground: Literal["good", "bad"] = "good"
+    cold: Annotated[Literal["mild", "freezing"] | None, Unset("By season")] = Field(
+        default=None,
+        description="When it freezes, good ground is frozen, bad ground is snow, and rain and storms bring snow.",
+    )
+    light: Annotated[Literal["daylight", "twilight", "night"] | None, Unset("By the time")] = None
     air: Annotated[Literal["good", "poor"] | None, Unset("By weather")] = None
     clear: _Odds = Field(default=None, title="Odds: clear", description="With random weather.")
     overcast: _Odds = Field(default=None, title="overcast")
@@ -55,6 +63,12 @@ class Allotment(Declared):
     def stocks(self) -> dict[str, int]:
         """The things in it that are counted out and used up, by name."""
         return self.model_dump(exclude={"supply"})
+
+
+def ground_of(is_bad: bool, frost: bool) -> Ground:
+    if frost:
+        return "snow" if is_bad else "frozen"
+    return "mud" if is_bad else "good"
 
 
 def on_turn(schedule: Sequence[Row], turn: int) -> Row:

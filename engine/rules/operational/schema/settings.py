@@ -130,6 +130,15 @@ class Combat(Declared):
     light_residue: int = number(2, "Firepower for light residue", 1, 99)
     heavy_residue: int = number(4, "Firepower for heavy residue", 1, 99)
     carpet: int = number(4, "Carpet bombing hits on", 1, 7)
+    night: int = number(1, "Shift against an attack by night", 0, 9)
+
+
+class Leaders(Declared):
+    """What named leaders and aces add to a combat, for each point of their rating."""
+
+    leader: int = percent(5, "A leader, to all of his side")
+    range: int = number(2, "His greatest distance from the hex attacked", 0, 20)
+    ace: int = percent(15, "An ace, to his own unit")
 
 
 class Landings(Declared):
@@ -171,6 +180,33 @@ class Climate(Declared):
     mud_after_storm: int = percent(100, "Mud after a storm")
     drying: int = percent(50, "Drying after other weather")
     forecast: int = number(7, "Turns of historical forecast", 1, 99)
+    wet_season: int = percent(30, "Clear turns that are wet instead, out of summer", "If the scenario has a date.")
+
+
+class Winter(Declared):
+    """What frost and snow do."""
+
+    ice: bool = Field(
+        default=True,
+        title="Rivers, streams and marshes freeze",
+        description="Marsh then costs as open ground, a major river as a minor one, and other water nothing.",
+    )
+    river: int = percent(75, "Strength across a frozen river")
+    off_road: int = number(150, "Cost of a step in snow (%)", 100, 500)
+    road: int = number(125, "Along a road or track (%)", 100, 500)
+    snow: int = number(1, "Shift against an attack in snow", 0, 9)
+    blizzard: int = number(1, "Shift against an attack in a blizzard", 0, 9)
+    supply: int = percent(75, "OPs received in snow")
+    clearing: int = percent(10, "Snow clears after dry weather", "With random weather.")
+
+
+class CarryOver(Declared):
+    """What becomes of the units between two battles of a campaign."""
+
+    replacement: int = percent(60, "Chance that each lost step is replaced")
+    rebuild: bool = Field(default=False, title="Destroyed units get replacements too")
+    to_standard: int = percent(40, "Chance that a substandard combat unit becomes standard")
+    to_elite: int = percent(10, "Chance that a standard one becomes elite")
 
 
 class Victory(Declared):
@@ -197,11 +233,14 @@ class Settings(Declared):
     )
     movement: Movement = Field(default=Movement(), title="Movement and mines")
     combat: Combat = Combat()
+    leaders: Leaders = Field(default=Leaders(), title="Named leaders and aces")
     landings: Landings = Landings()
     logistics: Logistics = Field(default=Logistics(), title="Supply")
     pool: Pool = Field(default=Pool(), title="Unknown units")
     climate: Climate = Field(default=Climate(), title="Random weather")
+    winter: Winter = Field(default=Winter(), title="Frost and snow")
     victory: Victory = Victory()
+    carry_over: CarryOver = Field(default=CarryOver(), title="Campaigns")
     terrain: Annotated[dict[str, TerrainEffect], RefersTo("terrain_types"), Sheet()] = Field(
         default_factory=lambda: dict(STANDARD_TERRAIN), description="A hex's cover counts, or else its ground."
     )

@@ -66,7 +66,7 @@ def _division_of(scenario: Scenario, formation: str) -> str:
     return ""
 
 
-def _new_regiment(unit: Unit, side: int, country: str, division: str) -> Regiment:
+def _new_regiment(unit: Unit, side: int, country: str, division: str, hidden: bool) -> Regiment:
     """A unit as it starts, but not yet on the map."""
     setup = read_or_default(UnitSetup, unit.data)
     reserve = setup.most_reserve if setup.reserve is None else min(setup.reserve, setup.most_reserve)
@@ -77,6 +77,8 @@ def _new_regiment(unit: Unit, side: int, country: str, division: str) -> Regimen
         formation=unit.formation,
         division="" if setup.attached else division,
         setup=setup,
+        leader=unit.leader,
+        starts_hidden=hidden,
         kind=setup,
         mode=setup.mode,
         steps=setup.starting_steps,
@@ -93,12 +95,13 @@ def starting_regiments(scenario: Scenario) -> Iterator[Regiment]:
     grid = scenario.board.grid
     divisions = {id: _division_of(scenario, id) for id in scenario.formations}
     reinforcements = {id: scenario.arriving_with(id) for id in scenario.formations}
+    hidden = {id: any(above.hidden for above in scenario.chain_of_command(id)) for id in scenario.formations}
     for unit in scenario.units.values():
         side = scenario.side_of(unit)
         if side is None or side not in sides:
             continue
         country = scenario.formations[unit.formation].country
-        regiment = _new_regiment(unit, sides.index(side), country, divisions[unit.formation])
+        regiment = _new_regiment(unit, sides.index(side), country, divisions[unit.formation], hidden[unit.formation])
         reinforcement = reinforcements[unit.formation]
         if reinforcement and reinforcement.arrival:
             regiment.arrival_turn = reinforcement.arrival.turn or 0

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from engine.grid.paths import Steps
-from engine.model.board import Board
 from engine.model.fields import read_or_default
 from engine.model.scenario import Scenario
 from engine.model.terrain import works_bit
@@ -28,7 +27,7 @@ from engine.rules.operational.schema.record_fields import (
     Minefield,
     SideRules,
 )
-from engine.rules.operational.schema.schedules import Allotment, Calendar, on_turn
+from engine.rules.operational.schema.schedules import Allotment, Calendar, Day, on_turn
 from engine.rules.operational.schema.settings import Settings
 from engine.rules.operational.state import dispositions
 from engine.rules.operational.state.marks import DetachmentMark, Marks, Mines
@@ -143,8 +142,15 @@ class OperationalState(GameState):
         self.division_members: dict[str, list[Regiment]] = {}
         self.starting_values = [0, 0]
         """The points of all of each side's units."""
+        self.led_units: list[list[Regiment]] = [[], []]
+        """Each side's units that have a named leader or ace."""
+        self.has_hidden_formations = [False, False]
         for regiment in self.regiments.values():
             self.starting_values[regiment.side] += regiment.setup.points
+            if regiment.leader:
+                self.led_units[regiment.side].append(regiment)
+            if regiment.starts_hidden:
+                self.has_hidden_formations[regiment.side] = True
             if regiment.division:
                 self.division_members.setdefault(regiment.division, []).append(regiment)
         with_units = {regiment.country for regiment in self.regiments.values()}
@@ -185,6 +191,19 @@ class OperationalState(GameState):
         self._forget_placing("strongpoint", cell)
         self.marks.mines.pop(cell, None)
         self.forts.pop(cell, None)
+        for side in SIDES:
+            if cell in self.hidden_mines[side]:
+                self.unhide_mines(cell, side)
+
+    def unhide_mines(self, cell: int, side: int) -> None:
+        """Strike a minefield off the list of a side's hidden ones."""
+        self.hidden_mines[side].remove(cell)
+        self.now.mines_found.append((side, cell))
+
+    def _mines_still_hidden(self, side: int) -> set[int]:
+        hexes = self.scenario.sides[self.sides[side]].minefields
+        laid = {self.grid.cell(at) for at in hexes if at in self.grid}
+        return laid - {cell for owner, cell in self.now.mines_found if owner == side}
 
     def _forget_placing(self, asset: str, cell: int) -> None:
         """Make it impossible to take back an asset that is no longer there."""
@@ -210,20 +229,22 @@ class OperationalState(GameState):
         self.stacks = Stacks(active, self._places_in_order.__getitem__)
         self.bridge_changes = frozenset(self.bridges.items())
         """The same as `bridges`, in a form that can be the key of a cache."""
+        self.hidden_mines = [self._mines_still_hidden(side) for side in SIDES]
+        """The cells of each side's minefields that the enemy has yet to find."""
         self._cache: dict[CacheKey, Any] = {}
         self._integrity_bonuses: dict[str, int] = {}
         self._sightings: dict[int, Sightings] = {}
 
     def after_restore(self) -> None:
         for regiment in self.regiments.values():
-            regiment.kind = self.evolved_kind(regiment) if regiment.evolved else regiment.setup
+            regiment.kind = self.present_kind(regiment)
         self._index()
 
-    def evolved_kind(self, regiment: Regiment) -> Definition:
-        """The type that a unit turns into, or its own if it never does."""
-        evolution = regiment.setup.evolution
-        if evolution is None:
+    def present_kind(self, regiment: Regiment) -> Definition:
+        """A unit's type, after as many changes as it has made."""
+        if not regiment.evolved:
             return regiment.setup
+        evolution = regiment.setup.evolutions[regiment.evolutions_made - 1]
         return Definition(**self.scenario.table("definitions")[evolution.into].data)
 
     def cached(self, key: CacheKey, work_out: Callable[[], T]) -> T:
@@ -244,6 +265,7 @@ class OperationalState(GameState):
                 self.terrain,
                 self.side_rules[side].exposure,
                 self.now.weather,
+                self.now.darkness,
                 observers=self.forces[side],
                 enemies=self.forces[1 - side],
                 enemies_hide=self.is_hidden(1 - side),
@@ -257,6 +279,10 @@ class OperationalState(GameState):
     def is_hidden(self, side: int) -> bool:
         """Whether a side's units show only to an enemy who is near them."""
         return self.side_rules[side].hidden
+
+    def may_be_unseen(self, side: int) -> bool:
+        """Whether any of a side's units may be out of sight: because all are hidden, or because some started so."""
+        return self.side_rules[side].hidden or self.has_hidden_formations[side]
 
     @property
     def seat(self) -> str:
@@ -279,13 +305,25 @@ class OperationalState(GameState):
         """Whether the seat that is playing commands a country."""
         return country in self.countries[self.now.side] and self.country_seats[country] == self.seat
 
+    def day(self, turn: int) -> Day:
+        """A turn's row of the weather schedule, which a trigger may have replaced."""
+        return on_turn((self.now.new_schedule or self.calendar).days, turn)
+
     @property
     def good_air(self) -> bool:
         """Whether aircraft can fly this turn."""
-        air = on_turn(self.calendar.days, self.turn).air
+        air = self.day(self.turn).air
         if air:
             return air == "good"
-        return self.now.weather in ("clear", "overcast")
+        return self.now.weather in ("clear", "overcast") and self.now.darkness != "night"
+
+    @property
+    def has_ice(self) -> bool:
+        """Whether rivers and marshes are frozen."""
+        return self.now.frost and self.settings.winter.ice
+
+    def suffers_from_snow(self, side: int) -> bool:
+        return self.now.snow and not self.side_rules[side].winter_trained
 
     def has_units(self, side: int, to_come: bool = True) -> bool:
         if self.forces[side]:
@@ -300,26 +338,11 @@ class OperationalState(GameState):
 
     def steps(self, *movement_types: str) -> Steps:
         """The steps open to units of some movement types that go together, as the ground and the bridges are now."""
-        return self.terrain.steps(movement_types, self.now.mud, self.bridge_changes)
+        return self.terrain.steps(movement_types, self.now.ground, self.bridge_changes)
 
     def set_bridge(self, hexside: Hexside, whole: bool) -> None:
         self.bridges[hexside] = whole
         self.bridge_changes = frozenset(self.bridges.items())
-
-    def bridged_board(self) -> Board:
-        """The map, with its bridges as engineers have left them."""
-        if not self.bridges:
-            return self.board
-        return self.cached(("bridged board",), self._draw_bridges)
-
-    def _draw_bridges(self) -> Board:
-        board = self.board.copy()
-        for (cell, across), whole in self.bridges.items():
-            cells = np.array([cell])
-            directions = np.array([self.terrain.around(cell).index(across)])
-            board.set_edges("bridge", cells, directions, whole)
-            board.set_edges("blown_bridge", cells, directions, not whole)
-        return board
 
     def holder(self, cell: int) -> int | None:
         """The side that has a unit or a strongpoint in a hex."""
@@ -375,7 +398,10 @@ class OperationalState(GameState):
             cells = {member.cell for member in self.division_members[division] if member.status == "active"}
             together = all(self.terrain.distance(*pair) <= rules.radius for pair in combinations(cells, 2))
             self._integrity_bonuses[division] = rules.integrity if together else 0
-        return self._integrity_bonuses[division]
+        bonus = self._integrity_bonuses[division]
+        if bonus and regiment.kind.own_integrity is not None:
+            return regiment.kind.own_integrity
+        return bonus
 
     def attack(self, regiment: Regiment) -> int:
         """A unit's attack strength, with its division's bonus."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.grid.hexes import Ints, Mask
 from engine.rules.operational.schema.record_fields import Exposure
-from engine.rules.operational.schema.schedules import Weather
+from engine.rules.operational.schema.schedules import Darkness, Weather
 from engine.rules.operational.state.terrain import Terrain
 from engine.rules.operational.state.units import Regiment
 
@@ -25,7 +25,7 @@ class Sightings:
     """What some observers see of some enemies in one weather.
 
     It must be told of every move, and then looks again only at the enemies whom that can affect. Any other change,
-    such as a unit's arrival or loss, needs a new one.
+    such as a unit's arrival, discovery or loss, needs a new one.
     """
 
     def __init__(
@@ -33,6 +33,7 @@ class Sightings:
         terrain: Terrain,
         rules: Exposure,
         weather: Weather,
+        darkness: Darkness,
         observers: Sequence[Regiment],
         enemies: Sequence[Regiment],
         enemies_hide: bool,
@@ -43,6 +44,8 @@ class Sightings:
         self._observer_numbers = {observer: number for number, observer in enumerate(observers)}
         self._observer_cells = np.array([observer.cell for observer in observers], np.int64)
         weather_penalty = 0 if weather == "clear" else getattr(rules, weather)
+        if darkness:
+            weather_penalty += getattr(rules, darkness)
         is_recon = np.array(["recon" in observer.kind.abilities for observer in observers], bool)
         self._extra_ranges = np.where(is_recon, rules.recon, 0) - weather_penalty
         self._combat_levels = _levels_by_distance(rules.combat_seen, rules.combat_known)
@@ -54,7 +57,8 @@ class Sightings:
         self._enemy_numbers = {enemy: number for number, enemy in enumerate(enemies)}
         self._enemy_cells = np.array([enemy.cell for enemy in enemies], np.int64)
         self._enemy_is_combat = np.array([enemy.kind.role == "combat" for enemy in enemies], bool)
-        self._enemy_levels = np.full(len(enemies), HIDDEN if enemies_hide else FULL)
+        self._enemy_is_concealed = np.array([enemy.concealed for enemy in enemies], bool)
+        self._enemy_levels = np.where(self._enemy_is_concealed, HIDDEN, HIDDEN if enemies_hide else FULL)
         self._list_exposed()
         self._changed_cells: list[int] = []
         """Where a unit has come or gone since the levels were last worked out."""
@@ -122,6 +126,7 @@ class Sightings:
         if not len(affected):
             return
         levels = self.levels_at(self._enemy_cells[affected], self._enemy_is_combat[affected])
+        levels[self._enemy_is_concealed[affected]] = HIDDEN
         if (levels != self._enemy_levels[affected]).any():
             self._enemy_levels[affected] = levels
             self._list_exposed()

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import Ints
+from engine.grid.hexes import Ints, Mask
 from engine.grid.surroundings import Surroundings
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER
@@ -50,8 +50,13 @@ class Terrain(Surroundings):
         penalties = np.array([effect.enemy_hex for effect in self.effects], np.int16)
         self.enemy_hex_penalties: Ints = penalties[self.effect_numbers]
 
+        is_marsh = [board.built_in(entry) == "marsh" for entry in self._entries]
+        self.marsh: Mask = np.array(is_marsh)[self.effect_numbers]
+        open_ground = self._effect_of("open", settings)
+        icy_effects = [open_ground if marsh else effect for marsh, effect in zip(is_marsh, self.effects, strict=True)]
+
         self.reach_cache = ReachCache(self.grid.columns)
-        self._step_costs = StepCosts(board, settings, self.effects, self.effect_numbers)
+        self._step_costs = StepCosts(board, settings, self.effects, icy_effects, self.effect_numbers)
         self.steps = self._step_costs.steps
         self.network = self._step_costs.network
         most_kept = max(_FEWEST_TRAVEL_COSTS_KEPT, _TRAVEL_CELLS_KEPT // self.grid.size)
@@ -60,7 +65,7 @@ class Terrain(Surroundings):
     @classmethod
     def of(cls, board: Board, settings: Settings) -> "Terrain":
         """The terrain of a map, shared with any recent game on the same one."""
-        rules = settings.terrain, settings.crossings, settings.movement.rail
+        rules = settings.terrain, settings.crossings, settings.movement.rail, settings.winter
         return _shelf.get(board, rules, lambda: cls(board.copy(), settings))
 
     def _effect_of(self, entry: str, settings: Settings) -> TerrainEffect:

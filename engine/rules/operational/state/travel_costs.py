@@ -85,7 +85,7 @@ class OnDemandCosts:
         in_wave = pending_costs < pending_costs.min() + _WAVE
         cells = self._pending[in_wave]
         neighbours = self._grid.beside(cells[:, None], ALL_DIRECTIONS)
-        step_costs = self._step_costs.table(self._movement_type, False, cells, neighbours, self._bridges)
+        step_costs = self._step_costs.table(self._movement_type, "good", cells, neighbours, self._bridges)
         is_open = step_costs < IMPASSABLE
         onward = neighbours[is_open]
         totals = (pending_costs[in_wave, None] + step_costs)[is_open]

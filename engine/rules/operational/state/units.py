@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from engine.model.records import Leader
 from engine.model.words import half_up
 from engine.play.kernel.saving import Saveable, Saved
-from engine.rules.operational.schema.definitions import Definition, Mode, UnitSetup
+from engine.rules.operational.schema.definitions import Definition, Evolution, Mode, UnitSetup
 from engine.rules.operational.schema.record_fields import Fortification
 
 _USUAL_DEMOLITION = 4
@@ -46,6 +47,7 @@ class Regiment(Saveable):
         "crates",
         Saved("level", attribute="burst_level"),
         "evolved",
+        *(Saved(key, unless_empty=True) for key in ("later_evolutions", "discovered", "morale", "supply_change")),
     )
 
     id: str
@@ -56,6 +58,8 @@ class Regiment(Saveable):
     """The formation whose integrity it shares, if any."""
     setup: UnitSetup
     """The unit as the scenario has it."""
+    leader: Leader | None
+    starts_hidden: bool
     kind: Definition
     """Its type now, which is its `setup` until it evolves."""
     status: Status = "waiting"
@@ -96,6 +100,29 @@ class Regiment(Saveable):
     burst_level: int = 0
     """A truck's burst this turn, from 0 for none to 3."""
     evolved: bool = False
+    later_evolutions: int = 0
+    """How many times it has changed its type since the first."""
+    discovered: bool = False
+    """Whether a unit that started hidden has since moved, fired or been met."""
+    morale: int = 0
+    """The percentage by which triggers have changed its strengths."""
+    supply_change: int = 0
+    """What triggers have added to its supply level, beyond that of its country."""
+
+    @property
+    def concealed(self) -> bool:
+        """Whether it started hidden and still is, so that the enemy cannot see it at any distance."""
+        return self.starts_hidden and not self.discovered
+
+    @property
+    def evolutions_made(self) -> int:
+        return 1 + self.later_evolutions if self.evolved else 0
+
+    @property
+    def next_evolution(self) -> Evolution | None:
+        """The change of type that it is waiting for, if any."""
+        evolutions = self.setup.evolutions
+        return evolutions[self.evolutions_made] if self.evolutions_made < len(evolutions) else None
 
     @property
     def full_steps(self) -> int:
@@ -175,10 +202,13 @@ class Regiment(Saveable):
         self.revealed = False
 
     def actual_strength(self, printed: int) -> int:
-        """One of its type's strengths, as changed by what it drew as an unknown unit."""
-        if self._strength_percent == 100 or not self.revealed or not printed:
+        """One of its type's strengths, as changed by its morale and by what it drew as an unknown unit."""
+        percent = self._strength_percent if self.revealed else 100
+        if self.morale:
+            percent = percent * (100 + self.morale) // 100
+        if percent == 100 or not printed:
             return printed
-        return max(half_up(printed * self._strength_percent / 100), 1)
+        return max(half_up(printed * percent / 100), 1)
 
     @property
     def attack(self) -> int:

@@ -63,10 +63,11 @@ def _notes(state: OperationalState, chosen_odds: Odds, support: list[str], best_
         ("Two dice", f"{target.two_dice}%"),
         ("Residue", _RESIDUES[odds.residue(state, chosen_odds, support)]),
     ]
+    notes += [(name, f"{added:g} of the {what}") for name, what, added in chosen_odds.leaders()]
     if target.isolated:
         notes.append(("Isolated", "Its results are worse"))
-    if state.is_hidden(1 - state.now.side):
-        notes.append(("Unseen", "Hidden guns, or the rest of its division, may make the odds worse"))
+    if state.may_be_unseen(1 - state.now.side):
+        notes.append(("Unseen", "Hidden guns or leaders, or the rest of its division, may make the odds worse"))
     return notes
 
 

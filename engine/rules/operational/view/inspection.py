@@ -5,9 +5,9 @@ from engine.model.terrain import RIVERS
 from engine.model.words import counted, titled
 from engine.play.kernel.ownership import NOBODY
 from engine.play.views import Facts
-from engine.rules.operational.mechanics import arrivals, entry_penalties, victory
+from engine.rules.operational.mechanics import arrivals, entry_penalties, sources, victory
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
-from engine.rules.operational.schema.schedules import WEATHERS
+from engine.rules.operational.schema.schedules import WEATHERS, Ground
 from engine.rules.operational.schema.settings import MOVEMENT_TYPES, Costs, TerrainEffect
 from engine.rules.operational.state.dispositions import Depot
 from engine.rules.operational.state.game_state import OperationalState
@@ -30,18 +30,29 @@ def all_costs_text(costs: Costs, mud: bool) -> str:
     return ", ".join(parts).capitalize()
 
 
-def terrain_report(effect: TerrainEffect, mud: bool) -> Facts:
+def terrain_report(effect: TerrainEffect, ground: Ground) -> Facts:
     return [
-        ("Costs", all_costs_text(effect, mud)),
+        ("Costs", all_costs_text(effect, mud=ground == "mud")),
         ("Table", f"{titled(effect.table)}; two dice at {effect.two_dice} steps"),
-        ("Anti-shock", str(effect.anti_shock_bad if mud else effect.anti_shock)),
+        ("Anti-shock", str(effect.anti_shock_bad if ground in ("mud", "snow") else effect.anti_shock)),
     ]
 
 
-def _owner(state: OperationalState, cell: int) -> str:
+def _winter(state: OperationalState) -> Facts:
+    """How frost and snow change the costs of the terrain."""
+    rules = state.settings.winter
+    facts = []
+    if state.has_ice:
+        facts.append(("Ice", "Marsh costs as open ground, a major river as a minor one, and other water nothing"))
+    if state.now.snow:
+        facts.append(("Snow", f"A step costs {rules.off_road}%, or {rules.road}% along a road"))
+    return facts
+
+
+def _owner(state: OperationalState, knowledge: OperationalKnowledge, cell: int) -> str:
     side = int(state.owners[cell])
     owner = "Nobody" if side == NOBODY else state.scenario.sides[state.sides[side]].title
-    return f"{owner}, contested" if cell in state.contested else owner
+    return f"{owner}, contested" if cell in knowledge.contested else owner
 
 
 def _penalty(state: OperationalState, knowledge: OperationalKnowledge, cell: int) -> Facts:
@@ -81,22 +92,30 @@ def _edges(state: OperationalState, cell: int) -> Facts:
 
 def _depot(state: OperationalState, knowledge: OperationalKnowledge, depot: Depot) -> str:
     """A supply source's rules and, for its own side, how it is doing."""
-    rules = depot.rules
+    rules = sources.figures(state, depot) if knowledge.is_friend(depot.side) else depot.rules
     parts = [
         f"{titled(rules.kind)}, turns {rules.first} to {min(rules.last, state.last_turn)}",
         f"bursts {rules.burst} {rules.going} OPs",
     ]
+    if name := state.scenario.markers[depot.id].name:
+        parts.insert(0, name)
     if rules.feeds_trucks:
         parts.append("feeds trucks")
     if rules.replacements:
         parts.append("gives replacements")
+    if rules.supply:
+        parts.append(f"adds {rules.supply}% to the supply level")
+    if rules.repairs:
+        parts.append(f"needs {counted(rules.repairs, 'turn')} of repair when taken")
+    for stage in rules.stages:
+        parts.append(f"grows to {stage.burst} {stage.going} OPs after {counted(stage.after, 'turn')} of work")
     for weather in WEATHERS:
         level = getattr(rules, weather)
         if level != "maximum":
             parts.append(f"{level} in {weather} weather")
     parts.append(f"stops {rules.stopped.replace('_', ' ')}")
     if knowledge.is_friend(depot.side):
-        parts.append("working" if depot.id in state.now.working_depots else "not working")
+        parts.append(sites.source_status(state, depot))
         if depot.has_stock:
             parts.append(f"stock {max(state.now.depot_stocks[depot.id], 0)}")
     return "; ".join(parts)
@@ -148,13 +167,18 @@ def _units(state: OperationalState, knowledge: OperationalKnowledge, cell: int) 
     for regiment in state.regiments.values():
         is_expected = regiment.status == "waiting" and knowledge.is_friend(regiment.side)
         if is_expected and arrivals.first_entry_cell(state, regiment) == cell:
-            facts.append((unit_text.heading(state, regiment), unit_text.status(state, regiment)))
+            text = unit_text.status(state, regiment)
+            _, *alternates = arrivals.entry_cells(state, regiment)
+            for alternate in alternates:
+                text += f"; at {state.board.number(state.grid.hex(alternate))} if the enemy has this hex"
+            facts.append((unit_text.heading(state, regiment), text))
     return facts
 
 
 def hex_report(state: OperationalState, knowledge: OperationalKnowledge, cell: int) -> Facts:
-    facts = [("Owner", _owner(state, cell))]
-    facts += terrain_report(state.terrain.effect(cell), state.now.mud)
+    facts = [("Owner", _owner(state, knowledge, cell))]
+    facts += terrain_report(state.terrain.effect(cell), state.now.ground)
+    facts += _winter(state)
     facts += _penalty(state, knowledge, cell)
     facts += _edges(state, cell)
     facts += [("Supply source", _depot(state, knowledge, depot)) for depot in state.depots if depot.cell == cell]
@@ -163,5 +187,5 @@ def hex_report(state: OperationalState, knowledge: OperationalKnowledge, cell: i
             facts += _objective(state, id)
     if fort := state.forts.get(cell):
         facts.append((titled(fort.kind.table), _fort(fort)))
-    facts += [(site.kind, site.note) for site in sites.obstacles(state) if state.grid.cell(site.at) == cell]
+    facts += [(site.kind, site.note) for site in sites.obstacles(state, knowledge) if state.grid.cell(site.at) == cell]
     return facts + _units(state, knowledge, cell)

@@ -1,5 +1,6 @@
 """Events in words, and their arithmetic."""
 
+from engine.model.calendar import turn_in_words
 from engine.model.fields import Data
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
@@ -7,13 +8,39 @@ from engine.play.events import Event
 from engine.play.kernel.narrator import Narrator, Sentence
 from engine.play.views import Facts
 from engine.rules.operational.schema.orders import ASSET_TITLES
+from engine.rules.operational.schema.record_fields import SCHEMA
 from engine.rules.operational.schema.results import odds_name
+from engine.rules.operational.schema.schedules import ground_of
+from engine.rules.operational.view import weather_text
 
 _BRIDGE_WORK = {"blow": "blows", "repair": "repairs", "build": "builds"}
+_SOURCE_CHANGES = {"opened": "is open", "shut": "has shut", "grown": "has grown"}
+
+
+def _weather(facts: Data) -> str:
+    frost = facts.get("frost", False)
+    ground = ground_of(facts["mud"] or facts.get("snow", False), frost)
+    text = f"{weather_text.sky(facts['weather'], frost)}, with {weather_text.GROUNDS[ground]}"
+    return f"{facts['darkness']}, {text}" if "darkness" in facts else text
 
 
 def _turn(facts: Data) -> str:
-    return "Turn {turn}: {weather}, with mud." if facts["mud"] else "Turn {turn}: {weather}, with good ground."
+    return f"{{dated_turn}}: {_weather(facts)}."
+
+
+def _new_weather(facts: Data) -> str:
+    return f"The weather changes: {_weather(facts)}."
+
+
+def _source(facts: Data) -> str:
+    return f"The supply source at {{at}} {_SOURCE_CHANGES[facts['change']]}."
+
+
+def _shift(facts: Data) -> str:
+    what = "supply level" if facts["what"] == "supply" else "morale"
+    whose = "{formation}" if "formation" in facts else "{side}"
+    verb = "falls" if facts["by"] < 0 else "rises"
+    return f"The {what} of {whose} {verb} by {abs(facts['by'])}%."
 
 
 def _move(facts: Data) -> str:
@@ -54,6 +81,9 @@ def _supply(facts: Data) -> str:
 
 _SENTENCES: dict[str, Sentence] = {
     "turn": _turn,
+    "weather": _new_weather,
+    "source": _source,
+    "shift": _shift,
     "move": _move,
     "combat": _attack,
     "harried": _retreat_loss,
@@ -78,13 +108,22 @@ _SENTENCES: dict[str, Sentence] = {
     "interdict": "{unit} interdicts {at}.",
     "carpet": "Carpet bombing of {at} destroys {kills}.",
     "destroyed": "{unit} is destroyed.",
+    "leader_lost": "{leader} is lost with {unit}.",
+    "mines_found": "Mines of {side} are found at {at}.",
     "razed": "The strongpoint at {at} is destroyed.",
     "cleared": "The mines at {at} are cleared.",
     "place": "{asset} of {country}: placed at {at}.",
     "lift": "{asset} of {country}: taken back from {at}.",
     "objective": "{objective} is taken by {side}.",
 }
-_TABLES = {"unit": "units", "side": "sides", "country": "countries", "objective": "objectives", "into": "definitions"}
+_TABLES = {
+    "unit": "units",
+    "formation": "formations",
+    "side": "sides",
+    "country": "countries",
+    "objective": "objectives",
+    "into": "definitions",
+}
 
 
 def _more_words(event: Event, scenario: Scenario) -> Data:
@@ -94,6 +133,8 @@ def _more_words(event: Event, scenario: Scenario) -> Data:
         "kills": counted(facts["kills"], "step") if facts.get("kills") else "nothing",
         "asset": ASSET_TITLES.get(facts.get("asset", "")),
     }
+    if event.kind == "turn":
+        words["dated_turn"] = turn_in_words(scenario, SCHEMA, event.turn)
     if event.kind == "combat":
         words["unit"] = scenario.units[facts["attackers"][0]].title
     return words
@@ -104,6 +145,7 @@ narrate = Narrator(_SENTENCES, _TABLES, _more_words).narrate
 
 def _explain_combat(facts: Data, scenario: Scenario) -> Facts:
     lines = [("Strengths", f"{facts['attack']:g} against {facts['defence']:g}: {odds_name(facts['raw'])}")]
+    lines += [(name, f"{added:g} of the {what}") for name, what, added in facts.get("leaders", ())]
     lines += [(name, f"{columns:+}") for name, columns in facts["shifts"]]
     column = f"{odds_name(facts['column'])} on the {titled(facts['table']).lower()} table"
     if facts["overrun"]:

@@ -32,7 +32,7 @@ OVERLAYS = {
     "mines": Overlay("Mines and detachments", "M", on=True),
     "destroyed": Overlay("Destroyed units", "D"),
 }
-_SITE_OVERLAYS = {"strongpoints": sites.strongpoints, "mines": sites.obstacles, "destroyed": sites.destroyed_units}
+_SITE_OVERLAYS = {"strongpoints": sites.strongpoints, "destroyed": sites.destroyed_units}
 _BURST_TONES: dict[int, Tone] = {supply.MINIMUM: "poor", supply.REDUCED: "fair", supply.MAXIMUM: "best"}
 _MOST_FIGURES = 20_000
 """More would take too long to draw."""
@@ -46,12 +46,12 @@ def _mask(state: OperationalState, cells: Iterable[int]) -> Mask:
     return mask
 
 
-def _front(state: OperationalState) -> Shading:
+def _front(state: OperationalState, knowledge: OperationalKnowledge) -> Shading:
     first_side = (state.owners == 0) & state.terrain.land
     front = first_side, ~first_side & state.terrain.land
-    if not state.contested:
+    if not knowledge.contested:
         return Shading(front=front)
-    return Shading((Area("Contested", _mask(state, state.contested), "fair"),), front=front)
+    return Shading((Area("Contested", _mask(state, knowledge.contested), "fair"),), front=front)
 
 
 def _exits(state: OperationalState, knowledge: OperationalKnowledge) -> Shading:
@@ -163,7 +163,7 @@ class _TruckOverlays:
         truck = self._truck
         country = self._regiment.country
         feeds = supply.source_feeds(state, country) if truck.transfer else self._traces().feeds
-        allowance = supply.trace_allowance(state, country, truck)
+        allowance = supply.trace_allowance(state, self._regiment, truck)
         tracer = supply.Tracer(state, self._penalties, feeds, truck.trace, allowance)
         levels = np.zeros(state.grid.size, np.int8)
         for cell in tracer.cells:
@@ -197,7 +197,9 @@ def shading(state: OperationalState, knowledge: OperationalKnowledge, overlay: s
     if overlay in _SITE_OVERLAYS:
         return Shading(sites=tuple(_SITE_OVERLAYS[overlay](state)))
     if overlay == "front":
-        return _front(state)
+        return _front(state, knowledge)
+    if overlay == "mines":
+        return Shading(sites=tuple(sites.obstacles(state, knowledge)))
     if overlay == "exits":
         return _exits(state, knowledge)
     if overlay == "penalties":

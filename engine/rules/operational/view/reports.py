@@ -1,14 +1,16 @@
 """The status display, and the reports on how a game stands."""
 
+from engine.model.calendar import date_in_words
 from engine.model.fields import describe
 from engine.model.words import counted, titled
 from engine.play.views import Facts, Line, Report
-from engine.rules.operational.mechanics import arrivals, victory, weather
+from engine.rules.operational.mechanics import arrivals, supply, victory, weather
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
-from engine.rules.operational.schema.schedules import Allotment, on_turn
+from engine.rules.operational.schema.record_fields import SCHEMA
+from engine.rules.operational.schema.schedules import Allotment, ground_of, on_turn
 from engine.rules.operational.state.game_state import SIDES, OperationalState
 from engine.rules.operational.state.units import Regiment
-from engine.rules.operational.view import reference, unit_text
+from engine.rules.operational.view import reference, unit_text, weather_text
 
 
 def _side_title(state: OperationalState, side: int) -> str:
@@ -25,18 +27,40 @@ def _verdict(state: OperationalState, points: list[int]) -> str:
     return f"{grade} for {state.scenario.sides[winner].title}" if winner else grade
 
 
-def _ground(mud: bool) -> str:
-    return "mud" if mud else "good ground"
+def _scheduled_ground(state: OperationalState, turn: int) -> str:
+    return weather_text.GROUNDS[ground_of(state.day(turn).ground == "bad", weather.freezes(state, turn))]
 
 
 def _next_ground(state: OperationalState) -> str:
-    if state.settings.random_weather:
-        return f"{weather.chance_of_change(state)}% chance of {_ground(not state.now.mud)}"
-    return _ground(on_turn(state.calendar.days, state.turn + 1).ground == "bad")
+    if not state.settings.random_weather:
+        return _scheduled_ground(state, state.turn + 1)
+    other_ground = ground_of(not state.now.is_bad_ground, weather.freezes(state, state.turn + 1))
+    return f"{weather.chance_of_change(state)}% chance of {weather_text.GROUNDS[other_ground]}"
+
+
+def _expected_weather(state: OperationalState, turn: int) -> tuple[str, str]:
+    """The weather and the ground of this turn or a later one, in words."""
+    now = state.now
+    if turn == state.turn:
+        sky = now.weather
+        ground = weather_text.GROUNDS[now.ground]
+    elif turn == state.turn + 1:
+        sky = now.next_weather
+        ground = _next_ground(state)
+    else:
+        sky = state.day(turn).weather
+        ground = _scheduled_ground(state, turn)
+    return weather_text.sky(sky, weather.freezes(state, turn)), ground
+
+
+def _conditions(state: OperationalState, turn: int) -> str:
+    """The light, weather and ground of this turn or the next, in a line."""
+    parts = weather.darkness(state, turn), *_expected_weather(state, turn)
+    return ", ".join(part for part in parts if part).capitalize()
 
 
 def _weather_now(state: OperationalState) -> str:
-    text = f"{titled(state.now.weather)}, {_ground(state.now.mud)}"
+    text = _conditions(state, state.turn)
     return text if state.good_air else f"{text}, no flying"
 
 
@@ -44,8 +68,8 @@ def _supply_levels(state: OperationalState, side: int) -> str:
     """A side's supply this turn. Its countries are named only if it has several."""
     countries = state.countries[side]
     if len(countries) == 1:
-        return f"{state.allotment(countries[0]).supply}%"
-    return ", ".join(f"{state.scenario.countries[id].title} {state.allotment(id).supply}%" for id in countries)
+        return f"{supply.country_level(state, countries[0])}%"
+    return ", ".join(f"{state.scenario.countries[id].title} {supply.country_level(state, id)}%" for id in countries)
 
 
 def situation(state: OperationalState, knowledge: OperationalKnowledge) -> Facts:
@@ -54,13 +78,15 @@ def situation(state: OperationalState, knowledge: OperationalKnowledge) -> Facts
     # The calendar's last row goes on giving the weather, but not its date or its note.
     is_in_calendar = state.turn <= len(state.calendar.days)
     facts = []
-    if is_in_calendar:
+    if state.scenario.about.calendar:
+        facts.append(("Date", date_in_words(state.scenario, SCHEMA, state.turn)))
+    elif is_in_calendar:
         facts.append(("Date", ", ".join(part for part in (day.date, day.time) if part)))
     if not state.ending:
         facts.append(("To move", _side_title(state, state.now.side)))
     facts.append(("Weather", _weather_now(state)))
     if state.turn < state.last_turn:
-        facts.append(("Next turn", f"{titled(state.now.next_weather)}, {_next_ground(state)}"))
+        facts.append(("Next turn", _conditions(state, state.turn + 1)))
     if knowledge.is_friend(knowledge.side):
         facts.append(("Supply", _supply_levels(state, knowledge.side)))
     if not state.ending and not state.scenario.goals:
@@ -79,7 +105,7 @@ def _known_status(state: OperationalState, knowledge: OperationalKnowledge, regi
     due = reinforcement.arrival.turn if reinforcement and reinforcement.arrival else None
     # Only its own side is told of a reinforcement's delay, and of the choice of its entry.
     is_uncertain = reinforcement is not None and reinforcement.id in state.special.arrivals.uncertain
-    in_the_open = not state.is_hidden(regiment.side) and not is_uncertain
+    in_the_open = not state.is_hidden(regiment.side) and not regiment.concealed and not is_uncertain
     if in_the_open or knowledge.sees_fully(regiment) or regiment.status in ("lost", "exited"):
         return unit_text.status(state, regiment)
     return f"Due on {unit_text.turn_text(state, due)}" if due and due > state.turn else "Not in sight"
@@ -124,16 +150,6 @@ def _victory(state: OperationalState) -> Report:
     return Report("Victory", headings, tuple(lines))
 
 
-def _expected_weather(state: OperationalState, turn: int) -> tuple[str, str]:
-    """The weather and the ground of this turn or a later one, in words."""
-    if turn == state.turn:
-        return state.now.weather, _ground(state.now.mud)
-    if turn == state.turn + 1:
-        return state.now.next_weather, _next_ground(state)
-    day = on_turn(state.calendar.days, turn)
-    return day.weather, _ground(day.ground == "bad")
-
-
 def _forecast(state: OperationalState, knowledge: OperationalKnowledge) -> Report:
     """The weather and the seat's allotments, with a column for each turn that may be foreseen."""
     ahead = 1 if state.settings.random_weather else state.settings.climate.forecast
@@ -145,6 +161,11 @@ def _forecast(state: OperationalState, knowledge: OperationalKnowledge) -> Repor
         Line(("Weather", *(titled(sky) for sky, _ in expected))),
         Line(("Ground", *(ground.capitalize() for _, ground in expected))),
     ]
+    darkness = [weather.darkness(state, turn) for turn in turns]
+    if any(darkness):
+        lines.append(Line(("Light", *(titled(dark or "daylight") for dark in darkness))))
+    if state.scenario.about.calendar:
+        lines.insert(0, Line(("Date", *(date_in_words(state.scenario, SCHEMA, turn, year=False) for turn in turns))))
     for country in _friendly_countries(state, knowledge):
         allotments = [on_turn(state.country_rules[country].schedule, turn) for turn in turns]
         parts = []
@@ -169,6 +190,7 @@ def _country_losses(state: OperationalState, country: str) -> Line:
         "Infantry replacements in the pool": stocks["infantry"],
         "Mechanised replacements in the pool": stocks["mechanised"],
         "Alert points": alert_points,
+        "Replacements earned by alerts": alert_points // rules.alert_step,
         "Alert points to the next replacement": rules.alert_step - alert_points % rules.alert_step,
         "Alert points to the next unit": to_next_unit if arrivals.on_alert(state, country) else "None is left",
     }

@@ -3,14 +3,16 @@
 import re
 
 from engine.model.calendar import turn_in_words
+from engine.model.records import Leader
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.views import CounterFace, Facts, Readiness
-from engine.rules.operational.mechanics import supply, unit_actions, upkeep
+from engine.rules.operational.mechanics import leaders, supply, unit_actions, upkeep
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
-from engine.rules.operational.schema.definitions import BURST_LEVELS, Definition, Guns, Truck
+from engine.rules.operational.schema.definitions import BURST_LEVELS, Definition, Evolution, Guns, Truck
 from engine.rules.operational.schema.record_fields import SCHEMA
 from engine.rules.operational.schema.schedules import WEATHERS
+from engine.rules.operational.schema.settings import Leaders
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.units import Regiment
 
@@ -77,6 +79,24 @@ def insignia(scenario: Scenario, division: str) -> str:
     return "".join(word[0] for word in formation.title.split()[:2])
 
 
+def leader_badge(leader: Leader) -> str:
+    """What a counter shows in place of its insignia: L for a leader or A for an ace, and his rating."""
+    return f"{leader.role[0].upper()}{leader.rating}"
+
+
+def leader_report(leader: Leader | None, rules: Leaders) -> Facts:
+    """A unit's named leader or ace, and what he does. It is empty if it has none."""
+    if leader is None:
+        return []
+    if leader.role == "ace":
+        effect = f"+{leader.rating * rules.ace}% to this unit's strength in combat"
+    else:
+        effect = (
+            f"+{leader.rating * rules.leader}% to the strength in combats within {counted(rules.range, 'hex', 'hexes')}"
+        )
+    return [(titled(leader.role), f"{leaders.name_of(leader)}, rating {leader.rating}: {effect}")]
+
+
 def face(
     kind: Definition, steps: int, attack: int | str, defence: int | str, badge: str, dug_in: bool = False
 ) -> CounterFace:
@@ -108,6 +128,8 @@ def face_in_play(state: OperationalState, regiment: Regiment, bonuses: bool) -> 
         attack = state.attack(regiment) if bonuses else regiment.attack
         defence = state.defence(regiment) if bonuses else regiment.defence
     badge = insignia(state.scenario, regiment.division) if regiment.division else ""
+    if regiment.leader:
+        badge = leader_badge(regiment.leader)
     return face(regiment.kind, regiment.steps, attack, defence, badge, regiment.entrenched)
 
 
@@ -155,6 +177,10 @@ def _truck_report(truck: Truck) -> Facts:
 
 def _abilities(kind: Definition) -> str:
     abilities = [titled(ability) for ability in kind.abilities]
+    if "entrench" in kind.abilities:
+        abilities[kind.abilities.index("entrench")] += f" (+{kind.entrenchment}%)"
+    if kind.demolition:
+        abilities.append(f"Blows bridges on {kind.demolition}+")
     if kind.flak is not None:
         abilities.append(f"Flak to {kind.flak}")
     if kind.anti_partisan is not None:
@@ -185,6 +211,8 @@ def _condition(regiment: Regiment) -> str:
     parts.append("action ready" if regiment.has_action else "action spent")
     if regiment.entrenched:
         parts.append("entrenched")
+    if regiment.concealed:
+        parts.append("hidden")
     return ", ".join(parts)
 
 
@@ -202,6 +230,8 @@ def _strength(state: OperationalState, regiment: Regiment) -> str:
     text = f"{state.attack(regiment)} attack, {state.defence(regiment)} defence" if regiment.revealed else _UNKNOWN
     if bonus := state.integrity(regiment):
         text += f", with {bonus}% for integrity"
+    if regiment.morale:
+        text += f"; morale {regiment.morale:+}%"
     return text
 
 
@@ -225,6 +255,20 @@ def _reserve(state: OperationalState, regiment: Regiment) -> str:
     return f"{gauge} {ops(regiment.reserve)}; next turn {next_turn}"
 
 
+def _evolution(state: OperationalState, evolution: Evolution) -> str:
+    """What a unit is to turn into, and when."""
+    parts = [state.scenario.table("definitions")[evolution.into].title]
+    if evolution.turn > state.turn:
+        parts.append(f"from {turn_text(state, evolution.turn)}")
+    if evolution.trigger and evolution.trigger not in state.triggers.fired:
+        parts.append("when events allow")
+    if evolution.out_of_line:
+        parts.append("once in supply with no enemy adjacent")
+    if evolution.full_strength:
+        parts.append("at full strength")
+    return ", ".join(parts)
+
+
 def own_report(state: OperationalState, regiment: Regiment) -> Facts:
     """All about a unit, for its own side."""
     kind = regiment.kind
@@ -237,6 +281,11 @@ def own_report(state: OperationalState, regiment: Regiment) -> Facts:
     ]
     if reason := state.special.fixed.refusal(regiment.formation):
         facts.append(("Fixed", reason))
+    facts += leader_report(regiment.leader, state.settings.leaders)
+    if regiment.supply_change:
+        facts.append(("Supply level", f"{supply.unit_level(state, regiment)}%"))
+    if regiment.next_evolution:
+        facts.append(("Becomes", _evolution(state, regiment.next_evolution)))
     if regiment.mode in _MODES:
         facts.append(("Mode", _MODES[regiment.mode]))
     if kind.most_reserve:
@@ -247,7 +296,7 @@ def own_report(state: OperationalState, regiment: Regiment) -> Facts:
     facts.append(("Replacements", replacements))
     if kind.truck:
         level = titled(BURST_LEVELS[regiment.burst_level])
-        allowance = supply.trace_allowance(state, regiment.country, kind.truck)
+        allowance = supply.trace_allowance(state, regiment, kind.truck)
         facts.append(("Burst", f"{level}; {counted(regiment.crates, 'crate')}; traces {allowance:g} OPs"))
     if regiment.mode == "amphibious":
         hexes = state.settings.landings.range
@@ -255,21 +304,22 @@ def own_report(state: OperationalState, regiment: Regiment) -> Facts:
     return facts + definition_report(kind, regiment)
 
 
-def enemy_report(regiment: Regiment) -> Facts:
+def enemy_report(state: OperationalState, regiment: Regiment) -> Facts:
     """What shows of an enemy unit that is fully exposed."""
     parts = [f"{regiment.steps} of {regiment.full_steps} steps"]
     if regiment.entrenched:
         parts.append("entrenched")
     if regiment.isolated:
         parts.append("isolated")
-    return [("State", ", ".join(parts)), *definition_report(regiment.kind, regiment)]
+    leader = leader_report(regiment.leader, state.settings.leaders)
+    return [("State", ", ".join(parts)), *leader, *definition_report(regiment.kind, regiment)]
 
 
 def landing_risk(state: OperationalState, regiment: Regiment) -> str:
     """What a unit would risk by landing where it is, as far as its side can tell."""
     risk = unit_actions.landing_risk(state, regiment, as_known=True)
     dice = f"{counted(risk.dice, 'die', 'dice')}, each hitting on {risk.hits_on}+" if risk.dice else "no dice"
-    noun = "known enemy step" if state.is_hidden(1 - regiment.side) else "enemy step"
+    noun = "known enemy step" if state.may_be_unseen(1 - regiment.side) else "enemy step"
     return f"{counted(risk.enemy_steps, noun)} within {state.settings.landings.range} hexes: {dice}"
 
 

@@ -83,7 +83,7 @@ class OperationalView(View):
         ]
 
     def sites(self) -> list[Site]:
-        return sites.sources(self._state) + sites.interdiction(self._state)
+        return sites.sources(self._state, self.knowledge) + sites.interdiction(self._state)
 
     def map_changes(self) -> MapChanges:
         return MapChanges(works=self._works(), bridges=self._bridges(), mud=self._state.now.mud)
@@ -129,7 +129,7 @@ class OperationalView(View):
             return unit_text.own_report(self._state, regiment)
         if self.knowledge.exposure(regiment) == NATIONALITY:
             return [("State", "Only its nationality is known")]
-        return unit_text.enemy_report(regiment)
+        return unit_text.enemy_report(self._state, regiment)
 
     def formation_report(self, formation: str) -> Facts:
         record = self._state.scenario.formations.get(formation)

@@ -43,3 +43,15 @@ def test_hidden_help_tells_in_an_operational_combat_but_not_before_it(helper):
     (shown, combat), (shown_with_help, harder) = attack_with_help(), attack_with_help(helper)
     assert shown == shown_with_help
     assert harder["column"] < combat["column"]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_contested_hexes_do_not_show_the_enemy_where_a_hidden_unit_has_gone(hidden):
+    (ground := Sector()).side("allies", hidden=hidden)
+    unit = ground.add(US, 12)
+    game = ground.start()
+    game.apply(March(unit=unit, to=sector.at(14)))
+    for seat, may_know in ("allies", True), ("axis", not hidden):
+        view = game.view(seat)
+        assert bool(view.shading("front", "", "").areas) == may_know
+        assert ("contested" in dict(view.hex_report(sector.at(14)))["Owner"]) == may_know

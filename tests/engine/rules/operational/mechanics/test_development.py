@@ -1,0 +1,137 @@
+"""Ports that open and grow, units that change, and the veterans of a campaign."""
+
+import pytest
+
+from engine.model.records import Entry
+from tests.support.sector import (
+    DE,
+    RULES,
+    US,
+    Sector,
+    at,
+    attack,
+    end,
+    march,
+    next_turn,
+    own_view,
+    reloaded,
+    steps,
+    supplied,
+    told,
+    unit,
+)
+
+
+def status(game, place):
+    return next(site.note for site in game.view("allies").sites() if site.at == at(place))
+
+
+@pytest.mark.rule("OPR-86")
+def test_a_captured_port_opens_after_its_repairs_and_then_grows():
+    sector = Sector(supplied=False)
+    stages = [{"after": 2, "burst": 4, "going": "leg", "supply": 25}]
+    sector.mark("supply_source", 14, kind="port", country=US, repairs=2, burst=0, replacements=False, stages=stages)
+    taker = sector.add(US, 13)
+    game = sector.start()
+    march(game, taker, 14)
+    assert status(next_turn(game), 14) == status(end(game), 14) == "Under repair until turn 4"
+    assert supplied(end(game)) == ([], [])
+    assert supplied(next_turn(game)) == supplied(next_turn(game)) == ([14], [])
+    assert supplied(next_turn(game)) == ([12, 13, 14, 15], [12, 13, 14, 15])
+    assert dict(own_view(reloaded(game)).situation())["Supply"].startswith("United States 125%")
+    news = [(event.turn, event.facts["change"]) for event in game.events if event.kind == "source"]
+    assert news == [(4, "opened"), (6, "grown")]
+    assert not any("supply source" in sentence for sentence in told(game, "axis"))
+
+
+def test_a_port_that_is_lost_and_retaken_starts_again():
+    sector = Sector(supplied=False)
+    sector.mark("supply_source", 12, country=US, repairs=1, burst=0, stages=[{"after": 1, "burst": 8}])
+    friend, raider = sector.add(US, 10, basic=40), sector.add(DE, 14, basic=40)
+    game = end(next_turn(sector.start()))
+    assert len(supplied(game)[0]) > 1
+    march(game, raider, 12)
+    march(game, raider, 16)
+    march(end(game), friend, 12)
+    assert supplied(next_turn(game))[0] == []
+    assert supplied(next_turn(game))[0] == [12]
+
+
+def test_triggers_open_a_source_and_shut_it_for_good():
+    sector = Sector(supplied=False)
+    sector.mark("supply_source", 5, burst=0, opened_by=sector.trigger(2), closed_by=sector.trigger(3))
+    game = sector.start()
+    assert [status(game, 5), status(next_turn(game), 5), status(next_turn(game), 5)] == [
+        "Not yet open",
+        "Working",
+        "Shut for good",
+    ]
+    assert not [problem for problem in RULES.problems(sector.scenario) if problem.table == "triggers"]
+
+
+def with_types():
+    sector = Sector().always("-")
+    for id, strength in ("guards", 10), ("tanks", 20):
+        sector.scenario.table("definitions")[id] = Entry(id=id, name=id.title(), data=steps(3, attack=strength))
+    return sector
+
+
+@pytest.mark.rule("OPR-23")
+def test_a_unit_changes_in_order_and_may_wait_for_a_trigger():
+    sector = with_types()
+    later = {"turn": 1, "into": "tanks", "trigger": sector.trigger(4), "full_strength": True}
+    id = sector.add(US, 5, steps=2, evolution={"turn": 2, "into": "guards"}, later_evolutions=[later])
+    game = sector.start()
+    assert dict(own_view(game).report(id))["Becomes"] == "Guards, from turn 2"
+    states = []
+    for _ in range(4):
+        game = reloaded(next_turn(game))
+        states.append((unit(game, id).attack, unit(game, id).steps))
+    assert states == [(10, 2), (10, 2), (20, 3), (20, 3)]
+
+
+def test_a_unit_may_have_to_leave_the_line_to_change():
+    sector = with_types()
+    id = sector.add(US, 12, evolution={"turn": 1, "into": "guards", "out_of_line": True})
+    sector.add(DE, 13)
+    game = next_turn(sector.start())
+    assert unit(game, id).attack == 6
+    march(game, id, 11)
+    assert unit(next_turn(game), id).attack == 10
+
+
+def test_a_source_or_a_change_that_comes_after_the_end_is_a_problem():
+    sector = with_types()
+    sector.mark("supply_source", 5, first=31)
+    sector.add(US, 5, evolution={"turn": 31, "into": "guards"})
+    messages = [problem.message for problem in RULES.problems(sector.scenario) if "turn 31" in problem.message]
+    assert len(messages) == 2
+
+
+@pytest.mark.rule("OPR-21")
+def test_a_unit_may_have_its_own_bonus_for_integrity():
+    sector = Sector().always("-")
+    sector.formation(US, integrity=25)
+    attackers = sector.add(US, 12, **steps(3, attack=8)), sector.add(US, 12, **steps(3, attack=8), own_integrity=100)
+    sector.add(DE, 13)
+    assert attack(sector.start(), *attackers)["attack"] == 10 + 16
+
+
+@pytest.mark.parametrize(
+    ("replacement", "rebuild", "expected"), [(0, True, [1]), (100, False, [2]), (100, True, [2, None])]
+)
+def test_veterans_keep_their_new_types_and_leaders_and_get_back_only_what_they_lost(replacement, rebuild, expected):
+    sector = with_types().always("A1 D1")
+    sector.rules("carry_over", replacement=replacement, rebuild=rebuild, to_elite=100)
+    attacker = sector.add(US, 12, steps=2, evolution={"turn": 1, "into": "guards"})
+    defender = sector.add(DE, 13, **steps(1))
+    for id in attacker, defender:
+        sector.amend("units", id, leader={"name": "Roe"})
+    game = sector.start()
+    attack(game, attacker)
+    _, units = game.veterans()
+    assert [veteran.data["steps"] for veteran in units] == expected
+    survivor, *rebuilt = units
+    assert (survivor.data["attack"], survivor.data["evolution"]) == ([10] * 3, None)
+    assert (survivor.data["quality"], survivor.leader.name) == ("elite", "Roe")
+    assert all(veteran.data["quality"] == "standard" and not veteran.leader for veteran in rebuilt)
