@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from engine.edit.edits import Edit, together
+from engine.edit.edits import Edit, put, remove, together
 from engine.model.board import Board
 from engine.model.fields import Data, read_or_default
 from engine.model.scenario import Scenario
@@ -112,11 +112,14 @@ class Operational(Ruleset):
     def random_deployment(
         self, scenario: Scenario, seed: int, mirror: bool = False, defender: str | None = None
     ) -> Edit:
-        """Deploy both sides, and add the supply sources that they then need."""
+        """Deploy both sides, and add the supply sources that they then need. With no sea, ships stay off the map."""
+        staff = self.staff(scenario)
+        ships = [unit.but(at=None) for unit in scenario.units.values() if staff.waits_off_map(unit)]
         draft = scenario.copy()
-        deployed = super().random_deployment(scenario, seed, mirror, defender)
+        remove("units", [ship.id for ship in ships]).apply(draft)
+        deployed = super().random_deployment(draft, seed, mirror, defender)
         deployed.apply(draft)
-        return together([deployed, provision(draft, {}, seed, mirror)])
+        return together([deployed, put("units", *ships), provision(draft, {}, seed, mirror)])
 
     def usual_units(self, board: Board, countries: int) -> int:
         each_side = min(max(board.grid.size // _HEXES_PER_UNIT, _FEWEST_UNITS), _MOST_UNITS)

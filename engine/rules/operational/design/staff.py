@@ -199,6 +199,14 @@ class OperationalStaff(Staff):
             return "Armoured Division"
         return "Division"
 
+    def waits_off_map(self, unit: Unit) -> bool:
+        """A ship sits out a battle whose map has no sea, as a campaign's next may not."""
+        return self._setup(unit).role == "ship" and not self._has_sea
+
+    @cached_property
+    def _has_sea(self) -> bool:
+        return bool(self.terrain.sea.any())
+
     def releases(self, formation: Formation) -> bool:
         return read_or_default(Division, formation.data).on_alert
 

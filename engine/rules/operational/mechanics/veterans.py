@@ -21,11 +21,14 @@ def _seasoned_quality(regiment: Regiment, rules: CarryOver, dice: Dice) -> str:
 
 def _steps_replaced(regiment: Regiment, rules: CarryOver, dice: Dice) -> int:
     """How many steps a unit gets back. Those that it lacked before the battle are no losses of this one."""
-    if regiment.status == "lost" and not rules.rebuild:
-        return 0
+    chance = rules.replacement / 100
     lacked_before = len(regiment.setup.defence) - regiment.setup.starting_steps
     lost = regiment.full_steps - regiment.steps - lacked_before
-    return sum(dice.chance(rules.replacement / 100) for _ in range(lost))
+    replaced = [dice.chance(chance) for _ in range(lost)]
+    # A destroyed unit needs its first step, as a cadre, to get any.
+    if regiment.status == "lost" and not (rules.rebuild and replaced and replaced[0]):
+        return 0
+    return sum(replaced)
 
 
 def _veteran(unit: Unit, regiment: Regiment, steps: int, quality: str) -> Unit:

@@ -204,7 +204,7 @@ class CarryOver(Declared):
     """What becomes of the units between two battles of a campaign."""
 
     replacement: int = percent(60, "Chance that each lost step is replaced")
-    rebuild: bool = Field(default=False, title="Destroyed units get replacements too")
+    rebuild: bool = Field(default=True, title="Destroyed units may be rebuilt")
     to_standard: int = percent(40, "Chance that a substandard combat unit becomes standard")
     to_elite: int = percent(10, "Chance that a standard one becomes elite")
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from engine.grid.hexes import Ints, Mask
-from engine.model.victory_wording import exit_in_words
 from engine.model.words import titled
 from engine.play.overlays import Area, Overlay, Shading, Tone
 from engine.rules.operational.mechanics import entry_penalties, supply
@@ -27,7 +26,6 @@ OVERLAYS = {
     "truck": Overlay("Trace and likely area of the selected truck", on=True),
     "traces": Overlay("The selected truck's trace from every hex", "X"),
     **{id: Overlay(f"The selected truck's three bursts: {weather}") for id, weather in _BURST_OVERLAYS.items()},
-    "exits": Overlay("Ways off the map", on=True),
     "strongpoints": Overlay("Strongpoints", on=True),
     "mines": Overlay("Mines and detachments", "M", on=True),
     "destroyed": Overlay("Destroyed units", "D"),
@@ -52,17 +50,6 @@ def _front(state: OperationalState, knowledge: OperationalKnowledge) -> Shading:
     if not knowledge.contested:
         return Shading(front=front)
     return Shading((Area("Contested", _mask(state, knowledge.contested), "fair"),), front=front)
-
-
-def _exits(state: OperationalState, knowledge: OperationalKnowledge) -> Shading:
-    """The hexes by which units may leave, for each goal that the seat knows of."""
-    areas = {}
-    for goal in knowledge.goals:
-        if way := knowledge.way_out(goal):
-            side = state.scenario.sides[way.side]
-            name = f"{side.title} leaves by {exit_in_words(state.scenario, way.terms)}"
-            areas[name] = Area(name, _mask(state, way.cells) & ~state.terrain.void, side.colour)
-    return Shading(tuple(areas.values()))
 
 
 def _supply(state: OperationalState, country: str) -> Shading:
@@ -200,8 +187,6 @@ def shading(state: OperationalState, knowledge: OperationalKnowledge, overlay: s
         return _front(state, knowledge)
     if overlay == "mines":
         return Shading(sites=tuple(sites.obstacles(state, knowledge)))
-    if overlay == "exits":
-        return _exits(state, knowledge)
     if overlay == "penalties":
         return _penalties(state, knowledge)
     regiment = knowledge.friend(unit)

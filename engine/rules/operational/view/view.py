@@ -86,7 +86,8 @@ class OperationalView(View):
         return sites.sources(self._state, self.knowledge) + sites.interdiction(self._state)
 
     def map_changes(self) -> MapChanges:
-        return MapChanges(works=self._works(), bridges=self._bridges(), mud=self._state.now.mud)
+        now = self._state.now
+        return MapChanges(works=self._works(), bridges=self._bridges(), mud=now.mud, snow=now.snow)
 
     def _works(self) -> Mapping[Hex, frozenset[str]]:
         """The works that are left in each hex that was painted with mines or a fort, which can be cleared."""

@@ -3,8 +3,12 @@
 import pytest
 
 from engine.model.records import Entry
+from engine.play.campaign.progression import random_chain, sequel
+from engine.play.endings import Resign
+from engine.play.game import Game
 from tests.support.sector import (
     DE,
+    GUNS,
     RULES,
     US,
     Sector,
@@ -19,6 +23,7 @@ from tests.support.sector import (
     supplied,
     told,
     unit,
+    where,
 )
 
 
@@ -135,3 +140,21 @@ def test_veterans_keep_their_new_types_and_leaders_and_get_back_only_what_they_l
     assert (survivor.data["attack"], survivor.data["evolution"]) == ([10] * 3, None)
     assert (survivor.data["quality"], survivor.leader.name) == ("elite", "Roe")
     assert all(veteran.data["quality"] == "standard" and not veteran.leader for veteran in rebuilt)
+
+
+def test_a_force_with_ships_and_landing_craft_goes_on_to_a_random_battle_inland():
+    sector = Sector()
+    sector.across("sea", 0, 1)
+    sector.across("beach", 2)
+    sector.own("allies", [1], layer="sea_lane")
+    ship = sector.add(US, 0, "fleet", **GUNS | {"role": "ship"}, guns={})
+    craft = sector.add(US, 1, mode="amphibious")
+    game = end(sector.start())
+    game.apply(Resign())
+    following, _ = sequel(game, random_chain(RULES, game.scenario))
+    next_game = Game(RULES, following, 1)
+    assert (where(next_game, ship), unit(next_game, craft).status, unit(next_game, craft).mode) == (
+        None,
+        "active",
+        "land",
+    )

@@ -5,7 +5,6 @@ from engine.play.testing.case import finish
 from engine.rules.operational.schema.orders import Act, Bridge, Leave, Leg, Lift, March, Move, Place
 from tests.support.sector import (
     DE,
-    GRID,
     US,
     Sector,
     at,
@@ -37,8 +36,6 @@ def test_a_unit_leaves_by_its_goals_edge_once_its_turn_has_come_and_is_no_loss()
     march(game, runner, 0)
     assert game.refusal(Leave(unit=runner)) == "It may not leave until turn 2."
     next_turn(game)
-    (way,) = own_view(game).shading("exits", "", "").areas
-    assert way.cells.nonzero()[0].tolist() == list(range(GRID.columns))
     game.apply(own_view(game).actions(runner)[0].order)
     assert told(game, "axis")[-1].startswith("u0 leaves the map")
     assert (standing(game, goal).status, standing(game, goal).figures) == ("met", "40% has left")
@@ -46,11 +43,12 @@ def test_a_unit_leaves_by_its_goals_edge_once_its_turn_has_come_and_is_no_loss()
     assert game.view(None).scores["axis"] == 0
 
 
-def test_the_way_out_of_a_secret_goal_is_not_shown_to_the_enemy():
+def test_a_seat_knows_its_own_goals_and_those_of_the_enemy_that_are_not_secret():
     sector = Sector()
-    sector.goal("allies", secret=True, exit={"edge": "south"})
+    secret, public = (sector.goal("allies", secret=secret, exit={"edge": "south"}) for secret in (True, False))
     game = sector.start()
-    assert [len(game.view(seat).shading("exits", "", "").areas) for seat in ("allies", "axis")] == [1, 0]
+    known = [[goal.id for goal in game.view(seat).knowledge.goals] for seat in ("allies", "axis")]
+    assert known == [[secret, public], [public]]
 
 
 def test_the_computer_holds_until_its_turn_and_then_withdraws():

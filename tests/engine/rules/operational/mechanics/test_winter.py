@@ -40,6 +40,7 @@ def test_the_costs_of_open_ground_marsh_both_rivers_and_a_road(day, costs):
     sector.link("road", 9, 10)
     movers = {row: sector.add(US, row) for row in (0, 2, 5, 7, 9)}
     game = sector.start()
+    assert own_view(game).map_changes().snow == (day == SNOW)
     assert [march(game, mover, row + 1) for row, mover in movers.items()] == costs
 
 
