@@ -143,7 +143,7 @@ def test_veterans_keep_their_new_types_and_leaders_and_get_back_only_what_they_l
 
 
 def test_a_force_with_ships_and_landing_craft_goes_on_to_a_random_battle_inland():
-    sector = Sector()
+    sector = Sector(supplied=False)
     sector.across("sea", 0, 1)
     sector.across("beach", 2)
     sector.own("allies", [1], layer="sea_lane")
