@@ -41,6 +41,8 @@ class Overlay(NamedTuple):
     """With the name of one of the Material Design icons, it gets a button."""
     on: bool = False
     in_deploy: bool = False
+    in_overview: bool = False
+    """Whether the overview shows its `front`, even while it is switched off on the map."""
 
 
 class Area(NamedTuple):

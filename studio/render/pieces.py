@@ -270,9 +270,11 @@ def paint_entries(painter: QPainter, scenario: Scenario, side_colours: SideColou
     turns_by_entry: dict[tuple[Hex, str | None], list[str]] = {}
     for formation in scenario.formations.values():
         arrival = formation.arrival
-        if arrival and arrival.entry and arrival.entry in grid:
-            turns = turns_by_entry.setdefault((arrival.entry, scenario.side_of(formation)), [])
-            turns.append(str(arrival.turn or "?"))
+        if arrival is None:
+            continue
+        for at in arrival.entries:
+            if at in grid:
+                turns_by_entry.setdefault((at, scenario.side_of(formation)), []).append(str(arrival.turn or "?"))
     for (at, side), turns in turns_by_entry.items():
         colour = strong(side_colours.side(side))
         text = "T" + ",".join(turns[:_MOST_TURNS_SHOWN])

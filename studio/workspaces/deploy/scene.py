@@ -75,7 +75,7 @@ class Scene:
         ]
 
     def _paint_other_entries(self, painter: QPainter) -> None:
-        """Mark each further hex by which a reinforcement may enter, and join it to the first if that is selected."""
+        """Join a selected reinforcement's first entry hex to its others."""
         scenario = self._document.scenario
         grid = scenario.board.grid
         for formation in scenario.formations.values():
@@ -86,8 +86,6 @@ class Scene:
             for at in arrival.other_entries:
                 if arrival.entry and formation.id in self._selected_formations:
                     paint_path(painter, hex_centres(grid, [arrival.entry, at]), colour, dashed=True)
-                painter.fillPath(hex_outline(grid, at), tint(colour, 0.25))
-                paint_badge(painter, plane.centre(grid, at), f"or T{arrival.turn or '?'}", colour, radius=17)
 
     def _paint_orders(self, painter: QPainter) -> None:
         document = self._document

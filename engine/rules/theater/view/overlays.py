@@ -11,7 +11,7 @@ from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import SIDES, enemy_of
 
 OVERLAYS = {
-    "front": Overlay("Front line", "L", "wall", on=True, in_deploy=True),
+    "front": Overlay("Front line", "L", "wall", on=True, in_deploy=True, in_overview=True),
     "ownership": Overlay("Who owns each hex", "Y", "flag-outline", in_deploy=True),
     "supply": Overlay("Supply nets", "U", "truck-outline", in_deploy=True),
     "recce": Overlay("Regions of air recce", "G", in_deploy=True),

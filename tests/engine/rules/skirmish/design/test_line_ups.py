@@ -1,5 +1,6 @@
 """Countries, divisions, the ways to play, and setting up."""
 
+from engine.model.problems import errors
 from collections import Counter
 
 import pytest
@@ -100,7 +101,7 @@ def test_only_a_lone_country_that_faces_two_uses_the_neutral_depots(enemies, dep
     assert game.refusal(Repair(depot=depot)) is None
 
 
-def test_an_unchanged_line_up_changes_nothing_and_triggers_go_with_their_divisions():
+def test_an_unchanged_line_up_changes_nothing_and_what_names_a_division_goes_with_it():
     scenario = maren()
     release = {"release": {"formation": scenario.formations_of_side("pact")[-1].id}}
     put("triggers", Trigger(id="a", then=[release]), Trigger(id="b", when=[{"fired": {"trigger": "a"}}])).apply(
@@ -110,7 +111,7 @@ def test_an_unchanged_line_up_changes_nothing_and_triggers_go_with_their_divisio
     before = saved(scenario)
     assert not LINE_UP.edit(scenario, LINE_UP.answers(scenario), 1).apply(scenario)[1]
     undo, _ = LINE_UP.edit(scenario, {"at_war": ["aldria", "corvany"]}, 1).apply(scenario)
-    assert (scenario.triggers, "kept" in scenario.goals) == ({}, False)
+    assert (scenario.triggers["a"].then, "kept" in scenario.goals, errors(RULES.problems(scenario))) == ((), False, [])
     undo.apply(scenario)
     assert saved(scenario) == before
 
