@@ -53,8 +53,6 @@ SWITCHES = {
 _OFF_AT_FIRST = {"formation", "heights", "edges"}
 _LAYER_OF_SWITCH = {"names": "labels", "villages": "villages"}
 
-_FRONT_OVERLAY = "front"
-"""The overlay whose line the overview shows, even while it is switched off on the map."""
 _SMALL_FRONT_PIXELS = 1.3
 _SHADE = "#1a2030"
 _FORMATION_OUTLINE = "#35e06a"
@@ -187,8 +185,8 @@ class Scene:
         self.shadings = {}
         sites = None
         if view:
-            for name in self.ruleset.overlays:
-                if self.shows_overlay(name) or name == _FRONT_OVERLAY:
+            for name, overlay in self.ruleset.overlays.items():
+                if self.shows_overlay(name) or overlay.in_overview:
                     self.shadings[name] = view.shading(name, self.unit or "", self.country)
             sites = view.sites()
         if sites is None:
@@ -348,6 +346,9 @@ class Scene:
 
     def paint_on_minimap(self, painter: QPainter, box: Box) -> None:
         """Paint the front line, if the rules have one."""
-        shading = self.shadings.get(_FRONT_OVERLAY)
-        if "small_front" in self.switches and shading and shading.front:
+        if "small_front" not in self.switches:
+            return
+        for name, shading in self.shadings.items():
+            if not self.ruleset.overlays[name].in_overview or not shading.front:
+                continue
             paint_front(painter, self.grid, box, shading.front, _SMALL_FRONT_PIXELS / painter.transform().m11())

@@ -19,7 +19,7 @@ from engine.rules.operational.view import sites
 
 _BURST_OVERLAYS: dict[str, Weather] = {f"bursts_{weather}": weather for weather in WEATHERS}
 OVERLAYS = {
-    "front": Overlay("Front line", "L", "wall", on=True, in_deploy=True),
+    "front": Overlay("Front line", "L", "wall", on=True, in_deploy=True, in_overview=True),
     "supply": Overlay("Supply", "U", "truck-outline", in_deploy=True),
     "penalties": Overlay("OP penalties", "Y", "numeric-9-box-outline", in_deploy=True),
     "range": Overlay("Range of the selected artillery", "G", on=True),
