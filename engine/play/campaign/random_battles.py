@@ -46,12 +46,21 @@ def random_sequel(game: Game, veterans: Scenario, battles_fought: int) -> Scenar
     _forget_old_parts(scenario, ruleset.schema)
     if budgets:
         ruleset.forces_to_budget(scenario, budgets, seed).apply(scenario)
+        _keep_names(last, scenario)
     scenario.about = scenario.about.but(calendar=_next_date(last, ruleset.schema, game.outcome.turns))
     ruleset.random_deployment(scenario, seed, defender=defender).apply(scenario)
     scenario.about = ruleset.name_battle(scenario, attack=attacker is not None)
     if attacker:
         ruleset.attack_goals(scenario, attacker).apply(scenario)
     return scenario
+
+
+def _keep_names(last: Scenario, scenario: Scenario) -> None:
+    """Give back the names that raising a new force has changed to those of its templates' nation."""
+    for table in "sides", "countries", "seats":
+        records = scenario.table(table)
+        for id, old in last.table(table).items():
+            records[id] = records[id].but(name=old.name)
 
 
 def _next_date(last: Scenario, schema: Schema, turns_played: int) -> Calendar | None:

@@ -56,7 +56,8 @@ def numbered_title(campaign: Campaign, id: str) -> str:
 def result_titles(scenario: Scenario) -> dict[Result, str]:
     names = [one_line(side.title)[:_LONGEST_SIDE_NAME] for side in scenario.sides.values()]
     # A file may hold a scenario that lacks a side. That is reported as an error, and its card is still drawn.
-    first, second, *_ = *names, "nobody", "nobody"
+    names += ["nobody", "nobody"]
+    first, second = names[:2]
     return {"first": f"Won by {first}", "second": f"Won by {second}", "draw": "Drawn"}
 
 
