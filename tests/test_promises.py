@@ -15,7 +15,7 @@ from engine.formats.sheets.reading import read_sheet
 from engine.formats.tiled.importing import import_tiled
 from engine.formats.tiled.mapping import TileMapping, read_tile_mapping
 from engine.formats.tiled.reading import read_tiled
-from engine.play.campaign.progression import opening, sequel
+from engine.play.campaign.progression import first_scenario, next_scenario
 from engine.play.game import Game, seat_levels
 from engine.play.verification import divergence
 from engine.rules.registry import ruleset_named
@@ -96,9 +96,9 @@ def test_a_released_design_keeps_the_defaults_that_it_relied_on_and_only_a_game_
 
 def test_a_released_campaign_goes_on_from_its_start_or_from_a_saved_game():
     rules, record = ruleset_named("tactical"), files.load(V1 / "tactical.game.json")
-    first, progress = opening(files.load(V1 / "two.campaign.json"))
+    first, progress = first_scenario(files.load(V1 / "two.campaign.json"))
     for game, so_far in (Game(rules, first, 1), progress), (Game.resume(rules, record), record.campaign):
-        second, after = sequel(played_out(game), so_far)
+        second, after = next_scenario(played_out(game), so_far)
         assert (after.chapter, bool(played_out(Game(rules, second, 1)))) == ("c2", True)
 
 
@@ -120,7 +120,7 @@ def test_released_tilesets_and_templates_are_read(home):
 
 def test_released_exports_and_mappings_are_read():
     board = import_tiled(read_tiled(V1 / "valley.tmx"), TileMapping())[0]
-    assert board.census() == files.load(V1 / "valley.map.json").census()
+    assert board.terrain_counts() == files.load(V1 / "valley.map.json").terrain_counts()
     sheet = read_sheet(V1 / "forces.csv", Mapping())
     forces = import_sheet(sheet, Mapping(), ruleset_named("tactical"), blank(), False).forces
     assert set(AWKWARD_NAMES) <= {unit.name for unit in forces.units.values()}

@@ -161,7 +161,7 @@ def _stake_findings(summary: Summary) -> Iterator[Problem]:
 
 def _formation_findings(summary: Summary) -> Iterator[Problem]:
     """The formations that come too late, hardly fight, or do most of their side's work."""
-    all_stats = summary.services()
+    all_stats = summary.formation_stats()
     for stats in all_stats:
         name = stats.formation.title
         where = "deployment", stats.formation.id, stats.at

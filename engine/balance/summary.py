@@ -170,7 +170,7 @@ class Summary:
             stakes.append(Stake(record, by_turn, self._held(flag.id, AT_END), self._mean("contested", flag.id)))
         return stakes
 
-    def services(self) -> list[FormationStats]:
+    def formation_stats(self) -> list[FormationStats]:
         """How each formation that has units of its own fared: by side, and then in the order of battle."""
         scenario = self.scenario
         first_hexes: dict[str, Hex | None] = {}

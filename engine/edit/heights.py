@@ -64,7 +64,7 @@ def smooth(board: Board, cells: Ints) -> Edit:
     return SetHexes("level", cells, np.rint(mean).astype(np.uint8))
 
 
-def hollow(board: Board, start: Hex, level: int) -> Ints:
+def basin(board: Board, start: Hex, level: int) -> Ints:
     """The cells that would be covered if `start` were flooded up to a level: all that connect and lie below it."""
     below = (board.layers["level"] < level) & ~board.where("ground", ["void"])
     return flood(board.grid, below, start)

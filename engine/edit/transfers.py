@@ -114,7 +114,7 @@ def _merge_list(scenario: Scenario, name: str, entries: Mapping[str, Entry]) -> 
     return edits, new_ids
 
 
-def graft(
+def copy_forces(
     scenario: Scenario, schema: Schema, source: Scenario, country: str, parent: str | None
 ) -> tuple[Edit, Detachment]:
     """Add copies of all another scenario's forces, unplaced and without anything that belongs to its map.

@@ -30,7 +30,7 @@ def plural(noun: str) -> str:
     return f"{noun}s"
 
 
-def several(count: int, noun: str) -> str:
+def counted_noun(count: int, noun: str) -> str:
     """A count with its noun, such as “1 hex” or “3 hexes”."""
     return counted(count, noun, plural(noun))
 
@@ -64,7 +64,7 @@ class Omission:
             _, verb, rest = reason.split(" ", 2)
             plural_verb = _PLURAL_VERBS.get(verb, verb.removesuffix("s"))
             reason = f"they {plural_verb} {rest}"
-        return f"{several(self.count, self.noun)}: {reason}"
+        return f"{counted_noun(self.count, self.noun)}: {reason}"
 
 
 class ImportDoubt(NamedTuple):
@@ -134,7 +134,7 @@ class Account:
                 "wrong, choose another in the Encoding list, or with --encoding NAME."
             )
 
-    def signed(self, message: str) -> str:
+    def with_file_name(self, message: str) -> str:
         """A message with the file's name in front."""
         return f"{self.file}: {message}" if self.file else message
 
@@ -142,7 +142,7 @@ class Account:
     def warnings(self) -> list[str]:
         """The notes and then the doubts, each with the file's name."""
         messages = self.notes + [doubt.message for doubt in self.doubts]
-        return [self.signed(message) for message in messages]
+        return [self.with_file_name(message) for message in messages]
 
     @property
     def left_out(self) -> list[Omission]:
@@ -151,7 +151,7 @@ class Account:
 
     @property
     def read_in_words(self) -> str:
-        return ", ".join(several(count, noun) for noun, count in self.read.items() if count) or "nothing"
+        return ", ".join(counted_noun(count, noun) for noun, count in self.read.items() if count) or "nothing"
 
     def as_json(self) -> Data:
         return {
@@ -197,5 +197,5 @@ def imported_map(board: Board, *accounts: Account) -> ImportedMap:
             )
         for message, at in doubts:
             id = next(ids)
-            board.doubts[id] = Doubt(id=id, message=account.signed(message), at=at)
+            board.doubts[id] = Doubt(id=id, message=account.with_file_name(message), at=at)
     return ImportedMap(board, list(accounts))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from engine.grid.hexes import DIRECTIONS, Hex
-from engine.grid.thinning import Web
+from engine.grid.thinning import StepGraph
 from engine.model.board import Board
 from engine.model.terrain import RIVERS, WATER, WAYS
 
@@ -24,7 +24,7 @@ def lay_links(board: Board, link: str, steps: Sequence[tuple[int, int]]) -> None
 def join_up(board: Board, link: str, paved: Mapping[Hex, Sequence[int]]) -> None:
     """Link the hexes that have a road or the like: first in the directions given for each, and then to each other."""
     grid = board.grid
-    web = Web[int]()
+    web = StepGraph[int]()
     for at, directions in paved.items():
         for direction in directions:
             beside = grid.neighbour(at, direction)

@@ -161,7 +161,7 @@ def _would_change(path: Path, content: bytes) -> bool:
     return path.stat().st_size != len(content) or path.read_bytes() != content
 
 
-def in_the_way(pack: Pack, folder: Path) -> list[Path]:
+def files_overwritten(pack: Pack, folder: Path) -> list[Path]:
     """The files that unpacking would change."""
     with errors_from(folder):
         return [folder / name for name, content in pack.files.items() if _would_change(folder / name, content)]
@@ -169,7 +169,7 @@ def in_the_way(pack: Pack, folder: Path) -> list[Path]:
 
 def unpack(pack: Pack, folder: Path, overwrite: bool = False) -> list[Path]:
     """Write a pack's files into a folder, and return their paths. A file that is overwritten leaves a backup."""
-    clashes = in_the_way(pack, folder)
+    clashes = files_overwritten(pack, folder)
     if clashes and not overwrite:
         names = ", ".join(path.name for path in clashes[:5])
         raise BadInput(f"{folder} already has other files called {names}. Choose another folder, or --overwrite.")

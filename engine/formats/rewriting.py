@@ -32,13 +32,13 @@ class Rewriter:
             return written
         return _WrittenUnit(unit, text.compact(write_stored(unit)))
 
-    def learn(self, units: dict[str, Unit]) -> None:
+    def cache_units(self, units: dict[str, Unit]) -> None:
         """Work out the lines of these units, and forget those of any others."""
         self._written = {id: self._write_unit(unit) for id, unit in units.items()}
 
     def to_bytes(self, scenario: Scenario) -> bytes:
         """The same bytes as a save would write."""
-        self.learn(scenario.units)
+        self.cache_units(scenario.units)
         # One unit is left in, to keep the table's place in the file.
         first_unit = dict(islice(scenario.units.items(), 1))
         body = write_scenario(replace(scenario, units=first_unit))

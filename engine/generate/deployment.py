@@ -91,7 +91,7 @@ def place_along(
         yield from place_around(scenario, rules, [unit], spot, stacks)
 
 
-class Field:
+class Battleground:
     """The ground that a battle is fought over, measured in hexes from its middle.
 
     The first side comes from its `home` edge or, with none, along the ground's length.
@@ -145,7 +145,7 @@ def deploy_units(scenario: Scenario, rules: DeploymentRules, units: Sequence[Uni
     """Place some units, formation by formation: in a zone, else in their set-up zone, else near their own side."""
     grid = scenario.board.grid
     stacks = _stacks_without(scenario, units)
-    field = Field(scenario, rules.main_ground(), mirror=False)
+    field = Battleground(scenario, rules.main_ground(), mirror=False)
     first_side = next(iter(scenario.sides), None)
     placed = []
     for formation, members in _by_formation(units).items():
@@ -199,7 +199,7 @@ def _hexes_of_friends(scenario: Scenario, stacks: dict[Hex, list[Unit]], side: s
 
 
 def _random_objectives(
-    scenario: Scenario, schema: Schema, field: Field, dice: random.Random, mirror: bool, depth: float
+    scenario: Scenario, schema: Schema, field: Battleground, dice: random.Random, mirror: bool, depth: float
 ) -> list[Objective]:
     """Two or three places worth fighting for, at some depth in the field: settlements, crossroads and heights."""
     board = scenario.board
@@ -242,7 +242,7 @@ class _Deployer:
     """Places the sides' formations on a field, and gives them orders. It gathers the changed records."""
 
     def __init__(
-        self, scenario: Scenario, rules: DeploymentRules, field: Field, dice: random.Random, goals: list[Hex]
+        self, scenario: Scenario, rules: DeploymentRules, field: Battleground, dice: random.Random, goals: list[Hex]
     ) -> None:
         self._scenario = scenario
         self._rules = rules
@@ -316,7 +316,7 @@ class _Deployer:
         return [unit.at for unit in units[::2] if unit.at]
 
 
-def _defended_depth(field: Field, sign: int) -> float:
+def _defended_depth(field: Battleground, sign: int) -> float:
     return sign * field.line * _DEFENDED_DEPTH
 
 
@@ -338,7 +338,7 @@ def random_deployment(
     """
     dice = random.Random(seed)
     grid = scenario.board.grid
-    field = Field(scenario, rules.main_ground(), mirror, home)
+    field = Battleground(scenario, rules.main_ground(), mirror, home)
     signs = dict(zip(scenario.sides, _SIGNS, strict=False))
     objectives = [objective for objective in scenario.objectives.values() if objective.at in grid]
     if not objectives:

@@ -12,7 +12,7 @@ from engine.model.records import Country
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 from engine.templates.catalogue import Catalogue, Nation, UnitTemplate
-from engine.templates.muster import Muster
+from engine.templates.muster import ForceBuilder
 
 _DRAFTS = 24
 """How many forces are drawn up for each country, so that the best matched can be chosen."""
@@ -65,7 +65,7 @@ def _draft(nation: Nation, units: int, dice: random.Random) -> _Draft:
     return draft
 
 
-def _raise_draft(muster: Muster, country: Country, nation: Nation, draft: _Draft) -> None:
+def _raise_draft(muster: ForceBuilder, country: Country, nation: Nation, draft: _Draft) -> None:
     for name, templates in draft:
         formation = muster.formation(country.id, name, nation)
         for template in templates:
@@ -145,7 +145,7 @@ def random_forces(
     chosen = _best_matched(drafts_by_country, values)
     if mirror:
         chosen = [chosen[0]] * len(countries)
-    muster = Muster(scenario, schema, catalogue)
+    muster = ForceBuilder(scenario, schema, catalogue)
     edits = []
     for country, key, draft in zip(countries, keys, chosen, strict=True):
         edits.append(assign_nation(scenario, country, key, catalogue))
@@ -196,7 +196,7 @@ def forces_to_budget(
 ) -> Edit:
     """Add to each country named a force that comes as near to its budget as the templates allow."""
     dice = random.Random(seed)
-    muster = Muster(scenario, schema, catalogue)
+    muster = ForceBuilder(scenario, schema, catalogue)
     edits = []
     countries = list(scenario.countries.values())
     keys = _choose_nations(countries, catalogue, dice, mirror=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.generate.draft import MapDraft
-from engine.generate.roads import Surveyor
+from engine.generate.roads import RouteFinder
 from engine.grid import plane
 from engine.grid.hexes import DIRECTIONS, Grid, Hex, Ints, Mask
 from engine.model.board import Board
@@ -34,7 +34,7 @@ class _LinkBuilder:
         self._board = board
         self._link = link
         shared = ("road", "track") if link == "track" else (link,)
-        self._surveyor = Surveyor(board, shared, neighbours)
+        self._surveyor = RouteFinder(board, shared, neighbours)
 
     def join(self, start: Hex, end: Hex) -> None:
         """Link two hexes. A track cannot cross water, so one that would have to becomes a road."""

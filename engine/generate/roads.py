@@ -39,7 +39,7 @@ def _entry_costs(board: Board) -> Ints:
     return by_cell
 
 
-class Surveyor:
+class RouteFinder:
     """Routes a link round water, marsh and steep ground, and along any of the `shared` links that is already laid.
 
     For many routes on one map, it is quicker if it is given the grid's table of `neighbours`.

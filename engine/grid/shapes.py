@@ -57,7 +57,7 @@ def line(grid: Grid, start: Hex, end: Hex) -> list[Hex]:
     return [*hexes, end]
 
 
-def circuit(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
+def full_ring(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
     """Every hex at exactly `radius`, clockwise, on the map or off it."""
     if radius == 0:
         return [centre]
@@ -72,7 +72,7 @@ def circuit(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
 
 def ring(grid: Grid, centre: Hex, radius: int) -> list[Hex]:
     """The hexes of the map at exactly `radius`, clockwise."""
-    return [at for at in circuit(grid, centre, radius) if at in grid]
+    return [at for at in full_ring(grid, centre, radius) if at in grid]
 
 
 def disc(grid: Grid, centre: Hex, radius: int) -> list[Hex]:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 Node = TypeVar("Node", bound=Hashable)
 
 
-class Web(Generic[Node]):
+class StepGraph(Generic[Node]):
     """Steps between nodes, each with a rank. The lowest rank matters most."""
 
     def __init__(self) -> None:

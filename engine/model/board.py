@@ -191,7 +191,7 @@ class Board:
             cells, directions = self.edges(layer)
             self.set_edges(layer, cells, directions, present=True)
 
-    def census(self) -> dict[str, int]:
+    def terrain_counts(self) -> dict[str, int]:
         """How many hexes hold each ground, cover, works and link entry that is on the map."""
         counts: dict[str, int] = {}
         for layer in "ground", "cover":

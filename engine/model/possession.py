@@ -18,13 +18,13 @@ def possession(scenario: Scenario) -> Ints:
     from scipy.spatial import KDTree
 
     grid = scenario.board.grid
-    footholds = [grid.cells(hexes) for hexes in scenario.footholds().values()]
-    trees = {side: KDTree(_cubes(grid, cells)) for side, cells in enumerate(footholds) if len(cells)}
+    start_hexes = [grid.cells(hexes) for hexes in scenario.start_hexes().values()]
+    trees = {side: KDTree(_cubes(grid, cells)) for side, cells in enumerate(start_hexes) if len(cells)}
     owners = np.empty(grid.size, np.int16)
     for cells in cell_batches(grid.size):
         places = _cubes(grid, cells)
         # The spare row of infinities leaves something to compare with, even in a scenario with no sides.
-        distances = np.full((len(footholds) + 1, len(cells)), np.inf)
+        distances = np.full((len(start_hexes) + 1, len(cells)), np.inf)
         for side, tree in trees.items():
             distances[side], _ = tree.query(places, p=np.inf)
         least = distances.min(axis=0)

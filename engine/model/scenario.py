@@ -204,7 +204,7 @@ class Scenario:
         reinforcements = {id for id in self.formations if self.arriving_with(id)}
         return [unit for unit in self.units.values() if unit.at is not None and unit.formation not in reinforcements]
 
-    def footholds(self) -> dict[str, list[Hex]]:
+    def start_hexes(self) -> dict[str, list[Hex]]:
         """Where each side's units start or, if it has none on the map, where they enter."""
         sides = {id: self.side_of(formation) for id, formation in self.formations.items()}
         starts: defaultdict[str | None, list[Hex]] = defaultdict(list)
@@ -233,7 +233,7 @@ class Scenario:
             return objective.owner
         distances = {
             side: min(self.board.grid.distance(at, objective.at) for at in hexes)
-            for side, hexes in self.footholds().items()
+            for side, hexes in self.start_hexes().items()
             if hexes
         }
         least = min(distances.values(), default=0)

@@ -10,7 +10,7 @@ from engine.model.schema import Schema
 from engine.templates.catalogue import Catalogue, Nation, UnitTemplate
 
 
-class Muster:
+class ForceBuilder:
     """Gathers new formations and units into one edit, with the list entries that they need.
 
     Each is numbered within its country: 1st Rifle Platoon, 2nd Rifle Platoon. Units are exactly their templates if

@@ -50,7 +50,7 @@ def _map_facts(board: Board) -> Data:
         "rows": grid.rows,
         "orientation": grid.orientation,
         "shifted": grid.shifted,
-        "terrain": board.census(),
+        "terrain": board.terrain_counts(),
         "labels": [label.name for label in board.labels.values()],
     }
 

@@ -61,14 +61,14 @@ def _export_forces(source: str, output: Path) -> _Exported:
 
 
 def _export_animation(source: str, output: Path, options: Data) -> _Exported:
-    from studio.publish.animation import AnimationOptions, Film
+    from studio.publish.animation import AnimationOptions, GameAnimation
 
     record = files.load_as(GameRecord, locate(source))
     with errors_from(source):
         if record.has_secrets:
             raise BadInput("The match is not over, and its animation would show what each side has hidden.")
         game = Game.resume(ruleset_named(record.scenario.ruleset), record)
-    film = Film(game, read_options(AnimationOptions, options))
+    film = GameAnimation(game, read_options(AnimationOptions, options))
     film.save(output)
     return _Exported([output], counted(len(film.moments), "frame"))
 
@@ -186,7 +186,7 @@ def pack(
     """Put scenarios and campaigns into one .hexpack file. The exit status is 1 if errors stop it."""
     contents = [(files.stem(path), packs.load_playable(path)) for path in map(locate, sources)]
     start_offscreen()
-    from studio.publish.packing import cover_for, faults, gather
+    from studio.publish.packing import build_pack, cover_for, faults
 
     errors = list(faults(contents))
     if errors and not force:
@@ -196,7 +196,7 @@ def pack(
         answer(as_json, {"files": [], "errors": errors}, [])
         raise typer.Exit(1)
     cover = cover_for(contents, title=title, author=author, edition=edition, licence=licence, credits=credits)
-    new_pack = gather(contents, cover)
+    new_pack = build_pack(contents, cover)
     packs.save_pack(new_pack, output)
     manifest = new_pack.manifest
     titles = "; ".join(offering.title for offering in manifest.offerings)

@@ -75,15 +75,15 @@ class Document(QObject):
 
     changed = Signal(object)
     """Carries the `Change`. Opening another scenario changes everything."""
-    stepped = Signal()
+    history_changed = Signal()
     """The history or the file has moved on."""
     interrupted = Signal()
     """Any gesture under way must be abandoned now."""
     said = Signal(str)
     """A passing remark for the status bar."""
-    sought = Signal(object)
+    problem_requested = Signal(object)
     """A `Problem` that the designer wants to be shown."""
-    restocked = Signal()
+    templates_reloaded = Signal()
     """The tilesets and templates have been read again."""
     shown = Signal(object, object)
     """A finished `Game` that the designer wants to watch, and the level that played each seat."""
@@ -98,7 +98,7 @@ class Document(QObject):
         self.file_lock = FileLock()
         self.journal = Journal(self, self.file_lock, self._unsaved_work)
         self.journal.failed.connect(self.said)
-        self.stepped.connect(self.journal.write_soon)
+        self.history_changed.connect(self.journal.write_soon)
         self.game_source: GameSource | None = None
         self.container: Container | None = None
         self.open(scenario)
@@ -127,7 +127,7 @@ class Document(QObject):
         self.camera.grid = scenario.board.grid
         self._announce(Change(frozenset([EVERYTHING])))
         self.camera.fit(least=_LEAST_OPENING_ZOOM)
-        self.stepped.emit()
+        self.history_changed.emit()
 
     def close(self) -> None:
         """Let go of the file and the journal, once the work has been saved or given up."""
@@ -175,7 +175,7 @@ class Document(QObject):
     def mark_saved(self) -> None:
         self._saved_state = self.history.state
         self.saved_at = datetime.now()
-        self.stepped.emit()
+        self.history_changed.emit()
 
     @cached_property
     def staff(self) -> Staff:
@@ -207,7 +207,7 @@ class Document(QObject):
     def finish(self, name: str) -> None:
         """End a gesture, and make it one named step."""
         self.history.finish(name)
-        self.stepped.emit()
+        self.history_changed.emit()
 
     def cancel(self) -> None:
         """Take back the gesture under way."""
@@ -224,7 +224,7 @@ class Document(QObject):
         change = move()
         self.interrupted.emit()
         self._announce(change)
-        self.stepped.emit()
+        self.history_changed.emit()
 
     def go_to_step(self, steps_done: int) -> None:
         """Undo or redo until the history has some number of steps done."""
@@ -244,12 +244,12 @@ class Document(QObject):
         self.tilesets = find_tilesets()
         self._announce(Change(frozenset(["survey"])))
 
-    def restock(self) -> None:
+    def reload_templates(self) -> None:
         """Read the tilesets and every ruleset's templates again."""
         self.reload_tilesets()
         for name in installed():
             ruleset_named(name).reload_templates()
-        self.restocked.emit()
+        self.templates_reloaded.emit()
 
     def _announce(self, change: Change) -> None:
         if not change:

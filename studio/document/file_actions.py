@@ -21,7 +21,7 @@ from studio.document.document import Document
 from studio.document.file_lock import FileLock, fingerprint
 from studio.document.openers import CampaignFile, GameFile, Openers, SheetFile
 from studio.document.recent_files import remember_file
-from studio.importers.choosing import bring_in, patterns
+from studio.importers.choosing import import_map, patterns
 from studio.widgets.background import Cancelled
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, wait_for
 
@@ -59,7 +59,7 @@ class FileActions:
             focused.clearFocus()
             focused.setFocus()
 
-    def keep_work(self) -> None:
+    def offer_to_save(self) -> None:
         """Offer to save, before the open scenario is put away."""
         self.settle()
         document = self._document
@@ -159,7 +159,7 @@ class FileActions:
             return self._choose_from(self._load_pack(path))
         opening = f"Opening {path.name}…"
         if foreign_kind := wait_for(self._window, opening, lambda _: kind_of(path)):
-            return bring_in(self._window, self._document.tilesets, foreign_kind, [path, *others])
+            return import_map(self._window, self._document.tilesets, foreign_kind, [path, *others])
         return wait_for(self._window, opening, lambda _: files.load(path))
 
     def open(self, path: Path, *others: Path) -> None:
@@ -184,7 +184,7 @@ class FileActions:
         if isinstance(content, Campaign):
             self.openers.open(CampaignFile(content, None if is_read_only(path) else path))
         elif isinstance(content, GameRecord):
-            self.keep_work()
+            self.offer_to_save()
             self.openers.open(GameFile(content, path))
         else:
             self._open_in_editor(content, path, fingerprint_as_read)
@@ -198,7 +198,7 @@ class FileActions:
             answer = ask(self._window, "Open it twice?", question, "Open a copy", "Open it anyway")
             saves_back = answer == "Open it anyway"
         last_saved_at = document.saved_at
-        self.keep_work()
+        self.offer_to_save()
         if document.saved_at != last_saved_at and document.path and document.path.samefile(path):
             # The open scenario has just been saved over the very file that was read.
             content = files.load_as(Scenario, path)
@@ -215,14 +215,14 @@ class FileActions:
         if not isinstance(content, Scenario):
             self.open(backup)
             return
-        self.keep_work()
+        self.offer_to_save()
         self._document.open(content, path, unsaved=True, fingerprint=fingerprint(path))
         self._document.said.emit(f"Restored {backup.name}. Save to keep it.")
 
     def start_from_real_ground(self) -> None:
         """Open a new scenario on a map of a real place."""
-        board = bring_in(self._window, self._document.tilesets, "earth", [])
-        self.keep_work()
+        board = import_map(self._window, self._document.tilesets, "earth", [])
+        self.offer_to_save()
         name = next((label.name for label in board.labels.values()), "Real ground")
         self._document.open(self._as_scenario(board, name), unsaved=True)
 

@@ -114,7 +114,7 @@ class Journal(QObject):
     def prepare(self, scenario: Scenario) -> None:
         """Write out a great army ahead of time, so that the first edit is kept as quickly as later ones."""
         if len(scenario.units) > _MANY_UNITS and not self._is_closed:
-            self._thread.submit(self._rewriter.learn, dict(scenario.units))
+            self._thread.submit(self._rewriter.cache_units, dict(scenario.units))
 
     def write_soon(self) -> None:
         """Note that the work has changed. More changes do not put the writing off."""

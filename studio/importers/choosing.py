@@ -19,7 +19,7 @@ def patterns(*kinds: Kind) -> str:
 FILTERS = ";;".join(f"{TITLES[kind]} ({patterns(kind)})" for kind in MAP_KINDS)
 
 
-def bring_in(parent: QWidget, tilesets: Tilesets, kind: Kind, paths: Sequence[Path]) -> Board:
+def import_map(parent: QWidget, tilesets: Tilesets, kind: Kind, paths: Sequence[Path]) -> Board:
     """The map, once the designer has seen its preview. Raises `Cancelled` or `BadInput`."""
     if kind == "earth":
         from studio.importers.earth_dialog import EarthDialog

@@ -15,8 +15,8 @@ from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.relief import measure
 from engine.formats.earth.sources import Source
 from engine.grid.hexes import Floats
-from studio.publish.drawing import Progress, unwatched
-from studio.render.ink import image_of, path_of, pen, tint
+from studio.publish.drawing import Progress, ignore_progress
+from studio.render.ink import image_of, path_of, pen, with_opacity
 from studio.widgets.parts import configured
 from studio.widgets.theme import COLOURS
 
@@ -78,7 +78,7 @@ def _relief(sources: Sequence[Source]) -> tuple[Box, QImage] | None:
     longitudes = np.linspace(box.west, box.east, _RELIEF_PIXELS)
     latitudes = np.linspace(box.north, box.south, _RELIEF_PIXELS)
     places = np.stack(np.meshgrid(longitudes, latitudes), axis=-1)
-    metres = measure(rasters, places, box, EarthOptions(), unwatched).metres
+    metres = measure(rasters, places, box, EarthOptions(), ignore_progress).metres
     opaque = np.full(metres.shape, 255)
     pixels = np.dstack([_relief_colours(np.nan_to_num(metres)), opaque]).astype(np.uint8)
     pixels[np.isnan(metres)] = 0
@@ -211,7 +211,7 @@ class Coverage(QWidget):
         outside = QPainterPath()
         outside.addRect(self.rect())
         outside.addRect(self.rect_of(self.box))
-        painter.fillPath(outside, tint("#000000", 0.25))
+        painter.fillPath(outside, with_opacity("#000000", 0.25))
         painter.setPen(pen("#f0b429", 2.5))
         painter.drawRect(self.rect_of(self.box))
 

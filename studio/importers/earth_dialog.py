@@ -24,11 +24,11 @@ from studio.publish.frame import dotted
 from studio.render.legibility import is_drawable
 from studio.widgets.account_view import AccountView, asking_for_encoding, encoding_box, show_encoding
 from studio.widgets.dialogs import (
+    dialog_around,
     enable_going_ahead,
     files_to_open,
-    framed,
     inform,
-    reporting,
+    reporting_errors,
     resize_within_screen,
     run_dialog,
     wait_for,
@@ -116,7 +116,7 @@ class EarthDialog(WidgetHolder):
         self.remove = button("Remove", self._remove, "close")
         self.hold(self._lay_out())
         self.setAcceptDrops(True)
-        self.dialog = framed(parent, "A map of a real place", self, "Make the map")
+        self.dialog = dialog_around(parent, "A map of a real place", self, "Make the map")
         resize_within_screen(self.dialog, QSize(1480, 820), parent)
         self.files.currentRowChanged.connect(self._show_encoding)
         self.encoding.activated.connect(self._reread)
@@ -165,7 +165,7 @@ class EarthDialog(WidgetHolder):
 
     def _choose_files(self) -> None:
         kinds = f"Heights and features ({self._file_patterns});;All files (*)"
-        with reporting(self):
+        with reporting_errors(self):
             self.add_files(files_to_open(self, "Add files", kinds))
 
     def add_files(self, paths: Sequence[Path]) -> None:
@@ -173,7 +173,7 @@ class EarthDialog(WidgetHolder):
         for path in paths:
             if any(source.path == path for source in self.sources):
                 continue
-            with reporting(self):
+            with reporting_errors(self):
                 source, encoding = asking_for_encoding(self, partial(self._read, path))
                 self._encodings[path] = encoding
                 self.sources.append(source)
@@ -197,7 +197,7 @@ class EarthDialog(WidgetHolder):
     def _reread(self) -> None:
         index = self.files.currentRow()
         path = self.sources[index].path
-        with reporting(self):
+        with reporting_errors(self):
             self.sources[index] = self._read(path, self.encoding.currentData())
             self._encodings[path] = self.encoding.currentData()
             self._remake_map()
@@ -217,7 +217,7 @@ class EarthDialog(WidgetHolder):
             part.setEnabled(bool(self.sources))
         self.options = self._show_options(self.options.value)
         self.coverage.sketch = EMPTY_SKETCH  # It stays so if the drawing is cancelled.
-        with reporting(self):
+        with reporting_errors(self):
             self.coverage.sketch = wait_for(self, "Drawing what the files cover…", partial(sketch, list(self.sources)))
         if self.sources:
             self.coverage.show_box(proposed_box(self.sources))

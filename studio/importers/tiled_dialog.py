@@ -32,10 +32,10 @@ from engine.model.words import counted, titled
 from engine.templates.tilesets import Tilesets
 from studio.widgets.account_view import AccountView, asking_for_encoding, encoding_box, show_encoding
 from studio.widgets.dialogs import (
+    dialog_around,
     file_to_open,
     file_to_save,
-    framed,
-    reporting,
+    reporting_errors,
     resize_within_screen,
     run_dialog,
     wait_for,
@@ -165,7 +165,7 @@ class TiledDialog(WidgetHolder):
     def _reread(self) -> None:
         path = self.tiled.path
         encoding = self.encoding.currentData()
-        with reporting(self):
+        with reporting_errors(self):
             self.tiled = wait_for(self, f"Reading {path.name}…", lambda _: read_tiled(path, encoding))
             self._encoding = encoding
             self._guesses = guess_tiles(self.tiled, self.tiled.grid())
@@ -272,14 +272,14 @@ class TiledDialog(WidgetHolder):
         self._change_mapping(tiles=self.mapping.tiles | {self.tiled.tiles[gid].key: words})
 
     def _load(self) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             saved = read_tile_mapping(file_to_open(self, "Use a saved mapping", "Mappings (*.json *.toml)"))
             orientation = saved.orientation or self.mapping.orientation
             self._change_mapping(tiles=self.mapping.tiles | saved.tiles, orientation=orientation)
 
     def _save(self) -> None:
         """Save what every tile is, whether that was chosen or guessed."""
-        with reporting(self):
+        with reporting_errors(self):
             name = files.stem(self.tiled.path)
             path = file_to_save(self, "Save the mapping", name, "Mappings (*.json)", ".tiles.json")
             every_tile = {tile.key: self._words(gid) for gid, tile in self.tiled.tiles.items()}
@@ -295,7 +295,9 @@ def choose_tiled(parent: QWidget, tilesets: Tilesets, path: Path) -> Board:
     tiled, encoding = asking_for_encoding(parent, read)
     content = TiledDialog(tilesets, tiled, encoding)
     rows, columns = tiled.shape
-    dialog = framed(parent, f"Import {path.name}: {columns} × {counted(rows, 'hex', 'hexes')}", content, "Import")
+    dialog = dialog_around(
+        parent, f"Import {path.name}: {columns} × {counted(rows, 'hex', 'hexes')}", content, "Import"
+    )
     resize_within_screen(dialog, QSize(1380, 800), parent)
     run_dialog(dialog)
     return content.preview.result(parent, "Importing…").board

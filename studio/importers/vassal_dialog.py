@@ -22,7 +22,7 @@ from studio.render.fonts import SANS, font
 from studio.render.geometry import closed_corners
 from studio.render.ink import path_of, pen
 from studio.widgets.account_view import AccountView
-from studio.widgets.dialogs import enable_going_ahead, framed, run_dialog, wait_for
+from studio.widgets.dialogs import dialog_around, enable_going_ahead, run_dialog, wait_for
 from studio.widgets.parts import WidgetHolder, column, configured, label, named, row
 from studio.widgets.preview import Magnifiable
 
@@ -93,7 +93,7 @@ class VassalDialog(WidgetHolder):
         self.summary = label(role="strong")
         self.account = configured(AccountView(), minimumHeight=90, maximumHeight=130)
         self.hold(column(row(label("Board", "muted"), self.boards, None, self.summary), self.preview, self.account))
-        self.dialog = framed(parent, f"Trace a board of {module.path.name}", self, "Import")
+        self.dialog = dialog_around(parent, f"Trace a board of {module.path.name}", self, "Import")
         self.boards.activated.connect(self._show_board)
         self._show_board()
 

@@ -10,7 +10,7 @@ from engine.formats.wesnoth.importing import import_wesnoth
 from engine.model.board import Board
 from engine.templates.tilesets import Tilesets
 from studio.widgets.account_view import AccountView, encoding_box, show_encoding
-from studio.widgets.dialogs import enable_going_ahead, framed, run_dialog, wait_for
+from studio.widgets.dialogs import dialog_around, enable_going_ahead, run_dialog, wait_for
 from studio.widgets.parts import WidgetHolder, column, configured, label, row
 from studio.widgets.preview import MapPreview
 
@@ -26,7 +26,7 @@ class WesnothDialog(WidgetHolder):
         self.encoding = encoding_box()
         show_encoding(self.encoding, first.accounts[0], "")
         self.hold(column(self.preview, self.account, row(label("Encoding", "muted"), self.encoding, None)))
-        self.dialog = framed(parent, f"Import {path.name}", self, "Import")
+        self.dialog = dialog_around(parent, f"Import {path.name}", self, "Import")
         self.encoding.activated.connect(self._reread)
         self.preview.changed.connect(self._show_account)
         self.preview.want(lambda _: first)

@@ -13,11 +13,11 @@ from engine.model.calendar import date_in_words
 from engine.model.fields import Declared, number
 from engine.play.depiction import Depiction
 from engine.play.game import Game
-from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched, zoom_within
+from studio.publish.drawing import SMOOTH, MapDrawing, MapOptions, Progress, ignore_progress, zoom_within
 from studio.publish.frame import paint_credit
 from studio.publish.ground_picture import GroundPicture
 from studio.render.changed_ground import changed_ground
-from studio.render.counters import strong
+from studio.render.counters import deepened
 from studio.render.effects import paint_action, paint_smoke, paint_trails
 from studio.render.fonts import SANS, SERIF, fitted, outline
 from studio.render.ink import pixels_of
@@ -52,14 +52,14 @@ def _lettering(words: str, family: str, widest: float) -> QPainterPath:
     return fitted(outline(words[:80], family, 18, bold=True), widest)
 
 
-class Film:
+class GameAnimation:
     """The frames of a game's animation. Each is drawn only when asked for, and its map only where it has changed."""
 
-    def __init__(self, game: Game, options: AnimationOptions, progress: Progress = unwatched) -> None:
+    def __init__(self, game: Game, options: AnimationOptions, progress: Progress = ignore_progress) -> None:
         self._game = game
         self._options = options
         scenario = game.scenario
-        bare = Showing(units=False, objectives=False, numbers=False)
+        bare = MapOptions(units=False, objectives=False, numbers=False)
         self._drawing = MapDrawing(scenario, bare, zoom_within(scenario.board, options.pixels))
         # Reporting lets the work be cancelled, though the map counts for nothing beside the frames.
         self._ground = GroundPicture(self._drawing, lambda _: progress(0))
@@ -135,10 +135,10 @@ class Film:
         for side, baseline in zip(scenario.sides.values(), _CAPTION_BASELINES, strict=False):
             shape = _lettering(f"{side.title[:40]}  {scores.get(side.id, 0):,}", SANS, strip.width() * 0.36)
             x = strip.width() - _CAPTION_MARGIN - shape.boundingRect().right()
-            ink = strong(self._drawing.pieces.side_colours.side(side.id)).name()
+            ink = deepened(self._drawing.pieces.side_colours.side(side.id)).name()
             painter.fillPath(shape.translated(x, strip.top() + baseline), QColor(ink))
 
-    def save(self, path: Path, progress: Progress = unwatched) -> None:
+    def save(self, path: Path, progress: Progress = ignore_progress) -> None:
         """Write the GIF. Its frames share one palette, so that the file need hold only what changes."""
         from PIL import Image
 

@@ -159,7 +159,7 @@ def _formation_row(summary: Summary, stats: FormationStats) -> Row:
 
 
 def _formations_table(summary: Summary) -> Table:
-    rows = [_formation_row(summary, stats) for stats in summary.services()]
+    rows = [_formation_row(summary, stats) for stats in summary.formation_stats()]
     note = "Points in an average game. Units that fight together share the credit. Aircraft and mines earn none."
     headings = ("Formation", "Side", "Worth", "Destroyed", "Lost", "Share lost", "Fights in", "Arrives")
     return Table("Formations", note, headings, rows)

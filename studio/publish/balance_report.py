@@ -14,7 +14,7 @@ from engine.balance.summary import HEATS, Summary
 from engine.disk.saving import write_whole
 from studio.publish import balance_figures
 from studio.publish.charts import Chart
-from studio.publish.drawing import MapDrawing, Progress, Showing, unwatched, zoom_within
+from studio.publish.drawing import MapDrawing, MapOptions, Progress, ignore_progress, zoom_within
 from studio.render.heat import paint_heat, vivid
 from studio.render.ink import encoded
 
@@ -42,9 +42,9 @@ def _map_figures(summary: Summary, progress: Progress) -> Iterator[_Figure]:
     """The map as the game starts, and then each heat map."""
     scenario = summary.scenario
     zoom = zoom_within(scenario.board, _MAP_PIXELS)
-    start = MapDrawing(scenario, Showing(numbers=False, hidden_units=True), zoom)
+    start = MapDrawing(scenario, MapOptions(numbers=False, hidden_units=True), zoom)
     yield _Figure("The start", "Where the units begin.", _data_url(start.image(progress), "JPEG"))
-    bare_map = MapDrawing(scenario, Showing(numbers=False, units=False, objectives=False), zoom).image(progress)
+    bare_map = MapDrawing(scenario, MapOptions(numbers=False, units=False, objectives=False), zoom).image(progress)
     colours = [side.colour for side in summary.sides]
     for kind in HEATS:
         image = bare_map.copy()
@@ -58,7 +58,7 @@ def _map_figures(summary: Summary, progress: Progress) -> Iterator[_Figure]:
         yield _Figure(title, balance_figures.heat_note(kind, heat), _data_url(image, "JPEG"))
 
 
-def save_report(study: Study, path: Path, progress: Progress = unwatched) -> None:
+def save_report(study: Study, path: Path, progress: Progress = ignore_progress) -> None:
     summary = study.main
     charts = balance_figures.overview(summary) if summary.games else []
     holders = balance_figures.holders(summary) if summary.games else None

@@ -14,7 +14,7 @@ from engine.balance.statistics import Share
 from engine.grid.hexes import Floats
 from engine.model.words import round_length
 from studio.render.fonts import SANS, font, one_line
-from studio.render.ink import Paint, clear_image, path_of, pen, polyline, tint
+from studio.render.ink import Paint, clear_image, path_of, pen, polyline, with_opacity
 
 NEUTRAL = "#9a9a94"
 _LEAST_HEIGHT = 210
@@ -172,8 +172,8 @@ class Shares(Chart):
             thickness = 18 if bar.strong else 12
             top = y - thickness / 2
             canvas.write(bar.title, indent, y, left - 16, _LEFT, bar.strong)
-            canvas.painter.fillRect(QRectF(left, top, width, thickness), tint(canvas.inks.line, 0.45))
-            colour = tint(bar.colour, 1 if bar.strong else 0.7)
+            canvas.painter.fillRect(QRectF(left, top, width, thickness), with_opacity(canvas.inks.line, 0.45))
+            colour = with_opacity(bar.colour, 1 if bar.strong else 0.7)
             canvas.painter.fillRect(QRectF(left, top, width * bar.share.value, thickness), colour)
             low, high = (left + width * bound for bound in bar.share.interval)
             canvas.rule((low, y), (high, y), strong=True)
@@ -234,7 +234,7 @@ class Bands(Chart):
         def paint_half(caption: str, colour: str, top: float, bottom: float, caption_y: float) -> None:
             canvas.painter.setClipRect(QRectF(box.left(), top, box.width(), bottom - top))
             for band in bands:
-                canvas.painter.fillPath(band, tint(colour, 0.42))
+                canvas.painter.fillPath(band, with_opacity(colour, 0.42))
             canvas.painter.setClipping(False)
             canvas.write(caption, box.left() + 6, caption_y, box.width() / 2, _LEFT, strong=True)
 
@@ -269,7 +269,7 @@ class Holders(Chart):
             canvas.write(title, 0, y + _HOLDER_BAR / 2, left - 10, _LEFT, strong=True)
             for turn, (first, second) in enumerate(shares):
                 x = left + turn * turn_width
-                painter.fillRect(QRectF(x, y, width, _HOLDER_BAR), tint(canvas.inks.line, 0.5))
+                painter.fillRect(QRectF(x, y, width, _HOLDER_BAR), with_opacity(canvas.inks.line, 0.5))
                 painter.fillRect(QRectF(x, y, width, _HOLDER_BAR * first), first_colour)
                 painter.fillRect(QRectF(x, y + _HOLDER_BAR * (1 - second), width, _HOLDER_BAR * second), second_colour)
         for tick in _round_ticks(1, turns + 0.5, turn_width * turns / 40):

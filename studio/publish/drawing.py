@@ -35,11 +35,11 @@ Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise, to cancel."""
 
 
-def unwatched(done: float) -> None:
+def ignore_progress(done: float) -> None:
     """Progress that nobody follows."""
 
 
-class Showing(Declared):
+class MapOptions(Declared):
     """What is shown on an exported map."""
 
     units: bool = True
@@ -52,7 +52,7 @@ class Showing(Declared):
 
 def legend(board: Board) -> dict[str, str]:
     """Every entry on a map, with its title."""
-    entries = [entry for entry in board.census() if entry != "void"]
+    entries = [entry for entry in board.terrain_counts() if entry != "void"]
     entries += [entry for entry in HEXSIDES if board.layers[entry].any()]
     own_types = board.terrain_types
     return {entry: own_types[entry].title if entry in own_types else titled(entry) for entry in entries}
@@ -73,7 +73,7 @@ def _without_hidden(scenario: Scenario) -> Scenario:
 class MapDrawing:
     """A scenario's whole map at one zoom, with what is to be shown on it."""
 
-    def __init__(self, scenario: Scenario, showing: Showing, zoom: float) -> None:
+    def __init__(self, scenario: Scenario, showing: MapOptions, zoom: float) -> None:
         self.scenario = scenario
         self.board = scenario.board
         self.showing = showing
@@ -137,7 +137,7 @@ class MapDrawing:
             Overview(board, self.style).paint(painter)
         self.paint_over(painter, self.whole)
 
-    def image(self, progress: Progress = unwatched) -> QImage:
+    def image(self, progress: Progress = ignore_progress) -> QImage:
         image = QImage(self.pixels.size(), QImage.Format.Format_RGB32)
         image.fill(QColor("#ffffff"))
         with QPainter(image) as painter:

@@ -16,14 +16,14 @@ from engine.play.campaign.checks import campaign_problems
 from engine.rules.registry import check, installed, ruleset_named, shareable
 from engine.templates.attachments import with_templates, with_tileset
 from engine.templates.tilesets import find_tilesets
-from studio.publish.drawing import Progress, unwatched
+from studio.publish.drawing import Progress, ignore_progress
 from studio.render.ink import encoded
 from studio.render.patch import Style
 from studio.render.thumbnails import thumbnail
 
 _THUMBNAIL = QSize(480, 352)
 
-Named = tuple[str, Playable]
+NamedContent = tuple[str, Playable]
 """A scenario or a campaign, after the name that is wanted for its file."""
 
 
@@ -33,7 +33,7 @@ def _scenarios(content: Playable) -> list[Scenario]:
     return [chapter.scenario for chapter in content.chapters.values()]
 
 
-def faults(contents: Sequence[Named]) -> Iterator[str]:
+def faults(contents: Sequence[NamedContent]) -> Iterator[str]:
     """The reasons why any of a pack's contents could not be played."""
     for _, content in contents:
         found = errors(check(content)) if isinstance(content, Scenario) else campaign_problems(content, ruleset_named)
@@ -65,7 +65,7 @@ def _distinct(texts: Iterable[str | None]) -> list[str]:
     return list(dict.fromkeys(text for text in texts if text))
 
 
-def cover_for(contents: Sequence[Named], **given: str | None) -> Cover:
+def cover_for(contents: Sequence[NamedContent], **given: str | None) -> Cover:
     """A pack's cover. Whatever is not given comes from the contents, and their credits are always kept."""
     playables = [content for _, content in contents]
     scenarios = [scenario for content in playables for scenario in _scenarios(content)]
@@ -114,7 +114,7 @@ def _free_stem(wanted: str, taken: set[str]) -> str:
     return stem
 
 
-def gather(contents: Sequence[Named], cover: Cover, progress: Progress = unwatched) -> Pack:
+def build_pack(contents: Sequence[NamedContent], cover: Cover, progress: Progress = ignore_progress) -> Pack:
     """A pack of some scenarios and campaigns, with their thumbnails and the tilesets and templates that they need."""
     entries: dict[str, bytes] = {}
     attachments: dict[str, bytes] = {}

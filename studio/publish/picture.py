@@ -13,7 +13,7 @@ from engine.grid import plane
 from engine.model.fields import optional
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, unwatched
+from studio.publish.drawing import SMOOTH, MapDrawing, MapOptions, Progress, ignore_progress
 from studio.publish.frame import Frame
 from studio.render.ink import encoded
 
@@ -22,7 +22,7 @@ MOST_PIXELS = 64_000_000
 _LONGEST_SIDE = 30_000
 
 
-class PictureOptions(Showing):
+class PictureOptions(MapOptions):
     frame: bool = Field(default=True, title="Title, key and scale")
     size: Annotated[int | None, optional("Automatic", 1, 800)] = Field(
         default=None, title="Size (%)", description="At 100% a hex is 72 pixels wide. Automatic is that, if it fits."
@@ -53,7 +53,7 @@ def framed(scenario: Scenario, options: PictureOptions, zoom: float) -> Frame:
     return Frame(MapDrawing(scenario, options, zoom), options.frame)
 
 
-def draw_picture(frame: Frame, progress: Progress = unwatched) -> QImage:
+def draw_picture(frame: Frame, progress: Progress = ignore_progress) -> QImage:
     image = QImage(frame.size, QImage.Format.Format_RGB32)
     image.fill(0xFFFFFF)
     with QPainter(image) as painter:
@@ -62,7 +62,9 @@ def draw_picture(frame: Frame, progress: Progress = unwatched) -> QImage:
     return image
 
 
-def save_picture(scenario: Scenario, path: Path, options: PictureOptions, progress: Progress = unwatched) -> QSize:
+def save_picture(
+    scenario: Scenario, path: Path, options: PictureOptions, progress: Progress = ignore_progress
+) -> QSize:
     """Save a picture in the format that the path's suffix names, and return its size."""
     kind = FORMATS[path.suffix.lower()]
     if kind == "SVG":

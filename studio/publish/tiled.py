@@ -17,7 +17,7 @@ from engine.model.scenario import Scenario
 from engine.model.terrain import BRIDGES, EDGE_LAYERS, HEXSIDES
 from engine.templates.tilesets import Palette, Tileset, find_tilesets
 from studio.render.geometry import hexside_ends
-from studio.render.ink import clear_image, encoded, path_of, pen, pixels_of, tint
+from studio.render.ink import clear_image, encoded, path_of, pen, pixels_of, with_opacity
 from studio.render.patch import top_level
 from studio.render.swatches import swatch
 
@@ -75,7 +75,7 @@ def _paint_tile(painter: QPainter, board: Board, tileset: Tileset, word: str, hi
     hexagon = path_of(plane.corners(board.grid)[None])
     entry, _, digits = word.partition(":")
     if word in board.legend("ground"):
-        painter.fillPath(hexagon, tint(tileset.colours.casing, 0.6))
+        painter.fillPath(hexagon, with_opacity(tileset.colours.casing, 0.6))
         painter.drawImage(_SWATCH_CORNER, _swatch(board, tileset, word))
     elif word in board.legend("cover") or not digits:
         painter.drawImage(_SWATCH_CORNER, _overlay(board, tileset, word))
@@ -83,7 +83,7 @@ def _paint_tile(painter: QPainter, board: Board, tileset: Tileset, word: str, hi
         _paint_lines(painter, board, tileset, entry, [int(digit) for digit in digits])
     else:
         opacity = min(0.3 * int(digits) / highest_level, 0.7)
-        painter.fillPath(hexagon, tint(tileset.colours.earthworks, opacity))
+        painter.fillPath(hexagon, with_opacity(tileset.colours.earthworks, opacity))
 
 
 def _tile_sheet(board: Board, words: Sequence[str]) -> bytes:

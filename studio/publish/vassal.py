@@ -16,7 +16,7 @@ from engine.model.scenario import Scenario
 from engine.model.wording import arrival_in_words
 from engine.play.views import CounterFace
 from engine.rules.registry import ruleset_named
-from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing, starts_hidden, unwatched
+from studio.publish.drawing import SMOOTH, MapDrawing, MapOptions, Progress, ignore_progress, starts_hidden
 from studio.publish.frame import Frame
 from studio.publish.picture import draw_picture, largest_size
 from studio.publish.side_sheet import draw_side_sheet
@@ -122,7 +122,9 @@ class _CounterMix:
             hidden=owner is not None and (self._staff.is_setup_secret(owner) or starts_hidden(scenario, unit)),
             disguise=self._disguise_file(unit, colour),
             lost=steps.index(face.strength),
-            darts=[self._dart_file(colour, facing) for facing in DIRECTIONS] if self._ruleset.schema.facing else (),
+            facing_marks=[self._dart_file(colour, facing) for facing in DIRECTIONS]
+            if self._ruleset.schema.facing
+            else (),
             facing=unit.facing % 6,
         )
 
@@ -136,10 +138,10 @@ class _CounterMix:
             yield Piece(f"Held by {side.title}", side.title, "", [marker], tray="Markers")
 
 
-def save_module(scenario: Scenario, path: Path, progress: Progress = unwatched) -> list[str]:
+def save_module(scenario: Scenario, path: Path, progress: Progress = ignore_progress) -> list[str]:
     """Save a scenario as a VASSAL module, and return any warnings."""
     scenario, scale, warnings = for_vassal(scenario)
-    bare_map = Frame(MapDrawing(scenario, Showing(units=False), scale), shown=False)
+    bare_map = Frame(MapDrawing(scenario, MapOptions(units=False), scale), shown=False)
     board_picture = draw_picture(bare_map, lambda done: progress(done * _BOARD_SHARE))
     mix = _CounterMix(scenario, scale)
     pieces = list(mix.pieces(progress))

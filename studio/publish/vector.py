@@ -13,7 +13,7 @@ from engine.formats.markup import element, read_xml, xml_bytes
 from engine.grid.hexes import Floats
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
-from studio.publish.drawing import SMOOTH, MapDrawing, Progress, Showing
+from studio.publish.drawing import SMOOTH, MapDrawing, MapOptions, Progress
 from studio.publish.frame import Frame
 from studio.render.paint_context import PaintContext
 from studio.render.patch import Patch
@@ -48,7 +48,7 @@ class _SvgPaintContext(PaintContext):
 class _SvgMapDrawing(MapDrawing):
     """A map whose terrain is painted as shapes, in one piece."""
 
-    def __init__(self, scenario: Scenario, showing: Showing) -> None:
+    def __init__(self, scenario: Scenario, showing: MapOptions) -> None:
         super().__init__(scenario, showing, zoom=1)
         self.batches: list[_SymbolBatch] = []
 
@@ -114,7 +114,7 @@ def _place_symbols(root: Element, drawing: _SvgMapDrawing) -> None:
 
 
 def draw_svg(
-    scenario: Scenario, showing: Showing, framed: bool, zoom: float, progress: Progress
+    scenario: Scenario, showing: MapOptions, framed: bool, zoom: float, progress: Progress
 ) -> tuple[bytes, QSize]:
     """An SVG file of a scenario, and its size. The zoom changes that size alone, and not the detail."""
     hexes = scenario.board.grid.size

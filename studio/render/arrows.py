@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex
 from engine.model.scenario import Scenario
-from studio.render.counters import PAPER, strong
+from studio.render.counters import PAPER, deepened
 from studio.render.geometry import EPSILON, distances, tangents_and_normals
-from studio.render.ink import path_of, tint
+from studio.render.ink import path_of, with_opacity
 from studio.render.pieces import paint_badge
 from studio.render.side_colours import SideColours
 
@@ -78,11 +78,11 @@ def _arrow_shape(line: Floats) -> QPainterPath | None:
 def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: SideColours, bold: bool = False) -> None:
     """Paint an arrow and number its waypoints. The last is numbered only if the arrow is bold."""
     knots = np.array([plane.centre(grid, at) for at in arrow.hexes], float)
-    colour = strong(colours.side(arrow.side))
+    colour = deepened(colours.side(arrow.side))
     shape = _arrow_shape(_spline(knots))
     if shape is not None:
-        painter.fillPath(shape, tint(colour, 0.8 if bold else 0.42))
-        painter.strokePath(shape, QPen(tint(PAPER, 0.95 if bold else 0.6), 1.3))
+        painter.fillPath(shape, with_opacity(colour, 0.8 if bold else 0.42))
+        painter.strokePath(shape, QPen(with_opacity(PAPER, 0.95 if bold else 0.6), 1.3))
     waypoints = knots[1:].tolist()
     for number, (x, y) in enumerate(waypoints, start=1):
         if number < len(waypoints):

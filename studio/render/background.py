@@ -12,7 +12,7 @@ from engine.grid.hexes import Grid
 from engine.templates.tilesets import find_tilesets
 from studio.render.patch import Style
 from studio.render.terrain import Drawing
-from studio.render.worker_process import HelperFailed, WorkerProcess
+from studio.render.worker_process import WorkerFailed, WorkerProcess
 
 _THREAD = ThreadPoolExecutor(1, "map drawing")
 
@@ -39,7 +39,7 @@ def _draw_as_bytes(drawing: Drawing) -> bytes:
 
 def _draw(drawing: Drawing) -> QImage:
     if _worker().ready:
-        with suppress(HelperFailed):
+        with suppress(WorkerFailed):
             pixels = _worker().call(_draw_as_bytes, drawing)
             size = drawing.pixels.size()
             return QImage(pixels, size.width(), size.height(), QImage.Format.Format_RGB32).copy()

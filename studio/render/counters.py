@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from engine.play.views import CounterFace, Readiness
 from studio.render.fonts import SANS, fitted, outline
-from studio.render.ink import blend, clear_image, pen, polyline, tint
+from studio.render.ink import blend, clear_image, pen, polyline, with_opacity
 from studio.render.silhouettes import silhouette
 from studio.render.unit_symbols import paint_symbol
 
@@ -57,7 +57,7 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: Band)
     """Paint a whole counter: its shadow, its bevelled body and its face."""
     base = QColor(colour)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(tint("#1a1408", 0.1))
+    painter.setBrush(with_opacity("#1a1408", 0.1))
     for spread in range(_SHADOW_LAYERS):
         shadow = _BODY.translated(1.3, 2).adjusted(-spread, -spread, spread, spread)
         painter.drawRoundedRect(shadow, 4.5 + spread, 4.5 + spread)
@@ -66,8 +66,8 @@ def paint_counter(painter: QPainter, face: CounterFace, colour: str, band: Band)
     painter.drawRoundedRect(_BODY, 4.5, 4.5)
     lit_edge = polyline((-20.8, 18), (-20.8, -18), (-18, -20.8), (18, -20.8))
     shaded_edge = polyline((20.8, -18), (20.8, 18), (18, 20.8), (-18, 20.8))
-    painter.strokePath(lit_edge, pen(tint("#ffffff", 0.5), 1))
-    painter.strokePath(shaded_edge, pen(tint("#000000", 0.2), 1))
+    painter.strokePath(lit_edge, pen(with_opacity("#ffffff", 0.5), 1))
+    painter.strokePath(shaded_edge, pen(with_opacity("#000000", 0.2), 1))
     paint_face(painter, face, colour, band)
 
 
@@ -118,7 +118,7 @@ def _paint_strength(painter: QPainter, face: CounterFace, ink: QColor) -> None:
     painter.setPen(pen(ink, 0.7))
     for pip in range(face.full_strength):
         x = (pip - (face.full_strength - 1) / 2) * spacing
-        painter.setBrush(QColor(PAPER) if pip < face.strength else tint(ink, 0.55))
+        painter.setBrush(QColor(PAPER) if pip < face.strength else with_opacity(ink, 0.55))
         painter.drawEllipse(QPointF(x, 17.6), radius, radius)
 
 
@@ -145,7 +145,7 @@ def _paint_number_and_lamps(painter: QPainter, number: str, lamps: tuple[bool, .
     painter.fillPath(figures.translated(-17, -3), QColor(_INK))
     painter.setPen(pen(_INK, 0.6))
     for index, (is_lit, colour) in enumerate(zip(lamps, LAMPS, strict=False)):
-        painter.setBrush(QColor(colour) if is_lit else tint(_INK, 0.45))
+        painter.setBrush(QColor(colour) if is_lit else with_opacity(_INK, 0.45))
         painter.drawEllipse(QPointF(17, -12.5 + 6 * index), 2.4, 2.4)
 
 
@@ -179,7 +179,7 @@ def counter_image(
             _paint_number_and_lamps(painter, number, lamps)
         if spent:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
-            painter.fillRect(QRectF(-REACH, -REACH, 2 * REACH, 2 * REACH), tint("#50535a", 0.45))
+            painter.fillRect(QRectF(-REACH, -REACH, 2 * REACH, 2 * REACH), with_opacity("#50535a", 0.45))
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         _paint_readiness_bars(painter, bars)
     return image
@@ -208,7 +208,7 @@ def paint_dart(painter: QPainter, colour: str, degrees: float, x: float = 0, y: 
     shape = polyline((-5.5, -6), (7.5, 0), (-5.5, 6), (-2.2, 0), (-5.5, -6))
     dart = QTransform.fromTranslate(x, y).rotate(degrees).map(shape)
     painter.strokePath(dart, pen(PAPER, 2.6))
-    painter.fillPath(dart, strong(colour))
+    painter.fillPath(dart, deepened(colour))
 
 
 @lru_cache(maxsize=256)
@@ -223,13 +223,13 @@ def dart_image(colour: str, degrees: float, scale: float) -> QImage:
 def selection_image(colour: str, scale: float) -> QImage:
     """The ring round a selected counter."""
     with _sprite(REACH, scale) as (image, painter):
-        for ink in pen(tint("#000000", 0.6), 5.5), pen(colour, 3.4):
+        for ink in pen(with_opacity("#000000", 0.6), 5.5), pen(colour, 3.4):
             painter.setPen(ink)
             painter.drawRoundedRect(QRectF(-HALF - 2, -HALF - 2, 2 * HALF + 4, 2 * HALF + 4), 6, 6)
     return image
 
 
-def strong(colour: str) -> QColor:
+def deepened(colour: str) -> QColor:
     """A side's colour, deepened for flags and arrows."""
     base = QColor(colour)
     hue = max(base.hsvHueF(), 0)  # Qt gives a grey the hue -1.

@@ -13,7 +13,7 @@ from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex
 from engine.play.depiction import Depiction
 from studio.render.counters import PAPER
-from studio.render.ink import clear_image, path_of, pen, polyline, tint
+from studio.render.ink import clear_image, path_of, pen, polyline, with_opacity
 from studio.render.quick_marks import paint_path
 
 _IMPACT = 0.45
@@ -103,7 +103,7 @@ def _paint_tracer(painter: QPainter, origin: Floats, target: Floats, is_lobbed: 
         distance = np.hypot(*(target - origin))
         points += np.array([0, -0.5]) * distance * shares * (1 - shares)
     tracer = path_of(points[None])
-    painter.strokePath(tracer, pen(tint("#ffffff", 0.8), 7))
+    painter.strokePath(tracer, pen(with_opacity("#ffffff", 0.8), 7))
     painter.strokePath(tracer, pen("#e88018" if is_lobbed else "#e02818", 3.4))
 
 
@@ -131,7 +131,7 @@ def _paint_explosions(painter: QPainter, target: Floats, kills: int, progress: f
 def _paint_burst(painter: QPainter, middle: Floats, radius: float, colour: str, core_colour: str) -> None:
     shape = _BURST * radius
     outline = path_of(middle + shape)
-    painter.strokePath(outline, pen(tint("#3a1408", 0.8), 2.5))
+    painter.strokePath(outline, pen(with_opacity("#3a1408", 0.8), 2.5))
     painter.fillPath(outline, QColor(colour))
     painter.fillPath(path_of(middle + shape * 0.55), QColor(core_colour))
 
@@ -149,7 +149,7 @@ def _paint_aircraft(painter: QPainter, start: Floats, target: Floats, progress: 
     painter.translate(*position.tolist())
     painter.rotate(math.degrees(math.atan2(dy, dx)))
     painter.scale(1.5, 1.5)
-    painter.fillPath(aircraft.translated(-6, 10), tint("#000000", 0.25))
+    painter.fillPath(aircraft.translated(-6, 10), with_opacity("#000000", 0.25))
     painter.strokePath(aircraft, pen(PAPER, 2.5))
     painter.fillPath(aircraft, QColor("#39414b"))
     painter.restore()
@@ -191,7 +191,7 @@ def _paint_puffs(painter: QPainter, dice: random.Random, layer: int, shade: str)
         radius = dice.uniform(15, 21) - 2 * layer
         gradient = QRadialGradient(middle, radius)
         for stop, opacity in (0, 0.7), (0.6, 0.5), (1, 0):
-            gradient.setColorAt(stop, tint(shade, opacity))
+            gradient.setColorAt(stop, with_opacity(shade, opacity))
         painter.setBrush(gradient)
         painter.drawEllipse(middle, radius, radius)
 

@@ -13,7 +13,7 @@ from engine.model.board import Board
 from engine.play.newspaper import Newspaper, Section, Sky, Story
 from engine.play.views import Report
 from studio.render.fonts import SANS, SERIF, fitted, font, outline
-from studio.render.ink import pen, polyline, star, tint
+from studio.render.ink import pen, polyline, star, with_opacity
 from studio.render.lettering import Lettering
 from studio.render.patch import Box, Style
 from studio.render.terrain import Drawing
@@ -98,7 +98,7 @@ def _paint_sky(painter: QPainter, sky: Sky) -> None:
         shape = _sun()
     else:
         shape = _cloud()
-        painter.fillPath(shape, tint(INK, 0.45 if sky == "rain" else 0.1))
+        painter.fillPath(shape, with_opacity(INK, 0.45 if sky == "rain" else 0.1))
     if sky == "rain":
         for x in range(-20, 25, 10):
             shape.addPath(polyline((x, 17), (x - 5, 28)))
@@ -188,7 +188,7 @@ class _Typesetter:
         """Set the sketch map on the right of the page."""
         frame = QRectF(_SKETCH).translated(WIDTH - _MARGIN - _SKETCH.width(), y)
         self._painter.drawImage(frame, sketch)
-        self._painter.fillRect(frame, tint(PAPER, 0.22))
+        self._painter.fillRect(frame, with_opacity(PAPER, 0.22))
         self._painter.setPen(pen(INK, 1))
         self._painter.drawRect(frame)
         return self.text(caption, frame.left(), frame.bottom() + 2, frame.width(), font(SERIF, 12, italic=True))

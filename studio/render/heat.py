@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid
-from studio.render.ink import blend, tint
+from studio.render.ink import blend, with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import paint_cells
 
@@ -34,7 +34,7 @@ def hottest(heat: Floats) -> float:
 
 def paint_heat(painter: QPainter, grid: Grid, view: Box, heat: Floats, colours: list[str]) -> None:
     """Pale the map, and tint it by `heat`, which is by side and cell. A hex that both sides share gets a blend."""
-    painter.fillRect(QRectF(0, 0, *plane.extent(grid)), tint("#ffffff", 0.42))
+    painter.fillRect(QRectF(0, 0, *plane.extent(grid)), with_opacity("#ffffff", 0.42))
     cells = np.flatnonzero(heat.any(axis=0))
     totals = heat[:, cells].sum(axis=0)
     # The square root lets a little heat show beside a lot.
@@ -46,4 +46,4 @@ def paint_heat(painter: QPainter, grid: Grid, view: Box, heat: Floats, colours: 
         for shade in range(1, _SHADES + 1):
             alike = cells[(mixes == mix) & (shades == shade)]
             if len(alike):
-                paint_cells(painter, grid, view, alike, tint(colour, _DARKEST_OPACITY * shade / _SHADES), None)
+                paint_cells(painter, grid, view, alike, with_opacity(colour, _DARKEST_OPACITY * shade / _SHADES), None)

@@ -25,7 +25,7 @@ _JPEG_QUALITY = 92
 _DEFAULT_QUALITY = -1
 
 
-def tint(colour: Paint, opacity: float = 1) -> QColor:
+def with_opacity(colour: Paint, opacity: float = 1) -> QColor:
     """A colour with its opacity multiplied by a share."""
     tinted = QColor(colour)
     tinted.setAlphaF(tinted.alphaF() * opacity)

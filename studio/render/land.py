@@ -7,7 +7,7 @@ import numpy as np
 from engine.grid.hexes import DIRECTIONS, Mask
 from engine.grid.noise import noise
 from engine.model.terrain import BUILT_UP, WATER
-from studio.render.ink import Paint, blend, tint
+from studio.render.ink import Paint, blend, with_opacity
 from studio.render.paint_context import PaintContext
 from studio.render.patch import Patch
 from studio.render.shapes import GENTLE, Area, Plots, area, plots, scattered_points
@@ -46,10 +46,10 @@ def paint_ground(context: PaintContext) -> None:
     _paint_fields(context)
     grounds = [
         _Ground(_shore(patch), blend(colours.sand, colours.light, 0.3), "grains", spacing=13),
-        _Ground(patch.where("ground", ["sand"]), tint(colours.sand, 0.9), "dune", spacing=21),
-        _Ground(patch.where("ground", ["rough"]), tint(colours.rough, 0.7), "stones", spacing=17),
-        _Ground(patch.where("ground", ["hills"]), tint(colours.rough, 0.45), "hummock", spacing=25),
-        _Ground(patch.where("ground", ["mountain"]), tint(colours.rock, 0.6), "peak", spacing=23),
+        _Ground(patch.where("ground", ["sand"]), with_opacity(colours.sand, 0.9), "dune", spacing=21),
+        _Ground(patch.where("ground", ["rough"]), with_opacity(colours.rough, 0.7), "stones", spacing=17),
+        _Ground(patch.where("ground", ["hills"]), with_opacity(colours.rough, 0.45), "hummock", spacing=25),
+        _Ground(patch.where("ground", ["mountain"]), with_opacity(colours.rock, 0.6), "peak", spacing=23),
         _Ground(patch.where("ground", ["marsh"]), colours.marsh, "reeds", spacing=20),
     ]
     for ground in grounds:
@@ -85,7 +85,7 @@ def _paint_one_ground(context: PaintContext, ground: _Ground) -> None:
     outline = area(patch, ground.where)
     if not outline:
         return
-    context.stroke(outline.rings, tint(ground.colour, 0.3), 6)
+    context.stroke(outline.rings, with_opacity(ground.colour, 0.3), 6)
     context.fill(outline.rings, ground.colour)
     paint_own_types(context, "ground", ground.where)
     if context.detailed or ground.symbol in _ALWAYS_SHOWN:
@@ -101,7 +101,7 @@ def paint_own_types(context: PaintContext, layer: str, among: Mask) -> None:
     for own in patch.own_types:
         if own.layer == layer and own.colour:
             outline = area(patch, among & (patch.layers[layer] == own.code))
-            context.fill(outline.rings, tint(own.colour, _OWN_COLOUR_OPACITY))
+            context.fill(outline.rings, with_opacity(own.colour, _OWN_COLOUR_OPACITY))
 
 
 def _paint_crops(context: PaintContext, fields: Plots, seed: int) -> None:
@@ -109,13 +109,13 @@ def _paint_crops(context: PaintContext, fields: Plots, seed: int) -> None:
     colours = context.colours
     crops = (fields.randoms(seed) * len(colours.fields)).astype(int)
     for crop, colour in enumerate(colours.fields):
-        context.fill(fields.only(crops == crop).outlines, tint(colour, 0.72))
+        context.fill(fields.only(crops == crop).outlines, with_opacity(colour, 0.72))
     if not context.detailed:
         return
     ploughed = fields.only(crops % 2 == 1)
     if len(ploughed):
         furrows = [np.stack([ploughed.point(along, 0.06), ploughed.point(along, 0.94)], axis=1) for along in _FURROWS]
-        context.stroke(np.concatenate(furrows), tint(colours.hedge, 0.32), 0.6)
+        context.stroke(np.concatenate(furrows), with_opacity(colours.hedge, 0.32), 0.6)
 
 
 def _paint_fields(context: PaintContext) -> None:
@@ -132,7 +132,7 @@ def _paint_fields(context: PaintContext) -> None:
     _paint_crops(context, fields.part((split + 0.02, 0.97), (0.03, 0.97)), seed=6)
     hedged = fields.only(fields.randoms(seed=7) < _HEDGED_SHARE)
     two_sides = hedged.corners[:, :3]
-    context.stroke(two_sides, tint(context.colours.hedge, 0.65), 0.8)
+    context.stroke(two_sides, with_opacity(context.colours.hedge, 0.65), 0.8)
 
 
 def paint_cover(context: PaintContext) -> None:
@@ -151,9 +151,9 @@ def _paint_bocage(context: PaintContext) -> None:
     if not len(fields):
         return
     _paint_crops(context, fields, seed=8)
-    context.fill(fields.outlines, tint(colours.woods, 0.35))
+    context.fill(fields.outlines, with_opacity(colours.woods, 0.35))
     paint_own_types(context, "cover", where)
-    context.stroke(fields.outlines + (0.7, 0.9), tint(colours.tree_shadow, 0.4), 2.6)
+    context.stroke(fields.outlines + (0.7, 0.9), with_opacity(colours.tree_shadow, 0.4), 2.6)
     context.stroke(fields.outlines, colours.trees[0], 2.4)
     if context.detailed:
         for seed, (along, across) in enumerate(_BUSHES, start=11):
@@ -180,7 +180,7 @@ def _paint_light_woods(context: PaintContext) -> None:
     wood = area(context.patch, where)
     if not wood:
         return
-    context.fill(wood.rings, tint(context.colours.woods, 0.5))
+    context.fill(wood.rings, with_opacity(context.colours.woods, 0.5))
     paint_own_types(context, "cover", where)
     _paint_trees(context, wood, spacing=16, density=0.8)
 
@@ -192,7 +192,7 @@ def _paint_dense_woods(context: PaintContext) -> None:
     if not wood:
         return
     shadow = [ring + (1.5, 2) for ring in wood.rings]
-    context.fill(shadow, tint(colours.tree_shadow, 0.25))
+    context.fill(shadow, with_opacity(colours.tree_shadow, 0.25))
     # From afar no trees are drawn, so their colour is mixed in.
     colour = colours.woods if context.detailed else blend(colours.woods, colours.trees[0], 0.5)
     context.fill(wood.rings, colour)
@@ -205,7 +205,7 @@ def _paint_built_up_ground(context: PaintContext) -> None:
     patch = context.patch
     colours = context.colours
     fills: dict[str, Paint] = {
-        "village": tint(colours.town, 0.6),
+        "village": with_opacity(colours.town, 0.6),
         "town": colours.town,
         "city": blend(colours.town, colours.ink, 0.14),
     }

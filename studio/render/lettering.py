@@ -17,7 +17,7 @@ from engine.model.records import Label
 from engine.model.terrain import BUILT_UP
 from engine.templates.tilesets import Palette
 from studio.render.fonts import SERIF, font, is_european, outline
-from studio.render.ink import clear_image, is_vector, pen, tint
+from studio.render.ink import clear_image, is_vector, pen, with_opacity
 from studio.render.patch import Box
 
 _VILLAGES_FROM_ZOOM = 0.4
@@ -83,8 +83,8 @@ def _paint_name(painter: QPainter, text: str, style: str, colours: Palette) -> N
         "woods": QColor(colours.tree_shadow).darker(150),
         "heights": QColor(colours.earthworks),
     }
-    painter.strokePath(shape, pen(tint(colours.halo, 0.3), 8, flat=True))
-    painter.strokePath(shape, pen(tint(colours.halo, 0.85), 4, flat=True))
+    painter.strokePath(shape, pen(with_opacity(colours.halo, 0.3), 8, flat=True))
+    painter.strokePath(shape, pen(with_opacity(colours.halo, 0.85), 4, flat=True))
     painter.fillPath(shape, inks.get(style, QColor(colours.ink)))
 
 

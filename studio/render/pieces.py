@@ -18,14 +18,14 @@ from studio.render.counters import (
     PAPER,
     counter_image,
     dart_image,
+    deepened,
     paint_counter,
     paint_dart,
     selection_image,
-    strong,
 )
 from studio.render.fonts import SANS, fitted, outline
 from studio.render.geometry import hex_centres
-from studio.render.ink import Paint, clear_image, is_vector, path_of, pen, polyline, tint
+from studio.render.ink import Paint, clear_image, is_vector, path_of, pen, polyline, with_opacity
 from studio.render.patch import Box
 from studio.render.side_colours import SideColours
 from studio.render.silhouettes import silhouette
@@ -131,7 +131,7 @@ class Pieces:
         for colour, centres in self._centres_by_colour.items():
             in_view = centres[view.grown(HALF).holds(centres)]
             corners = np.rint(in_view * scale - size / 2)
-            painter.fillPath(path_of(corners[:, None] + square, winding=True), strong(colour))
+            painter.fillPath(path_of(corners[:, None] + square, winding=True), deepened(colour))
 
     def paint_counters(self, painter: QPainter, view: Box, zoom: float, selected: Collection[str] = ()) -> None:
         """Paint the stacks, with a painter that maps the plane to device pixels. A selected unit comes to the top."""
@@ -207,8 +207,8 @@ class Pieces:
             x, y = plane.centre(self.grid, flag.at)
             if not near_view.holds(np.array([x, y])):
                 continue
-            colour = strong(self.side_colours.side(flag.holder) if flag.holder else _UNHELD)
-            painter.strokePath(hex_outline(self.grid, flag.at), pen(tint(colour, 0.75), 2.6))
+            colour = deepened(self.side_colours.side(flag.holder) if flag.holder else _UNHELD)
+            painter.strokePath(hex_outline(self.grid, flag.at), pen(with_opacity(colour, 0.75), 2.6))
             dx = 27 if flag.at in self.stacks else -6
             painter.save()
             painter.translate(x + dx, y + 14)
@@ -237,7 +237,7 @@ def _paint_flag(painter: QPainter, flag: Flag, colour: QColor, swallowtail: bool
     pole = polyline((0, 0), (0, -30))
     painter.strokePath(pole, pen(PAPER, 4))
     painter.strokePath(pole, pen("#2b2622", 1.8))
-    painter.fillPath(cloth.translated(1.5, 2), tint("#000000", 0.3))
+    painter.fillPath(cloth.translated(1.5, 2), with_opacity("#000000", 0.3))
     painter.fillPath(cloth, colour)
     painter.strokePath(cloth, pen(PAPER, 1.2))
     value = fitted(outline(f"{flag.value:,}", SANS, 13, bold=True), 24)
@@ -276,9 +276,9 @@ def paint_entries(painter: QPainter, scenario: Scenario, side_colours: SideColou
             if at in grid:
                 turns_by_entry.setdefault((at, scenario.side_of(formation)), []).append(str(arrival.turn or "?"))
     for (at, side), turns in turns_by_entry.items():
-        colour = strong(side_colours.side(side))
+        colour = deepened(side_colours.side(side))
         text = "T" + ",".join(turns[:_MOST_TURNS_SHOWN])
-        painter.fillPath(hex_outline(grid, at), tint(colour, 0.45))
+        painter.fillPath(hex_outline(grid, at), with_opacity(colour, 0.45))
         paint_badge(painter, plane.centre(grid, at), text, colour, radius=17)
 
 
@@ -288,4 +288,4 @@ def paint_silhouette(painter: QPainter, x: float, y: float, face: CounterFace, c
     name = fitted(outline(text, SANS, 12, bold=True), 66)
     for shape in silhouette(face.symbol).translated(x, y - 3), name.translated(x, y + 25):
         painter.strokePath(shape, pen(PAPER, 3.5))
-        painter.fillPath(shape, strong(colour).darker(125))
+        painter.fillPath(shape, deepened(colour).darker(125))

@@ -10,7 +10,7 @@ from engine.grid.hexes import Floats, Grid, Ints, Mask
 from engine.model.board import Board
 from engine.model.terrain import EDGE_LAYERS, LINKS
 from studio.render.geometry import cell_centres, hexside_ends
-from studio.render.ink import Paint, image_of, path_of, pen, rgb, tint
+from studio.render.ink import Paint, image_of, path_of, pen, rgb, with_opacity
 from studio.render.overview import flat_colour, hex_colours
 from studio.render.patch import Box, Style
 
@@ -39,7 +39,7 @@ def paint_pending_edit(painter: QPainter, board: Board, style: Style, change: Ch
     if change.touches("ground", "cover", "level", "works"):
         colours = hex_colours(board, style, cells)
         for packed in np.unique(colours).tolist():
-            painter.fillPath(hexagons(grid, cells[colours == packed]), tint(QColor.fromRgb(packed), 0.85))
+            painter.fillPath(hexagons(grid, cells[colours == packed]), with_opacity(QColor.fromRgb(packed), 0.85))
     for layer in EDGE_LAYERS:
         if not change.touches(layer):
             continue
@@ -64,7 +64,7 @@ def paint_border(painter: QPainter, lines: Floats, colour: Paint = "#ffffff") ->
     """Paint lines that show on any ground, and are as thick at any zoom."""
     scale = painter.transform().m11()
     path = path_of(lines)
-    painter.strokePath(path, pen(tint(_SHADOW, 0.75), 3.6 / scale))
+    painter.strokePath(path, pen(with_opacity(_SHADOW, 0.75), 3.6 / scale))
     painter.strokePath(path, pen(colour, 1.8 / scale))
 
 
@@ -118,7 +118,7 @@ def paint_path(painter: QPainter, points: Floats, colour: Paint, dashed: bool = 
     """Paint a route. As the map is zoomed out, it thins more slowly than the hexes shrink."""
     scale = max(painter.transform().m11(), 0.3) ** 0.5
     path = path_of(points[None])
-    painter.strokePath(path, pen(tint(_SHADOW, 0.6), 6 / scale))
+    painter.strokePath(path, pen(with_opacity(_SHADOW, 0.6), 6 / scale))
     ink = pen(colour, 3.4 / scale)
     if dashed:
         ink.setStyle(Qt.PenStyle.DotLine)

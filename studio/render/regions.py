@@ -10,7 +10,7 @@ from engine.grid.hexes import Floats, Ints
 from engine.model.scenario import Scenario
 from studio.render.fonts import SANS, outline
 from studio.render.geometry import cell_centres, nearest_point
-from studio.render.ink import pen, tint
+from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import paint_cells, paint_region
 
@@ -53,11 +53,11 @@ class Regions:
             if not view.grown(_HEX_REACH).holds(centres).any():
                 continue
             colour = region_colour(scenario, id)
-            paint_cells(painter, grid, view, cells, tint(colour, 0.2), QColor(colour).lighter(140))
+            paint_cells(painter, grid, view, cells, with_opacity(colour, 0.2), QColor(colour).lighter(140))
             x, y = nearest_point(centres, centres.mean(axis=0)).tolist()
             shrinkage = min(zoom, 1)
             name = outline(zone.title[:_LONGEST_NAME], SANS, 15 / shrinkage, bold=True).translated(x, y + 5)
-            painter.strokePath(name, pen(tint("#ffffff", 0.85), 4 / shrinkage))
+            painter.strokePath(name, pen(with_opacity("#ffffff", 0.85), 4 / shrinkage))
             painter.fillPath(name, QColor(colour).darker(150))
 
     def paint_layer(self, painter: QPainter, view: Box, scenario: Scenario, name: str) -> None:
@@ -66,4 +66,4 @@ class Regions:
         codes = layer.codes.reshape(-1)
         for code, id in enumerate(layer.legend[1:], start=1):
             colour = region_colour(scenario, id)
-            paint_region(painter, scenario.board.grid, view, codes == code, tint(colour, 0.35), colour)
+            paint_region(painter, scenario.board.grid, view, codes == code, with_opacity(colour, 0.35), colour)

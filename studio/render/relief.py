@@ -9,7 +9,7 @@ from engine.grid.hexes import Floats
 from engine.grid.noise import noise
 from engine.model.terrain import TOP_LEVEL
 from engine.templates.tilesets import Palette
-from studio.render.ink import blend, image_of, rgb, tint
+from studio.render.ink import blend, image_of, rgb, with_opacity
 from studio.render.paint_context import PaintContext
 from studio.render.patch import Box, Style
 from studio.render.shapes import area
@@ -178,10 +178,10 @@ class Relief:
         ink = context.colours.contour
         for level in self._levels_crossed():
             if context.patch.survey.hard_edges:
-                context.stroke(self._rings_from(level), tint(ink, 0.85), 1.4)
+                context.stroke(self._rings_from(level), with_opacity(ink, 0.85), 1.4)
                 continue
             width = 1.9 if level % _BOLD_CONTOUR_EVERY == 0 else 1.15
-            context.stroke(self._contour_lines(level - 0.5), tint(ink, 0.85), width)
+            context.stroke(self._contour_lines(level - 0.5), with_opacity(ink, 0.85), width)
             if context.detailed and context.style.top_level <= _MOST_LEVELS_WITH_FORM_LINES:
                 form_lines = self._contour_lines(level - 0.83) + self._contour_lines(level - 0.17)
-                context.stroke(form_lines, tint(ink, 0.36), 0.65)
+                context.stroke(form_lines, with_opacity(ink, 0.36), 0.65)

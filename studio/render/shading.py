@@ -14,7 +14,7 @@ from engine.grid.hexes import Grid, Hex, Mask
 from engine.play.overlays import Area, Shading, Tone
 from studio.render.fonts import SANS, fitted, outline, starting_at
 from studio.render.geometry import hex_centres
-from studio.render.ink import path_of, pen, polyline, tint
+from studio.render.ink import path_of, pen, polyline, with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import cells_in, hexside_lines, paint_path, paint_region
 
@@ -42,16 +42,16 @@ def paint_front(painter: QPainter, grid: Grid, view: Box, front: tuple[Mask, Mas
     neighbours = grid.beside(cells[:, None], np.arange(6))
     indices, directions = np.nonzero((neighbours >= 0) & far_side[neighbours])
     path = path_of(hexside_lines(grid, cells[indices], directions))
-    painter.strokePath(path, pen(tint("#ffffff", 0.6), width * 1.8))
+    painter.strokePath(path, pen(with_opacity("#ffffff", 0.6), width * 1.8))
     painter.strokePath(path, pen(_FRONT, width))
 
 
 def _paint_area(painter: QPainter, grid: Grid, view: Box, area: Area) -> None:
     """Tint an area. A plain one is so faint that it is outlined as well."""
     if area.tone in TONES:
-        fill = tint(TONES[area.tone], _SPECIAL_OPACITIES.get(area.tone, _TONE_OPACITY))
+        fill = with_opacity(TONES[area.tone], _SPECIAL_OPACITIES.get(area.tone, _TONE_OPACITY))
     else:
-        fill = tint(area.tone, _OWN_COLOUR_OPACITY)
+        fill = with_opacity(area.tone, _OWN_COLOUR_OPACITY)
     edge = TONES["plain"] if area.tone == "plain" else None
     paint_region(painter, grid, view, area.cells, fill, edge)
 
@@ -83,8 +83,8 @@ def paint_step_arrow(painter: QPainter, grid: Grid, hexes: Sequence[Hex], colour
 def _paint_plate(painter: QPainter, x: float, y: float, text: str, tone: Tone, size: float) -> None:
     letters = outline(text, SANS, size, bold=True)
     width = letters.boundingRect().width() + size * 0.6
-    painter.setPen(pen(tint("#000000", 0.6), 1))
-    painter.setBrush(tint(TONES[tone], 0.6 if tone == "plain" else 0.95))
+    painter.setPen(pen(with_opacity("#000000", 0.6), 1))
+    painter.setBrush(with_opacity(TONES[tone], 0.6 if tone == "plain" else 0.95))
     painter.drawRoundedRect(QRectF(x - width / 2, y - size * 0.55, width, size * 1.1), 4, 4)
     painter.fillPath(letters.translated(x, y + size * 0.33), QColor("#181410"))
 
@@ -108,7 +108,7 @@ def paint_figures(
         elif zoom >= _FIGURES_FROM_ZOOM:
             _paint_plate(painter, x, y + 24, text, tone, size=15)
         else:
-            painter.fillRect(QRectF(x - 10, y + 4, 20, 20), tint(TONES[tone], 0.8))
+            painter.fillRect(QRectF(x - 10, y + 4, 20, 20), with_opacity(TONES[tone], 0.8))
 
 
 @contextmanager
@@ -127,7 +127,7 @@ def paint_caption(painter: QPainter, zoom: float, text: str) -> None:
     width = painter.window().width()
     letters = fitted(outline(text, SANS, 15, bold=True), width - 40)
     with _on_screen(painter, zoom):
-        painter.fillRect(QRectF(0, 0, width, _CAPTION_HEIGHT), tint(_PANEL, 0.9))
+        painter.fillRect(QRectF(0, 0, width, _CAPTION_HEIGHT), with_opacity(_PANEL, 0.9))
         painter.fillPath(letters.translated(width / 2, 21), QColor("#ffffff"))
 
 
@@ -138,7 +138,7 @@ def paint_key(painter: QPainter, zoom: float, entries: Iterable[tuple[str, str]]
         return
     widest = max(letters.boundingRect().width() for letters, _ in rows)
     with _on_screen(painter, zoom):
-        painter.fillRect(QRectF(8, 8, widest + 38, _KEY_ROW * len(rows) + 8), tint(_PANEL, 0.85))
+        painter.fillRect(QRectF(8, 8, widest + 38, _KEY_ROW * len(rows) + 8), with_opacity(_PANEL, 0.85))
         for index, (letters, tone) in enumerate(rows):
             top = 15 + _KEY_ROW * index
             painter.setPen(pen("#98a1ad", 1))

@@ -12,7 +12,7 @@ from engine.model.board import Board
 from engine.model.scenario import Scenario
 from engine.model.terrain import BRIDGES, HEXSIDES, LINKS, WORKS
 from engine.templates.tilesets import Tileset
-from studio.render.ink import clear_image, path_of, pen, tint
+from studio.render.ink import clear_image, path_of, pen, with_opacity
 from studio.render.patch import Style
 from studio.render.terrain import Drawing
 
@@ -39,7 +39,7 @@ def hex_picture(board: Board, style: Style, centre: tuple[float, float], width: 
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(hexagon, QBrush(terrain))
-        painter.strokePath(hexagon, pen(tint("#000000", 0.3), 1))
+        painter.strokePath(hexagon, pen(with_opacity("#000000", 0.3), 1))
     return image
 
 

@@ -10,7 +10,7 @@ from engine.model.board import Board
 from engine.model.terrain import BUILT_UP
 from studio.render.fonts import SANS, font
 from studio.render.geometry import hexside_ends
-from studio.render.ink import Paint, tint
+from studio.render.ink import Paint, with_opacity
 from studio.render.land import paint_cover, paint_ground
 from studio.render.paint_context import PaintContext
 from studio.render.patch import Box, Patch, Style
@@ -89,13 +89,13 @@ def _paint_grid(context: PaintContext, shown: Mask) -> None:
     sides = patch.centres[places][is_own, None] + hexside_ends(patch.grid, directions[is_own])
     # Qt strokes a line of no more than one pixel much faster.
     width = 0.7 if context.zoom >= _THICK_GRID_FROM_ZOOM else min(0.9, 1 / context.scale)
-    context.stroke(sides, tint(context.colours.grid, 0.3), width, flat=True)
+    context.stroke(sides, with_opacity(context.colours.grid, 0.3), width, flat=True)
 
 
 def _paint_hex_numbers(context: PaintContext, where: Mask) -> None:
     patch = context.patch
     numbers = [patch.survey.numbering.of(patch.grid, at) for at in patch.hexes(where)]
-    _paint_figures(context, where, numbers, font(SANS, 9), tint(context.colours.grid, 0.6), dy=-20)
+    _paint_figures(context, where, numbers, font(SANS, 9), with_opacity(context.colours.grid, 0.6), dy=-20)
 
 
 def _paint_levels(context: PaintContext, where: Mask) -> None:
@@ -109,7 +109,7 @@ def _paint_figures(
     """Write a text in each of some hexes, with its baseline `dy` below the centre."""
     painter = context.painter
     painter.setFont(typeface)
-    painter.setPen(tint(colour))
+    painter.setPen(with_opacity(colour))
     # Digits are all as wide as each other, which saves measuring each text.
     half_digit = QFontMetricsF(typeface).horizontalAdvance("0") / 2
     for (x, y), text in zip(context.patch.centres[where].tolist(), texts, strict=True):

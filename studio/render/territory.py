@@ -16,10 +16,10 @@ from engine.play.overlays import Emblem, Site
 from engine.play.staff import Staff
 from engine.play.views import Region
 from studio.render.badges import CORNERS, paint_small_site
-from studio.render.counters import PAPER, strong
+from studio.render.counters import PAPER, deepened
 from studio.render.fonts import SANS, SERIF, fitted, outline
 from studio.render.geometry import cell_centres, distances, hex_centres
-from studio.render.ink import path_of, pen, polyline, tint
+from studio.render.ink import path_of, pen, polyline, with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import hex_outline, paint_badge
 from studio.render.quick_marks import hexside_lines, paint_region
@@ -136,7 +136,7 @@ class Territory:
             self._borders = [_border(self._grid, region, open_water, landmarks) for region in regions]
 
     def _colour_of(self, owner: str | None) -> QColor:
-        return strong(self._side_colours.of(owner))
+        return deepened(self._side_colours.of(owner))
 
     def paint(self, painter: QPainter, view: Box, zoom: float, sites: Iterable[Site] | None = None) -> None:
         """Paint all that belongs under the counters. Any `sites` that are given replace the scenario's own."""
@@ -170,11 +170,11 @@ class Territory:
             shown = near_view.holds(border.sides[:, 0])
             line = path_of(border.sides[shown])
             if region.country is None:
-                paint_region(painter, self._grid, view, region.cells, tint(_RESTRICTED, 0.13))
-                painter.strokePath(line, pen(tint(_RESTRICTED, 0.9), 2.4 * thickening))
+                paint_region(painter, self._grid, view, region.cells, with_opacity(_RESTRICTED, 0.13))
+                painter.strokePath(line, pen(with_opacity(_RESTRICTED, 0.9), 2.4 * thickening))
             else:
                 band = path_of(border.inset_sides[shown])
-                painter.strokePath(band, pen(tint(self._colour_of(region.country), 0.55), 6))
+                painter.strokePath(band, pen(with_opacity(self._colour_of(region.country), 0.55), 6))
                 painter.strokePath(line, pen(_FRONTIER, 2.2 * thickening))
 
     def _paint_country_names(self, painter: QPainter, view: Box, zoom: float) -> None:
@@ -184,8 +184,8 @@ class Territory:
             if region.country and view.grown(_NAME_REACH).holds(np.array(border.name_at)):
                 letters = outline(region.name[:_LONGEST_NAME].upper(), SERIF, size, bold=True, spacing=9)
                 name = letters.translated(*border.name_at)
-                painter.strokePath(name, pen(tint(PAPER, 0.55), 5))
-                painter.fillPath(name, tint(self._colour_of(region.country).darker(125), 0.7))
+                painter.strokePath(name, pen(with_opacity(PAPER, 0.55), 5))
+                painter.fillPath(name, with_opacity(self._colour_of(region.country).darker(125), 0.7))
 
     def _paint_large_site(self, painter: QPainter, site: Site) -> None:
         """Paint a site that fills its hex or, if it has no emblem, the first letters of its kind."""
@@ -196,7 +196,7 @@ class Territory:
         colour = QColor(_RUIN) if site.ruined else self._colour_of(site.owner)
         is_headquarters = site.emblem == "flag"
         hexagon = hex_outline(self._grid, site.at)
-        painter.fillPath(hexagon, tint(colour, 0.92 if is_headquarters else 0.3))
+        painter.fillPath(hexagon, with_opacity(colour, 0.92 if is_headquarters else 0.3))
         painter.strokePath(hexagon, pen(PAPER if is_headquarters else colour, 2.4))
         painter.save()
         painter.translate(x, y)

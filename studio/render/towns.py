@@ -8,7 +8,7 @@ import numpy as np
 from engine.grid.hexes import Floats
 from studio.render.curves import MIDDLE, POINTS, bezier
 from studio.render.geometry import distances, tangents_and_normals
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.paint_context import PaintContext
 from studio.render.shapes import Plots, plots
 
@@ -41,7 +41,7 @@ def paint_streets(context: PaintContext) -> None:
         # A filled frame is quicker than a stroked outline. Its inner edge runs the other way, to cut the hole.
         outer = blocks.part((-0.06, 1.06), (-0.06, 1.06)).outlines
         inner = blocks.part((0.94, 0.06), (0.06, 0.94)).outlines
-        context.fill(np.concatenate([outer, inner], axis=1), tint(context.colours.halo, 0.9))
+        context.fill(np.concatenate([outer, inner], axis=1), with_opacity(context.colours.halo, 0.9))
 
 
 def _city_houses(context: PaintContext) -> list[Floats]:
@@ -82,7 +82,7 @@ def _lay_out_village(context: PaintContext, centre: Floats) -> Floats:
         reach = 23 * np.array([[math.cos(angle), math.sin(angle)]])
         bend = reach[:, ::-1] * (0.3, -0.3)
         lanes = bezier(centre - reach, centre + bend, centre + reach)
-        context.stroke(lanes, tint(context.colours.halo, 0.9), 2.6)
+        context.stroke(lanes, with_opacity(context.colours.halo, 0.9), 2.6)
     tangents, normals = tangents_and_normals(lanes)
     houses: list[Floats] = []
     middles: list[list[float]] = []
@@ -108,7 +108,7 @@ def _lay_out_farm(context: PaintContext, centre: Floats) -> Floats:
     along = np.array([0.96, -0.28])
     across = np.array([0.28, 0.96])
     yard = _rectangle(site, along * 15, across * 12)
-    context.fill(yard[None], tint(context.colours.town, 0.9))
+    context.fill(yard[None], with_opacity(context.colours.town, 0.9))
     house = _rectangle(site - across * 4, along * 11, across * -4.5)
     wing = _rectangle(site + along * 7 + across * 4.5, across * 4.5, along * 4)
     return np.array([house, wing])
@@ -121,13 +121,13 @@ def _paint_houses(context: PaintContext, corners: Floats) -> None:
     houses = Plots(corners, cols, rows)
     roofs = (houses.randoms(seed=4) * len(colours.roofs)).astype(int)
     shadows = houses.outlines + (1, 1.2)
-    context.fill(shadows, tint(colours.ink, 0.5))
+    context.fill(shadows, with_opacity(colours.ink, 0.5))
     for roof, colour in enumerate(colours.roofs):
         context.fill(houses.only(roofs == roof).outlines, colour)
     if context.detailed:
         lit_slopes = houses.part((0, 1), (0, 0.5))
-        context.fill(lit_slopes.outlines, tint("#ffffff", 0.17))
-        context.stroke(houses.outlines, tint(colours.ink, 0.55), 0.45)
+        context.fill(lit_slopes.outlines, with_opacity("#ffffff", 0.17))
+        context.stroke(houses.outlines, with_opacity(colours.ink, 0.55), 0.45)
 
 
 def paint_buildings(context: PaintContext) -> None:

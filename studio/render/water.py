@@ -3,7 +3,7 @@
 from engine.grid.hexes import Floats
 from engine.model.terrain import WATER
 from studio.render.curves import MAJOR_RIVER, MINOR_RIVER, dashes
-from studio.render.ink import blend, tint
+from studio.render.ink import blend, with_opacity
 from studio.render.land import paint_own_types
 from studio.render.paint_context import PaintContext
 from studio.render.shapes import GENTLE, Area, area, scattered_points
@@ -31,9 +31,9 @@ def paint_water(context: PaintContext) -> Area:
     open_water = area(patch, patch.where("ground", WATER), GENTLE)
     is_arid = context.climate == "arid"
 
-    context.stroke(open_water.rings, tint(colours.halo, 0.7), 9, flat=True)
+    context.stroke(open_water.rings, with_opacity(colours.halo, 0.7), 9, flat=True)
     for size, rivers in curves.rivers.items():
-        context.stroke(rivers, tint(colours.halo, 0.45), RIVER_WIDTHS[size] + 7)
+        context.stroke(rivers, with_opacity(colours.halo, 0.45), RIVER_WIDTHS[size] + 7)
 
     if is_arid:
         _paint_wadis(context)
@@ -55,7 +55,7 @@ def paint_water(context: PaintContext) -> Area:
 def _paint_wadis(context: PaintContext) -> None:
     colours = context.colours
     beds = context.curves.stream
-    context.stroke(beds, tint(colours.contour, 0.55), 6.4)
+    context.stroke(beds, with_opacity(colours.contour, 0.55), 6.4)
     context.stroke(beds, blend(colours.sand, colours.light, 0.5), 4.6)
     context.stroke(dashes(beds, starts=(0, 4, 8), points=3), colours.bank, 1.3)
 
@@ -66,11 +66,11 @@ def _paint_open_water(context: PaintContext, open_water: Area) -> None:
     colours = context.colours
     context.fill(open_water.rings, colours.water)
     with context.inside(open_water.rings):
-        for entry, colour in ("sea", tint(colours.bank, 0.2)), ("river", tint(colours.shallows, 0.3)):
+        for entry, colour in ("sea", with_opacity(colours.bank, 0.2)), ("river", with_opacity(colours.shallows, 0.3)):
             context.fill(area(patch, patch.where("ground", [entry]), GENTLE).rings, colour)
         paint_own_types(context, "ground", patch.where("ground", WATER))
         for width in _SHALLOWS_WIDTHS:
-            context.stroke(open_water.rings, tint(colours.shallows, 0.25), width, flat=True)
+            context.stroke(open_water.rings, with_opacity(colours.shallows, 0.25), width, flat=True)
         if context.detailed:
             _paint_ripples(context)
 

@@ -10,7 +10,7 @@ from engine.grid import plane
 from engine.grid.hexes import Floats, Ints
 from studio.render.curves import MAJOR_RIVER, MINOR_RIVER, dashes
 from studio.render.geometry import distances, nearest_point, tangents_and_normals
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.paint_context import PaintContext
 from studio.render.shapes import Area
 from studio.render.water import RIVER_WIDTHS, paint_river
@@ -118,7 +118,7 @@ def _paint_causeways(context: PaintContext, open_water: Area) -> None:
         width = 2 * _HALF_WIDTHS[way]
         with context.inside(open_water.rings):
             shadows = curves + np.array((1.5, 2.5))
-            context.stroke(shadows, tint(colours.ink, 0.2), 13)
+            context.stroke(shadows, with_opacity(colours.ink, 0.2), 13)
             context.stroke(curves, colours.ink, width + 2.4)
             context.stroke(curves, colours.halo, width - 0.6)
 
@@ -161,7 +161,7 @@ def paint_ways(context: PaintContext, open_water: Area) -> None:
     """Paint the bridges, and over them the tracks, roads and railways."""
     colours = context.colours
     curves = context.curves
-    context.stroke(curves.track, tint(colours.halo, 0.7), 4, flat=True)
+    context.stroke(curves.track, with_opacity(colours.halo, 0.7), 4, flat=True)
     if open_water:
         _paint_causeways(context, open_water)
     if context.detailed and context.climate != "arid":  # A dry wadi needs no bridge.

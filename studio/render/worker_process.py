@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-class HelperFailed(Exception):
+class WorkerFailed(Exception):
     """Work in the other process has failed. The message says what went wrong there."""
 
 
@@ -24,7 +24,7 @@ def _serve(pipe: Connection, prepare: Callable[[], object] | None) -> None:
             try:
                 answer = function(*arguments)
             except Exception:
-                answer = HelperFailed(traceback.format_exc())
+                answer = WorkerFailed(traceback.format_exc())
             pipe.send(answer)
     except (EOFError, OSError, KeyboardInterrupt):
         return
@@ -54,10 +54,10 @@ class WorkerProcess:
                 self._pipe.recv()
                 self._has_started = True
             self._pipe.send((function, arguments))
-            answer: T | HelperFailed = self._pipe.recv()
+            answer: T | WorkerFailed = self._pipe.recv()
         except (EOFError, OSError):
-            raise HelperFailed("Its process ended unexpectedly.") from None
-        if isinstance(answer, HelperFailed):
+            raise WorkerFailed("Its process ended unexpectedly.") from None
+        if isinstance(answer, WorkerFailed):
             raise answer
         return answer
 

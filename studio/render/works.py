@@ -7,7 +7,7 @@ from engine.grid.noise import noise
 from engine.model.terrain import works_bit
 from studio.render.curves import MIDDLE
 from studio.render.geometry import tangents_and_normals
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.paint_context import PaintContext
 
 _MINES = "#a8281c"
@@ -51,7 +51,7 @@ def paint_escarpments(context: PaintContext) -> None:
         return
     ink = context.colours.earthworks
     normals = _downhill_normals(context, curves)
-    context.stroke(curves + normals * 4, tint(ink, 0.16), 9, flat=True)
+    context.stroke(curves + normals * 4, with_opacity(ink, 0.16), 9, flat=True)
     roots = curves[:, 1::3].reshape(-1, 2)
     downhill = normals[:, 1::3].reshape(-1, 2)
     half_bases = downhill[:, ::-1] * (2, -2)
@@ -62,7 +62,7 @@ def paint_escarpments(context: PaintContext) -> None:
 
 
 def _stroke_with_halo(context: PaintContext, lines: Floats, colour: str, width: float) -> None:
-    context.stroke(lines, tint(context.colours.halo, 0.75), width + 2.2)
+    context.stroke(lines, with_opacity(context.colours.halo, 0.75), width + 2.2)
     context.stroke(lines, colour, width)
 
 
@@ -81,8 +81,8 @@ def _paint_forts(context: PaintContext) -> None:
     angles = np.repeat(bastion_angles, 5) + np.tile([-0.36, -0.42, 0, 0.42, 0.36], 4)
     star = _polar(np.tile([9.5, 13, 18, 13, 9.5], 4), angles)
     walls = _placed(context, "fort", np.concatenate([star, star[:1]])[None])
-    context.fill(walls + (1.2, 1.5), tint(colours.ink, 0.3))
-    context.fill(walls, tint(colours.town, 0.92))
+    context.fill(walls + (1.2, 1.5), with_opacity(colours.ink, 0.3))
+    context.fill(walls, with_opacity(colours.town, 0.92))
     _stroke_with_halo(context, walls, colours.ink, 1.7)
 
 
@@ -95,7 +95,7 @@ def _paint_minefields(context: PaintContext) -> None:
     fence = np.array([[(-15, 10), (15, 10), (15, 21), (-15, 21), (-15, 10)]], float)
     mines = np.array([_polar(3, _FULL_TURN[::3]) + (x, 15.5) for x in (-9, 0, 9)])
     fences = _placed(context, "mines", fence)
-    context.fill(fences, tint(context.colours.halo, 0.7))
+    context.fill(fences, with_opacity(context.colours.halo, 0.7))
     context.stroke(fences, _MINES, 1.1)
     context.fill(_placed(context, "mines", mines), _MINES)
 

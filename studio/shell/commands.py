@@ -22,7 +22,7 @@ def file_commands(window: QWidget, document: Document, file_actions: FileActions
     """Making, opening, saving and recovering scenarios, and quitting."""
 
     def new_scenario(start: Start) -> None:
-        file_actions.keep_work()
+        file_actions.offer_to_save()
         document.open(ask_for_scenario(window, document, start))
 
     def recover() -> None:

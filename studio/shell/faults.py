@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QVBoxLayout
 from engine.disk.folders import user_folder
 from engine.model.limits import failure_in_words
 from studio.document.document import Document
-from studio.widgets.dialogs import tell
+from studio.widgets.dialogs import warn
 from studio.widgets.parts import button, configured, label, row
 
 _ADVICE = (
@@ -87,7 +87,7 @@ class Faults(QObject):
             return
         self._is_telling_of_shortage = True
         self._keep_work()
-        tell(self._window, "Hexfront", f"{message}\nYour scenario is still open.")
+        warn(self._window, "Hexfront", f"{message}\nYour scenario is still open.")
         self._is_telling_of_shortage = False
 
     def _show_log(self, entry: str) -> None:

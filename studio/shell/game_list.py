@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from engine.formats.autosaves import Autosave, Summary
 from engine.model.words import counted
 from engine.play.sitting import KIND_TITLES
-from studio.widgets.dialogs import ask, reporting
+from studio.widgets.dialogs import ask, reporting_errors
 from studio.widgets.parts import button, configured, label, named, row, tight
 
 _MOST_ROWS_SHOWN = 4
@@ -95,7 +95,7 @@ class GameList(QWidget):
         question = f"The automatic save of {subject} will be deleted. This cannot be undone."
         if any(autosave.summary.kind == "file" for autosave in chosen):
             question += " The next file of a match by file can then not be checked against your last."
-        with reporting(self):
+        with reporting_errors(self):
             ask(self, "Remove from the list?", question, "Delete")
             for autosave in chosen:
                 autosave.remove()

@@ -21,7 +21,7 @@ from engine.templates.tilesets import Tileset, change_tileset
 from studio.document.document import Document
 from studio.shell.random_battle import Opponents, ask_for_opponents
 from studio.widgets.dialogs import wait_for
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.shared.records import form_context
 
 Start = Literal["blank", "landscape", "battle"]
@@ -76,7 +76,7 @@ def _ask_what_is_wanted(window: QWidget, document: Document, start: Start) -> Ne
     context = form_context(document, choices)
     values = defaults(NewScenario) | {"start": start} | _usual_size(DEFAULT_RULESET, start)
     follow = partial(_follow_rules, start)
-    values = fill_in(window, "New scenario", describe(NewScenario), values, context, "Create", follow=follow)
+    values = edit_in_dialog(window, "New scenario", describe(NewScenario), values, context, "Create", follow=follow)
     return NewScenario(**values)
 
 

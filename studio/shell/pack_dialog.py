@@ -10,7 +10,7 @@ from engine.formats import library, packs
 from engine.formats.library import Installed
 from engine.formats.packs import Pack
 from engine.model.words import counted
-from studio.widgets.dialogs import ask, folder_to_use, reporting, run_dialog, wait_for
+from studio.widgets.dialogs import ask, folder_to_use, reporting_errors, run_dialog, wait_for
 from studio.widgets.pack_view import PackView
 from studio.widgets.parts import button, label, row
 
@@ -52,7 +52,7 @@ class PackDialog(QDialog):
         """A button for an action that may be cancelled or refused."""
 
         def attempt() -> None:
-            with reporting(self):
+            with reporting_errors(self):
                 action()
 
         return button(text, attempt, primary=primary)
@@ -97,7 +97,7 @@ class PackDialog(QDialog):
 
     def _unpack(self, pack: Pack) -> None:
         folder = folder_to_use(self, "Unpack to")
-        if clashes := packs.in_the_way(pack, folder):
+        if clashes := packs.files_overwritten(pack, folder):
             names = ", ".join(path.name for path in clashes[:_MOST_CLASHES_NAMED])
             ask(self, "Replace files?", f"That folder already has other files called {names}.", "Replace them")
         written = wait_for(self, "Unpacking…", lambda _: packs.unpack(pack, folder, overwrite=True), cancellable=False)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from engine.play.design.random_scenarios import FORCE_SIZES
 from engine.templates.catalogue import Nation, chronological
-from studio.widgets.dialogs import framed, run_dialog
+from studio.widgets.dialogs import dialog_around, run_dialog
 from studio.widgets.parts import configured, label, named
 
 _ATTACKER_BY_MISSION = {"Both advance and meet": None, "The first side attacks": 0, "The second side attacks": 1}
@@ -105,5 +105,5 @@ def ask_for_opponents(parent: QWidget, nations: Mapping[str, Nation]) -> Opponen
     if not at_war:
         return None
     form = _OpponentsForm(at_war)
-    run_dialog(framed(parent, "Who fights?", form, "Generate"))
+    run_dialog(dialog_around(parent, "Who fights?", form, "Generate"))
     return form.opponents()

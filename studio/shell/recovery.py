@@ -14,7 +14,7 @@ from studio.document.document import Document
 from studio.document.file_actions import FileActions
 from studio.document.journal import LostWork, lost_work
 from studio.document.openers import CampaignFile
-from studio.widgets.dialogs import ask, framed, run_dialog, tell, wait_for
+from studio.widgets.dialogs import ask, dialog_around, run_dialog, wait_for, warn
 from studio.widgets.parts import column, configured, label
 
 
@@ -38,13 +38,13 @@ def offer_lost_work(window: QWidget, document: Document, file_actions: FileActio
             return True
         work.discard()
     if faults:
-        tell(window, "Some work could not be recovered", "\n".join(faults))
+        warn(window, "Some work could not be recovered", "\n".join(faults))
     return False
 
 
 def _recover(work: LostWork, document: Document, file_actions: FileActions) -> None:
     if isinstance(work.content, Scenario):
-        file_actions.keep_work()
+        file_actions.offer_to_save()
         document.open(work.content, work.path, unsaved=True, fingerprint=work.fingerprint)
         document.journal.adopt(work)
     else:
@@ -73,7 +73,7 @@ def choose_backup(window: QWidget, document: Document, file_actions: FileActions
     choices.addItems(descriptions)
     choices.setCurrentRow(0)
     note = label(f"{path.name} stays as it is until you save.", "muted", wrap=True)
-    dialog = framed(window, "Restore a backup", column(choices, note), "Restore")
+    dialog = dialog_around(window, "Restore a backup", column(choices, note), "Restore")
     choices.itemDoubleClicked.connect(dialog.accept)
     dialog.resize(460, 280)
     run_dialog(dialog)

@@ -16,7 +16,7 @@ from engine.rules.registry import installed, ruleset_named
 from studio.document.document import Document
 from studio.widgets.commands import Command, Commands
 from studio.widgets.dialogs import ask
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.shared.assistants import run_assistant
 from studio.workspaces.shared.records import form_context, shared_fields_context
 
@@ -25,20 +25,22 @@ _ASSISTANT_PREFIX = "assistant_"
 
 def edit_details(window: QWidget, document: Document) -> None:
     about = document.scenario.about.model_dump(mode="json")
-    edited = fill_in(window, "Scenario details", describe(About), about, shared_fields_context(document), roomy=True)
+    edited = edit_in_dialog(
+        window, "Scenario details", describe(About), about, shared_fields_context(document), roomy=True
+    )
     document.do("Edit the details", SetPart("about", About.model_validate(edited)))
 
 
 def edit_environment(window: QWidget, document: Document) -> None:
     spec = describe(document.ruleset.schema.environment)
-    edited = fill_in(window, "Environment", spec, document.scenario.environment, form_context(document))
+    edited = edit_in_dialog(window, "Environment", spec, document.scenario.environment, form_context(document))
     document.do("Change the environment", SetPart("environment", edited))
 
 
 def edit_settings(window: QWidget, document: Document) -> None:
     spec = describe(document.ruleset.schema.settings)
     note = "These apply to this scenario alone. Those that differ from the defaults are marked."
-    edited = fill_in(
+    edited = edit_in_dialog(
         window,
         "Rule settings",
         spec,
@@ -57,7 +59,7 @@ def edit_seats(window: QWidget, document: Document) -> None:
     spec = Spec("group", fields=groups)
     stored = {id: seat.model_dump(mode="json") for id, seat in seats.items()}
     note = "A seat is one player, human or computer."
-    edited = fill_in(window, "Seats", spec, stored, form_context(document), note=note)
+    edited = edit_in_dialog(window, "Seats", spec, stored, form_context(document), note=note)
     new_seats = [Seat.model_validate(values) for values in edited.values()]
     document.do("Change the seats", put("seats", *new_seats))
 
@@ -67,7 +69,7 @@ def _ask_for_ruleset(window: QWidget, document: Document) -> Ruleset:
     titles = {id: ruleset_named(id).title for id in installed()}
     context = form_context(document, {"ruleset": titles})
     note = "The map is kept. You will be told what would be lost."
-    values = fill_in(window, "Change the rules", spec, {"ruleset": document.ruleset.id}, context, note=note)
+    values = edit_in_dialog(window, "Change the rules", spec, {"ruleset": document.ruleset.id}, context, note=note)
     return ruleset_named(values["ruleset"])
 
 

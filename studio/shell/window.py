@@ -23,7 +23,7 @@ from studio.shell.recovery import offer_lost_work
 from studio.shell.scenario_dialogs import offer_assistants
 from studio.shell.start_page import StartPage
 from studio.widgets.commands import Command, Commands, usable_in_match
-from studio.widgets.dialogs import preferences, reporting
+from studio.widgets.dialogs import preferences, reporting_errors
 from studio.widgets.parts import button, column, configured, label, row, tight
 from studio.widgets.theme import THEMES, apply_theme, icon
 from studio.workspaces.balance.workspace import BalanceWorkspace
@@ -84,9 +84,9 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(column(self._make_masthead(), self._pages, spacing=0))
         self._menus = Menus(self.menuBar(), self.commands, self.workspaces, self.open_path)
 
-        self.document.stepped.connect(self._follow_file)
+        self.document.history_changed.connect(self._follow_file)
         self.document.changed.connect(self._follow_change)
-        self.document.sought.connect(self._show_problem)
+        self.document.problem_requested.connect(self._show_problem)
         self._restore_size()
         self.go_to("start")
         self._follow_file()
@@ -139,7 +139,7 @@ class MainWindow(QMainWindow):
             )
             self.commands.add(command)
             self._pages.addWidget(workspace)
-            workspace.summoned.connect(partial(self.go_to, id))
+            workspace.show_requested.connect(partial(self.go_to, id))
             workspace.hinted.connect(self._show_hint)
             workspace.pointed.connect(self._hex_label.setText)
 
@@ -197,7 +197,7 @@ class MainWindow(QMainWindow):
 
     def greet(self, path: Path | None) -> None:
         """At the start, offer whatever a crash has left. Unless that is taken up, open the file asked for."""
-        with reporting(self):
+        with reporting_errors(self):
             if offer_lost_work(self, self.document, self.file_actions):
                 return
         if path:
@@ -205,17 +205,17 @@ class MainWindow(QMainWindow):
 
     def open_path(self, path: Path, *others: Path) -> None:
         """Open a file of any kind, or say why it cannot be."""
-        with reporting(self):
+        with reporting_errors(self):
             self.file_actions.open(path, *others)
 
     def _play_path(self, path: Path) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             self._play.starter.with_options(packs.load_playable(path))
 
     def _show_pack(self, pack: Pack | Installed) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             show_pack(self, pack)
-            self.document.restock()
+            self.document.reload_templates()
             self.go_to("start")
             self.start_page.show_library(pack.manifest)
 
@@ -328,15 +328,15 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
-        with reporting(self):
+        with reporting_errors(self):
             for workspace in self.workspaces.values():
                 workspace.confirm_leaving()
-            self.file_actions.keep_work()
+            self.file_actions.offer_to_save()
             event.accept()
             self._remember_layout()
             self.document.close()
             for workspace in self.workspaces.values():
-                workspace.shut()
+                workspace.stop_background_work()
 
     def _remember_layout(self) -> None:
         saved = preferences()

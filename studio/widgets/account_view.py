@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from engine.disk.encodings import ENCODINGS, WrongEncoding
-from engine.formats.account import Account, Omission, several
-from studio.widgets.dialogs import framed, run_dialog
+from engine.formats.account import Account, Omission, counted_noun
+from studio.widgets.dialogs import dialog_around, run_dialog
 from studio.widgets.parts import column, configured, label, named, tip
 from studio.widgets.theme import COLOURS, icon
 
@@ -74,16 +74,16 @@ class AccountView(QTreeWidget):
     def show_accounts(self, accounts: Sequence[Account]) -> None:
         self.clear()
 
-        def signed(account: Account, message: str) -> str:
+        def with_file_name(account: Account, message: str) -> str:
             """A message, with the name of its file if there are several."""
-            return account.signed(message) if len(accounts) > 1 else message
+            return account.with_file_name(message) if len(accounts) > 1 else message
 
-        self._add_doubts([signed(account, doubt.message) for account in accounts for doubt in account.doubts])
+        self._add_doubts([with_file_name(account, doubt.message) for account in accounts for doubt in account.doubts])
         for account in accounts:
             for note in account.notes:
-                self._add(None, signed(account, note), "information-outline", "accent")
+                self._add(None, with_file_name(account, note), "information-outline", "accent")
         for account in accounts:
-            item = self._add(None, signed(account, _summary(account)), "check-circle", "good")
+            item = self._add(None, with_file_name(account, _summary(account)), "check-circle", "good")
             for omission in account.left_out:
                 self._add_omission(item, omission)
             item.setExpanded(True)
@@ -100,7 +100,7 @@ def _summary(account: Account) -> str:
     summary = f"{verb} {account.read_in_words}."
     left_out = sum(omission.count for omission in account.left_out)
     if left_out:
-        summary += f" Left out {several(left_out, 'thing')}:"
+        summary += f" Left out {counted_noun(left_out, 'thing')}:"
     return summary
 
 
@@ -133,5 +133,5 @@ def asking_for_encoding(parent: QWidget, read: Callable[[str], T]) -> tuple[T, s
             box.setCurrentIndex(box.findData(_LIKELIEST_ENCODING))
             content = column(label(str(failure), wrap=True), box)
             content.setMinimumWidth(460)
-            run_dialog(framed(parent, "Which encoding?", content, "Try this one"))
+            run_dialog(dialog_around(parent, "Which encoding?", content, "Try this one"))
             encoding = box.currentData()

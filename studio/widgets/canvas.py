@@ -28,8 +28,8 @@ from studio.render.patch import Box
 from studio.render.terrain_cache import TerrainCache
 from studio.widgets.camera import Camera
 from studio.widgets.canvas_plates import paint_pointer_caption, paint_scale_bar
-from studio.widgets.dialogs import reporting
-from studio.widgets.dragging import opened
+from studio.widgets.dialogs import reporting_errors
+from studio.widgets.dragging import from_mime_data
 from studio.widgets.key_pointer import ARROWS, ENTER_KEYS, HELP, KeyPointer
 from studio.widgets.theme import COLOURS
 
@@ -198,7 +198,7 @@ class MapCanvas(QWidget):
         return self.to_screen(*plane.centre(grid, at))
 
     def _pass_to_tool(self, gesture: Callable[[Pointer], None], event: QMouseEvent) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             gesture(self.track(event.position(), event.modifiers()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -233,7 +233,7 @@ class MapCanvas(QWidget):
             self._pass_to_tool(self.tool.release, event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if content := opened(event.mimeData()):
+        if content := from_mime_data(event.mimeData()):
             event.acceptProposedAction()
             self.carried.emit(content, None)
 
@@ -241,7 +241,7 @@ class MapCanvas(QWidget):
         self.track(event.position())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.carried.emit(opened(event.mimeData()), self.track(event.position()))
+        self.carried.emit(from_mime_data(event.mimeData()), self.track(event.position()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls, sideways with Shift, and with Ctrl zooms at the pointer."""
@@ -291,7 +291,7 @@ class MapCanvas(QWidget):
                 self.escaped.emit()
             event.ignore()
         elif key in ENTER_KEYS:
-            with reporting(self):
+            with reporting_errors(self):
                 self.tool.confirm()
         else:
             event.ignore()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.model.words import distance, round_length
-from studio.render.ink import pen, polyline, tint
+from studio.render.ink import pen, polyline, with_opacity
 
 _LONGEST_SCALE_BAR = 150
 _WIDEST_CAPTION = 420
@@ -14,7 +14,7 @@ _WIDEST_CAPTION = 420
 def _paint_plate(painter: QPainter, plate: QRectF) -> None:
     """Paint an empty plate, and leave the painter with a pen to write on it."""
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(tint("#1b1e23", 0.85))
+    painter.setBrush(with_opacity("#1b1e23", 0.85))
     painter.drawRoundedRect(plate, 4, 4)
     painter.setPen(pen("#f2f4f7", 1.4))
 

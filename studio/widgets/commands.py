@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from engine.model.limits import BadInput
-from studio.widgets.dialogs import preferences, reporting
+from studio.widgets.dialogs import preferences, reporting_errors
 from studio.widgets.parts import tip
 from studio.widgets.theme import icon
 
@@ -79,7 +79,7 @@ class Commands:
 
     def run(self, id: str) -> None:
         """Run a command, and tell the user if it is refused."""
-        with reporting(self._window):
+        with reporting_errors(self._window):
             if self.is_barred(id):
                 raise BadInput("That would show what the players have hidden. Leave the match first.")
             self.declared[id].run()

@@ -61,7 +61,7 @@ def ask(parent: QWidget, title: str, text: str, *answers: str, cancel: str = "Ca
     raise Cancelled
 
 
-def tell(parent: QWidget, title: str, text: str, details: str = "") -> None:
+def warn(parent: QWidget, title: str, text: str, details: str = "") -> None:
     """Show a warning. One of many lines is cut short, and its whole text takes the place of the details."""
     lines = text.split("\n")
     if len(lines) > _MOST_LINES_SHOWN:
@@ -84,17 +84,17 @@ def inform(parent: QWidget, title: str, text: str) -> None:
 
 
 @contextmanager
-def reporting(parent: QWidget) -> Iterator[None]:
+def reporting_errors(parent: QWidget) -> Iterator[None]:
     """Show what is refused, for bad input or for want of disk or memory, and pass over what is cancelled."""
     try:
         yield
     except Cancelled:
         pass
     except (BadInput, OSError, MemoryError) as failure:
-        tell(parent, "Hexfront", failure_in_words(failure))
+        warn(parent, "Hexfront", failure_in_words(failure))
 
 
-def framed(parent: QWidget, title: str, content: QWidget, verb: str = "OK") -> QDialog:
+def dialog_around(parent: QWidget, title: str, content: QWidget, verb: str = "OK") -> QDialog:
     """A dialog around some content, with a button to go ahead and one to cancel."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
@@ -111,7 +111,7 @@ def framed(parent: QWidget, title: str, content: QWidget, verb: str = "OK") -> Q
 
 
 def enable_going_ahead(dialog: QWidget, enabled: bool) -> None:
-    """Enable or disable the button that accepts a `framed` dialog."""
+    """Enable or disable the button that accepts a `dialog_around` dialog."""
     if go_ahead := dialog.findChild(QPushButton, "primary"):
         go_ahead.setEnabled(enabled)
 

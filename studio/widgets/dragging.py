@@ -9,14 +9,14 @@ from engine.model.fields import Data
 _MIME_TYPE = "application/x-hexfront-drag"
 
 
-def packed(content: Data) -> QMimeData:
+def to_mime_data(content: Data) -> QMimeData:
     """Some plain data, in the form that a drag carries."""
     mime_data = QMimeData()
     mime_data.setData(_MIME_TYPE, json.dumps(content).encode())
     return mime_data
 
 
-def opened(mime_data: QMimeData) -> Data:
+def from_mime_data(mime_data: QMimeData) -> Data:
     """The data that a drag carries, which is empty if it did not come from the studio."""
     if not mime_data.hasFormat(_MIME_TYPE):
         return {}

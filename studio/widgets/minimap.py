@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from engine.grid import plane
-from studio.render.ink import pen, tint
+from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import Pieces
 from studio.render.terrain_cache import TerrainCache
@@ -124,7 +124,7 @@ class Minimap(QWidget):
         in_view = QRectF(QPointF(left, top) * scale, QPointF(right, bottom) * scale).translated(rect.topLeft())
         with QPainter(self) as painter:
             painter.drawImage(rect, self._land_with_pieces)
-            painter.setBrush(tint("#ffffff", 0.14))
+            painter.setBrush(with_opacity("#ffffff", 0.14))
             painter.setPen(pen("#f0b93a", 1.6))
             painter.drawRect(in_view.intersected(rect))
 

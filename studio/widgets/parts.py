@@ -138,7 +138,7 @@ def tight(widget: W) -> W:
     return widget
 
 
-def spring() -> QWidget:
+def spacer() -> QWidget:
     """An empty widget that takes up any spare width, as in a toolbar."""
     widget = QWidget()
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -151,7 +151,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def empty(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
     """Remove and delete all that a layout holds."""
     while (item := layout.takeAt(0)) is not None:
         if widget := item.widget():
@@ -178,7 +178,7 @@ class WidgetHolder(QWidget):
 
     def hold(self, widget: QWidget | None) -> None:
         """Show a widget, or none, and delete the one that was there."""
-        empty(self._layout)
+        clear_layout(self._layout)
         if widget:
             self._layout.addWidget(widget)
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engine.formats.account import ImportedMap
 from engine.model.limits import BadInput
 from engine.templates.tilesets import Tilesets
-from studio.publish.drawing import Progress, unwatched
+from studio.publish.drawing import Progress, ignore_progress
 from studio.render.patch import Style
 from studio.render.thumbnails import close_up, thumbnail
 from studio.widgets.background import BackgroundJob
@@ -98,7 +98,7 @@ class _MapRequest:
         self._lock = threading.Lock()
         self._outcome: Future[ImportedMap] = Future()
         self.done = 0.0
-        self.watcher: Progress = unwatched
+        self.watcher: Progress = ignore_progress
         """Who is told of progress, and may cancel. It can be changed while the map is being made."""
 
     def _report(self, done: float) -> None:
@@ -221,7 +221,7 @@ class MapPreview(Picture):
         assert request
         self._request = None
         self._delay.stop()
-        request.watcher = unwatched  # This widget may be deleted during the wait.
+        request.watcher = ignore_progress  # This widget may be deleted during the wait.
 
         def finish(progress: Progress) -> ImportedMap:
             request.watcher = progress

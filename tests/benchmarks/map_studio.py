@@ -169,7 +169,7 @@ def fill(window):
         for _ in range(5):
             rest(window)
             fills.append(timed(lambda canvas=canvas: (QTest.mouseClick(canvas, LEFT), canvas.repaint())))
-            assert document.board.level(Hex(999, 999)) or document.board.census().get(entry) == 1_000_000
+            assert document.board.level(Hex(999, 999)) or document.board.terrain_counts().get(entry) == 1_000_000
             rest(window)
             undos.append(timed(lambda canvas=canvas: (window.commands.run("undo"), canvas.repaint())))
         print(f"fill 1000 × 1000 with {entry}: {spread(fills)}; undo {spread(undos)}")

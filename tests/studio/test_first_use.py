@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget
 import engine
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
-from engine.play.design.fixes import remedy
+from engine.play.design.fixes import fix_for
 from engine.rules.registry import ruleset_named
 from studio.render.counters import counter_image
 from studio.shell.manual import Manual
@@ -42,7 +42,7 @@ def test_two_templates_and_the_remedies_in_turn_make_a_playable_scenario(studio,
         studio.click(templates.add)
     listed = studio.forces.findChild(type(studio.map.notices)).problems
     for _ in range(12):
-        if mendable := [place for place, one in enumerate(studio.problems()) if remedy(one, rules)]:
+        if mendable := [place for place, one in enumerate(studio.problems()) if fix_for(one, rules)]:
             listed.scrollToItem(item := listed.topLevelItem(mendable[0]))
             studio.click(listed.viewport(), listed.visualRect(listed.indexFromItem(item, 2)).center())
     assert [str(one) for one in studio.problems() if "at war with no units" not in one.message] == []

@@ -188,7 +188,7 @@ def test_a_map_exported_for_tiled_has_its_tiles_and_reads_back(painter, tmp_path
     painter.name_file(tmp_path / "out.tmx")
     painter.menu("File", "Export for Tiled")
     tiled = read_tiled(tmp_path / "out.tmx")
-    assert import_tiled(tiled, TileMapping())[0].census() == painter.board.census()
+    assert import_tiled(tiled, TileMapping())[0].terrain_counts() == painter.board.terrain_counts()
     (lake,) = (tile.picture for tile in tiled.tiles.values() if tile.stated == "lake")
     red, _, blue, alpha = lake.getpixel((lake.width // 2, lake.height // 2))
     assert (blue > red + 40, alpha, lake.getpixel((0, 0))[3]) == (True, 255, 0)
@@ -239,7 +239,7 @@ def test_a_wesnoth_scenario_is_previewed_with_its_account(studio):
         studio.press("Import", dialog)
 
     studio.name_file(CASES / "maps" / "scenario-with-map-data.cfg"), studio.expect(look), studio.keys("Ctrl+O")
-    assert studio.board.census()["village"] == 2
+    assert studio.board.terrain_counts()["village"] == 2
 
 
 def test_a_vassal_board_is_laid_under_a_map_of_its_own_hexes(painter, tmp_path):

@@ -164,7 +164,7 @@ def operational_scenario(seed):
     first, late = scenario.formations_of_side("allies")[0], scenario.formations_of_side("axis")[-1]
     entries = [unit.at for unit in scenario.units_under(late.id)]
     mines = [(column, row) for column in (7, 8) for row in range(3, 9)] if seed == 2 else []
-    mines = [at for at in mines if at not in scenario.footholds()["allies"]]
+    mines = [at for at in mines if at not in scenario.start_hexes()["allies"]]
     edits = [put("sides", allies.with_data(hidden=seed > 0), axis.with_data(hidden=seed > 1).but(minefields=mines))]
     if seed < 2:
         edits.append(put("formations", scenario.formations_of_side("axis")[0].but(hidden=True)))

@@ -54,7 +54,7 @@ class Wanderer(Driver):
         self.window.commands.run = lambda id: id in self._barred or run(id)
 
     def close(self):
-        self.balance.shut()
+        self.balance.stop_background_work()
         self.play.controller.put_away()
         self.document.interrupted.emit()
         super().close()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from engine.formats.account import MOST_PLACES, Account, listed, several
+from engine.formats.account import MOST_PLACES, Account, counted_noun, listed
 from engine.formats.earth.boxes import Box
 from engine.formats.earth.options import EarthOptions
 from engine.formats.earth.places import too_small
@@ -14,8 +14,8 @@ _KEEP_NONE = -math.inf
 """Places have ranks below zero, so no other rank is above them all."""
 
 
-def _leave_out(account: Account, noun: str, reason: str, census: Census) -> None:
-    account.leave_out_many(noun, reason, [str(identity) for identity in census.first], census.total)
+def _leave_out(account: Account, noun: str, reason: str, terrain_counts: Census) -> None:
+    account.leave_out_many(noun, reason, [str(identity) for identity in terrain_counts.first], terrain_counts.total)
 
 
 def account_for_features(account: Account, store: Store, box: Box, options: EarthOptions, hex_metres: int) -> None:
@@ -34,7 +34,7 @@ def account_for_features(account: Account, store: Store, box: Box, options: Eart
         if unknown.total and taken_for == "nothing":
             _leave_out(account, shape, "it is of no known kind", unknown)
             names = listed(unknown.first, unknown.total)
-            account.doubt(f"Left out {several(unknown.total, shape)} of no known kind: {names}.")
+            account.doubt(f"Left out {counted_noun(unknown.total, shape)} of no known kind: {names}.")
 
 
 def doubt_gaps(account: Account, store: Store, box: Box, hex_in: Callable[[Box], Hex]) -> None:

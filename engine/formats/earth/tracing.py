@@ -15,7 +15,7 @@ from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex, Ints, Mask
 from engine.grid.hexsides import Hexside, Point, corners_between, nearest_hexside
 from engine.grid.shapes import line
-from engine.grid.thinning import Web
+from engine.grid.thinning import StepGraph
 from engine.model.board import Layer
 
 _STEP = 8
@@ -137,13 +137,15 @@ def _ranked_steps(grid: Grid, ranks: Floats, samples: _Samples, cells: Ints, ban
     return sorted(uses, key=lambda step: (step.rank, -uses[step]))
 
 
-def trace_links(grid: Grid, lines: Features, detour: Callable[[int], int], banks: Banks | None = None) -> Web[int]:
+def trace_links(
+    grid: Grid, lines: Features, detour: Callable[[int], int], banks: Banks | None = None
+) -> StepGraph[int]:
     """The lines as steps between cells. A step is left out if a way of `detour(rank)` steps does its work."""
     samples = _sample(lines.shapes)
     cells = cells_at(grid, samples.points)
     if banks and len(banks.rivers) and len(cells):
         cells = _on_own_bank(grid, samples.points, cells, banks)
-    web = Web[int]()
+    web = StepGraph[int]()
     for step in _ranked_steps(grid, lines.ranks, samples, cells, banks):
         web.offer(step.start, step.end, step.rank, detour(step.rank))
     lengths = _length_by_cell(grid, cells, samples.lengths)
@@ -177,7 +179,7 @@ def trace_hexsides(grid: Grid, lines: Features) -> Iterator[tuple[Hexside, int]]
     ranks = lines.ranks[samples.lines]
     moves = np.flatnonzero(samples.continues & np.diff(corners, axis=0).any(axis=1))
     greatest_first = moves[np.argsort(ranks[moves], kind="stable")]
-    web = Web[Point]()
+    web = StepGraph[Point]()
     for move in greatest_first.tolist():
         passed = corners[move : move + 2]
         if math.dist(*passed) > 1.5 * plane.RADIUS:

@@ -36,7 +36,7 @@ _LONGEST_ABBREVIATION = 4
 
 
 @dataclass
-class TypeMet:
+class SheetType:
     """One type in one country's rows, and the template that it was taken for."""
 
     country: str
@@ -53,12 +53,12 @@ class TypeMet:
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedForces:
     """The sheet's forces alone, and how they were arrived at."""
 
     forces: Scenario
     roles: list[str]
-    types: list[TypeMet]
+    types: list[SheetType]
     sides: dict[str, str]
     """The side, or "" for neutral, of each value in the side or country column."""
     countries: list[str]
@@ -84,7 +84,7 @@ def ruleset_of(sheet: Sheet) -> str | None:
     return next((id.lower() for word, id in pairs if folded(word) == RULES and id), None)
 
 
-def import_sheet(sheet: Sheet, mapping: Mapping, ruleset: Ruleset, scenario: Scenario, adding: bool) -> Imported:
+def import_sheet(sheet: Sheet, mapping: Mapping, ruleset: Ruleset, scenario: Scenario, adding: bool) -> ImportedForces:
     """The forces in a sheet, to add to a scenario's or to replace them.
 
     The scenario is left alone. It lends its sides, countries, seats and lists where the sheet has none.
@@ -116,11 +116,11 @@ class _SheetImport:
         self._builder = RecordBuilder(self._forces, ruleset, self._columns, self._account)
         self._ids = RecordIds(self._lines, scenario)
         self._implied = ImpliedFormations(self._forces, ruleset, self._ids)
-        self._types: dict[tuple[str, str, str], TypeMet] = {}
+        self._types: dict[tuple[str, str, str], SheetType] = {}
         """The types that have been met, by country, folded text and size."""
         self._mapped_types = {folded(key): choice for key, choice in mapping.types.items()}
 
-    def run(self, adding: bool) -> Imported:
+    def run(self, adding: bool) -> ImportedForces:
         forces = self._forces
         stated_tables = {line.table for line in self._lines if line.table}
         self._enter_owners_and_lists(stated_tables)
@@ -145,7 +145,7 @@ class _SheetImport:
         account_for_columns(self._account, self._sheet, self._roles, self._mapping, self._ruleset)
         self._keep_doubts_about_the_sheet()
         self._account_for_rows(types)
-        return Imported(forces, self._roles, types, owners.sides, unsettled, self._choices, self._account)
+        return ImportedForces(forces, self._roles, types, owners.sides, unsettled, self._choices, self._account)
 
     def _enter_owners_and_lists(self, stated_tables: set[str]) -> None:
         """Enter the sides, countries, seats and list entries that have rows of their own."""
@@ -254,7 +254,7 @@ class _SheetImport:
         essential = self._choices.essential
         return essential is not None and bool(line[FIELD + essential.name])
 
-    def _type_of(self, line: Line, country: str) -> TypeMet:
+    def _type_of(self, line: Line, country: str) -> SheetType:
         """A row's type, with its template: the mapping's, or else a guess."""
         text = line["type"]
         key = country, folded(text), line.size
@@ -263,7 +263,7 @@ class _SheetImport:
         owner = self._forces.countries.get(country)
         title = owner.title if owner else country
         nation = owner.nation if owner else ""
-        type_met = TypeMet(title, text, line.size, nation, choice=None, rows=[])
+        type_met = SheetType(title, text, line.size, nation, choice=None, rows=[])
         mapped = self._mapped_types.get(folded(type_met.key), self._mapped_types.get(folded(text)))
         wanted = text if mapped is None else mapped
         if wanted:
@@ -360,12 +360,12 @@ class _SheetImport:
     def _keep_doubts_about_the_sheet(self) -> None:
         """Store the doubts that belong to no row with the first formation."""
         formations = self._forces.formations
-        doubts = [self._account.signed(doubt.message) for doubt in self._account.doubts]
+        doubts = [self._account.with_file_name(doubt.message) for doubt in self._account.doubts]
         if doubts and formations:
             first = next(iter(formations.values()))
             formations[first.id] = first.but(doubts=(*first.doubts, *doubts))
 
-    def _account_for_rows(self, types: list[TypeMet]) -> None:
+    def _account_for_rows(self, types: list[SheetType]) -> None:
         account = self._account
         captions = [line for line in self._lines if line.is_caption]
         account.read["row"] = len(self._lines) - len(captions)
@@ -377,7 +377,7 @@ class _SheetImport:
             for doubt in line.doubts:
                 account.doubt(f"{line.place}: {doubt}")
 
-    def _doubt_about(self, type_met: TypeMet) -> str:
+    def _doubt_about(self, type_met: SheetType) -> str:
         """What to say of a type that has no template."""
         if self._sheet.is_orbat or len(type_met.rows) == 1:
             rows = listed([line.place for line in type_met.rows])

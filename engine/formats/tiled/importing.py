@@ -9,7 +9,7 @@ import numpy as np
 from engine.disk.reading import errors_from
 from engine.disk.versions import upgraded
 from engine.formats import text
-from engine.formats.account import MOST_PLACES, ImportedMap, hex_place, imported_map, listed, several
+from engine.formats.account import MOST_PLACES, ImportedMap, counted_noun, hex_place, imported_map, listed
 from engine.formats.links import bridge_crossings, join_up
 from engine.formats.maps import MapFile, read_map
 from engine.formats.tiled import cells as flags
@@ -180,7 +180,7 @@ class _TiledImport:
         if OURS not in self.tiled.document.properties:
             bridge_crossings(board)
         for doubt, tiles in self.doubtful.items():
-            message = doubt.format(tiles=several(len(tiles), "tile"))
+            message = doubt.format(tiles=counted_noun(len(tiles), "tile"))
             self.account.doubt(f"{message}: {listed(list(tiles))}.", next(iter(tiles.values())))
         return imported_map(board, self.account)
 

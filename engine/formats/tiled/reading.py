@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.disk.reading import errors_from
-from engine.formats.account import Account, listed, several
+from engine.formats.account import Account, counted_noun, listed
 from engine.formats.tiled.cells import GID_BYTES, TILE, Gids, read_cells
 from engine.formats.tiled.document import Chunk, Document, Layer, read_xml_or_json
 from engine.formats.tiled.objects import MapObject, ObjectReader
@@ -200,7 +200,9 @@ def _read_objects(tiled: TiledMap, layers: list[Layer], reader: ObjectReader, fi
     for place in nameless:
         tiled.account.leave_out("object", "it has no name, text or tile", place)
     if nameless:
-        tiled.account.doubt(f"Left out {several(len(nameless), 'object')} with no name or tile: {listed(nameless)}.")
+        tiled.account.doubt(
+            f"Left out {counted_noun(len(nameless), 'object')} with no name or tile: {listed(nameless)}."
+        )
 
 
 def _doubt_shifted_layers(document: Document, layers: list[Layer], account: Account) -> None:

@@ -52,7 +52,7 @@ class Piece:
     """The image that everybody else sees in its place, if any."""
     lost: int = 0
     """How many steps it has lost, which picks its face."""
-    darts: Sequence[str] = ()
+    facing_marks: Sequence[str] = ()
     """An image of the mark for each facing, if it has a facing."""
     facing: int = 0
 
@@ -106,10 +106,10 @@ class _BuildFileWriter:
         traits.append(pieces.prototype(_PROTOTYPE))
         if piece.owner and piece.disguise:
             traits.append(pieces.mask(self._seats[piece.owner], piece.disguise, f"A unit of {piece.side}"))
-        if piece.darts:
+        if piece.facing_marks:
             right = ("Turn right", "R")
             left = ("Turn left", "E")
-            traits.append(pieces.layer("Facing", piece.darts, piece.facing + 1, right, left, loops=True))
+            traits.append(pieces.layer("Facing", piece.facing_marks, piece.facing + 1, right, left, loops=True))
         if len(piece.faces) > 1:
             lose = ("Take a loss", "L")
             restore = ("Restore a loss", "K")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.disk.encodings import decode
 from engine.disk.reading import errors_from, read_bytes
-from engine.formats.account import Account, ImportedMap, hex_place, imported_map, several
+from engine.formats.account import Account, ImportedMap, counted_noun, hex_place, imported_map
 from engine.formats.links import join_up
 from engine.formats.wesnoth.codes import read_code
 from engine.formats.wesnoth.scenarios import ScenarioMap, find_map_file, is_scenario, read_scenario
@@ -44,7 +44,7 @@ def _playable_cells(text: str, first_line: int) -> list[list[str]]:
             continue
         row = _cells_of(line, number)
         if rows and len(row) != len(rows[0]):
-            raise BadInput(f"Line {number} has {several(len(row), 'cell')}, but the first row has {len(rows[0])}.")
+            raise BadInput(f"Line {number} has {counted_noun(len(row), 'cell')}, but the first row has {len(rows[0])}.")
         rows.append(row)
     if header.get("usage") == "mask":
         raise BadInput("It is a mask, which patches another map, and not a map of its own.")
@@ -92,7 +92,7 @@ def _doubt_unknown_codes(unknown: dict[str, list[Hex]], account: Account) -> Non
     for code, places in unknown.items():
         first = places[0]
         account.doubt(
-            f"The terrain code “{code}” is unknown ({several(len(places), 'hex')}, the first at {first.col},"
+            f"The terrain code “{code}” is unknown ({counted_noun(len(places), 'hex')}, the first at {first.col},"
             f"{first.row}). An unknown base is read as open ground, and an unknown overlay is left off.",
             first,
         )

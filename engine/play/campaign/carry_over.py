@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.edit.edits import put, remove
-from engine.edit.transfers import Detachment, graft
+from engine.edit.transfers import Detachment, copy_forces
 from engine.generate.deployment import deploy_units
 from engine.model.limits import BadInput
 from engine.model.records import Formation, Unit
@@ -142,7 +142,7 @@ class _Relief:
         """Add veterans to the scenario, each where its stand-in stood if the rules allow. Returns them as added."""
         scenario = self._scenario
         schema = self._ruleset.schema
-        edit, copies = graft(scenario, schema, arriving.alone(self._veterans.after, schema), country, parent)
+        edit, copies = copy_forces(scenario, schema, arriving.alone(self._veterans.after, schema), country, parent)
         edit.apply(scenario)
         staff = self._ruleset.staff(scenario)
         stacks = scenario.stacks()

@@ -21,13 +21,13 @@ def random_chain(ruleset: Ruleset, scenario: Scenario) -> Progress | None:
     return Progress(target)
 
 
-def opening(plan: Campaign) -> tuple[Scenario, Progress]:
+def first_scenario(plan: Campaign) -> tuple[Scenario, Progress]:
     """The first scenario of a designer's campaign, and the progress before it is played."""
     first = next(iter(plan.chapters))
     return plan.chapters[first].scenario.copy(), Progress(plan=plan, chapter=first)
 
 
-def sequel(game: Game, progress: Progress) -> tuple[Scenario, Progress]:
+def next_scenario(game: Game, progress: Progress) -> tuple[Scenario, Progress]:
     """The scenario that follows a finished game, in a campaign that is not yet decided. The optional rules stay."""
     progress = progress.after(game.scenario, game.outcome)
     next_chapter = progress.next_chapter

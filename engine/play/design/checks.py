@@ -83,7 +83,7 @@ def setup_zone_problems(scenario: Scenario) -> Iterator[Problem]:
         for formation in scenario.formations.values()
         if formation.setup_zone and formation.setup_zone in zones
     ]
-    hexes_by_side: dict[str | None, set[Hex]] = {side: set(hexes) for side, hexes in scenario.footholds().items()}
+    hexes_by_side: dict[str | None, set[Hex]] = {side: set(hexes) for side, hexes in scenario.start_hexes().items()}
     for formation, zone in formations_and_zones:
         hexes_by_side.setdefault(scenario.side_of(formation), set()).update(zone.hexes)
     for formation, zone in formations_and_zones:

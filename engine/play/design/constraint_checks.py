@@ -45,7 +45,7 @@ def constraint_problems(scenario: Scenario, schema: Schema) -> Iterator[Problem]
             remedy = "Add another, even one that does nothing."
             yield Problem("warning", message, remedy, "variants", variant.id, code="lone_variant")
     for side in scenario.sides.values():
-        enemy_posts = set(scenario.footholds().get(scenario.enemy_of(side.id), ())) if side.minefields else set()
+        enemy_posts = set(scenario.start_hexes().get(scenario.enemy_of(side.id), ())) if side.minefields else set()
         for at in side.minefields:
             if at in enemy_posts:
                 message = f"Hidden mines of {side.title} lie where the enemy starts."

@@ -80,8 +80,8 @@ def _choose_entry_hex(problem: Problem, scenario: Scenario, rules: Ruleset) -> E
     units = scenario.units_under(formation.id)
     near = arrival.entry
     if near is None:
-        footholds = scenario.footholds().get(scenario.side_of(formation) or "")
-        near = footholds[0] if footholds else Hex(0, 0)
+        start_hexes = scenario.start_hexes().get(scenario.side_of(formation) or "")
+        near = start_hexes[0] if start_hexes else Hex(0, 0)
     for at in sorted(grid.rim(), key=partial(grid.distance, near)):
         if not any(staff.refuse_hex(unit, at, []) for unit in units):
             return put("formations", formation.but(arrival=arrival.but(entry=at)))
@@ -185,7 +185,7 @@ FIXES = {
 """By the code of the problem that each mends."""
 
 
-def remedy(problem: Problem, rules: Ruleset) -> Fix | None:
+def fix_for(problem: Problem, rules: Ruleset) -> Fix | None:
     """The fix for a problem, if it has one. A ruleset's assistant for its code comes before a standard fix."""
     assistant = rules.assistants.get(problem.code)
     if assistant is None:

@@ -19,13 +19,13 @@ _OPPOSITE: dict[MapEdge, MapEdge] = {"north": "south", "south": "north", "east":
 def home_edge(scenario: Scenario, side: str) -> MapEdge:
     """The edge of the map that lies behind a side, as it faces the enemy."""
     grid = scenario.board.grid
-    footholds = scenario.footholds()
+    start_hexes = scenario.start_hexes()
     middle = Hex(grid.columns // 2, grid.rows // 2)
 
     def centre(hexes: Iterable[Hex]) -> Any:
         return np.mean([plane.centre(grid, at) for at in list(hexes) or [middle]], axis=0)
 
-    east, south = centre(footholds.get(side, [])) - centre(footholds.get(scenario.enemy_of(side), []))
+    east, south = centre(start_hexes.get(side, [])) - centre(start_hexes.get(scenario.enemy_of(side), []))
     if not east and not south:
         return "west" if side == next(iter(scenario.sides)) else "east"
     if abs(east) >= abs(south):

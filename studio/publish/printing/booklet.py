@@ -9,7 +9,7 @@ from engine.disk.saving import write_whole
 from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.rules.registry import ruleset_named, shareable
-from studio.publish.drawing import SMOOTH, Progress, unwatched
+from studio.publish.drawing import SMOOTH, Progress, ignore_progress
 from studio.publish.frame import dotted
 from studio.publish.printing.counter_sheets import counter_mm, counter_pages
 from studio.publish.printing.handouts import Handouts
@@ -76,7 +76,7 @@ class Booklet:
             self._paint_page(painter, number, scale)
         return image
 
-    def save(self, path: Path, progress: Progress = unwatched) -> None:
+    def save(self, path: Path, progress: Progress = ignore_progress) -> None:
         """Save every page in one PDF."""
         about = self._scenario.about
         buffer = QBuffer()

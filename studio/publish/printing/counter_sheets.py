@@ -15,7 +15,7 @@ from engine.play.views import CounterFace
 from studio.publish.printing.pages import INK, PAPERS, Page, PrintOptions, body, write
 from studio.publish.printing.roster import Roster
 from studio.render.counters import HALF, Band, paint_face, paint_marker
-from studio.render.ink import pen, polyline, tint
+from studio.render.ink import pen, polyline, with_opacity
 from studio.render.side_colours import SideColours
 
 _SHARE_OF_HEX = 0.8
@@ -167,7 +167,7 @@ class _SheetLayout:
         columns = min(len(strip.chits), self._chits_per_row)
         xs = [self._room.left() + column * self._size for column in range(columns + 1)]
         ys = [strip.top + row * self._size for row in range(self._rows(strip.chits) + 1)]
-        painter.setPen(pen(tint(INK, 0.8), 0.1, flat=True))
+        painter.setPen(pen(with_opacity(INK, 0.8), 0.1, flat=True))
         painter.drawLines([QLineF(x, ys[0] - _CUT_MARK, x, ys[-1] + _CUT_MARK) for x in xs])
         painter.drawLines([QLineF(xs[0] - _CUT_MARK, y, xs[-1] + _CUT_MARK, y) for y in ys])
 

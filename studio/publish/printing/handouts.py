@@ -32,7 +32,7 @@ from engine.play.victory.briefing import (
 )
 from engine.play.views import Facts, Flag
 from engine.templates.tilesets import find_tilesets
-from studio.publish.drawing import SMOOTH, MapDrawing, Showing, legend, zoom_within
+from studio.publish.drawing import SMOOTH, MapDrawing, MapOptions, legend, zoom_within
 from studio.publish.printing.map_sheets import Tiling, sheet_name
 from studio.publish.printing.pages import PAPERS, Page, PrintOptions, write
 from studio.publish.printing.roster import Roster
@@ -122,7 +122,7 @@ class Handouts:
         return full_size
 
     def _small_map(self, scenario: Scenario, units: bool) -> QImage:
-        showing = Showing(units=units, hidden_units=units, numbers=False)
+        showing = MapOptions(units=units, hidden_units=units, numbers=False)
         return MapDrawing(scenario, showing, zoom_within(self.board, _MAP_PIXELS)).image()
 
     def _index_map(self) -> QImage:

@@ -13,10 +13,10 @@ from engine.grid.hexes import Grid
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.model.terrain import BUILT_UP
-from studio.publish.drawing import MapDrawing, Showing
+from studio.publish.drawing import MapDrawing, MapOptions
 from studio.publish.printing.pages import FOOT, INK, MARGIN, PAPERS, SMALLEST_HEX_MM, Page, PrintOptions, body, write
 from studio.render.geometry import closed_corners
-from studio.render.ink import path_of, pen, tint
+from studio.render.ink import path_of, pen, with_opacity
 from studio.render.patch import Box, Patch
 from studio.render.terrain import Drawing
 
@@ -128,7 +128,7 @@ class MapSheets:
     def __init__(self, scenario: Scenario, options: PrintOptions) -> None:
         self._board = scenario.board
         self.tiling = tiling_for(scenario.board.grid, options)
-        self._drawing = MapDrawing(scenario, Showing(units=False, grid=False, numbers=False), 1)
+        self._drawing = MapDrawing(scenario, MapOptions(units=False, grid=False, numbers=False), 1)
         self._mm_per_unit = mm_per_unit(self._board.grid, options.hex_mm)
 
     def pages(self) -> list[Page]:
@@ -176,12 +176,12 @@ class MapSheets:
         centres = patch.centres[shown]
         crowded = patch.where("cover", (*BUILT_UP, "woods"))[shown]
         outlines = centres[:, None] + closed_corners(patch.grid)
-        painter.strokePath(path_of(outlines), pen(tint(colours.grid, 0.55), 0.7, flat=True))
+        painter.strokePath(path_of(outlines), pen(with_opacity(colours.grid, 0.55), 0.7, flat=True))
         for at, (x, y), is_crowded in zip(patch.hexes(shown), centres.tolist(), crowded.tolist(), strict=True):
             number = self._board.number(at)
             if is_crowded:
                 plate = QRectF(x - 2.2 * len(number) - 1, y - 27, 4.4 * len(number) + 2, 8.4)
-                painter.fillRect(plate, tint(colours.halo, 0.7))
+                painter.fillRect(plate, with_opacity(colours.halo, 0.7))
             if view.grown(20).holds(np.array([x, y - 23])):
                 write(painter, number, (x, y - 20), 8.5, anchor=0.5, colour=colours.ink)
 

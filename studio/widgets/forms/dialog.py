@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLineEdit, QListWidget, QStackedWidget, QWidget
 
 from engine.model.fields import Data, Spec
-from studio.widgets.dialogs import framed, run_dialog
+from studio.widgets.dialogs import dialog_around, run_dialog
 from studio.widgets.forms.base import Context
 from studio.widgets.forms.nested import Group
 from studio.widgets.forms.sheet import SheetEditor
@@ -49,7 +49,7 @@ def _add_page(stack: QStackedWidget, form: Group, must_scroll: bool) -> None:
     stack.setMinimumSize(least_size.expandedTo(stack.minimumSize()))
 
 
-def fill_in(
+def edit_in_dialog(
     parent: QWidget,
     title: str,
     spec: Spec,
@@ -103,7 +103,7 @@ def fill_in(
     parts.append(row(contents, stack) if has_pages else stack)
     if standard:
         parts.append(row(None, button("Restore this page's defaults", restore_defaults)))
-    dialog = framed(parent, title, column(*parts), verb)
+    dialog = dialog_around(parent, title, column(*parts), verb)
     if first_line := dialog.findChild(QLineEdit):
         first_line.selectAll()
     run_dialog(dialog)

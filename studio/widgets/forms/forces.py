@@ -11,7 +11,7 @@ from engine.model.records import Formation
 from engine.model.scenario import Scenario
 from engine.model.wording import name_of
 from studio.widgets.background import Cancelled
-from studio.widgets.dialogs import enable_going_ahead, framed, run_dialog
+from studio.widgets.dialogs import dialog_around, enable_going_ahead, run_dialog
 from studio.widgets.forms.base import Context, Editor
 from studio.widgets.parts import button, configured, literal, matches, named, search_box
 
@@ -102,7 +102,7 @@ class ForceEditor(Editor):
     def _pick(self) -> None:
         current = {key: self.value.get(key) for key in _WHOLE_FORCE}
         finder = ForceFinder(self.context.scenario(), self._side, self._whole, current)
-        dialog = framed(self.window(), "Which unit or formation?", finder, "Choose")
+        dialog = dialog_around(self.window(), "Which unit or formation?", finder, "Choose")
         dialog.resize(420, 520)
 
         def accept_if_chosen() -> None:

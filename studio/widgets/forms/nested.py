@@ -16,7 +16,18 @@ from studio.widgets.forms import plain
 from studio.widgets.forms.base import Context, Editor
 from studio.widgets.forms.forces import ForceEditor
 from studio.widgets.forms.sheet import SheetEditor
-from studio.widgets.parts import WidgetHolder, button, column, empty, icon_button, label, literal, named, row, tip
+from studio.widgets.parts import (
+    WidgetHolder,
+    button,
+    clear_layout,
+    column,
+    icon_button,
+    label,
+    literal,
+    named,
+    row,
+    tip,
+)
 
 _MOST_ROWS = 999
 _LONGEST_TICK_TITLE = 48
@@ -316,7 +327,7 @@ class Ticks(Editor):
         self.boxes: dict[Any, QCheckBox] = {}
 
     def _make_boxes(self, options: dict[Any, str]) -> None:
-        empty(self._layout)
+        clear_layout(self._layout)
         self._options = options
         self.boxes = {id: QCheckBox(literal(title[:_LONGEST_TICK_TITLE])) for id, title in options.items()}
         for index, box in enumerate(self.boxes.values()):
@@ -367,7 +378,7 @@ class Rows(Editor):
 
     def _make_rows(self, count: int) -> list[Editor]:
         """Replace all the rows, and return their editors."""
-        empty(self._layout)
+        clear_layout(self._layout)
         self._mixed_note = label("These differ. A change gives all of them this list.", "muted", wrap=True)
         self._layout.addWidget(self._mixed_note)
         editors = [editor_for(self._item, self.context) for _ in range(count)]

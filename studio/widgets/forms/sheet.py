@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from engine.model.fields import Sheet, Spec
 from engine.model.words import titled
 from studio.widgets.background import Cancelled
-from studio.widgets.dialogs import framed, run_dialog
+from studio.widgets.dialogs import dialog_around, run_dialog
 from studio.widgets.forms import plain
 from studio.widgets.forms.base import Editor
 from studio.widgets.parts import button, column, configured, icon_button, label, named, row, tip
@@ -301,7 +301,7 @@ class SheetEditor(Editor):
         large.set_value(self.value)
         large.enlarge.hide()
         note = "After the last row, that row holds." if self.spec.kind == "schedule" else ""
-        dialog = framed(self.window(), self.spec.title, column(label(note, "muted"), large))
+        dialog = dialog_around(self.window(), self.spec.title, column(label(note, "muted"), large))
         dialog.resize(_ENLARGED_SIZE)
         with suppress(Cancelled):
             run_dialog(dialog)

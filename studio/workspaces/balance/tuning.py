@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from engine.balance.tuning import USUAL_GAMES, Tuning
 from engine.model.fields import Spec
 from studio.document.document import Document
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.widgets.parts import button, label, row
 from studio.workspaces.shared.records import form_context
 
@@ -40,7 +40,7 @@ def ask_for_aim(parent: QWidget, document: Document) -> Aim:
     )
     spec = Spec("group", fields=fields)
     suggested = {"target": 50, "games": USUAL_GAMES, "levers": dict.fromkeys(levers, True)}
-    answers = fill_in(parent, "Tune the scenario", spec, suggested, form_context(document), "Tune", _NOTE)
+    answers = edit_in_dialog(parent, "Tune the scenario", spec, suggested, form_context(document), "Tune", _NOTE)
     chosen_levers = [id for id in levers if answers["levers"][id]]
     return Aim(answers["target"] / 100, chosen_levers, answers["games"])
 

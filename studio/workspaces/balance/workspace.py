@@ -26,7 +26,7 @@ from studio.document.file_actions import FileActions
 from studio.publish.balance_figures import Row
 from studio.widgets.background import Cancelled
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import file_to_open, file_to_save, reporting, wait_for
+from studio.widgets.dialogs import file_to_open, file_to_save, reporting_errors, wait_for
 from studio.widgets.parts import column, label, scrolling
 from studio.workspaces.balance.batch import Batch
 from studio.workspaces.balance.controls import Controls
@@ -83,7 +83,7 @@ class BalanceWorkspace(MapView):
         self.controls = Controls(commands)
         self.tabs = Pages(document, self._open_row, self._apply_tuning)
         self.canvas = self.tabs.heat.canvas
-        self.findings = Findings(document.sought.emit)
+        self.findings = Findings(document.problem_requested.emit)
         self._stale_banner = label(_STALE, "banner", wrap=True)
         self._declare_commands()
         self._lay_out()
@@ -131,7 +131,7 @@ class BalanceWorkspace(MapView):
         self.lab.progressed.connect(self.controls.show_progress)
         self.lab.ended.connect(self._job_ended)
         self.document.changed.connect(self._notice_opening)
-        self.document.stepped.connect(self._refresh_controls)
+        self.document.history_changed.connect(self._refresh_controls)
         self.watch(None, self._refresh)
         self.watch(MAP_PARTS, self._refresh)
 
@@ -180,7 +180,7 @@ class BalanceWorkspace(MapView):
     def _start_job(self, doing: str, work: Work[T], take: Callable[[T], None]) -> None:
         self.lab.start(work, take, self.controls.workers.value())
         self.controls.show_progress(doing, 0, 0)
-        self.summoned.emit()
+        self.show_requested.emit()
         self._refresh()
 
     def _earlier_revision(self, matchup: Matchup, plan: Plan) -> Summary | None:
@@ -253,16 +253,16 @@ class BalanceWorkspace(MapView):
         self.controls.status.setText(status)
         self._refresh()
         if failure:
-            with reporting(self):
+            with reporting_errors(self):
                 raise failure
         elif not self.isVisible():
             self.document.said.emit("The balance lab has finished.")
 
     def _open_row(self, row: Row) -> None:
         """Watch the game that a row stands for, or else go to its place."""
-        with reporting(self):
+        with reporting_errors(self):
             if self.study is None or row.seed is None:
-                self.document.sought.emit(row.place)
+                self.document.problem_requested.emit(row.place)
             else:
                 self._watch_game(self.study.main.matchup, row.seed)
 
@@ -296,5 +296,5 @@ class BalanceWorkspace(MapView):
     def takes(self, problem: Problem) -> bool:
         return problem.table == "balance"
 
-    def shut(self) -> None:
+    def stop_background_work(self) -> None:
         self.lab.abandon()

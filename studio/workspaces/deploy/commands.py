@@ -15,7 +15,7 @@ from engine.model.records import Zone
 from studio.document.document import Document
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import wait_for
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.deploy.selection import Selection
 from studio.workspaces.shared.deleting import agree_to_loose_ends
 from studio.workspaces.shared.records import form_context
@@ -109,7 +109,9 @@ class DeployCommands:
     def _deploy_in_zone(self) -> None:
         zones = self._document.board.zones
         suggested = {"zone": next(iter(zones))}
-        answers = fill_in(self._window, "Place in a zone", _ZONE_FORM, suggested, form_context(self._document), "Place")
+        answers = edit_in_dialog(
+            self._window, "Place in a zone", _ZONE_FORM, suggested, form_context(self._document), "Place"
+        )
         self._deploy_selected(zones[answers["zone"]])
 
     def _deploy_all(self) -> None:
@@ -119,7 +121,7 @@ class DeployCommands:
         if not scenario.units:
             raise BadInput("There are no units to deploy. Build the forces first.")
         context = form_context(self._document)
-        answers = fill_in(
+        answers = edit_in_dialog(
             self._window, "Deploy everything", _DEFENDER_FORM, {"defender": None}, context, "Deploy", _DEFENDER_NOTE
         )
         defender = answers["defender"]

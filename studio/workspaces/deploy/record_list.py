@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from engine.edit.edits import SetRecords, put
 from engine.model.records import Record, fresh_ids
 from studio.document.document import Document
-from studio.widgets.dialogs import reporting
+from studio.widgets.dialogs import reporting_errors
 from studio.widgets.parts import button, icon_button, label, row, tight
 from studio.workspaces.deploy.cards import Card, CardList
 from studio.workspaces.shared.deleting import delete_record
@@ -85,14 +85,14 @@ class RecordList(QWidget, Generic[Listed]):
         return next(fresh_ids(self.document.scenario.table(self.table), self.id_stem))
 
     def add(self) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             record = self.run_editor(self.new_record(self._fresh_id()))
             self.document.do(f"Add a {self.noun}", put(self.table, record))
             self.list.select(record.id)
 
     def edit(self) -> None:
         if record := self.selected:
-            with reporting(self):
+            with reporting_errors(self):
                 self.document.do(f"Edit a {self.noun}", put(self.table, self.run_editor(record)))
 
     def _copy(self) -> None:
@@ -104,7 +104,7 @@ class RecordList(QWidget, Generic[Listed]):
 
     def _delete(self) -> None:
         if record := self.selected:
-            with reporting(self):
+            with reporting_errors(self):
                 delete_record(self, self.document, f"Delete a {self.noun}", self.table, record.id)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -4,15 +4,14 @@ from collections.abc import Mapping
 
 from PySide6.QtGui import QPainter
 
-from engine.grid import plane
 from engine.play.overlays import Site
 from studio.document.document import Document
 from studio.render.arrows import Arrow, order_arrows, paint_arrow
-from studio.render.counters import strong
+from studio.render.counters import deepened
 from studio.render.geometry import hex_centres
-from studio.render.ink import pen, tint
+from studio.render.ink import pen
 from studio.render.patch import Box
-from studio.render.pieces import SELECTED, hex_outline, paint_badge, paint_entries
+from studio.render.pieces import SELECTED, hex_outline, paint_entries
 from studio.render.quick_marks import paint_path
 from studio.render.regions import Regions
 from studio.workspaces.deploy.overlays import Overlays
@@ -82,7 +81,7 @@ class Scene:
             arrival = formation.arrival
             if arrival is None:
                 continue
-            colour = strong(self._document.pieces.side_colours.side(scenario.side_of(formation)))
+            colour = deepened(self._document.pieces.side_colours.side(scenario.side_of(formation)))
             for at in arrival.other_entries:
                 if arrival.entry and formation.id in self._selected_formations:
                     paint_path(painter, hex_centres(grid, [arrival.entry, at]), colour, dashed=True)

@@ -11,8 +11,8 @@ from engine.model.possession import possession
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.play.staff import Staff
-from studio.render.counters import strong
-from studio.render.ink import tint
+from studio.render.counters import deepened
+from studio.render.ink import with_opacity
 from studio.render.side_colours import SideColours
 from studio.workspaces.shared.map_tool import SHADE_COLOUR
 
@@ -34,7 +34,7 @@ def possession_areas(scenario: Scenario, side_colours: SideColours) -> list[Tint
     areas = []
     for index, side in enumerate(scenario.sides):
         colour = side_colours.side(side)
-        areas.append(TintedArea(owners == index, tint(strong(colour), 0.28), edge=colour))
+        areas.append(TintedArea(owners == index, with_opacity(deepened(colour), 0.28), edge=colour))
     return areas
 
 
@@ -46,7 +46,7 @@ def reach_areas(scenario: Scenario, staff: Staff, units: list[Unit]) -> list[Tin
         reach = staff.reach_by_turn(unit, most_turns) or {}
         cells = list(reach)
         turns[cells] = np.minimum(turns[cells], list(reach.values()))
-    return [TintedArea(turns == turn, tint(colour, 0.38)) for turn, colour in enumerate(_TURN_COLOURS, start=1)]
+    return [TintedArea(turns == turn, with_opacity(colour, 0.38)) for turn, colour in enumerate(_TURN_COLOURS, start=1)]
 
 
 def unseen_areas(scenario: Scenario, staff: Staff, units: Iterable[Unit]) -> list[TintedArea]:
@@ -58,4 +58,4 @@ def unseen_areas(scenario: Scenario, staff: Staff, units: Iterable[Unit]) -> lis
             unseen[seen] = False
     if unseen.all():
         return []
-    return [TintedArea(unseen, tint(SHADE_COLOUR, 0.38))]
+    return [TintedArea(unseen, with_opacity(SHADE_COLOUR, 0.38))]

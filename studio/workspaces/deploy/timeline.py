@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from engine.model.calendar import MINUTES_A_DAY, date_in_words, time_of, turn_minutes
 from engine.play.design.timeline import Entry, entries, weather_by_turn
 from studio.document.document import Document
-from studio.render.counters import strong
-from studio.render.ink import tint
+from studio.render.counters import deepened
+from studio.render.ink import with_opacity
 from studio.widgets.parts import tip
 from studio.widgets.theme import COLOURS, icon
 
@@ -143,7 +143,7 @@ class Timeline(QTableWidget):
             first, *later = spell
             colour = _LIGHT_TINTS.get(words) or _WEATHER_TINTS[kinds.index(words) % len(_WEATHER_TINTS)]
             text = words if later else _SHORT_WORDS.get(words, words)
-            item = self._put(row, first, text, tint(colour, 0.3), words)
+            item = self._put(row, first, text, with_opacity(colour, 0.3), words)
             if later:
                 item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
                 self.setSpan(row, self.turns.index(first), 1, 1 + len(later))
@@ -152,8 +152,10 @@ class Timeline(QTableWidget):
         title = QTableWidgetItem(icon(_ICONS[entry.kind], "muted"), entry.title)
         title.setToolTip(tip(entry.words))
         self.setVerticalHeaderItem(row, title)
-        colour = strong(self._document.pieces.side_colours.side(entry.side)) if entry.side else QColor(_TRIGGER_COLOUR)
-        faint = tint(colour, 0.3)
+        colour = (
+            deepened(self._document.pieces.side_colours.side(entry.side)) if entry.side else QColor(_TRIGGER_COLOUR)
+        )
+        faint = with_opacity(colour, 0.3)
         for turn in self.turns:
             if turn in entry.lead_up:
                 self._put(row, turn, "", faint, entry.words)

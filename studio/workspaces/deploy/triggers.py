@@ -12,7 +12,7 @@ from engine.model.scenario import Scenario
 from engine.model.triggers import Trigger, Variant
 from engine.model.wording import name_of, trigger_in_words, variant_in_words
 from studio.document.document import Document
-from studio.widgets.dialogs import framed, resize_within_screen, run_dialog
+from studio.widgets.dialogs import dialog_around, resize_within_screen, run_dialog
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import column, label, row, scrolling
 from studio.workspaces.deploy.cards import Card
@@ -63,7 +63,7 @@ def _run_editor(
         form.edited.connect(show_sentence)
     show_sentence()
     pages = [scrolling(column(form, None, margin=6)) for form in forms]
-    dialog = framed(parent, model.__name__, column(sentence, row(*pages, spacing=14)))
+    dialog = dialog_around(parent, model.__name__, column(sentence, row(*pages, spacing=14)))
     resize_within_screen(dialog, _DIALOG_SIZE, parent)
     run_dialog(dialog)
     return edited()

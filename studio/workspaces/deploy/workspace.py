@@ -33,7 +33,7 @@ from studio.workspaces.deploy.victory.marks import GoalMarks
 from studio.workspaces.deploy.victory.page import VictoryPage
 from studio.workspaces.shared.map_tool import ToolButton
 from studio.workspaces.shared.map_view import MapView
-from studio.workspaces.shared.notices import Notices
+from studio.workspaces.shared.notices import ProblemsPanel
 from studio.workspaces.shared.stepping import stepping_commands
 from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT
 
@@ -72,7 +72,7 @@ class DeployWorkspace(MapView):
         self.triggers = self._triggers_page.triggers
         self.variants = self._triggers_page.variants
         self.timeline = Timeline(document)
-        self.notices = Notices(document)
+        self.notices = ProblemsPanel(document)
         self.inspector = Inspector(document, self.selection)
         self.report = self.inspector.report
         self._environment = EnvironmentForm(document)
@@ -136,7 +136,7 @@ class DeployWorkspace(MapView):
                 checked=partial(self._is_in_hand, button.id),
             )
             self.declare(choose)
-        deploying = DeployCommands(self, self.document, self.selection, self.summoned.emit)
+        deploying = DeployCommands(self, self.document, self.selection, self.show_requested.emit)
         self.declare(
             *deploying.in_workspace(),
             *stepping_commands(self.id, self.document, lambda: self.selection.refs, self.selection.set),
@@ -215,7 +215,7 @@ class DeployWorkspace(MapView):
         return self.list_tabs.currentWidget() is self.victory
 
     def _summon_victory(self) -> None:
-        self.summoned.emit()
+        self.show_requested.emit()
         self.list_tabs.setCurrentWidget(self.victory)
 
     def _follow_tab(self) -> None:

@@ -7,7 +7,7 @@ from engine.edit.edits import put, remove
 from engine.model.records import Entry, fresh_ids
 from engine.model.words import titled
 from studio.document.document import Document
-from studio.widgets.dialogs import reporting, run_dialog
+from studio.widgets.dialogs import reporting_errors, run_dialog
 from studio.widgets.parts import WidgetHolder, button, column, label, named, row, scrolling, searchable
 from studio.workspaces.shared.comparison import Comparison, known_entries
 from studio.workspaces.shared.record_form import RecordForm
@@ -92,7 +92,7 @@ class ListDialog(QDialog):
 
     def _compare(self) -> None:
         first = self._current.id if self._current else None
-        with reporting(self):
+        with reporting_errors(self):
             run_dialog(Comparison(self, self._document, self._table, first))
 
     def _new(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from engine.edit.edits import Edit, together
 from engine.edit.forces import disband
 from engine.edit.names import renumbered, unnumbered
-from engine.edit.transfers import Detachment, graft, transfer
+from engine.edit.transfers import Detachment, copy_forces, transfer
 from engine.formats import files
 from engine.formats.scenarios import OrderOfBattle
 from engine.generate.forces import assign_nation
@@ -18,11 +18,11 @@ from engine.model.records import Country, Formation
 from engine.model.scenario import Scenario
 from engine.model.words import counted
 from engine.templates.catalogue import UnitTemplate
-from engine.templates.muster import Muster
+from engine.templates.muster import ForceBuilder
 from engine.templates.own import save_as_template
 from studio.document.document import Document
 from studio.widgets.dialogs import ask
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.forces.order_of_battle import forces_for
 from studio.workspaces.forces.templates import TemplateRef
 from studio.workspaces.shared.deleting import agree_to_loose_ends
@@ -81,10 +81,10 @@ class Operations:
         """The selected units, and the selected formations with all that is under them."""
         return self._detachment(self.selection)
 
-    def _outfitting_muster(self) -> Muster:
+    def _outfitting_muster(self) -> ForceBuilder:
         """A muster whose units come as the rules outfit them, rather than exactly as their templates have them."""
         ruleset = self._document.ruleset
-        return Muster(self._scenario, ruleset.schema, ruleset.catalogue, by_the_book=False)
+        return ForceBuilder(self._scenario, ruleset.schema, ruleset.catalogue, by_the_book=False)
 
     def add_template(self, template: TemplateRef, dropped_on: Ref | None = None) -> None:
         """Add a unit or a whole formation. A country that has no nation takes the template's."""
@@ -123,7 +123,7 @@ class Operations:
     def add_blank_unit(self) -> None:
         country, formation = self._destination(self._target)
         ruleset = self._document.ruleset
-        muster = Muster(self._scenario, ruleset.schema, ruleset.catalogue)
+        muster = ForceBuilder(self._scenario, ruleset.schema, ruleset.catalogue)
         formation = formation or muster.named_after_units(country.id, None)
         unit = muster.unit(formation, UnitTemplate(name="Unit"))
         self._document.do("New unit", muster.edit())
@@ -159,7 +159,7 @@ class Operations:
 
     def _add_copies(self, step_name: str, source: Scenario, country: Country, parent: str | None) -> None:
         """Add copies of all the forces in `source`, and select them."""
-        edit, copies = graft(self._scenario, self._document.ruleset.schema, source, country.id, parent)
+        edit, copies = copy_forces(self._scenario, self._document.ruleset.schema, source, country.id, parent)
         self._document.do(step_name, together([edit, renumbered(self._scenario, copies, country.id)]))
         formations = [("formations", formation.id) for formation in copies.heads()]
         units = [("units", unit.id) for unit in copies.strays()]
@@ -203,7 +203,9 @@ class Operations:
         ruleset = self._document.ruleset
         spec = describe(Formation).only("name")
         suggested = {"name": unnumbered(formation.title)}
-        answers = fill_in(self._window, "Save as a template", spec, suggested, form_context(self._document), "Save")
+        answers = edit_in_dialog(
+            self._window, "Save as a template", spec, suggested, form_context(self._document), "Save"
+        )
         name = answers["name"] or formation.title
         save_as_template(self._scenario, ruleset.schema, ruleset.catalogue, formation, name)
         ruleset.reload_templates()

@@ -16,7 +16,7 @@ from studio.document.document import Document
 from studio.document.file_actions import FileActions
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, wait_for
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.shared.deleting import agree_to_loose_ends
 from studio.workspaces.shared.records import form_context
 
@@ -69,7 +69,7 @@ class OrderOfBattleCommands:
         suggested = dict.fromkeys(countries, document.ruleset.usual_budget)
         suggested["seed"] = random.randrange(1, 10_000)
         context = form_context(document)
-        answers = fill_in(self._window, "Random forces", spec, suggested, context, "Raise them", _RANDOM_NOTE)
+        answers = edit_in_dialog(self._window, "Random forces", spec, suggested, context, "Raise them", _RANDOM_NOTE)
         budgets = {country.id: answers[field] for field, country in countries.items()}
         return budgets, answers["seed"]
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTreeWidget, QT
 from engine.templates.catalogue import Nation, UnitTemplate, chronological
 from studio.document.document import Document
 from studio.render.counters import BANDS, Band
-from studio.widgets.dragging import packed
+from studio.widgets.dragging import to_mime_data
 from studio.widgets.parts import button, configured, label, matches, named, search_box, tip
 from studio.widgets.theme import COLOURS, icon
 from studio.workspaces.shared.force_tree import counter_icon
@@ -81,7 +81,7 @@ class _TemplateTree(QTreeWidget):
         return heading
 
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
-        return packed({"template": items[0].data(0, _TEMPLATE_ROLE)})
+        return to_mime_data({"template": items[0].data(0, _TEMPLATE_ROLE)})
 
 
 class Templates(QWidget):

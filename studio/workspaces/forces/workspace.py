@@ -16,7 +16,7 @@ from studio.document.document import Document
 from studio.document.file_actions import FileActions
 from studio.document.openers import SheetFile
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import reporting, run_dialog
+from studio.widgets.dialogs import reporting_errors, run_dialog
 from studio.widgets.parts import button, column, literal, scrolling
 from studio.workspaces.forces.chart import Chart
 from studio.workspaces.forces.commands import editing_commands
@@ -29,7 +29,7 @@ from studio.workspaces.forces.side_pane import SidePane
 from studio.workspaces.forces.templates import TemplateRef, Templates
 from studio.workspaces.forces.unit_table import UnitTable
 from studio.workspaces.shared.comparison import Comparison
-from studio.workspaces.shared.notices import Notices
+from studio.workspaces.shared.notices import ProblemsPanel
 from studio.workspaces.shared.refs import Ref, first_country_of_side, still_existing
 from studio.workspaces.shared.stepping import stepping_commands
 from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT, Workspace
@@ -81,7 +81,7 @@ class ForcesWorkspace(Workspace):
         inspector_page = scrolling(column(self.inspector, self.report, None, margin=10))
         self.dock("Templates", self.templates, LEFT, width=310, height=600)
         self.dock("Inspector", inspector_page, RIGHT, width=330, height=600)
-        self.dock("Problems and history", Notices(self.document), BOTTOM, width=0, height=126, caption=False)
+        self.dock("Problems and history", ProblemsPanel(self.document), BOTTOM, width=0, height=126, caption=False)
 
     def _declare_commands(self) -> None:
         document = self.document
@@ -102,7 +102,7 @@ class ForcesWorkspace(Workspace):
         sheets = SheetCommands(self, document, self.file_actions)
         self.file_actions.openers.register(SheetFile, lambda sheet: sheets.import_from(sheet.path))
         self.commands.add(
-            *OrderOfBattleCommands(self, document, self.file_actions, self.summoned.emit).commands(),
+            *OrderOfBattleCommands(self, document, self.file_actions, self.show_requested.emit).commands(),
             *sheets.commands(),
         )
 
@@ -125,7 +125,7 @@ class ForcesWorkspace(Workspace):
         self.views.currentChanged.connect(self._refill)
         self.templates.added.connect(self._add_template)
         self.templates.previewed.connect(self._preview_template)
-        self.document.restocked.connect(self.templates.refill)
+        self.document.templates_reloaded.connect(self.templates.refill)
         self.watch([EVERYTHING], self._start_over)
         self.watch(None, self._refill)
 
@@ -196,14 +196,14 @@ class ForcesWorkspace(Workspace):
 
     def _add_template(self) -> None:
         if template := self.templates.current:
-            with reporting(self):
+            with reporting_errors(self):
                 self._operations.add_template(template)
         else:
             self.document.said.emit("Choose a template first.")
 
     def _dropped(self, content: Data, target: Ref) -> None:
         """Add a template that has been dragged onto a tree, or move forces within the trees."""
-        with reporting(self):
+        with reporting_errors(self):
             if content.get("template"):
                 self._operations.add_template(TemplateRef(*content["template"]), target)
                 return
@@ -233,7 +233,7 @@ class ForcesWorkspace(Workspace):
         run_dialog(Comparison(self, self.document, self.document.ruleset.compares, self._selected_equipment()))
 
     def _edit_list(self, table: str) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             run_dialog(ListDialog(self, self.document, table))
 
     def takes(self, problem: Problem) -> bool:

@@ -12,7 +12,7 @@ from engine.model.board import Board
 from engine.model.fields import describe
 from engine.model.schema import defaults
 from studio.document.document import Document
-from studio.widgets.dialogs import framed, run_dialog
+from studio.widgets.dialogs import dialog_around, run_dialog
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import button, column, label, row
 from studio.widgets.preview import MapPreview
@@ -55,7 +55,7 @@ class LandscapeGenerator:
         another = button("Another", lambda: generate(form.value | {"seed": _new_seed()}), "dice-5")
         content = row(column(form, another, None, status), preview, spacing=14)
         generate(self._choices)
-        run_dialog(framed(self._window, "Generate a landscape", content, "Use it"))
+        run_dialog(dialog_around(self._window, "Generate a landscape", content, "Use it"))
         choices = form.value
         board, _ = preview.result(self._window, "Generating…")
         self._choices = choices

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QSpinBox, QToolBar,
 from engine.model.terrain import EDGE_LAYERS, TOP_LEVEL
 from engine.model.words import counted
 from studio.widgets.commands import Commands
-from studio.widgets.parts import configured, label, named, row, spring, tight, tip
+from studio.widgets.parts import configured, label, named, row, spacer, tight, tip
 from studio.workspaces.map.paintbox import LARGEST_RADIUS, Paintbox
 
 _MATCHES = {
@@ -77,7 +77,7 @@ class OptionsBar:
         for name, control in controls.items():
             control.setContentsMargins(8, 0, 8, 0)
             self._actions[name] = toolbar.addWidget(tight(control))
-        toolbar.addWidget(spring())
+        toolbar.addWidget(spacer())
         toolbar.addWidget(tight(row(label("Tileset", "muted"), tileset_box)))
         paintbox.changed.connect(self._refresh)
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from engine.edit.edits import Edit, PaintIds, put, without_locked
-from engine.edit.heights import flood_to, hollow, set_levels, smooth
+from engine.edit.heights import basin, flood_to, set_levels, smooth
 from engine.edit.lay import lay_hexsides, lay_link, lift_hexsides
 from engine.edit.paint import FILL_MATCHES, erase, paint, unpaint
 from engine.grid.hexes import Hex, Ints, Mask
@@ -127,12 +127,12 @@ class Paintbox(QObject):
             return shapes
         return [replace(whole, cells=whole.cells[self.selection[whole.cells]]) for whole in shapes]
 
-    def hollow_at(self, at: Hex) -> Shape:
+    def basin_at(self, at: Hex) -> Shape:
         """The area that a flood from a hex would fill, up to the chosen level."""
         board = self.document.board
         if at not in board.grid:
             return Shape()
-        return Shape(hollow(board, at, self.level))
+        return Shape(basin(board, at, self.level))
 
     def apply(self, shape: Shape, erasing: bool = False, finished: bool = True) -> None:
         """Paint a shape with the tile in hand, or take that tile off it.

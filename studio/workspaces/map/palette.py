@@ -14,7 +14,17 @@ from engine.play.views import Facts
 from studio.document.document import Document
 from studio.render.regions import region_colour
 from studio.render.swatches import swatch
-from studio.widgets.parts import configured, empty, label, literal, matches, picture_icon, scrolling, search_box, tip
+from studio.widgets.parts import (
+    clear_layout,
+    configured,
+    label,
+    literal,
+    matches,
+    picture_icon,
+    scrolling,
+    search_box,
+    tip,
+)
 from studio.widgets.theme import icon
 from studio.workspaces.map.paintbox import Paintbox
 from studio.workspaces.map.tiles import Tile, tile_sections
@@ -85,7 +95,7 @@ class Palette(QWidget):
         if made_from == self._made_from:
             return
         self._made_from = made_from
-        empty(self._grid)
+        clear_layout(self._grid)
         self._sections = [(label(title, "muted"), tiles) for title, tiles in sections.items() if tiles]
         self.buttons = {tile: self._make_button(tile) for tiles in sections.values() for tile in tiles}
         self._awaiting_pictures = list(self.buttons)

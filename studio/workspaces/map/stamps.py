@@ -15,7 +15,7 @@ from engine.model.board import Board
 from engine.model.limits import BadInput
 from studio.document.document import Document
 from studio.render.thumbnails import thumbnail
-from studio.widgets.dialogs import ask, reporting
+from studio.widgets.dialogs import ask, reporting_errors
 from studio.widgets.parts import button, configured, label, named, picture_icon, row, tip
 from studio.widgets.theme import icon
 from studio.workspaces.map.clipboard import Clipboard
@@ -82,14 +82,14 @@ class Stamps(QWidget):
 
     def _take_up(self, item: QListWidgetItem) -> None:
         if path := _saved_stamps().get(item.text()):
-            with reporting(self):
+            with reporting_errors(self):
                 self._clipboard.take_up(Clip.of_map(files.load_as(Board, path)))
 
     def _delete(self) -> None:
         item = self.list.currentItem()
         path = _saved_stamps().get(item.text()) if item else None
         if path:
-            with reporting(self):
+            with reporting_errors(self):
                 ask(self, "Delete the stamp?", f"“{item.text()}” will be deleted. This cannot be undone.", "Delete")
                 with errors_from(path):
                     path.unlink()

@@ -9,7 +9,7 @@ from engine.disk.reading import errors_from
 from engine.templates.tilesets import change_tileset
 from studio.document.document import Document
 from studio.widgets.commands import Command
-from studio.widgets.dialogs import reporting, tell
+from studio.widgets.dialogs import reporting_errors, warn
 from studio.widgets.parts import configured
 
 
@@ -37,7 +37,7 @@ class TilesetBox(QComboBox):
         self.setCurrentIndex(self.findData(in_use))
 
     def _use_chosen(self) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             self._use(self.currentData())
 
     def _use(self, key: str) -> None:
@@ -51,7 +51,7 @@ class TilesetBox(QComboBox):
         if in_use in document.tilesets.found:
             self._use(in_use)  # Its file may have gained terrain types, which the map must copy.
         if document.tilesets.faults:
-            tell(self, "Some tilesets could not be read", "\n".join(document.tilesets.faults))
+            warn(self, "Some tilesets could not be read", "\n".join(document.tilesets.faults))
 
     def _open_folder(self) -> None:
         folder = user_folder() / "tilesets"

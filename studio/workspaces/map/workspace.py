@@ -10,7 +10,7 @@ from engine.model.problems import Problem
 from engine.model.scenario import BOARD_TABLES, SCENARIO_TABLES
 from studio.document.document import MAP_PARTS, Document
 from studio.document.file_actions import FileActions
-from studio.render.ink import pen, tint
+from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED, hex_outline
 from studio.render.quick_marks import paint_region
@@ -34,7 +34,7 @@ from studio.workspaces.map.tools.catalogue import TOOL_GROUPS, make_tools
 from studio.workspaces.map.tools.clip_preview import SELECTION_COLOUR
 from studio.workspaces.map.tracing import TracingLayer
 from studio.workspaces.shared.map_view import MapView
-from studio.workspaces.shared.notices import Notices
+from studio.workspaces.shared.notices import ProblemsPanel
 from studio.workspaces.shared.workspace import BOTTOM, LEFT, RIGHT
 
 
@@ -57,7 +57,7 @@ class MapWorkspace(MapView):
         self.layers = Layers(self.box)
         self.stamps = Stamps(document, self.clipboard)
         self.tileset = TilesetBox(document)
-        self.notices = Notices(document)
+        self.notices = ProblemsPanel(document)
         self.tools = make_tools(self, self.box, self.clipboard, self._tracing, done=self._resume_painting)
         self.tool_id = "brush"
         self._last_painting_tool = "brush"
@@ -191,7 +191,7 @@ class MapWorkspace(MapView):
             document.pieces.paint_flags(painter, view, zoom)
             document.territory.paint_small_sites(painter, view, zoom)
         if self.box.selection is not None:
-            paint_region(painter, grid, view, self.box.selection, tint(SELECTION_COLOUR, 0.25), "#ffffff")
+            paint_region(painter, grid, view, self.box.selection, with_opacity(SELECTION_COLOUR, 0.25), "#ffffff")
         if self.tool_id == "inspect":
             painter.strokePath(hex_outline(grid, self.inspector.at), pen(SELECTED, 3))
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QVBoxLayout
 
 from engine.model.scenario import Scenario
 from engine.play.orders import Decision, Option
-from studio.widgets.parts import button, empty, label, tip
+from studio.widgets.parts import button, clear_layout, label, tip
 from studio.workspaces.play.decisions import ANSWER_KEYS
 from studio.workspaces.play.order_tool import GiveOrder
 
@@ -42,7 +42,7 @@ class ChoiceBar(QFrame):
         if question == self._asked:
             return
         self._asked = question
-        empty(self._grid)
+        clear_layout(self._grid)
         self.buttons = []
         if question is None:
             return

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.play.game import Game
 from engine.play.orders import Order
 from engine.play.ruleset import Level
-from studio.render.worker_process import HelperFailed, WorkerProcess
+from studio.render.worker_process import WorkerFailed, WorkerProcess
 from studio.widgets.background import BackgroundJob
 from studio.workspaces.play.ai_process import GameCopy, next_orders
 
@@ -60,7 +60,7 @@ class Computer(QObject):
     def _take_orders(self, future: "Future[list[Order]]") -> None:
         try:
             self.orders.extend(future.result())
-        except HelperFailed as failure:
+        except WorkerFailed as failure:
             self.stop()
             self.failed.emit(f"The computer player stopped. Your scenario is unharmed.\n{failure}")
         else:

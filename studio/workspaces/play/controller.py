@@ -63,7 +63,7 @@ class PlayController(QObject):
         self.playback.paused = False
         self.playback.restart()
 
-    def shut(self) -> None:
+    def stop_background_work(self) -> None:
         """Put the game away, and end the computer's process."""
         self.put_away()
         self._computer.stop()

@@ -11,7 +11,7 @@ from engine.model.scenario import Scenario
 from engine.play.sitting import LONGEST_NAME, Correspondent, Sitting
 from studio.widgets.dialogs import preferences
 from studio.widgets.forms.base import Context
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 
 _NOTE = "A file is written whenever the turn passes. Anybody whom you name is kept as a profile for next time."
 _LONGEST_TITLE = 30
@@ -61,7 +61,7 @@ def ask_for_players(parent: QWidget, context: Context, scenario: Scenario, sitti
         values[player.name] = {"profile": None, "name": "", "address": ""}
     context = replace(context, choices={"profile": {name: name for name in profiles()}})
     form = Spec("group", fields=fields)
-    values = fill_in(parent, "A match by file", form, values, context, "Next", _NOTE, follow=_fill_from_profiles)
+    values = edit_in_dialog(parent, "A match by file", form, values, context, "Next", _NOTE, follow=_fill_from_profiles)
 
     answers = [values[player.name] for player in players]
     people = [Correspondent(name=answer["name"], address=answer["address"]) for answer in answers]

@@ -15,11 +15,11 @@ from engine.play.game import Game
 from engine.play.group_orders import subject
 from engine.play.orders import Option, Order
 from engine.play.views import Counter
-from studio.widgets.dialogs import reporting
+from studio.widgets.dialogs import reporting_errors
 from studio.widgets.forms.base import Context
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.widgets.forms.nested import blank
-from studio.widgets.parts import button, empty, label, tip
+from studio.widgets.parts import button, clear_layout, label, tip
 from studio.workspaces.play.game_history import GameHistory
 from studio.workspaces.play.order_tool import GiveOrder
 from studio.workspaces.play.seating import Seating
@@ -119,7 +119,7 @@ class DecisionButtons(QWidget):
         return bool(counter and counter.formation)
 
     def _make_buttons(self, options: list[Option]) -> None:
-        empty(self._grid)
+        clear_layout(self._grid)
         self._options = options
         self.buttons = {}
         across = 3 if self._for_units else 2
@@ -153,7 +153,7 @@ class DecisionButtons(QWidget):
         return option.given | {unit_field.name: self._unit}, [field for field in fields if field is not unit_field]
 
     def _choose(self, option: Option) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             self._give(self._order_for(option), option.warning)
 
     def _order_for(self, option: Option) -> Order:
@@ -174,7 +174,7 @@ class DecisionButtons(QWidget):
             if len(ids) == 1 and values.get(name) == "":
                 values[name] = ids[0]
         context = self._form_context(game, option, fields)
-        return fill_in(self, option.label.rstrip("…"), form, values, context, "Give the order")
+        return edit_in_dialog(self, option.label.rstrip("…"), form, values, context, "Give the order")
 
     def _form_context(self, game: Game, option: Option, fields: list[Spec]) -> Context:
         """The context for an option's form, which offers only the units that the seat knows of."""

@@ -12,7 +12,7 @@ from engine.model.fields import describe
 from engine.play.aids import Amounts, Desk, Share
 from engine.play.orders import Order
 from studio.render.airframes import airframe_image
-from studio.widgets.dialogs import framed, run_dialog
+from studio.widgets.dialogs import dialog_around, run_dialog
 from studio.widgets.forms.base import Context
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import button, column, configured, label, named, row, scrolling, tight
@@ -127,7 +127,7 @@ def ask_at_desk(parent: QWidget, desk: Desk, context: Context, refusal: Callable
         body = scrolling(form)
         body.setMinimumSize(form.sizeHint().width() + 20, 560)
     content = column(label(desk.note, "muted", wrap=True), body, row(*plans, reason, spacing=8))
-    dialog = framed(parent, desk.title, content, "Give the order")
+    dialog = dialog_around(parent, desk.title, content, "Give the order")
     form.fill({share.id: share.amounts for share in desk.shares})
     run_dialog(dialog)
     return form.order

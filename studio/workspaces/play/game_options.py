@@ -9,8 +9,8 @@ from engine.model.scenario import Scenario
 from engine.play.sitting import Correspondent, Sitting
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
-from studio.widgets.dialogs import tell
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.dialogs import warn
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.play.correspondence import ask_for_players
 from studio.workspaces.play.seats import COMPUTER_PLAYERS
 from studio.workspaces.shared.records import form_context
@@ -112,13 +112,13 @@ def choose_options(parent: QWidget, document: Document, scenario: Scenario) -> G
     context = form_context(document, form.choices())
 
     def ask(values: Data) -> Data:
-        return fill_in(
+        return edit_in_dialog(
             parent, scenario.about.title, form.spec(), values, context, "Start", _NOTE, follow=form.seat_humans
         )
 
     values = ask(form.first_values())
     while refusal := form.refusal(values):
-        tell(parent, "Who plays?", refusal)
+        warn(parent, "Who plays?", refusal)
         values = ask(values)
     options = form.options(values)
     if options.sitting.kind == "file":

@@ -14,7 +14,7 @@ from engine.model.limits import BadInput, failure_in_words
 from engine.play.game import Game, GameRecord, Move
 from engine.play.sitting import Sitting
 from studio.document.file_actions import FileActions
-from studio.widgets.dialogs import file_to_save, folder_to_use, reporting
+from studio.widgets.dialogs import file_to_save, folder_to_use, reporting_errors
 from studio.workspaces.play.controller import PlayController
 
 GAME_FILES = "Games (*.game.json)"
@@ -119,7 +119,7 @@ class GameSaver(QObject):
 
     def send_elsewhere(self) -> None:
         """Write the turn file again, in a folder that the later ones will go to as well."""
-        with reporting(self._parent):
+        with reporting_errors(self._parent):
             self.folder = folder_to_use(self._parent, WHERE_TO_SEND)
             self._send()
             self._autosave()
@@ -128,7 +128,7 @@ class GameSaver(QObject):
     def withhold(self) -> None:
         """Delete the file that has just been written for the next player, and go back into the turn."""
         if self.written and self._seating.may_go_back:
-            with reporting(self._parent), errors_from(self.written):
+            with reporting_errors(self._parent), errors_from(self.written):
                 self.written.unlink(missing_ok=True)
                 self._history.go_back()
 
@@ -144,7 +144,7 @@ class GameSaver(QObject):
             self._sent_at = None
             if self._is_due_to_send(game):
                 self._sent_at = self._progress(game)
-                with reporting(self._parent):
+                with reporting_errors(self._parent):
                     self._send()
         deciding_seat = game.decision.seat if game.decision and game.ruleset.style.formal else None
         point = _SavePoint(len(game.checkpoints), game.decision is None, deciding_seat, self._sent_at)

@@ -4,9 +4,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from engine.grid import plane
 from engine.grid.hexes import Grid
-from studio.render.counters import strong
+from studio.render.counters import deepened
 from studio.render.geometry import hex_centres
-from studio.render.ink import pen, polyline, tint
+from studio.render.ink import pen, polyline, with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import hex_outline
 from studio.render.quick_marks import paint_cells, paint_path
@@ -27,7 +27,7 @@ def _line_colour(line: KeptLine) -> str:
 
 def _paint_way_out(painter: QPainter, grid: Grid, box: Box, way: WayOut, colour: QColor) -> None:
     """Tint its hexes, with an arrow in each. The arrows are hollow until it opens."""
-    paint_cells(painter, grid, box, grid.cells(way.hexes), tint(colour, 0.35 if way.is_open else 0.18), colour)
+    paint_cells(painter, grid, box, grid.cells(way.hexes), with_opacity(colour, 0.35 if way.is_open else 0.18), colour)
     arrow = polyline(*_ARROW)
     centres = hex_centres(grid, way.hexes)
     for x, y in centres[box.grown(plane.FLAT_TO_FLAT).holds(centres)].tolist():
@@ -53,12 +53,12 @@ def _paint_line(painter: QPainter, grid: Grid, line: KeptLine) -> None:
 
 def paint_goal_marks(painter: QPainter, grid: Grid, box: Box, goals: GameGoals, side_colours: SideColours) -> None:
     for way in goals.ways_out:
-        _paint_way_out(painter, grid, box, way, strong(side_colours.side(way.side)))
+        _paint_way_out(painter, grid, box, way, deepened(side_colours.side(way.side)))
     for line in goals.lines:
         _paint_line(painter, grid, line)
 
 
 def goal_key(goals: GameGoals, side_colours: SideColours) -> list[tuple[str, str]]:
     """The name and colour of each mark, for the map's key."""
-    ways = [(way.name, strong(side_colours.side(way.side)).name()) for way in goals.ways_out]
+    ways = [(way.name, deepened(side_colours.side(way.side)).name()) for way in goals.ways_out]
     return ways + [(line.name, _line_colour(line)) for line in goals.lines]

@@ -10,7 +10,7 @@ from engine.play.events import Event
 from engine.play.game import Game
 from engine.play.newspaper import Newspaper
 from studio.render.front_page import PAPER, WIDTH, compose, sketch_map
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.widgets.parts import button, row, scrolling
 from studio.widgets.theme import COLOURS
 from studio.workspaces.play.animation import Animation
@@ -58,7 +58,7 @@ class _Page(QWidget):
             painter.fillRect(self.rect(), COLOURS["desk"])
             painter.translate((self.width() - WIDTH * scale) / 2, (self.height() - self._height * scale) / 2)
             painter.scale(scale, scale)
-            painter.fillRect(shadow, tint("#000000", 0.45))
+            painter.fillRect(shadow, with_opacity("#000000", 0.45))
             painter.fillRect(sheet, QColor(PAPER))
             self._picture.play(painter)
 

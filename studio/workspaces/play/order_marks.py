@@ -9,7 +9,7 @@ from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
 from engine.play.overlays import Tone
 from engine.play.views import Preview
-from studio.render.ink import pen, tint
+from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED, Pieces, hex_outline
 from studio.render.quick_marks import paint_cells, paint_path
@@ -32,7 +32,7 @@ def paint_preview(painter: QPainter, grid: Grid, box: Box, preview: Preview, poi
     if preview.path:
         paint_hex_path(painter, grid, preview.path, colour)
         end = preview.path[-1]
-    paint_cells(painter, grid, box, grid.cells([end]), tint(colour, 0.25), colour)
+    paint_cells(painter, grid, box, grid.cells([end]), with_opacity(colour, 0.25), colour)
 
 
 def paint_attack(

@@ -12,7 +12,7 @@ from engine.grid.hexes import Hex
 from engine.play.aids import Advice, Asset, Engagement
 from engine.play.orders import Option, Order
 from engine.play.views import Counter, Preview, View
-from studio.render.ink import pen, tint
+from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED, hex_outline
 from studio.render.quick_marks import paint_cells, paint_region
@@ -327,13 +327,13 @@ class OrderTool(Tool):
         grid = self._scene.grid
         shows_reach = not (self._scene.glance or self._animation.is_running or self.target)
         if asset := self._asset:
-            paint_region(painter, grid, box, asset.legal(), tint(FRIENDLY, 0.3), FRIENDLY)
+            paint_region(painter, grid, box, asset.legal(), with_opacity(FRIENDLY, 0.3), FRIENDLY)
         elif self.unit and shows_reach and (view := self._acting_view):
             if self._reach is None:
                 self._reach = view.reach(self.unit)
-            paint_cells(painter, grid, box, grid.cells(self._reach), tint(FRIENDLY, 0.28))
+            paint_cells(painter, grid, box, grid.cells(self._reach), with_opacity(FRIENDLY, 0.28))
         if game and game.decision and self._seating.waits_for_human:
-            paint_cells(painter, grid, box, grid.cells(game.decision.hexes), tint(SELECTED, 0.4), SELECTED)
+            paint_cells(painter, grid, box, grid.cells(game.decision.hexes), with_opacity(SELECTED, 0.4), SELECTED)
         if self.selected_hex:
             painter.strokePath(hex_outline(grid, self.selected_hex), pen(SELECTED, 3))
 

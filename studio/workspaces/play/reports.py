@@ -14,7 +14,7 @@ from engine.play.sitting import KIND_TITLES
 from engine.play.victory.briefing import victory_terms
 from engine.play.views import Facts, Line, Report, View
 from studio.document.document import Document
-from studio.widgets.dialogs import reporting, run_dialog
+from studio.widgets.dialogs import reporting_errors, run_dialog
 from studio.widgets.line_chart import LineChart
 from studio.widgets.minimap import Minimap
 from studio.widgets.parts import FactSheet, button, column, configured, label, named, row, scrolling
@@ -146,5 +146,5 @@ class Reports(QDialog):
             self.accept()
 
     def _compare(self) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             run_dialog(Comparison(self, self._document, self._document.ruleset.compares, None))

@@ -11,7 +11,7 @@ from engine.formats import files, library
 from engine.model.scenario import Scenario
 from engine.play.campaign.model import Campaign
 from studio.document.recent_files import recent_files
-from studio.widgets.dialogs import file_to_open, framed, run_dialog, wait_for
+from studio.widgets.dialogs import dialog_around, file_to_open, run_dialog, wait_for
 from studio.widgets.parts import column, label, named, row
 
 
@@ -63,7 +63,7 @@ def choose_scenario(parent: QWidget, open_scenario: Scenario | None) -> Path | N
     titles.addItem("Another file…")
     titles.currentRowChanged.connect(show_briefing)
     titles.setCurrentRow(0)
-    dialog = framed(parent, "New game", row(titles, column(briefing, None), spacing=16), "Choose")
+    dialog = dialog_around(parent, "New game", row(titles, column(briefing, None), spacing=16), "Choose")
     titles.itemDoubleClicked.connect(dialog.accept)
     dialog.resize(720, 400)
     run_dialog(dialog)

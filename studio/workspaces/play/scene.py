@@ -17,9 +17,9 @@ from engine.play.views import Counter, MapChanges
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.render.arrows import Arrow, paint_arrow
-from studio.render.counters import counter_image, strong
+from studio.render.counters import counter_image, deepened
 from studio.render.effects import paint_action, paint_smoke, paint_trails, point_along
-from studio.render.ink import pen, tint
+from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box, muddied, snowed
 from studio.render.pieces import Pieces, hex_outline, paint_silhouette
 from studio.render.quick_marks import paint_region
@@ -241,7 +241,7 @@ class Scene:
         unseen = self._unseen_cells()
         if unseen is not None:
             opacity = 0.5 if self.glance == "sight" else 0.3
-            paint_region(painter, self.grid, box, unseen, tint(_SHADE, opacity))
+            paint_region(painter, self.grid, box, unseen, with_opacity(_SHADE, opacity))
         if self._shows_goals:
             paint_goal_marks(painter, self.grid, box, self.goals, self._side_colours)
 
@@ -253,7 +253,7 @@ class Scene:
         """Each level gets one coat of shade more than the level above it."""
         levels = self.terrain_cache.board.flat("level")
         top = int(levels.max())
-        coat = tint(_SHADE, 0.6 / (top + 1))
+        coat = with_opacity(_SHADE, 0.6 / (top + 1))
         for level in range(1, top + 1):
             paint_region(painter, self.grid, box, levels < level, coat)
 
@@ -327,7 +327,7 @@ class Scene:
             paint_figures(painter, self.grid, box, zoom, shading.figures)
             if not self._animation.is_running:
                 for side, hexes in shading.arrows:
-                    paint_step_arrow(painter, self.grid, hexes, strong(self._side_colours.side(side)))
+                    paint_step_arrow(painter, self.grid, hexes, deepened(self._side_colours.side(side)))
 
     def _paint_step(self, painter: QPainter, step: AnimationStep) -> None:
         """Paint the moving counter, growing cloud or shot of the step that is being acted out."""

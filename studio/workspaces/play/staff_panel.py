@@ -10,7 +10,7 @@ from engine.model.board import Board
 from engine.model.scenario import Scenario
 from engine.play.aids import Asset
 from engine.play.views import View
-from studio.widgets.dialogs import reporting
+from studio.widgets.dialogs import reporting_errors
 from studio.widgets.forms.base import Context
 from studio.widgets.parts import WidgetHolder, button, column, configured, icon_button, label, named, row, tip
 from studio.workspaces.play.desk import ask_at_desk
@@ -160,5 +160,5 @@ class StaffPanel(QWidget):
         desk = next((desk for desk in view.desks() if desk.title == title), None)
         if desk:
             context = Context(lambda: game.scenario, self._pick_hex)
-            with reporting(self):
+            with reporting_errors(self):
                 self._give(ask_at_desk(self, desk, context, game.refusal))

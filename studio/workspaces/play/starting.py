@@ -19,7 +19,7 @@ from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.campaign.checks import campaign_problems
 from engine.play.campaign.model import Campaign, Progress
-from engine.play.campaign.progression import opening, random_chain, sequel
+from engine.play.campaign.progression import first_scenario, next_scenario, random_chain
 from engine.play.game import Game, GameRecord
 from engine.play.ruleset import Level
 from engine.play.sitting import Kind, Sitting
@@ -104,7 +104,7 @@ class GameStarter:
         if isinstance(chosen, Campaign):
             if problems := list(campaign_problems(chosen, ruleset_named)):
                 raise BadInput("\n".join(problems))
-            scenario, campaign = opening(chosen)
+            scenario, campaign = first_scenario(chosen)
         else:
             scenario = chosen or self._document.scenario
         scenario = self._run_assistants(scenario)
@@ -114,7 +114,7 @@ class GameStarter:
             name = file_name(options.sitting.stem or scenario.about.title)
             folder = file_to_save(self._parent, WHERE_TO_SEND, name, GAME_FILES, ".game.json").parent
         if chosen:
-            self._file_actions.keep_work()
+            self._file_actions.offer_to_save()
         scenario = options.applied_to(scenario)
         self._begin(scenario, options.sitting, is_in_editor=chosen is None, campaign=campaign, folder=folder)
 
@@ -130,7 +130,7 @@ class GameStarter:
 
     def tutorial(self) -> None:
         """Begin a test game as the first side, against a weak player. Its triggers explain each step."""
-        self._file_actions.keep_work()
+        self._file_actions.offer_to_save()
         scenario = files.load_as(Scenario, examples()[TUTORIAL])
         first_seat = next(iter(scenario.seats))
         players = {seat: "human" if seat == first_seat else "weak" for seat in scenario.seats}
@@ -274,8 +274,10 @@ class GameStarter:
         campaign = self._controller.campaign
         if game is None or campaign is None or not self._campaign_goes_on():
             return
-        self._file_actions.keep_work()
-        scenario, progress = wait_for(self._parent, "Setting up the next battle…", lambda _: sequel(game, campaign))
+        self._file_actions.offer_to_save()
+        scenario, progress = wait_for(
+            self._parent, "Setting up the next battle…", lambda _: next_scenario(game, campaign)
+        )
         sitting = _reseated(self._controller.seating.sitting, game.scenario, scenario)
         self._saver.save_now()
         last_battle = self._saver.current_autosave()

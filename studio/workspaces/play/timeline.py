@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from engine.model.calendar import date_in_words
 from engine.play.game import Game
-from studio.widgets.dialogs import reporting
+from studio.widgets.dialogs import reporting_errors
 from studio.widgets.parts import button, icon_button, label, named
 from studio.workspaces.play.game_history import GameHistory
 from studio.workspaces.play.playback import Playback
@@ -91,7 +91,7 @@ class Timeline(QWidget):
         self.slider.setValue(bisect_left(self._moments, moves_shown))
 
     def _go_to(self, moves: int) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             if self._history.game:
                 self._history.scrub(moves)
 
@@ -114,7 +114,7 @@ class Timeline(QWidget):
         notch = self.slider.value()
         if notch == self.slider.maximum():
             notch = 0
-        with reporting(self):
+        with reporting_errors(self):
             self._playback.replay(self._moments[notch])
 
     def _play_on(self) -> None:

@@ -130,4 +130,4 @@ class UnitNavigator:
             place = Problem("warning", "", "", "deployment", unit.id, unit.at)
         else:
             place = Problem("warning", "", "", "units", unit.id, at)
-        self._document.sought.emit(place)
+        self._document.problem_requested.emit(place)

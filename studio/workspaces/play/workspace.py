@@ -16,7 +16,7 @@ from studio.document.document import MAP_PARTS, Document, blank_scenario
 from studio.document.file_actions import FileActions
 from studio.document.openers import CampaignFile, GameFile
 from studio.widgets.commands import Command, Commands, usable_in_match
-from studio.widgets.dialogs import ask, reporting, run_dialog, tell
+from studio.widgets.dialogs import ask, reporting_errors, run_dialog, warn
 from studio.widgets.parts import column, configured, label, named, row, scrolling, tight
 from studio.workspaces.play import commands as play_commands
 from studio.workspaces.play import view_commands
@@ -187,7 +187,7 @@ class PlayWorkspace(MapView):
         self.controller.changed.connect(self.order_tool.drop_what_is_stale)
         self.controller.changed.connect(self._keep_secrets)
         self.controller.changed.connect(self._follow_game)
-        self.controller.failed.connect(partial(tell, self, "Hexfront"))
+        self.controller.failed.connect(partial(warn, self, "Hexfront"))
         self.animation.step_changed.connect(self._follow_animation)
         self.animation.frame_due.connect(self.canvas.update)
         self.saver.autosaved.connect(self._notice_autosave)
@@ -207,7 +207,7 @@ class PlayWorkspace(MapView):
         self.scene.show_map()
         self.panel.seats.refill(self.scene.scenario, is_in_play=True)
         self.unit_panel.reset_scope()
-        self.summoned.emit()
+        self.show_requested.emit()
         self.order_tool.select(None)
         self._follow_game()
 
@@ -382,7 +382,7 @@ class PlayWorkspace(MapView):
         game = self.history.game
         if game is None or not self.seating.waits_for_human:
             return
-        with reporting(self):
+        with reporting_errors(self):
             if order.kind == UNILATERAL and game.may_end_early and not self.seating.is_test:
                 self._end_game()
                 return
@@ -404,7 +404,7 @@ class PlayWorkspace(MapView):
         try:
             self.controller.give(orders)
         except IllegalOrder as refusal:
-            tell(self, "The order is refused", str(refusal))
+            warn(self, "The order is refused", str(refusal))
         else:
             self.log.open_combat(after_moves=moves_before)
 
@@ -430,6 +430,6 @@ class PlayWorkspace(MapView):
             fate = "will be saved as it stands" if is_saved else "will be lost unless you save it"
             ask(self, "Quit?", f"A match is under way. It {fate}.", "Quit")
 
-    def shut(self) -> None:
-        self.controller.shut()
+    def stop_background_work(self) -> None:
+        self.controller.stop_background_work()
         self.saver.flush()

@@ -26,7 +26,7 @@ from studio.workspaces.publish.products.printed import PrintProduct
 from studio.workspaces.publish.products.tiled import TiledProduct
 from studio.workspaces.publish.products.vassal import VassalProduct
 from studio.workspaces.publish.proof_view import ProofView
-from studio.workspaces.shared.notices import Notices
+from studio.workspaces.shared.notices import ProblemsPanel
 from studio.workspaces.shared.workspace import BOTTOM, LEFT, Workspace
 
 _PRODUCT_TYPES = PackProduct, PictureProduct, PrintProduct, VassalProduct, AnimationProduct, TiledProduct
@@ -56,7 +56,7 @@ class PublishWorkspace(Workspace):
         for product in self.products:
             self._add_product(product)
         self.proof_view = ProofView()
-        self.notices = Notices(document)
+        self.notices = ProblemsPanel(document)
         self.setCentralWidget(column(self.tabs, self.proof_view, spacing=0))
         self.dock("Export", self._forms, LEFT, width=370, height=600)
         self.dock("Problems", self.notices, BOTTOM, width=0, height=150, caption=False)
@@ -139,6 +139,6 @@ class PublishWorkspace(Workspace):
         remark = wait_for(self, f"Making {path.name}…", product.export(self.document.scenario.copy(), path))
         self.document.said.emit(f"Exported {path.name}. {remark}")
 
-    def shut(self) -> None:
+    def stop_background_work(self) -> None:
         self._drawing.drop()
         self._redraw_timer.stop()

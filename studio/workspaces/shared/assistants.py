@@ -9,9 +9,9 @@ from engine.model.fields import describe
 from engine.model.limits import BadInput
 from engine.model.schema import defaults
 from engine.play.assistants import Assistant
-from studio.widgets.dialogs import tell, wait_for
+from studio.widgets.dialogs import wait_for, warn
 from studio.widgets.forms.base import Context
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 
 
 def run_assistant(parent: QWidget, assistant: Assistant, context: Context, verb: str = "OK") -> Edit:
@@ -27,8 +27,10 @@ def run_assistant(parent: QWidget, assistant: Assistant, context: Context, verb:
         return assistant.edit(scenario, answers, seed)
 
     while True:
-        answers = fill_in(parent, assistant.title, describe(assistant.form), answers, context, verb, assistant.help)
+        answers = edit_in_dialog(
+            parent, assistant.title, describe(assistant.form), answers, context, verb, assistant.help
+        )
         try:
             return wait_for(parent, f"{assistant.title}…", work)
         except BadInput as refusal:
-            tell(parent, assistant.title, str(refusal))
+            warn(parent, assistant.title, str(refusal))

@@ -12,7 +12,7 @@ from engine.model.records import Country, Formation, Unit
 from engine.play.views import CounterFace
 from studio.document.document import Document
 from studio.render.counters import Band, counter_image
-from studio.widgets.dragging import opened, packed
+from studio.widgets.dragging import from_mime_data, to_mime_data
 from studio.widgets.parts import configured, picture_icon
 from studio.workspaces.shared.refs import Ref
 
@@ -124,14 +124,14 @@ class ForceTree(QTreeWidget):
         self.itemSelectionChanged.connect(self.chosen)
 
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
-        return packed({"refs": [self.ref(item) for item in items]})
+        return to_mime_data({"refs": [self.ref(item) for item in items]})
 
     def supportedDropActions(self) -> Qt.DropAction:
         # Qt must not move any rows itself: they follow the scenario.
         return Qt.DropAction.CopyAction
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(opened(event.mimeData())))
+        event.setAccepted(bool(from_mime_data(event.mimeData())))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         super().dragMoveEvent(event)
@@ -142,7 +142,7 @@ class ForceTree(QTreeWidget):
         last_country = self.topLevelItem(self.topLevelItemCount() - 1)
         target = self.itemAt(event.position().toPoint()) or last_country
         if target:
-            QTimer.singleShot(0, self, partial(self.dropped.emit, opened(event.mimeData()), self.ref(target)))
+            QTimer.singleShot(0, self, partial(self.dropped.emit, from_mime_data(event.mimeData()), self.ref(target)))
 
     @staticmethod
     def ref(item: QTreeWidgetItem) -> Ref:

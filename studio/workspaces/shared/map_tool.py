@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from engine.grid.hexes import Grid, Hex
 from studio.document.document import Document
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import paint_cells
 from studio.widgets.canvas import Pointer, Tool
@@ -37,7 +37,7 @@ class MapTool(Tool):
         return self.document.board.grid
 
     def highlight(self, painter: QPainter, view: Box, at: Hex, opacity: float = 0.15) -> None:
-        paint_cells(painter, self.grid, view, self.grid.cells([at]), tint("#ffffff", opacity))
+        paint_cells(painter, self.grid, view, self.grid.cells([at]), with_opacity("#ffffff", opacity))
 
     def paint(self, painter: QPainter, view: Box, pointer: Pointer | None) -> None:
         if pointer:

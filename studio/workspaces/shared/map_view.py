@@ -12,7 +12,7 @@ from studio.render.terrain_cache import TerrainCache
 from studio.widgets.camera import Camera
 from studio.widgets.canvas import MapCanvas, Tool
 from studio.widgets.minimap import Minimap
-from studio.widgets.parts import configured, spring
+from studio.widgets.parts import configured, spacer
 from studio.workspaces.shared.terrain_names import terrain_title
 from studio.workspaces.shared.workspace import RIGHT, Workspace
 
@@ -73,7 +73,7 @@ class MapView(Workspace):
         self.document.interrupted.connect(self.canvas.interrupt)
 
     def add_view_buttons(self, toolbar: QToolBar) -> None:
-        toolbar.addWidget(spring())
+        toolbar.addWidget(spacer())
         toolbar.addActions([self.commands[id] for id in ("grid", "numbers", "zoom_out")])
         toolbar.addWidget(_ZoomBox(self.canvas.camera))
         toolbar.addActions([self.commands[id] for id in ("zoom_in", "zoom_fit")])

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTabWid
 
 from engine.edit.edits import together
 from engine.model.problems import Problem
-from engine.play.design.fixes import remedy
+from engine.play.design.fixes import fix_for
 from studio.document.document import Document
-from studio.widgets.dialogs import reporting
+from studio.widgets.dialogs import reporting_errors
 from studio.widgets.parts import configured, named, tip
 from studio.widgets.theme import COLOURS, icon
 from studio.workspaces.shared.deleting import agree_to_loose_ends
@@ -20,7 +20,7 @@ _REMEDY_COLUMN = 2
 _PROBLEM_ROLE = Qt.ItemDataRole.UserRole
 
 
-class Notices(QTabWidget):
+class ProblemsPanel(QTabWidget):
     """A tab of problems, which lead to their places, and one of undo steps. Each is refilled only while in view."""
 
     def __init__(self, document: Document) -> None:
@@ -41,7 +41,7 @@ class Notices(QTabWidget):
         self.addTab(self.history, "History")
         self.setMinimumHeight(96)
         document.checker.checked.connect(self._list_problems)
-        document.stepped.connect(self._list_steps)
+        document.history_changed.connect(self._list_steps)
         self.currentChanged.connect(self._list_steps)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -57,16 +57,16 @@ class Notices(QTabWidget):
         """Apply a problem's remedy if that was clicked, or else go to the problem."""
         document = self._document
         problem = item.data(_MESSAGE_COLUMN, _PROBLEM_ROLE)
-        fix = remedy(problem, document.ruleset) if problem and column == _REMEDY_COLUMN else None
+        fix = fix_for(problem, document.ruleset) if problem and column == _REMEDY_COLUMN else None
         # Only while the list is up to date will a remedy find the fault as it was described.
         if fix and document.checker.current:
-            with reporting(self):
+            with reporting_errors(self):
                 document.interrupted.emit()
                 edit = fix.make_edit(problem, document.scenario, document.ruleset)
                 tidying = agree_to_loose_ends(self, document, fix.deletes(problem, document.scenario))
                 document.do(fix.title, together([tidying, edit]))
         else:
-            document.sought.emit(problem)
+            document.problem_requested.emit(problem)
 
     def _list_problems(self) -> None:
         if not self.isVisible():
@@ -89,7 +89,7 @@ class Notices(QTabWidget):
         item = QTreeWidgetItem([problem.message, place, problem.remedy])
         item.setToolTip(_MESSAGE_COLUMN, tip(str(problem)))
         item.setData(_MESSAGE_COLUMN, _PROBLEM_ROLE, problem)
-        if fix := remedy(problem, self._document.ruleset):
+        if fix := fix_for(problem, self._document.ruleset):
             item.setText(_REMEDY_COLUMN, fix.title)
             item.setIcon(_REMEDY_COLUMN, icon("auto-fix", "accent"))
             item.setForeground(_REMEDY_COLUMN, COLOURS["accent"])

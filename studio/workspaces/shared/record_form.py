@@ -11,7 +11,7 @@ from engine.model.fields import Data, describe
 from engine.model.limits import BadInput
 from engine.model.records import Record, Ruled
 from studio.document.document import Document
-from studio.widgets.dialogs import tell
+from studio.widgets.dialogs import warn
 from studio.widgets.forms.nested import Group
 from studio.workspaces.shared.records import form_context, shared_fields_context
 
@@ -123,4 +123,4 @@ class RecordForm(QWidget):
         except BadInput as refusal:
             self._shown = []  # So that reading puts the old values back in the form.
             self._read()
-            tell(self, "Hexfront", str(refusal))
+            warn(self, "Hexfront", str(refusal))

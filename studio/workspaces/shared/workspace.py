@@ -52,7 +52,7 @@ class Workspace(QMainWindow):
     """What the status bar should say about the tool in hand."""
     pointed = Signal(str)
     """What the status bar should say about the hex under the pointer."""
-    summoned = Signal()
+    show_requested = Signal()
     """The workspace asks to be shown."""
 
     def __init__(self, document: Document, commands: Commands, file_actions: FileActions) -> None:
@@ -159,5 +159,5 @@ class Workspace(QMainWindow):
     def confirm_leaving(self) -> None:
         """Ask about anything that closing the window would lose. It may raise `Cancelled`."""
 
-    def shut(self) -> None:
+    def stop_background_work(self) -> None:
         """Stop any work in the background, since the window is closing."""

@@ -31,13 +31,15 @@ def quiet(doing, tally, games):
 def test_the_totals_agree_with_the_game_that_was_played(name):
     scenario = battle(2, (14, 12), 16, turns=10, ruleset=name)
     summary = summarised(matchup := Matchup(ruleset_named(name), scenario, ("strong", "strong")), 1)
-    game, services = matchup.replayed(summary.results[0].seed), summary.services()
+    game, formation_stats = matchup.replayed(summary.results[0].seed), summary.formation_stats()
     lost = list(game.outcome.losses.values())
     assert min(lost) > 0
-    assert [sum(one.lost for one in services if one.side == side) for side in (0, 1)] == pytest.approx(lost, abs=1.5)
+    assert [sum(one.lost for one in formation_stats if one.side == side) for side in (0, 1)] == pytest.approx(
+        lost, abs=1.5
+    )
     assert summary.heat("losses").sum(axis=1).tolist() == pytest.approx(lost, abs=1.5)
     for side in 0, 1:
-        assert 0 < sum(one.destroyed for one in services if one.side == side) <= lost[1 - side] + 1
+        assert 0 < sum(one.destroyed for one in formation_stats if one.side == side) <= lost[1 - side] + 1
     steps = sum(len(event.facts["path"]) - 1 for event in game.events if "path" in event.facts)
     assert (summary.heat("traffic").sum(), summary.heat("fire").any(axis=1).all()) == (steps, True)
     holders = {flag.id: flag.holder for flag in game.view(None).stakes()}
@@ -71,9 +73,13 @@ def test_fire_losses_and_credit_are_put_down_to_the_right_hexes_and_formations(a
     shots = Counter(tuple(one["origin"]) for game in games for one in of_kind(game.events, "fire"))
     fire = ambush.heat("fire").sum(axis=0)
     assert {grid.hex(cell): round(10 * fire[cell]) for cell in fire.nonzero()[0]} == shots
-    services = {one.formation.id: one for one in ambush.services()}
-    assert services["blue"].destroyed == services["red"].lost > 0
-    assert (services["late"].arrival, services["late"].arrived, services["blue"].fought) == (4, 1, 1)
+    formation_stats = {one.formation.id: one for one in ambush.formation_stats()}
+    assert formation_stats["blue"].destroyed == formation_stats["red"].lost > 0
+    assert (formation_stats["late"].arrival, formation_stats["late"].arrived, formation_stats["blue"].fought) == (
+        4,
+        1,
+        1,
+    )
     assert [(one.share.value, one.turn, one.times) for one in ambush.firings()] == [(1, 2, 4), (0, 0, 0)]
 
 

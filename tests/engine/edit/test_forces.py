@@ -5,7 +5,7 @@ import pytest
 from engine import check
 from engine.edit.edits import put
 from engine.edit.names import automatic_names
-from engine.edit.transfers import Detachment, graft, transfer
+from engine.edit.transfers import Detachment, copy_forces, transfer
 from engine.generate.maps import Landscape, random_board
 from engine.grid.hexes import Grid
 from engine.model.limits import BadInput
@@ -13,7 +13,7 @@ from engine.model.problems import errors
 from engine.rules.registry import ruleset_named
 from engine.rules.tactical.ruleset import Tactical
 from engine.templates.catalogue import UnitTemplate
-from engine.templates.muster import Muster
+from engine.templates.muster import ForceBuilder
 from engine.templates.own import OWN_NATION, save_as_template
 from tests.support.makers import blank, having, saved
 
@@ -24,7 +24,7 @@ AMERICANS = RULES.catalogue.nations["late_war_united_states"]
 
 def raised(key="task_force", country="blue", scenario=None, rules=RULES, nation=AMERICANS):
     scenario = scenario or blank()
-    muster = Muster(scenario, rules.schema, rules.catalogue)
+    muster = ForceBuilder(scenario, rules.schema, rules.catalogue)
     formation = muster.whole_formation(country, nation, key)
     muster.edit().apply(scenario)
     return scenario, formation
@@ -33,7 +33,7 @@ def raised(key="task_force", country="blue", scenario=None, rules=RULES, nation=
 def outfitted(pieces, equipment, variation, count=1):
     scenario = blank()
     scenario.settings["variation"] = variation
-    muster = Muster(scenario, RULES.schema, RULES.catalogue, by_the_book=False)
+    muster = ForceBuilder(scenario, RULES.schema, RULES.catalogue, by_the_book=False)
     formation = muster.formation("blue", "Company", AMERICANS).with_data(equipment=equipment)
     return [
         muster.unit(formation, UnitTemplate(name="Tanks", data={"equipment": "m4_sherman", "pieces": pieces})).data
@@ -68,7 +68,7 @@ def test_new_units_vary_a_little_and_the_same_way_every_time():
 )
 def test_a_formation_is_named_after_its_first_unit_and_its_size(first, count, name):
     scenario = blank()
-    muster = Muster(scenario, RULES.schema, RULES.catalogue)
+    muster = ForceBuilder(scenario, RULES.schema, RULES.catalogue)
     for formation in [muster.named_after_units("blue", None) for _ in range(2)] + [
         muster.formation("blue", "Mine", None)
     ]:
@@ -124,7 +124,7 @@ def test_a_copy_brings_its_own_equipment_without_touching_what_is_there():
     (source, company), (target, _) = raised("tank_company"), raised("tank_company")
     put("equipment", source.lists["equipment"]["m4_sherman"].with_data(speed=1)).apply(source)
     before = saved(target)
-    edit, copies = graft(
+    edit, copies = copy_forces(
         target, RULES.schema, Detachment.of(source, [company.id], ()).alone(source, RULES.schema), "red", None
     )
     undo, _ = edit.apply(target)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.edit.edits import without_locked
-from engine.edit.heights import fill_in_heights, flood_to, hollow, set_levels
+from engine.edit.heights import basin, fill_in_heights, flood_to, set_levels
 from engine.edit.lay import lay_hexsides, lay_link
 from engine.edit.paint import erase, fill_area, paint
 from engine.grid.areas import swept
@@ -65,7 +65,7 @@ def test_water_keeps_only_roads_and_rail(scenario):
         do(scenario, lay_link, [Hex(5, 4), AT], link, False)
     do(scenario, paint, cells(scenario, AT), "lake")
     do(scenario, paint, cells(scenario, AT), "woods")
-    assert scenario.board.census() == {"open": 167, "lake": 1, "road": 2, "rail": 2}
+    assert scenario.board.terrain_counts() == {"open": 167, "lake": 1, "road": 2, "rail": 2}
 
 
 @pytest.mark.rule("ED-12")
@@ -156,7 +156,7 @@ def test_a_locked_layer_is_spared(scenario):
 def test_a_flood_fills_a_hollow_and_stops_at_its_rim(scenario, with_water, level, ground):
     board = scenario.board
     do(scenario, set_levels, board.grid.cells(ring(board.grid, AT, 2)), 3, False)
-    do(scenario, flood_to, hollow(board, AT, 3), 3, with_water)
+    do(scenario, flood_to, basin(board, AT, 3), 3, with_water)
     assert (board.level(AT), board.entry("ground", AT), board.level(Hex(0, 0))) == (level, ground, 0)
 
 

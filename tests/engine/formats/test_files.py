@@ -84,7 +84,7 @@ def test_a_link_written_in_one_hex_only_is_given_to_both(text):
     content = json.loads(text)
     content["map"]["rail"] = ["...8......", *["." * 10] * 7]
     board = reread(content).board
-    assert board.census()["rail"] == 2
+    assert board.terrain_counts()["rail"] == 2
     assert edges_agree(board)
 
 

@@ -14,7 +14,7 @@ from engine.formats.tiled.reading import read_tiled
 from engine.formats.wesnoth.importing import import_wesnoth
 from engine.grid.hexes import Hex
 from engine.model.limits import BadInput
-from engine.play.design.fixes import remedy
+from engine.play.design.fixes import fix_for
 from engine.rules.registry import check_map, ruleset_named, shareable
 from tests.support.makers import CASES, having
 from tests.support.tiled import layer, write_tmx
@@ -45,8 +45,8 @@ def test_a_road_crosses_a_river_by_a_bridge():
         ("cost-property-of-one.tmj", {"open": 6, "marsh": 3}),
     ],
 )
-def test_a_tile_is_known_by_its_whole_name_its_own_picture_or_its_terrain_set(name, census):
-    assert tiled(name).board.census() == census
+def test_a_tile_is_known_by_its_whole_name_its_own_picture_or_its_terrain_set(name, terrain_counts):
+    assert tiled(name).board.terrain_counts() == terrain_counts
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_tile_is_known_by_its_whole_name_its_own_picture_or_its_terrain_set(na
 def test_a_name_that_could_mean_two_things_is_a_doubt(tmp_path, name, entries, doubted):
     path = write_tmx(tmp_path, layer([[1] * 3] * 2), tiles=f'<tile id="0" type="{name}"/>')
     board = tiled(path).board
-    assert (set(board.census()), bool(board.doubts)) == (entries, doubted)
+    assert (set(board.terrain_counts()), bool(board.doubts)) == (entries, doubted)
 
 
 def test_a_switch_adds_to_the_ground_and_a_level_is_taken(tmp_path):
@@ -67,7 +67,7 @@ def test_a_switch_adds_to_the_ground_and_a_level_is_taken(tmp_path):
     terrain = '<terraintypes><terrain name="Marsh" tile="0"/></terraintypes>'
     tile = f'<tile id="0" terrain="0,0,,0"><properties>{properties}</properties></tile>'
     board = tiled(write_tmx(tmp_path, layer([[1] * 3] * 2), tiles=terrain + tile)).board
-    assert (board.census(), board.level(Hex(1, 1))) == ({"marsh": 6, "road": 6}, 3)
+    assert (board.terrain_counts(), board.level(Hex(1, 1))) == ({"marsh": 6, "road": 6}, 3)
 
 
 def test_tiles_placed_as_objects_arrive_unless_their_layer_is_left_out():
@@ -107,7 +107,7 @@ def test_shut_gates_bar_the_way_and_open_ones_do_not():
 
 def test_a_scenario_gives_its_map_and_accounts_for_the_rest():
     board, (account,) = import_wesnoth(MAPS / "scenario-with-map-data.cfg")
-    assert (board.census()["village"], labels(board)) == (2, {"Start 1": (0, 0), "Start 2": (3, 2)})
+    assert (board.terrain_counts()["village"], labels(board)) == (2, {"Start 1": (0, 0), "Start 2": (3, 2)})
     assert [(omission.noun, omission.places) for omission in account.left_out] == [("side", ["line 13", "line 17"])]
 
 
@@ -145,7 +145,7 @@ def test_a_doubt_stays_with_its_hex_until_dismissed_and_is_never_published(tmp_p
     history.do("Grow", resize(scenario, rules.schema, Margins(west=2)).edit)
     (problem,) = check_map(scenario.board)
     assert (problem.at, "“Zz” is unknown" in problem.message) == ((3, 0), True)
-    history.do("Dismiss", remedy(problem, rules)[1](problem, scenario, rules))
+    history.do("Dismiss", fix_for(problem, rules)[1](problem, scenario, rules))
     assert check_map(scenario.board) == []
     history.undo()
     assert check_map(scenario.board) == [problem]

@@ -16,7 +16,7 @@ from engine.grid.hexes import Grid, Hex
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.problems import errors
-from engine.play.design.fixes import remedy
+from engine.play.design.fixes import fix_for
 from engine.rules.registry import check, ruleset_named, shareable
 from tests.support.makers import CASES, battle
 from tests.support.sheets import brought_in, chains, named, written
@@ -78,7 +78,7 @@ def test_a_units_doubt_is_dismissed_with_one_edit_and_is_never_published():
     forces = case("unknown-type.csv").forces
     assert not any(unit.doubts for unit in shareable(forces).units.values())
     (problem,) = [problem for problem in check(forces) if problem.table == "units"]
-    History(forces).do("Dismiss", remedy(problem, OPERATIONAL)[1](problem, forces, OPERATIONAL))
+    History(forces).do("Dismiss", fix_for(problem, OPERATIONAL)[1](problem, forces, OPERATIONAL))
     assert doubted(forces) == []
 
 

@@ -10,7 +10,7 @@ from tests.support.makers import battle
 @pytest.mark.parametrize("seed", range(3))
 def test_a_rewritten_scenario_has_the_bytes_of_a_saved_one_whatever_becomes_of_its_units(seed):
     dice, scenario, rewriter = random.Random(seed), battle(seed), Rewriter()
-    rewriter.learn(battle(seed + 1).units)
+    rewriter.cache_units(battle(seed + 1).units)
     while scenario.units:
         units = scenario.units
         unit = units[dice.choice(list(units))]

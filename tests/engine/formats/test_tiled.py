@@ -171,7 +171,7 @@ def test_a_missing_tileset_or_picture_is_only_a_warning(tmp_path):
     tilesets = '<tileset firstgid="1" source="gone.tsx"/>' + TILESET.format("").replace('"1" name', '"3" name')
     board, warnings = imported(write_tmx(tmp_path, layer(GIDS), tileset=tilesets.replace("sheet", "lost")))
     assert ("“gone.tsx” was not found" in warnings[0], "“lost.png”: It was not found" in warnings[1]) == (True, True)
-    assert board.census() == {"open": 5, "void": 1}
+    assert board.terrain_counts() == {"open": 5, "void": 1}
 
 
 @pytest.mark.parametrize(

@@ -88,5 +88,5 @@ def test_every_village_and_nothing_else_is_a_village(tmp_path_factory, codes):
 )
 def test_real_maps_come_in_whole(name, size, villages, start):
     board, _ = import_wesnoth(SAMPLES / "wesnoth" / f"{name}.map")
-    assert ((board.grid.columns, board.grid.rows), board.census().get("village", 0)) == (size, villages)
+    assert ((board.grid.columns, board.grid.rows), board.terrain_counts().get("village", 0)) == (size, villages)
     assert next(label.at for label in board.labels.values() if label.name == "Start 1") == start

@@ -37,8 +37,8 @@ def test_the_same_seed_gives_the_same_battle_and_another_gives_another():
 @pytest.mark.parametrize(("seed", "layout"), list(enumerate(LAYOUTS * 2)))
 def test_a_landscape_is_believable(seed, layout):
     board = landscape(seed, layout)
-    grid, census = board.grid, board.census()
-    assert 0.15 < (census["woods"] + census.get("light_woods", 0)) / grid.size < 0.25
+    grid, terrain_counts = board.grid, board.terrain_counts()
+    assert 0.15 < (terrain_counts["woods"] + terrain_counts.get("light_woods", 0)) / grid.size < 0.25
     assert edges_agree(board)
     assert steepest_step(board) == 1
     places = [label for label in board.labels.values() if label.style in ("town", "village")]
@@ -77,12 +77,12 @@ def test_streams_merge_and_run_downhill_to_an_outlet(seed, layout):
 def test_each_control_does_what_it_says():
     assert not landscape(relief=0).layers["level"].any()
     assert landscape(relief=9).layers["level"].max() > landscape(relief=3).layers["level"].max()
-    assert not {"stream", "lake", "marsh"} & landscape(water=0).census().keys()
-    assert landscape(water=9).census()["stream"] > landscape(water=2).census()["stream"]
-    assert "woods" not in landscape(woods=0).census()
-    assert landscape(woods=60).census()["woods"] > 2 * landscape(woods=20).census()["woods"]
-    assert not {"town", "village"} & landscape(settlement=0).census().keys()
-    assert landscape(settlement=9).census()["village"] > landscape(settlement=3).census()["village"]
+    assert not {"stream", "lake", "marsh"} & landscape(water=0).terrain_counts().keys()
+    assert landscape(water=9).terrain_counts()["stream"] > landscape(water=2).terrain_counts()["stream"]
+    assert "woods" not in landscape(woods=0).terrain_counts()
+    assert landscape(woods=60).terrain_counts()["woods"] > 2 * landscape(woods=20).terrain_counts()["woods"]
+    assert not {"town", "village"} & landscape(settlement=0).terrain_counts().keys()
+    assert landscape(settlement=9).terrain_counts()["village"] > landscape(settlement=3).terrain_counts()["village"]
     assert max(at.col for at in having(landscape(coast="west"), "sea")) < 24
     island = landscape(coast="island")
     assert (

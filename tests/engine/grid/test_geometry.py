@@ -13,7 +13,7 @@ from engine.grid.hexsides import boundary, hexsides_between, nearest_corner
 from engine.grid.motions import Motion, about_middle, mirror
 from engine.grid.paths import UNREACHABLE, Network
 from engine.grid.regions import flood
-from engine.grid.shapes import circuit, disc, line, ring
+from engine.grid.shapes import disc, full_ring, line, ring
 from engine.grid.sight import Sight
 from engine.grid.symmetry import twin, twin_direction
 from tests.support.makers import LAYOUTS, breadth_first, every_hex, grids, hexes
@@ -117,7 +117,7 @@ def test_a_rectangles_outline_is_closed_and_within_it(grid, data):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_polygon_through_six_corners_is_a_disc(layout):
     grid, centre = Grid(14, 14, *layout), Hex(6, 7)
-    corners = circuit(grid, centre, 4)[::4]
+    corners = full_ring(grid, centre, 4)[::4]
     inside = set(enclosed(grid, [plane.centre(grid, at) for at in corners]))
     assert inside | set(grid.cells(chain_through(grid, [*corners, corners[0]]))) == set(
         grid.cells(disc(grid, centre, 4))

@@ -5,7 +5,7 @@ from engine.formats import files
 from engine.grid.hexes import Hex
 from engine.rules.registry import ruleset_named
 from engine.rules.tactical.ruleset import Tactical
-from engine.templates.muster import Muster
+from engine.templates.muster import ForceBuilder
 from engine.templates.tilesets import change_tileset, find_tilesets
 from tests.support.makers import battle, blank, saved
 
@@ -83,7 +83,7 @@ def test_a_broken_nation_is_reported_and_spoils_no_other(home):
 def test_a_formation_template_brings_its_units_their_equipment_and_fresh_numbers():
     scenario, rules = blank(), ruleset_named("tactical")
     for _ in range(2):
-        muster = Muster(scenario, rules.schema, rules.catalogue)
+        muster = ForceBuilder(scenario, rules.schema, rules.catalogue)
         muster.whole_formation("blue", rules.catalogue.nations["late_war_united_states"], "tank_company")
         muster.edit().apply(scenario)
     assert [one.name for one in scenario.formations.values()] == ["1st Medium Tank Company", "2nd Medium Tank Company"]

@@ -25,8 +25,8 @@ from engine.play.game import Game, seat_levels
 from engine.rules.registry import ruleset_named
 from engine.templates.own import save_as_template
 from engine.templates.tilesets import change_tileset, find_tilesets
-from studio.publish.animation import AnimationOptions, Film
-from studio.publish.packing import cover_for, gather
+from studio.publish.animation import AnimationOptions, GameAnimation
+from studio.publish.packing import build_pack, cover_for
 from studio.publish.picture import PictureOptions, picture_zoom, save_picture
 from studio.publish.vassal import save_module
 from tests.support.makers import AWKWARD_NAMES, awkward, battle, blank, saved
@@ -38,7 +38,7 @@ CREDIT = "© OpenStreetMap contributors"
 
 
 def packed(*contents):
-    return gather(contents, cover_for(contents))
+    return build_pack(contents, cover_for(contents))
 
 
 def test_each_choice_changes_the_picture_and_the_size_is_as_asked(tmp_path):
@@ -81,7 +81,7 @@ def test_a_game_becomes_an_animation_that_follows_its_units(tmp_path, ruleset):
     game = Game(ruleset_named(ruleset), scenario := awkward(ruleset), 1)
     game.auto_play(seat_levels(scenario, ["moderate"] * 2))
     before = game.digest
-    Film(game, AnimationOptions(pixels=500)).save(tmp_path / "a.gif")
+    GameAnimation(game, AnimationOptions(pixels=500)).save(tmp_path / "a.gif")
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.info["comment"].decode() == f"{scenario.about.title}\n{CREDIT}"
         first, *between, last = [np.asarray(one.convert("RGB"), int) for one in ImageSequence.Iterator(gif)]

@@ -8,8 +8,8 @@ from engine.grid.hexes import Hex
 from engine.model.triggers import Variant
 from engine.model.victory import Goal
 from studio.publish import side_sheet
-from studio.publish.animation import AnimationOptions, Film
-from studio.publish.drawing import MapDrawing, Showing, zoom_within
+from studio.publish.animation import AnimationOptions, GameAnimation
+from studio.publish.drawing import MapDrawing, MapOptions, zoom_within
 from studio.publish.printing.booklet import Booklet
 from studio.publish.printing.pages import PrintOptions
 from studio.publish.vassal import save_module
@@ -77,7 +77,7 @@ def test_a_vassal_module_says_how_to_win_and_keeps_each_secret_on_its_sides_shee
 
 def test_a_picture_leaves_out_hidden_units_unless_they_are_asked_for():
     scenario = constrained()
-    for showing, hexes in (Showing(), [(2, 2)]), (Showing(hidden_units=True), [(2, 2), (5, 13)]):
+    for showing, hexes in (MapOptions(), [(2, 2)]), (MapOptions(hidden_units=True), [(2, 2), (5, 13)]):
         assert sorted(MapDrawing(scenario, showing, 0.3).pieces.stacks) == hexes
 
 
@@ -86,7 +86,7 @@ def test_an_animation_draws_the_ground_and_the_date_of_each_frame():
     arena.trigger([{"turn": {"turn": 2}}], {"terrain": {"at": (4, 6), "to": "woods"}})
     game = arena.start()
     play_out(game)
-    film = Film(game, AnimationOptions(pixels=500))
+    film = GameAnimation(game, AnimationOptions(pixels=500))
     zoom = zoom_within(arena.board, 500)
     x, y = plane.centre(arena.board.grid, Hex(4, 6))
     first, last, again = (film.frame(place) for place in (0, len(film.moments) - 1, 0))

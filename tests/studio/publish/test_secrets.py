@@ -9,8 +9,8 @@ import engine
 from engine.formats import library
 from engine.model.triggers import Trigger
 from engine.rules.registry import ruleset_named
-from engine.templates.muster import Muster
-from studio.publish.packing import cover_for, gather
+from engine.templates.muster import ForceBuilder
+from studio.publish.packing import build_pack, cover_for
 from studio.publish.printing.booklet import Booklet
 from studio.publish.printing.pages import PrintOptions
 from studio.publish.vassal import save_module
@@ -39,14 +39,14 @@ def nation(**units):
 
 
 def with_unit(scenario, key, template):
-    muster = Muster(scenario, RULES.schema, RULES.catalogue)
+    muster = ForceBuilder(scenario, RULES.schema, RULES.catalogue)
     muster.unit(muster.formation("blue", "Guard", None), RULES.catalogue.nations[key].units[template])
     muster.edit().apply(scenario)
     return scenario
 
 
 def packed(scenario, title="Pack"):
-    return gather([("a", scenario)], cover_for([("a", scenario)], title=title))
+    return build_pack([("a", scenario)], cover_for([("a", scenario)], title=title))
 
 
 @fault("K1")

@@ -56,7 +56,7 @@ def test_a_file_dropped_on_the_window_opens(studio, tmp_path):
     load.setUrls([QUrl.fromLocalFile(tmp_path / "a.map")])
     for kind in QDragEnterEvent, QDropEvent:
         QApplication.sendEvent(studio.window, kind(QPointF(300, 300), Qt.DropAction.CopyAction, load, LEFT, PLAIN))
-    studio.wait(lambda: studio.board.census() == {"open": 1, "village": 1})
+    studio.wait(lambda: studio.board.terrain_counts() == {"open": 1, "village": 1})
     assert studio.document.path is None
 
 

@@ -18,7 +18,7 @@ rule = pytest.mark.rule
 def test_a_new_map_is_open_ground_of_the_size_and_shape_asked_for(studio):
     studio.answer("Create")
     studio.keys("Ctrl+N")
-    assert (studio.board.census(), studio.board.layers["level"].max()) == ({"open": 3600}, 0)
+    assert (studio.board.terrain_counts(), studio.board.layers["level"].max()) == ({"open": 3600}, 0)
     assert 60 * studio.board.survey.hex_metres == 15_000
     studio.answer("Create", columns=7, rows=90, layout="Pointy tops, first", tileset="Arid")
     studio.keys("Ctrl+N")
@@ -29,7 +29,11 @@ def test_a_new_map_is_open_ground_of_the_size_and_shape_asked_for(studio):
 def test_clearing_the_map_leaves_open_ground_and_can_be_undone(studio):
     studio.open(battle())
     studio.menu("Map", "Clear the map")
-    assert (studio.board.census(), studio.board.layers["level"].max(), studio.board.labels) == ({"open": 320}, 0, {})
+    assert (studio.board.terrain_counts(), studio.board.layers["level"].max(), studio.board.labels) == (
+        {"open": 320},
+        0,
+        {},
+    )
     studio.keys("Ctrl+Z")
     assert saved(studio.document.scenario) == saved(battle())
 
@@ -188,7 +192,7 @@ def test_the_history_list_goes_to_any_step(painter):
     notices = painter.map.notices
     painter.click(notices.tabBar(), notices.tabBar().tabRect(1).center())
     painter.row(notices.history, "Paint woods")
-    assert painter.board.census() == {"open": 140, "woods": 1}
+    assert painter.board.terrain_counts() == {"open": 140, "woods": 1}
     painter.row(notices.history, "Paint mines")
     assert len(painter.steps) == 3
 

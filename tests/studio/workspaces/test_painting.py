@@ -91,10 +91,10 @@ def test_the_eraser_clears_overlays_and_leaves_the_ground(painter):
     painter.keys("E")
     painter.choose(painter.option("erase_all"), "Only the tile")
     painter.drag(MIDDLE)
-    assert painter.board.census() == {"open": 138, "marsh": 2, "woods": 2, "mines": 2}
+    assert painter.board.terrain_counts() == {"open": 138, "marsh": 2, "woods": 2, "mines": 2}
     painter.choose(painter.option("erase_all"), "All")
     painter.drag((6, 1), (6, 8))
-    assert painter.board.census() == {"open": 138, "marsh": 2}
+    assert painter.board.terrain_counts() == {"open": 138, "marsh": 2}
 
 
 def test_ctrl_takes_the_tile_off_and_a_right_click_or_the_eyedropper_picks_one_up(painter):
@@ -203,7 +203,7 @@ def test_each_height_tile_shapes_the_land_in_its_own_way(painter):
     painter.tile("flood_lake")
     painter.type_in(painter.option("level"), 3)
     painter.drag((0, 0))
-    assert painter.board.census() == {"lake": 140}
+    assert painter.board.terrain_counts() == {"lake": 140}
 
 
 def test_heights_are_filled_in_from_a_sketch(painter):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.examples import campaigns
 from engine.formats import files, library, packs
-from studio.publish.packing import cover_for, gather
+from studio.publish.packing import build_pack, cover_for
 from tests.support.driver import LEFT, PLAIN, words_in
 from tests.support.makers import awkward, battle, blank, saved
 from tests.support.vassal import Module
@@ -29,7 +29,7 @@ def problems(studio):
 
 def write_pack(path, edition):
     contents = [("a", awkward()), ("road", files.load(*campaigns().values()))]
-    packs.save_pack(gather(contents, cover_for(contents, title="Mine", edition=edition)), path)
+    packs.save_pack(build_pack(contents, cover_for(contents, title="Mine", edition=edition)), path)
     return path
 
 

@@ -99,4 +99,4 @@ def test_a_saved_stamp_serves_in_another_map(lane, home):
     lane.open(blank(9, 9, ("pointy", "even")))
     lane.row(lane.map.stamps.list, "lane")
     lane.drag((4, 4))
-    assert lane.board.census() == {"open": 80, "marsh": 1, "woods": 1, "road": 2}
+    assert lane.board.terrain_counts() == {"open": 80, "marsh": 1, "woods": 1, "road": 2}

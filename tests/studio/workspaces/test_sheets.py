@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from studio.workspaces.shared.notices import Notices
+from studio.workspaces.shared.notices import ProblemsPanel
 from tests.support.driver import words_in
 from tests.support.makers import battle, blank, saved
 
@@ -125,7 +125,7 @@ def test_a_dropped_counter_list_is_previewed_and_its_doubt_is_dismissed_in_probl
     panzers, airship = studio.document.scenario.units.values()
     assert (panzers.data["attack"][-1], panzers.data["size"]) == (12, "division")
     assert [problem.id for problem in studio.problems() if problem.table == "units"] == [airship.id]
-    tree = studio.workspace.findChild(Notices).problems
+    tree = studio.workspace.findChild(ProblemsPanel).problems
     (item,) = tree.findItems("Zeppelin", Qt.MatchFlag.MatchContains)
     tree.scrollToItem(item)
     studio.click(tree.viewport(), tree.visualRect(tree.indexFromItem(item, 2)).center())

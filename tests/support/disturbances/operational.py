@@ -17,7 +17,7 @@ def _hiding_places(state, regiment, ground):
 def _move_hidden_mines(state, scenario, enemy, dice):
     side = scenario.sides[state.sides[enemy]]
     known = [at for at in side.minefields if state.grid.cell(at) not in state.hidden_mines[enemy]]
-    starts = scenario.footholds()[state.sides[1 - enemy]]
+    starts = scenario.start_hexes()[state.sides[1 - enemy]]
     free = [
         at for cell in range(state.grid.size) if cell not in state.stacks and (at := state.grid.hex(cell)) not in starts
     ]

@@ -44,7 +44,7 @@ def move_hidden_units(game, snapshot, scenario, country, dice):
 def move_unmet_mines(snapshot, scenario, side, dice):
     grid = scenario.board.grid
     met = [grid.hex(cell) for cell in snapshot.get("concealment", {}).get("mines_met", {}).get(side.id, [])]
-    anywhere = sorted(set(map(grid.hex, range(grid.size))) - set(scenario.footholds()[scenario.enemy_of(side.id)]))
+    anywhere = sorted(set(map(grid.hex, range(grid.size))) - set(scenario.start_hexes()[scenario.enemy_of(side.id)]))
     scenario.sides[side.id] = side.but(minefields=[*met, *dice.sample(anywhere, 8)])
 
 

@@ -44,7 +44,7 @@ def _disturb_design(state, scenario, enemy, dice):
         number = list(scenario.sides).index(enemy)
         found = {grid.hex(cell) for owner, cell in state.get("mines", {}).get("gone", []) if owner == number}
         elsewhere = {grid.hex(cell) for cell in dice.sample(range(grid.size), 30)}
-        starts = set(scenario.footholds()[scenario.enemy_of(enemy)])
+        starts = set(scenario.start_hexes()[scenario.enemy_of(enemy)])
         scenario.sides[enemy] = side.but(minefields=sorted(found | (elsewhere - starts)))
     for unit in scenario.units_of_side(enemy):
         if unit.leader:

@@ -52,7 +52,7 @@ def disturb_secret_rules(state, scenario, enemy, dice):
     """The enemy's mines that have not been found, and his secret goals."""
     side = scenario.sides[state.sides[enemy]]
     found = [state.grid.hex(cell) for owner, cell in state.now.mines_found if owner == enemy]
-    starts = {at for hexes in scenario.footholds().values() for at in hexes}
+    starts = {at for hexes in scenario.start_hexes().values() for at in hexes}
     elsewhere = {state.grid.hex(dice.randrange(state.grid.size)) for _ in range(8)} - starts
     scenario.sides[side.id] = side.but(minefields=[*found, *sorted(elsewhere)])
     for id, goal in scenario.goals.items():

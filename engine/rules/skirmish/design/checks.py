@@ -82,7 +82,7 @@ def _headquarters_problems(territories: Territories, ground: Ground, settings: S
     least_depth = settings.borders.hq_depth
     depths = territories.depths(least_depth)
     areas = ground.any_unit.network.areas
-    starting_areas = {side: areas[ground.grid.cells(hexes)].tolist() for side, hexes in scenario.footholds().items()}
+    starting_areas = {side: areas[ground.grid.cells(hexes)].tolist() for side, hexes in scenario.start_hexes().items()}
     for country, headquarters in territories.headquarters.items():
         name = f"The headquarters of {scenario.countries[country].title}"
         warning = partial(_problem_at, territories, headquarters, "warning")

@@ -8,7 +8,7 @@ import numpy as np
 import pydantic
 
 from engine.edit.edits import Edit, PaintIds, put, remove, together
-from engine.generate.deployment import Field
+from engine.generate.deployment import Battleground
 from engine.grid.hexes import Floats, Mask
 from engine.grid.noise import noise
 from engine.grid.symmetry import twin_cells
@@ -65,7 +65,7 @@ def _strips(half: Mask, ground: Mask, breadth: Floats, count: int) -> list[Mask]
     return [half & (strip_numbers == number) for number in range(count)]
 
 
-def _lands(territories: Territories, field: Field, seed: int, mirror: bool) -> dict[str, Mask]:
+def _lands(territories: Territories, field: Battleground, seed: int, mirror: bool) -> dict[str, Mask]:
     """Each country's land. The alliances face each other across the usable ground, with their members side by side."""
     twins = twin_cells(territories.grid)
     depth = field.depth + _bends(field.breadth, seed)
@@ -114,7 +114,7 @@ def _alliance_sites(staff: SkirmishStaff, surveyor: Surveyor, side: str, members
             yield _Site(YARD, side, cell)
 
 
-def _sites(staff: SkirmishStaff, field: Field, seed: int, mirror: bool) -> list[_Site]:
+def _sites(staff: SkirmishStaff, field: Battleground, seed: int, mirror: bool) -> list[_Site]:
     surveyor = Surveyor(staff, field, seed, mirror)
     alliances = _alliances(staff.territories)
     first, second = alliances
@@ -161,7 +161,7 @@ def lay_out(scenario: Scenario, answers: Data, seed: int, mirror: bool = False) 
     first, second = _alliances(staff.territories).values()
     if len(first) != len(second) or draft.markers:
         mirror = False
-    field = Field(draft, staff.main_ground(), mirror)
+    field = Battleground(draft, staff.main_ground(), mirror)
     unpainted = draft.painted_layer(LAND).codes.reshape(-1) == 0
     landless = [country for country in first + second if not staff.territories.land(country).any()]
     if landless:

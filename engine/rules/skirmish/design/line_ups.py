@@ -14,7 +14,7 @@ from engine.rules.skirmish.design.staff import SkirmishStaff
 from engine.rules.skirmish.schema.record_fields import SCHEMA
 from engine.rules.skirmish.state.territories import alliance_of, divisions_of
 from engine.templates.catalogue import Catalogue
-from engine.templates.muster import Muster
+from engine.templates.muster import ForceBuilder
 
 _NAMING_FORCES = "triggers", "variants", "goals", "grades"
 """The tables whose records may name a formation or a unit that a new line-up disbands."""
@@ -91,7 +91,7 @@ def _divisions_due(draft: Scenario, country: Country, wanted: LineUp) -> int:
 def _set_divisions(draft: Scenario, catalogue: Catalogue, country: str, wanted: int, seed: int) -> None:
     """Disband a country's last divisions, or raise standard ones. They are set up if it has land."""
     divisions = divisions_of(draft, country)
-    muster = Muster(draft, SCHEMA, catalogue)
+    muster = ForceBuilder(draft, SCHEMA, catalogue)
     disband(draft, [formation.id for formation in divisions[wanted:]]).apply(draft)
     for _ in range(wanted - len(divisions)):
         muster.whole_formation(country, catalogue.nations[CORPS], DIVISION)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.generate.deployment import Field
+from engine.generate.deployment import Battleground
 from engine.grid.hexes import Floats, Mask
 from engine.grid.noise import scatter
 from engine.grid.paths import cheapest_route
@@ -28,7 +28,7 @@ class Surveyor:
     Each method gives None if there is no such cell. With `mirror`, a cell's twin is taken with it.
     """
 
-    def __init__(self, staff: SkirmishStaff, field: Field, seed: int, mirror: bool) -> None:
+    def __init__(self, staff: SkirmishStaff, field: Battleground, seed: int, mirror: bool) -> None:
         territories = staff.territories
         grid = territories.grid
         self._territories = territories

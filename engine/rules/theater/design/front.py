@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.generate.deployment import Field
+from engine.generate.deployment import Battleground
 from engine.grid.hexes import Grid, Ints, Mask
 from engine.grid.symmetry import twin_cells
 from engine.model.scenario import Scenario
@@ -15,7 +15,7 @@ from engine.templates.catalogue import Edge
 _SAME_DEPTH = 1e-6
 
 
-def _first_half(field: Field, mirror: bool) -> Mask:
+def _first_half(field: Battleground, mirror: bool) -> Mask:
     """The first side's half of a map that has no countries. With `mirror` it has one of each pair of twin cells."""
     if not mirror:
         return field.depth < 0
@@ -45,7 +45,7 @@ class Front:
 
     def __init__(self, scenario: Scenario, mirror: bool, home: Edge | None, deployed: bool = False) -> None:
         self.staff = TheaterStaff(scenario)
-        self.field = Field(scenario, self.staff.main_ground(), mirror, home)
+        self.field = Battleground(scenario, self.staff.main_ground(), mirror, home)
         self.is_unpainted = COUNTRY not in scenario.painted or not scenario.painted[COUNTRY].codes.any()
         self.halves: list[Mask]
         if self.is_unpainted and not deployed:

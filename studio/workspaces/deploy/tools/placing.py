@@ -10,7 +10,7 @@ from engine.model.records import Unit
 from engine.model.words import counted
 from studio.document.document import Document
 from studio.render.counters import counter_image
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import paint_cells, paint_region
 from studio.widgets.canvas import Pointer
@@ -171,8 +171,8 @@ class UnitTool(DeployTool):
         units, refusal = self._preview(pointer.at)
         hexes = [unit.at for unit in units if unit.at]
         colour = REFUSED_COLOUR if refusal else ALLOWED_COLOUR
-        paint_region(painter, self.grid, view, self.illegal(), tint(SHADE_COLOUR, 0.45))
-        paint_cells(painter, self.grid, view, self.grid.cells(hexes), tint(colour, 0.4))
+        paint_region(painter, self.grid, view, self.illegal(), with_opacity(SHADE_COLOUR, 0.45))
+        paint_cells(painter, self.grid, view, self.grid.cells(hexes), with_opacity(colour, 0.4))
         painter.setOpacity(0.75)
         for unit, at in zip(units, hexes, strict=True):
             self._paint_counter(painter, unit, at)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from engine.edit.edits import put
 from engine.grid.hexes import Hex
 from engine.model.records import Arrival
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import paint_region
 from studio.widgets.canvas import Pointer
@@ -60,7 +60,7 @@ class ReinforceTool(DeployTool):
         if not self.document.ruleset.schema.entry_anywhere:
             inland = np.zeros(self.grid.shape, bool)
             inland[1:-1, 1:-1] = True
-            paint_region(painter, self.grid, view, inland.ravel(), tint(SHADE_COLOUR, 0.25))
+            paint_region(painter, self.grid, view, inland.ravel(), with_opacity(SHADE_COLOUR, 0.25))
         super().paint(painter, view, pointer)
 
     def caption(self, pointer: Pointer) -> str:

@@ -13,7 +13,7 @@ from engine.model.victory import Aim, Goal
 from engine.model.victory_wording import goal_in_words
 from engine.play.design.victory_checks import victory_problems
 from studio.document.document import Document
-from studio.widgets.dialogs import enable_going_ahead, framed, resize_within_screen, run_dialog
+from studio.widgets.dialogs import dialog_around, enable_going_ahead, resize_within_screen, run_dialog
 from studio.widgets.forms.nested import Group
 from studio.widgets.forms.sentence import Blank, SentenceForm, Words
 from studio.widgets.parts import WidgetHolder, label
@@ -143,7 +143,7 @@ def edit_goal(parent: QWidget, document: Document, goal: Goal) -> Goal:
     zoom = camera.zoom
     middle = camera.x, camera.y
     editor = GoalEditor(document, goal)
-    dialog = framed(parent, "Goal", editor)
+    dialog = dialog_around(parent, "Goal", editor)
     resize_within_screen(dialog, _DIALOG_SIZE, parent)
     try:
         run_dialog(dialog)

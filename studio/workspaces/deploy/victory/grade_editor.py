@@ -9,7 +9,7 @@ from engine.model.fields import Spec, describe
 from engine.model.victory import Grade
 from engine.model.victory_wording import grade_terms, grade_title
 from studio.document.document import Document
-from studio.widgets.dialogs import enable_going_ahead, framed, resize_within_screen, run_dialog
+from studio.widgets.dialogs import dialog_around, enable_going_ahead, resize_within_screen, run_dialog
 from studio.widgets.forms.nested import Group
 from studio.widgets.forms.sentence import Blank, SentenceForm, Words
 from studio.widgets.parts import WidgetHolder, label
@@ -85,7 +85,7 @@ class GradeEditor(QWidget):
 def edit_grade(parent: QWidget, document: Document, grade: Grade) -> Grade:
     """Let the designer change a grade, and return it. Raises `Cancelled`."""
     editor = GradeEditor(document, grade)
-    dialog = framed(parent, "Grade", editor)
+    dialog = dialog_around(parent, "Grade", editor)
     resize_within_screen(dialog, _DIALOG_SIZE, parent)
     run_dialog(dialog)
     return editor.grade

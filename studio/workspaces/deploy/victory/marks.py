@@ -13,7 +13,7 @@ from engine.model.victory import Goal, Line
 from engine.play.victory.exits import exit_cells
 from engine.play.victory.lines import shortest_way
 from studio.render.geometry import cell_centres
-from studio.render.ink import pen, tint
+from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED
 from studio.render.quick_marks import paint_cells, paint_path
@@ -72,7 +72,7 @@ class GoalMarks:
     def paint(self, painter: QPainter, view: Box) -> None:
         """Paint the places and the lines. The counters of `unit_ids` are left to whatever paints counters."""
         if self.cells:
-            paint_cells(painter, self._grid, view, np.array(list(self.cells)), tint(SELECTED, 0.55), SELECTED)
+            paint_cells(painter, self._grid, view, np.array(list(self.cells)), with_opacity(SELECTED, 0.55), SELECTED)
         for way in self.ways:
             paint_path(painter, cell_centres(self._grid, way), SELECTED)
         for ends in self._broken_ways:

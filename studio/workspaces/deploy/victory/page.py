@@ -10,7 +10,7 @@ from engine.model.victory import RANKS, Aim, Goal, Grade
 from engine.model.victory_wording import grade_terms, grade_title
 from engine.model.wording import name_of
 from studio.document.document import Document
-from studio.widgets.dialogs import reporting
+from studio.widgets.dialogs import reporting_errors
 from studio.widgets.parts import button, column, label
 from studio.workspaces.deploy.cards import Card, CardList
 from studio.workspaces.deploy.record_list import RecordList
@@ -184,12 +184,12 @@ class VictoryPage(QWidget):
         self.selected.emit()
 
     def _use_preset(self) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             use_preset(self, self._document)
 
     def _use_selected_preset(self) -> None:
         # A double click would otherwise open the dialog twice.
         if name := self.presets.selected_id:
             self.presets.clearSelection()
-            with reporting(self):
+            with reporting_errors(self):
                 use_preset(self, self._document, name)

@@ -11,7 +11,7 @@ from engine.model.limits import BadInput
 from engine.play.design.victory_fixes import goals_and_grades
 from engine.play.design.victory_presets import PRESETS, PresetName, likely_attacker, preset_victory
 from studio.document.document import Document
-from studio.widgets.dialogs import enable_going_ahead, framed, resize_within_screen, run_dialog
+from studio.widgets.dialogs import dialog_around, enable_going_ahead, resize_within_screen, run_dialog
 from studio.widgets.parts import column, label, named, row
 from studio.workspaces.deploy.cards import Card, CardList
 from studio.workspaces.deploy.victory.cards import grade_card, greatest_first
@@ -80,7 +80,7 @@ def use_preset(parent: QWidget, document: Document, first: str = "assault") -> N
         raise BadInput("A battle needs exactly two sides.")
     chooser = PresetChooser(document, first)
     content = column(chooser, label(_REPLACING_NOTE, "muted")) if scenario.goals else chooser
-    dialog = framed(parent, "Presets", content, "Use it")
+    dialog = dialog_around(parent, "Presets", content, "Use it")
     resize_within_screen(dialog, _DIALOG_SIZE, parent)
     run_dialog(dialog)
     step_name = f"Use the preset “{PRESETS[chooser.name].title}”"

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QRadioButton, QSpinBox, QSplit
 
 from engine.formats.sheets.columns import SHARED_ROLES, Columns
 from engine.formats.sheets.delimited import SEPARATORS
-from engine.formats.sheets.importing import Imported, import_sheet
+from engine.formats.sheets.importing import ImportedForces, import_sheet
 from engine.formats.sheets.mapping import Mapping
 from engine.formats.sheets.reading import read_sheet
 from engine.formats.sheets.sheet import Sheet
@@ -35,7 +35,7 @@ class SheetDialog(QDialog):
         self._sheet = sheet
         self._mapping = Mapping(encoding=encoding)
         self._must_reread = False
-        self.imported: Imported | None = None
+        self.imported: ImportedForces | None = None
         """What the choices give, or None while they cannot be met."""
         self._refresh_timer = QTimer(self, singleShot=True, interval=0)
         self._refresh_timer.timeout.connect(self._refresh)
@@ -185,12 +185,12 @@ class SheetDialog(QDialog):
         with QSignalBlocker(self.heading_row):
             self.heading_row.setValue(self._sheet.heading_row)
 
-    def _import_rows(self) -> Imported:
+    def _import_rows(self) -> ImportedForces:
         document = self._document
         work = partial(import_sheet, self._sheet, self._mapping, document.ruleset, document.scenario, self.adding)
         return wait_for(self, "Reading the rows…", lambda _: work(), cancellable=False)
 
-    def _show(self, imported: Imported) -> None:
+    def _show(self, imported: ImportedForces) -> None:
         self.columns.show_roles(imported.roles)
         self.types.show_types(imported)
         self.choices.setTabVisible(self.choices.indexOf(self.types), bool(imported.choices.all and imported.types))
@@ -203,7 +203,7 @@ class SheetDialog(QDialog):
         self.results.setTabText(self.results.indexOf(self.account), account_title)
         self._summary.setText(self._summary_of(imported))
 
-    def _summary_of(self, imported: Imported) -> str:
+    def _summary_of(self, imported: ImportedForces) -> str:
         rows = counted(len(self._sheet.rows), "row")
         units = counted(len(imported.forces.units), "unit")
         formations = counted(len(imported.forces.formations), "formation")

@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from engine.formats.sheets.importing import Imported
+from engine.formats.sheets.importing import ImportedForces
 from engine.templates.catalogue import Nation
 from studio.widgets.parts import label
 from studio.workspaces.forces.sheets.drop_down import DropDown
@@ -31,7 +31,7 @@ class SidesPanel(QWidget):
         self._layout = QFormLayout(self)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.FieldsStayAtSizeHint)
 
-    def show_sides(self, imported: Imported) -> None:
+    def show_sides(self, imported: ImportedForces) -> None:
         while self._layout.rowCount():
             self._layout.removeRow(0)
         self.boxes = {}
@@ -40,7 +40,7 @@ class SidesPanel(QWidget):
         if self._nations:
             self._add_nation_rows(imported)
 
-    def _add_side_rows(self, imported: Imported) -> None:
+    def _add_side_rows(self, imported: ImportedForces) -> None:
         sides = zip(("First side", "Second side"), imported.forces.sides.values(), strict=False)
         offers = [(side.id, f"{position}: {side.title[:_LONGEST_NAME]}") for position, side in sides]
         offers.append(("", "Neutral"))
@@ -52,7 +52,7 @@ class SidesPanel(QWidget):
         if not self.boxes:
             self._layout.addRow(label("Read a column as Side or Country to part the two sides.", "muted"))
 
-    def _add_nation_rows(self, imported: Imported) -> None:
+    def _add_nation_rows(self, imported: ImportedForces) -> None:
         nations = self._nations
         offers = [("", "No nation")]
         offers += [(key, nations[key].title) for key in sorted(nations, key=lambda key: nations[key].title)]

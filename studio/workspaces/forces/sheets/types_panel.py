@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.formats.sheets.choices import Choice
-from engine.formats.sheets.importing import Imported, TypeMet
+from engine.formats.sheets.importing import ImportedForces, SheetType
 from studio.widgets.parts import column, configured, matches, named, search_box, tip
 from studio.widgets.theme import COLOURS
 
@@ -30,7 +30,7 @@ class TypesPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._sheet_types: list[TypeMet] = []
+        self._sheet_types: list[SheetType] = []
         self._choices: list[Choice] = []
         self.types = _table("Country", "Type", "Rows", "Template")
         self.types.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
@@ -46,7 +46,7 @@ class TypesPanel(QWidget):
         layout.addWidget(self.types, 7)
         layout.addWidget(column(self.search, self.templates), 6)
 
-    def show_types(self, imported: Imported) -> None:
+    def show_types(self, imported: ImportedForces) -> None:
         """List the types again. The same ones stay selected or, if none is left, the first is."""
         selected_keys = {sheet_type.key for sheet_type in self._selected_types()}
         scroll_position = self.types.verticalScrollBar().value()
@@ -69,7 +69,7 @@ class TypesPanel(QWidget):
         self.types.verticalScrollBar().setValue(scroll_position)
         self._list_templates()
 
-    def _add_type(self, sheet_type: TypeMet) -> QTreeWidgetItem:
+    def _add_type(self, sheet_type: SheetType) -> QTreeWidgetItem:
         choice = sheet_type.choice
         name = f"{sheet_type.text or '(blank)'} {sheet_type.size}".strip()
         template = choice.name if choice else "None yet"
@@ -78,7 +78,7 @@ class TypesPanel(QWidget):
         item.setToolTip(_TEMPLATE_COLUMN, tip(choice.source if choice else ""))
         return item
 
-    def _selected_types(self) -> list[TypeMet]:
+    def _selected_types(self) -> list[SheetType]:
         return [self._sheet_types[self.types.indexOfTopLevelItem(item)] for item in self.types.selectedItems()]
 
     def _list_templates(self) -> None:

@@ -6,10 +6,10 @@ from engine.formats.imports import kind_of
 from engine.model.board import Tracing
 from engine.model.fields import describe
 from studio.document.document import Document
-from studio.importers.choosing import bring_in
+from studio.importers.choosing import import_map
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import file_to_open
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.map.commands.whole_map import change_map
 from studio.workspaces.map.tracing import TracingLayer
 from studio.workspaces.shared.records import form_context
@@ -36,7 +36,7 @@ class TracingCommands:
     def _load(self) -> None:
         path = file_to_open(self._window, "Choose an image to trace", _FILE_KINDS)
         if kind_of(path) == "vassal":
-            board = bring_in(self._window, self._document.tilesets, "vassal", [path])
+            board = import_map(self._window, self._document.tilesets, "vassal", [path])
             change_map(self._window, self._document, "Trace a VASSAL board", board)
         else:
             self._layer.load(path)
@@ -45,7 +45,9 @@ class TracingCommands:
     def _fade(self) -> None:
         if tracing := self._layer.tracing:
             spec = describe(Tracing).only("opacity")
-            edited = fill_in(self._window, "Tracing image", spec, tracing.model_dump(), form_context(self._document))
+            edited = edit_in_dialog(
+                self._window, "Tracing image", spec, tracing.model_dump(), form_context(self._document)
+            )
             self._document.do("Fade the tracing image", self._layer.edit(Tracing.model_validate(edited)))
 
     def _remove(self) -> None:

@@ -15,10 +15,10 @@ from engine.model.fields import Data, describe
 from engine.model.schema import defaults
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
-from studio.importers.choosing import FILTERS, bring_in
+from studio.importers.choosing import FILTERS, import_map
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, wait_for
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.map.clipboard import Clipboard
 from studio.workspaces.map.generator import LandscapeGenerator
 from studio.workspaces.map.paintbox import Paintbox
@@ -104,7 +104,7 @@ class WholeMapCommands:
         self._change_map("Generate a landscape", self._generator.choose())
 
     def _map_real_place(self) -> None:
-        self._change_map("Map a real place", bring_in(self._window, self._document.tilesets, "earth", []))
+        self._change_map("Map a real place", import_map(self._window, self._document.tilesets, "earth", []))
 
     def _clear(self) -> None:
         old = self._document.board
@@ -114,7 +114,7 @@ class WholeMapCommands:
     def _load(self) -> None:
         path = file_to_open(self._window, "Use another map", f"Maps and scenarios (*.json);;{FILTERS};;All files (*)")
         if foreign_kind := kind_of(path):
-            board = bring_in(self._window, self._document.tilesets, foreign_kind, [path])
+            board = import_map(self._window, self._document.tilesets, foreign_kind, [path])
         else:
             board = wait_for(self._window, f"Opening {path.name}…", lambda _: files.load_as(Board, path))
         self._change_map("Use another map", board)
@@ -135,7 +135,7 @@ class WholeMapCommands:
             suggested |= _margins_around(grid, selected)
             note += " These crop it to the selection."
         context = form_context(self._document)
-        answers = fill_in(self._window, "Resize the map", describe(Margins), suggested, context, "Resize", note)
+        answers = edit_in_dialog(self._window, "Resize the map", describe(Margins), suggested, context, "Resize", note)
         return Margins.model_validate(answers)
 
     def _resize(self) -> None:
@@ -154,7 +154,7 @@ class WholeMapCommands:
     def _edit_survey(self) -> None:
         spec = describe(Survey).only(*_SURVEY_FIELDS)
         stored = self._document.board.survey.model_dump(mode="json")
-        edited = fill_in(self._window, "Scale and hex numbers", spec, stored, form_context(self._document))
+        edited = edit_in_dialog(self._window, "Scale and hex numbers", spec, stored, form_context(self._document))
         self._document.do("Change the map's settings", SetPart("survey", Survey.model_validate(edited)))
 
     def _fill_heights(self) -> None:

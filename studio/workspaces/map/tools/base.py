@@ -81,7 +81,7 @@ class PaintTool(MapTool):
         if tile.kind == "hexside":
             return self._along_hexsides(start, end)
         if tile.floods:
-            return self.paintbox.hollow_at(end.at)
+            return self.paintbox.basin_at(end.at)
         chain = line(self.grid, start.at, end.at)
         if tile.kind == "link":
             return Shape(chain=chain)

@@ -12,7 +12,7 @@ from engine.edit.clips import Clip
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
 from studio.document.document import Document
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import hexagons, paint_cells
 from studio.render.terrain import Drawing
@@ -67,4 +67,4 @@ class ClipPreview:
             painter.setOpacity(0.85)
             painter.drawImage(QRectF(x, y, *plane.extent(picture.grid)), picture.image)
             painter.restore()
-        paint_cells(painter, grid, view, on_map, tint(SELECTION_COLOUR, 0 if picture else 0.3))
+        paint_cells(painter, grid, view, on_map, with_opacity(SELECTION_COLOUR, 0 if picture else 0.3))

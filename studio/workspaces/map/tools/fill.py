@@ -39,7 +39,7 @@ class Fill(PaintTool):
     def _find_area(self, at: Hex) -> Shape:
         paintbox = self.paintbox
         if paintbox.tile.floods:
-            return paintbox.hollow_at(at)
+            return paintbox.basin_at(at)
         cells = fill_area(self.document.board, at, paintbox.matching, paintbox.contiguous)
         if paintbox.tile.kind == "hexside":
             return Shape(cells, hexsides=boundary(self.grid, cells))

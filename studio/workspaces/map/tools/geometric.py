@@ -6,9 +6,9 @@ from PySide6.QtGui import QPainter
 from engine.grid import plane
 from engine.grid.areas import block, block_outline, chain_through, enclosed, swept
 from engine.grid.hexes import Hex
-from engine.grid.shapes import circuit
+from engine.grid.shapes import full_ring
 from engine.model.words import counted
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED
 from studio.render.quick_marks import paint_cells
@@ -81,7 +81,7 @@ class Ring(TwoPointTool):
 
     def shape(self, start: Pointer, end: Pointer) -> Shape:
         radius = self.grid.distance(start.at, end.at)
-        rim = circuit(self.grid, start.at, radius)
+        rim = full_ring(self.grid, start.at, radius)
         return self.closed_shape([*rim, rim[0]], lambda: swept(self.grid, [start.at], radius))
 
 
@@ -152,4 +152,4 @@ class Polygon(PaintTool):
             self.preview(painter, view, self._shape(self._corners), erasing=False)
         if self._corners:
             first_corner = self.grid.cells([self._corners[0]])
-            paint_cells(painter, self.grid, view, first_corner, fill=tint(SELECTED, 0), edge=SELECTED)
+            paint_cells(painter, self.grid, view, first_corner, fill=with_opacity(SELECTED, 0), edge=SELECTED)

@@ -9,7 +9,7 @@ from engine.model.fields import describe
 from engine.model.records import Label, fresh_ids
 from engine.model.terrain import WATER
 from studio.widgets.canvas import Pointer
-from studio.widgets.forms.dialog import fill_in
+from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.map.paintbox import Paintbox
 from studio.workspaces.map.tools.base import PaintTool
 from studio.workspaces.shared.records import form_context
@@ -86,7 +86,7 @@ class Labeller(PaintTool):
     def _edit(self, label: Label) -> None:
         if self.paintbox.may_change("labels"):
             spec = describe(Label).only("name", "style")
-            edited = fill_in(self._window, "Label", spec, label.model_dump(), form_context(self.document))
+            edited = edit_in_dialog(self._window, "Label", spec, label.model_dump(), form_context(self.document))
             write_label(self.paintbox, Label.model_validate(edited))
 
     def _move(self, label: Label, pointer: Pointer) -> None:

@@ -7,7 +7,7 @@ from engine.grid import plane
 from engine.grid.hexes import Hex
 from engine.grid.shapes import line
 from engine.model.words import counted, distance
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED
 from studio.render.quick_marks import paint_cells, paint_path, paint_region
@@ -50,7 +50,7 @@ class Ruler(PaintTool):
         colour = self.line_colour(self.anchor, pointer.at)
         crossed = grid.cells(line(grid, self.anchor, pointer.at))
         ends = [plane.centre(grid, self.anchor), plane.centre(grid, pointer.at)]
-        paint_cells(painter, grid, view, crossed, tint(colour, 0.22), edge=None)
+        paint_cells(painter, grid, view, crossed, with_opacity(colour, 0.22), edge=None)
         paint_path(painter, np.array(ends, float), colour)
 
     def caption(self, pointer: Pointer) -> str:
@@ -85,7 +85,7 @@ class SightProbe(Ruler):
         if seen is not None:
             unseen = np.ones(self.grid.size, bool)
             unseen[seen] = False
-            paint_region(painter, self.grid, view, unseen, tint(SHADE_COLOUR, 0.35))
+            paint_region(painter, self.grid, view, unseen, with_opacity(SHADE_COLOUR, 0.35))
 
     def caption(self, pointer: Pointer) -> str:
         if self.anchor is None or not pointer.on_map:

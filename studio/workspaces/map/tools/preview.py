@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
 from engine.grid.hexsides import Hexside
-from studio.render.ink import Paint, path_of, pen, tint
+from studio.render.ink import Paint, path_of, pen, with_opacity
 from studio.render.overview import flat_colour
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED
@@ -30,7 +30,7 @@ def paint_preview(painter: QPainter, view: Box, paintbox: Paintbox, shape: Shape
         elif paintbox.tile.kind == "hexside" and target.hexsides:
             _paint_hexsides(painter, grid, target.hexsides, colour)
         else:
-            paint_cells(painter, grid, view, target.cells, tint(colour, 0.3 if erasing else 0.55))
+            paint_cells(painter, grid, view, target.cells, with_opacity(colour, 0.3 if erasing else 0.55))
 
 
 def _tile_colour(paintbox: Paintbox) -> Paint:
@@ -49,12 +49,12 @@ def _paint_chain(painter: QPainter, grid: Grid, view: Box, chain: Sequence[Hex],
     # The first hex is doubled, so that even a chain of one hex has two ends.
     cols, rows = np.array([chain[0], *chain]).T
     paint_path(painter, plane.centres(grid, cols, rows), colour)
-    paint_cells(painter, grid, view, grid.cells([chain[-1]]), tint(colour, 0.2))
+    paint_cells(painter, grid, view, grid.cells([chain[-1]]), with_opacity(colour, 0.2))
 
 
 def _paint_hexsides(painter: QPainter, grid: Grid, hexsides: Sequence[Hexside], colour: Paint) -> None:
     on_map = [(grid.cell(at), direction) for at, direction in hexsides if at in grid]
     cells, directions = np.array(on_map, np.int64).reshape(-1, 2).T
     lines = hexside_lines(grid, cells, directions)
-    painter.strokePath(path_of(lines), pen(tint(colour, 0.9), 10))
+    painter.strokePath(path_of(lines), pen(with_opacity(colour, 0.9), 10))
     paint_border(painter, lines)

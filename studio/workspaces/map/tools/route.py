@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
-from engine.generate.roads import Surveyor
+from engine.generate.roads import RouteFinder
 from engine.grid.hexes import Hex
 from engine.model.terrain import WAYS
 from studio.render.patch import Box
@@ -23,7 +23,7 @@ class Route(TwoPointTool):
 
     def __init__(self, paintbox: Paintbox) -> None:
         super().__init__(paintbox)
-        self._surveyor: Surveyor | None = None
+        self._surveyor: RouteFinder | None = None
         self._route: list[Hex] = []
         self._route_ends: tuple[Hex, Hex] | None = None
         paintbox.changed.connect(self._forget_route)
@@ -38,7 +38,7 @@ class Route(TwoPointTool):
         if self._surveyor is None:
             entry = self.paintbox.tile.entry
             usable_ways = ("road", "track") if entry == "track" else (entry,)
-            self._surveyor = Surveyor(self.document.board, usable_ways)
+            self._surveyor = RouteFinder(self.document.board, usable_ways)
         if self._route_ends != (start, end):
             self._route = self._surveyor.route(start, end)
             self._route_ends = start, end

@@ -10,7 +10,7 @@ from engine.edit.paint import fill_area
 from engine.grid.areas import block, enclosed
 from engine.grid.hexes import Hex, Ints
 from engine.grid.motions import about_middle
-from studio.render.ink import tint
+from studio.render.ink import with_opacity
 from studio.render.patch import Box
 from studio.render.quick_marks import paint_border, paint_cells
 from studio.widgets.canvas import Pointer
@@ -76,7 +76,7 @@ class Selector(PaintTool):
             self._dragged.paint(painter, view, self._trail[-1].at)
         elif pointer and (self._trail or not self._would_drag_selection(pointer)):
             cells = self.cells(self._trail or [pointer])
-            paint_cells(painter, self.grid, view, cells, tint(SELECTION_COLOUR, 0.25))
+            paint_cells(painter, self.grid, view, cells, with_opacity(SELECTION_COLOUR, 0.25))
 
 
 class BlockSelector(Selector):

@@ -17,7 +17,7 @@ from engine.rules.registry import ruleset_named
 from studio.document.document import Document, blank_scenario
 from studio.document.file_actions import FileActions
 from studio.document.openers import CampaignFile
-from studio.widgets.dialogs import ask, file_to_open, reporting, wait_for
+from studio.widgets.dialogs import ask, file_to_open, reporting_errors, wait_for
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import button, column, label, named, row
 from studio.workspaces.play.campaign.cards import card_of, numbered_title
@@ -51,7 +51,7 @@ def edit_campaign(
     work.enter_editor()
     try:
         while _is_to_be_played(CampaignEditor(window, document, file_actions, work)):
-            with reporting(window):
+            with reporting_errors(window):
                 play(work.campaign)
                 return
     finally:
@@ -64,7 +64,7 @@ def _campaign_to_edit(document: Document, file_actions: FileActions, file: Campa
         return OpenCampaign(document, file_actions, file or CampaignFile(Campaign()))
     if file is None or held.is_from(file):
         return held
-    file_actions.keep_work()
+    file_actions.offer_to_save()
     if held.is_from(file):
         # It has just been saved over the very file that was read.
         return held
@@ -163,7 +163,7 @@ class CampaignEditor(QDialog):
         """A button for an action that may be cancelled or refused."""
 
         def attempt() -> None:
-            with reporting(self):
+            with reporting_errors(self):
                 action()
 
         return button(text, attempt, icon_name, primary)
@@ -295,7 +295,7 @@ class CampaignEditor(QDialog):
         """Ask about unsaved changes, unless the campaign stays open because one of its scenarios is in the studio."""
         self._work.take_edits()
         if self._work.chapter_in_studio is None:
-            self._work.keep_work(self)
+            self._work.offer_to_save(self)
 
     def _play(self) -> None:
         campaign = self.campaign.with_scenarios(Scenario.copy)
@@ -305,6 +305,6 @@ class CampaignEditor(QDialog):
         self.accept()
 
     def reject(self) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             self._offer_to_save()
             super().reject()

@@ -38,7 +38,7 @@ class OpenCampaign(QObject):
         self._file_lock = FileLock()
         self.journal = Journal(self, self._file_lock, self._unsaved_work)
         self.journal.failed.connect(document.said)
-        document.stepped.connect(self.journal.write_soon)
+        document.history_changed.connect(self.journal.write_soon)
         if file.recovered:
             self._file_lock.take(file.path, file.recovered.fingerprint)
             self.journal.adopt(file.recovered)
@@ -66,7 +66,7 @@ class OpenCampaign(QObject):
         if id and (id not in campaign.chapters or campaign.chapters[id].scenario is not before.chapters[id].scenario):
             self._document.open(blank_scenario())
         # The window says whether the campaign is saved, and the journal listens too.
-        self._document.stepped.emit()
+        self._document.history_changed.emit()
 
     @property
     def _has_edits_to_take(self) -> bool:
@@ -93,7 +93,7 @@ class OpenCampaign(QObject):
             return
         ruleset_named(self.campaign.chapters[id].scenario.ruleset)
         if self.chapter_in_studio is None:
-            self._file_actions.keep_work()
+            self._file_actions.offer_to_save()
         self.take_edits()
         self.chapter_in_studio = None
         self._document.open(self.campaign.chapters[id].scenario.copy(), container=self)
@@ -114,7 +114,7 @@ class OpenCampaign(QObject):
         if self.chapter_in_studio:
             self._document.mark_saved()
 
-    def keep_work(self, parent: QWidget) -> None:
+    def offer_to_save(self, parent: QWidget) -> None:
         """Offer to save any changes."""
         self.take_edits()
         question = f"“{self.title}” has changes that are not saved."
@@ -123,7 +123,7 @@ class OpenCampaign(QObject):
 
     def open_another(self, parent: QWidget) -> None:
         """Ask for a campaign file, and go on with that instead."""
-        self.keep_work(parent)
+        self.offer_to_save(parent)
         path = file_to_open(parent, "Open a campaign", "Campaigns (*.campaign.json)")
         fingerprint_as_read = fingerprint(path)
         self._saved = wait_for(parent, f"Opening {path.name}…", lambda _: files.load_as(Campaign, path))
@@ -145,7 +145,7 @@ class OpenCampaign(QObject):
 
     def _close_if_unused(self) -> None:
         if not self._is_in_editor and self.chapter_in_studio is None:
-            self._document.stepped.disconnect(self.journal.write_soon)
+            self._document.history_changed.disconnect(self.journal.write_soon)
             self.journal.close()
             self._file_lock.release()
             self.deleteLater()

@@ -10,7 +10,7 @@ from engine.model.words import counted
 from engine.play.game import Game, seat_levels
 from engine.play.ruleset import DEFAULT_LEVEL, Ruleset
 from studio.document.document import Document
-from studio.publish.animation import AnimationOptions, Film
+from studio.publish.animation import AnimationOptions, GameAnimation
 from studio.publish.drawing import Progress
 from studio.workspaces.publish.products.base import Product, Proof, Work
 
@@ -50,7 +50,7 @@ class AnimationProduct(Product):
         # A new dict, since work on the old scenario may yet add its game to the old one.
         self._computer_games = {}
 
-    def _filming(self, scenario: Scenario) -> Work[Film]:
+    def _filming(self, scenario: Scenario) -> Work[GameAnimation]:
         options = _AnimationChoices(**self.form.value)
         ruleset = self.document.ruleset
         computer_games = self._computer_games
@@ -58,13 +58,13 @@ class AnimationProduct(Product):
         # A copy, since the game in Play may go on meanwhile.
         played_copy = played.rewound_to(len(played.moves)) if played else None
 
-        def work(progress: Progress) -> Film:
+        def work(progress: Progress) -> GameAnimation:
             game = played_copy or computer_games.get(options.seed)
             if game is None:
                 game = _computer_game(ruleset, scenario, options.seed, progress)
                 computer_games.clear()
                 computer_games[options.seed] = game
-            return Film(game, options, progress)
+            return GameAnimation(game, options, progress)
 
         return work
 

@@ -14,7 +14,7 @@ from engine.model.fields import Declared, describe
 from engine.model.scenario import Scenario
 from engine.model.schema import defaults
 from studio.document.document import Document
-from studio.publish.drawing import MapDrawing, Progress, Showing, zoom_within
+from studio.publish.drawing import MapDrawing, MapOptions, Progress, zoom_within
 from studio.widgets.forms.base import NO_SCENARIO
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import WidgetHolder
@@ -38,7 +38,7 @@ class Proof:
     pack: Pack | None = None
 
 
-def map_image(scenario: Scenario, showing: Showing, progress: Progress) -> QImage:
+def map_image(scenario: Scenario, showing: MapOptions, progress: Progress) -> QImage:
     """The map with no frame, at the size of a proof."""
     return MapDrawing(scenario, showing, zoom_within(scenario.board, PROOF_PIXELS)).image(progress)
 

@@ -14,8 +14,8 @@ from engine.model.records import About
 from engine.model.scenario import Scenario
 from studio.document.document import Document
 from studio.publish.drawing import Progress
-from studio.publish.packing import Named, cover_for, faults, gather
-from studio.widgets.dialogs import ask, files_to_open, preferences, reporting, wait_for
+from studio.publish.packing import NamedContent, build_pack, cover_for, faults
+from studio.widgets.dialogs import ask, files_to_open, preferences, reporting_errors, wait_for
 from studio.widgets.forms.base import NO_SCENARIO
 from studio.widgets.forms.nested import Group
 from studio.widgets.parts import button, column, configured, label, row
@@ -95,7 +95,7 @@ class PackProduct(Product):
             part.setVisible(bool(self._other_paths))
 
     def _add(self) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             for path in files_to_open(self, "Add to the pack", "Scenarios and campaigns (*.json)"):
                 self._add_file(path)
         self._remember()
@@ -110,13 +110,13 @@ class PackProduct(Product):
         del self._other_paths[self.others.currentRow()]
         self._remember()
 
-    def _reading(self, scenario: Scenario) -> Callable[[], list[Named]]:
+    def _reading(self, scenario: Scenario) -> Callable[[], list[NamedContent]]:
         """A function, for any thread, that reads all that goes into the pack."""
         other_paths = list(self._other_paths)
         own_path = self.document.path
         own_name = files.stem(own_path) if own_path else file_name(scenario.about.title)
 
-        def read() -> list[Named]:
+        def read() -> list[NamedContent]:
             others = [(files.stem(path), packs.load_playable(path)) for path in other_paths]
             return [(own_name, scenario), *others]
 
@@ -128,7 +128,7 @@ class PackProduct(Product):
 
         def work(progress: Progress) -> packs.Pack:
             contents = read_contents()
-            return gather(contents, cover_for(contents, title=title), progress)
+            return build_pack(contents, cover_for(contents, title=title), progress)
 
         return work
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from engine.model.scenario import Scenario
-from studio.publish.drawing import Progress, Showing
+from studio.publish.drawing import MapOptions, Progress
 from studio.workspaces.publish.products.base import Product, Proof, Work, map_image
 
 
@@ -19,7 +19,7 @@ class TiledProduct(Product):
     suffixes = (".tmx", ".tmj")
 
     def proof(self, scenario: Scenario, page: int) -> Work[Proof]:
-        showing = Showing(units=False, objectives=False)
+        showing = MapOptions(units=False, objectives=False)
         return lambda progress: Proof(map_image(scenario, showing, progress))
 
     def export(self, scenario: Scenario, path: Path) -> Work[str]:

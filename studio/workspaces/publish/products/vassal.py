@@ -4,7 +4,7 @@ from pathlib import Path
 
 from engine.model.scenario import Scenario
 from engine.model.words import counted
-from studio.publish.drawing import Progress, Showing
+from studio.publish.drawing import MapOptions, Progress
 from studio.publish.vassal import for_vassal, save_module
 from studio.workspaces.publish.products.base import Product, Proof, Work, map_image
 
@@ -29,7 +29,7 @@ class VassalProduct(Product):
             placed = len(scenario.on_map())
             waiting = len(scenario.units) - placed
             tally = f"{counted(placed, 'counter')} on the board, and {waiting:,} waiting off it."
-            return Proof(map_image(shown, Showing(), progress), " ".join([tally, *warnings]))
+            return Proof(map_image(shown, MapOptions(), progress), " ".join([tally, *warnings]))
 
         return work
 

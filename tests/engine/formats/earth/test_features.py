@@ -43,7 +43,7 @@ def seen(board, layer, *places):
 def test_land_use_and_places_become_ground_cover_and_labels(tmp_path):
     board, warnings = made(valley().save(tmp_path))
     assert seen(board, "cover", (1, 4), (1.5, 2.1), (4, 1.5)) == ["woods", "town", "none"]
-    assert board.census()["woods"] == pytest.approx(2 * 1.6 / (0.25**2 * 0.866), rel=0.1)
+    assert board.terrain_counts()["woods"] == pytest.approx(2 * 1.6 / (0.25**2 * 0.866), rel=0.1)
     assert seen(board, "ground", (4.8, 3.9), (1, 4)) == ["lake", "open"]
     names = {label.name: (label.style, label.at) for label in board.labels.values()}
     assert names["<b>& 5-я"] == ("town", hex_at(board, 1.5, 2.1))
@@ -106,7 +106,7 @@ def test_a_roundabout_is_no_area_and_a_cut_road_keeps_its_pieces(tmp_path):
     osm.way([(4, 0.5), (4, 2), None, (5, 3), (5, 4.5)], highway="primary")
     board, warnings = made(osm.save(tmp_path))
     assert networkx.number_connected_components(network(board, "road")) == 3
-    assert set(board.census()) == {"open", "road"}
+    assert set(board.terrain_counts()) == {"open", "road"}
     assert warnings == ["here.osm: way 10 has a stretch missing from the file."]
 
 
@@ -126,7 +126,7 @@ def test_a_box_beside_the_coast_is_all_land_or_all_sea(tmp_path, direction, grou
     osm = Osm()
     osm.way([(-1, 9), (-1, -3)][::direction], natural="coastline")
     osm.way([(2, 3), (3, 3)], highway="track")
-    assert set(made(osm.save(tmp_path), roads="none")[0].census()) == {ground}
+    assert set(made(osm.save(tmp_path), roads="none")[0].terrain_counts()) == {ground}
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -149,11 +149,14 @@ def test_the_designer_chooses_which_roads_and_waters_to_keep(tmp_path):
     osm.way([(0.5, 1.2), (2.5, 1.4)], highway="track")
     osm.way([(5.5, 2.9), (2.9, 3)], waterway="stream")
     path = osm.save(tmp_path)
-    full, spare = made(path)[0].census(), made(path, roads="main_roads", waters="rivers", railways=False)[0].census()
+    full, spare = (
+        made(path)[0].terrain_counts(),
+        made(path, roads="main_roads", waters="rivers", railways=False)[0].terrain_counts(),
+    )
     assert ({"track", "rail"} & full.keys(), {"track", "rail"} & spare.keys()) == ({"track", "rail"}, set())
     assert (full["road"], full["stream"] > spare["stream"] + 7) == (spare["road"], True)
     assert networkx.is_connected(network(made(path)[0], "stream"))
-    assert not {"road", "stream"} & made(path, roads="none", waters="none")[0].census().keys()
+    assert not {"road", "stream"} & made(path, roads="none", waters="none")[0].terrain_counts().keys()
 
 
 @pytest.mark.parametrize("orientation", ["flat", "pointy"])
@@ -168,7 +171,7 @@ def test_a_river_along_hexsides_parts_the_map_and_has_a_bridge_at_each_crossing(
     )
     assert len(board.edges("bridge")[0]) == 2 * 2, "the road along the bank needs none"
     assert not (board.flat("minor_river") & (board.flat("road") | board.flat("rail")) & ~board.flat("bridge")).any()
-    assert ("stream" in board.census(), edges_agree(board)) == (False, True)
+    assert ("stream" in board.terrain_counts(), edges_agree(board)) == (False, True)
 
 
 def test_a_river_of_water_hexes_is_unbroken(tmp_path):
@@ -226,7 +229,7 @@ def test_geojson_is_read_by_its_tags_or_its_words(tmp_path, crs):
     )
     board, warnings = made(path)
     assert seen(board, "cover", (1, 4), (4.5, 3.5)) == ["woods", "woods"]
-    assert {"stream", "road"} <= board.census().keys()
+    assert {"stream", "road"} <= board.terrain_counts().keys()
     assert ([label.name for label in board.labels.values()], board.survey.credit) == (["Mill"], "")
     assert warnings == [
         "a.json: Left out 1 area of no known kind: feature 5.",

@@ -59,7 +59,7 @@ def test_a_void_is_filled_from_around_it(tmp_path):
     hole = lambda east, north: np.where(np.hypot(east - 0.5, north - 0.5) < 0.01, -32768, 2000 + east * 900)  # noqa: E731
     board, _ = made(write_tile(tmp_path / "N50E010.hgt", hole))
     assert board.metres(hex_at(board, 3, 2.5)) == pytest.approx(2450, abs=12)
-    assert board.census() == {"open": board.grid.size}
+    assert board.terrain_counts() == {"open": board.grid.size}
 
 
 def test_tiles_join_across_the_date_line_and_a_missing_one_is_named(tmp_path):
@@ -94,7 +94,7 @@ def test_steep_ground_becomes_hills_and_mountains(tmp_path):
     path, box = write_tile(tmp_path / "N50E010.hgt", ridges), Box(10.35, 50.4, 10.65, 50.6)
     board, _ = made(path, box=box, hex_metres=2000)
     assert [board.entry("ground", Hex(col, 5)) for col in (1, 6, 10)] == ["open", "hills", "mountain"]
-    assert set(made(path, box=box, hex_metres=2000, steep=False)[0].census()) == {"open"}
+    assert set(made(path, box=box, hex_metres=2000, steep=False)[0].terrain_counts()) == {"open"}
 
 
 def projected(crs, cell, side):

@@ -142,7 +142,7 @@ def test_feet_are_feet_however_a_file_says_so(tmp_path, stated):
     ids=["a void among hills", "a hollow inland"],
 )
 def test_not_every_void_or_hollow_is_sea(tmp_path, heights):
-    assert "sea" not in made(write_tiff(tmp_path / "a.tif", heights, nodata=-9999))[0].census()
+    assert "sea" not in made(write_tiff(tmp_path / "a.tif", heights, nodata=-9999))[0].terrain_counts()
 
 
 def test_terrarium_colours_are_heights_and_other_colours_are_a_doubt(tmp_path):
@@ -156,7 +156,7 @@ def test_terrarium_colours_are_heights_and_other_colours_are_a_doubt(tmp_path):
 
 def test_what_josm_deleted_is_left_out_and_accounted_for():
     imported = case("josm-deleted.osm")
-    assert (names(imported.board), {"woods", "rail"} & imported.board.census().keys()) == ({"Marrowick"}, set())
+    assert (names(imported.board), {"woods", "rail"} & imported.board.terrain_counts().keys()) == ({"Marrowick"}, set())
     assert len(left_out(imported)["way", "it is marked as deleted"]) == 2
 
 
@@ -307,7 +307,7 @@ def test_an_archive_may_hold_heights_and_features_and_says_what_else_it_held(tmp
         for file in valley().save(tmp_path), write_tiff(tmp_path / "h.tif", lambda *_: 90), tmp_path / "README.txt":
             archive.add(file, f"data/{file.name}")
     imported = make_map([open_source(path)], BOX, EarthOptions())
-    assert ("woods" in imported.board.census(), imported.board.survey.base_metres) == (True, 90)
+    assert ("woods" in imported.board.terrain_counts(), imported.board.survey.base_metres) == (True, 90)
     assert left_out(imported)["file", "it holds neither heights nor features"] == ["data/README.txt"]
 
 

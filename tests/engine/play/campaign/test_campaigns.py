@@ -11,7 +11,7 @@ from engine.grid.hexes import Grid, Hex
 from engine.model.limits import BadInput
 from engine.play.campaign.checks import campaign_problems
 from engine.play.campaign.model import Battle, Campaign, Chapter, Progress
-from engine.play.campaign.progression import opening, random_chain, sequel
+from engine.play.campaign.progression import first_scenario, next_scenario, random_chain
 from engine.play.design.random_scenarios import FORCE_SIZES, chosen_battle
 from engine.play.game import Game
 from engine.play.sitting import Sitting
@@ -75,7 +75,7 @@ def halted(scenario, winner, seed=1, **losses):
 @pytest.mark.parametrize("winner", ["blue", "red"])
 def test_the_winner_attacks_on_a_new_map_with_his_own_force_against_a_new_one(winner):
     first, loser = battle(4, units=20), {"blue": "red", "red": "blue"}[winner]
-    following, progress = sequel(halted(first, winner), random_chain(RULES, first))
+    following, progress = next_scenario(halted(first, winner), random_chain(RULES, first))
     assert saved(following.board) != saved(first.board)
     assert [unit.title for unit in following.units_of_side(winner)] == [
         unit.title for unit in first.units_of_side(winner)
@@ -99,13 +99,13 @@ def test_a_random_campaign_is_played_to_its_end():
         record = files.from_bytes(saved(replace(game.record(), campaign=progress)))
         if (ending := record.campaign.after(scenario, game.outcome)).verdict:
             break
-        scenario, progress = sequel(Game.resume(RULES, record), record.campaign)
+        scenario, progress = next_scenario(Game.resume(RULES, record), record.campaign)
     assert 2 <= len(ending.battles) <= 8
 
 
 def test_after_a_draw_both_forces_go_on():
     first = battle(4)
-    following, _ = sequel(halted(first, None), random_chain(RULES, first))
+    following, _ = next_scenario(halted(first, None), random_chain(RULES, first))
     assert following.units.keys() == first.units.keys()
 
 
@@ -154,7 +154,7 @@ def test_the_target_is_both_first_forces_and_stays_fixed():
     first = battle(4)
     progress = random_chain(RULES, first)
     assert progress.target == sum(map(RULES.staff(first).value, first.units.values()))
-    assert sequel(halted(first, "blue"), progress)[1].target == progress.target
+    assert next_scenario(halted(first, "blue"), progress)[1].target == progress.target
 
 
 def designed():
@@ -179,9 +179,9 @@ def designed():
 
 @pytest.mark.parametrize(("winner", "title", "stance"), [("blue", "pursuit", "hunt"), ("red", "stand", "attack")])
 def test_a_designed_campaign_branches_and_carries_over_only_the_chosen_formations(winner, title, stance):
-    scenario, progress = opening(files.from_bytes(saved(designed())))
+    scenario, progress = first_scenario(files.from_bytes(saved(designed())))
     scenario.settings = scenario.settings | {"vehicle_damage": True}
-    following, progress = sequel(halted(scenario, winner, u2=4), progress)
+    following, progress = next_scenario(halted(scenario, winner, u2=4), progress)
     (guards,) = (one for one in following.formations.values() if one.name == "Guards")
     (unit,) = following.units_under(guards.id)
     assert (following.about.title, guards.orders.stance, following.settings["vehicle_damage"]) == (title, stance, True)

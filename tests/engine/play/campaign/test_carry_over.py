@@ -12,7 +12,7 @@ from engine.model.records import Calendar, Fixed, Leader
 from engine.model.triggers import Variant
 from engine.model.victory import Goal, Grade
 from engine.play.campaign.model import RESULTS, Campaign, Chapter, Progress
-from engine.play.campaign.progression import opening, random_chain, sequel
+from engine.play.campaign.progression import first_scenario, next_scenario, random_chain
 from engine.play.endings import Resign
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
@@ -63,8 +63,8 @@ def linked(first, second, carried=("guards",), replacements=0):
 def after(second, *victims, first=None, **terms):
     """The second scenario and the progress, once some of the Guards have died in the first."""
     first = first or field("Anna", "Bert", turns=20)
-    scenario, progress = opening(linked(first.scenario, second.scenario, **terms))
-    following, progress = sequel(fought(scenario, *victims), progress)
+    scenario, progress = first_scenario(linked(first.scenario, second.scenario, **terms))
+    following, progress = next_scenario(fought(scenario, *victims), progress)
     assert errors(RULES.problems(following)) == []
     return following, progress
 
@@ -84,10 +84,10 @@ def test_a_chapter_sets_the_replacements_and_the_account_shows_them(replacements
     first = field("Anna")
     first.rules("carry_over", replacement=rules_own, seasoning=100)
     first.scenario.units["u2"] = first.scenario.units["u2"].with_data(pieces=9)
-    scenario, progress = opening(linked(first.scenario, field("Anna").scenario, replacements=replacements))
+    scenario, progress = first_scenario(linked(first.scenario, field("Anna").scenario, replacements=replacements))
     game = altered(Game(RULES, scenario, 1), "u2", pieces=4)
     game.apply(EndGame())
-    following, progress = sequel(game, progress)
+    following, progress = next_scenario(game, progress)
     assert named(following, "Anna").data["pieces"] == pieces
     record = replace(Game(RULES, following, 1).record(), campaign=progress)
     (guards,) = files.from_bytes(saved(record)).campaign.carried
@@ -236,7 +236,7 @@ def test_a_random_sequel_drops_what_belonged_to_the_last_battle_and_its_date_fol
     first.sides = {id: side.but(minefields=(free,)) for id, side in first.sides.items()}
     game = hand_to(Game(RULES, first, 1), "red")
     game.apply(Resign())
-    following, progress = sequel(game, random_chain(RULES, first))
+    following, progress = next_scenario(game, random_chain(RULES, first))
     assert (following.about.calendar.start, following.about.calendar.minutes) == ("1944-01-01 07:30", 10)
     assert ("old" in following.goals | following.grades, following.variants, following.about.first) == (False, {}, None)
     assert not any(formation.fixed or formation.hidden for formation in following.formations.values())

@@ -8,7 +8,7 @@ from engine.model.limits import BadInput
 from engine.model.possession import possession
 from engine.model.records import Objective
 from engine.play.design.conversion import change_ruleset
-from engine.play.design.fixes import FIXES, remedy
+from engine.play.design.fixes import FIXES, fix_for
 from engine.rules.registry import ruleset_named
 from engine.rules.tactical.design import travel_times
 from tests.support.arena import Arena, kit
@@ -167,5 +167,5 @@ def test_suitable_orders_defend_what_a_side_already_holds(side, stance):
     formation = next(one for one in manned if staff.natural_stance(scenario.units_under(one.id)) != "support")
     scenario.formations[formation.id] = formation.but(orders={})
     problem = next(problem for problem in check(scenario) if problem.code == "unordered")
-    remedy(problem, TACTICAL)[1](problem, scenario, TACTICAL).apply(scenario)
+    fix_for(problem, TACTICAL)[1](problem, scenario, TACTICAL).apply(scenario)
     assert scenario.formations[problem.id].orders.stance == stance

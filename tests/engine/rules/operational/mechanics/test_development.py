@@ -3,7 +3,7 @@
 import pytest
 
 from engine.model.records import Entry
-from engine.play.campaign.progression import random_chain, sequel
+from engine.play.campaign.progression import next_scenario, random_chain
 from engine.play.endings import Resign
 from engine.play.game import Game
 from tests.support.sector import (
@@ -151,7 +151,7 @@ def test_a_force_with_ships_and_landing_craft_goes_on_to_a_random_battle_inland(
     craft = sector.add(US, 1, mode="amphibious")
     game = end(sector.start())
     game.apply(Resign())
-    following, _ = sequel(game, random_chain(RULES, game.scenario))
+    following, _ = next_scenario(game, random_chain(RULES, game.scenario))
     next_game = Game(RULES, following, 1)
     assert (where(next_game, ship), unit(next_game, craft).status, unit(next_game, craft).mode) == (
         None,

@@ -1,6 +1,5 @@
 """Countries, divisions, the ways to play, and setting up."""
 
-from engine.model.problems import errors
 from collections import Counter
 
 import pytest
@@ -13,9 +12,10 @@ from engine.grid.hexes import Grid, Hex
 from engine.grid.regions import regions as connected
 from engine.grid.symmetry import twin, twin_cells
 from engine.model.limits import BadInput
+from engine.model.problems import errors
 from engine.model.triggers import Trigger
 from engine.model.victory import Goal
-from engine.play.design.fixes import remedy
+from engine.play.design.fixes import fix_for
 from engine.play.design.random_scenarios import meeting_engagement
 from engine.play.game import Game
 from engine.rules.skirmish.schema.orders import Fire, Place, Ready, Repair
@@ -150,7 +150,7 @@ def test_the_standard_board_has_everything_and_is_the_same_turned_half_round():
     board, grid, regions = scenario.board, scenario.board.grid, RULES.staff(scenario).regions()
     assert_founded(scenario)
     assert (grid.columns, grid.rows) == (24, 20)
-    assert {"town", "village", "building", "woods", "mountain", "river", "lake"} <= board.census().keys()
+    assert {"town", "village", "building", "woods", "mountain", "river", "lake"} <= board.terrain_counts().keys()
     assert connected(grid, board.where("ground", ["river"]) & (board.layers["road"] > 0)).max() == 4
     assert all((board.flat(layer) == board.flat(layer)[twin_cells(grid)]).all() for layer in ("ground", "cover"))
     league = regions[0].cells | regions[1].cells
@@ -190,7 +190,7 @@ def test_a_tiny_map_gives_a_war_that_can_be_played(size):
 def test_what_is_missing_or_misplaced_is_reported_and_one_click_supplies_it():
     scenario = blank(24, 20, ruleset="skirmish")
     problem = next(one for one in RULES.problems(scenario) if one.message == "The map has no countries yet.")
-    remedy(problem, RULES)[1](problem, scenario, RULES).apply(scenario)
+    fix_for(problem, RULES)[1](problem, scenario, RULES).apply(scenario)
     assert_founded(scenario)
     keep, depot, *_ = scenario.markers.values()
     remove("markers", [keep.id, depot.id]).apply(scenario)

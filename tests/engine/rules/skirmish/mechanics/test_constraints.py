@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.grid.hexes import Hex
-from engine.play.campaign.progression import random_chain, sequel
+from engine.play.campaign.progression import next_scenario, random_chain
 from engine.play.game import Game
 from engine.play.special_rules.choices import Choose
 from engine.play.testing.case import finish
@@ -225,6 +225,6 @@ def test_a_chain_of_random_battles_can_be_played():
     progress = replace(random_chain(RULES, scenario), target=10_000)
     for seed in range(3):
         game = finish(Game(RULES, scenario, seed), "strong")
-        scenario, progress = sequel(game, progress)
+        scenario, progress = next_scenario(game, progress)
     assert len(progress.battles) == 3
     assert any(unit.data.get("experience") for unit in scenario.units.values())

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.model.problems import errors
-from engine.play.campaign.progression import random_chain, sequel
+from engine.play.campaign.progression import next_scenario, random_chain
 from engine.play.game import Game
 from engine.play.testing.case import finish
 from engine.rules.theater.schema.orders import EndGame
@@ -82,6 +82,6 @@ def test_a_war_goes_on_as_a_chain_of_random_battles(seed):
     scenario = theater_scenario(seed)
     progress = random_chain(RULES, scenario)
     for _ in range(2):
-        scenario, progress = sequel(finish(Game(RULES, scenario, seed), "moderate"), progress)
+        scenario, progress = next_scenario(finish(Game(RULES, scenario, seed), "moderate"), progress)
         assert errors(RULES.problems(scenario)) == []
     assert any(unit.data["experience"] for unit in scenario.units.values())
