@@ -1,5 +1,6 @@
 """Growing, cropping and replacing a map, with everything that stands on it or refers to it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.edit.edits import Edit, SetBoard, SetPart, SetRecords, together
+from engine.edit.loose_ends import loose_ends
 from engine.edit.resize_losses import losses_in_words, records_in_words
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
@@ -40,7 +42,7 @@ class Resized:
 
     edit: Edit
     losses: list[str]
-    """All that would be dropped or shifted, a line for each kind."""
+    """All that would be dropped or shifted, a line for each kind, and what follows for whatever names it."""
 
 
 class _Resizer:
@@ -54,6 +56,8 @@ class _Resizer:
         """By table and fate, how many records suffer it."""
         self.carried = Counter[str]()
         """By table, how many records have a hex that stays on the map."""
+        self.consequences: list[str] = []
+        """What follows for the goals, grades and triggers that name something lost, a line for each."""
         self._fates: list[str] = []
         """What befalls the record in hand."""
         self._has_hex_on_map = False
@@ -163,12 +167,28 @@ class _Resizer:
             self.losses["painted", "will be cut short"] += 1
         return Painted(codes, list(layer.legend))
 
+    def _tidy_loose_ends(self, scenario: Scenario, board: Board, moved: dict[str, dict[str, Record | None]]) -> Edit:
+        """The edit after which nothing names a record that cannot stay, or a zone that has lost all its hexes."""
+        gone = [(table, id) for table, records in moved.items() for id, record in records.items() if record is None]
+        gone += [("zones", id) for id, zone in scenario.board.zones.items() if zone.hexes and not board.zones[id].hexes]
+        if not gone:
+            return together([])
+        # What is lost stays in this draft, so that the consequences can call it by its name.
+        draft = replace(scenario.copy(), board=board)
+        for table, records in moved.items():
+            draft.table(table).update({id: record for id, record in records.items() if record})
+        edit, sentences = loose_ends(draft, gone)
+        # Like the other losses, these are lines without full stops.
+        self.consequences = [re.sub(r"\.(”?)$", r"\1", sentence) for sentence in sentences]
+        return edit
+
     def move_scenario(self, scenario: Scenario, schema: Schema, board: Board) -> Edit:
         """Put a scenario on a board of the new grid, with its painted layers, records and settings."""
         painted = {name: self._moved_painted(layer) for name, layer in scenario.painted.items()}
         edits: list[Edit] = [SetBoard(board, painted)]
-        for table in *SCENARIO_TABLES, *schema.lists:
-            edits.append(SetRecords(table, self._moved_records(table, scenario, schema)))
+        moved = {table: self._moved_records(table, scenario, schema) for table in (*SCENARIO_TABLES, *schema.lists)}
+        edits += [SetRecords(table, records) for table, records in moved.items()]
+        edits.append(self._tidy_loose_ends(scenario, board, moved))
         edits.append(SetPart("environment", self._moved_data(schema.environment, scenario.environment)))
         self._finish_record("environment")
         edits.append(SetPart("settings", self._moved_data(schema.settings, scenario.settings)))
@@ -221,7 +241,7 @@ def resize(scenario: Scenario, schema: Schema, margins: Margins) -> Resized:
         # A link that led off the old map may now lead into a new hex.
         board.mend_edges()
     edit = resizer.move_scenario(scenario, schema, board)
-    return Resized(edit, losses_in_words(resizer.losses))
+    return Resized(edit, losses_in_words(resizer.losses) + resizer.consequences)
 
 
 def replace_map(scenario: Scenario, schema: Schema, new: Board) -> Resized:
@@ -236,7 +256,7 @@ def replace_map(scenario: Scenario, schema: Schema, new: Board) -> Resized:
         return Resized(SetBoard(board, scenario.painted), losses_in_words(resizer.losses))
     board = replace(new, zones=resizer.kept_records("zones", scenario, schema) | new.zones)
     edit = resizer.move_scenario(scenario, schema, board)
-    lines = losses_in_words(resizer.losses)
+    lines = losses_in_words(resizer.losses) + resizer.consequences
     carried = [records_in_words(table, count) for table, count in resizer.carried.items() if count]
     if carried:
         lines.append(f"These will keep their columns and rows, on other ground: {', '.join(carried)}")

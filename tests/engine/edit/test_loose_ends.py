@@ -7,6 +7,9 @@ import pytest
 from engine.edit.edits import remove, together
 from engine.edit.history import History
 from engine.edit.loose_ends import loose_ends
+from engine.edit.resize import Margins, replace_map, resize
+from engine.grid.hexes import Grid
+from engine.model.board import Board
 from engine.model.checks import data_problems
 from engine.model.triggers import Variant
 from engine.model.victory import Goal, Grade
@@ -98,3 +101,29 @@ def test_no_deletion_leaves_a_dangling_name_and_each_undoes_exactly(scenario, se
     assert list(data_problems(scenario, ruleset_named("tactical").schema)) == []
     history.undo()
     assert saved(scenario) == before
+
+
+@pytest.mark.parametrize("how", ["crop", "replace"])
+def test_a_smaller_map_leaves_nothing_naming_the_objectives_that_it_loses(scenario, how):
+    schema = ruleset_named("tactical").schema
+    grid = scenario.board.grid
+    scenario.goals["last"] = Goal(id="last", side="red", aim={"hold": {"objectives": ["o5"]}})
+    before = saved(scenario)
+    if how == "crop":
+        resized = resize(scenario, schema, Margins(south=5 - grid.rows))
+    else:
+        resized = replace_map(scenario, schema, Board.blank(Grid(grid.columns, 5)))
+    assert "The goal “Hold 2 of o3, o4 and o5 at the end” will read “Hold o3 and o4 at the end”" in resized.losses
+    assert "The goal “Hold o5 at the end” will be deleted" in resized.losses
+    history = History(scenario)
+    history.do("Crop", resized.edit)
+    assert list(data_problems(scenario, schema)) == []
+    history.undo()
+    assert saved(scenario) == before
+
+
+def test_a_crop_moves_what_it_trims_and_gives_up_a_zone_that_has_no_hexes_left(scenario):
+    resize(scenario, ruleset_named("tactical").schema, Margins(west=1, north=-2)).edit.apply(scenario)
+    assert scenario.goals["leave"].aim.leaving.zone is None
+    assert scenario.formations["blue"].setup_zone is None
+    assert scenario.objectives["o3"].at == (3, 1)
