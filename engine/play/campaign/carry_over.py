@@ -132,11 +132,11 @@ class _Relief:
         return max(namesakes, key=likeness, default=None)
 
     def _in_place_of(self, unit: Unit, stand_in: Unit | None) -> Unit:
-        """A veteran with its stand-in's part in the scenario, and with his leader if that one is new to the story."""
+        """A veteran without its part in the last scenario, and with its stand-in's leader if he is new to the story."""
         leader = unit.leader
         if stand_in and stand_in.leader and stand_in.leader.name not in self._known_leaders:
             leader = stand_in.leader
-        return unit.but(data=moved_data(self._ruleset.schema, "units", unit, stand_in), leader=leader)
+        return unit.but(data=moved_data(self._ruleset.schema, "units", unit, None), leader=leader)
 
     def _graft(self, arriving: Detachment, country: str, parent: str | None, places: dict[str, Unit]) -> Detachment:
         """Add veterans to the scenario, each where its stand-in stood if the rules allow. Returns them as added."""
@@ -148,8 +148,11 @@ class _Relief:
         stacks = scenario.stacks()
         fallen = self._fallen_titles(arriving.units)
         unplaced = []
-        for veteran, unit in zip(arriving.units, copies.units, strict=True):
+        for veteran, copy in zip(arriving.units, copies.units, strict=True):
             stand_in = places.get(veteran.id)
+            # The stand-in's part names records of this scenario, and copying would take them for the last one's.
+            unit = copy.but(data=moved_data(schema, "units", copy, stand_in))
+            put("units", unit).apply(scenario)
             # A veteran may fill the gap that a dead comrade leaves, but does not become him.
             if stand_in and (stand_in.title == unit.title or stand_in.title not in fallen):
                 self._successors[stand_in.id] = unit.id
