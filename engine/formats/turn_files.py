@@ -76,7 +76,7 @@ def _comparable_campaign(record: GameRecord) -> tuple[object, ...]:
     if campaign is None:
         return ()
     plan = files.to_bytes(campaign.plan.with_scenarios(shareable)) if campaign.plan else None
-    return campaign.target, campaign.chapter, campaign.battles, plan
+    return campaign.target, campaign.chapter, campaign.battles, campaign.carried, plan
 
 
 def _changed_orders(received: GameRecord, kept: GameRecord, seat: str | None) -> str | None:
