@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
@@ -15,6 +16,13 @@ from engine.model.victory_wording import lead_in_words
 from engine.model.words import half_up
 from engine.play.overlays import Shading, Site
 from engine.play.views import Counter, CounterFace, Facts, Flag, Region
+
+
+class WeatherChange(NamedTuple):
+    """What a trigger sets in the environment, and the turn in which it does."""
+
+    turn: int
+    to: Data
 
 
 class Staff:
@@ -54,7 +62,7 @@ class Staff:
         """The least lead on points with which a side wins a scenario that has no goals."""
         return 1
 
-    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
+    def weather(self, turn: int, changes: Sequence[WeatherChange]) -> Facts:
         """What is known beforehand of a turn's weather, each fact under its heading, for the designer's timeline.
 
         `changes` are those that triggers have made to the environment by then, in order. The timeline has the
@@ -153,6 +161,10 @@ class Staff:
     def charts(self) -> list[Chart]:
         """Combat tables for printing, worked out from the settings. Tables among the settings are printed anyway."""
         return []
+
+    def sits_out(self, unit: Unit) -> bool:
+        """Whether a unit can have no part at all in a battle on this map."""
+        return False
 
     def waits_off_map(self, unit: Unit) -> bool:
         """Whether a unit that is not placed is held in reserve, rather than forgotten."""

@@ -14,6 +14,7 @@ from engine.model.victory_wording import goal_in_words
 from engine.model.wording import arrival_in_words, fixed_in_words, trigger_in_words
 from engine.model.words import half_up, titled
 from engine.play.ruleset import Ruleset
+from engine.play.staff import WeatherChange
 
 Kind = Literal["arrival", "fixed", "trigger", "deadline"]
 
@@ -196,12 +197,12 @@ def entries(scenario: Scenario, ruleset: Ruleset, last_turn: int) -> list[Entry]
 def weather_by_turn(scenario: Scenario, ruleset: Ruleset, turns: Sequence[int]) -> dict[str, dict[int, str]]:
     """The weather, light and season in each of some turns, by heading. Triggers count if they are sure to fire."""
     changes = [
-        (due.turn, effect.weather.to)
+        WeatherChange(due.turn, effect.weather.to)
         for id, due in _triggers_due(scenario).items()
         for effect in scenario.triggers[id].then
         if due.is_certain and effect.weather
     ]
-    changes.sort(key=lambda change: change[0])
+    changes.sort(key=lambda change: change.turn)
     staff = ruleset.staff(scenario)
     rows: dict[str, dict[int, str]] = {}
     for turn in turns:
@@ -210,8 +211,11 @@ def weather_by_turn(scenario: Scenario, ruleset: Ruleset, turns: Sequence[int]) 
             "Season": season_of(scenario, ruleset.schema, turn),
         }
         facts = {heading: titled(fact) for heading, fact in by_calendar.items() if fact}
-        changes_so_far = [new_weather for due, new_weather in changes if due <= turn]
+        changes_so_far = [change for change in changes if change.turn <= turn]
         facts.update(staff.weather(turn, changes_so_far))
         for heading, words in facts.items():
-            rows.setdefault(heading, {})[turn] = words
+            if heading not in rows:
+                # The rules may speak of something, such as the light, only in the turns for which it has been set.
+                rows[heading] = dict.fromkeys(turns, "As usual")
+            rows[heading][turn] = words
     return rows

@@ -175,7 +175,7 @@ def test_the_timeline_follows_a_schedule_of_weather(studio):
     page, _ = deploy(studio, scenario)
     studio.tab(page.notices, "Timeline")
     rows = marks(page.timeline)
-    assert (rows["Weather"], rows["Ground"]) == ({1: "Clear", 2: "Rain"}, {1: "Good", 3: "Bad"})
+    assert (rows["Weather"], rows["Ground"]) == ({1: "Clear", 2: "Rain"}, {1: "Good", 3: "Mud"})
 
 
 def test_dragging_an_entry_changes_its_turn_in_one_step(studio, arena, timeline):

@@ -8,14 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from engine.grid.hexes import Hex, Mask
-from engine.model.fields import Data, read_or_default
+from engine.model.calendar import season_of
+from engine.model.fields import read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Formation, Marker, Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import titled
 from engine.play.dice import Dice
 from engine.play.overlays import Emblem, Shading, Site
-from engine.play.staff import Staff
+from engine.play.staff import Staff, WeatherChange
 from engine.play.views import CounterFace, Facts, Flag, Region
 from engine.rules.operational.design import checks
 from engine.rules.operational.mechanics import turns
@@ -26,19 +27,20 @@ from engine.rules.operational.schema.record_fields import (
     LANES,
     MINEFIELD,
     OWNER,
+    SCHEMA,
     SOURCE,
     STRONGPOINT,
     Division,
     SideRules,
 )
-from engine.rules.operational.schema.schedules import Calendar, on_turn
+from engine.rules.operational.schema.schedules import Calendar, ground_of, on_turn
 from engine.rules.operational.schema.settings import Settings
 from engine.rules.operational.state import dispositions
 from engine.rules.operational.state.game_state import USUAL_TURNS, OperationalState
 from engine.rules.operational.state.routes import Reach
 from engine.rules.operational.state.step_costs import AS_MAPPED
 from engine.rules.operational.state.terrain import Terrain
-from engine.rules.operational.view import inspection, overlays, unit_text
+from engine.rules.operational.view import inspection, overlays, unit_text, weather_text
 
 _EMBLEMS: dict[str, Emblem] = {SOURCE: "crate", STRONGPOINT: "fort", MINEFIELD: "mines", DETACHMENT: "picket"}
 _ARMOURED_SHOCK = 2
@@ -77,11 +79,17 @@ class OperationalStaff(Staff):
             self._setups[key] = read_or_default(UnitSetup, unit.data)
         return self._setups[key]
 
-    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
-        if self.settings.random_weather and turn > 1:
-            return [("Weather", "By chance"), ("Ground", "By chance")]
-        day = on_turn(read_or_default(Calendar, self.scenario.environment).days, turn)
-        return [("Weather", titled(day.weather)), ("Ground", titled(day.ground))]
+    def weather(self, turn: int, changes: Sequence[WeatherChange]) -> Facts:
+        schedule = changes[-1].to if changes else self.scenario.environment
+        day = on_turn(read_or_default(Calendar, schedule).days, turn)
+        frost = day.cold == "freezing" if day.cold else season_of(self.scenario, SCHEMA, turn) == "winter"
+        light = [("Light", titled(day.light))] if day.light else []
+        # Even random weather is as scheduled in the turn in which a schedule begins.
+        schedule_begins = changes[-1].turn if changes else 1
+        if self.settings.random_weather and turn > schedule_begins:
+            return [*light, ("Weather", "By chance"), ("Ground", "Frozen or snow" if frost else "By chance")]
+        ground = ground_of(day.ground == "bad", frost)
+        return [*light, ("Weather", titled(weather_text.sky(day.weather, frost))), ("Ground", titled(ground))]
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
@@ -200,6 +208,9 @@ class OperationalStaff(Staff):
         return "Division"
 
     def waits_off_map(self, unit: Unit) -> bool:
+        return self.sits_out(unit)
+
+    def sits_out(self, unit: Unit) -> bool:
         """A ship sits out a battle whose map has no sea, as a campaign's next may not."""
         return self._setup(unit).role == "ship" and not self._has_sea
 

@@ -8,22 +8,44 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.model.charts import Chart
-from engine.model.fields import Data, read_or_default
+from engine.model.fields import read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
 from engine.play.overlays import Site
-from engine.play.staff import Staff
+from engine.play.staff import Staff, WeatherChange
 from engine.play.views import CounterFace, Facts, Region
 from engine.rules.skirmish.design import checks
 from engine.rules.skirmish.mechanics.duels import chances
 from engine.rules.skirmish.mechanics.movement import ground_refusal, setup_ground, setup_refusal
 from engine.rules.skirmish.schema.record_fields import UnitFields
-from engine.rules.skirmish.schema.settings import LONGEST_RANGE, LONGEST_WAR, TYPES, Climate, Settings, UnitType
+from engine.rules.skirmish.schema.settings import (
+    LONGEST_RANGE,
+    LONGEST_WAR,
+    TYPES,
+    WEATHERS,
+    Climate,
+    Settings,
+    UnitType,
+)
 from engine.rules.skirmish.state.ground import Ground
 from engine.rules.skirmish.state.territories import Territories
 from engine.rules.skirmish.view import unit_text
+
+
+def _outlook(changes: Sequence[WeatherChange]) -> str:
+    """The weather of a day that is left to chance, as far as triggers have made one kind sure or likely."""
+    shares: dict[str, int] = {}
+    for change in changes:
+        climate = read_or_default(Climate, change.to)
+        shares |= {weather: getattr(climate, weather) for weather in WEATHERS if weather in change.to}
+    total = sum(shares.values())
+    if len(shares) == len(WEATHERS):
+        for weather, share in shares.items():
+            if 2 * share > total:
+                return titled(weather) if share == total else f"Mostly {weather}"
+    return "By chance"
 
 
 class SkirmishStaff(Staff):
@@ -60,9 +82,12 @@ class SkirmishStaff(Staff):
         note = "Chances (%) by range, in fine weather at steady morale. See Fire duels for what the aggressor adds."
         return [Chart("Duel table", headings, rows, note)]
 
-    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
-        first_day = read_or_default(Climate, self.scenario.environment).first_day
-        return [("Weather", titled(first_day) if first_day and turn == 1 else "By chance")]
+    def weather(self, turn: int, changes: Sequence[WeatherChange]) -> Facts:
+        latest = changes[-1] if changes else WeatherChange(1, self.scenario.environment)
+        first_day = read_or_default(Climate, latest.to).first_day
+        if first_day and turn == latest.turn:
+            return [("Weather", titled(first_day))]
+        return [("Weather", _outlook(changes))]
 
     def problems(self) -> Iterator[Problem]:
         """The skirmish's own checks. Until the map has countries, no unit is blamed for standing outside its own."""

@@ -9,12 +9,13 @@ import numpy as np
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.grid.regions import largest_region
 from engine.model.charts import Chart
-from engine.model.fields import Data, read_or_default
+from engine.model.fields import read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WAYS
 from engine.model.words import titled
+from engine.play.staff import WeatherChange
 from engine.play.views import CounterFace, Facts
 from engine.rules.tactical.design import travel_times
 from engine.rules.tactical.design.fire_charts import fire_charts, kill_chances
@@ -48,11 +49,11 @@ class TacticalStaff(TacticalSetup):
         weather = weather_in_turn(scenario, read_or_default(Environment, scenario.environment), turn=1)
         return Battlefield.of(scenario.board, settings, weather)
 
-    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
+    def weather(self, turn: int, changes: Sequence[WeatherChange]) -> Facts:
         scenario = self.scenario
         changed = dict(scenario.environment)
         kept: set[str] = set()
-        for change in changes:
+        for _, change in changes:
             changed |= change
             kept = kept.difference(change) | parts_set_by(scenario, change)
         environment = weather_in_turn(scenario, read_or_default(Environment, changed), turn, kept)

@@ -10,14 +10,14 @@ from engine.grid.hexes import Hex, Mask
 from engine.grid.regions import largest_region
 from engine.model.calendar import season_of
 from engine.model.charts import Chart
-from engine.model.fields import Data, describe, read_or_default
+from engine.model.fields import describe, read_or_default
 from engine.model.problems import Problem
 from engine.model.records import Formation, Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import titled
 from engine.play.dice import Dice
 from engine.play.overlays import Shading, Site
-from engine.play.staff import Staff
+from engine.play.staff import Staff, WeatherChange
 from engine.play.views import CounterFace, Facts, Region
 from engine.rules.theater.design import checks
 from engine.rules.theater.mechanics import turns
@@ -25,7 +25,7 @@ from engine.rules.theater.mechanics.combat import ratio
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.mechanics.strengths import outside_game
 from engine.rules.theater.schema.equipment import Equipment
-from engine.rules.theater.schema.record_fields import COUNTRY, SCHEMA
+from engine.rules.theater.schema.record_fields import COUNTRY, SCHEMA, Calendar
 from engine.rules.theater.schema.settings import Settings
 from engine.rules.theater.schema.winter import Going
 from engine.rules.theater.state import setup
@@ -74,9 +74,19 @@ class TheaterStaff(Staff):
             self._divisions[key] = setup.make_division(unit, self._equipment, self.settings.combat.light)
         return self._divisions[key]
 
-    def weather(self, turn: int, changes: Sequence[Data]) -> Facts:
+    def weather(self, turn: int, changes: Sequence[WeatherChange]) -> Facts:
         season = season_of(self.scenario, SCHEMA, turn) or self.settings.season
-        return [("Season", titled(season)), ("Weather", "By chance")]
+        changed = dict(self.scenario.environment)
+        for change in changes:
+            changed |= change.to
+        conditions = read_or_default(Calendar, changed)
+        weather = " and ".join(part for part in (conditions.sky, conditions.temperature) if part)
+        facts = [("Season", titled(season)), ("Weather", weather.capitalize() or "By chance")]
+        if conditions.light:
+            facts.append(("Light", "Night" if conditions.light == "night" else "Daylight"))
+        if conditions.ground:
+            facts.append(("Ground", titled(conditions.ground)))
+        return facts
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
