@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
+from engine.edit.edits import remove
 from engine.generate.maps import Landscape, random_board
 from engine.model.calendar import MINUTES_A_DAY, time_of, turn_minutes
 from engine.model.fields import Data, describe, walk
-from engine.model.records import About, Calendar, Formation, Orders, Ruled
+from engine.model.records import About, Calendar, Country, Formation, Orders, Ruled
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 from engine.play.campaign.veterans import moved_data
@@ -47,12 +48,24 @@ def random_sequel(game: Game, veterans: Scenario, battles_fought: int) -> Scenar
     if budgets:
         ruleset.forces_to_budget(scenario, budgets, seed).apply(scenario)
         _keep_names(last, scenario)
+    _leave_out_idle_units(ruleset, scenario)
     scenario.about = scenario.about.but(calendar=_next_date(last, ruleset.schema, game.outcome.turns))
     ruleset.random_deployment(scenario, seed, defender=defender).apply(scenario)
     scenario.about = ruleset.name_battle(scenario, attack=attacker is not None)
     if attacker:
         ruleset.attack_goals(scenario, attacker).apply(scenario)
     return scenario
+
+
+def _leave_out_idle_units(ruleset: Ruleset, scenario: Scenario) -> None:
+    """Take out the units that can have no part on the new map, so that no goal counts them in a side's force."""
+    staff = ruleset.staff(scenario)
+    for side in scenario.sides:
+        force = scenario.units_of_side(side)
+        idle = [unit.id for unit in force if staff.sits_out(unit)]
+        # A side with no units at all could not be played.
+        if len(idle) < len(force):
+            remove("units", idle).apply(scenario)
 
 
 def _keep_names(last: Scenario, scenario: Scenario) -> None:
@@ -83,11 +96,15 @@ def _on_new_map(old: Scenario, schema: Schema, seed: int) -> Scenario:
         id: side.but(briefing="", minefields=(), data=_off_the_old_map(schema, "sides", side))
         for id, side in old.sides.items()
     }
+    countries = {
+        id: country.but(data=_off_the_old_map(schema, "countries", country)) for id, country in old.countries.items()
+    }
     return replace(
         old.copy(),
         board=replace(board, terrain_types=old.board.terrain_types),
         about=About(author=old.about.author),
         sides=sides,
+        countries=countries,
         objectives={},
         markers={},
         triggers={},
@@ -99,11 +116,16 @@ def _on_new_map(old: Scenario, schema: Schema, seed: int) -> Scenario:
 
 
 def _off_the_old_map(schema: Schema, table: str, record: Ruled) -> Data:
-    """A record's data, with the default for each field that names a place on its map."""
+    """A record's data, with the default for each field that names a place on its map.
+
+    A neutral country loses its land, and so also whatever it had to do with either side, such as who may invade it.
+    """
+    is_neutral = isinstance(record, Country) and record.side is None
+    stale_tables = (*_TABLES_OF_THE_MAP, "sides") if is_neutral else _TABLES_OF_THE_MAP
     data = dict(record.data)
     for field in describe(schema.model(table)).fields:
         for _, part, value in walk(field, data.get(field.name)):
-            if value is not None and (part.kind == "hex" or part.table in _TABLES_OF_THE_MAP):
+            if value is not None and (part.kind == "hex" or part.table in stale_tables):
                 data[field.name] = field.default
     return data
 

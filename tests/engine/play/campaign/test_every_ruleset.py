@@ -9,7 +9,7 @@ from engine.examples import examples
 from engine.formats import files
 from engine.model.problems import errors
 from engine.play.campaign.model import RESULTS, Campaign, Chapter
-from engine.play.campaign.progression import opening, random_chain, sequel
+from engine.play.campaign.progression import first_scenario, next_scenario, random_chain
 from engine.play.endings import Resign
 from engine.play.game import Game
 from engine.rules.registry import ruleset_named
@@ -34,8 +34,8 @@ def fought(name):
 
 def next_chapter(game, design, replacements):
     first = Chapter(game.scenario, dict.fromkeys(RESULTS, "b"), tuple(game.scenario.formations), {}, replacements)
-    _, progress = opening(Campaign(chapters={"a": first, "b": Chapter(design)}))
-    return sequel(game, progress)
+    _, progress = first_scenario(Campaign(chapters={"a": first, "b": Chapter(design)}))
+    return next_scenario(game, progress)
 
 
 def strength(rules, scenario):
@@ -82,7 +82,7 @@ def test_veterans_with_no_namesakes_join_their_sides_on_another_map(name):
 def test_any_battle_goes_on_as_a_random_one_with_the_winners_veterans(name):
     game = fought(name)
     winner = game.outcome.winner
-    following, _ = sequel(game, random_chain(game.ruleset, game.scenario))
+    following, _ = next_scenario(game, random_chain(game.ruleset, game.scenario))
     veterans = [unit.title for unit in game.veterans()[1] if game.scenario.side_of(unit) == winner]
     assert [unit.title for unit in following.units_of_side(winner)] == veterans
     assert plays_on(game.ruleset, following)
@@ -99,9 +99,10 @@ def test_every_example_can_follow_itself_or_go_on_at_random(example):
     assert not any(formation.relieved for formation in progress.carried)
     assert places(following) == places(scenario)
     if chain := random_chain(rules, scenario):
-        following, _ = sequel(game, chain)
+        following, _ = next_scenario(game, chain)
         assert Game(rules, following, 1).decision
         assert names(following) == names(scenario)
+        assert not any(country.data.get("invader") for country in following.countries.values())
 
 
 def places(scenario):

@@ -3,7 +3,8 @@
 import pytest
 
 from engine.model.records import Entry
-from engine.play.campaign.progression import next_scenario, random_chain
+from engine.play.campaign.model import RESULTS, Campaign, Chapter
+from engine.play.campaign.progression import first_scenario, next_scenario, random_chain
 from engine.play.endings import Resign
 from engine.play.game import Game
 from tests.support.sector import (
@@ -23,7 +24,6 @@ from tests.support.sector import (
     supplied,
     told,
     unit,
-    where,
 )
 
 
@@ -142,6 +142,25 @@ def test_veterans_keep_their_new_types_and_leaders_and_get_back_only_what_they_l
     assert all(veteran.data["quality"] == "standard" and not veteran.leader for veteran in rebuilt)
 
 
+@pytest.mark.parametrize(("turn", "attacks"), [(3, [6, 30, 30]), (None, [6, 6, 6])])
+def test_a_veteran_changes_as_its_stand_in_was_to_and_not_by_the_last_battles_turn(turn, attacks):
+    first = with_types()
+    first.add(US, 5, evolution={"turn": 2, "into": "guards"})
+    game = first.start()
+    game.apply(Resign())
+    second = with_types()
+    second.scenario.table("definitions")["guards"] = Entry(id="guards", name="Guards", data=steps(3, attack=30))
+    second.add(US, 5, evolution=turn and {"turn": turn, "into": "guards", "trigger": second.trigger(1)})
+    design = second.start().scenario
+    chapter = Chapter(game.scenario, dict.fromkeys(RESULTS, "b"), tuple(game.scenario.formations))
+    _, progress = first_scenario(Campaign(chapters={"a": chapter, "b": Chapter(design)}))
+    following, progress = next_scenario(game, progress)
+    assert not any(formation.relieved for formation in progress.carried)
+    (veteran,) = following.units_of_side("allies")
+    game = Game(RULES, following, 1)
+    assert [unit(next_turn(game), veteran.id).attack for _ in attacks] == attacks
+
+
 def test_a_force_with_ships_and_landing_craft_goes_on_to_a_random_battle_inland():
     sector = Sector(supplied=False)
     sector.across("sea", 0, 1)
@@ -153,8 +172,6 @@ def test_a_force_with_ships_and_landing_craft_goes_on_to_a_random_battle_inland(
     game.apply(Resign())
     following, _ = next_scenario(game, random_chain(RULES, game.scenario))
     next_game = Game(RULES, following, 1)
-    assert (where(next_game, ship), unit(next_game, craft).status, unit(next_game, craft).mode) == (
-        None,
-        "active",
-        "land",
-    )
+    assert (unit(next_game, craft).status, unit(next_game, craft).mode) == ("active", "land")
+    assert ship not in following.units
+    assert following.goals
