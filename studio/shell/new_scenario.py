@@ -16,6 +16,7 @@ from engine.model.limits import MAP_SIDE
 from engine.model.scenario import Scenario
 from engine.model.schema import defaults
 from engine.play.design.random_scenarios import chosen_battle, meeting_engagement
+from engine.play.design.victory_presets import preset_victory
 from engine.rules.registry import DEFAULT_RULESET, installed, ruleset_named
 from engine.templates.tilesets import Tileset, change_tileset
 from studio.document.document import Document
@@ -92,6 +93,10 @@ def _generate(wanted: NewScenario, tileset: Tileset, opponents: Opponents | None
         scenario.board = replace(landscape, terrain_types=blank.terrain_types)
     if opponents:
         scenario = chosen_battle(ruleset, scenario.board, opponents.nations, opponents.units, opponents.attacker, seed)
+        # A generated attack has an assault's goals, unless its rules or its map allow none.
+        if opponents.attacker is not None and scenario.goals:
+            attacker = list(scenario.sides)[opponents.attacker]
+            preset_victory(scenario, opponents.preset, attacker, ruleset.staff(scenario).length()).apply(scenario)
     elif wanted.start == "battle":
         scenario = meeting_engagement(ruleset, scenario.board, None, seed)
     # A generated battle names itself, unless the designer has typed a title.
@@ -107,5 +112,6 @@ def ask_for_scenario(window: QWidget, document: Document, start: Start) -> Scena
     seed = random.randrange(1, _SEED_LIMIT)
     opponents = None
     if wanted.start == "battle":
-        opponents = ask_for_opponents(window, ruleset_named(wanted.ruleset).catalogue.nations)
+        ruleset = ruleset_named(wanted.ruleset)
+        opponents = ask_for_opponents(window, ruleset.catalogue.nations, ruleset.schema.special_rules)
     return wait_for(window, "Generating…", lambda _: _generate(wanted, tileset, opponents, seed))

@@ -4,9 +4,11 @@ import random
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from engine.play.design.random_scenarios import FORCE_SIZES
+from engine.play.design.victory_presets import PRESETS, PresetName
 from engine.templates.catalogue import Nation, chronological
 from studio.widgets.dialogs import dialog_around, run_dialog
 from studio.widgets.parts import configured, label, named
@@ -21,6 +23,8 @@ class Opponents(NamedTuple):
     units: list[int]
     attacker: int | None
     """The side that attacks, counted from 0, or None if both advance."""
+    preset: PresetName
+    """How the battle is won, if a side attacks."""
 
 
 def _choice_box(name: str) -> QComboBox:
@@ -35,10 +39,19 @@ def _size_box(name: str) -> QComboBox:
     return box
 
 
+def _preset_box() -> QComboBox:
+    box = _choice_box("kind_of_attack")
+    for name, preset in PRESETS.items():
+        if preset.has_attacker:
+            box.addItem(preset.title, name)
+            box.setItemData(box.count() - 1, preset.help, Qt.ItemDataRole.ToolTipRole)
+    return box
+
+
 class _OpponentsForm(QWidget):
     """A period, two nations with their sizes, and a mission. The second nation must really have faced the first."""
 
-    def __init__(self, nations: Mapping[str, Nation]) -> None:
+    def __init__(self, nations: Mapping[str, Nation], has_goals: bool) -> None:
         super().__init__()
         self._nations = nations
         self._period = _choice_box("period")
@@ -48,7 +61,12 @@ class _OpponentsForm(QWidget):
         self._second_size = _size_box("second_size")
         self._mission = _choice_box("mission")
         self._mission.addItems(list(_ATTACKER_BY_MISSION))
+        self._preset = _preset_box()
         self._lay_out()
+        if not has_goals:
+            self._preset.hide()
+        self._mission.currentIndexChanged.connect(self._offer_presets)
+        self._offer_presets()
         self._period.addItems(sorted({nation.period for nation in nations.values()}, key=chronological))
         self._period.setCurrentIndex(random.randrange(self._period.count()))
         self._period.currentIndexChanged.connect(self._offer_first)
@@ -64,7 +82,8 @@ class _OpponentsForm(QWidget):
         grid.addWidget(self._first_size, 1, 2)
         grid.addWidget(self._second, 2, 1)
         grid.addWidget(self._second_size, 2, 2)
-        grid.addWidget(self._mission, 3, 1, 1, 2)
+        grid.addWidget(self._mission, 3, 1)
+        grid.addWidget(self._preset, 3, 2)
         grid.setColumnMinimumWidth(1, 190)
 
     def opponents(self) -> Opponents:
@@ -72,7 +91,13 @@ class _OpponentsForm(QWidget):
         # A nation that is listed only as another's opponent may have none of its own, and then fights itself.
         second = self._second.currentData() or first
         units = [self._first_size.currentData(), self._second_size.currentData()]
-        return Opponents([first, second], units, _ATTACKER_BY_MISSION[self._mission.currentText()])
+        return Opponents([first, second], units, self._attacker(), self._preset.currentData())
+
+    def _attacker(self) -> int | None:
+        return _ATTACKER_BY_MISSION[self._mission.currentText()]
+
+    def _offer_presets(self) -> None:
+        self._preset.setEnabled(self._attacker() is not None)
 
     def _offer(self, box: QComboBox, keys: list[str]) -> None:
         box.clear()
@@ -99,11 +124,14 @@ def _nations_at_war(nations: Mapping[str, Nation]) -> dict[str, Nation]:
     return {key: nation for key, nation in nations.items() if key in at_war}
 
 
-def ask_for_opponents(parent: QWidget, nations: Mapping[str, Nation]) -> Opponents | None:
-    """Who should fight, or None, without asking, if the templates pair no nations. Raises `Cancelled`."""
+def ask_for_opponents(parent: QWidget, nations: Mapping[str, Nation], has_goals: bool) -> Opponents | None:
+    """Who should fight, or None, without asking, if the templates pair no nations. Raises `Cancelled`.
+
+    The kind of attack is asked only if the rules take goals.
+    """
     at_war = _nations_at_war(nations)
     if not at_war:
         return None
-    form = _OpponentsForm(at_war)
+    form = _OpponentsForm(at_war, has_goals)
     run_dialog(dialog_around(parent, "Who fights?", form, "Generate"))
     return form.opponents()

@@ -167,7 +167,9 @@ def test_a_random_battle_asks_for_a_period_real_opponents_sizes_and_a_mission(st
             "Germany",
             "Soviet Union",
         ]
+        assert not boxes["kind_of_attack"].isEnabled()
         studio.choose(boxes["second_size"], "Medium"), studio.choose(boxes["mission"], "The second side")
+        studio.choose(boxes["kind_of_attack"], "Breakthrough")
         studio.press("Generate", dialog)
 
     studio.answer("Create"), studio.expect(choose)
@@ -178,3 +180,4 @@ def test_a_random_battle_asks_for_a_period_real_opponents_sizes_and_a_mission(st
         ("Germany", 25),
     ]
     assert {objective.owner for objective in scenario.objectives.values()} == {"blue"}
+    assert {(goal.side, goal.aim.kind) for goal in scenario.goals.values()} == {("red", "exit"), ("blue", "destroy")}
