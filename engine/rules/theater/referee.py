@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.model.records import Formation, Unit
 from engine.play.dice import Dice
 from engine.play.events import Event
+from engine.play.kernel.leaving import Leave
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
@@ -21,7 +22,6 @@ from engine.rules.theater.schema.orders import (
     EndGame,
     EndTurn,
     Invade,
-    Leave,
     Plot,
     Special,
     Travel,

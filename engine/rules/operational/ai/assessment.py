@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.grid.hexes import Floats, Ints
+from engine.play.kernel.exit_planner import Departure
 from engine.rules.operational.ai import goals
 from engine.rules.operational.mechanics.advisor import GUESSED_STRENGTH
 from engine.rules.operational.mechanics.knowledge import KnownObjective, OperationalKnowledge
@@ -105,7 +106,7 @@ class Assessment:
         horizon = max(min(knowledge.turn + _TURNS_AHEAD, knowledge.last_turn), knowledge.turn)
         turns = range(knowledge.turn, horizon + 1)
         values = {}
-        named = goals.named_objectives(knowledge, own=True) | goals.named_objectives(knowledge, own=False)
+        named = knowledge.named_objectives()
         for id, cell, holder, _ in knowledge.objectives():
             holding = sum(knowledge.points_for_holding(id, side, turn) for side in (0, 1) for turn in turns)
             capture = sum(knowledge.points_for_capture(id, side) for side in (0, 1) if side != holder)
@@ -118,7 +119,7 @@ class Assessment:
     def _goals_to_take(self) -> list[KnownObjective]:
         """The objectives that its own goals name, and that its side does not hold."""
         knowledge = self.knowledge
-        named = goals.named_objectives(knowledge, own=True)
+        named = knowledge.named_objectives(only_own=True)
         return [
             objective
             for objective in knowledge.objectives()
@@ -138,12 +139,12 @@ class Assessment:
         return self.knowledge.is_fixed(regiment)
 
     @cached_property
-    def departures(self) -> dict[Regiment, goals.Departure]:
+    def departures(self) -> dict[Regiment, Departure]:
         """The seat's units that are making for an exit."""
         if not self.knowledge.goals:
             return {}
         units = [regiment for regiment in self.units if not regiment.afloat and not self._is_held_back(regiment)]
-        return goals.departures(self.knowledge, units)
+        return goals.OperationalExitPlanner(self.knowledge).departures(units)
 
     def is_withdrawing(self, regiment: Regiment) -> bool:
         """Whether a unit is making for an exit over its own side's ground, and so need not fight its way there."""

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from engine.grid.hexes import Hex
 from engine.play.events import Event
+from engine.play.kernel.leaving import Leave, exit_refusal, record_exit
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
-from engine.rules.operational.mechanics import assets, bridging, combat, exits, movement, shelling, turns, unit_actions
-from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Leave, Lift, March, Move, Place, Shell
+from engine.rules.operational.mechanics import assets, bridging, combat, movement, shelling, turns, unit_actions
+from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Lift, March, Move, Place, Shell
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.turn_state import Placement
 from engine.rules.operational.state.units import Regiment
@@ -133,11 +134,15 @@ def _lift(state: OperationalState, order: Lift) -> Iterator[Event]:
 
 
 def _leave_refusal(state: OperationalState, order: Leave) -> str | None:
-    return _naming_refusal(state, [order.unit], []) or exits.refusal(state, state.regiments[order.unit])
+    return _naming_refusal(state, [order.unit], []) or exit_refusal(state, state.regiments[order.unit])
 
 
 def _leave(state: OperationalState, order: Leave) -> Iterator[Event]:
-    return exits.leave(state, state.regiments[order.unit])
+    """Take a unit off the map. It costs no OPs and no action, and is no loss."""
+    regiment = state.regiments[order.unit]
+    event = record_exit(state, regiment, regiment.value)
+    state.take_off(regiment, "exited")
+    yield event
 
 
 def _end_turn(state: OperationalState, order: EndTurn) -> Iterator[Event]:

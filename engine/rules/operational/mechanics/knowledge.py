@@ -1,22 +1,18 @@
 """What one seat knows of an operational game, for its view and for the computer that plays it."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from engine.grid.hexes import Mask
 from engine.model.records import Orders
-from engine.model.victory import Goal
-from engine.model.victory_wording import may_read
 from engine.play.kernel.knowledge import SeatKnowledge
-from engine.play.victory.exits import Way
+from engine.play.kernel.leaving import exit_refusal
 from engine.rules.operational.mechanics import (
     advisor,
     assets,
     bridging,
-    exits,
     movement,
     shelling,
     sources,
@@ -90,8 +86,6 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         self.is_neutral = not self.is_umpire and self.own_side is None
 
         # Both sides know all of these.
-        self.turn = state.turn
-        self.last_turn = state.last_turn
         self.next_weather = state.now.next_weather
         self.settings = state.settings
         self.terrain = state.terrain
@@ -191,37 +185,17 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
 
     # Goals
 
-    @cached_property
-    def goals(self) -> list[Goal]:
-        """Its side's goals, and those of the enemy that are not secret."""
-        state = self._state
-        if self.is_umpire:
-            return list(state.scenario.goals.values())
-        reader = "" if self.own_side is None else state.sides[self.own_side]
-        return [goal for goal in state.scenario.goals.values() if may_read(goal, reader)]
-
-    def is_own(self, goal: Goal) -> bool:
-        return goal.side == self._state.sides[self.side]
-
-    def is_settled(self, goal: Goal) -> bool:
-        """Whether one of the `goals` was met or failed for good as some turn ended."""
-        return goal.id in self._state.special.history.settled
-
-    def way_out(self, goal: Goal) -> Way | None:
-        """The way off the map that one of the `goals` opens, if it opens any."""
-        return self._state.exits.ways.get(goal.id)
-
-    def value_to_exit(self, way: Way) -> float:
-        """How many more points must leave by one of its side's ways."""
-        state = self._state
-        self._require_friend(state.sides.index(way.side))
-        full = sum(regiment.starting_value for regiment in state.regiments.values() if regiment.id in way.units)
-        return full * way.terms.share / 100 - state.exits.value_gone(way.goal)
+    def starting_value(self, units: Collection[str]) -> float:
+        """The points that some friends were worth at the start."""
+        regiments = self._state.regiments.values()
+        return sum(
+            regiment.starting_value for regiment in regiments if regiment.id in units and self.is_friend(regiment.side)
+        )
 
     def may_leave(self, regiment: Regiment) -> bool:
         """Whether a friend could leave the map now."""
         self._require_friend(regiment.side)
-        return exits.refusal(self._state, regiment) is None
+        return exit_refusal(self._state, regiment) is None
 
     # The enemy and the objectives
 

@@ -4,6 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from engine.play.kernel.leaving import ExitFacts
 from engine.rules.operational.schema.orders import AssetKind, BridgeWork
 from engine.rules.operational.schema.schedules import Darkness, Weather
 
@@ -61,12 +62,6 @@ class UnitFacts(TypedDict):
 
 class ArrivalFacts(UnitFacts):
     """A reinforcement comes onto the map."""
-
-    at: Coordinates
-
-
-class ExitFacts(UnitFacts):
-    """A unit leaves the map for one of its side's goals."""
 
     at: Coordinates
 

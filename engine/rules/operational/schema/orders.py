@@ -6,6 +6,7 @@ from pydantic import Field
 
 from engine.grid.hexes import Hex
 from engine.model.fields import CountryId, Declared, Direction, UnitId
+from engine.play.kernel.leaving import Leave
 from engine.play.orders import Order
 
 AssetKind = Literal["air", "partisans", "minefield", "strongpoint"]
@@ -102,14 +103,6 @@ class Lift(Place):
     """Take back what was placed this turn."""
 
     kind = "lift"
-
-
-class Leave(Order):
-    """Take a unit off the map, where and when one of its side's goals allows."""
-
-    kind = "leave"
-    unit: UnitId
-    by_exit: bool = True
 
 
 class EndTurn(Order):

@@ -7,8 +7,9 @@ from typing import get_args
 from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
 from engine.play.aids import Asset
+from engine.play.kernel.leaving import Leave, exit_refusal
 from engine.play.views import Preview
-from engine.rules.operational.mechanics import assets, bridging, combat, exits, movement, odds, shelling, unit_actions
+from engine.rules.operational.mechanics import assets, bridging, combat, movement, odds, shelling, unit_actions
 from engine.rules.operational.schema.orders import (
     ASSET_TITLES,
     Act,
@@ -16,7 +17,6 @@ from engine.rules.operational.schema.orders import (
     Attack,
     Bridge,
     BridgeWork,
-    Leave,
     Lift,
     Move,
     Place,
@@ -108,7 +108,7 @@ def _bridge_label(regiment: Regiment, work: BridgeWork, compass_point: str) -> s
 def actions(state: OperationalState, regiment: Regiment) -> list[Preview]:
     """What a unit could do where it stands."""
     offered = []
-    if not exits.refusal(state, regiment):
+    if not exit_refusal(state, regiment):
         offered.append(Preview(Leave(unit=regiment.id), "Leave the map", warning="It cannot come back."))
     for action, label in _ACTION_LABELS.items():
         if not unit_actions.refusal(state, regiment, action):

@@ -6,6 +6,8 @@ from engine.model.calendar import turn_in_words
 from engine.model.records import Leader
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
+from engine.play.kernel.unit_text import fixed_report, with_doubts
+from engine.play.kernel.unit_text import leader_badge as leader_badge
 from engine.play.views import CounterFace, Facts, Readiness
 from engine.rules.operational.mechanics import leaders, supply, unit_actions, upkeep
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
@@ -51,17 +53,8 @@ def _arrival(state: OperationalState, regiment: Regiment) -> str:
     """When a reinforcement is expected, or what it is waiting for."""
     if not regiment.arrival_turn:
         return "Not yet released"
-    text = f"Arrives on {turn_text(state, regiment.arrival_turn)}"
-    arrivals = state.special.arrivals
-    head = state.scenario.arriving_with(regiment.formation)
-    if head is None or head.id not in arrivals.uncertain:
-        return text
-    arrival = arrivals.uncertain[head.id]
-    if arrival.delay_chance and head.id not in arrivals.on_time:
-        text = "Delayed" if regiment.arrival_turn <= state.turn else f"{text}, unless delayed"
-    if arrival.other_entries and head.id not in arrivals.entries:
-        text += "; its entry is yet to be chosen"
-    return text
+    expected = f"Arrives on {turn_text(state, regiment.arrival_turn)}"
+    return with_doubts(state, regiment.formation, regiment.arrival_turn, expected)
 
 
 def status(state: OperationalState, regiment: Regiment) -> str:
@@ -77,11 +70,6 @@ def insignia(scenario: Scenario, division: str) -> str:
     if number := re.match(r"\d{1,3}", formation.title):
         return number.group()
     return "".join(word[0] for word in formation.title.split()[:2])
-
-
-def leader_badge(leader: Leader) -> str:
-    """What a counter shows in place of its insignia: L for a leader or A for an ace, and his rating."""
-    return f"{leader.role[0].upper()}{leader.rating}"
 
 
 def leader_report(leader: Leader | None, rules: Leaders) -> Facts:
@@ -279,8 +267,7 @@ def own_report(state: OperationalState, regiment: Regiment) -> Facts:
         ("Bullets", f"{regiment.bullets} of {kind.bullets}"),
         ("OPs", _ops_left(regiment)),
     ]
-    if reason := state.special.fixed.refusal(regiment.formation):
-        facts.append(("Fixed", reason))
+    facts += fixed_report(state, regiment.formation)
     facts += leader_report(regiment.leader, state.settings.leaders)
     if regiment.supply_change:
         facts.append(("Supply level", f"{supply.unit_level(state, regiment)}%"))

@@ -1,9 +1,10 @@
 """What every level does alike."""
 
+from engine.play.kernel.leaving import Leave
 from engine.play.orders import Decision, Order
 from engine.rules.skirmish.ai.goals import leavers
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
-from engine.rules.skirmish.schema.orders import Capture, Consent, Leave, Move, Ready, RequestMoves
+from engine.rules.skirmish.schema.orders import Capture, Consent, Move, Ready, RequestMoves
 
 
 def _fill_headquarters(knowledge: SkirmishKnowledge) -> Move | None:

@@ -2,22 +2,20 @@
 
 import math
 
+from engine.play.kernel.exit_planner import EXITS_TRIED
 from engine.play.victory.exits import Way
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.state.vehicles import Vehicle
 
-_EXITS_TRIED = 3
-"""How many of the nearest cells of a way out a unit looks for a route to."""
 _SAFETY = 1.5
 """How many times the usual days it allows for a march, since the dice and the enemy may slow it."""
 
 
 def contested_objectives(knowledge: SkirmishKnowledge) -> dict[int, str | None]:
     """By cell, the holder of each objective that an open goal names. A lead on points turns on them all."""
-    aims = [goal.aim for goal in knowledge.open_goals]
-    if any(aim.lead for aim in aims):
+    if any(goal.aim.lead for goal in knowledge.open_goals):
         return knowledge.objective_holders()
-    return knowledge.objective_holders([id for aim in aims if aim.hold for id in aim.hold.objectives])
+    return knowledge.objective_holders(knowledge.named_objectives())
 
 
 def _nearest_exits(knowledge: SkirmishKnowledge, vehicle: Vehicle, way: Way) -> list[int]:
@@ -29,7 +27,7 @@ def _nearest_exits(knowledge: SkirmishKnowledge, vehicle: Vehicle, way: Way) -> 
     areas = knowledge.ground.any_unit.network.areas
     taken = {*knowledge.occupied_cells, *knowledge.installation_at}
     free = [cell for cell in way.cells - taken if areas[cell] == areas[vehicle.cell]]
-    return sorted(free, key=lambda cell: (grid.distance(at, grid.hex(cell)), cell))[:_EXITS_TRIED]
+    return sorted(free, key=lambda cell: (grid.distance(at, grid.hex(cell)), cell))[:EXITS_TRIED]
 
 
 def _moves_to(knowledge: SkirmishKnowledge, vehicle: Vehicle, cells: list[int]) -> float:
@@ -39,7 +37,7 @@ def _moves_to(knowledge: SkirmishKnowledge, vehicle: Vehicle, cells: list[int]) 
 
 
 def _has_to_hold(knowledge: SkirmishKnowledge) -> bool:
-    return any(goal.side == knowledge.side and goal.aim.hold for goal in knowledge.open_goals)
+    return any(knowledge.is_own(goal) and goal.aim.hold for goal in knowledge.open_goals)
 
 
 def _is_time_to_go(knowledge: SkirmishKnowledge, way: Way, moves: float) -> bool:
@@ -81,7 +79,8 @@ def _leavers_by(knowledge: SkirmishKnowledge, way: Way) -> dict[Vehicle, list[in
 def leavers(knowledge: SkirmishKnowledge) -> dict[Vehicle, list[int]]:
     """The units that should now make for an exit, each with the cells that would do."""
     found: dict[Vehicle, list[int]] = {}
-    for way in knowledge.ways_out:
-        if way.side == knowledge.side and knowledge.firepower_to_exit(way) > 0:
+    for way in knowledge.own_ways:
+        is_too_late = way.terms.by_turn is not None and knowledge.turn > way.terms.by_turn
+        if not is_too_late and knowledge.firepower_to_exit(way) > 0:
             found = _leavers_by(knowledge, way) | found
     return found

@@ -1,5 +1,6 @@
 """What the game is waiting for, and the ways to answer."""
 
+from engine.play.kernel.leaving import Leave
 from engine.play.orders import Decision, Option
 from engine.rules.skirmish.mechanics import capture, duels, repairs
 from engine.rules.skirmish.schema.orders import (
@@ -9,7 +10,6 @@ from engine.rules.skirmish.schema.orders import (
     Consent,
     EndTurn,
     Fire,
-    Leave,
     Move,
     Place,
     Ready,

@@ -3,21 +3,13 @@
 from collections.abc import Iterator
 
 from engine.model.triggers import Effect, Shift
-from engine.model.words import half_up
 from engine.play.events import Event
+from engine.play.kernel.shifts import in_steps
 from engine.play.triggers import concerned
 from engine.rules.skirmish.mechanics import movement, objectives, reinforcements, repairs, spotting, weather
 from engine.rules.skirmish.schema.events import MoraleFacts, PlaceFacts, SupplyFacts
 from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.vehicles import Vehicle
-
-
-def _steps(shift: Shift, scale: int) -> int:
-    """A shift in whole steps of a scale. Any shift at all is at least one."""
-    if not shift.by:
-        return 0
-    steps = max(half_up(abs(shift.by) * scale / 100), 1)
-    return steps if shift.by > 0 else -steps
 
 
 def _shifted(state: SkirmishState, shift: Shift) -> list[Vehicle]:
@@ -29,7 +21,7 @@ def _shifted(state: SkirmishState, shift: Shift) -> list[Vehicle]:
 
 
 def _shift_morale(state: SkirmishState, shift: Shift) -> Iterator[Event]:
-    change = _steps(shift, state.settings.morale.most)
+    change = in_steps(shift, state.settings.morale.most)
     for country in dict.fromkeys(vehicle.country for vehicle in _shifted(state, shift)):
         state.shift_morale(country, change)
         yield state.dispatch("morale", country, MoraleFacts(country=country, change=change))
@@ -37,7 +29,7 @@ def _shift_morale(state: SkirmishState, shift: Shift) -> Iterator[Event]:
 
 def _shift_supply(state: SkirmishState, shift: Shift) -> Iterator[Event]:
     """Change the moves that some divisions get each day. The scale is the best that they can roll."""
-    change = _steps(shift, state.settings.moves.base + state.settings.moves.die)
+    change = in_steps(shift, state.settings.moves.base + state.settings.moves.die)
     countries = {vehicle.division: vehicle.country for vehicle in _shifted(state, shift)}
     for division, country in countries.items():
         state.supply[division] = state.supply.get(division, 0) + change

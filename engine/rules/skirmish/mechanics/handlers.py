@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.grid.hexes import Hex
 from engine.play.events import Event
+from engine.play.kernel.leaving import ONLY_BY_EXIT, Leave
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
 from engine.rules.skirmish.mechanics import (
@@ -26,7 +27,6 @@ from engine.rules.skirmish.schema.orders import (
     Consent,
     EndTurn,
     Fire,
-    Leave,
     Move,
     Place,
     Ready,
@@ -92,7 +92,7 @@ def _move(state: SkirmishState, order: Move) -> Iterator[Event]:
 
 def _leave_refusal(state: SkirmishState, order: Leave) -> str | None:
     if not order.by_exit:
-        return "A unit leaves the map only by an exit."
+        return ONLY_BY_EXIT
     return _unit_refusal(state, order.unit) or reinforcements.leave_refusal(state, state.vehicles[order.unit])
 
 

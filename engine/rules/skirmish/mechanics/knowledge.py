@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.records import Orders
-from engine.model.victory import Goal
-from engine.model.victory_wording import may_read
 from engine.play.kernel.knowledge import SeatKnowledge
 from engine.play.victory.exits import Way as ExitWay
 from engine.rules.skirmish.mechanics import capture, decisions, duels, movement, reinforcements
@@ -47,7 +45,6 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         super().__init__(state, seat)
         self.side = None if self.own_side is None else state.sides[self.own_side]
         """The id of the seat's side, if it has one."""
-        self.turn = state.turn
         self.day_limit = state.day_limit
         self.weather = state.weather
         self.settings = state.settings
@@ -205,33 +202,17 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
 
     # Goals
 
-    @cached_property
-    def open_goals(self) -> list[Goal]:
-        """Its side's goals and the enemy's that are not secret, but for any that it has been told are settled."""
-        state = self._state
-        goals = state.scenario.goals.values()
-        settled = state.special.history.settled
-        return [goal for goal in goals if may_read(goal, self.side or "") and goal.id not in settled]
-
     def objective_holders(self, ids: Iterable[str] | None = None) -> dict[int, str | None]:
         """The side that holds each of some objectives, or of them all, by cell."""
         state = self._state
         objectives = state.scenario.objectives
         return {self.grid.cell(objectives[id].at): state.holders[id] for id in (objectives if ids is None else ids)}
 
-    @property
-    def ways_out(self) -> list[ExitWay]:
-        """The ways off the map that it may read of, but for those that it is too late to take."""
-        state = self._state
-        reader = None if self.is_umpire else self.side or ""
-        ways = [way for way in state.exits.ways.values() if may_read(state.scenario.goals[way.goal], reader)]
-        return [way for way in ways if way.terms.by_turn is None or self.turn <= way.terms.by_turn]
-
     def firepower_to_exit(self, way: ExitWay) -> float:
         """How much more must leave by one of its side's ways to meet the goal."""
         state = self._state
         whole = sum(state.type_of(vehicle).firepower for vehicle in state.armies[way.side] if vehicle.id in way.units)
-        return whole * way.terms.share / 100 - state.exits.value_gone(way.goal)
+        return self.value_to_exit(way, whole)
 
     def can_leave(self, vehicle: Vehicle) -> bool:
         """Whether one of its units could leave the map from where it stands."""

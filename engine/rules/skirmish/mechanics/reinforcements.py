@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
+from engine.play.kernel.leaving import record_exit
 from engine.rules.skirmish.mechanics import movement, objectives, spotting
 from engine.rules.skirmish.schema.events import UnitAtFacts, WithdrawFacts
 from engine.rules.skirmish.state.game_state import SkirmishState
@@ -47,11 +48,11 @@ def leave_refusal(state: SkirmishState, vehicle: Vehicle) -> str | None:
 
 def leave(state: SkirmishState, vehicle: Vehicle) -> Iterator[Event]:
     """Take a unit off by an exit. Everybody sees it go, and what it was."""
-    state.exits.note(vehicle.id, vehicle.cell, state.turn, state.type_of(vehicle).firepower)
+    event = record_exit(state, vehicle, state.type_of(vehicle).firepower)
     yield from spotting.expose(state, vehicle)
     vehicle.revealed = True
     state.put(vehicle, vehicle.cell, "gone")
-    yield state.public("exit", UnitAtFacts(unit=vehicle.id, at=state.coordinates(vehicle.cell)))
+    yield event
 
 
 def withdraw(state: SkirmishState, vehicle: Vehicle) -> Event:

@@ -4,6 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from engine.play.kernel.leaving import ExitFacts
 from engine.rules.skirmish.schema.settings import Band, Weather
 
 Coordinates = list[int]
@@ -63,7 +64,7 @@ class MoveFacts(_UnitAction):
 
 
 class UnitAtFacts(_UnitAction):
-    """A unit arrives, is sighted, or leaves by an exit."""
+    """A unit arrives, or is sighted."""
 
     at: Coordinates
 
@@ -248,7 +249,7 @@ EVENT_FACTS: dict[str, type] = {
     "displace": PlaceFacts,
     "arrive": UnitAtFacts,
     "sighted": UnitAtFacts,
-    "exit": UnitAtFacts,
+    "exit": ExitFacts,
     "withdraw": WithdrawFacts,
     "mines": MinesFacts,
     "objective": ObjectiveFacts,

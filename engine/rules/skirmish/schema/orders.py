@@ -6,6 +6,7 @@ from pydantic import Field
 
 from engine.grid.hexes import Hex
 from engine.model.fields import RefersTo, UnitId
+from engine.play.kernel.leaving import Leave
 from engine.play.orders import Order
 
 
@@ -42,14 +43,6 @@ class Move(Order):
     kind = "move"
     unit: UnitId
     to: Hex
-
-
-class Leave(Order):
-    """Take a unit off the map, where and when one of its side's goals allows."""
-
-    kind = "leave"
-    unit: UnitId
-    by_exit: bool = True
 
 
 class Announce(Order):

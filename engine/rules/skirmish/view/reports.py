@@ -5,6 +5,7 @@ from collections import Counter
 from engine.model.calendar import season_of, turn_in_words
 from engine.model.records import Arrival, Formation
 from engine.model.words import counted, titled
+from engine.play.kernel.unit_text import fixed_report
 from engine.play.views import Facts, Line, Report
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.mechanics.reinforcements import is_due
@@ -197,9 +198,7 @@ def constraints(state: SkirmishState, knowledge: SkirmishKnowledge, id: str) -> 
     facts = []
     if formation.arrival and (text := _arrival_text(state, formation, formation.arrival)):
         facts.append(("Arrives", text))
-    if reason := state.special.fixed.refusal(id):
-        facts.append(("Fixed", reason))
-    return facts
+    return facts + fixed_report(state, id)
 
 
 def _constraints_report(state: SkirmishState, knowledge: SkirmishKnowledge) -> Report:

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from engine.model.records import Leader
 from engine.model.words import counted
+from engine.play.kernel.unit_text import leader_badge
 from engine.play.overlays import Emblem, Site
 from engine.play.views import CounterFace, Facts, Region, Symbol
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
@@ -29,12 +30,12 @@ def name(state: SkirmishState, knowledge: SkirmishKnowledge, vehicle: Vehicle) -
 
 
 def face(unit_type: UnitType, concealed: bool = False, leader: Leader | None = None) -> CounterFace:
-    """A unit's counter. The badge of one with a leader is L, or for an ace A, and his rating."""
+    """A unit's counter. One with a leader or an ace has his badge."""
     symbol: Symbol = "armoured_car" if unit_type.car else "armour"
     if concealed:
         return CounterFace(symbol, "Car ?" if unit_type.car else "Tank ?")
     marks = "I" * unit_type.marks
-    badge = f"{leader.role[0].upper()}{leader.rating}" if leader else None
+    badge = leader_badge(leader) if leader else None
     firepower = unit_type.firepower
     return CounterFace(symbol, unit_type.label, marks, firepower, firepower, pieces=False, badge=badge)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints
 from engine.model.words import counted
+from engine.play.kernel.leaving import Leave
 from engine.play.overlays import Site
 from engine.play.views import Counter, Facts, Flag, Preview, Report, View
 from engine.rules.skirmish.mechanics import duels, handlers, movement
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
-from engine.rules.skirmish.schema.orders import Leave
 from engine.rules.skirmish.schema.record_fields import HEADQUARTERS
 from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.territories import Installation

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from math import inf, prod
 
 from engine.play.orders import Order
-from engine.rules.tactical.ai.goals import named_objectives
 from engine.rules.tactical.ai.skills import Skill
 from engine.rules.tactical.ai.tasks import task_for
 from engine.rules.tactical.mechanics.planning import Planner
@@ -76,7 +75,7 @@ class Appraisal:
         # Multiplying gives the same on every machine, where a power might not.
         lateness = prod([knowledge.turn / knowledge.last_turn] * _LATENESS_POWER)
         value: float = knowledge.objective_value(cell)
-        if knowledge.has_goals and cell in named_objectives(knowledge):
+        if cell in knowledge.named_cells():
             value = max(value, knowledge.full_value * _NAMED_OBJECTIVE)
         return value * (self.skill.early_capture + min(lateness, 1) * self.skill.late_capture)
 

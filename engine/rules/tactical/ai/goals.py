@@ -1,4 +1,4 @@
-"""What a side's goals ask of one unit: which objectives matter, and when and where to leave the map."""
+"""What a side's goals ask of one unit: when and where to leave the map."""
 
 from math import ceil
 from typing import NamedTuple
@@ -17,16 +17,6 @@ class Departure(NamedTuple):
     cell: int
     is_urgent: bool
     """Whether it has no time to spare."""
-
-
-def named_objectives(knowledge: TacticalKnowledge, only_own: bool = False) -> list[int]:
-    """The cells of the objectives that the side must still hold or, unless `only_own`, keep from the enemy."""
-    return [
-        knowledge.objective_cell(id)
-        for goal in knowledge.goals
-        if goal.aim.hold and (not only_own or knowledge.is_own_goal(goal))
-        for id in goal.aim.hold.objectives
-    ]
 
 
 def _nearest_exit(knowledge: TacticalKnowledge, unit: TacticalUnit, way: Way) -> int | None:
@@ -56,7 +46,7 @@ def _departure_by(knowledge: TacticalKnowledge, unit: TacticalUnit, way: Way, ha
     cell = _nearest_exit(knowledge, unit, way)
     if cell is None:
         return None
-    to_hold = named_objectives(knowledge, only_own=True)
+    to_hold = knowledge.named_cells(only_own=True)
     if unit.cell in to_hold and knowledge.stack(unit.cell)[0] is unit:
         return None
     arrives = knowledge.turn + _turns_to(knowledge, unit, cell)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from engine.grid.hexes import Hex
-from engine.rules.tactical.ai.goals import departure, named_objectives
+from engine.rules.tactical.ai.goals import departure
 from engine.rules.tactical.mechanics.knowledge import FormationOrders, TacticalKnowledge
 from engine.rules.tactical.state.units import TacticalUnit
 
@@ -50,7 +50,7 @@ def task_for(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool,
         hold_until = standing.orders.hold_until
         waits_until = 0 if threatened else hold_until
         return Task(unit.cell, 0, f"It holds until turn {hold_until}.", mobile=False, waits_until=waits_until)
-    if knowledge.has_goals and (task := _for_goals(knowledge, unit, standing, threatened)):
+    if knowledge.goals and (task := _for_goals(knowledge, unit, standing, threatened)):
         return task
     if standing is None:
         return Task(unit.cell, 0, "It has no orders.", mobile=False)
@@ -88,7 +88,7 @@ def _for_goals(
     is_gun = unit.pieces > 0 and unit.unit_type.indirect_range > 1
     if (standing and standing.waypoints) or stance in ("support", "hunt") or is_gun:
         return None
-    named = named_objectives(knowledge, only_own=stance == "defend")
+    named = knowledge.named_cells(only_own=stance == "defend")
     wanted = [cell for cell in named if not knowledge.objectives[cell]]
     is_first_in = unit.cell in named and knowledge.stack(unit.cell)[0] is unit and not unit.flying
     if is_first_in and (threatened or not wanted):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from engine.model.fields import Data
 from engine.model.terrain import WORKS
 from engine.model.triggers import NewTerrain, Shift
-from engine.model.words import half_up
 from engine.play.events import Event
+from engine.play.kernel.shifts import in_steps
 from engine.rules.tactical.mechanics.hiding import reveal
 from engine.rules.tactical.mechanics.losses import abandon, destroy
 from engine.rules.tactical.mechanics.movement import enter, move_event
@@ -77,20 +77,12 @@ def _shifted_formations(state: TacticalState, shift: Shift) -> list[str]:
     return [formation.id for formation in named if scenario.side_of(formation) == shift.side]
 
 
-def _points(shift: Shift) -> int:
-    """A shift in points of a rating. Any but none is at least one."""
-    if not shift.by:
-        return 0
-    size = max(half_up(abs(shift.by) * BEST_RATING / 100), 1)
-    return size if shift.by > 0 else -size
-
-
 def _on_the_scale(rating: int) -> int:
     return min(max(rating, 1), BEST_RATING)
 
 
 def _shift_event(state: TacticalState, kind: str, shift: Shift) -> Event:
-    facts = ShiftFacts(side=shift.side, points=_points(shift))
+    facts = ShiftFacts(side=shift.side, points=in_steps(shift, BEST_RATING))
     if shift.formation:
         facts["formation"] = shift.formation
     return state.secret(kind, facts, state.sides.index(shift.side))
@@ -98,7 +90,7 @@ def _shift_event(state: TacticalState, kind: str, shift: Shift) -> Event:
 
 def shift_supply(state: TacticalState, shift: Shift) -> Event:
     """Change some formations' supply ratings, and their units' ammunition by as many tenths."""
-    points = _points(shift)
+    points = in_steps(shift, BEST_RATING)
     formations = _shifted_formations(state, shift)
     for id in formations:
         state.set_supply(id, _on_the_scale(state.ratings[id].supply + points))
@@ -111,7 +103,7 @@ def shift_supply(state: TacticalState, shift: Shift) -> Event:
 def shift_morale(state: TacticalState, shift: Shift) -> Event:
     """Change some formations' present morale, which may go above what they started with."""
     for id in _shifted_formations(state, shift):
-        state.morale[id] = _on_the_scale(state.morale[id] + _points(shift))
+        state.morale[id] = _on_the_scale(state.morale[id] + in_steps(shift, BEST_RATING))
     return _shift_event(state, "morale", shift)
 
 

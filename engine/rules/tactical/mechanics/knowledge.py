@@ -1,12 +1,10 @@
 """What one seat knows of a tactical game. Its view, its orders' refusals and its computer player all ask here."""
 
 from collections.abc import Container, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.records import Orders
-from engine.model.victory import Goal
 from engine.play.kernel.knowledge import SeatKnowledge
 from engine.play.victory.exits import Way
 from engine.rules.tactical.mechanics import command, gunnery, missions, written_orders
@@ -39,9 +37,6 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
     def __init__(self, state: TacticalState, seat: str | None) -> None:
         super().__init__(state, seat)
         side = self.own_side
-        self.turn = state.turn
-        self.last_turn = state.last_turn
-        self.has_goals = bool(state.scenario.goals)
         self.field = state.field if seat is None else state.intelligence[side or 0].field
         """The ground, the settings, the weather and the smoke, with the works as the seat last saw them."""
         self.objectives = {cell: state.holders[id] == side for id, cell in state.objective_cells.items()}
@@ -219,23 +214,6 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         return sorted(cell for side, cells in by_side if self.is_friend(side) for cell in cells)
 
     # Victory
-
-    @cached_property
-    def goals(self) -> list[Goal]:
-        """The goals that are not yet settled: the side's own, and the enemy's that are not secret."""
-        state = self._state
-        settled = state.special.history.settled
-        return [
-            goal
-            for goal in state.scenario.goals.values()
-            if goal.id not in settled and (self.is_own_goal(goal) or not goal.secret)
-        ]
-
-    def is_own_goal(self, goal: Goal) -> bool:
-        return self.is_friend(self._state.sides.index(goal.side))
-
-    def objective_cell(self, objective: str) -> int:
-        return self._state.objective_cells[objective]
 
     @property
     def full_value(self) -> int:

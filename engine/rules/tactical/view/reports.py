@@ -4,6 +4,7 @@ from collections import Counter
 
 from engine.model.calendar import turn_in_words
 from engine.model.words import counted, titled
+from engine.play.kernel.unit_text import fixed_report, leader_report
 from engine.play.views import Facts, Line, Report
 from engine.rules.tactical.mechanics import air, command, written_orders
 from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
@@ -12,7 +13,7 @@ from engine.rules.tactical.schema.record_fields import SCHEMA
 from engine.rules.tactical.state.activation import Activation
 from engine.rules.tactical.state.game_state import TacticalState
 from engine.rules.tactical.state.units import FULL_LOAD, Leading, TacticalUnit
-from engine.rules.tactical.view.unit_text import equipment_report, leader_report
+from engine.rules.tactical.view.unit_text import equipment_report
 
 
 def _side_of(state: TacticalState, formation: str) -> int:
@@ -89,8 +90,7 @@ def unit_report(state: TacticalState, knowledge: TacticalKnowledge, unit: Tactic
     readiness = "can fire" if unit.armed() and points else "cannot fire"
     facts.append(("Fire", f"{discipline}; {readiness}"))
     facts.append(("Movement", f"{points} of {unit.allowance} points left"))
-    if why_fixed := knowledge.why_fixed(unit):
-        facts.append(("Fixed", why_fixed))
+    facts += fixed_report(state, unit.formation)
     facts += leader_report(state.scenario.units[unit.id].leader)
     if unit.leading and (bonuses := _bonuses(unit.leading)):
         facts.append(("Bonuses", bonuses))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.model.records import Leader
+from engine.play.kernel.unit_text import leader_badge
+from engine.play.kernel.unit_text import leader_report as leader_report
 from engine.play.views import CounterFace, Facts, Symbol
 from engine.rules.tactical.schema.equipment import UnitType, Weapon
 from engine.rules.tactical.state.units import FIRST_CARRIER_RACK, FIRST_OWN_RACK, TacticalUnit
@@ -43,12 +45,7 @@ def face(unit: TacticalUnit) -> CounterFace:
 
 def with_leader(counter: CounterFace, leader: Leader | None) -> CounterFace:
     """A counter with the badge of its unit's leader or ace, such as “A2”, if it has one."""
-    return replace(counter, badge=f"{leader.role[0].upper()}{leader.rating}") if leader else counter
-
-
-def leader_report(leader: Leader | None) -> Facts:
-    """A line for a unit's leader or ace, if it has one."""
-    return [(leader.role.capitalize(), f"{leader.name or 'Unnamed'}, rating {leader.rating}")] if leader else []
+    return replace(counter, badge=leader_badge(leader)) if leader else counter
 
 
 def equipment_report(unit: TacticalUnit, loads: Sequence[str] = ()) -> Facts:

@@ -8,6 +8,7 @@ import numpy as np
 from engine.grid.hexes import Floats
 from engine.grid.regions import steps_from
 from engine.model.records import Orders
+from engine.play.kernel.exit_planner import Departure
 from engine.rules.theater.ai import goals
 from engine.rules.theater.ai.estimates import Estimates
 from engine.rules.theater.ai.skills import Skill
@@ -130,7 +131,7 @@ class Assessment:
     def _called_to_attack(self) -> bool:
         """Whether its own goals name an objective that it lacks, and did not start with."""
         knowledge = self.knowledge
-        named = goals.named_objectives(knowledge, own=True)
+        named = knowledge.named_objectives(only_own=True)
         return any(
             objective.id in named and knowledge.side not in (objective.first_holder, knowledge.holder(objective))
             for objective in knowledge.objectives
@@ -142,12 +143,12 @@ class Assessment:
         return self.knowledge.is_fixed(division) or (orders is not None and orders.hold_until > self.knowledge.turn)
 
     @cached_property
-    def departures(self) -> dict[Division, goals.Departure]:
+    def departures(self) -> dict[Division, Departure]:
         """The seat's units that are making for an exit."""
         if not self.knowledge.goals:
             return {}
         units = [division for division in self.knowledge.commanded_units if not self._is_held_back(division)]
-        return goals.departures(self.knowledge, units)
+        return goals.TheaterExitPlanner(self.knowledge).departures(units)
 
     def is_free(self, division: Division) -> bool:
         """Whether a unit may move. One that has no orders stays where it is, until it must make for an exit."""

@@ -1,12 +1,13 @@
 """The computer's next order: any exits and invasion, travel, attacks, aircraft, and then special operations."""
 
 from engine.play.dice import Dice
+from engine.play.kernel.leaving import Leave
 from engine.play.orders import Decision, Order
 from engine.rules.theater.ai import attacking, high_command
 from engine.rules.theater.ai.assessment import Assessment
 from engine.rules.theater.ai.marching import MovePlanner
 from engine.rules.theater.ai.skills import Skill, with_competence
-from engine.rules.theater.schema.orders import Allot, Directive, EndTurn, Leave, Special
+from engine.rules.theater.schema.orders import Allot, Directive, EndTurn, Special
 from engine.rules.theater.view.view import TheaterView
 
 

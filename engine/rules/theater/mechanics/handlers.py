@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from engine.play.events import Event
+from engine.play.kernel.leaving import ONLY_BY_EXIT, Leave, exit_refusal, record_exit
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
-from engine.rules.theater.mechanics import air, campaigns, exits, landings, politics, postures, raids, travel, turns
+from engine.rules.theater.mechanics import air, campaigns, landings, politics, postures, raids, travel, turns
 from engine.rules.theater.schema.orders import (
     MISSIONS,
     Allot,
@@ -15,7 +16,6 @@ from engine.rules.theater.schema.orders import (
     EndGame,
     EndTurn,
     Invade,
-    Leave,
     Plot,
     Special,
     Stance,
@@ -31,7 +31,7 @@ def _unit_refusal(state: TheaterState, order: Course | Stance | Leave) -> str | 
     if division is None or division.status != "active" or not state.commands(division.country):
         return "That is not one of your units on the map."
     if isinstance(order, Leave):
-        return exits.refusal(state, division) if order.by_exit else "A unit leaves the map only by an exit."
+        return exit_refusal(state, division) if order.by_exit else ONLY_BY_EXIT
     if isinstance(order, Course):
         return None if all(at in state.grid for at in order.path) else "That hex is off the map."
     if not state.settings.deployments:
@@ -76,7 +76,11 @@ def _deploy(state: TheaterState, stance: Stance) -> None:
 
 
 def _leave(state: TheaterState, order: Leave) -> Iterator[Event]:
-    return exits.leave(state, state.divisions[order.unit])
+    """Take a unit off the map. It costs no MPs, and is no loss."""
+    division = state.divisions[order.unit]
+    event = record_exit(state, division, division.exact_value)
+    state.remove(division, "exited")
+    yield event
 
 
 def _directive_refusal(state: TheaterState, order: Directive) -> str | None:

@@ -8,21 +8,9 @@ import numpy as np
 
 from engine.grid.hexes import Ints, Mask
 from engine.model.records import Orders
-from engine.model.victory import Goal
-from engine.model.victory_wording import may_read
 from engine.play.kernel.knowledge import SeatKnowledge
-from engine.play.victory.exits import Way
-from engine.rules.theater.mechanics import (
-    air_staff,
-    campaigns,
-    exits,
-    landings,
-    politics,
-    raids,
-    spotting,
-    strengths,
-    travel,
-)
+from engine.play.kernel.leaving import exit_refusal
+from engine.rules.theater.mechanics import air_staff, campaigns, landings, politics, raids, spotting, strengths, travel
 from engine.rules.theater.mechanics.pathfinding import Pathfinder
 from engine.rules.theater.mechanics.spotting import Sighting
 from engine.rules.theater.mechanics.strengths import Strength
@@ -61,8 +49,6 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
         self.side = umpires_side if self.own_side is None else self.own_side
         """The side whose point of view it takes."""
         self.enemy_side = enemy_of(self.side)
-        self.turn = state.turn
-        self.last_turn = state.last_turn
         self.settings = state.settings
         self.competence = state.now.competence
         self.terrain = state.terrain
@@ -208,35 +194,13 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
 
     # Goals
 
-    @cached_property
-    def goals(self) -> list[Goal]:
-        """Its side's goals, and those of the enemy that are not secret."""
-        reader = None if self.is_umpire else self._own_side_id
-        return [goal for goal in self._state.scenario.goals.values() if may_read(goal, reader)]
-
-    @property
-    def _own_side_id(self) -> str:
-        return "" if self.own_side is None else self._state.sides[self.own_side]
-
-    def is_own(self, goal: Goal) -> bool:
-        return goal.side == self._state.sides[self.side]
-
-    def is_settled(self, goal: Goal) -> bool:
-        """Whether one of the `goals` was met or failed for good as some turn ended."""
-        return goal.id in self._state.special.history.settled
-
-    def way_out(self, goal: Goal) -> Way | None:
-        """The way off the map that one of the `goals` opens, if it opens any."""
-        return self._state.exits.ways.get(goal.id)
-
-    def value_to_exit(self, way: Way) -> float:
-        """How much more must leave by one of its side's ways, in twentieths of a point."""
-        full = sum(division.full_value for division in self.army if division.id in way.units)
-        return full * way.terms.share / 100 - self._state.exits.value_gone(way.goal)
+    def starting_value(self, units: Collection[str]) -> int:
+        """What some of its units were worth at the start, in twentieths of a point."""
+        return sum(division.full_value for division in self.army if division.id in units)
 
     def may_leave(self, division: Division) -> bool:
         """Whether one of its units could leave the map now."""
-        return exits.refusal(self._state, division) is None
+        return exit_refusal(self._state, division) is None
 
     def holder(self, objective: Objective) -> int:
         """The side that holds an objective, or `NEUTRAL`."""

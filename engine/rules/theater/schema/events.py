@@ -4,6 +4,8 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from engine.play.kernel.leaving import ExitFacts
+
 Coordinates = list[int]
 """A hex's column and row."""
 
@@ -61,13 +63,6 @@ class UnitFacts(TypedDict):
     """A unit is destroyed or withdrawn, or its leader is lost with it."""
 
     unit: str
-
-
-class ExitFacts(TypedDict):
-    """A unit leaves the map for one of its side's goals."""
-
-    unit: str
-    at: Coordinates
 
 
 class MoveFacts(TypedDict):

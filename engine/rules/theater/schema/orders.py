@@ -7,6 +7,7 @@ from pydantic import Field
 
 from engine.grid.hexes import Hex
 from engine.model.fields import CountryId, Declared, UnitId, Unset
+from engine.play.kernel.leaving import Leave
 from engine.play.orders import Order
 from engine.rules.theater.schema.equipment import AircraftId
 from engine.rules.theater.schema.overseas import CampaignId
@@ -55,14 +56,6 @@ class Deploy(Stance, Order):
     """Set how a unit's sub-units are deployed."""
 
     kind = "deploy"
-
-
-class Leave(Order):
-    """Take a unit off the map, where and when one of its side's goals allows."""
-
-    kind = "leave"
-    unit: UnitId
-    by_exit: bool = True
 
 
 class Directive(Order):

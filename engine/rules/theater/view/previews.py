@@ -3,12 +3,13 @@
 from engine.grid.hexes import Hex
 from engine.model.words import counted, titled
 from engine.play.aids import Toggle
+from engine.play.kernel.leaving import Leave, exit_refusal
 from engine.play.views import Preview
-from engine.rules.theater.mechanics import exits, leaders, postures, travel
+from engine.rules.theater.mechanics import leaders, postures, travel
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.mechanics.pathfinding import Reach, path_to
 from engine.rules.theater.mechanics.strengths import strength
-from engine.rules.theater.schema.orders import Deploy, Leave, Plot, Travel
+from engine.rules.theater.schema.orders import Deploy, Plot, Travel
 from engine.rules.theater.schema.settings import DEPLOYMENTS
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.terrain import Crossing
@@ -139,7 +140,7 @@ def actions(state: TheaterState, division: Division) -> list[Preview]:
         previews = [Preview(Deploy(unit=division.id, deployments=choice), text) for text, choice in choices.items()]
     if division.plot:
         previews.append(Preview(Plot(unit=division.id), "Cancel its plot"))
-    if not exits.refusal(state, division):
+    if not exit_refusal(state, division):
         previews.append(Preview(Leave(unit=division.id), "Leave the map", warning="It cannot come back."))
     return previews
 

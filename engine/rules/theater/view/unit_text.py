@@ -6,6 +6,7 @@ from engine.model.calendar import turn_in_words
 from engine.model.records import Leader
 from engine.model.scenario import Scenario
 from engine.model.words import counted, half_up, titled
+from engine.play.kernel.unit_text import fixed_report, leader_badge, leader_report, with_doubts
 from engine.play.views import CounterFace, Facts, Symbol
 from engine.rules.theater.mechanics import leaders, travel
 from engine.rules.theater.mechanics.spotting import Sighting
@@ -63,9 +64,7 @@ def quality_report(settings: Settings, division: Division, leader: Leader | None
     facts = []
     if division.kind.experience:
         facts.append(("Experience", f"{division.kind.experience}, for +{experience_bonus(settings, division)}%"))
-    if leader:
-        facts.append((titled(leader.role), f"{leader.name or 'Unnamed'}, rating {leader.rating}"))
-    return facts
+    return facts + leader_report(leader)
 
 
 def face(division: Division, strengths: Strength, leader: Leader | None, static: bool = False) -> CounterFace:
@@ -81,7 +80,7 @@ def face(division: Division, strengths: Strength, leader: Leader | None, static:
         strength=half_up(division.readiness / _READINESS_PER_MARK),
         full_strength=_READINESS_MARKS,
         pieces=False,
-        badge=f"{leader.role[0].upper()}{leader.rating}" if leader else None,
+        badge=leader_badge(leader) if leader else None,
         dug_in=static,
     )
 
@@ -121,8 +120,7 @@ def unit_report(state: TheaterState, division: Division) -> Facts:
     if not division.supplied:
         conditions.append("out of supply")
     facts = [("State", ", ".join(conditions).capitalize())]
-    if reason := state.special.fixed.refusal(division.formation):
-        facts.append(("Fixed", reason))
+    facts += fixed_report(state, division.formation)
     if at_war:
         facts.append(("MPs", f"{travel.mps_left(state, division)} left"))
     plot = ", then ".join(state.scenario.board.number(state.grid.hex(cell)) for cell in division.plot)
@@ -146,17 +144,8 @@ def _arrival_text(state: TheaterState, division: Division) -> str:
     """When a reinforcement is expected, or what it is waiting for."""
     if not division.due:
         return "Not yet released"
-    arrivals = state.special.arrivals
-    head = state.scenario.arriving_with(division.formation)
-    text = f"Arrives after {turn_in_words(state.scenario, SCHEMA, division.due, 'turn')}"
-    if head is None or head.id not in arrivals.uncertain:
-        return text
-    arrival = arrivals.uncertain[head.id]
-    if arrival.delay_chance and head.id not in arrivals.on_time:
-        text = "Delayed" if division.due <= state.turn else f"{text}, unless delayed"
-    if arrival.other_entries and head.id not in arrivals.entries:
-        text += "; its entry is yet to be chosen"
-    return text
+    expected = f"Arrives after {turn_in_words(state.scenario, SCHEMA, division.due, 'turn')}"
+    return with_doubts(state, division.formation, division.due, expected)
 
 
 def status_text(state: TheaterState, division: Division) -> str:
