@@ -10,6 +10,7 @@ from engine.model.scenario import Scenario
 STANCES = {
     "attack": "Follow the waypoints, then seize the objectives that the enemy holds.",
     "defend": "Hold the last waypoint, or else the starting position, and retake nearby objectives.",
+    "stay": "Stay where you are, and fight from there.",
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -14,6 +15,8 @@ from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
 from engine.play.campaign.model import Progress
 from engine.play.chronicle import Chronicle
+from engine.play.commander.plan import AdoptPlan, Plan, Scheme
+from engine.play.commander.review import WeighedPlan, review, weigh_plans
 from engine.play.dice import AiDice, Dice
 from engine.play.endings import ENDING_ORDERS, AnswerProposal, ProposeEnd, Resign, proposal
 from engine.play.events import Event, digest
@@ -25,7 +28,7 @@ from engine.play.special_rules.choices import Choose
 from engine.play.victory.reports import VictoryReport
 from engine.play.views import View
 
-SHARED_ORDERS: tuple[type[Order], ...] = *ENDING_ORDERS, Choose
+SHARED_ORDERS: tuple[type[Order], ...] = *ENDING_ORDERS, Choose, AdoptPlan
 """Every game takes these, beside its ruleset's own."""
 
 _MOST_PROBLEMS_LISTED = 10
@@ -50,6 +53,8 @@ class Position:
     orders_given: Mapping[str, int]
     asked: tuple[str, ...] = ()
     """The seats that have yet to answer a proposal to end the game."""
+    plans: Mapping[str, Data] = field(default_factory=dict)
+    """By seat, the last order in which the computer recorded its plan."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +141,14 @@ class Game:
         else:
             self.events += self._referee.begin()
         self._asked = position.asked if position else ()
+        self._plans = {seat: self._stored_plan(order) for seat, order in position.plans.items()} if position else {}
         self.decision: Decision | None = self._pending()
+
+    def _stored_plan(self, order: Data) -> AdoptPlan:
+        adopted = AdoptPlan.model_validate(order)
+        if not adopted.plan.fits(self.scenario.board.grid):
+            raise BadInput("The saved position is damaged: a plan names a place that is off the map.")
+        return adopted
 
     def _pending(self) -> Decision | None:
         if self._asked:
@@ -219,7 +231,14 @@ class Game:
 
     def view(self, seat: str | None) -> View:
         """What a seat knows. None asks for the umpire's view."""
-        return self._referee.view(seat)
+        view = self._referee.view(seat)
+        view.plan = self.plan(seat) if seat else None
+        return view
+
+    def plan(self, seat: str) -> Plan | None:
+        """The last plan that the computer made for a seat. It is that seat's secret."""
+        adopted = self._plans.get(seat)
+        return adopted.plan if adopted else None
 
     def victory(self, seat: str | None) -> VictoryReport:
         """How the scenario's goals stand, as far as a seat knows. None asks the umpire."""
@@ -278,6 +297,8 @@ class Game:
                 if isinstance(order, Choose):
                     return None if 0 <= order.option < len(self.decision.options) else "There is no such choice."
                 return None if self._asked else self._referee.refusal(order)
+        if isinstance(order, AdoptPlan):
+            return None if order.plan.fits(self.scenario.board.grid) else "The plan names a place that is off the map."
         if isinstance(order, Resign | ProposeEnd) and self.may_end_early:
             return None
         return "That kind of order cannot be given now."
@@ -301,6 +322,9 @@ class Game:
         seat = self.decision.seat
         if type(order) not in SHARED_ORDERS:
             events = list(self._referee.apply(order))
+        elif isinstance(order, AdoptPlan):
+            self._plans[seat] = order
+            events = []
         elif isinstance(order, Choose):
             events = list(self._referee.choose(order.option))
         else:
@@ -309,8 +333,10 @@ class Game:
         self.decision = self._pending()
         return events
 
-    def computer_order(self, level: Level, follow_orders: bool = True) -> Order:
+    def computer_order(self, level: Level, follow_orders: bool = True, scheme: Scheme | None = None) -> Order:
         """What the computer would order now, perhaps ignoring the designer's orders to its formations.
+
+        Its first order of a turn records its plan. Given a `scheme`, it opens the game with that one.
 
         Each choice gets fresh dice from the seat's own count of orders, so it neither disturbs the game's dice nor
         depends on what the enemy did unseen.
@@ -323,12 +349,25 @@ class Game:
             return Choose(option=self._referee.advised_option(), reason="It seems the better course.")
         if not follow_orders:
             with self._referee.without_orders():
-                return self.computer_order(level)
+                return self.computer_order(level, scheme=scheme)
         seat = self.decision.seat
         dice = self._ai_dice[seat].for_order(self._orders_given[seat])
         if level == "random":
             return self._referee.random_order(dice)
-        return self.ruleset.computer_order(self.view(seat), self.decision, level, dice)
+        view = self.view(seat)
+        needs_plan = view.plan is None or view.plan.turn != view.turn
+        if needs_plan and (picture := self.ruleset.picture(view, self.decision, level)):
+            plan = review(picture, view.plan, scheme)
+            return AdoptPlan(plan=plan, reason=plan.reason)
+        return self.ruleset.computer_order(view, self.decision, level, dice)
+
+    def weighed_plans(self, follow_orders: bool = True) -> list[WeighedPlan]:
+        """The plans among which the computer would now choose for the deciding seat, the best first."""
+        if self.decision is None or self._asked or self.decision.options[0].form is Choose:
+            return []
+        with nullcontext() if follow_orders else self._referee.without_orders():
+            picture = self.ruleset.picture(self.view(self.decision.seat), self.decision, "strong")
+            return weigh_plans(picture) if picture else []
 
     def auto_play(self, levels: Mapping[str, Level]) -> None:
         """Let the computer play the seats named, until the game ends or waits on another."""
@@ -337,7 +376,8 @@ class Game:
 
     def position(self) -> Position:
         """All that is needed to play on from now."""
-        return Position(self._referee.snapshot(), self._dice.draws, dict(self._orders_given), self._asked)
+        plans = {seat: order.model_dump(mode="json", exclude={"reason"}) for seat, order in self._plans.items()}
+        return Position(self._referee.snapshot(), self._dice.draws, dict(self._orders_given), self._asked, plans)
 
     def record(self) -> GameRecord:
         """The game as it is saved. One that began under other rules keeps their revision."""

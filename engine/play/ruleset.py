@@ -18,6 +18,7 @@ from engine.model.scenario import Scenario
 from engine.model.schema import Schema, defaults
 from engine.model.words import titled
 from engine.play.assistants import Assistant
+from engine.play.commander.picture import Picture
 from engine.play.counters import CounterFigures
 from engine.play.depiction import Depiction, standard_depiction
 from engine.play.design import checks
@@ -98,6 +99,13 @@ class Ruleset(ABC):
     @abstractmethod
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         """A legal order for any level above `random`. It depends on nothing but its arguments."""
+
+    def picture(self, view: View, decision: Decision, level: Level) -> Picture | None:
+        """The game as the commander is to see it, or None if he makes no plan at this decision.
+
+        Rules that give one find his plan in `view.plan` when they are asked for a `computer_order`.
+        """
+        return None
 
     @abstractmethod
     def narrate(self, event: Event, scenario: Scenario) -> str:

@@ -35,6 +35,11 @@ class StandingOrders(Saveable):
             id: list(map(grid.cell, formation.orders.waypoints)) for id, formation in ordered.formations.items()
         }
         """The cells named in each formation's own orders."""
+        self._waits = {
+            id: max(above.orders.hold_until for above in ordered.chain_of_command(id))
+            for id, commander in self.commanders.items()
+            if commander is None
+        }
 
     @cached_property
     def blank(self) -> "StandingOrders":
@@ -46,6 +51,10 @@ class StandingOrders(Saveable):
         """The formation whose orders one follows, and how many of its waypoints it has reached."""
         commander = self.commanders[formation]
         return commander, self.legs.get(commander.id, 0) if commander else 0
+
+    def hold_until(self, formation: str) -> int:
+        """The turn before which a formation that has no task is to stay where it is."""
+        return self._waits.get(formation, 1)
 
     def _give(self, formation: str, orders: Orders) -> None:
         self._changed[formation] = orders.model_dump(mode="json")
@@ -63,6 +72,8 @@ class StandingOrders(Saveable):
             commander = self.commanders[formation.id]
             if commander and commander.orders.hold_until > turn:
                 self._give(formation.id, commander.orders.but(hold_until=1))
+            elif commander is None and formation.orders.hold_until > turn:
+                self._give(formation.id, formation.orders.but(hold_until=1))
 
     def obey(self, effect: Effect, turn: int) -> None:
         """Carry out whatever a trigger's effect means for the orders."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints, Mask
 from engine.play.aids import Advice, Asset, Desk, Engagement, Toggle
+from engine.play.commander.plan import Plan
 from engine.play.orders import Order
 from engine.play.overlays import Shading, Site
 
@@ -144,6 +145,8 @@ class View(ABC):
     last_turn: int
     """The turn after which the game ends, or 0 if there is no limit."""
     scores: Mapping[str, int]
+    plan: Plan | None = None
+    """The last plan that the computer made for the seat, if it has made any."""
 
     @abstractmethod
     def counters(self) -> list[Counter]:

@@ -1,15 +1,30 @@
 """What one seat may know of a game's true state."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
+from engine.grid.hexes import Hex
+from engine.model.board import Board
 from engine.model.victory import Goal
 from engine.model.victory_wording import may_read
-from engine.play.kernel.state import State
+from engine.play.kernel.state import Reinforcement, State
 from engine.play.victory.exits import Way
 
 Unit = TypeVar("Unit")
+
+
+class DesignersOrders(NamedTuple):
+    """The orders that a formation follows, as they stand."""
+
+    stance: str | None
+    ahead: tuple[int, ...]
+    """The cells of the waypoints that it has yet to reach."""
+    last: tuple[int, ...]
+    """The cell of its last waypoint, if it has any."""
+    is_held: bool
+    """Whether it is fixed, or must wait for a later turn."""
 
 
 class SeatKnowledge(ABC, Generic[State, Unit]):
@@ -80,3 +95,51 @@ class SeatKnowledge(ABC, Generic[State, Unit]):
     def value_to_exit(self, way: Way, full_value: float) -> float:
         """How much more must leave by one of its side's ways, given what the way's units were worth at the start."""
         return full_value * way.terms.share / 100 - self._state.exits.value_gone(way.goal)
+
+    def exit_cells(self, goal: Goal) -> frozenset[int]:
+        """The cells by which units leave for one of the `goals`."""
+        return self._state.exits.ways[goal.id].cells
+
+    # Its side's place in the scenario
+
+    @property
+    def board(self) -> Board:
+        """The map, with any changes that triggers have made."""
+        return self._state.board
+
+    @property
+    def start_cells(self) -> list[int]:
+        """Where its side's units started or, if none did on the map, where they enter."""
+        return self._state.start_cells.get(self._side_id, [])
+
+    def start_cell(self, unit: str, otherwise: int) -> int:
+        """Where the designer put one of its side's units, if he put it on the map."""
+        scenario = self._state.scenario
+        placed = scenario.units.get(unit)
+        if placed is None or placed.at is None or scenario.arriving_with(placed.formation):
+            return otherwise
+        return self.grid.cell(placed.at)
+
+    def landmarks(self) -> Iterator[Hex]:
+        """The places between which its side's battle is fought."""
+        scenario = self._state.scenario
+        yield from map(self.grid.hex, self.start_cells)
+        yield from (objective.at for objective in scenario.objectives.values())
+        yield from (marker.at for marker in scenario.markers.values())
+
+    def designers_orders(self, formation: str) -> DesignersOrders:
+        """The orders of one of its side's formations."""
+        state = self._state
+        is_fixed = state.special.fixed.refusal(formation) is not None
+        commander, reached = state.standing.of(formation)
+        if commander is None:
+            waits = state.standing.hold_until(formation) > self.turn
+            return DesignersOrders(None, (), (), bool(self.turn) and (is_fixed or waits))
+        waypoints = tuple(state.standing.waypoints[commander.id])
+        # While the players set up, those who must wait are planned for too, since written orders are free only then.
+        is_held = bool(self.turn) and (is_fixed or commander.orders.hold_until > self.turn)
+        return DesignersOrders(commander.orders.stance, waypoints[reached:], waypoints[-1:], is_held)
+
+    def reinforcements_due(self) -> list[Reinforcement]:
+        """Its side's reinforcements that have a turn still to come, the earliest first."""
+        return [due for due in self._state.reinforcements_of(self._side_id) if due.turn > self.turn]

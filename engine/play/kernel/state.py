@@ -1,7 +1,8 @@
 """The part of a game's true state that is the same under every ruleset."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, ClassVar, TypeVar
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from engine.model.board import Board
 from engine.model.fields import Data
@@ -19,6 +20,14 @@ from engine.play.victory.exits import Exits
 
 EventFacts = Mapping[str, Any]
 """The facts of an event, usually as the `TypedDict` that its ruleset declares for the kind."""
+
+
+class Reinforcement(NamedTuple):
+    """Some units that are due to arrive."""
+
+    turn: int
+    cell: int
+    units: int
 
 
 class GameState(Saveable):
@@ -97,6 +106,26 @@ class GameState(Saveable):
         """The side that the scenario has move first, or None if it leaves that to the rules."""
         first = self.scenario.about.first
         return self.sides.index(first) if first in self.sides else None
+
+    @cached_property
+    def start_cells(self) -> dict[str, list[int]]:
+        """By side, where its units started or, if none did on the map, where they enter."""
+        return {side: list(map(self.grid.cell, hexes)) for side, hexes in self.scenario.start_hexes().items()}
+
+    @cached_property
+    def _reinforcements(self) -> dict[str | None, list[Reinforcement]]:
+        scenario = self.scenario
+        by_side: dict[str | None, list[Reinforcement]] = {}
+        for id, formation in scenario.formations.items():
+            arrival = formation.arrival
+            if arrival and arrival.turn and arrival.entry:
+                due = Reinforcement(arrival.turn, self.grid.cell(arrival.entry), len(scenario.units_under(id)))
+                by_side.setdefault(scenario.side_of(formation), []).append(due)
+        return {side: sorted(reinforcements) for side, reinforcements in by_side.items()}
+
+    def reinforcements_of(self, side: str) -> list[Reinforcement]:
+        """All of a side's reinforcements that have a turn and an entry hex, the earliest first."""
+        return self._reinforcements.get(side, [])
 
     def objective_value(self, objective: str, side: int, usual: int) -> int:
         """What an objective is worth to a side in this turn, given its `usual` value."""

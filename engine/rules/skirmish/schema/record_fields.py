@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from engine.model.fields import CountryId, Declared, SideId, Unset
-from engine.model.schema import CampaignFields, PaintedLayer, Schema
+from engine.model.schema import STANCES, CampaignFields, PaintedLayer, Schema
 from engine.model.triggers import CONDITIONS, EFFECTS
 from engine.rules.skirmish.schema.settings import MOST_EXPERIENCE, Climate, Settings, TypeId
 
@@ -62,6 +62,7 @@ SCHEMA = Schema(
     stances={
         "attack": "Guard the headquarters, follow the waypoints, then make for the enemy's headquarters.",
         "defend": "Guard the headquarters, and keep near it or else near the last waypoint.",
+        "stay": STANCES["stay"],
     },
     reinforcements=True,
     entry_anywhere=True,

@@ -1,0 +1,58 @@
+"""The handful of schemes that are worth weighing, the likeliest first."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import get_args
+
+from engine.play.commander.appreciation import Appreciation
+from engine.play.commander.groups import Group
+from engine.play.commander.plan import DefenceManner, Scheme
+
+_MOST_TARGETS = 4
+_MOST_FLANKED = 2
+_MOST_PAIRED = 3
+"""Of the most promising targets, so many are attacked alone, from a flank, and in pairs."""
+
+
+def _targets(appreciation: Appreciation, fighters: Sequence[Group]) -> list[int]:
+    """The key points that could be taken in time, the most promising first."""
+    stakes = appreciation.stakes
+    promise = {}
+    for cell in stakes.wanted:
+        turns = [group.turns_to(appreciation.picture, cell) for group in fighters]
+        if turns and min(turns) <= stakes.turns_left(cell) + 0.5:
+            promise[cell] = stakes.importance(cell) / (2 + min(turns))
+    return sorted(promise, key=promise.__getitem__, reverse=True)
+
+
+def _attacks(appreciation: Appreciation, targets: Sequence[int], most_prongs: int) -> Iterator[Scheme]:
+    if len(targets) > 1:
+        yield Scheme("broad", tuple(targets[: max(most_prongs, 2)]))
+    for target in targets[:_MOST_TARGETS]:
+        yield Scheme("direct", (target,))
+    for pair in combinations(targets[:_MOST_PAIRED], 2):
+        yield Scheme("two_prongs", pair)
+    for target in targets[:_MOST_FLANKED]:
+        if appreciation.stakes.points[target].holder == "enemy":
+            yield Scheme("left_flank", (target,))
+            yield Scheme("right_flank", (target,))
+    if targets and appreciation.picture.knowledge.reinforcements_due():
+        yield Scheme("wait", (targets[0],))
+
+
+def candidates(appreciation: Appreciation, groups: Sequence[Group]) -> list[Scheme]:
+    """Attacks come first unless the side is winning. There is always at least one scheme."""
+    stakes = appreciation.stakes
+    fighters = [group for group in groups if group.role == "line" and group.duty.job in (None, "march")]
+    attacks = list(_attacks(appreciation, _targets(appreciation, fighters), most_prongs=len(fighters) // 2))
+    if any(group.duty.job == "exit" for group in groups):
+        # With no target, these are ways of getting past the enemy.
+        attacks += Scheme("direct"), Scheme("left_flank"), Scheme("right_flank")
+    defences = [Scheme(manner) for manner in get_args(DefenceManner)]
+    if not stakes.held:
+        return attacks or defences[:1]
+    if stakes.is_winning:
+        return [defences[0], *attacks[:2], *defences[1:], *attacks[2:]]
+    if attacks and any(group.duty.attacks for group in fighters):
+        return attacks
+    return [*attacks[:3], defences[0], *attacks[3:], *defences[1:]]
