@@ -1,7 +1,10 @@
 """How a ruleset's games grow: `python -m tests.benchmarks.scale RULESET [units|map]...`.
 
-`units` compares the first turns of 800 units with those of 8,000. The larger game has ten times the hexes, so that the
-density of units is alike at both sizes. `map` gives the peak memory of a whole game on the largest map.
+`units` compares the first turns of 800 units with those of 8,000. The density of units is alike at both sizes: the
+larger map is as deep, and ten times as long along the front. It also times 8,000 on a square map of as many hexes,
+where they stand three times as thick along a shorter front.
+
+`map` gives the peak memory of a whole game on the largest map.
 
 Each scenario is generated and each game played in a process of its own, so that none inherits memory or caches.
 """
@@ -31,9 +34,9 @@ def in_fresh_process(work, *arguments):
         return pool.submit(work, *arguments).result()
 
 
-def generate(folder, name, units, side):
-    path = folder / f"{units}-on-{side}.scenario.json"
-    path.write_bytes(saved(battle(1, (side, side), units, turns=TURNS, ruleset=name)))
+def generate(folder, name, units, size):
+    path = folder / f"{units}-on-{size[0]}.scenario.json"
+    path.write_bytes(saved(battle(1, size, units, turns=TURNS, ruleset=name)))
     return path
 
 
@@ -56,19 +59,26 @@ def seconds_a_turn(path):
     return seconds
 
 
+def long_map(name):
+    """The size of a map that is ten times as long as the small one, along the line on which a ruleset deploys."""
+    home = ruleset_named(name).catalogue.home_edge(battle(ruleset=name))
+    return (1900, 190) if home in ("north", "south") else (190, 1900)
+
+
 def many_units(folder, name):
-    small = in_fresh_process(generate, folder, name, 800, 190)
-    large = in_fresh_process(generate, folder, name, 8000, 600)
-    before = [seconds_a_turn(small) for _ in range(SMALL_GAMES)]
-    many = seconds_a_turn(large)
-    after = [seconds_a_turn(small) for _ in range(SMALL_GAMES)]
-    few = statistics.mean(before + after)
-    print(f"A turn takes {few:.2f} CPU-seconds with 800 units on 190 × 190 hexes,")
-    print(f"and {many:.1f} with 8,000 on 600 × 600, at the same density: {many / few:.1f} times as long")
+    small = in_fresh_process(generate, folder, name, 800, (190, 190))
+    for size, density in (long_map(name), "at the same density"), ((600, 600), "crowded"):
+        large = in_fresh_process(generate, folder, name, 8000, size)
+        before = [seconds_a_turn(small) for _ in range(SMALL_GAMES)]
+        many = seconds_a_turn(large)
+        after = [seconds_a_turn(small) for _ in range(SMALL_GAMES)]
+        few = statistics.mean(before + after)
+        print(f"A turn takes {few:.2f} CPU-seconds with 800 units on 190 × 190 hexes, and {many:.1f} with 8,000")
+        print(f"  on {size[0]} × {size[1]}, {density}: {many / few:.1f} times as long")
 
 
 def large_map(folder, name):
-    path = in_fresh_process(generate, folder, name, 80, 2000)
+    path = in_fresh_process(generate, folder, name, 80, (2000, 2000))
     seconds, peak = in_fresh_process(play, path)
     print(f"80 units on 2,000 × 2,000 hexes take {peak} MB at the peak, and {seconds:.2f} CPU-seconds a turn")
 

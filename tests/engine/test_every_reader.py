@@ -29,8 +29,8 @@ from engine.formats.wesnoth.importing import import_wesnoth
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.play.campaign.checks import campaign_problems
 from engine.play.campaign.model import Campaign
-from engine.play.campaign.progression import campaign_problems
 from engine.play.game import Game, GameRecord
 from engine.rules.registry import check, check_map, ruleset_named
 from engine.templates.catalogue import read_catalogue

@@ -109,7 +109,9 @@ class Areas:
             spent, area = heappop(queue)
             if area == end:
                 break
-            for link in self.links[area] if spent == best[area] else ():
+            if spent > best[area]:
+                continue
+            for link in self.links[area]:
                 total = spent + link.cost + tolls.get(link.area, 0)
                 if total < best.get(link.area, total + 1):
                     best[link.area] = total

@@ -13,6 +13,7 @@ from engine.rules.tactical.ai.skills import SKILLS
 from engine.rules.tactical.mechanics import turns
 from engine.rules.tactical.mechanics.decisions import pending
 from engine.rules.tactical.mechanics.handlers import HANDLERS, Acting
+from engine.rules.tactical.mechanics.refusals import refusal
 from engine.rules.tactical.mechanics.trigger_host import TacticalTriggerHost
 from engine.rules.tactical.mechanics.veterans import veterans
 from engine.rules.tactical.mechanics.victory import concede, outcome
@@ -50,10 +51,18 @@ class TacticalReferee(StandardReferee[TacticalState]):
             self._acting = Acting(self.state, self.view(self.pending().seat).planner)
         return self._acting
 
-    def after_order(self, order: Order) -> Iterable[Event]:
+    def refusal(self, order: Order) -> str | None:
+        # Every handler's refusal comes to this, and it is asked of every order.
+        return refusal(self.handled().planner, order)
+
+    def apply(self, order: Order) -> Iterator[Event]:
         # Nothing follows from resting, which is half of all orders, and the views still hold.
         if type(order) is Rest:
-            return ()
+            self.handlers[Rest].apply(self.handled(), order)
+            return iter(())
+        return super().apply(order)
+
+    def after_order(self, order: Order) -> Iterable[Event]:
         self._drop_views()
         if type(order) in _UNIT_ORDERS:
             return turns.check_triggers_and_end(self.state) if self.state.turn else ()

@@ -37,7 +37,7 @@ def test_a_road_crosses_a_river_by_a_bridge():
 
 
 @pytest.mark.parametrize(
-    ("name", "census"),
+    ("name", "terrain_counts"),
     [
         ("two-word-tile-names.tmx", {"open": 7, "sand": 1, "lake": 1, "woods": 3, "road": 3}),
         ("tiles-cut-from-one-picture.tmx", {"open": 3, "sand": 3, "sea": 3}),

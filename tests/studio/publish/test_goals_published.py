@@ -20,7 +20,7 @@ from tests.support.vassal import Module, traits
 pytestmark = pytest.mark.usefixtures("qapp")
 
 PUBLIC = (
-    "A clean break: Hold The bridge until the end of turn 1",
+    "A clean break: Hold the bridge until the end of turn 1",
     "Clear victory: Meet a secret goal, and lose",
     "The bridge is worth 100 points; 250 to Red; 40 to both sides from turn 3.",
     "A further goal for Blue: Lead on points at the end.",

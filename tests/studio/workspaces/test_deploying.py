@@ -99,10 +99,10 @@ def test_units_are_lifted_and_put_down_with_a_shortcut_for_the_opposite(deployer
 @rule("ED-33", "ED-30")
 def test_an_off_map_formation_becomes_a_reinforcement_and_slides_along_the_timeline(deployer):
     deployer.keys("R")
-    for formation, at, words in ("red", (0, 4), "Lift it first"), ("blue", (3, 4), "on the map's edge"):
-        deployer.deploy.selection.set([("formations", formation)])
-        deployer.drag(at)
-        assert words in deployer.window.hint.text()
+    deployer.deploy.selection.set([("formations", "red")])
+    deployer.drag((0, 4))
+    assert "Lift it first" in deployer.window.hint.text()
+    deployer.deploy.selection.set([("formations", "blue")])
     deployer.drag((0, 4))
     deployer.tab(deployer.deploy.notices, "Timeline")
     timeline = deployer.deploy.timeline

@@ -48,7 +48,7 @@ def test_each_player_of_a_match_is_briefed_and_only_its_owner_reads_a_secret_goa
     assert (SECRET in words_in(play), "Turn 1  ·  6 June 1944, 01:00" in words_in(play.handover)) == (False, True)
     studio.press("I play Blue")
     briefing = words_in(play.briefing_card)
-    for words in "Hold the line.", "6 June 1944, 01:00", "A clean break: Hold The bridge", "A secret goal.":
+    for words in "Hold the line.", "6 June 1944, 01:00", "A clean break: Hold the bridge", "A secret goal.":
         assert words in briefing
     assert play.canvas.rect().contains(play.briefing_card.geometry())
     assert [*inaccessible(studio.window), *clipped_or_raw(studio.window)] == []

@@ -15,6 +15,7 @@ from engine.model.records import Formation, Marker, Objective, Unit
 from engine.model.scenario import Scenario
 from engine.model.words import titled
 from engine.play.dice import Dice
+from engine.play.kernel.unit_text import leader_badge
 from engine.play.overlays import Emblem, Shading, Site
 from engine.play.staff import Staff, WeatherChange
 from engine.play.views import CounterFace, Facts, Flag, Region
@@ -126,7 +127,7 @@ class OperationalStaff(Staff):
         setup = self._setup(unit)
         steps = setup.starting_steps
         attack = setup.attack[steps - 1] if setup.role == "combat" else 0
-        badge = unit_text.leader_badge(unit.leader) if unit.leader else self._insignia(unit)
+        badge = leader_badge(unit.leader) if unit.leader else self._insignia(unit)
         return unit_text.face(setup, steps, attack, setup.defence[steps - 1], badge, setup.entrenched)
 
     def report(self, unit: Unit) -> Facts:

@@ -6,8 +6,7 @@ from engine.model.calendar import turn_in_words
 from engine.model.records import Leader
 from engine.model.scenario import Scenario
 from engine.model.words import counted, titled
-from engine.play.kernel.unit_text import fixed_report, with_doubts
-from engine.play.kernel.unit_text import leader_badge as leader_badge
+from engine.play.kernel.unit_text import fixed_report, leader_badge, with_doubts
 from engine.play.views import CounterFace, Facts, Readiness
 from engine.rules.operational.mechanics import leaders, supply, unit_actions, upkeep
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge

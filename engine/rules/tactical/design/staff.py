@@ -15,6 +15,7 @@ from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.terrain import WAYS
 from engine.model.words import titled
+from engine.play.kernel.unit_text import leader_report
 from engine.play.staff import WeatherChange
 from engine.play.views import CounterFace, Facts
 from engine.rules.tactical.design import travel_times
@@ -29,7 +30,7 @@ from engine.rules.tactical.state.setup import TacticalSetup
 from engine.rules.tactical.state.terrain import DEPTHS
 from engine.rules.tactical.state.units import TacticalUnit
 from engine.rules.tactical.state.weather import parts_set_by, weather_in_turn
-from engine.rules.tactical.view.unit_text import equipment_report, face, leader_report, type_report, with_leader
+from engine.rules.tactical.view.unit_text import equipment_report, face, type_report, with_leader
 
 _ARMS = {"recon": "Reconnaissance", "anti_air": "Anti-aircraft", "anti_tank": "Anti-tank", "carrier": "Transport"}
 _MOST_IN_A_COMPANY = 5

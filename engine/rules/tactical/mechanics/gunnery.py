@@ -100,8 +100,11 @@ def _shot_counts(
     A main gun with no loader joins every other volley, or fires half as often in an assault.
     """
     unit_type, pieces, weapon, rack = mounting
+    each = _shots_per_piece(unit_type, weapon.rate, assault)
+    if not firer.damage:
+        return {1.0: pieces * each}
     damaged = firer.damaged(unit_type)
-    counts = Counter({1.0: (pieces - len(damaged)) * _shots_per_piece(unit_type, weapon.rate, assault)})
+    counts = Counter({1.0: (pieces - len(damaged)) * each})
     for vehicle in damaged:
         slow = is_main_gun(rack) and "loader" in vehicle.dead and weapon.rate > 1
         reloading = slow and not assault and firer.volleys % 2 == 1

@@ -9,6 +9,9 @@ from engine.grid.hexes import DIRECTIONS, Grid, Ints, axial_length
 from engine.grid.paths import LARGEST_SMALL_MAP
 from engine.rules.tactical.state.units import TacticalUnit
 
+_FEW_PAIRS = 80
+"""Up to this many, a plain loop is quicker than making arrays."""
+
 
 def _for_lookup(figures: Ints) -> Sequence[int]:
     """An array as a list, which is the quicker to index, or if it is long as a buffer, which takes no more memory."""
@@ -64,7 +67,14 @@ class Ruler:
     def in_direct_range(
         self, firers: Sequence[TacticalUnit], targets: Sequence[TacticalUnit]
     ) -> list[tuple[TacticalUnit, TacticalUnit, int]]:
-        """Each firer with each target that is within its direct range, and the distance. Neither list may be empty."""
+        """Each firer with each target that is within its direct range, and the distance."""
+        if len(firers) * len(targets) <= _FEW_PAIRS:
+            return [
+                (firer, target, gap)
+                for firer in firers
+                for target in targets
+                if (gap := self.distance(firer.cell, target.cell)) <= firer.direct_range
+            ]
         starts = self.mark_array.take([firer.cell for firer in firers])
         ends = self.mark_array.take([target.cell for target in targets])
         ranges = np.array([firer.direct_range for firer in firers])

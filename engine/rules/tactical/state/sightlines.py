@@ -76,7 +76,8 @@ class Sightlines:
         self._terrain = terrain
         self._ruler = ruler
         self._grid = terrain.grid
-        self.outlook = lru_cache(maxsize=8192)(self._outlook)
+        # About 4 KB each, and enough for a turn of several thousand units.
+        self.outlook = lru_cache(maxsize=16_384)(self._outlook)
         self._shadow = lru_cache(maxsize=32_768)(self._shadow_of)
 
     @cached_property
@@ -96,7 +97,7 @@ class Sightlines:
         dq = ruler.q.take(cells) - ruler.q[cell]
         dr = ruler.r.take(cells) - ruler.r[cell]
         distances = axial_length(dq, dr)
-        slots = ((dq + horizon) * width + dr + horizon).astype(np.intp)
+        slots = (dq + horizon) * width + dr + horizon
         ranges = np.zeros(width * width, np.uint8)
         ranges[slots] = distances
         within = np.bincount(distances, minlength=horizon + 1).cumsum().tolist()

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from engine.model.records import Leader
 from engine.play.kernel.unit_text import leader_badge
-from engine.play.kernel.unit_text import leader_report as leader_report
 from engine.play.views import CounterFace, Facts, Symbol
 from engine.rules.tactical.schema.equipment import UnitType, Weapon
 from engine.rules.tactical.state.units import FIRST_CARRIER_RACK, FIRST_OWN_RACK, TacticalUnit

@@ -46,7 +46,7 @@ FAULTS = {
         arena.formation("late", "red"),
         arena.amend("late", arrival={"turn": 14, "entry": (0, 9)}),
     ],
-    "no entry hex on the map's edge": lambda arena: arena.amend("red", arrival={"turn": 2, "entry": (2, 9)}),
+    "no entry hex": lambda arena: arena.amend("red", arrival={"turn": 2}),
     "can never fire: it waits for turn 11": lambda arena: arena.trigger([{"turn": {"turn": 11}}]),
     "can never fire: its chance is 0%": lambda arena: arena.trigger([{"chance": {"percent": 0}}]),
     "can never fire: it names no hex": lambda arena: arena.trigger([{"holds": {"side": "red", "zone": arena.zone()}}]),
