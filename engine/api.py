@@ -18,7 +18,10 @@ from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
 from engine.play.game import Game, seat_levels
 from engine.play.referee import Outcome
+from engine.play.ruleset import DEFAULT_LEVEL
 from engine.rules.registry import ruleset_named
+
+_USUAL_LEVELS = DEFAULT_LEVEL, DEFAULT_LEVEL
 
 
 def load(path: str | PathLike[str]) -> Scenario:
@@ -31,7 +34,7 @@ def save(scenario: Scenario, path: str | PathLike[str]) -> None:
     files.save(scenario, Path(path))
 
 
-def auto_play(scenario: Scenario, seed: int = 1, ai: Sequence[str] = ("moderate", "moderate")) -> Outcome:
+def auto_play(scenario: Scenario, seed: int = 1, ai: Sequence[str] = _USUAL_LEVELS) -> Outcome:
     """Let the computer play a copy of the scenario to its end, with one level for each side."""
     game = Game(ruleset_named(scenario.ruleset), scenario, seed)
     game.auto_play(seat_levels(scenario, ai))
@@ -51,7 +54,7 @@ class Balance:
 
 
 def play_batch(
-    scenario: Scenario, games: int = 100, seed: int = 1, ai: Sequence[str] = ("moderate", "moderate"), workers: int = 1
+    scenario: Scenario, games: int = 100, seed: int = 1, ai: Sequence[str] = _USUAL_LEVELS, workers: int = 1
 ) -> Balance:
     """Let the computer play many games. With several workers, a script needs `if __name__ == "__main__"`."""
     if not (1 <= games <= batch.MOST_GAMES and 1 <= workers <= MOST_WORKERS):

@@ -14,6 +14,7 @@ from engine.grid.hexes import Hex
 from engine.model.fields import Data, describe
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.play.commander.plan import AdoptPlan
 from engine.play.game import SHARED_ORDERS, Game, level_named
 from engine.play.orders import IllegalOrder, Option, Order
 from engine.play.referee import Outcome
@@ -41,7 +42,9 @@ class ScriptedGame:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._forms = {form.kind: form for form in (*SHARED_ORDERS, *game.ruleset.orders)}
+        self._forms = {form.kind: form for form in (*SHARED_ORDERS, *game.ruleset.orders) if form is not AdoptPlan}
+        self._advised: list[tuple[AdoptPlan | None, Order]] = []
+        """What the computer has advised since the last order, each with the new plan that it follows, if any."""
 
     @property
     def outcome(self) -> Outcome | None:
@@ -126,9 +129,11 @@ class ScriptedGame:
     def computer_order(self, level: str = DEFAULT_LEVEL, follow_orders: bool = True) -> Data:
         """What the computer would order now. Unless it is to `follow_orders`, it ignores the designer's."""
         try:
-            return _plain(self._game.computer_order(level_named(level), follow_orders))
+            plan, order = self._game.advice(level_named(level), follow_orders)
         except IllegalOrder as refusal:
             raise BadInput(str(refusal)) from None
+        self._advised.append((plan, order))
+        return _plain(order)
 
     def refusal(self, order: Mapping[str, Any]) -> str | None:
         """Why an order may not be given now, or None if it may."""
@@ -140,9 +145,20 @@ class ScriptedGame:
     def give(self, order: Mapping[str, Any]) -> None:
         """Give an order for the deciding seat. One that is refused raises `BadInput`, and changes nothing."""
         try:
-            self._game.apply(self._read(order))
+            given = self._read(order)
+            if plan := self._plan_behind(given):
+                self._game.apply(plan)
+            self._game.apply(given)
         except IllegalOrder as refusal:
             raise BadInput(str(refusal)) from None
+        self._advised.clear()
+
+    def _plan_behind(self, given: Order) -> AdoptPlan | None:
+        """The new plan that the computer is to go on with, if this is an order that it has advised."""
+        for plan, order in reversed(self._advised):
+            if order == given.model_copy(update={"reason": order.reason}):
+                return plan
+        return None
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the game so far to a `.game.json` file, which the studio can replay or play on from."""

@@ -6,8 +6,10 @@ They name rulesets and settings as those stood at the time, and so must not foll
 
 import hashlib
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
+from engine.disk import stay_orders
 from engine.model.fields import Data
 
 _VERSION_1_DEFAULTS: dict[str, Data] = {"tactical": {"variation": 10}}
@@ -28,6 +30,11 @@ def _with_defaults(holder: Any, key: str, defaults: Data) -> Any:
     return holder | {key: defaults | holder.get(key, {})}
 
 
+def _with_copies(content: Data, *keys: str) -> Data:
+    """An object whose parts under some keys can be changed in place."""
+    return content | {key: deepcopy(content[key]) for key in keys if key in content}
+
+
 def map_to_2(content: Data) -> Data:
     """Version 2 only adds the doubts of an import."""
     return content
@@ -41,10 +48,12 @@ def forces_to_2(content: Data) -> Data:
 
 
 def scenario_to_2(content: Data) -> Data:
-    """Write out the defaults of version 1, with its faults switched off unless the scenario says otherwise."""
+    """Write out the defaults of version 1, and the order to stay. Its faults are off unless the scenario has them."""
     ruleset = str(content.get("ruleset"))
     defaults = _VERSION_1_DEFAULTS.get(ruleset, {}) | dict.fromkeys(_VERSION_1_FAULTS.get(ruleset, ()), False)
     upgraded: Data = _with_defaults(forces_to_2(content), "settings", defaults)
+    upgraded = _with_copies(upgraded, "formations", "triggers")
+    stay_orders.write_into_scenario(upgraded)
     return upgraded
 
 
@@ -71,12 +80,24 @@ def _played_scenario_to_2(content: Data) -> Data:
     return scenario_to_2(_with_defaults(content, "settings", faults))
 
 
+def _with_levels(sitting: Any, scenario: Any) -> Any:
+    """A sitting that names a player for every seat. One that it left out played at `moderate`."""
+    seats = scenario.get("seats") if isinstance(scenario, dict) else None
+    if not isinstance(seats, list):
+        return sitting
+    levels = {str(seat.get("id")): "moderate" for seat in seats if isinstance(seat, dict)}
+    return _with_defaults(sitting, "players", levels)
+
+
 def game_to_2(content: Data) -> Data:
-    """Keep the rules that a game began with, and give a match by file an id that both its players arrive at."""
+    """Keep a game's rules and players, and give a match by file an id that both its players arrive at."""
+    content = _with_copies(content, "position", "checkpoints")
+    stay_orders.write_into_positions(content)
     upgraded: Data = _with_file_upgraded(content, "scenario", _played_scenario_to_2) | {"begun_in_version_1": True}
     if content.get("campaign"):
         upgraded["campaign"] = _with_file_upgraded(content["campaign"], "plan", campaign_to_2)
-    sitting = content.get("sitting")
+    sitting = _with_levels(content.get("sitting", {}), content.get("scenario"))
+    upgraded["sitting"] = sitting
     if isinstance(sitting, dict) and sitting.get("kind") == "file":
         known_to_both = ascii((content.get("seed"), sitting.get("stem")))
         match_id = hashlib.sha256(known_to_both.encode()).hexdigest()[:16]

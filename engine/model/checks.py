@@ -58,7 +58,6 @@ def setup_problems(scenario: Scenario, waits_off_map: Callable[[Unit], bool]) ->
         if not scenario.units_of_side(side.id):
             yield Problem("error", f"{side.title} has no units.", "Add some in Forces.", "sides", side.id)
     reinforcements = {id for id in scenario.formations if scenario.arriving_with(id)}
-    with_units = {unit.formation for unit in scenario.units.values()}
     unplaced = Counter(
         unit.formation
         for unit in scenario.units.values()
@@ -68,9 +67,10 @@ def setup_problems(scenario: Scenario, waits_off_map: Callable[[Unit], bool]) ->
         if unplaced[formation.id]:
             message = f"{formation.title} has {counted(unplaced[formation.id], 'unit')} off the map."
             yield Problem("error", message, "Place every unit in Deploy.", "deployment", formation.id, code="unplaced")
-        if formation.id in with_units and scenario.commander(formation.id) is None:
-            message = f"{formation.title} has no orders, so the computer will leave it where it stands."
-            yield Problem("warning", message, "Give it orders in Deploy.", "deployment", formation.id, code="unordered")
+        if formation.orders.waypoints and not formation.orders.stance:
+            message = f"{formation.title} has waypoints but no task, so the computer will not follow them."
+            remedy = "Give it a task in Deploy, or remove them."
+            yield Problem("warning", message, remedy, "deployment", formation.id, code="unordered")
 
 
 def _hex_of(scenario: Scenario, record: Record) -> Hex | None:

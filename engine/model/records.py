@@ -97,7 +97,7 @@ class Seat(Record):
 class Orders(Stored):
     """What the designer tells a formation to do when the computer plays it."""
 
-    stance: Annotated[str | None, Unset("No orders")] = Field(default=None, title="Task")
+    stance: Annotated[str | None, Unset("Left to the commander")] = Field(default=None, title="Task")
     waypoints: tuple[Hex, ...] = Field(default=(), description="Visited in order. The last is the formation's goal.")
     hold_until: Annotated[int, Within(1, 999)] = Field(
         default=1, title="Hold until turn", description="The formation stays where it is before this turn."

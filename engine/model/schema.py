@@ -7,10 +7,11 @@ from engine.model.fields import Data, Declared, describe, referenced_tables
 from engine.model.records import Marker, Record
 from engine.model.scenario import Scenario
 
+STAY = "stay"
 STANCES = {
     "attack": "Follow the waypoints, then seize the objectives that the enemy holds.",
     "defend": "Hold the last waypoint, or else the starting position, and retake nearby objectives.",
-    "stay": "Stay where you are, and fight from there.",
+    STAY: "Stay where you are, and fight from there.",
 }
 
 

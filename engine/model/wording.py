@@ -13,6 +13,7 @@ from engine.model.triggers import (
     Condition,
     Effect,
     Force,
+    NewOrders,
     Offer,
     Place,
     Shift,
@@ -140,12 +141,21 @@ def _offer_in_words(scenario: Scenario, offer: Offer) -> str:
     return f"ask {name_of(scenario, 'sides', offer.side)} “{offer.question}” ({answers})"
 
 
+def _new_orders_in_words(scenario: Scenario, new: NewOrders) -> str:
+    name = name_of(scenario, "formations", new.formation)
+    if new.orders.stance:
+        return f"order {name} to {new.orders.stance}"
+    formation = scenario.formations.get(new.formation)
+    if formation and formation.parent:
+        return f"have {name} follow the orders of {name_of(scenario, 'formations', formation.parent)}"
+    return f"leave {name} to the commander"
+
+
 def _effect_in_words(scenario: Scenario, effect: SimpleEffect) -> str:
     if order := effect.release or effect.withdraw:
         return f"{effect.kind} {name_of(scenario, 'formations', order.formation)}"
     if effect.orders:
-        stance = effect.orders.orders.stance or "stand"
-        return f"order {name_of(scenario, 'formations', effect.orders.formation)} to {stance}"
+        return _new_orders_in_words(scenario, effect.orders)
     if effect.points:
         return f"award {effect.points.points:,} points to {name_of(scenario, 'sides', effect.points.side)}"
     if effect.end and effect.end.winner:

@@ -43,6 +43,11 @@ class Move(NamedTuple):
     order: Order
     events: int
 
+    @property
+    def is_plan(self) -> bool:
+        """Whether it only records the computer's plan, so that players are never shown it as a step of the game."""
+        return isinstance(self.order, AdoptPlan)
+
 
 @dataclass(frozen=True)
 class Position:
@@ -360,6 +365,20 @@ class Game:
             plan = review(picture, view.plan, scheme)
             return AdoptPlan(plan=plan, reason=plan.reason)
         return self.ruleset.computer_order(view, self.decision, level, dice)
+
+    def advice(self, level: Level, follow_orders: bool = True) -> tuple[AdoptPlan | None, Order]:
+        """The computer's next order to its forces, after the plan that it would record first, if any.
+
+        The game is left as it is.
+        """
+        order = self.computer_order(level, follow_orders)
+        if not isinstance(order, AdoptPlan):
+            return None, order
+        planned = copy(self)
+        planned._plans = dict(self._plans)
+        planned._orders_given = self._orders_given.copy()
+        planned.apply_unrecorded(order)
+        return order, planned.computer_order(level, follow_orders)
 
     def weighed_plans(self, follow_orders: bool = True) -> list[WeighedPlan]:
         """The plans among which the computer would now choose for the deciding seat, the best first."""

@@ -39,7 +39,11 @@ from engine.templates.catalogue import Catalogue, UnitTemplate, read_catalogue
 
 Level = Literal["random", "weak", "moderate", "strong"]
 LEVELS: tuple[Level, ...] = get_args(Level)
-DEFAULT_LEVEL: Level = "moderate"
+DEFAULT_LEVEL: Level = "strong"
+LEVELS_IN_WORDS = (
+    "Random gives any legal order. Weak takes the first sound plan and keeps it. Moderate weighs a few plans. Strong"
+    " weighs them all, plans again as things change, and coordinates its fire."
+)
 _HEXES_PER_UNIT = 30
 _MOST_USUAL_UNITS = 60
 

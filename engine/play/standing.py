@@ -8,6 +8,7 @@ from engine.grid.surroundings import Surroundings
 from engine.model.fields import Data
 from engine.model.records import Formation, Orders
 from engine.model.scenario import Scenario
+from engine.model.schema import STAY
 from engine.model.triggers import Effect, NewOrders
 from engine.play.kernel.saving import Saveable, Saved
 
@@ -28,6 +29,10 @@ class StandingOrders(Saveable):
         formations = self._scenario.formations
         grid = self._scenario.board.grid
         changed = {id: formations[id].but(orders=new) for id, new in self._changed.items()}
+        for id, formation in (formations | changed).items():
+            if formation.orders.stance == STAY:
+                # Waypoints and a turn to wait for, left from an earlier task, mean nothing to it.
+                changed[id] = formation.but(orders=Orders(stance=STAY))
         ordered = replace(self._scenario, formations=formations | changed)
         self.commanders = {id: ordered.commander(id) for id in formations}
         """For each formation, the one whose orders it follows."""

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from engine.grid import plane
 from engine.grid.hexes import Floats, Grid, Hex
 from engine.model.scenario import Scenario
+from engine.model.schema import STAY
 from studio.render.counters import PAPER, deepened
 from studio.render.geometry import EPSILON, distances, tangents_and_normals
 from studio.render.ink import path_of, with_opacity
@@ -113,7 +114,7 @@ def order_arrows(scenario: Scenario) -> Mapping[str, Arrow]:
     arrows = {}
     for id, formation in scenario.formations.items():
         waypoints = [at for at in formation.orders.waypoints if at in scenario.board.grid]
-        if not waypoints:
+        if not waypoints or formation.orders.stance == STAY:
             continue
         reinforcement = scenario.arriving_with(id)
         if reinforcement and reinforcement.arrival and reinforcement.arrival.entry:

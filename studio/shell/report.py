@@ -90,7 +90,7 @@ def _formation_facts(scenario: Scenario, side: str) -> Facts:
     facts = []
     for formation in scenario.formations_of_side(side)[:_MOST_FORMATIONS_LISTED]:
         commander = scenario.commander(formation.id)
-        task = commander.orders.stance if commander else "no orders"
+        task = commander.orders.stance if commander else "left to the commander"
         size = counted(len(scenario.units_under(formation.id)), "unit")
         facts.append((formation.title[:_LONGEST_TITLE], f"{size}, {task}"))
     return facts

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QProgressBar, Q
 
 from engine.balance.batch import MOST_GAMES, Plan
 from engine.balance.worker_pools import MOST_WORKERS
-from engine.play.ruleset import DEFAULT_LEVEL, LEVELS
+from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, LEVELS_IN_WORDS
 from studio.widgets.commands import Commands
 from studio.widgets.parts import button, configured, label, named, tip
 
@@ -32,6 +32,7 @@ def _level_box(name: str) -> QComboBox:
     box = named(QComboBox(), name)
     box.addItems([level.capitalize() for level in LEVELS])
     box.setCurrentIndex(LEVELS.index(DEFAULT_LEVEL))
+    box.setToolTip(tip(LEVELS_IN_WORDS))
     return box
 
 

@@ -1,6 +1,6 @@
 """The Deploy workspace's forms: for whatever is selected, and for the environment."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.edit.edits import SetPart
 from engine.model.fields import describe
@@ -16,11 +16,21 @@ from studio.workspaces.shared.refs import Ref
 
 _HELP = (
     "Select a unit or a whole formation in the list, then click the map to place it.\n\n"
-    "Give each formation orders and waypoints, which the computer follows when it plays that side."
+    "When the computer plays a side, it follows the orders and waypoints that you give a formation. One without any is"
+    " its commander's to use as he sees fit."
 )
 _OBJECTIVE_FIELDS = ("name", "value", "owner", "neutral", "at", "worth")
 _MARKER_FIELDS = ("name", "at")
 _TIME_FIELDS = ("turns", "first", "calendar")
+
+
+def _task_in_words(document: Document, formation: Formation) -> str:
+    """What the computer will do with a formation."""
+    commander = document.scenario.commander(formation.id)
+    if commander is None:
+        return "The computer's commander will use it as his plan needs."
+    explanation = document.ruleset.schema.stances.get(commander.orders.stance or "", "")
+    return explanation if commander.id == formation.id else f"It has the orders of {commander.title}: {explanation}"
 
 
 class Inspector(WidgetHolder):
@@ -33,6 +43,8 @@ class Inspector(WidgetHolder):
         self.report = FactSheet()
         self._shown: list[Ref] | None = None
         """The selection that the forms are for. They follow its records by themselves."""
+        self._task: QLabel | None = None
+        """What the selected formation's orders mean, while just one is selected."""
 
     def forget(self) -> None:
         """Make the forms again at the next refresh, even if the selection is the same."""
@@ -44,7 +56,10 @@ class Inspector(WidgetHolder):
     def refresh(self) -> None:
         if not self.shows_selection():
             self._shown = self._selection.refs
+            self._task = None
             self.hold(column(*self._forms()))
+        if self._task and (formations := self._selection.formations):
+            self._task.setText(_task_in_words(self._document, formations[0]))
         unit_ids = self._selection.ids("units")
         if len(unit_ids) == 1:
             self.report.show_facts(self._document.staff.report(self._document.scenario.units[unit_ids[0]]))
@@ -84,7 +99,11 @@ class Inspector(WidgetHolder):
         fields += ["fixed", "hidden"]
         orders = RecordForm(document, "formations", ids, fields, ruleset_fields=False)
         ratings = RecordForm(document, "formations", ids, fields=[])
-        return [label(title, "title", wrap=True), orders, ratings]
+        parts: list[QWidget] = [label(title, "title", wrap=True)]
+        if len(formations) == 1:
+            self._task = label(role="muted", wrap=True)
+            parts.append(self._task)
+        return [*parts, orders, ratings]
 
 
 class EnvironmentForm(WidgetHolder):

@@ -15,7 +15,7 @@ def _latest_dispatches(game: Game, seat: str) -> list[str]:
     """The dispatches to a seat that came of its last order, or since."""
     first_event = 0
     for place in reversed(range(1, len(game.moves))):
-        if game.moves[place].seat == seat:
+        if game.moves[place].seat == seat and not game.moves[place].is_plan:
             first_event = game.moves[place - 1].events
             break
     addressed = [event for event in game.events[first_event:] if event.facts.get("addressed") == seat]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from enum import Enum, auto
 
+from engine.play.commander.plan import AdoptPlan, Plan
 from engine.play.events import Event
 from engine.play.game import Game
 from engine.play.orders import IllegalOrder, Order
@@ -51,6 +52,24 @@ class GameHistory:
             return self.game.events[self.game.moves[moves - 1].events :]
         return list(self.game.events)
 
+    def moments(self) -> list[int]:
+        """The numbers of moves at which the game can be shown, from 0 to the present. A plan makes no moment."""
+        assert self.game is not None
+        moves = self.game.moves
+        moments = [0, *(number for number, move in enumerate(moves, start=1) if not move.is_plan)]
+        moments[-1] = len(moves)
+        return moments
+
+    def plan_shown(self, seat: str) -> Plan | None:
+        """The plan that the computer follows for a seat from the moment on show. It is that seat's secret."""
+        shown = self.shown
+        if self.game is None or shown is None:
+            return None
+        for move in self.game.moves[len(shown.moves) : len(shown.moves) + 1]:
+            if move.seat == seat and isinstance(move.order, AdoptPlan):
+                return move.order.plan
+        return shown.plan(seat)
+
     def moments_known_to(self, seat: str | None) -> list[int]:
         """The numbers of moves after which a seat knows that something had happened, from 0 to the present."""
         game = self.game
@@ -59,7 +78,7 @@ class GameHistory:
         events_before = game.checkpoints[0].events
         for number, move in enumerate(game.moves, start=1):
             events = game.events[events_before : move.events]
-            if move.seat == seat or any(event.seen_by(seat) for event in events):
+            if (move.seat == seat and not move.is_plan) or any(event.seen_by(seat) for event in events):
                 moments.append(number)
             events_before = move.events
         moments[-1] = len(game.moves)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.model.fields import Data, Spec, describe
 from engine.model.scenario import Scenario
+from engine.play.ruleset import DEFAULT_LEVEL, LEVELS_IN_WORDS
 from engine.play.sitting import Correspondent, Sitting
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
@@ -53,7 +54,8 @@ class _OptionsForm:
 
     def spec(self) -> Spec:
         fields = [Spec("choice", "kind", "Play it as")]
-        fields += [Spec("choice", name, seat.title[:_LONGEST_TITLE]) for name, seat in self._seats.items()]
+        for name, seat in self._seats.items():
+            fields.append(Spec("choice", name, seat.title[:_LONGEST_TITLE], help=LEVELS_IN_WORDS))
         fields += self._rules
         fields += [Spec("switch", name, title) for name, title in _SWITCHES.items()]
         if self._sides and len(self._seats) == 2:
@@ -69,7 +71,7 @@ class _OptionsForm:
         """A match as the first seat against the computer, with the scenario's own rules."""
         values: Data = {"kind": "match", "bid": False, **dict.fromkeys(_SWITCHES, True)}
         for place, name in enumerate(self._seats):
-            values[name] = "human" if place == 0 else "moderate"
+            values[name] = "human" if place == 0 else DEFAULT_LEVEL
         for name, side in self._sides.items():
             values[name] = {field.name: side.data.get(field.name, field.default) for field in self._side_options.fields}
         for rule in self._rules:

@@ -101,7 +101,7 @@ class Log(QSplitter):
         move = game.moves[number - 1] if number else None
         reason = ""
         unit_field = None
-        if move and self._seating.viewing_seat in (None, move.seat):
+        if move and not move.is_plan and self._seating.viewing_seat in (None, move.seat):
             reason = move.order.reason
             unit_field = subject(type(move.order))
         if move and reason and self.every_order.isChecked():

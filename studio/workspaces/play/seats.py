@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from engine.model.records import Seat
 from engine.model.scenario import Scenario
-from engine.play.ruleset import LEVELS, Level
-from studio.widgets.parts import configured, label, named
+from engine.play.ruleset import LEVELS, LEVELS_IN_WORDS, Level
+from studio.widgets.parts import configured, label, named, tip
 from studio.workspaces.play.seating import UMPIRE, Seating
 
 COMPUTER_PLAYERS = {str(level): f"Computer, {level}" for level in LEVELS}
@@ -60,6 +60,7 @@ class Seats(QWidget):
         box = named(QComboBox(), f"Who plays {seat.title}")
         box.addItems([self._human_title(seat.id), *COMPUTER_PLAYERS.values()])
         box.setCurrentIndex(_LEVEL_AT_INDEX.index(self._seating.sitting.level(seat.id)))
+        box.setToolTip(tip(LEVELS_IN_WORDS) if self._seating.is_test else "")
         box.activated.connect(partial(self._set_player, seat.id))
         return box
 

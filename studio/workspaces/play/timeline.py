@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from engine.model.calendar import date_in_words
-from engine.play.game import Game
 from studio.widgets.dialogs import reporting_errors
 from studio.widgets.parts import button, icon_button, label, named
 from studio.workspaces.play.game_history import GameHistory
@@ -61,7 +60,7 @@ class Timeline(QWidget):
         if game is None or shown is None or view is None:
             return
         if not self.slider.isSliderDown() and not self._settling.isActive():
-            self._set_slider(game, len(shown.moves))
+            self._set_slider(len(shown.moves))
         self._make_room_for_date(game.scenario.about.calendar is not None)
         is_looking_back = self._history.is_looking_back
         if not is_looking_back:
@@ -81,11 +80,11 @@ class Timeline(QWidget):
             self.moment.setMinimumWidth(width)
             self.moment.setStyleSheet("font-size: 11px" if is_dated else "")
 
-    def _set_slider(self, game: Game, moves_shown: int) -> None:
+    def _set_slider(self, moves_shown: int) -> None:
         if self._seating.has_secrets:
             self._moments = self._history.moments_known_to(self._seating.viewing_seat)
         else:
-            self._moments = list(range(len(game.moves) + 1))
+            self._moments = self._history.moments()
         self.slider.setMaximum(len(self._moments) - 1)
         self.slider.setPageStep(max(len(self._moments) // _PAGE_STEPS, 1))
         self.slider.setValue(bisect_left(self._moments, moves_shown))

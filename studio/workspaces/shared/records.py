@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 from engine.grid.hexes import Hex
 from engine.model.calendar import MINUTES_A_DAY
 from engine.model.fields import Data, Spec, describe
-from engine.model.schema import Schema
+from engine.model.schema import STAY, Schema
 from studio.document.document import Document
 from studio.render.ink import pen
 from studio.render.patch import Box
@@ -89,7 +89,9 @@ def _rule_choices(document: Document) -> dict[str, dict[str, str]]:
     conditions = dict.fromkeys(schema.conditions, "")
     effects = dict.fromkeys(schema.effects, "")
     return {
-        "stance": {stance: stance.capitalize() for stance in schema.stances},
+        "stance": {
+            stance: "Stay where you are" if stance == STAY else stance.capitalize() for stance in schema.stances
+        },
         "nation": {key: nations[key].title for key in sorted(nations, key=lambda key: nations[key].title)},
         "when": conditions,
         "any_of": conditions,

@@ -183,7 +183,7 @@ def test_the_report_sums_up_the_work_and_a_selected_unit_shows_its_details(deplo
             "0 on the map, 0 arriving later, 4 to place",
             "air support: none",
             "e0 (4), e1 (4)",
-            "4 units, no orders",
+            "4 units, left to the commander",
         ):
             assert words in words_in(dialog)
         deployer.keys("Esc")
@@ -201,7 +201,7 @@ def test_saving_warns_of_what_is_unfinished_and_one_click_mends_it(deployer, tmp
     deployer.keys("Ctrl+S")
     assert "but it is unfinished: blue has 4 units off the map" in deployer.window.hint.text()
     problems = deployer.deploy.notices.problems
-    while mendable := [one for one in deployer.problems() if one.code in ("unplaced", "unordered")]:
+    while mendable := [one for one in deployer.problems() if one.code == "unplaced"]:
         item = problems.topLevelItem(deployer.problems().index(mendable[0]))
         problems.scrollToItem(item)
         deployer.click(

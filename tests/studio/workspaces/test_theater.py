@@ -41,7 +41,7 @@ def test_a_small_scenario_is_built_and_a_turn_is_plotted_and_resolved_by_mouse(s
     assert "Red has no supply source." in [problem.message for problem in studio.problems()]
     for assistant in "Lay out the front", "Raise air forces":
         studio.answer("OK"), studio.menu("Scenario", assistant)
-    assert [problem.message for problem in studio.problems() if problem.code != "unordered"] == []
+    assert [problem.message for problem in studio.problems()] == []
 
     studio.press("Play"), studio.choose(studio.play.pace, "Instant")
     for seat in RED, BLUE:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from engine.grid.hexes import Hex
 from engine.model.fields import CountryId, Declared, RefersTo, Sheet, SideId, Unset, ZoneId, number, percent
-from engine.model.schema import CampaignFields, PaintedLayer, Schema
+from engine.model.schema import STANCES, CampaignFields, PaintedLayer, Schema
 from engine.model.triggers import CONDITIONS, EFFECTS
 from engine.rules.theater.schema.equipment import Aircraft, AircraftId, Equipment, Establishment
 from engine.rules.theater.schema.overseas import Campaign, Convoy
@@ -156,6 +156,7 @@ SCHEMA = Schema(
     stances={
         "attack": "Follow the waypoints, then make for the objectives, or else the enemy's key cities.",
         "defend": "Hold the ground near the last waypoint, or else near the starting position.",
+        "stay": STANCES["stay"],
     },
     reinforcements=True,
     entry_anywhere=True,

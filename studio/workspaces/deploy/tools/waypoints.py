@@ -3,16 +3,18 @@
 from engine.edit.edits import put
 from engine.grid.hexes import Hex
 from engine.model.records import Formation
+from engine.model.schema import STAY
 from studio.widgets.canvas import Pointer
 from studio.workspaces.deploy.tools.base import DeployTool
 
 
 def _with_waypoint(formation: Formation, at: Hex, default_stance: str) -> Formation:
-    """A formation with one more waypoint. If it had no orders, it is given the default stance."""
+    """A formation with one more waypoint. If it had no orders, or was to stay, it is given the default stance."""
     orders = formation.orders
     if orders.waypoints and orders.waypoints[-1] == at:
         return formation
-    return formation.but(orders=orders.but(stance=orders.stance or default_stance, waypoints=(*orders.waypoints, at)))
+    stance = default_stance if orders.stance in (None, STAY) else orders.stance
+    return formation.but(orders=orders.but(stance=stance, waypoints=(*orders.waypoints, at)))
 
 
 def _without_waypoint(formation: Formation, at: Hex) -> Formation:

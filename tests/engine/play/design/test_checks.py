@@ -38,7 +38,7 @@ FAULTS = {
     "1 unit off the map": unplace,
     "It cannot enter lake": lambda arena: arena.paint("lake", 2),
     "at most 3 units": lambda arena: [arena.add("blue", 2) for _ in range(3)],
-    "has no orders": lambda arena: arena.formation("red", "red"),
+    "has waypoints but no task": lambda arena: arena.formation("red", "red", waypoints=[(2, 3)]),
     "There are no objectives": lambda arena: arena.scenario.objectives.clear(),
     "Blue needs 20 turns to reach o22, and has 10": lambda arena: arena.objective(22),
     "A road ends in the water": lambda arena: [arena.paint("lake", 17, 18, 19), arena.lay("road", 15, 18)],
@@ -165,7 +165,7 @@ def test_suitable_orders_defend_what_a_side_already_holds(side, stance):
     staff = TACTICAL.staff(scenario)
     manned = (one for one in scenario.formations_of_side(side) if one.parent is None and scenario.units_under(one.id))
     formation = next(one for one in manned if staff.natural_stance(scenario.units_under(one.id)) != "support")
-    scenario.formations[formation.id] = formation.but(orders={})
+    scenario.formations[formation.id] = formation.but(orders={"waypoints": [(5, 5)]})
     problem = next(problem for problem in check(scenario) if problem.code == "unordered")
     fix_for(problem, TACTICAL)[1](problem, scenario, TACTICAL).apply(scenario)
     assert scenario.formations[problem.id].orders.stance == stance
