@@ -184,7 +184,7 @@ def test_balance_reports_and_compares_and_tune_writes_only_what_reaches_its_targ
     assert (sum(batch["wins"].values()) + batch["draws"], batch["verdict"], batch["check"]["levels"]) == (
         30,
         "second",
-        ["strong"] * 2,
+        ["moderate"] * 2,
     )
     assert batch["against"]["difference"] == pytest.approx(batch["share"] - batch["against"]["share"])
     assert batch["against"]["interval"][1] < 0

@@ -60,7 +60,7 @@ def test_a_batch_is_played_read_on_every_page_followed_to_its_places_and_saved(s
     studio.open(skirmish_line()), run(studio, check=True)
     balance = finish(studio)
     told = words_in(balance.tabs.results)
-    assert ("Favours Blue" in told, "over 12 games" in told, "holds between strong computer players" in told) == (
+    assert ("Favours Blue" in told, "over 12 games" in told, "holds between moderate computer players" in told) == (
         True,
     ) * 3
     assert all(one.drawing.isVisible() for one in balance.tabs.results.figures)
