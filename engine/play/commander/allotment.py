@@ -1,11 +1,12 @@
 """Sharing a seat's groups among the jobs that one scheme needs."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.play.commander import places
 from engine.play.commander.appreciation import Appreciation
-from engine.play.commander.groups import Group, strength_of
+from engine.play.commander.groups import NEAR_A_POINT, Group, strength_of
 from engine.play.commander.places import Bearing
 from engine.play.commander.plan import Job, Manner, Scheme
 
@@ -15,8 +16,6 @@ _LEAST_THREAT = 0.03
 """A threat of less than this share of the seat's strength needs no guard."""
 _FEWEST_FOR_A_RESERVE = 4
 _RESERVE_DISTANCE = 2
-_NEAR_A_POINT = 1
-"""A waypoint within this many hexes of a key point means that point."""
 _BY_PASS_DISTANCE = 7
 
 
@@ -84,7 +83,7 @@ class _Allotter:
         if job == "exit":
             self._parts[group] = self._way_out(group)
         elif job == "march":
-            target = self._point_near(waypoints[0], self._stakes.wanted, _NEAR_A_POINT)
+            target = self._point_near(waypoints[0], self._stakes.wanted, NEAR_A_POINT)
             if group.role != "line":
                 self._parts[group] = Part("support", waypoints[0], waypoints[0])
             elif target is None:
@@ -181,7 +180,7 @@ class _Allotter:
         needs = {target: self._need(target) for target in targets}
         sent = {target: strength_of(self._attackers[target]) for target in targets}
         most = doctrine.attack_share * self._whole if doctrine.holds_a_front else self._whole
-        nearest = {target: iter(self._nearest_free(target)) for target in targets}
+        nearest = {target: iter(self._near_enough(target)) for target in targets}
         while needs and sum(sent.values()) < most:
             target = min(needs, key=lambda target: sent[target] / needs[target])
             attacker = next((group for group in nearest[target] if group in self._free), None)
@@ -189,6 +188,12 @@ class _Allotter:
                 del needs[target]
             else:
                 sent[target] += self._send(attacker, self._attackers[target])
+
+    def _near_enough(self, target: int) -> list[Group]:
+        """The free groups that may join an attack, the nearest first."""
+        able = self._nearest_free(target)
+        turns = [group.turns_to(self._picture, target) for group in able]
+        return able[: bisect_right(turns, turns[0] + self._doctrine.longest_approach)] if able else []
 
     def _need(self, target: int) -> float:
         """The strength that one of several targets calls for. The main effort gets half as much again."""
@@ -255,7 +260,10 @@ class _Allotter:
             return
         nearest = self._point_near(group.cell, self._stakes.held or self._stakes.wanted, self._ground.size)
         goal = group.cell if nearest is None else nearest
-        if self._doctrine.holds_a_front:
+        at_hand = self._point_near(group.cell, self._stakes.wanted, self._doctrine.counterattack_distance)
+        if at_hand is not None and group.duty.attacks and self._scheme.targets:
+            self._parts[group] = Part("attack", at_hand, group.cell)
+        elif self._doctrine.holds_a_front:
             self._parts[group] = Part("front", goal, group.cell)
         elif goal in self._stakes.wanted:
             self._parts[group] = Part("attack", goal, group.cell)

@@ -36,7 +36,7 @@ class Doctrine:
     """The share that each side loses in an even fight."""
     fight_turns: float = 1.5
     flank_bonus: float = 1.2
-    """What an attack from two sides multiplies its strength by."""
+    """What an attack from two sides multiplies its strength by. With 1, he makes no flank attacks."""
     enemy_reaction: float = 0.35
     """The share of the enemy elsewhere that comes to meet an attack, if it has time."""
     enemy_initiative: float = 0.2
@@ -57,6 +57,8 @@ class Doctrine:
     pinning_share: float = 0.33
     """The share of a flanking attack that holds the enemy from the front."""
 
+    longest_approach: float = 99
+    """How much longer than the nearest group another may need to get to a target, and still join the attack."""
     form_up_distance: int = 5
     together: float = 0.7
     """The share of an attack that must be in place before it goes in."""

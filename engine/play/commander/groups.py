@@ -6,6 +6,8 @@ from typing import NamedTuple
 from engine.play.commander.picture import KnownUnit, Picture
 from engine.play.commander.plan import Job, Plan
 
+NEAR_A_POINT = 1
+"""A waypoint within this many hexes of a key point means that point."""
 _MOST_GROUPS = 60
 """A larger force has larger groups, though none holds units of two formations."""
 
@@ -25,13 +27,20 @@ class Duty(NamedTuple):
         return " ".join([self.job, *map(str, self.waypoints)]) if self.job else ""
 
 
+def _is_yet_to_be_taken(picture: Picture, waypoint: int) -> bool:
+    near = [point for point in picture.points if picture.ground.distance(point.cell, waypoint) <= NEAR_A_POINT]
+    return bool(near) and all(point.holder != "own" for point in near)
+
+
 def formation_duty(picture: Picture, formation: str) -> Duty:
     """What the designer's orders, and the scenario's constraints, bind a formation to."""
     orders = picture.knowledge.designers_orders(formation)
     if orders.is_held or orders.stance == "stay":
         return Duty("stay")
     if orders.stance == "attack":
-        return Duty("march" if orders.ahead else None, orders.ahead, attacks=True)
+        # A waypoint counts as reached from the next hex, but an attack on a key point is not over until that is taken.
+        ahead = orders.ahead or tuple(cell for cell in orders.last if _is_yet_to_be_taken(picture, cell))
+        return Duty("march" if ahead else None, ahead, attacks=True)
     if orders.stance == "defend":
         return Duty("guard", orders.ahead or orders.last)
     if orders.stance == "support":

@@ -25,15 +25,25 @@ def _targets(appreciation: Appreciation, fighters: Sequence[Group]) -> list[int]
     return sorted(promise, key=promise.__getitem__, reverse=True)
 
 
-def _attacks(appreciation: Appreciation, targets: Sequence[int], most_prongs: int) -> Iterator[Scheme]:
+def _may_be_flanked(appreciation: Appreciation, target: int, fighters: Sequence[Group]) -> bool:
+    """Whether the enemy is in a place, the rules reward going round him, and there is time to."""
+    doctrine = appreciation.doctrine
+    if appreciation.stakes.points[target].holder != "enemy" or doctrine.flank_bonus <= 1:
+        return False
+    soonest = min(group.turns_to(appreciation.picture, target) for group in fighters)
+    return soonest + doctrine.fight_turns + doctrine.spare_turns < appreciation.stakes.turns_left(target)
+
+
+def _attacks(appreciation: Appreciation, fighters: Sequence[Group]) -> Iterator[Scheme]:
+    targets = _targets(appreciation, fighters)
     if len(targets) > 1:
-        yield Scheme("broad", tuple(targets[: max(most_prongs, 2)]))
+        yield Scheme("broad", tuple(targets[: max(len(fighters) // 2, 2)]))
     for target in targets[:_MOST_TARGETS]:
         yield Scheme("direct", (target,))
     for pair in combinations(targets[:_MOST_PAIRED], 2):
         yield Scheme("two_prongs", pair)
     for target in targets[:_MOST_FLANKED]:
-        if appreciation.stakes.points[target].holder == "enemy":
+        if _may_be_flanked(appreciation, target, fighters):
             yield Scheme("left_flank", (target,))
             yield Scheme("right_flank", (target,))
     if targets and appreciation.picture.knowledge.reinforcements_due():
@@ -44,7 +54,7 @@ def candidates(appreciation: Appreciation, groups: Sequence[Group]) -> list[Sche
     """Attacks come first unless the side is winning. There is always at least one scheme."""
     stakes = appreciation.stakes
     fighters = [group for group in groups if group.role == "line" and group.duty.job in (None, "march")]
-    attacks = list(_attacks(appreciation, _targets(appreciation, fighters), most_prongs=len(fighters) // 2))
+    attacks = list(_attacks(appreciation, fighters))
     if any(group.duty.job == "exit" for group in groups):
         # With no target, these are ways of getting past the enemy.
         attacks += Scheme("direct"), Scheme("left_flank"), Scheme("right_flank")

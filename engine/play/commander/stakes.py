@@ -61,6 +61,7 @@ class Stakes:
         goals = picture.knowledge.open_goals
         has_only_goals = bool(picture.knowledge.goals) and not any(goal.aim.lead for goal in goals)
         self._lead_weight = _POINTS_BESIDE_GOALS if has_only_goals else 1.0
+        self._lead_needed = self._deciding_lead(goals)
         for goal in goals:
             self._read(goal)
         if not self._all:
@@ -70,6 +71,14 @@ class Stakes:
         """The key points that are planned for, by cell."""
         self.held = [cell for cell, point in self.points.items() if point.holder == "own"]
         self.wanted = [cell for cell, point in self.points.items() if point.holder != "own"]
+
+    def _deciding_lead(self, goals: Sequence[Goal]) -> float:
+        """The lead at which the goals that ask for one turn from the enemy's favour to the side's."""
+        is_own = self._picture.knowledge.is_own
+        own = [goal.aim.lead.margin for goal in goals if goal.aim.lead and is_own(goal)]
+        enemys = [goal.aim.lead.margin for goal in goals if goal.aim.lead and not is_own(goal)]
+        limits = sorted(own)[:1] + [-margin for margin in sorted(enemys)[:1]]
+        return sum(limits) / len(limits) if limits else 0
 
     def _read(self, goal: Goal) -> None:
         aim = goal.aim
@@ -203,7 +212,7 @@ class Stakes:
 
         `chances` are those of having each place at the end. Any that is left out stays as it is.
         """
-        lead = self._picture.lead + enemy_loss - own_loss
+        lead = self._picture.lead - self._lead_needed + enemy_loss - own_loss
         doubt = _CHANCE * self._own_value * _CHANCE * self._own_value
         for cell, chance in chances.items():
             point = self._all[cell]
