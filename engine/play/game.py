@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from engine.model.board import Board
@@ -380,12 +380,17 @@ class Game:
         planned.apply_unrecorded(order)
         return order, planned.computer_order(level, follow_orders)
 
-    def weighed_plans(self, follow_orders: bool = True) -> list[WeighedPlan]:
-        """The plans among which the computer would now choose for the deciding seat, the best first."""
+    def weighed_plans(self, follow_orders: bool = True, whole_formations: bool = False) -> list[WeighedPlan]:
+        """The plans among which the computer would now choose for the deciding seat, the best first.
+
+        With `whole_formations` they split as few formations as they can, so that they can be written as orders.
+        """
         if self.decision is None or self._asked or self.decision.options[0].form is Choose:
             return []
         with nullcontext() if follow_orders else self._referee.without_orders():
             picture = self.ruleset.picture(self.view(self.decision.seat), self.decision, "strong")
+            if picture and whole_formations:
+                picture = replace(picture, doctrine=replace(picture.doctrine, group_size=len(self.scenario.units)))
             return weigh_plans(picture) if picture else []
 
     def auto_play(self, levels: Mapping[str, Level]) -> None:

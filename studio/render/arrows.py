@@ -42,7 +42,7 @@ def _unit_vector(vector: Floats) -> Floats:
     return unit
 
 
-def _spline(knots: Floats) -> Floats:
+def spline(knots: Floats) -> Floats:
     """A smooth line through some points, with a cubic Bézier curve for each leg."""
     padded = np.concatenate([knots[:1], knots, knots[-1:]])
     share = np.linspace(0, 1, _POINTS_PER_LEG, endpoint=False)[:, None]
@@ -57,7 +57,7 @@ def _spline(knots: Floats) -> Floats:
     return np.concatenate([*legs, knots[-1:]])
 
 
-def _arrow_shape(line: Floats) -> QPainterPath | None:
+def arrow_shape(line: Floats) -> QPainterPath | None:
     """A shaft that widens along a line, with its head. None if the line is too short for one."""
     travelled = np.concatenate([[0], distances(line[1:], line[:-1]).cumsum()])
     length = travelled[-1]
@@ -80,7 +80,7 @@ def paint_arrow(painter: QPainter, grid: Grid, arrow: Arrow, colours: SideColour
     """Paint an arrow and number its waypoints. The last is numbered only if the arrow is bold."""
     knots = np.array([plane.centre(grid, at) for at in arrow.hexes], float)
     colour = deepened(colours.side(arrow.side))
-    shape = _arrow_shape(_spline(knots))
+    shape = arrow_shape(spline(knots))
     if shape is not None:
         painter.fillPath(shape, with_opacity(colour, 0.8 if bold else 0.42))
         painter.strokePath(shape, QPen(with_opacity(PAPER, 0.95 if bold else 0.6), 1.3))

@@ -1,9 +1,12 @@
 """Which part of the map is looked at, and how closely. Workspaces share one, so that the view stays put."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QObject, QSize, Signal
 
 from engine.grid import plane
 from engine.grid.hexes import Grid, Hex
+from studio.render.geometry import hex_centres
 from studio.render.patch import Box
 
 ZOOMS = (
@@ -17,6 +20,7 @@ _FURTHEST_OUT = 0.7
 _ALWAYS_ALLOWED_ZOOM = 0.45
 """Stepping out stops at that share of the zoom that fits the map, or at this zoom if that is further."""
 _REVEAL_MARGIN = 50
+_MARGIN_AROUND_ALL = 90
 _FIT_MARGIN = 24
 _LEAST_ROOM = 50
 
@@ -58,6 +62,19 @@ class Camera(QObject):
         view = self.view(self.size).grown(-_REVEAL_MARGIN)
         if not (view.left < x < view.right and view.top < y < view.bottom):
             self.look_at(x, y)
+
+    def reveal_all(self, hexes: Sequence[Hex]) -> None:
+        """Bring some hexes into view, zooming out if need be, unless they are all in view."""
+        if not hexes:
+            return
+        centres = hex_centres(self.grid, hexes)
+        if self.view(self.size).holds(centres).all():
+            return
+        least = centres.min(axis=0)
+        greatest = centres.max(axis=0)
+        width, height = (greatest - least + 2 * _MARGIN_AROUND_ALL).tolist()
+        self.zoom_to(min(self.zoom, self.size.width() / width, self.size.height() / height))
+        self.look_at(*((least + greatest) / 2).tolist())
 
     def zoom_to(self, zoom: float, around: tuple[float, float] | None = None) -> None:
         """Zoom so that one point of the plane, by default the middle, stays where it is on screen."""

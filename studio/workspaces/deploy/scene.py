@@ -12,6 +12,7 @@ from studio.render.geometry import hex_centres
 from studio.render.ink import pen
 from studio.render.patch import Box
 from studio.render.pieces import SELECTED, hex_outline, paint_entries
+from studio.render.plans import PlanOverlay
 from studio.render.quick_marks import paint_path
 from studio.render.regions import Regions
 from studio.workspaces.deploy.overlays import Overlays
@@ -35,6 +36,8 @@ class Scene:
         self._selected_formations: set[str] = set()
         self.goal_marks: GoalMarks | None = None
         """For what is selected on the Victory page, while that is shown."""
+        self.plan_overlay: PlanOverlay | None = None
+        """Likewise for the Plans page. It takes the place of the orders."""
         document.changed.connect(self._regions.notice)
 
     def forget_orders(self) -> None:
@@ -55,6 +58,10 @@ class Scene:
             self.goal_marks.paint(painter, view)
             document.pieces.paint_counters(painter, view, zoom, self.goal_marks.unit_ids)
             self.goal_marks.paint_rings(painter, zoom)
+        elif self.plan_overlay:
+            self.plan_overlay.paint_under_counters(painter, zoom)
+            document.pieces.paint_counters(painter, view, zoom, self._selection.unit_ids)
+            self.plan_overlay.paint_over_counters(painter, zoom)
         else:
             self._paint_orders(painter)
             document.pieces.paint_counters(painter, view, zoom, self._selection.unit_ids)

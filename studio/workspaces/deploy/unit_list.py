@@ -1,18 +1,20 @@
 """The list of forces in Deploy, which says where each unit is."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from engine.model.records import Formation, Unit
 from engine.model.words import titled
 from studio.document.document import Document
-from studio.widgets.parts import row
+from studio.widgets.parts import button, row
 from studio.workspaces.shared.force_tree import Column, ForceTree
 
 
 class UnitList(QWidget):
     """Every country's forces, or only those that are still to be placed."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, suggest_orders: Callable[[], object]) -> None:
         super().__init__()
         self._document = document
         self.only_unplaced = QCheckBox("Only those not yet placed")
@@ -22,6 +24,7 @@ class UnitList(QWidget):
         layout.setSpacing(0)
         layout.addWidget(row(self.only_unplaced, margin=6))
         layout.addWidget(self.tree)
+        layout.addWidget(row(button("Suggest orders…", suggest_orders, "strategy"), margin=6))
 
     def refill(self) -> None:
         countries = list(self._document.scenario.countries.values())

@@ -12,12 +12,14 @@ from engine.model.problems import Problem
 from engine.model.words import titled
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
+from studio.render.plans import PlanOverlay
 from studio.widgets.canvas import Pointer, Tool
 from studio.widgets.commands import Command, Commands
 from studio.widgets.parts import column, named, scrolling
 from studio.workspaces.deploy.commands import DeployCommands
 from studio.workspaces.deploy.inspector import EnvironmentForm, Inspector
 from studio.workspaces.deploy.overlays import NO_OVERLAY, Overlays, overlays_offered
+from studio.workspaces.deploy.plans import PlansPage
 from studio.workspaces.deploy.room import Room
 from studio.workspaces.deploy.scene import Scene
 from studio.workspaces.deploy.selection import Selection
@@ -65,8 +67,9 @@ class DeployWorkspace(MapView):
         self.overlays = Overlays(document, self.selection)
         self._scene = Scene(document, self.selection, self.overlays)
         self._make_tools()
-        self._unit_list = UnitList(document)
+        self._unit_list = UnitList(document, partial(commands.run, "suggest_orders"))
         self.tree = self._unit_list.tree
+        self.plans = PlansPage(document)
         self.victory = VictoryPage(document)
         self._triggers_page = TriggersPage(document)
         self.triggers = self._triggers_page.triggers
@@ -108,6 +111,7 @@ class DeployWorkspace(MapView):
         self.list_tabs.addTab(self._unit_list, "Units")
         self.list_tabs.addTab(self.victory, "Victory")
         self.list_tabs.addTab(self._triggers_page, "Triggers")
+        self.list_tabs.addTab(self.plans, "Plans")
         # Otherwise the dock could never be narrower than the Victory page.
         self.victory.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._selected_page = scrolling(column(self.inspector, self.report, None, margin=10))
@@ -116,10 +120,10 @@ class DeployWorkspace(MapView):
         self.tabs.addTab(self._selected_page, "Selected")
         self.tabs.addTab(self._environment_page, "Environment")
         self.notices.addTab(self.timeline, "Timeline")
-        lists_dock = self.dock("Units and triggers", self.list_tabs, LEFT, width=320, height=600, caption=False)
+        self._lists_dock = self.dock("Units and triggers", self.list_tabs, LEFT, width=320, height=600, caption=False)
         self.dock("Inspector", self.tabs, RIGHT, width=300, height=640, caption=False)
         notices_dock = self.dock("Problems and history", self.notices, BOTTOM, width=0, height=126, caption=False)
-        self._room = Room(self, lists_dock, notices_dock)
+        self._room = Room(self, self._lists_dock, notices_dock)
 
     def _declare_commands(self) -> None:
         for button in _TOOL_BUTTONS:
@@ -149,7 +153,15 @@ class DeployWorkspace(MapView):
             menu="Scenario/1",
             help="Each side's goals, and the grades of victory that they earn.",
         )
-        self.commands.add(*deploying.anywhere(), victory)
+        suggest = Command(
+            "suggest_orders",
+            "Suggest orders…",
+            self._summon_plans,
+            icon="strategy",
+            menu="Generate/1",
+            help="See the computer's best plans for a side, and take one as its orders.",
+        )
+        self.commands.add(*deploying.anywhere(), victory, suggest)
 
     def _fill_toolbar(self) -> None:
         self.marker_kinds = named(QComboBox(), "Kind of marker")
@@ -179,6 +191,8 @@ class DeployWorkspace(MapView):
         self.notices.currentChanged.connect(self._make_room_for_timeline)
         self.list_tabs.currentChanged.connect(self._follow_tab)
         self.victory.selected.connect(self._reveal_goals)
+        self.plans.selected.connect(self._draw_suggestion)
+        self.plans.taken.connect(partial(self.list_tabs.setCurrentWidget, self._unit_list))
         self.document.checker.checked.connect(self._refill_cards)
         self.tree.chosen.connect(self._chosen_in_tree)
         self.tree.doubleClicked.connect(self.selection.reveal)
@@ -218,6 +232,28 @@ class DeployWorkspace(MapView):
         self.show_requested.emit()
         self.list_tabs.setCurrentWidget(self.victory)
 
+    def _summon_plans(self) -> None:
+        """Open the Plans page, for the side of whatever is selected."""
+        for formation in self.selection.formations[:1]:
+            self.plans.choose_side(self.document.scenario.side_of(formation))
+        self.show_requested.emit()
+        self._lists_dock.show()
+        self.list_tabs.setCurrentWidget(self.plans)
+
+    def _draw_suggestion(self) -> None:
+        document = self.document
+        suggestion = self.plans.suggestion if self.list_tabs.currentWidget() is self.plans else None
+        self._scene.plan_overlay = None
+        if suggestion:
+            self._scene.plan_overlay = PlanOverlay(
+                document.board.grid, document.pieces.side_colours, suggestion.sketches
+            )
+            document.camera.reveal_all([at for sketch in suggestion.sketches for at in sketch.hexes])
+        self.canvas.update()
+
+    def stop_background_work(self) -> None:
+        self.plans.stop()
+
     def _follow_tab(self) -> None:
         """Give the Victory page the room of the docks on the right, for as long as it is shown."""
         if self._shows_victory():
@@ -228,6 +264,7 @@ class DeployWorkspace(MapView):
             self._room.take_back()
             self.use(self._unit_tool)
         self._refill_cards()
+        self._draw_suggestion()
 
     def saveState(self, /, version: int | None = 0) -> QByteArray:
         """The layout to remember, which is never the Victory page's."""

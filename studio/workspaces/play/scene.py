@@ -22,6 +22,7 @@ from studio.render.effects import paint_action, paint_smoke, paint_trails, point
 from studio.render.ink import pen, with_opacity
 from studio.render.patch import Box, muddied, snowed
 from studio.render.pieces import Pieces, hex_outline, paint_silhouette
+from studio.render.plans import PlanOverlay
 from studio.render.quick_marks import paint_region
 from studio.render.shading import paint_caption, paint_figures, paint_front, paint_key, paint_shading, paint_step_arrow
 from studio.render.side_colours import SideColours
@@ -32,6 +33,7 @@ from studio.workspaces.play.game_history import GameHistory
 from studio.workspaces.play.game_map import GameMap
 from studio.workspaces.play.goal_marks import goal_key, paint_goal_marks
 from studio.workspaces.play.seating import Seating
+from studio.workspaces.play.shown_plans import ShownPlans
 
 SWITCHES = {
     "tracers": "Shot tracers",
@@ -87,6 +89,8 @@ class Scene:
         self.pieces: Pieces | None = None
         self.territory = document.territory
         self.goals = GameGoals(history, seating)
+        self.plans = ShownPlans(history, seating)
+        self.plan_overlay = PlanOverlay(self.grid, self._side_colours, [])
         self._game_staff: Staff | None = None
         self.sites: Sequence[Site] = ()
         self.shadings: dict[str, Shading] = {}
@@ -206,6 +210,7 @@ class Scene:
         self.goals.follow()
         if not self._animation.is_running:
             self.refresh_overlays()
+        self.plan_overlay = PlanOverlay(self.grid, self._side_colours, self.plans.sketches())
         if game is None or view is None:
             self.pieces = None if game else self._document.pieces
             self._fog = None
@@ -281,6 +286,7 @@ class Scene:
             paint_smoke(painter, self.grid, at, burning)
         if step is None:
             paint_trails(painter, self.grid, self._animation.marks)
+        self.plan_overlay.paint_under_counters(painter, zoom)
         selected = self._drawn_counter(self.unit)
         if selected:
             self._paint_route(painter, selected)
@@ -292,6 +298,7 @@ class Scene:
         if "flags" in self.switches:
             pieces.paint_flags(painter, box, zoom)
         self.territory.paint_small_sites(painter, box, zoom, self.sites)
+        self.plan_overlay.paint_over_counters(painter, zoom)
         self._paint_figures_and_arrows(painter, box, zoom)
         if step:
             self._paint_step(painter, step)

@@ -8,6 +8,7 @@ from engine.play.ruleset import Ruleset
 from studio.widgets.canvas import MapCanvas
 from studio.widgets.commands import Command
 from studio.workspaces.play.scene import SWITCHES, Scene
+from studio.workspaces.play.shown_plans import ShownPlans
 
 OVERLAY_PREFIX = "overlay_"
 
@@ -61,6 +62,24 @@ def switch_commands(scene: Scene, switched: Callable[[], None]) -> list[Command]
         Command(f"show_{name}", title, partial(toggle, name), menu="View/5", checked=partial(is_on, name))
         for name, title in SWITCHES.items()
     ]
+
+
+def plan_command(plans: ShownPlans, switched: Callable[[], None]) -> Command:
+    def toggle() -> None:
+        plans.is_wanted = not plans.is_wanted
+        switched()
+
+    return Command(
+        "show_plan",
+        "Show the plan",
+        toggle,
+        keys="Shift+P",
+        icon="strategy",
+        menu="View/4",
+        help="Draw what the computer means to do. A match keeps that secret until it is over.",
+        enabled=lambda: plans.is_offered,
+        checked=lambda: plans.is_on,
+    )
 
 
 def overlay_commands(scene: Scene, ruleset: Ruleset, switched: Callable[[], None]) -> list[Command]:

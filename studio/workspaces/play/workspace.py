@@ -37,6 +37,7 @@ from studio.workspaces.play.handover import Handover
 from studio.workspaces.play.log import Log
 from studio.workspaces.play.newspaper_viewer import NewspaperViewer
 from studio.workspaces.play.order_tool import OrderTool
+from studio.workspaces.play.plan_panel import PlanPanel
 from studio.workspaces.play.playback import PACES
 from studio.workspaces.play.reports import Reports
 from studio.workspaces.play.result import ResultCard
@@ -102,8 +103,18 @@ class PlayWorkspace(MapView):
         dispatch_strip = DispatchStrip(history, seating, self.animation)
         self.staff = StaffPanel(history, seating, self.order_tool, self.give, self._centre_on, pick_hex)
         goals = GoalsPanel(seating, scene.goals, self.navigator.show_hex, self.briefing.toggle)
+        self.plan_panel = PlanPanel(seating, scene.plans, self._follow_game)
         self.panel = GamePanel(
-            history, seating, self.news, self.playback, decisions, dispatch_strip, goals, self.staff, self.commands.run
+            history,
+            seating,
+            self.news,
+            self.playback,
+            decisions,
+            dispatch_strip,
+            self.plan_panel,
+            goals,
+            self.staff,
+            self.commands.run,
         )
         self.combat = CombatPanel(self.order_tool, self._centre_on)
         self.unit_panel = UnitPanel(document, seating, scene, self.order_tool, unit_orders, self.give)
@@ -140,6 +151,7 @@ class PlayWorkspace(MapView):
             *play_commands.answer_commands(seating, self.panel.decisions, self.choice_bar),
             *play_commands.unit_commands(history, seating, self.scene, self.order_tool, self.navigator, self.give),
             *view_commands.glance_commands(self.scene, self.canvas),
+            view_commands.plan_command(self.scene.plans, self._follow_game),
             *view_commands.switch_commands(self.scene, self._follow_switches),
         )
         self.unit_panel.add_tool_buttons(self.commands)
@@ -155,7 +167,7 @@ class PlayWorkspace(MapView):
         self.add_buttons("pause", "step", "skip", worded=True)
         self.toolbar.addWidget(tight(row(label("Speed", "muted"), self.pace, margin=3)))
         self.add_buttons("|", "next_unit", "game_reports", "newspaper", worded=True)
-        self.add_buttons("|", *(f"glance_{name}" for name in view_commands.GLANCES))
+        self.add_buttons("|", *(f"glance_{name}" for name in view_commands.GLANCES), "show_plan")
         self._after_overlay_buttons = self.toolbar.addSeparator()
         self.add_view_buttons(self.toolbar)
 
@@ -287,6 +299,8 @@ class PlayWorkspace(MapView):
         if shown and self.playback.paused:
             self.log.open_combat(after_moves=len(shown.moves) - 1)
         self.timeline.follow()
+        self.commands["show_plan"].setVisible(not self.seating.has_secrets)
+        self.plan_panel.follow(self.scene.scenario)
         self.panel.goals.follow(self.scene.scenario, is_over=bool(shown and shown.outcome))
         self.choice_bar.follow(self.scene.scenario, None if self.briefing.is_open else self.seating.question)
         self.briefing_card.follow()

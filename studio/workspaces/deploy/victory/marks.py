@@ -22,8 +22,6 @@ from studio.workspaces.shared.map_tool import REFUSED_COLOUR, SHADE_COLOUR
 
 _RING_RADIUS = 52
 _LEAST_RING_PIXELS = 22
-_MARGIN = 90
-"""On the plane, around the marks that are brought into view."""
 
 
 class GoalMarks:
@@ -91,13 +89,4 @@ class GoalMarks:
         """Bring all the marks into view, unless they are."""
         units = (self._scenario.units[id] for id in self.unit_ids)
         cells = [*self.cells, *self._grid.cells(unit.at for unit in units if unit.at and unit.at in self._grid)]
-        if not cells:
-            return
-        centres = cell_centres(self._grid, np.array(cells))
-        if camera.view(camera.size).holds(centres).all():
-            return
-        least = centres.min(axis=0)
-        greatest = centres.max(axis=0)
-        width, height = (greatest - least + 2 * _MARGIN).tolist()
-        camera.zoom_to(min(camera.zoom, camera.size.width() / width, camera.size.height() / height))
-        camera.look_at(*((least + greatest) / 2).tolist())
+        camera.reveal_all([self._grid.hex(cell) for cell in cells])
