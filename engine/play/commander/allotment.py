@@ -157,13 +157,16 @@ class _Allotter:
         return group.strength
 
     def _keep_reserve(self, share: float, behind: int, goal: int) -> None:
-        """Keep back the fastest groups, and of those the farthest from the enemy."""
+        """Keep back the fastest of the groups that are near its post, and of those the farthest from the enemy."""
         if len(self._free) < _FEWEST_FOR_A_RESERVE:
             return
         threat = goal if self._scheme.targets else self._opposition.origin(goal)
         post = places.reserve_place(self._ground, behind, threat, _RESERVE_DISTANCE)
         wanted = share * self._whole
-        for group in sorted(self._free, key=lambda group: (-group.pace, -self._ground.distance(group.cell, threat))):
+        turns = {group: group.turns_to(self._picture, post) for group in self._free}
+        longest = min(turns.values()) + min(self._doctrine.longest_approach, self._doctrine.patience)
+        near = [group for group in self._free if turns[group] <= longest]
+        for group in sorted(near, key=lambda group: (-group.pace, -self._ground.distance(group.cell, threat))):
             if group.strength <= 1.5 * wanted and group.cell not in self._guards:
                 wanted -= self._send(group, [])
                 self._parts[group] = Part("reserve", goal, post)
