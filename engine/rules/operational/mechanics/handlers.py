@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.grid.hexes import Hex
 from engine.play.events import Event
-from engine.play.kernel.leaving import Leave, exit_refusal, record_exit
+from engine.play.kernel.leaving import ONLY_BY_EXIT, Leave, exit_refusal, record_exit
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
 from engine.rules.operational.mechanics import assets, bridging, combat, movement, shelling, turns, unit_actions
@@ -134,7 +134,9 @@ def _lift(state: OperationalState, order: Lift) -> Iterator[Event]:
 
 
 def _leave_refusal(state: OperationalState, order: Leave) -> str | None:
-    return _naming_refusal(state, [order.unit], []) or exit_refusal(state, state.regiments[order.unit])
+    if reason := _naming_refusal(state, [order.unit], []):
+        return reason
+    return exit_refusal(state, state.regiments[order.unit]) if order.by_exit else ONLY_BY_EXIT
 
 
 def _leave(state: OperationalState, order: Leave) -> Iterator[Event]:
