@@ -158,7 +158,7 @@ class Sector:
         manned = {self.scenario.side_of(unit) for unit in self.scenario.units.values() if unit.at}
         for side, country, corner in ("allies", US, (0, 0)), ("axis", DE, (0, 25)):
             if side not in manned:
-                self.formation(country, "spare", orders={"stance": None})
+                self.formation(country, "spare", orders={"stance": "stay"})
                 self.add(country, corner, "spare")
         return CheckedGame(RULES, self.scenario, seed)
 

@@ -8,8 +8,7 @@ from engine.play.events import Event
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
-from engine.rules.operational.ai.player import choose_order
-from engine.rules.operational.ai.skills import SKILLS
+from engine.rules.operational.ai.random_player import random_order
 from engine.rules.operational.mechanics import hidden_mines, turns, veterans, victory
 from engine.rules.operational.mechanics.handlers import HANDLERS
 from engine.rules.operational.mechanics.trigger_host import OperationalTriggerHost
@@ -66,8 +65,7 @@ class OperationalReferee(StandardReferee[OperationalState]):
         return veterans.veterans(self.state, dice)
 
     def random_order(self, dice: Dice) -> Order:
-        decision = self.pending()
-        return choose_order(self.view(decision.seat), decision, SKILLS["random"], dice)
+        return random_order(self.view(self.state.seat).knowledge, dice)
 
     def view(self, seat: str | None) -> OperationalView:
         return OperationalView(self.state, seat)

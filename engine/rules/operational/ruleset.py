@@ -8,6 +8,7 @@ from engine.model.board import Board
 from engine.model.fields import Data, read_or_default
 from engine.model.scenario import Scenario
 from engine.play.assistants import Assistant
+from engine.play.commander.picture import Picture
 from engine.play.counters import CounterFigures
 from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
@@ -15,6 +16,7 @@ from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, PlayStyle, Ruleset
 from engine.play.views import Facts, View
+from engine.rules.operational.ai.picture import picture
 from engine.rules.operational.ai.player import choose_order
 from engine.rules.operational.ai.skills import SKILLS
 from engine.rules.operational.design import new_scenarios
@@ -73,7 +75,11 @@ class Operational(Ruleset):
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, OperationalView)
-        return choose_order(view, decision, SKILLS[level], dice)
+        return choose_order(view, SKILLS[level])
+
+    def picture(self, view: View, decision: Decision, level: Level) -> Picture:
+        assert isinstance(view, OperationalView)
+        return picture(view.knowledge, SKILLS[level].doctrine)
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narration.narrate(event, scenario)

@@ -298,7 +298,8 @@ def test_a_solo_match_announces_each_turn_and_replays_the_opponents(studio):
     studio.press("Go on"), studio.wait(lambda: play.seating.awaited == "allies"), take_seat(studio, "Allies")
     assert unit(play.history.game, id).steps < 4
     studio.choose(studio.play.pace, "Slow"), studio.keys("B", "P")
-    assert (len(play.history.shown.moves) <= 2, unit(play.history.shown, id).steps) == (True, 4)
+    orders_shown = [move for move in play.history.shown.moves if not move.is_plan]
+    assert (len(orders_shown) <= 2, unit(play.history.shown, id).steps) == (True, 4)
     studio.keys(",")
     studio.wait(lambda: of_kind(play.history.shown.events, "combat"))
     assert (play.playback.paused, "on the clear table" in words_in(studio.play.log)) == (True, True)

@@ -1,15 +1,20 @@
-"""How the computer sees the position: where the enemy is, how hard he presses, and where its orders send each unit."""
+"""How the computer sees the position: where the enemy is, how hard he presses, and what is at stake."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints
-from engine.play.kernel.exit_planner import Departure
-from engine.rules.operational.ai import goals
+from engine.grid.hexes import Floats, Ints, Mask
+from engine.play.commander.plan import Plan
+from engine.rules.operational.ai import worth
+from engine.rules.operational.ai.missions import Missions
+from engine.rules.operational.ai.skills import Skill
+from engine.rules.operational.ai.threats import GUESSED_KIND, Threats
 from engine.rules.operational.mechanics.advisor import GUESSED_STRENGTH
-from engine.rules.operational.mechanics.knowledge import KnownObjective, OperationalKnowledge
+from engine.rules.operational.mechanics.entry_penalties import GUESSED_STEPS
+from engine.rules.operational.mechanics.knowledge import KnownEnemy, OperationalKnowledge
 from engine.rules.operational.state.travel_costs import UNREACHABLE, TravelCosts
 from engine.rules.operational.state.units import Regiment
 
@@ -21,18 +26,15 @@ _NO_ENEMY = 99
 """The distance to the enemy when none is known."""
 _PRESSURE = np.array([0, 1, 0.8, 0.5, 0.25, 0.1], np.float32)
 """By distance, the share of an enemy's strength that bears on a hex."""
-_RETAKING_RANGE = 4
-"""A defender counterattacks an objective that is lost within this many hexes of its post."""
+_SUPPORTING_RANGE = 6
+"""Units within this many hexes of a fight could join it in their next turn."""
+_GUN_MOVE = 2
+"""How many hexes its guns can follow the combat units in a turn."""
+_FORT_STEP = 8
+"""What a step of a strongpoint is worth, beside its points."""
 _TURNS_AHEAD = 3
 _GOAL_WORTH = 60
 """What an objective is taken to be worth for being named in a goal, on top of its points."""
-
-
-class Task(NamedTuple):
-    """The cell that a unit is to take or to hold."""
-
-    goal: int
-    attacking: bool
 
 
 class Strengths(NamedTuple):
@@ -48,13 +50,15 @@ class Assessment:
     One assessment serves for a run of orders in which units only act where they stand.
     """
 
-    def __init__(self, knowledge: OperationalKnowledge) -> None:
+    def __init__(self, knowledge: OperationalKnowledge, plan: Plan | None) -> None:
         self.knowledge = knowledge
+        self.plan = plan
         self.countries = knowledge.commanded_countries()
         self.units = [regiment for regiment in knowledge.friends() if regiment.country in self.countries]
         """The units that the seat commands."""
-        self._tasks: dict[Regiment, Task] = {}
-        self._formation_tasks: dict[tuple[str, bool], Task] = {}
+        self.turns_left = max(knowledge.last_turn - knowledge.turn, 0)
+        self.missions = Missions(knowledge, plan, self.units)
+        self._results: dict[tuple[str, int, int], tuple[str, ...]] = {}
 
     @cached_property
     def afloat(self) -> list[Regiment]:
@@ -78,8 +82,8 @@ class Assessment:
         if not self.enemies or not self.units:
             return dict.fromkeys(self.units, _NO_ENEMY)
         cells = np.array([regiment.cell for regiment in self.units])
-        distances = self.knowledge.terrain.gaps(cells, np.array(list(self.enemies)))
-        return dict(zip(self.units, distances.min(axis=1).tolist(), strict=True))
+        distances = self.knowledge.terrain.gaps_to_nearest(cells, np.array(list(self.enemies)))
+        return dict(zip(self.units, distances.tolist(), strict=True))
 
     @cached_property
     def threat(self) -> Floats:
@@ -100,6 +104,102 @@ class Assessment:
         return depth
 
     @cached_property
+    def threats(self) -> Threats:
+        """Where the enemy could attack from, if no friend were in his way."""
+        return Threats(self.knowledge)
+
+    def _mask(self, cells: Iterable[int]) -> Mask:
+        mask = np.zeros(self.knowledge.grid.size, bool)
+        mask[list(cells)] = True
+        return mask
+
+    @cached_property
+    def is_ours(self) -> Mask:
+        """The cells that the side owns, or has moved through and will own when its turn ends."""
+        is_ours: Mask = (self.knowledge.owners == self.knowledge.side) | self._mask(self.knowledge.contested)
+        return is_ours
+
+    @cached_property
+    def is_supplied(self) -> dict[str, Mask]:
+        """The cells that are supplied this turn, for each of the seat's countries."""
+        return {country: self._mask(self.knowledge.supplied_cells(country)) for country in self.countries}
+
+    @cached_property
+    def has_replacements(self) -> dict[str, Mask]:
+        """Likewise, the cells in which a unit can take replacements."""
+        return {country: self._mask(self.knowledge.replacement_cells(country)) for country in self.countries}
+
+    @cached_property
+    def gun_cover(self) -> Ints:
+        """For each cell, the defensive shifts of the best battery that is in range, or can follow the units there."""
+        cover = np.zeros(self.knowledge.grid.size, np.int8)
+        for unit in self.knowledge.friends():
+            if unit.kind.guns and not unit.afloat:
+                cells, _ = self.knowledge.terrain.within(unit.cell, unit.kind.guns.range + _GUN_MOVE)
+                cover[cells] = np.maximum(cover[cells], unit.kind.guns.defence)
+        return cover
+
+    def step_worths(self, regiment: Regiment) -> list[float]:
+        """What each of a friend's steps is worth, in the order in which they would be lost."""
+        return worth.step_worths(regiment.kind, regiment.steps, self.turns_left)
+
+    def enemy_losses(self, cell: int) -> list[float]:
+        """What it costs the enemy in a cell to lose 0, 1, 2… steps. A strongpoint takes all the losses."""
+        if fort := self.knowledge.forts.get(cell):
+            step = _FORT_STEP + fort.kind.points / fort.kind.steps
+            return [step * lost for lost in range(fort.steps + 1)]
+        return worth.stack_losses(
+            worth.step_worths(enemy.details.kind, enemy.details.steps, self.turns_left)
+            if enemy.details
+            else worth.step_worths(GUESSED_KIND, GUESSED_STEPS, self.turns_left)
+            for enemy in self._enemy_stacks.get(cell, ())
+        )
+
+    def results(self, table: str, column: int, modifier: int) -> tuple[str, ...]:
+        """The result for each face of the die, on the table of some name."""
+        key = table, column, modifier
+        if key not in self._results:
+            self._results[key] = self.knowledge.settings.table(table).column(column, modifier)
+        return self._results[key]
+
+    @cached_property
+    def _enemy_stacks(self) -> dict[int, list[KnownEnemy]]:
+        stacks: dict[int, list[KnownEnemy]] = {}
+        for enemy in self.knowledge.enemies():
+            stacks.setdefault(enemy.cell, []).append(enemy)
+        return stacks
+
+    def _strength_near(self, attacks: Iterable[tuple[int, int]], radius: int) -> Ints:
+        """For each cell, the attack strength within a radius. `attacks` gives each unit's cell and strength."""
+        total = np.zeros(self.knowledge.grid.size, np.int32)
+        for cell, attack in attacks:
+            total[self.knowledge.terrain.within(cell, radius)[0]] += attack
+        return total
+
+    @cached_property
+    def _own_strength(self) -> Ints:
+        # Full strengths, since a replacement must leave the assessment as it was.
+        attacks = [(unit.cell, unit.kind.attack[-1]) for unit in self.knowledge.friends() if unit.fights]
+        return self._strength_near(attacks, _SUPPORTING_RANGE)
+
+    @cached_property
+    def _enemy_strength(self) -> Ints:
+        attacks = [(unit.cell, round(unit.attack)) for unit in self.threats.attackers]
+        return self._strength_near(attacks, _SUPPORTING_RANGE + 1)
+
+    def enemy_share(self, cell: int) -> float:
+        """The enemy's share of all the strength that is near a cell."""
+        his: int = self._enemy_strength.item(cell)
+        ours: int = self._own_strength.item(cell)
+        return his / (his + ours) if his else 0
+
+    def boldness(self, cell: int) -> float:
+        """How freely the enemy can attack a cell, from 0 to 1. Where he is outnumbered, he pays for coming out."""
+        if self.turns_left == 0 and self.knowledge.moves_last:
+            return 0
+        return min(2 * self.enemy_share(cell), 1)
+
+    @cached_property
     def objective_values(self) -> dict[int, float]:
         """By cell, what having each objective, rather than the enemy, is worth over the next few turns."""
         knowledge = self.knowledge
@@ -116,124 +216,37 @@ class Assessment:
         return values
 
     @cached_property
-    def _goals_to_take(self) -> list[KnownObjective]:
-        """The objectives that its own goals name, and that its side does not hold."""
+    def _is_content(self) -> bool:
+        """Whether the side is winning on points. With goals, the commander attacks only for what they still lack."""
         knowledge = self.knowledge
-        named = knowledge.named_objectives(only_own=True)
-        return [
-            objective
-            for objective in knowledge.objectives()
-            if objective.id in named and objective.holder != knowledge.side
-        ]
+        return not knowledge.goals and knowledge.projected_lead >= knowledge.settings.victory.marginal
 
-    @property
-    def _is_called_to_attack(self) -> bool:
-        """Whether its goals name an objective that it lacks, and did not start with."""
-        return any(objective.first_holder != self.knowledge.side for objective in self._goals_to_take)
-
-    def _is_held_back(self, regiment: Regiment) -> bool:
-        """Whether a unit is fixed, or its orders hold it until a later turn."""
-        standing = self.knowledge.standing_order(regiment)
-        if standing and standing.orders.hold_until > self.knowledge.turn:
-            return True
-        return self.knowledge.is_fixed(regiment)
-
-    @cached_property
-    def departures(self) -> dict[Regiment, Departure]:
-        """The seat's units that are making for an exit."""
-        if not self.knowledge.goals:
-            return {}
-        units = [regiment for regiment in self.units if not regiment.afloat and not self._is_held_back(regiment)]
-        return goals.OperationalExitPlanner(self.knowledge).departures(units)
+    def wariness(self, regiment: Regiment, skill: Skill) -> float:
+        """How much a combat unit's safety counts, with 1 as usual. An attacker dares more as his time runs out."""
+        wariness = self.plan.caution if self.plan else 1
+        mission = self.missions.of(regiment)
+        if mission.posture == "hold":
+            return wariness * skill.holding_caution
+        if mission.is_offensive and not self._is_content:
+            time_gone = 1 - self.turns_left / max(self.knowledge.last_turn, 1)
+            return wariness * (1 - time_gone * (1 - skill.last_turn_caution))
+        return wariness
 
     def is_withdrawing(self, regiment: Regiment) -> bool:
-        """Whether a unit is making for an exit over its own side's ground, and so need not fight its way there."""
-        departure = self.departures.get(regiment)
-        return departure is not None and self.knowledge.owners[departure.cell] == self.knowledge.side
+        """Whether a unit is falling back, or making for an exit that it need not fight its way to."""
+        posture, place = self.missions.of(regiment)
+        return posture == "withdraw" or (posture == "exit" and self.knowledge.owners[place] == self.knowledge.side)
 
-    def may_move(self, regiment: Regiment) -> bool:
-        """Whether a unit may move. One that has no orders stays where it is, until it must make for an exit."""
-        if self._is_held_back(regiment):
+    def is_tired(self, regiment: Regiment) -> bool:
+        """Whether a combat unit has lost half its steps, and a spell out of the line would bring some back in time."""
+        if not regiment.fights or 2 * regiment.steps > regiment.full_steps or not self.turns_left:
             return False
-        return self.knowledge.standing_order(regiment) is not None or regiment in self.departures
-
-    def _nearest(self, cells: list[int], start: int) -> int | None:
-        """The one of some cells that is the shortest march from a start or, from the sea, the shortest line."""
-        terrain = self.knowledge.terrain
-        lengths: dict[int, float]
-        if terrain.land[start]:
-            lengths = {cell: terrain.travel_costs("leg", cell).from_cell(start) for cell in cells}
-        else:
-            lengths = {cell: terrain.distance(cell, start) for cell in cells}
-        reachable = [cell for cell in cells if lengths[cell] < UNREACHABLE]
-        return min(reachable, key=lengths.__getitem__, default=None)
-
-    def _lost_objectives(self) -> list[int]:
-        return [cell for cell in self.objective_values if self.knowledge.owners[cell] != self.knowledge.side]
-
-    def _task_from(self, start: int) -> Task:
-        """Take the nearest objective that the side lacks, and first of all one that its goals name.
-
-        With all in hand, the task is to defend one. With no objectives, it is to seek the enemy.
-        """
-        knowledge = self.knowledge
-        wanted = self._nearest([objective.cell for objective in self._goals_to_take], start)
-        if wanted is None:
-            wanted = self._nearest(self._lost_objectives(), start)
-        if wanted is not None:
-            return Task(wanted, attacking=True)
-        held = self._nearest(list(self.objective_values), start)
-        if held is not None:
-            return Task(held, attacking=False)
-        sought = list(self.enemies) or [depot.cell for depot in knowledge.depots if depot.side != knowledge.side]
-        goal = min(sought, key=lambda cell: knowledge.terrain.distance(cell, start), default=start)
-        return Task(goal, attacking=True)
-
-    @cached_property
-    def _leaders(self) -> dict[tuple[str, bool], Regiment]:
-        """The first unit of each formation that is ashore, and the first that is afloat."""
-        return {(regiment.formation, regiment.afloat): regiment for regiment in reversed(self.units)}
-
-    def _attacker_task(self, regiment: Regiment) -> Task:
-        """The task of a unit with no waypoint left. It shares its formation's, so that they stay together."""
-        group = regiment.formation, regiment.afloat
-        if group not in self._formation_tasks:
-            self._formation_tasks[group] = self._task_from(self._leaders[group].cell)
-        return self._formation_tasks[group]
-
-    def _defender_task(self, regiment: Regiment, post: int | None) -> Task:
-        if post is None:
-            return Task(self._task_from(regiment.cell).goal, attacking=False)
-        for cell in self._lost_objectives():
-            if self.knowledge.terrain.distance(cell, post) <= _RETAKING_RANGE:
-                return Task(cell, attacking=True)
-        return Task(post, attacking=False)
-
-    def _work_out_task(self, regiment: Regiment) -> Task:
-        knowledge = self.knowledge
-        if departure := self.departures.get(regiment):
-            return Task(departure.cell, attacking=not self.is_withdrawing(regiment))
-        standing = knowledge.standing_order(regiment)
-        if standing is None:
-            return Task(regiment.cell, attacking=False)
-        waypoints = standing.orders.waypoints
-        attacking = standing.orders.stance == "attack"
-        if standing.waypoints_reached < len(waypoints):
-            return Task(knowledge.grid.cell(waypoints[standing.waypoints_reached]), attacking)
-        if attacking or (not waypoints and self._is_called_to_attack):
-            return self._attacker_task(regiment)
-        post = knowledge.grid.cell(waypoints[-1]) if waypoints else knowledge.starting_cell(regiment)
-        return self._defender_task(regiment, post)
-
-    def task(self, regiment: Regiment) -> Task:
-        """Where a unit's standing orders, or its side's goals, send it."""
-        if regiment not in self._tasks:
-            self._tasks[regiment] = self._work_out_task(regiment)
-        return self._tasks[regiment]
+        pool = regiment.kind.replacements
+        return bool(regiment.countdowns) or (pool != "none" and self.knowledge.stock(regiment.country, pool) > 0)
 
     def costs_to_goal(self, regiment: Regiment) -> TravelCosts:
         """Every cell's OPs to a unit's goal, as the unit would go or, if it cannot get there, on foot."""
-        goal = self.task(regiment).goal
+        goal = self.missions.of(regiment).place
         costs = self.knowledge.travel_costs(regiment.kind.movement, goal)
         if costs.from_cell(regiment.cell) < UNREACHABLE:
             return costs

@@ -1,122 +1,131 @@
-"""Choosing the attack that is worth most."""
+"""Choosing the attack that is worth most, and giving the orders for it."""
 
-from functools import lru_cache, partial
-from typing import NamedTuple
+from collections import Counter
+from functools import cached_property
 
-from engine.play.dice import Dice
 from engine.play.orders import Order
+from engine.rules.operational.ai.assault import Assault, AssaultPlanner, Fire, Option
 from engine.rules.operational.ai.assessment import Assessment
-from engine.rules.operational.ai.skills import STEP_WORTH, Skill
-from engine.rules.operational.mechanics.advisor import AttackPlan, Candidates, Positions
-from engine.rules.operational.mechanics.odds import Odds
-from engine.rules.operational.schema.orders import Attack
-from engine.rules.operational.schema.results import odds_name, read
+from engine.rules.operational.ai.layout import Layout
+from engine.rules.operational.ai.skills import Skill
+from engine.rules.operational.mechanics.advisor import Candidates
+from engine.rules.operational.mechanics.odds import gun_shifts
+from engine.rules.operational.schema.orders import Attack, Leg, March
+from engine.rules.operational.schema.results import odds_name
 from engine.rules.operational.state.units import Regiment
 
-_FIRE_COST = 0.5
-"""What it costs to use one battery or asset."""
+_ASSET_COST = 1.0
+"""What it costs to use a leader, a sortie or a barrage. A battery costs as much for each shift."""
 _CARPET_STEPS = 5
 """The fewest steps that are worth carpet bombing."""
 _OBJECTIVE_COLUMNS = 2
 """By how many columns an objective makes a target more promising."""
-
-
-class _Expected(NamedTuple):
-    """The average result of one die."""
-
-    steps_lost: float
-    steps_taken: float
-    retreat_chance: float
-    destruction_chance: float
-
-
-class _Effort(NamedTuple):
-    """What it costs to use a unit in an attack."""
-
-    in_place: float
-    after_moving: float
-
-
-@lru_cache(maxsize=4096)
-def _expected(column: tuple[str, ...], overrun: bool, isolated: bool, defending_steps: int) -> _Expected:
-    results = [read(written, overrun) for written in column]
-    if isolated:
-        results = [result.against_isolated() for result in results]
-    faces = len(results)
-    return _Expected(
-        steps_lost=sum(result.attacker for result in results) / faces,
-        steps_taken=sum(min(result.defender, defending_steps) for result in results) / faces,
-        retreat_chance=sum(result.retreat for result in results) / faces,
-        destruction_chance=sum(result.defender >= defending_steps for result in results) / faces,
-    )
+_OPS_TO_GET_AWAY = 24
+"""With this many half OPs left after an attack, a unit can pull back out of danger."""
 
 
 class AttackPlanner:
     """Weighs the attacks that the seat could make, and gives the order that makes or prepares the best."""
 
-    def __init__(self, assessment: Assessment, skill: Skill, dice: Dice) -> None:
+    def __init__(self, assessment: Assessment, skill: Skill) -> None:
         self._assessment = assessment
         self._knowledge = assessment.knowledge
+        self._terrain = assessment.knowledge.terrain
         self._skill = skill
-        self._dice = dice
-        self._efforts: dict[Regiment, _Effort] = {}
 
-    def _work_out_effort(self, regiment: Regiment) -> _Effort:
-        skill = self._skill
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self._assessment, self._skill)
+
+    def _action_cost(self, regiment: Regiment) -> float:
         reluctance = 1
-        if not self._assessment.task(regiment).attacking:
+        if self._assessment.missions.of(regiment).posture not in ("attack", "reserve"):
             reluctance += 1
+        if self._assessment.is_tired(regiment):
+            # It needs its action to take a replacement.
+            reluctance += 2
         if not regiment.supplied and regiment.bullets == 1:
             # Firing its last bullet would leave it isolated.
             reluctance += 2
-        in_place = skill.effort * reluctance
-        after_moving = in_place + skill.effort / 2
-        if regiment.entrenched:
-            after_moving += skill.stay_entrenched
-        if len(self._knowledge.friends_at(regiment.cell)) == 1:
-            # It may be leaving an objective empty.
-            after_moving += skill.objectives * self._assessment.objective_values.get(regiment.cell, 0) / 4
-        return _Effort(in_place, after_moving)
+        return self._skill.effort * reluctance
 
-    def _effort(self, regiment: Regiment, cell: int) -> float:
-        """What it costs to have a unit attack from a cell."""
-        if regiment not in self._efforts:
-            self._efforts[regiment] = self._work_out_effort(regiment)
-        effort = self._efforts[regiment]
-        return effort.in_place if cell == regiment.cell else effort.after_moving
+    def _exposure(self, regiment: Regiment, cell: int, ops_spent: int, ignored: int) -> float:
+        """What a unit would risk in a cell, so far as it would lack the OPs to leave again."""
+        stranded = 1 - (regiment.ops - ops_spent) / _OPS_TO_GET_AWAY
+        layout = self._layout
+        if stranded <= 0 or cell not in layout.threats.exposed:
+            return 0
+        layout.lift(regiment)
+        layout.put(regiment, cell)
+        risk = layout.risk(cell, ignored) / len(layout.stacks[cell])
+        layout.lift(regiment)
+        layout.put(regiment, regiment.cell)
+        return stranded * risk * self._assessment.wariness(regiment, self._skill)
 
-    def _worth(self, ground_worth: float, odds: Odds, positions: Positions, fire_used: int) -> float:
-        """What an attack is expected to gain, less what it uses up."""
-        target = odds.defence
-        column = odds.table.column(odds.column, odds.modifier)
-        expected = _expected(column, odds.overrun, target.isolated, target.steps)
-        dice = 1 + target.two_dice / 100
-        exchange = expected.steps_taken - expected.steps_lost * self._skill.own_losses
-        worth = STEP_WORTH * dice * exchange + STEP_WORTH * expected.destruction_chance
-        if target.cell in self._knowledge.forts:
-            # Nobody retreats from a strongpoint.
-            worth += ground_worth * expected.destruction_chance
-        else:
-            worth += ground_worth * max(expected.retreat_chance, expected.destruction_chance)
-        effort = sum(self._effort(regiment, cell) for regiment, cell in positions.items())
-        if odds.overrun:
-            # The attackers keep their actions.
-            effort /= 2
-        return worth - _FIRE_COST * fire_used - effort
+    def _cost_of_leaving(self, regiment: Regiment) -> float:
+        cost = self._skill.stay_entrenched if regiment.entrenched else 0
+        if len(self._knowledge.friends_at(regiment.cell)) == 1 and regiment.cell in self._assessment.threats.exposed:
+            cost += self._skill.objectives * self._assessment.objective_values.get(regiment.cell, 0) / 4
+        return cost
 
-    def _is_held_by_us(self, cell: int) -> bool:
-        knowledge = self._knowledge
-        fort = knowledge.forts.get(cell)
-        return bool(knowledge.friends_at(cell)) or (fort is not None and fort.side == knowledge.side)
-
-    def _ground_worth(self, target: int) -> float:
-        """What emptying a hex is worth. A defender whose ways back are all closed will lose more."""
-        terrain = self._knowledge.terrain
+    def _options(self, regiment: Regiment, cells: list[int], target: int) -> list[Option]:
+        """What it would cost to have a unit attack a target from each of some cells."""
         skill = self._skill
-        worth = skill.ground + skill.objectives * self._assessment.objective_values.get(target, 0) / 2
-        if all(self._is_held_by_us(cell) for cell in terrain.beside(target) if terrain.land[cell]):
-            worth += STEP_WORTH
-        return worth
+        action_cost = self._action_cost(regiment)
+        if cells == [regiment.cell]:
+            return [Option(regiment, regiment.cell, 0, action_cost)]
+        costs = self._knowledge.reach(regiment).costs
+        defenders = self._assessment.threats.units_in(target)
+        exposure_now = self._exposure(regiment, regiment.cell, 0, defenders)
+        leaving = self._cost_of_leaving(regiment)
+        options = []
+        for cell in cells:
+            move_cost = 0.0
+            if cell != regiment.cell:
+                exposure = max(self._exposure(regiment, cell, costs[cell], defenders) - exposure_now, 0)
+                move_cost = leaving + skill.op_cost * costs[cell] / 2 + skill.exposure * exposure
+            options.append(Option(regiment, cell, move_cost, action_cost))
+        return options
+
+    def _gun_fire(self, battery: Regiment, target: int, may_move: bool, arrivals: Counter[int]) -> Fire | None:
+        """A battery's fire on a target, from where it is or else from the nearest place that is out of contact."""
+        assert battery.kind.guns
+        gun_range = battery.kind.guns.range
+        shifts = gun_shifts(battery)
+        distance = self._terrain.distance
+        if distance(battery.cell, target) <= gun_range:
+            return Fire(shifts, _ASSET_COST * shifts, battery, battery.cell)
+        if not may_move or battery.afloat or distance(battery.cell, target) > gun_range + self._skill.gather_range:
+            return None
+        knowledge = self._knowledge
+        for cell, cost in knowledge.reach(battery).costs.items():
+            if distance(cell, target) > gun_range or self._assessment.depth[cell] < 2:
+                continue
+            if len(knowledge.friends_at(cell)) + arrivals[cell] < knowledge.settings.movement.stacking:
+                arrivals[cell] += 1
+                exposure = self._exposure(battery, cell, cost, self._assessment.threats.units_in(target))
+                move_cost = self._skill.op_cost * cost / 2 + self._skill.exposure * exposure
+                return Fire(shifts, _ASSET_COST * shifts + move_cost, battery, cell)
+        return None
+
+    def _fire(self, country: str, target: int, may_move: bool) -> list[Fire]:
+        """All the guns and assets that could support an attack on a target."""
+        rules = self._knowledge.settings.combat
+        batteries, assets = self._knowledge.fire_support(country)
+        arrivals = Counter[int]()
+        guns = []
+        for battery in batteries:
+            moves = may_move and self._skill.moves_guns and self._can_move(battery)
+            if fire := self._gun_fire(battery, target, moves, arrivals):
+                guns.append(fire)
+        guns.sort(key=lambda fire: fire.cost / fire.shifts)
+        from_stock = [Fire(rules.asset, _ASSET_COST, asset=asset) for asset in assets if rules.asset]
+        return guns[: rules.most_artillery] + from_stock
+
+    def _plan(self, country: str, target: int, able: Candidates, may_move: bool) -> Assault | None:
+        options = [option for regiment, cells in able.items() for option in self._options(regiment, cells, target)]
+        fire = self._fire(country, target, may_move)
+        return AssaultPlanner(self._assessment, self._skill, target, options, fire).best()
 
     def _promise(self, target: int, able: Candidates) -> float:
         """Roughly the column that an attack could reach, with something for an objective."""
@@ -130,53 +139,67 @@ class AttackPlanner:
             promise += _OBJECTIVE_COLUMNS
         return promise
 
-    def _plan(self, target: int, able: Candidates, guns: list[Regiment], support: list[str]) -> AttackPlan | None:
-        judge = partial(self._worth, self._ground_worth(target))
-        return self._knowledge.plan_attack(target, able, guns, support, judge)
-
-    def _misjudged(self, plan: AttackPlan) -> AttackPlan:
-        if not self._skill.attack_error:
-            return plan
-        error = self._skill.attack_error * (2 * self._dice.share() - 1)
-        # Even an attack that is worth nothing can be misjudged.
-        return plan._replace(worth=plan.worth + error * (abs(plan.worth) + 2))
+    def _can_move(self, regiment: Regiment) -> bool:
+        assessment = self._assessment
+        if not regiment.ops or regiment.skipped:
+            return False
+        return assessment.missions.may_move(regiment) and not assessment.is_withdrawing(regiment)
 
     def _promising_targets(self, country: str) -> list[tuple[int, Candidates]]:
         """The few targets that are worth working out, each with the units that could be gathered against it."""
         assessment = self._assessment
-        mobile = []
-        static = []
-        for regiment, distance in assessment.distance_to_enemy.items():
-            if distance > self._skill.gather_range or regiment.country != country or not regiment.can_attack:
-                continue
-            can_move = regiment.ops and not regiment.skipped and assessment.may_move(regiment)
-            if can_move and not assessment.is_withdrawing(regiment):
-                mobile.append(regiment)
-            else:
-                static.append(regiment)
+        near = [
+            regiment
+            for regiment, distance in assessment.distance_to_enemy.items()
+            if distance <= self._skill.gather_range and regiment.country == country and regiment.can_attack
+        ]
+        mobile = [regiment for regiment in near if self._can_move(regiment)]
+        static = [regiment for regiment in near if regiment not in mobile]
         by_target = self._knowledge.attackers(assessment.enemies, mobile, static)
         ranked = sorted(by_target.items(), key=lambda option: -self._promise(*option))
         return ranked[: self._skill.targets_weighed]
 
-    def _best_order(self, plans: list[AttackPlan]) -> Order | None:
-        """The move that prepares the best of some attacks, or else the attack itself. None if none is worth making."""
-        plan = max(plans, key=lambda plan: plan.worth, default=None)
-        if plan is None or plan.worth <= 0:
-            return None
+    def _order_for(self, assault: Assault) -> Order:
+        """The march that brings an attack's units into position or, once they all are, the attack."""
         knowledge = self._knowledge
-        reason = f"It can attack at {odds_name(plan.odds.column)}."
-        if approach := plan.approach(knowledge.grid, reason):
-            return approach
-        target = plan.odds.defence
-        units = [*plan.positions, *plan.guns]
-        support = list(plan.support)
-        worth_bombing = target.steps >= _CARPET_STEPS or target.cell in knowledge.forts
-        if worth_bombing and knowledge.stock(units[0].country, "carpet"):
+        grid = knowledge.grid
+        target = assault.target
+        reason = f"It can attack at {odds_name(assault.column)}."
+        places = {option.unit: option.cell for option in assault.attackers}
+        places |= {fire.battery: fire.cell for fire in assault.fire if fire.battery}
+        legs = tuple(Leg(unit=unit.id, to=grid.hex(cell)) for unit, cell in places.items() if cell != unit.cell)
+        if legs:
+            return March(legs=legs, aim=grid.hex(target), reason=reason)
+        support = [fire.asset for fire in assault.fire if fire.asset]
+        worth_bombing = knowledge.defence_of(target).steps >= _CARPET_STEPS or target in knowledge.forts
+        if worth_bombing and knowledge.stock(assault.attackers[0].unit.country, "carpet"):
             support.append("carpet")
-        ids = [regiment.id for regiment in units]
-        return Attack.model_validate(
-            {"at": knowledge.grid.hex(target.cell), "units": ids, "support": support, "reason": reason}
-        )
+        units = [unit.id for unit in places]
+        return Attack.model_validate({"at": grid.hex(target), "units": units, "support": support, "reason": reason})
+
+    def _best_order(self, assaults: list[Assault | None]) -> Order | None:
+        best = max(filter(None, assaults), key=lambda assault: assault.worth, default=None)
+        return self._order_for(best) if best and best.worth > 0 else None
+
+    def seize_objective(self) -> Order | None:
+        """Have the unit that can best be spared enter an empty objective. The unit need not stay to keep it."""
+        assessment = self._assessment
+        knowledge = self._knowledge
+        for cell, value in assessment.objective_values.items():
+            if assessment.is_ours[cell] or cell in assessment.enemies or knowledge.friends_at(cell):
+                continue
+            options = [
+                option
+                for unit in assessment.units
+                if unit.fights and self._can_move(unit) and self._terrain.distance(unit.cell, cell) <= unit.ops / 2
+                if cell in knowledge.reach(unit).costs
+                for option in self._options(unit, [cell], cell)
+            ]
+            best = min(options, key=lambda option: option.move_cost, default=None)
+            if best and best.move_cost < self._skill.objectives * value:
+                leg = Leg(unit=best.unit.id, to=knowledge.grid.hex(cell))
+                return March(legs=(leg,), reason="Nobody guards the objective.")
+        return None
 
     def as_planned(self) -> Order | None:
         """The attack that the last move was made for, by those next to its target, if it is still worth making."""
@@ -184,27 +207,19 @@ class AttackPlanner:
         target = knowledge.aim()
         if target is None or target not in knowledge.targets():
             return None
-        adjacent = [regiment for cell in knowledge.terrain.beside(target) for regiment in knowledge.friends_at(cell)]
-        plans = []
+        adjacent = [regiment for cell in self._terrain.beside(target) for regiment in knowledge.friends_at(cell)]
+        assaults = []
         for country in self._assessment.countries:
-            static = [regiment for regiment in adjacent if regiment.country == country and regiment.can_attack]
-            if not static:
-                continue
-            able = knowledge.attackers([target], (), static)[target]
-            guns, support = knowledge.fire_support(country)
-            if plan := self._plan(target, able, guns, support):
-                plans.append(plan)
-        return self._best_order(plans)
+            able = {unit: [unit.cell] for unit in adjacent if unit.country == country and unit.can_attack}
+            assaults.append(self._plan(country, target, able, may_move=False))
+        return self._best_order(assaults)
 
     def next_attack(self) -> Order | None:
         """The best attack anywhere, or the move that prepares it."""
-        if self._dice.chance(self._skill.lapse):
-            return None
-        remembers_fire_support = self._dice.chance(self._skill.fire_support)
-        plans = []
-        for country in self._assessment.countries:
-            guns, support = self._knowledge.fire_support(country) if remembers_fire_support else ([], [])
-            for target, able in self._promising_targets(country):
-                if plan := self._plan(target, able, guns, support):
-                    plans.append(self._misjudged(plan))
-        return self._best_order(plans)
+        return self._best_order(
+            [
+                self._plan(country, target, able, may_move=True)
+                for country in self._assessment.countries
+                for target, able in self._promising_targets(country)
+            ]
+        )

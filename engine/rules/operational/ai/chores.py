@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Callable
 from functools import cached_property, partial
 
-from engine.grid.hexes import DIRECTIONS
 from engine.play.orders import Order
 from engine.rules.operational.ai.assessment import FAR, NEAR, Assessment
+from engine.rules.operational.ai.bridges import Demolitions, bridging_order
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
-from engine.rules.operational.schema.orders import Act, Bridge, BridgeWork, Shell
+from engine.rules.operational.schema.orders import Act, Shell
 from engine.rules.operational.state.travel_costs import UNREACHABLE
 from engine.rules.operational.state.turn_state import Placement
 from engine.rules.operational.state.units import Regiment
@@ -54,8 +54,10 @@ class Chores:
     """
 
     def __init__(self, assessment: Assessment) -> None:
-        self._assessment = assessment
+        self.assessment = assessment
         self._knowledge = assessment.knowledge
+        self._demolitions = Demolitions(assessment)
+        self._to_demolish = deque(assessment.units)
         self._to_speed_up = deque(assessment.units)
         self._to_bombard = deque(assessment.units)
         self._to_dig_in = deque(assessment.units)
@@ -63,8 +65,12 @@ class Chores:
     @cached_property
     def _to_reinforce(self) -> deque[Regiment]:
         """The units that need replacements: combat units first, and the weakest of those first."""
-        depleted = [regiment for regiment in self._assessment.units if regiment.regular_losses]
+        depleted = [regiment for regiment in self.assessment.units if regiment.steps < regiment.full_steps]
         return deque(sorted(depleted, key=lambda regiment: (not regiment.fights, regiment.steps)))
+
+    def blow_bridge(self) -> Order | None:
+        """Have a defender blow a bridge that the enemy is nearing, while it can still take its place afterwards."""
+        return _first_order(self._to_demolish, self._demolitions.order_for)
 
     def speed_up_march(self) -> Order | None:
         """Have a unit that is far from both the enemy and its goal take a train or trucks, or extend its move."""
@@ -79,7 +85,7 @@ class Chores:
         )
 
     def _can_spare_action_to_march(self, regiment: Regiment) -> bool:
-        assessment = self._assessment
+        assessment = self.assessment
         if not regiment.has_action or regiment.moved or regiment.skipped or not regiment.supplied:
             return False
         if assessment.distance_to_enemy[regiment] < FAR or regiment.afloat:
@@ -87,13 +93,13 @@ class Chores:
         # Engineers, and units on a river, may need their actions for a bridge.
         if "repair" in regiment.kind.abilities or self._knowledge.terrain.river_bank[regiment.cell]:
             return False
-        return assessment.may_move(regiment)
+        return assessment.missions.may_move(regiment)
 
     def _faster_march(self, regiment: Regiment) -> Order | None:
         if not self._can_spare_action_to_march(regiment):
             return None
         knowledge = self._knowledge
-        costs = self._assessment.costs_to_goal(regiment)
+        costs = self.assessment.costs_to_goal(regiment)
         ops_to_goal = costs.from_cell(regiment.cell)
         long_way = _LONG_WAY * regiment.ops / 2
         if not long_way < ops_to_goal < UNREACHABLE:
@@ -119,55 +125,25 @@ class Chores:
         if not regiment.has_action or (not regiment.supplied and regiment.bullets < _PLENTY_OF_BULLETS):
             return None
         return (
-            self._bridge_work(regiment)
+            bridging_order(self.assessment, regiment)
+            or self._demolitions.order_for(regiment)
             or self._entrenchment(regiment)
             or self._detachment(regiment)
             or self._interdiction(regiment)
         )
 
-    def _useful_bridge_work(self, regiment: Regiment, across: int, has_bridge: bool) -> list[BridgeWork]:
-        """What would be worth doing on the river between a unit and the cell across it, best first."""
-        assessment = self._assessment
-        terrain = self._knowledge.terrain
-        task = assessment.task(regiment)
-        if not task.attacking:
-            depth = assessment.depth
-            enemy_is_coming = depth[across] <= NEAR and depth[across] < depth[regiment.cell]
-            return ["blow"] if enemy_is_coming else []
-        leads_to_goal = terrain.distance(across, task.goal) < terrain.distance(regiment.cell, task.goal)
-        return ["repair", "build"] if leads_to_goal and not has_bridge else ["repair"]
-
-    def _bridge_work(self, regiment: Regiment) -> Order | None:
-        """Have a defender blow a bridge that the enemy is about to reach, or engineers open the way to their goal."""
-        knowledge = self._knowledge
-        terrain = knowledge.terrain
-        cell = regiment.cell
-        if regiment.afloat or not terrain.river_bank[cell]:
-            return None
-        rivers = [direction for direction in DIRECTIONS if terrain.river(cell, direction)]
-        has_bridge = any(terrain.bridge(cell, direction, knowledge.bridges) for direction in rivers)
-        for direction in rivers:
-            across = terrain.around(cell)[direction]
-            if across < 0:
-                continue
-            for work in self._useful_bridge_work(regiment, across, has_bridge):
-                if knowledge.can_work_on_bridge(regiment, direction, work):
-                    reason = "The enemy would use the bridge." if work == "blow" else "The advance needs a bridge."
-                    return Bridge(unit=regiment.id, direction=direction, work=work, reason=reason)
-        return None
-
     def _entrenchment(self, regiment: Regiment) -> Order | None:
-        assessment = self._assessment
+        assessment = self.assessment
         if not regiment.fights or not self._knowledge.can_act(regiment, "entrench"):
             return None
         if assessment.distance_to_enemy[regiment] <= NEAR:
             return Act(unit=regiment.id, deed="entrench", reason="The enemy is near.")
-        if not regiment.moved and not assessment.task(regiment).attacking:
+        if not regiment.moved and not assessment.missions.of(regiment).is_offensive:
             return Act(unit=regiment.id, deed="entrench", reason="It is at its post.")
         return None
 
     def _detachment(self, regiment: Regiment) -> Order | None:
-        in_contact = self._assessment.distance_to_enemy[regiment] == 1
+        in_contact = self.assessment.distance_to_enemy[regiment] == 1
         if in_contact and regiment.bullets > 1 and self._knowledge.can_act(regiment, "detach"):
             return Act(unit=regiment.id, deed="detach", reason="It will slow the enemy if he takes the hex.")
         return None
@@ -176,9 +152,9 @@ class Chores:
         """Have guns interdict the nearest enemy, unless their country's do already."""
         knowledge = self._knowledge
         guns = regiment.kind.guns
-        if not guns or not guns.interdicts or self._assessment.distance_to_enemy[regiment] > guns.range:
+        if not guns or not guns.interdicts or self.assessment.distance_to_enemy[regiment] > guns.range:
             return None
-        target = min(self._assessment.enemies, key=lambda cell: knowledge.terrain.distance(cell, regiment.cell))
+        target = min(self.assessment.enemies, key=lambda cell: knowledge.terrain.distance(cell, regiment.cell))
         if Placement(regiment.country, "shelling", target) in knowledge.placements():
             return None
         if not knowledge.can_shell(regiment, target, interdict=True):

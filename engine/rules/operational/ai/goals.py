@@ -1,6 +1,7 @@
 """Which units the computer takes off the map for its goals, and how."""
 
 import math
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -46,11 +47,24 @@ class OperationalExitPlanner(ExitPlanner[OperationalKnowledge, Regiment]):
         return self.knowledge.starting_value(way.units)
 
     def has_waypoints(self, unit: Regiment) -> bool:
-        standing = self.knowledge.standing_order(unit)
-        return standing is not None and standing.waypoints_reached < len(standing.orders.waypoints)
+        return bool(self.knowledge.designers_orders(unit.formation).ahead)
 
 
-def exit_order(knowledge: OperationalKnowledge, going: dict[Regiment, Departure]) -> Order | None:
+def is_held_back(knowledge: OperationalKnowledge, regiment: Regiment) -> bool:
+    """Whether a unit is fixed, must wait for a later turn, or has been ordered to stay."""
+    orders = knowledge.designers_orders(regiment.formation)
+    return orders.is_held or orders.stance == "stay"
+
+
+def departures(knowledge: OperationalKnowledge, units: Sequence[Regiment]) -> dict[Regiment, Departure]:
+    """Those of some units that should now make for an exit."""
+    if not knowledge.own_ways:
+        return {}
+    free = [regiment for regiment in units if not regiment.afloat and not is_held_back(knowledge, regiment)]
+    return OperationalExitPlanner(knowledge).departures(free)
+
+
+def exit_order(knowledge: OperationalKnowledge, going: Mapping[Regiment, Departure]) -> Order | None:
     """Take off a unit that is at its exit, or else move one there that could leave this turn."""
     for regiment in going:
         if knowledge.may_leave(regiment):

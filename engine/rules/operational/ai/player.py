@@ -1,7 +1,6 @@
-"""The computer's next order: exits, ships and landings, then attacks, then everybody else's moves, then chores."""
+"""The computer's next order: exits, ships and landings, then attacks, bridges and moves, and last of all chores."""
 
-from engine.play.dice import Dice
-from engine.play.orders import Decision, Order
+from engine.play.orders import Order
 from engine.rules.operational.ai import goals, placing, sailing
 from engine.rules.operational.ai.assessment import Assessment
 from engine.rules.operational.ai.attacking import AttackPlanner
@@ -12,20 +11,28 @@ from engine.rules.operational.schema.orders import EndTurn
 from engine.rules.operational.view.view import OperationalView
 
 
-def choose_order(view: OperationalView, decision: Decision, skill: Skill, dice: Dice) -> Order:
+def _attack(assessment: Assessment, skill: Skill) -> Order | None:
+    # Marches are sped up only once no attack is left to make, so there is no need to look again.
+    if any(regiment.extended for regiment in assessment.units):
+        return None
+    attacks = AttackPlanner(assessment, skill)
+    return attacks.as_planned() or attacks.seize_objective() or attacks.next_attack()
+
+
+def choose_order(view: OperationalView, skill: Skill) -> Order:
     """The next order of the seat whose view it is. These rules have only one kind of decision."""
     knowledge = view.knowledge
-    assessment = knowledge.remembered("assessment", lambda: Assessment(knowledge))
-    chores = knowledge.remembered("chores", lambda: Chores(assessment))
-    if order := goals.exit_order(knowledge, assessment.departures) or sailing.naval_order(assessment):
+    # What is worked out for one plan does not hold for another. The assessment keeps its plan, and so its id, in use.
+    chores = knowledge.remembered(f"chores {id(view.plan)}", lambda: Chores(Assessment(knowledge, view.plan)))
+    assessment = chores.assessment
+    if order := goals.exit_order(knowledge, assessment.missions.departures) or sailing.naval_order(assessment):
         return order
     # The turn's last march gives every unit the skip mark, which is how the computer knows that it has been made.
     if all(regiment.skipped for regiment in assessment.units):
         return chores.use_spare_action() or placing.place_asset(assessment) or EndTurn()
-    attacks = AttackPlanner(assessment, skill, dice)
     return (
-        attacks.as_planned()
+        _attack(assessment, skill)
+        or chores.blow_bridge()
         or chores.speed_up_march()
-        or attacks.next_attack()
-        or MovePlanner(assessment, skill, dice).march()
+        or MovePlanner(assessment, skill).march(assessment.units)
     )

@@ -25,7 +25,8 @@ def _station(assessment: Assessment, ship: Regiment, stack_sizes: Counter[int]) 
     knowledge = assessment.knowledge
     terrain = knowledge.terrain
     cells = knowledge.reach(ship).cells
-    goal = assessment.task(ship).goal
+    # Unless the designer sends it somewhere, it supports the shore off which it lies.
+    goal = assessment.missions.of(ship).place if assessment.missions.has_own_orders(ship) else ship.cell
     gun_range = ship.kind.guns.range if ship.kind.guns else 1
     enemies = sorted(assessment.enemies, key=lambda cell: terrain.distance(cell, goal))
     distances = terrain.gaps(cells, np.array(enemies[:_TARGETS_COVERED] or [goal]))
@@ -44,7 +45,7 @@ def _beach(assessment: Assessment, craft: Regiment, stack_sizes: Counter[int]) -
     knowledge = assessment.knowledge
     terrain = knowledge.terrain
     stacking = knowledge.settings.movement.stacking
-    goal = assessment.task(craft).goal
+    goal = assessment.missions.of(craft).place
 
     def is_open(cell: int) -> bool:
         if cell in assessment.enemies or stack_sizes[cell] >= stacking:
@@ -73,7 +74,7 @@ def _beach(assessment: Assessment, craft: Regiment, stack_sizes: Counter[int]) -
 def _voyage(assessment: Assessment, vessels: list[Regiment], reason: str) -> March | None:
     """The moves of those of some vessels that have yet to sail, combat units first. None if all have."""
     knowledge = assessment.knowledge
-    to_sail = [vessel for vessel in vessels if not vessel.skipped and assessment.may_move(vessel)]
+    to_sail = [vessel for vessel in vessels if not vessel.skipped and assessment.missions.may_move(vessel)]
     if not to_sail:
         return None
     stack_sizes = Counter(regiment.cell for regiment in knowledge.friends())

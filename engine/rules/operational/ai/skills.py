@@ -1,43 +1,96 @@
-"""What sets the levels apart. None sees more than its side does, or rolls better dice."""
+"""What sets the levels apart: how far each looks, and how much it weighs. None sees more than its side does."""
 
 from dataclasses import dataclass, replace
 
+from engine.play.commander.doctrine import Doctrine
+
 STEP_WORTH = 10
-"""What a step of either side is worth."""
+"""Roughly what a step is worth."""
+
+_DOCTRINE = Doctrine(
+    defenders_edge=1.1,
+    even_losses=0.3,
+    group_size=3,
+    guard=0.4,
+    most_guards=0.3,
+    attack_reserve=0.1,
+    form_up_distance=3,
+    longest_wait=1,
+    walkover=2,
+    spare_turns=3,
+    forward_distance=2,
+    counterattack_distance=4,
+    counterattack_odds=1.5,
+    longest_approach=2,
+    holds_a_front=True,
+    attack_share=0.8,
+    frontage=2,
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """A level's weights and failings. Worth is in victory points, and was found by self-play on generated maps."""
+    """A level's reach and weights. Worth is in victory points."""
 
-    attack_error: float = 0
-    """How far it misjudges the worth of an attack, as a share."""
-    hex_error: float = 0
-    """How far it misjudges the worth of a hex, in points."""
-    lapse: float = 0
-    """The chance that it makes no more attacks this turn, or leaves a unit where it is."""
-    gather_range: int = 3
+    doctrine: Doctrine = _DOCTRINE
+
+    # How far it looks
+    gather_range: int = 8
     """From how many hexes away it brings units to an attack."""
     targets_weighed: int = 6
     """How many of the most promising targets it works out attacks on."""
-    fire_support: float = 1
-    """The chance that it remembers its artillery and assets in an attack."""
+    moves_guns: bool = True
+    """Whether it brings guns forward for an attack, as well as using those that are in range."""
+    rounds: tuple[float, ...] = (0.3, 1)
+    """For each time that it goes over its combat units' places, the share of its `caution` that it uses."""
+
+    # Attacks
     own_losses: float = 1
     """How much it weighs its own losses in an attack."""
-    effort: float = 1.2
-    """What it costs to use a unit in an attack."""
+    effort: float = 1.5
+    """What it costs to use a unit's action in an attack."""
+    op_cost: float = 0.2
+    """What it costs to spend an OP on getting there."""
+    exposure: float = 0.3
+    """How much it weighs the counterattack that a unit invites by getting there."""
     ground: float = 4
     """What it is worth to drive the enemy back."""
+    pursuit: float = 0.5
+    """How much more it expects of an overrun, after which its units can attack again."""
     objectives: float = 1
-    """How much it weighs the points of an objective."""
+    """How much it weighs the points of an objective that it could take."""
+
+    # The enemy's attacks
+    caution: float = 0.5
+    """How much it weighs the attacks that a combat unit's hex invites."""
+    last_turn_caution: float = 0.3
+    """The share of it that is left to an attacker by the last turn, if his side is not yet winning."""
+    holding_caution: float = 0.7
+    """The share of it that applies to a unit that is holding ground."""
+    support_caution: float = 0.5
+    """The same for any other unit."""
+    overrun_fear: float = 0.7
+    """How much more it expects to lose by being overrun."""
+    lost_objective: float = 0.3
+    """The share of an objective's value that being driven out of it costs."""
+
+    # Places
     progress: float = 0.8
     """What an OP's march towards its goal is worth."""
-    caution: float = 1
-    """How much it weighs the attacks that a hex invites."""
-    line: float = 5
-    """What it is worth to face an enemy whom no friend faces."""
-    envelop: float = 4
-    """What it is worth to close one more hex beside an enemy whom its friends touch or outweigh."""
+    held_objective: float = 0.4
+    """The share of an objective's value that guarding it is worth."""
+    front: float = 3
+    """What it is worth to cover one more hex of the front with a zone of control."""
+    approaches: float = 4
+    """The same for a hex in front of a threatened objective."""
+    supply_line: float = 0.5
+    """The same for a hex of a supply line that the enemy could get to."""
+    encirclement: float = 3
+    """The same for a hex beside an enemy who is outweighed."""
+    reserve: float = 4
+    """What it costs a reserve to stand a hex too near the enemy."""
+    refit: float = 8
+    """What it is worth to a tired unit to be out of the line, and again to be where it can take replacements."""
     out_of_supply: float = 5
     """What it costs to stand out of supply."""
     cohesion: float = 1.5
@@ -46,22 +99,21 @@ class Skill:
     """What it is worth not to move."""
     stay_entrenched: float = 2
     """What it is worth to stay entrenched."""
+    support_danger: float = 4
+    """What it costs a unit that cannot fight to stand alone and a hex too near the enemy."""
+    truck_pull: float = 4
+    """What it costs a truck to leave its units a hex beyond its burst."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, attack_error=0.3, hex_error=1.2, lapse=0.03, gather_range=2, targets_weighed=3, cohesion=1)
+_MODERATE = replace(
+    _STRONG, doctrine=replace(_DOCTRINE, plans_weighed=4), gather_range=4, targets_weighed=3, rounds=(0.7,)
+)
 _WEAK = replace(
-    _MODERATE, attack_error=0.8, hex_error=5, lapse=0.2, fire_support=0.4, own_losses=0.5, caution=0.4, cohesion=0
+    _MODERATE,
+    doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False),
+    gather_range=2,
+    targets_weighed=1,
+    moves_guns=False,
 )
-_RANDOM = replace(
-    _WEAK,
-    attack_error=2,
-    hex_error=30,
-    lapse=0.45,
-    gather_range=1,
-    fire_support=0.15,
-    own_losses=0.2,
-    caution=0,
-    progress=0.3,
-)
-SKILLS = {"random": _RANDOM, "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
+SKILLS = {"weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

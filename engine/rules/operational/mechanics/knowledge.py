@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from engine.grid.hexes import Mask
-from engine.model.records import Orders
+from engine.grid.hexes import Ints, Mask
+from engine.grid.paths import Steps
 from engine.play.kernel.knowledge import SeatKnowledge
 from engine.play.kernel.leaving import exit_refusal
 from engine.rules.operational.mechanics import (
@@ -14,13 +14,15 @@ from engine.rules.operational.mechanics import (
     assets,
     bridging,
     movement,
+    odds,
     shelling,
     sources,
     supply,
     unit_actions,
     victory,
 )
-from engine.rules.operational.mechanics.advisor import AttackPlan, Candidates, Judge
+from engine.rules.operational.mechanics.advisor import Candidates
+from engine.rules.operational.mechanics.odds import Defence, Flank, Odds, Wing
 from engine.rules.operational.schema.definitions import Definition, Truck
 from engine.rules.operational.schema.orders import AssetKind, BridgeWork, UnitAction
 from engine.rules.operational.state.dispositions import Depot
@@ -61,13 +63,6 @@ class KnownObjective(NamedTuple):
     holder: int
     """A side, or `NOBODY`."""
     first_holder: int
-
-
-class StandingOrder(NamedTuple):
-    """The designer's orders to a unit's formation, and how far it has got with them."""
-
-    orders: Orders
-    waypoints_reached: int
 
 
 class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
@@ -125,6 +120,11 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         state = self._state
         return not state.ending and not state.special.questions and self.seat == state.seat
 
+    @property
+    def moves_last(self) -> bool:
+        """Whether its side plays second in each turn."""
+        return self.side != self._state.first_side
+
     def commanded_countries(self) -> list[str]:
         """The countries that the seat can give orders for now."""
         state = self._state
@@ -165,24 +165,6 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         self._require_friend(regiment.side)
         return self._state.divisions[regiment.division].radius
 
-    def standing_order(self, regiment: Regiment) -> StandingOrder | None:
-        """The orders that a friend follows, or None if it has none."""
-        self._require_friend(regiment.side)
-        commander, waypoints_reached = self._state.standing.of(regiment.formation)
-        return StandingOrder(commander.orders, waypoints_reached) if commander else None
-
-    def starting_cell(self, regiment: Regiment) -> int | None:
-        """Where a friend began the game, or None for a reinforcement."""
-        self._require_friend(regiment.side)
-        scenario = self._state.scenario
-        at = scenario.units[regiment.id].at
-        return None if at is None or scenario.arriving_with(regiment.formation) else self.grid.cell(at)
-
-    def is_fixed(self, regiment: Regiment) -> bool:
-        """Whether the scenario forbids a friend to move yet."""
-        self._require_friend(regiment.side)
-        return self._state.is_fixed(regiment)
-
     # Goals
 
     def starting_value(self, units: Collection[str]) -> float:
@@ -213,6 +195,11 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
     def sees_fully(self, regiment: Regiment) -> bool:
         return self.exposure(regiment) == FULL
 
+    @property
+    def is_enemy_hidden(self) -> bool:
+        """Whether the enemy's units show only to those who are near them."""
+        return self._state.is_hidden(1 - self.side)
+
     def enemies(self) -> list[KnownEnemy]:
         """The enemy units that the seat's side sees, in the order of battle."""
         self._require_friend(self.side)
@@ -230,6 +217,15 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
             KnownObjective(id, cell, int(state.owners[cell]), int(state.ownership.initial[cell]))
             for id, (cell, _) in state.objectives.items()
         ]
+
+    def objective_title(self, objective: str) -> str:
+        return self._state.scenario.objectives[objective].title
+
+    @property
+    def projected_lead(self) -> int:
+        """By how many points the side would be ahead at the end, if nothing changed."""
+        scores = victory.projected(self._state)
+        return scores[self.side] - scores[1 - self.side]
 
     def points_for_holding(self, objective: str, side: int, turn: int | None = None) -> int:
         """What an objective earns a side in a turn or, with none, what it would now if it were active."""
@@ -264,11 +260,35 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         """The OPs from every cell to the nearest of some goals, unopposed and with the bridges as they are now."""
         return self.terrain.travel_costs(movement_type, *goals, bridges=self._state.bridge_changes)
 
+    def steps(self, movement_type: str) -> Steps:
+        """The steps open to a movement type, as the ground and the bridges are now."""
+        return self._state.steps(movement_type)
+
+    def ground_against_enemy(self) -> Ints:
+        """The OPs that each cell will cost the enemy after this turn, for being friendly and for any mines."""
+        state = self._state
+        is_friendly = self.owners == self.side
+        is_friendly[list(self.contested)] = True
+        penalties: Ints = np.where(is_friendly, self.terrain.enemy_hex_penalties, 0)
+        mined = [cell for cell, mines in state.marks.mines.items() if mines.side == self.side]
+        penalties[mined] += state.side_rules[self.side].minefield
+        return penalties
+
     # Supply and stocks
 
     def supplied_cells(self, country: str) -> Collection[int]:
         self._require_own_country(country)
         return self._state.supply[country].keys()
+
+    def replacement_cells(self, country: str) -> list[int]:
+        """Those of the `supplied_cells` in which a unit can take replacements."""
+        self._require_own_country(country)
+        return [cell for cell, flags in self._state.supply[country].items() if flags & supply.REPLACEMENTS]
+
+    def supply_lines(self) -> list[list[int]]:
+        """The routes by which the side's trucks traced this turn."""
+        traces = self._state.now.traces
+        return [traces[regiment.id] for regiment in self.friends() if regiment.id in traces]
 
     def trace_allowance(self, regiment: Regiment, truck: Truck) -> float:
         """The OPs that a friendly truck's trace may cost this turn."""
@@ -336,12 +356,27 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         self._require_own_country(country)
         return advisor.batteries(self._state, country), advisor.supports(self._state, country)
 
-    def plan_attack(
-        self, target: int, able: Candidates, guns: Sequence[Regiment], support: Sequence[str], judge: Judge
-    ) -> AttackPlan | None:
-        """The attack on a target that a judge likes best, with its expected odds. None if all are too weak."""
+    def defence_of(self, target: int) -> Defence:
+        """The defence of a hex, as far as the side can tell."""
         self._require_turn()
-        return advisor.plan_attack(self._state, target, able, guns, support, judge)
+        return advisor.known_defence(self._state, target)
+
+    def flank(self, cell: int, target: int) -> Flank:
+        """What attacking a target from a cell beside it would mean, counting the enemies who show fully."""
+        self._require_turn()
+        state = self._state
+        return odds.flank(state, self.side, cell, target, state.sightings(self.side).fully_exposed)
+
+    def steps_for_shift(self, flank: Flank) -> int:
+        """How many steps must attack from a hex for it to give a tactical shift."""
+        return odds.steps_for_shift(self._state, flank)
+
+    def odds_of(
+        self, defence: Defence, wings: Sequence[Wing], guns: Sequence[Regiment] = (), support: Collection[str] = ()
+    ) -> Odds:
+        """The odds of an attack by some friends."""
+        self._require_turn()
+        return odds.attack_odds(self._state, defence, wings, guns, support)
 
     def remembered(self, name: str, work_out: Callable[[], T]) -> T:
         """Something that the seat works out from the position, kept so that it need not be done for every order.

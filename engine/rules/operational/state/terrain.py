@@ -12,12 +12,15 @@ from engine.play.shelf import Shelf
 from engine.rules.operational.schema.settings import STANDARD_TERRAIN, Settings, TerrainEffect
 from engine.rules.operational.state.routes import ReachCache
 from engine.rules.operational.state.step_costs import ALL_DIRECTIONS, AS_MAPPED, Bridges, Hexside, StepCosts, hexside
+from engine.rules.operational.state.survey import OperationalSurvey
 from engine.rules.operational.state.travel_costs import OnDemandCosts, TravelCosts, WholeMapCosts
 
 _HUGE_MAP = 250_000
 """Above this many cells, travel costs are worked out only as far as they are needed."""
 _TRAVEL_CELLS_KEPT = 4_000_000
 _FEWEST_TRAVEL_COSTS_KEPT = 24
+_LARGEST_TABLE = 200_000
+"""With more pairs of cells than this, a tree finds the nearest sooner than a table of them all."""
 _EDGE_LAYERS = "road", "track", "rail", *RIVERS, "bridge", "blown_bridge"
 
 _shelf = Shelf["Terrain"]()
@@ -55,10 +58,13 @@ class Terrain(Surroundings):
         open_ground = self._effect_of("open", settings)
         icy_effects = [open_ground if marsh else effect for marsh, effect in zip(is_marsh, self.effects, strict=True)]
 
+        self.approaches = lru_cache(maxsize=100_000)(self._approaches)
+        self.two_rings = lru_cache(maxsize=20_000)(self._two_rings)
         self.reach_cache = ReachCache(self.grid.columns)
         self._step_costs = StepCosts(board, settings, self.effects, icy_effects, self.effect_numbers)
         self.steps = self._step_costs.steps
         self.network = self._step_costs.network
+        self.survey = OperationalSurvey(self.grid, self._step_costs, self.river_bank, self.effects, self.effect_numbers)
         most_kept = max(_FEWEST_TRAVEL_COSTS_KEPT, _TRAVEL_CELLS_KEPT // self.grid.size)
         self._kept_travel_costs = lru_cache(maxsize=most_kept)(self._travel_costs)
 
@@ -86,6 +92,22 @@ class Terrain(Surroundings):
         """The six neighbours of each of some cells, with -1 for any off the map."""
         return self.grid.beside(cells[:, None], ALL_DIRECTIONS)
 
+    def gaps_to_nearest(self, some: Ints, others: Ints) -> Ints:
+        """The distance from each of some cells to the nearest of the others, of which there must be one."""
+        if len(some) * len(others) <= _LARGEST_TABLE:
+            nearest: Ints = self.gaps(some, others).min(axis=1)
+            return nearest
+        from scipy.spatial import KDTree
+
+        # The distance between two hexes is the greatest difference between their cube coordinates.
+        distances, _ = KDTree(self._cubes(others)).query(self._cubes(some), p=np.inf)
+        return np.asarray(distances, np.int32)
+
+    def _cubes(self, cells: Ints) -> Ints:
+        q = self._q[cells]
+        r = self._r[cells]
+        return np.column_stack([q, r, -q - r])
+
     def has(self, layer: str, cell: int, direction: int) -> bool:
         """Whether the map has a link or a hexside of some layer on one side of a cell."""
         return bool(self._edges[layer][cell] >> direction & 1)
@@ -96,6 +118,19 @@ class Terrain(Surroundings):
             if self.has(river, cell, direction):
                 return river
         return None
+
+    def _approaches(self, cell: int) -> tuple[tuple[int, bool], ...]:
+        """The land beside a cell, each hex with whether a river lies between."""
+        return tuple(
+            (neighbour, self.river(cell, direction) is not None)
+            for direction, neighbour in enumerate(self.around(cell))
+            if neighbour >= 0 and self.land[neighbour]
+        )
+
+    def _two_rings(self, cell: int) -> tuple[int, ...]:
+        """The cells that are one or two hexes from a cell."""
+        cells, _ = self.within(cell, 2)
+        return tuple(cells[1:].tolist())
 
     def bridge(self, cell: int, direction: int, changed: dict[Hexside, bool]) -> bool | None:
         """Whether a hexside's bridge is whole or blown, or None if it has none."""

@@ -92,7 +92,8 @@ def test_a_truck_follows_its_division_and_engineers_mend_its_bridge(level):
         ({"stance": "attack", "hold_until": 3}, 2),
         ({"stance": "defend"}, 2),
         ({"stance": "attack"}, 13),
-        ({"stance": None}, 2),
+        ({"stance": "stay"}, 2),
+        ({"stance": None}, 13),
     ],
 )
 def test_it_obeys_the_designers_orders(orders, row):

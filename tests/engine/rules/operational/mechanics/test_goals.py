@@ -1,5 +1,6 @@
 """Goals, exits, constraints and the effects of triggers, under the operational rules."""
 
+from engine.play.kernel.leaving import ONLY_BY_EXIT
 from engine.play.special_rules.choices import Choose
 from engine.play.testing.case import finish
 from engine.rules.operational.schema.orders import Act, Bridge, Leave, Leg, Lift, March, Move, Place
@@ -62,7 +63,7 @@ def test_the_computer_holds_until_its_turn_and_then_withdraws():
     sector.goal("axis", withdraw={"share": 50, "edge": "south", "after_turn": 4})
     game = finish(sector.start(), "moderate")
     assert game.outcome.goals == {"g0": True, "g1": True}
-    assert min(event.turn for event in game.events if event.kind == "move") == 5
+    assert min(event.turn for event in game.events if event.kind == "exit") == 5
 
 
 def test_the_computer_makes_for_an_objective_that_its_goal_names_though_it_is_worth_nothing():
@@ -70,7 +71,7 @@ def test_the_computer_makes_for_an_objective_that_its_goal_names_though_it_is_wo
     sector.about(turns=6)
     sector.objective((1, 14), value=0)
     sector.objective((8, 19), value=0)
-    sector.formation(US, orders={"stance": "defend"})
+    sector.formation(US, orders={"stance": None})
     sector.add(US, 10)
     sector.goal("allies", hold={"objectives": ["o1"], "when": "by_turn", "turn": 5})
     assert finish(sector.start(), "strong").outcome.winner == "allies"
@@ -225,3 +226,12 @@ def test_morale_changes_strengths():
     sector.trigger(1, {"morale": {"side": "allies", "by": 20}}, {"morale": {"side": "axis", "by": -30}})
     combat = attack(reloaded(sector.start()), attacker)
     assert (combat["attack"], combat["defence"]) == (12, 7)
+
+
+def test_a_unit_at_its_exit_may_leave_by_that_and_in_no_other_way():
+    sector = Sector()
+    runner = sector.add(US, 0)
+    sector.goal("allies", exit={"edge": "north"})
+    game = sector.start()
+    assert game.refusal(Leave(unit=runner)) is None
+    assert game.refusal(Leave(unit=runner, by_exit=False)) == ONLY_BY_EXIT

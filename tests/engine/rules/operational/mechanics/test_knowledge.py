@@ -46,7 +46,7 @@ def test_the_other_sides_secrets_are_refused():
         lambda: waiting.stock(US, "infantry"),
         lambda: waiting.supplied_cells(US),
         lambda: waiting.reach(unit(game, own)),
-        lambda: waiting.standing_order(unit(game, own)),
+        lambda: waiting.division_mates(unit(game, own)),
         waiting.targets,
     ]
     for ask in questions:
