@@ -17,9 +17,9 @@ from studio.render.geometry import distances, hex_centres
 from studio.render.ink import path_of, pen, with_opacity
 from studio.render.side_colours import SideColours
 
-_TRUE_SIZE_FROM_ZOOM = 0.6
+_TRUE_SIZE_FROM_ZOOM = 0.45
 """From further out, marks keep their size on screen."""
-_ARROW_SIZES = {"move": 0.6, "supporting": 1.2, "main": 2.4}
+_ARROW_SIZES = {"move": 0.7, "supporting": 1.4, "main": 2.6}
 _ARROW_OPACITIES = {"move": 0.6, "supporting": 0.62, "main": 0.78}
 _LEAST_ARROW_LENGTH = 70
 """An arrow is made no larger than would leave it this long, at the usual size."""
@@ -27,6 +27,8 @@ _POST_RADIUS = 44
 _POST_DEGREES = 130
 _RESERVE_RADIUS = 62
 _LABEL_PIXELS = 13
+_DARKER = 125
+"""A green side's usual arrows would be lost among woods."""
 
 
 class PlanOverlay:
@@ -35,7 +37,7 @@ class PlanOverlay:
     def __init__(self, grid: Grid, colours: SideColours, sketches: Iterable[PlanSketch]) -> None:
         self._grid = grid
         self.sketches = list(sketches)
-        self._colours = {sketch.side: deepened(colours.side(sketch.side)) for sketch in self.sketches}
+        self._colours = {sketch.side: deepened(colours.side(sketch.side)).darker(_DARKER) for sketch in self.sketches}
 
     def paint_under_counters(self, painter: QPainter, zoom: float) -> None:
         size = max(_TRUE_SIZE_FROM_ZOOM / zoom, 1)
@@ -69,9 +71,9 @@ class PlanOverlay:
             x, y = plane.centre(self._grid, at)
             yield "Reserve", (x, y + _RESERVE_RADIUS)
         if sketch.front:
-            # Towards one end of the line, it is clear of the fighting.
-            links = sorted(sketch.front, key=lambda link: (link[0].row, link[0].col))
-            yield "Line to hold", hex_centres(self._grid, links[len(links) // 8]).mean(axis=0).tolist()
+            # At one end of the line, it is clear of the fighting.
+            end = max((at for link in sketch.front for at in link), key=lambda at: (at.row, at.col))
+            yield "Line to hold", plane.centre(self._grid, end)
 
     def _line(self, axis: Axis) -> Floats:
         return spline(hex_centres(self._grid, axis.hexes))

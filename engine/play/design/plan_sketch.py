@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ _TOGETHER = 7
 """Units within this many hexes of each other, on the same way, share an arrow."""
 _THERE = 2
 """Units within this many hexes of a place need no arrow to it."""
+_MOST_MOVES = 6
+"""Only so many thin arrows are drawn, for the largest bodies of units."""
 _WIDEST_GAP = 2
 """A front is drawn unbroken between hexes that are this far apart."""
 
@@ -101,16 +103,20 @@ def _axes(plan: Plan, grid: Grid, places: Mapping[str, Hex]) -> list[Axis]:
     for part in plan.assignments:
         if part.job not in ("stay", "support", "front"):
             sharing.setdefault((_weight(part), _way(part)), []).append(part)
-    axes = []
+    units_on: dict[Axis, int] = {}
     for (weight, way), parts in sharing.items():
         starts = [places[id] for part in parts for id in part.units if id in places]
         forms_up = len(way) == 1 and all(part.job == "attack" and part.task == "march" for part in parts)
-        for cluster in _clusters(grid, starts, _TOGETHER):
+        for number, cluster in enumerate(sorted(_clusters(grid, starts, _TOGETHER), key=len, reverse=True)):
             line = _line(grid, _middle(grid, cluster), (parts[0].post, *way) if forms_up else way)
-            shortest = _THERE + 1 if weight == "move" else 1
+            # Several broad arrows at one place would be a blot, so all but the first are thin.
+            axis = Axis(line, "move" if number else weight)
+            shortest = _THERE + 1 if axis.weight == "move" else 1
             if len(line) > 2 or grid.distance(*line) >= shortest:
-                axes.append(Axis(line, weight))
-    return sorted(axes, key=lambda axis: get_args(Weight).index(axis.weight))
+                units_on[axis] = len(cluster)
+    moves = sorted((axis for axis in units_on if axis.weight == "move"), key=units_on.__getitem__, reverse=True)
+    advances = [axis for axis in units_on if axis.weight != "move"]
+    return moves[:_MOST_MOVES] + sorted(advances, key=lambda axis: axis.weight == "main")
 
 
 def _front(grid: Grid, cells: Sequence[int]) -> list[tuple[Hex, Hex]]:
