@@ -1,6 +1,8 @@
 """The natural front: the cheapest cut between the enemy and what must be held, and who holds each part of it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +18,19 @@ _OPEN_HEXSIDE = 100
 """What it costs to hold a hexside in the open."""
 
 
-def _steps_from(ground: Ground, cells: Sequence[int]) -> Floats:
-    """The fewest steps from any of some cells to each place."""
+@lru_cache(maxsize=8)
+def _graph_of_steps(ground: Ground) -> Any:
     from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
 
     starts, ends, _ = ground.steps(ground.survey.usual_kind)
-    graph = csr_array((np.ones(len(starts)), (starts, ends)), (ground.size, ground.size))
-    steps: Floats = dijkstra(graph, indices=[ground.place(cell) for cell in cells], min_only=True)
+    return csr_array((np.ones(len(starts)), (starts, ends)), (ground.size, ground.size))
+
+
+def _steps_from(ground: Ground, cells: Sequence[int]) -> Floats:
+    """The fewest steps from any of some cells to each place."""
+    from scipy.sparse.csgraph import dijkstra
+
+    steps: Floats = dijkstra(_graph_of_steps(ground), indices=[ground.place(cell) for cell in cells], min_only=True)
     return steps
 
 
