@@ -114,7 +114,7 @@ class Frontier:
         manned = {one.country for one in self.scenario.formations.values()}
         for id, (headquarters, *_) in INSTALLATIONS.items():
             if self.scenario.countries[id].side and id not in manned:
-                self.add(id, 0 if headquarters[1] < 12 else 25, col=headquarters[0] - 1, stance=None)
+                self.add(id, 0 if headquarters[1] < 12 else 25, col=headquarters[0] - 1, stance="stay")
         game = Game(RULES, self.scenario, seed)
         return turn_of(game, country) if country else game
 

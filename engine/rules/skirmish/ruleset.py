@@ -10,12 +10,14 @@ from engine.model.board import Board
 from engine.model.records import About, Country, Seat, Side
 from engine.model.scenario import Scenario
 from engine.play.assistants import Assistant
+from engine.play.commander.picture import Picture
 from engine.play.dice import Dice
 from engine.play.events import Event
 from engine.play.newspaper import Newspaper
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
+from engine.rules.skirmish.ai.picture import picture
 from engine.rules.skirmish.ai.player import choose_order
 from engine.rules.skirmish.ai.skills import SKILLS
 from engine.rules.skirmish.design import line_ups
@@ -79,6 +81,10 @@ class Skirmish(Ruleset):
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, SkirmishView)
         return choose_order(view, decision, SKILLS[level], dice)
+
+    def picture(self, view: View, decision: Decision, level: Level) -> Picture | None:
+        assert isinstance(view, SkirmishView)
+        return picture(view, decision, SKILLS[level])
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narration.narrate(event, scenario)

@@ -1,161 +1,163 @@
-"""How the war looks to the country in turn: what threatens its headquarters, and what each duel would be worth."""
+"""How the fight looks to some units: what each duel would be worth, and what the enemy threatens."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Floats
-from engine.rules.skirmish.ai.exchanges import Exchange, exchanges
-from engine.rules.skirmish.ai.opposition import Raider, opposition
+from engine.grid.hexes import Floats, Ints
+from engine.rules.skirmish.ai import headquarters
+from engine.rules.skirmish.ai.exchanges import Exchange, Matchup, exchanges
+from engine.rules.skirmish.ai.opposition import Opposition, distances, usual_moves
 from engine.rules.skirmish.ai.skills import Skill
-from engine.rules.skirmish.mechanics.knowledge import Contact, SkirmishKnowledge
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.state.vehicles import Vehicle
 
 _USUAL_DAYS = 60
 """The length that it reckons with, for a war that has no day limit."""
-_MOST_CAREFUL = 1.2
-"""The most by which being outnumbered multiplies its prudence."""
-_FORESIGHT_TURNS = 2.5
-"""The turns of driving beyond which an enemy is no threat to a gate."""
+_USUALLY_DECIDING = 0.7
+"""The share of hits that turn a country's day, which `Skill.morale` allows for already."""
+_MIDFIELD = 9
+"""The spaces from its headquarters at which a tank has its usual worth. It gains no more beyond twice that."""
 
 
-class Pairing(NamedTuple):
-    """A duel that a unit could fight from where it stands."""
+class Duels(NamedTuple):
+    """Some duels, with an entry in each array."""
 
-    worth: float
-    firer: Vehicle
-    target: Contact
+    worth: Floats
+    enemy_hit: Floats
+    own_hit: Floats
 
 
-class _Threat(NamedTuple):
-    """The danger to a headquarters through one of its gates."""
-
-    gate: int
-    raider: Raider
-    worth: float
-    """What it is worth to close the gate."""
+def lateness(knowledge: SkirmishKnowledge) -> float:
+    """How much of the war has gone, from 0 to 1."""
+    return min(knowledge.turn / (knowledge.day_limit or _USUAL_DAYS), 1)
 
 
 class Appraisal:
-    """The computer's picture of the game, for one order."""
+    """The fight around some `units`, for one order. Units and enemies are given by their places in the lists."""
 
-    def __init__(self, knowledge: SkirmishKnowledge, skill: Skill) -> None:
+    def __init__(
+        self,
+        knowledge: SkirmishKnowledge,
+        skill: Skill,
+        units: Sequence[Vehicle],
+        opposition: Opposition,
+        caution: float,
+    ) -> None:
+        """`caution` is how much the side's goals make its losses matter."""
         self.knowledge = knowledge
         self.skill = skill
-        settings = knowledge.settings
+        self.units = units
+        self.opposition = opposition
+        self.perils = headquarters.perils(knowledge, skill, opposition)
+        self._gate_stakes = headquarters.gate_stakes(self.perils)
+        self._prudence = skill.prudence * caution * (1 - skill.urgency * lateness(knowledge))
         morale = knowledge.morale(knowledge.country)
-        self.opposition = opposition(
-            tuple(knowledge.enemies.values()),
-            knowledge.country,
-            knowledge.countries_with_free_depot(),
-            frozenset(knowledge.installation_at),
-            knowledge.ground,
-            settings.moves,
-            knowledge.longest_range,
-            exchanges(settings.duels, tuple(knowledge.types.items()), skill, knowledge.weather, morale),
+        self._exchanges = exchanges(
+            knowledge.settings.duels, tuple(knowledge.types.items()), skill, knowledge.weather, morale
         )
-        own_units, enemy_units = knowledge.unit_counts()
-        for_odds = min((enemy_units / max(own_units, 1)) ** skill.reckoning, _MOST_CAREFUL)
-        lateness = min(knowledge.turn / (knowledge.day_limit or _USUAL_DAYS), 1)
-        self._prudence: float = skill.prudence * for_odds * (1 - skill.urgency * lateness)
-        self._usual_moves = settings.moves.base + (settings.moves.die + 1) / 2
+        types = list(dict.fromkeys(vehicle.type for vehicle in units))
+        self._type_of = np.array([types.index(vehicle.type) for vehicle in units])
+        workshops = knowledge.free_workshops
+        self._matchups = [
+            Matchup(own_type, enemy.types, workshops[knowledge.country], workshops[enemy.country])
+            for own_type in types
+            for enemy in opposition.enemies
+        ]
+        self._shape = len(types), len(opposition.enemies)
 
-    def _chance_to_arrive(self, moves: float) -> float:
-        """Roughly the chance that the enemy has so many moves next turn, and a little if he would need two turns."""
-        usual = self._usual_moves
-        next_turn = 0.5 + (usual + 1 - moves) / (self.knowledge.settings.moves.die + 1)
-        later = self.skill.foresight * min(1, (_FORESIGHT_TURNS * usual - moves) / usual)
-        return max(min(next_turn, 1), later, 0)
+    def gate_stakes(self, cells: Ints) -> Floats:
+        """What hangs on each of some cells, as a gate of one of its side's headquarters."""
+        stakes = np.zeros(len(cells))
+        for gate, stake in self._gate_stakes.items():
+            stakes[cells == gate] = stake
+        return stakes
 
-    def _stake(self, country: str) -> float:
-        """What it is worth to keep an enemy out of one of its side's headquarters, if he is sure to reach it."""
+    # The turns to come
+
+    @cached_property
+    def _outlooks(self) -> Floats:
+        """Each figure of an `Outlook`, by unit and enemy."""
+        by_type = np.array([self._exchanges.outlook(matchup) for matchup in self._matchups]).reshape(*self._shape, 3)
+        outlooks: Floats = by_type[self._type_of].transpose(2, 0, 1)
+        return outlooks
+
+    def threats(self, units: Ints, cells: Ints, likelihoods: Floats) -> Floats:
+        """What each enemy threatens to some units in some cells, given how likely he is to come for each."""
         skill = self.skill
-        if len(self.knowledge.own_headquarters) == 1:
-            return skill.vigilance * skill.last_stand
-        if country == self.knowledge.country:
-            return skill.vigilance
-        return skill.vigilance * skill.loyalty
+        _, dangers, chances_of_being_hit = self._outlooks
+        next_country = self.knowledge.countries_to_come[0]
+        timing = [1 if enemy.country == next_country else skill.later_reply for enemy in self.opposition.enemies]
+        harm = dangers[units]
+        stakes = self.gate_stakes(cells)
+        guards = np.flatnonzero(stakes)
+        harm[guards] += skill.guard_caution * stakes[guards, None] * chances_of_being_hit[units[guards]]
+        threats: Floats = harm * likelihoods * timing
+        return threats
 
-    def _threats_to(self, country: str) -> Iterator[_Threat]:
+    def nearness(self, spaces: Ints) -> Floats:
+        """How near at hand a duel with each enemy is from so many spaces away, from 1 down."""
         knowledge = self.knowledge
-        # An enemy who needs more moves than this has no chance to arrive.
-        horizon = _FORESIGHT_TURNS * self._usual_moves + 1
-        for gate in knowledge.ground.gates(knowledge.own_headquarters[country]):
-            if raider := self.opposition.nearest_raider(gate, horizon):
-                yield _Threat(gate, raider, self._stake(country) * self._chance_to_arrive(raider.moves))
+        firing_ranges = np.minimum(knowledge.ground.fire_range[self.opposition.cells], knowledge.longest_range)
+        striking_distance = usual_moves(knowledge.settings.moves) + knowledge.longest_range
+        nearness: Floats = 1 - np.maximum(spaces - firing_ranges, 0) / striking_distance
+        return nearness
 
-    @cached_property
-    def _threats(self) -> dict[str, list[_Threat]]:
-        """The threats to each of its side's headquarters, by country."""
-        return {country: list(self._threats_to(country)) for country in self.knowledge.own_headquarters}
+    def openings(self, units: Ints, nearness: Floats) -> Floats:
+        """The best duel that some units would have at hand for their next turn."""
+        openings: Floats = (self._outlooks[0][units] * nearness).max(axis=1, initial=0)
+        return openings
 
-    @cached_property
-    def gate_worths(self) -> dict[int, float]:
-        """What it is worth to stand in each threatened gate of its side's headquarters."""
-        return {threat.gate: threat.worth for threats in self._threats.values() for threat in threats}
+    # Duels in this turn
 
-    @cached_property
-    def _bounties(self) -> dict[str, float]:
-        """What more it is worth to hit certain enemies: those that threaten its headquarters, or guard their own."""
+    def _for_morale(self, country: str, change: int) -> float:
+        """What more it matters than usual that a country's balance for the day changes by one."""
+        is_deciding = self.knowledge.balances[country] in (0, -change)
+        return self.skill.deciding_hit * (is_deciding - _USUALLY_DECIDING)
+
+    def _morale_stakes(self, change: int) -> Floats:
+        """What more than usual a hit on each enemy is worth or, for a `change` of -1, a hit by him costs."""
+        own = self._for_morale(self.knowledge.country, change)
+        return np.array([own + self._for_morale(enemy.country, -change) for enemy in self.opposition.enemies])
+
+    def _for_distance_driven(self) -> Floats:
+        """What more it is worth to hit each enemy, since a repaired tank comes out at home."""
         knowledge = self.knowledge
-        bounties: dict[str, float] = {}
-        for country, headquarters in knowledge.own_headquarters.items():
-            for gate, raider, worth in self._threats[country]:
-                is_guarded = gate in knowledge.occupied_cells and gate not in knowledge.enemies
-                if not is_guarded:
-                    bounties[raider.id] = max(bounties.get(raider.id, 0), worth / 2)
-            if intruder := knowledge.enemies.get(headquarters):
-                bounties[intruder.id] = 2 * self._stake(country)
-        for headquarters in knowledge.enemy_headquarters.values():
-            for gate in knowledge.ground.gates(headquarters):
-                if guard := knowledge.enemies.get(gate):
-                    bounties[guard.id] = bounties.get(guard.id, 0) + self.skill.siege
+        if not knowledge.enemy_headquarters:
+            return np.zeros(len(self.opposition.enemies))
+        homes = np.array(list(knowledge.enemy_headquarters.values()))
+        spaces = distances(knowledge.grid, homes, self.opposition.cells).min(axis=0)
+        beyond_midfield = np.minimum(spaces - _MIDFIELD, _MIDFIELD)
+        return np.where(self.opposition.are_tanks, self.skill.far_from_home * beyond_midfield, 0)
+
+    def bounties(self, threats: Floats) -> Floats:
+        """What more than his own worth it is worth to hit each enemy, given his threats to the units as they stand."""
+        knowledge = self.knowledge
+        skill = self.skill
+        if not skill.looks_ahead:
+            return np.zeros(len(self.opposition.enemies))
+        bounties: Floats = (
+            headquarters.raider_bounties(knowledge, self.opposition, self.perils)
+            + headquarters.guard_bounties(knowledge, skill, self.opposition)
+            + skill.forestalling * threats.max(axis=0)
+            + self._for_distance_driven()
+            + self._morale_stakes(1)
+        )
         return bounties
 
-    def _worth(self, exchange: Exchange, bounty: Floats | float, answered: bool, stake: float = 0) -> Floats:
-        """By range, what an attack is worth. `stake` is what more the loss of the attacker would cost."""
-        gain = exchange.enemy_loss + exchange.enemy_hit * bounty
-        if not answered:
-            return gain
-        return gain - (exchange.own_loss * self._prudence + exchange.own_hit * stake)
-
-    def line_worths(self, own_type: str) -> Floats:
-        """What it would be worth for a unit of some type to attack along each of the opposition's `firing_lines`."""
-        lines = self.opposition.firing_lines
-        attacks = self.opposition.attacks(own_type)
-        bounties = np.zeros((len(self.opposition.targets), 1))
-        for id, bounty in self._bounties.items():
-            if id in self.opposition.places:
-                bounties[self.opposition.places[id]] = bounty
-        worths = self._worth(attacks, bounties, answered=True)[lines.targets, lines.ranges]
-        if not self.knowledge.settings.fire_from_cover:
-            return worths
-        unanswered = self._worth(attacks, bounties, answered=False)[lines.targets, lines.ranges]
-        return np.where(self.knowledge.ground.fire_range[lines.cells] < lines.ranges, unanswered, worths)
-
-    def _pairing(self, firer: Vehicle, target: Contact) -> Pairing:
+    def duels(self, units: Ints, cells: Ints, targets: Ints, ranges: Ints, bounties: Floats) -> Duels:
+        """What would come of some units' firing from some cells, each at a target."""
         knowledge = self.knowledge
-        ground = knowledge.ground
-        answered = not knowledge.settings.fire_from_cover or not ground.fire_refusal(target.cell, firer.cell)
+        attacks = np.array([self._exchanges.attack(matchup) for matchup in self._matchups])
+        matchups = self._type_of[units] * self._shape[1] + targets
+        exchange = Exchange(*attacks[matchups, :, ranges].T)
+        # Fire from cover, where that is allowed, gets no reply.
+        is_answered = knowledge.ground.fire_range[cells] >= ranges
+        own_loss = exchange.own_loss + exchange.own_hit * self._morale_stakes(-1)[targets]
         # A guard that is hit leaves its gate open.
-        stake = self.gate_worths.get(firer.cell, 0)
-        exchange = self.opposition.attack(firer.type, target)
-        by_range = self._worth(exchange, self._bounties.get(target.id, 0), answered, stake)
-        distance = ground.firing_positions(target.cell, knowledge.longest_range)[firer.cell]
-        return Pairing(by_range.item(distance), firer, target)
-
-    def pairings(self, firers: list[Vehicle]) -> list[Pairing]:
-        """The duels worth fighting, best first, with each unit in just one unless fire may be concentrated."""
-        possible = [self._pairing(firer, target) for firer in firers for target in self.knowledge.targets(firer)]
-        possible.sort(key=lambda pairing: -pairing.worth)
-        chosen = []
-        busy: set[str] = set()
-        for pairing in possible:
-            if pairing.worth > 0 and pairing.firer.id not in busy and pairing.target.id not in busy:
-                chosen.append(pairing)
-                busy.add(pairing.firer.id)
-                if not self.knowledge.settings.concentrated_fire:
-                    busy.add(pairing.target.id)
-        return chosen
+        risk = self._prudence * own_loss + exchange.own_hit * self.skill.gate * self.gate_stakes(cells)
+        gain = exchange.enemy_loss + exchange.enemy_hit * bounties[targets]
+        worth = np.where(exchange.enemy_hit > 0, gain - risk * is_answered, 0)
+        return Duels(worth, exchange.enemy_hit, exchange.own_hit * is_answered)

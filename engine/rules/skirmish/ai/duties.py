@@ -1,8 +1,9 @@
 """What every level does alike."""
 
+from engine.play.commander.plan import Plan
 from engine.play.kernel.leaving import Leave
 from engine.play.orders import Decision, Order
-from engine.rules.skirmish.ai.goals import leavers
+from engine.rules.skirmish.ai.exits import leavers
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.schema.orders import Capture, Consent, Move, Ready, RequestMoves
 
@@ -17,9 +18,15 @@ def _fill_headquarters(knowledge: SkirmishKnowledge) -> Move | None:
     return Move(unit=vehicle.id, to=at, reason="A captured headquarters must be held.")
 
 
-def _leave(knowledge: SkirmishKnowledge) -> Leave | None:
-    for vehicle in leavers(knowledge):
-        if knowledge.commanded(vehicle.id) and knowledge.can_leave(vehicle):
+def _leave(knowledge: SkirmishKnowledge, plan: Plan | None) -> Leave | None:
+    if not knowledge.own_ways:
+        return None
+    if plan:
+        leaving = [id for assignment in plan.assignments if assignment.task == "exit" for id in assignment.units]
+    else:
+        leaving = [vehicle.id for vehicle in leavers(knowledge)]
+    for vehicle in map(knowledge.commanded, leaving):
+        if vehicle and knowledge.can_leave(vehicle):
             return Leave(unit=vehicle.id, reason="Its side's goal is to bring it off the map.")
     return None
 
@@ -31,7 +38,7 @@ def _capture_headquarters(knowledge: SkirmishKnowledge) -> Capture | None:
     return None
 
 
-def duty(knowledge: SkirmishKnowledge, decision: Decision) -> Order | None:
+def duty(knowledge: SkirmishKnowledge, decision: Decision, plan: Plan | None) -> Order | None:
     """The order that needs no thought, if there is one.
 
     It keeps the designer's set-up, agrees with its ally, holds what it has captured, takes off the map the units
@@ -45,7 +52,7 @@ def duty(knowledge: SkirmishKnowledge, decision: Decision) -> Order | None:
         case "consent":
             return Consent(agree=True)
         case "move":
-            return _fill_headquarters(knowledge) or _leave(knowledge)
+            return _fill_headquarters(knowledge) or _leave(knowledge, plan)
         case "fire":
             return _capture_headquarters(knowledge)
     return None

@@ -1,137 +1,115 @@
-"""What follows from where the enemy stands: how near he is, where he can be fired on, and what ground he threatens."""
+"""The enemies near some units: where each can be fired on, and what ground he threatens."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints, axial_length
-from engine.rules.skirmish.ai.exchanges import Exchange, Exchanges, Matchup, stacked
-from engine.rules.skirmish.mechanics.knowledge import Contact
+from engine.grid.hexes import Floats, Grid, Ints, axial_length
+from engine.rules.skirmish.ai.survey import Survey, Zone, survey_of
+from engine.rules.skirmish.mechanics.knowledge import Contact, SkirmishKnowledge
 from engine.rules.skirmish.schema.settings import MovementOrders
-from engine.rules.skirmish.state.ground import Ground
+
+HORIZON = 30
+"""The spaces beyond which a unit is left out of account."""
+_MOST_ENEMIES = 24
+"""Only so many of the nearest are weighed, so that an order costs no more in a larger war."""
+_BONUS_MOVES = 2
+"""The most that weather and morale usually add to a division's moves."""
+_NEVER = 127
+"""The moves to a cell that an enemy cannot strike."""
+_WORTH_THE_DRIVE = 1.5
+"""The turns' moves at which a duel would no longer be worth driving to."""
+_ON_A_GOOD_ROLL = 0.6
+"""The part of a threat that fades with the chance of rolling enough moves."""
 
 
-class Raider(NamedTuple):
-    """An enemy, and the moves that he needs to enter a headquarters by one of its gates."""
-
-    id: str
-    moves: float
+def usual_moves(rules: MovementOrders) -> float:
+    return rules.base + (rules.die + 1) / 2
 
 
-class FiringLines(NamedTuple):
-    """Every line of fire at the enemy, with an entry in each array."""
+def most_moves(rules: MovementOrders) -> int:
+    """Always searching for the same number of moves lets one search from a cell serve every turn."""
+    return rules.base + rules.die + _BONUS_MOVES
 
-    cells: Ints
-    """Where it is fired from."""
-    targets: Ints
-    """The place in `Opposition.targets` of the enemy that it is fired at."""
-    ranges: Ints
+
+def survey_for(knowledge: SkirmishKnowledge) -> Survey:
+    return survey_of(knowledge.ground, knowledge.longest_range, knowledge.settings.fire_from_cover)
+
+
+def distances(grid: Grid, cells: Ints, others: Ints) -> Ints:
+    """The spaces from each of some cells, in rows, to each of some others."""
+    q, r = grid.axial(*grid.split(cells[:, None]))
+    other_q, other_r = grid.axial(*grid.split(others))
+    spaces: Ints = axial_length(q - other_q, r - other_r)
+    return spaces
+
+
+@lru_cache(maxsize=2)
+def _in_order(cells: frozenset[int]) -> Ints:
+    return np.sort(np.fromiter(cells, np.int32, len(cells)))
+
+
+@lru_cache(maxsize=8)
+def _likelihoods(rules: MovementOrders) -> Floats:
+    """By the moves that it would take, how likely the enemy is to come for a duel."""
+    moves = np.arange(_NEVER + 1)
+    on_roll = np.clip((rules.base + rules.die + 1 - moves) / rules.die, 0, 1)
+    worth_it = np.maximum(1 - moves / (_WORTH_THE_DRIVE * usual_moves(rules)), 0)
+    return np.where(on_roll > 0, worth_it * (1 - _ON_A_GOOD_ROLL + _ON_A_GOOD_ROLL * on_roll), 0)
+
+
+def _nearest_enemies(knowledge: SkirmishKnowledge, near: Ints) -> list[Contact]:
+    cells = _in_order(knowledge.enemy_cells)
+    gaps = distances(knowledge.grid, near, cells).min(axis=0)
+    in_sight = np.flatnonzero(gaps <= HORIZON)
+    nearest = in_sight[np.argsort(gaps[in_sight], kind="stable")[:_MOST_ENEMIES]]
+    contacts = map(knowledge.contact_at, cells[nearest].tolist())
+    return [contact for contact in contacts if not contact.sheltered]
 
 
 class Opposition:
-    """The enemy's units in the field, as one country knows them.
+    """The nearest enemies that can fight. Its tables have a column for each, in the order of `enemies`."""
 
-    None of this changes as the country moves its own units, so `opposition` keeps it from one order to the next.
-    It depends on nothing but what it is made with.
-    """
-
-    def __init__(
-        self,
-        enemies: tuple[Contact, ...],
-        country: str,
-        free_depots: frozenset[str],
-        installation_cells: frozenset[int],
-        ground: Ground,
-        move_rules: MovementOrders,
-        longest_range: int,
-        exchanges: Exchanges,
-    ) -> None:
-        """`free_depots` are the countries that have one."""
-        self.targets = [enemy for enemy in enemies if not enemy.sheltered]
-        """The enemies with which a duel could be fought."""
-        self._roaming = [enemy for enemy in enemies if enemy.cell not in installation_cells]
-        self._country = country
-        self._free_depots = free_depots
-        self._ground = ground
-        self._move_rules = move_rules
-        self._longest_range = longest_range
-        self._exchanges = exchanges
-        self._raiders: dict[tuple[int, float], Raider | None] = {}
-        self._attacks: dict[str, Exchange] = {}
-        self._dangers: dict[str, dict[int, float]] = {}
+    def __init__(self, knowledge: SkirmishKnowledge, near: Sequence[int]) -> None:
+        self._knowledge = knowledge
+        self._survey = survey_for(knowledge)
+        self.enemies = _nearest_enemies(knowledge, np.array(near, np.int32))
+        self.cells = np.array([enemy.cell for enemy in self.enemies], np.int32)
+        self.are_tanks = np.array([not enemy.car for enemy in self.enemies], bool)
 
     @cached_property
-    def places(self) -> dict[str, int]:
-        """The place of each enemy in `targets`, by id."""
-        return {target.id: place for place, target in enumerate(self.targets)}
+    def firing_positions(self) -> list[Zone]:
+        """For each, the cells from which he can be fired on."""
+        return [self._survey.firing_positions(enemy.cell) for enemy in self.enemies]
 
-    def nearest_raider(self, gate: int, most_moves: float) -> Raider | None:
-        """The enemy who could soonest drive through a gate. It may be None if that would take over `most_moves`."""
-        if (gate, most_moves) not in self._raiders:
-            grid = self._ground.grid
-            at = grid.hex(gate)
-            raiders = []
-            for enemy in self._roaming:
-                # This spares a search across the whole map for one who is too far even in a straight line.
-                if grid.distance(at, grid.hex(enemy.cell)) <= most_moves * enemy.spaces:
-                    to_gate = self._ground.mobility(enemy.car, enemy.spaces).moves_to(gate).from_cell(enemy.cell)
-                    raiders.append(Raider(enemy.id, to_gate + 1 / enemy.spaces))
-            self._raiders[gate, most_moves] = min(raiders, key=lambda raider: raider.moves, default=None)
-        return self._raiders[gate, most_moves]
+    def _table(self, zones: list[Zone], cells: Ints, elsewhere: int) -> Ints:
+        """The figure that each enemy's zone gives to each of some distinct cells."""
+        # The first row takes all the cells that were not asked for.
+        table = np.full((len(cells) + 1, len(zones)), elsewhere, np.int8)
+        rows = np.zeros(self._knowledge.grid.size, np.int32)
+        rows[cells] = np.arange(1, len(cells) + 1)
+        for column, zone in enumerate(zones):
+            table[rows.take(zone.cells), column] = zone.figures
+        return table[1:]
 
-    def _matchup(self, own_type: str, enemy: Contact) -> Matchup:
-        return Matchup(own_type, enemy.types, self._country in self._free_depots, enemy.country in self._free_depots)
+    def ranges(self, cells: Ints) -> Ints:
+        """The range from some distinct cells to each enemy, or 0 if the ground allows no fire."""
+        return self._table(self.firing_positions, cells, 0)
 
-    def attack(self, own_type: str, enemy: Contact) -> Exchange:
-        """What comes of attacking an enemy with a unit of some type."""
-        return self._exchanges.attack(self._matchup(own_type, enemy))
+    def likelihoods(self, cells: Ints) -> Floats:
+        """How likely each enemy is to fire on some distinct cells in his next turn, if that would pay."""
+        rules = self._knowledge.settings.moves
+        moves = most_moves(rules)
+        zones = [self._survey.striking_zone((enemy.car, enemy.spaces), enemy.cell, moves) for enemy in self.enemies]
+        likelihoods: Floats = _likelihoods(rules).take(self._table(zones, cells, _NEVER))
+        return likelihoods
 
-    def attacks(self, own_type: str) -> Exchange:
-        """The same, with a row for each of the `targets`."""
-        if own_type not in self._attacks:
-            self._attacks[own_type] = stacked([self.attack(own_type, target) for target in self.targets])
-        return self._attacks[own_type]
-
-    @cached_property
-    def firing_lines(self) -> FiringLines:
-        cells: list[int] = []
-        ranges: list[int] = []
-        counts = []
-        for target in self.targets:
-            positions = self._ground.firing_positions(target.cell, self._longest_range)
-            cells += positions.keys()
-            ranges += positions.values()
-            counts.append(len(positions))
-        targets = np.repeat(np.arange(len(counts)), counts)
-        return FiringLines(np.array(cells, np.int64), targets, np.array(ranges, np.int64))
-
-    @cached_property
-    def _target_coordinates(self) -> tuple[Ints, Ints]:
-        grid = self._ground.grid
-        return grid.axial(*grid.split(np.array([target.cell for target in self.targets])))
-
-    def _find_dangers(self, own_type: str, cells: Ints) -> Floats:
-        grid = self._ground.grid
-        q, r = grid.axial(*grid.split(cells))
-        target_q, target_r = self._target_coordinates
-        distances = axial_length(q[:, None] - target_q, r[:, None] - target_r)
-        firing_ranges = np.minimum(self._ground.fire_range[cells], self._longest_range)
-        drives = distances - firing_ranges[:, None]
-        most_moves = self._move_rules.base + self._move_rules.die
-        longest_drives = np.array([target.spaces for target in self.targets]) * most_moves
-        likelihoods = np.clip(1 - drives / longest_drives, 0, 1)
-        losses = np.array([self._exchanges.danger(self._matchup(own_type, target)) for target in self.targets])
-        worst: Floats = (likelihoods * losses).max(axis=1)
-        return worst
-
-    def dangers(self, own_type: str, cells: Ints) -> Floats:
-        """The worst duel that the enemy could force on a type in each of some cells, less as he must drive for it."""
-        known = self._dangers.setdefault(own_type, {})
-        wanted = cells.tolist()
-        if missing := list(set(wanted).difference(known)):
-            known.update(zip(missing, self._find_dangers(own_type, np.array(missing)).tolist(), strict=True))
-        return np.fromiter(map(known.__getitem__, wanted), np.float64)
-
-
-opposition = lru_cache(maxsize=1)(Opposition)
+    def moves_through(self, gate: int) -> Floats:
+        """The moves that each would need to drive through a gate, into its headquarters."""
+        ground = self._knowledge.ground
+        moves = []
+        for enemy in self.enemies:
+            to_gate = ground.mobility(enemy.car, enemy.spaces).moves_to(gate).from_cell(enemy.cell)
+            moves.append(to_gate + 1 / enemy.spaces)
+        return np.array(moves)

@@ -2,64 +2,119 @@
 
 from dataclasses import dataclass, replace
 
+from engine.play.commander.doctrine import Doctrine
+
+# Whoever fires first has the better of a duel, and a division's moves bring up only a unit or two in a day.
+# So waiting for the rest, or going round, loses more than it gains.
+_DOCTRINE = Doctrine(
+    steadiness=0.2,
+    steepness=1,
+    defenders_edge=0.9,
+    even_losses=0.3,
+    fight_turns=2,
+    flank_bonus=1,
+    horizon=30,
+    group_size=1,
+    guard=0.3,
+    most_guards=0.2,
+    attack_reserve=0,
+    form_up_distance=8,
+    together=0.2,
+    longest_wait=0,
+    walkover=0.5,
+    patience=12,
+    counterattack_distance=10,
+    counterattack_odds=0.5,
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """How one level plays. Worth is counted in points of firepower.
-
-    The weights were found by self-play on generated maps.
-    """
+    """How one level plays. The weights were found by play on generated maps, and a tank is worth about 9."""
 
     plays_at_random: bool = False
     """If so, it weighs nothing, and no other field counts."""
-    error: float = 0
-    """How far it misjudges each score."""
-    lapse: float = 0
-    """The chance, before any move but one that closes a gate, that it gives up the rest of its moves."""
-    body: float = 5.5
-    """What any unit is worth, beside its firepower."""
-    mending: float = 0.45
-    """The share of its worth that a unit loses by going to a depot."""
-    prudence: float = 0.55
+    doctrine: Doctrine = _DOCTRINE
+    plans_kept: int = 4
+    """How many ways of spending each number of a division's moves it weighs."""
+    longest_dash: int = 99
+    """The most moves ahead that it looks for a duel."""
+    looks_ahead: bool = True
+    """Whether it weighs what either side could do next, beyond an enemy's driving into a headquarters."""
+
+    body: float = 3.8
+    per_firepower: float = 1.3
+    """What any unit is worth, and what each point of its firepower adds."""
+    wheels: float = 5
+    """What more a car is worth, since it can close a gate or enter one from far away."""
+    mending: float = 0.52
+    rebuilding: float = 0.47
+    """The shares of its worth that a unit loses by going to a depot, and to the yard."""
+    morale: float = 5
+    """What any hit is worth for the sake of morale, which follows each day's fighting."""
+    deciding_hit: float = 2.4
+    """What more it is worth for each country whose day it would turn."""
+    prudence: float = 0.93
     """How much it weighs its own losses in a duel against the enemy's."""
-    urgency: float = 0.9
+    urgency: float = 0.6
     """The share of its prudence that has gone by the last day."""
-    reckoning: float = 0.8
-    """How much more readily it trades units when it has more of them."""
-    push: float = 0.1
-    """What a move towards the enemy's headquarters is worth."""
-    stride: float = 0.8
-    """The moves that it adds to the cost of any order, which makes it prefer long ones."""
-    spearhead: float = 0.9
-    """How far it prefers to push with its strongest units."""
-    vigilance: float = 4
-    """What closing a gate of its headquarters is worth, if the enemy is sure to reach it."""
-    last_stand: float = 2.5
-    """How many times more a gate is worth if the war would be lost with its headquarters."""
+    far_from_home: float = 0.25
+    """What more it is worth to hit a tank, for each space that it would have to drive again from its depot."""
+
+    push: float = 0.33
+    """What a medium tank's move towards its place is worth, on the first day. By the last it has doubled."""
+    spearhead: float = 0.4
+    """The share by which each point of firepower more, or less, changes that."""
+    last_push: float = 2.5
+    """How many times more it is worth once an enemy's headquarters has fallen."""
+    posting: float = 0.06
+    """What a move towards its post is worth to a unit that is near enough to it."""
+    closing: float = 0.06
+    """What it is worth to a tank to be a space nearer the enemy."""
+    cover: float = 0.12
+    taking: float = 10
+    keeping: float = 3
+    """What it is worth to stand on an objective that the goals name, if its side lacks it and if its side holds it."""
+
+    vigilance: float = 13
+    last_stand: float = 28
+    """What is at stake in a headquarters, and in one with which the war would be lost."""
     foresight: float = 0.08
-    """The share of its vigilance that it has for an enemy who is two turns away."""
-    loyalty: float = 1
-    """The share of its vigilance that it has for an ally's headquarters."""
-    siege: float = 1
-    """What more it is worth to knock out a guard of the enemy's headquarters."""
-    caution: float = 0.25
-    """How much it weighs the duels that the enemy could force on a hex."""
+    """How much an enemy who is two turns from a gate counts, beside one who is sure to reach it."""
+    gate: float = 0.4
+    """The share of the stake that closing any one gate is worth."""
+    all_gates: float = 0.7
+    """The share that closing the last is worth besides."""
+    homing: float = 0.08
+    """What a move back towards its headquarters is worth, while enemy tanks are near that."""
+
+    siege: float = 4
+    """What more it is worth to hit a guard of the enemy's headquarters."""
+    relay: float = 2
+    """And what more again, if an ally could drive in before the guard's country moves."""
+    lurking: float = 4
+    """What it is worth to have a car within a turn of the headquarters that it attacks."""
+    opportunity: float = 0.23
+    """The share of its worth that a duel has, if it is at hand for the next turn."""
+
+    caution: float = 0.23
+    """How much it weighs the worst duel that the enemy could force on a hex, in choosing which plans to weigh."""
+    car_caution: float = 1.8
+    """How many times more such a duel counts against a car."""
+    guard_caution: float = 0.35
+    """The share of a gate's stake that a hit on its guard costs."""
+    forestalling: float = 0.8
+    """The share of the harm that an enemy threatens, which hitting him first is worth."""
+    each_reply: float = 0.3
+    worst_reply: float = 0.45
+    """How much it weighs the best duel that a plan leaves to each enemy unit, and to each enemy country."""
+    later_reply: float = 0.7
+    """How much those count for a country that does not move next."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(
-    _STRONG, error=0.5, lapse=0.15, body=2, prudence=1, urgency=0.5, caution=0, reckoning=0, loyalty=0.3
-)
+_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), plans_kept=1)
 _WEAK = replace(
-    _MODERATE,
-    error=0.9,
-    lapse=0.5,
-    prudence=0.2,
-    spearhead=0,
-    loyalty=0,
-    vigilance=2,
-    foresight=0,
-    siege=0,
-    last_stand=1,
+    _MODERATE, doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False), longest_dash=1, looks_ahead=False
 )
 SKILLS = {"random": Skill(plays_at_random=True), "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

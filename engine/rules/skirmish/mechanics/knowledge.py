@@ -9,10 +9,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.grid.hexes import Hex
-from engine.model.records import Orders
 from engine.play.kernel.knowledge import SeatKnowledge
 from engine.play.victory.exits import Way as ExitWay
-from engine.rules.skirmish.mechanics import capture, decisions, duels, movement, reinforcements
+from engine.rules.skirmish.mechanics import capture, decisions, duels, movement, press, reinforcements
+from engine.rules.skirmish.mechanics.repairs import has_lost_yard
+from engine.rules.skirmish.schema.record_fields import YARD
 from engine.rules.skirmish.schema.settings import Band, UnitType
 from engine.rules.skirmish.state.game_state import SkirmishState
 from engine.rules.skirmish.state.routes import Way
@@ -33,6 +34,20 @@ class Contact(NamedTuple):
     """The speed of the fastest of those types."""
     sheltered: bool
     """Whether it stands on a headquarters where no duel can be fought."""
+
+
+class Workshops(NamedTuple):
+    """Whether a country has a depot, and a yard, that would take a unit now."""
+
+    depot: bool
+    yard: bool
+
+
+class Moves(NamedTuple):
+    """A division's moves in this turn."""
+
+    left: int
+    granted: int
 
 
 class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
@@ -65,6 +80,21 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         """The country whose turn it is."""
         return self._state.country
 
+    def country_name(self, country: str) -> str:
+        return self._state.scenario.countries[country].title
+
+    @cached_property
+    def countries_to_come(self) -> list[str]:
+        """The countries that have the coming turns, in order, up to the next turn of the divisions that have this."""
+        state = self._state
+        following = state.now.slot + 1
+        return [slot.country for slot in state.slots[following:] + state.slots[:following]]
+
+    @cached_property
+    def balances(self) -> dict[str, int]:
+        """For each country, the units that it has put out of action today less those that it has lost."""
+        return press.balances(self._state)
+
     def knows_secrets_of(self, side: str) -> bool:
         """As `is_friend`, for a side that is given by its id."""
         return self.is_umpire or side == self.side
@@ -93,18 +123,28 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         """The same for the enemy's."""
         return self._standing_headquarters(own=False)
 
+    @property
+    def has_captured(self) -> bool:
+        """Whether its side has captured a headquarters."""
+        state = self._state
+        return any(state.territories.at_war[captor] == self.side for captor in state.captured.values())
+
     def deserted_headquarters(self) -> int | None:
         """The cell of a captured headquarters that the side in turn has left empty, and must fill."""
         return movement.deserted_headquarters(self._state)
 
-    def countries_with_free_depot(self) -> frozenset[str]:
-        """The countries that could repair a unit now."""
+    def _is_any_free(self, installations: Iterable[Installation]) -> bool:
+        return any(installation.cell not in self._state.occupants for installation in installations)
+
+    @cached_property
+    def free_workshops(self) -> dict[str, Workshops]:
+        """By country, where a unit that was hit could go."""
         state = self._state
-        return frozenset(
-            country
-            for country, depots in state.depots.items()
-            if country not in state.captured and any(depot.cell not in state.occupants for depot in depots)
-        )
+        found = dict.fromkeys(state.captured, Workshops(depot=False, yard=False))
+        for country, side in state.territories.at_war.items():
+            has_yard = not has_lost_yard(state, side) and self._is_any_free(state.territories.of_kind(YARD, side))
+            found.setdefault(country, Workshops(self._is_any_free(state.depots[country]), has_yard))
+        return found
 
     # Units of either side
 
@@ -115,6 +155,12 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         if not state.concealment.units:
             return state.occupants.keys()
         return {cell for cell, vehicle in state.occupants.items() if self.sees(vehicle)}
+
+    def taken_among(self, cells: Iterable[int]) -> set[int]:
+        """Those of some cells that hold a unit that it knows of, a headquarters, a depot or a yard."""
+        occupants = self._state.occupants
+        taken = {cell for cell in occupants.keys() & cells if self.sees(occupants[cell])}
+        return taken.union(self.installation_at)
 
     def sees(self, vehicle: Vehicle) -> bool:
         """Whether a unit is on the map, and the seat knows where."""
@@ -134,11 +180,10 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
     def enemy_mines(self) -> frozenset[int]:
         return self.mines_of(self._state.enemy_of(self.side or ""))
 
-    def unit_counts(self) -> tuple[int, int]:
-        """How many units its side has left, and how many the enemy has. The newspaper counts hidden ones too."""
-        occupants = self._state.occupants
-        own = len([vehicle for vehicle in occupants.values() if vehicle.side == self.side])
-        return own, len(occupants) - own
+    def hidden_enemies(self) -> int:
+        """How many of the enemy's units in the field it has yet to find. The newspaper counts them with the rest."""
+        hidden = [self._state.vehicles.get(id) for id in self._state.concealment.units]
+        return len([vehicle for vehicle in hidden if vehicle and vehicle.side != self.side and vehicle.is_on_map])
 
     def knows_type(self, vehicle: Vehicle) -> bool:
         return vehicle.revealed or self.knows_secrets_of(vehicle.side)
@@ -162,6 +207,19 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
             return vehicle
         return None
 
+    def has_friend_at(self, cell: int) -> bool:
+        vehicle = self._state.occupants.get(cell)
+        return vehicle is not None and vehicle.side == self.side
+
+    def friends_of(self, countries: Collection[str] | None = None) -> list[Vehicle]:
+        """Its side's units in the field, or only those of some countries."""
+        in_field = [vehicle for vehicle in self._state.armies[self.side or ""] if vehicle.status == "active"]
+        return in_field if countries is None else [vehicle for vehicle in in_field if vehicle.country in countries]
+
+    def is_seats(self, vehicle: Vehicle) -> bool:
+        """Whether a unit is the seat's own, rather than an ally's."""
+        return self._state.country_seats[vehicle.country] == self.seat
+
     def commanded(self, unit: str) -> Vehicle | None:
         vehicle = self.friend(unit)
         if vehicle and self._is_in_turn and vehicle.division in self._state.slot.divisions:
@@ -182,15 +240,13 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         """Those of them that have been announced, and have yet to fire."""
         return [self._state.vehicles[id] for id in self._state.now.announced] if self._is_in_turn else []
 
-    def standing_orders(self, vehicle: Vehicle) -> Orders | None:
-        """The designer's orders to one of its units, as they now stand, or None if it has none."""
-        commander, _ = self._state.standing.of(vehicle.formation)
-        return commander.orders if commander else None
+    @property
+    def divisions_in_turn(self) -> tuple[str, ...]:
+        return self._state.slot.divisions if self._is_in_turn else ()
 
-    def waypoints_reached(self, vehicle: Vehicle) -> int:
-        """How many of the waypoints in those orders its formation has reached."""
-        _, reached = self._state.standing.of(vehicle.formation)
-        return reached
+    def units_of(self, division: str) -> list[Vehicle]:
+        """The units in the field of one of the `divisions_in_turn`."""
+        return [vehicle for vehicle in self.commanded_units if vehicle.division == division]
 
     def is_fixed(self, vehicle: Vehicle) -> bool:
         """Whether the scenario forbids one of its units to move."""
@@ -201,6 +257,9 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         return self._state.is_hidden(vehicle)
 
     # Goals
+
+    def objective_name(self, id: str) -> str:
+        return self._state.scenario.objectives[id].title
 
     def objective_holders(self, ids: Iterable[str] | None = None) -> dict[int, str | None]:
         """The side that holds each of some objectives, or of them all, by cell."""
@@ -237,12 +296,21 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
             if vehicle.side != self.side and vehicle.status == "active" and self.sees(vehicle)
         }
 
+    @property
+    def enemy_cells(self) -> frozenset[int]:
+        """The cells of the `enemies`, which are quicker to come by."""
+        return self._state.sighted_cells(self._state.enemy_of(self.side or ""))
+
+    def contact_at(self, cell: int) -> Contact:
+        """The enemy in one of the `enemy_cells`."""
+        assert cell in self.enemy_cells
+        return self._contact(self._state.occupants[cell])
+
     # Moving
 
-    @property
-    def moves_granted(self) -> Collection[int]:
-        """The moves that each division in turn was given."""
-        return self._state.now.granted.values()
+    def moves_of(self, division: str) -> Moves:
+        now = self._state.now
+        return Moves(now.moves.get(division, 0), now.granted.get(division, 0))
 
     def moves_left(self, vehicle: Vehicle) -> int:
         """The moves that a unit's division has left this turn."""
@@ -269,6 +337,10 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
     def targets(self, vehicle: Vehicle) -> list[Contact]:
         """The enemies that one of its units could fire on from where it stands."""
         return [self._contact(enemy) for enemy in duels.targets(self._state, vehicle)]
+
+    def is_engaged(self, enemy: Contact) -> bool:
+        """Whether an enemy has been fired on this turn, and so may not be again."""
+        return duels.is_engaged(self._state, self._state.vehicles[enemy.id])
 
     def can_capture(self, vehicle: Vehicle) -> bool:
         """Whether one of its units could capture the headquarters that it stands on."""

@@ -54,7 +54,8 @@ class Ground:
         size = board.grid.size
         self._closed = np.zeros(size, bool)
         self._needs_bridge = np.zeros(size, bool)
-        self._blocks_fire = np.zeros(size, bool)
+        self.fire_blockers = np.zeros(size, bool)
+        """The cells that no fire passes through."""
         self._entering_speeds = {car: np.full(size, MOST_SPACES, np.int8) for car in (False, True)}
         self._leaving_speeds = {car: np.full(size, MOST_SPACES, np.int8) for car in (False, True)}
         """In spaces a move, for tanks and for cars."""
@@ -62,7 +63,7 @@ class Ground:
         """The longest range of fire into, out of or through each cell."""
         for entry, cells in board.features():
             self._add_effect(self._effect(entry), cells)
-        self._blocks_fire[self._depots_and_yards] = True
+        self.fire_blockers[self._depots_and_yards] = True
         self._roads = np.bitwise_or.reduce([board.flat(way) for way in WAYS])
         self.passable: Mask = ~self._closed & (~self._needs_bridge | (self._roads > 0))
         """The cells whose terrain a unit can enter, whatever stands there."""
@@ -93,7 +94,7 @@ class Ground:
         elif effect.passage == "bridged":
             self._needs_bridge |= cells
         if effect.blocks_fire:
-            self._blocks_fire |= cells
+            self.fire_blockers |= cells
         if effect.fire_range:
             limit(self.fire_range, effect.fire_range)
         for car in False, True:
@@ -169,14 +170,14 @@ class Ground:
     # Firing
 
     def blocks_fire(self, cell: int) -> bool:
-        return bool(self._blocks_fire[cell])
+        return bool(self.fire_blockers[cell])
 
     def _stops_shot(self, at: Hex, distance: int) -> bool:
         """Whether a hex stops a shot at some range from passing through it."""
         if at not in self.grid:
             return True
         cell = self.grid.cell(at)
-        return bool(self._blocks_fire[cell] or self.fire_range[cell] < distance)
+        return bool(self.fire_blockers[cell] or self.fire_range[cell] < distance)
 
     def fire_refusal(self, start: int, end: int) -> str | None:
         """Why the ground allows no fire from one cell at another, whatever the firer's own range."""

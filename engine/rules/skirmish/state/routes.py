@@ -33,7 +33,7 @@ class Reach(NamedTuple):
 
     @classmethod
     def of(cls, ways: dict[int, Way]) -> "Reach":
-        return cls(np.array(list(ways)), np.array([way.moves for way in ways.values()]))
+        return cls(np.array(list(ways), np.int32), np.array([way.moves for way in ways.values()], np.int16))
 
     def within(self, moves: int) -> "Reach":
         """The part of it that takes at most some moves."""

@@ -60,7 +60,7 @@ def test_a_guard_risks_no_duel_while_a_car_waits_to_use_its_gate(level):
     for row, duels in (5, 0), (25, 1):
         frontier = fortified()
         frontier.across("lake", 6)
-        frontier.add("aldria", 3, 4, col=10, stance=None), frontier.add("corvany", 7, 4, col=10)
+        frontier.add("aldria", 3, 4, col=10, stance="stay"), frontier.add("corvany", 7, 4, col=10)
         frontier.add("corvany", row, 1, col=3)
         frontier.scenario.about = frontier.scenario.about.but(turns=999)
         assert len(of_kind(play_turn(frontier.start(), level).events, "fire")) == duels
@@ -70,7 +70,7 @@ def test_a_guard_risks_no_duel_while_a_car_waits_to_use_its_gate(level):
 def test_it_obeys_the_designers_orders(level):
     frontier = Frontier()
     held = frontier.add("aldria", 8, 4, col=6, division="held", hold_until=9)
-    idle = frontier.add("aldria", 8, col=7, division="idle", stance=None)
+    idle = frontier.add("aldria", 8, col=7, division="idle", stance="stay")
     sentry = frontier.add("aldria", 2, col=3, division="sentry", stance="defend", waypoints=[(2, 10)])
     scout = frontier.add("aldria", 12, col=8, division="scout", waypoints=[(13, 8)])
     frontier.scenario.triggers["t"] = Trigger(

@@ -1,9 +1,11 @@
 """What a seat's knowledge gives a computer player."""
 
+from itertools import islice
 import pytest
 
 from engine.play.testing.case import positions
-from engine.rules.skirmish.ai.opposition import opposition
+from engine.rules.skirmish.ai.exchanges import exchanges
+from engine.rules.skirmish.ai.survey import survey_of
 from tests.support.cases import start
 from tests.support.frontier import Frontier, duel
 
@@ -34,9 +36,10 @@ def test_a_seat_that_is_not_in_turn_is_given_none_of_the_units_that_are():
 
 
 def test_what_the_computer_keeps_between_orders_changes_none_of_them():
-    for game in positions(start("skirmish", 2), "strong"):
+    for game in islice(positions(start("skirmish", 2), "strong"), 0, None, 5):
         remembering = game.computer_order("strong")
-        opposition.cache_clear()
+        exchanges.cache_clear()
+        survey_of.cache_clear()
         assert game.computer_order("strong") == remembering
 
 

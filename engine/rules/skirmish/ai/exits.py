@@ -1,21 +1,16 @@
-"""What the scenario's goals ask of the computer: the objectives to fight for, and the units to take off the map."""
+"""Which units the computer takes off the map for the scenario's goals, and when."""
 
 import math
 
 from engine.play.kernel.exit_planner import EXITS_TRIED
 from engine.play.victory.exits import Way
+from engine.rules.skirmish.ai.objectives import contested_objectives
+from engine.rules.skirmish.ai.opposition import usual_moves
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
 from engine.rules.skirmish.state.vehicles import Vehicle
 
 _SAFETY = 1.5
 """How many times the usual days it allows for a march, since the dice and the enemy may slow it."""
-
-
-def contested_objectives(knowledge: SkirmishKnowledge) -> dict[int, str | None]:
-    """By cell, the holder of each objective that an open goal names. A lead on points turns on them all."""
-    if any(goal.aim.lead for goal in knowledge.open_goals):
-        return knowledge.objective_holders()
-    return knowledge.objective_holders(knowledge.named_objectives())
 
 
 def _nearest_exits(knowledge: SkirmishKnowledge, vehicle: Vehicle, way: Way) -> list[int]:
@@ -42,9 +37,7 @@ def _has_to_hold(knowledge: SkirmishKnowledge) -> bool:
 
 def _is_time_to_go(knowledge: SkirmishKnowledge, way: Way, moves: float) -> bool:
     """Whether to set out on a march of so many moves: once nothing is left to hold, or else at the last safe moment."""
-    rules = knowledge.settings.moves
-    usual_moves = rules.base + (rules.die + 1) / 2
-    days = math.ceil(_SAFETY * moves / usual_moves)
+    days = math.ceil(_SAFETY * moves / usual_moves(knowledge.settings.moves))
     deadline = min(way.terms.by_turn or math.inf, knowledge.day_limit or math.inf)
     if knowledge.turn + days >= deadline:
         return True

@@ -1,0 +1,100 @@
+"""The next move, or the next shot, of one division."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from engine.play.commander.plan import Plan
+from engine.rules.skirmish.ai.appraisal import Appraisal
+from engine.rules.skirmish.ai.opposition import Opposition, most_moves
+from engine.rules.skirmish.ai.options import NO_TARGET, Actor, Positions
+from engine.rules.skirmish.ai.search import best_turn
+from engine.rules.skirmish.ai.skills import Skill
+from engine.rules.skirmish.ai.tasks import assignment_of
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
+from engine.rules.skirmish.schema.orders import Fire, Move
+from engine.rules.skirmish.state.routes import Reach
+from engine.rules.skirmish.state.vehicles import Vehicle
+
+_MOST_NEIGHBOURS = 8
+"""How many units of other divisions it allows for, since they may want the same targets."""
+
+
+def _standing(vehicle: Vehicle) -> Reach:
+    return Reach(np.array([vehicle.cell]), np.array([0]))
+
+
+class Division:
+    """Some units that share their moves. Each order is the first step of the best turn that they have left."""
+
+    def __init__(self, knowledge: SkirmishKnowledge, skill: Skill, plan: Plan | None, units: Sequence[Vehicle]) -> None:
+        """None of the `units` may stand on a headquarters."""
+        self._knowledge = knowledge
+        self._skill = skill
+        self._plan = plan
+        self._division = units[0].division
+        opposition = Opposition(knowledge, [vehicle.cell for vehicle in units])
+        strongest_first = sorted(units, key=lambda vehicle: -knowledge.types[vehicle.type].firepower)
+        self._units = strongest_first + self._neighbours(opposition)
+        self._appraisal = Appraisal(knowledge, skill, self._units, opposition, plan.caution if plan else 1)
+
+    def _neighbours(self, opposition: Opposition) -> list[Vehicle]:
+        """The units of the turn's other divisions that could fire on the same enemies from where they stand."""
+        knowledge = self._knowledge
+        if len(knowledge.divisions_in_turn) == 1:
+            return []
+        found: dict[Vehicle, None] = {}
+        for zone in opposition.firing_positions:
+            for cell in zone.cells.tolist():
+                vehicle = knowledge.occupant(cell)
+                is_ours = vehicle and vehicle.division != self._division and knowledge.commanded(vehicle.id)
+                if vehicle and is_ours and cell not in knowledge.installation_at:
+                    found[vehicle] = None
+            if len(found) >= _MOST_NEIGHBOURS:
+                break
+        return list(found)[:_MOST_NEIGHBOURS]
+
+    def _actor(self, vehicle: Vehicle) -> Actor:
+        """What a unit is free to do during movement, as if no enemy stood in its way."""
+        knowledge = self._knowledge
+        moves = knowledge.moves_left(vehicle)
+        assignment = assignment_of(self._plan, vehicle) if vehicle.division == self._division and moves else None
+        if assignment is None or assignment.task == "stay":
+            return Actor(_standing(vehicle), may_fire=True)
+        unit_type = knowledge.types[vehicle.type]
+        mobility = knowledge.ground.mobility(unit_type.car, unit_type.spaces)
+        reach = mobility.reach(vehicle.cell, max(moves, most_moves(knowledge.settings.moves)))
+        return Actor(reach.within(moves), may_fire=True, assignment=assignment)
+
+    def next_move(self) -> Move | None:
+        """The move to make now, if any gains something. If the enemy blocks it, it plans again around him."""
+        knowledge = self._knowledge
+        actors = [self._actor(vehicle) for vehicle in self._units]
+        moves = knowledge.moves_of(self._division).left
+        while any(actor.assignment for actor in actors):
+            positions = Positions(self._appraisal, actors)
+            turn = best_turn(self._appraisal, positions, moves)
+            if not turn.moves.any():
+                break
+            unit = int(np.where(turn.moves > 0, turn.worth, -np.inf).argmax())
+            vehicle = self._units[unit]
+            cell = turn.cell.item(unit)
+            way = knowledge.way_to(vehicle, cell)
+            if way and way.moves <= turn.moves[unit]:
+                reason = positions.reason(turn.row[unit], turn.worth[unit])
+                return Move(unit=vehicle.id, to=knowledge.grid.hex(cell), reason=reason)
+            actors[unit] = actors[unit]._replace(reach=Reach.of(knowledge.ways(vehicle, moves)))
+        return None
+
+    def shots(self, firers: Collection[str]) -> list[Fire]:
+        """The duels that those of its units among some `firers` should fight from where they stand, the best first."""
+        actors = [Actor(_standing(vehicle), vehicle.id in firers) for vehicle in self._units]
+        turn = best_turn(self._appraisal, Positions(self._appraisal, actors), moves=0)
+        enemies = self._appraisal.opposition.enemies
+        shots = []
+        for unit in np.argsort(-turn.worth, kind="stable").tolist():
+            vehicle = self._units[unit]
+            if turn.target[unit] != NO_TARGET and vehicle.division == self._division:
+                target = enemies[turn.target[unit]]
+                shots.append(Fire(unit=vehicle.id, target=target.id, reason="The duel is worth its risk."))
+        return shots

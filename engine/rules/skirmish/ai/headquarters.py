@@ -1,0 +1,105 @@
+"""The ways into headquarters: the danger to its own side's, and the chances at the enemy's."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.grid.hexes import Floats, Ints
+from engine.rules.skirmish.ai.opposition import HORIZON, Opposition, distances, usual_moves
+from engine.rules.skirmish.ai.skills import Skill
+from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
+from engine.rules.skirmish.schema.settings import MovementOrders
+
+_FORESIGHT_TURNS = 2.5
+"""The turns of driving beyond which an enemy is no threat to a gate."""
+_ALARM_TURNS = 1.4
+"""The turns of driving over which the alarm rises from nothing to its full."""
+_LAST_SIEGE = 1.3
+"""How many times more a guard of the enemy's last headquarters is worth hitting."""
+
+
+class Peril(NamedTuple):
+    """The danger to one headquarters."""
+
+    cell: int
+    stake: float
+    gates: Ints
+    arrivals: Floats
+    """For each gate, the chance that each enemy could drive through it."""
+    alarm: float
+    """How near the enemy's tanks are, from 0 to 1."""
+
+
+def chances_to_arrive(rules: MovementOrders, skill: Skill, moves: Floats) -> Floats:
+    """Roughly the chance that a division has so many moves next turn, and a little if it would need two turns."""
+    usual = usual_moves(rules)
+    next_turn = np.clip(0.5 + (usual + 1 - moves) / (rules.die + 1), 0, 1)
+    later = skill.foresight * np.minimum(_FORESIGHT_TURNS - moves / usual, 1)
+    chances: Floats = np.maximum(next_turn, later)
+    return chances
+
+
+def _peril(knowledge: SkirmishKnowledge, skill: Skill, opposition: Opposition, cell: int) -> Peril | None:
+    gates = knowledge.ground.gates(cell)
+    # This spares a search across the whole map for enemies who are too far even in a straight line.
+    if not gates or not (distances(knowledge.grid, np.array([cell]), opposition.cells) <= HORIZON).any():
+        return None
+    rules = knowledge.settings.moves
+    moves = np.array([opposition.moves_through(gate) for gate in gates])
+    nearest_tank = moves[:, opposition.are_tanks].min(initial=np.inf)
+    alarm = min(max((_FORESIGHT_TURNS - nearest_tank / usual_moves(rules)) / _ALARM_TURNS, 0), 1)
+    stake = skill.last_stand if len(knowledge.own_headquarters) == 1 else skill.vigilance
+    return Peril(cell, stake, np.array(gates), chances_to_arrive(rules, skill, moves), alarm)
+
+
+def perils(knowledge: SkirmishKnowledge, skill: Skill, opposition: Opposition) -> list[Peril]:
+    """The danger from an opposition to each of its side's headquarters that is in any."""
+    found = [_peril(knowledge, skill, opposition, cell) for cell in knowledge.own_headquarters.values()]
+    return [peril for peril in found if peril]
+
+
+def gate_stakes(perils: list[Peril]) -> Mapping[int, float]:
+    """What hangs on each gate: its headquarters, by the chance that the nearest enemy could get through."""
+    return {
+        gate: peril.stake * chance
+        for peril in perils
+        for gate, chance in zip(peril.gates.tolist(), peril.arrivals.max(axis=1).tolist(), strict=True)
+    }
+
+
+def raider_bounties(knowledge: SkirmishKnowledge, opposition: Opposition, perils: list[Peril]) -> Floats:
+    """What more it is worth to hit each enemy, if he is the nearest to an open gate or is inside already."""
+    bounties = np.zeros(len(opposition.enemies))
+    for peril in perils:
+        for gate, arrivals in zip(peril.gates.tolist(), peril.arrivals, strict=True):
+            if not knowledge.has_friend_at(gate):
+                raider = arrivals.argmax()
+                bounties[raider] = max(bounties[raider], peril.stake * arrivals[raider])
+        bounties[opposition.cells == peril.cell] = 2 * peril.stake
+    return bounties
+
+
+def _allys_chance(knowledge: SkirmishKnowledge, skill: Skill, country: str, gate: int) -> float:
+    """The chance that an ally could drive through a gate before its country has a turn to close it."""
+    coming = knowledge.countries_to_come
+    sooner = coming[: coming.index(country)] if country in coming else coming
+    moves = []
+    for vehicle in knowledge.friends_of(set(sooner) - {knowledge.country}):
+        if vehicle.cell not in knowledge.installation_at:
+            unit_type = knowledge.types[vehicle.type]
+            moves.append(
+                knowledge.ground.mobility(unit_type.car, unit_type.spaces).moves_to(gate).from_cell(vehicle.cell)
+            )
+    return float(chances_to_arrive(knowledge.settings.moves, skill, np.array(moves) + 1).max(initial=0))
+
+
+def guard_bounties(knowledge: SkirmishKnowledge, skill: Skill, opposition: Opposition) -> Floats:
+    """What more it is worth to hit each enemy, if he stands in a gate of his side's headquarters."""
+    bounties = np.zeros(len(opposition.enemies))
+    columns = {enemy.cell: column for column, enemy in enumerate(opposition.enemies)}
+    for country, cell in knowledge.enemy_headquarters.items():
+        for gate in knowledge.ground.gates(cell):
+            if gate in columns:
+                bounties[columns[gate]] = skill.siege + skill.relay * _allys_chance(knowledge, skill, country, gate)
+    return bounties * _LAST_SIEGE if len(knowledge.enemy_headquarters) == 1 else bounties

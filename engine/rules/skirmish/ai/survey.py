@@ -1,0 +1,113 @@
+"""What the computer works out from the map alone, and keeps for every game on it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.grid.hexes import Floats, Ints, Mask, axial_length
+from engine.grid.shapes import ray
+from engine.play.commander.ground import MapSurvey
+from engine.rules.skirmish.state.ground import Ground
+
+Gait = tuple[bool, int]
+"""How a unit moves: whether it is a car, and its spaces a move."""
+
+_BLOCK = 128
+"""Fields of fire are worked out for this many cells at a time."""
+_COVER = 1.1
+"""Cover spoils no shot. It only makes the enemy spend moves on coming close."""
+
+
+class Zone(NamedTuple):
+    """Some cells, with a figure for each."""
+
+    cells: Ints
+    figures: Ints
+
+
+class Survey(MapSurvey):
+    """Fields of fire, and what the commander asks about the map."""
+
+    def __init__(self, ground: Ground, longest_range: int, fire_from_cover: bool) -> None:
+        super().__init__(ground.grid, usual_kind=(False, 1))
+        self._terrain = ground
+        self._longest_range = longest_range
+        self._fire_from_cover = fire_from_cover
+        span = range(-longest_range, longest_range + 1)
+        self._steps = [(q, r) for q in span for r in span if 0 < axial_length(q, r) <= longest_range]
+        self._ranges = np.array([axial_length(q, r) for q, r in self._steps])
+        self._between = self._hexes_between()
+        self._block = lru_cache(maxsize=2048)(self._fields_of_block)
+        self.firing_positions = lru_cache(maxsize=8192)(self._firing_positions)
+        self.striking_zone = lru_cache(maxsize=4096)(self._striking_zone)
+
+    def step_costs(self, kind: Gait, cells: Ints) -> Ints:
+        costs: Ints = self._terrain.mobility(*kind).network.costs[cells]
+        return costs
+
+    def cover(self, cells: Ints) -> Floats:
+        return np.where(self.is_cover(cells), _COVER, 1.0)
+
+    def seen_from(self, cell: int) -> Ints:
+        (field,) = self.fields_of_fire(np.array([cell]))
+        seen: Ints = field[field >= 0]
+        return seen
+
+    def is_cover(self, cells: Ints) -> Mask:
+        """Whether each of some cells shortens the range at which it can be fired on."""
+        covered: Mask = self._terrain.fire_range[cells] < self._longest_range
+        return covered
+
+    def _hexes_between(self) -> Ints:
+        """For each step, the pairs of steps that its line passes. Short lines are made up with -1."""
+        places = {step: place for place, step in enumerate(self._steps)}
+        between = np.full((len(self._steps), self._longest_range, 2), -1)
+        for place, step in enumerate(self._steps):
+            for number, (one_side, other_side) in enumerate(ray(*step)):
+                between[place, number] = places[one_side], places[other_side]
+        return between
+
+    def _fields_of_block(self, block: int) -> Ints:
+        """What `Ground.fire_refusal` allows, for a block of cells at once."""
+        grid = self.grid
+        ground = self._terrain
+        cells = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, grid.size))
+        q, r = grid.axial(*grid.split(cells[:, None]))
+        step_q, step_r = np.array(self._steps).T
+        around = grid.join(*grid.offset(q + step_q, r + step_r))
+        into = np.where(around >= 0, ground.fire_range[around], 0)
+        through = np.where(ground.fire_blockers[around], 0, into)
+        # A line along a hexside is blocked only if the hexes on both sides of it are.
+        passing = np.maximum(through[:, self._between[..., 0]], through[:, self._between[..., 1]])
+        passing[:, self._between[..., 0] < 0] = self._longest_range
+        longest = np.minimum(into, passing.min(axis=2))
+        if not self._fire_from_cover:
+            longest = np.minimum(longest, ground.fire_range[cells, None])
+        return np.where(longest >= self._ranges, around, -1).astype(np.int32)
+
+    def fields_of_fire(self, cells: Ints) -> Ints:
+        """For each of some cells, a row of those that can be fired on from it, made up with -1."""
+        blocks, rows = np.divmod(cells, _BLOCK)
+        fields = np.empty((len(cells), len(self._steps)), np.int32)
+        for block in set(blocks.tolist()):
+            is_in_block = blocks == block
+            fields[is_in_block] = self._block(block)[rows[is_in_block]]
+        return fields
+
+    def _firing_positions(self, target: int) -> Zone:
+        """The cells from which one can be fired on, each with its range."""
+        ranges = self._terrain.firing_positions(target, self._longest_range)
+        return Zone(np.array(list(ranges), np.int32), np.array(list(ranges.values()), np.int8))
+
+    def _striking_zone(self, gait: Gait, start: int, moves: int) -> Zone:
+        """The cells that a unit could fire on after some moves, each with the fewest that it would need."""
+        reach = self._terrain.mobility(*gait).reach(start, moves)
+        fields = self.fields_of_fire(reach.cells)
+        drives, _ = np.nonzero(fields >= 0)
+        # A reach has its nearest cells first, so the first sight of a cell is the cheapest.
+        cells, first = np.unique(fields[fields >= 0], return_index=True)
+        return Zone(cells, reach.moves[drives[first]])
+
+
+survey_of = lru_cache(maxsize=2)(Survey)
