@@ -88,7 +88,8 @@ def test_a_replay_names_the_first_order_that_differs_and_another_revision(name):
     game = finish(start(name, 1), "moderate")
     record = files.from_bytes(saved(game.record()))
     assert divergence(game.ruleset, record) is None
-    number, move = next((number, move) for number, move in enumerate(record.moves, 1) if move.events > 3)
+    numbered = enumerate(record.moves, 1)
+    number, move = next((number, move) for number, move in numbered if move.events > 3 and not move.is_plan)
     events = list(record.events)
     events[move.events - 1] = replace(events[move.events - 1], turn=99)
     found = divergence(game.ruleset, replace(record, events=tuple(events), revision=0))

@@ -139,7 +139,7 @@ class Appraisal:
         if not skill.looks_ahead:
             return np.zeros(len(self.opposition.enemies))
         bounties: Floats = (
-            headquarters.raider_bounties(knowledge, self.opposition, self.perils)
+            headquarters.raider_bounties(knowledge, skill, self.opposition, self.perils)
             + headquarters.guard_bounties(knowledge, skill, self.opposition)
             + skill.forestalling * threats.max(axis=0)
             + self._for_distance_driven()

@@ -68,14 +68,14 @@ def gate_stakes(perils: list[Peril]) -> Mapping[int, float]:
     }
 
 
-def raider_bounties(knowledge: SkirmishKnowledge, opposition: Opposition, perils: list[Peril]) -> Floats:
+def raider_bounties(knowledge: SkirmishKnowledge, skill: Skill, opposition: Opposition, perils: list[Peril]) -> Floats:
     """What more it is worth to hit each enemy, if he is the nearest to an open gate or is inside already."""
     bounties = np.zeros(len(opposition.enemies))
     for peril in perils:
         for gate, arrivals in zip(peril.gates.tolist(), peril.arrivals, strict=True):
             if not knowledge.has_friend_at(gate):
                 raider = arrivals.argmax()
-                bounties[raider] = max(bounties[raider], peril.stake * arrivals[raider])
+                bounties[raider] = max(bounties[raider], skill.vigilance * arrivals[raider])
         bounties[opposition.cells == peril.cell] = 2 * peril.stake
     return bounties
 

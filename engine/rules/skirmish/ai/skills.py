@@ -77,7 +77,7 @@ class Skill:
     """What it is worth to stand on an objective that the goals name, if its side lacks it and if its side holds it."""
 
     vigilance: float = 13
-    last_stand: float = 28
+    last_stand: float = 45
     """What is at stake in a headquarters, and in one with which the war would be lost."""
     foresight: float = 0.08
     """How much an enemy who is two turns from a gate counts, beside one who is sure to reach it."""

@@ -78,6 +78,7 @@ def test_a_captured_headquarters_must_be_held_though_not_by_the_same_unit():
     assert drive(game, raider, 23, col=6) == 4
     assert all("must hold" in game.refusal(one) for one in (EndTurn(), Announce(units=[raider])))
     assert "must hold" in game.refusal(Move(unit=raider, to=(5, 23)))
+    game.apply(game.computer_order("strong"))
     assert game.computer_order("random").to == game.computer_order("strong").to == (10, 23)
     drive(game, relief, 23, col=10)
     assert game.refusal(EndTurn()) is None
