@@ -113,8 +113,12 @@ class Skill:
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), plans_kept=1)
+_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), plans_kept=2)
 _WEAK = replace(
-    _MODERATE, doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False), longest_dash=1, looks_ahead=False
+    _MODERATE,
+    doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False),
+    plans_kept=1,
+    longest_dash=1,
+    looks_ahead=False,
 )
 SKILLS = {"random": Skill(plays_at_random=True), "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

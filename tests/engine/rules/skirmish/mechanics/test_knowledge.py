@@ -1,6 +1,7 @@
 """What a seat's knowledge gives a computer player."""
 
 from itertools import islice
+
 import pytest
 
 from engine.play.testing.case import positions
