@@ -132,13 +132,28 @@ class Front:
         manned = {self.scenario.side_of(one) for one in self.scenario.units.values() if one.at}
         for side, corner in (RED, (0, 0)), (BLUE, (0, 25)):
             if side not in manned:
-                self.formation(side, "spare", orders={"stance": None})
+                self.formation(side, "spare", orders={"stance": "stay"})
                 self.add(side, corner, corps="spare")
         return Game(RULES, self.scenario, seed)
 
     def trials(self, count=150):
         first = self.start()
         return (first.again(seed) for seed in range(count))
+
+
+def pocket(side, **settings):
+    """A corps of the enemy's at the end of a corridor into a side's ground, and a defender who could cut that."""
+    front = Front(**settings)
+    enemy = BLUE if side == RED else RED
+
+    def place(column, depth):
+        return column, 12 - depth if side == RED else 13 + depth
+
+    front.occupy(enemy, *(place(4, depth) for depth in range(7)))
+    front.side(side, fair=100)
+    front.formation(side, orders={"stance": "defend", "waypoints": [place(8, 3)]})
+    front.add(side, place(8, 3))
+    return front, front.add(enemy, place(4, 6), size="corps")
 
 
 def unit(game, id):
@@ -192,6 +207,13 @@ def turn(game, red=(), blue=()):
 def turns(game, count):
     for _ in range(count):
         turn(game)
+    return game
+
+
+def play_on(game, level="strong", turns=1, seat=RED):
+    """The computer plays one seat to the end of a turn, and the other side does nothing."""
+    while game.decision and game.view(None).turn <= turns:
+        game.apply(game.computer_order(level) if game.decision.seat == seat else EndTurn())
     return game
 
 

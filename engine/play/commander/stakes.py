@@ -1,7 +1,6 @@
 """What is at stake for a side, read from the scenario's goals, and how well any position would do for it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
 
@@ -66,7 +65,6 @@ class Stakes:
             self._read(goal)
         if not self._all:
             self._seek_enemy()
-        self._importances = {cell: self._importance(cell) for cell in self._all}
         self.points = self._foremost()
         """The key points that are planned for, by cell."""
         self.held = [cell for cell, point in self.points.items() if point.holder == "own"]
@@ -113,7 +111,7 @@ class Stakes:
             deadline = self._picture.last_turn
         if deadline >= self._picture.turn:
             for cell in cells:
-                self._deadlines[cell] = min(self._deadlines.get(cell, self._picture.last_turn), deadline)
+                self._deadlines[cell] = min(self._deadlines.get(cell, deadline), deadline)
 
     def _add(self, cell: int, name: str, is_held: bool, worth: float = 0) -> int:
         self._all.setdefault(cell, KeyPoint(cell, name, worth, "own" if is_held else "enemy"))
@@ -167,9 +165,6 @@ class Stakes:
 
     def importance(self, cell: int) -> float:
         """Roughly what a key point counts for, to rank it by."""
-        return self._importances[cell]
-
-    def _importance(self, cell: int) -> float:
         named = sum(1 / len(cells) for cells, _ in self._requirements if cell in cells)
         return named + self._lead_weight * self._all[cell].worth / self._own_value
 
@@ -191,7 +186,8 @@ class Stakes:
 
     def turns_left(self, cell: int) -> int:
         """The turns, this one among them, within which a place must be taken, or for which it must be held."""
-        return self._deadlines.get(cell, self._picture.last_turn) - self._picture.turn + 1
+        picture = self._picture
+        return min(self._deadlines.get(cell, picture.last_turn), picture.last_turn) - picture.turn + 1
 
     def name(self, cell: int) -> str:
         """What to call a place."""
@@ -202,7 +198,7 @@ class Stakes:
         """How much the goals make the side's losses matter, beside the enemy's."""
         return (1 + self._own_losses) / (1 + self._enemy_losses)
 
-    @cached_property
+    @property
     def is_winning(self) -> bool:
         """Whether the side would do better than the enemy, if nothing changed."""
         return self.prospects({}, 0, 0) > 0

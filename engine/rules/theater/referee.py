@@ -9,8 +9,7 @@ from engine.play.kernel.leaving import Leave
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Option, Order
 from engine.play.referee import Outcome
-from engine.rules.theater.ai.player import choose_order
-from engine.rules.theater.ai.skills import SKILLS
+from engine.rules.theater.ai.random_player import random_order
 from engine.rules.theater.mechanics import politics, turns, veterans, victory
 from engine.rules.theater.mechanics.handlers import HANDLERS
 from engine.rules.theater.mechanics.trigger_host import TheaterTriggerHost
@@ -81,7 +80,7 @@ class TheaterReferee(StandardReferee[TheaterState]):
         return veterans.veterans(self.state, dice)
 
     def random_order(self, dice: Dice) -> Order:
-        return choose_order(self.view(self.state.seat), self.pending(), SKILLS["random"], dice)
+        return random_order(self.view(self.state.seat).knowledge, dice)
 
     def view(self, seat: str | None) -> TheaterView:
         return TheaterView(self.state, seat)

@@ -9,13 +9,16 @@ from engine.model.board import Board
 from engine.model.records import About
 from engine.model.scenario import Scenario
 from engine.play.assistants import Assistant
+from engine.play.commander.picture import Picture
 from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
 from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, PlayStyle, Ruleset
 from engine.play.views import Facts, View
+from engine.rules.theater.ai.picture import picture
 from engine.rules.theater.ai.player import choose_order
+from engine.rules.theater.ai.random_player import random_order
 from engine.rules.theater.ai.skills import SKILLS
 from engine.rules.theater.design import air_forces, deployment, layout, objectives
 from engine.rules.theater.design.checks import AIR, FRONT
@@ -78,7 +81,11 @@ class Theater(Ruleset):
 
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TheaterView)
-        return choose_order(view, decision, SKILLS[level], dice)
+        return random_order(view.knowledge, dice) if level == "random" else choose_order(view, SKILLS[level])
+
+    def picture(self, view: View, decision: Decision, level: Level) -> Picture | None:
+        assert isinstance(view, TheaterView)
+        return None if level == "random" else picture(view.knowledge, SKILLS[level])
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narration.narrate(event, scenario)

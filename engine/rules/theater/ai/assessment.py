@@ -1,264 +1,219 @@
-"""What the side in turn makes of the enemy, and where its orders send each unit."""
+"""What the side in turn makes of its own units, the enemy's and the ground. Worth is in hexes of open country."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Floats
+from engine.grid.hexes import Floats, Ints
 from engine.grid.regions import steps_from
-from engine.model.records import Orders
-from engine.play.kernel.exit_planner import Departure
-from engine.rules.theater.ai import goals
 from engine.rules.theater.ai.estimates import Estimates
+from engine.rules.theater.ai.goals import key_points
 from engine.rules.theater.ai.skills import Skill
-from engine.rules.theater.mechanics import postures
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
-from engine.rules.theater.mechanics.strengths import Strength
-from engine.rules.theater.state.setup import Objective
-from engine.rules.theater.state.terrain import FAR
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state.units import Division, PaperStrength
 
-_PRESSURE = np.array([0, 1, 0.7, 0.3], np.float32)
-"""By distance, the share of an enemy's lethality that bears on a hex."""
-_FALLING_BACK = 6
-"""The hexes from its position within which a defender looks for supply."""
-_CALL_TO_CITY = 36
-"""The MPs from within which a unit is called to a key city."""
-_WORN = 0.85
-"""The share of its paper strength that an enemy is taken to have."""
-_OBJECTIVE_POINTS = 10
-"""The points of victory level that an objective is taken to be worth, on top of its own."""
-_GOALS_TRIED = 3
-"""How many of the nearest goals of a kind it looks for a way to. Each costs a search of the map."""
+_PRESSURE = np.array([0, 0.8, 0.5, 0.2, 0.05])
+"""By distance, the share of an enemy's lethality that is expected to fall on a hex."""
+_PRESSURE_IF_PINNED = np.array([0, 0.6, 0.1, 0, 0])
+"""A garrison stays in its place, and one who is out of supply lacks the MPs both to travel and to attack."""
+ALARM = len(_PRESSURE) - 1
+"""The hexes within which an enemy is a worry."""
+_SUSPICION = 0.15
+"""How many unseen units it fears beyond each hex of the frontier."""
+_OBJECTIVE_POINTS = 15
+"""The points of victory level that an objective which a goal names is taken to be worth, on top of its own."""
+_GARRISON_STRENGTH = 0.85
+_SETTLED = 1.35
+"""The share of his paper strength that a garrison has, and what being likely to be static adds to his survivability."""
+_LEAST_SIZE = 0.35
+_LEAST_PREY = 0.6
+"""What even a headquarters counts for, if it is its own or the enemy's, since its loss costs morale."""
+_MOST_MOURNED = 12
+"""The most points that a unit's loss is taken to cost. A tiny army would otherwise never dare to move."""
+_NEARLY_LOST = 0.3
+_GROUND_BESIDE_GOALS = 0.4
+"""What a hex is worth if no goal asks for a lead. It still carries supply."""
+_TURNS_TO_WEAR = 10
+_LEAST_CONDITION = 0.6
+"""However worn its own units are, it takes the enemy's to be no worse than if they had this share left."""
+_DEEPEST = 7
 
 
-class Task(NamedTuple):
-    """Where a unit should go, and what for."""
-
-    goal: int
-    attacking: bool
-    garrison: bool = False
-    """Whether it must stand in the goal itself."""
-
-
-class EnemyStack(NamedTuple):
-    """The estimated strength of all the enemy units in a hex."""
+class Fighter(NamedTuple):
+    """One of the side's units: mobile, all forward and in the open."""
 
     lethality: float
     survivability: float
+    light_share: float
+    """How much of its survivability is that of light equipment."""
+    readiness: float
+    size: float
+    """Its equipment, as a share of an average line unit's at the start."""
+    stake: float
+    """What its losses count for, likewise. It is more if they could soon cost morale."""
+
+
+class EnemyStack(NamedTuple):
+    """The estimated strength of all the enemy units in a hex, with its terrain."""
+
+    lethality: float = 0
+    survivability: float = 0
+    size: float = 0
+    units: int = 0
+
+
+def _bulk(paper: PaperStrength) -> float:
+    return paper.lethality + paper.light_survivability + paper.heavy_survivability
+
+
+def _light_share(paper: PaperStrength) -> float:
+    return paper.light_survivability / (paper.light_survivability + paper.heavy_survivability or 1)
 
 
 class Assessment:
-    """The computer's picture of the game, for one order. It takes false units for real ones."""
+    """The computer's view of the game, for one order. It takes false units for real ones."""
 
     def __init__(self, knowledge: TheaterKnowledge, skill: Skill) -> None:
         self.knowledge = knowledge
-        self._skill = skill
-        self._formation_tasks: dict[str, Task] = {}
+        self.skill = skill
+        self.estimates = Estimates(knowledge.army)
+        line_units = [division for division in knowledge.army if not division.kind.supports] or knowledge.army
+        papers = [division.paper_strength for division in line_units]
+        self._usual_bulk = sum(map(_bulk, papers)) / (len(papers) or 1) or 1
+        self.usual_lethality = sum(paper.lethality for paper in papers) / (len(papers) or 1) or 1
+        """That of an average line unit, on paper."""
+        self._shelter = knowledge.terrain.figures("survivability").data
+        self._light_shelter = knowledge.terrain.figures("light").data
+
+    def shelter(self, light_share: float, cell: int) -> float:
+        """What a cell's terrain multiplies a unit's survivability by."""
+        return self._shelter[cell] / 100 * (1 + light_share * (self._light_shelter[cell] / 100 - 1))
+
+    def _size(self, paper: PaperStrength, share_left: float = 1) -> float:
+        return max(share_left * _bulk(paper) / self._usual_bulk, _LEAST_SIZE)
+
+    @cached_property
+    def fighters(self) -> dict[Division, Fighter]:
+        """The figures of the side's units on the map."""
+        fighters = {}
+        for division in self.knowledge.forces:
+            strength = self.knowledge.attack_strength(division)
+            light_share = _light_share(division.paper_strength)
+            in_open = max(strength.survivability / self.shelter(light_share, division.cell), 1)
+            left = division.exact_value / (division.full_value or 1)
+            size = self._size(division.paper_strength, left)
+            points = min(self.knowledge.morale_cost(division), _MOST_MOURNED)
+            stake = max(size, self.skill.mourning * points / max(left, _NEARLY_LOST))
+            fighters[division] = Fighter(strength.lethality, in_open, light_share, division.readiness, size, stake)
+        return fighters
+
+    @cached_property
+    def enemy_condition(self) -> float:
+        """The share of his paper strength that an enemy in the field is taken to have, judging by its own units."""
+        line_units = [division for division in self.fighters if not division.kind.supports]
+        on_paper = sum(division.paper_strength.lethality for division in line_units)
+        own = sum(self.fighters[division].lethality for division in line_units) / on_paper if on_paper else 1
+        under_way = min((self.knowledge.turn - 1) / _TURNS_TO_WEAR, 1)
+        return max(own, _LEAST_CONDITION) * (1 - self.skill.attrition * under_way)
+
+    def is_starved(self, cell: int) -> bool:
+        """Whether an enemy in a cell is out of supply."""
+        return not self.knowledge.supply_nets.item(self.knowledge.enemy_side, cell)
+
+    def is_pinned(self, cell: int) -> bool:
+        """Whether an enemy in a cell must stay and take what comes, since he holds a key point or is out of supply."""
+        return cell in self.key_cells or self.is_starved(cell)
 
     @cached_property
     def enemies(self) -> dict[int, EnemyStack]:
         """The enemy in each cell, judged from what he seems to be."""
         knowledge = self.knowledge
-        estimates = Estimates(knowledge.army)
         stacks: dict[int, EnemyStack] = {}
         for sighting in knowledge.limited_sightings:
-            paper = estimates.of(sighting.symbol, sighting.size)
-            terrain = knowledge.terrain.effect(sighting.cell)
-            light = paper.light_survivability * terrain.light / 100
-            survivability = (light + paper.heavy_survivability) * terrain.survivability / 100
-            share = _WORN
-            if not knowledge.supply_nets[knowledge.enemy_side, sighting.cell]:
-                share *= self._skill.starved
-            others = stacks.get(sighting.cell, EnemyStack(0, 0))
-            stacks[sighting.cell] = EnemyStack(
-                others.lethality + paper.lethality * share, others.survivability + survivability * share
+            cell = sighting.cell
+            paper = self.estimates.of(sighting.symbol, sighting.size)
+            survivability = paper.light_survivability + paper.heavy_survivability
+            survivability *= self.shelter(_light_share(paper), cell)
+            share = self.enemy_condition
+            if cell in self.key_cells and knowledge.first_owners[cell] == knowledge.enemy_side:
+                share = _GARRISON_STRENGTH
+                survivability *= _SETTLED
+            if self.is_starved(cell):
+                share *= self.skill.starved
+            others = stacks.get(cell, EnemyStack())
+            stacks[cell] = EnemyStack(
+                others.lethality + paper.lethality * share,
+                others.survivability + max(survivability * share, 1),
+                others.size + max(self._size(paper), _LEAST_PREY),
+                others.units + 1,
             )
         return stacks
 
     @cached_property
-    def enemy_distances(self) -> dict[Division, int]:
-        """How far each of the seat's units is from the nearest enemy."""
-        return postures.enemy_distances(self.knowledge.terrain, self.knowledge.commanded_units, self.enemies)
-
-    @cached_property
-    def strengths(self) -> dict[Division, Strength]:
-        """The strengths of the side's units, mobile and with every sub-unit forward."""
-        return {division: self.knowledge.attack_strength(division) for division in self.knowledge.forces}
-
-    @cached_property
     def threat(self) -> Floats:
-        """The lethality that could bear on each cell. Any ground next to the enemy's may hide some more."""
-        knowledge = self.knowledge
-        lethalities = [division.paper_strength.lethality for division in knowledge.forces]
-        unseen = self._skill.suspicion * sum(lethalities) / (len(lethalities) or 1)
-        exposed = steps_from(knowledge.grid, knowledge.owners == knowledge.enemy_side, 1) <= 1
-        threat = np.zeros(knowledge.grid.size, np.float32)
-        threat[exposed] = unseen
+        """The lethality that is expected to fall on each cell. Any ground near the enemy's may hide some more."""
+        unseen = _SUSPICION * self.usual_lethality * self.enemy_condition
+        threat: Floats = np.where(self.steps_from_enemy_ground <= 1, unseen, 0.0)
         for cell, enemy in self.enemies.items():
-            cells, distances = knowledge.terrain.within(cell, len(_PRESSURE) - 1)
-            threat[cells] += _PRESSURE[distances] * enemy.lethality
+            cells, distances = self.knowledge.terrain.within(cell, ALARM)
+            pressure = _PRESSURE_IF_PINNED if self.is_pinned(cell) else _PRESSURE
+            threat[cells] += pressure[distances] * enemy.lethality
         return threat
 
     @cached_property
-    def hex_values(self) -> Floats:
-        """What each hex is worth to whoever has it. A key city counts for its share of its side's average morale."""
+    def _steps_from_enemy(self) -> Ints:
+        nearest = np.full(self.knowledge.grid.size, ALARM + 1)
+        for cell in self.enemies:
+            cells, distances = self.knowledge.terrain.within(cell, ALARM)
+            nearest[cells] = np.minimum(nearest[cells], distances)
+        return nearest
+
+    def enemy_distance(self, cell: int) -> int:
+        """How far a cell is from the nearest enemy, up to one more than `ALARM`."""
+        distance: int = self._steps_from_enemy.item(cell)
+        return distance
+
+    @cached_property
+    def steps_from_enemy_ground(self) -> Ints:
+        """Up to one more than `ALARM`."""
         knowledge = self.knowledge
-        rules = knowledge.settings.politics
-        values = np.ones(knowledge.grid.size, np.float32)
-        values[knowledge.terrain.urban] = rules.country_hexes / rules.urban_hexes
-        for city in knowledge.cities:
-            allies = knowledge.members(knowledge.alignments[city.country])
-            # A hex changes the morale of both sides, and a key city of only one.
-            values[city.cell] += city.morale * rules.country_hexes / 2 / len(allies)
-        for objective in self._prizes:
-            points = _OBJECTIVE_POINTS + goals.points_for(knowledge, objective)
-            values[objective.cell] += points * rules.country_hexes / 2
+        return steps_from(knowledge.grid, knowledge.owners == knowledge.enemy_side, ALARM)
+
+    @cached_property
+    def steps_from_rear(self) -> Ints:
+        """How far each cell is from the side's supplied ground that does not touch the enemy's."""
+        knowledge = self.knowledge
+        rear = knowledge.supply_nets[knowledge.side] & (self.steps_from_enemy_ground > 1)
+        return steps_from(knowledge.grid, rear, _DEEPEST)
+
+    @cached_property
+    def key_cells(self) -> dict[int, float]:
+        """The key cities and the objectives that matter, with their worth in points of victory level."""
+        knowledge = self.knowledge
+        points = {point.cell: point.worth for point in key_points(knowledge)}
+        for cell in dict.fromkeys(knowledge.named_cells()):
+            points[cell] += _OBJECTIVE_POINTS
+        return {cell: worth for cell, worth in points.items() if worth > 0}
+
+    @cached_property
+    def hex_values(self) -> Floats:
+        """What each hex is worth to whoever has it."""
+        rules = self.knowledge.settings.politics
+        values = np.ones(self.knowledge.grid.size)
+        values[self.knowledge.terrain.urban] = rules.country_hexes / rules.urban_hexes
+        goals = self.knowledge.goals
+        if goals and not any(goal.aim.lead for goal in goals):
+            values *= _GROUND_BESIDE_GOALS
+        for cell, points in self.key_cells.items():
+            # A hex changes the morale of both sides, and so the victory level twice over.
+            values[cell] += points * rules.country_hexes / 2
         return values
 
     @cached_property
-    def _prizes(self) -> list[Objective]:
-        return goals.prizes(self.knowledge)
-
-    @cached_property
-    def objectives_to_take(self) -> list[int]:
-        """The cells of the objectives that matter, and that its side does not hold."""
+    def unseen_garrisons(self) -> list[int]:
+        """The enemy's key cells that no friend is near enough to see into. Each is likely to have a garrison."""
         knowledge = self.knowledge
-        return [objective.cell for objective in self._prizes if knowledge.holder(objective) != knowledge.side]
-
-    @cached_property
-    def _called_to_attack(self) -> bool:
-        """Whether its own goals name an objective that it lacks, and did not start with."""
-        knowledge = self.knowledge
-        named = knowledge.named_objectives(only_own=True)
-        return any(
-            objective.id in named and knowledge.side not in (objective.first_holder, knowledge.holder(objective))
-            for objective in knowledge.objectives
-        )
-
-    def _is_held_back(self, division: Division) -> bool:
-        """Whether a unit is fixed, or its orders hold it until a later turn."""
-        orders = self.knowledge.standing_orders(division)
-        return self.knowledge.is_fixed(division) or (orders is not None and orders.hold_until > self.knowledge.turn)
-
-    @cached_property
-    def departures(self) -> dict[Division, Departure]:
-        """The seat's units that are making for an exit."""
-        if not self.knowledge.goals:
-            return {}
-        units = [division for division in self.knowledge.commanded_units if not self._is_held_back(division)]
-        return goals.TheaterExitPlanner(self.knowledge).departures(units)
-
-    def is_free(self, division: Division) -> bool:
-        """Whether a unit may move. One that has no orders stays where it is, until it must make for an exit."""
-        if self._is_held_back(division):
-            return False
-        return self.knowledge.standing_orders(division) is not None or division in self.departures
-
-    @cached_property
-    def _attack_goals(self) -> list[list[int]]:
-        """The cells of the objectives, key cities, supply sources and towns that are to be taken, in that order."""
-        knowledge = self.knowledge
-        hostile = knowledge.owners == knowledge.enemy_side
-        return [
-            self.objectives_to_take,
-            [city.cell for city in knowledge.cities if hostile[city.cell]],
-            [source.cell for source in knowledge.sources if hostile[source.cell]],
-            np.flatnonzero(knowledge.terrain.urban & hostile).tolist(),
-        ]
-
-    def _attack_from(self, start: int) -> Task:
-        """The task of taking the nearest of the first kind of `_attack_goals` in reach. With none it is to stay."""
-        for cells in self._attack_goals:
-            nearest_first = sorted(cells, key=lambda goal: self.knowledge.terrain.distance(goal, start))
-            for goal in nearest_first[:_GOALS_TRIED]:
-                if self.knowledge.mps_to(goal)[start] < FAR:
-                    return Task(goal, attacking=True)
-        return Task(start, attacking=False)
-
-    def _ordered_task(self, division: Division) -> Task | None:
-        """What the designer's orders ask of a unit's formation, or None if each unit holds the hex that it began in."""
-        grid = self.knowledge.grid
-        orders = self.knowledge.standing_orders(division) or Orders()
-        attacking = orders.stance == "attack"
-        reached = self.knowledge.waypoints_reached(division)
-        if reached < len(orders.waypoints):
-            return Task(grid.cell(orders.waypoints[reached]), attacking)
-        if attacking or (not orders.waypoints and self._called_to_attack):
-            return self._attack_from(division.cell)
-        if orders.waypoints:
-            return Task(grid.cell(orders.waypoints[-1]), attacking=False)
-        return None
-
-    def _defend(self, position: int) -> Task:
-        """The task of holding a position or, if it is lost or cut off, the nearest ground that is in supply."""
-        supplied = self.knowledge.supply_nets[self.knowledge.side]
-        if supplied[position]:
-            return Task(position, attacking=False)
-        near, _ = self.knowledge.terrain.within(position, _FALLING_BACK)
-        return Task(int(near[supplied[near].argmax()]), attacking=False)
-
-    def _is_threatened(self, cell: int) -> bool:
-        """Whether the enemy's ground is near enough to a cell for this level to notice."""
-        if not self._skill.watch:
-            return False
-        near, _ = self.knowledge.terrain.within(cell, self._skill.watch)
-        return bool((self.knowledge.owners[near] == self.knowledge.enemy_side).any())
-
-    def _line_units_near(self, cell: int) -> list[Division]:
-        """The seat's free line units that could be called to a cell, nearest first."""
-        mps = self.knowledge.mps_to(cell).data
-        near = [division for division in self.knowledge.commanded_units if mps[division.cell] < _CALL_TO_CITY]
-        free = [division for division in near if not division.kind.supports and self.is_free(division)]
-        free = [division for division in free if division not in self.departures]
-        return sorted(free, key=lambda division: mps[division.cell])
-
-    def _posts(self) -> list[tuple[int, bool]]:
-        """The cells of the objectives and key cities that are its side's to guard, and whether it holds each."""
-        knowledge = self.knowledge
-        posts = []
-        for objective in self._prizes:
-            held = knowledge.holder(objective) == knowledge.side
-            if held or objective.first_holder == knowledge.side:
-                posts.append((objective.cell, held))
-        objective_cells = {cell for cell, _ in posts}
-        for city in knowledge.cities:
-            if knowledge.alignments[city.country] == knowledge.side and city.cell not in objective_cells:
-                posts.append((city.cell, bool(knowledge.owners[city.cell] == knowledge.side)))
-        return posts
-
-    @cached_property
-    def _guard_tasks(self) -> dict[Division, Task]:
-        """The tasks that its posts need: the nearest unit holds one that is threatened, and a few retake one lost."""
-        tasks: dict[Division, Task] = {}
-        for cell, held in self._posts():
-            if not self._is_threatened(cell):
-                continue
-            wanted = 1 if held else self._skill.relief
-            available = [division for division in self._line_units_near(cell) if division not in tasks]
-            for division in available[:wanted]:
-                tasks[division] = Task(cell, attacking=not held, garrison=held)
-        return tasks
-
-    def _is_blocked(self, division: Division, goal: int) -> bool:
-        """Whether the enemy stands in every hex by which a unit could get nearer to a goal."""
-        mps = self.knowledge.mps_to(goal).data
-        nearer = [cell for cell in self.knowledge.terrain.beside(division.cell) if mps[cell] < mps[division.cell]]
-        return bool(nearer) and all(cell in self.enemies for cell in nearer)
-
-    def task(self, division: Division) -> Task:
-        """What a unit should do. The first of a formation to be asked about settles the task for them all."""
-        if departure := self.departures.get(division):
-            must_fight = self._is_blocked(division, departure.cell)
-            return Task(departure.cell, attacking=must_fight, garrison=not must_fight)
-        if guard_task := self._guard_tasks.get(division):
-            return guard_task
-        task = self._formation_tasks.get(division.formation) or self._ordered_task(division)
-        if task is None:
-            start = self.knowledge.starting_cell(division)
-            return self._defend(division.cell if start is None else start)
-        if not task.attacking:
-            task = self._defend(task.goal)
-        self._formation_tasks[division.formation] = task
-        return task
+        watched = {cell for division in knowledge.forces for cell in knowledge.terrain.beside(division.cell)}
+        hostile = [cell for cell in self.key_cells if knowledge.owners[cell] == knowledge.enemy_side]
+        return [cell for cell in hostile if cell not in watched and cell not in self.enemies]

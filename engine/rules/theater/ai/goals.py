@@ -4,25 +4,35 @@ import math
 
 import numpy as np
 
+from engine.play.commander.picture import Holder, KeyPoint
 from engine.play.kernel.exit_planner import EXITS_TRIED, Departure, ExitPlanner
 from engine.play.victory.exits import Way
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
-from engine.rules.theater.state.setup import Objective
 from engine.rules.theater.state.terrain import FAR
-from engine.rules.theater.state.units import Division
+from engine.rules.theater.state.units import NEUTRAL, Division
 
 
-def prizes(knowledge: TheaterKnowledge) -> list[Objective]:
-    """The objectives that matter to either side, for a goal or for points."""
-    named = knowledge.named_objectives()
-    return [
-        objective for objective in knowledge.objectives if objective.id in named or points_for(knowledge, objective)
-    ]
+def _holder(knowledge: TheaterKnowledge, side: int) -> Holder:
+    if side == NEUTRAL:
+        return "nobody"
+    return "own" if side == knowledge.side else "enemy"
 
 
-def points_for(knowledge: TheaterKnowledge, objective: Objective) -> int:
-    """By how much the victory level changes when an objective changes hands."""
-    return knowledge.worth(objective, knowledge.side) + knowledge.worth(objective, knowledge.enemy_side)
+def key_points(knowledge: TheaterKnowledge) -> list[KeyPoint]:
+    """The objectives, and the key cities of the countries at war. Each is worth what it does to the victory level."""
+    points: dict[int, KeyPoint] = {}
+    for objective in knowledge.objectives:
+        worth = knowledge.worth(objective, knowledge.side) + knowledge.worth(objective, knowledge.enemy_side)
+        holder = _holder(knowledge, knowledge.holder(objective))
+        name = knowledge.objective_name(objective)
+        points[objective.cell] = KeyPoint(objective.cell, name, worth, holder, objective.id)
+    for city in knowledge.cities:
+        side = knowledge.alignments[city.country]
+        if side != NEUTRAL:
+            holder = _holder(knowledge, knowledge.owners.item(city.cell))
+            point = points.get(city.cell) or KeyPoint(city.cell, knowledge.city_name(city), 0, holder)
+            points[city.cell] = point._replace(worth=point.worth + city.morale / len(knowledge.members(side)))
+    return list(points.values())
 
 
 class TheaterExitPlanner(ExitPlanner[TheaterKnowledge, Division]):
@@ -50,5 +60,16 @@ class TheaterExitPlanner(ExitPlanner[TheaterKnowledge, Division]):
         return self.knowledge.starting_value(way.units)
 
     def has_waypoints(self, unit: Division) -> bool:
-        orders = self.knowledge.standing_orders(unit)
-        return orders is not None and self.knowledge.waypoints_reached(unit) < len(orders.waypoints)
+        return bool(self.knowledge.designers_orders(unit.formation).ahead)
+
+
+def departures(knowledge: TheaterKnowledge) -> dict[Division, Departure]:
+    """The seat's units that should be making for an exit."""
+    if not knowledge.own_ways:
+        return {}
+    units = []
+    for division in knowledge.commanded_units:
+        orders = knowledge.designers_orders(division.formation)
+        if not orders.is_held and orders.stance != "stay":
+            units.append(division)
+    return TheaterExitPlanner(knowledge).departures(units)

@@ -1,101 +1,107 @@
-"""What sets the levels apart. None sees more than its side does, or rolls better dice."""
+"""What sets the levels apart. None sees more than its side does, rolls better dice, or blunders on purpose."""
 
 from dataclasses import dataclass, replace
 
+from engine.play.commander.doctrine import Doctrine
 from engine.rules.theater.mechanics.knowledge import TheaterKnowledge
 from engine.rules.theater.schema.settings import COMPETENCES
+
+_DOCTRINE = Doctrine(
+    # Fights are long and kill little, and a hex has no flank.
+    defenders_edge=1.2,
+    even_losses=0.1,
+    fight_turns=3,
+    flank_bonus=1,
+    patience=12,
+    steadiness=0.2,
+    # An attack gathers beside its target, where its units wait until they are enough.
+    walkover=0,
+    form_up_distance=3,
+    # Each threatened key point gets a garrison whatever the plan, so few more guards are needed.
+    guard=0.2,
+    most_guards=0.2,
+    attack_reserve=0,
+    holds_a_front=True,
+    attack_share=0.8,
+    frontage=3,
+    group_size=1,
+)
+_PLANS_PER_RANK = 4
+"""How many more plans the computer weighs at the end of the scale of competence."""
 
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """How one level plays. Worth is counted in hexes of open country.
+    """How one level plays. Worth is counted in hexes of open country."""
 
-    The weights were found by self-play on generated maps.
-    """
+    doctrine: Doctrine = _DOCTRINE
+    masses: bool = True
+    """Whether it brings units up for an attack, or attacks only with those that find themselves next to the enemy."""
+    encircles: bool = True
+    """Whether it works out whose supply each move would cut or open."""
+    reinforces: bool = True
+    """Whether it looks ahead to the siege of a key point, and sends a second unit."""
+    deploys: bool = True
+    """Whether it weighs each unit's deployment and each aircraft's mission, or leaves them to its staff."""
 
-    blur: float = 0
-    """How far it misjudges the worth of a hex."""
-    error: float = 0
-    """How far it misjudges an enemy's strength, as a share."""
-    lapse: float = 0
-    """The chance that it forgets a unit, or its aircraft, for a turn."""
-    least_ratio: float = 6
-    """The loss ratio that an attack must inflict."""
-    thrift: float = 0.6
-    """How many times the ratio that it suffers an attack must inflict."""
-    weary: int = 32
-    """The readiness at which a unit stops to rest."""
-    safe: int = 1
-    """Beyond how many hexes from the enemy its sub-units rest."""
-    push: float = 0.11
-    """What an MP's march towards its goal is worth."""
-    greed: float = 2.4
+    push: float = 0.7
+    """What an MP's march towards an attack's goal is worth."""
+    tether: float = 0.1
+    """Likewise towards a place that is to be held, while the unit is still near it."""
+    greed: float = 1.8
     """How much it weighs the hexes that a move takes."""
-    fatigue: float = 0.2
-    """What an MP costs."""
-    caution: float = 0.75
+    freshness: float = 0.8
+    """What a point of a line unit's readiness is worth, when it has half left."""
+    equipment: float = 200
+    """What the equipment of an average line unit is worth."""
+    mourning: float = 0.08
+    """The share of a line unit that a weak one counts for, for each point of score that its loss would cost."""
+    caution: float = 1
     """How much it weighs the attacks that a hex invites."""
-    line: float = 4
-    """What it is worth to face an enemy whom no friend faces."""
-    suspicion: float = 0.45
-    """How many unseen units it fears beyond each hex of the frontier."""
-    watch: int = 13
-    """How near the enemy's ground must be for a key city to get a garrison."""
-    relief: int = 4
-    """How many units it sends to retake a key city."""
-    hunger: float = 8
-    """What it costs to stand where supply may not reach."""
-    guard: float = 0.5
-    """How much it weighs a threatened city of its own."""
-    massing: float = 4.5
-    """What it is worth to reach its corps's chosen target with the MPs to attack."""
-    mass_odds: float = 1.2
-    """The odds at which a corps masses on a target."""
-    reserve: float = 2.1
-    """How many times more a defender minds his odds and his supply."""
-    cohesion: float = 0.7
+    trap: float = 1
+    """How many more of those it expects if it is out of supply, and too slow to break away."""
+    keenness: float = 1
+    """How much it weighs the harm that its own attacks do."""
+    finishing: float = 1.8
+    """How much more that harm counts if the enemy is out of supply, or holds a key point."""
+    prize: float = 1.4
+    """How many times its chance of taking a key point an assault counts for, since it makes the next one easier."""
+    together: float = 0.7
+    """The share of the units that are gathering for an assault that must be able to join it."""
+    least_chance: float = 0.08
+    """The chance of clearing a key point that is not worth the readiness that a better attack will need."""
+    hunger: float = 10
+    """What it costs a line unit to be out of supply, apart from the readiness that it does not regain."""
+    exposure: float = 1
+    """What each hex of a supply line that could easily be cut costs."""
+    pocket: float = 12
+    """What it is worth to cut an enemy line unit's supply."""
+    line: float = 0.7
+    """What it is worth to cover a hex of the frontier that no friend covers."""
+    cohesion: float = 0.4
     """What it costs to stand a hex too far from its corps."""
-    starved: float = 0.5
-    """The share of its strength that an enemy out of supply is taken to keep."""
-    special: bool = True
-    """Whether it uses its reserves, teams and missiles."""
+    weary: float = 40
+    """The readiness at which a unit stops to rest."""
+    attrition: float = 0.3
+    """How much more worn than its own units an enemy is taken to be, once the war is well under way."""
+    starved: float = 0.7
+    """The share of his strength that he keeps out of supply."""
+    unready: float = 0.5
+    """And the share that he has deployed, if he does not expect an attack."""
+    siege: float = 12
+    """The ratio that the enemy near a key point could inflict on its garrison, at which a second unit is sent."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(
-    _STRONG, blur=2, error=0.3, lapse=0.08, least_ratio=11, thrift=0.75, safe=2, watch=8, relief=3, hunger=4, starved=1
-)
+_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=4), encircles=False)
 _WEAK = replace(
     _MODERATE,
-    blur=9,
-    error=0.6,
-    lapse=0.4,
-    least_ratio=20,
-    weary=15,
-    safe=3,
-    watch=1,
-    relief=1,
-    hunger=0,
-    greed=1.2,
-    cohesion=0.3,
+    doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False),
+    masses=False,
+    reinforces=False,
+    deploys=False,
 )
-_RANDOM = replace(
-    _WEAK,
-    blur=12,
-    lapse=0.5,
-    weary=0,
-    thrift=0,
-    special=False,
-    watch=0,
-    greed=0.1,
-    push=0,
-    line=0,
-    guard=0,
-    massing=0,
-    caution=0,
-    cohesion=0,
-)
-SKILLS = {"random": _RANDOM, "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
+SKILLS = {"weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
 
 
 def with_competence(knowledge: TheaterKnowledge, skill: Skill) -> Skill:
@@ -109,15 +115,13 @@ def with_competence(knowledge: TheaterKnowledge, skill: Skill) -> Skill:
     enemy = rank if knowledge.competence_applies(knowledge.enemy_side) else 0
     if not own and not enemy:
         return skill
-    # At the ends of the scale, its mistakes change by a third, and its care by a quarter.
-    mistakes = 1 - (own - enemy) / 3
+    sharpness = own - enemy
     care = 1 - rank / 4
+    plans = max(skill.doctrine.plans_weighed + int(sharpness * _PLANS_PER_RANK), 1)
     return replace(
         skill,
-        blur=skill.blur * mistakes,
-        error=skill.error * mistakes,
-        lapse=skill.lapse * mistakes,
-        least_ratio=skill.least_ratio * care,
-        thrift=skill.thrift * care,
+        doctrine=replace(skill.doctrine, plans_weighed=plans),
+        encircles=sharpness > 0 if abs(sharpness) >= 1 else skill.encircles,
         caution=skill.caution * care,
+        keenness=skill.keenness / care,
     )

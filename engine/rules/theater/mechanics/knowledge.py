@@ -7,17 +7,26 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.grid.hexes import Ints, Mask
-from engine.model.records import Orders
 from engine.play.kernel.knowledge import SeatKnowledge
 from engine.play.kernel.leaving import exit_refusal
-from engine.rules.theater.mechanics import air_staff, campaigns, landings, politics, raids, spotting, strengths, travel
+from engine.rules.theater.mechanics import (
+    air_staff,
+    campaigns,
+    landings,
+    politics,
+    raids,
+    spotting,
+    strengths,
+    travel,
+    victory,
+)
 from engine.rules.theater.mechanics.pathfinding import Pathfinder
 from engine.rules.theater.mechanics.spotting import Sighting
 from engine.rules.theater.mechanics.strengths import Strength
 from engine.rules.theater.schema.record_fields import COUNTRY
 from engine.rules.theater.state.game_state import TheaterState
-from engine.rules.theater.state.setup import Objective
-from engine.rules.theater.state.terrain import Crossing
+from engine.rules.theater.state.setup import City, Objective
+from engine.rules.theater.state.terrain import Crossing, packed
 from engine.rules.theater.state.turn_state import Minefield
 from engine.rules.theater.state.units import NEUTRAL, Division, Wing, enemy_of
 
@@ -51,6 +60,7 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
         self.enemy_side = enemy_of(self.side)
         self.settings = state.settings
         self.competence = state.now.competence
+        self.postures = state.postures
         self.terrain = state.terrain
         self.rivers = state.rivers
         self.going = state.going
@@ -87,6 +97,18 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
     def orders_given(self) -> Sequence[str]:
         """The kinds of order that it has given this turn, but for those to a single unit."""
         return self._state.now.orders_given if self.is_deciding else ()
+
+    @property
+    def moves_last(self) -> bool:
+        """Whether the enemy has already travelled and plotted in this turn."""
+        return self.side != self._state.opening_side
+
+    @property
+    def lead(self) -> float:
+        """By how much the victory level is past the bound at which its side wins. It is negative short of that."""
+        lower, upper = victory.draw_bounds(self._state)
+        level = victory.level(self._state)
+        return (level - upper if self.side == 0 else lower - level) - 0.5
 
     # Its own units
 
@@ -133,20 +155,22 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
         """Whether the scenario does not yet let one of its units move."""
         return self._state.is_fixed(division)
 
-    def standing_orders(self, division: Division) -> Orders | None:
-        """The designer's orders to one of its units, as they now stand, or None if it has none."""
-        commander, _ = self._state.standing.of(division.formation)
-        return commander.orders if commander else None
+    def has_moved(self, division: Division) -> bool:
+        """Whether one of its units has travelled in this turn."""
+        rules = self.settings.movement
+        in_supply = rules.supplied if self._state.now.stockpiles[self._secret_side] else rules.short
+        return division.mps < (in_supply if division.supplied else rules.unsupplied)
 
-    def waypoints_reached(self, division: Division) -> int:
-        """How many of the waypoints in those orders its formation has reached."""
-        _, reached = self._state.standing.of(division.formation)
-        return reached
+    def morale_cost(self, division: Division) -> float:
+        """The points that its side's score would fall by, if one of its units were lost."""
+        state = self._state
+        if state.nations[division.country].immune:
+            return 0
+        return 100 * len(division.living) / (state.starting_sub_units[division.country] or 1) / self._allies
 
-    def starting_cell(self, division: Division) -> int | None:
-        """Where the designer placed one of its units, if anywhere."""
-        at = self._state.scenario.units[division.id].at
-        return self.grid.cell(at) if at and at in self.grid else None
+    @cached_property
+    def _allies(self) -> int:
+        return len(self.members(self.side)) or 1
 
     # The enemy's units
 
@@ -178,6 +202,17 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
         lands = [np.flatnonzero(state.scenario.painted_with(COUNTRY, id)).tolist() for id in state.now.unaided]
         return [cell for land in lands if land and state.is_barred(division, land[0]) for cell in land]
 
+    @property
+    def closed_ground(self) -> bytes:
+        """The neutral cells, packed."""
+        return packed(self._state.neutral_ground)
+
+    def retreats_from(self, cell: int, side: int) -> list[int]:
+        """A side's cells that lie in its directions of retreat from one, whether or not they have room."""
+        directions = self._state.alliances[side].retreats
+        around = zip(self.grid.compass, self.terrain.around(cell), strict=True)
+        return [near for point, near in around if point in directions and near >= 0 and self.owners[near] == side]
+
     def minefields(self) -> list[Minefield]:
         """The hidden minefields that it knows of: its side's own, and any that have been found."""
         state = self._state
@@ -201,6 +236,12 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
     def may_leave(self, division: Division) -> bool:
         """Whether one of its units could leave the map now."""
         return exit_refusal(self._state, division) is None
+
+    def objective_name(self, objective: Objective) -> str:
+        return self._state.scenario.objectives[objective.id].title
+
+    def city_name(self, city: City) -> str:
+        return self._state.scenario.markers[city.marker].name or "the key city"
 
     def holder(self, objective: Objective) -> int:
         """The side that holds an objective, or `NEUTRAL`."""

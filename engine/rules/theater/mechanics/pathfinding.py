@@ -33,6 +33,7 @@ class Pathfinder:
         self._rules = rules
         self._terrain = terrain
         self._rivers = state.rivers
+        self._hostile = hostile
         self._costs_if_empty = costs
         self._hard_to_ford_into = hostile & ~terrain.road
         self.entry_costs = costs.copy()
@@ -55,18 +56,27 @@ class Pathfinder:
         """Let no way enter a cell."""
         self.entry_costs[cell] = _CLOSED
 
-    def reach(self, start: int, mps: int) -> Reach:
-        """Every cell within some MPs of a start, which is the first of them and comes before itself."""
+    def is_open(self, cell: int) -> bool:
+        """Whether a unit could enter a cell, if it had the MPs."""
+        return bool(self.entry_costs.item(cell) < _CLOSED)
+
+    def reach(self, start: int, mps: int, detour: int = 0) -> Reach:
+        """Every cell within some MPs of a start, which is the first of them and comes before itself.
+
+        With a `detour`, a way may cost so many more MPs than the cheapest for each hex fewer of the side's own.
+        """
         # This is the computer's innermost loop, and a memoryview is quicker to index than its array.
         entry_costs = self.entry_costs.data
         river = self._rivers.data
         hard_to_ford_into = self._hard_to_ford_into.data
         beside = self._terrain.beside
         found: Reach = {}
-        steps_by_cost: list[list[tuple[int, int]]] = [[] for _ in range(mps + 1)]
-        steps_by_cost[0].append((start, start))
-        for spent, steps in enumerate(steps_by_cost):
-            for cell, before in steps:
+        hostile = self._hostile.data
+        # A step is ranked by its MPs, and by the detour too if it takes no ground. Only the MPs are spent.
+        steps_by_rank: list[list[tuple[int, int, int]]] = [[] for _ in range(mps * (detour + 1) + 1)]
+        steps_by_rank[0].append((start, 0, start))
+        for rank, steps in enumerate(steps_by_rank):
+            for cell, spent, before in steps:
                 if cell in found:
                     continue
                 found[cell] = spent, before
@@ -81,7 +91,8 @@ class Pathfinder:
                     if from_river and hard_to_ford_into[onward]:
                         total += self._rules.fording
                     if total <= mps:
-                        steps_by_cost[total].append((onward, cell))
+                        onward_rank = rank + total - spent + (0 if hostile[onward] else detour)
+                        steps_by_rank[onward_rank].append((onward, total, cell))
         return found
 
 

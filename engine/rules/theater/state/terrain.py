@@ -86,7 +86,7 @@ class Terrain(Surroundings):
         self.coast: Mask = self.land & (steps_from(self.grid, sea, 1) == 1)
         goals_cached = max(_FEWEST_GOALS_CACHED, _CELLS_CACHED // self.grid.size)
         self.mps_to = lru_cache(maxsize=goals_cached)(self._mps_to)
-        self._network = lru_cache(maxsize=4)(self._make_network)
+        self.network = lru_cache(maxsize=4)(self._make_network)
 
     def _fortify(self, percent: int) -> None:
         """Give the fortified cells a second set of effects, with more survivability."""
@@ -151,7 +151,7 @@ class Terrain(Surroundings):
 
         `closed` is the `packed` mask of any further cells that cannot be entered.
         """
-        mps: Ints = np.minimum(self._network(closed).costs_to(goal), FAR).astype(np.int16)
+        mps: Ints = np.minimum(self.network(closed).costs_to(goal), FAR).astype(np.int16)
         for crossing in crossings:
             onward = crossing.mps_needed + mps[crossing.end]
             mps = np.minimum(mps, self.mps_to(crossing.start, closed, ()) + onward)

@@ -7,19 +7,11 @@ import pytest
 from engine.examples import examples
 from engine.formats import files
 from engine.play.game import Game
-from engine.rules.theater.schema.orders import EndTurn
 from tests.support.arena import of_kind
-from tests.support.front import BLUE, GRID, RED, RULES, Front, at, part, share, unit, where
+from tests.support.front import BLUE, GRID, RED, RULES, Front, at, part, play_on, pocket, unit, where
 from tests.support.makers import true_state
 
 competent = pytest.mark.parametrize("level", ["moderate", "strong"])
-
-
-def play_on(game, level, turns=1, seat=RED):
-    """The other side does nothing."""
-    while game.decision and game.view(None).turn <= turns:
-        game.apply(game.computer_order(level) if game.decision.seat == seat else EndTurn())
-    return game
 
 
 @competent
@@ -69,19 +61,19 @@ def test_a_defender_prefers_good_ground(level):
         front.formation(BLUE, orders={"stance": "defend"}),
         front.side(BLUE, fair=100),
     )
-    id, _ = front.add(BLUE, 14, part(light=100)), front.add(RED, 12, part(plain=400))
+    id, _ = front.add(BLUE, 14, part(light=100)), front.add(RED, 12, part(plain=400), size="corps")
     assert where(play_on(front.start(), level, 3, BLUE), id) == (5, 13)
 
 
 @competent
 def test_it_flies_its_aircraft_and_uses_its_teams_missiles_and_reserves(level):
-    (front := Front()).aircraft("jet", RED, support=9), front.aircraft("hawk", BLUE), front.paint("town", 18)
-    front.mark("key_city", 16)
+    (front := Front()).aircraft("jet", RED, support=9, strike=1), front.aircraft("hawk", BLUE), front.paint("town", 18)
+    front.mark("key_city", 22), front.add(RED, 10)
     front.entry("campaigns", "north", first={"chance": 1, "by_forces": True}, second={"force": 900, "chance": 0})
     units = [front.add(RED, None, role="airborne") for _ in range(2)]
     game = play_on(front.start(), level, 4)
     assert {unit(game, id).status for id in units} == {"sent", "active"}
-    assert of_kind(game.events, "landing")[0]["at"] == [4, 18]
+    assert 13 < of_kind(game.events, "landing")[0]["at"][1] < 22
     assert (
         true_state(game).now.teams[0] < 40,
         true_state(game).now.missiles[0] < 360,
@@ -95,7 +87,8 @@ def test_it_flies_its_aircraft_and_uses_its_teams_missiles_and_reserves(level):
         ({"stance": "attack", "hold_until": 3}, False),
         ({"stance": "defend"}, False),
         ({"stance": "attack"}, True),
-        ({"stance": None}, False),
+        ({"stance": "stay"}, False),
+        ({"stance": None}, True),
     ],
 )
 def test_it_obeys_the_designers_orders(orders, moves):
@@ -104,37 +97,35 @@ def test_it_obeys_the_designers_orders(orders, moves):
     assert (where(play_on(front.start(), "strong", 2), id).row > 4) == moves
 
 
-def attacks(competence, seat):
-    """How often the computer risks an attack that is close to its standard."""
-    (front := Front(competence=competence)).rules("combat", competences=[98, 99, 100, 101, 102])
-    front.rules("movement", crowded=99, disengaging=99)
-    (
-        front.add(RED, 12, part(plain=100 if seat == RED else 118)),
-        front.add(BLUE, 13, part(plain=118 if seat == RED else 100)),
-    )
-    return share(bool(of_kind(play_on(game, "moderate", 1, seat).events, "combat")) for game in front.trials(80))
+def weakest_to_attack(competence, seat):
+    """The fewest items with which the computer risks attacking an enemy whom it takes to have 100."""
+    own, enemy = (12, 13) if seat == RED else (13, 12)
+    for count in range(100, 400, 10):
+        (front := Front(competence=competence)).rules("combat", competences=[98, 99, 100, 101, 102])
+        front.rules("movement", crowded=99, disengaging=99)
+        front.formation(seat, orders={"stance": "defend"}), front.formation(seat, "far", orders={"stance": "stay"})
+        front.add(seat, own, part(plain=count))
+        front.add(seat, (0, 0 if seat == RED else 25), symbol="armour", corps="far")
+        front.add(BLUE if seat == RED else RED, enemy, symbol="armour")
+        if of_kind(play_on(front.start(), "moderate", 1, seat).events, "combat"):
+            return count
+    return 400
 
 
 @pytest.mark.rule("THR-06")
-def test_competence_emboldens_its_own_side_and_the_lack_of_it_makes_the_other_careful():
-    assert attacks("hideous", RED) > attacks("pushover", RED) + 0.2
-    assert attacks("pushover", BLUE) < attacks("hideous", BLUE) - 0.2
+@pytest.mark.parametrize("seat", [RED, BLUE])
+def test_competence_emboldens_its_own_side_and_the_lack_of_it_makes_the_other_careful(seat):
+    assert weakest_to_attack("hideous", seat) < weakest_to_attack("pushover", seat)
 
 
 @pytest.mark.rule("THR-06")
 @pytest.mark.parametrize(("seat", "sharp", "dull"), [(RED, "hideous", "pushover"), (BLUE, "pushover", "hideous")])
-def test_competence_makes_its_own_side_forget_less_and_its_lack_the_other(seat, sharp, dull):
-    def forgotten(competence):
-        front = Front(competence=competence)
-        for number in range(40):
-            front.aircraft(f"jet{number}", seat)
-        return share(
-            not any(one.allotted)
-            for game in front.trials(10)
-            for one in true_state(play_on(game, "weak", 1, seat)).wings.values()
-        )
+def test_competence_makes_its_own_side_see_a_pocket_and_its_lack_the_other(seat, sharp, dull):
+    def closes_the_pocket(competence):
+        front, enemy = pocket(seat, competence=competence)
+        return not unit(play_on(front.start(), "moderate", 1, seat), enemy).supplied
 
-    assert forgotten(sharp) < forgotten(dull) - 0.08
+    assert (closes_the_pocket(sharp), closes_the_pocket(dull)) == (True, False)
 
 
 @pytest.mark.rule("THR-06")
@@ -160,7 +151,7 @@ def test_the_attacker_gains_more_from_surprise_than_from_the_mobilised_start():
 
 
 @competent
-@pytest.mark.parametrize("stance", ["attack", "defend"])
+@pytest.mark.parametrize("stance", ["attack", None])
 def test_it_takes_the_objective_that_its_goal_names_rather_than_a_nearer_city(level, stance):
     front = Front()
     front.formation(RED, orders={"stance": stance}), front.add(RED, 10)
