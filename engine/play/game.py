@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from engine.model.board import Board
@@ -390,7 +390,7 @@ class Game:
         with nullcontext() if follow_orders else self._referee.without_orders():
             picture = self.ruleset.picture(self.view(self.decision.seat), self.decision, "strong")
             if picture and whole_formations:
-                picture = replace(picture, doctrine=replace(picture.doctrine, group_size=len(self.scenario.units)))
+                picture = picture.with_whole_formations()
             return weigh_plans(picture) if picture else []
 
     def auto_play(self, levels: Mapping[str, Level]) -> None:

@@ -1,7 +1,7 @@
 """What a ruleset tells the commander of a game. It must hold only what the seat knows."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -105,6 +105,15 @@ class Picture:
             pivot = ground.middle([int(ground.cells[0]), int(ground.cells[-1])])
         east, south = ground.point(self.home)
         return self.areas.middle_of(ground.cell_near((2 * pivot[0] - east, 2 * pivot[1] - south)))
+
+    def with_whole_formations(self) -> "Picture":
+        """This picture, for plans that split as few formations as they can."""
+        doctrine = replace(self.doctrine, group_size=len(self.units))
+        formations = {unit.formation for unit in self.units if unit.role == "line"}
+        if len(formations) * doctrine.most_guards < 1:
+            # Even one formation is more than an attack can spare as a guard.
+            doctrine = replace(doctrine, most_guards=0)
+        return replace(self, doctrine=doctrine)
 
     def turns(self, kind: Hashable, pace: float, start: int, goal: int) -> float:
         """How long a unit needs from one cell to another. With no way, that is longer than any game."""

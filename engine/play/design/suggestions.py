@@ -75,7 +75,7 @@ def _in_words(scenario: Scenario, plans: dict[str, Plan]) -> tuple[str, str]:
     reasons = {plan.reason for plan in plans.values()}
     if len(reasons) == 1:
         return name, reasons.pop()
-    return name, "\n".join(f"{scenario.seats[seat].title}: {plan.reason}" for seat, plan in plans.items())
+    return name, "\n".join(f"{seat.title}: {plans[id].reason}" for id, seat in scenario.seats.items() if id in plans)
 
 
 def starting_places(scenario: Scenario) -> dict[str, Hex]:
