@@ -173,7 +173,9 @@ class _Allotter:
     def _plan_attack(self) -> None:
         doctrine = self._doctrine
         targets = self._scheme.targets
-        self._post_enough_guards(doctrine.guard, doctrine.most_guards * self._whole)
+        # A side's only group cannot both guard and attack. The forecast weighs this against a defence.
+        if len(self._free) > 1 or any(self._attackers.values()):
+            self._post_enough_guards(doctrine.guard, doctrine.most_guards * self._whole)
         main = targets[0]
         if self._stakes.points[main].holder == "enemy" and self._stakes.turns_left(main) > doctrine.patience:
             origin = self._appreciation.middle(self._free)

@@ -5,6 +5,7 @@ from typing import ClassVar
 from engine.model.fields import Data
 from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
+from engine.play.commander.picture import Picture
 from engine.play.depiction import Depiction
 from engine.play.dice import Dice
 from engine.play.endings import LITERAL_SCORING
@@ -12,6 +13,7 @@ from engine.play.events import Event
 from engine.play.orders import Decision, Order
 from engine.play.ruleset import Level, Ruleset
 from engine.play.views import Facts, View
+from engine.rules.tactical.ai.picture import picture
 from engine.rules.tactical.ai.player import choose_order
 from engine.rules.tactical.ai.skills import SKILLS
 from engine.rules.tactical.design.levers import LEVERS
@@ -56,6 +58,14 @@ class Tactical(Ruleset):
     def computer_order(self, view: View, decision: Decision, level: Level, dice: Dice) -> Order:
         assert isinstance(view, TacticalView)
         return choose_order(view, decision, SKILLS[level], dice)
+
+    def picture(self, view: View, decision: Decision, level: Level) -> Picture | None:
+        assert isinstance(view, TacticalView)
+        # Strikes come before a turn's orders, and only written orders are planned while the players set up.
+        has_orders_to_give = view.turn > 0 or view.knowledge.field.settings.written_orders
+        if decision.kind == "air" or not has_orders_to_give:
+            return None
+        return picture(view.knowledge, SKILLS[level])
 
     def narrate(self, event: Event, scenario: Scenario) -> str:
         return narrate(event, scenario)

@@ -104,7 +104,7 @@ def test_one_trigger_sets_off_another_and_all_conditions_must_hold():
 def test_a_release_brings_on_a_reinforcement_or_frees_a_held_formation():
     arena = Arena()
     arena.formation("red", "red", stance="attack", hold_until=99, waypoints=[(2, 2)])
-    arena.formation("reserve", "red")
+    arena.formation("reserve", "red", stance="stay")
     arena.amend("reserve", arrival={"turn": None, "entry": (0, 9)})
     held, late = arena.add("red", 18), arena.add("reserve", 0)
     arena.trigger(TURN_3, {"release": {"formation": "red"}}, {"release": {"formation": "reserve"}})
@@ -129,9 +129,10 @@ def test_new_orders_send_a_formation_and_its_parts_to_a_new_objective():
     arena.formation("part", "red", stance="defend")
     arena.amend("part", parent="red")
     unit = arena.add("part", 18)
+    arena.objective(8, owner="red")
     arena.trigger(TURN_3, {"orders": {"formation": "red", "orders": {"stance": "defend", "waypoints": [(2, 8)]}}})
     game = let_red_play(arena.start(), 2)
-    assert where(game, unit) == (2, 18)
+    assert arena.board.grid.distance(where(game, unit), Hex(2, 18)) <= 2
     assert arena.board.grid.distance(where(let_red_play(game, 8), unit), Hex(2, 8)) <= 2
 
 

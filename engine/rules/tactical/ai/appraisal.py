@@ -1,83 +1,94 @@
 """One unit's situation, as every behaviour is shown it."""
 
-from collections.abc import Callable, Sequence
-from math import inf, prod
+from collections.abc import Iterable
+from math import prod
+from typing import NamedTuple
 
+from engine.play.commander.plan import Plan
 from engine.play.orders import Order
 from engine.rules.tactical.ai.skills import Skill
 from engine.rules.tactical.ai.tasks import task_for
 from engine.rules.tactical.mechanics.planning import Planner
 from engine.rules.tactical.state.units import TacticalUnit
 
-Proposal = tuple[float, Order]
-"""An order, with about what it is worth in victory points."""
-
-AT_ONCE = inf
-"""The score of an order that is given without weighing any other."""
-
-MOUNTING_MARGIN = 2
-"""How much further than its fighting range the enemy must be for a unit to mount again."""
-
 _FAR_OFF = 999
-_LEAST_FIGHTING_RANGE = 2
-_NAMED_OBJECTIVE = 0.2
+_LAST_TURNS = 2
+_SPENT = 0.15
+"""The chance that an enemy who seems to have fired all his volleys has a point left for one more."""
+_NAMED_OBJECTIVE = 0.3
 """The least that an objective which a goal names is taken to be worth, as a share of the side's force."""
-_LATENESS_POWER = 6
+_LATENESS_POWER = 10
 """The higher it is, the nearer to the end an objective starts to be worth its whole value."""
+
+
+class Proposal(NamedTuple):
+    """An order, with about what it is worth in victory points."""
+
+    score: float
+    order: Order
 
 
 class Appraisal:
     """A unit with its task, and the enemies that are near enough to matter to it."""
 
-    def __init__(self, planner: Planner, unit: TacticalUnit, skill: Skill) -> None:
+    __slots__ = ("acts_last", "field", "gaps", "knowledge", "nearest_gap", "plan", "planner", "skill", "task", "unit")
+
+    def __init__(self, planner: Planner, unit: TacticalUnit, plan: Plan, skill: Skill) -> None:
         knowledge = planner.knowledge
         self.planner = planner
         self.knowledge = knowledge
         self.field = knowledge.field
         self.unit = unit
+        self.plan = plan
         self.skill = skill
-        self.gaps = knowledge.enemies_near(unit.cell, self._radius_of_interest()) if knowledge.enemies else {}
-        """Those enemies, each with its distance."""
+        self.acts_last = knowledge.acts_last
+        self.task = task_for(knowledge, unit, plan.of(unit.id), skill)
+        self.gaps = knowledge.enemies_near(unit.cell, self.field.horizon + unit.points // 2)
+        """The contacts who matter in the hexes that it could get to, each with its distance."""
         self.nearest_gap = min(self.gaps.values()) if self.gaps else _FAR_OFF
-        self.task = task_for(knowledge, unit, threatened=self.nearest_gap <= skill.guard_range)
-
-    def _radius_of_interest(self) -> int:
-        """The furthest that any behaviour looks, so that a unit costs no more in a big battle than in a small one."""
-        unit = self.unit
-        if not unit.points:
-            return max(self.field.horizon, self.skill.guard_range)
-        # It weighs the enemy from every hex that it could move to, and a step costs at least a point.
-        from_any_hex = max(unit.direct_range, self.knowledge.longest_enemy_range)
-        if self.skill.cost_of_being_seen:
-            from_any_hex = max(from_any_hex, self.field.unaided_radius)
-        radius = max(unit.points + from_any_hex, unit.indirect_range, self.field.horizon, self.skill.guard_range)
-        return max(radius, self.fighting_range + MOUNTING_MARGIN) if unit.carrier else radius
 
     @property
-    def is_attacking(self) -> bool:
-        """Whether it is making for ground that the enemy has held from the start, and where he may lie hidden."""
-        return self.task.seizes and bool(self.knowledge.strongholds)
+    def is_ending(self) -> bool:
+        """Whether it is so late that every unit looks for an objective to take or to guard."""
+        return self.knowledge.turn > self.knowledge.last_turn - _LAST_TURNS
 
-    @property
-    def fighting_range(self) -> int:
-        """How near to the enemy its passengers get out."""
+    def enemies_in_view(self) -> list[TacticalUnit]:
+        """The contacts to whom the ground leaves a clear line from the unit's hex."""
         unit = self.unit
-        weapons_range = max(unit.unit_type.direct_range, _LEAST_FIGHTING_RANGE)
-        if unit.carrier and unit.carrier.armour:
-            return weapons_range
-        return weapons_range + self.skill.dismounting
+        return self.field.lines.in_the_clear(unit.cell, unit.flying, self.gaps) if self.gaps else []
+
+    def volleys_left(self, enemies: Iterable[TacticalUnit]) -> list[float]:
+        """About how many volleys each of some enemies still has the points for in this turn."""
+        seen = self.knowledge.volleys_seen
+        # Until he has had his go, an enemy who is moving did so on the last turn's points.
+        after_moving = self.skill.left_after_moving if self.acts_last else 1
+        left = []
+        for enemy in enemies:
+            rate = enemy.weapons[0].weapon.rate if enemy.weapons else 0
+            volleys = (rate * after_moving if enemy.moving else rate) - seen.get(enemy.id, 0)
+            left.append(volleys if volleys > _SPENT else _SPENT)
+        return left
+
+    def objective_worth(self, cell: int) -> float:
+        """What the objectives in a hex are worth to the side, for their points or for a goal."""
+        knowledge = self.knowledge
+        value = knowledge.objective_value(cell)
+        if knowledge.goals and cell in knowledge.named_cells():
+            return max(value, knowledge.full_value * _NAMED_OBJECTIVE)
+        return value
+
+    def standing_worth(self, cell: int) -> float:
+        """What being in an objective is worth: little while it can change hands again, and at the end its swing."""
+        knowledge = self.knowledge
+        # Multiplying gives the same on every machine, where a power might not.
+        lateness = prod([min(knowledge.turn / knowledge.last_turn, 1)] * _LATENESS_POWER)
+        return self.objective_worth(cell) * (self.skill.early_capture + lateness * self.skill.late_capture)
+
+    def guarding_worth(self, cell: int) -> float:
+        """What being the only guard of an objective is worth. Until the end, that is for the unit that is sent."""
+        is_sent = cell == self.task.goal or self.is_ending
+        return self.standing_worth(cell) * self.skill.garrison if is_sent else 0
 
     def capture_worth(self, cell: int) -> float:
-        """What taking a hex is worth: little while it can be lost again, and at the end the whole swing in points."""
-        knowledge = self.knowledge
-        if cell not in knowledge.objectives or knowledge.objectives[cell]:
-            return 0
-        # Multiplying gives the same on every machine, where a power might not.
-        lateness = prod([knowledge.turn / knowledge.last_turn] * _LATENESS_POWER)
-        value: float = knowledge.objective_value(cell)
-        if cell in knowledge.named_cells():
-            value = max(value, knowledge.full_value * _NAMED_OBJECTIVE)
-        return value * (self.skill.early_capture + min(lateness, 1) * self.skill.late_capture)
-
-
-Behaviour = Callable[[Appraisal], Sequence[Proposal]]
+        """What taking a hex is worth, which is nothing unless it is an objective that the side lacks."""
+        return 0 if self.knowledge.objectives.get(cell, True) else self.standing_worth(cell)

@@ -1,88 +1,37 @@
 """Judging hexes: what fire they draw, and what shots they offer.
 
-A unit weighs hundreds of hexes against every enemy nearby for each move, so it is all done by looking up tables.
-What matters about a hex to one enemy is its *code*: the range, or 0 if he has no line to it, plus `_RANGES` if it lies
-on his flank.
+A unit weighs hundreds of hexes against every enemy nearby, so it is all done by looking up the tables of `duels`.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import DIRECTIONS, Floats, Ints
-from engine.rules.tactical.mechanics.gunnery import can_engage, kill_chance
-from engine.rules.tactical.schema.equipment import UnitType
+from engine.grid.hexes import DIRECTIONS, Floats, Ints, axial_length
+from engine.rules.tactical.ai.duels import CODES, ON_HIS_FLANK, OUT_OF_SIGHT, RANGES, TABLE_ROWS, duel
+from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
 from engine.rules.tactical.state.battlefield import Battlefield, MapCache
-from engine.rules.tactical.state.units import TacticalUnit
+from engine.rules.tactical.state.units import THERMAL, Fighting, TacticalUnit
 
-_RANGES = 32
-"""More than the longest range at which anything can see."""
-_CODES = 2 * _RANGES
-_LOSSES = 0
-_GAINS = 1
-_SEEN = 2
-_DUEL_ROWS = 3
-"""A duel's table has those three rows."""
-_USUAL_HITS = 0.72
-"""About the share of shots that pass the miss tests."""
-_ON_THE_FRONT = 0.8
-_ON_THE_FLANK = 0.2
-"""The shares of the enemy's fire that strike a unit that means to show him its front."""
+_MANY = 0.4
+"""The share of a place's hexes that must see a hex, for it to count in full."""
+_OUTSIDE = OUT_OF_SIGHT * RANGES + RANGES - 1
+"""The code of a hex beyond the horizon."""
 
 
-def _losses_to_one_piece(
-    field: Battlefield, firer: UnitType, victims: tuple[UnitType, ...], front: bool, radius: int
-) -> Floats:
-    """About how many points one piece would destroy in a turn, at each range, if there were no end of victims."""
-    key = _losses_to_one_piece, firer, victims, front, radius
-    known: Floats | None = field.map_cache.memo.get(key)
-    if known is not None:
-        return known
-    rules = field.settings.direct_fire
-    rate = min((weapon.rate for weapon in firer.weapons), default=0)
-    hits_per_percent = rate * _USUAL_HITS / 100
-    losses = [0.0] * _RANGES
-    for weapon in firer.weapons:
-        targets = [victim for victim in victims if can_engage(firer, weapon, victim)]
-        for distance, percent in enumerate(weapon.hit[:radius], start=1):
-            for victim in targets:
-                chance = kill_chance(rules, weapon, distance, victim, front)
-                if chance:
-                    losses[distance] += hits_per_percent * percent * chance * victim.value
-                    break
-    return field.map_cache.remember(key, np.array(losses))
+class Viewpoint(NamedTuple):
+    """How the hexes around one cell look from it."""
 
-
-def losses_by_range(field: Battlefield, firer: TacticalUnit, target: TacticalUnit, front: bool) -> Floats:
-    """About how many points a turn's fire would destroy, at each range."""
-    radius = field.halted_radius(firer)
-    key = losses_by_range, firer.fighting, target.fighting, front, radius
-    known: Floats | None = field.map_cache.memo.get(key)
-    if known is not None:
-        return known
-    victims = tuple([unit_type for unit_type, _ in target.fighting])
-    whole_value = sum([unit_type.value * count for unit_type, count in target.fighting])
-    unlimited = np.zeros(_RANGES)
-    for unit_type, pieces in firer.fighting:
-        unlimited += _losses_to_one_piece(field, unit_type, victims, front, radius) * pieces
-    # It levels off smoothly at all that the target has to lose.
-    losses: Floats = unlimited / np.sqrt(1 + np.square(unlimited / whole_value))
-    return field.map_cache.remember(key, losses)
-
-
-def _duel(field: Battlefield, unit: TacticalUnit, enemy: TacticalUnit) -> bytes:
-    """For each code, the points that a unit would lose and win in a turn, and 1 if it would be seen."""
-    duel = np.zeros((_DUEL_ROWS, 2, _RANGES))
-    from_front = losses_by_range(field, enemy, unit, front=True)
-    from_flank = losses_by_range(field, enemy, unit, front=False)
-    duel[_LOSSES] = _ON_THE_FRONT * from_front + _ON_THE_FLANK * from_flank
-    duel[_GAINS] = losses_by_range(field, unit, enemy, front=True), losses_by_range(field, unit, enemy, front=False)
-    duel[_SEEN, :, 1 : field.halted_radius(enemy) + 1] = 1
-    return duel.tobytes()
+    codes: bytes
+    """The code of each slot in its window."""
+    origin: int
+    """What is taken from a hex's mark, to look its slot up."""
 
 
 class _WindowTables:
-    """What turns the step from an enemy to a hex into a code."""
+    """What turns the step from a viewpoint to a hex into a code."""
 
     def __init__(self, map_cache: MapCache) -> None:
         ruler = map_cache.ruler
@@ -92,15 +41,51 @@ class _WindowTables:
         for step, slot in ruler.window_slots.items():
             self.slots[step + self.middle] = slot
         steps = map_cache.lines.window.steps
+        distances = np.array([axial_length(*step) for step in steps])
+        within = distances <= ruler.horizon
+        self.blind = np.where(within, distances + OUT_OF_SIGHT * RANGES, _OUTSIDE).astype(np.uint8)
+        """The code of each slot that cannot be seen."""
+        self.distances = np.where(within, distances, RANGES - 1).astype(np.uint8)
         behind = [[ruler.grid.alignment(facing, *step) < 0 for step in steps] for facing in DIRECTIONS]
-        self.flanks = np.where(behind, _RANGES, 0).astype(np.uint8)
-        """For each facing, what each slot adds to a code."""
+        self.clear = np.where(behind, self.distances + ON_HIS_FLANK * RANGES, self.distances).astype(np.uint8)
+        """For each facing, the code of each slot that can."""
 
 
-def _codes(field: Battlefield, tables: _WindowTables, enemy: TacticalUnit, at_aircraft: bool) -> bytes:
-    """The code of each slot in an enemy's window."""
-    ranges = np.frombuffer(field.lines.outlook(enemy.cell, enemy.flying, at_aircraft).ranges, np.uint8)
-    return bytes(ranges + tables.flanks[enemy.facing])
+def _tables(map_cache: MapCache) -> _WindowTables:
+    return map_cache.memo.get(_WindowTables) or map_cache.remember(_WindowTables, _WindowTables(map_cache))
+
+
+def _viewpoint_of(field: Battlefield, enemy: TacticalUnit, at_aircraft: bool) -> Viewpoint:
+    """What an enemy sees, through the smoke as it lies."""
+    map_cache = field.map_cache
+    smoke = () if enemy.vision == THERMAL else field.smoke.around(enemy.cell, field.horizon)
+    clear = field.lines.clear_slots(enemy.cell, enemy.flying, at_aircraft, smoke)
+    key = _viewpoint_of, enemy.cell, enemy.facing, clear
+    known: Viewpoint | None = map_cache.memo.get(key)
+    if known:
+        return known
+    tables = _tables(map_cache)
+    bits = np.frombuffer(clear.to_bytes(len(tables.blind) // 8 + 1, "little"), np.uint8)
+    is_clear = np.unpackbits(bits, count=len(tables.blind), bitorder="little")
+    codes = np.where(is_clear, tables.clear[enemy.facing], tables.blind).tobytes()
+    return map_cache.remember(key, Viewpoint(codes, map_cache.ruler.marks[enemy.cell] - tables.middle))
+
+
+def viewpoint_of_place(map_cache: MapCache, middle: int, cells: tuple[int, ...]) -> Viewpoint:
+    """What some hexes near one cell see between them. The second band is for what only a few of them do."""
+    key = viewpoint_of_place, middle, cells
+    known: Viewpoint | None = map_cache.memo.get(key)
+    if known:
+        return known
+    tables = _tables(map_cache)
+    origin = map_cache.ruler.marks[middle] - tables.middle
+    viewers = np.zeros(len(tables.blind), np.intp)
+    for cell in cells:
+        marks = map_cache.ruler.mark_array.take(map_cache.lines.outlook(cell, False, False).cells)
+        viewers[tables.slots.take(marks - origin, mode="clip")] += 1
+    codes = np.where(viewers >= _MANY * len(cells), tables.distances, tables.distances + ON_HIS_FLANK * RANGES)
+    codes = np.where(viewers, codes, tables.blind).astype(np.uint8)
+    return map_cache.remember(key, Viewpoint(codes.tobytes(), origin))
 
 
 @lru_cache(maxsize=1024)
@@ -110,40 +95,47 @@ def _row_starts(count: int, length: int) -> Ints:
 
 
 class Exchanges:
-    """The figures of a unit's duels, each for every enemy (rows) and hex (columns). Hexes are given by their marks."""
+    """The figures of a unit's duels: a row for each enemy and then for each place, and a column for each hex.
+
+    Hexes are given by their marks, and `places` as their viewpoints with the unit's table for each.
+    """
 
     __slots__ = ("_duels", "_places")
 
-    def __init__(self, field: Battlefield, unit: TacticalUnit, enemies: list[TacticalUnit], marks: Ints) -> None:
+    def __init__(
+        self,
+        knowledge: TacticalKnowledge,
+        unit: TacticalUnit,
+        enemies: Sequence[TacticalUnit],
+        places: Sequence[tuple[Viewpoint, bytes]],
+        marks: Ints,
+    ) -> None:
+        field = knowledge.field
         map_cache = field.map_cache
-        memo = map_cache.memo
-        tables: _WindowTables = memo.get(_WindowTables) or map_cache.remember(_WindowTables, _WindowTables(map_cache))
-        # Tables are kept as bytes, since joining those is far quicker than stacking arrays.
+        # A contact is replaced when he changes, and within a turn smoke only grows.
+        viewpoints: dict[TacticalUnit, Viewpoint] = knowledge.notes((Viewpoint, unit.flying, len(field.smoke.cells)))
+        key = duel, unit.fighting, unit.mounted, field.radii
+        tables: dict[Fighting, bytes] = map_cache.memo.get(key) or map_cache.remember(key, {})
         windows = []
-        duels = []
         origins = []
+        duels = []
         for enemy in enemies:
-            window_key = _codes, enemy.cell, enemy.facing, enemy.flying, unit.flying
-            windows.append(
-                memo.get(window_key) or map_cache.remember(window_key, _codes(field, tables, enemy, unit.flying))
-            )
-            duel_key = _duel, unit.fighting, enemy.fighting, field.unaided_radius
-            duels.append(memo.get(duel_key) or map_cache.remember(duel_key, _duel(field, unit, enemy)))
-            origins.append(map_cache.ruler.marks[enemy.cell] - tables.middle)
-        slots = tables.slots.take(marks - np.array(origins)[:, None], mode="clip")
-        slots += _row_starts(len(enemies), len(windows[0]))
-        codes = np.frombuffer(b"".join(windows), np.uint8).take(slots)
-        self._places: Ints = codes + _row_starts(len(enemies), _DUEL_ROWS * _CODES)
+            if enemy not in viewpoints:
+                viewpoints[enemy] = _viewpoint_of(field, enemy, unit.flying)
+            codes, origin = viewpoints[enemy]
+            windows.append(codes)
+            origins.append(origin)
+            duels.append(tables.get(enemy.fighting) or tables.setdefault(enemy.fighting, duel(field, unit, enemy)))
+        for (codes, origin), table in places:
+            windows.append(codes)
+            origins.append(origin)
+            duels.append(table)
+        slots = _tables(map_cache).slots.take(marks - np.array(origins)[:, None], mode="clip")
+        slots += _row_starts(len(windows), len(windows[0]))
+        all_codes = np.frombuffer(b"".join(windows), np.uint8).take(slots)
+        self._places: Ints = all_codes + _row_starts(len(windows), TABLE_ROWS * CODES)
         self._duels: Floats = np.frombuffer(b"".join(duels))
 
-    def losses(self) -> Floats:
-        """The points that the unit would lose in a turn."""
-        return self._duels[_LOSSES * _CODES :].take(self._places)
-
-    def gains(self) -> Floats:
-        """The points that it would destroy."""
-        return self._duels[_GAINS * _CODES :].take(self._places)
-
-    def seen(self) -> Floats:
-        """1 where it would be seen."""
-        return self._duels[_SEEN * _CODES :].take(self._places)
+    def figures(self, table_row: int) -> Floats:
+        """One kind of figure, such as `REPLY`, in an array of its own."""
+        return self._duels[table_row * CODES :].take(self._places)

@@ -1,171 +1,126 @@
-"""Turning a formation's orders into a place for one unit to be."""
+"""What the commander's assignment asks of one unit."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from engine.grid.hexes import Hex
-from engine.rules.tactical.ai.goals import departure
-from engine.rules.tactical.mechanics.knowledge import FormationOrders, TacticalKnowledge
+from engine.play.commander.plan import Assignment
+from engine.rules.tactical.ai.skills import Skill
+from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
 from engine.rules.tactical.state.units import TacticalUnit
 
-_COUNTER_ATTACK_RANGE = 6
+ASSAULTS = ("assault", "counterattack")
 _SWEEP_TURNS = 4
 """How long a hunt makes for each part of the map."""
 _NEARBY = 2
 """The slack for a place that many units share."""
-_LONGEST_STANDOFF = 12
 _RANGE_TO_SPARE = 3
-"""How far past their last waypoint supporting guns want to reach."""
+"""How far past their goal supporting guns want to reach."""
+_OUT_OF_HARMS_WAY = 12
+"""How near to the fighting a unit with no weapons follows."""
 
 
 @dataclass(slots=True)
 class Task:
-    """Where a unit should be, and why."""
+    """Where a unit should be, how it should get there, and why."""
 
     goal: int
+    """The place that it is all about."""
+    place: int
     slack: int
-    """How many hexes from the goal is near enough."""
+    """How many hexes from its `place` is near enough."""
     reason: str
+    threat: int
+    """Where the enemy is expected from."""
     mobile: bool = True
     """Whether it may move at all."""
-    seizes: bool = False
+    seizes: bool = True
     """Whether it turns aside for an objective that is within reach."""
-    waits_until: int = 0
-    """The turn before which it neither mounts nor dismounts."""
+    assaults: bool = False
+    """Whether it is to press on under fire."""
+    watches: bool = False
+    """Whether it looks for a field of fire over its goal."""
+    hides: bool = False
+    """Whether it keeps out of sight, rather than look for shots."""
     leaves: bool = False
     """Whether it is to leave the map from its goal."""
     hurries: bool = False
-    """Whether it has no time to stop and fire."""
+    """Whether it has no time to spare."""
 
 
-def task_for(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool, once_released: bool = False) -> Task:
-    """A unit's task now or, with `once_released`, when its formation no longer has to hold."""
-    # Only before the game is a written order free, and so worth giving to a unit that cannot yet obey it.
-    if knowledge.why_fixed(unit) and (knowledge.turn or not once_released):
-        waits_until = 0 if threatened else knowledge.turn + 1
-        return Task(unit.cell, 0, "It is fixed.", mobile=False, waits_until=waits_until)
-    standing = knowledge.formation_orders(unit)
-    if standing and knowledge.turn < standing.orders.hold_until and not once_released:
-        hold_until = standing.orders.hold_until
-        waits_until = 0 if threatened else hold_until
-        return Task(unit.cell, 0, f"It holds until turn {hold_until}.", mobile=False, waits_until=waits_until)
-    if knowledge.goals and (task := _for_goals(knowledge, unit, standing, threatened)):
-        return task
-    if standing is None:
-        return Task(unit.cell, 0, "It has no orders.", mobile=False)
-    orders, waypoints, _ = standing
-    if orders.stance == "support":
-        return _support(knowledge, unit, waypoints)
-    if orders.stance == "hunt":
-        return _hunt(knowledge, unit)
-    ends_at_exit = orders.stance == "attack" and bool(waypoints) and waypoints[-1] in knowledge.exits
-    if ends_at_exit and all(knowledge.objectives.values()):
-        return Task(waypoints[-1], 0, "It makes for the exit.")
-    if unit.cell in knowledge.objectives and _should_guard(knowledge, unit, threatened):
-        return Task(unit.cell, 0, "It guards the objective.", mobile=False)
-    task = _attack_or_defend(knowledge, unit, standing)
-    keeps_back = unit.pieces > 0 and unit.unit_type.indirect_range > 1
-    if keeps_back:
-        # Guns keep back by two thirds of their range, and go for an objective only at the very end.
-        task.slack = max(task.slack, min(unit.unit_type.indirect_range * 2 // 3, _LONGEST_STANDOFF))
-    task.seizes = not unit.flying and (not keeps_back or knowledge.turn >= knowledge.last_turn)
+def is_gun(unit: TacticalUnit) -> bool:
+    """Whether a unit's work is shelling, even while it rides."""
+    return unit.pieces > 0 and unit.unit_type.indirect_range > 1
+
+
+def task_for(knowledge: TacticalKnowledge, unit: TacticalUnit, assignment: Assignment | None, skill: Skill) -> Task:
+    """A unit's task in this turn. One that has appeared since the plan was made waits for the next."""
+    if assignment is None:
+        return Task(unit.cell, unit.cell, 0, "It waits for orders.", unit.cell, mobile=False)
+    task = Task(assignment.goal, assignment.place, 0, assignment.reason, assignment.threat, seizes=not unit.flying)
+    match assignment.task:
+        case "assault" | "counterattack":
+            task.assaults = True
+        case "march":
+            task.slack = 1
+        case "hold" | "screen":
+            task.slack = skill.position_slack
+            task.watches = True
+        case "form_up" | "reserve":
+            task.slack = _NEARBY
+            task.hides = True
+        case "support_by_fire":
+            task.slack = _NEARBY
+            task.watches = True
+        case "withdraw":
+            task.slack = 1
+            task.hurries = True
+        case "support":
+            _support(knowledge, unit, task)
+        case "exit":
+            _exit(knowledge, unit, task)
+        case "hunt":
+            _hunt(knowledge, unit, task)
+        case "stay":
+            task.mobile = False
     return task
 
 
-def _for_goals(
-    knowledge: TacticalKnowledge, unit: TacticalUnit, standing: FormationOrders | None, threatened: bool
-) -> Task | None:
-    """The task that the scenario's goals give a unit, or None if they leave it to its orders."""
-    stance = standing.orders.stance if standing else None
-    has_waypoints = standing is not None and stance == "attack" and standing.reached < len(standing.waypoints)
-    if way_out := departure(knowledge, unit, has_waypoints):
-        is_there = unit.cell == way_out.cell
-        reason = "It waits until it may leave." if is_there else "It makes for the way out."
-        return Task(
-            way_out.cell, 0, reason, mobile=not is_there, leaves=True, hurries=way_out.is_urgent and not is_there
-        )
-    is_gun = unit.pieces > 0 and unit.unit_type.indirect_range > 1
-    if (standing and standing.waypoints) or stance in ("support", "hunt") or is_gun:
-        return None
-    named = knowledge.named_cells(only_own=stance == "defend")
-    wanted = [cell for cell in named if not knowledge.objectives[cell]]
-    is_first_in = unit.cell in named and knowledge.stack(unit.cell)[0] is unit and not unit.flying
-    if is_first_in and (threatened or not wanted):
-        return Task(unit.cell, 0, "It guards the objective.", mobile=False)
-    if not wanted:
-        return None
-    goal = _nearest(knowledge, wanted, unit.cell)
-    return Task(goal, 0, "It goes for an objective that a goal names.", seizes=not unit.flying)
+def _support(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> None:
+    """Keep the goal within range, and go for an objective only at the very end."""
+    task.seizes = task.seizes and knowledge.turn >= knowledge.last_turn
+    if is_gun(unit):
+        task.slack = max(unit.unit_type.indirect_range - _RANGE_TO_SPARE, _NEARBY)
+        task.hides = True
+    elif unit.direct_range or unit.unit_type.direct_range:
+        task.slack = max(unit.unit_type.direct_range, unit.direct_range)
+        task.watches = True
+    else:
+        task.slack = _OUT_OF_HARMS_WAY
+        task.hides = True
 
 
-def _should_guard(knowledge: TacticalKnowledge, unit: TacticalUnit, threatened: bool) -> bool:
-    """The first unit into an objective stays while the enemy is near, or there is no other to take."""
-    is_first = knowledge.stack(unit.cell)[0] is unit
-    return is_first and not unit.flying and (threatened or all(knowledge.objectives.values()))
+def _exit(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> None:
+    task.leaves = True
+    task.seizes = False
+    task.hurries = True
+    if unit.cell == task.goal:
+        task.mobile = False
+        task.reason = "It waits until it may leave."
 
 
-def _nearest(knowledge: TacticalKnowledge, cells: Iterable[int], to: int) -> int:
-    return min(cells, key=partial(knowledge.field.distance, to))
-
-
-def _attack_or_defend(knowledge: TacticalKnowledge, unit: TacticalUnit, standing: FormationOrders) -> Task:
-    """Follow the waypoints, and then the stance. A defence's last waypoint is its position, and not one to pass."""
-    orders, waypoints, reached = standing
-    attacking = orders.stance == "attack"
-    to_pass = len(waypoints) if attacking else len(waypoints) - 1
-    if reached < to_pass:
-        return Task(waypoints[reached], 0, f"It makes for waypoint {reached + 1}.")
-    return _attack(knowledge, unit, waypoints) if attacking else _defend(knowledge, unit, waypoints)
-
-
-def _attack(knowledge: TacticalKnowledge, unit: TacticalUnit, waypoints: Sequence[int]) -> Task:
-    wanted = [cell for cell, held in knowledge.objectives.items() if not held]
-    if wanted:
-        last_waypoint = waypoints[-1] if waypoints else unit.cell
-        return Task(_nearest(knowledge, wanted, last_waypoint), 0, "It goes for an objective.")
-    if knowledge.objectives:
-        return Task(_nearest(knowledge, knowledge.objectives, unit.cell), _NEARBY, "It covers what has been won.")
-    return _hunt(knowledge, unit)
-
-
-def _defend(knowledge: TacticalKnowledge, unit: TacticalUnit, waypoints: Sequence[int]) -> Task:
-    position = waypoints[-1] if waypoints else knowledge.start(unit)
-    distance = knowledge.field.distance
-    lost = [
-        cell
-        for cell, held in knowledge.objectives.items()
-        if not held and distance(cell, position) <= _COUNTER_ATTACK_RANGE
-    ]
-    is_manhandled = unit.unit_type.speed == 1 and not unit.carriers
-    if lost and not is_manhandled:
-        return Task(_nearest(knowledge, lost, unit.cell), 0, "It counter-attacks to retake an objective.")
-    slack = _NEARBY if waypoints else 0
-    return Task(position, slack, "It takes up its position.", mobile=distance(unit.cell, position) > slack)
-
-
-def _support(knowledge: TacticalKnowledge, unit: TacticalUnit, waypoints: Sequence[int]) -> Task:
-    """Guns stay put, unless the last waypoint is beyond their range, or an objective lies open at the very end."""
-    if knowledge.turn >= knowledge.last_turn and unit.cell not in knowledge.objectives:
-        for cell, held in knowledge.objectives.items():
-            if not held and not knowledge.stack(cell) and cell in knowledge.reach(unit):
-                return Task(cell, 0, "It seizes an objective.", seizes=True)
-    goal = waypoints[-1] if waypoints else unit.cell
-    guns_range = unit.unit_type.indirect_range
-    slack = max(guns_range - _RANGE_TO_SPARE, 1)
-    too_far = guns_range > 0 and knowledge.field.distance(unit.cell, goal) > slack
-    return Task(goal, slack, "It moves up to bring its guns into range.", mobile=too_far)
-
-
-def _hunt(knowledge: TacticalKnowledge, unit: TacticalUnit) -> Task:
+def _hunt(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> None:
     """Close with the nearest enemy. With nobody in sight, cross to the far side of the map and sweep its quarters."""
-    enemy = knowledge.nearest_enemy(unit.cell)
-    if enemy:
-        return Task(enemy.cell, 1, "It closes with the enemy.")
+    task.seizes = False
+    if enemy := knowledge.nearest_enemy(unit.cell):
+        task.place = enemy.cell
+        task.slack = 1
+        task.assaults = True
+        return
     grid = knowledge.grid
     start = grid.hex(knowledge.start(unit))
     far = Hex(grid.columns - 1 - start.col, grid.rows - 1 - start.row)
     middle = Hex(grid.columns // 2, grid.rows // 2)
     circuit = [far, middle, Hex(start.col, far.row), Hex(far.col, start.row), start]
     leg = max(knowledge.turn - 1, 0) // _SWEEP_TURNS
-    return Task(grid.cell(circuit[leg % len(circuit)]), _NEARBY, "It searches for the enemy.")
+    task.place = grid.cell(circuit[leg % len(circuit)])
+    task.slack = _NEARBY

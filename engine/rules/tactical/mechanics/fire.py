@@ -113,7 +113,11 @@ def fire_volley(
     facts["cost"] = cost
     if firer.leading and firer.leading.hit_bonuses:
         facts["bonuses"] = firer.leading.hit_bonuses
-    yield state.secret("fire", facts, firer.side, enemy_sees=seen if state.is_seen(firer) else felt)
+    is_seen = state.is_seen(firer)
+    if is_seen:
+        volleys_seen = state.intelligence[target.side].observations.volleys
+        volleys_seen[firer.id] = volleys_seen.get(firer.id, 0) + 1
+    yield state.secret("fire", facts, firer.side, enemy_sees=seen if is_seen else felt)
     yield from losses.settle()
     yield from pop_smoke(state, target)
 

@@ -1,7 +1,8 @@
 """What one seat knows of a tactical game. Its view, its orders' refusals and its computer player all ask here."""
 
-from collections.abc import Container, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from engine.grid.hexes import Hex
 from engine.model.records import Orders
@@ -57,6 +58,8 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         """No contact fires further than this directly."""
         self.barred: Container[int] = self._enemies.barred
         """The cells known to be full or held by the enemy."""
+        self.spotted: Collection[int] = self._enemies.spotted
+        """The cells of the contacts that have been reported to the guns."""
         self._routers: dict[TacticalUnit, Router] = {}
         self._strongholds: list[int] | None = None
 
@@ -91,6 +94,16 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         """Its formation's control, with what an ace adds in directing its fire."""
         control = self._state.ratings[own.formation].control
         return control + own.leading.control if own.leading else control
+
+    def could_spot(self, own: TacticalUnit) -> bool:
+        """Whether a unit that halts would report what it sees, and its side has ever had guns to tell."""
+        rules = self.field.settings.seeing
+        reports = self._state.ratings[own.formation].control + rules.halted_bonus >= rules.reporting
+        return reports and self._state.has_guns[own.side]
+
+    def is_held(self, own: TacticalUnit) -> bool:
+        """Whether a unit is fixed, or must wait for a later turn."""
+        return self.designers_orders(own.formation).is_held
 
     def morale(self, own: TacticalUnit) -> int:
         return self._state.morale[own.formation] + own.morale_bonus
@@ -151,6 +164,13 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         return len(self._state.waiting) == 1
 
     @property
+    def acts_last(self) -> bool:
+        """Whether the enemy has had his last go of the turn."""
+        sides = self._state.seat_sides
+        waiting = self._state.waiting
+        return len(waiting) == 1 or all(sides[seat] == self.own_side for seat, _ in waiting)
+
+    @property
     def is_directing_air(self) -> bool:
         """Whether the game is waiting for this seat to aim an air strike."""
         state = self._state
@@ -187,7 +207,45 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         """Whether any contact has been reported to the guns."""
         return bool(self._enemies.spotted)
 
+    def static_enemies_near(self, cell: int, radius: int) -> list[TacticalUnit]:
+        """The enemies within a radius that were static when last seen before this turn, which does not change them."""
+        return [enemy for enemy in self._enemies.remembered.near(cell, radius) if enemy.static]
+
+    def lost_enemies(self) -> list[TacticalUnit]:
+        """All the enemies that `lost_enemies_near` could give."""
+        sees = self._state.intelligence[self.own_side or 0].sees
+        in_sight = self._enemies.by_id
+        return [enemy for enemy in self._enemies.remembered.units if enemy.id not in in_sight and not sees[enemy.cell]]
+
+    @property
+    def volleys_seen(self) -> Mapping[str, int]:
+        """How many volleys each enemy has been seen to fire in this turn, by his id."""
+        return self._state.intelligence[self.own_side or 0].observations.volleys
+
+    @property
+    def turns_unshelled(self) -> int:
+        """How long it is since the side was last shelled or, if it never has been, since the game began."""
+        return self.turn - self._state.intelligence[self.own_side or 0].observations.last_shelled
+
+    def notes(self, subject: Hashable) -> dict[Any, Any]:
+        """A place to keep results about contacts for the rest of the turn. It is not saved, and only saves time."""
+        return self._enemies.notes.setdefault((subject, self.field.map_cache), {})
+
     # The map
+
+    def unseen(self, cells: Iterable[int]) -> tuple[int, ...]:
+        """Those of some cells that the side has not seen in this turn."""
+        sees = self._state.intelligence[self.own_side or 0].sees
+        return tuple([cell for cell in cells if not sees[cell]])
+
+    def is_seen_empty(self, cell: int) -> bool:
+        """Whether a hex has been seen to hold nobody, and has no cover in which anybody could hide."""
+        return not self.unseen([cell]) and not self.stack(cell) and not self.field.hex_effects(cell).conceals
+
+    def occupied_beside(self, cell: int) -> list[int]:
+        """The cells next to one that hold known units."""
+        stacks = self._state.stacks
+        return [beside for beside in self.field.terrain.beside(cell) if beside in stacks and self.stack(beside)]
 
     def stack(self, cell: int) -> Sequence[TacticalUnit]:
         """The known units in a hex, the top one last."""
@@ -219,6 +277,36 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
     def full_value(self) -> int:
         """The value that the side started with, reinforcements included."""
         return self._state.totals[self.own_side or 0]
+
+    @property
+    def usual_value(self) -> float:
+        """The mean value that its units started with."""
+        return self._state.usual_values[self.own_side or 0]
+
+    @property
+    def kill_rate(self) -> float:
+        """What the side scores for each point that it destroys."""
+        side = self.own_side or 0
+        return self._state.totals[1 - side] / self._state.totals[side]
+
+    @property
+    def enemy_value_left(self) -> int:
+        """What the enemy started with, by which kills are scored, less all that he has been seen to lose."""
+        state = self._state
+        enemy = 1 - (self.own_side or 0)
+        return state.totals[enemy] - state.lost[enemy] + state.lost_unseen[enemy]
+
+    @cached_property
+    def enemy_objectives(self) -> list[int]:
+        """The cells of the objectives that the enemy holds."""
+        state = self._state
+        enemy = 1 - (self.own_side or 0)
+        return [state.objective_cells[id] for id, holder in state.holders.items() if holder == enemy]
+
+    def named_points(self) -> list[tuple[str, str, int]]:
+        """The id, the name and the cell of each objective."""
+        objectives = self._state.scenario.objectives
+        return [(id, objectives[id].title, cell) for id, cell in self._state.objective_cells.items()]
 
     def has_enough_left_by(self, way: Way) -> bool:
         """Whether as much of the side's force has gone by one of its ways out as the goal asks."""

@@ -95,6 +95,8 @@ class Battlefield:
         radii = _radii_by_vision(seeing, environment)
         self._halted_radii = [max(1, radius.stationary - lost) for radius in radii]
         self._moving_radii = [max(1, radius.moving - lost) for radius in radii]
+        self.radii = tuple(self._halted_radii)
+        """How far a halted unit sees, with each kind of vision."""
         self.unaided_radius = self._halted_radii[UNAIDED]
         """How far a halted unit sees with its own eyes."""
 

@@ -1,6 +1,7 @@
 """The enemy as a side knows him now. None of it is saved, since it all follows from the rest of the state."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from typing import Any
 
 from engine.play.kernel.stacks import Stacks
 from engine.rules.tactical.state.intelligence import Intelligence
@@ -24,6 +25,8 @@ class KnownEnemies:
         """No contact fires further than this directly."""
         self.remembered = Roster(ruler, remembered)
         """The contacts of earlier turns, some of which may have been seen again since."""
+        self.notes: dict[Hashable, dict[Any, Any]] = {}
+        """What a computer player has worked out about them in this turn."""
 
 
 class ContactTracker:
@@ -36,7 +39,7 @@ class ContactTracker:
         self._enemies = enemies
         self._stacks = stacks
         self._full = set(full)
-        remembered = [sighting.contact for sighting in intelligence.remembered]
+        remembered = [sighting.contact for sighting in intelligence.sightings]
         self._known = KnownEnemies(intelligence.field.map_cache.ruler, remembered)
         self._known.barred |= self._full
         self.changed_cells = {enemy.cell for enemy in enemies.units}

@@ -77,6 +77,7 @@ class TacticalState(GameState):
         Saved("standing", Part()),
         Saved("triggers", Part()),
         Saved("intelligence", Each(Part())),
+        Saved(f"{WITHHELD}.observations", Each(Part()), "_observations"),
         Saved("reserve", SAVED_UNITS),
         Saved("troops", SAVED_UNITS, "_on_map"),
         Saved("stacks", list[list[str]], "_stacking_orders"),
@@ -101,6 +102,7 @@ class TacticalState(GameState):
         map_cache = shared_map_cache(self.board, self.settings, weather)
         self.field = Battlefield(map_cache, weather)
         self.intelligence = [Intelligence(Battlefield(map_cache, weather, self.field.smoke)) for _ in SIDES]
+        self._observations = [intelligence.observations for intelligence in self.intelligence]
         self.fires: dict[int, int] = {}
         """The turns for which each burning hex has yet to burn."""
         self.weather_set: list[str] = []
@@ -175,7 +177,9 @@ class TacticalState(GameState):
                 units.append(TacticalUnit.of(record, self.unit_types, side, cell, self.ratings[formation].supply))
         self.totals = [sum(unit.value for unit in units if unit.side == side) for side in SIDES]
         """The value that each side starts with, reinforcements included."""
+        self.usual_values = [self.totals[side] / max(sum(unit.side == side for unit in units), 1) for side in SIDES]
         self.top_speeds = {unit.id: (unit.carrier or unit.unit_type).speed for unit in units}
+        self.has_guns = [any(unit.unit_type.indirect_range for unit in units if unit.side == side) for side in SIDES]
         self.has_helicopters = any(unit.flying for unit in units)
         self.hidden_formations = setup.hidden_formations()
         for unit in units:

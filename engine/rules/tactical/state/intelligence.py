@@ -55,6 +55,24 @@ SAVED_WORKS = Converted(
 """The codec for the changes to a battlefield's works."""
 
 
+class Observations(Saveable):
+    """What a side has noticed of the enemy, which only its computer player uses. It has no part in what happens."""
+
+    SAVED = (
+        Saved("volleys", dict[str, int], unless_empty=True),
+        Saved("shelled", int, "last_shelled", unless_empty=True),
+        Saved("dug_in", _SIGHTINGS, unless_empty=True),
+    )
+
+    def __init__(self) -> None:
+        self.volleys: dict[str, int] = {}
+        """How many volleys each enemy has been seen to fire in this turn."""
+        self.last_shelled = 0
+        """The last turn in which the enemy's shells fell on any of the side's units."""
+        self.dug_in: list[Sighting] = []
+        """The sightings that would be stale, had their units not been static."""
+
+
 class Intelligence(Saveable):
     """One side's sight and memory. It is part of the true state, which a seat's knowledge then filters by it."""
 
@@ -78,6 +96,7 @@ class Intelligence(Saveable):
         self.looks_taken: set[tuple[int, int, int, bool, bool]] = set()
         """The looks taken since the smoke last drifted. Taking one again would show nothing new."""
         self.remembered: list[Sighting] = []
+        self.observations = Observations()
         self.unseen_works = CellSet(field.grid)
         """The cells whose works have changed since this side saw them."""
 
@@ -96,19 +115,27 @@ class Intelligence(Saveable):
             return False
         return bool(self.sees_aloft[enemy.cell] if enemy.flying else self.sees[enemy.cell])
 
+    @property
+    def sightings(self) -> list[Sighting]:
+        """All that it remembers, the oldest first."""
+        return self.observations.dug_in + self.remembered
+
     def start_turn(self, turn: int, contacts: Iterable[TacticalUnit]) -> None:
         """Remember the enemies who are in sight, and forget what has been seen.
 
-        An older sighting is dropped when it grows stale, or once its unit or its hex has been seen again.
+        An older sighting is dropped once its unit or its hex has been seen again, or when it grows stale.
         """
         fresh = [Sighting(turn, contact) for contact in contacts]
         in_sight = {sighting.contact.id for sighting in fresh}
         older = [
             Sighting(when, contact)
-            for when, contact in self.remembered
-            if turn - when < _TURNS_REMEMBERED and contact.id not in in_sight and not self.sees[contact.cell]
+            for when, contact in self.sightings
+            if contact.id not in in_sight and not self.sees[contact.cell]
         ]
-        self.remembered = older + fresh
+        self.remembered = [sighting for sighting in older if turn - sighting.turn < _TURNS_REMEMBERED] + fresh
+        stale = [sighting for sighting in older if turn - sighting.turn >= _TURNS_REMEMBERED]
+        self.observations.dug_in = [sighting for sighting in stale if sighting.contact.static]
+        self.observations.volleys = {}
         for mask in self.seen, self.spotted, self.airspace:
             mask[:] = self.field.settings.simple_spotting
 

@@ -1,6 +1,6 @@
 """Lines of sight on one map, worked out once and kept, and what smoke does to them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from engine.grid.shapes import Step, ray
 from engine.grid.sight import Sight
 from engine.rules.tactical.state.ruler import Ruler
 from engine.rules.tactical.state.terrain import Terrain
+from engine.rules.tactical.state.units import TacticalUnit
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +147,25 @@ class Sightlines:
         if slot is None:
             return 0
         return self.outlook(start, aloft, at_aircraft).ranges[slot]
+
+    def in_the_clear(self, start: int, aloft: bool, units: Iterable[TacticalUnit]) -> list[TacticalUnit]:
+        """Those of some units that have a `clear_range` from a hex."""
+        marks = self._ruler.marks
+        origin = marks[start]
+        slots = self._ruler.window_slots
+        ranges = self.outlook(start, aloft, False).ranges
+        return [
+            unit
+            for unit in units
+            # Slot 0 is a corner of the window, which is never in sight.
+            if ranges[slots.get(marks[unit.cell] - origin, 0)]
+            or (unit.flying and self.clear_range(start, unit.cell, aloft, True))
+        ]
+
+    def clear_slots(self, start: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> int:
+        """The slots, as bits, that neither the ground nor smoke hides from a hex."""
+        clear = self.outlook(start, aloft, at_aircraft).clear
+        return clear & ~self._hidden_by_smoke(start, self._ruler.horizon, aloft, at_aircraft, smoke) if smoke else clear
 
     def is_smoked(self, start: int, end: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> bool:
         """Whether smoke blocks a line that has a `clear_range`."""

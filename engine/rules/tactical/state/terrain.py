@@ -32,7 +32,7 @@ _BY_CLIMATE = {
 _MINE_DETOUR = 20
 """The movement points that it is worth to go round a minefield."""
 _COST_COLUMNS = ("base_cost", "blocks_road", "depth", "extra_cost")
-_COLUMNS = (*_COST_COLUMNS, "height", "cover")
+_COLUMNS = (*_COST_COLUMNS, "height", "cover", "front_cover", "direct_save", "shelter")
 _MOST_CELLS_KEPT = 50_000
 _MOST_COSTS_KEPT = 24_000_000
 """The cells in all the fields of `costs_to` that are kept, at four bytes each."""
@@ -80,7 +80,7 @@ class Terrain:
         self.hex_effects = lru_cache(bound(self.grid.size, _MOST_CELLS_KEPT))(self._hex_effects)
         self.beside = lru_cache(bound(self.grid.size, _MOST_CELLS_KEPT))(self._beside)
         self.network = cache(self._network)
-        self._network_round_mines = cache(self._make_network_round_mines)
+        self.marching_network = cache(self._marching_network)
         self.spread = lru_cache(maxsize=30_000)(self._spread)
         self.entry_costs = lru_cache(maxsize=4096)(self._entry_costs)
         self.costs_to = lru_cache(maxsize=min(128, _MOST_COSTS_KEPT // self.grid.size))(self._costs_to)
@@ -169,24 +169,29 @@ class Terrain:
             batches.append(_narrowed(np.stack(by_direction, axis=1)))
         return Network(self._neighbours, np.concatenate(batches))
 
-    def _make_network_round_mines(self, mobility: Mobility) -> Network:
-        """The same steps, with those into minefields made dearer."""
+    def _marching_network(self, mobility: Mobility, shun_mines: bool, dearest: int) -> Network:
+        """The same steps as a march weighs them: none above `dearest`, unless it is 0, and perhaps mines dearer."""
+        shun_mines = shun_mines and self.has_mines and not mobility.flying
+        if not shun_mines and not dearest:
+            return self.network(mobility)
         batches = []
         for starts in cell_batches(self.grid.size):
             costs = self.network(mobility).costs[starts]
-            into_mines = self._holds_works("mines", self._neighbours[starts]) & (costs != CLOSED)
-            batches.append(_narrowed(costs + np.where(into_mines, _MINE_DETOUR, 0)))
+            if dearest:
+                costs = np.minimum(costs, dearest)
+            if shun_mines:
+                into_mines = self._holds_works("mines", self._neighbours[starts]) & (costs != CLOSED)
+                costs = costs + np.where(into_mines, _MINE_DETOUR, 0)
+            batches.append(_narrowed(costs))
         return Network(self._neighbours, np.concatenate(batches))
 
     def _spread(self, mobility: Mobility, cell: int, points: int) -> PathTree:
         """The ways from a cell over the bare map."""
         return spread(self.network(mobility).steps, cell, points)
 
-    def _costs_to(self, mobility: Mobility, goal: int, shun_mines: bool = False) -> Ints | Flood:
-        """Each cell's cost to a goal over the bare map."""
-        if shun_mines and self.has_mines and not mobility.flying:
-            return self._network_round_mines(mobility).costs_on_demand(goal)
-        return self.network(mobility).costs_on_demand(goal)
+    def _costs_to(self, mobility: Mobility, goal: int, shun_mines: bool = False, dearest: int = 0) -> Ints | Flood:
+        """Each cell's cost to a goal over the bare map, by a `marching_network`."""
+        return self.marching_network(mobility, shun_mines, dearest).costs_on_demand(goal)
 
     def _entry_costs(self, mobility: Mobility, cell: int, works: frozenset[str]) -> dict[int, int]:
         """What it costs to enter a hex from each of its neighbours."""

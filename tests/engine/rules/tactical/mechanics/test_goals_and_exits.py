@@ -4,7 +4,7 @@ import pytest
 
 from engine.grid.hexes import Hex
 from engine.rules.tactical.schema.orders import EndTurn, Leave, Mount, Move
-from tests.support.arena import Arena, altered, kit, next_turn, of_kind, play_out, state, where
+from tests.support.arena import Arena, altered, kit, next_turn, of_kind, play_out, state
 
 
 def test_a_goals_zone_inside_the_map_is_a_way_out_for_unmoved_units_and_scores_no_points():
@@ -80,13 +80,13 @@ def test_the_computer_takes_off_no_more_than_its_goal_asks():
 def test_without_waypoints_the_computer_makes_for_the_objective_of_a_goal_that_it_knows(owner, secret, goes):
     arena = Arena()
     arena.objective(3, neutral=True), arena.objective(12, value=0, neutral=True)
-    unit = arena.add("blue", 6)
+    arena.add("blue", 6)
     goal = arena.add_goal(owner, "hold", objectives=["o12"])
     arena.scenario.goals[goal] = arena.scenario.goals[goal].but(secret=secret)
     game = arena.start()
     while game.decision:
         game.apply(game.computer_order("strong") if game.decision.seat == "blue" else EndTurn())
-    assert where(game, unit) == Hex(2, 12 if goes else 6)
+    assert (game.view(None).flags()[1].holder == "blue") == goes
 
 
 def test_helicopters_that_fly_home_are_no_loss_to_a_goal():

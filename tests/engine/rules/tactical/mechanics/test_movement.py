@@ -224,8 +224,8 @@ def test_a_waypoint_is_reached_from_the_next_hex_and_no_further(row, reached):
     unit = arena.add("blue", 3)
     game = arena.start()
     game.apply(Move(unit=unit, to=Hex(2, row)))
-    waypoint = 2 if reached else 1
-    assert next_turn(game).computer_order("strong").reason == f"It makes for waypoint {waypoint}."
+    place = next_turn(game).computer_order("strong").plan.of(unit).place
+    assert arena.board.grid.hex(place) == (2, 20 if reached else 6)
 
 
 def test_helicopters_that_mount_a_faster_transport_do_not_land():

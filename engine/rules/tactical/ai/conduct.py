@@ -1,0 +1,144 @@
+"""One unit's next order, as it carries out its task."""
+
+from functools import lru_cache
+
+from engine.play.orders import Order
+from engine.rules.tactical.ai.advancing import Choice, choose_position
+from engine.rules.tactical.ai.appraisal import Appraisal, Proposal
+from engine.rules.tactical.ai.assaulting import assault
+from engine.rules.tactical.ai.duels import OPEN_HEX
+from engine.rules.tactical.ai.firing import shoot
+from engine.rules.tactical.ai.leaving import leave
+from engine.rules.tactical.ai.riding import get_out, ride
+from engine.rules.tactical.ai.screening import screen
+from engine.rules.tactical.ai.shelling import shell
+from engine.rules.tactical.ai.tasks import is_gun
+from engine.rules.tactical.schema.orders import Discipline, Face, Rest
+from engine.rules.tactical.state.units import TacticalUnit
+
+_REAR_DIRECTIONS = (2, 3, 4)
+"""Counted clockwise from a unit's facing."""
+_CLOSE = 4
+"""An enemy within this many hexes keeps a unit on its guard, even out of sight."""
+
+
+@lru_cache(maxsize=4096)
+def _rest(unit: str, reason: str) -> Rest:
+    """The order to rest. It is slow to make, and is given often, so they are kept."""
+    return Rest(unit=unit, reason=reason)
+
+
+def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
+    """Whether a unit has no cause to think of moving: it has just chosen its hex, or has settled there in peace."""
+    unit = appraisal.unit
+    task = appraisal.task
+    knowledge = appraisal.knowledge
+    if not task.mobile:
+        return True
+    if unit.moved:
+        has_cause = (
+            unit.shot_at or unit.volleys or (in_view and appraisal.skill.second_look and unit.points >= OPEN_HEX)
+        )
+        return not has_cause
+    if unit.under_fire or appraisal.nearest_gap <= _CLOSE:
+        return False
+    if task.seizes and appraisal.is_ending:
+        return False
+    if appraisal.field.distance(unit.cell, task.place) > task.slack:
+        return False
+    if task.hides:
+        return not in_view or is_gun(unit)
+    return not in_view and not unit.moved_before and knowledge.turn > 1
+
+
+def _indirect_fire(appraisal: Appraisal) -> Proposal | None:
+    """Shells or smoke, whichever is worth more."""
+    unit = appraisal.unit
+    shelling = shell(appraisal) if unit.indirect_range else None
+    if "smoke_shells" in unit.traits and appraisal.skill.screening and appraisal.knowledge.enemies and not unit.volleys:
+        return screen(appraisal, shelling.score if shelling else 0) or shelling
+    return shelling
+
+
+def _fires_first(appraisal: Appraisal, choice: Choice) -> bool:
+    """Whether a unit that means to move has the points for a volley too, and no better one where it is going."""
+    unit = appraisal.unit
+    volley_cost = -(-unit.mover.speed // unit.weapons[0].weapon.rate)
+    return unit.points - volley_cost >= choice.cost and not choice.has_better_shot
+
+
+def _fire(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Proposal | None:
+    """The unit's best fire from where it stands."""
+    unit = appraisal.unit
+    direct = shoot(appraisal, in_view) if in_view and unit.direct_range else None
+    if direct and not unit.indirect_range:
+        return direct
+    indirect = _indirect_fire(appraisal)
+    return indirect if indirect and (not direct or indirect.score > direct.score) else direct
+
+
+def _stand_and_fight(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
+    fire = _fire(appraisal, in_view) if in_view or appraisal.unit.indirect_range else None
+    if appraisal.nearest_gap == 1 and (storming := assault(appraisal, fire.score if fire else 0)):
+        return storming.order
+    return fire.order if fire else None
+
+
+def _fight_or_move(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
+    unit = appraisal.unit
+    choice = choose_position(appraisal)
+    if appraisal.nearest_gap == 1 and (storming := assault(appraisal, choice.prospects.shots_here)):
+        return storming.order
+    if not choice.move:
+        if choice.prospects.has_enemies and (dismounting := get_out(appraisal)):
+            return dismounting
+        fire = _fire(appraisal, in_view)
+        return fire.order if fire else None
+    if unit.indirect_range:
+        fire = _fire(appraisal, in_view)
+        return fire.order if fire and fire.score * appraisal.skill.shelling > choice.gain else choice.move
+    fire = shoot(appraisal, in_view) if in_view and unit.direct_range and _fires_first(appraisal, choice) else None
+    return fire.order if fire else choice.move
+
+
+def _face_the_enemy(appraisal: Appraisal) -> Face | None:
+    """Turn the front to the enemy who is most nearly in range, or to where he is expected, if it makes a difference."""
+    unit = appraisal.unit
+    field = appraisal.field
+    if not (unit.fighting[0][0].armour or "facing_critical" in unit.traits) or not unit.can_turn:
+        return None
+    if appraisal.nearest_gap <= field.horizon:
+        gaps = appraisal.gaps
+        threat = min(gaps, key=lambda enemy: gaps[enemy] - enemy.direct_range).cell
+    elif appraisal.task.watches and appraisal.task.threat != unit.cell:
+        threat = appraisal.task.threat
+    else:
+        return None
+    direction = field.bearing(unit.cell, threat)
+    if (direction - unit.facing) % 6 not in _REAR_DIRECTIONS:
+        return None
+    return Face(unit=unit.id, direction=direction, reason="It turns its front to the enemy.")
+
+
+def _action(appraisal: Appraisal) -> Order | None:
+    unit = appraisal.unit
+    if appraisal.task.leaves and (leaving := leave(appraisal)):
+        return leaving
+    if unit.hold_fire and unit.volleys:
+        return Discipline(unit=unit.id, hold_fire=False, reason="Its ambush is sprung.")
+    if not unit.points:
+        return None
+    if unit.carrier and (mounting := ride(appraisal)):
+        return mounting
+    in_view = appraisal.enemies_in_view()
+    if _stays_put(appraisal, in_view):
+        return _stand_and_fight(appraisal, in_view)
+    return _fight_or_move(appraisal, in_view)
+
+
+def next_order(appraisal: Appraisal) -> Order:
+    """What a unit does next. With nothing more to do it rests, and keeps its points for auto-fire."""
+    order = _action(appraisal) or _face_the_enemy(appraisal)
+    if order:
+        return order
+    return _rest(appraisal.unit.id, appraisal.task.reason)

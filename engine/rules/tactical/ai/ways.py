@@ -1,0 +1,69 @@
+"""The cheapest ways between places, over the bare map."""
+
+from typing import NamedTuple
+
+from engine.grid.hexes import DIRECTIONS
+from engine.grid.paths import UNREACHABLE
+from engine.rules.tactical.schema.equipment import FORDS, Mobility
+from engine.rules.tactical.state.battlefield import MapCache
+
+TRACKED = Mobility(road_bound=False, wading=FORDS)
+"""How an enemy is taken to move."""
+WALKING_PACE = 3
+_SPACING = 2
+"""How far apart the hexes are that stand for some ground."""
+_APPROACH = 5
+"""How many hexes of his way to a place a position should cover, the place included."""
+
+
+class Gait(NamedTuple):
+    """How a unit gets over the ground in a march of many turns."""
+
+    mobility: Mobility
+    dearest: int = 0
+    """The most that a step can cost it, or 0 for no limit."""
+
+
+def gait(mobility: Mobility, speed: int) -> Gait:
+    """Any unit can take one step in a turn, so for one on foot no ground is slower than that."""
+    return Gait(mobility, WALKING_PACE if speed <= WALKING_PACE else 0)
+
+
+def way(map_cache: MapCache, mobility: Mobility, start: int, goal: int, most: int) -> tuple[int, ...]:
+    """Up to so many of the cells that are entered on the way from one to another. There are none if there is no way."""
+    key = way, mobility, start, goal, most
+    known: tuple[int, ...] | None = map_cache.memo.get(key)
+    if known is not None:
+        return known
+    costs = map_cache.terrain.costs_to(mobility, goal)
+    steps = map_cache.terrain.network(mobility).steps
+    cells: list[int] = []
+    cell = start
+    while len(cells) < most and 0 < costs.item(cell) < UNREACHABLE:
+        _, cell = min([(costs.item(onward) + cost, onward) for onward, cost in steps(cell)])
+        cells.append(cell)
+    return map_cache.remember(key, tuple(cells))
+
+
+def approach(map_cache: MapCache, threat: int, goal: int) -> tuple[int, ...]:
+    """The last hexes by which an enemy from `threat` would come to a place."""
+    return way(map_cache, TRACKED, threat, goal, UNREACHABLE)[-_APPROACH:] or (goal,)
+
+
+def ground_beyond(map_cache: MapCache, goal: int, threat: int) -> tuple[int, ...]:
+    """Some cells that stand for the ground on the enemy's side of a place. The first is in their middle."""
+    key = ground_beyond, goal, threat
+    known: tuple[int, ...] | None = map_cache.memo.get(key)
+    if known:
+        return known
+    middle = approach(map_cache, threat, goal)[0]
+    cells = [middle]
+    for direction in DIRECTIONS:
+        cell = middle
+        for step in range(1, 2 * _SPACING + 1):
+            cell = map_cache.terrain.neighbour(cell, direction)
+            if cell < 0:
+                break
+            if step % _SPACING == 0:
+                cells.append(cell)
+    return map_cache.remember(key, tuple(cells))
