@@ -70,6 +70,8 @@ class PlanOverlay:
         for at in sketch.reserves:
             x, y = plane.centre(self._grid, at)
             yield "Reserve", (x, y + _RESERVE_RADIUS)
+        for at in sketch.exits:
+            yield "Way out", plane.centre(self._grid, at)
         if sketch.front:
             # At one end of the line, it is clear of the fighting.
             end = max((at for link in sketch.front for at in link), key=lambda at: (at.row, at.col))

@@ -112,5 +112,5 @@ def plan_in_words(
     if scheme.manner not in _DEFENCES:
         return _by_pass(appreciation, allotment)
     name, idea = _DEFENCES[scheme.manner]
-    why = "That is enough to win" if appreciation.stakes.is_winning else "No attack would do better"
+    why = "That is enough to win" if appreciation.stakes.is_winning else "That risks less than an attack"
     return name, f"{idea.format(_listed(appreciation, appreciation.stakes.held))}{reserve}. {why}."

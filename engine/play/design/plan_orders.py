@@ -52,8 +52,10 @@ def _is_in_position(scenario: Scenario, parts: Sequence[Assignment]) -> bool:
     grid = scenario.board.grid
     there = []
     for part in parts:
+        if part.job == "support":
+            continue
         posts = [grid.hex(cell) for cell in part.sector or (part.post,)]
-        for id in part.units if part.job != "support" else ():
+        for id in part.units:
             start = scenario.units[id].at if id in scenario.units else None
             there.append(start is not None and any(grid.distance(start, post) <= _THERE for post in posts))
     return sum(there) > len(there) / 2

@@ -48,6 +48,8 @@ class PlanSketch:
     """The pairs of hexes that are joined to make the line."""
     posts: tuple[Post, ...]
     reserves: tuple[Hex, ...]
+    exits: tuple[Hex, ...]
+    """Where units are to leave the map."""
 
     @property
     def hexes(self) -> list[Hex]:
@@ -60,10 +62,11 @@ def _is_advancing(part: Assignment) -> bool:
     return part.task == "counterattack" or (part.job in _ADVANCING and part.task != "hold")
 
 
-def _weight(part: Assignment) -> Weight:
+def _weight(part: Assignment, plan: Plan) -> Weight:
     if not _is_advancing(part):
         return "move"
-    return "main" if part.main or part.job == "exit" else "supporting"
+    is_main = part.main or (part.job == "exit" and not plan.scheme.targets)
+    return "main" if is_main else "supporting"
 
 
 def _way(part: Assignment) -> tuple[int, ...]:
@@ -102,7 +105,7 @@ def _axes(plan: Plan, grid: Grid, places: Mapping[str, Hex]) -> list[Axis]:
     sharing: dict[tuple[Weight, tuple[int, ...]], list[Assignment]] = {}
     for part in plan.assignments:
         if part.job not in ("stay", "support", "front"):
-            sharing.setdefault((_weight(part), _way(part)), []).append(part)
+            sharing.setdefault((_weight(part, plan), _way(part)), []).append(part)
     units_on: dict[Axis, int] = {}
     for (weight, way), parts in sharing.items():
         starts = [places[id] for part in parts for id in part.units if id in places]
@@ -137,10 +140,12 @@ def sketch_plan(plan: Plan, grid: Grid, side: str | None, places: Mapping[str, H
     holding = [part for part in manned if part.job in ("guard", "screen", "attack") and not _is_advancing(part)]
     posts = {part.goal if part.job == "attack" else part.post: part.threat for part in holding}
     reserves = [grid.hex(part.post) for part in manned if part.job == "reserve"]
+    exits = [grid.hex(part.goal) for part in manned if part.job == "exit"]
     return PlanSketch(
         side,
         tuple(_axes(plan, grid, places)),
         tuple(_front(grid, plan.front)),
         tuple(Post(grid.hex(cell), grid.hex(threat)) for cell, threat in posts.items()),
         tuple(cluster[0] for cluster in _clusters(grid, reserves, _THERE)),
+        tuple(cluster[0] for cluster in _clusters(grid, exits, _TOGETHER)),
     )

@@ -131,3 +131,16 @@ def test_a_saved_game_keeps_the_level_that_it_relied_on():
     content = stored("tactical.game.json")
     del content["sitting"]["players"]["red"]
     assert opened(content).sitting.players == {"blue": "human", "red": "moderate"}
+
+
+@every_ruleset
+@pytest.mark.parametrize(("version", "moves"), [(1, False), (2, True)])
+def test_what_had_no_orders_in_version_1_never_moves(ruleset, version, moves):
+    content = without_orders(stored(f"{ruleset}.game.json")["scenario"]) | {"version": version}
+    game = Game(ruleset_named(ruleset), opened(content), 1)
+    starts = {counter.id: counter.at for counter in game.view(None).counters()}
+    has_moved = False
+    while game.decision and game.view(None).turn <= 3 and not has_moved:
+        game.apply(game.computer_order("strong"))
+        has_moved = any(counter.at != starts.get(counter.id, counter.at) for counter in game.view(None).counters())
+    assert has_moved == moves

@@ -116,3 +116,9 @@ def test_a_front_is_joined_up_except_across_a_wide_gap(field):
     plan = replace(field.plan(), front=tuple(map(field.cell, (9, 3, 4, 10, 5))))
     links = {tuple(sorted(at.row for at in link)) for link in field.sketch(plan).front}
     assert links == {(3, 4), (4, 5), (9, 10)}
+
+
+@pytest.mark.parametrize(("target", "weight"), [(20, "supporting"), (None, "main")])
+def test_leaving_the_map_is_the_main_effort_only_if_nothing_is_attacked(field, target, weight):
+    sketch = field.sketch(field.plan(field.part("u0", "exit", 23, 23), target=target))
+    assert ([axis.weight for axis in sketch.axes], [at.row for at in sketch.exits]) == ([weight], [23])
