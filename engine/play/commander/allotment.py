@@ -117,8 +117,9 @@ class _Allotter:
 
     def _nearest_free(self, cell: int) -> list[Group]:
         """The free groups that could get to a key point in time, the nearest first."""
-        able = [group for group in self._free if self._appreciation.can_reach(group, cell)]
-        return sorted(able, key=lambda group: group.turns_to(self._picture, cell))
+        turns = {group: group.turns_to(self._picture, cell) for group in self._free}
+        latest = self._appreciation.latest_arrival(cell)
+        return sorted([group for group in turns if turns[group] <= latest], key=turns.__getitem__)
 
     def _guarding(self, cell: int) -> float:
         """The defence that a key point has so far, the ordered groups and the allies near it included."""

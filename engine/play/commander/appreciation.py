@@ -30,6 +30,10 @@ class Appreciation:
         """What being first in a place multiplies a force's defence by."""
         return self.ground.cover_at(cell) * self.doctrine.defenders_edge
 
+    def latest_arrival(self, cell: int) -> float:
+        """The most turns that a group may need to get to a key point, and still matter there."""
+        return self.stakes.turns_left(cell) + 0.5
+
     def can_reach(self, group: Group, cell: int) -> bool:
         """Whether a group could be at a key point in time to matter."""
-        return group.turns_to(self.picture, cell) <= self.stakes.turns_left(cell) + 0.5
+        return group.turns_to(self.picture, cell) <= self.latest_arrival(cell)

@@ -29,7 +29,6 @@ class _Conductor:
         self._plan = plan
         self._parts = {group: part for group, part in zip(groups, plan.assignments, strict=True) if group}
         self._launched = dict(plan.launched)
-        self._threats: dict[int, int] = {}
 
     def conduct(self) -> Plan:
         self._drop_passed_waypoints()
@@ -41,16 +40,19 @@ class _Conductor:
         for group, part in self._parts.items():
             sector = posts.get(group, ())
             task, goal, place = self._task(group, part, sector)
-            if goal not in self._threats:
-                self._threats[goal] = self._opposition.origin(goal)
             assignments.append(
-                replace(
-                    part,
-                    units=group.ids,
+                Assignment(
+                    part.formation,
+                    group.ids,
+                    part.job,
+                    goal,
+                    part.post,
+                    part.route,
+                    part.main,
+                    part.orders,
                     task=task,
-                    goal=goal,
                     place=place,
-                    threat=self._threats[goal],
+                    threat=self._opposition.origin(goal),
                     sector=sector,
                     reason=task_in_words(task, part.job, self._stakes.name(goal)),
                 )

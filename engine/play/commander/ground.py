@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,6 +104,8 @@ class Ground:
         self.seen_from = lru_cache(maxsize=256)(self._seen_from)
         self.distance = lru_cache(maxsize=50_000)(self._distance)
         self.place = lru_cache(maxsize=50_000)(self._place)
+        self.point = lru_cache(maxsize=50_000)(self._point)
+        self._cell_at_halves = lru_cache(maxsize=50_000)(self._cell_at)
         usual = self.steps(survey.usual_kind)
         self.usual_step = float(np.median(usual.costs)) if len(usual.costs) else 1.0
         """What a step usually costs."""
@@ -169,23 +172,26 @@ class Ground:
         cover: float = self.cover.item(self.place(cell))
         return cover
 
-    def point(self, cell: int) -> tuple[float, float]:
+    def _point(self, cell: int) -> tuple[float, float]:
         """Where a cell lies, in hexes east and south."""
         east, south = self.points[self.place(cell)].tolist()
         return east, south
 
     def middle(self, cells: Iterable[int], weights: Iterable[float] | None = None) -> tuple[float, float]:
         """The point in the middle of some cells, which may be weighted."""
-        points = [self.point(cell) for cell in cells]
-        parts = [1.0] * len(points) if weights is None else list(weights)
-        whole = sum(parts) or 1
-        east = sum(part * point[0] for part, point in zip(parts, points, strict=True))
-        south = sum(part * point[1] for part, point in zip(parts, points, strict=True))
-        return east / whole, south / whole
+        east = south = whole = 0.0
+        for (cell_east, cell_south), weight in zip(map(self.point, cells), weights or repeat(1.0), strict=False):
+            east += weight * cell_east
+            south += weight * cell_south
+            whole += weight
+        return east / (whole or 1), south / (whole or 1)
 
     def cell_near(self, point: tuple[float, float]) -> int:
-        """The cell at a point, or the nearest in the window."""
-        at = plane.hex_at(self.grid, point[0] * plane.FLAT_TO_FLAT, point[1] * plane.FLAT_TO_FLAT)
+        """The cell at a point, to within half a hex, or the nearest in the window."""
+        return self._cell_at_halves(round(2 * point[0]), round(2 * point[1]))
+
+    def _cell_at(self, halves_east: int, halves_south: int) -> int:
+        at = plane.hex_at(self.grid, halves_east * plane.FLAT_TO_FLAT / 2, halves_south * plane.FLAT_TO_FLAT / 2)
         column = min(max(at.col, self.window.left), self.window.right - 1)
         row = min(max(at.row, self.window.top), self.window.bottom - 1)
         return self.grid.cell(Hex(column, row))

@@ -51,8 +51,6 @@ def formation_duty(picture: Picture, formation: str) -> Duty:
 class Group:
     """Some units of one formation, which share a role and a duty."""
 
-    __slots__ = ("attack", "cell", "defence", "duty", "formation", "ids", "kind", "pace", "role", "units", "value")
-
     def __init__(self, picture: Picture, units: Sequence[KnownUnit], duty: Duty) -> None:
         self.units = units
         self.duty = duty
@@ -66,18 +64,17 @@ class Group:
         self.kind = slowest.kind
         self.pace = slowest.pace
         self.cell = _innermost(picture, units)
-
-    @property
-    def strength(self) -> float:
-        """The mean of its attack and its defence."""
-        return (self.attack + self.defence) / 2
+        self.strength = (self.attack + self.defence) / 2
+        self._turns: dict[int, float] = {}
 
     def turns_to(self, picture: Picture, cell: int) -> float:
-        return picture.turns(self.kind, self.pace, self.cell, cell)
+        if cell not in self._turns:
+            self._turns[cell] = picture.turns(self.kind, self.pace, self.cell, cell)
+        return self._turns[cell]
 
 
 def strength_of(groups: Iterable[Group]) -> float:
-    return sum(group.strength for group in groups)
+    return sum([group.strength for group in groups])
 
 
 def _innermost(picture: Picture, units: Sequence[KnownUnit]) -> int:
@@ -125,7 +122,7 @@ def groups_in(picture: Picture, plan: Plan) -> list[Group | None] | None:
     groups: list[Group | None] = []
     for assignment in plan.assignments:
         units = [left.pop(id) for id in assignment.units if id in left]
-        if any(duties[unit.id].in_short != assignment.orders for unit in units):
+        if any(duty.in_short != assignment.orders for duty in {duties[unit.id] for unit in units}):
             return None
         groups.append(Group(picture, units, duties[units[0].id]) if units else None)
     return None if left else groups

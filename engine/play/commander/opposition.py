@@ -48,7 +48,10 @@ def _strength_of(unit: KnownUnit) -> Strength:
 
 def by_then(turns: float, deadline: float) -> float:
     """The chance of being somewhere by a deadline, for a unit that should need so many turns."""
-    return min(max(deadline - turns + 0.5, 0), 1)
+    chance = deadline - turns + 0.5
+    if chance >= 1:
+        return 1
+    return chance if chance > 0 else 0
 
 
 class Opposition:
@@ -57,9 +60,15 @@ class Opposition:
     def __init__(self, picture: Picture, stakes: Stakes) -> None:
         self._picture = picture
         self._stakes = stakes
-        self._own = Strength()
-        for unit in picture.units:
-            self._own = self._own.plus(_strength_of(unit))
+        self._own = Strength(
+            sum([unit.attack for unit in picture.units]),
+            sum([unit.defence for unit in picture.units]),
+            sum([unit.value for unit in picture.units]),
+        )
+        # Every scheme that is weighed asks much the same.
+        self._expected: dict[tuple[int, float, float], Strength] = {}
+        self._pressing: dict[int, Strength] = {}
+        self._origins: dict[int, int] = {}
         self._known = self._known_bodies()
         self._arrivals: dict[int, list[_Arrival]] = {cell: [] for cell in stakes.points}
         for body in self._known + self._unseen_bodies():
@@ -98,12 +107,20 @@ class Opposition:
 
     def at(self, cell: int, turns: float, drawn_in: float) -> Strength:
         """What could be at a key point within some turns, if a share of those meant for others is `drawn_in`."""
+        question = cell, turns, drawn_in
+        if question not in self._expected:
+            self._expected[question] = self._sum_at(cell, turns, drawn_in)
+        return self._expected[question]
+
+    def _sum_at(self, cell: int, turns: float, drawn_in: float) -> Strength:
         attack = defence = value = 0.0
         for needed, share, body in self._arrivals.get(cell, ()):
-            part = (share + drawn_in * (1 - share)) * by_then(needed, turns)
-            attack += part * body.strength.attack
-            defence += part * body.strength.defence
-            value += part * body.strength.value
+            if in_time := by_then(needed, turns):
+                part = (share + drawn_in * (1 - share)) * in_time
+                strength = body.strength
+                attack += part * strength.attack
+                defence += part * strength.defence
+                value += part * strength.value
         return Strength(attack, defence, value)
 
     def threat_to(self, cell: int) -> float:
@@ -112,15 +129,24 @@ class Opposition:
 
     def pressing(self, cell: int) -> Strength:
         """The known enemy who could be at any cell very soon."""
+        if cell in self._pressing:
+            return self._pressing[cell]
         picture = self._picture
         total = Strength()
         for body in self._known:
             turns = picture.ground.distance(body.cell, cell) * picture.ground.usual_step / max(body.pace, 1)
-            total = total.plus(body.strength.times(by_then(turns, picture.doctrine.contact_turns)))
+            if in_time := by_then(turns, picture.doctrine.contact_turns):
+                total = total.plus(body.strength.times(in_time))
+        self._pressing[cell] = total
         return total
 
     def origin(self, cell: int) -> int:
         """The middle of the area from which the enemy is expected to come to any cell."""
+        if cell not in self._origins:
+            self._origins[cell] = self._origin_of(cell)
+        return self._origins[cell]
+
+    def _origin_of(self, cell: int) -> int:
         picture = self._picture
         ground = picture.ground
         coming = [arrival for arrival in self._arrivals.get(cell, ()) if arrival.body.cell != cell]

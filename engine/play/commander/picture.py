@@ -71,12 +71,12 @@ class Picture:
     enemy_ground: Sequence[int] = ()
     """Cells from which the enemy could come, beside those where he is known to be. A front keeps outside them."""
 
-    @property
+    @cached_property
     def turn(self) -> int:
         """The turn that is planned for, which is the first while the players set up."""
         return max(self.knowledge.turn, 1)
 
-    @property
+    @cached_property
     def last_turn(self) -> int:
         """The last turn that is reckoned with. In overtime, that is this one."""
         last_turn = self.knowledge.last_turn
@@ -117,4 +117,6 @@ class Picture:
 
     def turns(self, kind: Hashable, pace: float, start: int, goal: int) -> float:
         """How long a unit needs from one cell to another. With no way, that is longer than any game."""
-        return self.ground.cost(self.survey.usual_kind if kind is None else kind, start, goal) / max(pace, 1)
+        ground = self.ground
+        costs = ground.costs_to(self.survey.usual_kind if kind is None else kind, goal)
+        return costs.item(ground.place(start)) / (pace if pace > 1 else 1)

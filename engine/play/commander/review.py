@@ -52,8 +52,9 @@ def _options(appreciation: Appreciation, groups: Sequence[Group], first: Scheme 
         if len(options) >= most:
             break
         allotment = allot(appreciation, scheme, groups)
-        has_own_timing = scheme.manner == "wait" or appreciation.doctrine.holds_a_front
-        if has_own_timing or all(option.allotment != allotment for option in options):
+        # These differ in when they attack or where their front lies, which an allotment does not show.
+        is_distinct = scheme.manner == "wait" or (appreciation.doctrine.holds_a_front and not scheme.targets)
+        if is_distinct or all(option.allotment != allotment for option in options):
             options.append(_Option(scheme, allotment, forecast(appreciation, scheme, allotment)))
     return options
 

@@ -20,7 +20,7 @@ def _targets(appreciation: Appreciation, fighters: Sequence[Group]) -> list[int]
     promise = {}
     for cell in stakes.wanted:
         turns = [group.turns_to(appreciation.picture, cell) for group in fighters]
-        if turns and min(turns) <= stakes.turns_left(cell) + 0.5:
+        if turns and min(turns) <= appreciation.latest_arrival(cell):
             promise[cell] = stakes.importance(cell) / (2 + min(turns))
     return sorted(promise, key=promise.__getitem__, reverse=True)
 

@@ -1,6 +1,7 @@
 """What is at stake for a side, read from the scenario's goals, and how well any position would do for it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
 
@@ -55,6 +56,8 @@ class Stakes:
         self._all = {point.cell: point for point in picture.points}
         self._deadlines: dict[int, int] = {}
         self._requirements: list[Requirement] = []
+        self.hunted: int | None = None
+        """The key point that stands only for where the enemy is, if there is one."""
         self._own_losses = 0.0
         self._enemy_losses = 0.0
         goals = picture.knowledge.open_goals
@@ -65,6 +68,8 @@ class Stakes:
             self._read(goal)
         if not self._all:
             self._seek_enemy()
+        self._all_worth = sum(point.worth for point in self._all.values())
+        self._importances = {cell: self._importance(cell) for cell in self._all}
         self.points = self._foremost()
         """The key points that are planned for, by cell."""
         self.held = [cell for cell, point in self.points.items() if point.holder == "own"]
@@ -111,7 +116,7 @@ class Stakes:
             deadline = self._picture.last_turn
         if deadline >= self._picture.turn:
             for cell in cells:
-                self._deadlines[cell] = min(self._deadlines.get(cell, deadline), deadline)
+                self._deadlines[cell] = min(self._deadlines.get(cell, self._picture.last_turn), deadline)
 
     def _add(self, cell: int, name: str, is_held: bool, worth: float = 0) -> int:
         self._all.setdefault(cell, KeyPoint(cell, name, worth, "own" if is_held else "enemy"))
@@ -160,13 +165,19 @@ class Stakes:
 
     def _seek_enemy(self, needed: bool = False) -> None:
         cell = self._add(self._enemy_middle(), "the enemy", is_held=False, worth=_HUNT * self._own_value)
+        self.hunted = cell
         if needed:
             self._requirements.append(Requirement((cell,), 1))
 
     def importance(self, cell: int) -> float:
         """Roughly what a key point counts for, to rank it by."""
+        return self._importances[cell]
+
+    def _importance(self, cell: int) -> float:
         named = sum(1 / len(cells) for cells, _ in self._requirements if cell in cells)
-        return named + self._lead_weight * self._all[cell].worth / self._own_value
+        # Beside goals, all the points together count for no more than the lead does.
+        whole = self._own_value if self._lead_weight == 1 else max(self._own_value, self._all_worth)
+        return named + self._lead_weight * self._all[cell].worth / whole
 
     def _foremost(self) -> dict[int, KeyPoint]:
         points = {cell: point for cell, point in self._all.items() if self.importance(cell) > 0} or self._all
@@ -186,8 +197,7 @@ class Stakes:
 
     def turns_left(self, cell: int) -> int:
         """The turns, this one among them, within which a place must be taken, or for which it must be held."""
-        picture = self._picture
-        return min(self._deadlines.get(cell, picture.last_turn), picture.last_turn) - picture.turn + 1
+        return self._deadlines.get(cell, self._picture.last_turn) - self._picture.turn + 1
 
     def name(self, cell: int) -> str:
         """What to call a place."""
@@ -198,7 +208,7 @@ class Stakes:
         """How much the goals make the side's losses matter, beside the enemy's."""
         return (1 + self._own_losses) / (1 + self._enemy_losses)
 
-    @property
+    @cached_property
     def is_winning(self) -> bool:
         """Whether the side would do better than the enemy, if nothing changed."""
         return self.prospects({}, 0, 0) > 0

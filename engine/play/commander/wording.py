@@ -26,8 +26,8 @@ _TASKS: dict[Task, str] = {
 _DEFENCES: dict[Manner, tuple[str, str]] = {
     "on_the_objectives": ("Defend the objectives", "It holds {} from close by"),
     "forward": ("Defend forward", "It meets the enemy on good ground ahead of {}"),
-    "in_depth": ("Defend in depth", "Its outposts fall back on {} when they are pressed"),
-    "mobile": ("Mobile defence", "It holds {} lightly, to strike where the enemy does"),
+    "in_depth": ("Defend in depth", "It has outposts that fall back on {}"),
+    "mobile": ("Mobile defence", "It holds {} lightly"),
     "delay": ("Delay", "It gives ground slowly in front of {}"),
 }
 _MOST_NAMED = 3
@@ -112,5 +112,5 @@ def plan_in_words(
     if scheme.manner not in _DEFENCES:
         return _by_pass(appreciation, allotment)
     name, idea = _DEFENCES[scheme.manner]
-    why = "That is enough to win" if appreciation.stakes.is_winning else "That risks less than an attack"
+    why = "It wins if it keeps what it has" if appreciation.stakes.is_winning else "That risks less than an attack"
     return name, f"{idea.format(_listed(appreciation, appreciation.stakes.held))}{reserve}. {why}."

@@ -55,13 +55,13 @@ def ambush():
     arena = Arena()
     arena.scenario.about = arena.scenario.about.but(turns=5)
     arena.add("blue", 2, kit(weapon(hit=90, reach=5)), pieces=6)
-    arena.formation("idle", "blue", stance="defend"), arena.add("idle", 0)
-    arena.formation("late", "blue", stance="defend"), arena.add("late", 0)
+    arena.formation("idle", "blue", stance="stay"), arena.add("idle", 0)
+    arena.formation("late", "blue", stance="stay"), arena.add("late", 0)
     arena.formation("red", "red", stance="attack"), arena.add("red", 6, pieces=20)
     arena.formation("rear", "red", stance="defend"), arena.add("rear", 22)
     arena.objective(5, 10, owner="blue"), arena.objective(23, 10, owner="red")
     scenario = arena.scenario
-    scenario.formations["blue"] = scenario.formations["blue"].but(orders={"stance": "defend"})
+    scenario.formations["blue"] = scenario.formations["blue"].but(orders={"stance": "stay"})
     scenario.formations["late"] = scenario.formations["late"].but(arrival=Arrival(turn=4, entry=(0, 0)))
     for id, when in ("dawn", {"turn": {"turn": 2}}), ("never", {"enters": {"side": "blue", "at": (2, 20)}}):
         scenario.triggers[id] = Trigger(id=id, name=id, when=[when], then=[{"message": {"text": "."}}], repeats=True)
