@@ -237,7 +237,8 @@ class _Conductor:
         doctrine = self._doctrine
         if group.cell in self._stakes.held and len(group.units) == 1:
             return None
-        near = [cell for cell in self._stakes.wanted if self._is_near_post(part, cell)]
+        places = [cell for cell in self._stakes.wanted if cell != self._stakes.hunted]
+        near = [cell for cell in places if self._is_near_post(part, cell)]
         for cell in sorted(near, key=lambda cell: self._distance(cell, part.post)):
             helpers = [
                 other for other, his in self._parts.items() if his.job == "guard" and self._is_near_post(his, cell)

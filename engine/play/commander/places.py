@@ -13,8 +13,8 @@ Bearing = Literal["ahead", "left", "right", "behind"]
 
 _COSINES: dict[Bearing, tuple[float, float]] = {
     "ahead": (0.7, 1.1),
-    "left": (-0.3, 0.5),
-    "right": (-0.3, 0.5),
+    "left": (-0.3, 0.3),
+    "right": (-0.3, 0.3),
     "behind": (-1.1, -0.5),
 }
 _BEING_SEEN = 4
