@@ -364,7 +364,7 @@ def test_a_move_is_animated_and_can_be_skipped(studio):
 
 def test_a_line_of_the_log_opens_its_arithmetic_and_the_computers_reason(studio):
     arena = field()
-    arena.formation("red", "red", control=1, stance="defend")
+    arena.formation("red", "red", control=1, stance="stay")
     arena.add("blue", 2, pieces=20), arena.add("red", 6, kit(weapon()), pieces=2)
     game = as_blue(studio, arena)
     studio.choose(studio.play.panel.seats.viewpoint, "The umpire"), studio.press("End turn")
