@@ -43,16 +43,15 @@ class Division:
         knowledge = self._knowledge
         if len(knowledge.divisions_in_turn) == 1:
             return []
-        found: dict[Vehicle, None] = {}
-        for zone in opposition.firing_positions:
-            for cell in zone.cells.tolist():
-                vehicle = knowledge.occupant(cell)
-                is_ours = vehicle and vehicle.division != self._division and knowledge.commanded(vehicle.id)
-                if vehicle and is_ours and cell not in knowledge.installation_at:
-                    found[vehicle] = None
-            if len(found) >= _MOST_NEIGHBOURS:
+        cells = [cell for zone in opposition.firing_positions for cell in zone.cells.tolist()]
+        taken = knowledge.taken_among(cells).difference(knowledge.installation_at)
+        neighbours = []
+        for vehicle in map(knowledge.occupant, dict.fromkeys(filter(taken.__contains__, cells))):
+            if vehicle and vehicle.division != self._division and knowledge.commanded(vehicle.id):
+                neighbours.append(vehicle)
+            if len(neighbours) == _MOST_NEIGHBOURS:
                 break
-        return list(found)[:_MOST_NEIGHBOURS]
+        return neighbours
 
     def _actor(self, vehicle: Vehicle) -> Actor:
         """What a unit is free to do during movement, as if no enemy stood in its way."""

@@ -104,10 +104,15 @@ class Survey(MapSurvey):
         """The cells that a unit could fire on after some moves, each with the fewest that it would need."""
         reach = self._terrain.mobility(*gait).reach(start, moves)
         fields = self.fields_of_fire(reach.cells)
-        drives, _ = np.nonzero(fields >= 0)
-        # A reach has its nearest cells first, so the first sight of a cell is the cheapest.
-        cells, first = np.unique(fields[fields >= 0], return_index=True)
-        return Zone(cells, reach.moves[drives[first]])
+        struck = fields[fields >= 0]
+        drives = np.repeat(reach.moves, (fields >= 0).sum(axis=1))
+        is_struck = np.zeros(self.grid.size, bool)
+        is_struck[struck] = True
+        fewest = np.empty(self.grid.size, drives.dtype)
+        fewest[struck] = moves
+        np.minimum.at(fewest, struck, drives)
+        cells = np.flatnonzero(is_struck).astype(np.int32)
+        return Zone(cells, fewest[cells])
 
 
 survey_of = lru_cache(maxsize=2)(Survey)

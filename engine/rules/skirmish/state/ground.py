@@ -126,7 +126,8 @@ class Ground:
             costs = np.empty((self.grid.size, len(DIRECTIONS)), np.int8)
             for cells in cell_batches(self.grid.size):
                 costs[cells] = self._step_costs(cells, drivable, car, spaces)
-            self._mobilities[car, spaces] = Mobility(Network(self._neighbours, costs), spaces, self._headquarters)
+            network = Network(self._neighbours, costs)
+            self._mobilities[car, spaces] = Mobility(network, self._neighbours, spaces, self._headquarters)
         return self._mobilities[car, spaces]
 
     def _step_costs(self, cells: Ints, drivable: Mask, car: bool, spaces: int) -> Ints:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import Floats, Ints
-from engine.grid.paths import Flood, Network, Steps
+from engine.grid.hexes import Floats, Ints, Mask
+from engine.grid.paths import CLOSED, Flood, Neighbours, Network, Steps
 
 MOVE = 60
 """The cost of a whole move in a network. Every number of spaces divides it."""
@@ -39,6 +39,14 @@ class Reach(NamedTuple):
         """The part of it that takes at most some moves."""
         count = self.moves.searchsorted(moves, "right")
         return Reach(self.cells[:count], self.moves[:count])
+
+
+def distinct(cells: Ints) -> Ints:
+    """Some cells in order, each once. For a few hundred, this is several times quicker than `np.unique`."""
+    cells = np.sort(cells)
+    is_first = np.ones(len(cells), bool)
+    is_first[1:] = cells[1:] != cells[:-1]
+    return cells[is_first]
 
 
 def explore(
@@ -99,13 +107,15 @@ class MovesToGoal:
 class Mobility:
     """The ground as one kind of unit finds it. Other units are no part of it."""
 
-    def __init__(self, network: Network, spaces: int, stops: frozenset[int]) -> None:
+    def __init__(self, network: Network, neighbours: Neighbours, spaces: int, stops: frozenset[int]) -> None:
+        self._neighbours = neighbours
         self.network = network
         self.spaces = spaces
         self._stops = stops
         goals_cached = max(_FEWEST_GOALS_CACHED, _CELLS_CACHED // len(network.costs))
         self.moves_to = lru_cache(maxsize=goals_cached)(self._moves_to)
-        self.reach = lru_cache(maxsize=2048)(self._reach)
+        self.reach = lru_cache(maxsize=8192)(self._reach)
+        self._open_steps = lru_cache(maxsize=None)(self._find_open_steps)
         self.steps = lru_cache(maxsize=100_000)(self._steps)
         # An order is chosen, checked and carried out by the same way, so the last few are worth keeping.
         self._recent_ways = lru_cache(maxsize=8)(self._explore)
@@ -130,8 +140,35 @@ class Mobility:
     ) -> dict[int, Way]:
         return explore(self.steps, self.spaces, start, moves, barred, self._stops | mined, goal)
 
+    def _find_open_steps(self, rate: int) -> Mask:
+        """For each cell and direction, whether a unit can go on that way at some rate or faster."""
+        costs = self.network.costs
+        is_open: Mask = (costs != CLOSED) & (costs <= MOVE // rate)
+        is_open[list(self._stops)] = False
+        return is_open
+
+    def _one_step_on(self, cells: Ints, rate: int) -> Ints:
+        """The cells that a step at some rate or faster leads to from any of some. A cell may come more than once."""
+        onward: Ints = self._neighbours[cells][self._open_steps(rate)[cells]]
+        return onward
+
     def _reach(self, start: int, moves: int) -> Reach:
-        return Reach.of(self.ways(start, moves))
+        """What `ways` would reach from a cell that is no stop. It is much quicker for not finding the paths."""
+        is_reached = np.zeros(len(self._neighbours), bool)
+        is_reached[start] = True
+        by_move: list[Ints] = [np.array([start])]
+        for _ in range(moves):
+            ends = []
+            for rate in range(1, self.spaces + 1):
+                cells = by_move[-1]
+                for _ in range(rate - 1):
+                    cells = distinct(self._one_step_on(cells, rate))
+                ends.append(self._one_step_on(cells, rate))
+            cells = np.concatenate(ends)
+            by_move.append(distinct(cells[~is_reached[cells]]))
+            is_reached[by_move[-1]] = True
+        counts = [len(cells) for cells in by_move]
+        return Reach(np.concatenate(by_move, dtype=np.int32), np.repeat(np.arange(moves + 1, dtype=np.int16), counts))
 
     def _moves_to(self, goal: int) -> MovesToGoal:
         return MovesToGoal(self.network.costs_on_demand(goal))
