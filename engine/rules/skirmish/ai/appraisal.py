@@ -88,7 +88,7 @@ class Appraisal:
         """What each enemy threatens to some units in some cells, given how likely he is to come for each."""
         skill = self.skill
         _, dangers, chances_of_being_hit = self._outlooks
-        next_country = self.knowledge.countries_to_come[0]
+        next_country = self.knowledge.next_country
         timing = [1 if enemy.country == next_country else skill.later_reply for enemy in self.opposition.enemies]
         harm = dangers[units]
         stakes = self.gate_stakes(cells)

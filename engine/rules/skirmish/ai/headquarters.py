@@ -15,8 +15,6 @@ _FORESIGHT_TURNS = 2.5
 """The turns of driving beyond which an enemy is no threat to a gate."""
 _ALARM_TURNS = 1.4
 """The turns of driving over which the alarm rises from nothing to its full."""
-_LAST_SIEGE = 1.3
-"""How many times more a guard of the enemy's last headquarters is worth hitting."""
 
 
 class Peril(NamedTuple):
@@ -80,26 +78,7 @@ def raider_bounties(knowledge: SkirmishKnowledge, skill: Skill, opposition: Oppo
     return bounties
 
 
-def _allys_chance(knowledge: SkirmishKnowledge, skill: Skill, country: str, gate: int) -> float:
-    """The chance that an ally could drive through a gate before its country has a turn to close it."""
-    coming = knowledge.countries_to_come
-    sooner = coming[: coming.index(country)] if country in coming else coming
-    moves = []
-    for vehicle in knowledge.friends_of(set(sooner) - {knowledge.country}):
-        if vehicle.cell not in knowledge.installation_at:
-            unit_type = knowledge.types[vehicle.type]
-            moves.append(
-                knowledge.ground.mobility(unit_type.car, unit_type.spaces).moves_to(gate).from_cell(vehicle.cell)
-            )
-    return float(chances_to_arrive(knowledge.settings.moves, skill, np.array(moves) + 1).max(initial=0))
-
-
 def guard_bounties(knowledge: SkirmishKnowledge, skill: Skill, opposition: Opposition) -> Floats:
     """What more it is worth to hit each enemy, if he stands in a gate of his side's headquarters."""
-    bounties = np.zeros(len(opposition.enemies))
-    columns = {enemy.cell: column for column, enemy in enumerate(opposition.enemies)}
-    for country, cell in knowledge.enemy_headquarters.items():
-        for gate in knowledge.ground.gates(cell):
-            if gate in columns:
-                bounties[columns[gate]] = skill.siege + skill.relay * _allys_chance(knowledge, skill, country, gate)
-    return bounties * _LAST_SIEGE if len(knowledge.enemy_headquarters) == 1 else bounties
+    gates = {gate for cell in knowledge.enemy_headquarters.values() for gate in knowledge.ground.gates(cell)}
+    return np.array([skill.siege if enemy.cell in gates else 0 for enemy in opposition.enemies], float)

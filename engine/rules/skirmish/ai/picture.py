@@ -1,7 +1,9 @@
 """A skirmish as the commander is to see it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
+from engine.play.commander.doctrine import Doctrine
 from engine.play.commander.picture import Holder, KeyPoint, KnownUnit, Picture
 from engine.play.orders import Decision
 from engine.rules.skirmish.ai.exits import leavers
@@ -27,12 +29,13 @@ def _pace(knowledge: SkirmishKnowledge) -> float:
     return MOVE * usual_moves(knowledge.settings.moves) / _MOVING_AT_ONCE
 
 
-def _friend(knowledge: SkirmishKnowledge, vehicle: Vehicle, exits: list[int] | None = None) -> KnownUnit:
+def _friend(knowledge: SkirmishKnowledge, vehicle: Vehicle, guarded: dict[int, int], exits: list[int]) -> KnownUnit:
+    """`guarded` has the headquarters of each gate. A car in a gate is given as in that, so that it stays on guard."""
     unit_type = knowledge.types[vehicle.type]
     strength = _HULL + unit_type.firepower
     return KnownUnit(
         vehicle.id,
-        vehicle.cell,
+        guarded.get(vehicle.cell, vehicle.cell) if unit_type.car else vehicle.cell,
         strength,
         strength,
         unit_type.firepower,
@@ -71,6 +74,12 @@ def _key_points(view: SkirmishView) -> Iterator[KeyPoint]:
             yield KeyPoint(cell, knowledge.objective_name(flag.id), 2 * flag.value, _holder(knowledge, side), flag.id)
 
 
+def _doctrine(skill: Skill, points: list[KeyPoint], headquarters: Collection[int]) -> Doctrine:
+    """No guards are kept back for headquarters alone. Each division closes their gates as the danger comes."""
+    holds_objectives = any(point.holder == "own" and point.cell not in headquarters for point in points)
+    return skill.doctrine if holds_objectives else replace(skill.doctrine, most_guards=0)
+
+
 def _lead(view: SkirmishView) -> float:
     if not plays_for_points(view.knowledge):
         return 0
@@ -83,20 +92,20 @@ def picture(view: SkirmishView, decision: Decision, skill: Skill) -> Picture | N
     if decision.kind not in ("orders", "move", "fire"):
         return None
     exits = leavers(knowledge)
+    guarded = {gate: cell for cell in knowledge.own_headquarters.values() for gate in knowledge.ground.gates(cell)}
     units = []
     allies = []
-    for vehicle in knowledge.friends_of():
+    for vehicle in knowledge.friends:
         if vehicle.cell in knowledge.installation_at:
             continue
         if knowledge.is_seats(vehicle):
-            units.append(_friend(knowledge, vehicle, exits.get(vehicle)))
+            units.append(_friend(knowledge, vehicle, guarded, exits.get(vehicle, [])))
         else:
-            allies.append(_friend(knowledge, vehicle))
+            allies.append(_friend(knowledge, vehicle, guarded, []))
     if not units:
         return None
     enemies = [_enemy(knowledge, contact) for contact in knowledge.enemies.values() if not contact.sheltered]
     points = list(_key_points(view))
+    doctrine = _doctrine(skill, points, knowledge.own_headquarters.values())
     unseen = knowledge.hidden_enemies() / len(units)
-    return Picture(
-        knowledge, survey_for(knowledge), skill.doctrine, units, enemies, points, _lead(view), unseen, allies
-    )
+    return Picture(knowledge, survey_for(knowledge), doctrine, units, enemies, points, _lead(view), unseen, allies)

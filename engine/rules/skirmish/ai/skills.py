@@ -42,71 +42,69 @@ class Skill:
     looks_ahead: bool = True
     """Whether it weighs what either side could do next, beyond an enemy's driving into a headquarters."""
 
-    body: float = 3.8
-    per_firepower: float = 1.3
+    body: float = 5
+    per_firepower: float = 1
     """What any unit is worth, and what each point of its firepower adds."""
-    wheels: float = 5
+    wheels: float = 4
     """What more a car is worth, since it can close a gate or enter one from far away."""
-    mending: float = 0.52
-    rebuilding: float = 0.47
+    mending: float = 0.56
+    rebuilding: float = 0.5
     """The shares of its worth that a unit loses by going to a depot, and to the yard."""
-    morale: float = 5
+    morale: float = 6
     """What any hit is worth for the sake of morale, which follows each day's fighting."""
-    deciding_hit: float = 2.4
+    deciding_hit: float = 2
     """What more it is worth for each country whose day it would turn."""
-    prudence: float = 0.93
+    prudence: float = 0.9
     """How much it weighs its own losses in a duel against the enemy's."""
     urgency: float = 0.6
     """The share of its prudence that has gone by the last day."""
-    far_from_home: float = 0.25
+    far_from_home: float = 0.3
     """What more it is worth to hit a tank, for each space that it would have to drive again from its depot."""
 
-    push: float = 0.33
+    push: float = 0.37
     """What a medium tank's move towards its place is worth, on the first day. By the last it has doubled."""
     spearhead: float = 0.4
     """The share by which each point of firepower more, or less, changes that."""
-    last_push: float = 2.5
+    last_push: float = 2
     """How many times more it is worth once an enemy's headquarters has fallen."""
     posting: float = 0.06
     """What a move towards its post is worth to a unit that is near enough to it."""
     closing: float = 0.06
     """What it is worth to a tank to be a space nearer the enemy."""
-    cover: float = 0.12
+    cover: float = 0.2
     taking: float = 10
     keeping: float = 3
     """What it is worth to stand on an objective that the goals name, if its side lacks it and if its side holds it."""
 
-    vigilance: float = 13
+    vigilance: float = 12
     last_stand: float = 45
     """What is at stake in a headquarters, and in one with which the war would be lost."""
-    foresight: float = 0.08
+    foresight: float = 0.1
     """How much an enemy who is two turns from a gate counts, beside one who is sure to reach it."""
-    gate: float = 0.4
+    gate: float = 0.45
     """The share of the stake that closing any one gate is worth."""
-    all_gates: float = 0.7
+    all_gates: float = 0.75
     """The share that closing the last is worth besides."""
     homing: float = 0.08
     """What a move back towards its headquarters is worth, while enemy tanks are near that."""
 
-    siege: float = 4
+    siege: float = 4.7
     """What more it is worth to hit a guard of the enemy's headquarters."""
-    relay: float = 2
-    """And what more again, if an ally could drive in before the guard's country moves."""
     lurking: float = 4
     """What it is worth to have a car within a turn of the headquarters that it attacks."""
-    opportunity: float = 0.23
+    opportunity: float = 0.26
     """The share of its worth that a duel has, if it is at hand for the next turn."""
 
-    caution: float = 0.23
+    caution: float = 0.22
     """How much it weighs the worst duel that the enemy could force on a hex, in choosing which plans to weigh."""
-    car_caution: float = 1.8
+    car_caution: float = 1.4
     """How many times more such a duel counts against a car."""
-    guard_caution: float = 0.35
+    guard_caution: float = 0.3
     """The share of a gate's stake that a hit on its guard costs."""
-    forestalling: float = 0.8
+    forestalling: float = 0.9
     """The share of the harm that an enemy threatens, which hitting him first is worth."""
-    each_reply: float = 0.3
-    worst_reply: float = 0.45
+    each_reply: float = 0.33
+    worst_reply: float = 0.55
     """How much it weighs the best duel that a plan leaves to each enemy unit, and to each enemy country."""
     later_reply: float = 0.7
     """How much those count for a country that does not move next."""

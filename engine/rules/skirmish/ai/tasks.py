@@ -33,7 +33,7 @@ class _Post(NamedTuple):
 
 
 _POSTS: dict[Task, _Post] = {
-    "hold": _Post(1, 5),
+    "hold": _Post(1, 7),
     "screen": _Post(1, 4),
     "reserve": _Post(2, 4),
     "support": _Post(3, 6),

@@ -83,12 +83,11 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
     def country_name(self, country: str) -> str:
         return self._state.scenario.countries[country].title
 
-    @cached_property
-    def countries_to_come(self) -> list[str]:
-        """The countries that have the coming turns, in order, up to the next turn of the divisions that have this."""
-        state = self._state
-        following = state.now.slot + 1
-        return [slot.country for slot in state.slots[following:] + state.slots[:following]]
+    @property
+    def next_country(self) -> str:
+        """The country that has the next turn."""
+        slots = self._state.slots
+        return slots[(self._state.now.slot + 1) % len(slots)].country
 
     @cached_property
     def balances(self) -> dict[str, int]:
@@ -211,10 +210,10 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         vehicle = self._state.occupants.get(cell)
         return vehicle is not None and vehicle.side == self.side
 
-    def friends_of(self, countries: Collection[str] | None = None) -> list[Vehicle]:
-        """Its side's units in the field, or only those of some countries."""
-        in_field = [vehicle for vehicle in self._state.armies[self.side or ""] if vehicle.status == "active"]
-        return in_field if countries is None else [vehicle for vehicle in in_field if vehicle.country in countries]
+    @property
+    def friends(self) -> list[Vehicle]:
+        """Its side's units in the field."""
+        return [vehicle for vehicle in self._state.armies[self.side or ""] if vehicle.status == "active"]
 
     def is_seats(self, vehicle: Vehicle) -> bool:
         """Whether a unit is the seat's own, rather than an ally's."""
