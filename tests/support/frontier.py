@@ -12,6 +12,7 @@ from engine.play.game import Game
 from engine.rules.registry import ruleset_named
 from engine.rules.skirmish.schema.orders import Announce, Capture, EndTurn, Fire, Move, RequestMoves, Return
 from engine.rules.skirmish.schema.settings import TYPES
+from tests.support.arena import of_kind
 from tests.support.makers import blank
 
 RULES = ruleset_named("skirmish")
@@ -131,6 +132,14 @@ def pass_turn(game):
     while game.decision.kind == "return":
         game.apply(Return(to=game.decision.hexes[0]))
     return game.apply(EndTurn())
+
+
+def play_turn(game, level="strong"):
+    """The computer plays the rest of a country's turn."""
+    goes = len(of_kind(game.events, "go"))
+    while game.decision and len(of_kind(game.events, "go")) == goes:
+        game.apply(game.computer_order(level))
+    return game
 
 
 def turn_of(game, country):

@@ -11,7 +11,7 @@ from engine.play.commander.plan import Assignment
 from engine.rules.skirmish.ai import tasks
 from engine.rules.skirmish.ai.appraisal import Appraisal
 from engine.rules.skirmish.ai.objectives import contested_objectives
-from engine.rules.skirmish.ai.opposition import distances, survey_for
+from engine.rules.skirmish.ai.opposition import HORIZON, distances, survey_for
 from engine.rules.skirmish.state.routes import Reach
 
 NO_TARGET = -1
@@ -23,6 +23,8 @@ _AMBUSH = 2
 """What it is worth to a posted unit to stay hidden."""
 _MINES = 4
 """What driving into known mines costs."""
+_POSTS_CONCERN = 12
+"""The spaces beyond which an enemy does not draw a unit from its post."""
 _AT_HOME = 5
 _OUT_OF_TOUCH = 11
 """The moves from its headquarters within which a unit is at hand, and beyond which it is too far to matter."""
@@ -41,6 +43,10 @@ class Actor(NamedTuple):
     may_fire: bool
     assignment: Assignment | None = None
     """It has one if it may move."""
+
+    @property
+    def is_posted(self) -> bool:
+        return self.assignment is not None and tasks.is_posted(self.assignment)
 
 
 class Options(NamedTuple):
@@ -124,7 +130,7 @@ class Positions:
             if actor.assignment:
                 cells = self.cells[start:end]
                 worths[start:end] = tasks.task_worths(knowledge, self._skill, vehicle, actor.assignment, cells, enemies)
-                if knowledge.is_hidden(vehicle) and tasks.is_posted(actor.assignment):
+                if knowledge.is_hidden(vehicle) and actor.is_posted:
                     worths[start] += _AMBUSH
         return worths
 
@@ -148,7 +154,8 @@ class Positions:
         spaces = distances(knowledge.grid, self._distinct, appraisal.opposition.cells)
         openings = appraisal.openings(self.units, appraisal.nearness(spaces)[self._places])
         are_tanks = np.array([not knowledge.types[vehicle.type].car for vehicle in appraisal.units])
-        gaps = spaces.min(axis=1)[self._places] * are_tanks[self.units]
+        farthest = np.array([_POSTS_CONCERN if actor.is_posted else HORIZON for actor in self._actors])
+        gaps = np.minimum(spaces.min(axis=1)[self._places], farthest[self.units]) * are_tanks[self.units]
         in_cover = survey_for(knowledge).is_cover(self.cells)
         worths: Floats = skill.opportunity * openings - skill.closing * gaps + skill.cover * in_cover
         return worths

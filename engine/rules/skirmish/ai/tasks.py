@@ -73,11 +73,13 @@ def _route(knowledge: SkirmishKnowledge, vehicle: Vehicle, assignment: Assignmen
 
 
 def _push(knowledge: SkirmishKnowledge, skill: Skill, vehicle: Vehicle) -> float:
-    """What a move towards its place is worth. A division has few moves, and its strongest units get them first."""
+    """What a move towards its place is worth. A division has few moves, and the coming duels need its strongest."""
     firepower = knowledge.types[vehicle.type].firepower
     push = skill.push * (1 + lateness(knowledge))
     if knowledge.has_captured:
         push *= skill.last_push
+    if not skill.looks_ahead:
+        return push
     return push * max(1 + skill.spearhead * (firepower - _USUAL_FIREPOWER), _LEAST_PUSH)
 
 

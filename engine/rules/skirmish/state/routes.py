@@ -1,7 +1,7 @@
 """The cheapest ways to drive, counted in whole moves."""
 
 from collections.abc import Container
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -141,19 +141,25 @@ class Mobility:
         return explore(self.steps, self.spaces, start, moves, barred, self._stops | mined, goal)
 
     def _find_open_steps(self, rate: int) -> Mask:
-        """For each cell and direction, whether a unit can go on that way at some rate or faster."""
+        """For each cell and direction, whether a unit can step that way at some rate or faster."""
         costs = self.network.costs
         is_open: Mask = (costs != CLOSED) & (costs <= MOVE // rate)
-        is_open[list(self._stops)] = False
         return is_open
 
-    def _one_step_on(self, cells: Ints, rate: int) -> Ints:
+    @cached_property
+    def _is_stop(self) -> Mask:
+        is_stop = np.zeros(len(self._neighbours), bool)
+        is_stop[list(self._stops)] = True
+        return is_stop
+
+    def _one_step_on(self, cells: Ints, rate: int, start: int) -> Ints:
         """The cells that a step at some rate or faster leads to from any of some. A cell may come more than once."""
+        cells = cells[~self._is_stop[cells] | (cells == start)]
         onward: Ints = self._neighbours[cells][self._open_steps(rate)[cells]]
         return onward
 
     def _reach(self, start: int, moves: int) -> Reach:
-        """What `ways` would reach from a cell that is no stop. It is much quicker for not finding the paths."""
+        """What `ways` would reach. It is much quicker for not finding the paths."""
         is_reached = np.zeros(len(self._neighbours), bool)
         is_reached[start] = True
         by_move: list[Ints] = [np.array([start])]
@@ -162,8 +168,8 @@ class Mobility:
             for rate in range(1, self.spaces + 1):
                 cells = by_move[-1]
                 for _ in range(rate - 1):
-                    cells = distinct(self._one_step_on(cells, rate))
-                ends.append(self._one_step_on(cells, rate))
+                    cells = distinct(self._one_step_on(cells, rate, start))
+                ends.append(self._one_step_on(cells, rate, start))
             cells = np.concatenate(ends)
             by_move.append(distinct(cells[~is_reached[cells]]))
             is_reached[by_move[-1]] = True

@@ -6,16 +6,9 @@ from engine.grid.hexes import Hex
 from engine.model.triggers import Trigger
 from engine.play.ruleset import LEVELS
 from tests.support.arena import of_kind, where
-from tests.support.frontier import Frontier, pass_turn
+from tests.support.frontier import Frontier, pass_turn, play_turn
 
 thinking = pytest.mark.parametrize("level", LEVELS[1:])
-
-
-def play_turn(game, level):
-    goes = len(of_kind(game.events, "go"))
-    while game.decision and len(of_kind(game.events, "go")) == goes:
-        game.apply(game.computer_order(level))
-    return game
 
 
 def fortified():
