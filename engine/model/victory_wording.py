@@ -42,14 +42,14 @@ def _deadline(turn: int | None) -> str:
     return f" by turn {turn}" if turn else ""
 
 
-def _mid_sentence(name: str) -> str:
+def mid_sentence(name: str) -> str:
     """A name such as “The ridge” as it reads inside a sentence. “The Hague” stays as it is."""
     is_description = name.startswith("The ") and name[4:5].islower()
     return f"t{name[1:]}" if is_description else name
 
 
 def _hold(scenario: Scenario, hold: Hold) -> str:
-    names = [_mid_sentence(name_of(scenario, "objectives", id)) for id in hold.objectives] or ["(no objective)"]
+    names = [mid_sentence(name_of(scenario, "objectives", id)) for id in hold.objectives] or ["(no objective)"]
     if hold.needed >= len(names) or not hold.objectives:
         places = listed(names)
     elif hold.needed == 1:

@@ -6,6 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from engine.model.victory import Goal, Hold, Line
+from engine.model.victory_wording import mid_sentence
 from engine.play.commander.picture import KeyPoint, Picture
 from engine.play.victory.lines import shortest_way
 
@@ -200,8 +201,8 @@ class Stakes:
         return self._deadlines.get(cell, self._picture.last_turn) - self._picture.turn + 1
 
     def name(self, cell: int) -> str:
-        """What to call a place."""
-        return self._all[cell].name if cell in self._all else "its waypoint"
+        """What to call a place, in the middle of a sentence."""
+        return mid_sentence(self._all[cell].name) if cell in self._all else "its waypoint"
 
     @property
     def caution(self) -> float:
