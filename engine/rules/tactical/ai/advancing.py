@@ -8,7 +8,6 @@ import numpy as np
 from engine.grid.hexes import Floats, Hex
 from engine.play.orders import IllegalOrder
 from engine.rules.tactical.ai.appraisal import Appraisal
-from engine.rules.tactical.ai.approaches import covered_march
 from engine.rules.tactical.ai.duels import OPEN_HEX
 from engine.rules.tactical.ai.prospects import HERE, Prospects
 from engine.rules.tactical.ai.reach import Reach, bare_reach, true_reach
@@ -22,6 +21,10 @@ _BETTER_SHOT = 1.5
 _SHARED_PRIZE = 0.6
 """An objective counts for less to each unit, since several go for it."""
 _LONGEST_WAIT = 3
+_MOST_RISKED = 0.25
+"""The share of a mounted unit that it will lose on the way to an objective."""
+_GREATEST_PRIZE = 6
+"""While there is time, no objective counts for more than this many of the side's usual units."""
 _TOO_LATE = -2
 """With no more turns than this to spare, hurrying will not help."""
 _OPENING = 2
@@ -66,7 +69,7 @@ class _Destinations:
         self._skill = appraisal.skill
         self._reach = reach
         self._prospects = Prospects(appraisal, reach)
-        self._march = covered_march(appraisal, reach)
+        self._march = reach.march(appraisal.task.place, appraisal.task.slack)
 
     def _haste(self) -> float:
         """What a turn's march is worth while there is time, as a share of the unit's value."""
@@ -87,14 +90,18 @@ class _Destinations:
         skill = self._skill
         task = self._appraisal.task
         value = self._unit.value
+        prize = self._appraisal.objective_worth(task.goal)
         # A cheap unit takes ground as well as a dear one, so it risks more of itself to get on.
-        worth = self._haste() * sqrt(value * knowledge.usual_value)
+        usual = knowledge.usual_value
+        if task.assaults and not self._unit.mounted:
+            usual = min(max(usual, prize * _SHARED_PRIZE * _SHARED_PRIZE), _GREATEST_PRIZE * usual)
+        worth = self._haste() * sqrt(value * usual)
         if task.hurries:
             return worth + skill.deadline_haste * value
-        spare = knowledge.last_turn - knowledge.turn - turns_to_go
+        spare = self._appraisal.deadline(task.goal) - knowledge.turn - turns_to_go
         if _TOO_LATE < spare < skill.spare_turns and (task.assaults or task.goal not in knowledge.objectives):
             # A dear unit is not thrown away on a place that is worth less than itself.
-            prize = self._appraisal.objective_worth(task.goal) or value
+            prize = prize or value
             stake = min(sqrt(value * prize) * _SHARED_PRIZE, prize)
             worth += skill.deadline_haste * stake * min(1 - spare / skill.spare_turns, 1)
         if task.assaults and not knowledge.goals and knowledge.turn > _OPENING and knowledge.lead > 0:
@@ -107,6 +114,12 @@ class _Destinations:
         mined = np.array(["mines" in field.hex_effects(cell).works for cell in self._reach.cells], float)
         return self._reach.along_the_way(mined) * (self._unit.value * field.settings.engineering.mine_kill / 100)
 
+    def _is_unsafe_to_ride(self, place: int, has_enemy: bool) -> bool:
+        """Whether passengers should not be driven into an objective, whatever it is worth."""
+        losses = self._prospects.on_the_way
+        is_under_fire = losses is not None and losses.item(place) > _MOST_RISKED * self._unit.value
+        return has_enemy or is_under_fire or not self._appraisal.is_ending
+
     def _add_objectives(self, worth: Floats) -> None:
         """Add the worth of taking each objective in reach, of being able to storm it, or of being its only guard."""
         unit = self._unit
@@ -117,6 +130,8 @@ class _Destinations:
                 continue
             place = reach.cells.index(cell)
             stack = knowledge.stack(cell)
+            if unit.mounted and self._is_unsafe_to_ride(place, bool(stack) and not held):
+                continue
             if held and (not stack or stack[0] is unit):
                 worth[place] += self._appraisal.guarding_worth(cell)
             elif not held and not stack:
@@ -145,7 +160,8 @@ class _Destinations:
             self._add_objectives(worth)
         worth[HERE] -= skill.crowding * unit.value * (len(self._knowledge.stack(unit.cell)) - 1)
         if unit.static:
-            worth[HERE] += unit.value * (skill.lying_hidden if unit.hidden else skill.staying_static)
+            is_in_position = unit.hidden or self._appraisal.task.watches
+            worth[HERE] += unit.value * (skill.staying_in_position if is_in_position else skill.staying_static)
         if unit.damage:
             values = {unit_type.id: unit_type.value for unit_type, _ in unit.fighting}
             worth[HERE] += sum(values[vehicle.unit_type] for vehicle in unit.stranded) * _STRANDED_WORTH

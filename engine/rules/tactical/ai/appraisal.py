@@ -69,6 +69,15 @@ class Appraisal:
             left.append(volleys if volleys > _SPENT else _SPENT)
         return left
 
+    def deadline(self, cell: int) -> int:
+        """The last turn in which it is any use to get to a place. A waypoint is taken to lead to the most urgent."""
+        knowledge = self.knowledge
+        if not knowledge.goals or not knowledge.deadlines:
+            return knowledge.last_turn
+        if cell in knowledge.objectives:
+            return knowledge.deadlines.get(cell, knowledge.last_turn)
+        return min(knowledge.deadlines.values())
+
     def objective_worth(self, cell: int) -> float:
         """What the objectives in a hex are worth to the side, for their points or for a goal."""
         knowledge = self.knowledge
@@ -81,7 +90,7 @@ class Appraisal:
         """What being in an objective is worth: little while it can change hands again, and at the end its swing."""
         knowledge = self.knowledge
         # Multiplying gives the same on every machine, where a power might not.
-        lateness = prod([min(knowledge.turn / knowledge.last_turn, 1)] * _LATENESS_POWER)
+        lateness = prod([min(knowledge.turn / self.deadline(cell), 1)] * _LATENESS_POWER)
         return self.objective_worth(cell) * (self.skill.early_capture + lateness * self.skill.late_capture)
 
     def guarding_worth(self, cell: int) -> float:

@@ -31,7 +31,7 @@ def _assault_score(appraisal: Appraisal, cell: int) -> float:
 def assault(appraisal: Appraisal, least: float) -> Proposal | None:
     """The best assault that is worth more than `least`. An objective makes up for poorer odds."""
     unit = appraisal.unit
-    if not appraisal.task.mobile or (unit.weapons and not unit.armed()):
+    if not appraisal.task.mobile or unit.mounted or (unit.weapons and not unit.armed()):
         return None
     if len(appraisal.knowledge.stack(unit.cell)) == 1:
         least += appraisal.guarding_worth(unit.cell)

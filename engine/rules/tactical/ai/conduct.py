@@ -35,11 +35,10 @@ def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
     knowledge = appraisal.knowledge
     if not task.mobile:
         return True
+    if not unit.fresh and unit.points < OPEN_HEX and not appraisal.is_ending:
+        return True
     if unit.moved:
-        has_cause = (
-            unit.shot_at or unit.volleys or (in_view and appraisal.skill.second_look and unit.points >= OPEN_HEX)
-        )
-        return not has_cause
+        return not unit.shot_at and not unit.volleys
     if unit.under_fire or appraisal.nearest_gap <= _CLOSE:
         return False
     if task.seizes and appraisal.is_ending:
@@ -48,7 +47,9 @@ def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
         return False
     if task.hides:
         return not in_view or is_gun(unit)
-    return not in_view and not unit.moved_before and knowledge.turn > 1
+    if any(appraisal.gaps[enemy] <= max(unit.direct_range, enemy.direct_range) for enemy in in_view):
+        return False
+    return not unit.moved_before and knowledge.turn > 1
 
 
 def _indirect_fire(appraisal: Appraisal) -> Proposal | None:
@@ -86,6 +87,9 @@ def _stand_and_fight(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order
 
 def _fight_or_move(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
     unit = appraisal.unit
+    is_unanswered = unit.volleys and not unit.shot_at and not appraisal.is_ending and not appraisal.task.hurries
+    if is_unanswered and (order := _stand_and_fight(appraisal, in_view)):
+        return order
     choice = choose_position(appraisal)
     if appraisal.nearest_gap == 1 and (storming := assault(appraisal, choice.prospects.shots_here)):
         return storming.order
@@ -94,6 +98,8 @@ def _fight_or_move(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order |
             return dismounting
         fire = _fire(appraisal, in_view)
         return fire.order if fire else None
+    if appraisal.task.rides:
+        return choice.move
     if unit.indirect_range:
         fire = _fire(appraisal, in_view)
         return fire.order if fire and fire.score * appraisal.skill.shelling > choice.gain else choice.move

@@ -3,7 +3,7 @@
 What matters about a hex to one enemy is its *code*: the range, plus the band for how he looks on it.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -171,15 +171,6 @@ def duel_with_unknown(worth: int, rides: bool, radius: int) -> bytes:
     table[:, ON_HIS_FLANK] = table[:, AHEAD] * _BY_FEW
     if rides:
         table[TURNS_LOSS, :, 1 : _TOO_NEAR_TO_RIDE + 1] += _RIDING_IN * worth
-    return table.tobytes()
-
-
-@cache
-def being_watched(radius: int) -> bytes:
-    """Any unit's table for ground from which the enemy may be looking, with the same bands."""
-    table = np.zeros((TABLE_ROWS, _BANDS, RANGES))
-    table[SEEN, AHEAD, : radius + 1] = 1
-    table[:, ON_HIS_FLANK] = table[:, AHEAD] * _BY_FEW
     return table.tobytes()
 
 

@@ -1,13 +1,11 @@
 """What the commander is told of a tactical game."""
 
-from functools import lru_cache, partial
-
 import numpy as np
 
 from engine.grid.hexes import Floats, Ints
-from engine.play.commander.ground import Ground, MapSurvey
+from engine.play.commander.ground import MapSurvey
 from engine.play.commander.picture import Holder, KeyPoint, KnownUnit, Picture, Role
-from engine.rules.tactical.ai.leaving import exit_for
+from engine.rules.tactical.ai.leaving import exits_now
 from engine.rules.tactical.ai.skills import Skill
 from engine.rules.tactical.ai.tasks import is_gun
 from engine.rules.tactical.ai.ways import TRACKED, WALKING_PACE, Gait, gait
@@ -28,8 +26,6 @@ class TacticalSurvey(MapSurvey):
     def __init__(self, map_cache: MapCache) -> None:
         super().__init__(map_cache.terrain.grid, Gait(TRACKED))
         self._map_cache = map_cache
-        self.ground_near = lru_cache(maxsize=16)(partial(Ground, self))
-        """A small window, kept apart from the commander's."""
 
     def step_costs(self, kind: Gait, cells: Ints) -> Ints:
         costs: Ints = self._map_cache.terrain.network(kind.mobility).costs[cells]
@@ -43,7 +39,7 @@ class TacticalSurvey(MapSurvey):
         return self._map_cache.lines.outlook(cell, False, False).cells
 
 
-def survey_of(map_cache: MapCache) -> TacticalSurvey:
+def _survey_of(map_cache: MapCache) -> TacticalSurvey:
     """The one survey of a map."""
     return map_cache.memo.get(TacticalSurvey) or map_cache.remember(TacticalSurvey, TacticalSurvey(map_cache))
 
@@ -77,11 +73,12 @@ def _key_points(knowledge: TacticalKnowledge) -> list[KeyPoint]:
 
 def picture(knowledge: TacticalKnowledge, skill: Skill) -> Picture:
     """The game as a seat knows it."""
+    exits = exits_now(knowledge)
     units = []
     allies = []
     for unit in knowledge.friends:
         if knowledge.own(unit.id):
-            units.append(_known(unit, exit_for(knowledge, unit)))
+            units.append(_known(unit, exits.get(unit.id)))
         else:
             allies.append(_known(unit))
     enemies = [_known(enemy) for enemy in knowledge.enemies]
@@ -91,7 +88,7 @@ def picture(knowledge: TacticalKnowledge, skill: Skill) -> Picture:
     own_value = sum(unit.value for unit in units)
     return Picture(
         knowledge,
-        survey_of(knowledge.field.map_cache),
+        _survey_of(knowledge.field.map_cache),
         skill.doctrine,
         units,
         enemies,

@@ -9,23 +9,23 @@ from engine.rules.tactical.ai import duels
 from engine.rules.tactical.ai.appraisal import Appraisal
 from engine.rules.tactical.ai.exchanges import Exchanges, Viewpoint, viewpoint_of_place
 from engine.rules.tactical.ai.reach import Reach
-from engine.rules.tactical.ai.ways import approach, ground_beyond
+from engine.rules.tactical.ai.ways import approach
 from engine.rules.tactical.state.units import TacticalUnit
 
 HERE = 0
 """The place of a unit's own hex in its reach."""
 _SHARING_RANGE = 7
 """The distance within which friends are taken to share the enemy's fire."""
-_SUSPICION_RANGE = 12
+_CLOSE = 10
+_LONGEST_BOUND = 8
+"""Few moves go further than this many hexes."""
+_SUSPICION_RANGE = 8
 _FADING = 0.7
 """What each further volley is worth beside the last, as the target or the firer is shot away."""
 _HIDING = 2
-"""How much more a unit that is to keep out of sight minds being seen."""
-_FIGHTING_RANGE = 11
-"""The enemies within this many hexes count towards the odds."""
-_BEST_ODDS = 4
-_A_FEW = 4
-"""With this many enemies known nearby, it is half as wary of others."""
+"""How much more a unit that is mounted, or is to keep out of sight, minds being seen."""
+_MOST_ENEMIES = 8
+"""It weighs no more than this many of those in sight, the nearest, and as many of those remembered."""
 _WITHOUT_MAIN_GUN = 0.2
 _LULL = 2
 """After this many turns without shelling, the enemy's guns are taken to be silent."""
@@ -47,6 +47,14 @@ def _volleys_by_points(speed: int, rate: int) -> Floats:
     return np.array([worths[-(-points * rate // speed)] for points in range(speed + 1)])
 
 
+def _that_matter(gaps: dict[TacticalUnit, int], own_range: int, radius: int) -> list[TacticalUnit]:
+    """The nearest of those enemies who are close, or with whom a move could bring the unit to exchange fire."""
+    closing = min(radius, _LONGEST_BOUND)
+    near = max(own_range + closing, _CLOSE)
+    enemies = [enemy for enemy, gap in gaps.items() if gap <= near or gap <= enemy.direct_range + closing]
+    return sorted(enemies, key=gaps.__getitem__)[:_MOST_ENEMIES] if len(enemies) > _MOST_ENEMIES else enemies
+
+
 def _ammunition(unit: TacticalUnit) -> float:
     """The share of its usual fire that a unit has the ammunition for. The first weapon is taken to be most of it."""
     if not unit.weapons:
@@ -56,30 +64,19 @@ def _ammunition(unit: TacticalUnit) -> float:
     return _WITHOUT_MAIN_GUN if unit.armed() else 0
 
 
-def _suspected(appraisal: Appraisal) -> list[tuple[Viewpoint, bytes]]:
-    """The enemy's objectives nearby, as far as he could be in or beside them unseen."""
+def _suspected(appraisal: Appraisal, radius: int) -> list[tuple[Viewpoint, bytes]]:
+    """The enemy's objectives nearby, for a unit that can move so far, if he could be in or beside them unseen."""
     knowledge = appraisal.knowledge
     field = appraisal.field
     unit = appraisal.unit
     places = []
     for cell in knowledge.enemy_objectives:
-        if field.distance(unit.cell, cell) <= _SUSPICION_RANGE + unit.points // 2:
+        if field.distance(unit.cell, cell) <= _SUSPICION_RANGE + min(radius, _LONGEST_BOUND):
             unseen = knowledge.unseen((cell, *field.terrain.beside(cell)))
             if unseen:
                 table = duels.duel_with_unknown(unit.value, unit.mounted, field.unaided_radius)
                 places.append((viewpoint_of_place(field.map_cache, cell, unseen), table))
     return places
-
-
-def _beyond(appraisal: Appraisal) -> list[tuple[Viewpoint, bytes]]:
-    """The ground on the enemy's side of the unit's goal, from which those not yet seen may be looking."""
-    field = appraisal.field
-    unit = appraisal.unit
-    task = appraisal.task
-    if task.watches or field.distance(unit.cell, task.goal) > field.horizon:
-        return []
-    cells = ground_beyond(field.map_cache, task.goal, task.threat)
-    return [(viewpoint_of_place(field.map_cache, cells[0], cells), duels.being_watched(field.unaided_radius))]
 
 
 def _watched(appraisal: Appraisal) -> list[tuple[Viewpoint, bytes]]:
@@ -107,25 +104,24 @@ class Prospects:
         self._reach = reach
         self._exposure = reach.exposure(unit)
         self._ammunition = _ammunition(unit)
-        self._contacts = list(appraisal.gaps)
-        radius = reach.radius + appraisal.field.horizon
-        remembered = knowledge.lost_enemies_near(unit.cell, radius) if skill.memory else {}
-        self._gaps = appraisal.gaps | remembered
-        self._enemies = list(self._gaps)
-        suspected = _suspected(appraisal) if skill.suspicion else []
-        beyond = _beyond(appraisal) if skill.wariness else []
-        self._places = suspected + beyond + _watched(appraisal)
+        self._contacts = _that_matter(appraisal.gaps, unit.direct_range, reach.radius)
+        lost = knowledge.lost_enemies_near(unit.cell, appraisal.field.horizon) if skill.memory else {}
+        remembered = _that_matter(lost, 0, reach.radius) if lost else []
+        self._enemies = self._contacts + remembered
+        suspected = _suspected(appraisal, reach.radius) if skill.suspicion else []
+        self._places = suspected + _watched(appraisal)
         self._weights = [1.0] * len(self._contacts) + [1.0 if enemy.static else skill.memory for enemy in remembered]
         if suspected:
             self._weights += [skill.suspicion * self._share_unaccounted_for()] * len(suspected)
-        self._weights += [skill.wariness / (1 + len(self._enemies) / _A_FEW)] * len(beyond)
         self.has_enemies = bool(self._weights)
-        self._weights += [skill.watching] * (len(self._places) - len(suspected) - len(beyond))
+        self._weights += [skill.watching] * (len(self._places) - len(suspected))
         self.is_quiet = not self._weights
         self.danger: Floats | None = None
         """The points that a turn there would cost, once the `worth` is known."""
         self.volley: Floats | None = None
         """Likewise what its best volley from there would destroy."""
+        self.on_the_way: Floats | None = None
+        """Likewise what it would lose in getting there."""
         self.shots_here = 0.0
         """Likewise what staying there to fire is worth."""
 
@@ -137,23 +133,19 @@ class Prospects:
 
     def _friends(self) -> list[TacticalUnit]:
         appraisal = self._appraisal
-        if not self._enemies or not appraisal.skill.fire_sharing:
+        if not self._contacts or not appraisal.skill.fire_sharing:
             return []
         near = appraisal.knowledge.friends_near(appraisal.unit.cell, _SHARING_RANGE)
         return [friend for friend in near if friend is not appraisal.unit and not friend.hidden]
 
-    def _caution(self, friends: list[TacticalUnit]) -> float:
-        """What its task, its load, the odds and the side's goals multiply every danger by."""
+    def _caution(self) -> float:
+        """What its task, its load and the side's goals multiply every danger by."""
         appraisal = self._appraisal
         caution = appraisal.plan.caution
         if appraisal.task.assaults:
             caution *= appraisal.skill.assault_caution
         elif appraisal.task.watches:
             caution *= appraisal.skill.defence_caution
-        if self._enemies:
-            enemy = sum([enemy.value for enemy, gap in self._gaps.items() if gap <= _FIGHTING_RANGE])
-            odds = min((sum([friend.value for friend in friends]) + appraisal.unit.value) / (enemy + 1), _BEST_ODDS)
-            caution *= (1 + appraisal.skill.numbers) / (1 + appraisal.skill.numbers * odds)
         if appraisal.unit.mounted:
             caution *= appraisal.skill.mounted_caution
         return caution
@@ -181,13 +173,14 @@ class Prospects:
         if not self.has_enemies:
             return worth
 
-        caution = self._caution(friends)
+        caution = self._caution()
         replies = exchanges.figures(duels.REPLY)[:, :count] * weights
         left = np.array(
             appraisal.volleys_left(self._contacts) + [_USUAL_VOLLEYS] * (len(weights) - len(self._contacts))
         )
         route_caution = skill.route_caution_last if appraisal.acts_last else skill.route_caution_first
-        worth -= self._fire_on_the_way(replies, left) * (route_caution * caution)
+        self.on_the_way = self._fire_on_the_way(replies, left)
+        worth -= self.on_the_way * (route_caution * caution)
         if self._contacts and self._ammunition:
             self.volley = np.maximum.reduce(volleys[: len(self._contacts)]) * rate
             worth += self._shots_now(self.volley, np.add.reduce(replies * np.minimum(left, 1)[:, None]))
@@ -240,7 +233,7 @@ class Prospects:
         count = len(self._reach.cells)
         in_view = seen[:, :count] * weights
         shelled = duels.shelling_loss(unit.fighting) * skill.cost_of_being_seen
-        if appraisal.task.hides:
+        if appraisal.task.hides or unit.mounted:
             shelled *= _HIDING
         if appraisal.knowledge.turns_unshelled > _LULL:
             shelled *= skill.silent_guns

@@ -50,7 +50,7 @@ class Reach:
     """Hexes with a figure for each, the cheapest first. `first_steps` are there whatever they cost, and come last."""
 
     __slots__ = (
-        "_ancestors", "_gait", "_map_cache", "_marches", "cell_array", "cells", "costs", "for_armour", "for_others",
+        "_ancestors", "_cell_array", "_gait", "_map_cache", "_marches", "cells", "costs", "for_armour", "for_others",
         "marks", "radius", "spent",
     )  # fmt: skip
 
@@ -62,11 +62,11 @@ class Reach:
         affordable = len(ways.cells)
         self.cells: list[int] = ways.cells.tolist()
         self.cells += [cell for cell in first_steps if cell not in self.cells]
-        self.cell_array = np.array(self.cells)
-        self.marks: Ints = map_cache.ruler.mark_array.take(self.cell_array).astype(np.intp)
+        self._cell_array = np.array(self.cells)
+        self.marks: Ints = map_cache.ruler.mark_array.take(self._cell_array).astype(np.intp)
         self.radius = int(self.distances_to(self.cells[0]).max())
         """How far it is from the unit's hex to the furthest."""
-        self.for_armour, self.for_others = _exposures(map_cache.terrain, self.cell_array)
+        self.for_armour, self.for_others = _exposures(map_cache.terrain, self._cell_array)
         self.costs: Ints = np.full(len(self.cells), speed + 1)
         """What it costs to get to each. A first step that is too dear has one more than the unit's speed."""
         self.costs[:affordable] = ways.costs
@@ -104,8 +104,8 @@ class Reach:
 
     def distances_to(self, goal: int) -> Ints:
         ruler = self._map_cache.ruler
-        dq = ruler.q.take(self.cell_array) - ruler.q[goal]
-        dr = ruler.r.take(self.cell_array) - ruler.r[goal]
+        dq = ruler.q.take(self._cell_array) - ruler.q[goal]
+        dr = ruler.r.take(self._cell_array) - ruler.r[goal]
         distances: Ints = axial_length(dq, dr)
         return distances
 
@@ -115,9 +115,9 @@ class Reach:
         mobility, dearest = self._gait
         if self._map_cache.settings.written_orders:
             # A written order binds a unit to the plain shortest way, mines or no.
-            costs = terrain.costs_to(mobility, goal).take(self.cell_array)
+            costs = terrain.costs_to(mobility, goal).take(self._cell_array)
         else:
-            costs = terrain.costs_to(mobility, goal, True, dearest).take(self.cell_array)
+            costs = terrain.costs_to(mobility, goal, True, dearest).take(self._cell_array)
         has_route = costs[0] < UNREACHABLE
         if has_route and not slack:
             return costs

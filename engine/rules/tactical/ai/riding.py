@@ -7,7 +7,9 @@ from engine.rules.tactical.schema.orders import Mount
 
 _LEAST_RIDE = 3
 """The fewest hexes for which it is worth mounting."""
-_MOUNTING_MARGIN = 3
+_LONGEST_WALK = 7
+"""Within this many hexes of their goal, passengers get out as soon as they could be shot at."""
+_MOUNTING_MARGIN = 4
 """How much further off the enemy must be for a unit to mount again."""
 _IN_TRUCKS = 2
 """How many hexes sooner it gets out of transport that has no armour."""
@@ -37,6 +39,11 @@ def _is_under_guns(appraisal: Appraisal) -> bool:
     return any(appraisal.gaps[enemy] <= enemy.direct_range for enemy in appraisal.enemies_in_view())
 
 
+def _is_safe_to_mount(appraisal: Appraisal) -> bool:
+    safe_gap = _dismounting_range(appraisal) + _MOUNTING_MARGIN
+    return _gap_to_enemy(appraisal, safe_gap) > safe_gap and not _is_under_guns(appraisal)
+
+
 def _can_snatch_objective(appraisal: Appraisal) -> bool:
     """Whether the game is ending, and only by riding could it get to an objective that lies open."""
     knowledge = appraisal.knowledge
@@ -56,13 +63,14 @@ def _should_ride(appraisal: Appraisal) -> bool:
     to_go = appraisal.field.distance(unit.cell, task.place) - task.slack if task.mobile else 0
     if to_go < (1 if unit.mounted else _LEAST_RIDE) or unit.is_stuck:
         return False
-    if task.leaves:
+    if task.rides:
         return unit.mounted or not unit.stranded
-    safe_gap = _dismounting_range(appraisal)
     if unit.mounted:
+        safe_gap = _dismounting_range(appraisal)
+        if _is_under_guns(appraisal) and appraisal.field.distance(unit.cell, task.goal) <= _LONGEST_WALK:
+            return False
         return _gap_to_enemy(appraisal, safe_gap) > safe_gap
-    safe_gap += _MOUNTING_MARGIN
-    return not unit.stranded and _gap_to_enemy(appraisal, safe_gap) > safe_gap and not _is_under_guns(appraisal)
+    return not unit.stranded and _is_safe_to_mount(appraisal)
 
 
 def _change(appraisal: Appraisal, mounted: bool, reason: str) -> Mount | None:
@@ -90,7 +98,7 @@ def ride(appraisal: Appraisal) -> Mount | None:
 
 
 def get_out(appraisal: Appraisal) -> Mount | None:
-    """Dismount a unit that is under the enemy's guns, and has nowhere better to drive to."""
-    if not appraisal.unit.mounted or not _is_under_guns(appraisal):
+    """Dismount a unit that is near the enemy, and has nowhere better to drive to."""
+    if not appraisal.unit.mounted or appraisal.task.rides or _is_safe_to_mount(appraisal):
         return None
     return _change(appraisal, False, "It can ride no further.")

@@ -29,6 +29,29 @@ class _Exposure(NamedTuple):
     """What he assaults, if anything."""
 
 
+def _assault_goals(appraisal: Appraisal) -> list[int]:
+    """The places that are being assaulted. They are kept for the turn, since a large army has many assignments."""
+    plan = appraisal.plan
+    known = appraisal.knowledge.notes(_assault_goals)
+    if known.get("plan") is not plan:
+        known["plan"] = plan
+        known["goals"] = list(dict.fromkeys(part.goal for part in plan.assignments if part.task in ASSAULTS))
+    goals: list[int] = known["goals"]
+    return goals
+
+
+def _next_bounds(appraisal: Appraisal, goal: int) -> Iterator[_Exposure]:
+    """Where one unit goes next, of each group that is assaulting a place from nearby."""
+    groups = set()
+    for friend in appraisal.knowledge.friends_near(goal, _STRIKING_DISTANCE):
+        part = appraisal.plan.of(friend.id)
+        if part and part.goal == goal and part.task in ASSAULTS and friend.fresh and part.units not in groups:
+            groups.add(part.units)
+            steps = min(max(friend.points // OPEN_HEX, 1), _LONGEST_BOUND)
+            if ahead := way(appraisal.field.map_cache, friend.mover.mobility, friend.cell, part.place, steps):
+                yield _Exposure(friend, ahead[-1], goal)
+
+
 def _exposures(appraisal: Appraisal) -> Iterator[_Exposure]:
     """Where each assault goes next, and where friends are under fire. Only guns look after others than themselves."""
     knowledge = appraisal.knowledge
@@ -38,15 +61,9 @@ def _exposures(appraisal: Appraisal) -> Iterator[_Exposure]:
         if unit.under_fire:
             yield _Exposure(unit, unit.cell, None)
         return
-    for assignment in appraisal.plan.assignments:
-        if assignment.task not in ASSAULTS:
-            continue
-        for friend in map(knowledge.commanded, assignment.units):
-            if friend and friend.fresh and field.distance(friend.cell, assignment.goal) <= _STRIKING_DISTANCE:
-                steps = min(max(friend.points // OPEN_HEX, 1), _LONGEST_BOUND)
-                if ahead := way(field.map_cache, friend.mover.mobility, friend.cell, assignment.place, steps):
-                    yield _Exposure(friend, ahead[-1], assignment.goal)
-                    break
+    for goal in _assault_goals(appraisal):
+        if field.distance(unit.cell, goal) <= unit.indirect_range + _STRIKING_DISTANCE:
+            yield from _next_bounds(appraisal, goal)
     for friend in knowledge.friends_under_fire(unit.cell, unit.indirect_range):
         if friend.mover.speed <= OPEN_HEX or not friend.points:
             yield _Exposure(friend, friend.cell, None)

@@ -6,19 +6,20 @@ from engine.play.commander.doctrine import Doctrine
 
 _DOCTRINE = Doctrine(
     group_size=3,
-    plans_weighed=4,
-    flank_bonus=1,
-    attack_reserve=0.05,
-    defence_reserve=0.1,
+    # Flanks are found unit by unit. A march round one costs much of a short game, and adds little.
+    flank_bonus=1.05,
     guard=0.8,
+    attack_reserve=0,
+    defence_reserve=0.15,
     together=0.85,
-    walkover=2,
+    walkover=1,
+    forward_distance=2,
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """How a computer player weighs its choices. The weights were found by play on generated maps.
+    """How a computer player weighs its choices. The weights were chosen by play on generated maps.
 
     Of a pair, the first is for a side whose enemy has yet to act in the turn, and the second for one that acts last.
     """
@@ -27,31 +28,29 @@ class Skill:
     """Whether it weighs nothing, and gives any legal order."""
     doctrine: Doctrine = _DOCTRINE
 
-    haste: float = 0.12
+    haste: float = 0.18
     """What a turn's march is worth, as a share of the unit's value."""
     assault_haste: float = 0.13
     defence_haste: float = 0.11
     """Likewise in an assault, and on the way to a position."""
     opening_haste: float = 0.15
     """Likewise in the first turns, whatever its task."""
-    impatience: float = 0.5
+    impatience: float = 0.2
     """By what share those rise for each turn that it has stood idle."""
-    deadline_haste: float = 0.57
+    deadline_haste: float = 0.5
     """What they rise by when the unit has no time to spare."""
     spare_turns: float = 3.3
     """The turns to spare below which it starts to hurry."""
     haste_when_ahead: float = 0.36
     """What the haste of an assault is multiplied by if its side is winning."""
-    detour: float = 1.3
-    """How many turns an assault would march to avoid a hex in which it would be destroyed."""
     bounds_first: float = 0.042
     bounds_last: float = 0.017
     """What spending a whole turn's points costs with the enemy near, as a share of the unit's value."""
     least_gain: float = 0.0091
     """Likewise the gain for which it bothers to move."""
     staying_static: float = 0.02
-    lying_hidden: float = 0.1
-    """Likewise what it gives up by moving, if it is static, and if it is also hidden."""
+    staying_in_position: float = 0.12
+    """Likewise what it gives up by moving, if it is static, and if it is also hidden or holding a position."""
     position_slack: int = 2
     """How many hexes from its place a unit may take up a position."""
     cover: float = 0.037
@@ -65,11 +64,11 @@ class Skill:
     route_caution_first: float = 1.4
     route_caution_last: float = 0.6
     """Likewise the auto-fire that is drawn on the way there."""
-    assault_caution: float = 0.6
+    assault_caution: float = 0.85
     """What those are multiplied by in an assault."""
     defence_caution: float = 1.3
     """Likewise while it holds a position."""
-    mounted_caution: float = 2
+    mounted_caution: float = 3
     """Likewise while its passengers are aboard."""
     left_after_moving: float = 0.41
     """The share of his volleys that an enemy who has moved is taken to have left."""
@@ -79,25 +78,19 @@ class Skill:
     """How much it weighs enemies that it no longer sees."""
     suspicion: float = 0.44
     """Likewise whoever may be in the enemy's objectives."""
-    wariness: float = 0.4
-    """Likewise whoever may be on the enemy's side of its goal."""
-    numbers: float = 0.14
-    """How much bolder good odds make it."""
     outranging: float = 1.9
     """How many more volleys it counts on from a hex where they cannot be answered."""
-    second_look: bool = True
-    """Whether a unit that has moved into view of the enemy thinks again."""
     cost_of_being_seen: float = 1
     """What it costs to stand in the enemy's sight, in turns of one battery's shelling."""
     silent_guns: float = 0.3
     """What that is multiplied by while the enemy's guns are silent."""
     spotting: float = 0.65
     """Likewise what it gains to see an enemy whom no friend does."""
-    shots_now_first: float = 1.1
-    shots_now_last: float = 0.92
+    shots_now_first: float = 1.6
+    shots_now_last: float = 1.6
     """How much it weighs the volleys that a hex offers in this turn."""
-    shots_later_first: float = 0.34
-    shots_later_last: float = 0.63
+    shots_later_first: float = 0.7
+    shots_later_last: float = 1.1
     """How many volleys it counts on from there in the next."""
     watching: float = 0.58
     """What covering the place that it holds is worth, beside having an enemy in its sights."""
@@ -134,12 +127,14 @@ class Skill:
     """The least that a barrage must destroy while there is time to run short, as a share of the guns' value."""
     screening: float = 0.41
     """How much it weighs the fire that smoke would stop."""
+    last_dash: int = 4
+    """In how many last turns its guns may limber up and make for an objective that lies open."""
     dismounting: int = 3
     """How near to the enemy infantry may ride in armour. In trucks they get out sooner."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=2), fire_sharing=0, spotting=0)
+_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), fire_sharing=0, spotting=0)
 _WEAK = replace(
     _MODERATE,
     doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False),
@@ -147,8 +142,6 @@ _WEAK = replace(
     caution_last=0,
     memory=0,
     suspicion=0,
-    wariness=0,
-    detour=0,
     restraint_first=0,
     restraint_last=0,
     holding_fire_first=0,

@@ -1,14 +1,18 @@
 """What the commander's assignment asks of one unit."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from engine.grid.hexes import Hex
 from engine.play.commander.plan import Assignment
 from engine.rules.tactical.ai.skills import Skill
+from engine.rules.tactical.ai.ways import WALKING_PACE
 from engine.rules.tactical.mechanics.knowledge import TacticalKnowledge
 from engine.rules.tactical.state.units import TacticalUnit
 
 ASSAULTS = ("assault", "counterattack")
+_MADE_GOOD = 0.75
+"""The share of its movement points that a unit can count on turning into progress."""
 _SWEEP_TURNS = 4
 """How long a hunt makes for each part of the map."""
 _NEARBY = 2
@@ -45,6 +49,8 @@ class Task:
     """Whether it is to leave the map from its goal."""
     hurries: bool = False
     """Whether it has no time to spare."""
+    rides: bool = False
+    """Whether it stays in its transport, however near the enemy is."""
 
 
 def is_gun(unit: TacticalUnit) -> bool:
@@ -76,6 +82,8 @@ def task_for(knowledge: TacticalKnowledge, unit: TacticalUnit, assignment: Assig
             task.hurries = True
         case "support":
             _support(knowledge, unit, task)
+            if knowledge.last_turn - knowledge.turn < skill.last_dash:
+                _dash(knowledge, unit, task, assignment.units.index(unit.id))
         case "exit":
             _exit(knowledge, unit, task)
         case "hunt":
@@ -99,8 +107,39 @@ def _support(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> No
         task.hides = True
 
 
+def _dash(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task, number: int) -> None:
+    """Make for an objective in which no enemy is known to be, just in time for the end. Each of a group has its own."""
+    mover = unit.carrier if unit.carrier and unit.carriers else unit.mover
+    if mover.speed <= WALKING_PACE or unit.flying or knowledge.field.settings.written_orders:
+        return
+    points_left = (knowledge.last_turn - knowledge.turn + 1) * mover.speed
+    open_cells = [
+        cell
+        for cell, held in knowledge.objectives.items()
+        if not held and not knowledge.stack(cell) and knowledge.field.distance(unit.cell, cell) <= points_left
+    ]
+    if number >= len(open_cells):
+        return
+    # Their order must be the same for the whole group, and from turn to turn.
+    cell = sorted(open_cells, key=partial(knowledge.field.distance, task.goal))[number]
+    cost = knowledge.field.terrain.costs_to(mover.mobility, cell, True, 0).item(unit.cell)
+    has_time_to_wait = cost < (points_left - mover.speed) * _MADE_GOOD
+    if cost > points_left or has_time_to_wait:
+        return
+    task.goal = cell
+    task.place = cell
+    task.slack = 0
+    task.reason = "It makes a last dash for an objective that lies open."
+    task.seizes = True
+    task.hides = False
+    task.watches = False
+    task.hurries = True
+    task.rides = True
+
+
 def _exit(knowledge: TacticalKnowledge, unit: TacticalUnit, task: Task) -> None:
     task.leaves = True
+    task.rides = True
     task.seizes = False
     task.hurries = True
     if unit.cell == task.goal:

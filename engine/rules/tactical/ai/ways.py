@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from engine.grid.hexes import DIRECTIONS
 from engine.grid.paths import UNREACHABLE
 from engine.rules.tactical.schema.equipment import FORDS, Mobility
 from engine.rules.tactical.state.battlefield import MapCache
@@ -10,8 +9,6 @@ from engine.rules.tactical.state.battlefield import MapCache
 TRACKED = Mobility(road_bound=False, wading=FORDS)
 """How an enemy is taken to move."""
 WALKING_PACE = 3
-_SPACING = 2
-"""How far apart the hexes are that stand for some ground."""
 _APPROACH = 5
 """How many hexes of his way to a place a position should cover, the place included."""
 
@@ -48,22 +45,3 @@ def way(map_cache: MapCache, mobility: Mobility, start: int, goal: int, most: in
 def approach(map_cache: MapCache, threat: int, goal: int) -> tuple[int, ...]:
     """The last hexes by which an enemy from `threat` would come to a place."""
     return way(map_cache, TRACKED, threat, goal, UNREACHABLE)[-_APPROACH:] or (goal,)
-
-
-def ground_beyond(map_cache: MapCache, goal: int, threat: int) -> tuple[int, ...]:
-    """Some cells that stand for the ground on the enemy's side of a place. The first is in their middle."""
-    key = ground_beyond, goal, threat
-    known: tuple[int, ...] | None = map_cache.memo.get(key)
-    if known:
-        return known
-    middle = approach(map_cache, threat, goal)[0]
-    cells = [middle]
-    for direction in DIRECTIONS:
-        cell = middle
-        for step in range(1, 2 * _SPACING + 1):
-            cell = map_cache.terrain.neighbour(cell, direction)
-            if cell < 0:
-                break
-            if step % _SPACING == 0:
-                cells.append(cell)
-    return map_cache.remember(key, tuple(cells))

@@ -207,10 +207,6 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         """Whether any contact has been reported to the guns."""
         return bool(self._enemies.spotted)
 
-    def static_enemies_near(self, cell: int, radius: int) -> list[TacticalUnit]:
-        """The enemies within a radius that were static when last seen before this turn, which does not change them."""
-        return [enemy for enemy in self._enemies.remembered.near(cell, radius) if enemy.static]
-
     def lost_enemies(self) -> list[TacticalUnit]:
         """All the enemies that `lost_enemies_near` could give."""
         sees = self._state.intelligence[self.own_side or 0].sees
@@ -308,16 +304,27 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         objectives = self._state.scenario.objectives
         return [(id, objectives[id].title, cell) for id, cell in self._state.objective_cells.items()]
 
-    def has_enough_left_by(self, way: Way) -> bool:
-        """Whether as much of the side's force has gone by one of its ways out as the goal asks."""
+    def still_to_leave(self, way: Way) -> float:
+        """How much more value must go by one of the side's ways out. It is never nothing before the first has."""
         state = self._state
-        gone = state.exits.value_gone(way.goal)
-        return gone > 0 and 100 * gone >= way.terms.share * sum(state.at_start[id].value for id in way.units)
+        to_go = self.value_to_exit(way, sum(state.at_start[id].value for id in way.units))
+        return to_go if state.exits.value_gone(way.goal) else max(to_go, 1)
 
     def objective_value(self, cell: int) -> int:
         """What the objectives in a hex are worth to this side."""
         state = self._state
         return sum(state.worth(id, self.own_side or 0) for id in state.objectives_at.get(cell, ()))
+
+    @cached_property
+    def deadlines(self) -> dict[int, int]:
+        """The turn by which a goal needs each of some objectives to be taken, if that comes before the end."""
+        deadlines: dict[int, int] = {}
+        for goal in self.open_goals:
+            hold = goal.aim.hold
+            if hold and hold.when in ("at_turn", "by_turn", "until_turn") and self.turn <= hold.turn < self.last_turn:
+                cells = [cell for id, cell in self._state.objective_cells.items() if id in hold.objectives]
+                deadlines |= {cell: min(deadlines.get(cell, hold.turn), hold.turn) for cell in cells}
+        return deadlines
 
     def ways_out(self, own: TacticalUnit) -> list[Way]:
         """The ways off the map that the side's goals open to a unit, now or later."""

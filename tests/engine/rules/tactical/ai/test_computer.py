@@ -148,7 +148,7 @@ def test_guns_blind_an_enemy_whom_the_troops_cannot_answer():
     arena = Arena()
     arena.formation("blue", "blue", stance="defend", control=10), arena.formation("red", "red", control=1)
     arena.formation("guns", "blue", stance="support")
-    arena.add("blue", 6, kit(weapon(reach=1), value=30), pieces=20)
+    arena.add("blue", 6, kit(weapon(reach=1), speed=3, value=30), pieces=20)
     arena.add("guns", 0, kit(weapon(reach=1, soft=5, indirect=30), traits=["smoke_shells"]), pieces=6)
     tanks = arena.add("red", 12, kit(weapon(soft=6), armour=(60, 60)), pieces=5)
     game = arena.start(seat="red")
