@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import Any, cast
 
+from engine.balance.approaches import Fixture
 from engine.balance.matchup import Matchup
 from engine.balance.observing import observe_packed
 from engine.balance.tally import Played
@@ -48,9 +49,9 @@ class Cluster(WorkerPool):
         # Each thread has a second game waiting, so that it never idles while a result travels.
         self.capacity = 2 * max(threads, 1)
 
-    def play(self, matchup: Matchup, seed: int) -> "Future[Played]":
+    def play(self, matchup: Matchup, fixture: Fixture) -> "Future[Played]":
         future: Future[Played] = Future()
-        key = f"{self._key_prefix}-{secrets.token_hex(4)}-{seed}"
+        key = f"{self._key_prefix}-{secrets.token_hex(4)}-{fixture.seed}"
 
         def hand_over(task: Any) -> None:
             try:
@@ -59,7 +60,7 @@ class Cluster(WorkerPool):
                 future.set_exception(RuntimeError(repr(failure)))
             self._tasks.pop(key, None)
 
-        task = self._client.submit(observe_packed, matchup.packed, seed, key=key)
+        task = self._client.submit(observe_packed, matchup.packed, fixture, key=key)
         self._tasks[key] = task
         task.add_done_callback(hand_over)
         return future

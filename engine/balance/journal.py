@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from contextlib import suppress
-from typing import Any
 
 from engine.balance.cache_files import write_cache_file
 from engine.balance.matchup import Matchup
@@ -11,13 +10,8 @@ from engine.balance.tally import Result, Tally
 from engine.disk.folders import user_folder
 
 _FORMAT = "hexfront.batch"
-_VERSION = 1
+_VERSION = 2
 _MOST_KEPT = 10
-
-
-def _read_result(row: list[Any]) -> Result:
-    result = Result(*row)
-    return result._replace(scores=tuple(map(int, result.scores)), leads=tuple(map(int, result.leads)))
 
 
 class Journal:
@@ -31,7 +25,7 @@ class Journal:
         """The tally so far, or an empty one if the file is missing, damaged or another batch's."""
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             stored = json.loads(self.path.read_bytes())
-            results = [_read_result(row) for row in stored["results"]]
+            results = [Result.from_row(row) for row in stored["results"]]
             totals = Counter({tuple(key): int(total) for *key, total in stored["totals"]})
             mishaps = [str(mishap) for mishap in stored["mishaps"]]
             in_order = all(result.seed == seed for seed, result in enumerate(results, start=self._first_seed))

@@ -3,15 +3,20 @@
 import hashlib
 import pickle
 import zlib
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from importlib.metadata import version
 from typing import NamedTuple
 
+from engine.balance.approaches import AS_WRITTEN, Approach, Fixture, Pairing
+from engine.balance.probes import ProbePlayer
 from engine.formats import files
 from engine.model.scenario import Scenario
 from engine.play.game import Game, seat_levels
+from engine.play.orders import Order
 from engine.play.ruleset import Ruleset
+
+_USUAL_TURNS = 15
 
 
 class PackedMatchup(NamedTuple):
@@ -61,8 +66,28 @@ class Matchup:
                 values[unit.formation] = values.get(unit.formation, 0) + staff.value(unit)
         return values
 
-    def replayed(self, seed: int) -> Game:
+    @cached_property
+    def late_turn(self) -> int:
+        """The turn after which the last third of a game begins, or of a usual one if it has no last turn."""
+        return max((self.first.view(None).last_turn or _USUAL_TURNS) * 2 // 3, 1)
+
+    def players(self, game: Game, approaches: Pairing) -> dict[str, Callable[[], Order]]:
+        """For each seat of one of its games, what gives that seat's next order."""
+        by_side: dict[str | None, Approach] = dict(zip(self.scenario.sides, approaches, strict=True))
+        players: dict[str, Callable[[], Order]] = {}
+        for id, seat in self.scenario.seats.items():
+            approach = by_side.get(self.scenario.side_of(seat), AS_WRITTEN)
+            level = approach.level or self.seats[id]
+            if approach.probe:
+                players[id] = ProbePlayer(game, approach.probe, level).order
+            else:
+                players[id] = partial(game.computer_order, level, approach.follows_orders, approach.scheme)
+        return players
+
+    def replayed(self, fixture: Fixture) -> Game:
         """One of its games, played through again, with all that is needed to watch it."""
-        game = Game(self.ruleset, self.scenario, seed)
-        game.auto_play(self.seats)
+        game = Game(self.ruleset, self.scenario, fixture.seed)
+        players = self.players(game, fixture.approaches)
+        while game.decision:
+            game.apply(players[game.decision.seat]())
         return game

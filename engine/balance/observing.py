@@ -6,7 +6,7 @@ The totals that it adds to, with values in hundredths of a point:
 |---|---|
 | `traffic`, `losses` or `fire`, side, cell | steps into a hex, value lost in it, or attacks made from it |
 | `dealt` or `lost`, formation | value |
-| `fought` or `arrived`, formation | games |
+| `moved`, `fought` or `arrived`, formation | games |
 | `arrival`, formation | the turn on which it first arrived |
 | `held`, objective, turn, side | games. Turn `AT_END` stands for the end, and side `NOBODY` for no holder. |
 | `contested`, objective | games in which both sides held it |
@@ -19,6 +19,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+from engine.balance.approaches import Fixture
 from engine.balance.matchup import Matchup, PackedMatchup
 from engine.balance.tally import AT_END, HUNDREDTHS, NOBODY, Key, Played, Result
 from engine.model.scenario import Scenario
@@ -33,40 +34,102 @@ _SideNumbers = dict[str | None, int]
 """0 or 1 for each side's id, and `NOBODY` for None."""
 
 
-def _play_out(game: Game, matchup: Matchup, sides: _SideNumbers, totals: Counter[Key]) -> _Steps:
-    """Play a game to its end, noting its events and who holds each objective. Returns where the units went.
+class _Observer:
+    """Plays one game to its end. Events are noted and dropped, since keeping them is slow."""
 
-    The holders for a turn are those as the next begins. Events are noted and dropped, since keeping them is slow.
-    """
-    holders: defaultdict[str, set[int]] = defaultdict(set)
-    steps: _Steps = defaultdict(list)
+    def __init__(self, matchup: Matchup, fixture: Fixture) -> None:
+        self._matchup = matchup
+        self._fixture = fixture
+        self._game = matchup.first.again(fixture.seed)
+        self._sides: _SideNumbers = {id: number for number, id in enumerate(matchup.scenario.sides)}
+        self._sides[None] = NOBODY
+        self._totals = Counter[Key]()
+        self._steps: _Steps = defaultdict(list)
+        self._holders: defaultdict[str, set[int]] = defaultdict(set)
+        """The sides that have held each objective."""
+        self._late_standing: tuple[int, ...] = ()
 
-    def note_holders(turns: Sequence[int]) -> None:
-        for flag in game.view(None).stakes():
-            side = sides[flag.holder]
-            holders[flag.id].add(side)
+    def observe(self) -> Played:
+        self._play_out()
+        if self._fixture.is_detailed:
+            self._note_details()
+        return Played(self._result(), dict(self._totals))
+
+    def _play_out(self) -> None:
+        game = self._game
+        is_detailed = self._fixture.is_detailed
+        players = self._matchup.players(game, self._fixture.approaches)
+        late_turn = self._matchup.late_turn
+        # The first holders count for no turn, but do count towards a contest.
+        self._note_holders([])
+        events = game.events
+        turn = 1
+        while True:
+            if events and is_detailed:
+                _note_events(game.scenario, events, self._steps, self._totals)
+            if events and events[-1].turn > turn:
+                # The holders for a turn are those as the next begins.
+                self._note_holders(range(turn, events[-1].turn))
+                turn = events[-1].turn
+                if turn > late_turn and not self._late_standing and game.decision:
+                    self._late_standing = self._standing()
+            if game.decision is None:
+                break
+            events = game.apply_unrecorded(players[game.decision.seat]())
+        self._note_holders([turn, AT_END])
+
+    def _note_holders(self, turns: Sequence[int]) -> None:
+        if not self._fixture.is_detailed:
+            return
+        for flag in self._game.view(None).stakes():
+            side = self._sides[flag.holder]
+            self._holders[flag.id].add(side)
             for turn in turns:
-                totals["held", flag.id, turn, side] += 1
+                self._totals["held", flag.id, turn, side] += 1
 
-    # The first holders count for no turn, but do count towards a contest.
-    note_holders([])
-    _note_events(game.scenario, game.events, steps, totals)
-    turn = 1
-    while game.decision:
-        order = game.computer_order(matchup.seats[game.decision.seat])
-        events = game.apply_unrecorded(order)
-        if not events:
-            continue
-        _note_events(game.scenario, events, steps, totals)
-        new_turn = events[-1].turn
-        if new_turn > turn:
-            note_holders(range(turn, new_turn))
-            turn = new_turn
-    note_holders([turn, AT_END])
-    for id, held_by in holders.items():
-        if held_by >= {0, 1}:
-            totals["contested", id] += 1
-    return steps
+    def _standing(self) -> tuple[int, int]:
+        """How far the first side is ahead: in its progress towards its goals, in hundredths, and in points."""
+        first, second = self._game.scenario.sides
+        goals = self._game.victory(None).goals
+        progress = sum(goal.progress if goal.side == first else -goal.progress for goal in goals)
+        scores = self._game.view(None).scores
+        return round(HUNDREDTHS * progress), scores.get(first, 0) - scores.get(second, 0)
+
+    def _note_details(self) -> None:
+        totals = self._totals
+        for id, held_by in self._holders.items():
+            if held_by >= {0, 1}:
+                totals["contested", id] += 1
+        side_of = _sides_of_units(self._game, self._sides)
+        totals.update([("traffic", side_of[unit], cell) for unit, cells in self._steps.items() for cell in cells])
+        for unit in self._steps:
+            totals["moved", self._game.scenario.units[unit].formation] = 1
+        _note_fighting(self._game, side_of, totals)
+
+    def _result(self) -> Result:
+        # The digest is of the outcome, the dice and the totals, since hashing every event would slow a batch.
+        fingerprint = repr((self._game.outcome, self._game.draws, sum(self._totals.values())))
+        digest = hashlib.sha256(fingerprint.encode()).hexdigest()[:16]
+        return result_of(self._game)._replace(digest=digest, late_standing=self._late_standing)
+
+
+def result_of(game: Game) -> Result:
+    """The line that is kept for a finished game."""
+    outcome = game.outcome
+    assert outcome is not None
+    sides = list(game.scenario.sides)
+    # Rules that keep no standings by turn give only the final score.
+    first_by_turn, second_by_turn = [outcome.standings.get(id) or [outcome.scores[id]] for id in sides]
+    holders = [flag.holder for flag in game.view(None).stakes()]
+    return Result(
+        game.seed,
+        None if outcome.winner is None else sides.index(outcome.winner),
+        outcome.grade,
+        scores=tuple(outcome.scores[id] for id in sides),
+        leads=tuple(first - second for first, second in zip(first_by_turn, second_by_turn, strict=True)),
+        losses=tuple(game.percent_lost(id) for id in sides),
+        holders=tuple(NOBODY if holder is None else sides.index(holder) for holder in holders),
+    )
 
 
 def _note_events(scenario: Scenario, events: list[Event], steps: _Steps, totals: Counter[Key]) -> None:
@@ -116,41 +179,14 @@ def _sides_of_units(game: Game, sides: _SideNumbers) -> dict[str, int]:
     }
 
 
-def _result(game: Game, sides: _SideNumbers, totals: Counter[Key]) -> Result:
-    """The line that is kept for a finished game."""
-    outcome = game.outcome
-    assert outcome is not None
-    scores = tuple(outcome.scores[id] for id in game.scenario.sides)
-    # Rules that keep no standings by turn give only the final score.
-    first_by_turn, second_by_turn = [outcome.standings.get(id) or [outcome.scores[id]] for id in game.scenario.sides]
-    leads = tuple(first - second for first, second in zip(first_by_turn, second_by_turn, strict=True))
-    # The digest is of the outcome, the dice and the totals, since hashing every event would slow a batch.
-    fingerprint = repr((outcome, game.draws, sum(totals.values())))
-    digest = hashlib.sha256(fingerprint.encode()).hexdigest()[:16]
-    winner = None if outcome.winner is None else sides[outcome.winner]
-    return Result(game.seed, winner, outcome.grade, scores, leads, digest)
-
-
-def _observed(matchup: Matchup, seed: int) -> Played:
-    sides: _SideNumbers = {id: number for number, id in enumerate(matchup.scenario.sides)}
-    sides[None] = NOBODY
-    game = matchup.first.again(seed)
-    totals = Counter[Key]()
-    steps = _play_out(game, matchup, sides, totals)
-    side_of = _sides_of_units(game, sides)
-    totals.update([("traffic", side_of[unit], cell) for unit, cells in steps.items() for cell in cells])
-    _note_fighting(game, side_of, totals)
-    return Played(_result(game, sides, totals), dict(totals))
-
-
-def observe(matchup: Matchup, seed: int) -> Played:
+def observe(matchup: Matchup, fixture: Fixture) -> Played:
     """Play one game of a batch. A game that fails gives a result that says so, and no totals."""
     thresholds = gc.get_threshold()
     gc.set_threshold(_YOUNG_OBJECTS)
     try:
-        return _observed(matchup, seed)
+        return _Observer(matchup, fixture).observe()
     except Exception as failure:
-        return Played(Result(seed, failure=f"{type(failure).__name__}: {failure}"), {})
+        return Played(Result(fixture.seed, failure=f"{type(failure).__name__}: {failure}"), {})
     finally:
         gc.collect(0)
         gc.set_threshold(*thresholds)
@@ -160,6 +196,6 @@ _unpacked = lru_cache(maxsize=2)(Matchup.unpacked)
 """A worker unpacks a matchup once, and so keeps its caches from game to game."""
 
 
-def observe_packed(packed: PackedMatchup, seed: int) -> Played:
+def observe_packed(packed: PackedMatchup, fixture: Fixture) -> Played:
     """Play one game of a matchup that has been sent to a worker."""
-    return observe(_unpacked(packed), seed)
+    return observe(_unpacked(packed), fixture)

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.balance.statistics import Share
 
@@ -30,11 +31,25 @@ class Result(NamedTuple):
     digest: str = ""
     failure: str = ""
     """Why the game could not be finished, or nothing if it was."""
+    losses: tuple[int, ...] = ()
+    """The percentage of its force that each side lost."""
+    holders: tuple[int, ...] = ()
+    """The side that held each of the view's stakes at the end, or `NOBODY`."""
+    late_standing: tuple[int, ...] = ()
+    """As the last third began, how far the first side was ahead in its goals and in points. Empty if it was over."""
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Result":
+        """One that was written as JSON."""
+        return cls._make([tuple(map(int, part)) if isinstance(part, list) else part for part in row])
 
     @property
     def points(self) -> float:
         """What the game is worth to the first side: 1 for a win, a half for a draw and 0 for a loss."""
         return 0.5 if self.winner is None else 1 - self.winner
+
+    def points_for(self, side: int) -> float:
+        return 1 - self.points if side else self.points
 
 
 class Played(NamedTuple):

@@ -9,6 +9,7 @@ from multiprocessing import get_context, parent_process
 from types import TracebackType
 from typing import Self
 
+from engine.balance.approaches import Fixture
 from engine.balance.matchup import Matchup
 from engine.balance.observing import observe, observe_packed
 from engine.balance.tally import Played
@@ -23,10 +24,10 @@ class WorkerPool:
     capacity = 1
     """How many games it may be given at once."""
 
-    def play(self, matchup: Matchup, seed: int) -> "Future[Played]":
+    def play(self, matchup: Matchup, fixture: Fixture) -> "Future[Played]":
         """Start a game. The future fails if its worker dies."""
         future: Future[Played] = Future()
-        future.set_result(observe(matchup, seed))
+        future.set_result(observe(matchup, fixture))
         return future
 
     def mishaps(self) -> list[str]:
@@ -70,9 +71,9 @@ class _Worker:
     def is_busy(self) -> bool:
         return self._game is not None and not self._game.done()
 
-    def play(self, matchup: Matchup, seed: int) -> "Future[Played]":
+    def play(self, matchup: Matchup, fixture: Fixture) -> "Future[Played]":
         """Start a game. Raises `BrokenExecutor` if the process has died."""
-        self._game = self._executor.submit(observe_packed, matchup.packed, seed)
+        self._game = self._executor.submit(observe_packed, matchup.packed, fixture)
         return self._game
 
     def stop(self) -> None:
@@ -91,14 +92,14 @@ class ProcessPool(WorkerPool):
         self.capacity = workers or min(os.cpu_count() or 1, MOST_WORKERS)
         self._workers: list[_Worker] = []
 
-    def play(self, matchup: Matchup, seed: int) -> "Future[Played]":
+    def play(self, matchup: Matchup, fixture: Fixture) -> "Future[Played]":
         worker = self._free_worker()
         try:
-            return worker.play(matchup, seed)
+            return worker.play(matchup, fixture)
         except BrokenExecutor:
             self._workers.remove(worker)
             worker.stop()
-            return self._start_worker().play(matchup, seed)
+            return self._start_worker().play(matchup, fixture)
 
     def _free_worker(self) -> _Worker:
         """An idle worker, or else a new one. If there can be no more, a game must queue for the first."""

@@ -13,6 +13,7 @@ from engine.model.limits import BadInput
 from engine.model.problems import errors
 from engine.model.records import Formation, Unit
 from engine.model.scenario import Scenario
+from engine.model.words import half_up
 from engine.play.campaign.model import Progress
 from engine.play.chronicle import Chronicle
 from engine.play.commander.plan import AdoptPlan, Plan, Scheme
@@ -248,6 +249,10 @@ class Game:
     def victory(self, seat: str | None) -> VictoryReport:
         """How the scenario's goals stand, as far as a seat knows. None asks the umpire."""
         return self._referee.victory(seat)
+
+    def percent_lost(self, side: str) -> int:
+        """How much of its force a side has lost, as a goal would count it. Only the umpire may know that."""
+        return half_up(100 * self._referee.share_lost(side))
 
     @property
     def board(self) -> Board:

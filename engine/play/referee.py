@@ -126,6 +126,10 @@ class Referee(ABC):
         """How the scenario's goals stand, as far as a seat knows."""
         return VictoryReport()
 
+    def share_lost(self, side: str) -> float:
+        """How much of its force a side has lost, from 0 to 1, as a goal would count it."""
+        return 0
+
     def changed_board(self) -> Board | None:
         """The map, if triggers have changed it. It is a new object after each change."""
         return None

@@ -13,6 +13,7 @@ import hexutil
 import networkx
 import numpy as np
 
+from engine.balance.approaches import Fixture
 from engine.balance.batch import Plan, play_batch
 from engine.balance.matchup import Matchup
 from engine.balance.observing import observe
@@ -61,7 +62,7 @@ def game():
     dice = random.Random(1)
     costs = {(q, r): dice.randint(1, 5) for q in range(60) for r in range(60)}
     for matchup in map(reference, range(1, 5)):
-        pairs = [(seconds(observe, matchup, seed), searching(costs)) for seed in range(70)][10:]
+        pairs = [(seconds(observe, matchup, Fixture(seed)), searching(costs)) for seed in range(70)][10:]
         each, search = map(statistics.mean, zip(*pairs, strict=True))
         print(f"{each:.3f} CPU-seconds a game, or {each / search:.0f} searches")
 
@@ -80,7 +81,7 @@ def workers(games=300):
 def scale():
     """After five games on each, to fill the caches."""
     small, large = reference(), reference(side=190, units=800)
-    pairs = [(seconds(observe, small, seed), seconds(observe, large, seed)) for seed in range(10)][5:]
+    pairs = [(seconds(observe, small, Fixture(seed)), seconds(observe, large, Fixture(seed))) for seed in range(10)][5:]
     few, many = map(statistics.mean, zip(*pairs, strict=True))
     print(f"800 units on 190 × 190 hexes take {many:.2f} s, or {many / few:.1f} times as long")
 

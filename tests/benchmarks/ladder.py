@@ -12,7 +12,7 @@ from engine.play.design.random_scenarios import meeting_engagement
 from engine.rules.registry import ruleset_named
 
 MAPS = range(101, 151)
-GAMES_A_SEAT = {("weak", "random"): 1, ("moderate", "random"): 1, ("strong", "weak"): 2, ("strong", "moderate"): 4}
+GAMES_A_SEAT = {("weak", "random"): 1, ("moderate", "random"): 1, ("strong", "weak"): 2}
 
 
 def share(pool, ruleset, scenario, better, worse, plan):

@@ -15,6 +15,7 @@ from engine.play.kernel.trigger_host import StandardTriggerHost
 from engine.play.orders import END_TURN, Decision, Order
 from engine.play.referee import Outcome, Referee
 from engine.play.victory.reports import VictoryReport
+from engine.play.victory.situation import share_lost
 
 
 def never_refused(state: object, order: Order) -> None:
@@ -151,6 +152,10 @@ class StandardReferee(Referee, Generic[State]):
 
     def victory(self, seat: str | None) -> VictoryReport:
         return verdict.report(self._host(), self.view(seat), seat) if self.state.scenario.goals else VictoryReport()
+
+    def share_lost(self, side: str) -> float:
+        host = self.trigger_host()
+        return share_lost([host.status(unit.id) for unit in self.state.scenario.units_of_side(side)]) if host else 0
 
     def changed_board(self) -> Board | None:
         return self.state.board if self.state.special.ground.changes else None

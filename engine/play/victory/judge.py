@@ -11,7 +11,7 @@ from engine.model.victory import RANKS, Combination, Goal, Grade, Timed
 from engine.model.words import counted, half_up
 from engine.play.kernel.saving import Saveable, Saved
 from engine.play.victory import lines
-from engine.play.victory.situation import Situation
+from engine.play.victory.situation import Situation, share_lost
 
 DRAW = Grade(id="draw", rank="draw")
 _ROUNDING = 1e-9
@@ -94,9 +94,7 @@ class Judge:
         return self._units[goal.id]
 
     def _share_lost(self, goal: Goal, situation: Situation) -> float:
-        statuses = [situation.status(unit.id) for unit in self.units(goal)]
-        full = sum(status.full_value for status in statuses)
-        return max(1 - sum(status.value for status in statuses) / full, 0) if full else 0
+        return share_lost([situation.status(unit.id) for unit in self.units(goal)])
 
     def _measure(self, goal: Goal, situation: Situation) -> Measure:
         """How the terms of a goal that is no combination stand now, whatever their time."""

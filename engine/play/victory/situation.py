@@ -1,6 +1,6 @@
 """The facts on which goals are judged."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,12 @@ class UnitStatus(NamedTuple):
     full_value: float
     """What it started with."""
     supplied: bool = True
+
+
+def share_lost(statuses: Sequence[UnitStatus]) -> float:
+    """How much of what some units started with is gone, from 0 to 1."""
+    full = sum(status.full_value for status in statuses)
+    return max(1 - sum(status.value for status in statuses) / full, 0) if full else 0
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from PySide6.QtGui import QShowEvent
 
+from engine.balance.approaches import Fixture
 from engine.balance.batch import Plan
 from engine.balance.matchup import Matchup
 from engine.balance.study import Progress, Study, compare
@@ -269,7 +270,7 @@ class BalanceWorkspace(MapView):
     def _watch_game(self, matchup: Matchup, seed: int) -> None:
         if matchup.scenario.board.grid != self.document.board.grid:
             raise BadInput("The map has changed its shape since that game. Play the batch again.")
-        game = wait_for(self, "Playing it again…", lambda _: matchup.replayed(seed))
+        game = wait_for(self, "Playing it again…", lambda _: matchup.replayed(Fixture(seed)))
         self.document.shown.emit(game, matchup.seats)
 
     def _save_report(self) -> None:

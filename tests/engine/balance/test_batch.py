@@ -5,6 +5,7 @@ import multiprocessing
 import pytest
 
 import engine
+from engine.balance.approaches import Fixture
 from engine.balance.batch import Plan, play_batch
 from engine.balance.journal import Journal
 from engine.balance.matchup import Matchup
@@ -32,9 +33,9 @@ class Counting(WorkerPool):
     def __init__(self):
         self.seeds = []
 
-    def play(self, matchup, seed):
-        self.seeds.append(seed)
-        return super().play(matchup, seed)
+    def play(self, matchup, fixture):
+        self.seeds.append(fixture.seed)
+        return super().play(matchup, fixture)
 
 
 def test_a_batch_is_the_same_on_any_number_of_workers_and_each_game_can_be_played_again():
@@ -47,7 +48,7 @@ def test_a_batch_is_the_same_on_any_number_of_workers_and_each_game_can_be_playe
     assert (alone, alone.digest, len({one.digest for one in alone.results})) == (shared, shared.digest, 6)
     for one in alone.results:
         assert tuple(engine.auto_play(matchup.scenario, one.seed, matchup.levels).scores.values()) == one.scores
-    assert tuple(matchup.replayed(one.seed).outcome.scores.values()) == one.scores
+    assert tuple(matchup.replayed(Fixture(one.seed)).outcome.scores.values()) == one.scores
     public = engine.play_batch(matchup.scenario, 6, ai=matchup.levels)
     assert (public.wins["red"], public.intervals["red"]) == (alone.wins(1).wins, alone.wins(1).interval)
 

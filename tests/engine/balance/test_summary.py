@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from engine.balance.approaches import Fixture
 from engine.balance.batch import Plan, play_batch
 from engine.balance.findings import account, findings, headline
 from engine.balance.matchup import Matchup
@@ -31,7 +32,7 @@ def quiet(doing, tally, games):
 def test_the_totals_agree_with_the_game_that_was_played(name):
     scenario = battle(2, (14, 12), 16, turns=10, ruleset=name)
     summary = summarised(matchup := Matchup(ruleset_named(name), scenario, ("strong", "strong")), 1)
-    game, formation_stats = matchup.replayed(summary.results[0].seed), summary.formation_stats()
+    game, formation_stats = matchup.replayed(Fixture(summary.results[0].seed)), summary.formation_stats()
     lost = list(game.outcome.losses.values())
     assert min(lost) > 0
     assert [sum(one.lost for one in formation_stats if one.side == side) for side in (0, 1)] == pytest.approx(
@@ -69,7 +70,7 @@ def ambush():
 
 
 def test_fire_losses_and_credit_are_put_down_to_the_right_hexes_and_formations(ambush):
-    grid, games = ambush.scenario.board.grid, [ambush.matchup.replayed(one.seed) for one in ambush.results]
+    grid, games = ambush.scenario.board.grid, [ambush.matchup.replayed(Fixture(one.seed)) for one in ambush.results]
     shots = Counter(tuple(one["origin"]) for game in games for one in of_kind(game.events, "fire"))
     fire = ambush.heat("fire").sum(axis=0)
     assert {grid.hex(cell): round(10 * fire[cell]) for cell in fire.nonzero()[0]} == shots
