@@ -1,7 +1,6 @@
 """Playing a batch of games. The results depend on the seed alone, never on how many workers share them."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,12 +13,12 @@ from engine.balance.tally import Played, Tally
 from engine.balance.worker_pools import WorkerPool
 
 MOST_GAMES = 1_000_000
-_SAVE_SECONDS = 5.0
-_GAMES_THAT_DOUBLE_THE_WAIT = 5000
-"""A long journal takes longer to write, so it is written less often."""
 
 Watch = Callable[[Tally], None]
 """Shown the tally as it grows, several times a second. It may raise, to cancel."""
+
+Progress = Callable[[str, int, int], None]
+"""Told what is being played, and how many games of about how many are done. It may raise, to cancel."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,14 @@ def play_batch(matchup: Matchup, plan: Plan, pool: WorkerPool, watch: Watch = la
     """Play a plan's games. If it is interrupted in any way, the same call later goes on from about where it stopped."""
     journal = Journal(matchup, plan.first_seed)
     tally = journal.read()
+    if any(result.seed != seed for seed, result in enumerate(tally.results, start=plan.first_seed)):
+        tally = Tally()
     # The journal of a longer batch is left for that batch to go on from.
     keeps_journal = not _overshoots(plan, tally)
     if not keeps_journal:
         tally = Tally()
     seeds = range(plan.first_seed + len(tally.results), plan.first_seed + plan.games)
     dispatcher = Dispatcher(matchup, map(Fixture, seeds), pool, tally.mishaps)
-    last_saved = time.monotonic()
     try:
         watch(tally)
         while not plan.is_met(tally):
@@ -72,12 +72,10 @@ def play_batch(matchup: Matchup, plan: Plan, pool: WorkerPool, watch: Watch = la
                 if not plan.is_met(tally):
                     tally.add(played)
             watch(tally)
-            save_seconds = _SAVE_SECONDS * (1 + len(tally.results) / _GAMES_THAT_DOUBLE_THE_WAIT)
-            if keeps_journal and time.monotonic() - last_saved > save_seconds:
-                journal.write(tally)
-                last_saved = time.monotonic()
+            if keeps_journal:
+                journal.write_if_due(tally)
     except BaseException:
-        if keeps_journal and tally.results and tally.is_whole:
+        if keeps_journal:
             journal.write(tally)
         raise
     tally.mishaps += pool.mishaps()

@@ -1,9 +1,12 @@
 """What a study shows, in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from engine.balance.study import FAIR_HIGH, FAIR_LOW, Study, Verdict, difference, verdict
+from engine.balance.exploits import exploit_finding
+from engine.balance.study import Study, difference, verdict
 from engine.balance.summary import FormationStats, Summary
+from engine.balance.tally import Result
+from engine.balance.verdict import Verdict, verdict_in_words
 from engine.model.problems import Problem
 from engine.model.records import Formation, Objective
 from engine.model.words import counted
@@ -31,19 +34,12 @@ def _favoured_side(kind: Verdict) -> int:
     return 1 if kind == "second" else 0
 
 
-def headline(summary: Summary) -> str:
-    """The verdict in a few words, hedged unless its whole interval agrees."""
-    if not summary.games:
+def headline(study: Study) -> str:
+    """The verdict in a few words."""
+    main = study.main
+    if not main.games:
         return "No game has been finished"
-    kind = verdict(summary)
-    low, high = summary.points.interval
-    if kind == "undecided":
-        return "Undecided: most games are drawn"
-    if kind == "balanced":
-        return "Balanced" if low >= FAIR_LOW and high <= FAIR_HIGH else "Probably balanced"
-    side = summary.sides[_favoured_side(kind)]
-    is_sure = low > FAIR_HIGH or high < FAIR_LOW
-    return f"Favours {side.title}" if is_sure else f"Probably favours {side.title}"
+    return verdict_in_words(study.verdict, main.points.estimate, main.scenario)
 
 
 def _players(summary: Summary) -> str:
@@ -60,7 +56,10 @@ def account(study: Study) -> Iterator[str]:
         return
     first_side = main.sides[0].title
     yield f"The share for {first_side} is {main.points} over {counted(main.games, 'game')}, with a draw as half a win."
-    measured = f"This measures {_players(main)}. People may play it differently."
+    measured = (
+        f"This measures the scenario as it is written: {_players(main)}, following your orders. "
+        "People will look for better plans, as an assessment does."
+    )
     if study.check and study.check.games:
         yield measured
         yield _check_in_words(main, study.check)
@@ -90,9 +89,15 @@ def _comparison_in_words(main: Summary, rival: Summary, rival_name: str) -> str:
     return f"In {rival_name}, the share is {rival.points}. On the same seeds the difference is {change}. {meaning}"
 
 
+def study_findings(study: Study) -> Iterator[Problem]:
+    """What a study shows to be wrong, the gravest first."""
+    yield from filter(None, [exploit_finding(study.main.scenario, probe) for probe in study.idle])
+    yield from failure_findings(study.main.failed, study.main.mishaps)
+    yield from findings(study.main)
+
+
 def findings(summary: Summary) -> Iterator[Problem]:
-    """What a batch shows to be wrong, the gravest first."""
-    yield from _failure_findings(summary)
+    """What a batch's finished games show to be wrong."""
     if summary.games < FEWEST_GAMES:
         return
     yield from _result_findings(summary)
@@ -101,16 +106,20 @@ def findings(summary: Summary) -> Iterator[Problem]:
     for firing in summary.firings():
         if not firing.share.wins:
             message = f"The trigger “{firing.trigger.title}” never fires."
-            yield Problem("warning", message, "Check its conditions.", "triggers", firing.trigger.id)
+            yield Problem(
+                "warning", message, "Check its conditions.", "triggers", firing.trigger.id, code="never_fires"
+            )
 
 
-def _failure_findings(summary: Summary) -> Iterator[Problem]:
-    for result in summary.failed[:_MOST_FAILURES]:
-        yield Problem("error", f"The game with seed {result.seed} failed. {result.failure}", "It is not counted.")
-    if len(summary.failed) > _MOST_FAILURES:
-        yield Problem("error", f"{len(summary.failed) - _MOST_FAILURES:,} more games failed.", "They are not counted.")
-    for mishap in summary.mishaps:
-        yield Problem("warning", mishap, "No result was lost.")
+def failure_findings(failed: Sequence[Result], mishaps: Sequence[str]) -> Iterator[Problem]:
+    for result in failed[:_MOST_FAILURES]:
+        message = f"The game with seed {result.seed} failed. {result.failure}"
+        yield Problem("error", message, "It is not counted.", code="game_failed")
+    if len(failed) > _MOST_FAILURES:
+        message = f"{len(failed) - _MOST_FAILURES:,} more games failed."
+        yield Problem("error", message, "They are not counted.", code="game_failed")
+    for mishap in mishaps:
+        yield Problem("warning", mishap, "No result was lost.", code="worker_died")
 
 
 def _underdog_share(summary: Summary) -> float:
@@ -123,16 +132,20 @@ def _result_findings(summary: Summary) -> Iterator[Problem]:
     kind = verdict(summary)
     if kind == "undecided":
         message = f"{summary.draws.value:.0%} of games are drawn."
-        yield Problem("warning", message, "Tune it, or make a victory easier to reach.", "settings")
+        yield Problem("warning", message, "Tune it, or make a victory easier to reach.", "settings", code="many_draws")
     elif kind != "balanced":
         side = _favoured_side(kind)
         message = f"{summary.wins[side].value:.0%} of games are won by {summary.sides[side].title}."
-        yield Problem("warning", message, "Tune it, or say in the briefing that it is meant to be uneven.", "about")
+        yield Problem(
+            "warning", message, "Tune it, or say in the briefing that it is meant to be uneven.", "about", code="uneven"
+        )
     turn = summary.decided_by
     if 0 < turn <= summary.length * _EARLY and _underdog_share(summary) >= _REAL_CHANCE:
         turn_name = summary.matchup.ruleset.turn_name.lower()
         message = f"Three games in four are decided by {turn_name} {turn:.0f}, of about {summary.length:.0f}."
-        yield Problem("warning", message, "Shorten it, or give the loser a second chance.", "about")
+        yield Problem(
+            "warning", message, "Shorten it, or give the loser a second chance.", "about", code="decided_early"
+        )
 
 
 def _rarely(verb: str, share: float) -> str:
@@ -156,7 +169,7 @@ def _stake_findings(summary: Summary) -> Iterator[Problem]:
         message = f"{record.title} {_rarely('changes hands', stake.contested)}. It ends with {holder}."
         remedy = "Move it nearer the fighting, or order an attack on it."
         table = "objectives" if isinstance(record, Objective) else "markers"
-        yield Problem("warning", message, remedy, table, record.id, record.at)
+        yield Problem("warning", message, remedy, table, record.id, record.at, code="uncontested")
 
 
 def _formation_findings(summary: Summary) -> Iterator[Problem]:
@@ -168,14 +181,25 @@ def _formation_findings(summary: Summary) -> Iterator[Problem]:
         if reinforcement := summary.scenario.arriving_with(stats.formation.id):
             lateness = _lateness(summary, stats)
             if lateness and not _is_due_after_the_end(summary, reinforcement):
-                yield Problem("warning", f"{name} {lateness}.", "Bring it in sooner, or nearer.", *where)
+                yield Problem(
+                    "warning", f"{name} {lateness}.", "Bring it in sooner, or nearer.", *where, code="comes_late"
+                )
+        elif not stats.moved and not stats.fought:
+            message = f"{name} never acts: it neither moves nor fights."
+            yield Problem("warning", message, "Give it other orders, or leave it out.", *where, code="never_acts")
         elif stats.fought < _ALMOST_NEVER:
             message = f"{name} {_rarely('fights', stats.fought)}."
-            yield Problem("warning", message, "Give it other orders, start it nearer, or leave it out.", *where)
+            yield Problem(
+                "warning",
+                message,
+                "Give it other orders, start it nearer, or leave it out.",
+                *where,
+                code="never_fights",
+            )
         side_damage = [other.destroyed for other in all_stats if other.side == stats.side]
         if len(side_damage) > _FEW_FORMATIONS and stats.destroyed > _DOMINANT * sum(side_damage):
             message = f"{name} does {stats.destroyed / sum(side_damage):.0%} of its side's damage."
-            yield Problem("warning", message, "The game may hang on it alone.", *where)
+            yield Problem("warning", message, "The game may hang on it alone.", *where, code="dominant")
 
 
 def _is_due_after_the_end(summary: Summary, reinforcement: Formation) -> bool:

@@ -18,6 +18,27 @@ def wilson(wins: float, games: int) -> tuple[float, float]:
     return max(low, 0), min(high, 1)
 
 
+class Estimate(NamedTuple):
+    """A share, with its interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def widened(self, error: float) -> "Estimate":
+        """The same, allowing for a further, independent standard error."""
+        below = math.hypot(self.value - self.low, Z * error)
+        above = math.hypot(self.high - self.value, Z * error)
+        return Estimate(self.value, max(self.value - below, 0), min(self.value + above, 1))
+
+    def reversed(self) -> "Estimate":
+        """The other side's."""
+        return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
+
+    def __str__(self) -> str:
+        return f"{self.value:.0%} ({100 * self.low:.0f}–{self.high:.0%})"
+
+
 class Share(NamedTuple):
     """So many of so many games."""
 
@@ -32,9 +53,12 @@ class Share(NamedTuple):
     def interval(self) -> tuple[float, float]:
         return wilson(self.wins, self.games)
 
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, *self.interval)
+
     def __str__(self) -> str:
-        low, high = self.interval
-        return f"{self.value:.0%} ({100 * low:.0f}–{high:.0%})"
+        return str(self.estimate)
 
 
 def is_narrow(shares: Iterable[Share], margin: float) -> bool:

@@ -1,36 +1,26 @@
-"""A batch, with the two others that may go with it: at another level, and of another revision."""
+"""A batch of a scenario as it is written, with those that go with it: idle, at another level, of another revision."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from engine.balance.batch import Plan, play_batch
+from engine.balance.batch import Plan, Progress, play_batch
+from engine.balance.exploits import ProbeResult, try_probe
+from engine.balance.game_runner import GameRunner
 from engine.balance.matchup import Matchup
+from engine.balance.mixes import Mixes
+from engine.balance.probes import can_idle
+from engine.balance.repertoire import is_defender
 from engine.balance.statistics import Difference, paired
 from engine.balance.summary import Summary
-from engine.balance.tally import Tally
+from engine.balance.verdict import Verdict, verdict_of
 from engine.balance.worker_pools import WorkerPool
+from engine.play.ruleset import DEFAULT_LEVEL
 
-Verdict = Literal["undecided", "first", "balanced", "second"]
-"""First and second are the side that it favours."""
-FAIR_LOW = 0.35
-FAIR_HIGH = 0.65
-"""A scenario is balanced if the first side's share lies between these two."""
-MOST_DRAWS = 0.5
-"""With a greater share of draws, a scenario is undecided."""
 _FEWEST_CHECK_GAMES = 40
 
 
 def verdict(summary: Summary) -> Verdict:
     """Which side a batch favours, if either."""
-    if summary.draws.value > MOST_DRAWS:
-        return "undecided"
-    share = summary.points.value
-    if share > FAIR_HIGH:
-        return "first"
-    if share < FAIR_LOW:
-        return "second"
-    return "balanced"
+    return verdict_of(summary.points.value, summary.draws.value)
 
 
 def difference(summary: Summary, other: Summary) -> Difference:
@@ -50,6 +40,12 @@ class Study:
     rival: Summary | None = None
     """Another revision of the scenario, between the same players."""
     rival_name: str = ""
+    idle: tuple[ProbeResult, ...] = ()
+    """How each side does by giving no orders, once that has been tried."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return "broken" if any(probe.breaks for probe in self.idle) else verdict(self.main)
 
     @property
     def seeds_played(self) -> int:
@@ -57,8 +53,21 @@ class Study:
         return self.main.games + len(self.main.failed)
 
 
-Progress = Callable[[str, Tally, int], None]
-"""Told what is being played, its tally so far and the most games that it will have. It may raise, to cancel."""
+def probe_idleness(study: Study, pool: WorkerPool, progress: Progress) -> Study:
+    """A study with the do-nothing probe added. The enemy follows his orders, at the default level."""
+    main = study.main
+    if not main.games or not can_idle(main.matchup.ruleset):
+        return study
+    runner = GameRunner(main.matchup, pool, f"idle-{study.plan.first_seed}-{study.seeds_played}")
+    runner.tick = lambda: progress("Trying each side with no orders given", 0, 0)
+    mixes = Mixes().at_levels(DEFAULT_LEVEL, DEFAULT_LEVEL)
+    shares = main.points.value, 1 - main.points.value
+    idle = []
+    with runner.resumable():
+        for side, share in enumerate(shares):
+            defends = is_defender(main.matchup, main.sides[side].id)
+            idle.append(try_probe(runner, mixes, study.plan.first_seed, side, "idle", share, defends))
+    return replace(study, idle=tuple(idle))
 
 
 def other_level(matchup: Matchup) -> str:
@@ -73,12 +82,12 @@ def cross_check(study: Study, level: str, pool: WorkerPool, progress: Progress) 
     games = min(study.seeds_played, max(study.seeds_played // 4, _FEWEST_CHECK_GAMES))
     plan = replace(study.plan, games=games, margin=0)
     doing = f"Checking with {level} players"
-    tally = play_batch(matchup, plan, pool, lambda tally: progress(doing, tally, games))
+    tally = play_batch(matchup, plan, pool, lambda tally: progress(doing, len(tally.results), games))
     return replace(study, check=Summary(matchup, tally))
 
 
 def compare(study: Study, rival: Matchup, name: str, pool: WorkerPool, progress: Progress) -> Study:
     """A study with a rival added: another revision of the scenario, played on the same seeds."""
     plan = replace(study.plan, games=study.seeds_played, margin=0)
-    tally = play_batch(rival, plan, pool, lambda tally: progress(f"Playing {name}", tally, plan.games))
+    tally = play_batch(rival, plan, pool, lambda tally: progress(f"Playing {name}", len(tally.results), plan.games))
     return replace(study, rival=Summary(rival, tally), rival_name=name)

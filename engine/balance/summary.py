@@ -51,6 +51,8 @@ class FormationStats(NamedTuple):
     lost: float
     fought: float
     """The share of games in which it fights."""
+    moved: float
+    """The share of games in which any of it moves."""
     arrived: float
     """The share of games in which it arrives as a reinforcement."""
     arrival: float
@@ -197,6 +199,7 @@ class Summary:
             destroyed=self._mean("dealt", id) / HUNDREDTHS,
             lost=self._mean("lost", id) / HUNDREDTHS,
             fought=self._mean("fought", id),
+            moved=self._mean("moved", id),
             arrived=self._mean("arrived", id),
             arrival=self._mean("arrival", id, over=self._total("arrived", id)),
         )

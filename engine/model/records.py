@@ -78,6 +78,9 @@ class Side(ForceRecord):
     minefields: tuple[Hex, ...] = seldom(
         (), "Hidden minefields", "They are not on the map, and the enemy finds one only by running into it."
     )
+    lost_in_history: Annotated[int | None, Within(0, 100), Unset("Not known")] = seldom(
+        None, "It really lost (%)", "The balance lab shows how often a game comes near what really happened."
+    )
 
 
 class Country(ForceRecord):
@@ -201,6 +204,9 @@ class Objective(Ruled):
     neutral: bool = Field(default=False, title="Starts neutral", description="Nobody holds it until a unit enters.")
     worth: tuple[Worth, ...] = seldom(
         (), "Other values", "By side, or from a later turn. The latest that applies counts."
+    )
+    held_in_history: Annotated[SideId | None, Unset("Not known")] = seldom(
+        None, "Who really held it", "At the end. The balance lab shows how often a game comes near that."
     )
 
 

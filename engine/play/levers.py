@@ -1,13 +1,13 @@
 """What the tuner may change in a scenario. A ruleset offers those that suit it, and may add its own."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from engine.edit.edits import Edit, SetPart, put, remove
+from engine.edit.edits import Edit, SetPart, put
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.triggers import Trigger
@@ -15,9 +15,11 @@ from engine.model.words import counted, half_up, round_length
 from engine.play.staff import Staff
 
 _MOST_RUNGS = 30
-_MOST_AWARD = 9999
-HANDICAP = "handicap"
-"""The id of the trigger that gives a side starting points."""
+_CLEAR_LEANING = 0.25
+"""A side tends to hold an objective if it does so for this much more of the time than the enemy."""
+
+Lock = Literal["forces", "arrivals", "length"]
+"""Something that history fixes, and that the designer may keep from the tuner."""
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,12 @@ class Need:
 
     side: str | None
     """The side to help, or None if there are too many draws."""
-    lead: float
-    """That side's mean final lead in points, and with none the first side's."""
-    spread: float
-    """The standard deviation of that."""
     holds: Mapping[str, float]
     """For each objective, the share of the time that it holds it, less the enemy's."""
     last_turn: int
     """0 if there is no limit."""
+    enemy_losses: Sequence[int] = ()
+    """In each game that the side did not win, the percentage of his force that the enemy lost."""
 
 
 class Adjustment(NamedTuple):
@@ -58,15 +58,34 @@ class Lever(NamedTuple):
     title: str
     dials: Callable[[Staff, Need], Iterator[Dial]]
     """Those that might meet a need. The tuner finds out which do."""
+    lock: Lock | None = None
+    """The part of history that it would change."""
 
 
-def other_side(scenario: Scenario, side: str) -> str:
-    return next(id for id in scenario.sides if id != side)
+def is_gift(trigger: Trigger) -> bool:
+    """Whether a trigger gives points and nothing else, merely because some turn has come."""
+    return all(condition.turn for condition in trigger.when) and all(effect.points for effect in trigger.then)
+
+
+def free_points(scenario: Scenario, side: str) -> int:
+    """The points that triggers give a side whatever it does."""
+    awards = [effect.points for trigger in scenario.triggers.values() if is_gift(trigger) for effect in trigger.then]
+    return max(sum(award.points for award in awards if award and award.side == side), 0)
 
 
 def _objectives(staff: Staff, need: Need) -> Iterator[Dial]:
-    """Make the objectives that the side tends to hold worth more, and the enemy's worth less."""
-    leanings = {id: lean for id, lean in need.holds.items() if abs(lean) > 0.25 and id in staff.scenario.objectives}
+    """Make the objectives that the side takes worth more, and those that the enemy tends to hold worth less.
+
+    One that it starts with gains nothing, since that would be points for sitting still.
+    """
+    scenario = staff.scenario
+    leanings = {}
+    for id, lean in need.holds.items():
+        if id in scenario.objectives and abs(lean) > _CLEAR_LEANING:
+            is_its_own = scenario.first_owner(scenario.objectives[id]) == need.side
+            if lean < 0 or not is_its_own:
+                leanings[id] = lean
+    points_count = not scenario.goals or any(goal.aim.lead for goal in scenario.goals.values())
 
     def turn(scenario: Scenario, rung: int) -> Adjustment:
         changed = []
@@ -80,7 +99,7 @@ def _objectives(staff: Staff, need: Need) -> Iterator[Dial]:
                 words.append(f"{objective.title} is worth {new:,} points, not {old:,}.")
         return Adjustment(put("objectives", *changed), words)
 
-    if need.side and leanings:
+    if need.side and leanings and points_count:
         yield Dial(18, 0.45, turn)
 
 
@@ -108,34 +127,41 @@ def more_time(staff: Staff, need: Need) -> Iterator[Dial]:
         yield Dial(4, 1, partial(_last, need.last_turn, max(need.last_turn // 2, 1)))
 
 
+def _move_arrivals(formations: list[str], step: int, last_turn: int, scenario: Scenario, rung: int) -> Adjustment:
+    changed = []
+    words = []
+    for id in formations:
+        formation = scenario.formations[id]
+        assert formation.arrival is not None
+        old = formation.arrival.turn or 0
+        new = min(max(old + step * rung, 2), max(last_turn - 1, old))
+        if new != old:
+            changed.append(formation.but(arrival=formation.arrival.but(turn=new)))
+            when = f"{counted(abs(new - old), 'turn')} {'later' if step > 0 else 'sooner'}"
+            words.append(f"{formation.title} arrives {when}, on turn {new}.")
+    return Adjustment(put("formations", *changed), words)
+
+
 def _arrivals(staff: Staff, need: Need) -> Iterator[Dial]:
-    """Bring the side's reinforcements sooner, and the enemy's later."""
-    last = need.last_turn or 999
+    """Bring the side's reinforcements sooner, or the enemy's later."""
+    if not need.side:
+        return
+    scenario = staff.scenario
     rungs = max(min(need.last_turn // 2, 10), 1)
-    due = {
-        id: formation.arrival.turn
-        for id, formation in staff.scenario.formations.items()
-        if formation.arrival and formation.arrival.turn
-    }
-
-    def turn(scenario: Scenario, rung: int) -> Adjustment:
-        changed = []
-        words = []
-        for id, old in due.items():
-            late = scenario.formations[id]
-            new = max(old - rung, 2) if scenario.side_of(late) == need.side else max(min(old + rung, last - 1), old)
-            if late.arrival and new != old and not staff.releases(late):
-                changed.append(late.but(arrival=late.arrival.but(turn=new)))
-                words.append(f"{late.title} arrives on turn {new}, not {old}.")
-        return Adjustment(put("formations", *changed), words)
-
-    if need.side and turn(staff.scenario, rungs).words:
-        yield Dial(rungs, 0.35, turn)
+    for side, step in (need.side, -1), (scenario.enemy_of(need.side), 1):
+        due = [
+            formation.id
+            for formation in scenario.formations_of_side(side)
+            if formation.arrival and formation.arrival.turn and not staff.releases(formation)
+        ]
+        turn = partial(_move_arrivals, due, step, need.last_turn or 999)
+        if turn(scenario, rungs).words:
+            yield Dial(rungs, 0.35, turn)
 
 
 OBJECTIVES = Lever("Objective values", _objectives)
-LENGTH = Lever("Length", _length)
-ARRIVALS = Lever("Arrival turns", _arrivals)
+LENGTH = Lever("Length", _length, "length")
+ARRIVALS = Lever("Arrival turns", _arrivals, "arrivals")
 
 Notch = Callable[[Scenario, Unit, int], Unit]
 """A unit, a little stronger for 1 or a little weaker for -1. It comes back the same if it cannot change."""
@@ -170,7 +196,7 @@ def strength(notch: Notch, gains: str, loses: str, passes: int = 2) -> Lever:
         if not need.side:
             return
         scenario = staff.scenario
-        for side, sign in (need.side, 1), (other_side(scenario, need.side), -1):
+        for side, sign in (need.side, 1), (scenario.enemy_of(need.side), -1):
             formations: dict[str, list[Unit]] = {}
             for unit in scenario.units_of_side(side):
                 if notch(scenario, unit, sign) != unit:
@@ -181,37 +207,4 @@ def strength(notch: Notch, gains: str, loses: str, passes: int = 2) -> Lever:
                 rungs = min(len(queue), _MOST_RUNGS)
                 yield Dial(rungs, 0.8, partial(turn, queue, sign, rungs))
 
-    return Lever("Formation strength", dials)
-
-
-def head_start(shortfall: float, need: Need, give: Callable[[Scenario, int], Adjustment]) -> Dial:
-    """Round numbers of points, up to as many as would let a side win nearly every game."""
-    most = max(shortfall + 2 * need.spread, need.spread, 1)
-    grain = max(int(round_length(most / _MOST_RUNGS)), 1)
-    return Dial(math.ceil(most / grain), 0.6, lambda scenario, rung: give(scenario, rung * grain))
-
-
-def _award(side: str, scenario: Scenario, more: int) -> Adjustment:
-    """Give a side starting points. Any that an earlier tuning gave are netted off."""
-    effects = scenario.triggers[HANDICAP].then if HANDICAP in scenario.triggers else ()
-    net = more + sum(
-        effect.points.points * (1 if effect.points.side == side else -1) for effect in effects if effect.points
-    )
-    if not net:
-        return Adjustment(remove("triggers", [HANDICAP]), ["Neither side starts with any points."])
-    side, points = (side, net) if net > 0 else (other_side(scenario, side), -net)
-    awards = [{"points": {"side": side, "points": min(left, _MOST_AWARD)}} for left in range(points, 0, -_MOST_AWARD)]
-    trigger = Trigger.model_validate(
-        {"id": HANDICAP, "name": "Handicap", "when": [{"turn": {"turn": 1}}], "then": awards}
-    )
-    words = f"A trigger, “Handicap”, gives {scenario.sides[side].title} {points:,} points at the start."
-    return Adjustment(put("triggers", trigger), [words])
-
-
-def _handicap(staff: Staff, need: Need) -> Iterator[Dial]:
-    if need.side:
-        yield head_start(-need.lead, need, partial(_award, need.side))
-
-
-AWARDS = Lever("Victory thresholds", _handicap)
-"""For rules under which the higher score wins, and triggers can award points."""
+    return Lever("Formation strength", dials, "forces")

@@ -13,7 +13,7 @@ import typer
 from engine.disk.inputs import protecting_inputs
 from engine.examples import PREFIX, locate
 from engine.model.limits import BadInput, failure_in_words
-from studio.cli import balancing, importing, inspecting, making, playing, publishing
+from studio.cli import assessing, balancing, importing, inspecting, making, playing, publishing, tuning
 from studio.cli.common import warn
 from studio.cli.qt import require_display
 
@@ -24,8 +24,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "check": inspecting.check,
     "play": playing.play,
     "replay": playing.replay,
+    "assess": assessing.assess,
     "balance": balancing.balance,
-    "tune": balancing.tune,
+    "tune": tuning.tune,
     "import": importing.import_,
     "export": publishing.export,
     "pack": publishing.pack,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jinja2 import Environment
 from PySide6.QtGui import QImage, QPainter
 
-from engine.balance.findings import account, findings, headline
+from engine.balance.findings import account, headline, study_findings
 from engine.balance.study import Study
 from engine.balance.summary import HEATS, Summary
 from engine.disk.saving import write_whole
@@ -69,9 +69,9 @@ def save_report(study: Study, path: Path, progress: Progress = ignore_progress) 
         scenario=summary.scenario,
         rules=summary.matchup.ruleset.title,
         study=study,
-        headline=headline(summary),
+        headline=headline(study),
         account=list(account(study)),
-        findings=list(findings(summary)),
+        findings=list(study_findings(study)),
         charts=[_chart_figure(chart, _CHART_WIDTH) for chart in charts],
         holders=_chart_figure(holders, 2 * _CHART_WIDTH) if holders else None,
         maps=list(_map_figures(summary, progress)),

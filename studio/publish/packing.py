@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from PySide6.QtCore import QSize
 
-from engine.balance.verdicts import recall
+from engine.balance.kept_verdicts import recall
 from engine.disk.names import file_name
 from engine.formats import files
 from engine.formats.packs import Cover, Offering, Pack, Playable, make_pack
@@ -56,7 +56,7 @@ def omissions(scenario: Scenario) -> list[Problem]:
     problems = [Problem("warning", message, "Fill it in.", "about") for message in messages]
     if not recall(ruleset_named(scenario.ruleset), scenario):
         message = "Its balance has not been measured as it now stands."
-        problems.append(Problem("warning", message, "Play a batch.", "balance"))
+        problems.append(Problem("warning", message, "Assess it.", "balance"))
     return problems
 
 

@@ -59,7 +59,7 @@ def with_weights(skill, weights):
 
 
 def sequential_test(gains):
-    """Wald's test of whether some gains average `GAIN` rather than 0. Returns the answer, and the gains that it took."""
+    """Wald's test of whether some gains average `GAIN` rather than 0. Returns the answer, and the gains used."""
     bound = math.log((1 - ERROR) / ERROR)
     taken = []
     for gain in itertools.islice(gains, MOST_MAPS):

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine.balance.batch import Plan, play_batch
+from engine.balance.batch import Plan, Progress, play_batch
+from engine.balance.kept_verdicts import remember
 from engine.balance.matchup import Matchup
-from engine.balance.study import Progress, Study, cross_check, other_level
+from engine.balance.study import Study, cross_check, other_level, probe_idleness
 from engine.balance.summary import Summary
 from engine.balance.tally import Tally
-from engine.balance.verdicts import remember
 from engine.balance.worker_pools import WorkerPool
 
 _SECONDS_BETWEEN_RESULTS = 0.7
@@ -36,7 +36,7 @@ class Batch:
         def watch(tally: Tally) -> None:
             nonlocal latest, next_due
             latest = tally
-            progress("Playing", tally, self.plan.most_needed)
+            progress("Playing", len(tally.results), self.plan.most_needed)
             started = time.monotonic()
             if tally.results and started > next_due:
                 hand_over(Study(Summary(self.matchup, tally), self.plan))
@@ -49,6 +49,8 @@ class Batch:
             summary = Summary(self.matchup, latest)
             study = Study(summary, self.plan, rival=self.earlier_revision, rival_name="the revision before")
             hand_over(study)
+        study = probe_idleness(study, pool, progress)
+        hand_over(study)
         remember(study)
         if self.cross_checks:
             study = cross_check(study, other_level(self.matchup), pool, progress)

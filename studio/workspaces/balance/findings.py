@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from engine.balance.findings import FEWEST_GAMES, findings
+from engine.balance.findings import FEWEST_GAMES, study_findings
 from engine.balance.study import Study
 from engine.model.board import Board
 from engine.model.problems import Problem
@@ -34,7 +34,7 @@ class Findings(QTreeWidget):
         """What the rows were made from, so that live results do not disturb them unless it changes."""
 
     def show_study(self, study: Study | None) -> None:
-        found = list(findings(study.main)) if study else []
+        found = list(study_findings(study)) if study else []
         has_enough_games = study is not None and study.main.games >= FEWEST_GAMES
         if self._shown == (found, has_enough_games):
             return

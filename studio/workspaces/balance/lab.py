@@ -8,8 +8,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.balance.study import Progress
-from engine.balance.tally import Tally
+from engine.balance.batch import Progress
 from engine.balance.worker_pools import ProcessPool, WorkerPool
 from studio.widgets.background import BackgroundJob, Cancelled
 
@@ -49,11 +48,11 @@ class Lab(QObject):
         self._cancelled = cancelled
         last_report: tuple[str, int, int] | None = None
 
-        def report_progress(doing: str, tally: Tally, games: int) -> None:
+        def report_progress(doing: str, done: int, games: int) -> None:
             nonlocal last_report
             if cancelled.is_set():
                 raise Cancelled
-            report = doing, len(tally.results), games
+            report = doing, done, games
             if report != last_report:
                 last_report = report
                 post(partial(self.progressed.emit, *report))

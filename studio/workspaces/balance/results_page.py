@@ -76,7 +76,7 @@ class Results(QWidget):
         grid.setRowStretch(grid.rowCount() - 1, 1)
 
     def show_study(self, study: Study | None) -> None:
-        self.headline.setText(headline(study.main) if study else "Is it balanced?")
+        self.headline.setText(headline(study) if study else "Is it balanced?")
         self.account.setText("\n".join(account(study)) if study else _INVITATION)
         if study and study.main.games:
             for figure, chart in zip(self.figures, balance_figures.overview(study.main), strict=True):

@@ -48,7 +48,7 @@ def ask_for_aim(parent: QWidget, document: Document) -> Aim:
 def _headline(tuning: Tuning) -> str:
     if not tuning.reached:
         return "Out of reach"
-    return "A change that works" if tuning.changes else "On target"
+    return "A change that works" if tuning.nearest.changes else "On target"
 
 
 class Offer(QWidget):
@@ -70,7 +70,7 @@ class Offer(QWidget):
 
     def show_tuning(self, tuning: Tuning, is_current: bool, is_applied: bool) -> None:
         """Show a tuning. Its change is on offer only while the scenario `is_current`, as it was when tuned."""
-        changes = tuning.changes
+        changes = tuning.nearest.changes
         self._headline.setText(_headline(tuning))
         self._account.setText("\n".join(tuning.account()))
         self._changes.setText("\n".join(changes))

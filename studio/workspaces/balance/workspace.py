@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 from PySide6.QtGui import QShowEvent
 
 from engine.balance.approaches import Fixture
-from engine.balance.batch import Plan
+from engine.balance.batch import Plan, Progress
 from engine.balance.matchup import Matchup
-from engine.balance.study import Progress, Study, compare
+from engine.balance.study import Study, compare
 from engine.balance.summary import Summary
 from engine.balance.tally import Tally
 from engine.balance.tuning import Tuning, tune
@@ -236,7 +236,7 @@ class BalanceWorkspace(MapView):
 
     def _apply_tuning(self) -> None:
         if self.tuning and self._revisions.tuning == self._revision:
-            self.document.do("Tune the balance", self.tuning.edit)
+            self.document.do("Tune the balance", self.tuning.nearest.edit)
             self._revisions.applied_tuning = self._revision
             self._refresh_controls()
 

@@ -10,10 +10,10 @@ from PySide6.QtGui import QImage
 
 import engine
 from engine.balance.batch import Plan, play_batch
+from engine.balance.kept_verdicts import remember
 from engine.balance.matchup import Matchup
 from engine.balance.study import Study
 from engine.balance.summary import Summary
-from engine.balance.verdicts import remember
 from engine.balance.worker_pools import WorkerPool
 from engine.examples import campaigns
 from engine.formats import files, library, packs

@@ -1,9 +1,10 @@
-"""What the tuner may change. A war is won by capture, so points are no lever."""
+"""What the tuner may change."""
 
 from engine.model.fields import read_or_default
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.play import levers
+from engine.play.victory_levers import victory_lever
 from engine.rules.skirmish.schema.record_fields import UnitFields
 from engine.rules.skirmish.schema.settings import STANDARD_TYPES
 
@@ -26,6 +27,8 @@ def _notch(scenario: Scenario, unit: Unit, sign: int) -> Unit:
 
 
 LEVERS = {
-    "length": levers.Lever("Length", levers.more_time),
+    "victory": victory_lever(),
+    "length": levers.Lever("Length", levers.more_time, "length"),
+    "arrivals": levers.ARRIVALS,
     "strength": levers.strength(_notch, "becomes the next heavier type", "becomes the next lighter type"),
 }

@@ -4,6 +4,7 @@ from engine.model.fields import read_or_default
 from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.play import levers
+from engine.play.victory_levers import victory_lever
 from engine.rules.tactical.schema.record_fields import MOST_PIECES, Establishment
 
 
@@ -19,7 +20,7 @@ def _change_strength(scenario: Scenario, unit: Unit, change: int) -> Unit:
 
 LEVERS = {
     "objectives": levers.OBJECTIVES,
-    "victory": levers.AWARDS,
+    "victory": victory_lever(),
     "length": levers.LENGTH,
     "arrivals": levers.ARRIVALS,
     "strength": levers.strength(_change_strength, "gains a piece", "loses a piece"),

@@ -8,15 +8,15 @@ from engine.model.records import Unit
 from engine.model.scenario import Scenario
 from engine.model.words import half_up
 from engine.play import levers
-from engine.play.levers import Adjustment, Dial, Need
+from engine.play.levers import Adjustment, Dial
 from engine.play.staff import Staff
+from engine.play.victory_levers import victory_lever
 from engine.rules.theater.schema.equipment import Holding
 from engine.rules.theater.schema.settings import Settings
 
 _USUAL_COUNT = Holding().count
 _MOST_ITEMS = 9999
-_HIGHEST_BOUND = 999
-"""The limits of `Holding.count`, and of the bounds in `Victory`."""
+"""The limit of `Holding.count`."""
 _NARROWING_SIZE = 0.3
 """How drastic it is to leave no room for a draw, as in `Dial.size`."""
 
@@ -40,46 +40,24 @@ def _bounds(scenario: Scenario) -> dict[str, int]:
     return {name: getattr(settings.victory, name) for name in names}
 
 
-def _move_bounds(scenario: Scenario, lower_by: int, upper_by: int) -> Adjustment:
-    moved = {
-        name: min(max(bound + change, -_HIGHEST_BOUND), _HIGHEST_BOUND)
-        for (name, bound), change in zip(_bounds(scenario).items(), (lower_by, upper_by), strict=True)
-    }
-    settings = scenario.settings | {"victory": scenario.settings.get("victory", {}) | moved}
-    if lower_by != upper_by:
-        how = "close in"
-    elif lower_by > 0:
-        how = f"rise by {lower_by}"
-    else:
-        how = f"fall by {-lower_by}"
-    lower, upper = moved.values()
-    return Adjustment(SetPart("settings", settings), [f"The bounds of a draw {how}, to {lower} and {upper}."])
-
-
 def _narrow_bounds(scenario: Scenario, levels: int) -> Adjustment:
     """Take some levels out of the draw, half from each end."""
-    from_below = levels // 2
-    return _move_bounds(scenario, from_below, from_below - levels)
+    (lower_name, lower), (upper_name, upper) = _bounds(scenario).items()
+    lower += levels // 2
+    upper -= levels - levels // 2
+    victory = scenario.settings.get("victory", {}) | {lower_name: lower, upper_name: upper}
+    edit = SetPart("settings", scenario.settings | {"victory": victory})
+    return Adjustment(edit, [f"The bounds of a draw close in, to {lower} and {upper}."])
 
 
-def _victory(staff: Staff, need: Need) -> Iterator[Dial]:
-    """The dial that moves both bounds in a side's favour or, against too many draws, brings them together."""
-    if staff.scenario.goals:
-        return
+def _cut_draws(staff: Staff) -> Iterator[Dial]:
     lower, upper = _bounds(staff.scenario).values()
-    if need.side:
-        helps_first = need.side == next(iter(staff.scenario.sides))
-        sign = -1 if helps_first else 1
-        lead_needed = upper if helps_first else -lower
-        yield levers.head_start(
-            lead_needed - need.lead, need, lambda scenario, levels: _move_bounds(scenario, sign * levels, sign * levels)
-        )
-    elif upper > lower:
+    if upper > lower:
         yield Dial(upper - lower, _NARROWING_SIZE, _narrow_bounds)
 
 
 LEVERS = {
-    "victory": levers.Lever("Victory thresholds", _victory),
+    "victory": victory_lever(_cut_draws),
     "length": levers.LENGTH,
     "arrivals": levers.ARRIVALS,
     "strength": levers.strength(_notch, "gains a fifth of its equipment", "loses a fifth of its equipment"),

@@ -1,0 +1,123 @@
+"""What really happened, and how often a scenario's games come near it."""
+
+import statistics
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.balance.statistics import Share
+from engine.balance.summary import Summary
+from engine.balance.tally import Result
+from engine.disk.reading import errors_from, read_toml
+from engine.model.limits import BadInput
+from engine.model.records import Record
+from engine.model.scenario import Scenario
+from engine.model.words import counted
+
+NEAR_LOSSES = 10
+"""A game's losses are near the real ones within this many points of the side's force."""
+_FACTS_FOR_A_MISS = 4
+"""A game may miss one of so many facts, and still be near."""
+_SELDOM = 0.1
+
+
+class History(BaseModel):
+    """What is known of the end of the real battle."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    held: dict[str, str] = {}
+    """The side that held each place."""
+    losses: dict[str, Annotated[float, Field(ge=0, le=100)]] = {}
+    """The percentage of its force that each side lost."""
+
+    def __bool__(self) -> bool:
+        return bool(self.held or self.losses)
+
+
+def history_of(scenario: Scenario) -> History:
+    """What the designer has noted in a scenario."""
+    holders = {id: objective.held_in_history for id, objective in scenario.objectives.items()}
+    return History(
+        held={id: side for id, side in holders.items() if side in scenario.sides},
+        losses={id: side.lost_in_history for id, side in scenario.sides.items() if side.lost_in_history is not None},
+    )
+
+
+def _id_of(name: str, records: Iterable[Record], noun: str) -> str:
+    """The id of the record that has a name or an id, however that is capitalised."""
+    titles = {record.id: record.title for record in records}
+    for id, title in titles.items():
+        if name.strip().casefold() in (id.casefold(), title.casefold()):
+            return id
+    raise BadInput(f"The scenario has no {noun} “{name}”. It has: {', '.join(titles.values()) or 'none'}.")
+
+
+def read_history(path: Path, scenario: Scenario, stakes: Iterable[str]) -> History:
+    """A TOML file that names sides and places as the designer does. `stakes` are the ids of the places."""
+    places = [scenario.objectives.get(id) or scenario.markers[id] for id in stakes]
+    sides = scenario.sides.values()
+    with errors_from(path):
+        named = History.model_validate(read_toml(path))
+        if not named:
+            raise BadInput("It needs a table [held] of places and sides, or [losses] of sides and percentages.")
+        return History(
+            held={_id_of(place, places, "place"): _id_of(side, sides, "side") for place, side in named.held.items()},
+            losses={_id_of(side, sides, "side"): percent for side, percent in named.losses.items()},
+        )
+
+
+class Fact(NamedTuple):
+    """One thing that really happened."""
+
+    words: str
+    agrees: list[bool]
+    """For each game, whether it happened there too."""
+    usually: str = ""
+
+    @property
+    def share(self) -> Share:
+        return Share(sum(self.agrees), len(self.agrees))
+
+
+class Likeness(NamedTuple):
+    """How some games compare with history."""
+
+    facts: list[Fact]
+    near: Share
+    """The games that agree with all of the facts, or miss no more than one in four."""
+    nearest: Result
+    """The game that agrees with most."""
+
+    def account(self) -> Iterator[str]:
+        yield f"{self.near.value:.0%} of {counted(self.near.games, 'game')} come near what really happened."
+        for fact in self.facts:
+            is_seldom = fact.share.value < _SELDOM
+            yield f"{fact.words}, as in {'only ' if is_seldom else ''}{fact.share.value:.0%} of games.{fact.usually}"
+
+
+def _facts(history: History, summary: Summary) -> Iterator[Fact]:
+    sides = [side.id for side in summary.sides]
+    for place, stake in enumerate(summary.stakes()):
+        if holder := history.held.get(stake.record.id):
+            side = sides.index(holder)
+            agrees = [result.holders[place] == side for result in summary.results]
+            yield Fact(f"{summary.sides[side].title} held {stake.record.title}", agrees)
+    for id, percent in history.losses.items():
+        side = sides.index(id)
+        losses = [result.losses[side] for result in summary.results]
+        agrees = [abs(lost - percent) <= NEAR_LOSSES for lost in losses]
+        usually = f" It usually loses {statistics.median(losses):.0f}%."
+        yield Fact(f"{summary.sides[side].title} lost about {percent:.0f}%", agrees, usually)
+
+
+def likeness(history: History, summary: Summary) -> Likeness | None:
+    """How a batch compares with history. None if there are no games, or no facts."""
+    facts = list(_facts(history, summary)) if summary.games else []
+    if not facts:
+        return None
+    misses = [agreements.count(False) for agreements in zip(*(fact.agrees for fact in facts), strict=True)]
+    near = sum(missed <= len(facts) // _FACTS_FOR_A_MISS for missed in misses)
+    return Likeness(facts, Share(near, summary.games), summary.results[misses.index(min(misses))])
