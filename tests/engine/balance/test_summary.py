@@ -124,7 +124,7 @@ def test_the_notable_games_are_the_typical_and_the_extremes():
     ],
 )
 def test_the_verdict(terms, games, verdict):
-    assert headline(summarised(wager(**terms), games)).startswith(verdict)
+    assert headline(Study(summarised(wager(**terms), games), Plan(games))).startswith(verdict)
 
 
 def test_an_account_names_the_players_and_says_whether_another_level_agrees():
