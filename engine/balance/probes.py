@@ -74,20 +74,13 @@ class ProbePlayer:
         decision = game.decision
         assert decision is not None
         if self._probe == "idle":
-            return self._pass() or game.computer_order("weak")
+            return game.order_to_pass() or game.computer_order("weak")
         view = game.view(decision.seat)
         needs_plan = view.plan is None or view.plan.turn != view.turn
         if needs_plan and (picture := game.ruleset.picture(view, decision, self._level)):
             self._begin_turn(picture, view)
             return _standing_still(picture, self._probe)
         return self._leave() or self._move(view) or game.computer_order(self._level, follow_orders=False)
-
-    def _pass(self) -> Order | None:
-        assert self._game.decision is not None
-        for option in self._game.decision.options:
-            if option.form.kind == END_TURN and not self._game.refusal(order := option.form()):
-                return order
-        return None
 
     def _begin_turn(self, picture: Picture, view: View) -> None:
         self._picture = picture

@@ -7,11 +7,10 @@ from engine.balance.matchup import Matchup
 from engine.balance.probes import can_idle, exits_of
 from engine.play.commander.plan import Plan
 from engine.play.commander.stakes import Stakes
+from engine.play.design.suggestions import openings
 from engine.play.game import Game
 
 MOST_PLANS = 6
-_LAST_TURN_TO_PLAN = 3
-"""A side that has made no plan by then has none to choose among."""
 
 OWN_CHOICE = Approach(follows_orders=False)
 
@@ -88,20 +87,16 @@ def _probes(game: Game) -> list[Probe]:
     return probes
 
 
+def _repertoire(matchup: Matchup, side: str) -> Repertoire:
+    idle: tuple[Probe, ...] = ("idle",) if can_idle(matchup.ruleset) else ()
+    game = matchup.first.again(0)
+    if next(openings(game, side), None):
+        return Repertoire(_candidates(matchup, game, side), (*idle, *_probes(game)), is_defender(matchup, side))
+    as_written = Candidate("As it is written", "It has no other plan to choose.", AS_WRITTEN)
+    return Repertoire((as_written,), idle, is_defender(matchup, side))
+
+
 def repertoires(matchup: Matchup) -> tuple[Repertoire, Repertoire]:
     """What to try for each side. Under rules with no commander, that is only the scenario as it is written."""
-    scenario = matchup.scenario
-    idle: list[Probe] = ["idle"] if can_idle(matchup.ruleset) else []
-    found: dict[str, Repertoire] = {}
-    game = matchup.first.again(0)
-    while game.decision and len(found) < len(scenario.sides) and game.view(None).turn <= _LAST_TURN_TO_PLAN:
-        side = scenario.side_of(scenario.seats[game.decision.seat])
-        if side and side not in found and game.weighed_plans():
-            probes = *idle, *_probes(game)
-            found[side] = Repertoire(_candidates(matchup, game, side), probes, is_defender(matchup, side))
-        game.apply_unrecorded(game.computer_order(matchup.seats[game.decision.seat]))
-    as_written = (Candidate("As it is written", "It has no other plan to choose.", AS_WRITTEN),)
-    first, second = [
-        found.get(side) or Repertoire(as_written, tuple(idle), is_defender(matchup, side)) for side in scenario.sides
-    ]
-    return first, second
+    first, second = matchup.scenario.sides
+    return _repertoire(matchup, first), _repertoire(matchup, second)

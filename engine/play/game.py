@@ -21,7 +21,7 @@ from engine.play.commander.review import WeighedPlan, review, weigh_plans
 from engine.play.dice import AiDice, Dice
 from engine.play.endings import ENDING_ORDERS, AnswerProposal, ProposeEnd, Resign, proposal
 from engine.play.events import Event, digest
-from engine.play.orders import Decision, IllegalOrder, Order
+from engine.play.orders import END_TURN, Decision, IllegalOrder, Order
 from engine.play.referee import Outcome
 from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, Level, Ruleset
 from engine.play.sitting import Sitting
@@ -397,6 +397,14 @@ class Game:
             if picture and whole_formations:
                 picture = picture.with_whole_formations()
             return weigh_plans(picture) if picture else []
+
+    def order_to_pass(self) -> Order | None:
+        """The order with which the deciding seat ends its turn, if it may give that now."""
+        options = self.decision.options if self.decision else ()
+        for option in options:
+            if option.form.kind == END_TURN and not self.refusal(order := option.form.model_validate(option.given)):
+                return order
+        return None
 
     def auto_play(self, levels: Mapping[str, Level]) -> None:
         """Let the computer play the seats named, until the game ends or waits on another."""

@@ -1,5 +1,6 @@
 """The plans that the commander would suggest to a designer for one side."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from engine.grid.hexes import Hex
@@ -9,7 +10,6 @@ from engine.play.commander.plan import Plan
 from engine.play.design.plan_orders import ordered_formations
 from engine.play.design.plan_sketch import PlanSketch, sketch_plan
 from engine.play.game import Game
-from engine.play.orders import END_TURN, Order
 from engine.play.ruleset import Ruleset
 
 _MOST_SUGGESTED = 5
@@ -30,32 +30,32 @@ class Suggestion:
     """Those that it gives orders, as they would then be."""
 
 
-def _doing_nothing(game: Game) -> Order:
-    """An order that leaves the units as they were deployed, if the decision has one."""
-    assert game.decision is not None
-    for option in game.decision.options:
-        if option.form.kind == END_TURN and not game.refusal(order := option.form.model_validate(option.given)):
-            return order
-    _, order = game.advice("weak")
-    return order
+def openings(game: Game, side: str) -> Iterator[str]:
+    """Play a new game on, stopping whenever one of a side's seats is about to make its first plan, to yield that seat.
+
+    Whoever acts before that passes, so the units stay as they were deployed.
+    """
+    scenario = game.scenario
+    waiting = [id for id, seat in scenario.seats.items() if scenario.side_of(seat) == side]
+    while waiting and game.decision and game.view(None).turn <= _LAST_TURN_TRIED:
+        seat = game.decision.seat
+        if seat in waiting and game.weighed_plans():
+            yield seat
+            waiting.remove(seat)
+        else:
+            game.apply_unrecorded(game.order_to_pass() or game.computer_order("weak"))
 
 
 def opening_plans(ruleset: Ruleset, scenario: Scenario, side: str, follow_orders: bool) -> dict[str, list[Plan]]:
     """For each of a side's seats that makes any, its first plans, the best first. Formations are kept whole in them.
 
-    Whoever acts earlier passes. Raises `BadInput` if the scenario has errors.
+    Raises `BadInput` if the scenario has errors.
     """
     game = Game(ruleset, scenario, _SEED)
-    waiting = [id for id, seat in scenario.seats.items() if scenario.side_of(seat) == side]
-    found = {}
-    while waiting and game.decision and game.view(None).turn <= _LAST_TURN_TRIED:
-        seat = game.decision.seat
-        if seat in waiting and (weighed := game.weighed_plans(follow_orders, whole_formations=True)):
-            found[seat] = [plan for plan, _ in weighed]
-            waiting.remove(seat)
-        else:
-            game.apply_unrecorded(_doing_nothing(game))
-    return found
+    return {
+        seat: [plan for plan, _ in game.weighed_plans(follow_orders, whole_formations=True)]
+        for seat in openings(game, side)
+    }
 
 
 def _with_scheme_of(lead: Plan, plans: list[Plan]) -> Plan:

@@ -1,6 +1,7 @@
 """The tuner's search, on games whose odds are known, and each ruleset's levers."""
 
 import re
+
 import pytest
 
 from engine.balance.batch import Plan
