@@ -40,6 +40,8 @@ def _titles(assessment: Assessment) -> list[str]:
 
 def headline(assessment: Assessment) -> str:
     """The verdict in a few words. Until the cheap tricks have been tried, it says that it is not final."""
+    if not assessment.has_verdict:
+        return "No game has been finished"
     estimate = assessment.estimate.widened(assessment.choice_error)
     words = verdict_in_words(assessment.verdict, estimate, assessment.matchup.scenario)
     is_final = assessment.stage in ("questions", "done") or assessment.verdict == "broken"
@@ -148,11 +150,14 @@ def _still_open(assessment: Assessment) -> Iterator[str]:
     if games.games < _FEWEST_GAMES:
         return
     share = overturned(games.results)
+    turn = f"{assessment.matchup.ruleset.turn_name.lower()} {assessment.matchup.late_turn}"
+    if not share:
+        yield f"No. The side that looks beaten after {turn} never won."
+        return
     if share >= _OFTEN_OVERTURNED:
         judgement = "Yes."
     else:
         judgement = "Now and then." if share >= _SELDOM_OVERTURNED else "Hardly ever."
-    turn = f"{assessment.matchup.ruleset.turn_name.lower()} {assessment.matchup.late_turn}"
     yield f"{judgement} In {share:.0%} of games, the side that looks beaten after {turn} goes on to win."
 
 
@@ -183,6 +188,8 @@ _QUESTIONS = (
 
 def answers(assessment: Assessment) -> list[Answer]:
     """Those that can be given so far."""
+    if not assessment.has_verdict:
+        return []
     all_answers = [Answer(topic, question, list(answer(assessment))) for topic, question, answer in _QUESTIONS]
     return [answer for answer in all_answers if answer.lines]
 

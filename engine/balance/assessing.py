@@ -10,7 +10,7 @@ import numpy as np
 from engine.balance.approaches import AS_WRITTEN, Fixture
 from engine.balance.assessment import Assessment, PlanResult, Stage
 from engine.balance.batch import MOST_GAMES, Progress
-from engine.balance.exploits import ProbeResult, try_probe
+from engine.balance.exploits import USUAL_MOST_GAMES, ProbeResult, RealPlay, try_probe
 from engine.balance.game_runner import GameRunner
 from engine.balance.matchup import Matchup
 from engine.balance.mixes import Mix, Mixes
@@ -29,9 +29,7 @@ _FIRST_GAMES_A_CELL = 2
 _ROUND = 40
 """How many games are shared out among the cells at a time."""
 _FEWEST_MEASURED = 60
-_GAMES_OF_WRITTEN_ORDERS = 40
-_GAMES_OF_SKILL = 20
-_GAMES_A_LEVEL_DOWN = 40
+_FEWEST_GAMES = 12
 _USUAL_LATER_GAMES = 300
 """About how many the tricks and the questions take, for the progress bar."""
 _SECONDS_BETWEEN_SNAPSHOTS = 0.7
@@ -55,14 +53,25 @@ class Effort:
     """It looks for better plans until they could move the share by no more than this, or its games run out."""
     most_table_games: int = 360
     most_measured: int = 400
+    most_probe_games: int = USUAL_MOST_GAMES
+    question_games: int = 40
 
     @classmethod
     def for_margin(cls, margin: float) -> "Effort":
         """The usual effort, scaled to another margin."""
         usual = cls()
-        games = (usual.margin / margin) ** 2
-        choice_margin = usual.choice_margin * margin / usual.margin
-        return cls(margin, choice_margin, round(usual.most_table_games * games), round(usual.most_measured * games))
+
+        def scaled(games: int) -> int:
+            return max(round(games * (usual.margin / margin) ** 2), _FEWEST_GAMES)
+
+        return cls(
+            margin,
+            usual.choice_margin * margin / usual.margin,
+            scaled(usual.most_table_games),
+            scaled(usual.most_measured),
+            scaled(usual.most_probe_games),
+            scaled(usual.question_games),
+        )
 
 
 def level_below(matchup: Matchup) -> Level | None:
@@ -140,20 +149,17 @@ class Assessor:
     def _is_narrow(self, tally: Tally) -> bool:
         return is_narrow([tally.points], self._effort.margin)
 
-    def _real_share(self, side: int) -> float:
-        share = self._measured.points.value
-        return 1 - share if side else share
+    def _real_play(self, side: int) -> RealPlay:
+        return RealPlay.of(side, self._measured.points, self._measured.wins(None), self._tried[side].is_defender)
 
     def try_probes(self) -> None:
         """Play each side's cheap tricks against the other's best plans."""
         self.stage = "probes"
         mixes = self.mixes
+        most_games = self._effort.most_probe_games
         for side, repertoire in enumerate(self._tried):
-            real_share = self._real_share(side)
             for probe in repertoire.probes:
-                result = try_probe(
-                    self._runner, mixes, self._fresh_seed, side, probe, real_share, repertoire.is_defender
-                )
+                result = try_probe(self._runner, mixes, self._fresh_seed, probe, self._real_play(side), most_games)
                 self._probes.append(result)
 
     def _share(self, side: int, mixes: Mixes, games: int) -> Share:
@@ -164,20 +170,21 @@ class Assessor:
     def answer_questions(self) -> None:
         """Play the designer's own orders, players of unequal skill, and those of the next level down."""
         self.stage = "questions"
+        games = self._effort.question_games
         mixes = self.mixes
         for side, repertoire in enumerate(self._tried):
             if repertoire.has_orders and mixes[side].approaches == (AS_WRITTEN,):
-                games = len(self._measured.results)
-                self._written[side] = Share(self._real_share(side) * games, games)
+                measured = len(self._measured.results)
+                self._written[side] = Share(self._real_play(side).share * measured, measured)
             elif repertoire.has_orders:
                 as_written = mixes.with_approach(side, AS_WRITTEN)
-                self._written[side] = self._share(side, as_written, _GAMES_OF_WRITTEN_ORDERS)
+                self._written[side] = self._share(side, as_written, games)
         below = level_below(self._runner.matchup)
         if below:
-            as_first = self._share(0, mixes.at_levels(None, "weak"), _GAMES_OF_SKILL)
-            as_second = self._share(1, mixes.at_levels("weak", None), _GAMES_OF_SKILL)
+            as_first = self._share(0, mixes.at_levels(None, "weak"), games // 2)
+            as_second = self._share(1, mixes.at_levels("weak", None), games // 2)
             self._skill = Share(as_first.wins + as_second.wins, as_first.games + as_second.games)
-            self._lower_level = self._share(0, mixes.at_levels(below, below), _GAMES_A_LEVEL_DOWN)
+            self._lower_level = self._share(0, mixes.at_levels(below, below), games)
         self.stage = "done"
 
     @property
@@ -192,7 +199,7 @@ class Assessor:
         elif self.stage == "probes":
             to_come -= min(sum(probe.share.games for probe in self._probes), _USUAL_LATER_GAMES // 2)
         else:
-            to_come = _GAMES_A_LEVEL_DOWN
+            to_come = effort.question_games
         return self._runner.games_given + max(to_come, 1)
 
     def _plans(self, side: int, solution: Solution, share: float) -> list[PlanResult]:

@@ -58,6 +58,11 @@ class Assessment:
     mishaps: list[str]
 
     @property
+    def has_verdict(self) -> bool:
+        """Whether any game has been played to its end."""
+        return self.games_played > len(self.failed)
+
+    @property
     def exploits(self) -> list[ProbeResult]:
         """The tricks that break the scenario, the one that takes most first."""
         return sorted([probe for probe in self.probes if probe.breaks], key=lambda probe: -probe.share.value)

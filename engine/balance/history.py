@@ -40,9 +40,11 @@ class History(BaseModel):
 def history_of(scenario: Scenario) -> History:
     """What the designer has noted in a scenario."""
     holders = {id: objective.held_in_history for id, objective in scenario.objectives.items()}
+    losses = {id: side.lost_in_history for id, side in scenario.sides.items()}
+    # Whatever is out of range is left out. It is among the scenario's Problems.
     return History(
         held={id: side for id, side in holders.items() if side in scenario.sides},
-        losses={id: side.lost_in_history for id, side in scenario.sides.items() if side.lost_in_history is not None},
+        losses={id: percent for id, percent in losses.items() if percent is not None and 0 <= percent <= 100},
     )
 
 

@@ -56,6 +56,8 @@ def remember(study: Study) -> None:
 
 def remember_assessment(assessment: Assessment) -> None:
     """Keep the verdict under best play, with its method. It gives away no plan, since players read it."""
+    if not assessment.has_verdict:
+        return
     sentences = [f"{answers.headline(assessment)}."]
     for answer in answers.answers(assessment):
         if answer.topic == "favoured":

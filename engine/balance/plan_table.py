@@ -1,7 +1,6 @@
 """The table of plan against plan: what is known of each cell, its solution, and where more games would tell most.
 
 Rows are the first side's plans, and every figure is the first side's share. A cell is estimated from its own games and
-from engine.grid.hexes import Ints
 from those of its row and column, since a plan that does well against one answer usually does well against others.
 """
 

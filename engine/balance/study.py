@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.balance.batch import Plan, Progress, play_batch
-from engine.balance.exploits import ProbeResult, try_probe
+from engine.balance.exploits import ProbeResult, RealPlay, try_probe
 from engine.balance.game_runner import GameRunner
 from engine.balance.matchup import Matchup
 from engine.balance.mixes import Mixes
@@ -61,12 +61,11 @@ def probe_idleness(study: Study, pool: WorkerPool, progress: Progress) -> Study:
     runner = GameRunner(main.matchup, pool, f"idle-{study.plan.first_seed}-{study.seeds_played}")
     runner.tick = lambda: progress("Trying each side with no orders given", 0, 0)
     mixes = Mixes().at_levels(DEFAULT_LEVEL, DEFAULT_LEVEL)
-    shares = main.points.value, 1 - main.points.value
     idle = []
     with runner.resumable():
-        for side, share in enumerate(shares):
-            defends = is_defender(main.matchup, main.sides[side].id)
-            idle.append(try_probe(runner, mixes, study.plan.first_seed, side, "idle", share, defends))
+        for number, side in enumerate(main.sides):
+            real_play = RealPlay.of(number, main.points, main.draws, is_defender(main.matchup, side.id))
+            idle.append(try_probe(runner, mixes, study.plan.first_seed, "idle", real_play))
     return replace(study, idle=tuple(idle))
 
 

@@ -45,7 +45,7 @@ def _facts(assessment: Assessment, problems: list[Problem]) -> Data:
     for probe in assessment.probes:
         probes[sides[probe.side]][probe.probe] = probe.share.value
     return {
-        "verdict": assessment.verdict,
+        "verdict": assessment.verdict if assessment.has_verdict else None,
         "share": assessment.estimate.value,
         "interval": (assessment.estimate.low, assessment.estimate.high),
         "choice_margin": Z * assessment.choice_error,

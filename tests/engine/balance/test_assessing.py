@@ -6,7 +6,7 @@ from engine.balance.answers import answers, assessment_findings, headline, overt
 from engine.balance.approaches import AS_WRITTEN
 from engine.balance.assessing import assess
 from engine.balance.batch import Plan, play_batch
-from engine.balance.exploits import ProbeResult
+from engine.balance.exploits import ProbeResult, RealPlay
 from engine.balance.findings import study_findings
 from engine.balance.kept_verdicts import recall, remember, remember_assessment
 from engine.balance.repertoire import MOST_PLANS, repertoires
@@ -19,7 +19,7 @@ from engine.examples import examples
 from engine.formats import files
 from engine.rules.registry import ruleset_named
 from tests.support.assessed import WIDE, assessed, bridgehead, matchup_of, quiet
-from tests.support.wagers import wager
+from tests.support.wagers import Croupier, wager
 
 
 class Stop(Exception):
@@ -92,7 +92,22 @@ def test_a_batch_tries_doing_nothing_too_and_is_then_broken():
     ],
 )
 def test_when_a_trick_breaks_a_scenario(probe, points, wins, real_share, is_defender, breaks):
-    assert ProbeResult(0, probe, Share(points, 100), wins, real_share, is_defender, None).breaks == breaks
+    assert ProbeResult(RealPlay(0, real_share, is_defender), probe, Share(points, 100), wins, None).breaks == breaks
+
+
+def test_a_trick_that_draws_pays_only_if_real_games_are_not_drawn_too():
+    decided, drawn = RealPlay(0, 0.5), RealPlay(0, 0.5, is_mostly_drawn=True)
+    assert [ProbeResult(real, "hide", Share(50, 100), 0, None).breaks for real in (decided, drawn)] == [True, False]
+
+
+def test_with_every_game_failed_there_is_no_verdict(monkeypatch):
+    matchup = wager()
+    monkeypatch.setattr(Croupier, "outcome", lambda referee: 1 / 0)
+    monkeypatch.setattr("engine.balance.repertoire.openings", lambda game, side: iter(()))
+    assessment = assess(matchup, 1, WorkerPool(), quiet, margin=WIDE)
+    remember_assessment(assessment)
+    assert (headline(assessment), answers(assessment)) == ("No game has been finished", [])
+    assert recall(matchup.ruleset, matchup.scenario) == ""
 
 
 @pytest.mark.slow
