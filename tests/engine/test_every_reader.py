@@ -14,6 +14,7 @@ from functools import cache
 
 import pytest
 
+from engine.balance.history import read_history
 from engine.disk.folders import user_folder
 from engine.disk.reading import errors_from
 from engine.formats import files, packs
@@ -35,6 +36,7 @@ from engine.play.game import Game, GameRecord
 from engine.rules.registry import check, check_map, ruleset_named
 from engine.templates.catalogue import read_catalogue
 from engine.templates.tilesets import find_tilesets
+from tests.support.assessed import bridgehead
 from tests.support.ground import made, place, square, valley
 from tests.support.makers import RELEASED, battle, blank
 
@@ -122,6 +124,10 @@ def samples():
             f"ncols 12\nnrows 12\nxllcorner 10.44\nyllcorner 50.44\ncellsize 0.01\nNODATA_value -9999\n{rows}\n",
             ground,
         ),
+        "history.toml": (
+            '[held]\n"The bridge" = "Blue"\n\n[losses]  # À peu près\nRed = 45\n',
+            lambda path: read_history(path, bridgehead().scenario, ["o8"]),
+        ),
         "a.tmj": (json.dumps(tmj, indent=1, ensure_ascii=False), tiled),
     }
     kept = {path.name: (path.read_bytes(), own) for path in V1.glob("*.*.json")}
@@ -140,7 +146,7 @@ def samples():
 NAMES = [
     *sorted(path.name for path in V1.glob("*.*.json")), "valley.tmx", "forces.csv", "tiles.json", "columns.toml",
     "two.hexpack", "tuscany.toml", "cruisers.toml", "my_templates.toml", "a.xlsx", "a.osm.gz", "a.map", "a.osm",
-    "a.geojson", "a.asc", "a.tmj",
+    "a.geojson", "a.asc", "a.tmj", "history.toml",
 ]  # fmt: skip
 
 

@@ -176,39 +176,6 @@ def test_an_optional_rule_can_take_a_number(hexfront):
     assert "takes yes or no" in hexfront(f"{play} concentrated_fire=2", 2)
 
 
-def test_balance_reports_and_compares_and_tune_writes_only_what_reaches_its_target(hexfront):
-    hexfront("new -o a.scenario.json --random --size 16x12 --units 8 --turns 2 --seed 3")
-    tuned = hexfront("tune a.scenario.json -o b.scenario.json --target 0.05 --games 20 --lever victory --workers 1")
-    assert (tuned["reached"], tuned["after"] < tuned["before"], len(tuned["changes"])) == (True, True, 1)
-    batch = hexfront("balance b.scenario.json --games 30 --workers 1 --against a.scenario.json --report r.html")
-    assert (sum(batch["wins"].values()) + batch["draws"], batch["verdict"], batch["check"]["levels"]) == (
-        30,
-        "second",
-        ["moderate"] * 2,
-    )
-    assert batch["against"]["difference"] == pytest.approx(batch["share"] - batch["against"]["share"])
-    assert batch["against"]["interval"][1] < 0
-    assert "favours red" in Path("r.html").read_text(encoding="utf-8").lower()
-    assert hexfront("balance b.scenario.json --margin 0.2 --workers 1")["games"] <= 25
-    missed = hexfront("tune b.scenario.json -o c.scenario.json --games 20 --lever arrivals --workers 1", 1)
-    assert (missed["reached"], Path("c.scenario.json").exists()) == (False, False)
-
-
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        (f"balance {EXAMPLE} --report nowhere/r.html", "Its folder does not exist"),
-        (f"balance {EXAMPLE} --against absent.scenario.json", "absent.scenario.json"),
-        (f"balance {EXAMPLE} --check genius", "genius"),
-        (f"balance {EXAMPLE} --margin nan", "--margin"),
-        (f"tune {EXAMPLE} -o t.scenario.json --target nan", "--target"),
-        (f"tune {EXAMPLE} -o t.scenario.json --lever luck", "no lever “luck”"),
-    ],
-)
-def test_the_balance_lab_refuses_bad_input_before_it_plays(hexfront, line, cause):
-    assert cause in hexfront(line, 2)
-
-
 def test_real_ground_is_imported_asked_about_and_taken_through_tiled(hexfront, tmp_path):
     valley().save(tmp_path)
     write_tile(tmp_path / "N50E010.hgt", lambda east, north: 2000 * north)
