@@ -25,6 +25,7 @@ _DRAWS_AIMED_AT = 0.3
 """When draws are cut, they are brought down to this, and to at least `_DRAWS_SAFETY` below what is allowed."""
 _WORTH_TURNING = 0.1
 """The least that a dial must gain at its top rung."""
+_OFTEN = 0.2
 _ROUNDING = 1e-9
 
 # A trial plays the games of a confirmation divided by one of these.
@@ -66,8 +67,15 @@ def _need(summary: Summary, side: int | None) -> Need:
     last_turn = summary.matchup.first.view(None).last_turn
     if side is None:
         return Need(None, holds, last_turn)
-    enemy_losses = [result.losses[1 - side] for result in summary.results if result.winner != side]
-    return Need(summary.sides[side].id, holds, last_turn, enemy_losses)
+    not_won = [result for result in summary.results if result.winner != side]
+    wipe_outs = sum(result.losses[side] == 100 for result in not_won)
+    return Need(
+        summary.sides[side].id,
+        holds,
+        last_turn,
+        enemy_losses=[result.losses[1 - side] for result in not_won],
+        is_wiped_out=wipe_outs > _OFTEN * summary.games,
+    )
 
 
 class DialSearch:

@@ -34,6 +34,8 @@ class Need:
     """0 if there is no limit."""
     enemy_losses: Sequence[int] = ()
     """In each game that the side did not win, the percentage of his force that the enemy lost."""
+    is_wiped_out: bool = False
+    """Whether the side often loses all its units."""
 
 
 class Adjustment(NamedTuple):

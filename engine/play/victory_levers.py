@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.edit.edits import put, remove, together
+from engine.edit.edits import Edit, SetPart, put, remove, together
 from engine.model.records import fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.victory import RANKS, Aim, Combination, Destroy, Goal, Grade, Rank
@@ -94,13 +94,13 @@ def _damage_for(losses: Sequence[int], share: float) -> int:
     return min(max(int(np.quantile(losses, 1 - share, method="higher")), _LEAST_DAMAGE), 100)
 
 
-def _fit_grades(side: str, losses: Sequence[int], scenario: Scenario, rung: int) -> Adjustment:
+def _fit_grades(side: str, need: Need, scenario: Scenario, rung: int) -> Adjustment:
     """Let a side win some of the games that it loses: those in which it makes the enemy pay most."""
     goal_ids = fresh_ids(scenario.goals, "g")
     grade_ids = fresh_ids(scenario.grades, "v")
     ranks: dict[int, Rank] = {}
     for rank, part in _RANKS_FITTED.items():
-        ranks.setdefault(_damage_for(losses, part * rung / _FITTING_STEPS), rank)
+        ranks.setdefault(_damage_for(need.enemy_losses, part * rung / _FITTING_STEPS), rank)
     goals = [Goal(id=next(goal_ids), side=side, aim=Aim(destroy=Destroy(share=damage))) for damage in ranks]
     grades = [
         Grade(id=next(grade_ids), side=side, rank=rank, goals=(goal.id,))
@@ -115,14 +115,19 @@ def _fit_grades(side: str, losses: Sequence[int], scenario: Scenario, rung: int)
     words = f"{scenario.sides[side].title} also wins by destroying {least}% of the enemy's force"
     if greater:
         words += f", with {listed([f'a {ranks[damage]} victory at {damage}%' for damage in greater])}"
-    return Adjustment(together([put("goals", *goals), put("grades", *grades)]), [f"{words}."])
+    edits: list[Edit] = [put("goals", *goals), put("grades", *grades)]
+    sentences = [f"{words}."]
+    if need.is_wiped_out and scenario.settings.get("literal_scoring") is False:
+        edits.append(SetPart("settings", scenario.settings | {"literal_scoring": True}))
+        sentences.insert(0, "Literal scoring is switched on, so that a side can win by a last stand.")
+    return Adjustment(together(edits), sentences)
 
 
 def _goal_dials(scenario: Scenario, need: Need) -> Iterator[Dial]:
     assert need.side is not None
     yield from _figure_dials(scenario, need)
     if max(need.enemy_losses, default=0) >= _LEAST_DAMAGE:
-        yield Dial(_FITTING_STEPS, _FITTED_GRADES, partial(_fit_grades, need.side, need.enemy_losses))
+        yield Dial(_FITTING_STEPS, _FITTED_GRADES, partial(_fit_grades, need.side, need))
 
 
 def give_goals(turns: int, scenario: Scenario, rung: int = 1) -> Adjustment:

@@ -53,11 +53,13 @@ def test_games_are_near_history_when_they_end_with_its_holders_and_about_its_los
     scenario = summary.scenario.copy()
     assert likeness(history_of(scenario), summary) is None
     scenario.objectives["o8"] = scenario.objectives["o8"].but(held_in_history="blue")
-    assert likeness(history_of(scenario), summary).near == summary.wins[0]
-    scenario.sides["blue"] = scenario.sides["blue"].but(lost_in_history=10)
+    taken = [game for game in summary.results if game.holders == (0,)]
+    assert likeness(history_of(scenario), summary).near.wins == len(taken) >= summary.wins[0].wins
+    lightest = min(game.losses[0] for game in taken)
+    scenario.sides["blue"] = scenario.sides["blue"].but(lost_in_history=lightest)
     compared = likeness(history_of(scenario), summary)
-    assert compared.near.wins == sum(game.winner == 0 and game.losses[0] <= 20 for game in summary.results) > 0
-    assert (compared.nearest.winner, compared.nearest.losses[0] <= 20) == (0, True)
+    assert compared.near.wins == sum(game.losses[0] <= lightest + 10 for game in taken) < len(taken)
+    assert (compared.nearest in taken, compared.nearest.losses[0] <= lightest + 10) == (True, True)
     assert "Blue held The bridge, as in" in " ".join(compared.account())
 
 
@@ -67,7 +69,7 @@ def saved_game(tmp_path, game):
 
 
 def test_a_saved_game_has_the_result_that_the_lab_would_note(tmp_path, summary):
-    noted = summary.results[0]
+    noted = next(game for game in summary.results if game.winner == 0)
     playtest = read_playtest(saved_game(tmp_path, summary.matchup.replayed(Fixture(noted.seed))), summary.matchup)
     assert playtest.result == noted._replace(digest="", late_standing=())
     assert playtest.share_alike(summary) == summary.wins[noted.winner].value

@@ -86,7 +86,7 @@ def test_fire_losses_and_credit_are_put_down_to_the_right_hexes_and_formations(a
 
 def test_findings_name_their_places(ambush):
     found = {(one.table, one.id): one for one in findings(ambush)}
-    assert (found["deployment", "idle"].at, "never fights" in found["deployment", "idle"].message) == ((2, 0), True)
+    assert (found["deployment", "idle"].at, "never acts" in found["deployment", "idle"].message) == ((2, 0), True)
     assert "comes too late to matter: it arrives on turn 4" in found["deployment", "late"].message
     far = next(id for id, one in ambush.scenario.objectives.items() if one.at.row == 23)
     assert (found["objectives", far].at, "never changes hands" in found["objectives", far].message) == ((2, 23), True)

@@ -152,12 +152,11 @@ def test_a_deciding_goal_is_eased_for_its_own_side_and_stiffened_for_the_enemy()
 
 @pytest.mark.slow
 def test_fitted_grades_make_an_even_game_of_a_hopeless_defence():
-    scenario = bridgehead(attackers=8).scenario
-    scenario.units["u2"] = scenario.units["u2"].with_data(pieces=5)
+    scenario = bridgehead(attackers=9).scenario
     tuning = tune(matchup_of(scenario), 0.5, ["victory"], Plan(60), WorkerPool(), quiet)
     (fix, *_) = [*tuning.fixes, *tuning.rejected]
     assert (tuning.before.estimate.value > 0.8, fix.after.estimate.value) == (True, pytest.approx(0.5, abs=0.13))
-    assert fix.changes[0].startswith("Red also wins by destroying")
+    assert fix.changes[-1].startswith("Red also wins by destroying")
     assert (fix.scenario.units, fix.scenario.about) == (scenario.units, scenario.about)
 
 
