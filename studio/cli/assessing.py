@@ -126,6 +126,10 @@ def assess(
     remember_assessment(assessment)
     warn_of_failures(assessment.failed, assessment.mishaps)
     compared = likeness(really, assessment.best_play)
+    if report:
+        from studio.publish.balance_report import save_assessment_report
+
+        save_assessment_report(assessment, report, compared, playtests)
     # The findings that have no place in the scenario are the failures, which have been told already.
     problems = [problem for problem in assessment_findings(assessment) if problem.table]
     facts = _facts(assessment, problems) | _comparison_facts(compared, playtests, assessment)

@@ -1,14 +1,19 @@
-"""A batch's figures as charts, tables and captions, for the window and the report alike."""
+"""Some games' figures as charts, tables and captions, for the window and the report alike."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.balance.kept_verdicts import fingerprint
+from engine.balance.playtests import Playtest
+from engine.balance.statistics import Share
 from engine.balance.summary import FormationStats, Heat, Summary
+from engine.balance.tally import Result
 from engine.grid.hexes import Floats, Hex
 from engine.model.problems import Problem
-from engine.model.records import Objective
-from studio.publish.charts import NEUTRAL, Bands, Bar, Chart, Histogram, Holders, Shares
+from engine.model.records import Objective, Side
+from studio.publish.charts import NEUTRAL, PIN, Bands, Bar, Chart, Histogram, Holders, Shares
 from studio.render.heat import hottest
 
 
@@ -69,7 +74,7 @@ def _link(table: str, id: str, at: Hex | None = None) -> Problem:
     return Problem("warning", "", "", table, id, at)
 
 
-def _results_chart(summary: Summary) -> Chart:
+def _results_chart(summary: Summary, playtests: Sequence[Playtest]) -> Chart:
     bars = []
     grades = summary.grades()
     for winner, colour in _colours_by_winner(summary).items():
@@ -80,10 +85,13 @@ def _results_chart(summary: Summary) -> Chart:
         for grade in grades:
             if grade.winner == winner and grade.title not in _PLAIN_GRADES:
                 bars.append(Bar(grade.title, grade.share, colour, strong=False))
+        if playtests:
+            wins = sum(playtest.result.winner == winner for playtest in playtests)
+            bars.append(Bar(f"Playtests: {wins} of {len(playtests)}", Share(wins, len(playtests)), PIN, strong=False))
     return Shares("Results", "Each line shows where the true share lies, 19 times in 20.", bars)
 
 
-def _scores_chart(summary: Summary) -> Chart:
+def _scores_chart(summary: Summary, playtests: Sequence[Playtest]) -> Chart:
     groups = []
     for winner, colour in _colours_by_winner(summary).items():
         groups.append((colour, [result.leads[-1] for result in summary.results if result.winner == winner]))
@@ -94,9 +102,11 @@ def _scores_chart(summary: Summary) -> Chart:
     )
     note = f"Eight scores in ten are from {first_range}, and from {second_range}."
     axis = f"Games by the final lead of {summary.sides[0].title}"
-    final_leads = summary.leads[:, -1]
-    span = (float(final_leads.min()), float(final_leads.max()))
-    return Histogram("The spread of scores", note, axis, groups, span)
+    pins = [playtest.result.leads[-1] for playtest in playtests]
+    if pins:
+        note += " The pins are the playtests."
+    final_leads = [*summary.leads[:, -1].tolist(), *pins]
+    return Histogram("The spread of scores", note, axis, groups, (min(final_leads), max(final_leads)), pins)
 
 
 def _lead_chart(summary: Summary) -> Chart:
@@ -116,9 +126,14 @@ def _deciding_turns_chart(summary: Summary) -> Chart:
     return Histogram("When games were decided", note, axis, groups, (1, last_turn))
 
 
-def overview(summary: Summary) -> list[Chart]:
-    """The main charts of a batch, which must have at least one game."""
-    return [_results_chart(summary), _scores_chart(summary), _lead_chart(summary), _deciding_turns_chart(summary)]
+def spreads(summary: Summary, playtests: Sequence[Playtest]) -> list[Chart]:
+    """The charts of the results and scores of at least one game, with any playtests marked on them."""
+    return [_results_chart(summary, playtests), _scores_chart(summary, playtests)]
+
+
+def overview(summary: Summary, playtests: Sequence[Playtest] = ()) -> list[Chart]:
+    """The main charts of at least one game."""
+    return [*spreads(summary, playtests), _lead_chart(summary), _deciding_turns_chart(summary)]
 
 
 def holders(summary: Summary) -> Chart | None:
@@ -177,20 +192,42 @@ def _triggers_table(summary: Summary) -> Table:
     return Table("Triggers", "The last two are averages over the games in which it fires.", headings, rows)
 
 
+def _ending(sides: Sequence[Side], result: Result) -> tuple[str, str]:
+    """A game's result and its score."""
+    verdict = result.grade
+    if result.winner is not None:
+        verdict += f" for {sides[result.winner].title}"
+    first_score, second_score = result.scores
+    return verdict, f"{first_score:,} to {second_score:,}"
+
+
 def games(summary: Summary, every: int = 0) -> Table:
     """A table of the notable games, and then of the batch's first games, up to `every` of them."""
     numbered = {f"Game {number:,}": result for number, result in enumerate(summary.results[:every], start=1)}
     colours = _colours_by_winner(summary)
     rows = []
     for title, result in (summary.notable() | numbered).items():
-        verdict = result.grade
-        if result.winner is not None:
-            verdict += f" for {summary.sides[result.winner].title}"
-        first_score, second_score = result.scores
-        cells = (title, verdict, f"{first_score:,} to {second_score:,}", str(len(result.leads)), str(result.seed))
+        cells = (title, *_ending(summary.sides, result), str(len(result.leads)), str(result.seed))
         rows.append(Row(cells, colours[result.winner], seed=result.seed))
     headings = ("Game", "Result", "Score", f"{summary.matchup.ruleset.turn_name}s", "Seed")
-    return Table("Games", "The same seed and players always play the same game.", headings, rows)
+    return Table("Games", "The same seed, players and plans always play the same game.", headings, rows)
+
+
+def playtests_table(playtests: Sequence[Playtest], sides: Sequence[Side], summary: Summary | None) -> Table:
+    """A row for each playtest, which compares it with the computer's games if there are any."""
+    headings = ["No.", "File", "Result", "Score", "People played"]
+    played = ""
+    if summary:
+        headings += "Computer's games that end so", "Revision"
+        played = fingerprint(summary.matchup.ruleset, summary.scenario)
+    rows = []
+    for number, playtest in enumerate(playtests, start=1):
+        result = playtest.result
+        cells = [str(number), playtest.path.name, *_ending(sides, result), ", ".join(playtest.people) or "Nobody"]
+        if summary:
+            cells += f"{playtest.share_alike(summary):.0%}", "The same" if playtest.scenario == played else "Another"
+        rows.append(Row(tuple(cells), NEUTRAL if result.winner is None else sides[result.winner].colour))
+    return Table("Playtests", "", tuple(headings), rows)
 
 
 def tables(summary: Summary) -> list[Table]:

@@ -8,15 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QFontMetrics, QImage, QPainter, QPen
 
-from engine.balance.statistics import Share
+from engine.balance.statistics import Estimate, Share
+from engine.balance.verdict import FAIR_HIGH, FAIR_LOW
 from engine.grid.hexes import Floats
 from engine.model.words import round_length
 from studio.render.fonts import SANS, font, one_line
 from studio.render.ink import Paint, clear_image, path_of, pen, polyline, with_opacity
 
 NEUTRAL = "#9a9a94"
+PIN = "#e3b04b"
+"""The colour of what is marked on a chart."""
 _LEAST_HEIGHT = 210
 _PRINT_SHARPNESS = 2
 _WIDEST_TITLES = 170
@@ -28,6 +31,7 @@ _LONGEST_UNGROUPED_SPAN = 40
 _GROUPED_BINS = 14
 """A histogram has a bar for each whole number up to that span, and beyond it at least this many wider bars."""
 _KEY_ROW = 20
+_PIN_RADIUS = 9
 _LINE_CHART_BANDS = 4
 """How many equal parts the rules across a line chart cut it into."""
 _LEFT = Qt.AlignmentFlag.AlignLeft
@@ -183,6 +187,54 @@ class Shares(Chart):
 
 
 @dataclass(frozen=True)
+class Scales(Chart):
+    """The first side's share and its interval, against the fair band. Each side pulls it towards its own end."""
+
+    share: Estimate
+    sides: Sequence[tuple[str, str]]
+    """The title and colour of each."""
+
+    @property
+    def height(self) -> int:
+        return 72
+
+    def _draw(self, canvas: _Canvas, area: QRectF) -> None:
+        painter = canvas.painter
+        track = QRectF(_PIN_RADIUS, 24, area.width() - 2 * _PIN_RADIUS, 24)
+
+        def x(share: float) -> float:
+            return track.right() - track.width() * share
+
+        (first, first_colour), (second, second_colour) = self.sides
+        bands = (
+            (1, FAIR_HIGH, f"Favours {first}", with_opacity(first_colour, 0.65)),
+            (FAIR_HIGH, FAIR_LOW, f"Fair: {100 * FAIR_LOW:.0f}–{FAIR_HIGH:.0%}", with_opacity(canvas.inks.line, 0.6)),
+            (FAIR_LOW, 0, f"Favours {second}", with_opacity(second_colour, 0.65)),
+        )
+        for high, low, caption, colour in bands:
+            band = QRectF(x(high), track.top(), x(low) - x(high), track.height())
+            painter.fillRect(band, colour)
+            canvas.write(caption, band.left(), band.bottom() + 12, band.width(), _CENTRE)
+        for limit in FAIR_LOW, FAIR_HIGH:
+            painter.strokePath(
+                polyline((x(limit), track.top()), (x(limit), track.bottom() + 6)), pen(canvas.inks.muted, 1)
+            )
+        value, low, high = self.share
+        y = track.center().y()
+        ink = pen(canvas.inks.text, 2.4)
+        painter.strokePath(polyline((x(low), y), (x(high), y)), ink)
+        for bound in low, high:
+            painter.strokePath(polyline((x(bound), y - 6), (x(bound), y + 6)), ink)
+        painter.setPen(ink)
+        painter.setBrush(with_opacity(PIN))
+        painter.drawEllipse(QPointF(x(value), y), 7, 7)
+        caption = f"{first} {value:.0%}" if value >= 0.5 else f"{second} {1 - value:.0%}"
+        width = min(QFontMetrics(font(SANS, 13, bold=True)).horizontalAdvance(caption) + 4, track.width())
+        left = min(max(x(value) - width / 2, track.left()), track.right() - width)
+        canvas.write(caption, left, track.top() - 12, width, _CENTRE, strong=True)
+
+
+@dataclass(frozen=True)
 class Histogram(Chart):
     """Games by some whole number, stacked by colour."""
 
@@ -190,6 +242,8 @@ class Histogram(Chart):
     groups: Sequence[tuple[str, Sequence[float]]]
     """Each colour, with the number for each of its games."""
     span: _Range
+    pins: Sequence[float] = ()
+    """The numbers of some other games, which are marked 1, 2, 3 and so on. They must be within the span."""
 
     def _draw(self, canvas: _Canvas, area: QRectF) -> None:
         low, high = self.span
@@ -206,6 +260,24 @@ class Histogram(Chart):
                 top = plot.y(total)
                 height = plot.y(total - count) - top
                 canvas.painter.fillRect(QRectF(left + 0.6, top, width - 1.2, height), colour)
+        self._draw_pins(canvas, plot)
+
+    def _draw_pins(self, canvas: _Canvas, plot: _Plot) -> None:
+        """Pins hang from the top. One that would cover another goes below it, as long as there is room."""
+        painter = canvas.painter
+        heads: list[QRectF] = []
+        for value in self.pins:
+            head = QRectF(plot.x(value) - _PIN_RADIUS, plot.area.top() - _PIN_RADIUS, 2 * _PIN_RADIUS, 2 * _PIN_RADIUS)
+            while any(map(head.intersects, heads)) and head.bottom() + head.height() < plot.area.bottom():
+                head.translate(0, head.height() + 1)
+            heads.append(head)
+            painter.strokePath(polyline((plot.x(value), head.bottom()), (plot.x(value), plot.y(0))), pen(PIN, 1.6))
+        painter.setFont(font(SANS, 12, bold=True))
+        painter.setBrush(with_opacity(PIN))
+        painter.setPen(pen(Inks().text, 1))
+        for number, head in enumerate(heads, start=1):
+            painter.drawEllipse(head)
+            painter.drawText(head, Qt.AlignmentFlag.AlignCenter, str(number))
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,7 @@ class MainWindow(QMainWindow):
         self._add_general_commands()
         self.workspaces = {kind.id: kind(self.document, self.commands, self.file_actions) for kind in _WORKSPACE_TYPES}
         self._play = cast(PlayWorkspace, self.workspaces["play"])
+        self._balance = cast(BalanceWorkspace, self.workspaces["balance"])
         find_autosaves = self._play.starter.latest_autosaves
         self.start_page = StartPage(self.commands, self.open_path, self._play_path, self._show_pack, find_autosaves)
         self._add_status_bar()
@@ -324,7 +325,10 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # They are opened once the drop has ended, so that the program that they came from is not kept waiting.
-        QTimer.singleShot(0, self, partial(self.open_path, *paths))
+        if self._is_in("balance") and self._balance.takes_files(paths):
+            QTimer.singleShot(0, self, partial(self._balance.add_playtests, paths))
+        else:
+            QTimer.singleShot(0, self, partial(self.open_path, *paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()

@@ -1,14 +1,14 @@
-"""The list of what a study has found, each with something to try."""
+"""The list of what the lab has found, each with something to try."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from engine.balance.findings import FEWEST_GAMES, study_findings
-from engine.balance.study import Study
+from engine.balance.findings import FEWEST_GAMES
 from engine.model.board import Board
 from engine.model.problems import Problem
+from studio.publish.balance_games import GameSet
 from studio.widgets.parts import configured, tip
 from studio.widgets.theme import COLOURS, icon
 
@@ -33,16 +33,16 @@ class Findings(QTreeWidget):
         self._shown: tuple[list[Problem], bool] | None = None
         """What the rows were made from, so that live results do not disturb them unless it changes."""
 
-    def show_study(self, study: Study | None) -> None:
-        found = list(study_findings(study)) if study else []
-        has_enough_games = study is not None and study.main.games >= FEWEST_GAMES
+    def show_games(self, games: GameSet | None) -> None:
+        found = games.findings if games else []
+        has_enough_games = games is not None and games.summary.games >= FEWEST_GAMES
         if self._shown == (found, has_enough_games):
             return
         self._shown = found, has_enough_games
         self.clear()
-        if study:
+        if games:
             for problem in found:
-                self._add_finding(problem, study.main.scenario.board)
+                self._add_finding(problem, games.summary.scenario.board)
         if has_enough_games and not found:
             item = QTreeWidgetItem(self, ["Nothing stands out."])
             item.setIcon(_MESSAGE_COLUMN, icon("check-circle", "good"))

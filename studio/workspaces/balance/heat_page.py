@@ -1,4 +1,4 @@
-"""The page that shows a study's heat maps on the map itself."""
+"""The page that shows some games' heat maps on the map itself."""
 
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget

@@ -1,4 +1,4 @@
-"""A study's tables: of objectives, formations, triggers and games."""
+"""The lab's tables: of objectives, formations, triggers, games and playtests."""
 
 from collections.abc import Callable
 
@@ -61,16 +61,25 @@ class Listing(QWidget):
         layout.addWidget(self.tree)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
+    @property
+    def selected(self) -> Row | None:
+        items = self.tree.selectedItems()
+        return self._rows[items[0].data(0, _INDEX_ROLE)] if items else None
+
     def show_table(self, table: Table) -> None:
         self._note.setText(f"{table.note} {self._hint}".strip() if table.rows else "This scenario has none.")
         if table.rows == self._rows:
             return
-        self._rows = table.rows
         scroll_position = self.tree.verticalScrollBar().value()
+        selected = self.selected
         self.tree.clear()
+        self._rows = table.rows
         self.tree.setColumnCount(len(table.headings))
         self.tree.setHeaderLabels(table.headings)
         for index, row in enumerate(table.rows):
-            self.tree.addTopLevelItem(_item_for(index, row))
+            item = _item_for(index, row)
+            self.tree.addTopLevelItem(item)
+            if selected and row.cells[:2] == selected.cells[:2]:  # Only its figures may have changed.
+                self.tree.setCurrentItem(item)
         self.tree.doItemsLayout()  # Until then, the scroll bar has no range.
         self.tree.verticalScrollBar().setValue(scroll_position)
