@@ -19,7 +19,7 @@ EXAMPLES = "orfeld", "maren-war", "aller-crossing", "ister-line"
 
 
 def test_the_tutorial_can_be_followed(studio, tmp_path):
-    follow(studio, tmp_path, games=20)
+    follow(studio, tmp_path, is_patient=False)
     assert (tmp_path / "The Bridge at Aue.hexpack").exists()
 
 
@@ -91,6 +91,7 @@ def test_every_panel_fits_its_words_and_every_control_is_named_and_takes_the_key
         "report",
         "new",
         "tune",
+        "real_history",
         "key_bindings",
         "find_command",
     ):

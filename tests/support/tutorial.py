@@ -1,6 +1,10 @@
 """The steps of `docs/tutorial.md`, by mouse and keyboard."""
 
 from engine.formats import packs
+from tests.support.driver import words_in
+from tests.support.lab import finish, start_batch
+
+_LONGEST_ASSESSMENT_MS = 900_000
 
 
 def _paint(studio):
@@ -59,11 +63,18 @@ def _play(studio):
     studio.wait(studio.play.result.isVisible)
 
 
-def _balance(studio, games):
-    studio.press("Balance")
-    studio.type_in(studio.balance.controls.games, games)
+def _balance(studio, is_patient):
+    """A whole assessment takes minutes. Without patience, its first answer will do, and then a tiny batch."""
+    balance = studio.balance
     studio.keys("F6")
-    studio.wait(lambda: studio.balance.study and not studio.balance.lab.is_busy)
+    studio.wait(lambda: "So far" in words_in(balance))
+    if is_patient:
+        studio.qtbot.waitUntil(lambda: not balance.lab.is_busy, timeout=_LONGEST_ASSESSMENT_MS)
+    else:
+        studio.press("Cancel")
+        finish(studio)
+        start_batch(studio, 2)
+        finish(studio)
 
 
 def _publish(studio, folder):
@@ -79,7 +90,7 @@ def _publish(studio, folder):
     assert packs.load_pack(folder / "The Bridge at Aue.hexpack").manifest.offerings[0].balance
 
 
-def follow(studio, folder, games=200, after=lambda step: None):
+def follow(studio, folder, is_patient=True, after=lambda step: None):
     _paint(studio)
     after("map")
     _raise_forces(studio)
@@ -88,7 +99,7 @@ def follow(studio, folder, games=200, after=lambda step: None):
     after("deploy")
     _play(studio)
     after("play")
-    _balance(studio, games)
+    _balance(studio, is_patient)
     after("balance")
     _publish(studio, folder)
     after("publish")

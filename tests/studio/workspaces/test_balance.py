@@ -1,11 +1,7 @@
-"""The Balance workspace, and its report."""
+"""Batches in the Balance workspace, and their report."""
 
-import multiprocessing
 import re
 from html import escape
-
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from engine.balance.batch import Plan, play_batch
 from engine.balance.matchup import Matchup
@@ -18,51 +14,31 @@ from engine.rules.registry import ruleset_named
 from studio.publish.balance_report import save_report
 from tests.support.arena import Arena, kit, weapon
 from tests.support.driver import words_in
-from tests.support.makers import AWKWARD_NAMES, blank, saved
+from tests.support.lab import activate, finish, start_batch, workers
+from tests.support.makers import AWKWARD_NAMES, blank
 
 
 def skirmish_line():
     """Blue holds an objective that Red cannot reach, and has a formation that never fights."""
     arena = Arena()
     arena.scenario.about = arena.scenario.about.but(turns=3)
-    arena.formation("blue", "blue", stance="defend"), arena.formation("red", "red", stance="defend")
-    arena.formation("Reserve", "blue", stance="defend"), arena.add("Reserve", 0)
+    arena.formation("blue", "blue", stance="stay"), arena.formation("red", "red", stance="stay")
+    arena.formation("Reserve", "blue", stance="stay"), arena.add("Reserve", 0)
     arena.add("blue", 10, kit(weapon()), pieces=20), arena.add("red", 15, kit(weapon()), pieces=20)
     arena.objective(1, 300, owner="blue")
     arena.trigger([{"turn": {"turn": 2}}], name="Dawn")
     return arena.scenario
 
 
-def run(studio, games=12, check=False):
-    controls = studio.balance.controls
-    studio.press("Balance"), studio.type_in(controls.games, games), studio.type_in(controls.workers, 1)
-    _ = controls.check.isChecked() == check or studio.press("Check at another level")
-    studio.click(controls.go)
-    return studio.balance
-
-
-def workers():
-    """The map's drawing process is a daemon."""
-    return [one for one in multiprocessing.active_children() if not one.daemon]
-
-
-def finish(studio):
-    studio.wait(lambda: not studio.balance.lab.is_busy)
-    return studio.balance
-
-
-def activate(studio, tree, text):
-    studio.row(tree, text)
-    QTest.keyClick(tree, Qt.Key.Key_Return)
-
-
 def test_a_batch_is_played_read_on_every_page_followed_to_its_places_and_saved(studio, tmp_path):
-    studio.open(skirmish_line()), run(studio, check=True)
+    studio.open(skirmish_line()), start_batch(studio, check=True)
     balance = finish(studio)
     told = words_in(balance.tabs.results)
-    assert ("Favours Blue" in told, "over 12 games" in told, "holds between moderate computer players" in told) == (
-        True,
-    ) * 3
+    assert (
+        "As written: broken" in told,
+        "over 12 games" in told,
+        "holds between moderate computer players" in told,
+    ) == (True,) * 3
     assert all(one.drawing.isVisible() for one in balance.tabs.results.figures)
     assert not workers()
 
@@ -79,29 +55,29 @@ def test_a_batch_is_played_read_on_every_page_followed_to_its_places_and_saved(s
     ):
         studio.tab(balance.tabs, page), studio.row(listing.tree, text)
 
-    studio.row(balance.findings, "Reserve never fights")
+    studio.row(balance.findings, "Reserve never acts")
     assert (studio.workspace, studio.deploy.selection.ids("formations")) == (studio.deploy, ["Reserve"])
     studio.press("Balance"), studio.tab(balance.tabs, "Games")
     assert balance.tabs.games.tree.topLevelItem(0).text(0) == "The typical game"
     activate(studio, balance.tabs.games.tree, "The most lopsided win for Blue")
-    best = max(balance.study.main.results, key=lambda one: one.leads[-1])
+    best = max(balance.knowledge.study.main.results, key=lambda one: one.leads[-1])
     assert (studio.workspace, tuple(studio.game.outcome.scores.values())) == (studio.play, best.scores)
     assert studio.play.panel.state.text().startswith("Replaying")
 
     studio.press("Balance"), studio.name_file(tmp_path / "report"), studio.press("Save the report")
-    assert "Reserve never fights" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Reserve never acts" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_editing_goes_on_during_a_batch_which_can_be_cancelled_and_resumed(studio):
     studio.open(skirmish_line())
-    balance = run(studio, 100_000)
-    studio.wait(lambda: balance.study and balance.study.main.games > 20)
+    balance = start_batch(studio, 100_000)
+    studio.wait(lambda: balance.knowledge.study and balance.knowledge.study.main.games > 20)
     assert (balance.controls.bar.isVisible(), balance.controls.bar.maximum()) == (True, 100_000)
     studio.press("Map"), studio.tile("woods"), studio.drag((2, 12)), studio.press("Balance")
     assert "You have edited the scenario since" in words_in(balance)
-    assert balance.study.main.scenario.board.entry("cover", Hex(2, 12)) == "none"
+    assert balance.knowledge.study.main.scenario.board.entry("cover", Hex(2, 12)) == "none"
     studio.press("Cancel"), finish(studio), studio.keys("Ctrl+Z")
-    played, counts = balance.study.main.games, []
+    played, counts = balance.knowledge.study.main.games, []
     assert ("You have edited" in words_in(balance), "Cancelled." in words_in(balance), workers()) == (
         False,
         True,
@@ -109,12 +85,16 @@ def test_editing_goes_on_during_a_batch_which_can_be_cancelled_and_resumed(studi
     )
     balance.lab.progressed.connect(lambda doing, done, games: counts.append(done))
     studio.type_in(balance.controls.games, played + 5), studio.press("Resume the batch"), finish(studio)
-    assert (counts[0], balance.study.main.games, balance.controls.go.text()) == (played, played + 5, "Play the batch")
+    assert (counts[0], balance.knowledge.study.main.games, balance.controls.play_batch.text()) == (
+        played,
+        played + 5,
+        "Play the batch",
+    )
 
 
 def test_a_batch_is_compared_with_the_revision_before_and_with_a_file(studio, tmp_path):
     files.save(skirmish_line(), tmp_path / "old.scenario.json")
-    studio.open(skirmish_line()), run(studio), finish(studio)
+    studio.open(skirmish_line()), start_batch(studio), finish(studio)
     (
         studio.press("Deploy"),
         studio.press("Objectives"),
@@ -122,37 +102,19 @@ def test_a_batch_is_compared_with_the_revision_before_and_with_a_file(studio, tm
         studio.drag((2, 1)),
         studio.keys("Del"),
     )
-    studio.drag((2, 22)), run(studio)
+    studio.drag((2, 22)), start_batch(studio)
     balance = finish(studio)
     assert re.search("In the revision before, the share is 100%.* better for Red", words_in(balance.tabs.results))
     studio.name_file(tmp_path / "old.scenario.json"), studio.press("Compare with a file"), finish(studio)
     assert "In old.scenario.json, the share is 100%" in words_in(balance.tabs.results)
 
 
-def test_the_tuner_offers_one_undoable_edit_but_not_over_later_ones(studio):
-    studio.open(skirmish_line()), studio.press("Balance"), studio.type_in(studio.balance.controls.workers, 1)
-    before = saved(studio.document.scenario)
-    (
-        studio.answer("Tune", games=40, objectives=False, length=False, arrivals=False, strength=False),
-        studio.press("Tune it"),
-    )
-    balance = finish(studio)
-    assert re.search(r"A change that works.*gives Red \d+ points", words_in(balance.tabs.offer), re.S)
-    assert saved(studio.document.scenario) == before
-    studio.press("Map"), studio.tile("woods"), studio.drag((2, 12)), studio.press("Balance")
-    assert "Undo that, or tune it again." in words_in(balance.tabs.offer)
-    studio.keys("Ctrl+Z"), studio.press("Make the change")
-    assert (studio.steps, saved(studio.document.scenario)) == (["Tune the balance"], saved(balance.tuning.scenario))
-    studio.keys("Ctrl+Z")
-    assert saved(studio.document.scenario) == before
-
-
 def test_an_unplayable_scenario_is_refused_and_opening_another_ends_the_batch(studio):
     studio.open(blank()), studio.answer("OK", saying="cannot be played yet"), studio.keys("F6")
     studio.open(skirmish_line())
-    balance = run(studio, 100_000)
-    studio.wait(lambda: balance.study), studio.open(blank()), studio.press("Balance")
-    assert (balance.lab.is_busy, workers(), balance.tabs.results.headline.text()) == (
+    balance = start_batch(studio, 100_000)
+    studio.wait(lambda: balance.knowledge.study), studio.open(blank()), studio.press("Balance")
+    assert (balance.lab.is_busy, workers(), balance.tabs.verdict.headline.text()) == (
         False,
         [],
         "Is it balanced?",

@@ -9,6 +9,7 @@ from engine.examples import campaigns
 from engine.formats import files, library, packs
 from studio.publish.packing import build_pack, cover_for
 from tests.support.driver import LEFT, PLAIN, words_in
+from tests.support.lab import assess_from_memory, walkover
 from tests.support.makers import awkward, battle, blank, saved
 from tests.support.vassal import Module
 
@@ -35,7 +36,7 @@ def write_pack(path, edition):
 
 def test_the_pre_flight_list_empties_as_a_pack_is_made_ready(studio, tmp_path):
     files.save(battle(2), tmp_path / "other.scenario.json")
-    studio.open(battle())
+    studio.open(walkover())
     studio.press("Publish")
     assert all(words in problems(studio) for words in ("no author", "no licence", "not been measured"))
     for name, value in {"author": "<b>&", "licence": "CC0", "edition": "2", "name": "Two battles"}.items():
@@ -44,9 +45,7 @@ def test_the_pre_flight_list_empties_as_a_pack_is_made_ready(studio, tmp_path):
     studio.press("Add scenarios or campaigns")
     studio.row(studio.publish.notices.problems, "not been measured")
     assert studio.workspace is studio.balance
-    studio.type_in(studio.balance.controls.games, 4)
-    studio.keys("F6")
-    studio.wait(lambda: studio.balance.study and not studio.balance.lab.is_busy)
+    assess_from_memory(studio)
     studio.press("Publish")
     assert not any(words in problems(studio) for words in ("no author", "no licence", "not been measured"))
     assert all(words in words_in(studio.publish.proof_view.pack_view) for words in ("Two battles", "<b>&", "Balance: "))
