@@ -38,8 +38,9 @@ def _deciding_goals(scenario: Scenario) -> list[Goal]:
     ids: list[str] = []
     for side in scenario.sides:
         grades = [grade for grade in scenario.ranked_grades() if grade.winner == side]
-        least = min(grades, key=lambda grade: RANKS.index(grade.rank), default=None)
-        for id in least.goals if least else ():
+        if not grades:
+            continue
+        for id in min(grades, key=lambda grade: RANKS.index(grade.rank)).goals:
             ids += scenario.goals_within(scenario.goals[id])
     return [scenario.goals[id] for id in dict.fromkeys(ids)]
 
