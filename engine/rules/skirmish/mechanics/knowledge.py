@@ -158,7 +158,9 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
     def taken_among(self, cells: Iterable[int]) -> set[int]:
         """Those of some cells that hold a unit that it knows of, a headquarters, a depot or a yard."""
         occupants = self._state.occupants
-        taken = {cell for cell in occupants.keys() & cells if self.sees(occupants[cell])}
+        taken = occupants.keys() & cells
+        if self._state.concealment.units:
+            taken = {cell for cell in taken if self.sees(occupants[cell])}
         return taken.union(self.installation_at)
 
     def sees(self, vehicle: Vehicle) -> bool:
