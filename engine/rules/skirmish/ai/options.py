@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,6 +62,11 @@ class Options(NamedTuple):
     """What it gains over doing nothing."""
     enemy_hit: Floats
     own_hit: Floats
+
+
+def _joined(first: Options, second: Options) -> Options:
+    columns: list[Any] = [np.concatenate(figures) for figures in zip(first, second, strict=True)]
+    return Options(*columns)
 
 
 class Positions:
@@ -259,7 +264,7 @@ class Positions:
         """Each unit's best option for each target, or none, and each number of moves."""
         every = self._drives()
         if self._appraisal.opposition.enemies and (duels := self._duels()):
-            every = Options._make(map(np.concatenate, zip(every, duels, strict=True)))
+            every = _joined(every, duels)
         targets = len(self._appraisal.opposition.enemies) + 1
         kinds = (every.unit * targets + every.target + 1) * (self.moves.max() + 1) + every.moves
         order = np.lexsort((-every.worth, kinds))
