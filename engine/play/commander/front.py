@@ -69,6 +69,10 @@ def front_line(appreciation: Appreciation, manner: Manner, groups: Sequence[Grou
     hostile = hostile or [cell for cell in stakes.wanted if stakes.points[cell].holder == "enemy"]
     depth = _steps_from(ground, hostile or [picture.enemy_home])
     covered = stakes.held or [appreciation.middle(groups)]
+    fighters = [group for group in groups if group.role == "line"]
+    if all(group.duty.job in ("guard", "stay") for group in fighters):
+        # The designer has placed the whole defence, so the front runs no farther back than that does.
+        covered = [*covered, *(group.cell for group in fighters)]
     nearest = min(depth[[ground.place(cell) for cell in covered]].min(), ground.width + ground.height)
     if manner in ("on_the_objectives", "mobile"):
         far = nearest

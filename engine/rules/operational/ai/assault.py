@@ -16,6 +16,10 @@ _PART_OF_A_SHIFT = 0.4
 """The share of a hex's shift that is put down to a unit that cannot earn it alone."""
 _CLOSING_A_WAY_OUT = 0.7
 """What it is worth to put one more of the defender's ways back in a zone of control."""
+_OPS_TO_WALK_IN = 20
+"""The half OPs that it usually takes to enter a hex that the enemy has just been driven from."""
+_LEFT_EMPTY = 0.25
+"""The share of an objective's value that driving the enemy out is worth, if nobody can follow."""
 _RETREAT_LOSS = 0.5
 """The chance that a unit loses a step when it cannot get clear."""
 
@@ -29,6 +33,8 @@ class Option(NamedTuple):
     """What it costs to bring the unit there."""
     action_cost: float
     """What it costs to spend its action, which an overrun does not."""
+    ops_left: int
+    """The half OPs that it would still have there."""
 
 
 class Fire(NamedTuple):
@@ -66,7 +72,7 @@ class AssaultPlanner:
         self._fire = sorted(fire, key=lambda fire: fire.cost / fire.shifts)
         self._defence = knowledge.defence_of(target)
         self._losses = assessment.enemy_losses(target)
-        self._ground = skill.ground + skill.objectives * assessment.objective_values.get(target, 0) / 2
+        self._ground = self._ground_worth()
         cells = dict.fromkeys(option.cell for option in options)
         self._flanks = {cell: knowledge.flank(cell, target) for cell in cells}
         self._room = {cell: knowledge.settings.movement.stacking - len(knowledge.friends_at(cell)) for cell in cells}
@@ -84,6 +90,15 @@ class AssaultPlanner:
                 self._close_ways_out(cell)
         self._is_alone = not any(cell in assessment.enemies for cell in terrain.beside(target))
         self._attackers: list[Option] = []
+
+    def _ground_worth(self) -> float:
+        """What emptying the hex is worth. An objective counts for little unless some unit could then walk in."""
+        assessment = self._assessment
+        skill = self._skill
+        objective = skill.objectives * assessment.objective_values.get(self._target, 0)
+        if all(option.ops_left < _OPS_TO_WALK_IN for option in self._options):
+            objective *= _LEFT_EMPTY
+        return skill.ground + objective + skill.counterattack * assessment.outwork_values.get(self._target, 0)
 
     def _close_ways_out(self, cell: int) -> None:
         self._ways_out.difference_update((cell, *self._terrain.beside(cell)))

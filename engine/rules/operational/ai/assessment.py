@@ -1,7 +1,8 @@
 """How the computer sees the position: where the enemy is, how hard he presses, and what is at stake."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ _NO_ENEMY = 99
 """The distance to the enemy when none is known."""
 _PRESSURE = np.array([0, 1, 0.8, 0.5, 0.25, 0.1], np.float32)
 """By distance, the share of an enemy's strength that bears on a hex."""
+_FARTHEST_MARCH = 20
+"""No enemy is expected to come more hexes than this to attack."""
 _SUPPORTING_RANGE = 6
 """Units within this many hexes of a fight could join it in their next turn."""
 _GUN_MOVE = 2
@@ -33,8 +36,8 @@ _GUN_MOVE = 2
 _FORT_STEP = 8
 """What a step of a strongpoint is worth, beside its points."""
 _TURNS_AHEAD = 3
-_GOAL_WORTH = 60
-"""What an objective is taken to be worth for being named in a goal, on top of its points."""
+_GOAL_WORTH = 150
+"""What a goal of holding objectives is taken to be worth. It is shared among them, on top of their points."""
 
 
 class Strengths(NamedTuple):
@@ -54,11 +57,37 @@ class Assessment:
         self.knowledge = knowledge
         self.plan = plan
         self.countries = knowledge.commanded_countries()
-        self.units = [regiment for regiment in knowledge.friends() if regiment.country in self.countries]
-        """The units that the seat commands."""
+        self.friends: Sequence[Regiment] = knowledge.friends()
+        self.units = [regiment for regiment in self.friends if regiment.country in self.countries]
+        """The friends that the seat commands."""
         self.turns_left = max(knowledge.last_turn - knowledge.turn, 0)
         self.missions = Missions(knowledge, plan, self.units)
         self._results: dict[tuple[str, int, int], tuple[str, ...]] = {}
+
+    def around(self, cells: Ints, radius: int) -> "Assessment":
+        """An assessment of only the units, of both sides, that could bear on a fight within a radius of some cells."""
+
+        def is_near(others: list[int]) -> list[bool]:
+            gaps = self.knowledge.terrain.gaps_to_nearest(np.array(others, np.int64), cells)
+            near: list[bool] = (gaps <= radius + NEAR).tolist()
+            return near
+
+        part = Assessment(self.knowledge, self.plan)
+        part.missions = self.missions
+        part.friends = list(compress(self.friends, is_near([unit.cell for unit in self.friends])))
+        part.units = [regiment for regiment in part.friends if regiment.country in self.countries]
+        part.known_enemies = list(compress(self.known_enemies, is_near([unit.cell for unit in self.known_enemies])))
+        part.targets = list(compress(self.targets, is_near(self.targets)))
+        return part
+
+    @cached_property
+    def known_enemies(self) -> list[KnownEnemy]:
+        return self.knowledge.enemies()
+
+    @cached_property
+    def targets(self) -> list[int]:
+        """The cells on land that the enemy is known to hold."""
+        return self.knowledge.targets()
 
     @cached_property
     def afloat(self) -> list[Regiment]:
@@ -66,11 +95,11 @@ class Assessment:
 
     @cached_property
     def enemies(self) -> dict[int, Strengths]:
-        """The cells on land that the enemy is known to hold."""
+        """The enemy's strengths in each of the `targets`."""
         forts = self.knowledge.forts
-        attacks = dict.fromkeys(self.knowledge.targets(), 0)
+        attacks = dict.fromkeys(self.targets, 0)
         defences = {cell: forts[cell].strength if cell in forts else 0 for cell in attacks}
-        for enemy in self.knowledge.enemies():
+        for enemy in self.known_enemies:
             if enemy.cell in attacks:
                 attacks[enemy.cell] += enemy.details.attack if enemy.details else GUESSED_STRENGTH
                 defences[enemy.cell] += enemy.details.defence if enemy.details else GUESSED_STRENGTH
@@ -104,9 +133,18 @@ class Assessment:
         return depth
 
     @cached_property
+    def enemies_near(self) -> list[KnownEnemy]:
+        """The known enemies who are near enough to any friend to matter in the next turn."""
+        if not self.friends:
+            return []
+        cells = np.array([enemy.cell for enemy in self.known_enemies], np.int64)
+        gaps = self.knowledge.terrain.gaps_to_nearest(cells, np.array([unit.cell for unit in self.friends]))
+        return list(compress(self.known_enemies, (gaps <= _FARTHEST_MARCH).tolist()))
+
+    @cached_property
     def threats(self) -> Threats:
         """Where the enemy could attack from, if no friend were in his way."""
-        return Threats(self.knowledge)
+        return Threats(self.knowledge, self.enemies_near)
 
     def _mask(self, cells: Iterable[int]) -> Mask:
         mask = np.zeros(self.knowledge.grid.size, bool)
@@ -133,7 +171,7 @@ class Assessment:
     def gun_cover(self) -> Ints:
         """For each cell, the defensive shifts of the best battery that is in range, or can follow the units there."""
         cover = np.zeros(self.knowledge.grid.size, np.int8)
-        for unit in self.knowledge.friends():
+        for unit in self.friends:
             if unit.kind.guns and not unit.afloat:
                 cells, _ = self.knowledge.terrain.within(unit.cell, unit.kind.guns.range + _GUN_MOVE)
                 cover[cells] = np.maximum(cover[cells], unit.kind.guns.defence)
@@ -165,7 +203,7 @@ class Assessment:
     @cached_property
     def _enemy_stacks(self) -> dict[int, list[KnownEnemy]]:
         stacks: dict[int, list[KnownEnemy]] = {}
-        for enemy in self.knowledge.enemies():
+        for enemy in self.known_enemies:
             stacks.setdefault(enemy.cell, []).append(enemy)
         return stacks
 
@@ -179,7 +217,7 @@ class Assessment:
     @cached_property
     def _own_strength(self) -> Ints:
         # Full strengths, since a replacement must leave the assessment as it was.
-        attacks = [(unit.cell, unit.kind.attack[-1]) for unit in self.knowledge.friends() if unit.fights]
+        attacks = [(unit.cell, unit.kind.attack[-1]) for unit in self.friends if unit.fights]
         return self._strength_near(attacks, _SUPPORTING_RANGE)
 
     @cached_property
@@ -206,13 +244,24 @@ class Assessment:
         horizon = max(min(knowledge.turn + _TURNS_AHEAD, knowledge.last_turn), knowledge.turn)
         turns = range(knowledge.turn, horizon + 1)
         values = {}
-        named = knowledge.named_objectives()
+        holds = [goal.aim.hold.objectives for goal in knowledge.open_goals if goal.aim.hold]
         for id, cell, holder, _ in knowledge.objectives():
             holding = sum(knowledge.points_for_holding(id, side, turn) for side in (0, 1) for turn in turns)
             capture = sum(knowledge.points_for_capture(id, side) for side in (0, 1) if side != holder)
-            values[cell] = holding / 2 + capture
-            if id in named:
-                values[cell] += _GOAL_WORTH
+            values[cell] = holding / 2 + capture + sum(_GOAL_WORTH / len(named) for named in holds if id in named)
+        return values
+
+    @cached_property
+    def outwork_values(self) -> dict[int, float]:
+        """For each hex beside one of the side's objectives, the value of that.
+
+        Guns can drive any garrison out, but only an enemy who starts his turn beside it has the OPs to walk in.
+        """
+        values: dict[int, float] = {}
+        for objective, value in self.objective_values.items():
+            if self.is_ours[objective]:
+                for cell, _ in self.knowledge.terrain.approaches(objective):
+                    values[cell] = values.get(cell, 0) + value
         return values
 
     @cached_property
@@ -224,10 +273,7 @@ class Assessment:
     def wariness(self, regiment: Regiment, skill: Skill) -> float:
         """How much a combat unit's safety counts, with 1 as usual. An attacker dares more as his time runs out."""
         wariness = self.plan.caution if self.plan else 1
-        mission = self.missions.of(regiment)
-        if mission.posture == "hold":
-            return wariness * skill.holding_caution
-        if mission.is_offensive and not self._is_content:
+        if self.missions.of(regiment).is_offensive and not self._is_content:
             time_gone = 1 - self.turns_left / max(self.knowledge.last_turn, 1)
             return wariness * (1 - time_gone * (1 - skill.last_turn_caution))
         return wariness

@@ -1,6 +1,7 @@
 """Choosing the attack that is worth most, and giving the orders for it."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 
 from engine.play.orders import Order
@@ -47,7 +48,7 @@ class AttackPlanner:
         if not regiment.supplied and regiment.bullets == 1:
             # Firing its last bullet would leave it isolated.
             reluctance += 2
-        return self._skill.effort * reluctance
+        return self._skill.effort * reluctance * self._assessment.wariness(regiment, self._skill)
 
     def _exposure(self, regiment: Regiment, cell: int, ops_spent: int, ignored: int) -> float:
         """What a unit would risk in a cell, so far as it would lack the OPs to leave again."""
@@ -73,7 +74,7 @@ class AttackPlanner:
         skill = self._skill
         action_cost = self._action_cost(regiment)
         if cells == [regiment.cell]:
-            return [Option(regiment, regiment.cell, 0, action_cost)]
+            return [Option(regiment, regiment.cell, 0, action_cost, regiment.ops)]
         costs = self._knowledge.reach(regiment).costs
         defenders = self._assessment.threats.units_in(target)
         exposure_now = self._exposure(regiment, regiment.cell, 0, defenders)
@@ -84,7 +85,7 @@ class AttackPlanner:
             if cell != regiment.cell:
                 exposure = max(self._exposure(regiment, cell, costs[cell], defenders) - exposure_now, 0)
                 move_cost = leaving + skill.op_cost * costs[cell] / 2 + skill.exposure * exposure
-            options.append(Option(regiment, cell, move_cost, action_cost))
+            options.append(Option(regiment, cell, move_cost, action_cost, regiment.ops - costs[cell]))
         return options
 
     def _gun_fire(self, battery: Regiment, target: int, may_move: bool, arrivals: Counter[int]) -> Fire | None:
@@ -135,7 +136,7 @@ class AttackPlanner:
         ratio = sum(regiment.attack for regiment in able) / max(assessment.enemies[target].defence, 1)
         # Each hex usually gives a shift, and the first two give two.
         promise = ratio + min(flanks, 2) + flanks
-        if target in assessment.objective_values:
+        if target in assessment.objective_values or target in assessment.outwork_values:
             promise += _OBJECTIVE_COLUMNS
         return promise
 
@@ -145,7 +146,7 @@ class AttackPlanner:
             return False
         return assessment.missions.may_move(regiment) and not assessment.is_withdrawing(regiment)
 
-    def _promising_targets(self, country: str) -> list[tuple[int, Candidates]]:
+    def _promising_targets(self, country: str, cells: Collection[int]) -> list[tuple[int, Candidates]]:
         """The few targets that are worth working out, each with the units that could be gathered against it."""
         assessment = self._assessment
         near = [
@@ -155,7 +156,7 @@ class AttackPlanner:
         ]
         mobile = [regiment for regiment in near if self._can_move(regiment)]
         static = [regiment for regiment in near if regiment not in mobile]
-        by_target = self._knowledge.attackers(assessment.enemies, mobile, static)
+        by_target = self._knowledge.attackers([cell for cell in assessment.enemies if cell in cells], mobile, static)
         ranked = sorted(by_target.items(), key=lambda option: -self._promise(*option))
         return ranked[: self._skill.targets_weighed]
 
@@ -181,12 +182,17 @@ class AttackPlanner:
         best = max(filter(None, assaults), key=lambda assault: assault.worth, default=None)
         return self._order_for(best) if best and best.worth > 0 else None
 
-    def seize_objective(self) -> Order | None:
-        """Have the unit that can best be spared enter an empty objective. The unit need not stay to keep it."""
+    def seize_objective(self, cells: Collection[int]) -> Order | None:
+        """Have the unit that can best be spared enter an empty objective among some cells. It need not stay there."""
         assessment = self._assessment
         knowledge = self._knowledge
         for cell, value in assessment.objective_values.items():
-            if assessment.is_ours[cell] or cell in assessment.enemies or knowledge.friends_at(cell):
+            if (
+                cell not in cells
+                or assessment.is_ours[cell]
+                or cell in assessment.enemies
+                or knowledge.friends_at(cell)
+            ):
                 continue
             options = [
                 option
@@ -205,7 +211,7 @@ class AttackPlanner:
         """The attack that the last move was made for, by those next to its target, if it is still worth making."""
         knowledge = self._knowledge
         target = knowledge.aim()
-        if target is None or target not in knowledge.targets():
+        if target is None or target not in self._assessment.targets:
             return None
         adjacent = [regiment for cell in self._terrain.beside(target) for regiment in knowledge.friends_at(cell)]
         assaults = []
@@ -214,12 +220,12 @@ class AttackPlanner:
             assaults.append(self._plan(country, target, able, may_move=False))
         return self._best_order(assaults)
 
-    def next_attack(self) -> Order | None:
-        """The best attack anywhere, or the move that prepares it."""
+    def next_attack(self, cells: Collection[int]) -> Order | None:
+        """The best attack on any of some cells, or the move that prepares it."""
         return self._best_order(
             [
                 self._plan(country, target, able, may_move=True)
                 for country in self._assessment.countries
-                for target, able in self._promising_targets(country)
+                for target, able in self._promising_targets(country, cells)
             ]
         )

@@ -1,6 +1,7 @@
 """The hexes that should lie in a zone of control: the front, the lines of supply, and the ring of a pocket."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -13,9 +14,11 @@ from engine.rules.operational.state.units import Regiment
 _QUIET_FRONT = 0.4
 """How much a hex of the front counts while no enemy is known to be near it."""
 _ATTACKERS_FRONT = 0.3
-"""How much the front counts for a unit that is attacking."""
+"""How much the front counts for a unit that is attacking, where the enemy is near."""
 _GREAT_PRIZE = 200
 """The approaches to an objective of this value count fully."""
+_JOINING = 0.5
+"""What each covered hex beside it adds to the worth of covering one."""
 _SOURCE = 4
 """How many hexes of a line of supply its source counts as."""
 _OUTWEIGHED = 0.45
@@ -33,9 +36,10 @@ class Cover:
         self._defensive: dict[int, float] = {}
         self._offensive: dict[int, float] = {}
         """What covering each cell is worth to a unit that is defending, and to one that is attacking."""
-        for cell in assessment.plan.front if assessment.plan else ():
+        front = assessment.plan.front if assessment.plan else ()
+        for cell in front:
             worth = skill.front * self._importance(cell)
-            self._add([cell], worth, _ATTACKERS_FRONT * worth)
+            self._add([cell], worth, _ATTACKERS_FRONT * worth if assessment.depth[cell] < FAR else 0)
         for objective, value in assessment.objective_values.items():
             self._add(self._approaches(objective), skill.approaches * min(value, _GREAT_PRIZE) / _GREAT_PRIZE, 0)
         self._add(self._threatened_lines(), skill.supply_line, skill.supply_line)
@@ -87,9 +91,17 @@ class Cover:
         worths = self._offensive if self._assessment.missions.of(regiment).is_offensive else self._defensive
         covers = self._layout.covers
 
+        beside = self._terrain.beside
+
+        @cache
+        def worth_of_covering(cell: int) -> float:
+            if cell not in worths or covers(cell):
+                return 0
+            # One gap lets the enemy through, so a hex counts for more where it joins others that are covered.
+            joins = sum(near in worths and covers(near) for near in beside(cell))
+            return worths[cell] * (1 + _JOINING * min(joins, 2))
+
         def worth_of(post: int) -> float:
-            return sum(
-                worths[cell] for cell in (post, *self._terrain.beside(post)) if cell in worths and not covers(cell)
-            )
+            return sum(map(worth_of_covering, (post, *beside(post))))
 
         return np.array([worth_of(cell) if cell in self._posts else 0.0 for cell in cells])

@@ -67,7 +67,7 @@ class Layout:
             for neighbour in self._terrain.beside(cell):
                 self._steps_beside[neighbour] += fort.steps
                 self._zones[neighbour] += knowledge.settings.movement.strongpoint_zone
-        for regiment in knowledge.friends():
+        for regiment in assessment.friends:
             self.put(regiment, regiment.cell)
 
     def _add_steps(self, cell: int, steps: int) -> None:
@@ -101,7 +101,8 @@ class Layout:
 
     def screen(self) -> None:
         """From now on, count on the combat units to hinder the enemy's march, where they are placed."""
-        self.threats = Threats(self._knowledge, {cell: steps for cell, steps in self.steps.items() if steps})
+        screen = {cell: steps for cell, steps in self.steps.items() if steps}
+        self.threats = Threats(self._knowledge, self._assessment.enemies_near, screen)
 
     def _defenders_of(self, stack: tuple[Regiment, ...]) -> _Defenders:
         if stack not in self._defenders:

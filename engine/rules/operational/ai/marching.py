@@ -29,6 +29,8 @@ _HASTE = 4
 """What an OP's march towards its exit is worth to a unit that must leave the map."""
 _BREAK_OUT = 4
 """What each hex nearer to supply is worth to a unit that is cut off."""
+_GARRISON_PER_THREAT = 0.3
+"""A garrison with this share of the strength that threatens it earns half the worth of guarding."""
 _MOST_RELIEF = 6
 """How much worse than the best so far a cell may be, and still be weighed for the help that it gives to others."""
 _FINALISTS = 5
@@ -63,11 +65,11 @@ class MovePlanner:
         self._is_landing = any(regiment.mode == "amphibious" for regiment in assessment.afloat)
 
     def _progress(self, regiment: Regiment, cells: Ints) -> Floats:
-        """The worth of being near its goal. A defender is in less of a hurry, and need not be on the very hex."""
+        """The worth of being near its goal. A unit that has a post need not be on the very hex."""
         ops_to_go = self._assessment.costs_to_goal(regiment).at(cells)
         posture = self._missions.of(regiment).posture
         if posture in ("hold", "reserve", "form_up"):
-            ops_to_go = np.maximum(ops_to_go, _AT_POST) / 2
+            ops_to_go = np.maximum(ops_to_go, _AT_POST)
         progress: Floats = -self._skill.progress * ops_to_go
         return progress
 
@@ -101,23 +103,43 @@ class MovePlanner:
         mates = self._knowledge.division_mates(regiment)
         if not mates or not self._skill.cohesion:
             return
-        farthest_mate = self._terrain.gaps(cells, np.array([self._layout.positions[mate] for mate in mates])).max(
+        positions = self._layout.positions
+        farthest_mate = self._terrain.gaps(cells, np.array([positions.get(mate, mate.cell) for mate in mates])).max(
             axis=1
         )
         too_far = clamp(farthest_mate - self._knowledge.integrity_radius(regiment), 2)
         importance = np.where(self._assessment.depth[cells] <= NEAR, 1, 0.3)
         worth -= too_far * (self._skill.cohesion * importance)
 
-    def _weigh_objectives(self, reach: Reach, worth: Floats) -> None:
-        """Add the worth of taking an objective, or of guarding an empty one that is threatened."""
+    def _garrison_worth(self, regiment: Regiment, objective: int) -> float:
+        """The share of an objective's value that a unit earns by standing in it."""
         assessment = self._assessment
-        for cell, value in assessment.objective_values.items():
-            if cell not in reach.costs or self._layout.steps[cell]:
-                continue
-            if not assessment.is_ours[cell]:
-                worth[reach.cells == cell] += self._skill.objectives * value
-            elif assessment.threat[cell] or cell in assessment.threats.exposed:
-                worth[reach.cells == cell] += self._skill.held_objective * value
+        garrison = sum(unit.defence for unit in self._layout.stacks.get(objective, ()) if unit.fights)
+        if not assessment.is_ours[objective]:
+            return 0 if garrison else self._skill.objectives
+        if not assessment.threat[objective] and objective not in assessment.threats.exposed:
+            return 0
+        # The stronger the enemy near it, the more a second and a third unit add.
+        enough = _GARRISON_PER_THREAT * assessment.threat.item(objective) + 1
+        with_it = garrison + regiment.defence
+        return self._skill.held_objective * (with_it / (with_it + enough) - garrison / (garrison + enough))
+
+    def _weigh_outworks(self, objective: int, value: float, reach: Reach, worth: Floats) -> None:
+        """Add the worth of filling the hexes between one of the side's objectives and an enemy who is near."""
+        depth = self._assessment.depth
+        if self._assessment.is_ours[objective] and depth[objective] <= NEAR + 1:
+            for cell in self._terrain.beside(objective):
+                if depth[cell] <= depth[objective] and not self._layout.steps[cell]:
+                    worth[reach.cells == cell] += self._skill.outworks * value
+
+    def _weigh_objectives(self, regiment: Regiment, reach: Reach, worth: Floats) -> None:
+        """Add the worth of taking an objective, or of guarding one that is threatened."""
+        is_tired = self._assessment.is_tired(regiment)
+        for cell, value in self._assessment.objective_values.items():
+            # A tired unit stays for an objective only if nobody has relieved it.
+            if cell in reach.costs and not (is_tired and self._layout.steps[cell]):
+                worth[reach.cells == cell] += value * self._garrison_worth(regiment, cell)
+                self._weigh_outworks(cell, value, reach, worth)
 
     def _combat_worth(self, regiment: Regiment, reach: Reach) -> Floats:
         cells = reach.cells
@@ -125,9 +147,7 @@ class MovePlanner:
         unsupplied = ~self._assessment.is_supplied[regiment.country][cells]
         worth[unsupplied] -= self._skill.out_of_supply * self._supply_need(regiment)
         self._weigh_cohesion(regiment, cells, worth)
-        if regiment.entrenched:
-            worth[_STAY] += self._skill.stay_entrenched
-        self._weigh_objectives(reach, worth)
+        self._weigh_objectives(regiment, reach, worth)
         return worth
 
     def _is_at_its_post(self, regiment: Regiment) -> bool:
@@ -139,6 +159,13 @@ class MovePlanner:
         """Whether a unit need not weigh a move, being dug in at its post and left in peace."""
         distance = self._assessment.distance_to_enemy[regiment]
         return regiment.supplied and regiment.entrenched and distance >= FAR and self._is_at_its_post(regiment)
+
+    def _staying_worth(self, regiment: Regiment) -> float:
+        """The worth of not moving, which is nothing to a combat unit that has somewhere to go and a clear road."""
+        is_on_its_way = regiment.fights and self._missions.of(regiment).posture in ("attack", "march", "withdraw")
+        if is_on_its_way and self._assessment.distance_to_enemy[regiment] >= FAR:
+            return 0
+        return self._skill.rest + (self._skill.stay_entrenched if regiment.entrenched else 0)
 
     def _worth(self, regiment: Regiment, reach: Reach) -> Floats:
         """What each cell in reach is worth to a unit, leaving aside the enemy's attacks."""
@@ -152,7 +179,7 @@ class MovePlanner:
         if self._is_landing:
             # The beaches are kept clear for those who have yet to land.
             worth[self._terrain.beach[cells] & self._knowledge.sea_lanes[self._knowledge.side][cells]] -= STEP_WORTH / 2
-        worth[_STAY] += self._skill.rest
+        worth[_STAY] += self._staying_worth(regiment)
         return worth
 
     def _added_risk(self, regiment: Regiment, cell: int, affected: list[int]) -> float:
@@ -188,11 +215,10 @@ class MovePlanner:
                     weighed[cell] -= caution * self._added_risk(regiment, cell, layout.neighbouring_stacks(cell))
         return max(finalists, key=weighed.__getitem__, default=regiment.cell)
 
-    def _place(self, regiments: list[Regiment], caution: float) -> None:
-        for regiment in regiments:
-            self._layout.lift(regiment)
-            wariness = self._assessment.wariness(regiment, self._skill)
-            self._layout.put(regiment, self._best_cell(regiment, caution * wariness))
+    def _place(self, regiment: Regiment, caution: float) -> None:
+        """Put a combat unit that has been lifted in its best cell."""
+        wariness = self._assessment.wariness(regiment, self._skill)
+        self._layout.put(regiment, self._best_cell(regiment, caution * wariness))
 
     def _legs(self, movers: list[Regiment]) -> list[Leg]:
         """The moves that bring about the layout. One into a hex that is full waits until another has left it."""
@@ -234,11 +260,18 @@ class MovePlanner:
         movers = self._movers(units)
         fighters = [regiment for regiment in movers if regiment.fights]
         followers = [regiment for regiment in movers if not regiment.fights]
-        for regiment in followers:
+        tired = [regiment for regiment in fighters if self._assessment.is_tired(regiment)]
+        fresh = [regiment for regiment in fighters if regiment not in tired]
+        # The fresh units choose as if the tired ones had gone, and so relieve them.
+        for regiment in tired + followers:
             self._layout.lift(regiment)
         # The first round is bold, or no unit would be the first to go where several together are safe.
         for share in self._skill.rounds:
-            self._place(fighters, share * self._skill.caution)
+            for regiment in fresh:
+                self._layout.lift(regiment)
+                self._place(regiment, share * self._skill.caution)
+        for regiment in tired:
+            self._place(regiment, self._skill.caution)
         self._layout.screen()
         for regiment in followers:
             self._layout.put(regiment, self._best_cell(regiment, self._skill.support_caution))

@@ -2,10 +2,11 @@
 
 from engine.play.orders import Order
 from engine.rules.operational.ai import goals, placing, sailing
-from engine.rules.operational.ai.assessment import Assessment
+from engine.rules.operational.ai.assessment import FAR, Assessment
 from engine.rules.operational.ai.attacking import AttackPlanner
 from engine.rules.operational.ai.chores import Chores
 from engine.rules.operational.ai.marching import MovePlanner
+from engine.rules.operational.ai.sectors import sectors
 from engine.rules.operational.ai.skills import Skill
 from engine.rules.operational.schema.orders import EndTurn
 from engine.rules.operational.view.view import OperationalView
@@ -15,8 +16,13 @@ def _attack(assessment: Assessment, skill: Skill) -> Order | None:
     # Marches are sped up only once no attack is left to make, so there is no need to look again.
     if any(regiment.extended for regiment in assessment.units):
         return None
-    attacks = AttackPlanner(assessment, skill)
-    return attacks.as_planned() or attacks.seize_objective() or attacks.next_attack()
+    if order := AttackPlanner(assessment, skill).as_planned():
+        return order
+    for sector, cells in sectors(assessment, max(skill.gather_range, FAR)):
+        attacks = AttackPlanner(sector, skill)
+        if order := attacks.seize_objective(cells) or attacks.next_attack(cells):
+            return order
+    return None
 
 
 def choose_order(view: OperationalView, skill: Skill) -> Order:

@@ -10,20 +10,23 @@ STEP_WORTH = 10
 _DOCTRINE = Doctrine(
     defenders_edge=1.1,
     even_losses=0.3,
+    # Each attack finds its own flanks, so a march round one gains nothing.
+    flank_bonus=1,
     group_size=3,
-    guard=0.4,
-    most_guards=0.3,
-    attack_reserve=0.1,
+    # A divided force is beaten in detail, so an attack leaves only a garrison behind it.
+    guard=0.1,
+    most_guards=0.1,
+    attack_reserve=0,
     form_up_distance=3,
     longest_wait=1,
     walkover=2,
     spare_turns=3,
     forward_distance=2,
-    counterattack_distance=4,
+    counterattack_distance=2,
     counterattack_odds=1.5,
-    longest_approach=2,
+    longest_approach=3,
     holds_a_front=True,
-    attack_share=0.8,
+    attack_share=1,
     frontage=2,
 )
 
@@ -57,16 +60,16 @@ class Skill:
     """What it is worth to drive the enemy back."""
     pursuit: float = 0.5
     """How much more it expects of an overrun, after which its units can attack again."""
-    objectives: float = 1
+    objectives: float = 1.2
     """How much it weighs the points of an objective that it could take."""
+    counterattack: float = 0.35
+    """The share of its own objective's value that driving the enemy from beside it is worth."""
 
     # The enemy's attacks
     caution: float = 0.5
     """How much it weighs the attacks that a combat unit's hex invites."""
-    last_turn_caution: float = 0.3
+    last_turn_caution: float = 0.1
     """The share of it that is left to an attacker by the last turn, if his side is not yet winning."""
-    holding_caution: float = 0.7
-    """The share of it that applies to a unit that is holding ground."""
     support_caution: float = 0.5
     """The same for any other unit."""
     overrun_fear: float = 0.7
@@ -77,11 +80,13 @@ class Skill:
     # Places
     progress: float = 0.8
     """What an OP's march towards its goal is worth."""
-    held_objective: float = 0.4
-    """The share of an objective's value that guarding it is worth."""
+    held_objective: float = 1.5
+    """The share of an objective's value that the strongest guard is worth."""
+    outworks: float = 0.25
+    """The share of it that standing in a hex between the objective and the enemy is worth."""
     front: float = 3
     """What it is worth to cover one more hex of the front with a zone of control."""
-    approaches: float = 4
+    approaches: float = 10
     """The same for a hex in front of a threatened objective."""
     supply_line: float = 0.5
     """The same for a hex of a supply line that the enemy could get to."""

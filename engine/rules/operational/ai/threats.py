@@ -3,7 +3,7 @@
 A set of enemy units is a whole number with a bit for each, since a march weighs thousands of them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,6 @@ GUESSED_KIND = Definition()
 """For a unit that shows only its nationality."""
 _INTEGRITY = 1.2
 """What the enemy's divisions are taken to add to his strength."""
-_FARTHEST = 24
-"""An enemy who is more hexes than this from every friend is left out."""
 _GUN_MOVE = 1
 """How many hexes his guns are expected to come forward for an attack."""
 
@@ -50,16 +48,6 @@ def _attacker(enemy: KnownEnemy) -> Attacker:
     return Attacker(enemy.cell, enemy.details.kind, _INTEGRITY * enemy.details.attack, enemy.details.steps)
 
 
-def _enemies_near(knowledge: OperationalKnowledge) -> list[KnownEnemy]:
-    """The known enemies who are near enough to any friend to matter in the next turn."""
-    enemies = knowledge.enemies()
-    if not enemies or not knowledge.friends():
-        return []
-    friendly_cells = np.array([regiment.cell for regiment in knowledge.friends()])
-    gaps = knowledge.terrain.gaps_to_nearest(np.array([enemy.cell for enemy in enemies]), friendly_cells)
-    return [enemy for enemy, gap in zip(enemies, gaps.tolist(), strict=True) if gap <= _FARTHEST]
-
-
 def _bits(units: int) -> Iterator[int]:
     """The number of each unit in a set."""
     while units:
@@ -71,11 +59,12 @@ def _bits(units: int) -> Iterator[int]:
 class Threats:
     """Where the enemy's combat units could go, if only the ground and a `screen` of friendly steps hindered them."""
 
-    def __init__(self, knowledge: OperationalKnowledge, screen: dict[int, int] | None = None) -> None:
+    def __init__(
+        self, knowledge: OperationalKnowledge, enemies: Sequence[KnownEnemy], screen: dict[int, int] | None = None
+    ) -> None:
         self._knowledge = knowledge
         self._terrain = knowledge.terrain
         self._cap = knowledge.settings.movement.penalty_cap
-        enemies = _enemies_near(knowledge)
         self.attackers = [
             _attacker(enemy)
             for enemy in enemies

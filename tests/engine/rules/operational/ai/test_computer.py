@@ -59,7 +59,8 @@ def test_it_surrounds_an_enemy_that_it_cannot_shift(level):
     sector = Sector().always("-")
     sector.objective(13)
     units, _ = [sector.add(US, 11) for _ in range(4)], sector.add(DE, 13, attack=[1, 1, 1])
-    assert len({where(game, id) for game in [played(sector, level, 3)] for id in units} & set(RING)) >= 3
+    game = played(sector, level, 3)
+    assert all(any(GRID.distance(where(game, id), way_out) <= 1 for id in units) for way_out in RING)
 
 
 @competent
