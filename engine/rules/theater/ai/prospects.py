@@ -19,17 +19,23 @@ _SPREAD = 2
 """The hexes from another line unit of its corps within which a unit is with it."""
 _STRAYING = 1.5
 """What each MP costs a unit that goes beyond its leash."""
-_SUPPORT_GREED = 0.3
+_SUPPORT_GREED = 0.5
 _SUPPORT_SHYNESS = 4
 """Headquarters and artillery care little for ground, and pay this for each hex too near the enemy."""
 _SUPPORT_DEPTH = 0.25
 """The share of that which they pay for each hex from the rear."""
+_ABROAD = 0.35
+"""How much a unit that defends a sector cares for ground that was never its side's."""
 _SAFE_DEPTH = 2
 """The hexes from the rear within which a supply line is hard to cut."""
 _DEPTH_DOUBLING = 4
 """The hexes from the rear at which being out of supply costs double."""
 _INSECURE = 0.4
 """The share of its hunger that a unit feels if the enemy could cut it off with one step."""
+_HAS_LAST_WORD = 0.1
+"""How much of that the side feels that gives its orders second, and so can usually mend its supply in time."""
+_FRAILTY = 1.5
+"""How much more a unit feels, for each line unit's worth by which its loss would cost more than its size."""
 _RELIEF = 2.5
 """How many times its own hunger it is worth to open a friend's supply, since he then regains readiness too."""
 _STAND_OFF = 5
@@ -72,16 +78,25 @@ class Prospects:
         vigour = (self._assessment.fighters[division].readiness - self._skill.weary) / _FULL_VIGOUR
         return task.pull * min(max(vigour, 0), 1)
 
+    def _greed(self, division: Division, task: Task) -> float:
+        """How much a unit weighs the hexes that it takes. One that is cut off thinks first of its way out."""
+        if task.has_sector and (division.supplied or not self.wear.future):
+            return self._skill.sector_greed
+        return self._skill.greed * (_SUPPORT_GREED if division.kind.supports else 1)
+
     def _for_ground(self, division: Division, task: Task, moves: Sequence[Move]) -> list[float]:
         """What each move does for the unit's task, and takes of the enemy's ground."""
         gains = self._positions.gains.data
         pull = self.pull(division, task)
-        greed = self._skill.greed * (_SUPPORT_GREED if division.kind.supports else 1)
+        greed = self._greed(division, task)
+        abroad = greed * (_ABROAD if task.has_sector else 1)
+        first_owners = self._knowledge.first_owners.data
+        side = self._knowledge.side
         worths = []
         for move, to_go in zip(moves, self.ways.mps_to(task.place, [move.end for move in moves]), strict=True):
             worth = 0.0
             for cell in move.path:
-                worth += greed * gains[cell]
+                worth += (greed if first_owners[cell] == side else abroad) * gains[cell]
             if to_go > task.slack:
                 worth -= pull * (to_go - task.slack)
             if to_go > task.leash:
@@ -89,9 +104,9 @@ class Prospects:
             worths.append(worth)
         return worths
 
-    def _for_cohesion(self, division: Division, moves: Sequence[Move]) -> list[float]:
+    def _for_cohesion(self, division: Division, task: Task, moves: Sequence[Move]) -> list[float]:
         corps = self._positions.corps_cells(division)
-        if not corps:
+        if not corps or (task.has_sector and not division.kind.supports):
             return [0.0] * len(moves)
         gaps = self._knowledge.terrain.gaps(np.array([move.end for move in moves]), np.array(corps)).min(axis=1)
         worths: list[float] = (np.maximum(gaps - _SPREAD, 0) * -self._skill.cohesion).tolist()
@@ -122,25 +137,34 @@ class Prospects:
         if self._skill.encircles:
             pocket = self._skill.pocket * self.wear.future
             worths = [pocket * size for size in lines.enemies_cut_off(moves)]
+        if task.has_sector and division.supplied and self.wear.future:
+            ahead = self._skill.foresight
+            worths = [worth + ahead * cells for worth, cells in zip(worths, lines.ground_ahead(moves), strict=True)]
         if task.holds_line:
             line = self._skill.line * self.wear.future
             worths = [worth + line * cells for worth, cells in zip(worths, lines.frontier_covered(moves), strict=True)]
         return worths
 
+    def _worry(self, division: Division) -> float:
+        """How much a unit minds a supply line that could be cut. A weak one that is cut off is soon destroyed."""
+        fighter = self._assessment.fighters[division]
+        return (_HAS_LAST_WORD if self._knowledge.moves_last else 1) + _FRAILTY * (fighter.stake - fighter.size)
+
     def of(self, division: Division, task: Task, moves: Sequence[Move]) -> list[Prospect]:
         """The prospects of some of a unit's moves."""
         hunger = self._skill.hunger * self.wear.future
-        exposure = self._skill.exposure * self.wear.future
+        worry = self._worry(division)
+        exposure = self._skill.exposure * self.wear.future * worry
         depths = self._assessment.steps_from_rear.data
         parts = self._for_ground(division, task, moves), self._for_front(division, task, moves)
-        worths = map(sum, zip(*parts, self._for_cohesion(division, moves), strict=True))
+        worths = map(sum, zip(*parts, self._for_cohesion(division, task, moves), strict=True))
         prospects = []
         for move, worth, supply in zip(moves, worths, self.supply(division, moves), strict=True):
             depth = depths[move.end]
             if not supply.is_open:
                 worth -= hunger * (1 + depth / _DEPTH_DOUBLING)
             elif not supply.is_secure:
-                worth -= hunger * _INSECURE
+                worth -= hunger * _INSECURE * worry
             if depth > _SAFE_DEPTH:
                 worth -= exposure * (depth - _SAFE_DEPTH)
             prospects.append(Prospect(move, worth + _RELIEF * hunger * supply.relieved, supply.is_open))

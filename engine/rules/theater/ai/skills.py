@@ -44,41 +44,45 @@ class Skill:
     deploys: bool = True
     """Whether it weighs each unit's deployment and each aircraft's mission, or leaves them to its staff."""
 
-    push: float = 0.7
+    push: float = 0.9
     """What an MP's march towards an attack's goal is worth."""
-    tether: float = 0.1
-    """Likewise towards a place that is to be held, while the unit is still near it."""
-    greed: float = 1.8
+    tether: float = 0.2
+    """Likewise towards a place that is to be held."""
+    greed: float = 2.1
     """How much it weighs the hexes that a move takes."""
+    sector_greed: float = 3.8
+    """Likewise for a defender that has a whole sector, and nothing to do but keep as much ground as it can."""
+    foresight: float = 0.8
+    """What each hex that such a unit could win back in the next turn is worth."""
     freshness: float = 0.8
     """What a point of a line unit's readiness is worth, when it has half left."""
     equipment: float = 200
     """What the equipment of an average line unit is worth."""
-    mourning: float = 0.08
+    mourning: float = 0.1
     """The share of a line unit that a weak one counts for, for each point of score that its loss would cost."""
     caution: float = 1
     """How much it weighs the attacks that a hex invites."""
     trap: float = 1
     """How many more of those it expects if it is out of supply, and too slow to break away."""
-    keenness: float = 1
+    keenness: float = 1.1
     """How much it weighs the harm that its own attacks do."""
-    finishing: float = 1.8
+    finishing: float = 2.6
     """How much more that harm counts if the enemy is out of supply, or holds a key point."""
-    prize: float = 1.4
+    prize: float = 1.7
     """How many times its chance of taking a key point an assault counts for, since it makes the next one easier."""
     together: float = 0.7
     """The share of the units that are gathering for an assault that must be able to join it."""
-    least_chance: float = 0.08
+    least_chance: float = 0.06
     """The chance of clearing a key point that is not worth the readiness that a better attack will need."""
-    hunger: float = 10
+    hunger: float = 11
     """What it costs a line unit to be out of supply, apart from the readiness that it does not regain."""
     exposure: float = 1
     """What each hex of a supply line that could easily be cut costs."""
-    pocket: float = 12
+    pocket: float = 16
     """What it is worth to cut an enemy line unit's supply."""
     line: float = 0.7
     """What it is worth to cover a hex of the frontier that no friend covers."""
-    cohesion: float = 0.4
+    cohesion: float = 0.3
     """What it costs to stand a hex too far from its corps."""
     weary: float = 40
     """The readiness at which a unit stops to rest."""

@@ -1,4 +1,4 @@
-"""Whose supply a move would cut or open, on either side, and how much of the frontier it would cover."""
+"""Whose supply a move would cut or open, on either side, and what ground it would cover or threaten."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -14,6 +14,9 @@ from engine.rules.theater.ai.moves import Move
 _BLOCK = 32
 _MARGIN = 12
 """Supply is traced within a square block of the map and a margin around it, so that a large map costs no more."""
+
+_TOWN = 4
+"""How many more hexes of open country an urban one counts for."""
 
 Block = tuple[int, int]
 
@@ -69,6 +72,9 @@ class SupplyLines:
         self._sets = sets
         self._own_ground = sets.where(knowledge.owners == knowledge.side)
         self._enemy_ground = sets.where(knowledge.owners == knowledge.enemy_side)
+
+        self._homeland = sets.where(knowledge.first_owners == knowledge.side)
+        self._urban = sets.where(knowledge.terrain.urban)
 
         def sources(side: int, other: int) -> CellSet:
             marked = sets.of(source.cell for source in knowledge.sources if source.side != other)
@@ -170,3 +176,14 @@ class SupplyLines:
         facing = sets.spread(self._enemy_ground & self._net("joined", self._enemy_sources, self._enemy_ground))
         uncovered = self._own_ground & facing & ~sets.spread(self._friends)
         return [(sets.spread(sets.only(move.end)) & uncovered).bit_count() for move in moves]
+
+    def ground_ahead(self, moves: Sequence[Move]) -> list[int]:
+        """For each move, the side's lost and unguarded cells within two hexes of its end. A town counts for several."""
+        sets = self._sets
+        unguarded = self._enemy_ground & self._homeland & ~self._beside_enemy
+        towns = unguarded & self._urban
+        counts = []
+        for move in moves:
+            near = sets.spread(sets.spread(sets.only(move.end)))
+            counts.append((near & unguarded).bit_count() + _TOWN * (sets.spread(near) & towns).bit_count())
+        return counts

@@ -12,11 +12,13 @@ from engine.rules.theater.state.units import Division
 _IN_PLACE = 6
 """The MPs from its place within which a unit has got there."""
 _POSITION = 10
-_SECTOR = 32
-"""The MPs that a defender may go from a position that the designer named, and from any other place."""
-_ON_THE_FRONT = 3
-"""How many times more it matters to be at a post of the front, which leaves a gap otherwise."""
-_URGENT = 4
+_ELSEWHERE = 24
+_SECTOR = 40
+"""The MPs that a defender may go from a position that the designer named, from one of the commander's, and from where
+it began if it was told only to defend."""
+_IN_A_SECTOR = 0.2
+"""The share of the usual pull that draws such a unit back there."""
+_URGENT = 10
 """What an MP's march is worth to a unit that must get somewhere."""
 
 
@@ -32,6 +34,8 @@ class Task(NamedTuple):
     """Those beyond which it goes only in great need."""
     holds_line: bool = False
     """Whether it should cover the frontier where no friend does."""
+    has_sector: bool = False
+    """Whether it should go wherever there is ground to be won back."""
     may_attack: bool = True
     may_move: bool = True
     is_urgent: bool = False
@@ -39,12 +43,16 @@ class Task(NamedTuple):
 
 
 def _defence(assessment: Assessment, division: Division, assignment: Assignment) -> Task:
-    sector = dict(zip(assignment.units, assignment.sector, strict=False))
-    has_position = assessment.knowledge.designers_orders(division.formation).last and assignment.job == "guard"
-    leash = _POSITION if has_position else _SECTOR
-    if division.id in sector:
-        return Task(sector[division.id], _ON_THE_FRONT * assessment.skill.tether, 1, leash, holds_line=True)
-    return Task(assignment.place, assessment.skill.tether, _IN_PLACE, leash, holds_line=assignment.task != "reserve")
+    """The task of holding a post of the front, a position that the designer named, a whole sector, or a place."""
+    tether = assessment.skill.tether
+    posts = dict(zip(assignment.units, assignment.sector, strict=False))
+    if division.id in posts:
+        return Task(posts[division.id], 2 * tether, slack=1, leash=_ELSEWHERE, holds_line=True)
+    if assignment.job != "guard" or not assignment.orders:
+        return Task(assignment.place, tether, _IN_PLACE, _ELSEWHERE, holds_line=assignment.task != "reserve")
+    if assessment.knowledge.designers_orders(division.formation).last:
+        return Task(assignment.place, tether, _IN_PLACE, _POSITION, holds_line=True)
+    return Task(assignment.place, _IN_A_SECTOR * tether, _IN_PLACE, _SECTOR, has_sector=True)
 
 
 def _standing_still(assessment: Assessment, division: Division, assignment: Assignment) -> Task:
@@ -67,6 +75,8 @@ def _task(assessment: Assessment, division: Division, assignment: Assignment) ->
             return _defence(assessment, division, assignment)
         case "march" if assignment.job in ("guard", "front") and not assignment.route:
             return _defence(assessment, division, assignment)
+        case "support" if assignment.orders == "guard":
+            return Task(place, _IN_A_SECTOR * skill.tether, _IN_PLACE, has_sector=True)
         case "form_up" | "support":
             return Task(place, skill.push, _IN_PLACE)
         case "support_by_fire":

@@ -58,7 +58,7 @@ def test_it_garrisons_a_threatened_key_city_and_retakes_a_lost_one(level):
 def test_a_defender_prefers_good_ground(level):
     (
         (front := Front()).paint("city", (5, 13)),
-        front.formation(BLUE, orders={"stance": "defend"}),
+        front.formation(BLUE, orders={"stance": "defend", "waypoints": [at(14)]}),
         front.side(BLUE, fair=100),
     )
     id, _ = front.add(BLUE, 14, part(light=100)), front.add(RED, 12, part(plain=400), size="corps")

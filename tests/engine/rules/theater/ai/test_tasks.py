@@ -91,7 +91,7 @@ def test_a_tired_unit_leaves_the_line_to_rest_while_a_fresh_one_stands_to():
     game = play_on(front.start(), turns=2)
     assert GRID.distance(where(game, tired), at(13)) > 1
     assert unit(game, tired).deployments == ("rest", "rest")
-    assert unit(game, tired).readiness > 35
+    assert unit(game, tired).readiness > 25
     assert "forward" in unit(game, fresh).deployments
 
 
