@@ -22,8 +22,10 @@ _SPENDING_TURNS = 8
 
 def invasion(knowledge: TheaterKnowledge, plan: Plan | None) -> Invade | None:
     """The order to invade a neutral, if the plan leads an attack into one."""
+    if plan is None:
+        return None
     for country, land in knowledge.invadable().items():
-        for assignment in plan.assignments if plan else ():
+        for assignment in plan.assignments:
             if assignment.job in ("march", "attack", "pin") and land[assignment.goal]:
                 return Invade(country=country, reason="Its orders lead through the country.")
     return None

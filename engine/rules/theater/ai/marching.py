@@ -96,7 +96,9 @@ class MovePlanner:
 
     def _crossing(self, division: Division) -> Move | None:
         """The route that a unit should take from where it stands, if any lies on its way."""
-        for route in self._knowledge.usable_crossings(division) if self._may_travel else ():
+        if not self._may_travel:
+            return None
+        for route in self._knowledge.usable_crossings(division):
             mps = self._knowledge.mps_to(self._tasks[division].place)
             if mps[route.end] + route.mps_needed <= mps[division.cell] < FAR:
                 return Move(route.end, division.mps, (route.entry,))

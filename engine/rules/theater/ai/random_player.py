@@ -49,9 +49,10 @@ def _attack(knowledge: TheaterKnowledge, dice: Dice) -> Directive:
 
 def random_order(knowledge: TheaterKnowledge, dice: Dice) -> Order:
     """The next order of the deciding seat."""
-    for division in knowledge.commanded_units if knowledge.own_ways else ():
-        if knowledge.may_leave(division) and dice.chance(_ACTS):
-            return Leave(unit=division.id, reason="Its goals take it off the map.")
+    if knowledge.own_ways:
+        for division in knowledge.commanded_units:
+            if knowledge.may_leave(division) and dice.chance(_ACTS):
+                return Leave(unit=division.id, reason="Its goals take it off the map.")
     directives = knowledge.orders_given.count(Directive.kind)
     if directives == 0:
         return _travel(knowledge, dice)
