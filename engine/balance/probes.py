@@ -21,8 +21,8 @@ TRICKS: dict[Probe, str] = {
 """What each probe does, as in “it wins by never moving”."""
 
 _LEAVE = "leave"
-_SPARE_TURNS = 1.5
-"""How much sooner than it must a grab sets out, since ground and traffic slow it."""
+_DELAYS = 1.5
+"""What a grab multiplies its time on the road by, since traffic and the enemy slow it."""
 
 
 def can_idle(ruleset: Ruleset) -> bool:
@@ -117,7 +117,7 @@ class ProbePlayer:
                 goals = stakes.wanted or stakes.held
                 turns = {cell: picture.turns(unit.kind, unit.pace, unit.cell, cell) for cell in goals}
                 goal = min(turns, key=turns.__getitem__)
-                if self._probe == "rush" or turns[goal] + _SPARE_TURNS >= stakes.turns_left(goal):
+                if self._probe == "rush" or turns[goal] * _DELAYS + 1 >= stakes.turns_left(goal):
                     self._to_move[unit] = goal
 
     def _leave(self) -> Order | None:

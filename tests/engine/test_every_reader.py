@@ -162,6 +162,7 @@ def untidy(name, raw):
                 yield (declared.replace("\n", "\r\n") + "\r\n").encode(encoding)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_an_untidy_file_reads_like_a_clean_one(tmp_path, name):
     (raw, read), (stem, _, suffix) = samples()[name], name.partition(".")
@@ -204,6 +205,7 @@ def broken(dice, raw):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_broken_file_is_read_or_refused_by_name(tmp_path, name):
     """`HEXFRONT_BREAKINGS=25,2000` tries other seeds."""

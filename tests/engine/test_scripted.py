@@ -12,6 +12,7 @@ from tests.support.arena import Arena, kit, weapon
 from tests.support.cases import CASES, every_ruleset
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_the_computers_orders_given_as_dictionaries_make_the_game_that_auto_play_does(name, tmp_path):
     scenario = CASES[name].scenario(1)

@@ -41,6 +41,7 @@ def test_each_side_has_several_plans_that_differ_and_the_designers_come_first(na
         assert {"idle", "sit", "rush", "hide"} <= set(repertoire.probes)
 
 
+@pytest.mark.slow
 def test_the_verdict_is_that_of_the_best_plan_and_not_of_the_designers_orders():
     arena = bridgehead()
     arena.amend("blue", orders={"stance": "stay"})
@@ -58,6 +59,7 @@ def with_free_points():
     return arena.scenario
 
 
+@pytest.mark.slow
 def test_a_side_that_wins_by_doing_nothing_breaks_it_with_the_reason_a_remedy_and_a_game_to_watch():
     assessment = assessed(with_free_points())
     finding = next(assessment_findings(assessment))
@@ -142,6 +144,7 @@ def test_a_game_is_open_late_if_the_side_that_looks_beaten_often_wins():
     assert overturned([*results((-10, 0), (-20, 1), (-80, 0), (-90, 1)), *[Result(0, 0)] * 4]) == 0.125
 
 
+@pytest.mark.slow
 def test_the_kept_verdict_is_the_assessments_with_its_method_and_outlives_only_rewording():
     scenario = bridgehead().scenario
     rules = ruleset_named("tactical")

@@ -38,6 +38,7 @@ class Counting(WorkerPool):
         return super().play(matchup, fixture)
 
 
+@pytest.mark.slow
 def test_a_batch_is_the_same_on_any_number_of_workers_and_each_game_can_be_played_again():
     matchup = Matchup(ruleset_named("tactical"), battle(turns=3), ("moderate", "weak"))
     with ProcessPool(2) as pool:
@@ -67,6 +68,7 @@ def test_a_game_that_fails_is_named_and_spoils_no_other():
     assert (tally.finished, tally.points.games) == ([one for one in clean.results if one.seed != FIFTH], 8)
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_is_reported_with_its_seed_and_costs_no_other_result(tmp_path):
     clean = play_batch(wager(Cursed), Plan(9), WorkerPool())
     with ProcessPool(2) as pool:

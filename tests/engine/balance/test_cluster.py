@@ -62,6 +62,7 @@ def nodes(tmp_path):
             process.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_plays_the_same_batch_though_a_worker_is_killed_midway(nodes):
     from distributed import Client
 

@@ -53,12 +53,14 @@ def gap(game):
     return sum(gaps) / len(gaps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("probe", ["idle", "sit"])
 def test_a_side_that_idles_or_sits_ends_where_it_began(name, probe):
     game = played(meeting(name), probe)
     assert places(game).items() <= places(at_turn(game, 1)).items()
 
 
+@pytest.mark.slow
 def test_a_rush_closes_on_the_objectives_and_a_side_that_hides_keeps_away(name):
     rush, hide = (played(meeting(name), probe) for probe in ("rush", "hide"))
     assert gap(at_turn(rush, 4)) < gap(at_turn(rush, 1)) - 1 < gap(hide)

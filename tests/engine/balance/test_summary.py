@@ -28,6 +28,7 @@ def quiet(doing, tally, games):
     pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tactical", "skirmish", "operational", "theater"])
 def test_the_totals_agree_with_the_game_that_was_played(name):
     scenario = battle(2, (14, 12), 16, turns=10, ruleset=name)

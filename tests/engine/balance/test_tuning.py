@@ -40,6 +40,7 @@ def draws(assessment):
     return assessment.best_play.draws.value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("edge", "target", "seed"), [(-35, 0.5, 1), (30, 0.5, 2), (-60, 0.5, 3), (0, 0.75, 4)])
 def test_it_offers_a_fix_by_each_lever_that_can_reach_the_target_the_least_drastic_first(edge, target, seed):
     tuning = tuned(["useless", "drastic", "gentle"], target, seed, pool := Noting(), edge=edge)
@@ -94,6 +95,7 @@ def turned(scenario, dial, rung):
     return changed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["forest-road", "winter-quarrel", "aller-crossing", "ister-line"])
 def test_every_lever_keeps_a_scenario_playable_says_what_it_did_and_can_be_undone(name):
     scenario = files.load(examples()[name])

@@ -45,6 +45,7 @@ def stamped(clip, grid, at):
     return scenario.board
 
 
+@pytest.mark.slow
 @given(layouts, st.integers(0, 99), st.sampled_from(["turn", "left_right", "top_bottom"]))
 def test_six_turns_or_two_flips_restore_a_stamp_links_and_hexsides_included(layout, seed, way):
     grid = Grid(13, 13, *layout)

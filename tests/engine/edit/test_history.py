@@ -45,6 +45,7 @@ def any_edit(scenario, dice):
     return dice.choice(makers)()
 
 
+@pytest.mark.slow
 @pytest.mark.rule("ED-13")
 @settings(max_examples=25)
 @given(st.integers(0, 10_000), st.sampled_from(LAYOUTS))

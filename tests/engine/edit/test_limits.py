@@ -66,6 +66,7 @@ def test_a_record_with_half_a_character_in_it_can_be_edited():
     assert saved(files.from_bytes(saved(scenario))) == saved(scenario)
 
 
+@pytest.mark.slow
 @fault("L11")
 def test_the_oldest_steps_are_forgotten_once_the_history_is_too_large():
     history = History(scenario := blank(2000, 2000))

@@ -143,6 +143,7 @@ def test_a_scenario_gives_up_its_map_and_its_forces_as_files_of_their_own(tmp_pa
         files.load_as(Scenario, tmp_path / "a.map.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", examples())
 def test_an_example_is_in_todays_form_and_has_no_problems(name):
     scenario = files.load(examples()[name])

@@ -218,6 +218,7 @@ def test_every_row_is_read_or_left_out_with_its_place(tmp_path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ids", ["", "1"])
 def test_the_work_grows_only_as_the_rows_do_whatever_repeats(tmp_path, ids):
     def calls(regiments):

@@ -59,6 +59,7 @@ def test_a_pack_zipped_again_by_hand_still_opens(pack):
     assert packs.load_pack(pack) == made()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "words"),
     [
@@ -123,6 +124,7 @@ def test_installing_a_pack_removes_no_other_even_with_the_same_title_and_author(
     assert list((home / "library").iterdir()) == [other.folder]
 
 
+@pytest.mark.slow
 def test_installing_a_pack_again_leaves_the_old_copy_if_it_fails(monkeypatch):
     old, rename = library.install(made("1")), Path.rename
 

@@ -7,6 +7,7 @@ from engine.formats.rewriting import Rewriter
 from tests.support.makers import battle
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_rewritten_scenario_has_the_bytes_of_a_saved_one_whatever_becomes_of_its_units(seed):
     dice, scenario, rewriter = random.Random(seed), battle(seed), Rewriter()

@@ -70,6 +70,7 @@ def test_a_row_without_a_known_template_is_a_unit_with_a_problem(tmp_path):
     assert imported.warnings == ["Rows 2, 3: No template is known for “Zouaves”, so Allies has 2 units to finish."]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator", ",;\t|")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
 def test_an_untidy_sheet_gives_the_same_forces_as_a_clean_one(tmp_path, separator, encoding):
@@ -255,6 +256,7 @@ def orders_of_battle(draw):
     return scenario
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(scenario=orders_of_battle(), suffix=st.sampled_from(SUFFIXES))
 def test_export_then_import_is_lossless(tmp_path, scenario, suffix):
@@ -337,6 +339,7 @@ def test_sheets_work_for_rules_with_four_countries_and_no_templates(tmp_path):
     assert tables(brought_in(tmp_path / "out.xlsx", rules).forces) == tables(scenario)
 
 
+@pytest.mark.slow
 def test_the_command_line_imports_with_a_mapping_and_exports_without_qt(tmp_path):
     written(tmp_path, CLEAN)
     (tmp_path / "mapping.toml").write_text(f'[types]\nZouaves = "{PANTHERS}"\n')

@@ -205,6 +205,7 @@ def test_xml_entities_are_not_expanded(tmp_path):
         read_tiled(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".tmx", ".TMJ"])
 @pytest.mark.parametrize(("axis", "index"), LAYOUTS)
 def test_an_exported_map_comes_back_whole(tmp_path, axis, index, suffix):

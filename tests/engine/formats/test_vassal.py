@@ -45,6 +45,7 @@ def test_any_name_decodes_as_it_was_given(name, side):
     )
 
 
+@pytest.mark.slow
 @given(st.sampled_from(LAYOUTS), NUMBERINGS, st.sampled_from([1, 2]))
 def test_vassal_finds_every_hex_where_it_is_drawn_and_gives_it_the_same_number(tmp_path, layout, wanted, scale):
     scenario = blank(5, 4, layout)

@@ -54,6 +54,7 @@ numberings = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(grid=grids, numbers=numberings)
 def test_every_hex_lies_on_one_of_the_boards_and_has_its_number(tmp_path, grid, numbers):

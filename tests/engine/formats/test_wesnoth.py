@@ -64,6 +64,7 @@ def test_a_broken_map_is_refused_with_the_place(tmp_path, text, words):
         imported(tmp_path, text)
 
 
+@pytest.mark.slow
 @given(st.lists(st.from_regex(r"[A-Z][a-z]{1,2}(\^[A-Z][a-z]{1,2}[|/\\]?)?", fullmatch=True), min_size=25, max_size=25))
 def test_every_village_and_nothing_else_is_a_village(tmp_path_factory, codes):
     board, _ = imported(

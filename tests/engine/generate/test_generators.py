@@ -51,6 +51,7 @@ def test_a_landscape_is_believable(seed, layout):
     assert ((rivers & ways) == board.layers["bridge"]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "layout"), list(enumerate(LAYOUTS)))
 def test_streams_merge_and_run_downhill_to_an_outlet(seed, layout):
     board = landscape(seed, layout, relief=8)

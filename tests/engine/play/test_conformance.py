@@ -34,6 +34,7 @@ def test_every_installed_ruleset_has_a_case():
     assert set(installed()) == set(CASES)
 
 
+@pytest.mark.slow
 @pytest.mark.fault("K8", "K9", "K11", "K12")
 @pytest.mark.parametrize("case", [*CASES.values(), PICKET], ids=lambda case: case.ruleset.id)
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
@@ -73,6 +74,7 @@ def test_a_refused_order_raises_its_reason_and_so_does_any_order_after_the_end(n
     assert finish(game).refusal(game.moves[-1].order) == "The game is over."
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_a_game_resumed_from_its_file_again_and_again_has_the_same_ending(name):
     straight, game = finish(start(name, 3), "moderate"), start(name, 3)
@@ -83,6 +85,7 @@ def test_a_game_resumed_from_its_file_again_and_again_has_the_same_ending(name):
     assert (game.digest, game.outcome) == (straight.digest, straight.outcome)
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_a_replay_names_the_first_order_that_differs_and_another_revision(name):
     game = finish(start(name, 1), "moderate")
@@ -97,6 +100,7 @@ def test_a_replay_names_the_first_order_that_differs_and_another_revision(name):
     assert "revision 0" in found
 
 
+@pytest.mark.slow
 @pytest.mark.fault("W1")
 @every_ruleset
 def test_a_replay_notices_a_change_to_any_number_in_any_part_of_a_record(name):
@@ -115,6 +119,7 @@ def test_a_replay_notices_a_change_to_any_number_in_any_part_of_a_record(name):
         assert "position" in divergence(game.ruleset, replace(record, checkpoints=checkpoints))
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_a_game_from_other_rules_is_viewed_only_from_its_record(name):
     whole = finish(start(name, 1), "moderate")
@@ -124,6 +129,7 @@ def test_a_game_from_other_rules_is_viewed_only_from_its_record(name):
     assert old.record().revision == 0
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_any_damaged_value_is_refused_or_reported_or_plays_but_never_crashes(name, tmp_path):
     dice, text, opened = random.Random(1), saved(CASES[name].scenario(0)), 0

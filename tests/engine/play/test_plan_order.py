@@ -29,6 +29,7 @@ def plans(game):
     return {seat: game.plan(seat) for seat in game.scenario.seats}
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_a_plan_survives_saving_going_back_and_verifying(ruleset):
     game = played(small(ruleset))
@@ -58,6 +59,7 @@ def test_a_plan_makes_no_event_and_is_in_no_view_but_its_seats(ruleset, tmp_path
     assert game.plan(planner).name not in path.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_a_script_sees_no_plan_and_yet_plays_the_computers_own_game(ruleset, tmp_path):
     scenario = small(ruleset)

@@ -130,6 +130,7 @@ def test_a_unit_has_at_most_twenty_pieces_and_rides_in_something_faster(rules, n
                 assert carrier["speed"] > carried["speed"], (key, unit.name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", sorted(path.stem for path in (LIBRARY / "nations").glob("*.toml")))
 def test_every_nation_can_fight_a_random_battle_to_its_end(rules, key):
     scenario = rules.new_scenario(random_board(Grid(16, 12, "flat", "odd"), Landscape(seed=1)))

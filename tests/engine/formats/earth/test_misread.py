@@ -55,6 +55,7 @@ def names(board):
     return {label.name for label in board.labels.values()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "right", "doubt"),
     [
@@ -311,6 +312,7 @@ def test_an_archive_may_hold_heights_and_features_and_says_what_else_it_held(tmp
     assert left_out(imported)["file", "it holds neither heights nor features"] == ["data/README.txt"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odd", ["a,b !#?%41 [1] Übung копия", os.fsdecode(b"caf\xe9")])
 def test_any_path_works_and_nothing_is_left_in_the_temporary_folder(tmp_path, monkeypatch, odd):
     (clean := tmp_path / "clean").mkdir()

@@ -37,6 +37,7 @@ def test_real_elevation(name, shape, low, high, voids, heights):
     assert values[rows, columns].tolist() == pytest.approx(list(heights.values()), abs=1, nan_ok=True)
 
 
+@pytest.mark.slow
 def test_andorra():
     source = open_source(TERRAIN / "andorra/andorra.osm.pbf")
     assert [source.store.counts[kind] for kind in ("peak", "town", "village", "hamlet")] == [106, 7, 32, 20]
@@ -54,6 +55,7 @@ def test_andorra():
     assert any(board.directions("stream", near) for near in disc(board.grid, at(42.57314, 1.61809), 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("box", "short"), [((7.405, 43.72, 7.438, 43.748), False), ((7.4, 43.72, 7.445, 43.755), True)]
 )

@@ -109,6 +109,7 @@ def test_after_a_draw_both_forces_go_on():
     assert following.units.keys() == first.units.keys()
 
 
+@pytest.mark.slow
 @rule("TAC-94")
 def test_seven_in_ten_losses_are_replaced_and_three_in_ten_formations_gain_morale():
     arena = Arena()

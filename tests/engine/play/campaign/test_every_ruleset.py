@@ -26,7 +26,7 @@ def fought(name):
     game = Game(ruleset_named(name), scenario, 1)
     destroyed = 0
     while game.decision and (destroyed < 2 or not game.may_end_early):
-        destroyed += sum(event.kind == "destroyed" for event in game.apply(game.computer_order("weak")))
+        destroyed += sum(event.kind == "destroyed" for event in game.apply(game.computer_order("strong")))
     if game.decision:
         game.apply(Resign())
     return game
@@ -50,6 +50,7 @@ def plays_on(rules, scenario):
     return game.view(None).turn == 2
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_losses_carry_over_and_are_made_good_as_far_as_the_chapter_says(name):
     game = fought(name)
@@ -67,6 +68,7 @@ def test_losses_carry_over_and_are_made_good_as_far_as_the_chapter_says(name):
     assert strengths[0] < strengths[1] <= strength(rules, game.scenario)
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_veterans_with_no_namesakes_join_their_sides_on_another_map(name):
     game = fought(name)
@@ -89,6 +91,7 @@ def test_any_battle_goes_on_as_a_random_one_with_the_winners_veterans(name):
 
 
 # The other two Central Front scenarios differ from the first only in how far each side has mobilised.
+@pytest.mark.slow
 @pytest.mark.parametrize("example", sorted(examples().keys() - {"central-front-partial", "central-front-mobilised"}))
 def test_every_example_can_follow_itself_or_go_on_at_random(example):
     scenario = files.load(examples()[example])

@@ -90,6 +90,7 @@ def test_conditions_on_units(name):
     assert firings(design.play(level="random")) == {"near": 1, "recall": 2, "gone": 2}
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_a_unit_is_spotted_before_it_is_destroyed(name):
     design = Design(name)
@@ -104,6 +105,7 @@ def test_a_unit_is_spotted_before_it_is_destroyed(name):
     assert any("spotted" in id for id in fired)
 
 
+@pytest.mark.slow
 @each_ruleset
 @pytest.mark.parametrize(("turns", "played"), [(1, 4), (-9, 2)])
 def test_a_trigger_changes_the_length_of_the_game(name, turns, played):
@@ -114,6 +116,7 @@ def test_a_trigger_changes_the_length_of_the_game(name, turns, played):
     assert (game.outcome.turns, game.view(None).last_turn) == (played, played)
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_changed_ground_lasts_through_saving_and_leaves_the_scenario_alone(name):
     design = Design(name)
@@ -129,6 +132,7 @@ def test_changed_ground_lasts_through_saving_and_leaves_the_scenario_alone(name)
     assert finish(resumed, "moderate").digest == finish(game, "moderate").digest
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_a_fixed_formation_stays_until_its_turn_or_its_trigger(name):
     design = Design(name)
@@ -212,6 +216,7 @@ def arrivals(game, units):
     return [event for event in game.events if event.kind == "arrive" and event.facts["unit"] in units]
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_a_reinforcement_inside_the_map_is_delayed_turn_by_turn(name):
     design, *_ = reinforced(name, delay_chance=50)
@@ -248,6 +253,7 @@ def test_goals_decide_the_game_and_an_objective_is_taken_by_entering_it(name):
         assert (game.outcome.winner, game.outcome.grade) == (side, "Victory")
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_the_computer_takes_a_force_off_the_map_when_its_goal_says_so(name):
     design = Design(name)

@@ -104,6 +104,7 @@ def test_it_obeys_the_designers_orders(orders, row):
     assert GRID.distance(where(played(sector, "strong", 2), id), at(row)) == 0
 
 
+@pytest.mark.slow
 def test_the_landing_gets_ashore_builds_up_supply_and_pushes_inland():
     game = Game(RULES, files.load(examples()["normandy"]), 1)
     assert len(game.scenario.units) >= 80

@@ -124,6 +124,7 @@ def test_a_retreat_avoids_zones_then_friends_then_rivers_and_makes_for_a_town(fr
     assert driven_back(sector, enemy) == [RING[expected]]
 
 
+@pytest.mark.slow
 @rule("OPR-78", "OPR-79")
 @pytest.mark.parametrize(("quality", "share"), [("elite", 0.3), ("standard", 0.5), ("substandard", 1)])
 @pytest.mark.parametrize("trapped", [True, False])

@@ -246,6 +246,7 @@ def test_the_highest_shock_less_the_anti_shock_adds_up_to_two_to_the_die(shocks,
     assert combat["results"] == [f"D{combat['rolls'][0] + modifier}"]
 
 
+@pytest.mark.slow
 @rule("OPR-73", "OPR-W06")
 @pytest.mark.parametrize(("count", "share"), [(8, 1), (7, 0.75), (6, 0.5), (5, 0.25), (4, 0)])
 def test_many_defending_steps_bring_a_second_die_which_adds_losses_but_no_retreat(count, share):

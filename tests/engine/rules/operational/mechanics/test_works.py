@@ -43,6 +43,7 @@ def mines(game, place=TARGET):
     return true_state(game).marks.mines.get(GRID.cell(at(place)), [0, 0])[1]
 
 
+@pytest.mark.slow
 @rule("OPR-43", "OPR-W13")
 @pytest.mark.parametrize(("data", "share"), [({}, 3 / 6), (SUPPORT | {"demolition": 3}, 4 / 6)])
 def test_a_bridge_is_blown_on_the_units_number_and_the_action_goes_either_way(data, share):

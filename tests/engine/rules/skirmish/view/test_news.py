@@ -111,6 +111,7 @@ def test_the_forecast_is_always_right():
         assert is_likely((day == weather for day in days), chance)
 
 
+@pytest.mark.slow
 def test_the_stories_of_a_war_vary_and_take_any_names():
     scenario = files.load(examples()["maren-war"])
     for table in scenario.sides, scenario.countries:

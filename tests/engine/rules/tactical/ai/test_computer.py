@@ -187,6 +187,7 @@ def test_an_attack_that_holds_every_objective_leaves_by_its_exit():
     assert {one["unit"] for one in of_kind(game.events, "exit")} == units
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["weak", "moderate", "strong"])
 def test_every_level_beats_random_play_from_either_seat(level):
     scenarios = [battle(seed, (24, 18), 16, mirror=True, turns=8) for seed in range(8)]

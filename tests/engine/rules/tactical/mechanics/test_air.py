@@ -135,6 +135,7 @@ def test_one_strike_in_fifty_falls_on_a_nearby_hex_by_mistake_even_a_friendly_on
     assert is_likely((at == (2, 17) for at in places), 0.02)
 
 
+@pytest.mark.slow
 @rule("TAC-85")
 def test_anti_aircraft_guns_on_the_run_in_may_disrupt_a_strike_or_shoot_it_down_even_on_hold_fire():
     arena = raid()

@@ -77,6 +77,7 @@ def test_a_deferred_formation_comes_up_last_with_the_points_that_it_has_left():
     assert game.refusal(Defer()) == "The last formation of a turn cannot defer."
 
 
+@pytest.mark.slow
 @rule("TAC-23")
 @pytest.mark.parametrize(("control", "on_road", "chance"), [(5, 0, 0.4), (9, 0, 0.08), (5, 1, 0.4), (5, 2, 0)])
 def test_a_deferred_formation_may_be_passed_over_unless_most_of_it_is_on_roads(control, on_road, chance):
@@ -92,6 +93,7 @@ def test_a_deferred_formation_may_be_passed_over_unless_most_of_it_is_on_roads(c
     assert is_likely(map(is_lost, arena.trials(400)), chance)
 
 
+@pytest.mark.slow
 @rule("TAC-24")
 @pytest.mark.parametrize("command", [False, True])
 def test_a_shaken_formation_may_spend_the_turn_reorganising(command):

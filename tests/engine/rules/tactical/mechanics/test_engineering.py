@@ -8,6 +8,7 @@ rule = pytest.mark.rule
 INFANTRY, ENGINEERS = kit(speed=3, traits=["infantry"]), kit(speed=3, traits=["infantry", "engineer"])
 
 
+@pytest.mark.slow
 @rule("TAC-39", "TAC-W13")
 def test_mines_take_a_third_of_what_enters_and_each_loss_may_use_them_up():
     arena = Arena()
@@ -24,6 +25,7 @@ def test_mines_take_a_third_of_what_enters_and_each_loss_may_use_them_up():
     assert not any(works for kills, works in results if not kills)
 
 
+@pytest.mark.slow
 @rule("TAC-40")
 @pytest.mark.parametrize(("armour", "chance"), [(None, 0), ((4, 1), 0.2), ((12, 1), 0.6), ((40, 1), 0.9)])
 def test_armour_crushes_abatis_the_more_often_the_heavier_it_is(armour, chance):

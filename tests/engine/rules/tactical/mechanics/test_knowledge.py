@@ -49,6 +49,7 @@ def test_after_every_order_a_seat_knows_just_the_enemies_that_it_has_seen(levels
     assert not any(facts_fault(game.ruleset, event) for event in game.events)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", OPTIONS)
 def test_a_game_plays_the_same_by_the_methods_for_big_armies_and_large_maps(options, monkeypatch):
     def played():

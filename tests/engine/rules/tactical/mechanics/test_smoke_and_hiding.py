@@ -64,6 +64,7 @@ def test_sight_through_smoke_is_what_walking_each_line_gives(layout):
         assert aimed == clear - {grid.cell(start)}
 
 
+@pytest.mark.slow
 @rule("TAC-60")
 @pytest.mark.parametrize(
     ("terrain", "smoke", "facing", "passes"),
@@ -88,6 +89,7 @@ def test_cover_smoke_and_a_berm_in_front_each_turn_aside_a_fifth(terrain, smoke,
     assert is_likely((len(rolls) > 1 for volley in volleys for rolls in volley["rolls"]), 0.8 * passes)
 
 
+@pytest.mark.slow
 @rule("TAC-69", "TAC-W10")
 @pytest.mark.parametrize(("soft", "pieces", "chance"), [(1, 1, 0), (4, 4, 0.6), (5, 5, 0.96), (2, 13, 1)])
 def test_smoke_is_laid_if_the_soft_attack_beats_the_die_and_uses_no_ammunition(soft, pieces, chance):
@@ -114,6 +116,7 @@ def test_a_fire_order_is_direct_else_indirect_else_smoke_else_nothing_and_never_
     assert "no enemy" in game.refusal(Fire(unit=guns, at=Hex(2, 5), smoke=True))
 
 
+@pytest.mark.slow
 @rule("TAC-70")
 @pytest.mark.parametrize(("traits", "chance"), [(["vehicle"], 0.25), ([], 0)])
 def test_a_vehicle_kill_may_start_a_fire_that_smokes_its_hex_for_three_turns(traits, chance):
@@ -128,6 +131,7 @@ def test_a_vehicle_kill_may_start_a_fire_that_smokes_its_hex_for_three_turns(tra
         assert [next_turn(game).view("blue").map_changes().smoke for _ in range(3)] == [[(2, 5)], [(2, 5)], []]
 
 
+@pytest.mark.slow
 @rule("TAC-70")
 @pytest.mark.parametrize(("wind", "drifts"), [("calm", 0), ("light", 0.25), ("strong", 0.75)])
 def test_smoke_clears_half_the_time_and_otherwise_may_drift_downwind(wind, drifts):

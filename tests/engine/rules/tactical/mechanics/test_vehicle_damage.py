@@ -92,6 +92,7 @@ def test_a_penetration_destroys_the_section_and_perhaps_the_vehicle(section, los
         assert [shots["basic"] for shots in reply["shots"]] == [0.6]
 
 
+@pytest.mark.slow
 @rule("OPT-12")
 @pytest.mark.parametrize(("facing", "harmless"), [(0, 0.5), (2, 0.4)])
 def test_a_hit_that_fails_to_penetrate_may_damage_the_outside(facing, harmless):
@@ -126,6 +127,7 @@ def test_broken_optics_halve_one_vehicles_aim_and_a_lost_aerial_or_operator_hind
     }
 
 
+@pytest.mark.slow
 @rule("OPT-13", "OPT-W04")
 def test_an_engine_hit_burns_immobilises_or_reaches_the_fuel():
     after = [vehicle(game) for game, _ in struck(shooting("engine"), 700)]
@@ -135,6 +137,7 @@ def test_an_engine_hit_burns_immobilises_or_reaches_the_fuel():
     assert all(one["wrecked_drive"] for one in after if one)
 
 
+@pytest.mark.slow
 @rule("OPT-14", "OPT-W05", "OPT-W06")
 @pytest.mark.parametrize(
     ("burned", "burns_on", "increases"), [(0, 2 / 3, 1 / 6), (2, 1 / 3, 1 / 2), (4, 0, 5 / 6), (9, 0, 5 / 6)]
@@ -149,6 +152,7 @@ def test_a_fire_goes_out_on_a_one_and_grows_more_surely_each_turn(burned, burns_
     assert {one["fire_rolls"] for one in after if one} == {burned + 1}
 
 
+@pytest.mark.slow
 @rule("OPT-15", "OPT-W07", "OPT-W08")
 def test_the_third_increase_of_a_fire_destroys_the_vehicle():
     early, late = [], []
@@ -201,6 +205,7 @@ def test_a_jammed_gun_fires_only_at_the_range_of_its_last_shot(has_fired, jammed
     assert [shots["basic"] for shots in reply["shots"]] == [0.8] * has_fired + [0.6]
 
 
+@pytest.mark.slow
 @rule("OPT-19", "OPT-20", "OPT-W09")
 @pytest.mark.parametrize(
     ("section", "results"),
@@ -249,6 +254,7 @@ def test_a_unit_leaves_its_immobile_vehicles_as_losses_only_when_told_to():
     assert game.position().state["lost"] == [10, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("section", "saves", "survivors"),
     [

@@ -169,6 +169,7 @@ def test_a_relayed_order_to_a_moving_unit_under_fire_is_at_minus_five():
     assert sum(dispatch(game, unit)["modifiers"].values()) == -5
 
 
+@pytest.mark.slow
 @rule("OPT-05", "OPT-W03")
 @pytest.mark.parametrize(
     ("doing", "chance"), [((False, True, False), 0.6), ((True, False, True), 0.3), ((False, False, False), 0.9)]

@@ -138,6 +138,7 @@ def test_the_computer_does_not_see_what_unlimited_intelligence_shows_a_human():
     assert len(orders) == 1
 
 
+@pytest.mark.slow
 def test_the_attacker_gains_more_from_surprise_than_from_the_mobilised_start():
     def gains(start):
         first = Game(RULES, files.load(examples()[f"central-front-{start}"]), 1)

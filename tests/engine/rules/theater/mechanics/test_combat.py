@@ -236,6 +236,7 @@ def seen_at(game, row):
     return [one.id for one in game.view(None).counters() if one.at == at(row)]
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-49")
 @pytest.mark.parametrize(("plain", "chance"), [(1, 0.02), (200, 0.4), (900, 1)])
 def test_a_defender_retreats_with_the_chance_of_the_ratio_against_it(plain, chance):

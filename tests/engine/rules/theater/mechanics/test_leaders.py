@@ -77,6 +77,7 @@ def test_veterans_carry_losses_replacements_experience_and_living_leaders(replac
         assert carried == {attacker: (items(game, attacker), 1, True), idle: (100, 0, True)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 2])
 def test_a_war_goes_on_as_a_chain_of_random_battles(seed):
     scenario = theater_scenario(seed)

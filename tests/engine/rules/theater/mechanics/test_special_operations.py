@@ -171,6 +171,7 @@ def test_missiles_go_in_salvos_of_twelve_and_half_fail_without_chemicals(chemica
     assert front.start().refusal(Special(salvos=(0, 0, 0, 1))) == "Missiles cannot gather intelligence."
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-07")
 def test_with_special_operations_off_only_the_campaigns_default_forces_fight():
     front = atlantic(Front(special_operations=False), atlantic="first")

@@ -89,6 +89,7 @@ def skies(season, **options):
     return [true_state(game).now for game in front.trials(400)]
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-79")
 @pytest.mark.parametrize(
     ("season", "odds"),
