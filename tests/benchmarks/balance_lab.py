@@ -21,6 +21,7 @@ from engine.balance.worker_pools import ProcessPool, WorkerPool
 from engine.grid.hexes import Grid
 from engine.grid.paths import Network
 from engine.grid.sight import Sight
+from engine.play.ruleset import DEFAULT_LEVEL
 from engine.rules.registry import ruleset_named
 from tests.support.makers import battle
 
@@ -54,7 +55,7 @@ def searching(costs):
 
 
 def reference(seed=1, side=60, units=80):
-    return Matchup(ruleset_named("tactical"), battle(seed, (side, side), units, turns=15), ("moderate",) * 2)
+    return Matchup(ruleset_named("tactical"), battle(seed, (side, side), units, turns=15), (DEFAULT_LEVEL,) * 2)
 
 
 def game():

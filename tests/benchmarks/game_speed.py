@@ -6,6 +6,7 @@ import time
 
 from engine.grid.hexes import Grid, Hex
 from engine.play.game import Game
+from engine.play.ruleset import DEFAULT_LEVEL
 from engine.rules.registry import ruleset_named
 from tests.support.makers import battle, breadth_first
 
@@ -19,7 +20,7 @@ def seconds(work, *arguments):
 
 
 def play(first, seed):
-    first.again(seed).auto_play(dict.fromkeys(first.scenario.seats, "moderate"))
+    first.again(seed).auto_play(dict.fromkeys(first.scenario.seats, DEFAULT_LEVEL))
 
 
 def main(name, units, turns):

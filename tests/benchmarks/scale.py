@@ -20,6 +20,7 @@ from pathlib import Path
 
 import engine
 from engine.play.game import Game
+from engine.play.ruleset import DEFAULT_LEVEL
 from engine.rules.registry import ruleset_named
 from tests.support.makers import battle, saved
 
@@ -47,7 +48,7 @@ def play(path, turns=None):
     started = time.process_time()
     turn = 1
     while game.decision and (turns is None or turn <= turns):
-        for event in game.apply(game.computer_order("moderate")):
+        for event in game.apply(game.computer_order(DEFAULT_LEVEL)):
             turn = event.turn
     turns_played = turn - 1 if game.decision else turn
     seconds = (time.process_time() - started) / turns_played
