@@ -1,4 +1,6 @@
 import os
+import random
+import secrets
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,3 +24,10 @@ def home(tmp_path_factory, monkeypatch):
     if (folder / "oob_templates").exists() or (folder / "library").exists():
         for name in installed():
             ruleset_named(name).reload_templates()
+
+
+@pytest.fixture(autouse=True)
+def same_luck(monkeypatch):
+    """The seeds that the studio picks, a match's secret one too, are the same in every run."""
+    random.seed(1)
+    monkeypatch.setattr(secrets, "randbits", random.getrandbits)
