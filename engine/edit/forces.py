@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from engine.edit.data_references import Ref
 from engine.edit.edits import Edit, SetRecords, put, remove, together
-from engine.edit.loose_ends import Ref
 from engine.model.records import Unit
 from engine.model.scenario import FORCE_TABLES, Scenario
 

@@ -1,13 +1,16 @@
-"""What must change in the goals, grades, triggers and set-up zones when records that they name are deleted."""
+"""What must change in goals, grades, triggers, set-up zones and a ruleset's data when what they name is deleted."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from engine.edit.data_references import Ref, records_that_can_name, triggers_named_in_data, without_references
 from engine.edit.edits import Edit, SetRecords, together
 from engine.model.fields import references
 from engine.model.records import Formation, Record, Stored
 from engine.model.scenario import Scenario
+from engine.model.schema import Schema
 from engine.model.triggers import (
     Clause,
     Condition,
@@ -20,9 +23,6 @@ from engine.model.triggers import (
 from engine.model.victory import Combination, Exit, Goal, Grade, Hold
 from engine.model.victory_wording import goal_in_words, grade_terms, grade_title
 from engine.model.wording import trigger_in_words, variant_in_words
-
-Ref = tuple[str, str]
-"""A record's table and id."""
 
 _TABLES = ("goals", "grades", "triggers", "variants", "formations")
 _Clause = TypeVar("_Clause", bound=Clause)
@@ -39,8 +39,9 @@ class LooseEnds(NamedTuple):
 class _Trimmer:
     """Takes what is `gone` out of one record at a time. None stands for something that has lost its point."""
 
-    def __init__(self, scenario: Scenario, gone: Iterable[Ref]) -> None:
+    def __init__(self, scenario: Scenario, schema: Schema, gone: Iterable[Ref]) -> None:
         self._scenario = scenario
+        self._schema = schema
         self.gone = set(gone)
 
     def _names_what_is_gone(self, stored: Stored) -> bool:
@@ -143,8 +144,14 @@ class _Trimmer:
                 return None
         return kept
 
+    @cached_property
+    def _triggers_named_in_data(self) -> set[str]:
+        return triggers_named_in_data(self._scenario, self._schema)
+
     def _is_awaited(self, trigger: Trigger) -> bool:
-        """Whether a goal or another trigger waits for it, so that it matters even with no effects."""
+        """Whether anything waits for it, so that it matters even with no effects."""
+        if trigger.id in self._triggers_named_in_data:
+            return True
         others: list[Stored] = [*self._scenario.goals.values(), *self._scenario.triggers.values()]
         return any(("triggers", trigger.id) in references(type(other), other.model_dump()) for other in others)
 
@@ -191,13 +198,27 @@ def _consequences(scenario: Scenario, changes: dict[str, dict[str, Any]]) -> Ite
                 yield f"{_subject(scenario, old)} will read “{_sentence(afterwards, new)}”"
 
 
-def loose_ends(scenario: Scenario, deleted: Iterable[Ref]) -> LooseEnds:
+def _trim_data(scenario: Scenario, schema: Schema, gone: set[Ref], changes: dict[str, dict[str, Any]]) -> list[str]:
+    """Add to some changes those that take what is gone out of the ruleset's data. Returns a sentence for each."""
+    sentences = []
+    for table, record, model in records_that_can_name(scenario, schema, {table for table, _ in gone}):
+        if (table, record.id) in gone:
+            continue
+        changed = changes.setdefault(table, {})
+        trimmed, fields = without_references(changed.get(record.id, record), model, gone)
+        if fields:
+            changed[record.id] = trimmed
+        sentences += [f"{record.title} will lose its “{field}”." for field in fields]
+    return sentences
+
+
+def loose_ends(scenario: Scenario, schema: Schema, deleted: Iterable[Ref]) -> LooseEnds:
     """What follows from deleting some records. The edit does not itself delete them.
 
     Whatever names them does without them if it can, and is otherwise deleted too, with all that follows from that.
     """
     asked_for = set(deleted)
-    trimmer = _Trimmer(scenario, asked_for)
+    trimmer = _Trimmer(scenario, schema, asked_for)
     changes: dict[str, dict[str, Any]] = {table: {} for table in _TABLES}
     gone_before = 0
     while gone_before < len(trimmer.gone):
@@ -211,5 +232,7 @@ def loose_ends(scenario: Scenario, deleted: Iterable[Ref]) -> LooseEnds:
                     changes[table][id] = new
                 if new is None:
                     trimmer.gone.add((table, id))
+    consequences = list(_consequences(scenario, changes))
+    consequences += _trim_data(scenario, schema, trimmer.gone, changes)
     edit = together(SetRecords(table, records) for table, records in changes.items())
-    return LooseEnds(edit, list(_consequences(scenario, changes)))
+    return LooseEnds(edit, consequences)

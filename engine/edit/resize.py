@@ -167,7 +167,9 @@ class _Resizer:
             self.losses["painted", "will be cut short"] += 1
         return Painted(codes, list(layer.legend))
 
-    def _tidy_loose_ends(self, scenario: Scenario, board: Board, moved: dict[str, dict[str, Record | None]]) -> Edit:
+    def _tidy_loose_ends(
+        self, scenario: Scenario, schema: Schema, board: Board, moved: dict[str, dict[str, Record | None]]
+    ) -> Edit:
         """The edit after which nothing names a record that cannot stay, or a zone that has lost all its hexes."""
         gone = [(table, id) for table, records in moved.items() for id, record in records.items() if record is None]
         gone += [("zones", id) for id, zone in scenario.board.zones.items() if zone.hexes and not board.zones[id].hexes]
@@ -177,7 +179,7 @@ class _Resizer:
         draft = replace(scenario.copy(), board=board)
         for table, records in moved.items():
             draft.table(table).update({id: record for id, record in records.items() if record})
-        edit, sentences = loose_ends(draft, gone)
+        edit, sentences = loose_ends(draft, schema, gone)
         # Like the other losses, these are lines without full stops.
         self.consequences = [re.sub(r"\.(”?)$", r"\1", sentence) for sentence in sentences]
         return edit
@@ -188,7 +190,7 @@ class _Resizer:
         edits: list[Edit] = [SetBoard(board, painted)]
         moved = {table: self._moved_records(table, scenario, schema) for table in (*SCENARIO_TABLES, *schema.lists)}
         edits += [SetRecords(table, records) for table, records in moved.items()]
-        edits.append(self._tidy_loose_ends(scenario, board, moved))
+        edits.append(self._tidy_loose_ends(scenario, schema, board, moved))
         edits.append(SetPart("environment", self._moved_data(schema.environment, scenario.environment)))
         self._finish_record("environment")
         edits.append(SetPart("settings", self._moved_data(schema.settings, scenario.settings)))

@@ -18,6 +18,8 @@ class StoredChapter(Stored):
     carried: tuple[str, ...] = ()
     replacements: int | None = Field(default=None, ge=0, le=100)
     """The percentage of losses that is made good after it. With none, its rule settings say."""
+    stocks: bool = True
+    """Whether aircraft, supplies and the like go on with the formations."""
     scenario: Data
     """A whole scenario file."""
 
@@ -49,6 +51,8 @@ def _write_chapter(chapter: Chapter) -> Data:
     written: Data = {"following": in_order(chapter.following), "carried": list(chapter.carried)}
     if chapter.replacements is not None:
         written["replacements"] = chapter.replacements
+    if not chapter.stocks:
+        written["stocks"] = False
     written["scenario"] = heading("scenario") | write_scenario(chapter.scenario)
     written.update(in_order(chapter.unknown))
     return written
@@ -66,7 +70,7 @@ def read_campaign(content: Data) -> Campaign:
         with errors_from(f"Chapter “{id}”"):
             scenario = read_scenario(embedded(stored.scenario, "scenario"))
         unknown = dict(stored.model_extra or {})
-        chapters[id] = Chapter(scenario, stored.following, stored.carried, unknown, stored.replacements)
+        chapters[id] = Chapter(scenario, stored.following, stored.carried, unknown, stored.replacements, stored.stocks)
     return Campaign(file.about, chapters, dict(file.model_extra or {}))
 
 

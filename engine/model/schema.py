@@ -43,6 +43,12 @@ class CampaignFields:
 
     A veteran takes these from whoever stood in his place. Hexes, and references to anything but equipment, always are.
     """
+    local_to_sides: tuple[str, ...] = ()
+    """The fields of sides and countries that are for one battle only. A random battle that follows has the defaults."""
+    local_lists: tuple[str, ...] = ()
+    """The lists, such as convoys, that are for one battle only. A random battle that follows has them empty."""
+    stocks: str = ""
+    """What the `stocks` of its referee are, as the heading of a table. With none, it has no stocks."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,7 @@ class Schema:
     conditions: tuple[str, ...] = ()
     """The conditions that its triggers can use, from `engine.model.triggers`."""
     effects: tuple[str, ...] = ()
+    """The effects that its triggers can use."""
     special_rules: bool = False
     """Whether its referee has a `trigger_host`, and so takes goals, variants, fixed formations and the like."""
     turn_minutes: int = 24 * 60
@@ -83,7 +90,6 @@ class Schema:
     hidden_minefields: bool = False
     leaders: str = ""
     """What a named leader or ace does, in a sentence or two. With none, its units cannot have one."""
-    """The effects that its triggers can use."""
 
     def model(self, table: str, record: Record | None = None) -> type[Declared]:
         """The model of a record's `data`."""

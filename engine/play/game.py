@@ -22,7 +22,7 @@ from engine.play.dice import AiDice, Dice
 from engine.play.endings import ENDING_ORDERS, AnswerProposal, ProposeEnd, Resign, proposal
 from engine.play.events import Event, digest
 from engine.play.orders import END_TURN, Decision, IllegalOrder, Order
-from engine.play.referee import Outcome
+from engine.play.referee import Outcome, Stock
 from engine.play.ruleset import DEFAULT_LEVEL, LEVELS, Level, Ruleset
 from engine.play.sitting import Sitting
 from engine.play.special_rules.choices import Choose
@@ -262,6 +262,10 @@ class Game:
     def veterans(self) -> tuple[list[Formation], list[Unit]]:
         """Once it is over, the formations and units as they would start the next game of a campaign."""
         return self._referee.veterans(Dice(self.seed, "veterans"))
+
+    def stocks(self) -> list[Stock]:
+        """What else the sides have left for the next game of a campaign."""
+        return self._referee.stocks()
 
     @property
     def may_end_early(self) -> bool:

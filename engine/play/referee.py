@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from engine.model.board import Board
 from engine.model.fields import Data
@@ -44,6 +44,16 @@ class Outcome:
     def verdict(self, scenario: Scenario) -> str:
         """The result in a sentence."""
         return f"{self.grade} for {scenario.sides[self.winner].title}." if self.winner else f"{self.grade}."
+
+
+class Stock(NamedTuple):
+    """Something that a side uses up, apart from its units: a figure in the data of the side, or of a row of a list."""
+
+    side: str
+    table: str
+    id: str
+    field: str
+    left: int
 
 
 def goes_to_overtime(about: About, turn: int, last_turn: int, dice: Dice) -> bool:
@@ -146,3 +156,7 @@ class Referee(ABC):
         leave both lists empty.
         """
         return [], []
+
+    def stocks(self) -> list[Stock]:
+        """What each side has left to take to the next battle of a campaign, such as aircraft and supplies."""
+        return []

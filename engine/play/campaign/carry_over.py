@@ -74,7 +74,7 @@ class _Relief:
         """The new scenario, with some veteran formations. Raises `BadInput` if the map has no room for them."""
         for formation in _superiors_first(self._veterans.after, formations):
             self._bring_in(formation)
-        follow_veterans(self._scenario, self._design, self._successors)
+        follow_veterans(self._scenario, self._ruleset.schema, self._design, self._successors)
         return self._scenario
 
     def _bring_in(self, formation: Formation) -> None:
@@ -91,7 +91,7 @@ class _Relief:
         survivors = [unit for unit in forces.units.values() if unit.formation == formation.id]
         namesake = self._namesake(formation, side, country)
         stand_ins = [unit for unit in self._design.units.values() if namesake and unit.formation == namesake.id]
-        places = _pair(survivors, stand_ins)
+        places = self._places(survivors, stand_ins)
         units = tuple(self._in_place_of(unit, places.get(unit.id)) for unit in survivors)
         data = moved_data(schema, "formations", formation, namesake)
         if namesake:
@@ -108,6 +108,17 @@ class _Relief:
             self._formation_ids[formation.id] = copies.formations[0].id
         for stand_in in stand_ins:
             self._successors.setdefault(stand_in.id, None)
+
+    def _places(self, veterans: Sequence[Unit], stand_ins: Sequence[Unit]) -> dict[str, Unit]:
+        """The stand-in of each veteran. One that must sit this battle out takes the place of none that fights."""
+        staff = self._ruleset.staff(self._design)
+        places: dict[str, Unit] = {}
+        for sits_out in False, True:
+            places |= _pair(
+                [unit for unit in veterans if staff.sits_out(unit) == sits_out],
+                [unit for unit in stand_ins if staff.sits_out(unit) == sits_out],
+            )
+        return places
 
     def _country_for(self, formation: Formation, side: str) -> str:
         """The country of a side that has the same name as a formation's own, or else its first."""
@@ -164,7 +175,7 @@ class _Relief:
                     stacks.setdefault(stand_in.at, []).append(placed)
                 continue
             is_in_reserve = (stand_in or veteran).at is None and staff.waits_off_map(unit)
-            if not is_reinforcement and not is_in_reserve:
+            if not is_reinforcement and not is_in_reserve and not staff.sits_out(unit):
                 unplaced.append(unit)
         if unplaced:
             deploy_units(scenario, self._ruleset.staff(scenario), unplaced).apply(scenario)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from engine.model.fields import Data, Prose
-from engine.model.records import Stored
+from engine.model.records import Stored, seldom
 from engine.model.scenario import Scenario
 from engine.play.referee import Outcome
 
@@ -29,6 +29,8 @@ class Chapter:
     unknown: Data = field(default_factory=dict)
     replacements: int | None = None
     """The percentage of their losses that is made good before the next, or None to leave it to the rule settings."""
+    stocks: bool = True
+    """Whether a side that sends any formation on takes its stocks too, such as aircraft."""
 
     def with_scenario(self, scenario: Scenario) -> Self:
         """A copy with another scenario. Formations that this lacks are no longer carried."""
@@ -157,6 +159,8 @@ class CarriedFormation(Stored):
     experience: str = ""
     relieved: bool = False
     """Whether it stayed behind, because the next battle could not have been fought with it as it was."""
+    is_stocks: bool = seldom(False)
+    """Whether it stands for its side's stocks, whose figures are counts of different things and not points."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from engine.model.scenario import Scenario
 from engine.play.campaign.carry_over import carry_over
 from engine.play.campaign.model import Campaign, Progress
 from engine.play.campaign.random_battles import random_sequel, sides_that_go_on
+from engine.play.campaign.stocks import Stocks
 from engine.play.campaign.veterans import Veterans
 from engine.play.game import Game
 from engine.play.ruleset import Ruleset
@@ -39,8 +40,12 @@ def next_scenario(game: Game, progress: Progress) -> tuple[Scenario, Progress]:
 def _next_random_battle(game: Game, progress: Progress) -> tuple[Scenario, Progress]:
     veterans = Veterans(game)
     forces = veterans.after
-    formations = [formation for side in sides_that_go_on(game, forces) for formation in forces.formations_of_side(side)]
-    return random_sequel(game, forces, len(progress.battles)), replace(progress, carried=veterans.account(formations))
+    sides = sides_that_go_on(game, forces)
+    formations = [formation for side in sides for formation in forces.formations_of_side(side)]
+    stocks = Stocks(game, sides)
+    scenario = random_sequel(game, forces, len(progress.battles))
+    stocks.bring_into(scenario)
+    return scenario, replace(progress, carried=veterans.account(formations) + stocks.account())
 
 
 def _next_chapter(game: Game, progress: Progress, plan: Campaign, next_id: str) -> tuple[Scenario, Progress]:
@@ -54,4 +59,10 @@ def _next_chapter(game: Game, progress: Progress, plan: Campaign, next_id: str) 
     if not formations or not veterans.are_kept:
         return design, replace(progress, chapter=next_id, carried=())
     scenario, left_behind = carry_over(game.ruleset, veterans, formations, chapter.scenario, design)
-    return scenario, replace(progress, chapter=next_id, carried=veterans.account(formations, left_behind))
+    carried = veterans.account(formations, left_behind)
+    if chapter.stocks:
+        sides = {last.side_of(formation) or "" for formation in formations if formation.id not in left_behind}
+        stocks = Stocks(game, sides, chapter.replacements)
+        stocks.bring_into(scenario)
+        carried += stocks.account()
+    return scenario, replace(progress, chapter=next_id, carried=carried)

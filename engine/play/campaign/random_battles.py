@@ -1,14 +1,17 @@
 """Making up the next battle of a random campaign."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from statistics import mode
+from typing import Any
 
 from engine.edit.edits import remove
 from engine.generate.maps import Landscape, random_board
 from engine.model.calendar import MINUTES_A_DAY, time_of, turn_minutes
-from engine.model.fields import Data, describe, walk
+from engine.model.fields import Data, Spec, describe, walk
 from engine.model.records import About, Calendar, Country, Formation, Orders, Ruled
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
@@ -93,11 +96,14 @@ def _on_new_map(old: Scenario, schema: Schema, seed: int) -> Scenario:
     survey = old.board.survey.but(tracing=None, earth=None)
     board = random_board(old.board.grid, Landscape(seed=seed % _MAP_SEEDS), survey)
     sides = {
-        id: side.but(briefing="", minefields=(), data=_off_the_old_map(schema, "sides", side))
+        id: side.but(
+            briefing="", minefields=(), lost_in_history=None, data=_out_of_the_old_battle(schema, "sides", side)
+        )
         for id, side in old.sides.items()
     }
     countries = {
-        id: country.but(data=_off_the_old_map(schema, "countries", country)) for id, country in old.countries.items()
+        id: country.but(data=_out_of_the_old_battle(schema, "countries", country))
+        for id, country in old.countries.items()
     }
     return replace(
         old.copy(),
@@ -112,18 +118,40 @@ def _on_new_map(old: Scenario, schema: Schema, seed: int) -> Scenario:
         goals={},
         grades={},
         painted={},
+        lists={name: dict(rows) for name, rows in old.lists.items() if name not in schema.campaign_fields.local_lists},
+        environment=_without_timetables(describe(schema.environment), old.environment),
     )
 
 
-def _off_the_old_map(schema: Schema, table: str, record: Ruled) -> Data:
-    """A record's data, with the default for each field that names a place on its map.
+def _usual_row(row_spec: Spec, rows: Sequence[Any]) -> Any:
+    """A schedule's most usual row, column by column. Text, such as a date or a note, is left out."""
+    if not row_spec.fields:
+        return mode(rows)
+    columns = [column for column in row_spec.fields if column.kind != "text"]
+    return {column.name: mode(row.get(column.name, column.default) for row in rows) for column in columns}
+
+
+def _without_timetables(spec: Spec, data: Data) -> Data:
+    """Some data in which each turn-by-turn schedule has only its most usual row, since its turns are past."""
+    usual = {}
+    for field in spec.fields:
+        if field.kind == "schedule" and field.item and data.get(field.name):
+            usual[field.name] = [_usual_row(field.item, data[field.name])]
+    return data | usual
+
+
+def _out_of_the_old_battle(schema: Schema, table: str, record: Ruled) -> Data:
+    """A side's or a country's data, without its timetables, its places or whatever else was for one battle only.
 
     A neutral country loses its land, and so also whatever it had to do with either side, such as who may invade it.
     """
     is_neutral = isinstance(record, Country) and record.side is None
     stale_tables = (*_TABLES_OF_THE_MAP, "sides") if is_neutral else _TABLES_OF_THE_MAP
-    data = dict(record.data)
-    for field in describe(schema.model(table)).fields:
+    spec = describe(schema.model(table))
+    data = _without_timetables(spec, record.data)
+    for field in spec.fields:
+        if field.name in schema.campaign_fields.local_to_sides:
+            data[field.name] = field.default
         for _, part, value in walk(field, data.get(field.name)):
             if value is not None and (part.kind == "hex" or part.table in stale_tables):
                 data[field.name] = field.default

@@ -8,10 +8,12 @@ from collections.abc import Collection, Mapping
 from enum import Enum, auto
 from typing import TypeVar
 
+from engine.edit.data_references import triggers_named_in_data
 from engine.edit.transfers import with_new_ids
 from engine.model.fields import describe
 from engine.model.records import Record
 from engine.model.scenario import Scenario
+from engine.model.schema import Schema
 from engine.model.triggers import Condition, Force, SimpleCondition, Trigger
 from engine.model.victory import Combination, Goal
 
@@ -19,6 +21,8 @@ _Record = TypeVar("_Record", bound=Record)
 _Combination = TypeVar("_Combination", bound=Combination)
 
 _DECIDING_EFFECTS = "end", "points", "length"
+_NEVER = {"before": {"turn": 1}}
+"""A condition that cannot hold."""
 _MATTERS_OF_TIME = "turn", "before", "chance", "variant"
 """The conditions that hold or not whatever the players do."""
 
@@ -31,9 +35,15 @@ class _Holds(Enum):
     PERHAPS = auto()
 
 
-def follow_veterans(scenario: Scenario, design: Scenario, successors: Mapping[str, str | None]) -> None:
+def follow_veterans(scenario: Scenario, schema: Schema, design: Scenario, successors: Mapping[str, str | None]) -> None:
     """Mend a scenario that was made from a design. `successors` has each replaced unit's veteran, or None if dead."""
-    _Lapses(scenario, design, dead={id for id, successor in successors.items() if successor is None}).strike_out()
+    dead = {id for id, successor in successors.items() if successor is None}
+    triggers = dict(scenario.triggers)
+    _Lapses(scenario, design, dead).strike_out()
+    # What waits for a lapsed trigger, such as a port that it opens, must go on waiting.
+    for id in sorted(triggers_named_in_data(scenario, schema)):
+        if id in triggers and id not in scenario.triggers:
+            scenario.triggers[id] = triggers[id].but(when=[_NEVER], then=())
     new_ids = {"units": {id: successor for id, successor in successors.items() if successor}}
 
     def followed(record: _Record) -> _Record:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.edit.data_references import Ref
 from engine.edit.edits import Edit, SetEdges, SetPart, put, remove, together
-from engine.edit.loose_ends import Ref
 from engine.edit.objectives import new_objectives, objectives_from_orders
 from engine.generate.deployment import deploy_units, place_around
 from engine.grid.hexes import Hex, Mask

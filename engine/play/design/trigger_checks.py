@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from engine.edit.data_references import triggers_named_in_data
 from engine.grid.hexes import Hex
-from engine.model.fields import references
 from engine.model.problems import Problem
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
@@ -22,6 +22,8 @@ def trigger_problems(scenario: Scenario, schema: Schema, staff: Staff) -> Iterat
     can_fire = _reachable([trigger for trigger in triggers if not obstacles[trigger.id]])
     awaited = {id for trigger in triggers for id in _awaited(trigger.conditions())}
     awaited.update(goal.aim.trigger.trigger for goal in scenario.goals.values() if goal.aim.trigger)
+    if triggers:
+        awaited |= triggers_named_in_data(scenario, schema)
     for trigger in triggers:
         name = f"The trigger “{trigger.title}”"
         where = "triggers", trigger.id
@@ -34,7 +36,7 @@ def trigger_problems(scenario: Scenario, schema: Schema, staff: Staff) -> Iterat
             reason = obstacles[trigger.id] or "it waits for a trigger that never fires"
             message = f"{name} can never fire: {reason}."
             yield Problem("warning", message, "Change it, or delete it.", *where, code="trigger")
-        elif not trigger.then and trigger.id not in awaited and not _is_named_in_data(scenario, schema, trigger):
+        elif not trigger.then and trigger.id not in awaited:
             message = f"{name} does nothing."
             yield Problem("warning", message, "Give it an effect, or delete it.", *where, code="trigger")
     for variant in scenario.variants.values():
@@ -44,15 +46,6 @@ def trigger_problems(scenario: Scenario, schema: Schema, staff: Staff) -> Iterat
             yield Problem("error", message, "Change it, or delete it.", "variants", variant.id)
         elif fault := _why_useless(scenario, variant):
             yield Problem("warning", f"{name} {fault}.", "Change it, or delete it.", "variants", variant.id)
-
-
-def _is_named_in_data(scenario: Scenario, schema: Schema, trigger: Trigger) -> bool:
-    """Whether one of the ruleset's own fields, on a marker or a unit, waits for a trigger."""
-    return any(
-        ("triggers", trigger.id) in references(schema.model(table, record), record.data)
-        for table in ("markers", "units")
-        for record in scenario.table(table).values()
-    )
 
 
 def _why_useless(scenario: Scenario, happening: Happening) -> str | None:

@@ -1,7 +1,7 @@
 """The one-click remedies for problems with goals, grades and variants."""
 
+from engine.edit.data_references import Ref
 from engine.edit.edits import Edit, put, remove, together
-from engine.edit.loose_ends import Ref
 from engine.model.problems import Problem
 from engine.model.records import fresh_ids
 from engine.model.scenario import Scenario

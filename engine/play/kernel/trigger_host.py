@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
-from typing import Generic
+from typing import ClassVar, Generic
 
 from engine.grid.hexes import Hex
 from engine.model.records import Formation, Worth
@@ -12,11 +12,14 @@ from engine.play.kernel.state import State
 from engine.play.special_rules.advice import advised_option
 from engine.play.special_rules.choices import ACCEPT, Question
 from engine.play.victory.judge import Standing
-from engine.play.victory.situation import Situation, UnitStatus
+from engine.play.victory.situation import ABSENT, Situation, UnitStatus
 
 
 class StandardTriggerHost(ABC, Generic[State]):
     """A ruleset answers the abstract methods. It calls `begin_turn`, `end_turn`, and `fire` after each order."""
+
+    releases_parts: ClassVar[bool] = True
+    """Whether part of a reinforcement can be released ahead of the rest."""
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -132,8 +135,9 @@ class StandardTriggerHost(ABC, Generic[State]):
         return [status.cell for status in statuses if status.condition == "active"]
 
     def statuses(self, force: Force) -> dict[str, UnitStatus]:
-        """Of the units that a trigger names, by id."""
-        return {id: self.status(id) for id in self.state.triggers.units_of(force)}
+        """Of the units that a trigger names, by id, without any that takes no part in the game."""
+        statuses = {id: self.status(id) for id in self.state.triggers.units_of(force)}
+        return {id: status for id, status in statuses.items() if status != ABSENT}
 
     def is_met(self, goal: str) -> bool:
         """Whether a goal was settled in its side's favour as some turn ended."""
@@ -179,13 +183,19 @@ class StandardTriggerHost(ABC, Generic[State]):
         return self._tell([self.state.scenario.side_of(formation)], kind, {"formation": formation.id})
 
     def _release(self, id: str) -> Iterator[Event]:
-        special = self.state.special
-        for formation in self.state.scenario.formations_under(id):
+        state = self.state
+        special = state.special
+        formations = state.scenario.formations_under(id)
+        for formation in formations:
             if formation.id in special.fixed.still:
                 special.fixed.free(formation.id)
                 yield self._tell_owner(formation, "freed")
+        # A part has the delay and the entries of the whole.
+        if self.releases_parts and (head := state.scenario.arriving_with(id)):
+            formations = [head, *formations]
+        for formation in formations:
             if formation.id in special.arrivals.uncertain and formation.id not in special.arrivals.released:
-                special.arrivals.released.append(formation.id)
+                special.arrivals.release(formation.id, state.turn)
                 self._decide_entry(formation)
 
     def free_formations(self) -> Iterator[Event]:
@@ -219,15 +229,34 @@ class StandardTriggerHost(ABC, Generic[State]):
         """Decide the entry of each reinforcement that is due next turn, and roll for the delay of each that is due."""
         state = self.state
         arrivals = state.special.arrivals
+        arrivals.unrolled = []
         for id, arrival in arrivals.uncertain.items():
             formation = state.scenario.formations[id]
             if arrivals.is_due(id, state.turn + 1):
                 self._decide_entry(formation)
             if arrival.delay_chance and arrivals.is_due(id, state.turn) and id not in arrivals.on_time:
-                if state.dice.chance(arrival.delay_chance / 100):
-                    yield self._tell_owner(formation, "delayed")
-                else:
-                    arrivals.on_time.append(id)
+                yield from self._roll_for_delay(formation)
+
+    def roll_for_released(self, formations: Iterable[str]) -> Iterator[Event]:
+        """Roll for the delay of any of some formations that has been released since the turn began.
+
+        Rules that bring on reinforcements later than `begin_turn` call it first, with those that could then come.
+        """
+        unrolled = self.state.special.arrivals.unrolled
+        if not unrolled:
+            return
+        for id in formations:
+            head = self.state.scenario.arriving_with(id)
+            if head and head.id in unrolled:
+                unrolled.remove(head.id)
+                yield from self._roll_for_delay(head)
+
+    def _roll_for_delay(self, formation: Formation) -> Iterator[Event]:
+        arrivals = self.state.special.arrivals
+        if self.state.dice.chance(arrivals.uncertain[formation.id].delay_chance / 100):
+            yield self._tell_owner(formation, "delayed")
+        else:
+            arrivals.on_time.append(formation.id)
 
     def _decide_entry(self, formation: Formation) -> None:
         state = self.state

@@ -30,7 +30,8 @@ def with_doubts(state: GameState, formation: str, due: int, expected: str) -> st
     arrival = arrivals.uncertain[head.id]
     text = expected
     if arrival.delay_chance and head.id not in arrivals.on_time:
-        text = "Delayed" if due <= state.turn else f"{expected}, unless delayed"
+        is_late = due <= state.turn and head.id not in arrivals.unrolled
+        text = "Delayed" if is_late else f"{expected}, unless delayed"
     if arrival.other_entries and head.id not in arrivals.entries:
         text += "; its entry is yet to be chosen"
     return text

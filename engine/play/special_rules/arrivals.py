@@ -11,6 +11,7 @@ class Arrivals(Saveable):
 
     SAVED = (
         Saved("released", list[str], unless_empty=True),
+        Saved("unrolled", list[str], unless_empty=True),
         Saved("on_time", list[str], unless_empty=True),
         Saved("entries", dict[str, int], unless_empty=True),
     )
@@ -25,6 +26,8 @@ class Arrivals(Saveable):
         """By the id of the formation."""
         self.released: list[str] = []
         """Those of them that a trigger has called for."""
+        self.unrolled: list[str] = []
+        """Those that have been released since this turn's delays were rolled for."""
         self.on_time: list[str] = []
         """Those that are delayed no more."""
         self.entries: dict[str, int] = {}
@@ -34,6 +37,12 @@ class Arrivals(Saveable):
         """Whether an uncertain reinforcement's turn has come, or it has been released."""
         due = self.uncertain[formation].turn
         return formation in self.released or (due is not None and due <= turn)
+
+    def release(self, formation: str, turn: int) -> None:
+        """Make an uncertain reinforcement due at once."""
+        if self.uncertain[formation].delay_chance and not self.is_due(formation, turn):
+            self.unrolled.append(formation)
+        self.released.append(formation)
 
     def planned_entry(self, formation: str) -> Hex | None:
         """Where a formation, or the reinforcement of which it is part, will come in as far as is yet decided."""

@@ -22,6 +22,10 @@ class UnitStatus(NamedTuple):
     supplied: bool = True
 
 
+ABSENT = UnitStatus("waiting", -1, 0, 0)
+"""The status of a unit that takes no part in a game, and so counts in no goal."""
+
+
 def share_lost(statuses: Sequence[UnitStatus]) -> float:
     """How much of what some units started with is gone, from 0 to 1."""
     full = sum(status.full_value for status in statuses)

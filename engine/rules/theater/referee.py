@@ -8,7 +8,7 @@ from engine.play.events import Event
 from engine.play.kernel.leaving import Leave
 from engine.play.kernel.referee import StandardReferee
 from engine.play.orders import Decision, Option, Order
-from engine.play.referee import Outcome
+from engine.play.referee import Outcome, Stock
 from engine.rules.theater.ai.random_player import random_order
 from engine.rules.theater.mechanics import politics, turns, veterans, victory
 from engine.rules.theater.mechanics.handlers import HANDLERS
@@ -78,6 +78,9 @@ class TheaterReferee(StandardReferee[TheaterState]):
 
     def veterans(self, dice: Dice) -> tuple[list[Formation], list[Unit]]:
         return veterans.veterans(self.state, dice)
+
+    def stocks(self) -> list[Stock]:
+        return veterans.stocks(self.state)
 
     def random_order(self, dice: Dice) -> Order:
         return random_order(self.view(self.state.seat).knowledge, dice)

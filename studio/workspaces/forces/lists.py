@@ -3,13 +3,14 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QListWidget, QVBoxLayout, QWidget
 
-from engine.edit.edits import put, remove
+from engine.edit.edits import put
 from engine.model.records import Entry, fresh_ids
 from engine.model.words import titled
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting_errors, run_dialog
 from studio.widgets.parts import WidgetHolder, button, column, label, named, row, scrolling, searchable
 from studio.workspaces.shared.comparison import Comparison, known_entries
+from studio.workspaces.shared.deleting import delete_record
 from studio.workspaces.shared.record_form import RecordForm
 
 
@@ -104,5 +105,6 @@ class ListDialog(QDialog):
 
     def _delete(self) -> None:
         if entry := self._current:
-            self._document.do(f"Delete {entry.title}", remove(self._table, [entry.id]))
+            with reporting_errors(self):
+                delete_record(self, self._document, f"Delete {entry.title}", self._table, entry.id)
             self._show_form()

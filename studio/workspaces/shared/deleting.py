@@ -1,4 +1,4 @@
-"""Deleting records that goals, grades or triggers may name."""
+"""Deleting records that others may name."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,7 @@ def agree_to_loose_ends(parent: QWidget, document: Document, deleted: Iterable[R
 
     That edit is to be applied before the one that deletes them. Raises `Cancelled`.
     """
-    edit, consequences = loose_ends(document.scenario, deleted)
+    edit, consequences = loose_ends(document.scenario, document.ruleset.schema, deleted)
     if consequences:
         lines = [f"•  {sentence}" for sentence in consequences[:_MOST_CONSEQUENCES_LISTED]]
         if unlisted := len(consequences) - len(lines):

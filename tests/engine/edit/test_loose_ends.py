@@ -11,11 +11,14 @@ from engine.edit.resize import Margins, replace_map, resize
 from engine.grid.hexes import Grid
 from engine.model.board import Board
 from engine.model.checks import data_problems
+from engine.model.records import Entry
 from engine.model.triggers import Variant
 from engine.model.victory import Goal, Grade
 from engine.rules.registry import ruleset_named
 from tests.support.arena import Arena
+from tests.support.front import RED, Front, part
 from tests.support.makers import saved
+from tests.support.sector import US, Sector
 
 AWARD = {"points": {"side": "blue", "points": 7}}
 
@@ -51,7 +54,7 @@ def scenario():
 
 
 def delete(scenario, *refs):
-    edit, consequences = loose_ends(scenario, refs)
+    edit, consequences = loose_ends(scenario, ruleset_named(scenario.ruleset).schema, refs)
     History(scenario).do("Delete", together([edit, *(remove(table, [id]) for table, id in refs)]))
     return consequences
 
@@ -97,7 +100,15 @@ def test_no_deletion_leaves_a_dangling_name_and_each_undoes_exactly(scenario, se
     refs = random.Random(seed).sample(candidates, 3)
     before = saved(scenario)
     history = History(scenario)
-    history.do("Delete", together([loose_ends(scenario, refs).edit, *(remove(table, [id]) for table, id in refs)]))
+    history.do(
+        "Delete",
+        together(
+            [
+                loose_ends(scenario, ruleset_named(scenario.ruleset).schema, refs).edit,
+                *(remove(table, [id]) for table, id in refs),
+            ]
+        ),
+    )
     assert list(data_problems(scenario, ruleset_named("tactical").schema)) == []
     history.undo()
     assert saved(scenario) == before
@@ -127,3 +138,55 @@ def test_a_crop_moves_what_it_trims_and_gives_up_a_zone_that_has_no_hexes_left(s
     assert scenario.goals["leave"].aim.leaving.zone is None
     assert scenario.formations["blue"].setup_zone is None
     assert scenario.objectives["o3"].at == (3, 1)
+
+
+def evolving_sector():
+    """A unit that changes twice, and a port, all waiting for a trigger that releases a reserve."""
+    sector = Sector()
+    for id in "guards", "elite":
+        sector.scenario.table("definitions")[id] = Entry(id=id, name=id)
+    signal = sector.trigger(2, {"release": {"formation": sector.formation(US, "reserve")}})
+    changes = {"evolution": {"into": "guards", "trigger": signal}, "later_evolutions": [{"into": "elite"}]}
+    sector.add(US, 5, **changes)
+    sector.mark("supply_source", 2, opened_by=signal, closed_by=signal)
+    return sector.scenario
+
+
+def test_what_waited_for_a_deleted_trigger_waits_no_more():
+    scenario = evolving_sector()
+    assert sorted(delete(scenario, ("triggers", "t0"))) == [
+        "m2 will lose its “Shut for good once this has fired”.",
+        "m2 will lose its “Shut until this has fired”.",
+        "u0 will lose its “It turns into another unit › Not until this has fired”.",
+    ]
+    assert scenario.units["u0"].data["evolution"] == {"into": "guards", "trigger": None}
+    assert list(data_problems(scenario, ruleset_named("operational").schema)) == []
+
+
+def test_a_trigger_that_a_unit_waits_for_outlasts_its_effects_and_a_change_goes_with_its_type():
+    scenario = evolving_sector()
+    delete(scenario, ("formations", f"{US}reserve"), ("definitions", "guards"), ("definitions", "elite"))
+    assert scenario.triggers["t0"].then == ()
+    assert scenario.units["u0"].data == {"evolution": None, "later_evolutions": []}
+
+
+@pytest.mark.parametrize("table", ["convoys", "campaigns", "aircraft", "equipment"])
+def test_deleting_the_rows_of_a_list_leaves_nothing_naming_them_and_undoes_exactly(table):
+    front = Front()
+    front.entry("convoys", "first", side=RED)
+    front.entry("campaigns", "first")
+    front.entry("campaigns", "second", opened_by=["first"], first={"influences": [{"campaign": "first"}]})
+    front.aircraft("first", RED)
+    front.country(RED, withdrawals=[{"aircraft": "first"}])
+    front.formation(RED, convoy="first")
+    front.entry("equipment", "first")
+    front.add(RED, 2, part(first=10, plain=10))
+    scenario = front.scenario
+    schema = ruleset_named("theater").schema
+    before = saved(scenario)
+    history = History(scenario)
+    edit, consequences = loose_ends(scenario, schema, [(table, "first")])
+    history.do("Delete", together([edit, remove(table, ["first"])]))
+    assert (bool(consequences), list(data_problems(scenario, schema))) == (True, [])
+    history.undo()
+    assert saved(scenario) == before

@@ -8,7 +8,7 @@ from engine.play.orders import Order
 from engine.rules.operational.ai.assessment import FAR, NEAR, Assessment
 from engine.rules.operational.ai.bridges import Demolitions, bridging_order
 from engine.rules.operational.mechanics.knowledge import OperationalKnowledge
-from engine.rules.operational.schema.orders import Act, Shell
+from engine.rules.operational.schema.orders import Act, Sail, Shell
 from engine.rules.operational.state.travel_costs import UNREACHABLE
 from engine.rules.operational.state.turn_state import Placement
 from engine.rules.operational.state.units import Regiment
@@ -102,6 +102,9 @@ class Chores:
         costs = self.assessment.costs_to_goal(regiment)
         ops_to_goal = costs.from_cell(regiment.cell)
         long_way = _LONG_WAY * regiment.ops / 2
+        port = min(knowledge.ports_to_sail_to(regiment), key=costs.from_cell, default=None)
+        if port is not None and ops_to_goal - costs.from_cell(port) > long_way:
+            return Sail(unit=regiment.id, to=knowledge.grid.hex(port), reason="That port is much nearer to its goal.")
         if not long_way < ops_to_goal < UNREACHABLE:
             return None
         if knowledge.can_act(regiment, "rail"):

@@ -7,7 +7,7 @@ from engine.grid.regions import flood
 from engine.model.problems import Problem
 from engine.model.words import counted
 from engine.play.kernel.ownership import NOBODY
-from engine.rules.operational.mechanics import arrivals
+from engine.rules.operational.mechanics import arrivals, sea_transport
 from engine.rules.operational.schema.record_fields import LANES, SOURCE, STRONGPOINT
 from engine.rules.operational.state import dispositions
 from engine.rules.operational.state.game_state import OperationalState
@@ -62,6 +62,17 @@ def _landings(state: OperationalState) -> Iterator[Problem]:
         yield Problem("error", message, "Paint the lane up to a beach, in Map.", "painted", LANES, grid.hex(start))
 
 
+def _sea_transport(state: OperationalState) -> Iterator[Problem]:
+    for side, countries in enumerate(state.countries):
+        for country in countries:
+            has_ships = any(allotment.ships for allotment in state.country_rules[country].schedule)
+            if has_ships and len({port.cell for port in sea_transport.ports(state, side)}) < 2:
+                title = state.scenario.countries[country].title
+                message = f"{title} has sea transport, but its side does not have two ports on the coast."
+                remedy = "Place supply sources of the kind port or beachhead with the Markers tool."
+                yield Problem("warning", message, remedy, "countries", country)
+
+
 def _markers(state: OperationalState) -> Iterator[Problem]:
     scenario = state.scenario
     fortified = set[int]()
@@ -108,6 +119,7 @@ def problems(state: OperationalState) -> Iterator[Problem]:
     """All that is wrong with a game as it would stand before its first turn."""
     yield from _supply(state)
     yield from _landings(state)
+    yield from _sea_transport(state)
     yield from _markers(state)
     yield from _too_late(state)
     if state.regiments and not state.objectives and not state.scenario.goals:

@@ -7,8 +7,17 @@ from engine.play.events import Event
 from engine.play.kernel.leaving import ONLY_BY_EXIT, Leave, exit_refusal, record_exit
 from engine.play.kernel.referee import Handler, never_refused
 from engine.play.orders import Order
-from engine.rules.operational.mechanics import assets, bridging, combat, movement, shelling, turns, unit_actions
-from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Lift, March, Move, Place, Shell
+from engine.rules.operational.mechanics import (
+    assets,
+    bridging,
+    combat,
+    movement,
+    sea_transport,
+    shelling,
+    turns,
+    unit_actions,
+)
+from engine.rules.operational.schema.orders import Act, Attack, Bridge, EndTurn, Lift, March, Move, Place, Sail, Shell
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.turn_state import Placement
 from engine.rules.operational.state.units import Regiment
@@ -84,6 +93,16 @@ def _act(state: OperationalState, order: Act) -> Iterator[Event]:
     return unit_actions.perform(state, state.regiments[order.unit], order.deed)
 
 
+def _sail_refusal(state: OperationalState, order: Sail) -> str | None:
+    if reason := _naming_refusal(state, [order.unit], [order.to]):
+        return reason
+    return sea_transport.refusal(state, state.regiments[order.unit], state.grid.cell(order.to))
+
+
+def _sail(state: OperationalState, order: Sail) -> Iterator[Event]:
+    return sea_transport.sail(state, state.regiments[order.unit], state.grid.cell(order.to))
+
+
 def _bridge_refusal(state: OperationalState, order: Bridge) -> str | None:
     if reason := _naming_refusal(state, [order.unit], []):
         return reason
@@ -156,6 +175,7 @@ HANDLERS: dict[type[Order], Handler] = {
     March: Handler(_march_refusal, _march),
     Attack: Handler(_attack_refusal, _attack),
     Act: Handler(_act_refusal, _act),
+    Sail: Handler(_sail_refusal, _sail),
     Bridge: Handler(_bridge_refusal, _bridge),
     Shell: Handler(_shell_refusal, _shell),
     Place: Handler(_place_refusal, _place),

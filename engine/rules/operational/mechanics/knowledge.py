@@ -15,6 +15,7 @@ from engine.rules.operational.mechanics import (
     bridging,
     movement,
     odds,
+    sea_transport,
     shelling,
     sources,
     supply,
@@ -320,6 +321,11 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
     def can_act(self, regiment: Regiment, action: UnitAction) -> bool:
         self._require_friend(regiment.side)
         return unit_actions.refusal(self._state, regiment, action) is None
+
+    def ports_to_sail_to(self, regiment: Regiment) -> list[int]:
+        """The cells to which a friend may go by sea transport now."""
+        self._require_friend(regiment.side)
+        return list(sea_transport.voyages(self._state, regiment))
 
     def can_work_on_bridge(self, regiment: Regiment, direction: int, work: BridgeWork) -> bool:
         self._require_friend(regiment.side)

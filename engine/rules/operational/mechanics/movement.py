@@ -190,7 +190,7 @@ def _advance(state: OperationalState, party: Sequence[Regiment], planned: list[i
     return _Advance(route, cost, None)
 
 
-def _probes(state: OperationalState, side: int, route: list[int]) -> bool:
+def probes(state: OperationalState, side: int, route: list[int]) -> bool:
     """Whether a route could have run into something that started hidden, so that even finding nothing is news."""
     enemy = 1 - side
     if state.scenario.sides[state.sides[enemy]].minefields:
@@ -245,7 +245,7 @@ def move(state: OperationalState, party: Sequence[Regiment], goal: int) -> Itera
     state.changed(keep=entry_penalties.still_valid(side, same_sightings, same_ground=not suppresses))
 
     halted = route != planned.route
-    has_learned = halted or any_revealed or not same_sightings or _probes(state, side, route)
+    has_learned = halted or any_revealed or not same_sightings or probes(state, side, route)
     for regiment in party:
         facts = MoveFacts(unit=regiment.id, path=[state.coordinates(cell) for cell in route], ops=cost / 2)
         # A player may not take back a move that has taught him something.

@@ -9,7 +9,7 @@ from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.play.kernel.ownership import NOBODY
 from engine.play.kernel.trigger_host import StandardTriggerHost
-from engine.play.victory.situation import Situation, UnitStatus
+from engine.play.victory.situation import ABSENT, Situation, UnitStatus
 from engine.rules.operational.mechanics import effects, ground_changes, victory
 from engine.rules.operational.state.game_state import OperationalState
 from engine.rules.operational.state.units import Status
@@ -21,8 +21,6 @@ _CONDITIONS: dict[Status, Literal["waiting", "active", "destroyed", "gone"]] = {
     "withdrawn": "gone",
     "exited": "gone",
 }
-_NEUTRAL_UNIT = UnitStatus("waiting", -1, 0, 0)
-"""A unit whose country has no side never takes part."""
 
 
 class OperationalTriggerHost(StandardTriggerHost[OperationalState]):
@@ -50,7 +48,7 @@ class OperationalTriggerHost(StandardTriggerHost[OperationalState]):
     def status(self, unit: str) -> UnitStatus:
         regiment = self.state.regiments.get(unit)
         if regiment is None:
-            return _NEUTRAL_UNIT
+            return ABSENT
         cell = regiment.cell if regiment.status == "active" else -1
         condition = _CONDITIONS[regiment.status]
         return UnitStatus(condition, cell, regiment.value, regiment.starting_value, regiment.supplied)

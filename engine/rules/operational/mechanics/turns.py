@@ -65,6 +65,8 @@ def _open_side_turn(state: OperationalState) -> Iterator[Event]:
     holders = victory.holders(state)
     now.seat = 0
     yield state.public("go", SideTurnFacts(side=state.sides[now.side]))
+    formations = (regiment.formation for regiment in state.regiments.values() if regiment.side == now.side)
+    yield from OperationalTriggerHost(state).roll_for_released(formations)
     yield from upkeep.open_turn(state, now.side)
     yield from victory.captures(state, holders)
 

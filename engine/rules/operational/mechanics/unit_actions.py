@@ -41,6 +41,13 @@ def landing_risk(state: OperationalState, regiment: Regiment, as_known: bool = F
     return LandingRisk(dice, DIE_FACES + 1 - faces_that_hit, steps)
 
 
+def enemy_hex_refusal(state: OperationalState, regiment: Regiment) -> str | None:
+    """No unit boards any transport next to a hex that the enemy owns."""
+    if any(state.owners[neighbour] == 1 - regiment.side for neighbour in state.terrain.beside(regiment.cell)):
+        return "It is next to an enemy hex."
+    return None
+
+
 def _boarding_refusal(state: OperationalState, regiment: Regiment, action: UnitAction) -> str | None:
     cell = regiment.cell
     terrain = state.terrain
@@ -51,9 +58,7 @@ def _boarding_refusal(state: OperationalState, regiment: Regiment, action: UnitA
     if regiment.moved or not on_line or state.owners[cell] != regiment.side:
         line = "road" if action == "truck" else "rail"
         return f"It must begin the turn on a friendly {line} hex."
-    if any(state.owners[neighbour] == 1 - regiment.side for neighbour in terrain.beside(cell)):
-        return "It is next to an enemy hex."
-    return None
+    return enemy_hex_refusal(state, regiment)
 
 
 def _replacement_refusal(state: OperationalState, regiment: Regiment) -> str | None:

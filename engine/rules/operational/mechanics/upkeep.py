@@ -83,7 +83,7 @@ def _allot(state: OperationalState, side: int) -> None:
             fresh |= dict.fromkeys(FLYING_STOCKS, 0)
         for name in _ACCUMULATED_STOCKS:
             fresh[name] += stocks[name]
-        stocks.update(fresh)
+        state.now.stocks[country] = fresh
 
 
 def would_refit(state: OperationalState, regiment: Regiment) -> bool:

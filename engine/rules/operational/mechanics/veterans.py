@@ -48,8 +48,12 @@ def veterans(state: OperationalState, dice: Dice) -> tuple[list[Formation], list
     # Experience is rolled for first, so that it does not depend on how much is replaced.
     qualities = {id: _seasoned_quality(regiment, rules, dice) for id, regiment in state.regiments.items()}
     units = []
-    for id, regiment in state.regiments.items():
-        if steps := regiment.steps + _steps_replaced(regiment, rules, dice):
-            units.append(_veteran(scenario.units[id], regiment, steps, qualities[id]))
+    for id, unit in scenario.units.items():
+        if regiment := state.regiments.get(id):
+            if steps := regiment.steps + _steps_replaced(regiment, rules, dice):
+                units.append(_veteran(unit, regiment, steps, qualities[id]))
+        elif scenario.side_of(unit):
+            # It has sat this battle out.
+            units.append(unit)
     formations = [formation for side in state.sides for formation in scenario.formations_of_side(side)]
     return formations, units

@@ -257,6 +257,7 @@ EVENT_FACTS: dict[str, type] = {
     "detach": UnitFacts,
     "truck": UnitFacts,
     "rail": UnitFacts,
+    "sail": MoveFacts,
     "land": LandingFacts,
     "interdict": ShellingFacts,
     "bombard": BombardmentFacts,

@@ -72,6 +72,14 @@ class Act(Order):
         return _ACTION_NAMES.get(self.deed, self.deed)
 
 
+class Sail(Order):
+    """Go by sea transport from one port to another."""
+
+    kind = "sail"
+    unit: UnitId
+    to: Hex
+
+
 class Bridge(Order):
     """Blow, repair or build the bridge on one side of a unit's hex."""
 
@@ -111,4 +119,4 @@ class EndTurn(Order):
     kind = "end_turn"
 
 
-ORDERS = Move, March, Attack, Act, Bridge, Shell, Place, Lift, Leave, EndTurn
+ORDERS = Move, March, Attack, Act, Sail, Bridge, Shell, Place, Lift, Leave, EndTurn

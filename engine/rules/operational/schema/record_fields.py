@@ -107,6 +107,7 @@ class CountryRules(Declared):
     refit: int = number(200, "Refit value (%)", 0, 999)
     truck_ops: int = number(30, "OPs by truck", 0, 999)
     rail_ops: int = number(60, "OPs by rail", 0, 999)
+    sea_hexes: int = number(60, "Hexes by sea transport", 1, 200, "The longest voyage from port to port.")
     alert_step: int = number(10, "Alert for a step", 1, 999, "The alert points that give a replacement.")
     alert_unit: int = number(25, "Alert for a unit", 1, 999, "The alert points that release one.")
     works_depth: _Depth = Field(
@@ -259,5 +260,7 @@ SCHEMA = Schema(
         "A leader adds to his side's strength in any combat near him, and an ace adds more to that of his own unit. "
         "Both add more with a higher rating."
     ),
-    campaign_fields=CampaignFields(experience=("quality",), local=("mode", "entrenched", "reserve", "on_alert")),
+    campaign_fields=CampaignFields(
+        experience=("quality",), local=("mode", "entrenched", "reserve", "on_alert"), local_to_sides=("points",)
+    ),
 )

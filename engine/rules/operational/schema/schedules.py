@@ -51,6 +51,7 @@ class Allotment(Declared):
     mechanised: int = number(0, "Mech. steps", 0, 99)
     trucks: int = number(1, "Trucks", 0, 99)
     trains: int = number(0, "Trains", 0, 99)
+    ships: int = number(0, "Sea transport", 0, 99)
     air: int = number(0, "Air interdiction", 0, 99)
     partisans: int = number(0, "Partisans", 0, 99)
     minefield: int = number(0, "Minefields", 0, 99)
@@ -61,8 +62,9 @@ class Allotment(Declared):
     carpet: int = number(0, "Carpet bombing", 0, 99)
 
     def stocks(self) -> dict[str, int]:
-        """The things in it that are counted out and used up, by name."""
-        return self.model_dump(exclude={"supply"})
+        """The things in it that are counted out and used up, by name. Sea transport is there only if there is any."""
+        # Positions that were saved before there was sea transport must come out the same when they are verified.
+        return self.model_dump(exclude={"supply"} if self.ships else {"supply", "ships"})
 
 
 def ground_of(is_bad: bool, frost: bool) -> Ground:

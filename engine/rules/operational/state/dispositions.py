@@ -89,8 +89,12 @@ def _new_regiment(unit: Unit, side: int, country: str, division: str, hidden: bo
     )
 
 
-def starting_regiments(scenario: Scenario) -> Iterator[Regiment]:
-    """Every unit that has a side. One that starts on the map is active, and any other waits."""
+def starting_regiments(scenario: Scenario, terrain: Terrain) -> Iterator[Regiment]:
+    """Every unit that takes part. One that starts on the map is active, and any other waits.
+
+    A neutral's take none, and nor do ships that have no sea to be on.
+    """
+    has_sea = terrain.sea.any()
     sides = _sides(scenario)
     grid = scenario.board.grid
     divisions = {id: _division_of(scenario, id) for id in scenario.formations}
@@ -102,6 +106,8 @@ def starting_regiments(scenario: Scenario) -> Iterator[Regiment]:
             continue
         country = scenario.formations[unit.formation].country
         regiment = _new_regiment(unit, sides.index(side), country, divisions[unit.formation], hidden[unit.formation])
+        if regiment.is_ship and not has_sea and unit.at is None:
+            continue
         reinforcement = reinforcements[unit.formation]
         if reinforcement and reinforcement.arrival:
             regiment.arrival_turn = reinforcement.arrival.turn or 0

@@ -137,7 +137,8 @@ class OperationalState(GameState):
         self.changed()
 
     def _raise_units(self) -> None:
-        self.regiments = {regiment.id: regiment for regiment in dispositions.starting_regiments(self.scenario)}
+        regiments = dispositions.starting_regiments(self.scenario, self.terrain)
+        self.regiments = {regiment.id: regiment for regiment in regiments}
         self._places_in_order = {regiment: place for place, regiment in enumerate(self.regiments.values())}
         self.division_members: dict[str, list[Regiment]] = {}
         self.starting_values = [0, 0]

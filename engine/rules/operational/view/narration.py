@@ -104,6 +104,7 @@ _SENTENCES: dict[str, Sentence] = {
     "detach": "{unit} leaves a detachment.",
     "truck": "{unit} boards trucks.",
     "rail": "{unit} boards a train.",
+    "sail": "{unit} goes by sea to {to}.",
     "land": "{unit} lands at {at}, losing {kills}.",
     "interdict": "{unit} interdicts {at}.",
     "carpet": "Carpet bombing of {at} destroys {kills}.",

@@ -9,7 +9,16 @@ from engine.model.words import counted, titled
 from engine.play.aids import Asset
 from engine.play.kernel.leaving import Leave, exit_refusal
 from engine.play.views import Preview
-from engine.rules.operational.mechanics import assets, bridging, combat, movement, odds, shelling, unit_actions
+from engine.rules.operational.mechanics import (
+    assets,
+    bridging,
+    combat,
+    movement,
+    odds,
+    sea_transport,
+    shelling,
+    unit_actions,
+)
 from engine.rules.operational.schema.orders import (
     ASSET_TITLES,
     Act,
@@ -20,6 +29,7 @@ from engine.rules.operational.schema.orders import (
     Lift,
     Move,
     Place,
+    Sail,
     Shell,
     UnitAction,
 )
@@ -67,6 +77,18 @@ def _move(state: OperationalState, party: Sequence[Regiment], at: Hex) -> Previe
     return Preview(order, text, path=tuple(map(grid.hex, plan.route)), beyond=tuple(map(grid.hex, plan.beyond)))
 
 
+def _voyages(state: OperationalState, regiment: Regiment) -> dict[int, Preview]:
+    """A unit's voyage to each port that it can sail to, by that port's cell."""
+    grid = state.grid
+    offered = {}
+    for cell, route in sea_transport.voyages(state, regiment).items():
+        port = next(port for port in sea_transport.ports(state, regiment.side) if port.cell == cell)
+        name = state.scenario.markers[port.id].title
+        text = f"Go by sea to {name}, at {state.board.number(grid.hex(cell))}"
+        offered[cell] = Preview(Sail(unit=regiment.id, to=grid.hex(cell)), text, path=tuple(map(grid.hex, route)))
+    return offered
+
+
 def at_hex(state: OperationalState, party: Sequence[Regiment], at: Hex) -> list[Preview]:
     """What pointing a party at a hex could mean, likeliest first."""
     if attack := _attack(state, party, at):
@@ -79,6 +101,10 @@ def at_hex(state: OperationalState, party: Sequence[Regiment], at: Hex) -> list[
         offered.append(Preview(Shell(unit=leader.id, at=at), f"Bombard: it hits on {guns.bombard}+", hostile=True))
     if move := _move(state, party, at):
         offered.append(move)
+    if len(party) == 1 and (voyage := _voyages(state, leader).get(cell)):
+        # A port that it can march to in this turn needs no ships.
+        can_march_there = move is not None and not move.beyond
+        offered.insert(len(offered) if can_march_there else 0, voyage)
     if guns and not shelling.refusal(state, leader, cell, interdict=True):
         text = f"Interdict: +{state.settings.movement.shelling} OPs for the enemy"
         offered.append(Preview(Shell(unit=leader.id, at=at, interdict=True), text, casual=False))
@@ -114,6 +140,7 @@ def actions(state: OperationalState, regiment: Regiment) -> list[Preview]:
         if not unit_actions.refusal(state, regiment, action):
             text = f"{label}\n{unit_text.landing_risk(state, regiment)}" if action == "land" else label
             offered.append(Preview(Act(unit=regiment.id, deed=action), text))
+    offered += _voyages(state, regiment).values()
     for direction, compass_point in enumerate(state.grid.compass):
         for work in get_args(BridgeWork):
             if not bridging.refusal(state, regiment, direction, work):

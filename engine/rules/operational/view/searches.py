@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.model.words import titled
-from engine.rules.operational.mechanics import unit_actions
+from engine.rules.operational.mechanics import sea_transport, unit_actions
 from engine.rules.operational.schema.definitions import Definition
 from engine.rules.operational.schema.orders import UnitAction
 from engine.rules.operational.state.game_state import OperationalState
@@ -37,6 +37,9 @@ def _by_need(state: OperationalState, country: str, units: list[Regiment]) -> di
         f"Can take trucks ({stocks['trucks']} left)": able_to("truck"),
         f"Can take a train ({stocks['trains']} left)": able_to("rail"),
     }
+    if state.allotment(country).ships:
+        title = f"Can go by sea ({sea_transport.ships_left(state, country)} left)"
+        lists[title] = [regiment for regiment in units if sea_transport.voyages(state, regiment)]
     depleted = able_to("replace")
     for pool in "infantry", "mechanised":
         title = f"Can take {pool} steps ({stocks[pool]} left)"

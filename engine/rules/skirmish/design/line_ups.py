@@ -121,5 +121,5 @@ def line_up(catalogue: Catalogue, scenario: Scenario, answers: Data, seed: int) 
         (table, id) for table in ("formations", "units") for id in scenario.table(table) if id not in draft.table(table)
     ]
     trimmed = scenario.copy()
-    loose_ends(scenario, gone).edit.apply(trimmed)
+    loose_ends(scenario, SCHEMA, gone).edit.apply(trimmed)
     return together([adopt_tables(scenario, draft, FORCE_TABLES), adopt_tables(scenario, trimmed, _NAMING_FORCES)])

@@ -99,6 +99,7 @@ def _has_decision(state: SkirmishState) -> bool:
 def _open_turn(state: SkirmishState) -> Iterator[Event]:
     """Begin a country's turn with its reinforcements. One that has nothing on the map gets no turn."""
     state.now.phase = "orders"
+    yield from SkirmishTriggerHost(state).roll_for_released(vehicle.formation for vehicle in state.in_turn())
     yield from reinforcements.arrive(state)
     if not any(vehicle.is_on_map for vehicle in state.in_turn()):
         return

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterator
 from engine.model.triggers import Effect
 from engine.play.events import Event
 from engine.play.kernel.trigger_host import StandardTriggerHost
-from engine.play.victory.situation import UnitStatus
+from engine.play.victory.situation import ABSENT, UnitStatus
 from engine.rules.tactical.mechanics import effects, victory
 from engine.rules.tactical.state.game_state import TacticalState
 
 
 class TacticalTriggerHost(StandardTriggerHost[TacticalState]):
     """Answers the questions of triggers and goals, and passes on what the triggers do."""
+
+    releases_parts = False
 
     def holds(self, side: str, cells: Collection[int]) -> bool:
         """Whether a side has a unit or an objective in a place, and its enemy has neither."""
@@ -47,7 +49,7 @@ class TacticalTriggerHost(StandardTriggerHost[TacticalState]):
         if any(waiting.id == unit for waiting in state.reserve):
             return UnitStatus("waiting", -1, full_value, full_value)
         if unit not in state.starts and unit not in state.departed:
-            return UnitStatus("waiting", -1, 0, 0)  # The designer left it off the map, so it takes no part.
+            return ABSENT  # The designer left it off the map, so it takes no part.
         return UnitStatus("gone" if state.has_departed(unit) else "destroyed", -1, departed, full_value)
 
     def cells_of(self, side: str) -> list[int]:

@@ -58,11 +58,25 @@ def _is_remnant(unit: TacticalUnit) -> bool:
     return unit.pieces + unit.carriers == 1
 
 
-def _can_join(remnant: TacticalUnit, host: TacticalUnit) -> bool:
-    alike = (
-        remnant.formation == host.formation and remnant.unit_type is host.unit_type and remnant.carrier is host.carrier
-    )
-    return alike and host is not remnant and host.pieces + host.carriers < MOST_PIECES
+def _may_mix(state: TacticalState, formation: str, other: str) -> bool:
+    """Whether a piece may pass from one formation to another."""
+    if not state.settings.merge_across_formations or not state.named_formations.isdisjoint((formation, other)):
+        return False
+    formations = state.scenario.formations
+    return formations[formation].country == formations[other].country and not state.special.fixed.is_fixed(formation)
+
+
+def _can_join(state: TacticalState, remnant: TacticalUnit, host: TacticalUnit) -> bool:
+    if host is remnant or host.id in state.named_units or host.pieces + host.carriers >= MOST_PIECES:
+        return False
+    alike = remnant.unit_type is host.unit_type and remnant.carrier is host.carrier
+    return alike and (remnant.formation == host.formation or _may_mix(state, remnant.formation, host.formation))
+
+
+def _host_for(state: TacticalState, remnant: TacticalUnit) -> TacticalUnit | None:
+    """The unit that a remnant joins, if any. One of its own formation comes first."""
+    hosts = [other for other in state.stacks[remnant.cell] if _can_join(state, remnant, other)]
+    return min(hosts, key=lambda host: host.formation != remnant.formation, default=None)
 
 
 def _note_handed_over(state: TacticalState, unit: TacticalUnit, pieces: int, carriers: int) -> None:
@@ -71,15 +85,14 @@ def _note_handed_over(state: TacticalState, unit: TacticalUnit, pieces: int, car
 
 
 def merge_remnants(state: TacticalState) -> Iterator[Event]:
-    """Let each unit that is down to one piece join a like unit of its formation in the same hex.
+    """Let each unit that is down to one piece join a like unit in the same hex.
 
     A unit that the scenario names, or that has a leader, neither joins another nor is joined.
     """
     for unit in list(state.units.values()):
         if not _is_remnant(unit) or unit.id in state.named_units:
             continue
-        unnamed = [other for other in state.stacks[unit.cell] if other.id not in state.named_units]
-        host = next((other for other in unnamed if _can_join(unit, other)), None)
+        host = _host_for(state, unit)
         if host is None:
             continue
         host.pieces += unit.pieces

@@ -254,6 +254,11 @@ class Settings(Declared):
     written_orders: bool = Field(default=False, description="Units move only as their written orders allow.")
     vehicle_damage: bool = Field(default=False, description="Hits on armoured vehicles damage them section by section.")
     literal_scoring: bool = literal_scoring_setting()
+    merge_across_formations: bool = Field(
+        default=False,
+        title="Remnants merge across formations",
+        description="A unit's last piece may also join a like unit of another formation of its country.",
+    )
     variation: int = number(
         0,
         "Variation in new units (%)",

@@ -187,6 +187,8 @@ class TacticalState(GameState):
         self.may_have_hidden_units = True
         self.named_units = setup.named_units()
         """The units that must stay themselves, and so never merge."""
+        self.named_formations = setup.named_formations()
+        """Those that must keep their own pieces, and so never merge with another formation's units."""
         leaders = {id: record.leader for id, record in scenario.units.items() if record.leader}
         self._leadership = Leadership(leaders, self.settings.leaders) if leaders else None
         self.reserve = [unit for unit in units if unit.formation in reinforcements]

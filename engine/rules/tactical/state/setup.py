@@ -86,15 +86,23 @@ class TacticalSetup(Staff):
         heads = [id for id, formation in scenario.formations.items() if formation.hidden]
         return {part.id for head in heads for part in scenario.formations_under(head)}
 
-    def named_units(self) -> set[str]:
-        """The units that have a leader, or that a goal or a trigger singles out."""
-        scenario = self.scenario
-        forces: list[Force | None] = [goal.aim.force for goal in scenario.goals.values()]
-        for trigger in scenario.triggers.values():
+    def _named_forces(self) -> list[Force]:
+        """The units and formations that goals and the conditions of triggers are about."""
+        forces: list[Force | None] = [goal.aim.force for goal in self.scenario.goals.values()]
+        for trigger in self.scenario.triggers.values():
             for condition in trigger.conditions():
                 forces.append(condition.destroyed or condition.exited or condition.spotted or condition.near)
-        named = {force.unit for force in forces if force and force.unit}
-        return named | {id for id, unit in scenario.units.items() if unit.leader}
+        return [force for force in forces if force]
+
+    def named_units(self) -> set[str]:
+        """The units that have a leader, or that a goal or a trigger singles out."""
+        named = {force.unit for force in self._named_forces() if force.unit}
+        return named | {id for id, unit in self.scenario.units.items() if unit.leader}
+
+    def named_formations(self) -> set[str]:
+        """The formations that a goal or a trigger singles out, with all their parts."""
+        named = {force.formation for force in self._named_forces() if force.formation}
+        return {part.id for id in named for part in self.scenario.formations_under(id)}
 
     def is_exit(self, objective: Objective) -> bool:
         return any(objective.at in self.exits(side) for side in self.scenario.sides)

@@ -61,6 +61,7 @@ def _resolve(state: TheaterState) -> Iterator[Event]:
     yield from maneuvers.carry_out(state)
     yield from raids.raid_rear(state)
     yield from campaigns.resolve(state)
+    yield from TheaterTriggerHost(state).roll_for_released(state.scenario.formations)
     yield from arrivals.arrive(state)
     supply.resupply(state)
     missions = [raids.launch(state, side, "intelligence") for side in SIDES]

@@ -1,7 +1,8 @@
-"""The units that go on to the next battle of a campaign."""
+"""The units, aircraft and supplies that go on to the next battle of a campaign."""
 
 from engine.model.records import Formation, Unit
 from engine.play.dice import Dice
+from engine.play.referee import Stock
 from engine.rules.theater.schema.equipment import MOST_EXPERIENCE, Holding, SubUnit
 from engine.rules.theater.state.game_state import TheaterState
 from engine.rules.theater.state.units import Division, SubUnitState
@@ -47,3 +48,14 @@ def veterans(state: TheaterState, dice: Dice) -> tuple[list[Formation], list[Uni
         if scenario.countries[division.country].side and (unit := _veteran(state, division, dice)):
             units.append(unit)
     return formations, units
+
+
+def stocks(state: TheaterState) -> list[Stock]:
+    """What is left of each side's stockpile, special forces and missiles, and of each type of its aircraft."""
+    now = state.now
+    left = []
+    for side, id in enumerate(state.sides):
+        for field, figures in ("stockpile", now.stockpiles), ("teams", now.teams), ("missiles", now.missiles):
+            left.append(Stock(id, "sides", id, field, figures[side]))
+        left += [Stock(id, "aircraft", wing.id, "count", wing.count) for wing in state.air_force(side)]
+    return left

@@ -171,5 +171,10 @@ SCHEMA = Schema(
         "A leader adds to the lethality and survivability of the units of his corps that are near him."
         " An ace adds more, but only to his own unit."
     ),
-    campaign_fields=CampaignFields(experience=("experience",)),
+    campaign_fields=CampaignFields(
+        experience=("experience",),
+        local_to_sides=("congestion",),
+        local_lists=("convoys", "campaigns"),
+        stocks="Aircraft and supplies",
+    ),
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
@@ -39,6 +39,12 @@ def _usual_replacements(scenario: Scenario) -> int | None:
     return None
 
 
+def _stocks_title(scenario: Scenario) -> str:
+    with suppress(BadInput):
+        return ruleset_named(scenario.ruleset).schema.campaign_fields.stocks
+    return ""
+
+
 class ChapterForm(QWidget):
     """Shows a chapter, and reports each change to it."""
 
@@ -66,12 +72,16 @@ class ChapterForm(QWidget):
         # The style's own empty box can hardly be seen on a dark panel.
         self.formations.setStyleSheet("::indicator:unchecked { border: 1px solid gray; border-radius: 2px; }")
         self.formations.itemChanged.connect(self._take_tick)
+        self.stocks = QCheckBox()
+        self.stocks.setToolTip(tip("A side that sends any formation on takes what it has left of these."))
+        self.stocks.clicked.connect(self._take_stocks)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(form)
         layout.addWidget(label("Formations that go on to the next scenario", "section"))
         layout.addWidget(self.formations, 1)
         layout.addWidget(label(_ABOUT_CARRYING, "muted", wrap=True))
+        layout.addWidget(self.stocks)
 
     def show_chapter(self, campaign: Campaign, id: str) -> None:
         self._chapter = chapter = campaign.chapters[id]
@@ -84,6 +94,10 @@ class ChapterForm(QWidget):
                 box.addItem(numbered_title(campaign, other_id), other_id)
             box.setCurrentIndex(max(box.findData(chapter.following.get(result, "")), 0))
         self._show_replacements()
+        stocks_title = _stocks_title(chapter.scenario)
+        self.stocks.setText(f"{stocks_title} go on too")
+        self.stocks.setChecked(chapter.stocks)
+        self.stocks.setVisible(bool(stocks_title))
         with QSignalBlocker(self.formations):
             if chapter.scenario is not self._scenario_in_tree:
                 self._list_formations(chapter.scenario)
@@ -129,6 +143,9 @@ class ChapterForm(QWidget):
 
     def _take_replacements(self, index: int) -> None:
         self.edited.emit(replace(self._chapter, replacements=self.replacements.itemData(index)))
+
+    def _take_stocks(self, go_on: bool) -> None:
+        self.edited.emit(replace(self._chapter, stocks=go_on))
 
     def _take_tick(self, item: QTreeWidgetItem) -> None:
         formation = item.data(0, _FORMATION_ID)

@@ -26,8 +26,13 @@ def _figures(units: Sequence[CarriedUnit]) -> list[str]:
 def _formation_line(formation: CarriedFormation) -> Line:
     units = []
     for unit in formation.units:
-        remark = "Destroyed" if unit.lost and not unit.goes_on else unit.experience
+        remark = unit.experience
+        if unit.lost and not unit.goes_on:
+            remark = "None left" if formation.is_stocks else "Destroyed"
         units.append(Line((unit.title, *_figures([unit]), remark)))
+    if formation.is_stocks:
+        blanks = [""] * (len(_HEADINGS) - 1)
+        return Line((formation.title, *blanks), parts=tuple(units))
     remark = formation.experience
     if formation.relieved:
         remark = "Relieved by fresh troops"
@@ -47,8 +52,11 @@ def veterans_report(scenario: Scenario, campaign: Progress | None, seat: str | N
         formations = [formation for formation in formations if formation.side in own_places]
     if not formations:
         return None
-    units = [unit for formation in formations for unit in formation.units]
-    lines = [*map(_formation_line, formations), Line(("In all, in points", *_figures(units), ""))]
+    troops = [formation for formation in formations if not formation.is_stocks]
+    stocks = [formation for formation in formations if formation.is_stocks]
+    units = [unit for formation in troops for unit in formation.units]
+    total = Line(("In all, in points", *_figures(units), ""))
+    lines = [*map(_formation_line, troops), total, *map(_formation_line, stocks)]
     return Report("Veterans", _HEADINGS, tuple(lines))
 
 

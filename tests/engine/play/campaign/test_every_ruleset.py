@@ -58,7 +58,7 @@ def test_losses_carry_over_and_are_made_good_as_far_as_the_chapter_says(name):
     strengths = []
     for replacements in 0, 100:
         following, progress = next_chapter(game, game.scenario, replacements)
-        units = [unit for formation in progress.carried for unit in formation.units]
+        units = [unit for formation in progress.carried if not formation.is_stocks for unit in formation.units]
         assert not any(formation.relieved for formation in progress.carried)
         assert any(unit.lost for unit in units)
         assert any(unit.replaced for unit in units) == bool(replacements)

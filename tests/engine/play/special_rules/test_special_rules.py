@@ -231,6 +231,26 @@ def test_a_reinforcement_inside_the_map_is_delayed_turn_by_turn(name):
     assert len(delays) > 1
 
 
+def released_by_an_answer(name, delay_chance, seed):
+    """The turn in which a reinforcement comes that an answer has called for, and how often it was delayed."""
+    design, *_ = reinforced(name, turn=None, delay_chance=delay_chance)
+    design.trigger([], {"choice": {"side": design.first, "then": [{"release": {"formation": design.formation}}]}})
+    game = design.start(seed)
+    game.apply(Choose(option=1))
+    game = Game.resume(design.rules, files.from_bytes(saved(game.record())))
+    while game.decision and not arrivals(game, design.units):
+        game.apply(game.computer_order("random"))
+    return arrivals(game, design.units)[0].turn, len(of_kind(game.events, "delayed"))
+
+
+@each_ruleset
+def test_a_reinforcement_released_in_mid_turn_is_late_only_by_the_delays_that_are_rolled(name):
+    prompt, _ = released_by_an_answer(name, 0, 1)
+    results = [released_by_an_answer(name, 30, seed) for seed in range(5)]
+    assert {turn - late for turn, late in results} == {prompt}
+    assert (prompt, 0) in results
+
+
 @each_ruleset
 @pytest.mark.parametrize("option", [0, 1])
 def test_a_player_chooses_where_a_reinforcement_comes_in(name, option):

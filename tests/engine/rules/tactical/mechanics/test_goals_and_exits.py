@@ -5,6 +5,7 @@ import pytest
 from engine.grid.hexes import Hex
 from engine.rules.tactical.schema.orders import EndTurn, Leave, Mount, Move
 from tests.support.arena import Arena, altered, kit, next_turn, of_kind, play_out, state
+from tests.support.makers import true_state
 
 
 def test_a_goals_zone_inside_the_map_is_a_way_out_for_unmoved_units_and_scores_no_points():
@@ -107,3 +108,24 @@ def test_a_remnant_merges_at_no_loss_unless_a_goal_names_it(named):
     goal = arena.add_goal("blue", "preserve", **({"unit": remnant, "share": 50} if named else {"share": 75}))
     game = next_turn(altered(arena.start(), remnant, pieces=1))
     assert (state(game, remnant) is not None, play_out(game).goals[goal]) == (named, True)
+
+
+@pytest.mark.rule("TAC-16")
+@pytest.mark.parametrize(
+    ("across", "obstacle", "pieces"),
+    [(False, "", 2), (True, "", 3), (True, "goal", 2), (True, "fixed", 2), (True, "own formation", 2)],
+)
+def test_a_remnant_joins_another_formation_only_if_the_settings_allow(across, obstacle, pieces):
+    arena = Arena()
+    arena.scenario.settings["merge_across_formations"] = across
+    arena.formation("other", "blue")
+    host, remnant = arena.add("other", 5, pieces=2), arena.add("blue", 5, pieces=2)
+    if obstacle == "goal":
+        arena.add_goal("blue", "preserve", formation="blue")
+    elif obstacle == "fixed":
+        arena.amend("blue", fixed={"until_turn": 9})
+    elif obstacle == "own formation":
+        arena.add("blue", 5, pieces=2)
+    game = next_turn(altered(arena.start(), remnant, pieces=1))
+    assert true_state(game).units[host].pieces == pieces
+    assert (state(game, remnant) is None) == (pieces == 3 or obstacle == "own formation")

@@ -98,3 +98,19 @@ def test_a_plot_into_ground_that_becomes_impassable_is_dropped():
     game = front.start()
     turn(game, [plotting(id, 3), going(scout, 9)])
     assert where(game, id) == at(2)
+
+
+@pytest.mark.parametrize("released", ["whole", "part"])
+def test_a_reinforcement_that_a_move_releases_comes_that_turn_unless_it_is_delayed(released):
+    front = Front()
+    scout = front.add(RED, 8)
+    head = front.formation(RED, "army", arrival={"turn": None, "entry": at(0), "delay_chance": 50})
+    id = front.add(RED, None, corps="corps")
+    front.amend("formations", "redcorps", parent=head)
+    release = {"release": {"formation": head if released == "whole" else "redcorps"}}
+    front.scenario.triggers["call"] = Trigger(id="call", when=[{"enters": {"side": RED, "at": at(9)}}], then=[release])
+    results = set()
+    for game in front.trials(8):
+        events = turn(game, [going(scout, 9)])
+        results.add((where(game, id), any(event.kind == "delayed" and event.turn == 1 for event in events)))
+    assert results == {(at(0), False), (None, True)}
