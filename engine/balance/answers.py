@@ -29,6 +29,8 @@ _LEAST_DOUBT = 0.02
 
 
 class Answer(NamedTuple):
+    """One of a designer's questions, with its answer. The `topic` is its key in `--json`."""
+
     topic: str
     question: str
     lines: list[str]
@@ -156,8 +158,10 @@ def _still_open(assessment: Assessment) -> Iterator[str]:
         return
     if share >= _OFTEN_OVERTURNED:
         judgement = "Yes."
+    elif share >= _SELDOM_OVERTURNED:
+        judgement = "Now and then."
     else:
-        judgement = "Now and then." if share >= _SELDOM_OVERTURNED else "Hardly ever."
+        judgement = "Hardly ever."
     yield f"{judgement} In {share:.0%} of games, the side that looks beaten after {turn} goes on to win."
 
 
@@ -168,8 +172,10 @@ def _level_down(assessment: Assessment) -> Iterator[str]:
     low, high = share.interval
     if verdict_of(share.value, 0) == verdict_of(assessment.estimate.value, 0):
         judgement = "Yes."
+    elif low <= assessment.estimate.value <= high:
+        judgement = "It may not."
     else:
-        judgement = "It may not." if low <= assessment.estimate.value <= high else "No."
+        judgement = "No."
     level = level_below(assessment.matchup)
     yield f"{judgement} Between {level} computer players, {_titles(assessment)[0]} takes {share}."
 
@@ -187,7 +193,7 @@ _QUESTIONS = (
 
 
 def answers(assessment: Assessment) -> list[Answer]:
-    """Those that can be given so far."""
+    """The answer to each question, leaving out any that cannot be given yet."""
     if not assessment.has_verdict:
         return []
     all_answers = [Answer(topic, question, list(answer(assessment))) for topic, question, answer in _QUESTIONS]

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -76,9 +76,11 @@ class Effort:
 
 def level_below(matchup: Matchup) -> Level | None:
     """The next level down from a matchup's players, unless they differ or that would be `random`."""
-    levels = set(matchup.levels)
-    places = [place for place, level in enumerate(LEVELS) if levels == {level} and place > 1]
-    return LEVELS[places[0] - 1] if places else None
+    first, second = matchup.levels
+    for lower, level in pairwise(LEVELS):
+        if level == first == second and lower != "random":
+            return lower
+    return None
 
 
 class Assessor:
@@ -105,16 +107,16 @@ class Assessor:
 
     def choose_plans(self) -> None:
         """Play every pair of plans a little, and then the pairs that leave most doubt as to which plans are best."""
-        effort = self._effort
         rows, columns = self._table.shape
         if rows * columns == 1:
             return
         # The likeliest plans meet first, which gives a first answer soonest.
         self._play_cells(sorted(product(range(rows), range(columns)), key=max) * _FIRST_GAMES_A_CELL)
-        while (
-            Z * self._solution.choice_error > effort.choice_margin and self._asked_for.sum() < effort.most_table_games
-        ):
+        while self._is_choice_in_doubt() and self._asked_for.sum() < self._effort.most_table_games:
             self._play_cells(share_out(self._solution.priorities, _ROUND))
+
+    def _is_choice_in_doubt(self) -> bool:
+        return Z * self._solution.choice_error > self._effort.choice_margin
 
     def _play_cells(self, cells: Iterable[Cell]) -> None:
         first, second = self._tried
@@ -130,6 +132,7 @@ class Assessor:
 
     @property
     def mixes(self) -> Mixes:
+        """Each side's best plans so far, in their proportions."""
         mixes = []
         for repertoire, weights in zip(self._tried, self._solution.mixes, strict=True):
             used = np.flatnonzero(weights).tolist()
@@ -140,10 +143,11 @@ class Assessor:
     def measure(self, is_enough: Callable[[Tally], bool] | None = None) -> None:
         """Play the two mixes on fresh seeds: by default, until the share is known to within the margin."""
         self.stage = "measuring"
+        is_enough = is_enough or self._is_narrow
         fixtures = self.mixes.fixtures(self._fresh_seed, self._effort.most_measured, is_detailed=True)
         for _, result in self._runner.play(fixtures):
             self._measured.add(Played(result, {}))
-            if len(self._measured.results) >= _FEWEST_MEASURED and (is_enough or self._is_narrow)(self._measured):
+            if len(self._measured.results) >= _FEWEST_MEASURED and is_enough(self._measured):
                 break
 
     def _is_narrow(self, tally: Tally) -> bool:
@@ -163,6 +167,7 @@ class Assessor:
                 self._probes.append(result)
 
     def _share(self, side: int, mixes: Mixes, games: int) -> Share:
+        """Play some games on the fresh seeds, and return what a side takes from them."""
         played = self._runner.play(mixes.fixtures(self._fresh_seed, games))
         points = [result.points_for(side) for _, result in played]
         return Share(sum(points), len(points))

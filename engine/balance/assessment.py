@@ -31,12 +31,15 @@ class PlanResult(NamedTuple):
 
 @dataclass(frozen=True)
 class Assessment:
-    """A snapshot: an assessment that goes on does not alter it. Shares are the first side's, with a draw as half."""
+    """The verdict under best play, and all that it rests on. Shares are the first side's, with a draw as half.
+
+    It is a snapshot: an assessment that goes on does not alter it.
+    """
 
     matchup: Matchup
     stage: Stage
     games_played: int
-    """Of every kind."""
+    """How many it has played in all: to choose plans, to measure them, and to try tricks."""
     estimate: Estimate
     """The share with the best plans that were found."""
     choice_error: float

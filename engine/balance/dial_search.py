@@ -79,7 +79,10 @@ def _need(summary: Summary, side: int | None) -> Need:
 
 
 class DialSearch:
-    """Each round turns one dial, on the evidence of small trials with the plans last chosen, and then assesses it."""
+    """Searches for a setting that meets the target.
+
+    Each round turns one dial, on the evidence of small trials with the plans last chosen, and then assesses it.
+    """
 
     def __init__(self, trials: Trials, levers: Mapping[str, Lever], start: Attempt, most_draws: float) -> None:
         self._trials = trials
@@ -107,7 +110,7 @@ class DialSearch:
     def run(self, first: tuple[DialKey, Gauge] | None = None) -> Attempt:
         """The best attempt that it makes, beginning with the `first` dial if it is given one."""
         for round_number in range(_ROUNDS):
-            if first and not round_number:
+            if first and round_number == 0:
                 self._turn(*first)
             elif self.is_on_target(self.attempts[-1]) or not self._turn_a_dial():
                 break

@@ -13,8 +13,9 @@ from engine.model.limits import BadInput
 
 
 class GameRunner:
-    """Work that asks for the same games, given the same results, is resumed by handing it the journal's results again.
+    """Plays the games of an assessment or a trial, and keeps a journal of them.
 
+    Such work asks for the same games, given the same results, so it is resumed by handing it the journal's again.
     `tick` is called several times a second while games are played. It may raise, to cancel.
     """
 

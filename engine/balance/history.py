@@ -1,20 +1,20 @@
 """What really happened, and how often a scenario's games come near it."""
 
 import statistics
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from engine.balance.statistics import Share
 from engine.balance.summary import Summary
 from engine.balance.tally import Result
 from engine.disk.reading import errors_from, read_toml
+from engine.formats.sheets.words import folded
 from engine.model.limits import BadInput
-from engine.model.records import Record
 from engine.model.scenario import Scenario
-from engine.model.words import counted
+from engine.model.words import counted, listed
 
 NEAR_LOSSES = 10
 """A game's losses are near the real ones within this many points of the side's force."""
@@ -48,27 +48,72 @@ def history_of(scenario: Scenario) -> History:
     )
 
 
-def _id_of(name: str, records: Iterable[Record], noun: str) -> str:
-    """The id of the record that has a name or an id, however that is capitalised."""
-    titles = {record.id: record.title for record in records}
-    for id, title in titles.items():
-        if name.strip().casefold() in (id.casefold(), title.casefold()):
-            return id
-    raise BadInput(f"The scenario has no {noun} “{name}”. It has: {', '.join(titles.values()) or 'none'}.")
+class _HistoryFile(History):
+    """A history as a designer types it, with names in the place of ids."""
+
+    @field_validator("losses", mode="before")
+    @classmethod
+    def _read_percentages(cls, losses: object) -> object:
+        if not isinstance(losses, dict):
+            return losses
+        return {side: _percentage(side, value) for side, value in losses.items()}
+
+
+def _percentage(side: str, value: object) -> object:
+    """A side's losses without any percent sign or decimal comma. A bare 0.45 is refused, as it may mean 45%."""
+    if isinstance(value, str):
+        return value.strip().removesuffix("%").replace(",", ".").strip()
+    if isinstance(value, bool):
+        raise ValueError(f"“{side}” needs a percentage, such as 45")
+    if isinstance(value, float) and 0 < value < 1:
+        raise ValueError(f'“{side}” has {value:g}. Write {100 * value:g} for {100 * value:g}%, or else "{value:g}%"')
+    return value
+
+
+def _id_of(name: str, titles: Mapping[str, str], codes: Mapping[str, str], noun: str) -> str:
+    """The id of the one place or side that a name means. `titles` and `codes`, such as hex numbers, are by id.
+
+    A title as it is written comes first, then one with other capitals, accents or punctuation, then a code or an id.
+    """
+    name = name.strip()
+    readings = (
+        [id for id, title in titles.items() if title == name],
+        [id for id, title in titles.items() if folded(title) == folded(name)],
+        [id for id in titles if name.casefold() in (id.casefold(), codes[id].casefold())],
+    )
+    meant = next(filter(None, readings), None)
+    if meant is None:
+        raise BadInput(f"The scenario has no {noun} “{name}”. It has: {', '.join(titles.values()) or 'none'}.")
+    if len(meant) > 1:
+        choices = listed([f"“{codes[id]}”" for id in meant], "or")
+        raise BadInput(f"More than one {noun} is called “{name}”. Write {choices} instead.")
+    return meant[0]
 
 
 def read_history(path: Path, scenario: Scenario, stakes: Iterable[str]) -> History:
-    """A TOML file that names sides and places as the designer does. `stakes` are the ids of the places."""
+    """Read a TOML file that names sides and places as the designer does. `stakes` are the ids of the places."""
     places = [scenario.objectives.get(id) or scenario.markers[id] for id in stakes]
-    sides = scenario.sides.values()
+    place_titles = {place.id: place.title for place in places}
+    hex_numbers = {place.id: scenario.board.number(place.at) for place in places}
+    side_titles = {id: side.title for id, side in scenario.sides.items()}
+    side_ids = {id: id for id in scenario.sides}
+    held: dict[str, str] = {}
+    losses: dict[str, float] = {}
     with errors_from(path):
-        named = History.model_validate(read_toml(path))
+        named = _HistoryFile.model_validate(read_toml(path))
         if not named:
             raise BadInput("It needs a table [held] of places and sides, or [losses] of sides and percentages.")
-        return History(
-            held={_id_of(place, places, "place"): _id_of(side, sides, "side") for place, side in named.held.items()},
-            losses={_id_of(side, sides, "side"): percent for side, percent in named.losses.items()},
-        )
+        for name, holder in named.held.items():
+            place = _id_of(name, place_titles, hex_numbers, "place")
+            if place in held:
+                raise BadInput(f"{place_titles[place]} is named twice under [held].")
+            held[place] = _id_of(holder, side_titles, side_ids, "side")
+        for name, percent in named.losses.items():
+            side = _id_of(name, side_titles, side_ids, "side")
+            if side in losses:
+                raise BadInput(f"{side_titles[side]} is named twice under [losses].")
+            losses[side] = percent
+    return History(held=held, losses=losses)
 
 
 class Fact(NamedTuple):

@@ -18,12 +18,16 @@ class Mix(NamedTuple):
     weights: tuple[float, ...] = (1,)
 
     def in_game(self, side: int, number: int) -> Approach:
+        """The approach that a side uses in one of a run of games."""
         draw = (0.5 + number * _STEPS[side]) % 1
         return self.approaches[bisect_right(list(accumulate(self.weights[:-1])), draw)]
 
+    def at_level(self, level: Level | None) -> "Mix":
+        return Mix(tuple(approach._replace(level=level) for approach in self.approaches), self.weights)
+
 
 class Mixes(NamedTuple):
-    """Both sides'."""
+    """How both sides are played: a mix for each."""
 
     first: Mix = Mix()
     second: Mix = Mix()
@@ -39,12 +43,7 @@ class Mixes(NamedTuple):
 
     def at_levels(self, first: Level | None, second: Level | None) -> "Mixes":
         """The same plans, in the hands of other computer players."""
-        return Mixes(
-            *(
-                Mix(tuple(approach._replace(level=level) for approach in mix.approaches), mix.weights)
-                for mix, level in zip(self, (first, second), strict=True)
-            )
-        )
+        return Mixes(self.first.at_level(first), self.second.at_level(second))
 
     def fixtures(self, first_seed: int, games: int, is_detailed: bool = False) -> list[Fixture]:
         """A run of games."""

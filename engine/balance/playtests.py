@@ -1,6 +1,6 @@
 """People's saved games, beside the computer's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from engine.disk.reading import errors_from
 from engine.formats import files
 from engine.model.limits import BadInput
 from engine.model.words import counted, listed
+from engine.play.events import digest
 from engine.play.game import Game, GameRecord
 
 _RARE = 0.05
@@ -31,6 +32,8 @@ class Playtest(NamedTuple):
     """The titles of the seats that people played."""
     scenario: str
     """The fingerprint of the revision that was played."""
+    digest: str
+    """A hash of all that happened, which is the same in each player's copy of one game."""
 
     @property
     def players(self) -> str:
@@ -60,7 +63,14 @@ def read_playtest(path: Path, matchup: Matchup) -> Playtest:
             raise BadInput("That game has not been played to its end.")
         game = Game.resume(matchup.ruleset, record)
     people = [played.seats[seat].title for seat in record.humans]
-    return Playtest(path, result_of(game), record.outcome.verdict(played), people, fingerprint(matchup.ruleset, played))
+    revision = fingerprint(matchup.ruleset, played)
+    return Playtest(path, result_of(game), record.outcome.verdict(played), people, revision, digest(record.events))
+
+
+def without_copies(playtests: Iterable[Playtest]) -> list[Playtest]:
+    """Each game once, by its last file. Both players of a match may well send theirs in."""
+    by_game = {(playtest.scenario, playtest.result.seed, playtest.digest): playtest for playtest in playtests}
+    return list(by_game.values())
 
 
 def playtests_account(playtests: Sequence[Playtest], summary: Summary) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The plans and the cheap tricks that are tried for each side."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from engine.balance.approaches import AS_WRITTEN, Approach, Probe
@@ -53,10 +54,15 @@ def is_defender(matchup: Matchup, side: str) -> bool:
 
 def _most_different(plans: list[Plan], count: int) -> list[Plan]:
     """Some of a list of plans that has the best first. One in each manner is taken before a second in any."""
-    named = list({plan.name: plan for plan in reversed(plans)}.values())[::-1]
-    manners = [plan.scheme.manner for plan in named]
-    repeats = [manners[:place].count(manner) for place, manner in enumerate(manners)]
-    return [plan for _, plan in sorted(zip(repeats, named, strict=True), key=lambda pair: pair[0])][:count]
+    best_by_name: dict[str, Plan] = {}
+    for plan in plans:
+        best_by_name.setdefault(plan.name, plan)
+    taken_in_manner = Counter[str]()
+    rank_in_manner = {}
+    for name, plan in best_by_name.items():
+        rank_in_manner[name] = taken_in_manner[plan.scheme.manner]
+        taken_in_manner[plan.scheme.manner] += 1
+    return sorted(best_by_name.values(), key=lambda plan: rank_in_manner[plan.name])[:count]
 
 
 def _candidates(matchup: Matchup, game: Game, side: str) -> tuple[Candidate, ...]:

@@ -36,7 +36,7 @@ class Variant(NamedTuple):
 
 
 class Trials:
-    """The plan's games are those that confirm a change."""
+    """Makes variants of a scenario, and plays them. The plan's games are those that confirm a change."""
 
     def __init__(self, matchup: Matchup, target: float, plan: Plan, pool: WorkerPool, progress: Progress) -> None:
         self.matchup = matchup

@@ -85,6 +85,8 @@ class Tuning:
 
 
 class _Tuner:
+    """Runs several searches, each from another lever, and keeps what they find."""
+
     def __init__(self, trials: Trials, levers: dict[str, Lever]) -> None:
         self._trials = trials
         self._levers = levers
@@ -92,7 +94,7 @@ class _Tuner:
         self._most_draws = min(self._before.assessment.best_play.draws.value + _MORE_DRAWS_ALLOWED, MOST_DRAWS)
         self._start = self._mended()
         self._attempts = [self._before, self._start]
-        self._hits: list[Attempt] = []
+        self._on_target: list[Attempt] = []
 
     def _mended(self) -> Attempt:
         """Where every search starts. A broken scenario that points decide is first given goals, if that is allowed."""
@@ -111,7 +113,7 @@ class _Tuner:
         self._attempts += search.attempts[1:]
         is_fix = search.is_on_target(best) and not best.assessment.exploits
         if is_fix:
-            self._hits.append(best)
+            self._on_target.append(best)
         return is_fix
 
     def tune(self, most_fixes: int) -> Tuning:
@@ -120,13 +122,13 @@ class _Tuner:
             self._note(search, search.run())
         else:
             self._try_each_lever(most_fixes)
-        nearest = self._hits[0] if self._hits else min(self._attempts, key=search.miss)
+        nearest = self._on_target[0] if self._on_target else min(self._attempts, key=search.miss)
         rejected = [
             attempt
             for attempt in self._attempts[1:]
             if attempt.setting and search.is_on_target(attempt) and attempt.assessment.exploits
         ]
-        fixes = [self._fix(attempt) for attempt in self._hits]
+        fixes = [self._fix(attempt) for attempt in self._on_target]
         before = self._before.assessment
         return Tuning(
             self._trials.target, before, fixes, self._fix(nearest), [self._fix(attempt) for attempt in rejected]
@@ -137,13 +139,13 @@ class _Tuner:
         levers_used = set()
         searches = 0
         for key, gauge in self._search().promising_dials():
-            if key.lever in levers_used or (self._hits and not gauge.reaches_target()):
+            if key.lever in levers_used or (self._on_target and not gauge.reaches_target()):
                 continue
             search = self._search()
             if self._note(search, search.run((key, gauge))):
                 levers_used.add(key.lever)
             searches += 1
-            if len(self._hits) >= most_fixes or searches >= _MOST_SEARCHES:
+            if len(self._on_target) >= most_fixes or searches >= _MOST_SEARCHES:
                 return
 
     def _fix(self, attempt: Attempt) -> Fix:

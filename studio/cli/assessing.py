@@ -11,7 +11,7 @@ from engine.balance.answers import answers, assessment_findings, headline, metho
 from engine.balance.assessment import Assessment
 from engine.balance.history import Likeness, history_of, likeness, read_history
 from engine.balance.kept_verdicts import remember_assessment
-from engine.balance.playtests import Playtest, playtests_account, read_playtest
+from engine.balance.playtests import Playtest, playtests_account, read_playtest, without_copies
 from engine.balance.statistics import Z
 from engine.disk.saving import check_output
 from engine.model.fields import Data
@@ -117,7 +117,7 @@ def assess(
     # Whatever can be refused is refused now, and not after a long wait.
     stakes = [flag.id for flag in matchup.first.view(None).stakes()]
     really = read_history(history, matchup.scenario, stakes) if history else history_of(matchup.scenario)
-    playtests = [read_playtest(path, matchup) for path in playtest or []]
+    playtests = without_copies(read_playtest(path, matchup) for path in playtest or [])
     if report:
         check_output(report, None)
         start_offscreen()

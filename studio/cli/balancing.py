@@ -116,7 +116,8 @@ def balance(
         if check:
             study = cross_check(study, check, pool, progress)
         if against and rival:
-            study = compare(study, rival, against, pool, progress)
+            # The report may be passed on, so it gets no folder of this computer's.
+            study = compare(study, rival, Path(against).name, pool, progress)
     remember(study)
     batches = [batch for batch in (study.main, study.check, study.rival) if batch]
     for batch in batches:

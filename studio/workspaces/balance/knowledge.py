@@ -8,7 +8,7 @@ from engine.balance.batch import Plan
 from engine.balance.history import Likeness
 from engine.balance.kept_verdicts import fingerprint
 from engine.balance.matchup import Matchup
-from engine.balance.playtests import Playtest
+from engine.balance.playtests import Playtest, without_copies
 from engine.balance.study import Study
 from engine.balance.summary import Summary
 from engine.balance.tuning import Fix, Tuning
@@ -22,7 +22,10 @@ Play = Literal["best", "written"]
 
 
 class Knowledge:
-    """Games hold for any revision that plays alike. A fix holds only for the very one, since it replaces records."""
+    """The lab's results for the open scenario.
+
+    Games hold for any revision that plays alike. A fix holds only for the very one, since it replaces records.
+    """
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -86,7 +89,7 @@ class Knowledge:
 
     @property
     def sides_with_assessed_orders(self) -> set[int]:
-        """Those for which the better orders may be taken. Taking one side's leaves the other's on offer."""
+        """The sides for which the better orders may be taken. Taking one side's leaves the other's on offer."""
         taken = self._orders_taken.get(self._fingerprint)
         return set() if taken is None else {0, 1} - taken
 
@@ -138,6 +141,6 @@ class Knowledge:
             self._fixes_made[self._document.history.state] = fix
 
     def add_playtests(self, playtests: Iterable[Playtest]) -> None:
-        """Add some playtests. One from a file that is listed already takes the old one's place."""
+        """Add some playtests. One whose file or game is listed already takes the old one's place."""
         by_path = {playtest.path: playtest for playtest in (*self.playtests, *playtests)}
-        self.playtests = list(by_path.values())
+        self.playtests = without_copies(by_path.values())

@@ -20,7 +20,7 @@ _MOST_ROWS_IN_VIEW = 8
 
 
 class PlaytestsPage(QWidget):
-    """`watch` and `remove` are given the playtest that is selected."""
+    """Lists the playtests above their charts. `watch` and `remove` are given the playtest that is selected."""
 
     def __init__(self, watch: Callable[[Playtest], object], remove: Callable[[Playtest], object]) -> None:
         super().__init__()

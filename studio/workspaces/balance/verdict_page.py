@@ -112,7 +112,10 @@ class _SidePlans(QWidget):
 
 
 class VerdictPage(QSplitter):
-    """`watch` is given a game of the assessment to replay, and `take_orders` a side whose best plan is wanted."""
+    """Shows an assessment: its answers on the left, and its plans on the map.
+
+    `watch` is given a game of the assessment to replay, and `take_orders` a side whose best plan is wanted.
+    """
 
     def __init__(
         self, document: Document, watch: Callable[[Fixture], object], take_orders: Callable[[int], object]

@@ -5,7 +5,7 @@ import pytest
 from engine.balance.approaches import Fixture
 from engine.balance.batch import Plan, play_batch
 from engine.balance.history import History, history_of, likeness, read_history
-from engine.balance.playtests import playtests_account, read_playtest
+from engine.balance.playtests import playtests_account, read_playtest, without_copies
 from engine.balance.summary import Summary
 from engine.balance.worker_pools import WorkerPool
 from engine.formats import files
@@ -41,12 +41,36 @@ def test_a_history_file_names_places_and_sides_as_the_designer_does(tmp_path, en
         ("[losses]\nBlue = 140", "“losses.Blue” is wrong"),
         ("[losses]\nBlue = nan", "“losses.Blue” is wrong"),
         ("[lost]\nBlue = 4", "“lost” is not a key"),
+        ("[losses]\nBlue = 0.45", "“Blue” has 0.45. Write 45 for 45%"),
+        ("[losses]\nBlue = true", "“Blue” needs a percentage"),
+        ("[losses]\nBlue = 4\nblue = 5", r"Blue is named twice under \[losses\]"),
+        ('[held]\no8 = "Red"\n"The bridge" = "Blue"', r"The bridge is named twice under \[held\]"),
         ("[held", "not valid TOML"),
     ],
 )
 def test_a_faulty_history_file_is_refused_with_its_name_and_the_cause(tmp_path, text, words):
     with pytest.raises(BadInput, match=f"history.toml: .*{words}"):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(("written", "percent"), [('"45%"', 45), ('"62,5 %"', 62.5), ('"0.5%"', 0.5), ("1", 1)])
+def test_losses_may_have_a_percent_sign_or_a_decimal_comma(tmp_path, written, percent):
+    assert read(tmp_path, f"[losses]\nRed = {written}").losses == {"red": percent}
+
+
+def test_a_history_file_never_takes_one_place_or_side_for_another(tmp_path):
+    scenario = bridgehead().scenario
+    bridge = scenario.objectives["o8"].but(name="Pont-l'Évêque")
+    scenario.objectives = {"o8": bridge, "o9": bridge.but(id="o9", at=(2, 9))}
+    scenario.sides["blue"] = scenario.sides["blue"].but(name="Green")
+    scenario.sides["red"] = scenario.sides["red"].but(name="Blue")
+    path = tmp_path / "history.toml"
+    path.write_text('[held]\n"pont l’eveque" = "Blue"', encoding="utf-8")
+    assert read_history(path, scenario, ["o9"]).held == {"o9": "red"}
+    with pytest.raises(BadInput, match=r"More than one place is called .* Write “0309” or “0310” instead"):
+        read_history(path, scenario, ["o8", "o9"])
+    path.write_text('[held]\n0310 = "Green"', encoding="utf-8")
+    assert read_history(path, scenario, ["o8", "o9"]).held == {"o9": "blue"}
 
 
 def test_games_are_near_history_when_they_end_with_its_holders_and_about_its_losses(summary):
@@ -74,6 +98,14 @@ def test_a_saved_game_has_the_result_that_the_lab_would_note(tmp_path, summary):
     assert playtest.result == noted._replace(digest="", late_standing=())
     assert playtest.share_alike(summary) == summary.wins[noted.winner].value
     assert "another revision" not in " ".join(playtests_account([playtest], summary))
+
+
+def test_two_copies_of_one_game_count_once(tmp_path, summary):
+    playtests = []
+    for name, seed in ("anna", 1), ("bert", 1), ("carl", 2):
+        files.save(summary.matchup.replayed(Fixture(seed)).record(), path := tmp_path / f"{name}.game.json")
+        playtests.append(read_playtest(path, summary.matchup))
+    assert [playtest.path.name for playtest in without_copies(playtests)] == ["bert.game.json", "carl.game.json"]
 
 
 def test_a_game_of_another_revision_counts_but_says_so(tmp_path, summary):

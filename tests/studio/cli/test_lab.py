@@ -38,13 +38,21 @@ def test_balance_never_calls_a_scenario_balanced_that_is_won_by_doing_nothing(he
 
 def test_balance_reports_and_compares(hexfront):
     engine.save(bridgehead(attackers=9).scenario, "a.scenario.json")
-    engine.save(bridgehead(attackers=1).scenario, "b.scenario.json")
-    batch = hexfront("balance a.scenario.json --games 30 --workers 1 --against b.scenario.json --report r.html")
+    Path("elsewhere").mkdir()
+    engine.save(bridgehead(attackers=1).scenario, "elsewhere/b.scenario.json")
+    batch = hexfront(
+        "balance a.scenario.json --games 30 --workers 1 --against elsewhere/b.scenario.json --report r.html"
+    )
     assert (sum(batch["wins"].values()) + batch["draws"], batch["verdict"]) == (30, "first")
     assert batch["check"]["levels"] == ["moderate"] * 2
     assert batch["against"]["difference"] == pytest.approx(batch["share"] - batch["against"]["share"])
     assert batch["against"]["interval"][0] > 0
-    assert "favours blue" in Path("r.html").read_text(encoding="utf-8").lower()
+    report = Path("r.html").read_text(encoding="utf-8")
+    assert ("favours blue" in report.lower(), "In b.scenario.json" in report, "elsewhere/" in report) == (
+        True,
+        True,
+        False,
+    )
     assert hexfront("balance a.scenario.json --margin 0.2 --workers 1")["games"] <= 25
 
 

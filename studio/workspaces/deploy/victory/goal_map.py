@@ -29,7 +29,7 @@ HINTS = {
 
 
 def _toggle_objective(scenario: Scenario, hold: Hold, at: Hex) -> Data:
-    """A click beside an objective counts too, since its flag flies over the next hex."""
+    """Add the objective at a hex, or take it out. The next hex counts too, since the flag flies over it."""
     distances = {id: scenario.board.grid.distance(objective.at, at) for id, objective in scenario.objectives.items()}
     nearest = min(distances, key=distances.__getitem__, default=None)
     if nearest is None or distances[nearest] > 1:
@@ -39,9 +39,13 @@ def _toggle_objective(scenario: Scenario, hold: Hold, at: Hex) -> Data:
 
 
 def _move_end(scenario: Scenario, line: Line, at: Hex) -> Data:
+    """Put an end of a line at a hex: the first that is not yet chosen, or else the nearer."""
+    if line.start is None:
+        return {"start": list(at)}
     grid = scenario.board.grid
-    moves_start = line.start is None or (line.end and grid.distance(line.start, at) < grid.distance(line.end, at))
-    return {"start" if moves_start else "end": list(at)}
+    if line.end and grid.distance(line.start, at) < grid.distance(line.end, at):
+        return {"start": list(at)}
+    return {"end": list(at)}
 
 
 def _name_units(scenario: Scenario, goal: Goal, at: Hex) -> Data:
@@ -58,7 +62,7 @@ def _name_units(scenario: Scenario, goal: Goal, at: Hex) -> Data:
 
 
 def _choose_exit(scenario: Scenario, exit: Exit, at: Hex) -> Data:
-    """An edge, or else a zone. A second click on an edge narrows it to a zone that is there."""
+    """Choose a hex's edge as the way out, or else its zone. A second click on an edge narrows it to the zone."""
     grid = scenario.board.grid
     is_on_edge: dict[MapEdge, bool] = {
         "west": at.col == 0,
@@ -102,7 +106,7 @@ class _ClickTool(MapTool):
 
 
 class GoalMap(MapCanvas):
-    """It shares the document's camera, since the terrain is drawn at one zoom at a time."""
+    """Shows one goal. It shares the document's camera, since the terrain is drawn at one zoom at a time."""
 
     def __init__(self, document: Document, clicked: Callable[[Hex], None]) -> None:
         super().__init__(document.terrain_cache, document.camera)

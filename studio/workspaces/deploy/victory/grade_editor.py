@@ -55,7 +55,7 @@ class GradeEditor(QWidget):
         self._follow_grade()
 
     def _make_goals_form(self) -> None:
-        """The goals are worded for the grade's side, and so are listed afresh when that changes."""
+        """List the goals to tick. They are worded for the grade's side, so this is done again when that changes."""
         scenario = self._document.scenario
         lines = [how_many_goals("is earned by"), [goals_to_tick(scenario, self.grade.side, scenario.goals)]]
         self._goals = SentenceForm(describe(Grade), self._context, lines)

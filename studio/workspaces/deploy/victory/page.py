@@ -44,7 +44,7 @@ class GoalList(RecordList[Goal]):
         return sides[self._side_index] if self._side_index < len(sides) else ""
 
     def records(self) -> list[Goal]:
-        """The first list also has any goal whose side is missing, so that it can be mended."""
+        """The side's goals. The first list also has any goal whose side is missing, so that it can be mended."""
         scenario = self.document.scenario
         return [
             goal
@@ -107,7 +107,10 @@ class GradeList(RecordList[Grade]):
 
 
 class VictoryPage(QWidget):
-    """One goal or grade at most is selected. While there are none, the presets take the grades' place."""
+    """Lists each side's goals, and the grades. While there are none, the presets take the grades' place.
+
+    One goal or grade at most is selected.
+    """
 
     selected = Signal()
     """The selection has changed."""
