@@ -131,6 +131,13 @@ class GameState(Saveable):
         """What an objective is worth to a side in this turn, given its `usual` value."""
         return self.special.worth(objective, self.sides[side], max(self.turn, 1), usual)
 
+    def standings_by_side(self) -> dict[str, list[int]]:
+        """Each side's points at the end of each turn so far."""
+        return self._by_side(self.standings)
+
+    def _by_side(self, by_turn: Sequence[Sequence[int]]) -> dict[str, list[int]]:
+        return {id: [scores[side] for scores in by_turn] for side, id in enumerate(self.sides)}
+
     def seats_of(self, side: str) -> list[str]:
         """The seats that play for a side. It is asked once, as the state is made."""
         return [id for id, seat in self.scenario.seats.items() if self.scenario.side_of(seat) == side]
@@ -217,7 +224,7 @@ class GameState(Saveable):
             scores=dict(zip(self.sides, scores, strict=True)),
             losses=dict(zip(self.sides, losses, strict=True)),
             sources={id: dict(points) for id, points in zip(self.sides, sources, strict=True)},
-            standings={id: [turn[side] for turn in standings] for side, id in enumerate(self.sides)},
+            standings=self._by_side(standings),
         )
 
 

@@ -119,8 +119,7 @@ class OperationalView(View):
         return reports.all_reports(self._state, self.knowledge)
 
     def standings(self) -> Mapping[str, Sequence[int]]:
-        state = self._state
-        return {id: [scores[side] for scores in state.standings] for side, id in enumerate(state.sides)}
+        return self._state.standings_by_side()
 
     def report(self, unit: str) -> Facts:
         regiment = self._state.regiments.get(unit)

@@ -98,8 +98,7 @@ class TheaterView(View):
         return reports.all_reports(self._state, self.knowledge)
 
     def standings(self) -> Mapping[str, Sequence[int]]:
-        state = self._state
-        return {id: [scores[side] for scores in state.standings] for side, id in enumerate(state.sides)}
+        return self._state.standings_by_side()
 
     @cached_property
     def _sighted_ids(self) -> set[str]:
