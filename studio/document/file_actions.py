@@ -14,6 +14,7 @@ from engine.formats.scenarios import OrderOfBattle
 from engine.model.board import Board
 from engine.model.limits import BadInput
 from engine.model.scenario import Scenario
+from engine.model.words import counted
 from engine.play.campaign.model import Campaign
 from engine.play.game import GameRecord
 from engine.rules.registry import ruleset_for, ruleset_named
@@ -107,11 +108,15 @@ class FileActions:
         scenario = self._document.scenario
         ruleset = self._document.ruleset
         problems = wait_for(self._window, "Checking…", lambda _: ruleset.problems(scenario, False), cancellable=False)
-        if not problems:
+        unfinished = [problem for problem in problems if problem.code != "doubt"]
+        if unfinished:
+            remark = f"Saved {path.name}, but it is unfinished: {unfinished[0].message}"
+            if len(problems) > 1:
+                remark += f" (and {len(problems) - 1} more in Problems)"
+        elif problems:
+            remark = f"Saved {path.name}. Problems has {counted(len(problems), 'thing')} to check from its import."
+        else:
             return
-        remark = f"Saved {path.name}, but it is unfinished: {problems[0].message}"
-        if len(problems) > 1:
-            remark += f" (and {len(problems) - 1} more in Problems)"
         self._document.said.emit(remark)
 
     def save_locked(self, parent: QWidget, content: packs.Playable, lock: FileLock, path: Path | None) -> Path:

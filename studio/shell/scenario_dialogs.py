@@ -4,20 +4,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.edit.edits import SetPart, put, together
+from engine.edit.edits import SetPart, put
 from engine.model.fields import Spec, describe
 from engine.model.records import About, Seat
 from engine.model.schema import defaults
-from engine.model.words import distance
 from engine.play.assistants import Assistant
-from engine.play.design.conversion import change_ruleset
 from engine.play.ruleset import Ruleset
 from engine.rules.registry import installed, ruleset_named
 from studio.document.document import Document
 from studio.widgets.commands import Command, Commands
-from studio.widgets.dialogs import ask
 from studio.widgets.forms.dialog import edit_in_dialog
 from studio.workspaces.shared.assistants import run_assistant
+from studio.workspaces.shared.changing_rules import change_rules
 from studio.workspaces.shared.records import form_context, shared_fields_context
 
 _ASSISTANT_PREFIX = "assistant_"
@@ -74,28 +72,9 @@ def _ask_for_ruleset(window: QWidget, document: Document) -> Ruleset:
 
 
 def choose_ruleset(window: QWidget, document: Document) -> None:
-    """Change the scenario's rules, once the designer has seen what would be lost and has settled the map's scale."""
     ruleset = _ask_for_ruleset(window, document)
-    if ruleset.id == document.ruleset.id:
-        return
-    conversion = change_ruleset(document.scenario, document.ruleset, ruleset)
-    edits = [conversion.edit]
-    lines = []
-    if conversion.losses:
-        lines = ["These would be lost, though Undo brings them back:", *conversion.losses, ""]
-    if conversion.scale_warning:
-        survey = document.board.survey
-        rescale = f"Change, to {distance(ruleset.hex_metres)} a hex"
-        keep_scale = f"Change, and keep {distance(survey.hex_metres)}"
-        lines.append(conversion.scale_warning)
-        if survey.earth:
-            lines.append("With another scale, the map no longer has a place on Earth.")
-        if ask(window, "Change the rules?", "\n".join(lines), rescale, keep_scale) == rescale:
-            edits.append(SetPart("survey", survey.but(hex_metres=ruleset.hex_metres, earth=None)))
-    elif lines:
-        ask(window, "Change the rules?", "\n".join(lines).strip(), "Change")
-    document.interrupted.emit()
-    document.do("Change the rules", together(edits))
+    if ruleset.id != document.ruleset.id:
+        change_rules(window, document, ruleset)
 
 
 def _apply_assistant(window: QWidget, document: Document, assistant: Assistant) -> None:

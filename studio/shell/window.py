@@ -70,6 +70,8 @@ class MainWindow(QMainWindow):
         self.file_actions = FileActions(self, self.document)
         self.file_actions.openers.register(Pack, self._show_pack)
         self._last_editor = "map"
+        self._history_seen = self.document.history
+        """Each scenario that is opened has a history of its own, which tells an opening from a change of rules."""
         self._default_layouts: dict[str, QByteArray] = {}
         """For each workspace that has been shown, the layout of its docks to reset to."""
 
@@ -276,10 +278,14 @@ class MainWindow(QMainWindow):
         self._problems_label.setText(_SEPARATOR.join(counted(count, noun) for noun, count in counts.items() if count))
 
     def _follow_change(self, change: Change) -> None:
-        board = self.document.board
-        self._map_size_label.setText(f"{board.grid.columns} × {board.grid.rows} hexes of {board.survey.hex_metres:,} m")
+        document = self.document
+        board = document.board
+        size = f"{board.grid.columns} × {board.grid.rows} hexes of {board.survey.hex_metres:,} m"
+        self._map_size_label.setText(f"{document.scenario.ruleset.capitalize()} rules{_SEPARATOR}{size}")
         if EVERYTHING in change.parts:
-            offer_assistants(self, self.document, self.commands)
+            offer_assistants(self, document, self.commands)
+        if document.history is not self._history_seen:
+            self._history_seen = document.history
             self.go_to("map")
         elif self._is_in("start"):
             self.go_to(self._last_editor)

@@ -148,8 +148,12 @@ def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
 
 
 def folder_to_use(parent: QWidget, title: str) -> Path:
-    """Ask for a folder. Raises `Cancelled`."""
-    return _remembered(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
+    """Ask for a folder, which the next file dialog starts in. Raises `Cancelled`."""
+    chosen = QFileDialog.getExistingDirectory(parent, title, _last_folder())
+    if not chosen:
+        raise Cancelled
+    preferences().setValue("folder", chosen)
+    return Path(chosen)
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str, *suffixes: str) -> Path:

@@ -124,7 +124,7 @@ def apply_theme(name: str) -> None:
 def icon(name: str, colour: str = "text") -> QIcon:
     """One of the Material Design icons, in one of the theme's colours or a fixed one."""
     ink = COLOURS.get(colour) or QColor(colour)
-    drawn: QIcon = qtawesome.icon(
-        f"mdi6.{name}", color=ink, color_on=COLOURS["accent"], color_disabled=COLOURS["faint"]
-    )
+    # A fixed colour is for a ground of the accent colour, on which a highlighted icon would vanish.
+    highlight = COLOURS["accent"] if colour in COLOURS else ink
+    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=ink, color_on=highlight, color_disabled=COLOURS["faint"])
     return drawn

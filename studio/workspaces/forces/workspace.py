@@ -108,7 +108,9 @@ class ForcesWorkspace(Workspace):
 
     def _add_buttons_and_menus(self) -> None:
         self.add_buttons("add_formation", "add_unit", worded=True)
-        self.add_buttons("duplicate", "disband", "save_template", "|", "import_sheet", "export_sheet", "|")
+        self.add_buttons("duplicate", "disband", "save_template", "|")
+        self.add_buttons("import_sheet", worded=True)
+        self.add_buttons("export_sheet", "|")
         self.add_buttons("random_forces", "compare", "|", worded=True)
         trees = [pane.tree for pane in self.panes]
         for view in *trees, self.table, self.chart:

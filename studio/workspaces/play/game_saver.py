@@ -47,8 +47,8 @@ class GameSaver(QObject):
 
     failed = Signal(str)
     autosaved = Signal()
-    sent_again = Signal()
-    """The turn file has been written in another folder."""
+    sent_by_hand = Signal()
+    """A turn file has been written because the player asked, and not because the game has moved on."""
 
     def __init__(self, parent: QWidget, controller: PlayController, file_actions: FileActions) -> None:
         super().__init__(parent)
@@ -64,6 +64,8 @@ class GameSaver(QObject):
         self._moves_not_worth_saving: list[Move] | None = None
         self._saved_at: _SavePoint | None = None
         self._sent_at: MatchProgress | None = None
+        self._is_new = False
+        """Whether the game was begun at this screen, rather than opened from a file."""
         self.folder: Path | None = None
         """Where the files of a match by file are written."""
         self.written: Path | None = None
@@ -71,9 +73,12 @@ class GameSaver(QObject):
         controller.changed.connect(self._follow)
         controller.leaving.connect(self._autosave)
 
-    def begin(self, moves: list[Move], sitting: Sitting, autosave: Autosave | None, folder: Path | None) -> None:
+    def begin(
+        self, moves: list[Move], sitting: Sitting, autosave: Autosave | None, folder: Path | None, is_new: bool = False
+    ) -> None:
         """Get ready for another game, once the last has been put away. With no automatic save yet, it gets its own."""
         self._writer = AutosaveWriter(autosave.path if autosave else None)
+        self._is_new = is_new
         self.folder = folder
         self.written = None
         self._saved_at = None
@@ -123,7 +128,24 @@ class GameSaver(QObject):
             self.folder = folder_to_use(self._parent, WHERE_TO_SEND)
             self._send()
             self._autosave()
-            self.sent_again.emit()
+            self.sent_by_hand.emit()
+
+    @property
+    def may_send_first(self) -> bool:
+        """Whether a match by file has just been begun, and the seat that opens it may yet be left to an opponent."""
+        seating = self._seating
+        is_unseated = seating.present is None and not seating.blanked and not seating.sitting.bid
+        return self._is_new and seating.is_by_file and is_unseated and not self.awaits_reply
+
+    def send_first(self) -> None:
+        """Write the first turn file without taking a seat, for a player who has chosen to move second."""
+        game = self._history.game
+        assert game is not None
+        with reporting_errors(self._parent):
+            self._send()
+            self._sent_at = self._progress(game)
+            self._autosave()
+            self.sent_by_hand.emit()
 
     def withhold(self) -> None:
         """Delete the file that has just been written for the next player, and go back into the turn."""

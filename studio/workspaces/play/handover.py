@@ -1,5 +1,6 @@
 """The screen that hides a game while it passes from one player to another, or while a bid is answered."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -43,7 +44,9 @@ class Handover(QWidget):
     Once the game has passed to another computer, its next player's seat is not offered at this one.
     """
 
-    def __init__(self, history: GameHistory, seating: Seating, saver: GameSaver) -> None:
+    def __init__(
+        self, history: GameHistory, seating: Seating, saver: GameSaver, open_game: Callable[[], object]
+    ) -> None:
         super().__init__()
         self._history = history
         self._seating = seating
@@ -59,11 +62,13 @@ class Handover(QWidget):
         self.password = named(QLineEdit(echoMode=QLineEdit.EchoMode.Password), "Password")
         self.password.returnPressed.connect(self._admit)
         self.ready = button("", self._admit, primary=True)
+        self._send_first_button = button("", saver.send_first, "file-send-outline")
         self._side_buttons = WidgetHolder()
         self._folder_button = button("Show the file's folder", self._show_folder, "folder-open-outline")
         self._email_button = button("", self._write_email, "email-outline")
         self._elsewhere_button = button("Put the file in another folder…", saver.send_elsewhere, "folder-move-outline")
         self._back_button = button("Go back to my turn instead", saver.withhold, "undo")
+        self._reply_button = button("Open the reply…", open_game, "file-import-outline")
         card = column(
             self.headline,
             self.moment,
@@ -72,9 +77,11 @@ class Handover(QWidget):
             self._email_button,
             self._elsewhere_button,
             self._back_button,
+            self._reply_button,
             self.password,
             self.refusal,
             self.ready,
+            self._send_first_button,
             self._side_buttons,
             spacing=12,
         )
@@ -163,6 +170,9 @@ class Handover(QWidget):
         self._email_button.setText(literal(f"Write to {self._address}"))
         self._email_button.setVisible(bool(written and self._address))
         self._elsewhere_button.setVisible(self._is_sent)
+        self._reply_button.setVisible(self._is_sent)
+        self._send_first_button.setText(literal(f"My opponent plays {seat.title}: write his file"))
+        self._send_first_button.setVisible(self._saver.may_send_first and seat.id in self._seating.humans)
         self._back_button.setVisible(written is not None and self._seating.may_go_back)
 
     def _show_folder(self) -> None:

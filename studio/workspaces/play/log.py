@@ -79,6 +79,7 @@ class Log(QSplitter):
         """Add or remove lines, to match the moment on show."""
         game = self._history.shown if self._seating.view else None
         listed_for = (game.scenario if game else None, self._seating.viewing_seat, self.every_order.isChecked())
+        self.every_order.setVisible(not self._seating.has_secrets)  # In a match, its reasons are its secret.
         if listed_for != self._listed_for:
             self._listed_for = listed_for
             self._last_move_listed = -1

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from engine.disk.names import file_name
 from engine.disk.reading import errors_from
 from engine.examples import TUTORIAL, examples
 from engine.formats import files
@@ -27,7 +26,7 @@ from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
 from studio.document.openers import GameFile
-from studio.widgets.dialogs import ask, file_to_open, file_to_save, inform, wait_for
+from studio.widgets.dialogs import ask, file_to_open, folder_to_use, inform, wait_for
 from studio.workspaces.play.controller import PlayController
 from studio.workspaces.play.game_options import choose_options
 from studio.workspaces.play.game_saver import GAME_FILES, WHERE_TO_SEND, GameSaver, MatchProgress
@@ -111,8 +110,7 @@ class GameStarter:
         options = choose_options(self._parent, self._document, scenario)
         folder = None
         if options.sitting.kind == "file":
-            name = file_name(options.sitting.stem or scenario.about.title)
-            folder = file_to_save(self._parent, WHERE_TO_SEND, name, GAME_FILES, ".game.json").parent
+            folder = folder_to_use(self._parent, WHERE_TO_SEND)
         if chosen:
             self._file_actions.offer_to_save()
         scenario = options.applied_to(scenario)
@@ -158,7 +156,7 @@ class GameStarter:
         game = wait_for(self._parent, "Setting up the game…", lambda _: Game(ruleset, scenario, seed))
         sitting = sitting.for_new_game()
         self._make_way(None if is_in_editor else scenario)
-        self._saver.begin(game.moves, sitting, None, folder)
+        self._saver.begin(game.moves, sitting, None, folder, is_new=True)
         self._start(game, sitting, campaign or random_chain(ruleset, scenario), proposing=sitting.bid is not None)
 
     def _seed_for(self, sitting: Sitting) -> int:

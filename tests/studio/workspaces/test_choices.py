@@ -119,7 +119,7 @@ def test_by_file_a_question_goes_to_its_player_and_his_answer_comes_back(studio,
     monkeypatch.setenv("HEXFRONT_HOME", str(tmp_path / "blue"))
     studio.open(offering("red", when=[{"enters": {"side": "blue", "at": (2, 1)}}]))
     studio.answer("Start", kind="A match, by sending"), studio.answer("Next")
-    studio.name_file(tmp_path / "match"), studio.keys("Ctrl+F5")
+    studio.name_file(tmp_path), studio.keys("Ctrl+F5")
     studio.choose(play.pace, "Instant"), studio.press("I play Blue")
     studio.document.camera.fit()
     studio.drag((2, 2)), studio.down((2, 1))

@@ -55,7 +55,7 @@ def test_a_match_allows_no_rewinding_no_other_eyes_and_no_undo_past_a_roll(studi
     scenario = duel()
     play = start(studio, scenario, vehicle_damage=True)
     assert not scenario.settings["vehicle_damage"]
-    assert not studio.play.panel.seats.isEnabled()
+    assert (studio.play.panel.seats.boxes, "Seen by" in words_in(studio.play.panel)) == ({}, False)
     assert "Seed" not in words_in(studio.play.panel)
     studio.drag((2, 2)), studio.drag((1, 1)), studio.keys("Ctrl+Z")
     assert where(play.history.game, "u0") == (2, 2)
@@ -83,7 +83,7 @@ def test_hot_seat_hides_everything_until_the_next_player_sits_down_and_replays_w
     assert "u0" not in words_in(studio.play)
     studio.press("I play Red")
     assert (play.playback.replaying, play.seating.viewing_seat, play.seating.human_to_act) == (True, "red", None)
-    studio.wait(lambda: play.seating.human_to_act == "red")
+    studio.wait(lambda: play.seating.human_to_act == "red" and not play.animation.is_running)
     assert {at.row for at in studio.play.scene.pieces.stacks} == {3, 6, 13}
 
 

@@ -340,7 +340,7 @@ def test_a_bid_is_sent_by_file_and_the_opponent_chooses_his_side(studio, tmp_pat
             studio.enter(dialog.findChild(QWidget, f"player_{place}"), "name", name)
         studio.press("Next", dialog)
 
-    studio.open(sector.scenario), studio.expect(bid), studio.expect(name_players), studio.name_file(tmp_path / "any")
+    studio.open(sector.scenario), studio.expect(bid), studio.expect(name_players), studio.name_file(tmp_path)
     studio.keys("Ctrl+F5")
     (offer,), stem = tmp_path.glob("*bid.game.json"), "Club night " + "x" * 34
     assert (offer.name.replace("-", " ").startswith(stem), set(profiles())) == (True, {"Proposer", "Opponent"})
@@ -353,7 +353,7 @@ def test_a_bid_is_sent_by_file_and_the_opponent_chooses_his_side(studio, tmp_pat
         "allies": "Opponent",
         "axis": "Proposer",
     }
-    assert [box.currentText() for box in play.panel.seats.boxes.values()] == ["You", "Proposer"]
+    assert [player for _, player in play.panel.seats.players.facts] == ["You", "Proposer"]
     studio.press("End the turn")
     (sent,) = tmp_path.glob("*turn*1*Axis.game.json")
     assert "Send this file to Proposer" in words_in(handover)

@@ -32,7 +32,7 @@ class Correspondence:
         self.go_to("blue")
         studio.open(duel())
         studio.answer("Start", kind="A match, by sending"), studio.answer("Next")
-        studio.name_file(folder / "blue_out/duel"), studio.keys("Ctrl+F5")
+        studio.name_file(folder / "blue_out"), studio.keys("Ctrl+F5")
         studio.choose(studio.play.pace, "Instant")
         self.first = self.play_turn("Blue", "hunter2", (2, 2), (1, 1))
 
@@ -83,13 +83,30 @@ def test_each_player_gets_a_file_which_his_password_opens(match, studio):
 
 def test_the_players_panel_says_you_only_for_the_seat_that_has_the_screen(match, studio):
     def players():
-        return {seat: box.currentText() for seat, box in studio.play.panel.seats.boxes.items()}
+        return {title.lower(): player for title, player in studio.play.panel.seats.players.facts}
 
     assert players() == {"blue": "You", "red": "Human"}
     studio.window.open_path(match.deliver(match.first, "red"))
     assert players() == {"blue": "Human", "red": "Human"}
     studio.press("I play Red")
     assert players() == {"blue": "Human", "red": "You"}
+
+
+def test_whoever_begins_a_match_may_move_second(match, studio):
+    match.go_to("red")
+    studio.open(duel())
+    studio.answer("Start", kind="A match, by sending"), studio.answer("Next")
+    studio.name_file(match.folder / "red_in"), studio.keys("Ctrl+F5")
+    studio.press("My opponent plays Blue: write his file")
+    opening = match.play.saver.written
+    assert ("for Blue" in opening.name, match.handover.ready.isVisible()) == (True, False)
+    studio.window.open_path(match.deliver(opening, "blue"))
+    assert not match.play.saver.may_send_first
+    reply = match.play_turn("Blue", "hunter2")
+    match.go_to("red")
+    studio.press("HEXFRONT"), studio.press("Continue", studio.window.start_page.game_list)
+    studio.name_file(reply), studio.press("Open the reply"), studio.press("I play Red")
+    studio.wait(lambda: match.play.seating.human_to_act == "red")
 
 
 @fault("K5")
@@ -125,7 +142,7 @@ def test_a_turn_file_goes_where_the_player_last_sent_one(match, studio):
 @fault("L10")
 def test_a_match_that_is_left_in_mid_turn_still_writes_to_the_chosen_folder(studio, tmp_path):
     studio.open(duel())
-    studio.answer("Start", kind="A match, by sending"), studio.answer("Next"), studio.name_file(tmp_path / "duel")
+    studio.answer("Start", kind="A match, by sending"), studio.answer("Next"), studio.name_file(tmp_path)
     studio.keys("Ctrl+F5"), studio.press("I play Blue"), studio.open(duel("Something else"))
     studio.play.saver.flush(), studio.window.commands.refresh()
     studio.wait(studio.window.commands["resume_file"].isEnabled)

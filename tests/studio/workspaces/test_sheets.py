@@ -132,6 +132,29 @@ def test_a_dropped_counter_list_is_previewed_and_its_doubt_is_dismissed_in_probl
     assert not [problem for problem in studio.problems() if problem.table == "units"]
 
 
+def test_a_counter_list_under_other_rules_offers_those_that_can_use_its_figures(studio, tmp_path):
+    studio.open(blank())
+    studio.press("Forces")
+    studio.name_file(sheet(tmp_path, "Side,Unit,Type,Size,Attack,Defense\nAxis,21,ARM,XX,12,7\n"))
+    studio.answer("Use the operational rules", saying="The tactical rules cannot use their figures")
+    studio.answer("Change, to 4 km a hex"), studio.answer("Import")
+    studio.keys("Ctrl+O")
+    (panzers,) = studio.document.scenario.units.values()
+    assert (panzers.data["attack"][-1], studio.steps) == (12, ["Change the rules", "Import a sheet"])
+    assert "Operational rules" in words_in(studio.window.statusBar())
+    studio.keys("Ctrl+Z", "Ctrl+Z")
+    assert (studio.document.scenario.ruleset, studio.workspace) == ("tactical", studio.forces)
+
+
+def test_saving_does_not_call_a_scenario_unfinished_for_its_imports_doubts_alone(studio, tmp_path):
+    scenario = battle()
+    unit = next(iter(scenario.units.values()))
+    scenario.units[unit.id] = unit.but(doubts=["Its size was a guess."])
+    studio.open(scenario)
+    studio.name_file(tmp_path / "a"), studio.keys("Ctrl+S")
+    assert studio.window.hint.text() == "Saved a.scenario.json. Problems has 1 thing to check from its import."
+
+
 def test_forces_go_out_to_orbat_mapper_and_come_back(studio, tmp_path):
     studio.open(scenario := battle(ruleset="operational"))
     units = len(scenario.units)

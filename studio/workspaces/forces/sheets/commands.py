@@ -22,6 +22,7 @@ from studio.widgets.account_view import asking_for_encoding
 from studio.widgets.commands import Command
 from studio.widgets.dialogs import ask, file_to_open, file_to_save, run_dialog, wait_for
 from studio.workspaces.forces.sheets.dialog import SheetDialog
+from studio.workspaces.shared.changing_rules import change_rules
 from studio.workspaces.shared.deleting import agree_to_loose_ends
 
 _ORBAT_MAPPER = "For ORBAT Mapper"
@@ -66,6 +67,10 @@ class SheetCommands:
         sheet, encoding = asking_for_encoding(window, read)
         dialog = SheetDialog(window, document, sheet, encoding)
         run_dialog(dialog)
+        if dialog.wanted_rules:
+            change_rules(window, document, dialog.wanted_rules)
+            self.import_from(path)
+            return
         assert dialog.imported is not None
         forces = dialog.imported.forces
         adding = dialog.adding

@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QComboBox, QDialog, QRadioButton, QSpinBox, QSplit
 from engine.formats.sheets.columns import SHARED_ROLES, Columns
 from engine.formats.sheets.delimited import SEPARATORS
 from engine.formats.sheets.importing import ImportedForces, import_sheet
+from engine.formats.sheets.left_out import unused_figures
 from engine.formats.sheets.mapping import Mapping
 from engine.formats.sheets.reading import read_sheet
 from engine.formats.sheets.sheet import Sheet
 from engine.model.limits import BadInput
 from engine.model.words import counted
+from engine.play.ruleset import Ruleset
+from engine.rules.registry import installed, ruleset_named
 from studio.document.document import Document
 from studio.widgets.account_view import AccountView, encoding_box, show_encoding
 from studio.widgets.dialogs import wait_for
@@ -23,6 +26,11 @@ from studio.workspaces.forces.sheets.drop_down import DropDown
 from studio.workspaces.forces.sheets.forces_panel import ForcesPanel
 from studio.workspaces.forces.sheets.sides_panel import SidesPanel
 from studio.workspaces.forces.sheets.types_panel import TypesPanel
+
+
+def _rules_for_counters() -> Ruleset:
+    """The first of the installed rules that can give units the figures of a board game's counters."""
+    return next(ruleset for ruleset in map(ruleset_named, installed()) if ruleset.reads_counters)
 
 
 class SheetDialog(QDialog):
@@ -37,10 +45,13 @@ class SheetDialog(QDialog):
         self._must_reread = False
         self.imported: ImportedForces | None = None
         """What the choices give, or None while they cannot be met."""
+        self.wanted_rules: Ruleset | None = None
+        """The rules that the designer has asked for, under which the sheet is to be previewed again."""
         self._refresh_timer = QTimer(self, singleShot=True, interval=0)
         self._refresh_timer.timeout.connect(self._refresh)
         layout = QVBoxLayout(self)
         layout.addWidget(self._make_file_choices())
+        layout.addWidget(self._make_rules_offer())
         layout.addWidget(self._make_panels(), 1)
         layout.addWidget(self._make_foot())
         self.resize(1180, 740)
@@ -79,6 +90,22 @@ class SheetDialog(QDialog):
         """A box that sets a field of the mapping, beside its name. The row of headings is then looked for afresh."""
         box.activated.connect(lambda _: self._change_reading(**{field: box.currentData()}, heading_row=None))
         return row(label(box.accessibleName(), "muted"), box)
+
+    def _make_rules_offer(self) -> QWidget:
+        """What is shown when the sheet is a counter list, and the scenario's rules have no use for its figures."""
+        rules = _rules_for_counters()
+        words = (
+            f"This looks like a board game's counters. The {self._document.ruleset.id} rules cannot use their figures,"
+            f" but the {rules.id} rules can."
+        )
+        change = button(f"Use the {rules.id} rules", partial(self._ask_for_rules, rules))
+        self._rules_offer = row(label(words, "banner"), change, None)
+        self._rules_offer.hide()
+        return self._rules_offer
+
+    def _ask_for_rules(self, rules: Ruleset) -> None:
+        self.wanted_rules = rules
+        self.accept()
 
     def _make_panels(self) -> QWidget:
         ruleset = self._document.ruleset
@@ -192,6 +219,8 @@ class SheetDialog(QDialog):
 
     def _show(self, imported: ImportedForces) -> None:
         self.columns.show_roles(imported.roles)
+        loses_figures = bool(unused_figures(self._sheet, imported.roles, self._mapping))
+        self._rules_offer.setVisible(loses_figures and not self._document.ruleset.reads_counters)
         self.types.show_types(imported)
         self.choices.setTabVisible(self.choices.indexOf(self.types), bool(imported.choices.all and imported.types))
         self.sides.show_sides(imported)
