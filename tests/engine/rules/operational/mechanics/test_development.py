@@ -175,3 +175,12 @@ def test_a_force_with_ships_and_landing_craft_goes_on_to_a_random_battle_inland(
     assert (unit(next_game, craft).status, unit(next_game, craft).mode) == ("active", "land")
     assert ship not in following.units
     assert following.goals
+
+
+def test_a_unit_that_changes_keeps_the_reserve_that_its_new_type_can_hold():
+    sector = with_types()
+    id = sector.add(US, 5, evolution={"turn": 2, "into": "guards"})
+    unchanged = sector.add(US, 6)
+    game = next_turn(sector.start())
+    assert unit(game, id).evolved
+    assert unit(game, id).reserve == unit(game, unchanged).reserve > 0

@@ -20,6 +20,7 @@ from tests.support.sector import (
     report,
     steps,
     told,
+    unit,
     where,
 )
 
@@ -235,3 +236,15 @@ def test_a_unit_at_its_exit_may_leave_by_that_and_in_no_other_way():
     game = sector.start()
     assert game.refusal(Leave(unit=runner)) is None
     assert game.refusal(Leave(unit=runner, by_exit=False)) == ONLY_BY_EXIT
+
+
+def test_a_goals_progress_counts_a_destroyed_enemy_but_no_loss_of_one_that_is_hidden():
+    sector = Sector().always("D1")
+    sector.side("axis", hidden=True)
+    attacker = sector.add(US, 12, **steps(3, 30))
+    sector.add(DE, 13, **steps(1), points=10), sector.add(DE, 22, **steps(2), points=30)
+    sector.goal("allies", destroy={})
+    game = sector.start()
+    unit(game, "u2").steps = 1
+    attack(game, attacker)
+    assert game.victory("allies").goals[0].progress == 0.25

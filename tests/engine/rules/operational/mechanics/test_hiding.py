@@ -4,6 +4,7 @@ import pytest
 
 from engine.play.undo import undo_refusal
 from engine.rules.operational.schema.orders import Act, Attack, Move, Shell
+from tests.support.makers import true_state
 from tests.support.sector import (
     DE,
     GRID,
@@ -121,3 +122,12 @@ def test_a_retreat_finds_hidden_mines():
     game = sector.start()
     attack(game, attacker)
     assert mines_shown(game, "axis") == [("Minefield", where(game, defender))]
+
+
+def test_mines_that_the_second_side_runs_into_belong_to_the_first():
+    sector = Sector()
+    sector.amend("sides", "allies", minefields=[at(17)])
+    mover = sector.add(DE, 19)
+    game = end(sector.start())
+    march(game, mover, 15)
+    assert (where(game, mover), true_state(game).marks.mines[GRID.cell(at(17))].side) == (at(17), 0)

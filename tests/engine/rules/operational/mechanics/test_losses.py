@@ -274,3 +274,18 @@ def test_a_replacement_fills_a_regular_loss_first_and_otherwise_saves_a_timed_on
     assert (unit(game, id).steps, unit(game, id).countdowns, unit(game, id).timed_replacements) == (3, [8], 0)
     act(next_turn(game), id, "replace")
     assert (unit(game, id).steps, unit(game, id).countdowns, unit(game, id).timed_replacements) == (4, [], 1)
+
+
+def test_morale_lessens_the_chance_of_a_loss_in_a_harried_retreat():
+    chances = []
+    for morale in 0, 10:
+        sector = Sector().always("R")
+        attacker = sector.add(US, 12, **steps(3, 30))
+        sector.add(DE, 13)
+        for place in RING[1:]:
+            sector.add(US, place)
+        if morale:
+            sector.trigger(1, {"morale": {"side": "axis", "by": morale}})
+        events = sector.start().apply(Attack(at=TARGET, units=(attacker,)))
+        chances.append(of_kind(events, "harried")[0]["chance"])
+    assert chances[1] == chances[0] - 10

@@ -335,3 +335,22 @@ def test_the_advisor_grades_the_best_odds_on_each_hex_and_its_advice_gets_them()
     assert own_view(game).engagement(advice[1].at, US, frozenset(advice[1].units)).odds == "5:1"
     sector.scenario.settings["advisor"] = False
     assert own_view(sector.start()).advice(US) == []
+
+
+@pytest.mark.parametrize(("strength", "is_allowed"), [(5, True), (4, False)])
+def test_an_attack_needs_odds_of_one_to_two(strength, is_allowed):
+    sector = Sector()
+    attacker = sector.add(US, 12, **steps(3, attack=strength), quality="substandard")  # It earns no shift.
+    sector.add(DE, 13, **steps(3, defence=10))
+    game = sector.start()
+    assert (game.refusal(Attack(at=TARGET, units=(attacker,))) is None) == is_allowed
+
+
+@rule("OPR-63")
+@pytest.mark.parametrize(("fort_steps", "shift"), [(1, 2), (2, 0)])
+def test_a_strongpoint_beside_the_attacker_counts_among_the_enemy_steps_for_either_side(fort_steps, shift):
+    sector = Sector().always("-")
+    attacker = sector.add(DE, 13)
+    sector.add(US, 12), sector.add(US, 14, steps=1)
+    sector.mark("strongpoint", 14, side="allies", steps=fort_steps)
+    assert attack(end(sector.start()), attacker, on=12)["shifts"].get("Tactical", 0) == shift

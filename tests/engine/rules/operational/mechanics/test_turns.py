@@ -5,12 +5,14 @@ from itertools import pairwise
 
 import pytest
 
+from engine.model.records import Seat
 from engine.rules.operational.schema.orders import Attack, Move
 from tests.support.arena import about, of_kind
 from tests.support.makers import true_state
 from tests.support.sector import (
     DE,
     TARGET,
+    UK,
     US,
     Sector,
     at,
@@ -198,3 +200,20 @@ def test_the_victory_report_projects_the_score_and_says_what_each_level_needs():
     assert shown["At the end, if nothing changes"] == ("360", "60", "Decisive victory for Allies")
     assert shown["Overwhelming victory needs"][:2] == ("660", "960")
     assert game.view("allies").standings() == {"allies": [12, 24], "axis": [2, 4]}
+
+
+def test_each_seat_of_a_side_plays_in_turn():
+    sector = Sector()
+    sector.add(US, 5), sector.add(UK, 6)
+    sector.amend("seats", "allies", countries=[US])
+    sector.scenario.seats["british"] = Seat(id="british", countries=[UK])
+    game = sector.start()
+    assert [game.decision.seat] + [end(game).decision.seat for _ in range(3)] == ["allies", "british", "axis", "allies"]
+
+
+def test_a_side_is_told_how_many_of_its_units_lack_supply():
+    sector = Sector(supplied=False)
+    sector.mark("supply_source", 5, country=US, burst=0)
+    sector.add(US, 5), sector.add(US, 9), sector.add(US, 10)
+    game = next_turn(sector.start())
+    assert of_kind(game.events, "supply")[-1] == {"side": "allies", "unsupplied": 2, "isolated": 0}

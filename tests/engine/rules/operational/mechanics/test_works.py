@@ -311,3 +311,24 @@ def test_a_country_with_no_units_gets_no_partisans_unless_the_designer_says_so(h
     sector = Sector(empty_countries_act=switch)
     sector.add(UK if has_units else US, 5)
     assert bool(own_view(sector.start()).assets(UK)) == gets
+
+
+@rule("OPR-69")
+def test_carpet_bombing_takes_a_step_from_a_strongpoint_on_the_same_roll():
+    sector = Sector().always("-")
+    sector.allot(US, carpet=1), sector.mark("strongpoint", 13, steps=2)
+    order = Attack(at=TARGET, units=(sector.add(US, 12, **steps(3, 20)),), support=("carpet",))
+    steps_by_roll = {}
+    for game in sector.trials(25):
+        (bombing,) = of_kind(game.apply(order), "carpet")
+        steps_by_roll[bombing["rolls"][0]] = fort_steps(game)
+    assert steps_by_roll == {1: 2, 2: 2, 3: 2, 4: 1, 5: 1, 6: 1}
+
+
+def test_each_step_of_a_strongpoint_is_worth_its_share_of_the_points():
+    sector = Sector().always("D1")
+    sector.mark("strongpoint", 13, steps=2, points=50)
+    attacker = sector.add(US, 12)
+    game = sector.start()
+    attack(game, attacker)
+    assert true_state(game).now.value_lost == [0, 25]

@@ -255,3 +255,12 @@ def test_undo_repeats_the_same_dice_and_in_a_match_stops_at_a_roll_a_sighting_or
     start = len(game.moves)
     game.apply(Move(unit=scout, to=Hex(2, 6)))
     assert "sighting" in undo_refusal(game, start, strict=True)
+
+
+@rule("TAC-23")
+@pytest.mark.parametrize(("link", "chance"), [("road", 0), ("track", 0), ("rail", 0.4)])
+def test_a_track_keeps_a_formation_from_being_passed_over_as_a_road_does(link, chance):
+    arena, _ = advanced(b1=5, r1=1)
+    arena.rules("command", agility_die=1)
+    arena.lay(link, 0, 4)
+    assert of_kind(arena.start().apply(Defer()), "defer")[0]["chance"] == chance

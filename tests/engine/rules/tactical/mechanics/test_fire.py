@@ -276,3 +276,11 @@ def test_shells_scatter_to_an_adjacent_hex_and_harm_friends_there(control, scatt
     assert len(astray) / 300 == pytest.approx(scatter, abs=0.05)
     assert {arena.board.grid.distance(Hex(*shelling["at"]), TARGET) for shelling in astray} == {1}
     assert {victim["target"] for shelling in astray if shelling["kills"] for victim in shelling["victims"]} == {friend}
+
+
+@rule("TAC-68")
+@pytest.mark.parametrize(("side_armour", "chance"), [(0, 0.25), (1, 0.25), (2, 0.125)])
+def test_against_shells_no_side_armour_counts_as_one(side_armour, chance):
+    arena, gun = battery(kit(armour=(9, side_armour)), control=10)
+    shellings = [fire(game, gun, kind="bombard") for game in arena.trials(4)]
+    assert {victim["tests"][0]["chance"] for shelling in shellings for victim in shelling["victims"]} == {chance}

@@ -129,3 +129,20 @@ def test_a_remnant_joins_another_formation_only_if_the_settings_allow(across, ob
     game = next_turn(altered(arena.start(), remnant, pieces=1))
     assert true_state(game).units[host].pieces == pieces
     assert (state(game, remnant) is None) == (pieces == 3 or obstacle == "own formation")
+
+
+def test_a_side_is_not_told_of_losses_that_it_has_not_seen_in_its_goals_progress():
+    arena = Arena()
+    arena.add("blue", 2), arena.add("red", 20, pieces=10)
+    arena.add_goal("blue", "destroy", share=100)
+    game = altered(arena.start(), lost=[0, 50])
+    true_state(game).lost_unseen[1] = 30
+    assert game.victory("blue").goals[0].progress == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(("owner", "row", "fires"), [("blue", 8, True), ("red", 8, False), ("blue", 9, False)])
+def test_a_side_holds_an_empty_place_by_the_objective_in_it(owner, row, fires):
+    arena = Arena()
+    arena.objective(8, owner=owner)
+    arena.trigger([{"holds": {"side": "blue", "zone": arena.zone(row)}}])
+    assert bool(of_kind(next_turn(arena.start()).events, "trigger")) == fires

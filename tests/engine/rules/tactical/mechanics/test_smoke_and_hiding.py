@@ -235,3 +235,19 @@ def test_simple_spotting_shows_everyone_but_woods_still_block_fire_and_simple_am
     for _ in range(6):
         game.apply(Fire(unit=firer, at=Hex(2, 6)))
     assert state(game, firer)["ammunition"] == [7] * 4
+
+
+@rule("TAC-69")
+def test_a_gun_with_no_indirect_fire_lays_smoke_only_where_it_can_see():
+    arena = Arena()
+    gun = arena.add("blue", 2, smoke_gun())
+    arena.across("woods", 5)
+    game = arena.start()
+    assert [game.refusal(Fire(unit=gun, at=Hex(2, row), smoke=True)) is None for row in (4, 7)] == [True, False]
+
+
+def test_smoke_lasts_in_the_first_hex_of_the_map_as_in_any_other():
+    arena = Arena(wind="calm")
+    arena.rules("smoke", clearing=0)
+    game = next_turn(altered(arena.start(), smoke=[0]))
+    assert game.view(None).map_changes().smoke == [Hex(0, 0)]

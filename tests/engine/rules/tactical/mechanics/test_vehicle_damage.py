@@ -7,6 +7,7 @@ from tests.support.arena import Arena, altered, is_likely, kit, next_turn, of_ki
 rule = pytest.mark.rule
 TANK = kit(weapon(hit=80, hard=1, rate=4), weapon(hit=60, soft=1, rate=4), armour=(20, 20), traits=["vehicle"])
 SHOT = Fire(unit="u0", at=Hex(2, 6))
+NO_HARM = "None of its weapons can harm that enemy."
 
 
 def shooting(section=None, hard=60, pieces=1, facing=0, target=TANK, gun=None, firers=1):
@@ -304,3 +305,24 @@ def test_a_vehicle_without_power_cannot_turn_if_the_setting_says_so(section, nee
     assert (game.refusal(Face(unit=tank, direction=1)) is None) is turns
     game.apply(Face(unit=tank, direction=1) if turns else Fire(unit=tank, at=Hex(2, 2)))
     assert state(game, tank)["facing"] == int(turns)
+
+
+@rule("OPT-12")
+@pytest.mark.parametrize(
+    ("hard", "armour", "refusal"), [(1, (20, 20), None), (0, (20, 20), NO_HARM), (1, None, NO_HARM)]
+)
+def test_a_gun_that_cannot_kill_may_fire_only_to_damage_the_outside_of_armour(hard, armour, refusal):
+    arena = shooting(gun=weapon(soft=0, hard=hard), target=kit(armour=armour, traits=["vehicle"]))
+    assert arena.start().refusal(SHOT) == refusal
+    arena.rules(vehicle_damage=False)
+    assert arena.start().refusal(SHOT) == NO_HARM
+
+
+@rule("OPT-16")
+def test_an_overheating_engine_cools_on_a_one_and_else_counts_one_more_roll():
+    for game in limping({"heat_rolls": 1, "strikes": 1}, count=20):
+        game.apply(Move(unit="u0", to=Hex(2, 3)))
+        ((_, roll, _),) = rolls_of(next_turn(game))
+        after = vehicle(game, "u0")
+        expected = {1: None, 5: (2, 2), 6: (2, 2)}.get(roll, (2, 1))
+        assert (after and (after["heat_rolls"], after["strikes"])) == expected

@@ -192,3 +192,9 @@ def test_the_computer_writes_its_orders_and_changes_them_when_its_task_changes()
     assert [flag.holder for flag in game.view(None).flags()] == ["blue", "blue"]
     assert state(game, unit)["written"][0] == "attack"
     assert of_kind(game.events, "dispatch")
+
+
+def test_the_highest_roll_fails_an_order_test_whatever_the_morale():
+    arena, (unit,), _ = drilled(morale=10)
+    game = begin(arena.start())
+    assert "(90% chance" in game.view("blue").previews(unit, Hex(0, 0))[-1].text
