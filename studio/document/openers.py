@@ -11,6 +11,9 @@ from studio.document.journal import LostWork
 
 Content = TypeVar("Content")
 
+GAMES_TO_OPEN = "Games (*.game*.json);;All files (*)"
+"""A file dialog's filter. A mail program may have numbered a game: `a.game (1).json`."""
+
 
 @dataclass(frozen=True)
 class GameFile:

@@ -13,8 +13,6 @@ from engine.play.game import Game, GameRecord
 from engine.play.ruleset import Ruleset
 from studio.publish.drawing import Progress
 
-GAME_FILES = "Games (*.game*.json);;All files (*)"
-
 
 def is_saved_game(path: Path) -> bool:
     """Whether a file is named as a saved game is. A mail program may have numbered it: `a.game (1).json`."""

@@ -29,6 +29,7 @@ from engine.play.ruleset import DEFAULT_LEVEL
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
+from studio.document.openers import GAMES_TO_OPEN
 from studio.publish.balance_figures import Row
 from studio.widgets.background import Cancelled
 from studio.widgets.commands import Command, Commands
@@ -42,7 +43,7 @@ from studio.workspaces.balance.history import ask_what_happened
 from studio.workspaces.balance.knowledge import Knowledge, Play
 from studio.workspaces.balance.lab import Lab, Work
 from studio.workspaces.balance.pages import Actions, Pages
-from studio.workspaces.balance.playtests import GAME_FILES, game_of, is_saved_game, read_playtests
+from studio.workspaces.balance.playtests import game_of, is_saved_game, read_playtests
 from studio.workspaces.balance.tuning import Aim, ask_for_aim
 from studio.workspaces.shared.map_view import MapView
 from studio.workspaces.shared.workspace import BOTTOM, LEFT
@@ -317,7 +318,7 @@ class BalanceWorkspace(MapView):
         return any(map(is_saved_game, paths))
 
     def _choose_playtests(self) -> None:
-        self.add_playtests(files_to_open(self, "Add playtesters' games", GAME_FILES))
+        self.add_playtests(files_to_open(self, "Add playtesters' games", GAMES_TO_OPEN))
 
     def add_playtests(self, paths: Sequence[Path]) -> None:
         """List the games in some files, and say what is wrong with any file that cannot be."""

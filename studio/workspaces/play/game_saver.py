@@ -17,7 +17,7 @@ from studio.document.file_actions import FileActions
 from studio.widgets.dialogs import file_to_save, folder_to_use, reporting_errors
 from studio.workspaces.play.controller import PlayController
 
-GAME_FILES = "Games (*.game.json)"
+_GAME_FILES = "Games (*.game.json)"
 WHERE_TO_SEND = "Where should the turns' files go?"
 
 
@@ -113,7 +113,7 @@ class GameSaver(QObject):
 
     def save_as(self) -> None:
         name = self._file_actions.suggested_name()
-        path = file_to_save(self._parent, "Save the game", name, GAME_FILES, ".game.json")
+        path = file_to_save(self._parent, "Save the game", name, _GAME_FILES, ".game.json")
         self._file_actions.write(self._controller.record(), path)
         self._autosave()
 

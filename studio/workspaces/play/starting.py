@@ -25,11 +25,11 @@ from engine.play.sitting import Kind, Sitting
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document
 from studio.document.file_actions import FileActions
-from studio.document.openers import GameFile
+from studio.document.openers import GAMES_TO_OPEN, GameFile
 from studio.widgets.dialogs import ask, file_to_open, folder_to_use, inform, wait_for
 from studio.workspaces.play.controller import PlayController
 from studio.workspaces.play.game_options import choose_options
-from studio.workspaces.play.game_saver import GAME_FILES, WHERE_TO_SEND, GameSaver, MatchProgress
+from studio.workspaces.play.game_saver import WHERE_TO_SEND, GameSaver, MatchProgress
 from studio.workspaces.play.scenario_chooser import choose_scenario
 from studio.workspaces.shared.assistants import run_assistant
 from studio.workspaces.shared.records import form_context
@@ -197,7 +197,7 @@ class GameStarter:
             self._file_actions.open(autosave.path)
 
     def open_game(self) -> None:
-        self._file_actions.open(file_to_open(self._parent, "Open a saved game", GAME_FILES))
+        self._file_actions.open(file_to_open(self._parent, "Open a saved game", GAMES_TO_OPEN))
 
     def resume(self, file: GameFile) -> None:
         """Play on from a file. A match by file goes on from the latest that this computer knows of it."""
@@ -244,6 +244,12 @@ class GameStarter:
         if autosave is None or kept is None or MatchProgress.of(record) > MatchProgress.of(kept):
             return _Resumption(record, autosave)
         if MatchProgress.of(record) == MatchProgress.of(kept):
+            if autosave.summary.sent:
+                question = (
+                    f"{name} is the file that this computer wrote for the other player, and not his reply."
+                    " Open it only if he plays here too."
+                )
+                ask(self._parent, "Your own file", question, "He plays here")
             return _Resumption(kept, autosave)
         inform(self._parent, "An earlier file", f"The match has gone on since {name}. It opens where you left it.")
         return _Resumption(kept, autosave, autosave.summary.sent)

@@ -344,7 +344,7 @@ def test_a_bid_is_sent_by_file_and_the_opponent_chooses_his_side(studio, tmp_pat
     studio.keys("Ctrl+F5")
     (offer,), stem = tmp_path.glob("*bid.game.json"), "Club night " + "x" * 34
     assert (offer.name.replace("-", " ").startswith(stem), set(profiles())) == (True, {"Proposer", "Opponent"})
-    studio.name_file(offer), studio.menu("Game", "Open a saved game")
+    studio.name_file(offer), studio.answer("He plays here"), studio.menu("Game", "Open a saved game")
     play = studio.play
     handover = play.handover
     assert "150" in words_in(handover)

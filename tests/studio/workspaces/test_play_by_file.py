@@ -105,8 +105,16 @@ def test_whoever_begins_a_match_may_move_second(match, studio):
     reply = match.play_turn("Blue", "hunter2")
     match.go_to("red")
     studio.press("HEXFRONT"), studio.press("Continue", studio.window.start_page.game_list)
-    studio.name_file(reply), studio.press("Open the reply"), studio.press("I play Red")
+    numbered_by_mail = reply.rename(reply.with_name("Duel.game (1).json"))
+    studio.name_file(numbered_by_mail), studio.press("Open the reply"), studio.press("I play Red")
     studio.wait(lambda: match.play.seating.human_to_act == "red")
+
+
+def test_opening_ones_own_file_by_mistake_does_not_offer_the_opponents_seat(match, studio):
+    studio.name_file(match.first), studio.answer("Cancel", saying="not his reply"), studio.press("Open the reply")
+    assert (match.play.saver.awaits_reply, match.handover.ready.isVisible()) == (True, False)
+    studio.answer("He plays here"), studio.window.open_path(match.first), studio.press("I play Red")
+    assert match.play.seating.present == "red"
 
 
 @fault("K5")
