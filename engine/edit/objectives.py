@@ -3,10 +3,13 @@
 from engine.edit.edits import Edit, put
 from engine.grid.hexes import Hex
 from engine.model.board import Board
+from engine.model.bridges import has_bridge
 from engine.model.limits import BadInput
 from engine.model.records import Objective, fresh_ids
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
+
+_THE_BRIDGE = "The bridge"
 
 
 def _place_name(board: Board, at: Hex) -> str | None:
@@ -19,13 +22,15 @@ def _place_name(board: Board, at: Hex) -> str | None:
 
 
 def new_objectives(scenario: Scenario, schema: Schema, hexes: list[Hex]) -> list[Objective]:
-    """An objective for each of some hexes. It takes the name of a place in or beside its hex, or else a number."""
-    objectives = []
+    """An objective for each of some hexes. It is named after a place in or beside its hex, its bridge, or a number."""
+    objectives: list[Objective] = []
     ids = fresh_ids(scenario.objectives, "o")
     for number, at in enumerate(hexes, start=len(scenario.objectives) + 1):
         name = _place_name(scenario.board, at)
         if name is None:
-            name = f"Objective {number}"
+            names = {objective.name for objective in (*scenario.objectives.values(), *objectives)}
+            is_the_bridge = _THE_BRIDGE not in names and at in scenario.board.grid and has_bridge(scenario.board, at)
+            name = _THE_BRIDGE if is_the_bridge else f"Objective {number}"
         objectives.append(Objective(id=next(ids), name=name, at=at, data=schema.blank("objectives")))
     return objectives
 

@@ -168,6 +168,11 @@ class Scenario:
         """The triggers and the variants."""
         return [*self.triggers.values(), *self.variants.values()]
 
+    @property
+    def points_count(self) -> bool:
+        """Whether points have any say in who wins."""
+        return not self.goals or any(goal.aim.lead for goal in self.goals.values())
+
     def ranked_grades(self) -> list[Grade]:
         """The grades that the goals earn, greatest first. With no goals there are none, and points decide."""
         if not self.goals:

@@ -6,7 +6,7 @@ from engine.model.scenario import Scenario
 from engine.model.triggers import Force
 from engine.model.victory import Combination, Exit, Goal, Grade, Hold, Line, Timed, Withdraw
 from engine.model.wording import hex_in_words, name_of
-from engine.model.words import counted, listed
+from engine.model.words import counted, listed, mid_sentence
 
 SECRET_GOAL = "a secret goal"
 _SHARES = {25: "a quarter", 33: "a third", 50: "half", 66: "two thirds", 67: "two thirds", 75: "three quarters"}
@@ -40,12 +40,6 @@ def _when(timed: Timed) -> str:
 
 def _deadline(turn: int | None) -> str:
     return f" by turn {turn}" if turn else ""
-
-
-def mid_sentence(name: str) -> str:
-    """A name such as “The ridge” as it reads inside a sentence. “The Hague” stays as it is."""
-    is_description = name.startswith("The ") and name[4:5].islower()
-    return f"t{name[1:]}" if is_description else name
 
 
 def _hold(scenario: Scenario, hold: Hold) -> str:
@@ -174,7 +168,7 @@ def grade_terms(scenario: Scenario, grade: Grade, reader: str | None = None) -> 
     if not grade.goals:
         return "If no other result is earned."
     terms = _sentence(_combination(scenario, grade, grade.side, reader, ()))
-    return f"{terms} The game then ends at once." if grade.sudden_death else terms
+    return f"{terms} The game then ends with that turn." if grade.sudden_death else terms
 
 
 def how_to_win(scenario: Scenario, side: str, reader: str | None = None) -> list[str]:

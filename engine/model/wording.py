@@ -22,7 +22,7 @@ from engine.model.triggers import (
     Trigger,
     Variant,
 )
-from engine.model.words import counted, listed, titled
+from engine.model.words import counted, listed, mid_sentence, titled
 
 
 class SpecialRule(NamedTuple):
@@ -70,6 +70,12 @@ def _hex_or_nowhere(scenario: Scenario, at: Hex | None) -> str:
     return hex_in_words(scenario, at) if at else "(nowhere)"
 
 
+def _bridge_in_words(scenario: Scenario, at: Hex | None) -> str:
+    """A bridge by its hex, or just by its objective if that is called a bridge already."""
+    place = mid_sentence(_hex_or_nowhere(scenario, at))
+    return place if "bridge" in place.lower().split() else f"the bridge at {place}"
+
+
 def _units_condition_in_words(scenario: Scenario, condition: SimpleCondition) -> str:
     if condition.destroyed:
         return f"{_force_in_words(scenario, condition.destroyed)} is destroyed"
@@ -101,7 +107,7 @@ def _condition_in_words(scenario: Scenario, condition: SimpleCondition) -> str:
     if condition.variant:
         return f"“{name_of(scenario, 'variants', condition.variant.variant)}” was drawn"
     if condition.blown:
-        return f"the bridge at {_hex_or_nowhere(scenario, condition.blown.at)} is blown"
+        return f"{_bridge_in_words(scenario, condition.blown.at)} is blown"
     if condition.goal:
         goal = scenario.goals.get(condition.goal.goal)
         if goal is None:
@@ -163,8 +169,8 @@ def _effect_in_words(scenario: Scenario, effect: SimpleEffect) -> str:
     if effect.terrain:
         return f"give {_place_in_words(scenario, effect.terrain)} {terrain_in_words(effect.terrain.to)}"
     if effect.bridge:
-        verb = "blow the" if effect.bridge.to == "blown" else "open a"
-        return f"{verb} bridge at {_hex_or_nowhere(scenario, effect.bridge.at)}"
+        verb = "blow" if effect.bridge.to == "blown" else "open"
+        return f"{verb} {_bridge_in_words(scenario, effect.bridge.at)}"
     if shift := effect.supply or effect.morale:
         return _shift_in_words(scenario, effect.kind, shift)
     if new := effect.value:

@@ -46,3 +46,9 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def mid_sentence(name: str) -> str:
+    """A name such as “The ridge” as it reads inside a sentence. “The Hague” stays as it is."""
+    is_description = name.startswith("The ") and name[4:5].islower()
+    return f"t{name[1:]}" if is_description else name

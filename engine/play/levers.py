@@ -87,7 +87,6 @@ def _objectives(staff: Staff, need: Need) -> Iterator[Dial]:
             is_its_own = scenario.first_owner(scenario.objectives[id]) == need.side
             if lean < 0 or not is_its_own:
                 leanings[id] = lean
-    points_count = not scenario.goals or any(goal.aim.lead for goal in scenario.goals.values())
 
     def turn(scenario: Scenario, rung: int) -> Adjustment:
         changed = []
@@ -101,7 +100,7 @@ def _objectives(staff: Staff, need: Need) -> Iterator[Dial]:
                 words.append(f"{objective.title} is worth {new:,} points, not {old:,}.")
         return Adjustment(put("objectives", *changed), words)
 
-    if need.side and leanings and points_count:
+    if need.side and leanings and scenario.points_count:
         yield Dial(18, 0.45, turn)
 
 

@@ -25,6 +25,12 @@ _FIT_MARGIN = 24
 _LEAST_ROOM = 50
 
 
+def _kept_on_map(middle: float, span: float, map_length: float) -> float:
+    """The nearest middle for a view, along one axis, at which it shows no more beyond the map than it must."""
+    half = min(span, map_length) / 2
+    return min(max(middle, half), map_length - half)
+
+
 class Camera(QObject):
     """The point of the plane that is in the middle of the view, and the zoom."""
 
@@ -74,7 +80,16 @@ class Camera(QObject):
         greatest = centres.max(axis=0)
         width, height = (greatest - least + 2 * _MARGIN_AROUND_ALL).tolist()
         self.zoom_to(min(self.zoom, self.size.width() / width, self.size.height() / height))
-        self.look_at(*((least + greatest) / 2).tolist())
+        x, y = ((least + greatest) / 2).tolist()
+        map_width, map_height = plane.extent(self.grid)
+        across = (self.size.width() - _FIT_MARGIN) / self.zoom
+        down = (self.size.height() - _FIT_MARGIN) / self.zoom
+        self.look_at(_kept_on_map(x, across, map_width), _kept_on_map(y, down, map_height))
+
+    def shows_whole_map(self) -> bool:
+        width, height = plane.extent(self.grid)
+        view = self.view(self.size)
+        return view.left <= 0 and view.top <= 0 and view.right >= width and view.bottom >= height
 
     def zoom_to(self, zoom: float, around: tuple[float, float] | None = None) -> None:
         """Zoom so that one point of the plane, by default the middle, stays where it is on screen."""

@@ -58,6 +58,7 @@ QLineEdit:focus, QPlainTextEdit:focus { border-color: $accent; }
 QAbstractSpinBox QLineEdit, QAbstractItemView QLineEdit { border: none; padding: 0; }
 QCheckBox::indicator:unchecked { background: $input; border: 1px solid $faint; border-radius: 2px; }
 QTreeView, QListView, QTableView { background: $panel; border: none; outline: 0; }
+QComboBox QListView { background: $input; border: 1px solid $faint; }
 QTreeView::item, QListView::item { padding: 2px; }
 QHeaderView::section { background: $panel; color: $muted; border: none; border-bottom: 1px solid $line;
     padding: 3px 6px; font-size: 12px; }

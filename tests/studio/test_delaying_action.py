@@ -78,12 +78,12 @@ def say_how_it_is_won(studio, mouse):
         grade("A decisive", side, "hold", "withdraw")
         grade("A marginal", side, "hold")
     assert [f"{card.heading}: {card.sentence}" for card in page.grades.list.cards] == [
-        "Decisive victory for Blue: Hold Objective 1 until the end of turn 8, and withdraw half of the force by the "
+        "Decisive victory for Blue: Hold the bridge until the end of turn 8, and withdraw half of the force by the "
         "west edge after turn 8.",
-        "Decisive victory for Red: Do not let Blue hold Objective 1 until the end of turn 8, and do not let Blue "
+        "Decisive victory for Red: Do not let Blue hold the bridge until the end of turn 8, and do not let Blue "
         "withdraw half of the force by the west edge after turn 8.",
-        "Marginal victory for Blue: Hold Objective 1 until the end of turn 8.",
-        "Marginal victory for Red: Do not let Blue hold Objective 1 until the end of turn 8.",
+        "Marginal victory for Blue: Hold the bridge until the end of turn 8.",
+        "Marginal victory for Red: Do not let Blue hold the bridge until the end of turn 8.",
     ]
     assert studio.problems() == []
 

@@ -17,6 +17,18 @@ MOST_RANDOM_BATTLES = 8
 """After so many, a chain of random battles goes to the side that leads, though it is short of the target."""
 
 
+def _with_namesakes(scenario: Scenario, next_scenario: Scenario) -> tuple[str, ...]:
+    """The highest formations of a scenario that have one of the same name on their side in the next."""
+    ids: list[str] = []
+    for side, next_side in zip(scenario.sides, next_scenario.sides, strict=False):
+        titles = {formation.title for formation in next_scenario.formations_of_side(next_side)}
+        for formation in scenario.formations_of_side(side):
+            _, *superiors = scenario.chain_of_command(formation.id)
+            if formation.title in titles and not any(above.title in titles for above in superiors):
+                ids.append(formation.id)
+    return tuple(ids)
+
+
 @dataclass(frozen=True)
 class Chapter:
     """One scenario of a campaign, and where it leads."""
@@ -36,6 +48,11 @@ class Chapter:
         """A copy with another scenario. Formations that this lacks are no longer carried."""
         carried = tuple(id for id in self.carried if id in scenario.formations)
         return replace(self, scenario=scenario, carried=carried)
+
+    def followed_by(self, next_id: str, next_scenario: Scenario) -> Self:
+        """A copy whose every result leads to a chapter. If nothing is carried yet, whatever has a namesake there is."""
+        carried = self.carried or _with_namesakes(self.scenario, next_scenario)
+        return replace(self, following=dict.fromkeys(RESULTS, next_id), carried=carried)
 
     def with_link(self, result: Result, next_id: str | None) -> Self:
         """A copy in which a result leads to a chapter or, with None, ends the campaign."""

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from engine.model.victory import Goal, Hold, Line
-from engine.model.victory_wording import mid_sentence
+from engine.model.words import mid_sentence
 from engine.play.commander.picture import KeyPoint, Picture
 from engine.play.victory.lines import shortest_way
 

@@ -166,13 +166,15 @@ def _goal_entry(scenario: Scenario, goal: Goal, field: str, mark: str, has_lead_
     return replace(entry, lead_up=range(1, due)) if has_lead_up else entry
 
 
-def _goal_entries(scenario: Scenario, goal: Goal) -> Iterator[Entry]:
+def _goal_entries(scenario: Scenario, goal: Goal, last_turn: int) -> Iterator[Entry]:
     aim = goal.aim
     marks = {"at_turn": "At", "by_turn": "By", "until_turn": "Until"}
     if aim.timed and aim.timed.when in marks:
         yield _goal_entry(scenario, goal, "turn", marks[aim.timed.when], has_lead_up=aim.timed.when != "at_turn")
     if aim.withdraw:
-        yield _goal_entry(scenario, goal, "after_turn", "After", has_lead_up=False)
+        turns_to_leave = (aim.withdraw.by_turn or last_turn) - aim.withdraw.after_turn
+        entry = _goal_entry(scenario, goal, "after_turn", "After", has_lead_up=False)
+        yield replace(entry, aftermath=[""] * turns_to_leave)
     with_deadline = aim.leaving or aim.destroy
     if with_deadline and with_deadline.by_turn:
         yield _goal_entry(scenario, goal, "by_turn", "By", has_lead_up=not aim.withdraw)
@@ -190,7 +192,7 @@ def entries(scenario: Scenario, ruleset: Ruleset, last_turn: int) -> list[Entry]
     found += [
         _trigger_entry(scenario, scenario.triggers[id], due, last_turn) for id, due in _triggers_due(scenario).items()
     ]
-    found += [entry for goal in scenario.goals.values() for entry in _goal_entries(scenario, goal)]
+    found += [entry for goal in scenario.goals.values() for entry in _goal_entries(scenario, goal, last_turn)]
     return found
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from engine.edit.data_references import triggers_named_in_data
 from engine.grid.hexes import Hex
+from engine.model.bridges import has_bridge
 from engine.model.problems import Problem
 from engine.model.scenario import Scenario
 from engine.model.schema import Schema
 from engine.model.terrain import RIVERS
 from engine.model.triggers import Condition, Happening, SimpleCondition, Trigger
 from engine.play.design.checks import longest_game
-from engine.play.special_rules.ground import has_bridge
 from engine.play.staff import Staff
 
 
@@ -51,6 +51,8 @@ def trigger_problems(scenario: Scenario, schema: Schema, staff: Staff) -> Iterat
 def _why_useless(scenario: Scenario, happening: Happening) -> str | None:
     """Why one of the effects of a trigger or a variant would do nothing, or None."""
     board = scenario.board
+    if not scenario.points_count and any(effect.choice and effect.choice.price for effect in happening.then):
+        return "asks a price that costs nothing, since no goal is to lead on points"
     for effect in happening.effects():
         if effect.terrain and not effect.terrain.hexes(board):
             return "changes the terrain of no hex"

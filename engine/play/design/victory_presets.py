@@ -59,8 +59,10 @@ class _Draft:
         self.goals.append(Goal(id=id, side=side, aim=Aim.model_validate({kind: terms})))
         return id
 
-    def grade(self, side: str | None, rank: Rank, *goals: str) -> None:
-        self.grades.append(Grade(id=f"v{len(self.grades) + 1}", side=side, rank=rank, goals=goals))
+    def grade(self, side: str | None, rank: Rank, *goals: str, sudden_death: bool = False) -> None:
+        """With `sudden_death`, nobody must play out the turns after the game has been won for good."""
+        id = f"v{len(self.grades) + 1}"
+        self.grades.append(Grade(id=id, side=side, rank=rank, goals=goals, sudden_death=sudden_death))
 
     def objectives(self, to_take: bool) -> list[str]:
         """All the objectives, or those that the attacker lacks if he lacks any."""
@@ -108,7 +110,7 @@ def _delay(draft: _Draft) -> None:
     count = 1 if len(objectives) > 1 else None
     holds = draft.goal(defender, "hold", objectives=objectives, count=count, when="until_turn", turn=turn)
     leaves = draft.goal(defender, "withdraw", share=50, edge=home_edge(draft.scenario, defender), after_turn=turn)
-    draft.grade(defender, "decisive", holds, leaves)
+    draft.grade(defender, "decisive", holds, leaves, sudden_death=True)
     draft.grade(defender, "marginal", holds)
     draft.grade(draft.attacker, "decisive", holds, leaves)
     draft.grade(draft.attacker, "marginal", holds)
@@ -118,7 +120,7 @@ def _breakthrough(draft: _Draft) -> None:
     edge = _OPPOSITE[home_edge(draft.scenario, draft.attacker)]
     most = draft.goal(draft.attacker, "exit", share=50, edge=edge)
     some = draft.goal(draft.attacker, "exit", share=25, edge=edge)
-    draft.grade(draft.attacker, "decisive", most)
+    draft.grade(draft.attacker, "decisive", most, sudden_death=True)
     draft.grade(draft.attacker, "marginal", some)
     draft.grade(draft.defender, "decisive", some, draft.goal(draft.defender, "destroy", share=50))
     draft.grade(draft.defender, "marginal")
@@ -129,7 +131,7 @@ def _withdrawal(draft: _Draft) -> None:
     terms = {"edge": home_edge(draft.scenario, defender), "after_turn": max(draft.turns // 2, 1)}
     most = draft.goal(defender, "withdraw", share=75, **terms)
     half = draft.goal(defender, "withdraw", share=50, **terms)
-    draft.grade(defender, "decisive", most)
+    draft.grade(defender, "decisive", most, sudden_death=True)
     draft.grade(defender, "marginal", half)
     draft.grade(draft.attacker, "decisive", half, draft.goal(draft.attacker, "destroy", share=67))
     draft.grade(draft.attacker, "marginal")
@@ -140,7 +142,7 @@ def _raid(draft: _Draft) -> None:
     objectives = draft.objectives(to_take=True)
     reaches = draft.goal(raider, "hold", objectives=objectives, count=1 if len(objectives) > 1 else None, when="ever")
     returns = draft.goal(raider, "exit", share=50, edge=home_edge(draft.scenario, raider))
-    draft.grade(raider, "decisive", reaches, returns)
+    draft.grade(raider, "decisive", reaches, returns, sudden_death=True)
     draft.grade(raider, "marginal", reaches, draft.goal(raider, "losses", share=50))
     draft.grade(draft.defender, "decisive", reaches, draft.goal(draft.defender, "destroy", share=50))
     draft.grade(draft.defender, "marginal")

@@ -189,7 +189,7 @@ class GameState(Saveable):
         """Why the game ends, given the sides that have no units."""
         titles = [self.scenario.sides[self.sides[side]].title for side in gone]
         if len(gone) == 1 and self.exits.has_left(self.sides[gone[0]]):
-            return f"The field is abandoned by {titles[0]}."
+            return f"No units of {titles[0]} are left on the map."
         return nothing_left(titles)
 
     def is_wiped_out(self, side: int) -> bool:

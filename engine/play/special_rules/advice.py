@@ -49,8 +49,7 @@ def _accepts(
 
     force = _gain(scenario, side, offer.then, share) - _gain(scenario, side, offer.otherwise, share)
     points = _points(side, offer.then) - _points(side, offer.otherwise) - offer.price
-    points_count = not scenario.goals or any(goal.aim.lead for goal in scenario.goals.values())
-    if not points_count:
+    if not scenario.points_count:
         return force > 0
     return force * time_left + points / max(points_at_stake, 1) > 0
 

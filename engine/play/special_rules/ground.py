@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.grid.hexes import Hex, Ints
 from engine.model.board import Board
+from engine.model.bridges import has_bridge
 from engine.model.terrain import COVERS, GROUNDS, WATER, WAYS, WORKS, works_bit
 from engine.model.triggers import BridgeWork, Effect, NewTerrain
 from engine.play.kernel.saving import Saveable, Saved
@@ -12,13 +13,6 @@ from engine.play.kernel.saving import Saveable, Saved
 def _hexsides(board: Board, at: Hex, layer: str) -> tuple[Ints, Ints]:
     directions = np.array(board.directions(layer, at), np.int64)
     return np.full(len(directions), board.grid.cell(at)), directions
-
-
-def has_bridge(board: Board, at: Hex) -> bool:
-    """Whether a hex has a bridge on one of its sides, whole or blown, or is water that a road or railway crosses."""
-    if board.directions("bridge", at) or board.directions("blown_bridge", at):
-        return True
-    return board.built_in(board.entry("ground", at)) in WATER and any(board.directions(way, at) for way in WAYS)
 
 
 class Ground(Saveable):

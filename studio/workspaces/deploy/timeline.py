@@ -38,7 +38,7 @@ _STEP_NAMES = {
     "deadline": "Change a goal's turn",
 }
 _WEATHER_TINTS = ("#4f7fd9", "#1f9e9a", "#8a7a1a", "#8e5bd0")
-_SHORT_WORDS = {"Daylight": "Day"}
+_SHORT_WORDS = {"Daylight": "Day", "Overcast": "Cloud"}
 """For a spell of one turn, whose cell is narrow."""
 _LIGHT_TINTS = {"Daylight": "#e3c04b", "Twilight": "#d9762b", "Night": "#27307a"}
 
@@ -48,6 +48,8 @@ class Timeline(QTableWidget):
 
     chosen = Signal(str, str)
     """The table and id of the record whose row has been clicked. The weather's table is `environment`."""
+    grown = Signal()
+    """It has more rows than it had."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -96,6 +98,7 @@ class Timeline(QTableWidget):
         self.entries = dict(enumerate(found, start=len(weather)))
         self.clearSpans()
         self.clearContents()
+        rows_before = self.rowCount()
         self.setRowCount(len(weather) + len(found))
         self.setColumnCount(len(self.turns))
         for column, turn in enumerate(self.turns):
@@ -104,6 +107,8 @@ class Timeline(QTableWidget):
             self._show_weather(row, heading, words_by_turn)
         for row, entry in self.entries.items():
             self._show_entry(row, entry)
+        if self.rowCount() > rows_before:
+            self.grown.emit()
 
     def _column_heading(self, turn: int | None) -> QTableWidgetItem:
         """A turn's number, above its day where that is new, and above its time if turns are shorter than a day."""

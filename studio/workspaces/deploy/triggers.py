@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from engine.model.fields import describe
+from engine.model.fields import describe, references
 from engine.model.scenario import Scenario
 from engine.model.triggers import Trigger, Variant
 from engine.model.wording import name_of, trigger_in_words, variant_in_words
+from engine.play.design.trigger_checks import trigger_problems
 from studio.document.document import Document
 from studio.widgets.dialogs import dialog_around, resize_within_screen, run_dialog
 from studio.widgets.forms.nested import Group
@@ -38,6 +39,21 @@ def _without_unchosen(value: Any, key: str = "") -> Any:
     return value
 
 
+def _fault(document: Document, record: Trigger | Variant) -> str:
+    """What is wrong with a trigger or a variant as it is being written, or nothing."""
+    table = "triggers" if isinstance(record, Trigger) else "variants"
+    draft = document.scenario
+    draft = replace(draft, triggers=dict(draft.triggers), variants=dict(draft.variants))
+    draft.table(table)[record.id] = record
+    named = references(type(record), record.model_dump())
+    if any(id not in draft.table(named_table) for named_table, id in named):
+        return "Something is still to be chosen."
+    if not record.then:
+        return ""
+    problems = trigger_problems(draft, document.ruleset.schema, document.staff)
+    return next((problem.message for problem in problems if (problem.table, problem.id) == (table, record.id)), "")
+
+
 def _run_editor(
     parent: QWidget,
     document: Document,
@@ -49,6 +65,7 @@ def _run_editor(
     model = type(record)
     values = record.model_dump(mode="json")
     sentence = label(role="banner", wrap=True)
+    fault = label(role="error", wrap=True)
     forms = [Group(describe(model).only(*names), shared_fields_context(document)) for names in columns]
 
     def edited() -> _Happening:
@@ -57,13 +74,14 @@ def _run_editor(
 
     def show_sentence() -> None:
         sentence.setText(in_words(document.scenario, edited()))
+        fault.setText(_fault(document, edited()))
 
     for form in forms:
         form.set_value(values)
         form.edited.connect(show_sentence)
     show_sentence()
     pages = [scrolling(column(form, None, margin=6)) for form in forms]
-    dialog = dialog_around(parent, model.__name__, column(sentence, row(*pages, spacing=14)))
+    dialog = dialog_around(parent, model.__name__, column(sentence, row(*pages, spacing=14), fault))
     resize_within_screen(dialog, _DIALOG_SIZE, parent)
     run_dialog(dialog)
     return edited()

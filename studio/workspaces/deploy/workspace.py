@@ -123,7 +123,7 @@ class DeployWorkspace(MapView):
         self._lists_dock = self.dock("Units and triggers", self.list_tabs, LEFT, width=320, height=600, caption=False)
         self.dock("Inspector", self.tabs, RIGHT, width=300, height=640, caption=False)
         notices_dock = self.dock("Problems and history", self.notices, BOTTOM, width=0, height=126, caption=False)
-        self._room = Room(self, self._lists_dock, notices_dock)
+        self._room = Room(self, self.document.camera, self._lists_dock, notices_dock)
 
     def _declare_commands(self) -> None:
         for button in _TOOL_BUTTONS:
@@ -189,6 +189,7 @@ class DeployWorkspace(MapView):
         self.minefield_sides.currentIndexChanged.connect(self._choose_minefield_side)
         self.timeline.chosen.connect(self._go_to)
         self.notices.currentChanged.connect(self._make_room_for_timeline)
+        self.timeline.grown.connect(self._make_room_for_timeline)
         self.list_tabs.currentChanged.connect(self._follow_tab)
         self.victory.selected.connect(self._reveal_goals)
         self.plans.selected.connect(self._draw_suggestion)

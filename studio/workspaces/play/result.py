@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QTabWidget, QVBo
 
 from engine.model.calendar import date_in_words
 from engine.model.scenario import Scenario
+from engine.model.victory_wording import grade_terms, grade_title
 from engine.model.words import counted, round_length
 from engine.play.campaign.model import RESULTS, Progress
 from engine.play.game import Game
@@ -31,6 +32,9 @@ def campaign_standing(scenario: Scenario, progress: Progress, just_fought: bool)
         return f"The campaign is drawn: {points}."
     if verdict:
         return f"The campaign is won by {names[RESULTS.index(verdict)]}: {points}."
+    if just_fought and not progress.plan and len(progress.battles) == 1:
+        rule = f"won by the first to lead with {progress.target:,} points"
+        return f"“Next battle” goes on to a random campaign, {rule}. So far: {points}."
     standing = f"After {counted(len(progress.battles), 'battle')} of the campaign: {points}."
     if not progress.plan:
         standing += f" The first to lead with {progress.target:,} wins."
@@ -93,6 +97,18 @@ def _goals_table(game: Game) -> QWidget:
     return side_by_side(columns)
 
 
+def _grades_table(scenario: Scenario, outcome: Outcome) -> QWidget:
+    """What each result asked for, with the one that the game ended in picked out."""
+    grades = scenario.ranked_grades()
+    earned = [grade for grade in grades if (grade.title, grade.winner) == (outcome.grade, outcome.winner)]
+    lines = []
+    for grade in grades:
+        text = f"{grade_title(scenario, grade)}: {grade_terms(scenario, grade)}"
+        # Of several grades with the same title, the outcome does not say which it was.
+        lines.append(label(text, "banner" if [grade] == earned else "muted", wrap=True))
+    return column(label("Grades", "section"), *lines)
+
+
 def _cause(game: Game, outcome: Outcome) -> str:
     """Why the game ended and, if it has a calendar, when."""
     date = date_in_words(game.scenario, game.ruleset.schema, outcome.turns)
@@ -149,7 +165,7 @@ class ResultCard(QFrame):
         scenario = game.scenario
         self.headline.setText(outcome.verdict(scenario))
         self.cause.setText(_cause(game, outcome))
-        self._show_goals(game)
+        self._show_goals(game, outcome)
         self._points.hold(_points_table(scenario, outcome))
         chart_points(self.chart, scenario, outcome.standings)
         self.chart.setVisible(bool(outcome.standings))
@@ -159,11 +175,11 @@ class ResultCard(QFrame):
             self._show_campaign(scenario, campaign, campaign.after(scenario, outcome))
         self.show()
 
-    def _show_goals(self, game: Game) -> None:
+    def _show_goals(self, game: Game, outcome: Outcome) -> None:
         """Open at a tab for the goals, if there are any."""
         self.tabs.removeTab(self.tabs.indexOf(self._goals_page))
         if game.scenario.goals:
-            self._goals.hold(_goals_table(game))
+            self._goals.hold(column(_goals_table(game), _grades_table(game.scenario, outcome)))
             self.tabs.insertTab(0, self._goals_page, "Goals")
         self.tabs.setCurrentIndex(0)
         self.updateGeometry()

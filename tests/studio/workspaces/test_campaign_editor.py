@@ -14,6 +14,7 @@ from engine.play.campaign.model import RESULTS, Campaign, Chapter, Preface
 from studio.document.journal import lost_work
 from studio.workspaces.play.campaign.layout import Layout, port
 from tests.support.driver import LEFT, PLAIN, words_in
+from tests.support.front import BLUE, RED, Front
 from tests.support.makers import saved
 from tests.support.matches import duel
 
@@ -271,3 +272,26 @@ def test_each_player_is_shown_only_his_own_veterans(studio, path):
     studio.press("End turn")
     second = take_seat()
     assert (shown(), second != first) == ([second, "In all, in points"], True)
+
+
+def test_namesakes_go_on_unasked_and_a_side_and_its_aircraft_are_each_one_tick(studio):
+    def design(editor):
+        studio.press("Add the open scenario", editor), studio.press("Add the open scenario", editor)
+        studio.click(editor.diagram, on_picture(editor, "c1"))
+        seen.append(editor.campaign.chapters["c1"].carried)
+        tree = editor.form.formations
+        for _ in range(2):
+            tree.setCurrentItem(tree.topLevelItem(0))
+            QTest.keyClick(tree, Qt.Key.Key_Space)
+            seen.append(set(editor.campaign.chapters["c1"].carried))
+        studio.press("Aircraft and supplies go on too", editor)
+        seen.append(editor.campaign.chapters["c1"].stocks)
+        editor.done(0)
+
+    seen = []
+    front = Front()
+    front.add(RED, 2), front.add(RED, 3, corps="second"), front.add(BLUE, 20)
+    studio.open(front.scenario)
+    studio.expect(design)
+    studio.menu("Game", "Campaign editor")
+    assert seen == [("red", "redsecond", "blue"), {"blue"}, {"red", "redsecond", "blue"}, False]

@@ -5,6 +5,7 @@ import json
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from engine.formats.autosaves import autosaves
 from engine.grid import plane
@@ -115,6 +116,8 @@ def test_goals_follow_the_game_and_the_result_names_the_grade_and_shows_every_go
     results = {line.report.id: line.report.status for line in play.result.findChildren(GoalLine) if line.isVisible()}
     assert results == {"hold": "met", "road": "met", "leave": "failed", "spare": "met", "ford": "failed"}
     assert (SECRET in words_in(play.result), play.canvas.rect().contains(play.result.geometry())) == (True, True)
+    (earned,) = play.result.findChildren(QLabel, "banner")
+    assert earned.text() == "Time bought for Blue: Hold the bridge until the end of turn 1."
     studio.tab(play.result.tabs, "Points")
     assert "Points in all" in words_in(play.result)
 

@@ -114,7 +114,7 @@ def test_the_automatic_save_continues_the_campaign_whatever_is_played_meanwhile(
     play = start(studio, battle(turns=4))
     studio.choose(studio.play.pace, "Instant")
     resign(studio)
-    assert "After 1 battle of the campaign" in words_in(studio.play.result)
+    assert "goes on to a random campaign" in words_in(studio.play.result)
     studio.keys("F5")
     studio.answer("Start"), studio.keys("Ctrl+F5")
     studio.press("HEXFRONT"), studio.press("Next campaign scenario")
@@ -142,6 +142,7 @@ def test_a_designer_links_scenarios_into_a_campaign_saves_it_and_plays_through_i
         box = tree.visualItemRect(
             tree.findItems("blue", Qt.MatchFlag.MatchRecursive | Qt.MatchFlag.MatchCaseSensitive)[0]
         )
+        # Both have namesakes in the next scenario, and so start ticked.
         studio.click(tree.viewport(), QPoint(box.left() + 10, box.center().y()))
         studio.answer("Save"), studio.name_file(tmp_path / "road"), studio.answer("Start")
         studio.press("Play", editor)
@@ -149,7 +150,7 @@ def test_a_designer_links_scenarios_into_a_campaign_saves_it_and_plays_through_i
     studio.open(duel())
     studio.expect(design), studio.menu("Game", "Campaign editor")
     plan = files.load_as(Campaign, tmp_path / "road.campaign.json")
-    assert (plan.about.title, plan.chapters["c1"].carried) == ("Long <b>Road", ("blue",))
+    assert (plan.about.title, plan.chapters["c1"].carried) == ("Long <b>Road", ("red",))
     assert plan.chapters["c1"].following == {"first": "c2", "second": "c3", "draw": "c2"}
     resign(studio), studio.press("Next battle")
     assert studio.game.scenario.about.title == "Lost"

@@ -14,7 +14,7 @@ from studio.workspaces.deploy.victory.presets import PresetChooser
 from tests.support.access import clipped_or_raw, inaccessible
 from tests.support.arena import Arena
 from tests.support.driver import RIGHT, words_in
-from tests.support.makers import saved
+from tests.support.makers import battle, saved
 from tests.support.mouse import Mouse
 
 
@@ -311,3 +311,34 @@ def test_deploying_everything_against_a_defender_makes_the_attacker_take_ground(
     page = open_page(studio, arena)
     studio.answer("Deploy", defender="Red"), studio.menu("Generate", "Deploy everything")
     assert (sentences(page.goals[0])[0], len(studio.steps)) == ("Hold Farm and Mill at the end.", 1)
+
+
+def test_a_map_that_was_all_in_view_stays_so_and_the_length_is_set_on_the_page(studio):
+    studio.open(battle(1, (24, 10))), studio.press("Deploy")
+    deploy, camera = studio.deploy, studio.document.camera
+    camera.fit()
+    zoom = camera.zoom
+    studio.tab(deploy.list_tabs, "Victory")
+    assert (camera.shows_whole_map(), camera.zoom < zoom) == (True, True)
+    length = deploy.victory.length
+    assert (turns := length.value()) == studio.document.staff.length()
+    studio.click(length, QPoint(length.width() - 6, length.height() // 4))
+    assert (studio.document.scenario.about.turns, studio.steps) == (turns + 1, ["Change the length"])
+    studio.tab(deploy.list_tabs, "Units")
+    assert (camera.shows_whole_map(), camera.zoom) == (True, zoom)
+
+
+def test_the_trigger_editor_says_that_a_price_costs_nothing_unless_points_count(studio, arena):
+    def look(dialog):
+        said.append("asks a price that costs nothing" in words_in(dialog))
+        dialog.accept()
+
+    said = []
+    arena.trigger([], {"choice": {"side": "blue", "price": 50}}, name="The reserve")
+    for aim in {"losses": {}}, {"lead": {}}:
+        arena.scenario.goals["only"] = Goal(id="only", side="blue", aim=aim)
+        studio.open(arena.scenario.copy()), studio.press("Deploy")
+        studio.tab(studio.deploy.list_tabs, "Triggers")
+        studio.expect(look)
+        studio.row(studio.deploy.list_tabs.currentWidget().triggers.list, "The reserve", double=True)
+    assert said == [True, False]

@@ -3,15 +3,16 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
+from engine.edit.edits import SetPart
 from engine.model.victory import RANKS, Aim, Goal, Grade
 from engine.model.victory_wording import grade_terms, grade_title
 from engine.model.wording import name_of
 from studio.document.document import Document
 from studio.widgets.dialogs import reporting_errors
-from studio.widgets.parts import button, column, label
+from studio.widgets.parts import button, column, configured, label, named
 from studio.workspaces.deploy.cards import Card, CardList
 from studio.workspaces.deploy.record_list import RecordList
 from studio.workspaces.deploy.victory.cards import goal_card, grade_card, greatest_first
@@ -21,6 +22,7 @@ from studio.workspaces.deploy.victory.grade_editor import edit_grade
 from studio.workspaces.deploy.victory.presets import preset_cards, use_preset
 
 _SIDES = 2
+_LONGEST_GAME = 999
 _POINTS_DECIDE = "There are no goals, so points decide. Start from a preset, or add goals of your own."
 _NO_GOALS_IN_RULES = "These rules have no goals, so points decide."
 _GOALS_DECIDE = "The greatest grade that is earned is the result."
@@ -36,7 +38,6 @@ class GoalList(RecordList[Goal]):
     def __init__(self, document: Document, side_index: int) -> None:
         super().__init__(document, "Goals")
         self._side_index = side_index
-        self.list.placeholder = "None yet."
 
     @property
     def _side(self) -> str:
@@ -56,8 +57,15 @@ class GoalList(RecordList[Goal]):
         heading = f"Goals of {name_of(self.document.scenario, 'sides', self._side)}"
         self.heading.setText(heading)
         self.list.setAccessibleName(heading)
+        self.list.placeholder = self._placeholder()
         self.add_button.setEnabled(bool(self._side) and self.document.ruleset.schema.special_rules)
         super().refill()
+
+    def _placeholder(self) -> str:
+        scenario = self.document.scenario
+        if not any(grade.winner == self._side for grade in scenario.ranked_grades()):
+            return "None yet."
+        return f"None is needed: it wins by stopping {name_of(scenario, 'sides', scenario.enemy_of(self._side))}."
 
     def card(self, record: Goal) -> Card:
         return goal_card(self.document.scenario, record, self.document.pieces.side_colours)
@@ -119,6 +127,9 @@ class VictoryPage(QWidget):
         super().__init__()
         self._document = document
         self.summary = label(role="muted", wrap=True)
+        self.length = configured(named(QSpinBox(), "The game's length"), keyboardTracking=False)
+        self.length.setRange(1, _LONGEST_GAME)
+        self.length.valueChanged.connect(self._take_length)
         self._presets_button = button("Presets…", self._use_preset, "auto-fix")
         self.goals = [GoalList(document, side_index) for side_index in range(_SIDES)]
         self.grades = GradeList(document, "Grades")
@@ -143,6 +154,8 @@ class VictoryPage(QWidget):
         columns.addWidget(self._presets_column, 5)
         top = QHBoxLayout()
         top.addWidget(self.summary, 1)
+        top.addWidget(label("It lasts", "muted"))
+        top.addWidget(self.length)
         top.addWidget(self._presets_button)
         layout = QVBoxLayout(self)
         layout.addLayout(top)
@@ -153,6 +166,9 @@ class VictoryPage(QWidget):
         takes_goals = self._document.ruleset.schema.special_rules
         offers_presets = takes_goals and not scenario.goals and not scenario.grades
         self.summary.setText(self._summary() if takes_goals else _NO_GOALS_IN_RULES)
+        with QSignalBlocker(self.length):
+            self.length.setValue(self._document.staff.length())
+        self.length.setSuffix(f" {self._document.ruleset.turn_name.lower()}s")
         self._presets_button.setVisible(takes_goals and not offers_presets)
         self._presets_column.setVisible(offers_presets)
         self.grades.setVisible(bool(scenario.goals or scenario.grades))
@@ -160,6 +176,10 @@ class VictoryPage(QWidget):
             record_list.refill()
         for goal_list in self.goals:
             self._goals_layout.setStretchFactor(goal_list, goal_list.share_of_room())
+
+    def _take_length(self, turns: int) -> None:
+        with reporting_errors(self):
+            self._document.do("Change the length", SetPart("about", self._document.scenario.about.but(turns=turns)))
 
     def _summary(self) -> str:
         grades = self._document.scenario.ranked_grades()

@@ -57,6 +57,7 @@ class ChapterForm(QWidget):
         super().__init__()
         self._scenario_in_tree: Scenario | None = None
         self._items: dict[str | None, QTreeWidgetItem] = {}
+        self._side_items: dict[str, QTreeWidgetItem] = {}
         form = QFormLayout()
         form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._link_labels = {result: label(role="muted") for result in RESULTS}
@@ -117,9 +118,11 @@ class ChapterForm(QWidget):
     def _list_formations(self, scenario: Scenario) -> None:
         self._scenario_in_tree = scenario
         self._items = {}
+        self._side_items = {}
         self.formations.clear()
         for side in scenario.sides.values():
             side_item = QTreeWidgetItem(self.formations, [side.title])
+            self._side_items[side.id] = side_item
             formations = scenario.formations_of_side(side.id)
             parents_first = sorted(formations, key=lambda formation: len(scenario.chain_of_command(formation.id)))
             for formation in parents_first:
@@ -137,6 +140,15 @@ class ChapterForm(QWidget):
             is_carried = goes_with_superior or id in chapter.carried
             item.setCheckState(0, Qt.CheckState.Checked if is_carried else Qt.CheckState.Unchecked)
             item.setDisabled(goes_with_superior)
+        for side, item in self._side_items.items():
+            highest = self._highest_formations(side)
+            state = Qt.CheckState.Unchecked
+            if highest and all(id in chapter.carried for id in highest):
+                state = Qt.CheckState.Checked
+            item.setCheckState(0, state)
+
+    def _highest_formations(self, side: str) -> list[str]:
+        return [formation.id for formation in self._chapter.scenario.formations_of_side(side) if not formation.parent]
 
     def _take_link(self, result: Result, index: int) -> None:
         self.edited.emit(self._chapter.with_link(result, self.links[result].itemData(index)))
@@ -148,8 +160,10 @@ class ChapterForm(QWidget):
         self.edited.emit(replace(self._chapter, stocks=go_on))
 
     def _take_tick(self, item: QTreeWidgetItem) -> None:
-        formation = item.data(0, _FORMATION_ID)
-        carried = [other for other in self._chapter.carried if other != formation]
+        """A side's tick stands for all its formations."""
+        side = next((id for id, side_item in self._side_items.items() if side_item is item), None)
+        ticked = [item.data(0, _FORMATION_ID)] if side is None else self._highest_formations(side)
+        carried = [other for other in self._chapter.carried if other not in ticked]
         if item.checkState(0) == Qt.CheckState.Checked:
-            carried.append(formation)
+            carried += ticked
         self.edited.emit(replace(self._chapter, carried=tuple(carried)))

@@ -12,7 +12,7 @@ from engine.model.limits import BadInput
 from engine.model.records import fresh_ids
 from engine.model.scenario import Scenario
 from engine.play.campaign.checks import campaign_problems
-from engine.play.campaign.model import RESULTS, Campaign, Chapter, Preface, Result
+from engine.play.campaign.model import Campaign, Chapter, Preface, Result
 from engine.rules.registry import ruleset_named
 from studio.document.document import Document, blank_scenario
 from studio.document.file_actions import FileActions
@@ -253,7 +253,7 @@ class CampaignEditor(QDialog):
         if campaign.chapters:
             last_id, last = list(campaign.chapters.items())[-1]
             if not last.following:
-                campaign = campaign.with_chapter(last_id, replace(last, following=dict.fromkeys(RESULTS, id)))
+                campaign = campaign.with_chapter(last_id, last.followed_by(id, scenario))
         self._change(campaign.with_chapter(id, Chapter(scenario)))
         self._select_and_reveal(id)
 

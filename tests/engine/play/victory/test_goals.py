@@ -114,7 +114,7 @@ def test_a_side_that_has_left_the_field_is_not_wiped_out():
     field.goal("blue", "exit", share=100, edge="north")
     game = field.start()
     game.apply(Leave(unit=unit, by_exit=True))
-    assert (game.outcome.winner, game.outcome.cause) == ("blue", "The field is abandoned by Blue.")
+    assert (game.outcome.winner, game.outcome.cause) == ("blue", "No units of Blue are left on the map.")
 
 
 def test_one_kill_is_a_destroyed_target_a_unit_not_preserved_and_a_third_lost():
