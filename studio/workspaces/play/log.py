@@ -46,8 +46,14 @@ def _events_of_move(game: Game, number: int) -> list[Event]:
 def _in_words(game: Game, event: Event) -> str:
     """An event as a line of the log. A new turn has its date, if the scenario has a calendar."""
     words = game.ruleset.narrate(event, game.scenario)
-    date = date_in_words(game.scenario, game.ruleset.schema, event.turn) if event.kind == "turn" else ""
-    return f"{date}. {words}" if date and date not in words else words
+    if event.kind != "turn":
+        return words
+    scenario = game.scenario
+    schema = game.ruleset.schema
+    # Some rules give the date themselves, without its year. With no calendar it is empty, and so is in any words.
+    if date_in_words(scenario, schema, event.turn, year=False) in words:
+        return words
+    return f"{date_in_words(scenario, schema, event.turn)}. {words}"
 
 
 class Log(QSplitter):

@@ -200,3 +200,13 @@ def test_the_scenarios_report_says_how_each_side_wins(studio):
 
     studio.open(rearguard().scenario)
     studio.expect(read), studio.menu("Scenario", "Report")
+
+
+@pytest.mark.parametrize("ruleset", ["operational", "theater"])
+def test_the_date_is_given_once_in_the_panel_and_once_in_the_log(studio, ruleset):
+    scenario = battle(1, (16, 12), 8, ruleset=ruleset)
+    seat = next(iter(scenario.seats.values()))
+    scenario.about = scenario.about.but(calendar={"start": "1944-06-06 06:00"}, first=scenario.side_of(seat))
+    studio.playtest(scenario, seat.id)
+    studio.wait(lambda: studio.play.seating.human_to_act)
+    assert (words_in(studio.play.panel).count("6 June"), str(log(studio)).count("6 June")) == (1, 1)

@@ -379,3 +379,19 @@ def test_an_action_goes_to_every_unit_that_is_ticked(studio):
     buttons = studio.play.unit_panel.findChildren(QPushButton)
     studio.click(next(one for one in buttons if one.isVisible() and one.text().startswith("Land")))
     assert [unit(play.history.game, id).mode for id in (selected, ticked, left)] == ["land", "land", "amphibious"]
+
+
+def test_units_go_by_sea_at_a_click_on_the_other_port_or_on_a_button(studio):
+    sector = Sector()
+    sector.across("sea", *range(3, 10))
+    sector.allot(US, ships=2)
+    for row in 2, 10:
+        sector.mark("supply_source", row, kind="port")
+    first, second = sector.add(US, 2), sector.add(US, (5, 2))
+    sector.mark("supply_source", (5, 2), kind="port")
+    play = sit_down(studio, sector)
+    studio.document.camera.fit()
+    studio.drag(at(2)), studio.drag(at(10))
+    studio.wait(lambda: play.seating.human_to_act)
+    studio.keys("Esc"), studio.drag((5, 2)), studio.press("Go by sea to m3, at 0511", play)
+    assert [where(studio.game, id) for id in (first, second)] == [at(10), at(10)]

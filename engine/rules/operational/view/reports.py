@@ -78,9 +78,8 @@ def situation(state: OperationalState, knowledge: OperationalKnowledge) -> Facts
     # The calendar's last row goes on giving the weather, but not its date or its note.
     is_in_calendar = state.turn <= len(state.calendar.days)
     facts = []
-    if state.scenario.about.calendar:
-        facts.append(("Date", date_in_words(state.scenario, SCHEMA, state.turn)))
-    elif is_in_calendar:
+    # A scenario's own date is shown beside the turn, under all rules.
+    if is_in_calendar and not state.scenario.about.calendar:
         facts.append(("Date", ", ".join(part for part in (day.date, day.time) if part)))
     if not state.ending:
         facts.append(("To move", _side_title(state, state.now.side)))

@@ -27,9 +27,13 @@ def _weather_text(weather: Weather) -> str:
     return f"{titled(weather.sky)} and {weather.temperature}"
 
 
-def _time_text(state: TheaterState, turn: int) -> str:
+def _half_day_text(state: TheaterState, turn: int) -> str:
     time = state.time(turn)
-    text = f"Day {time.day} {'PM' if time.is_pm else 'AM'}"
+    return f"Day {time.day} {'PM' if time.is_pm else 'AM'}"
+
+
+def _time_text(state: TheaterState, turn: int) -> str:
+    text = _half_day_text(state, turn)
     date = date_in_words(state.scenario, SCHEMA, turn, year=False)
     return f"{text} ({date})" if date else text
 
@@ -77,7 +81,7 @@ def _level_text(state: TheaterState) -> str:
 def situation(state: TheaterState, knowledge: TheaterKnowledge) -> Facts:
     """The few figures that a seat always has before it."""
     facts = [
-        ("Time", _time_text(state, state.turn)),
+        ("Time", _half_day_text(state, state.turn)),
         ("Weather", _weather_text(weather.current(state))),
     ]
     if state.is_night != state.time(state.turn).is_pm:

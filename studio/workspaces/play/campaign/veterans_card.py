@@ -121,6 +121,8 @@ class VeteransCard(QFrame):
             item = QTreeWidgetItem(self.tree, list(line.cells))
             for part in line.parts:
                 QTreeWidgetItem(item, list(part.cells))
+            has_figures = any(line.cells[1:])
+            item.setExpanded(not has_figures)
         if sum(1 + len(line.parts) for line in report.lines) <= _MOST_LINES_OPEN:
             self.tree.expandAll()
 

@@ -91,7 +91,7 @@ def test_a_trigger_overrules_the_calendar_until_another_gives_it_back():
     id = front.add(RED, 2)
     game = front.start()
     assert RULES.narrate(game.events[-1], game.scenario) == "It is now a stormy and mild night. Snow lies."
-    assert (travel(game, id, 3), dict(game.view(RED).situation())["Time"]) == (5, "Day 1 AM (20 June, 06:00)")
+    assert (travel(game, id, 3), dict(game.view(RED).situation())["Time"]) == (5, "Day 1 AM")
     assert of_kind(turn(game), "turn")[0]["weather"] == ["storms", "mild"]
     shown = dict(turns(game, 1).view(RED).situation())
     assert (shown["Weather"], shown["Ground"], "Light" in shown) == ("Fair and mild", "Snow", False)
