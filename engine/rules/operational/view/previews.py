@@ -120,7 +120,7 @@ def why_not(state: OperationalState, party: Sequence[Regiment], at: Hex) -> str:
     has_enemy_fort = cell in state.forts and state.forts[cell].side != leader.side
     if enemy_unit_shows or has_enemy_fort:
         return combat.unit_refusal(state, leader, cell) or ""
-    if cell == leader.cell:
+    if cell == leader.cell or (len(party) == 1 and cell in sea_transport.voyages(state, leader)):
         return ""
     return movement.refusal(state, party, cell) or ""
 

@@ -46,6 +46,7 @@ def test_a_unit_sails_from_port_to_port_for_its_whole_turn_and_one_of_the_allotm
     assert own_view(game).searches(US)["Can go by sea (1 left)"] == [first, second]
     voyage = own_view(game).previews(first, at(FAR))[0]
     assert voyage in own_view(game).actions(first)
+    assert own_view(game).aim(first, at(FAR)) == ""
     assert (len(voyage.path), voyage.text.startswith("Go by sea")) == (9, True)
     game.apply(voyage.order)
     assert "goes by sea to" in told(game)[-1]
