@@ -82,6 +82,7 @@ def test_a_bad_order_is_refused_in_words_and_changes_nothing(screened, order, re
     assert (game.events(), game.units()) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tactical", "skirmish", "operational", "theater"])
 def test_a_computer_that_is_told_not_to_follow_orders_plays_the_same_whatever_they_are(name):
     def opening(scenario, **options):

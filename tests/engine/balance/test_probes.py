@@ -66,6 +66,7 @@ def test_a_rush_closes_on_the_objectives_and_a_side_that_hides_keeps_away(name):
     assert gap(at_turn(rush, 4)) < gap(at_turn(rush, 1)) - 1 < gap(hide)
 
 
+@pytest.mark.slow
 def test_a_grab_waits_until_it_must_go(name):
     scenario = meeting(name)
     scenario.about = scenario.about.but(turns=30)

@@ -75,6 +75,7 @@ def test_streams_merge_and_run_downhill_to_an_outlet(seed, layout):
             assert any(map(is_outlet, reached)), f"the stream at {start} runs uphill or nowhere"
 
 
+@pytest.mark.slow
 def test_each_control_does_what_it_says():
     assert not landscape(relief=0).layers["level"].any()
     assert landscape(relief=9).layers["level"].max() > landscape(relief=3).layers["level"].max()

@@ -41,6 +41,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", FAULTS)
 def test_an_illegal_scenario_saves_loads_names_its_fault_and_will_not_start(words):
     scenario = battle()

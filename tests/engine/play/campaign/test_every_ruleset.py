@@ -80,6 +80,7 @@ def test_veterans_with_no_namesakes_join_their_sides_on_another_map(name):
     assert plays_on(game.ruleset, following)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in NAMES if ruleset_named(name).campaigns])
 def test_any_battle_goes_on_as_a_random_one_with_the_winners_veterans(name):
     game = fought(name)

@@ -10,6 +10,7 @@ from tests.support.cases import parley_scenario
 from tests.support.makers import saved
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", ["sorelle-crossing", "maren-war", "aller-crossing", "ister-line"])
 def test_every_suggestion_is_different_and_gives_legal_orders_to_its_own_side_alone(example):
     scenario = engine.load(f"example:{example}")

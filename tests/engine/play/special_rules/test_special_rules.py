@@ -65,6 +65,7 @@ def turns_of_moves(game, units):
     return {event.turn for event in moves if event.facts.get("unit") in units}
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_conditions_of_time_counters_and_logic(name):
     design = Design(name)
@@ -243,6 +244,7 @@ def released_by_an_answer(name, delay_chance, seed):
     return arrivals(game, design.units)[0].turn, len(of_kind(game.events, "delayed"))
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_a_reinforcement_released_in_mid_turn_is_late_only_by_the_delays_that_are_rolled(name):
     prompt, _ = released_by_an_answer(name, 0, 1)
@@ -251,6 +253,7 @@ def test_a_reinforcement_released_in_mid_turn_is_late_only_by_the_delays_that_ar
     assert (prompt, 0) in results
 
 
+@pytest.mark.slow
 @each_ruleset
 @pytest.mark.parametrize("option", [0, 1])
 def test_a_player_chooses_where_a_reinforcement_comes_in(name, option):

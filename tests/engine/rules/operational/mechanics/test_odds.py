@@ -204,6 +204,7 @@ def test_a_division_within_its_radius_adds_its_percentage_to_each_member_at_once
     assert attack(game, enemy, on=12)["defence"] == 9
 
 
+@pytest.mark.slow
 @rule("OPR-70")
 @pytest.mark.parametrize(
     ("entry", "defender", "table", "results"),

@@ -14,6 +14,7 @@ def exposed_ids(state, side):
     return [(enemy.id, level) for enemy, level in state.sightings(side).exposed.items()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_what_a_side_sees_does_not_depend_on_how_the_units_got_there(seed):
     scenario = battle(seed, (24, 12), 16, LAYOUTS[seed], turns=4, ruleset="operational")

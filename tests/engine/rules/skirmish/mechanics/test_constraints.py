@@ -220,6 +220,7 @@ def test_experience_adds_to_the_chance_to_hit():
     assert of_kind(duel(frontier.start(), firer, enemy), "fire")[0]["hit"] == 66
 
 
+@pytest.mark.slow
 def test_a_chain_of_random_battles_can_be_played():
     scenario = battle(1, (16, 12), 16, turns=12, ruleset="skirmish")
     progress = replace(random_chain(RULES, scenario), target=10_000)

@@ -150,6 +150,7 @@ def test_house_rules_change_firing_limits_by_terrain_and_by_type():
     assert (events[0].facts["parts"]["range"], of_kind(events, "return_fire")) == (30, [])
 
 
+@pytest.mark.slow
 @rule("SKI-24", "SKI-W11")
 def test_both_units_shoot_at_once_with_the_worked_chances():
     frontier, own, enemy = facing(2, own=5)

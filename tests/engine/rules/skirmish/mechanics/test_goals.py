@@ -117,6 +117,7 @@ def test_the_computer_contests_the_enemys_objective_unless_his_goal_is_secret(se
     assert (finish(frontier.start(), "strong").outcome.winner == "league") == knows
 
 
+@pytest.mark.slow
 def test_a_generated_attack_has_objectives_on_the_defenders_land_and_a_meeting_has_none():
     meeting = battle(1, (24, 20), 16, ruleset="skirmish")
     assert not meeting.objectives

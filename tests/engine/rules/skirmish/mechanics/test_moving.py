@@ -71,6 +71,7 @@ def test_a_turn_can_be_ended_at_any_point_and_its_moves_are_lost(stage):
     assert farthest(next_turn(game), unit) == 7
 
 
+@pytest.mark.slow
 @rule("SKI-12", "SKI-W10", "SKI-40")
 @pytest.mark.parametrize(
     ("weather", "morale", "moves"), [("foul", 3, range(3, 8)), ("overcast", 4, range(5, 10)), ("fine", 7, range(7, 12))]

@@ -83,6 +83,7 @@ def test_world_news_may_be_unlabelled_propaganda_but_battle_reports_are_true():
     assert is_likely((claim != 3 for claim in claims), 0.3)
 
 
+@pytest.mark.slow
 @rule("SKI-40")
 def test_morale_follows_the_days_fighting_and_political_news_misreports_it_by_a_band():
     (game,) = bloody_days(1)

@@ -61,6 +61,7 @@ def test_a_strike_comes_before_any_orders_and_attacks_as_four_shells(aircraft, s
     assert is_likely((piece < one["kills"] for one in strikes for piece in range(20)), 1 - (1 - soft / 32) ** 4)
 
 
+@pytest.mark.slow
 @rule("TAC-81")
 @pytest.mark.parametrize(
     ("environment", "radius"), [({}, 16), ({"lighting": "night"}, 4), ({"precipitation": "heavy"}, 10)]
@@ -121,6 +122,7 @@ def test_a_directed_strike_hits_its_hex_or_a_much_richer_neighbour_or_else_the_n
     assert of_kind(game.apply(Strike(at=Hex(2, aimed))), "strike")[0]["at"] == [2, struck]
 
 
+@pytest.mark.slow
 @rule("TAC-84")
 def test_one_strike_in_fifty_falls_on_a_nearby_hex_by_mistake_even_a_friendly_one():
     arena, bunker = Arena(), kit(armour=(60, 60))

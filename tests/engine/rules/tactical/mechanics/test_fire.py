@@ -265,6 +265,7 @@ def test_indirect_fire_has_a_range():
     assert [game.refusal(Fire(unit=gun, at=Hex(2, row))) for row in (12, 13)] == [None, "The enemy is out of range."]
 
 
+@pytest.mark.slow
 @rule("TAC-66")
 @pytest.mark.parametrize(("control", "scatter"), [(1, 0.21), (4, 0.12), (10, 0.05)])
 def test_shells_scatter_to_an_adjacent_hex_and_harm_friends_there(control, scatter):

@@ -27,6 +27,7 @@ def looks(unit):
     return unit.id, unit.cell, unit.facing, unit.fighting, unit.static, unit.moving
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", OPTIONS)
 @pytest.mark.parametrize("levels", [("random", "strong"), ("moderate", "random")])
 def test_after_every_order_a_seat_knows_just_the_enemies_that_it_has_seen(levels, options):

@@ -112,6 +112,7 @@ def weakest_to_attack(competence, seat):
     return 400
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-06")
 @pytest.mark.parametrize("seat", [RED, BLUE])
 def test_competence_emboldens_its_own_side_and_the_lack_of_it_makes_the_other_careful(seat):

@@ -116,6 +116,7 @@ def test_a_reserve_behind_the_line_meets_a_breakthrough():
     assert true_state(game).owners[GRID.cell(at(19))] == 1
 
 
+@pytest.mark.slow
 def test_a_corps_storms_a_city_together_and_then_garrisons_it():
     front = watchful()
     front.mark("key_city", 16), front.paint("city", 16), front.add(BLUE, 16, *DIVISION)

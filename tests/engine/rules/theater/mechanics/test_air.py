@@ -136,6 +136,7 @@ def test_an_airbase_strike_destroys_up_to_ten_of_any_one_type_and_tires_it():
     assert results == {(id, lost, 95) for id in ("hog", "kite") for lost in range(1, 11)}
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-36", "THR-W09")
 def test_a_supply_line_strike_takes_one_with_a_chance_of_the_stockpile_in_a_thousand():
     (front := clear_skies()).aircraft("jet", RED), front.side(BLUE, stockpile=250)

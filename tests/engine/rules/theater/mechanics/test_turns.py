@@ -107,6 +107,7 @@ def test_each_season_has_its_temperatures_and_skies(season, odds):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-80")
 def test_forecasts_grow_less_sure_and_foretell_the_weather_that_comes():
     games = skies("spring")
