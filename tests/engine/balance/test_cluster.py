@@ -85,6 +85,7 @@ def test_a_cluster_plays_the_same_batch_though_a_worker_is_killed_midway(nodes):
     assert all("died with seed 10000" in one for one in tally.mishaps)
 
 
+@pytest.mark.slow
 def test_an_address_that_is_no_schedulers_is_refused_by_name():
     with pytest.raises(BadInput, match="no Dask scheduler at pigeon:"):
         Cluster("pigeon://127.0.0.1:1")

@@ -70,6 +70,7 @@ def ambush():
     return summarised(Matchup(ruleset_named("tactical"), scenario, ("strong", "strong")), 10)
 
 
+@pytest.mark.slow
 def test_fire_losses_and_credit_are_put_down_to_the_right_hexes_and_formations(ambush):
     grid, games = ambush.scenario.board.grid, [ambush.matchup.replayed(Fixture(one.seed)) for one in ambush.results]
     shots = Counter(tuple(one["origin"]) for game in games for one in of_kind(game.events, "fire"))

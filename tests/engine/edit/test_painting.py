@@ -160,6 +160,7 @@ def test_a_flood_fills_a_hollow_and_stops_at_its_rim(scenario, with_water, level
     assert (board.level(AT), board.entry("ground", AT), board.level(Hex(0, 0))) == (level, ground, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_heights_are_filled_in_between_sketched_contours(layout):
     scenario, peak = blank(41, 41, layout), Hex(20, 20)

@@ -35,6 +35,7 @@ def test_whoever_resigns_loses_and_gains_nothing_in_a_campaign(name):
     assert totals[loser] <= totals[outcome.winner]
 
 
+@pytest.mark.slow
 @bundled
 def test_a_game_ends_as_it_stands_once_every_opposing_seat_agrees(name):
     game = start(name, 1)

@@ -75,6 +75,7 @@ def test_losses_fire_a_trigger_as_they_pass_its_share():
     assert firings(game) == [("30", 1)]
 
 
+@pytest.mark.slow
 def test_a_chance_is_rolled_once_a_turn_however_many_orders_are_given():
     arena = Arena()
     unit = arena.add("blue", 2)

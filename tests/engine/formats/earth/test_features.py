@@ -129,6 +129,7 @@ def test_a_box_beside_the_coast_is_all_land_or_all_sea(tmp_path, direction, grou
     assert set(made(osm.save(tmp_path), roads="none")[0].terrain_counts()) == {ground}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_tangle_of_roads_is_thinned_but_stays_connected(tmp_path, seed):
     dice, osm, points = random.Random(seed), Osm(), [(3, 2.5)]

@@ -104,6 +104,7 @@ def projected(crs, cell, side):
     return place, slope(*Transformer.from_crs(crs, 4326, always_xy=True).transform(*place @ (across, down)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("crs", "cell", "side", "void", "declared"),
     [

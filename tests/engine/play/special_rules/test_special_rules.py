@@ -79,6 +79,7 @@ def test_conditions_of_time_counters_and_logic(name):
     assert firings(design.play(level="random")) == {"early": 2, "twice": 2, "either": 2, "later": 3, "without": 3}
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_conditions_on_units(name):
     design = Design(name)
@@ -159,6 +160,7 @@ def test_either_side_can_be_made_to_move_first(name):
         assert {design.scenario.side_of(design.scenario.seats[seat]) for seat in firsts} == {side}
 
 
+@pytest.mark.slow
 @each_ruleset
 @pytest.mark.parametrize("option", [0, 1])
 def test_a_choice_interrupts_the_game_and_a_yes_has_its_price(name, option):
@@ -186,6 +188,7 @@ def test_the_computer_weighs_a_price(name, price, takes_it):
     assert design.start().computer_order("strong").option == takes_it
 
 
+@pytest.mark.slow
 def test_one_variant_of_each_group_is_drawn_by_its_weight_and_told_only_to_its_side():
     design = Design("operational")
     design.scenario.variants = {
@@ -264,6 +267,7 @@ def test_a_player_chooses_where_a_reinforcement_comes_in(name, option):
     assert Hex(*arrivals(finish(game), design.units)[0].facts["at"]) == entries[option]
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_goals_decide_the_game_and_an_objective_is_taken_by_entering_it(name):
     design = Design(name)
@@ -349,6 +353,7 @@ def test_a_side_is_not_told_what_its_answer_secretly_does_for_the_enemy():
     assert "The trap" not in str(rule)
 
 
+@pytest.mark.slow
 @each_ruleset
 def test_a_game_that_a_trigger_ends_as_it_stands_goes_to_the_side_that_leads(name):
     for leader in Design(name).scenario.sides:

@@ -66,6 +66,7 @@ def test_a_move_stops_short_where_a_hidden_enemy_makes_it_too_dear():
     assert (GRID.distance(where(game, id), at(7)), facts["halted"]) == (1, True)
 
 
+@pytest.mark.slow
 @rule("OPR-05")
 def test_an_unknown_unit_draws_its_figures_which_nobody_sees_until_it_meets_the_enemy():
     sector = Sector(unknown_units=True).always("-")

@@ -159,6 +159,7 @@ def test_the_standard_board_has_everything_and_is_the_same_turned_half_round():
         assert regions[-1].cells[cell] == borders_enemy
 
 
+@pytest.mark.slow
 @rule("SKI-05", "SKI-08")
 @pytest.mark.parametrize("seed", range(8))
 def test_countries_are_laid_out_on_any_map_and_mirrored_if_asked(seed):

@@ -122,6 +122,7 @@ def test_reorganising_never_raises_morale_above_where_it_began():
     assert {spell["morale"] for spell in of_kind(game.events, "reorganise")} == {2}
 
 
+@pytest.mark.slow
 @rule("TAC-25")
 def test_each_attack_that_causes_losses_may_cost_a_point_of_morale():
     arena = Arena()

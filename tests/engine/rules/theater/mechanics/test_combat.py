@@ -263,6 +263,7 @@ def test_a_unit_that_cannot_retreat_stays_and_loses_more():
     assert (where(game, blue), items(game, blue), unit(game, blue).readiness) == (at(13), 95, 100 - 25 - 5)
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-52", "THR-13", "THR-W13")
 @pytest.mark.parametrize(("deployment", "chance"), [("reserve", 0.7), ("forward", 0), ("rest", 0)])
 def test_only_an_attacker_with_a_reserve_advances_and_by_its_readiness(deployment, chance):

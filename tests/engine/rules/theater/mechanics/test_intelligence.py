@@ -41,6 +41,7 @@ def test_with_intelligence_unlimited_players_see_every_unit_and_no_false_ones():
     assert seen(front.start(), BLUE) == [at(2)]
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-70", "THR-61", "THR-W10")
 @pytest.mark.parametrize(
     ("sky", "teams", "chance"), [("fair", 0, 0.2), ("cloudy", 0, 0.1), ("storms", 0, 0), ("cloudy", 3, 0.4)]
@@ -56,6 +57,7 @@ def test_there_are_no_intelligence_missions_when_intelligence_is_unlimited():
     assert "none to gather" in Front(limited_intelligence=False).start().refusal(Special(teams=(0, 0, 0, 1)))
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-71", "THR-70")
 @pytest.mark.parametrize(
     ("aircraft", "readiness", "sky", "chance"),

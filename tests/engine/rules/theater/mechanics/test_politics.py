@@ -107,6 +107,7 @@ def test_losses_territory_and_a_key_city_add_up():
     assert morale(game)[BLUE] == 61
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-77", "THR-76", "THR-78", "THR-W15")
 def test_a_broken_country_may_make_peace_and_takes_its_units_and_aircraft_with_it():
     (front := Front()).aircraft("mig", RED, count=400), front.country("amber", RED)

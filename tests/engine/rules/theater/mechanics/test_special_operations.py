@@ -195,6 +195,7 @@ def test_with_special_operations_off_only_the_campaigns_default_forces_fight():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.rule("THR-63")
 @pytest.mark.parametrize(("first", "second", "won"), [(100, 100, (1, 0)), (0, 100, (0, 1)), (50, 50, (0.5, 0.25))])
 def test_a_contested_campaign_tests_for_the_first_side_and_then_the_second(first, second, won):
