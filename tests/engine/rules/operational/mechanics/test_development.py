@@ -184,3 +184,10 @@ def test_a_unit_that_changes_keeps_the_reserve_that_its_new_type_can_hold():
     game = next_turn(sector.start())
     assert unit(game, id).evolved
     assert unit(game, id).reserve == unit(game, unchanged).reserve > 0
+
+
+def test_a_port_that_works_from_the_start_has_worked_no_turn_as_the_first_begins():
+    sector = Sector(supplied=False)
+    sector.mark("supply_source", 5, country=US, burst=0, stages=[{"after": 1, "burst": 8}])
+    game = next_turn(sector.start(), 2)
+    assert [event.turn for event in game.events if event.kind == "source"] == [2]

@@ -332,3 +332,13 @@ def test_each_step_of_a_strongpoint_is_worth_its_share_of_the_points():
     game = sector.start()
     attack(game, attacker)
     assert true_state(game).now.value_lost == [0, 25]
+
+
+@rule("OPR-59")
+def test_two_steps_that_are_lost_together_return_in_different_turns():
+    sector = Sector().always("D2")
+    sector.mark("strongpoint", 13, steps=3, delay=2)
+    attacker = sector.add(US, 12)
+    game = sector.start()
+    attack(game, attacker)
+    assert [fort_steps(next_turn(game)) for _ in range(3)] == [1, 2, 3]

@@ -265,3 +265,13 @@ def test_a_track_keeps_a_formation_from_being_passed_over_as_a_road_does(link, c
     arena.rules("command", agility_die=1)
     arena.lay(link, 0, 4)
     assert of_kind(arena.start().apply(Defer()), "defer")[0]["chance"] == chance
+
+
+def test_the_buttons_for_fire_discipline_do_what_they_say():
+    arena = Arena()
+    unit = arena.add("blue", 2)
+    game = arena.start()
+    for label, holds_fire in ("Auto-fire", False), ("Hold fire", True):
+        option = next(option for option in game.decision.options if option.label == label)
+        game.apply(option.form(unit=unit, **option.given))
+        assert state(game, unit)["hold_fire"] == holds_fire

@@ -326,3 +326,16 @@ def test_an_overheating_engine_cools_on_a_one_and_else_counts_one_more_roll():
         after = vehicle(game, "u0")
         expected = {1: None, 5: (2, 2), 6: (2, 2)}.get(roll, (2, 1))
         assert (after and (after["heat_rolls"], after["strikes"])) == expected
+
+
+@rule("OPT-12")
+@pytest.mark.parametrize("section", ["optics", "aerial"])
+def test_a_hit_on_the_optics_or_the_aerial_breaks_them(section):
+    game, _ = next(struck(shooting(section, hard=1)))
+    assert vehicle(game)[section]
+
+
+@rule("OPT-20")
+def test_a_track_hit_is_rolled_on_one_die_of_six():
+    results = {tuple(hit["rolls"][1][1:]) for _, hit in struck(shooting("track"), 50)}
+    assert results == {(1, "derailed"), (2, "derailed"), *((roll, "shattered") for roll in range(3, 7))}
