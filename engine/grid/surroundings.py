@@ -4,8 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.grid.hexes import DIRECTIONS, Grid, Ints, axial_length
-from engine.grid.shapes import disc
+from engine.grid.hexes import DIRECTIONS, Grid, Hex, Ints, axial_length
+from engine.grid.shapes import full_ring
+
+
+@lru_cache(maxsize=256)
+def _disc_steps(grid: Grid, radius: int) -> tuple[Ints, Ints]:
+    """The axial steps from any hex to those within a radius of it, nearest first."""
+    hexes = [at for distance in range(radius + 1) for at in full_ring(grid, Hex(0, 0), distance)]
+    columns, rows = np.array(hexes).T
+    return grid.axial(columns, rows)
 
 
 class Surroundings:
@@ -38,8 +46,12 @@ class Surroundings:
 
     def _within(self, cell: int, radius: int) -> tuple[Ints, Ints]:
         """The cells within a radius, nearest first, and their distances."""
-        cells = self.grid.cells(disc(self.grid, self.grid.hex(cell), radius))
-        return cells, self.gaps(cells, np.array([cell]))[:, 0]
+        grid = self.grid
+        dq, dr = _disc_steps(grid, radius)
+        columns, rows = grid.offset(dq + self._q.item(cell), dr + self._r.item(cell))
+        is_on_map = (columns >= 0) & (columns < grid.columns) & (rows >= 0) & (rows < grid.rows)
+        cells = (rows * grid.columns + columns)[is_on_map]
+        return cells, axial_length(dq, dr)[is_on_map].astype(np.int32)
 
     def _distance(self, start: int, end: int) -> int:
         return axial_length(self._q.item(start) - self._q.item(end), self._r.item(start) - self._r.item(end))
