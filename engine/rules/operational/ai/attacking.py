@@ -112,7 +112,7 @@ class AttackPlanner:
     def _fire(self, country: str, target: int, may_move: bool) -> list[Fire]:
         """All the guns and assets that could support an attack on a target."""
         rules = self._knowledge.settings.combat
-        batteries, assets = self._knowledge.fire_support(country)
+        batteries, assets = self._knowledge.fire_support(country, self._assessment.friends)
         arrivals = Counter[int]()
         guns = []
         for battery in batteries:
@@ -207,11 +207,10 @@ class AttackPlanner:
                 return March(legs=(leg,), reason="Nobody guards the objective.")
         return None
 
-    def as_planned(self) -> Order | None:
+    def as_planned(self, target: int) -> Order | None:
         """The attack that the last move was made for, by those next to its target, if it is still worth making."""
         knowledge = self._knowledge
-        target = knowledge.aim()
-        if target is None or target not in self._assessment.targets:
+        if target not in self._assessment.targets:
             return None
         adjacent = [regiment for cell in self._terrain.beside(target) for regiment in knowledge.friends_at(cell)]
         assaults = []

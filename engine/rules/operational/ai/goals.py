@@ -1,7 +1,7 @@
 """Which units the computer takes off the map for its goals, and how."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def is_held_back(knowledge: OperationalKnowledge, regiment: Regiment) -> bool:
     return orders.is_held or orders.stance == "stay"
 
 
-def departures(knowledge: OperationalKnowledge, units: Sequence[Regiment]) -> dict[Regiment, Departure]:
+def departures(knowledge: OperationalKnowledge, units: Iterable[Regiment]) -> dict[Regiment, Departure]:
     """Those of some units that should now make for an exit."""
     if not knowledge.own_ways:
         return {}

@@ -77,7 +77,7 @@ class Missions:
     @cached_property
     def departures(self) -> Mapping[Regiment, Departure]:
         """The units that are making for an exit. No more go once enough have left."""
-        return goals.departures(self._knowledge, [unit for unit in self._units if not self._must_stay(unit)])
+        return goals.departures(self._knowledge, (unit for unit in self._units if not self._must_stay(unit)))
 
     def _assignment(self, regiment: Regiment) -> Assignment | None:
         return self._plan.of(regiment.id) if self._plan else None

@@ -6,7 +6,7 @@ from engine.rules.operational.ai.assessment import FAR, Assessment
 from engine.rules.operational.ai.attacking import AttackPlanner
 from engine.rules.operational.ai.chores import Chores
 from engine.rules.operational.ai.marching import MovePlanner
-from engine.rules.operational.ai.sectors import sectors
+from engine.rules.operational.ai.sectors import sector_around, sectors
 from engine.rules.operational.ai.skills import Skill
 from engine.rules.operational.schema.orders import EndTurn
 from engine.rules.operational.view.view import OperationalView
@@ -16,9 +16,11 @@ def _attack(assessment: Assessment, skill: Skill) -> Order | None:
     # Marches are sped up only once no attack is left to make, so there is no need to look again.
     if any(regiment.extended for regiment in assessment.units):
         return None
-    if order := AttackPlanner(assessment, skill).as_planned():
+    reach = max(skill.gather_range, FAR)
+    aim = assessment.knowledge.aim()
+    if aim is not None and (order := AttackPlanner(sector_around(assessment, aim, reach), skill).as_planned(aim)):
         return order
-    for sector, cells in sectors(assessment, max(skill.gather_range, FAR)):
+    for sector, cells in sectors(assessment, reach):
         attacks = AttackPlanner(sector, skill)
         if order := attacks.seize_objective(cells) or attacks.next_attack(cells):
             return order

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.grid.hexes import Ints
 from engine.rules.operational.ai.assessment import Assessment
+from engine.rules.operational.state.units import Regiment
 
 _LARGEST_WHOLE = 120
 """A force of up to this many units has only one sector."""
@@ -20,6 +21,19 @@ def _sector_numbers(assessment: Assessment, cells: Ints) -> Ints:
     columns, rows = knowledge.grid.split(cells)
     numbers: Ints = (columns if np.ptp(start_columns) > np.ptp(start_rows) else rows) // _WIDTH
     return numbers
+
+
+def sector_of_each(assessment: Assessment) -> dict[Regiment, int]:
+    """The sector that each of the seat's units stands in."""
+    if len(assessment.units) <= _LARGEST_WHOLE:
+        return dict.fromkeys(assessment.units, 0)
+    numbers = _sector_numbers(assessment, np.array([unit.cell for unit in assessment.units]))
+    return dict(zip(assessment.units, numbers.tolist(), strict=True))
+
+
+def sector_around(assessment: Assessment, cell: int, reach: int) -> Assessment:
+    """An assessment of all that bears on one cell."""
+    return assessment if len(assessment.units) <= _LARGEST_WHOLE else assessment.around(np.array([cell]), reach)
 
 
 def sectors(assessment: Assessment, reach: int) -> Iterator[tuple[Assessment, set[int]]]:

@@ -117,11 +117,11 @@ def candidates(
     return found
 
 
-def batteries(state: OperationalState, country: str) -> list[Regiment]:
-    """A country's artillery that could support an attack, strongest first."""
+def batteries(units: Iterable[Regiment], country: str) -> list[Regiment]:
+    """Those of some units that are a country's artillery and could support an attack, strongest first."""
     ready = [
         regiment
-        for regiment in state.forces[state.now.side]
+        for regiment in units
         if regiment.has_action
         and regiment.country == country
         and regiment.kind.role != "combat"
@@ -270,7 +270,7 @@ def best_odds(state: OperationalState, country: str) -> list[AttackPlan]:
     able = [
         regiment for regiment in state.forces[state.now.side] if regiment.country == country and regiment.can_attack
     ]
-    guns = batteries(state, country)
+    guns = batteries(state.forces[state.now.side], country)
     support = supports(state, country)
     plans = (
         plan_attack(state, cell, units, guns, support, _by_odds)

@@ -356,11 +356,15 @@ class OperationalKnowledge(SeatKnowledge[OperationalState, Regiment]):
         self._require_turn()
         return advisor.candidates(self._state, targets, mobile, static)
 
-    def fire_support(self, country: str) -> tuple[list[Regiment], list[str]]:
-        """The artillery, strongest first, and the assets that a country could add to an attack."""
+    def fire_support(self, country: str, among: Sequence[Regiment] | None = None) -> tuple[list[Regiment], list[str]]:
+        """The artillery, strongest first, and the assets that a country could add to an attack.
+
+        With `among`, only those friends are asked.
+        """
         self._require_turn()
         self._require_own_country(country)
-        return advisor.batteries(self._state, country), advisor.supports(self._state, country)
+        units = self.friends() if among is None else among
+        return advisor.batteries(units, country), advisor.supports(self._state, country)
 
     def defence_of(self, target: int) -> Defence:
         """The defence of a hex, as far as the side can tell."""

@@ -7,12 +7,15 @@ from weakref import ref
 
 import numpy as np
 
-from engine.grid.hexes import Ints
+from engine.grid.hexes import Grid, Ints
 from engine.grid.paths import Steps
 
 BARRED = 10_000
 """The penalty of a hex that cannot be entered."""
-_MOST_KEPT = 3000
+_USUALLY_KEPT = 3000
+_MOST_KEPT = 16_000
+_CELLS_PER_REACH = 20
+"""A large map may hold a large army, so it keeps a reach for every so many of its cells."""
 
 
 class Reach:
@@ -84,10 +87,11 @@ class ReachCache:
     An array of penalties must not be altered once it has been used here.
     """
 
-    def __init__(self, columns: int) -> None:
+    def __init__(self, grid: Grid) -> None:
+        self._most_kept = min(max(grid.size // _CELLS_PER_REACH, _USUALLY_KEPT), _MOST_KEPT)
         self._kept: dict[tuple[Steps, int, int], _KeptReach] = {}
         # In any layout, a cell's neighbours are among the eight around it in the array.
-        self._offsets = np.array([row * columns + column for row in (-1, 0, 1) for column in (-1, 0, 1)])
+        self._offsets = np.array([row * grid.columns + column for row in (-1, 0, 1) for column in (-1, 0, 1)])
 
     def _nearby_penalties(self, reach: Reach, penalties: Ints) -> bytes:
         nearby: Ints = penalties.take(reach.cells[:, None] + self._offsets, mode="clip")
@@ -101,7 +105,7 @@ class ReachCache:
         if kept and kept.nearby_penalties == self._nearby_penalties(kept.reach, penalties):
             kept.checked_against = ref(penalties)
             return kept.reach
-        if len(self._kept) >= _MOST_KEPT:
+        if len(self._kept) >= self._most_kept:
             self._kept.clear()
         reach = Reach(steps, penalties, {start: 0}, budget)
         self._kept[key] = _KeptReach(reach, self._nearby_penalties(reach, penalties), ref(penalties))

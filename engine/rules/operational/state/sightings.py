@@ -15,6 +15,10 @@ HIDDEN = 0
 NATIONALITY = 1
 FULL = 2
 
+_LARGEST_TABLE = 2000
+"""With more pairs of a cell and an observer than this, it pays not to work out the distance of every pair."""
+_FEW_CELLS = 64
+
 
 def _levels_by_distance(seen_at: int, known_at: int) -> Ints:
     """The level of exposure at each distance from 0, up to the first at which nothing shows."""
@@ -78,10 +82,27 @@ class Sightings:
 
     def levels_at(self, cells: Ints, is_combat: Mask | bool) -> Ints:
         """How much would show of hidden enemies in some cells, each a combat unit or not."""
-        if not len(self._observer_cells):
+        if len(cells) > _FEW_CELLS:
+            return self._levels_from_nearest(cells, is_combat)
+        observers = self._observer_cells
+        extra_ranges = self._extra_ranges
+        if len(cells) * len(observers) > _LARGEST_TABLE:
+            farthest = self._terrain.gaps(cells, cells[:1]).max() + max(self._longest_range + extra_ranges.max(), 1)
+            is_near = self._terrain.gaps(cells[:1], observers)[0] <= farthest
+            observers = observers[is_near]
+            extra_ranges = extra_ranges[is_near]
+        if not len(observers):
             return np.full(len(cells), HIDDEN)
-        distances = self._allowing_for(self._extra_ranges, self._terrain.gaps(cells, self._observer_cells))
+        distances = self._allowing_for(extra_ranges, self._terrain.gaps(cells, observers))
         return self._level(distances.min(axis=1), is_combat)
+
+    def _levels_from_nearest(self, cells: Ints, is_combat: Mask | bool) -> Ints:
+        """The same for many cells. Of the observers that have one range, only the nearest to each cell matters."""
+        levels = np.full(len(cells), HIDDEN)
+        for extra_range in np.unique(self._extra_ranges).tolist():
+            distances = self._terrain.gaps_to_nearest(cells, self._observer_cells[self._extra_ranges == extra_range])
+            levels = np.maximum(levels, self._level(self._allowing_for(extra_range, distances), is_combat))
+        return levels
 
     def levels_everywhere(self, is_combat: bool) -> Ints:
         """The same for every cell of the map. Only the hexes around each observer are looked at."""
@@ -117,8 +138,8 @@ class Sightings:
         if not self._enemies_hide or (self._has_looked and not self._changed_cells):
             return
         if self._has_looked:
-            distances = self._terrain.gaps(self._enemy_cells, np.array(self._changed_cells))
-            affected = np.flatnonzero(distances.min(axis=1) <= self._longest_range + self._rules.recon)
+            distances = self._terrain.gaps_to_nearest(self._enemy_cells, np.array(self._changed_cells))
+            affected = np.flatnonzero(distances <= self._longest_range + self._rules.recon)
         else:
             affected = np.arange(len(self._enemies))
         self._has_looked = True

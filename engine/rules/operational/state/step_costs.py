@@ -152,7 +152,7 @@ class StepCosts:
         changed_blocks = {cell // _BLOCK for side, _ in bridges for cell in side}
         steps_as_mapped: Steps | None = self.steps(movement_types, ground, AS_MAPPED) if bridges else None
 
-        @lru_cache(maxsize=400)
+        @lru_cache(maxsize=1500)
         def block(number: int) -> tuple[Ints, Ints]:
             """The neighbours and costs of a run of cells. They stay arrays, as most are never asked for."""
             cells = np.arange(number * _BLOCK, min((number + 1) * _BLOCK, grid.size))
@@ -160,7 +160,7 @@ class StepCosts:
             tables = [self.table(movement_type, ground, cells, neighbours, bridges) for movement_type in movement_types]
             return neighbours.astype(np.int32), np.max(tables, axis=0)
 
-        @lru_cache(maxsize=50_000)
+        @lru_cache(maxsize=120_000)
         def steps(cell: int) -> Sequence[tuple[int, int]]:
             number, place = divmod(cell, _BLOCK)
             if steps_as_mapped and number not in changed_blocks:

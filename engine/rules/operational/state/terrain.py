@@ -60,7 +60,7 @@ class Terrain(Surroundings):
 
         self.approaches = lru_cache(maxsize=100_000)(self._approaches)
         self.two_rings = lru_cache(maxsize=20_000)(self._two_rings)
-        self.reach_cache = ReachCache(self.grid.columns)
+        self.reach_cache = ReachCache(self.grid)
         self._step_costs = StepCosts(board, settings, self.effects, icy_effects, self.effect_numbers)
         self.steps = self._step_costs.steps
         self.network = self._step_costs.network
@@ -95,7 +95,7 @@ class Terrain(Surroundings):
     def gaps_to_nearest(self, some: Ints, others: Ints) -> Ints:
         """The distance from each of some cells to the nearest of the others, of which there must be one."""
         if len(some) * len(others) <= _LARGEST_TABLE:
-            nearest: Ints = self.gaps(some, others).min(axis=1)
+            nearest: Ints = self.gaps(others, some).min(axis=0)
             return nearest
         from scipy.spatial import KDTree
 
