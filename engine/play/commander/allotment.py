@@ -189,7 +189,7 @@ class _Allotter:
         while needs and sum(sent.values()) < most:
             target = min(needs, key=lambda target: sent[target] / needs[target])
             attacker = next((group for group in nearest[target] if group in self._free), None)
-            if attacker is None:
+            if attacker is None or len(self._attackers[target]) >= doctrine.most_attackers:
                 del needs[target]
             else:
                 sent[target] += self._send(attacker, self._attackers[target])

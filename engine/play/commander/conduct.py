@@ -6,11 +6,16 @@ from dataclasses import replace
 from engine.play.commander.appreciation import Appreciation
 from engine.play.commander.front import front_line, sectors
 from engine.play.commander.groups import Group, strength_of
+from engine.play.commander.places import reserve_place
 from engine.play.commander.plan import Assignment, Plan, Task
 from engine.play.commander.wording import task_in_words
 
 _THERE = 2
 """A group within this many hexes of a place has got there."""
+_RESERVE_REACH = 2
+"""The turns within which a reserve must be able to get to a breakthrough."""
+_SECOND_ECHELON = 3
+"""How many hexes behind the main effort its reserve follows, where there is a front."""
 
 
 def conduct(appreciation: Appreciation, plan: Plan, groups: Sequence[Group | None]) -> Plan:
@@ -145,13 +150,47 @@ class _Conductor:
                 shortfalls[cell] = shortfall * self._stakes.importance(cell)
         return max(shortfalls, key=shortfalls.__getitem__, default=None)
 
+    def _attackers_of(self, target: int) -> list[Group]:
+        return [group for group, part in self._parts.items() if part.job == "attack" and part.goal == target]
+
+    def _has_gone_in(self, target: int) -> bool:
+        """Whether an attack was launched before this turn and, if it had a front to break first, is at its target."""
+        if self._launched.get(target, self._picture.turn) >= self._picture.turn:
+            return False
+        if not self._doctrine.holds_a_front:
+            return True
+        return min((self._distance(group.cell, target) for group in self._attackers_of(target)), default=0) <= _THERE
+
+    def _breakthrough(self, reserve: Group) -> int | None:
+        """The nearest enemy in a reserve's reach who has got nearer to a key point than all who hold the front."""
+        line = [group.cell for group, part in self._parts.items() if part.job == "front"]
+        through = []
+        for point in self._stakes.held:
+            depth = min((self._distance(cell, point) for cell in line), default=self._doctrine.form_up_distance)
+            through += [
+                enemy.cell
+                for enemy in self._picture.enemies
+                if enemy.role == "line" and self._distance(enemy.cell, point) < depth
+            ]
+        nearest = min(through, key=lambda cell: self._distance(cell, reserve.cell), default=None)
+        return nearest if nearest is not None and reserve.turns_to(self._picture, nearest) <= _RESERVE_REACH else None
+
+    def _reserve_task(self, group: Group, part: Assignment) -> tuple[Task, int, int]:
+        """Behind a front, a reserve counterattacks a breakthrough and then goes back, or else follows the attack."""
+        if (enemy := self._breakthrough(group)) is not None:
+            return "counterattack", part.goal, enemy
+        if attackers := self._attackers_of(part.goal):
+            middle = self._appreciation.middle(attackers)
+            return "reserve", part.goal, reserve_place(self._appreciation.ground, middle, part.goal, _SECOND_ECHELON)
+        return "reserve", part.goal, part.post
+
     def _commit_reserve(self) -> None:
         """It goes to a point that is hard pressed. Otherwise it follows an attack in, a turn behind."""
         for group, part in self._parts.items():
             if part.job != "reserve":
                 continue
             pressed = self._hardest_pressed()
-            has_gone_in = self._launched.get(part.goal, self._picture.turn) < self._picture.turn
+            has_gone_in = self._has_gone_in(part.goal)
             if pressed is not None and self._appreciation.can_reach(group, pressed):
                 self._parts[group] = replace(part, job="guard", goal=pressed, post=pressed, route=())
             elif part.goal in self._stakes.wanted and (has_gone_in or self._is_late(group, part.goal)):
@@ -191,6 +230,8 @@ class _Conductor:
                 return self._attack_task(group, part)
             case "guard":
                 return self._guard_task(group, part)
+            case "reserve" if self._doctrine.holds_a_front:
+                return self._reserve_task(group, part)
             case "front":
                 place = sector[0] if sector else part.goal
                 is_far = self._distance(group.cell, place) > self._doctrine.form_up_distance

@@ -85,6 +85,8 @@ class Doctrine:
     """Whether the units that are not attacking spread along a line."""
     attack_share: float = 0.65
     """The share that attacks, if the rest must hold a front."""
+    most_attackers: int = 999
+    """The most groups that have room to attack one place."""
     frontage: int = 2
     """How far apart the posts of a front are."""
 

@@ -40,6 +40,9 @@ def formation_duty(picture: Picture, formation: str) -> Duty:
     if orders.stance == "attack":
         # A waypoint counts as reached from the next hex, but an attack on a key point is not over until that is taken.
         ahead = orders.ahead or tuple(cell for cell in orders.last if _is_yet_to_be_taken(picture, cell))
+        if picture.doctrine.holds_a_front and orders.ahead:
+            # A city that is left behind the front is never taken at all.
+            ahead = (*(cell for cell in orders.passed[-1:] if _is_yet_to_be_taken(picture, cell)), *ahead)
         return Duty("march" if ahead else None, ahead, attacks=True)
     if orders.stance == "defend":
         return Duty("guard", orders.ahead or orders.last)

@@ -12,6 +12,25 @@ _MOST_TARGETS = 4
 _MOST_FLANKED = 2
 _MOST_PAIRED = 3
 """Of the most promising targets, so many are attacked alone, from a flank, and in pairs."""
+_WELL_BEHIND = 4
+"""The hexes by which one target must be farther off than another, to lie behind it."""
+_MINOR = 0.2
+"""A place with less than this share of a target's importance is passed by on the way there."""
+
+
+def _foremost(appreciation: Appreciation, targets: Sequence[int], fighters: Sequence[Group]) -> list[int]:
+    """Those of some targets that do not lie well behind another. Against a front, those in the way must fall first."""
+    stakes = appreciation.stakes
+    distance = appreciation.ground.distance
+    depths = {cell: min(distance(group.cell, cell) for group in fighters) for cell in targets}
+
+    def shields(other: int, target: int) -> bool:
+        matters = stakes.points[other].holder == "enemy" and stakes.importance(other) >= _MINOR * stakes.importance(
+            target
+        )
+        return matters and depths[other] + _WELL_BEHIND <= depths[target] and distance(other, target) < depths[target]
+
+    return [target for target in targets if not any(shields(other, target) for other in targets)]
 
 
 def _targets(appreciation: Appreciation, fighters: Sequence[Group]) -> list[int]:
@@ -22,7 +41,8 @@ def _targets(appreciation: Appreciation, fighters: Sequence[Group]) -> list[int]
         turns = [group.turns_to(appreciation.picture, cell) for group in fighters]
         if turns and min(turns) <= appreciation.latest_arrival(cell):
             promise[cell] = stakes.importance(cell) / (2 + min(turns))
-    return sorted(promise, key=promise.__getitem__, reverse=True)
+    targets = sorted(promise, key=promise.__getitem__, reverse=True)
+    return _foremost(appreciation, targets, fighters) if appreciation.doctrine.holds_a_front else targets
 
 
 def _may_be_flanked(appreciation: Appreciation, target: int, fighters: Sequence[Group]) -> bool:

@@ -40,6 +40,8 @@ def task_in_words(task: Task, job: Job, goal: str) -> str:
     """Why a unit does what it does, given what its goal is called."""
     if job == "front":
         return "It holds its part of the front." if task == "hold" else "It marches to its part of the front."
+    if job == "reserve" and task == "counterattack":
+        return "It counterattacks the enemy who has broken through."
     return _TASKS[task].format(goal)
 
 

@@ -25,6 +25,8 @@ class DesignersOrders(NamedTuple):
     """The cell of its last waypoint, if it has any."""
     is_held: bool
     """Whether it is fixed, or must wait for a later turn."""
+    passed: tuple[int, ...] = ()
+    """The cells of the waypoints that it has reached."""
 
 
 class SeatKnowledge(ABC, Generic[State, Unit]):
@@ -138,7 +140,9 @@ class SeatKnowledge(ABC, Generic[State, Unit]):
         waypoints = tuple(state.standing.waypoints[commander.id])
         # While the players set up, those who must wait are planned for too, since written orders are free only then.
         is_held = bool(self.turn) and (is_fixed or commander.orders.hold_until > self.turn)
-        return DesignersOrders(commander.orders.stance, waypoints[reached:], waypoints[-1:], is_held)
+        return DesignersOrders(
+            commander.orders.stance, waypoints[reached:], waypoints[-1:], is_held, waypoints[:reached]
+        )
 
     def reinforcements_due(self) -> list[Reinforcement]:
         """Its side's reinforcements that have a turn still to come, the earliest first."""

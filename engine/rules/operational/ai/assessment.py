@@ -270,13 +270,16 @@ class Assessment:
         knowledge = self.knowledge
         return not knowledge.goals and knowledge.projected_lead >= knowledge.settings.victory.marginal
 
+    def urgency(self, regiment: Regiment) -> float:
+        """From 0 to 1: the share of the game that has gone, for an attacker whose side is not yet winning."""
+        if self.missions.of(regiment).is_offensive and not self._is_content:
+            return 1 - self.turns_left / max(self.knowledge.last_turn, 1)
+        return 0
+
     def wariness(self, regiment: Regiment, skill: Skill) -> float:
         """How much a combat unit's safety counts, with 1 as usual. An attacker dares more as his time runs out."""
         wariness = self.plan.caution if self.plan else 1
-        if self.missions.of(regiment).is_offensive and not self._is_content:
-            time_gone = 1 - self.turns_left / max(self.knowledge.last_turn, 1)
-            return wariness * (1 - time_gone * (1 - skill.last_turn_caution))
-        return wariness
+        return wariness * (1 - self.urgency(regiment) * (1 - skill.last_turn_caution))
 
     def is_withdrawing(self, regiment: Regiment) -> bool:
         """Whether a unit is falling back, or making for an exit that it need not fight its way to."""

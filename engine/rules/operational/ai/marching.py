@@ -15,6 +15,7 @@ from engine.rules.operational.ai.assessment import FAR, NEAR, Assessment
 from engine.rules.operational.ai.covering import Cover
 from engine.rules.operational.ai.layout import Layout
 from engine.rules.operational.ai.missions import Posture
+from engine.rules.operational.ai.sectors import sector_of_each
 from engine.rules.operational.ai.skills import STEP_WORTH, Skill
 from engine.rules.operational.ai.supporting import SupportPlanner, clamp
 from engine.rules.operational.schema.orders import Leg, March
@@ -70,7 +71,8 @@ class MovePlanner:
         posture = self._missions.of(regiment).posture
         if posture in ("hold", "reserve", "form_up"):
             ops_to_go = np.maximum(ops_to_go, _AT_POST)
-        progress: Floats = -self._skill.progress * ops_to_go
+        pull = self._skill.progress * (1 + self._skill.impatience * self._assessment.urgency(regiment))
+        progress: Floats = -pull * ops_to_go
         return progress
 
     def _purpose(self, regiment: Regiment, cells: Ints) -> Floats:
@@ -132,6 +134,19 @@ class MovePlanner:
                 if depth[cell] <= depth[objective] and not self._layout.steps[cell]:
                     worth[reach.cells == cell] += self._skill.outworks * value
 
+    def _weigh_footholds(self, regiment: Regiment, reach: Reach, worth: Floats) -> None:
+        """Add the worth of standing beside an objective that it attacks, with all its OPs for the next assault."""
+        assessment = self._assessment
+        posture, objective = self._missions.of(regiment)
+        if posture != "attack" or not assessment.turns_left or assessment.is_ours[objective]:
+            return
+        beside = self._terrain.beside(objective)
+        value = self._skill.footholds * assessment.objective_values.get(objective, 0)
+        taken = sum(bool(self._layout.steps[cell]) for cell in beside)
+        for cell in beside:
+            if cell in reach.costs:
+                worth[reach.cells == cell] += value / (1 + taken)
+
     def _weigh_objectives(self, regiment: Regiment, reach: Reach, worth: Floats) -> None:
         """Add the worth of taking an objective, or of guarding one that is threatened."""
         is_tired = self._assessment.is_tired(regiment)
@@ -148,6 +163,7 @@ class MovePlanner:
         worth[unsupplied] -= self._skill.out_of_supply * self._supply_need(regiment)
         self._weigh_cohesion(regiment, cells, worth)
         self._weigh_objectives(regiment, reach, worth)
+        self._weigh_footholds(regiment, reach, worth)
         return worth
 
     def _is_at_its_post(self, regiment: Regiment) -> bool:
@@ -238,8 +254,11 @@ class MovePlanner:
         """Those of some units that weigh a move. Combat units go first, the foremost leading, and trucks last."""
         distances = self._assessment.distance_to_enemy
 
-        def place_in_column(regiment: Regiment) -> tuple[bool, bool, int]:
-            return not regiment.fights, regiment.kind.truck is not None, distances[regiment]
+        sectors = sector_of_each(self._assessment)
+
+        # Neighbours ask about the same ground, so going along a long front in order finds it still cached.
+        def place_in_column(regiment: Regiment) -> tuple[bool, bool, int, int]:
+            return not regiment.fights, regiment.kind.truck is not None, sectors[regiment], distances[regiment]
 
         movers = [
             regiment

@@ -10,13 +10,13 @@ STEP_WORTH = 10
 _DOCTRINE = Doctrine(
     defenders_edge=1.1,
     even_losses=0.3,
-    # Each attack finds its own flanks, so a march round one gains nothing.
-    flank_bonus=1,
+    # Each attack finds its own flanks, so a march round one gains little.
+    flank_bonus=1.15,
     group_size=3,
     # A divided force is beaten in detail, so an attack leaves only a garrison behind it.
     guard=0.1,
     most_guards=0.1,
-    attack_reserve=0,
+    attack_reserve=0.2,
     form_up_distance=3,
     longest_wait=1,
     walkover=2,
@@ -46,6 +46,8 @@ class Skill:
     """Whether it brings guns forward for an attack, as well as using those that are in range."""
     rounds: tuple[float, ...] = (0.3, 1)
     """For each time that it goes over its combat units' places, the share of its `caution` that it uses."""
+    footholds: float = 0.25
+    """The share of an objective's value that starting the next turn beside it is worth."""
 
     # Attacks
     own_losses: float = 1
@@ -80,6 +82,8 @@ class Skill:
     # Places
     progress: float = 0.8
     """What an OP's march towards its goal is worth."""
+    impatience: float = 4
+    """How many times that is added by the last turn, for an attacker whose side is not yet winning."""
     held_objective: float = 1.5
     """The share of an objective's value that the strongest guard is worth."""
     outworks: float = 0.25
@@ -120,5 +124,6 @@ _WEAK = replace(
     gather_range=2,
     targets_weighed=1,
     moves_guns=False,
+    footholds=0,
 )
 SKILLS = {"weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

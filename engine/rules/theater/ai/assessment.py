@@ -19,7 +19,7 @@ _PRESSURE_IF_PINNED = np.array([0, 0.6, 0.1, 0, 0])
 """A garrison stays in its place, and one who is out of supply lacks the MPs both to travel and to attack."""
 ALARM = len(_PRESSURE) - 1
 """The hexes within which an enemy is a worry."""
-_SUSPICION = 0.15
+_SUSPICION = 0.1
 """How many unseen units it fears beyond each hex of the frontier."""
 _OBJECTIVE_POINTS = 15
 """The points of victory level that an objective which a goal names is taken to be worth, on top of its own."""
@@ -28,7 +28,7 @@ _SETTLED = 1.35
 """The share of his paper strength that a garrison has, and what being likely to be static adds to his survivability."""
 _LEAST_SIZE = 0.35
 _LEAST_PREY = 0.6
-"""What even a headquarters counts for, if it is its own or the enemy's, since its loss costs morale."""
+"""What even a headquarters counts for, if it is its own, or an enemy's whose loss would cost morale."""
 _MOST_MOURNED = 12
 """The most points that a unit's loss is taken to cost. A tiny army would otherwise never dare to move."""
 _NEARLY_LOST = 0.3
@@ -90,7 +90,7 @@ class Assessment:
         """What a cell's terrain multiplies a unit's survivability by."""
         return self._shelter[cell] / 100 * (1 + light_share * (self._light_shelter[cell] / 100 - 1))
 
-    def _size(self, paper: PaperStrength, share_left: float = 1) -> float:
+    def _size(self, paper: PaperStrength, share_left: float) -> float:
         return max(share_left * _bulk(paper) / self._usual_bulk, _LEAST_SIZE)
 
     @cached_property
@@ -141,11 +141,14 @@ class Assessment:
                 survivability *= _SETTLED
             if self.is_starved(cell):
                 share *= self.skill.starved
+            size = _bulk(paper) / self._usual_bulk
+            if not knowledge.is_immune(sighting.country):
+                size = max(size, _LEAST_PREY)
             others = stacks.get(cell, EnemyStack())
             stacks[cell] = EnemyStack(
                 others.lethality + paper.lethality * share,
                 others.survivability + max(survivability * share, 1),
-                others.size + max(self._size(paper), _LEAST_PREY),
+                others.size + size,
                 others.units + 1,
             )
         return stacks

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
+from math import inf
 from typing import NamedTuple
 
 from engine.rules.theater.ai.assessment import Assessment
@@ -23,6 +24,8 @@ _GATHERING = 5
 _ENOUGH_TO_STORM = 5
 _WALKOVER = 0.5
 """The chance of clearing it at which nobody is waited for."""
+_HOPELESS = 2
+"""No corps attacks if it expects to suffer this many times the ratio that it inflicts."""
 _HEXES_OPENED = 2
 """How many steps' progress it is worth to clear a hex that lies in a unit's way."""
 
@@ -124,7 +127,7 @@ class Attacks:
     def _exchange(self, target: int, approaches: Sequence[Approach]) -> tuple[float, float]:
         """The harm that some units would do less what they would suffer, and the chance that a defender retreats.
 
-        Each corps fights a combat of its own, if the enemy is still there.
+        Each corps fights a combat of its own, if the enemy is still there. None may fight a hopeless one.
         """
         assessment = self._assessment
         skill = assessment.skill
@@ -133,6 +136,7 @@ class Attacks:
         enemy = assessment.enemies[target]
         deployed = self._deployed(target, approaches)
         keenness = skill.keenness * (skill.finishing if assessment.is_pinned(target) else 1)
+        is_last_chance = target in assessment.key_cells and not wear.future
         parties: dict[tuple[str, bool], list[Approach]] = {}
         for approach in approaches:
             parties.setdefault((approach.division.corps, approach.move.is_plotted), []).append(approach)
@@ -144,6 +148,8 @@ class Attacks:
             stake = sum([approach.stake for approach in party])
             inflicted = min(scale * lethality / (enemy.survivability * deployed), 100)
             suffered = min(scale * enemy.lethality * deployed / max(survivability, 1), 100)
+            if suffered > _HOPELESS * skill.keenness * inflicted and not is_last_chance:
+                return -inf, 0
             harm = enemy.size * (wear.of_combat + wear.of_ratio * inflicted)
             worth += holds * (keenness * harm - stake * wear.of_ratio * suffered)
             if target not in self._trapped:
@@ -193,7 +199,10 @@ class Attacks:
         while left and len(chosen) < _MOST_ATTACKERS:
             worths = [self._combat_worth(target, [*chosen, approach]) - cost - approach.cost for approach in left]
             worth = max(worths)
-            chosen.append(left.pop(worths.index(worth)))
+            # While every attack is hopeless, the strongest unit does most to change that.
+            joining = left[worths.index(worth)] if worth > -inf else max(left, key=lambda approach: approach.lethality)
+            left.remove(joining)
+            chosen.append(joining)
             cost += chosen[-1].cost
             if worth > best.worth and not self._is_too_soon(target, chosen):
                 best = Attack(target, list(chosen), worth)

@@ -8,8 +8,12 @@ from engine.rules.theater.state.units import Division
 
 _RETURNED_FIRE = 0.5
 """How much the harm that a defender does counts, against what he suffers."""
-_NEXT_TURN = 0.3
+_NEXT_TURN = 0.25
 """How much a threat counts if it cannot fall until the next turn."""
+_HAS_PLOTTED = 1.6
+"""If the enemy has plotted, and so has aimed at where the unit stands."""
+_YET_TO_PLOT = 0.65
+"""And if the enemy has yet to plot. Whoever gives his orders first is threatened everywhere, and must still act."""
 _LOST_WITH_RETREAT = 0.5
 """The chance that the enemy gets a hex from which a unit retreats."""
 
@@ -37,10 +41,16 @@ class Danger:
         cell = division.cell if move.is_plotted else move.end
         return cell in self._marked and self._assessment.enemy_distance(cell) <= 2
 
+    def _where_struck(self, division: Division, move: Move) -> int:
+        """Where a move leaves a unit in most danger. An attack that is already plotted may come before its maneuver."""
+        if self._moves_last and move.is_plotted and self.is_imminent(division, move):
+            return max(move.end, division.cell, key=self._threat.__getitem__)
+        return move.end
+
     def cost(self, division: Division, move: Move, strength: float = 1, is_attacking: bool = False) -> float:
         """What the attacks that a move invites would cost, with some share of the unit's strength deployed."""
         assessment = self._assessment
-        cell = move.end
+        cell = self._where_struck(division, move)
         if not self._threat[cell]:
             return 0
         fighter = assessment.fighters[division]
@@ -65,4 +75,6 @@ class Danger:
         """How many times that cost counts: less if the unit can still get away, and more if it never will."""
         if not is_supplied:
             return 1 + self._assessment.skill.trap * self._wear.future
-        return 1 if self.is_imminent(division, move) else _NEXT_TURN
+        if not self.is_imminent(division, move):
+            return _NEXT_TURN
+        return _HAS_PLOTTED if self._moves_last else _YET_TO_PLOT

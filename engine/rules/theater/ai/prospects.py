@@ -13,19 +13,22 @@ from engine.rules.theater.ai.supply_lines import SECURE, Supply
 from engine.rules.theater.ai.tasks import Task
 from engine.rules.theater.ai.ways import Ways
 from engine.rules.theater.ai.wear import Wear
+from engine.rules.theater.state.terrain import FAR
 from engine.rules.theater.state.units import Division
 
 _SPREAD = 2
 """The hexes from another line unit of its corps within which a unit is with it."""
-_STRAYING = 1.5
+_STRAYING = 5
 """What each MP costs a unit that goes beyond its leash."""
+_ABROAD = 0.2
+"""How much a unit that has a post to hold cares for ground that was never its side's."""
+_WEARY_GREED = 0.35
+"""How much one that needs a rest cares for any."""
 _SUPPORT_GREED = 0.5
 _SUPPORT_SHYNESS = 4
 """Headquarters and artillery care little for ground, and pay this for each hex too near the enemy."""
 _SUPPORT_DEPTH = 0.25
 """The share of that which they pay for each hex from the rear."""
-_ABROAD = 0.35
-"""How much a unit that defends a sector cares for ground that was never its side's."""
 _SAFE_DEPTH = 2
 """The hexes from the rear within which a supply line is hard to cut."""
 _DEPTH_DOUBLING = 4
@@ -34,13 +37,13 @@ _INSECURE = 0.4
 """The share of its hunger that a unit feels if the enemy could cut it off with one step."""
 _HAS_LAST_WORD = 0.1
 """How much of that the side feels that gives its orders second, and so can usually mend its supply in time."""
-_FRAILTY = 1.5
+_FRAILTY = 2
 """How much more a unit feels, for each line unit's worth by which its loss would cost more than its size."""
 _RELIEF = 2.5
 """How many times its own hunger it is worth to open a friend's supply, since he then regains readiness too."""
 _STAND_OFF = 5
 """What it costs to wait beside a garrison, which is thereby warned."""
-_OUT_OF_THE_LINE = 9
+_OUT_OF_THE_LINE = 13
 """What it is worth to a weary unit to be out of contact."""
 _FULL_VIGOUR = 25
 """How far above weariness a unit's readiness must be for it to march with a will."""
@@ -78,8 +81,14 @@ class Prospects:
         vigour = (self._assessment.fighters[division].readiness - self._skill.weary) / _FULL_VIGOUR
         return task.pull * min(max(vigour, 0), 1)
 
+    def _needs_rest(self, division: Division) -> bool:
+        """Whether a unit is weary, and has the supply and the time to recover."""
+        return division.readiness < self._skill.weary and division.supplied and self.wear.future == 1
+
     def _greed(self, division: Division, task: Task) -> float:
         """How much a unit weighs the hexes that it takes. One that is cut off thinks first of its way out."""
+        if self._needs_rest(division):
+            return self._skill.greed * _WEARY_GREED
         if task.has_sector and (division.supplied or not self.wear.future):
             return self._skill.sector_greed
         return self._skill.greed * (_SUPPORT_GREED if division.kind.supports else 1)
@@ -89,14 +98,13 @@ class Prospects:
         gains = self._positions.gains.data
         pull = self.pull(division, task)
         greed = self._greed(division, task)
-        abroad = greed * (_ABROAD if task.has_sector else 1)
+        has_post = task.leash < FAR and not task.has_sector
+        abroad = greed * _ABROAD if has_post else greed
         first_owners = self._knowledge.first_owners.data
         side = self._knowledge.side
         worths = []
         for move, to_go in zip(moves, self.ways.mps_to(task.place, [move.end for move in moves]), strict=True):
-            worth = 0.0
-            for cell in move.path:
-                worth += (greed if first_owners[cell] == side else abroad) * gains[cell]
+            worth = sum([(greed if first_owners[cell] == side else abroad) * gains[cell] for cell in move.path])
             if to_go > task.slack:
                 worth -= pull * (to_go - task.slack)
             if to_go > task.leash:
@@ -137,7 +145,7 @@ class Prospects:
         if self._skill.encircles:
             pocket = self._skill.pocket * self.wear.future
             worths = [pocket * size for size in lines.enemies_cut_off(moves)]
-        if task.has_sector and division.supplied and self.wear.future:
+        if task.has_sector and division.supplied and self.wear.future and not self._needs_rest(division):
             ahead = self._skill.foresight
             worths = [worth + ahead * cells for worth, cells in zip(worths, lines.ground_ahead(moves), strict=True)]
         if task.holds_line:

@@ -15,7 +15,7 @@ _BLOCK = 32
 _MARGIN = 12
 """Supply is traced within a square block of the map and a margin around it, so that a large map costs no more."""
 
-_TOWN = 4
+_TOWN = 3
 """How many more hexes of open country an urban one counts for."""
 
 Block = tuple[int, int]
@@ -72,8 +72,6 @@ class SupplyLines:
         self._sets = sets
         self._own_ground = sets.where(knowledge.owners == knowledge.side)
         self._enemy_ground = sets.where(knowledge.owners == knowledge.enemy_side)
-
-        self._homeland = sets.where(knowledge.first_owners == knowledge.side)
         self._urban = sets.where(knowledge.terrain.urban)
 
         def sources(side: int, other: int) -> CellSet:
@@ -178,9 +176,9 @@ class SupplyLines:
         return [(sets.spread(sets.only(move.end)) & uncovered).bit_count() for move in moves]
 
     def ground_ahead(self, moves: Sequence[Move]) -> list[int]:
-        """For each move, the side's lost and unguarded cells within two hexes of its end. A town counts for several."""
+        """For each move, the enemy's unguarded cells within two hexes of its end. A town counts for several."""
         sets = self._sets
-        unguarded = self._enemy_ground & self._homeland & ~self._beside_enemy
+        unguarded = self._enemy_ground & ~sets.spread(self._beside_enemy)
         towns = unguarded & self._urban
         counts = []
         for move in moves:

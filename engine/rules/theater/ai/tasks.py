@@ -16,8 +16,6 @@ _ELSEWHERE = 24
 _SECTOR = 40
 """The MPs that a defender may go from a position that the designer named, from one of the commander's, and from where
 it began if it was told only to defend."""
-_IN_A_SECTOR = 0.2
-"""The share of the usual pull that draws such a unit back there."""
 _URGENT = 10
 """What an MP's march is worth to a unit that must get somewhere."""
 
@@ -35,7 +33,7 @@ class Task(NamedTuple):
     holds_line: bool = False
     """Whether it should cover the frontier where no friend does."""
     has_sector: bool = False
-    """Whether it should go wherever there is ground to be won back."""
+    """Whether it should go wherever there is ground to be won."""
     may_attack: bool = True
     may_move: bool = True
     is_urgent: bool = False
@@ -52,7 +50,7 @@ def _defence(assessment: Assessment, division: Division, assignment: Assignment)
         return Task(assignment.place, tether, _IN_PLACE, _ELSEWHERE, holds_line=assignment.task != "reserve")
     if assessment.knowledge.designers_orders(division.formation).last:
         return Task(assignment.place, tether, _IN_PLACE, _POSITION, holds_line=True)
-    return Task(assignment.place, _IN_A_SECTOR * tether, _IN_PLACE, _SECTOR, has_sector=True)
+    return Task(assignment.place, tether, _IN_PLACE, _SECTOR, has_sector=True)
 
 
 def _standing_still(assessment: Assessment, division: Division, assignment: Assignment) -> Task:
@@ -76,7 +74,7 @@ def _task(assessment: Assessment, division: Division, assignment: Assignment) ->
         case "march" if assignment.job in ("guard", "front") and not assignment.route:
             return _defence(assessment, division, assignment)
         case "support" if assignment.orders == "guard":
-            return Task(place, _IN_A_SECTOR * skill.tether, _IN_PLACE, has_sector=True)
+            return Task(place, skill.tether, _IN_PLACE, has_sector=True)
         case "form_up" | "support":
             return Task(place, skill.push, _IN_PLACE)
         case "support_by_fire":

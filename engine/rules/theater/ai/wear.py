@@ -7,7 +7,7 @@ _LOSS_PER_RATIO = 0.003
 """About what share of its equipment a unit loses for each point of the ground ratio, with the artillery before it."""
 _USUAL_TIREDNESS = 0.7
 """What a point of readiness is worth to a unit in the field, as a share of `Skill.freshness`."""
-_CLOSING_TURNS = 4
+_CLOSING_TURNS = 6
 """The last turns, over which readiness and equipment lose their worth, since there is no later to save them for."""
 _LAST_EQUIPMENT = 0.4
 """The share of its worth that equipment keeps to the end, since the loss of a whole sub-unit costs morale."""

@@ -164,7 +164,7 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
     def morale_cost(self, division: Division) -> float:
         """The points that its side's score would fall by, if one of its units were lost."""
         state = self._state
-        if state.nations[division.country].immune:
+        if self.is_immune(division.country):
             return 0
         return 100 * len(division.living) / (state.starting_sub_units[division.country] or 1) / self._allies
 
@@ -255,6 +255,10 @@ class TheaterKnowledge(SeatKnowledge[TheaterState, Division]):
     def members(self, side: int) -> list[str]:
         """A side's countries, with any that have made peace."""
         return self._state.members(side)
+
+    def is_immune(self, country: str) -> bool:
+        """Whether a country's losses cost it no morale."""
+        return self._state.nations[country].immune
 
     def competence_applies(self, side: int) -> bool:
         return self._state.alliances[side].competence

@@ -145,6 +145,17 @@ def test_the_commander_keeps_a_reserve_in_a_defence_of_his_own():
     assert {"hold", "reserve"} <= tasks
 
 
+def test_the_commanders_reserve_counterattacks_an_enemy_who_is_behind_the_front():
+    sector = Sector()
+    sector.objective(20)
+    for number in range(5):
+        sector.formation(DE, str(number), orders={"stance": None})
+        sector.add(DE, (2 * number, 16), str(number), **ARMOUR), sector.add(DE, (2 * number, 17), str(number), **ARMOUR)
+    sector.add(US, (6, 20), **steps(1, 1, 1))
+    (reserve,) = (part for part in defenders_turn(sector).plan("axis").assignments if part.job == "reserve")
+    assert (reserve.task, reserve.place) == ("counterattack", GRID.cell(at((6, 20))))
+
+
 def test_attackers_close_a_pocket_and_the_enemy_in_it_is_out_of_supply():
     sector = Sector(supplied=False).always("-")
     sector.mark("supply_source", 8, burst=40), sector.mark("supply_source", 20, burst=20)

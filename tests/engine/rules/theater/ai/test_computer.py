@@ -103,7 +103,8 @@ def weakest_to_attack(competence, seat):
     for count in range(100, 400, 10):
         (front := Front(competence=competence)).rules("combat", competences=[98, 99, 100, 101, 102])
         front.rules("movement", crowded=99, disengaging=99)
-        front.formation(seat, orders={"stance": "defend"}), front.formation(seat, "far", orders={"stance": "stay"})
+        front.formation(seat, orders={"stance": "defend", "waypoints": [at(own)]})
+        front.formation(seat, "far", orders={"stance": "stay"})
         front.add(seat, own, part(plain=count))
         front.add(seat, (0, 0 if seat == RED else 25), symbol="armour", corps="far")
         front.add(BLUE if seat == RED else RED, enemy, symbol="armour")
@@ -145,7 +146,8 @@ def test_the_attacker_gains_more_from_surprise_than_from_the_mobilised_start():
         first = Game(RULES, files.load(examples()[f"central-front-{start}"]), 1)
         games = [first.again(seed) for seed in range(2)]
         for game in games:
-            while game.view(None).turn <= 10:
+            # Surprise tells only until the defenders have come up.
+            while game.view(None).turn <= 5:
                 game.apply(game.computer_order("moderate"))
         return fmean(sum(true_state(game).territory(0)) - sum(true_state(game).now.homeland[0]) for game in games)
 

@@ -146,3 +146,41 @@ def test_it_lands_only_ahead_of_an_attack_that_can_relieve_it(stance, lands):
     if lands:
         assert GRID.distance(where(game, airborne), where(game, marcher)) <= 3
         assert unit(play_on(game, turns=3), airborne).supplied
+
+
+def test_a_defender_with_a_sector_takes_the_ground_that_the_enemy_leaves_unguarded():
+    front = watchful()
+    front.formation(BLUE, orders={"stance": "defend"})
+    front.add(BLUE, 13, *DIVISION), front.add(RED, (0, 0))
+    state = true_state(play_on(front.start(), turns=5, seat=BLUE))
+    assert sum(state.territory(1)) - sum(state.now.homeland[1]) >= 8
+
+
+def test_an_attack_takes_the_city_on_its_waypoint_before_it_goes_on():
+    front = watchful()
+    front.formation(RED, orders={"stance": "attack", "waypoints": [at(14), at(25)]})
+    front.mark("key_city", 14), front.paint("city", 14), front.add(BLUE, 14, part(plain=2000))
+    units = [front.add(RED, place, *DIVISION) for place in (12, (5, 11))]
+    game = play_on(front.start(), turns=4)
+    assert {game.plan(RED).of(id).goal for id in units} == {GRID.cell(at(14))}
+
+
+def test_the_commander_does_not_aim_at_a_city_that_lies_behind_another():
+    front = watchful()
+    front.formation(RED, orders={"stance": None})
+    front.mark("key_city", 15), front.mark("key_city", 24, morale=40)
+    for column in range(2, 8):
+        front.add(RED, (column, 11), *DIVISION)
+    targets = {cell for weighed in front.start().weighed_plans() for cell in weighed.plan.scheme.targets}
+    assert targets == {GRID.cell(at(15))}
+
+
+def test_an_attacks_reserve_follows_it_and_goes_in_once_it_is_at_its_target():
+    front = watchful()
+    front.formation(RED, orders={"stance": None})
+    front.mark("key_city", 20), front.paint("city", 20), front.add(BLUE, 20, part(plain=5000))
+    for column in range(9):
+        front.add(RED, (column, 11), *DIVISION)
+    game = play_on(front.start(), turns=2)
+    (reserve,) = (part.units[0] for part in game.plan(RED).assignments if part.job == "reserve")
+    assert play_on(game, turns=7).plan(RED).of(reserve).task == "assault"
