@@ -16,6 +16,9 @@ pytestmark = pytest.mark.parametrize("name", ["tactical", "skirmish", "operation
 def meeting(name, preset="meeting_engagement"):
     scenario = battle(3, (20, 16), 12, turns=8, ruleset=name)
     first = next(iter(scenario.sides))
+    if name == "skirmish":
+        # A unit that is hit goes home for repair, which would hide where it was making for.
+        scenario.settings["duels"] = scenario.settings["duels"] | {"least_hit": 0, "most_hit": 0}
     if not scenario.objectives:
         scenario.objectives["middle"] = middle_objective(scenario)
     preset_victory(scenario, preset, first, 8).apply(scenario)

@@ -26,6 +26,8 @@ class Duels(NamedTuple):
     """Some duels, with an entry in each array."""
 
     worth: Floats
+    duty: Floats
+    """The part of the worth that comes of the scenario's goals and variants."""
     enemy_hit: Floats
     own_hit: Floats
 
@@ -53,6 +55,7 @@ class Appraisal:
         self.opposition = opposition
         self.perils = headquarters.perils(knowledge, skill, opposition)
         self._gate_stakes = headquarters.gate_stakes(self.perils)
+        self._caution = caution
         self._prudence = skill.prudence * caution * (1 - skill.urgency * lateness(knowledge))
         morale = knowledge.morale(knowledge.country)
         self._exchanges = exchanges(
@@ -100,9 +103,8 @@ class Appraisal:
     def nearness(self, spaces: Ints) -> Floats:
         """How near at hand a duel with each enemy is from so many spaces away, from 1 down."""
         knowledge = self.knowledge
-        firing_ranges = np.minimum(knowledge.ground.fire_range[self.opposition.cells], knowledge.longest_range)
         striking_distance = usual_moves(knowledge.settings.moves) + knowledge.longest_range
-        nearness: Floats = 1 - np.maximum(spaces - firing_ranges, 0) / striking_distance
+        nearness: Floats = 1 - np.maximum(spaces - self.opposition.firing_ranges, 0) / striking_distance
         return nearness
 
     def openings(self, units: Ints, nearness: Floats) -> Floats:
@@ -157,7 +159,9 @@ class Appraisal:
         is_answered = knowledge.ground.fire_range[cells] >= ranges
         own_loss = exchange.own_loss + exchange.own_hit * self._morale_stakes(-1)[targets]
         # A guard that is hit leaves its gate open.
-        risk = self._prudence * own_loss + exchange.own_hit * self.skill.gate * self.gate_stakes(cells)
+        risk = self._prudence * own_loss + exchange.own_hit * self.skill.gate_risk * self.gate_stakes(cells)
         gain = exchange.enemy_loss + exchange.enemy_hit * bounties[targets]
-        worth = np.where(exchange.enemy_hit > 0, gain - risk * is_answered, 0)
-        return Duels(worth, exchange.enemy_hit, exchange.own_hit * is_answered)
+        for_intruders = headquarters.intruder_bounties(self.opposition, self.perils)[targets] * exchange.enemy_hit
+        duty = for_intruders - (self._caution - 1) * exchange.own_loss * is_answered
+        worth = gain + for_intruders - risk * is_answered
+        return Duels(worth, duty, exchange.enemy_hit, exchange.own_hit * is_answered)

@@ -33,7 +33,7 @@ def _leave(knowledge: SkirmishKnowledge, plan: Plan | None) -> Leave | None:
 
 def _capture_headquarters(knowledge: SkirmishKnowledge) -> Capture | None:
     for vehicle in knowledge.announced_units:
-        if knowledge.can_capture(vehicle):
+        if vehicle.cell in knowledge.installation_at and knowledge.can_capture(vehicle):
             return Capture(unit=vehicle.id, reason="The headquarters is there for the taking.")
     return None
 

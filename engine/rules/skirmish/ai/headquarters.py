@@ -67,13 +67,20 @@ def gate_stakes(perils: list[Peril]) -> Mapping[int, float]:
 
 
 def raider_bounties(knowledge: SkirmishKnowledge, skill: Skill, opposition: Opposition, perils: list[Peril]) -> Floats:
-    """What more it is worth to hit each enemy, if he is the nearest to an open gate or is inside already."""
+    """What more it is worth to hit each enemy, if he is the nearest to an open gate."""
     bounties = np.zeros(len(opposition.enemies))
     for peril in perils:
         for gate, arrivals in zip(peril.gates.tolist(), peril.arrivals, strict=True):
             if not knowledge.has_friend_at(gate):
                 raider = arrivals.argmax()
                 bounties[raider] = max(bounties[raider], skill.vigilance * arrivals[raider])
+    return bounties
+
+
+def intruder_bounties(opposition: Opposition, perils: list[Peril]) -> Floats:
+    """What more it is worth to hit each enemy, if he is waiting on a headquarters to capture it."""
+    bounties = np.zeros(len(opposition.enemies))
+    for peril in perils:
         bounties[opposition.cells == peril.cell] = 2 * peril.stake
     return bounties
 

@@ -9,11 +9,12 @@ from engine.grid.hexes import Floats, Grid, Ints, axial_length
 from engine.rules.skirmish.ai.survey import Survey, Zone, survey_of
 from engine.rules.skirmish.mechanics.knowledge import Contact, SkirmishKnowledge
 from engine.rules.skirmish.schema.settings import MovementOrders
+from engine.rules.skirmish.state.routes import distinct
 
 HORIZON = 30
 """The spaces beyond which a unit is left out of account."""
-_MOST_ENEMIES = 24
-"""Only so many of the nearest are weighed, so that an order costs no more in a larger war."""
+MOST_UNITS = 24
+"""Only so many of each side's nearest are weighed, so that an order costs no more in a larger war."""
 _BONUS_MOVES = 2
 """The most that weather and morale usually add to a division's moves."""
 _NEVER = 127
@@ -46,8 +47,8 @@ def distances(grid: Grid, cells: Ints, others: Ints) -> Ints:
 
 
 @lru_cache(maxsize=2)
-def _in_order(cells: frozenset[int]) -> Ints:
-    return np.sort(np.fromiter(cells, np.int32, len(cells)))
+def as_array(cells: frozenset[int]) -> Ints:
+    return np.fromiter(cells, np.int32, len(cells))
 
 
 @lru_cache(maxsize=8)
@@ -59,13 +60,22 @@ def _likelihoods(rules: MovementOrders) -> Floats:
     return np.where(on_roll > 0, worth_it * (1 - _ON_A_GOOD_ROLL + _ON_A_GOOD_ROLL * on_roll), 0)
 
 
-def _nearest_enemies(knowledge: SkirmishKnowledge, near: Ints) -> list[Contact]:
-    cells = _in_order(knowledge.enemy_cells)
-    gaps = distances(knowledge.grid, near, cells).min(axis=0)
+def nearest_cells(grid: Grid, cells: Ints, near: Ints, most: int) -> list[int]:
+    """Those of some cells that are nearest to any of some others, the nearest first, and none beyond the horizon."""
+    # In a large war this spares measuring the way to most of them.
+    columns, rows = grid.split(cells)
+    near_columns, near_rows = grid.split(near)
+    is_about = (columns >= near_columns.min() - HORIZON) & (columns <= near_columns.max() + HORIZON)
+    cells = cells[is_about & (rows >= near_rows.min() - HORIZON) & (rows <= near_rows.max() + HORIZON)]
+    gaps = distances(grid, near, cells).min(axis=0)
     in_sight = np.flatnonzero(gaps <= HORIZON)
-    nearest = in_sight[np.argsort(gaps[in_sight], kind="stable")[:_MOST_ENEMIES]]
-    contacts = map(knowledge.contact_at, cells[nearest].tolist())
-    return [contact for contact in contacts if not contact.sheltered]
+    nearest: list[int] = cells[in_sight[np.lexsort((cells[in_sight], gaps[in_sight]))[:most]]].tolist()
+    return nearest
+
+
+def _nearest_enemies(knowledge: SkirmishKnowledge, near: Ints) -> list[Contact]:
+    cells = nearest_cells(knowledge.grid, as_array(knowledge.enemy_cells), near, MOST_UNITS)
+    return [contact for contact in map(knowledge.contact_at, cells) if not contact.sheltered]
 
 
 class Opposition:
@@ -77,6 +87,8 @@ class Opposition:
         self.enemies = _nearest_enemies(knowledge, np.array(near, np.int32))
         self.cells = np.array([enemy.cell for enemy in self.enemies], np.int32)
         self.are_tanks = np.array([not enemy.car for enemy in self.enemies], bool)
+        self.firing_ranges = np.minimum(knowledge.ground.fire_range[self.cells], knowledge.longest_range)
+        """The longest range at which each can be fired on."""
 
     @cached_property
     def firing_positions(self) -> list[Zone]:
@@ -97,13 +109,23 @@ class Opposition:
         """The range from some distinct cells to each enemy, or 0 if the ground allows no fire."""
         return self._table(self.firing_positions, cells, 0)
 
+    @cached_property
+    def _striking_zones(self) -> list[Zone]:
+        moves = most_moves(self._knowledge.settings.moves)
+        return [self._survey.striking_zone((enemy.car, enemy.spaces), enemy.cell, moves) for enemy in self.enemies]
+
     def likelihoods(self, cells: Ints) -> Floats:
         """How likely each enemy is to fire on some distinct cells in his next turn, if that would pay."""
-        rules = self._knowledge.settings.moves
-        moves = most_moves(rules)
-        zones = [self._survey.striking_zone((enemy.car, enemy.spaces), enemy.cell, moves) for enemy in self.enemies]
-        likelihoods: Floats = _likelihoods(rules).take(self._table(zones, cells, _NEVER))
+        by_moves = _likelihoods(self._knowledge.settings.moves)
+        likelihoods: Floats = by_moves.take(self._table(self._striking_zones, cells, _NEVER))
         return likelihoods
+
+    def drives_to_fire(self, cells: Ints) -> Floats:
+        """The moves that each would need to fire on a table of cells: by its rows, by enemy and by its columns."""
+        different = distinct(cells.ravel())
+        moves = self._table(self._striking_zones, different, _NEVER).T.astype(np.float32)
+        drives: Floats = moves.take(different.searchsorted(cells), axis=1).swapaxes(0, 1)
+        return drives
 
     def moves_through(self, gate: int) -> Floats:
         """The moves that each would need to drive through a gate, into its headquarters."""

@@ -9,7 +9,7 @@ import numpy as np
 from engine.grid.hexes import Floats, Ints, Mask
 from engine.play.commander.plan import Assignment
 from engine.rules.skirmish.ai import tasks
-from engine.rules.skirmish.ai.appraisal import Appraisal
+from engine.rules.skirmish.ai.appraisal import Appraisal, Duels
 from engine.rules.skirmish.ai.objectives import contested_objectives
 from engine.rules.skirmish.ai.opposition import HORIZON, distances, survey_for
 from engine.rules.skirmish.state.routes import Reach
@@ -28,12 +28,18 @@ _POSTS_CONCERN = 12
 _AT_HOME = 5
 _OUT_OF_TOUCH = 11
 """The moves from its headquarters within which a unit is at hand, and beyond which it is too far to matter."""
-_SHARE_OF_ALL_GATES = 0.5
-"""How much of the worth of closing all the gates is credited to any one, until a whole plan is judged."""
+_FEWEST_OPTIONS = 5
+"""What each unit is allowed, however large its division."""
+_MOVE = 0.3
+"""What a move would gain if another unit had it. A longer drive must gain that much more to be worth weighing."""
 
 _DUEL = "It has a good duel from there."
 _GATE = "It is closing a gate of the headquarters."
 _DANGER = "It is keeping out of harm's way."
+_OBJECTIVE = "It is occupying an objective."
+_PRIZE = "The enemy's headquarters lies open."
+_OUT_OF_MINES = "It is getting out of the mines."
+_PLACING = "It is better placed there for the turns to come."
 
 
 class Actor(NamedTuple):
@@ -58,15 +64,49 @@ class Options(NamedTuple):
     cell: Ints
     moves: Ints
     target: Ints
+    range: Ints
     worth: Floats
-    """What it gains over doing nothing."""
+    """What it gains over doing nothing, by rules of thumb."""
+    duty: Floats
+    """What it gains for the designer's orders and the scenario's goals, of which the evaluation knows nothing."""
+    is_bound: Mask
+    """Whether its unit's task says where it is to be."""
     enemy_hit: Floats
     own_hit: Floats
+
+    @property
+    def are_idle(self) -> Mask:
+        """Whether each is to do nothing. Every unit has one such option."""
+        are_idle: Mask = (self.moves == 0) & (self.target == NO_TARGET)
+        return are_idle
+
+    def chosen(self, choices: Ints) -> "Options":
+        columns: list[Any] = [figures[choices] for figures in self]
+        return Options(*columns)
 
 
 def _joined(first: Options, second: Options) -> Options:
     columns: list[Any] = [np.concatenate(figures) for figures in zip(first, second, strict=True)]
     return Options(*columns)
+
+
+def _promising(options: Options) -> Options:
+    """Each unit's best drive for each number of moves, and its duels that no shorter drive does nearly as well."""
+    ranges = options.range.max() + 1
+    kinds = (options.unit * (options.target.max() + 2) + options.target + 1) * ranges + options.range
+    order = np.lexsort((-options.worth, options.moves, kinds))
+    order = order[(np.diff(kinds[order], prepend=-1) != 0) | (np.diff(options.moves[order], prepend=-1) != 0)]
+    merits = options.worth[order] - _MOVE * options.moves[order]
+    # With each kind raised above the last, one running best serves them all.
+    merits += kinds[order] * (np.ptp(merits) + 1)
+    return options.chosen(order[(merits >= np.maximum.accumulate(merits)) | (options.target[order] == NO_TARGET)])
+
+
+def _best_few(options: Options, kept: int) -> Options:
+    """The best few options of each unit, among which is always doing nothing."""
+    order = np.lexsort((_MOVE * options.moves - options.worth, ~options.are_idle, options.unit))
+    ranks = np.arange(len(order)) - options.unit[order].searchsorted(options.unit[order])
+    return options.chosen(order[ranks < kept])
 
 
 class Positions:
@@ -77,6 +117,7 @@ class Positions:
         self._knowledge = appraisal.knowledge
         self._skill = appraisal.skill
         self._actors = actors
+        self._are_bound = np.array([tasks.is_binding(self._knowledge, actor.assignment) for actor in actors])
         self._prizes = self._open_headquarters()
         units = np.repeat(np.arange(len(actors)), [len(actor.reach.cells) for actor in actors])
         cells = np.concatenate([actor.reach.cells for actor in actors])
@@ -105,26 +146,12 @@ class Positions:
         return ~is_taken[cells]
 
     @cached_property
-    def threats(self) -> Floats:
+    def _threats(self) -> Floats:
         """What each enemy threatens in each row."""
         opposition = self._appraisal.opposition
         if not self._skill.looks_ahead:
             return np.zeros((len(self.cells), len(opposition.enemies)))
         return self._appraisal.threats(self.units, self.cells, opposition.likelihoods(self._distinct)[self._places])
-
-    @cached_property
-    def _danger(self) -> Floats:
-        danger: Floats = self._skill.caution * self.threats.max(axis=1, initial=0)
-        return danger
-
-    @cached_property
-    def _gate_stakes(self) -> Floats:
-        return self._appraisal.gate_stakes(self.cells)
-
-    @cached_property
-    def estimates(self) -> Floats:
-        """The part of each row's worth that is only a guess at what judging a whole plan will find."""
-        return _SHARE_OF_ALL_GATES * self._skill.all_gates * self._gate_stakes - self._danger
 
     def _for_tasks(self) -> Floats:
         knowledge = self._knowledge
@@ -199,16 +226,16 @@ class Positions:
         """What each row is worth, by the reason that a move there would be given. The task has its own reason."""
         skill = self._skill
         worths = {
-            _GATE: (skill.gate + _SHARE_OF_ALL_GATES * skill.all_gates) * self._gate_stakes,
-            _DANGER: -self._danger,
+            _GATE: skill.gate * self._appraisal.gate_stakes(self.cells),
+            _DANGER: -skill.caution * self._threats.max(axis=1, initial=0),
         }
         if not self.moves.any():
             return worths
         worths[""] = self._for_tasks()
-        worths["It is occupying an objective."] = self._for_objectives()
-        worths["The enemy's headquarters lies open."] = self._for_captures()
+        worths[_OBJECTIVE] = self._for_objectives()
+        worths[_PRIZE] = self._for_captures()
         if mines := self._knowledge.enemy_mines:
-            worths["It is getting out of the mines."] = -_MINES * np.isin(self.cells, list(mines)).astype(float)
+            worths[_OUT_OF_MINES] = -_MINES * np.isin(self.cells, list(mines)).astype(float)
         if skill.looks_ahead:
             worths["It is closing with the enemy."] = self._for_next_turn()
             worths["It is covering the headquarters."] = self._for_home()
@@ -222,23 +249,52 @@ class Positions:
         gains: Floats = totals - totals[self._stays][self.units]
         return gains
 
-    def reason(self, row: int, worth: float) -> str:
-        """Why a unit drives to a row, by an option of some worth."""
-        unit = self.units[row]
-        gains = {reason: worths[row] - worths[self._stays[unit]] for reason, worths in self._worths.items()}
-        gains[_DUEL] = worth - self._gains[row]
+    @cached_property
+    def _duties(self) -> Floats:
+        """What each row gains over its unit's staying, for the ends that the evaluation knows nothing of."""
+        totals = -_FUEL * self.moves
+        if self.moves.any():
+            totals += self._worths[""] * self._are_bound[self.units]
+            totals += sum(self._worths.get(reason, 0) for reason in (_OBJECTIVE, _PRIZE, _OUT_OF_MINES))
+        duties: Floats = totals - totals[self._stays][self.units]
+        return duties
+
+    def reason(self, turn: Options, unit: int) -> str:
+        """Why a unit makes its move in a turn."""
+        row = turn.row[unit]
+        gains = {_PLACING: 0.0}
+        gains |= {reason: worths[row] - worths[self._stays[unit]] for reason, worths in self._worths.items()}
+        reason = max(gains, key=gains.__getitem__)
+        if turn.target[unit] != NO_TARGET and reason not in (_GATE, _OBJECTIVE):
+            return _DUEL
         assignment = self._actors[unit].assignment
         assert assignment is not None
-        return max(gains, key=gains.__getitem__) or assignment.reason
+        return reason or assignment.reason
+
+    def _options(self, rows: Ints, targets: Ints, ranges: Ints, duels: Duels) -> Options:
+        return Options(
+            self.units[rows],
+            rows,
+            self.cells[rows],
+            self.moves[rows],
+            targets,
+            ranges,
+            self._gains[rows] + duels.worth,
+            self._duties[rows] + duels.duty,
+            self._are_bound[self.units[rows]],
+            duels.enemy_hit,
+            duels.own_hit,
+        )
 
     def _drives(self) -> Options:
-        """Staying, and the drives that gain something with no duel at their end."""
-        rows = np.flatnonzero((self._gains > 0) | (self.moves == 0))
-        no_hit = np.zeros(len(rows))
-        return self._options(rows, np.full(len(rows), NO_TARGET), self._gains[rows], no_hit, no_hit)
+        """Staying, and the drives with no duel at their end."""
+        rows = np.arange(len(self.cells))
+        nothing = np.zeros(len(rows))
+        no_duels = Duels(nothing, nothing, nothing, nothing)
+        return self._options(rows, np.full(len(rows), NO_TARGET), np.zeros(len(rows), int), no_duels)
 
     def _duels(self) -> Options | None:
-        """The duels that are worth fighting, from any row."""
+        """The duels that could be fought, from any row."""
         knowledge = self._knowledge
         appraisal = self._appraisal
         ranges = appraisal.opposition.ranges(self._distinct)
@@ -251,22 +307,15 @@ class Positions:
         rows, targets = np.nonzero(ranges)
         if not len(rows):
             return None
-        bounties = appraisal.bounties(self.threats[self._stays])
+        bounties = appraisal.bounties(self._threats[self._stays])
         duels = appraisal.duels(self.units[rows], self.cells[rows], targets, ranges[rows, targets], bounties)
-        pays = duels.worth > 0
-        worths = self._gains[rows] + duels.worth
-        return self._options(rows[pays], targets[pays], worths[pays], duels.enemy_hit[pays], duels.own_hit[pays])
-
-    def _options(self, rows: Ints, targets: Ints, worths: Floats, enemy_hit: Floats, own_hit: Floats) -> Options:
-        return Options(self.units[rows], rows, self.cells[rows], self.moves[rows], targets, worths, enemy_hit, own_hit)
+        # A type has no chance beyond its own range.
+        return self._options(rows, targets, ranges[rows, targets], duels).chosen(np.flatnonzero(duels.enemy_hit))
 
     def options(self) -> Options:
-        """Each unit's best option for each target, or none, and each number of moves."""
+        """The options that are worth weighing."""
         every = self._drives()
         if self._appraisal.opposition.enemies and (duels := self._duels()):
             every = _joined(every, duels)
-        targets = len(self._appraisal.opposition.enemies) + 1
-        kinds = (every.unit * targets + every.target + 1) * (self.moves.max() + 1) + every.moves
-        order = np.lexsort((-every.worth, kinds))
-        best = order[np.diff(kinds[order], prepend=-1) > 0]
-        return Options(*(figures[best] for figures in every))
+        movers = sum(actor.assignment is not None for actor in self._actors) or len(self._actors)
+        return _best_few(_promising(every), max(self._skill.options_kept // movers, _FEWEST_OPTIONS))

@@ -11,9 +11,9 @@ from engine.rules.skirmish.ai.duties import duty
 from engine.rules.skirmish.ai.headquarters import gate_stakes, perils
 from engine.rules.skirmish.ai.opposition import Opposition
 from engine.rules.skirmish.ai.random_player import random_order
-from engine.rules.skirmish.ai.skills import Skill
+from engine.rules.skirmish.ai.skills import Skill, for_divisions
 from engine.rules.skirmish.mechanics.knowledge import SkirmishKnowledge
-from engine.rules.skirmish.schema.orders import Announce, EndTurn, Fire, Move, Return
+from engine.rules.skirmish.schema.orders import Announce, AnnounceAll, EndTurn, Fire, Move, Return
 from engine.rules.skirmish.state.vehicles import Vehicle
 from engine.rules.skirmish.view.view import SkirmishView
 
@@ -52,8 +52,11 @@ def _shots(
 
 
 def _end_of_movement(knowledge: SkirmishKnowledge, skill: Skill, plan: Plan | None) -> Order:
-    """Announce the units that mean to fire, if any does."""
+    """Announce fire. Several divisions name only the units that mean to, or each would be asked again at every shot."""
     able = [vehicle for vehicle in knowledge.commanded_units if knowledge.can_fire(vehicle)]
+    if able and len(knowledge.divisions_in_turn) == 1:
+        # An announced unit may hold its fire, so it can wait to see how the first duels go.
+        return AnnounceAll()
     firers = {vehicle.id for vehicle in able}
     announced = [vehicle.id for vehicle in able if knowledge.can_capture(vehicle)]
     for division in dict.fromkeys(vehicle.division for vehicle in able):
@@ -84,6 +87,7 @@ def choose_order(view: SkirmishView, decision: Decision, skill: Skill, dice: Dic
         return option.form(**option.given, reason="A unit is always worth saving.")
     if decision.kind == "return":
         return _return_order(knowledge, skill, decision.hexes)
+    skill = for_divisions(skill, len(knowledge.divisions_in_turn))
     if decision.kind == "move":
         return _next_move(knowledge, skill, view.plan) or _end_of_movement(knowledge, skill, view.plan)
     return _fire_order(knowledge, skill, view.plan, decision)

@@ -1,8 +1,11 @@
 """What sets the levels apart. None sees more than its side does, or rolls better dice."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from engine.play.commander.doctrine import Doctrine
+
+_MOST_DIVISIONS_EVALUATED = 4
 
 # Whoever fires first has the better of a duel, and a division's moves bring up only a unit or two in a day.
 # So waiting for the rest, or going round, loses more than it gains.
@@ -30,17 +33,31 @@ _DOCTRINE = Doctrine(
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    """How one level plays. The weights were found by play on generated maps, and a tank is worth about 9."""
+    """How one level plays.
+
+    Most of the weights are of its rules of thumb, which choose the options to weigh. They were found by play on
+    generated maps, and a tank is worth about 9.
+    """
 
     plays_at_random: bool = False
     """If so, it weighs nothing, and no other field counts."""
     doctrine: Doctrine = _DOCTRINE
-    plans_kept: int = 4
+    options_kept: int = 300
+    """How many drives and duels it weighs for a division, shared evenly among its units."""
+    fire_plans_kept: int = 30
+    """How many ways of sharing out targets it weighs, once the moving is done."""
+    plans_kept: int = 6
     """How many ways of spending each number of a division's moves it weighs."""
     longest_dash: int = 99
     """The most moves ahead that it looks for a duel."""
     looks_ahead: bool = True
     """Whether it weighs what either side could do next, beyond an enemy's driving into a headquarters."""
+    evaluation: float = 15
+    """What a point of the fitted evaluation is worth. At 0 it goes by rules of thumb alone."""
+    defeat: float = 30
+    """What more it costs to leave the enemy sure of taking its side's last headquarters."""
+    rules_of_thumb: float = 0.25
+    """How much the rest count beside the evaluation. They err in other ways, so the two do better together."""
 
     body: float = 5
     per_firepower: float = 1
@@ -54,7 +71,7 @@ class Skill:
     """What any hit is worth for the sake of morale, which follows each day's fighting."""
     deciding_hit: float = 2
     """What more it is worth for each country whose day it would turn."""
-    prudence: float = 0.9
+    prudence: float = 1.05
     """How much it weighs its own losses in a duel against the enemy's."""
     urgency: float = 0.6
     """The share of its prudence that has gone by the last day."""
@@ -67,6 +84,8 @@ class Skill:
     """The share by which each point of firepower more, or less, changes that."""
     last_push: float = 2
     """How many times more it is worth once an enemy's headquarters has fallen."""
+    free_push: float = 0.4
+    """The share of the push that is left if no orders bind the unit, since the evaluation then leads it on too."""
     posting: float = 0.06
     """What a move towards its post is worth to a unit that is near enough to it."""
     closing: float = 0.06
@@ -81,10 +100,10 @@ class Skill:
     """What is at stake in a headquarters, and in one with which the war would be lost."""
     foresight: float = 0.1
     """How much an enemy who is two turns from a gate counts, beside one who is sure to reach it."""
-    gate: float = 0.45
-    """The share of the stake that closing any one gate is worth."""
-    all_gates: float = 0.75
-    """The share that closing the last is worth besides."""
+    gate: float = 0.825
+    """The share of the stake that closing a gate is worth."""
+    gate_risk: float = 0.45
+    """The share that it costs if a guard is hit in a duel of its own choosing."""
     homing: float = 0.08
     """What a move back towards its headquarters is worth, while enemy tanks are near that."""
 
@@ -92,31 +111,40 @@ class Skill:
     """What more it is worth to hit a guard of the enemy's headquarters."""
     lurking: float = 4
     """What it is worth to have a car within a turn of the headquarters that it attacks."""
-    opportunity: float = 0.26
+    opportunity: float = 0.12
     """The share of its worth that a duel has, if it is at hand for the next turn."""
 
-    caution: float = 0.22
-    """How much it weighs the worst duel that the enemy could force on a hex, in choosing which plans to weigh."""
+    caution: float = 0.45
+    """How much it weighs the worst duel that the enemy could force on a hex."""
     car_caution: float = 1.4
     """How many times more such a duel counts against a car."""
     guard_caution: float = 0.3
     """The share of a gate's stake that a hit on its guard costs."""
     forestalling: float = 0.9
     """The share of the harm that an enemy threatens, which hitting him first is worth."""
-    each_reply: float = 0.33
-    worst_reply: float = 0.55
-    """How much it weighs the best duel that a plan leaves to each enemy unit, and to each enemy country."""
     later_reply: float = 0.7
-    """How much those count for a country that does not move next."""
+    """How much a threat counts, if its country does not move next."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), plans_kept=2)
+_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), options_kept=100, plans_kept=2)
 _WEAK = replace(
     _MODERATE,
     doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False),
     plans_kept=1,
     longest_dash=1,
     looks_ahead=False,
+    evaluation=0,
 )
 SKILLS = {"random": Skill(plays_at_random=True), "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}
+
+
+@cache
+def for_divisions(skill: Skill, divisions: int) -> Skill:
+    """A skill as it is for a turn of so many divisions.
+
+    The evaluation was fitted to wars of a division a country. With many more it would be both wrong and slow.
+    """
+    if divisions <= _MOST_DIVISIONS_EVALUATED:
+        return skill
+    return replace(skill, evaluation=0, free_push=1, caution=0.3, opportunity=0.26)

@@ -1,6 +1,6 @@
 """What the computer works out from the map alone, and keeps for every game on it."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +8,18 @@ import numpy as np
 from engine.grid.hexes import Floats, Ints, Mask, axial_length
 from engine.grid.shapes import ray
 from engine.play.commander.ground import MapSurvey
+from engine.rules.skirmish.schema.settings import MOST_SPACES
 from engine.rules.skirmish.state.ground import Ground
+from engine.rules.skirmish.state.routes import distinct
 
 Gait = tuple[bool, int]
 """How a unit moves: whether it is a car, and its spaces a move."""
 
 _BLOCK = 128
 """Fields of fire are worked out for this many cells at a time."""
+FAR = 24
+"""The moves beyond which it makes no difference how far a headquarters is."""
+_TANK: Gait = False, 1
 _COVER = 1.1
 """Cover spoils no shot. It only makes the enemy spend moves on coming close."""
 
@@ -26,11 +31,49 @@ class Zone(NamedTuple):
     figures: Ints
 
 
+class Approaches:
+    """The moves to some headquarters and to their gates, for each gait, from the cells that are not `FAR` from them."""
+
+    def __init__(self, ground: Ground, headquarters: tuple[int, ...], gaits: tuple[Gait, ...]) -> None:
+        gates = [ground.gates(cell) for cell in headquarters]
+        self.gates = np.full((len(gates), max(map(len, gates))), -1)
+        """A row for each headquarters, made up with -1."""
+        for row, its_gates in enumerate(gates):
+            self.gates[row, : len(its_gates)] = its_gates
+        mobilities = {gait: ground.mobility(*gait) for gait in (_TANK, *gaits)}
+        near = {
+            (gait, cell): mobility.reach(cell, FAR).cells
+            for gait, mobility in mobilities.items()
+            for cell in headquarters
+        }
+        # The last stands for every other cell.
+        self._cells = np.append(distinct(np.concatenate(list(near.values()))), ground.grid.size)
+        self._gait_places = np.zeros((2, MOST_SPACES + 1), int)
+        shape = len(gates), 1 + self.gates.shape[1], len(mobilities), len(self._cells)
+        self._moves = np.full(shape, FAR, np.float32)
+        for place, (gait, mobility) in enumerate(mobilities.items()):
+            is_car, spaces = gait
+            self._gait_places[int(is_car), spaces] = place
+            for row, cell in enumerate(headquarters):
+                cells = near[gait, cell]
+                for column, goal in enumerate((cell, *gates[row])):
+                    moves = np.minimum(mobility.moves_to(goal).from_cells(cells), FAR)
+                    self._moves[row, column, place, self._cells.searchsorted(cells)] = moves
+
+    def moves(self, cells: Ints, are_cars: Mask, spaces: Ints) -> tuple[Floats, Floats, Floats]:
+        """By headquarters: some units' moves to it, their moves to each of its gates, and a tank's moves to it."""
+        places = self._cells.searchsorted(cells)
+        places[self._cells[places] != cells] = len(self._cells) - 1
+        gaits = self._gait_places[are_cars.astype(int), spaces]
+        moves = self._moves.reshape(*self._moves.shape[:2], -1).take(gaits * len(self._cells) + places, axis=2)
+        return moves[:, 0], moves[:, 1:], self._moves[:, 0, 0].take(places, axis=1)
+
+
 class Survey(MapSurvey):
     """Fields of fire, and what the commander asks about the map."""
 
     def __init__(self, ground: Ground, longest_range: int, fire_from_cover: bool) -> None:
-        super().__init__(ground.grid, usual_kind=(False, 1))
+        super().__init__(ground.grid, usual_kind=_TANK)
         self._terrain = ground
         self._longest_range = longest_range
         self._fire_from_cover = fire_from_cover
@@ -41,6 +84,7 @@ class Survey(MapSurvey):
         self._block = lru_cache(maxsize=2048)(self._fields_of_block)
         self.firing_positions = lru_cache(maxsize=8192)(self._firing_positions)
         self.striking_zone = lru_cache(maxsize=4096)(self._striking_zone)
+        self.approaches = lru_cache(maxsize=2)(partial(Approaches, ground))
 
     def step_costs(self, kind: Gait, cells: Ints) -> Ints:
         costs: Ints = self._terrain.mobility(*kind).network.costs[cells]

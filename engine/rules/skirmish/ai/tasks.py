@@ -58,6 +58,18 @@ def is_posted(assignment: Assignment) -> bool:
     return assignment.task in _POSTS
 
 
+def is_binding(knowledge: SkirmishKnowledge, assignment: Assignment | None) -> bool:
+    """Whether a task asks for more than the evaluation knows of, which is the straight fight for headquarters.
+
+    So the designer's orders bind, and objectives, and a plan's way round a flank or its place for a reserve.
+    """
+    if assignment is None:
+        return False
+    if assignment.orders or assignment.goal not in knowledge.installation_at:
+        return True
+    return assignment.task != "march" and assignment.place not in knowledge.installation_at
+
+
 def _route(knowledge: SkirmishKnowledge, vehicle: Vehicle, assignment: Assignment, enemies: Ints) -> MovesToGoal | None:
     """The moves to a unit's place. Cut off from that, an attacker makes for the enemy's headquarters or his units."""
     places = [assignment.place]
@@ -72,7 +84,7 @@ def _route(knowledge: SkirmishKnowledge, vehicle: Vehicle, assignment: Assignmen
     return None
 
 
-def _push(knowledge: SkirmishKnowledge, skill: Skill, vehicle: Vehicle) -> float:
+def _push(knowledge: SkirmishKnowledge, skill: Skill, vehicle: Vehicle, assignment: Assignment) -> float:
     """What a move towards its place is worth. A division has few moves, and the coming duels need its strongest."""
     firepower = knowledge.types[vehicle.type].firepower
     push = skill.push * (1 + lateness(knowledge))
@@ -80,6 +92,8 @@ def _push(knowledge: SkirmishKnowledge, skill: Skill, vehicle: Vehicle) -> float
         push *= skill.last_push
     if not skill.looks_ahead:
         return push
+    if not is_binding(knowledge, assignment):
+        push *= skill.free_push
     return push * max(1 + skill.spearhead * (firepower - _USUAL_FIREPOWER), _LEAST_PUSH)
 
 
@@ -88,7 +102,9 @@ def task_worths(
 ) -> Floats:
     """What standing in each of some cells does for a unit's task. `enemies` are the cells of the nearest."""
     route = _route(knowledge, vehicle, assignment, enemies)
-    if route is None:
+    # The evaluation knows better than the plan when a guard of the headquarters can be spared.
+    is_free_guard = skill.evaluation and assignment.task == "hold" and not is_binding(knowledge, assignment)
+    if route is None or is_free_guard:
         return np.zeros(len(cells))
     moves: Floats = route.from_cells(cells).astype(float)
     if assignment.task == "exit":
@@ -96,7 +112,7 @@ def task_worths(
     if post := _POSTS.get(assignment.task):
         strayed: Floats = np.maximum(moves - post.leash, 0)
         return -skill.posting * np.maximum(moves, post.near_enough) - skill.push * strayed
-    return -_push(knowledge, skill, vehicle) * moves
+    return -_push(knowledge, skill, vehicle, assignment) * moves
 
 
 def lurking_worths(knowledge: SkirmishKnowledge, skill: Skill, vehicle: Vehicle, cells: Ints) -> Floats:

@@ -41,7 +41,7 @@ def capture(state: SkirmishState, vehicle: Vehicle) -> Iterator[Event]:
     state.captured[country] = vehicle.country
     state.shift_morale(vehicle.country, state.settings.morale.capture)
     state.shift_morale(country, -state.settings.morale.capture)
-    state.deeds.append(Deed(at=state.coordinates(vehicle.cell), countries=[vehicle.country, country]))
+    state.record(Deed(at=state.coordinates(vehicle.cell), countries=[vehicle.country, country]))
     facts = CaptureFacts(unit=vehicle.id, country=country, at=state.coordinates(vehicle.cell), kills=_EXPLOSIONS)
     yield state.unit_event("capture", vehicle, facts)
     yield from objectives.take(state, vehicle, [vehicle.cell])

@@ -86,17 +86,20 @@ def _move_decision(state: SkirmishState, seat: str) -> Decision:
 
 
 def _fire_decision(state: SkirmishState, seat: str) -> Decision:
-    firers = []
-    targets: set[Vehicle] = set()
+    announced = [state.vehicles[id] for id in state.now.announced]
+    on_installations = [state.occupants[cell] for cell in state.territories.installation_at if cell in state.occupants]
+    # This is `duels.targets` for all of them at once, since in a large war hundreds are announced.
+    sheltered = {vehicle for vehicle in on_installations if duels.is_sheltered(state, vehicle)}
+    lines = {vehicle.id: state.lines_of_fire(vehicle) for vehicle in announced if vehicle not in sheltered}
+    targets = {enemy for enemy in set().union(*lines.values()) - sheltered if enemy.status == "active"}
+    if not state.settings.concentrated_fire:
+        targets.difference_update(map(state.vehicles.get, state.now.fired_on))
+    firers = [id for id, enemies in lines.items() if not targets.isdisjoint(enemies)]
     captures = []
-    for id in state.now.announced:
-        vehicle = state.vehicles[id]
-        if in_range := duels.targets(state, vehicle):
-            firers.append(id)
-            targets.update(in_range)
-        if capture.besieged(state, vehicle) is not None:
+    for vehicle in announced:
+        if vehicle.cell in state.territories.installation_at and capture.besieged(state, vehicle) is not None:
             label = f"Fire on HQ {state.scenario.board.number(state.grid.hex(vehicle.cell))}"
-            captures.append(Option(label, Capture, {"unit": id}, warning=capture_warning(state, vehicle)))
+            captures.append(Option(label, Capture, {"unit": vehicle.id}, warning=capture_warning(state, vehicle)))
     # The order of battle could give away a concealed type, and the order of cells cannot.
     target_ids = tuple(target.id for target in sorted(targets, key=lambda target: target.cell))
     fire = Option("Fire on a unit…", Fire, choices={"unit": tuple(firers), "target": target_ids})

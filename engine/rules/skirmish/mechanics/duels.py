@@ -114,13 +114,8 @@ def targets(state: SkirmishState, firer: Vehicle) -> list[Vehicle]:
     """The enemies that a unit could fire on now."""
     if is_sheltered(state, firer):
         return []
-    longest = state.type_of(firer).range
-    found = []
-    for enemy in state.enemies_near(firer, longest):
-        spaces = state.ground.firing_positions(enemy.cell, state.longest_range).get(firer.cell)
-        if spaces is not None and spaces <= longest and not is_sheltered(state, enemy) and not is_engaged(state, enemy):
-            found.append(enemy)
-    return found
+    in_field = [enemy for enemy in state.lines_of_fire(firer) if enemy.status == "active"]
+    return [enemy for enemy in in_field if not is_sheltered(state, enemy) and not is_engaged(state, enemy)]
 
 
 def roll_for_harm(state: SkirmishState, hit: int, destroy: int) -> tuple[list[int], Result]:
@@ -182,7 +177,7 @@ def fight(state: SkirmishState, attacker: Vehicle, defender: Vehicle) -> Iterato
         types=[attacker.type, defender.type],
         results=[attacker_result, attack.result],
     )
-    state.deeds.append(deed)
+    state.record(deed)
     state.casualties = [
         Casualty(attacker.id, attacker_result, attacker=True),
         Casualty(defender.id, attack.result, attacker=False),

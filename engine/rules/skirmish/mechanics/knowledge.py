@@ -11,7 +11,7 @@ from typing import NamedTuple
 from engine.grid.hexes import Hex
 from engine.play.kernel.knowledge import SeatKnowledge
 from engine.play.victory.exits import Way as ExitWay
-from engine.rules.skirmish.mechanics import capture, decisions, duels, movement, press, reinforcements
+from engine.rules.skirmish.mechanics import capture, decisions, duels, movement, reinforcements
 from engine.rules.skirmish.mechanics.repairs import has_lost_yard
 from engine.rules.skirmish.schema.record_fields import YARD
 from engine.rules.skirmish.schema.settings import Band, UnitType
@@ -89,10 +89,34 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         slots = self._state.slots
         return slots[(self._state.now.slot + 1) % len(slots)].country
 
+    @property
+    def turns_a_day(self) -> int:
+        return len(self._state.slots)
+
+    @property
+    def turns_left_today(self) -> int:
+        """How many turns follow the present one."""
+        return self.turns_a_day - self._state.now.slot - 1
+
+    def turns_to_wait(self, country: str) -> int:
+        """How many turns from now a country's next one is. One that has no turn is given a whole day."""
+        state = self._state
+        coming = state.slots[state.now.slot + 1 :] + state.slots
+        return next((wait for wait, slot in enumerate(coming, start=1) if slot.country == country), self.turns_a_day)
+
     @cached_property
-    def balances(self) -> dict[str, int]:
+    def own_countries(self) -> list[str]:
+        """The countries of its side that are at war."""
+        return [country for country, side in self._state.territories.at_war.items() if side == self.side]
+
+    @cached_property
+    def enemy_countries(self) -> list[str]:
+        return [country for country in self._state.territories.at_war if country not in self.own_countries]
+
+    @property
+    def balances(self) -> Mapping[str, int]:
         """For each country, the units that it has put out of action today less those that it has lost."""
-        return press.balances(self._state)
+        return self._state.balances
 
     def knows_secrets_of(self, side: str) -> bool:
         """As `is_friend`, for a side that is given by its id."""
@@ -103,6 +127,17 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         if self.knows_secrets_of(self._state.territories.at_war[country]):
             return self._state.band(country)
         return "steady"
+
+    def mood(self, country: str) -> float:
+        """A country's morale, from -1 for the least to 1 for the most. The enemy's is taken to be 0."""
+        most = self.settings.morale.most
+        if most == 1 or not self.knows_secrets_of(self._state.territories.at_war[country]):
+            return 0
+        return 2 * (self._state.morale[country] - 1) / (most - 1) - 1
+
+    def headquarters_of(self, country: str) -> int:
+        """The cell of a country's headquarters, whether or not it still stands."""
+        return self._state.territories.headquarters[country].cell
 
     def _standing_headquarters(self, own: bool) -> dict[str, int]:
         state = self._state
@@ -144,6 +179,18 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
             has_yard = not has_lost_yard(state, side) and self._is_any_free(state.territories.of_kind(YARD, side))
             found.setdefault(country, Workshops(self._is_any_free(state.depots[country]), has_yard))
         return found
+
+    def free_depots(self, country: str) -> int:
+        """How many damaged units a country could take in now."""
+        state = self._state
+        if country in state.captured:
+            return 0
+        return len([depot for depot in state.depots[country] if depot.cell not in state.occupants])
+
+    def in_workshops(self, status: str) -> list[Contact]:
+        """Either side's units whose status is "repair", or else "rebuild"."""
+        occupants = filter(None, map(self.occupant, self.installation_at))
+        return [self.as_contact(vehicle) for vehicle in occupants if vehicle.status == status]
 
     # Units of either side
 
@@ -217,6 +264,11 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
         """Its side's units in the field."""
         return [vehicle for vehicle in self._state.armies[self.side or ""] if vehicle.status == "active"]
 
+    @property
+    def friendly_cells(self) -> frozenset[int]:
+        """The cells of those of the `friends` that are not hidden, which are quicker to come by."""
+        return self._state.sighted_cells(self.side or "")
+
     def is_seats(self, vehicle: Vehicle) -> bool:
         """Whether a unit is the seat's own, rather than an ally's."""
         return self._state.country_seats[vehicle.country] == self.seat
@@ -247,7 +299,7 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
 
     def units_of(self, division: str) -> list[Vehicle]:
         """The units in the field of one of the `divisions_in_turn`."""
-        return [vehicle for vehicle in self.commanded_units if vehicle.division == division]
+        return [vehicle for vehicle in self._state.divisions[division] if vehicle.status == "active"]
 
     def is_fixed(self, vehicle: Vehicle) -> bool:
         """Whether the scenario forbids one of its units to move."""
@@ -280,7 +332,8 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
 
     # The enemy's units
 
-    def _contact(self, vehicle: Vehicle) -> Contact:
+    def as_contact(self, vehicle: Vehicle) -> Contact:
+        """What it knows of a unit that it sees."""
         types = self.possible_types(vehicle)
         spaces = max(self.types[id].spaces for id in types)
         sheltered = duels.is_sheltered(self._state, vehicle)
@@ -292,7 +345,7 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
     def enemies(self) -> dict[int, Contact]:
         """The enemy's units in the field that it knows of, by cell."""
         return {
-            vehicle.cell: self._contact(vehicle)
+            vehicle.cell: self.as_contact(vehicle)
             for vehicle in self._state.vehicles.values()
             if vehicle.side != self.side and vehicle.status == "active" and self.sees(vehicle)
         }
@@ -305,7 +358,7 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
     def contact_at(self, cell: int) -> Contact:
         """The enemy in one of the `enemy_cells`."""
         assert cell in self.enemy_cells
-        return self._contact(self._state.occupants[cell])
+        return self.as_contact(self._state.occupants[cell])
 
     # Moving
 
@@ -337,7 +390,7 @@ class SkirmishKnowledge(SeatKnowledge[SkirmishState, Vehicle]):
 
     def targets(self, vehicle: Vehicle) -> list[Contact]:
         """The enemies that one of its units could fire on from where it stands."""
-        return [self._contact(enemy) for enemy in duels.targets(self._state, vehicle)]
+        return [self.as_contact(enemy) for enemy in duels.targets(self._state, vehicle)]
 
     def is_engaged(self, enemy: Contact) -> bool:
         """Whether an enemy has been fired on this turn, and so may not be again."""

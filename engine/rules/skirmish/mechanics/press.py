@@ -1,33 +1,15 @@
 """What goes into each edition of the newspaper, true or not."""
 
 from collections import Counter
-from collections.abc import Iterator
+from itertools import chain
 
 from engine.play.events import Event
 from engine.rules.skirmish.schema.events import NewsFacts
 from engine.rules.skirmish.schema.settings import Band
-from engine.rules.skirmish.state.game_state import SkirmishState
+from engine.rules.skirmish.state.game_state import SkirmishState, hits_in
 
 _WORDINGS = 1_000_000
 _NEXT_BANDS: dict[Band, list[Band]] = {"low": ["steady"], "steady": ["low", "high"], "high": ["steady"]}
-
-
-def _hits(state: SkirmishState) -> Iterator[tuple[str, str]]:
-    """For each unit that was put out of action today: its country, and the country that did it."""
-    for deed in state.deeds:
-        countries = deed["countries"]
-        for victim, firer, result in zip(countries, reversed(countries), deed.get("results", ()), strict=False):
-            if result != "unharmed":
-                yield victim, firer
-
-
-def balances(state: SkirmishState) -> dict[str, int]:
-    """For each country, the enemy units that it put out of action today less those that it lost."""
-    found = dict.fromkeys(state.territories.at_war, 0)
-    for victim, firer in _hits(state):
-        found[victim] -= 1
-        found[firer] += 1
-    return found
 
 
 def _is_propaganda(state: SkirmishState) -> bool:
@@ -58,7 +40,7 @@ def _strengths(state: SkirmishState) -> dict[str, list[int]]:
 def edition(state: SkirmishState, day: int, victor: str | None = None) -> Event:
     """The paper that follows a day, or for day 0 the opening one. Only the umpire learns what in it is false."""
     losses = dict.fromkeys(state.sides, 0)
-    for victim, _ in _hits(state):
+    for victim, _ in chain.from_iterable(map(hits_in, state.deeds)):
         losses[state.territories.at_war[victim]] += 1
     moods = {country: state.band(country) for country in state.territories.at_war}
     flattered = state.dice.pick(state.sides) if _is_propaganda(state) else None

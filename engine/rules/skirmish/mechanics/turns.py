@@ -145,7 +145,7 @@ def _end_day(state: SkirmishState) -> Iterator[Event]:
     if not state.gets_another_turn():
         state.end("The last day has passed, and both sides still stand.")
         return
-    for country, balance in press.balances(state).items():
+    for country, balance in state.balances.items():
         if balance > 0:
             state.shift_morale(country, state.settings.morale.day)
         elif balance < 0:
@@ -154,4 +154,4 @@ def _end_day(state: SkirmishState) -> Iterator[Event]:
     yield press.edition(state, state.turn)
     state.standings.append(list(state.scores().values()))
     state.turn += 1
-    state.deeds = []
+    state.clear_deeds()

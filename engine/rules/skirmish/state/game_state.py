@@ -79,6 +79,14 @@ def _offsets_within(columns: int, radius: int) -> frozenset[int]:
     return frozenset(row * columns + column for row in span for column in span)
 
 
+def hits_in(deed: Deed) -> Iterator[tuple[str, str]]:
+    """For each unit that a deed put out of action: its country, and the country that did it."""
+    countries = deed["countries"]
+    for victim, firer, result in zip(countries, reversed(countries), deed.get("results", ()), strict=False):
+        if result != "unharmed":
+            yield victim, firer
+
+
 class SkirmishState(GameState):
     """A skirmish. Its turns are days, in each of which every country moves. Its rules name sides by their ids."""
 
@@ -122,6 +130,10 @@ class SkirmishState(GameState):
         self._places = {vehicle: place for place, vehicle in enumerate(self.vehicles.values())}
         self.armies = {side: [unit for unit in self.vehicles.values() if unit.side == side] for side in self.sides}
         """Each side's units, whatever their status."""
+        self.divisions: dict[str, list[Vehicle]] = {}
+        """Each division's units, likewise."""
+        for vehicle in self.vehicles.values():
+            self.divisions.setdefault(vehicle.division, []).append(vehicle)
         self.leaders = [unit for unit in self.vehicles.values() if unit.leader and unit.leader.role == "leader"]
         """The units that carry a leader, rather than an ace."""
         self.concealment = Concealment(scenario)
@@ -150,6 +162,12 @@ class SkirmishState(GameState):
         self.occupants = {vehicle.cell: vehicle for vehicle in self.vehicles.values() if vehicle.is_on_map}
         """The unit in each cell, including those in depots and yards."""
         self._sighted_cells: dict[str, frozenset[int]] = {}
+        self._acting: dict[Slot, list[Vehicle]] = {}
+        self._lines_of_fire: dict[Vehicle, list[Vehicle]] = {}
+        self.balances = dict.fromkeys(self.territories.at_war, 0)
+        """For each country, the enemy units that it has put out of action today less those that it has lost."""
+        for deed in self.deeds:
+            self._add_to_balances(deed)
         self.starting_firepower = dict.fromkeys(self.sides, 0)
         self.firepower_lost = dict.fromkeys(self.sides, 0)
         for vehicle in self.vehicles.values():
@@ -162,6 +180,20 @@ class SkirmishState(GameState):
 
     def take_board(self) -> None:
         self.ground = Ground.of(self.board, self.settings, self.territories.installations.values())
+        self._lines_of_fire = {}
+
+    def _add_to_balances(self, deed: Deed) -> None:
+        for victim, firer in hits_in(deed):
+            self.balances[victim] -= 1
+            self.balances[firer] += 1
+
+    def record(self, deed: Deed) -> None:
+        self.deeds.append(deed)
+        self._add_to_balances(deed)
+
+    def clear_deeds(self) -> None:
+        self.deeds = []
+        self.balances = dict.fromkeys(self.balances, 0)
 
     def has_units(self, side: int, to_come: bool = True) -> bool:
         army = self.armies[self.sides[side]]
@@ -252,8 +284,10 @@ class SkirmishState(GameState):
         return self._slot_vehicles[slot]
 
     def acting(self) -> list[Vehicle]:
-        """Those of them that are in the field."""
-        return [vehicle for vehicle in self.in_turn() if vehicle.status == "active"]
+        """Those of them that are in the field. The list must not be changed."""
+        if self.slot not in self._acting:
+            self._acting[self.slot] = [vehicle for vehicle in self.in_turn() if vehicle.status == "active"]
+        return self._acting[self.slot]
 
     def moves_left(self, vehicle: Vehicle) -> int:
         """The moves that a unit's division has left this turn, or none if the unit is fixed."""
@@ -268,6 +302,7 @@ class SkirmishState(GameState):
     def sight(self, vehicle: Vehicle) -> None:
         """Let the enemy know where a hidden unit is."""
         self.concealment.sight(vehicle.id)
+        self._lines_of_fire.clear()
         self._sighted_cells.pop(vehicle.side, None)
 
     def sighted_cells(self, side: str) -> frozenset[int]:
@@ -290,6 +325,20 @@ class SkirmishState(GameState):
         near = [self.occupants[cell] for cell in enemy_cells.intersection(around)]
         return sorted(near, key=self._places.__getitem__)
 
+    def lines_of_fire(self, firer: Vehicle) -> list[Vehicle]:
+        """The sighted enemies that the ground and its range let a unit fire on. Some may have left the field since.
+
+        Every shot asks this of each announced unit, so it is kept until any unit comes to a hex or is sighted.
+        """
+        if firer not in self._lines_of_fire:
+            longest = self.type_of(firer).range
+            self._lines_of_fire[firer] = [
+                enemy
+                for enemy in self.enemies_near(firer, longest)
+                if 0 < self.ground.firing_positions(enemy.cell, self.longest_range).get(firer.cell, 0) <= longest
+            ]
+        return self._lines_of_fire[firer]
+
     def band(self, country: str) -> Band:
         """Whether a country's morale is low, steady or high."""
         return self.settings.morale.band(self.morale[country])
@@ -306,6 +355,10 @@ class SkirmishState(GameState):
         if vehicle.is_on_map:
             del self.occupants[vehicle.cell]
         self._sighted_cells.pop(vehicle.side, None)
+        if status != vehicle.status:
+            self._acting.clear()
+        if status == "active":
+            self._lines_of_fire.clear()
         vehicle.cell = cell
         vehicle.status = status
         vehicle.day = self.turn if day is None else day

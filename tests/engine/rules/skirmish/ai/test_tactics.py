@@ -30,10 +30,10 @@ def test_the_moves_are_shared_so_that_two_tanks_get_a_duel():
 
 def test_a_tank_leaves_to_another_the_only_target_that_the_other_has():
     frontier = Frontier()
-    both = frontier.add("aldria", 20, 5, stance="stay")
-    one = frontier.add("aldria", 14, 5)
-    near = frontier.add("corvany", 18, 3)
-    far = frontier.add("corvany", 24, 3)
+    both = frontier.add("aldria", 12, 5, stance="stay")
+    one = frontier.add("aldria", 6, 5)
+    near = frontier.add("corvany", 10, 3)
+    far = frontier.add("corvany", 16, 3)
     assert duels(play_turn(frontier.start())) == {(both, far), (one, near)}
 
 
@@ -131,3 +131,12 @@ def test_no_plan_is_made_for_a_decision_that_falls_in_the_enemys_turn():
     assert [move.order.kind for move in game.moves if move.seat == "corvany" and move.order.kind != "end_turn"] == [
         "repair"
     ]
+
+
+def test_a_turn_of_many_divisions_is_played_by_rules_of_thumb():
+    frontier = Frontier(moves=4)
+    tanks = [frontier.add("aldria", 8, 5, col=col, division=str(col)) for col in (1, 3, 5, 7, 9)]
+    for col in 1, 3, 5, 7, 9:
+        frontier.add("corvany", 14, 1, col=col)
+    fought = duels(play_turn(frontier.start()))
+    assert {tank for tank, _ in fought} == set(tanks)
