@@ -92,14 +92,14 @@ class AiDice(Dice):
         """These dice, set for a seat's order of some number."""
         self._order = number
         self.draws = 0
-        while len(self._drawn) < (number + 1) * _SLICE:
-            self._drawn += islice(self._slices, 64 * _SLICE)
         return self
 
     def share(self) -> float:
         draws = self.draws
         if draws < _SLICE:
             self.draws += 1
+            while len(self._drawn) < (self._order + 1) * _SLICE:
+                self._drawn += islice(self._slices, 64 * _SLICE)
             return self._drawn[self._order * _SLICE + draws]
         if draws == _SLICE:
             self._random = _stream(self._seed, f"{self._stream}/{self._order}", 0).__next__

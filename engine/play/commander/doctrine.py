@@ -25,6 +25,8 @@ class Doctrine:
     """How many plans he weighs. With 1 he takes the first that is sound."""
     replans: bool = True
     """Whether he thinks again when things change, rather than only when his plan is spent."""
+    review_interval: int = 1
+    """Every how many turns he thinks again for a lasting reason, such as an open flank."""
     steadiness: float = 0.04
     """By how much a new plan's prospects must better those of the plan in force."""
 

@@ -19,8 +19,11 @@ class Strength(NamedTuple):
     def times(self, share: float) -> "Strength":
         return Strength(self.attack * share, self.defence * share, self.value * share)
 
-    def plus(self, other: "Strength") -> "Strength":
+    def plus(self, other: "Strength | KnownUnit") -> "Strength":
         return Strength(self.attack + other.attack, self.defence + other.defence, self.value + other.value)
+
+
+_NOBODY = Strength()
 
 
 class _Body(NamedTuple):
@@ -40,10 +43,6 @@ class _Arrival(NamedTuple):
     share: float
     """How much of it is taken to be meant for this point, rather than another."""
     body: _Body
-
-
-def _strength_of(unit: KnownUnit) -> Strength:
-    return Strength(unit.attack, unit.defence, unit.value)
 
 
 def by_then(turns: float, deadline: float) -> float:
@@ -78,9 +77,9 @@ class Opposition:
         bodies: dict[int, _Body] = {}
         for unit in self._picture.enemies:
             area = self._picture.areas.of(unit.cell)
-            body = bodies.get(area) or _Body(unit.cell, Strength(), unit.pace)
+            body = bodies.get(area) or _Body(unit.cell, _NOBODY, unit.pace)
             cell = unit.cell if unit.cell in self._stakes.points else body.cell
-            bodies[area] = _Body(cell, body.strength.plus(_strength_of(unit)), (body.pace + unit.pace) / 2)
+            bodies[area] = _Body(cell, body.strength.plus(unit), (body.pace + unit.pace) / 2)
         return list(bodies.values())
 
     def _unseen_bodies(self) -> list[_Body]:

@@ -22,7 +22,7 @@ _OPEN_FLANK = 2
 """A key point is in danger if the enemy near it outweighs the friends near it by this much."""
 _NEAR = 3
 _LAST_CALL = 3
-"""In this many last turns, the plan is looked at again in each."""
+"""In this many last turns, time is short."""
 _INSISTED = 99
 """What being asked for adds to a scheme's prospects, so that no other betters them."""
 
@@ -150,19 +150,29 @@ def _is_spent(appreciation: Appreciation, plan: Plan) -> bool:
     return bool(plan.held) and not stakes.is_winning and set(plan.held) != set(stakes.held)
 
 
-def _has_something_happened(appreciation: Appreciation, plan: Plan, groups: Sequence[Group]) -> bool:
+def _has_something_happened(appreciation: Appreciation, plan: Plan) -> bool:
     picture = appreciation.picture
     return (
         set(plan.held) != set(appreciation.stakes.held)
         or any(target not in appreciation.stakes.wanted for target in plan.scheme.targets)
         or sum(unit.value for unit in picture.units) < _HEAVY_LOSSES * plan.strength
-        or picture.last_turn - picture.turn < _LAST_CALL
-        or (not plan.scheme.targets and not appreciation.stakes.is_winning)
-        or _has_open_flank(appreciation, groups)
     )
 
 
-def _choose(appreciation: Appreciation, previous: Plan | None, insist: Scheme | None) -> Plan:
+def _is_in_danger(appreciation: Appreciation, plan: Plan, groups: Sequence[Group]) -> bool:
+    """Whether time is short, a defence is losing or a flank is open."""
+    turns_left = appreciation.picture.last_turn - appreciation.picture.turn
+    is_losing_defence = not plan.scheme.targets and not appreciation.stakes.is_winning
+    return turns_left < _LAST_CALL or is_losing_defence or _has_open_flank(appreciation, groups)
+
+
+def _is_review_turn(picture: Picture) -> bool:
+    """Whether it is a turn in which he weighs other plans unforced. The count is from the end, to leave time to act."""
+    return (picture.last_turn - picture.turn + 1) % picture.doctrine.review_interval == 0
+
+
+def _choose(appreciation: Appreciation, previous: Plan | None, insist: Scheme | None, most: int) -> Plan:
+    """The best of so many plans, beginning with the one that is insisted on or in force."""
     doctrine = appreciation.doctrine
     kept = insist or (previous.scheme if previous else None)
     is_insisted = insist is not None or (previous is not None and previous.insisted)
@@ -174,7 +184,7 @@ def _choose(appreciation: Appreciation, previous: Plan | None, insist: Scheme | 
             prospects += _INSISTED if is_insisted else doctrine.steadiness
         return prospects
 
-    best = max(_options(appreciation, fresh_groups(appreciation.picture), kept, doctrine.plans_weighed), key=merit)
+    best = max(_options(appreciation, fresh_groups(appreciation.picture), kept, most), key=merit)
     plan = _plan_from(appreciation, best, previous)
     return replace(plan, insisted=True) if insist and _is_same_idea(best.scheme, insist) else plan
 
@@ -182,17 +192,23 @@ def _choose(appreciation: Appreciation, previous: Plan | None, insist: Scheme | 
 def review(picture: Picture, previous: Plan | None, insist: Scheme | None = None) -> Plan:
     """The plan for this turn. The first of a game follows the scheme that is insisted on, if it can."""
     appreciation = Appreciation(picture)
+    most = picture.doctrine.plans_weighed
     if previous is None:
-        return _choose(appreciation, None, insist)
-    groups = groups_in(picture, previous)
-    if groups is None or _is_spent(appreciation, previous):
-        return _choose(appreciation, previous, None)
-    if picture.doctrine.replans:
-        if _is_stopped(appreciation, previous):
-            stopped = *previous.stopped, previous.scheme.id
-            return _choose(appreciation, replace(previous, stopped=stopped, made=picture.turn, insisted=False), None)
-        if _has_something_happened(appreciation, previous, [group for group in groups if group]):
-            return _choose(appreciation, previous, None)
+        return _choose(appreciation, None, insist, most)
+    if _is_spent(appreciation, previous):
+        return _choose(appreciation, previous, None, most)
+    replans = picture.doctrine.replans
+    if replans and _is_stopped(appreciation, previous):
+        stopped = *previous.stopped, previous.scheme.id
+        given_up = replace(previous, stopped=stopped, made=picture.turn, insisted=False)
+        return _choose(appreciation, given_up, None, most)
+    is_review_turn = _is_review_turn(picture)
+    groups = None if replans and _has_something_happened(appreciation, previous) else groups_in(picture, previous)
+    if groups is None:
+        # Between reviews he keeps his scheme, and only shares its jobs out again.
+        return _choose(appreciation, previous, None, most if is_review_turn else 1)
+    if replans and is_review_turn and _is_in_danger(appreciation, previous, [group for group in groups if group]):
+        return _choose(appreciation, previous, None, most)
     return conduct(appreciation, previous, groups)
 
 

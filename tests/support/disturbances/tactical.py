@@ -61,7 +61,7 @@ def disturb(game, state, scenario, seat, dice):
     state["lost"][enemy_side] += lost_unseen
     withheld = state.setdefault("withheld", {"lost_unseen": [0, 0]})
     withheld["lost_unseen"][enemy_side] += lost_unseen
-    withheld.setdefault("observations", [{}, {}])[enemy_side] = {"shelled": dice.randint(1, 3)}
+    withheld.setdefault("observations", [{}, {}])[enemy_side] = {"volleys": {"someone": dice.randint(1, 3)}}
     state["intelligence"][enemy_side].update(seen=[], spotted=[], airspace=[], remembered=[])
     state["changes"][enemy_side] += 1
     for formation in scenario.formations_of_side(enemy):

@@ -1,5 +1,6 @@
 """Choosing where a unit is to stand."""
 
+from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from engine.rules.tactical.ai.duels import OPEN_HEX
 from engine.rules.tactical.ai.prospects import HERE, Prospects
 from engine.rules.tactical.ai.reach import Reach, bare_reach, true_reach
 from engine.rules.tactical.schema.orders import Move
+from engine.rules.tactical.state.units import TacticalUnit
 
 _PER_ORDINARY_COVER = 5
 """Ordinary cover makes one shot in five miss."""
@@ -27,6 +29,10 @@ _GREATEST_PRIZE = 6
 """While there is time, no objective counts for more than this many of the side's usual units."""
 _TOO_LATE = -2
 """With no more turns than this to spare, hurrying will not help."""
+_LONGEST_BOUND = 7
+"""Few moves go further than this many hexes."""
+_SHORT_BOUND = 3
+_TRIES = 2
 _OPENING = 2
 """For this many turns, the race is on for the best ground."""
 
@@ -47,7 +53,7 @@ class Choice(NamedTuple):
 def choose_position(appraisal: Appraisal) -> Choice:
     """The best hex in reach.
 
-    The ways over the bare map are judged first, since they are kept. Only if the best is in fact blocked are the true
+    The ways over the bare map are judged first, since they are kept. Only if the best are in fact blocked are the true
     ones worked out.
     """
     unit = appraisal.unit
@@ -68,8 +74,13 @@ class _Destinations:
         self._unit = appraisal.unit
         self._skill = appraisal.skill
         self._reach = reach
-        self._prospects = Prospects(appraisal, reach)
         self._march = reach.march(appraisal.task.place, appraisal.task.slack)
+        self._prospects = Prospects(appraisal, reach, self._likely_bound())
+
+    def _likely_bound(self) -> int:
+        """How many hexes it is likely to move: to where the march would take it, or a few for a better place."""
+        to_go, _ = self._march
+        return min(self._reach.radius, _LONGEST_BOUND, max(to_go, _SHORT_BOUND))
 
     def _haste(self) -> float:
         """What a turn's march is worth while there is time, as a share of the unit's value."""
@@ -90,7 +101,8 @@ class _Destinations:
         skill = self._skill
         task = self._appraisal.task
         value = self._unit.value
-        prize = self._appraisal.objective_worth(task.goal)
+        is_for_objective = task.goal in knowledge.objectives
+        prize = self._appraisal.objective_worth(task.goal) if is_for_objective and task.assaults else 0
         # A cheap unit takes ground as well as a dear one, so it risks more of itself to get on.
         usual = knowledge.usual_value
         if task.assaults and not self._unit.mounted:
@@ -99,13 +111,11 @@ class _Destinations:
         if task.hurries:
             return worth + skill.deadline_haste * value
         spare = self._appraisal.deadline(task.goal) - knowledge.turn - turns_to_go
-        if _TOO_LATE < spare < skill.spare_turns and (task.assaults or task.goal not in knowledge.objectives):
+        if _TOO_LATE < spare < skill.spare_turns and (task.assaults or not is_for_objective):
             # A dear unit is not thrown away on a place that is worth less than itself.
             prize = prize or value
             stake = min(sqrt(value * prize) * _SHARED_PRIZE, prize)
             worth += skill.deadline_haste * stake * min(1 - spare / skill.spare_turns, 1)
-        if task.assaults and not knowledge.goals and knowledge.turn > _OPENING and knowledge.lead > 0:
-            worth *= skill.haste_when_ahead
         return worth
 
     def _mines(self) -> Floats:
@@ -116,8 +126,8 @@ class _Destinations:
 
     def _is_unsafe_to_ride(self, place: int, has_enemy: bool) -> bool:
         """Whether passengers should not be driven into an objective, whatever it is worth."""
-        losses = self._prospects.on_the_way
-        is_under_fire = losses is not None and losses.item(place) > _MOST_RISKED * self._unit.value
+        prospects = self._prospects
+        is_under_fire = prospects.has_enemies and prospects.on_the_way.item(place) > _MOST_RISKED * self._unit.value
         return has_enemy or is_under_fire or not self._appraisal.is_ending
 
     def _add_objectives(self, worth: Floats) -> None:
@@ -140,6 +150,18 @@ class _Destinations:
                 odds = unit.value / (unit.value + sum([enemy.value for enemy in stack]))
                 worth[reach.before(place)] += self._appraisal.standing_worth(cell) * self._skill.storming * odds
 
+    def _cost_of_bounds(self) -> float:
+        """What spending a whole turn's points costs, as a share of its value. Those that it keeps pay for auto-fire."""
+        acts_last = self._appraisal.acts_last
+        if self._prospects.has_enemies:
+            return self._skill.bounds_last if acts_last else self._skill.bounds_first
+        return 0 if acts_last or not self._unit.direct_range else self._skill.bounds_unseen
+
+    def _crowding(self, friends: Sequence[TacticalUnit]) -> float:
+        """What it costs to share a hex, and so every shell that falls in it."""
+        value = self._unit.value
+        return self._skill.crowding * sum([value + friend.value for friend in friends if friend is not self._unit])
+
     def _worths(self) -> Floats:
         unit = self._unit
         skill = self._skill
@@ -148,17 +170,17 @@ class _Destinations:
         pace = max(unit.mover.speed, OPEN_HEX)
         worth = progress * (self._march_worth(to_go / pace) / pace)
         worth -= reach.exposure(unit).to_shots * (unit.value * skill.cover * _PER_ORDINARY_COVER)
-        if not self._prospects.is_quiet:
-            worth += self._prospects.worth()
         if self._prospects.has_enemies:
-            worth -= reach.spent * (
-                unit.value * (skill.bounds_last if self._appraisal.acts_last else skill.bounds_first)
-            )
+            worth += self._prospects.worth()
+        if bounds := self._cost_of_bounds():
+            worth -= reach.spent * (unit.value * bounds)
         if (self._field.terrain.has_mines or self._field.has_new_mines) and not unit.flying:
             worth -= self._mines()
         if self._appraisal.task.seizes:
             self._add_objectives(worth)
-        worth[HERE] -= skill.crowding * unit.value * (len(self._knowledge.stack(unit.cell)) - 1)
+        stack = self._knowledge.stack(unit.cell)
+        if len(stack) > 1:
+            worth[HERE] -= self._crowding(stack)
         if unit.static:
             is_in_position = unit.hidden or self._appraisal.task.watches
             worth[HERE] += unit.value * (skill.staying_in_position if is_in_position else skill.staying_static)
@@ -215,23 +237,28 @@ class _Destinations:
             if cell in knowledge.barred:
                 worth[place] = -np.inf
             elif stack and cell not in counted_crowds:
-                worth[place] -= self._skill.crowding * self._unit.value * len(stack)
+                worth[place] -= self._crowding(stack)
                 counted_crowds.add(cell)
             else:
                 return place
 
     def best(self) -> Choice:
-        """The best hex. If it cannot in fact be reached, the choice has a gain but no move."""
+        """The best hex. If it and the next best cannot in fact be reached, the choice has a gain but no move."""
         unit = self._unit
         worth = self._worths()
-        enough = worth.item(HERE) + self._skill.least_gain * unit.value
-        place = self._best_place(worth, enough) if self._appraisal.task.mobile and not unit.is_stuck else HERE
-        if place == HERE:
+        if not self._appraisal.task.mobile or unit.is_stuck:
             return Choice(None, 0, 0, self._prospects)
-        cell = self._reach.cells[place]
-        at = self._field.grid.hex(cell)
-        move = None
-        if self._can_get_to(cell, at):
-            move = Move(unit=unit.id, to=at, abandon=bool(unit.damage), reason=self._reason(place))
-        gain = worth.item(place) - enough
-        return Choice(move, gain, self._reach.costs.item(place), self._prospects, self._has_better_shot(place))
+        enough = worth.item(HERE) + self._skill.least_gain * unit.value
+        gain = 0.0
+        for _ in range(_TRIES):
+            place = self._best_place(worth, enough)
+            if place == HERE:
+                break
+            gain = worth.item(place) - enough
+            cell = self._reach.cells[place]
+            at = self._field.grid.hex(cell)
+            if self._can_get_to(cell, at):
+                move = Move(unit=unit.id, to=at, abandon=bool(unit.damage), reason=self._reason(place))
+                return Choice(move, gain, self._reach.costs.item(place), self._prospects, self._has_better_shot(place))
+            worth[place] = -np.inf
+        return Choice(None, gain, 0, self._prospects)

@@ -17,7 +17,7 @@ _SPENT = 0.15
 """The chance that an enemy who seems to have fired all his volleys has a point left for one more."""
 _NAMED_OBJECTIVE = 0.3
 """The least that an objective which a goal names is taken to be worth, as a share of the side's force."""
-_LATENESS_POWER = 10
+_LATENESS_POWER = 13
 """The higher it is, the nearer to the end an objective starts to be worth its whole value."""
 
 
@@ -31,7 +31,10 @@ class Proposal(NamedTuple):
 class Appraisal:
     """A unit with its task, and the enemies that are near enough to matter to it."""
 
-    __slots__ = ("acts_last", "field", "gaps", "knowledge", "nearest_gap", "plan", "planner", "skill", "task", "unit")
+    __slots__ = (
+        "acts_last", "field", "gaps", "is_ending", "knowledge", "nearest_gap", "plan", "planner", "skill", "task",
+        "unit",
+    )  # fmt: skip
 
     def __init__(self, planner: Planner, unit: TacticalUnit, plan: Plan, skill: Skill) -> None:
         knowledge = planner.knowledge
@@ -42,15 +45,12 @@ class Appraisal:
         self.plan = plan
         self.skill = skill
         self.acts_last = knowledge.acts_last
+        self.is_ending = knowledge.turn > knowledge.last_turn - _LAST_TURNS
+        """Whether it is so late that every unit looks for an objective to take or to guard."""
         self.task = task_for(knowledge, unit, plan.of(unit.id), skill)
         self.gaps = knowledge.enemies_near(unit.cell, self.field.horizon + unit.points // 2)
         """The contacts who matter in the hexes that it could get to, each with its distance."""
         self.nearest_gap = min(self.gaps.values()) if self.gaps else _FAR_OFF
-
-    @property
-    def is_ending(self) -> bool:
-        """Whether it is so late that every unit looks for an objective to take or to guard."""
-        return self.knowledge.turn > self.knowledge.last_turn - _LAST_TURNS
 
     def enemies_in_view(self) -> list[TacticalUnit]:
         """The contacts to whom the ground leaves a clear line from the unit's hex."""

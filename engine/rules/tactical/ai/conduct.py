@@ -9,10 +9,12 @@ from engine.rules.tactical.ai.assaulting import assault
 from engine.rules.tactical.ai.duels import OPEN_HEX
 from engine.rules.tactical.ai.firing import shoot
 from engine.rules.tactical.ai.leaving import leave
+from engine.rules.tactical.ai.reach import bare_reach
 from engine.rules.tactical.ai.riding import get_out, ride
 from engine.rules.tactical.ai.screening import screen
 from engine.rules.tactical.ai.shelling import shell
 from engine.rules.tactical.ai.tasks import is_gun
+from engine.rules.tactical.ai.ways import WALKING_PACE
 from engine.rules.tactical.schema.orders import Discipline, Face, Rest
 from engine.rules.tactical.state.units import TacticalUnit
 
@@ -28,8 +30,19 @@ def _rest(unit: str, reason: str) -> Rest:
     return Rest(unit=unit, reason=reason)
 
 
+def _is_too_far_to_walk(appraisal: Appraisal) -> bool:
+    """Whether a unit on foot could not get within range of its place before the game ends."""
+    unit = appraisal.unit
+    if unit.mover.speed > WALKING_PACE or unit.carriers:
+        return False
+    task = appraisal.task
+    to_go, _ = bare_reach(appraisal.field, unit.mover, unit.cell).march(task.place, task.slack)
+    turns_left = appraisal.knowledge.last_turn - appraisal.knowledge.turn + 1
+    return to_go > (turns_left + unit.direct_range) * WALKING_PACE
+
+
 def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
-    """Whether a unit has no cause to think of moving: it has just chosen its hex, or has settled there in peace."""
+    """Whether a unit need not think of moving: it has just chosen its hex, is at peace there, or is too late."""
     unit = appraisal.unit
     task = appraisal.task
     knowledge = appraisal.knowledge
@@ -44,7 +57,7 @@ def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
     if task.seizes and appraisal.is_ending:
         return False
     if appraisal.field.distance(unit.cell, task.place) > task.slack:
-        return False
+        return _is_too_far_to_walk(appraisal)
     if task.hides:
         return not in_view or is_gun(unit)
     if any(appraisal.gaps[enemy] <= max(unit.direct_range, enemy.direct_range) for enemy in in_view):
@@ -52,11 +65,21 @@ def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
     return not unit.moved_before and knowledge.turn > 1
 
 
+def _may_lay_smoke(appraisal: Appraisal) -> bool:
+    """One battery of each group looks after the smoke. Other units lay it only for themselves, under fire."""
+    unit = appraisal.unit
+    if "smoke_shells" not in unit.traits or unit.volleys or not appraisal.skill.screening:
+        return False
+    if not unit.indirect_range:
+        return unit.under_fire
+    assignment = appraisal.plan.of(unit.id)
+    return assignment is not None and assignment.units[0] == unit.id
+
+
 def _indirect_fire(appraisal: Appraisal) -> Proposal | None:
     """Shells or smoke, whichever is worth more."""
-    unit = appraisal.unit
-    shelling = shell(appraisal) if unit.indirect_range else None
-    if "smoke_shells" in unit.traits and appraisal.skill.screening and appraisal.knowledge.enemies and not unit.volleys:
+    shelling = shell(appraisal) if appraisal.unit.indirect_range else None
+    if appraisal.knowledge.enemies and _may_lay_smoke(appraisal):
         return screen(appraisal, shelling.score if shelling else 0) or shelling
     return shelling
 
@@ -85,10 +108,22 @@ def _stand_and_fight(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order
     return fire.order if fire else None
 
 
+def _good_shot(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
+    """Fire that is worth giving without a thought of moving: the rest of what it has begun, or a rich target."""
+    unit = appraisal.unit
+    if appraisal.is_ending or appraisal.task.hurries or not (in_view or unit.indirect_range):
+        return None
+    if unit.volleys:
+        return _stand_and_fight(appraisal, in_view)
+    if appraisal.nearest_gap == 1:
+        return None
+    fire = shell(appraisal) if unit.indirect_range else shoot(appraisal, in_view)
+    return fire.order if fire and fire.score > appraisal.skill.good_shot * unit.value else None
+
+
 def _fight_or_move(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
     unit = appraisal.unit
-    is_unanswered = unit.volleys and not unit.shot_at and not appraisal.is_ending and not appraisal.task.hurries
-    if is_unanswered and (order := _stand_and_fight(appraisal, in_view)):
+    if order := _good_shot(appraisal, in_view):
         return order
     choice = choose_position(appraisal)
     if appraisal.nearest_gap == 1 and (storming := assault(appraisal, choice.prospects.shots_here)):
@@ -107,11 +142,17 @@ def _fight_or_move(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order |
     return fire.order if fire else choice.move
 
 
+def has_a_front(unit: TacticalUnit) -> bool:
+    """Whether it matters which way a unit faces."""
+    armour = unit.fighting[0][0].armour
+    return (armour is not None and armour.front > armour.side) or "facing_critical" in unit.traits
+
+
 def _face_the_enemy(appraisal: Appraisal) -> Face | None:
     """Turn the front to the enemy who is most nearly in range, or to where he is expected, if it makes a difference."""
     unit = appraisal.unit
     field = appraisal.field
-    if not (unit.fighting[0][0].armour or "facing_critical" in unit.traits) or not unit.can_turn:
+    if not has_a_front(unit) or not unit.can_turn:
         return None
     if appraisal.nearest_gap <= field.horizon:
         gaps = appraisal.gaps

@@ -31,9 +31,7 @@ VOLLEY = 2
 """Those that a volley of its own would destroy."""
 SEEN = 3
 """1 where it would be seen."""
-FREE_VOLLEY = 4
-"""As much of its volley as the enemy has no answer to, because he is out of range or cannot pierce its armour."""
-TABLE_ROWS = 5
+TABLE_ROWS = 4
 
 OPEN_HEX = 3
 """About what a step costs."""
@@ -43,13 +41,10 @@ _ON_THE_FLANK = 0.2
 """The share of the enemy's fire that strikes the side of a unit that means to show him its front."""
 _AUTO_FIRE = 0.2
 """About the kills that a volley must promise, to be fired unasked."""
-_CLOSING = 0.25
-"""The share of his fire that counts, for an enemy who must move before he can shoot."""
-_OUTRANGING = 2
-"""A volley counts as unanswered only as far as it betters so many of the enemy's."""
 _BREAKING = 0.2
 """About the chance that a unit breaks in a round of an assault."""
-_TOO_NEAR_TO_RIDE = 2
+CLOSE_QUARTERS = 2
+"""Within this range an enemy could assault a unit, or catch its passengers aboard."""
 _RIDING_IN = 0.25
 """The share of its value that a mounted unit risks within that range of an enemy, in sight or not."""
 _USUAL_SHELLING = 0.45
@@ -125,37 +120,28 @@ def shelling_loss(fighting: Fighting) -> float:
     return loss
 
 
-def _after_closing(figures: Floats, hexes: int) -> Floats:
-    """The figures for each range, for a firer who first comes so many hexes nearer."""
-    nearer = np.maximum(np.arange(RANGES) - hexes, 1)
-    return figures.take(nearer)
-
-
 def duel(field: Battlefield, unit: TacticalUnit, enemy: TacticalUnit) -> bytes:
     """A unit's table against one enemy: each of its rows, by code. Joining bytes is quicker than stacking arrays."""
     table = np.zeros((TABLE_ROWS, _BANDS, RANGES))
     at_front = firepower(field, enemy, unit, front=True)
     at_side = firepower(field, enemy, unit, front=False)
     own_at_front = firepower(field, unit, enemy, front=True)
-    turns_loss = at_front.turn + _ON_THE_FLANK * (at_side.turn - at_front.turn)
+    table[TURNS_LOSS, :OUT_OF_SIGHT] = at_front.turn + _ON_THE_FLANK * (at_side.turn - at_front.turn)
     reply = at_front.points * (at_front.kills >= _AUTO_FIRE)
     reply += _ON_THE_FLANK * (at_side.points * (at_side.kills >= _AUTO_FIRE) - reply)
-    # An enemy who moves up to shoot is shot at as he comes, so only one who outguns the unit is a danger.
-    closing = _CLOSING * _after_closing(np.maximum(turns_loss - own_at_front.turn, 0), enemy.mover.speed // OPEN_HEX)
-    table[TURNS_LOSS] = np.maximum(turns_loss, closing)
-    table[TURNS_LOSS, OUT_OF_SIGHT] = closing
     table[REPLY, AHEAD] = reply
     if "facing_critical" not in enemy.traits:
         table[REPLY, ON_HIS_FLANK] = reply
     table[SEEN, :OUT_OF_SIGHT, : field.halted_radius(enemy) + 1] = 1
     table[VOLLEY, AHEAD] = own_at_front.points
     table[VOLLEY, ON_HIS_FLANK] = firepower(field, unit, enemy, front=False).points
-    table[FREE_VOLLEY, :OUT_OF_SIGHT] = np.maximum(table[VOLLEY, :OUT_OF_SIGHT] - _OUTRANGING * at_front.points, 0)
     if unit.mounted and not unit.flying:
-        table[TURNS_LOSS, :, : _TOO_NEAR_TO_RIDE + 1] += _RIDING_IN * _worth(unit.fighting)
+        table[TURNS_LOSS, :, : CLOSE_QUARTERS + 1] += _RIDING_IN * _worth(unit.fighting)
     elif not unit.flying and not enemy.flying:
         # In an assault the dearer unit has more to lose by breaking.
         table[VOLLEY, :OUT_OF_SIGHT, 1] += _BREAKING * max(enemy.value - _worth(unit.fighting), 0) / 2
+        charge = CLOSE_QUARTERS if enemy.mover.speed > OPEN_HEX else 1
+        table[TURNS_LOSS, :, : charge + 1] += _BREAKING * max(_worth(unit.fighting) - enemy.value, 0)
     table[:, :, 0] = 0
     return table.tobytes()
 
@@ -170,17 +156,5 @@ def duel_with_unknown(worth: int, rides: bool, radius: int) -> bytes:
     table[SEEN, AHEAD, 1 : radius + 1] = 1
     table[:, ON_HIS_FLANK] = table[:, AHEAD] * _BY_FEW
     if rides:
-        table[TURNS_LOSS, :, 1 : _TOO_NEAR_TO_RIDE + 1] += _RIDING_IN * worth
-    return table.tobytes()
-
-
-@lru_cache(maxsize=4096)
-def watching(fighting: Fighting, radius: int) -> bytes:
-    """A unit's table for a place that it should cover, with the same bands. Its volleys are valued by its own worth."""
-    table = np.zeros((TABLE_ROWS, _BANDS, RANGES))
-    for unit_type, count in fighting:
-        hits = max((weapon.hit[:radius] for weapon in unit_type.weapons), key=len, default=())
-        table[VOLLEY, AHEAD, 1 : len(hits) + 1] += np.multiply(hits, unit_type.value * count / 100 / _USUAL_RATE)
-    table[VOLLEY, AHEAD, 0] = table[VOLLEY, AHEAD, 1]
-    table[:, ON_HIS_FLANK] = table[:, AHEAD] * _BY_FEW
+        table[TURNS_LOSS, :, 1 : CLOSE_QUARTERS + 1] += _RIDING_IN * worth
     return table.tobytes()

@@ -97,10 +97,11 @@ def _row_starts(count: int, length: int) -> Ints:
 class Exchanges:
     """The figures of a unit's duels: a row for each enemy and then for each place, and a column for each hex.
 
-    Hexes are given by their marks, and `places` as their viewpoints with the unit's table for each.
+    Hexes are given by their marks, and `places` as their viewpoints with the unit's table for each. `suspicion`
+    multiplies the figures of the places.
     """
 
-    __slots__ = ("_duels", "_places")
+    __slots__ = ("_duels", "_positions")
 
     def __init__(
         self,
@@ -108,6 +109,7 @@ class Exchanges:
         unit: TacticalUnit,
         enemies: Sequence[TacticalUnit],
         places: Sequence[tuple[Viewpoint, bytes]],
+        suspicion: float,
         marks: Ints,
     ) -> None:
         field = knowledge.field
@@ -122,20 +124,22 @@ class Exchanges:
         for enemy in enemies:
             if enemy not in viewpoints:
                 viewpoints[enemy] = _viewpoint_of(field, enemy, unit.flying)
-            codes, origin = viewpoints[enemy]
-            windows.append(codes)
+            window, origin = viewpoints[enemy]
+            windows.append(window)
             origins.append(origin)
             duels.append(tables.get(enemy.fighting) or tables.setdefault(enemy.fighting, duel(field, unit, enemy)))
-        for (codes, origin), table in places:
-            windows.append(codes)
+        for (window, origin), table in places:
+            windows.append(window)
             origins.append(origin)
             duels.append(table)
         slots = _tables(map_cache).slots.take(marks - np.array(origins)[:, None], mode="clip")
         slots += _row_starts(len(windows), len(windows[0]))
-        all_codes = np.frombuffer(b"".join(windows), np.uint8).take(slots)
-        self._places: Ints = all_codes + _row_starts(len(windows), TABLE_ROWS * CODES)
-        self._duels: Floats = np.frombuffer(b"".join(duels))
+        codes = np.frombuffer(b"".join(windows), np.uint8).take(slots)
+        self._positions: Ints = codes + _row_starts(len(windows), TABLE_ROWS * CODES)
+        self._duels: Floats = np.frombuffer(bytearray().join(duels))
+        if places:
+            self._duels[len(enemies) * TABLE_ROWS * CODES :] *= suspicion
 
     def figures(self, table_row: int) -> Floats:
         """One kind of figure, such as `REPLY`, in an array of its own."""
-        return self._duels[table_row * CODES :].take(self._places)
+        return self._duels[table_row * CODES :].take(self._positions)

@@ -12,9 +12,16 @@ _GREATEST_THREAT = 3
 """The most that an enemy's fire counts for in choosing him as a target, as a multiple of his value."""
 
 
+def with_passengers(appraisal: Appraisal, enemy: TacticalUnit) -> float:
+    """What a contact's losses are multiplied by, since transport with nobody on foot beside it is likely to be full."""
+    return appraisal.skill.cargo if "transport" in enemy.unit_type.traits and not enemy.carrier else 1
+
+
 def _priority(appraisal: Appraisal, enemy: TacticalUnit, volley: Volley) -> float:
     """What a volley should destroy, with more for a dangerous target, or one that is in the way."""
-    score = volley.expected_loss(enemy)
+    score = volley.expected_loss(enemy) * with_passengers(appraisal, enemy)
+    # Any kill may shake his formation, and cost it a turn.
+    score += appraisal.skill.shaking * volley.chance * appraisal.knowledge.usual_value
     if appraisal.skill.threat_priority:
         threat = firepower(appraisal.field, enemy, appraisal.unit, front=True).turn.item(volley.distance) / enemy.value
         score *= 1 + appraisal.skill.threat_priority * min(threat, _GREATEST_THREAT)

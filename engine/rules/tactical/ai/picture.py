@@ -82,7 +82,7 @@ def picture(knowledge: TacticalKnowledge, skill: Skill) -> Picture:
         else:
             allies.append(_known(unit))
     enemies = [_known(enemy) for enemy in knowledge.enemies]
-    if skill.memory:
+    if skill.remembers:
         enemies += map(_known, knowledge.lost_enemies())
     unseen = knowledge.enemy_value_left - sum(enemy.value for enemy in enemies)
     own_value = sum(unit.value for unit in units)

@@ -3,7 +3,7 @@
 from engine.play.dice import Dice
 from engine.play.orders import Decision, Order
 from engine.rules.tactical.ai.appraisal import Appraisal
-from engine.rules.tactical.ai.conduct import next_order
+from engine.rules.tactical.ai.conduct import has_a_front, next_order
 from engine.rules.tactical.ai.headquarters import direct_air, next_written_order
 from engine.rules.tactical.ai.random_player import random_order
 from engine.rules.tactical.ai.skills import Skill
@@ -14,8 +14,8 @@ from engine.rules.tactical.view.view import TacticalView
 
 
 def _may_act(unit: TacticalUnit) -> bool:
-    """Armour that has no points left still has to choose its facing."""
-    return unit.points > 0 or unit.fighting[0][0].armour is not None
+    """A unit with no points left may still have to choose its facing, unless it has turned to a target."""
+    return unit.points > 0 or (not unit.volleys and has_a_front(unit))
 
 
 def _gun(unit: TacticalUnit) -> bool:
@@ -36,9 +36,9 @@ def _next_unit(knowledge: TacticalKnowledge) -> TacticalUnit | None:
     Guns go first if they have targets, and otherwise last. The fastest units go early, to find the enemy, and those
     with passengers follow over ground that has been looked at.
     """
-    if knowledge.spotted and (gun := knowledge.fastest_active(_gun)):
-        return gun
-    return knowledge.fastest_active(_unmounted) or knowledge.fastest_active(_mounted) or knowledge.fastest_active(_gun)
+    if knowledge.spotted:
+        return knowledge.fastest_active(_gun, _unmounted, _mounted)
+    return knowledge.fastest_active(_unmounted, _mounted, _gun)
 
 
 def choose_order(view: TacticalView, decision: Decision, skill: Skill, dice: Dice) -> Order:

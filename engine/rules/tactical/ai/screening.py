@@ -14,7 +14,7 @@ from engine.rules.tactical.state.units import THERMAL, TacticalUnit
 
 _OUTGUNNED = 2
 """A friend is outgunned if he would lose more than this many times what he would destroy."""
-_STRIKING_DISTANCE = 9
+_STRIKING_DISTANCE = 7
 """An assault is covered once it is within this many hexes of its goal."""
 _LONGEST_BOUND = 3
 _TRIES = 2
@@ -58,11 +58,11 @@ def _exposures(appraisal: Appraisal) -> Iterator[_Exposure]:
     field = appraisal.field
     unit = appraisal.unit
     if not unit.indirect_range:
-        if unit.under_fire:
-            yield _Exposure(unit, unit.cell, None)
+        yield _Exposure(unit, unit.cell, None)
         return
     for goal in _assault_goals(appraisal):
-        if field.distance(unit.cell, goal) <= unit.indirect_range + _STRIKING_DISTANCE:
+        is_in_range = field.distance(unit.cell, goal) <= unit.indirect_range + _STRIKING_DISTANCE
+        if is_in_range and knowledge.enemies_near(goal, _STRIKING_DISTANCE):
             yield from _next_bounds(appraisal, goal)
     for friend in knowledge.friends_under_fire(unit.cell, unit.indirect_range):
         if friend.mover.speed <= OPEN_HEX or not friend.points:

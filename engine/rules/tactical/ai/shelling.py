@@ -5,6 +5,7 @@ from math import sqrt
 from engine.grid.hexes import DIRECTIONS
 from engine.rules.tactical.ai.appraisal import Appraisal, Proposal
 from engine.rules.tactical.ai.duels import shelling_loss
+from engine.rules.tactical.ai.firing import with_passengers
 from engine.rules.tactical.mechanics.gunnery import may_fire
 from engine.rules.tactical.mechanics.missions import Mission, barrage_chance
 from engine.rules.tactical.schema.orders import Fire
@@ -37,7 +38,7 @@ def _barrage_worth(appraisal: Appraisal, mission: Mission, cell: int) -> float:
                 for unit_type, count in victim.fighting
             )
             field.map_cache.remember(key, loss)
-        total += _FRIENDLY_FIRE * loss if victim.side == unit.side else loss
+        total += loss * (_FRIENDLY_FIRE if victim.side == unit.side else with_passengers(appraisal, victim))
     return total
 
 
@@ -46,10 +47,12 @@ def _least_barrage(appraisal: Appraisal) -> float:
     unit = appraisal.unit
     main_gun = max(unit.weapons, key=lambda mounting: mounting.weapon.indirect)
     turns_left = appraisal.knowledge.last_turn - appraisal.knowledge.turn
-    has_plenty = unit.ammunition[main_gun.rack] * _MISSIONS_A_LEVEL > turns_left * main_gun.weapon.rate
-    return (
-        0 if has_plenty else appraisal.skill.least_barrage * unit.value / sqrt(max(unit.ammunition[main_gun.rack], 1))
-    )
+    ammunition = unit.ammunition[main_gun.rack]
+    if ammunition * _MISSIONS_A_LEVEL > turns_left * main_gun.weapon.rate:
+        return 0
+    least = appraisal.skill.least_barrage * unit.value / sqrt(max(ammunition, 1))
+    # Its first mission of a turn also costs it the chance of being resupplied.
+    return least * appraisal.skill.first_barrage if unit.fresh and unit.static else least
 
 
 def _seen_targets(appraisal: Appraisal) -> dict[int, float]:
@@ -109,6 +112,6 @@ def shell(appraisal: Appraisal) -> Proposal | None:
     """Shell the most rewarding enemy, the more so near the goal, and away from friends. With none, fire by the map."""
     if targets := _seen_targets(appraisal):
         return _best_mission(appraisal, targets, "It shells the most rewarding target.")
-    if appraisal.skill.memory and not appraisal.unit.hidden and (targets := _unseen_targets(appraisal)):
+    if appraisal.skill.remembers and not appraisal.unit.hidden and (targets := _unseen_targets(appraisal)):
         return _best_mission(appraisal, targets, "It shells a place where the enemy should be.")
     return None

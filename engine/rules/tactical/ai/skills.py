@@ -13,7 +13,9 @@ _DOCTRINE = Doctrine(
     defence_reserve=0.15,
     together=0.85,
     walkover=1,
-    forward_distance=2,
+    forward_distance=3,
+    defenders_edge=1.5,
+    review_interval=3,
 )
 
 
@@ -28,125 +30,140 @@ class Skill:
     """Whether it weighs nothing, and gives any legal order."""
     doctrine: Doctrine = _DOCTRINE
 
-    haste: float = 0.18
+    haste: float = 0.2
     """What a turn's march is worth, as a share of the unit's value."""
-    assault_haste: float = 0.13
+    assault_haste: float = 0.19
     defence_haste: float = 0.11
     """Likewise in an assault, and on the way to a position."""
-    opening_haste: float = 0.15
+    opening_haste: float = 0.1
     """Likewise in the first turns, whatever its task."""
-    impatience: float = 0.2
+    impatience: float = 0.4
     """By what share those rise for each turn that it has stood idle."""
-    deadline_haste: float = 0.5
+    deadline_haste: float = 0.7
     """What they rise by when the unit has no time to spare."""
-    spare_turns: float = 3.3
+    spare_turns: float = 4
     """The turns to spare below which it starts to hurry."""
-    haste_when_ahead: float = 0.36
-    """What the haste of an assault is multiplied by if its side is winning."""
-    bounds_first: float = 0.042
-    bounds_last: float = 0.017
+    bounds_first: float = 0.02
+    bounds_last: float = 0.011
     """What spending a whole turn's points costs with the enemy near, as a share of the unit's value."""
-    least_gain: float = 0.0091
+    bounds_unseen: float = 0.09
+    """Likewise with none known to be near, while he has yet to act."""
+    least_gain: float = 0.025
     """Likewise the gain for which it bothers to move."""
-    staying_static: float = 0.02
-    staying_in_position: float = 0.12
+    staying_static: float = 0.01
+    staying_in_position: float = 0.04
     """Likewise what it gives up by moving, if it is static, and if it is also hidden or holding a position."""
-    position_slack: int = 2
+    position_slack: int = 1
     """How many hexes from its place a unit may take up a position."""
-    cover: float = 0.037
+    cover: float = 0.05
     """What ordinary cover is worth with no enemy about, as a share of the unit's value."""
-    crowding: float = 0.043
-    """Likewise what each friend in the same hex costs."""
+    crowding: float = 0.1
+    """What each friend in the same hex costs, as a share of their two values."""
 
-    caution_first: float = 0.49
-    caution_last: float = 0.86
+    caution_first: float = 0.45
+    caution_last: float = 0.55
     """How much it weighs a turn of the fire that a hex draws."""
-    route_caution_first: float = 1.4
-    route_caution_last: float = 0.6
+    route_caution_first: float = 2.3
+    route_caution_last: float = 0.65
     """Likewise the auto-fire that is drawn on the way there."""
-    assault_caution: float = 0.85
-    """What those are multiplied by in an assault."""
-    defence_caution: float = 1.3
-    """Likewise while it holds a position."""
-    mounted_caution: float = 3
+    assault_caution: float = 1.1
+    defence_caution: float = 1.4
+    """What those are multiplied by in an assault, and while it holds a position."""
+    mounted_caution: float = 4.5
     """Likewise while its passengers are aboard."""
-    left_after_moving: float = 0.41
+    left_after_moving: float = 0.35
     """The share of his volleys that an enemy who has moved is taken to have left."""
-    fire_sharing: float = 0.93
+    fire_sharing: float = 0.4
     """How far it counts on the enemy's fire being shared with friends."""
-    memory: float = 0.53
-    """How much it weighs enemies that it no longer sees."""
-    suspicion: float = 0.44
-    """Likewise whoever may be in the enemy's objectives."""
-    outranging: float = 1.9
-    """How many more volleys it counts on from a hex where they cannot be answered."""
-    cost_of_being_seen: float = 1
-    """What it costs to stand in the enemy's sight, in turns of one battery's shelling."""
-    silent_guns: float = 0.3
-    """What that is multiplied by while the enemy's guns are silent."""
-    spotting: float = 0.65
-    """Likewise what it gains to see an enemy whom no friend does."""
-    shots_now_first: float = 1.6
-    shots_now_last: float = 1.6
+    remembers: bool = True
+    """Whether it reckons with enemies that it no longer sees."""
+    suspicion: float = 0.45
+    """How much it weighs whoever may be in the objectives that the enemy has held from the start."""
+    cost_of_being_seen: float = 0.45
+    """What standing in sight costs a unit that is to hide, in turns of one battery's shelling."""
+    shots_now_first: float = 1.35
+    shots_now_last: float = 1.8
     """How much it weighs the volleys that a hex offers in this turn."""
-    shots_later_first: float = 0.7
-    shots_later_last: float = 1.1
+    shots_later_first: float = 0.25
+    shots_later_last: float = 1
     """How many volleys it counts on from there in the next."""
-    watching: float = 0.58
-    """What covering the place that it holds is worth, beside having an enemy in its sights."""
-    early_capture: float = 0.036
+    early_capture: float = 0.015
     """The share of an objective's points that standing in it is worth early in the game."""
-    late_capture: float = 1.7
+    late_capture: float = 2.8
     """What that rises by at the end."""
-    garrison: float = 0.7
+    garrison: float = 0.5
     """The share of that which is earned by guarding one that the side holds already."""
-    storming: float = 0.9
+    storming: float = 0.88
     """Likewise by getting next to the enemy in one, with points to assault."""
 
-    restraint_first: float = 0.34
-    restraint_last: float = 0.28
+    restraint_first: float = 0.42
+    restraint_last: float = 0.42
     """How much it weighs the auto-fire that its volleys would draw, in choosing a hex."""
-    holding_fire_first: float = 0.26
-    holding_fire_last: float = 0.14
+    holding_fire_first: float = 0.27
+    holding_fire_last: float = 0.12
     """Likewise in choosing whether to fire."""
-    clearing: float = 1.4
+    good_shot: float = 0.04
+    """The volley for which it does not look for a better hex, as a share of its value."""
+    clearing: float = 0.75
     """How much it prefers targets that stand in an objective."""
-    shelling: float = 2.2
+    cargo: float = 2.1
+    """What the enemy's transport is taken to be worth with its passengers, beside itself alone."""
+    shaking: float = 0.04
+    """What a kill is worth for the enemy's morale, as a share of the value of the side's usual unit."""
+    shelling: float = 1.9
     """How much it weighs its guns' fire against moving them."""
     unseen_targets: float = 0.3
     """The chance that an enemy is still where he was last seen, or that there is one in an objective of his."""
-    least_kill_chance: float = 0.042
+    least_kill_chance: float = 0.07
     """The least chance of a kill that is worth ammunition."""
     least_volley: float = 0.0092
     """The least that a volley must destroy while there is time to run short, as a share of the unit's value."""
-    threat_priority: float = 0.16
+    threat_priority: float = 0.08
     """How much it prefers targets that are dangerous to it."""
-    daring: float = 1
+    daring: float = 0.65
     """How much it weighs the kills of an assault against its losses."""
-    least_barrage: float = 0.04
+    least_barrage: float = 0.028
     """The least that a barrage must destroy while there is time to run short, as a share of the guns' value."""
+    first_barrage: float = 2
+    """What that is multiplied by for guns that might be resupplied if they stayed silent."""
     screening: float = 0.41
     """How much it weighs the fire that smoke would stop."""
-    last_dash: int = 4
+    last_dash: int = 5
     """In how many last turns its guns may limber up and make for an objective that lies open."""
-    dismounting: int = 3
+    dismounting: int = 5
     """How near to the enemy infantry may ride in armour. In trucks they get out sooner."""
 
 
 _STRONG = Skill()
-_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), fire_sharing=0, spotting=0)
+_MODERATE = replace(_STRONG, doctrine=replace(_DOCTRINE, plans_weighed=3), fire_sharing=0)
 _WEAK = replace(
     _MODERATE,
     doctrine=replace(_DOCTRINE, plans_weighed=1, replans=False),
+    # It does not look as far as the enemy's next go,
     caution_first=0,
     caution_last=0,
-    memory=0,
-    suspicion=0,
     restraint_first=0,
     restraint_last=0,
     holding_fire_first=0,
     holding_fire_last=0,
+    bounds_first=0,
+    bounds_last=0,
+    bounds_unseen=0,
+    crowding=0,
+    cost_of_being_seen=0,
     threat_priority=0,
     screening=0,
+    # nor at what is out of its sight,
+    remembers=False,
+    suspicion=0,
+    cargo=1,
+    # nor at the turns to come.
+    shots_later_first=0,
+    shots_later_last=0,
+    least_barrage=0,
+    deadline_haste=0,
+    early_capture=0.04,
+    late_capture=0,
+    last_dash=0,
 )
 SKILLS = {"random": Skill(at_random=True), "weak": _WEAK, "moderate": _MODERATE, "strong": _STRONG}

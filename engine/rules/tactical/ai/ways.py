@@ -9,8 +9,6 @@ from engine.rules.tactical.state.battlefield import MapCache
 TRACKED = Mobility(road_bound=False, wading=FORDS)
 """How an enemy is taken to move."""
 WALKING_PACE = 3
-_APPROACH = 5
-"""How many hexes of his way to a place a position should cover, the place included."""
 
 
 class Gait(NamedTuple):
@@ -40,8 +38,3 @@ def way(map_cache: MapCache, mobility: Mobility, start: int, goal: int, most: in
         _, cell = min([(costs.item(onward) + cost, onward) for onward, cost in steps(cell)])
         cells.append(cell)
     return map_cache.remember(key, tuple(cells))
-
-
-def approach(map_cache: MapCache, threat: int, goal: int) -> tuple[int, ...]:
-    """The last hexes by which an enemy from `threat` would come to a place."""
-    return way(map_cache, TRACKED, threat, goal, UNREACHABLE)[-_APPROACH:] or (goal,)

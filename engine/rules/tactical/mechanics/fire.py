@@ -149,8 +149,8 @@ def reactions(
         enemies = state.forces[1 - target.side].near(target.cell, state.longest_range)
         watchers = find_watchers(state, target, enemies)
     events: list[Event] = []
-    for watcher, greatest_range in watchers.items():
-        if state.field.distance(watcher.cell, target.cell) <= greatest_range and target.alive and watcher.alive:
+    for watcher in state.field.map_cache.ruler.within_their_ranges(target.cell, watchers):
+        if target.alive and watcher.alive:
             volley = reaction(state.field, watcher, target)
             if volley:
                 events += fire_volley(state, watcher, target, volley, auto=True)

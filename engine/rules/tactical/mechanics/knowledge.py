@@ -95,12 +95,6 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         control = self._state.ratings[own.formation].control
         return control + own.leading.control if own.leading else control
 
-    def could_spot(self, own: TacticalUnit) -> bool:
-        """Whether a unit that halts would report what it sees, and its side has ever had guns to tell."""
-        rules = self.field.settings.seeing
-        reports = self._state.ratings[own.formation].control + rules.halted_bonus >= rules.reporting
-        return reports and self._state.has_guns[own.side]
-
     def is_held(self, own: TacticalUnit) -> bool:
         """Whether a unit is fixed, or must wait for a later turn."""
         return self.designers_orders(own.formation).is_held
@@ -150,13 +144,19 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
         seat, formation = state.waiting[0]
         return seat == self.seat and formation in ("", own.formation) and own.formation not in state.reorganising
 
-    def fastest_active(self, test: UnitTest) -> TacticalUnit | None:
-        """The fastest active unit that is not resting and passes a test, or None.
+    def fastest_active(self, *tests: UnitTest) -> TacticalUnit | None:
+        """The fastest active unit that is not resting and passes the first test that any does, or None.
 
         So that a big army costs no more for each order, a unit that fails is not given the same test again in this
         activation, unless its equipment changes. A test must therefore be a lasting function, and suit that.
         """
-        return command.active_units(self._state).fastest(test) if self._is_activated() else None
+        if not self._is_activated():
+            return None
+        active = command.active_units(self._state)
+        for test in tests:
+            if unit := active.fastest(test):
+                return unit
+        return None
 
     @property
     def is_last_activation(self) -> bool:
@@ -193,19 +193,14 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
             gaps = self.enemies_near(cell, radius)
         return min(gaps, key=gaps.__getitem__)
 
-    def lost_enemies_near(self, cell: int, radius: int) -> dict[TacticalUnit, int]:
+    def lost_enemies_near(self, cell: int, radius: int, only_static: bool = False) -> dict[TacticalUnit, int]:
         """Where enemies were last seen in recent turns, in hexes that are out of sight now, each with its distance."""
         if self.own_side is None:
             return {}
         sees = self._state.intelligence[self.own_side].sees
         in_sight = self._enemies.by_id
-        remembered = self._enemies.remembered.near(cell, radius)
+        remembered = (self._enemies.dug_in if only_static else self._enemies.remembered).near(cell, radius)
         return {enemy: gap for enemy, gap in remembered.items() if enemy.id not in in_sight and not sees[enemy.cell]}
-
-    @property
-    def has_spotted_enemy(self) -> bool:
-        """Whether any contact has been reported to the guns."""
-        return bool(self._enemies.spotted)
 
     def lost_enemies(self) -> list[TacticalUnit]:
         """All the enemies that `lost_enemies_near` could give."""
@@ -217,11 +212,6 @@ class TacticalKnowledge(SeatKnowledge[TacticalState, TacticalUnit]):
     def volleys_seen(self) -> Mapping[str, int]:
         """How many volleys each enemy has been seen to fire in this turn, by his id."""
         return self._state.intelligence[self.own_side or 0].observations.volleys
-
-    @property
-    def turns_unshelled(self) -> int:
-        """How long it is since the side was last shelled or, if it never has been, since the game began."""
-        return self.turn - self._state.intelligence[self.own_side or 0].observations.last_shelled
 
     def notes(self, subject: Hashable) -> dict[Any, Any]:
         """A place to keep results about contacts for the rest of the turn. It is not saved, and only saves time."""

@@ -107,12 +107,8 @@ def _possible_targets(
 def _targets(state: TacticalState, unit: TacticalUnit, possible: Mapping[TacticalUnit, int]) -> list[TacticalUnit]:
     """Those of its possible targets that a unit would shoot at from where it is."""
     field = state.field
-    targets = []
-    for enemy, greatest_range in possible.items():
-        in_range = field.distance(unit.cell, enemy.cell) <= greatest_range
-        if in_range and enemy.alive and state.is_seen(enemy) and reaction(field, unit, enemy):
-            targets.append(enemy)
-    return targets
+    in_range = field.map_cache.ruler.within_their_ranges(unit.cell, possible)
+    return [enemy for enemy in in_range if enemy.alive and state.is_seen(enemy) and reaction(field, unit, enemy)]
 
 
 def _fire_at_new_target(
@@ -140,7 +136,7 @@ def march(state: TacticalState, unit: TacticalUnit, steps: list[tuple[int, int]]
     enemies = state.forces[1 - unit.side].near(unit.cell, len(steps) + state.longest_range)
     watchers = find_watchers(state, unit, enemies, len(steps))
     possible_targets = _possible_targets(state, unit, enemies, len(steps))
-    targets = _targets(state, unit, possible_targets)
+    targets = _targets(state, unit, possible_targets) if possible_targets else []
     path = [unit.cell]
     from_hiding = unit.hidden
     hidden_mines = () if unit.flying else state.hidden_mines.cells[1 - unit.side]

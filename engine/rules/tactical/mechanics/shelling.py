@@ -66,8 +66,6 @@ def bombard(state: TacticalState, firer: TacticalUnit, cell: int, mission: Missi
     landed = state.dice.pick(state.field.terrain.beside(cell)) if roll < mission.scatter else cell
     state.chronicle.engage([firer], state.stacks.at(landed))
     shelled = shell(state, mission, landed)
-    if shelled and shelled[0].losses.unit.side != firer.side:
-        state.intelligence[1 - firer.side].observations.last_shelled = state.turn
     note_fire(state, firer, mission.racks, state.field.distance(firer.cell, cell))
 
     source = Source(unit=firer.id, origin=state.coordinates(firer.cell))

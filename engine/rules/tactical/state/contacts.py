@@ -25,6 +25,8 @@ class KnownEnemies:
         """No contact fires further than this directly."""
         self.remembered = Roster(ruler, remembered)
         """The contacts of earlier turns, some of which may have been seen again since."""
+        self.dug_in = Roster(ruler, [contact for contact in self.remembered.units if contact.static])
+        """Those of them that were static."""
         self.notes: dict[Hashable, dict[Any, Any]] = {}
         """What a computer player has worked out about them in this turn."""
 

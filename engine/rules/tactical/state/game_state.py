@@ -179,7 +179,6 @@ class TacticalState(GameState):
         """The value that each side starts with, reinforcements included."""
         self.usual_values = [self.totals[side] / max(sum(unit.side == side for unit in units), 1) for side in SIDES]
         self.top_speeds = {unit.id: (unit.carrier or unit.unit_type).speed for unit in units}
-        self.has_guns = [any(unit.unit_type.indirect_range for unit in units if unit.side == side) for side in SIDES]
         self.has_helicopters = any(unit.flying for unit in units)
         self.hidden_formations = setup.hidden_formations()
         for unit in units:

@@ -60,15 +60,12 @@ class Observations(Saveable):
 
     SAVED = (
         Saved("volleys", dict[str, int], unless_empty=True),
-        Saved("shelled", int, "last_shelled", unless_empty=True),
         Saved("dug_in", _SIGHTINGS, unless_empty=True),
     )
 
     def __init__(self) -> None:
         self.volleys: dict[str, int] = {}
         """How many volleys each enemy has been seen to fire in this turn."""
-        self.last_shelled = 0
-        """The last turn in which the enemy's shells fell on any of the side's units."""
         self.dug_in: list[Sighting] = []
         """The sightings that would be stale, had their units not been static."""
 

@@ -1,21 +1,27 @@
 """Distances and directions between cells, by looking them up, since the rules ask for them all the time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.grid.hexes import DIRECTIONS, Grid, Ints, axial_length
+from engine.grid.hexes import DIRECTIONS, Grid, Hex, Ints, axial_length
 from engine.grid.paths import LARGEST_SMALL_MAP
 from engine.rules.tactical.state.units import TacticalUnit
-
-_FEW_PAIRS = 80
-"""Up to this many, a plain loop is quicker than making arrays."""
 
 
 def _for_lookup(figures: Ints) -> Sequence[int]:
     """An array as a list, which is the quicker to index, or if it is long as a buffer, which takes no more memory."""
     return figures.tolist() if len(figures) <= LARGEST_SMALL_MAP else figures.data
+
+
+class _Aspect(NamedTuple):
+    """Which way a step leads."""
+
+    bearing: int
+    facings: set[int]
+    """Those that have it to their front."""
 
 
 class Ruler:
@@ -44,8 +50,7 @@ class Ruler:
         self._lengths = _for_lookup(self._length_array)
         """The length of every step, with the step of no length in the middle."""
         self._middle = lengths.size // 2
-        self._bearings: dict[int, int] = {}
-        self._facings: dict[int, set[int]] = {}
+        self._aspect = lru_cache(maxsize=20_000)(self._aspect_of)
 
     @cached_property
     def window_slots(self) -> dict[int, int]:
@@ -64,25 +69,6 @@ class Ruler:
         origin = marks[start] - self._middle
         return {unit: gap for unit in units if (gap := lengths[marks[unit.cell] - origin]) <= radius}
 
-    def in_direct_range(
-        self, firers: Sequence[TacticalUnit], targets: Sequence[TacticalUnit]
-    ) -> list[tuple[TacticalUnit, TacticalUnit, int]]:
-        """Each firer with each target that is within its direct range, and the distance."""
-        if len(firers) * len(targets) <= _FEW_PAIRS:
-            return [
-                (firer, target, gap)
-                for firer in firers
-                for target in targets
-                if (gap := self.distance(firer.cell, target.cell)) <= firer.direct_range
-            ]
-        starts = self.mark_array.take([firer.cell for firer in firers])
-        ends = self.mark_array.take([target.cell for target in targets])
-        ranges = np.array([firer.direct_range for firer in firers])
-        gaps = self._length_array.take(ends + self._middle - starts[:, None])
-        rows, columns = np.nonzero(gaps <= ranges[:, None])
-        pairs = zip(rows.tolist(), columns.tolist(), gaps[rows, columns].tolist(), strict=True)
-        return [(firers[row], targets[column], gap) for row, column, gap in pairs]
-
     def cells_between(self, start: int, radius: int, cells: Iterable[int]) -> list[int]:
         """Those of some cells that could lie on a line from `start` to a hex within a radius, its ends apart."""
         marks = self.marks
@@ -90,27 +76,42 @@ class Ruler:
         origin = marks[start] - self._middle
         return [cell for cell in cells if radius > lengths[marks[cell] - origin] > 0]
 
+    def within_their_ranges(self, start: int, ranges: Mapping[TacticalUnit, int]) -> list[TacticalUnit]:
+        """Those of some units that are no further from a cell than the range that is given for each."""
+        marks = self.marks
+        lengths = self._lengths
+        origin = marks[start] - self._middle
+        return [unit for unit, most in ranges.items() if lengths[marks[unit.cell] - origin] <= most]
+
+    def cells_along(self, start: int, end: int, cells: Iterable[int]) -> list[int]:
+        """Those of some cells that could lie on the line between two, its ends apart."""
+        marks = self.marks
+        lengths = self._lengths
+        from_start = marks[start] - self._middle
+        from_end = marks[end] - self._middle
+        length = lengths[marks[end] - from_start]
+        return [
+            cell
+            for cell in cells
+            if 0 < (gap := lengths[marks[cell] - from_start]) < length == gap + lengths[marks[cell] - from_end]
+        ]
+
+    def _aspect_of(self, step: int) -> _Aspect:
+        half = self.stride // 2
+        q, shifted_r = divmod(step + half, self.stride)
+        r = shifted_r - half
+        grid = self.grid
+        origin = Hex(0, 0)
+        facings = {facing for facing in DIRECTIONS if grid.alignment(facing, q, r) >= 0}
+        return _Aspect(grid.bearing(origin, grid.moved(origin, q, r)), facings)
+
     def bearing(self, start: int, end: int) -> int:
         """The direction that points most nearly from one cell at another."""
-        step = self.marks[end] - self.marks[start]
-        bearing = self._bearings.get(step)
-        if bearing is None:
-            bearing = self.grid.bearing(self.grid.hex(start), self.grid.hex(end))
-            if step in self.window_slots:  # Longer steps are too many to keep.
-                self._bearings[step] = bearing
-        return bearing
+        return self._aspect(self.marks[end] - self.marks[start]).bearing
 
     def in_front(self, unit: TacticalUnit, cell: int) -> bool:
         """Whether a cell lies to a unit's front, which reaches to exactly 90 degrees from its facing."""
-        step = self.marks[cell] - self.marks[unit.cell]
-        facings = self._facings.get(step)
-        if facings is None:
-            grid = self.grid
-            q, r = grid.between(grid.hex(unit.cell), grid.hex(cell))
-            facings = {facing for facing in DIRECTIONS if grid.alignment(facing, q, r) >= 0}
-            if step in self.window_slots:
-                self._facings[step] = facings
-        return unit.facing in facings
+        return unit.facing in self._aspect(self.marks[cell] - self.marks[unit.cell]).facings
 
 
 @lru_cache(maxsize=2)

@@ -129,6 +129,6 @@ class Roster:
     def near(self, cell: int, radius: int) -> dict[TacticalUnit, int]:
         """The units within a radius, in their order, each with its distance."""
         if not self._sectors:
-            return self._ruler.units_within(cell, radius, self.units)
+            return self._ruler.units_within(cell, radius, self.units) if self.units else {}
         gaps = self._ruler.units_within(cell, radius, self._sectors.around(cell, radius))
         return {unit: gaps[unit] for unit in sorted(gaps, key=self.ranks.__getitem__)}

@@ -80,6 +80,7 @@ class Sightlines:
         # About 4 KB each, and enough for a turn of several thousand units.
         self.outlook = lru_cache(maxsize=16_384)(self._outlook)
         self._shadow = lru_cache(maxsize=32_768)(self._shadow_of)
+        self._unhidden = lru_cache(maxsize=8192)(self._unhidden_cells)
 
     @cached_property
     def window(self) -> Window:
@@ -113,10 +114,10 @@ class Sightlines:
         ruler = self._ruler
         window = self.window
         outlook = self.outlook(start, aloft, at_aircraft)
-        origin = grid.hex(start)
         cloud_slot = ruler.window_slots[ruler.marks[cloud] - ruler.marks[start]]
         hidden = window.shades[cloud_slot] & outlook.clear
         grazed: dict[int, int] = {}
+        origin = grid.hex(start)
         for target, other_hand in window.grazes[cloud_slot]:
             if not outlook.ranges[target]:
                 continue
@@ -129,14 +130,14 @@ class Sightlines:
                 grazed[cell] = grazed.get(cell, 0) | 1 << target
         return Shadow(hidden, tuple(grazed.items()))
 
-    def _hidden_by_smoke(self, start: int, radius: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> int:
-        """The slots, as bits, that smoke within less than a radius hides from a hex."""
+    def _hidden_by(self, start: int, clouds: list[int], aloft: bool, at_aircraft: bool) -> int:
+        """The slots, as bits, that some smoked cells hide from a hex."""
         all_hidden = 0
-        for cloud in self._ruler.cells_between(start, radius, smoke):
+        for cloud in clouds:
             hidden, grazed = self._shadow(start, cloud, aloft, at_aircraft)
             all_hidden |= hidden
             for beside, slots in grazed:
-                if beside in smoke:
+                if beside in clouds:
                     all_hidden |= slots
         return all_hidden
 
@@ -165,22 +166,31 @@ class Sightlines:
     def clear_slots(self, start: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> int:
         """The slots, as bits, that neither the ground nor smoke hides from a hex."""
         clear = self.outlook(start, aloft, at_aircraft).clear
-        return clear & ~self._hidden_by_smoke(start, self._ruler.horizon, aloft, at_aircraft, smoke) if smoke else clear
+        clouds = self._ruler.cells_between(start, self._ruler.horizon, smoke)
+        return clear & ~self._hidden_by(start, clouds, aloft, at_aircraft)
 
     def is_smoked(self, start: int, end: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> bool:
         """Whether smoke blocks a line that has a `clear_range`."""
         ruler = self._ruler
+        clouds = ruler.cells_along(start, end, smoke)
+        if not clouds:
+            return False
         slot = ruler.window_slots[ruler.marks[end] - ruler.marks[start]]
-        hidden = self._hidden_by_smoke(start, ruler.distance(start, end), aloft, at_aircraft, smoke)
-        return bool(hidden >> slot & 1)
+        return bool(self._hidden_by(start, clouds, aloft, at_aircraft) >> slot & 1)
 
     def in_view(self, start: int, radius: int, aloft: bool, at_aircraft: bool, smoke: Collection[int]) -> Ints:
         """The cells within a radius that have a clear line from a hex."""
+        clouds = self._ruler.cells_between(start, radius, smoke) if smoke else ()
+        hidden = self._hidden_by(start, clouds, aloft, at_aircraft) if clouds else 0
+        if hidden:
+            return self._unhidden(start, radius, aloft, at_aircraft, hidden)
+        outlook = self.outlook(start, aloft, at_aircraft)
+        return outlook.cells[: outlook.within[radius]]
+
+    def _unhidden_cells(self, start: int, radius: int, aloft: bool, at_aircraft: bool, hidden: int) -> Ints:
+        """The cells in the clear within a radius, less those whose slots are `hidden`."""
         outlook = self.outlook(start, aloft, at_aircraft)
         count = outlook.within[radius]
-        hidden = self._hidden_by_smoke(start, radius, aloft, at_aircraft, smoke) if smoke else 0
-        if not hidden:
-            return outlook.cells[:count]
         bits = (outlook.clear & ~hidden).to_bytes(len(outlook.ranges) // 8 + 1, "little")
         clear_slots = np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little")
         return outlook.cells.compress(clear_slots.take(outlook.slots[:count]))

@@ -83,7 +83,7 @@ class Terrain:
         self.marching_network = cache(self._marching_network)
         self.spread = lru_cache(maxsize=30_000)(self._spread)
         self.entry_costs = lru_cache(maxsize=4096)(self._entry_costs)
-        self.costs_to = lru_cache(maxsize=min(128, _MOST_COSTS_KEPT // self.grid.size))(self._costs_to)
+        self.costs_to = lru_cache(maxsize=min(1024, _MOST_COSTS_KEPT // self.grid.size))(self._costs_to)
 
     def effect(self, entry: str) -> TerrainEffect:
         """An entry's row, read through the climate. A designer's own type without a row acts as the one it is like."""

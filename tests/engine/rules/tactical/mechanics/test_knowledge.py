@@ -44,7 +44,7 @@ def test_after_every_order_a_seat_knows_just_the_enemies_that_it_has_seen(levels
             assert list(map(looks, knowledge.enemies)) == list(map(looks, seen))
             assert not any(contact.formation or contact in seen for contact in knowledge.enemies)
             assert knowledge.barred == full | {unit.cell for unit in seen}
-            assert knowledge.has_spotted_enemy == any(knowledge.is_spotted(unit.cell) for unit in seen)
+            assert bool(knowledge.spotted) == any(knowledge.is_spotted(unit.cell) for unit in seen)
             contacts_met += len(seen)
     assert contacts_met
     assert not any(facts_fault(game.ruleset, event) for event in game.events)
