@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / ("python.exe" if os.name == "nt" else "python"))
-PYTEST = [PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4"]
+PYTEST = [PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
 OLDEST_PYTHON = (3, 11)
 
 

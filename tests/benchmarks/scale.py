@@ -42,7 +42,7 @@ def generate(folder, name, units, size):
 
 
 def play(path, turns=None):
-    """Play some turns, or all, between `moderate` players. Returns the CPU-seconds a turn, and the peak in MB."""
+    """Play some turns, or all, at the default level. Returns the CPU-seconds a turn, and the peak in MB."""
     scenario = engine.load(path)
     game = Game(ruleset_named(scenario.ruleset), scenario, 1)
     started = time.process_time()

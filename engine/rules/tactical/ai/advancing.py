@@ -29,6 +29,8 @@ _GREATEST_PRIZE = 6
 """While there is time, no objective counts for more than this many of the side's usual units."""
 _TOO_LATE = -2
 """With no more turns than this to spare, hurrying will not help."""
+_LAST_CHANCE = 2
+"""With fewer than this, an attack can wait no longer."""
 _LONGEST_BOUND = 7
 """Few moves go further than this many hexes."""
 _SHORT_BOUND = 3
@@ -75,12 +77,10 @@ class _Destinations:
         self._skill = appraisal.skill
         self._reach = reach
         self._march = reach.march(appraisal.task.place, appraisal.task.slack)
-        self._prospects = Prospects(appraisal, reach, self._likely_bound())
-
-    def _likely_bound(self) -> int:
-        """How many hexes it is likely to move: to where the march would take it, or a few for a better place."""
-        to_go, _ = self._march
-        return min(self._reach.radius, _LONGEST_BOUND, max(to_go, _SHORT_BOUND))
+        self._in_peace = self._worths_in_peace()
+        # A better hex for the fighting is seldom much further off than the one that it would otherwise choose.
+        likely = self._field.distance(self._unit.cell, reach.cells[self._in_peace.argmax()])
+        self._prospects = Prospects(appraisal, reach, min(max(likely, _SHORT_BOUND), _LONGEST_BOUND, reach.radius))
 
     def _haste(self) -> float:
         """What a turn's march is worth while there is time, as a share of the unit's value."""
@@ -118,6 +118,16 @@ class _Destinations:
             worth += skill.deadline_haste * stake * min(1 - spare / skill.spare_turns, 1)
         return worth
 
+    def _must_press_on(self) -> bool:
+        """Whether it assaults a place that a goal needs, with no time to spare. Holding back would lose the game."""
+        appraisal = self._appraisal
+        knowledge = self._knowledge
+        goal = appraisal.task.goal
+        if not (appraisal.task.assaults and knowledge.goals and goal in knowledge.named_cells()):
+            return False
+        turns_to_go = self._march.to_go / max(self._unit.mover.speed, OPEN_HEX)
+        return _TOO_LATE < appraisal.deadline(goal) - knowledge.turn - turns_to_go < _LAST_CHANCE
+
     def _mines(self) -> Floats:
         """What the minefields on the way to each hex would cost."""
         field = self._field
@@ -150,19 +160,13 @@ class _Destinations:
                 odds = unit.value / (unit.value + sum([enemy.value for enemy in stack]))
                 worth[reach.before(place)] += self._appraisal.standing_worth(cell) * self._skill.storming * odds
 
-    def _cost_of_bounds(self) -> float:
-        """What spending a whole turn's points costs, as a share of its value. Those that it keeps pay for auto-fire."""
-        acts_last = self._appraisal.acts_last
-        if self._prospects.has_enemies:
-            return self._skill.bounds_last if acts_last else self._skill.bounds_first
-        return 0 if acts_last or not self._unit.direct_range else self._skill.bounds_unseen
-
     def _crowding(self, friends: Sequence[TacticalUnit]) -> float:
         """What it costs to share a hex, and so every shell that falls in it."""
         value = self._unit.value
         return self._skill.crowding * sum([value + friend.value for friend in friends if friend is not self._unit])
 
-    def _worths(self) -> Floats:
+    def _worths_in_peace(self) -> Floats:
+        """What each hex would be worth with no enemy in sight: the ground gained, its cover, and the mines."""
         unit = self._unit
         skill = self._skill
         reach = self._reach
@@ -170,12 +174,26 @@ class _Destinations:
         pace = max(unit.mover.speed, OPEN_HEX)
         worth = progress * (self._march_worth(to_go / pace) / pace)
         worth -= reach.exposure(unit).to_shots * (unit.value * skill.cover * _PER_ORDINARY_COVER)
-        if self._prospects.has_enemies:
-            worth += self._prospects.worth()
-        if bounds := self._cost_of_bounds():
-            worth -= reach.spent * (unit.value * bounds)
         if (self._field.terrain.has_mines or self._field.has_new_mines) and not unit.flying:
             worth -= self._mines()
+        return worth
+
+    def _cost_of_bounds(self) -> float:
+        """What spending a whole turn's points costs, as a share of its value. Those that it keeps pay for auto-fire."""
+        acts_last = self._appraisal.acts_last
+        if self._prospects.has_enemies:
+            return self._skill.bounds_last if acts_last else self._skill.bounds_first
+        return 0 if acts_last or not self._unit.direct_range else self._skill.bounds_unseen
+
+    def _worths(self) -> Floats:
+        unit = self._unit
+        skill = self._skill
+        reach = self._reach
+        worth = self._in_peace
+        if self._prospects.has_enemies:
+            worth += self._prospects.worth(self._must_press_on())
+        if bounds := self._cost_of_bounds():
+            worth -= reach.spent * (unit.value * bounds)
         if self._appraisal.task.seizes:
             self._add_objectives(worth)
         stack = self._knowledge.stack(unit.cell)

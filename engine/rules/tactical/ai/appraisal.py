@@ -32,8 +32,8 @@ class Appraisal:
     """A unit with its task, and the enemies that are near enough to matter to it."""
 
     __slots__ = (
-        "acts_last", "field", "gaps", "is_ending", "knowledge", "nearest_gap", "plan", "planner", "skill", "task",
-        "unit",
+        "acts_last", "field", "gaps", "in_view", "is_ending", "knowledge", "nearest_gap", "plan", "planner", "skill",
+        "task", "unit",
     )  # fmt: skip
 
     def __init__(self, planner: Planner, unit: TacticalUnit, plan: Plan, skill: Skill) -> None:
@@ -48,14 +48,11 @@ class Appraisal:
         self.is_ending = knowledge.turn > knowledge.last_turn - _LAST_TURNS
         """Whether it is so late that every unit looks for an objective to take or to guard."""
         self.task = task_for(knowledge, unit, plan.of(unit.id), skill)
-        self.gaps = knowledge.enemies_near(unit.cell, self.field.horizon + unit.points // 2)
+        self.gaps = knowledge.enemies_near(unit.cell, self.field.horizon)
         """The contacts who matter in the hexes that it could get to, each with its distance."""
         self.nearest_gap = min(self.gaps.values()) if self.gaps else _FAR_OFF
-
-    def enemies_in_view(self) -> list[TacticalUnit]:
-        """The contacts to whom the ground leaves a clear line from the unit's hex."""
-        unit = self.unit
-        return self.field.lines.in_the_clear(unit.cell, unit.flying, self.gaps) if self.gaps else []
+        self.in_view = self.field.lines.in_the_clear(unit.cell, unit.flying, self.gaps) if self.gaps else []
+        """Those of them to whom the ground leaves a clear line from the unit's hex."""
 
     def volleys_left(self, enemies: Iterable[TacticalUnit]) -> list[float]:
         """About how many volleys each of some enemies still has the points for in this turn."""

@@ -5,6 +5,16 @@ from engine.rules.tactical.ai.appraisal import Appraisal, Proposal
 from engine.rules.tactical.mechanics.gunnery import volley
 from engine.rules.tactical.schema.orders import Move
 
+_LOW_AMMUNITION = 2
+
+
+def _prize(appraisal: Appraisal, cell: int) -> float:
+    """What taking a hex is worth now. A unit that is running out of ammunition will have no later chance."""
+    unit = appraisal.unit
+    worth = appraisal.capture_worth(cell)
+    is_last_chance = any(unit.ammunition[mounting.rack] <= _LOW_AMMUNITION for mounting in unit.weapons)
+    return max(worth, appraisal.objective_worth(cell)) if worth and is_last_chance else worth
+
 
 def _assault_score(appraisal: Appraisal, cell: int) -> float:
     """What the first round of an assault should win less what it should lose, and the chance of any objective."""
@@ -25,7 +35,7 @@ def _assault_score(appraisal: Appraisal, cell: int) -> float:
     share_won = won / defenders_value
     victory_chance = share_won / (share_won + lost / unit.value + 1e-9) * (1 - lost / unit.value / 2)
     balance = won * appraisal.skill.daring * appraisal.knowledge.kill_rate - lost * appraisal.plan.caution
-    return balance + victory_chance * appraisal.capture_worth(cell)
+    return balance + victory_chance * _prize(appraisal, cell)
 
 
 def assault(appraisal: Appraisal, least: float) -> Proposal | None:

@@ -41,7 +41,7 @@ def _is_too_far_to_walk(appraisal: Appraisal) -> bool:
     return to_go > (turns_left + unit.direct_range) * WALKING_PACE
 
 
-def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
+def _stays_put(appraisal: Appraisal) -> bool:
     """Whether a unit need not think of moving: it has just chosen its hex, is at peace there, or is too late."""
     unit = appraisal.unit
     task = appraisal.task
@@ -59,8 +59,8 @@ def _stays_put(appraisal: Appraisal, in_view: list[TacticalUnit]) -> bool:
     if appraisal.field.distance(unit.cell, task.place) > task.slack:
         return _is_too_far_to_walk(appraisal)
     if task.hides:
-        return not in_view or is_gun(unit)
-    if any(appraisal.gaps[enemy] <= max(unit.direct_range, enemy.direct_range) for enemy in in_view):
+        return not appraisal.in_view or is_gun(unit)
+    if any(appraisal.gaps[enemy] <= max(unit.direct_range, enemy.direct_range) for enemy in appraisal.in_view):
         return False
     return not unit.moved_before and knowledge.turn > 1
 
@@ -71,17 +71,24 @@ def _may_lay_smoke(appraisal: Appraisal) -> bool:
     if "smoke_shells" not in unit.traits or unit.volleys or not appraisal.skill.screening:
         return False
     if not unit.indirect_range:
-        return unit.under_fire
+        return unit.under_fire and bool(appraisal.in_view)
     assignment = appraisal.plan.of(unit.id)
-    return assignment is not None and assignment.units[0] == unit.id
+    return bool(appraisal.knowledge.enemies) and assignment is not None and assignment.units[0] == unit.id
 
 
-def _indirect_fire(appraisal: Appraisal) -> Proposal | None:
-    """Shells or smoke, whichever is worth more."""
-    shelling = shell(appraisal) if appraisal.unit.indirect_range else None
-    if appraisal.knowledge.enemies and _may_lay_smoke(appraisal):
-        return screen(appraisal, shelling.score if shelling else 0) or shelling
-    return shelling
+def _best_shot(appraisal: Appraisal) -> Proposal | None:
+    """The unit's best volley or barrage from where it stands."""
+    unit = appraisal.unit
+    direct = shoot(appraisal) if appraisal.in_view and unit.direct_range else None
+    shelling = shell(appraisal) if unit.indirect_range else None
+    return shelling if shelling and (not direct or shelling.score > direct.score) else direct
+
+
+def _or_smoke(appraisal: Appraisal, shot: Proposal | None) -> Proposal | None:
+    """A shot, or smoke if that is worth more. Only guns give up a shot for it."""
+    if (shot and not appraisal.unit.indirect_range) or not _may_lay_smoke(appraisal):
+        return shot
+    return screen(appraisal, shot.score if shot else 0) or shot
 
 
 def _fires_first(appraisal: Appraisal, choice: Choice) -> bool:
@@ -91,55 +98,37 @@ def _fires_first(appraisal: Appraisal, choice: Choice) -> bool:
     return unit.points - volley_cost >= choice.cost and not choice.has_better_shot
 
 
-def _fire(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Proposal | None:
-    """The unit's best fire from where it stands."""
-    unit = appraisal.unit
-    direct = shoot(appraisal, in_view) if in_view and unit.direct_range else None
-    if direct and not unit.indirect_range:
-        return direct
-    indirect = _indirect_fire(appraisal)
-    return indirect if indirect and (not direct or indirect.score > direct.score) else direct
-
-
-def _stand_and_fight(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
-    fire = _fire(appraisal, in_view) if in_view or appraisal.unit.indirect_range else None
+def _stand_and_fight(appraisal: Appraisal, shot: Proposal | None) -> Order | None:
+    fire = _or_smoke(appraisal, shot)
     if appraisal.nearest_gap == 1 and (storming := assault(appraisal, fire.score if fire else 0)):
         return storming.order
     return fire.order if fire else None
 
 
-def _good_shot(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
-    """Fire that is worth giving without a thought of moving: the rest of what it has begun, or a rich target."""
+def _is_good_enough(appraisal: Appraisal, shot: Proposal) -> bool:
+    """Whether to fire without a thought of moving: it has begun to, or the target is a rich one."""
     unit = appraisal.unit
-    if appraisal.is_ending or appraisal.task.hurries or not (in_view or unit.indirect_range):
-        return None
-    if unit.volleys:
-        return _stand_and_fight(appraisal, in_view)
-    if appraisal.nearest_gap == 1:
-        return None
-    fire = shell(appraisal) if unit.indirect_range else shoot(appraisal, in_view)
-    return fire.order if fire and fire.score > appraisal.skill.good_shot * unit.value else None
+    if appraisal.is_ending or appraisal.task.hurries:
+        return False
+    return unit.volleys > 0 or shot.score > appraisal.skill.good_shot * unit.value
 
 
-def _fight_or_move(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Order | None:
+def _fight_or_move(appraisal: Appraisal, shot: Proposal | None) -> Order | None:
     unit = appraisal.unit
-    if order := _good_shot(appraisal, in_view):
-        return order
     choice = choose_position(appraisal)
     if appraisal.nearest_gap == 1 and (storming := assault(appraisal, choice.prospects.shots_here)):
         return storming.order
     if not choice.move:
         if choice.prospects.has_enemies and (dismounting := get_out(appraisal)):
             return dismounting
-        fire = _fire(appraisal, in_view)
+        fire = _or_smoke(appraisal, shot)
         return fire.order if fire else None
     if appraisal.task.rides:
         return choice.move
     if unit.indirect_range:
-        fire = _fire(appraisal, in_view)
+        fire = _or_smoke(appraisal, shot)
         return fire.order if fire and fire.score * appraisal.skill.shelling > choice.gain else choice.move
-    fire = shoot(appraisal, in_view) if in_view and unit.direct_range and _fires_first(appraisal, choice) else None
-    return fire.order if fire else choice.move
+    return shot.order if shot and _fires_first(appraisal, choice) else choice.move
 
 
 def has_a_front(unit: TacticalUnit) -> bool:
@@ -177,10 +166,10 @@ def _action(appraisal: Appraisal) -> Order | None:
         return None
     if unit.carrier and (mounting := ride(appraisal)):
         return mounting
-    in_view = appraisal.enemies_in_view()
-    if _stays_put(appraisal, in_view):
-        return _stand_and_fight(appraisal, in_view)
-    return _fight_or_move(appraisal, in_view)
+    shot = _best_shot(appraisal)
+    if (shot and _is_good_enough(appraisal, shot)) or _stays_put(appraisal):
+        return _stand_and_fight(appraisal, shot)
+    return _fight_or_move(appraisal, shot)
 
 
 def next_order(appraisal: Appraisal) -> Order:

@@ -36,11 +36,11 @@ def _least_chance(appraisal: Appraisal) -> float:
     return _AMBUSH if appraisal.unit.hidden else appraisal.skill.least_kill_chance
 
 
-def _reply(appraisal: Appraisal, in_view: list[TacticalUnit]) -> float:
+def _reply(appraisal: Appraisal) -> float:
     """What the auto-fire that one volley draws would destroy."""
     field = appraisal.field
     unit = appraisal.unit
-    in_range = [enemy for enemy in in_view if appraisal.gaps[enemy] <= enemy.direct_range]
+    in_range = [enemy for enemy in appraisal.in_view if appraisal.gaps[enemy] <= enemy.direct_range]
     reply = 0.0
     for enemy, left in zip(in_range, appraisal.volleys_left(in_range), strict=True):
         if "facing_critical" not in enemy.traits or field.in_front(enemy, unit.cell):
@@ -48,7 +48,7 @@ def _reply(appraisal: Appraisal, in_view: list[TacticalUnit]) -> float:
     return reply
 
 
-def shoot(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Proposal | None:
+def shoot(appraisal: Appraisal) -> Proposal | None:
     """A volley at the most rewarding enemy, unless it is not worth the reply that it would draw.
 
     A unit that keeps its points loses little, since it answers the enemy's next step or volley with all its friends.
@@ -57,7 +57,7 @@ def shoot(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Proposal | None:
     skill = appraisal.skill
     least_chance = _least_chance(appraisal)
     shots = []
-    for enemy in in_view:
+    for enemy in appraisal.in_view:
         if appraisal.gaps[enemy] <= unit.direct_range:
             volley = appraisal.knowledge.volley(unit, enemy)
             if volley and volley.chance > least_chance:
@@ -68,7 +68,7 @@ def shoot(appraisal: Appraisal, in_view: list[TacticalUnit]) -> Proposal | None:
     if least_chance and score < skill.least_volley * unit.value:
         return None
     restraint = skill.holding_fire_last if appraisal.acts_last else skill.holding_fire_first
-    if restraint and score < restraint * _reply(appraisal, in_view):
+    if restraint and score < restraint * _reply(appraisal):
         return None
     flank = " on the flank" if enemy.unit_type.armour and not volley.front else ""
     reason = f"It has a {volley.chance:.0%} chance of a kill{flank}."

@@ -140,7 +140,7 @@ class Prospects:
             caution *= skill.mounted_caution
         return caution
 
-    def worth(self) -> Floats:
+    def worth(self, must_press_on: bool) -> Floats:
         """The shots that each hex offers, less the fire that it and the way to it draw. It needs `has_enemies`."""
         appraisal = self._appraisal
         knowledge = appraisal.knowledge
@@ -150,7 +150,7 @@ class Prospects:
         enemies = self._contacts + self._remembered
         suspicion = skill.suspicion * self._share_unaccounted_for() if self._places else 0
         exchanges = Exchanges(knowledge, unit, enemies, self._places, suspicion, self._reach.marks)
-        caution = self._caution()
+        caution = skill.last_chance_caution if must_press_on and not unit.mounted else self._caution()
         replies = self._weigh_replies(exchanges)
         worth = self.on_the_way * (-caution * (skill.route_caution_last if acts_last else skill.route_caution_first))
         is_over = acts_last and knowledge.turn >= knowledge.last_turn

@@ -36,7 +36,7 @@ def _gap_to_enemy(appraisal: Appraisal, radius: int) -> int:
 
 def _is_under_guns(appraisal: Appraisal) -> bool:
     """Whether an enemy has it within his range and his sight."""
-    return any(appraisal.gaps[enemy] <= enemy.direct_range for enemy in appraisal.enemies_in_view())
+    return any(appraisal.gaps[enemy] <= enemy.direct_range for enemy in appraisal.in_view)
 
 
 def _is_safe_to_mount(appraisal: Appraisal) -> bool:
@@ -90,7 +90,7 @@ def ride(appraisal: Appraisal) -> Mount | None:
     if not unit.fresh or unit.remounted or not unit.pieces or not unit.carriers:
         return None
     is_waiting = not appraisal.task.mobile and appraisal.knowledge.is_held(unit)
-    if (is_waiting and not appraisal.enemies_in_view()) or _should_ride(appraisal) == unit.mounted:
+    if (is_waiting and not appraisal.in_view) or _should_ride(appraisal) == unit.mounted:
         return None
     if unit.mounted:
         return _change(appraisal, False, "It is time to fight on foot.")

@@ -71,6 +71,8 @@ class Skill:
     """What those are multiplied by in an assault, and while it holds a position."""
     mounted_caution: float = 4.5
     """Likewise while its passengers are aboard."""
+    last_chance_caution: float = 0.4
+    """What stands for all those, when a goal will be lost unless it goes in now."""
     left_after_moving: float = 0.35
     """The share of his volleys that an enemy who has moved is taken to have left."""
     fire_sharing: float = 0.4
