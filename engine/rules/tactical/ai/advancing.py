@@ -31,12 +31,13 @@ _TOO_LATE = -2
 """With no more turns than this to spare, hurrying will not help."""
 _LAST_CHANCE = 2
 """With fewer than this, an attack can wait no longer."""
-_LONGEST_BOUND = 7
-"""Few moves go further than this many hexes."""
 _SHORT_BOUND = 3
+_LONGEST_BOUND = 7
+"""The fewest and the most hexes that a unit is taken to move, in deciding which enemies matter to it."""
 _TRIES = 2
+"""How many of the best hexes it tries to get to."""
 _OPENING = 2
-"""For this many turns, the race is on for the best ground."""
+"""In this many first turns, every task has the same haste."""
 
 
 class Choice(NamedTuple):
